@@ -1,0 +1,31 @@
+"""Support vector machines on two-dimensional data. Importing this loads neither Qt nor Numba."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from svmgui.core.errors import SvmguiError
+    from svmgui.estimator import SVM, load_model, tune
+    from svmgui.formats.tables import read_points
+
+__version__ = "0.1.0"
+__all__ = ["SVM", "SvmguiError", "load_model", "read_points", "tune"]
+
+_HOMES = {
+    "SVM": "svmgui.estimator",
+    "SvmguiError": "svmgui.core.errors",
+    "load_model": "svmgui.estimator",
+    "read_points": "svmgui.formats.tables",
+    "tune": "svmgui.estimator",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'svmgui' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(_HOMES[name]), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

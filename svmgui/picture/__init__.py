@@ -1,0 +1,1 @@
+"""From a model and a viewport to pixels and polylines. No Qt."""
