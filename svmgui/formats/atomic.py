@@ -1,0 +1,69 @@
+"""Whole files in and out: reads with a size limit, and writes that never leave half a file."""
+
+import errno
+import os
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from svmgui.core.errors import SvmguiError
+
+MAX_BYTES = 200_000_000
+
+
+def check_size(size: int, what: str) -> None:
+    if size > MAX_BYTES:
+        raise SvmguiError(f"{what} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+
+
+def read_bytes(source: str | Path) -> bytes:
+    """The content of a file, or of standard input for "-"."""
+    name = "Standard input" if str(source) == "-" else repr(str(source))
+    try:
+        if str(source) == "-":
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        elif Path(source).is_dir():
+            raise SvmguiError(f"{name} is a folder, not a file.")
+        else:
+            size = Path(source).stat().st_size
+            check_size(size, name)
+            with Path(source).open("rb") as stream:
+                data = stream.read(size or MAX_BYTES + 1)  # A pipe has no size, and may not end.
+    except OSError as error:
+        raise SvmguiError(f"Cannot read {name}: {error.strerror or error}.") from error
+    check_size(len(data), name)
+    return data
+
+
+def write_atomically(path: str | Path, data: bytes | str) -> None:
+    """Replace the file at once, or leave it as it was. Text is written as UTF-8."""
+    content = data.encode() if isinstance(data, str) else data
+    try:
+        if Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(content)  # A pipe or a device must not be renamed over.
+        else:
+            _replace(Path(os.path.realpath(path)), content)
+    except OSError as error:
+        cause = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror
+        raise SvmguiError(f"Cannot write {str(path)!r}: {cause or error}.") from error
+
+
+def _replace(target: Path, content: bytes) -> None:
+    mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
+    # Renaming needs only the folder's permission, so the file's own is checked here.
+    if mode is not None and not (mode & 0o222 and os.access(target, os.W_OK)):
+        raise PermissionError(errno.EACCES, "the file is read-only")
+    temporary = target.with_name(f".svmgui-{os.urandom(6).hex()}.tmp")
+    try:
+        with temporary.open("xb") as stream:
+            if mode is not None:
+                with suppress(OSError):  # Some file systems have no permissions to keep.
+                    temporary.chmod(mode)
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        temporary.replace(target)
+    finally:
+        with suppress(OSError):
+            temporary.unlink()

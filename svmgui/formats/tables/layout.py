@@ -1,0 +1,215 @@
+"""What the top of a table is: titles, comments, a header, units, and the first row of data."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from svmgui.core.errors import SvmguiError
+from svmgui.formats.tables.grid import TOP_ROWS, Grid, Row, check_shape, is_blank
+from svmgui.formats.tables.numbers import is_number
+from svmgui.formats.tables.words import cell_text, is_label_name, is_missing, quoted
+
+COMMENT_MARKS = ("#", "%", "//", "```")
+_RULE = re.compile(r"[-=:+|_ ]*[-=_]{3}[-=:+|_ ]*")
+_UNIT = re.compile(
+    r"|-|\(.*\)|\[.*\]|[kcmµμn]?(m|g|s|l|L|V|Hz|Pa)[23²³]?|%|°[CF]?|\w{1,4}/\w{1,4}|units?"
+)
+_ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]|[cmi])#(.+)")
+
+
+@dataclass
+class Layout:
+    grid: Grid  # With its names, and no rows yet.
+    first_line: int
+    starts_with_text: bool
+
+    def is_comment(self, cells: list[str]) -> bool:
+        return _is_comment(cells, len(self.grid.names) if self.starts_with_text else None)
+
+
+def _is_comment(cells: list[str], text_row_width: int | None) -> bool:
+    """`#1` and `%fat` may be names, but only in a full row whose first column holds text."""
+    first = cells[0].strip() if cells else "#"
+    if not first.startswith(COMMENT_MARKS) or (cells and is_missing(first)):
+        return False
+    return len(cells) != text_row_width or first.lstrip("#%/").startswith(" ")
+
+
+def has_numbers(cells: list[str]) -> bool:
+    """Whether a row could hold a point."""
+    numbers = filter(is_number, cells[:200])
+    return bool(next(numbers, None) and next(numbers, None))
+
+
+def top_rows(rows: Iterable[Row]) -> list[Row]:
+    top, with_numbers, cell_count = [], 0, 0
+    for row in rows:
+        check_shape(0, len(row[1]))
+        top.append(row)
+        with_numbers += has_numbers(row[1]) and not _is_comment(row[1], None)
+        cell_count += len(row[1]) + 1
+        if with_numbers == TOP_ROWS or cell_count > 100_000:
+            break
+    return top
+
+
+def find_layout(top: list[Row], separator: str) -> Layout:
+    rows = [row for row in top if not is_blank(row[1])]
+    full = [cells for _, cells in rows if has_numbers(cells)]
+    full = [cells for cells in full if not _is_comment(cells, None)] or full
+    if not full:
+        raise _no_numbers(rows)
+    # Counted from the end, so that in a tie the data win over a title.
+    width = Counter(map(len, reversed(full))).most_common(1)[0][0]
+    full = [cells for cells in full if len(cells) == width]
+    columns = list(zip(*full, strict=True))
+    numeric = [index for index, column in enumerate(columns) if is_numeric(column)]
+    text_row_width = None if 0 in numeric else width
+
+    def could_be_data(cells: list[str]) -> bool:
+        values = [cells[index] for index in numeric if index < len(cells)]
+        names_the_label = any(
+            is_label_name(cell) and column.count(cell) < 2 and len(full) + (cell not in column) > 1
+            for cell, column in zip(cells, columns, strict=False)
+        )
+        return (
+            len(values) > 1
+            and (any(map(is_number, values)) or all(map(is_missing, values)))
+            and not (names_the_label or _is_comment(cells, text_row_width))
+            and not (cells is full[0] and _counts_columns(cells, numeric, full[1:]))
+        )
+
+    starts = (i for i, (_, cells) in enumerate(rows) if has_numbers(cells) and could_be_data(cells))
+    start = next(starts, None)
+    if start is None:
+        raise _no_numbers(rows)
+    while start and could_be_data(rows[start - 1][1]):  # The first rows may have gaps or slips.
+        start -= 1
+    above = [row for row in rows[:start] if not _RULE.fullmatch("".join(row[1])[:500])]
+    grid = _read_header(above, columns, numeric, separator)
+    return Layout(grid, rows[start][0], text_row_width is not None)
+
+
+def is_numeric(cells: Iterable[str]) -> bool:
+    present = [cell for cell in cells if not is_missing(cell) and cell.strip() not in ("-", ".")]
+    return 2 * sum(map(is_number, present)) >= max(len(present), 1)
+
+
+def _no_numbers(rows: list[Row]) -> SvmguiError:
+    if not rows:
+        return SvmguiError("The table is empty.")
+    line, cells = rows[min(1, len(rows) - 1)]
+    return SvmguiError(
+        f"No row has two numbers for x and y; line {line} is {quoted(' '.join(cells))}."
+    )
+
+
+def _counts_columns(cells: list[str], numeric: list[int], below: list[list[str]]) -> bool:
+    """Whether this is the header 0, 1, 2 that pandas gives to unnamed columns."""
+    named = [index for index in numeric if cells[index]]
+    if not below or [cells[index] for index in named] != [str(n) for n in range(len(named))]:
+        return False
+    has_index = not cells[0] and below[0][0] == "0"
+    has_fractions = all("." in row[index] for row in below for index in named[:2])
+    is_no_class = all(row[-1] != cells[-1] for row in below)
+    return has_index or (has_fractions and (len(named) > 2 or is_no_class))
+
+
+def _read_header(
+    above: list[Row], columns: list[tuple[str, ...]], numeric: list[int], separator: str
+) -> Grid:
+    width = len(columns)
+    headers = [(line, names) for line, cells in above if (names := _names(cells, width, separator))]
+    grid = Grid([""] * width, separator=separator)
+    used = 0
+    if headers:
+        lines, rows = zip(*headers, strict=True)
+        names, used, flags = rows[-1], 1, []
+        types = next((i for i in range(1, len(rows)) if _are_orange_types(rows[i], numeric)), None)
+        if types:
+            names, used = rows[types - 1], sum(line >= lines[types - 1] for line, _ in above)
+            flags = next((cells for line, cells in above if line == lines[types] + 1), [])
+        elif len(rows) > 1 and _are_units(rows[-1], rows[-2]):
+            units = [unit.strip("()[]-") for unit in rows[-1]] + [""] * len(rows[-2])
+            names = [
+                f"{name} ({unit})" if unit else name
+                for name, unit in zip(rows[-2], units, strict=False)
+            ]
+            used = 2
+        grid = _fit_header(names, lines[-1], columns, numeric, separator)
+        _apply_orange_flags(grid, flags)
+    titles = [line for line, cells in above[: len(above) - used] if not _is_comment(cells, None)]
+    if titles:
+        grid.notes.append(f"Skipped the text above the table, from line {titles[0]}.")
+    return grid
+
+
+def _names(cells: list[str], width: int, separator: str) -> list[str] | None:
+    """The row as a header, if it could be one."""
+    names = [cell_text(cell) for cell in cells]
+    is_comment = _is_comment(cells, None) and not (cells[0][1:2].isalpha() and cells[0][0] == "%")
+    if is_comment:  # NumPy writes its header as a comment.
+        names[0] = names[0].lstrip("#%/ ") or "#"
+        if names[0] == "#" and len(names) > width:
+            del names[0]
+    if has_numbers(names) and is_comment:
+        return None
+    if is_comment or (separator == " " and len(names) > width):
+        return names if len(names) == width else None
+    return names if sum(map(bool, names)) > 1 else None
+
+
+def _are_orange_types(cells: list[str], numeric: list[int]) -> bool:
+    return sum(cell in ("c", "continuous") for cell in cells) >= min(2, len(numeric)) > 0
+
+
+def _are_units(cells: list[str], names: list[str]) -> bool:
+    filled, named = sum(map(bool, cells)), sum(map(bool, names))
+    looks_like_units = all(_UNIT.fullmatch(cell) for cell in cells)
+    return (filled < named and len(cells) >= len(names) and bool(cells[0] or not cells[-1])) or (
+        filled <= named and looks_like_units
+    )
+
+
+def _fit_header(
+    names: list[str], line: int, columns: list[tuple[str, ...]], numeric: list[int], separator: str
+) -> Grid:
+    """Match names to columns when the rows have more cells than the header."""
+    width = max(index + 1 for index, column in enumerate(columns) if not is_blank(column))
+    first, notes = columns[0], []
+    if len(names) < width:
+        is_whole = all(columns[index][0].strip().lstrip("-").isdigit() for index in numeric)
+        are_row_names = len(set(first)) == len(first) and (
+            0 not in numeric or all(map(str.isdigit, first))
+        )
+        counts_rows = list(first) == [str(n + 1) for n in range(len(first))]
+        if (
+            separator == ","
+            and is_whole
+            and len(numeric) > 2
+            and not (counts_rows and len(names) + 1 == width)
+        ):
+            raise SvmguiError(
+                f"Line {line} names {len(names)} columns, but the row"
+                f" {quoted(','.join(column[0] for column in columns))} has {width}. If its numbers"
+                " hold commas, separate the cells with semicolons; if not, name every column."
+            )
+        if len(names) + 1 == width and are_row_names:  # R leaves the row names' column unnamed.
+            names = ["", *names]
+        elif separator == " " and len(names) - 1 not in numeric:  # Labels with spaces in them.
+            return Grid(names, separator=separator)
+        else:
+            notes = [f"Line {line} names only {len(names)} of the {width} columns."]
+    return Grid(names + [""] * (len(columns) - len(names)), separator=separator, notes=notes)
+
+
+def _apply_orange_flags(grid: Grid, flags: list[str]) -> None:
+    for index, name in enumerate(grid.names):
+        flag = flags[index].strip() if index < len(flags) else ""
+        if prefixed := _ORANGE_PREFIX.fullmatch(name):
+            flag, grid.names[index] = prefixed[1][0], prefixed[2]
+        if flag in ("c", "class"):
+            grid.label = index
+        elif flag in ("m", "meta", "i", "ignore", "w", "weight"):
+            grid.ignored.add(index)
