@@ -11,7 +11,7 @@ from svmgui.core.arrays import Floats, Ints
 from svmgui.formats.tables.words import guard
 
 # Other programs split at semicolons and tabs too, and must not find a formula after one.
-_NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
+_NEEDS_QUOTES = re.compile(r'[",;|#\t\r\n]')
 
 
 def csv_text(header: Sequence[str], columns: Sequence[Any]) -> str:

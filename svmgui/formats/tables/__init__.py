@@ -61,7 +61,10 @@ def read_table(
     check: Check = lambda: None,
 ) -> Table:
     """The cells of a table in any form. `check` is called often, and may raise to cancel."""
-    data = source if isinstance(source, bytes) else read_bytes(source)
+    if isinstance(source, bytes):  # Pasted cells.
+        data, encoding = source, encoding or "utf-8"
+    else:
+        data = read_bytes(source)
     check_size(len(data), "The table")
     check()
     if is_workbook(data):
@@ -72,7 +75,7 @@ def read_table(
     read = read_arff if is_arff(text) else read_libsvm if is_libsvm(text) else read_delimited
     grid = read(text, check)
     if encoding is None and not used.startswith("utf") and not text.isascii():
-        grid.notes.append(f"Read the text as {used}. If names look wrong, name another encoding.")
+        grid.notes.append(f"Read the text as {used}. If that looks wrong, name another encoding.")
     return Table(grid, used, None, [])
 
 
@@ -84,7 +87,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"]).best()
         if best is None:
             raise SvmguiError(
-                "This is not a workbook, nor text in a usual encoding. If it is text, name its encoding."
+                "This is no workbook, nor text in a usual encoding. If text, name its encoding."
             )
         text, encoding = str(best), best.encoding
     else:

@@ -6,13 +6,21 @@ from dataclasses import dataclass
 
 from svmgui.core.errors import MAX_CLASSES, SvmguiError
 from svmgui.formats.tables.layout import is_numeric
-from svmgui.formats.tables.words import clean, is_label_name, is_missing, quoted
+from svmgui.formats.tables.words import (
+    clean,
+    is_label_name,
+    is_missing,
+    listed,
+    parse_labels,
+    quoted,
+)
 
 ColumnName = str | int | None
 _ID_NAME = re.compile(
-    r"(?i:(.*[ _.])?id|index|idx|no\.?|nr\.?|#|row(names?)?|obs|unnamed: 0|编号|序号)|.*[a-z](Id|ID)"
+    r"(?i:(.*[ _.])?id|index|idx|no\.?|nr\.?|#|row(names?)?|obs|unnamed: 0|编号|序号)"
+    r"|.*[a-z](Id|ID)"
 )
-_WHOLE = re.compile(r"[-+−]?\d+([.,]0*)?([eE]\+?0+)?|\d\.\d0*[eE]\+?01")
+_WHOLE = re.compile(r"[-+−]?\d+([.,]0*)?([eE]\+?0+)?|\d\.\d0*[eE]\+?01")  # As NumPy writes 12.
 
 
 @dataclass(frozen=True)
@@ -39,11 +47,12 @@ class Profile:
 
 
 def profile(name: str, sample: list[str], *, is_first_unnamed: bool, is_ignored: bool) -> Profile:
-    counts = {cell.strip() for cell in sample}
-    values = {cell for cell in counts if not is_missing(cell)}
+    values = {cell.strip() for cell in set(sample) if not is_missing(cell)}
     present = sum(cell.strip() in values for cell in sample)
     numeric = is_numeric(sample)
     is_discrete = not numeric or 2 * sum(bool(_WHOLE.fullmatch(v)) for v in values) > len(values)
+    if numeric and is_discrete:  # 1, +1 and 1.0 are one value.
+        values = set(parse_labels(list(values)).tolist())
     top = [cell.strip() for cell in sample[:50] if cell.strip().isdecimal() and len(cell) < 19]
     counts_rows = len(top) > max(2, len(sample[:50]) - 3) and all(
         int(cell) == number for number, cell in enumerate(top, int(top[0]))
@@ -97,10 +106,6 @@ def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
     )
 
 
-def listed(names: Sequence[str]) -> str:
-    return ", ".join(map(quoted, names[:12])) + ", …" * (len(names) > 12)
-
-
 def coordinate_candidates(
     profiles: list[Profile], taken: Sequence[int | None], needed: int
 ) -> list[int]:
@@ -136,7 +141,7 @@ def guess_label(profiles: list[Profile], x: int | None, y: int | None) -> int | 
         len(profiles) == 3
         and 2 in free
         and last.is_discrete
-        and last.distinct <= min(p.distinct for p in profiles)
+        and (last.distinct <= min(p.distinct for p in profiles) or last.label_rank < 3)
     ):
         return 2
     axes = _named_axes(profiles)
@@ -164,7 +169,7 @@ def choose_axes(
     free = coordinate_candidates(profiles, taken, needed)
     if len(free) < needed:
         raise SvmguiError(
-            f"Two columns of numbers are needed for x and y, and {listed([p.name for p in profiles])}"
-            " do not have them besides row numbers and the label. Name the columns to use."
+            "x and y need two columns of numbers besides the label and any row numbers;"
+            f" there are only {listed([p.name for p in profiles])}."
         )
     return free.pop(0) if x is None else x, free.pop(0) if y is None else y

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from svmgui.core.errors import SvmguiError
 from svmgui.formats.tables.delimited import Splitter, chunks, fill, find_splitter
@@ -19,7 +20,7 @@ _LIBSVM_LINE = re.compile(r"([^\s:]+)?((?:(?:^|\s+)(?:\d+|qid):[^\s:,;]+)*)")
 
 def _first_lines(text: str) -> list[str]:
     lines = map(str.strip, text[:100_000].split("\n")[:-1])
-    return [line for line in lines if line and not line.startswith(COMMENT_MARKS)][:20]
+    return list(islice((line for line in lines if line and not line.startswith(COMMENT_MARKS)), 20))
 
 
 def is_arff(text: str) -> bool:
@@ -93,13 +94,13 @@ def read_libsvm(text: str, check: Check) -> Grid:
     """The features in order, and then the label. An omitted value is 0."""
     features: dict[int, list[str]] = defaultdict(list)
     labels: list[str] = []
-    line_runs: list[list[int] | range] = []
+    kept: list[int] = []  # Line numbers.
     faults = {}
 
     def put(line: int, index: str, values: list[str]) -> None:
         if len(index) > 9 or int(index) >= MAX_COLUMNS:
             raise SvmguiError(
-                f"Line {line}: the index {quoted(index)} passes the limit of {MAX_COLUMNS:,} columns."
+                f"Line {line}: the index {quoted(index)} is too high; the limit is {MAX_COLUMNS:,}."
             )
         check_shape(len(labels), int(index))
         column = features[int(index)]
@@ -108,14 +109,13 @@ def read_libsvm(text: str, check: Check) -> Grid:
     for lines, chunk in chunks(text):
         check()
         check_rows(len(labels))
-        dense = Splitter(" ").columns(len(lines), chunk.replace(":", " "), 5)
+        dense = Splitter(" ").columns(chunk.replace(":", " "), 5, set())
         if dense and set(dense[1]) == {"1"} and set(dense[3]) == {"2"}:
-            put(lines[0], "1", dense[2])
-            put(lines[0], "2", dense[4])
+            put(lines[0], "1", list(dense[2]))
+            put(lines[0], "2", list(dense[4]))
             labels += dense[0]
-            line_runs.append(lines)
+            kept += lines
             continue
-        kept = []
         for number, line in zip(lines, chunk.split("\n"), strict=False):
             line = line.partition("#")[0].strip()
             if not line or line.startswith(COMMENT_MARKS):
@@ -127,9 +127,10 @@ def read_libsvm(text: str, check: Check) -> Grid:
                 faults[number] = f"{quoted(line)} is not a label and index:value pairs"
             labels.append((match and match[1]) or "")
             kept.append(number)
-        line_runs.append(kept)
     first = 0 if 0 in features else 1
     indices = range(first, max(first + 1, *features, 0) + 1)
     check_shape(len(labels), len(indices))
     columns = [features[index] + ["0"] * (len(labels) - len(features[index])) for index in indices]
-    return Grid([""] * (len(columns) + 1), [*columns, labels], [*line_runs], faults, len(columns))
+    grid = Grid([""] * (len(columns) + 1), faults=faults, label=len(columns))
+    grid.add_columns(kept, [*columns, labels])
+    return grid

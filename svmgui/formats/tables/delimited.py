@@ -3,11 +3,17 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from svmgui.core.errors import SvmguiError
+from svmgui.formats.tables.column import ParsedCells, Part
 from svmgui.formats.tables.grid import Check, Grid, Row, check_rows, is_blank
 from svmgui.formats.tables.layout import COMMENT_MARKS, Layout, find_layout, has_numbers, top_rows
 from svmgui.formats.tables.numbers import is_number
@@ -15,8 +21,8 @@ from svmgui.formats.tables.numbers import is_number
 _CHUNK = 60_000  # Characters: little enough that other threads get their turn.
 _LONGEST_LINE = 1_000_000
 _SEPARATORS = "\t;|,，； "  # The less likely inside a cell, the earlier.
-_EXCEL_HINT = re.compile(r'\A"?sep=(.)"?[,;\t]*(?=\n)')
-_END = "\0"  # Stands for a line's end among cells; decoding has removed it from the text.
+_EXCEL_HINT = re.compile(r'\A"?sep=([^"\n])"?[,;\t]*(?=\n)')
+_REMARK = re.compile(r"""^([-+.\d\s][^"'#]*) # [^\t;|,]*$""")  # At the end of a row.
 
 
 def chunks(text: str, first_line: int = 1) -> Iterator[tuple[range, str]]:
@@ -57,6 +63,8 @@ class Splitter:
         for index, text in enumerate(texts):
             if text.startswith(COMMENT_MARKS) and opening in text and text.count(self.quote) % 2:
                 texts[index] = text.replace(self.quote, "")
+            elif " # " in text:
+                texts[index] = _REMARK.sub(r"\1", text)
         reader = csv.reader(
             (text + "\n" for text in texts),
             delimiter=self.separator,
@@ -85,32 +93,45 @@ class Splitter:
         except csv.Error as error:
             raise SvmguiError(f"Line {lines[done]} cannot be split into cells: {error}.") from error
 
-    def columns(self, count: int, chunk: str, width: int) -> list[list[str]] | None:
-        """What `rows` would give, far sooner, if the chunk is `count` plain rows of this width."""
-        separator = self.separator
-        if self.squeeze or any(
-            mark[0] in chunk and mark in chunk for mark in (*COMMENT_MARKS, "\\")
-        ):
+    def columns(self, chunk: str, width: int, measured: Set[int]) -> list[Part] | None:
+        """What `rows` would give, far sooner, if every line is a plain row of this width.
+
+        The `measured` columns are read as numbers in the same pass.
+        """
+        marks = [*COMMENT_MARKS, "\\", " " + self.quote if self.separator != " " else "\\"]
+        if self.squeeze or chunk.isspace() or any(m[-1] in chunk and m in chunk for m in marks):
             return None
-        if self.quote in chunk:
-            parts = chunk.split(self.quote)
-            inside = "".join(parts[1::2])
-            opened = sum(("\n" + chunk).count(edge + self.quote) for edge in (separator, "\n"))
-            if 2 * opened != len(parts) - 1 or separator in inside or "\n" in inside:
-                return None
-            chunk = "".join(parts)
-        marked = chunk.replace("\n", separator + _END + separator)
-        cells = marked.split() if separator == " " else marked[:-1].split(separator)
-        if len(cells) != count * (width + 1) or cells[width :: width + 1].count(_END) != count:
+        if self.quote in chunk and chunk.count(self.quote) % 2:
             return None
-        return [cells[index :: width + 1] for index in range(width)]
+        lines = chunk.split("\n")[:-1]
+        kinds = [("", float if index in measured else object) for index in range(width)]
+        try:
+            table = self._load(lines, dtype=kinds)
+        except ValueError:
+            return self.columns(chunk, width, set()) if measured else None
+        if len(table) != len(lines):
+            return None
+        return [
+            ParsedCells(table[f"f{index}"].copy(), lines, partial(self._cut, index))
+            if index in measured
+            else table[f"f{index}"].tolist()
+            for index in range(width)
+        ]
+
+    def _cut(self, index: int, lines: list[str]) -> list[str]:
+        return self._load(lines, dtype=object, usecols=index).tolist()
+
+    def _load(self, lines: list[str], **options: Any) -> NDArray[Any]:
+        delimiter = None if self.separator == " " else self.separator
+        return np.loadtxt(
+            lines, delimiter=delimiter, quotechar=self.quote, comments=None, ndmin=1, **options
+        )
 
 
 def read_delimited(text: str, check: Check) -> Grid:
     hint = _EXCEL_HINT.match(text)
-    if hint and hint[1] != '"':
-        text = text[hint.end() :]
-    splitter = find_splitter(text, separators=hint[1] if hint and hint[1] != '"' else _SEPARATORS)
+    text = text[hint.end() :] if hint else text
+    splitter = find_splitter(text, separators=hint[1] if hint else _SEPARATORS)
     top = top_rows(row for chunk in chunks(text) for row in splitter.rows(*chunk))
     if splitter.separator == " ":
         top = [(line, _spaced_names(text, line, cells, top[-1][1])) for line, cells in top]
@@ -143,22 +164,14 @@ def find_splitter(text: str, first_line: int = 1, separators: str = _SEPARATORS)
         ]
     scores = {separator: sum(map(has_numbers, rows)) for separator, rows in samples.items()}
     best = next(key for key, score in scores.items() if score >= 0.8 * max(scores.values()))
-    if (
-        best == ","
-        and all(
-            has_numbers([cell for cell in cells if "," in cell])
-            for cells in samples.get(" ", [])[-1:] or [[]]
-        )
-        and scores[" "] >= scores[","]
-    ):
+    with_commas = [[cell for cell in cells if "," in cell] for cells in samples.get(" ", [])]
+    if best == "," and 2 * sum(map(has_numbers, with_commas)) > scores[","]:
         best = " "  # 1,5 2,5 1,0 has decimal commas.
     rows = [cells for cells in samples[best] if sum(map(bool, cells)) > 1]
     # People align columns with extra tabs; then only the filled cells are regular in number.
     filled, all_cells = Counter(sum(map(bool, cells)) for cells in rows), Counter(map(len, rows))
-    is_aligned = best == "\t" and max(filled.values(), default=0) > max(
-        all_cells.values(), default=0
-    )
-    return Splitter(best, squeeze=is_aligned and len(filled) < len(all_cells))
+    is_aligned = len(filled) < len(all_cells) and max(filled.values()) > max(all_cells.values())
+    return Splitter(best, squeeze=best == "\t" and is_aligned)
 
 
 def _closed(line: str) -> str:
@@ -171,9 +184,12 @@ def fill(layout: Layout, text: str, splitter: Splitter, check: Check) -> None:
     grid = layout.grid
     if text[-4:].strip(splitter.separator + "\n") == "":  # Excel saves every formatted row.
         text = text[: text.find("\n", len(text.rstrip(splitter.separator + "\n"))) + 1]
+    measured: set[int] = set()
     for lines, chunk in chunks(text, layout.first_line):
         check()
-        if columns := splitter.columns(len(lines), chunk, len(grid.names)):
+        if not measured and grid.line_runs:  # The first chunk has shown which have fractions.
+            measured = {i for i, c in enumerate(grid.columns) if _has_fractions(c.parts[-1])}
+        if columns := splitter.columns(chunk, len(grid.names), measured):
             grid.add_columns(lines, columns)
             continue
         rows = (
@@ -181,23 +197,21 @@ def fill(layout: Layout, text: str, splitter: Splitter, check: Check) -> None:
             for line, cells in splitter.rows(lines, chunk)
             if (len(cells) > 1 or not is_blank(cells)) and not layout.is_comment(cells)
         )
-        grid.add_rows(map(_without_remark, rows), check)
+        grid.add_rows(rows, check)
 
 
-def _without_remark(row: Row) -> Row:
-    row[1][-1:] = [cell.partition(" # ")[0] for cell in row[1][-1:]]
-    return row
+def _has_fractions(cells: Part) -> bool:
+    return any("." in cell.rstrip("0 ")[:-1] and is_number(cell) for cell in islice(cells, 10))
 
 
 def _mend(line: int, cells: list[str], grid: Grid, splitter: Splitter) -> list[str]:
     """A row of another width, as its typist meant it."""
     width = len(grid.names)
     if splitter.separator == "\t":
-        for mended in ([cell for cell in cells if cell.strip()], " ".join(cells).split()):
-            if len(mended) == width and (
-                len(cells) > width or has_numbers(mended[len(cells) - 1 :]) or len(cells) == 1
-            ):
-                return mended
+        is_long = len(cells) > width  # From a doubled tab; a short row may have spaces for tabs.
+        mended = [cell for cell in cells if cell.strip()] if is_long else " ".join(cells).split()
+        if len(mended) == width and (is_long or has_numbers(mended)):
+            return mended
     if splitter.separator == " " and len(cells) > width and not is_number(cells[width - 1]):
         return [*cells[: width - 1], " ".join(cells[width - 1 :])]  # A label with spaces.
     if (splitter.separator == " " or splitter.squeeze) and 0 < len(cells) < width:

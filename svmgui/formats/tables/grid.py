@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from svmgui.core.errors import MAX_POINTS, SvmguiError
+from svmgui.formats.tables.column import Column, Part
 
 MAX_COLUMNS = 16_384
 MAX_CELLS = 20_000_000
@@ -36,7 +37,7 @@ def is_blank(cells: Iterable[str]) -> bool:
 @dataclass
 class Grid:
     names: list[str]  # Empty where the file gives a column no name.
-    columns: list[list[str]] = field(default_factory=list)
+    columns: list[Column] = field(init=False)
     line_runs: list[Sequence[int]] = field(default_factory=list)  # The rows' line numbers.
     faults: dict[int, str] = field(default_factory=dict)  # By line: why its cells are not trusted.
     label: int | None = None  # The column that the file marks as the class.
@@ -46,15 +47,15 @@ class Grid:
 
     def __post_init__(self) -> None:
         check_shape(0, len(self.names))
-        self.columns = self.columns or [[] for _ in self.names]
+        self.columns = [Column() for _ in self.names]
 
-    def add_columns(self, lines: Sequence[int], columns: Iterable[Sequence[str]]) -> None:
-        rows = len(self.columns[0]) + len(lines)
+    def add_columns(self, lines: Sequence[int], columns: Iterable[Part]) -> None:
+        rows = self.columns[0].length + len(lines)
         check_rows(rows)
         check_shape(rows, len(self.columns))
         self.line_runs.append(lines)
         for column, cells in zip(self.columns, columns, strict=True):
-            column += cells
+            column.add(cells)
 
     def add_rows(self, rows: Iterable[Row], check: Check) -> None:
         """Short rows are padded. A long row's cells may have shifted, so it is a fault."""

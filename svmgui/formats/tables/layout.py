@@ -70,13 +70,14 @@ def find_layout(top: list[Row], separator: str) -> Layout:
     def could_be_data(cells: list[str]) -> bool:
         values = [cells[index] for index in numeric if index < len(cells)]
         names_the_label = any(
-            is_label_name(cell) and column.count(cell) < 2 and len(full) + (cell not in column) > 1
+            is_label_name(cell) and column.count(cell) < 2 and len(full) > 1
             for cell, column in zip(cells, columns, strict=False)
         )
         return (
             len(values) > 1
             and (any(map(is_number, values)) or all(map(is_missing, values)))
-            and not (names_the_label or _is_comment(cells, text_row_width))
+            and not (names_the_label and _could_be_names(values))
+            and not _is_comment(cells, text_row_width)
             and not (cells is full[0] and _counts_columns(cells, numeric, full[1:]))
         )
 
@@ -86,9 +87,18 @@ def find_layout(top: list[Row], separator: str) -> Layout:
         raise _no_numbers(rows)
     while start and could_be_data(rows[start - 1][1]):  # The first rows may have gaps or slips.
         start -= 1
+
     above = [row for row in rows[:start] if not _RULE.fullmatch("".join(row[1])[:500])]
     grid = _read_header(above, columns, numeric, separator)
-    return Layout(grid, rows[start][0], text_row_width is not None)
+    first_line = rows[start][0]
+    if len(above) == 1 and any(grid.names):  # An empty first row is still a row.
+        first_line = min(line for line, _ in top if line > rows[start - 1][0])
+    return Layout(grid, first_line, text_row_width is not None)
+
+
+def _could_be_names(numbers: list[str]) -> bool:
+    """Years and wavelengths name columns; a point of the class "target" has fractions."""
+    return not any("." in cell for cell in numbers)
 
 
 def is_numeric(cells: Iterable[str]) -> bool:
@@ -148,7 +158,7 @@ def _read_header(
 def _names(cells: list[str], width: int, separator: str) -> list[str] | None:
     """The row as a header, if it could be one."""
     names = [cell_text(cell) for cell in cells]
-    is_comment = _is_comment(cells, None) and not (cells[0][1:2].isalpha() and cells[0][0] == "%")
+    is_comment = _is_comment(cells, None) and not re.match(r"%[a-z]|#\d", cells[0])
     if is_comment:  # NumPy writes its header as a comment.
         names[0] = names[0].lstrip("#%/ ") or "#"
         if names[0] == "#" and len(names) > width:

@@ -3,15 +3,15 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from svmgui.core.arrays import Floats, Ints
 from svmgui.core.errors import SvmguiError
+from svmgui.formats.tables.column import Column, ParsedCells
 from svmgui.formats.tables.words import clean, quoted
 
-_CHUNK = 2000
 _EXPONENT = r"([eEdD][-+]?\d+)?"
 _PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 # The same number under each decimal mark; the other mark may stand between thousands.
@@ -28,7 +28,7 @@ _ACCOUNTANTS_MINUS = re.compile(r"\((\d[^()]*)\)|(\d.*)-")
 def readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that makes it a number."""
     text = cell.strip()
-    if len(text) > 400:
+    if len(text) > 400 or text.isalpha():
         return {}
     if not _PLAIN.fullmatch(text):
         # Only full-width forms and spaces are folded: 10² is not 102.
@@ -57,31 +57,29 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     return {mark for found in map(readings, set(cells)) if len(found) == 1 for mark in found}
 
 
-def parse_numbers(cells: Sequence[str], marks: set[str], lines: Ints) -> tuple[Floats, list[str]]:
+def parse_numbers(column: Column, marks: set[str], lines: Ints) -> tuple[Floats, list[str]]:
     """A column's values, NaN where there is no finite number, and a note on what was assumed."""
-    values = np.empty(len(cells))
+    values = np.empty(column.length)
     notes: list[str] = []
-    for start in range(0, len(cells), _CHUNK):
-        chunk = cells[start : start + _CHUNK]
-        plain = chunk
+    for start, part in zip(column.starts, column.parts, strict=True):
+        target = values[start : start + len(part)]
+        if isinstance(part, ParsedCells) and marks != {","}:
+            target[:] = part.values[: len(target)]
+            continue
+        cells = plain = list(part)[: len(target)]
         if marks == {","}:  # A point stands between thousands here, and must not pass as plain.
-            plain = "\n".join(chunk).replace(".", "?").replace(",", ".").split("\n")
-        try:
-            values[start : start + len(chunk)] = np.array(plain, dtype=np.float64).reshape(
-                len(chunk)
-            )
-        except ValueError:
-            for row, cell in enumerate(chunk, start):
-                try:
-                    values[row] = float(
-                        cell.replace(".", "?").replace(",", ".") if marks == {","} else cell
-                    )
-                except ValueError:
-                    values[row] = value = _parse_unusual(cell, marks, lines[row])
-                    if not notes and not math.isnan(value):
-                        notes.append(
-                            f"Read {quoted(cell)} on line {lines[row]} as {value:.15g}, and others like it."
-                        )
+            plain = "\0".join(cells).replace(".", "?").replace(",", ".").split("\0")
+        parsed: list[float] = []
+        remaining = iter(plain)
+        while len(parsed) < len(cells):
+            try:
+                parsed.extend(map(float, remaining))  # Keeps what it read before a failure.
+            except ValueError:
+                cell, line = cells[len(parsed)], lines[start + len(parsed)]
+                parsed.append(_parse_unusual(cell, marks, line))
+                if not notes and not math.isnan(parsed[-1]):
+                    notes.append(f"Read {quoted(cell)} on line {line} as {parsed[-1]:.15g}.")
+        target[:] = np.fromiter(parsed, np.float64, len(parsed))
     values[np.isinf(values)] = math.nan
     return values, notes
 

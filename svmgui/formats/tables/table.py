@@ -1,20 +1,31 @@
 """A table that has been read, and the points that a choice of its columns gives."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import count
+from operator import indexOf
 
 import numpy as np
 
 from svmgui.core.arrays import Flags, Floats, Ints, Labels
 from svmgui.core.errors import SvmguiError, check_limits
 from svmgui.formats.tables import choice as choosing
-from svmgui.formats.tables.choice import Choice, ColumnName, find_column, find_name, listed
+from svmgui.formats.tables.choice import Choice, ColumnName, find_column, find_name
 from svmgui.formats.tables.grid import Grid, is_blank
 from svmgui.formats.tables.numbers import decimal_marks, parse_numbers
-from svmgui.formats.tables.words import cell_text, is_missing, lookalike_notes, parse_labels, quoted
+from svmgui.formats.tables.words import (
+    cell_text,
+    is_missing,
+    listed,
+    lookalike_notes,
+    parse_labels,
+    quoted,
+)
 
 _SUMMARY = re.compile(
-    r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|somme|mean|average|mittelwert|moyenne|合计|总计) ?:?"
+    r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|somme|mean|average|mittelwert|moyenne"
+    r"|合计|总计) ?:?"
 )
 _STAND_IN_NAME = re.compile(r"x|y|column \d+|")
 
@@ -36,18 +47,18 @@ class Table:
         self.encoding, self.sheet, self.sheets = encoding, sheet, sheets
         self._grid = grid
         runs = [np.arange(r.start, r.stop) if isinstance(r, range) else r for r in grid.line_runs]
-        self._lines: Ints = np.concatenate([[], *runs]).astype(np.int64)
+        self._lines: Ints = np.concatenate([np.arange(0), *runs]).astype(np.int64, copy=False)
         kept = [i for i, cells in enumerate(grid.columns) if grid.names[i] or not is_blank(cells)]
         self._columns = [grid.columns[index] for index in kept]
         self._drop_footer()
-        self.row_count = len(self._columns[0]) if kept else 0
+        self.row_count = len(self._lines)
         if not self.row_count:
             raise SvmguiError("The table has no rows of data.")
         self._has_header = any(grid.names)
         self.names = [grid.names[index] or f"column {n}" for n, index in enumerate(kept, 1)]
         self._marked_label = kept.index(grid.label) if grid.label in kept else None
-        size = max(10, min(150, 5000 // len(kept)))
-        self._samples = [c[:size] + c[size :: self.row_count // size + 1] for c in self._columns]
+        size = max(10, min(100, 5000 // len(kept)))
+        self._samples = [column.sample(size) for column in self._columns]
         self._profiles = [
             choosing.profile(
                 name,
@@ -83,9 +94,7 @@ class Table:
         li = choosing.guess_label(profiles, xi, yi) if known is None else known
         xi, yi = choosing.choose_axes(profiles, xi, yi, li)
         if li is None:
-            raise SvmguiError(
-                f"A column of classes is needed besides x and y; there are only {listed(self.names)}."
-            )
+            raise SvmguiError(f"There is no column of classes, only {listed(self.names)}.")
         fewest = min(profiles[xi].distinct, profiles[yi].distinct)
         is_obvious = not profiles[li].is_coordinate or (
             li == 2 and profiles[li].is_discrete and profiles[li].distinct <= fewest
@@ -102,7 +111,9 @@ class Table:
         chosen = choice.x, choice.y, choice.label
         X, usable, notes = self._coordinates(*chosen)
         cells, codes = self._label_codes(choice.label)
-        usable &= ~np.array([is_missing(cell) for cell in cells])[codes]
+        missing = np.array([is_missing(cell) for cell in cells])
+        if missing.any():
+            usable &= ~missing[codes]
         if not usable.any():
             raise SvmguiError(f"No row has a usable x, y and label: {self._why(0, chosen)}.")
         notes += self._skipped(usable, chosen, "Skipped")
@@ -118,7 +129,7 @@ class Table:
         notes += lookalike_notes({str(name) for name in classes})
         if not self._has_header and len(self.names) == 3:
             x, y, label = "x", "y", "class"
-        return Points(X, classes[position[codes]], notes, (x, y, label))
+        return Points(X, classes[position].take(codes), notes, (x, y, label))
 
     def coordinates(
         self, names: list[str], x: ColumnName, y: ColumnName
@@ -182,11 +193,9 @@ class Table:
         """The distinct cells, and each row's index among them."""
         if index not in self._encoded:
             column = self._columns[index]
-            codes = {cell: code for code, cell in enumerate(set(column))}
-            self._encoded[index] = (
-                list(codes),
-                np.fromiter(map(codes.__getitem__, column), np.intp, len(column)),
-            )
+            seen: dict[str, int] = defaultdict(count().__next__)
+            codes = np.fromiter(map(seen.__getitem__, column), np.intp, column.length)
+            self._encoded[index] = list(seen), codes
         return self._encoded[index]
 
     def _classes(self, cells: list[str], index: int, rows: int) -> Labels:
@@ -211,7 +220,7 @@ class Table:
         rows = [
             row
             for row in np.flatnonzero(~usable).tolist()
-            if any(c[row].strip() for c in self._columns)
+            if not is_blank(column[row] for column in self._columns)
         ]
         if not rows:
             return []
@@ -229,23 +238,21 @@ class Table:
 
     def _drop_footer(self) -> None:
         """Remove empty rows and totals from the end, where "Total" could pass for a class."""
-        count = len(self._lines)
-        while count:
-            cells = self._row(count - 1)
+        end = len(self._lines)
+        while end:
+            cells = self._row(end - 1)
             words = [
                 cell
                 for cell, column in zip(cells, self._columns, strict=True)
-                if count > 4
-                and _SUMMARY.fullmatch(cell.strip())
-                and column.index(cell) == count - 1
+                if end > 4 and _SUMMARY.fullmatch(cell.strip()) and indexOf(column, cell) == end - 1
             ]
             if words:
                 self._grid.notes.append(
-                    f"Skipped line {self._lines[count - 1]}, a summary: {quoted(words[0])}."
+                    f"Skipped line {self._lines[end - 1]}, a summary: {quoted(words[0])}."
                 )
             elif not is_blank(cells):
                 break
-            count -= 1
-        self._lines = self._lines[:count]
+            end -= 1
+        self._lines = self._lines[:end]
         for column in self._columns:
-            del column[count:]
+            column.length = end

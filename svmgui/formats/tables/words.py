@@ -80,6 +80,10 @@ def lookalike_notes(classes: Iterable[str]) -> list[str]:
     ]
 
 
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(map(quoted, names[:12])) + ", …" * (len(names) > 12)
+
+
 def quoted(cell: str) -> str:
     """A cell as a one-line message shows it."""
     return repr(cell if len(cell) <= 40 else cell[:39] + "…")

@@ -12,7 +12,7 @@ from svmgui.core.errors import SvmguiError
 from svmgui.formats.atomic import check_size
 from svmgui.formats.tables.grid import Check, Grid, Row, check_rows, check_shape
 from svmgui.formats.tables.layout import find_layout, top_rows
-from svmgui.formats.tables.words import quoted
+from svmgui.formats.tables.words import listed, quoted
 
 _XLSX_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>/]*>""")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>")
@@ -43,9 +43,7 @@ def read_workbook(
         numbered = {str(number): name for number, name in enumerate(sheets, 1)}
         candidates = [name for name in sheets if name == sheet] or [numbered.get(str(sheet), "")]
         if not candidates[0]:
-            raise SvmguiError(
-                f"There is no sheet {quoted(str(sheet))}; there are {', '.join(map(quoted, sheets))}."
-            )
+            raise SvmguiError(f"There is no sheet {quoted(str(sheet))}, only {listed(sheets)}.")
     refusals = []
     for name in candidates:
         check()
@@ -83,7 +81,7 @@ def _rows(sheet: Any) -> Iterator[Row]:
 def _text(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
-    return str(value).upper() if isinstance(value, bool) else str(value)
+    return str(value).upper() if isinstance(value, bool) else str(value).replace("\0", "")
 
 
 @contextmanager

@@ -1,0 +1,55 @@
+"""A column of text cells, kept in the parts in which it was read."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from svmgui.core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class ParsedCells:
+    """Cells that NumPy has read as plain numbers. Their text is cut out only when wanted."""
+
+    values: Floats
+    lines: list[str]
+    cut: Callable[[list[str]], list[str]]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, row: int) -> str:
+        return self.cut([self.lines[row]])[0]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.cut(self.lines))
+
+
+Part = list[str] | tuple[str, ...] | ParsedCells
+
+
+class Column:
+    def __init__(self) -> None:
+        self.parts: list[Part] = []
+        self.starts: list[int] = []
+        self.length = 0  # Lowered to drop rows from the end.
+
+    def add(self, part: Part) -> None:
+        self.parts.append(part)
+        self.starts.append(self.length)
+        self.length += len(part)
+
+    def __getitem__(self, row: int) -> str:
+        index = bisect_right(self.starts, row) - 1
+        return self.parts[index][row - self.starts[index]]
+
+    def __iter__(self) -> Iterator[str]:
+        return islice(chain.from_iterable(self.parts), self.length)
+
+    def sample(self, size: int) -> list[str]:
+        """The first cells, and about as many again from all over the column."""
+        rows = chain(
+            range(min(size, self.length)), range(size, self.length, self.length // size + 1)
+        )
+        return [self[row] for row in rows]
