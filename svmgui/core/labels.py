@@ -34,7 +34,9 @@ def encode_labels(labels: Any) -> tuple[Labels, Ints]:
         labels = np.array(labels.tolist())
     if labels.dtype.kind not in "biufUT":
         raise SvmguiError(f"Labels must be numbers or text, not {labels.dtype}.")
-    ordered = np.sort(labels) if labels.dtype.kind in "biuf" else np.array(sorted({*labels.tolist()}))
+    ordered = (
+        np.sort(labels) if labels.dtype.kind in "biuf" else np.array(sorted({*labels.tolist()}))
+    )
     is_first = np.ones(len(ordered), dtype=bool)
     np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
     classes = ordered[is_first]

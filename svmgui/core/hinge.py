@@ -1,0 +1,177 @@
+"""Binary hinge-loss machines: set up each one's dual, choose its start, solve it, and pack it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.arrays import Floats, Ints
+from svmgui.core.coarse import coarsest_grid, merge, share_out
+from svmgui.core.compiled import compiled, in_place
+from svmgui.core.dual import Dual, bias_of, empty_dual, is_free, move
+from svmgui.core.kernels import Kernel, kernel_bound
+from svmgui.core.machines import REST, Machines
+from svmgui.core.solver import CONVERGED, LARGEST_TERM, OUT_OF_STEPS, solve
+from svmgui.core.vector import dot
+
+
+class Training(NamedTuple):
+    """Scaled training points, and what each class's errors cost."""
+
+    kernel: Kernel
+    x: Floats
+    y: Floats
+    labels: Ints
+    costs: Floats  # C times the class's weight
+    tol: float
+
+
+class Starts(NamedTuple):
+    """Earlier coefficients to start from, packed like `Machines`. A row of -1 no longer exists."""
+
+    start: Ints
+    rows: Ints
+    coef: Floats
+
+
+@in_place
+def step_budget(points: int) -> float:
+    """The work that one machine may do, in rough nanoseconds."""
+    return 2e9 + 1e6 * points
+
+
+@compiled
+def fit_hinge(
+    training: Training, sides: Ints, starts: Starts, max_work: float, stop: Ints
+) -> tuple[Machines, bool]:
+    """Fit one machine for each row of `sides`. Also says whether `max_work` was enough."""
+    order, edges = _group_by_class(training.labels, len(training.costs))
+    capacity = 0
+    for m in range(len(sides)):
+        for side in sides[m]:
+            capacity += len(order) if side == REST else edges[side + 1] - edges[side]
+    count = len(sides)
+    start = np.zeros(count + 1, np.int64)
+    bias, norm, converged = np.empty(count), np.empty(count), np.empty(count, np.bool_)
+    rows, coef = np.empty(capacity, np.int64), np.empty(capacity)
+    bounded = np.empty(capacity, np.bool_)
+    known = np.zeros(len(order))
+
+    for m in range(count):
+        members = _members(order, edges, sides[m, 0], sides[m, 1])
+        dual = binary_dual(training, members, sides[m, 0])
+        a, b = starts.start[m], starts.start[m + 1]
+        warm = _resume(dual, members, starts.rows[a:b], starts.coef[a:b], known)
+        budget = min(step_budget(len(members)), max_work)
+        coarse = not warm and training.kernel.definite and training.costs[0] < np.inf
+        side = coarsest_grid(training.kernel, dual) if coarse else 0
+        while True:
+            level, owner = merge(dual, side)
+            final = len(owner) == 0
+            outcome, work = solve(
+                training.kernel, level, training.tol if final else 0.03, budget, stop
+            )
+            budget, max_work = budget - work, max_work - work
+            if final:
+                break
+            share_out(level, owner, dual)
+            side *= 3
+        if stop[0] or (outcome == OUT_OF_STEPS and max_work <= 0):
+            max_work = -np.inf
+            break
+        converged[m] = outcome == CONVERGED
+        bias[m], norm[m] = bias_and_norm(training.kernel, dual)
+        end = start[m]
+        for i, row in enumerate(members):
+            if dual.coef[i] != 0:
+                rows[end], coef[end], bounded[end] = row, dual.coef[i], not is_free(dual, i)
+                end += 1
+        start[m + 1] = end
+
+    used = start[-1]
+    x, y = np.empty(used), np.empty(used)
+    for s in range(used):
+        x[s], y[s] = training.x[rows[s]], training.y[rows[s]]
+    rows, coef, bounded = rows[:used].copy(), coef[:used].copy(), bounded[:used].copy()
+    machines = Machines(sides, start, bias, norm, converged, rows, x, y, coef, bounded)
+    return machines, max_work > -np.inf
+
+
+@compiled
+def binary_dual(training: Training, members: Ints, positive: int) -> Dual:
+    """The dual at its cold start, where every coefficient is zero."""
+    dual = empty_dual(len(members))
+    for i, row in enumerate(members):
+        dual.x[i], dual.y[i] = training.x[row], training.y[row]
+    hard_margin = LARGEST_TERM / kernel_bound(training.kernel, dual.x, dual.y)
+    for i, row in enumerate(members):
+        cost = training.costs[training.labels[row]]
+        cost = hard_margin if cost == np.inf else cost
+        if training.labels[row] == positive:
+            dual.upper[i], dual.gradient[i] = cost, 1.0
+        else:
+            dual.lower[i], dual.gradient[i] = -cost, -1.0
+    return dual
+
+
+@compiled
+def bias_and_norm(kernel: Kernel, dual: Dual) -> tuple[float, float]:
+    """b and ||w||², each exactly zero where it is only rounding noise."""
+    sums = np.empty(len(dual.coef))
+    largest = size = 0.0
+    for i in range(len(sums)):
+        sums[i] = (1.0 if dual.upper[i] > 0 else -1.0) - dual.gradient[i]
+        largest, size = max(largest, abs(sums[i])), size + abs(dual.coef[i])
+    noise = min(1e-12 + 1e-14 * size * kernel_bound(kernel, dual.x, dual.y), 1e-6)
+    bias = bias_of(dual)
+    return (bias if abs(bias) > noise else 0.0), (dot(dual.coef, sums) if largest > noise else 0.0)
+
+
+@in_place
+def _resume(dual: Dual, members: Ints, rows: Ints, coef: Floats, known: Floats) -> bool:
+    """Start from earlier coefficients, made feasible. `known` is scratch space, left all zero."""
+    if len(rows) == 0:
+        return False
+    for s, row in enumerate(rows):
+        if row >= 0:
+            known[row] = coef[s]
+    excess = size = 0.0
+    for i, row in enumerate(members):
+        move(dual, i, known[row] * (1 + 1e-13))
+        excess, size = excess + dual.coef[i], size + abs(dual.coef[i])
+    for row in rows:
+        known[row] = 0.0
+    # Shrink the heavier side until the coefficients sum to zero: first the free ones, then any.
+    for free_only in (True, False):
+        for i in range(len(members)):
+            if dual.coef[i] * excess > 0 and abs(excess) > 1e-15 * size:
+                if is_free(dual, i) or not free_only:
+                    change = excess if abs(excess) < abs(dual.coef[i]) else dual.coef[i]
+                    move(dual, i, -change)
+                    excess -= change
+    return size > 0
+
+
+@compiled
+def _group_by_class(labels: Ints, classes: int) -> tuple[Ints, Ints]:
+    """Class k's rows are order[edges[k] : edges[k + 1]]."""
+    edges = np.zeros(classes + 2, np.int64)
+    for label in labels:
+        edges[label + 2] += 1
+    for k in range(classes):
+        edges[k + 2] += edges[k + 1]
+    order = np.empty(len(labels), np.int64)
+    for row, label in enumerate(labels):
+        order[edges[label + 1]] = row
+        edges[label + 1] += 1
+    return order, edges
+
+
+@compiled
+def _members(order: Ints, edges: Ints, positive: int, negative: int) -> Ints:
+    if negative == REST:
+        return order
+    first, second = edges[positive + 1] - edges[positive], edges[negative + 1] - edges[negative]
+    members = np.empty(first + second, np.int64)
+    for i in range(len(members)):
+        members[i] = order[edges[positive] + i if i < first else edges[negative] + i - first]
+    return members

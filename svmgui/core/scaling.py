@@ -1,0 +1,72 @@
+"""Between the user's units and the scaled units in which machines work."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmgui.core.arrays import Floats
+from svmgui.core.errors import SvmguiError
+from svmgui.core.settings import Pair
+
+_FARTHEST = 1e150  # squared distances must not overflow
+
+
+class Scaling(NamedTuple):
+    mean: Pair = (0.0, 0.0)
+    scale: Pair = (1.0, 1.0)
+
+    def apply(self, X: Floats) -> Floats:
+        """(n, 2) points in the user's units, to (2, n) scaled coordinates."""
+        scaled = np.empty((2, len(X)))
+        with np.errstate(over="ignore"):
+            for axis in (0, 1):
+                np.subtract(X[:, axis], self.mean[axis], out=scaled[axis])
+                scaled[axis] /= self.scale[axis]
+        if len(X) and not np.abs(scaled).max() < _FARTHEST:
+            raise SvmguiError(
+                "Some coordinates are too large to compute with (over 1e150 in scaled units)."
+            )
+        return scaled
+
+    def undo(self, x: Floats, y: Floats) -> Floats:
+        """Scaled coordinates, to (n, 2) points in the user's units."""
+        return np.column_stack([x, y]) * self.scale + self.mean
+
+
+def scaling_for(standardize: bool | tuple[Pair, Pair], X: Floats) -> Scaling:
+    if isinstance(standardize, tuple):
+        return Scaling(*standardize)
+    if not standardize or not len(X):
+        return Scaling()
+    (mean_x, scale_x), (mean_y, scale_y) = _mean_and_scale(X[:, 0]), _mean_and_scale(X[:, 1])
+    return Scaling((mean_x, mean_y), (scale_x, scale_y))
+
+
+def _mean_and_scale(values: Floats) -> Pair:
+    low, high = float(values.min()), float(values.max())
+    middle, reach = low / 2 + high / 2, high / 2 - low / 2
+    if reach <= 4e-16 * abs(middle) + 1e-322:  # no spread beyond rounding
+        return low, 1.0
+    unit = (values - middle) / reach  # safe to square, even at 1e300 or 1e-300
+    mean = float(unit.sum()) / len(unit)
+    unit -= mean
+    return middle + mean * reach, max(reach * (float(unit.dot(unit)) / len(unit)) ** 0.5, 5e-324)
+
+
+def as_points(X: Any) -> Floats:
+    """Anything array-like, as finite (n, 2) floats."""
+    try:
+        points = np.asarray(X)
+        if points.dtype.kind in "cmM":
+            raise TypeError(f"they are {points.dtype}")
+        points = points.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise SvmguiError(f"The points must be rows of two real numbers: {error}.") from None
+    if points.shape == (0,):
+        return points.reshape(0, 2)
+    if points.ndim != 2 or points.shape[1] != 2:
+        raise SvmguiError(f"The points must have shape (n, 2), not {points.shape}.")
+    if not np.isfinite(points).all():
+        row = int(np.isfinite(points).all(axis=1).argmin())
+        raise SvmguiError(f"The point at index {row} has a coordinate that is NaN or infinite.")
+    return points

@@ -1,0 +1,157 @@
+"""From labelled points and settings to a model, before calibration."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmgui.core.arrays import Flags, Floats, Ints, Labels
+from svmgui.core.errors import SvmguiError, check_limits
+from svmgui.core.hinge import Starts, Training, fit_hinge
+from svmgui.core.kernels import POLYNOMIAL, kernel_bound, kernel_of
+from svmgui.core.labels import encode_labels
+from svmgui.core.machines import REST, Machines, join, machine_sides
+from svmgui.core.model import Model
+from svmgui.core.scaling import as_points, scaling_for
+from svmgui.core.settings import PAIRWISE, Settings
+from svmgui.core.watch import Watch, in_lane, thread_count
+
+_QUICK_POINTS = 700  # over all machines: less than this is not worth handing to other threads
+_QUICK_WORK = 1e7
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Finite points of two or more classes. Every class has a point."""
+
+    X: Floats
+    labels: Ints  # indices into `classes`
+    classes: Labels
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.labels, minlength=len(self.classes))
+
+    def subset(self, kept: Flags) -> "Dataset":
+        return Dataset(self.X[kept], self.labels[kept], self.classes)
+
+    def members(self, sides: Ints) -> Ints:
+        """The rows that the machine between these sides learns from."""
+        if sides[1] == REST:
+            return np.arange(len(self.labels))
+        return np.flatnonzero((self.labels == sides[0]) | (self.labels == sides[1]))
+
+
+class WarmStart(NamedTuple):
+    """An earlier model of the same classes, and where each of its rows is now (-1 if gone)."""
+
+    model: Model
+    rows: Ints | None = None
+
+
+def dataset_of(X: Any, labels: Any) -> Dataset:
+    points = as_points(X)
+    classes, indices = encode_labels(labels)
+    if len(points) != len(indices):
+        raise SvmguiError(f"There are {len(points)} points but {len(indices)} labels.")
+    if len(classes) < 2:
+        found = f"every point is in class {str(classes[0])!r}" if len(classes) else "there are none"
+        raise SvmguiError(f"Training needs points of at least two classes, but {found}.")
+    check_limits(len(points), len(classes))
+    return Dataset(points, indices, classes)
+
+
+def class_costs(data: Dataset, settings: Settings) -> Floats:
+    """C times each class's weight."""
+    weights = settings.class_weight
+    if weights is None:
+        return np.full(len(data.classes), settings.C)
+    if isinstance(weights, str):
+        return settings.C * len(data.labels) / (len(data.classes) * data.counts)
+    # A weight finds its class by value or by spelling, since the command line only has text.
+    places = {
+        key: k for k, label in enumerate(data.classes.tolist()) for key in (label, str(label))
+    }
+    costs = np.full(len(data.classes), settings.C)
+    for label, weight in weights.items():
+        if label not in places:
+            raise SvmguiError(f"class_weight names {label!r}, which is not one of the classes.")
+        costs[places[label]] = settings.C * weight
+    return costs
+
+
+def train(
+    data: Dataset, settings: Settings, watch: Watch | None = None, warm: WarmStart | None = None
+) -> Model:
+    watch = watch or Watch()
+    watch.begin("Fitting")
+    scaling = scaling_for(settings.standardize, data.X)
+    x, y = scaling.apply(data.X)
+    kernel = kernel_of(settings)
+    if kernel.kind == POLYNOMIAL and not kernel_bound(kernel, x, y) < 1e100:
+        raise SvmguiError(
+            "The kernel overflows on these points: standardise, or lower gamma or degree."
+        )
+    training = Training(kernel, x, y, data.labels, class_costs(data, settings), settings.tol)
+    sides = machine_sides(len(data.classes), settings.strategy in PAIRWISE)
+
+    if settings.loss != "hinge":
+        from svmgui.core.smooth_losses import fit_smooth
+
+        machines = fit_smooth(training, sides, settings.loss, watch)
+    elif settings.strategy == "weston-watkins" and len(data.classes) > 2:
+        from svmgui.core.weston_watkins import fit_weston_watkins
+
+        machines = fit_weston_watkins(training, watch)
+    else:
+        machines = _fit_binary(training, sides, _starts(warm, settings, training, sides), watch)
+    if np.inf == settings.C:
+        _check_separated(machines, data.classes)
+    return Model(settings, data.classes, scaling, machines)
+
+
+def _fit_binary(training: Training, sides: Ints, starts: Starts, watch: Watch) -> Machines:
+    per_point = len(sides) if sides[0, 1] == REST else len(training.costs) - 1
+    if in_lane() or per_point * len(training.x) < _QUICK_POINTS:
+        # Ctrl+C cannot reach compiled code, so on the caller's thread it gets only a moment.
+        allowed = np.inf if in_lane() else _QUICK_WORK
+        machines, finished = fit_hinge(training, sides, starts, allowed, watch.stop)
+        watch.check()
+        if finished:
+            return machines
+    size = -(-len(sides) // (4 * thread_count()))
+
+    def fit_some(first: int) -> Machines:
+        own = starts._replace(start=starts.start[first:])
+        return fit_hinge(training, sides[first : first + size], own, np.inf, watch.stop)[0]
+
+    return join(watch.map(fit_some, range(0, len(sides), size)))
+
+
+def _starts(warm: WarmStart | None, settings: Settings, training: Training, sides: Ints) -> Starts:
+    """The earlier solution, if it can help. Without convexity the start would change the answer."""
+    if warm is not None and training.kernel.definite and settings.C < np.inf:
+        before, machines = warm.model.settings, warm.model.machines
+        if (
+            before.loss == "hinge"
+            and (before.strategy != "weston-watkins" or len(sides) == 1)
+            and warm.model.kernel == training.kernel
+            and warm.model.converged
+            and 1 / 20 < settings.C / before.C < 20
+            and np.array_equal(machines.sides, sides)
+        ):
+            rows = machines.rows if warm.rows is None else warm.rows[machines.rows]
+            growth = settings.C / before.C if machines.bounded.any() else 1.0
+            return Starts(machines.start, rows, machines.coef * growth)
+    return Starts(np.zeros(len(sides) + 1, np.int64), np.empty(0, np.int64), np.empty(0))
+
+
+def _check_separated(machines: Machines, classes: Labels) -> None:
+    for m, (positive, negative) in enumerate(machines.sides):
+        if machines.bounded[machines.span(m)].any():
+            rival = "the rest" if negative == REST else f"class {str(classes[negative])!r}"
+            raise SvmguiError(
+                f"Class {str(classes[positive])!r} and {rival} cannot be separated with this "
+                "kernel, so there is no hard margin. Choose a finite C."
+            )

@@ -1,0 +1,227 @@
+"""The Python interface, in scikit-learn's manner."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from svmgui.core.arrays import Floats, Ints, Labels
+from svmgui.core.calibration import calibrate
+from svmgui.core.errors import SvmguiError
+from svmgui.core.machines import REST
+from svmgui.core.model import Model
+from svmgui.core.scaling import as_points
+from svmgui.core.settings import DEFAULTS, SETTING_NAMES, Settings
+from svmgui.core.training import dataset_of, train
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """f(x) = sum(coef * K(support_vectors, scaled x)) + bias; f > 0 means `positive`."""
+
+    positive: Any
+    negative: Any  # None is "the rest"
+    support: Ints  # training rows
+    support_vectors: Floats  # in scaled units
+    coef: Floats
+    bias: float
+    margin: float  # 2 / ||w||, in scaled units; NaN where an indefinite kernel has no ||w||
+    converged: bool
+
+
+class NotFittedError(SvmguiError, AttributeError):
+    """Also an AttributeError, so that `hasattr(svm, "classes_")` tells whether it is fitted."""
+
+
+class SVM:
+    """A support vector classifier for points with two coordinates.
+
+    kernel:       "linear", "poly", "rbf" or "sigmoid", with `gamma`, `degree` and `coef0`.
+    C:            the cost of the loss; `math.inf` is the hard margin.
+    strategy:     "ovr", "vote", "eliminate", "dag" or "weston-watkins".
+    loss:         "hinge", "logistic" or "squared".
+    tie_break:    a tied vote goes to the "first" class, or to the best "score" (sum of f).
+    class_weight: None, "balanced" or {label: weight}; it multiplies C.
+    standardize:  True scales each axis by its mean and standard deviation; False leaves the
+                  points alone; (mean, scale) gives the scaling.
+    probability:  False skips calibration.
+    tol:          the largest violation of the KKT conditions that is left.
+    seed:         for the calibration's folds.
+    """
+
+    def __init__(
+        self,
+        *,
+        kernel: str = DEFAULTS.kernel,
+        C: float = DEFAULTS.C,
+        gamma: float = DEFAULTS.gamma,
+        degree: int = DEFAULTS.degree,
+        coef0: float = DEFAULTS.coef0,
+        strategy: str = DEFAULTS.strategy,
+        loss: str = DEFAULTS.loss,
+        tie_break: str = DEFAULTS.tie_break,
+        class_weight: str | Mapping[Any, float] | None = DEFAULTS.class_weight,
+        standardize: Any = DEFAULTS.standardize,
+        probability: bool = DEFAULTS.probability,
+        tol: float = DEFAULTS.tol,
+        seed: int = DEFAULTS.seed,
+    ) -> None:
+        self.kernel = kernel
+        self.C = C
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+        self.strategy = strategy
+        self.loss = loss
+        self.tie_break = tie_break
+        self.class_weight = class_weight
+        self.standardize = standardize
+        self.probability = probability
+        self.tol = tol
+        self.seed = seed
+
+    def fit(self, X: Any, y: Any) -> "SVM":
+        """Learn from (n, 2) points and their (n,) labels."""
+        settings = Settings(**self.get_params())
+        data = dataset_of(X, y)
+        model = train(data, settings)
+        if settings.probability:
+            model = calibrate(data, model)
+        if hasattr(X, "columns"):
+            model = replace(model, columns=(str(X.columns[0]), str(X.columns[1])))
+        self._fitted = model
+        return self
+
+    def predict(self, X: Any) -> Labels:
+        """(n,) labels."""
+        return self.classes_[self._model.predict(self._points(X))]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """(n, K) probabilities. Near a boundary the largest may not be that of `predict`."""
+        return self._model.probabilities(self._points(X)).T
+
+    def decision_function(self, X: Any) -> Floats:
+        """Two classes: (n,), positive for `classes_[1]`. More: (n, K), whose argmax is `predict`.
+
+        The K scores are f (ovr, weston-watkins), votes (with half a vote for winning a tie by
+        score), or rounds survived (eliminate, dag).
+        """
+        if len(self.classes_) == 2:
+            return self._model.values(self._points(X))[0]
+        return self._model.scores(self._points(X)).T
+
+    def machine_values(self, X: Any) -> Floats:
+        """(n, len(machines_)): each machine's f."""
+        return self._model.values(self._points(X)).T
+
+    def vote_counts(self, X: Any) -> Ints:
+        """(n, K) duels won; for ovr, 1 where the class's machine claims the point."""
+        return self._model.votes(self._points(X)).T.astype(np.int64)
+
+    def predict_grid(self, xs: Any, ys: Any) -> Ints:
+        """(len(ys), len(xs)) indices into `classes_`. Evenly spaced axes are fastest."""
+        from svmgui.picture.grid import predict_grid
+
+        return predict_grid(self._model, xs, ys)
+
+    def score(self, X: Any, y: Any) -> float:
+        """The share of the points that are classified correctly."""
+        predicted, labels = self.predict(X), np.ravel(y)
+        if len(predicted) != len(labels) or not len(labels):
+            raise SvmguiError(f"There are {len(predicted)} points and {len(labels)} labels.")
+        return float(np.mean(predicted == labels))
+
+    def save(self, path: str | PathLike[str]) -> list[str]:
+        """Write .json, .onnx, .py or .model (LIBSVM). Returns notes on how to use the file."""
+        from svmgui.formats.exports import export_model
+
+        return export_model(self._model, path)
+
+    @property
+    def classes_(self) -> Labels:
+        return self._model.classes
+
+    @property
+    def mean_(self) -> Floats:
+        return np.array(self._model.scaling.mean)
+
+    @property
+    def scale_(self) -> Floats:
+        return np.array(self._model.scaling.scale)
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.mean_)
+
+    @property
+    def machines_(self) -> list[Machine]:
+        """One for each pair of classes, or for each class; with two classes, a single one."""
+        packed, names = self._model.machines, dict(enumerate(self.classes_.tolist())) | {REST: None}
+        machines = []
+        for m, ((positive, negative), margin) in enumerate(
+            zip(packed.sides, packed.margins(), strict=True)
+        ):
+            span = packed.span(m)
+            terms = span.start + packed.rows[span].argsort()
+            machines.append(
+                Machine(
+                    names[positive],
+                    names[negative],
+                    packed.rows[terms],
+                    np.column_stack([packed.x[terms], packed.y[terms]]),
+                    packed.coef[terms],
+                    float(packed.bias[m]),
+                    float(margin),
+                    bool(packed.converged[m]),
+                )
+            )
+        return machines
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in SETTING_NAMES}
+
+    def set_params(self, **params: Any) -> "SVM":
+        if unknown := params.keys() - SETTING_NAMES:
+            raise SvmguiError(f"SVM has no setting {min(unknown)!r}.")
+        vars(self).update(params)
+        return self
+
+    def __repr__(self) -> str:
+        changed = (
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(getattr(DEFAULTS, name))
+        )
+        return f"SVM({', '.join(changed)})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, Tags, TargetTags
+
+        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
+
+    @property
+    def _model(self) -> Model:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError("This SVM is not fitted yet: call fit first.")
+        return self._fitted
+
+    def _points(self, X: Any) -> Floats:
+        """A data frame that has the training columns in the other order is put right."""
+        names = tuple(map(str, getattr(X, "columns", ())))
+        swapped = names != self._model.columns and names[::-1] == self._model.columns
+        return as_points(X)[:, ::-1] if swapped else as_points(X)
+
+
+def load_model(path: str | PathLike[str]) -> SVM:
+    """A fitted SVM from a .json model file."""
+    from svmgui.formats.model_file import read_model
+
+    model = read_model(path)
+    svm = SVM(**model.settings.as_dict())
+    svm._fitted = model
+    return svm
