@@ -129,6 +129,11 @@ def test_units_join_the_names(saved):
     assert_leaves(points, ("length (cm)", "width (mm)", "kind"))
 
 
+def test_a_guessed_decimal_comma_is_noted(saved):
+    points = read_points(saved("a;b;c\n1,234;2;p\n3,456;4;q"))
+    assert (points.X[0, 0], points.notes[1]) == (1.234, "Took the commas in 'a' for decimal marks.")
+
+
 def test_spaces_inside_aligned_names_and_labels(saved):
     points = read_points(
         saved("leaf length  leaf width  kind\n" + SPACES.replace("oak", "red oak"))
@@ -168,6 +173,8 @@ def test_standard_input(monkeypatch):
         ("0 0 0\n0 1 1\n1 0 1\n1 1 0", [0, 0], [0, 1, 1, 0]),
         ("0,1,2\n1,0,2\n1,1,1\n0,0,1", [0, 1], [2, 2, 1, 1]),
         ("x1,x2,y\n1,1,+1\n2,0,1\n3,1,-1\n4,0,-1.0", [1, 1], [1, 1, -1, -1]),
+        ("y,x1,x2\n-1,0,0\n1,0,1\n1,1,0\n-1,1,1", [0, 0], [-1, 1, 1, -1]),
+        ("my data\n1 2 a\n3 4 b", [1, 2], ["a", "b"]),
         ("x,y,c\n0,0,1\n0,1,1\n1,0,1\n1,1,1", [0, 0], [1, 1, 1, 1]),
         ("y,x,c\n1,2,a\n3,4,b", [2, 1], ["a", "b"]),
         ("1,0.5,0.3\n2,0.1,0.7\n1,0.2,0.9", [0.5, 0.3], [1, 2, 1]),
@@ -288,6 +295,7 @@ def test_labels(saved):
         ("p,q,r\n1,2,3", ["x", "y"], [[1, 2]]),
         ("p,a\n1,2", ["a", "b"], [[2, 1]]),
         ("a,b\nfoo,3\n1,2", ["a", "b"], [[np.nan] * 2, [1, 2]]),
+        ("a,b,c\nfoo,bar,p\n1,2,p", ["a", "b"], [[np.nan] * 2, [1, 2]]),
         ("a,b\n,\n1,2", ["a", "b"], [[np.nan] * 2, [1, 2]]),
     ],
 )

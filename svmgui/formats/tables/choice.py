@@ -118,7 +118,9 @@ def coordinate_candidates(
 
 def named_label(profiles: list[Profile], taken: Sequence[int | None]) -> int | None:
     named = [i for i, p in enumerate(profiles) if is_label_name(p.name) and i not in taken]
-    # "class" beats "passenger class", and a measurement named "target" is no label.
+    if not named and {"x1", "x2"} <= {p.name.lower() for p in profiles}:  # A textbook's names.
+        named = [i for i, p in enumerate(profiles) if p.name.lower() == "y" and i not in taken]
+    # A measurement named "target" is no label, and "class" beats "passenger class".
     named = [i for i in named if profiles[i].label_rank < 5 or not profiles[i].distinct]
     return max(
         named, key=lambda i: (profiles[i].name.isalpha(), -profiles[i].label_rank, i), default=None

@@ -69,13 +69,18 @@ def find_layout(top: list[Row], separator: str) -> Layout:
 
     def could_be_data(cells: list[str]) -> bool:
         values = [cells[index] for index in numeric if index < len(cells)]
+        has_a_class = cells is not rows[0][1] and any(
+            cell.strip() and cell in columns[index] and not is_label_name(cell)
+            for index, cell in enumerate(cells[:width])
+            if index not in numeric
+        )
         names_the_label = any(
             is_label_name(cell) and column.count(cell) < 2 and len(full) > 1
             for cell, column in zip(cells, columns, strict=False)
         )
         return (
             len(values) > 1
-            and (any(map(is_number, values)) or all(map(is_missing, values)))
+            and (any(map(is_number, values)) or all(map(is_missing, values)) or has_a_class)
             and not (names_the_label and _could_be_names(values))
             and not _is_comment(cells, text_row_width)
             and not (cells is full[0] and _counts_columns(cells, numeric, full[1:]))
@@ -140,7 +145,7 @@ def _read_header(
         if types:
             names, used = rows[types - 1], sum(line >= lines[types - 1] for line, _ in above)
             flags = next((cells for line, cells in above if line == lines[types] + 1), [])
-        elif len(rows) > 1 and _are_units(rows[-1], rows[-2]):
+        elif len(rows) > 1 and _are_units(rows[-1], rows[-2], numeric):
             units = [unit.strip("()[]-") for unit in rows[-1]] + [""] * len(rows[-2])
             names = [
                 f"{name} ({unit})" if unit else name
@@ -174,9 +179,9 @@ def _are_orange_types(cells: list[str], numeric: list[int]) -> bool:
     return sum(cell in ("c", "continuous") for cell in cells) >= min(2, len(numeric)) > 0
 
 
-def _are_units(cells: list[str], names: list[str]) -> bool:
+def _are_units(cells: list[str], names: list[str], numeric: list[int]) -> bool:
     filled, named = sum(map(bool, cells)), sum(map(bool, names))
-    looks_like_units = all(_UNIT.fullmatch(cell) for cell in cells)
+    looks_like_units = all(_UNIT.fullmatch(cells[i]) for i in numeric if i < len(cells))
     return (filled < named and len(cells) >= len(names) and bool(cells[0] or not cells[-1])) or (
         filled <= named and looks_like_units
     )
@@ -205,7 +210,8 @@ def _fit_header(
                 f" {quoted(','.join(column[0] for column in columns))} has {width}. If its numbers"
                 " hold commas, separate the cells with semicolons; if not, name every column."
             )
-        if len(names) + 1 == width and are_row_names:  # R leaves the row names' column unnamed.
+        # R leaves the column of row names unnamed.
+        if len(names) + 1 == width and are_row_names and len(set(numeric) - {0}) > 1:
             names = ["", *names]
         elif separator == " " and len(names) - 1 not in numeric:  # Labels with spaces in them.
             return Grid(names, separator=separator)

@@ -178,7 +178,7 @@ class Table:
 
     def _numbers(self, index: int) -> tuple[Floats, list[str]]:
         if index not in self._parsed:
-            marks = decimal_marks(self._samples[index])
+            marks, assumed = decimal_marks(self._samples[index]), []
             if not marks and self.sheet is None:  # A workbook's stored numbers prove nothing.
                 numeric = (
                     s for s, p in zip(self._samples, self._profiles, strict=True) if p.is_coordinate
@@ -186,7 +186,9 @@ class Table:
                 marks = decimal_marks(cell for sample in numeric for cell in sample)
             if not marks and self._grid.separator == ";" and "," in "".join(self._samples[index]):
                 marks = {","}  # Spreadsheets use semicolons where the comma is the decimal mark.
-            self._parsed[index] = parse_numbers(self._columns[index], marks, self._lines)
+                assumed = [f"Took the commas in {quoted(self.names[index])} for decimal marks."]
+            values, notes = parse_numbers(self._columns[index], marks, self._lines)
+            self._parsed[index] = values, assumed + notes
         return self._parsed[index]
 
     def _label_codes(self, index: int) -> tuple[list[str], Ints]:
