@@ -1,12 +1,14 @@
 """The Python interface, in scikit-learn's manner."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
+from svmgui.analysis.tuning import Tuning, empty_grid, search
+from svmgui.analysis.validation import FOLDS
 from svmgui.core.arrays import Floats, Ints, Labels
 from svmgui.core.calibration import calibrate
 from svmgui.core.errors import SvmguiError
@@ -15,6 +17,7 @@ from svmgui.core.model import Model
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import DEFAULTS, SETTING_NAMES, Settings
 from svmgui.core.training import dataset_of, train
+from svmgui.core.watch import Watch
 
 
 @dataclass(frozen=True, eq=False)
@@ -225,3 +228,22 @@ def load_model(path: str | PathLike[str]) -> SVM:
     svm = SVM(**model.settings.as_dict())
     svm._fitted = model
     return svm
+
+
+def tune(
+    svm: SVM,
+    X: Any,
+    y: Any,
+    *,
+    C: Sequence[float] | None = None,
+    gamma: Sequence[float] | None = None,
+    degree: Sequence[int] | None = None,
+    folds: int = FOLDS,
+) -> Tuning:
+    """Cross-validate `svm`'s settings over C and gamma (or degree, for the polynomial kernel).
+
+    The result has `accuracy`, of shape (len(C), len(gamma)), and `best`, for `svm.set_params`.
+    `svm` itself is left as it is.
+    """
+    settings, data = Settings(**svm.get_params()), dataset_of(X, y)
+    return search(data, settings, empty_grid(data, settings, C, gamma, degree), Watch(), folds)

@@ -1,20 +1,23 @@
 """A fitted model: everything that prediction needs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from svmgui.core.arrays import Floats, Ints, Labels
 from svmgui.core.errors import SvmguiError
+from svmgui.core.field import UNSURE, check_finite, sure_classes
 from svmgui.core.kernels import Kernel, kernel_of
 from svmgui.core.machines import REST, Machines, class_pairs, machine_values
 from svmgui.core.probability import couple
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
-from svmgui.core.strategies import Rule, class_scores, count_votes, first_highest, rule_of
+from svmgui.core.strategies import WESTON_WATKINS, Rule, class_scores, count_votes, first_highest, rule_of
 from svmgui.core.watch import Watch
+
+_MANY_POINTS = 5000  # enough to pay for a grid
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +53,25 @@ class Model:
         """The training rows that are a support vector of any machine."""
         return np.flatnonzero(np.bincount(self.machines.rows))
 
+    def only(self, m: int) -> "Model":
+        """Machine m alone, as a model of its negative side and its positive one."""
+        machine = self.machines.only(m)._replace(sides=class_pairs(2))
+        platt = self.platt[m : m + 1] if self.platt is not None and self.pairwise else None
+        return replace(self, classes=np.arange(2), machines=machine, platt=platt)
+
     def values(self, X: Floats, watch: Watch | None = None, which: Ints | None = None) -> Floats:
         """(machines, n): f of each machine, or of those in `which`."""
         return self._in_batches(lambda values: values, X, watch, which)
 
     def predict(self, X: Floats, watch: Watch | None = None) -> Ints:
         """(n,) indices into `classes`."""
-        return self._in_batches(self.decide, X, watch)
+        if len(X) < _MANY_POINTS or len(self.machines.coef) < 20:
+            return self._in_batches(self.decide, X, watch)
+        x, y = self.scaling.apply(X)
+        labels = sure_classes(self.kernel, self.machines, self.rule, x, y, watch or Watch())
+        unsure = np.flatnonzero(labels == UNSURE)
+        labels[unsure] = self._in_batches(self.decide, X.take(unsure, axis=0), watch)
+        return labels
 
     def scores(self, X: Floats, watch: Watch | None = None) -> Floats:
         return self._in_batches(lambda values: class_scores(self.rule, values), X, watch)
@@ -76,6 +91,15 @@ class Model:
             return values
         first, second = class_pairs(len(self.classes)).T
         return (values[first] - values[second]) / 2
+
+    def own_duel(self, m: int, values: Floats) -> Floats:
+        """The function whose levels -1, 0 and 1 are machine m's margins and boundary.
+
+        That is its f; but a Weston-Watkins score means something only beside the best other one.
+        """
+        if self.rule.kind != WESTON_WATKINS:
+            return values[m]
+        return (values[m] - np.delete(values, m, axis=0).max(axis=0)) / 2
 
     def probabilities_from(self, values: Floats) -> Floats:
         if self.platt is None:
@@ -105,9 +129,7 @@ class Model:
             values = machine_values(
                 self.kernel, self.machines, chosen, x[part], y[part], watch.stop
             )
-            if not np.isfinite(values).all():
-                raise SvmguiError("Some points are too far from the data: the kernel overflows.")
-            return finish(values)
+            return finish(check_finite(values))
 
         parts = watch.map(batch, range(0, max(len(x), 1), size), quick=quick)
         return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)

@@ -13,7 +13,7 @@ from svmgui.core.kernels import POLYNOMIAL, kernel_bound, kernel_of
 from svmgui.core.labels import encode_labels
 from svmgui.core.machines import REST, Machines, join, machine_sides
 from svmgui.core.model import Model
-from svmgui.core.scaling import as_points, scaling_for
+from svmgui.core.scaling import Scaling, as_points, scaling_for
 from svmgui.core.settings import PAIRWISE, Settings
 from svmgui.core.watch import Watch, in_lane, thread_count
 
@@ -81,19 +81,23 @@ def class_costs(data: Dataset, settings: Settings) -> Floats:
     return costs
 
 
-def train(
-    data: Dataset, settings: Settings, watch: Watch | None = None, warm: WarmStart | None = None
-) -> Model:
-    watch = watch or Watch()
-    watch.begin("Fitting")
-    scaling = scaling_for(settings.standardize, data.X)
+def training_of(data: Dataset, settings: Settings, scaling: Scaling) -> Training:
     x, y = scaling.apply(data.X)
     kernel = kernel_of(settings)
     if kernel.kind == POLYNOMIAL and not kernel_bound(kernel, x, y) < 1e100:
         raise SvmguiError(
             "The kernel overflows on these points: standardise, or lower gamma or degree."
         )
-    training = Training(kernel, x, y, data.labels, class_costs(data, settings), settings.tol)
+    return Training(kernel, x, y, data.labels, class_costs(data, settings), settings.tol)
+
+
+def train(
+    data: Dataset, settings: Settings, watch: Watch | None = None, warm: WarmStart | None = None
+) -> Model:
+    watch = watch or Watch()
+    watch.begin("Fitting")
+    scaling = scaling_for(settings.standardize, data.X)
+    training = training_of(data, settings, scaling)
     sides = machine_sides(len(data.classes), settings.strategy in PAIRWISE)
 
     if settings.loss != "hinge":

@@ -1,0 +1,1 @@
+"""Questions about a fitted model: why, how good, and what would be better. No files, no Qt."""

@@ -1,0 +1,64 @@
+"""The same points under every strategy, kernel or loss."""
+
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+from svmgui.analysis.validation import cross_validate
+from svmgui.core.errors import SvmguiError
+from svmgui.core.model import Model
+from svmgui.core.settings import KERNELS, LOSSES, STRATEGIES, Settings
+from svmgui.core.training import Dataset, train
+from svmgui.core.watch import Watch
+
+COMPARABLE = {"strategy": STRATEGIES, "kernel": KERNELS, "loss": LOSSES}
+
+
+class Contender(NamedTuple):
+    value: str  # of the setting that is compared
+    title: str
+    model: Model | None = None
+    refusal: str = ""  # why there is no model
+    seconds: float = 0.0
+    accuracy: float | None = None  # cross-validated
+
+    def summary(self) -> str:
+        if self.model is None:
+            return ""
+        machines, accuracy = len(self.model.machines.bias), self.accuracy
+        hinge = self.model.settings.loss == "hinge"
+        return " · ".join(
+            [
+                f"{machines} machine{'s' * (machines > 1)}",
+                f"{len(self.model.support):,} SVs" if hinge else "no SVs",
+                *([] if accuracy is None else [f"CV {accuracy:.1%}"]),
+                f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms",
+                *([] if self.model.converged else ["did not converge"]),
+            ]
+        )
+
+
+def contend(data: Dataset, settings: Settings, setting: str, value: str, watch: Watch) -> Contender:
+    title = COMPARABLE[setting][value]
+    try:
+        variant = replace(settings, **{setting: value})  # type: ignore[arg-type]
+        for _ in range(2):  # the first run may include loading the compiled code
+            start = time.perf_counter()
+            model = train(data, variant, watch)
+            seconds = time.perf_counter() - start
+            if len(data.X) > 5000:
+                break
+    except SvmguiError as error:
+        return Contender(value, title, refusal=str(error))
+    return Contender(value, title, model, seconds=seconds)
+
+
+def validated(contender: Contender, data: Dataset, watch: Watch) -> Contender:
+    """With its accuracy, if the classes are large enough to have one."""
+    if contender.model is None:
+        return contender
+    try:
+        accuracy = cross_validate(data, contender.model.settings, watch).outcome.accuracy
+    except SvmguiError:
+        return contender
+    return contender._replace(accuracy=accuracy)

@@ -1,0 +1,31 @@
+"""A flat picture of feature space, in which a machine's boundary is a straight line."""
+
+import numpy as np
+
+from svmgui.core.arrays import Floats
+from svmgui.core.kernels import Kernel
+from svmgui.core.sums import Sources, add_kernel_sum
+from svmgui.core.watch import Watch
+
+
+def remaining_direction(kernel: Kernel, x: Floats, y: Floats, along_w: Floats, watch: Watch) -> Floats:
+    """Each point's coordinate on the first principal axis of what is left once w is taken out.
+
+    `along_w` is the points' coordinate along w. This is kernel PCA, by power iteration.
+    """
+    along_w = along_w - along_w.mean()
+    vector, length = x - x.mean() + 0.618 * (y - y.mean()) + 0.1 * (x * y - (x * y).mean()), 0.0
+    for _ in range(60):
+        watch.check()
+        size = np.linalg.norm(vector)
+        if size < 1e-12:
+            return np.zeros(len(x))
+        vector /= size
+        image = -along_w * (along_w @ vector)
+        add_kernel_sum(kernel, Sources(x, y, vector), x, y, image, watch.stop)
+        image -= image.mean()
+        previous, length = length, float(vector @ image)
+        if abs(length - previous) <= 1e-7 * abs(length):
+            break
+        vector = image
+    return vector / np.linalg.norm(vector) * max(length, 0.0) ** 0.5

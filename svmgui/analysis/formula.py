@@ -1,0 +1,57 @@
+"""A linear or polynomial machine written out in the user's units."""
+
+import numpy as np
+
+from svmgui.core.arrays import Floats
+from svmgui.core.kernels import POLYNOMIAL
+from svmgui.core.model import Model
+from svmgui.core.sums import monomial_weights
+
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def scaled_weights(model: Model, m: int) -> Floats | None:
+    """f = sum_ab w[a, b] u^a v^b in scaled coordinates u and v, if the kernel is a polynomial."""
+    if model.kernel.kind != POLYNOMIAL:
+        return None
+    weights = monomial_weights(model.kernel, model.machines.terms(m))
+    weights[0, 0] += model.machines.bias[m]
+    weights[np.abs(weights) < 1e-11 * np.abs(weights).max()] = 0.0
+    return weights
+
+
+def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
+    """For the eye, or if `exact`, as a Python expression in x and y with every digit.
+
+    An axis that lies so far from zero that multiplying out would lose digits keeps its brackets.
+    """
+    weights = scaled_weights(model, m)
+    if weights is None:
+        return None
+    degree, variables = len(weights) - 1, []
+    digits, times = ("{!r}", "*") if exact else ("{:.6g}", " ")
+    for name, mean, scale in zip("xy", *model.scaling, strict=True):
+        substitution = np.eye(degree + 1)  # row a holds the coefficients of u^a
+        if abs(mean / scale) < 100 ** (1 / degree) and 1e-20 < scale ** (degree / 20) < 1e20 ** 0.5:
+            for a in range(1, degree + 1):
+                substitution[a] = np.convolve(substitution[a - 1], [-mean / scale, 1 / scale])[:-1]
+            variables.append(name)
+        else:
+            variables.append(f"(({name} {'-+'[mean < 0]} {abs(mean)!r}) / {digits.format(scale)})")
+        weights = weights.T @ substitution
+
+    text = ""
+    for total in range(degree, -1, -1):
+        for a in range(total, -1, -1):
+            if weight := float(weights[a, total - a]):
+                powers = zip(variables, (a, total - a), strict=True)
+                factors = [_power(name, power, exact) for name, power in powers if power]
+                text += f" {'+-'[weight < 0]} " + times.join([digits.format(abs(weight)), *factors])
+    text = "-" + text[3:] if text.startswith(" -") else text[3:] or "0"
+    return text if exact else text.replace("-", "−")
+
+
+def _power(name: str, power: int, exact: bool) -> str:
+    if power == 1:
+        return name
+    return f"{name}**{power}" if exact else name + str(power).translate(_SUPERSCRIPTS)

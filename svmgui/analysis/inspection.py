@@ -1,0 +1,93 @@
+"""One machine in the textbook's terms: what it makes of each point, and its objectives."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmgui.core.arrays import Floats, Ints
+from svmgui.core.losses import loss_value
+from svmgui.core.model import Model
+from svmgui.core.strategies import WESTON_WATKINS
+from svmgui.core.training import Dataset, class_costs
+from svmgui.core.watch import Watch
+
+ROLES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """Arrays have an entry for each of `rows`, the points that the machine learns from."""
+
+    rows: Ints
+    targets: Floats  # y, +1 or -1
+    alpha: Floats
+    f: Floats
+    roles: Ints  # indices into ROLES
+    norm: float  # ||w||, or NaN if the kernel has none
+    primal: float
+    dual: float
+
+    @property
+    def functional_margin(self) -> Floats:
+        return self.targets * self.f
+
+    @property
+    def geometric_margin(self) -> Floats:
+        return self.functional_margin / (self.norm or math.nan)
+
+    @property
+    def slack(self) -> Floats:
+        return np.where(self.roles > 1, loss_value("hinge", self.functional_margin), 0.0)
+
+
+def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> Inspection:
+    """Under Weston-Watkins, f is the duel of class m with a point's own class (or for m's own
+    points, with their closest rival), and the objectives are those of the whole problem.
+    """
+    machines, settings = model.machines, model.settings
+    rows = data.members(machines.sides[m])
+    labels = data.labels[rows]
+    targets = np.where(labels == machines.sides[m, 0], 1.0, -1.0)
+    coef, bounded = np.zeros(len(data.labels)), np.zeros(len(data.labels), bool)
+    span = machines.span(m)
+    coef[machines.rows[span]], bounded[machines.rows[span]] = machines.coef[span], machines.bounded[span]
+    alpha, costs = coef[rows] * targets + 0.0, class_costs(data, settings)[labels]
+
+    if model.rule.kind == WESTON_WATKINS:
+        scores = model.values(data.X, watch)
+        leads = scores[labels, rows] - scores
+        f = np.where(targets > 0, model.own_duel(m, scores), -leads[m] / 2)
+        slacks = np.maximum(2 - leads, 0).sum(axis=0) - 2
+        penalty = machines.norm.sum() / 2
+        primal, dual = penalty + _total(costs, slacks), np.abs(machines.coef).sum() - penalty
+    else:
+        f = model.values(data.X[rows], watch, np.array([m]))[0]
+        primal, dual = objectives(settings.loss, machines.norm[m], costs, alpha, targets * f)
+
+    z = targets * f
+    inside = z < 1 - settings.tol
+    if settings.loss == "hinge":  # alpha tells the role more surely than a rounded f does
+        roles = np.where(bounded[rows] & inside, 2, np.where(alpha > 0, 1, 0))
+    else:
+        roles = np.where(inside, 2, np.where(z > 1 + settings.tol, 0, 1))
+    roles[(f > 0) != (targets > 0)] = 3
+    norm = math.sqrt(machines.norm[m]) if machines.norm[m] >= 0 else math.nan
+    return Inspection(rows, targets, alpha, f, roles, norm, float(primal), float(dual))
+
+
+def objectives(loss: str, norm: float, costs: Floats, alpha: Floats, z: Floats) -> tuple[float, float]:
+    """The primal and the dual objective, from ||w||² and z = y f. They meet at the optimum."""
+    if loss == "hinge":
+        gain = alpha.sum()
+    elif loss == "squared":
+        gain = (alpha - alpha**2 / (4 * costs)).sum()
+    else:
+        share = (alpha / costs).clip(1e-300, 1 - 1e-16)
+        gain = -costs @ (share * np.log(share) + (1 - share) * np.log1p(-share))
+    return norm / 2 + _total(costs, loss_value(loss, z)), float(gain - norm / 2)
+
+
+def _total(costs: Floats, losses: Floats) -> float:
+    """A hard margin has no loss term."""
+    return float(costs @ losses) if np.isfinite(costs).all() else 0.0

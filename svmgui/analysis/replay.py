@@ -1,0 +1,86 @@
+"""One machine's fit again, in plain pair steps of the real solver, with a record along the way."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.analysis.inspection import objectives
+from svmgui.core.arrays import Floats, Ints
+from svmgui.core.dual import Dual, new_gram, worst_pair
+from svmgui.core.errors import SvmguiError
+from svmgui.core.hinge import bias_and_norm, binary_dual
+from svmgui.core.machines import join, one_machine
+from svmgui.core.model import Model
+from svmgui.core.smo import smo
+from svmgui.core.strategies import WESTON_WATKINS
+from svmgui.core.training import Dataset, training_of
+from svmgui.core.watch import Watch
+
+MAX_POINTS = 3000
+MAX_FRAMES = 600
+_MAX_WORK = 2e9
+_EVERY_STEP = 300  # frames; after these the strides grow
+
+
+class Frame(NamedTuple):
+    steps: int
+    pair: Ints  # the training rows of the last step; none at the start
+    coef: Floats
+    bias: float
+    norm: float
+    primal: float
+    dual: float
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    model: Model
+    machine: int
+    rows: Ints
+    points: Floats  # (2, n) scaled, of all training points
+    bounds: Floats
+    frames: list[Frame]
+    finished: bool  # False if the step budget ran out first
+
+    def model_at(self, index: int) -> Model:
+        """The model, with this machine as it was in that frame."""
+        frame, machines = self.frames[index], self.model.machines
+        parts = [machines.only(m) for m in range(len(machines.bias))]
+        bounded = frame.coef == self.bounds
+        sides = machines.sides[self.machine]
+        parts[self.machine] = one_machine(
+            sides, self.rows, self.points, frame.coef, bounded, frame.bias, frame.norm, True
+        )
+        return replace(self.model, machines=join(parts), platt=None)
+
+
+def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
+    if model.settings.loss != "hinge":
+        raise SvmguiError(f"The {model.settings.loss} loss is fitted by Newton's method, not by SMO.")
+    if model.rule.kind == WESTON_WATKINS:
+        raise SvmguiError("Pair steps stall on Weston–Watkins, so SMO does not fit it.")
+    rows = data.members(model.machines.sides[m])
+    if len(rows) > MAX_POINTS:
+        raise SvmguiError(f"A replay takes at most {MAX_POINTS:,} points; this machine has {len(rows):,}.")
+    training = training_of(data, model.settings, model.scaling)
+    dual = binary_dual(training, rows, int(model.machines.sides[m, 0]))
+    gram, costs = new_gram(training.kernel, dual), training.costs[data.labels[rows]]
+
+    def frame(dual: Dual, steps: int, pair: list[int]) -> Frame:
+        bias, norm = bias_and_norm(training.kernel, dual)
+        targets = np.where(dual.upper > 0, 1.0, -1.0)
+        z = targets * (targets - dual.gradient + bias)
+        values = objectives("hinge", norm, costs, np.abs(dual.coef), z)
+        return Frame(steps, rows[pair], dual.coef.copy(), bias, norm, *values)
+
+    frames, total = [frame(dual, 0, [])], 0
+    growth = (_MAX_WORK / (len(rows) + 60) / _EVERY_STEP) ** (1 / (MAX_FRAMES - _EVERY_STEP))
+    while len(frames) < MAX_FRAMES and worst_pair(dual)[2] > training.tol:
+        watch.check()
+        stride = 1 if total < _EVERY_STEP else int(total * (growth - 1))
+        steps, i, j = smo(dual, gram, training.tol, stride)
+        total += steps
+        frames.append(frame(dual, total, [i, j]))
+    points, finished = np.array([training.x, training.y]), worst_pair(dual)[2] <= training.tol
+    return Replay(model, m, rows, points, dual.lower + dual.upper, frames, finished)

@@ -1,0 +1,126 @@
+"""Cross-validated accuracy over a grid of C and one parameter of the kernel."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from numbers import Integral
+
+import numpy as np
+
+from svmgui.analysis.validation import FOLDS, validation_folds
+from svmgui.core.arrays import Floats
+from svmgui.core.errors import SvmguiError
+from svmgui.core.folds import NEVER
+from svmgui.core.scaling import scaling_for
+from svmgui.core.settings import Settings
+from svmgui.core.training import Dataset, WarmStart, train
+from svmgui.core.watch import Watch
+
+DEFAULT_C = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
+DEFAULT_GAMMA = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+DEFAULT_DEGREE = (1, 2, 3, 4, 5, 6)
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """accuracy[i, j] is for C[i] and values[j]. It is NaN until known, or if that fit is refused."""
+
+    C: tuple[float, ...]
+    parameter: str | None  # "gamma", "degree", or None for the linear kernel
+    values: tuple[float, ...]
+    accuracy: Floats
+
+    def cell(self, i: int, j: int) -> dict[str, float]:
+        return {"C": self.C[i]} | ({self.parameter: self.values[j]} if self.parameter else {})
+
+    @property
+    def best_cell(self) -> tuple[int, int]:
+        """Among equals the smoothest: the smallest gamma or degree, and then the smallest C."""
+        cells = np.argwhere(self.accuracy == np.nanmax(self.accuracy)).tolist()
+        i, j = min(cells, key=lambda cell: (self.values[cell[1]], self.C[cell[0]]))
+        return i, j
+
+    @property
+    def best(self) -> dict[str, float]:
+        return self.cell(*self.best_cell)
+
+    @property
+    def best_accuracy(self) -> float:
+        """Optimistic, since the same folds chose the cell."""
+        return float(self.accuracy[self.best_cell])
+
+
+def empty_grid(
+    data: Dataset,
+    settings: Settings,
+    C: Sequence[float] | None = None,
+    gamma: Sequence[float] | None = None,
+    degree: Sequence[int] | None = None,
+) -> Tuning:
+    if gamma is not None and degree is not None:
+        raise SvmguiError("Tune gamma or degree, not both at once.")
+    if degree is not None and settings.kernel != "poly":
+        raise SvmguiError("Only the polynomial kernel has a degree to tune.")
+    if gamma is None and settings.kernel == "poly":
+        parameter, values = "degree", DEFAULT_DEGREE if degree is None else degree
+    else:
+        parameter, values = "gamma", _default_gammas(data, settings) if gamma is None else gamma
+    costs, values = _checked(settings, "C", DEFAULT_C if C is None else C), _checked(settings, parameter, values)
+    if gamma is None and settings.kernel == "linear":
+        return Tuning(costs, None, (0.0,), np.full((len(costs), 1), np.nan))
+    return Tuning(costs, parameter, values, np.full((len(costs), len(values)), np.nan))
+
+
+def search(
+    data: Dataset,
+    settings: Settings,
+    grid: Tuning,
+    watch: Watch,
+    folds: int = FOLDS,
+    filled: Callable[[], None] = lambda: None,
+) -> Tuning:
+    """Fill in the grid. `filled` is called, from any thread, as each cell becomes known."""
+    if not isinstance(folds, Integral) or folds < 2:
+        raise SvmguiError(f"folds must be a whole number of at least 2, not {folds!r}.")
+    watch.begin("Tuning")
+    fold = validation_folds(data, min(folds, len(data.labels)), settings.seed)
+    splits = [(data.subset(fold != k), data.subset(fold == k)) for k in range(fold.max() + 1)]
+    cells = {(i, j): replace(settings, **grid.cell(i, j)) for i, j in np.ndindex(grid.accuracy.shape)}  # type: ignore[arg-type]
+    correct = np.full((*grid.accuracy.shape, len(splits)), np.nan)
+    refusals: list[SvmguiError] = []
+
+    def climb(task: tuple[int, int]) -> None:
+        """Along rising C within one fold, each fit starts from the last."""
+        j, k = task
+        (rest, held), warm = splits[k], None
+        for i in np.argsort(grid.C).tolist():
+            try:
+                model = train(rest, cells[i, j], watch, warm)
+                correct[i, j, k] = np.count_nonzero(model.predict(held.X, watch) == held.labels)
+            except SvmguiError as error:
+                refusals.append(error)
+                continue
+            warm = WarmStart(model)
+            if (total := correct[i, j].sum()) >= 0:
+                grid.accuracy[i, j] = total / scored
+                filled()
+
+    scored = np.count_nonzero(fold != NEVER)
+    watch.map(climb, list(product(range(len(grid.values)), range(len(splits)))))
+    if np.isnan(grid.accuracy).all():
+        raise refusals[0]
+    return grid
+
+
+def _default_gammas(data: Dataset, settings: Settings) -> list[float]:
+    """The usual range, moved by powers of ten to suit the spread of the scaled points."""
+    variance = scaling_for(settings.standardize, data.X).apply(data.X).var(axis=1).mean()
+    shift = int(np.clip(np.round(np.log10(variance or 1.0)), -90, 90))
+    return [float(f"{gamma * 10.0**-shift:.1g}") for gamma in DEFAULT_GAMMA]
+
+
+def _checked(settings: Settings, name: str, values: Sequence[float]) -> tuple[float, ...]:
+    listed = np.ravel(values).tolist()
+    if not listed:
+        raise SvmguiError(f"There are no values of {name} to try.")
+    return tuple(getattr(replace(settings, **{name: value}), name) for value in listed)

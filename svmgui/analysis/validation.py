@@ -1,0 +1,62 @@
+"""Cross-validation. Each fold is fitted and calibrated from nothing, so no held-out point leaks."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.analysis.metrics import Outcome
+from svmgui.core.arrays import Flags, Ints
+from svmgui.core.calibration import calibrate
+from svmgui.core.errors import SvmguiError
+from svmgui.core.folds import NEVER, assign_folds, for_each_fold
+from svmgui.core.settings import Settings
+from svmgui.core.training import Dataset, train
+from svmgui.core.watch import Watch
+
+FOLDS = 5
+
+
+class Validation(NamedTuple):
+    outcome: Outcome
+    rows: Ints  # the points that were scored
+    folds: int
+    unscored: int  # points that are alone in their class
+
+
+def validation_folds(data: Dataset, folds: int, seed: int) -> Ints:
+    fold = assign_folds(data.labels, folds, seed)
+    if np.count_nonzero(data.counts > 1) < 2:
+        raise SvmguiError("Cross-validation needs two classes with at least two points each.")
+    return fold
+
+
+def cross_validate(
+    data: Dataset, settings: Settings, watch: Watch | None = None, *, probabilities: bool = False
+) -> Validation:
+    watch = watch or Watch()
+    watch.begin("Cross-validating")
+    fold = validation_folds(data, FOLDS, settings.seed)
+    predicted = np.zeros(len(fold), np.int64)
+    chances = np.zeros((len(data.classes) if probabilities else 0, len(fold)))
+
+    def score(held: Flags) -> None:
+        rest = data.subset(~held)
+        model = train(rest, settings, watch)
+        predicted[held] = model.predict(data.X[held], watch)
+        if probabilities:
+            chances[:, held] = calibrate(rest, model, watch).probabilities(data.X[held], watch)
+
+    for_each_fold(score, fold, watch)
+    rows = np.flatnonzero(fold != NEVER)
+    scored = chances[:, rows] if probabilities else None
+    outcome = Outcome(len(data.classes), data.labels[rows], predicted[rows], scored)
+    return Validation(outcome, rows, int(fold.max()) + 1, len(fold) - len(rows))
+
+
+def split_off(labels: Ints, share: float, seed: int) -> Flags:
+    """A stratified test set. Every class keeps a training point."""
+    random, test = np.random.default_rng(seed), np.zeros(len(labels), bool)
+    for k in np.unique(labels):
+        rows = np.flatnonzero(labels == k)
+        test[random.permutation(rows)[: min(round(share * len(rows)), len(rows) - 1)]] = True
+    return test

@@ -1,0 +1,127 @@
+"""The machines' values on a coarse, even grid. They are smooth, so most points lie in a cell whose
+class is certain, and only those near a boundary need the machines themselves.
+"""
+
+import math
+
+import numpy as np
+
+from svmgui.core.arrays import Floats, Ints
+from svmgui.core.compiled import compiled
+from svmgui.core.errors import SvmguiError
+from svmgui.core.kernels import GAUSSIAN, POLYNOMIAL, Kernel
+from svmgui.core.machines import Machines, machine_values
+from svmgui.core.strategies import Rule, class_scores, closest_duel, first_highest
+from svmgui.core.watch import Watch
+
+UNSURE = -1
+MAX_FIELD_VALUES = 12e6
+_MOST_SEPARATED = 3000  # support vectors: with more, the kernel sum's own feature map is faster
+
+
+def smoothness(kernel: Kernel, machines: Machines) -> float:
+    """A distance, in scaled units, within which no machine's f can bend much."""
+    if kernel.kind == GAUSSIAN:
+        return 1 / math.sqrt(kernel.gamma)
+    reach = max(float(np.hypot(machines.x, machines.y).max(initial=0.0)), 1e-100)
+    if kernel.kind != POLYNOMIAL:
+        return 2 / (kernel.gamma * reach)
+    return math.inf if kernel.degree == 1 else 2 * reach / kernel.degree
+
+
+def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watch: Watch) -> Floats:
+    """(machines, len(ys), len(xs)), at scaled coordinates."""
+    count, sizes = len(machines.bias), np.diff(machines.start)
+    values = np.empty((count, len(ys), len(xs)))
+    if kernel.kind == GAUSSIAN and sizes.max() <= _MOST_SEPARATED:
+        # The Gaussian separates, K = K_x K_y, so a machine's grid is one matrix product.
+        for m in range(count):
+            watch.check()
+            x, y, coef = machines.terms(m)
+            along, up = (
+                np.exp(np.maximum(-kernel.gamma * np.subtract.outer(own, axis) ** 2, -340.0))
+                for own, axis in ((x, xs), (y, ys))
+            )
+            np.matmul(up.T * coef, along, out=values[m])
+            values[m] += machines.bias[m]
+        return values
+
+    x, y = np.tile(xs, len(ys)), np.repeat(ys, len(xs))
+    flat, every = values.reshape(count, -1), np.arange(count)
+    quick = len(x) * (count if kernel.kind == POLYNOMIAL else len(machines.coef)) < 1e6
+    size = len(x) if quick else -(-len(x) // 8)
+
+    def fill(start: int) -> None:
+        part = slice(start, start + size)
+        flat[:, part] = machine_values(kernel, machines, every, x[part], y[part], watch.stop)
+
+    watch.map(fill, range(0, len(x), size), quick=quick)
+    return check_finite(values)
+
+
+def check_finite(values: Floats) -> Floats:
+    if not np.abs(values).max(initial=0.0) < 1e300:
+        raise SvmguiError("Some points are too far from the data: the kernel overflows there.")
+    return values
+
+
+@compiled
+def cell_errors(field: Floats) -> Floats:
+    """For each cell, a bound on how far any f strays from its bilinear interpolation.
+
+    That error is an eighth of the second differences; this takes twice the largest nearby.
+    """
+    rows, columns = field.shape[1:]
+    bend = np.zeros((rows, columns))
+    for f in field:
+        for j in range(1, rows - 1):
+            above, here, below, worst = f[j - 1], f[j], f[j + 1], bend[j]
+            for i in range(columns - 2):
+                across = abs(here[i] - 2 * here[i + 1] + here[i + 2])
+                down = abs(above[i + 1] - 2 * here[i + 1] + below[i + 1])
+                worst[i + 1] = max(worst[i + 1], across + down + 1e-9 * abs(here[i + 1]))
+    errors = np.empty((rows - 1, columns - 1))
+    for j in range(rows - 1):
+        for i in range(columns - 1):
+            errors[j, i] = max(bend[j, i], bend[j, i + 1], bend[j + 1, i], bend[j + 1, i + 1]) / 4
+            if j == 0 or i == 0 or j == rows - 2 or i == columns - 2:
+                errors[j, i] *= 4  # the rim's own bend is unknown
+    return errors
+
+
+@compiled
+def agreed_cells(verdicts: Ints, lead: Floats, errors: Floats) -> Ints:
+    """Each cell's verdict, from those at the nodes, or UNSURE.
+
+    Where one class wins all its duels at the four corners, by more than the error, it wins them
+    throughout the cell; and then it is the answer of every strategy.
+    """
+    rows, columns = errors.shape
+    cells = np.empty((rows, columns), np.int64)
+    for j in range(rows):
+        for i in range(columns):
+            first = j * (columns + 1) + i
+            sure = True
+            for corner in (first, first + 1, first + columns + 1, first + columns + 2):
+                sure &= (verdicts[corner] == verdicts[first]) & (lead[corner] > errors[j, i])
+            cells[j, i] = verdicts[first] if sure else UNSURE
+    return cells
+
+
+def sure_classes(
+    kernel: Kernel, machines: Machines, rule: Rule, x: Floats, y: Floats, watch: Watch
+) -> Ints:
+    """The class of each of many scattered points where a grid makes it certain, else UNSURE."""
+    left, bottom = x.min(), y.min()
+    width, height = max(x.max() - left, 1e-9), max(y.max() - bottom, 1e-9)
+    nodes = min(len(x) / 6, MAX_FIELD_VALUES / len(machines.bias), 40_000)
+    step = max(math.sqrt(width * height / nodes), max(width, height) / 1000)
+    if step > smoothness(kernel, machines) / 4:
+        return np.full(len(x), UNSURE)
+    xs = left + step * np.arange(int(width / step) + 4)
+    ys = bottom + step * np.arange(int(height / step) + 4)
+    field = grid_values(kernel, machines, xs, ys, watch)
+    values = field.reshape(len(field), -1)
+    winner = first_highest(class_scores(rule, values))
+    cells = agreed_cells(winner, closest_duel(rule, values, winner), cell_errors(field))
+    return cells[((y - bottom) / step).astype(np.intp), ((x - left) / step).astype(np.intp)]

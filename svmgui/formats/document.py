@@ -1,0 +1,201 @@
+"""Everything that a user works on, as one immutable value. An edit gives a new document."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count, product
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmgui.core.arrays import Flags, Floats, Ints
+from svmgui.core.errors import SvmguiError, check_limits
+from svmgui.core.labels import encode_labels, label_order
+from svmgui.core.model import Model
+from svmgui.core.scaling import Scaling, scaling_for
+from svmgui.core.settings import Settings
+from svmgui.core.training import Dataset
+from svmgui.formats.tables import Points, parse_labels
+
+
+class ClassInfo(NamedTuple):
+    name: str
+    style: int  # picks the marker and the colour, and stays with the class
+    colour: str | None = None  # the user's own
+
+
+class Training(NamedTuple):
+    """The part of a document that a model learns from."""
+
+    data: Dataset
+    settings: Settings
+    rows: Ints  # the document's row of each training point
+    classes: Ints  # the document's class of each of the model's
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """Classes are kept in the model's order. The scaling is fixed, so an edit does not move it."""
+
+    X: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    labels: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # indices into `classes`
+    test: Flags = field(default_factory=lambda: np.empty(0, bool))  # held out of every fit
+    classes: tuple[ClassInfo, ...] = (ClassInfo("A", 0), ClassInfo("B", 1))
+    settings: Settings = field(default_factory=lambda: Settings(standardize=False))
+    columns: tuple[str, str, str] = ("x", "y", "class")
+    model: Model | None = None  # an opened model file; the points are then its support vectors
+
+    @cached_property
+    def scaling(self) -> Scaling:
+        return self.model.scaling if self.model else scaling_for(self.settings.standardize, self.X)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """Training points in each class."""
+        return np.bincount(self.labels[~self.test], minlength=len(self.classes))
+
+    @cached_property
+    def training(self) -> Training | None:
+        """None until two classes have points."""
+        present = np.flatnonzero(self.counts)
+        if len(present) < 2 or self.model:
+            return None
+        rows = np.flatnonzero(~self.test)
+        names = [self.classes[k].name for k in present]
+        labels = (np.cumsum(self.counts > 0) - 1)[self.labels[rows]]
+        data = Dataset(self.X.take(rows, axis=0), labels, parse_labels(names))
+        settings = self.settings
+        if isinstance(weights := settings.class_weight, Mapping):
+            own = zip(data.classes.tolist(), names, strict=True)
+            kept = {label: weights[name] for label, name in own if name in weights}
+            settings = replace(settings, class_weight=kept or None)
+        return Training(data, settings, rows, present)
+
+    def same_points(self, other: "Document") -> bool:
+        return self.X is other.X and self.labels is other.labels and self.test is other.test
+
+    def with_settings(self, **changes: Any) -> "Document":
+        """standardize=True is estimated here and now, from the training points."""
+        if changes.get("standardize") is True:
+            changes["standardize"] = tuple(scaling_for(True, self.X[~self.test]))
+        return replace(self, settings=replace(self.settings, **changes))
+
+    def added(self, X: Floats, labels: Ints | int, *, test: bool = False) -> "Document":
+        check_limits(len(self.X) + len(X), len(self.classes))
+        return replace(
+            self,
+            X=np.concatenate([self.X, X]),
+            labels=np.concatenate([self.labels, np.broadcast_to(labels, len(X))]),
+            test=np.concatenate([self.test, np.full(len(X), test)]),
+        )
+
+    def removed(self, rows: Ints) -> "Document":
+        kept = np.ones(len(self.X), bool)
+        kept[rows] = False
+        X = self.X.compress(kept, axis=0)
+        return replace(self, X=X, labels=self.labels[kept], test=self.test[kept])
+
+    def moved(self, rows: Ints, places: Floats) -> "Document":
+        X = self.X.copy()
+        X[rows] = places
+        return replace(self, X=X)
+
+    def relabelled(self, rows: Ints, label: int) -> "Document":
+        labels = self.labels.copy()
+        labels[rows] = label
+        return replace(self, labels=labels)
+
+    def with_test(self, test: Flags) -> "Document":
+        """The scaling is estimated afresh, so that test points have no part in it."""
+        document = replace(self, test=test)
+        return document.with_settings(standardize=bool(self.settings.standardize))
+
+    def with_test_points(self, points: Points) -> "Document":
+        """Add another file's points as test points, matching their classes by name."""
+        names, labels = encode_labels(points.labels)
+        document = self
+        for name in map(str, names.tolist()):
+            document = document.with_class(name)
+        places = np.array([document.index_of(str(name)) for name in names.tolist()])
+        return document.added(points.X, places[labels], test=True)
+
+    def index_of(self, name: str) -> int | None:
+        """`1`, `+1` and `1.0` name the same class."""
+        *known, wanted = parse_labels([*(info.name for info in self.classes), name]).tolist()
+        return known.index(wanted) if wanted in known else None
+
+    def unused_name(self) -> str:
+        """The next number if the classes are numbers, or else the next letter."""
+        names = parse_labels([info.name for info in self.classes])
+        if names.dtype.kind == "i" and len(names):
+            return str(int(names.max()) + 1)
+        letters = ("".join(word) for size in (1, 2) for word in product(ascii_uppercase, repeat=size))
+        return next(word for word in letters if word not in names.tolist())
+
+    def with_class(self, name: str) -> "Document":
+        if self.index_of(name) is not None:
+            return self
+        check_limits(len(self.X), len(self.classes) + 1)
+        used = {info.style for info in self.classes}
+        style = next(style for style in count() if style not in used)
+        return self._with_classes([*self.classes, ClassInfo(name, style)])
+
+    def renamed(self, k: int, name: str) -> "Document":
+        """Taking another class's name merges the two."""
+        name = str(parse_labels([name])[0])
+        if not name:
+            raise SvmguiError("A class needs a name.")
+        twin = self.index_of(name)
+        if twin is not None and twin != k:
+            return self.relabelled(np.flatnonzero(self.labels == k), twin).without_class(k)
+        classes: list[ClassInfo | None] = list(self.classes)
+        classes[k] = self.classes[k]._replace(name=name)
+        return self._with_classes(classes)
+
+    def recoloured(self, k: int, colour: str) -> "Document":
+        classes = list(self.classes)
+        classes[k] = classes[k]._replace(colour=colour)
+        return replace(self, classes=tuple(classes))
+
+    def without_class(self, k: int) -> "Document":
+        if len(self.classes) == 1:
+            raise SvmguiError("The last class cannot be deleted.")
+        classes = [None if index == k else info for index, info in enumerate(self.classes)]
+        return self.removed(np.flatnonzero(self.labels == k))._with_classes(classes)
+
+    def _with_classes(self, classes: list[ClassInfo | None]) -> "Document":
+        """Entry k takes the place of class k, or None drops it. Labels and weights follow."""
+        kept = {k: info for k, info in enumerate(classes) if info}
+        order = sorted(kept, key=lambda k: label_order(kept[k].name))
+        places = np.zeros(len(classes), np.int64)
+        places[order] = np.arange(len(order))
+        document = replace(self, classes=tuple(kept[k] for k in order), labels=places[self.labels])
+        if not isinstance(weights := self.settings.class_weight, Mapping):
+            return document
+        moved = zip(self.classes, classes, strict=False)
+        return document.with_settings(
+            class_weight={new.name: weights[old.name] for old, new in moved if new and old.name in weights}
+        )
+
+
+def document_of(points: Points, settings: Settings) -> Document:
+    names, labels = encode_labels(points.labels)
+    classes = tuple(ClassInfo(str(name), style) for style, name in enumerate(names.tolist()))
+    test = np.zeros(len(labels), bool)
+    document = Document(points.X, labels, test, classes, settings, points.columns)
+    return document.with_settings(standardize=settings.standardize)
+
+
+def document_of_model(model: Model) -> Document:
+    """A support vector's class is the side that its coefficient is on, where that side is named."""
+    machines = model.machines
+    _, first, row = np.unique(machines.rows, return_index=True, return_inverse=True)
+    X = model.scaling.undo(machines.x[first], machines.y[first])
+    sides = np.repeat(machines.sides, np.diff(machines.start), axis=0)
+    side = np.where(machines.coef > 0, sides[:, 0], sides[:, 1])
+    labels = model.predict(X)
+    labels[row[side >= 0]] = side[side >= 0]
+    classes = tuple(ClassInfo(str(name), style) for style, name in enumerate(model.classes.tolist()))
+    columns = (*(model.columns or ("x", "y")), "class")
+    return Document(X, labels, np.zeros(len(X), bool), classes, model.settings, columns, model)

@@ -1,0 +1,71 @@
+"""What is drawn on and around the points: rings, crosses, and a linear machine's geometry."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.analysis.formula import scaled_weights
+from svmgui.core.arrays import Floats, Ints
+from svmgui.core.model import Model
+from svmgui.core.strategies import WESTON_WATKINS
+from svmgui.core.training import Dataset
+from svmgui.core.watch import Watch
+
+_NONE = np.empty((0, 2))
+
+
+class Geometry(NamedTuple):
+    """Of a linear machine, in scaled units: f(p) = w . p + bias."""
+
+    w: Floats
+    bias: float
+    slack_from: Floats  # (n, 2) points inside their margin,
+    slack_to: Floats  # and their feet on it
+
+
+class Marks(NamedTuple):
+    """Places in the user's units, so that they outlast an edit until the next fit arrives."""
+
+    free: Floats = _NONE
+    bounded: Floats = _NONE
+    wrong: Floats = _NONE
+    geometry: Geometry | None = None
+
+
+def marks_of(model: Model, data: Dataset | None, predicted: Ints | None, m: int | None, watch: Watch) -> Marks:
+    """Of the whole model, or of machine m. Without `data` there are only the support vectors."""
+    machines = model.machines if m is None else model.machines.only(m)
+    free = bounded = wrong = _NONE
+    if model.settings.loss == "hinge" and len(machines.rows):
+        term = np.full(machines.rows.max() + 1, -1)  # one for each row; a bounded one if there is any
+        term[machines.rows] = np.arange(len(machines.rows))
+        term[machines.rows[machines.bounded]] = np.flatnonzero(machines.bounded)
+        term = term[term >= 0]
+        places = model.scaling.undo(machines.x[term], machines.y[term])
+        free, bounded = places[~machines.bounded[term]], places[machines.bounded[term]]
+    if m is None:
+        wrong = _NONE if data is None else data.X[predicted != data.labels]
+        single = len(machines.bias) == 1
+        return Marks(free, bounded, wrong, _geometry(model, 0) if single else None)
+    if data is not None:
+        rows = data.members(machines.sides[0])
+        if model.rule.kind == WESTON_WATKINS:
+            claimed = model.predict(data.X, watch) == m
+        else:
+            claimed = model.only(m).predict(data.X[rows], watch) == 1
+        wrong = data.X[rows[claimed != (data.labels[rows] == machines.sides[0, 0])]]
+    return Marks(free, bounded, wrong, _geometry(model, m))
+
+
+def _geometry(model: Model, m: int) -> Geometry | None:
+    if model.settings.kernel != "linear" or model.rule.kind == WESTON_WATKINS:
+        return None
+    weights = scaled_weights(model, m)
+    assert weights is not None
+    w, bias = np.array([weights[1, 0], weights[0, 1]]), float(weights[0, 0])
+    if not w.any():
+        return None
+    machine = model.machines.only(m)
+    points = np.column_stack([machine.x, machine.y])[machine.bounded]
+    shortfall = np.sign(machine.coef[machine.bounded]) - (points @ w + bias)
+    return Geometry(w, bias, points, points + shortfall[:, None] * w / (w @ w))

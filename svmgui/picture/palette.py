@@ -1,0 +1,31 @@
+"""A colour and a marker shape for each class."""
+
+import numpy as np
+
+from svmgui.core.arrays import Floats
+
+# Petroff's colour-blind-safe palette (2021) without its greys, since grey means undecided.
+_COLOURS = ("#3f90da", "#ffa90e", "#bd1f01", "#832db6", "#92dadd", "#a96b59", "#e76300", "#b9ac70")
+SHAPES = ("circle", "square", "triangle", "diamond", "wedge", "plus", "star", "hourglass")
+GREY = "#8a919c"
+
+
+def style_colour(style: int) -> str:
+    """Each further round of the palette is darker or lighter."""
+    lap, place = divmod(style, len(_COLOURS))
+    towards, amount = ("#000000" if lap % 2 else "#ffffff"), (0.35 if lap % 4 in (1, 2) else 0.15)
+    return blend(_COLOURS[place], towards, amount if lap else 0.0)
+
+
+def style_shape(style: int) -> str:
+    """The first 64 styles all differ in hue or shape."""
+    return SHAPES[(style + style // len(_COLOURS)) % len(SHAPES)]
+
+
+def channels(colour: str) -> Floats:
+    return np.array(list(bytes.fromhex(colour[1:])), dtype=float)
+
+
+def blend(colour: str, other: str, amount: float) -> str:
+    mixed = channels(colour) * (1 - amount) + channels(other) * amount
+    return "#" + bytes(mixed.round().astype(np.uint8)).hex()

@@ -1,0 +1,246 @@
+"""The three views of a model, as pixels, lines and captions."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from svmgui.core.arrays import Floats, Ints
+from svmgui.core.look import Look
+from svmgui.core.machines import REST, class_pairs, machine_sides
+from svmgui.core.model import Model
+from svmgui.core.strategies import ONE_VS_REST, VOTE, WESTON_WATKINS, Rule
+from svmgui.core.watch import Watch
+from svmgui.picture.captions import Caption, area_captions, contour_captions
+from svmgui.picture.grid import field_of, field_step
+from svmgui.picture.outlines import Outline, outlines
+from svmgui.picture.palette import GREY, blend, channels
+from svmgui.picture.shading import packed, shade, tinted
+from svmgui.picture.viewport import Viewport
+from svmgui.picture.zones import (
+    AMBIGUOUS,
+    BEYOND_MARGIN,
+    CLASS_BITS,
+    LEVEL_SHIFT,
+    NO_LEVEL,
+    TENTHS,
+    VOTES,
+    WINNER,
+    Zoning,
+    scan,
+)
+
+Stroke = Literal["boundary", "margin", "fine"]
+_DUEL = Rule(VOTE, 2, class_pairs(2), np.arange(1), False)
+
+
+class Inks(NamedTuple):
+    colours: tuple[str, ...]  # one for each of the model's classes
+    paper: str
+    ink: str
+
+
+class KeyEntry(NamedTuple):
+    symbol: str
+    text: str
+    colour: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Lines and captions are in pixels, like the image."""
+
+    viewport: Viewport
+    classes: Ints  # the class shown at each pixel, in the low bits
+    pixels: Ints  # 0xAARRGGBB
+    lines: dict[tuple[Stroke, str], list[Floats]] = field(default_factory=dict)  # by colour
+    captions: list[Caption] = field(default_factory=list)
+    key: list[KeyEntry] = field(default_factory=list)
+
+
+class _Layer(NamedTuple):
+    zoning: Zoning
+    values: Floats
+    step: int
+    image: Ints
+
+    def outlines(self, mask: int = -1) -> list[Outline]:
+        return outlines(self.zoning, self.values, self.step, self.image, mask)
+
+
+def render(
+    model: Model, viewport: Viewport, look: Look, inks: Inks, watch: Watch, ratio: float = 1.0
+) -> Picture:
+    """`viewport` is in device pixels, of which `ratio` make one of the screen's points.
+
+    `look.focus` and `look.machine` count the model's own classes and machines.
+    """
+    if look.machine is not None:
+        return _one_machine(model, viewport, look, inks, watch, ratio)
+    if look.view == "probability" and model.platt is not None:
+        return _probability(model, viewport, look, inks, watch, ratio)
+    step = field_step(model, viewport, round(8 * ratio))
+    votes = look.view == "votes"
+    focus = WINNER if look.focus is None or not votes else look.focus
+    level = VOTES if votes else NO_LEVEL
+    zoning = Zoning(model.rule, look.margins and not votes, look.ambiguity, level, focus)
+    layer = _scan(zoning, field_of(model, viewport, step, watch), step, viewport, watch)
+    picture = _draw(layer, viewport, inks, ratio)
+    if votes:
+        picture.captions.extend(area_captions(layer.image, ratio))
+    return picture
+
+
+def duel_outline(model: Model, viewport: Viewport, pair: tuple[int, int], watch: Watch) -> list[Floats]:
+    """The whole line on which the duel of two classes, or of one with the REST, is level."""
+    step = field_step(model, viewport)
+    if model.pairwise or pair[1] == REST:
+        m = int(np.flatnonzero((model.machines.sides == pair).all(axis=1))[0])
+        values = _own_duel_field(model, m, viewport, step, watch)
+    else:
+        first, second = (field_of(model.only(m), viewport, step, watch) for m in pair)
+        values = first - second
+    return [line.points for line in _scan(Zoning(_DUEL), values, step, viewport, watch).outlines()]
+
+
+def disagreement(pictures: list[Picture], paper: str, ink: str) -> Picture:
+    """The first picture's regions, faint where all agree and dark where they do not."""
+    first = pictures[0]
+    differs = np.zeros(first.classes.shape, bool)
+    for other in pictures[1:]:
+        differs |= (other.classes ^ first.classes) & CLASS_BITS != 0
+    colour = blend(paper, ink, 0.62)
+    pixels = np.where(differs, packed(channels(colour)), packed(channels(paper)))
+    lines = [line for (stroke, _), lines in first.lines.items() if stroke == "boundary" for line in lines]
+    share = f"they disagree on {differs.mean():.1%} of this view"
+    return Picture(
+        first.viewport, first.classes, pixels, {("fine", GREY): lines}, [], [KeyEntry("swatch", share, colour)]
+    )
+
+
+def _scan(zoning: Zoning, values: Floats, step: int, viewport: Viewport, watch: Watch) -> _Layer:
+    no_errors = np.zeros((values.shape[1] - 1, values.shape[2] - 1))
+    image = scan(zoning, values, step, no_errors, watch.stop)
+    watch.check()
+    return _Layer(zoning, values, step, np.ascontiguousarray(image[: viewport.height, : viewport.width]))
+
+
+def _own_duel_field(model: Model, m: int, viewport: Viewport, step: int, watch: Watch) -> Floats:
+    if model.rule.kind == WESTON_WATKINS:
+        return model.own_duel(m, field_of(model, viewport, step, watch))[None]
+    return field_of(model.only(m), viewport, step, watch)
+
+
+def _one_machine(
+    model: Model, viewport: Viewport, look: Look, inks: Inks, watch: Watch, ratio: float
+) -> Picture:
+    assert look.machine is not None
+    positive, negative = model.machines.sides[look.machine]
+    colours = (GREY if negative == REST else inks.colours[negative], inks.colours[positive])
+    inks = inks._replace(colours=colours)
+    if look.view != "regions" and model.pairwise:
+        whole = look._replace(machine=None, focus=None)
+        return render(model.only(look.machine), viewport, whole, inks, watch, ratio)
+    step = field_step(model, viewport, round((4 if model.rule.kind == WESTON_WATKINS else 8) * ratio))
+    values = _own_duel_field(model, look.machine, viewport, step, watch)
+    return _draw(_scan(Zoning(_DUEL, look.margins), values, step, viewport, watch), viewport, inks, ratio)
+
+
+def _probability(
+    model: Model, viewport: Viewport, look: Look, inks: Inks, watch: Watch, ratio: float
+) -> Picture:
+    count = len(model.classes)
+    step = field_step(model, viewport, round((4 if count < 8 else 8) * ratio))
+    values = field_of(model, viewport, step, watch)
+    labels = _scan(Zoning(model.rule), values, step, viewport, watch)
+    bands = np.array_split(values, 8 if count > 5 else 1, axis=1)
+    parts = watch.map(
+        lambda band: model.probabilities_from(np.ascontiguousarray(band.reshape(len(band), -1))),
+        bands,
+        quick=len(bands) == 1,
+    )
+    chances = np.concatenate(parts, axis=1).reshape(count, *values.shape[1:])
+    largest = Rule(WESTON_WATKINS, count, machine_sides(count, False), np.arange(count), False)
+    zoning = Zoning(largest, level=TENTHS, focus=WINNER if look.focus is None else look.focus)
+    layer = _scan(zoning, chances, step, viewport, watch)
+    contours = layer.outlines(-1 << LEVEL_SHIFT)
+    if look.ambiguity:
+        layer.image[(layer.image ^ labels.image) & CLASS_BITS != 0] |= AMBIGUOUS
+    picture = _draw(layer, viewport, inks, ratio, labels.outlines())
+    picture.lines["fine", blend(inks.paper, inks.ink, 0.4)] = [
+        line.points for line in contours if (max(line.sides) >> LEVEL_SHIFT) % 2
+    ]
+    picture.captions.extend(contour_captions(contours, viewport, ratio))
+    if look.ambiguity:
+        picture.key.append(KeyEntry("hatch", "label is not the most probable"))
+    return Picture(viewport, labels.image, picture.pixels, picture.lines, picture.captions, picture.key)
+
+
+def _draw(
+    layer: _Layer, viewport: Viewport, inks: Inks, ratio: float, borders: list[Outline] | None = None
+) -> Picture:
+    zoning = layer.zoning
+    levels = {NO_LEVEL: 1, TENTHS: 10, VOTES: zoning.rule.classes + 1}[zoning.level]
+    codes = np.arange(levels << LEVEL_SHIFT)
+    hues = np.array([channels(colour) for colour in inks.colours])
+    owners = np.minimum(codes & CLASS_BITS, len(hues) - 1) if zoning.focus == WINNER else zoning.focus
+    table = tinted(inks.paper, hues[owners], _strength(zoning, codes, inks))
+    pixels = np.empty(layer.image.shape, np.uint32)
+    hatch = int(packed(channels(blend(inks.paper, inks.ink, 0.62))))
+    shade(layer.image, table, hatch, max(round(7 * ratio), 3), pixels)
+
+    picture = Picture(viewport, layer.image, pixels, key=_key(zoning, inks))
+    for (near, far), points in layer.outlines() if borders is None else borders:
+        if (near ^ far) & CLASS_BITS:
+            style: tuple[Stroke, str] = ("boundary", inks.ink)
+        elif (near ^ far) & BEYOND_MARGIN:
+            style = ("margin", blend(inks.colours[near & CLASS_BITS], inks.ink, 0.12))
+        else:
+            style = ("fine", blend(inks.paper, inks.ink, 0.6))
+        picture.lines.setdefault(style, []).append(points)
+    return picture
+
+
+def _strength(zoning: Zoning, codes: Ints, inks: Inks) -> Floats:
+    """How much of the class's colour each zone gets. Dark paper needs more."""
+    level, rule = codes >> LEVEL_SHIFT, zoning.rule
+    if zoning.level == NO_LEVEL:
+        strength = np.where(codes & BEYOND_MARGIN, 0.27, 0.11 if zoning.margins else 0.17)
+    elif zoning.level == TENTHS:
+        lowest = 10 // rule.classes if zoning.focus == WINNER else 0
+        strength = 0.03 + 0.52 * (np.maximum(level - lowest, 0) / (9 - lowest)) ** 1.4
+    elif rule.kind == ONE_VS_REST:
+        strength = np.minimum(0.03 + 0.22 * level, 0.6)
+    elif zoning.focus == WINNER:
+        strength = 0.38 * 0.35 ** np.maximum(rule.classes - 1 - level, 0)
+    else:
+        strength = 0.02 + 0.5 * np.minimum(level / (rule.classes - 1), 1)
+    return strength * (1.25 if channels(inks.paper).mean() < 128 else 1.0)
+
+
+def _key(zoning: Zoning, inks: Inks) -> list[KeyEntry]:
+    rule, key = zoning.rule, []
+    colour = GREY if zoning.focus == WINNER else inks.colours[zoning.focus]
+    if zoning.level == TENTHS:
+        title = "top probability" if zoning.focus == WINNER else "probability"
+        levels = range(10 // rule.classes if zoning.focus == WINNER else 0, 10)
+        texts = [f"{10 * levels[0]}%", "100%"]
+    elif zoning.level == VOTES:
+        most = rule.classes - 1
+        if rule.kind == ONE_VS_REST:
+            title = "machines that claim it" if zoning.focus == WINNER else "claimed by its machine"
+            levels = range(3 if zoning.focus == WINNER else 2)
+        elif zoning.focus == WINNER:
+            title, levels = "the winner's votes", range(max(rule.classes // 2, most - 2), most + 1)
+        else:
+            title, levels = "votes", range(most + 1)
+        texts = [str(levels[0]), str(levels[-1])]
+    if zoning.level != NO_LEVEL:
+        strengths = _strength(zoning, np.array(levels) << LEVEL_SHIFT, inks)
+        ramp = " ".join(blend(inks.paper, colour, strength) for strength in strengths)
+        key.append(KeyEntry("ramp", "|".join([title, *texts]), ramp))
+    if zoning.margins:
+        key.append(KeyEntry("margin", "margin"))
+    if zoning.ambiguity and rule.classes > 2 and rule.kind in (VOTE, ONE_VS_REST):
+        key.append(KeyEntry("hatch", "tied votes" if rule.kind == VOTE else "no claim, or several"))
+    return key

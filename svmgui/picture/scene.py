@@ -1,0 +1,129 @@
+"""A document, its model and a look, put together into all that one plot shows."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.arrays import Ints
+from svmgui.core.calibration import calibrate
+from svmgui.core.errors import SvmguiError
+from svmgui.core.look import Look
+from svmgui.core.machines import REST
+from svmgui.core.model import Model
+from svmgui.core.settings import PAIRWISE
+from svmgui.core.training import Dataset, WarmStart, train
+from svmgui.core.watch import Watch
+from svmgui.formats.document import ClassInfo, Document
+from svmgui.picture.marks import Marks, marks_of
+from svmgui.picture.palette import style_colour
+from svmgui.picture.render import Inks, Picture, render
+from svmgui.picture.viewport import Viewport
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A document with its model."""
+
+    document: Document
+    model: Model
+    predicted: Ints | None = None  # for the training points
+    seconds: float = 0.0
+
+    @property
+    def data(self) -> Dataset | None:
+        """None for an opened model file."""
+        return self.document.training and self.document.training.data
+
+    @property
+    def classes(self) -> list[int]:
+        """The document's index of each of the model's classes."""
+        training = self.document.training
+        return training.classes.tolist() if training else list(range(len(self.model.classes)))
+
+    @property
+    def infos(self) -> list[ClassInfo]:
+        return [self.document.classes[k] for k in self.classes]
+
+    def machine_name(self, m: int) -> str:
+        positive, negative = self.model.machines.sides[m]
+        infos = self.infos
+        return f"{infos[positive].name} vs {'the rest' if negative == REST else infos[negative].name}"
+
+    def calibrated(self, watch: Watch) -> "Fit":
+        if self.model.platt is not None or self.data is None:
+            return self
+        return replace(self, model=calibrate(self.data, self.model, watch))
+
+
+class Scene(NamedTuple):
+    picture: Picture
+    marks: Marks
+    faded: frozenset[int]  # the document's classes that take no part in the machine shown
+    smooth_loss: bool
+
+
+def colour_of(info: ClassInfo) -> str:
+    return info.colour or style_colour(info.style)
+
+
+def fit_document(document: Document, watch: Watch, before: Fit | None = None) -> Fit:
+    """Only what differs from `before` is done again."""
+    if document.model:
+        return Fit(document, document.model)
+    if document.training is None:
+        raise SvmguiError("Training needs points of at least two classes.")
+    data, settings = document.training[:2]
+    start = time.perf_counter()
+    earlier = before.data if before and np.array_equal(before.model.classes, data.classes) else None
+    if before and earlier and _same_machines(before, document):
+        model, seconds = replace(before.model, settings=settings), before.seconds
+    else:
+        warm = WarmStart(before.model, _follow_rows(earlier, data)) if before and earlier else None
+        model = replace(train(data, settings, watch, warm), columns=document.columns[:2])
+        seconds = time.perf_counter() - start
+    return Fit(document, model, model.predict(data.X, watch), seconds)
+
+
+def scene_of(
+    fit: Fit, viewport: Viewport, look: Look, paper: str, ink: str, watch: Watch, ratio: float = 1.0
+) -> Scene:
+    """`look.focus` is one of the document's classes."""
+    classes, model = fit.classes, fit.model
+    focus = classes.index(look.focus) if look.focus in classes else None
+    machine = look.machine if (look.machine or 0) < len(model.machines.bias) else None
+    inks = Inks(tuple(map(colour_of, fit.infos)), paper, ink)
+    own = look._replace(focus=focus, machine=machine)
+    picture = render(model, viewport.denser(ratio), own, inks, watch, ratio)
+    marks = marks_of(model, fit.data, fit.predicted, machine, watch)
+    if not look.support:
+        marks = Marks(wrong=marks.wrong, geometry=marks.geometry)
+    if not (look.margins and look.view == "regions"):
+        marks = marks._replace(geometry=None)
+    faded: set[int] = set()
+    if machine is not None and model.pairwise:
+        faded = set(range(len(fit.document.classes))) - {classes[k] for k in model.machines.sides[machine]}
+    return Scene(picture, marks, frozenset(faded), model.settings.loss != "hinge")
+
+
+def _same_machines(before: Fit, document: Document) -> bool:
+    """The pairwise strategies and the tie rule differ only in how they read the same machines."""
+    assert document.training is not None
+    old, new = before.model.settings, document.training.settings
+    alike = old.strategy in PAIRWISE and new.strategy in PAIRWISE
+    old = replace(old, tie_break=new.tie_break, strategy=new.strategy if alike else old.strategy)
+    return old == new and document.same_points(before.document)
+
+
+def _follow_rows(old: Dataset, new: Dataset) -> Ints:
+    """Where each old row is now. An edit keeps the order, so match from both ends."""
+    rows = np.arange(len(old.X))
+    added = len(new.X) - len(old.X)
+    if added < 0:
+        kept = len(new.X)
+        head = np.append((old.X[:kept, 0] == new.X[:, 0]), False).argmin()
+        tail = np.append((old.X[-kept:, 0] == new.X[:, 0])[::-1], False).argmin()
+        rows[head:] = np.where(rows[head:] >= max(len(rows) - tail, head - added), rows[head:] + added, -1)
+    rows[new.labels[rows] != old.labels] = -1
+    return rows

@@ -1,0 +1,32 @@
+"""From zones to pixels."""
+
+import numpy as np
+
+from svmgui.core.arrays import Floats, Ints
+from svmgui.core.compiled import compiled
+from svmgui.picture.palette import channels
+from svmgui.picture.zones import AMBIGUOUS
+
+
+def packed(rgb: Floats) -> Ints:
+    """Opaque 0xAARRGGBB."""
+    red, green, blue = np.moveaxis(rgb.round().astype(np.uint32), -1, 0)
+    return np.uint32(0xFF000000) | red << 16 | green << 8 | blue
+
+
+def tinted(paper: str, colours: Floats, strength: Floats) -> Ints:
+    return packed(channels(paper) + (colours - channels(paper)) * strength[..., None])
+
+
+@compiled
+def shade(image: Ints, table: Ints, hatch: int, spacing: int, pixels: Ints) -> None:
+    """Look up each zone's colour, and rule diagonal lines over the ambiguous ones."""
+    thickness = max(1, (spacing + 3) // 7)
+    for y in range(len(pixels)):
+        codes, row = image[y], pixels[y]
+        for x in range(len(row)):
+            row[x] = table[np.uint16(codes[x])]
+        for k in range(thickness):
+            for x in range((k - y) % spacing, len(row), spacing):
+                if codes[x] & AMBIGUOUS:
+                    row[x] = hatch

@@ -1,0 +1,100 @@
+"""What part of the plane is shown, and where its points land among the pixels."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.arrays import Floats
+from svmgui.core.scaling import Scaling
+
+
+class Box(NamedTuple):
+    """A rectangle in the user's units, which a view of any shape shows whole."""
+
+    x: float = 0.0  # its centre
+    y: float = 0.0
+    width: float = 6.0
+    height: float = 6.0
+
+
+class Viewport(NamedTuple):
+    """Pixel (0, 0) has its top left corner at (left, top), and y grows upwards."""
+
+    left: float
+    top: float
+    dx: float  # the user's units in one pixel
+    dy: float
+    width: int
+    height: int
+
+    def to_pixels(self, X: Floats) -> Floats:
+        """(2, n), kept within what a painter can take."""
+        with np.errstate(over="ignore"):
+            pixels = np.array([(X[:, 0] - self.left) / self.dx, (self.top - X[:, 1]) / self.dy])
+        return pixels.clip(-1e6, 1e6)
+
+    def to_point(self, column: float, row: float) -> tuple[float, float]:
+        return self.left + column * self.dx, self.top - row * self.dy
+
+    def box(self) -> Box:
+        x, y = self.to_point(self.width / 2, self.height / 2)
+        return Box(x, y, self.width * self.dx, self.height * self.dy)
+
+    def denser(self, ratio: float) -> "Viewport":
+        """The same view with `ratio` times as many pixels along each side."""
+        width, height = math.ceil(self.width * ratio), math.ceil(self.height * ratio)
+        return Viewport(self.left, self.top, self.dx / ratio, self.dy / ratio, width, height)
+
+
+def viewport_of(box: Box, scaling: Scaling, width: int, height: int) -> Viewport:
+    """The aspect is equal in scaled units, so that a margin looks as wide as it is."""
+    width, height = max(width, 1), max(height, 1)
+    scale_x, scale_y = scaling.scale
+    pixel = max(box.width / scale_x / width, box.height / scale_y / height)
+    dx, dy = max(pixel * scale_x, 5e-324), max(pixel * scale_y, 5e-324)
+    return Viewport(box.x - dx * width / 2, box.y + dy * height / 2, dx, dy, width, height)
+
+
+def box_around(X: Floats, scaling: Scaling) -> Box:
+    """All the points with some room, also when they have no extent."""
+    if not len(X):
+        return Box(*scaling.mean, 6 * scaling.scale[0], 6 * scaling.scale[1])
+    low, high = np.array([(axis.min(), axis.max()) for axis in X.T]).T
+    centre, extent = low / 2 + high / 2, (high / 2 - low / 2) / scaling.scale * 2
+    room = 0.2 * extent.max() if len(X) > 12 else extent.max()
+    size = np.maximum((extent + (room or 6.0)) * scaling.scale, 1e-12 * np.abs(centre))
+    return Box(*centre.tolist(), *size.tolist())
+
+
+def zoomed(box: Box, scaling: Scaling, factor: float, about: tuple[float, float]) -> Box:
+    """`factor` times as large, with one point kept in place. It stops where digits run out."""
+    width, height = box.width * factor, box.height * factor
+    too_small = width < 1e-11 * abs(box.x) or height < 1e-11 * abs(box.y)
+    extent = max(width / scaling.scale[0], height / scaling.scale[1])
+    if (too_small or extent < 1e-9) if factor < 1 else (extent > 1e12 or width + height > 1e305):
+        return box
+    x, y = about
+    return Box(x + (box.x - x) * factor, y + (box.y - y) * factor, width, height)
+
+
+def round_step(least: float) -> float:
+    """The smallest of 1, 2, 5, 10, ... times a power of ten that is at least `least`."""
+    power = 10.0 ** math.floor(math.log10(max(least, 1e-307)))
+    return next(power * size for size in (1, 2, 5, 10, 20) if power * size >= least)
+
+
+def ticks(low: float, high: float, least_step: float) -> list[tuple[float, str]]:
+    step = round_step(least_step)
+    places = range(math.ceil(low / step), math.floor(high / step) + 1)
+    return [(k * step, number_text(k * step, step)) for k in places[:50]]
+
+
+def number_text(value: float, resolution: float) -> str:
+    """As many digits as the resolution warrants, with a true minus sign."""
+    last = math.floor(math.log10(resolution) + 1e-9)
+    if -7 < last < 6 or value == 0:
+        text = f"{value:z.{-last if -7 < last < 0 else 0}f}"
+    else:
+        text = f"{value:.{max(math.floor(math.log10(abs(value)) + 1e-9) - last, 0)}e}"
+    return text.replace("-", "−")

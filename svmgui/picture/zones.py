@@ -1,0 +1,190 @@
+"""Each pixel's zone: its class, and whatever else decides its shade, packed into one number.
+
+The machines are known on a coarse field with a node at the corner of every `step` x `step` block of
+pixels. A cell whose corners agree is filled at once; the others are decided pixel by pixel.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.arrays import Floats, Ints
+from svmgui.core.compiled import compiled, in_place
+from svmgui.core.field import UNSURE, agreed_cells
+from svmgui.core.strategies import (
+    ONE_VS_REST,
+    VOTE,
+    Rule,
+    class_scores,
+    closest_duel,
+    count_votes,
+    first_highest,
+)
+
+CLASS_BITS, AMBIGUOUS, BEYOND_MARGIN, LEVEL_SHIFT = 63, 64, 128, 8
+NO_LEVEL, VOTES, TENTHS = range(3)
+WINNER = -1
+_QUEUED = -2
+
+
+class Zoning(NamedTuple):
+    rule: Rule
+    margins: bool = False
+    ambiguity: bool = False
+    level: int = NO_LEVEL  # TENTHS is for values that are probabilities
+    focus: int = WINNER  # whose level
+
+
+@compiled
+def zone_codes(zoning: Zoning, values: Floats) -> tuple[Ints, Floats]:
+    """The zone at each point, and the smallest of the winner's duels there."""
+    rule = zoning.rule
+    scores = class_scores(rule, values)
+    codes = first_highest(scores)
+    lead = closest_duel(rule, values, codes)
+    ambiguity = zoning.ambiguity and (rule.kind == VOTE or rule.kind == ONE_VS_REST)
+    counting = (ambiguity or zoning.level == VOTES) and (rule.kind != VOTE or rule.ties_by_score)
+    votes = count_votes(rule, values) if counting else scores
+    for i in range(len(codes)):
+        winner = codes[i]
+        shown = winner if zoning.focus == WINNER else zoning.focus
+        claims = 1
+        if rule.kind == ONE_VS_REST and counting:
+            claims = 0
+            for k in range(rule.classes):
+                claims += votes[k, i] > 0
+        elif ambiguity and not lead[i] > 0:
+            claims = 0
+            for k in range(rule.classes):
+                claims += votes[k, i] == votes[winner, i]
+        if ambiguity and claims != 1:
+            codes[i] |= AMBIGUOUS
+        if zoning.margins and (values[winner, i] if rule.kind == ONE_VS_REST else lead[i]) >= 1:
+            codes[i] |= BEYOND_MARGIN
+        if zoning.level == TENTHS:
+            codes[i] |= min(int(10 * values[shown, i]), 9) << LEVEL_SHIFT
+        elif zoning.level == VOTES:
+            by_claims = rule.kind == ONE_VS_REST and zoning.focus == WINNER
+            codes[i] |= (claims if by_claims else int(votes[shown, i])) << LEVEL_SHIFT
+    return codes, lead
+
+
+@compiled
+def scan(zoning: Zoning, field: Floats, step: int, errors: Floats, stop: Ints) -> Ints:
+    """The zone of every pixel. Where `errors` leaves the class in doubt, it is UNSURE."""
+    rows, columns = field.shape[1] - 1, field.shape[2] - 1
+    nodes, lead = zone_codes(zoning, field.reshape(len(field), -1))
+    cells = agreed_cells(nodes, lead, errors)
+    image = np.empty((rows * step, columns * step), np.int16)
+    queue = np.empty(rows * columns, np.int64)
+    queued = 0
+    for j in range(rows):
+        for i in range(columns):
+            _fill(image[j * step], i * step, step, cells[j, i])
+            if cells[j, i] == UNSURE:
+                queue[queued], cells[j, i] = j * columns + i, _QUEUED
+                queued += 1
+        for row in range(j * step + 1, (j + 1) * step):
+            _copy(image[j * step], image[row])
+
+    area = step * step
+    weights = _bilinear_weights(step)
+    done = 0
+    while done < queued and not stop[0]:
+        batch = queue[done : min(queued, done + max(1, 4096 // (area * len(field))))]
+        done += len(batch)
+        values = np.empty((len(field), len(batch) * area))
+        for b, cell in enumerate(batch):
+            _interpolate_cell(field, cell // columns, cell % columns, weights, values, b * area)
+        codes, lead = zone_codes(zoning, values)
+        for b, cell in enumerate(batch):
+            j, i = cell // columns, cell % columns
+            if errors[j, i] > 0:
+                _mark_doubt(zoning.rule, values, lead, errors[j, i], codes, b * area, area)
+            block = image[j * step : (j + 1) * step, i * step : (i + 1) * step]
+            for row in range(step):
+                for column in range(step):
+                    block[row, column] = codes[b * area + row * step + column]
+            if errors[j, i] == 0:
+                queued = _follow_tips(block, j, i, cells, queue, queued)
+    return image
+
+
+@compiled
+def values_at(field: Floats, step: int, x: Floats, y: Floats) -> Floats:
+    """The interpolated values at positions in pixels."""
+    values = np.empty((len(field), len(x)))
+    for p in range(len(x)):
+        u, v = x[p] / step, y[p] / step
+        i, j = min(int(u), field.shape[2] - 2), min(int(v), field.shape[1] - 2)
+        u, v = u - i, v - j
+        for m in range(len(field)):
+            upper = field[m, j, i] * (1 - u) + field[m, j, i + 1] * u
+            lower = field[m, j + 1, i] * (1 - u) + field[m, j + 1, i + 1] * u
+            values[m, p] = upper * (1 - v) + lower * v
+    return values
+
+
+@compiled
+def _bilinear_weights(step: int) -> Floats:
+    weights = np.empty((4, step * step))
+    for p in range(step * step):
+        u, v = (p % step + 0.5) / step, (p // step + 0.5) / step
+        weights[0, p], weights[1, p] = (1 - u) * (1 - v), u * (1 - v)
+        weights[2, p], weights[3, p] = (1 - u) * v, u * v
+    return weights
+
+
+@in_place
+def _interpolate_cell(
+    field: Floats, j: int, i: int, weights: Floats, values: Floats, offset: int
+) -> None:
+    for m in range(len(field)):
+        a, b, c, d = field[m, j, i], field[m, j, i + 1], field[m, j + 1, i], field[m, j + 1, i + 1]
+        pixels = values[m, offset:]
+        for p in range(weights.shape[1]):
+            pixels[p] = a * weights[0, p] + b * weights[1, p] + c * weights[2, p] + d * weights[3, p]
+
+
+@in_place
+def _mark_doubt(
+    rule: Rule, values: Floats, lead: Floats, error: float, codes: Ints, offset: int, count: int
+) -> None:
+    """A pixel is certain if its winner's duels are, or else if the sign of every duel is."""
+    signs_decide = rule.kind >= VOTE and not rule.ties_by_score
+    for p in range(offset, offset + count):
+        if lead[p] <= error:
+            certain = signs_decide and lead[p] < -error
+            for m in range(len(values) if certain else 0):
+                certain &= abs(values[m, p]) > error
+            codes[p] = codes[p] if certain else UNSURE
+
+
+@in_place
+def _follow_tips(block: Ints, j: int, i: int, cells: Ints, queue: Ints, queued: int) -> int:
+    """The tip of a zone can enter a cell between two corners. Queue the neighbours it reaches."""
+    last = len(block) - 1
+    for dj, di in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+        inside = 0 <= j + dj < cells.shape[0] and 0 <= i + di < cells.shape[1]
+        if not inside or cells[j + dj, i + di] == _QUEUED:
+            continue
+        for k in range(last + 1):
+            row, column = (k if dj == 0 else last * (dj > 0)), (k if di == 0 else last * (di > 0))
+            if block[row, column] != cells[j + dj, i + di]:
+                queue[queued], cells[j + dj, i + di] = (j + dj) * cells.shape[1] + i + di, _QUEUED
+                queued += 1
+                break
+    return queued
+
+
+@in_place
+def _fill(row: Ints, start: int, count: int, code: int) -> None:
+    part = row[start : start + count]
+    for p in range(count):
+        part[p] = code
+
+
+@in_place
+def _copy(source: Ints, target: Ints) -> None:
+    for p in range(len(target)):
+        target[p] = source[p]
