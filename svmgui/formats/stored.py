@@ -1,0 +1,149 @@
+"""What our JSON files share: the envelope, the settings, and checked reading of their fields."""
+
+import json
+import math
+import re
+from collections.abc import Callable
+from typing import Any, NoReturn, TypeVar
+
+import numpy as np
+
+from svmgui.core.errors import SvmguiError
+from svmgui.core.settings import SETTING_NAMES, Settings
+
+T = TypeVar("T")
+
+_OBJECT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
+_FORMAT_FIELD = re.compile(rb'"format"\s*:\s*"svmgui-(model|project)"')
+_LONGEST_CAUSE = 200  # a message may quote a damaged value of any size
+# For each kind of array: its dtype, the JSON types that it takes, and their name.
+_ARRAY_KINDS: dict[type, tuple[type, set[type], str]] = {
+    float: (np.float64, {float, int}, "finite numbers"),
+    int: (np.int64, {int}, "whole numbers"),
+    bool: (np.bool_, {bool}, "true or false"),
+}
+
+
+def dump_stored(kind: str, version: int, fields: dict[str, Any]) -> str:
+    """Strict JSON, with a line for each field. Values may be NumPy arrays and scalars."""
+    text = _layout({"format": f"svmgui-{kind}", "version": version, **fields}, "")
+    # A lone surrogate has no UTF-8, but its backslash escape is also JSON's.
+    return text.encode(errors="backslashreplace").decode() + "\n"
+
+
+def _layout(value: Any, indent: str) -> str:
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        lines = (f"{inner}{_line(str(key))}: {_layout(item, inner)}" for key, item in value.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list | tuple) and value and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(inner + _layout(item, inner) for item in value) + f"\n{indent}]"
+    return _line(value)
+
+
+def _line(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, default=lambda v: v.tolist())
+
+
+def stored_kind(data: bytes) -> str | None:
+    """Whether this claims to be a "model" or a "project", without parsing it."""
+    found = _OBJECT_START.match(data) and _FORMAT_FIELD.search(data)
+    return found[1].decode() if found else None
+
+
+def load_stored(data: bytes, kind: str, version: int, build: Callable[[dict[str, Any]], T]) -> T:
+    """`build` gets the file's fields, and may index and convert them without checks of its own."""
+    claimed = stored_kind(data)
+    if claimed is None:
+        raise SvmguiError(f"This is not an svmgui {kind} file.")
+    if claimed != kind:
+        raise SvmguiError(f"This is an svmgui {claimed} file, not a {kind} file.")
+    try:
+        fields = json.loads(data, parse_constant=_refuse_constant)
+        if fields["format"] != f"svmgui-{kind}":
+            raise ValueError(f"its format is {fields['format']!r}")
+        found = fields["version"]
+        if type(found) is not int or found < 1:
+            raise ValueError(f"its version is {found!r}")
+        if found <= version:
+            return build(fields)
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as e:
+        raise SvmguiError(f"This {kind} file is damaged: {_cause(e)}.") from e
+    raise SvmguiError(
+        f"This {kind} file is version {found}, but this svmgui reads up to version {version}: "
+        "upgrade svmgui."
+    )
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"it holds {name}, which is not a JSON number")
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, KeyError):
+        cause = f"the field {error} is missing"
+    elif isinstance(error, json.JSONDecodeError):
+        cause = f"it is cut short or is not JSON at line {error.lineno}, column {error.colno}"
+    elif isinstance(error, RecursionError):
+        cause = "it is nested too deeply"
+    else:
+        cause = str(error)
+    return " ".join(cause[:_LONGEST_CAUSE].split()).rstrip(".")
+
+
+def array_field(
+    obj: dict[str, Any], name: str, shape: tuple[int | None, ...], kind: type
+) -> np.ndarray:
+    """A new array of finite float, int or bool. None in `shape` is any length; () is a scalar."""
+    if not isinstance(obj, dict) or name not in obj:
+        raise SvmguiError(f"the field {name!r} is missing")
+    dtype, types, what = _ARRAY_KINDS[kind]
+    cells = np.array(obj[name], dtype=object)
+    if cells.shape == (0,) and len(shape) > 1:  # an empty list does not show its other axes
+        cells = cells.reshape(0, *(length or 0 for length in shape[1:]))
+    if cells.ndim != len(shape) or any(
+        wanted not in (None, length) for wanted, length in zip(shape, cells.shape, strict=True)
+    ):
+        lengths = " × ".join("n" if length is None else str(length) for length in shape)
+        wanted = f"a list of {lengths} values" if shape else "a single value"
+        raise SvmguiError(f"{name!r} must be {wanted}")
+    if not set(map(type, cells.flat)) <= types:
+        raise SvmguiError(f"{name!r} must hold {what}")
+    try:
+        array: np.ndarray = cells.astype(dtype)
+        if np.isfinite(array).all():
+            return array
+    except OverflowError:
+        pass
+    raise SvmguiError(f"{name!r} holds a number that is too large")
+
+
+def settings_to_json(settings: Settings) -> dict[str, Any]:
+    """JSON has no infinity and only text for keys: C may be "inf", and weights become pairs."""
+    fields = settings.as_dict()
+    if math.isinf(settings.C):
+        fields["C"] = "inf"
+    if isinstance(settings.class_weight, dict):
+        fields["class_weight"] = [list(pair) for pair in settings.class_weight.items()]
+    return fields
+
+
+def settings_from_json(obj: Any) -> Settings:
+    if not isinstance(obj, dict):
+        raise SvmguiError("'settings' must be an object")
+    if missing := [name for name in SETTING_NAMES if name not in obj]:
+        raise SvmguiError(f"the setting {missing[0]!r} is missing")
+    fields = {name: obj[name] for name in SETTING_NAMES}
+    if fields["C"] == "inf":
+        fields["C"] = math.inf
+    if isinstance(pairs := fields["class_weight"], list):
+        if not all(
+            isinstance(pair, list) and len(pair) == 2 and _is_label(pair[0]) for pair in pairs
+        ):
+            raise SvmguiError("'class_weight' must hold [class, weight] pairs")
+        fields["class_weight"] = dict(pairs)
+    return Settings(**fields)
+
+
+def _is_label(value: Any) -> bool:
+    return isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value))
