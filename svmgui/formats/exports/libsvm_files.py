@@ -1,6 +1,7 @@
 """A LIBSVM export: the model, the range and label files beside it, and how to run them."""
 
 import math
+import os
 import shlex
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +21,7 @@ def export_libsvm(model: Model, path: Path) -> list[str]:
         range_path: None if folded else _range_text(model.scaling),
         labels_path: _labels_text(model),
     }
-    stale = [file for file, text in beside.items() if text is None and file.is_file()]
+    stale = [file for file, text in beside.items() if text is None and _is_file(file)]
     _write_together(beside, path, libsvm_model_text(folded or model))
 
     name = shlex.quote(path.name)
@@ -68,7 +69,7 @@ def _write_together(beside: dict[Path, str | None], path: Path, text: str) -> No
     replaced: dict[Path, bytes | None] = {}
     try:
         for file, content in beside.items():
-            before = read_bytes(file) if file.is_file() else None
+            before = read_bytes(file) if _is_file(file) else None
             _put(file, content)
             replaced[file] = before
         write_atomically(path, text)
@@ -82,8 +83,13 @@ def _write_together(beside: dict[Path, str | None], path: Path, text: str) -> No
 def _put(file: Path, content: str | bytes | None) -> None:
     if content is not None:
         write_atomically(file, content)
-    elif file.is_file():
+    elif _is_file(file):
         try:
             file.unlink()
         except OSError as error:
             raise SvmguiError(f"Cannot remove {str(file)!r}: {error.strerror}.") from error
+
+
+def _is_file(file: Path) -> bool:
+    """`Path.is_file` raises on a closed folder or an overlong name; the write reports those."""
+    return os.path.isfile(file)  # noqa: PTH113
