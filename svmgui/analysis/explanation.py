@@ -68,7 +68,9 @@ class Explanation:
         winner, votes, duels = names[self.label], int(self.votes[self.label]), len(names) - 1
         if not self.tied:
             won = f"all {duels}" if votes == duels > 2 else "both" if votes == duels else f"{votes}"
-            return f"{winner} wins {won} of its duels" + ("." if votes == duels else ", more than any other.")
+            return f"{winner} wins {won} of its duels" + (
+                "." if votes == duels else ", more than any other."
+            )
         *most, last = (names[k] for k in self.tied)
         rule = "comes first" if self.tie_sums is None else "has the largest sum of f"
         return f"{', '.join(most)} and {last} tie on votes; {winner} {rule}."
@@ -95,7 +97,9 @@ def explain(model: Model, point: tuple[float, float]) -> Explanation:
             duels.append(Duel(a, b, value, winner, min(leaves_at[a], leaves_at[b]) >= place))
         tied = [k for k, place in enumerate(leaves_at) if place == len(duels)]
     elif rule.kind != ONE_VS_REST:
-        pairs = zip(class_pairs(rule.classes).tolist(), model.duels(values)[:, 0].tolist(), strict=True)
+        pairs = zip(
+            class_pairs(rule.classes).tolist(), model.duels(values)[:, 0].tolist(), strict=True
+        )
         level_wins = rule.kind == WESTON_WATKINS
         duels = [Duel(a, b, f, a if f > 0 or (level_wins and f == 0) else b) for (a, b), f in pairs]
         tied = np.flatnonzero(votes == votes.max()).tolist() if rule.kind == VOTE else []

@@ -8,7 +8,9 @@ from svmgui.core.sums import Sources, add_kernel_sum
 from svmgui.core.watch import Watch
 
 
-def remaining_direction(kernel: Kernel, x: Floats, y: Floats, along_w: Floats, watch: Watch) -> Floats:
+def remaining_direction(
+    kernel: Kernel, x: Floats, y: Floats, along_w: Floats, watch: Watch
+) -> Floats:
     """Each point's coordinate on the first principal axis of what is left once w is taken out.
 
     `along_w` is the points' coordinate along w. This is kernel PCA, by power iteration.

@@ -32,7 +32,7 @@ def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
     digits, times = ("{!r}", "*") if exact else ("{:.6g}", " ")
     for name, mean, scale in zip("xy", *model.scaling, strict=True):
         substitution = np.eye(degree + 1)  # row a holds the coefficients of u^a
-        if abs(mean / scale) < 100 ** (1 / degree) and 1e-20 < scale ** (degree / 20) < 1e20 ** 0.5:
+        if abs(mean / scale) < 100 ** (1 / degree) and 1e-20 < scale ** (degree / 20) < 1e20**0.5:
             for a in range(1, degree + 1):
                 substitution[a] = np.convolve(substitution[a - 1], [-mean / scale, 1 / scale])[:-1]
             variables.append(name)

@@ -32,7 +32,9 @@ def hint_for(model: Model, data: Dataset, predicted: Ints, validated: float | No
     if not settings.standardize and n >= 10:
         narrow, wide = sorted(scaling_for(True, data.X).scale)
         if wide > 20 * narrow and np.ptp(data.X, axis=0).all():
-            text = f"One axis spreads {wide / narrow:,.0f} times as far as the other, and drowns it."
+            text = (
+                f"One axis spreads {wide / narrow:,.0f} times as far as the other, and drowns it."
+            )
             return Hint(text, "Standardise", {"standardize": True})
     if not model.converged:
         remedy = smoother if settings.kernel == "poly" else lower_C
@@ -55,7 +57,9 @@ def hint_for(model: Model, data: Dataset, predicted: Ints, validated: float | No
         return Hint(text, *smoother)
     if settings.loss == "hinge" and n >= 15 * len(data.classes) and len(model.support) > 0.9 * n:
         text = "Nearly every point is a support vector."
-        if model.machines.bounded.mean() < 0.5 or (settings.gamma > 20 and settings.kernel == "rbf"):
+        if model.machines.bounded.mean() < 0.5 or (
+            settings.gamma > 20 and settings.kernel == "rbf"
+        ):
             return Hint(text, *smoother)
         if settings.C < 100 and (accuracy > 0.7 or settings.kernel == "rbf"):
             return Hint(text, *raise_C)

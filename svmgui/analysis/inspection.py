@@ -51,7 +51,10 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
     targets = np.where(labels == machines.sides[m, 0], 1.0, -1.0)
     coef, bounded = np.zeros(len(data.labels)), np.zeros(len(data.labels), bool)
     span = machines.span(m)
-    coef[machines.rows[span]], bounded[machines.rows[span]] = machines.coef[span], machines.bounded[span]
+    coef[machines.rows[span]], bounded[machines.rows[span]] = (
+        machines.coef[span],
+        machines.bounded[span],
+    )
     alpha, costs = coef[rows] * targets + 0.0, class_costs(data, settings)[labels]
 
     if model.rule.kind == WESTON_WATKINS:
@@ -76,7 +79,9 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
     return Inspection(rows, targets, alpha, f, roles, norm, float(primal), float(dual))
 
 
-def objectives(loss: str, norm: float, costs: Floats, alpha: Floats, z: Floats) -> tuple[float, float]:
+def objectives(
+    loss: str, norm: float, costs: Floats, alpha: Floats, z: Floats
+) -> tuple[float, float]:
     """The primal and the dual objective, from ||w||² and z = y f. They meet at the optimum."""
     if loss == "hinge":
         gain = alpha.sum()

@@ -54,7 +54,9 @@ class Outcome:
         stated, happened = self._chances[shown].ravel(), (self.truth == shown[:, None]).ravel()
         place = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], stated)
         sizes = np.bincount(place)
-        means = (_share(np.bincount(place, weights), sizes)[sizes > 0] for weights in (stated, happened))
+        means = (
+            _share(np.bincount(place, weights), sizes)[sizes > 0] for weights in (stated, happened)
+        )
         return next(means), next(means), sizes[sizes > 0]
 
     def roc(self, k: int) -> tuple[Floats, Floats, float] | None:

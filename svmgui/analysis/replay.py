@@ -57,12 +57,16 @@ class Replay:
 
 def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
     if model.settings.loss != "hinge":
-        raise SvmguiError(f"The {model.settings.loss} loss is fitted by Newton's method, not by SMO.")
+        raise SvmguiError(
+            f"The {model.settings.loss} loss is fitted by Newton's method, not by SMO."
+        )
     if model.rule.kind == WESTON_WATKINS:
         raise SvmguiError("Pair steps stall on Weston–Watkins, so SMO does not fit it.")
     rows = data.members(model.machines.sides[m])
     if len(rows) > MAX_POINTS:
-        raise SvmguiError(f"A replay takes at most {MAX_POINTS:,} points; this machine has {len(rows):,}.")
+        raise SvmguiError(
+            f"A replay takes at most {MAX_POINTS:,} points; this machine has {len(rows):,}."
+        )
     training = training_of(data, model.settings, model.scaling)
     dual = binary_dual(training, rows, int(model.machines.sides[m, 0]))
     gram, costs = new_gram(training.kernel, dual), training.costs[data.labels[rows]]

@@ -65,7 +65,10 @@ def empty_grid(
         parameter, values = "degree", DEFAULT_DEGREE if degree is None else degree
     else:
         parameter, values = "gamma", _default_gammas(data, settings) if gamma is None else gamma
-    costs, values = _checked(settings, "C", DEFAULT_C if C is None else C), _checked(settings, parameter, values)
+    costs, values = (
+        _checked(settings, "C", DEFAULT_C if C is None else C),
+        _checked(settings, parameter, values),
+    )
     if gamma is None and settings.kernel == "linear":
         return Tuning(costs, None, (0.0,), np.full((len(costs), 1), np.nan))
     return Tuning(costs, parameter, values, np.full((len(costs), len(values)), np.nan))
@@ -85,7 +88,9 @@ def search(
     watch.begin("Tuning")
     fold = validation_folds(data, min(folds, len(data.labels)), settings.seed)
     splits = [(data.subset(fold != k), data.subset(fold == k)) for k in range(fold.max() + 1)]
-    cells = {(i, j): replace(settings, **grid.cell(i, j)) for i, j in np.ndindex(grid.accuracy.shape)}  # type: ignore[arg-type]
+    cells = {
+        (i, j): replace(settings, **grid.cell(i, j)) for i, j in np.ndindex(grid.accuracy.shape)
+    }  # type: ignore[arg-type]
     correct = np.full((*grid.accuracy.shape, len(splits)), np.nan)
     refusals: list[SvmguiError] = []
 

@@ -30,6 +30,8 @@ def generate(pattern: str, size: int, classes: int, noise: float, seed: int) -> 
         case _:
             side = classes * -(-4 // classes)
             row = random.integers(side, size=size)
-            column = (labels - row) % classes + classes * random.integers(side // classes, size=size)
+            column = (labels - row) % classes + classes * random.integers(
+                side // classes, size=size
+            )
             points = 5 / side * (column + along + 1j * (row + random.random(size))) - 2.5 - 2.5j
     return np.column_stack([points.real, points.imag]) + random.normal(0, noise, (size, 2)), labels

@@ -14,7 +14,14 @@ from svmgui.core.machines import REST, Machines, class_pairs, machine_values
 from svmgui.core.probability import couple
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
-from svmgui.core.strategies import WESTON_WATKINS, Rule, class_scores, count_votes, first_highest, rule_of
+from svmgui.core.strategies import (
+    WESTON_WATKINS,
+    Rule,
+    class_scores,
+    count_votes,
+    first_highest,
+    rule_of,
+)
 from svmgui.core.watch import Watch
 
 _MANY_POINTS = 5000  # enough to pay for a grid

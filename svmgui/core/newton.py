@@ -12,7 +12,7 @@ import numpy as np
 from svmgui.core.arrays import Floats, Ints
 from svmgui.core.cholesky import append, remove, solve_lower, solve_upper
 from svmgui.core.compiled import compiled, in_place
-from svmgui.core.dual import Dual, Gram, count_free, row_slot, is_free, move, worst_pair
+from svmgui.core.dual import Dual, Gram, count_free, is_free, move, row_slot, worst_pair
 from svmgui.core.vector import add_multiple, dot
 
 _RIDGE = 1e-13  # relative to the kernel; along a flat direction it sends the step to a bound

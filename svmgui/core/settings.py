@@ -84,9 +84,7 @@ def conflict(strategy: str, loss: str, C: float) -> str | None:
     if loss != "hinge" and strategy == "weston-watkins":
         return "Weston–Watkins is defined for the hinge loss only."
     if loss != "hinge" and math.inf == C:
-        return (
-            f"A hard margin (C = inf) needs the hinge loss: the {loss} loss has no margin to keep."
-        )
+        return "A hard margin (C = inf) needs the hinge loss: no other has a margin to keep."
     return None
 
 

@@ -4,7 +4,7 @@ Fan, Chen and Lin (2005). `dual.py` states the problem.
 
 from svmgui.core.arrays import Floats
 from svmgui.core.compiled import in_place
-from svmgui.core.dual import Dual, Gram, row_slot, move, worst_pair
+from svmgui.core.dual import Dual, Gram, move, row_slot, worst_pair
 from svmgui.core.vector import index_mask, sort_key
 
 # Twins have no curvature, and the sigmoid kernel's can be negative: such a step runs to a bound.

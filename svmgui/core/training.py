@@ -135,7 +135,7 @@ def _fit_binary(training: Training, sides: Ints, starts: Starts, watch: Watch) -
 
 def _starts(warm: WarmStart | None, settings: Settings, training: Training, sides: Ints) -> Starts:
     """The earlier solution, if it can help. Without convexity the start would change the answer."""
-    if warm is not None and training.kernel.definite and settings.C < np.inf:
+    if warm is not None and training.kernel.definite and np.inf > settings.C:
         before, machines = warm.model.settings, warm.model.machines
         if (
             before.loss == "hinge"

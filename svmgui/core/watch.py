@@ -26,21 +26,21 @@ class Watch:
     def __init__(self, progress: Progress | None = None) -> None:
         self.progress = progress
         self.stop = np.zeros(1, np.int64)  # compiled loops poll this
-        self.stage = ""
+        self.stage, self.fraction = "", 0.0
 
     def cancel(self) -> None:
         """Safe to call from any thread."""
         self.stop[0] = 1
 
-    def check(self, fraction: float = 0.0) -> None:
+    def check(self) -> None:
         if self.stop[0]:
             raise Cancelled
         if self.progress and not in_lane():
-            self.progress(self.stage, fraction)
+            self.progress(self.stage, self.fraction)
 
     def begin(self, stage: str) -> None:
         if not in_lane():
-            self.stage = stage
+            self.stage, self.fraction = stage, 0.0
         self.check()
 
     def map(self, work: Callable[[T], R], tasks: Sequence[T], *, quick: bool = False) -> list[R]:
@@ -64,7 +64,7 @@ class Watch:
             self._wait_for(
                 lane, min(len(tasks), thread_count()), lambda: len(finished) / len(tasks)
             )
-        self.check(1.0)
+        self.check()
         return results
 
     def _wait_for(self, lane: Callable[[], None], count: int, done: Callable[[], float]) -> None:
@@ -74,7 +74,8 @@ class Watch:
                 ended, running = wait(running, timeout=0.02, return_when=FIRST_EXCEPTION)
                 for future in ended:
                     future.result()
-                self.check(done())
+                self.fraction = done()
+                self.check()
         except BaseException:
             self.cancel()
             raise

@@ -67,3 +67,9 @@ def _replace(target: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def refuse_to_overwrite(path: str | Path, table: str | Path | None) -> None:
+    """The table that the points came from is the user's own, and may hold more than was read."""
+    if table and Path(path).exists() and Path(table).exists() and Path(path).samefile(table):
+        raise SvmguiError(f"{Path(path).name} is the file that was read. Choose another name.")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, product
-from string import ascii_uppercase
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,9 +14,11 @@ from svmgui.core.errors import SvmguiError, check_limits
 from svmgui.core.labels import encode_labels, label_order
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling, scaling_for
-from svmgui.core.settings import Settings
+from svmgui.core.settings import PAIRWISE, Settings
 from svmgui.core.training import Dataset
 from svmgui.formats.tables import Points, parse_labels
+
+_LETTERS = [*ascii_uppercase, *("Z" + "".join(pair) for pair in product("ab", ascii_lowercase))]
 
 
 class ClassInfo(NamedTuple):
@@ -71,6 +73,12 @@ class Document:
             kept = {label: weights[name] for label, name in own if name in weights}
             settings = replace(settings, class_weight=kept or None)
         return Training(data, settings, rows, present)
+
+    @property
+    def machine_layout(self) -> tuple[bool, list[int]]:
+        """While this stays the same, machine m is between the same classes."""
+        present = [self.classes[k].style for k in np.flatnonzero(self.counts)]
+        return self.settings.strategy in PAIRWISE or len(present) == 2, present
 
     def same_points(self, other: "Document") -> bool:
         return self.X is other.X and self.labels is other.labels and self.test is other.test
@@ -130,28 +138,26 @@ class Document:
         names = parse_labels([info.name for info in self.classes])
         if names.dtype.kind == "i" and len(names):
             return str(int(names.max()) + 1)
-        letters = ("".join(word) for size in (1, 2) for word in product(ascii_uppercase, repeat=size))
-        return next(word for word in letters if word not in names.tolist())
+        return next(word for word in _LETTERS if word not in names.tolist())
 
     def with_class(self, name: str) -> "Document":
+        name = _class_name(name)
         if self.index_of(name) is not None:
             return self
         check_limits(len(self.X), len(self.classes) + 1)
         used = {info.style for info in self.classes}
         style = next(style for style in count() if style not in used)
-        return self._with_classes([*self.classes, ClassInfo(name, style)])
+        return self.with_classes([*self.classes, ClassInfo(name, style)])
 
     def renamed(self, k: int, name: str) -> "Document":
         """Taking another class's name merges the two."""
-        name = str(parse_labels([name])[0])
-        if not name:
-            raise SvmguiError("A class needs a name.")
+        name = _class_name(name)
         twin = self.index_of(name)
         if twin is not None and twin != k:
             return self.relabelled(np.flatnonzero(self.labels == k), twin).without_class(k)
         classes: list[ClassInfo | None] = list(self.classes)
         classes[k] = self.classes[k]._replace(name=name)
-        return self._with_classes(classes)
+        return self.with_classes(classes)
 
     def recoloured(self, k: int, colour: str) -> "Document":
         classes = list(self.classes)
@@ -162,9 +168,9 @@ class Document:
         if len(self.classes) == 1:
             raise SvmguiError("The last class cannot be deleted.")
         classes = [None if index == k else info for index, info in enumerate(self.classes)]
-        return self.removed(np.flatnonzero(self.labels == k))._with_classes(classes)
+        return self.removed(np.flatnonzero(self.labels == k)).with_classes(classes)
 
-    def _with_classes(self, classes: list[ClassInfo | None]) -> "Document":
+    def with_classes(self, classes: list[ClassInfo | None]) -> "Document":
         """Entry k takes the place of class k, or None drops it. Labels and weights follow."""
         kept = {k: info for k, info in enumerate(classes) if info}
         order = sorted(kept, key=lambda k: label_order(kept[k].name))
@@ -175,8 +181,17 @@ class Document:
             return document
         moved = zip(self.classes, classes, strict=False)
         return document.with_settings(
-            class_weight={new.name: weights[old.name] for old, new in moved if new and old.name in weights}
+            class_weight={
+                new.name: weights[old.name] for old, new in moved if new and old.name in weights
+            }
         )
+
+
+def _class_name(text: str) -> str:
+    """As a table's reader would spell it."""
+    if name := str(parse_labels([text])[0]):
+        return name
+    raise SvmguiError("A class needs a name.")
 
 
 def document_of(points: Points, settings: Settings) -> Document:
@@ -185,6 +200,12 @@ def document_of(points: Points, settings: Settings) -> Document:
     test = np.zeros(len(labels), bool)
     document = Document(points.X, labels, test, classes, settings, points.columns)
     return document.with_settings(standardize=settings.standardize)
+
+
+def lettered_document(X: Floats, labels: Ints) -> Document:
+    """Unscaled, with the classes A, B, C and so on."""
+    classes = tuple(ClassInfo(_LETTERS[k], k) for k in range(labels.max() + 1))
+    return Document(X, labels, np.zeros(len(X), bool), classes)
 
 
 def document_of_model(model: Model) -> Document:
@@ -196,6 +217,8 @@ def document_of_model(model: Model) -> Document:
     side = np.where(machines.coef > 0, sides[:, 0], sides[:, 1])
     labels = model.predict(X)
     labels[row[side >= 0]] = side[side >= 0]
-    classes = tuple(ClassInfo(str(name), style) for style, name in enumerate(model.classes.tolist()))
+    classes = tuple(
+        ClassInfo(str(name), style) for style, name in enumerate(model.classes.tolist())
+    )
     columns = (*(model.columns or ("x", "y")), "class")
     return Document(X, labels, np.zeros(len(X), bool), classes, model.settings, columns, model)

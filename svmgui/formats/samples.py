@@ -5,6 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from svmgui.core.settings import Settings
+from svmgui.formats.document import Document, document_of
+from svmgui.formats.tables import read_points
+
 
 class Sample(NamedTuple):
     name: str
@@ -33,3 +37,8 @@ def samples() -> dict[str, Sample]:
 def sample_named(source: str) -> Sample | None:
     """A file of the same name comes first."""
     return None if Path(source).is_file() else samples().get(source)
+
+
+def sample_document(sample: Sample) -> Document:
+    points = read_points(sample.path, encoding="utf-8")
+    return document_of(points, Settings(**sample.settings))

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 _OBJECT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _FORMAT_FIELD = re.compile(rb'"format"\s*:\s*"svmgui-(model|project)"')
+_CHUNK = 4000  # numbers at a time: the encoder holds the GIL, and the window must go on
 _LONGEST_CAUSE = 200  # a message may quote a damaged value of any size
 # For each kind of array: its dtype, the JSON types that it takes, and their name.
 _ARRAY_KINDS: dict[type, tuple[type, set[type], str]] = {
@@ -42,6 +43,9 @@ def _layout(value: Any, indent: str) -> str:
 
 
 def _line(value: Any) -> str:
+    if isinstance(value, np.ndarray) and len(value) > _CHUNK:
+        chunks = (value[start : start + _CHUNK] for start in range(0, len(value), _CHUNK))
+        return "[" + ", ".join(_line(chunk)[1:-1] for chunk in chunks) + "]"
     return json.dumps(value, ensure_ascii=False, allow_nan=False, default=lambda v: v.tolist())
 
 

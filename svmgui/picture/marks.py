@@ -32,12 +32,16 @@ class Marks(NamedTuple):
     geometry: Geometry | None = None
 
 
-def marks_of(model: Model, data: Dataset | None, predicted: Ints | None, m: int | None, watch: Watch) -> Marks:
+def marks_of(
+    model: Model, data: Dataset | None, predicted: Ints | None, m: int | None, watch: Watch
+) -> Marks:
     """Of the whole model, or of machine m. Without `data` there are only the support vectors."""
     machines = model.machines if m is None else model.machines.only(m)
     free = bounded = wrong = _NONE
     if model.settings.loss == "hinge" and len(machines.rows):
-        term = np.full(machines.rows.max() + 1, -1)  # one for each row; a bounded one if there is any
+        term = np.full(
+            machines.rows.max() + 1, -1
+        )  # one for each row; a bounded one if there is any
         term[machines.rows] = np.arange(len(machines.rows))
         term[machines.rows[machines.bounded]] = np.flatnonzero(machines.bounded)
         term = term[term >= 0]

@@ -17,7 +17,9 @@ class Outline(NamedTuple):
     points: Floats  # (2, n), in pixels
 
 
-def outlines(zoning: Zoning, field: Floats, step: int, image: Ints, mask: int = -1) -> list[Outline]:
+def outlines(
+    zoning: Zoning, field: Floats, step: int, image: Ints, mask: int = -1
+) -> list[Outline]:
     """Wherever the bits in `mask` change."""
     vertices, starts = _trace(image, mask)
     inner, outer = vertices[:, :2].T + 0.5, vertices[:, 2:].T + 0.5
@@ -58,7 +60,9 @@ def _trace(image: Ints, mask: int) -> tuple[Ints, Ints]:
                 for x in range(first, min(first + 64, len(there))):
                     if (here[x] ^ there[x]) & mask and not seen[y, x] & (1 + down):
                         for turn in (1, -1):
-                            end = _walk(image, mask, seen, x, y, down, turn, vertices, starts[lines])
+                            end = _walk(
+                                image, mask, seen, x, y, down, turn, vertices, starts[lines]
+                            )
                             starts[lines + 1] = end
                             lines += 1
     return vertices[: starts[lines]], starts[: lines + 1]
@@ -74,7 +78,15 @@ def _count_unlike(first: Ints, second: Ints, mask: int) -> int:
 
 @in_place
 def _walk(
-    image: Ints, mask: int, seen: Ints, x: int, y: int, down: int, turn: int, vertices: Ints, end: int
+    image: Ints,
+    mask: int,
+    seen: Ints,
+    x: int,
+    y: int,
+    down: int,
+    turn: int,
+    vertices: Ints,
+    end: int,
 ) -> int:
     """Go along an edge while the same two zones are on its sides. Returns the new end."""
     height, width = image.shape

@@ -91,7 +91,9 @@ def render(
     return picture
 
 
-def duel_outline(model: Model, viewport: Viewport, pair: tuple[int, int], watch: Watch) -> list[Floats]:
+def duel_outline(
+    model: Model, viewport: Viewport, pair: tuple[int, int], watch: Watch
+) -> list[Floats]:
     """The whole line on which the duel of two classes, or of one with the REST, is level."""
     step = field_step(model, viewport)
     if model.pairwise or pair[1] == REST:
@@ -103,26 +105,13 @@ def duel_outline(model: Model, viewport: Viewport, pair: tuple[int, int], watch:
     return [line.points for line in _scan(Zoning(_DUEL), values, step, viewport, watch).outlines()]
 
 
-def disagreement(pictures: list[Picture], paper: str, ink: str) -> Picture:
-    """The first picture's regions, faint where all agree and dark where they do not."""
-    first = pictures[0]
-    differs = np.zeros(first.classes.shape, bool)
-    for other in pictures[1:]:
-        differs |= (other.classes ^ first.classes) & CLASS_BITS != 0
-    colour = blend(paper, ink, 0.62)
-    pixels = np.where(differs, packed(channels(colour)), packed(channels(paper)))
-    lines = [line for (stroke, _), lines in first.lines.items() if stroke == "boundary" for line in lines]
-    share = f"they disagree on {differs.mean():.1%} of this view"
-    return Picture(
-        first.viewport, first.classes, pixels, {("fine", GREY): lines}, [], [KeyEntry("swatch", share, colour)]
-    )
-
-
 def _scan(zoning: Zoning, values: Floats, step: int, viewport: Viewport, watch: Watch) -> _Layer:
     no_errors = np.zeros((values.shape[1] - 1, values.shape[2] - 1))
     image = scan(zoning, values, step, no_errors, watch.stop)
     watch.check()
-    return _Layer(zoning, values, step, np.ascontiguousarray(image[: viewport.height, : viewport.width]))
+    return _Layer(
+        zoning, values, step, np.ascontiguousarray(image[: viewport.height, : viewport.width])
+    )
 
 
 def _own_duel_field(model: Model, m: int, viewport: Viewport, step: int, watch: Watch) -> Floats:
@@ -141,9 +130,13 @@ def _one_machine(
     if look.view != "regions" and model.pairwise:
         whole = look._replace(machine=None, focus=None)
         return render(model.only(look.machine), viewport, whole, inks, watch, ratio)
-    step = field_step(model, viewport, round((4 if model.rule.kind == WESTON_WATKINS else 8) * ratio))
+    step = field_step(
+        model, viewport, round((4 if model.rule.kind == WESTON_WATKINS else 8) * ratio)
+    )
     values = _own_duel_field(model, look.machine, viewport, step, watch)
-    return _draw(_scan(Zoning(_DUEL, look.margins), values, step, viewport, watch), viewport, inks, ratio)
+    return _draw(
+        _scan(Zoning(_DUEL, look.margins), values, step, viewport, watch), viewport, inks, ratio
+    )
 
 
 def _probability(
@@ -173,17 +166,25 @@ def _probability(
     picture.captions.extend(contour_captions(contours, viewport, ratio))
     if look.ambiguity:
         picture.key.append(KeyEntry("hatch", "label is not the most probable"))
-    return Picture(viewport, labels.image, picture.pixels, picture.lines, picture.captions, picture.key)
+    return Picture(
+        viewport, labels.image, picture.pixels, picture.lines, picture.captions, picture.key
+    )
 
 
 def _draw(
-    layer: _Layer, viewport: Viewport, inks: Inks, ratio: float, borders: list[Outline] | None = None
+    layer: _Layer,
+    viewport: Viewport,
+    inks: Inks,
+    ratio: float,
+    borders: list[Outline] | None = None,
 ) -> Picture:
     zoning = layer.zoning
     levels = {NO_LEVEL: 1, TENTHS: 10, VOTES: zoning.rule.classes + 1}[zoning.level]
     codes = np.arange(levels << LEVEL_SHIFT)
     hues = np.array([channels(colour) for colour in inks.colours])
-    owners = np.minimum(codes & CLASS_BITS, len(hues) - 1) if zoning.focus == WINNER else zoning.focus
+    owners = (
+        np.minimum(codes & CLASS_BITS, len(hues) - 1) if zoning.focus == WINNER else zoning.focus
+    )
     table = tinted(inks.paper, hues[owners], _strength(zoning, codes, inks))
     pixels = np.empty(layer.image.shape, np.uint32)
     hatch = int(packed(channels(blend(inks.paper, inks.ink, 0.62))))

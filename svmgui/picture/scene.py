@@ -1,7 +1,7 @@
 """A document, its model and a look, put together into all that one plot shows."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +17,11 @@ from svmgui.core.training import Dataset, WarmStart, train
 from svmgui.core.watch import Watch
 from svmgui.formats.document import ClassInfo, Document
 from svmgui.picture.marks import Marks, marks_of
-from svmgui.picture.palette import style_colour
-from svmgui.picture.render import Inks, Picture, render
+from svmgui.picture.palette import GREY, blend, channels, style_colour
+from svmgui.picture.render import Inks, KeyEntry, Picture, render
+from svmgui.picture.shading import packed
 from svmgui.picture.viewport import Viewport
+from svmgui.picture.zones import CLASS_BITS
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class Fit:
     model: Model
     predicted: Ints | None = None  # for the training points
     seconds: float = 0.0
+    token: object = field(default_factory=object)  # the same after calibration
 
     @property
     def data(self) -> Dataset | None:
@@ -46,10 +49,9 @@ class Fit:
     def infos(self) -> list[ClassInfo]:
         return [self.document.classes[k] for k in self.classes]
 
-    def machine_name(self, m: int) -> str:
-        positive, negative = self.model.machines.sides[m]
-        infos = self.infos
-        return f"{infos[positive].name} vs {'the rest' if negative == REST else infos[negative].name}"
+    def machine_names(self) -> list[str]:
+        names = dict(enumerate(info.name for info in self.infos)) | {REST: "the rest"}
+        return [f"{names[a]} vs {names[b]}" for a, b in self.model.machines.sides.tolist()]
 
     def calibrated(self, watch: Watch) -> "Fit":
         if self.model.platt is not None or self.data is None:
@@ -83,11 +85,25 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
         warm = WarmStart(before.model, _follow_rows(earlier, data)) if before and earlier else None
         model = replace(train(data, settings, watch, warm), columns=document.columns[:2])
         seconds = time.perf_counter() - start
-    return Fit(document, model, model.predict(data.X, watch), seconds)
+    return fit_of(document, model, watch, seconds)
+
+
+def fit_of(document: Document, model: Model, watch: Watch, seconds: float = 0.0) -> Fit:
+    """With a model that was trained on the document's points, under any settings."""
+    assert document.training is not None
+    return Fit(document, model, model.predict(document.training.data.X, watch), seconds)
 
 
 def scene_of(
-    fit: Fit, viewport: Viewport, look: Look, paper: str, ink: str, watch: Watch, ratio: float = 1.0
+    fit: Fit,
+    viewport: Viewport,
+    look: Look,
+    paper: str,
+    ink: str,
+    watch: Watch,
+    ratio: float = 1.0,
+    *,
+    marked: bool = True,
 ) -> Scene:
     """`look.focus` is one of the document's classes."""
     classes, model = fit.classes, fit.model
@@ -96,15 +112,31 @@ def scene_of(
     inks = Inks(tuple(map(colour_of, fit.infos)), paper, ink)
     own = look._replace(focus=focus, machine=machine)
     picture = render(model, viewport.denser(ratio), own, inks, watch, ratio)
-    marks = marks_of(model, fit.data, fit.predicted, machine, watch)
+    marks = marks_of(model, fit.data, fit.predicted, machine, watch) if marked else Marks()
     if not look.support:
         marks = Marks(wrong=marks.wrong, geometry=marks.geometry)
     if not (look.margins and look.view == "regions"):
         marks = marks._replace(geometry=None)
     faded: set[int] = set()
     if machine is not None and model.pairwise:
-        faded = set(range(len(fit.document.classes))) - {classes[k] for k in model.machines.sides[machine]}
+        faded = set(range(len(fit.document.classes))) - {
+            classes[k] for k in model.machines.sides[machine]
+        }
     return Scene(picture, marks, frozenset(faded), model.settings.loss != "hinge")
+
+
+def disagreement_scene(scenes: list[Scene], paper: str, ink: str) -> Scene:
+    """The first scene's boundaries, with a dark fill wherever the scenes differ."""
+    first = scenes[0].picture
+    differs = np.zeros(first.classes.shape, bool)
+    for scene in scenes[1:]:
+        differs |= (scene.picture.classes ^ first.classes) & CLASS_BITS != 0
+    dark = blend(paper, ink, 0.62)
+    pixels = np.where(differs, packed(channels(dark)), packed(channels(paper)))
+    key = [KeyEntry("swatch", f"Dark: {differs.mean():.1%} of this view", dark)]
+    picture = Picture(first.viewport, first.classes, pixels, key=key)
+    picture.lines["fine", GREY] = first.lines.get(("boundary", ink), [])
+    return Scene(picture, Marks(), frozenset(), False)
 
 
 def _same_machines(before: Fit, document: Document) -> bool:
@@ -124,6 +156,8 @@ def _follow_rows(old: Dataset, new: Dataset) -> Ints:
         kept = len(new.X)
         head = np.append((old.X[:kept, 0] == new.X[:, 0]), False).argmin()
         tail = np.append((old.X[-kept:, 0] == new.X[:, 0])[::-1], False).argmin()
-        rows[head:] = np.where(rows[head:] >= max(len(rows) - tail, head - added), rows[head:] + added, -1)
+        rows[head:] = np.where(
+            rows[head:] >= max(len(rows) - tail, head - added), rows[head:] + added, -1
+        )
     rows[new.labels[rows] != old.labels] = -1
     return rows

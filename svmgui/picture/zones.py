@@ -143,7 +143,9 @@ def _interpolate_cell(
         a, b, c, d = field[m, j, i], field[m, j, i + 1], field[m, j + 1, i], field[m, j + 1, i + 1]
         pixels = values[m, offset:]
         for p in range(weights.shape[1]):
-            pixels[p] = a * weights[0, p] + b * weights[1, p] + c * weights[2, p] + d * weights[3, p]
+            pixels[p] = (
+                a * weights[0, p] + b * weights[1, p] + c * weights[2, p] + d * weights[3, p]
+            )
 
 
 @in_place

@@ -1,0 +1,5 @@
+import sys
+
+from svmgui.cli import main
+
+sys.exit(main())

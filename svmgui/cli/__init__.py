@@ -1,0 +1,28 @@
+"""The command line."""
+
+import os
+import sys
+
+from svmgui.cli.arguments import parse
+from svmgui.core.errors import SvmguiError
+
+
+def main(argv: list[str] | None = None) -> int:
+    try:
+        arguments = parse(sys.argv[1:] if argv is None else argv)
+        from svmgui.cli import commands
+
+        getattr(commands, arguments.command)(arguments)
+        sys.stdout.flush()
+    except SvmguiError as error:
+        print("svmgui:", *str(error).splitlines(), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("svmgui: Interrupted.", file=sys.stderr)
+        return 130
+    except OSError as error:  # of the standard output: files have refusals of their own
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            print(f"svmgui: {error.strerror or error}.", file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,164 @@
+"""The commands' arguments and their help."""
+
+import argparse
+from typing import Any, NoReturn
+
+from svmgui import __version__
+from svmgui.core.errors import SvmguiError
+from svmgui.core.look import VIEWS
+from svmgui.core.settings import DEFAULTS, KERNELS, LOSSES, SETTING_NAMES, STRATEGIES, TIE_BREAKS
+
+_COMMANDS = {
+    "train": "train a model, report on it, and write it",
+    "predict": "print the class and probabilities of each row, as CSV",
+    "plot": "draw a model as PNG, SVG or PDF, with no display",
+    "export": "write a model in another format",
+    "points": "print a table's points as they are read, as clean CSV",
+    "compare": "compare the strategies, kernels or losses",
+    "tune": "cross-validate a grid of C and gamma",
+    "samples": "list the bundled samples",
+}
+_MODEL_HELP = "the extension picks the format: .json, .py, .onnx or .model (LIBSVM)"
+_EXAMPLES = """examples:
+  svmgui                                open the window
+  svmgui penguins.csv                   open a table, project, model or sample in it
+  svmgui train iris -o iris.json -C 3
+  svmgui predict iris.json new.csv
+  svmgui plot moons -o moons.pdf --view probability
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SvmguiError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
+    if not argv or (len(argv) == 1 and argv[0] not in _COMMANDS and not argv[0].startswith("-")):
+        return argparse.Namespace(command="window", data=argv[0] if argv else None)
+    parser = _Parser(
+        prog="svmgui",
+        usage="svmgui [FILE]\n       svmgui COMMAND ...",
+        description="Explore support vector machines on labelled 2-D points.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"svmgui {__version__}")
+    group = parser.add_subparsers(
+        dest="command", required=True, title="commands", metavar="COMMAND", prog="svmgui"
+    )
+    sub = {
+        name: group.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
+        for name, text in _COMMANDS.items()
+    }
+    for name in ("predict", "export"):
+        sub[name].add_argument("model", metavar="MODEL", help="a .json model")
+    for name in ("train", "predict", "plot", "points", "compare", "tune"):
+        _add_table(sub[name], labelled=name != "predict")
+    for name in ("train", "export"):
+        sub[name].add_argument(
+            "-o", "--output", required=name == "export", metavar="MODEL", help=_MODEL_HELP
+        )
+    sub["plot"].add_argument(
+        "-o", "--output", required=True, metavar="PICTURE", help=".png, .svg or .pdf"
+    )
+    sub["plot"].add_argument("--view", choices=VIEWS, help="default: regions")
+    sub["plot"].add_argument(
+        "--size",
+        type=int,
+        nargs=2,
+        metavar=("WIDTH", "HEIGHT"),
+        help="in points; a PNG has twice as many pixels",
+    )
+    for name in ("plot", "compare"):
+        sub[name].add_argument(
+            "--by",
+            choices=("strategy", "kernel", "loss"),
+            default="strategy",
+            help="what to compare (default: strategy)",
+        )
+    for name in ("train", "plot", "compare", "tune"):
+        _add_settings(sub[name], lists=name == "tune")
+    sub["tune"].add_argument("--folds", type=int, default=5, help="default: 5")
+    return parser.parse_args(argv)
+
+
+def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    given = {
+        name: value
+        for name in SETTING_NAMES
+        if (value := getattr(arguments, name, None)) is not None
+    }
+    if weights := given.get("class_weight"):
+        given["class_weight"] = (
+            "balanced" if weights == ["balanced"] else dict(map(_weight, weights))
+        )
+    return given
+
+
+def _add_table(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
+    what = "a table, a project, a sample's name, or - for standard input"
+    parser.add_argument("data", metavar="DATA", help=what)
+    group = parser.add_argument_group("reading DATA", "Columns go by name, or by number from 1.")
+    for name in ("x", "y", "label")[: 2 + labelled]:
+        group.add_argument(f"--{name}", metavar="COLUMN")
+    group.add_argument("--encoding", help="of a text file, such as cp1251")
+    group.add_argument("--sheet", help="of a workbook")
+
+
+def _add_settings(parser: argparse.ArgumentParser, *, lists: bool) -> None:
+    group = parser.add_argument_group(
+        "settings", "A sample or a project brings its own, which these override."
+    )
+
+    def add(name: str, text: str, *flags: str, **options: Any) -> None:
+        default = "a wide grid" if options.get("nargs") else getattr(DEFAULTS, name)
+        flags = flags or ("--" + name.replace("_", "-"),)
+        group.add_argument(*flags, dest=name, help=f"{text} (default: {default})", **options)
+
+    many: dict[str, Any] = {"nargs": "+"} if lists else {}
+    add("kernel", "the kernel", choices=KERNELS)
+    add("C", "the cost of the loss; inf is the hard margin", "-C", "--C", type=float, **many)
+    add("gamma", "of the poly, rbf and sigmoid kernels", type=float, **many)
+    add("degree", "of the poly kernel", type=int, **many)
+    add("coef0", "of the poly and sigmoid kernels", type=float)
+    add("strategy", "for three or more classes", choices=STRATEGIES)
+    add("loss", "what a point costs", choices=LOSSES)
+    add("tie_break", "who wins a tied vote", choices=TIE_BREAKS)
+    add(
+        "class_weight",
+        "balanced, or CLASS=WEIGHT, once for each class",
+        action="append",
+        metavar="WEIGHT",
+    )
+    add(
+        "standardize",
+        "scale each axis by its mean and spread",
+        action=argparse.BooleanOptionalAction,
+    )
+    group.add_argument(
+        "--scaling",
+        dest="standardize",
+        type=_scaling,
+        metavar="MX,MY,SX,SY",
+        help="scale by these means and scales",
+    )
+    add("probability", "calibrate probabilities", action=argparse.BooleanOptionalAction)
+    add("tol", "the largest violation of the KKT conditions", type=float)
+    add("seed", "for the folds", type=int)
+
+
+def _scaling(text: str) -> tuple[list[float], list[float]]:
+    try:
+        numbers = [float(part) for part in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not four numbers") from None
+    return numbers[:2], numbers[2:]
+
+
+def _weight(text: str) -> tuple[str, float]:
+    label, _, weight = text.rpartition("=")
+    try:
+        return label, float(weight)
+    except ValueError:
+        raise SvmguiError(f"--class-weight takes balanced or CLASS=WEIGHT, not {text!r}.") from None

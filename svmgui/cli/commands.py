@@ -1,0 +1,250 @@
+"""What each command does. Results go to standard output, and notes to standard error."""
+
+import io
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from svmgui.analysis.comparison import COMPARABLE, contend, validated
+from svmgui.analysis.hints import hint_for
+from svmgui.analysis.tuning import empty_grid, search
+from svmgui.analysis.validation import cross_validate
+from svmgui.cli.arguments import given_settings
+from svmgui.cli.progress import watched
+from svmgui.core.compiled import interpreted
+from svmgui.core.errors import SvmguiError
+from svmgui.core.look import Look
+from svmgui.core.settings import Settings
+from svmgui.core.training import Dataset
+from svmgui.formats import samples as bundled
+from svmgui.formats.atomic import read_bytes, refuse_to_overwrite, write_atomically
+from svmgui.formats.document import Document, Training, document_of, document_of_model
+from svmgui.formats.exports import export_model, refusal
+from svmgui.formats.model_file import parse_model, read_model
+from svmgui.formats.points_out import csv_text
+from svmgui.formats.predictions import points_csv, prediction_columns
+from svmgui.formats.project import Project, parse_project
+from svmgui.formats.stored import stored_kind
+from svmgui.formats.tables import read_coordinates, read_points
+
+_TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
+_QUICK_FIT = 0.6  # seconds; the report on a slower fit leaves out cross-validation
+
+
+def window(arguments: Namespace) -> None:
+    from svmgui.gui.display import check_qt
+
+    if arguments.data and not (
+        Path(arguments.data).exists() or bundled.sample_named(arguments.data)
+    ):
+        raise SvmguiError(f"{arguments.data} is no file, sample or command. See `svmgui --help`.")
+    check_qt(window=True)
+    from svmgui.gui.launch import run
+
+    run(arguments.data)
+
+
+def train(arguments: Namespace) -> None:
+    from svmgui.picture.scene import fit_document
+
+    document = _read(arguments, given_settings(arguments)).document
+    data, settings = _training(document)[:2]
+    if output := arguments.output:
+        refuse_to_overwrite(output, arguments.data)
+        if reason := refusal(settings, len(data.classes), Path(output).suffix):
+            raise SvmguiError(reason)
+    accuracy = None
+    with watched() as watch:
+        fit = fit_document(document, watch)
+        fit = fit.calibrated(watch) if settings.probability and output else fit
+        notes = export_model(fit.model, output) if output else []
+        if fit.seconds < _QUICK_FIT or len(data.X) < 5000:
+            with suppress(SvmguiError):
+                accuracy = cross_validate(
+                    data, _for_folds(arguments, settings), watch
+                ).outcome.accuracy
+    model, predicted = fit.model, fit.predicted
+    assert predicted is not None
+    report = {
+        "points": f"{len(data.X):,} in {len(data.classes)} classes",
+        "machines": f"{len(model.machines.bias)}"
+        + ("" if model.converged else " (did not converge)"),
+        "support vectors": f"{len(model.support):,}" if settings.loss == "hinge" else None,
+        "training accuracy": f"{np.mean(predicted == data.labels):.1%}",
+        "cross-validated": None if accuracy is None else f"{accuracy:.1%}",
+        "written to": output,
+    }
+    _write("".join(f"{name:<19}{value}\n" for name, value in report.items() if value))
+    hint = hint_for(model, data, predicted, accuracy)
+    _note(
+        [
+            *notes,
+            *(
+                [f"{hint.text} Try this: {hint.remedy[0].lower()}{hint.remedy[1:]}."]
+                if hint
+                else []
+            ),
+        ]
+    )
+
+
+def predict(arguments: Namespace) -> None:
+    model, sample = read_model(arguments.model), bundled.sample_named(arguments.data)
+    source = sample.path if sample else arguments.data
+    X, notes = read_coordinates(
+        source, model.columns, arguments.x, arguments.y, arguments.encoding, sheet=arguments.sheet
+    )
+    _note(notes)
+    work = len(X) * (len(model.machines.coef) + len(model.classes) ** 3 // 10)
+    with watched() as watch, interpreted() if work < _TINY_PREDICTION else nullcontext():
+        watch.begin("Predicting")
+        answers = prediction_columns(model, X, watch)
+    _write(csv_text([*(model.columns or ("x", "y")), *answers], [*X.T, *answers.values()]))
+
+
+def plot(arguments: Namespace) -> None:
+    from svmgui.gui.display import check_qt
+
+    check_qt(window=False)
+    from svmgui.gui.drawing.pictures import plot_bytes
+
+    project = _read(arguments, given_settings(arguments))
+    refuse_to_overwrite(arguments.output, arguments.data)
+    look = project.look or Look()
+    project = project._replace(look=look._replace(view=arguments.view or look.view))
+    with watched() as watch:
+        data = plot_bytes(
+            project, Path(arguments.output).suffix.lower(), arguments.size, arguments.by, watch
+        )
+    write_atomically(arguments.output, data)
+
+
+def export(arguments: Namespace) -> None:
+    _note(export_model(read_model(arguments.model), arguments.output))
+
+
+def points(arguments: Namespace) -> None:
+    _write(points_csv(_read(arguments, {}).document))
+
+
+def compare(arguments: Namespace) -> None:
+    data, settings = _training_for_folds(arguments, given_settings(arguments))
+    with watched() as watch:
+        found = [
+            validated(contend(data, settings, arguments.by, value, watch), data, watch)
+            for value in COMPARABLE[arguments.by]
+        ]
+    lines = [
+        f"{arguments.by:<16}{'machines':>9}{'support vectors':>17}{'cross-validated':>17}{'fit (ms)':>10}"
+    ]
+    for each in found:
+        figures = f" {each.refusal}"
+        if model := each.model:
+            support = len(model.support) if model.settings.loss == "hinge" else "n/a"
+            accuracy = "n/a" if each.accuracy is None else f"{each.accuracy:.1%}"
+            figures = f"{len(model.machines.bias):>9}{support:>17}{accuracy:>17}{1000 * each.seconds:>10.1f}"
+            figures += "" if model.converged else "  did not converge"
+        lines.append(f"{each.value:<16}{figures}")
+    _write("\n".join(lines) + "\n")
+
+
+def tune(arguments: Namespace) -> None:
+    given = given_settings(arguments)
+    grids = {name: given.pop(name, None) for name in ("C", "gamma", "degree")}
+    if grids["gamma"] and grids["degree"]:  # then one of them is a plain setting
+        name = "gamma" if len(grids["gamma"]) == 1 else "degree"
+        if len(grids[name]) == 1:
+            given[name] = grids.pop(name)[0]
+    data, settings = _training_for_folds(arguments, given)
+    with watched() as watch:
+        grid = search(data, settings, empty_grid(data, settings, **grids), watch, arguments.folds)
+    titles = [f"{value:g}" for value in grid.values] if grid.parameter else [""]
+    corner = f"C \\ {grid.parameter}" if grid.parameter else "C"
+    lines = [
+        "Cross-validated accuracy, %",
+        f"{corner:<11}" + "".join(f"{title:>7}" for title in titles),
+    ]
+    for C, row in zip(grid.C, grid.accuracy, strict=True):
+        lines.append(f"{C:<11g}" + "".join(f"{100 * value:>7.1f}" for value in row))
+    flags = " ".join(
+        f"{'-C' if name == 'C' else '--' + name} {value:g}" for name, value in grid.best.items()
+    )
+    lines.append(
+        f"Best: {flags} ({grid.best_accuracy:.1%}, which is optimistic: the same folds chose it)"
+    )
+    _write("\n".join(lines) + "\n")
+
+
+def samples(arguments: Namespace) -> None:
+    for sample in bundled.samples().values():
+        _write(
+            f"{sample.name:<17}{sample.caption}\n"
+            + f"{'':<17}Data: {sample.credit}\n" * bool(sample.credit)
+        )
+
+
+def _read(arguments: Namespace, given: dict[str, Any]) -> Project:
+    source, sample = arguments.data, bundled.sample_named(arguments.data)
+    data = read_bytes(source) if not sample and Path(source).is_file() else b""
+    kind = stored_kind(data)
+    if kind == "model":
+        if given:
+            raise SvmguiError("A model is already trained, so it takes no settings.")
+        return Project(document_of_model(parse_model(data)))
+    if kind == "project":
+        project = parse_project(data)
+    else:
+        columns = (arguments.x, arguments.y, arguments.label, arguments.encoding)
+        table = read_points(sample.path if sample else source, *columns, sheet=arguments.sheet)
+        _note([] if sample else table.notes)
+        project = Project(document_of(table, Settings(**sample.settings if sample else {})))
+    document = project.document
+    if isinstance(weights := given.get("class_weight"), Mapping):
+        given = given | {
+            "class_weight": {
+                _class_named(document, name): weight for name, weight in weights.items()
+            }
+        }
+    return project._replace(document=document.with_settings(**given))
+
+
+def _class_named(document: Document, name: str) -> str:
+    if (index := document.index_of(name)) is None:
+        raise SvmguiError(f"--class-weight names {name!r}, which is not one of the classes.")
+    return document.classes[index].name
+
+
+def _training(document: Document) -> Training:
+    if document.model:
+        raise SvmguiError("This is a model, and training needs a table of points.")
+    if document.training is None:
+        raise SvmguiError("Training needs points of at least two classes, and there are fewer.")
+    return document.training
+
+
+def _training_for_folds(arguments: Namespace, given: dict[str, Any]) -> tuple[Dataset, Settings]:
+    data, settings = _training(_read(arguments, given).document)[:2]
+    return data, _for_folds(arguments, settings)
+
+
+def _for_folds(arguments: Namespace, settings: Settings) -> Settings:
+    """Each fold estimates its own scaling, unless the user has fixed it."""
+    fixed = isinstance(arguments.standardize, tuple) or not settings.standardize
+    return settings if fixed else replace(settings, standardize=True)
+
+
+def _write(text: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # the same bytes in every locale
+    sys.stdout.write(text)
+
+
+def _note(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)

@@ -1,0 +1,38 @@
+"""A progress bar, for work that turns out long, on a terminal."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from svmgui.core.watch import Watch
+
+_QUIET_SECONDS = 1.0
+
+
+@contextmanager
+def watched() -> Iterator[Watch]:
+    start = time.monotonic()
+    bar: Any = None
+
+    def show(stage: str, fraction: float) -> None:
+        nonlocal bar
+        if bar is None and time.monotonic() - start > _QUIET_SECONDS:
+            from tqdm import tqdm
+
+            bar = tqdm(
+                total=1.0,
+                leave=False,
+                miniters=0,
+                bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}",
+            )
+        if bar is not None:
+            bar.set_description_str(stage, refresh=False)
+            bar.update(fraction - bar.n)
+
+    try:
+        yield Watch(show if sys.stderr.isatty() else None)
+    finally:
+        if bar is not None:
+            bar.close()

@@ -1,0 +1,107 @@
+"""The project file: a document, and how it was being looked at."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmgui.core.errors import SvmguiError, check_limits
+from svmgui.core.look import VIEWS, Look
+from svmgui.formats.document import ClassInfo, Document
+from svmgui.formats.stored import (
+    array_field,
+    dump_stored,
+    load_stored,
+    settings_from_json,
+    settings_to_json,
+)
+from svmgui.formats.tables import parse_labels
+
+EXTENSION = ".svmgui"
+VERSION = 1
+
+
+class Project(NamedTuple):
+    document: Document
+    look: Look | None = None
+    box: tuple[float, ...] | None = None  # the centre, width and height of the view
+
+
+def project_text(project: Project) -> str:
+    document = project.document
+    fields = {
+        "columns": document.columns,
+        "classes": [info._asdict() for info in document.classes],
+        "settings": settings_to_json(document.settings),
+        "look": project.look and project.look._asdict(),
+        "box": project.box,
+        "x": document.X[:, 0],
+        "y": document.X[:, 1],
+        "class": document.labels,
+        "test": np.flatnonzero(document.test),
+    }
+    return dump_stored("project", VERSION, fields)
+
+
+def parse_project(data: bytes) -> Project:
+    return load_stored(data, "project", VERSION, _build)
+
+
+def _build(fields: dict[str, Any]) -> Project:
+    x = array_field(fields, "x", (None,), float)
+    X = np.column_stack([x, array_field(fields, "y", x.shape, float)])
+    labels, rows = (
+        array_field(fields, "class", x.shape, int),
+        array_field(fields, "test", (None,), int),
+    )
+    classes = tuple(_class_info(entry) for entry in fields["classes"])
+    check_limits(len(X), len(classes))
+    names = set(parse_labels([info.name for info in classes]).tolist())
+    _require(0 < len(classes) == len(names), "the classes need names that differ")
+    _require(len({info.style for info in classes}) == len(classes), "two classes share a style")
+    _require(((labels >= 0) & (labels < len(classes))).all(), "a point's class does not exist")
+    _require(((rows >= 0) & (rows < len(X))).all(), "a test point does not exist")
+    x_name, y_name, label_name = columns = fields["columns"]
+    _require(all(isinstance(name, str) for name in columns), "a column's name is not text")
+    test = np.zeros(len(X), bool)
+    test[rows] = True
+    settings = settings_from_json(fields["settings"])
+    if isinstance(settings.class_weight, Mapping):
+        _require(settings.class_weight.keys() <= {c.name for c in classes}, "a weight has no class")
+    document = Document(X, labels, test, classes, settings, (x_name, y_name, label_name))
+    document = document.with_classes(list(classes)).with_settings(standardize=settings.standardize)
+
+    box = None if fields["box"] is None else tuple(array_field(fields, "box", (4,), float).tolist())
+    if box:
+        sizes = [size / scale for size, scale in zip(box[2:], document.scaling.scale, strict=True)]
+        _require(min(box[2:]) > 0 and 0 < max(sizes) < np.inf, "the view has no extent")
+    return Project(
+        document, None if fields["look"] is None else _look(fields["look"], len(classes)), box
+    )
+
+
+def _class_info(entry: dict[str, Any]) -> ClassInfo:
+    info = ClassInfo(entry["name"], int(array_field(entry, "style", (), int)), entry["colour"])
+    _require(isinstance(info.name, str) and info.name and info.style >= 0, "a class is malformed")
+    _require(
+        info.colour is None or re.fullmatch("#[0-9a-fA-F]{6}", info.colour),
+        "a colour is not #rrggbb",
+    )
+    return info
+
+
+def _look(entry: dict[str, Any], classes: int) -> Look:
+    look = Look(*(entry[name] for name in Look._fields))
+    _require(look.view in VIEWS, f"there is no view {look.view!r}")
+    _require(all(type(shown) is bool for shown in look[3:]), "a layer is neither true nor false")
+    for index, end in ((look.focus, classes), (look.machine, classes**2)):
+        _require(
+            index is None or (type(index) is int and 0 <= index < end), "the view is malformed"
+        )
+    return look
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise SvmguiError(fault)

@@ -1,0 +1,1 @@
+"""Dialogs. None blocks: each is opened, and reports back through a callback."""

@@ -1,0 +1,119 @@
+"""The part of a plot that is behind the points. It is painted in the worker."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import shiboken6
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath, QPen, QPolygonF
+
+from svmgui.core.arrays import Floats
+from svmgui.core.look import Look
+from svmgui.core.watch import Watch
+from svmgui.gui.theme import Theme
+from svmgui.picture.render import Picture
+from svmgui.picture.scene import Fit, Scene, scene_of
+from svmgui.picture.viewport import Viewport
+
+_WIDTHS = {"fine": 0.8, "margin": 1.25, "boundary": 1.6}
+_COARSE = 0.3
+_QUICK_TERMS = 5e4  # support vectors plus an allowance for each machine
+
+
+class Backdrop(NamedTuple):
+    fit: Fit
+    order: "Order"
+    scene: Scene
+    image: QImage  # shares its memory with the scene's picture
+
+
+class Order(NamedTuple):
+    """Everything but the fit that a backdrop depends on."""
+
+    viewport: Viewport
+    look: Look
+    theme: Theme
+    ratio: float  # device pixels to a point
+    vector: bool = False  # leave lines and captions to be drawn later, as paths
+
+    def paint(self, fit: Fit, watch: Watch) -> Backdrop:
+        theme = self.theme
+        scene = scene_of(fit, self.viewport, self.look, theme.paper, theme.ink, watch, self.ratio)
+        return self.frame(fit, scene)
+
+    def frame(self, fit: Fit, scene: Scene) -> Backdrop:
+        height, width = scene.picture.pixels.shape
+        image = QImage(scene.picture.pixels.data, width, height, QImage.Format.Format_RGB32)
+        if not self.vector:
+            with QPainter(image) as painter:
+                draw_lines(painter, scene.picture, fit.document.X, self.theme, self.ratio)
+        return Backdrop(fit, self, scene, image)
+
+    def paint_if_quick(self, fit: Fit, watch: Watch) -> Backdrop | None:
+        return self.paint(fit, watch) if _is_quick(fit) else None
+
+    def paint_in_stages(self, fit: Fit, watch: Watch) -> Iterator[Backdrop]:
+        """A slow picture comes coarse first."""
+        if not _is_quick(fit):
+            yield self._replace(ratio=_COARSE).paint(fit, watch)
+        yield self.paint(fit, watch)
+
+
+def _is_quick(fit: Fit) -> bool:
+    machines = fit.model.machines
+    return (
+        len(machines.coef) * (1 if fit.model.kernel.definite else 20) + 500 * len(machines.bias)
+        < _QUICK_TERMS
+    )
+
+
+def polygon(points: Floats) -> QPolygonF:
+    """From (2, n) coordinates, with no loop in Python."""
+    result = QPolygonF()
+    result.resize(points.shape[1])
+    memory = shiboken6.Shiboken.VoidPtr(result.data(), points.size * 8, True)  # type: ignore[call-arg]
+    np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = points.T  # type: ignore[call-overload]
+    return result
+
+
+def line_pen(stroke: str, colour: str, ratio: float = 1.0) -> QPen:
+    pen = QPen(QColor(colour), _WIDTHS[stroke] * ratio, j=Qt.PenJoinStyle.BevelJoin)
+    if stroke == "margin":
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        pen.setDashPattern([4, 2.5])
+    return pen
+
+
+def draw_lines(painter: QPainter, picture: Picture, X: Floats, theme: Theme, ratio: float) -> None:
+    """The picture's lines and captions, in its own pixels. Captions keep clear of the points X."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    thinning = 0.7 if picture.viewport.width < 200 * ratio else 1.0
+    for (stroke, colour), lines in sorted(picture.lines.items(), reverse=True):
+        painter.setPen(line_pen(stroke, colour, ratio * thinning))
+        for line in lines:
+            painter.drawPolyline(polygon(line))
+    if not picture.captions or ratio < 0.5 or thinning < 1:
+        return
+    points = picture.viewport.to_pixels(X[:: len(X) // 3000 + 1])
+    written = np.empty((2, 0))
+    for text, places, large in picture.captions:
+        font = QFont(painter.font())
+        font.setPixelSize(round((17 if large else 10) * ratio))
+        path = QPainterPath()
+        path.addText(0, 0, font, text)
+        bounds = path.boundingRect()
+        room = np.array([[bounds.width()], [bounds.height()]]) / 2 + 9 * ratio
+        apart = [p for p in places if not _any_within(written, p, room + 16 * ratio)]
+        clear = next((p for p in apart if not _any_within(points, p, room)), None)
+        if place := clear or (apart[0] if apart and large else None):
+            written = np.column_stack([written, place])
+            path.translate(QPointF(*place) - bounds.center())
+            halo = QColor(theme.paper)
+            halo.setAlpha(0 if large and clear else 210)
+            painter.strokePath(path, QPen(halo, 3 * ratio, j=Qt.PenJoinStyle.RoundJoin))
+            painter.fillPath(path, QColor(theme.ink))
+
+
+def _any_within(points: Floats, place: tuple[float, float], room: Floats) -> bool:
+    return bool((np.abs(points - np.array(place)[:, None]) < room).all(axis=0).any())

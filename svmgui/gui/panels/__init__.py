@@ -1,0 +1,1 @@
+"""The tabs on the right. A hidden one does no work."""

@@ -1,0 +1,141 @@
+"""The Explain tab: the answer at the probe, and the working."""
+
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from svmgui.analysis.explanation import Explanation, explain
+from svmgui.core.errors import SvmguiError
+from svmgui.gui.panels.sheet import MARGIN, Pen, Row, paragraph_row
+from svmgui.gui.panels.working import class_rows, working_rows
+from svmgui.gui.results import Results
+from svmgui.picture.scene import Fit
+from svmgui.picture.viewport import number_text
+
+_TOP = 8
+
+
+class ExplainPanel(QWidget):
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self._results, self._workspace = results, results.workspace
+        self.explanation: Explanation | None = None
+        self.rows: list[Row] = []
+        self._lit: tuple[int, int] | None = None
+        self.setMouseTracking(True)
+        self.setAccessibleName("Explanation")
+        for signal in (results.changed, self._workspace.probe_moved, self._workspace.theme_changed):
+            signal.connect(self._refresh)
+
+    def row_rect(self, index: int) -> QRect:
+        top = _TOP + sum(row.height for row in self.rows[:index])
+        return QRect(0, top, self.width(), self.rows[index].height)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, top = self._workspace.theme, _TOP
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._results.current is None and self._results.fitting.progress[2] > 0.25:
+                painter.setOpacity(0.35)  # of the model before the one that is being fitted
+            for row in self.rows:
+                if top < event.rect().bottom() and top + row.height > event.rect().top():
+                    if row.duel and row.duel == self._lit:
+                        painter.fillRect(
+                            QRectF(0, top, self.width(), row.height), QColor(theme.selected)
+                        )
+                    painter.save()
+                    painter.translate(MARGIN, top + row.height / 2)
+                    row.draw(Pen(painter, theme, self.width() - 2 * MARGIN))
+                    painter.restore()
+                top += row.height
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        spot = event.position().toPoint()
+        self._light(
+            next(
+                (row.duel for k, row in enumerate(self.rows) if self.row_rect(k).contains(spot)),
+                None,
+            )
+        )
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._light(None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._refresh()
+
+    def _light(self, duel: tuple[int, int] | None) -> None:
+        if duel != self._lit:
+            self._lit = duel
+            self._workspace.duel_lit.emit(duel)
+            self.update()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        fit, workspace = self._results.fit, self._workspace
+        if (
+            fit
+            and self.explanation
+            and not self._results.current
+            and self.sender() is self._results
+        ):
+            return  # an edit, whose own fit is about to arrive
+        self.explanation = None
+        try:
+            point = workspace.probe or (workspace.box.x, workspace.box.y)
+            self.rows = self._explain(fit, point) if fit else [self._paragraph(_NO_MODEL)]
+        except SvmguiError as error:
+            self.rows = [self._paragraph(str(error))]
+        self.setMinimumHeight(2 * _TOP + sum(row.height for row in self.rows))
+        self.update()
+
+    def _explain(self, fit: Fit, point: tuple[float, float]) -> list[Row]:
+        self.explanation = explanation = explain(fit.model, point)
+        infos, box, scale = fit.infos, self._workspace.box, fit.model.scaling.scale
+        names, winner = [info.name for info in infos], infos[explanation.label]
+        extent = max(box.width / scale[0], box.height / scale[1])
+        x, y = (
+            number_text(value, max(extent * unit / 300, 1e-307))
+            for value, unit in zip(point, scale, strict=True)
+        )
+        sentence = explanation.sentence(names)
+        self.setAccessibleDescription(f"({x}, {y}) is {winner.name}. {sentence}")
+
+        def draw_answer(pen: Pen) -> None:
+            pen.restyle(1.45 if len(x + y + winner.name) < 18 else 1.15)
+            end = pen.text(0, f"({x}, {y}) is ", room=pen.width - 50)
+            pen.name(end, winner, pen.width - end, radius=6.5)
+
+        rows = [
+            Row(draw_answer, 36),
+            self._paragraph(sentence, least_lines=2),
+            *class_rows(explanation, infos),
+        ]
+        rows += working_rows(explanation, infos)
+        chances = explanation.probabilities
+        if chances is not None and chances.max() > chances[explanation.label]:
+            text = f"The most probable class is {names[chances.argmax()]}, but the label is always the strategy's."
+            rows[1] = self._paragraph(f"{sentence} {text}", warning=True, least_lines=2)
+        pinned = self._workspace.pinned
+        return [
+            *rows,
+            Row(lambda pen: None, 12),
+            self._paragraph(_PINNED if pinned else _FOLLOWING),
+        ]
+
+    def _paragraph(self, text: str, *, warning: bool = False, least_lines: int = 1) -> Row:
+        metrics, area = self.fontMetrics(), QRect(0, 0, self.width() - 2 * MARGIN, 10_000)
+        height = metrics.boundingRect(area, Qt.TextFlag.TextWordWrap, text).height()
+        return paragraph_row(
+            text, max(height, least_lines * metrics.lineSpacing()) + 2, warning=warning
+        )
+
+
+_NO_MODEL = "Once there is a model, this explains its answer at the pointer."
+_FOLLOWING = "The probe follows the pointer; X pins it."
+_PINNED = "Drag the probe, or point at a duel to see its line. X lets it go."

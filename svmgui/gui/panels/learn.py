@@ -1,0 +1,40 @@
+"""The Learn tab: four lessons on the picked machine."""
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar
+
+from svmgui.gui.panels.lessons import KernelLesson, LossLesson, PlattLesson
+from svmgui.gui.panels.panel import MachineChoice, Panel
+from svmgui.gui.panels.replay import ReplayLesson
+from svmgui.gui.results import Results
+from svmgui.gui.widgets import column, label, row
+from svmgui.picture.scene import Fit
+
+_LESSONS = {
+    "Losses": LossLesson,
+    "Kernel trick": KernelLesson,
+    "Platt": PlattLesson,
+    "SMO": ReplayLesson,
+}
+
+
+class LearnPanel(Panel):
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self.machines, self.topics, self.pages = MachineChoice(self), QTabBar(), QStackedWidget()
+        self.topics.setDrawBase(False)
+        self.topics.setAccessibleName("Lesson")
+        for title, lesson in _LESSONS.items():
+            self.topics.addTab(title)
+            self.pages.addWidget(lesson(results))
+        self.topics.currentChanged.connect(self.pages.setCurrentIndex)
+        self.setLayout(
+            column(
+                row(label("Machine", wrap=False), self.machines), self.topics, self.pages, margin=12
+            )
+        )
+
+    def subject(self, fit: Fit) -> object:
+        return fit.token, self.machine
+
+    def clear(self, reason: str) -> None:
+        self.machines.refresh()

@@ -1,0 +1,208 @@
+"""Three lessons on the picked machine: its loss, its feature space and its sigmoid."""
+
+import math
+
+import numpy as np
+
+from svmgui.analysis.feature_space import remaining_direction
+from svmgui.analysis.inspection import Inspection, inspect
+from svmgui.core.arrays import Floats
+from svmgui.core.calibration import held_out_duels
+from svmgui.core.errors import SvmguiError
+from svmgui.core.losses import loss_value
+from svmgui.core.machines import REST, class_pairs
+from svmgui.core.strategies import WESTON_WATKINS
+from svmgui.core.watch import Watch
+from svmgui.gui.panels.chart import Chart
+from svmgui.gui.panels.panel import Panel
+from svmgui.gui.results import Results
+from svmgui.gui.widgets import Choice, column, label
+from svmgui.picture.scene import Fit
+
+_MOST_POINTS = 1500
+
+
+class Lesson(Panel):
+    """A chart and a few lines about it."""
+
+    def __init__(self, results: Results, name: str) -> None:
+        super().__init__(results)
+        self.chart, self.facts, self.text = Chart(name, 270), label(), label(kind="note")
+        self.column = column(self.chart, self.facts, self.text, None)
+        self.setLayout(self.column)
+
+    def subject(self, fit: Fit) -> object:
+        return super().subject(fit), self.machine
+
+    def clear(self, reason: str) -> None:
+        self.chart.clear()
+        self.chart.setVisible(not reason)
+        self.text.setVisible(not reason)
+        self.facts.setText(reason or "Working…")
+
+    def scatter(self, fit: Fit, rows: np.ndarray, x: Floats, y: Floats) -> None:
+        assert fit.data is not None
+        labels = fit.data.labels[rows]
+        for k in np.unique(labels):
+            most = max(_MOST_POINTS * int((labels == k).sum()) // len(labels), 20)
+            self.chart.points(x[labels == k], y[labels == k], fit.infos[k], most=most)
+
+
+class LossLesson(Lesson):
+    def __init__(self, results: Results) -> None:
+        super().__init__(results, "Losses")
+        self.text.setText(
+            "The 0-1 loss counts mistakes but has no slope to follow; the others stand in for it. "
+            "Only the hinge is flat beyond y·f = 1, so only it leaves most points without a say. "
+            "This machine's points lie along the axis."
+        )
+
+    def compute(self, fit: Fit) -> None:
+        m, data = self.machine, fit.data
+        assert data is not None
+        self.runner.run(
+            lambda watch: inspect(fit.model, data, m, watch),
+            lambda found: self._show(fit, found),
+            self.clear,
+        )
+
+    def _show(self, fit: Fit, found: Inspection) -> None:
+        chart, theme, settings = self.chart, self.workspace.theme, fit.model.settings
+        chart.start(theme, "y·f", "loss")
+        z = np.concatenate([np.linspace(-2, 0, 41), np.linspace(1e-9, 3, 61)])
+        for loss, colour, place in (
+            ("0-1", theme.muted, -2),
+            ("squared", "#832db6", 2.1),
+            ("logistic", "#e76300", -2),
+            ("hinge", theme.accent, -1.6),
+        ):
+            chart.line(z, loss_value(loss, z), colour, 3 if loss == settings.loss else 1.2)
+            height = float(loss_value(loss, np.array([place]))[0])
+            chart.note(
+                place,
+                height - 0.55 * (loss == "logistic"),
+                loss,
+                colour,
+                (0, 0 if loss in ("0-1", "squared") else 1),
+            )
+        chart.rule(1, dashed=True)
+        rug = np.where(found.targets > 0, -0.16, -0.36)
+        self.scatter(fit, found.rows, found.functional_margin.clip(-2, 3), rug)
+        chart.setRange(xRange=(-2, 3), yRange=(-0.45, 3.2), padding=0.03)
+        total = loss_value(settings.loss, found.functional_margin).sum()
+        self.facts.setText(
+            f"Minimise  Σ loss + λ‖w‖²\nλ = 1/(2C) = {0.5 / settings.C:.4g},  Σ loss = {round(total, 6):.4g}"
+        )
+
+
+class KernelLesson(Lesson):
+    def __init__(self, results: Results) -> None:
+        super().__init__(results, "Feature space")
+        maps = {"own": "This machine's feature space", "squares": "The map (x², y²)"}
+        self.space = Choice("Feature map", maps, lambda _: self.refresh())
+        self.column.insertWidget(0, self.space)
+
+    def subject(self, fit: Fit) -> object:
+        return super().subject(fit), self.space.value
+
+    def compute(self, fit: Fit) -> None:
+        m, data, model, squares = self.machine, fit.data, fit.model, self.space.value == "squares"
+        assert data is not None
+
+        def work(watch: Watch) -> tuple[np.ndarray, Floats, Floats]:
+            rows = data.members(model.machines.sides[m])
+            rows = rows[:: len(rows) // _MOST_POINTS + 1]
+            x, y = model.scaling.apply(data.X[rows])
+            if squares:
+                return rows, x**2, y**2
+            if not model.kernel.definite:
+                raise SvmguiError(
+                    "This kernel is not positive definite, so it has no feature space."
+                )
+            if not model.machines.norm[m] > 0:
+                raise SvmguiError("This machine has w = 0, so no direction sets the classes apart.")
+            along = model.values(data.X[rows], watch, np.array([m]))[0] / math.sqrt(
+                model.machines.norm[m]
+            )
+            return rows, along, remaining_direction(model.kernel, x, y, along, watch)
+
+        self.runner.run(work, lambda image: self._show(fit, m, squares, *image), self.clear)
+
+    def _show(
+        self, fit: Fit, m: int, squares: bool, rows: np.ndarray, x: Floats, y: Floats
+    ) -> None:
+        chart, theme, model = self.chart, self.workspace.theme, fit.model
+        chart.start(theme, *(("x²", "y²") if squares else ("f / ‖w‖", "main remaining direction")))
+        self.scatter(fit, rows, x, y)
+        if squares:
+            self.facts.setText("A circle about the origin becomes a straight line.")
+            self.text.setText(
+                "Try the Rings sample. The kernel (x·z)² works with these features, and x·y, without computing them."
+            )
+        elif model.rule.kind == WESTON_WATKINS:
+            self.facts.setText("This class's score is linear along the horizontal axis.")
+            self.text.setText(
+                "Under Weston–Watkins a boundary lies where two such scores are equal."
+            )
+        else:
+            half = float(model.machines.margins()[m]) / 2
+            for place in (-half, 0, half):
+                chart.rule(place, dashed=place != 0)
+            self.facts.setText("Here the boundary is a straight line.")
+            self.text.setText(
+                "These are the canvas's points as the kernel sees them: along w, and along the "
+                "direction in which they spread most apart from that."
+            )
+
+
+class PlattLesson(Lesson):
+    def __init__(self, results: Results) -> None:
+        super().__init__(results, "Platt's sigmoid")
+        self.rival = Choice("Rival class", {}, lambda _: self.refresh())
+        self.column.insertWidget(0, self.rival)
+        self.text.setText(
+            "Each point stands at the f that it got from a machine that never saw it. The sigmoid "
+            "is fitted to them, with a weak prior. With more classes, the pairs' sigmoids are then coupled."
+        )
+
+    def subject(self, fit: Fit) -> object:
+        own, other = fit.model.machines.sides[self.machine]
+        self.rival.setVisible(bool(other == REST))
+        self.rival.offer(
+            {k: f"against {info.name}" for k, info in enumerate(fit.infos) if k != own}
+        )
+        return super().subject(fit), self.rival.value
+
+    def compute(self, fit: Fit) -> None:
+        data, (first, second) = fit.data, fit.model.machines.sides[self.machine].tolist()
+        assert data is not None
+        if second == REST:
+            first, second = sorted([first, self.rival.value])
+
+        def work(watch: Watch) -> tuple[Floats, tuple[Floats, Floats]]:
+            platt = fit.calibrated(watch).model.platt
+            assert platt is not None
+            pair = class_pairs(len(data.classes)).tolist().index([first, second])
+            return platt[pair], held_out_duels(data, fit.model, watch).of_pair(first, second)
+
+        self.runner.run(work, lambda found: self._show(fit, first, second, *found), self.clear)
+
+    def _show(
+        self, fit: Fit, first: int, second: int, platt: Floats, held: tuple[Floats, Floats]
+    ) -> None:
+        chart, theme, infos = self.chart, self.workspace.theme, fit.infos
+        duel = "f" if fit.model.pairwise else "half the difference of their f"
+        chart.start(theme, f"{duel}, out of fold", f"P({infos[first].name})")
+        for values, k, height in zip(held, (first, second), (1.0, 0.0), strict=True):
+            chart.points(
+                values, height + 0.03 * np.sin(np.arange(len(values)) * 2.4), infos[k], most=500
+            )
+        reach = max(np.abs(values).max() for values in held) or 1.0
+        f = np.linspace(-reach, reach, 200)
+        chart.line(f, 0.5 + 0.5 * np.tanh((platt[0] * f + platt[1]) / 2), theme.ink, 2)
+        chart.rule(0, dashed=True)
+        self.facts.setText(
+            f"P = 1 / (1 + exp(−(A f + B)))\nA = {platt[0]:.4g},  B = {platt[1]:.4g}".replace(
+                "= -", "= −"
+            )
+        )

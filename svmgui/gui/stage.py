@@ -1,0 +1,73 @@
+"""The middle of the window: the banner, then the canvas with its strip, or the comparison."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QWidget
+
+from svmgui.core.scaling import Scaling
+from svmgui.core.strategies import DAG, ELIMINATE, WESTON_WATKINS
+from svmgui.gui.banner import Banner
+from svmgui.gui.canvas import Canvas
+from svmgui.gui.compare import CompareView
+from svmgui.gui.results import Results
+from svmgui.gui.strip import Strip
+from svmgui.gui.widgets import Line, column, holder
+
+_PRESENTING = 1.7
+
+
+class Stage(QWidget):
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self._results, self._workspace = results, results.workspace
+        self.setObjectName("centre")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.banner, self.canvas, self.strip = Banner(results), Canvas(results), Strip(results)
+        self.compare: CompareView | None = None
+        self._title, self._presenting = Line(kind="heading"), False
+        below = column(self._title, self.strip, spacing=3)
+        below.setContentsMargins(12, 0, 10, 0)
+        self._machines = holder(below)
+        self._layout = column(self.banner, self.canvas, self._machines, spacing=0)
+        self._layout.setStretch(1, 1)
+        self.setLayout(self._layout)
+        self._workspace.look_changed.connect(self._arrange)
+        results.changed.connect(self._name_strip)
+
+    def picture(self) -> tuple[QSize, str]:
+        """The size of what is shown, and the setting that is compared."""
+        if self.compare and self.compare.isVisible():
+            return self.compare.size().expandedTo(QSize(900, 600)), str(self.compare.setting.value)
+        return self.canvas.size() / self.canvas.magnification + QSize(0, 17), "strategy"
+
+    def present(self, presenting: bool) -> None:
+        self._presenting = presenting
+        self.canvas.magnification = _PRESENTING if presenting else 1.0
+        self.canvas.dress = "legend" if presenting else "key"
+        self._arrange()
+        self.canvas.refresh()
+
+    def _arrange(self) -> None:
+        comparing = self._workspace.look.view == "compare"
+        if comparing and self.compare is None:
+            self.compare = CompareView(self._results)
+            self._layout.addWidget(self.compare, 1)
+        self.canvas.setVisible(not comparing)
+        self._machines.setVisible(not (comparing or self._presenting))
+        self.banner.setVisible(not self._presenting)
+        if self.compare:
+            self.compare.setVisible(comparing)
+        self._name_strip()
+
+    def _name_strip(self) -> None:
+        fit, picked = self._results.fit, self._workspace.look.machine
+        text = ""
+        if fit:
+            kind, hinge = fit.model.rule.kind, fit.model.settings.loss == "hinge"
+            widths = "margin widths" if hinge and kind != WESTON_WATKINS else "2/‖w‖"
+            scaled = "" if fit.model.scaling == Scaling() else "scaled "
+            order = {ELIMINATE: ", widest first", DAG: ", in the graph's order"}.get(kind, "")
+            advice = "click one to see it alone" if picked is None else "click it again to see all"
+            text = f"Machines and their {scaled}{widths}{order} ({advice})".upper().replace(
+                "‖W‖", "‖w‖"
+            )
+        self._title.setText(text)

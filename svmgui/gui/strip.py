@@ -1,0 +1,195 @@
+"""The strip of machines below the canvas. Only the thumbnails that are in sight are painted."""
+
+import math
+from collections.abc import Iterator
+
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QShowEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from svmgui.core.look import Look
+from svmgui.core.machines import REST
+from svmgui.core.watch import Watch
+from svmgui.gui.drawing.key import small_font
+from svmgui.gui.drawing.markers import marker
+from svmgui.gui.drawing.pictures import thumbnail
+from svmgui.gui.results import Results
+from svmgui.gui.runner import Runner
+from svmgui.picture.scene import Fit
+
+_WIDTH, _HEIGHT, _GAP, _LABEL = 106, 72, 8, 20
+_PITCH = _WIDTH + _GAP
+
+
+class Strip(QAbstractScrollArea):
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self._results, self._workspace = results, results.workspace
+        self._fit: Fit | None = None
+        self.thumbnails: dict[int, QImage] = {}
+        self._fresh: set[int] = set()
+        self._painting = Runner(self)
+        self._pause = QTimer(self, singleShot=True, interval=80)
+        self._pause.setObjectName("pending work")
+        self._pause.timeout.connect(self._paint_thumbnails)
+        self.setObjectName("strip")
+        self.setAccessibleName("Machines")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(_HEIGHT + _LABEL + 4 + self.horizontalScrollBar().sizeHint().height())
+        self.horizontalScrollBar().setSingleStep(_PITCH // 2)
+        self.horizontalScrollBar().valueChanged.connect(lambda: self._pause.start())
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        results.changed.connect(self._follow_fit)
+        self._workspace.box_changed.connect(self._outdate)
+        self._workspace.theme_changed.connect(self._outdate)
+        self._workspace.look_changed.connect(self._reveal_picked)
+
+    @property
+    def machines(self) -> list[int]:
+        """In the order in which they duel."""
+        return self._fit.model.rule.order.tolist() if self._fit else []
+
+    def cell(self, place: int) -> QRect:
+        return QRect(2 + place * _PITCH - self.horizontalScrollBar().value(), 2, _WIDTH, _HEIGHT)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (fit := self._fit) is None:
+            return
+        theme, machines, margins = (
+            self._workspace.theme,
+            self.machines,
+            fit.model.machines.margins(),
+        )
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(small_font())
+            for place in self._in_sight():
+                m, cell = machines[place], self.cell(place)
+                if m in self.thumbnails:
+                    painter.drawImage(cell, self.thumbnails[m])
+                if m == self._workspace.look.machine:
+                    painter.setPen(QPen(QColor(theme.accent), 2.5))
+                    painter.setBrush(Qt.BrushStyle.NoBrush)
+                    painter.drawRoundedRect(QRectF(cell), 2, 2)
+                self._draw_label(painter, fit, m, cell, _width_text(margins[m]))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = int(event.position().x() + self.horizontalScrollBar().value()) // _PITCH
+        if 0 <= place < len(self.machines):
+            m = self.machines[place]
+            self._workspace.change_look(machine=None if m == self._workspace.look.machine else m)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.step(1 if event.key() == Qt.Key.Key_Right else -1)
+        else:
+            event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        bar = self.horizontalScrollBar()
+        bar.setValue(bar.value() - (event.angleDelta().x() or event.angleDelta().y()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_scroll_bar()
+        self._pause.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._pause.start()
+
+    def step(self, direction: int) -> None:
+        """To the next or previous machine, by way of all of them together."""
+        stops, picked = [None, *self.machines], self._workspace.look.machine
+        place = stops.index(picked) if picked in stops else 0
+        self._workspace.change_look(machine=stops[(place + direction) % len(stops)])
+
+    def _draw_label(self, painter: QPainter, fit: Fit, m: int, cell: QRect, width: str) -> None:
+        theme, metrics, infos = self._workspace.theme, QFontMetrics(small_font()), fit.infos
+        sides = [infos[k] for k in fit.model.machines.sides[m] if k != REST]
+        room = (_WIDTH - metrics.horizontalAdvance(width)) // len(sides) - 15
+        x, y = cell.left(), cell.bottom() + 15
+        for info in sides:
+            marker(info, 4.2, theme).draw(painter, x + 5, y - 4)
+            name = metrics.elidedText(info.name, Qt.TextElideMode.ElideRight, room)
+            painter.setPen(QColor(theme.ink))
+            painter.drawText(QPointF(x + 12, y), name)
+            x += 16 + metrics.horizontalAdvance(name)
+        painter.setPen(QColor(theme.muted))
+        painter.drawText(QPointF(cell.right() - metrics.horizontalAdvance(width), y), width)
+
+    def _in_sight(self) -> range:
+        first = self.horizontalScrollBar().value() // _PITCH
+        return range(first, min(first + self.viewport().width() // _PITCH + 2, len(self.machines)))
+
+    def _fit_scroll_bar(self) -> None:
+        bar, width = self.horizontalScrollBar(), self.viewport().width()
+        bar.setRange(0, max(len(self.machines) * _PITCH - _GAP + 4 - width, 0))
+        bar.setPageStep(width)
+
+    def _follow_fit(self) -> None:
+        fit, before = self._results.fit, self._fit
+        if (fit and fit.token) is not (before and before.token):
+            if not (
+                fit and before and fit.document.machine_layout == before.document.machine_layout
+            ):
+                self.thumbnails.clear()
+            self._fit = fit
+            self._fit_scroll_bar()
+            self._outdate()
+            self.viewport().update()
+
+    def _outdate(self) -> None:
+        self._painting.cancel()
+        self._fresh.clear()
+        self._pause.start()
+
+    def _reveal_picked(self) -> None:
+        if (picked := self._workspace.look.machine) in self.machines:
+            cell, bar = self.cell(self.machines.index(picked)), self.horizontalScrollBar()
+            bar.setValue(
+                bar.value()
+                + min(cell.left() - 2, 0)
+                + max(cell.right() + 3 - self.viewport().width(), 0)
+            )
+        self.viewport().update()
+
+    def _paint_thumbnails(self) -> None:
+        fit, box, theme = self._fit, self._workspace.box, self._workspace.theme
+        wanted = [m for place in self._in_sight() if (m := self.machines[place]) not in self._fresh]
+        ratio = self.devicePixelRatioF()
+        if fit is None or not wanted or not self.isVisible():
+            return
+
+        def job(watch: Watch) -> Iterator[tuple[int, QImage]]:
+            for m in wanted:
+                yield (
+                    m,
+                    thumbnail(
+                        fit, Look(machine=m), box, theme, QSize(_WIDTH, _HEIGHT), ratio, watch
+                    ),
+                )
+
+        self._painting.submit(job, self._receive)
+
+    def _receive(self, result: tuple[int, QImage]) -> None:
+        self.thumbnails[result[0]] = result[1]
+        self._fresh.add(result[0])
+        self.viewport().update()
+
+
+def _width_text(margin: float) -> str:
+    if not math.isfinite(margin):
+        return "∞" if margin > 0 else "n/a"
+    return f"{margin:.2f}" if 0.095 <= margin < 100 else f"{margin:.2g}"

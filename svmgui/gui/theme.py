@@ -1,0 +1,84 @@
+"""The light and the dark theme."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+class Theme(NamedTuple):
+    paper: str
+    panel: str
+    line: str
+    muted: str
+    ink: str
+    accent: str
+    selected: str
+    warning: str
+
+
+LIGHT = Theme(
+    "#ffffff", "#f6f7f9", "#dcdfe4", "#646c7a", "#23272f", "#1b5c9e", "#dbe9f8", "#9a4a00"
+)
+DARK = Theme("#1b1e24", "#23272e", "#3a404a", "#9ba3b0", "#e6e9ee", "#86bdf5", "#2c425c", "#f2b566")
+
+
+def system_theme() -> Theme:
+    return DARK if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+
+
+def palette_of(theme: Theme) -> QPalette:
+    """Explicit, since some platforms have no colour scheme to ask for."""
+    palette, role = QPalette(QColor(theme.panel), QColor(theme.panel)), QPalette.ColorRole
+    for colour, roles in (
+        (theme.paper, (role.Base, role.ToolTipBase, role.Button)),
+        (theme.panel, (role.Window, role.AlternateBase)),
+        (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (theme.muted, (role.PlaceholderText,)),
+        (theme.accent, (role.Link,)),
+        ("#3f90da", (role.Highlight, role.Accent)),
+        ("#ffffff", (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(
+            QPalette.ColorGroup.Disabled,
+            each,
+            QColor(theme.muted).lighter(125 if theme is LIGHT else 75),
+        )
+    return palette
+
+
+def style_sheet(theme: Theme) -> str:
+    paper, panel, line, muted, ink, accent, selected, warning = theme
+    return f"""
+    QMenuBar, QToolBar, QStatusBar, #centre, #strip {{ background: {paper}; border: none; }}
+    QToolBar {{ border-bottom: 1px solid {line}; padding: 2px 6px 4px; spacing: 2px; }}
+    QToolBar::separator {{ background: {line}; width: 1px; margin: 6px; }}
+    QStatusBar {{ border-top: 1px solid {line}; }}
+    QStatusBar::item {{ border: none; }}
+    QSplitter::handle {{ background: {line}; }}
+    QScrollArea, QTabWidget::pane {{ border: none; }}
+    QToolBar QToolButton, QTabBar::tab {{
+        border: 1px solid transparent; border-radius: 6px; padding: 4px 7px; color: {ink};
+    }}
+    QToolBar QToolButton:hover, QTabBar::tab:hover {{ border-color: {line}; }}
+    QToolBar QToolButton:checked, QTabBar::tab:selected {{ background: {selected}; color: {accent}; }}
+    QToolBar QToolButton:disabled {{ color: {line}; }}
+    QToolBar QToolButton::menu-indicator {{ image: none; }}
+    QTabBar::tab:focus, #link:focus {{ border-color: {accent}; }}
+    QTabWidget::tab-bar {{ left: 10px; }}
+    QTabWidget > QTabBar::tab {{ margin-top: 8px; }}
+    #heading {{ color: {muted}; font-weight: bold; font-size: 8pt; }}
+    #note {{ color: {muted}; }}
+    #warning {{ color: {warning}; }}
+    #link {{ color: {accent}; border: 1px solid transparent; padding: 1px 2px; text-align: left; }}
+    #link:hover {{ text-decoration: underline; }}
+    #link:disabled {{ color: {muted}; }}
+    #classes {{ background: {panel}; border: none; outline: none; }}
+    #classes::item {{ height: 24px; }}
+    #classes::item:selected, #choices::item:selected {{ background: {selected}; color: {ink}; }}
+    #choices::item {{ padding: 4px; }}
+    """

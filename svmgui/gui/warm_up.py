@@ -1,0 +1,32 @@
+"""Compile, or load, the loops that the window needs, before the first real fit."""
+
+import threading
+
+import numpy as np
+
+from svmgui.analysis.explanation import explain
+from svmgui.core.look import Look
+from svmgui.core.watch import Watch
+from svmgui.formats.document import Document
+from svmgui.picture.scene import fit_document, scene_of
+from svmgui.picture.viewport import Viewport
+
+STAGE = "Preparing the solver"
+_lock = threading.Lock()
+_done = False
+
+
+def warm_up(watch: Watch) -> None:
+    """The probe runs on the GUI thread, which must never be the one that compiles."""
+    global _done
+    with _lock:
+        if _done:
+            return
+        watch.begin(STAGE)
+        points = np.array([[0.0, 0], [1, 0], [0, 1]])
+        document = Document().with_class("C").added(points, np.arange(3))
+        for strategy in ("vote", "eliminate"):
+            fit = fit_document(document.with_settings(strategy=strategy), Watch())
+            explain(fit.model, (0.0, 0.0))
+        scene_of(fit, Viewport(-1, 2, 0.1, 0.1, 30, 30), Look(), "#ffffff", "#000000", Watch())
+        _done = True

@@ -1,0 +1,137 @@
+"""Small widgets that many places use. None of them reads a user's text as markup."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+Item = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
+L = TypeVar("L", bound=QBoxLayout)
+
+
+def label(text: str = "", kind: str = "", *, wrap: bool = True) -> QLabel:
+    """`kind` names a style: "note", "warning" or "heading"."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setObjectName(kind)
+    if wrap:
+        widget.setMinimumWidth(40)  # or one long word would widen the window
+    return widget
+
+
+def heading(text: str) -> QLabel:
+    return label(text.upper(), "heading")
+
+
+class Line(QLabel):
+    """One line that is cut short rather than ask for more room."""
+
+    def __init__(self, text: str = "", kind: str = "note") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(kind)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)
+
+
+def button(
+    text: str, action: Callable[[], object], tip: str = "", *, link: bool = False
+) -> QPushButton:
+    widget = QPushButton(text, autoDefault=False)
+    widget.setToolTip(tip)
+    widget.clicked.connect(lambda: action())
+    if link:
+        widget.setObjectName("link")
+        widget.setCursor(Qt.CursorShape.PointingHandCursor)
+        widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+    return widget
+
+
+class Choice(QComboBox):
+    """A drop-down list of values. `chosen` hears from the user only, never from `show_value`."""
+
+    def __init__(
+        self, name: str, options: Mapping, chosen: Callable[..., object], tip: str = ""
+    ) -> None:
+        super().__init__()
+        self._options: dict = {}
+        self.setAccessibleName(name)
+        self.setToolTip(tip)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.offer(options)
+        self.activated.connect(lambda: chosen(self.value))
+
+    @property
+    def value(self) -> object:
+        return list(self._options)[self.currentIndex()] if self._options else None
+
+    def offer(self, options: Mapping) -> None:
+        if options != self._options:
+            self._options = dict(options)
+            self.clear()
+            self.addItems(list(options.values()))
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(list(self._options).index(value) if value in self._options else 0)
+
+    def forbid(self, value: object, reason: str | None) -> None:
+        item = self.model().item(list(self._options).index(value))  # type: ignore[attr-defined]
+        item.setEnabled(not reason)
+        item.setToolTip(reason or "")
+
+
+def row(*items: Item, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margin, spacing)
+
+
+def column(*items: Item, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, spacing)
+
+
+def holder(layout: QLayout, name: str = "") -> QWidget:
+    widget = QWidget()
+    widget.setObjectName(name)
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+def _filled(layout: L, items: tuple[Item, ...], margin: int, spacing: int) -> L:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch()
+        elif isinstance(item, int):
+            layout.addSpacing(item)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout

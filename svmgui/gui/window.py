@@ -1,0 +1,138 @@
+"""The main window: it puts the parts together."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
+
+from svmgui.formats.samples import bundled, samples
+from svmgui.gui.autosave import Autosave
+from svmgui.gui.commands import Commands
+from svmgui.gui.dialogs.dialog import preferences
+from svmgui.gui.exporting import Exporting
+from svmgui.gui.opening import Opening
+from svmgui.gui.panels.tabs import Tabs
+from svmgui.gui.results import Results
+from svmgui.gui.runner import Runner
+from svmgui.gui.saving import Saving
+from svmgui.gui.sidebar import Sidebar
+from svmgui.gui.stage import Stage
+from svmgui.gui.status import Status
+from svmgui.gui.theme import DARK, LIGHT, Theme, palette_of, style_sheet, system_theme
+from svmgui.gui.widgets import scrolling
+from svmgui.gui.workspace import Workspace
+
+FIRST_SAMPLE = "four-classes"
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.presenting = self._closing = False
+        self.workspace = Workspace(self)
+        self._follow_theme()
+        self.results, self.autosave = Results(self.workspace), Autosave(self.workspace)
+        self.saving = Saving(self, self.workspace)
+        self.opening = Opening(self, self.workspace, self.saving)
+        self.sidebar, self.stage = Sidebar(self.workspace), Stage(self.results)
+        self.tabs = Tabs(self.results, self.opening.choose_test_set)
+        self.exporting = Exporting(self, self.results, self.stage.picture)
+        self.status = Status(
+            self.results, self.stage.canvas, [self.opening.runner, self.exporting.runner]
+        )
+        self.setStatusBar(self.status)
+        self.commands = Commands(self)
+
+        self._left, self._splitter = (
+            scrolling(self.sidebar),
+            QSplitter(handleWidth=1, childrenCollapsible=False),
+        )
+        self._left.setFixedWidth(
+            self.fontMetrics().horizontalAdvance("One vs rest: largest response") + 72
+        )
+        for part in (self._left, self.stage, self.tabs):
+            self._splitter.addWidget(part)
+        self._splitter.setStretchFactor(1, 1)
+        self.setCentralWidget(self._splitter)
+        self.setAcceptDrops(True)
+        self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
+        self._restore_geometry()
+        self.workspace.edited.connect(self._show_title)
+        self.workspace.saved.connect(self._show_title)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self.opening.open_sample(samples()[FIRST_SAMPLE])
+        self.stage.canvas.setFocus()
+
+    @property
+    def dark(self) -> bool:
+        return self.workspace.theme is DARK
+
+    @property
+    def idle(self) -> bool:
+        """No work is running, or waiting for a pause in the edits."""
+        waiting = any(timer.isActive() for timer in self.findChildren(QTimer, "pending work"))
+        return not waiting and not any(runner.busy for runner in self.findChildren(Runner))
+
+    def toggle_theme(self) -> None:
+        """A choice that agrees with the system goes back to following it."""
+        wanted = LIGHT if self.dark else DARK
+        preferences().setValue(
+            "theme", "" if wanted is system_theme() else "dark" if wanted is DARK else "light"
+        )
+        self._follow_theme()
+
+    def present(self, presenting: bool) -> None:
+        if presenting != self.presenting:
+            self.presenting = presenting
+            for part in (self.menuBar(), self.commands.toolbar, self._left, self.tabs, self.status):
+                part.setVisible(not presenting)
+            self.stage.present(presenting)
+            full, state = Qt.WindowState.WindowFullScreen, self.windowState()
+            self.setWindowState(state | full if presenting else state & ~full)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.opening.open(
+            next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace.modified and not self._closing:
+            event.ignore()
+            self.saving.protect(self.close_unasked)
+            return
+        self.present(False)
+        preferences().setValue("geometry", self.saveGeometry())
+        preferences().setValue("splitter", self._splitter.saveState())
+        self.saving.runner.close(wait=True)
+        self.autosave.close()
+        for runner in self.findChildren(Runner):
+            runner.close()
+
+    def close_unasked(self) -> None:
+        self._closing = True
+        self.close()
+
+    def _restore_geometry(self) -> None:
+        room = self.screen().availableSize()
+        self.resize(min(1400, room.width()), min(860, room.height() - 30))
+        self._splitter.setSizes([1, self.width() - self._left.width() - 340, 340])
+        if geometry := preferences().value("geometry"):
+            self.restoreGeometry(geometry)  # type: ignore[arg-type]
+            self._splitter.restoreState(preferences().value("splitter", b""))  # type: ignore[arg-type]
+
+    def _follow_theme(self) -> None:
+        theme: Theme = {"dark": DARK, "light": LIGHT}.get(
+            str(preferences().value("theme")), system_theme()
+        )
+        QApplication.setPalette(palette_of(theme))
+        self.setStyleSheet(style_sheet(theme))
+        self.workspace.use_theme(theme)
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self.workspace.name.replace('[*]', '[*][*]')}[*] — svmgui")
+        self.setWindowModified(self.workspace.modified)
