@@ -69,7 +69,7 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
         )
     training = training_of(data, model.settings, model.scaling)
     dual = binary_dual(training, rows, int(model.machines.sides[m, 0]))
-    gram, costs = new_gram(training.kernel, dual), training.costs[data.labels[rows]]
+    gram, costs = new_gram(training.kernel, dual, np.empty(len(rows) ** 2)), training.costs[data.labels[rows]]
 
     def frame(dual: Dual, steps: int, pair: list[int]) -> Frame:
         bias, norm = bias_and_norm(training.kernel, dual)

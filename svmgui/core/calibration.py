@@ -1,114 +1,123 @@
-"""Platt scaling: a sigmoid for each pair of classes, fitted to out-of-fold values of its duel."""
+"""Calibration: a sigmoid for each pair of classes, fitted to out-of-fold values of its duel."""
 
 import math
 from dataclasses import replace
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.core.arrays import Flags, Floats, Ints
-from svmgui.core.compiled import compiled, in_place
 from svmgui.core.folds import NEVER, assign_folds, for_each_fold, train_without
-from svmgui.core.machines import class_pairs
+from svmgui.core.machines import class_pairs, machine_values
 from svmgui.core.model import Model
+from svmgui.core.platt import fit_sigmoid
 from svmgui.core.training import Dataset
-from svmgui.core.vector import sigmoid
 from svmgui.core.watch import Watch
 
-FOLDS = 5
+_FEW_POINTS = 40  # get ten folds, and the others five
 _PLENTY = 2000  # held-out points a class: more would not move a sigmoid
+_ANCHORS = 32  # points a class, at which a fold's machines are compared with the model's
 
 
-class HeldOut(NamedTuple):
-    """leads[k, i] is the duel of point i's class with class k, positive if its own class wins."""
+class Duels(NamedTuple):
+    """leads[k, i] is the duel of point i's class with class k, positive if its own class wins.
 
-    labels: Ints
+    The points are grouped by class: those of class k are edges[k] : edges[k + 1].
+    """
+
+    edges: Ints
     leads: Floats
 
     def of_pair(self, positive: int, negative: int) -> tuple[Floats, Floats]:
         """The pair's f at the points of its positive class, and at those of its negative class."""
+        edges = self.edges
         return (
-            self.leads[negative, self.labels == positive],
-            -self.leads[positive, self.labels == negative],
+            self.leads[negative, edges[positive] : edges[positive + 1]],
+            -self.leads[positive, edges[negative] : edges[negative + 1]],
         )
+
+    def means(self, weights: Floats | Flags | None = None) -> Floats:
+        """[k, j]: the mean lead over class k of class j's points."""
+        weights = np.ones(self.edges[-1]) if weights is None else weights.astype(float)
+        return np.add.reduceat(self.leads * weights, self.edges[:-1], axis=1) / np.add.reduceat(weights, self.edges[:-1])
 
 
 def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
-    held = held_out_duels(data, model, watch or Watch())
-    return replace(
-        model, platt=fit_sigmoids(held.labels, held.leads, class_pairs(len(data.classes)))
-    )
+    held, own = held_out_duels(data, model, watch or Watch())
+    means = own.means()
+    centres = (means.T - means) / 2  # [a, b]: the f that is midway between the two classes
+    squares = own._replace(leads=(own.leads + centres.repeat(np.diff(own.edges), axis=1)) ** 2).means()
+    spreads = np.sqrt((squares + squares.T) / 2)
+    counts = data.counts.tolist()
+    platt = [
+        fit_sigmoid(*held.of_pair(a, b), centres[a, b], spreads[a, b], counts[a] / counts[b])
+        for a, b in class_pairs(len(counts)).tolist()
+    ]
+    return replace(model, platt=np.array(platt))
 
 
-def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
-    """A point that is alone in its class cannot be held out, and gets the full model's values."""
+def held_out_duels(data: Dataset, model: Model, watch: Watch) -> tuple[Duels, Duels]:
+    """The out-of-fold duels, and the model's own at a few points of each class.
+
+    Leaving points out tilts a machine's bias against their class, wildly so at small C. So each
+    fold's machine is shifted to agree on average with the model's, at points that both have seen.
+    A point that is alone in its class cannot be held out, and keeps the model's own values.
+    """
     watch.begin("Calibrating")
-    fold = assign_folds(data.labels, FOLDS, model.settings.seed)
-    lone = fold == NEVER
-    fold[fold >= math.ceil(FOLDS * _PLENTY / data.counts.min())] = NEVER
-    leads = np.zeros((len(data.classes), len(fold)))
-    fixed = replace(model, settings=replace(model.settings, standardize=tuple(model.scaling)))
+    folds = 10 if len(data.labels) <= _FEW_POINTS else 5
+    fold = assign_folds(data.labels, folds, model.settings.seed)
+    order = (16 * data.labels + fold).astype(np.int16).argsort(kind="stable")  # by class, then fold
+    labels, dealt, points = data.labels[order], fold[order], model.scaling.apply(data.X)[:, order]
+    used_folds = min(math.ceil(folds * _PLENTY / data.counts.min()), folds)
+    fold[fold >= used_folds] = NEVER
+    rank = np.arange(len(labels)) - (data.counts.cumsum() - data.counts)[labels]
+    anchor = rank % -(-data.counts // _ANCHORS)[labels] == 0
+
+    def duels(machines: Model, chosen: Flags) -> Duels:
+        return _duels(machines, points.compress(chosen, axis=1), labels[chosen], watch)
+
+    own = duels(model, anchor)
+    leads = np.empty((len(data.classes), len(labels)))
+    leads[:, anchor] = own.leads
+    fixed = replace(model, settings=replace(model.settings, standardize=model.scaling))
 
     def fill(held: Flags) -> None:
-        leads[:, held] = _leads(train_without(data, held, fixed, watch), data.subset(held), watch)
+        inner, held = train_without(data, held, fixed, watch), held[order]
+        chosen = held | anchor
+        found = duels(inner, chosen).leads
+        tilt = own._replace(leads=own.leads - found[:, anchor[chosen]]).means(~held[anchor])
+        leads[:, held] = found[:, held[chosen]] + (tilt - tilt.T)[:, labels[held]] / 2
 
-    for_each_fold(fill, fold, watch)
-    if lone.any():
-        leads[:, lone] = _leads(model, data.subset(lone), watch)
-    used = lone | (fold != NEVER)
-    return HeldOut(data.labels[used], leads.compress(used, axis=1))
+    for_each_fold(fill, fold, watch, quick=len(labels) * len(data.classes) < 500)
+    used = dealt < used_folds
+    return Duels(_edges(labels[used]), leads.compress(used, axis=1)), own
 
 
-def _leads(model: Model, data: Dataset, watch: Watch) -> Floats:
+def _edges(sorted_labels: Ints) -> Ints:
+    return sorted_labels.searchsorted(np.arange(sorted_labels[-1] + 2))
+
+
+def _duels(model: Model, points: Floats, labels: Ints, watch: Watch) -> Duels:
+    """At (2, n) scaled points that are sorted by class. Each meets only its own class's machines."""
+    kernel, machines, (x, y), edges = model.kernel, model.machines, points, _edges(labels)
     if not model.pairwise:
-        values = model.values(data.X, watch)
-        return (values[data.labels, np.arange(len(data.labels))] - values) / 2
-    sides = model.machines.sides
-    leads = np.zeros((len(data.classes), len(data.labels)))
-    for own in np.flatnonzero(data.counts):
-        which, side = np.nonzero(sides == own)
-        points = np.flatnonzero(data.labels == own)
-        values = model.values(data.X[points], watch, which.copy())
-        leads[sides[which, 1 - side][:, None], points] = values * (1 - 2 * side)[:, None]
-    return leads
+        values = machine_values(kernel, machines, np.arange(len(machines.bias)), x, y, watch.stop)
+        return Duels(edges, (values[labels, np.arange(len(labels))] - values) / 2)
+    leads = np.empty((len(edges) - 1, len(labels)))
+    which, signs = _duel_table(len(leads))
+    for k, (start, end) in enumerate(pairwise(edges.tolist())):
+        values = machine_values(kernel, machines, which[k], x[start:end], y[start:end], watch.stop)
+        np.multiply(values, signs[k], out=leads[:, start:end])
+    return Duels(edges, leads)
 
 
-@compiled
-def fit_sigmoids(labels: Ints, leads: Floats, pairs: Ints) -> Floats:
-    platt = np.empty((len(pairs), 2))
-    f, positive = np.empty(len(labels)), np.empty(len(labels), np.bool_)
-    for m in range(len(pairs)):
-        count = 0
-        for i, label in enumerate(labels):
-            if label == pairs[m, 0] or label == pairs[m, 1]:
-                positive[count] = label == pairs[m, 0]
-                f[count] = leads[pairs[m, 1], i] if positive[count] else -leads[pairs[m, 0], i]
-                count += 1
-        platt[m, 0], platt[m, 1] = fit_sigmoid(f[:count], positive[:count])
-    return platt
-
-
-@in_place
-def fit_sigmoid(f: Floats, positive: Flags) -> tuple[float, float]:
-    n = len(f)
-    positives = squares = 0.0
-    for i in range(n):
-        positives, squares = positives + positive[i], squares + f[i] ** 2
-    spread = math.sqrt(squares / n)
-    high, low = 1 - 0.25 / (positives + 2), 0.25 / (n - positives + 2)
-    if spread < 1e-12:
-        return 0.0, math.log(positives / (n - positives))
-    a = b = 0.0
-    for _ in range(100):
-        ga, gb, haa, hab, hbb = (a - 2), 4 * b, 1.0, 0.0, 4.0
-        for i in range(n):
-            z = f[i] / spread
-            p = sigmoid(a * z + b)
-            e, w = p - (high if positive[i] else low), p * (1 - p)
-            ga, gb, haa, hab, hbb = ga + e * z, gb + e, haa + w * z * z, hab + w * z, hbb + w
-        det = haa * hbb - hab * hab
-        da, db = (hbb * ga - hab * gb) / det, (haa * gb - hab * ga) / det
-        a, b = a - da, b - db
-        if abs(da) + abs(db) < 1e-9:
-            break
-    return max(a, 0.0) / spread, b
+@cache
+def _duel_table(classes: int) -> tuple[Ints, Floats]:
+    """[a, b]: the machine of that pair, and the sign that counts its f for a (0 if a is b)."""
+    which, signs = np.zeros((classes, classes), np.int64), np.zeros((classes, classes, 1))
+    first, second = class_pairs(classes).T
+    which[first, second] = which[second, first] = np.arange(len(first))
+    signs[first, second], signs[second, first] = 1.0, -1.0
+    return which, signs

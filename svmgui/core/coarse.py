@@ -14,16 +14,16 @@ from svmgui.core.compiled import compiled, in_place
 from svmgui.core.dual import Dual, empty_dual
 from svmgui.core.kernels import GAUSSIAN, Kernel
 
-_FEWEST_POINTS = 400
+_FEWEST_POINTS = 600
 
 
 @in_place
 def coarsest_grid(kernel: Kernel, dual: Dual) -> int:
     """Cells along each side. The kernel must vary little within one."""
     if kernel.kind != GAUSSIAN:
-        return 12
+        return 18
     width = max(_span(dual.x)[1], _span(dual.y)[1])
-    return int(min(max(12.0, 2 * width * math.sqrt(kernel.gamma)), 1e4))
+    return int(min(max(18.0, 3 * width * math.sqrt(kernel.gamma)), 1e4))
 
 
 @compiled
@@ -38,7 +38,7 @@ def merge(dual: Dual, side: int) -> tuple[Dual, Ints]:
     bottom, height = _span(dual.y)
     places = np.zeros((2, side, side), np.int64)
     owner = np.empty(len(dual.x), np.int64)
-    count = np.int64(0)
+    count = 0
     for i in range(len(dual.x)):
         column = int(min(max((dual.x[i] - left) / width * side, 0.0), side - 1.0))
         row = int(min(max((dual.y[i] - bottom) / height * side, 0.0), side - 1.0))

@@ -56,10 +56,11 @@ def select(dual: Dual, chosen: Ints) -> Dual:
 
 
 @compiled
-def new_gram(kernel: Kernel, dual: Dual) -> Gram:
+def new_gram(kernel: Kernel, dual: Dual, scratch: Floats) -> Gram:
+    """The rows go in `scratch`, which is worth reusing: fresh memory is slower than the kernel."""
     n = len(dual.x)
     diagonal = kernel_diagonal(kernel, dual.x, dual.y)
-    return Gram(kernel, diagonal, np.empty((n, n)), np.zeros(n + 1, np.int64))
+    return Gram(kernel, diagonal, scratch[: n * n].reshape(n, n), np.zeros(n + 1, np.int64))
 
 
 @in_place

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from svmgui.core.arrays import Floats, Ints
+from svmgui.core.blas import single_threaded
 from svmgui.core.compiled import compiled
 from svmgui.core.errors import SvmguiError
 from svmgui.core.kernels import GAUSSIAN, POLYNOMIAL, Kernel
@@ -29,6 +30,7 @@ def smoothness(kernel: Kernel, machines: Machines) -> float:
     return math.inf if kernel.degree == 1 else 2 * reach / kernel.degree
 
 
+@single_threaded()
 def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watch: Watch) -> Floats:
     """(machines, len(ys), len(xs)), at scaled coordinates."""
     count, sizes = len(machines.bias), np.diff(machines.start)

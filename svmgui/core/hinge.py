@@ -10,7 +10,7 @@ from svmgui.core.compiled import compiled, in_place
 from svmgui.core.dual import Dual, bias_of, empty_dual, is_free, move
 from svmgui.core.kernels import Kernel, kernel_bound
 from svmgui.core.machines import REST, Machines
-from svmgui.core.solver import CONVERGED, LARGEST_TERM, OUT_OF_STEPS, solve
+from svmgui.core.solver import CONVERGED, LARGEST_PART, LARGEST_TERM, OUT_OF_STEPS, solve
 from svmgui.core.vector import dot
 
 
@@ -54,7 +54,7 @@ def fit_hinge(
     bias, norm, converged = np.empty(count), np.empty(count), np.empty(count, np.bool_)
     rows, coef = np.empty(capacity, np.int64), np.empty(capacity)
     bounded = np.empty(capacity, np.bool_)
-    known = np.zeros(len(order))
+    known, scratch = np.zeros(len(order)), np.empty(min(len(order), LARGEST_PART) ** 2)
 
     for m in range(count):
         members = _members(order, edges, sides[m, 0], sides[m, 1])
@@ -68,7 +68,7 @@ def fit_hinge(
             level, owner = merge(dual, side)
             final = len(owner) == 0
             outcome, work = solve(
-                training.kernel, level, training.tol if final else 0.03, budget, stop
+                training.kernel, level, training.tol if final else 0.03, budget, scratch, stop
             )
             budget, max_work = budget - work, max_work - work
             if final:
@@ -100,16 +100,16 @@ def fit_hinge(
 def binary_dual(training: Training, members: Ints, positive: int) -> Dual:
     """The dual at its cold start, where every coefficient is zero."""
     dual = empty_dual(len(members))
+    x, y, lower, upper, _, gradient = dual
     for i, row in enumerate(members):
-        dual.x[i], dual.y[i] = training.x[row], training.y[row]
-    hard_margin = LARGEST_TERM / kernel_bound(training.kernel, dual.x, dual.y)
-    for i, row in enumerate(members):
-        cost = training.costs[training.labels[row]]
-        cost = hard_margin if cost == np.inf else cost
-        if training.labels[row] == positive:
-            dual.upper[i], dual.gradient[i] = cost, 1.0
-        else:
-            dual.lower[i], dual.gradient[i] = -cost, -1.0
+        label = training.labels[row]
+        sign = 1.0 if label == positive else -1.0
+        x[i], y[i], gradient[i] = training.x[row], training.y[row], sign
+        lower[i], upper[i] = min(sign * training.costs[label], 0.0), max(sign * training.costs[label], 0.0)
+    if training.costs[0] == np.inf:
+        ceiling = LARGEST_TERM / kernel_bound(training.kernel, x, y)
+        for i in range(len(members)):
+            lower[i], upper[i] = max(lower[i], -ceiling), min(upper[i], ceiling)
     return dual
 
 
@@ -143,11 +143,11 @@ def _resume(dual: Dual, members: Ints, rows: Ints, coef: Floats, known: Floats) 
     # Shrink the heavier side until the coefficients sum to zero: first the free ones, then any.
     for free_only in (True, False):
         for i in range(len(members)):
-            if dual.coef[i] * excess > 0 and abs(excess) > 1e-15 * size:
-                if is_free(dual, i) or not free_only:
-                    change = excess if abs(excess) < abs(dual.coef[i]) else dual.coef[i]
-                    move(dual, i, -change)
-                    excess -= change
+            heavy = dual.coef[i] * excess > 0 and abs(excess) > 1e-15 * size
+            if heavy and (is_free(dual, i) or not free_only):
+                change = excess if abs(excess) < abs(dual.coef[i]) else dual.coef[i]
+                move(dual, i, -change)
+                excess -= change
     return size > 0
 
 

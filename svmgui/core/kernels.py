@@ -7,7 +7,7 @@ import numpy as np
 from svmgui.core.arrays import Floats
 from svmgui.core.compiled import compiled, in_place
 from svmgui.core.settings import Settings
-from svmgui.core.vector import exp, tanh
+from svmgui.core.vector import LOG2_E, exp2, tanh
 
 POLYNOMIAL, GAUSSIAN, SIGMOID = range(3)
 
@@ -39,7 +39,7 @@ def kernel_row(kernel: Kernel, x0: float, y0: float, x: Floats, y: Floats, row: 
     gamma, coef0 = kernel.gamma, kernel.coef0
     if kernel.kind == GAUSSIAN:
         for i in range(len(x)):
-            row[i] = exp(-gamma * ((x[i] - x0) ** 2 + (y[i] - y0) ** 2))
+            row[i] = exp2(-gamma * LOG2_E * ((x[i] - x0) ** 2 + (y[i] - y0) ** 2))
     elif kernel.kind == SIGMOID:
         for i in range(len(x)):
             row[i] = tanh(gamma * (x[i] * x0 + y[i] * y0) + coef0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations
+from itertools import accumulate, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -81,9 +81,10 @@ def one_machine(
 def join(parts: Sequence[Machines]) -> Machines:
     if len(parts) == 1:
         return parts[0]
-    joined = Machines._make(np.concatenate(columns) for columns in zip(*parts, strict=True))
-    sizes = [[0], *(part.start[1:] - part.start[:-1] for part in parts)]
-    return joined._replace(start=np.concatenate(sizes).cumsum())
+    columns = list(zip(*parts, strict=True))
+    offsets = accumulate((len(part.rows) for part in parts), initial=0)
+    columns[1] = (parts[0].start[:1], *(start[1:] + offset for start, offset in zip(columns[1], offsets, strict=False)))
+    return Machines._make(map(np.concatenate, columns))
 
 
 @cache

@@ -12,7 +12,7 @@ import numpy as np
 from svmgui.core.arrays import Floats, Ints
 from svmgui.core.cholesky import append, remove, solve_lower, solve_upper
 from svmgui.core.compiled import compiled, in_place
-from svmgui.core.dual import Dual, Gram, count_free, is_free, move, row_slot, worst_pair
+from svmgui.core.dual import Dual, Gram, count_free, move, row_slot, worst_pair
 from svmgui.core.vector import add_multiple, dot
 
 _RIDGE = 1e-13  # relative to the kernel; along a flat direction it sends the step to a bound
@@ -21,7 +21,7 @@ _RIDGE = 1e-13  # relative to the kernel; along a flat direction it sends the st
 @in_place
 def factor_work(free: int) -> float:
     """Roughly the nanoseconds before the first step."""
-    return free * free * (5.0 + 0.03 * free)
+    return free * free * (5.0 + 0.08 * free)
 
 
 @compiled
@@ -39,7 +39,8 @@ def newton(
     slope, step, ones = np.empty(capacity), np.empty(capacity), np.empty(capacity)
     settled = dual.coef.copy()  # the coefficients that dual.gradient belongs to
     # A constant added to K changes no balanced step, and makes the linear kernel's H invertible.
-    lift = _typical(gram.diagonal) if balanced else 0.0
+    # An indefinite kernel needs a large one, to outweigh its negative part.
+    lift = _typical(gram.diagonal) * (1 if gram.kernel.definite else 1000) if balanced else 0.0
     size = _factorise(dual, gram, lift, factor, free, step, stop)
     work = factor_work(size)
     max_work += work
@@ -92,10 +93,11 @@ def newton(
 
 @in_place
 def _typical(diagonal: Floats) -> float:
+    """A mean of a few entries that one far point cannot dominate."""
     total = 0.0
-    for value in diagonal:
-        total += math.sqrt(abs(value))
-    return (total / len(diagonal)) ** 2
+    for k in range(8):
+        total += math.sqrt(abs(diagonal[k * len(diagonal) // 8]))
+    return (total / 8) ** 2
 
 
 @in_place
@@ -103,9 +105,10 @@ def _factorise(
     dual: Dual, gram: Gram, lift: float, factor: Floats, free: Ints, column: Floats, stop: Ints
 ) -> int:
     """Factor H over the free coefficients, leaving out any that would make it indefinite."""
-    size = np.int64(0)
-    for i in range(len(dual.coef)):
-        if is_free(dual, i) and size < len(free) and not stop[0]:
+    size = len(free[:0])  # not a literal 0, for which _join would be compiled a second time
+    lower, coef, upper = dual.lower, dual.coef, dual.upper
+    for i in range(len(coef)):
+        if lower[i] < coef[i] < upper[i] and size < len(free) and not stop[0]:
             size += _join(dual, gram, lift, factor, free, size, i, column)
     return size
 

@@ -10,17 +10,20 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.arrays import Floats, Ints
+from svmgui.core.blas import single_threaded
+from svmgui.core.compiled import compiled
 from svmgui.core.errors import SvmguiError
 from svmgui.core.hinge import Training
 from svmgui.core.kernels import kernel_bound
-from svmgui.core.losses import loss_slopes, loss_value
+from svmgui.core.losses import loss_slopes
 from svmgui.core.low_rank import factorise
 from svmgui.core.machines import REST, Machines, join, one_machine
 from svmgui.core.sums import Sources, add_kernel_sum
+from svmgui.core.vector import sigmoid
 from svmgui.core.watch import Watch
 
 MAX_SMOOTH_POINTS = 50_000
-_MAX_STEPS = 400
+_MAX_STEPS = 1000
 
 
 class _Features(NamedTuple):
@@ -28,8 +31,10 @@ class _Features(NamedTuple):
     design: Floats  # G, and a row of ones for the bias
     signs: Floats  # S, and 0 for the unpenalised bias
     bound: float
+    costs_hessian: Floats  # every machine on these points starts with a multiple of it
 
 
+@single_threaded()
 def fit_smooth(training: Training, sides: Ints, loss: str, watch: Watch) -> Machines:
     n = len(training.x)
     if n > MAX_SMOOTH_POINTS:
@@ -52,20 +57,21 @@ def fit_smooth(training: Training, sides: Ints, loss: str, watch: Watch) -> Mach
         slope = loss_slopes(loss, targets * (sums + bias))[0]
         converged = np.abs(coef / costs + targets * slope).max() <= training.tol
         noise = min(1e-14 * np.abs(coef).sum() * features.bound, 1e-6)
-        norm = coef @ sums if np.abs(sums).max() > noise else 0.0
+        norm = float(coef @ sums) if np.abs(sums).max() > noise else 0.0
         bias = bias if abs(bias) > noise else 0.0
         return one_machine(pair, features.rows, points, coef, coef != coef, bias, norm, converged)
 
-    # The matrix products already use every core.
-    return join([machine for pair in sides for machine in watch.map(fit, [pair], quick=True)])
+    return join(watch.map(fit, list(sides), quick=n < 400))
 
 
 def _features(training: Training, rows: Ints, watch: Watch) -> _Features:
     x, y = training.x[rows], training.y[rows]
     bound = kernel_bound(training.kernel, x, y)
-    error = min(1e-2 * training.tol / (training.costs.max() * len(rows) ** 0.5), 1e-8 * bound)
+    error = min(0.1 * training.tol / (training.costs.max() * len(rows) ** 0.5), 1e-6 * bound)
     factor, signs = factorise(training.kernel, x, y, max(error, 1e-14 * bound), watch)
-    return _Features(rows, np.vstack([factor, np.ones(len(rows))]), np.append(signs, 0.0), bound)
+    design = np.vstack([factor, np.ones(len(rows))])
+    hessian = _weighted_gram(design, training.costs[training.labels[rows]], watch)
+    return _Features(rows, design, np.append(signs, 0.0), bound, hessian)
 
 
 def _minimise(
@@ -77,36 +83,62 @@ def _minimise(
     step away. For the logistic loss, the weights with S = -1 are held while the others are
     minimised, and then set to their own stationary values, in turn, until nothing moves.
     """
-    _, design, signs, _ = features
-    held = (signs < 0) & (loss == "logistic")
-    moving, penalty = design[~held] if held.any() else design, signs[~held]
+    held = (features.signs < 0) & (loss == "logistic")
+    moving, fixed = (features.design[~held] if held.any() else features.design), features.design[held]
+    penalty = features.signs[~held]
     w, f = np.zeros(len(moving)), np.zeros(len(targets))
     offset = np.zeros(len(targets))  # what the held weights add to f
-
-    def objective(w: Floats, f: Floats) -> float:
-        return float(w @ (penalty * w) / 2 + costs @ loss_value(loss, targets * f))
-
-    for _ in range(_MAX_STEPS):
+    for steps in range(_MAX_STEPS):
         watch.check()
         slope, curvature = loss_slopes(loss, targets * f)
         coef, curvature = -costs * targets * slope, costs * (curvature + 1e-14)
-        weighted = moving * np.sqrt(curvature)
-        hessian = weighted @ weighted.T + np.diag(penalty)
+        if steps == 0 and not len(fixed):
+            hessian = features.costs_hessian * (curvature[0] / costs[0])
+        else:
+            hessian = _weighted_gram(moving, curvature, watch)
+        hessian.flat[:: len(w) + 1] += penalty
         try:
             step = np.linalg.solve(hessian, moving @ coef - penalty * w)
         except np.linalg.LinAlgError:
             break
         change = step @ moving
-        length, before = 1.0, objective(w, f)
-        while loss == "logistic" and length > 1e-9:
-            if objective(w + length * step, f + length * change) <= before * (1 + 1e-12):
-                break
-            length /= 2
+        coef -= curvature * change
+        # Convergence is quadratic: after a step this small, far less than tol is left.
+        last = loss == "squared" or np.abs(change).max() < 0.3 * tol**0.5
+        rise, bend = step @ (penalty * w), step @ (penalty * step)
+        length = 1.0 if last else _best_length(targets * f, targets * change, costs, rise, bend)
         w, f = w + length * step, f + length * change
-        coef -= length * curvature * change
-        if loss == "squared" or np.abs(change).max() < (0.1 if held.any() else tol):
-            shift = -(design[held] @ coef) @ design[held] - offset
-            if loss == "squared" or max(np.abs(shift).max(), np.abs(change).max()) < tol:
+        if last:
+            shift = -(fixed @ coef) @ fixed - offset
+            if np.abs(shift).max() < tol:
                 break
             f, offset = f + shift, offset + shift
     return coef, float(w[-1])
+
+
+def _weighted_gram(design: Floats, weights: Floats, watch: Watch) -> Floats:
+    """design diag(weights) design', in pieces that are small enough to cancel between."""
+    total, size = np.zeros((len(design), len(design))), max(10**9 // len(design) ** 2, 256)
+    for start in range(0, len(weights), size):
+        watch.check()
+        part = design[:, start : start + size] * np.sqrt(weights[start : start + size])
+        total += part @ part.T
+    return total
+
+
+@compiled
+def _best_length(z: Floats, change: Floats, costs: Floats, rise: float, bend: float) -> float:
+    """Where the logistic objective stops falling along a step. `rise` and `bend` are the penalty's."""
+    low, high, length = 0.0, 64.0, 1.0
+    for _ in range(40):
+        slope, curvature = rise + length * bend, bend + 1e-300
+        for i in range(len(z)):
+            wrong = sigmoid(-z[i] - length * change[i])
+            slope -= costs[i] * change[i] * wrong
+            curvature += costs[i] * change[i] ** 2 * wrong * (1 - wrong)
+        if abs(slope) <= 0.02 * length * curvature:
+            break
+        low, high = (length, high) if slope < 0 else (low, length)
+        length -= slope / curvature
+        length = length if low < length < high else (low + high) / 2
+    return length

@@ -18,75 +18,121 @@ LARGEST_TERM = 1e12
 
 _VIOLATORS = 96  # of each kind, rising and falling, in a working set
 _MOST_FREE = 1024
+LARGEST_PART = 1800  # points that are solved together; `scratch` holds their kernel matrix
 _EXACT = 1e-4  # Newton steps go this far below tol, which costs them little
 _EPSILON = 1.1e-16
 
 
 @compiled
-def solve(kernel: Kernel, dual: Dual, tol: float, budget: float, stop: Ints) -> tuple[int, float]:
+def solve(kernel: Kernel, dual: Dual, tol: float, budget: float, scratch: Floats, stop: Ints) -> tuple[int, float]:
     """Improve dual.coef until the KKT conditions hold to `tol` at every point.
 
     Work is counted in rough nanoseconds, so that a budget ends a fit at the same step on every
     machine. Setting stop[0] from another thread ends it at once. Returns the outcome and the work.
     """
-    n = len(dual.coef)
     bound = kernel_bound(kernel, dual.x, dual.y)
     counted = _forget(dual)  # the coefficients that dual.gradient takes into account
+    everyone = np.arange(len(dual.coef))
+    active, active_counted, rows = dual, counted, everyone
     drift = 0.0  # an estimate of the rounding error gathered in the gradient
     work = 0.0
     while True:
-        changes = changed_terms(dual.x, dual.y, dual.coef, counted)
-        work += add_kernel_sum(kernel, changes, dual.x, dual.y, dual.gradient, stop) + 12.0 * n
-        if work >= budget or stop[0]:
-            return OUT_OF_STEPS, work
-        gap = worst_pair(dual)[2]
+        n = len(rows)
+        changes = changed_terms(active.x, active.y, active.coef, active_counted)
+        work += add_kernel_sum(kernel, changes, active.x, active.y, active.gradient, stop) + 12 * n
+        i, j, gap = worst_pair(active)
         reachable = max(tol, _EPSILON * bound * _total_size(dual.coef))
-        if not gap > reachable:
-            if drift < tol / 100:
+        out_of_steps = work >= budget or stop[0] != 0
+        if out_of_steps or not gap > reachable:
+            if n < len(everyone):  # the last word is over every point
+                active, active_counted, rows = dual, counted, everyone
+            elif out_of_steps:
+                return OUT_OF_STEPS, work
+            elif drift < tol / 100:
                 return (CONVERGED if reachable == tol else OUT_OF_DIGITS), work
-            counted, drift = _forget(dual), 0.0
+            else:
+                counted = active_counted = _forget(dual)
+                drift = 0.0
             continue
 
-        whole = n <= 3 * _VIOLATORS + count_free(dual) <= 3 * _VIOLATORS + _MOST_FREE
-        chosen = np.arange(n) if whole else _working_set(dual)
-        part = select(dual, chosen)
+        if not _is_small(active):
+            kept = _unsettled(active, active.gradient[j], active.gradient[i])
+            if 2 * len(kept) < n:
+                active, rows = select(active, kept), rows[kept]
+                active_counted = active.coef.copy()
+        whole = _is_small(active)
+        chosen = everyone[: len(rows)] if whole else _working_set(active)
+        part = active if whole else select(active, chosen)
         aim = reachable if whole else max(reachable, gap / 10)
-        work += _solve_small(kernel, part, aim, tol, min(budget - work, 1e8), stop)
-        moved = 0.0
-        for k, i in enumerate(chosen):
-            moved += abs(part.coef[k] - dual.coef[i])
-            dual.coef[i] = part.coef[k]
-            if whole:
-                dual.gradient[i], counted[i] = part.gradient[k], part.coef[k]
-        if moved == 0:
-            return OUT_OF_DIGITS, work
+        work += _solve_small(kernel, part, aim, tol, min(budget - work, 1e8), scratch, stop)
+        moved = _take_back(part.coef, chosen, active.coef, active_counted, whole, rows, dual.coef)
         drift += _EPSILON * bound * moved
+        if moved == 0:  # the steps have become too small to count
+            budget = 0.0
 
 
 @compiled
 def _solve_small(
-    kernel: Kernel, dual: Dual, aim: float, tol: float, budget: float, stop: Ints
+    kernel: Kernel, dual: Dual, aim: float, tol: float, budget: float, scratch: Floats, stop: Ints
 ) -> float:
     """Bursts of SMO, each followed by Newton steps once it has cost as much as they would."""
     n = len(dual.coef)
-    gram = new_gram(kernel, dual)
-    burst = n // 2 + 8
+    gram = new_gram(kernel, dual, scratch)
+    burst = 3 * n // 4 + 8
     work = credit = 0.0
     while work < budget and not stop[0]:
         steps = smo(dual, gram, aim, burst)[0]
         work += steps * (n + 60.0)
         credit += steps * (n + 60.0)
         done = steps < burst
-        if done and aim > tol:
+        if done and (aim > tol or not kernel.definite):
             break
-        if factor_work(count_free(dual)) < credit + 1e4:
+        if factor_work(count_free(dual)) < (credit / 2 if done else 2 * credit) + 4000:
+            allowed = 100 * credit + 1e5 if kernel.definite else 2 * credit
             exact = aim if aim > tol else tol * _EXACT
-            work += newton(dual, gram, np.bool_(True), exact, 30 * credit + 1e5, stop)
+            work += newton(dual, gram, True, exact, allowed, stop)
             credit = 0.0
             done = not worst_pair(dual)[2] > aim
         if done:
             break
     return work + 0.6 * n * gram.slots[-1]
+
+
+@in_place
+def _take_back(
+    solved: Floats, chosen: Ints, coef: Floats, counted: Floats, whole: bool, rows: Ints, all_coef: Floats
+) -> float:
+    """Copy a working set's result to the active points and to all. Returns how far it moved.
+
+    A whole problem is solved in place, so its gradient has already counted the change.
+    """
+    moved = 0.0
+    for k, i in enumerate(chosen):
+        if solved[k] != counted[i]:
+            moved += abs(solved[k] - counted[i])
+            coef[i] = all_coef[rows[i]] = solved[k]
+            counted[i] = solved[k] if whole else counted[i]
+    return moved
+
+
+@in_place
+def _is_small(dual: Dual) -> bool:
+    """Whether a working set would be hardly smaller than the problem."""
+    return len(dual.coef) <= min(3 * (_VIOLATORS + count_free(dual)), LARGEST_PART)
+
+
+@compiled
+def _unsettled(dual: Dual, lowest: float, highest: float) -> Ints:
+    """Shrinking: leave out the coefficients that are pressed firmly against their bound."""
+    slack = 0.3 * min(highest - lowest, 0.5)
+    kept = np.empty(len(dual.coef), np.int64)
+    count = 0
+    for i in range(len(dual.coef)):
+        may_rise = (dual.coef[i] < dual.upper[i]) & (dual.gradient[i] >= lowest - slack)
+        may_fall = (dual.coef[i] > dual.lower[i]) & (dual.gradient[i] <= highest + slack)
+        kept[count] = i
+        count += may_rise | may_fall
+    return kept[:count]
 
 
 @compiled

@@ -13,7 +13,7 @@ import numpy as np
 from svmgui.core.arrays import Floats, Ints
 from svmgui.core.compiled import compiled, in_place, inlined
 from svmgui.core.kernels import GAUSSIAN, POLYNOMIAL, Kernel, kernel_row
-from svmgui.core.vector import add_multiple, exp
+from svmgui.core.vector import LOG2_E, add_multiple, exp2
 
 _TILE = 512  # points at a time: they stay in the first-level cache
 
@@ -22,8 +22,9 @@ _TILE = 512  # points at a time: they stay in the first-level cache
 # spacing (in units of 1 / sqrt(gamma)) and patch width the error in K is below 1e-14.
 _SPACING = 0.26
 _PATCH = 32
+_DECAY = -2 * _SPACING**2 * LOG2_E
 _PATCH_NORM = (2 * _SPACING) ** 2 / math.pi
-_PATCH_COST = 260  # in kernel values
+_PATCH_COST = 170  # in kernel values
 _MAX_NODES = 4e6
 
 
@@ -133,7 +134,7 @@ def _patch(position: float, weights: Floats) -> int:
     """Fill in g at the nodes around a position on one axis, and return the first node."""
     first = np.floor(position)
     for k in range(_PATCH):
-        weights[k] = exp(-2 * _SPACING**2 * (position - first + (_PATCH // 2 - 1) - k) ** 2)
+        weights[k] = exp2(_DECAY * (position - first + (_PATCH // 2 - 1) - k) ** 2)
     return int(first) + _PATCH
 
 

@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.core.arrays import Flags, Floats, Ints, Labels
-from svmgui.core.errors import SvmguiError, check_limits
+from svmgui.core.errors import MAX_CLASSES, SvmguiError, check_limits
 from svmgui.core.hinge import Starts, Training, fit_hinge
 from svmgui.core.kernels import POLYNOMIAL, kernel_bound, kernel_of
 from svmgui.core.labels import encode_labels
-from svmgui.core.machines import REST, Machines, join, machine_sides
+from svmgui.core.machines import REST, Machines, class_pairs, join, machine_sides
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling, as_points, scaling_for
 from svmgui.core.settings import PAIRWISE, Settings
 from svmgui.core.watch import Watch, in_lane, thread_count
 
-_QUICK_POINTS = 700  # over all machines: less than this is not worth handing to other threads
+_QUICK_POINTS = 1100  # over all machines: less than this is not worth handing to other threads
 _QUICK_WORK = 1e7
 
 
@@ -34,13 +34,16 @@ class Dataset:
         return np.bincount(self.labels, minlength=len(self.classes))
 
     def subset(self, kept: Flags) -> "Dataset":
-        return Dataset(self.X[kept], self.labels[kept], self.classes)
+        return Dataset(self.X.compress(kept, axis=0), self.labels[kept], self.classes)
 
     def members(self, sides: Ints) -> Ints:
         """The rows that the machine between these sides learns from."""
         if sides[1] == REST:
             return np.arange(len(self.labels))
         return np.flatnonzero((self.labels == sides[0]) | (self.labels == sides[1]))
+
+
+_COLD = Starts(np.zeros(MAX_CLASSES**2, np.int64), np.empty(0, np.int64), np.empty(0))
 
 
 class WarmStart(NamedTuple):
@@ -105,9 +108,13 @@ def train(
 
         machines = fit_smooth(training, sides, settings.loss, watch)
     elif settings.strategy == "weston-watkins" and len(data.classes) > 2:
-        from svmgui.core.weston_watkins import fit_weston_watkins
+        from svmgui.core.weston_watkins import check_size, fit_weston_watkins
 
-        machines = fit_weston_watkins(training, watch)
+        check_size(len(data.X), len(data.classes))
+        duels = _fit_binary(training, class_pairs(len(data.classes)), _COLD, watch)
+        if np.inf == settings.C:
+            _check_separated(duels, data.classes)
+        machines = fit_weston_watkins(training, duels, watch)
     else:
         machines = _fit_binary(training, sides, _starts(warm, settings, training, sides), watch)
     if np.inf == settings.C:
@@ -117,14 +124,15 @@ def train(
 
 def _fit_binary(training: Training, sides: Ints, starts: Starts, watch: Watch) -> Machines:
     per_point = len(sides) if sides[0, 1] == REST else len(training.costs) - 1
-    if in_lane() or per_point * len(training.x) < _QUICK_POINTS:
+    points = per_point * len(training.x)
+    if in_lane() or points < _QUICK_POINTS:
         # Ctrl+C cannot reach compiled code, so on the caller's thread it gets only a moment.
         allowed = np.inf if in_lane() else _QUICK_WORK
         machines, finished = fit_hinge(training, sides, starts, allowed, watch.stop)
         watch.check()
         if finished:
             return machines
-    size = -(-len(sides) // (4 * thread_count()))
+    size = -(-len(sides) // (thread_count() * min(1 + points // 15_000, 4)))
 
     def fit_some(first: int) -> Machines:
         own = starts._replace(start=starts.start[first:])
@@ -148,7 +156,7 @@ def _starts(warm: WarmStart | None, settings: Settings, training: Training, side
             rows = machines.rows if warm.rows is None else warm.rows[machines.rows]
             growth = settings.C / before.C if machines.bounded.any() else 1.0
             return Starts(machines.start, rows, machines.coef * growth)
-    return Starts(np.zeros(len(sides) + 1, np.int64), np.empty(0, np.int64), np.empty(0))
+    return _COLD
 
 
 def _check_separated(machines: Machines, classes: Labels) -> None:

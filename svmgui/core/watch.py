@@ -3,8 +3,8 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from functools import cache
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,7 +13,6 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 Progress = Callable[[str, float], None]
-_thread = threading.local()
 
 
 class Cancelled(Exception):
@@ -46,43 +45,84 @@ class Watch:
     def map(self, work: Callable[[T], R], tasks: Sequence[T], *, quick: bool = False) -> list[R]:
         """Do the tasks on all cores. This thread only waits, and so it still notices Ctrl+C.
 
-        `quick` tasks are not worth the hand-over, and run here.
+        `quick` tasks are not worth the hand-over, and run here. So do a task's own tasks.
         """
         results: list[Any] = [None] * len(tasks)
         unclaimed = iter(range(len(tasks)))
         finished: list[int] = []
+        errors: list[BaseException] = []
 
-        def lane() -> None:
+        def take_tasks() -> None:
             for index in unclaimed:
-                self.check()
-                results[index] = work(tasks[index])
-                finished.append(index)
+                if not errors:
+                    self.check()
+                    results[index] = work(tasks[index])
+                    finished.append(index)
 
         if quick or in_lane():
-            lane()
+            take_tasks()
         else:
-            self._wait_for(
-                lane, min(len(tasks), thread_count()), lambda: len(finished) / len(tasks)
-            )
+            lanes = min(len(tasks), thread_count())
+            self._in_lanes(take_tasks, lanes, errors, lambda: len(finished) / len(tasks))
         self.check()
         return results
 
-    def _wait_for(self, lane: Callable[[], None], count: int, done: Callable[[], float]) -> None:
-        running = {_pool(os.getpid()).submit(lane) for _ in range(count)}
+    def _in_lanes(
+        self, work: Callable[[], None], count: int, errors: list[BaseException], done: Callable[[], float]
+    ) -> None:
+        ended: SimpleQueue[None] = SimpleQueue()
         try:
-            while running:
-                ended, running = wait(running, timeout=0.02, return_when=FIRST_EXCEPTION)
-                for future in ended:
-                    future.result()
-                self.fraction = done()
-                self.check()
+            for _ in range(count):
+                _Lane.idle_one().jobs.put((work, errors, ended))
+            while count:
+                try:
+                    ended.get(timeout=0.02)
+                    count -= 1
+                except Empty:
+                    self.fraction = done()
+                    self.check()
         except BaseException:
             self.cancel()
             raise
+        if errors:
+            raise errors[0]
+
+
+class _Lane(threading.Thread):
+    """A worker. A pool of futures would cost more than a small fit does."""
+
+    _idle: list["_Lane"] = []  # noqa: RUF012
+
+    def __init__(self) -> None:
+        super().__init__(name="svmgui-lane", daemon=True)
+        self.jobs: SimpleQueue[tuple[Callable[[], None], list[BaseException], SimpleQueue[None]]] = SimpleQueue()
+        self.start()
+
+    @classmethod
+    def idle_one(cls) -> "_Lane":
+        try:
+            return cls._idle.pop()
+        except IndexError:
+            return cls()
+
+    def run(self) -> None:
+        while True:
+            work, errors, ended = self.jobs.get()
+            try:
+                work()
+            except BaseException as error:
+                errors.append(error)
+            del work, errors  # an idle lane must not keep a job's arrays alive
+            self._idle.append(self)
+            ended.put(None)
+
+
+if hasattr(os, "register_at_fork"):  # threads do not survive a fork
+    os.register_at_fork(after_in_child=_Lane._idle.clear)
 
 
 def in_lane() -> bool:
-    return getattr(_thread, "in_lane", False)
+    return type(threading.current_thread()) is _Lane
 
 
 def thread_count() -> int:
@@ -94,9 +134,3 @@ def thread_count() -> int:
 @cache
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """One for each process, since threads do not survive a fork. Several jobs can run at once."""
-    return ThreadPoolExecutor(8 * _cores(), "svmgui", lambda: setattr(_thread, "in_lane", True))

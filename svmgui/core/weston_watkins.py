@@ -10,145 +10,170 @@ the equalities get multipliers, which are the biases, and a penalty rho (sum_i b
 augmented Lagrangian). That leaves only the box, which the Newton steps solve on working sets.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from svmgui.core.arrays import Flags, Floats, Ints
 from svmgui.core.compiled import compiled
-from svmgui.core.dual import Dual, Gram, empty_dual, new_gram
+from svmgui.core.dual import empty_dual, new_gram
 from svmgui.core.errors import SvmguiError
 from svmgui.core.hinge import Training, step_budget
-from svmgui.core.kernels import Kernel, kernel_bound, kernel_row
+from svmgui.core.kernels import kernel_bound, kernel_row
 from svmgui.core.machines import REST, Machines, join, one_machine
 from svmgui.core.newton import newton
 from svmgui.core.solver import LARGEST_TERM
 from svmgui.core.sums import add_kernel_sum, changed_terms
+from svmgui.core.vector import NO_KEY, cutoff, index_mask, sort_key
 from svmgui.core.watch import Watch
 
 MAX_VARIABLES = 100_000  # points x (classes - 1)
-_VIOLATORS = 192
+_VIOLATORS = 96
 _MOST_FREE = 1024
+_PENALTY = 30.0  # rho, relative to the kernel
 
 
-def fit_weston_watkins(training: Training, watch: Watch) -> Machines:
-    classes, n = len(training.costs), len(training.x)
-    if n * (classes - 1) > MAX_VARIABLES:
+class _Tables(NamedTuple):
+    """Each is (classes, n). A point's own class has no variable: its upper bound is 0."""
+
+    alpha: Floats
+    upper: Floats
+    gradient: Floats
+    counted: Floats  # the -beta that `sums` takes into account
+    sums: Floats  # f without its bias
+
+
+def check_size(points: int, classes: int) -> None:
+    if points * (classes - 1) > MAX_VARIABLES:
         raise SvmguiError(
             f"Weston–Watkins takes at most {MAX_VARIABLES // (classes - 1):,} points in "
-            f"{classes} classes, and there are {n:,}. Choose another strategy."
-        )
-    problem = _Problem(training)
-    converged = watch.map(lambda _: problem.solve(watch), [None])[0]
-    return problem.machines(converged)
-
-
-class _Problem:
-    """Tables are (classes, n). A point's own class has no variable: its upper bound is 0."""
-
-    def __init__(self, training: Training) -> None:
-        self.training = training
-        classes, n = len(training.costs), len(training.x)
-        self.own = (training.labels, np.arange(n))
-        self.bound = kernel_bound(training.kernel, training.x, training.y)
-        costs = np.where(np.isinf(training.costs), LARGEST_TERM / self.bound, training.costs)
-        self.upper = np.tile(costs[training.labels], (classes, 1))
-        self.upper[self.own] = 0.0
-        self.alpha = np.zeros((classes, n))
-        self.counted = np.zeros((classes, n))  # the -beta that `sums` takes into account
-        self.sums = np.zeros((classes, n))  # f without its bias
-        self.bias = np.zeros(classes)
-
-    def beta(self) -> Floats:
-        beta = -self.alpha
-        beta[self.own] = self.alpha.sum(axis=0)
-        return beta
-
-    def solve(self, watch: Watch) -> bool:
-        kernel, x, y, labels, _, tol = self.training
-        alpha, upper = self.alpha.ravel(), self.upper.ravel()
-        budget, work = 4 * step_budget(alpha.size), 0.0
-        rho = RHO * self.bound + 1 / upper.max()
-        while True:
-            watch.check()
-            beta = self.beta()
-            for k, sums in enumerate(self.sums):
-                changes = changed_terms(x, y, -beta[k], self.counted[k])
-                work += add_kernel_sum(kernel, changes, x, y, sums, watch.stop)
-            excess = beta.sum(axis=1)
-            f = self.sums + (self.bias + rho * excess)[:, None]
-            gradient = (2 - (f[self.own] - f)).ravel()
-            violation = np.maximum(gradient * (alpha < upper), -gradient * (alpha > 0))
-            worst, size = violation.max(), alpha.sum()
-            reachable = max(tol, 2e-16 * (self.bound * size + rho * alpha.max()))
-            imbalance = np.abs(excess).max()
-            if work > budget or (worst <= reachable and imbalance <= 1e-11 * size):
-                self.bias += rho * excess
-                return bool(work <= budget and reachable == tol)
-            if worst <= max(reachable, rho * imbalance):
-                self.bias += rho * excess
-                f = self.sums + (self.bias + rho * excess)[:, None]
-                gradient = (2 - (f[self.own] - f)).ravel()
-
-            chosen = _working_set(gradient, violation, alpha, upper)
-            rival, point = np.divmod(chosen, len(x))
-            part = empty_dual(len(chosen))
-            part.x[:], part.y[:], part.upper[:] = x[point], y[point], upper[chosen]
-            part.coef[:], part.gradient[:] = alpha[chosen], gradient[chosen]
-            gram = _gram(kernel, part, labels[point], rival, rho)
-            aim = max(tol * 1e-4, worst / 10)
-            work += newton(part, gram, False, aim, 1e8, watch.stop)
-            work += len(chosen) ** 2 + 20.0 * alpha.size + 1e5
-            alpha[chosen] = part.coef
-            STATS.append((len(chosen), worst, imbalance, work))
-
-    def machines(self, converged: bool) -> Machines:
-        beta, points = self.beta(), np.array([self.training.x, self.training.y])
-        bounded: Flags = (self.alpha == self.upper) & (self.upper > 0)
-        bounded[self.own] = bounded.any(axis=0)
-        noise = min(1e-12 + 1e-11 * self.alpha.sum() * self.bound, 1e-6)
-        flat = np.abs(self.sums).max(axis=1) <= noise
-        norms = np.where(flat, 0.0, (beta * self.sums).sum(axis=1))
-        bias = self.bias - self.bias.mean()
-        return join(
-            [
-                one_machine(
-                    np.array([k, REST]),
-                    self.own[1],
-                    points,
-                    beta[k],
-                    bounded[k],
-                    bias[k],
-                    norms[k],
-                    converged,
-                )
-                for k in range(len(beta))
-            ]
+            f"{classes} classes, and there are {points:,}. Choose another strategy."
         )
 
 
-RHO = 10.0
-STATS = []
+def fit_weston_watkins(training: Training, duels: Machines, watch: Watch) -> Machines:
+    """`duels` are the one-vs-one machines. They balance pair by pair, which makes them a start."""
+    n, classes = len(training.x), len(training.costs)
+    tables = _Tables(*np.zeros((5, classes, n)))
+    bound = kernel_bound(training.kernel, training.x, training.y)
+    costs = np.where(np.isinf(training.costs), LARGEST_TERM / bound, training.costs)
+    tables.upper[:] = costs[training.labels]
+    tables.upper[training.labels, np.arange(n)] = 0.0
+    for m, (first, second) in enumerate(duels.sides):
+        span = duels.span(m)
+        if duels.bounded[span].any():  # classes that do not overlap may not even meet
+            tables.alpha[np.where(duels.coef[span] > 0, second, first), duels.rows[span]] = np.abs(duels.coef[span])
+    bias, converged = _solve(training, tables, bound, watch)
+
+    beta, own = -tables.counted, (training.labels, np.arange(n))
+    bounded: Flags = (tables.alpha == tables.upper) & (tables.upper > 0)
+    bounded[own] = bounded.any(axis=0)
+    noise = min(1e-12 + 1e-11 * tables.alpha.sum() * bound, 1e-6)
+    norms = np.where(np.abs(tables.sums).max(axis=1) > noise, (beta * tables.sums).sum(axis=1), 0.0)
+    bias = np.where(np.abs(bias - bias.mean()) > noise, bias - bias.mean(), 0.0)
+    points = np.array([training.x, training.y])
+    return join(
+        [
+            one_machine(np.array([k, REST]), own[1], points, beta[k], bounded[k], bias[k], norms[k], converged)
+            for k in range(classes)
+        ]
+    )
 
 
-def _working_set(gradient: Floats, violation: Floats, alpha: Floats, upper: Floats) -> Ints:
-    """The free variables, and those that most want to leave their bound."""
-    free = (alpha > 0) & (alpha < upper)
-    urge = np.where(upper > 0, np.where(alpha > 0, -gradient, gradient), -np.inf)
-    count = np.count_nonzero(free)
-    urge[free] = np.inf if count <= _MOST_FREE else violation[free]
-    size = min(min(count, _MOST_FREE) + _VIOLATORS, np.count_nonzero(upper))
-    return np.argpartition(-urge, size - 1)[:size]
+def _solve(training: Training, tables: _Tables, bound: float, watch: Watch) -> tuple[Floats, bool]:
+    """The biases, and whether the KKT conditions hold."""
+    tol, variables = training.tol, tables.alpha.size
+    budget, work = 4 * step_budget(variables), 0.0
+    scratch = np.empty(min(variables, _MOST_FREE + _VIOLATORS) ** 2)
+    multipliers, rho = np.zeros(len(tables.alpha)), _PENALTY * bound + 1 / tables.upper.max()
+    while True:
+        watch.check()
+        excess, size, spent = _update_sums(training, tables, watch.stop)
+        bias, imbalance = multipliers + rho * excess, np.abs(excess).max()
+        worst = _update_gradient(training.labels, tables, bias)
+        reachable = max(tol, 2e-16 * (bound + rho / 8) * size)
+        if work > budget or (worst <= reachable and imbalance <= 1e-10 * size):
+            return bias, bool(work <= budget and reachable == tol)
+        if worst <= max(reachable, rho * imbalance):  # the box problem is solved well enough
+            multipliers = bias
+            worst = _update_gradient(training.labels, tables, multipliers + rho * excess)
+        aim = max(tol * 1e-4, worst / 100)
+        work += spent + _improve(training, tables, rho, aim, scratch, watch.stop) + 10.0 * variables + 3e4
 
 
 @compiled
-def _gram(kernel: Kernel, part: Dual, own: Ints, rival: Ints, rho: float) -> Gram:
-    """Two variables interact through each machine that both of them touch."""
-    gram = new_gram(kernel, part)
-    for a in range(len(own)):
-        row = gram.rows[a]
-        kernel_row(kernel, part.x[a], part.y[a], part.x, part.y, row)
-        for b in range(len(own)):
+def _update_sums(training: Training, tables: _Tables, stop: Ints) -> tuple[Floats, float, float]:
+    """Returns each machine's sum of coefficients, the sum of all alpha, and the work."""
+    classes, n = tables.alpha.shape
+    totals, negated, excess = np.zeros(n), np.empty(n), np.zeros(classes)
+    size = work = 0.0
+    for k in range(classes):
+        for i in range(n):
+            totals[i] += tables.alpha[k, i]
+            size += tables.alpha[k, i]
+    for k in range(classes):
+        for i in range(n):
+            negated[i] = -totals[i] if training.labels[i] == k else tables.alpha[k, i]
+            excess[k] -= negated[i]
+        changes = changed_terms(training.x, training.y, negated, tables.counted[k])
+        work += add_kernel_sum(training.kernel, changes, training.x, training.y, tables.sums[k], stop)
+    return excess, size, work
+
+
+@compiled
+def _update_gradient(labels: Ints, tables: _Tables, bias: Floats) -> float:
+    """The gradient is 2 - (f_own - f_rival). Returns the worst violation of the KKT conditions."""
+    alpha, upper, gradient, _, sums = tables
+    worst = 0.0
+    for k in range(len(bias)):
+        for i, own in enumerate(labels):
+            slope = 2 - (sums[own, i] + bias[own] - sums[k, i] - bias[k])
+            gradient[k, i] = slope
+            worst = max(worst, slope * (alpha[k, i] < upper[k, i]), -slope * (alpha[k, i] > 0))
+    return worst
+
+
+@compiled
+def _improve(training: Training, tables: _Tables, rho: float, aim: float, scratch: Floats, stop: Ints) -> float:
+    """Solve for the free variables and those that most want to leave their bound."""
+    alpha, upper, gradient = tables.alpha.ravel(), tables.upper.ravel(), tables.gradient.ravel()
+    chosen = _working_set(alpha, upper, gradient)
+    part = empty_dual(len(chosen))
+    own, rival = np.empty(len(chosen), np.int64), np.empty(len(chosen), np.int64)
+    for a, variable in enumerate(chosen):
+        rival[a], i = divmod(variable, len(training.x))
+        own[a], part.x[a], part.y[a] = training.labels[i], training.x[i], training.y[i]
+        part.upper[a], part.coef[a], part.gradient[a] = upper[variable], alpha[variable], gradient[variable]
+
+    gram = new_gram(training.kernel, part, scratch)
+    for a, row in enumerate(gram.rows):
+        kernel_row(training.kernel, part.x[a], part.y[a], part.x, part.y, row)
+        for b in range(len(row)):  # two variables interact through each machine that both touch
             alike = int(own[a] == own[b]) + int(rival[a] == rival[b])
             opposed = int(own[a] == rival[b]) + int(rival[a] == own[b])
             row[b] = (row[b] + rho) * (alike - opposed)
         gram.slots[a] = a + 1
-    return gram
+    work = newton(part, gram, False, aim, 5e7, stop)
+    for a, variable in enumerate(chosen):
+        alpha[variable] = part.coef[a]
+    return work + len(chosen) ** 2
+
+
+@compiled
+def _working_set(alpha: Floats, upper: Floats, gradient: Floats) -> Ints:
+    free = 0
+    for v in range(len(alpha)):
+        free += (alpha[v] > 0) & (alpha[v] < upper[v])
+    keys, mask = np.empty(len(alpha), np.int64), index_mask(len(alpha))
+    for v in range(len(alpha)):
+        urge = -gradient[v] if alpha[v] > 0 else gradient[v]
+        if (alpha[v] > 0) & (alpha[v] < upper[v]):
+            urge = np.inf if free <= _MOST_FREE else abs(urge)
+        keys[v] = sort_key(urge, v, mask) if upper[v] > 0 else NO_KEY
+    threshold = cutoff(keys, free + _VIOLATORS if free <= _MOST_FREE else _MOST_FREE // 3)
+    count = 0
+    for v in range(len(alpha)):
+        if keys[v] > threshold:
+            keys[count] = v
+            count += 1
+    return keys[:count]

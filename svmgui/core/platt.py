@@ -1,0 +1,50 @@
+"""Platt's sigmoid, P(positive) = sigmoid(A f + B), fitted with a weak prior.
+
+Clicked data are tiny, and there plain maximum likelihood gives slopes that are wild or reversed.
+The prior is put on the standardised z = (f - centre) / spread, so that it suits every C and gamma:
+
+    P = sigmoid(a z + b),   a ~ Gamma with its mode at 2.5,   b ~ Normal(log odds of the classes).
+
+The Gamma keeps the slope positive. `benchmarks/calibration.py` measures the result.
+"""
+
+import math
+
+from svmgui.core.arrays import Floats
+from svmgui.core.compiled import compiled
+from svmgui.core.vector import sigmoid
+
+_USUAL_SLOPE = 2.5
+_SLOPE_WEIGHT = 1.2  # the Gamma's shape, less one
+_OFFSET_VARIANCE = 0.16
+_SMOOTHING = 0.25  # of Platt's own softening of the targets
+
+
+@compiled
+def fit_sigmoid(
+    positives: Floats, negatives: Floats, centre: float, spread: float, odds: float
+) -> tuple[float, float]:
+    """A and B, from the held-out f of each class, by damped Newton steps (Lin, Lin and Weng, 2007)."""
+    usual_offset = math.log(odds)
+    if spread < 1e-11:
+        return 0.0, usual_offset
+    precision = 1 / (_OFFSET_VARIANCE + usual_offset**2 / 4)
+    a, b = 1.0, usual_offset
+    for _ in range(300):
+        slope_a, slope_b = _SLOPE_WEIGHT * (1 / _USUAL_SLOPE - 1 / a), precision * (b - usual_offset)
+        aa, ab, bb = _SLOPE_WEIGHT / a**2, 0.0, precision
+        for sign, values in ((1.0, positives), (-1.0, negatives)):
+            target = 0.5 + sign * (0.5 - _SMOOTHING / (len(values) + 2))
+            for i in range(len(values)):
+                z = (values[i] - centre) / spread
+                p = sigmoid(a * z + b)
+                slope_a, slope_b = slope_a + (p - target) * z, slope_b + (p - target)
+                aa, ab, bb = aa + p * (1 - p) * z * z, ab + p * (1 - p) * z, bb + p * (1 - p)
+        determinant = aa * bb - ab * ab
+        step_a, step_b = (bb * slope_a - ab * slope_b) / determinant, (aa * slope_b - ab * slope_a) / determinant
+        size = max(abs(step_a) / a, abs(step_b) / (1 + abs(b)))
+        if not size > 1e-8:
+            break
+        damping = min(1.0, 0.6 / size)
+        a, b = a - damping * step_a, b - damping * step_b
+    return a / spread, b - a * centre / spread
