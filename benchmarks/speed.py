@@ -185,6 +185,7 @@ if __name__ == "__main__":
     for case in (Case("blobs", 200, 3), Case("blobs", 200, 3, "linear")):
         for model in (*case.peers(), case.ours(probability=True)):
             model.fit(*case.data()).predict(np.zeros((6000, 2)))
+        model.predict_grid(np.arange(-50, 50) / 50, np.arange(-50, 50) / 50)
     describe_machine()
     for name in arguments.parts:
         parts[name](arguments.files)

@@ -27,15 +27,11 @@ class Contender(NamedTuple):
             return ""
         machines, accuracy = len(self.model.machines.bias), self.accuracy
         hinge = self.model.settings.loss == "hinge"
-        return " · ".join(
-            [
-                f"{machines} machine{'s' * (machines > 1)}",
-                f"{len(self.model.support):,} SVs" if hinge else "no SVs",
-                *([] if accuracy is None else [f"CV {accuracy:.1%}"]),
-                f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms",
-                *([] if self.model.converged else ["did not converge"]),
-            ]
-        )
+        support = f"{len(self.model.support):,}" if hinge else "no"
+        clock = f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms"
+        score = "" if accuracy is None else f"cross-validated {accuracy:.1%} · "
+        speed = f"fit {clock}" if self.model.converged else "did not converge"
+        return f"{machines} machine{'s' * (machines > 1)} · {support} support vectors\n{score}{speed}"
 
 
 def contend(data: Dataset, settings: Settings, setting: str, value: str, watch: Watch) -> Contender:

@@ -46,7 +46,7 @@ class Duels(NamedTuple):
 
 def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
     held, own = held_out_duels(data, model, watch or Watch())
-    means = own.means()
+    means = own._replace(leads=own.leads.clip(-1, 1)).means()  # beyond the margin is just beyond
     centres = (means.T - means) / 2  # [a, b]: the f that is midway between the two classes
     squares = own._replace(leads=(own.leads + centres.repeat(np.diff(own.edges), axis=1)) ** 2).means()
     spreads = np.sqrt((squares + squares.T) / 2)
@@ -67,9 +67,12 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> tuple[Duels, Du
     """
     watch.begin("Calibrating")
     folds = 10 if len(data.labels) <= _FEW_POINTS else 5
-    fold = assign_folds(data.labels, folds, model.settings.seed)
-    order = (16 * data.labels + fold).astype(np.int16).argsort(kind="stable")  # by class, then fold
-    labels, dealt, points = data.labels[order], fold[order], model.scaling.apply(data.X)[:, order]
+    points = model.scaling.apply(data.X)
+    order = (points[0] + 0.618 * points[1]).argsort()  # so that the file's order does not matter
+    fold = np.empty(len(order), np.int64)
+    fold[order] = assign_folds(data.labels[order], folds, model.settings.seed)
+    order = order[(16 * data.labels + fold)[order].astype(np.int16).argsort(kind="stable")]
+    labels, dealt, points = data.labels[order], fold[order], points.take(order, axis=1)
     used_folds = min(math.ceil(folds * _PLENTY / data.counts.min()), folds)
     fold[fold >= used_folds] = NEVER
     rank = np.arange(len(labels)) - (data.counts.cumsum() - data.counts)[labels]
@@ -90,7 +93,7 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> tuple[Duels, Du
         tilt = own._replace(leads=own.leads - found[:, anchor[chosen]]).means(~held[anchor])
         leads[:, held] = found[:, held[chosen]] + (tilt - tilt.T)[:, labels[held]] / 2
 
-    for_each_fold(fill, fold, watch, quick=len(labels) * len(data.classes) < 500)
+    for_each_fold(fill, fold, watch, quick=len(labels) * len(data.classes) < 1500)
     used = dealt < used_folds
     return Duels(_edges(labels[used]), leads.compress(used, axis=1)), own
 

@@ -36,7 +36,7 @@ class Starts(NamedTuple):
 @in_place
 def step_budget(points: int) -> float:
     """The work that one machine may do, in rough nanoseconds."""
-    return 2e9 + 1e6 * points
+    return 5e7 + 3e6 * points
 
 
 @compiled

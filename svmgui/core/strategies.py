@@ -36,7 +36,7 @@ def rule_of(settings: Settings, classes: int, machines: Machines) -> Rule:
     kind = VOTE if classes == 2 else _KINDS[settings.strategy]
     sides = machines.sides
     if kind == ELIMINATE:
-        order = widest_first(machines.margins(), settings.tol)
+        order = widest_first(machines.margins(), settings.tol / 10)
     elif kind == DAG:  # first against last of those that remain
         order = np.argsort(sides[:, 0] - sides[:, 1], kind="stable")
     else:

@@ -83,7 +83,7 @@ def fit_weston_watkins(training: Training, duels: Machines, watch: Watch) -> Mac
 def _solve(training: Training, tables: _Tables, bound: float, watch: Watch) -> tuple[Floats, bool]:
     """The biases, and whether the KKT conditions hold."""
     tol, variables = training.tol, tables.alpha.size
-    budget, work = 4 * step_budget(variables), 0.0
+    budget, work = step_budget(variables), 0.0
     scratch = np.empty(min(variables, _MOST_FREE + _VIOLATORS) ** 2)
     multipliers, rho = np.zeros(len(tables.alpha)), _PENALTY * bound + 1 / tables.upper.max()
     while True:
@@ -98,7 +98,7 @@ def _solve(training: Training, tables: _Tables, bound: float, watch: Watch) -> t
             multipliers = bias
             worst = _update_gradient(training.labels, tables, multipliers + rho * excess)
         aim = max(tol * 1e-4, worst / 100)
-        work += spent + _improve(training, tables, rho, aim, scratch, watch.stop) + 10.0 * variables + 3e4
+        work += spent + _improve(training, tables, rho, aim, scratch, watch.stop) + 10.0 * variables + 3e5
 
 
 @compiled

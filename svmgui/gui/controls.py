@@ -21,10 +21,10 @@ from svmgui.gui.widgets import Choice, column, heading, holder, label
 from svmgui.gui.workspace import Workspace
 
 _FORMULAS = {
-    "linear": "K(x, z) = x·z",
-    "poly": "K(x, z) = (γ x·z + r)ᵈ",
-    "rbf": "K(x, z) = exp(−γ‖x − z‖²),  σ = {sigma:.3g}",
-    "sigmoid": "K(x, z) = tanh(γ x·z + r)",
+    "linear": "K = x·z",
+    "poly": "K = (γ x·z + r)ᵈ",
+    "rbf": "K = exp(−γ‖x − z‖²),  σ = {sigma:.3g}",
+    "sigmoid": "K = tanh(γ x·z + r)",
 }
 _STRATEGY_NOTES = {
     "ovr": "Each of the {classes} classes has a machine against the rest; the largest f wins.",

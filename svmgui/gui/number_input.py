@@ -55,6 +55,7 @@ class NumberInput(QWidget):
         self.slider.sliderPressed.connect(self._begin_drag)
         self.slider.valueChanged.connect(self._slid)
         self.field.editingFinished.connect(self._typed)
+        self.field.returnPressed.connect(self.slider.setFocus)  # or it would swallow the shortcuts
 
     def show_value(self, value: float) -> None:
         self._value = value

@@ -10,7 +10,7 @@ from svmgui.gui.canvas import Canvas
 from svmgui.gui.compare import CompareView
 from svmgui.gui.results import Results
 from svmgui.gui.strip import Strip
-from svmgui.gui.widgets import Line, column, holder
+from svmgui.gui.widgets import Line, capitals, column, holder
 
 _PRESENTING = 1.7
 
@@ -67,7 +67,5 @@ class Stage(QWidget):
             scaled = "" if fit.model.scaling == Scaling() else "scaled "
             order = {ELIMINATE: ", widest first", DAG: ", in the graph's order"}.get(kind, "")
             advice = "click one to see it alone" if picked is None else "click it again to see all"
-            text = f"Machines and their {scaled}{widths}{order} ({advice})".upper().replace(
-                "‖W‖", "‖w‖"
-            )
+            text = capitals(f"Machines and their {scaled}{widths}{order} ({advice})")
         self._title.setText(text)

@@ -29,7 +29,7 @@ from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
 from svmgui.picture.scene import Fit
 
-_WIDTH, _HEIGHT, _GAP, _LABEL = 106, 72, 8, 20
+_WIDTH, _HEIGHT, _GAP, _LABEL = 104, 72, 7, 20
 _PITCH = _WIDTH + _GAP
 
 
@@ -48,7 +48,7 @@ class Strip(QAbstractScrollArea):
         self.setAccessibleName("Machines")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedHeight(_HEIGHT + _LABEL + 4 + self.horizontalScrollBar().sizeHint().height())
+        self.setFixedHeight(_HEIGHT + _LABEL + 13)
         self.horizontalScrollBar().setSingleStep(_PITCH // 2)
         self.horizontalScrollBar().valueChanged.connect(lambda: self._pause.start())
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -122,7 +122,9 @@ class Strip(QAbstractScrollArea):
         x, y = cell.left(), cell.bottom() + 15
         for info in sides:
             marker(info, 4.2, theme).draw(painter, x + 5, y - 4)
-            name = metrics.elidedText(info.name, Qt.TextElideMode.ElideRight, room)
+            name = info.name[:12]
+            while len(name) > 1 and metrics.horizontalAdvance(name) > room:
+                name = name[:-1]  # an ellipsis would take half of the room
             painter.setPen(QColor(theme.ink))
             painter.drawText(QPointF(x + 12, y), name)
             x += 16 + metrics.horizontalAdvance(name)

@@ -32,7 +32,7 @@ def palette_of(theme: Theme) -> QPalette:
     """Explicit, since some platforms have no colour scheme to ask for."""
     palette, role = QPalette(QColor(theme.panel), QColor(theme.panel)), QPalette.ColorRole
     for colour, roles in (
-        (theme.paper, (role.Base, role.ToolTipBase, role.Button)),
+        (theme.paper if theme is LIGHT else theme.line, (role.Base, role.ToolTipBase, role.Button)),
         (theme.panel, (role.Window, role.AlternateBase)),
         (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
         (theme.muted, (role.PlaceholderText,)),
@@ -71,6 +71,10 @@ def style_sheet(theme: Theme) -> str:
     QTabBar::tab:focus, #link:focus {{ border-color: {accent}; }}
     QTabWidget::tab-bar {{ left: 10px; }}
     QTabWidget > QTabBar::tab {{ margin-top: 8px; }}
+    #strip QScrollBar {{ background: {panel}; height: 9px; }}
+    #strip QScrollBar::handle {{ background: {line}; border-radius: 4px; min-width: 30px; }}
+    #strip QScrollBar::add-line, #strip QScrollBar::sub-line {{ width: 0; }}
+    #strip QScrollBar::add-page, #strip QScrollBar::sub-page {{ background: none; }}
     #heading {{ color: {muted}; font-weight: bold; font-size: 8pt; }}
     #note {{ color: {muted}; }}
     #warning {{ color: {warning}; }}

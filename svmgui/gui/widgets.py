@@ -1,5 +1,6 @@
 """Small widgets that many places use. None of them reads a user's text as markup."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
@@ -31,8 +32,13 @@ def label(text: str = "", kind: str = "", *, wrap: bool = True) -> QLabel:
     return widget
 
 
+def capitals(text: str) -> str:
+    """For a heading. The symbols f and w stay as they are."""
+    return re.sub(r"\b[FW]\b", lambda symbol: symbol[0].lower(), text.upper())
+
+
 def heading(text: str) -> QLabel:
-    return label(text.upper(), "heading")
+    return label(capitals(text), "heading")
 
 
 class Line(QLabel):

@@ -165,7 +165,7 @@ def _probability(
     ]
     picture.captions.extend(contour_captions(contours, viewport, ratio))
     if look.ambiguity:
-        picture.key.append(KeyEntry("hatch", "label is not the most probable"))
+        picture.key.append(KeyEntry("hatch", "label ≠ top class"))
     return Picture(
         viewport, labels.image, picture.pixels, picture.lines, picture.captions, picture.key
     )
@@ -209,13 +209,13 @@ def _strength(zoning: Zoning, codes: Ints, inks: Inks) -> Floats:
         strength = np.where(codes & BEYOND_MARGIN, 0.27, 0.11 if zoning.margins else 0.17)
     elif zoning.level == TENTHS:
         lowest = 10 // rule.classes if zoning.focus == WINNER else 0
-        strength = 0.03 + 0.52 * (np.maximum(level - lowest, 0) / (9 - lowest)) ** 1.4
+        strength = 0.03 + 0.42 * (np.maximum(level - lowest, 0) / (9 - lowest)) ** 1.4
     elif rule.kind == ONE_VS_REST:
-        strength = np.minimum(0.03 + 0.22 * level, 0.6)
+        strength = np.minimum(0.03 + 0.18 * level, 0.55)
     elif zoning.focus == WINNER:
-        strength = 0.38 * 0.35 ** np.maximum(rule.classes - 1 - level, 0)
+        strength = 0.29 * 0.3 ** np.maximum(rule.classes - 1 - level, 0)
     else:
-        strength = 0.02 + 0.5 * np.minimum(level / (rule.classes - 1), 1)
+        strength = 0.02 + 0.42 * np.minimum(level / (rule.classes - 1), 1)
     return strength * (1.25 if channels(inks.paper).mean() < 128 else 1.0)
 
 
@@ -239,7 +239,8 @@ def _key(zoning: Zoning, inks: Inks) -> list[KeyEntry]:
     if zoning.level != NO_LEVEL:
         strengths = _strength(zoning, np.array(levels) << LEVEL_SHIFT, inks)
         ramp = " ".join(blend(inks.paper, colour, strength) for strength in strengths)
-        key.append(KeyEntry("ramp", "|".join([title, *texts]), ramp))
+        only = KeyEntry("swatch", "one machine, so one vote", ramp)
+        key.append(KeyEntry("ramp", "|".join([title, *texts]), ramp) if len(levels) > 1 else only)
     if zoning.margins:
         key.append(KeyEntry("margin", "margin"))
     if zoning.ambiguity and rule.classes > 2 and rule.kind in (VOTE, ONE_VS_REST):

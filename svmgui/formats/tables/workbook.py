@@ -34,7 +34,7 @@ def read_workbook(
             _check_unpacked(data)
     check()
     with _refusing_damage():
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
     found = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
     sheets = [entry.name for entry in found]
     hidden = {entry.name for entry in found if entry.visible != SheetVisibleEnum.Visible}

@@ -80,4 +80,4 @@ def choose_file(
 
 
 def preferences() -> QSettings:
-    return QSettings("svmgui", "svmgui")
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "svmgui", "svmgui")

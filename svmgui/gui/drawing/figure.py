@@ -131,7 +131,7 @@ class Figure:
         rings = [visible(places) for places in scene.marks[:3]] if scene else []
         ringed = sum(places.shape[1] for places in rings[:2]) <= _MOST_RINGS
         ringed = ringed and pixels.shape[1] <= _MOST_MARKERS
-        if ringed and viewport.width > 200:
+        if ringed and viewport.width > 280:
             for kind, places in zip(("free", "bounded", "wrong"), rings, strict=False):
                 stamp(painter, ring(kind, radius, theme), places, ratio)
 
@@ -170,7 +170,7 @@ def _dot_image(
 ) -> QImage:
     pixels, shown = _placed(document, viewport)
     symbols = [marker(info, 1, theme, faded=k in faded) for k, info in enumerate(document.classes)]
-    colours = np.array([QColor(symbol.fill or "").rgba() for symbol in symbols], np.uint32)
+    colours = np.array([QColor(each.fill or "").rgba() for each in symbols], np.uint32)
     size = max(
         round(ratio * (2 if pixels.shape[1] * 6 < viewport.width * viewport.height else 1)), 1
     )

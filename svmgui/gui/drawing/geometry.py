@@ -56,12 +56,10 @@ def draw_geometry(
         unit = "" if scaling == Scaling() else " (scaled)"
         _arrow(painter, second, second - half * across, theme, "")
         _arrow(painter, second, second + half * across, theme, "")
-        along = np.array([-across[1], across[0]]) * np.sign(across[0] or 1)
-        place = (
-            np.clip(second + 14 * along, 80, size - 80)
-            if half > 25
-            else second - (half + 62) * across
-        )
+        # Past the arrow's end, on whichever side has more room, so that it crosses no line.
+        reach = half + 8 + (42 + 4 * len(unit)) * abs(across[0]) + 8 * abs(across[1])
+        ends = np.clip([second - reach * across, second + reach * across], (80, 14), size - (80, 14))
+        place = max(ends, key=lambda end: np.hypot(*(points[:, :2000].T - end).T).min(initial=1e9))
         _label(painter, place, f"2/‖w‖ = {2 / norm:.3g}{unit}", theme)
 
 

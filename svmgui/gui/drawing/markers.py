@@ -33,10 +33,11 @@ def marker(
     info: ClassInfo, radius: float, theme: Theme, *, hollow: bool = False, faded: bool = False
 ) -> Symbol:
     colour = colour_of(info)
-    if QColor(colour).lightnessF() > 0.68 and QColor(theme.paper).lightnessF() > 0.5:
-        colour = blend(colour, "#000000", 0.18)  # pale hues suit regions better than points
+    lightness, on_white = QColor(colour).lightnessF(), QColor(theme.paper).lightnessF() > 0.5
+    if lightness > 0.68 if on_white else lightness < 0.47:  # it suits regions better than points
+        colour = blend(colour, theme.ink, 0.25)
     if faded:
-        colour = blend(colour, theme.paper, 0.78)
+        return Symbol(style_shape(info.style), radius * 0.9, "#38" + colour[1:], "transparent", 0)
     if hollow:
         return Symbol(style_shape(info.style), radius * 0.88, theme.paper, colour, radius * 0.33)
     return Symbol(style_shape(info.style), radius, colour, theme.paper, radius * 0.18)
@@ -46,9 +47,9 @@ def ring(kind: str, radius: float, theme: Theme) -> Symbol:
     """What goes round or behind a marker of this radius."""
     scale = (radius / 4.2) ** 1.5
     if kind == "wrong":
-        return Symbol("cross", radius * 1.85, None, theme.ink, 1.3 * scale)
+        return Symbol("cross", radius * 2.7, None, theme.ink, 1.3 * scale)
     if kind == "selected":
-        return Symbol("circle", radius * 2.3, theme.selected, theme.accent, 1.2)
+        return Symbol("circle", radius * 2.75, theme.selected, theme.accent, 1.6)
     return Symbol(
         "circle", radius * 1.85, None, theme.ink, (2.1 if kind == "bounded" else 0.9) * scale
     )
@@ -79,7 +80,7 @@ def dots(pixels: Floats, colours: Ints, width: int, height: int, size: int) -> Q
     places = y * image.shape[1] + x
     for offset in range(size * size):
         image.ravel()[offset // size * image.shape[1] + offset % size :][places] = colours
-    kind = QImage.Format.Format_ARGB32_Premultiplied
+    kind = QImage.Format.Format_ARGB32
     return QImage(image.data, width, height, image.strides[0], kind).copy()
 
 

@@ -28,7 +28,7 @@ PICTURE_FORMATS = {
     ".pdf": ("PDF", "Lines, points and text as shapes, for LaTeX and print."),
 }
 _RATIO = 2.0
-_HEAD, _FOOT, _GAP = 22, 22, 12
+_HEAD, _FOOT, _GAP = 22, 32, 12
 
 Drawing = Callable[[QPainter], None]
 

@@ -138,4 +138,4 @@ class ExplainPanel(QWidget):
 
 _NO_MODEL = "Once there is a model, this explains its answer at the pointer."
 _FOLLOWING = "The probe follows the pointer; X pins it."
-_PINNED = "Drag the probe, or point at a duel to see its line. X lets it go."
+_PINNED = "Drag the probe, or press X to unpin it. Point at a duel to see its line."

@@ -80,7 +80,7 @@ class LossLesson(Lesson):
             height = float(loss_value(loss, np.array([place]))[0])
             chart.note(
                 place,
-                height - 0.55 * (loss == "logistic"),
+                height - 0.75 * (loss == "logistic"),
                 loss,
                 colour,
                 (0, 0 if loss in ("0-1", "squared") else 1),

@@ -1,6 +1,7 @@
 """The Points tab: one machine's numbers, and what it makes of every point."""
 
 import math
+import re
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -146,7 +147,7 @@ class PointsPanel(Panel):
                 if len(written) < _LONGEST_FORMULA
                 else written[:_LONGEST_FORMULA].rsplit(" ", 1)[0] + " …"
             )
-            self.formula.setText(f"f(x, y) = {cut}")
+            self.formula.setText("f(x, y) = " + re.sub(r" (?![+−] )", "\xa0", cut))
         self.formula.setVisible(bool(written))
         for widget in (self.summary, self.formula, self.copy_formula):
             widget.setEnabled(widget is self.summary or bool(written))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from svmgui.formats.document import ClassInfo
 from svmgui.gui.drawing.markers import marker
 from svmgui.gui.theme import Theme
+from svmgui.gui.widgets import capitals
 from svmgui.picture.scene import colour_of
 
 MARGIN = 14
@@ -74,7 +75,7 @@ def heading_row(*titles: tuple[float, str]) -> Row:
         pen.restyle(0.86, bold=True)
         pen.painter.translate(0, 5)
         for place, title in titles:
-            pen.text(place * pen.width, title.upper(), pen.theme.muted, right=place == 1)
+            pen.text(place * pen.width, capitals(title), pen.theme.muted, right=place == 1)
 
     return Row(draw, 32)
 

@@ -1,0 +1,166 @@
+"""Drives a window as a person would: with mouse and key events alone."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
+
+from svmgui.gui.dialogs.exporting import ExportDialog
+from svmgui.gui.panels.tabs import TABS
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def pixels(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width()).copy()
+
+
+class User:
+    def __init__(self, window):
+        self.window, self.workspace, self.results = window, window.workspace, window.results
+        self.canvas, self.controls, self.banner = window.stage.canvas, window.sidebar.controls, window.stage.banner
+        window.resize(1280, 720)
+        window.show()
+        assert QTest.qWaitForWindowExposed(window)
+        self.wait()
+
+    @property
+    def document(self):
+        return self.workspace.document
+
+    @property
+    def model(self):
+        self.wait()
+        return self.results.current.model
+
+    def wait(self, until=None):
+        deadline = time.monotonic() + 400  # the first fit on a new machine compiles
+        QApplication.processEvents()
+        while not (until() if until else self.window.idle):
+            assert time.monotonic() < deadline
+            time.sleep(0.002)
+            QApplication.processEvents()
+
+    def keys(self, *sequences, on=None):
+        while QApplication.focusWindow() is not self.window.windowHandle():  # no window manager
+            self.window.activateWindow()
+            QTest.qWait(5)
+        if on:
+            on.setFocus()
+        for sequence in sequences:
+            combination = QKeySequence(sequence)[0]
+            QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
+
+    def press(self, button):
+        assert button.isVisible()
+        assert button.isEnabled()
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+
+    def type(self, field, text):
+        QTest.keyClick(field, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+        for letter in text:
+            QTest.sendKeyEvent(QTest.KeyAction.Click, field, Qt.Key.Key_unknown, letter, PLAIN)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        for _ in range(2):  # an item view's editor reports by way of the event queue
+            QApplication.processEvents()
+
+    def choose(self, box, text):
+        wanted = box.findText(text)
+        assert wanted >= 0
+        self.press(box)
+        QTest.keyClick(box.view(), Qt.Key.Key_Home)
+        for _ in range(box.count()):
+            if box.view().currentIndex().row() != wanted:
+                QTest.keyClick(box.view(), Qt.Key.Key_Down)
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        assert box.currentText() == text
+
+    def tab(self, title):
+        self.pick_tab(self.window.tabs.tabBar(), list(TABS).index(title))
+        return self.window.tabs.current_panel()
+
+    def pick_tab(self, bar, index):
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+        self.wait()
+
+    def spot(self, point, plot=None):
+        plot = plot or self.canvas
+        return ((plot.place_of(point) + QPointF(plot.figure().plot.topLeft())) * plot.magnification).toPoint()
+
+    def click(self, *points, button=LEFT, modifier=PLAIN):
+        for point in points:
+            QTest.mouseClick(self.canvas, button, modifier, self.spot(point))
+
+    def hover(self, widget, spot):
+        for place in (spot + QPoint(1, 0), spot):
+            QTest.mouseMove(self.window.windowHandle(), widget.mapTo(self.window, place))
+        self.wait()
+
+    def drag(self, start, end, plot=None, *, release=True):
+        plot = plot or self.canvas
+        first, last = self.spot(start, plot), self.spot(end, plot)
+        QTest.mousePress(plot, LEFT, PLAIN, first)
+        for step in range(1, 5):
+            QTest.mouseMove(plot, first + (last - first) * (step / 4))
+        if release:
+            QTest.mouseRelease(plot, LEFT, PLAIN, last)
+
+    def wheel(self, point, notches, plot=None):
+        place = QPointF(self.spot(point, plot))
+        turn = QWheelEvent(place, place, QPoint(), QPoint(0, 120 * notches), Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(plot or self.canvas, turn)
+
+    def drop(self, path, *, wait=True):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        for kind in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(self.window, kind(QPoint(500, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+        if wait:
+            self.wait()
+
+    def dialogs(self, kind=QDialog):
+        return [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()]
+
+    def dialog(self, kind):
+        self.wait()
+        (found,) = self.dialogs(kind)
+        return found
+
+    def answer(self, button=QMessageBox.StandardButton.Ok):
+        """Returns what the message said."""
+        box = self.dialog(QMessageBox)
+        text = box.text()
+        self.press(box.button(button))
+        self.wait()
+        return text
+
+    def dismiss(self):
+        for dialog in self.dialogs():
+            dialog.reject()
+
+    def name_file(self, path):
+        self.type(self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit"), str(path))
+
+    def pick_format(self, extension):
+        self.keys("Ctrl+E")
+        dialog = self.dialog(ExportDialog)
+        item = next(item for export, item in dialog.items.items() if export.extension == extension)
+        QTest.mouseClick(dialog.formats.viewport(), LEFT, pos=dialog.formats.visualItemRect(item).center())
+        return dialog
+
+    def export(self, path):
+        self.press(self.pick_format(path.suffix).go)
+        self.name_file(path)
+        self.wait()
+
+    def shown_classes(self, points):
+        """The names of the classes whose regions the canvas shows at these points."""
+        self.wait()
+        backdrop = self.canvas.backdrop
+        columns, rows = backdrop.scene.picture.viewport.to_pixels(np.array(points, float)).astype(int)
+        return [backdrop.fit.infos[code & 63].name for code in backdrop.scene.picture.classes[rows, columns]]
