@@ -46,7 +46,10 @@ def components(family, classes, random):
                 return [multivariate_t(centre(1.5), ellipse(0.4, 0.9), df=4)]
             case "arcs":
                 angles = np.linspace(0, np.pi, 7) * (1 - 2 * (k % 2))
-                return [multivariate_normal([k + np.cos(a), np.sin(a) + 0.5 * (k % 2)], 0.1) for a in angles]
+                return [
+                    multivariate_normal([k + np.cos(a), np.sin(a) + 0.5 * (k % 2)], 0.1)
+                    for a in angles
+                ]
             case "nested":
                 angles = np.linspace(0, 2 * np.pi, 6 * k + 2)[1:]
                 return [multivariate_normal([k * np.cos(a), k * np.sin(a)], 0.11) for a in angles]
@@ -66,16 +69,26 @@ def draw(family, classes, size, seed):
             [
                 np.reshape(part.rvs(share, random_state=random), (-1, 2))
                 for parts in truth
-                for part, share in zip(parts, random.multinomial(count, [1 / len(parts)] * len(parts)), strict=True)
+                for part, share in zip(
+                    parts, random.multinomial(count, [1 / len(parts)] * len(parts)), strict=True
+                )
                 if share
             ]
         )
 
     X, test = sample(size), sample(600 // classes)
-    density = [logsumexp([part.logpdf(test) for part in parts], axis=0, b=1 / len(parts)) for parts in truth]
+    density = [
+        logsumexp([part.logpdf(test) for part in parts], axis=0, b=1 / len(parts))
+        for parts in truth
+    ]
     mean, scale, order = X.mean(axis=0), X.std(axis=0), random.permutation(len(X))
     labels = np.repeat(np.arange(classes), size)
-    return (X[order] - mean) / scale, labels[order], (test - mean) / scale, np.exp(log_softmax(density, axis=0)).T
+    return (
+        (X[order] - mean) / scale,
+        labels[order],
+        (test - mean) / scale,
+        np.exp(log_softmax(density, axis=0)).T,
+    )
 
 
 def divergence(truth, stated):
@@ -84,7 +97,10 @@ def divergence(truth, stated):
 
 def peers(size, C, gamma):
     methods = ("sigmoid", "temperature")
-    calibrated = [CalibratedClassifierCV(SVC(C=C, gamma=gamma), method=m, cv=min(5, size), ensemble=False) for m in methods]
+    calibrated = [
+        CalibratedClassifierCV(SVC(C=C, gamma=gamma), method=m, cv=min(5, size), ensemble=False)
+        for m in methods
+    ]
     return [SVC(C=C, gamma=gamma, probability=True, random_state=0), *calibrated]
 
 
@@ -98,24 +114,48 @@ def main(draws):
             ours = [svmgui.SVM(C=C, gamma=gamma, strategy=s, standardize=False) for s in strategies]
             rows[family, f"{classes} × {size}", f"C {C:g}, γ {gamma:g}"] = np.array(
                 [
-                    np.mean([divergence(truth, model.fit(X, y).predict_proba(test)) for X, y, test, truth in problems])
+                    np.mean(
+                        [
+                            divergence(truth, model.fit(X, y).predict_proba(test))
+                            for X, y, test, truth in problems
+                        ]
+                    )
                     for model in (*peers(size, C, gamma), *ours)
                 ]
             )
 
     def ratios(keys):
-        return [geometric_mean(rows[key][k] / rows[key][:3].min() for key in keys) for k in (3, 4, 5)]
+        return [
+            geometric_mean(rows[key][k] / rows[key][:3].min() for key in keys) for k in (3, 4, 5)
+        ]
 
-    columns = ("LIBSVM", "Sigmoid", "Temperature", "svmgui", "vote ÷ best", "ovr ÷ best", "W–W ÷ best")
-    header(f"Mean KL divergence: geometric means over {len(rows)} rows of {draws} draws", "Rows", *columns)
+    columns = (
+        "LIBSVM",
+        "Sigmoid",
+        "Temperature",
+        "svmgui",
+        "vote ÷ best",
+        "ovr ÷ best",
+        "W–W ÷ best",
+    )
+    header(
+        f"Mean KL divergence: geometric means over {len(rows)} rows of {draws} draws",
+        "Rows",
+        *columns,
+    )
     groups = {"all": list(rows)}
     for axis in range(3):
-        groups |= {name: [key for key in rows if key[axis] == name] for name in dict.fromkeys(key[axis] for key in rows)}
+        groups |= {
+            name: [key for key in rows if key[axis] == name]
+            for name in dict.fromkeys(key[axis] for key in rows)
+        }
     for key in sorted(rows, key=lambda key: -ratios([key])[0])[:3]:
         groups["worst: " + ", ".join(key)] = [key]
     for name, keys in groups.items():
         means = [geometric_mean(rows[key][k] for key in keys) for k in range(4)]
-        line(name, *(f"{value:.3f}" for value in means), *(f"{value:.2f}" for value in ratios(keys)))
+        line(
+            name, *(f"{value:.3f}" for value in means), *(f"{value:.2f}" for value in ratios(keys))
+        )
 
 
 if __name__ == "__main__":

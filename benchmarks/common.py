@@ -50,11 +50,15 @@ class Case(NamedTuple):
         import sklearn.svm
         import sklearnex.svm
 
-        return [home.SVC(cache_size=1000, **self.settings, **more) for home in (sklearn.svm, sklearnex.svm)]
+        return [
+            home.SVC(cache_size=1000, **self.settings, **more)
+            for home in (sklearn.svm, sklearnex.svm)
+        ]
 
     def __str__(self):
+        size = f"{self.points:,} × {self.classes}"
         gamma = "" if self.kernel == "linear" else f", γ {self.gamma:g}"
-        return f"{Path(self.shape).name} {self.points:,} × {self.classes}, {self.kernel}, C {self.C:g}{gamma}"
+        return f"{Path(self.shape).name} {size}, {self.kernel}, C {self.C:g}{gamma}"
 
 
 def file_case(path):
@@ -87,16 +91,21 @@ def line(*cells):
 
 
 def summary(ratios, what="the faster peer"):
-    print(f"\nAgainst {what}: geometric mean {geometric_mean(ratios):.1f}×, worst {min(ratios):.1f}×.")
+    print(
+        f"\nAgainst {what}: geometric mean {geometric_mean(ratios):.1f}×, worst {min(ratios):.1f}×."
+    )
 
 
 def describe_machine():
     from threadpoolctl import threadpool_info
 
     cpu = Path("/proc/cpuinfo")
-    names = [row for row in cpu.read_text().splitlines() if "model name" in row] if cpu.exists() else []
+    names = (
+        [row for row in cpu.read_text().splitlines() if "model name" in row] if cpu.exists() else []
+    )
     name = names[0].split(": ")[1] if names else platform.processor()
     kernels = {pool["architecture"] for pool in threadpool_info() if "architecture" in pool}
     packages = ("numpy", "numba", "scikit-learn", "scikit-learn-intelex")
-    print(f"{name}, {os.cpu_count()} cores, BLAS kernel {', '.join(kernels)}, Python {platform.python_version()},")
+    print(f"{name}, {os.cpu_count()} cores, BLAS kernel {', '.join(kernels)},")
+    print(f"Python {platform.python_version()}", end=", ")
     print(", ".join(f"{package} {version(package)}" for package in packages) + ".")

@@ -45,13 +45,18 @@ def check_answer(case, X, y, ours, libsvm):
             coef[machine.support] = machine.coef
             sign, coef = np.where(y[rows] == machine.positive, 1, -1), coef[rows]
             slope = sign - kernel_sums(case, X[rows], machine.support_vectors, machine.coef)
-            rising, falling = coef < np.maximum(sign, 0) * case.C, coef > np.minimum(sign, 0) * case.C
+            rising, falling = (
+                coef < np.maximum(sign, 0) * case.C,
+                coef > np.minimum(sign, 0) * case.C,
+            )
             assert slope[rising].max() - slope[falling].min() <= 1.001e-3, case
         else:
             first, second = np.arange(*edges[a : a + 2]), np.arange(*edges[b : b + 2])
             coef = np.append(libsvm.dual_coef_[b - 1, first], libsvm.dual_coef_[a, second])
             theirs = dual_objective(case, libsvm.support_vectors_[np.append(first, second)], coef)
-            assert dual_objective(case, machine.support_vectors, machine.coef) >= theirs * (1 - 1e-5), case
+            assert dual_objective(case, machine.support_vectors, machine.coef) >= theirs * (
+                1 - 1e-5
+            ), case
 
 
 def race(title, cases, contest):
@@ -90,8 +95,12 @@ def picture(_):
 
         def check():
             labels = ours.predict_grid(xs, ys).ravel()[::7]
-            assert (labels == ours.decision_function(grid[::7]).reshape(len(labels), -1).argmax(axis=1)).all() or case.classes == 2
-            assert case.kernel == "sigmoid" or (labels == peers[0].predict(grid[::7])).mean() > 0.998, case
+            assert (
+                labels == ours.decision_function(grid[::7]).reshape(len(labels), -1).argmax(axis=1)
+            ).all() or case.classes == 2
+            assert (
+                case.kernel == "sigmoid" or (labels == peers[0].predict(grid[::7])).mean() > 0.998
+            ), case
 
         jobs = [lambda peer=peer: peer.fit(X, y).predict(grid) for peer in peers]
         return *jobs, lambda: ours.fit(X, y).predict_grid(xs, ys), check
@@ -122,7 +131,9 @@ def tune(_):
 
     def contest(case):
         (X, y), folds = case.data(), StratifiedKFold(5, shuffle=True, random_state=0)
-        searches = [GridSearchCV(peer, grid, cv=folds, n_jobs=2, refit=False) for peer in case.peers()]
+        searches = [
+            GridSearchCV(peer, grid, cv=folds, n_jobs=2, refit=False) for peer in case.peers()
+        ]
         ours = partial(svmgui.tune, case.ours(), X, y, **grid)
         for search in searches:
             search.fit(X, y)  # starts its worker processes
@@ -137,8 +148,21 @@ def tune(_):
 
 
 def others(_):
-    header("The other fits, as multiples of our one-vs-rest hinge fit", "Data, model", "Hinge (ms)", "Weston–Watkins", "Logistic", "Squared")
-    for case in (Case("blobs", 1000, 4), Case("rings", 1000, 3, "poly"), Case("blobs", 1000, 4, "linear"), Case("spirals", 1000, 3, "rbf", 10, 3), Case("blobs", 1000, 12)):
+    header(
+        "The other fits, as multiples of our one-vs-rest hinge fit",
+        "Data, model",
+        "Hinge (ms)",
+        "Weston–Watkins",
+        "Logistic",
+        "Squared",
+    )
+    for case in (
+        Case("blobs", 1000, 4),
+        Case("rings", 1000, 3, "poly"),
+        Case("blobs", 1000, 4, "linear"),
+        Case("spirals", 1000, 3, "rbf", 10, 3),
+        Case("blobs", 1000, 12),
+    ):
         variants = [{"strategy": "ovr"}, {"strategy": "weston-watkins"}]
         variants += [{"strategy": "ovr", "loss": loss} for loss in ("logistic", "squared")]
         models = [case.ours(**variant).fit(*case.data()) for variant in variants]
@@ -160,15 +184,24 @@ def read(_):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "points.csv")
         for name, (points, labels, form) in files.items():
-            pd.DataFrame({"x": points[:, 0], "y": points[:, 1], "class": labels}).to_csv(path, index=False, **form)
-            assert (svmgui.read_points(path).X == points).all()
-            theirs, ours = (milliseconds(job, 1) for job in (partial(pd.read_csv, path, **form), partial(svmgui.read_points, path)))
+            pd.DataFrame({"x": points[:, 0], "y": points[:, 1], "class": labels}).to_csv(
+                path, index=False, **form
+            )
+            assert (points == svmgui.read_points(path).X).all()
+            theirs, ours = (
+                milliseconds(job, 1)
+                for job in (partial(pd.read_csv, path, **form), partial(svmgui.read_points, path))
+            )
             line(name, theirs, ours, f"{ours / theirs:.1f}×")
 
 
 def memory(_):
     header("Peak memory of a whole process that fits with probabilities", "Data, model", "MB")
-    for case in (Case("moons", 100_000, 2), Case("blobs", 100_000, 31), Case("spirals", 100_000, 3, "rbf", 10, 100)):
+    for case in (
+        Case("moons", 100_000, 2),
+        Case("blobs", 100_000, 31),
+        Case("spirals", 100_000, 3, "rbf", 10, 100),
+    ):
         code = f"""from benchmarks.common import Case
 case = {case!r}
 case.ours(probability=True).fit(*case.data())
@@ -177,7 +210,10 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])"""
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (fit, probability, picture, predict, tune, others, read, memory)}
+    parts = {
+        part.__name__: part
+        for part in (fit, probability, picture, predict, tune, others, read, memory)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--files", nargs="*", default=[], help="tables to add to the fits")

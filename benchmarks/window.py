@@ -20,9 +20,9 @@ from PySide6.QtTest import QTest
 
 from benchmarks.common import Case, describe_machine, header, line, milliseconds
 from svmgui.analysis.validation import cross_validate
+from svmgui.core.calibration import calibrate
 from svmgui.core.settings import STRATEGIES, Settings
 from svmgui.core.training import dataset_of, train
-from svmgui.core.calibration import calibrate
 from svmgui.core.watch import Cancelled, Watch
 from svmgui.formats.document import lettered_document
 from svmgui.formats.project import Project
@@ -65,7 +65,10 @@ class Bench(User):
         application().processEvents()
 
     def _tick(self):
-        self.stall, self._last = max(self.stall, time.perf_counter() - self._last), time.perf_counter()
+        self.stall, self._last = (
+            max(self.stall, time.perf_counter() - self._last),
+            time.perf_counter(),
+        )
         if self._until():
             self._loop.quit()
 
@@ -73,7 +76,11 @@ class Bench(User):
         painted = self.painted
         if self.results.refusal:
             return True
-        return bool(painted) and painted.fit.document is self.document and painted.order.look == self.workspace.look
+        return (
+            bool(painted)
+            and painted.fit.document is self.document
+            and painted.order.look == self.workspace.look
+        )
 
     def time(self, action, until=None):
         """Milliseconds from the action to the painted frame."""
@@ -89,7 +96,10 @@ class Bench(User):
     def drag_frames(self, count):
         spot = self.spot(self.document.X[self.results.fit.model.support[0]])
         QTest.mousePress(self.canvas, LEFT, PLAIN, spot)
-        times = [self.time(partial(QTest.mouseMove, self.canvas, spot + QPoint(8 + k % 40, k % 2))) for k in range(count)]
+        times = [
+            self.time(partial(QTest.mouseMove, self.canvas, spot + QPoint(8 + k % 40, k % 2)))
+            for k in range(count)
+        ]
         QTest.mouseRelease(self.canvas, LEFT, PLAIN, spot)
         return times
 
@@ -103,7 +113,14 @@ def latency(bench):
     case = Case("blobs", 1000, 4)
     bench.load(case)
     viewport, (X, y) = bench.canvas.figure().viewport, case.data(7)
-    header(f"From an event to the painted frame: {case}, {viewport.width} × {viewport.height}", "Action", "Median (ms)", "Slowest tenth (ms)", "Faster peer (ms)", "Ratio")
+    header(
+        f"From an event to the painted frame: {case}, {viewport.width} × {viewport.height}",
+        "Action",
+        "Median (ms)",
+        "Slowest tenth (ms)",
+        "Faster peer (ms)",
+        "Ratio",
+    )
     rows = {}
     for view in ("regions", "votes", "probability"):
         bench.workspace.change_look(view=view)
@@ -111,17 +128,38 @@ def latency(bench):
     bench.workspace.change_look(view="regions")
     rows["move the γ slider, regions"] = bench.slider_frames(100)
     bench.wait()
-    grid = np.stack(viewport.to_point(*np.meshgrid(np.arange(viewport.width), np.arange(viewport.height))), -1).reshape(-1, 2)
-    peer = min(milliseconds(lambda model=model: model.fit(X, y).predict(grid), 2) for model in case.peers())
+    grid = np.stack(
+        viewport.to_point(*np.meshgrid(np.arange(viewport.width), np.arange(viewport.height))), -1
+    ).reshape(-1, 2)
+    peer = min(
+        milliseconds(lambda model=model: model.fit(X, y).predict(grid), 2) for model in case.peers()
+    )
     for name, times in rows.items():
         line(name, median(times), np.quantile(times, 0.9), peer, f"{peer / median(times):.0f}×")
 
 
 def scale(bench):
-    columns = ("Open", "Drag", "Votes", "Probability", "Slowest strategy", "Compare", "Slowest tab", "Longest stall")
+    columns = (
+        "Open",
+        "Drag",
+        "Votes",
+        "Probability",
+        "Slowest strategy",
+        "Compare",
+        "Slowest tab",
+        "Longest stall",
+    )
     header("Milliseconds to the first picture, by size", "Points × classes", *columns)
     workspace, window = bench.workspace, bench.window
-    for view, tab in product(("votes", "compare", "regions"), range(4, -1, -1)):  # first uses load code
+
+    def shaded():
+        ready = workspace.look.view == "votes" or bench.painted.fit.model.platt is not None
+        return ready and bench.shows_document()
+
+    def compared():
+        return "%" in window.stage.compare.disagreement.summary.text()
+
+    for view, tab in product(("votes", "compare", "regions"), range(4, -1, -1)):  # load their code
         workspace.change_look(view=view)
         window.tabs.setCurrentIndex(tab)
         bench.wait()
@@ -130,17 +168,18 @@ def scale(bench):
         cells = [bench.load(Case("checkerboard" if classes == 4 else "blobs", points, classes))]
         cells.append(median(bench.drag_frames(5)))
         for view in ("votes", "probability"):
-            calibrated = lambda: bench.shows_document() and (workspace.look.view == "votes" or bench.painted.fit.model.platt is not None)  # noqa: E731
-            cells.append(bench.time(partial(workspace.change_look, view=view), calibrated))
+            cells.append(bench.time(partial(workspace.change_look, view=view), shaded))
         workspace.change_look(view="regions")
-        order = sorted(STRATEGIES, key="vote".__eq__)
-        cells.append(max(bench.time(partial(workspace.change_settings, strategy=name)) for name in order))
+        changes = [
+            partial(workspace.change_settings, strategy=name) for name in [*STRATEGIES, "vote"]
+        ]
+        cells.append(max(map(bench.time, changes)))
         bench.wait()
-        compared = lambda: "%" in window.stage.compare.disagreement.summary.text()  # noqa: E731
         cells.append(bench.time(partial(workspace.change_look, view="compare"), compared))
         workspace.change_look(view="regions")
         bench.wait()
-        cells.append(max(bench.time(partial(window.tabs.setCurrentIndex, tab), lambda: window.idle) for tab in (1, 2, 4, 0)))
+        tabs = [partial(window.tabs.setCurrentIndex, tab) for tab in (1, 2, 4, 0)]
+        cells.append(max(bench.time(tab, lambda: window.idle) for tab in tabs))
         line(f"{points:,} × {classes}", *cells, 1000 * bench.stall)
 
 
@@ -152,7 +191,8 @@ def leave(widget):
 """
 STARTS = {
     "an empty PySide6 and pyqtgraph window": SHOWN
-    + "import pyqtgraph as pg; app = pg.mkQApp(); leave(pg.PlotWidget); w = pg.PlotWidget(); w.show(); app.exec()",
+    + "import pyqtgraph as pg; app = pg.mkQApp(); leave(pg.PlotWidget); "
+    "w = pg.PlotWidget(); w.show(); app.exec()",
     "svmgui, to the window on screen": SHOWN
     + "from svmgui.gui.canvas import Canvas; leave(Canvas); from svmgui.cli import main; main([])",
     "svmgui, to the first picture": """
@@ -166,7 +206,13 @@ from svmgui.cli import main; main([])""",
 
 def start(_):
     def seconds(*words, runs=5, **environment):
-        job = partial(subprocess.run, [sys.executable, *words], check=True, capture_output=True, env=os.environ | environment)
+        job = partial(
+            subprocess.run,
+            [sys.executable, *words],
+            check=True,
+            capture_output=True,
+            env=os.environ | environment,
+        )
         return min(milliseconds(job, 1e-9) for _ in range(runs)) / 1000
 
     header("Starting a process", "What", "Seconds")
@@ -203,14 +249,23 @@ def cancel(_):
         for pause in (0.1, 0.3, 0.5, 0.8, 1.1):
             watch, asked = Watch(), []
             work = job(case, watch, **more)
-            timer = threading.Timer(pause, lambda watch=watch, asked=asked: (asked.append(time.perf_counter()), watch.cancel()))
+            timer = threading.Timer(
+                pause,
+                lambda watch=watch, asked=asked: (
+                    asked.append(time.perf_counter()),
+                    watch.cancel(),
+                ),
+            )
             timer.start()
             try:
                 work()
             except Cancelled:
                 delays.append(time.perf_counter() - asked[0])
             timer.cancel()
-        line(", ".join([str(case), *(getattr(value, "__name__", value) for value in more.values())]), 1000 * max(delays))
+        line(
+            ", ".join([str(case), *(getattr(value, "__name__", value) for value in more.values())]),
+            1000 * max(delays),
+        )
 
 
 def edits(bench):
@@ -219,7 +274,10 @@ def edits(bench):
     for done in range(1000, 5001, 1000):
         for _ in range(250):
             bench.drag_frames(4)
-        line(f"{done:,}", int(Path("/proc/self/status").read_text().split("VmRSS:")[1].split()[0]) / 1024)
+        line(
+            f"{done:,}",
+            int(Path("/proc/self/status").read_text().split("VmRSS:")[1].split()[0]) / 1024,
+        )
 
 
 if __name__ == "__main__":

@@ -65,7 +65,9 @@ def kkt_violation(svm, X, y):
         sign, coef = np.where(y == machine.positive, 1, -1), dense(machine, len(y))
         assert not coef[~rows].any()
         assert abs(coef.sum()) <= 1e-9 * np.abs(coef).sum()
-        worst = max(worst, _violation((sign * coef)[rows], costs(svm, y)[rows], (sign * f[:, m] - 1)[rows]))
+        worst = max(
+            worst, _violation((sign * coef)[rows], costs(svm, y)[rows], (sign * f[:, m] - 1)[rows])
+        )
     return worst
 
 
@@ -83,5 +85,7 @@ def solve_qp(Q, linear, equalities, upper):
     cones = [clarabel.ZeroConeT(len(equalities)), clarabel.NonnegativeConeT(2 * n)]
     options = clarabel.DefaultSettings()
     options.verbose = False
-    found = clarabel.DefaultSolver(sparse.csc_matrix(np.triu(Q)), -linear, rows, limits, cones, options).solve()
+    found = clarabel.DefaultSolver(
+        sparse.csc_matrix(np.triu(Q)), -linear, rows, limits, cones, options
+    ).solve()
     return np.array(found.x), -found.obj_val

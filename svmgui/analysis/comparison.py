@@ -31,7 +31,9 @@ class Contender(NamedTuple):
         clock = f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms"
         score = "" if accuracy is None else f"cross-validated {accuracy:.1%} · "
         speed = f"fit {clock}" if self.model.converged else "did not converge"
-        return f"{machines} machine{'s' * (machines > 1)} · {support} support vectors\n{score}{speed}"
+        return (
+            f"{machines} machine{'s' * (machines > 1)} · {support} support vectors\n{score}{speed}"
+        )
 
 
 def contend(data: Dataset, settings: Settings, setting: str, value: str, watch: Watch) -> Contender:

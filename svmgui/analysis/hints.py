@@ -53,7 +53,9 @@ def hint_for(model: Model, data: Dataset, predicted: Ints, validated: float | No
 
     accuracy = float(np.mean(predicted == data.labels))
     if validated is not None and n >= 30 and accuracy - validated > max(0.1, 1 / math.sqrt(n)):
-        text = f"It fits the training points far better ({accuracy:.0%}) than new ones ({validated:.0%})."
+        text = (
+            f"It does far better on its own points ({accuracy:.0%}) than on new ({validated:.0%})."
+        )
         return Hint(text, *smoother)
     if settings.loss == "hinge" and n >= 15 * len(data.classes) and len(model.support) > 0.9 * n:
         text = "Nearly every point is a support vector."

@@ -46,13 +46,13 @@ class Replay:
     def model_at(self, index: int) -> Model:
         """The model, with this machine as it was in that frame."""
         frame, machines = self.frames[index], self.model.machines
-        parts = [machines.only(m) for m in range(len(machines.bias))]
+        sides, order = machines.sides[self.machine], np.arange(len(machines.bias))
         bounded = frame.coef == self.bounds
-        sides = machines.sides[self.machine]
-        parts[self.machine] = one_machine(
+        then = one_machine(
             sides, self.rows, self.points, frame.coef, bounded, frame.bias, frame.norm, True
         )
-        return replace(self.model, machines=join(parts), platt=None)
+        order[self.machine] = len(order)
+        return replace(self.model, machines=join([machines, then]).take(order), platt=None)
 
 
 def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
@@ -69,7 +69,10 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
         )
     training = training_of(data, model.settings, model.scaling)
     dual = binary_dual(training, rows, int(model.machines.sides[m, 0]))
-    gram, costs = new_gram(training.kernel, dual, np.empty(len(rows) ** 2)), training.costs[data.labels[rows]]
+    gram, costs = (
+        new_gram(training.kernel, dual, np.empty(len(rows) ** 2)),
+        training.costs[data.labels[rows]],
+    )
 
     def frame(dual: Dual, steps: int, pair: list[int]) -> Frame:
         bias, norm = bias_and_norm(training.kernel, dual)

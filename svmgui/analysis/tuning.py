@@ -23,7 +23,7 @@ DEFAULT_DEGREE = (1, 2, 3, 4, 5, 6)
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """accuracy[i, j] is for C[i] and values[j]. It is NaN until known, or if that fit is refused."""
+    """accuracy[i, j] is for C[i] and values[j]. NaN if not yet known, or refused."""
 
     C: tuple[float, ...]
     parameter: str | None  # "gamma", "degree", or None for the linear kernel
@@ -61,6 +61,7 @@ def empty_grid(
         raise SvmguiError("Tune gamma or degree, not both at once.")
     if degree is not None and settings.kernel != "poly":
         raise SvmguiError("Only the polynomial kernel has a degree to tune.")
+    values: Sequence[float]
     if gamma is None and settings.kernel == "poly":
         parameter, values = "degree", DEFAULT_DEGREE if degree is None else degree
     else:

@@ -9,8 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from svmgui.analysis.comparison import COMPARABLE, contend, validated
 from svmgui.analysis.hints import hint_for
 from svmgui.analysis.tuning import empty_grid, search
@@ -76,7 +74,7 @@ def train(arguments: Namespace) -> None:
         "machines": f"{len(model.machines.bias)}"
         + ("" if model.converged else " (did not converge)"),
         "support vectors": f"{len(model.support):,}" if settings.loss == "hinge" else None,
-        "training accuracy": f"{np.mean(predicted == data.labels):.1%}",
+        "training accuracy": f"{fit.accuracy:.1%}",
         "cross-validated": None if accuracy is None else f"{accuracy:.1%}",
         "written to": output,
     }
@@ -140,17 +138,16 @@ def compare(arguments: Namespace) -> None:
             validated(contend(data, settings, arguments.by, value, watch), data, watch)
             for value in COMPARABLE[arguments.by]
         ]
-    lines = [
-        f"{arguments.by:<16}{'machines':>9}{'support vectors':>17}{'cross-validated':>17}{'fit (ms)':>10}"
-    ]
-    for each in found:
-        figures = f" {each.refusal}"
-        if model := each.model:
-            support = len(model.support) if model.settings.loss == "hinge" else "n/a"
-            accuracy = "n/a" if each.accuracy is None else f"{each.accuracy:.1%}"
-            figures = f"{len(model.machines.bias):>9}{support:>17}{accuracy:>17}{1000 * each.seconds:>10.1f}"
-            figures += "" if model.converged else "  did not converge"
-        lines.append(f"{each.value:<16}{figures}")
+    layout = "{:<16}{:>9}{:>17}{:>17}{:>10}".format
+    lines = [layout(arguments.by, "machines", "support vectors", "cross-validated", "fit (ms)")]
+    for value, _, model, refused, seconds, accuracy in found:
+        if model is None:
+            lines.append(f"{value:<17}{refused}")
+            continue
+        support = len(model.support) if model.settings.loss == "hinge" else "n/a"
+        score = "n/a" if accuracy is None else f"{accuracy:.1%}"
+        figures = layout(value, len(model.machines.bias), support, score, f"{1000 * seconds:.1f}")
+        lines.append(figures + ("" if model.converged else "  did not converge"))
     _write("\n".join(lines) + "\n")
 
 

@@ -41,14 +41,18 @@ class Duels(NamedTuple):
     def means(self, weights: Floats | Flags | None = None) -> Floats:
         """[k, j]: the mean lead over class k of class j's points."""
         weights = np.ones(self.edges[-1]) if weights is None else weights.astype(float)
-        return np.add.reduceat(self.leads * weights, self.edges[:-1], axis=1) / np.add.reduceat(weights, self.edges[:-1])
+        return np.add.reduceat(self.leads * weights, self.edges[:-1], axis=1) / np.add.reduceat(
+            weights, self.edges[:-1]
+        )
 
 
 def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
     held, own = held_out_duels(data, model, watch or Watch())
     means = own._replace(leads=own.leads.clip(-1, 1)).means()  # beyond the margin is just beyond
     centres = (means.T - means) / 2  # [a, b]: the f that is midway between the two classes
-    squares = own._replace(leads=(own.leads + centres.repeat(np.diff(own.edges), axis=1)) ** 2).means()
+    squares = own._replace(
+        leads=(own.leads + centres.repeat(np.diff(own.edges), axis=1)) ** 2
+    ).means()
     spreads = np.sqrt((squares + squares.T) / 2)
     counts = data.counts.tolist()
     platt = [
@@ -103,7 +107,7 @@ def _edges(sorted_labels: Ints) -> Ints:
 
 
 def _duels(model: Model, points: Floats, labels: Ints, watch: Watch) -> Duels:
-    """At (2, n) scaled points that are sorted by class. Each meets only its own class's machines."""
+    """At (2, n) scaled points, sorted by class. Each meets only its own class's machines."""
     kernel, machines, (x, y), edges = model.kernel, model.machines, points, _edges(labels)
     if not model.pairwise:
         values = machine_values(kernel, machines, np.arange(len(machines.bias)), x, y, watch.stop)

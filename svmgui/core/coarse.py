@@ -51,7 +51,8 @@ def merge(dual: Dual, side: int) -> tuple[Dual, Ints]:
         return dual, owner[:0]
 
     merged = empty_dual(count)
-    for i, cell in enumerate(owner):
+    for i in range(len(owner)):
+        cell = int(owner[i])
         weight = dual.upper[i] - dual.lower[i]
         merged.x[cell] += weight * dual.x[i]
         merged.y[cell] += weight * dual.y[i]

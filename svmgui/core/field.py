@@ -37,15 +37,20 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
     values = np.empty((count, len(ys), len(xs)))
     if kernel.kind == GAUSSIAN and sizes.max() <= _MOST_SEPARATED:
         # The Gaussian separates, K = K_x K_y, so a machine's grid is one matrix product.
+        start = machines.start.tolist()
+        first = end = 0  # the terms whose factors are at hand
         for m in range(count):
-            watch.check()
-            x, y, coef = machines.terms(m)
-            along, up = (
-                np.exp(np.maximum(-kernel.gamma * np.subtract.outer(own, axis) ** 2, -340.0))
-                for own, axis in ((x, xs), (y, ys))
-            )
-            np.matmul(up.T * coef, along, out=values[m])
-            values[m] += machines.bias[m]
+            if start[m + 1] > end or m == 0:
+                watch.check()
+                first, end = start[m], start[m] + _MOST_SEPARATED
+                along = _gaussian_factor(kernel, machines.x[first:end], xs)
+                up = (
+                    _gaussian_factor(kernel, machines.y[first:end], ys)
+                    * machines.coef[first:end, None]
+                )
+            terms = slice(start[m] - first, start[m + 1] - first if machines.norm[m] else 0)
+            np.matmul(up[terms].T, along[terms], out=values[m])
+        values += machines.bias[:, None, None]
         return values
 
     x, y = np.tile(xs, len(ys)), np.repeat(ys, len(xs))
@@ -59,6 +64,14 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
 
     watch.map(fill, range(0, len(x), size), quick=quick)
     return check_finite(values)
+
+
+def _gaussian_factor(kernel: Kernel, own: Floats, axis: Floats) -> Floats:
+    """The floor keeps products of two factors clear of the slow subnormal numbers."""
+    factor = np.subtract.outer(own, axis)
+    with np.errstate(over="ignore"):
+        factor *= factor * -kernel.gamma
+    return np.exp(np.maximum(factor, -340.0, out=factor), out=factor)
 
 
 def check_finite(values: Floats) -> Floats:

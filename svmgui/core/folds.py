@@ -34,6 +34,8 @@ def train_without(data: Dataset, held: Flags, model: Model, watch: Watch) -> Mod
     return train(data.subset(~held), model.settings, watch, WarmStart(model, rows))
 
 
-def for_each_fold(work: Callable[[Flags], R], fold: Ints, watch: Watch, *, quick: bool = False) -> list[R]:
+def for_each_fold(
+    work: Callable[[Flags], R], fold: Ints, watch: Watch, *, quick: bool = False
+) -> list[R]:
     """Call `work` with the held-out points of each fold."""
     return watch.map(lambda index: work(fold == index), range(fold.max() + 1), quick=quick)

@@ -105,7 +105,10 @@ def binary_dual(training: Training, members: Ints, positive: int) -> Dual:
         label = training.labels[row]
         sign = 1.0 if label == positive else -1.0
         x[i], y[i], gradient[i] = training.x[row], training.y[row], sign
-        lower[i], upper[i] = min(sign * training.costs[label], 0.0), max(sign * training.costs[label], 0.0)
+        lower[i], upper[i] = (
+            min(sign * training.costs[label], 0.0),
+            max(sign * training.costs[label], 0.0),
+        )
     if training.costs[0] == np.inf:
         ceiling = LARGEST_TERM / kernel_bound(training.kernel, x, y)
         for i in range(len(members)):

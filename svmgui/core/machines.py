@@ -42,12 +42,15 @@ class Machines(NamedTuple):
         with np.errstate(divide="ignore", invalid="ignore"):
             return 2 / np.sqrt(self.norm)
 
-    def only(self, m: int) -> "Machines":
-        span = self.span(m)
-        start = np.array([0, span.stop - span.start])
-        per_machine = (column[m : m + 1] for column in self[2:5])
+    def take(self, which: Ints | list[int]) -> "Machines":
+        """Some of the machines, in that order."""
+        first = self.start[which]
+        sizes = self.start[1:][which] - first
+        start = np.append(0, sizes.cumsum())
+        terms = np.arange(start[-1]) + (first - start[:-1]).repeat(sizes)
+        own = (column[which] for column in self[2:5])
         return Machines._make(
-            (self.sides[m : m + 1], start, *per_machine, *(column[span] for column in self[5:]))
+            (self.sides[which], start, *own, *(column[terms] for column in self[5:]))
         )
 
 
@@ -83,7 +86,10 @@ def join(parts: Sequence[Machines]) -> Machines:
         return parts[0]
     columns = list(zip(*parts, strict=True))
     offsets = accumulate((len(part.rows) for part in parts), initial=0)
-    columns[1] = (parts[0].start[:1], *(start[1:] + offset for start, offset in zip(columns[1], offsets, strict=False)))
+    columns[1] = (
+        parts[0].start[:1],
+        *(start[1:] + offset for start, offset in zip(columns[1], offsets, strict=False)),
+    )
     return Machines._make(map(np.concatenate, columns))
 
 

@@ -62,7 +62,7 @@ class Model:
 
     def only(self, m: int) -> "Model":
         """Machine m alone, as a model of its negative side and its positive one."""
-        machine = self.machines.only(m)._replace(sides=class_pairs(2))
+        machine = self.machines.take([m])._replace(sides=class_pairs(2))
         platt = self.platt[m : m + 1] if self.platt is not None and self.pairwise else None
         return replace(self, classes=np.arange(2), machines=machine, platt=platt)
 

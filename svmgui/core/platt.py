@@ -24,14 +24,17 @@ _SMOOTHING = 0.25  # of Platt's own softening of the targets
 def fit_sigmoid(
     positives: Floats, negatives: Floats, centre: float, spread: float, odds: float
 ) -> tuple[float, float]:
-    """A and B, from the held-out f of each class, by damped Newton steps (Lin, Lin and Weng, 2007)."""
+    """A and B, from each class's held-out f, by damped Newton steps."""
     usual_offset = math.log(odds)
     if spread < 1e-11:
         return 0.0, usual_offset
     precision = 1 / (_OFFSET_VARIANCE + usual_offset**2 / 4)
     a, b = 1.0, usual_offset
     for _ in range(300):
-        slope_a, slope_b = _SLOPE_WEIGHT * (1 / _USUAL_SLOPE - 1 / a), precision * (b - usual_offset)
+        slope_a, slope_b = (
+            _SLOPE_WEIGHT * (1 / _USUAL_SLOPE - 1 / a),
+            precision * (b - usual_offset),
+        )
         aa, ab, bb = _SLOPE_WEIGHT / a**2, 0.0, precision
         for sign, values in ((1.0, positives), (-1.0, negatives)):
             target = 0.5 + sign * (0.5 - _SMOOTHING / (len(values) + 2))
@@ -41,7 +44,10 @@ def fit_sigmoid(
                 slope_a, slope_b = slope_a + (p - target) * z, slope_b + (p - target)
                 aa, ab, bb = aa + p * (1 - p) * z * z, ab + p * (1 - p) * z, bb + p * (1 - p)
         determinant = aa * bb - ab * ab
-        step_a, step_b = (bb * slope_a - ab * slope_b) / determinant, (aa * slope_b - ab * slope_a) / determinant
+        step_a, step_b = (
+            (bb * slope_a - ab * slope_b) / determinant,
+            (aa * slope_b - ab * slope_a) / determinant,
+        )
         size = max(abs(step_a) / a, abs(step_b) / (1 + abs(b)))
         if not size > 1e-8:
             break

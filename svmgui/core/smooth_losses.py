@@ -84,7 +84,10 @@ def _minimise(
     minimised, and then set to their own stationary values, in turn, until nothing moves.
     """
     held = (features.signs < 0) & (loss == "logistic")
-    moving, fixed = (features.design[~held] if held.any() else features.design), features.design[held]
+    moving, fixed = (
+        (features.design[~held] if held.any() else features.design),
+        features.design[held],
+    )
     penalty = features.signs[~held]
     w, f = np.zeros(len(moving)), np.zeros(len(targets))
     offset = np.zeros(len(targets))  # what the held weights add to f
@@ -105,7 +108,7 @@ def _minimise(
         coef -= curvature * change
         # Convergence is quadratic: after a step this small, far less than tol is left.
         last = loss == "squared" or np.abs(change).max() < 0.3 * tol**0.5
-        rise, bend = step @ (penalty * w), step @ (penalty * step)
+        rise, bend = float(step @ (penalty * w)), float(step @ (penalty * step))
         length = 1.0 if last else _best_length(targets * f, targets * change, costs, rise, bend)
         w, f = w + length * step, f + length * change
         if last:
@@ -128,7 +131,7 @@ def _weighted_gram(design: Floats, weights: Floats, watch: Watch) -> Floats:
 
 @compiled
 def _best_length(z: Floats, change: Floats, costs: Floats, rise: float, bend: float) -> float:
-    """Where the logistic objective stops falling along a step. `rise` and `bend` are the penalty's."""
+    """Where the logistic objective stops falling. `rise` and `bend` are the penalty's slopes."""
     low, high, length = 0.0, 64.0, 1.0
     for _ in range(40):
         slope, curvature = rise + length * bend, bend + 1e-300

@@ -24,7 +24,9 @@ _EPSILON = 1.1e-16
 
 
 @compiled
-def solve(kernel: Kernel, dual: Dual, tol: float, budget: float, scratch: Floats, stop: Ints) -> tuple[int, float]:
+def solve(
+    kernel: Kernel, dual: Dual, tol: float, budget: float, scratch: Floats, stop: Ints
+) -> tuple[int, float]:
     """Improve dual.coef until the KKT conditions hold to `tol` at every point.
 
     Work is counted in rough nanoseconds, so that a budget ends a fit at the same step on every
@@ -100,7 +102,13 @@ def _solve_small(
 
 @in_place
 def _take_back(
-    solved: Floats, chosen: Ints, coef: Floats, counted: Floats, whole: bool, rows: Ints, all_coef: Floats
+    solved: Floats,
+    chosen: Ints,
+    coef: Floats,
+    counted: Floats,
+    whole: bool,
+    rows: Ints,
+    all_coef: Floats,
 ) -> float:
     """Copy a working set's result to the active points and to all. Returns how far it moved.
 

@@ -51,6 +51,7 @@ class WarmStart(NamedTuple):
 
     model: Model
     rows: Ints | None = None
+    untouched: Flags | None = None  # the classes whose points are all just as they were
 
 
 def dataset_of(X: Any, labels: Any) -> Dataset:
@@ -115,8 +116,10 @@ def train(
         if np.inf == settings.C:
             _check_separated(duels, data.classes)
         machines = fit_weston_watkins(training, duels, watch)
+    elif warm and _can_resume(warm.model, settings, training, sides):
+        machines = _refit(training, settings, warm, watch)
     else:
-        machines = _fit_binary(training, sides, _starts(warm, settings, training, sides), watch)
+        machines = _fit_binary(training, sides, _COLD, watch)
     if np.inf == settings.C:
         _check_separated(machines, data.classes)
     return Model(settings, data.classes, scaling, machines)
@@ -141,22 +144,41 @@ def _fit_binary(training: Training, sides: Ints, starts: Starts, watch: Watch) -
     return join(watch.map(fit_some, range(0, len(sides), size)))
 
 
-def _starts(warm: WarmStart | None, settings: Settings, training: Training, sides: Ints) -> Starts:
-    """The earlier solution, if it can help. Without convexity the start would change the answer."""
-    if warm is not None and training.kernel.definite and np.inf > settings.C:
-        before, machines = warm.model.settings, warm.model.machines
-        if (
-            before.loss == "hinge"
-            and (before.strategy != "weston-watkins" or len(sides) == 1)
-            and warm.model.kernel == training.kernel
-            and warm.model.converged
-            and 1 / 20 < settings.C / before.C < 20
-            and np.array_equal(machines.sides, sides)
-        ):
-            rows = machines.rows if warm.rows is None else warm.rows[machines.rows]
-            growth = settings.C / before.C if machines.bounded.any() else 1.0
-            return Starts(machines.start, rows, machines.coef * growth)
-    return _COLD
+def _can_resume(model: Model, settings: Settings, training: Training, sides: Ints) -> bool:
+    """Whether the earlier solution helps. Without convexity the start would change the answer."""
+    before = model.settings
+    return (
+        training.kernel.definite
+        and training.kernel == model.kernel
+        and before.loss == "hinge"
+        and (before.strategy != "weston-watkins" or len(sides) == 1)
+        and 1 / 20 < settings.C / before.C < 20
+        and model.converged
+        and np.array_equal(model.machines.sides, sides)
+    )
+
+
+def _refit(training: Training, settings: Settings, warm: WarmStart, watch: Watch) -> Machines:
+    """From the earlier solution; a machine whose problem is the same as before is simply kept."""
+    old, before = warm.model.machines, warm.model.settings
+    old = old if warm.rows is None else old._replace(rows=warm.rows[old.rows])
+
+    def resume(machines: Machines) -> Machines:
+        growth = settings.C / before.C if machines.bounded.any() else 1.0
+        starts = Starts(machines.start, machines.rows, machines.coef * growth)
+        return _fit_binary(training, machines.sides, starts, watch)
+
+    # Estimated scaling and balanced weights depend on every point.
+    alike = (
+        settings == before
+        and settings.standardize is not True
+        and settings.class_weight != "balanced"
+    )
+    if warm.untouched is None or not alike or not warm.model.pairwise:
+        return resume(old)
+    stale, order = np.flatnonzero(~warm.untouched[old.sides].all(axis=1)), np.arange(len(old.sides))
+    order[stale] = len(order) + np.arange(len(stale))
+    return join([old, resume(old.take(stale))]).take(order) if len(stale) else old
 
 
 def _check_separated(machines: Machines, classes: Labels) -> None:

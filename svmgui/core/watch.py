@@ -68,7 +68,11 @@ class Watch:
         return results
 
     def _in_lanes(
-        self, work: Callable[[], None], count: int, errors: list[BaseException], done: Callable[[], float]
+        self,
+        work: Callable[[], None],
+        count: int,
+        errors: list[BaseException],
+        done: Callable[[], float],
     ) -> None:
         ended: SimpleQueue[None] = SimpleQueue()
         try:
@@ -95,7 +99,9 @@ class _Lane(threading.Thread):
 
     def __init__(self) -> None:
         super().__init__(name="svmgui-lane", daemon=True)
-        self.jobs: SimpleQueue[tuple[Callable[[], None], list[BaseException], SimpleQueue[None]]] = SimpleQueue()
+        self.jobs: SimpleQueue[
+            tuple[Callable[[], None], list[BaseException], SimpleQueue[None]]
+        ] = SimpleQueue()
         self.start()
 
     @classmethod

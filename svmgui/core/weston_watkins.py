@@ -62,7 +62,9 @@ def fit_weston_watkins(training: Training, duels: Machines, watch: Watch) -> Mac
     for m, (first, second) in enumerate(duels.sides):
         span = duels.span(m)
         if duels.bounded[span].any():  # classes that do not overlap may not even meet
-            tables.alpha[np.where(duels.coef[span] > 0, second, first), duels.rows[span]] = np.abs(duels.coef[span])
+            tables.alpha[np.where(duels.coef[span] > 0, second, first), duels.rows[span]] = np.abs(
+                duels.coef[span]
+            )
     bias, converged = _solve(training, tables, bound, watch)
 
     beta, own = -tables.counted, (training.labels, np.arange(n))
@@ -74,7 +76,16 @@ def fit_weston_watkins(training: Training, duels: Machines, watch: Watch) -> Mac
     points = np.array([training.x, training.y])
     return join(
         [
-            one_machine(np.array([k, REST]), own[1], points, beta[k], bounded[k], bias[k], norms[k], converged)
+            one_machine(
+                np.array([k, REST]),
+                own[1],
+                points,
+                beta[k],
+                bounded[k],
+                bias[k],
+                norms[k],
+                converged,
+            )
             for k in range(classes)
         ]
     )
@@ -98,7 +109,12 @@ def _solve(training: Training, tables: _Tables, bound: float, watch: Watch) -> t
             multipliers = bias
             worst = _update_gradient(training.labels, tables, multipliers + rho * excess)
         aim = max(tol * 1e-4, worst / 100)
-        work += spent + _improve(training, tables, rho, aim, scratch, watch.stop) + 10.0 * variables + 3e5
+        work += (
+            spent
+            + _improve(training, tables, rho, aim, scratch, watch.stop)
+            + 10.0 * variables
+            + 3e5
+        )
 
 
 @compiled
@@ -116,7 +132,9 @@ def _update_sums(training: Training, tables: _Tables, stop: Ints) -> tuple[Float
             negated[i] = -totals[i] if training.labels[i] == k else tables.alpha[k, i]
             excess[k] -= negated[i]
         changes = changed_terms(training.x, training.y, negated, tables.counted[k])
-        work += add_kernel_sum(training.kernel, changes, training.x, training.y, tables.sums[k], stop)
+        work += add_kernel_sum(
+            training.kernel, changes, training.x, training.y, tables.sums[k], stop
+        )
     return excess, size, work
 
 
@@ -134,7 +152,9 @@ def _update_gradient(labels: Ints, tables: _Tables, bias: Floats) -> float:
 
 
 @compiled
-def _improve(training: Training, tables: _Tables, rho: float, aim: float, scratch: Floats, stop: Ints) -> float:
+def _improve(
+    training: Training, tables: _Tables, rho: float, aim: float, scratch: Floats, stop: Ints
+) -> float:
     """Solve for the free variables and those that most want to leave their bound."""
     alpha, upper, gradient = tables.alpha.ravel(), tables.upper.ravel(), tables.gradient.ravel()
     chosen = _working_set(alpha, upper, gradient)
@@ -143,7 +163,11 @@ def _improve(training: Training, tables: _Tables, rho: float, aim: float, scratc
     for a, variable in enumerate(chosen):
         rival[a], i = divmod(variable, len(training.x))
         own[a], part.x[a], part.y[a] = training.labels[i], training.x[i], training.y[i]
-        part.upper[a], part.coef[a], part.gradient[a] = upper[variable], alpha[variable], gradient[variable]
+        part.upper[a], part.coef[a], part.gradient[a] = (
+            upper[variable],
+            alpha[variable],
+            gradient[variable],
+        )
 
     gram = new_gram(training.kernel, part, scratch)
     for a, row in enumerate(gram.rows):

@@ -28,7 +28,7 @@ VERSION = 1
 
 def model_text(model: Model) -> str:
     names = model.classes.tolist()
-    machines = (model.machines.only(m) for m in range(len(model.machines.bias)))
+    machines = (model.machines.take([m]) for m in range(len(model.machines.bias)))
     platt = model.platt
     fields = {
         "settings": settings_to_json(model.settings),

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from svmgui.core.arrays import Floats
@@ -29,6 +29,8 @@ class Canvas(Plot):
         self.lit: list[Floats] = []  # the line of the duel under the pointer in the Explain tab
         self._pointer: QPointF | None = None
         self._lighting = Runner(self)
+        self._impatience = QTimer(self, singleShot=True, interval=20)
+        self._impatience.timeout.connect(self.update)
         self.setAccessibleName("Canvas")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.CrossCursor)
@@ -85,7 +87,8 @@ class Canvas(Plot):
             painter.drawEllipse(self._pointer, self.radius, self.radius)
         if document.training is None and document.model is None:
             current = document.classes[self.workspace.current_class].name
-            text = f"Click to add points of class {current}. Right-click adds the other class.\nOr drop a table here."
+            text = f"Click to add points of class {current}, and right-click for another class."
+            text += "\nOr drop a table here."
             if document.counts.any():
                 text = "Now add a point of a second class:\nright-click, or pick one on the left."
             area = QRectF(12, 24, viewport.width - 24, viewport.height - 48)
@@ -130,8 +133,16 @@ class Canvas(Plot):
 
     def _show_results(self) -> None:
         results = self._results
+        fit = results.preview[0] if results.preview else results.fit
         self._light(None)
-        self.show_fit(results.preview[0] if results.preview else results.fit)
+        if fit is None or fit is not self.fit:
+            self._impatience.stop()
+            self.show_fit(fit)
+        elif not self._impatience.isActive():
+            # An edit. Its picture is usually a frame away, and painting twice would delay that.
+            if results.current is None:
+                self._sharpening.cancel()
+            self._impatience.start()
 
     def _light(self, pair: tuple[int, int] | None) -> None:
         self._lighting.cancel()

@@ -46,7 +46,7 @@ class ClassList(QTreeWidget):
 
     def rename(self) -> None:
         if self.state() != QTreeWidget.State.EditingState:
-            self.editItem(self.currentItem(), 0)
+            self.editItem(self._items()[self._workspace.current_class], 0)
 
     def delete(self) -> None:
         self._workspace.edit(lambda document: document.without_class(self._workspace.current_class))
@@ -61,7 +61,7 @@ class ClassList(QTreeWidget):
         dialog.open()
 
     def _items(self) -> list[QTreeWidgetItem]:
-        return [self.invisibleRootItem().child(k) for k in range(self.topLevelItemCount())]
+        return [item for k in range(self.topLevelItemCount()) if (item := self.topLevelItem(k))]
 
     def _renamed(self) -> None:
         workspace = self._workspace

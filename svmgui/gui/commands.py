@@ -159,13 +159,8 @@ class Commands:
     def _tools(self) -> Iterator[Command | None]:
         canvas = self._canvas
         for tool, (keys, tip) in _TOOLS.items():
-            yield Command(
-                tool.title(),
-                keys,
-                partial(canvas.use_tool, tool),
-                tip,
-                lambda tool=tool: canvas.tool == tool,
-            )  # type: ignore[misc]
+            using = partial(lambda tool: canvas.tool == tool, tool)
+            yield Command(tool.title(), keys, partial(canvas.use_tool, tool), tip, using)
         yield None
         yield Command("Larger brush", "]", partial(canvas.resize_tool, 1.25))
         yield Command("Smaller brush", "[", partial(canvas.resize_tool, 0.8))
@@ -186,23 +181,12 @@ class Commands:
         window, workspace = self._window, self._workspace
         for number, (view, title) in enumerate(VIEWS.items(), 1):
             show = partial(workspace.change_look, view=view)
-            yield Command(
-                title,
-                f"Ctrl+{number}",
-                show,
-                _VIEW_TIPS[view],
-                lambda view=view: workspace.look.view == view,
-            )  # type: ignore[misc]
+            showing = partial(lambda view: workspace.look.view == view, view)
+            yield Command(title, f"Ctrl+{number}", show, _VIEW_TIPS[view], showing)
         yield None
         for (layer, (title, tip)), keys in zip(LAYERS.items(), "MVT", strict=True):
             shown = partial(lambda layer: getattr(workspace.look, layer), layer)
-            yield Command(
-                title,
-                keys,
-                lambda layer=layer, shown=shown: workspace.change_look(**{layer: not shown()}),
-                tip,
-                shown,
-            )  # type: ignore[misc]
+            yield Command(title, keys, partial(self._toggle_layer, layer), tip, shown)
         yield Command("Next machine", ".", partial(window.stage.strip.step, 1))
         yield Command("Previous machine", ",", partial(window.stage.strip.step, -1))
         yield None
@@ -237,12 +221,12 @@ class Commands:
     def _action(self, menu: str, command: Command) -> QAction:
         action = QAction(command.text, self._window, checkable=command.checked is not None)
         action.setShortcuts([QKeySequence(keys) for keys in command.keys.split("; ")])
-        action.setToolTip(
-            f"{command.tip or command.text} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
-        )
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{command.tip or command.text} ({keys})")
         action.setIconText({"Undo": "↶", "Redo": "↷"}.get(command.text, command.text.rstrip("…")))
         action.setData(menu)
-        action.triggered.connect(lambda: (command.run(), self.refresh()))
+        action.triggered.connect(lambda: command.run())
+        action.triggered.connect(self.refresh)
         self._window.addAction(action)  # so that its keys work while the menus are hidden
         self.actions[command.text.rstrip("…")] = action
         if command.checked:
@@ -295,6 +279,9 @@ class Commands:
                     document.removed(rows) if delete else document.relabelled(rows, label)
                 )
             )
+
+    def _toggle_layer(self, layer: str) -> None:
+        self._workspace.change_look(**{layer: not getattr(self._workspace.look, layer)})
 
     def _toggle_pin(self) -> None:
         workspace = self._workspace

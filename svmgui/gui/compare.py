@@ -63,7 +63,7 @@ class CompareView(Panel):
         for tile in self.tiles:
             tile.plot.clicked.connect(lambda tile=tile: self._adopt(tile))
             tile.plot.repainted.connect(
-                lambda tile=tile: tile.contender and self._find_disagreement()
+                lambda tile=tile: self._find_disagreement() if tile.contender else None
             )
         layout = column(
             row(label("Compare", wrap=False), self.setting, self._note, None, self.validate),
@@ -110,7 +110,10 @@ class CompareView(Panel):
         def job(watch: Watch) -> Iterator[tuple[Contender, Fit | None]]:
             for value in values:
                 contender = contend(data, fit.model.settings, setting, value, watch)
-                yield contender, contender.model and fit_of(document, contender.model, watch)
+                yield (
+                    contender,
+                    fit_of(document, contender.model, watch) if contender.model else None,
+                )
 
         self.runner.submit(job, self._receive, self.clear)
 

@@ -64,11 +64,12 @@ class Exporting(QObject):
             if export.what == "Picture":
                 write_atomically(path, picture_bytes(drawing(watch), size, export.extension))
             elif export.extension == ".csv":
-                model = fit(watch).calibrated(watch).model if export.predictions else None
-                write_atomically(
-                    path,
-                    points_csv(document, model and prediction_columns(model, document.X, watch)),
-                )
+                answers = None
+                if export.predictions:
+                    answers = prediction_columns(
+                        fit(watch).calibrated(watch).model, document.X, watch
+                    )
+                write_atomically(path, points_csv(document, answers))
             else:
                 text, notes = points_libsvm(document)
                 write_atomically(path, text)

@@ -19,6 +19,7 @@ from svmgui.gui.window import Window
 
 _SWEEP_MS = 500
 _FULL_SWEEP_EVERY = 120
+_FLOOD = 15_000  # new objects: a library was loaded, and looking through it would stall the window
 
 
 def application() -> QApplication:
@@ -83,6 +84,8 @@ def _collect_garbage_here(app: QApplication) -> None:
     sweeps = count(1)
 
     def sweep() -> None:
+        if gc.get_count()[0] > _FLOOD:
+            gc.freeze()
         gc.collect(1 if next(sweeps) % _FULL_SWEEP_EVERY else 2)
 
     timer = QTimer(app, interval=_SWEEP_MS)

@@ -26,7 +26,7 @@ def parse_number(text: str) -> float | str:
 
 
 class NumberInput(QWidget):
-    """`changed(value, gesture)` hears from the user only. With no `step` the slider is logarithmic."""
+    """`changed(value, gesture)` hears from the user only. With no `step` it is logarithmic."""
 
     def __init__(
         self,

@@ -1,5 +1,7 @@
 """A widget that shows a fit, and that pans, zooms and moves the probe with all the others."""
 
+from functools import partial
+
 from PySide6.QtCore import QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -14,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from svmgui.core.look import Look
-from svmgui.gui.drawing.backdrop import Backdrop, Order
+from svmgui.gui.drawing.backdrop import COARSE, Backdrop, Order
 from svmgui.gui.drawing.figure import Dress, Figure
 from svmgui.gui.runner import Runner
 from svmgui.gui.workspace import Workspace
@@ -75,7 +77,7 @@ class Plot(QWidget):
         self.backdrop: Backdrop | None = None
         self.gesture: Gesture | None = None
         self._ordered: tuple[object, Order] | None = None
-        self._painting = Runner(self, patience=0.1)
+        self._painting, self._sharpening = Runner(self, patience=0.15), Runner(self)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         for signal in (workspace.look_changed, workspace.box_changed, workspace.theme_changed):
@@ -107,14 +109,14 @@ class Plot(QWidget):
     def show_fit(self, fit: Fit | None) -> None:
         self.fit = fit
         if fit is None:
-            self._painting.cancel()
+            self._stop_painting()
             self.backdrop = self._ordered = None
         self.refresh()
 
     def adopt(self, backdrop: Backdrop) -> None:
         """Take a backdrop that was painted elsewhere."""
-        self._painting.cancel()
-        self._ordered = _wish(backdrop.fit, backdrop.order)
+        self._stop_painting()
+        self._ordered = _wish(backdrop.fit, self._sharp(backdrop.order))
         self._receive(backdrop)
 
     def refresh(self) -> None:
@@ -124,9 +126,8 @@ class Plot(QWidget):
             order = self.order()
             if (wish := _wish(fit, order)) != self._ordered:
                 self._ordered = wish
-                self._painting.submit(
-                    lambda watch: order.paint_in_stages(fit, watch), self._receive, self._refuse
-                )
+                self._sharpening.cancel()
+                self._painting.run(partial(order.paint_soon, fit), self._receive, self._refuse)
 
     def point_at(self, place: QPointF) -> tuple[float, float]:
         return self.figure().viewport.to_point(place.x(), place.y())
@@ -222,8 +223,18 @@ class Plot(QWidget):
         if self._probe_drawn or self._shows_probe():
             self.update()
 
+    def _sharp(self, order: Order) -> Order:
+        return order._replace(ratio=self.order().ratio) if order.ratio == COARSE else order
+
+    def _stop_painting(self) -> None:
+        self._painting.cancel()
+        self._sharpening.cancel()
+
     def _receive(self, backdrop: Backdrop) -> None:
         self.backdrop = backdrop
+        sharp = self._sharp(backdrop.order)
+        if sharp != backdrop.order and _wish(backdrop.fit, sharp) == self._ordered:
+            self._sharpening.run(partial(sharp.paint, backdrop.fit), self._receive, self._refuse)
         self.update()
         self.repainted.emit()
 

@@ -62,7 +62,7 @@ class Results(QObject):
             fit = fit_document(document, watch, before)
             if order and order.look.view == "probability" and fit.seconds < 0.05:
                 fit = fit.calibrated(watch)
-            yield fit, order.paint_if_quick(fit, watch) if order else None
+            yield fit, order.paint_soon(fit, watch) if order else None
 
         def refuse(reason: str) -> None:
             if document is self.workspace.document:

@@ -87,7 +87,7 @@ class Status(QStatusBar):
         if fit and fit.model.settings.loss == "hinge":
             parts.append(f"{len(fit.model.support):,} support vectors")
         if fit and fit.data:
-            parts.append(f"training accuracy {(fit.predicted == fit.data.labels).mean():.1%}")
+            parts.append(f"training accuracy {fit.accuracy:.1%}")
             if results.validation:
                 parts.append(f"cross-validated {results.validation.outcome.accuracy:.1%}")
             elif results.validation_note not in (SLOW, CANCELLED):

@@ -147,10 +147,10 @@ class Strip(QAbstractScrollArea):
                 fit and before and fit.document.machine_layout == before.document.machine_layout
             ):
                 self.thumbnails.clear()
+                self.viewport().update()
             self._fit = fit
             self._fit_scroll_bar()
             self._outdate()
-            self.viewport().update()
 
     def _outdate(self) -> None:
         self._painting.cancel()

@@ -65,7 +65,9 @@ def style_sheet(theme: Theme) -> str:
         border: 1px solid transparent; border-radius: 6px; padding: 4px 7px; color: {ink};
     }}
     QToolBar QToolButton:hover, QTabBar::tab:hover {{ border-color: {line}; }}
-    QToolBar QToolButton:checked, QTabBar::tab:selected {{ background: {selected}; color: {accent}; }}
+    QToolBar QToolButton:checked, QTabBar::tab:selected {{
+        background: {selected}; color: {accent};
+    }}
     QToolBar QToolButton:disabled {{ color: {line}; }}
     QToolBar QToolButton::menu-indicator {{ image: none; }}
     QTabBar::tab:focus, #link:focus {{ border-color: {accent}; }}

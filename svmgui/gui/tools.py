@@ -28,7 +28,7 @@ def begin_gesture(canvas: "Canvas", place: QPointF, *, right: bool, extend: bool
     if canvas.tool == "erase":
         return Stroke(canvas, place, lambda at, stroke: _erase(canvas, at, stroke))
     distances = _distances(canvas, place)
-    nearest = distances.argmin(keepdims=True) if len(distances) else NO_ROWS
+    nearest = distances.argmin(axis=0, keepdims=True) if len(distances) else NO_ROWS
     grabbed = nearest[distances[nearest] < GRAB_DISTANCE]
     if canvas.tool == "select":
         if not len(grabbed) or extend:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -87,7 +87,7 @@ class Choice(QComboBox):
         self.activated.connect(lambda: chosen(self.value))
 
     @property
-    def value(self) -> object:
+    def value(self) -> Any:
         return list(self._options)[self.currentIndex()] if self._options else None
 
     def offer(self, options: Mapping) -> None:

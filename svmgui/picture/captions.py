@@ -12,7 +12,7 @@ from svmgui.picture.zones import LEVEL_SHIFT
 
 
 class Caption(NamedTuple):
-    """A text, and places for it in pixels, best first. The painter takes one that hides no point."""
+    """A text, and places for it in pixels, best first. One that hides no point is taken."""
 
     text: str
     places: list[tuple[float, float]]

@@ -36,7 +36,7 @@ def marks_of(
     model: Model, data: Dataset | None, predicted: Ints | None, m: int | None, watch: Watch
 ) -> Marks:
     """Of the whole model, or of machine m. Without `data` there are only the support vectors."""
-    machines = model.machines if m is None else model.machines.only(m)
+    machines = model.machines if m is None else model.machines.take([m])
     free = bounded = wrong = _NONE
     if model.settings.loss == "hinge" and len(machines.rows):
         term = np.full(
@@ -69,7 +69,7 @@ def _geometry(model: Model, m: int) -> Geometry | None:
     w, bias = np.array([weights[1, 0], weights[0, 1]]), float(weights[0, 0])
     if not w.any():
         return None
-    machine = model.machines.only(m)
+    machine = model.machines.take([m])
     points = np.column_stack([machine.x, machine.y])[machine.bounded]
     shortfall = np.sign(machine.coef[machine.bounded]) - (points @ w + bias)
     return Geometry(w, bias, points, points + shortfall[:, None] * w / (w @ w))

@@ -8,7 +8,7 @@ from svmgui.core.arrays import Floats, Ints
 from svmgui.core.compiled import compiled, in_place
 from svmgui.picture.zones import Zoning, values_at, zone_codes
 
-_STRIDE = 5  # pixel edges from one vertex to the next
+_STRIDE = 6  # pixel edges from one vertex to the next
 _BISECTIONS = 4
 
 

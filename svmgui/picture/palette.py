@@ -1,5 +1,7 @@
 """A colour and a marker shape for each class."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from svmgui.core.arrays import Floats
@@ -10,6 +12,7 @@ SHAPES = ("circle", "square", "triangle", "diamond", "wedge", "plus", "star", "h
 GREY = "#8a919c"
 
 
+@lru_cache(256)
 def style_colour(style: int) -> str:
     """Each further round of the palette is darker or lighter."""
     lap, place = divmod(style, len(_COLOURS))
@@ -26,6 +29,7 @@ def channels(colour: str) -> Floats:
     return np.array(list(bytes.fromhex(colour[1:])), dtype=float)
 
 
+@lru_cache(1024)
 def blend(colour: str, other: str, amount: float) -> str:
     mixed = channels(colour) * (1 - amount) + channels(other) * amount
     return "#" + bytes(mixed.round().astype(np.uint8)).hex()

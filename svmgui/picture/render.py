@@ -79,7 +79,7 @@ def render(
         return _one_machine(model, viewport, look, inks, watch, ratio)
     if look.view == "probability" and model.platt is not None:
         return _probability(model, viewport, look, inks, watch, ratio)
-    step = field_step(model, viewport, round(8 * ratio))
+    step = field_step(model, viewport, _longest_step(ratio))
     votes = look.view == "votes"
     focus = WINNER if look.focus is None or not votes else look.focus
     level = VOTES if votes else NO_LEVEL
@@ -103,6 +103,11 @@ def duel_outline(
         first, second = (field_of(model.only(m), viewport, step, watch) for m in pair)
         values = first - second
     return [line.points for line in _scan(Zoning(_DUEL), values, step, viewport, watch).outlines()]
+
+
+def _longest_step(ratio: float, *, kinked: bool = False) -> int:
+    """In pixels. Probabilities and closest duels bend more sharply than the machines do."""
+    return round((5 if kinked else 8) * max(ratio, 1))
 
 
 def _scan(zoning: Zoning, values: Floats, step: int, viewport: Viewport, watch: Watch) -> _Layer:
@@ -131,7 +136,7 @@ def _one_machine(
         whole = look._replace(machine=None, focus=None)
         return render(model.only(look.machine), viewport, whole, inks, watch, ratio)
     step = field_step(
-        model, viewport, round((4 if model.rule.kind == WESTON_WATKINS else 8) * ratio)
+        model, viewport, _longest_step(ratio, kinked=model.rule.kind == WESTON_WATKINS)
     )
     values = _own_duel_field(model, look.machine, viewport, step, watch)
     return _draw(
@@ -143,7 +148,7 @@ def _probability(
     model: Model, viewport: Viewport, look: Look, inks: Inks, watch: Watch, ratio: float
 ) -> Picture:
     count = len(model.classes)
-    step = field_step(model, viewport, round((4 if count < 8 else 8) * ratio))
+    step = field_step(model, viewport, _longest_step(ratio, kinked=count < 8))
     values = field_of(model, viewport, step, watch)
     labels = _scan(Zoning(model.rule), values, step, viewport, watch)
     bands = np.array_split(values, 8 if count > 5 else 1, axis=1)

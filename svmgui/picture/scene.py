@@ -49,6 +49,12 @@ class Fit:
     def infos(self) -> list[ClassInfo]:
         return [self.document.classes[k] for k in self.classes]
 
+    @property
+    def accuracy(self) -> float:
+        """On the training points."""
+        assert self.data is not None
+        return float(np.mean(self.predicted == self.data.labels))
+
     def machine_names(self) -> list[str]:
         names = dict(enumerate(info.name for info in self.infos)) | {REST: "the rest"}
         return [f"{names[a]} vs {names[b]}" for a, b in self.model.machines.sides.tolist()]
@@ -82,7 +88,7 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
     if before and earlier and _same_machines(before, document):
         model, seconds = replace(before.model, settings=settings), before.seconds
     else:
-        warm = WarmStart(before.model, _follow_rows(earlier, data)) if before and earlier else None
+        warm = _warm_start(before.model, earlier, data) if before and earlier else None
         model = replace(train(data, settings, watch, warm), columns=document.columns[:2])
         seconds = time.perf_counter() - start
     return fit_of(document, model, watch, seconds)
@@ -148,8 +154,8 @@ def _same_machines(before: Fit, document: Document) -> bool:
     return old == new and document.same_points(before.document)
 
 
-def _follow_rows(old: Dataset, new: Dataset) -> Ints:
-    """Where each old row is now. An edit keeps the order, so match from both ends."""
+def _warm_start(model: Model, old: Dataset, new: Dataset) -> WarmStart:
+    """An edit keeps the order of the rows, so they are matched from both ends."""
     rows = np.arange(len(old.X))
     added = len(new.X) - len(old.X)
     if added < 0:
@@ -160,4 +166,6 @@ def _follow_rows(old: Dataset, new: Dataset) -> Ints:
             rows[head:] >= max(len(rows) - tail, head - added), rows[head:] + added, -1
         )
     rows[new.labels[rows] != old.labels] = -1
-    return rows
+    same = (rows >= 0) & (new.X[:, 0][rows] == old.X[:, 0]) & (new.X[:, 1][rows] == old.X[:, 1])
+    matched = np.bincount(old.labels[same], minlength=len(old.classes))
+    return WarmStart(model, rows, (matched == old.counts) & (matched == new.counts))

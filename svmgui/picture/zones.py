@@ -114,14 +114,17 @@ def scan(zoning: Zoning, field: Floats, step: int, errors: Floats, stop: Ints) -
 def values_at(field: Floats, step: int, x: Floats, y: Floats) -> Floats:
     """The interpolated values at positions in pixels."""
     values = np.empty((len(field), len(x)))
+    columns = field.shape[2]
+    corner, u, v = np.empty(len(x), np.uint64), np.empty(len(x)), np.empty(len(x))
     for p in range(len(x)):
-        u, v = x[p] / step, y[p] / step
-        i, j = min(int(u), field.shape[2] - 2), min(int(v), field.shape[1] - 2)
-        u, v = u - i, v - j
-        for m in range(len(field)):
-            upper = field[m, j, i] * (1 - u) + field[m, j, i + 1] * u
-            lower = field[m, j + 1, i] * (1 - u) + field[m, j + 1, i + 1] * u
-            values[m, p] = upper * (1 - v) + lower * v
+        i, j = min(int(x[p] / step), columns - 2), min(int(y[p] / step), field.shape[1] - 2)
+        corner[p], u[p], v[p] = j * columns + i, x[p] / step - i, y[p] / step - j
+    for m, f in enumerate(field.reshape(len(field), -1)):
+        right, below, across = f[1:], f[columns:], f[columns + 1 :]
+        for p, node in enumerate(corner):
+            upper = f[node] + (right[node] - f[node]) * u[p]
+            lower = below[node] + (across[node] - below[node]) * u[p]
+            values[m, p] = upper + (lower - upper) * v[p]
     return values
 
 

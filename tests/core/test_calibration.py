@@ -23,22 +23,38 @@ def test_the_sigmoid_is_the_posterior_mode(shift):
         for values, target in ((positives, 1 - 0.25 / 14), (negatives, 0.25 / 42)):
             z = a * (values - 0.4) / 2 + b
             total -= (target * log_expit(z) + (1 - target) * log_expit(-z)).sum()
-        return total + 1.2 * (a / 2.5 - ab[0]) + (b - np.log(0.3)) ** 2 / (0.16 + np.log(0.3) ** 2 / 4) / 2
+        return (
+            total
+            + 1.2 * (a / 2.5 - ab[0])
+            + (b - np.log(0.3)) ** 2 / (0.16 + np.log(0.3) ** 2 / 4) / 2
+        )
 
     log_a, b = minimize(cost, [0, 0], tol=1e-10).x
-    assert fit_sigmoid(positives, negatives, 0.4, 2.0, 0.3) == pytest.approx((np.exp(log_a) / 2, b - np.exp(log_a) * 0.2), abs=1e-4)
+    assert fit_sigmoid(positives, negatives, 0.4, 2.0, 0.3) == pytest.approx(
+        (np.exp(log_a) / 2, b - np.exp(log_a) * 0.2), abs=1e-4
+    )
 
 
 def test_coupling_minimises_wu_lin_and_wengs_objective():
     X, y = blobs(100, 4)
     svm = SVM().fit(X, y)
     A, B = svm._model.platt.T
-    for duels, found in zip(expit(A * svm.machine_values(X[:8]) + B), svm.predict_proba(X[:8]), strict=True):
+    for duels, found in zip(
+        expit(A * svm.machine_values(X[:8]) + B), svm.predict_proba(X[:8]), strict=True
+    ):
 
         def misfit(p, duels=duels):
-            return sum(((1 - r) * p[a] - r * p[b]) ** 2 for r, (a, b) in zip(duels, combinations(range(4), 2), strict=True))
+            return sum(
+                ((1 - r) * p[a] - r * p[b]) ** 2
+                for r, (a, b) in zip(duels, combinations(range(4), 2), strict=True)
+            )
 
-        best = minimize(misfit, np.full(4, 0.25), constraints={"type": "eq", "fun": lambda p: p.sum() - 1}, tol=1e-15)
+        best = minimize(
+            misfit,
+            np.full(4, 0.25),
+            constraints={"type": "eq", "fun": lambda p: p.sum() - 1},
+            tol=1e-15,
+        )
         assert found == pytest.approx(best.x, abs=1e-5)
 
 
@@ -47,10 +63,19 @@ def divergence_beside_scikit_learns(C):
     centres = np.array([[0, 1.2], [-1, -0.6], [1, -0.6]])
     for seed in range(12):
         random, y = np.random.default_rng(seed), np.arange(21) % 3
-        X, test = centres[y] + random.normal(0, 0.7, (21, 2)), centres[np.arange(300) % 3] + random.normal(0, 0.7, (300, 2))
+        X, test = (
+            centres[y] + random.normal(0, 0.7, (21, 2)),
+            centres[np.arange(300) % 3] + random.normal(0, 0.7, (300, 2)),
+        )
         truth = np.exp(-((test[:, None] - centres) ** 2).sum(axis=2) / 0.98)
-        models = (SVM(C=C, standardize=False), CalibratedClassifierCV(SVC(C=C, gamma=0.5), ensemble=False))
-        totals += [rel_entr(truth / truth.sum(axis=1)[:, None], m.fit(X, y).predict_proba(test)).sum() for m in models]
+        models = (
+            SVM(C=C, standardize=False),
+            CalibratedClassifierCV(SVC(C=C, gamma=0.5), ensemble=False),
+        )
+        totals += [
+            rel_entr(truth / truth.sum(axis=1)[:, None], m.fit(X, y).predict_proba(test)).sum()
+            for m in models
+        ]
     return totals[0] / totals[1]
 
 

@@ -25,16 +25,30 @@ SQUARE = [[0, 0], [1, 0], [0, 1], [1, 1]]
 @pytest.mark.parametrize("standardize", [True, False])
 def test_two_close_points_far_from_zero(strategy, standardize):
     X = [[1, 99999], [2, 99999]]
-    assert SVM(kernel="poly", degree=2, strategy=strategy, standardize=standardize).fit(X, [0, 1]).score(X, [0, 1]) == 1
+    assert (
+        SVM(kernel="poly", degree=2, strategy=strategy, standardize=standardize)
+        .fit(X, [0, 1])
+        .score(X, [0, 1])
+        == 1
+    )
 
 
 @every_strategy
 def test_a_monstrous_polynomial_ends_and_is_honest(strategy):
     iris = read_points(samples()["iris"].path)
-    chosen = {"kernel": "poly", "degree": 8, "gamma": 4000, "standardize": False, "strategy": strategy}
+    chosen = {
+        "kernel": "poly",
+        "degree": 8,
+        "gamma": 4000,
+        "standardize": False,
+        "strategy": strategy,
+    }
     svm = SVM(**chosen).fit(iris.X, iris.labels)
     assert np.isfinite(svm.predict_proba(iris.X)).all()
-    assert not all(m.converged for m in svm.machines_) or kkt_violation(svm, iris.X, iris.labels) < 2e-3
+    assert (
+        not all(m.converged for m in svm.machines_)
+        or kkt_violation(svm, iris.X, iris.labels) < 2e-3
+    )
     assert len(cross_validate(dataset_of(iris.X, iris.labels), Settings(**chosen)).rows) == 150
 
 
@@ -43,11 +57,16 @@ def test_a_monstrous_polynomial_ends_and_is_honest(strategy):
 def test_units_do_not_matter(strategy, factor, shift):
     X, y = blobs(60, 3)
     moved = X * factor + shift
-    assert (SVM(strategy=strategy).fit(moved, y).predict(moved) == SVM(strategy=strategy).fit(X, y).predict(X)).all()
+    assert (
+        SVM(strategy=strategy).fit(moved, y).predict(moved)
+        == SVM(strategy=strategy).fit(X, y).predict(X)
+    ).all()
 
 
 @every_strategy
-@pytest.mark.parametrize(("value", "words"), [(math.nan, "index 1"), (math.inf, "index 1"), (1e300, "too large")])
+@pytest.mark.parametrize(
+    ("value", "words"), [(math.nan, "index 1"), (math.inf, "index 1"), (1e300, "too large")]
+)
 def test_impossible_coordinates_are_refused(strategy, value, words):
     with pytest.raises(SvmguiError, match=words):
         SVM(strategy=strategy, standardize=False).fit([[0, 0], [value, 1], [2, 2]], [0, 1, 2])
@@ -74,7 +93,13 @@ def test_twins_in_two_classes(strategy, kernel):
 @every_strategy
 @pytest.mark.parametrize(
     ("X", "y", "kernel"),
-    [([[1, 1], [1, 1]], [0, 1], "rbf"), (SQUARE, [0, 1, 1, 0], "linear"), ([*SQUARE, [5, 5]], [0, 1, 1, 0, 2], "linear"), (*blobs(3000, 3), "poly"), (*blobs(3000, 3), "rbf")],
+    [
+        ([[1, 1], [1, 1]], [0, 1], "rbf"),
+        (SQUARE, [0, 1, 1, 0], "linear"),
+        ([*SQUARE, [5, 5]], [0, 1, 1, 0, 2], "linear"),
+        (*blobs(3000, 3), "poly"),
+        (*blobs(3000, 3), "rbf"),
+    ],
 )
 def test_an_impossible_hard_margin_is_refused(strategy, X, y, kernel):
     with pytest.raises(SvmguiError, match="cannot be separated"):
@@ -83,9 +108,13 @@ def test_an_impossible_hard_margin_is_refused(strategy, X, y, kernel):
 
 @every_strategy
 def test_the_unit_square_by_hand(strategy):
-    svm = SVM(strategy=strategy, kernel="linear", C=5, standardize=False).fit(SQUARE, [-1, -1, -1, 1])
+    svm = SVM(strategy=strategy, kernel="linear", C=5, standardize=False).fit(
+        SQUARE, [-1, -1, -1, 1]
+    )
     (machine,) = svm.machines_
-    assert (*machine.coef @ machine.support_vectors, machine.bias) == pytest.approx((2, 2, -3), abs=1e-9)
+    assert (*machine.coef @ machine.support_vectors, machine.bias) == pytest.approx(
+        (2, 2, -3), abs=1e-9
+    )
     assert machine.margin == pytest.approx(2 / 8**0.5)
     assert svm.set_params(C=1).fit(SQUARE, [-1, -1, -1, 1]).predict(SQUARE).tolist() == [-1] * 4
 
@@ -147,7 +176,9 @@ def test_the_order_of_rows_does_not_matter(strategy):
 
 
 @every_strategy
-@pytest.mark.parametrize("classes", [[99, 100], [-1, 1], [2, 10], ["2", "10", "b"], list(range(31))])
+@pytest.mark.parametrize(
+    "classes", [[99, 100], [-1, 1], [2, 10], ["2", "10", "b"], list(range(31))]
+)
 def test_numbers_sort_as_numbers(strategy, classes):
     X = np.column_stack([np.arange(len(classes)) % 6, np.arange(len(classes)) // 6])
     svm = SVM(strategy=strategy, standardize=False).fit(X[::-1], classes[::-1])
@@ -157,14 +188,36 @@ def test_numbers_sort_as_numbers(strategy, classes):
 @st.composite
 def degenerate(draw):
     """Few distinct places, on a line or not, at any scale and offset."""
-    random, size = np.random.default_rng(draw(st.integers(0, 10**6))), draw(st.sampled_from([2, 3, 5, 12, 40]))
-    X = draw(st.sampled_from([random.integers(0, 2, (size, 2)), random.integers(0, 4, (size, 2)), random.normal(size=(size, 2))])) * 1.0
+    random, size = (
+        np.random.default_rng(draw(st.integers(0, 10**6))),
+        draw(st.sampled_from([2, 3, 5, 12, 40])),
+    )
+    X = (
+        draw(
+            st.sampled_from(
+                [
+                    random.integers(0, 2, (size, 2)),
+                    random.integers(0, 4, (size, 2)),
+                    random.normal(size=(size, 2)),
+                ]
+            )
+        )
+        * 1.0
+    )
     if draw(st.booleans()):
         X[:, 1] = X[:, 0] * draw(st.sampled_from([0, 1, -3]))
     X += random.normal(size=X.shape) * draw(st.sampled_from([0, 0, 1e-14, 1e-7]))
     X[0] *= draw(st.sampled_from([1, 1, 1e8]))
-    scale = 10.0 ** np.array(draw(st.sampled_from([(0, 0), (0, 0), (3, -3), (-8, -8), (12, 12), (-290, 290), (-200, -200), (70, 0)])))
-    return X * scale + draw(st.sampled_from([0, 0, 1e3, 1e9])), random.permutation(size) % draw(st.integers(2, 4))
+    scale = 10.0 ** np.array(
+        draw(
+            st.sampled_from(
+                [(0, 0), (0, 0), (3, -3), (-8, -8), (12, 12), (-290, 290), (-200, -200), (70, 0)]
+            )
+        )
+    )
+    return X * scale + draw(st.sampled_from([0, 0, 1e3, 1e9])), random.permutation(size) % draw(
+        st.integers(2, 4)
+    )
 
 
 @settings(max_examples=700)
@@ -200,7 +253,12 @@ def test_a_fit_is_sound_or_says_it_is_not_or_is_refused(problem, chosen):
 
 @pytest.mark.parametrize(
     ("size", "more"),
-    [(150_000, {"kernel": "sigmoid"}), (100_000, {"gamma": 3000}), (20_000, {"strategy": "weston-watkins", "gamma": 300}), (20_000, {"loss": "logistic", "gamma": 10})],
+    [
+        (150_000, {"kernel": "sigmoid"}),
+        (100_000, {"gamma": 3000}),
+        (20_000, {"strategy": "weston-watkins", "gamma": 300}),
+        (20_000, {"loss": "logistic", "gamma": 10}),
+    ],
 )
 def test_a_long_fit_is_cancelled_from_within(size, more):
     """Uncancelled, each of these takes many seconds and reports progress hundreds of times."""

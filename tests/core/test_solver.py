@@ -16,7 +16,17 @@ from svmgui.core.kernels import kernel_matrix, kernel_of
 from svmgui.core.settings import Settings
 from svmgui.core.sums import Sources, add_kernel_sum
 from svmgui.core.training import WarmStart, dataset_of, train
-from tests.problems import DEFINITE, KERNELS, STRATEGIES, blobs, costs, dense, gram, kkt_violation, solve_qp
+from tests.problems import (
+    DEFINITE,
+    KERNELS,
+    STRATEGIES,
+    blobs,
+    costs,
+    dense,
+    gram,
+    kkt_violation,
+    solve_qp,
+)
 
 
 def objective(svm, vectors, coef):
@@ -32,9 +42,15 @@ def test_a_machine_agrees_with_libsvm(kernel, size, C):
     theirs = SVC(**shared, tol=1e-6).fit(X, y)
     (machine,) = ours.machines_
     best = objective(ours, theirs.support_vectors_, theirs.dual_coef_[0])
-    assert best * (1 - 1e-8) <= objective(ours, machine.support_vectors, machine.coef) <= best * (1 + 1e-4)
+    assert (
+        best * (1 - 1e-8)
+        <= objective(ours, machine.support_vectors, machine.coef)
+        <= best * (1 + 1e-4)
+    )
     # LIBSVM keeps its kernel in single precision.
-    assert ours.decision_function(X) == pytest.approx(theirs.decision_function(X), abs=2e-3 * max(C / 10, 1), rel=2e-3)
+    assert ours.decision_function(X) == pytest.approx(
+        theirs.decision_function(X), abs=2e-3 * max(C / 10, 1), rel=2e-3
+    )
 
 
 @pytest.mark.parametrize("kernel", DEFINITE)
@@ -42,20 +58,35 @@ def test_a_large_C_agrees_with_a_qp_solver(kernel):
     X, y = blobs(80, 2, seed=3)
     svm = SVM(kernel=kernel, C=1e5, class_weight="balanced", standardize=False).fit(X, y)
     sign = 2.0 * y - 1
-    _, best = solve_qp(gram(svm, X, X) * np.outer(sign, sign), np.ones(80), sign[None], costs(svm, y))
+    _, best = solve_qp(
+        gram(svm, X, X) * np.outer(sign, sign), np.ones(80), sign[None], costs(svm, y)
+    )
     assert objective(svm, X, dense(svm.machines_[0], 80)) == pytest.approx(best, rel=1e-6)
 
 
 @settings(max_examples=120)
 @given(
-    st.integers(0, 10**6), st.sampled_from([6, 25, 90, 400, 1300]), st.integers(2, 5), st.sampled_from(KERNELS),
-    st.sampled_from(STRATEGIES), st.floats(-2, 4), st.floats(-2, 1), st.sampled_from([None, "balanced", {0: 3.0}]),
+    st.integers(0, 10**6),
+    st.sampled_from([6, 25, 90, 400, 1300]),
+    st.integers(2, 5),
+    st.sampled_from(KERNELS),
+    st.sampled_from(STRATEGIES),
+    st.floats(-2, 4),
+    st.floats(-2, 1),
+    st.sampled_from([None, "balanced", {0: 3.0}]),
 )
 def test_the_kkt_conditions_hold(seed, size, classes, kernel, strategy, log_C, log_gamma, weights):
     size = min(size, 400) if strategy == "weston-watkins" else size
     X, y = blobs(size, classes, seed)
     gamma = min(10**log_gamma, 1) if kernel == "poly" else 10**log_gamma
-    svm = SVM(kernel=kernel, C=10**log_C, gamma=gamma, strategy=strategy, class_weight=weights, probability=False)
+    svm = SVM(
+        kernel=kernel,
+        C=10**log_C,
+        gamma=gamma,
+        strategy=strategy,
+        class_weight=weights,
+        probability=False,
+    )
     svm.fit(X, y)
     assert all(machine.converged for machine in svm.machines_)
     assert kkt_violation(svm, X, y) <= 1.01e-3
@@ -76,16 +107,24 @@ def test_the_hard_margin_is_the_limit_of_the_soft_one():
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
-@pytest.mark.parametrize(("sources", "points", "gamma"), [(2, 5, 1), (40, 700, 1), (900, 900, 0.01), (900, 900, 40)])
+@pytest.mark.parametrize(
+    ("sources", "points", "gamma"), [(2, 5, 1), (40, 700, 1), (900, 900, 0.01), (900, 900, 40)]
+)
 def test_every_way_of_summing_kernels_agrees_with_the_plain_sum(kernel, sources, points, gamma):
     random = np.random.default_rng(sources)
-    A, B, coef = random.normal(size=(sources, 2)), random.normal(0, 2, (points, 2)), random.normal(size=sources)
+    A, B, coef = (
+        random.normal(size=(sources, 2)),
+        random.normal(0, 2, (points, 2)),
+        random.normal(size=sources),
+    )
     svm = SVM(kernel=kernel, gamma=gamma, coef0=-0.7, degree=4)
     matrix, total = gram(svm, B, A), np.ones(points)
     own = kernel_of(Settings(**svm.get_params()))
     add_kernel_sum(own, Sources(*A.T.copy(), coef), *B.T.copy(), total, np.zeros(1, np.int64))
     assert (np.abs(total - 1 - matrix @ coef) <= 3e-14 * (np.abs(matrix) @ np.abs(coef) + 10)).all()
-    assert kernel_matrix(own, *B[:5].T.copy(), *A.T.copy()) == pytest.approx(matrix[:5], rel=1e-11, abs=2e-15)
+    assert kernel_matrix(own, *B[:5].T.copy(), *A.T.copy()) == pytest.approx(
+        matrix[:5], rel=1e-11, abs=2e-15
+    )
 
 
 @pytest.mark.parametrize("kernel", DEFINITE)
@@ -99,10 +138,14 @@ def test_warm_starts_end_where_a_cold_fit_does(kernel, strategy):
         X[random.integers(150)] += random.normal(size=2)
         chosen = Settings(**chosen.as_dict() | {"C": 10 ** random.uniform(0, 2)})
         model = train(dataset_of(X, y), chosen, warm=WarmStart(model))
-        assert model.values(X) == pytest.approx(train(dataset_of(X, y), chosen).values(X), abs=chosen.tol)
+        assert model.values(X) == pytest.approx(
+            train(dataset_of(X, y), chosen).values(X), abs=chosen.tol
+        )
 
 
-@pytest.mark.parametrize("more", [{}, {"strategy": "ovr", "loss": "logistic"}, {"strategy": "weston-watkins"}])
+@pytest.mark.parametrize(
+    "more", [{}, {"strategy": "ovr", "loss": "logistic"}, {"strategy": "weston-watkins"}]
+)
 def test_the_thread_count_changes_nothing(monkeypatch, more):
     X, y = blobs(1500, 5)
     answers = []
@@ -128,9 +171,15 @@ def test_the_same_source_runs_uncompiled(tmp_path):
     work = """[
         (svm := svmgui.SVM(**more).fit(X, y)).predict_proba(X).ravel().tolist()
         + svm.predict_grid(np.linspace(-1, 1, 40), np.linspace(-1, 1, 33)).ravel().tolist()
-        for more in ({}, {"kernel": "poly", "strategy": "dag"}, {"strategy": "weston-watkins"}, {"loss": "logistic"})
+        for more in (
+            {}, {"kernel": "poly", "strategy": "dag"},
+            {"strategy": "weston-watkins"}, {"loss": "logistic"},
+        )
     ]"""
-    code = f"import svmgui, numpy as np; X, y = np.load({str(tmp_path / 'data.npz')!r}).values(); print({work})"
-    printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    path = str(tmp_path / "data.npz")
+    code = f"import svmgui, numpy as np; X, y = np.load({path!r}).values(); print({work})"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code], env=os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    )
     here = eval(work, {"svmgui": sys.modules["svmgui"], "np": np, "X": X, "y": y})
     assert np.array(eval(printed)) == pytest.approx(np.array(here), abs=1e-4)

@@ -48,7 +48,14 @@ def plain(strategy, tie_break, values, classes, order):
     return plain_dag(f, classes) if strategy == "dag" else int(np.argmax(values))
 
 
-VARIANTS = [("ovr", "first"), ("vote", "first"), ("vote", "score"), ("eliminate", "first"), ("dag", "first"), ("weston-watkins", "first")]
+VARIANTS = [
+    ("ovr", "first"),
+    ("vote", "first"),
+    ("vote", "score"),
+    ("eliminate", "first"),
+    ("dag", "first"),
+    ("weston-watkins", "first"),
+]
 
 
 @pytest.mark.parametrize(("strategy", "tie_break"), VARIANTS)
@@ -56,32 +63,46 @@ VARIANTS = [("ovr", "first"), ("vote", "first"), ("vote", "score"), ("eliminate"
 def test_predictions_match_the_plain_version(strategy, tie_break, kernel):
     svm = SVM(kernel=kernel, strategy=strategy, tie_break=tie_break).fit(*blobs(100, 5, seed=1))
     points = np.random.default_rng(0).normal(0, 2, (400, 2))
-    width = {(m.positive, m.negative): m.margin if np.isfinite(m.margin) else 0 for m in svm.machines_}
+    width = {
+        (m.positive, m.negative): m.margin if np.isfinite(m.margin) else 0 for m in svm.machines_
+    }
     order = sorted(width, key=lambda pair: -width[pair])
     values = plain_values(svm, points)
     assert svm.machine_values(points) == pytest.approx(values, rel=1e-9, abs=1e-9)
-    assert svm.predict(points).tolist() == [plain(strategy, tie_break, row, 5, order) for row in values]
+    assert svm.predict(points).tolist() == [
+        plain(strategy, tie_break, row, 5, order) for row in values
+    ]
     assert (svm.decision_function(points).argmax(axis=1) == svm.predict(points)).all()
     votes = svm.vote_counts(points)
     assert (votes == (values > 0)).all() if strategy == "ovr" else (votes.sum(axis=1) == 10).all()
 
 
-@given(st.sampled_from(VARIANTS[1:5]), st.lists(st.sampled_from([-2.0, -1, 0, 1, 2]), min_size=10, max_size=10), st.permutations(range(10)))
+@given(
+    st.sampled_from(VARIANTS[1:5]),
+    st.lists(st.sampled_from([-2.0, -1, 0, 1, 2]), min_size=10, max_size=10),
+    st.permutations(range(10)),
+)
 def test_exact_ties_and_zeros(variant, values, order):
     strategy, tie_break = variant
     pairs = class_pairs(5)
-    kind = {"vote": strategies.VOTE, "eliminate": strategies.ELIMINATE, "dag": strategies.DAG}[strategy]
+    kind = {"vote": strategies.VOTE, "eliminate": strategies.ELIMINATE, "dag": strategies.DAG}[
+        strategy
+    ]
     order = np.argsort(pairs[:, 0] - pairs[:, 1]) if strategy == "dag" else np.array(order)
     rule = strategies.Rule(kind, 5, pairs, order, tie_break == "score")
     scores = strategies.class_scores(rule, np.array(values, float)[:, None].copy())
-    assert strategies.first_highest(scores)[0] == plain(strategy, tie_break, values, 5, pairs[order].tolist())
+    assert strategies.first_highest(scores)[0] == plain(
+        strategy, tie_break, values, 5, pairs[order].tolist()
+    )
 
 
 def test_the_worked_example_of_elimination():
     names = ["AB", "AC", "AD", "BC", "BD", "CD"]
     order = np.array([names.index(name) for name in ("AC", "AB", "AD", "BD", "CD", "BC")])
     values = np.array([[{"AC": -1.0, "BD": 1.0, "BC": 1.0}.get(name, -1.0)] for name in names])
-    survived, leaves_at = strategies.eliminate(strategies.Rule(strategies.ELIMINATE, 4, class_pairs(4), order, False), values)
+    survived, leaves_at = strategies.eliminate(
+        strategies.Rule(strategies.ELIMINATE, 4, class_pairs(4), order, False), values
+    )
     assert survived[:, 0].tolist() == [0, 3, 2, 1]  # B, after three duels
     assert leaves_at[:, 0].tolist() == [0, 6, 5, 3]
 
@@ -96,5 +117,7 @@ def test_voting_and_one_vs_rest_match_scikit_learn():
     peer = SVC(C=10, gamma=0.5, tol=1e-6, decision_function_shape="ovo")
     for strategy, theirs in (("vote", peer), ("ovr", OneVsRestClassifier(peer))):
         ours = SVM(strategy=strategy, standardize=False).fit(X, y)
-        assert ours.machine_values(X) == pytest.approx(theirs.fit(X, y).decision_function(X), abs=2e-3)
+        assert ours.machine_values(X) == pytest.approx(
+            theirs.fit(X, y).decision_function(X), abs=2e-3
+        )
         assert (ours.predict(X) == theirs.predict(X)).all()

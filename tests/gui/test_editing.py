@@ -31,7 +31,7 @@ def test_one_class_clears_the_picture_and_asks_for_another(user):
     user.keys("Ctrl+Z")
     assert (pixels(user.canvas) == blank).all()
     user.keys("Ctrl+Shift+Z", "Ctrl+Y")
-    assert user.document.X == pytest.approx(np.array([[-1, 0], [1, 0]]), abs=0.02)
+    assert pytest.approx(np.array([[-1, 0], [1, 0]]), abs=0.02) == user.document.X
 
 
 def test_each_drag_is_one_step_and_leaves_a_ghost(user):
@@ -120,9 +120,11 @@ def rename(user, number, name):
 def test_classes_keep_their_looks_when_others_go(user):
     styles = {info.name: info.style for info in user.document.classes}
     user.keys("2", "Shift+Del")
-    assert {info.name: info.style for info in user.document.classes} == {name: styles[name] for name in "ACD"}
+    assert {info.name: info.style for info in user.document.classes} == {
+        name: styles[name] for name in "ACD"
+    }
     rename(user, "1", "<b>Z</b> 好")
-    assert [(info.name, info.style) for info in user.document.classes][0] == ("<b>Z</b> 好", 0)
+    assert user.document.classes[0][:2] == ("<b>Z</b> 好", 0)
     assert user.shown_classes([(-1.8, 1.3)]) == ["<b>Z</b> 好"]
     rename(user, "3", "C")
     assert user.document.counts.tolist() == [30, 60]

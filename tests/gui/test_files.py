@@ -28,7 +28,10 @@ ODD_NAMES = ["<b>x</b>", "=1+1", 'a"b,c', "好瓜"]
 def table(tmp_path):
     X, y = blobs(80, 4, spread=0.5)
     path = tmp_path / "plain.csv"
-    path.write_text(csv_text(["mass (kg)", "<i>size", "kind"], [*(X * (100, 1)).T, np.array(ODD_NAMES)[y]]), "utf-8")
+    path.write_text(
+        csv_text(["mass (kg)", "<i>size", "kind"], [*(X * (100, 1)).T, np.array(ODD_NAMES)[y]]),
+        "utf-8",
+    )
     return path
 
 
@@ -43,14 +46,18 @@ def test_a_plain_table_opens_with_no_questions(user, table):
 
 def test_a_wide_sheet_is_previewed_and_its_columns_can_change_later(user, tmp_path):
     X, y = blobs(30, 2)
-    frame = pd.DataFrame({"species": np.array(["p", "q"])[y], "a": X[:, 0], "b": X[:, 1], "c": X[:, 0] ** 2})
+    frame = pd.DataFrame(
+        {"species": np.array(["p", "q"])[y], "a": X[:, 0], "b": X[:, 1], "c": X[:, 0] ** 2}
+    )
     frame.loc[3, "a"] = None
     with pd.ExcelWriter(tmp_path / "wide.xlsx") as book:
         frame.to_excel(book, sheet_name="first", index=False)
         frame[:20].to_excel(book, sheet_name="second", index=False)
     user.drop(tmp_path / "wide.xlsx")
     dialog = user.dialog(ImportDialog)
-    assert [box.currentText() for box in (dialog.x_column, dialog.y_column, dialog.label_column)] == ["a", "b", "species"]
+    assert [
+        box.currentText() for box in (dialog.x_column, dialog.y_column, dialog.label_column)
+    ] == ["a", "b", "species"]
     assert "29 points" in dialog.notes.toPlainText()
     user.choose(dialog.sheet, "second")
     user.wait()
@@ -73,7 +80,10 @@ def test_pasted_cells(user):
     assert user.document.X.tolist() == [[1.5, 2], [3.5, 1]]
 
 
-@pytest.mark.parametrize("content", [b"", b"just words\n", bytes(range(256)), b'{"format": "svmgui-project", "version": 9}'])
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"just words\n", bytes(range(256)), b'{"format": "svmgui-project", "version": 9}'],
+)
 def test_bad_input_leaves_the_document_alone(user, tmp_path, content):
     user.click((0, 0))
     before = user.document
@@ -162,7 +172,9 @@ def test_every_export(user, table, tmp_path):
     user.press(dialog.go)
     user.name_file(tmp_path / "d.csv")
     user.wait()
-    again, predicted = (read_points(tmp_path / "d.csv", label=name) for name in ("kind", "predicted"))
+    again, predicted = (
+        read_points(tmp_path / "d.csv", label=name) for name in ("kind", "predicted")
+    )
     assert (again.labels == read_points(table).labels).all()
     assert (predicted.labels == load_model(tmp_path / "m.json").predict(again.X)).all()
     user.press(user.controls.strategies["dag"])
@@ -193,7 +205,9 @@ def test_a_model_file_opens_without_its_data(user, table, tmp_path):
     assert user.canvas.backdrop.scene.marks.free == pytest.approx(marks.free)
     user.hover(user.canvas, user.spot(user.workspace.box[:2]))
     found = user.tab("Explain").explanation
-    assert found.probabilities == pytest.approx(model.probabilities(np.array([user.workspace.probe]))[:, 0])
+    assert found.probabilities == pytest.approx(
+        model.probabilities(np.array([user.workspace.probe]))[:, 0]
+    )
     user.click(user.workspace.box[:2], button=RIGHT)
     assert len(user.document.X) == len(model.support)
     assert "needs the training points" in user.tab("Evaluate").summary.text()
@@ -241,11 +255,19 @@ user.wait(lambda: False)
 def test_killed_windows_give_their_points_back(user):
     def start(clicks):
         command = [sys.executable, "-c", VICTIM, str(autosave.folder()), str(clicks)]
-        return subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)})
+        return subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        )
 
     def recover():
         windows = open_windows(None)
-        found = {len(w.workspace.document.X): w.workspace.document.X[0] for w in windows if w.workspace.modified}
+        found = {
+            len(w.workspace.document.X): w.workspace.document.X[0]
+            for w in windows
+            if w.workspace.modified
+        }
         for window in windows:
             window.close_unasked()
         return found

@@ -9,7 +9,17 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QColor
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QHeaderView, QLineEdit, QMessageBox, QScrollBar, QColorDialog
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QColorDialog,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QMessageBox,
+    QScrollBar,
+)
 
 from svmgui.formats.document import lettered_document
 from svmgui.formats.project import Project
@@ -64,7 +74,9 @@ def test_every_action_has_a_menu_item_and_its_own_shortcut(user):
     assert max(keys.values()) == 1
     user.keys("F1")
     sheet = user.dialog(ShortcutSheet).list
-    assert sum(sheet.topLevelItem(k).childCount() for k in range(1, sheet.topLevelItemCount())) == len(actions)
+    assert sum(
+        sheet.topLevelItem(k).childCount() for k in range(1, sheet.topLevelItemCount())
+    ) == len(actions)
 
 
 def test_controls_have_names_and_tab_goes_from_left_to_right(user):
@@ -72,9 +84,17 @@ def test_controls_have_names_and_tab_goes_from_left_to_right(user):
         user.tab(title)
     for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QAbstractItemView):
         for widget in user.window.centralWidget().findChildren(kind):
-            inner = isinstance(widget, QScrollBar | QHeaderView) or widget.window() is not user.window
-            if not inner and widget.isVisibleTo(widget.parentWidget()) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-                assert widget.accessibleName() or QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name), widget
+            inner = (
+                isinstance(widget, QScrollBar | QHeaderView) or widget.window() is not user.window
+            )
+            if (
+                not inner
+                and widget.isVisibleTo(widget.parentWidget())
+                and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            ):
+                assert widget.accessibleName() or QAccessible.queryAccessibleInterface(widget).text(
+                    QAccessible.Text.Name
+                ), widget
     user.keys(on=user.window.sidebar.classes)
     stops = []
     while not stops or stops[-1] is not user.window.tabs.tabBar():
@@ -100,10 +120,16 @@ def test_an_unexpected_error_is_shown_and_the_work_survives(user, monkeypatch, c
 
 
 @pytest.mark.parametrize("strategy", ["vote", "ovr"])
-@pytest.mark.parametrize(("factor", "shift"), [(1e300, 0), (1e-300, 0), (1, 1e9), ((0, 1), 5), ((0, 0), 5), ((1e6, 1), 0)], ids=str)
+@pytest.mark.parametrize(
+    ("factor", "shift"),
+    [(1e300, 0), (1e-300, 0), (1, 1e9), ((0, 1), 5), ((0, 0), 5), ((1e6, 1), 0)],
+    ids=str,
+)
 def test_odd_geometry_gets_a_sensible_view(user, strategy, factor, shift):
     X, y = blobs(30, 3, seed=11, spread=0.1)
-    document = lettered_document(X * factor + shift, y).with_settings(standardize=True, strategy=strategy)
+    document = lettered_document(X * factor + shift, y).with_settings(
+        standardize=True, strategy=strategy
+    )
     user.workspace.open(Project(document), "odd")
     assert user.shown_classes(document.X) == ["ABC"[k] for k in user.model.predict(document.X)]
     for notches in (200, -200, -200, 100):
@@ -119,4 +145,11 @@ from tests.gui.user import User
 application()
 canvas = User(Window()).canvas
 print(canvas.backdrop.image.width() / canvas.figure().plot.width())"""
-    assert float(subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"QT_SCALE_FACTOR": "2"})) == 2
+    assert (
+        float(
+            subprocess.check_output(
+                [sys.executable, "-c", code], env=os.environ | {"QT_SCALE_FACTOR": "2"}
+            )
+        )
+        == 2
+    )

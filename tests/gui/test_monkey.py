@@ -7,7 +7,14 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QMessageBox, QSlider, QTabBar
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QMessageBox,
+    QSlider,
+    QTabBar,
+)
 
 from svmgui.core.watch import Watch
 from svmgui.formats.model_file import model_text
@@ -18,8 +25,23 @@ from tests.gui.user import LEFT, RIGHT
 
 ACTIONS = int(os.environ.get("SVMGUI_MONKEY", 300))
 KEYS = [
-    *"PPPBESGXALMVTF123[].,+-", *["Ctrl+Z"] * 5, "Ctrl+Y", "Del", "Shift+Del", "Esc", "Ctrl+A", "Ctrl+N", "Ctrl+D", "Ctrl+R", "Ctrl+.", "Ctrl+C", "Ctrl+Shift+C", "Ctrl+V", "Ctrl+K",
-    *(f"Ctrl+{k}" for k in "111234"), *(f"Alt+{k}" for k in "12345"),
+    *"PPPBESGXALMVTF123[].,+-",
+    *["Ctrl+Z"] * 5,
+    "Ctrl+Y",
+    "Del",
+    "Shift+Del",
+    "Esc",
+    "Ctrl+A",
+    "Ctrl+N",
+    "Ctrl+D",
+    "Ctrl+R",
+    "Ctrl+.",
+    "Ctrl+C",
+    "Ctrl+Shift+C",
+    "Ctrl+V",
+    "Ctrl+K",
+    *(f"Ctrl+{k}" for k in "111234"),
+    *(f"Alt+{k}" for k in "12345"),
 ]
 
 
@@ -28,11 +50,17 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     chance, window, canvas = random.Random(seed), user.window, user.canvas
     (tmp_path / "model.json").write_text(model_text(user.model))
     (tmp_path / "bad").write_text("nothing here")
-    files = [tmp_path / "model.json", tmp_path / "bad", *(sample.path for sample in samples().values())]
+    files = [
+        tmp_path / "model.json",
+        tmp_path / "bad",
+        *(sample.path for sample in samples().values()),
+    ]
     user.press(window.sidebar.unfold)
 
     def any_of(kind):
-        return chance.choice([w for w in window.centralWidget().findChildren(kind) if w.isVisible()] or [canvas])
+        return chance.choice(
+            [w for w in window.centralWidget().findChildren(kind) if w.isVisible()] or [canvas]
+        )
 
     def spot(widget):
         return QPoint(chance.randrange(widget.width()), chance.randrange(max(widget.height(), 1)))
@@ -42,17 +70,31 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
 
     def point():
         X = user.document.X
-        return X[chance.randrange(len(X))] if len(X) and chance.random() < 0.4 else canvas.point_at(spot(canvas))
+        return (
+            X[chance.randrange(len(X))]
+            if len(X) and chance.random() < 0.4
+            else canvas.point_at(spot(canvas))
+        )
 
     moves = [
-        (8, lambda: user.keys(chance.choice(KEYS), on=canvas if canvas.isVisible() else window.tabs)),
+        (
+            8,
+            lambda: user.keys(
+                chance.choice(KEYS), on=canvas if canvas.isVisible() else window.tabs
+            ),
+        ),
         (4, lambda: user.click(point(), button=chance.choice([LEFT, RIGHT]))),
         (2, lambda: user.drag(point(), point())),
         (1, lambda: user.wheel(point(), chance.randint(-3, 3))),
         (2, lambda: QTest.mouseMove(window.windowHandle(), spot(window))),
         (3, lambda: poke(any_of(QAbstractButton))),
         (2, lambda: poke(any_of(chance.choice([QSlider, QTabBar, CellGrid])))),
-        (3, lambda: QTest.keyClick(any_of(QComboBox), chance.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))),
+        (
+            3,
+            lambda: QTest.keyClick(
+                any_of(QComboBox), chance.choice([Qt.Key.Key_Up, Qt.Key.Key_Down])
+            ),
+        ),
         (0.5, lambda: poke(window.stage.strip.viewport())),
         (0.5, lambda: user.drop(chance.choice(files), wait=False)),
         (0.3, lambda: window.resize(chance.randint(900, 1400), chance.randint(500, 800))),

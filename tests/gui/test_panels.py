@@ -69,7 +69,10 @@ def test_a_homework_answer_can_be_checked_and_copied(user):
     assert [row["role"] for row in rows] == ["outside the margin", *["on the margin"] * 3]
     user.type(user.controls.inputs["C"].field, "1")
     user.wait()
-    assert (user.banner.text.text(), user.banner.remedy.text()) == ("No point is predicted as B.", "Raise C")
+    assert (user.banner.text.text(), user.banner.remedy.text()) == (
+        "No point is predicted as B.",
+        "Raise C",
+    )
     user.press(user.banner.remedy)
     assert user.model.predict(user.document.X).tolist() == [0, 0, 0, 1]
 
@@ -114,13 +117,21 @@ def test_evaluation_names_its_data_and_selects_a_cell(user):
     panel = user.tab("Evaluate")
     assert panel.figures.outcome.accuracy == user.results.validation.outcome.accuracy
     QTest.mouseClick(panel.confusion, LEFT, pos=panel.confusion.cell_rect(0, 1).center().toPoint())
-    assert user.document.labels[user.workspace.selection].tolist() == [0] * panel.figures.outcome.confusion[0, 1]
+    assert (
+        user.document.labels[user.workspace.selection].tolist()
+        == [0] * panel.figures.outcome.confusion[0, 1]
+    )
     user.press(panel.split)
     user.wait()
     test = user.document.test
     assert (test.sum(), panel.source.currentText()) == (30, "Test set")
-    alone = SVM(gamma=8, C=100, standardize=False).fit(user.document.X[~test], user.document.labels[~test])
-    assert panel.figures.outcome.probabilities.T == pytest.approx(alone.predict_proba(user.document.X[test]), abs=1e-3)
+    alone = SVM(gamma=8, C=100, standardize=False).fit(
+        user.document.X[~test], user.document.labels[~test]
+    )
+    assert (
+        pytest.approx(alone.predict_proba(user.document.X[test]), abs=1e-3)
+        == panel.figures.outcome.probabilities.T
+    )
     user.press(panel.rejoin)
     assert not user.document.test.any()
 
@@ -134,7 +145,10 @@ def test_tune_then_test_on_a_second_file(user, tmp_path):
     expected = tune(SVM(standardize=scaling), user.document.X, user.document.labels)
     assert (panel.grid.accuracy == expected.accuracy).all()
     user.hover(panel.map, panel.map.cell_rect(10, 9).center().toPoint())
-    assert (user.canvas.backdrop.fit.model.settings.gamma, user.document.settings.gamma) == (100, 0.5)
+    assert (user.canvas.backdrop.fit.model.settings.gamma, user.document.settings.gamma) == (
+        100,
+        0.5,
+    )
     assert user.banner.text.text().startswith("Preview of C = 1000")
     grid = panel.grid
     QTest.mouseClick(panel.map, LEFT, pos=panel.map.cell_rect(0, 0).center().toPoint())
@@ -202,7 +216,9 @@ def test_the_replay_plays_on_the_canvas(user):
     QTest.keyClick(lesson.scrubber, Qt.Key.Key_Left)
     user.press(lesson.play)
     user.wait()
-    assert user.canvas.backdrop.fit.model.machines.norm == pytest.approx(user.model.machines.norm, rel=2e-3)
+    assert user.canvas.backdrop.fit.model.machines.norm == pytest.approx(
+        user.model.machines.norm, rel=2e-3
+    )
     user.tab("Explain")
     assert user.canvas.backdrop.fit.token is user.results.current.token
 
@@ -215,7 +231,9 @@ def test_compare_is_linked_and_a_click_adopts(user):
     user.wheel((0, 0), 2, view.tiles[0].plot)
     user.drag((0, 0), (1, 0), view.tiles[1].plot)
     user.hover(view.tiles[2].plot, user.spot((-1.5, 1.3), view.tiles[2].plot))
-    assert {tile.plot.backdrop.order.viewport for tile in view.tiles} == {view.tiles[0].plot.figure().viewport}
+    assert {tile.plot.backdrop.order.viewport for tile in view.tiles} == {
+        view.tiles[0].plot.figure().viewport
+    }
     assert [tile.answer.text() for tile in view.tiles[:5]] == ["→ A"] * 5
     classes = np.array([tile.plot.backdrop.scene.picture.classes & 63 for tile in view.tiles[:5]])
     assert f"{(classes != classes[0]).any(axis=0).mean():.1%}" in view.disagreement.summary.text()
@@ -231,7 +249,15 @@ def test_compare_is_linked_and_a_click_adopts(user):
 
 
 @pytest.mark.parametrize("classes", [2, 4, 31])
-@pytest.mark.parametrize("more", [*({"strategy": s} for s in STRATEGIES), {"loss": "logistic"}, {"loss": "squared", "strategy": "ovr"}], ids=str)
+@pytest.mark.parametrize(
+    "more",
+    [
+        *({"strategy": s} for s in STRATEGIES),
+        {"loss": "logistic"},
+        {"loss": "squared", "strategy": "ovr"},
+    ],
+    ids=str,
+)
 def test_every_panel_works_or_says_why(user, classes, more):
     open_blobs(user, 5 * classes + 10, classes, **more)
     user.keys(".", ".", ".")
@@ -242,7 +268,9 @@ def test_every_panel_works_or_says_why(user, classes, more):
     else:
         assert evaluate.figures.outcome.confusion.sum() == len(user.document.X)
     learn = user.tab("Learn")
-    smo = more.get("loss", "hinge") == "hinge" and (classes == 2 or more["strategy"] != "weston-watkins")
+    smo = more.get("loss", "hinge") == "hinge" and (
+        classes == 2 or more["strategy"] != "weston-watkins"
+    )
     for index, words in enumerate(["λ = 1/(2C) = 0.05", "line", "A = ", "Step " if smo else "SMO"]):
         user.pick_tab(learn.topics, index)
         assert words in learn.pages.currentWidget().facts.text()

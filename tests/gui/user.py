@@ -23,7 +23,11 @@ def pixels(widget):
 class User:
     def __init__(self, window):
         self.window, self.workspace, self.results = window, window.workspace, window.results
-        self.canvas, self.controls, self.banner = window.stage.canvas, window.sidebar.controls, window.stage.banner
+        self.canvas, self.controls, self.banner = (
+            window.stage.canvas,
+            window.sidebar.controls,
+            window.stage.banner,
+        )
         window.resize(1280, 720)
         window.show()
         assert QTest.qWaitForWindowExposed(window)
@@ -47,6 +51,7 @@ class User:
             QApplication.processEvents()
 
     def keys(self, *sequences, on=None):
+        QApplication.processEvents()
         while QApplication.focusWindow() is not self.window.windowHandle():  # no window manager
             self.window.activateWindow()
             QTest.qWait(5)
@@ -54,7 +59,9 @@ class User:
             on.setFocus()
         for sequence in sequences:
             combination = QKeySequence(sequence)[0]
-            QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
+            QTest.keyClick(
+                self.window.windowHandle(), combination.key(), combination.keyboardModifiers()
+            )
 
     def press(self, button):
         assert button.isVisible()
@@ -90,7 +97,9 @@ class User:
 
     def spot(self, point, plot=None):
         plot = plot or self.canvas
-        return ((plot.place_of(point) + QPointF(plot.figure().plot.topLeft())) * plot.magnification).toPoint()
+        return (
+            (plot.place_of(point) + QPointF(plot.figure().plot.topLeft())) * plot.magnification
+        ).toPoint()
 
     def click(self, *points, button=LEFT, modifier=PLAIN):
         for point in points:
@@ -112,14 +121,25 @@ class User:
 
     def wheel(self, point, notches, plot=None):
         place = QPointF(self.spot(point, plot))
-        turn = QWheelEvent(place, place, QPoint(), QPoint(0, 120 * notches), Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False)
+        turn = QWheelEvent(
+            place,
+            place,
+            QPoint(),
+            QPoint(0, 120 * notches),
+            Qt.MouseButton.NoButton,
+            PLAIN,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
         QApplication.sendEvent(plot or self.canvas, turn)
 
     def drop(self, path, *, wait=True):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
         for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(self.window, kind(QPoint(500, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+            QApplication.sendEvent(
+                self.window, kind(QPoint(500, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+            )
         if wait:
             self.wait()
 
@@ -150,7 +170,9 @@ class User:
         self.keys("Ctrl+E")
         dialog = self.dialog(ExportDialog)
         item = next(item for export, item in dialog.items.items() if export.extension == extension)
-        QTest.mouseClick(dialog.formats.viewport(), LEFT, pos=dialog.formats.visualItemRect(item).center())
+        QTest.mouseClick(
+            dialog.formats.viewport(), LEFT, pos=dialog.formats.visualItemRect(item).center()
+        )
         return dialog
 
     def export(self, path):
@@ -162,5 +184,10 @@ class User:
         """The names of the classes whose regions the canvas shows at these points."""
         self.wait()
         backdrop = self.canvas.backdrop
-        columns, rows = backdrop.scene.picture.viewport.to_pixels(np.array(points, float)).astype(int)
-        return [backdrop.fit.infos[code & 63].name for code in backdrop.scene.picture.classes[rows, columns]]
+        columns, rows = backdrop.scene.picture.viewport.to_pixels(np.array(points, float)).astype(
+            int
+        )
+        return [
+            backdrop.fit.infos[code & 63].name
+            for code in backdrop.scene.picture.classes[rows, columns]
+        ]

@@ -85,7 +85,9 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         from charset_normalizer import from_bytes
 
         # A table is not prose: judged as prose, the right reading may be dropped or ranked second.
-        matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"], threshold=1)
+        matches = from_bytes(
+            data, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"], threshold=1
+        )
         best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
             raise SvmguiError(

@@ -34,7 +34,7 @@ def read_workbook(
             _check_unpacked(data)
     check()
     with _refusing_damage():
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     found = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
     sheets = [entry.name for entry in found]
     hidden = {entry.name for entry in found if entry.visible != SheetVisibleEnum.Visible}
@@ -48,7 +48,7 @@ def read_workbook(
     for name in candidates:
         check()
         with _refusing_damage():
-            cells = book.get_sheet_by_name(name)
+            cells = book.get_sheet_by_name(name, load_merged_cells=False)
         rows = _rows(cells)
         top = top_rows(rows)
         try:
@@ -67,7 +67,10 @@ def read_workbook(
 
 def _others_are_filled(book: Any, sheets: list[str], name: str) -> bool:
     with _refusing_damage():
-        return any(book.get_sheet_by_name(other).height for other in sheets if other != name)
+        others = (other for other in sheets if other != name)
+        return any(
+            book.get_sheet_by_name(other, load_merged_cells=False).height for other in others
+        )
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

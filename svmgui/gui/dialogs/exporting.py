@@ -29,9 +29,10 @@ class ExportDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Export", "Export…")
         self._document = document
-        self.formats = QTreeWidget(
-            columnCount=2, headerHidden=True, rootIsDecorated=False, itemsExpandable=False
-        )
+        self.formats = QTreeWidget(columnCount=2)
+        self.formats.setHeaderHidden(True)
+        self.formats.setRootIsDecorated(False)
+        self.formats.setItemsExpandable(False)
         self.formats.setObjectName("choices")
         self.formats.setAccessibleName("Formats")
         self.formats.setIndentation(12)

@@ -31,7 +31,8 @@ _MOUSE = {
 class ShortcutSheet(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Shortcuts")
-        self.list = QTreeWidget(columnCount=2, headerHidden=True)
+        self.list = QTreeWidget(columnCount=2)
+        self.list.setHeaderHidden(True)
         self.list.setAccessibleName("Shortcuts")
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         groups = {"Mouse": _MOUSE}
@@ -50,7 +51,7 @@ class ShortcutSheet(Dialog):
 def report_error(parent: QWidget | None, error: BaseException) -> QMessageBox:
     details = f"svmgui {__version__}, Python {platform.python_version()}, {platform.platform()}\n\n"
     details += "".join(traceback.format_exception(error))
-    text = "Something went wrong inside svmgui. Your points are unharmed, and you can go on or save them."
+    text = "Something went wrong inside svmgui. Your points are unharmed: go on, or save them."
     box = message(parent, "Unexpected error", text, QMessageBox.Icon.Critical)
     box.setDetailedText(details)
     copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)

@@ -1,6 +1,5 @@
 """The part of a plot that is behind the points. It is painted in the worker."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +16,8 @@ from svmgui.picture.scene import Fit, Scene, scene_of
 from svmgui.picture.viewport import Viewport
 
 _WIDTHS = {"fine": 0.8, "margin": 1.25, "boundary": 1.6}
-_COARSE = 0.3
-_QUICK_TERMS = 5e4  # support vectors plus an allowance for each machine
+COARSE = 0.3
+_QUICK_TERMS = 2.5e4  # support vectors plus an allowance for each machine
 
 
 class Backdrop(NamedTuple):
@@ -50,14 +49,9 @@ class Order(NamedTuple):
                 draw_lines(painter, scene.picture, fit.document.X, self.theme, self.ratio)
         return Backdrop(fit, self, scene, image)
 
-    def paint_if_quick(self, fit: Fit, watch: Watch) -> Backdrop | None:
-        return self.paint(fit, watch) if _is_quick(fit) else None
-
-    def paint_in_stages(self, fit: Fit, watch: Watch) -> Iterator[Backdrop]:
-        """A slow picture comes coarse first."""
-        if not _is_quick(fit):
-            yield self._replace(ratio=_COARSE).paint(fit, watch)
-        yield self.paint(fit, watch)
+    def paint_soon(self, fit: Fit, watch: Watch) -> Backdrop:
+        """Coarsely, if the real thing would take more than a frame or two."""
+        return (self if _is_quick(fit) else self._replace(ratio=COARSE)).paint(fit, watch)
 
 
 def _is_quick(fit: Fit) -> bool:
@@ -72,7 +66,7 @@ def polygon(points: Floats) -> QPolygonF:
     """From (2, n) coordinates, with no loop in Python."""
     result = QPolygonF()
     result.resize(points.shape[1])
-    memory = shiboken6.Shiboken.VoidPtr(result.data(), points.size * 8, True)  # type: ignore[call-arg]
+    memory = shiboken6.Shiboken.VoidPtr(result.data(), points.size * 8, True)  # type: ignore[call-arg, arg-type]
     np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = points.T  # type: ignore[call-overload]
     return result
 
@@ -90,7 +84,7 @@ def draw_lines(painter: QPainter, picture: Picture, X: Floats, theme: Theme, rat
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     thinning = 0.7 if picture.viewport.width < 200 * ratio else 1.0
     for (stroke, colour), lines in sorted(picture.lines.items(), reverse=True):
-        painter.setPen(line_pen(stroke, colour, ratio * thinning))
+        painter.setPen(line_pen(stroke, colour, max(ratio * thinning, 0.45)))
         for line in lines:
             painter.drawPolyline(polygon(line))
     if not picture.captions or ratio < 0.5 or thinning < 1:

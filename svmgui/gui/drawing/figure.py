@@ -1,7 +1,7 @@
 """One whole plot: backdrop, points, axes and key."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -13,7 +13,7 @@ from svmgui.formats.document import Document
 from svmgui.gui.drawing import axes, key
 from svmgui.gui.drawing.backdrop import Backdrop, draw_lines
 from svmgui.gui.drawing.geometry import draw_geometry
-from svmgui.gui.drawing.markers import dots, marker, ring, stamp
+from svmgui.gui.drawing.markers import dots, draw_dots, marker, ring, stamp
 from svmgui.gui.theme import Theme
 from svmgui.picture.viewport import Box, Viewport, viewport_of
 
@@ -33,7 +33,7 @@ class Figure:
     backdrop: Backdrop | None = None
     selection: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
-    @property
+    @cached_property
     def plot(self) -> QRect:
         """Where the plane is."""
         if self.dress == "bare":
@@ -125,7 +125,7 @@ class Figure:
         selected = visible(document.X.take(self.selection, axis=0))
         if selected.shape[1] > _MOST_MARKERS:
             colour = np.array([QColor(theme.accent).rgba()])
-            painter.drawImage(0, 0, dots(selected, colour, viewport.width, viewport.height, 3))
+            draw_dots(painter, dots(selected, colour, viewport.width, viewport.height, 3))
         else:
             stamp(painter, ring("selected", radius, theme), selected, ratio)
         rings = [visible(places) for places in scene.marks[:3]] if scene else []
@@ -136,8 +136,7 @@ class Figure:
                 stamp(painter, ring(kind, radius, theme), places, ratio)
 
         if pixels.shape[1] > _MOST_MARKERS:
-            image = _dot_image(document, viewport, theme, faded, ratio or 3.0)
-            painter.drawImage(QRectF(0, 0, viewport.width, viewport.height), image)
+            draw_dots(painter, _dot_image(document, viewport, theme, faded))
             return False
         groups = 2 * document.labels[shown] + document.test[shown]
         for group in sorted(
@@ -166,16 +165,10 @@ def _placed(document: Document, viewport: Viewport) -> tuple[Floats, Flags]:
 
 @lru_cache(2)
 def _dot_image(
-    document: Document, viewport: Viewport, theme: Theme, faded: frozenset[int], ratio: float
+    document: Document, viewport: Viewport, theme: Theme, faded: frozenset[int]
 ) -> QImage:
     pixels, shown = _placed(document, viewport)
     symbols = [marker(info, 1, theme, faded=k in faded) for k, info in enumerate(document.classes)]
     colours = np.array([QColor(each.fill or "").rgba() for each in symbols], np.uint32)
-    size = max(
-        round(ratio * (2 if pixels.shape[1] * 6 < viewport.width * viewport.height else 1)), 1
-    )
-    # In a scattered order, so that the last class in the file does not bury the others.
-    order = np.arange(pixels.shape[1]) * 250_007 % pixels.shape[1]
-    dense = viewport.denser(ratio)
-    scattered = pixels.take(order, axis=1) * ratio
-    return dots(scattered, colours[document.labels[shown][order]], dense.width, dense.height, size)
+    roomy = pixels.shape[1] * 6 < viewport.width * viewport.height
+    return dots(pixels, colours[document.labels[shown]], viewport.width, viewport.height, 1 + roomy)

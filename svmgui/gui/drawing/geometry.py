@@ -58,7 +58,9 @@ def draw_geometry(
         _arrow(painter, second, second + half * across, theme, "")
         # Past the arrow's end, on whichever side has more room, so that it crosses no line.
         reach = half + 8 + (42 + 4 * len(unit)) * abs(across[0]) + 8 * abs(across[1])
-        ends = np.clip([second - reach * across, second + reach * across], (80, 14), size - (80, 14))
+        ends = np.clip(
+            [second - reach * across, second + reach * across], (80, 14), size - (80, 14)
+        )
         place = max(ends, key=lambda end: np.hypot(*(points[:, :2000].T - end).T).min(initial=1e9))
         _label(painter, place, f"2/‖w‖ = {2 / norm:.3g}{unit}", theme)
 

@@ -29,6 +29,7 @@ class Symbol(NamedTuple):
         painter.drawPath(outline(self.shape, self.radius).translated(x, y))
 
 
+@lru_cache(1024)
 def marker(
     info: ClassInfo, radius: float, theme: Theme, *, hollow: bool = False, faded: bool = False
 ) -> Symbol:
@@ -73,15 +74,21 @@ def stamp(painter: QPainter, symbol: Symbol, pixels: Floats, ratio: float | None
         painter.drawPixmapFragments(first, len(fragments), sprite)  # type: ignore[arg-type]
 
 
-def dots(pixels: Floats, colours: Ints, width: int, height: int, size: int) -> QImage:
-    """A square of `size` pixels for each point, on a clear image."""
-    image = np.zeros((height + size + 1, width + size + 1), np.uint32)
-    x, y = (pixels - (size - 1) / 2).clip(0).astype(np.intp)
-    places = y * image.shape[1] + x
-    for offset in range(size * size):
-        image.ravel()[offset // size * image.shape[1] + offset % size :][places] = colours
-    kind = QImage.Format.Format_ARGB32
-    return QImage(image.data, width, height, image.strides[0], kind).copy()
+def dots(pixels: Floats, colours: Ints, width: int, height: int, size: float) -> QImage:
+    """A clear image with a square, `size` points wide, for each place. Colours are 0xAARRGGBB."""
+    image = np.zeros((int(height / size) + 1, int(width / size) + 1), np.uint32)
+    x, y = (pixels * (1 / size)).astype(np.int32)
+    places, colours = y * image.shape[1] + x, np.broadcast_to(colours, len(x))
+    for turn in range(7):  # in turns, so that the last class in the file does not bury the others
+        image.ravel()[places[turn::7]] = colours[turn::7]
+    straight = QImage(image.data, image.shape[1], len(image), QImage.Format.Format_ARGB32)
+    result = straight.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    result.setDevicePixelRatio(1 / size)
+    return result
+
+
+def draw_dots(painter: QPainter, image: QImage) -> None:
+    painter.drawImage(QRectF(QPointF(), image.deviceIndependentSize()), image)
 
 
 @lru_cache(512)

@@ -1,6 +1,6 @@
 """The Explain tab: the answer at the probe, and the working."""
 
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -24,8 +24,12 @@ class ExplainPanel(QWidget):
         self._lit: tuple[int, int] | None = None
         self.setMouseTracking(True)
         self.setAccessibleName("Explanation")
-        for signal in (results.changed, self._workspace.probe_moved, self._workspace.theme_changed):
-            signal.connect(self._refresh)
+        self._soon = QTimer(self, singleShot=True, interval=50)  # the canvas's frames come first
+        self._soon.setObjectName("pending work")
+        self._soon.timeout.connect(self._refresh)
+        results.changed.connect(self._follow_model)
+        self._workspace.probe_moved.connect(self._refresh)
+        self._workspace.theme_changed.connect(self._refresh)
 
     def row_rect(self, index: int) -> QRect:
         top = _TOP + sum(row.height for row in self.rows[:index])
@@ -35,8 +39,6 @@ class ExplainPanel(QWidget):
         theme, top = self._workspace.theme, _TOP
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self._results.current is None and self._results.fitting.progress[2] > 0.25:
-                painter.setOpacity(0.35)  # of the model before the one that is being fitted
             for row in self.rows:
                 if top < event.rect().bottom() and top + row.height > event.rect().top():
                     if row.duel and row.duel == self._lit:
@@ -74,17 +76,14 @@ class ExplainPanel(QWidget):
             self._workspace.duel_lit.emit(duel)
             self.update()
 
+    def _follow_model(self) -> None:
+        if self.isVisible() and not self._soon.isActive():
+            self._soon.start()
+
     def _refresh(self) -> None:
         if not self.isVisible():
             return
         fit, workspace = self._results.fit, self._workspace
-        if (
-            fit
-            and self.explanation
-            and not self._results.current
-            and self.sender() is self._results
-        ):
-            return  # an edit, whose own fit is about to arrive
         self.explanation = None
         try:
             point = workspace.probe or (workspace.box.x, workspace.box.y)
@@ -119,7 +118,7 @@ class ExplainPanel(QWidget):
         rows += working_rows(explanation, infos)
         chances = explanation.probabilities
         if chances is not None and chances.max() > chances[explanation.label]:
-            text = f"The most probable class is {names[chances.argmax()]}, but the label is always the strategy's."
+            text = f"{names[chances.argmax()]} is more probable, but the strategy gives the label."
             rows[1] = self._paragraph(f"{sentence} {text}", warning=True, least_lines=2)
         pinned = self._workspace.pinned
         return [

@@ -89,9 +89,9 @@ class LossLesson(Lesson):
         rug = np.where(found.targets > 0, -0.16, -0.36)
         self.scatter(fit, found.rows, found.functional_margin.clip(-2, 3), rug)
         chart.setRange(xRange=(-2, 3), yRange=(-0.45, 3.2), padding=0.03)
-        total = loss_value(settings.loss, found.functional_margin).sum()
+        total = round(loss_value(settings.loss, found.functional_margin).sum(), 6)
         self.facts.setText(
-            f"Minimise  Σ loss + λ‖w‖²\nλ = 1/(2C) = {0.5 / settings.C:.4g},  Σ loss = {round(total, 6):.4g}"
+            f"Minimise  Σ loss + λ‖w‖²\nλ = 1/(2C) = {0.5 / settings.C:.4g},  Σ loss = {total:.4g}"
         )
 
 
@@ -137,7 +137,8 @@ class KernelLesson(Lesson):
         if squares:
             self.facts.setText("A circle about the origin becomes a straight line.")
             self.text.setText(
-                "Try the Rings sample. The kernel (x·z)² works with these features, and x·y, without computing them."
+                "Try the Rings sample. The kernel (x·z)² works with these features, and with "
+                "their cross term, without ever computing them."
             )
         elif model.rule.kind == WESTON_WATKINS:
             self.facts.setText("This class's score is linear along the horizontal axis.")
@@ -162,7 +163,8 @@ class PlattLesson(Lesson):
         self.column.insertWidget(0, self.rival)
         self.text.setText(
             "Each point stands at the f that it got from a machine that never saw it. The sigmoid "
-            "is fitted to them, with a weak prior. With more classes, the pairs' sigmoids are then coupled."
+            "is fitted to them, with a weak prior. With more classes, "
+            "the pairs' sigmoids are then coupled."
         )
 
     def subject(self, fit: Fit) -> object:

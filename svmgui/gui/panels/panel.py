@@ -11,7 +11,7 @@ from svmgui.picture.scene import Fit
 
 
 class Panel(QWidget):
-    """It is cleared as soon as its subject changes, and computed after a pause, if it is in sight."""
+    """Cleared as soon as its subject changes, and computed after a pause, if it is in sight."""
 
     def __init__(self, results: Results) -> None:
         super().__init__()

@@ -32,8 +32,8 @@ class ReplayLesson(Lesson):
         self._controls = holder(row(self.play, self.step, self.scrubber))
         self.column.insertWidget(0, self._controls)
         self.text.setText(
-            "Each step improves the two marked points' α, and the dual rises. The primal can never be "
-            "below it, so where they meet is the optimum. The accelerators are off here."
+            "Each step improves the two marked points' α, and the dual rises. The primal is "
+            "never below it, so where they meet is the optimum. The accelerators are off here."
         )
 
     def clear(self, reason: str) -> None:
@@ -60,7 +60,7 @@ class ReplayLesson(Lesson):
         chart, theme, frames = self.chart, self.workspace.theme, replay.frames
         long = frames[-1].steps >= len(frames)
         chart.start(theme, "frame (later ones span many steps)" if long else "step", "objective")
-        places, top = np.arange(len(frames)), 4 * abs(frames[-1].dual) or 1.0
+        places, top = np.arange(len(frames), dtype=float), 4 * abs(frames[-1].dual) or 1.0
         for name, colour, corner in (
             ("primal", "#e76300", top),
             ("dual", theme.accent, 0.08 * top),
@@ -86,7 +86,8 @@ class ReplayLesson(Lesson):
         self._cursor.setValue(index)
         ending = "" if replay.finished else " (not converged by then)"
         self.facts.setText(
-            f"Step {frame.steps:,} of {total:,}{ending}\nprimal {frame.primal:.6g},  dual {frame.dual:.6g}"
+            f"Step {frame.steps:,} of {total:,}{ending}\n"
+            f"primal {frame.primal:.6g},  dual {frame.dual:.6g}"
         )
 
     def _show_frame(self, index: int) -> None:

@@ -1,4 +1,4 @@
-"""A page of painted rows. Painting is far quicker than widgets, and the probe moves at every frame."""
+"""A page of painted rows: the probe moves at every frame, and widgets would be too slow."""
 
 from collections.abc import Callable
 from typing import NamedTuple

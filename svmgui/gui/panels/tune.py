@@ -40,8 +40,8 @@ class TunePanel(Panel):
         )
         self.verdict = label()
         self._advice = label(
-            "Point at a cell to preview it; click to use it. The best score is optimistic, since the "
-            "same folds chose it: a test set tells the truth.",
+            "Point at a cell to preview it; click to use it. The best score is optimistic, since "
+            "the same folds chose it: a test set tells the truth.",
             "note",
         )
         self.setLayout(

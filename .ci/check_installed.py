@@ -1,0 +1,31 @@
+"""Run from outside the checkout: the installed svmgui opens its samples and does its main job."""
+
+import os
+import time
+from pathlib import Path
+
+os.environ |= {
+    "QT_QPA_PLATFORM": "offscreen",
+    "XDG_CONFIG_HOME": str(Path.cwd()),
+    "XDG_DATA_HOME": str(Path.cwd()),
+}
+
+import svmgui
+from svmgui.cli import main
+from svmgui.formats.samples import samples
+from svmgui.gui.launch import Window, application
+
+assert Path(__file__).resolve().parents[1] != Path(svmgui.__file__).parents[1]
+app, window = application(), Window()
+window.show()
+assert not window.windowIcon().pixmap(32).isNull()
+for sample in samples().values():
+    window.opening.open_sample(sample)
+    while not window.idle:
+        app.processEvents()
+        time.sleep(0.005)
+    assert window.stage.canvas.backdrop.fit.accuracy > 0.9, sample.name
+window.close()
+assert main(["train", "penguins", "-o", "penguins.json"]) == 0
+assert svmgui.load_model("penguins.json").predict([[47, 14]])[0] == "Gentoo"
+print("The installed svmgui works.")

@@ -1,0 +1,68 @@
+"""Set up .venv with all that is needed, and then open the app or run the tests.
+
+python3 scripts/run.py [FILE]
+python3 scripts/run.py test [pytest's arguments]
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+TEST_PACKAGES = ["xvfb", "xauth", "libsvm-tools"]
+
+
+def install_debian_packages(names):
+    """Asks for root only if one is missing."""
+
+    def installed(name):
+        query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}\n", name, f"{name}t64"]
+        return "installed" in subprocess.run(query, capture_output=True, text=True).stdout.split()
+
+    if shutil.which("apt-get") and (missing := [name for name in names if not installed(name)]):
+        print("Installing with apt-get:", *missing, flush=True)
+        apt = ["sudo"] * bool(os.geteuid()) + [
+            "env",
+            "DEBIAN_FRONTEND=noninteractive",
+            "apt-get",
+            "-qq",
+        ]
+        subprocess.run([*apt, "update"], check=True)
+        subprocess.run([*apt, "install", "-y", *missing], check=True)
+
+
+def install_project(extras):
+    """Again only when pyproject.toml has changed."""
+    receipt, wanted = ROOT / ".venv" / f"installed{extras}", (ROOT / "pyproject.toml").read_bytes()
+    if not receipt.exists() or receipt.read_bytes() != wanted:
+        print("Installing svmgui and its libraries in .venv", flush=True)
+        subprocess.run([sys.executable, "-m", "venv", ROOT / ".venv"], check=True)
+        subprocess.run(
+            [PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"], check=True, cwd=ROOT
+        )
+        receipt.write_bytes(wanted)
+
+
+def main(arguments):
+    if sys.version_info < (3, 11):  # noqa: UP036
+        return "svmgui needs Python 3.11 or later."
+    sys.path.insert(0, str(ROOT))
+    from svmgui.gui.display import PACKAGES
+
+    testing = arguments[:1] == ["test"]
+    venv = ["python3-venv"] * (sys.base_prefix == "/usr")
+    try:
+        install_debian_packages([*venv, *PACKAGES.split(), *TEST_PACKAGES * testing])
+        install_project("[test]" if testing else "")
+    except (OSError, subprocess.CalledProcessError) as error:
+        return f"The set-up failed: {error}"
+    if testing:
+        return subprocess.call([PYTHON, "-m", "pytest", "-q", "-n", "2", *arguments[1:]], cwd=ROOT)
+    return subprocess.call([PYTHON, "-m", "svmgui", *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
