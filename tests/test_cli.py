@@ -10,7 +10,9 @@ import pytest
 
 from svmgui import SVM, __version__, load_model, read_points
 from svmgui.cli import main
+from svmgui.formats.document import lettered_document
 from svmgui.formats.points_out import csv_text
+from svmgui.formats.project import Project, project_text
 from svmgui.formats.samples import samples
 from tests.problems import blobs
 
@@ -67,6 +69,16 @@ def test_every_sample_is_listed_read_and_trained(run, tmp_path, name):
     assert (read_points("again.csv").X == read_points(samples()[name].path).X).all()
     run(f"train {name} -o m.json")
     assert load_model("m.json").get_params().items() >= samples()[name].settings.items()
+
+
+def test_a_project_serves_as_data(run, tmp_path):
+    (tmp_path / "p.svmgui").write_text(project_text(Project(lettered_document(*blobs(12, 2)))))
+    run("train p.svmgui -o m.json")
+    found = pd.read_csv(io.StringIO(run("predict m.json p.svmgui").out))
+    assert found[["x", "y"]].to_numpy() == pytest.approx(blobs(12, 2)[0])
+    assert "--x is for a table" in run("points p.svmgui --x 2", status=1).err
+    (tmp_path / "far.csv").write_text("x,y,class\n1.7e308,0,a\n-1.7e308,1,b\n")
+    assert "too large" in run("train far.csv", status=1).err
 
 
 def test_compare_and_tune(run):

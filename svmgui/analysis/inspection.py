@@ -70,10 +70,9 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
 
     z = targets * f
     inside = z < 1 - settings.tol
-    if settings.loss == "hinge":  # alpha tells the role more surely than a rounded f does
-        roles = np.where(bounded[rows] & inside, 2, np.where(alpha > 0, 1, 0))
-    else:
-        roles = np.where(inside, 2, np.where(z > 1 + settings.tol, 0, 1))
+    roles = np.where(inside, 2, np.where(z > 1 + settings.tol, 0, 1))
+    if settings.loss == "hinge":  # a free vector is on its margin, however f was rounded
+        roles[(alpha > 0) & ~bounded[rows]] = 1
     roles[(f > 0) != (targets > 0)] = 3
     norm = math.sqrt(machines.norm[m]) if machines.norm[m] >= 0 else math.nan
     return Inspection(rows, targets, alpha, f, roles, norm, float(primal), float(dual))

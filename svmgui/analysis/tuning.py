@@ -1,6 +1,6 @@
 """Cross-validated accuracy over a grid of C and one parameter of the kernel."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from numbers import Integral
@@ -81,9 +81,8 @@ def search(
     grid: Tuning,
     watch: Watch,
     folds: int = FOLDS,
-    filled: Callable[[], None] = lambda: None,
 ) -> Tuning:
-    """Fill in the grid. `filled` is called, from any thread, as each cell becomes known."""
+    """Fill in the grid. Another thread may read it meanwhile."""
     if not isinstance(folds, Integral) or folds < 2:
         raise SvmguiError(f"folds must be a whole number of at least 2, not {folds!r}.")
     watch.begin("Tuning")
@@ -109,7 +108,6 @@ def search(
             warm = WarmStart(model)
             if (total := correct[i, j].sum()) >= 0:
                 grid.accuracy[i, j] = total / scored
-                filled()
 
     scored = np.count_nonzero(fold != NEVER)
     watch.map(climb, list(product(range(len(grid.values)), range(len(splits)))))

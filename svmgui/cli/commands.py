@@ -22,13 +22,12 @@ from svmgui.core.settings import Settings
 from svmgui.core.training import Dataset
 from svmgui.formats import samples as bundled
 from svmgui.formats.atomic import read_bytes, refuse_to_overwrite, write_atomically
-from svmgui.formats.document import Document, Training, document_of, document_of_model
+from svmgui.formats.document import Document, Training, document_of
 from svmgui.formats.exports import export_model, refusal
-from svmgui.formats.model_file import parse_model, read_model
+from svmgui.formats.model_file import read_model
 from svmgui.formats.points_out import csv_text
 from svmgui.formats.predictions import points_csv, prediction_columns
-from svmgui.formats.project import Project, parse_project
-from svmgui.formats.stored import stored_kind
+from svmgui.formats.project import Project, parse_stored
 from svmgui.formats.tables import read_coordinates, read_points
 
 _TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
@@ -94,11 +93,14 @@ def train(arguments: Namespace) -> None:
 
 def predict(arguments: Namespace) -> None:
     model, sample = read_model(arguments.model), bundled.sample_named(arguments.data)
-    source = sample.path if sample else arguments.data
-    X, notes = read_coordinates(
-        source, model.columns, arguments.x, arguments.y, arguments.encoding, sheet=arguments.sheet
-    )
-    _note(notes)
+    if stored := _stored(arguments):
+        X = stored.document.X
+    else:
+        source, columns = sample.path if sample else arguments.data, (arguments.x, arguments.y)
+        X, notes = read_coordinates(
+            source, model.columns, *columns, arguments.encoding, sheet=arguments.sheet
+        )
+        _note(notes)
     work = len(X) * (len(model.machines.coef) + len(model.classes) ** 3 // 10)
     with watched() as watch, interpreted() if work < _TINY_PREDICTION else nullcontext():
         watch.begin("Predicting")
@@ -186,17 +188,26 @@ def samples(arguments: Namespace) -> None:
         )
 
 
+def _stored(arguments: Namespace) -> Project | None:
+    """DATA, if it is a project or a model and not a table."""
+    project = parse_stored(read_bytes(arguments.data)) if Path(arguments.data).is_file() else None
+    options = ("x", "y", "label", "encoding", "sheet")
+    if project and (given := [name for name in options if getattr(arguments, name, None)]):
+        raise SvmguiError(f"--{given[0]} is for a table, and {arguments.data} is not one.")
+    return project
+
+
 def _read(arguments: Namespace, given: dict[str, Any]) -> Project:
-    source, sample = arguments.data, bundled.sample_named(arguments.data)
-    data = read_bytes(source) if not sample and Path(source).is_file() else b""
-    kind = stored_kind(data)
-    if kind == "model":
+    source, sample, project = (
+        arguments.data,
+        bundled.sample_named(arguments.data),
+        _stored(arguments),
+    )
+    if project and project.document.model:
         if given:
             raise SvmguiError("A model is already trained, so it takes no settings.")
-        return Project(document_of_model(parse_model(data)))
-    if kind == "project":
-        project = parse_project(data)
-    else:
+        return project
+    if project is None:
         columns = (arguments.x, arguments.y, arguments.label, arguments.encoding)
         table = read_points(sample.path if sample else source, *columns, sheet=arguments.sheet)
         _note([] if sample else table.notes)

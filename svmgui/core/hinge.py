@@ -78,6 +78,7 @@ def fit_hinge(
         if stop[0] or (outcome == OUT_OF_STEPS and max_work <= 0):
             max_work = -np.inf
             break
+        _snap_to_bounds(dual, 1e-3 * training.tol / kernel_bound(training.kernel, dual.x, dual.y))
         converged[m] = outcome == CONVERGED
         bias[m], norm[m] = bias_and_norm(training.kernel, dual)
         end = start[m]
@@ -130,6 +131,19 @@ def bias_and_norm(kernel: Kernel, dual: Dual) -> tuple[float, float]:
 
 
 @in_place
+def _snap_to_bounds(dual: Dual, harmless: float) -> None:
+    """Rounding must not leave a coefficient free, for a free one would fix the bias."""
+    coef, largest = dual.coef, 0.0
+    for i in range(len(coef)):
+        largest = max(largest, abs(coef[i]))
+    reach = min(1e-11 * largest, harmless)
+    for i in range(len(coef)):
+        above, below = coef[i] - dual.lower[i], dual.upper[i] - coef[i]
+        if min(above, below) <= reach:
+            coef[i] = dual.lower[i] if above < below else dual.upper[i]
+
+
+@in_place
 def _resume(dual: Dual, members: Ints, rows: Ints, coef: Floats, known: Floats) -> bool:
     """Start from earlier coefficients, made feasible. `known` is scratch space, left all zero."""
     if len(rows) == 0:
@@ -139,7 +153,7 @@ def _resume(dual: Dual, members: Ints, rows: Ints, coef: Floats, known: Floats) 
             known[row] = coef[s]
     excess = size = 0.0
     for i, row in enumerate(members):
-        move(dual, i, known[row] * (1 + 1e-13))
+        move(dual, i, known[row])
         excess, size = excess + dual.coef[i], size + abs(dual.coef[i])
     for row in rows:
         known[row] = 0.0

@@ -37,7 +37,7 @@ def solve(
     everyone = np.arange(len(dual.coef))
     active, active_counted, rows = dual, counted, everyone
     drift = 0.0  # an estimate of the rounding error gathered in the gradient
-    work = 0.0
+    work, fresh = 0.0, True
     while True:
         n = len(rows)
         changes = changed_terms(active.x, active.y, active.coef, active_counted)
@@ -45,7 +45,9 @@ def solve(
         i, j, gap = worst_pair(active)
         reachable = max(tol, _EPSILON * bound * _total_size(dual.coef))
         out_of_steps = work >= budget or stop[0] != 0
-        if out_of_steps or not gap > reachable:
+        # A small problem that starts within tol is still made exact, or the start would show.
+        wants_polish = fresh and gap > tol * _EXACT and _is_small(active)
+        if out_of_steps or not (gap > reachable or wants_polish):
             if n < len(everyone):  # the last word is over every point
                 active, active_counted, rows = dual, counted, everyone
             elif out_of_steps:
@@ -69,7 +71,8 @@ def solve(
         work += _solve_small(kernel, part, aim, tol, min(budget - work, 1e8), scratch, stop)
         moved = _take_back(part.coef, chosen, active.coef, active_counted, whole, rows, dual.coef)
         drift += _EPSILON * bound * moved
-        if moved == 0:  # the steps have become too small to count
+        fresh = False
+        if moved == 0 and gap > reachable:  # the steps have become too small to count
             budget = 0.0
 
 

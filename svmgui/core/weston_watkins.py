@@ -30,6 +30,7 @@ from svmgui.core.watch import Watch
 MAX_VARIABLES = 100_000  # points x (classes - 1)
 _VIOLATORS = 96
 _MOST_FREE = 1024
+_NEIGHBOURS = 400
 _PENALTY = 30.0  # rho, relative to the kernel
 
 
@@ -157,7 +158,7 @@ def _improve(
 ) -> float:
     """Solve for the free variables and those that most want to leave their bound."""
     alpha, upper, gradient = tables.alpha.ravel(), tables.upper.ravel(), tables.gradient.ravel()
-    chosen = _working_set(alpha, upper, gradient)
+    chosen = _working_set(training, alpha, upper, gradient)
     part = empty_dual(len(chosen))
     own, rival = np.empty(len(chosen), np.int64), np.empty(len(chosen), np.int64)
     for a, variable in enumerate(chosen):
@@ -184,17 +185,33 @@ def _improve(
 
 
 @compiled
-def _working_set(alpha: Floats, upper: Floats, gradient: Floats) -> Ints:
-    free = 0
+def _working_set(training: Training, alpha: Floats, upper: Floats, gradient: Floats) -> Ints:
+    """The free variables, and those that most want to leave their bound.
+
+    If too many are free, the worst violator's neighbours instead: they are the ones it trades with.
+    """
+    n, free, worst, largest = len(training.x), 0, 0, 0.0
+    urge = np.empty(len(alpha))
     for v in range(len(alpha)):
-        free += (alpha[v] > 0) & (alpha[v] < upper[v])
+        urge[v] = max(
+            gradient[v] if alpha[v] < upper[v] else -np.inf,
+            -gradient[v] if alpha[v] > 0 else -np.inf,
+        )
+        free += 0 < alpha[v] < upper[v]
+        if urge[v] > largest:
+            worst, largest = v % n, urge[v]
     keys, mask = np.empty(len(alpha), np.int64), index_mask(len(alpha))
     for v in range(len(alpha)):
-        urge = -gradient[v] if alpha[v] > 0 else gradient[v]
-        if (alpha[v] > 0) & (alpha[v] < upper[v]):
-            urge = np.inf if free <= _MOST_FREE else abs(urge)
-        keys[v] = sort_key(urge, v, mask) if upper[v] > 0 else NO_KEY
-    threshold = cutoff(keys, free + _VIOLATORS if free <= _MOST_FREE else _MOST_FREE // 3)
+        if free <= _MOST_FREE:
+            merit = np.inf if 0 < alpha[v] < upper[v] else urge[v]
+        else:
+            across, up = (
+                training.x[v % n] - training.x[worst],
+                training.y[v % n] - training.y[worst],
+            )
+            merit = -(across**2 + up**2) if urge[v] >= 0 else -np.inf
+        keys[v] = sort_key(merit, v, mask) if merit > -np.inf else NO_KEY
+    threshold = cutoff(keys, free + _VIOLATORS if free <= _MOST_FREE else _NEIGHBOURS)
     count = 0
     for v in range(len(alpha)):
         if keys[v] > threshold:

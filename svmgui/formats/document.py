@@ -18,6 +18,7 @@ from svmgui.core.settings import PAIRWISE, Settings
 from svmgui.core.training import Dataset
 from svmgui.formats.tables import Points, parse_labels
 
+_FARTHEST = 1e303  # a view needs room beyond its points
 _LETTERS = [*ascii_uppercase, *("Z" + "".join(pair) for pair in product("ab", ascii_lowercase))]
 
 
@@ -47,6 +48,10 @@ class Document:
     settings: Settings = field(default_factory=lambda: Settings(standardize=False))
     columns: tuple[str, str, str] = ("x", "y", "class")
     model: Model | None = None  # an opened model file; the points are then its support vectors
+
+    def __post_init__(self) -> None:
+        if len(self.X) and not -_FARTHEST < self.X.min() <= self.X.max() < _FARTHEST:
+            raise SvmguiError(f"A coordinate is too large to show: the limit is {_FARTHEST:g}.")
 
     @cached_property
     def scaling(self) -> Scaling:
@@ -122,6 +127,10 @@ class Document:
     def with_test_points(self, points: Points) -> "Document":
         """Add another file's points as test points, matching their classes by name."""
         names, labels = encode_labels(points.labels)
+        if all(self.index_of(str(name)) is None for name in names.tolist()):
+            raise SvmguiError(
+                f"None of that file's classes, such as {str(names[0])!r}, is one of these."
+            )
         document = self
         for name in map(str, names.tolist()):
             document = document.with_class(name)

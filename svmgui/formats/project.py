@@ -8,13 +8,15 @@ import numpy as np
 
 from svmgui.core.errors import SvmguiError, check_limits
 from svmgui.core.look import VIEWS, Look
-from svmgui.formats.document import ClassInfo, Document
+from svmgui.formats.document import ClassInfo, Document, document_of_model
+from svmgui.formats.model_file import parse_model
 from svmgui.formats.stored import (
     array_field,
     dump_stored,
     load_stored,
     settings_from_json,
     settings_to_json,
+    stored_kind,
 )
 from svmgui.formats.tables import parse_labels
 
@@ -46,6 +48,16 @@ def project_text(project: Project) -> str:
 
 def parse_project(data: bytes) -> Project:
     return load_stored(data, "project", VERSION, _build)
+
+
+def parse_stored(data: bytes) -> Project | None:
+    """A project, or a model as a project that cannot be edited. None for anything else."""
+    match stored_kind(data):
+        case "project":
+            return parse_project(data)
+        case "model":
+            return Project(document_of_model(parse_model(data)))
+    return None
 
 
 def _build(fields: dict[str, Any]) -> Project:

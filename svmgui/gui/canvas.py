@@ -66,7 +66,7 @@ class Canvas(Plot):
         ]
         steps = np.array(self._grid_steps() if self.snap else fine)
         multiples = np.round(points / steps)
-        return np.where(steps < 1, multiples / np.round(1 / steps), multiples * steps) + 0.0
+        return np.where(steps < 1, multiples / np.round(1 / steps).clip(1), multiples * steps) + 0.0
 
     def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
         right = event.button() == Qt.MouseButton.RightButton
@@ -91,6 +91,8 @@ class Canvas(Plot):
             text += "\nOr drop a table here."
             if document.counts.any():
                 text = "Now add a point of a second class:\nright-click, or pick one on the left."
+            if len(document.classes) == 1:
+                text = "A classifier needs two classes: add one on the left."
             area = QRectF(12, 24, viewport.width - 24, viewport.height - 48)
             place = Qt.AlignmentFlag.AlignTop if len(document.X) else Qt.AlignmentFlag.AlignVCenter
             painter.setFont(self.font())

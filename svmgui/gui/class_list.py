@@ -1,10 +1,12 @@
 """The list of classes: pick, add, rename, recolour and delete."""
 
-import numpy as np
+from functools import partial
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from svmgui.formats.document import Document
 from svmgui.gui.drawing.markers import class_icon
 from svmgui.gui.workspace import Workspace
 from svmgui.picture.scene import colour_of
@@ -70,7 +72,10 @@ class ClassList(QTreeWidget):
         ):
             if (name := item.text(0)) != info.name:
                 item.setText(0, info.name)
-                workspace.edit(lambda document: document.renamed(k, name))  # noqa: B023
+                count = len(workspace.document.classes)
+                workspace.edit(partial(Document.renamed, k=k, name=name))
+                if len(workspace.document.classes) < count:
+                    workspace.tell(f"{info.name} was merged into {name}. Undo parts them again.")
                 return
 
     def _refresh(self) -> None:
@@ -91,7 +96,7 @@ class ClassList(QTreeWidget):
             self.setFixedHeight(
                 _ROW * len(classes) + 2 if len(classes) <= _MOST_ROWS else int(_ROW * 5.5)
             )
-        counts = np.bincount(workspace.document.labels, minlength=len(classes)).tolist()
+        counts = workspace.document.counts.tolist()
         items, noun = self._items(), "SV" if workspace.document.model else "point"
         for item, count in zip(items, counts, strict=True):
             item.setText(1, f"{count:,} {noun}{'s' * (count != 1)} ")

@@ -43,6 +43,7 @@ _TOOLBAR = (
     "Brush",
     "Erase",
     "Select",
+    "Snap to grid",
     "|",
     "Undo",
     "Redo",
@@ -223,7 +224,11 @@ class Commands:
         action.setShortcuts([QKeySequence(keys) for keys in command.keys.split("; ")])
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{command.tip or command.text} ({keys})")
-        action.setIconText({"Undo": "↶", "Redo": "↷"}.get(command.text, command.text.rstrip("…")))
+        action.setIconText(
+            {"Undo": "↶", "Redo": "↷", "Snap to grid": "Snap"}.get(
+                command.text, command.text.rstrip("…")
+            )
+        )
         action.setData(menu)
         action.triggered.connect(lambda: command.run())
         action.triggered.connect(self.refresh)

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from svmgui.analysis.comparison import COMPARABLE, Contender, contend, validated
+from svmgui.analysis.validation import FOLDS
 from svmgui.core.errors import SvmguiError
 from svmgui.core.watch import Watch
 from svmgui.gui.drawing.backdrop import Backdrop
-from svmgui.gui.drawing.key import small_font
 from svmgui.gui.panels.panel import Panel
 from svmgui.gui.plot import Plot
 from svmgui.gui.results import PATIENT_SECONDS, Results
@@ -36,8 +35,7 @@ class Tile(QWidget):
         self.title, self.answer = Line(kind=""), Line()
         self.plot, self.summary = Plot(workspace, "bare"), label(kind="note")
         self.answer.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.summary.setFont(small_font())
-        self.summary.setFixedHeight(30)
+        self.magnify(1.0)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setLayout(
@@ -49,6 +47,15 @@ class Tile(QWidget):
                 spacing=3,
             )
         )
+
+    def magnify(self, factor: float) -> None:
+        self.plot.magnification = factor
+        for text, size in ((self.title, 12), (self.answer, 12), (self.summary, 11)):
+            font = text.font()
+            font.setPixelSize(round(size * factor))
+            text.setFont(font)
+        self.summary.setFixedHeight(round(30 * factor))
+        self.plot.refresh()
 
 
 class CompareView(Panel):
@@ -143,10 +150,8 @@ class CompareView(Panel):
         if tile is self.tiles[len(self.values) - 1]:
             self._find_disagreement()
             self._answer_probe()
-            if (
-                5 * sum(tile.contender.seconds for tile in self.tiles if tile.contender)
-                < PATIENT_SECONDS
-            ):
+            seconds = sum(tile.contender.seconds for tile in self.tiles if tile.contender)
+            if seconds * FOLDS < PATIENT_SECONDS:
                 self._validate()
             else:
                 self.validate.show()
@@ -199,12 +204,19 @@ class CompareView(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._size_plots()
 
+    def magnify(self, factor: float) -> None:
+        if factor != self.tiles[0].plot.magnification:
+            for tile in self.tiles:
+                tile.magnify(factor)
+            self._size_plots()
+
     def _size_plots(self) -> None:
         """To the pixel alike, so that their pictures can be compared."""
         columns = 2 if len(self.values) == 3 else 3
         for tile in self.tiles:
             tile.plot.setFixedSize(
-                max((self.width() - 14) // columns - 8, 20), max((self.height() - 56) // 2 - 56, 20)
+                max((self.width() - 14) // columns - 8, 20),
+                max((self.height() - 56) // 2 - 12 - round(44 * tile.plot.magnification), 20),
             )
 
     def _answer_probe(self) -> None:
@@ -212,9 +224,7 @@ class CompareView(Panel):
             for tile in self.tiles:
                 if tile.contender and (fit := tile.plot.fit):
                     with suppress(SvmguiError):
-                        tile.answer.setText(
-                            "→ " + fit.infos[fit.model.predict(np.array([probe]))[0]].name
-                        )
+                        tile.answer.setText("→ " + fit.answer(probe))
 
     def _adopt(self, tile: Tile) -> None:
         if tile.contender and tile.contender.model:

@@ -211,5 +211,5 @@ class MoreControls(QWidget):
         self.hard.setEnabled(not no_hard)
         self.hard.setToolTip(no_hard or "No point may be inside the margin.")
         self.standardize.setChecked(bool(settings.standardize))
-        self._reason.setText(no_hard or conflict(settings.strategy, "logistic", settings.C) or "")
+        self._reason.setText(no_hard or conflict(settings.strategy, "logistic", DEFAULTS.C) or "")
         self._reason.setVisible(bool(self._reason.text()))

@@ -38,7 +38,7 @@ class Exporting(QObject):
             results.workspace,
             stage,
         )
-        self.runner = Runner(self, patience=3600)
+        self.runner = Runner(self, patience=None)
 
     def choose(self) -> None:
         def choose_path(export: Export) -> None:
@@ -119,6 +119,9 @@ class Exporting(QObject):
     def _drawing(self) -> tuple[Callable[[Watch], Drawing], QSize]:
         document, look, box = self._workspace.document, self._workspace.look, self._workspace.box
         fit, (size, setting) = self._fit(), self._stage()
+        probe = self._workspace.probe if self._workspace.pinned else None
         if look.view == "compare":
-            return lambda watch: comparison_drawing(document, setting, look, box, size, watch), size
-        return lambda watch: figure_drawing(fit(watch), look, box, size, watch), size
+            return lambda watch: comparison_drawing(
+                document, setting, look, box, size, watch, probe
+            ), size
+        return lambda watch: figure_drawing(fit(watch), look, box, size, watch, probe), size

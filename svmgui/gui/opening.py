@@ -7,14 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from svmgui.core.errors import SvmguiError
 from svmgui.core.watch import Watch
 from svmgui.formats.atomic import read_bytes
-from svmgui.formats.document import Document, document_of_model
-from svmgui.formats.model_file import parse_model
-from svmgui.formats.project import Project, parse_project
+from svmgui.formats.document import Document
+from svmgui.formats.exports import MODEL_FORMATS
+from svmgui.formats.project import Project, parse_stored
 from svmgui.formats.recipes import Source
 from svmgui.formats.samples import Sample, sample_document
-from svmgui.formats.stored import stored_kind
 from svmgui.gui.dialogs.dialog import choose_file, message
 from svmgui.gui.dialogs.gallery import Gallery
 from svmgui.gui.dialogs.generating import GeneratorDialog
@@ -59,13 +59,9 @@ class Opening(QObject):
 
         def read(watch: Watch) -> Project | Import:
             watch.begin("Reading")
-            data = read_bytes(path)
-            match stored_kind(data):
-                case "project":
-                    return parse_project(data)
-                case "model":
-                    return Project(document_of_model(parse_model(data)))
-            return read_import(path, watch)
+            if path.suffix.lower() in MODEL_FORMATS.keys() - {".json"}:
+                raise SvmguiError("This export is for other programs. svmgui opens .json models.")
+            return parse_stored(read_bytes(path)) or read_import(path, watch)
 
         def show(result: Project | Import) -> None:
             if isinstance(result, Import):
@@ -101,12 +97,13 @@ class Opening(QObject):
         source, reading = self._table
 
         def adopt(chosen: Import) -> None:
+            document, read = workspace.document, source.document
             if (
-                workspace.document.same_points(source.document)
-                and source.path
+                document.same_points(read)
+                and document.classes == read.classes
                 and not workspace.path
             ):
-                self._adopt(chosen, keep_settings=True)
+                self._adopt(chosen, keep_settings=True)  # only settings can have changed
             else:
                 self._replace(lambda: self._adopt(chosen, keep_settings=True))
 
@@ -115,16 +112,17 @@ class Opening(QObject):
         ).open()
 
     def choose_test_set(self) -> None:
-        choose_file(self._window, "Load a test set", "Tables (*)", self.open_test_set)
+        if self._workspace.edit(lambda document: document):  # or it says why not
+            choose_file(self._window, "Load a test set", "Tables (*)", self.open_test_set)
 
     def open_test_set(self, path: Path) -> None:
         names = self._workspace.document.columns
 
         def add(reading: Import) -> None:
-            if points := reading.points:
-                self._workspace.edit(lambda document: document.with_test_points(points))
-                if len(points.notes) > 1:
-                    self._workspace.tell(" ".join(points.notes[1:]))
+            points = reading.points
+            assert points is not None
+            if self._workspace.edit(lambda d: d.with_test_points(points)) and len(points.notes) > 1:
+                self._workspace.tell(" ".join(points.notes[1:]))
 
         self._read(
             path.name,
@@ -165,15 +163,15 @@ class Opening(QObject):
     def _adopt(self, reading: Import, *, keep_settings: bool = False) -> None:
         assert reading.document is not None and reading.points is not None
         document, workspace = reading.document, self._workspace
-        if keep_settings:
-            kept = replace(
-                workspace.document.settings,
-                standardize=document.settings.standardize,
-                class_weight=None,
-            )
-            document = replace(document, settings=kept)
         path = reading.source if isinstance(reading.source, Path) else None
         source = Source(path, reading.options, document)
         self._table = (source, reading)
         name, caption = path.name if path else "Pasted cells", " ".join(reading.points.notes)
+        settings = replace(
+            workspace.document.settings,
+            standardize=document.settings.standardize,
+            class_weight=None,
+        )
         workspace.open(Project(document), name, caption=caption, source=source)
+        if keep_settings:
+            workspace.change_settings(**settings.as_dict())

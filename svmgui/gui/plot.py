@@ -8,7 +8,6 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QResizeEvent,
     QShowEvent,
     QWheelEvent,
@@ -100,6 +99,7 @@ class Plot(QWidget):
             self.dress,
             self.backdrop,
             workspace.selection,
+            workspace.probe if self._shows_probe() else None,
         )
 
     def order(self) -> Order:
@@ -155,15 +155,7 @@ class Plot(QWidget):
             self.draw_overlay(painter, figure)
             if self.gesture:
                 self.gesture.draw(painter)
-            self._probe_drawn = self._shows_probe()
-            if workspace.probe and self._probe_drawn:
-                centre = self.place_of(workspace.probe)
-                arms = [
-                    QLineF(centre - arm, centre + arm) for arm in (QPointF(10, 0), QPointF(0, 10))
-                ]
-                for colour, width in ((workspace.theme.paper, 4), (workspace.theme.ink, 1.6)):
-                    painter.setPen(QPen(QColor(colour), width))
-                    painter.drawLines(arms)
+        self._probe_drawn = figure.probe is not None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()

@@ -77,7 +77,7 @@ class Results(QObject):
             self.refining.cancel()
             self.validation_note = "" if self.validation else CANCELLED
             self.validated.emit()
-        else:
+        elif self.fitting.busy:
             self._clear(CANCELLED)
 
     def validate(self) -> None:

@@ -1,6 +1,7 @@
 """Work in the background, where the newest job wins. This is the only bridge between threads."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -30,17 +31,18 @@ class Runner(QObject):
     """A job yields results, which are delivered on the GUI thread. It must touch no widget.
 
     A newer job cancels the running one once that has had `patience` seconds. During a drag, short
-    jobs must be allowed to finish, or the picture would never move.
+    jobs must be allowed to finish, or the picture would never move. With a patience of None,
+    every job is done, in turn.
     """
 
     _arrived = Signal(object)
 
-    def __init__(self, parent: QObject, patience: float = 0.0) -> None:
+    def __init__(self, parent: QObject, patience: float | None = 0.0) -> None:
         super().__init__(parent)
         self._patience = patience
         self._thread = ThreadPoolExecutor(1, "svmgui-worker")
         self._running: _Task | None = None
-        self._waiting: _Task | None = None
+        self._waiting: deque[_Task] = deque(maxlen=None if patience is None else 1)
         self._impatience = QTimer(self, singleShot=True)
         self._impatience.timeout.connect(self._interrupt)
         self._arrived.connect(self._call, Qt.ConnectionType.QueuedConnection)
@@ -63,9 +65,11 @@ class Runner(QObject):
         deliver: Callable[[T], object],
         refuse: Callable[[str], object] = lambda reason: None,
     ) -> None:
-        self._waiting = _Task(job, deliver, refuse)
+        self._waiting.append(_Task(job, deliver, refuse))
         if self._running is None:
             self._start_next()
+        elif self._patience is None:
+            return
         elif (left := self._running.started + self._patience - time.monotonic()) > 0:
             self._impatience.start(round(1000 * left))
         else:
@@ -82,7 +86,7 @@ class Runner(QObject):
 
     def cancel(self) -> None:
         """Nothing that was submitted so far will be delivered."""
-        self._waiting = None
+        self._waiting.clear()
         self._interrupt()
 
     def close(self, wait: bool = False) -> None:
@@ -96,7 +100,7 @@ class Runner(QObject):
 
     def _start_next(self) -> None:
         self._impatience.stop()
-        self._running, self._waiting = self._waiting, None
+        self._running = self._waiting.popleft() if self._waiting else None
         if self._running:
             self._running.started = time.monotonic()
             try:

@@ -19,7 +19,7 @@ class Saving(QObject):
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self.runner = Runner(self, patience=60)
+        self.runner = Runner(self, patience=None)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         if self._workspace.path:
@@ -63,7 +63,12 @@ class Saving(QObject):
             action()
             return
         answers = QMessageBox.StandardButton
-        text = f"Save the changes to {self._workspace.name}?"
+        name = self._workspace.name
+        text = (
+            f"Save the changes to {name}?"
+            if self._workspace.path
+            else f"Save your work on {name} as a project?"
+        )
         box = message(self._window, "Unsaved changes", text, QMessageBox.Icon.Question)
         box.setStandardButtons(answers.Save | answers.Discard | answers.Cancel)
         box.setDefaultButton(answers.Save)

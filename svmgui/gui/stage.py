@@ -1,9 +1,14 @@
 """The middle of the window: the banner, then the canvas with its strip, or the comparison."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QWidget
 
+from svmgui.analysis.explanation import explain
+from svmgui.core.errors import SvmguiError
 from svmgui.core.scaling import Scaling
+from svmgui.core.settings import KERNELS, STRATEGIES
 from svmgui.core.strategies import DAG, ELIMINATE, WESTON_WATKINS
 from svmgui.gui.banner import Banner
 from svmgui.gui.canvas import Canvas
@@ -27,11 +32,16 @@ class Stage(QWidget):
         below = column(self._title, self.strip, spacing=3)
         below.setContentsMargins(12, 0, 10, 0)
         self._machines = holder(below)
-        self._layout = column(self.banner, self.canvas, self._machines, spacing=0)
-        self._layout.setStretch(1, 1)
+        self.headline = Line(kind="headline")
+        self.headline.setContentsMargins(round(40 * _PRESENTING), 8, 8, 0)
+        self.headline.hide()
+        self._layout = column(self.banner, self.headline, self.canvas, self._machines, spacing=0)
+        self._layout.setStretch(2, 1)
         self.setLayout(self._layout)
         self._workspace.look_changed.connect(self._arrange)
         results.changed.connect(self._name_strip)
+        results.changed.connect(self._write_headline)
+        self._workspace.probe_moved.connect(self._write_headline)
 
     def picture(self) -> tuple[QSize, str]:
         """The size of what is shown, and the setting that is compared."""
@@ -56,7 +66,26 @@ class Stage(QWidget):
         self.banner.setVisible(not self._presenting)
         if self.compare:
             self.compare.setVisible(comparing)
+            self.compare.magnify(_PRESENTING if self._presenting else 1.0)
+        self.headline.setVisible(self._presenting and not comparing)
         self._name_strip()
+        self._write_headline()
+
+    def _write_headline(self) -> None:
+        """With the panels away, this says what is shown, and why a pinned probe gets its class."""
+        if not self._presenting:
+            return
+        fit, workspace = self._results.fit, self._workspace
+        settings = (fit or workspace).document.settings
+        text = f"{KERNELS[settings.kernel]} kernel"
+        if fit and len(fit.infos) > 2:
+            text = STRATEGIES[settings.strategy]
+        if fit and workspace.pinned and workspace.probe:
+            with suppress(SvmguiError):
+                text += ".  " + explain(fit.model, workspace.probe).sentence(
+                    [info.name for info in fit.infos]
+                )
+        self.headline.setText(text)
 
     def _name_strip(self) -> None:
         fit, picked = self._results.fit, self._workspace.look.machine

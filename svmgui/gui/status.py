@@ -1,5 +1,7 @@
 """The status bar: the model's figures, and progress with Cancel when work is slow."""
 
+from html import escape
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
@@ -54,6 +56,7 @@ class Status(QStatusBar):
         runner = self._slow_runner()
         self.progress.setVisible(runner is not None)
         self.help.setVisible(runner is None)
+        self.figures.setVisible(runner is not self._results.fitting)  # they are of the last model
         if runner:
             stage, fraction, seconds = runner.progress
             compiling = stage == warm_up.STAGE
@@ -92,11 +95,14 @@ class Status(QStatusBar):
                 parts.append(f"cross-validated {results.validation.outcome.accuracy:.1%}")
             elif results.validation_note not in (SLOW, CANCELLED):
                 parts.append(
-                    "too few to cross-validate" if results.validation_note else "cross-validated …"
+                    "no cross-validation" if results.validation_note else "cross-validated …"
                 )
         if fit and not fit.model.converged:
             parts.append("did not converge")
         self.figures.setText("  ·  ".join(parts))
+        self.figures.setToolTip(
+            f"<p>{escape(results.validation_note)}</p>" * bool(results.validation_note)
+        )
         self.validate.setVisible(results.validation_note in (SLOW, CANCELLED))
 
     def _show_help(self) -> None:

@@ -58,6 +58,7 @@ def style_sheet(theme: Theme) -> str:
     QToolBar {{ border-bottom: 1px solid {line}; padding: 2px 6px 4px; spacing: 2px; }}
     QToolBar::separator {{ background: {line}; width: 1px; margin: 6px; }}
     QStatusBar {{ border-top: 1px solid {line}; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QStatusBar::item {{ border: none; }}
     QSplitter::handle {{ background: {line}; }}
     QScrollArea, QTabWidget::pane {{ border: none; }}
@@ -78,6 +79,7 @@ def style_sheet(theme: Theme) -> str:
     #strip QScrollBar::add-line, #strip QScrollBar::sub-line {{ width: 0; }}
     #strip QScrollBar::add-page, #strip QScrollBar::sub-page {{ background: none; }}
     #heading {{ color: {muted}; font-weight: bold; font-size: 8pt; }}
+    #headline {{ font-size: 17pt; }}
     #note {{ color: {muted}; }}
     #warning {{ color: {warning}; }}
     #link {{ color: {accent}; border: 1px solid transparent; padding: 1px 2px; text-align: left; }}

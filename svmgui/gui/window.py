@@ -101,6 +101,10 @@ class Window(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.exporting.runner.busy or self.saving.runner.busy:  # the files come first
+            event.ignore()
+            QTimer.singleShot(50, self, self.close)
+            return
         if self.workspace.modified and not self._closing:
             event.ignore()
             self.saving.protect(self.close_unasked)
@@ -108,7 +112,6 @@ class Window(QMainWindow):
         self.present(False)
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("splitter", self._splitter.saveState())
-        self.saving.runner.close(wait=True)
         self.autosave.close()
         for runner in self.findChildren(Runner):
             runner.close()

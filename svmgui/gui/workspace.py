@@ -172,6 +172,8 @@ class Workspace(QObject):
             moved = [places.get(info.style) for info in before.classes]
             self.current_class = moved[self.current_class] or 0
             self.previous_class = moved[self.previous_class] or 0
+            if self.previous_class == self.current_class:
+                self.previous_class = (self.current_class + 1) % len(after.classes)
             look = look._replace(focus=None if look.focus is None else moved[look.focus])
         if look.machine is not None and after.machine_layout != before.machine_layout:
             look = look._replace(machine=None)

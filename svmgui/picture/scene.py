@@ -17,7 +17,7 @@ from svmgui.core.training import Dataset, WarmStart, train
 from svmgui.core.watch import Watch
 from svmgui.formats.document import ClassInfo, Document
 from svmgui.picture.marks import Marks, marks_of
-from svmgui.picture.palette import GREY, blend, channels, style_colour
+from svmgui.picture.palette import blend, channels, style_colour
 from svmgui.picture.render import Inks, KeyEntry, Picture, render
 from svmgui.picture.shading import packed
 from svmgui.picture.viewport import Viewport
@@ -31,7 +31,7 @@ class Fit:
     document: Document
     model: Model
     predicted: Ints | None = None  # for the training points
-    seconds: float = 0.0
+    seconds: float = 0.0  # what a fit from nothing takes, roughly
     token: object = field(default_factory=object)  # the same after calibration
 
     @property
@@ -54,6 +54,9 @@ class Fit:
         """On the training points."""
         assert self.data is not None
         return float(np.mean(self.predicted == self.data.labels))
+
+    def answer(self, point: tuple[float, float]) -> str:
+        return self.infos[self.model.predict(np.array([point]))[0]].name
 
     def machine_names(self) -> list[str]:
         names = dict(enumerate(info.name for info in self.infos)) | {REST: "the rest"}
@@ -91,6 +94,8 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
         warm = _warm_start(before.model, earlier, data) if before and earlier else None
         model = replace(train(data, settings, watch, warm), columns=document.columns[:2])
         seconds = time.perf_counter() - start
+        if before and warm and settings == before.model.settings:
+            seconds = max(seconds, before.seconds)
     return fit_of(document, model, watch, seconds)
 
 
@@ -141,7 +146,7 @@ def disagreement_scene(scenes: list[Scene], paper: str, ink: str) -> Scene:
     pixels = np.where(differs, packed(channels(dark)), packed(channels(paper)))
     key = [KeyEntry("swatch", f"Dark: {differs.mean():.1%} of this view", dark)]
     picture = Picture(first.viewport, first.classes, pixels, key=key)
-    picture.lines["fine", GREY] = first.lines.get(("boundary", ink), [])
+    picture.lines["fine", dark] = first.lines.get(("boundary", ink), [])
     return Scene(picture, Marks(), frozenset(), False)
 
 

@@ -6,7 +6,22 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 
 from svmgui import SVM, SvmguiError
-from tests.problems import DEFINITE, KERNELS, blobs, costs, dense, gram, plain_values, solve_qp
+from svmgui.core.machines import class_pairs
+from svmgui.core.settings import Settings
+from svmgui.core.training import dataset_of, train, training_of
+from svmgui.core.watch import Watch
+from svmgui.core.weston_watkins import fit_weston_watkins
+from tests.problems import (
+    DEFINITE,
+    KERNELS,
+    blobs,
+    costs,
+    dense,
+    gram,
+    kkt_violation,
+    plain_values,
+    solve_qp,
+)
 
 
 @pytest.mark.parametrize("kernel", DEFINITE)
@@ -29,12 +44,14 @@ def test_weston_watkins_matches_clarabel(kernel, classes, C):
     )
 
 
+def test_weston_watkins_converges_when_most_variables_are_free():
+    X, y = blobs(600, 4)
+    svm = SVM(strategy="weston-watkins", gamma=100, probability=False).fit(X, y)
+    assert svm.machines_[0].converged
+    assert kkt_violation(svm, X, y) <= 1e-3
+
+
 def test_weston_watkins_on_two_classes_is_the_binary_svm():
-    from svmgui.core.machines import class_pairs
-    from svmgui.core.settings import Settings
-    from svmgui.core.training import dataset_of, train, training_of
-    from svmgui.core.watch import Watch
-    from svmgui.core.weston_watkins import fit_weston_watkins
 
     X, y = blobs(80, 2)
     binary = SVM().fit(X, y)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from svmgui import load_model, read_points
 from svmgui.formats.points_out import csv_text
 from svmgui.gui import autosave
+from svmgui.gui.dialogs.exporting import Export
 from svmgui.gui.dialogs.gallery import Gallery
 from svmgui.gui.dialogs.importing import ImportDialog
 from svmgui.gui.launch import open_windows
@@ -99,6 +100,7 @@ def test_the_gallery(user):
     assert len(np.unique(pixels(gallery.list))) > 1000  # the thumbnails are there
     item = gallery.list.findItems("XOR", Qt.MatchFlag.MatchExactly)[0]
     QTest.mouseClick(gallery.list.viewport(), LEFT, pos=gallery.list.visualItemRect(item).center())
+    user.press(gallery.go)
     assert (user.model.settings.kernel, user.model.settings.degree) == ("poly", 2)
     assert "No line splits" in user.banner.text.text()
 
@@ -134,6 +136,25 @@ def test_unsaved_work_is_not_dropped_unasked(user, tmp_path):
     assert not len(user.document.X)
     user.drop(tmp_path / "kept.svmgui")
     assert len(user.document.X) == 121
+
+
+def test_a_tables_settings_are_work_but_a_samples_are_not(user, table):
+    user.type(user.controls.inputs["C"].field, "3")
+    user.drop(table)
+    assert not user.dialogs()
+    user.type(user.controls.inputs["C"].field, "3")
+    user.keys("Ctrl+K")
+    user.press(user.dialog(ImportDialog).go)
+    user.keys("Ctrl+N")
+    assert "as a project?" in user.answer(Answer.Cancel)
+
+
+def test_a_test_set_must_share_a_class(user, table):
+    user.keys("Ctrl+T")
+    user.name_file(table)
+    user.wait()
+    assert "None of that file's classes" in user.banner.text.text()
+    assert not user.document.test.any()
 
 
 def test_a_failed_save_says_so_and_keeps_the_work(user, tmp_path):
@@ -194,6 +215,14 @@ def test_an_export_during_a_fit_is_of_the_settings_shown(user, tmp_path):
     user.export(tmp_path / "m.json")
     svm = load_model(tmp_path / "m.json")
     assert svm.C == max(np.abs(machine.coef).max() for machine in svm.machines_) == 0.2
+
+
+def test_closing_waits_for_every_export(user, tmp_path):
+    for extension in (".onnx", ".py", ".json"):
+        user.window.exporting.write(Export("Model", extension, ""), tmp_path / f"m{extension}")
+    user.keys("Ctrl+C", "Ctrl+Q")
+    user.wait(user.window.isHidden)
+    assert len(list(tmp_path.iterdir())) == 3
 
 
 def test_a_model_file_opens_without_its_data(user, table, tmp_path):

@@ -58,7 +58,8 @@ def test_a_class_takes_its_own_colour(user):
 def test_presentation_shows_only_a_larger_canvas_that_still_edits(user):
     user.keys("F5")
     user.wait()
-    assert user.canvas.size() == user.window.size()
+    assert user.canvas.width() == user.window.width()
+    assert user.window.stage.headline.text() == "One vs one: voting"
     assert user.canvas.backdrop.order.ratio > 1.5
     user.click((0, 2.6))
     assert user.document.X[-1] == pytest.approx((0, 2.6), abs=0.03)

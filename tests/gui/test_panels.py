@@ -77,6 +77,19 @@ def test_a_homework_answer_can_be_checked_and_copied(user):
     assert user.model.predict(user.document.X).tolist() == [0, 0, 0, 1]
 
 
+def test_homework_can_be_typed_in(user):
+    user.keys("Ctrl+N")
+    panel = user.tab("Points")
+    for key, x in (("1", "1"), ("2", "3")):
+        user.keys(key, on=user.canvas)
+        user.press(panel.add)
+        user.wait()
+        user.type(panel.table.findChildren(QLineEdit)[-1], x)
+    user.choose(user.controls.kernel, "Linear")
+    user.wait()
+    assert panel.summary.text().startswith("y = +1 is B\nw = (1, 0),  b = −2\n")
+
+
 def test_the_table_sorts_edits_and_is_linked_both_ways(user):
     panel = user.tab("Points")
     table, header = panel.table, panel.table.horizontalHeader()
@@ -172,6 +185,10 @@ def test_an_edit_during_a_search_drops_it(user):
     user.wait(lambda: panel.grid is not None or user.window.idle)
     if panel.grid is None:
         user.press(panel.search)
+    user.wait(lambda: panel.take_best.isEnabled())
+    user.keys("Alt+1", "Alt+4")
+    assert panel.search.text() == "Search"
+    user.press(panel.search)
     user.wait(lambda: panel.take_best.isEnabled())
     assert panel.search.text() == "Cancel"
     user.keys("B")

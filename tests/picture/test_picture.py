@@ -159,6 +159,17 @@ def test_an_edit_refits_only_its_own_machines_and_ends_as_a_cold_fit_does(monkey
         assert (fit.data.X[machines.rows, 0] == machines.x).all()
 
 
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_deleting_points_at_small_C_leaves_the_bias_where_a_cold_fit_has_it(kernel):
+    for seed in range(150):
+        document = lettered_document(*blobs(24, 2, seed)).with_settings(kernel=kernel, C=0.03)
+        fit = fit_document(document, Watch())
+        for _ in range(6):
+            fit = fit_document(fit.document.removed(np.array([0])), Watch(), fit)
+            cold = fit_document(fit.document, Watch()).model
+            assert fit.model.values(document.X) == pytest.approx(cold.values(document.X), abs=1e-3)
+
+
 def test_no_two_classes_look_alike():
     assert len({(style_colour(k % 8), style_shape(k)) for k in range(64)}) == 64
 

@@ -22,7 +22,7 @@ _SIZE = QSize(150, 104)
 
 class Gallery(Dialog):
     def __init__(self, parent: QWidget, theme: Theme, chosen: Callable[[Sample], object]) -> None:
-        super().__init__(parent, "Samples")
+        super().__init__(parent, "Samples", "Open")
         self._samples = list(samples().values())
         self.list, self.caption = QListWidget(), label()
         self.list.setObjectName("choices")
@@ -32,16 +32,13 @@ class Gallery(Dialog):
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setIconSize(_SIZE)
         self.list.setGridSize(_SIZE + QSize(18, 38))
-        self.list.setMouseTracking(True)
         blank = QPixmap(_SIZE)
         blank.fill(theme.panel)
         for sample in self._samples:
             item = QListWidgetItem(QIcon(blank), sample.title, self.list)
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, sample.caption)
-        self.list.itemEntered.connect(self.list.setCurrentItem)
         self.list.currentRowChanged.connect(self._describe)
-        self.list.itemClicked.connect(self.accept)
-        self.list.itemActivated.connect(self.accept)
+        self.list.itemDoubleClicked.connect(self.accept)
         self.list.setCurrentRow(0)
         self.caption.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
         footer = row(self.caption, self.buttons)

@@ -33,6 +33,7 @@ class ShortcutSheet(Dialog):
         super().__init__(parent, "Shortcuts")
         self.list = QTreeWidget(columnCount=2)
         self.list.setHeaderHidden(True)
+        self.list.setObjectName("choices")
         self.list.setAccessibleName("Shortcuts")
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         groups = {"Mouse": _MOUSE}

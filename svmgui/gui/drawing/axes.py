@@ -54,7 +54,7 @@ def draw_axes(
         painter.drawLine(QPointF(plot.left() - 3, y), QPointF(plot.left(), y))
         if widest < LEFT - 5:
             write(text, plot.left() - 6 - metrics.horizontalAdvance(text) / 2, y)
-        else:
+        elif y - metrics.horizontalAdvance(text) / 2 > plot.top() - 4:
             write(text, plot.left() - 12, y, upright=False)
     if titles:
         painter.setPen(QColor(theme.ink))

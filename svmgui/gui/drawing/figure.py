@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QLineF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from svmgui.core.arrays import Flags, Floats, Ints
@@ -32,6 +32,7 @@ class Figure:
     dress: Dress = "key"
     backdrop: Backdrop | None = None
     selection: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    probe: tuple[float, float] | None = None
 
     @cached_property
     def plot(self) -> QRect:
@@ -60,6 +61,11 @@ class Figure:
             self._draw_backdrop(painter, self.backdrop, viewport)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         ringed = self._draw_points(painter, viewport, ratio)
+        if self.probe:
+            x, y = viewport.to_pixels(np.array([self.probe]))[:, 0]
+            for colour, width in ((theme.paper, 4), (theme.ink, 1.6)):
+                painter.setPen(QPen(QColor(colour), width))
+                painter.drawLines([QLineF(x - 10, y, x + 10, y), QLineF(x, y - 10, x, y + 10)])
         painter.restore()
 
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -46,11 +46,11 @@ def marker(
 
 def ring(kind: str, radius: float, theme: Theme) -> Symbol:
     """What goes round or behind a marker of this radius."""
-    scale = (radius / 4.2) ** 1.5
+    scale = max((radius / 4.2) ** 1.5, 0.55)
     if kind == "wrong":
         return Symbol("cross", radius * 2.7, None, theme.ink, 1.3 * scale)
     if kind == "selected":
-        return Symbol("circle", radius * 2.75, theme.selected, theme.accent, 1.6)
+        return Symbol("circle", radius * 2.7, "#66" + theme.accent[1:], "transparent", 0)
     return Symbol(
         "circle", radius * 1.85, None, theme.ink, (2.1 if kind == "bounded" else 0.9) * scale
     )

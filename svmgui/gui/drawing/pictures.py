@@ -19,6 +19,7 @@ from svmgui.gui.drawing import key
 from svmgui.gui.drawing.backdrop import Order
 from svmgui.gui.drawing.figure import Figure
 from svmgui.gui.theme import LIGHT, Theme
+from svmgui.picture.render import KeyEntry
 from svmgui.picture.scene import Fit, disagreement_scene, fit_document, fit_of, scene_of
 from svmgui.picture.viewport import Box, box_around
 
@@ -31,28 +32,41 @@ _RATIO = 2.0
 _HEAD, _FOOT, _GAP = 22, 32, 12
 
 Drawing = Callable[[QPainter], None]
+Probe = tuple[float, float] | None
 
 
-def figure_drawing(fit: Fit, look: Look, box: Box, size: QSize, watch: Watch) -> Drawing:
+def figure_drawing(
+    fit: Fit, look: Look, box: Box, size: QSize, watch: Watch, probe: Probe = None
+) -> Drawing:
     """Does the slow part, so call it in a worker. Drawing the result is quick."""
     if look.view == "probability":
         fit = fit.calibrated(watch)
-    figure = Figure(fit.document, box, LIGHT, size.width(), size.height(), "legend")
+    figure = Figure(fit.document, box, LIGHT, size.width(), size.height(), "legend", probe=probe)
     backdrop = Order(figure.viewport, look, LIGHT, _RATIO, vector=True).paint(fit, watch)
     return lambda painter: replace(figure, backdrop=backdrop).draw(painter, None)
 
 
 def comparison_drawing(
-    document: Document, setting: str, look: Look, box: Box, size: QSize, watch: Watch
+    document: Document,
+    setting: str,
+    look: Look,
+    box: Box,
+    size: QSize,
+    watch: Watch,
+    probe: Probe = None,
 ) -> Drawing:
     if document.training is None:
         raise SvmguiError("Comparing needs training points of at least two classes.")
     data, settings = document.training[:2]
     columns = 2 if setting == "loss" else 3
     entries = key.class_entries(document)
+    entries += [KeyEntry("free", "support vector")] * look.support + [
+        KeyEntry("margin", "margin")
+    ] * look.margins
+    entries += [KeyEntry("hatch", "tied or ambiguous")] * look.ambiguity
     legend = key.rows_needed(entries, size.width() - 2 * _GAP) * key.ROW + 6
     width, height = (size.width() - _GAP) // columns, (size.height() - legend) // 2
-    blank = Figure(document, box, LIGHT, width - _GAP, height - _HEAD - _FOOT, "bare")
+    blank = Figure(document, box, LIGHT, width - _GAP, height - _HEAD - _FOOT, "bare", probe=probe)
     order = Order(blank.viewport, look._replace(view="regions", machine=None), LIGHT, _RATIO, True)
     panels = []
     for value in COMPARABLE[setting]:
@@ -62,7 +76,10 @@ def comparison_drawing(
             if contender.model
             else None
         )
-        panels.append((contender.title, backdrop, contender.summary() or contender.refusal))
+        verdict = f"  → {backdrop.fit.answer(probe)}" if backdrop and probe else ""
+        panels.append(
+            (contender.title + verdict, backdrop, contender.summary() or contender.refusal)
+        )
     if painted := [backdrop for _, backdrop, _ in panels if backdrop]:
         scene = disagreement_scene([backdrop.scene for backdrop in painted], LIGHT.paper, LIGHT.ink)
         panels.append(

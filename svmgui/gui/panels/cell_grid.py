@@ -40,7 +40,7 @@ class Cells(NamedTuple):
     texts: list[list[str]]
     corner: str = ""
     current: Cell | None = None  # outlined
-    best: Cell | None = None  # outlined in gold
+    best: Cell | None = None  # outlined in orange
 
 
 class CellGrid(QWidget):
@@ -74,7 +74,7 @@ class CellGrid(QWidget):
             return
         theme, font, first = self._workspace.theme, small_font(), self.cell_rect(0, 0)
         font.setPixelSize(11 if first.width() > 30 else 10)
-        shades = [QColor(blend(theme.paper, "#2b7bc9", level / 32)) for level in range(33)]
+        shades = [QColor(blend(theme.paper, "#3f90da", level / 45)) for level in range(33)]
         with QPainter(self) as painter:
             painter.setFont(font)
             painter.setOpacity(1.0 if self.isEnabled() else 0.3)
@@ -89,7 +89,7 @@ class CellGrid(QWidget):
                             area.adjusted(0, 0, -0.5, -0.5), shades[round(32 * strength)]
                         )
                     if first.width() >= 18:
-                        painter.setPen(QColor("#ffffff" if strength > 0.7 else theme.ink))
+                        painter.setPen(QColor(theme.ink))
                         painter.drawText(
                             area, Qt.AlignmentFlag.AlignCenter, cells.texts[row][column]
                         )
@@ -97,7 +97,7 @@ class CellGrid(QWidget):
             self._draw_titles(painter, cells)
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for cell, colour in (
-                (cells.best, "#ffa90e"),
+                (cells.best, "#e76300"),
                 (cells.current, theme.ink),
                 (self._pointed, theme.muted),
             ):

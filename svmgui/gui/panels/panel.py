@@ -51,12 +51,16 @@ class Panel(QWidget):
             self.clear(reason)
             self._pause.start()
 
+    def forget(self) -> None:
+        """Start afresh at the next refresh."""
+        self._subject = ()
+
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.runner.busy or self._pause.isActive():
-            self._subject = ()
+            self.forget()
         self._pause.stop()
         self.runner.cancel()
 
@@ -74,7 +78,7 @@ class Panel(QWidget):
         if (fit := self.results.current) and not self._obstacle():
             self.compute(fit)
         elif not self._obstacle():
-            self._subject = ()
+            self.forget()
 
 
 class MachineChoice(Choice):

@@ -68,7 +68,7 @@ class PointTable(QAbstractTableModel):
         self._selected = np.zeros(len(self.order), bool)
         if self._document.same_points(self._workspace.document):
             self._selected[self._workspace.selection] = True
-        if len(self.order):
+        if len(self.order):  # as a range, which leaves an open editor's text alone
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.order) - 1, ROLE))
 
     def csv_writer(self, rows: Ints) -> Callable[[], str]:

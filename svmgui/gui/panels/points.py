@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
-from svmgui.analysis.formula import formula
+from svmgui.analysis.formula import formula, scaled_weights
 from svmgui.analysis.inspection import Inspection, inspect
 from svmgui.core.scaling import Scaling
 from svmgui.core.strategies import WESTON_WATKINS
@@ -36,6 +36,9 @@ class PointsPanel(Panel):
         self._exact_formula = ""
         self._selecting = False
         self._copying = Runner(self)
+        self.add = button(
+            "+ Add a row", self._add, "A point of the picked class, to type in.", link=True
+        )
         self.copy = button(
             "Copy as CSV",
             lambda: self._copy(self.model.order),
@@ -54,7 +57,7 @@ class PointsPanel(Panel):
                 self.summary,
                 self.formula,
                 self.table,
-                row(self.copy, None, self.copy_formula),
+                row(self.add, None, self.copy, self.copy_formula),
                 margin=10,
             )
         )
@@ -133,13 +136,22 @@ class PointsPanel(Panel):
             geometry = f"‖w‖ = {norm:.5g},  {width} = {2 / norm if norm else math.inf:.5g}{scaled}"
         whole = "Whole problem: " if model.rule.kind == WESTON_WATKINS else ""
         gap = inspection.primal - inspection.dual
+        offset, weights = f"b = {model.machines.bias[m]:.5g}", scaled_weights(model, m)
+        linear = model.settings.kernel == "linear"
+        if linear and weights is not None:
+            offset = f"w = ({weights[1, 0]:.5g}, {weights[0, 1]:.5g}),  {offset}"
         lines = [
+            f"y = +1 is {fit.infos[model.machines.sides[m, 0]].name}",
+            offset + scaled,
             geometry,
-            f"b = {model.machines.bias[m]:.5g}{scaled}",
             f"{whole}primal {inspection.primal:.6g},  dual {inspection.dual:.6g}",
             f"gap {gap if abs(gap) > 1e-11 * abs(inspection.primal) else 0:.2g}",
         ]
-        self.summary.setText("\n".join(lines).replace(" -", " −"))
+        if linear and model.settings.loss == "hinge" and np.sum(inspection.roles == 1) > 3:
+            lines.append(
+                "Over three points are on the margins, so other α may give the same w and b."
+            )
+        self.summary.setText("\n".join(lines).replace(" -", " −").replace("(-", "(−"))
         self._exact_formula = exact or ""
         if written:
             cut = (
@@ -151,6 +163,13 @@ class PointsPanel(Panel):
         self.formula.setVisible(bool(written))
         for widget in (self.summary, self.formula, self.copy_formula):
             widget.setEnabled(widget is self.summary or bool(written))
+
+    def _add(self) -> None:
+        workspace = self.workspace
+        place = np.array([workspace.document.scaling.mean])
+        if workspace.edit(lambda document: document.added(place, workspace.current_class)):
+            self.table.setCurrentIndex(index := self.model.index(len(workspace.document.X) - 1, 0))
+            self.table.edit(index)
 
     def _copy(self, rows: np.ndarray) -> None:
         def copied(text: str) -> None:

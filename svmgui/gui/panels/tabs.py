@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from importlib import import_module
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from svmgui.gui.results import Results
+from svmgui.gui.runner import Runner
 from svmgui.gui.widgets import scrolling
 
 TABS = {
@@ -28,6 +30,11 @@ class Tabs(QTabWidget):
             self.setTabToolTip(self.addTab(scrolling(QWidget()), title), tip)
         self.currentChanged.connect(self.current_panel)
         self.current_panel()
+        results.settled.connect(self._load_charts, Qt.ConnectionType.SingleShotConnection)
+
+    def _load_charts(self) -> None:
+        """In the background, once the first picture is up: the import would stall the window."""
+        Runner(self).run(lambda _: import_module("svmgui.gui.panels.chart"), lambda _: None)
 
     def current_panel(self) -> QWidget:
         title, page = list(TABS)[self.currentIndex()], self.currentWidget()

@@ -6,7 +6,8 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
-from svmgui.analysis.tuning import Tuning, empty_grid, search
+from svmgui.analysis.tuning import DEFAULT_C, DEFAULT_GAMMA, Tuning, empty_grid, search
+from svmgui.analysis.validation import FOLDS
 from svmgui.core.settings import DEFAULTS
 from svmgui.core.watch import Watch
 from svmgui.formats.document import ClassInfo, Document
@@ -19,7 +20,7 @@ from svmgui.gui.widgets import button, column, heading, label, row
 from svmgui.picture.scene import Fit, fit_document
 
 _SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C"}
-_FITS_PER_CELL = 5
+_FITS = len(DEFAULT_C) * len(DEFAULT_GAMMA) * FOLDS
 
 
 class TunePanel(Panel):
@@ -40,8 +41,8 @@ class TunePanel(Panel):
         )
         self.verdict = label()
         self._advice = label(
-            "Point at a cell to preview it; click to use it. The best score is optimistic, since "
-            "the same folds chose it: a test set tells the truth.",
+            "Point at a cell to preview it; click to use it. The best is outlined in orange. Its "
+            "score is optimistic, since the same folds chose it: a test set tells the truth.",
             "note",
         )
         self.setLayout(
@@ -70,7 +71,7 @@ class TunePanel(Panel):
         self.search.setEnabled(not reason)
 
     def compute(self, fit: Fit) -> None:
-        if self.grid is None and fit.seconds * 110 * _FITS_PER_CELL < 3 * PATIENT_SECONDS:
+        if self.grid is None and fit.seconds * _FITS < 3 * PATIENT_SECONDS:
             self._start()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -79,6 +80,7 @@ class TunePanel(Panel):
         if self._filling.isActive():
             self._stop()
             self.grid = self._searched = None
+            self.forget()
 
     def _grid_stands(self) -> bool:
         before, now = self._searched, self.workspace.document
