@@ -34,13 +34,12 @@ class Tile(QWidget):
         self.contender: Contender | None = None
         self.title, self.answer = Line(kind=""), Line()
         self.plot, self.summary = Plot(workspace, "bare"), label(kind="note")
-        self.answer.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.magnify(1.0)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setLayout(
             column(
-                row(self.title, None, self.answer, spacing=2),
+                row(self.title, self.answer, None),
                 self.plot,
                 self.summary,
                 None,

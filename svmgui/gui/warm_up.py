@@ -1,11 +1,13 @@
 """Compile, or load, the loops that the window needs, before the first real fit."""
 
 import threading
+from dataclasses import replace
 
 import numpy as np
 
 from svmgui.analysis.explanation import explain
 from svmgui.core.look import Look
+from svmgui.core.strategies import signed_sums
 from svmgui.core.watch import Watch
 from svmgui.formats.document import Document
 from svmgui.picture.scene import fit_document, scene_of
@@ -25,8 +27,10 @@ def warm_up(watch: Watch) -> None:
         watch.begin(STAGE)
         points = np.array([[0.0, 0], [1, 0], [0, 1]])
         document = Document().with_class("C").added(points, np.arange(3))
+        fit = fit_document(document, Watch())
         for strategy in ("vote", "eliminate"):
-            fit = fit_document(document.with_settings(strategy=strategy), Watch())
-            explain(fit.model, (0.0, 0.0))
+            settings = replace(document.settings, strategy=strategy)
+            explain(replace(fit.model, settings=settings, platt=np.ones((3, 2))), (0.0, 0.0))
+        signed_sums(fit.model.rule, np.zeros((3, 1)))
         scene_of(fit, Viewport(-1, 2, 0.1, 0.1, 30, 30), Look(), "#ffffff", "#000000", Watch())
         _done = True

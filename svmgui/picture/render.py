@@ -163,7 +163,8 @@ def _probability(
     layer = _scan(zoning, chances, step, viewport, watch)
     contours = layer.outlines(-1 << LEVEL_SHIFT)
     if look.ambiguity:
-        layer.image[(layer.image ^ labels.image) & CLASS_BITS != 0] |= AMBIGUOUS
+        differs = (layer.image ^ labels.image) & CLASS_BITS != 0
+        layer.image[:] |= differs * np.int16(AMBIGUOUS)
     picture = _draw(layer, viewport, inks, ratio, labels.outlines())
     picture.lines["fine", blend(inks.paper, inks.ink, 0.4)] = [
         line.points for line in contours if (max(line.sides) >> LEVEL_SHIFT) % 2

@@ -35,9 +35,10 @@ def draw_axes(
             painter.restore()
 
     def spaced(low: float, pixels: int, unit: float) -> tuple[list[tuple[float, str]], float]:
-        marks = ticks(low, low + pixels * unit, TICK_SPACING * unit)
+        least = min(TICK_SPACING, max(pixels / 6, 30))
+        marks = ticks(low, low + pixels * unit, least * unit)
         widest = max((metrics.horizontalAdvance(text) for _, text in marks), default=0)
-        if widest > TICK_SPACING - 12:
+        if widest > least - 12:
             marks = ticks(low, low + pixels * unit, (widest + 20) * unit)
         return marks, widest
 

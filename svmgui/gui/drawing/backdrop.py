@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 import shiboken6
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QMarginsF, QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
-from svmgui.core.arrays import Floats
+from svmgui.core.arrays import Flags, Floats
 from svmgui.core.look import Look
 from svmgui.core.watch import Watch
 from svmgui.gui.theme import Theme
@@ -89,25 +89,29 @@ def draw_lines(painter: QPainter, picture: Picture, X: Floats, theme: Theme, rat
             painter.drawPolyline(polygon(line))
     if not picture.captions or ratio < 0.5 or thinning < 1:
         return
-    points = picture.viewport.to_pixels(X[:: len(X) // 3000 + 1])
+    points = picture.viewport.to_pixels(X[:: len(X) // 1500 + 1])
     written = np.empty((2, 0))
     for text, places, large in picture.captions:
         font = QFont(painter.font())
         font.setPixelSize(round((17 if large else 10) * ratio))
-        path = QPainterPath()
-        path.addText(0, 0, font, text)
-        bounds = path.boundingRect()
-        room = np.array([[bounds.width()], [bounds.height()]]) / 2 + 9 * ratio
-        apart = [p for p in places if not _any_within(written, p, room + 16 * ratio)]
-        clear = next((p for p in apart if not _any_within(points, p, room)), None)
-        if place := clear or (apart[0] if apart and large else None):
+        box = QFontMetricsF(font).tightBoundingRect(text)
+        room = np.array([box.width(), box.height()]) / 2 + 9 * ratio
+        spots = np.reshape(places, (-1, 2))
+        spots = spots[_clear_of(written, spots, room + 16 * ratio)]
+        clear = spots[_clear_of(points, spots, room)]
+        if len(clear) or (large and len(spots)):
+            place = (clear if len(clear) else spots)[0]
             written = np.column_stack([written, place])
-            path.translate(QPointF(*place) - bounds.center())
-            halo = QColor(theme.paper)
-            halo.setAlpha(0 if large and clear else 210)
-            painter.strokePath(path, QPen(halo, 3 * ratio, j=Qt.PenJoinStyle.RoundJoin))
-            painter.fillPath(path, QColor(theme.ink))
+            start = QPointF(*place) - box.center()
+            if not large:  # it stands on its contour
+                halo = QColor("#c8" + theme.paper[1:])
+                painter.fillRect(box.translated(start) + QMarginsF(2, 2, 2, 2) * ratio, halo)
+            painter.setFont(font)
+            painter.setPen(QColor(theme.ink))
+            painter.drawText(start, text)
 
 
-def _any_within(points: Floats, place: tuple[float, float], room: Floats) -> bool:
-    return bool((np.abs(points - np.array(place)[:, None]) < room).all(axis=0).any())
+def _clear_of(points: Floats, spots: Floats, room: Floats) -> Flags:
+    """Which of the (m, 2) spots have none of the (2, n) points within reach."""
+    across, down = (np.abs(points[axis] - spots[:, axis, None]) < room[axis] for axis in (0, 1))
+    return ~(across & down).any(axis=1)

@@ -115,7 +115,7 @@ class PointsPanel(Panel):
         header = table.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setHighlightSections(False)  # which would ask every row whether it is selected
-        header.setDefaultSectionSize(53)
+        header.setDefaultSectionSize(50)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.resizeSection(7, 66)
         header.resizeSection(8, 120)
