@@ -17,7 +17,7 @@ from svmgui.core.watch import Watch
 
 UNSURE = -1
 MAX_FIELD_VALUES = 12e6
-_MOST_SEPARATED = 3000  # support vectors: with more, the kernel sum's own feature map is faster
+_MOST_SEPARATED = 1500  # terms a machine: with more, the kernel sum's own feature map is faster
 
 
 def smoothness(kernel: Kernel, machines: Machines) -> float:
@@ -35,14 +35,18 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
     """(machines, len(ys), len(xs)), at scaled coordinates."""
     count, sizes = len(machines.bias), np.diff(machines.start)
     values = np.empty((count, len(ys), len(xs)))
-    if kernel.kind == GAUSSIAN and sizes.max() <= _MOST_SEPARATED:
+    if (
+        kernel.kind == GAUSSIAN
+        and sizes.mean() <= _MOST_SEPARATED
+        and sizes.max() <= 10 * _MOST_SEPARATED
+    ):
         # The Gaussian separates, K = K_x K_y, so a machine's grid is one matrix product.
         start = machines.start.tolist()
         first = end = 0  # the terms whose factors are at hand
         for m in range(count):
             if start[m + 1] > end or m == 0:
                 watch.check()
-                first, end = start[m], start[m] + _MOST_SEPARATED
+                first, end = start[m], max(start[m] + _MOST_SEPARATED, start[m + 1])
                 along = _gaussian_factor(kernel, machines.x[first:end], xs)
                 up = (
                     _gaussian_factor(kernel, machines.y[first:end], ys)
@@ -56,7 +60,7 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
     x, y = np.tile(xs, len(ys)), np.repeat(ys, len(xs))
     flat, every = values.reshape(count, -1), np.arange(count)
     quick = len(x) * (count if kernel.kind == POLYNOMIAL else len(machines.coef)) < 1e6
-    size = len(x) if quick else -(-len(x) // 8)
+    size = len(x) if quick else -(-len(x) // (2 if kernel.kind == GAUSSIAN else 8))
 
     def fill(start: int) -> None:
         part = slice(start, start + size)
@@ -123,6 +127,24 @@ def agreed_cells(verdicts: Ints, lead: Floats, errors: Floats) -> Ints:
     return cells
 
 
+@compiled
+def values_at(field: Floats, x: Floats, y: Floats) -> Floats:
+    """The interpolated values at positions that count nodes."""
+    values = np.empty((len(field), len(x)))
+    columns = field.shape[2]
+    corner, u, v = np.empty(len(x), np.uint64), np.empty(len(x)), np.empty(len(x))
+    for p in range(len(x)):
+        i, j = min(int(x[p]), columns - 2), min(int(y[p]), field.shape[1] - 2)
+        corner[p], u[p], v[p] = j * columns + i, x[p] - i, y[p] - j
+    for m, f in enumerate(field.reshape(len(field), -1)):
+        right, below, across = f[1:], f[columns:], f[columns + 1 :]
+        for p, node in enumerate(corner):
+            upper = f[node] + (right[node] - f[node]) * u[p]
+            lower = below[node] + (across[node] - below[node]) * u[p]
+            values[m, p] = upper + (lower - upper) * v[p]
+    return values
+
+
 def sure_classes(
     kernel: Kernel, machines: Machines, rule: Rule, x: Floats, y: Floats, watch: Watch
 ) -> Ints:
@@ -130,13 +152,28 @@ def sure_classes(
     left, bottom = x.min(), y.min()
     width, height = max(x.max() - left, 1e-9), max(y.max() - bottom, 1e-9)
     nodes = min(len(x) / 6, MAX_FIELD_VALUES / len(machines.bias), 40_000)
+    smooth = smoothness(kernel, machines)
     step = max(math.sqrt(width * height / nodes), max(width, height) / 1000)
-    if step > smoothness(kernel, machines) / 4:
+    if step > smooth / 4:
         return np.full(len(x), UNSURE)
+    step = max(step, min(smooth / 24, max(width, height) / 100))
     xs = left + step * np.arange(int(width / step) + 4)
     ys = bottom + step * np.arange(int(height / step) + 4)
     field = grid_values(kernel, machines, xs, ys, watch)
-    values = field.reshape(len(field), -1)
-    winner = first_highest(class_scores(rule, values))
-    cells = agreed_cells(winner, closest_duel(rule, values, winner), cell_errors(field))
-    return cells[((y - bottom) / step).astype(np.intp), ((x - left) / step).astype(np.intp)]
+
+    def verdicts(values: Floats) -> tuple[Ints, Floats]:
+        watch.check()
+        winner = first_highest(class_scores(rule, values))
+        return winner, closest_duel(rule, values, winner)
+
+    u, v, errors = (x - left) / step, (y - bottom) / step, cell_errors(field)
+    cell = v.astype(np.intp) * errors.shape[1] + u.astype(np.intp)
+    labels = agreed_cells(*verdicts(field.reshape(len(field), -1)), errors).take(cell)
+    unsure, size = np.flatnonzero(labels == UNSURE), 2**18 // len(field)
+    for start in range(
+        0, len(unsure), size
+    ):  # in a cell with a boundary, most are still clear of it
+        rows = unsure[start : start + size]
+        winner, lead = verdicts(values_at(field, u[rows], v[rows]))
+        labels[rows] = np.where(lead > errors.take(cell[rows]), winner, UNSURE)
+    return labels

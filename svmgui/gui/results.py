@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from svmgui.analysis.validation import FOLDS, Validation, cross_validate
 from svmgui.core.watch import Watch
 from svmgui.gui.drawing.backdrop import Backdrop, Order
-from svmgui.gui.runner import Runner
+from svmgui.gui.runner import Runner, pause
 from svmgui.gui.warm_up import warm_up
 from svmgui.gui.workspace import Workspace
 from svmgui.picture.scene import Fit, fit_document
@@ -32,11 +32,10 @@ class Results(QObject):
         self.validation_note = ""  # why there is none
         self.preview: tuple[Fit, str] | None = None  # shown in place of the fit, with a title
         self.order: Callable[[], Order | None] = lambda: None  # how the canvas wants it painted
+        self._started = False
         self.fitting = Runner(self, patience=0.25)
         self.refining = Runner(self)
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.setObjectName("pending work")
-        self._pause.timeout.connect(self._settle)
+        self._pause = pause(self, _PAUSE_MS, self._settle)
         workspace.opened.connect(self._clear)
         workspace.edited.connect(self.refit)
 
@@ -48,6 +47,11 @@ class Results(QObject):
     def validation_is_slow(self) -> bool:
         return self.fit is not None and self.fit.seconds * FOLDS > PATIENT_SECONDS
 
+    def start(self) -> None:
+        """Call once the window is on screen."""
+        self._started = True
+        self.refit()
+
     def refit(self) -> None:
         document, before, order = self.workspace.document, self.fit, self.order()
         self.refining.cancel()
@@ -55,6 +59,10 @@ class Results(QObject):
         self.validation, self.validation_note, self.refusal = None, "", ""
         if document.training is None and document.model is None:
             self._clear()
+            return
+
+        if not self._started:  # loading Numba must not hold up the window's first frame
+            self.changed.emit()
             return
 
         def job(watch: Watch) -> Iterator[tuple[Fit, Backdrop | None]]:

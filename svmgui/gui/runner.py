@@ -1,5 +1,7 @@
 """Work in the background, where the newest job wins. This is the only bridge between threads."""
 
+import os
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -15,6 +17,7 @@ from svmgui.core.errors import SvmguiError
 from svmgui.core.watch import Cancelled, Watch
 
 T = TypeVar("T")
+_PAUSE = "pause"
 
 
 @dataclass(eq=False)
@@ -40,7 +43,7 @@ class Runner(QObject):
     def __init__(self, parent: QObject, patience: float | None = 0.0) -> None:
         super().__init__(parent)
         self._patience = patience
-        self._thread = ThreadPoolExecutor(1, "svmgui-worker")
+        self._thread = ThreadPoolExecutor(1, "svmgui-worker", _give_way)
         self._running: _Task | None = None
         self._waiting: deque[_Task] = deque(maxlen=None if patience is None else 1)
         self._impatience = QTimer(self, singleShot=True)
@@ -131,6 +134,26 @@ class Runner(QObject):
 
     def _call(self, action: Callable[[], None]) -> None:
         action()
+
+
+def pause(parent: QObject, milliseconds: int, work: Callable[[], object]) -> QTimer:
+    """A timer that puts work off, so that a burst of changes causes it once."""
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.setObjectName(_PAUSE)
+    timer.timeout.connect(work)
+    return timer
+
+
+def is_idle(window: QObject) -> bool:
+    """No work is running, or waiting for a pause to end."""
+    waiting = any(timer.isActive() for timer in window.findChildren(QTimer, _PAUSE))
+    return not waiting and not any(runner.busy for runner in window.findChildren(Runner))
+
+
+def _give_way() -> None:
+    """When every core is busy, the window goes first. Only on Linux is this the thread's own."""
+    if sys.platform == "linux":
+        os.nice(8)
 
 
 def _raise(error: Exception) -> None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetrics,
@@ -26,7 +26,7 @@ from svmgui.gui.drawing.key import small_font
 from svmgui.gui.drawing.markers import marker
 from svmgui.gui.drawing.pictures import thumbnail
 from svmgui.gui.results import Results
-from svmgui.gui.runner import Runner
+from svmgui.gui.runner import Runner, pause
 from svmgui.picture.scene import Fit
 
 _WIDTH, _HEIGHT, _GAP, _LABEL = 104, 72, 7, 20
@@ -41,9 +41,7 @@ class Strip(QAbstractScrollArea):
         self.thumbnails: dict[int, QImage] = {}
         self._fresh: set[int] = set()
         self._painting = Runner(self)
-        self._pause = QTimer(self, singleShot=True, interval=80)
-        self._pause.setObjectName("pending work")
-        self._pause.timeout.connect(self._paint_thumbnails)
+        self._pause = pause(self, 80, self._paint_thumbnails)
         self.setObjectName("strip")
         self.setAccessibleName("Machines")
         self.setFrameShape(QFrame.Shape.NoFrame)

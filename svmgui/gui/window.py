@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
 from svmgui.formats.samples import bundled, samples
@@ -14,7 +14,7 @@ from svmgui.gui.exporting import Exporting
 from svmgui.gui.opening import Opening
 from svmgui.gui.panels.tabs import Tabs
 from svmgui.gui.results import Results
-from svmgui.gui.runner import Runner
+from svmgui.gui.runner import Runner, is_idle, pause
 from svmgui.gui.saving import Saving
 from svmgui.gui.sidebar import Sidebar
 from svmgui.gui.stage import Stage
@@ -63,6 +63,8 @@ class Window(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.opening.open_sample(samples()[FIRST_SAMPLE])
         self.stage.canvas.setFocus()
+        self._first_fit = pause(self, 500, self.results.start)  # the first frame cuts it short
+        self._first_fit.start()
 
     @property
     def dark(self) -> bool:
@@ -70,9 +72,7 @@ class Window(QMainWindow):
 
     @property
     def idle(self) -> bool:
-        """No work is running, or waiting for a pause in the edits."""
-        waiting = any(timer.isActive() for timer in self.findChildren(QTimer, "pending work"))
-        return not waiting and not any(runner.busy for runner in self.findChildren(Runner))
+        return is_idle(self)
 
     def toggle_theme(self) -> None:
         """A choice that agrees with the system goes back to following it."""
@@ -90,6 +90,11 @@ class Window(QMainWindow):
             self.stage.present(presenting)
             full, state = Qt.WindowState.WindowFullScreen, self.windowState()
             self.setWindowState(state | full if presenting else state & ~full)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._first_fit.isActive():
+            self._first_fit.start(0)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -6,7 +6,8 @@ import numpy as np
 
 from svmgui.core.arrays import Floats, Ints
 from svmgui.core.compiled import compiled, in_place
-from svmgui.picture.zones import Zoning, values_at, zone_codes
+from svmgui.core.field import values_at
+from svmgui.picture.zones import Zoning, zone_codes
 
 _STRIDE = 6  # pixel edges from one vertex to the next
 _BISECTIONS = 4
@@ -27,7 +28,7 @@ def outlines(
     far = image[vertices[:, 3], vertices[:, 2]]
     points, shift = np.ascontiguousarray(inner + outer) / 2, np.ascontiguousarray(outer - inner) / 4
     for _ in range(_BISECTIONS):
-        codes = zone_codes(zoning, values_at(field, step, points[0], points[1]))[0]
+        codes = zone_codes(zoning, values_at(field, *points / step))[0]
         points += np.where((codes ^ near) & mask == 0, shift, -shift)
         shift /= 2
     return [

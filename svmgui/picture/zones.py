@@ -111,24 +111,6 @@ def scan(zoning: Zoning, field: Floats, step: int, errors: Floats, stop: Ints) -
 
 
 @compiled
-def values_at(field: Floats, step: int, x: Floats, y: Floats) -> Floats:
-    """The interpolated values at positions in pixels."""
-    values = np.empty((len(field), len(x)))
-    columns = field.shape[2]
-    corner, u, v = np.empty(len(x), np.uint64), np.empty(len(x)), np.empty(len(x))
-    for p in range(len(x)):
-        i, j = min(int(x[p] / step), columns - 2), min(int(y[p] / step), field.shape[1] - 2)
-        corner[p], u[p], v[p] = j * columns + i, x[p] / step - i, y[p] / step - j
-    for m, f in enumerate(field.reshape(len(field), -1)):
-        right, below, across = f[1:], f[columns:], f[columns + 1 :]
-        for p, node in enumerate(corner):
-            upper = f[node] + (right[node] - f[node]) * u[p]
-            lower = below[node] + (across[node] - below[node]) * u[p]
-            values[m, p] = upper + (lower - upper) * v[p]
-    return values
-
-
-@compiled
 def _bilinear_weights(step: int) -> Floats:
     weights = np.empty((4, step * step))
     for p in range(step * step):

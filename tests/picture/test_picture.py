@@ -45,6 +45,13 @@ def test_grids_give_exactly_what_the_machines_do(
     assert (svm.predict(points) == expected).all()
 
 
+@pytest.mark.parametrize("classes", [2, 5])
+def test_so_do_those_of_a_large_model(classes):
+    X, y = blobs(14_000, classes, spread=1.5)
+    svm = SVM(probability=False).fit(X, y)
+    assert (svm.predict(X) == exact(svm, X)).all()
+
+
 def test_uneven_and_bad_axes():
     svm = SVM().fit(*blobs(40, 3))
     xs = np.geomspace(0.1, 3, 50)

@@ -1,6 +1,6 @@
 """The Explain tab: the answer at the probe, and the working."""
 
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -9,6 +9,7 @@ from svmgui.core.errors import SvmguiError
 from svmgui.gui.panels.sheet import MARGIN, Pen, Row, paragraph_row
 from svmgui.gui.panels.working import class_rows, working_rows
 from svmgui.gui.results import Results
+from svmgui.gui.runner import pause
 from svmgui.picture.scene import Fit
 from svmgui.picture.viewport import number_text
 
@@ -24,9 +25,7 @@ class ExplainPanel(QWidget):
         self._lit: tuple[int, int] | None = None
         self.setMouseTracking(True)
         self.setAccessibleName("Explanation")
-        self._soon = QTimer(self, singleShot=True, interval=50)  # the canvas's frames come first
-        self._soon.setObjectName("pending work")
-        self._soon.timeout.connect(self._refresh)
+        self._soon = pause(self, 50, self._refresh)  # the canvas's frames come first
         results.changed.connect(self._follow_model)
         self._workspace.probe_moved.connect(self._refresh)
         self._workspace.theme_changed.connect(self._refresh)

@@ -1,11 +1,10 @@
 """What the panels share."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from svmgui.gui.results import Results
-from svmgui.gui.runner import Runner
+from svmgui.gui.runner import Runner, pause
 from svmgui.gui.widgets import Choice
 from svmgui.picture.scene import Fit
 
@@ -18,9 +17,7 @@ class Panel(QWidget):
         self.results, self.workspace = results, results.workspace
         self.runner = Runner(self)
         self._subject: object = ()
-        self._pause = QTimer(self, singleShot=True, interval=70)
-        self._pause.setObjectName("pending work")
-        self._pause.timeout.connect(self._compute_current)
+        self._pause = pause(self, 70, self._compute_current)
         for signal in (results.changed, self.workspace.look_changed, self.workspace.theme_changed):
             signal.connect(self.refresh)
 
