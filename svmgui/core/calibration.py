@@ -2,23 +2,24 @@
 
 import math
 from dataclasses import replace
-from functools import cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.core.arrays import Flags, Floats, Ints
+from svmgui.core.compiled import compiled
 from svmgui.core.folds import NEVER, assign_folds, for_each_fold, train_without
-from svmgui.core.machines import class_pairs, machine_values
+from svmgui.core.kernels import Kernel
+from svmgui.core.machines import Machines, class_pairs, machine_values
 from svmgui.core.model import Model
 from svmgui.core.platt import fit_sigmoid
 from svmgui.core.training import Dataset
+from svmgui.core.vector import add_multiple
 from svmgui.core.watch import Watch
 
 _FEW_POINTS = 40  # get ten folds, and the others five
 _PLENTY = 2000  # held-out points a class: more would not move a sigmoid
-_ANCHORS = 32  # points a class, at which a fold's machines are compared with the model's
+_ANCHORS = 20  # points a class, at which a fold's machines are compared with the model's
 
 
 class Duels(NamedTuple):
@@ -103,7 +104,7 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> tuple[Duels, Du
 
 
 def _edges(sorted_labels: Ints) -> Ints:
-    return sorted_labels.searchsorted(np.arange(sorted_labels[-1] + 2))
+    return sorted_labels.searchsorted(np.arange(sorted_labels[-1].item() + 2))
 
 
 def _duels(model: Model, points: Floats, labels: Ints, watch: Watch) -> Duels:
@@ -112,19 +113,18 @@ def _duels(model: Model, points: Floats, labels: Ints, watch: Watch) -> Duels:
     if not model.pairwise:
         values = machine_values(kernel, machines, np.arange(len(machines.bias)), x, y, watch.stop)
         return Duels(edges, (values[labels, np.arange(len(labels))] - values) / 2)
-    leads = np.empty((len(edges) - 1, len(labels)))
-    which, signs = _duel_table(len(leads))
-    for k, (start, end) in enumerate(pairwise(edges.tolist())):
-        values = machine_values(kernel, machines, which[k], x[start:end], y[start:end], watch.stop)
-        np.multiply(values, signs[k], out=leads[:, start:end])
-    return Duels(edges, leads)
+    return Duels(edges, _pairwise_leads(kernel, machines, edges, x, y, watch.stop))
 
 
-@cache
-def _duel_table(classes: int) -> tuple[Ints, Floats]:
-    """[a, b]: the machine of that pair, and the sign that counts its f for a (0 if a is b)."""
-    which, signs = np.zeros((classes, classes), np.int64), np.zeros((classes, classes, 1))
-    first, second = class_pairs(classes).T
-    which[first, second] = which[second, first] = np.arange(len(first))
-    signs[first, second], signs[second, first] = 1.0, -1.0
-    return which, signs
+@compiled
+def _pairwise_leads(
+    kernel: Kernel, machines: Machines, edges: Ints, x: Floats, y: Floats, stop: Ints
+) -> Floats:
+    leads = np.zeros((len(edges) - 1, len(x)))
+    for m in range(len(machines.bias)):
+        for side in range(2):
+            own, rival = machines.sides[m, side], machines.sides[m, 1 - side]
+            a, b = edges[own], edges[own + 1]
+            values = machine_values(kernel, machines, np.full(1, m), x[a:b], y[a:b], stop)[0]
+            add_multiple(-1.0 if side else 1.0, values, leads[rival, a:b])
+    return leads

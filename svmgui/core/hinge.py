@@ -49,7 +49,7 @@ def fit_hinge(
     for m in range(len(sides)):
         for side in sides[m]:
             capacity += len(order) if side == REST else edges[side + 1] - edges[side]
-    count = len(sides)
+    count, hard = len(sides), training.costs[0] == np.inf
     start = np.zeros(count + 1, np.int64)
     bias, norm, converged = np.empty(count), np.empty(count), np.empty(count, np.bool_)
     rows, coef = np.empty(capacity, np.int64), np.empty(capacity)
@@ -62,13 +62,13 @@ def fit_hinge(
         a, b = starts.start[m], starts.start[m + 1]
         warm = _resume(dual, members, starts.rows[a:b], starts.coef[a:b], known)
         budget = min(step_budget(len(members)), max_work)
-        coarse = not warm and training.kernel.definite and training.costs[0] < np.inf
+        coarse = not warm and training.kernel.definite and not hard
         side = coarsest_grid(training.kernel, dual) if coarse else 0
         while True:
             level, owner = merge(dual, side)
             final = len(owner) == 0
             outcome, work = solve(
-                training.kernel, level, training.tol if final else 0.03, budget, scratch, stop
+                training.kernel, level, hard, training.tol if final else 0.03, budget, scratch, stop
             )
             budget, max_work = budget - work, max_work - work
             if final:

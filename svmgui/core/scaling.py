@@ -17,11 +17,12 @@ class Scaling(NamedTuple):
 
     def apply(self, X: Floats) -> Floats:
         """(n, 2) points in the user's units, to (2, n) scaled coordinates."""
-        scaled = np.empty((2, len(X)))
-        with np.errstate(over="ignore"):
-            for axis in (0, 1):
-                np.subtract(X[:, axis], self.mean[axis], out=scaled[axis])
-                scaled[axis] /= self.scale[axis]
+        scaled = np.array(X.T, np.float64, order="C")
+        if self != _UNSCALED:
+            with np.errstate(over="ignore"):
+                for axis, mean, scale in zip(scaled, *self, strict=True):
+                    axis -= mean
+                    axis /= scale
         if len(X) and not np.abs(scaled).max() < _FARTHEST:
             raise SvmguiError(
                 "Some coordinates are too large to compute with (over 1e150 in scaled units)."
@@ -31,6 +32,9 @@ class Scaling(NamedTuple):
     def undo(self, x: Floats, y: Floats) -> Floats:
         """Scaled coordinates, to (n, 2) points in the user's units."""
         return np.column_stack([x, y]) * self.scale + self.mean
+
+
+_UNSCALED = Scaling()
 
 
 def scaling_for(standardize: bool | tuple[Pair, Pair], X: Floats) -> Scaling:

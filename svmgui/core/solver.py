@@ -13,7 +13,7 @@ from svmgui.core.vector import NO_KEY, cutoff, index_mask, sort_key
 
 CONVERGED, OUT_OF_STEPS, OUT_OF_DIGITS = range(3)
 
-# Coefficients this large, times the kernel, leave no digits for f: the hard margin has failed.
+# Coefficients this large, times the kernel, leave few digits for f: a hard margin has then failed.
 LARGEST_TERM = 1e12
 
 _VIOLATORS = 96  # of each kind, rising and falling, in a working set
@@ -25,7 +25,7 @@ _EPSILON = 1.1e-16
 
 @compiled
 def solve(
-    kernel: Kernel, dual: Dual, tol: float, budget: float, scratch: Floats, stop: Ints
+    kernel: Kernel, dual: Dual, hard: bool, tol: float, budget: float, scratch: Floats, stop: Ints
 ) -> tuple[int, float]:
     """Improve dual.coef until the KKT conditions hold to `tol` at every point.
 
@@ -43,7 +43,10 @@ def solve(
         changes = changed_terms(active.x, active.y, active.coef, active_counted)
         work += add_kernel_sum(kernel, changes, active.x, active.y, active.gradient, stop) + 12 * n
         i, j, gap = worst_pair(active)
-        reachable = max(tol, _EPSILON * bound * _total_size(dual.coef))
+        size = bound * _total_size(dual.coef)
+        if hard and size >= LARGEST_TERM / 2:
+            return OUT_OF_DIGITS, work
+        reachable = max(tol, _EPSILON * size)
         out_of_steps = work >= budget or stop[0] != 0
         # A small problem that starts within tol is still made exact, or the start would show.
         wants_polish = fresh and gap > tol * _EXACT and _is_small(active)

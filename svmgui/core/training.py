@@ -15,6 +15,7 @@ from svmgui.core.machines import REST, Machines, class_pairs, join, machine_side
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling, as_points, scaling_for
 from svmgui.core.settings import PAIRWISE, Settings
+from svmgui.core.solver import LARGEST_TERM
 from svmgui.core.watch import Watch, in_lane, thread_count
 
 _QUICK_POINTS = 1100  # over all machines: less than this is not worth handing to other threads
@@ -114,14 +115,14 @@ def train(
         check_size(len(data.X), len(data.classes))
         duels = _fit_binary(training, class_pairs(len(data.classes)), _COLD, watch)
         if np.inf == settings.C:
-            _check_separated(duels, data.classes)
+            _check_separated(training, duels, data.classes)
         machines = fit_weston_watkins(training, duels, watch)
     elif warm and _can_resume(warm.model, settings, training, sides):
         machines = _refit(training, settings, warm, watch)
     else:
         machines = _fit_binary(training, sides, _COLD, watch)
     if np.inf == settings.C:
-        _check_separated(machines, data.classes)
+        _check_separated(training, machines, data.classes)
     return Model(settings, data.classes, scaling, machines)
 
 
@@ -154,7 +155,7 @@ def _can_resume(model: Model, settings: Settings, training: Training, sides: Int
         and (before.strategy != "weston-watkins" or len(sides) == 1)
         and 1 / 20 < settings.C / before.C < 20
         and model.converged
-        and np.array_equal(model.machines.sides, sides)
+        and model.machines.sides.tobytes() == sides.tobytes()
     )
 
 
@@ -164,7 +165,7 @@ def _refit(training: Training, settings: Settings, warm: WarmStart, watch: Watch
     old = old if warm.rows is None else old._replace(rows=warm.rows[old.rows])
 
     def resume(machines: Machines) -> Machines:
-        growth = settings.C / before.C if machines.bounded.any() else 1.0
+        growth = settings.C / before.C if settings.C != before.C and machines.bounded.any() else 1.0
         starts = Starts(machines.start, machines.rows, machines.coef * growth)
         return _fit_binary(training, machines.sides, starts, watch)
 
@@ -181,11 +182,14 @@ def _refit(training: Training, settings: Settings, warm: WarmStart, watch: Watch
     return join([old, resume(old.take(stale))]).take(order) if len(stale) else old
 
 
-def _check_separated(machines: Machines, classes: Labels) -> None:
+def _check_separated(training: Training, machines: Machines, classes: Labels) -> None:
+    bound = kernel_bound(training.kernel, training.x, training.y)
     for m, (positive, negative) in enumerate(machines.sides):
-        if machines.bounded[machines.span(m)].any():
+        span = machines.span(m)
+        huge = bound * np.abs(machines.coef[span]).sum() >= LARGEST_TERM / 4
+        if machines.bounded[span].any() or (huge and not machines.converged[m]):
             rival = "the rest" if negative == REST else f"class {str(classes[negative])!r}"
             raise SvmguiError(
                 f"Class {str(classes[positive])!r} and {rival} cannot be separated with this "
-                "kernel, so there is no hard margin. Choose a finite C."
+                "kernel, or only by a margin too thin to compute. Choose a finite C."
             )

@@ -98,7 +98,7 @@ def test_twins_in_two_classes(strategy, kernel):
         (SQUARE, [0, 1, 1, 0], "linear"),
         ([*SQUARE, [5, 5]], [0, 1, 1, 0, 2], "linear"),
         (*blobs(3000, 3), "poly"),
-        (*blobs(3000, 3), "rbf"),
+        (*blobs(30_000, 3), "rbf"),
     ],
 )
 def test_an_impossible_hard_margin_is_refused(strategy, X, y, kernel):
