@@ -17,8 +17,7 @@ from sklearn.svm import SVC
 import svmgui
 from benchmarks.common import header, line
 
-# The priors were chosen on the first three families alone.
-TUNED_ON = ("mixtures", "blobs", "stripes")
+# The priors were chosen on "mixtures", "blobs" and "stripes", and are judged on these.
 HELD_OUT = ("heavy tails", "arcs", "nested", "scattered")
 SIZES = [(2, 3), (2, 5), (2, 20), (2, 200), (3, 3), (3, 10), (4, 5), (4, 30), (6, 10), (6, 100)]
 SETTINGS = [(10, 0.5), (0.03, 0.5), (1, 0.05), (1000, 0.5), (10, 5)]
