@@ -25,6 +25,7 @@ def watched() -> Iterator[Watch]:
                 total=1.0,
                 leave=False,
                 miniters=0,
+                delay=0.01,  # or it draws while half built, where Ctrl+C leaves a traceback
                 bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}",
             )
         if bar is not None:
