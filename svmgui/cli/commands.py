@@ -22,7 +22,7 @@ from svmgui.core.settings import Settings
 from svmgui.core.training import Dataset
 from svmgui.formats import samples as bundled
 from svmgui.formats.atomic import read_bytes, refuse_to_overwrite, write_atomically
-from svmgui.formats.document import Document, Training, document_of
+from svmgui.formats.document import Document, TrainingSet, document_of
 from svmgui.formats.exports import export_model, refusal
 from svmgui.formats.model_file import read_model
 from svmgui.formats.points_out import csv_text
@@ -228,7 +228,7 @@ def _class_named(document: Document, name: str) -> str:
     return document.classes[index].name
 
 
-def _training(document: Document) -> Training:
+def _training(document: Document) -> TrainingSet:
     if document.model:
         raise SvmguiError("This is a model, and training needs a table of points.")
     if document.training is None:

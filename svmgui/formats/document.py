@@ -28,7 +28,7 @@ class ClassInfo(NamedTuple):
     colour: str | None = None  # the user's own
 
 
-class Training(NamedTuple):
+class TrainingSet(NamedTuple):
     """The part of a document that a model learns from."""
 
     data: Dataset
@@ -63,7 +63,7 @@ class Document:
         return np.bincount(self.labels[~self.test], minlength=len(self.classes))
 
     @cached_property
-    def training(self) -> Training | None:
+    def training(self) -> TrainingSet | None:
         """None until two classes have points."""
         present = np.flatnonzero(self.counts)
         if len(present) < 2 or self.model:
@@ -77,7 +77,7 @@ class Document:
             own = zip(data.classes.tolist(), names, strict=True)
             kept = {label: weights[name] for label, name in own if name in weights}
             settings = replace(settings, class_weight=kept or None)
-        return Training(data, settings, rows, present)
+        return TrainingSet(data, settings, rows, present)
 
     @property
     def machine_layout(self) -> tuple[bool, list[int]]:

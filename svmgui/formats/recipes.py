@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from svmgui.core.errors import SvmguiError
 from svmgui.core.settings import DEFAULTS, Settings
-from svmgui.formats.document import Document, Training
+from svmgui.formats.document import Document, TrainingSet
 from svmgui.formats.points_out import csv_text
 
 _INFINITY = 'float("inf")'
@@ -64,7 +64,7 @@ def as_command(document: Document, source: Source | None) -> str:
     return f"{shlex.join(words)} <<'END_OF_POINTS'\n{table}END_OF_POINTS\n"
 
 
-def _training(document: Document) -> Training:
+def _training(document: Document) -> TrainingSet:
     if document.training is None:
         raise SvmguiError("There is nothing to copy: training needs points of two classes.")
     return document.training

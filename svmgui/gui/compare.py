@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from svmgui.analysis.comparison import COMPARABLE, Contender, contend, validated
 from svmgui.analysis.validation import FOLDS
 from svmgui.core.errors import SvmguiError
+from svmgui.core.training import Dataset
 from svmgui.core.watch import Watch
 from svmgui.gui.drawing.backdrop import Backdrop
 from svmgui.gui.panels.panel import Panel
@@ -109,9 +110,8 @@ class CompareView(Panel):
             if reason or rearrange or self.results.fit is None:
                 tile.plot.show_fit(None)
 
-    def compute(self, fit: Fit) -> None:
-        document, data, setting, values = fit.document, fit.data, self._arranged, self.values
-        assert data is not None
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        document, setting, values = fit.document, self._arranged, self.values
 
         def job(watch: Watch) -> Iterator[tuple[Contender, Fit | None]]:
             for value in values:

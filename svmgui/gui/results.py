@@ -13,6 +13,8 @@ from svmgui.gui.workspace import Workspace
 from svmgui.picture.scene import Fit, fit_document
 
 PATIENT_SECONDS = 3.0  # background work that would take longer waits to be asked
+CANCELLED = "Cancelled."
+SLOW = "Cross-validation would take a while."
 _PAUSE_MS = 60  # between edits, before the work that is not the picture begins
 
 
@@ -141,7 +143,3 @@ class Results(QObject):
     def _refuse_validation(self, reason: str) -> None:
         self.validation_note = reason
         self.validated.emit()
-
-
-CANCELLED = "Cancelled."
-SLOW = "Cross-validation would take a while."

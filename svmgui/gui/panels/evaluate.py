@@ -8,6 +8,7 @@ import numpy as np
 from svmgui.analysis.metrics import Outcome
 from svmgui.analysis.validation import cross_validate, split_off
 from svmgui.core.arrays import Ints
+from svmgui.core.training import Dataset
 from svmgui.core.watch import Watch
 from svmgui.formats.document import ClassInfo
 from svmgui.gui.panels.cell_grid import CellGrid, Cells
@@ -119,7 +120,7 @@ class EvaluatePanel(Panel):
             self._body.hide()
             self.origin.clear()
 
-    def compute(self, fit: Fit) -> None:
+    def compute(self, fit: Fit, data: Dataset) -> None:
         if self.source.value == "folds" and fit.seconds * _NESTED_FITS > PATIENT_SECONDS:
             self.clear("Cross-validating the probabilities takes a while on this model.")
             self.start.show()

@@ -12,6 +12,7 @@ from svmgui.core.errors import SvmguiError
 from svmgui.core.losses import loss_value
 from svmgui.core.machines import REST, class_pairs
 from svmgui.core.strategies import WESTON_WATKINS
+from svmgui.core.training import Dataset
 from svmgui.core.watch import Watch
 from svmgui.gui.panels.chart import Chart
 from svmgui.gui.panels.panel import Panel
@@ -57,9 +58,8 @@ class LossLesson(Lesson):
             "This machine's points lie along the axis."
         )
 
-    def compute(self, fit: Fit) -> None:
-        m, data = self.machine, fit.data
-        assert data is not None
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        m = self.machine
         self.runner.run(
             lambda watch: inspect(fit.model, data, m, watch),
             lambda found: self._show(fit, found),
@@ -105,9 +105,8 @@ class KernelLesson(Lesson):
     def subject(self, fit: Fit) -> object:
         return super().subject(fit), self.space.value
 
-    def compute(self, fit: Fit) -> None:
-        m, data, model, squares = self.machine, fit.data, fit.model, self.space.value == "squares"
-        assert data is not None
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        m, model, squares = self.machine, fit.model, self.space.value == "squares"
 
         def work(watch: Watch) -> tuple[np.ndarray, Floats, Floats]:
             rows = data.members(model.machines.sides[m])
@@ -175,9 +174,8 @@ class PlattLesson(Lesson):
         )
         return super().subject(fit), self.rival.value
 
-    def compute(self, fit: Fit) -> None:
-        data, (first, second) = fit.data, fit.model.machines.sides[self.machine].tolist()
-        assert data is not None
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        first, second = fit.model.machines.sides[self.machine].tolist()
         if second == REST:
             first, second = sorted([first, self.rival.value])
 

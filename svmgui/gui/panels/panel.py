@@ -3,6 +3,7 @@
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from svmgui.core.training import Dataset
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner, pause
 from svmgui.gui.widgets import Choice
@@ -28,7 +29,7 @@ class Panel(QWidget):
     def clear(self, reason: str) -> None:
         """Show nothing out of date. The reason is empty when new figures are on their way."""
 
-    def compute(self, fit: Fit) -> None:
+    def compute(self, fit: Fit, data: Dataset) -> None:
         """Start the work, in `runner`."""
 
     @property
@@ -72,8 +73,8 @@ class Panel(QWidget):
         return self.results.refusal
 
     def _compute_current(self) -> None:
-        if (fit := self.results.current) and not self._obstacle():
-            self.compute(fit)
+        if (fit := self.results.current) and fit.data and not self._obstacle():
+            self.compute(fit, fit.data)
         elif not self._obstacle():
             self.forget()
 

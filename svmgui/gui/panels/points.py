@@ -12,6 +12,7 @@ from svmgui.analysis.formula import formula, scaled_weights
 from svmgui.analysis.inspection import Inspection, inspect
 from svmgui.core.scaling import Scaling
 from svmgui.core.strategies import WESTON_WATKINS
+from svmgui.core.training import Dataset
 from svmgui.core.watch import Watch
 from svmgui.gui.drawing.key import small_font
 from svmgui.gui.panels.panel import MachineChoice, Panel
@@ -76,9 +77,8 @@ class PointsPanel(Panel):
             self.summary.setText(reason)
             self.formula.hide()
 
-    def compute(self, fit: Fit) -> None:
-        m, data = self.machine, fit.data
-        assert data is not None
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        m = self.machine
 
         def work(watch: Watch) -> tuple[Inspection, str | None, str | None]:
             return (

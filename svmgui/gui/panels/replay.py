@@ -6,6 +6,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider
 
 from svmgui.analysis.replay import Replay, record
+from svmgui.core.training import Dataset
 from svmgui.gui.panels.lessons import Lesson
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
@@ -42,9 +43,8 @@ class ReplayLesson(Lesson):
         self._controls.setEnabled(False)
         self._leave_canvas()
 
-    def compute(self, fit: Fit) -> None:
-        m, data = self.machine, fit.data
-        assert data is not None
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        m = self.machine
         self.runner.run(
             lambda watch: record(fit.model, data, m, watch),
             lambda replay: self._show(fit, replay),

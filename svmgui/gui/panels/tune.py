@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent
 from svmgui.analysis.tuning import DEFAULT_C, DEFAULT_GAMMA, Tuning, empty_grid, search
 from svmgui.analysis.validation import FOLDS
 from svmgui.core.settings import DEFAULTS
+from svmgui.core.training import Dataset
 from svmgui.core.watch import Watch
 from svmgui.formats.document import ClassInfo, Document
 from svmgui.gui.panels.cell_grid import Cell, CellGrid, Cells
@@ -70,7 +71,7 @@ class TunePanel(Panel):
             self.verdict.setText(reason)
         self.search.setEnabled(not reason)
 
-    def compute(self, fit: Fit) -> None:
+    def compute(self, fit: Fit, data: Dataset) -> None:
         if self.grid is None and fit.seconds * _FITS < 3 * PATIENT_SECONDS:
             self._start()
 
