@@ -12,7 +12,7 @@ from svmgui.core.folds import NEVER, assign_folds, for_each_fold, train_without
 from svmgui.core.kernels import Kernel
 from svmgui.core.machines import Machines, class_pairs, machine_values
 from svmgui.core.model import Model
-from svmgui.core.platt import fit_sigmoid
+from svmgui.core.platt import LEAST_SPREAD, shares, sigmoid_or_shares
 from svmgui.core.training import Dataset
 from svmgui.core.vector import add_multiple
 from svmgui.core.watch import Watch
@@ -20,6 +20,8 @@ from svmgui.core.watch import Watch
 _FEW_POINTS = 40  # get ten folds, and the others five
 _PLENTY = 2000  # held-out points a class: more would not move a sigmoid
 _ANCHORS = 20  # points a class, at which a fold's machines are compared with the model's
+_QUICK_DUELS = 1500  # points x classes: fewer are not worth handing to other threads
+_LEAST_LIKENESS = 0.5  # the correlation of the folds' f with the model's
 
 
 class Duels(NamedTuple):
@@ -39,68 +41,130 @@ class Duels(NamedTuple):
             -self.leads[positive, edges[negative] : edges[negative + 1]],
         )
 
-    def means(self, weights: Floats | Flags | None = None) -> Floats:
-        """[k, j]: the mean lead over class k of class j's points."""
-        weights = np.ones(self.edges[-1]) if weights is None else weights.astype(float)
-        return np.add.reduceat(self.leads * weights, self.edges[:-1], axis=1) / np.add.reduceat(
-            weights, self.edges[:-1]
-        )
+
+class HeldOut(NamedTuple):
+    """What the folds show. The arrays have an entry [a, b] for each pair of classes."""
+
+    duels: Duels  # each from a machine that never saw the point
+    centres: Floats  # the model's f midway between the two classes
+    spreads: Floats  # the root mean square of that f about its centre
+    likeness: Floats  # the mean correlation of the folds' f with the model's
+
+
+class _PairMeans:
+    """Means over the points of each pair of classes. The two weigh alike, whatever their sizes.
+
+    Each method takes values [k, i] for point i's duel with class k, at points sorted by class.
+    """
+
+    def __init__(self, labels: Ints, edges: Ints, weights: Floats) -> None:
+        self._labels, self._starts = labels, edges[:-1]
+        self._weights = weights / (2 * np.add.reduceat(weights, self._starts))[labels]
+
+    def of_duels(self, leads: Floats) -> Floats:
+        """[a, b]: the mean duel of a with b, positive where a wins."""
+        halves = np.add.reduceat(leads * self._weights, self._starts, axis=1)
+        return halves.T - halves
+
+    def of_products(self, products: Floats) -> Floats:
+        """[a, b]: the mean of a value that is the same from either side, such as a square."""
+        halves = np.add.reduceat(products * self._weights, self._starts, axis=1)
+        return halves.T + halves
+
+    def centred(self, leads: Floats, centres: Floats) -> Floats:
+        return leads + centres[:, self._labels]
 
 
 def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
-    held, own = held_out_duels(data, model, watch or Watch())
-    means = own._replace(leads=own.leads.clip(-1, 1)).means()  # beyond the margin is just beyond
-    centres = (means.T - means) / 2  # [a, b]: the f that is midway between the two classes
-    squares = own._replace(
-        leads=(own.leads + centres.repeat(np.diff(own.edges), axis=1)) ** 2
-    ).means()
-    spreads = np.sqrt((squares + squares.T) / 2)
-    counts = data.counts.tolist()
-    platt = [
-        fit_sigmoid(*held.of_pair(a, b), centres[a, b], spreads[a, b], counts[a] / counts[b])
-        for a, b in class_pairs(len(counts)).tolist()
-    ]
+    """The model with its sigmoids. A pair whose f says nothing gets the two classes' shares."""
+    held = held_out_duels(data, model, watch or Watch())
+    counts, platt = data.counts.tolist(), []
+    for a, b in class_pairs(len(counts)).tolist():
+        odds = counts[a] / counts[b]
+        if held.likeness[a, b] < _LEAST_LIKENESS:  # the folds say nothing about this machine
+            platt.append(shares(odds))
+        else:
+            centre, spread = held.centres[a, b], held.spreads[a, b]
+            platt.append(sigmoid_or_shares(*held.duels.of_pair(a, b), centre, spread, odds))
     return replace(model, platt=np.array(platt))
 
 
-def held_out_duels(data: Dataset, model: Model, watch: Watch) -> tuple[Duels, Duels]:
-    """The out-of-fold duels, and the model's own at a few points of each class.
+def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
+    """Refit the model without each fold in turn, and ask it about that fold's points.
 
-    Leaving points out tilts a machine's bias against their class, wildly so at small C. So each
-    fold's machine is shifted to agree on average with the model's, at points that both have seen.
-    A point that is alone in its class cannot be held out, and keeps the model's own values.
+    Leaving points out tilts a machine's bias against their class, wildly so at small C, and
+    changes the size of its f. So each fold's f is given the mean and spread of the model's at the
+    anchors, a few points that both have seen. A point that is alone in its class cannot be held
+    out, and keeps the model's own values.
     """
     watch.begin("Calibrating")
-    folds = 10 if len(data.labels) <= _FEW_POINTS else 5
+
+    # 1. Deal the points into folds, sort them by class, and pick the anchors.
     points = model.scaling.apply(data.X)
-    order = (points[0] + 0.618 * points[1]).argsort()  # so that the file's order does not matter
-    fold = np.empty(len(order), np.int64)
-    fold[order] = assign_folds(data.labels[order], folds, model.settings.seed)
-    order = order[(16 * data.labels + fold)[order].astype(np.int16).argsort(kind="stable")]
-    labels, dealt, points = data.labels[order], fold[order], points.take(order, axis=1)
-    used_folds = min(math.ceil(folds * _PLENTY / data.counts.min()), folds)
-    fold[fold >= used_folds] = NEVER
-    rank = np.arange(len(labels)) - (data.counts.cumsum() - data.counts)[labels]
-    anchor = rank % -(-data.counts // _ANCHORS)[labels] == 0
+    fold, wanted_folds, order = _deal(data, points, model.settings.seed)
+    labels, points = data.labels[order], points.take(order, axis=1)
+    used = fold[order] < wanted_folds
+    fold[fold >= wanted_folds] = NEVER
+    anchor = _anchors(labels, data.counts)
 
-    def duels(machines: Model, chosen: Flags) -> Duels:
-        return _duels(machines, points.compress(chosen, axis=1), labels[chosen], watch)
+    def duels_at(chosen: Flags, asked: Model) -> Duels:
+        return _duels(asked, points.compress(chosen, axis=1), labels[chosen], watch)
 
-    own = duels(model, anchor)
+    # 2. Ask the model itself at the anchors.
+    own, anchor_labels = duels_at(anchor, model), labels[anchor]
     leads = np.empty((len(data.classes), len(labels)))
     leads[:, anchor] = own.leads
-    fixed = replace(model, settings=replace(model.settings, standardize=model.scaling))
+    same_scaling = replace(model, settings=replace(model.settings, standardize=model.scaling))
 
-    def fill(held: Flags) -> None:
-        inner, held = train_without(data, held, fixed, watch), held[order]
-        chosen = held | anchor
-        found = duels(inner, chosen).leads
-        tilt = own._replace(leads=own.leads - found[:, anchor[chosen]]).means(~held[anchor])
-        leads[:, held] = found[:, held[chosen]] + (tilt - tilt.T)[:, labels[held]] / 2
+    # 3. Ask each fold's model at its held-out points, and at the anchors to match it there.
+    def hold_out(held_rows: Flags) -> Floats:
+        held = held_rows[order]
+        asked = held | anchor
+        found = duels_at(asked, train_without(data, held_rows, same_scaling, watch)).leads
+        seen = _PairMeans(anchor_labels, own.edges, 1.0 - held[anchor])
+        scale, shift, likeness = _match(found[:, anchor[asked]], own.leads, seen)
+        held_labels = labels[held]
+        leads[:, held] = scale[:, held_labels] * found[:, held[asked]] - shift[:, held_labels]
+        return likeness
 
-    for_each_fold(fill, fold, watch, quick=len(labels) * len(data.classes) < 1500)
-    used = dealt < used_folds
-    return Duels(_edges(labels[used]), leads.compress(used, axis=1)), own
+    likenesses = for_each_fold(hold_out, fold, watch, quick=leads.size < _QUICK_DUELS)
+
+    # 4. Measure the model's own f. For its centre, a point beyond the margin is just beyond it.
+    means = _PairMeans(anchor_labels, own.edges, np.ones(len(anchor_labels)))
+    centres = means.of_duels(own.leads.clip(-1, 1))
+    spreads = np.sqrt(means.of_products(means.centred(own.leads, centres) ** 2))
+    likeness = np.mean(likenesses, axis=0) if likenesses else np.ones_like(spreads)
+    duels = Duels(_edges(labels[used]), leads.compress(used, axis=1))
+    return HeldOut(duels, centres, spreads, likeness)
+
+
+def _match(found: Floats, own: Floats, means: _PairMeans) -> tuple[Floats, Floats, Floats]:
+    """For each pair, the scale and shift that make `found` like `own`, and their correlation."""
+    found_centres, own_centres = means.of_duels(found), means.of_duels(own)
+    found, own = means.centred(found, found_centres), means.centred(own, own_centres)
+    found_spreads = np.sqrt(means.of_products(found * found)) + LEAST_SPREAD
+    own_spreads = np.sqrt(means.of_products(own * own)) + LEAST_SPREAD
+    scale = own_spreads / found_spreads
+    correlation = means.of_products(found * own) / (found_spreads * own_spreads)
+    return scale, own_centres - scale * found_centres, correlation
+
+
+def _deal(data: Dataset, points: Floats, seed: int) -> tuple[Ints, int, Ints]:
+    """Each row's fold, how many folds give plenty of points, and the rows by class and fold."""
+    folds = 10 if len(data.labels) <= _FEW_POINTS else 5
+    order = (points[0] + 0.618 * points[1]).argsort()  # so that the file's order does not matter
+    fold = np.empty(len(order), np.int64)
+    fold[order] = assign_folds(data.labels[order], folds, seed)
+    class_and_fold = ((folds + 1) * data.labels + fold).astype(np.int16)  # short keys sort sooner
+    order = order[class_and_fold[order].argsort(kind="stable")]
+    return fold, min(math.ceil(folds * _PLENTY / data.counts.min()), folds), order
+
+
+def _anchors(sorted_labels: Ints, counts: Ints) -> Flags:
+    """Evenly spaced points of each class."""
+    place_in_class = np.arange(len(sorted_labels)) - (counts.cumsum() - counts)[sorted_labels]
+    stride = (counts + _ANCHORS - 1) // _ANCHORS
+    return place_in_class % stride[sorted_labels] == 0
 
 
 def _edges(sorted_labels: Ints) -> Ints:

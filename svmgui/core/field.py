@@ -39,6 +39,7 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
         kernel.kind == GAUSSIAN
         and sizes.mean() <= _MOST_SEPARATED
         and sizes.max() <= 10 * _MOST_SEPARATED
+        and machines.bias.all()  # or else the tails decide, and the factors' floor would hide them
     ):
         # The Gaussian separates, K = K_x K_y, so a machine's grid is one matrix product.
         start = machines.start.tolist()

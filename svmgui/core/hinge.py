@@ -8,10 +8,10 @@ from svmgui.core.arrays import Floats, Ints
 from svmgui.core.coarse import coarsest_grid, merge, share_out
 from svmgui.core.compiled import compiled, in_place
 from svmgui.core.dual import Dual, bias_of, empty_dual, is_free, move
-from svmgui.core.kernels import Kernel, kernel_bound
+from svmgui.core.kernels import Kernel, kernel_reach, typical_reach
 from svmgui.core.machines import REST, Machines
-from svmgui.core.solver import CONVERGED, LARGEST_PART, LARGEST_TERM, OUT_OF_STEPS, solve
-from svmgui.core.vector import dot
+from svmgui.core.solver import (CONVERGED, LARGEST_PART, LARGEST_TERM, OUT_OF_STEPS, solve, total_mass)
+from svmgui.core.vector import dot, largest
 
 
 class Training(NamedTuple):
@@ -78,7 +78,7 @@ def fit_hinge(
         if stop[0] or (outcome == OUT_OF_STEPS and max_work <= 0):
             max_work = -np.inf
             break
-        _snap_to_bounds(dual, 1e-3 * training.tol / kernel_bound(training.kernel, dual.x, dual.y))
+        _snap_to_bounds(dual, kernel_reach(training.kernel, dual.x, dual.y), training.tol)
         converged[m] = outcome == CONVERGED
         bias[m], norm[m] = bias_and_norm(training.kernel, dual)
         end = start[m]
@@ -111,8 +111,10 @@ def binary_dual(training: Training, members: Ints, positive: int) -> Dual:
             max(sign * training.costs[label], 0.0),
         )
     if training.costs[0] == np.inf:
-        ceiling = LARGEST_TERM / kernel_bound(training.kernel, x, y)
+        reach = kernel_reach(training.kernel, x, y)
+        typical = typical_reach(reach)
         for i in range(len(members)):
+            ceiling = LARGEST_TERM / (typical * max(reach[i], typical))
             lower[i], upper[i] = max(lower[i], -ceiling), min(upper[i], ceiling)
     return dual
 
@@ -121,25 +123,24 @@ def binary_dual(training: Training, members: Ints, positive: int) -> Dual:
 def bias_and_norm(kernel: Kernel, dual: Dual) -> tuple[float, float]:
     """b and ||w||², each exactly zero where it is only rounding noise."""
     sums = np.empty(len(dual.coef))
-    largest = size = 0.0
     for i in range(len(sums)):
         sums[i] = (1.0 if dual.upper[i] > 0 else -1.0) - dual.gradient[i]
-        largest, size = max(largest, abs(sums[i])), size + abs(dual.coef[i])
-    noise = min(1e-12 + 1e-14 * size * kernel_bound(kernel, dual.x, dual.y), 1e-6)
+    reach = kernel_reach(kernel, dual.x, dual.y)
+    noise = min(1e-12 + 1e-14 * total_mass(dual.coef, reach) * largest(reach), 1e-6)
     bias = bias_of(dual)
-    return (bias if abs(bias) > noise else 0.0), (dot(dual.coef, sums) if largest > noise else 0.0)
+    norm = dot(dual.coef, sums) if largest(sums) > noise else 0.0
+    return (bias if abs(bias) > noise else 0.0), norm
 
 
 @in_place
-def _snap_to_bounds(dual: Dual, harmless: float) -> None:
+def _snap_to_bounds(dual: Dual, reach: Floats, tol: float) -> None:
     """Rounding must not leave a coefficient free, for a free one would fix the bias."""
-    coef, largest = dual.coef, 0.0
-    for i in range(len(coef)):
-        largest = max(largest, abs(coef[i]))
-    reach = min(1e-11 * largest, harmless)
+    coef = dual.coef
+    harmless = 1e-3 * tol / max(largest(reach) ** 2, 1e-100)
+    near = min(1e-11 * largest(coef), harmless)
     for i in range(len(coef)):
         above, below = coef[i] - dual.lower[i], dual.upper[i] - coef[i]
-        if min(above, below) <= reach:
+        if min(above, below) <= near:
             coef[i] = dual.lower[i] if above < below else dual.upper[i]
 
 

@@ -1,5 +1,6 @@
 """The four kernels, a row at a time. Points come as separate x and y arrays, which vectorise."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -62,15 +63,26 @@ def kernel_diagonal(kernel: Kernel, x: Floats, y: Floats) -> Floats:
     return diagonal
 
 
-@in_place
-def kernel_bound(kernel: Kernel, x: Floats, y: Floats) -> float:
-    """No |K| between these points is larger. It sets the size of rounding errors."""
-    if kernel.kind != POLYNOMIAL:
-        return 1.0
-    reach = 0.0
+@compiled
+def kernel_reach(kernel: Kernel, x: Floats, y: Floats) -> Floats:
+    """An r for each point, such that |K(p, q)| <= r_p r_q. It sets the size of rounding errors."""
+    reach = np.empty(len(x))
+    power = kernel.degree if kernel.kind == POLYNOMIAL else 0
     for i in range(len(x)):
-        reach = max(reach, x[i] * x[i] + y[i] * y[i])
-    return max((kernel.gamma * reach + abs(kernel.coef0)) ** kernel.degree, 1e-100)
+        reach[i] = 1.0
+    for _ in range(power):
+        for i in range(len(x)):
+            reach[i] *= math.sqrt(kernel.gamma * (x[i] * x[i] + y[i] * y[i]) + abs(kernel.coef0))
+    return reach
+
+
+@in_place
+def typical_reach(reach: Floats) -> float:
+    """A mean that a few far points cannot dominate."""
+    total, stride = 0.0, len(reach) // 64 + 1
+    for i in range(0, len(reach), stride):
+        total += reach[i] ** 0.0625
+    return max((total / len(range(0, len(reach), stride))) ** 16, 1e-50)
 
 
 def kernel_matrix(kernel: Kernel, x0: Floats, y0: Floats, x: Floats, y: Floats) -> Floats:

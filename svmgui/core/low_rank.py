@@ -14,27 +14,27 @@ _BLOCK = 32
 
 
 def factorise(
-    kernel: Kernel, x: Floats, y: Floats, error: float, watch: Watch
+    kernel: Kernel, x: Floats, y: Floats, errors: Floats, watch: Watch
 ) -> tuple[Floats, Floats]:
-    """G and the signs. No entry of K is off by much more than `error`."""
+    """G and the signs. Each point's K(p, p) is off by little more than its entry in `errors`."""
     if kernel.definite:
-        factor = _pivoted_cholesky(kernel, x, y, error, watch)
+        factor = _pivoted_cholesky(kernel, x, y, errors, watch)
         return factor, np.ones(len(factor))
     if len(x) > MAX_INDEFINITE_POINTS:
         raise SvmguiError(
             "With this loss, a kernel that is not positive definite takes at most "
             f"{MAX_INDEFINITE_POINTS:,} points a machine, and there are {len(x):,}."
         )
-    return _leading_eigenvectors(kernel_matrix(kernel, x, y, x, y), error, watch)
+    return _leading_eigenvectors(kernel_matrix(kernel, x, y, x, y), errors.max(), watch)
 
 
-def _pivoted_cholesky(kernel: Kernel, x: Floats, y: Floats, error: float, watch: Watch) -> Floats:
+def _pivoted_cholesky(kernel: Kernel, x: Floats, y: Floats, errors: Floats, watch: Watch) -> Floats:
     """Each row accounts for the point that is so far worst explained."""
     unexplained = kernel_diagonal(kernel, x, y)
     factor = np.empty((min(len(x), MAX_RANK, int(_MAX_ENTRIES // len(x))), len(x)))
     for rank, row in enumerate(factor):
-        pivot = unexplained.argmax()
-        if unexplained[pivot] <= error:
+        pivot = (unexplained / errors).argmax()
+        if unexplained[pivot] <= errors[pivot]:
             return factor[:rank]
         watch.check()
         kernel_row(kernel, x[pivot], y[pivot], x, y, row)
@@ -42,7 +42,7 @@ def _pivoted_cholesky(kernel: Kernel, x: Floats, y: Floats, error: float, watch:
         row *= unexplained[pivot] ** -0.5
         unexplained -= row * row
         unexplained[pivot] = 0.0
-    if unexplained.max() > error:
+    if (unexplained > errors).any():
         raise SvmguiError(
             f"With this loss, {len(x):,} points are too many for a kernel this flexible. "
             "Lower gamma or the degree, or use the hinge loss."

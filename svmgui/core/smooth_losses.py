@@ -14,7 +14,7 @@ from svmgui.core.blas import single_threaded
 from svmgui.core.compiled import compiled
 from svmgui.core.errors import SvmguiError
 from svmgui.core.hinge import Training
-from svmgui.core.kernels import kernel_bound
+from svmgui.core.kernels import kernel_reach, typical_reach
 from svmgui.core.losses import loss_slopes
 from svmgui.core.low_rank import factorise
 from svmgui.core.machines import REST, Machines, join, one_machine
@@ -30,7 +30,7 @@ class _Features(NamedTuple):
     rows: Ints
     design: Floats  # G, and a row of ones for the bias
     signs: Floats  # S, and 0 for the unpenalised bias
-    bound: float
+    reach: Floats
     costs_hessian: Floats  # every machine on these points starts with a multiple of it
 
 
@@ -56,7 +56,7 @@ def fit_smooth(training: Training, sides: Ints, loss: str, watch: Watch) -> Mach
         add_kernel_sum(training.kernel, Sources(x, y, coef), x, y, sums, watch.stop)
         slope = loss_slopes(loss, targets * (sums + bias))[0]
         converged = np.abs(coef / costs + targets * slope).max() <= training.tol
-        noise = min(1e-14 * np.abs(coef).sum() * features.bound, 1e-6)
+        noise = min(1e-14 * np.abs(coef) @ features.reach * features.reach.max(), 1e-6)
         norm = float(coef @ sums) if np.abs(sums).max() > noise else 0.0
         bias = bias if abs(bias) > noise else 0.0
         return one_machine(pair, features.rows, points, coef, coef != coef, bias, norm, converged)
@@ -66,12 +66,14 @@ def fit_smooth(training: Training, sides: Ints, loss: str, watch: Watch) -> Mach
 
 def _features(training: Training, rows: Ints, watch: Watch) -> _Features:
     x, y = training.x[rows], training.y[rows]
-    bound = kernel_bound(training.kernel, x, y)
-    error = min(0.1 * training.tol / (training.costs.max() * len(rows) ** 0.5), 1e-6 * bound)
-    factor, signs = factorise(training.kernel, x, y, max(error, 1e-14 * bound), watch)
+    reach = kernel_reach(training.kernel, x, y)
+    typical = typical_reach(reach)
+    error = min(0.1 * training.tol / (training.costs.max() * len(rows) ** 0.5), 1e-6 * typical**2)
+    errors = np.maximum(error, 1e-14 * np.maximum(reach, typical) ** 2)
+    factor, signs = factorise(training.kernel, x, y, errors, watch)
     design = np.vstack([factor, np.ones(len(rows))])
     hessian = _weighted_gram(design, training.costs[training.labels[rows]], watch)
-    return _Features(rows, design, np.append(signs, 0.0), bound, hessian)
+    return _Features(rows, design, np.append(signs, 0.0), reach, hessian)
 
 
 def _minimise(

@@ -5,11 +5,11 @@ import numpy as np
 from svmgui.core.arrays import Floats, Ints
 from svmgui.core.compiled import compiled, in_place
 from svmgui.core.dual import Dual, count_free, is_free, new_gram, select, worst_pair
-from svmgui.core.kernels import Kernel, kernel_bound
+from svmgui.core.kernels import Kernel, kernel_reach, typical_reach
 from svmgui.core.newton import factor_work, newton
 from svmgui.core.smo import smo
 from svmgui.core.sums import add_kernel_sum, changed_terms
-from svmgui.core.vector import NO_KEY, cutoff, index_mask, sort_key
+from svmgui.core.vector import NO_KEY, cutoff, index_mask, largest, sort_key
 
 CONVERGED, OUT_OF_STEPS, OUT_OF_DIGITS = range(3)
 
@@ -32,7 +32,8 @@ def solve(
     Work is counted in rough nanoseconds, so that a budget ends a fit at the same step on every
     machine. Setting stop[0] from another thread ends it at once. Returns the outcome and the work.
     """
-    bound = kernel_bound(kernel, dual.x, dual.y)
+    reach = kernel_reach(kernel, dual.x, dual.y)
+    typical, farthest = typical_reach(reach), largest(reach)
     counted = _forget(dual)  # the coefficients that dual.gradient takes into account
     everyone = np.arange(len(dual.coef))
     active, active_counted, rows = dual, counted, everyone
@@ -43,10 +44,10 @@ def solve(
         changes = changed_terms(active.x, active.y, active.coef, active_counted)
         work += add_kernel_sum(kernel, changes, active.x, active.y, active.gradient, stop) + 12 * n
         i, j, gap = worst_pair(active)
-        size = bound * _total_size(dual.coef)
-        if hard and size >= LARGEST_TERM / 2:
+        mass = total_mass(dual.coef, reach)
+        if hard and mass * typical >= LARGEST_TERM / 2:
             return OUT_OF_DIGITS, work
-        reachable = max(tol, _EPSILON * size)
+        reachable = max(tol, _EPSILON * mass * max(reach[rows[i]], reach[rows[j]], typical))
         out_of_steps = work >= budget or stop[0] != 0
         # A small problem that starts within tol is still made exact, or the start would show.
         wants_polish = fresh and gap > tol * _EXACT and _is_small(active)
@@ -56,7 +57,9 @@ def solve(
             elif out_of_steps:
                 return OUT_OF_STEPS, work
             elif drift < tol / 100:
-                return (CONVERGED if reachable == tol else OUT_OF_DIGITS), work
+                level = (dual.gradient[i] + dual.gradient[j]) / 2
+                blur = _blur_at_margin(dual, level, reach, _EPSILON * mass)
+                return (CONVERGED if max(reachable, blur) == tol else OUT_OF_DIGITS), work
             else:
                 counted = active_counted = _forget(dual)
                 drift = 0.0
@@ -70,10 +73,10 @@ def solve(
         whole = _is_small(active)
         chosen = everyone[: len(rows)] if whole else _working_set(active)
         part = active if whole else select(active, chosen)
-        aim = reachable if whole else max(reachable, gap / 10)
+        aim = max(tol, _EPSILON * mass * typical, 0.0 if whole else gap / 10)
         work += _solve_small(kernel, part, aim, tol, min(budget - work, 1e8), scratch, stop)
         moved = _take_back(part.coef, chosen, active.coef, active_counted, whole, rows, dual.coef)
-        drift += _EPSILON * bound * moved
+        drift += _EPSILON * farthest**2 * moved
         fresh = False
         if moved == 0 and gap > reachable:  # the steps have become too small to count
             budget = 0.0
@@ -180,8 +183,22 @@ def _forget(dual: Dual) -> Floats:
 
 
 @in_place
-def _total_size(values: Floats) -> float:
+def total_mass(coef: Floats, reach: Floats) -> float:
+    """The sizes of f's terms at a point add up to at most this, times that point's reach."""
     total = 0.0
-    for i in range(len(values)):
-        total += abs(values[i])
+    for i in range(len(coef)):
+        total += abs(coef[i]) * reach[i]
     return total
+
+
+@in_place
+def _blur_at_margin(dual: Dual, level: float, reach: Floats, rounding: float) -> float:
+    """The largest rounding error in f that could hide a violation.
+
+    A far point's f has few digits, which is harmless if it is also far from the margin.
+    """
+    blur = 0.0
+    for i in range(len(reach)):
+        error = rounding * reach[i]
+        blur = max(blur, error if abs(dual.gradient[i] - level) <= 4 * error else 0.0)
+    return blur

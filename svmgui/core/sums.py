@@ -51,6 +51,15 @@ def add_kernel_sum(
             image = np.zeros((int(height), int(width)))
             _add_by_lattice(image, left, bottom, density, sources, x, y, total)
             return 0.5 * _PATCH_COST * (m + n)
+    return add_directly(kernel, sources, x, y, total, stop)
+
+
+@compiled
+def add_directly(
+    kernel: Kernel, sources: Sources, x: Floats, y: Floats, total: Floats, stop: Ints
+) -> float:
+    """As `add_kernel_sum`, term by term. Even the tiniest sum keeps its digits, and so its sign."""
+    m, n = len(sources.coef), len(x)
     row = np.empty(_TILE)
     for start in range(0, n, _TILE):
         if stop[0]:

@@ -9,7 +9,7 @@ import numpy as np
 from svmgui.core.arrays import Flags, Floats, Ints, Labels
 from svmgui.core.errors import MAX_CLASSES, SvmguiError, check_limits
 from svmgui.core.hinge import Starts, Training, fit_hinge
-from svmgui.core.kernels import POLYNOMIAL, kernel_bound, kernel_of
+from svmgui.core.kernels import POLYNOMIAL, kernel_of, kernel_reach
 from svmgui.core.labels import encode_labels
 from svmgui.core.machines import REST, Machines, class_pairs, join, machine_sides
 from svmgui.core.model import Model
@@ -89,7 +89,7 @@ def class_costs(data: Dataset, settings: Settings) -> Floats:
 def training_of(data: Dataset, settings: Settings, scaling: Scaling) -> Training:
     x, y = scaling.apply(data.X)
     kernel = kernel_of(settings)
-    if kernel.kind == POLYNOMIAL and not kernel_bound(kernel, x, y) < 1e100:
+    if kernel.kind == POLYNOMIAL and not kernel_reach(kernel, x, y).max() < 1e50:
         raise SvmguiError(
             "The kernel overflows on these points: standardise, or lower gamma or degree."
         )
@@ -183,10 +183,11 @@ def _refit(training: Training, settings: Settings, warm: WarmStart, watch: Watch
 
 
 def _check_separated(training: Training, machines: Machines, classes: Labels) -> None:
-    bound = kernel_bound(training.kernel, training.x, training.y)
     for m, (positive, negative) in enumerate(machines.sides):
         span = machines.span(m)
-        huge = bound * np.abs(machines.coef[span]).sum() >= LARGEST_TERM / 4
+        reach = kernel_reach(training.kernel, machines.x[span], machines.y[span])
+        mass = np.abs(machines.coef[span]) @ reach
+        huge = mass * reach.max(initial=0.0) >= LARGEST_TERM / 4
         if machines.bounded[span].any() or (huge and not machines.converged[m]):
             rival = "the rest" if negative == REST else f"class {str(classes[negative])!r}"
             raise SvmguiError(

@@ -67,6 +67,15 @@ def dot(first: Floats, second: Floats) -> float:
 
 
 @inlined
+def largest(values: Floats) -> float:
+    """Of the absolute values."""
+    found = 0.0
+    for i in range(len(values)):
+        found = max(found, abs(values[i]))
+    return found
+
+
+@inlined
 def index_mask(count: int) -> int:
     """The low bits that an index below `count` needs."""
     mask = 1

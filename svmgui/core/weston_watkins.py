@@ -19,7 +19,7 @@ from svmgui.core.compiled import compiled
 from svmgui.core.dual import empty_dual, new_gram
 from svmgui.core.errors import SvmguiError
 from svmgui.core.hinge import Training, step_budget
-from svmgui.core.kernels import kernel_bound, kernel_row
+from svmgui.core.kernels import kernel_reach, kernel_row, typical_reach
 from svmgui.core.machines import REST, Machines, join, one_machine
 from svmgui.core.newton import newton
 from svmgui.core.solver import LARGEST_TERM
@@ -56,9 +56,10 @@ def fit_weston_watkins(training: Training, duels: Machines, watch: Watch) -> Mac
     """`duels` are the one-vs-one machines. They balance pair by pair, which makes them a start."""
     n, classes = len(training.x), len(training.costs)
     tables = _Tables(*np.zeros((5, classes, n)))
-    bound = kernel_bound(training.kernel, training.x, training.y)
-    costs = np.where(np.isinf(training.costs), LARGEST_TERM / bound, training.costs)
-    tables.upper[:] = costs[training.labels]
+    reach = kernel_reach(training.kernel, training.x, training.y)
+    typical, costs = typical_reach(reach), training.costs[training.labels]
+    ceilings = LARGEST_TERM / (typical * np.maximum(reach, typical))
+    tables.upper[:] = np.where(np.isinf(costs), ceilings, costs)
     tables.upper[training.labels, np.arange(n)] = 0.0
     for m, (first, second) in enumerate(duels.sides):
         span = duels.span(m)
@@ -66,12 +67,12 @@ def fit_weston_watkins(training: Training, duels: Machines, watch: Watch) -> Mac
             tables.alpha[np.where(duels.coef[span] > 0, second, first), duels.rows[span]] = np.abs(
                 duels.coef[span]
             )
-    bias, converged = _solve(training, tables, bound, watch)
+    bias, converged = _solve(training, tables, reach, watch)
 
     beta, own = -tables.counted, (training.labels, np.arange(n))
     bounded: Flags = (tables.alpha == tables.upper) & (tables.upper > 0)
     bounded[own] = bounded.any(axis=0)
-    noise = min(1e-12 + 1e-11 * tables.alpha.sum() * bound, 1e-6)
+    noise = min(1e-12 + 1e-11 * (tables.alpha * reach).sum() * reach.max(), 1e-6)
     norms = np.where(np.abs(tables.sums).max(axis=1) > noise, (beta * tables.sums).sum(axis=1), 0.0)
     bias = np.where(np.abs(bias - bias.mean()) > noise, bias - bias.mean(), 0.0)
     points = np.array([training.x, training.y])
@@ -92,23 +93,29 @@ def fit_weston_watkins(training: Training, duels: Machines, watch: Watch) -> Mac
     )
 
 
-def _solve(training: Training, tables: _Tables, bound: float, watch: Watch) -> tuple[Floats, bool]:
+def _solve(training: Training, tables: _Tables, reach: Floats, watch: Watch) -> tuple[Floats, bool]:
     """The biases, and whether the KKT conditions hold."""
     tol, variables = training.tol, tables.alpha.size
     budget, work = step_budget(variables), 0.0
     scratch = np.empty(min(variables, _MOST_FREE + _VIOLATORS) ** 2)
-    multipliers, rho = np.zeros(len(tables.alpha)), _PENALTY * bound + 1 / tables.upper.max()
+    multipliers, typical = np.zeros(len(tables.alpha)), typical_reach(reach)
+    rho = _PENALTY * typical**2 + 1 / tables.upper.max()
     while True:
         watch.check()
         excess, size, spent = _update_sums(training, tables, watch.stop)
         bias, imbalance = multipliers + rho * excess, np.abs(excess).max()
-        worst = _update_gradient(training.labels, tables, bias)
-        reachable = max(tol, 2e-16 * (bound + rho / 8) * size)
+        worst, worst_point = _update_gradient(training.labels, tables, bias)
+        mass = (tables.alpha * reach).sum()
+        rounding = 2e-16 * (mass * np.maximum(reach, typical) + size * rho / 8)  # at each point
+        reachable = max(tol, rounding[worst_point])
         if work > budget or (worst <= reachable and imbalance <= 1e-10 * size):
-            return bias, bool(work <= budget and reachable == tol)
+            # A far point's f has few digits, which is harmless if it is far from every margin.
+            at_margin = ((np.abs(tables.gradient) <= 4 * rounding) & (tables.upper > 0)).any(axis=0)
+            blur = rounding.max(initial=reachable, where=at_margin)
+            return bias, bool(work <= budget and blur == tol)
         if worst <= max(reachable, rho * imbalance):  # the box problem is solved well enough
             multipliers = bias
-            worst = _update_gradient(training.labels, tables, multipliers + rho * excess)
+            worst = _update_gradient(training.labels, tables, multipliers + rho * excess)[0]
         aim = max(tol * 1e-4, worst / 100)
         work += (
             spent
@@ -140,16 +147,18 @@ def _update_sums(training: Training, tables: _Tables, stop: Ints) -> tuple[Float
 
 
 @compiled
-def _update_gradient(labels: Ints, tables: _Tables, bias: Floats) -> float:
-    """The gradient is 2 - (f_own - f_rival). Returns the worst violation of the KKT conditions."""
+def _update_gradient(labels: Ints, tables: _Tables, bias: Floats) -> tuple[float, int]:
+    """The gradient is 2 - (f_own - f_rival). Returns the worst KKT violation, and its point."""
     alpha, upper, gradient, _, sums = tables
-    worst = 0.0
+    worst, worst_point = 0.0, 0
     for k in range(len(bias)):
         for i, own in enumerate(labels):
             slope = 2 - (sums[own, i] + bias[own] - sums[k, i] - bias[k])
             gradient[k, i] = slope
-            worst = max(worst, slope * (alpha[k, i] < upper[k, i]), -slope * (alpha[k, i] > 0))
-    return worst
+            violation = max(slope * (alpha[k, i] < upper[k, i]), -slope * (alpha[k, i] > 0))
+            if violation > worst:
+                worst, worst_point = violation, i
+    return worst, worst_point
 
 
 @compiled
