@@ -9,7 +9,14 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from svmgui.core.errors import SvmguiError
-from svmgui.formats.tables import Choice, parse_labels, read_coordinates, read_points, read_table
+from svmgui.formats.tables import (
+    Choice,
+    has_own_names,
+    parse_labels,
+    read_coordinates,
+    read_points,
+    read_table,
+)
 
 INPUTS = Path(__file__).parent / "inputs"
 X = [[1.5, -2.25], [1200.5, 0.125], [0, 4], [3.75, 0.5]]
@@ -160,6 +167,23 @@ def test_named_encoding(saved):
 
 def test_pasted_cells_are_utf8():
     assert read_table(TABS.replace("oak", "α").encode()).head(1) == [["1.5", "-2.25", "α"]]
+
+
+def test_bytes_are_read_like_a_file():
+    data = CSV.replace("oak", "chêne").encode("utf-16")
+    assert read_points(data).labels[0] == "chêne"
+    assert read_coordinates(data, None)[0].tolist() == X
+
+
+def test_points_know_their_lines():
+    assert read_points(b"a,b,c\n1,2,p\n\n3,?,q\n# note\n5,6,q").lines.tolist() == [2, 6]
+
+
+def test_stand_ins_are_no_names_of_their_own():
+    for names in (None, ("x", "y"), ("column 3", "column 4"), ("index 0", "index 7"), ("0", "1")):
+        assert not has_own_names(names)
+    for names in (("u", "v"), ("x", "height"), ("2019", "2020")):
+        assert has_own_names(names)
 
 
 def test_standard_input(monkeypatch):

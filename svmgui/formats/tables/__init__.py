@@ -6,7 +6,7 @@ from pathlib import Path
 from svmgui.core.arrays import Floats
 from svmgui.core.errors import SvmguiError
 from svmgui.formats.atomic import check_size, read_bytes
-from svmgui.formats.tables.choice import Choice, ColumnName
+from svmgui.formats.tables.choice import Choice, ColumnName, has_own_names
 from svmgui.formats.tables.declared import is_arff, is_libsvm, read_arff, read_libsvm
 from svmgui.formats.tables.delimited import read_delimited
 from svmgui.formats.tables.grid import Check
@@ -18,6 +18,7 @@ __all__ = [
     "Choice",
     "Points",
     "Table",
+    "has_own_names",
     "parse_labels",
     "read_coordinates",
     "read_points",
@@ -26,7 +27,7 @@ __all__ = [
 
 
 def read_points(
-    source: str | Path,
+    source: str | Path | bytes,
     x: ColumnName = None,
     y: ColumnName = None,
     label: ColumnName = None,
@@ -34,13 +35,16 @@ def read_points(
     *,
     sheet: str | int | None = None,
 ) -> Points:
-    """Labelled points from a file, or "-" for standard input. Columns go by name or from 1."""
+    """Labelled points from a file, its bytes, or "-" for standard input.
+
+    Columns go by name, or by number from 1.
+    """
     table = read_table(source, encoding=encoding, sheet=sheet)
     return table.points(table.guess(x, y, label))
 
 
 def read_coordinates(
-    source: str | Path,
+    source: str | Path | bytes,
     names: Sequence[str] | None,
     x: ColumnName = None,
     y: ColumnName = None,
@@ -61,10 +65,7 @@ def read_table(
     check: Check = lambda: None,
 ) -> Table:
     """The cells of a table in any form. `check` is called often, and may raise to cancel."""
-    if isinstance(source, bytes):  # Pasted cells.
-        data, encoding = source, encoding or "utf-8"
-    else:
-        data = read_bytes(source)
+    data = source if isinstance(source, bytes) else read_bytes(source)
     check_size(len(data), "The table")
     check()
     if is_workbook(data):

@@ -20,6 +20,7 @@ _ID_NAME = re.compile(
     r"(?i:(.*[ _.])?id|index|idx|no\.?|nr\.?|#|row(names?)?|obs|unnamed: 0|编号|序号)"
     r"|.*[a-z](Id|ID)"
 )
+_STAND_IN_NAME = re.compile(r"[xy01]|(column|index) \d+|")  # 0 and 1 are pandas's.
 _WHOLE = re.compile(r"[-+−]?\d+([.,]0*)?([eE]\+?0+)?|\d\.\d0*[eE]\+?01")  # As NumPy writes 12.
 
 
@@ -77,6 +78,11 @@ def profile(name: str, sample: list[str], *, is_first_unnamed: bool, is_ignored:
         len(values),
         ranks.index(True),
     )
+
+
+def has_own_names(columns: Sequence[str] | None) -> bool:
+    """Whether a model's axes have real names, and not stand-ins such as "x" or "column 3"."""
+    return not all(map(_STAND_IN_NAME.fullmatch, (columns or ())[:2]))
 
 
 def find_name(names: Sequence[str], wanted: str) -> int | None:

@@ -27,7 +27,6 @@ _SUMMARY = re.compile(
     r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|somme|mean|average|mittelwert|moyenne"
     r"|合计|总计) ?:?"
 )
-_STAND_IN_NAME = re.compile(r"x|y|column \d+|")
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,7 @@ class Points:
     labels: Labels  # (n,) int64 or str
     notes: list[str]  # The choice of columns, and then what was assumed or skipped.
     columns: tuple[str, str, str]  # The names of x, y and the label.
+    lines: Ints  # (n,) Each point's line in its file: or its sheet row, or its record from 1.
 
 
 class Table:
@@ -129,7 +129,7 @@ class Table:
         notes += lookalike_notes({str(name) for name in classes})
         if not self._has_header and len(self.names) == 3:
             x, y, label = "x", "y", "class"
-        return Points(X, classes[position].take(codes), notes, (x, y, label))
+        return Points(X, classes[position].take(codes), notes, (x, y, label), self._lines[usable])
 
     def coordinates(
         self, names: list[str], x: ColumnName, y: ColumnName
@@ -151,7 +151,7 @@ class Table:
                     else label
                 )
             candidates = choosing.coordinate_candidates(self._profiles, [label], 2)
-            if self._has_header and not all(map(_STAND_IN_NAME.fullmatch, names)):
+            if self._has_header and choosing.has_own_names(names):
                 if len(candidates) != 2:
                     raise SvmguiError(
                         f"The model's columns are {listed(names)}, but the table has"
