@@ -24,7 +24,7 @@ for sample in samples().values():
     while not window.idle:
         app.processEvents()
         time.sleep(0.005)
-    assert window.stage.canvas.backdrop.fit.accuracy > 0.9, sample.name
+    assert window.stage.canvas.backdrop.fit.score.value > 0.9, sample.name
 window.close()
 assert main(["train", "penguins", "-o", "penguins.json"]) == 0
 assert svmgui.load_model("penguins.json").predict([[47, 14]])[0] == "Gentoo"

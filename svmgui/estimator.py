@@ -1,6 +1,7 @@
 """The Python interface, in scikit-learn's manner."""
 
-from collections.abc import Mapping, Sequence
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
@@ -11,13 +12,15 @@ from svmgui.analysis.tuning import Tuning, empty_grid, search
 from svmgui.analysis.validation import FOLDS
 from svmgui.core.arrays import Floats, Ints, Labels
 from svmgui.core.calibration import calibrate
-from svmgui.core.errors import SvmguiError
+from svmgui.core.errors import ConvergenceWarning, SvmguiError
+from svmgui.core.labels import as_labels, is_text
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import DEFAULTS, SETTING_NAMES, Settings
 from svmgui.core.training import dataset_of, train
 from svmgui.core.watch import Watch
+from svmgui.formats.tables.matching import match_columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +37,22 @@ class Machine:
     converged: bool
 
 
-class NotFittedError(SvmguiError, AttributeError):
-    """Also an AttributeError, so that `hasattr(svm, "classes_")` tells whether it is fitted."""
+class Unavailable(SvmguiError, AttributeError):
+    """Also an AttributeError, so that `hasattr(svm, "classes_")` tells whether it is there."""
+
+
+class _if_calibrated:
+    """A method that exists only with probabilities: scikit-learn looks for it, and then uses it."""
+
+    def __init__(self, method: Callable[["SVM", Any], Floats]) -> None:
+        self._method = method
+
+    def __get__(self, svm: "SVM | None", owner: type) -> Callable[..., Floats]:
+        if svm is not None:
+            fitted = svm.__sklearn_is_fitted__()
+            if not (svm._model.platt is not None if fitted else svm.probability):
+                raise Unavailable("This SVM has no probabilities, since probability=False.")
+        return self._method.__get__(svm, owner)
 
 
 class SVM:
@@ -92,17 +109,22 @@ class SVM:
         model = train(data, settings)
         if settings.probability:
             model = calibrate(data, model)
-        if hasattr(X, "columns"):
-            model = replace(model, columns=(str(X.columns[0]), str(X.columns[1])))
+        if names := _column_names(X):
+            model = replace(model, columns=(names[0], names[1]))
         self._fitted = model
+        if not model.converged:
+            advice = "Standardise the points, or lower C, gamma or the degree."
+            text = f"The fit did not converge, so this is not the optimum. {advice}"
+            warnings.warn(text, ConvergenceWarning, stacklevel=2)
         return self
 
     def predict(self, X: Any) -> Labels:
         """(n,) labels."""
         return self.classes_[self._model.predict(self._points(X))]
 
+    @_if_calibrated
     def predict_proba(self, X: Any) -> Floats:
-        """(n, K) probabilities. Near a boundary the largest may not be that of `predict`."""
+        """(n, K) probabilities, true to the data. The largest need not be that of `predict`."""
         return self._model.probabilities(self._points(X)).T
 
     def decision_function(self, X: Any) -> Floats:
@@ -129,12 +151,17 @@ class SVM:
 
         return predict_grid(self._model, xs, ys)
 
-    def score(self, X: Any, y: Any) -> float:
-        """The share of the points that are classified correctly."""
-        predicted, labels = self.predict(X), np.ravel(y)
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the points that are classified correctly, as scikit-learn counts it."""
+        predicted, labels = self.predict(X), as_labels(y)
         if len(predicted) != len(labels) or not len(labels):
             raise SvmguiError(f"There are {len(predicted)} points and {len(labels)} labels.")
-        return float(np.mean(predicted == labels))
+        if is_text(labels) != is_text(predicted):
+            raise SvmguiError(
+                f"The model's classes are like {predicted[0].item()!r}, but these labels are like "
+                f"{labels[0].item()!r}. Text and numbers never match."
+            )
+        return float(np.average(predicted == labels, weights=sample_weight))
 
     def save(self, path: str | PathLike[str]) -> list[str]:
         """Write .json, .onnx, .py or .model (LIBSVM). Returns notes on how to use the file."""
@@ -203,21 +230,50 @@ class SVM:
         return hasattr(self, "_fitted")
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, Tags, TargetTags
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
 
-        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
+        return Tags(
+            "classifier",
+            TargetTags(required=True),
+            classifier_tags=ClassifierTags(),
+            input_tags=InputTags(sparse=True),
+        )
+
+    def get_metadata_routing(self) -> Any:
+        """Which methods want `sample_weight`, for scikit-learn's metadata routing."""
+        from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
+
+        if hasattr(self, "_metadata_request"):  # under this name, `clone` keeps it
+            return get_routing_for_object(self._metadata_request)
+        request = MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=None)
+        return request
+
+    def set_score_request(self, *, sample_weight: bool | str | None) -> "SVM":
+        """Say whether metadata routing passes weights to `score`."""
+        request = self.get_metadata_routing()
+        request.score.add_request(param="sample_weight", alias=sample_weight)
+        self._metadata_request = request
+        return self
 
     @property
     def _model(self) -> Model:
         if not self.__sklearn_is_fitted__():
-            raise NotFittedError("This SVM is not fitted yet: call fit first.")
+            raise Unavailable("This SVM is not fitted yet: call fit first.")
         return self._fitted
 
     def _points(self, X: Any) -> Floats:
-        """A data frame that has the training columns in the other order is put right."""
-        names = tuple(map(str, getattr(X, "columns", ())))
-        swapped = names != self._model.columns and names[::-1] == self._model.columns
-        return as_points(X)[:, ::-1] if swapped else as_points(X)
+        """A frame's columns go by name."""
+        if names := _column_names(X):
+            order = match_columns(self._model.columns, names)
+            return as_points(X)[:, order]
+        return as_points(X)
+
+
+def _column_names(X: Any) -> list[str] | None:
+    """Of a data frame or an Arrow table. The numbers that pandas gives columns are no names."""
+    names = list(X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ()))
+    return names if names and all(isinstance(name, str) for name in names) else None
 
 
 def load_model(path: str | PathLike[str]) -> SVM:

@@ -18,6 +18,12 @@ def blobs(size, classes, seed=0, spread=0.9):
     return centres[labels] + random.normal(0, spread, (size, 2)), labels
 
 
+def rare_class(size, shift=1.6, seed=2, share=0.03):
+    random = np.random.default_rng(seed)
+    labels = (random.random(size) < share) * 1
+    return random.normal(size=(size, 2)) + labels[:, None] * [shift, 0], labels
+
+
 def gram(svm, A, B):
     options = {"gamma": svm.gamma, "degree": svm.degree, "coef0": svm.coef0}
     if not len(B):

@@ -1,8 +1,10 @@
 import io
 import os
+import shlex
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -79,6 +81,67 @@ def test_a_project_serves_as_data(run, tmp_path):
     assert "--x is for a table" in run("points p.svmgui --x 2", status=1).err
     (tmp_path / "far.csv").write_text("x,y,class\n1.7e308,0,a\n-1.7e308,1,b\n")
     assert "too large" in run("train far.csv", status=1).err
+
+
+def test_a_project_may_come_on_standard_input_and_has_named_columns(run, monkeypatch):
+    document = replace(lettered_document(*blobs(12, 2)), columns=("u", "v", "class"))
+
+    def piped(document, line, status=0):
+        content = io.BytesIO(project_text(Project(document)).encode())
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(content))
+        return run(line, status)
+
+    assert "12 in 2 classes" in piped(document, "train - -o m.json").out
+    swapped = replace(document, X=document.X[:, ::-1], columns=("v", "u", "class"))
+    assert piped(swapped, "predict m.json -").out == piped(document, "predict m.json -").out
+    other = replace(document, columns=("v", "w", "class"))
+    assert "'u', 'v', but" in piped(other, "predict m.json -", status=1).err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [("{", "// notes\n{", 1), ("{", "```json\n{", 1), ("{", "", 2), ('"format"', "format", 2)],
+)
+def test_a_slip_in_a_project_is_called_damage(run, tmp_path, old, new, line):
+    text = project_text(Project(lettered_document(*blobs(12, 2))))
+    (tmp_path / "p.svmgui").write_text(text.replace(old, new, 1))
+    said = run("train p.svmgui", status=1).err
+    assert "project file is damaged" in said
+    assert f"line {line}," in said
+
+
+def test_values_may_start_with_a_dash(run, tmp_path):
+    X, y = blobs(30, 2)
+    (tmp_path / "d.csv").write_text(csv_text(["x", "y", "class"], [*X.T, 2 * y - 1]))
+    done = run("train d.csv -o m.json --class-weight -1=2 --coef0 -1e-1 --scaling -1,0,1,1")
+    svm = load_model("m.json")
+    assert (svm.class_weight, svm.coef0, svm.mean_[0]) == ({-1: 2}, -0.1, -1)
+    weighted = svm.score(X, 2 * y - 1, np.where(y, 1, 2))
+    assert f"training accuracy  {weighted:.1%} (weighted)" in done.out
+
+
+def test_a_far_point_is_named_by_its_line(run, tmp_path):
+    X, y = blobs(60, 2)
+    X[20, 1] = 9999
+    (tmp_path / "d.csv").write_text(csv_text(["x", "y", "class"], [*X.T, y]))
+    assert ", 9999) on line 22 is far" in run("train d.csv").err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file names of any bytes, and sh")
+@pytest.mark.parametrize(
+    ("line", "status", "said"),
+    [
+        (r"train xor -o $(printf 'caf\351.json')", 0, ""),
+        ("train xor >&-", 1, "svmgui: The standard output is closed.\n"),
+        ("train - <&-", 1, "svmgui: The standard input is closed.\n"),
+        ("plot xor -o p.svg >&- 2>&-", 0, ""),
+    ],
+)
+def test_odd_names_and_closed_streams(tmp_path, line, status, said):
+    done = subprocess.run(
+        f"{shlex.join(SVMGUI)} {line}", shell=True, cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (status, said)
 
 
 def test_compare_and_tune(run):

@@ -4,11 +4,18 @@ import sys
 
 import numpy as np
 import pandas as pd
+import pyarrow
 import pytest
+import sklearn
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from matplotlib.figure import Figure
+from scipy import sparse
 from sklearn.base import clone, is_classifier
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import BaggingClassifier, StackingClassifier
 from sklearn.inspection import DecisionBoundaryDisplay
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, KFold, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -71,6 +78,72 @@ def test_lists_frames_and_pickles(tmp_path):
     assert load_model(tmp_path / "m.json").C == 10
 
 
+NAMES = [["9", "10", "11"], ["-1", "+1", "0"], ["b", "a", "C"], [2.5, -1, 10], ["1e1", "2", "é"]]
+
+
+@settings(max_examples=30)
+@given(
+    st.integers(0, 10**6),
+    st.integers(2, 3),
+    st.sampled_from(NAMES),
+    st.sampled_from(["rbf", "linear"]),
+)
+def test_renaming_the_labels_changes_no_score(seed, classes, names, kernel):
+    """One-vs-rest has no ties. The calibration's folds are dealt by class, so P moves a little."""
+    X, y = blobs(150, classes, seed)
+    scoring = ["accuracy", "f1_macro", "neg_log_loss", "roc_auc" + "_ovr" * (classes > 2)]
+    plain, renamed = (
+        cross_validate(SVM(kernel=kernel, strategy="ovr"), X, labels, scoring=scoring, cv=KFold(3))
+        for labels in (y, np.array(names)[y])
+    )
+    for name in scoring:
+        assert renamed[f"test_{name}"] == pytest.approx(plain[f"test_{name}"], abs=1e-3)
+
+
+def test_numbers_as_text_can_be_recalibrated():
+    labels = np.where(y, "9", "10")
+    assert CalibratedClassifierCV(SVM()).fit(X, labels).score(X, labels) > 0.9
+
+
+def test_ensembles_see_whether_there_are_probabilities():
+    plain = SVM(probability=False)
+    assert hasattr(SVM(), "predict_proba")
+    for ensemble in (
+        BaggingClassifier(plain, 3, random_state=0),
+        StackingClassifier([("svm", plain)]),
+    ):
+        assert ensemble.fit(X, y).score(X, y) > 0.9
+
+
+def test_metadata_routing():
+    weights = np.where(y == 0, 50.0, 1.0)
+    with sklearn.config_context(enable_metadata_routing=True):
+        svm = clone(SVM(C=0.01).set_score_request(sample_weight=True))
+        assert make_pipeline(StandardScaler(), SVM()).fit(X, y).score(X, y) > 0.9
+        pipeline = make_pipeline(StandardScaler(), svm).fit(X, y)
+        found = pipeline.score(X, np.minimum(y, 1), sample_weight=weights)
+    assert found == np.average(pipeline.predict(X) == np.minimum(y, 1), weights=weights)
+
+
+def test_arrow_tables_sparse_matrices_and_string_dtypes():
+    expected = SVM().fit(X, y).decision_function(X)
+    table = pyarrow.table({"u": X[:, 0], "v": X[:, 1]})
+    svm = SVM().fit(table, y.astype(np.dtypes.StringDType()))
+    assert svm.classes_.tolist() == ["0", "1", "2"]
+    assert (svm.decision_function(pd.DataFrame({"v": X[:, 1], "u": X[:, 0]})) == expected).all()
+    assert (SVM().fit(sparse.csr_array(X), y).decision_function(X) == expected).all()
+
+
+def test_other_columns_are_refused_if_the_model_has_names():
+    other = pd.DataFrame(X, columns=["v", "w"])
+    named = SVM().fit(pd.DataFrame(X, columns=["u", "v"]), y)
+    with pytest.raises(SvmguiError, match=r"'u', 'v', but .* 'v', 'w'"):
+        named.predict(other)
+    assert (named.predict(pd.DataFrame(X)) == named.predict(X)).all()
+    for nameless in (X, pd.DataFrame(X), pd.DataFrame(X, columns=["x", "y"])):
+        assert (SVM().fit(nameless, y).predict(other) == named.predict(X)).all()
+
+
 @pytest.mark.parametrize(
     ("call", "words"),
     [
@@ -83,6 +156,7 @@ def test_lists_frames_and_pickles(tmp_path):
         (lambda: SVM().fit(X[:, :1], y), r"shape \(n, 2\)"),
         (lambda: SVM().fit([["a", "b"]], [1]), "real numbers"),
         (lambda: SVM().fit(X, y[1:]), "90 points but 89 labels"),
+        (lambda: SVM().fit(X, y).score(X, y.astype(str)), "Text and numbers never match"),
         (lambda: SVM().set_params(nu=1), "no setting 'nu'"),
         (lambda: SVM(kernel="poly", degree=9).fit(X, y).predict([[1e100, 0]]), "too far"),
     ],

@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from typing import NamedTuple
 
+from svmgui.analysis.score import Score
 from svmgui.analysis.validation import cross_validate
 from svmgui.core.errors import SvmguiError
 from svmgui.core.model import Model
@@ -19,17 +20,18 @@ class Contender(NamedTuple):
     title: str
     model: Model | None = None
     refusal: str = ""  # why there is no model
-    seconds: float = 0.0
-    accuracy: float | None = None  # cross-validated
+    seconds: float = 0.0  # by the clock, to be shown
+    effort: float = 0.0  # by counted work, to decide with
+    score: Score | None = None  # cross-validated
 
     def summary(self) -> str:
         if self.model is None:
             return ""
-        machines, accuracy = len(self.model.machines.bias), self.accuracy
+        machines = len(self.model.machines.bias)
         hinge = self.model.settings.loss == "hinge"
         support = f"{len(self.model.support):,}" if hinge else "no"
         clock = f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms"
-        score = "" if accuracy is None else f"cross-validated {accuracy:.1%} · "
+        score = "" if self.score is None else f"cross-validated {self.score} · "
         speed = f"fit {clock}" if self.model.converged else "did not converge"
         return (
             f"{machines} machine{'s' * (machines > 1)} · {support} support vectors\n{score}{speed}"
@@ -41,6 +43,7 @@ def contend(data: Dataset, settings: Settings, setting: str, value: str, watch: 
     try:
         variant = replace(settings, **{setting: value})  # type: ignore[arg-type]
         for _ in range(2):  # the first run may include loading the compiled code
+            watch.take_effort()
             start = time.perf_counter()
             model = train(data, variant, watch)
             seconds = time.perf_counter() - start
@@ -48,15 +51,15 @@ def contend(data: Dataset, settings: Settings, setting: str, value: str, watch: 
                 break
     except SvmguiError as error:
         return Contender(value, title, refusal=str(error))
-    return Contender(value, title, model, seconds=seconds)
+    return Contender(value, title, model, seconds=seconds, effort=watch.take_effort())
 
 
 def validated(contender: Contender, data: Dataset, watch: Watch) -> Contender:
-    """With its accuracy, if the classes are large enough to have one."""
+    """With its score, if the classes are large enough to have one."""
     if contender.model is None:
         return contender
     try:
-        accuracy = cross_validate(data, contender.model.settings, watch).outcome.accuracy
+        score = cross_validate(data, contender.model.settings, watch).score
     except SvmguiError:
         return contender
-    return contender._replace(accuracy=accuracy)
+    return contender._replace(score=score)

@@ -7,10 +7,10 @@ from numbers import Integral
 
 import numpy as np
 
+from svmgui.analysis.score import Score, score_of, weighting_of
 from svmgui.analysis.validation import FOLDS, validation_folds
-from svmgui.core.arrays import Floats
+from svmgui.core.arrays import Floats, Ints
 from svmgui.core.errors import SvmguiError
-from svmgui.core.folds import NEVER
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.core.training import Dataset, WarmStart, train
@@ -23,12 +23,13 @@ DEFAULT_DEGREE = (1, 2, 3, 4, 5, 6)
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """accuracy[i, j] is for C[i] and values[j]. NaN if not yet known, or refused."""
+    """accuracy[i, j] is the `Score` for C[i] and values[j]. NaN if not yet known, or refused."""
 
     C: tuple[float, ...]
     parameter: str | None  # "gamma", "degree", or None for the linear kernel
     values: tuple[float, ...]
     accuracy: Floats
+    weighting: str  # of the scores
 
     def cell(self, i: int, j: int) -> dict[str, float]:
         return {"C": self.C[i]} | ({self.parameter: self.values[j]} if self.parameter else {})
@@ -36,7 +37,7 @@ class Tuning:
     @property
     def best_cell(self) -> tuple[int, int]:
         """Among equals the smoothest: the smallest gamma or degree, and then the smallest C."""
-        cells = np.argwhere(self.accuracy == np.nanmax(self.accuracy)).tolist()
+        cells = np.argwhere(self.accuracy >= np.nanmax(self.accuracy) - 1e-12).tolist()
         i, j = min(cells, key=lambda cell: (self.values[cell[1]], self.C[cell[0]]))
         return i, j
 
@@ -48,6 +49,14 @@ class Tuning:
     def best_accuracy(self) -> float:
         """Optimistic, since the same folds chose the cell."""
         return float(self.accuracy[self.best_cell])
+
+    def score(self, i: int, j: int) -> Score:
+        return Score(float(self.accuracy[i, j]), self.weighting)
+
+    @property
+    def title(self) -> str:
+        """What the cells hold."""
+        return " ".join(filter(None, ["Cross-validated", self.weighting, "accuracy, %"]))
 
 
 def empty_grid(
@@ -70,9 +79,10 @@ def empty_grid(
         _checked(settings, "C", DEFAULT_C if C is None else C),
         _checked(settings, parameter, values),
     )
+    weighting = weighting_of(settings)
     if gamma is None and settings.kernel == "linear":
-        return Tuning(costs, None, (0.0,), np.full((len(costs), 1), np.nan))
-    return Tuning(costs, parameter, values, np.full((len(costs), len(values)), np.nan))
+        return Tuning(costs, None, (0.0,), np.full((len(costs), 1), np.nan), weighting)
+    return Tuning(costs, parameter, values, np.full((len(costs), len(values)), np.nan), weighting)
 
 
 def search(
@@ -91,7 +101,8 @@ def search(
     cells = {
         (i, j): replace(settings, **grid.cell(i, j)) for i, j in np.ndindex(grid.accuracy.shape)
     }  # type: ignore[arg-type]
-    correct = np.full((*grid.accuracy.shape, len(splits)), np.nan)
+    truth = np.concatenate([held.labels for _, held in splits])
+    predicted: dict[tuple[int, int], dict[int, Ints]] = {cell: {} for cell in cells}  # by fold
     refusals: list[SvmguiError] = []
 
     def climb(task: tuple[int, int]) -> None:
@@ -101,15 +112,15 @@ def search(
         for i in np.argsort(grid.C).tolist():
             try:
                 model = train(rest, cells[i, j], watch, warm)
-                correct[i, j, k] = np.count_nonzero(model.predict(held.X, watch) == held.labels)
+                predicted[i, j][k] = model.predict(held.X, watch).astype(np.int8)
             except SvmguiError as error:
                 refusals.append(error)
                 continue
             warm = WarmStart(model)
-            if (total := correct[i, j].sum()) >= 0:
-                grid.accuracy[i, j] = total / scored
+            if len(predicted[i, j]) == len(splits):
+                pooled = np.concatenate([predicted[i, j][k] for k in range(len(splits))])
+                grid.accuracy[i, j] = score_of(truth, pooled, data.classes, settings).value
 
-    scored = np.count_nonzero(fold != NEVER)
     watch.map(climb, list(product(range(len(grid.values)), range(len(splits)))))
     if np.isnan(grid.accuracy).all():
         raise refusals[0]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.analysis.metrics import Outcome
+from svmgui.analysis.score import Score, score_of
 from svmgui.core.arrays import Flags, Ints
 from svmgui.core.calibration import calibrate
 from svmgui.core.errors import SvmguiError
@@ -18,6 +19,7 @@ FOLDS = 5
 
 class Validation(NamedTuple):
     outcome: Outcome
+    score: Score
     rows: Ints  # the points that were scored
     folds: int
     unscored: int  # points that are alone in their class
@@ -39,18 +41,19 @@ def cross_validate(
     predicted = np.zeros(len(fold), np.int64)
     chances = np.zeros((len(data.classes) if probabilities else 0, len(fold)))
 
-    def score(held: Flags) -> None:
+    def predict_fold(held: Flags) -> None:
         rest = data.subset(~held)
         model = train(rest, settings, watch)
         predicted[held] = model.predict(data.X[held], watch)
         if probabilities:
             chances[:, held] = calibrate(rest, model, watch).probabilities(data.X[held], watch)
 
-    for_each_fold(score, fold, watch)
+    for_each_fold(predict_fold, fold, watch)
     rows = np.flatnonzero(fold != NEVER)
     scored = chances[:, rows] if probabilities else None
     outcome = Outcome(len(data.classes), data.labels[rows], predicted[rows], scored)
-    return Validation(outcome, rows, int(fold.max()) + 1, len(fold) - len(rows))
+    score = score_of(outcome.truth, outcome.predicted, data.classes, settings)
+    return Validation(outcome, score, rows, int(fold.max()) + 1, len(fold) - len(rows))
 
 
 def split_off(labels: Ints, share: float, seed: int) -> Flags:

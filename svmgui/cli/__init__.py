@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import os
 import sys
 
@@ -8,12 +9,12 @@ from svmgui.core.errors import SvmguiError
 
 
 def main(argv: list[str] | None = None) -> int:
+    sys.stderr = sys.stderr or io.StringIO()  # if it is closed, notes must not join the results
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         from svmgui.cli import commands
 
         getattr(commands, arguments.command)(arguments)
-        sys.stdout.flush()
     except SvmguiError as error:
         print("svmgui:", *str(error).splitlines(), file=sys.stderr)
         return 1

@@ -1,6 +1,7 @@
 """The commands' arguments and their help."""
 
 import argparse
+import re
 from typing import Any, NoReturn
 
 from svmgui import __version__
@@ -19,6 +20,8 @@ _COMMANDS = {
     "samples": "list the bundled samples",
 }
 _MODEL_HELP = "the extension picks the format: .json, .py, .onnx or .model (LIBSVM)"
+_OPTION = re.compile(r"-[Co]|--[\w-]+")
+_DASHED_VALUE = re.compile(r"-[^-Coh]")  # -C, -o and -h are options
 _EXAMPLES = """examples:
   svmgui                                open the window
   svmgui penguins.csv                   open a table, project, model or sample in it
@@ -80,7 +83,18 @@ def parse(argv: list[str]) -> argparse.Namespace:
     for name in ("train", "plot", "compare", "tune"):
         _add_settings(sub[name], lists=name == "tune")
     sub["tune"].add_argument("--folds", type=int, default=5, help="default: 5")
-    return parser.parse_args(argv)
+    return parser.parse_args(_with_values_attached(argv))
+
+
+def _with_values_attached(argv: list[str]) -> list[str]:
+    """argparse takes a value that starts with a dash, as in `--coef0 -1e-1`, for an option."""
+    words: list[str] = []
+    for word in argv:
+        if words and _OPTION.fullmatch(words[-1]) and _DASHED_VALUE.match(word):
+            words[-1] += f"={word}"
+        else:
+            words.append(word)
+    return words
 
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:

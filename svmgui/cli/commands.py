@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from svmgui.analysis.comparison import COMPARABLE, contend, validated
-from svmgui.analysis.hints import hint_for
 from svmgui.analysis.tuning import empty_grid, search
 from svmgui.analysis.validation import cross_validate
 from svmgui.cli.arguments import given_settings
@@ -29,9 +28,10 @@ from svmgui.formats.points_out import csv_text
 from svmgui.formats.predictions import points_csv, prediction_columns
 from svmgui.formats.project import Project, parse_stored
 from svmgui.formats.tables import read_coordinates, read_points
+from svmgui.formats.tables.matching import match_columns
 
 _TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
-_QUICK_FIT = 0.6  # seconds; the report on a slower fit leaves out cross-validation
+_QUICK_EFFORT = 0.6  # the report on a slower fit leaves out cross-validation
 
 
 def window(arguments: Namespace) -> None:
@@ -56,49 +56,40 @@ def train(arguments: Namespace) -> None:
         refuse_to_overwrite(output, arguments.data)
         if reason := refusal(settings, len(data.classes), Path(output).suffix):
             raise SvmguiError(reason)
-    accuracy = None
+    validated_score = None
     with watched() as watch:
         fit = fit_document(document, watch)
         fit = fit.calibrated(watch) if settings.probability and output else fit
         notes = export_model(fit.model, output) if output else []
-        if fit.seconds < _QUICK_FIT or len(data.X) < 5000:
+        if fit.effort < _QUICK_EFFORT or len(data.X) < 5000:
             with suppress(SvmguiError):
-                accuracy = cross_validate(
-                    data, _for_folds(arguments, settings), watch
-                ).outcome.accuracy
-    model, predicted = fit.model, fit.predicted
-    assert predicted is not None
+                validated_score = cross_validate(data, _for_folds(arguments, settings), watch).score
+    model = fit.model
     report = {
         "points": f"{len(data.X):,} in {len(data.classes)} classes",
         "machines": f"{len(model.machines.bias)}"
         + ("" if model.converged else " (did not converge)"),
         "support vectors": f"{len(model.support):,}" if settings.loss == "hinge" else None,
-        "training accuracy": f"{fit.accuracy:.1%}",
-        "cross-validated": None if accuracy is None else f"{accuracy:.1%}",
+        "training accuracy": fit.score,
+        "cross-validated": validated_score,
         "written to": output,
     }
     _write("".join(f"{name:<19}{value}\n" for name, value in report.items() if value))
-    hint = hint_for(model, data, predicted, accuracy)
-    _note(
-        [
-            *notes,
-            *(
-                [f"{hint.text} Try this: {hint.remedy[0].lower()}{hint.remedy[1:]}."]
-                if hint
-                else []
-            ),
-        ]
-    )
+    if hint := fit.hint(validated_score):
+        remedy = hint.remedy.title
+        notes.append(hint.text + (f" Try this: {remedy[0].lower()}{remedy[1:]}." if remedy else ""))
+    _note(notes)
 
 
 def predict(arguments: Namespace) -> None:
-    model, sample = read_model(arguments.model), bundled.sample_named(arguments.data)
-    if stored := _stored(arguments):
-        X = stored.document.X
+    model, content = read_model(arguments.model), _content(arguments.data)
+    if stored := _stored(content, arguments):
+        document = stored.document
+        X = document.X[:, match_columns(model.columns, document.columns[:2])]
     else:
-        source, columns = sample.path if sample else arguments.data, (arguments.x, arguments.y)
+        columns = (arguments.x, arguments.y)
         X, notes = read_coordinates(
-            source, model.columns, *columns, arguments.encoding, sheet=arguments.sheet
+            content, model.columns, *columns, arguments.encoding, sheet=arguments.sheet
         )
         _note(notes)
     work = len(X) * (len(model.machines.coef) + len(model.classes) ** 3 // 10)
@@ -140,14 +131,15 @@ def compare(arguments: Namespace) -> None:
             validated(contend(data, settings, arguments.by, value, watch), data, watch)
             for value in COMPARABLE[arguments.by]
         ]
-    layout = "{:<16}{:>9}{:>17}{:>17}{:>10}".format
+    layout = "{:<16}{:>9}{:>17}{:>18}{:>10}".format
     lines = [layout(arguments.by, "machines", "support vectors", "cross-validated", "fit (ms)")]
-    for value, _, model, refused, seconds, accuracy in found:
+    for contender in found:
+        value, model, seconds = contender.value, contender.model, contender.seconds
         if model is None:
-            lines.append(f"{value:<17}{refused}")
+            lines.append(f"{value:<17}{contender.refusal}")
             continue
         support = len(model.support) if model.settings.loss == "hinge" else "n/a"
-        score = "n/a" if accuracy is None else f"{accuracy:.1%}"
+        score = str(contender.score or "n/a")
         figures = layout(value, len(model.machines.bias), support, score, f"{1000 * seconds:.1f}")
         lines.append(figures + ("" if model.converged else "  did not converge"))
     _write("\n".join(lines) + "\n")
@@ -166,7 +158,7 @@ def tune(arguments: Namespace) -> None:
     titles = [f"{value:g}" for value in grid.values] if grid.parameter else [""]
     corner = f"C \\ {grid.parameter}" if grid.parameter else "C"
     lines = [
-        "Cross-validated accuracy, %",
+        grid.title,
         f"{corner:<11}" + "".join(f"{title:>7}" for title in titles),
     ]
     for C, row in zip(grid.C, grid.accuracy, strict=True):
@@ -188,9 +180,15 @@ def samples(arguments: Namespace) -> None:
         )
 
 
-def _stored(arguments: Namespace) -> Project | None:
+def _content(data: str) -> bytes:
+    """Of DATA. It is read just once, since it may be a pipe."""
+    sample = bundled.sample_named(data)
+    return read_bytes(sample.path if sample else data)
+
+
+def _stored(content: bytes, arguments: Namespace) -> Project | None:
     """DATA, if it is a project or a model and not a table."""
-    project = parse_stored(read_bytes(arguments.data)) if Path(arguments.data).is_file() else None
+    project = parse_stored(content)
     options = ("x", "y", "label", "encoding", "sheet")
     if project and (given := [name for name in options if getattr(arguments, name, None)]):
         raise SvmguiError(f"--{given[0]} is for a table, and {arguments.data} is not one.")
@@ -198,18 +196,15 @@ def _stored(arguments: Namespace) -> Project | None:
 
 
 def _read(arguments: Namespace, given: dict[str, Any]) -> Project:
-    source, sample, project = (
-        arguments.data,
-        bundled.sample_named(arguments.data),
-        _stored(arguments),
-    )
+    content, sample = _content(arguments.data), bundled.sample_named(arguments.data)
+    project = _stored(content, arguments)
     if project and project.document.model:
         if given:
             raise SvmguiError("A model is already trained, so it takes no settings.")
         return project
     if project is None:
         columns = (arguments.x, arguments.y, arguments.label, arguments.encoding)
-        table = read_points(sample.path if sample else source, *columns, sheet=arguments.sheet)
+        table = read_points(content, *columns, sheet=arguments.sheet)
         _note([] if sample else table.notes)
         project = Project(document_of(table, Settings(**sample.settings if sample else {})))
     document = project.document
@@ -248,9 +243,12 @@ def _for_folds(arguments: Namespace, settings: Settings) -> Settings:
 
 
 def _write(text: str) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # the same bytes in every locale
+    if sys.stdout is None:
+        raise SvmguiError("The standard output is closed.")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes in every locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.stdout.write(text)
+    sys.stdout.flush()
 
 
 def _note(notes: Iterable[str]) -> None:

@@ -1,19 +1,20 @@
-"""BLAS on the calling thread alone.
+"""OpenBLAS on the calling thread alone.
 
-Our matrices are small, and BLAS's own threads made some fits twenty times slower. We spread whole
+Our matrices are small, and its own threads made some fits twenty times slower. We spread whole
 machines over the cores instead, which also makes results independent of the number of cores.
 """
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 _lock = threading.Lock()
-_limit = ExitStack()
 _users = 0
+_usual_threads: list[int] = []
 
 
 @contextmanager
@@ -22,7 +23,8 @@ def single_threaded() -> Iterator[None]:
     global _users
     with _lock:
         if _users == 0:
-            _limit.enter_context(_libraries().limit(limits=1))
+            _usual_threads[:] = [pool.num_threads for pool in _pools()]
+            _resize_pools([1] * len(_usual_threads))
         _users += 1
     try:
         yield
@@ -30,9 +32,17 @@ def single_threaded() -> Iterator[None]:
         with _lock:
             _users -= 1
             if _users == 0:
-                _limit.close()
+                _resize_pools(_usual_threads)
+
+
+def _resize_pools(sizes: list[int]) -> None:
+    for pool, size in zip(_pools(), sizes, strict=True):
+        pool.set_num_threads(size)
+        pool.clear_controlling_thread()  # or only this thread could resize it again
 
 
 @cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _pools() -> list[Any]:
+    """Those that the whole process shares, as in NumPy's and SciPy's wheels."""
+    libraries = ThreadpoolController().select(internal_api="openblas").lib_controllers
+    return [library for library in libraries if library.threading_layer == "pthreads"]

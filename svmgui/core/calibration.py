@@ -121,7 +121,7 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
         held = held_rows[order]
         asked = held | anchor
         found = duels_at(asked, train_without(data, held_rows, same_scaling, watch)).leads
-        seen = _PairMeans(anchor_labels, own.edges, 1.0 - held[anchor])
+        seen = _PairMeans(anchor_labels, own.edges, np.where(held[anchor], 0.0, 1.0))
         scale, shift, likeness = _match(found[:, anchor[asked]], own.leads, seen)
         held_labels = labels[held]
         leads[:, held] = scale[:, held_labels] * found[:, held[asked]] - shift[:, held_labels]

@@ -1,4 +1,4 @@
-"""The one error that users see, and the limits that raise it."""
+"""The one error and the one warning that users see, and the limits."""
 
 MAX_POINTS = 250_000
 MAX_CLASSES = 64
@@ -6,6 +6,10 @@ MAX_CLASSES = 64
 
 class SvmguiError(ValueError):
     """A refusal. Its message is one line that names the cause."""
+
+
+class ConvergenceWarning(UserWarning):
+    """A fit ended before it met its tolerance."""
 
 
 def check_limits(points: int, classes: int) -> None:

@@ -10,7 +10,14 @@ from svmgui.core.compiled import compiled, in_place
 from svmgui.core.dual import Dual, bias_of, empty_dual, is_free, move
 from svmgui.core.kernels import Kernel, kernel_reach, typical_reach
 from svmgui.core.machines import REST, Machines
-from svmgui.core.solver import (CONVERGED, LARGEST_PART, LARGEST_TERM, OUT_OF_STEPS, solve, total_mass)
+from svmgui.core.solver import (
+    CONVERGED,
+    LARGEST_PART,
+    LARGEST_TERM,
+    OUT_OF_STEPS,
+    solve,
+    total_mass,
+)
 from svmgui.core.vector import dot, largest
 
 
@@ -42,8 +49,8 @@ def step_budget(points: int) -> float:
 @compiled
 def fit_hinge(
     training: Training, sides: Ints, starts: Starts, max_work: float, stop: Ints
-) -> tuple[Machines, bool]:
-    """Fit one machine for each row of `sides`. Also says whether `max_work` was enough."""
+) -> tuple[Machines, float]:
+    """Fit one machine for each row of `sides`. Also gives the work: infinite if cut short."""
     order, edges = _group_by_class(training.labels, len(training.costs))
     capacity = 0
     for m in range(len(sides)):
@@ -54,6 +61,7 @@ def fit_hinge(
     bias, norm, converged = np.empty(count), np.empty(count), np.empty(count, np.bool_)
     rows, coef = np.empty(capacity, np.int64), np.empty(capacity)
     bounded = np.empty(capacity, np.bool_)
+    total_work = 0.0
     known, scratch = np.zeros(len(order)), np.empty(min(len(order), LARGEST_PART) ** 2)
 
     for m in range(count):
@@ -61,7 +69,7 @@ def fit_hinge(
         dual = binary_dual(training, members, sides[m, 0])
         a, b = starts.start[m], starts.start[m + 1]
         warm = _resume(dual, members, starts.rows[a:b], starts.coef[a:b], known)
-        budget = min(step_budget(len(members)), max_work)
+        budget = min(step_budget(len(members)), max_work - total_work)
         coarse = not warm and training.kernel.definite and not hard
         side = coarsest_grid(training.kernel, dual) if coarse else 0
         while True:
@@ -70,13 +78,13 @@ def fit_hinge(
             outcome, work = solve(
                 training.kernel, level, hard, training.tol if final else 0.03, budget, scratch, stop
             )
-            budget, max_work = budget - work, max_work - work
+            budget, total_work = budget - work, total_work + work
             if final:
                 break
             share_out(level, owner, dual)
             side *= 3
-        if stop[0] or (outcome == OUT_OF_STEPS and max_work <= 0):
-            max_work = -np.inf
+        if stop[0] or (outcome == OUT_OF_STEPS and total_work >= max_work):
+            total_work = np.inf
             break
         _snap_to_bounds(dual, kernel_reach(training.kernel, dual.x, dual.y), training.tol)
         converged[m] = outcome == CONVERGED
@@ -94,7 +102,7 @@ def fit_hinge(
         x[s], y[s] = training.x[rows[s]], training.y[rows[s]]
     rows, coef, bounded = rows[:used].copy(), coef[:used].copy(), bounded[:used].copy()
     machines = Machines(sides, start, bias, norm, converged, rows, x, y, coef, bounded)
-    return machines, max_work > -np.inf
+    return machines, total_work
 
 
 @compiled

@@ -1,6 +1,5 @@
-"""Class labels: their order, and their encoding as indices."""
+"""Class labels: their checks, and their encoding as indices."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -8,41 +7,50 @@ import numpy as np
 from svmgui.core.arrays import Ints, Labels
 from svmgui.core.errors import SvmguiError
 
-
-def label_order(label: object) -> tuple[float, str]:
-    """A sort key: numbers as numbers, even when written as text, and then words."""
-    text = str(label)
-    try:
-        number = float(text)
-    except ValueError:
-        return math.inf, text
-    return (number if math.isfinite(number) else math.inf), text
+_MOST_FRACTIONAL_CLASSES = 10
+_WIDTH_OF_A_FLOAT = np.array(["", 0.0]).itemsize  # as text
 
 
-def encode_labels(labels: Any) -> tuple[Labels, Ints]:
-    """The sorted classes, and each label's index among them."""
-    labels = np.asarray(labels)
+def as_labels(given: Any) -> Labels:
+    """One column of numbers or of text, with none missing."""
+    labels = np.asarray(given)
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]
     if labels.ndim != 1:
         raise SvmguiError(f"The labels must be one column, but their shape is {labels.shape}.")
-    if labels.dtype.kind == "O":
-        if not all(isinstance(label, str | int | float | np.generic) for label in labels):
+    if labels.dtype.kind in "OT":
+        values = labels.tolist()
+        if not all(isinstance(value, str | int | float | np.generic) for value in values):
             raise SvmguiError("A label is missing, or is neither a number nor text.")
-        if any(label != label for label in labels):
-            raise SvmguiError("A label is missing (NaN).")
-        labels = np.array(labels.tolist())
-    if labels.dtype.kind not in "biufUT":
+        labels = np.array(values)
+    if labels.dtype.kind not in "biufU":
         raise SvmguiError(f"Labels must be numbers or text, not {labels.dtype}.")
-    ordered = (
-        np.sort(labels) if labels.dtype.kind in "biuf" else np.array(sorted({*labels.tolist()}))
-    )
+    if _has_gaps(labels):
+        raise SvmguiError("A label is missing (NaN) or infinite.")
+    return labels
+
+
+def encode_labels(given: Any) -> tuple[Labels, Ints]:
+    """The classes in the order of `np.unique`, as scikit-learn assumes, and each label's index."""
+    labels = as_labels(given)
+    ordered = np.array(sorted(set(labels.tolist()))) if is_text(labels) else np.sort(labels)
     is_first = np.ones(len(ordered), dtype=bool)
     np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
     classes = ordered[is_first]
-    if classes.dtype.kind == "f" and not np.isfinite(classes).all():
-        raise SvmguiError("A label is missing (NaN) or infinite.")
-    if classes.dtype.kind != "U":
-        return classes, classes.searchsorted(labels)
-    order = sorted(range(len(classes)), key=lambda index: label_order(classes[index]))
-    return classes[order], np.argsort(order)[classes.searchsorted(labels)]
+    are_many = len(classes) > min(max(len(labels) / 2, 3), _MOST_FRACTIONAL_CLASSES)
+    if are_many and classes.dtype.kind == "f" and (classes % 1).any():
+        raise SvmguiError(
+            f"The labels have {len(classes):,} different values with fractions, so they look like "
+            "a continuous measurement. If they are classes, pass them as text."
+        )
+    return classes, classes.searchsorted(labels)
+
+
+def is_text(labels: Labels) -> bool:
+    return labels.dtype.kind == "U"
+
+
+def _has_gaps(labels: Labels) -> bool:
+    if is_text(labels):  # NumPy spells a NaN among text "nan", and leaves room for any float
+        return labels.itemsize >= _WIDTH_OF_A_FLOAT and bool((labels == "nan").any())
+    return labels.dtype.kind == "f" and not np.isfinite(labels).all()

@@ -19,6 +19,7 @@ def factorise(
     """G and the signs. Each point's K(p, p) is off by little more than its entry in `errors`."""
     if kernel.definite:
         factor = _pivoted_cholesky(kernel, x, y, errors, watch)
+        watch.count(factor.size * (3.0 + 0.1 * len(factor)))
         return factor, np.ones(len(factor))
     if len(x) > MAX_INDEFINITE_POINTS:
         raise SvmguiError(
@@ -64,6 +65,7 @@ def _leading_eigenvectors(matrix: Floats, error: float, watch: Watch) -> tuple[F
         for _ in range(2):  # once is not enough where the probes are nearly dependent
             probes = np.linalg.qr(probes - basis @ (basis.T @ probes))[0]
         basis, image = np.hstack([basis, probes]), np.hstack([image, matrix @ probes])
+    watch.count(matrix.size * (2.0 + 0.2 * basis.shape[1]))
     eigenvalues, vectors = np.linalg.eigh(basis.T @ image)
     kept = np.abs(eigenvalues) > error
     factor = (vectors[:, kept] * np.sqrt(np.abs(eigenvalues[kept]))).T @ basis.T

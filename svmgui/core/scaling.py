@@ -60,7 +60,7 @@ def _mean_and_scale(values: Floats) -> Pair:
 def as_points(X: Any) -> Floats:
     """Anything array-like, as finite (n, 2) floats."""
     try:
-        points = np.asarray(X)
+        points = np.asarray(X.toarray() if hasattr(X, "toarray") else X)  # a sparse matrix
         if points.dtype.kind in "cmM":
             raise TypeError(f"they are {points.dtype}")
         points = points.astype(np.float64, copy=False)

@@ -53,7 +53,7 @@ def fit_smooth(training: Training, sides: Ints, loss: str, watch: Watch) -> Mach
 
         # The verdict comes from the true kernel, not from its factor.
         sums = np.zeros(len(coef))
-        add_kernel_sum(training.kernel, Sources(x, y, coef), x, y, sums, watch.stop)
+        watch.count(add_kernel_sum(training.kernel, Sources(x, y, coef), x, y, sums, watch.stop))
         slope = loss_slopes(loss, targets * (sums + bias))[0]
         converged = np.abs(coef / costs + targets * slope).max() <= training.tol
         noise = min(1e-14 * np.abs(coef) @ features.reach * features.reach.max(), 1e-6)
@@ -128,6 +128,7 @@ def _weighted_gram(design: Floats, weights: Floats, watch: Watch) -> Floats:
         watch.check()
         part = design[:, start : start + size] * np.sqrt(weights[start : start + size])
         total += part @ part.T
+    watch.count(design.size * (2.0 + 0.03 * len(design)) + 60.0 * len(weights))
     return total
 
 

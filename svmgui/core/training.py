@@ -67,23 +67,25 @@ def dataset_of(X: Any, labels: Any) -> Dataset:
     return Dataset(points, indices, classes)
 
 
+def class_weights(classes: Labels, counts: Ints, settings: Settings) -> Floats:
+    """How much a point of each class counts."""
+    given, weights = settings.class_weight, np.ones(len(classes))
+    if given is None:
+        return weights
+    if isinstance(given, str):
+        return counts.sum() / (len(classes) * counts)
+    # A weight finds its class by value or by spelling, since the command line only has text.
+    places = {key: k for k, label in enumerate(classes.tolist()) for key in (label, str(label))}
+    for label, weight in given.items():
+        if (place := places.get(label, places.get(str(label)))) is None:
+            raise SvmguiError(f"class_weight names {label!r}, which is not one of the classes.")
+        weights[place] = weight
+    return weights
+
+
 def class_costs(data: Dataset, settings: Settings) -> Floats:
     """C times each class's weight."""
-    weights = settings.class_weight
-    if weights is None:
-        return np.full(len(data.classes), settings.C)
-    if isinstance(weights, str):
-        return settings.C * len(data.labels) / (len(data.classes) * data.counts)
-    # A weight finds its class by value or by spelling, since the command line only has text.
-    places = {
-        key: k for k, label in enumerate(data.classes.tolist()) for key in (label, str(label))
-    }
-    costs = np.full(len(data.classes), settings.C)
-    for label, weight in weights.items():
-        if label not in places:
-            raise SvmguiError(f"class_weight names {label!r}, which is not one of the classes.")
-        costs[places[label]] = settings.C * weight
-    return costs
+    return settings.C * class_weights(data.classes, data.counts, settings)
 
 
 def training_of(data: Dataset, settings: Settings, scaling: Scaling) -> Training:
@@ -132,15 +134,18 @@ def _fit_binary(training: Training, sides: Ints, starts: Starts, watch: Watch) -
     if in_lane() or points < _QUICK_POINTS:
         # Ctrl+C cannot reach compiled code, so on the caller's thread it gets only a moment.
         allowed = np.inf if in_lane() else _QUICK_WORK
-        machines, finished = fit_hinge(training, sides, starts, allowed, watch.stop)
+        machines, work = fit_hinge(training, sides, starts, allowed, watch.stop)
         watch.check()
-        if finished:
+        if work < np.inf:
+            watch.count(work)
             return machines
     size = -(-len(sides) // (thread_count() * min(1 + points // 15_000, 4)))
 
     def fit_some(first: int) -> Machines:
         own = starts._replace(start=starts.start[first:])
-        return fit_hinge(training, sides[first : first + size], own, np.inf, watch.stop)[0]
+        machines, work = fit_hinge(training, sides[first : first + size], own, np.inf, watch.stop)
+        watch.count(work)
+        return machines
 
     return join(watch.map(fit_some, range(0, len(sides), size)))
 

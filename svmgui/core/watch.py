@@ -1,5 +1,6 @@
 """Progress, cancellation and the use of every core, for one long job."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Sequence
@@ -26,6 +27,16 @@ class Watch:
         self.progress = progress
         self.stop = np.zeros(1, np.int64)  # compiled loops poll this
         self.stage, self.fraction = "", 0.0
+        self._work: list[float] = []  # lanes add to it at once, which a sum would not survive
+
+    def count(self, nanoseconds: float) -> None:
+        """Note work that was counted, not timed, and so is the same on every machine and run."""
+        self._work.append(nanoseconds)
+
+    def take_effort(self) -> float:
+        """The work counted since the last call, in about seconds of one core."""
+        work, self._work = self._work, []
+        return math.fsum(work) / 1e9
 
     def cancel(self) -> None:
         """Safe to call from any thread."""

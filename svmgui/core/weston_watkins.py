@@ -112,6 +112,7 @@ def _solve(training: Training, tables: _Tables, reach: Floats, watch: Watch) -> 
             # A far point's f has few digits, which is harmless if it is far from every margin.
             at_margin = ((np.abs(tables.gradient) <= 4 * rounding) & (tables.upper > 0)).any(axis=0)
             blur = rounding.max(initial=reachable, where=at_margin)
+            watch.count(work)
             return bias, bool(work <= budget and blur == tol)
         if worst <= max(reachable, rho * imbalance):  # the box problem is solved well enough
             multipliers = bias

@@ -1,5 +1,6 @@
 """Everything that a user works on, as one immutable value. An edit gives a new document."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,9 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.hints import Remedy
 from svmgui.core.arrays import Flags, Floats, Ints
 from svmgui.core.errors import SvmguiError, check_limits
-from svmgui.core.labels import encode_labels, label_order
+from svmgui.core.labels import encode_labels
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import PAIRWISE, Settings
@@ -39,7 +41,7 @@ class TrainingSet(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """Classes are kept in the model's order. The scaling is fixed, so an edit does not move it."""
+    """Classes are kept as the window lists them. The scaling is fixed, so no edit moves it."""
 
     X: Floats = field(default_factory=lambda: np.empty((0, 2)))
     labels: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # indices into `classes`
@@ -48,6 +50,7 @@ class Document:
     settings: Settings = field(default_factory=lambda: Settings(standardize=False))
     columns: tuple[str, str, str] = ("x", "y", "class")
     model: Model | None = None  # an opened model file; the points are then its support vectors
+    lines: Ints | None = None  # each point's line in the table that was read, or 0
 
     def __post_init__(self) -> None:
         if len(self.X) and not -_FARTHEST < self.X.min() <= self.X.max() < _FARTHEST:
@@ -63,15 +66,22 @@ class Document:
         return np.bincount(self.labels[~self.test], minlength=len(self.classes))
 
     @cached_property
+    def _trained_classes(self) -> Ints:
+        """Those that have training points, in the model's order, which their names decide."""
+        present = np.flatnonzero(self.counts)
+        return present[parse_labels([self.classes[k].name for k in present]).argsort()]
+
+    @cached_property
     def training(self) -> TrainingSet | None:
         """None until two classes have points."""
-        present = np.flatnonzero(self.counts)
+        present = self._trained_classes
         if len(present) < 2 or self.model:
             return None
         rows = np.flatnonzero(~self.test)
         names = [self.classes[k].name for k in present]
-        labels = (np.cumsum(self.counts > 0) - 1)[self.labels[rows]]
-        data = Dataset(self.X.take(rows, axis=0), labels, parse_labels(names))
+        places = np.zeros(len(self.classes), np.int64)
+        places[present] = np.arange(len(present))
+        data = Dataset(self.X.take(rows, axis=0), places[self.labels[rows]], parse_labels(names))
         settings = self.settings
         if isinstance(weights := settings.class_weight, Mapping):
             own = zip(data.classes.tolist(), names, strict=True)
@@ -82,7 +92,7 @@ class Document:
     @property
     def machine_layout(self) -> tuple[bool, list[int]]:
         """While this stays the same, machine m is between the same classes."""
-        present = [self.classes[k].style for k in np.flatnonzero(self.counts)]
+        present = [self.classes[k].style for k in self._trained_classes]
         return self.settings.strategy in PAIRWISE or len(present) == 2, present
 
     def same_points(self, other: "Document") -> bool:
@@ -101,13 +111,21 @@ class Document:
             X=np.concatenate([self.X, X]),
             labels=np.concatenate([self.labels, np.broadcast_to(labels, len(X))]),
             test=np.concatenate([self.test, np.full(len(X), test)]),
+            lines=None if self.lines is None else np.append(self.lines, np.zeros(len(X), np.int64)),
         )
 
     def removed(self, rows: Ints) -> "Document":
         kept = np.ones(len(self.X), bool)
         kept[rows] = False
         X = self.X.compress(kept, axis=0)
-        return replace(self, X=X, labels=self.labels[kept], test=self.test[kept])
+        lines = None if self.lines is None else self.lines[kept]
+        return replace(self, X=X, labels=self.labels[kept], test=self.test[kept], lines=lines)
+
+    def remedied(self, remedy: Remedy) -> "Document":
+        """With a hint's remedy applied."""
+        assert self.training is not None
+        rows = self.training.rows[list(remedy.dropped)]
+        return (self.removed(rows) if len(rows) else self).with_settings(**remedy.changes)
 
     def moved(self, rows: Ints, places: Floats) -> "Document":
         X = self.X.copy()
@@ -181,11 +199,8 @@ class Document:
 
     def with_classes(self, classes: list[ClassInfo | None]) -> "Document":
         """Entry k takes the place of class k, or None drops it. Labels and weights follow."""
-        kept = {k: info for k, info in enumerate(classes) if info}
-        order = sorted(kept, key=lambda k: label_order(kept[k].name))
-        places = np.zeros(len(classes), np.int64)
-        places[order] = np.arange(len(order))
-        document = replace(self, classes=tuple(kept[k] for k in order), labels=places[self.labels])
+        places = np.cumsum([info is not None for info in classes]) - 1
+        document = replace(self, classes=tuple(filter(None, classes)), labels=places[self.labels])
         if not isinstance(weights := self.settings.class_weight, Mapping):
             return document
         moved = zip(self.classes, classes, strict=False)
@@ -203,11 +218,25 @@ def _class_name(text: str) -> str:
     raise SvmguiError("A class needs a name.")
 
 
+def _listing_order(label: object) -> tuple[float, str]:
+    """A sort key: numbers as numbers, even when written as text, and then words."""
+    text = str(label)
+    try:
+        number = float(text)
+    except ValueError:
+        return math.inf, text
+    return (number if math.isfinite(number) else math.inf), text
+
+
 def document_of(points: Points, settings: Settings) -> Document:
+    """A table's points, with the scaling that `settings` asks for estimated from them."""
     names, labels = encode_labels(points.labels)
-    classes = tuple(ClassInfo(str(name), style) for style, name in enumerate(names.tolist()))
-    test = np.zeros(len(labels), bool)
-    document = Document(points.X, labels, test, classes, settings, points.columns)
+    order = sorted(range(len(names)), key=lambda k: _listing_order(names[k]))
+    classes = tuple(ClassInfo(str(names[k]), style) for style, k in enumerate(order))
+    labels, test = np.argsort(order)[labels], np.zeros(len(labels), bool)
+    document = Document(
+        points.X, labels, test, classes, settings, points.columns, lines=points.lines
+    )
     return document.with_settings(standardize=settings.standardize)
 
 

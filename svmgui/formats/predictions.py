@@ -29,11 +29,12 @@ def points_libsvm(document: Document) -> tuple[str, list[str]]:
     from svmgui.formats.exports.libsvm_model import class_numbers
 
     present, labels = np.unique(document.labels, return_inverse=True)
-    classes = parse_labels([document.classes[k].name for k in present])
+    names = parse_labels([document.classes[k].name for k in present])
+    classes, places = np.unique(names, return_inverse=True)
     numbers = class_numbers(classes)
     legend = ", ".join(f"{number} is {name}" for number, name in zip(numbers, classes, strict=True))
     notes = [] if list(numbers) == classes.tolist() else [f"The classes are numbered: {legend}."]
-    return libsvm_text(document.X, np.array(numbers, np.int64)[labels]), notes
+    return libsvm_text(document.X, np.array(numbers, np.int64)[places[labels]]), notes
 
 
 def prediction_columns(model: Model, X: Floats, watch: Watch) -> dict[str, Any]:

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 _OBJECT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _FORMAT_FIELD = re.compile(rb'"format"\s*:\s*"svmgui-(model|project)"')
+_FORMAT_LINE = re.compile(rb"(?m)^\W{0,20}format\W{1,20}svmgui-(model|project)")  # with any slip
 _CHUNK = 4000  # numbers at a time: the encoder holds the GIL, and the window must go on
 _LONGEST_CAUSE = 200  # a message may quote a damaged value of any size
 # For each kind of array: its dtype, the JSON types that it takes, and their name.
@@ -50,8 +51,9 @@ def _line(value: Any) -> str:
 
 
 def stored_kind(data: bytes) -> str | None:
-    """Whether this claims to be a "model" or a "project", without parsing it."""
-    found = _OBJECT_START.match(data) and _FORMAT_FIELD.search(data)
+    """Whether this claims to be a "model" or a "project", however damaged it is."""
+    found = _FORMAT_LINE.search(data[:2000].replace(b"\0", b""))  # also in UTF-16
+    found = found or (_FORMAT_FIELD.search(data) if _OBJECT_START.match(data) else None)
     return found[1].decode() if found else None
 
 

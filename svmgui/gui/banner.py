@@ -6,7 +6,8 @@ from html import escape
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from svmgui.analysis.hints import Hint, hint_for
+from svmgui.analysis.hints import Hint, Remedy
+from svmgui.formats.document import Document
 from svmgui.gui.results import CANCELLED, Results
 from svmgui.gui.widgets import Line, button, row
 
@@ -17,6 +18,7 @@ class Banner(QWidget):
         self._results, self._workspace = results, results.workspace
         self._message: tuple[str, bool] | None = None
         self._hint: Hint | None = None
+        self._hinted: Document | None = None
         self._act: Callable[[], object] = lambda: None
         self._expiry = QTimer(self, singleShot=True, interval=6000)
         self._expiry.timeout.connect(self._forget_message)
@@ -43,13 +45,17 @@ class Banner(QWidget):
 
     def _find_hint(self) -> None:
         fit, validation = self._results.current, self._results.validation
-        if fit is None or fit.data is None or fit.predicted is None:
+        if fit is None or fit.data is None:
             self._hint = None
         elif validation or self._results.validation_note:  # or else it is on its way
-            self._hint = hint_for(
-                fit.model, fit.data, fit.predicted, validation and validation.outcome.accuracy
-            )
+            self._hint = fit.hint(validation.score if validation else None)
+            self._hinted = fit.document
         self._refresh()
+
+    def _apply(self, remedy: Remedy) -> None:
+        """A hint stays up while the next is found, but it is only for the document that it saw."""
+        if self._workspace.document is self._hinted:
+            self._workspace.edit(lambda document: document.remedied(remedy))
 
     def _refresh(self) -> None:
         results, workspace = self._results, self._workspace
@@ -65,8 +71,8 @@ class Banner(QWidget):
             if workspace.history.can_undo:
                 remedy, self._act = "Undo", workspace.undo
         elif (hint := self._hint) and results.fit:
-            text, warning, remedy = hint.text, True, hint.remedy
-            self._act = lambda: results.current and workspace.change_settings(**hint.changes)
+            text, warning, remedy = hint.text, True, hint.remedy.title
+            self._act = lambda: self._apply(hint.remedy)
         if (kind := "warning" if warning else "note") != self.text.objectName():
             self.text.setObjectName(kind)
             self.text.style().polish(self.text)

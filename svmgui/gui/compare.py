@@ -149,8 +149,8 @@ class CompareView(Panel):
         if tile is self.tiles[len(self.values) - 1]:
             self._find_disagreement()
             self._answer_probe()
-            seconds = sum(tile.contender.seconds for tile in self.tiles if tile.contender)
-            if seconds * FOLDS < PATIENT_SECONDS:
+            effort = sum(tile.contender.effort for tile in self.tiles if tile.contender)
+            if effort * FOLDS < PATIENT_SECONDS:
                 self._validate()
             else:
                 self.validate.show()

@@ -15,6 +15,7 @@ from svmgui.picture.scene import Fit, fit_document
 PATIENT_SECONDS = 3.0  # background work that would take longer waits to be asked
 CANCELLED = "Cancelled."
 SLOW = "Cross-validation would take a while."
+_QUICK_EFFORT = 0.03  # such a fit is calibrated at once, if the picture needs it
 _PAUSE_MS = 60  # between edits, before the work that is not the picture begins
 
 
@@ -47,7 +48,7 @@ class Results(QObject):
 
     @property
     def validation_is_slow(self) -> bool:
-        return self.fit is not None and self.fit.seconds * FOLDS > PATIENT_SECONDS
+        return self.fit is not None and self.fit.effort * FOLDS > PATIENT_SECONDS
 
     def start(self) -> None:
         """Call once the window is on screen."""
@@ -70,7 +71,7 @@ class Results(QObject):
         def job(watch: Watch) -> Iterator[tuple[Fit, Backdrop | None]]:
             warm_up(watch)
             fit = fit_document(document, watch, before)
-            if order and order.look.view == "probability" and fit.seconds < 0.05:
+            if order and order.look.view == "probability" and fit.effort < _QUICK_EFFORT:
                 fit = fit.calibrated(watch)
             yield fit, order.paint_soon(fit, watch) if order else None
 

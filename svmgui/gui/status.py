@@ -90,9 +90,9 @@ class Status(QStatusBar):
         if fit and fit.model.settings.loss == "hinge":
             parts.append(f"{len(fit.model.support):,} support vectors")
         if fit and fit.data:
-            parts.append(f"training accuracy {fit.accuracy:.1%}")
+            parts.append(f"training accuracy {fit.score}")
             if results.validation:
-                parts.append(f"cross-validated {results.validation.outcome.accuracy:.1%}")
+                parts.append(f"cross-validated {results.validation.score}")
             elif results.validation_note not in (SLOW, CANCELLED):
                 parts.append(
                     "no cross-validation" if results.validation_note else "cross-validated …"

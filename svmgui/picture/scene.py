@@ -1,11 +1,12 @@
 """A document, its model and a look, put together into all that one plot shows."""
 
-import time
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.hints import Hint, hint_for
+from svmgui.analysis.score import Score, score_of
 from svmgui.core.arrays import Ints
 from svmgui.core.calibration import calibrate
 from svmgui.core.errors import SvmguiError
@@ -31,7 +32,7 @@ class Fit:
     document: Document
     model: Model
     predicted: Ints | None = None  # for the training points
-    seconds: float = 0.0  # what a fit from nothing takes, roughly
+    effort: float = 0.0  # about the seconds that a fit from nothing takes, by counted work
     token: object = field(default_factory=object)  # the same after calibration
 
     @property
@@ -50,10 +51,18 @@ class Fit:
         return [self.document.classes[k] for k in self.classes]
 
     @property
-    def accuracy(self) -> float:
+    def score(self) -> Score:
         """On the training points."""
-        assert self.data is not None
-        return float(np.mean(self.predicted == self.data.labels))
+        assert self.data is not None and self.predicted is not None
+        return score_of(self.data.labels, self.predicted, self.data.classes, self.model.settings)
+
+    def hint(self, validated: Score | None) -> Hint | None:
+        """What is plainly off, if anything. The rows that it names are the training set's."""
+        training, lines = self.document.training, self.document.lines
+        if training is None or self.predicted is None:
+            return None
+        lines = None if lines is None else lines[training.rows]
+        return hint_for(self.model, training.data, self.predicted, validated, lines)
 
     def answer(self, point: tuple[float, float]) -> str:
         return self.infos[self.model.predict(np.array([point]))[0]].name
@@ -86,23 +95,24 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
     if document.training is None:
         raise SvmguiError("Training needs points of at least two classes.")
     data, settings = document.training[:2]
-    start = time.perf_counter()
     earlier = before.data if before and np.array_equal(before.model.classes, data.classes) else None
     if before and earlier and _same_machines(before, document):
-        model, seconds = replace(before.model, settings=settings), before.seconds
+        model, effort = replace(before.model, settings=settings), before.effort
     else:
         warm = _warm_start(before.model, earlier, data) if before and earlier else None
+        watch.take_effort()
         model = replace(train(data, settings, watch, warm), columns=document.columns[:2])
-        seconds = time.perf_counter() - start
-        if before and warm and settings == before.model.settings:
-            seconds = max(seconds, before.seconds)
-    return fit_of(document, model, watch, seconds)
+        effort = watch.take_effort()
+        if before and earlier and settings == before.model.settings:  # a warm start hides the cost
+            growth = len(data.X) / len(earlier.X)
+            effort = max(effort, before.effort * min(growth, growth**2))
+    return fit_of(document, model, watch, effort)
 
 
-def fit_of(document: Document, model: Model, watch: Watch, seconds: float = 0.0) -> Fit:
+def fit_of(document: Document, model: Model, watch: Watch, effort: float = 0.0) -> Fit:
     """With a model that was trained on the document's points, under any settings."""
     assert document.training is not None
-    return Fit(document, model, model.predict(document.training.data.X, watch), seconds)
+    return Fit(document, model, model.predict(document.training.data.X, watch), effort)
 
 
 def scene_of(

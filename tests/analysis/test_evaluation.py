@@ -8,14 +8,17 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_pre
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from sklearn.utils.class_weight import compute_sample_weight
 
 from svmgui import SVM, SvmguiError, tune
+from svmgui.analysis.comparison import contend, validated
 from svmgui.analysis.hints import hint_for
 from svmgui.analysis.validation import cross_validate, split_off
 from svmgui.core.folds import assign_folds
 from svmgui.core.settings import Settings
 from svmgui.core.training import dataset_of, train
-from tests.problems import blobs
+from svmgui.core.watch import Watch
+from tests.problems import blobs, rare_class
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -117,6 +120,7 @@ RARE = np.vstack([blobs(100, 1)[0], blobs(100, 1)[0][:6] / 9 + 1]), np.repeat([0
     ("problem", "chosen", "words"),
     [
         (RARE, {"C": 0.1}, "No point is predicted as 1"),
+        (rare_class(2000, 2.2), {}, "points of 1 are missed"),
         (blobs(90, 3, 11, 0.3), {"C": 0.01}, "Nearly every point"),
         (blobs(120, 2), {"gamma": 30, "C": 1000}, "far better"),
         (
@@ -128,22 +132,62 @@ RARE = np.vstack([blobs(100, 1)[0], blobs(100, 1)[0][:6] / 9 + 1]), np.repeat([0
     ],
 )
 def test_a_hint_names_the_fault_and_its_remedy_ends_it(problem, chosen, words):
-    def hint(chosen):
-        data, settings = dataset_of(*problem), Settings(**chosen)
-        model = train(data, settings)
-        return hint_for(
-            model, data, model.predict(data.X), cross_validate(data, settings).outcome.accuracy
-        )
-
-    assert words in hint(chosen).text
+    assert words in hint_of(*problem, **chosen).text
     for _ in range(9):
-        if not ((found := hint(chosen)) and words in found.text):
+        if not ((found := hint_of(*problem, **chosen)) and words in found.text):
             return
-        chosen = chosen | found.changes
+        chosen = chosen | found.remedy.changes
     pytest.fail("the remedy does not help")
 
 
+def hint_of(X, y, **chosen):
+    data, settings = dataset_of(X, y), Settings(**chosen)
+    model = train(data, settings)
+    return hint_for(model, data, model.predict(data.X), cross_validate(data, settings).score)
+
+
 def test_a_sound_model_gets_no_hint():
-    data = dataset_of(*blobs(150, 3, 11, 0.5))
-    model = train(data, Settings())
-    assert hint_for(model, data, model.predict(data.X), 0.97) is None
+    assert hint_of(*blobs(150, 3, 11, 0.5)) is None
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize("slips", [{7: (1e6, 1e6)}, {40: (0, 9999)}, {3: (-999, 0), 9: (0, 999)}])
+def test_far_points_are_named(slips, standardize):
+    X, y = blobs(150, 3, 11, 0.5)
+    X[list(slips)] = list(slips.values())
+    hint = hint_of(X, y, standardize=standardize)
+    assert "({:g}, {:g})".format(*slips[min(slips)]) in hint.text
+    assert hint.remedy.dropped == tuple(slips)
+
+
+def test_long_tails_and_a_far_class_are_no_slips():
+    random = np.random.default_rng(0)
+    X, y = random.lognormal(0, 1.5, (400, 2)), np.arange(400) % 2
+    assert "far from" not in str(hint_of(X, y))
+    X[:3], y[:3] = 1e5 + X[:3], 2
+    assert "far from" not in str(hint_of(X, y))
+
+
+def test_the_scaling_that_a_deleted_point_left_behind_is_noticed():
+    hint = hint_of(*blobs(150, 3, 11, 0.5), standardize=((29, 0), (540, 1)))
+    assert hint.remedy.changes == {"standardize": True}
+
+
+@pytest.mark.parametrize("weights", ["balanced", {1: 20}])
+def test_tuning_and_comparing_score_under_the_class_weights(weights):
+    X, y = rare_class(400)
+    shared = {"class_weight": weights, "standardize": False}
+    found = tune(SVM(**shared), X, y, C=[0.1, 100], gamma=[0.1, 30])
+    folds, point_weights = PredefinedSplit(assign_folds(y, 5, 0)), compute_sample_weight(weights, y)
+
+    def peer(**cell):
+        predicted = cross_val_predict(SVC(class_weight=weights, tol=1e-6, **cell), X, y, cv=folds)
+        return metrics.accuracy_score(y, predicted, sample_weight=point_weights)
+
+    expected = [peer(C=C, gamma=gamma) for C in (0.1, 100) for gamma in (0.1, 30)]
+    assert found.accuracy.ravel() == pytest.approx(expected, abs=2e-3)
+    assert found.best["gamma"] == 0.1
+    data, settings = dataset_of(X, y), Settings(**shared, **found.best)
+    contender = validated(contend(data, settings, "loss", "hinge", Watch()), data, Watch())
+    assert contender.score.value == found.best_accuracy
+    assert ("(balanced)" if weights == "balanced" else "(weighted)") in contender.summary()

@@ -2,15 +2,18 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, rel_entr
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.metrics import log_loss
 from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError
 from svmgui.core.folds import NEVER, assign_folds
 from svmgui.core.platt import fit_sigmoid
-from tests.problems import STRATEGIES, blobs
+from tests.problems import KERNELS, STRATEGIES, blobs, rare_class
 
 
 @pytest.mark.parametrize("shift", [3.0, 0.3, -2.0])
@@ -92,6 +95,35 @@ def test_an_overfitted_model_is_not_confident(strategy):
     svm = SVM(gamma=50, C=1000, strategy=strategy).fit(X, y)
     assert svm.score(X, y) > 0.95
     assert svm.predict_proba(X).max(axis=1).mean() < 0.5
+
+
+@pytest.mark.parametrize("size", [4000, 8000])
+@pytest.mark.parametrize("seed", [2, 3, 4])
+def test_a_w_that_is_solver_noise_gives_the_class_shares(size, seed):
+    X, y = rare_class(size, seed=seed)
+    svm = SVM(kernel="linear").fit(X, y)
+    assert np.ptp(svm.decision_function(X)) < 0.02
+    assert svm.predict_proba(X)[:, 1] == pytest.approx(y.mean())
+
+
+@pytest.mark.filterwarnings("ignore::svmgui.ConvergenceWarning")
+@settings(max_examples=250)
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from([400, 1500, 4000]),
+    st.sampled_from([0.03, 0.15, 0.5]),
+    st.sampled_from([0, 0.5, 1.6, 3]),
+    st.sampled_from(KERNELS),
+    st.sampled_from([1e-6, 1e-3, 0.1, 10, 1000]),
+    st.sampled_from([None, "balanced"]),
+)
+def test_probabilities_are_never_clearly_worse_than_the_class_shares(
+    seed, size, share, shift, kernel, C, weights
+):
+    (X, y), (test, truth) = (rare_class(n, shift, [seed, n], share) for n in (size, 5000))
+    chances = SVM(kernel=kernel, C=C, class_weight=weights).fit(X, y).predict_proba(test)[:, 1]
+    # Estimating even two numbers from `size` points costs about 1 / size, and often a few times it.
+    assert log_loss(truth, chances) < log_loss(truth, np.full(5000, y.mean())) + 0.005 + 10 / size
 
 
 def test_folds_are_stratified_and_seeded():

@@ -18,6 +18,7 @@ from svmgui.formats.samples import samples
 from tests.problems import KERNELS, STRATEGIES, blobs, kkt_violation
 
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
+pytestmark = pytest.mark.filterwarnings("ignore::svmgui.ConvergenceWarning")
 SQUARE = [[0, 0], [1, 0], [0, 1], [1, 1]]
 
 
@@ -70,6 +71,29 @@ def test_units_do_not_matter(strategy, factor, shift):
 def test_impossible_coordinates_are_refused(strategy, value, words):
     with pytest.raises(SvmguiError, match=words):
         SVM(strategy=strategy, standardize=False).fit([[0, 0], [value, 1], [2, 2]], [0, 1, 2])
+
+
+@pytest.mark.parametrize(
+    ("size", "more"),
+    [
+        (10_000, {}),
+        (2000, {"strategy": "ovr"}),
+        (2000, {"strategy": "weston-watkins"}),
+        (2000, {"loss": "logistic", "standardize": False}),
+    ],
+    ids=str,
+)
+def test_one_far_point_does_not_stop_a_cubic_fit(size, more):
+    X, y = blobs(size, 3 if "strategy" in more else 2)
+    X[0, 0] = -9999
+    svm = SVM(kernel="poly", probability=False, **more).fit(X, y)
+    assert all(machine.converged for machine in svm.machines_)
+    assert svm.loss != "hinge" or kkt_violation(svm, X, y) <= 1e-3
+
+
+def test_a_far_point_does_not_make_a_hard_margin_impossible():
+    X, y = [*SQUARE, [-9999, 0]], [0, 0, 0, 1, 0]
+    assert SVM(kernel="poly", C=math.inf, standardize=False).fit(X, y).score(X, y) == 1
 
 
 @every_strategy
@@ -158,6 +182,9 @@ def test_tiny_classes_get_probabilities(strategy, sizes):
         ({}, [3, 3], "every point is in class '3'"),
         ({}, [0, math.nan], "missing"),
         ({}, ["a", None], "missing"),
+        ({}, ["a", "b", math.nan], "missing"),
+        ({}, np.array(["a", "b", math.nan]), "missing"),
+        ({}, np.linspace(0, 1, 40), "continuous"),
         ({}, range(65), "limit is 64"),
     ],
 )
@@ -177,9 +204,9 @@ def test_the_order_of_rows_does_not_matter(strategy):
 
 @every_strategy
 @pytest.mark.parametrize(
-    "classes", [[99, 100], [-1, 1], [2, 10], ["2", "10", "b"], list(range(31))]
+    "classes", [[99, 100], [-1, 1], [2, 10], ["10", "2", "b"], list(range(31))]
 )
-def test_numbers_sort_as_numbers(strategy, classes):
+def test_classes_are_in_numpys_order(strategy, classes):
     X = np.column_stack([np.arange(len(classes)) % 6, np.arange(len(classes)) // 6])
     svm = SVM(strategy=strategy, standardize=False).fit(X[::-1], classes[::-1])
     assert svm.classes_.tolist() == svm.predict(X).tolist() == classes

@@ -2,15 +2,19 @@ import math
 import os
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_info
 
-from svmgui import SVM
+from svmgui import SVM, ConvergenceWarning
 from svmgui.core import hinge
+from svmgui.core.blas import single_threaded
 from svmgui.core.compiled import interpreted
 from svmgui.core.kernels import kernel_matrix, kernel_of
 from svmgui.core.settings import Settings
@@ -25,6 +29,7 @@ from tests.problems import (
     dense,
     gram,
     kkt_violation,
+    plain_values,
     solve_qp,
 )
 
@@ -158,7 +163,8 @@ def test_the_thread_count_changes_nothing(monkeypatch, more):
 def test_a_fit_that_runs_out_of_steps_says_so(monkeypatch):
     monkeypatch.setattr(hinge, "step_budget", lambda points: 1e4)
     X, y = blobs(60, 2)
-    with interpreted():  # compiled code would not see the patch
+    # Compiled code would not see the patch.
+    with interpreted(), pytest.warns(ConvergenceWarning, match="did not converge"):
         svm = SVM(C=1e4, probability=False).fit(X, y)
     assert svm.machines_[0].support.size
     assert not svm.machines_[0].converged
@@ -183,3 +189,35 @@ def test_the_same_source_runs_uncompiled(tmp_path):
     )
     here = eval(work, {"svmgui": sys.modules["svmgui"], "np": np, "X": X, "y": y})
     assert np.array(eval(printed)) == pytest.approx(np.array(here), abs=1e-4)
+
+
+def test_overlapping_users_leave_blas_as_it_was():
+    def threads():
+        return [pool["num_threads"] for pool in threadpool_info()]
+
+    def second_user():
+        with single_threaded():
+            entered.set()
+            assert first_left.wait(60)
+
+    entered, first_left, before = threading.Event(), threading.Event(), threads()
+    with ThreadPoolExecutor(1) as other:
+        with single_threaded():
+            done = other.submit(second_user)
+            assert entered.wait(60)
+        first_left.set()
+        done.result()
+    assert threads() == before
+
+
+def test_with_no_bias_the_tails_decide_alike_on_every_path():
+    """A symmetric checkerboard: far from it, f is tiny but has a sign."""
+    X = np.stack(np.meshgrid(*[np.arange(16) / 4] * 2), axis=-1).reshape(-1, 2)
+    svm = SVM(gamma=50, standardize=False).fit(X, (4 * X.sum(axis=1)).astype(int) % 2)
+    assert svm.machines_[0].bias == 0
+    axis = np.linspace(-2.01, 1, 500)
+    places = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+    expected = plain_values(svm, places[::37])[:, 0] > 0
+    assert 0.3 < expected.mean() < 0.7
+    assert (svm.predict(places)[::37] == expected).all()
+    assert (svm.predict_grid(axis, axis).ravel()[::37] == expected).all()

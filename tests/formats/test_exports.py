@@ -278,6 +278,19 @@ def test_onnx_takes_an_empty_batch(tmp_path):
     assert (labels, probabilities.shape) == ([], (0, 4))
 
 
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+@pytest.mark.parametrize("kernel", ["rbf", "sigmoid"])
+def test_onnx_refuses_a_point_that_is_not_finite(kernel, value, tmp_path):
+    export_model(fitted(kernel=kernel), tmp_path / "m.onnx")
+    with pytest.raises(Exception, match="A point is NaN"):
+        run_onnx(tmp_path / "m.onnx", np.array([[1.0, 2.0], [value, 0.0]]))
+
+
+def test_the_libsvm_note_says_what_probabilities_do_to_weights(tmp_path):
+    notes = export_model(fitted(2, class_weight="balanced"), tmp_path / "m.model")
+    assert "undoes the class weights" in " ".join(notes)
+
+
 def test_the_module_refuses_a_point_that_is_not_finite(tmp_path):
     export_model(fitted(2), tmp_path / "m.py")
     with pytest.raises(subprocess.CalledProcessError) as failure:

@@ -38,9 +38,12 @@ def export_libsvm(model: Model, path: Path) -> list[str]:
     if beside[labels_path]:
         notes.append(f"LIBSVM's labels are whole numbers: {labels_path.name} gives their classes.")
     if model.platt is not None:
+        where = "need not be this model's label"
+        if model.settings.class_weight:
+            where = "undoes the class weights"
         notes.append(
             "svm-predict -b 1 adds probabilities, but then it labels each point with its most "
-            "probable class, which near a boundary may differ."
+            f"probable class, which {where}."
         )
     return notes + [f"Removed {file.name}, which does not fit this model." for file in stale]
 

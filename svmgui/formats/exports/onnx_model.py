@@ -46,7 +46,7 @@ class _Graph:
 
 def onnx_bytes(model: Model) -> bytes:
     graph, names = _Graph(), model.classes.tolist()
-    values = _machine_values(graph, model)
+    values = _only_if_finite(graph, _machine_values(graph, model))
     winner = graph("ArgMax", _scores(graph, model.rule, values), axis=1, keepdims=0)
     if model.classes.dtype.kind == "U":
         labels = np.array([name.encode(errors="backslashreplace") for name in names], object)
@@ -67,6 +67,16 @@ def onnx_bytes(model: Model) -> bytes:
     metadata = {"classes": json.dumps(names), "columns": json.dumps(model.columns)}
     helper.set_model_props(proto, metadata)
     return proto.SerializeToString()
+
+
+def _only_if_finite(graph: _Graph, values: str) -> str:
+    """ONNX cannot raise an error, but a Gather out of range ends the run, and shows its name."""
+    differences = graph("Concat", graph("Sub", "X", "X"), graph("Sub", values, values), axis=1)
+    faulty = graph(
+        "Cast", graph("IsNaN", graph("ReduceSum", differences, [1])), to=TensorProto.INT64
+    )
+    zeros = graph("Gather", [0.0], faulty, name="A point is NaN, infinite or too far from the data")
+    return graph("Add", values, zeros)
 
 
 def _machine_values(graph: _Graph, model: Model) -> str:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.analysis.metrics import Outcome
+from svmgui.analysis.score import Score, score_of
 from svmgui.analysis.validation import cross_validate, split_off
 from svmgui.core.arrays import Ints
 from svmgui.core.training import Dataset
 from svmgui.core.watch import Watch
 from svmgui.formats.document import ClassInfo
+from svmgui.formats.tables import parse_labels
 from svmgui.gui.panels.cell_grid import CellGrid, Cells
 from svmgui.gui.panels.chart import Chart
 from svmgui.gui.panels.panel import Panel
@@ -25,6 +27,7 @@ TEST_SHARE = 0.25
 
 class Figures(NamedTuple):
     outcome: Outcome
+    score: Score
     rows: Ints  # of the document
     infos: list[ClassInfo]
     origin: str
@@ -121,7 +124,7 @@ class EvaluatePanel(Panel):
             self.origin.clear()
 
     def compute(self, fit: Fit, data: Dataset) -> None:
-        if self.source.value == "folds" and fit.seconds * _NESTED_FITS > PATIENT_SECONDS:
+        if self.source.value == "folds" and fit.effort * _NESTED_FITS > PATIENT_SECONDS:
             self.clear("Cross-validating the probabilities takes a while on this model.")
             self.start.show()
         else:
@@ -137,9 +140,10 @@ class EvaluatePanel(Panel):
         self.figures = figures
         outcome, infos, theme = figures.outcome, figures.infos, self.workspace.theme
         wrong = int((outcome.truth != outcome.predicted).sum())
-        self.summary.setText(
-            f"Accuracy {outcome.accuracy:.1%}: {wrong:,} of {len(outcome.truth):,} wrong."
-        )
+        summary = f"Accuracy {outcome.accuracy:.1%}: {wrong:,} of {len(outcome.truth):,} wrong."
+        if figures.score.weighting:
+            summary += f"\nUnder the class weights: {figures.score}."
+        self.summary.setText(summary)
         self.origin.setText(figures.origin)
         for name, title in self._titles.items():
             title.setText(f"{name} · {self.source.currentText()}".upper())
@@ -209,11 +213,13 @@ def _measure(fit: Fit, source: str, watch: Watch) -> Figures:
     assert document.training is not None
     data, settings, rows, classes = document.training
     if source == "folds":
-        outcome, scored, folds, unscored = cross_validate(data, settings, watch, probabilities=True)
-        origin = f"{folds} stratified folds: each point is scored by a model that never saw it."
-        if unscored:
-            origin += f" Left out, being alone in their class: {unscored}."
-        return Figures(outcome, rows[scored], fit.infos, origin)
+        found = cross_validate(data, settings, watch, probabilities=True)
+        origin = (
+            f"{found.folds} stratified folds: each point is scored by a model that never saw it."
+        )
+        if found.unscored:
+            origin += f" Left out, being alone in their class: {found.unscored}."
+        return Figures(found.outcome, found.score, rows[found.rows], fit.infos, origin)
 
     origin = "The model has seen these points, so the figures flatter it."
     if source == "test":
@@ -232,4 +238,7 @@ def _measure(fit: Fit, source: str, watch: Watch) -> Figures:
         places[model.predict(X, watch)],
         chances,
     )
-    return Figures(outcome, rows, [document.classes[k] for k in shown], origin)
+    infos = [document.classes[k] for k in shown]
+    names = parse_labels([info.name for info in infos])
+    score = score_of(outcome.truth, outcome.predicted, names, settings)
+    return Figures(outcome, score, rows, infos, origin)

@@ -17,7 +17,7 @@ from svmgui.gui.panels.chart import Chart
 from svmgui.gui.panels.panel import Panel
 from svmgui.gui.results import PATIENT_SECONDS, Results
 from svmgui.gui.runner import Runner
-from svmgui.gui.widgets import button, column, heading, label, row
+from svmgui.gui.widgets import button, capitals, column, heading, label, row
 from svmgui.picture.scene import Fit, fit_document
 
 _SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C"}
@@ -40,7 +40,7 @@ class TunePanel(Panel):
         self.take_best = button(
             "Use the best", self._take_best, "Among equals, the smoothest model."
         )
-        self.verdict = label()
+        self.title, self.verdict = heading("Cross-validated accuracy, %"), label()
         self._advice = label(
             "Point at a cell to preview it; click to use it. The best is outlined in orange. Its "
             "score is optimistic, since the same folds chose it: a test set tells the truth.",
@@ -48,7 +48,7 @@ class TunePanel(Panel):
         )
         self.setLayout(
             column(
-                heading("Cross-validated accuracy, %"),
+                self.title,
                 self.curve,
                 self.map,
                 self.verdict,
@@ -72,7 +72,7 @@ class TunePanel(Panel):
         self.search.setEnabled(not reason)
 
     def compute(self, fit: Fit, data: Dataset) -> None:
-        if self.grid is None and fit.seconds * _FITS < 3 * PATIENT_SECONDS:
+        if self.grid is None and fit.effort * _FITS < 3 * PATIENT_SECONDS:
             self._start()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -134,13 +134,14 @@ class TunePanel(Panel):
         if grid is None:
             self.map.show_cells(None)
             return
+        self.title.setText(capitals(grid.title))
         accuracy, settings = grid.accuracy.copy(), self.workspace.document.settings
         strength, best = accuracy, None
         if known:
             best, low, high = grid.best_cell, np.nanmin(accuracy), np.nanmax(accuracy)
             strength = 0.04 + 0.96 * ((accuracy - low + 1e-9) / (high - low + 1e-9)) ** 4
             whole = "Best so far" if np.isnan(accuracy).any() else "Best"
-            self.verdict.setText(f"{whole}: {grid.best_accuracy:.1%} at {_describe(grid.best)}.")
+            self.verdict.setText(f"{whole}: {grid.score(*best)} at {_describe(grid.best)}.")
         here = (
             c
             for c in np.ndindex(accuracy.shape)
@@ -168,11 +169,9 @@ class TunePanel(Panel):
         if cell is None or self.grid is None:
             self.results.show_preview(None)
             return
-        changes, accuracy = self.grid.cell(*cell), self.grid.accuracy[cell]
+        changes, score = self.grid.cell(*cell), self.grid.score(*cell)
         document = self.workspace.document.with_settings(**changes)
-        title = f"Preview of {_describe(changes)}" + (
-            "" if np.isnan(accuracy) else f": {accuracy:.1%}"
-        )
+        title = f"Preview of {_describe(changes)}" + ("" if np.isnan(score.value) else f": {score}")
         shaded, now = self.workspace.look.view == "probability", self.workspace.document
 
         def work(watch: Watch) -> Fit:
