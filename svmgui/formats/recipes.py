@@ -61,7 +61,10 @@ def as_command(document: Document, source: Source | None) -> str:
     if path:
         return shlex.join(words) + "\n"
     table = csv_text(document.columns, [*data.X.T, data.classes[data.labels]])
-    return f"{shlex.join(words)} <<'END_OF_POINTS'\n{table}END_OF_POINTS\n"
+    end = "END_OF_POINTS"
+    while end in table:  # or the shell would run the rest of the table as commands
+        end += "_"
+    return f"{shlex.join(words)} <<'{end}'\n{table}{end}\n"
 
 
 def _training(document: Document) -> TrainingSet:

@@ -69,7 +69,8 @@ class Exporting(QObject):
                     answers = prediction_columns(
                         fit(watch).calibrated(watch).model, document.X, watch
                     )
-                write_atomically(path, points_csv(document, answers))
+                # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+                write_atomically(path, points_csv(document, answers).encode("utf-8-sig"))
             else:
                 text, notes = points_libsvm(document)
                 write_atomically(path, text)
