@@ -1,6 +1,7 @@
 """Whole files in and out: reads with a size limit, and writes that never leave half a file."""
 
 import errno
+import hashlib
 import os
 import stat
 import sys
@@ -69,7 +70,29 @@ def _replace(target: Path, content: bytes) -> None:
             temporary.unlink()
 
 
+def fingerprint(content: bytes) -> str:
+    """Tells one content from another, where a file's time and size may not."""
+    return hashlib.sha256(content).hexdigest()
+
+
+def has_changed(path: Path, known: str | None) -> bool:
+    """Whether writing here would destroy anything but the content with this fingerprint."""
+    try:
+        mode = path.stat().st_mode
+    except OSError:  # Nothing is there, or else the write will say what is wrong.
+        return False
+    return not stat.S_ISREG(mode) or fingerprint(read_bytes(path)) != known
+
+
+def is_same_file(first: str | Path, second: str | Path) -> bool:
+    """Under any spelling or link. False if either is not there."""
+    try:
+        return Path(first).samefile(second)
+    except OSError:
+        return False
+
+
 def refuse_to_overwrite(path: str | Path, table: str | Path | None) -> None:
     """The table that the points came from is the user's own, and may hold more than was read."""
-    if table and Path(path).exists() and Path(table).exists() and Path(path).samefile(table):
+    if table and is_same_file(path, table):
         raise SvmguiError(f"{Path(path).name} is the file that was read. Choose another name.")

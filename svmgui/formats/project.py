@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,9 +31,18 @@ class Project(NamedTuple):
     box: tuple[float, ...] | None = None  # the centre, width and height of the view
 
 
-def project_text(project: Project) -> str:
+class Home(NamedTuple):
+    """What an autosave is a copy of."""
+
+    name: str
+    path: Path | None = None  # of the project file, if the work has one
+    fingerprint: str | None = None  # of that file, as the work last knew it
+
+
+def project_text(project: Project, home: Home | None = None) -> str:
+    """With a `home` it is an autosave, which also opens as a plain project."""
     document = project.document
-    fields = {
+    fields: dict[str, Any] = {
         "columns": document.columns,
         "classes": [info._asdict() for info in document.classes],
         "settings": settings_to_json(document.settings),
@@ -43,11 +53,18 @@ def project_text(project: Project) -> str:
         "class": document.labels,
         "test": np.flatnonzero(document.test),
     }
+    if home:
+        fields["autosave"] = home._asdict() | {"path": home.path and str(home.path)}
     return dump_stored("project", VERSION, fields)
 
 
 def parse_project(data: bytes) -> Project:
     return load_stored(data, "project", VERSION, _build)
+
+
+def parse_autosave(data: bytes) -> tuple[Project, Home | None]:
+    """The work, and what it is a copy of, if the file says so."""
+    return load_stored(data, "project", VERSION, lambda fields: (_build(fields), _home(fields)))
 
 
 def parse_stored(data: bytes) -> Project | None:
@@ -91,6 +108,16 @@ def _build(fields: dict[str, Any]) -> Project:
     return Project(
         document, None if fields["look"] is None else _look(fields["look"], len(classes)), box
     )
+
+
+def _home(fields: dict[str, Any]) -> Home | None:
+    """The points are worth having even if this is missing or malformed."""
+    match fields.get("autosave"):
+        case {"name": str(name), "path": str(path), "fingerprint": str(fingerprint)}:
+            return Home(name, Path(path), fingerprint)
+        case {"name": str(name)}:
+            return Home(name)
+    return None
 
 
 def _class_info(entry: dict[str, Any]) -> ClassInfo:

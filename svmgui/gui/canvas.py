@@ -33,12 +33,13 @@ class Canvas(Plot):
         self._impatience.timeout.connect(self.update)
         self.setAccessibleName("Canvas")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setCursor(Qt.CursorShape.CrossCursor)
+        self._choose_cursor()
         self.setMinimumSize(320, 220)
         results.order = lambda: self.order() if self.isVisible() else None
         results.painted.connect(self._adopt_unless_previewing)
         results.changed.connect(self._show_results)
         results.previewed.connect(self._show_results)
+        self.workspace.opened.connect(self._choose_cursor)
         self.workspace.duel_lit.connect(self._light)
 
     def look(self) -> Look:
@@ -75,13 +76,13 @@ class Canvas(Plot):
 
     def draw_overlay(self, painter: QPainter, figure: Figure) -> None:
         theme, document, viewport = figure.theme, figure.document, figure.viewport
-        if self.snap:
+        if self.snap and self.workspace.editable:
             self._draw_grid(painter, figure)
         for colour, width in ((theme.paper, 6), (theme.accent, 3)):
             painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))
             for line in self.lit:
                 painter.drawPolyline(polygon(line))
-        if self._pointer and self.tool in ("brush", "erase"):
+        if self._pointer and self.tool in ("brush", "erase") and self.workspace.editable:
             painter.setPen(QPen(QColor(theme.muted), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(self._pointer, self.radius, self.radius)
@@ -110,6 +111,11 @@ class Canvas(Plot):
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
         self.update()
+
+    def _choose_cursor(self) -> None:
+        """Where nothing can be edited, a drag only pans."""
+        shapes = Qt.CursorShape
+        self.setCursor(shapes.CrossCursor if self.workspace.editable else shapes.OpenHandCursor)
 
     def _grid_steps(self) -> list[float]:
         """Finer than the ticks, and in line with them."""

@@ -55,18 +55,24 @@ _TOOLBAR = (
 
 
 class Command(NamedTuple):
+    """`checked` and `enabled` are asked again whenever the workspace changes."""
+
     text: str
     keys: str
     run: Callable[[], object]
     tip: str = ""
     checked: Callable[[], bool] | None = None
+    enabled: Callable[[], bool] = lambda: True
+    needs_data: bool = False  # it changes or uses the training points, which a model file lacks
 
 
 class Commands:
+    """Builds the menus and the toolbar, and keeps their ticks and grey items true."""
+
     def __init__(self, window: "Window") -> None:
         self._window, self._workspace, self._canvas = window, window.workspace, window.stage.canvas
         self.actions: dict[str, QAction] = {}
-        self._checks: list[tuple[QAction, Callable[[], bool]]] = []
+        self._commands: list[tuple[QAction, Command]] = []
         self._recent = QMenu("Open recent", window)
         self._recent.aboutToShow.connect(self._list_recent)
         menus = {
@@ -89,16 +95,18 @@ class Commands:
         self.toolbar = self._toolbar()
         for signal in (
             self._workspace.edited,
+            self._workspace.saved,
             self._workspace.look_changed,
             self._workspace.probe_moved,
         ):
             signal.connect(self.refresh)
 
     def refresh(self) -> None:
-        for action, checked in self._checks:
-            action.setChecked(checked())
-        self.actions["Undo"].setEnabled(self._workspace.history.can_undo)
-        self.actions["Redo"].setEnabled(self._workspace.history.can_redo)
+        for action, command in self._commands:
+            possible = self._workspace.editable or not command.needs_data
+            action.setEnabled(possible and command.enabled())
+            if command.checked:
+                action.setChecked(possible and command.checked())
 
     def _file(self) -> Iterator[Command | QMenu | None]:
         opening, saving, exporting = (
@@ -112,13 +120,19 @@ class Commands:
         yield Command(
             "Samples…", "Ctrl+Shift+O", opening.choose_sample, "Data that each make a point"
         )
-        yield Command("Generate…", "Ctrl+G", opening.generate)
+        yield Command("Generate…", "Ctrl+G", opening.generate, needs_data=True)
         yield None
-        yield Command("Choose columns…", "Ctrl+K", opening.choose_columns)
-        yield Command("Load a test set…", "Ctrl+T", opening.choose_test_set)
+        yield Command("Choose columns…", "Ctrl+K", opening.choose_columns, needs_data=True)
+        yield Command("Load a test set…", "Ctrl+T", opening.choose_test_set, needs_data=True)
         yield None
-        yield Command("Save", "Ctrl+S", saving.save)
-        yield Command("Save as…", "Ctrl+Shift+S", saving.save_as)
+        yield Command("Save", "Ctrl+S", saving.save, needs_data=True)
+        yield Command("Save as…", "Ctrl+Shift+S", saving.save_as, needs_data=True)
+        yield Command(
+            "Revert to saved",
+            "Ctrl+Shift+R",
+            opening.revert,
+            enabled=lambda: self._workspace.path is not None,
+        )
         yield Command(
             "Export…", "Ctrl+E", exporting.choose, "Write the model, the picture or the points"
         )
@@ -127,12 +141,17 @@ class Commands:
 
     def _edit(self) -> Iterator[Command | None]:
         workspace, exporting = self._workspace, self._window.exporting
-        yield Command("Undo", "Ctrl+Z", workspace.undo)
-        yield Command("Redo", "Ctrl+Shift+Z; Ctrl+Y", workspace.redo)
+        yield Command("Undo", "Ctrl+Z", workspace.undo, enabled=lambda: workspace.history.can_undo)
+        yield Command(
+            "Redo",
+            "Ctrl+Shift+Z; Ctrl+Y",
+            workspace.redo,
+            enabled=lambda: workspace.history.can_redo,
+        )
         yield None
         yield Command("Copy the picture", "Ctrl+C", exporting.copy_picture)
-        yield Command("Copy as Python", "Ctrl+Shift+C", exporting.copy_python)
-        yield Command("Copy as command", "Ctrl+Shift+K", exporting.copy_command)
+        yield Command("Copy as Python", "Ctrl+Shift+C", exporting.copy_python, needs_data=True)
+        yield Command("Copy as command", "Ctrl+Shift+K", exporting.copy_command, needs_data=True)
         yield Command("Paste cells", "Ctrl+V", self._window.opening.paste)
         yield None
         yield Command(
@@ -140,18 +159,24 @@ class Commands:
         )
         yield Command("Back to the whole", "Esc", self._back_out)
         yield Command(
-            "Delete the selection", "Del; Backspace", partial(self._edit_selection, delete=True)
+            "Delete the selection",
+            "Del; Backspace",
+            partial(self._edit_selection, delete=True),
+            needs_data=True,
         )
         yield Command(
-            "Give the selection the picked class", "L", partial(self._edit_selection, delete=False)
+            "Give the selection the picked class",
+            "L",
+            partial(self._edit_selection, delete=False),
+            needs_data=True,
         )
 
     def _classes(self) -> Iterator[Command | None]:
         classes = self._window.sidebar.classes
-        yield Command("Add class", "A", classes.add)
-        yield Command("Rename class", "F2", classes.rename)
-        yield Command("Colour of class…", "C", classes.recolour)
-        yield Command("Delete class", "Shift+Del", classes.delete)
+        yield Command("Add class", "A", classes.add, needs_data=True)
+        yield Command("Rename class", "F2", classes.rename, needs_data=True)
+        yield Command("Colour of class…", "C", classes.recolour, needs_data=True)
+        yield Command("Delete class", "Shift+Del", classes.delete, needs_data=True)
         classes.addActions(list(self.actions.values())[-4:])
         yield None
         for k in range(9):
@@ -161,21 +186,24 @@ class Commands:
         canvas = self._canvas
         for tool, (keys, tip) in _TOOLS.items():
             using = partial(lambda tool: canvas.tool == tool, tool)
-            yield Command(tool.title(), keys, partial(canvas.use_tool, tool), tip, using)
+            yield Command(
+                tool.title(), keys, partial(canvas.use_tool, tool), tip, using, needs_data=True
+            )
         yield None
-        yield Command("Larger brush", "]", partial(canvas.resize_tool, 1.25))
-        yield Command("Smaller brush", "[", partial(canvas.resize_tool, 0.8))
+        yield Command("Larger brush", "]", partial(canvas.resize_tool, 1.25), needs_data=True)
+        yield Command("Smaller brush", "[", partial(canvas.resize_tool, 0.8), needs_data=True)
         yield Command(
             "Snap to grid",
             "G",
             lambda: canvas.use_snap(not canvas.snap),
             checked=lambda: canvas.snap,
+            needs_data=True,
         )
         yield Command(
             "Pin the probe", "X", self._toggle_pin, checked=lambda: self._workspace.pinned
         )
         yield None
-        yield Command("Cross-validate", "Ctrl+R", self._window.results.validate)
+        yield Command("Cross-validate", "Ctrl+R", self._window.results.validate, needs_data=True)
         yield Command("Cancel the fit", "Ctrl+.", self._window.results.cancel)
 
     def _view(self) -> Iterator[Command | None]:
@@ -206,8 +234,8 @@ class Commands:
         yield Command(
             "Presentation",
             "F5",
-            lambda: window.present(not window.presenting),
-            checked=lambda: window.presenting,
+            lambda: window.present(not workspace.presenting),
+            checked=lambda: workspace.presenting,
         )
 
     def _help(self) -> Iterator[Command]:
@@ -234,8 +262,7 @@ class Commands:
         action.triggered.connect(self.refresh)
         self._window.addAction(action)  # so that its keys work while the menus are hidden
         self.actions[command.text.rstrip("…")] = action
-        if command.checked:
-            self._checks.append((action, command.checked))
+        self._commands.append((action, command))
         return action
 
     def _toolbar(self) -> QToolBar:
@@ -265,16 +292,16 @@ class Commands:
             self._recent.addAction("None yet").setEnabled(False)
 
     def _back_out(self) -> None:
-        """One step at a time: the selection, the probe, the picked machine, the presentation."""
+        """One step at a time: the presentation, the selection, the probe, the picked machine."""
         workspace = self._workspace
-        if len(workspace.selection):
+        if workspace.presenting:
+            self._window.present(False)
+        elif len(workspace.selection):
             workspace.select(NO_ROWS)
         elif workspace.pinned:
             workspace.move_probe(workspace.probe)
-        elif workspace.look.machine is not None:
-            workspace.change_look(machine=None)
         else:
-            self._window.present(False)
+            workspace.change_look(machine=None)
 
     def _edit_selection(self, *, delete: bool) -> None:
         rows, label = self._workspace.selection, self._workspace.current_class

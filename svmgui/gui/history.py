@@ -1,18 +1,33 @@
-"""Undo and redo: a list of documents."""
+"""Undo and redo: a list of documents, each with where it came from."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from svmgui.formats.document import Document
+from svmgui.gui.origin import Origin
+
+if TYPE_CHECKING:
+    from svmgui.gui.dialogs.importing import Import
 
 _MOST_STEPS = 500
 _MOST_POINTS = 5_000_000  # over all steps, which bounds the memory
 
 
+class Step(NamedTuple):
+    """All that an undo brings back."""
+
+    document: Document
+    origin: Origin
+    test_tables: tuple["Import", ...] = ()  # those that the test points were loaded from
+
+
 class History:
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self._past: list[Document] = []
-        self._future: list[Document] = []
+    """The current step, and those before and after it."""
+
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self._past: list[Step] = []
+        self._future: list[Step] = []
         self._gesture: object = None
 
     @property
@@ -23,21 +38,27 @@ class History:
     def can_redo(self) -> bool:
         return bool(self._future)
 
-    def push(self, document: Document, gesture: object = None) -> None:
+    def push(self, step: Step, gesture: object = None) -> None:
         """Edits that share a gesture are one step."""
         if gesture is None or gesture is not self._gesture:
-            self._past.append(replace(self.document))  # a copy sheds the cached arrays
-            del self._past[: -min(_MOST_STEPS, _MOST_POINTS // (len(document.X) + 1))]
-        self.document, self._gesture = document, gesture
+            self._put_aside(self._past)
+            del self._past[: -min(_MOST_STEPS, _MOST_POINTS // (len(step.document.X) + 1))]
+        self.step = step
+        self._gesture = gesture
         self._future.clear()
 
     def undo(self) -> None:
-        self._step(self._past, self._future)
+        self._move(self._past, self._future)
 
     def redo(self) -> None:
-        self._step(self._future, self._past)
+        self._move(self._future, self._past)
 
-    def _step(self, source: list[Document], target: list[Document]) -> None:
+    def _move(self, source: list[Step], target: list[Step]) -> None:
         if source:
-            target.append(replace(self.document))
-            self.document, self._gesture = source.pop(), None
+            self._put_aside(target)
+            self.step = source.pop()
+            self._gesture = None
+
+    def _put_aside(self, steps: list[Step]) -> None:
+        copy = replace(self.step.document)  # a copy sheds the cached arrays
+        steps.append(self.step._replace(document=copy))

@@ -1,22 +1,28 @@
-"""Start the application."""
+"""Start the application, and end it."""
 
 import gc
 import os
 import signal
+import socket
 import sys
+import threading
+import time
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from svmgui.formats.samples import sample_named
 from svmgui.gui.autosave import orphans
 from svmgui.gui.dialogs.dialog import preferences
 from svmgui.gui.dialogs.help import report_error
+from svmgui.gui.opening import window_recovering
 from svmgui.gui.window import Window
 
+_GRACE_SECONDS = 0.25  # for cancelled jobs to end
 _SWEEP_MS = 500
 _FULL_SWEEP_EVERY = 120
 _FLOOD = 15_000  # new objects: a library was loaded, and looking through it would stall the window
@@ -35,31 +41,41 @@ def application() -> QApplication:
 
 
 def open_windows(source: str | None) -> list[Window]:
-    """One for each piece of recovered work, and one for the file or sample, if any."""
+    """One for each piece of recovered work, and one for the file or sample if it is not there."""
     windows = []
     for slot in orphans():
-        windows.append(Window())
-        windows[-1].autosave.recover(slot)
-    if source or not windows:
+        windows.append(window := Window())
+        window.autosave.recover(slot)
+        window.show()
+    if source and (recovering := window_recovering(Path(source))):
+        recovering.raise_()
+        recovering.activateWindow()
+    elif source or not windows:
         windows.append(window := Window())
         if source and (sample := sample_named(source)):
             window.opening.open_sample(sample)
         elif source:
             window.opening.open(Path(source))
-    for window in windows:
         window.show()
     return windows
 
 
 def run(source: str | None) -> None:
+    """Show the windows, and end the process when they have closed or the system says so."""
     app = application()
     windows = open_windows(source)
     sys.excepthook = lambda kind, error, trace: survive(windows, kind, error, trace)
-    signal.signal(signal.SIGINT, lambda *_: app.closeAllWindows())
-    app.exec()
-    preferences().sync()
-    sys.stdout.flush()
-    os._exit(0)  # every file is written; do not wait for a worker that is still compiling
+    app.commitDataRequest.connect(lambda: _keep_work(windows))  # the session may be about to end
+
+    def obey(number: int) -> None:
+        if number == signal.SIGINT:
+            app.closeAllWindows()
+        else:
+            _keep_work(windows)
+            app.exit(128 + number)
+
+    _listen_for_signals(app, obey)
+    _end_process(app, windows, app.exec())
 
 
 def survive(
@@ -74,8 +90,39 @@ def survive(
     if window and not any(
         box.isVisible() and box.detailedText() for box in window.findChildren(QMessageBox)
     ):
-        window.autosave.write()
+        _keep_work(windows)
         QTimer.singleShot(0, window, lambda: report_error(window, error))
+
+
+def _keep_work(windows: list[Window]) -> None:
+    for window in windows:
+        window.autosave.write_now()
+
+
+def _listen_for_signals(app: QApplication, obey: Callable[[int], None]) -> None:
+    """A signal arrives as an event: at once, yet never in the middle of an edit."""
+    receiver, sender = socket.socketpair()
+    sender.setblocking(False)
+    signal.set_wakeup_fd(sender.detach())  # Python writes each signal's number to it
+    notifier = QSocketNotifier(receiver.fileno(), QSocketNotifier.Type.Read, app)
+    notifier.activated.connect(lambda: obey(ord(receiver.recv(1))))
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)  # Windows has no SIGHUP
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda *_: None)
+
+
+def _end_process(app: QApplication, windows: list[Window], status: int) -> None:
+    """Shut Qt down, but not Python, which would wait for a worker that is still compiling."""
+    preferences().sync()
+    for window in windows:
+        window.stop_work()
+    deadline = time.monotonic() + _GRACE_SECONDS
+    for thread in threading.enumerate():  # one that is painting must not lose Qt under it
+        if thread is not threading.current_thread():
+            thread.join(max(deadline - time.monotonic(), 0))
+    app.shutdown()  # this hands what was copied over to the system's clipboard
+    os._exit(status)
 
 
 def _collect_garbage_here(app: QApplication) -> None:

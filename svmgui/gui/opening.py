@@ -2,20 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from svmgui.core.errors import SvmguiError
 from svmgui.core.watch import Watch
-from svmgui.formats.atomic import read_bytes
+from svmgui.formats.atomic import fingerprint, read_bytes
 from svmgui.formats.document import Document
 from svmgui.formats.exports import MODEL_FORMATS
-from svmgui.formats.project import Project, parse_stored
+from svmgui.formats.project import Project, parse_project, parse_stored
 from svmgui.formats.recipes import Source
 from svmgui.formats.samples import Sample, sample_document
-from svmgui.gui.dialogs.dialog import choose_file, message
+from svmgui.gui.autosave import Autosave, orphan_of
+from svmgui.gui.columns import Rechosen, has_edits, rechoose
+from svmgui.gui.dialogs.dialog import ask, choose_file, message
 from svmgui.gui.dialogs.gallery import Gallery
 from svmgui.gui.dialogs.generating import GeneratorDialog
 from svmgui.gui.dialogs.importing import Import, ImportDialog, read_import
@@ -24,13 +27,27 @@ from svmgui.gui.saving import Saving, remember
 from svmgui.gui.workspace import Workspace
 from svmgui.picture.viewport import Box
 
+_DISCARD = QMessageBox.StandardButton.Discard
+
+
+def window_recovering(path: Path) -> QWidget | None:
+    """The open window that holds recovered work on this project."""
+    for window in QApplication.topLevelWidgets():
+        workspace = window.findChild(Workspace)
+        if window.isVisible() and workspace and workspace.origin.is_recovery_of(path):
+            return window
+    return None
+
 
 class Opening(QObject):
     """The open document stays as it is until the new one has been read."""
 
-    def __init__(self, window: QWidget, workspace: Workspace, saving: Saving) -> None:
+    def __init__(
+        self, window: QWidget, workspace: Workspace, saving: Saving, autosave: Autosave
+    ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._saving = window, workspace, saving
+        self._autosave = autosave
         self.runner = Runner(self)
         self._table: tuple[Source, Import] | None = None
 
@@ -55,25 +72,59 @@ class Opening(QObject):
         )
 
     def open(self, path: Path) -> None:
+        """A table, a model, or a project, with any unsaved work that a killed window left on it."""
         path = path.absolute()
+        if window := window_recovering(path):
+            self.runner.cancel()
+            window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+            window.raise_()
+            window.activateWindow()
+            self._workspace.tell(
+                "This is that project. File → Revert to saved opens its file."
+                if window is self._window
+                else f"{path.name} is open in another window, with recovered work."
+            )
+            return
 
-        def read(watch: Watch) -> Project | Import:
+        def read(watch: Watch) -> tuple[Project, str] | Import:
             watch.begin("Reading")
             if path.suffix.lower() in MODEL_FORMATS.keys() - {".json"}:
                 raise SvmguiError("This export is for other programs. svmgui opens .json models.")
-            return parse_stored(read_bytes(path)) or read_import(path, watch)
+            content = read_bytes(path)
+            if project := parse_stored(content):
+                return project, fingerprint(content)
+            return read_import(path, watch)
 
-        def show(result: Project | Import) -> None:
+        def show(result: tuple[Project, str] | Import) -> None:
             if isinstance(result, Import):
                 self._confirm(
                     path.name, result, lambda reading: self._replace(lambda: self._adopt(reading))
                 )
-            elif result.document.model:
-                caption = "An opened model. The points are its support vectors."
-                self._replace(lambda: self._workspace.open(result, path.name, caption=caption))
             else:
-                self._replace(lambda: self._workspace.open(result, path.stem, path=path))
+                self._replace(lambda: self._open_stored(path, *result))
             remember(path)
+
+        self._read(path.name, read, show)
+
+    def revert(self) -> None:
+        """Go back to the project's file as it is on disk, once that is known to be readable."""
+        workspace, path = self._workspace, self._workspace.path
+        assert path is not None
+
+        def read(_: Watch) -> tuple[Project, str]:
+            content = read_bytes(path)
+            return parse_project(content), fingerprint(content)
+
+        def show(result: tuple[Project, str]) -> None:
+            project, known = result
+            go_back = partial(workspace.open, project, path.stem, path=path, fingerprint=known)
+            if workspace.modified:
+                text = f"Drop your unsaved changes, and go back to {path.name}?"
+                ask(
+                    self._window, "Revert to saved", text, {_DISCARD: go_back}, {_DISCARD: "Revert"}
+                )
+            else:
+                go_back()
 
         self._read(path.name, read, show)
 
@@ -94,21 +145,32 @@ class Opening(QObject):
         if self._table is None or self._table[0] is not workspace.source:
             workspace.tell("The points did not come from a table with other columns.", refusal=True)
             return
-        source, reading = self._table
+        reading, step = self._table[1], workspace.history.step
 
-        def adopt(chosen: Import) -> None:
-            document, read = workspace.document, source.document
-            if (
-                document.same_points(read)
-                and document.classes == read.classes
-                and not workspace.path
-            ):
-                self._adopt(chosen, keep_settings=True)  # only settings can have changed
+        def prepare(chosen: Import) -> None:
+            self._read(
+                workspace.name,
+                lambda _: (rechoose(step, reading, chosen), has_edits(step, reading)),
+                lambda result: confirm(chosen, *result),
+            )
+
+        def confirm(chosen: Import, rechosen: Rechosen, edited: bool) -> None:
+            def adopt() -> None:
+                if edited or workspace.path or workspace.history.step is not step:
+                    self._replace(lambda: self._adopt(chosen, rechosen))
+                else:
+                    self._adopt(chosen, rechosen)
+
+            if rechosen.losses:
+                text = "\n".join(
+                    [*rechosen.losses, "Change the columns without those test points?"]
+                )
+                ask(self._window, "Test set", text, {_DISCARD: adopt}, {_DISCARD: "Drop them"})
             else:
-                self._replace(lambda: self._adopt(chosen, keep_settings=True))
+                adopt()
 
         ImportDialog(
-            self._window, workspace.theme, f"Columns of {workspace.name}", reading, adopt
+            self._window, workspace.theme, f"Columns of {workspace.name}", reading, prepare
         ).open()
 
     def choose_test_set(self) -> None:
@@ -121,7 +183,8 @@ class Opening(QObject):
         def add(reading: Import) -> None:
             points = reading.points
             assert points is not None
-            if self._workspace.edit(lambda d: d.with_test_points(points)) and len(points.notes) > 1:
+            added = self._workspace.edit(lambda d: d.with_test_points(points), test_table=reading)
+            if added and len(points.notes) > 1:
                 self._workspace.tell(" ".join(points.notes[1:]))
 
         self._read(
@@ -131,15 +194,14 @@ class Opening(QObject):
         )
 
     def generate(self) -> None:
-        def use(generated: Document) -> None:
+        def use(generated: Document, name: str) -> None:
             def change(document: Document) -> Document:
                 return replace(
                     generated,
                     settings=replace(document.settings, standardize=False, class_weight=None),
                 )
 
-            if self._workspace.edit(change):
-                self._workspace.caption = ""
+            if self._workspace.edit(change, new_name=name):
                 self._workspace.fit_to_data()
 
         GeneratorDialog(self._window, self._workspace.theme, use).open()
@@ -160,18 +222,27 @@ class Opening(QObject):
         self.runner.cancel()
         self._saving.protect(action)
 
-    def _adopt(self, reading: Import, *, keep_settings: bool = False) -> None:
+    def _open_stored(self, path: Path, project: Project, known: str) -> None:
+        if project.document.model:
+            caption = "An opened model. The points are its support vectors."
+            self._workspace.open(project, path.name, caption=caption)
+        elif slot := orphan_of(path):
+            self._autosave.recover(slot)
+        else:
+            self._workspace.open(project, path.stem, path=path, fingerprint=known)
+
+    def _adopt(self, reading: Import, rechosen: Rechosen | None = None) -> None:
         assert reading.document is not None and reading.points is not None
-        document, workspace = reading.document, self._workspace
+        read = reading.document
+        document = rechosen.document if rechosen else read
         path = reading.source if isinstance(reading.source, Path) else None
-        source = Source(path, reading.options, document)
+        source = Source(path, reading.options, read)
         self._table = (source, reading)
-        name, caption = path.name if path else "Pasted cells", " ".join(reading.points.notes)
-        settings = replace(
-            workspace.document.settings,
-            standardize=document.settings.standardize,
-            class_weight=None,
+        self._workspace.open(
+            Project(document),
+            path.name if path else "Pasted cells",
+            caption=" ".join(reading.points.notes),
+            source=source,
+            unsaved=document.settings != read.settings or not document.same_points(read),
+            test_tables=rechosen.test_tables if rechosen else (),
         )
-        workspace.open(Project(document), name, caption=caption, source=source)
-        if keep_settings:
-            workspace.change_settings(**settings.as_dict())

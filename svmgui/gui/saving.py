@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.formats.atomic import fingerprint, has_changed, refuse_to_overwrite, write_atomically
 from svmgui.formats.project import EXTENSION, project_text
-from svmgui.gui.dialogs.dialog import choose_file, message, preferences
+from svmgui.gui.dialogs.dialog import ask, choose_file, message, preferences
 from svmgui.gui.runner import Runner
 from svmgui.gui.workspace import Workspace
 
@@ -16,45 +16,68 @@ _MOST_RECENT = 8
 
 
 class Saving(QObject):
+    """Writes in the background. `then` is called only once the work is safely on disk."""
+
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
         self.runner = Runner(self, patience=None)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
+        """To the project's own file, but not unasked over what someone else has put there."""
         if self._workspace.path:
-            self.write(self._workspace.path, then)
+            self.write(self._workspace.path, then, only_if_unchanged=True)
         else:
             self.save_as(then)
 
-    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        if self._workspace.document.model:
-            self._workspace.tell(
-                "An opened model is no project. Export writes it in any format.", refusal=True
-            )
-            return
-        name = Path(self._workspace.name).stem + EXTENSION
+    def save_as(self, then: Callable[[], object] = lambda: None, name: str = "") -> None:
+        """Ask for a file, and suggest this name or else the work's own."""
+        workspace = self._workspace
+        name = name or Path(workspace.path or workspace.name).stem
         kinds = f"svmgui projects (*{EXTENSION})"
         choose_file(
-            self._window, "Save the project", kinds, lambda path: self.write(path, then), name
+            self._window,
+            "Save the project",
+            kinds,
+            lambda path: self.write(path.absolute(), then),
+            name + EXTENSION,
         )
 
-    def write(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+    def write(
+        self,
+        path: Path,
+        then: Callable[[], object] = lambda: None,
+        *,
+        only_if_unchanged: bool = False,
+    ) -> None:
+        """Make this the project's file."""
         workspace = self._workspace
-        project, history, source = workspace.project, workspace.history, workspace.source
+        project, origin = workspace.project, workspace.origin
 
-        def work(_: object) -> None:
-            refuse_to_overwrite(path, source and source.path)
-            write_atomically(path, project_text(project))
+        def work(_: object) -> str | None:
+            refuse_to_overwrite(path, origin.source and origin.source.path)
+            content = project_text(project).encode()
+            # The fingerprint is looked up this late since an earlier save may have been under way.
+            if only_if_unchanged and has_changed(path, origin.fingerprint):
+                return None
+            write_atomically(path, content)
+            return fingerprint(content)
 
-        def saved(_: None) -> None:
-            remember(path)
-            if history is workspace.history:
-                workspace.mark_saved(project.document, path)
+        def finish(written: str | None) -> None:
+            if written:
+                remember(path)
+                origin.mark_saved(project.document, path, written)
+                workspace.saved.emit()
+                workspace.tell(f"Saved {path.name}.")
+            if origin is not workspace.origin:  # other work was opened meanwhile
+                return
+            if written:
                 then()
+            else:
+                self._ask_about_change(path, then)
 
         self.runner.run(
-            work, saved, lambda reason: message(self._window, "Not saved", reason).open()
+            work, finish, lambda reason: message(self._window, "Not saved", reason).open()
         )
 
     def protect(self, action: Callable[[], object]) -> None:
@@ -69,15 +92,24 @@ class Saving(QObject):
             if self._workspace.path
             else f"Save your work on {name} as a project?"
         )
-        box = message(self._window, "Unsaved changes", text, QMessageBox.Icon.Question)
-        box.setStandardButtons(answers.Save | answers.Discard | answers.Cancel)
-        box.setDefaultButton(answers.Save)
         follow = {
             answers.Save: lambda: self.save(lambda: self.protect(action)),
             answers.Discard: action,
         }
-        box.finished.connect(lambda answer: follow.get(answers(answer), lambda: None)())
-        box.open()
+        ask(self._window, "Unsaved changes", text, follow)
+
+    def _ask_about_change(self, path: Path, then: Callable[[], object]) -> None:
+        answers = QMessageBox.StandardButton
+        text = (
+            f"{path.name} was changed by another window or program.\n"
+            "Save under another name to keep both versions."
+        )
+        follow = {
+            answers.Save: lambda: self.save_as(then, f"{path.stem} (mine)"),
+            answers.Discard: lambda: self.write(path, then),
+        }
+        titles = {answers.Save: "Save as…", answers.Discard: "Overwrite"}
+        ask(self._window, "The file has changed", text, follow, titles)
 
 
 def recent_files() -> list[Path]:

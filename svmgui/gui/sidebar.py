@@ -68,6 +68,7 @@ class Sidebar(QWidget):
 
     def _refresh(self) -> None:
         look, document = self._workspace.look, self._workspace.document
+        self.add_class.setEnabled(self._workspace.editable)
         for name, box in self.layers.items():
             box.setChecked(getattr(look, name))
         hinge, shaded = document.settings.loss == "hinge", look.view in ("votes", "probability")

@@ -28,7 +28,7 @@ class Stage(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.banner, self.canvas, self.strip = Banner(results), Canvas(results), Strip(results)
         self.compare: CompareView | None = None
-        self._title, self._presenting = Line(kind="heading"), False
+        self._title = Line(kind="heading")
         below = column(self._title, self.strip, spacing=3)
         below.setContentsMargins(12, 0, 10, 0)
         self._machines = holder(below)
@@ -41,6 +41,8 @@ class Stage(QWidget):
         self._workspace.look_changed.connect(self._arrange)
         results.changed.connect(self._name_strip)
         results.changed.connect(self._write_headline)
+        results.previewed.connect(self._write_headline)
+        self._workspace.presentation_changed.connect(self._present)
         self._workspace.probe_moved.connect(self._write_headline)
 
     def picture(self) -> tuple[QSize, str]:
@@ -49,31 +51,36 @@ class Stage(QWidget):
             return self.compare.size().expandedTo(QSize(900, 600)), str(self.compare.setting.value)
         return self.canvas.size() / self.canvas.magnification + QSize(0, 17), "strategy"
 
-    def present(self, presenting: bool) -> None:
-        self._presenting = presenting
+    def _present(self) -> None:
+        presenting = self._workspace.presenting
         self.canvas.magnification = _PRESENTING if presenting else 1.0
         self.canvas.dress = "legend" if presenting else "key"
         self._arrange()
         self.canvas.refresh()
 
     def _arrange(self) -> None:
+        presenting = self._workspace.presenting
         comparing = self._workspace.look.view == "compare"
         if comparing and self.compare is None:
             self.compare = CompareView(self._results)
             self._layout.addWidget(self.compare, 1)
         self.canvas.setVisible(not comparing)
-        self._machines.setVisible(not (comparing or self._presenting))
-        self.banner.setVisible(not self._presenting)
+        self._machines.setVisible(not (comparing or presenting))
+        self.banner.setVisible(not presenting)
         if self.compare:
             self.compare.setVisible(comparing)
-            self.compare.magnify(_PRESENTING if self._presenting else 1.0)
-        self.headline.setVisible(self._presenting and not comparing)
+            self.compare.magnify(_PRESENTING if presenting else 1.0)
+        self.headline.setVisible(presenting and not comparing)
         self._name_strip()
         self._write_headline()
 
     def _write_headline(self) -> None:
         """With the panels away, this says what is shown, and why a pinned probe gets its class."""
-        if not self._presenting:
+        if not self._workspace.presenting:
+            return
+        if self._results.preview:
+            _, title = self._results.preview
+            self.headline.setText(title)
             return
         fit, workspace = self._results.fit, self._workspace
         settings = (fit or workspace).document.settings

@@ -21,7 +21,7 @@ _random = np.random.default_rng()
 def begin_gesture(canvas: "Canvas", place: QPointF, *, right: bool, extend: bool) -> Gesture:
     workspace = canvas.workspace
     label = workspace.previous_class if right else workspace.current_class
-    if workspace.document.model:
+    if not workspace.editable:
         return Pan(canvas, place)
     if canvas.tool == "brush":
         return Stroke(canvas, place, lambda at, stroke: _spray(canvas, at, label, stroke))

@@ -27,14 +27,16 @@ FIRST_SAMPLE = "four-classes"
 
 
 class Window(QMainWindow):
+    """One document, with its settings, its canvas and its tabs."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.presenting = self._closing = False
+        self._closing = False
         self.workspace = Workspace(self)
         self._follow_theme()
         self.results, self.autosave = Results(self.workspace), Autosave(self.workspace)
         self.saving = Saving(self, self.workspace)
-        self.opening = Opening(self, self.workspace, self.saving)
+        self.opening = Opening(self, self.workspace, self.saving, self.autosave)
         self.sidebar, self.stage = Sidebar(self.workspace), Stage(self.results)
         self.tabs = Tabs(self.results, self.opening.choose_test_set)
         self.exporting = Exporting(self, self.results, self.stage.picture)
@@ -83,11 +85,11 @@ class Window(QMainWindow):
         self._follow_theme()
 
     def present(self, presenting: bool) -> None:
-        if presenting != self.presenting:
-            self.presenting = presenting
+        if presenting != self.workspace.presenting:
+            self.workspace.presenting = presenting
             for part in (self.menuBar(), self.commands.toolbar, self._left, self.tabs, self.status):
                 part.setVisible(not presenting)
-            self.stage.present(presenting)
+            self.workspace.presentation_changed.emit()
             full, state = Qt.WindowState.WindowFullScreen, self.windowState()
             self.setWindowState(state | full if presenting else state & ~full)
 
@@ -118,6 +120,10 @@ class Window(QMainWindow):
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("splitter", self._splitter.saveState())
         self.autosave.close()
+        self.stop_work()
+
+    def stop_work(self) -> None:
+        """Cancel every job, without waiting for any."""
         for runner in self.findChildren(Runner):
             runner.close()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -13,20 +13,27 @@ from svmgui.core.look import Look
 from svmgui.formats.document import Document
 from svmgui.formats.project import Project
 from svmgui.formats.recipes import Source
-from svmgui.gui.history import History
+from svmgui.gui.history import History, Step
+from svmgui.gui.origin import Origin
 from svmgui.gui.theme import LIGHT, Theme
 from svmgui.picture.viewport import Box, box_around
+
+if TYPE_CHECKING:
+    from svmgui.gui.dialogs.importing import Import
 
 NO_ROWS = np.empty(0, np.int64)
 
 
 class Workspace(QObject):
+    """The document with its history, and how it is being looked at."""
+
     opened = Signal()  # another document altogether
     edited = Signal()
     saved = Signal()
     look_changed = Signal()
     box_changed = Signal()
     theme_changed = Signal()
+    presentation_changed = Signal()
     class_picked = Signal()
     selection_changed = Signal()
     probe_moved = Signal()
@@ -35,11 +42,9 @@ class Workspace(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.history = History(Document())
-        self.name, self.caption = "Untitled", ""
-        self.path: Path | None = None  # of the project file
-        self.source: Source | None = None  # the table that the points came from
-        self._saved: Document | None = self.document
+        blank = Document()
+        self.history = History(Step(blank, Origin("Untitled", first=blank, saved=blank)))
+        self.presenting = False
         self.look, self.box, self.theme = Look(), Box(), LIGHT
         self.current_class, self.previous_class = 0, 1
         self.selection: Ints = NO_ROWS
@@ -48,7 +53,37 @@ class Workspace(QObject):
 
     @property
     def document(self) -> Document:
-        return self.history.document
+        return self.history.step.document
+
+    @property
+    def origin(self) -> Origin:
+        return self.history.step.origin
+
+    @property
+    def name(self) -> str:
+        return self.origin.name
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin.path
+
+    @property
+    def source(self) -> Source | None:
+        return self.origin.source
+
+    @property
+    def caption(self) -> str:
+        """What was said of the document when it was opened, for as long as that is true."""
+        return self.origin.caption_for(self.document)
+
+    @caption.setter
+    def caption(self, text: str) -> None:
+        self.origin.caption = text
+
+    @property
+    def editable(self) -> bool:
+        """An opened model is not."""
+        return self.document.model is None
 
     @property
     def project(self) -> Project:
@@ -56,17 +91,7 @@ class Workspace(QObject):
 
     @property
     def modified(self) -> bool:
-        """Playing with a sample's settings, or a blank canvas's, is not work that could be lost."""
-        document, saved = self.document, self._saved
-        if saved is None:
-            return True
-        playing = self.path is None and (self.source is None or self.source.is_sample)
-        alike = document.classes == saved.classes and document.columns == saved.columns
-        return not (
-            alike
-            and document.same_points(saved)
-            and (playing or document.settings == saved.settings)
-        )
+        return self.origin.is_modified(self.document)
 
     def open(
         self,
@@ -75,12 +100,16 @@ class Workspace(QObject):
         *,
         caption: str = "",
         path: Path | None = None,
+        fingerprint: str | None = None,
         source: Source | None = None,
         unsaved: bool = False,
+        test_tables: tuple["Import", ...] = (),
     ) -> None:
+        """Start afresh, with no undo. The keywords are those of an `Origin` and a `Step`."""
         document = project.document
-        self.history, self._saved = History(document), None if unsaved else document
-        self.name, self.caption, self.path, self.source = name, caption, path, source
+        saved = None if unsaved else document
+        origin = Origin(name, document, saved, caption, source, path, fingerprint)
+        self.history = History(Step(document, origin, test_tables))
         self.look = project.look or self.look._replace(focus=None, machine=None)
         self.box = Box(*project.box) if project.box else box_around(document.X, document.scaling)
         self.current_class, self.previous_class = 0, min(1, len(document.classes) - 1)
@@ -94,23 +123,35 @@ class Workspace(QObject):
         ):
             signal.emit()
 
-    def mark_saved(self, document: Document, path: Path) -> None:
-        self._saved, self.path, self.name = document, path, path.stem
-        self.saved.emit()
+    def edit(
+        self,
+        change: Callable[[Document], Document],
+        gesture: object = None,
+        *,
+        new_name: str = "",
+        test_table: "Import | None" = None,
+    ) -> bool:
+        """Apply a change as one undo step, or tell the user why not.
 
-    def edit(self, change: Callable[[Document], Document], gesture: object = None) -> bool:
-        """Apply a change as one undo step, or tell the user why not."""
-        before = self.document
+        With a `new_name` the result is other work, which has no file, table or caption.
+        `test_table` is where the test points that the change adds were read.
+        """
+        before, origin, test_tables = self.history.step
         try:
-            if before.model:
+            if not self.editable:
                 raise SvmguiError("An opened model has no training data, so it cannot be changed.")
             after = change(before)
         except SvmguiError as error:
             self.tell(str(error), refusal=True)
             return False
-        if after is not before:
-            self.history.push(after, gesture)
-            self._follow(before)
+        if after is before:
+            return True
+        if new_name:
+            origin = Origin(new_name, first=after, saved=None)
+        if test_table:
+            test_tables = (*test_tables, test_table)
+        self.history.push(Step(after, origin, test_tables if after.test.any() else ()), gesture)
+        self._follow(before)
         return True
 
     def change_settings(self, gesture: object = None, **changes: Any) -> bool:

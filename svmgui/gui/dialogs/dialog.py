@@ -1,6 +1,6 @@
 """What the dialogs share: messages, questions and the choice of a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -44,6 +44,25 @@ def message(
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
+
+
+def ask(
+    parent: QWidget,
+    title: str,
+    text: str,
+    follow: Mapping[QMessageBox.StandardButton, Callable[[], object]],
+    titles: Mapping[QMessageBox.StandardButton, str] | None = None,
+) -> None:
+    """Offer these answers and Cancel. Enter gives the harmless one: Save, or else Cancel."""
+    answers = QMessageBox.StandardButton
+    box = message(parent, title, text, QMessageBox.Icon.Question)
+    for answer in (*follow, answers.Cancel):
+        box.addButton(answer)
+    for answer, words in (titles or {}).items():
+        box.button(answer).setText(words)
+    box.setDefaultButton(answers.Save if answers.Save in follow else answers.Cancel)
+    box.finished.connect(lambda answer: follow.get(answers(answer), lambda: None)())
+    box.open()
 
 
 def choose_file(

@@ -16,7 +16,11 @@ _USUAL_NOISE = {"blobs": 0.55, "moons": 0.2, "rings": 0.15, "spirals": 0.08, "ch
 
 
 class GeneratorDialog(Dialog):
-    def __init__(self, parent: QWidget, theme: Theme, chosen: Callable[[Document], object]) -> None:
+    """`chosen` gets the points, and a name for them."""
+
+    def __init__(
+        self, parent: QWidget, theme: Theme, chosen: Callable[[Document, str], object]
+    ) -> None:
         super().__init__(parent, "Generate points", "Replace the points")
         self.pattern = Choice(
             "Pattern", {name: name.title() for name in PATTERNS}, self._use_pattern
@@ -40,7 +44,12 @@ class GeneratorDialog(Dialog):
         top = row(form, self.scatter, spacing=12)
         top.setStretch(1, 1)
         self.setLayout(column(top, self.buttons, margin=12))
-        self.accepted.connect(lambda: self.scatter.document and chosen(self.scatter.document))
+        self.accepted.connect(
+            lambda: (
+                self.scatter.document
+                and chosen(self.scatter.document, f"Generated {self.pattern.value}")
+            )
+        )
         self._generate()
 
     def _use_pattern(self, pattern: str) -> None:

@@ -16,6 +16,8 @@ from svmgui.picture.scene import Fit, fit_of
 
 
 class ReplayLesson(Lesson):
+    """Has the canvas while it is in sight, and keeps it through a presentation."""
+
     def __init__(self, results: Results) -> None:
         super().__init__(results, "Primal and dual objective")
         self.replay: Replay | None = None
@@ -36,6 +38,9 @@ class ReplayLesson(Lesson):
             "Each step improves the two marked points' α, and the dual rises. The primal is "
             "never below it, so where they meet is the optimum. The accelerators are off here."
         )
+        workspace = self.workspace
+        for signal in (results.changed, workspace.look_changed, workspace.presentation_changed):
+            signal.connect(self._leave_if_unwanted)
 
     def clear(self, reason: str) -> None:
         super().clear(reason)
@@ -53,7 +58,17 @@ class ReplayLesson(Lesson):
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._leave_canvas()
+        self._leave_if_unwanted()
+
+    def _leave_if_unwanted(self) -> None:
+        """A hidden panel is not cleared, so in a presentation this watches for edits itself."""
+        if self.isVisible():
+            return
+        fit, replay, current = self._fit, self.replay, self.results.current
+        same_fit = fit and current and fit.token is current.token
+        same_machine = replay and replay.machine == self.machine
+        if not (self.workspace.presenting and same_fit and same_machine):
+            self._leave_canvas()
 
     def _show(self, fit: Fit, replay: Replay) -> None:
         self.replay, self._fit = replay, fit
