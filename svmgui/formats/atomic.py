@@ -23,6 +23,8 @@ def read_bytes(source: str | Path) -> bytes:
     name = "Standard input" if str(source) == "-" else repr(str(source))
     try:
         if str(source) == "-":
+            if sys.stdin is None:
+                raise SvmguiError("The standard input is closed.")
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
         elif Path(source).is_dir():
             raise SvmguiError(f"{name} is a folder, not a file.")

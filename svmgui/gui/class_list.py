@@ -47,7 +47,7 @@ class ClassList(QTreeWidget):
             workspace.pick_class(workspace.document.index_of(name) or 0)
 
     def rename(self) -> None:
-        if self.state() != QTreeWidget.State.EditingState:
+        if self._workspace.editable and self.state() != QTreeWidget.State.EditingState:
             self.editItem(self._items()[self._workspace.current_class], 0)
 
     def delete(self) -> None:

@@ -29,6 +29,7 @@ def rechoose(step: Step, old: Import, new: Import) -> Rechosen:
     document = replace(new.document, settings=settings)
     losses, test_tables = [], []
 
+    assert step.document.lines is not None  # it was read from a table
     split_off = np.intersect1d(step.document.lines[step.document.test], old.points.lines)
     if len(split_off):
         test = np.isin(new.points.lines, split_off)

@@ -112,6 +112,7 @@ class EvaluatePanel(Panel):
         self.source.forbid("test", None if self._had_test_set else "There is no test set yet.")
         for link in (self.split, self.load, self.rejoin, self.discard):
             link.setVisible(self._had_test_set == (link in (self.rejoin, self.discard)))
+            link.setEnabled(self.workspace.editable)
         self.summary.setText(reason or "Working…")
         self.origin.setEnabled(False)
         self.start.hide()
