@@ -20,7 +20,8 @@ from svmgui.gui.results import PATIENT_SECONDS, Results
 from svmgui.gui.runner import Runner
 from svmgui.gui.widgets import Choice, Line, button, column, label, row
 from svmgui.gui.workspace import Workspace
-from svmgui.picture.scene import Fit, disagreement_scene, fit_of
+from svmgui.picture.disagreement import disagreement_scene
+from svmgui.picture.scene import Fit, fit_of
 
 _SUBJECTS = {
     "strategy": "the five strategies",

@@ -17,11 +17,9 @@ from svmgui.core.training import Dataset, WarmStart, train
 from svmgui.core.watch import Watch
 from svmgui.formats.document import ClassInfo, Document
 from svmgui.picture.marks import Marks, marks_of
-from svmgui.picture.palette import blend, channels, style_colour
-from svmgui.picture.render import Inks, KeyEntry, Picture, render
-from svmgui.picture.shading import packed
+from svmgui.picture.palette import style_colour
+from svmgui.picture.render import Inks, Picture, render
 from svmgui.picture.viewport import Viewport
-from svmgui.picture.zones import CLASS_BITS
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,20 +132,6 @@ def scene_of(
             classes[k] for k in model.machines.sides[machine]
         }
     return Scene(picture, marks, frozenset(faded), model.settings.loss != "hinge")
-
-
-def disagreement_scene(scenes: list[Scene], paper: str, ink: str) -> Scene:
-    """The first scene's boundaries, with a dark fill wherever the scenes differ."""
-    first = scenes[0].picture
-    differs = np.zeros(first.classes.shape, bool)
-    for scene in scenes[1:]:
-        differs |= (scene.picture.classes ^ first.classes) & CLASS_BITS != 0
-    dark = blend(paper, ink, 0.62)
-    pixels = np.where(differs, packed(channels(dark)), packed(channels(paper)))
-    key = [KeyEntry("swatch", f"Dark: {differs.mean():.1%} of this view", dark)]
-    picture = Picture(first.viewport, first.classes, pixels, key=key)
-    picture.lines["fine", dark] = first.lines.get(("boundary", ink), [])
-    return Scene(picture, Marks(), frozenset(), False)
 
 
 def _same_machines(before: Fit, document: Document) -> bool:

@@ -19,8 +19,9 @@ from svmgui.gui.drawing import key
 from svmgui.gui.drawing.backdrop import Order
 from svmgui.gui.drawing.figure import Figure
 from svmgui.gui.theme import LIGHT, Theme
+from svmgui.picture.disagreement import disagreement_scene
 from svmgui.picture.render import KeyEntry
-from svmgui.picture.scene import Fit, disagreement_scene, fit_document, fit_of, scene_of
+from svmgui.picture.scene import Fit, fit_document, fit_of, scene_of
 from svmgui.picture.viewport import Box, box_around
 
 PICTURE_FORMATS = {
