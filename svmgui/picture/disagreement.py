@@ -2,23 +2,24 @@
 
 import numpy as np
 
+from svmgui.picture.key_entries import Swatch
 from svmgui.picture.marks import Marks
 from svmgui.picture.palette import blend, channels
-from svmgui.picture.render import KeyEntry, Picture
+from svmgui.picture.render import Picture
 from svmgui.picture.scene import Scene
 from svmgui.picture.shading import packed
 from svmgui.picture.zones import CLASS_BITS
 
 
 def disagreement_scene(scenes: list[Scene], paper: str, ink: str) -> Scene:
-    """The first scene's boundaries, with a dark fill wherever the scenes differ."""
+    """The first scene's boundaries, shaded wherever the scenes differ."""
     first = scenes[0].picture
     differs = np.zeros(first.classes.shape, bool)
     for scene in scenes[1:]:
         differs |= (scene.picture.classes ^ first.classes) & CLASS_BITS != 0
-    dark = blend(paper, ink, 0.62)
-    pixels = np.where(differs, packed(channels(dark)), packed(channels(paper)))
-    key = [KeyEntry("swatch", f"Dark: {differs.mean():.1%} of this view", dark)]
-    picture = Picture(first.viewport, first.classes, pixels, key=key)
-    picture.lines["fine", dark] = first.lines.get(("boundary", ink), [])
+    shade = blend(paper, ink, 0.62)
+    pixels = np.where(differs, packed(channels(shade)), packed(channels(paper)))
+    share = Swatch(shade, f"Shaded: {differs.mean():.1%} of this view")
+    picture = Picture(first.viewport, first.classes, pixels, key=[share])
+    picture.lines["fine", shade] = first.lines.get(("boundary", ink), [])
     return Scene(picture, Marks(), frozenset(), False)

@@ -1,6 +1,6 @@
 """The three views of a model, as pixels, lines and captions."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from svmgui.core.strategies import ONE_VS_REST, VOTE, WESTON_WATKINS, Rule
 from svmgui.core.watch import Watch
 from svmgui.picture.captions import Caption, area_captions, contour_captions
 from svmgui.picture.grid import field_of, field_step
+from svmgui.picture.key_entries import KeyEntry, Mark, Ramp, Swatch
 from svmgui.picture.outlines import Outline, outlines
 from svmgui.picture.palette import GREY, blend, channels
 from svmgui.picture.shading import packed, shade, tinted
@@ -35,15 +36,11 @@ _DUEL = Rule(VOTE, 2, class_pairs(2), np.arange(1), False)
 
 
 class Inks(NamedTuple):
+    """The colours to draw in."""
+
     colours: tuple[str, ...]  # one for each of the model's classes
     paper: str
     ink: str
-
-
-class KeyEntry(NamedTuple):
-    symbol: str
-    text: str
-    colour: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +52,13 @@ class Picture:
     pixels: Ints  # 0xAARRGGBB
     lines: dict[tuple[Stroke, str], list[Floats]] = field(default_factory=dict)  # by colour
     captions: list[Caption] = field(default_factory=list)
-    key: list[KeyEntry] = field(default_factory=list)
+    key: list[KeyEntry] = field(default_factory=list)  # of what is in this picture, and no more
+    colours: frozenset[str] = frozenset()  # of the classes whose regions are in it
 
 
 class _Layer(NamedTuple):
+    """Each pixel's zone, with the field of values that it was read from."""
+
     zoning: Zoning
     values: Floats
     step: int
@@ -170,11 +170,7 @@ def _probability(
         line.points for line in contours if (max(line.sides) >> LEVEL_SHIFT) % 2
     ]
     picture.captions.extend(contour_captions(contours, viewport, ratio))
-    if look.ambiguity:
-        picture.key.append(KeyEntry("hatch", "label ≠ top class"))
-    return Picture(
-        viewport, labels.image, picture.pixels, picture.lines, picture.captions, picture.key
-    )
+    return replace(picture, classes=labels.image)
 
 
 def _draw(
@@ -196,7 +192,7 @@ def _draw(
     hatch = int(packed(channels(blend(inks.paper, inks.ink, 0.62))))
     shade(layer.image, table, hatch, max(round(7 * ratio), 3), pixels)
 
-    picture = Picture(viewport, layer.image, pixels, key=_key(zoning, inks))
+    lines: dict[tuple[Stroke, str], list[Floats]] = {}
     for (near, far), points in layer.outlines() if borders is None else borders:
         if (near ^ far) & CLASS_BITS:
             style: tuple[Stroke, str] = ("boundary", inks.ink)
@@ -204,8 +200,21 @@ def _draw(
             style = ("margin", blend(inks.colours[near & CLASS_BITS], inks.ink, 0.12))
         else:
             style = ("fine", blend(inks.paper, inks.ink, 0.6))
-        picture.lines.setdefault(style, []).append(points)
-    return picture
+        lines.setdefault(style, []).append(points)
+
+    key: list[KeyEntry] = [] if zoning.level == NO_LEVEL else [_shading_entry(zoning, inks)]
+    if any(stroke == "margin" for stroke, _ in lines):
+        key.append(Mark("margin", "margin"))
+    if np.bitwise_or.reduce(layer.image, axis=None) & AMBIGUOUS:
+        key.append(Mark("hatch", _hatch_meaning(zoning)))
+    return Picture(viewport, layer.image, pixels, lines, key=key, colours=_colours(layer, inks))
+
+
+def _colours(layer: _Layer, inks: Inks) -> frozenset[str]:
+    if layer.zoning.focus != WINNER:
+        return frozenset([inks.colours[layer.zoning.focus]])
+    areas = np.bincount((layer.image[::4, ::4] & CLASS_BITS).ravel())
+    return frozenset(colour for colour, area in zip(inks.colours, areas, strict=False) if area)
 
 
 def _strength(zoning: Zoning, codes: Ints, inks: Inks) -> Floats:
@@ -225,30 +234,32 @@ def _strength(zoning: Zoning, codes: Ints, inks: Inks) -> Floats:
     return strength * (1.25 if channels(inks.paper).mean() < 128 else 1.0)
 
 
-def _key(zoning: Zoning, inks: Inks) -> list[KeyEntry]:
-    rule, key = zoning.rule, []
-    colour = GREY if zoning.focus == WINNER else inks.colours[zoning.focus]
+def _hatch_meaning(zoning: Zoning) -> str:
     if zoning.level == TENTHS:
-        title = "top probability" if zoning.focus == WINNER else "probability"
-        levels = range(10 // rule.classes if zoning.focus == WINNER else 0, 10)
-        texts = [f"{10 * levels[0]}%", "100%"]
-    elif zoning.level == VOTES:
-        most = rule.classes - 1
-        if rule.kind == ONE_VS_REST:
-            title = "machines that claim it" if zoning.focus == WINNER else "claimed by its machine"
-            levels = range(3 if zoning.focus == WINNER else 2)
-        elif zoning.focus == WINNER:
-            title, levels = "the winner's votes", range(max(rule.classes // 2, most - 2), most + 1)
-        else:
-            title, levels = "votes", range(most + 1)
-        texts = [str(levels[0]), str(levels[-1])]
-    if zoning.level != NO_LEVEL:
-        strengths = _strength(zoning, np.array(levels) << LEVEL_SHIFT, inks)
-        ramp = " ".join(blend(inks.paper, colour, strength) for strength in strengths)
-        only = KeyEntry("swatch", "one machine, so one vote", ramp)
-        key.append(KeyEntry("ramp", "|".join([title, *texts]), ramp) if len(levels) > 1 else only)
-    if zoning.margins:
-        key.append(KeyEntry("margin", "margin"))
-    if zoning.ambiguity and rule.classes > 2 and rule.kind in (VOTE, ONE_VS_REST):
-        key.append(KeyEntry("hatch", "tied votes" if rule.kind == VOTE else "no claim, or several"))
-    return key
+        return "label ≠ top class"
+    return "tied votes" if zoning.rule.kind == VOTE else "no claim, or several"
+
+
+def _shading_entry(zoning: Zoning, inks: Inks) -> Ramp | Swatch:
+    rule, of_winner = zoning.rule, zoning.focus == WINNER
+    most = rule.classes - 1
+    if zoning.level == TENTHS:
+        title = "top probability" if of_winner else "probability"
+        levels = range(10 // rule.classes if of_winner else 0, 10)
+    elif rule.kind == ONE_VS_REST:
+        title = "machines that claim it" if of_winner else "claimed by its machine"
+        levels = range(3 if of_winner else 2)
+    elif of_winner:
+        title = "the winner's votes"
+        levels = range(max(rule.classes // 2, most - 2), most + 1)
+    else:
+        title = "votes"
+        levels = range(most + 1)
+    colour = GREY if of_winner else inks.colours[zoning.focus]
+    strengths = _strength(zoning, np.array(levels) << LEVEL_SHIFT, inks)
+    colours = tuple(blend(inks.paper, colour, strength) for strength in strengths)
+    if len(levels) == 1:
+        return Swatch(colours[0], "one machine, so one vote")
+    if zoning.level == TENTHS:
+        return Ramp(colours, title, f"{10 * levels[0]}%", "100%")
+    return Ramp(colours, title, str(levels[0]), str(levels[-1]))

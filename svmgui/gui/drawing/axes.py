@@ -7,7 +7,9 @@ from svmgui.gui.drawing.key import small_font
 from svmgui.gui.theme import Theme
 from svmgui.picture.viewport import Viewport, ticks
 
-LEFT, BOTTOM, TITLE = 40, 20, 16
+LEFT = 46  # for the ticks' numbers
+BOTTOM = 20
+TITLE = 16
 TICK_SPACING = 62
 
 
@@ -53,13 +55,13 @@ def draw_axes(
     for value, text in marks:
         y = plot.top() + (viewport.top - value) / viewport.dy
         painter.drawLine(QPointF(plot.left() - 3, y), QPointF(plot.left(), y))
-        if widest < LEFT - 5:
+        if widest < LEFT - 8:
             write(text, plot.left() - 6 - metrics.horizontalAdvance(text) / 2, y)
         elif y - metrics.horizontalAdvance(text) / 2 > plot.top() - 4:
             write(text, plot.left() - 12, y, upright=False)
     if titles:
         painter.setPen(QColor(theme.ink))
         cut = Qt.TextElideMode.ElideRight
-        below, beside = plot.bottom() + BOTTOM + TITLE / 2, plot.left() - LEFT - TITLE / 2 + 4
+        below, beside = plot.bottom() + BOTTOM + TITLE / 2, plot.left() - LEFT - TITLE / 2
         write(metrics.elidedText(titles[0], cut, plot.width()), plot.center().x(), below)
         write(metrics.elidedText(titles[1], cut, plot.height()), beside, plot.center().y(), False)

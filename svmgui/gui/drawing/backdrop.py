@@ -21,6 +21,8 @@ _QUICK_TERMS = 2.5e4  # support vectors plus an allowance for each machine
 
 
 class Backdrop(NamedTuple):
+    """A fit's scene as an image, with the order that it was painted to."""
+
     fit: Fit
     order: "Order"
     scene: Scene

@@ -9,21 +9,27 @@ from PySide6.QtCore import QLineF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from svmgui.core.arrays import Flags, Floats, Ints
-from svmgui.formats.document import Document
+from svmgui.formats.document import ClassInfo, Document
 from svmgui.gui.drawing import axes, key
 from svmgui.gui.drawing.backdrop import Backdrop, draw_lines
 from svmgui.gui.drawing.geometry import draw_geometry
 from svmgui.gui.drawing.markers import dots, draw_dots, marker, ring, stamp
 from svmgui.gui.theme import Theme
+from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
+from svmgui.picture.scene import Scene, colour_of
 from svmgui.picture.viewport import Box, Viewport, viewport_of
 
 Dress = Literal["bare", "axes", "key", "legend"]  # each has all that the one before it has
 _MOST_MARKERS = 6000
 _MOST_RINGS = 1500
+_NARROWEST_RINGED = 280  # of a bare plot
+_BELOW_KEY = 7
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
+    """Cheap to make. The backdrop may be of an earlier document or view, or missing."""
+
     document: Document
     box: Box
     theme: Theme
@@ -33,6 +39,7 @@ class Figure:
     backdrop: Backdrop | None = None
     selection: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     probe: tuple[float, float] | None = None
+    zoomable: bool = True  # False for a picture in a file
 
     @cached_property
     def plot(self) -> QRect:
@@ -42,11 +49,14 @@ class Figure:
         title = axes.TITLE if self._titles else 0
         left = axes.LEFT + title
         width = max(self.width - left - 10, 1)
-        rows = 0 if self.dress == "axes" else key.reserved_rows(width)
-        rows += key.rows_needed(self._classes, width)
-        return QRect(left, 4, width, max(self.height - 6 - axes.BOTTOM - title - rows * key.ROW, 1))
+        below = axes.BOTTOM + title
+        if self.dress != "axes":
+            below += key.reserved_rows(width) * key.ROW + _BELOW_KEY
+        if self.dress == "legend":
+            below += key.rows_needed(key.class_entries(self.document), width) * key.ROW
+        return QRect(left, 4, width, max(self.height - 6 - below, 1))
 
-    @property
+    @cached_property
     def viewport(self) -> Viewport:
         plot = self.plot
         return viewport_of(self.box, self.document.scaling, plot.width(), plot.height())
@@ -60,7 +70,7 @@ class Figure:
         if self.backdrop:
             self._draw_backdrop(painter, self.backdrop, viewport)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        ringed = self._draw_points(painter, viewport, ratio)
+        self._draw_points(painter, viewport, ratio)
         if self.probe:
             x, y = viewport.to_pixels(np.array([self.probe]))[:, 0]
             for colour, width in ((theme.paper, 4), (theme.ink, 1.6)):
@@ -76,11 +86,40 @@ class Figure:
             axes.draw_axes(painter, plot, viewport, self._titles, theme)
         if self.dress in ("key", "legend"):
             top = plot.bottom() + axes.BOTTOM + (axes.TITLE if self._titles else 0) + 2
-            scene = self.backdrop.scene if self.backdrop else None
-            for entries in (self._classes, key.mark_entries(self.document, scene, ringed)):
+            classes = self.class_entries() if self.dress == "legend" else []
+            for entries in (classes, self.mark_entries()):
                 area = QRectF(plot.left(), top, plot.width(), self.height - top)
-                key.draw_key(painter, area, entries, self.document.classes, theme)
+                key.draw_key(painter, area, entries, theme)
                 top += key.rows_needed(entries, plot.width()) * key.ROW
+
+    def class_entries(self) -> list[ClassMark]:
+        """The classes whose points or regions are in view."""
+        pointed = _classes_in_view(self.document, self.viewport)
+        coloured = self._scene.picture.colours if self._scene else frozenset()
+        return [
+            entry
+            for entry in key.class_entries(self.document)
+            if entry.info in pointed or colour_of(entry.info) in coloured
+        ]
+
+    def mark_entries(self) -> list[KeyEntry]:
+        """The key to everything else that is in view."""
+        entries: list[KeyEntry] = []
+        _, shown = _placed(self.document, self.viewport)
+        if not self._dotted and (self.document.test & shown).any():
+            entries.append(key.TEST_POINT)
+        if self._scene is None:
+            return entries
+        if self._ringed:
+            entries += [mark for mark, places in self._rings.items() if places.size]
+        elif self.zoomable and self._support_in_view:
+            entries.append(key.ZOOM_IN)
+        for entry in self._scene.picture.key:
+            is_margin = isinstance(entry, Mark) and entry.kind == "margin"
+            entries.append(
+                Mark("margin", "f = ±1") if is_margin and self._scene.smooth_loss else entry
+            )
+        return entries
 
     @property
     def _titles(self) -> tuple[str, str] | None:
@@ -88,8 +127,36 @@ class Figure:
         return None if names == ("x", "y") else names
 
     @property
-    def _classes(self) -> list[key.KeyEntry]:
-        return key.class_entries(self.document) if self.dress == "legend" else []
+    def _scene(self) -> Scene | None:
+        return self.backdrop.scene if self.backdrop else None
+
+    @cached_property
+    def _rings(self) -> dict[Mark, Floats]:
+        """The pixels in view that each kind of ring, and the cross, belongs on."""
+        if self._scene is None:
+            return {}
+        marks = self._scene.marks
+        places = {key.FREE: marks.free, key.BOUNDED: marks.bounded, key.WRONG: marks.wrong}
+        return {mark: self._visible(X) for mark, X in places.items()}
+
+    @property
+    def _support_in_view(self) -> int:
+        return sum(places.shape[1] for mark, places in self._rings.items() if mark != key.WRONG)
+
+    @property
+    def _dotted(self) -> bool:
+        pixels, _ = _placed(self.document, self.viewport)
+        return pixels.shape[1] > _MOST_MARKERS
+
+    @cached_property
+    def _ringed(self) -> bool:
+        """Whether there is room for the rings and crosses."""
+        too_small = self.dress == "bare" and self.width <= _NARROWEST_RINGED
+        return not (too_small or self._dotted or self._support_in_view > _MOST_RINGS)
+
+    def _visible(self, X: Floats) -> Floats:
+        pixels = self.viewport.to_pixels(X)
+        return pixels.compress(_in_view(pixels, self.viewport), axis=1)
 
     def _draw_backdrop(self, painter: QPainter, backdrop: Backdrop, viewport: Viewport) -> None:
         """It may have been painted for an earlier view: it is put where that view now lies."""
@@ -110,16 +177,9 @@ class Figure:
             draw_lines(painter, picture, self.document.X, self.theme, backdrop.order.ratio)
         painter.restore()
 
-    def _draw_points(self, painter: QPainter, viewport: Viewport, ratio: float | None) -> bool:
-        """Returns whether there was room for the rings."""
-        document, theme = self.document, self.theme
-        scene = self.backdrop.scene if self.backdrop else None
+    def _draw_points(self, painter: QPainter, viewport: Viewport, ratio: float | None) -> None:
+        document, theme, scene = self.document, self.theme, self._scene
         faded = scene.faded if scene else frozenset()
-
-        def visible(X: Floats) -> Floats:
-            pixels = viewport.to_pixels(X)
-            return pixels.compress(_in_view(pixels, viewport), axis=1)
-
         pixels, shown = _placed(document, viewport)
         crowding = (pixels.shape[1] + 1) / (viewport.width * viewport.height)
         radius = round(min(max(0.62 / crowding**0.25, 1.6), 4.2, viewport.width / 100 + 0.6), 1)
@@ -128,22 +188,19 @@ class Figure:
             draw_geometry(
                 painter, scene.marks.geometry, scaling, viewport, pixels, theme, street=street
             )
-        selected = visible(document.X.take(self.selection, axis=0))
+        selected = self._visible(document.X.take(self.selection, axis=0))
         if selected.shape[1] > _MOST_MARKERS:
             colour = np.array([QColor(theme.accent).rgba()])
             draw_dots(painter, dots(selected, colour, viewport.width, viewport.height, 3))
         else:
             stamp(painter, ring("selected", radius, theme), selected, ratio)
-        rings = [visible(places) for places in scene.marks[:3]] if scene else []
-        ringed = sum(places.shape[1] for places in rings[:2]) <= _MOST_RINGS
-        ringed = ringed and pixels.shape[1] <= _MOST_MARKERS
-        if ringed and viewport.width > 280:
-            for kind, places in zip(("free", "bounded", "wrong"), rings, strict=False):
-                stamp(painter, ring(kind, radius, theme), places, ratio)
+        if self._ringed:
+            for mark, places in self._rings.items():
+                stamp(painter, ring(mark.kind, radius, theme), places, ratio)
 
-        if pixels.shape[1] > _MOST_MARKERS:
+        if self._dotted:
             draw_dots(painter, _dot_image(document, viewport, theme, faded))
-            return False
+            return
         groups = 2 * document.labels[shown] + document.test[shown]
         for group in sorted(
             np.flatnonzero(np.bincount(groups)).tolist(), key=lambda g: g // 2 not in faded
@@ -153,7 +210,6 @@ class Figure:
                 document.classes[k], radius, theme, hollow=bool(hollow), faded=k in faded
             )
             stamp(painter, symbol, pixels[:, groups == group], ratio)
-        return ringed
 
 
 def _in_view(pixels: Floats, viewport: Viewport) -> Flags:
@@ -167,6 +223,12 @@ def _placed(document: Document, viewport: Viewport) -> tuple[Floats, Flags]:
     pixels = viewport.to_pixels(document.X)
     shown = _in_view(pixels, viewport)
     return pixels.compress(shown, axis=1), shown
+
+
+@lru_cache(2)
+def _classes_in_view(document: Document, viewport: Viewport) -> set[ClassInfo]:
+    _, shown = _placed(document, viewport)
+    return {document.classes[k] for k in np.flatnonzero(np.bincount(document.labels[shown]))}
 
 
 @lru_cache(2)

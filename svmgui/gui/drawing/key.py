@@ -1,23 +1,38 @@
 """The key, which stands below the plot and so covers no points."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from svmgui.formats.document import ClassInfo, Document
 from svmgui.gui.drawing.backdrop import line_pen
 from svmgui.gui.drawing.markers import marker, ring
+from svmgui.gui.drawing.names import short_name
 from svmgui.gui.theme import Theme
-from svmgui.picture.render import KeyEntry
-from svmgui.picture.scene import Scene
+from svmgui.picture.key_entries import Advice, ClassMark, KeyEntry, Mark, Ramp, Swatch
 
 ROW = 17
 _GAP = 14
 _SYMBOL = 20
 _RAMP = 70
-_LONGEST_KEY = 760
+_LONGEST_NAME = 220
+
+TEST_POINT = Mark("test", "test point")
+FREE = Mark("free", "support vector")
+BOUNDED = Mark("bounded", "bounded, α = C")
+WRONG = Mark("wrong", "misclassified")
+ZOOM_IN = Advice("zoom in for support vectors")
+_FULLEST = (
+    TEST_POINT,
+    FREE,
+    BOUNDED,
+    WRONG,
+    Ramp((), "claimed by its machine", "0", "1"),
+    Mark("hatch", "no claim, or several"),
+)
 
 
 def small_font() -> QFont:
@@ -26,122 +41,98 @@ def small_font() -> QFont:
     return font
 
 
-def class_entries(document: Document) -> list[KeyEntry]:
-    shown = set(document.labels[:: len(document.labels) // 1000 + 1].tolist())
-    metrics = QFontMetricsF(small_font())
-    return [
-        KeyEntry("class", metrics.elidedText(info.name, Qt.TextElideMode.ElideRight, 220), str(k))
-        for k, info in enumerate(document.classes)
-        if document.counts[k] or k in shown
-    ]
+@lru_cache(2)
+def class_entries(document: Document) -> tuple[ClassMark, ...]:
+    """Of every class that has points."""
+    names = tuple(info.name for info in document.classes)
+    infos = [document.classes[k] for k in np.flatnonzero(np.bincount(document.labels))]
+    return tuple(
+        ClassMark(info, short_name(info.name, names, small_font(), _LONGEST_NAME)) for info in infos
+    )
 
 
-def mark_entries(document: Document, scene: Scene | None, rings: bool) -> list[KeyEntry]:
-    entries = [KeyEntry("test", "test point")] if document.test.any() else []
-    if scene is None:
-        return entries
-    marks = scene.marks
-    if rings:
-        entries += [
-            KeyEntry(kind, text)
-            for kind, text, places in (
-                ("free", "support vector", marks.free),
-                ("bounded", "bounded, α = C", marks.bounded),
-                ("wrong", "misclassified", marks.wrong),
-            )
-            if len(places)
-        ]
-    elif len(marks.free) + len(marks.bounded):
-        entries.append(KeyEntry("free", "zoom in for support vectors"))
-    for entry in scene.picture.key:
-        entries.append(
-            entry._replace(text="f = ±1")
-            if entry.symbol == "margin" and scene.smooth_loss
-            else entry
-        )
-    return entries
-
-
-def rows_needed(entries: list[KeyEntry], width: float) -> int:
+def rows_needed(entries: Sequence[KeyEntry], width: float) -> int:
+    """For `draw_key` in an area of this width."""
     return max((row + 1 for _, _, row in _flow(entries, width)), default=0)
 
 
+@lru_cache(8)
 def reserved_rows(width: float) -> int:
-    """Enough for any key, so that the plot does not change size with it."""
-    return min(math.ceil(_LONGEST_KEY / max(width, 1)), 3)
+    """Enough for any key but the classes, so that the plot does not change size with it."""
+    return rows_needed(_FULLEST, width)
 
 
-def draw_key(
-    painter: QPainter,
-    area: QRectF,
-    entries: list[KeyEntry],
-    classes: tuple[ClassInfo, ...],
-    theme: Theme,
-) -> None:
+def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme: Theme) -> None:
+    """From the area's top left corner, in as many rows as its width makes necessary."""
     painter.setFont(small_font())
-    metrics = QFontMetricsF(small_font())
     for entry, offset, row in _flow(entries, area.width()):
         x, y = area.left() + offset, area.top() + (row + 0.5) * ROW
-
-        def write(text: str, left: float, y: float = y) -> float:
-            painter.setPen(QColor(theme.muted))
-            painter.drawText(QPointF(left, y + 4), text)
-            return left + metrics.horizontalAdvance(text)
-
-        if entry.symbol == "ramp":
-            title, low, high = entry.text.split("|")
-            x = write(f"{title}:  {low} ", x)
-            colours = entry.colour.split()
-            for k, colour in enumerate(colours):
-                painter.fillRect(
-                    QRectF(x + _RAMP * k / len(colours), y - 5, _RAMP * (1 - k / len(colours)), 10),
-                    QColor(colour),
-                )
-            _frame(painter, QRectF(x, y - 5, _RAMP, 10), theme)
-            write(f" {high}", x + _RAMP)
+        if isinstance(entry, Ramp):
+            _draw_ramp(painter, entry, x, y, theme)
+        elif isinstance(entry, Advice):
+            _write(painter, entry.text, x, y, theme)
         else:
-            _draw_symbol(painter, entry, x + 8, y, classes, theme)
-            write(entry.text, x + _SYMBOL)
+            _draw_symbol(painter, entry, x + 8, y, theme)
+            _write(painter, entry.text, x + _SYMBOL, y, theme)
 
 
-def _flow(entries: list[KeyEntry], width: float) -> Iterator[tuple[KeyEntry, float, int]]:
-    metrics = QFontMetricsF(small_font())
+def _flow(entries: Sequence[KeyEntry], width: float) -> Iterator[tuple[KeyEntry, float, int]]:
     x, row = 0.0, 0
     for entry in entries:
-        size = metrics.horizontalAdvance(entry.text) + (
-            _RAMP + 14 if entry.symbol == "ramp" else _SYMBOL
-        )
+        size = _width(entry)
         if x and x + size > width:
             x, row = 0.0, row + 1
         yield entry, x, row
         x += size + _GAP
 
 
+@lru_cache(256)
+def _width(entry: KeyEntry) -> float:
+    measure = QFontMetricsF(small_font()).horizontalAdvance
+    if isinstance(entry, Ramp):
+        return sum(map(measure, _ramp_texts(entry))) + _RAMP
+    return measure(entry.text) + (0 if isinstance(entry, Advice) else _SYMBOL)
+
+
+def _write(painter: QPainter, text: str, x: float, y: float, theme: Theme) -> None:
+    painter.setPen(QColor(theme.muted))
+    painter.drawText(QPointF(x, y + 4), text)
+
+
+def _ramp_texts(ramp: Ramp) -> tuple[str, str]:
+    return f"{ramp.text}:  {ramp.low} ", f" {ramp.high}"
+
+
+def _draw_ramp(painter: QPainter, ramp: Ramp, x: float, y: float, theme: Theme) -> None:
+    before, after = _ramp_texts(ramp)
+    bar = QRectF(x + QFontMetricsF(small_font()).horizontalAdvance(before), y - 5, _RAMP, 10)
+    for k, colour in enumerate(ramp.colours):
+        painter.fillRect(bar.adjusted(_RAMP * k / len(ramp.colours), 0, 0, 0), QColor(colour))
+    _frame(painter, bar, theme)
+    _write(painter, before, x, y, theme)
+    _write(painter, after, bar.right(), y, theme)
+
+
 def _draw_symbol(
-    painter: QPainter,
-    entry: KeyEntry,
-    x: float,
-    y: float,
-    classes: tuple[ClassInfo, ...],
-    theme: Theme,
+    painter: QPainter, entry: Mark | ClassMark | Swatch, x: float, y: float, theme: Theme
 ) -> None:
     square = QRectF(x - 6, y - 6, 12, 12)
-    match entry.symbol:
-        case "class":
-            marker(classes[int(entry.colour)], 4.6, theme).draw(painter, x, y)
-        case "test":
+    match entry:
+        case ClassMark(info=info):
+            marker(info, 4.6, theme).draw(painter, x, y)
+        case Swatch(colour=colour):
+            painter.fillRect(square, QColor(colour))
+        case Mark(kind="test"):
             marker(ClassInfo("", 0, theme.muted), 4.6, theme, hollow=True).draw(painter, x, y)
-        case "margin":
+        case Mark(kind="margin"):
             painter.setPen(line_pen("margin", theme.muted))
             painter.drawLine(QPointF(x - 7, y), QPointF(x + 7, y))
-        case "swatch":
-            painter.fillRect(square, QColor(entry.colour))
-        case "hatch":
+        case Mark(kind="hatch"):
             painter.setPen(QPen(QColor(theme.muted), 0.9))
             for a, b, c, d in ((-6, 0, 0, -6), (-6, 6, 6, -6), (0, 6, 6, 0)):
                 painter.drawLine(QPointF(x + a, y + b), QPointF(x + c, y + d))
             _frame(painter, square, theme)
-        case kind:
+        case Mark(kind=kind):
             ring(kind, 4.2, theme)._replace(radius=5.5).draw(painter, x, y)
 
 

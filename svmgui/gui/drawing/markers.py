@@ -17,6 +17,8 @@ from svmgui.picture.scene import colour_of
 
 
 class Symbol(NamedTuple):
+    """A shape with its colours, to be drawn at any place."""
+
     shape: str
     radius: float
     fill: str | None

@@ -1,11 +1,13 @@
 """Figures as files: PNG, SVG and PDF, on white paper, with the classes in the key."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
@@ -20,7 +22,7 @@ from svmgui.gui.drawing.backdrop import Order
 from svmgui.gui.drawing.figure import Figure
 from svmgui.gui.theme import LIGHT, Theme
 from svmgui.picture.disagreement import disagreement_scene
-from svmgui.picture.render import KeyEntry
+from svmgui.picture.key_entries import KeyEntry, Mark
 from svmgui.picture.scene import Fit, fit_document, fit_of, scene_of
 from svmgui.picture.viewport import Box, box_around
 
@@ -31,6 +33,12 @@ PICTURE_FORMATS = {
 }
 _RATIO = 2.0
 _HEAD, _FOOT, _GAP = 22, 32, 12
+# A smaller page gets a scaled-down drawing of this size, since its texts would not fit.
+_LEAST_FIGURE = QSize(400, 330)
+_LEAST_COMPARISON = QSize(780, 520)
+# XML has no way to write these. Unicode has a picture for each control character.
+_NOT_XML = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
+_NOT_XML |= {0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD}
 
 Drawing = Callable[[QPainter], None]
 Probe = tuple[float, float] | None
@@ -42,9 +50,11 @@ def figure_drawing(
     """Does the slow part, so call it in a worker. Drawing the result is quick."""
     if look.view == "probability":
         fit = fit.calibrated(watch)
-    figure = Figure(fit.document, box, LIGHT, size.width(), size.height(), "legend", probe=probe)
-    backdrop = Order(figure.viewport, look, LIGHT, _RATIO, vector=True).paint(fit, watch)
-    return lambda painter: replace(figure, backdrop=backdrop).draw(painter, None)
+    sheet = _sheet(fit.document, size, _LEAST_FIGURE)
+    blank = Figure(fit.document, box, LIGHT, sheet.width(), sheet.height(), "legend", probe=probe)
+    backdrop = Order(blank.viewport, look, LIGHT, _RATIO, vector=True).paint(fit, watch)
+    figure = replace(blank, backdrop=backdrop, zoomable=False)
+    return _scaled(lambda painter: figure.draw(painter, None), sheet, size)
 
 
 def comparison_drawing(
@@ -56,20 +66,30 @@ def comparison_drawing(
     watch: Watch,
     probe: Probe = None,
 ) -> Drawing:
+    """A plot for each value of the setting, and one of where they disagree. Call it in a worker."""
     if document.training is None:
         raise SvmguiError("Comparing needs training points of at least two classes.")
-    data, settings = document.training[:2]
+    data, settings = document.training.data, document.training.settings
+    sheet = _sheet(document, size, _LEAST_COMPARISON)
     columns = 2 if setting == "loss" else 3
-    entries = key.class_entries(document)
-    entries += [KeyEntry("free", "support vector")] * look.support + [
-        KeyEntry("margin", "margin")
-    ] * look.margins
-    entries += [KeyEntry("hatch", "tied or ambiguous")] * look.ambiguity
-    legend = key.rows_needed(entries, size.width() - 2 * _GAP) * key.ROW + 6
-    width, height = (size.width() - _GAP) // columns, (size.height() - legend) // 2
-    blank = Figure(document, box, LIGHT, width - _GAP, height - _HEAD - _FOOT, "bare", probe=probe)
+    key_width = sheet.width() - 2 * _GAP
+    key_rows = key.rows_needed(key.class_entries(document), key_width) + key.reserved_rows(
+        key_width
+    )
+    width = (sheet.width() - _GAP) // columns
+    height = (sheet.height() - key_rows * key.ROW - 6) // 2
+    blank = Figure(
+        document,
+        box,
+        LIGHT,
+        width - _GAP,
+        height - _HEAD - _FOOT,
+        "bare",
+        probe=probe,
+        zoomable=False,
+    )
     order = Order(blank.viewport, look._replace(view="regions", machine=None), LIGHT, _RATIO, True)
-    panels = []
+    tiles = []
     for value in COMPARABLE[setting]:
         contender = validated(contend(data, settings, setting, value, watch), data, watch)
         backdrop = (
@@ -78,32 +98,71 @@ def comparison_drawing(
             else None
         )
         verdict = f"  → {backdrop.fit.answer(probe)}" if backdrop and probe else ""
-        panels.append(
-            (contender.title + verdict, backdrop, contender.summary() or contender.refusal)
-        )
-    if painted := [backdrop for _, backdrop, _ in panels if backdrop]:
+        summary = contender.summary() or contender.refusal
+        tiles.append(_Tile(contender.title + verdict, replace(blank, backdrop=backdrop), summary))
+    entries = _joint_key([tile.figure for tile in tiles])
+    if painted := [tile.figure.backdrop for tile in tiles if tile.figure.backdrop]:
         scene = disagreement_scene([backdrop.scene for backdrop in painted], LIGHT.paper, LIGHT.ink)
-        panels.append(
-            ("Where they disagree", order.frame(painted[0].fit, scene), scene.picture.key[0].text)
-        )
+        figure = replace(blank, backdrop=order.frame(painted[0].fit, scene))
+        tiles.append(_Tile("Where they disagree", figure, scene.picture.key[0].text))
 
     def draw(painter: QPainter) -> None:
-        for index, (title, backdrop, summary) in enumerate(panels):
+        for index, tile in enumerate(tiles):
             painter.save()
             painter.translate(_GAP + index % columns * width, index // columns * height + _HEAD)
-            replace(blank, backdrop=backdrop).draw(painter, None)
-            font = key.small_font()
-            painter.setFont(font)
-            painter.setPen(QColor(LIGHT.muted))
-            foot = QRectF(0, blank.height + 4, blank.width, _FOOT + _GAP)
-            painter.drawText(foot, Qt.TextFlag.TextWordWrap, summary)
-            font.setBold(True)
-            painter.setFont(font)
-            painter.setPen(QColor(LIGHT.ink))
-            painter.drawText(0, -6, title)
+            tile.draw(painter)
             painter.restore()
-        area = QRectF(_GAP, 2 * height + 2, size.width() - 2 * _GAP, legend)
-        key.draw_key(painter, area, entries, document.classes, LIGHT)
+        area = QRectF(_GAP, 2 * height + 2, key_width, key_rows * key.ROW)
+        key.draw_key(painter, area, entries, LIGHT)
+
+    return _scaled(draw, sheet, size)
+
+
+class _Tile(NamedTuple):
+    """One plot of a comparison."""
+
+    title: str
+    figure: Figure
+    summary: str
+
+    def draw(self, painter: QPainter) -> None:
+        figure, font = self.figure, key.small_font()
+        figure.draw(painter, None)
+        painter.setFont(font)
+        painter.setPen(QColor(LIGHT.muted))
+        foot = QRectF(0, figure.height + 4, figure.width, _FOOT + _GAP)
+        painter.drawText(foot, Qt.TextFlag.TextWordWrap, self.summary)
+        font.setBold(True)
+        painter.setFont(font)
+        painter.setPen(QColor(LIGHT.ink))
+        cut = Qt.TextElideMode.ElideMiddle
+        painter.drawText(0, -6, QFontMetricsF(font).elidedText(self.title, cut, figure.width))
+
+
+def _joint_key(figures: list[Figure]) -> list[KeyEntry]:
+    """All that is in any of the figures. A mark that has several meanings is listed once."""
+    classes = dict.fromkeys(entry for figure in figures for entry in figure.class_entries())
+    marks: dict[str, Mark] = {}
+    for entry in dict.fromkeys(entry for figure in figures for entry in figure.mark_entries()):
+        if isinstance(entry, Mark):
+            known = marks.get(entry.kind)
+            marks[entry.kind] = Mark(entry.kind, f"{known.text}; {entry.text}") if known else entry
+    return [*classes, *marks.values()]
+
+
+def _sheet(document: Document, page: QSize, least: QSize) -> QSize:
+    """The page's shape, at a size that has room for the texts and leaves most to the plots."""
+    sheet = page * max(1, least.width() / page.width(), least.height() / page.height())
+    classes = key.class_entries(document)
+    while key.rows_needed(classes, 0.8 * sheet.width()) * key.ROW > sheet.height() / 4:
+        sheet = sheet * 1.1
+    return sheet
+
+
+def _scaled(drawing: Drawing, sheet: QSize, page: QSize) -> Drawing:
+    def draw(painter: QPainter) -> None:
+        painter.scale(page.width() / sheet.width(), page.height() / sheet.height())
+        drawing(painter)
 
     return draw
 
@@ -138,33 +197,41 @@ def as_image(drawing: Drawing, size: QSize, ratio: float = _RATIO) -> QImage:
 
 
 def picture_bytes(drawing: Drawing, size: QSize, extension: str) -> bytes:
+    """`size` is in points, of 1/72 inch. A PNG has two pixels to a point."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    device: QSvgGenerator | QPdfWriter
     if extension == ".png":
         as_image(drawing, size).save(buffer, "PNG")  # type: ignore[call-overload]
-        return bytes(buffer.data().data())
-    if extension == ".svg":
-        device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first with clipping
-        device.setOutputDevice(buffer)
-        device.setSize(size)
-        device.setViewBox(QRect(0, 0, size.width(), size.height()))
-        device.setDescription("")
+    elif extension == ".svg":
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first with clipping
+        svg.setOutputDevice(buffer)
+        svg.setSize(size)
+        svg.setViewBox(QRect(0, 0, size.width(), size.height()))
+        svg.setDescription("")
+        _draw_page(svg, drawing, size)
     else:
-        device = QPdfWriter(buffer)
-        device.setPageSize(
-            QPageSize(
-                QSizeF(size) * 0.75, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch
-            )
-        )
-        device.setPageMargins(QMarginsF())
+        pdf = QPdfWriter(buffer)
+        exactly = QPageSize.SizeMatchPolicy.ExactMatch
+        pdf.setPageSize(QPageSize(QSizeF(size), QPageSize.Unit.Point, "", exactly))
+        pdf.setPageMargins(QMarginsF())
+        _draw_page(pdf, drawing, size)
+    content = bytes(buffer.data().data())
+    return _portable(content) if extension == ".svg" else content
+
+
+def _draw_page(device: QSvgGenerator | QPdfWriter, drawing: Drawing, size: QSize) -> None:
     device.setTitle("svmgui")
-    device.setResolution(96)
+    device.setResolution(72)
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.fillRect(0, 0, size.width(), size.height(), QColor(LIGHT.paper))
         drawing(painter)
-    return bytes(buffer.data().data())
+
+
+def _portable(svg: bytes) -> bytes:
+    """Qt writes any character as it is, and names a font that only this computer may know."""
+    text = svg.decode().translate(_NOT_XML)
+    return re.sub(r'font-family="[^"]*"', 'font-family="sans-serif"', text).encode()
 
 
 def plot_bytes(

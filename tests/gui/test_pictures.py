@@ -1,0 +1,113 @@
+"""Exported pictures, and the key."""
+
+import re
+import xml.etree.ElementTree as ET
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+
+from svmgui.core.generators import generate
+from svmgui.core.look import Look
+from svmgui.core.watch import Watch
+from svmgui.formats.document import ClassInfo, lettered_document
+from svmgui.formats.project import Project
+from svmgui.formats.samples import samples
+from svmgui.gui.drawing.pictures import plot_bytes
+from tests.gui.user import pixels
+
+pytestmark = pytest.mark.usefixtures("qapp")
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def blobs(size=60, classes=3, noise=0.2):
+    return lettered_document(*generate("blobs", size, classes, noise, 0))
+
+
+def plot(document, extension=".svg", view="regions", size=None, box=None):
+    return plot_bytes(Project(document, Look(view), box), extension, size, "strategy", Watch())
+
+
+def texts(svg):
+    """Qt starts a new text where the alphabet changes."""
+    return {"".join(text.itertext()).strip() for text in ET.fromstring(svg).iter(SVG + "text")}
+
+
+@pytest.mark.parametrize("view", ["regions", "compare"])
+def test_a_picture_has_the_size_asked_for(view):
+    pdf, svg, png = (plot(blobs(), kind, view, [241, 200]) for kind in (".pdf", ".svg", ".png"))
+    assert list(map(float, re.search(rb"/MediaBox \[(.*?)\]", pdf)[1].split())) == [0, 0, 241, 200]
+    millimetres = [float(ET.fromstring(svg).get(side)[:-2]) for side in ("width", "height")]
+    assert np.array(millimetres) / 25.4 * 72 == pytest.approx([241, 200], abs=0.01)
+    assert QImage.fromData(png).size().toTuple() == (482, 400)
+
+
+@pytest.mark.parametrize("view", ["regions", "compare"])
+def test_the_key_leaves_out_what_is_out_of_view(view):
+    document = blobs(classes=4, noise=0.9).with_settings(kernel="linear")
+    document = document.with_test(np.arange(60) % 10 == 0)
+    marks = {"support vector", "bounded,", "misclassified", "test point", "margin"}
+    assert texts(plot(document, view=view)) >= marks | set("ABCD")
+    far = 30 * document.X[document.labels == 0].mean(axis=0)
+    written = texts(plot(document, view=view, box=(*far, 0.1, 0.1)))
+    assert not written & (marks | set("BCD"))
+    assert "A" in written
+
+
+def test_a_comparison_of_two_classes_has_no_ties_and_a_small_one_no_rings():
+    written = texts(plot(blobs(classes=2), view="compare", size=[241, 200]))
+    assert "margin" in written
+    assert "support vector" not in written
+    assert not any("tied" in text for text in written)
+
+
+def test_only_the_canvas_says_zoom_in(user):
+    document = blobs(7000, 2).with_settings(kernel="linear")
+    assert not any("zoom" in text or "support" in text for text in texts(plot(document)))
+    user.workspace.open(Project(document), "many")
+    user.wait()
+    assert [entry.text for entry in user.canvas.figure().mark_entries()] == [
+        "zoom in for support vectors",
+        "margin",
+    ]
+
+
+def test_the_canvas_lists_ties_only_while_they_are_in_view(user):
+    def key():
+        user.wait()
+        return [entry.text for entry in user.canvas.figure().mark_entries()]
+
+    user.window.opening.open_sample(samples()["voting-tie"])
+    assert "tied votes" in key()
+    user.wheel(user.document.X[np.hypot(*user.document.X.T).argmax()], 30)
+    assert "tied votes" not in key()
+
+
+def test_svg_is_well_formed_and_names_a_generic_font():
+    names = ("bell\x07", "odd\uffff", 'font-family="x"')
+    classes = tuple(ClassInfo(name, k) for k, name in enumerate(names))
+    svg = plot(replace(blobs(), classes=classes, columns=("u\x01", "v\x1b", "class")))
+    assert texts(svg) >= {"bell␇", "odd\ufffd", 'font-family="x"', "u␁", "v␛"}
+    assert {part.get("font-family") for part in ET.fromstring(svg).iter()} == {None, "sans-serif"}
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
+def test_the_title_and_the_key_keep_their_distance(user, size):
+    document = blobs(classes=4, noise=0.9).with_test(np.arange(60) % 10 == 0)
+    document = replace(document, X=document.X * 9000 + 50000, columns=("balance", "paying", "kind"))
+    user.workspace.open(Project(document.with_settings(standardize=True), Look("probability")), "")
+    user.window.resize(*size)
+    user.wait()
+    inked = pixels(user.canvas) != 0xFFFFFFFF
+    assert not inked[-8:].any()
+    plot = user.canvas.figure().plot
+    columns = np.flatnonzero(inked[: plot.bottom(), : plot.left()].any(axis=0))
+    assert columns[0] > 0
+    assert np.diff(columns[columns < columns[0] + 22]).max() > 4
+
+
+def test_compare_does_not_call_a_light_area_dark(user):
+    user.keys("Ctrl+D", "Ctrl+4")
+    user.wait()
+    assert user.window.stage.compare.disagreement.summary.text().startswith("Shaded: ")
