@@ -1,5 +1,6 @@
 """Why a point gets its class. Every number comes from the functions that make the prediction."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,9 +21,12 @@ from svmgui.core.strategies import (
     eliminate,
     signed_sums,
 )
+from svmgui.core.training import Dataset, class_costs
 
 
 class Duel(NamedTuple):
+    """Two classes against each other, at one point."""
+
     first: int
     second: int
     value: float  # positive for the first
@@ -32,6 +36,8 @@ class Duel(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
+    """A model's working at one point. Classes are counted as the model counts them."""
+
     kind: int  # as in `strategies`
     label: int
     scores: Floats  # for each class: f, votes, or rounds survived
@@ -40,8 +46,18 @@ class Explanation:
     tied: list[int]  # the classes that share the most votes, if several do
     tie_sums: Floats | None  # their sums of f, if those broke the tie
     probabilities: Floats | None
+    platt: Floats | None  # as in the model
+
+    @property
+    def likelier(self) -> int | None:
+        """The most probable class, if that is not the label."""
+        chances = self.probabilities
+        if chances is None or chances.max() <= chances[self.label]:
+            return None
+        return int(chances.argmax())
 
     def sentence(self, names: Sequence[str]) -> str:
+        """How the strategy reaches the label."""
         winner, count = names[self.label], len(names)
         if count == 2:
             side = "positive" if self.label else "not positive"
@@ -53,8 +69,13 @@ class Explanation:
             who = f"{claims} machines claim it" if claims else "No machine claims it"
             return f"{who}; {winner} has the largest response."
         if self.kind == WESTON_WATKINS:
-            lead = self.scores[self.label] - np.delete(self.scores, self.label).max()
-            return f"{winner} has the highest score, by {lead:.2f}."
+            rivals = (k for k in range(count) if k != self.label)
+            second = max(rivals, key=lambda k: self.scores[k])
+            lead = self.scores[self.label] - self.scores[second]
+            return (
+                f"{winner} has the highest score, {signed(lead).removeprefix('+')} more than "
+                f"{names[second]}. Their duel is half of that, {signed(lead / 2)}."
+            )
         if self.kind == VOTE:
             return self._vote_sentence(names)
         played = sum(duel.played for duel in self.duels)
@@ -63,6 +84,28 @@ class Explanation:
         if self.tied:
             return f"Abstentions leave {len(self.tied)} classes in, and {winner} is the first."
         return f"{winner} is the last class left, after {played} duels."
+
+    def probability_note(self, names: Sequence[str], *, weighted: bool) -> str:
+        """Why the label need not be the most probable class. Empty if there is nothing to say."""
+        if self.platt is None or (self.likelier is None and not (weighted and len(names) == 2)):
+            return ""
+        slope, offset = self.platt[0]
+        if not self.platt[:, 0].any():
+            cause = "f, which the class weights move" if weighted else "f"
+            reason = f"the label follows {cause}. P does not: it is each class's share everywhere."
+        elif len(names) == 2 and slope > 0:
+            # The label turns at f = 0, where the second class has P = sigmoid(offset).
+            name = names[1] if offset <= 0 else names[0]
+            odds = math.exp(-abs(offset))
+            cause = "with the class weights" if weighted else "by the sign of f"
+            reason = f"{cause} it is {name} from P({name}) = {100 * odds / (1 + odds):.3g}%."
+        elif weighted:
+            reason = "the label follows the class weights and the strategy. P follows the data."
+        else:
+            reason = "the strategy gives the label."
+        if self.likelier is None:
+            return reason[0].upper() + reason[1:]
+        return f"{names[self.likelier]} is more probable, but {reason}"
 
     def _vote_sentence(self, names: Sequence[str]) -> str:
         winner, votes, duels = names[self.label], int(self.votes[self.label]), len(names) - 1
@@ -82,7 +125,15 @@ def signed(value: float) -> str:
     return text.replace("-", "−")
 
 
+def is_weighted(model: Model, data: Dataset | None) -> bool:
+    """Whether the classes' costs differ. Without the training points, the settings must tell."""
+    if data is None:
+        return model.settings.class_weight is not None
+    return len(np.unique(class_costs(data, model.settings))) > 1
+
+
 def explain(model: Model, point: tuple[float, float]) -> Explanation:
+    """The point is in the user's units."""
     rule = model.rule
     values = model.values(np.array([point], dtype=float))
     scores, votes = class_scores(rule, values)[:, 0], count_votes(rule, values)[:, 0]
@@ -106,4 +157,4 @@ def explain(model: Model, point: tuple[float, float]) -> Explanation:
     tied = tied if len(tied) > 1 else []
     sums = signed_sums(rule, values)[:, 0] if tied and rule.ties_by_score else None
     chances = None if model.platt is None else model.probabilities_from(values)[:, 0]
-    return Explanation(rule.kind, label, scores, votes, duels, tied, sums, chances)
+    return Explanation(rule.kind, label, scores, votes, duels, tied, sums, chances, model.platt)

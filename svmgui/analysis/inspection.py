@@ -22,19 +22,23 @@ class Inspection:
     rows: Ints
     targets: Floats  # y, +1 or -1
     alpha: Floats
-    f: Floats
+    f: Floats  # the machine's value, which under Weston-Watkins is its class's score
+    other_score: Floats | None  # under Weston-Watkins, the score that f is measured against
+    duel: Floats  # what has the boundary at 0 and the margins at ±1: f, or (f - other_score) / 2
+    duel_norm: Floats | float  # the length of the duel's own w
     roles: Ints  # indices into ROLES
     norm: float  # ||w||, or NaN if the kernel has none
+    loss: float  # the sum over every duel in the problem, each times its point's class weight
     primal: float
     dual: float
 
     @property
     def functional_margin(self) -> Floats:
-        return self.targets * self.f
+        return self.targets * self.duel
 
     @property
     def geometric_margin(self) -> Floats:
-        return self.functional_margin / (self.norm or math.nan)
+        return self.functional_margin / np.where(self.duel_norm, self.duel_norm, math.nan)
 
     @property
     def slack(self) -> Floats:
@@ -42,8 +46,8 @@ class Inspection:
 
 
 def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> Inspection:
-    """Under Weston-Watkins, f is the duel of class m with a point's own class (or for m's own
-    points, with their closest rival), and the objectives are those of the whole problem.
+    """Under Weston-Watkins, class m duels with a point's own class (or for m's own points, with
+    their closest rival), and the loss and the objectives are those of the whole problem.
     """
     machines, settings = model.machines, model.settings
     rows = data.members(machines.sides[m])
@@ -56,26 +60,48 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
         machines.bounded[span],
     )
     alpha, costs = coef[rows] * targets + 0.0, class_costs(data, settings)[labels]
+    norm = math.sqrt(machines.norm[m]) if machines.norm[m] >= 0 else math.nan
 
+    duel_norm: Floats | float
     if model.rule.kind == WESTON_WATKINS:
         scores = model.values(data.X, watch)
-        leads = scores[labels, rows] - scores
-        f = np.where(targets > 0, model.own_duel(m, scores), -leads[m] / 2)
-        slacks = np.maximum(2 - leads, 0).sum(axis=0) - 2
+        rivals = np.delete(np.arange(len(scores)), m)
+        others = np.where(targets > 0, rivals[scores[rivals].argmax(axis=0)], labels)
+        f, other_score = scores[m], scores[others, rows]
+        duel = (f - other_score) / 2
+        products = (scores - machines.bias[:, None]) @ coef  # of each class's w with m's
+        with np.errstate(invalid="ignore"):
+            duel_norm = np.sqrt(machines.norm[m] + machines.norm - 2 * products)[others] / 2
+        duels = (scores[labels, rows] - scores) / 2
+        cost = _total(costs, np.maximum(1 - duels, 0).sum(axis=0) - 1)  # less the duel with itself
         penalty = machines.norm.sum() / 2
-        primal, dual = penalty + _total(costs, slacks), np.abs(machines.coef).sum() - penalty
+        primal, dual = penalty + 2 * cost, np.abs(machines.coef).sum() - penalty
     else:
-        f = model.values(data.X[rows], watch, np.array([m]))[0]
+        f = duel = model.values(data.X[rows], watch, np.array([m]))[0]
+        other_score, duel_norm = None, norm
+        cost = _total(costs, loss_value(settings.loss, targets * f))
         primal, dual = objectives(settings.loss, machines.norm[m], costs, alpha, targets * f)
 
-    z = targets * f
+    z = targets * duel
     inside = z < 1 - settings.tol
     roles = np.where(inside, 2, np.where(z > 1 + settings.tol, 0, 1))
     if settings.loss == "hinge":  # a free vector is on its margin, however f was rounded
         roles[(alpha > 0) & ~bounded[rows]] = 1
-    roles[(f > 0) != (targets > 0)] = 3
-    norm = math.sqrt(machines.norm[m]) if machines.norm[m] >= 0 else math.nan
-    return Inspection(rows, targets, alpha, f, roles, norm, float(primal), float(dual))
+    roles[(duel > 0) != (targets > 0)] = 3
+    return Inspection(
+        rows=rows,
+        targets=targets,
+        alpha=alpha,
+        f=f,
+        other_score=other_score,
+        duel=duel,
+        duel_norm=duel_norm,
+        roles=roles,
+        norm=norm,
+        loss=cost / settings.C,
+        primal=float(primal),
+        dual=float(dual),
+    )
 
 
 def objectives(

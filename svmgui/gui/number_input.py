@@ -1,11 +1,12 @@
-"""A slider with a typed value beside it."""
+"""Typed numbers, and a slider with one beside it."""
 
 import math
 import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
+from PySide6.QtGui import QValidator
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
 from svmgui.gui.widgets import label, row
 
@@ -13,16 +14,37 @@ _STEPS_PER_DECADE = 40
 
 
 def parse_number(text: str) -> float | str:
-    """A decimal point or comma, in any locale. What is no number stays text, to be refused.
-
-    So does 1,000, which is one to some people and a thousand to others.
-    """
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text.strip()):
-        return text
+    """A decimal, or a fraction such as 7/2. What is no number stays text, to be refused."""
+    numerator, slash, denominator = text.partition("/")
     try:
-        return float(text.strip().replace(",", ".").replace("−", "-").replace("∞", "inf"))
-    except ValueError:
+        return _decimal(numerator) / _decimal(denominator) if slash else _decimal(text)
+    except (ValueError, ZeroDivisionError):
         return text
+
+
+def _decimal(text: str) -> float:
+    """With a point or a comma. Not 1,000, which is one to some people and a thousand to others."""
+    plain = text.strip().replace("−", "-").replace("∞", "inf")
+    if "_" in plain or re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
+        raise ValueError(text)
+    return float(plain.replace(",", "."))
+
+
+class DecimalSpinBox(QDoubleSpinBox):
+    """Reads what is typed as `parse_number` does."""
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        number = parse_number(text)
+        good = not isinstance(number, str) and self.minimum() <= number <= self.maximum()
+        return (
+            QValidator.State.Acceptable if good else QValidator.State.Intermediate,
+            text,
+            position,
+        )
+
+    def valueFromText(self, text: str) -> float:
+        number = parse_number(text)
+        return self.value() if isinstance(number, str) else number
 
 
 class NumberInput(QWidget):
@@ -45,7 +67,7 @@ class NumberInput(QWidget):
         self.slider.setSingleStep(1 if step else _STEPS_PER_DECADE // 10)
         self.slider.setPageStep(1 if step else _STEPS_PER_DECADE // 2)
         self.field = QLineEdit()
-        self.field.setFixedWidth(58)
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.333333") + 12)
         self.slider.setAccessibleName(name)
         self.field.setAccessibleName(f"{name}, typed")
         self.setToolTip(tip)

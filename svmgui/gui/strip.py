@@ -1,12 +1,14 @@
 """The strip of machines below the canvas. Only the thumbnails that are in sight are painted."""
 
+import html
 import math
 from collections.abc import Iterator
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
-    QFontMetrics,
+    QFontMetricsF,
+    QHelpEvent,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -17,13 +19,14 @@ from PySide6.QtGui import (
     QShowEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from svmgui.core.look import Look
 from svmgui.core.machines import REST
 from svmgui.core.watch import Watch
 from svmgui.gui.drawing.key import small_font
 from svmgui.gui.drawing.markers import marker
+from svmgui.gui.drawing.names import short_name
 from svmgui.gui.drawing.pictures import thumbnail
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner, pause
@@ -31,13 +34,19 @@ from svmgui.picture.scene import Fit
 
 _WIDTH, _HEIGHT, _GAP, _LABEL = 104, 72, 7, 20
 _PITCH = _WIDTH + _GAP
+_LINE = 14
+_MARKER = 12  # the room before a name
+_NUMBER = 30  # the room for a usual margin width
 
 
 class Strip(QAbstractScrollArea):
+    """A thumbnail of each machine, with its classes and margin width. A click picks one."""
+
     def __init__(self, results: Results) -> None:
         super().__init__()
         self._results, self._workspace = results, results.workspace
         self._fit: Fit | None = None
+        self._stacked = False  # each of a machine's two names has a line of its own
         self.thumbnails: dict[int, QImage] = {}
         self._fresh: set[int] = set()
         self._painting = Runner(self)
@@ -61,7 +70,17 @@ class Strip(QAbstractScrollArea):
         return self._fit.model.rule.order.tolist() if self._fit else []
 
     def cell(self, place: int) -> QRect:
-        return QRect(2 + place * _PITCH - self.horizontalScrollBar().value(), 2, _WIDTH, _HEIGHT)
+        """The thumbnail at this place. It gives up height to a second line of names."""
+        left = 2 + place * _PITCH - self.horizontalScrollBar().value()
+        return QRect(left, 2, _WIDTH, _HEIGHT - _LINE if self._stacked else _HEIGHT)
+
+    def names(self, m: int) -> list[str]:
+        """Of machine m's classes, as they are written."""
+        assert self._fit is not None
+        names = tuple(info.name for info in self._fit.infos)
+        room = _WIDTH - _MARKER - _NUMBER
+        sides = self._fit.model.machines.sides[m]
+        return [short_name(names[k], names, small_font(), room) for k in sides if k != REST]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (fit := self._fit) is None:
@@ -84,10 +103,16 @@ class Strip(QAbstractScrollArea):
                     painter.drawRoundedRect(QRectF(cell), 2, 2)
                 self._draw_label(painter, fit, m, cell, _width_text(margins[m]))
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self._fit:
+            m = self._machine_at(event.x())
+            tip = "" if m is None else f"<p>{html.escape(self._fit.machine_names()[m])}</p>"
+            QToolTip.showText(event.globalPos(), tip, self)
+            return True
+        return super().viewportEvent(event)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        place = int(event.position().x() + self.horizontalScrollBar().value()) // _PITCH
-        if 0 <= place < len(self.machines):
-            m = self.machines[place]
+        if (m := self._machine_at(event.position().x())) is not None:
             self._workspace.change_look(machine=None if m == self._workspace.look.machine else m)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -113,21 +138,24 @@ class Strip(QAbstractScrollArea):
         place = stops.index(picked) if picked in stops else 0
         self._workspace.change_look(machine=stops[(place + direction) % len(stops)])
 
+    def _machine_at(self, x: float) -> int | None:
+        place = int(x + self.horizontalScrollBar().value()) // _PITCH
+        return self.machines[place] if 0 <= place < len(self.machines) else None
+
     def _draw_label(self, painter: QPainter, fit: Fit, m: int, cell: QRect, width: str) -> None:
-        theme, metrics, infos = self._workspace.theme, QFontMetrics(small_font()), fit.infos
-        sides = [infos[k] for k in fit.model.machines.sides[m] if k != REST]
-        room = (_WIDTH - metrics.horizontalAdvance(width)) // len(sides) - 15
-        x, y = cell.left(), cell.bottom() + 15
-        for info in sides:
-            marker(info, 4.2, theme).draw(painter, x + 5, y - 4)
-            name = info.name[:12]
-            while len(name) > 1 and metrics.horizontalAdvance(name) > room:
-                name = name[:-1]  # an ellipsis would take half of the room
-            painter.setPen(QColor(theme.ink))
-            painter.drawText(QPointF(x + 12, y), name)
-            x += 16 + metrics.horizontalAdvance(name)
+        theme, measure = self._workspace.theme, QFontMetricsF(small_font()).horizontalAdvance
+        infos, sides = fit.infos, fit.model.machines.sides[m]
+        x, y = float(cell.left()), cell.bottom() + 15
         painter.setPen(QColor(theme.muted))
-        painter.drawText(QPointF(cell.right() - metrics.horizontalAdvance(width), y), width)
+        painter.drawText(QPointF(cell.right() - measure(width), y), width)
+        for k, name in zip(sides, self.names(m), strict=False):
+            marker(infos[k], 4.2, theme).draw(painter, x + 5, y - 4)
+            painter.setPen(QColor(theme.ink))
+            painter.drawText(QPointF(x + _MARKER, y), name)
+            if self._stacked:
+                y += _LINE
+            else:
+                x += _MARKER + measure(name) + 4
 
     def _in_sight(self) -> range:
         first = self.horizontalScrollBar().value() // _PITCH
@@ -147,6 +175,7 @@ class Strip(QAbstractScrollArea):
                 self.thumbnails.clear()
                 self.viewport().update()
             self._fit = fit
+            self._stacked = fit is not None and _needs_two_lines(fit)
             self._fit_scroll_bar()
             self._outdate()
 
@@ -168,18 +197,13 @@ class Strip(QAbstractScrollArea):
     def _paint_thumbnails(self) -> None:
         fit, box, theme = self._fit, self._workspace.box, self._workspace.theme
         wanted = [m for place in self._in_sight() if (m := self.machines[place]) not in self._fresh]
-        ratio = self.devicePixelRatioF()
+        ratio, size = self.devicePixelRatioF(), self.cell(0).size()
         if fit is None or not wanted or not self.isVisible():
             return
 
         def job(watch: Watch) -> Iterator[tuple[int, QImage]]:
             for m in wanted:
-                yield (
-                    m,
-                    thumbnail(
-                        fit, Look(machine=m), box, theme, QSize(_WIDTH, _HEIGHT), ratio, watch
-                    ),
-                )
+                yield m, thumbnail(fit, Look(machine=m), box, theme, size, ratio, watch)
 
         self._painting.submit(job, self._receive)
 
@@ -189,7 +213,21 @@ class Strip(QAbstractScrollArea):
         self.viewport().update()
 
 
+def _needs_two_lines(fit: Fit) -> bool:
+    measure = QFontMetricsF(small_font()).horizontalAdvance
+    longest_pair = sorted(measure(info.name) for info in fit.infos)[-2:]
+    return fit.model.pairwise and sum(longest_pair) + 2 * _MARKER + 4 + _NUMBER > _WIDTH
+
+
 def _width_text(margin: float) -> str:
     if not math.isfinite(margin):
         return "∞" if margin > 0 else "n/a"
-    return f"{margin:.2f}" if 0.095 <= margin < 100 else f"{margin:.2g}"
+    if 0.095 <= margin < 9.995:
+        return f"{margin:.2f}"
+    if 0.0095 <= margin < 0.095:
+        return f"{margin:.3f}".removeprefix("0")
+    return (
+        f"{margin:.0f}"
+        if 1 < margin < 9999
+        else f"{margin:.0e}".replace("-0", "-").replace("+0", "")
+    )

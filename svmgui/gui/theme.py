@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 
 class Theme(NamedTuple):
+    """Colours, as #rrggbb."""
+
     paper: str
     panel: str
     line: str
@@ -54,7 +56,7 @@ def palette_of(theme: Theme) -> QPalette:
 def style_sheet(theme: Theme) -> str:
     paper, panel, line, muted, ink, accent, selected, warning = theme
     return f"""
-    QMenuBar, QToolBar, QStatusBar, #centre, #strip {{ background: {paper}; border: none; }}
+    QMenuBar, QToolBar, QStatusBar, #centre, #strip, #chart {{ background: {paper}; border: none; }}
     QToolBar {{ border-bottom: 1px solid {line}; padding: 2px 6px 4px; spacing: 2px; }}
     QToolBar::separator {{ background: {line}; width: 1px; margin: 6px; }}
     QStatusBar {{ border-top: 1px solid {line}; }}

@@ -15,6 +15,8 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
     QVBoxLayout,
     QWidget,
 )
@@ -89,6 +91,21 @@ class Choice(QComboBox):
     @property
     def value(self) -> Any:
         return list(self._options)[self.currentIndex()] if self._options else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A long text loses its middle. Qt would cut it off, with no sign of that."""
+        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        area = self.style().subControlRect(
+            box, option, QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        cut = Qt.TextElideMode.ElideMiddle
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), cut, area.width() - 2
+        )
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(box, option, painter, self)
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     def offer(self, options: Mapping) -> None:
         if options != self._options:

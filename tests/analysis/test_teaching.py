@@ -1,5 +1,6 @@
 """Explanations, a machine's numbers and formula, feature space and the replay."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,10 +11,11 @@ from sklearn.decomposition import KernelPCA
 
 from svmgui import SVM, SvmguiError
 from svmgui.analysis import replay
-from svmgui.analysis.explanation import explain
+from svmgui.analysis.explanation import explain, is_weighted, signed
 from svmgui.analysis.feature_space import remaining_direction
 from svmgui.analysis.formula import formula
 from svmgui.analysis.inspection import ROLES, inspect
+from svmgui.core.calibration import calibrate
 from svmgui.core.settings import Settings
 from svmgui.core.training import dataset_of, train
 from svmgui.core.watch import Watch
@@ -102,6 +104,84 @@ def test_primal_and_dual_meet_and_roles_follow_the_margin(kernel, more):
     assert ((z < 0) == (roles == "misclassified")).all()
     assert z[roles == "on the margin"] == pytest.approx(1, abs=1e-3)
     assert found.slack == pytest.approx(np.maximum(1 - z, 0), abs=1e-3)
+
+
+@pytest.mark.parametrize("m", range(3))
+def test_weston_watkins_scores_duels_and_distances_add_up(m):
+    X, y = blobs(90, 3, seed=1)
+    data = dataset_of(X, y)
+    model = train(data, Settings(kernel="linear", strategy="weston-watkins", standardize=False))
+
+    def scores_at(x, y):
+        return np.array([eval(formula(model, k, exact=True), {"x": x, "y": y}) for k in range(3)])
+
+    w = np.column_stack([scores_at(1, 0), scores_at(0, 1)]) - scores_at(0, 0)[:, None]
+    found = inspect(model, data, m)
+    for i, (point, own) in enumerate(zip(X, data.labels, strict=True)):
+        scores = scores_at(*point)
+        other = max({0, 1, 2} - {m}, key=scores.__getitem__) if own == m else own
+        gap = scores[m] - scores[other]
+        assert (found.f[i], found.other_score[i]) == pytest.approx((scores[m], scores[other]))
+        assert found.duel[i] == pytest.approx(gap / 2)
+        distance = (gap if own == m else -gap) / np.linalg.norm(w[m] - w[other])
+        assert found.geometric_margin[i] == pytest.approx(distance, rel=1e-5)
+    second, best = np.sort(scores_at(*X[m]))[-2:]
+    sentence = explain(model, tuple(X[m])).sentence("PQR")
+    assert f"{best - second:.2f} more than" in sentence
+    assert sentence.endswith(f"duel is half of that, {signed((best - second) / 2)}.")
+
+
+@pytest.mark.parametrize(("strategy", "factor"), [("ovr", 1), ("weston-watkins", 2)])
+def test_the_summed_loss_is_the_one_that_is_minimised(strategy, factor):
+    data = dataset_of(*blobs(90, 3, seed=1))
+    model = train(data, Settings(strategy=strategy, C=2, class_weight={0: 3}))
+    found = inspect(model, data, 1)
+    squares = model.machines.norm.sum() if factor == 2 else found.norm**2
+    assert factor * found.loss + squares / 4 == pytest.approx(found.dual / 2, rel=1e-4)
+
+
+def rare_class_model(classes, rare, **settings):
+    random = np.random.default_rng(0)
+    y = random.choice(
+        classes, 900, p=np.where(np.arange(classes) == rare, 0.06, 0.94 / (classes - 1))
+    )
+    data = dataset_of(random.normal(size=(900, 2)) + y[:, None] * [1.8, 0], y)
+    return calibrate(data, train(data, Settings(kernel="linear", **settings))), data
+
+
+LINE = np.column_stack([np.linspace(-3, 6, 300), np.zeros(300)])
+
+
+@pytest.mark.parametrize("rare", [0, 1])
+def test_the_label_turns_at_the_stated_probability(rare):
+    model, data = rare_class_model(2, rare, class_weight="balanced")
+    assert is_weighted(model, data)
+    name = "PQ"[rare]
+    notes = [explain(model, tuple(point)).probability_note("PQ", weighted=True) for point in LINE]
+    pattern = rf"ith the class weights it is {name} from P\({name}\) = ([\d.]+)%"
+    (stated,) = {float(re.search(pattern, note)[1]) / 100 for note in notes}
+    chances, labelled = model.probabilities(LINE)[rare], model.predict(LINE) == rare
+    assert chances[~labelled].max() < stated < chances[labelled].min() < 0.2
+    assert ["more probable" in note for note in notes] == (labelled & (chances < 0.5)).tolist()
+
+
+def test_with_more_classes_the_weights_are_named_only_if_they_differ():
+    model, data = rare_class_model(3, 2, class_weight="balanced")
+    found = next(each for point in LINE if (each := explain(model, tuple(point))).likelier == 1)
+    assert "Q is more probable" in (note := found.probability_note("PQR", weighted=True))
+    assert "class weights" in note
+    assert "weights" not in found.probability_note("PQR", weighted=False)
+    assert is_weighted(model, data)
+    assert not is_weighted(model, dataset_of(LINE, np.arange(300) % 3))
+
+
+def test_a_flat_sigmoid_has_no_turning_point():
+    model, _ = rare_class_model(2, 1, class_weight="balanced")
+    flat = replace(model, platt=np.array([[0.0, -2.75]]))
+    for point in ((-3, 0), (5, 0)):
+        note = explain(flat, point).probability_note("PQ", weighted=True)
+        assert "each class's share everywhere" in note
+        assert "%" not in note
 
 
 def test_the_remaining_direction_is_kernel_pca_without_w():

@@ -19,6 +19,7 @@ from svmgui.core.arrays import Floats
 from svmgui.formats.document import ClassInfo
 from svmgui.gui.drawing.key import small_font
 from svmgui.gui.drawing.markers import marker
+from svmgui.gui.drawing.names import short_name
 from svmgui.gui.workspace import Workspace
 from svmgui.picture.palette import blend
 
@@ -34,6 +35,8 @@ _TOP = 20
 
 
 class Cells(NamedTuple):
+    """What a grid shows."""
+
     rows: list[Title]
     columns: list[Title]
     strength: Floats  # 0 to 1, or NaN for a cell with no value
@@ -44,6 +47,8 @@ class Cells(NamedTuple):
 
 
 class CellGrid(QWidget):
+    """The mouse and the arrow keys point at a cell; a click or Enter picks it."""
+
     pointed = Signal(object)  # a cell, or None
     picked = Signal(int, int)
 
@@ -55,6 +60,7 @@ class CellGrid(QWidget):
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        workspace.opened.connect(lambda: self._point_at(None))
 
     def show_cells(self, cells: Cells | None) -> None:
         if not (cells and self.cells and cells.strength.shape == self.cells.strength.shape):
@@ -74,6 +80,7 @@ class CellGrid(QWidget):
             return
         theme, font, first = self._workspace.theme, small_font(), self.cell_rect(0, 0)
         font.setPixelSize(11 if first.width() > 30 else 10)
+        measure = QFontMetricsF(font).horizontalAdvance
         shades = [QColor(blend(theme.paper, "#3f90da", level / 45)) for level in range(33)]
         with QPainter(self) as painter:
             painter.setFont(font)
@@ -88,11 +95,12 @@ class CellGrid(QWidget):
                         painter.fillRect(
                             area.adjusted(0, 0, -0.5, -0.5), shades[round(32 * strength)]
                         )
-                    if first.width() >= 18:
+                    text = cells.texts[row][column]
+                    if (
+                        first.width() >= 18 and measure(text) <= first.width()
+                    ):  # never half a number
                         painter.setPen(QColor(theme.ink))
-                        painter.drawText(
-                            area, Qt.AlignmentFlag.AlignCenter, cells.texts[row][column]
-                        )
+                        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_titles(painter, cells)
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -167,12 +175,17 @@ class CellGrid(QWidget):
                 painter, title, QRectF(area.left(), 0, area.width(), _TOP), centred=True
             )
 
+    def _class_titles(self) -> list[ClassInfo]:
+        titles = dict.fromkeys([*self.cells.rows, *self.cells.columns] if self.cells else [])
+        return [title for title in titles if isinstance(title, ClassInfo)]
+
     def _draw_title(self, painter: QPainter, title: Title, area: QRectF, *, centred: bool) -> None:
         theme, metrics = self._workspace.theme, QFontMetricsF(painter.font())
         indent = 0 if isinstance(title, str) else 12
         text = title if isinstance(title, str) else title.name if area.height() >= 11 else ""
-        if indent:
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() - indent - 2)
+        if indent and text:
+            names = tuple(info.name for info in self._class_titles())
+            text = short_name(text, names, painter.font(), area.width() - indent - 2)
         length = metrics.horizontalAdvance(text) + (indent if text else indent - 3)
         x, y = (area.center().x() - length / 2 if centred else area.left()), area.center().y()
         if not isinstance(title, str):

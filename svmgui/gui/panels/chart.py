@@ -6,19 +6,49 @@ import numpy as np
 import pyqtgraph as pg
 import PySide6.QtWidgets  # noqa: F401  # first, or pyqtgraph would prefer PyQt
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
 
 from svmgui.core.arrays import Floats
 from svmgui.formats.document import ClassInfo
 from svmgui.gui.drawing.key import small_font
 from svmgui.gui.drawing.markers import marker, outline
 from svmgui.gui.theme import Theme
+from svmgui.picture.viewport import ticks
 
 _MOST_POINTS = 1500
 
 
+class _Axis(pg.AxisItem):
+    """A few round ticks, and from the first frame enough room between them and the title."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self.enableAutoSIPrefix(False)  # only here: with a title, it would scale the ticks
+        self.setStyle(tickFont=small_font())
+        if side == "bottom":
+            self.setHeight(36)
+            self.setStyle(hideOverlappingLabels=10)  # pixels by which a number may pass the ends
+
+    def setRange(self, low: float, high: float) -> None:
+        super().setRange(low, high)
+        upright = self.orientation == "left"
+        marks = ticks(low, high, (high - low) / (6.5 if upright else 5.5))
+        self.setTicks([marks])
+        if upright:
+            measure = QFontMetricsF(small_font()).horizontalAdvance
+            self.setWidth(26 + max((measure(text) for _, text in marks), default=0))
+
+
 class Chart(pg.PlotWidget):
+    """Blank paper until `start`. The paper is the style sheet's, so it always suits the theme."""
+
     def __init__(self, name: str, height: int = 190) -> None:
-        super().__init__(enableMenu=False)
+        axes = {side: _Axis(side) for side in ("bottom", "left")}
+        super().__init__(background=None, enableMenu=False, axisItems=axes)
+        for side in axes:
+            self.hideAxis(side)
+        self.setObjectName("chart")
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # or the last theme's paper would stay
         self.setAccessibleName(name)
         self.setFixedHeight(height)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -32,18 +62,18 @@ class Chart(pg.PlotWidget):
         event.ignore()  # type: ignore[attr-defined]
 
     def start(self, theme: Theme, x_title: str, y_title: str) -> None:
+        """Empty, with these axes."""
         self._theme = theme
         self.clear()
         self.setEnabled(True)
         self.enableAutoRange()
-        self.setBackground(theme.paper)
         for side, title in (("bottom", x_title), ("left", y_title)):
             axis = self.getAxis(side)
             axis.setPen(theme.line)
             axis.setTextPen(theme.muted)
-            axis.setStyle(tickFont=small_font(), maxTickLevel=1)
-            axis.enableAutoSIPrefix(False)
+            axis.show()
             axis.setLabel(html.escape(title), color=theme.muted, **{"font-size": "11px"})
+            axis.resizeEvent()  # or the title would start where the last one did
 
     def line(
         self, x: Floats, y: Floats, colour: str, width: float = 1.8, *, dashed: bool = False

@@ -4,8 +4,9 @@ from PySide6.QtCore import QEvent, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from svmgui.analysis.explanation import Explanation, explain
+from svmgui.analysis.explanation import Explanation, explain, is_weighted
 from svmgui.core.errors import SvmguiError
+from svmgui.gui.drawing.names import short_name
 from svmgui.gui.panels.sheet import MARGIN, Pen, Row, paragraph_row
 from svmgui.gui.panels.working import class_rows, working_rows
 from svmgui.gui.results import Results
@@ -17,11 +18,14 @@ _TOP = 8
 
 
 class ExplainPanel(QWidget):
+    """Follows the probe and the fit while it is in sight."""
+
     def __init__(self, results: Results) -> None:
         super().__init__()
         self._results, self._workspace = results, results.workspace
         self.explanation: Explanation | None = None
         self.rows: list[Row] = []
+        self._names: tuple[str, ...] = ()  # of the classes in the rows
         self._lit: tuple[int, int] | None = None
         self.setMouseTracking(True)
         self.setAccessibleName("Explanation")
@@ -29,6 +33,7 @@ class ExplainPanel(QWidget):
         results.changed.connect(self._follow_model)
         self._workspace.probe_moved.connect(self._refresh)
         self._workspace.theme_changed.connect(self._refresh)
+        self._workspace.opened.connect(lambda: self._light(None))
 
     def row_rect(self, index: int) -> QRect:
         top = _TOP + sum(row.height for row in self.rows[:index])
@@ -46,7 +51,7 @@ class ExplainPanel(QWidget):
                         )
                     painter.save()
                     painter.translate(MARGIN, top + row.height / 2)
-                    row.draw(Pen(painter, theme, self.width() - 2 * MARGIN))
+                    row.draw(Pen(painter, theme, self.width() - 2 * MARGIN, self._names))
                     painter.restore()
                 top += row.height
 
@@ -95,13 +100,17 @@ class ExplainPanel(QWidget):
     def _explain(self, fit: Fit, point: tuple[float, float]) -> list[Row]:
         self.explanation = explanation = explain(fit.model, point)
         infos, box, scale = fit.infos, self._workspace.box, fit.model.scaling.scale
-        names, winner = [info.name for info in infos], infos[explanation.label]
+        winner = infos[explanation.label]
+        self._names = tuple(info.name for info in infos)
+        room = 0.6 * self.width()  # a name that has no spaces cannot be wrapped
+        names = [short_name(name, self._names, self.font(), room) for name in self._names]
         extent = max(box.width / scale[0], box.height / scale[1])
         x, y = (
             number_text(value, max(extent * unit / 300, 1e-307))
             for value, unit in zip(point, scale, strict=True)
         )
-        sentence = explanation.sentence(names)
+        note = explanation.probability_note(names, weighted=is_weighted(fit.model, fit.data))
+        sentence = f"{explanation.sentence(names)} {note}".rstrip()
         self.setAccessibleDescription(f"({x}, {y}) is {winner.name}. {sentence}")
 
         def draw_answer(pen: Pen) -> None:
@@ -111,14 +120,10 @@ class ExplainPanel(QWidget):
 
         rows = [
             Row(draw_answer, 36),
-            self._paragraph(sentence, least_lines=2),
+            self._paragraph(sentence, warning=explanation.likelier is not None, least_lines=2),
             *class_rows(explanation, infos),
         ]
         rows += working_rows(explanation, infos)
-        chances = explanation.probabilities
-        if chances is not None and chances.max() > chances[explanation.label]:
-            text = f"{names[chances.argmax()]} is more probable, but the strategy gives the label."
-            rows[1] = self._paragraph(f"{sentence} {text}", warning=True, least_lines=2)
         pinned = self._workspace.pinned
         return [
             *rows,

@@ -18,6 +18,8 @@ _LESSONS = {
 
 
 class LearnPanel(Panel):
+    """A choice of machine, above a tab for each lesson."""
+
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.machines, self.topics, self.pages = MachineChoice(self), QTabBar(), QStackedWidget()
@@ -27,11 +29,9 @@ class LearnPanel(Panel):
             self.topics.addTab(title)
             self.pages.addWidget(lesson(results))
         self.topics.currentChanged.connect(self.pages.setCurrentIndex)
-        self.setLayout(
-            column(
-                row(label("Machine", wrap=False), self.machines), self.topics, self.pages, margin=12
-            )
-        )
+        choice = row(label("Machine", wrap=False), self.machines)
+        choice.setStretchFactor(self.machines, 1)
+        self.setLayout(column(choice, self.topics, self.pages, margin=12))
 
     def subject(self, fit: Fit) -> object:
         return fit.token, self.machine

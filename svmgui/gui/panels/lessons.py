@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from svmgui.analysis.explanation import is_weighted
 from svmgui.analysis.feature_space import remaining_direction
 from svmgui.analysis.inspection import Inspection, inspect
 from svmgui.core.arrays import Floats
@@ -14,6 +15,8 @@ from svmgui.core.machines import REST, class_pairs
 from svmgui.core.strategies import WESTON_WATKINS
 from svmgui.core.training import Dataset
 from svmgui.core.watch import Watch
+from svmgui.gui.drawing.key import small_font
+from svmgui.gui.drawing.names import short_name
 from svmgui.gui.panels.chart import Chart
 from svmgui.gui.panels.panel import Panel
 from svmgui.gui.results import Results
@@ -50,13 +53,10 @@ class Lesson(Panel):
 
 
 class LossLesson(Lesson):
+    """The losses, and the machine's points along their axis."""
+
     def __init__(self, results: Results) -> None:
         super().__init__(results, "Losses")
-        self.text.setText(
-            "The 0-1 loss counts mistakes but has no slope to follow; the others stand in for it. "
-            "Only the hinge is flat beyond y·f = 1, so only it leaves most points without a say. "
-            "This machine's points lie along the axis."
-        )
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         m = self.machine
@@ -68,34 +68,39 @@ class LossLesson(Lesson):
 
     def _show(self, fit: Fit, found: Inspection) -> None:
         chart, theme, settings = self.chart, self.workspace.theme, fit.model.settings
-        chart.start(theme, "y·f", "loss")
+        joint = fit.model.rule.kind == WESTON_WATKINS
+        margin = "y·duel" if joint else "y·f"
+        chart.start(theme, margin, "loss")
         z = np.concatenate([np.linspace(-2, 0, 41), np.linspace(1e-9, 3, 61)])
-        for loss, colour, place in (
-            ("0-1", theme.muted, -2),
-            ("squared", "#832db6", 2.1),
-            ("logistic", "#e76300", -2),
-            ("hinge", theme.accent, -1.6),
+        for loss, colour, label_x, label_y in (
+            ("0-1", theme.muted, -2, 0.62),
+            ("squared", "#a259d9", 2.1, 0.85),
+            ("logistic", "#e76300", -2.1, 1.0),
+            ("hinge", theme.accent, -1.6, 2.6),
         ):
             chart.line(z, loss_value(loss, z), colour, 3 if loss == settings.loss else 1.2)
-            height = float(loss_value(loss, np.array([place]))[0])
-            chart.note(
-                place,
-                height - 0.75 * (loss == "logistic"),
-                loss,
-                colour,
-                (0, 0 if loss in ("0-1", "squared") else 1),
-            )
+            chart.note(label_x, label_y, loss, colour)
         chart.rule(1, dashed=True)
         rug = np.where(found.targets > 0, -0.16, -0.36)
         self.scatter(fit, found.rows, found.functional_margin.clip(-2, 3), rug)
         chart.setRange(xRange=(-2, 3), yRange=(-0.45, 3.2), padding=0.03)
-        total = round(loss_value(settings.loss, found.functional_margin).sum(), 6)
+        total = "Σ weight·loss" if is_weighted(fit.model, fit.data) else "Σ loss"
+        objective = f"2 {total} + λ Σ‖w‖²" if joint else f"{total} + λ‖w‖²"
         self.facts.setText(
-            f"Minimise  Σ loss + λ‖w‖²\nλ = 1/(2C) = {0.5 / settings.C:.4g},  Σ loss = {total:.4g}"
+            f"Minimise  {objective}\n"
+            f"λ = 1/(2C) = {0.5 / settings.C:.4g},  {total} = {round(found.loss, 6):.4g}"
+        )
+        self.text.setText(
+            "The 0-1 loss counts mistakes but has no slope to follow; the others stand in for it. "
+            f"Only the hinge is flat beyond {margin} = 1, so only it leaves most points without a "
+            "say. This machine's points lie along the axis."
+            + (" The sum is over every point's duel with every other class." if joint else "")
         )
 
 
 class KernelLesson(Lesson):
+    """The machine's points in a plane of its feature space."""
+
     def __init__(self, results: Results) -> None:
         super().__init__(results, "Feature space")
         maps = {"own": "This machine's feature space", "squares": "The map (x², y²)"}
@@ -131,7 +136,8 @@ class KernelLesson(Lesson):
         self, fit: Fit, m: int, squares: bool, rows: np.ndarray, x: Floats, y: Floats
     ) -> None:
         chart, theme, model = self.chart, self.workspace.theme, fit.model
-        chart.start(theme, *(("x²", "y²") if squares else ("f / ‖w‖", "main remaining direction")))
+        along = "score / ‖w‖" if model.rule.kind == WESTON_WATKINS else "f / ‖w‖"
+        chart.start(theme, *(("x²", "y²") if squares else (along, "main remaining direction")))
         self.scatter(fit, rows, x, y)
         if squares:
             self.facts.setText("A circle about the origin becomes a straight line.")
@@ -156,15 +162,12 @@ class KernelLesson(Lesson):
 
 
 class PlattLesson(Lesson):
+    """A pair's sigmoid, and the held-out values that it was fitted to."""
+
     def __init__(self, results: Results) -> None:
         super().__init__(results, "Platt's sigmoid")
         self.rival = Choice("Rival class", {}, lambda _: self.refresh())
         self.column.insertWidget(0, self.rival)
-        self.text.setText(
-            "Each point stands at the f that it got from a machine that never saw it. The sigmoid "
-            "is fitted to them, with a weak prior. With more classes, "
-            "the pairs' sigmoids are then coupled."
-        )
 
     def subject(self, fit: Fit) -> object:
         own, other = fit.model.machines.sides[self.machine]
@@ -191,8 +194,10 @@ class PlattLesson(Lesson):
         self, fit: Fit, first: int, second: int, platt: Floats, held: tuple[Floats, Floats]
     ) -> None:
         chart, theme, infos = self.chart, self.workspace.theme, fit.infos
-        duel = "f" if fit.model.pairwise else "half the difference of their f"
-        chart.start(theme, f"{duel}, out of fold", f"P({infos[first].name})")
+        names = tuple(info.name for info in infos)
+        value = "f" if fit.model.pairwise else "duel"
+        name = short_name(names[first], names, small_font(), 0.6 * chart.height())
+        chart.start(theme, f"{value}, out of fold", f"P({name})")
         for values, k, height in zip(held, (first, second), (1.0, 0.0), strict=True):
             chart.points(
                 values, height + 0.03 * np.sin(np.arange(len(values)) * 2.4), infos[k], most=500
@@ -201,8 +206,14 @@ class PlattLesson(Lesson):
         f = np.linspace(-reach, reach, 200)
         chart.line(f, 0.5 + 0.5 * np.tanh((platt[0] * f + platt[1]) / 2), theme.ink, 2)
         chart.rule(0, dashed=True)
-        self.facts.setText(
-            f"P = 1 / (1 + exp(−(A f + B)))\nA = {platt[0]:.4g},  B = {platt[1]:.4g}".replace(
-                "= -", "= −"
-            )
+        slope, offset = (f"{number:.4g}".replace("-", "−") for number in platt)
+        self.facts.setText(f"P = 1 / (1 + exp(−(A·{value} + B)))\nA = {slope},  B = {offset}")
+        text = (
+            f"Each point stands at the {value} that it got from a model that never saw it. The "
+            "sigmoid is fitted to them, with a weak prior. With more classes, the pairs' sigmoids "
+            "are then coupled."
         )
+        if not fit.model.pairwise:
+            outputs = "scores" if fit.model.rule.kind == WESTON_WATKINS else "responses"
+            text = f"The duel is half the gap between the two classes' {outputs}. {text}"
+        self.text.setText(text)

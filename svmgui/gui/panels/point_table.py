@@ -1,10 +1,11 @@
 """The table behind the Points tab. It reads from arrays, so its size does not matter."""
 
+import html
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 
 from svmgui.analysis.inspection import ROLES, Inspection
@@ -12,30 +13,32 @@ from svmgui.core.arrays import Floats, Ints
 from svmgui.core.errors import SvmguiError
 from svmgui.formats.document import Document
 from svmgui.formats.points_out import csv_text
+from svmgui.gui.drawing.key import small_font
 from svmgui.gui.drawing.markers import class_icon
+from svmgui.gui.drawing.names import short_name
 from svmgui.gui.number_input import parse_number
+from svmgui.gui.panels.point_columns import FIELDS, Measure, measures_of
 from svmgui.gui.workspace import Workspace
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-CLASS, ROLE = 2, 8
-_MEASURES = {  # title: its name in a CSV file, and what it is
-    "α": ("alpha", "The point's multiplier: 0 outside the margin, C inside it"),
-    "f": ("f", "The machine's value at the point"),
-    "ξ": ("slack", "The slack, max(0, 1 − y·f)"),
-    "y·f": ("functional margin", "The functional margin"),
-    "y·f/‖w‖": ("geometric margin", "The geometric margin: the distance from the boundary"),
-    "role": ("role", "Where the point lies, for this machine"),
-}
+CLASS = 2
+ROLE = CLASS + len(FIELDS)
+_LONGEST_NAME = 90  # pixels
 _SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", "misclassified")
 
 
 class PointTable(QAbstractTableModel):
+    """The coordinates and the class, which can be edited, and then a column for each of FIELDS."""
+
+    moved = Signal(int)  # the document's row, after a coordinate was typed
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
         self._document = Document()
-        self._measures: Floats | None = None  # (6, n); NaN for points that the machine does not see
+        self._measures: Floats | None = None  # a row for each field; NaN where a point has none
+        self._titles = measures_of(self._document)
         self._sorting = (-1, Qt.SortOrder.AscendingOrder)
         self._selected = np.empty(0, bool)
         self.order: Ints = np.empty(0, np.int64)  # the document's row in each of the table's
@@ -46,22 +49,40 @@ class PointTable(QAbstractTableModel):
             self.beginResetModel()
             self.order = np.arange(len(document.X))
         self._document, self._measures = document, None
+        self._titles = measures_of(document)
         if inspection and document.training:
-            self._measures = np.full((len(_MEASURES), len(document.X)), np.nan)
-            self._measures[:, document.training.rows[inspection.rows]] = (
-                inspection.alpha,
-                inspection.f,
-                inspection.slack,
-                inspection.functional_margin,
-                inspection.geometric_margin,
-                inspection.roles,
-            )
+            self._measures = np.full((len(FIELDS), len(document.X)), np.nan)
+            rows = document.training.rows[inspection.rows]
+            for values, name in zip(self._measures, FIELDS, strict=True):
+                if name in self._titles:
+                    values[rows] = getattr(inspection, name)
         if resized:
             self.endResetModel()
         if inspection and self._sorting[0] >= 0:
             self.sort(*self._sorting)
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, CLASS)
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, ROLE)
         self.mark_selection()
+
+    def has_column(self, column: int) -> bool:
+        """Only Weston-Watkins has them all."""
+        return column <= CLASS or self._measure(column) is not None
+
+    def longest_texts(self, column: int) -> set[str]:
+        """Among them is about the longest in the column, however many rows it has."""
+        if column == CLASS:
+            return {self._name(k) for k in range(len(self._document.classes))}
+        if column == ROLE:
+            return {*ROLES, *_SMOOTH_ROLES}
+        if column > CLASS and self._measures is None:
+            return set()
+        values = self._column(column)
+        values = values[np.abs(values) > (1e-9 if column > CLASS else 0)]
+        if not len(values):
+            return set()
+        ends = [values.min(), values.max(), values[np.abs(values).argmin()]]
+        return {
+            _number_text(value, column) for value in [*ends, *values[:: len(values) // 150 + 1]]
+        }
 
     def mark_selection(self) -> None:
         """Painted as a background: a selection of Qt's own would be slow for scattered rows."""
@@ -73,14 +94,16 @@ class PointTable(QAbstractTableModel):
 
     def csv_writer(self, rows: Ints) -> Callable[[], str]:
         """The rows as they are now, to be written in a worker."""
-        document, measures = self._document, self._measures
+        document, measures, titles = self._document, self._measures, self._titles
 
         def write() -> str:
             names = np.array([info.name for info in document.classes])[document.labels[rows]]
             header, columns = list(document.columns), [*document.X[rows].T, names]
             if measures is not None:
-                header += [name for name, _ in _MEASURES.values()]
-                columns += [*measures[:-1, rows], [_role(document, measures, row) for row in rows]]
+                cells = dict(zip(FIELDS, measures[:, rows].tolist(), strict=True))
+                cells["roles"] = [_role(document, measures, row) for row in rows]
+                header += [titles[name].csv_name for name in FIELDS if name in titles]
+                columns += [cells[name] for name in FIELDS if name in titles]
             return csv_text(header, columns)
 
         return write
@@ -97,15 +120,18 @@ class PointTable(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
-        if role == Role.DisplayRole:
-            return (
-                [*self._document.columns, *_MEASURES][section]
-                if orientation == Qt.Orientation.Horizontal
-                else None
-            )
-        if role == Role.ToolTipRole and CLASS < section <= ROLE:
-            return list(_MEASURES.values())[section - CLASS - 1][1]
-        return None
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if section <= CLASS:
+            title = self._document.columns[section]
+            tip = f"<p>{html.escape(title)}</p>"
+        elif measure := self._measure(section):
+            title, tip = measure.title, measure.tip
+        else:
+            return None
+        if role == Role.ToolTipRole:
+            return tip
+        return title if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in _ANSWERED:
@@ -115,7 +141,9 @@ class PointTable(QAbstractTableModel):
             return QColor(self._workspace.theme.selected) if self._selected[row] else None
         if column == CLASS:
             info = document.classes[document.labels[row]]
-            return class_icon(info, self._workspace.theme) if role == _DECORATION else info.name
+            if role == _DECORATION:
+                return class_icon(info, self._workspace.theme)
+            return info.name if role == _EDIT else self._name(document.labels[row])
         if role == _DECORATION:
             return None
         if column == ROLE:
@@ -125,15 +153,7 @@ class PointTable(QAbstractTableModel):
             if column < CLASS or self._measures is not None
             else np.nan
         )
-        if role == _EDIT:
-            return repr(value)
-        return (
-            ""
-            if value != value
-            else f"{value:.6g}"
-            if column < CLASS
-            else f"{round(value, 9) + 0.0:.4g}"
-        )
+        return repr(value) if role == _EDIT else _number_text(value, column)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         rows, column, text = self.order[index.row()][None], index.column(), str(value).strip()
@@ -149,7 +169,11 @@ class PointTable(QAbstractTableModel):
                 raise SvmguiError(f"A coordinate must be a finite number, not {text!r}.")
             return document.moved(rows, np.where(np.arange(2) == column, number, document.X[rows]))
 
-        return self._workspace.edit(change)
+        before = self._workspace.document
+        accepted = self._workspace.edit(change)
+        if column < CLASS and self._workspace.document is not before:
+            self.moved.emit(int(rows[0]))
+        return accepted
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = (column, order)
@@ -162,11 +186,24 @@ class PointTable(QAbstractTableModel):
             )
             self.endResetModel()
 
+    def _measure(self, column: int) -> Measure | None:
+        return self._titles.get(FIELDS[column - CLASS - 1])
+
+    def _name(self, k: int) -> str:
+        names = tuple(info.name for info in self._document.classes)
+        return short_name(names[k], names, small_font(), _LONGEST_NAME)
+
     def _column(self, column: int) -> np.ndarray:
         if column <= CLASS:
             return self._document.labels if column == CLASS else self._document.X[:, column]
         assert self._measures is not None
         return self._measures[column - CLASS - 1]
+
+
+def _number_text(value: float, column: int) -> str:
+    if np.isnan(value):
+        return ""
+    return f"{value:.6g}" if column < CLASS else f"{round(float(value), 9) + 0.0:.4g}"
 
 
 def _role(document: Document, measures: Floats | None, row: int) -> str:

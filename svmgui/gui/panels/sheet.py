@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from svmgui.formats.document import ClassInfo
 from svmgui.gui.drawing.markers import marker
+from svmgui.gui.drawing.names import short_name
 from svmgui.gui.theme import Theme
 from svmgui.gui.widgets import capitals
 from svmgui.picture.scene import colour_of
@@ -17,10 +18,13 @@ LINE = 22
 
 
 class Pen:
-    """Writes on one row, whose middle is at y = 0."""
+    """Writes on one row, whose middle is at y = 0. `names` are those of all the classes."""
 
-    def __init__(self, painter: QPainter, theme: Theme, width: float) -> None:
+    def __init__(
+        self, painter: QPainter, theme: Theme, width: float, names: tuple[str, ...]
+    ) -> None:
         self.painter, self.theme, self.width = painter, theme, width
+        self._names = names
 
     def text(
         self,
@@ -44,9 +48,8 @@ class Pen:
     ) -> float:
         marker(info, radius, self.theme, faded=faded).draw(self.painter, x + radius, 0)
         start = 2 * radius + 5
-        return self.text(
-            x + start, info.name, self.theme.muted if faded else None, room=room - start
-        )
+        name = short_name(info.name, self._names, self.painter.font(), room - start)
+        return self.text(x + start, name, self.theme.muted if faded else None)
 
     def bar(self, start: float, end: float, info: ClassInfo) -> None:
         self.painter.setPen(Qt.PenStyle.NoPen)
@@ -63,6 +66,8 @@ class Pen:
 
 
 class Row(NamedTuple):
+    """A strip of the page, and the function that paints it."""
+
     draw: Callable[[Pen], object]
     height: int = LINE
     duel: tuple[int, int] | None = None  # whose boundary lights up under the pointer

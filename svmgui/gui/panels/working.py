@@ -31,7 +31,7 @@ def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
                 start * pen.width + chances[k] * ((1 - start) * pen.width - 44),
                 infos[k],
             )
-        pen.text(pen.width, "…" if chances is None else f"{chances[k]:.0%}", right=True)
+        pen.text(pen.width, "…" if chances is None else _percent(chances[k]), right=True)
 
     shown = _leaders(explanation)
     title = "Class" if len(shown) == len(infos) else f"Top {len(shown)}"
@@ -55,7 +55,10 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
         title, duels = "Duels taken", [duel for duel in duels if duel.played]
     elif kind == ELIMINATE:
         title = "Duels, widest margin first"
-    elif kind == WESTON_WATKINS or not few:
+    elif kind == WESTON_WATKINS:
+        title = "Its duels: half the gap in score"
+        duels = [_seen_by_winner(duel) for duel in duels if duel.winner == explanation.label]
+    elif not few:
         title = "The winner's duels"
         duels = [duel for duel in duels if explanation.label in duel[:2]]
     if duels:
@@ -74,6 +77,17 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
             *(Row(partial(draw_sum, k)) for k in explanation.tied),
         ]
     return rows
+
+
+def _percent(chance: float) -> str:
+    """A rare class's label can turn at a few per cent, so those get a decimal."""
+    return f"{chance:.1%}" if 0.0005 <= chance < 0.0995 else f"{chance:.0%}"
+
+
+def _seen_by_winner(duel: Duel) -> Duel:
+    if duel.winner == duel.first:
+        return duel
+    return duel._replace(first=duel.second, second=duel.first, value=-duel.value)
 
 
 def _leaders(explanation: Explanation) -> list[int]:
@@ -103,18 +117,21 @@ def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row
         )
 
     rows = (Row(partial(draw, k), duel=(k, REST)) for k in range(len(infos)))
-    return [heading_row((0, "Responses against the rest" if own else "Scores"), (1, "f")), *rows]
+    if own:
+        return [heading_row((0, "Responses against the rest"), (1, "f")), *rows]
+    return [heading_row((0, "Scores")), *rows]
 
 
 def _draw_duel(duel: Duel, infos: list[ClassInfo], pen: Pen) -> None:
-    room, skipped, muted = (pen.width - 112) / 3, not duel.played, pen.theme.muted
+    value, skipped, muted = signed(duel.value), not duel.played, pen.theme.muted
+    room = (pen.width - 52 - max(pen.painter.fontMetrics().horizontalAdvance(value), 40)) / 3
     x = pen.name(0, infos[duel.first], room, faded=skipped)
     x = pen.name(pen.text(x, " vs ", muted), infos[duel.second], room, faded=skipped)
     if skipped:
         pen.painter.drawLine(QLineF(-2, 0.5, x + 2, 0.5))
         pen.text(pen.width, "skipped", muted, right=True)
         return
-    pen.text(pen.width - room - 22, signed(duel.value), muted, right=True)
+    pen.text(pen.width - room - 22, value, muted, right=True)
     if duel.winner is None:
         pen.text(pen.width, "abstains", muted, right=True)
     else:
