@@ -43,7 +43,7 @@ def test_train_gives_the_model_that_the_api_does(run, tmp_path):
         kernel="poly", C=2, degree=2, strategy="dag", class_weight={1: 3}, standardize=False
     ).fit(X[:, ::-1], y)
     assert (load_model("m.json").predict_proba(X) == svm.predict_proba(X)).all()
-    assert f"training accuracy  {svm.score(X[:, ::-1], y):.1%}" in done.out
+    assert f"training accuracy  {svm.score(X[:, ::-1], y, 1 + 2 * (y == 1)):.1%}" in done.out
     assert "cross-validated" in done.out
     run("export m.json -o m.py")
     assert "def predict_proba" in (tmp_path / "m.py").read_text("utf-8")

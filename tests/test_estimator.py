@@ -78,7 +78,7 @@ def test_lists_frames_and_pickles(tmp_path):
     assert load_model(tmp_path / "m.json").C == 10
 
 
-NAMES = [["9", "10", "11"], ["-1", "+1", "0"], ["b", "a", "C"], [2.5, -1, 10], ["1e1", "2", "é"]]
+NAMES = [["9", "10", "11"], ["-1", "+1", "0"], ["b", "a", "C"], [25, -1, 10], ["1e1", "2", "é"]]
 
 
 @settings(max_examples=30)
@@ -89,7 +89,7 @@ NAMES = [["9", "10", "11"], ["-1", "+1", "0"], ["b", "a", "C"], [2.5, -1, 10], [
     st.sampled_from(["rbf", "linear"]),
 )
 def test_renaming_the_labels_changes_no_score(seed, classes, names, kernel):
-    """One-vs-rest has no ties. The calibration's folds are dealt by class, so P moves a little."""
+    """One-vs-rest has no ties."""
     X, y = blobs(150, classes, seed)
     scoring = ["accuracy", "f1_macro", "neg_log_loss", "roc_auc" + "_ovr" * (classes > 2)]
     plain, renamed = (
@@ -97,12 +97,13 @@ def test_renaming_the_labels_changes_no_score(seed, classes, names, kernel):
         for labels in (y, np.array(names)[y])
     )
     for name in scoring:
-        assert renamed[f"test_{name}"] == pytest.approx(plain[f"test_{name}"], abs=1e-3)
+        assert renamed[f"test_{name}"] == pytest.approx(plain[f"test_{name}"], abs=1e-5)
 
 
 def test_numbers_as_text_can_be_recalibrated():
     labels = np.where(y, "9", "10")
-    assert CalibratedClassifierCV(SVM()).fit(X, labels).score(X, labels) > 0.9
+    named, plain = (CalibratedClassifierCV(SVM()).fit(X, each) for each in (labels, y > 0))
+    assert named.predict_proba(X) == pytest.approx(plain.predict_proba(X))
 
 
 def test_ensembles_see_whether_there_are_probabilities():
@@ -112,14 +113,14 @@ def test_ensembles_see_whether_there_are_probabilities():
         BaggingClassifier(plain, 3, random_state=0),
         StackingClassifier([("svm", plain)]),
     ):
-        assert ensemble.fit(X, y).score(X, y) > 0.9
+        assert (ensemble.fit(X, y).predict(X) == SVM().fit(X, y).predict(X)).mean() > 0.75
 
 
 def test_metadata_routing():
-    weights = np.where(y == 0, 50.0, 1.0)
+    weights, expected = np.where(y == 0, 50.0, 1.0), SVM().fit(X, y).score(X, y)
     with sklearn.config_context(enable_metadata_routing=True):
         svm = clone(SVM(C=0.01).set_score_request(sample_weight=True))
-        assert make_pipeline(StandardScaler(), SVM()).fit(X, y).score(X, y) > 0.9
+        assert make_pipeline(StandardScaler(), SVM()).fit(X, y).score(X, y) == expected
         pipeline = make_pipeline(StandardScaler(), svm).fit(X, y)
         found = pipeline.score(X, np.minimum(y, 1), sample_weight=weights)
     assert found == np.average(pipeline.predict(X) == np.minimum(y, 1), weights=weights)

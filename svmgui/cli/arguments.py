@@ -117,7 +117,7 @@ def _add_table(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
     for name in ("x", "y", "label")[: 2 + labelled]:
         group.add_argument(f"--{name}", metavar="COLUMN")
     group.add_argument("--encoding", help="of a text file, such as cp1251")
-    group.add_argument("--sheet", help="of a workbook")
+    group.add_argument("--sheet", help="of a workbook, or a matrix in a .mat, .npz or JSON file")
 
 
 def _add_settings(parser: argparse.ArgumentParser, *, lists: bool) -> None:

@@ -21,7 +21,11 @@ def assign_folds(labels: Ints, folds: int, seed: int) -> Ints:
     only point of a class is NEVER held out.
     """
     shuffled = np.random.default_rng(seed).permutation(len(labels))
-    dealt = shuffled[labels[shuffled].astype(np.uint8).argsort(kind="stable")]
+    # The classes take turns as they first come up, so that their names make no difference.
+    first_seen = np.zeros(labels.max() + 1, np.int64)
+    first_seen[labels[shuffled][::-1]] = np.arange(len(labels))[::-1]
+    turns = first_seen.argsort().argsort().astype(np.uint8)  # short keys sort sooner
+    dealt = shuffled[turns[labels[shuffled]].argsort(kind="stable")]
     lone = np.bincount(labels)[labels[dealt]] == 1
     fold = np.full(len(labels), NEVER)
     fold[dealt[~lone]] = np.arange(len(labels) - lone.sum()) % folds

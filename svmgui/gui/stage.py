@@ -13,6 +13,7 @@ from svmgui.core.strategies import DAG, ELIMINATE, WESTON_WATKINS
 from svmgui.gui.banner import Banner
 from svmgui.gui.canvas import Canvas
 from svmgui.gui.compare import CompareView
+from svmgui.gui.drawing.axes import LEFT
 from svmgui.gui.results import Results
 from svmgui.gui.strip import Strip
 from svmgui.gui.widgets import Line, capitals, column, holder
@@ -33,7 +34,7 @@ class Stage(QWidget):
         below.setContentsMargins(12, 0, 10, 0)
         self._machines = holder(below)
         self.headline = Line(kind="headline")
-        self.headline.setContentsMargins(round(40 * _PRESENTING), 8, 8, 0)
+        self.headline.setContentsMargins(round(LEFT * _PRESENTING), 8, 8, 0)
         self.headline.hide()
         self._layout = column(self.banner, self.headline, self.canvas, self._machines, spacing=0)
         self._layout.setStretch(2, 1)
@@ -102,6 +103,6 @@ class Stage(QWidget):
             widths = "margin widths" if hinge and kind != WESTON_WATKINS else "2/‖w‖"
             scaled = "" if fit.model.scaling == Scaling() else "scaled "
             order = {ELIMINATE: ", widest first", DAG: ", in the graph's order"}.get(kind, "")
-            advice = "click one to see it alone" if picked is None else "click it again to see all"
+            advice = "click one" if picked is None else "click again for all"
             text = capitals(f"Machines and their {scaled}{widths}{order} ({advice})")
         self._title.setText(text)

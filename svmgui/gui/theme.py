@@ -86,6 +86,7 @@ def style_sheet(theme: Theme) -> str:
     #warning {{ color: {warning}; }}
     #link {{ color: {accent}; border: 1px solid transparent; padding: 1px 2px; text-align: left; }}
     #link:hover {{ text-decoration: underline; }}
+    QComboBox:disabled {{ color: {muted}; }}
     #link:disabled {{ color: {muted}; }}
     #classes {{ background: {panel}; border: none; outline: none; }}
     #classes::item {{ height: 24px; }}

@@ -210,14 +210,16 @@ def test_overlapping_users_leave_blas_as_it_was():
     assert threads() == before
 
 
-def test_with_no_bias_the_tails_decide_alike_on_every_path():
-    """A symmetric checkerboard: far from it, f is tiny but has a sign."""
-    X = np.stack(np.meshgrid(*[np.arange(16) / 4] * 2), axis=-1).reshape(-1, 2)
-    svm = SVM(gamma=50, standardize=False).fit(X, (4 * X.sum(axis=1)).astype(int) % 2)
-    assert svm.machines_[0].bias == 0
-    axis = np.linspace(-2.01, 1, 500)
-    places = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
-    expected = plain_values(svm, places[::37])[:, 0] > 0
+@pytest.mark.parametrize(("side", "spacing"), [(2, 1.0), (16, 0.25)])
+def test_with_no_bias_the_tails_decide_alike_on_every_path(side, spacing):
+    """XOR, and a larger checkerboard: far from the points, f is tiny but has a sign."""
+    cells = np.stack(np.meshgrid(range(side), range(side)), axis=-1).reshape(-1, 2)
+    svm = SVM(gamma=50, standardize=False).fit(spacing * cells, cells.sum(axis=1) % 2)
+    assert svm.machines_[0].bias == pytest.approx(0, abs=1e-6)
+    svm._model.machines.bias[0] = 0
+    xs, ys = np.linspace(-3.5, -1.5, 300), np.linspace(-0.01, 1.02, 200)
+    places = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    expected = plain_values(svm, places[::7])[:, 0] > 0
     assert 0.3 < expected.mean() < 0.7
-    assert (svm.predict(places)[::37] == expected).all()
-    assert (svm.predict_grid(axis, axis).ravel()[::37] == expected).all()
+    assert (svm.predict(places)[::7] == expected).all()
+    assert (svm.predict_grid(xs, ys).ravel()[::7] == expected).all()

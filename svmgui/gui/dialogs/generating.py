@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from svmgui.core.errors import MAX_CLASSES, MAX_POINTS
 from svmgui.core.generators import PATTERNS, generate
 from svmgui.formats.document import Document, lettered_document
 from svmgui.gui.dialogs.dialog import Dialog
 from svmgui.gui.dialogs.scatter import Scatter
+from svmgui.gui.number_input import DecimalSpinBox
 from svmgui.gui.theme import Theme
 from svmgui.gui.widgets import Choice, column, row
 
@@ -27,7 +28,7 @@ class GeneratorDialog(Dialog):
         )
         self.points = QSpinBox(minimum=2, maximum=MAX_POINTS, value=200, singleStep=50)
         self.classes = QSpinBox(minimum=2, maximum=MAX_CLASSES, value=3)
-        self.noise = QDoubleSpinBox(maximum=5, singleStep=0.05, value=_USUAL_NOISE["blobs"])
+        self.noise = DecimalSpinBox(maximum=5, singleStep=0.05, value=_USUAL_NOISE["blobs"])
         self.seed = QSpinBox(maximum=10**6)
         self.scatter = Scatter(theme)
         form = QFormLayout()

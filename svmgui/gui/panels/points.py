@@ -87,6 +87,7 @@ class PointsPanel(Panel):
         self.summary.setEnabled(bool(reason))
         self.formula.setEnabled(False)
         self.copy_formula.setEnabled(False)
+        self.add.setEnabled(self.workspace.editable)
         if reason:
             self.summary.setText(reason)
             self.formula.hide()
