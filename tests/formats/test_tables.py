@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from svmgui.core.errors import SvmguiError
+from svmgui.core.watch import Watch
 from svmgui.formats.tables import (
     Choice,
     has_own_names,
@@ -17,6 +18,7 @@ from svmgui.formats.tables import (
     read_points,
     read_table,
 )
+from svmgui.gui.dialogs.importing import read_import
 
 INPUTS = Path(__file__).parent / "inputs"
 X = [[1.5, -2.25], [1200.5, 0.125], [0, 4], [3.75, 0.5]]
@@ -50,6 +52,8 @@ NAMED = {
     "spaces and decimal commas": GERMAN.replace(";", " "),
     "typographic minus": "\ufeff" + CSV.replace("-", "−"),
     "accountant's minus": CSV.replace("-2.25", "(2.25)"),
+    "markdown with mathematics": "| $length$ | **width** | kind |\n|---|---|---|\n"
+    + rows("| ${}$ | ${}$ | `{}` |"),
     "pipes": CSV.replace(",", "|"),
     "markdown": "```\n| length | width | kind |\n|---|---|---|\n"
     + rows("| {} | {} | {} |")
@@ -88,9 +92,12 @@ HEADERLESS = {
     "mixed blanks": TABS.replace("\t", " ", 3),
     "commas and spaces": BODY.replace(",", ", "),
     "label first": rows("{2} {0} {1}"),
-    "libsvm": rows("{2} 1:{0} 2:{1} "),
-    "libsvm omits zeros": rows("{2} 1:{0} 2:{1}").replace(" 1:0 ", " "),
-    "libsvm from 0": rows("{2} 0:{0} 1:{1} # c"),
+}
+LIBSVM = {
+    "plain": (rows("{2} 1:{0} 2:{1} "), 1, 2),
+    "omitted zeros": (rows("{2} 1:{0} 2:{1}").replace(" 1:0 ", " "), 1, 2),
+    "from 0": (rows("{2} 0:{0} 1:{1} # c"), 0, 1),
+    "unused indices": (rows("{2} 3:{0} 7:{1}"), 3, 7),
 }
 
 
@@ -115,6 +122,12 @@ def test_forms_with_names(saved, form):
 @pytest.mark.parametrize("form", HEADERLESS)
 def test_forms_without_names(saved, form):
     assert_leaves(read_points(saved(HEADERLESS[form])), ("x", "y", "class"))
+
+
+@pytest.mark.parametrize("form", LIBSVM)
+def test_libsvm_columns_are_named_by_their_indices(saved, form):
+    text, x, y = LIBSVM[form]
+    assert_leaves(read_points(saved(text)), (f"index {x}", f"index {y}", "label"))
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
@@ -265,7 +278,7 @@ def test_only_a_plain_table_is_not_doubtful():
         TABS,
         GERMAN,
         NAMED["label first"],
-        HEADERLESS["libsvm"],
+        LIBSVM["plain"][0],
         "0 0 0\n0 1 1\n1 0 1",
     ):
         assert not read_table(text.encode()).choose().doubtful
@@ -317,7 +330,6 @@ def test_labels(saved):
         ("1 2\n2 4\n3 1", ["a", "b"], [[1, 2], [2, 4], [3, 1]]),
         ("p,q\n1,2", None, [[1, 2]]),
         ("p,q,r\n1,2,3", ["x", "y"], [[1, 2]]),
-        ("p,a\n1,2", ["a", "b"], [[2, 1]]),
         ("a,b\nfoo,3\n1,2", ["a", "b"], [[np.nan] * 2, [1, 2]]),
         ("a,b,c\nfoo,bar,p\n1,2,p", ["a", "b"], [[np.nan] * 2, [1, 2]]),
         ("a,b\n,\n1,2", ["a", "b"], [[np.nan] * 2, [1, 2]]),
@@ -327,9 +339,45 @@ def test_coordinates(saved, text, names, expected):
     assert_array_equal(read_coordinates(saved(text), names)[0], expected)
 
 
-def test_coordinates_under_other_names(saved):
-    assert "lacks" in read_coordinates(saved(CSV), ["a", "b"])[1][1]
-    path = saved("p,q,r\n1.5,2.5,3.5")
+@pytest.mark.parametrize("header", ["v,w", "w,u", "p,q", "x,y"])
+def test_other_names_than_the_models_are_refused(header):
+    data = f"{header}\n1.5,2.5".encode()
+    theirs = "'{}', '{}'".format(*header.split(","))
+    with pytest.raises(SvmguiError, match=f"'u', 'v', but the table has {theirs}.*--x and --y"):
+        read_coordinates(data, ["u", "v"])
+    assert read_coordinates(data, ["u", "v"], 2, 1)[0].tolist() == [[2.5, 1.5]]
+
+
+def test_one_column_given_leaves_the_other_to_its_name():
+    assert read_coordinates(b"v,w\n1,2", ["u", "v"], x="w")[0].tolist() == [[2, 1]]
     with pytest.raises(SvmguiError, match="--x and --y"):
-        read_coordinates(path, ["a", "b"])
-    assert read_coordinates(path, ["a", "b"], "r", 1)[0].tolist() == [[3.5, 1.5]]
+        read_coordinates(b"v,w\n1,2", ["u", "v"], y="v")
+
+
+def test_swapped_nameless_columns_are_predicted_as_they_were_trained():
+    points = read_points(BODY.encode(), x=2, y=1)
+    assert_array_equal(read_coordinates(BODY.encode(), points.columns)[0], points.X)
+
+
+@pytest.mark.parametrize(
+    ("training", "test", "expected"),
+    [
+        ("1 1:2\n1 0:1 1:3\n-1 0:5", "1 1:2\n1 1:3", [[0, 2], [0, 3]]),
+        ("1 1:2 2:1\n-1 1:5 2:4", "1 0:9 1:2\n1 1:3", [[2, 0], [3, 0]]),
+        ("1 3:2 7:1\n-1 3:5 7:4", "1 3:2\n-1 1:8 3:4", [[2, 0], [4, 0]]),
+        ("u,v,c\n1,2,p\n3,4,q", "1 1:2 2:6\n1 2:3", [[2, 6], [0, 3]]),
+    ],
+)
+def test_a_libsvm_column_is_known_by_its_index(training, test, expected):
+    names = read_points(training.encode()).columns
+    assert read_coordinates(test.encode(), names)[0].tolist() == expected
+    assert read_import(test.encode(), Watch(), names).points.X.tolist() == expected
+
+
+def test_a_test_set_is_matched_by_name_or_else_shown_first():
+    names = ("u", "v", "kind")
+    matched = read_import(b"V,U,sort\n1,2,p\n3,4,q", Watch(), names)
+    assert (matched.points.X.tolist(), matched.columns.doubtful) == ([[2, 1], [4, 3]], False)
+    other = read_import(b"v,w,kind\n1,2,p\n3,4,q", Watch(), names)
+    assert other.columns.doubtful
+    assert "lacks the training points' columns 'u', 'v'" in other.points.notes[1]

@@ -1,5 +1,6 @@
 """Whatever the input, the reader gives a result or a refusal, and soon."""
 
+import json
 import subprocess
 import sys
 import zipfile
@@ -12,13 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmgui.core.errors import SvmguiError
-from svmgui.formats.tables import read_table
+from svmgui.formats.tables import read_points, read_table
 
 INPUTS = Path(__file__).parent / "inputs"
 PIECES = [
     *",;\t |\n\n\r\"'#%{}:\\-²é\0",
     *("1", "0", "2.5", "1,234", "1e999", "NA", "a", "class", "Total", "c", "x", "y", "sep=", " 1:"),
     *("1,2,a\n", "3 4 5\n", "1 1:2 2:3\n", "@attribute a real\n", "@attribute b {p}\n", "@data\n"),
+    *("[", "]", '{"a":', '"X":', "[1,2],", " mm", "@inputs a\n", "c\tc\td\n", "$"),
 ]
 CAPPED = """
 import resource, sys
@@ -59,6 +61,39 @@ def test_any_bytes(data):
 def test_damaged_workbooks(suffix, position, damage):
     data = (INPUTS / f"leaves.{suffix}").read_bytes()
     read_or_refuse(data[:position] + damage + data[position + len(damage) :] * bool(damage))
+
+
+@settings(max_examples=200)
+@given(
+    st.recursive(
+        st.none() | st.booleans() | st.integers(0, 3) | st.floats() | st.sampled_from(["", "p"]),
+        lambda inner: (
+            st.lists(inner, max_size=4)
+            | st.dictionaries(st.sampled_from(["X", "y", "0", "", "columns", "a"]), inner)
+        ),
+    )
+)
+def test_any_json(value):
+    read_or_refuse(json.dumps(value).encode())
+
+
+@pytest.mark.parametrize(("width", "height"), [(15_000, 6), (7000, 40)])
+@pytest.mark.parametrize("form", ["csv", "libsvm"])
+def test_wide_tables(monkeypatch, form, width, height):
+    values = np.random.default_rng(0).normal(size=(height, width)).round(6)
+    lines = [",".join([*(f"gene {n}" for n in range(width)), "kind"])] if form == "csv" else []
+    for n, row in enumerate(values.tolist()):
+        if form == "csv":
+            lines.append(",".join(map(str, [*row, n % 2])))
+        else:
+            lines.append(" ".join([str(n % 2), *(f"{i}:{v}" for i, v in enumerate(row, 1))]))
+    split = []
+    load = np.loadtxt
+    monkeypatch.setattr(np, "loadtxt", lambda rows, **k: split.append(len(rows)) or load(rows, **k))
+    points = read_points("\n".join(lines).encode())
+    assert points.X.tolist() == values[:, :2].tolist()
+    assert points.labels.tolist() == [0, 1] * (height // 2)
+    assert sum(split) < 20 * height  # A row is not split again for each of its cells.
 
 
 def altered(source, target, old, new):

@@ -6,10 +6,16 @@ from pathlib import Path
 from svmgui.core.arrays import Floats
 from svmgui.core.errors import SvmguiError
 from svmgui.formats.atomic import check_size, read_bytes
-from svmgui.formats.tables.choice import Choice, ColumnName, has_own_names
-from svmgui.formats.tables.declared import is_arff, is_libsvm, read_arff, read_libsvm
+from svmgui.formats.tables.arff import is_arff, read_arff
+from svmgui.formats.tables.array_files import is_mat, is_numpy, load_mat, load_numpy
+from svmgui.formats.tables.arrays import read_arrays
+from svmgui.formats.tables.choice import Choice
 from svmgui.formats.tables.delimited import read_delimited
-from svmgui.formats.tables.grid import Check
+from svmgui.formats.tables.foreign import refuse_foreign
+from svmgui.formats.tables.grid import Check, Sheet
+from svmgui.formats.tables.json_tables import is_json, read_json
+from svmgui.formats.tables.libsvm import is_libsvm, read_libsvm
+from svmgui.formats.tables.names import ColumnName, has_own_names
 from svmgui.formats.tables.table import Points, Table
 from svmgui.formats.tables.words import parse_labels
 from svmgui.formats.tables.workbook import is_workbook, read_workbook
@@ -68,16 +74,30 @@ def read_table(
     data = source if isinstance(source, bytes) else read_bytes(source)
     check_size(len(data), "The table")
     check()
-    if is_workbook(data):
-        grid, sheet, sheets = read_workbook(data, sheet, check)
-        return Table(grid, None, sheet, sheets)
-    text, used = _decode(data, encoding)
-    check()
+    refuse_foreign(data)
+    used = None
+    if is_mat(data):
+        found = read_arrays(load_mat(data), sheet)
+    elif is_numpy(data):
+        found = read_arrays(load_numpy(data), sheet)
+    elif is_workbook(data):
+        found = read_workbook(data, sheet, check)
+    else:
+        text, used = _decode(data, encoding)
+        check()
+        found = _read_text(text, sheet, check)
+        if encoding is None and not used.startswith("utf") and not text.isascii():
+            found.grid.notes.append(
+                f"Read the text as {used}. If that looks wrong, name its encoding (--encoding)."
+            )
+    return Table(found.grid, used, found.name, found.names)
+
+
+def _read_text(text: str, sheet: str | int | None, check: Check) -> Sheet:
+    if is_json(text):
+        return read_json(text, sheet, check)
     read = read_arff if is_arff(text) else read_libsvm if is_libsvm(text) else read_delimited
-    grid = read(text, check)
-    if encoding is None and not used.startswith("utf") and not text.isascii():
-        grid.notes.append(f"Read the text as {used}. If that looks wrong, name another encoding.")
-    return Table(grid, used, None, [])
+    return Sheet(read(text, check), None, [])
 
 
 def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -92,7 +112,8 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
             raise SvmguiError(
-                "This is no workbook, nor text in a usual encoding. If text, name its encoding."
+                "This is no known kind of table, nor text in a usual encoding."
+                " If it is text, name its encoding (--encoding)."
             )
         text, encoding = str(best), best.encoding
     else:

@@ -1,27 +1,18 @@
-"""Which columns are x, y and the label."""
+"""Which columns are x, y and the label. The manual's page on tables states these rules."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from svmgui.core.errors import MAX_CLASSES, SvmguiError
-from svmgui.formats.tables.layout import is_numeric
-from svmgui.formats.tables.words import (
-    clean,
-    is_label_name,
-    is_missing,
-    listed,
-    parse_labels,
-    quoted,
-)
+from svmgui.core.errors import SvmguiError
+from svmgui.formats.tables.names import bare, place_in_series
+from svmgui.formats.tables.profile import Likeness, Profile
+from svmgui.formats.tables.words import is_label_name, listed
 
-ColumnName = str | int | None
-_ID_NAME = re.compile(
-    r"(?i:(.*[ _.])?id|index|idx|no\.?|nr\.?|#|row(names?)?|obs|unnamed: 0|编号|序号)"
-    r"|.*[a-z](Id|ID)"
-)
-_STAND_IN_NAME = re.compile(r"[xy01]|(column|index) \d+|")  # 0 and 1 are pandas's.
-_WHOLE = re.compile(r"[-+−]?\d+([.,]0*)?([eE]\+?0+)?|\d\.\d0*[eE]\+?01")  # As NumPy writes 12.
+_TELLING_NAME = re.compile(r"type|kind|category|group|outcome|result|diagnosis|y")
+_VERY_FEW = 5
+_FEW = 12
 
 
 @dataclass(frozen=True)
@@ -32,109 +23,24 @@ class Choice:
     y: int
     label: int
     doubtful: bool = False
-
-
-@dataclass(frozen=True)
-class Profile:
-    """What a sample of a column's cells says about it."""
-
-    name: str
-    is_coordinate: bool
-    is_id: bool  # By its name.
-    counts_rows: bool  # 1, 2, 3...: row numbers, unless there is nothing else to use.
-    is_discrete: bool
-    distinct: int
-    label_rank: int  # From 0, just like a label, to 5, nothing like one.
-
-
-def profile(name: str, sample: list[str], *, is_first_unnamed: bool, is_ignored: bool) -> Profile:
-    values = {cell.strip() for cell in set(sample) if not is_missing(cell)}
-    present = sum(cell.strip() in values for cell in sample)
-    numeric = is_numeric(sample)
-    is_discrete = not numeric or 2 * sum(bool(_WHOLE.fullmatch(v)) for v in values) > len(values)
-    if numeric and is_discrete:  # 1, +1 and 1.0 are one value.
-        values = set(parse_labels(list(values)).tolist())
-    top = [cell.strip() for cell in sample[:50] if cell.strip().isdecimal() and len(cell) < 19]
-    counts_rows = len(top) > max(2, len(sample[:50]) - 3) and all(
-        int(cell) == number for number, cell in enumerate(top, int(top[0]))
-    )
-    is_id = is_discrete and (bool(_ID_NAME.fullmatch(name)) or is_first_unnamed)
-    is_id = is_id and not is_label_name(name)
-    is_few = 0 < len(values) <= min(MAX_CLASSES, (present + 1) // 2) and 2 * present > len(sample)
-    ranks = (
-        is_discrete and is_few and len(values) > 1,
-        is_discrete and is_few,
-        is_discrete and len(values) < min(present, MAX_CLASSES + 1),
-        is_few,
-        is_discrete and bool(values) and not is_id,
-        True,
-    )
-    return Profile(
-        name,
-        numeric and not is_ignored,
-        is_id,
-        counts_rows,
-        is_discrete,
-        len(values),
-        ranks.index(True),
-    )
-
-
-def has_own_names(columns: Sequence[str] | None) -> bool:
-    """Whether a model's axes have real names, and not stand-ins such as "x" or "column 3"."""
-    return not all(map(_STAND_IN_NAME.fullmatch, (columns or ())[:2]))
-
-
-def find_name(names: Sequence[str], wanted: str) -> int | None:
-    """The exact name, else the only one that matches in any letter case or without its unit."""
-    wanted = clean(wanted)
-    if wanted in names:
-        return names.index(wanted)
-    alike = [
-        i for i, name in enumerate(names) if wanted.casefold() in (name.casefold(), _bare(name))
-    ]
-    return alike[0] if len(alike) == 1 else None
-
-
-def _bare(name: str) -> str:
-    return re.split(r" ?[(\[]", name)[0].casefold()
-
-
-def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
-    if wanted is None:
-        return None
-    if isinstance(wanted, str) and (index := find_name(names, wanted)) is not None:
-        return index
-    if re.fullmatch(r"\d{1,9}", str(wanted)) and 1 <= int(wanted) <= len(names):
-        return int(wanted) - 1
-    raise SvmguiError(
-        f"There is no column {quoted(str(wanted))}; the {len(names)} columns are {listed(names)}."
-    )
-
-
-def coordinate_candidates(
-    profiles: list[Profile], taken: Sequence[int | None], needed: int
-) -> list[int]:
-    usable = [
-        i for i, p in enumerate(profiles) if p.is_coordinate and not p.is_id and i not in taken
-    ]
-    measured = [i for i in usable if not profiles[i].counts_rows]
-    return measured if len(measured) >= needed else usable
+    note: str = ""  # Why this may not be what the user means.
 
 
 def named_label(profiles: list[Profile], taken: Sequence[int | None]) -> int | None:
-    named = [i for i, p in enumerate(profiles) if is_label_name(p.name) and i not in taken]
-    if not named and {"x1", "x2"} <= {p.name.lower() for p in profiles}:  # A textbook's names.
-        named = [i for i, p in enumerate(profiles) if p.name.lower() == "y" and i not in taken]
+    """The column whose name says that it is the label."""
+    free = [i for i, p in enumerate(profiles) if i not in taken and not p.is_ignored]
+    named = [i for i in free if is_label_name(profiles[i].name)]
+    if not named and {("x", 1), ("x", 2)} <= {place_in_series(p.name) for p in profiles}:
+        named = [i for i in free if profiles[i].name.strip("$").lower() == "y"]  # As in textbooks.
     # A measurement named "target" is no label, and "class" beats "passenger class".
-    named = [i for i in named if profiles[i].label_rank < 5 or not profiles[i].distinct]
+    named = [i for i in named if profiles[i].likeness or not profiles[i].distinct]
     return max(
-        named, key=lambda i: (profiles[i].name.isalpha(), -profiles[i].label_rank, i), default=None
+        named, key=lambda i: (profiles[i].name.isalpha(), profiles[i].likeness, i), default=None
     )
 
 
-def guess_label(profiles: list[Profile], x: int | None, y: int | None) -> int | None:
-    """The last column with few distinct values, of those that leave an x and a y."""
+def likely_labels(profiles: list[Profile], x: int | None, y: int | None) -> list[int]:
+    """The likeliest column that leaves an x and a y, and then the next if it is close."""
     needed = (x, y).count(None)
     numeric = {i for i, p in enumerate(profiles) if p.is_coordinate and not p.is_id} - {x, y}
     free = [
@@ -142,42 +48,88 @@ def guess_label(profiles: list[Profile], x: int | None, y: int | None) -> int | 
         for i, p in enumerate(profiles)
         if i not in (x, y)
         and len(numeric) - (i in numeric) >= needed
-        and (not p.is_id or p.label_rank < 3)
+        and not p.is_ignored
+        and (not p.is_id or p.likeness >= Likeness.SOME_REPEAT)
     ]
-    last = profiles[-1]
-    if (
-        len(profiles) == 3
-        and 2 in free
-        and last.is_discrete
-        and (last.distinct <= min(p.distinct for p in profiles) or last.label_rank < 3)
-    ):
-        return 2
+    evidence = _label_evidence(profiles)
     axes = _named_axes(profiles)
-    return max(free, key=lambda i: (-profiles[i].label_rank, i not in axes, i), default=None)
+    ranked = sorted(
+        free, key=lambda i: (profiles[i].likeness, i not in axes, evidence[i], i), reverse=True
+    )
+    last = profiles[-1]
+    if len(profiles) == 3 and 2 in free and last.is_discrete:  # The usual order is x, y, label.
+        if last.distinct <= min(p.distinct for p in profiles):
+            return [2]
+        if last.distinct <= _VERY_FEW and last.likeness >= Likeness.SOME_REPEAT:
+            ranked.sort(key=lambda i: i != 2)
+    if len(ranked) < 2:
+        return ranked
+    best, second = ranked[:2]
+    is_close = profiles[second].likeness is Likeness.CLASSES and second not in axes
+    return [best, second] if is_close and evidence[second] >= evidence[best] - 1 else [best]
 
 
-def _named_axes(profiles: list[Profile]) -> list[int]:
-    names = [_bare(p.name) for p in profiles]
-    return [names.index("x"), names.index("y")] if {"x", "y"} <= set(names) else []
+def _label_evidence(profiles: list[Profile]) -> list[int]:
+    """Each column's points as the label."""
+    texts = sum(p.is_text and p.likeness is Likeness.CLASSES for p in profiles)
+    after_ids = next((i for i, p in enumerate(profiles) if not (p.is_id or p.numbers_rows)), 0)
+    points_for_place = {after_ids: 1, 0: 2, len(profiles) - 1: 3}
+    places = [place_in_series(p.name) for p in profiles]
+    series = Counter(place[0] for place in places if place)
+    evidence = []
+    for index, (column, place) in enumerate(zip(profiles, places, strict=True)):
+        points = points_for_place.get(index, 0)
+        if column.is_text:
+            points += 2 if texts == 1 else 1
+        if column.distinct <= _FEW:
+            points += 2 if column.distinct <= _VERY_FEW else 1
+        if column.is_well_filled:
+            points += 1
+        if _TELLING_NAME.fullmatch(column.name.casefold()):
+            points += 4
+        if place and series[place[0]] > 1:
+            points -= 3
+        evidence.append(points)
+    return evidence
 
 
 def choose_axes(
-    profiles: list[Profile], x: int | None, y: int | None, label: int | None
+    profiles: list[Profile], x: int | None, y: int | None, label: int | None, *, avoid_flags: bool
 ) -> tuple[int, int]:
-    """The columns named x and y, else the first numeric ones that are not row numbers."""
-    taken, axes = (x, y, label), _named_axes(profiles)
-    if (
-        axes
-        and x is None
-        and y is None
-        and all(profiles[i].is_coordinate and i != label for i in axes)
-    ):
-        return axes[0], axes[1]
+    """The columns whose names belong together, else the first ones that hold measurements."""
     needed = (x, y).count(None)
-    free = coordinate_candidates(profiles, taken, needed)
+    named = [i for i in _named_axes(profiles) if profiles[i].is_coordinate and i != label]
+    if len(named) == needed == 2:
+        return named[0], named[1]
+    free = [
+        i
+        for i, p in enumerate(profiles)
+        if p.is_coordinate and not p.is_id and i not in (x, y, label)
+    ]
     if len(free) < needed:
         raise SvmguiError(
             "x and y need two columns of numbers besides the label and any row numbers;"
             f" there are only {listed([p.name for p in profiles])}."
         )
+    measured = [i for i in free if not profiles[i].numbers_rows]
+    varied = [i for i in measured if not (avoid_flags and profiles[i].is_flag)]
+    free = next(columns for columns in (varied, measured, free) if len(columns) >= needed)
+    if needed == 2:
+        free = _start_of_series(profiles, free) or free
     return free.pop(0) if x is None else x, free.pop(0) if y is None else y
+
+
+def _named_axes(profiles: list[Profile]) -> list[int]:
+    names = [bare(p.name) for p in profiles]
+    return [names.index("x"), names.index("y")] if {"x", "y"} <= set(names) else []
+
+
+def _start_of_series(profiles: list[Profile], among: list[int]) -> list[int]:
+    """The first two of x1, x2 and so on, or of any such series that most columns belong to."""
+    columns = {place: i for i in among if (place := place_in_series(profiles[i].name))}
+    lengths = Counter(stem for stem, _ in columns)
+    for (stem, number), index in columns.items():
+        is_main = stem == "x" or 2 * lengths[stem] > len(among)
+        if is_main and number <= 1 and (stem, number + 1) in columns:
+            return [index, columns[stem, number + 1]]
+    return []

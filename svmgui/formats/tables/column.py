@@ -4,32 +4,35 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import Any
 
-from svmgui.core.arrays import Floats
+from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
 class ParsedCells:
-    """Cells that NumPy has read as plain numbers. Their text is cut out only when wanted."""
+    """Cells that are plain numbers already. Their text is made only when wanted."""
 
-    values: Floats
-    lines: list[str]
-    cut: Callable[[list[str]], list[str]]
+    values: NDArray[Any]
+    text_of_row: Callable[[int], str]
+    texts: Callable[[], list[str]]
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return len(self.values)
 
     def __getitem__(self, row: int) -> str:
-        return self.cut([self.lines[row]])[0]
+        return self.text_of_row(row)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.cut(self.lines))
+        return iter(self.texts())
 
 
 Part = list[str] | tuple[str, ...] | ParsedCells
 
 
 class Column:
+    """Cells by row number, or one after the other."""
+
     def __init__(self) -> None:
         self.parts: list[Part] = []
         self.starts: list[int] = []

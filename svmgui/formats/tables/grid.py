@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from itertools import islice
+from typing import NamedTuple
 
 from svmgui.core.errors import MAX_POINTS, SvmguiError
-from svmgui.formats.tables.column import Column, Part
+from svmgui.formats.tables.column import Column, ParsedCells, Part
+from svmgui.formats.tables.words import listed, quoted
 
 MAX_COLUMNS = 16_384
 MAX_CELLS = 20_000_000
@@ -34,14 +37,26 @@ def is_blank(cells: Iterable[str]) -> bool:
     return not any(map(str.strip, cells))
 
 
+class Role(Enum):
+    """What a file declares a column to be."""
+
+    CATEGORY = auto()  # No axis, even if its cells are numbers.
+    IGNORED = auto()  # Neither an axis nor the label.
+
+
 @dataclass
 class Grid:
+    """What every reader gives: it makes one with the names, and then adds the rows."""
+
     names: list[str]  # Empty where the file gives a column no name.
     columns: list[Column] = field(init=False)
     line_runs: list[Sequence[int]] = field(default_factory=list)  # The rows' line numbers.
     faults: dict[int, str] = field(default_factory=dict)  # By line: why its cells are not trusted.
     label: int | None = None  # The column that the file marks as the class.
-    ignored: set[int] = field(default_factory=set)  # Marked as no coordinate.
+    roles: dict[int, Role] = field(default_factory=dict)
+    stand_ins: dict[int, str] = field(default_factory=dict)  # Names that are from no header.
+    missing_marks: frozenset[str] = frozenset()  # The format's own, besides the usual ones.
+    omits_zeros: bool = False  # Whether an index that is no column here is a column of zeros.
     separator: str = ""
     notes: list[str] = field(default_factory=list)
 
@@ -55,6 +70,8 @@ class Grid:
         check_shape(rows, len(self.columns))
         self.line_runs.append(lines)
         for column, cells in zip(self.columns, columns, strict=True):
+            if self.missing_marks and not isinstance(cells, ParsedCells):
+                cells = ["?" if cell.strip() in self.missing_marks else cell for cell in cells]
             column.add(cells)
 
     def add_rows(self, rows: Iterable[Row], check: Check) -> None:
@@ -65,9 +82,26 @@ class Grid:
             for line, cells in chunk:
                 if len(cells) != width:
                     extra = "".join(cells[width:]).strip()
-                    if extra and extra[0] not in "#%{":  # A comment, or ARFF's row weight.
+                    if extra and extra[0] not in "#%":  # A comment.
                         self.faults[line] = f"{len(cells)} cells in place of {width}"
                     cells[:] = (cells + [""] * width)[:width]
             self.add_columns(
                 [line for line, _ in chunk], zip(*(cells for _, cells in chunk), strict=True)
             )
+
+
+class Sheet(NamedTuple):
+    """The table that was read, and, if the file can hold several, its name and all of theirs."""
+
+    grid: Grid
+    name: str | None
+    names: list[str]
+
+
+def find_sheet(names: list[str], wanted: str | int) -> str:
+    """The sheet that a user gave by name or by number from 1."""
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
+    found = wanted if wanted in names else numbered.get(str(wanted))
+    if found is None:
+        raise SvmguiError(f"There is no sheet {quoted(str(wanted))}, only {listed(names)}.")
+    return str(found)

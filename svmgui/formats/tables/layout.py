@@ -2,24 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from svmgui.core.errors import SvmguiError
-from svmgui.formats.tables.grid import TOP_ROWS, Grid, Row, check_shape, is_blank
-from svmgui.formats.tables.numbers import is_number
+from svmgui.formats.tables.grid import TOP_ROWS, Check, Grid, Row, check_shape, is_blank
+from svmgui.formats.tables.numbers import is_number, is_numeric
+from svmgui.formats.tables.orange import apply_orange_prefixes, read_orange_header
+from svmgui.formats.tables.units import UNIT, name_with_unit, rows_without_units
 from svmgui.formats.tables.words import cell_text, is_label_name, is_missing, quoted
 
 COMMENT_MARKS = ("#", "%", "//", "```")
 _RULE = re.compile(r"[-=:+|_ ]*[-=_]{3}[-=:+|_ ]*")
-_UNIT = re.compile(
-    r"|-|\(.*\)|\[.*\]|[kcmµμn]?(m|g|s|l|L|V|Hz|Pa)[23²³]?|%|°[CF]?|\w{1,4}/\w{1,4}|units?"
-)
-_ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]|[cmi])#(.+)")
+_UNIT_CELL = re.compile(rf"|-|\(.*\)|\[.*\]|units?|{UNIT.pattern}")
+
+
+class NoTableError(SvmguiError):
+    """The rows hold no table at all, so another sheet may be tried."""
 
 
 @dataclass
 class Layout:
+    """Where a table's rows start, and what to put them in."""
+
     grid: Grid  # With its names, and no rows yet.
     first_line: int
     starts_with_text: bool
@@ -54,7 +60,22 @@ def top_rows(rows: Iterable[Row]) -> list[Row]:
     return top
 
 
+def grid_of_rows(rows: Iterator[Row], check: Check) -> Grid:
+    """The table among rows that are split into cells already."""
+    top = top_rows(rows)
+    layout = find_layout(top, "")
+    body = (row for row in chain(top, rows) if row[0] >= layout.first_line)
+    layout.grid.add_rows((row for row in body if not layout.is_comment(row[1])), check)
+    return layout.grid
+
+
 def find_layout(top: list[Row], separator: str) -> Layout:
+    """`top` is the first rows, as `top_rows` gives them."""
+    if declared := read_orange_header(top, separator):
+        grid, first_line = declared
+        return Layout(grid, first_line, starts_with_text=0 in grid.roles)
+    plain = rows_without_units([cells for _, cells in top])
+    top = [(line, cells) for (line, _), cells in zip(top, plain, strict=True)]
     rows = [row for row in top if not is_blank(row[1])]
     full = [cells for _, cells in rows if has_numbers(cells)]
     full = [cells for cells in full if not _is_comment(cells, None)] or full
@@ -65,6 +86,7 @@ def find_layout(top: list[Row], separator: str) -> Layout:
     full = [cells for cells in full if len(cells) == width]
     columns = list(zip(*full, strict=True))
     numeric = [index for index, column in enumerate(columns) if is_numeric(column)]
+    texts = set(range(width)) - set(numeric)
     text_row_width = None if 0 in numeric else width
 
     def could_be_data(cells: list[str]) -> bool:
@@ -72,7 +94,7 @@ def find_layout(top: list[Row], separator: str) -> Layout:
         has_a_class = cells is not rows[0][1] and any(
             cell.strip() and cell in columns[index] and not is_label_name(cell)
             for index, cell in enumerate(cells[:width])
-            if index not in numeric
+            if index in texts
         )
         names_the_label = any(
             is_label_name(cell) and column.count(cell) < 2 and len(full) > 1
@@ -106,16 +128,11 @@ def _could_be_names(numbers: list[str]) -> bool:
     return not any("." in cell for cell in numbers)
 
 
-def is_numeric(cells: Iterable[str]) -> bool:
-    present = [cell for cell in cells if not is_missing(cell) and cell.strip() not in ("-", ".")]
-    return 2 * sum(map(is_number, present)) >= max(len(present), 1)
-
-
-def _no_numbers(rows: list[Row]) -> SvmguiError:
+def _no_numbers(rows: list[Row]) -> NoTableError:
     if not rows:
-        return SvmguiError("The table is empty.")
+        return NoTableError("The table is empty.")
     line, cells = rows[min(1, len(rows) - 1)]
-    return SvmguiError(
+    return NoTableError(
         f"No row has two numbers for x and y; line {line} is {quoted(' '.join(cells))}."
     )
 
@@ -123,7 +140,10 @@ def _no_numbers(rows: list[Row]) -> SvmguiError:
 def _counts_columns(cells: list[str], numeric: list[int], below: list[list[str]]) -> bool:
     """Whether this is the header 0, 1, 2 that pandas gives to unnamed columns."""
     named = [index for index in numeric if cells[index]]
-    if not below or [cells[index] for index in named] != [str(n) for n in range(len(named))]:
+    names = [cells[index] for index in named]
+    if below and not cells[0] and names == [str(n + 1) for n in range(len(named))]:
+        return True  # R counts from 1, and leaves its row names unnamed.
+    if not below or names != [str(n) for n in range(len(named))]:
         return False
     has_index = not cells[0] and below[0][0] == "0"
     has_fractions = all("." in row[index] for row in below for index in named[:2])
@@ -140,20 +160,16 @@ def _read_header(
     used = 0
     if headers:
         lines, rows = zip(*headers, strict=True)
-        names, used, flags = rows[-1], 1, []
-        types = next((i for i in range(1, len(rows)) if _are_orange_types(rows[i], numeric)), None)
-        if types:
-            names, used = rows[types - 1], sum(line >= lines[types - 1] for line, _ in above)
-            flags = next((cells for line, cells in above if line == lines[types] + 1), [])
-        elif len(rows) > 1 and _are_units(rows[-1], rows[-2], numeric):
+        names = rows[-1]
+        used = 1
+        if len(rows) > 1 and _are_units(rows[-1], rows[-2], numeric):
             units = [unit.strip("()[]-") for unit in rows[-1]] + [""] * len(rows[-2])
             names = [
-                f"{name} ({unit})" if unit else name
-                for name, unit in zip(rows[-2], units, strict=False)
+                name_with_unit(name, unit) for name, unit in zip(rows[-2], units, strict=False)
             ]
             used = 2
         grid = _fit_header(names, lines[-1], columns, numeric, separator)
-        _apply_orange_flags(grid, flags)
+        apply_orange_prefixes(grid)
     titles = [line for line, cells in above[: len(above) - used] if not _is_comment(cells, None)]
     if titles:
         grid.notes.append(f"Skipped the text above the table, from line {titles[0]}.")
@@ -175,13 +191,9 @@ def _names(cells: list[str], width: int, separator: str) -> list[str] | None:
     return names if sum(map(bool, names)) > 1 else None
 
 
-def _are_orange_types(cells: list[str], numeric: list[int]) -> bool:
-    return sum(cell in ("c", "continuous") for cell in cells) >= min(2, len(numeric)) > 0
-
-
 def _are_units(cells: list[str], names: list[str], numeric: list[int]) -> bool:
     filled, named = sum(map(bool, cells)), sum(map(bool, names))
-    looks_like_units = all(_UNIT.fullmatch(cells[i]) for i in numeric if i < len(cells))
+    looks_like_units = all(_UNIT_CELL.fullmatch(cells[i]) for i in numeric if i < len(cells))
     return (filled < named and len(cells) >= len(names) and bool(cells[0] or not cells[-1])) or (
         filled <= named and looks_like_units
     )
@@ -218,14 +230,3 @@ def _fit_header(
         else:
             notes = [f"Line {line} names only {len(names)} of the {width} columns."]
     return Grid(names + [""] * (len(columns) - len(names)), separator=separator, notes=notes)
-
-
-def _apply_orange_flags(grid: Grid, flags: list[str]) -> None:
-    for index, name in enumerate(grid.names):
-        flag = flags[index].strip() if index < len(flags) else ""
-        if prefixed := _ORANGE_PREFIX.fullmatch(name):
-            flag, grid.names[index] = prefixed[1][0], prefixed[2]
-        if flag in ("c", "class"):
-            grid.label = index
-        elif flag in ("m", "meta", "i", "ignore", "w", "weight"):
-            grid.ignored.add(index)

@@ -10,7 +10,7 @@ import numpy as np
 from svmgui.core.arrays import Floats, Ints
 from svmgui.core.errors import SvmguiError
 from svmgui.formats.tables.column import Column, ParsedCells
-from svmgui.formats.tables.words import clean, quoted
+from svmgui.formats.tables.words import clean, is_missing, quoted
 
 _EXPONENT = r"([eEdD][-+]?\d+)?"
 _PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
@@ -52,6 +52,12 @@ def is_number(cell: str) -> bool:
     return bool(_PLAIN.fullmatch(cell[:401]) or readings(cell))
 
 
+def is_numeric(cells: Iterable[str]) -> bool:
+    """Whether at least half of the cells with a value are numbers."""
+    present = [cell for cell in cells if not is_missing(cell) and cell.strip() not in ("-", ".")]
+    return 2 * sum(map(is_number, present)) >= max(len(present), 1)
+
+
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The marks that some cell proves: 1,5 proves the comma, and 1,500 proves nothing."""
     return {mark for found in map(readings, set(cells)) if len(found) == 1 for mark in found}
@@ -69,6 +75,8 @@ def parse_numbers(column: Column, marks: set[str], lines: Ints) -> tuple[Floats,
         cells = plain = list(part)[: len(target)]
         if marks == {","}:  # A point stands between thousands here, and must not pass as plain.
             plain = "\0".join(cells).replace(".", "?").replace(",", ".").split("\0")
+        if "_" in "".join(plain):  # Python alone reads 1_5 as 15.
+            plain = [cell.replace("_", "?") for cell in plain]
         parsed: list[float] = []
         remaining = iter(plain)
         while len(parsed) < len(cells):

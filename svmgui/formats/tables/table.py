@@ -1,19 +1,28 @@
 """A table that has been read, and the points that a choice of its columns gives."""
 
-import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from operator import indexOf
 
 import numpy as np
 
 from svmgui.core.arrays import Flags, Floats, Ints, Labels
 from svmgui.core.errors import SvmguiError, check_limits
-from svmgui.formats.tables import choice as choosing
-from svmgui.formats.tables.choice import Choice, ColumnName, find_column, find_name
-from svmgui.formats.tables.grid import Grid, is_blank
-from svmgui.formats.tables.numbers import decimal_marks, parse_numbers
+from svmgui.formats.tables.choice import Choice, choose_axes, likely_labels, named_label
+from svmgui.formats.tables.column import Column
+from svmgui.formats.tables.footer import count_data_rows
+from svmgui.formats.tables.grid import Grid, Role, is_blank
+from svmgui.formats.tables.names import (
+    INDEX_NAME,
+    ColumnName,
+    find_column,
+    find_name,
+    has_own_names,
+)
+from svmgui.formats.tables.numbers import decimal_marks, is_numeric, parse_numbers
+from svmgui.formats.tables.profile import Likeness, Profile, profile
+from svmgui.formats.tables.units import name_with_unit, shared_unit, without_unit
 from svmgui.formats.tables.words import (
     cell_text,
     is_missing,
@@ -23,14 +32,13 @@ from svmgui.formats.tables.words import (
     quoted,
 )
 
-_SUMMARY = re.compile(
-    r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|somme|mean|average|mittelwert|moyenne"
-    r"|合计|总计) ?:?"
-)
+_SAMPLE = 100  # Rows at the top of a column, and as many again from all over it.
 
 
 @dataclass(frozen=True)
 class Points:
+    """The labelled points of a table, and how they were read."""
+
     X: Floats  # (n, 2)
     labels: Labels  # (n,) int64 or str
     notes: list[str]  # The choice of columns, and then what was assumed or skipped.
@@ -49,31 +57,48 @@ class Table:
         runs = [np.arange(r.start, r.stop) if isinstance(r, range) else r for r in grid.line_runs]
         self._lines: Ints = np.concatenate([np.arange(0), *runs]).astype(np.int64, copy=False)
         kept = [i for i, cells in enumerate(grid.columns) if grid.names[i] or not is_blank(cells)]
-        self._columns = [grid.columns[index] for index in kept]
-        self._drop_footer()
-        self.row_count = len(self._lines)
+        self.row_count, notes = count_data_rows(grid.columns, self._lines)
         if not self.row_count:
             raise SvmguiError("The table has no rows of data.")
+        grid.notes += notes
+        self._lines = self._lines[: self.row_count]
         self._has_header = any(grid.names)
-        self.names = [grid.names[index] or f"column {n}" for n, index in enumerate(kept, 1)]
         self._marked_label = kept.index(grid.label) if grid.label in kept else None
-        size = max(10, min(100, 5000 // len(kept)))
-        self._samples = [column.sample(size) for column in self._columns]
-        self._profiles = [
-            choosing.profile(
-                name,
-                sample,
-                is_first_unnamed=self._has_header and index == kept[0] and not grid.names[index],
-                is_ignored=index in grid.ignored,
-            )
-            for name, sample, index in zip(self.names, self._samples, kept, strict=True)
-        ]
+        self.names: list[str] = []
+        self._columns: list[Column] = []
+        self._units: list[str] = []
+        self._samples: list[list[str]] = []  # Without units.
+        self._profiles: list[Profile] = []
         self._parsed: dict[int, tuple[Floats, list[str]]] = {}
         self._encoded: dict[int, tuple[list[str], Ints]] = {}
+        for place, index in enumerate(kept):
+            # A wide table is sampled thinly, except at its ends, where the label usually is.
+            is_at_an_end = place < 2 or place == len(kept) - 1
+            size = _SAMPLE if is_at_an_end else max(10, min(_SAMPLE, 5000 // len(kept)))
+            name = grid.names[index] or grid.stand_ins.get(index, "")
+            self._add_column(name, grid.columns[index], grid.roles.get(index), size)
+
+    def _add_column(self, name: str, column: Column, role: Role | None, sample_size: int) -> None:
+        column.length = self.row_count
+        sample = column.sample(sample_size)
+        unit = "" if role is Role.CATEGORY else shared_unit(sample)
+        if unit and not is_numeric(without_unit(sample, unit)):
+            unit = ""
+        sample = without_unit(sample, unit)
+        shown = name or f"column {len(self.names) + 1}"
+        lacks_its_name = self._has_header and not name
+        self._profiles.append(
+            profile(shown, sample, role, is_first=not self.names, lacks_its_name=lacks_its_name)
+        )
+        self.names.append(name_with_unit(shown, unit))
+        self._columns.append(column)
+        self._units.append(unit)
+        self._samples.append(sample)
 
     def head(self, n: int) -> list[list[str]]:
         """The first rows, as text."""
-        return [[cell.strip() for cell in self._row(row)] for row in range(min(n, self.row_count))]
+        rows = range(min(n, self.row_count))
+        return [[cell_text(column[row]) for column in self._columns] for row in rows]
 
     def choose(
         self, x: ColumnName = None, y: ColumnName = None, label: ColumnName = None
@@ -86,25 +111,45 @@ class Table:
             is_plain = False
         return replace(choice, doubtful=choice.doubtful or not is_plain)
 
+    def choose_like(self, names: Sequence[str]) -> Choice:
+        """The columns for a test set, whose training points have this x, y and label."""
+        x_name, y_name, label_name = names
+        x, y = self._find_axes([x_name, y_name])
+        if x is not None and y is not None:
+            label = find_name(self.names, label_name)
+            return self._guess(x, y, None if label in (x, y) else label)
+        choice = self.choose()
+        if self._has_header and has_own_names(names):
+            note = f"The table lacks the training points' columns {listed([x_name, y_name])}."
+            return replace(choice, doubtful=True, note=note)
+        return choice
+
     def guess(self, x: ColumnName, y: ColumnName, label: ColumnName) -> Choice:
         """As `choose`, but without trying the choice on every row."""
+        return self._guess(*(find_column(self.names, wanted) for wanted in (x, y, label)))
+
+    def _guess(self, x: int | None, y: int | None, label: int | None) -> Choice:
         profiles = self._profiles
-        xi, yi, known = (find_column(self.names, wanted) for wanted in (x, y, label))
-        known = self._known_label(xi, yi) if known is None else known
-        li = choosing.guess_label(profiles, xi, yi) if known is None else known
-        xi, yi = choosing.choose_axes(profiles, xi, yi, li)
-        if li is None:
+        known = self._known_label(x, y) if label is None else label
+        labels = likely_labels(profiles, x, y) if known is None else [known]
+        label = labels[0] if labels else None
+        x, y = choose_axes(profiles, x, y, label, avoid_flags=True)
+        if label is None:
             raise SvmguiError(f"There is no column of classes, only {listed(self.names)}.")
-        fewest = min(profiles[xi].distinct, profiles[yi].distinct)
-        is_obvious = not profiles[li].is_coordinate or (
-            li == 2 and profiles[li].is_discrete and profiles[li].distinct <= fewest
+        if len(labels) > 1:
+            best, second = (quoted(self.names[index]) for index in labels)
+            note = f"Took {best} for the label, but {second} is about as likely."
+            return Choice(x, y, label, doubtful=True, note=note)
+        fewest = min(profiles[x].distinct, profiles[y].distinct)
+        is_obvious = profiles[label].is_text or (
+            label == 2 and profiles[label].is_discrete and profiles[label].distinct <= fewest
         )
-        return Choice(xi, yi, li, known is None and not is_obvious)
+        return Choice(x, y, label, doubtful=known is None and not is_obvious)
 
     def _known_label(self, x: int | None, y: int | None) -> int | None:
         if self._marked_label not in (None, x, y):
             return self._marked_label
-        return choosing.named_label(self._profiles, (x, y))
+        return named_label(self._profiles, (x, y))
 
     def points(self, choice: Choice) -> Points:
         """The rows that have a value in all three columns."""
@@ -125,10 +170,14 @@ class Table:
         position = np.zeros(len(cells), dtype=np.intp)
         position[present] = np.arange(len(present))
         x, y, label = (self.names[index] for index in chosen)
-        notes.insert(0, f"x is {quoted(x)}, y is {quoted(y)} and the label is {quoted(label)}.")
+        said = f"x is {quoted(x)}, y is {quoted(y)} and the label is {quoted(label)}."
+        notes = [said, *filter(None, [choice.note]), *notes]
         notes += lookalike_notes({str(name) for name in classes})
-        if not self._has_header and len(self.names) == 3:
-            x, y, label = "x", "y", "class"
+        is_nameless = not self._has_header and not self._grid.omits_zeros
+        if is_nameless and len(self.names) == 3 and choice.x < choice.y:
+            x = name_with_unit("x", self._units[choice.x])
+            y = name_with_unit("y", self._units[choice.y])
+            label = "class"
         return Points(X, classes[position].take(codes), notes, (x, y, label), self._lines[usable])
 
     def coordinates(
@@ -137,35 +186,42 @@ class Table:
         """One (x, y) a row, NaN where unusable, from the columns that a model calls `names`."""
         check_limits(self.row_count, 0)
         xi, yi = find_column(self.names, x), find_column(self.names, y)
-        found = [find_name(self.names, name) for name in names] or [None, None]
-        assumed = []
-        if None not in found or (xi, yi).count(None) == 1:
-            xi, yi = found[0] if xi is None else xi, found[1] if yi is None else yi
+        named_x, named_y = self._find_axes(names)
+        if None not in (named_x, named_y) or (xi, yi).count(None) == 1:
+            xi = named_x if xi is None else xi
+            yi = named_y if yi is None else yi
         if xi is None or yi is None:
-            label = self._known_label(xi, yi)
-            if label is None:
-                label = choosing.guess_label(self._profiles, xi, yi)
-                label = (
-                    None
-                    if label is None or self._profiles[label].label_rank or self.row_count < 4
-                    else label
+            if self._has_header and has_own_names(names):
+                raise SvmguiError(
+                    f"The model's columns are {listed(names)}, but the table has"
+                    f" {listed(self.names)}. Pass --x and --y to say which to use."
                 )
-            candidates = choosing.coordinate_candidates(self._profiles, [label], 2)
-            if self._has_header and choosing.has_own_names(names):
-                if len(candidates) != 2:
-                    raise SvmguiError(
-                        f"The model's columns are {listed(names)}, but the table has"
-                        f" {listed(self.names)}. Pass --x and --y to say which to use."
-                    )
-                # One name that does match settles the order.
-                xi = found[0] if xi is None and found[0] != yi else xi
-                yi = found[1] if yi is None and found[1] != xi else yi
-                assumed = [f"The table lacks the model's columns {listed(names)}."]
-            xi, yi = choosing.choose_axes(self._profiles, xi, yi, label)
+            # A few rows to predict may well share their x.
+            xi, yi = choose_axes(self._profiles, xi, yi, self._any_label(xi, yi), avoid_flags=False)
         X, usable, notes = self._coordinates(xi, yi)
         X[~usable] = np.nan
         said = f"x is {quoted(self.names[xi])} and y is {quoted(self.names[yi])}."
-        return X, [said, *assumed, *notes, *self._skipped(usable, (xi, yi), "No prediction for")]
+        return X, [said, *notes, *self._skipped(usable, (xi, yi), "No prediction for")]
+
+    def _find_axes(self, names: Sequence[str]) -> list[int | None]:
+        """The columns with these two names. An index that a LIBSVM file omits is all zeros."""
+        for name in names:
+            if self._grid.omits_zeros and INDEX_NAME.fullmatch(name) and name not in self.names:
+                zeros = Column()
+                zeros.add(["0"] * self.row_count)
+                self._add_column(name, zeros, None, _SAMPLE)
+        known = self.names
+        if self._grid.omits_zeros and not any(map(INDEX_NAME.fullmatch, names)):
+            known = [f"column {number}" for number in range(1, len(self._grid.names))]
+        return [find_name(known, name) for name in names] or [None, None]
+
+    def _any_label(self, x: int | None, y: int | None) -> int | None:
+        """The label, in a table that need not have one."""
+        known = self._known_label(x, y)
+        if known is not None or self.row_count < 4:
+            return known
+        labels = likely_labels(self._profiles, x, y)
+        return next((i for i in labels if self._profiles[i].likeness is Likeness.CLASSES), None)
 
     def _coordinates(self, x: int, y: int, *label: int) -> tuple[Floats, Flags, list[str]]:
         if len({x, y, *label} & set(range(len(self.names)))) < 2 + len(label):
@@ -187,7 +243,11 @@ class Table:
             if not marks and self._grid.separator == ";" and "," in "".join(self._samples[index]):
                 marks = {","}  # Spreadsheets use semicolons where the comma is the decimal mark.
                 assumed = [f"Took the commas in {quoted(self.names[index])} for decimal marks."]
-            values, notes = parse_numbers(self._columns[index], marks, self._lines)
+            column = self._columns[index]
+            if unit := self._units[index]:
+                column = Column()
+                column.add(without_unit(self._columns[index], unit))
+            values, notes = parse_numbers(column, marks, self._lines)
             self._parsed[index] = values, assumed + notes
         return self._parsed[index]
 
@@ -209,14 +269,11 @@ class Table:
             check_limits(0, len(set(classes.tolist())))
         except SvmguiError as error:
             raise SvmguiError(f"{error} Is {name} the right column for the label?") from None
-        if len(cells) == rows > 3 and not self._profiles[index].is_discrete:
+        if len(cells) > max(3, 0.8 * rows) and not self._profiles[index].is_discrete:
             raise SvmguiError(f"{name} holds measurements, not classes. Name the label column.")
         if max(map(len, cells)) > 200:  # Every point's label takes the room of the longest.
             raise SvmguiError(f"A label in {name} is longer than the limit of 200 characters.")
         return classes
-
-    def _row(self, row: int) -> list[str]:
-        return [column[row] for column in self._columns]
 
     def _skipped(self, usable: Flags, chosen: tuple[int, ...], verb: str) -> list[str]:
         rows = [
@@ -237,24 +294,3 @@ class Table:
         index = next((i for i in chosen[:2] if np.isnan(self._numbers(i)[0][row])), chosen[-1])
         cell = self._columns[index][row].strip()
         return f"line {line}, {quoted(self.names[index])} is {quoted(cell) if cell else 'empty'}"
-
-    def _drop_footer(self) -> None:
-        """Remove empty rows and totals from the end, where "Total" could pass for a class."""
-        end = len(self._lines)
-        while end:
-            cells = self._row(end - 1)
-            words = [
-                cell
-                for cell, column in zip(cells, self._columns, strict=True)
-                if end > 4 and _SUMMARY.fullmatch(cell.strip()) and indexOf(column, cell) == end - 1
-            ]
-            if words:
-                self._grid.notes.append(
-                    f"Skipped line {self._lines[end - 1]}, a summary: {quoted(words[0])}."
-                )
-            elif not is_blank(cells):
-                break
-            end -= 1
-        self._lines = self._lines[:end]
-        for column in self._columns:
-            column.length = end

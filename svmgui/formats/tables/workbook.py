@@ -3,35 +3,54 @@
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import chain
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from svmgui.core.errors import SvmguiError
 from svmgui.formats.atomic import check_size
-from svmgui.formats.tables.grid import Check, Grid, Row, check_rows, check_shape
-from svmgui.formats.tables.layout import find_layout, top_rows
-from svmgui.formats.tables.words import listed, quoted
+from svmgui.formats.tables.damage import refusing_damage
+from svmgui.formats.tables.grid import Check, Row, Sheet, check_shape, find_sheet
+from svmgui.formats.tables.layout import NoTableError, grid_of_rows
+from svmgui.formats.tables.words import quoted
 
 _XLSX_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>/]*>""")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>")
 _ODS_REPEATS = re.compile(rb"""-repeated=["'](\d{1,18})""")
+_ODS_ROWS_SPANNED = re.compile(rb"""rows-spanned=["'](\d{1,18})""")
+# A locked xlsx is a stream of this name; a locked xls has a FILEPASS record after its first.
+_LOCK = re.compile(
+    re.escape("EncryptedPackage".encode("utf-16-le"))
+    + rb"|\x09\x08\x10\0\0\x06\x05\0(?s:.{12})(\x86\0\0\0)?\x2f\0"
+)
+_ODS_MANIFEST = "META-INF/manifest.xml"
+_LOCKED = "This workbook is locked with a password. Save a copy without one."
+
+_refusing_damage = partial(refusing_damage, "xlsx, xls or ods workbook")
+
+
+class _Merge(NamedTuple):
+    """A merged cell's first and last row and its first column, all from 0."""
+
+    top: int
+    bottom: int
+    column: int
 
 
 def is_workbook(data: bytes) -> bool:
+    """Whether this is one of the two containers that workbooks come in."""
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_workbook(
-    data: bytes, sheet: str | int | None, check: Check
-) -> tuple[Grid, str, list[str]]:
-    """The named sheet, or the first one that holds a table; its name; and all the names."""
+def read_workbook(data: bytes, sheet: str | int | None, check: Check) -> Sheet:
+    """The named sheet, or the first one that holds a table."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    if data.startswith(b"PK"):
-        with _refusing_damage():
-            _check_unpacked(data)
+    if not data.startswith(b"PK") and _LOCK.search(data):
+        raise SvmguiError(_LOCKED)
+    with _refusing_damage():
+        ods_merges = _check_unpacked(data) if data.startswith(b"PK") else None
     check()
     with _refusing_damage():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -40,28 +59,25 @@ def read_workbook(
     hidden = {entry.name for entry in found if entry.visible != SheetVisibleEnum.Visible}
     candidates = sorted(sheets, key=hidden.__contains__)
     if sheet is not None:
-        numbered = {str(number): name for number, name in enumerate(sheets, 1)}
-        candidates = [name for name in sheets if name == sheet] or [numbered.get(str(sheet), "")]
-        if not candidates[0]:
-            raise SvmguiError(f"There is no sheet {quoted(str(sheet))}, only {listed(sheets)}.")
+        candidates = [find_sheet(sheets, sheet)]
     refusals = []
     for name in candidates:
         check()
         with _refusing_damage():
-            cells = book.get_sheet_by_name(name, load_merged_cells=False)
-        rows = _rows(cells)
-        top = top_rows(rows)
+            cells = book.get_sheet_by_name(name, load_merged_cells=ods_merges is None)
+            if ods_merges is None:
+                ranges = cells.merged_cell_ranges
+                merges = [_Merge(top, bottom, left) for (top, left), (bottom, _) in ranges]
+            else:
+                merges = ods_merges[sheets.index(name)]
         try:
-            layout = find_layout(top, "")
-        except SvmguiError as refusal:
+            grid = grid_of_rows(_rows(cells, merges), check)
+        except NoTableError as refusal:
             refusals.append(refusal)
             continue
-        check_rows(cells.height)
-        body = (row for row in chain(top, rows) if row[0] >= layout.first_line)
-        layout.grid.add_rows((row for row in body if not layout.is_comment(row[1])), check)
         if sheet is None and len(sheets) > 1 and _others_are_filled(book, sheets, name):
-            layout.grid.notes.append(f"Read the sheet {quoted(name)}, one of {len(sheets)}.")
-        return layout.grid, name, sheets
+            grid.notes.append(f"Read the sheet {quoted(name)}, one of {len(sheets)}.")
+        return Sheet(grid, name, sheets)
     raise refusals[0] if refusals else SvmguiError("The workbook has no sheets.")
 
 
@@ -73,12 +89,25 @@ def _others_are_filled(book: Any, sheets: list[str], name: str) -> bool:
         )
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _rows(sheet: Any, merges: list[_Merge]) -> Iterator[Row]:
+    """A cell that is merged downwards stands in each of its rows."""
     if sheet.start is None:
         return
+    _, first_column = sheet.start
+    starting = defaultdict(list)
+    for merge in merges:
+        if 0 <= merge.column - first_column < sheet.width:
+            starting[merge.top].append(merge)
+    running: dict[_Merge, str] = {}
     with _refusing_damage():
-        for line, values in enumerate(sheet.iter_rows(), 1):
-            yield line, [_text(value) for value in values]
+        for row, values in enumerate(sheet.iter_rows()):
+            cells = [_text(value) for value in values]
+            running = {merge: text for merge, text in running.items() if merge.bottom >= row}
+            for merge, text in running.items():
+                cells[merge.column - first_column] = text
+            for merge in starting.get(row, ()):
+                running[merge] = cells[merge.column - first_column]
+            yield row + 1, cells
 
 
 def _text(value: object) -> str:
@@ -87,28 +116,24 @@ def _text(value: object) -> str:
     return str(value).upper() if isinstance(value, bool) else str(value).replace("\0", "")
 
 
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except (SvmguiError, KeyboardInterrupt, SystemExit, GeneratorExit):
-        raise
-    except BaseException as error:  # A panic in calamine's Rust is not an Exception.
-        cause = " ".join(str(error).split())[:100]
-        raise SvmguiError(f"This is not a readable xlsx, xls or ods workbook: {cause}.") from error
+def _check_unpacked(data: bytes) -> list[list[_Merge]] | None:
+    """Calamine allocates a sheet's whole rectangle, so one far cell could exhaust the memory.
 
-
-def _check_unpacked(data: bytes) -> None:
-    """Calamine allocates a sheet's whole rectangle, so one far cell could exhaust the memory."""
+    It does not know an ods file's merged cells, so for such a file these are given, by sheet.
+    """
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_size(sum(entry.file_size for entry in archive.infolist()), "The unpacked workbook")
-        if "xl/workbook.bin" in archive.namelist():
+        names = archive.namelist()
+        if "xl/workbook.bin" in names:
             raise SvmguiError("An xlsb workbook cannot be read. Save it as xlsx.")
-        for name in archive.namelist():
-            if name == "content.xml":
-                _check_ods(archive.read(name))
-            elif name.lower().endswith(".xml"):
+        if _ODS_MANIFEST in names and b":encryption-data" in archive.read(_ODS_MANIFEST):
+            raise SvmguiError(_LOCKED)
+        if not any(name.lower().endswith(("workbook.xml", "content.xml")) for name in names):
+            raise SvmguiError("This is a zip archive, and no workbook. Unpack it first.")
+        for name in names:
+            if name != "content.xml" and name.lower().endswith(".xml"):
                 _check_xlsx(archive.read(name))
+        return _scan_ods(archive.read("content.xml")) if "content.xml" in names else None
 
 
 def _check_xlsx(xml: bytes) -> None:
@@ -122,16 +147,23 @@ def _check_xlsx(xml: bytes) -> None:
             check_shape(rows, columns)
 
 
-def _check_ods(xml: bytes) -> None:
+def _scan_ods(xml: bytes) -> list[list[_Merge]]:
+    """Check each sheet's size, and give its merged cells."""
+    merges: list[list[_Merge]] = []
     row = column = widest = 0
     for tag in _ODS_TAG.finditer(xml):
         repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag[2])) else 1
         if tag[1] == b"table":
             row = widest = 0
+            merges.append([])
         elif tag[1] == b"table-row":
-            row, column = row + repeats, 0
+            row += repeats
+            column = 0
         else:
+            if spanned := _ODS_ROWS_SPANNED.search(tag[2]):
+                merges[-1].append(_Merge(row - 1, row - 2 + int(spanned[1]), column))
             column += repeats
             if b"value" in tag[2]:
                 widest = max(widest, column)
                 check_shape(row, widest)
+    return merges

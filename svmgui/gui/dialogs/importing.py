@@ -1,7 +1,6 @@
 """The preview of a table: choose its columns, sheet and encoding, and see the result at once."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,9 +24,13 @@ _ENCODINGS = (
     "cp1252",
     "cp1250",
     "cp1251",
+    "koi8_r",
+    "cp1253",
+    "cp1254",
     "gb18030",
     "big5",
     "shift_jis",
+    "euc_jp",
     "euc_kr",
     "mac_roman",
 )
@@ -43,6 +46,7 @@ class Import(NamedTuple):
     points: Points | None = None
     document: Document | None = None
     refusal: str = ""
+    names: tuple[str, ...] = ()  # The training points' columns, if this is a test set.
 
     @property
     def options(self) -> dict[str, Any]:
@@ -52,36 +56,38 @@ class Import(NamedTuple):
             "y": self.columns.y + 1,
             "label": self.columns.label + 1,
         }
-        return numbers | (
-            {"sheet": self.table.sheet} if self.table.sheet else {"encoding": self.table.encoding}
-        )
+        form = {"sheet": self.table.sheet, "encoding": self.table.encoding}
+        return numbers | {name: value for name, value in form.items() if value}
 
 
 def read_import(
     source: Path | bytes, watch: Watch, names: tuple[str, ...] = (), **options: Any
 ) -> Import:
-    """The columns called `names`, if the table has them all, or else the likeliest ones."""
+    """The likeliest columns or, for a test set, those that match the training points' `names`."""
     watch.begin("Reading")
     table = read_table(source, check=watch.check, **options)
     try:
-        named = names and set(names) <= set(table.names)
-        columns = replace(table.guess(*names), doubtful=False) if named else table.choose()
+        columns = table.choose_like(names) if names else table.choose()
     except SvmguiError as error:
         if len(table.names) < 3 and len(table.sheets) < 2:
             raise
-        return Import(source, table, Columns(0, 0, 0, True), refusal=str(error))
-    return with_columns(Import(source, table, columns), columns)
+        return Import(source, table, Columns(0, 0, 0, True), refusal=str(error), names=names)
+    return with_columns(Import(source, table, columns, names=names), columns)
 
 
 def with_columns(reading: Import, columns: Columns) -> Import:
+    """The same table, with other columns chosen."""
+    reading = Import(reading.source, reading.table, columns, names=reading.names)
     try:
         points = reading.table.points(columns)
-        return Import(reading.source, reading.table, columns, points, document_of(points, DEFAULTS))
+        return reading._replace(points=points, document=document_of(points, DEFAULTS))
     except SvmguiError as error:
-        return Import(reading.source, reading.table, columns, refusal=str(error))
+        return reading._replace(refusal=str(error))
 
 
 class ImportDialog(Dialog):
+    """Calls `chosen` with the reading that the user accepts."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -116,9 +122,10 @@ class ImportDialog(Dialog):
             ("Class", self.label_column),
         ):
             form.addRow(title, choice)
-        form.addRow(
-            *(("Sheet", self.sheet) if reading.table.sheets else ("Encoding", self.encoding))
-        )
+        if reading.table.sheets:
+            form.addRow("Sheet", self.sheet)
+        elif reading.table.encoding:
+            form.addRow("Encoding", self.encoding)
         middle = row(column(form, self.notes), self.scatter, spacing=12)
         middle.setStretch(0, 2)
         middle.setStretch(1, 3)
@@ -138,10 +145,12 @@ class ImportDialog(Dialog):
         )
 
     def _read_again(self, **options: Any) -> None:
-        source = self.reading.source
+        reading = self.reading
         self.go.setEnabled(False)
         self._runner.run(
-            lambda watch: read_import(source, watch, **options), self._show, self.notes.setPlainText
+            lambda watch: read_import(reading.source, watch, reading.names, **options),
+            self._show,
+            self.notes.setPlainText,
         )
 
     def _show(self, reading: Import) -> None:
