@@ -66,6 +66,7 @@ OTHER_FORMS = {
     "npy records": written(np.save, FRAME.to_records(index=False)),
     "unnamed npz": written(np.savez, X, Y),
     "records": json.dumps(FRAME.to_dict("records")).encode(),
+    "fenced": b"```json\n// leaves\n" + as_json(X=X, y=Y) + b"\n```",
     "wrapped records": as_json(classes=[-1, 1], points=FRAME.to_dict("records")),
     "lines": "\n".join(map(json.dumps, FRAME.to_dict("records"))).encode(),
     "nested": as_json(rows=[{"x": x, "y": y} for x, y in zip(X, Y.tolist(), strict=True)]),

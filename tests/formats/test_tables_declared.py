@@ -72,6 +72,8 @@ def test_keel(lists):
         "u|v|a|b|k\n0 1|1 2 3|continuous|continuous|p q\n||||class\n0|1|1.5|2.5|p\n1|3|3.5|4.5|q",
         "w|n|a|b|k|class\nc|s|||d|d\nweight||||c|ignore\n.5|7|1.5|2.5|p|u\n.7|4|3.5|4.5|q|v",
         "a|b|k\nc|c|d\n\n1.5|2.5|p\n3.5|4.5|q",
+        "a|b|k\nc|c|d\n1.5|2.5|p\n3.5|4.5|q",
+        "# Leaves\n\nk|a|b|u\nd|c|c|d\nclass\np|1.5|2.5|u\nq|3.5|4.5|v",
         "D#u|w#v|C#a|b|cD#k\n7|.5|1.5|2.5|p\n4|.2|3.5|4.5|q\n1|1|1|1|~",
     ],
 )

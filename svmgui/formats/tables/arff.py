@@ -60,11 +60,13 @@ def read_arff(text: str, check: Check) -> Grid:
         grid.label = max((i for i, a in enumerate(attributes) if a.values), default=None)
     are_plain = all(attribute.is_plain for attribute in attributes)
     omitted = [attribute.omitted for attribute in attributes]
+    numbers = {index for index, attribute in enumerate(attributes) if attribute.is_number}
+    splitter = Splitter(",", quote="'")
     has_weights = False
     for lines, chunk in chunks(text, first_line):
         check()
         is_plain = are_plain and not any(mark in chunk for mark in '"{<')
-        if is_plain and (columns := Splitter(",", "'").columns(chunk, len(attributes), set())):
+        if is_plain and (columns := splitter.columns(chunk, len(attributes), numbers)):
             grid.add_columns(lines, columns)
             continue
         rows = []

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from itertools import islice
 
+from svmgui.core.errors import MAX_CLASSES
 from svmgui.formats.tables.column import Part
 from svmgui.formats.tables.grid import Check, Grid, is_blank
 from svmgui.formats.tables.layout import Layout, find_layout, has_numbers, top_rows
 from svmgui.formats.tables.numbers import is_number
-from svmgui.formats.tables.orange import read_orange_header
+from svmgui.formats.tables.orange import HEADER_LINES, read_orange_header
 from svmgui.formats.tables.splitting import CHUNK, LONGEST_LINE, Splitter, chunks, first_lines
 from svmgui.formats.tables.units import rows_without_units
 
@@ -35,10 +36,10 @@ def read_delimited(text: str, check: Check) -> Grid:
 
 def _orange_splitter(text: str) -> Splitter | None:
     """Orange's header has spaces in its cells and runs of tabs, which would mislead a guess."""
-    lines = text[: 3 * LONGEST_LINE].split("\n", 3)[:3]
+    lines = text[:CHUNK].split("\n", HEADER_LINES)[:-1]
     for separator in "\t,":
         rows = [(number, line.split(separator)) for number, line in enumerate(lines, 1)]
-        if separator in lines[0] and read_orange_header(rows, separator):
+        if read_orange_header(rows, separator):
             return Splitter(separator)
     return None
 
@@ -90,8 +91,8 @@ def _fill(layout: Layout, text: str, splitter: Splitter, check: Check) -> None:
     # A chunk costs something for each column, so a wide table's chunks hold several rows.
     for lines, chunk in chunks(text, layout.first_line, max(CHUNK, 200 * len(grid.names))):
         check()
-        if not measured and grid.line_runs:  # The first chunk has shown which have fractions.
-            measured = {i for i, c in enumerate(grid.columns) if _has_fractions(c.parts[-1])}
+        if not measured and grid.line_runs:  # The first chunk has shown which hold measurements.
+            measured = {i for i, c in enumerate(grid.columns) if _holds_measurements(c.parts[-1])}
         if columns := splitter.columns(chunk, len(grid.names), measured):
             grid.add_columns(lines, columns)
             continue
@@ -103,8 +104,11 @@ def _fill(layout: Layout, text: str, splitter: Splitter, check: Check) -> None:
         grid.add_rows(rows, check)
 
 
-def _has_fractions(cells: Part) -> bool:
-    return any("." in cell.rstrip("0 ")[:-1] and is_number(cell) for cell in islice(cells, 10))
+def _holds_measurements(cells: Part) -> bool:
+    numbers = [cell for cell in islice(cells, 10) if is_number(cell)]
+    if any("." in cell.rstrip("0 ")[:-1] for cell in numbers):
+        return True
+    return len(numbers) == 10 and "," not in "".join(numbers) and len(set(cells)) > MAX_CLASSES
 
 
 def _mend(line: int, cells: list[str], grid: Grid, splitter: Splitter) -> list[str]:

@@ -14,7 +14,8 @@ from svmgui.formats.tables.grid import MAX_CELLS, Check, Sheet, check_rows, chec
 from svmgui.formats.tables.layout import grid_of_rows
 from svmgui.formats.tables.words import clean, quoted
 
-_START = re.compile(r'\s*(\{\s*["}]|\[\s*([\[\]{"]|-?[\d.]+\s*,))')
+_COMMENT = r"[ \t]*(?://|#|```).*"  # Not JSON, but it comes along when JSON is copied.
+_START = re.compile(rf"(?:{_COMMENT}|\s)*+" r'(\{\s*["}]|\[\s*([\[\]{"]|-?[\d.]+\s*,))')
 _SPACE = re.compile(r"\s*")
 
 
@@ -28,7 +29,7 @@ def read_json(text: str, sheet: str | int | None, check: Check) -> Sheet:
     if text.count(",") + text.count("[") + text.count("{") > MAX_CELLS:
         raise SvmguiError(f"The JSON has more values than the limit of {MAX_CELLS:,} cells.")
     try:
-        values = list(_parse(text, check))
+        values = list(_parse(re.sub(rf"(?m)^{_COMMENT}", "", text), check))
         root = values[0] if len(values) == 1 else values
         if isinstance(root, list) and all(isinstance(row, list) for row in root):
             rows = ((number, _row(row)) for number, row in enumerate(root, 1))

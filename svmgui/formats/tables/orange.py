@@ -1,11 +1,12 @@
 """Orange's headers: rows of names, types and flags, or prefixes such as cD#iris."""
 
 import re
-from itertools import dropwhile
 
-from svmgui.formats.tables.grid import Grid, Role, Row, is_blank
+from svmgui.formats.tables.grid import Grid, Role, Row
+from svmgui.formats.tables.numbers import is_number
 from svmgui.formats.tables.words import cell_text
 
+HEADER_LINES = 20  # How far down a header is looked for.
 _NUMBER_TYPES = {"c", "continuous", "n", "numeric"}
 _OTHER_TYPES = {"d", "discrete", "categorical", "s", "string", "text", "t", "time"}
 _CLASS_FLAGS = {"c", "class"}
@@ -18,28 +19,33 @@ _MISSING = frozenset("~.")
 
 def read_orange_header(top: list[Row], separator: str) -> tuple[Grid, int] | None:
     """An empty grid and the line on which its rows start, if the table has such a header."""
-    rows = list(dropwhile(lambda row: is_blank(row[1]), top))
-    if len(rows) < 3:
-        return None
-    (_, names), (types_line, types), (flags_line, flag_cells) = rows[:3]
-    types = [cell.strip() for cell in types]
-    keywords = [kind for kind in types if kind in _NUMBER_TYPES | _OTHER_TYPES]
+    for (_, names), (types_line, types), (flags_line, cells) in zip(
+        top[:HEADER_LINES], top[1:], top[2:], strict=False
+    ):
+        if any(map(is_number, types)):
+            return None
+        types = [cell.strip() for cell in types]
+        flags = [{word for word in _WORD.findall(cell) if "=" not in word} for cell in cells]
+        if sum(map(bool, names)) < 2 or not _are_types(types, flags):
+            continue
+        lacks_flags = any(map(is_number, cells))  # An editor may have dropped an empty row.
+        grid = Grid([cell_text(name) for name in names], separator=separator)
+        for index in range(len(names)):
+            kind = types[index] if index < len(types) else ""
+            has_flags = index < len(flags) and not lacks_flags
+            _declare(grid, index, kind, flags[index] if has_flags else set())
+        return grid, (types_line if lacks_flags else flags_line) + 1
+    return None
+
+
+def _are_types(types: list[str], flags: list[set[str]]) -> bool:
+    """Two columns declared continuous settle it; otherwise both rows must be well formed."""
+    if sum(kind in _NUMBER_TYPES for kind in types) > 1:
+        return True
+    keywords = (_NUMBER_TYPES | _OTHER_TYPES).intersection(types)
     # Any other type is the list of a discrete column's values.
-    if not all(not kind or " " in kind or kind in keywords for kind in types):
-        return None
-    flags = [{word for word in _WORD.findall(cell) if "=" not in word} for cell in flag_cells]
-    if all(words <= _FLAGS for words in flags) and (keywords or any(flags)):
-        last_line = flags_line
-    elif sum(kind in _NUMBER_TYPES for kind in types) > 1:  # An editor dropped the empty row.
-        last_line = types_line
-        flags = []
-    else:
-        return None
-    grid = Grid([cell_text(name) for name in names], separator=separator)
-    for index in range(len(names)):
-        kind = types[index] if index < len(types) else ""
-        _declare(grid, index, kind, flags[index] if index < len(flags) else set())
-    return grid, last_line + 1
+    are_known = all(not kind or " " in kind or kind in keywords for kind in types)
+    return are_known and all(words <= _FLAGS for words in flags) and bool(keywords or any(flags))
 
 
 def apply_orange_prefixes(grid: Grid) -> None:

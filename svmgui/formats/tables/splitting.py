@@ -147,7 +147,7 @@ class Splitter:
     @cached_property
     def _split(self) -> Callable[[str], list[str]]:
         """Every column is sampled in the same rows, so a wide row is split once for them all."""
-        return lru_cache(32)(lambda line: self._load([line], dtype=object).tolist())
+        return lru_cache(128)(lambda line: self._load([line], dtype=object).tolist())
 
     def _cell(self, lines: list[str], index: int, row: int) -> str:
         return self._split(lines[row])[index]

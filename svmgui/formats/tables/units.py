@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from svmgui.formats.tables.numbers import is_number
@@ -19,10 +19,13 @@ def _unit_of(cell: str) -> str:
     return ""
 
 
-def shared_unit(cells: Iterable[str]) -> str:
+def shared_unit(cells: Sequence[str]) -> str:
     """The unit that most of the numbers among these cells carry, or ""."""
-    units = Counter(unit for cell in cells if (unit := _unit_of(cell)) or is_number(cell))
-    return next((unit for unit, count in units.items() if 2 * count > units.total()), "")
+    units = Counter(filter(None, map(_unit_of, cells)))
+    if not units:
+        return ""
+    [(unit, count)] = units.most_common(1)
+    return unit if 2 * count > units.total() + sum(map(is_number, cells)) else ""
 
 
 def name_with_unit(name: str, unit: str) -> str:
