@@ -36,6 +36,7 @@ def table(header, kinds):
         ("", "count real real flag", (1, 2, 4)),
         ("", "serial real real text", (2, 3, 4)),
         ("", "serial real text", (1, 2, 3)),
+        ("", "serial serial real text", (1, 2, 4)),
         ("", "miles real real text", (1, 2, 4)),
         ("", "price real real text", (1, 2, 4)),
         ("", "flag real real text", (2, 3, 4)),

@@ -72,7 +72,8 @@ def likely_labels(profiles: list[Profile], x: int | None, y: int | None) -> list
 def _label_evidence(profiles: list[Profile]) -> list[int]:
     """Each column's points as the label."""
     texts = sum(p.is_text and p.likeness is Likeness.CLASSES for p in profiles)
-    after_ids = next((i for i, p in enumerate(profiles) if not (p.is_id or p.numbers_rows)), 0)
+    others = (i for i, p in enumerate(profiles) if not (p.is_id or _numbers_rows(profiles, i)))
+    after_ids = next(others, 0)
     points_for_place = {after_ids: 1, 0: 2, len(profiles) - 1: 3}
     places = [place_in_series(p.name) for p in profiles]
     series = Counter(place[0] for place in places if place)
@@ -111,12 +112,18 @@ def choose_axes(
             "x and y need two columns of numbers besides the label and any row numbers;"
             f" there are only {listed([p.name for p in profiles])}."
         )
-    measured = [i for i in free if not profiles[i].numbers_rows]
+    measured = [i for i in free if not _numbers_rows(profiles, i)]
     varied = [i for i in measured if not (avoid_flags and profiles[i].is_flag)]
     free = next(columns for columns in (varied, measured, free) if len(columns) >= needed)
     if needed == 2:
         free = _start_of_series(profiles, free) or free
     return free.pop(0) if x is None else x, free.pop(0) if y is None else y
+
+
+def _numbers_rows(profiles: list[Profile], index: int) -> bool:
+    """Row numbers or IDs, by their values. Two columns of large numbers are a map's coordinates."""
+    serials = [p.is_serial for p in profiles[:2]]
+    return profiles[index].counts_up or (index == 0 and serials == [True, False])
 
 
 def _named_axes(profiles: list[Profile]) -> list[int]:

@@ -38,7 +38,8 @@ class Profile:
     is_text: bool  # Or declared to hold categories.
     is_ignored: bool
     is_id: bool  # By its name.
-    numbers_rows: bool  # 1, 2, 3... or serial numbers: no axis, unless there is no other.
+    counts_up: bool  # 1, 2, 3 and so on.
+    is_serial: bool  # Large whole numbers, nearly all different.
     is_discrete: bool
     is_flag: bool  # At most two values, so its points would lie on two lines.
     is_well_filled: bool  # No value stands alone.
@@ -46,17 +47,15 @@ class Profile:
     likeness: Likeness
 
 
-def profile(
-    name: str, sample: list[str], role: Role | None, *, is_first: bool, lacks_its_name: bool
-) -> Profile:
-    """`lacks_its_name` is for a gap in a header, which R and pandas leave above row names."""
+def profile(name: str, sample: list[str], role: Role | None, *, lacks_its_name: bool) -> Profile:
+    """`lacks_its_name` is for the gap that R and pandas leave in a header, above row names."""
     cells = [cell.strip() for cell in sample if not is_missing(cell)]
     values = set(cells)
     is_text = role is Role.CATEGORY or not is_numeric(sample)
     is_discrete = is_text or 2 * sum(bool(_WHOLE.fullmatch(v)) for v in values) > len(values)
     # 1, +1 and 1.0 are one value.
     counts = Counter(parse_labels(cells).tolist() if is_discrete and not is_text else cells)
-    is_named_id = bool(_ID_NAME.fullmatch(name)) or (is_first and lacks_its_name)
+    is_named_id = bool(_ID_NAME.fullmatch(name)) or lacks_its_name
     is_id = is_discrete and is_named_id and not is_label_name(name)
     distinct = len(counts)
     is_few = 0 < distinct <= min(MAX_CLASSES, (len(cells) + 1) // 2)
@@ -75,7 +74,8 @@ def profile(
         is_text=is_text,
         is_ignored=role is Role.IGNORED,
         is_id=is_id,
-        numbers_rows=_counts_up(sample[:50]) or (is_first and _are_serial_numbers(cells)),
+        counts_up=_counts_up(sample[:50]),
+        is_serial=_are_serial_numbers(cells),
         is_discrete=is_discrete,
         is_flag=distinct <= 2 and len(cells) > 2 * distinct,
         is_well_filled=1 not in counts.values(),

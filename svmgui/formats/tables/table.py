@@ -86,10 +86,8 @@ class Table:
             unit = ""
         sample = without_unit(sample, unit)
         shown = name or f"column {len(self.names) + 1}"
-        lacks_its_name = self._has_header and not name
-        self._profiles.append(
-            profile(shown, sample, role, is_first=not self.names, lacks_its_name=lacks_its_name)
-        )
+        lacks_its_name = self._has_header and not name and not self.names
+        self._profiles.append(profile(shown, sample, role, lacks_its_name=lacks_its_name))
         self.names.append(name_with_unit(shown, unit))
         self._columns.append(column)
         self._units.append(unit)
