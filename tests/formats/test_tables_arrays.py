@@ -144,7 +144,7 @@ REFUSALS = {
     "Parquet": b"PAR1\x15\x04\x15",
     r"R data file \(.rda": b"RDX3\nX\n",
     "gzip": gzip.compress(b"1,2,a"),
-    "MATLAB 7.3": b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM",
+    "does not read a MATLAB 7.3": b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM",
     "HDF5": b"\x89HDF\r\n\x1a\n",
     "Octave": b"# Created by Octave 9\n# name: X\n 1 2\n 3 4\n\n# name: y\n 0\n 1\n",
     "web page": b"\n<!DOCTYPE html>\n<p>1,2,a",
