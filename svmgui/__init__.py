@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from svmgui.estimator import SVM, load_model, tune
     from svmgui.formats.tables import read_points
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["SVM", "ConvergenceWarning", "SvmguiError", "load_model", "read_points", "tune"]
 
 _HOMES = {

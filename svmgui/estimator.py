@@ -20,7 +20,7 @@ from svmgui.core.scaling import as_points
 from svmgui.core.settings import DEFAULTS, SETTING_NAMES, Settings
 from svmgui.core.training import dataset_of, train
 from svmgui.core.watch import Watch
-from svmgui.formats.tables.matching import match_columns
+from svmgui.formats.tables.names import match_columns
 
 
 @dataclass(frozen=True, eq=False)

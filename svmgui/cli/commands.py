@@ -28,7 +28,7 @@ from svmgui.formats.points_out import csv_text
 from svmgui.formats.predictions import points_csv, prediction_columns
 from svmgui.formats.project import Project, parse_stored
 from svmgui.formats.tables import read_coordinates, read_points
-from svmgui.formats.tables.matching import match_columns
+from svmgui.formats.tables.names import match_columns
 
 _TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
 _QUICK_EFFORT = 0.6  # the report on a slower fit leaves out cross-validation

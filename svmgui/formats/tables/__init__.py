@@ -15,7 +15,7 @@ from svmgui.formats.tables.foreign import refuse_foreign
 from svmgui.formats.tables.grid import Check, Sheet
 from svmgui.formats.tables.json_tables import is_json, read_json
 from svmgui.formats.tables.libsvm import is_libsvm, read_libsvm
-from svmgui.formats.tables.names import ColumnName, has_own_names
+from svmgui.formats.tables.names import ColumnName
 from svmgui.formats.tables.table import Points, Table
 from svmgui.formats.tables.words import parse_labels
 from svmgui.formats.tables.workbook import is_workbook, read_workbook
@@ -24,7 +24,6 @@ __all__ = [
     "Choice",
     "Points",
     "Table",
-    "has_own_names",
     "parse_labels",
     "read_coordinates",
     "read_points",

@@ -52,3 +52,15 @@ def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
     raise SvmguiError(
         f"There is no column {quoted(str(wanted))}; the {len(names)} columns are {listed(names)}."
     )
+
+
+def match_columns(wanted: Sequence[str] | None, given: Sequence[str] | None) -> list[int]:
+    """Where each wanted column is. Without names on both sides, they go by their order."""
+    found = [find_name(given or (), name) for name in wanted or ()]
+    if found in ([0, 1], [1, 0]):
+        return [0, 1] if found[0] == 0 else [1, 0]
+    if wanted and given and has_own_names(wanted):
+        raise SvmguiError(
+            f"The model's columns are {listed(wanted)}, but these points have {listed(given)}."
+        )
+    return [0, 1]
