@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.svm import SVC
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from svmgui import SVM, ConvergenceWarning
 from svmgui.core import hinge
@@ -200,14 +200,14 @@ def test_overlapping_users_leave_blas_as_it_was():
             entered.set()
             assert first_left.wait(60)
 
-    entered, first_left, before = threading.Event(), threading.Event(), threads()
-    with ThreadPoolExecutor(1) as other:
+    entered, first_left = threading.Event(), threading.Event()
+    with threadpool_limits(2), ThreadPoolExecutor(1) as other:
         with single_threaded():
             done = other.submit(second_user)
             assert entered.wait(60)
         first_left.set()
         done.result()
-    assert threads() == before
+        assert set(threads()) == {2}
 
 
 @pytest.mark.parametrize(("side", "spacing"), [(2, 1.0), (16, 0.25)])

@@ -12,12 +12,12 @@ from svmgui.core.errors import SvmguiError
 from svmgui.core.watch import Watch
 from svmgui.formats.tables import (
     Choice,
-    has_own_names,
     parse_labels,
     read_coordinates,
     read_points,
     read_table,
 )
+from svmgui.formats.tables.names import has_own_names
 from svmgui.gui.dialogs.importing import read_import
 
 INPUTS = Path(__file__).parent / "inputs"
