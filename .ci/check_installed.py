@@ -12,8 +12,9 @@ os.environ |= {
 
 import svmgui
 from svmgui.cli import main
-from svmgui.formats.samples import samples
-from svmgui.gui.launch import Window, application
+from svmgui.document.samples import samples
+from svmgui.gui.launch import application
+from svmgui.gui.window import Window
 
 assert Path(__file__).resolve().parents[1] != Path(svmgui.__file__).parents[1]
 app, window = application(), Window()

@@ -20,14 +20,16 @@ from PySide6.QtTest import QTest
 
 from benchmarks.common import Case, describe_machine, header, line, milliseconds
 from svmgui.analysis.validation import cross_validate
-from svmgui.core.calibration import calibrate
+from svmgui.core.fitting.calibration import calibrate
+from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.training import train
 from svmgui.core.settings import STRATEGIES, Settings
-from svmgui.core.training import dataset_of, train
-from svmgui.core.watch import Cancelled, Watch
-from svmgui.formats.document import lettered_document
-from svmgui.formats.project import Project
-from svmgui.gui.canvas import Canvas
-from svmgui.gui.launch import Window, application
+from svmgui.document.document import lettered_document
+from svmgui.document.project import Project
+from svmgui.gui.launch import application
+from svmgui.gui.stage.canvas import Canvas
+from svmgui.gui.window import Window
+from svmgui.runtime.watch import Cancelled, Watch
 from tests.gui.user import LEFT, PLAIN, User
 
 HOME = tempfile.TemporaryDirectory()
@@ -194,10 +196,11 @@ STARTS = {
     + "import pyqtgraph as pg; app = pg.mkQApp(); leave(pg.PlotWidget); "
     "w = pg.PlotWidget(); w.show(); app.exec()",
     "svmgui, to the window on screen": SHOWN
-    + "from svmgui.gui.canvas import Canvas; leave(Canvas); from svmgui.cli import main; main([])",
+    + "from svmgui.gui.stage.canvas import Canvas; leave(Canvas); "
+    "from svmgui.cli import main; main([])",
     "svmgui, to the first picture": """
 import os
-from svmgui.gui.canvas import Canvas
+from svmgui.gui.stage.canvas import Canvas
 Canvas._receive = lambda *_: os._exit(0)
 from svmgui.cli import main; main([])""",
     "import sklearn.svm": "import sklearn.svm",

@@ -12,8 +12,9 @@ from PIL import Image
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtTest import QTest
 
-from svmgui.formats.samples import samples
-from svmgui.gui.launch import Window, application
+from svmgui.document.samples import samples
+from svmgui.gui.launch import application
+from svmgui.gui.window import Window
 from tests.gui.user import LEFT, PLAIN, RIGHT, User, pixels
 
 ROOT = Path(__file__).parents[1]

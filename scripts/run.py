@@ -50,7 +50,7 @@ def main(arguments):
     if sys.version_info < (3, 11):  # noqa: UP036
         return "svmgui needs Python 3.11 or later."
     sys.path.insert(0, str(ROOT))
-    from svmgui.gui.display import PACKAGES
+    from svmgui.drawing.display import PACKAGES
 
     testing = arguments[:1] == ["test"]
     venv = ["python3-venv"] * (sys.base_prefix == "/usr")

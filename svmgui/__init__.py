@@ -4,17 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from svmgui.core.errors import ConvergenceWarning, SvmguiError
     from svmgui.estimator import SVM, load_model, tune
     from svmgui.formats.tables import read_points
+    from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
 
 __version__ = "0.2.0"
 __all__ = ["SVM", "ConvergenceWarning", "SvmguiError", "load_model", "read_points", "tune"]
 
 _HOMES = {
     "SVM": "svmgui.estimator",
-    "ConvergenceWarning": "svmgui.core.errors",
-    "SvmguiError": "svmgui.core.errors",
+    "ConvergenceWarning": "svmgui.runtime.errors",
+    "SvmguiError": "svmgui.runtime.errors",
     "load_model": "svmgui.estimator",
     "read_points": "svmgui.formats.tables",
     "tune": "svmgui.estimator",

@@ -10,17 +10,18 @@ import numpy as np
 
 from svmgui.analysis.tuning import Tuning, empty_grid, search
 from svmgui.analysis.validation import FOLDS
-from svmgui.core.arrays import Floats, Ints, Labels
-from svmgui.core.calibration import calibrate
-from svmgui.core.errors import ConvergenceWarning, SvmguiError
+from svmgui.core.fitting.calibration import calibrate
+from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.training import train
 from svmgui.core.labels import as_labels, is_text
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import DEFAULTS, SETTING_NAMES, Settings
-from svmgui.core.training import dataset_of, train
-from svmgui.core.watch import Watch
-from svmgui.formats.tables.names import match_columns
+from svmgui.formats.tables.cells.names import match_columns
+from svmgui.runtime.arrays import Floats, Ints, Labels
+from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
+from svmgui.runtime.watch import Watch
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +166,7 @@ class SVM:
 
     def save(self, path: str | PathLike[str]) -> list[str]:
         """Write .json, .onnx, .py or .model (LIBSVM). Returns notes on how to use the file."""
-        from svmgui.formats.exports import export_model
+        from svmgui.formats.models.exports import export_model
 
         return export_model(self._model, path)
 
@@ -278,7 +279,7 @@ def _column_names(X: Any) -> list[str] | None:
 
 def load_model(path: str | PathLike[str]) -> SVM:
     """A fitted SVM from a .json model file."""
-    from svmgui.formats.model_file import read_model
+    from svmgui.formats.models.model_file import read_model
 
     model = read_model(path)
     svm = SVM(**model.settings.as_dict())

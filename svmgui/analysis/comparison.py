@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from svmgui.analysis.score import Score
 from svmgui.analysis.validation import cross_validate
-from svmgui.core.errors import SvmguiError
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.training import train
 from svmgui.core.model import Model
 from svmgui.core.settings import KERNELS, LOSSES, STRATEGIES, Settings
-from svmgui.core.training import Dataset, train
-from svmgui.core.watch import Watch
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
 
 COMPARABLE = {"strategy": STRATEGIES, "kernel": KERNELS, "loss": LOSSES}
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.arrays import Floats
+from svmgui.core.fitting.dataset import Dataset, class_costs
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
 from svmgui.core.strategies import (
@@ -21,7 +21,7 @@ from svmgui.core.strategies import (
     eliminate,
     signed_sums,
 )
-from svmgui.core.training import Dataset, class_costs
+from svmgui.runtime.arrays import Floats
 
 
 class Duel(NamedTuple):

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from svmgui.core.arrays import Floats
 from svmgui.core.kernels import Kernel
-from svmgui.core.sums import Sources, add_kernel_sum
-from svmgui.core.watch import Watch
+from svmgui.core.machines import Sources
+from svmgui.core.sums.choice import add_kernel_sum
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.watch import Watch
 
 
 def remaining_direction(

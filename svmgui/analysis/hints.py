@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.analysis.score import Score, score_of
-from svmgui.core.arrays import Floats, Ints
+from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
-from svmgui.core.training import Dataset
+from svmgui.runtime.arrays import Floats, Ints
 
 _LARGEST_C = 1e4  # that a remedy starts from
 _FAR = 10  # times as far from the middle as any other point

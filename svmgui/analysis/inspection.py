@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmgui.core.arrays import Floats, Ints
+from svmgui.core.fitting.dataset import Dataset, class_costs
 from svmgui.core.losses import loss_value
 from svmgui.core.model import Model
 from svmgui.core.strategies import WESTON_WATKINS
-from svmgui.core.training import Dataset, class_costs
-from svmgui.core.watch import Watch
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.watch import Watch
 
 ROLES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmgui.core.arrays import Floats, Ints
+from svmgui.runtime.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

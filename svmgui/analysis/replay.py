@@ -6,16 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.analysis.inspection import objectives
-from svmgui.core.arrays import Floats, Ints
-from svmgui.core.dual import Dual, new_gram, worst_pair
-from svmgui.core.errors import SvmguiError
-from svmgui.core.hinge import bias_and_norm, binary_dual
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.training import training_of
 from svmgui.core.machines import join, one_machine
 from svmgui.core.model import Model
-from svmgui.core.smo import smo
+from svmgui.core.solvers.dual import Dual, new_gram, worst_pair
+from svmgui.core.solvers.hinge import bias_and_norm, binary_dual
+from svmgui.core.solvers.smo import smo
 from svmgui.core.strategies import WESTON_WATKINS
-from svmgui.core.training import Dataset, training_of
-from svmgui.core.watch import Watch
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
 
 MAX_POINTS = 3000
 MAX_FRAMES = 600

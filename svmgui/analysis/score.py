@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.arrays import Ints, Labels
+from svmgui.core.fitting.dataset import class_weights
 from svmgui.core.settings import Settings
-from svmgui.core.training import class_weights
+from svmgui.runtime.arrays import Ints, Labels
 
 
 class Score(NamedTuple):

@@ -9,12 +9,13 @@ import numpy as np
 
 from svmgui.analysis.score import Score, score_of, weighting_of
 from svmgui.analysis.validation import FOLDS, validation_folds
-from svmgui.core.arrays import Floats, Ints
-from svmgui.core.errors import SvmguiError
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.training import WarmStart, train
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
-from svmgui.core.training import Dataset, WarmStart, train
-from svmgui.core.watch import Watch
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
 
 DEFAULT_C = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 DEFAULT_GAMMA = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)

@@ -6,13 +6,14 @@ import numpy as np
 
 from svmgui.analysis.metrics import Outcome
 from svmgui.analysis.score import Score, score_of
-from svmgui.core.arrays import Flags, Ints
-from svmgui.core.calibration import calibrate
-from svmgui.core.errors import SvmguiError
-from svmgui.core.folds import NEVER, assign_folds, for_each_fold
+from svmgui.core.fitting.calibration import calibrate
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.folds import NEVER, assign_folds, for_each_fold
+from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
-from svmgui.core.training import Dataset, train
-from svmgui.core.watch import Watch
+from svmgui.runtime.arrays import Flags, Ints
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
 
 FOLDS = 5
 

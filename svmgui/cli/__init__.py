@@ -5,13 +5,14 @@ import os
 import sys
 
 from svmgui.cli.arguments import parse
-from svmgui.core.errors import SvmguiError
+from svmgui.runtime.errors import SvmguiError
 
 
 def main(argv: list[str] | None = None) -> int:
     sys.stderr = sys.stderr or io.StringIO()  # if it is closed, notes must not join the results
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
+
         from svmgui.cli import commands
 
         getattr(commands, arguments.command)(arguments)

@@ -5,9 +5,9 @@ import re
 from typing import Any, NoReturn
 
 from svmgui import __version__
-from svmgui.core.errors import SvmguiError
-from svmgui.core.look import VIEWS
 from svmgui.core.settings import DEFAULTS, KERNELS, LOSSES, SETTING_NAMES, STRATEGIES, TIE_BREAKS
+from svmgui.document.look import VIEWS
+from svmgui.runtime.errors import SvmguiError
 
 _COMMANDS = {
     "train": "train a model, report on it, and write it",

@@ -14,28 +14,29 @@ from svmgui.analysis.tuning import empty_grid, search
 from svmgui.analysis.validation import cross_validate
 from svmgui.cli.arguments import given_settings
 from svmgui.cli.progress import watched
-from svmgui.core.compiled import interpreted
-from svmgui.core.errors import SvmguiError
-from svmgui.core.look import Look
+from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.settings import Settings
-from svmgui.core.training import Dataset
-from svmgui.formats import samples as bundled
+from svmgui.document import samples as bundled
+from svmgui.document.document import Document, TrainingSet, document_of
+from svmgui.document.look import Look
+from svmgui.document.points_files import points_csv
+from svmgui.document.project import Project, parse_stored
 from svmgui.formats.atomic import read_bytes, refuse_to_overwrite, write_atomically
-from svmgui.formats.document import Document, TrainingSet, document_of
-from svmgui.formats.exports import export_model, refusal
-from svmgui.formats.model_file import read_model
+from svmgui.formats.models.exports import export_model, refusal
+from svmgui.formats.models.model_file import read_model
+from svmgui.formats.models.predictions import prediction_columns
 from svmgui.formats.points_out import csv_text
-from svmgui.formats.predictions import points_csv, prediction_columns
-from svmgui.formats.project import Project, parse_stored
 from svmgui.formats.tables import read_coordinates, read_points
-from svmgui.formats.tables.names import match_columns
+from svmgui.formats.tables.cells.names import match_columns
+from svmgui.runtime.compiled import interpreted
+from svmgui.runtime.errors import SvmguiError
 
 _TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
 _QUICK_EFFORT = 0.6  # the report on a slower fit leaves out cross-validation
 
 
 def window(arguments: Namespace) -> None:
-    from svmgui.gui.display import check_qt
+    from svmgui.drawing.display import check_qt
 
     if arguments.data and not (
         Path(arguments.data).exists() or bundled.sample_named(arguments.data)
@@ -48,7 +49,7 @@ def window(arguments: Namespace) -> None:
 
 
 def train(arguments: Namespace) -> None:
-    from svmgui.picture.scene import fit_document
+    from svmgui.document.fit import fit_document
 
     document = _read(arguments, given_settings(arguments)).document
     data, settings = _training(document)[:2]
@@ -100,10 +101,10 @@ def predict(arguments: Namespace) -> None:
 
 
 def plot(arguments: Namespace) -> None:
-    from svmgui.gui.display import check_qt
+    from svmgui.drawing.display import check_qt
 
     check_qt(window=False)
-    from svmgui.gui.drawing.pictures import plot_bytes
+    from svmgui.drawing.pictures import plot_bytes
 
     project = _read(arguments, given_settings(arguments))
     refuse_to_overwrite(arguments.output, arguments.data)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from svmgui.core.watch import Watch
+from svmgui.runtime.watch import Watch
 
 _QUIET_SECONDS = 1.0
 

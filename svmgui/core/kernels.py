@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.arrays import Floats
-from svmgui.core.compiled import compiled, in_place
 from svmgui.core.settings import Settings
-from svmgui.core.vector import LOG2_E, exp2, tanh
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.simd import LOG2_E, exp2, tanh
 
 POLYNOMIAL, GAUSSIAN, SIGMOID = range(3)
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from svmgui.core.arrays import Ints, Labels
-from svmgui.core.errors import SvmguiError
+from svmgui.runtime.arrays import Ints, Labels
+from svmgui.runtime.errors import SvmguiError
 
 _MOST_FRACTIONAL_CLASSES = 10
 _WIDTH_OF_A_FLOAT = np.array(["", 0.0]).itemsize  # as text

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmgui.core.arrays import Floats
+from svmgui.runtime.arrays import Floats
 
 
 def loss_value(loss: str, z: Floats) -> Floats:

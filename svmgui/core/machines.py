@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.arrays import Flags, Floats, Ints
-from svmgui.core.compiled import compiled, in_place
-from svmgui.core.kernels import GAUSSIAN, Kernel
-from svmgui.core.sums import Sources, add_directly, add_kernel_sum
+from svmgui.runtime.arrays import Flags, Floats, Ints
 
 REST = -1
+
+
+class Sources(NamedTuple):
+    x: Floats
+    y: Floats
+    coef: Floats
 
 
 class Machines(NamedTuple):
@@ -104,28 +107,3 @@ def machine_sides(classes: int, pairwise: bool) -> Ints:
     if pairwise or classes == 2:
         return class_pairs(classes)
     return np.array([(k, REST) for k in range(classes)], np.int64)
-
-
-@in_place
-def tails_decide(kernel: Kernel, bias: float) -> bool:
-    """With no bias, the sign of f far from the points is that of the Gaussians' tiny tails."""
-    return kernel.kind == GAUSSIAN and bias == 0
-
-
-@compiled
-def machine_values(
-    kernel: Kernel, machines: Machines, which: Ints, x: Floats, y: Floats, stop: Ints
-) -> Floats:
-    """f of each of the machines `which` at each point: (len(which), n)."""
-    values = np.empty((len(which), len(x)))
-    for k, m in enumerate(which):
-        for i in range(len(x)):
-            values[k, i] = machines.bias[m]
-        if machines.norm[m] != 0 and not stop[0]:
-            a, b = machines.start[m], machines.start[m + 1]
-            sources = Sources(machines.x[a:b], machines.y[a:b], machines.coef[a:b])
-            if tails_decide(kernel, machines.bias[m]):
-                add_directly(kernel, sources, x, y, values[k], stop)
-            else:
-                add_kernel_sum(kernel, sources, x, y, values[k], stop)
-    return values

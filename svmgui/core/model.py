@@ -6,12 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from svmgui.core.arrays import Floats, Ints, Labels
-from svmgui.core.errors import SvmguiError
-from svmgui.core.field import UNSURE, check_finite, sure_classes
+from svmgui.core.coupling import couple
 from svmgui.core.kernels import Kernel, kernel_of
-from svmgui.core.machines import REST, Machines, class_pairs, machine_values
-from svmgui.core.probability import couple
+from svmgui.core.machines import REST, Machines, class_pairs
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import (
@@ -22,7 +19,11 @@ from svmgui.core.strategies import (
     first_highest,
     rule_of,
 )
-from svmgui.core.watch import Watch
+from svmgui.core.sums.field import UNSURE, check_finite, sure_classes
+from svmgui.core.sums.values import machine_values
+from svmgui.runtime.arrays import Floats, Ints, Labels
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
 
 _MANY_POINTS = 5000  # enough to pay for a grid
 

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmgui.core.arrays import Floats
-from svmgui.core.errors import SvmguiError
 from svmgui.core.settings import Pair
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.errors import SvmguiError
 
 _FARTHEST = 1e150  # squared distances must not overflow
 

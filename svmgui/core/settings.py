@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svmgui.core.errors import SvmguiError
+from svmgui.runtime.errors import SvmguiError
 
 KERNELS = {"linear": "Linear", "poly": "Polynomial", "rbf": "Gaussian (RBF)", "sigmoid": "Sigmoid"}
 KERNEL_PARAMETERS = {

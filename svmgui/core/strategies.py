@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.arrays import Floats, Ints
-from svmgui.core.compiled import compiled
 from svmgui.core.machines import REST, Machines
 from svmgui.core.settings import Settings
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import compiled
 
 ONE_VS_REST, WESTON_WATKINS, VOTE, ELIMINATE, DAG = range(5)
 _KINDS = {

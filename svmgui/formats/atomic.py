@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from svmgui.core.errors import SvmguiError
+from svmgui.runtime.errors import SvmguiError
 
 MAX_BYTES = 200_000_000
 

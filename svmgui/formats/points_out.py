@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from svmgui.core.arrays import Floats, Ints
-from svmgui.formats.tables.words import guard
+from svmgui.formats.tables.cells.words import guard
+from svmgui.runtime.arrays import Floats, Ints
 
 # Other programs split at semicolons and tabs too, and must not find a formula after one.
 _NEEDS_QUOTES = re.compile(r'[",;|#\t\r\n]')

@@ -8,8 +8,8 @@ from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
-from svmgui.core.errors import SvmguiError
 from svmgui.core.settings import SETTING_NAMES, Settings
+from svmgui.runtime.errors import SvmguiError
 
 T = TypeVar("T")
 

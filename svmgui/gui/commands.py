@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
-from svmgui.core.look import VIEWS
+from svmgui.document.look import VIEWS
 from svmgui.gui.menus import Command, Menus
 
 if TYPE_CHECKING:

@@ -15,11 +15,11 @@ from types import TracebackType
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from svmgui.formats.samples import sample_named
-from svmgui.gui.autosave import orphans
-from svmgui.gui.dialogs.dialog import preferences
-from svmgui.gui.dialogs.help import report_error
-from svmgui.gui.opening import window_recovering
+from svmgui.document.samples import sample_named
+from svmgui.gui.files.autosave import orphans
+from svmgui.gui.files.opening import window_recovering
+from svmgui.gui.help import report_error
+from svmgui.gui.widgets.dialog import preferences
 from svmgui.gui.window import Window
 
 _GRACE_SECONDS = 0.25  # for cancelled jobs to end

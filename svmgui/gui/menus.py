@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from svmgui import __version__
-from svmgui.core.look import VIEWS
-from svmgui.gui.dialogs.dialog import message
-from svmgui.gui.dialogs.help import ShortcutSheet
-from svmgui.gui.panels.tabs import TABS
-from svmgui.gui.saving import recent_files
-from svmgui.gui.sidebar import LAYERS
-from svmgui.gui.workspace import NO_ROWS
+from svmgui.document.look import VIEWS
+from svmgui.gui.files.saving import recent_files
+from svmgui.gui.help import ShortcutSheet
+from svmgui.gui.sidebar.sidebar import LAYERS
+from svmgui.gui.state.workspace import NO_ROWS
+from svmgui.gui.tabs.tabs import TABS
+from svmgui.gui.widgets.dialog import message
 from svmgui.picture.viewport import zoomed
 
 if TYPE_CHECKING:

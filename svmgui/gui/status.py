@@ -5,11 +5,11 @@ from html import escape
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from svmgui.gui import warm_up
-from svmgui.gui.canvas import Canvas
-from svmgui.gui.results import CANCELLED, SLOW, Results
-from svmgui.gui.runner import Runner
-from svmgui.gui.widgets import Line, button, holder, row
+from svmgui.gui.stage.canvas import Canvas
+from svmgui.gui.state import warm_up
+from svmgui.gui.state.results import CANCELLED, SLOW, Results
+from svmgui.gui.state.runner import Runner
+from svmgui.gui.widgets.basics import Line, button, holder, row
 
 _SLOW_SECONDS = 0.3
 _TOOL_HELP = {

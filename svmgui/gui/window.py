@@ -6,22 +6,23 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
-from svmgui.formats.samples import bundled, samples
-from svmgui.gui.autosave import Autosave
+from svmgui.document.samples import bundled, samples
+from svmgui.drawing.theme import DARK, LIGHT, Theme
 from svmgui.gui.commands import Commands
-from svmgui.gui.dialogs.dialog import preferences
-from svmgui.gui.exporting import Exporting
-from svmgui.gui.opening import Opening
-from svmgui.gui.panels.tabs import Tabs
-from svmgui.gui.results import Results
-from svmgui.gui.runner import Runner, is_idle, pause
-from svmgui.gui.saving import Saving
-from svmgui.gui.sidebar import Sidebar
-from svmgui.gui.stage import Stage
+from svmgui.gui.files.autosave import Autosave
+from svmgui.gui.files.exporting import Exporting
+from svmgui.gui.files.opening import Opening
+from svmgui.gui.files.saving import Saving
+from svmgui.gui.sidebar.sidebar import Sidebar
+from svmgui.gui.stage.stage import Stage
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.runner import Runner, is_idle, pause
+from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.status import Status
-from svmgui.gui.theme import DARK, LIGHT, Theme, palette_of, style_sheet, system_theme
-from svmgui.gui.widgets import scrolling
-from svmgui.gui.workspace import Workspace
+from svmgui.gui.tabs.tabs import Tabs
+from svmgui.gui.widgets.basics import scrolling
+from svmgui.gui.widgets.dialog import preferences
+from svmgui.gui.widgets.style import palette_of, style_sheet, system_theme
 
 FIRST_SAMPLE = "four-classes"
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.arrays import Ints
 from svmgui.picture.outlines import Outline
 from svmgui.picture.viewport import Viewport
 from svmgui.picture.zones import LEVEL_SHIFT
+from svmgui.runtime.arrays import Ints
 
 
 class Caption(NamedTuple):

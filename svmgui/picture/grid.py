@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from svmgui.core.arrays import Floats, Ints
-from svmgui.core.errors import SvmguiError
-from svmgui.core.field import MAX_FIELD_VALUES, UNSURE, cell_errors, grid_values, smoothness
 from svmgui.core.model import Model
-from svmgui.core.watch import Watch
+from svmgui.core.sums.field import MAX_FIELD_VALUES, UNSURE, cell_errors, grid_values, smoothness
 from svmgui.picture.viewport import Viewport
 from svmgui.picture.zones import Zoning, scan
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
 
 
 def field_step(model: Model, viewport: Viewport, longest: int = 8) -> int:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from svmgui.formats.document import ClassInfo
+from svmgui.document.document import ClassInfo
 
 
 class Mark(NamedTuple):

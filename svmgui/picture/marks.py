@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.analysis.formula import scaled_weights
-from svmgui.core.arrays import Floats, Ints
+from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.model import Model
 from svmgui.core.strategies import WESTON_WATKINS
-from svmgui.core.training import Dataset
-from svmgui.core.watch import Watch
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.watch import Watch
 
 _NONE = np.empty((0, 2))
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.arrays import Floats, Ints
-from svmgui.core.compiled import compiled, in_place
-from svmgui.core.field import values_at
+from svmgui.core.sums.field import values_at
 from svmgui.picture.zones import Zoning, zone_codes
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import compiled, in_place
 
 _STRIDE = 6  # pixel edges from one vertex to the next
 _BISECTIONS = 4

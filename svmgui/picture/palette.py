@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmgui.core.arrays import Floats
+from svmgui.runtime.arrays import Floats
 
 # Petroff's colour-blind-safe palette (2021) without its greys, since grey means undecided.
 _COLOURS = ("#3f90da", "#ffa90e", "#bd1f01", "#832db6", "#92dadd", "#a96b59", "#e76300", "#b9ac70")

@@ -5,12 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from svmgui.core.arrays import Floats, Ints
-from svmgui.core.look import Look
 from svmgui.core.machines import REST, class_pairs, machine_sides
 from svmgui.core.model import Model
 from svmgui.core.strategies import ONE_VS_REST, VOTE, WESTON_WATKINS, Rule
-from svmgui.core.watch import Watch
+from svmgui.document.look import Look
 from svmgui.picture.captions import Caption, area_captions, contour_captions
 from svmgui.picture.grid import field_of, field_step
 from svmgui.picture.key_entries import KeyEntry, Mark, Ramp, Swatch
@@ -30,6 +28,8 @@ from svmgui.picture.zones import (
     Zoning,
     scan,
 )
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.watch import Watch
 
 Stroke = Literal["boundary", "margin", "fine"]
 _DUEL = Rule(VOTE, 2, class_pairs(2), np.arange(1), False)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from svmgui.core.arrays import Floats, Ints
-from svmgui.core.compiled import compiled
 from svmgui.picture.palette import channels
 from svmgui.picture.zones import AMBIGUOUS
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import compiled
 
 
 def packed(rgb: Floats) -> Ints:

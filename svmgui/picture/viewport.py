@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.arrays import Floats
 from svmgui.core.scaling import Scaling
+from svmgui.runtime.arrays import Floats
 
 
 class Box(NamedTuple):

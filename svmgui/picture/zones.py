@@ -8,9 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.arrays import Floats, Ints
-from svmgui.core.compiled import compiled, in_place
-from svmgui.core.field import UNSURE, agreed_cells
 from svmgui.core.strategies import (
     ONE_VS_REST,
     VOTE,
@@ -20,6 +17,9 @@ from svmgui.core.strategies import (
     count_votes,
     first_highest,
 )
+from svmgui.core.sums.field import UNSURE, agreed_cells
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import compiled, in_place
 
 CLASS_BITS, AMBIGUOUS, BEYOND_MARGIN, LEVEL_SHIFT = 63, 64, 128, 8
 NO_LEVEL, VOTES, TENTHS = range(3)

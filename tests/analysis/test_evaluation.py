@@ -14,10 +14,11 @@ from svmgui import SVM, SvmguiError, tune
 from svmgui.analysis.comparison import contend, validated
 from svmgui.analysis.hints import hint_for
 from svmgui.analysis.validation import cross_validate, split_off
-from svmgui.core.folds import assign_folds
+from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.folds import assign_folds
+from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
-from svmgui.core.training import dataset_of, train
-from svmgui.core.watch import Watch
+from svmgui.runtime.watch import Watch
 from tests.problems import blobs, rare_class
 
 

@@ -15,10 +15,11 @@ from svmgui.analysis.explanation import explain, is_weighted, signed
 from svmgui.analysis.feature_space import remaining_direction
 from svmgui.analysis.formula import formula
 from svmgui.analysis.inspection import ROLES, inspect
-from svmgui.core.calibration import calibrate
+from svmgui.core.fitting.calibration import calibrate
+from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
-from svmgui.core.training import dataset_of, train
-from svmgui.core.watch import Watch
+from svmgui.runtime.watch import Watch
 from tests.problems import DEFINITE, STRATEGIES, blobs, gram
 
 seeds = st.integers(0, 10**6)

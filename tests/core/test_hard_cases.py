@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from svmgui import SVM, SvmguiError, read_points
 from svmgui.analysis.validation import cross_validate
-from svmgui.core.calibration import calibrate
+from svmgui.core.fitting.calibration import calibrate
+from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
-from svmgui.core.training import dataset_of, train
-from svmgui.core.watch import Cancelled, Watch
-from svmgui.formats.samples import samples
+from svmgui.document.samples import samples
+from svmgui.runtime.watch import Cancelled, Watch
 from tests.problems import KERNELS, STRATEGIES, blobs, kkt_violation
 
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)

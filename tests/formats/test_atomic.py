@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from svmgui.core.errors import SvmguiError
 from svmgui.formats.atomic import read_bytes, write_atomically
+from svmgui.runtime.errors import SvmguiError
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
-from svmgui.gui import autosave
+from svmgui.gui.files import autosave
 from svmgui.gui.launch import application
-from svmgui.gui.runner import Runner
+from svmgui.gui.state.runner import Runner
 from svmgui.gui.window import Window
 from tests.gui.user import User
 

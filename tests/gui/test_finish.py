@@ -21,12 +21,12 @@ from PySide6.QtWidgets import (
     QScrollBar,
 )
 
-from svmgui.formats.document import lettered_document
-from svmgui.formats.project import Project
+from svmgui.document import fit as fitting
+from svmgui.document.document import lettered_document
+from svmgui.document.project import Project
+from svmgui.drawing.theme import DARK
 from svmgui.gui import launch, window
-from svmgui.gui.dialogs.help import ShortcutSheet
-from svmgui.gui.theme import DARK
-from svmgui.picture import scene
+from svmgui.gui.help import ShortcutSheet
 from tests.gui.user import pixels
 from tests.problems import blobs
 
@@ -111,7 +111,7 @@ def test_controls_have_names_and_tab_goes_from_left_to_right(user):
 def test_an_unexpected_error_is_shown_and_the_work_survives(user, monkeypatch, capsys):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "excepthook", lambda *error: launch.survive([user.window], *error))
-        patch.setattr(scene, "train", lambda *arguments: 1 / 0)
+        patch.setattr(fitting, "train", lambda *arguments: 1 / 0)
         user.click((0, 2.6))
         user.wait(lambda: user.dialogs(QMessageBox))
     assert "ZeroDivisionError" in user.dialog(QMessageBox).detailedText()
@@ -141,7 +141,8 @@ def test_odd_geometry_gets_a_sensible_view(user, strategy, factor, shift):
 
 def test_the_picture_has_the_screens_own_pixels():
     code = """
-from svmgui.gui.launch import Window, application
+from svmgui.gui.launch import Window
+from svmgui.gui.launch import application
 from tests.gui.user import User
 application()
 canvas = User(Window()).canvas

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from svmgui.core.watch import Watch
-from svmgui.formats.model_file import model_text
-from svmgui.formats.samples import samples
-from svmgui.gui.panels.cell_grid import CellGrid
-from svmgui.picture.scene import fit_document
+from svmgui.document.fit import fit_document
+from svmgui.document.samples import samples
+from svmgui.formats.models.model_file import model_text
+from svmgui.gui.widgets.cell_grid import CellGrid
+from svmgui.runtime.watch import Watch
 from tests.gui.user import LEFT, RIGHT
 
 ACTIONS = int(os.environ.get("SVMGUI_MONKEY", 300))

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
-from svmgui.core.generators import generate
-from svmgui.core.look import Look
-from svmgui.core.watch import Watch
-from svmgui.formats.document import ClassInfo, lettered_document
-from svmgui.formats.project import Project
-from svmgui.formats.samples import samples
-from svmgui.gui.drawing.pictures import plot_bytes
+from svmgui.document.document import ClassInfo, lettered_document
+from svmgui.document.generators import generate
+from svmgui.document.look import Look
+from svmgui.document.project import Project
+from svmgui.document.samples import samples
+from svmgui.drawing.pictures import plot_bytes
+from svmgui.runtime.watch import Watch
 from tests.gui.user import pixels
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -4,14 +4,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmgui import SVM, SvmguiError
-from svmgui.core import training
-from svmgui.core.look import Look
-from svmgui.core.watch import Watch
-from svmgui.formats.document import lettered_document
+from svmgui.core.fitting import training
+from svmgui.document.document import lettered_document
+from svmgui.document.fit import fit_document
+from svmgui.document.look import Look
 from svmgui.picture.palette import style_colour, style_shape
-from svmgui.picture.scene import fit_document, scene_of
+from svmgui.picture.scene import scene_of
 from svmgui.picture.viewport import box_around, ticks, viewport_of
 from svmgui.picture.zones import AMBIGUOUS, CLASS_BITS, LEVEL_SHIFT
+from svmgui.runtime.watch import Watch
 from tests.problems import KERNELS, STRATEGIES, blobs
 
 

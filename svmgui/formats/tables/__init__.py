@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from svmgui.core.arrays import Floats
-from svmgui.core.errors import SvmguiError
 from svmgui.formats.atomic import check_size, read_bytes
-from svmgui.formats.tables.arff import is_arff, read_arff
-from svmgui.formats.tables.array_files import is_mat, is_numpy, load_mat, load_numpy
-from svmgui.formats.tables.arrays import read_arrays
+from svmgui.formats.tables.cells.grid import Check, Sheet
+from svmgui.formats.tables.cells.names import ColumnName
+from svmgui.formats.tables.cells.words import parse_labels
 from svmgui.formats.tables.choice import Choice
-from svmgui.formats.tables.delimited import read_delimited
-from svmgui.formats.tables.foreign import refuse_foreign
-from svmgui.formats.tables.grid import Check, Sheet
-from svmgui.formats.tables.json_tables import is_json, read_json
-from svmgui.formats.tables.libsvm import is_libsvm, read_libsvm
-from svmgui.formats.tables.names import ColumnName
+from svmgui.formats.tables.readers.arff import is_arff, read_arff
+from svmgui.formats.tables.readers.array_files import is_mat, is_numpy, load_mat, load_numpy
+from svmgui.formats.tables.readers.arrays import read_arrays
+from svmgui.formats.tables.readers.delimited import read_delimited
+from svmgui.formats.tables.readers.foreign import refuse_foreign
+from svmgui.formats.tables.readers.json_tables import is_json, read_json
+from svmgui.formats.tables.readers.libsvm import is_libsvm, read_libsvm
+from svmgui.formats.tables.readers.workbook import is_workbook, read_workbook
 from svmgui.formats.tables.table import Points, Table
-from svmgui.formats.tables.words import parse_labels
-from svmgui.formats.tables.workbook import is_workbook, read_workbook
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.errors import SvmguiError
 
 __all__ = [
     "Choice",

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from svmgui.core.errors import SvmguiError
-from svmgui.formats.tables.names import bare, place_in_series
+from svmgui.formats.tables.cells.names import bare, place_in_series
+from svmgui.formats.tables.cells.words import is_label_name, listed
 from svmgui.formats.tables.profile import Likeness, Profile
-from svmgui.formats.tables.words import is_label_name, listed
+from svmgui.runtime.errors import SvmguiError
 
 _TELLING_NAME = re.compile(r"type|kind|category|group|outcome|result|diagnosis|y")
 _VERY_FEW = 5

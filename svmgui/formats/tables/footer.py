@@ -3,10 +3,10 @@
 import re
 from operator import indexOf
 
-from svmgui.core.arrays import Ints
-from svmgui.formats.tables.column import Column
-from svmgui.formats.tables.grid import is_blank
-from svmgui.formats.tables.words import quoted
+from svmgui.formats.tables.cells.column import Column
+from svmgui.formats.tables.cells.grid import is_blank
+from svmgui.formats.tables.cells.words import quoted
+from svmgui.runtime.arrays import Ints
 
 _SUMMARY = re.compile(
     r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|somme|mean|average|mittelwert|moyenne"

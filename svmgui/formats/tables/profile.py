@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
 
-from svmgui.core.errors import MAX_CLASSES
-from svmgui.formats.tables.grid import Role
-from svmgui.formats.tables.numbers import is_numeric
-from svmgui.formats.tables.words import is_label_name, is_missing, parse_labels
+from svmgui.core.limits import MAX_CLASSES
+from svmgui.formats.tables.cells.grid import Role
+from svmgui.formats.tables.cells.numbers import is_numeric
+from svmgui.formats.tables.cells.words import is_label_name, is_missing, parse_labels
 
 _ID_NAME = re.compile(
     r"(?i:(.*[ _.])?id|index|idx|no\.?|nr\.?|#|row(names?)?|obs|unnamed: 0|编号|序号)"

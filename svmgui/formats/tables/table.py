@@ -7,23 +7,19 @@ from itertools import count
 
 import numpy as np
 
-from svmgui.core.arrays import Flags, Floats, Ints, Labels
-from svmgui.core.errors import SvmguiError, check_limits
-from svmgui.formats.tables.choice import Choice, choose_axes, likely_labels, named_label
-from svmgui.formats.tables.column import Column
-from svmgui.formats.tables.footer import count_data_rows
-from svmgui.formats.tables.grid import Grid, Role, is_blank
-from svmgui.formats.tables.names import (
+from svmgui.core.limits import check_limits
+from svmgui.formats.tables.cells.column import Column
+from svmgui.formats.tables.cells.grid import Grid, Role, is_blank
+from svmgui.formats.tables.cells.names import (
     INDEX_NAME,
     ColumnName,
     find_column,
     find_name,
     has_own_names,
 )
-from svmgui.formats.tables.numbers import decimal_marks, is_numeric, parse_numbers
-from svmgui.formats.tables.profile import Likeness, Profile, profile
-from svmgui.formats.tables.units import name_with_unit, shared_unit, without_unit
-from svmgui.formats.tables.words import (
+from svmgui.formats.tables.cells.numbers import decimal_marks, is_numeric, parse_numbers
+from svmgui.formats.tables.cells.units import name_with_unit, shared_unit, without_unit
+from svmgui.formats.tables.cells.words import (
     cell_text,
     is_missing,
     listed,
@@ -31,6 +27,11 @@ from svmgui.formats.tables.words import (
     parse_labels,
     quoted,
 )
+from svmgui.formats.tables.choice import Choice, choose_axes, likely_labels, named_label
+from svmgui.formats.tables.footer import count_data_rows
+from svmgui.formats.tables.profile import Likeness, Profile, profile
+from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
+from svmgui.runtime.errors import SvmguiError
 
 _SAMPLE = 100  # Rows at the top of a column, and as many again from all over it.
 

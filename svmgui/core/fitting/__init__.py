@@ -1,0 +1,1 @@
+"""From labelled points and settings to a model, with its probabilities."""

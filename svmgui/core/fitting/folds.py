@@ -1,0 +1,46 @@
+"""Stratified, seeded folds, and the models that are trained on them."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.training import WarmStart, train
+from svmgui.core.model import Model
+from svmgui.runtime.arrays import Flags, Ints
+from svmgui.runtime.watch import Watch
+
+R = TypeVar("R")
+NEVER = -1
+
+
+def assign_folds(labels: Ints, folds: int, seed: int) -> Ints:
+    """The fold in which each point is held out.
+
+    Each class is shuffled and dealt round the folds, so every class is in every training set. The
+    only point of a class is NEVER held out.
+    """
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    # The classes take turns as they first come up, so that their names make no difference.
+    first_seen = np.zeros(labels.max() + 1, np.int64)
+    first_seen[labels[shuffled][::-1]] = np.arange(len(labels))[::-1]
+    turns = first_seen.argsort().argsort().astype(np.uint8)  # short keys sort sooner
+    dealt = shuffled[turns[labels[shuffled]].argsort(kind="stable")]
+    lone = np.bincount(labels)[labels[dealt]] == 1
+    fold = np.full(len(labels), NEVER)
+    fold[dealt[~lone]] = np.arange(len(labels) - lone.sum()) % folds
+    return fold
+
+
+def train_without(data: Dataset, held: Flags, model: Model, watch: Watch) -> Model:
+    """`model` again, but without the held points. Its solution is only the starting point."""
+    rows = np.where(held, -1, np.cumsum(~held) - 1)
+    return train(data.subset(~held), model.settings, watch, WarmStart(model, rows))
+
+
+def for_each_fold(
+    work: Callable[[Flags], R], fold: Ints, watch: Watch, *, quick: bool = False
+) -> list[R]:
+    """Call `work` with the held-out points of each fold."""
+    return watch.map(lambda index: work(fold == index), range(fold.max() + 1), quick=quick)

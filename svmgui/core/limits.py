@@ -1,0 +1,13 @@
+"""How large a problem may be."""
+
+from svmgui.runtime.errors import SvmguiError
+
+MAX_POINTS = 250_000
+MAX_CLASSES = 64
+
+
+def check_limits(points: int, classes: int) -> None:
+    if points > MAX_POINTS:
+        raise SvmguiError(f"There are {points:,} points; the limit is {MAX_POINTS:,}.")
+    if classes > MAX_CLASSES:
+        raise SvmguiError(f"There are {classes:,} classes; the limit is {MAX_CLASSES}.")

@@ -1,0 +1,89 @@
+"""A coarse start for large problems.
+
+The points of one class in one cell of a grid are merged into their centroid, which gets their
+summed bounds. The merged problem is small, and its solution is wrong only in the cells that the
+margin crosses. It is a starting point alone: the final check is over every point.
+"""
+
+import math
+
+import numpy as np
+
+from svmgui.core.kernels import GAUSSIAN, Kernel
+from svmgui.core.solvers.dual import Dual, empty_dual
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import compiled, in_place
+
+_FEWEST_POINTS = 600
+
+
+@in_place
+def coarsest_grid(kernel: Kernel, dual: Dual) -> int:
+    """Cells along each side. The kernel must vary little within one."""
+    if kernel.kind != GAUSSIAN:
+        return 18
+    width = max(_span(dual.x)[1], _span(dual.y)[1])
+    return int(min(max(18.0, 3 * width * math.sqrt(kernel.gamma)), 1e4))
+
+
+@compiled
+def merge(dual: Dual, side: int) -> tuple[Dual, Ints]:
+    """The merged problem on a grid of side x side cells, and each point's place in it.
+
+    Where merging would gain little, this is the problem itself, and no places.
+    """
+    if len(dual.x) < _FEWEST_POINTS or not 0 < side * side < 4 * len(dual.x):
+        return dual, np.empty(0, np.int64)
+    left, width = _span(dual.x)
+    bottom, height = _span(dual.y)
+    places = np.zeros((2, side, side), np.int64)
+    owner = np.empty(len(dual.x), np.int64)
+    count = 0
+    for i in range(len(dual.x)):
+        column = int(min(max((dual.x[i] - left) / width * side, 0.0), side - 1.0))
+        row = int(min(max((dual.y[i] - bottom) / height * side, 0.0), side - 1.0))
+        sign = int(dual.upper[i] > 0)
+        if places[sign, row, column] == 0:
+            count += 1
+            places[sign, row, column] = count
+        owner[i] = places[sign, row, column] - 1
+    if 3 * count > len(dual.x):
+        return dual, owner[:0]
+
+    merged = empty_dual(count)
+    for i in range(len(owner)):
+        cell = int(owner[i])
+        weight = dual.upper[i] - dual.lower[i]
+        merged.x[cell] += weight * dual.x[i]
+        merged.y[cell] += weight * dual.y[i]
+        merged.lower[cell] += dual.lower[i]
+        merged.upper[cell] += dual.upper[i]
+        merged.coef[cell] += dual.coef[i]
+    for cell in range(count):
+        merged.x[cell] /= merged.upper[cell] - merged.lower[cell]
+        merged.y[cell] /= merged.upper[cell] - merged.lower[cell]
+    return merged, owner
+
+
+@in_place
+def share_out(merged: Dual, owner: Ints, dual: Dual) -> None:
+    """Hand each cell's coefficient to its points, filling one after another to its bound."""
+    for i, cell in enumerate(owner):
+        rest, bound = merged.coef[cell], dual.lower[i] + dual.upper[i]
+        if abs(rest) > abs(bound) * (1 - 1e-10):
+            dual.coef[i] = bound
+            merged.coef[cell] = rest - bound if abs(rest) > abs(bound) * (1 + 1e-10) else 0.0
+        else:
+            dual.coef[i], merged.coef[cell] = rest, 0.0
+
+
+@in_place
+def _span(values: Floats) -> tuple[float, float]:
+    """The start and width of the bulk of the values. Outliers do not stretch the grid."""
+    total = squares = 0.0
+    for i in range(len(values)):
+        total += values[i] - values[0]
+        squares += (values[i] - values[0]) ** 2
+    mean = total / len(values)
+    spread = math.sqrt(max(squares / len(values) - mean**2, 1e-200))
+    return values[0] + mean - 3 * spread, 6 * spread

@@ -1,0 +1,131 @@
+"""The dual problem of one machine, written in the signed coefficients c_i = y_i alpha_i:
+
+    maximise    sum_i y_i c_i - c' K c / 2
+    subject to  sum_i c_i = 0  and  lower_i <= c_i <= upper_i,
+
+where the interval is [0, C] for a positive point and [-C, 0] for a negative one. The gradient is
+g_i = y_i - (K c)_i. At the optimum no coefficient that can rise has a larger gradient than one
+that can fall (the KKT conditions), and the level between the two groups is the bias b.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.kernels import Kernel, kernel_diagonal, kernel_row
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import compiled, in_place, inlined
+from svmgui.runtime.simd import NO_KEY, index_mask, sort_key
+
+
+class Dual(NamedTuple):
+    """One entry for each point. Solvers change `coef` and keep `gradient` in step."""
+
+    x: Floats
+    y: Floats
+    lower: Floats
+    upper: Floats
+    coef: Floats
+    gradient: Floats
+
+
+class Gram(NamedTuple):
+    """The kernel matrix of a small problem. Each row is computed when it is first needed."""
+
+    kernel: Kernel
+    diagonal: Floats
+    rows: Floats
+    slots: Ints  # 1 + the place of each point's row, or 0; the last entry counts the rows in use
+
+
+@compiled
+def empty_dual(n: int) -> Dual:
+    table = np.zeros((6, n))
+    return Dual(table[0], table[1], table[2], table[3], table[4], table[5])
+
+
+@compiled
+def select(dual: Dual, chosen: Ints) -> Dual:
+    """The smaller problem in which only the chosen coefficients may change."""
+    part = empty_dual(len(chosen))
+    for k, i in enumerate(chosen):
+        part.x[k], part.y[k] = dual.x[i], dual.y[i]
+        part.lower[k], part.upper[k] = dual.lower[i], dual.upper[i]
+        part.coef[k], part.gradient[k] = dual.coef[i], dual.gradient[i]
+    return part
+
+
+@compiled
+def new_gram(kernel: Kernel, dual: Dual, scratch: Floats) -> Gram:
+    """The rows go in `scratch`, which is worth reusing: fresh memory is slower than the kernel."""
+    n = len(dual.x)
+    diagonal = kernel_diagonal(kernel, dual.x, dual.y)
+    return Gram(kernel, diagonal, scratch[: n * n].reshape(n, n), np.zeros(n + 1, np.int64))
+
+
+@in_place
+def row_slot(gram: Gram, dual: Dual, i: int) -> int:
+    """Where point i's row is in gram.rows."""
+    slots, rows = gram.slots, gram.rows
+    if slots[i] == 0:
+        kernel_row(gram.kernel, dual.x[i], dual.y[i], dual.x, dual.y, rows[slots[-1]])
+        slots[-1] += 1
+        slots[i] = slots[-1]
+    return slots[i] - 1
+
+
+@inlined
+def is_free(dual: Dual, i: int) -> bool:
+    return (dual.lower[i] < dual.coef[i]) & (dual.coef[i] < dual.upper[i])
+
+
+@in_place
+def count_free(dual: Dual) -> int:
+    count = 0
+    for i in range(len(dual.coef)):
+        count += is_free(dual, i)
+    return count
+
+
+@in_place
+def worst_pair(dual: Dual) -> tuple[int, int, float]:
+    """The largest gradient that can rise, the smallest that can fall, and the gap between them."""
+    coef, gradient, lower, upper = dual.coef, dual.gradient, dual.lower, dual.upper
+    mask = index_mask(len(coef))
+    rising = falling = NO_KEY
+    for i in range(len(coef)):
+        key = sort_key(gradient[i], i, mask)
+        rising = max(rising, key if coef[i] < upper[i] else NO_KEY)
+        falling = max(falling, key ^ ~mask if coef[i] > lower[i] else NO_KEY)
+    if rising == NO_KEY or falling == NO_KEY:
+        return (
+            (0 if rising == NO_KEY else rising & mask),
+            (0 if falling == NO_KEY else falling & mask),
+            0.0,
+        )
+    return rising & mask, falling & mask, gradient[rising & mask] - gradient[falling & mask]
+
+
+@in_place
+def bias_of(dual: Dual) -> float:
+    """The mean gradient of the free vectors, or else the middle of the feasible interval."""
+    total, count = 0.0, 0
+    for i in range(len(dual.coef)):
+        if is_free(dual, i):
+            total, count = total + dual.gradient[i], count + 1
+    if count:
+        return total / count
+    i, j, _ = worst_pair(dual)
+    return (dual.gradient[i] + dual.gradient[j]) / 2
+
+
+@inlined
+def move(dual: Dual, i: int, change: float) -> None:
+    """Change one coefficient. One that comes within rounding of a bound lands exactly on it."""
+    value = dual.coef[i] + change
+    rounding = 1e-13 * (abs(dual.coef[i]) + abs(change))
+    if change > 0 and value >= dual.upper[i] - rounding:
+        value = dual.upper[i]
+    elif change < 0 and value <= dual.lower[i] + rounding:
+        value = dual.lower[i]
+    dual.coef[i] = value

@@ -1,0 +1,72 @@
+"""K = G' diag(signs) G with few rows in G: kernel matrices of 2-D points have low rank."""
+
+import numpy as np
+
+from svmgui.core.kernels import Kernel, kernel_diagonal, kernel_matrix, kernel_row
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+MAX_INDEFINITE_POINTS = 3000
+MAX_RANK = 1500
+_MAX_ENTRIES = 2e7
+_BLOCK = 32
+
+
+def factorise(
+    kernel: Kernel, x: Floats, y: Floats, errors: Floats, watch: Watch
+) -> tuple[Floats, Floats]:
+    """G and the signs. Each point's K(p, p) is off by little more than its entry in `errors`."""
+    if kernel.definite:
+        factor = _pivoted_cholesky(kernel, x, y, errors, watch)
+        watch.count(factor.size * (3.0 + 0.1 * len(factor)))
+        return factor, np.ones(len(factor))
+    if len(x) > MAX_INDEFINITE_POINTS:
+        raise SvmguiError(
+            "With this loss, a kernel that is not positive definite takes at most "
+            f"{MAX_INDEFINITE_POINTS:,} points a machine, and there are {len(x):,}."
+        )
+    return _leading_eigenvectors(kernel_matrix(kernel, x, y, x, y), errors.max(), watch)
+
+
+def _pivoted_cholesky(kernel: Kernel, x: Floats, y: Floats, errors: Floats, watch: Watch) -> Floats:
+    """Each row accounts for the point that is so far worst explained."""
+    unexplained = kernel_diagonal(kernel, x, y)
+    factor = np.empty((min(len(x), MAX_RANK, int(_MAX_ENTRIES // len(x))), len(x)))
+    for rank, row in enumerate(factor):
+        pivot = (unexplained / errors).argmax()
+        if unexplained[pivot] <= errors[pivot]:
+            return factor[:rank]
+        watch.check()
+        kernel_row(kernel, x[pivot], y[pivot], x, y, row)
+        row -= factor[:rank, pivot] @ factor[:rank]
+        row *= unexplained[pivot] ** -0.5
+        unexplained -= row * row
+        unexplained[pivot] = 0.0
+    if (unexplained > errors).any():
+        raise SvmguiError(
+            f"With this loss, {len(x):,} points are too many for a kernel this flexible. "
+            "Lower gamma or the degree, or use the hinge loss."
+        )
+    return factor
+
+
+def _leading_eigenvectors(matrix: Floats, error: float, watch: Watch) -> tuple[Floats, Floats]:
+    """Random probes find the matrix's range (Halko, Martinsson and Tropp, 2011)."""
+    n = len(matrix)
+    random = np.random.default_rng(0)
+    basis, image = np.empty((n, 0)), np.empty((n, 0))
+    while basis.shape[1] < min(n, MAX_RANK):
+        watch.check()
+        probes = matrix @ random.standard_normal((n, min(_BLOCK, n - basis.shape[1])))
+        probes -= basis @ (basis.T @ probes)
+        if basis.size and np.abs(probes).max() <= error * n**0.5:
+            break
+        for _ in range(2):  # once is not enough where the probes are nearly dependent
+            probes = np.linalg.qr(probes - basis @ (basis.T @ probes))[0]
+        basis, image = np.hstack([basis, probes]), np.hstack([image, matrix @ probes])
+    watch.count(matrix.size * (2.0 + 0.2 * basis.shape[1]))
+    eigenvalues, vectors = np.linalg.eigh(basis.T @ image)
+    kept = np.abs(eigenvalues) > error
+    factor = (vectors[:, kept] * np.sqrt(np.abs(eigenvalues[kept]))).T @ basis.T
+    return factor, np.sign(eigenvalues[kept])

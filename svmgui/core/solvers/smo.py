@@ -1,0 +1,53 @@
+"""Sequential minimal optimisation (Platt, 1998), with the second-order choice of the pair from
+Fan, Chen and Lin (2005). `dual.py` states the problem.
+"""
+
+from svmgui.core.solvers.dual import Dual, Gram, move, row_slot, worst_pair
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.compiled import in_place
+from svmgui.runtime.simd import index_mask, sort_key
+
+# Twins have no curvature, and the sigmoid kernel's can be negative: such a step runs to a bound.
+_LEAST_CURVATURE = 1e-100
+
+
+@in_place
+def smo(dual: Dual, gram: Gram, tol: float, max_steps: int) -> tuple[int, int, int]:
+    """Take pair steps until no pair violates the KKT conditions by more than `tol`.
+
+    Returns the number of steps taken, and the last pair.
+    """
+    coef, gradient = dual.coef, dual.gradient
+    i = j = -1
+    for steps in range(max_steps):
+        steepest, _, gap = worst_pair(dual)
+        if not gap > tol:
+            return steps, i, j
+        i = steepest
+        row_i = gram.rows[row_slot(gram, dual, i)]
+        j = best_partner(dual, gram.diagonal, i, row_i)
+        row_j = gram.rows[row_slot(gram, dual, j)]
+
+        # Raise c_i and lower c_j alike, to the top of the parabola or to the first bound.
+        curvature = max(gram.diagonal[i] + gram.diagonal[j] - 2 * row_i[j], _LEAST_CURVATURE)
+        step = (gradient[i] - gradient[j]) / curvature
+        step = min(step, dual.upper[i] - coef[i], coef[j] - dual.lower[j])
+        move(dual, i, step)
+        move(dual, j, -step)
+        for k in range(len(gradient)):
+            gradient[k] -= step * (row_i[k] - row_j[k])
+    return max_steps, i, j
+
+
+@in_place
+def best_partner(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
+    """The j whose step with i promises the largest gain, slope² / curvature."""
+    coef, gradient, lower = dual.coef, dual.gradient, dual.lower
+    mask = index_mask(len(coef))
+    best = 0
+    for j in range(len(coef)):
+        slope = gradient[i] - gradient[j]
+        curvature = max(diagonal[i] + diagonal[j] - 2 * row_i[j], _LEAST_CURVATURE)
+        key = sort_key(slope * slope / curvature, j, mask)
+        best = max(best, key if (slope > 0) & (coef[j] > lower[j]) else 0)
+    return best & mask

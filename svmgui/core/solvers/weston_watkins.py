@@ -1,0 +1,230 @@
+"""Weston and Watkins' SVM (1999): one problem for all classes, with unpenalised biases.
+
+There is one variable 0 <= alpha <= C for each point i and rival class k. It adds alpha to the
+point's coefficient in its own class's machine, and takes it from that in the rival's. The dual is
+
+    maximise 2 sum(alpha) - sum_k beta_k' K beta_k / 2,  where sum_i beta_ik = 0 for every k.
+
+Pair steps stall on those equalities, since a feasible move may be a cycle through many classes. So
+the equalities get multipliers, which are the biases, and a penalty rho (sum_i beta_ik)² / 2 (the
+augmented Lagrangian). That leaves only the box, which the Newton steps solve on working sets.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.kernels import kernel_reach, kernel_row, typical_reach
+from svmgui.core.machines import REST, Machines, join, one_machine
+from svmgui.core.solvers.dual import empty_dual, new_gram
+from svmgui.core.solvers.hinge import Training, step_budget
+from svmgui.core.solvers.newton import newton
+from svmgui.core.solvers.working_sets import LARGEST_TERM
+from svmgui.core.sums.choice import add_kernel_sum, changed_terms
+from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.compiled import compiled
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.simd import NO_KEY, cutoff, index_mask, sort_key
+from svmgui.runtime.watch import Watch
+
+MAX_VARIABLES = 100_000  # points x (classes - 1)
+_VIOLATORS = 96
+_MOST_FREE = 1024
+_NEIGHBOURS = 400
+_PENALTY = 30.0  # rho, relative to the kernel
+
+
+class _Tables(NamedTuple):
+    """Each is (classes, n). A point's own class has no variable: its upper bound is 0."""
+
+    alpha: Floats
+    upper: Floats
+    gradient: Floats
+    counted: Floats  # the -beta that `sums` takes into account
+    sums: Floats  # f without its bias
+
+
+def check_size(points: int, classes: int) -> None:
+    if points * (classes - 1) > MAX_VARIABLES:
+        raise SvmguiError(
+            f"Weston–Watkins takes at most {MAX_VARIABLES // (classes - 1):,} points in "
+            f"{classes} classes, and there are {points:,}. Choose another strategy."
+        )
+
+
+def fit_weston_watkins(training: Training, duels: Machines, watch: Watch) -> Machines:
+    """`duels` are the one-vs-one machines. They balance pair by pair, which makes them a start."""
+    n, classes = len(training.x), len(training.costs)
+    tables = _Tables(*np.zeros((5, classes, n)))
+    reach = kernel_reach(training.kernel, training.x, training.y)
+    typical, costs = typical_reach(reach), training.costs[training.labels]
+    ceilings = LARGEST_TERM / (typical * np.maximum(reach, typical))
+    tables.upper[:] = np.where(np.isinf(costs), ceilings, costs)
+    tables.upper[training.labels, np.arange(n)] = 0.0
+    for m, (first, second) in enumerate(duels.sides):
+        span = duels.span(m)
+        if duels.bounded[span].any():  # classes that do not overlap may not even meet
+            tables.alpha[np.where(duels.coef[span] > 0, second, first), duels.rows[span]] = np.abs(
+                duels.coef[span]
+            )
+    bias, converged = _solve(training, tables, reach, watch)
+
+    beta, own = -tables.counted, (training.labels, np.arange(n))
+    bounded: Flags = (tables.alpha == tables.upper) & (tables.upper > 0)
+    bounded[own] = bounded.any(axis=0)
+    noise = min(1e-12 + 1e-11 * (tables.alpha * reach).sum() * reach.max(), 1e-6)
+    norms = np.where(np.abs(tables.sums).max(axis=1) > noise, (beta * tables.sums).sum(axis=1), 0.0)
+    bias = np.where(np.abs(bias - bias.mean()) > noise, bias - bias.mean(), 0.0)
+    points = np.array([training.x, training.y])
+    return join(
+        [
+            one_machine(
+                np.array([k, REST]),
+                own[1],
+                points,
+                beta[k],
+                bounded[k],
+                bias[k],
+                norms[k],
+                converged,
+            )
+            for k in range(classes)
+        ]
+    )
+
+
+def _solve(training: Training, tables: _Tables, reach: Floats, watch: Watch) -> tuple[Floats, bool]:
+    """The biases, and whether the KKT conditions hold."""
+    tol, variables = training.tol, tables.alpha.size
+    budget, work = step_budget(variables), 0.0
+    scratch = np.empty(min(variables, _MOST_FREE + _VIOLATORS) ** 2)
+    multipliers, typical = np.zeros(len(tables.alpha)), typical_reach(reach)
+    rho = _PENALTY * typical**2 + 1 / tables.upper.max()
+    while True:
+        watch.check()
+        excess, size, spent = _update_sums(training, tables, watch.stop)
+        bias, imbalance = multipliers + rho * excess, np.abs(excess).max()
+        worst, worst_point = _update_gradient(training.labels, tables, bias)
+        mass = (tables.alpha * reach).sum()
+        rounding = 2e-16 * (mass * np.maximum(reach, typical) + size * rho / 8)  # at each point
+        reachable = max(tol, rounding[worst_point])
+        if work > budget or (worst <= reachable and imbalance <= 1e-10 * size):
+            # A far point's f has few digits, which is harmless if it is far from every margin.
+            at_margin = ((np.abs(tables.gradient) <= 4 * rounding) & (tables.upper > 0)).any(axis=0)
+            blur = rounding.max(initial=reachable, where=at_margin)
+            watch.count(work)
+            return bias, bool(work <= budget and blur == tol)
+        if worst <= max(reachable, rho * imbalance):  # the box problem is solved well enough
+            multipliers = bias
+            worst = _update_gradient(training.labels, tables, multipliers + rho * excess)[0]
+        aim = max(tol * 1e-4, worst / 100)
+        work += (
+            spent
+            + _improve(training, tables, rho, aim, scratch, watch.stop)
+            + 10.0 * variables
+            + 3e5
+        )
+
+
+@compiled
+def _update_sums(training: Training, tables: _Tables, stop: Ints) -> tuple[Floats, float, float]:
+    """Returns each machine's sum of coefficients, the sum of all alpha, and the work."""
+    classes, n = tables.alpha.shape
+    totals, negated, excess = np.zeros(n), np.empty(n), np.zeros(classes)
+    size = work = 0.0
+    for k in range(classes):
+        for i in range(n):
+            totals[i] += tables.alpha[k, i]
+            size += tables.alpha[k, i]
+    for k in range(classes):
+        for i in range(n):
+            negated[i] = -totals[i] if training.labels[i] == k else tables.alpha[k, i]
+            excess[k] -= negated[i]
+        changes = changed_terms(training.x, training.y, negated, tables.counted[k])
+        work += add_kernel_sum(
+            training.kernel, changes, training.x, training.y, tables.sums[k], stop
+        )
+    return excess, size, work
+
+
+@compiled
+def _update_gradient(labels: Ints, tables: _Tables, bias: Floats) -> tuple[float, int]:
+    """The gradient is 2 - (f_own - f_rival). Returns the worst KKT violation, and its point."""
+    alpha, upper, gradient, _, sums = tables
+    worst, worst_point = 0.0, 0
+    for k in range(len(bias)):
+        for i, own in enumerate(labels):
+            slope = 2 - (sums[own, i] + bias[own] - sums[k, i] - bias[k])
+            gradient[k, i] = slope
+            violation = max(slope * (alpha[k, i] < upper[k, i]), -slope * (alpha[k, i] > 0))
+            if violation > worst:
+                worst, worst_point = violation, i
+    return worst, worst_point
+
+
+@compiled
+def _improve(
+    training: Training, tables: _Tables, rho: float, aim: float, scratch: Floats, stop: Ints
+) -> float:
+    """Solve for the free variables and those that most want to leave their bound."""
+    alpha, upper, gradient = tables.alpha.ravel(), tables.upper.ravel(), tables.gradient.ravel()
+    chosen = _working_set(training, alpha, upper, gradient)
+    part = empty_dual(len(chosen))
+    own, rival = np.empty(len(chosen), np.int64), np.empty(len(chosen), np.int64)
+    for a, variable in enumerate(chosen):
+        rival[a], i = divmod(variable, len(training.x))
+        own[a], part.x[a], part.y[a] = training.labels[i], training.x[i], training.y[i]
+        part.upper[a], part.coef[a], part.gradient[a] = (
+            upper[variable],
+            alpha[variable],
+            gradient[variable],
+        )
+
+    gram = new_gram(training.kernel, part, scratch)
+    for a, row in enumerate(gram.rows):
+        kernel_row(training.kernel, part.x[a], part.y[a], part.x, part.y, row)
+        for b in range(len(row)):  # two variables interact through each machine that both touch
+            alike = int(own[a] == own[b]) + int(rival[a] == rival[b])
+            opposed = int(own[a] == rival[b]) + int(rival[a] == own[b])
+            row[b] = (row[b] + rho) * (alike - opposed)
+        gram.slots[a] = a + 1
+    work = newton(part, gram, False, aim, 5e7, stop)
+    for a, variable in enumerate(chosen):
+        alpha[variable] = part.coef[a]
+    return work + len(chosen) ** 2
+
+
+@compiled
+def _working_set(training: Training, alpha: Floats, upper: Floats, gradient: Floats) -> Ints:
+    """The free variables, and those that most want to leave their bound.
+
+    If too many are free, the worst violator's neighbours instead: they are the ones it trades with.
+    """
+    n, free, worst, largest = len(training.x), 0, 0, 0.0
+    urge = np.empty(len(alpha))
+    for v in range(len(alpha)):
+        urge[v] = max(
+            gradient[v] if alpha[v] < upper[v] else -np.inf,
+            -gradient[v] if alpha[v] > 0 else -np.inf,
+        )
+        free += 0 < alpha[v] < upper[v]
+        if urge[v] > largest:
+            worst, largest = v % n, urge[v]
+    keys, mask = np.empty(len(alpha), np.int64), index_mask(len(alpha))
+    for v in range(len(alpha)):
+        if free <= _MOST_FREE:
+            merit = np.inf if 0 < alpha[v] < upper[v] else urge[v]
+        else:
+            across, up = (
+                training.x[v % n] - training.x[worst],
+                training.y[v % n] - training.y[worst],
+            )
+            merit = -(across**2 + up**2) if urge[v] >= 0 else -np.inf
+        keys[v] = sort_key(merit, v, mask) if merit > -np.inf else NO_KEY
+    threshold = cutoff(keys, free + _VIOLATORS if free <= _MOST_FREE else _NEIGHBOURS)
+    count = 0
+    for v in range(len(alpha)):
+        if keys[v] > threshold:
+            keys[count] = v
+            count += 1
+    return keys[:count]

@@ -1,0 +1,1 @@
+"""Fast ways to evaluate a sum of kernels at many points."""

@@ -1,0 +1,34 @@
+"""Each machine's f at many points."""
+
+import numpy as np
+
+from svmgui.core.kernels import GAUSSIAN, Kernel
+from svmgui.core.machines import Machines, Sources
+from svmgui.core.sums.choice import add_directly, add_kernel_sum
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import compiled, in_place
+
+
+@in_place
+def tails_decide(kernel: Kernel, bias: float) -> bool:
+    """With no bias, the sign of f far from the points is that of the Gaussians' tiny tails."""
+    return kernel.kind == GAUSSIAN and bias == 0
+
+
+@compiled
+def machine_values(
+    kernel: Kernel, machines: Machines, which: Ints, x: Floats, y: Floats, stop: Ints
+) -> Floats:
+    """f of each of the machines `which` at each point: (len(which), n)."""
+    values = np.empty((len(which), len(x)))
+    for k, m in enumerate(which):
+        for i in range(len(x)):
+            values[k, i] = machines.bias[m]
+        if machines.norm[m] != 0 and not stop[0]:
+            a, b = machines.start[m], machines.start[m + 1]
+            sources = Sources(machines.x[a:b], machines.y[a:b], machines.coef[a:b])
+            if tails_decide(kernel, machines.bias[m]):
+                add_directly(kernel, sources, x, y, values[k], stop)
+            else:
+                add_kernel_sum(kernel, sources, x, y, values[k], stop)
+    return values

@@ -1,0 +1,1 @@
+"""What a user works on, as immutable values. No Qt."""

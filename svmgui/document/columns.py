@@ -1,0 +1,86 @@
+"""Other columns of the same table, with the settings and the test set carried over."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.document.document import Document
+from svmgui.document.history import Step
+from svmgui.document.importing import Import, with_columns
+from svmgui.runtime.errors import SvmguiError
+
+
+class Rechosen(NamedTuple):
+    """The document in its new columns. Each loss is a sentence on test points that it lacks."""
+
+    document: Document
+    test_tables: tuple[Import, ...]
+    losses: list[str]
+
+
+def rechoose(step: Step, old: Import, new: Import) -> Rechosen:
+    """`step` was made from the reading `old`. Edits to its points are not carried over."""
+    assert old.points is not None and new.points is not None and new.document is not None
+    settings = replace(
+        step.document.settings, standardize=new.document.settings.standardize, class_weight=None
+    )
+    document = replace(new.document, settings=settings)
+    losses, test_tables = [], []
+
+    assert step.document.lines is not None  # it was read from a table
+    split_off = np.intersect1d(step.document.lines[step.document.test], old.points.lines)
+    if len(split_off):
+        test = np.isin(new.points.lines, split_off)
+        if new.table.sheet != old.table.sheet:
+            losses.append("The test set was split off from the rows of another sheet.")
+        elif test.all() or not test.any():
+            losses.append("These columns leave no rows on one side of the split.")
+        else:
+            document = document.with_test(test)
+
+    for test_table in step.test_tables:
+        try:
+            reading = _in_new_columns(test_table, old, new)
+            assert reading.points is not None
+            document = document.with_test_points(reading.points)
+            test_tables.append(reading)
+        except SvmguiError as error:
+            source = test_table.source
+            name = source.name if isinstance(source, Path) else "a table"
+            losses.append(f"The test points from {name} cannot be kept. {error}")
+    return Rechosen(document, tuple(test_tables), losses)
+
+
+def has_edits(step: Step, reading: Import) -> bool:
+    """Whether choosing columns would drop any work: the same columns would not give `step` back."""
+    document, again = step.document, rechoose(step, reading, reading).document
+    return not (
+        document.classes == again.classes
+        and np.array_equal(document.X, again.X)
+        and np.array_equal(document.labels, again.labels)
+        and np.array_equal(document.test, again.test)
+    )
+
+
+def _in_new_columns(test_table: Import, old: Import, new: Import) -> Import:
+    """A column that was in use keeps its partner, which the user may have picked by hand."""
+    partners = {name: index for index, name in enumerate(test_table.table.names)}
+    partners.update(zip(_names(old), _indices(test_table), strict=True))
+    for name in _names(new):
+        if name not in partners:
+            raise SvmguiError(f"It has no column {name!r}.")
+    x, y, label = (partners[name] for name in _names(new))
+    reading = with_columns(test_table, replace(test_table.columns, x=x, y=y, label=label))
+    if reading.points is None:
+        raise SvmguiError(reading.refusal)
+    return reading
+
+
+def _indices(reading: Import) -> list[int]:
+    return [reading.columns.x, reading.columns.y, reading.columns.label]
+
+
+def _names(reading: Import) -> list[str]:
+    return [reading.table.names[index] for index in _indices(reading)]

@@ -1,0 +1,123 @@
+"""A document with its model, and how one fit follows from the last."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from svmgui.analysis.hints import Hint, hint_for
+from svmgui.analysis.score import Score, score_of
+from svmgui.core.fitting.calibration import calibrate
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.training import WarmStart, train
+from svmgui.core.machines import REST
+from svmgui.core.model import Model
+from svmgui.core.settings import PAIRWISE
+from svmgui.document.document import ClassInfo, Document
+from svmgui.runtime.arrays import Ints
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A document with its model."""
+
+    document: Document
+    model: Model
+    predicted: Ints | None = None  # for the training points
+    effort: float = 0.0  # about the seconds that a fit from nothing takes, by counted work
+    token: object = field(default_factory=object)  # the same after calibration
+
+    @property
+    def data(self) -> Dataset | None:
+        """None for an opened model file."""
+        return self.document.training and self.document.training.data
+
+    @property
+    def classes(self) -> list[int]:
+        """The document's index of each of the model's classes."""
+        training = self.document.training
+        return training.classes.tolist() if training else list(range(len(self.model.classes)))
+
+    @property
+    def infos(self) -> list[ClassInfo]:
+        return [self.document.classes[k] for k in self.classes]
+
+    @property
+    def score(self) -> Score:
+        """On the training points."""
+        assert self.data is not None and self.predicted is not None
+        return score_of(self.data.labels, self.predicted, self.data.classes, self.model.settings)
+
+    def hint(self, validated: Score | None) -> Hint | None:
+        """What is plainly off, if anything. The rows that it names are the training set's."""
+        training, lines = self.document.training, self.document.lines
+        if training is None or self.predicted is None:
+            return None
+        lines = None if lines is None else lines[training.rows]
+        return hint_for(self.model, training.data, self.predicted, validated, lines)
+
+    def answer(self, point: tuple[float, float]) -> str:
+        return self.infos[self.model.predict(np.array([point]))[0]].name
+
+    def machine_names(self) -> list[str]:
+        names = dict(enumerate(info.name for info in self.infos)) | {REST: "the rest"}
+        return [f"{names[a]} vs {names[b]}" for a, b in self.model.machines.sides.tolist()]
+
+    def calibrated(self, watch: Watch) -> "Fit":
+        if self.model.platt is not None or self.data is None:
+            return self
+        return replace(self, model=calibrate(self.data, self.model, watch))
+
+
+def fit_document(document: Document, watch: Watch, before: Fit | None = None) -> Fit:
+    """Only what differs from `before` is done again."""
+    if document.model:
+        return Fit(document, document.model)
+    if document.training is None:
+        raise SvmguiError("Training needs points of at least two classes.")
+    data, settings = document.training[:2]
+    earlier = before.data if before and np.array_equal(before.model.classes, data.classes) else None
+    if before and earlier and _same_machines(before, document):
+        model, effort = replace(before.model, settings=settings), before.effort
+    else:
+        warm = _warm_start(before.model, earlier, data) if before and earlier else None
+        watch.take_effort()
+        model = replace(train(data, settings, watch, warm), columns=document.columns[:2])
+        effort = watch.take_effort()
+        if before and earlier and settings == before.model.settings:  # a warm start hides the cost
+            growth = len(data.X) / len(earlier.X)
+            effort = max(effort, before.effort * min(growth, growth**2))
+    return fit_of(document, model, watch, effort)
+
+
+def fit_of(document: Document, model: Model, watch: Watch, effort: float = 0.0) -> Fit:
+    """With a model that was trained on the document's points, under any settings."""
+    assert document.training is not None
+    return Fit(document, model, model.predict(document.training.data.X, watch), effort)
+
+
+def _same_machines(before: Fit, document: Document) -> bool:
+    """The pairwise strategies and the tie rule differ only in how they read the same machines."""
+    assert document.training is not None
+    old, new = before.model.settings, document.training.settings
+    alike = old.strategy in PAIRWISE and new.strategy in PAIRWISE
+    old = replace(old, tie_break=new.tie_break, strategy=new.strategy if alike else old.strategy)
+    return old == new and document.same_points(before.document)
+
+
+def _warm_start(model: Model, old: Dataset, new: Dataset) -> WarmStart:
+    """An edit keeps the order of the rows, so they are matched from both ends."""
+    rows = np.arange(len(old.X))
+    added = len(new.X) - len(old.X)
+    if added < 0:
+        kept = len(new.X)
+        head = np.append((old.X[:kept, 0] == new.X[:, 0]), False).argmin()
+        tail = np.append((old.X[-kept:, 0] == new.X[:, 0])[::-1], False).argmin()
+        rows[head:] = np.where(
+            rows[head:] >= max(len(rows) - tail, head - added), rows[head:] + added, -1
+        )
+    rows[new.labels[rows] != old.labels] = -1
+    same = (rows >= 0) & (new.X[:, 0][rows] == old.X[:, 0]) & (new.X[:, 1][rows] == old.X[:, 1])
+    matched = np.bincount(old.labels[same], minlength=len(old.classes))
+    return WarmStart(model, rows, (matched == old.counts) & (matched == new.counts))

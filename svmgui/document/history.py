@@ -1,0 +1,64 @@
+"""Undo and redo: a list of documents, each with where it came from."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from svmgui.document.document import Document
+from svmgui.document.origin import Origin
+
+if TYPE_CHECKING:
+    from svmgui.document.importing import Import
+
+_MOST_STEPS = 500
+_MOST_POINTS = 5_000_000  # over all steps, which bounds the memory
+
+
+class Step(NamedTuple):
+    """All that an undo brings back."""
+
+    document: Document
+    origin: Origin
+    test_tables: tuple["Import", ...] = ()  # those that the test points were loaded from
+
+
+class History:
+    """The current step, and those before and after it."""
+
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self._past: list[Step] = []
+        self._future: list[Step] = []
+        self._gesture: object = None
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def push(self, step: Step, gesture: object = None) -> None:
+        """Edits that share a gesture are one step."""
+        if gesture is None or gesture is not self._gesture:
+            self._put_aside(self._past)
+            del self._past[: -min(_MOST_STEPS, _MOST_POINTS // (len(step.document.X) + 1))]
+        self.step = step
+        self._gesture = gesture
+        self._future.clear()
+
+    def undo(self) -> None:
+        self._move(self._past, self._future)
+
+    def redo(self) -> None:
+        self._move(self._future, self._past)
+
+    def _move(self, source: list[Step], target: list[Step]) -> None:
+        if source:
+            self._put_aside(target)
+            self.step = source.pop()
+            self._gesture = None
+
+    def _put_aside(self, steps: list[Step]) -> None:
+        copy = replace(self.step.document)  # a copy sheds the cached arrays
+        steps.append(self.step._replace(document=copy))

@@ -1,0 +1,147 @@
+"""The project file: a document, and how it was being looked at."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmgui.core.limits import check_limits
+from svmgui.document.document import ClassInfo, Document, document_of_model
+from svmgui.document.look import VIEWS, Look
+from svmgui.formats.models.model_file import parse_model
+from svmgui.formats.stored import (
+    array_field,
+    dump_stored,
+    load_stored,
+    settings_from_json,
+    settings_to_json,
+    stored_kind,
+)
+from svmgui.formats.tables import parse_labels
+from svmgui.runtime.errors import SvmguiError
+
+EXTENSION = ".svmgui"
+VERSION = 1
+
+
+class Project(NamedTuple):
+    document: Document
+    look: Look | None = None
+    box: tuple[float, ...] | None = None  # the centre, width and height of the view
+
+
+class Home(NamedTuple):
+    """What an autosave is a copy of."""
+
+    name: str
+    path: Path | None = None  # of the project file, if the work has one
+    fingerprint: str | None = None  # of that file, as the work last knew it
+
+
+def project_text(project: Project, home: Home | None = None) -> str:
+    """With a `home` it is an autosave, which also opens as a plain project."""
+    document = project.document
+    fields: dict[str, Any] = {
+        "columns": document.columns,
+        "classes": [info._asdict() for info in document.classes],
+        "settings": settings_to_json(document.settings),
+        "look": project.look and project.look._asdict(),
+        "box": project.box,
+        "x": document.X[:, 0],
+        "y": document.X[:, 1],
+        "class": document.labels,
+        "test": np.flatnonzero(document.test),
+    }
+    if home:
+        fields["autosave"] = home._asdict() | {"path": home.path and str(home.path)}
+    return dump_stored("project", VERSION, fields)
+
+
+def parse_project(data: bytes) -> Project:
+    return load_stored(data, "project", VERSION, _build)
+
+
+def parse_autosave(data: bytes) -> tuple[Project, Home | None]:
+    """The work, and what it is a copy of, if the file says so."""
+    return load_stored(data, "project", VERSION, lambda fields: (_build(fields), _home(fields)))
+
+
+def parse_stored(data: bytes) -> Project | None:
+    """A project, or a model as a project that cannot be edited. None for anything else."""
+    match stored_kind(data):
+        case "project":
+            return parse_project(data)
+        case "model":
+            return Project(document_of_model(parse_model(data)))
+    return None
+
+
+def _build(fields: dict[str, Any]) -> Project:
+    x = array_field(fields, "x", (None,), float)
+    X = np.column_stack([x, array_field(fields, "y", x.shape, float)])
+    labels, rows = (
+        array_field(fields, "class", x.shape, int),
+        array_field(fields, "test", (None,), int),
+    )
+    classes = tuple(_class_info(entry) for entry in fields["classes"])
+    check_limits(len(X), len(classes))
+    names = set(parse_labels([info.name for info in classes]).tolist())
+    _require(0 < len(classes) == len(names), "the classes need names that differ")
+    _require(len({info.style for info in classes}) == len(classes), "two classes share a style")
+    _require(((labels >= 0) & (labels < len(classes))).all(), "a point's class does not exist")
+    _require(((rows >= 0) & (rows < len(X))).all(), "a test point does not exist")
+    x_name, y_name, label_name = columns = fields["columns"]
+    _require(all(isinstance(name, str) for name in columns), "a column's name is not text")
+    test = np.zeros(len(X), bool)
+    test[rows] = True
+    settings = settings_from_json(fields["settings"])
+    if isinstance(settings.class_weight, Mapping):
+        _require(settings.class_weight.keys() <= {c.name for c in classes}, "a weight has no class")
+    document = Document(X, labels, test, classes, settings, (x_name, y_name, label_name))
+    document = document.with_classes(list(classes)).with_settings(standardize=settings.standardize)
+
+    box = None if fields["box"] is None else tuple(array_field(fields, "box", (4,), float).tolist())
+    if box:
+        sizes = [size / scale for size, scale in zip(box[2:], document.scaling.scale, strict=True)]
+        _require(min(box[2:]) > 0 and 0 < max(sizes) < np.inf, "the view has no extent")
+    return Project(
+        document, None if fields["look"] is None else _look(fields["look"], len(classes)), box
+    )
+
+
+def _home(fields: dict[str, Any]) -> Home | None:
+    """The points are worth having even if this is missing or malformed."""
+    match fields.get("autosave"):
+        case {"name": str(name), "path": str(path), "fingerprint": str(fingerprint)}:
+            return Home(name, Path(path), fingerprint)
+        case {"name": str(name)}:
+            return Home(name)
+    return None
+
+
+def _class_info(entry: dict[str, Any]) -> ClassInfo:
+    info = ClassInfo(entry["name"], int(array_field(entry, "style", (), int)), entry["colour"])
+    _require(isinstance(info.name, str) and info.name and info.style >= 0, "a class is malformed")
+    _require(
+        info.colour is None or re.fullmatch("#[0-9a-fA-F]{6}", info.colour),
+        "a colour is not #rrggbb",
+    )
+    return info
+
+
+def _look(entry: dict[str, Any], classes: int) -> Look:
+    look = Look(*(entry[name] for name in Look._fields))
+    _require(look.view in VIEWS, f"there is no view {look.view!r}")
+    _require(all(type(shown) is bool for shown in look[3:]), "a layer is neither true nor false")
+    for index, end in ((look.focus, classes), (look.machine, classes**2)):
+        _require(
+            index is None or (type(index) is int and 0 <= index < end), "the view is malformed"
+        )
+    return look
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise SvmguiError(fault)

@@ -1,0 +1,89 @@
+"""Python code, or a command, that trains the very model that a document shows."""
+
+import math
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from svmgui.core.settings import DEFAULTS, Settings
+from svmgui.document.document import Document, TrainingSet
+from svmgui.formats.points_out import csv_text
+from svmgui.runtime.errors import SvmguiError
+
+_INFINITY = 'float("inf")'
+
+
+class Source(NamedTuple):
+    """The table that a document's points were read from."""
+
+    path: Path | None  # None for pasted cells
+    options: dict[str, Any]  # for `read_points`
+    document: Document  # as it was read
+    is_sample: bool = False
+
+
+def as_python(document: Document, source: Source | None) -> str:
+    data, settings = _training(document)[:2]
+    lines = ["import svmgui", ""]
+    if path := _unchanged_file(document, source):
+        assert source is not None
+        options = "".join(f", {name}={value!r}" for name, value in source.options.items())
+        lines += [
+            f"points = svmgui.read_points({str(path)!r}{options})",
+            "X, y = points.X, points.labels",
+        ]
+    else:
+        lines += [f"X = {data.X.tolist()!r}", f"y = {data.classes[data.labels].tolist()!r}"]
+    arguments = [
+        f"    {name}={_INFINITY if value == math.inf else repr(value)},"
+        for name, value in _stated(settings).items()
+    ]
+    return "\n".join([*lines, "svm = svmgui.SVM(", *arguments, ").fit(X, y)", ""])
+
+
+def as_command(document: Document, source: Source | None) -> str:
+    """For a POSIX shell. Points that are in no file follow the command, as its input."""
+    data, settings = _training(document)[:2]
+    path = _unchanged_file(document, source)
+    options = source.options if source and path else {"x": 1, "y": 2, "label": 3}
+    words = ["svmgui", "train", str(path or "-"), "-o", "model.json"]
+    for name, value in (options | _stated(settings)).items():
+        flag = "-C" if name == "C" else "--" + name.replace("_", "-")
+        if value is False:
+            words.append(f"--no-{name}")
+        elif isinstance(value, tuple):
+            words.append("--scaling=" + ",".join(repr(number) for pair in value for number in pair))
+        elif isinstance(value, Mapping):
+            words += [f"{flag}={label}={weight!r}" for label, weight in value.items()]
+        else:
+            words.append(f"{flag}={value}")
+    if path:
+        return shlex.join(words) + "\n"
+    table = csv_text(document.columns, [*data.X.T, data.classes[data.labels]])
+    end = "END_OF_POINTS"
+    while end in table:  # or the shell would run the rest of the table as commands
+        end += "_"
+    return f"{shlex.join(words)} <<'{end}'\n{table}{end}\n"
+
+
+def _training(document: Document) -> TrainingSet:
+    if document.training is None:
+        raise SvmguiError("There is nothing to copy: training needs points of two classes.")
+    return document.training
+
+
+def _unchanged_file(document: Document, source: Source | None) -> Path | None:
+    if source is None or source.is_sample or not document.same_points(source.document):
+        return None
+    names = ([info.name for info in each.classes] for each in (document, source.document))
+    return source.path if next(names) == next(names) else None
+
+
+def _stated(settings: Settings) -> dict[str, Any]:
+    """The main choices, and any other that is not the default."""
+    return {
+        name: value
+        for name, value in settings.as_dict().items()
+        if name in ("kernel", "C", "strategy") or value != getattr(DEFAULTS, name)
+    }

@@ -1,0 +1,67 @@
+"""The frame, ticks and titles round a plot, in the user's units."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from svmgui.drawing.key import small_font
+from svmgui.drawing.theme import Theme
+from svmgui.picture.viewport import Viewport, ticks
+
+LEFT = 46  # for the ticks' numbers
+BOTTOM = 20
+TITLE = 16
+TICK_SPACING = 62
+
+
+def draw_axes(
+    painter: QPainter,
+    plot: QRectF,
+    viewport: Viewport,
+    titles: tuple[str, str] | None,
+    theme: Theme,
+) -> None:
+    painter.setFont(small_font())
+    metrics = QFontMetricsF(small_font())
+    painter.setPen(QPen(QColor(theme.muted), 0.8))
+
+    def write(text: str, x: float, y: float, upright: bool = True) -> None:
+        """Centred on (x, y)."""
+        start = QPointF(-metrics.horizontalAdvance(text) / 2, 4)
+        if upright:
+            painter.drawText(start + QPointF(x, y), text)
+        else:
+            painter.save()
+            painter.translate(x, y)
+            painter.rotate(-90)
+            painter.drawText(start, text)
+            painter.restore()
+
+    def spaced(low: float, pixels: int, unit: float) -> tuple[list[tuple[float, str]], float]:
+        least = min(TICK_SPACING, max(pixels / 6, 30))
+        marks = ticks(low, low + pixels * unit, least * unit)
+        widest = max((metrics.horizontalAdvance(text) for _, text in marks), default=0)
+        if widest > least - 12:
+            marks = ticks(low, low + pixels * unit, (widest + 20) * unit)
+        return marks, widest
+
+    for value, text in spaced(viewport.left, viewport.width, viewport.dx)[0]:
+        x = plot.left() + (value - viewport.left) / viewport.dx
+        painter.drawLine(QPointF(x, plot.bottom()), QPointF(x, plot.bottom() + 3))
+        if x + metrics.horizontalAdvance(text) / 2 < plot.right() + 8:
+            write(text, x, plot.bottom() + 12)
+    marks, widest = spaced(
+        viewport.top - viewport.height * viewport.dy, viewport.height, viewport.dy
+    )
+    for value, text in marks:
+        y = plot.top() + (viewport.top - value) / viewport.dy
+        painter.drawLine(QPointF(plot.left() - 3, y), QPointF(plot.left(), y))
+        if widest < LEFT - 8:
+            write(text, plot.left() - 6 - metrics.horizontalAdvance(text) / 2, y)
+        elif y - metrics.horizontalAdvance(text) / 2 > plot.top() - 4:
+            write(text, plot.left() - 12, y, upright=False)
+    if titles:
+        painter.setPen(QColor(theme.ink))
+        cut = Qt.TextElideMode.ElideRight
+        below, beside = plot.bottom() + BOTTOM + TITLE / 2, plot.left() - LEFT - TITLE / 2
+        write(metrics.elidedText(titles[0], cut, plot.width()), plot.center().x(), below)
+        write(metrics.elidedText(titles[1], cut, plot.height()), beside, plot.center().y(), False)

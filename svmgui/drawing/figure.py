@@ -1,0 +1,242 @@
+"""One whole plot: backdrop, points, axes and key."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from svmgui.document.document import ClassInfo, Document
+from svmgui.drawing import axes, key
+from svmgui.drawing.backdrop import Backdrop, draw_lines
+from svmgui.drawing.geometry import draw_geometry
+from svmgui.drawing.markers import dots, draw_dots, marker, ring, stamp
+from svmgui.drawing.theme import Theme
+from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
+from svmgui.picture.scene import Scene, colour_of
+from svmgui.picture.viewport import Box, Viewport, viewport_of
+from svmgui.runtime.arrays import Flags, Floats, Ints
+
+Dress = Literal["bare", "axes", "key", "legend"]  # each has all that the one before it has
+_MOST_MARKERS = 6000
+_MOST_RINGS = 1500
+_NARROWEST_RINGED = 280  # of a bare plot
+_BELOW_KEY = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """Cheap to make. The backdrop may be of an earlier document or view, or missing."""
+
+    document: Document
+    box: Box
+    theme: Theme
+    width: int
+    height: int
+    dress: Dress = "key"
+    backdrop: Backdrop | None = None
+    selection: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    probe: tuple[float, float] | None = None
+    zoomable: bool = True  # False for a picture in a file
+
+    @cached_property
+    def plot(self) -> QRect:
+        """Where the plane is."""
+        if self.dress == "bare":
+            return QRect(0, 0, self.width, self.height)
+        title = axes.TITLE if self._titles else 0
+        left = axes.LEFT + title
+        width = max(self.width - left - 10, 1)
+        below = axes.BOTTOM + title
+        if self.dress != "axes":
+            below += key.reserved_rows(width) * key.ROW + _BELOW_KEY
+        if self.dress == "legend":
+            below += key.rows_needed(key.class_entries(self.document), width) * key.ROW
+        return QRect(left, 4, width, max(self.height - 6 - below, 1))
+
+    @cached_property
+    def viewport(self) -> Viewport:
+        plot = self.plot
+        return viewport_of(self.box, self.document.scaling, plot.width(), plot.height())
+
+    def draw(self, painter: QPainter, ratio: float | None) -> None:
+        """`ratio` is the device's pixels to a point, or None to draw with paths alone."""
+        plot, viewport, theme = QRectF(self.plot), self.viewport, self.theme
+        painter.save()
+        painter.translate(plot.topLeft())
+        painter.setClipRect(0, 0, viewport.width, viewport.height, Qt.ClipOperation.IntersectClip)
+        if self.backdrop:
+            self._draw_backdrop(painter, self.backdrop, viewport)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw_points(painter, viewport, ratio)
+        if self.probe:
+            x, y = viewport.to_pixels(np.array([self.probe]))[:, 0]
+            for colour, width in ((theme.paper, 4), (theme.ink, 1.6)):
+                painter.setPen(QPen(QColor(colour), width))
+                painter.drawLines([QLineF(x - 10, y, x + 10, y), QLineF(x, y - 10, x, y + 10)])
+        painter.restore()
+
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(theme.line), 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))
+        if self.dress != "bare":
+            axes.draw_axes(painter, plot, viewport, self._titles, theme)
+        if self.dress in ("key", "legend"):
+            top = plot.bottom() + axes.BOTTOM + (axes.TITLE if self._titles else 0) + 2
+            classes = self.class_entries() if self.dress == "legend" else []
+            for entries in (classes, self.mark_entries()):
+                area = QRectF(plot.left(), top, plot.width(), self.height - top)
+                key.draw_key(painter, area, entries, theme)
+                top += key.rows_needed(entries, plot.width()) * key.ROW
+
+    def class_entries(self) -> list[ClassMark]:
+        """The classes whose points or regions are in view."""
+        pointed = _classes_in_view(self.document, self.viewport)
+        coloured = self._scene.picture.colours if self._scene else frozenset()
+        return [
+            entry
+            for entry in key.class_entries(self.document)
+            if entry.info in pointed or colour_of(entry.info) in coloured
+        ]
+
+    def mark_entries(self) -> list[KeyEntry]:
+        """The key to everything else that is in view."""
+        entries: list[KeyEntry] = []
+        _, shown = _placed(self.document, self.viewport)
+        if not self._dotted and (self.document.test & shown).any():
+            entries.append(key.TEST_POINT)
+        if self._scene is None:
+            return entries
+        if self._ringed:
+            entries += [mark for mark, places in self._rings.items() if places.size]
+        elif self.zoomable and self._support_in_view:
+            entries.append(key.ZOOM_IN)
+        for entry in self._scene.picture.key:
+            is_margin = isinstance(entry, Mark) and entry.kind == "margin"
+            entries.append(
+                Mark("margin", "f = ±1") if is_margin and self._scene.smooth_loss else entry
+            )
+        return entries
+
+    @property
+    def _titles(self) -> tuple[str, str] | None:
+        names = self.document.columns[:2]
+        return None if names == ("x", "y") else names
+
+    @property
+    def _scene(self) -> Scene | None:
+        return self.backdrop.scene if self.backdrop else None
+
+    @cached_property
+    def _rings(self) -> dict[Mark, Floats]:
+        """The pixels in view that each kind of ring, and the cross, belongs on."""
+        if self._scene is None:
+            return {}
+        marks = self._scene.marks
+        places = {key.FREE: marks.free, key.BOUNDED: marks.bounded, key.WRONG: marks.wrong}
+        return {mark: self._visible(X) for mark, X in places.items()}
+
+    @property
+    def _support_in_view(self) -> int:
+        return sum(places.shape[1] for mark, places in self._rings.items() if mark != key.WRONG)
+
+    @property
+    def _dotted(self) -> bool:
+        pixels, _ = _placed(self.document, self.viewport)
+        return pixels.shape[1] > _MOST_MARKERS
+
+    @cached_property
+    def _ringed(self) -> bool:
+        """Whether there is room for the rings and crosses."""
+        too_small = self.dress == "bare" and self.width <= _NARROWEST_RINGED
+        return not (too_small or self._dotted or self._support_in_view > _MOST_RINGS)
+
+    def _visible(self, X: Floats) -> Floats:
+        pixels = self.viewport.to_pixels(X)
+        return pixels.compress(_in_view(pixels, self.viewport), axis=1)
+
+    def _draw_backdrop(self, painter: QPainter, backdrop: Backdrop, viewport: Viewport) -> None:
+        """It may have been painted for an earlier view: it is put where that view now lies."""
+        picture = backdrop.scene.picture
+        own = picture.viewport
+        x, y = (own.left - viewport.left) / viewport.dx, (viewport.top - own.top) / viewport.dy
+        if not (abs(x) + abs(y) < 1e5 and 1e-3 < own.dx / viewport.dx < 1e3):
+            return
+        painter.save()
+        painter.translate(x, y)
+        if backdrop.order.viewport[2:4] == viewport[2:4]:  # exactly, so that no pixel is resampled
+            painter.scale(1 / backdrop.order.ratio, 1 / backdrop.order.ratio)
+        else:
+            painter.scale(own.dx / viewport.dx, own.dy / viewport.dy)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, backdrop.order.ratio < 1)
+        painter.drawImage(0, 0, backdrop.image)
+        if backdrop.order.vector:
+            draw_lines(painter, picture, self.document.X, self.theme, backdrop.order.ratio)
+        painter.restore()
+
+    def _draw_points(self, painter: QPainter, viewport: Viewport, ratio: float | None) -> None:
+        document, theme, scene = self.document, self.theme, self._scene
+        faded = scene.faded if scene else frozenset()
+        pixels, shown = _placed(document, viewport)
+        crowding = (pixels.shape[1] + 1) / (viewport.width * viewport.height)
+        radius = round(min(max(0.62 / crowding**0.25, 1.6), 4.2, viewport.width / 100 + 0.6), 1)
+        if scene and scene.marks.geometry and self.dress != "bare" and self.backdrop:
+            scaling, street = self.backdrop.fit.model.scaling, not scene.smooth_loss
+            draw_geometry(
+                painter, scene.marks.geometry, scaling, viewport, pixels, theme, street=street
+            )
+        selected = self._visible(document.X.take(self.selection, axis=0))
+        if selected.shape[1] > _MOST_MARKERS:
+            colour = np.array([QColor(theme.accent).rgba()])
+            draw_dots(painter, dots(selected, colour, viewport.width, viewport.height, 3))
+        else:
+            stamp(painter, ring("selected", radius, theme), selected, ratio)
+        if self._ringed:
+            for mark, places in self._rings.items():
+                stamp(painter, ring(mark.kind, radius, theme), places, ratio)
+
+        if self._dotted:
+            draw_dots(painter, _dot_image(document, viewport, theme, faded))
+            return
+        groups = 2 * document.labels[shown] + document.test[shown]
+        for group in sorted(
+            np.flatnonzero(np.bincount(groups)).tolist(), key=lambda g: g // 2 not in faded
+        ):
+            k, hollow = divmod(group, 2)
+            symbol = marker(
+                document.classes[k], radius, theme, hollow=bool(hollow), faded=k in faded
+            )
+            stamp(painter, symbol, pixels[:, groups == group], ratio)
+
+
+def _in_view(pixels: Floats, viewport: Viewport) -> Flags:
+    x, y = pixels
+    return (x >= 0) & (x <= viewport.width) & (y >= 0) & (y <= viewport.height)
+
+
+@lru_cache(2)
+def _placed(document: Document, viewport: Viewport) -> tuple[Floats, Flags]:
+    """The pixels of the points that are in view, and which those are."""
+    pixels = viewport.to_pixels(document.X)
+    shown = _in_view(pixels, viewport)
+    return pixels.compress(shown, axis=1), shown
+
+
+@lru_cache(2)
+def _classes_in_view(document: Document, viewport: Viewport) -> set[ClassInfo]:
+    _, shown = _placed(document, viewport)
+    return {document.classes[k] for k in np.flatnonzero(np.bincount(document.labels[shown]))}
+
+
+@lru_cache(2)
+def _dot_image(
+    document: Document, viewport: Viewport, theme: Theme, faded: frozenset[int]
+) -> QImage:
+    pixels, shown = _placed(document, viewport)
+    symbols = [marker(info, 1, theme, faded=k in faded) for k, info in enumerate(document.classes)]
+    colours = np.array([QColor(each.fill or "").rgba() for each in symbols], np.uint32)
+    roomy = pixels.shape[1] * 6 < viewport.width * viewport.height
+    return dots(pixels, colours[document.labels[shown]], viewport.width, viewport.height, 1 + roomy)

@@ -1,0 +1,87 @@
+"""A linear machine as the textbook draws it: w, the width of the street, and each slack."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from svmgui.core.scaling import Scaling
+from svmgui.drawing.key import small_font
+from svmgui.drawing.theme import Theme
+from svmgui.picture.marks import Geometry
+from svmgui.picture.viewport import Viewport
+from svmgui.runtime.arrays import Floats
+
+_MOST_SLACKS = 400
+
+
+def draw_geometry(
+    painter: QPainter,
+    geometry: Geometry,
+    scaling: Scaling,
+    viewport: Viewport,
+    points: Floats,
+    theme: Theme,
+    *,
+    street: bool,
+) -> None:
+    """`points` are (2, n) pixels to keep clear of."""
+
+    def pixels(scaled: Floats) -> Floats:
+        return viewport.to_pixels(scaling.undo(*scaled.T))
+
+    w, bias, slack_from, slack_to = geometry
+    if len(slack_from) <= _MOST_SLACKS:
+        painter.setPen(QPen(QColor(theme.muted), 1, Qt.PenStyle.DotLine))
+        ends = np.vstack([pixels(slack_from), pixels(slack_to)])
+        painter.drawLines([QLineF(*line) for line in ends.T.tolist()])
+
+    # Work in pixels, where the aspect is equal too: find the boundary's emptiest stretch.
+    size = np.array([viewport.width, viewport.height])
+    norm, pixel = float(np.hypot(*w)), viewport.dx / scaling.scale[0]
+    across = np.array([w[0], -w[1]]) / norm
+    middle = (np.array(viewport.box()[:2]) - scaling.mean) / scaling.scale
+    foot = size / 2 - across * (middle @ w + bias) / norm / pixel
+    spots = foot + np.linspace(-0.5, 0.5, 25)[:, None] * size.max() * np.array(
+        [-across[1], across[0]]
+    )
+    spots = spots[((spots > 45) & (spots < size - 45)).all(axis=1)]
+    if len(spots) < 2:
+        return
+    crowd = points[:, :2000, None] - spots.T[:, None]
+    clearance = np.hypot(*crowd).min(axis=0, initial=90.0) - 1e-3 * np.hypot(*(spots - size / 2).T)
+    first = spots[clearance.argmax()]
+    _arrow(painter, first, first + 42 * across, theme, "w")
+    if street and 5 < (half := 1 / norm / pixel) < size.max():
+        second = spots[np.where(np.hypot(*(spots - first).T) > 70, clearance, -1).argmax()]
+        unit = "" if scaling == Scaling() else " (scaled)"
+        _arrow(painter, second, second - half * across, theme, "")
+        _arrow(painter, second, second + half * across, theme, "")
+        # Past the arrow's end, on whichever side has more room, so that it crosses no line.
+        reach = half + 8 + (42 + 4 * len(unit)) * abs(across[0]) + 8 * abs(across[1])
+        ends = np.clip(
+            [second - reach * across, second + reach * across], (80, 14), size - (80, 14)
+        )
+        place = max(ends, key=lambda end: np.hypot(*(points[:, :2000].T - end).T).min(initial=1e9))
+        _label(painter, place, f"2/‖w‖ = {2 / norm:.3g}{unit}", theme)
+
+
+def _arrow(painter: QPainter, tail: Floats, head: Floats, theme: Theme, text: str) -> None:
+    shaft = QLineF(QPointF(*head), QPointF(*tail))
+    barbs = [
+        QLineF.fromPolar(min(7, shaft.length()), shaft.angle() + turn).translated(*head)
+        for turn in (-24, 24)
+    ]
+    painter.setPen(QPen(QColor(theme.ink), 1.4 if text else 1.0, c=Qt.PenCapStyle.RoundCap))
+    painter.drawLines([shaft, *barbs])
+    if text:
+        _label(painter, head + (head - tail) * 0.24, text, theme)
+
+
+def _label(painter: QPainter, centre: Floats, text: str, theme: Theme) -> None:
+    font = small_font()
+    font.setPixelSize(12)
+    path = QPainterPath()
+    path.addText(0, 0, font, text)
+    path.translate(QPointF(*centre) - path.boundingRect().center())
+    painter.strokePath(path, QPen(QColor(theme.paper), 3, j=Qt.PenJoinStyle.RoundJoin))
+    painter.fillPath(path, QColor(theme.ink))

@@ -1,0 +1,142 @@
+"""The key, which stands below the plot and so covers no points."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from svmgui.document.document import ClassInfo, Document
+from svmgui.drawing.backdrop import line_pen
+from svmgui.drawing.markers import marker, ring
+from svmgui.drawing.names import short_name
+from svmgui.drawing.theme import Theme
+from svmgui.picture.key_entries import Advice, ClassMark, KeyEntry, Mark, Ramp, Swatch
+
+ROW = 17
+_GAP = 14
+_SYMBOL = 20
+_RAMP = 70
+_LONGEST_NAME = 220
+
+TEST_POINT = Mark("test", "test point")
+FREE = Mark("free", "support vector")
+BOUNDED = Mark("bounded", "bounded, α = C")
+WRONG = Mark("wrong", "misclassified")
+ZOOM_IN = Advice("zoom in for support vectors")
+_FULLEST = (
+    TEST_POINT,
+    FREE,
+    BOUNDED,
+    WRONG,
+    Ramp((), "claimed by its machine", "0", "1"),
+    Mark("hatch", "no claim, or several"),
+)
+
+
+def small_font() -> QFont:
+    font = QFont()
+    font.setPixelSize(11)
+    return font
+
+
+@lru_cache(2)
+def class_entries(document: Document) -> tuple[ClassMark, ...]:
+    """Of every class that has points."""
+    names = tuple(info.name for info in document.classes)
+    infos = [document.classes[k] for k in np.flatnonzero(np.bincount(document.labels))]
+    return tuple(
+        ClassMark(info, short_name(info.name, names, small_font(), _LONGEST_NAME)) for info in infos
+    )
+
+
+def rows_needed(entries: Sequence[KeyEntry], width: float) -> int:
+    """For `draw_key` in an area of this width."""
+    return max((row + 1 for _, _, row in _flow(entries, width)), default=0)
+
+
+@lru_cache(8)
+def reserved_rows(width: float) -> int:
+    """Enough for any key but the classes, so that the plot does not change size with it."""
+    return rows_needed(_FULLEST, width)
+
+
+def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme: Theme) -> None:
+    """From the area's top left corner, in as many rows as its width makes necessary."""
+    painter.setFont(small_font())
+    for entry, offset, row in _flow(entries, area.width()):
+        x, y = area.left() + offset, area.top() + (row + 0.5) * ROW
+        if isinstance(entry, Ramp):
+            _draw_ramp(painter, entry, x, y, theme)
+        elif isinstance(entry, Advice):
+            _write(painter, entry.text, x, y, theme)
+        else:
+            _draw_symbol(painter, entry, x + 8, y, theme)
+            _write(painter, entry.text, x + _SYMBOL, y, theme)
+
+
+def _flow(entries: Sequence[KeyEntry], width: float) -> Iterator[tuple[KeyEntry, float, int]]:
+    x, row = 0.0, 0
+    for entry in entries:
+        size = _width(entry)
+        if x and x + size > width:
+            x, row = 0.0, row + 1
+        yield entry, x, row
+        x += size + _GAP
+
+
+@lru_cache(256)
+def _width(entry: KeyEntry) -> float:
+    measure = QFontMetricsF(small_font()).horizontalAdvance
+    if isinstance(entry, Ramp):
+        return sum(map(measure, _ramp_texts(entry))) + _RAMP
+    return measure(entry.text) + (0 if isinstance(entry, Advice) else _SYMBOL)
+
+
+def _write(painter: QPainter, text: str, x: float, y: float, theme: Theme) -> None:
+    painter.setPen(QColor(theme.muted))
+    painter.drawText(QPointF(x, y + 4), text)
+
+
+def _ramp_texts(ramp: Ramp) -> tuple[str, str]:
+    return f"{ramp.text}:  {ramp.low} ", f" {ramp.high}"
+
+
+def _draw_ramp(painter: QPainter, ramp: Ramp, x: float, y: float, theme: Theme) -> None:
+    before, after = _ramp_texts(ramp)
+    bar = QRectF(x + QFontMetricsF(small_font()).horizontalAdvance(before), y - 5, _RAMP, 10)
+    for k, colour in enumerate(ramp.colours):
+        painter.fillRect(bar.adjusted(_RAMP * k / len(ramp.colours), 0, 0, 0), QColor(colour))
+    _frame(painter, bar, theme)
+    _write(painter, before, x, y, theme)
+    _write(painter, after, bar.right(), y, theme)
+
+
+def _draw_symbol(
+    painter: QPainter, entry: Mark | ClassMark | Swatch, x: float, y: float, theme: Theme
+) -> None:
+    square = QRectF(x - 6, y - 6, 12, 12)
+    match entry:
+        case ClassMark(info=info):
+            marker(info, 4.6, theme).draw(painter, x, y)
+        case Swatch(colour=colour):
+            painter.fillRect(square, QColor(colour))
+        case Mark(kind="test"):
+            marker(ClassInfo("", 0, theme.muted), 4.6, theme, hollow=True).draw(painter, x, y)
+        case Mark(kind="margin"):
+            painter.setPen(line_pen("margin", theme.muted))
+            painter.drawLine(QPointF(x - 7, y), QPointF(x + 7, y))
+        case Mark(kind="hatch"):
+            painter.setPen(QPen(QColor(theme.muted), 0.9))
+            for a, b, c, d in ((-6, 0, 0, -6), (-6, 6, 6, -6), (0, 6, 6, 0)):
+                painter.drawLine(QPointF(x + a, y + b), QPointF(x + c, y + d))
+            _frame(painter, square, theme)
+        case Mark(kind=kind):
+            ring(kind, 4.2, theme)._replace(radius=5.5).draw(painter, x, y)
+
+
+def _frame(painter: QPainter, rect: QRectF, theme: Theme) -> None:
+    painter.setPen(QPen(QColor(theme.muted), 0.6))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(rect)

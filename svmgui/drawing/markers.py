@@ -1,0 +1,137 @@
+"""Points: their marker shapes, the rings and crosses on them, and dots when they are too many."""
+
+import math
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import shiboken6
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+
+from svmgui.document.document import ClassInfo
+from svmgui.drawing.theme import Theme
+from svmgui.picture.palette import blend, style_shape
+from svmgui.picture.scene import colour_of
+from svmgui.runtime.arrays import Floats, Ints
+
+
+class Symbol(NamedTuple):
+    """A shape with its colours, to be drawn at any place."""
+
+    shape: str
+    radius: float
+    fill: str | None
+    edge: str
+    width: float
+
+    def draw(self, painter: QPainter, x: float, y: float) -> None:
+        painter.setPen(QPen(QColor(self.edge), self.width, j=Qt.PenJoinStyle.RoundJoin))
+        painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
+        painter.drawPath(outline(self.shape, self.radius).translated(x, y))
+
+
+@lru_cache(1024)
+def marker(
+    info: ClassInfo, radius: float, theme: Theme, *, hollow: bool = False, faded: bool = False
+) -> Symbol:
+    colour = colour_of(info)
+    lightness, on_white = QColor(colour).lightnessF(), QColor(theme.paper).lightnessF() > 0.5
+    if lightness > 0.68 if on_white else lightness < 0.47:  # it suits regions better than points
+        colour = blend(colour, theme.ink, 0.25)
+    if faded:
+        return Symbol(style_shape(info.style), radius * 0.9, "#38" + colour[1:], "transparent", 0)
+    if hollow:
+        return Symbol(style_shape(info.style), radius * 0.88, theme.paper, colour, radius * 0.33)
+    return Symbol(style_shape(info.style), radius, colour, theme.paper, radius * 0.18)
+
+
+def ring(kind: str, radius: float, theme: Theme) -> Symbol:
+    """What goes round or behind a marker of this radius."""
+    scale = max((radius / 4.2) ** 1.5, 0.55)
+    if kind == "wrong":
+        return Symbol("cross", radius * 2.7, None, theme.ink, 1.3 * scale)
+    if kind == "selected":
+        return Symbol("circle", radius * 2.7, "#66" + theme.accent[1:], "transparent", 0)
+    return Symbol(
+        "circle", radius * 1.85, None, theme.ink, (2.1 if kind == "bounded" else 0.9) * scale
+    )
+
+
+def class_icon(info: ClassInfo, theme: Theme) -> QIcon:
+    return QIcon(_sprite(marker(info, 5.5, theme)._replace(edge="transparent"), 3.0))
+
+
+def stamp(painter: QPainter, symbol: Symbol, pixels: Floats, ratio: float | None) -> None:
+    """Draw a symbol at each of the (2, n) places: as a sprite at `ratio`, or if None as a path."""
+    if ratio is None:
+        for x, y in pixels.T.tolist():
+            symbol.draw(painter, x, y)
+    elif pixels.size:
+        sprite = _sprite(symbol, ratio)
+        fragments = np.empty((pixels.shape[1], 10))  # the fields of QPainter.PixmapFragment
+        fragments[:, :2] = pixels.T
+        fragments[:, 2:] = (0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1)
+        first = shiboken6.Shiboken.wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
+        painter.drawPixmapFragments(first, len(fragments), sprite)  # type: ignore[arg-type]
+
+
+def dots(pixels: Floats, colours: Ints, width: int, height: int, size: float) -> QImage:
+    """A clear image with a square, `size` points wide, for each place. Colours are 0xAARRGGBB."""
+    image = np.zeros((int(height / size) + 1, int(width / size) + 1), np.uint32)
+    x, y = (pixels * (1 / size)).astype(np.int32)
+    places, colours = y * image.shape[1] + x, np.broadcast_to(colours, len(x))
+    for turn in range(7):  # in turns, so that the last class in the file does not bury the others
+        image.ravel()[places[turn::7]] = colours[turn::7]
+    straight = QImage(image.data, image.shape[1], len(image), QImage.Format.Format_ARGB32)
+    result = straight.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    result.setDevicePixelRatio(1 / size)
+    return result
+
+
+def draw_dots(painter: QPainter, image: QImage) -> None:
+    painter.drawImage(QRectF(QPointF(), image.deviceIndependentSize()), image)
+
+
+@lru_cache(512)
+def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
+    side = 2 * math.ceil((1.4 * symbol.radius + symbol.width) * ratio)
+    sprite = QPixmap(side, side)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(ratio, ratio)
+        symbol.draw(painter, 0, 0)
+    return sprite
+
+
+@cache
+def outline(shape: str, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    if shape == "circle":
+        path.addEllipse(QRectF(-radius, -radius, 2 * radius, 2 * radius))
+    elif shape == "cross":
+        arm = radius * 0.71
+        for slope in (1, -1):
+            path.moveTo(-arm, -arm * slope)
+            path.lineTo(arm, arm * slope)
+    else:
+        path.addPolygon(QPolygonF([QPointF(z.real, z.imag) * radius for z in _CORNERS[shape]]))
+        path.closeSubpath()
+    return path
+
+
+def _around(count: int, *corners: complex) -> list[complex]:
+    return [corner * 1j ** (4 * k / count) for k in range(count) for corner in corners]
+
+
+_CORNERS = {
+    "square": _around(4, 0.9 + 0.9j),
+    "triangle": _around(3, -1.35j),
+    "diamond": _around(4, 1.27),
+    "wedge": _around(3, 1.35j),
+    "plus": _around(4, 1.2 - 0.42j, 1.2 + 0.42j, 0.42 + 0.42j),
+    "star": _around(5, -1.4j, 0.4 - 0.55j),
+    "hourglass": _around(2, -1.05 - 1j, 1.05 - 1j, 0.3),
+}

@@ -1,0 +1,255 @@
+"""Figures as files: PNG, SVG and PDF, on white paper, with the classes in the key."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from svmgui.analysis.comparison import COMPARABLE, contend, validated
+from svmgui.document.document import Document
+from svmgui.document.fit import Fit, fit_document, fit_of
+from svmgui.document.look import Look
+from svmgui.document.project import Project
+from svmgui.drawing import key
+from svmgui.drawing.backdrop import Order
+from svmgui.drawing.figure import Figure
+from svmgui.drawing.theme import LIGHT, Theme
+from svmgui.picture.disagreement import disagreement_scene
+from svmgui.picture.key_entries import KeyEntry, Mark
+from svmgui.picture.scene import scene_of
+from svmgui.picture.viewport import Box, box_around
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+PICTURE_FORMATS = {
+    ".png": ("PNG", "An image at twice the screen's size, for slides and web pages."),
+    ".svg": ("SVG", "Lines, points and text as shapes that a drawing program can edit."),
+    ".pdf": ("PDF", "Lines, points and text as shapes, for LaTeX and print."),
+}
+_RATIO = 2.0
+_HEAD, _FOOT, _GAP = 22, 32, 12
+# A smaller page gets a scaled-down drawing of this size, since its texts would not fit.
+_LEAST_FIGURE = QSize(400, 330)
+_LEAST_COMPARISON = QSize(780, 520)
+# XML has no way to write these. Unicode has a picture for each control character.
+_NOT_XML = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
+_NOT_XML |= {0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD}
+
+Drawing = Callable[[QPainter], None]
+Probe = tuple[float, float] | None
+
+
+def figure_drawing(
+    fit: Fit, look: Look, box: Box, size: QSize, watch: Watch, probe: Probe = None
+) -> Drawing:
+    """Does the slow part, so call it in a worker. Drawing the result is quick."""
+    if look.view == "probability":
+        fit = fit.calibrated(watch)
+    sheet = _sheet(fit.document, size, _LEAST_FIGURE)
+    blank = Figure(fit.document, box, LIGHT, sheet.width(), sheet.height(), "legend", probe=probe)
+    backdrop = Order(blank.viewport, look, LIGHT, _RATIO, vector=True).paint(fit, watch)
+    figure = replace(blank, backdrop=backdrop, zoomable=False)
+    return _scaled(lambda painter: figure.draw(painter, None), sheet, size)
+
+
+def comparison_drawing(
+    document: Document,
+    setting: str,
+    look: Look,
+    box: Box,
+    size: QSize,
+    watch: Watch,
+    probe: Probe = None,
+) -> Drawing:
+    """A plot for each value of the setting, and one of where they disagree. Call it in a worker."""
+    if document.training is None:
+        raise SvmguiError("Comparing needs training points of at least two classes.")
+    data, settings = document.training.data, document.training.settings
+    sheet = _sheet(document, size, _LEAST_COMPARISON)
+    columns = 2 if setting == "loss" else 3
+    key_width = sheet.width() - 2 * _GAP
+    key_rows = key.rows_needed(key.class_entries(document), key_width) + key.reserved_rows(
+        key_width
+    )
+    width = (sheet.width() - _GAP) // columns
+    height = (sheet.height() - key_rows * key.ROW - 6) // 2
+    blank = Figure(
+        document,
+        box,
+        LIGHT,
+        width - _GAP,
+        height - _HEAD - _FOOT,
+        "bare",
+        probe=probe,
+        zoomable=False,
+    )
+    order = Order(blank.viewport, look._replace(view="regions", machine=None), LIGHT, _RATIO, True)
+    tiles = []
+    for value in COMPARABLE[setting]:
+        contender = validated(contend(data, settings, setting, value, watch), data, watch)
+        backdrop = (
+            order.paint(fit_of(document, contender.model, watch), watch)
+            if contender.model
+            else None
+        )
+        verdict = f"  → {backdrop.fit.answer(probe)}" if backdrop and probe else ""
+        summary = contender.summary() or contender.refusal
+        tiles.append(_Tile(contender.title + verdict, replace(blank, backdrop=backdrop), summary))
+    entries = _joint_key([tile.figure for tile in tiles])
+    if painted := [tile.figure.backdrop for tile in tiles if tile.figure.backdrop]:
+        scene = disagreement_scene([backdrop.scene for backdrop in painted], LIGHT.paper, LIGHT.ink)
+        figure = replace(blank, backdrop=order.frame(painted[0].fit, scene))
+        tiles.append(_Tile("Where they disagree", figure, scene.picture.key[0].text))
+
+    def draw(painter: QPainter) -> None:
+        for index, tile in enumerate(tiles):
+            painter.save()
+            painter.translate(_GAP + index % columns * width, index // columns * height + _HEAD)
+            tile.draw(painter)
+            painter.restore()
+        area = QRectF(_GAP, 2 * height + 2, key_width, key_rows * key.ROW)
+        key.draw_key(painter, area, entries, LIGHT)
+
+    return _scaled(draw, sheet, size)
+
+
+class _Tile(NamedTuple):
+    """One plot of a comparison."""
+
+    title: str
+    figure: Figure
+    summary: str
+
+    def draw(self, painter: QPainter) -> None:
+        figure, font = self.figure, key.small_font()
+        figure.draw(painter, None)
+        painter.setFont(font)
+        painter.setPen(QColor(LIGHT.muted))
+        foot = QRectF(0, figure.height + 4, figure.width, _FOOT + _GAP)
+        painter.drawText(foot, Qt.TextFlag.TextWordWrap, self.summary)
+        font.setBold(True)
+        painter.setFont(font)
+        painter.setPen(QColor(LIGHT.ink))
+        cut = Qt.TextElideMode.ElideMiddle
+        painter.drawText(0, -6, QFontMetricsF(font).elidedText(self.title, cut, figure.width))
+
+
+def _joint_key(figures: list[Figure]) -> list[KeyEntry]:
+    """All that is in any of the figures. A mark that has several meanings is listed once."""
+    classes = dict.fromkeys(entry for figure in figures for entry in figure.class_entries())
+    marks: dict[str, Mark] = {}
+    for entry in dict.fromkeys(entry for figure in figures for entry in figure.mark_entries()):
+        if isinstance(entry, Mark):
+            known = marks.get(entry.kind)
+            marks[entry.kind] = Mark(entry.kind, f"{known.text}; {entry.text}") if known else entry
+    return [*classes, *marks.values()]
+
+
+def _sheet(document: Document, page: QSize, least: QSize) -> QSize:
+    """The page's shape, at a size that has room for the texts and leaves most to the plots."""
+    sheet = page * max(1, least.width() / page.width(), least.height() / page.height())
+    classes = key.class_entries(document)
+    while key.rows_needed(classes, 0.8 * sheet.width()) * key.ROW > sheet.height() / 4:
+        sheet = sheet * 1.1
+    return sheet
+
+
+def _scaled(drawing: Drawing, sheet: QSize, page: QSize) -> Drawing:
+    def draw(painter: QPainter) -> None:
+        painter.scale(page.width() / sheet.width(), page.height() / sheet.height())
+        drawing(painter)
+
+    return draw
+
+
+def thumbnail(
+    fit: Fit, look: Look, box: Box, theme: Theme, size: QSize, ratio: float, watch: Watch
+) -> QImage:
+    """Regions, and a few hundred of the points that they were learnt from."""
+    document = fit.document
+    blank = Figure(document, box, theme, size.width(), size.height(), "bare")
+    scene = scene_of(fit, blank.viewport, look, theme.paper, theme.ink, watch, ratio, marked=False)
+    scene.picture.lines.update(
+        {style: [] for style in scene.picture.lines if style[0] != "boundary"}
+    )
+    backdrop = Order(blank.viewport, look, theme, ratio).frame(fit, scene)
+    rows = np.flatnonzero(~np.isin(document.labels, list(scene.faded)))
+    rows = rows[:: len(rows) // 300 + 1]
+    few = replace(
+        document, X=document.X[rows], labels=document.labels[rows], test=document.test[rows]
+    )
+    figure = replace(blank, document=few, backdrop=backdrop)
+    return as_image(lambda painter: figure.draw(painter, None), size, ratio)
+
+
+def as_image(drawing: Drawing, size: QSize, ratio: float = _RATIO) -> QImage:
+    image = QImage(size * ratio, QImage.Format.Format_RGB32)
+    image.fill(QColor(LIGHT.paper))
+    with QPainter(image) as painter:
+        painter.scale(ratio, ratio)
+        drawing(painter)
+    return image
+
+
+def picture_bytes(drawing: Drawing, size: QSize, extension: str) -> bytes:
+    """`size` is in points, of 1/72 inch. A PNG has two pixels to a point."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if extension == ".png":
+        as_image(drawing, size).save(buffer, "PNG")  # type: ignore[call-overload]
+    elif extension == ".svg":
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first with clipping
+        svg.setOutputDevice(buffer)
+        svg.setSize(size)
+        svg.setViewBox(QRect(0, 0, size.width(), size.height()))
+        svg.setDescription("")
+        _draw_page(svg, drawing, size)
+    else:
+        pdf = QPdfWriter(buffer)
+        exactly = QPageSize.SizeMatchPolicy.ExactMatch
+        pdf.setPageSize(QPageSize(QSizeF(size), QPageSize.Unit.Point, "", exactly))
+        pdf.setPageMargins(QMarginsF())
+        _draw_page(pdf, drawing, size)
+    content = bytes(buffer.data().data())
+    return _portable(content) if extension == ".svg" else content
+
+
+def _draw_page(device: QSvgGenerator | QPdfWriter, drawing: Drawing, size: QSize) -> None:
+    device.setTitle("svmgui")
+    device.setResolution(72)
+    with QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.fillRect(0, 0, size.width(), size.height(), QColor(LIGHT.paper))
+        drawing(painter)
+
+
+def _portable(svg: bytes) -> bytes:
+    """Qt writes any character as it is, and names a font that only this computer may know."""
+    text = svg.decode().translate(_NOT_XML)
+    return re.sub(r'font-family="[^"]*"', 'font-family="sans-serif"', text).encode()
+
+
+def plot_bytes(
+    project: Project, extension: str, size: list[int] | None, setting: str, watch: Watch
+) -> bytes:
+    """The whole job, for a process that has no window."""
+    if extension not in PICTURE_FORMATS:
+        raise SvmguiError(f"A picture's name must end in one of {', '.join(PICTURE_FORMATS)}.")
+    if size and not 200 <= min(size) <= max(size) <= 4000:
+        raise SvmguiError("A picture's width and height must be from 200 to 4000.")
+    if QApplication.instance() is None:
+        QApplication(["svmgui"])  # fonts need one
+    document, look = project.document, project.look or Look()
+    box = Box(*project.box) if project.box else box_around(document.X, document.scaling)
+    page = QSize(*size or ((1080, 700) if look.view == "compare" else (720, 580)))
+    if look.view == "compare":
+        drawing = comparison_drawing(document, setting, look, box, page, watch)
+    else:
+        drawing = figure_drawing(fit_document(document, watch), look, box, page, watch)
+    return picture_bytes(drawing, page, extension)

@@ -1,0 +1,72 @@
+"""Models out, in the format that the file's extension names. A writer is imported when used."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from svmgui.core.settings import Settings
+from svmgui.formats.atomic import check_size, write_atomically
+from svmgui.runtime.errors import SvmguiError
+
+if TYPE_CHECKING:
+    from svmgui.core.model import Model
+
+
+class ModelFormat(NamedTuple):
+    title: str
+    purpose: str
+
+
+MODEL_FORMATS = {
+    ".json": ModelFormat("svmgui model", "The whole model, to open again in svmgui."),
+    ".py": ModelFormat("Python module", "Readable code that predicts with Python alone."),
+    ".onnx": ModelFormat("ONNX", "For ONNX Runtime, from C++, C#, Java or Python."),
+    ".model": ModelFormat("LIBSVM", "For svm-predict and programs built on LIBSVM."),
+}
+
+
+def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
+    """Why this format cannot express such a model exactly, or None if it can."""
+    if extension.lower() not in MODEL_FORMATS:
+        found = f"not {extension!r}" if extension else "and this one has no extension"
+        return f"A model's file name must end in one of {', '.join(MODEL_FORMATS)}, {found}."
+    if extension.lower() != ".model" or class_count <= 2:
+        return None
+    if settings.strategy in ("eliminate", "dag"):
+        obstacle = f"decides by voting, so it cannot express the {settings.strategy} strategy"
+    elif settings.strategy == "vote" and settings.tie_break == "score":
+        obstacle = "gives a tied vote to the first class, so it cannot break ties by score"
+    else:
+        return None
+    return f"LIBSVM {obstacle}. Export as .json, .py or .onnx instead."
+
+
+def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
+    """Write the model, and return notes for the user."""
+    path = Path(path)
+    if reason := refusal(model.settings, len(model.classes), path.suffix):
+        raise SvmguiError(reason)
+    notes = []
+    match path.suffix.lower():
+        case ".json":
+            from svmgui.formats.models.model_file import model_text
+
+            data = model_text(model).encode()
+            check_size(len(data), "This model's file")  # it could not be opened again
+            write_atomically(path, data)
+            return []
+        case ".py":
+            from svmgui.formats.models.python_module import module_text
+
+            write_atomically(path, module_text(model))
+        case ".onnx":
+            from svmgui.formats.models.onnx_model import onnx_bytes
+
+            write_atomically(path, onnx_bytes(model))
+        case _:
+            from svmgui.formats.models.libsvm_files import export_libsvm
+
+            notes = export_libsvm(model, path)
+    if model.platt is None:
+        notes.append("The model is not calibrated, so the export gives no probabilities.")
+    return notes

@@ -1,0 +1,1 @@
+"""Cells of text, and what they mean."""

@@ -1,0 +1,108 @@
+"""The cells of a table, by column, with what the file says about them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import islice
+from typing import NamedTuple
+
+from svmgui.core.limits import MAX_POINTS
+from svmgui.formats.tables.cells.column import Column, ParsedCells, Part
+from svmgui.formats.tables.cells.words import listed, quoted
+from svmgui.runtime.errors import SvmguiError
+
+MAX_COLUMNS = 16_384
+MAX_CELLS = 20_000_000
+TOP_ROWS = 100  # With numbers in them: enough to tell a table's layout.
+
+Row = tuple[int, list[str]]  # A line number, and its cells.
+Check = Callable[[], object]
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise SvmguiError(f"There are {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
+    if rows * columns > MAX_CELLS:
+        raise SvmguiError(
+            f"{rows:,} rows of {columns:,} columns pass the limit of {MAX_CELLS:,} cells."
+        )
+
+
+def check_rows(rows: int) -> None:
+    """Stop early, but leave room for rows that hold no point: the exact count comes later."""
+    if rows > MAX_POINTS * 1.1:
+        raise SvmguiError(f"There are too many rows; the limit is {MAX_POINTS:,} points.")
+
+
+def is_blank(cells: Iterable[str]) -> bool:
+    return not any(map(str.strip, cells))
+
+
+class Role(Enum):
+    """What a file declares a column to be."""
+
+    CATEGORY = auto()  # No axis, even if its cells are numbers.
+    IGNORED = auto()  # Neither an axis nor the label.
+
+
+@dataclass
+class Grid:
+    """What every reader gives: it makes one with the names, and then adds the rows."""
+
+    names: list[str]  # Empty where the file gives a column no name.
+    columns: list[Column] = field(init=False)
+    line_runs: list[Sequence[int]] = field(default_factory=list)  # The rows' line numbers.
+    faults: dict[int, str] = field(default_factory=dict)  # By line: why its cells are not trusted.
+    label: int | None = None  # The column that the file marks as the class.
+    roles: dict[int, Role] = field(default_factory=dict)
+    stand_ins: dict[int, str] = field(default_factory=dict)  # Names that are from no header.
+    missing_marks: frozenset[str] = frozenset()  # The format's own, besides the usual ones.
+    omits_zeros: bool = False  # Whether an index that is no column here is a column of zeros.
+    separator: str = ""
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        check_shape(0, len(self.names))
+        self.columns = [Column() for _ in self.names]
+
+    def add_columns(self, lines: Sequence[int], columns: Iterable[Part]) -> None:
+        rows = self.columns[0].length + len(lines)
+        check_rows(rows)
+        check_shape(rows, len(self.columns))
+        self.line_runs.append(lines)
+        for column, cells in zip(self.columns, columns, strict=True):
+            if self.missing_marks and not isinstance(cells, ParsedCells):
+                cells = ["?" if cell.strip() in self.missing_marks else cell for cell in cells]
+            column.add(cells)
+
+    def add_rows(self, rows: Iterable[Row], check: Check) -> None:
+        """Short rows are padded. A long row's cells may have shifted, so it is a fault."""
+        width, rows = len(self.names), iter(rows)
+        while chunk := list(islice(rows, 1 + 20_000 // width)):
+            check()
+            for line, cells in chunk:
+                if len(cells) != width:
+                    extra = "".join(cells[width:]).strip()
+                    if extra and extra[0] not in "#%":  # A comment.
+                        self.faults[line] = f"{len(cells)} cells in place of {width}"
+                    cells[:] = (cells + [""] * width)[:width]
+            self.add_columns(
+                [line for line, _ in chunk], zip(*(cells for _, cells in chunk), strict=True)
+            )
+
+
+class Sheet(NamedTuple):
+    """The table that was read, and, if the file can hold several, its name and all of theirs."""
+
+    grid: Grid
+    name: str | None
+    names: list[str]
+
+
+def find_sheet(names: list[str], wanted: str | int) -> str:
+    """The sheet that a user gave by name or by number from 1."""
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
+    found = wanted if wanted in names else numbered.get(str(wanted))
+    if found is None:
+        raise SvmguiError(f"There is no sheet {quoted(str(wanted))}, only {listed(names)}.")
+    return str(found)

@@ -1,0 +1,66 @@
+"""The names of columns: finding one, and telling real names from stand-ins."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from svmgui.formats.tables.cells.words import clean, listed, quoted
+from svmgui.runtime.errors import SvmguiError
+
+ColumnName = str | int | None
+INDEX_NAME = re.compile(r"index \d+")  # Of a LIBSVM column.
+# pandas calls unnamed columns 0 and 1.
+_STAND_IN_NAME = re.compile(rf"[xy01]|column \d+( \(.*\))?|{INDEX_NAME.pattern}|")
+_NUMBERED_NAME = re.compile(r"\$?([^\W\d_]+)[ _.^]?\{?(\d{1,9})\}?\$?")
+
+
+def has_own_names(columns: Sequence[str] | None) -> bool:
+    """Whether a model's axes have real names, and not stand-ins such as "x" or "column 3"."""
+    return not all(map(_STAND_IN_NAME.fullmatch, (columns or ())[:2]))
+
+
+def bare(name: str) -> str:
+    """In lower case, and without its unit."""
+    return re.split(r" ?[(\[]", name)[0].casefold()
+
+
+def place_in_series(name: str) -> tuple[str, int] | None:
+    """("x", 2) for x2, X_2 or x₂."""
+    found = _NUMBERED_NAME.fullmatch(unicodedata.normalize("NFKC", bare(name)))
+    return (found[1], int(found[2])) if found else None
+
+
+def find_name(names: Sequence[str], wanted: str) -> int | None:
+    """The exact name, else the only one that matches in any letter case or without its unit."""
+    wanted = clean(wanted)
+    if wanted in names:
+        return names.index(wanted)
+    alike = [
+        i for i, name in enumerate(names) if wanted.casefold() in (name.casefold(), bare(name))
+    ]
+    return alike[0] if len(alike) == 1 else None
+
+
+def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
+    """The index of the column that a user gave by name or by number from 1, if they gave one."""
+    if wanted is None:
+        return None
+    if isinstance(wanted, str) and (index := find_name(names, wanted)) is not None:
+        return index
+    if re.fullmatch(r"\d{1,9}", str(wanted)) and 1 <= int(wanted) <= len(names):
+        return int(wanted) - 1
+    raise SvmguiError(
+        f"There is no column {quoted(str(wanted))}; the {len(names)} columns are {listed(names)}."
+    )
+
+
+def match_columns(wanted: Sequence[str] | None, given: Sequence[str] | None) -> list[int]:
+    """Where each wanted column is. Without names on both sides, they go by their order."""
+    found = [find_name(given or (), name) for name in wanted or ()]
+    if found in ([0, 1], [1, 0]):
+        return [0, 1] if found[0] == 0 else [1, 0]
+    if wanted and given and has_own_names(wanted):
+        raise SvmguiError(
+            f"The model's columns are {listed(wanted)}, but these points have {listed(given)}."
+        )
+    return [0, 1]

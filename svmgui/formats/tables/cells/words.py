@@ -1,0 +1,89 @@
+"""Cells as text: missing values, class names, and the guard against spreadsheet formulas."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+import numpy as np
+
+from svmgui.runtime.arrays import Labels
+
+# "-" and "none" are absent on purpose: people name classes so.
+_MISSING = re.compile(r"|\?|NA|<NA>|NULL|null|(?i:n/a|#n/a|#nv)|NaN|nan|#[A-Z/0]+[!?]")
+_NUMERAL = re.compile(r"[-+−]?(\d+\.?\d*|\.\d+|\d+,(?!\d{3}$)\d+)([eE][-+]?\d{1,3})?")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\u200b\ufeff\ud800-\udfff]")
+_LABEL_NAME = re.compile(
+    r"(?i)(\w+[ _.])?(class(es)?|labels?|species|target)([ _.]?(name|label|id))?"
+    r"|klasse|classe|clase|espèce|类别|标签"
+)
+
+
+def clean(cell: str) -> str:
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).strip()
+
+
+def is_missing(cell: str) -> bool:
+    return bool(_MISSING.fullmatch(cell.strip()))
+
+
+def is_label_name(cell: str) -> bool:
+    return bool(_LABEL_NAME.fullmatch(cell.strip()))
+
+
+def guard(text: str) -> str:
+    """Put an apostrophe before what would be taken for a formula or for a missing value."""
+    bare = text.strip()
+    is_formula = len(bare) > 1 and bare[0] in "=+-@" and not _NUMERAL.fullmatch(bare)
+    return "'" + text if is_formula or bare.startswith("'") or is_missing(bare) else text
+
+
+def cell_text(cell: str) -> str:
+    """The text that a cell stands for: trimmed, without our guard or Weka's single quotes."""
+    text = clean(cell)
+    if len(text) > 1 and text == guard(text[1:]):
+        return text[1:]
+    return text[1:-1] if len(text) > 2 and text[0] == text[-1] == "'" else text
+
+
+def parse_labels(names: Sequence[str]) -> Labels:
+    """Ints if every name is a whole number, else text; `1`, `+1` and `1.000` are one class."""
+    meanings = {name: _meaning(clean(name)) for name in set(names)}
+    if all(isinstance(meaning, int) for meaning in meanings.values()):
+        return np.array([meanings[name] for name in names], dtype=np.int64)
+    spellings: dict[object, str] = {}
+    for name in sorted(meanings, key=lambda name: (len(clean(name)), name)):
+        spellings.setdefault(meanings[name], clean(name))
+    return np.array([spellings[meanings[name]] for name in names], dtype=str)
+
+
+def _meaning(text: str) -> int | Decimal | str:
+    if not _NUMERAL.fullmatch(text):
+        return text
+    number = Decimal(text.replace("−", "-").replace(",", "."))
+    return int(number) if -(2**63) <= number < 2**63 and number == int(number) else number
+
+
+def lookalike_notes(classes: Iterable[str]) -> list[str]:
+    """Such classes may be slips or genotypes (AA, Aa), so they are named and not merged."""
+    groups = defaultdict(list)
+    for name in sorted(classes):
+        groups["".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")].append(
+            name
+        )
+    return [
+        f"The classes {' and '.join(map(quoted, group))} differ only in letter case, spacing or"
+        " a full stop, and are kept apart. Rename one to the other to merge them."
+        for group in groups.values()
+        if len(group) > 1
+    ]
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(map(quoted, names[:12])) + ", …" * (len(names) > 12)
+
+
+def quoted(cell: str) -> str:
+    """A cell as a one-line message shows it."""
+    return repr(cell if len(cell) <= 40 else cell[:39] + "…")

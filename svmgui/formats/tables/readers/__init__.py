@@ -1,0 +1,1 @@
+"""One module for each form of table. Each gives a grid of cells."""

@@ -1,0 +1,18 @@
+"""The failures of the libraries that parse files for us, as refusals."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from svmgui.runtime.errors import SvmguiError
+
+
+@contextmanager
+def refusing_damage(kind: str) -> Iterator[None]:
+    """Whatever goes wrong inside, the user hears that this is not a readable `kind`."""
+    try:
+        yield
+    except (SvmguiError, KeyboardInterrupt, SystemExit, GeneratorExit):
+        raise
+    except BaseException as error:  # A panic in calamine's Rust is not an Exception.
+        cause = " ".join(str(error).split())[:100].rstrip(".") or type(error).__name__
+        raise SvmguiError(f"This is not a readable {kind}: {cause}.") from error

@@ -1,0 +1,232 @@
+"""What the top of a table is: titles, comments, a header, units, and the first row of data."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from svmgui.formats.tables.cells.grid import TOP_ROWS, Check, Grid, Row, check_shape, is_blank
+from svmgui.formats.tables.cells.numbers import is_number, is_numeric
+from svmgui.formats.tables.cells.units import UNIT, name_with_unit, rows_without_units
+from svmgui.formats.tables.cells.words import cell_text, is_label_name, is_missing, quoted
+from svmgui.formats.tables.readers.orange import apply_orange_prefixes, read_orange_header
+from svmgui.runtime.errors import SvmguiError
+
+COMMENT_MARKS = ("#", "%", "//", "```")
+_RULE = re.compile(r"[-=:+|_ ]*[-=_]{3}[-=:+|_ ]*")
+_UNIT_CELL = re.compile(rf"|-|\(.*\)|\[.*\]|units?|{UNIT.pattern}")
+
+
+class NoTableError(SvmguiError):
+    """The rows hold no table at all, so another sheet may be tried."""
+
+
+@dataclass
+class Layout:
+    """Where a table's rows start, and what to put them in."""
+
+    grid: Grid  # With its names, and no rows yet.
+    first_line: int
+    starts_with_text: bool
+
+    def is_comment(self, cells: list[str]) -> bool:
+        return _is_comment(cells, len(self.grid.names) if self.starts_with_text else None)
+
+
+def _is_comment(cells: list[str], text_row_width: int | None) -> bool:
+    """`#1` and `%fat` may be names, but only in a full row whose first column holds text."""
+    first = cells[0].strip() if cells else "#"
+    if not first.startswith(COMMENT_MARKS) or (cells and is_missing(first)):
+        return False
+    return len(cells) != text_row_width or first.lstrip("#%/").startswith(" ")
+
+
+def has_numbers(cells: list[str]) -> bool:
+    """Whether a row could hold a point."""
+    numbers = filter(is_number, cells[:200])
+    return bool(next(numbers, None) and next(numbers, None))
+
+
+def top_rows(rows: Iterable[Row]) -> list[Row]:
+    top, with_numbers, cell_count = [], 0, 0
+    for row in rows:
+        check_shape(0, len(row[1]))
+        top.append(row)
+        with_numbers += has_numbers(row[1]) and not _is_comment(row[1], None)
+        cell_count += len(row[1]) + 1
+        if with_numbers == TOP_ROWS or cell_count > 100_000:
+            break
+    return top
+
+
+def grid_of_rows(rows: Iterator[Row], check: Check) -> Grid:
+    """The table among rows that are split into cells already."""
+    top = top_rows(rows)
+    layout = find_layout(top, "")
+    body = (row for row in chain(top, rows) if row[0] >= layout.first_line)
+    layout.grid.add_rows((row for row in body if not layout.is_comment(row[1])), check)
+    return layout.grid
+
+
+def find_layout(top: list[Row], separator: str) -> Layout:
+    """`top` is the first rows, as `top_rows` gives them."""
+    if declared := read_orange_header(top, separator):
+        grid, first_line = declared
+        return Layout(grid, first_line, starts_with_text=0 in grid.roles)
+    plain = rows_without_units([cells for _, cells in top])
+    top = [(line, cells) for (line, _), cells in zip(top, plain, strict=True)]
+    rows = [row for row in top if not is_blank(row[1])]
+    full = [cells for _, cells in rows if has_numbers(cells)]
+    full = [cells for cells in full if not _is_comment(cells, None)] or full
+    if not full:
+        raise _no_numbers(rows)
+    # Counted from the end, so that in a tie the data win over a title.
+    width = Counter(map(len, reversed(full))).most_common(1)[0][0]
+    full = [cells for cells in full if len(cells) == width]
+    columns = list(zip(*full, strict=True))
+    numeric = [index for index, column in enumerate(columns) if is_numeric(column)]
+    texts = set(range(width)) - set(numeric)
+    text_row_width = None if 0 in numeric else width
+
+    def could_be_data(cells: list[str]) -> bool:
+        values = [cells[index] for index in numeric if index < len(cells)]
+        has_a_class = cells is not rows[0][1] and any(
+            cell.strip() and cell in columns[index] and not is_label_name(cell)
+            for index, cell in enumerate(cells[:width])
+            if index in texts
+        )
+        names_the_label = any(
+            is_label_name(cell) and column.count(cell) < 2 and len(full) > 1
+            for cell, column in zip(cells, columns, strict=False)
+        )
+        return (
+            len(values) > 1
+            and (any(map(is_number, values)) or all(map(is_missing, values)) or has_a_class)
+            and not (names_the_label and _could_be_names(values))
+            and not _is_comment(cells, text_row_width)
+            and not (cells is full[0] and _counts_columns(cells, numeric, full[1:]))
+        )
+
+    starts = (i for i, (_, cells) in enumerate(rows) if has_numbers(cells) and could_be_data(cells))
+    start = next(starts, None)
+    if start is None:
+        raise _no_numbers(rows)
+    while start and could_be_data(rows[start - 1][1]):  # The first rows may have gaps or slips.
+        start -= 1
+
+    above = [row for row in rows[:start] if not _RULE.fullmatch("".join(row[1])[:500])]
+    grid = _read_header(above, columns, numeric, separator)
+    first_line = rows[start][0]
+    if len(above) == 1 and any(grid.names):  # An empty first row is still a row.
+        first_line = min(line for line, _ in top if line > rows[start - 1][0])
+    return Layout(grid, first_line, text_row_width is not None)
+
+
+def _could_be_names(numbers: list[str]) -> bool:
+    """Years and wavelengths name columns; a point of the class "target" has fractions."""
+    return not any("." in cell for cell in numbers)
+
+
+def _no_numbers(rows: list[Row]) -> NoTableError:
+    if not rows:
+        return NoTableError("The table is empty.")
+    line, cells = rows[min(1, len(rows) - 1)]
+    return NoTableError(
+        f"No row has two numbers for x and y; line {line} is {quoted(' '.join(cells))}."
+    )
+
+
+def _counts_columns(cells: list[str], numeric: list[int], below: list[list[str]]) -> bool:
+    """Whether this is the header 0, 1, 2 that pandas gives to unnamed columns."""
+    named = [index for index in numeric if cells[index]]
+    names = [cells[index] for index in named]
+    if below and not cells[0] and names == [str(n + 1) for n in range(len(named))]:
+        return True  # R counts from 1, and leaves its row names unnamed.
+    if not below or names != [str(n) for n in range(len(named))]:
+        return False
+    has_index = not cells[0] and below[0][0] == "0"
+    has_fractions = all("." in row[index] for row in below for index in named[:2])
+    is_no_class = all(row[-1] != cells[-1] for row in below)
+    return has_index or (has_fractions and (len(named) > 2 or is_no_class))
+
+
+def _read_header(
+    above: list[Row], columns: list[tuple[str, ...]], numeric: list[int], separator: str
+) -> Grid:
+    width = len(columns)
+    headers = [(line, names) for line, cells in above if (names := _names(cells, width, separator))]
+    grid = Grid([""] * width, separator=separator)
+    used = 0
+    if headers:
+        lines, rows = zip(*headers, strict=True)
+        names = rows[-1]
+        used = 1
+        if len(rows) > 1 and _are_units(rows[-1], rows[-2], numeric):
+            units = [unit.strip("()[]-") for unit in rows[-1]] + [""] * len(rows[-2])
+            names = [
+                name_with_unit(name, unit) for name, unit in zip(rows[-2], units, strict=False)
+            ]
+            used = 2
+        grid = _fit_header(names, lines[-1], columns, numeric, separator)
+        apply_orange_prefixes(grid)
+    titles = [line for line, cells in above[: len(above) - used] if not _is_comment(cells, None)]
+    if titles:
+        grid.notes.append(f"Skipped the text above the table, from line {titles[0]}.")
+    return grid
+
+
+def _names(cells: list[str], width: int, separator: str) -> list[str] | None:
+    """The row as a header, if it could be one."""
+    names = [cell_text(cell) for cell in cells]
+    is_comment = _is_comment(cells, None) and not re.match(r"%[a-z]|#\d", cells[0])
+    if is_comment:  # NumPy writes its header as a comment.
+        names[0] = names[0].lstrip("#%/ ") or "#"
+        if names[0] == "#" and len(names) > width:
+            del names[0]
+    if has_numbers(names) and is_comment:
+        return None
+    if is_comment or (separator == " " and len(names) > width):
+        return names if len(names) == width else None
+    return names if sum(map(bool, names)) > 1 else None
+
+
+def _are_units(cells: list[str], names: list[str], numeric: list[int]) -> bool:
+    filled, named = sum(map(bool, cells)), sum(map(bool, names))
+    looks_like_units = all(_UNIT_CELL.fullmatch(cells[i]) for i in numeric if i < len(cells))
+    return (filled < named and len(cells) >= len(names) and bool(cells[0] or not cells[-1])) or (
+        filled <= named and looks_like_units
+    )
+
+
+def _fit_header(
+    names: list[str], line: int, columns: list[tuple[str, ...]], numeric: list[int], separator: str
+) -> Grid:
+    """Match names to columns when the rows have more cells than the header."""
+    width = max(index + 1 for index, column in enumerate(columns) if not is_blank(column))
+    first, notes = columns[0], []
+    if len(names) < width:
+        is_whole = all(columns[index][0].strip().lstrip("-").isdigit() for index in numeric)
+        are_row_names = len(set(first)) == len(first) and (
+            0 not in numeric or all(map(str.isdigit, first))
+        )
+        counts_rows = list(first) == [str(n + 1) for n in range(len(first))]
+        if (
+            separator == ","
+            and is_whole
+            and len(numeric) > 2
+            and not (counts_rows and len(names) + 1 == width)
+        ):
+            raise SvmguiError(
+                f"Line {line} names {len(names)} columns, but the row"
+                f" {quoted(','.join(column[0] for column in columns))} has {width}. If its numbers"
+                " hold commas, separate the cells with semicolons; if not, name every column."
+            )
+        # R leaves the column of row names unnamed.
+        if len(names) + 1 == width and are_row_names and len(set(numeric) - {0}) > 1:
+            names = ["", *names]
+        elif separator == " " and len(names) - 1 not in numeric:  # Labels with spaces in them.
+            return Grid(names, separator=separator)
+        else:
+            notes = [f"Line {line} names only {len(names)} of the {width} columns."]
+    return Grid(names + [""] * (len(columns) - len(names)), separator=separator, notes=notes)

@@ -1,1 +1,0 @@
-"""Dialogs. None blocks: each is opened, and reports back through a callback."""

@@ -1,0 +1,161 @@
+"""A copy of each window's unsaved work, which the next start finds if the window was killed.
+
+A window holds a lock on its copy, so that a copy with no live lock is known to be an orphan.
+"""
+
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+
+from svmgui.document.project import EXTENSION, Home, parse_autosave, project_text
+from svmgui.formats.atomic import is_same_file, read_bytes, write_atomically
+from svmgui.gui.state.runner import Runner
+from svmgui.gui.state.workspace import Workspace
+from svmgui.runtime.errors import SvmguiError
+
+_RECOVERED = "This work was not saved when svmgui last stopped. Here it is again."
+_RECOVERED_PROJECT = "Unsaved work is back. File → Revert to saved drops it."
+
+
+class Slot:
+    """One copy's file, and its lock. Any thread may write it, and the newest copy wins."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lock = QLockFile(str(path.with_suffix(".lock")))
+        self.lock.setStaleLockTime(0)  # stale only if its process has gone, however old
+        self._writing = threading.Lock()
+        self._newest = 0
+        self._closed = False
+
+    def claim(self) -> bool:
+        """Take the lock, unless a running window has it."""
+        # A crash can leave the lock's text empty or misleading. The system knows better: it does
+        # not let a lock file be removed while its process lives.
+        return self.lock.tryLock(0) or (self.lock.removeStaleLockFile() and self.lock.tryLock(0))
+
+    def store(self, number: int, text: str | None) -> None:
+        """Keep copy `number`, unless a later one has been kept. None means that all is saved."""
+        with self._writing:
+            if self._closed or number < self._newest:
+                return
+            self._newest = number
+            try:
+                if text is None:
+                    self.path.unlink(missing_ok=True)
+                    return
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            except OSError as error:
+                raise SvmguiError(f"{self.path.parent}: {error.strerror}.") from None
+            if not self.lock.isLocked():
+                self.claim()
+            write_atomically(self.path, text)
+
+    def discard(self) -> None:
+        """Remove the copy, and keep no later one."""
+        with self._writing:
+            self._closed = True
+            with suppress(OSError):  # a copy too many must not keep a window from closing
+                self.path.unlink()
+            self.lock.unlock()
+
+
+def folder() -> Path:
+    """Where the copies of all windows are kept."""
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(data) / "svmgui" / "autosave"
+
+
+def orphans() -> Iterator[Slot]:
+    """Each comes locked, so that no other start takes it too."""
+    for path in sorted(folder().glob(f"*{EXTENSION}")):
+        slot = Slot(path)
+        if slot.claim() and path.exists():  # its window may have closed just now
+            yield slot
+
+
+def orphan_of(project: Path) -> Slot | None:
+    """The unsaved work that a killed window left on this project."""
+    for slot in orphans():
+        with suppress(SvmguiError):  # the next start reports it
+            _, home = parse_autosave(read_bytes(slot.path))
+            if home and home.path and is_same_file(home.path, project):
+                return slot
+        slot.lock.unlock()
+    return None
+
+
+class Autosave(QObject):
+    """Keeps one window's copy up to date."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self._slot = Slot(folder() / f"{uuid.uuid4().hex}{EXTENSION}")
+        self._copies = 0
+        self._runner = Runner(self, patience=60)
+        self._due = QTimer(self, singleShot=True)
+        self._due.timeout.connect(self._write_soon)
+        workspace.edited.connect(self._schedule)
+        workspace.saved.connect(self._write_soon)
+
+    def recover(self, slot: Slot) -> None:
+        """Open an orphan, and go on using its file. One that cannot be read is set aside."""
+        try:
+            project, home = parse_autosave(read_bytes(slot.path))
+        except SvmguiError as error:
+            kept = slot.path.replace(slot.path.with_suffix(".unreadable"))
+            self._workspace.tell(
+                f"Unsaved work could not be recovered from {kept}. {error}", refusal=True
+            )
+            return
+        self._slot.discard()
+        self._slot = slot
+        home = home or Home("Recovered")
+        self._workspace.open(
+            project,
+            home.name,
+            caption=_RECOVERED_PROJECT if home.path else _RECOVERED,
+            path=home.path,
+            fingerprint=home.fingerprint,
+            unsaved=True,
+        )
+
+    def write_now(self) -> None:
+        """Returns when the copy is on disk, for the process may be about to end."""
+        try:
+            self._writer()()
+        except SvmguiError as error:
+            self._report(str(error))
+
+    def close(self) -> None:
+        """The work has been saved, or given up."""
+        self._due.stop()
+        self._slot.discard()
+
+    def _write_soon(self) -> None:
+        write = self._writer()
+        self._runner.run(lambda _: write(), lambda _: None, self._report)
+
+    def _writer(self) -> Callable[[], None]:
+        """What stores the work as it is at this moment, on any thread."""
+        self._due.stop()
+        self._copies += 1
+        slot, number, origin = self._slot, self._copies, self._workspace.origin
+        if not self._workspace.modified:
+            return lambda: slot.store(number, None)
+        project = self._workspace.project
+        home = Home(origin.name, origin.path, origin.fingerprint)
+        return lambda: slot.store(number, project_text(project, home))
+
+    def _report(self, reason: str) -> None:
+        self._workspace.tell(f"Autosave failed. {reason}", refusal=True)
+
+    def _schedule(self) -> None:
+        """Also in the middle of a long gesture; but seldom where writing takes long."""
+        if not self._due.isActive():
+            self._due.start(700 + len(self._workspace.document.X) // 25)

@@ -1,0 +1,80 @@
+"""The Export dialog: every format, with a line on what it is for."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+
+from svmgui.document.document import Document
+from svmgui.document.points_files import POINT_FORMATS
+from svmgui.drawing.pictures import PICTURE_FORMATS
+from svmgui.formats.models.exports import MODEL_FORMATS, refusal
+from svmgui.gui.widgets.basics import column, label
+from svmgui.gui.widgets.dialog import Dialog
+
+_GROUPS = {"Model": MODEL_FORMATS, "Picture": PICTURE_FORMATS, "Points": POINT_FORMATS}
+
+
+class Export(NamedTuple):
+    what: str  # "Model", "Picture" or "Points"
+    extension: str
+    title: str
+    predictions: bool = False
+
+
+class ExportDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, document: Document, chosen: Callable[[Export], object]
+    ) -> None:
+        super().__init__(parent, "Export", "Export…")
+        self._document = document
+        self.formats = QTreeWidget(columnCount=2)
+        self.formats.setHeaderHidden(True)
+        self.formats.setRootIsDecorated(False)
+        self.formats.setItemsExpandable(False)
+        self.formats.setObjectName("choices")
+        self.formats.setAccessibleName("Formats")
+        self.formats.setIndentation(12)
+        self.formats.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        self.items: dict[Export, QTreeWidgetItem] = {}
+        for what, formats in _GROUPS.items():
+            group = QTreeWidgetItem(self.formats, [what.upper()])
+            group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            group.setForeground(0, self.palette().placeholderText())
+            for extension, (title, purpose) in formats.items():  # type: ignore[attr-defined]
+                item = QTreeWidgetItem(group, [f"{title} ({extension})", purpose])
+                self.items[Export(what, extension, title)] = item
+        self.formats.expandAll()
+        self.predictions = QCheckBox("Add each point's predicted class and probabilities")
+        self.obstacle = label(kind="warning")
+        self.obstacle.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.formats.currentItemChanged.connect(self._check)
+        self.formats.itemDoubleClicked.connect(lambda: self.go.click())
+        self.formats.setCurrentItem(next(iter(self.items.values())))
+        self.setLayout(
+            column(self.formats, self.predictions, self.obstacle, self.buttons, margin=12)
+        )
+        self.resize(680, 440)
+        self.accepted.connect(lambda: (export := self._export()) and chosen(export))
+
+    def _export(self) -> Export | None:
+        export = next(
+            (key for key, item in self.items.items() if item is self.formats.currentItem()), None
+        )
+        return export and export._replace(
+            predictions=self.predictions.isEnabled() and self.predictions.isChecked()
+        )
+
+    def _check(self) -> None:
+        export, document = self._export(), self._document
+        has_model = bool(document.training or document.model)
+        reason = None
+        if export and export.what != "Points" and not has_model:
+            reason = "There is no model yet: it needs points of two classes."
+        elif export and export.what == "Model":
+            classes = document.model.classes if document.model else document.counts.nonzero()[0]
+            reason = refusal(document.settings, len(classes), export.extension)
+        self.obstacle.setText(reason or "")
+        self.predictions.setEnabled(has_model and export is not None and export.extension == ".csv")
+        self.go.setEnabled(export is not None and not reason)

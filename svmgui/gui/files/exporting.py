@@ -1,0 +1,129 @@
+"""Getting results out of the window. Each is made from the document as it was when asked for."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSize
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from svmgui.document.fit import Fit, fit_document
+from svmgui.document.points_files import points_csv, points_libsvm
+from svmgui.document.recipes import as_command, as_python
+from svmgui.drawing.pictures import (
+    Drawing,
+    as_image,
+    comparison_drawing,
+    figure_drawing,
+    picture_bytes,
+)
+from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.formats.models.exports import export_model
+from svmgui.formats.models.predictions import prediction_columns
+from svmgui.gui.files.export_dialog import Export, ExportDialog
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.runner import Runner
+from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.runtime.watch import Watch
+
+
+class Exporting(QObject):
+    def __init__(
+        self, window: QWidget, results: Results, stage: Callable[[], tuple[QSize, str]]
+    ) -> None:
+        """`stage` gives the size of the picture on screen, and the setting that Compare varies."""
+        super().__init__(window)
+        self._window, self._results, self._workspace, self._stage = (
+            window,
+            results,
+            results.workspace,
+            stage,
+        )
+        self.runner = Runner(self, patience=None)
+
+    def choose(self) -> None:
+        def choose_path(export: Export) -> None:
+            name = (
+                Path(self._workspace.name).stem
+                + "-points" * (export.what == "Points")
+                + export.extension
+            )
+            kinds = f"{export.title} (*{export.extension})"
+            choose_file(self._window, "Export", kinds, lambda path: self.write(export, path), name)
+
+        ExportDialog(self._window, self._workspace.document, choose_path).open()
+
+    def write(self, export: Export, path: Path) -> None:
+        document, source = self._workspace.document, self._workspace.source
+        fit, (drawing, size) = self._fit(), self._drawing()
+
+        def work(watch: Watch) -> list[str]:
+            refuse_to_overwrite(path, source and source.path)
+            notes: list[str] = []
+            if export.what == "Model":
+                return export_model(fit(watch).calibrated(watch).model, path)
+            if export.what == "Picture":
+                write_atomically(path, picture_bytes(drawing(watch), size, export.extension))
+            elif export.extension == ".csv":
+                answers = None
+                if export.predictions:
+                    answers = prediction_columns(
+                        fit(watch).calibrated(watch).model, document.X, watch
+                    )
+                # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+                write_atomically(path, points_csv(document, answers).encode("utf-8-sig"))
+            else:
+                text, notes = points_libsvm(document)
+                write_atomically(path, text)
+            return notes
+
+        def written(notes: list[str]) -> None:
+            self._workspace.tell(f"Exported {path.name}.")
+            if notes:
+                message(
+                    self._window,
+                    f"Exported {path.name}",
+                    "\n\n".join(notes),
+                    QMessageBox.Icon.Information,
+                ).open()
+
+        self.runner.run(
+            work, written, lambda reason: message(self._window, "Not exported", reason).open()
+        )
+
+    def copy_picture(self) -> None:
+        drawing, size = self._drawing()
+        self._copy("the picture", lambda watch: as_image(drawing(watch), size))
+
+    def copy_python(self) -> None:
+        document, source = self._workspace.document, self._workspace.source
+        self._copy("Python that trains this model", lambda _: as_python(document, source))
+
+    def copy_command(self) -> None:
+        document, source = self._workspace.document, self._workspace.source
+        self._copy("a command that trains this model", lambda _: as_command(document, source))
+
+    def _copy(self, what: str, make: Callable[[Watch], QImage | str]) -> None:
+        def copy(content: QImage | str) -> None:
+            if isinstance(content, str):
+                QApplication.clipboard().setText(content)
+            else:
+                QApplication.clipboard().setImage(content)
+            self._workspace.tell(f"Copied {what}.")
+
+        self.runner.run(make, copy, lambda reason: self._workspace.tell(reason, refusal=True))
+
+    def _fit(self) -> Callable[[Watch], Fit]:
+        """The model of the settings shown, even if the canvas is still waiting for it."""
+        document, current = self._workspace.document, self._results.current
+        return lambda watch: current or fit_document(document, watch)
+
+    def _drawing(self) -> tuple[Callable[[Watch], Drawing], QSize]:
+        document, look, box = self._workspace.document, self._workspace.look, self._workspace.box
+        fit, (size, setting) = self._fit(), self._stage()
+        probe = self._workspace.probe if self._workspace.pinned else None
+        if look.view == "compare":
+            return lambda watch: comparison_drawing(
+                document, setting, look, box, size, watch, probe
+            ), size
+        return lambda watch: figure_drawing(fit(watch), look, box, size, watch, probe), size

@@ -1,0 +1,249 @@
+"""Getting work into the window: tables, projects, models, samples and pasted cells."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from svmgui.document.columns import Rechosen, has_edits, rechoose
+from svmgui.document.document import Document
+from svmgui.document.importing import Import, read_import
+from svmgui.document.project import Project, parse_project, parse_stored
+from svmgui.document.recipes import Source
+from svmgui.document.samples import Sample, sample_document
+from svmgui.formats.atomic import fingerprint, read_bytes
+from svmgui.formats.models.exports import MODEL_FORMATS
+from svmgui.gui.files.autosave import Autosave, orphan_of
+from svmgui.gui.files.gallery import Gallery
+from svmgui.gui.files.generator_dialog import GeneratorDialog
+from svmgui.gui.files.import_dialog import ImportDialog
+from svmgui.gui.files.saving import Saving, remember
+from svmgui.gui.state.runner import Runner
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.dialog import ask, choose_file, message
+from svmgui.picture.viewport import Box
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+_DISCARD = QMessageBox.StandardButton.Discard
+
+
+def window_recovering(path: Path) -> QWidget | None:
+    """The open window that holds recovered work on this project."""
+    for window in QApplication.topLevelWidgets():
+        workspace = window.findChild(Workspace)
+        if window.isVisible() and workspace and workspace.origin.is_recovery_of(path):
+            return window
+    return None
+
+
+class Opening(QObject):
+    """The open document stays as it is until the new one has been read."""
+
+    def __init__(
+        self, window: QWidget, workspace: Workspace, saving: Saving, autosave: Autosave
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._saving = window, workspace, saving
+        self._autosave = autosave
+        self.runner = Runner(self)
+        self._table: tuple[Source, Import] | None = None
+
+    def new(self) -> None:
+        self._replace(
+            lambda: self._workspace.open(Project(Document(), box=tuple(Box())), "Untitled")
+        )
+
+    def choose(self) -> None:
+        choose_file(self._window, "Open", "Tables, projects and models (*)", self.open)
+
+    def choose_sample(self) -> None:
+        Gallery(self._window, self._workspace.theme, self.open_sample).open()
+
+    def open_sample(self, sample: Sample) -> None:
+        document = sample_document(sample)
+        source = Source(sample.path, {}, document, is_sample=True)
+        self._replace(
+            lambda: self._workspace.open(
+                Project(document), sample.title, caption=sample.caption, source=source
+            )
+        )
+
+    def open(self, path: Path) -> None:
+        """A table, a model, or a project, with any unsaved work that a killed window left on it."""
+        path = path.absolute()
+        if window := window_recovering(path):
+            self.runner.cancel()
+            window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+            window.raise_()
+            window.activateWindow()
+            self._workspace.tell(
+                "This is that project. File → Revert to saved opens its file."
+                if window is self._window
+                else f"{path.name} is open in another window, with recovered work."
+            )
+            return
+
+        def read(watch: Watch) -> tuple[Project, str] | Import:
+            watch.begin("Reading")
+            if path.suffix.lower() in MODEL_FORMATS.keys() - {".json"}:
+                raise SvmguiError("This export is for other programs. svmgui opens .json models.")
+            content = read_bytes(path)
+            if project := parse_stored(content):
+                return project, fingerprint(content)
+            return read_import(path, watch)
+
+        def show(result: tuple[Project, str] | Import) -> None:
+            if isinstance(result, Import):
+                self._confirm(
+                    path.name, result, lambda reading: self._replace(lambda: self._adopt(reading))
+                )
+            else:
+                self._replace(lambda: self._open_stored(path, *result))
+            remember(path)
+
+        self._read(path.name, read, show)
+
+    def revert(self) -> None:
+        """Go back to the project's file as it is on disk, once that is known to be readable."""
+        workspace, path = self._workspace, self._workspace.path
+        assert path is not None
+
+        def read(_: Watch) -> tuple[Project, str]:
+            content = read_bytes(path)
+            return parse_project(content), fingerprint(content)
+
+        def show(result: tuple[Project, str]) -> None:
+            project, known = result
+            go_back = partial(workspace.open, project, path.stem, path=path, fingerprint=known)
+            if workspace.modified:
+                text = f"Drop your unsaved changes, and go back to {path.name}?"
+                ask(
+                    self._window, "Revert to saved", text, {_DISCARD: go_back}, {_DISCARD: "Revert"}
+                )
+            else:
+                go_back()
+
+        self._read(path.name, read, show)
+
+    def paste(self) -> None:
+        cells = QApplication.clipboard().text().encode(errors="replace")
+
+        def show(reading: Import) -> None:
+            self._confirm(
+                "the pasted cells",
+                reading,
+                lambda chosen: self._replace(lambda: self._adopt(chosen)),
+            )
+
+        self._read("the pasted cells", lambda watch: read_import(cells, watch), show)
+
+    def choose_columns(self) -> None:
+        workspace = self._workspace
+        if self._table is None or self._table[0] is not workspace.source:
+            workspace.tell("The points did not come from a table with other columns.", refusal=True)
+            return
+        reading, step = self._table[1], workspace.history.step
+
+        def prepare(chosen: Import) -> None:
+            self._read(
+                workspace.name,
+                lambda _: (rechoose(step, reading, chosen), has_edits(step, reading)),
+                lambda result: confirm(chosen, *result),
+            )
+
+        def confirm(chosen: Import, rechosen: Rechosen, edited: bool) -> None:
+            def adopt() -> None:
+                if edited or workspace.path or workspace.history.step is not step:
+                    self._replace(lambda: self._adopt(chosen, rechosen))
+                else:
+                    self._adopt(chosen, rechosen)
+
+            if rechosen.losses:
+                text = "\n".join(
+                    [*rechosen.losses, "Change the columns without those test points?"]
+                )
+                ask(self._window, "Test set", text, {_DISCARD: adopt}, {_DISCARD: "Drop them"})
+            else:
+                adopt()
+
+        ImportDialog(
+            self._window, workspace.theme, f"Columns of {workspace.name}", reading, prepare
+        ).open()
+
+    def choose_test_set(self) -> None:
+        if self._workspace.edit(lambda document: document):  # or it says why not
+            choose_file(self._window, "Load a test set", "Tables (*)", self.open_test_set)
+
+    def open_test_set(self, path: Path) -> None:
+        names = self._workspace.document.columns
+
+        def add(reading: Import) -> None:
+            points = reading.points
+            assert points is not None
+            added = self._workspace.edit(lambda d: d.with_test_points(points), test_table=reading)
+            if added and len(points.notes) > 1:
+                self._workspace.tell(" ".join(points.notes[1:]))
+
+        self._read(
+            path.name,
+            lambda watch: read_import(path, watch, names),
+            lambda reading: self._confirm(path.name, reading, add),
+        )
+
+    def generate(self) -> None:
+        def use(generated: Document, name: str) -> None:
+            def change(document: Document) -> Document:
+                return replace(
+                    generated,
+                    settings=replace(document.settings, standardize=False, class_weight=None),
+                )
+
+            if self._workspace.edit(change, new_name=name):
+                self._workspace.fit_to_data()
+
+        GeneratorDialog(self._window, self._workspace.theme, use).open()
+
+    def _read(self, name: str, read: Callable[[Watch], object], show: Callable) -> None:
+        self.runner.run(
+            read, show, lambda reason: message(self._window, f"Cannot open {name}", reason).open()
+        )
+
+    def _confirm(self, name: str, reading: Import, use: Callable[[Import], object]) -> None:
+        """A plain table needs no questions."""
+        if reading.columns.doubtful or reading.document is None or len(reading.table.sheets) > 1:
+            ImportDialog(self._window, self._workspace.theme, f"Open {name}", reading, use).open()
+        else:
+            use(reading)
+
+    def _replace(self, action: Callable[[], None]) -> None:
+        self.runner.cancel()
+        self._saving.protect(action)
+
+    def _open_stored(self, path: Path, project: Project, known: str) -> None:
+        if project.document.model:
+            caption = "An opened model. The points are its support vectors."
+            self._workspace.open(project, path.name, caption=caption)
+        elif slot := orphan_of(path):
+            self._autosave.recover(slot)
+        else:
+            self._workspace.open(project, path.stem, path=path, fingerprint=known)
+
+    def _adopt(self, reading: Import, rechosen: Rechosen | None = None) -> None:
+        assert reading.document is not None and reading.points is not None
+        read = reading.document
+        document = rechosen.document if rechosen else read
+        path = reading.source if isinstance(reading.source, Path) else None
+        source = Source(path, reading.options, read)
+        self._table = (source, reading)
+        self._workspace.open(
+            Project(document),
+            path.name if path else "Pasted cells",
+            caption=" ".join(reading.points.notes),
+            source=source,
+            unsaved=document.settings != read.settings or not document.same_points(read),
+            test_tables=rechosen.test_tables if rechosen else (),
+        )

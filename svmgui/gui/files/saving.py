@@ -1,0 +1,121 @@
+"""Saving the project, the question before unsaved work is dropped, and the recent files."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from svmgui.document.project import EXTENSION, project_text
+from svmgui.formats.atomic import fingerprint, has_changed, refuse_to_overwrite, write_atomically
+from svmgui.gui.state.runner import Runner
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.dialog import ask, choose_file, message, preferences
+
+_MOST_RECENT = 8
+
+
+class Saving(QObject):
+    """Writes in the background. `then` is called only once the work is safely on disk."""
+
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        super().__init__(window)
+        self._window, self._workspace = window, workspace
+        self.runner = Runner(self, patience=None)
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        """To the project's own file, but not unasked over what someone else has put there."""
+        if self._workspace.path:
+            self.write(self._workspace.path, then, only_if_unchanged=True)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None, name: str = "") -> None:
+        """Ask for a file, and suggest this name or else the work's own."""
+        workspace = self._workspace
+        name = name or Path(workspace.path or workspace.name).stem
+        kinds = f"svmgui projects (*{EXTENSION})"
+        choose_file(
+            self._window,
+            "Save the project",
+            kinds,
+            lambda path: self.write(path.absolute(), then),
+            name + EXTENSION,
+        )
+
+    def write(
+        self,
+        path: Path,
+        then: Callable[[], object] = lambda: None,
+        *,
+        only_if_unchanged: bool = False,
+    ) -> None:
+        """Make this the project's file."""
+        workspace = self._workspace
+        project, origin = workspace.project, workspace.origin
+
+        def work(_: object) -> str | None:
+            refuse_to_overwrite(path, origin.source and origin.source.path)
+            content = project_text(project).encode()
+            # The fingerprint is looked up this late since an earlier save may have been under way.
+            if only_if_unchanged and has_changed(path, origin.fingerprint):
+                return None
+            write_atomically(path, content)
+            return fingerprint(content)
+
+        def finish(written: str | None) -> None:
+            if written:
+                remember(path)
+                origin.mark_saved(project.document, path, written)
+                workspace.saved.emit()
+                workspace.tell(f"Saved {path.name}.")
+            if origin is not workspace.origin:  # other work was opened meanwhile
+                return
+            if written:
+                then()
+            else:
+                self._ask_about_change(path, then)
+
+        self.runner.run(
+            work, finish, lambda reason: message(self._window, "Not saved", reason).open()
+        )
+
+    def protect(self, action: Callable[[], object]) -> None:
+        """Do something that drops the document, once its changes are saved or given up."""
+        if not self._workspace.modified:
+            action()
+            return
+        answers = QMessageBox.StandardButton
+        name = self._workspace.name
+        text = (
+            f"Save the changes to {name}?"
+            if self._workspace.path
+            else f"Save your work on {name} as a project?"
+        )
+        follow = {
+            answers.Save: lambda: self.save(lambda: self.protect(action)),
+            answers.Discard: action,
+        }
+        ask(self._window, "Unsaved changes", text, follow)
+
+    def _ask_about_change(self, path: Path, then: Callable[[], object]) -> None:
+        answers = QMessageBox.StandardButton
+        text = (
+            f"{path.name} was changed by another window or program.\n"
+            "Save under another name to keep both versions."
+        )
+        follow = {
+            answers.Save: lambda: self.save_as(then, f"{path.stem} (mine)"),
+            answers.Discard: lambda: self.write(path, then),
+        }
+        titles = {answers.Save: "Save as…", answers.Discard: "Overwrite"}
+        ask(self._window, "The file has changed", text, follow, titles)
+
+
+def recent_files() -> list[Path]:
+    return [Path(line) for line in str(preferences().value("recent", "")).splitlines()]
+
+
+def remember(path: Path) -> None:
+    paths = [path, *(other for other in recent_files() if other != path)]
+    preferences().setValue("recent", "\n".join(map(str, paths[:_MOST_RECENT])))

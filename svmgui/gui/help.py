@@ -1,0 +1,62 @@
+"""The sheet of shortcuts, and the report of an unexpected error."""
+
+import platform
+import traceback
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QMessageBox,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from svmgui import __version__
+from svmgui.gui.widgets.basics import column
+from svmgui.gui.widgets.dialog import Dialog, message
+
+_MOUSE = {
+    "Add a point of the picked class": "Click",
+    "Add a point of the previous class": "Right-click",
+    "Move a point": "Drag it",
+    "Pan": "Drag empty space, or with the middle button",
+    "Zoom": "Wheel",
+    "Add to the selection": "Shift, with the Select tool",
+    "Pin the probe": "Alt+click",
+}
+
+
+class ShortcutSheet(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Shortcuts")
+        self.list = QTreeWidget(columnCount=2)
+        self.list.setHeaderHidden(True)
+        self.list.setObjectName("choices")
+        self.list.setAccessibleName("Shortcuts")
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        groups = {"Mouse": _MOUSE}
+        for action in parent.actions():
+            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            groups.setdefault(action.data(), {})[action.text().replace("&", "")] = keys
+        for title, entries in groups.items():
+            group = QTreeWidgetItem(self.list, [title])
+            for entry in entries.items():
+                QTreeWidgetItem(group, list(entry))
+        self.list.expandAll()
+        self.setLayout(column(self.list, self.buttons, margin=12))
+        self.resize(600, 600)
+
+
+def report_error(parent: QWidget | None, error: BaseException) -> QMessageBox:
+    details = f"svmgui {__version__}, Python {platform.python_version()}, {platform.platform()}\n\n"
+    details += "".join(traceback.format_exception(error))
+    text = "Something went wrong inside svmgui. Your points are unharmed: go on, or save them."
+    box = message(parent, "Unexpected error", text, QMessageBox.Icon.Critical)
+    box.setDetailedText(details)
+    copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
+    copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
+    box.addButton(QMessageBox.StandardButton.Close)
+    box.open()
+    return box

@@ -1,0 +1,104 @@
+"""The list of classes: pick, add, rename, recolour and delete."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from svmgui.document.document import Document
+from svmgui.drawing.markers import class_icon
+from svmgui.gui.state.workspace import Workspace
+from svmgui.picture.scene import colour_of
+
+_ROW = 24
+_MOST_ROWS = 6
+
+
+class ClassList(QTreeWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(columnCount=2)
+        self._workspace = workspace
+        self._shown: object = None
+        self.setObjectName("classes")
+        self.setAccessibleName("Classes")
+        self.setToolTip(
+            "A click on the canvas adds a point of the picked class. Double-click to rename."
+        )
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setIconSize(QSize(16, 16))
+        self.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.currentItemChanged.connect(lambda: workspace.pick_class(self.currentIndex().row()))
+        self.itemDoubleClicked.connect(self.rename)
+        # Queued, since a rename rebuilds the list whose editor is still reporting it.
+        self.itemDelegate().closeEditor.connect(self._renamed, Qt.ConnectionType.QueuedConnection)
+        for signal in (workspace.edited, workspace.theme_changed, workspace.class_picked):
+            signal.connect(self._refresh)
+
+    def add(self) -> None:
+        workspace = self._workspace
+        name = workspace.document.unused_name()
+        if workspace.edit(lambda document: document.with_class(name)):
+            workspace.pick_class(workspace.document.index_of(name) or 0)
+
+    def rename(self) -> None:
+        if self._workspace.editable and self.state() != QTreeWidget.State.EditingState:
+            self.editItem(self._items()[self._workspace.current_class], 0)
+
+    def delete(self) -> None:
+        self._workspace.edit(lambda document: document.without_class(self._workspace.current_class))
+
+    def recolour(self) -> None:
+        workspace, k = self._workspace, self._workspace.current_class
+        dialog = QColorDialog(QColor(colour_of(workspace.document.classes[k])), self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.colorSelected.connect(
+            lambda colour: workspace.edit(lambda d: d.recoloured(k, colour.name()))
+        )
+        dialog.open()
+
+    def _items(self) -> list[QTreeWidgetItem]:
+        return [item for k in range(self.topLevelItemCount()) if (item := self.topLevelItem(k))]
+
+    def _renamed(self) -> None:
+        workspace = self._workspace
+        for k, (item, info) in enumerate(
+            zip(self._items(), workspace.document.classes, strict=True)
+        ):
+            if (name := item.text(0)) != info.name:
+                item.setText(0, info.name)
+                count = len(workspace.document.classes)
+                workspace.edit(partial(Document.renamed, k=k, name=name))
+                if len(workspace.document.classes) < count:
+                    workspace.tell(f"{info.name} was merged into {name}. Undo parts them again.")
+                return
+
+    def _refresh(self) -> None:
+        workspace = self._workspace
+        classes, theme = workspace.document.classes, workspace.theme
+        self.blockSignals(True)
+        if self._shown != (classes, theme):
+            self._shown = (classes, theme)
+            self.clear()
+            for info in classes:
+                item = QTreeWidgetItem(self, [info.name, ""])
+                item.setIcon(0, class_icon(info, theme))
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                item.setForeground(1, QColor(theme.muted))
+                item.setTextAlignment(
+                    1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                )
+            self.setFixedHeight(
+                _ROW * len(classes) + 2 if len(classes) <= _MOST_ROWS else int(_ROW * 5.5)
+            )
+        counts = workspace.document.counts.tolist()
+        items, noun = self._items(), "SV" if workspace.document.model else "point"
+        for item, count in zip(items, counts, strict=True):
+            item.setText(1, f"{count:,} {noun}{'s' * (count != 1)} ")
+        self.setCurrentItem(items[workspace.current_class])
+        self.blockSignals(False)

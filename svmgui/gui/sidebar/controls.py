@@ -1,0 +1,215 @@
+"""The settings on the left. There is no Train button: the picture follows every change."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFormLayout, QRadioButton, QWidget
+
+from svmgui.core.settings import (
+    DEFAULTS,
+    KERNEL_PARAMETERS,
+    KERNELS,
+    LOSSES,
+    STRATEGIES,
+    TIE_BREAKS,
+    Settings,
+    conflict,
+)
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.basics import Choice, column, heading, holder, label
+from svmgui.gui.widgets.number_input import NumberInput
+
+_FORMULAS = {
+    "linear": "K = x·z",
+    "poly": "K = (γ x·z + r)ᵈ",
+    "rbf": "K = exp(−γ‖x − z‖²),  σ = {sigma:.3g}",
+    "sigmoid": "K = tanh(γ x·z + r)",
+}
+_STRATEGY_NOTES = {
+    "ovr": "Each of the {classes} classes has a machine against the rest; the largest f wins.",
+    "vote": "Each of the {pairs} pairs casts a vote; the class with most votes wins.",
+    "eliminate": "Pairs duel in order of margin width, widest first; each loser is out.",
+    "dag": "The first class duels the last, and the loser leaves, until one remains.",
+    "weston-watkins": "One problem fits all {classes} scores together; the highest wins.",
+}
+_PARAMETERS: dict[str, tuple[str, str, tuple[float, float], float | None]] = {
+    "gamma": (
+        "γ",
+        "A larger γ shortens each point's reach, so the boundary can bend more.",
+        (1e-3, 1e3),
+        None,
+    ),
+    "degree": ("d", "The degree of the polynomial that draws the boundary.", (1, 10), 1),
+    "coef0": (
+        "r",
+        "The constant in the kernel. At 0 a polynomial has only its highest terms.",
+        (-3, 3),
+        0.1,
+    ),
+    "C": (
+        "C",
+        "The cost of a point inside the margin. A larger C narrows the margin.",
+        (1e-3, 1e5),
+        None,
+    ),
+}
+
+
+class Controls(QWidget):
+    """The kernel and the strategy."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.kernel = Choice(
+            "Kernel",
+            KERNELS,
+            lambda kernel: workspace.change_settings(kernel=kernel),
+            "The kernel measures how alike two points are, and so sets the boundary's shape.",
+        )
+        self.inputs = {name: self._input(name) for name in _PARAMETERS}
+        self.strategies = {name: QRadioButton(title) for name, title in STRATEGIES.items()}
+        self._group = QButtonGroup(self)
+        for name, radio in self.strategies.items():
+            self._group.addButton(radio)
+            radio.clicked.connect(lambda _, name=name: workspace.change_settings(strategy=name))
+        self._formula, self._note = label(kind="note"), label(kind="note")
+        self.setLayout(
+            column(
+                heading("Kernel"),
+                self.kernel,
+                self._formula,
+                *self.inputs.values(),
+                6,
+                heading("Multiclass strategy"),
+                *self.strategies.values(),
+                self._note,
+                spacing=4,
+            )
+        )
+        self._shown: object = None
+        workspace.edited.connect(self._refresh)
+
+    def _input(self, name: str) -> NumberInput:
+        symbol, tip, span, step = _PARAMETERS[name]
+
+        def change(value: float | str, gesture: object) -> None:
+            self._workspace.change_settings(gesture, **{name: value})
+
+        return NumberInput(symbol, name, tip, change, span, step)
+
+    def _refresh(self) -> None:
+        document = self._workspace.document
+        settings, classes = document.settings, max(int((document.counts > 0).sum()), 2)
+        self.setEnabled(document.model is None)
+        if self._shown == (settings, classes):
+            return
+        self._shown = (settings, classes)
+        self.kernel.show_value(settings.kernel)
+        self._formula.setText(_FORMULAS[settings.kernel].format(sigma=(2 * settings.gamma) ** -0.5))
+        for name, widget in self.inputs.items():
+            widget.setVisible(name == "C" or name in KERNEL_PARAMETERS[settings.kernel])
+            widget.show_value(getattr(settings, name))
+        counts = {"classes": classes, "pairs": classes * (classes - 1) // 2}
+        for name, radio in self.strategies.items():
+            reason = conflict(name, settings.loss, settings.C)
+            radio.setEnabled(not reason)
+            radio.setToolTip(reason or _STRATEGY_NOTES[name].format(**counts))
+        self.strategies[settings.strategy].setChecked(True)
+        two = "With two classes, every strategy is the same single machine."
+        self._note.setText(
+            two if classes == 2 else _STRATEGY_NOTES[settings.strategy].format(**counts)
+        )
+
+
+class MoreControls(QWidget):
+    """The loss, the weights and the scaling."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._soft_C = DEFAULTS.C
+        change = workspace.change_settings
+        self.loss = Choice(
+            "Loss",
+            LOSSES,
+            lambda loss: change(loss=loss),
+            "What a point costs, as a function of y·f.",
+        )
+        self.ties = Choice("Tie rule", TIE_BREAKS, lambda rule: change(tie_break=rule))
+        self.weights = Choice(
+            "Class weights",
+            {"equal": "Equal", "balanced": "Balanced", "own": "My own"},
+            self._weigh,
+            "A weight multiplies C for that class. Balanced makes every class count alike.",
+        )
+        self.weight = NumberInput(
+            "×",
+            "Weight of the picked class",
+            "The weight of the picked class.",
+            self._weigh_class,
+            (0.01, 100),
+        )
+        self.hard = QCheckBox("Hard margin (C = ∞)")
+        self.hard.clicked.connect(lambda hard: change(C=math.inf if hard else self._soft_C))
+        self.standardize = QCheckBox("Standardise the axes")
+        self.standardize.setToolTip(
+            "Scale each axis by its mean and spread as they are now. Edits do not move it."
+        )
+        self.standardize.clicked.connect(lambda on: change(standardize=on))
+        self._reason, self._whose = label(kind="note"), label(kind="note")
+        form = QFormLayout()
+        form.setContentsMargins(0, 0, 0, 0)
+        for title, choice in (("Loss", self.loss), ("Ties", self.ties), ("Weights", self.weights)):
+            form.addRow(title, choice)
+        self._own = holder(column(self._whose, self.weight, spacing=2))
+        self.setLayout(
+            column(form, self._own, self.hard, self.standardize, self._reason, spacing=4)
+        )
+        self._shown: object = None
+        workspace.edited.connect(self._refresh)
+        workspace.class_picked.connect(self._refresh)
+
+    def _class_name(self) -> str:
+        return self._workspace.document.classes[self._workspace.current_class].name
+
+    def _weigh(self, kind: str) -> None:
+        self._workspace.change_settings(
+            class_weight={"equal": None, "balanced": kind, "own": {}}[kind]
+        )
+
+    def _weigh_class(self, weight: float | str, gesture: object) -> None:
+        weights: Any = self._workspace.document.settings.class_weight
+        self._workspace.change_settings(
+            gesture, class_weight={**weights, self._class_name(): weight}
+        )
+
+    def _refresh(self) -> None:
+        settings: Settings = self._workspace.document.settings
+        self.setEnabled(self._workspace.document.model is None)
+        if self._shown == (settings, self._class_name()):
+            return
+        self._shown = (settings, self._class_name())
+        self._soft_C = settings.C if math.isfinite(settings.C) else self._soft_C
+        self.loss.show_value(settings.loss)
+        for loss in LOSSES:
+            self.loss.forbid(loss, conflict(settings.strategy, loss, settings.C))
+        self.ties.show_value(settings.tie_break)
+        self.ties.setEnabled(settings.strategy == "vote")
+        self.ties.setToolTip(
+            "Who wins a tied vote." if settings.strategy == "vote" else "Only votes can tie."
+        )
+        weights = settings.class_weight
+        self.weights.show_value("own" if isinstance(weights, Mapping) else weights or "equal")
+        self._own.setVisible(isinstance(weights, Mapping))
+        if isinstance(weights, Mapping):
+            self._whose.setText(f"Weight of class {self._class_name()}")
+            self.weight.show_value(weights.get(self._class_name(), 1.0))
+        no_hard = conflict(settings.strategy, settings.loss, math.inf)
+        self.hard.setChecked(math.isinf(settings.C))
+        self.hard.setEnabled(not no_hard)
+        self.hard.setToolTip(no_hard or "No point may be inside the margin.")
+        self.standardize.setChecked(bool(settings.standardize))
+        self._reason.setText(no_hard or conflict(settings.strategy, "logistic", DEFAULTS.C) or "")
+        self._reason.setVisible(bool(self._reason.text()))

@@ -1,0 +1,87 @@
+"""The left side of the window: classes, settings, and what to show."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from svmgui.gui.sidebar.class_list import ClassList
+from svmgui.gui.sidebar.controls import Controls, MoreControls
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
+
+LAYERS = {
+    "margins": ("Margins", "Where a class's closest duel reaches 1."),
+    "support": ("Support vectors", "The points with α > 0: they alone hold up the boundary."),
+    "ambiguity": (
+        "Ties and ambiguous zones",
+        "Hatch the places where the machines do not settle it.",
+    ),
+}
+
+
+class Sidebar(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.classes = ClassList(workspace)
+        self.add_class = button("+ Add class", self.classes.add, link=True)
+        self.controls, self.more = Controls(workspace), MoreControls(workspace)
+        self.layers = {name: QCheckBox(title) for name, (title, _) in LAYERS.items()}
+        for name, box in self.layers.items():
+            box.setToolTip(LAYERS[name][1])
+            box.clicked.connect(lambda on, name=name: workspace.change_look(**{name: on}))
+        self.shading = Choice(
+            "Class to shade by",
+            {},
+            lambda k: workspace.change_look(focus=k),
+            "Shade by the winner's votes or probability, or by one class's.",
+        )
+        self._shading_row = holder(row(label("Shade by", wrap=False), self.shading))
+        self.unfold = button("", self._toggle_more, link=True)
+        self.setLayout(
+            column(
+                heading("Classes"),
+                self.classes,
+                self.add_class,
+                4,
+                self.controls,
+                4,
+                heading("Show"),
+                self._shading_row,
+                *self.layers.values(),
+                4,
+                self.unfold,
+                self.more,
+                None,
+                margin=12,
+                spacing=4,
+            )
+        )
+        self._show_more(False)
+        workspace.look_changed.connect(self._refresh)
+        workspace.edited.connect(self._refresh)
+
+    def _toggle_more(self) -> None:
+        self._show_more(self.more.isHidden())
+
+    def _show_more(self, shown: bool) -> None:
+        self.more.setVisible(shown)
+        self.unfold.setText(f"{'▾' if shown else '▸'} More: loss, weights, scaling")
+
+    def _refresh(self) -> None:
+        look, document = self._workspace.look, self._workspace.document
+        self.add_class.setEnabled(self._workspace.editable)
+        for name, box in self.layers.items():
+            box.setChecked(getattr(look, name))
+        hinge, shaded = document.settings.loss == "hinge", look.view in ("votes", "probability")
+        self.layers["margins"].setVisible(not shaded)
+        self.layers["margins"].setText("Margins" if hinge else "The lines f = ±1")
+        self.layers["support"].setEnabled(hinge)
+        self.layers["support"].setToolTip(
+            LAYERS["support"][1]
+            if hinge
+            else "With this loss every point has a say: none is a support vector."
+        )
+        self._shading_row.setVisible(shaded)
+        self.shading.offer(
+            {None: "The winner"} | {k: info.name for k, info in enumerate(document.classes)}
+        )
+        self.shading.show_value(look.focus)

@@ -1,0 +1,1 @@
+"""The middle of the window: the canvas, the strip and the comparison."""

@@ -1,0 +1,108 @@
+"""The middle of the window: the banner, then the canvas with its strip, or the comparison."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QWidget
+
+from svmgui.analysis.explanation import explain
+from svmgui.core.scaling import Scaling
+from svmgui.core.settings import KERNELS, STRATEGIES
+from svmgui.core.strategies import DAG, ELIMINATE, WESTON_WATKINS
+from svmgui.drawing.axes import LEFT
+from svmgui.gui.stage.banner import Banner
+from svmgui.gui.stage.canvas import Canvas
+from svmgui.gui.stage.compare import CompareView
+from svmgui.gui.stage.strip import Strip
+from svmgui.gui.state.results import Results
+from svmgui.gui.widgets.basics import Line, capitals, column, holder
+from svmgui.runtime.errors import SvmguiError
+
+_PRESENTING = 1.7
+
+
+class Stage(QWidget):
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self._results, self._workspace = results, results.workspace
+        self.setObjectName("centre")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.banner, self.canvas, self.strip = Banner(results), Canvas(results), Strip(results)
+        self.compare: CompareView | None = None
+        self._title = Line(kind="heading")
+        below = column(self._title, self.strip, spacing=3)
+        below.setContentsMargins(12, 0, 10, 0)
+        self._machines = holder(below)
+        self.headline = Line(kind="headline")
+        self.headline.setContentsMargins(round(LEFT * _PRESENTING), 8, 8, 0)
+        self.headline.hide()
+        self._layout = column(self.banner, self.headline, self.canvas, self._machines, spacing=0)
+        self._layout.setStretch(2, 1)
+        self.setLayout(self._layout)
+        self._workspace.look_changed.connect(self._arrange)
+        results.changed.connect(self._name_strip)
+        results.changed.connect(self._write_headline)
+        results.previewed.connect(self._write_headline)
+        self._workspace.presentation_changed.connect(self._present)
+        self._workspace.probe_moved.connect(self._write_headline)
+
+    def picture(self) -> tuple[QSize, str]:
+        """The size of what is shown, and the setting that is compared."""
+        if self.compare and self.compare.isVisible():
+            return self.compare.size().expandedTo(QSize(900, 600)), str(self.compare.setting.value)
+        return self.canvas.size() / self.canvas.magnification + QSize(0, 17), "strategy"
+
+    def _present(self) -> None:
+        presenting = self._workspace.presenting
+        self.canvas.magnification = _PRESENTING if presenting else 1.0
+        self.canvas.dress = "legend" if presenting else "key"
+        self._arrange()
+        self.canvas.refresh()
+
+    def _arrange(self) -> None:
+        presenting = self._workspace.presenting
+        comparing = self._workspace.look.view == "compare"
+        if comparing and self.compare is None:
+            self.compare = CompareView(self._results)
+            self._layout.addWidget(self.compare, 1)
+        self.canvas.setVisible(not comparing)
+        self._machines.setVisible(not (comparing or presenting))
+        self.banner.setVisible(not presenting)
+        if self.compare:
+            self.compare.setVisible(comparing)
+            self.compare.magnify(_PRESENTING if presenting else 1.0)
+        self.headline.setVisible(presenting and not comparing)
+        self._name_strip()
+        self._write_headline()
+
+    def _write_headline(self) -> None:
+        """With the panels away, this says what is shown, and why a pinned probe gets its class."""
+        if not self._workspace.presenting:
+            return
+        if self._results.preview:
+            _, title = self._results.preview
+            self.headline.setText(title)
+            return
+        fit, workspace = self._results.fit, self._workspace
+        settings = (fit or workspace).document.settings
+        text = f"{KERNELS[settings.kernel]} kernel"
+        if fit and len(fit.infos) > 2:
+            text = STRATEGIES[settings.strategy]
+        if fit and workspace.pinned and workspace.probe:
+            with suppress(SvmguiError):
+                text += ".  " + explain(fit.model, workspace.probe).sentence(
+                    [info.name for info in fit.infos]
+                )
+        self.headline.setText(text)
+
+    def _name_strip(self) -> None:
+        fit, picked = self._results.fit, self._workspace.look.machine
+        text = ""
+        if fit:
+            kind, hinge = fit.model.rule.kind, fit.model.settings.loss == "hinge"
+            widths = "margin widths" if hinge and kind != WESTON_WATKINS else "2/‖w‖"
+            scaled = "" if fit.model.scaling == Scaling() else "scaled "
+            order = {ELIMINATE: ", widest first", DAG: ", in the graph's order"}.get(kind, "")
+            advice = "click one" if picked is None else "click again for all"
+            text = capitals(f"Machines and their {scaled}{widths}{order} ({advice})")
+        self._title.setText(text)

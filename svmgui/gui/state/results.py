@@ -1,0 +1,146 @@
+"""What follows from the document: the fit at once, then its calibration and cross-validation."""
+
+from collections.abc import Callable, Iterator
+
+from PySide6.QtCore import QObject, Signal
+
+from svmgui.analysis.validation import FOLDS, Validation, cross_validate
+from svmgui.document.fit import Fit, fit_document
+from svmgui.drawing.backdrop import Backdrop, Order
+from svmgui.gui.state.runner import Runner, pause
+from svmgui.gui.state.warm_up import warm_up
+from svmgui.gui.state.workspace import Workspace
+from svmgui.runtime.watch import Watch
+
+PATIENT_SECONDS = 3.0  # background work that would take longer waits to be asked
+CANCELLED = "Cancelled."
+SLOW = "Cross-validation would take a while."
+_QUICK_EFFORT = 0.03  # such a fit is calibrated at once, if the picture needs it
+_PAUSE_MS = 60  # between edits, before the work that is not the picture begins
+
+
+class Results(QObject):
+    changed = Signal()  # `fit` or `current` is another
+    painted = Signal(object)  # the Backdrop that was made along with the next fit
+    settled = Signal()  # the fit is current, and the edits have paused
+    validated = Signal()
+    previewed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.workspace = workspace
+        self.fit: Fit | None = None  # the latest, which may be of an earlier document
+        self.refusal = ""  # why there is none
+        self.validation: Validation | None = None
+        self.validation_note = ""  # why there is none
+        self.preview: tuple[Fit, str] | None = None  # shown in place of the fit, with a title
+        self.order: Callable[[], Order | None] = lambda: None  # how the canvas wants it painted
+        self._started = False
+        self.fitting = Runner(self, patience=0.25)
+        self.refining = Runner(self)
+        self._pause = pause(self, _PAUSE_MS, self._settle)
+        workspace.opened.connect(self._clear)
+        workspace.edited.connect(self.refit)
+
+    @property
+    def current(self) -> Fit | None:
+        return self.fit if self.fit and self.fit.document is self.workspace.document else None
+
+    @property
+    def validation_is_slow(self) -> bool:
+        return self.fit is not None and self.fit.effort * FOLDS > PATIENT_SECONDS
+
+    def start(self) -> None:
+        """Call once the window is on screen."""
+        self._started = True
+        self.refit()
+
+    def refit(self) -> None:
+        document, before, order = self.workspace.document, self.fit, self.order()
+        self.refining.cancel()
+        self._pause.stop()
+        self.validation, self.validation_note, self.refusal = None, "", ""
+        if document.training is None and document.model is None:
+            self._clear()
+            return
+
+        if not self._started:  # loading Numba must not hold up the window's first frame
+            self.changed.emit()
+            return
+
+        def job(watch: Watch) -> Iterator[tuple[Fit, Backdrop | None]]:
+            warm_up(watch)
+            fit = fit_document(document, watch, before)
+            if order and order.look.view == "probability" and fit.effort < _QUICK_EFFORT:
+                fit = fit.calibrated(watch)
+            yield fit, order.paint_soon(fit, watch) if order else None
+
+        def refuse(reason: str) -> None:
+            if document is self.workspace.document:
+                self._clear(reason)
+
+        self.fitting.submit(job, self._receive, refuse)
+        self.show_preview(None)
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        if self.current:
+            self.refining.cancel()
+            self.validation_note = "" if self.validation else CANCELLED
+            self.validated.emit()
+        elif self.fitting.busy:
+            self._clear(CANCELLED)
+
+    def validate(self) -> None:
+        self._refine(validate=True)
+
+    def show_preview(self, fit: Fit | None, title: str = "") -> None:
+        if fit or self.preview:
+            self.preview = (fit, title) if fit else None
+            self.previewed.emit()
+
+    def _clear(self, refusal: str = "") -> None:
+        self.fitting.cancel()
+        self.refining.cancel()
+        self.fit, self.refusal, self.validation = None, refusal, None
+        self.show_preview(None)
+        self.changed.emit()
+
+    def _receive(self, result: tuple[Fit, Backdrop | None]) -> None:
+        self.fit, backdrop = result
+        if backdrop:
+            self.painted.emit(backdrop)
+        self.changed.emit()
+        if self.current:
+            self._pause.start()
+
+    def _settle(self) -> None:
+        self._refine(validate=not self.validation_is_slow)
+        self.settled.emit()
+
+    def _refine(self, *, validate: bool) -> None:
+        fit = self.current
+        if fit is None or fit.data is None:
+            return
+        data = fit.data
+        self.validation_note = "" if validate else SLOW
+
+        def job(watch: Watch) -> Iterator[Fit | Validation]:
+            yield fit.calibrated(watch)
+            if validate:
+                yield cross_validate(data, fit.model.settings, watch)
+
+        self.refining.submit(job, self._receive_refinement, self._refuse_validation)
+        self.validated.emit()
+
+    def _receive_refinement(self, result: Fit | Validation) -> None:
+        if isinstance(result, Validation):
+            self.validation = result
+            self.validated.emit()
+        elif result is not self.fit:
+            self.fit = result
+            self.changed.emit()
+
+    def _refuse_validation(self, reason: str) -> None:
+        self.validation_note = reason
+        self.validated.emit()

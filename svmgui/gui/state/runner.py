@@ -1,0 +1,160 @@
+"""Work in the background, where the newest job wins. This is the only bridge between threads."""
+
+import os
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Cancelled, Watch
+
+T = TypeVar("T")
+_PAUSE = "pause"
+
+
+@dataclass(eq=False)
+class _Task:
+    job: Callable[[Watch], Iterable[Any]]
+    deliver: Callable[[Any], object]
+    refuse: Callable[[str], object]
+    watch: Watch = field(default_factory=Watch)
+    started: float = 0.0
+    wanted: bool = True
+
+
+class Runner(QObject):
+    """A job yields results, which are delivered on the GUI thread. It must touch no widget.
+
+    A newer job cancels the running one once that has had `patience` seconds. During a drag, short
+    jobs must be allowed to finish, or the picture would never move. With a patience of None,
+    every job is done, in turn.
+    """
+
+    _arrived = Signal(object)
+
+    def __init__(self, parent: QObject, patience: float | None = 0.0) -> None:
+        super().__init__(parent)
+        self._patience = patience
+        self._thread = ThreadPoolExecutor(1, "svmgui-worker", _give_way)
+        self._running: _Task | None = None
+        self._waiting: deque[_Task] = deque(maxlen=None if patience is None else 1)
+        self._impatience = QTimer(self, singleShot=True)
+        self._impatience.timeout.connect(self._interrupt)
+        self._arrived.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    @property
+    def progress(self) -> tuple[str, float, float]:
+        """The wanted job's stage, the fraction of it that is done, and the seconds so far."""
+        task = self._running
+        if task is None or not (task.wanted or self._waiting):
+            return "", 0.0, 0.0
+        return task.watch.stage, task.watch.fraction, time.monotonic() - task.started
+
+    def submit(
+        self,
+        job: Callable[[Watch], Iterable[T]],
+        deliver: Callable[[T], object],
+        refuse: Callable[[str], object] = lambda reason: None,
+    ) -> None:
+        self._waiting.append(_Task(job, deliver, refuse))
+        if self._running is None:
+            self._start_next()
+        elif self._patience is None:
+            return
+        elif (left := self._running.started + self._patience - time.monotonic()) > 0:
+            self._impatience.start(round(1000 * left))
+        else:
+            self._interrupt()
+
+    def run(
+        self,
+        work: Callable[[Watch], T],
+        deliver: Callable[[T], object],
+        refuse: Callable[[str], object] = lambda reason: None,
+    ) -> None:
+        """A job with a single result."""
+        self.submit(lambda watch: [work(watch)], deliver, refuse)
+
+    def cancel(self) -> None:
+        """Nothing that was submitted so far will be delivered."""
+        self._waiting.clear()
+        self._interrupt()
+
+    def close(self, wait: bool = False) -> None:
+        self.cancel()
+        self._thread.shutdown(wait)
+
+    def _interrupt(self) -> None:
+        if self._running:
+            self._running.wanted = False
+            self._running.watch.cancel()
+
+    def _start_next(self) -> None:
+        self._impatience.stop()
+        self._running = self._waiting.popleft() if self._waiting else None
+        if self._running:
+            self._running.started = time.monotonic()
+            try:
+                self._thread.submit(self._work, self._running)
+            except RuntimeError:  # closed
+                self._running = None
+
+    def _work(self, task: _Task) -> None:
+        def send(action: Callable[..., object], *arguments: object) -> None:
+            with suppress(RuntimeError):  # the window has gone
+                self._arrived.emit(partial(action, *arguments))
+
+        try:
+            for result in task.job(task.watch):
+                send(self._hand_over, task, task.deliver, result)
+        except Cancelled:
+            pass
+        except SvmguiError as error:
+            send(self._hand_over, task, task.refuse, str(error))
+        except Exception as error:
+            send(self._hand_over, task, task.refuse, "An unexpected error ended the work.")
+            send(_raise, error)
+        send(self._start_next)
+
+    def _hand_over(self, task: _Task, receiver: Callable[[Any], object], result: object) -> None:
+        if task.wanted:
+            receiver(result)
+
+    def _call(self, action: Callable[[], None]) -> None:
+        action()
+
+
+def pause(parent: QObject, milliseconds: int, work: Callable[[], object]) -> QTimer:
+    """A timer that puts work off, so that a burst of changes causes it once."""
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.setObjectName(_PAUSE)
+    timer.timeout.connect(work)
+    return timer
+
+
+def is_idle(window: QObject) -> bool:
+    """No work is running, or waiting for a pause to end."""
+    waiting = any(timer.isActive() for timer in window.findChildren(QTimer, _PAUSE))
+    return not waiting and not any(runner.busy for runner in window.findChildren(Runner))
+
+
+def _give_way() -> None:
+    """When every core is busy, the window goes first. Only on Linux is this the thread's own."""
+    if sys.platform == "linux":
+        os.nice(8)
+
+
+def _raise(error: Exception) -> None:
+    raise error

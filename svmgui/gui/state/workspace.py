@@ -1,0 +1,230 @@
+"""The state of one window. Widgets change it, and redraw themselves when it says so."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from svmgui.document.document import Document
+from svmgui.document.history import History, Step
+from svmgui.document.look import Look
+from svmgui.document.origin import Origin
+from svmgui.document.project import Project
+from svmgui.document.recipes import Source
+from svmgui.drawing.theme import LIGHT, Theme
+from svmgui.picture.viewport import Box, box_around
+from svmgui.runtime.arrays import Ints
+from svmgui.runtime.errors import SvmguiError
+
+if TYPE_CHECKING:
+    from svmgui.document.importing import Import
+
+NO_ROWS = np.empty(0, np.int64)
+
+
+class Workspace(QObject):
+    """The document with its history, and how it is being looked at."""
+
+    opened = Signal()  # another document altogether
+    edited = Signal()
+    saved = Signal()
+    look_changed = Signal()
+    box_changed = Signal()
+    theme_changed = Signal()
+    presentation_changed = Signal()
+    class_picked = Signal()
+    selection_changed = Signal()
+    probe_moved = Signal()
+    duel_lit = Signal(object)  # a pair of the model's classes, or None
+    told = Signal(str, bool)  # a line for the user, and whether it is a refusal
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        blank = Document()
+        self.history = History(Step(blank, Origin("Untitled", first=blank, saved=blank)))
+        self.presenting = False
+        self.look, self.box, self.theme = Look(), Box(), LIGHT
+        self.current_class, self.previous_class = 0, 1
+        self.selection: Ints = NO_ROWS
+        self.probe: tuple[float, float] | None = None
+        self.pinned = False
+
+    @property
+    def document(self) -> Document:
+        return self.history.step.document
+
+    @property
+    def origin(self) -> Origin:
+        return self.history.step.origin
+
+    @property
+    def name(self) -> str:
+        return self.origin.name
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin.path
+
+    @property
+    def source(self) -> Source | None:
+        return self.origin.source
+
+    @property
+    def caption(self) -> str:
+        """What was said of the document when it was opened, for as long as that is true."""
+        return self.origin.caption_for(self.document)
+
+    @caption.setter
+    def caption(self, text: str) -> None:
+        self.origin.caption = text
+
+    @property
+    def editable(self) -> bool:
+        """An opened model is not."""
+        return self.document.model is None
+
+    @property
+    def project(self) -> Project:
+        return Project(self.document, self.look, tuple(self.box))
+
+    @property
+    def modified(self) -> bool:
+        return self.origin.is_modified(self.document)
+
+    def open(
+        self,
+        project: Project,
+        name: str,
+        *,
+        caption: str = "",
+        path: Path | None = None,
+        fingerprint: str | None = None,
+        source: Source | None = None,
+        unsaved: bool = False,
+        test_tables: tuple["Import", ...] = (),
+    ) -> None:
+        """Start afresh, with no undo. The keywords are those of an `Origin` and a `Step`."""
+        document = project.document
+        saved = None if unsaved else document
+        origin = Origin(name, document, saved, caption, source, path, fingerprint)
+        self.history = History(Step(document, origin, test_tables))
+        self.look = project.look or self.look._replace(focus=None, machine=None)
+        self.box = Box(*project.box) if project.box else box_around(document.X, document.scaling)
+        self.current_class, self.previous_class = 0, min(1, len(document.classes) - 1)
+        self.selection, self.probe, self.pinned = NO_ROWS, None, False
+        for signal in (
+            self.opened,
+            self.edited,
+            self.look_changed,
+            self.box_changed,
+            self.probe_moved,
+        ):
+            signal.emit()
+
+    def edit(
+        self,
+        change: Callable[[Document], Document],
+        gesture: object = None,
+        *,
+        new_name: str = "",
+        test_table: "Import | None" = None,
+    ) -> bool:
+        """Apply a change as one undo step, or tell the user why not.
+
+        With a `new_name` the result is other work, which has no file, table or caption.
+        `test_table` is where the test points that the change adds were read.
+        """
+        before, origin, test_tables = self.history.step
+        try:
+            if not self.editable:
+                raise SvmguiError("An opened model has no training data, so it cannot be changed.")
+            after = change(before)
+        except SvmguiError as error:
+            self.tell(str(error), refusal=True)
+            return False
+        if after is before:
+            return True
+        if new_name:
+            origin = Origin(new_name, first=after, saved=None)
+        if test_table:
+            test_tables = (*test_tables, test_table)
+        self.history.push(Step(after, origin, test_tables if after.test.any() else ()), gesture)
+        self._follow(before)
+        return True
+
+    def change_settings(self, gesture: object = None, **changes: Any) -> bool:
+        def change(document: Document) -> Document:
+            changed = document.with_settings(**changes)
+            return document if changed.settings == document.settings else changed
+
+        return self.edit(change, gesture)
+
+    def undo(self) -> None:
+        before = self.document
+        self.history.undo()
+        self._follow(before)
+
+    def redo(self) -> None:
+        before = self.document
+        self.history.redo()
+        self._follow(before)
+
+    def change_look(self, **changes: Any) -> None:
+        look = self.look._replace(**changes)
+        if look != self.look:
+            self.look = look
+            self.look_changed.emit()
+
+    def show_box(self, box: Box) -> None:
+        self.box = box
+        self.box_changed.emit()
+
+    def fit_to_data(self) -> None:
+        self.show_box(box_around(self.document.X, self.document.scaling))
+
+    def use_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.theme_changed.emit()
+
+    def pick_class(self, k: int) -> None:
+        if 0 <= k < len(self.document.classes) and k != self.current_class:
+            self.current_class, self.previous_class = k, self.current_class
+            self.class_picked.emit()
+
+    def select(self, rows: Ints) -> None:
+        if len(rows) or len(self.selection):
+            self.selection = rows
+            self.selection_changed.emit()
+
+    def move_probe(self, point: tuple[float, float] | None, *, pinned: bool = False) -> None:
+        self.probe, self.pinned = point, pinned
+        self.probe_moved.emit()
+
+    def tell(self, text: str, *, refusal: bool = False) -> None:
+        self.told.emit(text, refusal)
+
+    def _follow(self, before: Document) -> None:
+        """Keep what refers to rows, classes and machines pointing at the same ones."""
+        after, look = self.document, self.look
+        if after.classes != before.classes:
+            places = {info.style: k for k, info in enumerate(after.classes)}
+            moved = [places.get(info.style) for info in before.classes]
+            self.current_class = moved[self.current_class] or 0
+            self.previous_class = moved[self.previous_class] or 0
+            if self.previous_class == self.current_class:
+                self.previous_class = (self.current_class + 1) % len(after.classes)
+            look = look._replace(focus=None if look.focus is None else moved[look.focus])
+        if look.machine is not None and after.machine_layout != before.machine_layout:
+            look = look._replace(machine=None)
+        look_changed, self.look = look != self.look, look
+        deselect = len(after.X) != len(before.X) and len(self.selection) > 0
+        self.selection = NO_ROWS if deselect else self.selection
+        if after.scaling != before.scaling:
+            self.box = box_around(after.X, after.scaling)
+        self.edited.emit()
+        if deselect:
+            self.selection_changed.emit()
+        if look_changed:
+            self.look_changed.emit()

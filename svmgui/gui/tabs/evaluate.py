@@ -1,0 +1,246 @@
+"""The Evaluate tab: how good the model is, and on which points that was measured."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.analysis.metrics import Outcome
+from svmgui.analysis.score import Score, score_of
+from svmgui.analysis.validation import cross_validate, split_off
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.document.document import ClassInfo
+from svmgui.document.fit import Fit
+from svmgui.formats.tables import parse_labels
+from svmgui.gui.state.results import PATIENT_SECONDS, Results
+from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
+from svmgui.gui.widgets.cell_grid import CellGrid, Cells
+from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.panel import Panel
+from svmgui.picture.scene import colour_of
+from svmgui.runtime.arrays import Ints
+from svmgui.runtime.watch import Watch
+
+_SOURCES = {"folds": "Cross-validation", "test": "Test set", "training": "Training points"}
+_NESTED_FITS = 30  # five folds, each with the five of its own calibration
+TEST_SHARE = 0.25
+
+
+class Figures(NamedTuple):
+    outcome: Outcome
+    score: Score
+    rows: Ints  # of the document
+    infos: list[ClassInfo]
+    origin: str
+
+
+class EvaluatePanel(Panel):
+    def __init__(self, results: Results, load_test_set: Callable[[], None]) -> None:
+        super().__init__(results)
+        self.figures: Figures | None = None
+        self._had_test_set = False
+        self.source = Choice("Where the figures come from", _SOURCES, lambda _: self.refresh())
+        self.split = button(
+            "Split off 25%", self._split, "Hold a quarter of each class out of the fit.", link=True
+        )
+        self.load = button(
+            "Load…", load_test_set, "Take the test points from a second file.", link=True
+        )
+        self.rejoin = button(
+            "Rejoin", self._rejoin, "Make the test points training points.", link=True
+        )
+        self.discard = button("Delete", self._discard, "Delete the test points.", link=True)
+        self.start = button("Evaluate", self._start, "This takes a while on so many points.")
+        self.summary, self.origin, self._pointed = label(), label(kind="note"), label(kind="note")
+        self.confusion = CellGrid(self.workspace, "Confusion matrix", 76)
+        self.rates = CellGrid(self.workspace, "Precision and recall", 76)
+        self.reliability, self.roc = Chart("Reliability diagram"), Chart("ROC curves")
+        self.scores = label()
+        self._titles = {
+            name: heading("") for name in ("Confusion", "Per class", "Reliability", "ROC")
+        }
+        titles = iter(self._titles.values())
+        self._body = holder(
+            column(
+                next(titles),
+                self.confusion,
+                self._pointed,
+                next(titles),
+                self.rates,
+                4,
+                next(titles),
+                self.scores,
+                self.reliability,
+                4,
+                next(titles),
+                self.roc,
+            )
+        )
+        self.setLayout(
+            column(
+                row(label("Figures from", wrap=False), self.source),
+                row(
+                    label("Test set:", "note", wrap=False),
+                    self.split,
+                    self.load,
+                    self.rejoin,
+                    self.discard,
+                    None,
+                ),
+                self.summary,
+                self.origin,
+                self.start,
+                self._body,
+                None,
+                margin=12,
+            )
+        )
+        self.confusion.picked.connect(self._select_cell)
+        self.confusion.pointed.connect(self._describe_cell)
+
+    def refresh(self) -> None:
+        has_test_set = bool(self.workspace.document.test.any())
+        if has_test_set != self._had_test_set:
+            self._had_test_set = has_test_set
+            self.source.show_value("test" if has_test_set else "folds")
+        super().refresh()
+
+    def subject(self, fit: Fit) -> object:
+        return super().subject(fit), self.source.value
+
+    def clear(self, reason: str) -> None:
+        self.figures = None
+        self.source.forbid("test", None if self._had_test_set else "There is no test set yet.")
+        for link in (self.split, self.load, self.rejoin, self.discard):
+            link.setVisible(self._had_test_set == (link in (self.rejoin, self.discard)))
+            link.setEnabled(self.workspace.editable)
+        self.summary.setText(reason or "Working…")
+        self.origin.setEnabled(False)
+        self.start.hide()
+        self._body.setEnabled(False)
+        self.reliability.clear()
+        self.roc.clear()
+        self.scores.setText("")
+        if reason:
+            self._body.hide()
+            self.origin.clear()
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        if self.source.value == "folds" and fit.effort * _NESTED_FITS > PATIENT_SECONDS:
+            self.clear("Cross-validating the probabilities takes a while on this model.")
+            self.start.show()
+        else:
+            self._start()
+
+    def _start(self) -> None:
+        if fit := self.results.current:
+            source = str(self.source.value)
+            self.clear("")
+            self.runner.run(lambda watch: _measure(fit, source, watch), self._show, self.clear)
+
+    def _show(self, figures: Figures) -> None:
+        self.figures = figures
+        outcome, infos, theme = figures.outcome, figures.infos, self.workspace.theme
+        wrong = int((outcome.truth != outcome.predicted).sum())
+        summary = f"Accuracy {outcome.accuracy:.1%}: {wrong:,} of {len(outcome.truth):,} wrong."
+        if figures.score.weighting:
+            summary += f"\nUnder the class weights: {figures.score}."
+        self.summary.setText(summary)
+        self.origin.setText(figures.origin)
+        for name, title in self._titles.items():
+            title.setText(f"{name} · {self.source.currentText()}".upper())
+        counts = outcome.confusion
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        texts = [[str(count or "·") for count in line] for line in counts.tolist()]
+        self.confusion.show_cells(
+            Cells([*infos], [*infos], np.sqrt(shares), texts, "true ↓ said →")
+        )
+        self._describe_cell(None)
+        rates = np.column_stack([outcome.precision, outcome.recall])
+        curves = [outcome.roc(k) for k in range(len(infos))]
+        rates = np.column_stack([rates, [curve[2] if curve else np.nan for curve in curves]])
+        texts = [
+            ["n/a" if rate != rate else f"{rate:.3f}" for rate in line] for line in rates.tolist()
+        ]
+        self.rates.show_cells(
+            Cells([*infos], ["precision", "recall", "ROC area"], 0 * rates, texts)
+        )
+        self.scores.setText(f"Log loss {outcome.log_loss:.3f},  Brier score {outcome.brier:.3f}")
+
+        self.reliability.start(theme, "stated probability", "how often true")
+        self.roc.start(theme, "false positive rate", "true positive rate")
+        for chart in (self.reliability, self.roc):
+            chart.line(np.arange(2.0), np.arange(2.0), theme.muted, 1, dashed=True)
+        stated, true, sizes = outcome.reliability()
+        self.reliability.line(stated, true, theme.accent)
+        self.reliability.points(
+            stated, true, ClassInfo("", 0, theme.accent), 5 + 8 * np.sqrt(sizes / sizes.max())
+        )
+        for info, curve in zip(infos, curves, strict=True):
+            if curve:
+                kept = np.unique(np.linspace(0, len(curve[0]) - 1, 3000 // len(infos)).astype(int))
+                self.roc.line(
+                    curve[0][kept], curve[1][kept], colour_of(info), 1.6 if len(infos) < 9 else 1
+                )
+        for widget in (self._body, self.origin):
+            widget.setEnabled(True)
+        self._body.show()
+
+    def _describe_cell(self, cell: tuple[int, int] | None) -> None:
+        text = "Click a cell to select its points."
+        if cell and self.figures:
+            true, said = (self.figures.infos[k].name for k in cell)
+            text = f"{self.figures.outcome.confusion[cell]:,} of {true} taken for {said}."
+        self._pointed.setText(text)
+
+    def _select_cell(self, true: int, said: int) -> None:
+        if figures := self.figures:
+            outcome = figures.outcome
+            self.workspace.select(
+                figures.rows[(outcome.truth == true) & (outcome.predicted == said)]
+            )
+
+    def _split(self) -> None:
+        self.workspace.edit(lambda d: d.with_test(split_off(d.labels, TEST_SHARE, d.settings.seed)))
+
+    def _rejoin(self) -> None:
+        self.workspace.edit(lambda document: document.with_test(np.zeros(len(document.X), bool)))
+
+    def _discard(self) -> None:
+        self.workspace.edit(lambda document: document.removed(np.flatnonzero(document.test)))
+
+
+def _measure(fit: Fit, source: str, watch: Watch) -> Figures:
+    document = fit.document
+    assert document.training is not None
+    data, settings, rows, classes = document.training
+    if source == "folds":
+        found = cross_validate(data, settings, watch, probabilities=True)
+        origin = (
+            f"{found.folds} stratified folds: each point is scored by a model that never saw it."
+        )
+        if found.unscored:
+            origin += f" Left out, being alone in their class: {found.unscored}."
+        return Figures(found.outcome, found.score, rows[found.rows], fit.infos, origin)
+
+    origin = "The model has seen these points, so the figures flatter it."
+    if source == "test":
+        rows, origin = (
+            np.flatnonzero(document.test),
+            "The hollow points, which took no part in the fit.",
+        )
+    model, X = fit.calibrated(watch).model, document.X[rows]
+    shown = np.union1d(classes, document.labels[rows])  # a test set may bring classes of its own
+    places = shown.searchsorted(classes)
+    chances = np.zeros((len(shown), len(rows)))
+    chances[places] = model.probabilities(X, watch)
+    outcome = Outcome(
+        len(shown),
+        shown.searchsorted(document.labels[rows]),
+        places[model.predict(X, watch)],
+        chances,
+    )
+    infos = [document.classes[k] for k in shown]
+    names = parse_labels([info.name for info in infos])
+    score = score_of(outcome.truth, outcome.predicted, names, settings)
+    return Figures(outcome, score, rows, infos, origin)

@@ -1,0 +1,225 @@
+"""The table behind the Points tab. It reads from arrays, so its size does not matter."""
+
+import html
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor
+
+from svmgui.analysis.inspection import ROLES, Inspection
+from svmgui.document.document import Document
+from svmgui.drawing.key import small_font
+from svmgui.drawing.markers import class_icon
+from svmgui.drawing.names import short_name
+from svmgui.formats.points_out import csv_text
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.tabs.point_columns import FIELDS, Measure, measures_of
+from svmgui.gui.widgets.number_input import parse_number
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.errors import SvmguiError
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+CLASS = 2
+ROLE = CLASS + len(FIELDS)
+_LONGEST_NAME = 90  # pixels
+_SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", "misclassified")
+
+
+class PointTable(QAbstractTableModel):
+    """The coordinates and the class, which can be edited, and then a column for each of FIELDS."""
+
+    moved = Signal(int)  # the document's row, after a coordinate was typed
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self._document = Document()
+        self._measures: Floats | None = None  # a row for each field; NaN where a point has none
+        self._titles = measures_of(self._document)
+        self._sorting = (-1, Qt.SortOrder.AscendingOrder)
+        self._selected = np.empty(0, bool)
+        self.order: Ints = np.empty(0, np.int64)  # the document's row in each of the table's
+
+    def show(self, document: Document, inspection: Inspection | None) -> None:
+        resized = len(document.X) != len(self.order)
+        if resized:
+            self.beginResetModel()
+            self.order = np.arange(len(document.X))
+        self._document, self._measures = document, None
+        self._titles = measures_of(document)
+        if inspection and document.training:
+            self._measures = np.full((len(FIELDS), len(document.X)), np.nan)
+            rows = document.training.rows[inspection.rows]
+            for values, name in zip(self._measures, FIELDS, strict=True):
+                if name in self._titles:
+                    values[rows] = getattr(inspection, name)
+        if resized:
+            self.endResetModel()
+        if inspection and self._sorting[0] >= 0:
+            self.sort(*self._sorting)
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, ROLE)
+        self.mark_selection()
+
+    def has_column(self, column: int) -> bool:
+        """Only Weston-Watkins has them all."""
+        return column <= CLASS or self._measure(column) is not None
+
+    def longest_texts(self, column: int) -> set[str]:
+        """Among them is about the longest in the column, however many rows it has."""
+        if column == CLASS:
+            return {self._name(k) for k in range(len(self._document.classes))}
+        if column == ROLE:
+            return {*ROLES, *_SMOOTH_ROLES}
+        if column > CLASS and self._measures is None:
+            return set()
+        values = self._column(column)
+        values = values[np.abs(values) > (1e-9 if column > CLASS else 0)]
+        if not len(values):
+            return set()
+        ends = [values.min(), values.max(), values[np.abs(values).argmin()]]
+        return {
+            _number_text(value, column) for value in [*ends, *values[:: len(values) // 150 + 1]]
+        }
+
+    def mark_selection(self) -> None:
+        """Painted as a background: a selection of Qt's own would be slow for scattered rows."""
+        self._selected = np.zeros(len(self.order), bool)
+        if self._document.same_points(self._workspace.document):
+            self._selected[self._workspace.selection] = True
+        if len(self.order):  # as a range, which leaves an open editor's text alone
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.order) - 1, ROLE))
+
+    def csv_writer(self, rows: Ints) -> Callable[[], str]:
+        """The rows as they are now, to be written in a worker."""
+        document, measures, titles = self._document, self._measures, self._titles
+
+        def write() -> str:
+            names = np.array([info.name for info in document.classes])[document.labels[rows]]
+            header, columns = list(document.columns), [*document.X[rows].T, names]
+            if measures is not None:
+                cells = dict(zip(FIELDS, measures[:, rows].tolist(), strict=True))
+                cells["roles"] = [_role(document, measures, row) for row in rows]
+                header += [titles[name].csv_name for name in FIELDS if name in titles]
+                columns += [cells[name] for name in FIELDS if name in titles]
+            return csv_text(header, columns)
+
+        return write
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return ROLE + 1
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if index.column() <= CLASS else _READABLE
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if section <= CLASS:
+            title = self._document.columns[section]
+            tip = f"<p>{html.escape(title)}</p>"
+        elif measure := self._measure(section):
+            title, tip = measure.title, measure.tip
+        else:
+            return None
+        if role == Role.ToolTipRole:
+            return tip
+        return title if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _ANSWERED:
+            return None
+        row, column, document = self.order[index.row()], index.column(), self._document
+        if role == _BACKGROUND:
+            return QColor(self._workspace.theme.selected) if self._selected[row] else None
+        if column == CLASS:
+            info = document.classes[document.labels[row]]
+            if role == _DECORATION:
+                return class_icon(info, self._workspace.theme)
+            return info.name if role == _EDIT else self._name(document.labels[row])
+        if role == _DECORATION:
+            return None
+        if column == ROLE:
+            return _role(document, self._measures, row)
+        value = (
+            float(self._column(column)[row])
+            if column < CLASS or self._measures is not None
+            else np.nan
+        )
+        return repr(value) if role == _EDIT else _number_text(value, column)
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        rows, column, text = self.order[index.row()][None], index.column(), str(value).strip()
+
+        def change(document: Document) -> Document:
+            if text == self.data(index, _EDIT) or not document.same_points(self._document):
+                return document
+            if column == CLASS:
+                document = document.with_class(text)
+                return document.relabelled(rows, document.index_of(text) or 0)
+            number = parse_number(text)
+            if isinstance(number, str) or not np.isfinite(number):
+                raise SvmguiError(f"A coordinate must be a finite number, not {text!r}.")
+            return document.moved(rows, np.where(np.arange(2) == column, number, document.X[rows]))
+
+        before = self._workspace.document
+        accepted = self._workspace.edit(change)
+        if column < CLASS and self._workspace.document is not before:
+            self.moved.emit(int(rows[0]))
+        return accepted
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = (column, order)
+        if column <= CLASS or self._measures is not None:
+            values = self._column(column) if column >= 0 else np.arange(len(self.order))
+            self.beginResetModel()
+            self.order = np.argsort(
+                -values if order == Qt.SortOrder.DescendingOrder and column >= 0 else values,
+                kind="stable",
+            )
+            self.endResetModel()
+
+    def _measure(self, column: int) -> Measure | None:
+        return self._titles.get(FIELDS[column - CLASS - 1])
+
+    def _name(self, k: int) -> str:
+        names = tuple(info.name for info in self._document.classes)
+        return short_name(names[k], names, small_font(), _LONGEST_NAME)
+
+    def _column(self, column: int) -> np.ndarray:
+        if column <= CLASS:
+            return self._document.labels if column == CLASS else self._document.X[:, column]
+        assert self._measures is not None
+        return self._measures[column - CLASS - 1]
+
+
+def _number_text(value: float, column: int) -> str:
+    if np.isnan(value):
+        return ""
+    return f"{value:.6g}" if column < CLASS else f"{round(float(value), 9) + 0.0:.4g}"
+
+
+def _role(document: Document, measures: Floats | None, row: int) -> str:
+    if document.test[row]:
+        return "test point"
+    if measures is None or np.isnan(measures[-1, row]):
+        return ""
+    return (ROLES if document.settings.loss == "hinge" else _SMOOTH_ROLES)[int(measures[-1, row])]
+
+
+# Qt asks for seven roles in every cell that it paints, and looking up an enum member is slow.
+_EDIT, _BACKGROUND, _DECORATION = (
+    int(Role.EditRole),
+    int(Role.BackgroundRole),
+    int(Role.DecorationRole),
+)
+_ANSWERED = {int(Role.DisplayRole), _EDIT, _BACKGROUND, _DECORATION}
+_READABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _READABLE | Qt.ItemFlag.ItemIsEditable

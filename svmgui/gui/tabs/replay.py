@@ -1,0 +1,149 @@
+"""The SMO lesson: the solver's own steps, played on the canvas."""
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QSlider
+
+from svmgui.analysis.replay import Replay, record
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.document.fit import Fit, fit_of
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.runner import Runner
+from svmgui.gui.state.workspace import NO_ROWS
+from svmgui.gui.tabs.topics import Lesson
+from svmgui.gui.widgets.basics import button, holder, row
+
+
+class ReplayLesson(Lesson):
+    """Has the canvas while it is in sight, and keeps it through a presentation."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results, "Primal and dual objective")
+        self.replay: Replay | None = None
+        self._fit: Fit | None = None
+        self._on_canvas = False
+        self._framing = Runner(self, patience=0.2)
+        self._playing = QTimer(self)
+        self._playing.timeout.connect(self._advance)
+        self.play, self.step = button("Play", self._toggle), button("Step", self._advance)
+        self.scrubber = QSlider(Qt.Orientation.Horizontal)
+        self.scrubber.setAccessibleName("Step of the solver")
+        self.scrubber.valueChanged.connect(self._show_frame)
+        for control in (self.play, self.step):
+            control.setFixedWidth(58)
+        self._controls = holder(row(self.play, self.step, self.scrubber))
+        self.column.insertWidget(0, self._controls)
+        self.text.setText(
+            "Each step improves the two marked points' α, and the dual rises. The primal is "
+            "never below it, so where they meet is the optimum. The accelerators are off here."
+        )
+        workspace = self.workspace
+        for signal in (results.changed, workspace.look_changed, workspace.presentation_changed):
+            signal.connect(self._leave_if_unwanted)
+
+    def clear(self, reason: str) -> None:
+        super().clear(reason)
+        self.replay = None
+        self._controls.setEnabled(False)
+        self._leave_canvas()
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        m = self.machine
+        self.runner.run(
+            lambda watch: record(fit.model, data, m, watch),
+            lambda replay: self._show(fit, replay),
+            self.clear,
+        )
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._leave_if_unwanted()
+
+    def _leave_if_unwanted(self) -> None:
+        """A hidden panel is not cleared, so in a presentation this watches for edits itself."""
+        if self.isVisible():
+            return
+        fit, replay, current = self._fit, self.replay, self.results.current
+        same_fit = fit and current and fit.token is current.token
+        same_machine = replay and replay.machine == self.machine
+        if not (self.workspace.presenting and same_fit and same_machine):
+            self._leave_canvas()
+
+    def _show(self, fit: Fit, replay: Replay) -> None:
+        self.replay, self._fit = replay, fit
+        chart, theme, frames = self.chart, self.workspace.theme, replay.frames
+        long = frames[-1].steps >= len(frames)
+        chart.start(theme, "frame (later ones span many steps)" if long else "step", "objective")
+        places, top = np.arange(len(frames), dtype=float), 4 * abs(frames[-1].dual) or 1.0
+        for name, colour, corner in (
+            ("primal", "#e76300", top),
+            ("dual", theme.accent, 0.08 * top),
+        ):
+            chart.line(
+                places,
+                np.array([getattr(frame, name) for frame in frames]).clip(-top, 3 * top),
+                colour,
+            )
+            chart.note(places[-1], corner, name, colour, (1, 0))
+        chart.setYRange(0, top, padding=0.03)
+        self._cursor = chart.rule(0, dashed=True)
+        self._playing.setInterval(min(max(12_000 // len(frames), 30), 600))
+        self.scrubber.blockSignals(True)
+        self.scrubber.setRange(0, len(frames) - 1)
+        self.scrubber.setValue(len(frames) - 1)
+        self.scrubber.blockSignals(False)
+        self._controls.setEnabled(True)
+        self._describe(replay, len(frames) - 1)
+
+    def _describe(self, replay: Replay, index: int) -> None:
+        frame, total = replay.frames[index], replay.frames[-1].steps
+        self._cursor.setValue(index)
+        ending = "" if replay.finished else " (not converged by then)"
+        self.facts.setText(
+            f"Step {frame.steps:,} of {total:,}{ending}\n"
+            f"primal {frame.primal:.6g},  dual {frame.dual:.6g}"
+        )
+
+    def _show_frame(self, index: int) -> None:
+        replay, fit = self.replay, self._fit
+        if replay is None or fit is None or fit.document.training is None:
+            return
+        self._describe(replay, index)
+        frame, self._on_canvas = replay.frames[index], True
+        pair = fit.document.training.rows[frame.pair]
+        if len(fit.model.machines.bias) > 1:
+            self.workspace.change_look(machine=replay.machine)
+
+        def show(moment: Fit) -> None:
+            self.results.show_preview(
+                moment, f"SMO after step {frame.steps:,}. The working pair is marked."
+            )
+            self.workspace.select(pair)
+
+        self._framing.run(lambda watch: fit_of(fit.document, replay.model_at(index), watch), show)
+
+    def _toggle(self) -> None:
+        if self._playing.isActive():
+            self._halt()
+        else:
+            self._playing.start()
+            self.play.setText("Pause")
+            self._advance()
+
+    def _advance(self) -> None:
+        self.scrubber.setValue((self.scrubber.value() + 1) % (self.scrubber.maximum() + 1))
+        if self.scrubber.value() == self.scrubber.maximum():
+            self._halt()
+
+    def _halt(self) -> None:
+        self._playing.stop()
+        self.play.setText("Play")
+
+    def _leave_canvas(self) -> None:
+        self._halt()
+        self._framing.cancel()
+        if self._on_canvas:
+            self._on_canvas = False
+            self.results.show_preview(None)
+            self.workspace.select(NO_ROWS)

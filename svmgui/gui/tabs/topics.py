@@ -1,0 +1,219 @@
+"""Three lessons on the picked machine: its loss, its feature space and its sigmoid."""
+
+import math
+
+import numpy as np
+
+from svmgui.analysis.explanation import is_weighted
+from svmgui.analysis.feature_space import remaining_direction
+from svmgui.analysis.inspection import Inspection, inspect
+from svmgui.core.fitting.calibration import held_out_duels
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.losses import loss_value
+from svmgui.core.machines import REST, class_pairs
+from svmgui.core.strategies import WESTON_WATKINS
+from svmgui.document.fit import Fit
+from svmgui.drawing.key import small_font
+from svmgui.drawing.names import short_name
+from svmgui.gui.state.results import Results
+from svmgui.gui.widgets.basics import Choice, column, label
+from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.panel import Panel
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+_MOST_POINTS = 1500
+
+
+class Lesson(Panel):
+    """A chart and a few lines about it."""
+
+    def __init__(self, results: Results, name: str) -> None:
+        super().__init__(results)
+        self.chart, self.facts, self.text = Chart(name, 270), label(), label(kind="note")
+        self.column = column(self.chart, self.facts, self.text, None)
+        self.setLayout(self.column)
+
+    def subject(self, fit: Fit) -> object:
+        return super().subject(fit), self.machine
+
+    def clear(self, reason: str) -> None:
+        self.chart.clear()
+        self.chart.setVisible(not reason)
+        self.text.setVisible(not reason)
+        self.facts.setText(reason or "Working…")
+
+    def scatter(self, fit: Fit, rows: np.ndarray, x: Floats, y: Floats) -> None:
+        assert fit.data is not None
+        labels = fit.data.labels[rows]
+        for k in np.unique(labels):
+            most = max(_MOST_POINTS * int((labels == k).sum()) // len(labels), 20)
+            self.chart.points(x[labels == k], y[labels == k], fit.infos[k], most=most)
+
+
+class LossLesson(Lesson):
+    """The losses, and the machine's points along their axis."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results, "Losses")
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        m = self.machine
+        self.runner.run(
+            lambda watch: inspect(fit.model, data, m, watch),
+            lambda found: self._show(fit, found),
+            self.clear,
+        )
+
+    def _show(self, fit: Fit, found: Inspection) -> None:
+        chart, theme, settings = self.chart, self.workspace.theme, fit.model.settings
+        joint = fit.model.rule.kind == WESTON_WATKINS
+        margin = "y·duel" if joint else "y·f"
+        chart.start(theme, margin, "loss")
+        z = np.concatenate([np.linspace(-2, 0, 41), np.linspace(1e-9, 3, 61)])
+        for loss, colour, label_x, label_y in (
+            ("0-1", theme.muted, -2, 0.62),
+            ("squared", "#a259d9", 2.1, 0.85),
+            ("logistic", "#e76300", -2.1, 1.0),
+            ("hinge", theme.accent, -1.6, 2.6),
+        ):
+            chart.line(z, loss_value(loss, z), colour, 3 if loss == settings.loss else 1.2)
+            chart.note(label_x, label_y, loss, colour)
+        chart.rule(1, dashed=True)
+        rug = np.where(found.targets > 0, -0.16, -0.36)
+        self.scatter(fit, found.rows, found.functional_margin.clip(-2, 3), rug)
+        chart.setRange(xRange=(-2, 3), yRange=(-0.45, 3.2), padding=0.03)
+        total = "Σ weight·loss" if is_weighted(fit.model, fit.data) else "Σ loss"
+        objective = f"2 {total} + λ Σ‖w‖²" if joint else f"{total} + λ‖w‖²"
+        self.facts.setText(
+            f"Minimise  {objective}\n"
+            f"λ = 1/(2C) = {0.5 / settings.C:.4g},  {total} = {round(found.loss, 6):.4g}"
+        )
+        self.text.setText(
+            "The 0-1 loss counts mistakes but has no slope to follow; the others stand in for it. "
+            f"Only the hinge is flat beyond {margin} = 1, so only it leaves most points without a "
+            "say. This machine's points lie along the axis."
+            + (" The sum is over every point's duel with every other class." if joint else "")
+        )
+
+
+class KernelLesson(Lesson):
+    """The machine's points in a plane of its feature space."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results, "Feature space")
+        maps = {"own": "This machine's feature space", "squares": "The map (x², y²)"}
+        self.space = Choice("Feature map", maps, lambda _: self.refresh())
+        self.column.insertWidget(0, self.space)
+
+    def subject(self, fit: Fit) -> object:
+        return super().subject(fit), self.space.value
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        m, model, squares = self.machine, fit.model, self.space.value == "squares"
+
+        def work(watch: Watch) -> tuple[np.ndarray, Floats, Floats]:
+            rows = data.members(model.machines.sides[m])
+            rows = rows[:: len(rows) // _MOST_POINTS + 1]
+            x, y = model.scaling.apply(data.X[rows])
+            if squares:
+                return rows, x**2, y**2
+            if not model.kernel.definite:
+                raise SvmguiError(
+                    "This kernel is not positive definite, so it has no feature space."
+                )
+            if not model.machines.norm[m] > 0:
+                raise SvmguiError("This machine has w = 0, so no direction sets the classes apart.")
+            along = model.values(data.X[rows], watch, np.array([m]))[0] / math.sqrt(
+                model.machines.norm[m]
+            )
+            return rows, along, remaining_direction(model.kernel, x, y, along, watch)
+
+        self.runner.run(work, lambda image: self._show(fit, m, squares, *image), self.clear)
+
+    def _show(
+        self, fit: Fit, m: int, squares: bool, rows: np.ndarray, x: Floats, y: Floats
+    ) -> None:
+        chart, theme, model = self.chart, self.workspace.theme, fit.model
+        along = "score / ‖w‖" if model.rule.kind == WESTON_WATKINS else "f / ‖w‖"
+        chart.start(theme, *(("x²", "y²") if squares else (along, "main remaining direction")))
+        self.scatter(fit, rows, x, y)
+        if squares:
+            self.facts.setText("A circle about the origin becomes a straight line.")
+            self.text.setText(
+                "Try the Rings sample. The kernel (x·z)² works with these features, and with "
+                "their cross term, without ever computing them."
+            )
+        elif model.rule.kind == WESTON_WATKINS:
+            self.facts.setText("This class's score is linear along the horizontal axis.")
+            self.text.setText(
+                "Under Weston–Watkins a boundary lies where two such scores are equal."
+            )
+        else:
+            half = float(model.machines.margins()[m]) / 2
+            for place in (-half, 0, half):
+                chart.rule(place, dashed=place != 0)
+            self.facts.setText("Here the boundary is a straight line.")
+            self.text.setText(
+                "These are the canvas's points as the kernel sees them: along w, and along the "
+                "direction in which they spread most apart from that."
+            )
+
+
+class PlattLesson(Lesson):
+    """A pair's sigmoid, and the held-out values that it was fitted to."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results, "Platt's sigmoid")
+        self.rival = Choice("Rival class", {}, lambda _: self.refresh())
+        self.column.insertWidget(0, self.rival)
+
+    def subject(self, fit: Fit) -> object:
+        own, other = fit.model.machines.sides[self.machine]
+        self.rival.setVisible(bool(other == REST))
+        self.rival.offer(
+            {k: f"against {info.name}" for k, info in enumerate(fit.infos) if k != own}
+        )
+        return super().subject(fit), self.rival.value
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        first, second = fit.model.machines.sides[self.machine].tolist()
+        if second == REST:
+            first, second = sorted([first, self.rival.value])
+
+        def work(watch: Watch) -> tuple[Floats, tuple[Floats, Floats]]:
+            platt = fit.calibrated(watch).model.platt
+            assert platt is not None
+            pair = class_pairs(len(data.classes)).tolist().index([first, second])
+            return platt[pair], held_out_duels(data, fit.model, watch)[0].of_pair(first, second)
+
+        self.runner.run(work, lambda found: self._show(fit, first, second, *found), self.clear)
+
+    def _show(
+        self, fit: Fit, first: int, second: int, platt: Floats, held: tuple[Floats, Floats]
+    ) -> None:
+        chart, theme, infos = self.chart, self.workspace.theme, fit.infos
+        names = tuple(info.name for info in infos)
+        value = "f" if fit.model.pairwise else "duel"
+        name = short_name(names[first], names, small_font(), 0.6 * chart.height())
+        chart.start(theme, f"{value}, out of fold", f"P({name})")
+        for values, k, height in zip(held, (first, second), (1.0, 0.0), strict=True):
+            chart.points(
+                values, height + 0.03 * np.sin(np.arange(len(values)) * 2.4), infos[k], most=500
+            )
+        reach = max(np.abs(values).max() for values in held) or 1.0
+        f = np.linspace(-reach, reach, 200)
+        chart.line(f, 0.5 + 0.5 * np.tanh((platt[0] * f + platt[1]) / 2), theme.ink, 2)
+        chart.rule(0, dashed=True)
+        slope, offset = (f"{number:.4g}".replace("-", "−") for number in platt)
+        self.facts.setText(f"P = 1 / (1 + exp(−(A·{value} + B)))\nA = {slope},  B = {offset}")
+        text = (
+            f"Each point stands at the {value} that it got from a model that never saw it. The "
+            "sigmoid is fitted to them, with a weak prior. With more classes, the pairs' sigmoids "
+            "are then coupled."
+        )
+        if not fit.model.pairwise:
+            outputs = "scores" if fit.model.rule.kind == WESTON_WATKINS else "responses"
+            text = f"The duel is half the gap between the two classes' {outputs}. {text}"
+        self.text.setText(text)

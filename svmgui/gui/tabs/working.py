@@ -1,0 +1,171 @@
+"""The rows that show how each strategy reached its answer."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPen
+
+from svmgui.analysis.explanation import Duel, Explanation, signed
+from svmgui.core.machines import REST
+from svmgui.core.strategies import DAG, ELIMINATE, ONE_VS_REST, VOTE, WESTON_WATKINS
+from svmgui.document.document import ClassInfo
+from svmgui.drawing.markers import marker
+from svmgui.gui.widgets.sheet import Pen, Row, heading_row
+
+_MOST_CLASSES = 8  # with more, only the classes and duels that matter are listed
+
+
+def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
+    """Votes and probabilities."""
+    chances, voting = explanation.probabilities, explanation.kind == VOTE and len(infos) > 2
+    start = 0.47 if voting else 0.32
+
+    def draw(k: int, pen: Pen) -> None:
+        pen.name(0, infos[k], 0.3 * pen.width)
+        if voting:
+            pen.text(0.39 * pen.width, str(int(explanation.votes[k])), right=True)
+        if chances is not None:
+            pen.bar(
+                start * pen.width,
+                start * pen.width + chances[k] * ((1 - start) * pen.width - 44),
+                infos[k],
+            )
+        pen.text(pen.width, "…" if chances is None else _percent(chances[k]), right=True)
+
+    shown = _leaders(explanation)
+    title = "Class" if len(shown) == len(infos) else f"Top {len(shown)}"
+    titles = [(0, title), *[(0.3, "Votes")] * voting, (start, "Probability")]
+    return [heading_row(*titles), *(Row(partial(draw, k)) for k in shown)]
+
+
+def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
+    kind, duels, few = explanation.kind, explanation.duels, len(infos) <= _MOST_CLASSES
+    rows: list[Row] = []
+    title = "Duels" if len(duels) > 1 else "The machine"
+    if kind in (ONE_VS_REST, WESTON_WATKINS):
+        rows = _response_rows(explanation, infos)
+    if kind == DAG:
+        height = min(34 * len(infos), 220)
+        rows = [
+            heading_row((0, "The graph")),
+            Row(partial(_draw_graph, explanation, infos, height), height),
+        ]
+    if kind == DAG or (kind == ELIMINATE and not few):
+        title, duels = "Duels taken", [duel for duel in duels if duel.played]
+    elif kind == ELIMINATE:
+        title = "Duels, widest margin first"
+    elif kind == WESTON_WATKINS:
+        title = "Its duels: half the gap in score"
+        duels = [_seen_by_winner(duel) for duel in duels if duel.winner == explanation.label]
+    elif not few:
+        title = "The winner's duels"
+        duels = [duel for duel in duels if explanation.label in duel[:2]]
+    if duels:
+        rows += [
+            heading_row((0, title)),
+            *(Row(partial(_draw_duel, d, infos), duel=d[:2]) for d in duels),
+        ]
+    if (sums := explanation.tie_sums) is not None:
+
+        def draw_sum(k: int, pen: Pen) -> None:
+            pen.name(0, infos[k], 0.6 * pen.width)
+            pen.text(pen.width, signed(sums[k]), right=True)
+
+        rows += [
+            heading_row((0, "Tie rule"), (1, "Sum of f")),
+            *(Row(partial(draw_sum, k)) for k in explanation.tied),
+        ]
+    return rows
+
+
+def _percent(chance: float) -> str:
+    """A rare class's label can turn at a few per cent, so those get a decimal."""
+    return f"{chance:.1%}" if 0.0005 <= chance < 0.0995 else f"{chance:.0%}"
+
+
+def _seen_by_winner(duel: Duel) -> Duel:
+    if duel.winner == duel.first:
+        return duel
+    return duel._replace(first=duel.second, second=duel.first, value=-duel.value)
+
+
+def _leaders(explanation: Explanation) -> list[int]:
+    classes = range(len(explanation.scores))
+    if len(classes) <= _MOST_CLASSES:
+        return list(classes)
+    merit = explanation.scores if explanation.probabilities is None else explanation.probabilities
+    return sorted(classes, key=lambda k: (k != explanation.label, -merit[k]))[:6]
+
+
+def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
+    scores, own = explanation.scores, explanation.kind == ONE_VS_REST
+    reach = max(float(np.abs(scores).max()), 1.5)
+
+    def draw(k: int, pen: Pen) -> None:
+        pen.name(0, infos[k], 0.3 * pen.width)
+        half = (0.68 * pen.width - 56) / 2
+        zero = 0.32 * pen.width + half
+        pen.bar(zero, zero + half * scores[k] / reach, infos[k])
+        pen.painter.setPen(QPen(QColor(pen.theme.muted), 1))
+        pen.painter.drawLine(QLineF(zero, -11, zero, 11))
+        pen.text(
+            pen.width,
+            signed(scores[k]),
+            None if k == explanation.label else pen.theme.muted,
+            right=True,
+        )
+
+    rows = (Row(partial(draw, k), duel=(k, REST)) for k in range(len(infos)))
+    if own:
+        return [heading_row((0, "Responses against the rest"), (1, "f")), *rows]
+    return [heading_row((0, "Scores")), *rows]
+
+
+def _draw_duel(duel: Duel, infos: list[ClassInfo], pen: Pen) -> None:
+    value, skipped, muted = signed(duel.value), not duel.played, pen.theme.muted
+    room = (pen.width - 52 - max(pen.painter.fontMetrics().horizontalAdvance(value), 40)) / 3
+    x = pen.name(0, infos[duel.first], room, faded=skipped)
+    x = pen.name(pen.text(x, " vs ", muted), infos[duel.second], room, faded=skipped)
+    if skipped:
+        pen.painter.drawLine(QLineF(-2, 0.5, x + 2, 0.5))
+        pen.text(pen.width, "skipped", muted, right=True)
+        return
+    pen.text(pen.width - room - 22, value, muted, right=True)
+    if duel.winner is None:
+        pen.text(pen.width, "abstains", muted, right=True)
+    else:
+        pen.name(pen.text(pen.width - room - 17, "→ ", muted), infos[duel.winner], room)
+
+
+def _draw_graph(explanation: Explanation, infos: list[ClassInfo], height: int, pen: Pen) -> None:
+    """Node (i, j) is the duel of the first and last of the classes i to j that remain."""
+    painter, theme, count = pen.painter, pen.theme, len(infos)
+    pitch = pen.width / count
+
+    def place(first: int, last: int) -> QPointF:
+        depth = 1 - (last - first) / (count - 1)
+        return QPointF(pitch * (first + last + 1) / 2, (depth - 0.5) * (height - 26))
+
+    nodes = [(i, j) for i in range(count) for j in range(i + 1, count)]
+    path = [duel[:2] for duel in explanation.duels if duel.played]
+    painter.setPen(QPen(QColor(theme.line), 1))
+    if count <= _MOST_CLASSES:
+        painter.drawLines(
+            [QLineF(place(i, j), place(*to)) for i, j in nodes for to in ((i + 1, j), (i, j - 1))]
+        )
+    else:  # the same edges, as whole diagonals
+        ends = [(k, end) for k in range(count) for end in ((0, k), (k, count - 1))]
+        painter.drawLines([QLineF(place(k, k), place(*end)) for k, end in ends])
+    painter.setPen(QPen(QColor(theme.accent), 2.5, c=Qt.PenCapStyle.RoundCap))
+    painter.drawPolyline([place(*node) for node in [*path, (explanation.label,) * 2]])
+    for node in nodes if count <= _MOST_CLASSES else ():
+        centre, lit = place(*node), node in path
+        painter.setPen(QPen(QColor(theme.accent if lit else theme.line), 1.3))
+        painter.setBrush(QColor(theme.selected if lit else theme.paper))
+        painter.drawRoundedRect(QRectF(-16, -9, 32, 18).translated(centre), 9, 9)
+        for k, shift in zip(node, (-6.5, 6.5), strict=True):
+            marker(infos[k], 4, theme).draw(painter, centre.x() + shift, centre.y())
+    for k, info in enumerate(infos):
+        leaf, won = place(k, k), k == explanation.label
+        marker(info, 7 if won else min(5, pitch / 2.4), theme).draw(painter, leaf.x(), leaf.y())

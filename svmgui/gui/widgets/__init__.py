@@ -1,0 +1,1 @@
+"""The parts that the rest of the window is built from."""

@@ -1,0 +1,115 @@
+"""Small, still charts in the window's theme."""
+
+import html
+
+import numpy as np
+import pyqtgraph as pg
+import PySide6.QtWidgets  # noqa: F401  # first, or pyqtgraph would prefer PyQt
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
+
+from svmgui.document.document import ClassInfo
+from svmgui.drawing.key import small_font
+from svmgui.drawing.markers import marker, outline
+from svmgui.drawing.theme import Theme
+from svmgui.picture.viewport import ticks
+from svmgui.runtime.arrays import Floats
+
+_MOST_POINTS = 1500
+
+
+class _Axis(pg.AxisItem):
+    """A few round ticks, and from the first frame enough room between them and the title."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self.enableAutoSIPrefix(False)  # only here: with a title, it would scale the ticks
+        self.setStyle(tickFont=small_font())
+        if side == "bottom":
+            self.setHeight(36)
+            self.setStyle(hideOverlappingLabels=10)  # pixels by which a number may pass the ends
+
+    def setRange(self, low: float, high: float) -> None:
+        super().setRange(low, high)
+        upright = self.orientation == "left"
+        marks = ticks(low, high, (high - low) / (6.5 if upright else 5.5))
+        self.setTicks([marks])
+        if upright:
+            measure = QFontMetricsF(small_font()).horizontalAdvance
+            self.setWidth(26 + max((measure(text) for _, text in marks), default=0))
+
+
+class Chart(pg.PlotWidget):
+    """Blank paper until `start`. The paper is the style sheet's, so it always suits the theme."""
+
+    def __init__(self, name: str, height: int = 190) -> None:
+        axes = {side: _Axis(side) for side in ("bottom", "left")}
+        super().__init__(background=None, enableMenu=False, axisItems=axes)
+        for side in axes:
+            self.hideAxis(side)
+        self.setObjectName("chart")
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # or the last theme's paper would stay
+        self.setAccessibleName(name)
+        self.setFixedHeight(height)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.setAntialiasing(True)
+        self.plotItem.layout.setContentsMargins(2, 8, 10, 2)
+
+    def wheelEvent(self, event: object) -> None:
+        """Scroll the panel."""
+        event.ignore()  # type: ignore[attr-defined]
+
+    def start(self, theme: Theme, x_title: str, y_title: str) -> None:
+        """Empty, with these axes."""
+        self._theme = theme
+        self.clear()
+        self.setEnabled(True)
+        self.enableAutoRange()
+        for side, title in (("bottom", x_title), ("left", y_title)):
+            axis = self.getAxis(side)
+            axis.setPen(theme.line)
+            axis.setTextPen(theme.muted)
+            axis.show()
+            axis.setLabel(html.escape(title), color=theme.muted, **{"font-size": "11px"})
+            axis.resizeEvent()  # or the title would start where the last one did
+
+    def line(
+        self, x: Floats, y: Floats, colour: str, width: float = 1.8, *, dashed: bool = False
+    ) -> None:
+        self.addItem(pg.PlotCurveItem(x, y, pen=self._pen(colour, width, dashed), antialias=True))
+
+    def rule(self, place: float, *, upright: bool = True, dashed: bool = False) -> pg.InfiniteLine:
+        pen = self._pen(self._theme.muted if dashed else self._theme.ink, 1, dashed)
+        self.addItem(line := pg.InfiniteLine(place, 90 if upright else 0, pen), ignoreBounds=True)
+        return line
+
+    def points(
+        self,
+        x: Floats,
+        y: Floats,
+        info: ClassInfo,
+        size: float | Floats = 7,
+        most: int = _MOST_POINTS,
+    ) -> None:
+        symbol, kept = marker(info, 0.5, self._theme), slice(None, None, len(x) // most + 1)
+        shape = outline(symbol.shape, 0.42)
+        sizes = np.broadcast_to(size, len(x))[kept]
+        self.addItem(
+            pg.ScatterPlotItem(
+                x[kept], y[kept], symbol=shape, size=sizes, brush=symbol.fill, pen=None
+            )
+        )
+
+    def note(
+        self, x: float, y: float, text: str, colour: str, anchor: tuple[float, float] = (0, 1)
+    ) -> None:
+        self.addItem(item := pg.TextItem(text, colour, anchor=anchor), ignoreBounds=True)
+        item.setFont(small_font())
+        item.setPos(x, y)
+
+    def _pen(self, colour: str, width: float, dashed: bool) -> object:
+        return pg.mkPen(
+            colour, width=width, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        )

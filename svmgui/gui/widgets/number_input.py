@@ -1,0 +1,104 @@
+"""Typed numbers, and a slider with one beside it."""
+
+import math
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QValidator
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSlider, QWidget
+
+from svmgui.gui.widgets.basics import label, row
+
+_STEPS_PER_DECADE = 40
+
+
+def parse_number(text: str) -> float | str:
+    """A decimal, or a fraction such as 7/2. What is no number stays text, to be refused."""
+    numerator, slash, denominator = text.partition("/")
+    try:
+        return _decimal(numerator) / _decimal(denominator) if slash else _decimal(text)
+    except (ValueError, ZeroDivisionError):
+        return text
+
+
+def _decimal(text: str) -> float:
+    """With a point or a comma. Not 1,000, which is one to some people and a thousand to others."""
+    plain = text.strip().replace("−", "-").replace("∞", "inf")
+    if "_" in plain or re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
+        raise ValueError(text)
+    return float(plain.replace(",", "."))
+
+
+class DecimalSpinBox(QDoubleSpinBox):
+    """Reads what is typed as `parse_number` does."""
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        number = parse_number(text)
+        good = not isinstance(number, str) and self.minimum() <= number <= self.maximum()
+        return (
+            QValidator.State.Acceptable if good else QValidator.State.Intermediate,
+            text,
+            position,
+        )
+
+    def valueFromText(self, text: str) -> float:
+        number = parse_number(text)
+        return self.value() if isinstance(number, str) else number
+
+
+class NumberInput(QWidget):
+    """`changed(value, gesture)` hears from the user only. With no `step` it is logarithmic."""
+
+    def __init__(
+        self,
+        symbol: str,
+        name: str,
+        tip: str,
+        changed: Callable[[float | str, object], object],
+        span: tuple[float, float],
+        step: float | None = None,
+    ) -> None:
+        super().__init__()
+        self._changed, self._step, self._value = changed, step, span[0]
+        self._gesture: object = None
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(*map(self._position, span))
+        self.slider.setSingleStep(1 if step else _STEPS_PER_DECADE // 10)
+        self.slider.setPageStep(1 if step else _STEPS_PER_DECADE // 2)
+        self.field = QLineEdit()
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.333333") + 12)
+        self.slider.setAccessibleName(name)
+        self.field.setAccessibleName(f"{name}, typed")
+        self.setToolTip(tip)
+        title = label(symbol, wrap=False)
+        title.setMinimumWidth(14)
+        self.setLayout(row(title, self.slider, self.field))
+        self.slider.sliderPressed.connect(self._begin_drag)
+        self.slider.valueChanged.connect(self._slid)
+        self.field.editingFinished.connect(self._typed)
+        self.field.returnPressed.connect(self.slider.setFocus)  # or it would swallow the shortcuts
+
+    def show_value(self, value: float) -> None:
+        self._value = value
+        self.field.setText("∞" if value == math.inf else f"{value:.6g}")
+        self.field.setCursorPosition(0)
+        if not self.slider.isSliderDown():
+            self.slider.blockSignals(True)
+            self.slider.setValue(self._position(min(max(value, -1e6), 1e6)))
+            self.slider.blockSignals(False)
+
+    def _position(self, value: float) -> int:
+        return round(value / self._step if self._step else math.log10(value) * _STEPS_PER_DECADE)
+
+    def _begin_drag(self) -> None:
+        self._gesture = object()
+
+    def _slid(self, position: int) -> None:
+        value = position * self._step if self._step else 10 ** (position / _STEPS_PER_DECADE)
+        self._changed(float(f"{value:.2g}"), self._gesture if self.slider.isSliderDown() else None)
+
+    def _typed(self) -> None:
+        if self.field.isModified():
+            self._changed(parse_number(self.field.text()), None)
+            self.show_value(self._value)

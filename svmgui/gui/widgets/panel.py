@@ -1,0 +1,92 @@
+"""What the panels share."""
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.document.fit import Fit
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.runner import Runner, pause
+from svmgui.gui.widgets.basics import Choice
+
+
+class Panel(QWidget):
+    """Cleared as soon as its subject changes, and computed after a pause, if it is in sight."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self.results, self.workspace = results, results.workspace
+        self.runner = Runner(self)
+        self._subject: object = ()
+        self._pause = pause(self, 70, self._compute_current)
+        for signal in (results.changed, self.workspace.look_changed, self.workspace.theme_changed):
+            signal.connect(self.refresh)
+
+    def subject(self, fit: Fit) -> object:
+        """All that the panel depends on."""
+        return fit.token, self.workspace.theme
+
+    def clear(self, reason: str) -> None:
+        """Show nothing out of date. The reason is empty when new figures are on their way."""
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """Start the work, in `runner`."""
+
+    @property
+    def machine(self) -> int:
+        """The picked machine, or else the first."""
+        picked, fit = self.workspace.look.machine or 0, self.results.fit
+        return picked if fit and picked < len(fit.model.machines.bias) else 0
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        fit, reason = self.results.current, self._obstacle()
+        subject = self.subject(fit) if fit and not reason else (self.workspace.document, reason)
+        if subject != self._subject:
+            self._subject = subject
+            self.runner.cancel()
+            self.clear(reason)
+            self._pause.start()
+
+    def forget(self) -> None:
+        """Start afresh at the next refresh."""
+        self._subject = ()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.runner.busy or self._pause.isActive():
+            self.forget()
+        self._pause.stop()
+        self.runner.cancel()
+
+    def _obstacle(self) -> str:
+        document = self.workspace.document
+        if document.model:
+            return (
+                "This needs the training points, and a model file holds only its support vectors."
+            )
+        if document.training is None:
+            return "This needs points of two classes."
+        return self.results.refusal
+
+    def _compute_current(self) -> None:
+        if (fit := self.results.current) and fit.data and not self._obstacle():
+            self.compute(fit, fit.data)
+        elif not self._obstacle():
+            self.forget()
+
+
+class MachineChoice(Choice):
+    """Picks the same machine as the strip does."""
+
+    def __init__(self, panel: Panel) -> None:
+        super().__init__("Machine", {}, lambda m: panel.workspace.change_look(machine=m))
+        self._panel = panel
+
+    def refresh(self) -> None:
+        fit = self._panel.results.fit
+        self.offer(dict(enumerate(fit.machine_names())) if fit else {})
+        self.show_value(self._panel.machine)

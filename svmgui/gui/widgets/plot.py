@@ -1,0 +1,241 @@
+"""A widget that shows a fit, and that pans, zooms and moves the probe with all the others."""
+
+from functools import partial
+
+from PySide6.QtCore import QLineF, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QWidget
+
+from svmgui.document.fit import Fit
+from svmgui.document.look import Look
+from svmgui.drawing.backdrop import COARSE, Backdrop, Order
+from svmgui.drawing.figure import Dress, Figure
+from svmgui.gui.state.runner import Runner
+from svmgui.gui.state.workspace import Workspace
+from svmgui.picture.viewport import zoomed
+
+GRAB_DISTANCE = 9
+
+
+class Gesture:
+    """From a press of a mouse button to its release. Places are pixels within the plot."""
+
+    def __init__(self, plot: "Plot", start: QPointF) -> None:
+        self.plot, self.workspace, self.start = plot, plot.workspace, start
+        self.dragged = False
+
+    def drag(self, place: QPointF) -> None:
+        """The pointer has moved, and by now too far for a click."""
+
+    def finish(self) -> None:
+        """The button is up."""
+
+    def draw(self, painter: QPainter) -> None:
+        """Over the plot, while the gesture lasts."""
+
+
+class Pan(Gesture):
+    """A press that does not move is a click."""
+
+    def __init__(self, plot: "Plot", start: QPointF) -> None:
+        super().__init__(plot, start)
+        self._viewport, self._box = plot.figure().viewport, self.workspace.box
+
+    def drag(self, place: QPointF) -> None:
+        shift, box = place - self.start, self._box
+        x, y = box.x - shift.x() * self._viewport.dx, box.y + shift.y() * self._viewport.dy
+        self.workspace.show_box(box._replace(x=x, y=y))
+
+    def finish(self) -> None:
+        if not self.dragged:
+            self.plot.clicked.emit()
+
+
+class MoveProbe(Gesture):
+    def drag(self, place: QPointF) -> None:
+        self.workspace.move_probe(self.plot.point_at(place), pinned=True)
+
+
+class Plot(QWidget):
+    clicked = Signal()
+    repainted = Signal()  # a new backdrop has arrived
+
+    def __init__(self, workspace: Workspace, dress: Dress) -> None:
+        super().__init__()
+        self.workspace, self.dress = workspace, dress
+        self.magnification = 1.0
+        self.fit: Fit | None = None
+        self.backdrop: Backdrop | None = None
+        self.gesture: Gesture | None = None
+        self._ordered: tuple[object, Order] | None = None
+        self._painting, self._sharpening = Runner(self, patience=0.15), Runner(self)
+        self.setMouseTracking(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        for signal in (workspace.look_changed, workspace.box_changed, workspace.theme_changed):
+            signal.connect(self.refresh)
+        workspace.selection_changed.connect(self.update)
+        workspace.probe_moved.connect(self._follow_probe)
+        self._probe_drawn = False
+
+    def look(self) -> Look:
+        return self.workspace.look._replace(view="regions", machine=None)
+
+    def figure(self) -> Figure:
+        workspace, size = self.workspace, self.size() / self.magnification
+        return Figure(
+            workspace.document,
+            workspace.box,
+            workspace.theme,
+            size.width(),
+            size.height(),
+            self.dress,
+            self.backdrop,
+            workspace.selection,
+            workspace.probe if self._shows_probe() else None,
+        )
+
+    def order(self) -> Order:
+        ratio = self.devicePixelRatioF() * self.magnification
+        return Order(self.figure().viewport, self.look(), self.workspace.theme, ratio)
+
+    def show_fit(self, fit: Fit | None) -> None:
+        self.fit = fit
+        if fit is None:
+            self._stop_painting()
+            self.backdrop = self._ordered = None
+        self.refresh()
+
+    def adopt(self, backdrop: Backdrop) -> None:
+        """Take a backdrop that was painted elsewhere."""
+        self._stop_painting()
+        self._ordered = _wish(backdrop.fit, self._sharp(backdrop.order))
+        self._receive(backdrop)
+
+    def refresh(self) -> None:
+        """Have the backdrop painted again, if it would now be different."""
+        self.update()
+        if (fit := self.fit) and self.isVisible():
+            order = self.order()
+            if (wish := _wish(fit, order)) != self._ordered:
+                self._ordered = wish
+                self._sharpening.cancel()
+                self._painting.run(partial(order.paint_soon, fit), self._receive, self._refuse)
+
+    def point_at(self, place: QPointF) -> tuple[float, float]:
+        return self.figure().viewport.to_point(place.x(), place.y())
+
+    def place_of(self, point: tuple[float, float]) -> QPointF:
+        viewport = self.figure().viewport
+        x, y = (point[0] - viewport.left) / viewport.dx, (viewport.top - point[1]) / viewport.dy
+        return QPointF(min(max(x, -1e5), 1e5), min(max(y, -1e5), 1e5))
+
+    def begin(self, event: QMouseEvent, place: QPointF) -> Gesture | None:
+        """The gesture that this press starts."""
+        return Pan(self, place)
+
+    def draw_overlay(self, painter: QPainter, figure: Figure) -> None:
+        """In the plot's own pixels."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        figure, workspace = self.figure(), self.workspace
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(workspace.theme.paper))
+            painter.scale(self.magnification, self.magnification)
+            figure.draw(painter, self.devicePixelRatioF() * self.magnification)
+            painter.setClipRect(figure.plot)
+            painter.translate(figure.plot.topLeft())
+            self.draw_overlay(painter, figure)
+            if self.gesture:
+                self.gesture.draw(painter)
+        self._probe_drawn = figure.probe is not None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place, workspace = self._place(event), self.workspace
+        if self.gesture or not self._inside(place):
+            return
+        near = (
+            workspace.probe
+            and QLineF(self.place_of(workspace.probe), place).length() < GRAB_DISTANCE
+        )
+        if event.modifiers() & Qt.KeyboardModifier.AltModifier or (workspace.pinned and near):
+            self.gesture = MoveProbe(self, place)
+            self.gesture.drag(place)
+        elif event.button() == Qt.MouseButton.MiddleButton:
+            self.gesture = Pan(self, place)
+        else:
+            self.gesture = self.begin(event, place)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        place = self._place(event)
+        if gesture := self.gesture:
+            far = (place - gesture.start).manhattanLength() >= QApplication.startDragDistance() / 2
+            gesture.dragged = gesture.dragged or far
+            if gesture.dragged:
+                gesture.drag(place)
+        elif not self.workspace.pinned and self._inside(place):
+            self.workspace.move_probe(self.point_at(place))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (gesture := self.gesture) and not event.buttons():
+            self.gesture = None
+            gesture.finish()
+            self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        workspace, about = self.workspace, self.point_at(self._place(event))
+        factor = 0.85 ** (event.angleDelta().y() / 120)
+        workspace.show_box(zoomed(workspace.box, workspace.document.scaling, factor, about))
+
+    def _place(self, event: QMouseEvent | QWheelEvent) -> QPointF:
+        return event.position() / self.magnification - QPointF(self.figure().plot.topLeft())
+
+    def _inside(self, place: QPointF) -> bool:
+        plot = self.figure().plot
+        return 0 <= place.x() <= plot.width() and 0 <= place.y() <= plot.height()
+
+    def _shows_probe(self) -> bool:
+        """Where the pointer is, it is the probe."""
+        return self.workspace.pinned or (self.dress == "bare" and not self.underMouse())
+
+    def _follow_probe(self) -> None:
+        if self._probe_drawn or self._shows_probe():
+            self.update()
+
+    def _sharp(self, order: Order) -> Order:
+        return order._replace(ratio=self.order().ratio) if order.ratio == COARSE else order
+
+    def _stop_painting(self) -> None:
+        self._painting.cancel()
+        self._sharpening.cancel()
+
+    def _receive(self, backdrop: Backdrop) -> None:
+        self.backdrop = backdrop
+        sharp = self._sharp(backdrop.order)
+        if sharp != backdrop.order and _wish(backdrop.fit, sharp) == self._ordered:
+            self._sharpening.run(partial(sharp.paint, backdrop.fit), self._receive, self._refuse)
+        self.update()
+        self.repainted.emit()
+
+    def _refuse(self, reason: str) -> None:
+        self.backdrop = None
+        self.update()
+        self.workspace.tell(reason, refusal=True)
+
+
+def _wish(fit: Fit, order: Order) -> tuple[object, Order]:
+    """A calibration changes the Probability view alone."""
+    return (fit.model if order.look.view == "probability" else fit.token), order

@@ -1,0 +1,37 @@
+"""A still picture of a document's points."""
+
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from svmgui.document.document import Document
+from svmgui.drawing.figure import Figure
+from svmgui.drawing.theme import Theme
+from svmgui.picture.viewport import box_around
+
+
+class Scatter(QWidget):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self.document: Document | None = None
+        self.setAccessibleName("Preview of the points")
+        self.setMinimumSize(380, 300)
+
+    def show_document(self, document: Document | None) -> None:
+        self.document = document
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self._theme.paper))
+            if document := self.document:
+                box, dress = box_around(document.X, document.scaling), len(document.classes) < 9
+                figure = Figure(
+                    document,
+                    box,
+                    self._theme,
+                    self.width(),
+                    self.height(),
+                    "legend" if dress else "axes",
+                )
+                figure.draw(painter, self.devicePixelRatioF())

@@ -1,0 +1,95 @@
+"""A page of painted rows: the probe moves at every frame, and widgets would be too slow."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+from svmgui.document.document import ClassInfo
+from svmgui.drawing.markers import marker
+from svmgui.drawing.names import short_name
+from svmgui.drawing.theme import Theme
+from svmgui.gui.widgets.basics import capitals
+from svmgui.picture.scene import colour_of
+
+MARGIN = 14
+LINE = 22
+
+
+class Pen:
+    """Writes on one row, whose middle is at y = 0. `names` are those of all the classes."""
+
+    def __init__(
+        self, painter: QPainter, theme: Theme, width: float, names: tuple[str, ...]
+    ) -> None:
+        self.painter, self.theme, self.width = painter, theme, width
+        self._names = names
+
+    def text(
+        self,
+        x: float,
+        text: str,
+        colour: str | None = None,
+        *,
+        right: bool = False,
+        room: float = 1e4,
+    ) -> float:
+        """Returns the x at which the text ends."""
+        metrics = QFontMetricsF(self.painter.font())
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        length = metrics.horizontalAdvance(text)
+        self.painter.setPen(QColor(colour or self.theme.ink))
+        self.painter.drawText(QPointF(x - length * right, metrics.capHeight() / 2), text)
+        return x if right else x + length
+
+    def name(
+        self, x: float, info: ClassInfo, room: float, *, faded: bool = False, radius: float = 4.6
+    ) -> float:
+        marker(info, radius, self.theme, faded=faded).draw(self.painter, x + radius, 0)
+        start = 2 * radius + 5
+        name = short_name(info.name, self._names, self.painter.font(), room - start)
+        return self.text(x + start, name, self.theme.muted if faded else None)
+
+    def bar(self, start: float, end: float, info: ClassInfo) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour_of(info)))
+        self.painter.drawRoundedRect(
+            QRectF(min(start, end), -5.5, max(abs(end - start), 1), 11), 3, 3
+        )
+
+    def restyle(self, scale: float, *, bold: bool = False) -> None:
+        font = QFont(self.painter.font())
+        font.setPointSizeF(font.pointSizeF() * scale)
+        font.setBold(bold)
+        self.painter.setFont(font)
+
+
+class Row(NamedTuple):
+    """A strip of the page, and the function that paints it."""
+
+    draw: Callable[[Pen], object]
+    height: int = LINE
+    duel: tuple[int, int] | None = None  # whose boundary lights up under the pointer
+
+
+def heading_row(*titles: tuple[float, str]) -> Row:
+    """Each title comes with its place, as a share of the width. At 1 it ends at the right edge."""
+
+    def draw(pen: Pen) -> None:
+        pen.restyle(0.86, bold=True)
+        pen.painter.translate(0, 5)
+        for place, title in titles:
+            pen.text(place * pen.width, capitals(title), pen.theme.muted, right=place == 1)
+
+    return Row(draw, 32)
+
+
+def paragraph_row(text: str, height: int, *, warning: bool = False) -> Row:
+    def draw(pen: Pen) -> None:
+        pen.painter.setPen(QColor(pen.theme.warning if warning else pen.theme.muted))
+        pen.painter.drawText(
+            QRectF(0, -height / 2, pen.width, height), Qt.TextFlag.TextWordWrap, text
+        )
+
+    return Row(draw, height)

@@ -1,0 +1,76 @@
+"""A theme as Qt's palette and style sheet."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from svmgui.drawing.theme import DARK, LIGHT, Theme
+
+
+def system_theme() -> Theme:
+    return DARK if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+
+
+def palette_of(theme: Theme) -> QPalette:
+    """Explicit, since some platforms have no colour scheme to ask for."""
+    palette, role = QPalette(QColor(theme.panel), QColor(theme.panel)), QPalette.ColorRole
+    for colour, roles in (
+        (theme.paper if theme is LIGHT else theme.line, (role.Base, role.ToolTipBase, role.Button)),
+        (theme.panel, (role.Window, role.AlternateBase)),
+        (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (theme.muted, (role.PlaceholderText,)),
+        (theme.accent, (role.Link,)),
+        ("#3f90da", (role.Highlight, role.Accent)),
+        ("#ffffff", (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(
+            QPalette.ColorGroup.Disabled,
+            each,
+            QColor(theme.muted).lighter(125 if theme is LIGHT else 75),
+        )
+    return palette
+
+
+def style_sheet(theme: Theme) -> str:
+    paper, panel, line, muted, ink, accent, selected, warning = theme
+    return f"""
+    QMenuBar, QToolBar, QStatusBar, #centre, #strip, #chart {{ background: {paper}; border: none; }}
+    QToolBar {{ border-bottom: 1px solid {line}; padding: 2px 6px 4px; spacing: 2px; }}
+    QToolBar::separator {{ background: {line}; width: 1px; margin: 6px; }}
+    QStatusBar {{ border-top: 1px solid {line}; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+    QStatusBar::item {{ border: none; }}
+    QSplitter::handle {{ background: {line}; }}
+    QScrollArea, QTabWidget::pane {{ border: none; }}
+    QToolBar QToolButton, QTabBar::tab {{
+        border: 1px solid transparent; border-radius: 6px; padding: 4px 7px; color: {ink};
+    }}
+    QToolBar QToolButton:hover, QTabBar::tab:hover {{ border-color: {line}; }}
+    QToolBar QToolButton:checked, QTabBar::tab:selected {{
+        background: {selected}; color: {accent};
+    }}
+    QToolBar QToolButton:disabled {{ color: {line}; }}
+    QToolBar QToolButton::menu-indicator {{ image: none; }}
+    QTabBar::tab:focus, #link:focus {{ border-color: {accent}; }}
+    QTabWidget::tab-bar {{ left: 10px; }}
+    QTabWidget > QTabBar::tab {{ margin-top: 8px; }}
+    #strip QScrollBar {{ background: {panel}; height: 9px; }}
+    #strip QScrollBar::handle {{ background: {line}; border-radius: 4px; min-width: 30px; }}
+    #strip QScrollBar::add-line, #strip QScrollBar::sub-line {{ width: 0; }}
+    #strip QScrollBar::add-page, #strip QScrollBar::sub-page {{ background: none; }}
+    #heading {{ color: {muted}; font-weight: bold; font-size: 8pt; }}
+    #headline {{ font-size: 17pt; }}
+    #note {{ color: {muted}; }}
+    #warning {{ color: {warning}; }}
+    #link {{ color: {accent}; border: 1px solid transparent; padding: 1px 2px; text-align: left; }}
+    #link:hover {{ text-decoration: underline; }}
+    QComboBox:disabled {{ color: {muted}; }}
+    #link:disabled {{ color: {muted}; }}
+    #classes {{ background: {panel}; border: none; outline: none; }}
+    #classes::item {{ height: 24px; }}
+    #classes::item:selected, #choices::item:selected {{ background: {selected}; color: {ink}; }}
+    #choices::item {{ padding: 4px; }}
+    """

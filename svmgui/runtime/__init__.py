@@ -1,0 +1,1 @@
+"""What the engine runs on: errors, arrays, compiled loops and threads. It knows nothing of SVMs."""

@@ -1,0 +1,112 @@
+"""Everyday operations, written so that the compiler can turn them into vector instructions."""
+
+import math
+
+import numpy as np
+
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import in_place, inlined
+
+# The Chebyshev fit of 2^r on [-1/2, 1/2], highest power first. It is right to 1e-15.
+_SERIES = np.array(
+    [
+        7.070977866508138e-09,
+        1.0205905413765595e-07,
+        1.3215451633221434e-06,
+        1.5252672924850737e-05,
+        0.00015403530424776529,
+        0.0013333558200794592,
+        0.009618129107618665,
+        0.05550410866465167,
+        0.24022650695910075,
+        0.6931471805599462,
+        1.0,
+    ]
+)
+LOG2_E = 1 / math.log(2)
+_EXPONENT_BIAS = 2.0**52 + 1023
+_MAGNITUDE_BITS = 2**63 - 1
+NO_KEY = -(2**63) + 1
+
+
+@inlined
+def exp2(x: float) -> float:
+    """2^x for x <= 0, as 2^n 2^r with a small r. Four times as fast as `math.exp`."""
+    n = np.rint(x)
+    r, series = x - n, _SERIES[0]
+    for term in range(1, len(_SERIES)):
+        series = series * r + _SERIES[term]
+    power = np.int64(np.float64(n + _EXPONENT_BIAS).view(np.int64) << 52).view(np.float64)
+    return series * power if x > -1000.0 else 0.0
+
+
+@inlined
+def tanh(x: float) -> float:
+    decay = exp2(-2.0 * LOG2_E * abs(x))
+    return math.copysign((1.0 - decay) / (1.0 + decay), x)
+
+
+@inlined
+def sigmoid(x: float) -> float:
+    decay = exp2(-LOG2_E * abs(x))
+    return (1.0 if x > 0.0 else decay) / (1.0 + decay)
+
+
+@inlined
+def add_multiple(factor: float, source: Floats, target: Floats) -> None:
+    for i in range(len(target)):
+        target[i] += factor * source[i]
+
+
+@inlined
+def dot(first: Floats, second: Floats) -> float:
+    total = 0.0
+    for i in range(len(first)):
+        total += first[i] * second[i]
+    return total
+
+
+@inlined
+def largest(values: Floats) -> float:
+    """Of the absolute values."""
+    found = 0.0
+    for i in range(len(values)):
+        found = max(found, abs(values[i]))
+    return found
+
+
+@inlined
+def index_mask(count: int) -> int:
+    """The low bits that an index below `count` needs."""
+    mask = 1
+    while mask < count:
+        mask = 2 * mask + 1
+    return mask
+
+
+@inlined
+def sort_key(value: float, index: int, mask: int) -> int:
+    """An integer that sorts like `value` and has `index` in its low bits.
+
+    An argmax does not vectorise, but the maximum of these keys does.
+    """
+    bits = np.float64(value).view(np.int64)
+    return ((bits ^ ((bits >> 63) & _MAGNITUDE_BITS)) & ~mask) | index  # type: ignore[return-value]
+
+
+@in_place
+def cutoff(keys: Ints, count: int) -> int:
+    """A threshold that about `count` of the keys exceed, found by bisection."""
+    low, high = NO_KEY, _MAGNITUDE_BITS
+    for _ in range(64):
+        middle = (low >> 1) + (high >> 1)
+        above = 0
+        for i in range(len(keys)):
+            above += keys[i] > middle
+        if above > count:
+            low = middle
+        elif above < count - min(count // 8, 16):
+            high = middle
+        else:
+            return middle
+    return max(low, NO_KEY)

@@ -1,0 +1,62 @@
+"""What the status line and the hints say, and what they offer."""
+
+import numpy as np
+from sklearn.metrics import balanced_accuracy_score
+
+from svmgui import SVM, load_model
+from svmgui.document.document import lettered_document
+from svmgui.document.project import Project
+from svmgui.formats.points_out import csv_text
+from tests.gui.stage.test_editing import rename
+from tests.problems import blobs, rare_class
+
+
+def open_table(user, path, X, y):
+    path.write_text(csv_text(["u", "v", "class"], [*X.T, y]))
+    user.drop(path)
+
+
+def test_one_click_leaves_a_far_point_out(user, tmp_path):
+    X, y = blobs(150, 3, 11, 0.5)
+    X[40] = 1e6
+    open_table(user, tmp_path / "slip.csv", X, y)
+    assert "(1e+06, 1e+06) on line 42" in user.banner.text.text()
+    user.press(user.banner.remedy)
+    user.wait()
+    assert (np.delete(X, 40, axis=0) == user.document.X).all()
+    assert user.results.validation.score.value > 0.9
+    user.keys("Ctrl+Z")
+    assert (user.document.X == X).all()
+
+
+def test_a_missed_class_is_balanced_and_then_scored_so(user, tmp_path):
+    X, y = rare_class(2000, 2.2)
+    open_table(user, tmp_path / "rare.csv", X, y)
+    assert f"of the {y.sum()} points of 1 are missed" in user.banner.text.text()
+    user.press(user.banner.remedy)
+    expected = balanced_accuracy_score(y, user.model.predict(X))
+    assert f"accuracy {expected:.1%} (balanced)" in user.window.status.figures.text()
+    assert str(user.results.validation.score) in user.tab("Evaluate").summary.text()
+
+
+def test_work_is_put_off_only_while_the_model_is_large(user):
+    X, y = blobs(60_000, 2)
+    document = lettered_document(X, y).with_settings(gamma=30)
+    user.workspace.open(Project(document), "many")
+    user.wait()
+    assert user.window.status.validate.isVisible()
+    user.workspace.select(np.arange(60, len(X)))
+    user.keys("Del")
+    user.wait()
+    assert len(user.results.validation.rows) == 60
+
+
+def test_a_renamed_class_keeps_its_place_and_the_model_is_pythons(user, tmp_path):
+    rename(user, "1", "Z")
+    assert [info.name for info in user.document.classes] == ["Z", "B", "C", "D"]
+    assert user.shown_classes([(-1.8, 1.3)]) == ["Z"]
+    user.export(tmp_path / "m.json")
+    X, names = user.document.X, np.array(list("ZBCD"))[user.document.labels]
+    exported, own = load_model(tmp_path / "m.json"), SVM(standardize=False).fit(X, names)
+    assert exported.classes_.tolist() == ["B", "C", "D", "Z"]
+    assert np.allclose(exported.machine_values(X), own.machine_values(X), atol=1e-3)
