@@ -23,7 +23,8 @@ from svmgui.analysis.validation import cross_validate
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
-from svmgui.core.settings import STRATEGIES, Settings
+from svmgui.core.settings import Settings
+from svmgui.core.strategies import STRATEGIES
 from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
 from svmgui.gui.launch import application

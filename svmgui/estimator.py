@@ -11,13 +11,13 @@ import numpy as np
 from svmgui.analysis.tuning import Tuning, empty_grid, search
 from svmgui.analysis.validation import FOLDS
 from svmgui.core.fitting.calibration import calibrate
-from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.dataset import as_weights, dataset_of, weighted_dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.labels import as_labels, is_text
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.core.scaling import as_points
-from svmgui.core.settings import DEFAULTS, SETTING_NAMES, Settings
+from svmgui.core.settings import DEFAULTS, SETTINGS, Settings
 from svmgui.formats.tables.cells.names import match_columns
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
@@ -103,13 +103,18 @@ class SVM:
         self.tol = tol
         self.seed = seed
 
-    def fit(self, X: Any, y: Any) -> "SVM":
-        """Learn from (n, 2) points and their (n,) labels."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "SVM":
+        """Learn from (n, 2) points and their (n,) labels. A point of weight 2 counts as two."""
         settings = Settings(**self.get_params())
-        data = dataset_of(X, y)
+        if sample_weight is None:
+            data, rows = dataset_of(X, y), None
+        else:
+            data, rows = weighted_dataset_of(X, y, sample_weight)
         model = train(data, settings)
         if settings.probability:
             model = calibrate(data, model)
+        if rows is not None:  # those of weight 0 were left out
+            model = replace(model, machines=model.machines._replace(rows=rows[model.machines.rows]))
         if names := _column_names(X):
             model = replace(model, columns=(names[0], names[1]))
         self._fitted = model
@@ -162,7 +167,8 @@ class SVM:
                 f"The model's classes are like {predicted[0].item()!r}, but these labels are like "
                 f"{labels[0].item()!r}. Text and numbers never match."
             )
-        return float(np.average(predicted == labels, weights=sample_weight))
+        weights = None if sample_weight is None else as_weights(sample_weight, labels)
+        return float(np.average(predicted == labels, weights=weights))
 
     def save(self, path: str | PathLike[str]) -> list[str]:
         """Write .json, .onnx, .py or .model (LIBSVM). Returns notes on how to use the file."""
@@ -201,7 +207,7 @@ class SVM:
                     names[positive],
                     names[negative],
                     packed.rows[terms],
-                    np.column_stack([packed.x[terms], packed.y[terms]]),
+                    np.column_stack([packed.x1[terms], packed.x2[terms]]),
                     packed.coef[terms],
                     float(packed.bias[m]),
                     float(margin),
@@ -211,10 +217,10 @@ class SVM:
         return machines
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in SETTING_NAMES}
+        return {name: getattr(self, name) for name in SETTINGS}
 
     def set_params(self, **params: Any) -> "SVM":
-        if unknown := params.keys() - SETTING_NAMES:
+        if unknown := params.keys() - SETTINGS.keys():
             raise SvmguiError(f"SVM has no setting {min(unknown)!r}.")
         vars(self).update(params)
         return self
@@ -247,13 +253,21 @@ class SVM:
         if hasattr(self, "_metadata_request"):  # under this name, `clone` keeps it
             return get_routing_for_object(self._metadata_request)
         request = MetadataRequest(owner=type(self).__name__)
-        request.score.add_request(param="sample_weight", alias=None)
+        for method in (request.fit, request.score):
+            method.add_request(param="sample_weight", alias=None)
         return request
+
+    def set_fit_request(self, *, sample_weight: bool | str | None) -> "SVM":
+        """Say whether metadata routing passes weights to `fit`."""
+        return self._request_weights("fit", sample_weight)
 
     def set_score_request(self, *, sample_weight: bool | str | None) -> "SVM":
         """Say whether metadata routing passes weights to `score`."""
+        return self._request_weights("score", sample_weight)
+
+    def _request_weights(self, method: str, alias: bool | str | None) -> "SVM":
         request = self.get_metadata_routing()
-        request.score.add_request(param="sample_weight", alias=sample_weight)
+        getattr(request, method).add_request(param="sample_weight", alias=alias)
         self._metadata_request = request
         return self
 

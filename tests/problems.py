@@ -5,7 +5,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from svmgui.core.settings import KERNELS, STRATEGIES
+from svmgui.core.kernels import KERNELS
+from svmgui.core.strategies import STRATEGIES
 
 KERNELS, STRATEGIES = list(KERNELS), list(STRATEGIES)
 DEFINITE = ["linear", "poly", "rbf"]

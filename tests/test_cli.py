@@ -205,7 +205,7 @@ def test_help_and_version(capsys):
             main(line.split())
     printed = capsys.readouterr().out
     assert printed.startswith(f"svmgui {__version__}\n")
-    assert "(default: 0.5)" in printed
+    assert "(default: 0.5)" in " ".join(printed.split())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="X11")

@@ -8,12 +8,19 @@ from svmgui.analysis.score import Score
 from svmgui.analysis.validation import cross_validate
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.training import train
+from svmgui.core.kernels import KERNELS
+from svmgui.core.losses import LOSSES
 from svmgui.core.model import Model
-from svmgui.core.settings import KERNELS, LOSSES, STRATEGIES, Settings
+from svmgui.core.settings import Settings
+from svmgui.core.strategies import STRATEGIES
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
-COMPARABLE = {"strategy": STRATEGIES, "kernel": KERNELS, "loss": LOSSES}
+COMPARABLE = {  # each setting's values, with their titles
+    "strategy": {name: info.short_title for name, info in STRATEGIES.items()},
+    "kernel": {name: info.title for name, info in KERNELS.items()},
+    "loss": {name: info.title for name, info in LOSSES.items()},
+}
 
 
 class Contender(NamedTuple):
@@ -29,7 +36,7 @@ class Contender(NamedTuple):
         if self.model is None:
             return ""
         machines = len(self.model.machines.bias)
-        hinge = self.model.settings.loss == "hinge"
+        hinge = self.model.has_support_vectors
         support = f"{len(self.model.support):,}" if hinge else "no"
         clock = f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms"
         score = "" if self.score is None else f"cross-validated {self.score} · "

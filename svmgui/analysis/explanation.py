@@ -7,20 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.fitting.dataset import Dataset, class_costs
+from svmgui.core.duels import class_scores, count_votes, duel_of, eliminate, signed_sums, winner_of
+from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
-from svmgui.core.strategies import (
-    DAG,
-    ELIMINATE,
-    ONE_VS_REST,
-    VOTE,
-    WESTON_WATKINS,
-    class_scores,
-    count_votes,
-    eliminate,
-    signed_sums,
-)
+from svmgui.core.strategies import FIRST, LAST_STANDING, MOST_VOTES, StrategyInfo
 from svmgui.runtime.arrays import Floats
 
 
@@ -38,7 +29,7 @@ class Duel(NamedTuple):
 class Explanation:
     """A model's working at one point. Classes are counted as the model counts them."""
 
-    kind: int  # as in `strategies`
+    strategy: StrategyInfo
     label: int
     scores: Floats  # for each class: f, votes, or rounds survived
     votes: Floats
@@ -62,24 +53,26 @@ class Explanation:
         if count == 2:
             side = "positive" if self.label else "not positive"
             return f"f = {signed(self.duels[0].value)} is {side}, which is the side of {winner}."
-        if self.kind == ONE_VS_REST:
+        if self.strategy.claims:
             claims = int(self.votes.sum())
             if claims == 1:
                 return f"Only the machine of {winner} claims it."
             who = f"{claims} machines claim it" if claims else "No machine claims it"
             return f"{who}; {winner} has the largest response."
-        if self.kind == WESTON_WATKINS:
+        if self.strategy.is_joint:
             rivals = (k for k in range(count) if k != self.label)
             second = max(rivals, key=lambda k: self.scores[k])
             lead = self.scores[self.label] - self.scores[second]
+            duel = duel_of(self.scores[self.label], self.scores[second])
             return (
                 f"{winner} has the highest score, {signed(lead).removeprefix('+')} more than "
-                f"{names[second]}. Their duel is half of that, {signed(lead / 2)}."
+                f"{names[second]}. Their duel is half of that, {signed(duel)}."
             )
-        if self.kind == VOTE:
+        if self.strategy.method == MOST_VOTES:
             return self._vote_sentence(names)
+        assert self.strategy.method == LAST_STANDING
         played = sum(duel.played for duel in self.duels)
-        if self.kind == DAG:
+        if self.strategy.is_graph:
             return f"The path through {played} duels ends at {winner}."
         if self.tied:
             return f"Abstentions leave {len(self.tied)} classes in, and {winner} is the first."
@@ -129,7 +122,7 @@ def is_weighted(model: Model, data: Dataset | None) -> bool:
     """Whether the classes' costs differ. Without the training points, the settings must tell."""
     if data is None:
         return model.settings.class_weight is not None
-    return len(np.unique(class_costs(data, model.settings))) > 1
+    return bool(np.ptp(class_weights(data.classes, data.totals, model.settings)) > 0)
 
 
 def explain(model: Model, point: tuple[float, float]) -> Explanation:
@@ -140,21 +133,24 @@ def explain(model: Model, point: tuple[float, float]) -> Explanation:
     label = int(model.decide(values)[0])
     duels: list[Duel] = []
     tied: list[int] = []
-    if rule.kind in (ELIMINATE, DAG):
+    if rule.method == LAST_STANDING:
         leaves_at = eliminate(rule, values)[1][:, 0].tolist()
         ordered = zip(rule.sides[rule.order].tolist(), values[rule.order, 0].tolist(), strict=True)
         for place, ((a, b), value) in enumerate(ordered):
             winner = b if leaves_at[a] == place else a if leaves_at[b] == place else None
             duels.append(Duel(a, b, value, winner, min(leaves_at[a], leaves_at[b]) >= place))
         tied = [k for k, place in enumerate(leaves_at) if place == len(duels)]
-    elif rule.kind != ONE_VS_REST:
+    elif not rule.claims:
         pairs = zip(
             class_pairs(rule.classes).tolist(), model.duels(values)[:, 0].tolist(), strict=True
         )
-        level_wins = rule.kind == WESTON_WATKINS
-        duels = [Duel(a, b, f, a if f > 0 or (level_wins and f == 0) else b) for (a, b), f in pairs]
-        tied = np.flatnonzero(votes == votes.max()).tolist() if rule.kind == VOTE else []
+        duels = [
+            Duel(a, b, f, a if winner_of(f, rule.at_zero) == FIRST else b) for (a, b), f in pairs
+        ]
+        tied = np.flatnonzero(votes == votes.max()).tolist() if model.strategy.can_tie else []
     tied = tied if len(tied) > 1 else []
     sums = signed_sums(rule, values)[:, 0] if tied and rule.ties_by_score else None
     chances = None if model.platt is None else model.probabilities_from(values)[:, 0]
-    return Explanation(rule.kind, label, scores, votes, duels, tied, sums, chances, model.platt)
+    return Explanation(
+        model.strategy, label, scores, votes, duels, tied, sums, chances, model.platt
+    )

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmgui.core.kernels import POLYNOMIAL
 from svmgui.core.model import Model
-from svmgui.core.sums.choice import monomial_weights
+from svmgui.core.sums.monomials import monomial_weights
 from svmgui.runtime.arrays import Floats
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -30,6 +30,8 @@ class Remedy(NamedTuple):
 
 
 class Hint(NamedTuple):
+    """One sentence on what is off."""
+
     text: str
     remedy: Remedy
 
@@ -108,7 +110,7 @@ def _poor_scaling(model: Model, data: Dataset) -> Hint | None:
 def _not_converged(model: Model) -> Hint | None:
     if model.converged:
         return None
-    remedy = _smoother if model.settings.kernel == "poly" else _lower_C
+    remedy = _smoother if "degree" in model.settings.kernel_info.parameters else _lower_C
     return Hint("The fit did not converge, so this is not the optimum.", remedy(model.settings))
 
 
@@ -128,7 +130,7 @@ def _missed_class(settings: Settings, data: Dataset, predicted: Ints) -> Hint | 
         return Hint(text, _BALANCE)
     if (_LARGEST_C if never[k] else 1) > settings.C and not _is_stuck(settings):
         return Hint(text, _raise_C(settings))
-    if settings.kernel != "rbf":
+    if not settings.kernel_info.is_local:
         return Hint(text, _GAUSSIAN)
     can_balance = settings.class_weight is None and 1.5 * counts[k] <= counts.max()
     return Hint(text, _BALANCE if can_balance else Remedy())
@@ -136,7 +138,8 @@ def _missed_class(settings: Settings, data: Dataset, predicted: Ints) -> Hint | 
 
 def _is_stuck(settings: Settings) -> bool:
     """Whether the kernel, and no longer C, is what holds the model back."""
-    return settings.kernel == "sigmoid" or (settings.kernel != "rbf" and settings.C >= 100)
+    is_stiff = not settings.kernel_info.is_local and settings.C >= 100
+    return is_stiff or not settings.build_kernel().definite
 
 
 def _overfitted(settings: Settings, n: int, trained: Score, validated: Score | None) -> Hint | None:
@@ -148,14 +151,14 @@ def _overfitted(settings: Settings, n: int, trained: Score, validated: Score | N
 
 def _all_support_vectors(model: Model, data: Dataset, trained: Score) -> Hint | None:
     settings, n = model.settings, len(data.labels)
-    if settings.loss != "hinge" or n < 15 * len(data.classes) or len(model.support) <= 0.9 * n:
+    if not model.has_support_vectors or n < 15 * len(data.classes) or len(model.support) <= 0.9 * n:
         return None
-    text, gaussian = "Nearly every point is a support vector.", settings.kernel == "rbf"
-    if model.machines.bounded.mean() < 0.5 or (gaussian and settings.gamma > 20):
+    text, is_local = "Nearly every point is a support vector.", settings.kernel_info.is_local
+    if model.machines.bounded.mean() < 0.5 or (is_local and settings.gamma > 20):
         return Hint(text, _smoother(settings))
-    if settings.C < 100 and (gaussian or trained.value > 0.7):
+    if settings.C < 100 and (is_local or trained.value > 0.7):
         return Hint(text, _raise_C(settings))
-    return None if gaussian else Hint(text, _GAUSSIAN)
+    return None if is_local else Hint(text, _GAUSSIAN)
 
 
 def _lower_C(settings: Settings) -> Remedy:
@@ -167,8 +170,9 @@ def _raise_C(settings: Settings) -> Remedy:
 
 
 def _smoother(settings: Settings) -> Remedy:
-    if settings.kernel == "rbf" or (settings.kernel == "poly" and settings.gamma > 10):
+    has_degree = "degree" in settings.kernel_info.parameters
+    if settings.kernel_info.is_local or (has_degree and settings.gamma > 10):
         return Remedy("Lower γ", {"gamma": max(settings.gamma / 5, 1e-100)})
-    if settings.kernel == "poly" and settings.degree > 2:
+    if has_degree and settings.degree > 2:
         return Remedy("Lower the degree", {"degree": settings.degree - 1})
     return _lower_C(settings)

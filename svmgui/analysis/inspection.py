@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmgui.core.fitting.dataset import Dataset, class_costs
-from svmgui.core.losses import loss_value
+from svmgui.core.duels import duel_of
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.losses import LossInfo, hinge
 from svmgui.core.model import Model
-from svmgui.core.strategies import WESTON_WATKINS
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
@@ -42,7 +42,7 @@ class Inspection:
 
     @property
     def slack(self) -> Floats:
-        return np.where(self.roles > 1, loss_value("hinge", self.functional_margin), 0.0)
+        return np.where(self.roles > 1, hinge(self.functional_margin), 0.0)
 
 
 def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> Inspection:
@@ -59,33 +59,35 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
         machines.coef[span],
         machines.bounded[span],
     )
-    alpha, costs = coef[rows] * targets + 0.0, class_costs(data, settings)[labels]
+    alpha, costs = coef[rows] * targets + 0.0, data.costs(settings)[rows]
     norm = math.sqrt(machines.norm[m]) if machines.norm[m] >= 0 else math.nan
 
     duel_norm: Floats | float
-    if model.rule.kind == WESTON_WATKINS:
+    if model.strategy.is_joint:
         scores = model.values(data.X, watch)
         rivals = np.delete(np.arange(len(scores)), m)
         others = np.where(targets > 0, rivals[scores[rivals].argmax(axis=0)], labels)
         f, other_score = scores[m], scores[others, rows]
-        duel = (f - other_score) / 2
+        duel = duel_of(f, other_score)
         products = (scores - machines.bias[:, None]) @ coef  # of each class's w with m's
         with np.errstate(invalid="ignore"):
             duel_norm = np.sqrt(machines.norm[m] + machines.norm - 2 * products)[others] / 2
-        duels = (scores[labels, rows] - scores) / 2
-        cost = _total(costs, np.maximum(1 - duels, 0).sum(axis=0) - 1)  # less the duel with itself
+        duels = duel_of(scores[labels, rows], scores)
+        cost = _total(costs, hinge(duels).sum(axis=0) - 1)  # less the duel with itself
         penalty = machines.norm.sum() / 2
         primal, dual = penalty + 2 * cost, np.abs(machines.coef).sum() - penalty
     else:
         f = duel = model.values(data.X[rows], watch, np.array([m]))[0]
         other_score, duel_norm = None, norm
-        cost = _total(costs, loss_value(settings.loss, targets * f))
-        primal, dual = objectives(settings.loss, machines.norm[m], costs, alpha, targets * f)
+        cost = _total(costs, settings.loss_info.value(targets * f))
+        primal, dual = objectives(settings.loss_info, machines.norm[m], costs, alpha, targets * f)
 
     z = targets * duel
     inside = z < 1 - settings.tol
     roles = np.where(inside, 2, np.where(z > 1 + settings.tol, 0, 1))
-    if settings.loss == "hinge":  # a free vector is on its margin, however f was rounded
+    if (
+        settings.loss_info.has_support_vectors
+    ):  # a free vector is on its margin, however f was rounded
         roles[(alpha > 0) & ~bounded[rows]] = 1
     roles[(duel > 0) != (targets > 0)] = 3
     return Inspection(
@@ -105,17 +107,11 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
 
 
 def objectives(
-    loss: str, norm: float, costs: Floats, alpha: Floats, z: Floats
+    loss: LossInfo, norm: float, costs: Floats, alpha: Floats, z: Floats
 ) -> tuple[float, float]:
     """The primal and the dual objective, from ||w||² and z = y f. They meet at the optimum."""
-    if loss == "hinge":
-        gain = alpha.sum()
-    elif loss == "squared":
-        gain = (alpha - alpha**2 / (4 * costs)).sum()
-    else:
-        share = (alpha / costs).clip(1e-300, 1 - 1e-16)
-        gain = -costs @ (share * np.log(share) + (1 - share) * np.log1p(-share))
-    return norm / 2 + _total(costs, loss_value(loss, z)), float(gain - norm / 2)
+    gain = loss.dual_gain(alpha, costs).sum()
+    return norm / 2 + _total(costs, loss.value(z)), float(gain - norm / 2)
 
 
 def _total(costs: Floats, losses: Floats) -> float:

@@ -7,13 +7,12 @@ import numpy as np
 
 from svmgui.analysis.inspection import objectives
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.training import training_of
-from svmgui.core.machines import join, one_machine
+from svmgui.core.fitting.training import problem_of
+from svmgui.core.machines import one_machine
 from svmgui.core.model import Model
 from svmgui.core.solvers.dual import Dual, new_gram, worst_pair
 from svmgui.core.solvers.hinge import bias_and_norm, binary_dual
 from svmgui.core.solvers.smo import smo
-from svmgui.core.strategies import WESTON_WATKINS
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
@@ -47,48 +46,45 @@ class Replay:
     def model_at(self, index: int) -> Model:
         """The model, with this machine as it was in that frame."""
         frame, machines = self.frames[index], self.model.machines
-        sides, order = machines.sides[self.machine], np.arange(len(machines.bias))
+        sides = machines.sides[self.machine]
         bounded = frame.coef == self.bounds
         then = one_machine(
             sides, self.rows, self.points, frame.coef, bounded, frame.bias, frame.norm, True
         )
-        order[self.machine] = len(order)
-        return replace(self.model, machines=join([machines, then]).take(order), platt=None)
+        return replace(
+            self.model, machines=machines.with_some_replaced([self.machine], then), platt=None
+        )
 
 
 def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
-    if model.settings.loss != "hinge":
+    if not model.has_support_vectors:
         raise SvmguiError(
             f"The {model.settings.loss} loss is fitted by Newton's method, not by SMO."
         )
-    if model.rule.kind == WESTON_WATKINS:
-        raise SvmguiError("Pair steps stall on Weston–Watkins, so SMO does not fit it.")
+    if model.strategy.is_joint:
+        raise SvmguiError(f"Pair steps stall on {model.strategy.title}, so SMO does not fit it.")
     rows = data.members(model.machines.sides[m])
     if len(rows) > MAX_POINTS:
         raise SvmguiError(
             f"A replay takes at most {MAX_POINTS:,} points; this machine has {len(rows):,}."
         )
-    training = training_of(data, model.settings, model.scaling)
-    dual = binary_dual(training, rows, int(model.machines.sides[m, 0]))
-    gram, costs = (
-        new_gram(training.kernel, dual, np.empty(len(rows) ** 2)),
-        training.costs[data.labels[rows]],
-    )
+    problem = problem_of(data, model.settings, model.scaling)
+    dual = binary_dual(problem, rows, int(model.machines.sides[m, 0]))
+    gram, costs = new_gram(problem.kernel, dual, np.empty(len(rows) ** 2)), problem.costs[rows]
 
     def frame(dual: Dual, steps: int, pair: list[int]) -> Frame:
-        bias, norm = bias_and_norm(training.kernel, dual)
-        targets = np.where(dual.upper > 0, 1.0, -1.0)
-        z = targets * (targets - dual.gradient + bias)
-        values = objectives("hinge", norm, costs, np.abs(dual.coef), z)
+        bias, norm = bias_and_norm(problem.kernel, dual)
+        z = dual.sign * (dual.linear - dual.gradient + bias)
+        values = objectives(model.settings.loss_info, norm, costs, np.abs(dual.coef), z)
         return Frame(steps, rows[pair], dual.coef.copy(), bias, norm, *values)
 
     frames, total = [frame(dual, 0, [])], 0
     growth = (_MAX_WORK / (len(rows) + 60) / _EVERY_STEP) ** (1 / (MAX_FRAMES - _EVERY_STEP))
-    while len(frames) < MAX_FRAMES and worst_pair(dual)[2] > training.tol:
+    while len(frames) < MAX_FRAMES and worst_pair(dual)[2] > problem.tol:
         watch.check()
         stride = 1 if total < _EVERY_STEP else int(total * (growth - 1))
-        steps, i, j = smo(dual, gram, training.tol, stride)
+        steps, i, j = smo(dual, gram, problem.tol, stride)
         total += steps
         frames.append(frame(dual, total, [i, j]))
-    points, finished = np.array([training.x, training.y]), worst_pair(dual)[2] <= training.tol
+    points, finished = np.array([problem.x1, problem.x2]), worst_pair(dual)[2] <= problem.tol
     return Replay(model, m, rows, points, dual.lower + dual.upper, frames, finished)

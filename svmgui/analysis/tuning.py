@@ -10,7 +10,8 @@ import numpy as np
 from svmgui.analysis.score import Score, score_of, weighting_of
 from svmgui.analysis.validation import FOLDS, validation_folds
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.training import WarmStart, train
+from svmgui.core.fitting.training import train
+from svmgui.core.fitting.warm_start import WarmStart
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats, Ints
@@ -69,10 +70,11 @@ def empty_grid(
 ) -> Tuning:
     if gamma is not None and degree is not None:
         raise SvmguiError("Tune gamma or degree, not both at once.")
-    if degree is not None and settings.kernel != "poly":
+    kernel = settings.kernel_info
+    if degree is not None and "degree" not in kernel.parameters:
         raise SvmguiError("Only the polynomial kernel has a degree to tune.")
     values: Sequence[float]
-    if gamma is None and settings.kernel == "poly":
+    if gamma is None and kernel.tuned == "degree":
         parameter, values = "degree", DEFAULT_DEGREE if degree is None else degree
     else:
         parameter, values = "gamma", _default_gammas(data, settings) if gamma is None else gamma
@@ -81,7 +83,7 @@ def empty_grid(
         _checked(settings, parameter, values),
     )
     weighting = weighting_of(settings)
-    if gamma is None and settings.kernel == "linear":
+    if gamma is None and kernel.tuned is None:
         return Tuning(costs, None, (0.0,), np.full((len(costs), 1), np.nan), weighting)
     return Tuning(costs, parameter, values, np.full((len(costs), len(values)), np.nan), weighting)
 

@@ -5,7 +5,8 @@ import re
 from typing import Any, NoReturn
 
 from svmgui import __version__
-from svmgui.core.settings import DEFAULTS, KERNELS, LOSSES, SETTING_NAMES, STRATEGIES, TIE_BREAKS
+from svmgui.core.kernels import KERNELS
+from svmgui.core.settings import SETTINGS, SettingInfo
 from svmgui.document.look import VIEWS
 from svmgui.runtime.errors import SvmguiError
 
@@ -19,6 +20,7 @@ _COMMANDS = {
     "tune": "cross-validate a grid of C and gamma",
     "samples": "list the bundled samples",
 }
+TUNABLE = ("C", "gamma", "degree")
 _MODEL_HELP = "the extension picks the format: .json, .py, .onnx or .model (LIBSVM)"
 _OPTION = re.compile(r"-[Co]|--[\w-]+")
 _DASHED_VALUE = re.compile(r"-[^-Coh]")  # -C, -o and -h are options
@@ -99,9 +101,7 @@ def _with_values_attached(argv: list[str]) -> list[str]:
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     given = {
-        name: value
-        for name in SETTING_NAMES
-        if (value := getattr(arguments, name, None)) is not None
+        name: value for name in SETTINGS if (value := getattr(arguments, name, None)) is not None
     }
     if weights := given.get("class_weight"):
         given["class_weight"] = (
@@ -125,31 +125,15 @@ def _add_settings(parser: argparse.ArgumentParser, *, lists: bool) -> None:
         "settings", "A sample or a project brings its own, which these override."
     )
 
-    def add(name: str, text: str, *flags: str, **options: Any) -> None:
-        default = "a wide grid" if options.get("nargs") else getattr(DEFAULTS, name)
-        flags = flags or ("--" + name.replace("_", "-"),)
-        group.add_argument(*flags, dest=name, help=f"{text} (default: {default})", **options)
-
-    many: dict[str, Any] = {"nargs": "+"} if lists else {}
-    add("kernel", "the kernel", choices=KERNELS)
-    add("C", "the cost of the loss; inf is the hard margin", "-C", "--C", type=float, **many)
-    add("gamma", "of the poly, rbf and sigmoid kernels", type=float, **many)
-    add("degree", "of the poly kernel", type=int, **many)
-    add("coef0", "of the poly and sigmoid kernels", type=float)
-    add("strategy", "for three or more classes", choices=STRATEGIES)
-    add("loss", "what a point costs", choices=LOSSES)
-    add("tie_break", "who wins a tied vote", choices=TIE_BREAKS)
-    add(
-        "class_weight",
-        "balanced, or CLASS=WEIGHT, once for each class",
-        action="append",
-        metavar="WEIGHT",
-    )
-    add(
-        "standardize",
-        "scale each axis by its mean and spread",
-        action=argparse.BooleanOptionalAction,
-    )
+    for name, info in SETTINGS.items():
+        flags = ["-C", "--C"] if name == "C" else ["--" + name.replace("_", "-")]
+        options, default = _flag_options(name, info), info.default
+        if lists and name in TUNABLE:
+            options, default = options | {"nargs": "+"}, "a wide grid"
+        kernels = [kernel for kernel, each in KERNELS.items() if name in each.parameters]
+        scope = f", for {', '.join(kernels)}" if kernels else ""
+        text = f"{info.meaning}{scope} (default: {default})"
+        group.add_argument(*flags, dest=name, help=text, **options)
     group.add_argument(
         "--scaling",
         dest="standardize",
@@ -157,9 +141,16 @@ def _add_settings(parser: argparse.ArgumentParser, *, lists: bool) -> None:
         metavar="MX,MY,SX,SY",
         help="scale by these means and scales",
     )
-    add("probability", "calibrate probabilities", action=argparse.BooleanOptionalAction)
-    add("tol", "the largest violation of the KKT conditions", type=float)
-    add("seed", "for the folds", type=int)
+
+
+def _flag_options(name: str, info: SettingInfo) -> dict[str, Any]:
+    if name == "class_weight":
+        return {"action": "append", "metavar": "WEIGHT"}
+    if info.choices:
+        return {"choices": info.choices}
+    if isinstance(info.default, bool):
+        return {"action": argparse.BooleanOptionalAction}
+    return {"type": type(info.default)}
 
 
 def _scaling(text: str) -> tuple[list[float], list[float]]:

@@ -12,12 +12,12 @@ from typing import Any
 from svmgui.analysis.comparison import COMPARABLE, contend, validated
 from svmgui.analysis.tuning import empty_grid, search
 from svmgui.analysis.validation import cross_validate
-from svmgui.cli.arguments import given_settings
+from svmgui.cli.arguments import TUNABLE, given_settings
 from svmgui.cli.progress import watched
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.settings import Settings
 from svmgui.document import samples as bundled
-from svmgui.document.document import Document, TrainingSet, document_of
+from svmgui.document.document import Document, FitRequest, document_of
 from svmgui.document.look import Look
 from svmgui.document.points_files import points_csv
 from svmgui.document.project import Project, parse_stored
@@ -70,7 +70,9 @@ def train(arguments: Namespace) -> None:
         "points": f"{len(data.X):,} in {len(data.classes)} classes",
         "machines": f"{len(model.machines.bias)}"
         + ("" if model.converged else " (did not converge)"),
-        "support vectors": f"{len(model.support):,}" if settings.loss == "hinge" else None,
+        "support vectors": f"{len(model.support):,}"
+        if settings.loss_info.has_support_vectors
+        else None,
         "training accuracy": fit.score,
         "cross-validated": validated_score,
         "written to": output,
@@ -139,7 +141,7 @@ def compare(arguments: Namespace) -> None:
         if model is None:
             lines.append(f"{value:<17}{contender.refusal}")
             continue
-        support = len(model.support) if model.settings.loss == "hinge" else "n/a"
+        support = len(model.support) if model.has_support_vectors else "n/a"
         score = str(contender.score or "n/a")
         figures = layout(value, len(model.machines.bias), support, score, f"{1000 * seconds:.1f}")
         lines.append(figures + ("" if model.converged else "  did not converge"))
@@ -148,7 +150,7 @@ def compare(arguments: Namespace) -> None:
 
 def tune(arguments: Namespace) -> None:
     given = given_settings(arguments)
-    grids = {name: given.pop(name, None) for name in ("C", "gamma", "degree")}
+    grids = {name: given.pop(name, None) for name in TUNABLE}
     if grids["gamma"] and grids["degree"]:  # then one of them is a plain setting
         name = "gamma" if len(grids["gamma"]) == 1 else "degree"
         if len(grids[name]) == 1:
@@ -224,7 +226,7 @@ def _class_named(document: Document, name: str) -> str:
     return document.classes[index].name
 
 
-def _training(document: Document) -> TrainingSet:
+def _training(document: Document) -> FitRequest:
     if document.model:
         raise SvmguiError("This is a model, and training needs a table of points.")
     if document.training is None:

@@ -1,11 +1,14 @@
-"""The four kernels, a row at a time. Points come as separate x and y arrays, which vectorise."""
+"""The kernels: the table of them, and their values a row at a time.
+
+Points come as separate arrays of their two coordinates, x1 and x2, which vectorise.
+"""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.compiled import compiled, in_place
 from svmgui.runtime.simd import LOG2_E, exp2, tanh
@@ -14,79 +17,139 @@ POLYNOMIAL, GAUSSIAN, SIGMOID = range(3)
 
 
 class Kernel(NamedTuple):
+    """A kernel with its parameters, as compiled code takes it. Stored pickles name this class."""
+
     kind: int
-    gamma: float
-    coef0: float
-    degree: int
-    definite: bool  # then the problem is convex, and every start leads to the same f
+    gamma: float = 1.0
+    coef0: float = 0.0
+    degree: int = 1
+    definite: bool = True  # then the problem is convex, and every start leads to the same f
 
 
-def kernel_of(settings: Settings) -> Kernel:
-    gamma, coef0, degree = settings.gamma, settings.coef0, settings.degree
-    match settings.kernel:
-        case "linear":
-            return Kernel(POLYNOMIAL, 1.0, 0.0, 1, True)
-        case "poly":
-            return Kernel(POLYNOMIAL, gamma, coef0, degree, coef0 >= 0)
-        case "rbf":
-            return Kernel(GAUSSIAN, gamma, 0.0, 0, True)
-        case _:
-            return Kernel(SIGMOID, gamma, coef0, 0, False)
+class KernelInfo(NamedTuple):
+    """All that the rest of the program needs to know of a kernel."""
+
+    title: str
+    equation: str  # for the eye; it may hold {sigma}
+    parameters: tuple[str, ...]  # the settings that it reads
+    build: Callable[..., Kernel]  # from those
+    # The distance within which f cannot bend much, given the farthest support vector's distance
+    # from the origin. 0 for a kernel that is not smooth, which turns the grids' shortcuts off.
+    smoothness: Callable[[Kernel, float], float]
+    tuned: str | None = "gamma"  # the parameter that a search varies beside C
+    is_linear: bool = False  # f = w . x + b
+    is_local: bool = False  # K is a bump round each point, so f can take any shape
+    libsvm_name: str | None = None  # None if LIBSVM lacks it
+
+
+def _polynomial_smoothness(kernel: Kernel, radius: float) -> float:
+    return math.inf if kernel.degree == 1 else 2 * radius / kernel.degree
+
+
+KERNELS = {
+    "linear": KernelInfo(
+        title="Linear",
+        equation="K = x·z",
+        parameters=(),
+        build=lambda: Kernel(POLYNOMIAL),
+        smoothness=_polynomial_smoothness,
+        tuned=None,
+        is_linear=True,
+        libsvm_name="linear",
+    ),
+    "poly": KernelInfo(
+        title="Polynomial",
+        equation="K = (γ x·z + r)ᵈ",
+        parameters=("gamma", "degree", "coef0"),
+        build=lambda gamma, degree, coef0: Kernel(POLYNOMIAL, gamma, coef0, degree, coef0 >= 0),
+        smoothness=_polynomial_smoothness,
+        tuned="degree",
+        libsvm_name="polynomial",
+    ),
+    "rbf": KernelInfo(
+        title="Gaussian (RBF)",
+        equation="K = exp(−γ‖x − z‖²),  σ = {sigma:.3g}",
+        parameters=("gamma",),
+        build=lambda gamma: Kernel(GAUSSIAN, gamma),
+        smoothness=lambda kernel, radius: 1 / math.sqrt(kernel.gamma),
+        is_local=True,
+        libsvm_name="rbf",
+    ),
+    "sigmoid": KernelInfo(
+        title="Sigmoid",
+        equation="K = tanh(γ x·z + r)",
+        parameters=("gamma", "coef0"),
+        build=lambda gamma, coef0: Kernel(SIGMOID, gamma, coef0, definite=False),
+        smoothness=lambda kernel, radius: 2 / (kernel.gamma * radius),
+        libsvm_name="sigmoid",
+    ),
+}
 
 
 @in_place
-def kernel_row(kernel: Kernel, x0: float, y0: float, x: Floats, y: Floats, row: Floats) -> None:
-    """row[i] = K((x0, y0), (x[i], y[i]))."""
+def kernel_row(kernel: Kernel, z1: float, z2: float, x1: Floats, x2: Floats, row: Floats) -> None:
+    """row[i] = K((z1, z2), (x1[i], x2[i]))."""
     gamma, coef0 = kernel.gamma, kernel.coef0
     if kernel.kind == GAUSSIAN:
-        for i in range(len(x)):
-            row[i] = exp2(-gamma * LOG2_E * ((x[i] - x0) ** 2 + (y[i] - y0) ** 2))
+        for i in range(len(x1)):
+            row[i] = exp2(-gamma * LOG2_E * ((x1[i] - z1) ** 2 + (x2[i] - z2) ** 2))
     elif kernel.kind == SIGMOID:
-        for i in range(len(x)):
-            row[i] = tanh(gamma * (x[i] * x0 + y[i] * y0) + coef0)
-    else:
+        for i in range(len(x1)):
+            row[i] = tanh(gamma * (x1[i] * z1 + x2[i] * z2) + coef0)
+    elif kernel.kind == POLYNOMIAL:
         for power in range(kernel.degree):
-            for i in range(len(x)):
-                row[i] = (gamma * (x[i] * x0 + y[i] * y0) + coef0) * (row[i] if power else 1.0)
+            for i in range(len(x1)):
+                row[i] = (gamma * (x1[i] * z1 + x2[i] * z2) + coef0) * (row[i] if power else 1.0)
+    else:
+        raise NotImplementedError("kernel_row lacks this kind of kernel")
 
 
 @compiled
-def kernel_diagonal(kernel: Kernel, x: Floats, y: Floats) -> Floats:
+def kernel_diagonal(kernel: Kernel, x1: Floats, x2: Floats) -> Floats:
     """K(p, p) for each point p."""
-    # Each kernel depends on p - p or on p . p alone, so one row gives them all.
-    along, across = np.zeros(len(x)), np.zeros(len(x))
-    if kernel.kind != GAUSSIAN:
-        for i in range(len(x)):
-            along[i] = x[i] * x[i] + y[i] * y[i]
-    diagonal = np.empty(len(x))
-    kernel_row(kernel, 0.0 if kernel.kind == GAUSSIAN else 1.0, 0.0, along, across, diagonal)
+    diagonal = np.empty(len(x1))
+    if kernel.kind == GAUSSIAN:
+        diagonal.fill(1.0)
+    else:
+        _fill_diagonal(kernel, x1, x2, diagonal)
     return diagonal
 
 
+@in_place
+def _fill_diagonal(kernel: Kernel, x1: Floats, x2: Floats, diagonal: Floats) -> None:
+    for i in range(len(x1)):
+        kernel_row(kernel, x1[i], x2[i], x1[i : i + 1], x2[i : i + 1], diagonal[i : i + 1])
+
+
 @compiled
-def kernel_reach(kernel: Kernel, x: Floats, y: Floats) -> Floats:
+def kernel_reach(kernel: Kernel, x1: Floats, x2: Floats) -> Floats:
     """An r for each point, such that |K(p, q)| <= r_p r_q. It sets the size of rounding errors."""
-    reach = np.empty(len(x))
-    power = kernel.degree if kernel.kind == POLYNOMIAL else 0
-    for i in range(len(x)):
-        reach[i] = 1.0
-    for _ in range(power):
-        for i in range(len(x)):
-            reach[i] *= math.sqrt(kernel.gamma * (x[i] * x[i] + y[i] * y[i]) + abs(kernel.coef0))
+    if kernel.kind != POLYNOMIAL:  # Cauchy and Schwarz; and a tanh is never beyond 1
+        reach = kernel_diagonal(kernel, x1, x2)
+        for i in range(len(x1)):
+            reach[i] = math.sqrt(max(abs(reach[i]), 1.0))
+        return reach
+    reach = np.empty(len(x1))
+    for power in range(kernel.degree):
+        for i in range(len(x1)):
+            base = kernel.gamma * (x1[i] * x1[i] + x2[i] * x2[i]) + abs(kernel.coef0)
+            reach[i] = math.sqrt(base) * (reach[i] if power else 1.0)
     return reach
 
 
 @in_place
 def typical_reach(reach: Floats) -> float:
-    """A mean that a few far points cannot dominate."""
-    total, stride = 0.0, len(reach) // 64 + 1
-    for i in range(0, len(reach), stride):
-        total += reach[i] ** 0.0625
-    return max((total / len(range(0, len(reach), stride))) ** 16, 1e-50)
+    """A mean of some of them, which a few far points cannot dominate."""
+    total = count = 0.0
+    for i in range(0, len(reach), len(reach) // 64 + 1):
+        total += math.sqrt(math.sqrt(math.sqrt(math.sqrt(reach[i]))))
+        count += 1
+    return max((total / count) ** 16, 1e-50)
 
 
-def kernel_matrix(kernel: Kernel, x0: Floats, y0: Floats, x: Floats, y: Floats) -> Floats:
-    matrix = np.empty((len(x0), len(x)))
+def kernel_matrix(kernel: Kernel, z1: Floats, z2: Floats, x1: Floats, x2: Floats) -> Floats:
+    """[i, j] = K((z1[i], z2[i]), (x1[j], x2[j]))."""
+    matrix = np.empty((len(z1), len(x1)))
     for i, row in enumerate(matrix):
-        kernel_row(kernel, x0[i], y0[i], x, y, row)
+        kernel_row(kernel, z1[i], z2[i], x1, x2, row)
     return matrix

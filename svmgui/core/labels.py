@@ -47,6 +47,7 @@ def encode_labels(given: Any) -> tuple[Labels, Ints]:
 
 
 def is_text(labels: Labels) -> bool:
+    """Otherwise they are numbers or booleans."""
     return labels.dtype.kind == "U"
 
 

@@ -7,6 +7,7 @@ MAX_CLASSES = 64
 
 
 def check_limits(points: int, classes: int) -> None:
+    """Refuse a problem that is too large."""
     if points > MAX_POINTS:
         raise SvmguiError(f"There are {points:,} points; the limit is {MAX_POINTS:,}.")
     if classes > MAX_CLASSES:

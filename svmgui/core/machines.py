@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate, combinations
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +10,23 @@ import numpy as np
 from svmgui.runtime.arrays import Flags, Floats, Ints
 
 REST = -1
+_PER_MACHINE = ("sides", "bias", "norm", "converged")
+_PER_TERM = ("rows", "x1", "x2", "coef", "bounded")
 
 
 class Sources(NamedTuple):
-    x: Floats
-    y: Floats
+    """The terms of a kernel sum: coef[s] K((x1[s], x2[s]), p)."""
+
+    x1: Floats
+    x2: Floats
     coef: Floats
 
 
 class Machines(NamedTuple):
-    """Machine m is f(p) = sum_s coef[s] K((x[s], y[s]), p) + bias[m], over s in `span(m)`."""
+    """Machine m is f(p) = sum_s coef[s] K((x1[s], x2[s]), p) + bias[m], over s in `span(m)`.
+
+    Stored pickles name this class, and give its fields in this order.
+    """
 
     sides: Ints  # (M, 2): the class for f > 0, and the other class or REST
     start: Ints  # (M + 1,)
@@ -27,18 +34,19 @@ class Machines(NamedTuple):
     norm: Floats  # ||w||². Exactly 0 means that the terms cancel, and f is the bias alone
     converged: Flags
     rows: Ints  # from here on, one entry for each support vector of each machine
-    x: Floats
-    y: Floats
+    x1: Floats
+    x2: Floats
     coef: Floats
     bounded: Flags  # alpha = C
 
     def span(self, m: int) -> slice:
+        """Where machine m's support vectors are."""
         return slice(int(self.start[m]), int(self.start[m + 1]))
 
     def terms(self, m: int) -> Sources:
         """What f sums over."""
         span = self.span(m) if self.norm[m] else slice(0, 0)
-        return Sources(self.x[span], self.y[span], self.coef[span])
+        return Sources(self.x1[span], self.x2[span], self.coef[span])
 
     def margins(self) -> Floats:
         """2 / ||w||: infinite where w = 0, and NaN where an indefinite kernel makes ||w||² < 0."""
@@ -51,10 +59,15 @@ class Machines(NamedTuple):
         sizes = self.start[1:][which] - first
         start = np.append(0, sizes.cumsum())
         terms = np.arange(start[-1]) + (first - start[:-1]).repeat(sizes)
-        own = (column[which] for column in self[2:5])
-        return Machines._make(
-            (self.sides[which], start, *own, *(column[terms] for column in self[5:]))
-        )
+        columns = {name: getattr(self, name)[which] for name in _PER_MACHINE}
+        columns |= {name: getattr(self, name)[terms] for name in _PER_TERM}
+        return Machines(start=start, **columns)
+
+    def with_some_replaced(self, which: Ints | list[int], others: "Machines") -> "Machines":
+        """The machines `which` give way to `others`."""
+        order = np.arange(len(self.bias))
+        order[which] = len(order) + np.arange(len(which))
+        return join([self, others]).take(order)
 
 
 def one_machine(
@@ -71,29 +84,32 @@ def one_machine(
     used = coef != 0
     rows = rows[used]
     return Machines(
-        np.array([sides]),
-        np.array([0, len(rows)]),
-        np.array([float(bias)]),
-        np.array([float(norm)]),
-        np.array([bool(converged)]),
-        rows,
-        points[0, rows],
-        points[1, rows],
-        coef[used],
-        bounded[used],
+        sides=np.array([sides]),
+        start=np.array([0, len(rows)]),
+        bias=np.array([float(bias)]),
+        norm=np.array([float(norm)]),
+        converged=np.array([bool(converged)]),
+        rows=rows,
+        x1=points[0, rows],
+        x2=points[1, rows],
+        coef=coef[used],
+        bounded=bounded[used],
     )
 
 
 def join(parts: Sequence[Machines]) -> Machines:
+    """All their machines, in that order."""
     if len(parts) == 1:
         return parts[0]
-    columns = list(zip(*parts, strict=True))
-    offsets = accumulate((len(part.rows) for part in parts), initial=0)
-    columns[1] = (
-        parts[0].start[:1],
-        *(start[1:] + offset for start, offset in zip(columns[1], offsets, strict=False)),
-    )
-    return Machines._make(map(np.concatenate, columns))
+    starts, terms = [parts[0].start[:1]], 0
+    for part in parts:
+        starts.append(part.start[1:] + terms)
+        terms += len(part.rows)
+    columns = {
+        name: np.concatenate([getattr(part, name) for part in parts])
+        for name in (*_PER_MACHINE, *_PER_TERM)
+    }
+    return Machines(start=np.concatenate(starts), **columns)
 
 
 @cache
@@ -104,6 +120,7 @@ def class_pairs(classes: int) -> Ints:
 
 @cache
 def machine_sides(classes: int, pairwise: bool) -> Ints:
-    if pairwise or classes == 2:
+    """The two sides of each machine: a pair of classes, or a class and the REST."""
+    if pairwise:
         return class_pairs(classes)
     return np.array([(k, REST) for k in range(classes)], np.int64)

@@ -1,5 +1,6 @@
 """A fitted model: everything that prediction needs."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,30 +8,33 @@ from functools import cached_property
 import numpy as np
 
 from svmgui.core.coupling import couple
-from svmgui.core.kernels import Kernel, kernel_of
-from svmgui.core.machines import REST, Machines, class_pairs
+from svmgui.core.duels import class_scores, count_votes, duel_of, first_highest
+from svmgui.core.kernels import Kernel
+from svmgui.core.machines import Machines, class_pairs
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
-from svmgui.core.strategies import (
-    WESTON_WATKINS,
-    Rule,
-    class_scores,
-    count_votes,
-    first_highest,
-    rule_of,
-)
+from svmgui.core.strategies import Rule, StrategyInfo
 from svmgui.core.sums.field import UNSURE, check_finite, sure_classes
 from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
-_MANY_POINTS = 5000  # enough to pay for a grid
+_POINTS_FOR_A_GRID = 5000  # enough to pay for one
+_TERMS_FOR_A_GRID = 20
+_QUICK_VALUES = 5e5  # of the kernel: fewer are not worth handing to other threads
+_TERMS_LIKE_A_MACHINE = 20  # what a machine costs at a point, apart from its terms
+_VALUES_IN_CACHE = 2**19
+_SMALLEST_BATCH, _USUAL_BATCH = 256, 4096
+_POINTS_PER_TERM = 8  # in a batch, since a feature map is built anew for each
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Methods take (n, 2) points in the user's units. Their results have the points last."""
+    """Methods take (n, 2) points in the user's units. Their results have the points last.
+
+    Stored pickles name this class.
+    """
 
     settings: Settings
     classes: Labels
@@ -41,25 +45,47 @@ class Model:
 
     @cached_property
     def kernel(self) -> Kernel:
-        return kernel_of(self.settings)
+        """For compiled code."""
+        return self.settings.build_kernel()
+
+    @property
+    def strategy(self) -> StrategyInfo:
+        """The one that is in effect."""
+        return self.settings.strategy_for(len(self.classes))
 
     @cached_property
     def rule(self) -> Rule:
-        return rule_of(self.settings, len(self.classes), self.machines)
+        """The strategy, for compiled code."""
+        settings = self.settings
+        return self.strategy.rule(
+            len(self.classes), self.machines, settings.tie_break, settings.tol
+        )
 
     @property
     def pairwise(self) -> bool:
         """Whether there is a machine for each pair of classes, rather than one for each class."""
-        return bool(self.machines.sides[0, 1] != REST)
+        return self.strategy.is_pairwise
+
+    @property
+    def has_support_vectors(self) -> bool:
+        """Under a smooth loss every point has a coefficient, and none is singled out."""
+        return self.settings.loss_info.has_support_vectors
 
     @property
     def converged(self) -> bool:
+        """Whether every machine met the tolerance."""
         return bool(self.machines.converged.all())
 
     @cached_property
     def support(self) -> Ints:
         """The training rows that are a support vector of any machine."""
         return np.flatnonzero(np.bincount(self.machines.rows))
+
+    @cached_property
+    def smoothness(self) -> float:
+        """A distance, in scaled units, within which no machine's f can bend much."""
+        radius = math.sqrt((self.machines.x1**2 + self.machines.x2**2).max(initial=1e-200))
+        return self.settings.kernel_info.smoothness(self.kernel, radius)
 
     def only(self, m: int) -> "Model":
         """Machine m alone, as a model of its negative side and its positive one."""
@@ -73,43 +99,48 @@ class Model:
 
     def predict(self, X: Floats, watch: Watch | None = None) -> Ints:
         """(n,) indices into `classes`."""
-        if len(X) < _MANY_POINTS or len(self.machines.coef) < 20:
+        if len(X) < _POINTS_FOR_A_GRID or len(self.machines.coef) < _TERMS_FOR_A_GRID:
             return self._in_batches(self.decide, X, watch)
-        x, y = self.scaling.apply(X)
-        labels = sure_classes(self.kernel, self.machines, self.rule, x, y, watch or Watch())
+        points, watch = self.scaling.apply(X), watch or Watch()
+        labels = sure_classes(self.kernel, self.machines, self.rule, self.smoothness, points, watch)
         unsure = np.flatnonzero(labels == UNSURE)
         labels[unsure] = self._in_batches(self.decide, X.take(unsure, axis=0), watch)
         return labels
 
     def scores(self, X: Floats, watch: Watch | None = None) -> Floats:
+        """(classes, n), of which the first highest is the prediction."""
         return self._in_batches(lambda values: class_scores(self.rule, values), X, watch)
 
     def votes(self, X: Floats, watch: Watch | None = None) -> Floats:
+        """(classes, n): the duels won, or the claims."""
         return self._in_batches(lambda values: count_votes(self.rule, values), X, watch)
 
     def probabilities(self, X: Floats, watch: Watch | None = None) -> Floats:
+        """(classes, n). The model must be calibrated."""
         return self._in_batches(self.probabilities_from, X, watch)
 
     def decide(self, values: Floats) -> Ints:
+        """The classes, from the machines' values."""
         return first_highest(class_scores(self.rule, values))
 
     def duels(self, values: Floats) -> Floats:
-        """A value for each of `class_pairs`: its machine's f, or else (f_a - f_b) / 2."""
+        """A value for each of `class_pairs`: its machine's f, or the duel of its two scores."""
         if self.pairwise:
             return values
         first, second = class_pairs(len(self.classes)).T
-        return (values[first] - values[second]) / 2
+        return duel_of(values[first], values[second])
 
     def own_duel(self, m: int, values: Floats) -> Floats:
         """The function whose levels -1, 0 and 1 are machine m's margins and boundary.
 
-        That is its f; but a Weston-Watkins score means something only beside the best other one.
+        That is its f; but a joint strategy's score means something only beside the best other one.
         """
-        if self.rule.kind != WESTON_WATKINS:
+        if not self.strategy.is_joint:
             return values[m]
-        return (values[m] - np.delete(values, m, axis=0).max(axis=0)) / 2
+        return duel_of(values[m], np.delete(values, m, axis=0).max(axis=0))
 
     def probabilities_from(self, values: Floats) -> Floats:
+        """(classes, n), from the machines' values."""
         if self.platt is None:
             raise SvmguiError(
                 "This model has no probabilities: it was fitted with probability=False."
@@ -123,21 +154,28 @@ class Model:
         watch: Watch | None,
         which: Ints | None = None,
     ) -> np.ndarray:
-        """Batches keep memory small, use both cores, and can be cancelled."""
+        """`finish` of the machines' values. Batches use every core, and can be cancelled."""
         watch = watch or Watch()
-        x, y = self.scaling.apply(X)
+        x1, x2 = self.scaling.apply(X)
         chosen = np.arange(len(self.machines.bias)) if which is None else which
-        terms = len(self.machines.coef) * len(chosen) // len(self.machines.bias)
-        quick = len(x) * (terms + 20 * len(chosen)) < 5e5
-        most = min(max(2**19 // len(chosen), 256), max(8 * terms // len(chosen), 4096))
-        size = max(len(x), 1) if quick else -(-len(x) // (2 * -(-len(x) // (2 * most))))
+        terms_each = len(self.machines.coef) // len(self.machines.bias)
+        quick = len(x1) * len(chosen) * (terms_each + _TERMS_LIKE_A_MACHINE) < _QUICK_VALUES
 
-        def batch(start: int) -> np.ndarray:
-            part = slice(start, start + size)
+        def answer(rows: slice) -> np.ndarray:
             values = machine_values(
-                self.kernel, self.machines, chosen, x[part], y[part], watch.stop
+                self.kernel, self.machines, chosen, x1[rows], x2[rows], watch.stop
             )
             return finish(check_finite(values))
 
-        parts = watch.map(batch, range(0, max(len(x), 1), size), quick=quick)
+        batches = [slice(None)] if quick else _batches(len(x1), len(chosen), terms_each)
+        parts = watch.map(answer, batches, quick=quick)
         return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)
+
+
+def _batches(points: int, machines: int, terms_each: int) -> list[slice]:
+    """An even number of them, alike in size, so that two cores finish together."""
+    fits_in_cache = max(_VALUES_IN_CACHE // machines, _SMALLEST_BATCH)
+    pays_for_its_map = max(_POINTS_PER_TERM * terms_each, _USUAL_BATCH)
+    pairs = math.ceil(points / (2 * min(fits_in_cache, pays_for_its_map)))
+    size = math.ceil(points / (2 * pairs))
+    return [slice(start, start + size) for start in range(0, points, size)]

@@ -12,6 +12,8 @@ _FARTHEST = 1e150  # squared distances must not overflow
 
 
 class Scaling(NamedTuple):
+    """Scaled units are (point - mean) / scale. Stored pickles name this class."""
+
     mean: Pair = (0.0, 0.0)
     scale: Pair = (1.0, 1.0)
 
@@ -37,24 +39,29 @@ class Scaling(NamedTuple):
 _UNSCALED = Scaling()
 
 
-def scaling_for(standardize: bool | tuple[Pair, Pair], X: Floats) -> Scaling:
+def scaling_for(
+    standardize: bool | tuple[Pair, Pair], X: Floats, weights: Floats | None = None
+) -> Scaling:
+    """The scaling that this setting gives for these points."""
     if isinstance(standardize, tuple):
         return Scaling(*standardize)
     if not standardize or not len(X):
         return Scaling()
-    (mean_x, scale_x), (mean_y, scale_y) = _mean_and_scale(X[:, 0]), _mean_and_scale(X[:, 1])
+    (mean_x, scale_x), (mean_y, scale_y) = (_mean_and_scale(axis, weights) for axis in X.T)
     return Scaling((mean_x, mean_y), (scale_x, scale_y))
 
 
-def _mean_and_scale(values: Floats) -> Pair:
+def _mean_and_scale(values: Floats, weights: Floats | None) -> Pair:
     low, high = float(values.min()), float(values.max())
     middle, reach = low / 2 + high / 2, high / 2 - low / 2
     if reach <= 4e-16 * abs(middle) + 1e-322:  # no spread beyond rounding
         return low, 1.0
     unit = (values - middle) / reach  # safe to square, even at 1e300 or 1e-300
-    mean = float(unit.sum()) / len(unit)
+    total = len(unit) if weights is None else float(weights.sum())
+    mean = float(unit.sum() if weights is None else unit.dot(weights)) / total
     unit -= mean
-    return middle + mean * reach, max(reach * (float(unit.dot(unit)) / len(unit)) ** 0.5, 5e-324)
+    variance = float(unit.dot(unit if weights is None else unit * weights)) / total
+    return middle + mean * reach, max(reach * variance**0.5, 5e-324)
 
 
 def as_points(X: Any) -> Floats:

@@ -1,145 +1,207 @@
-"""The choices that define a model: one set of defaults and one validation for every front."""
+"""The choices that define a model, in one table for the window, the command line and Python."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, fields
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmgui.core.kernels import KERNELS, Kernel, KernelInfo
+from svmgui.core.losses import LOSSES, LossInfo
+from svmgui.core.strategies import STRATEGIES, TIE_BREAKS, StrategyInfo, strategy_for
 from svmgui.runtime.errors import SvmguiError
 
-KERNELS = {"linear": "Linear", "poly": "Polynomial", "rbf": "Gaussian (RBF)", "sigmoid": "Sigmoid"}
-KERNEL_PARAMETERS = {
-    "linear": (),
-    "poly": ("gamma", "degree", "coef0"),
-    "rbf": ("gamma",),
-    "sigmoid": ("gamma", "coef0"),
-}
-STRATEGIES = {
-    "ovr": "One vs rest: largest response",
-    "vote": "One vs one: voting",
-    "eliminate": "One vs one: elimination",
-    "dag": "DAGSVM",
-    "weston-watkins": "Weston–Watkins",
-}
-PAIRWISE = ("vote", "eliminate", "dag")
-LOSSES = {"hinge": "Hinge", "logistic": "Logistic", "squared": "Squared"}
-TIE_BREAKS = {"first": "First class", "score": "Largest sum of f"}
 MAX_DEGREE = 20
 
 Pair = tuple[float, float]
+Check = Callable[[str, Any], Any]  # from a setting's name and any value, to a plain, valid value
 
 
-@dataclass(frozen=True)
-class Settings:
-    """`svmgui.SVM` documents the fields. An instance is always valid, and holds plain types."""
+class Slider(NamedTuple):
+    """How the window offers a number."""
 
-    kernel: str = "rbf"
-    C: float = 10.0
-    gamma: float = 0.5
-    degree: int = 3
-    coef0: float = 1.0
-    strategy: str = "vote"
-    loss: str = "hinge"
-    tie_break: str = "first"
-    class_weight: str | Mapping[Any, float] | None = None
-    standardize: bool | tuple[Pair, Pair] = True
-    probability: bool = True
-    tol: float = 1e-3
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        _check_choice("kernel", self.kernel, KERNELS)
-        _check_choice("strategy", self.strategy, STRATEGIES)
-        _check_choice("loss", self.loss, LOSSES)
-        _check_choice("tie_break", self.tie_break, TIE_BREAKS)
-        if not isinstance(self.probability, bool | np.bool_):
-            raise SvmguiError(f"probability must be True or False, not {self.probability!r}.")
-        hard = isinstance(self.C, float | np.floating) and math.inf == self.C
-        vars(self).update(
-            C=math.inf if hard else _number("C", self.C, 1e-9, 1e12, ", or inf for a hard margin"),
-            gamma=_number("gamma", self.gamma, 1e-100, 1e100),
-            degree=_whole_number("degree", self.degree, 1, MAX_DEGREE),
-            coef0=_number("coef0", self.coef0, -1e100, 1e100),
-            class_weight=_class_weight(self.class_weight),
-            standardize=_standardize(self.standardize),
-            probability=bool(self.probability),
-            tol=_number("tol", self.tol, 1e-12, 1.0),
-            seed=_whole_number("seed", self.seed, 0, 2**32 - 1),
-        )
-        if reason := conflict(self.strategy, self.loss, self.C):
-            raise SvmguiError(reason)
-
-    def as_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in SETTING_NAMES}
+    symbol: str
+    tip: str
+    span: Pair
+    step: float | None = None  # None is logarithmic
 
 
-SETTING_NAMES = tuple(field.name for field in fields(Settings))
+class SettingInfo(NamedTuple):
+    """All that the rest of the program needs to know of a setting."""
+
+    default: Any  # also for a stored file that lacks the setting
+    meaning: str
+    check: Check
+    choices: Collection[str] = ()
+    slider: Slider | None = None
 
 
-def conflict(strategy: str, loss: str, C: float) -> str | None:
-    """Why this combination makes no sense, if it does not."""
-    if loss != "hinge" and strategy == "weston-watkins":
-        return "Weston–Watkins is defined for the hinge loss only."
-    if loss != "hinge" and math.inf == C:
-        return "A hard margin (C = inf) needs the hinge loss: no other has a margin to keep."
-    return None
+def _setting(default: Any, meaning: str, check: Check, slider: Slider | None = None) -> Any:
+    return field(
+        default=default, metadata={"info": SettingInfo(default, meaning, check, (), slider)}
+    )
 
 
-def _check_choice(name: str, value: object, choices: Mapping[str, str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise SvmguiError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+def _choice(default: str, meaning: str, choices: Collection[str]) -> Any:
+    def check(name: str, value: Any) -> str:
+        if not isinstance(value, str) or value not in choices:
+            raise SvmguiError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+        return str(value)
+
+    return field(default=default, metadata={"info": SettingInfo(default, meaning, check, choices)})
 
 
 def _is_number(value: object) -> bool:
     return type(value) in (float, int) or (isinstance(value, Real) and not isinstance(value, bool))
 
 
-def _number(name: str, value: Any, low: float, high: float, alternative: str = "") -> float:
-    if not (_is_number(value) and low <= value <= high):
-        kind = "a positive number" if low > 0 else "a number"
-        raise SvmguiError(
-            f"{name} must be {kind} from {low:g} to {high:g}{alternative}, not {value!r}."
-        )
-    return float(value)
+def _number(low: float, high: float, alternative: str = "") -> Check:
+    def check(name: str, value: Any) -> float:
+        if not (_is_number(value) and low <= value <= high):
+            kind = "a positive number" if low > 0 else "a number"
+            raise SvmguiError(
+                f"{name} must be {kind} from {low:g} to {high:g}{alternative}, not {value!r}."
+            )
+        return float(value)
+
+    return check
 
 
-def _whole_number(name: str, value: Any, low: int, high: int) -> int:
-    if not (_is_number(value) and low <= value <= high and value == int(value)):
-        raise SvmguiError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
-    return int(value)
+def _whole_number(low: int, high: int) -> Check:
+    def check(name: str, value: Any) -> int:
+        if not (_is_number(value) and low <= value <= high and value == int(value)):
+            raise SvmguiError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
+        return int(value)
+
+    return check
 
 
-def _class_weight(value: Any) -> str | dict[Any, float] | None:
+def _flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise SvmguiError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
+
+
+_finite_cost = _number(1e-9, 1e12, ", or inf for a hard margin")
+_weight = _number(1e-6, 1e6)
+
+
+def _cost(name: str, value: Any) -> float:
+    is_hard = isinstance(value, float | np.floating) and value == math.inf
+    return math.inf if is_hard else _finite_cost(name, value)
+
+
+def _class_weight(name: str, value: Any) -> str | dict[Any, float] | None:
     if value is None or (isinstance(value, str) and value == "balanced"):
         return value
     if not isinstance(value, Mapping):
-        raise SvmguiError(f'class_weight must be "balanced" or {{label: weight}}, not {value!r}.')
-    return {
-        label.item() if isinstance(label, np.generic) else label: _number(
-            f"The weight of class {str(label)!r}", weight, 1e-6, 1e6
-        )
-        for label, weight in value.items()
-    }
+        raise SvmguiError(f'{name} must be "balanced" or {{label: weight}}, not {value!r}.')
+    weights = {}
+    for label, weight in value.items():
+        plain = label.item() if isinstance(label, np.generic) else label
+        weights[plain] = _weight(f"The weight of class {str(label)!r}", weight)
+    return weights
 
 
-def _standardize(value: Any) -> bool | tuple[Pair, Pair]:
+def _standardize(name: str, value: Any) -> bool | tuple[Pair, Pair]:
     if isinstance(value, bool | np.bool_):
         return bool(value)
     try:
         (mean_x, mean_y), (scale_x, scale_y) = ([float(v) for v in pair] for pair in value)
     except (TypeError, ValueError, OverflowError):
         raise SvmguiError(
-            "standardize must be True, False or (mean, scale), each with two numbers."
+            f"{name} must be True, False or (mean, scale), each with two numbers."
         ) from None
-    if (
-        not all(map(math.isfinite, (mean_x, mean_y, scale_x, scale_y)))
-        or min(scale_x, scale_y) <= 0
-    ):
-        raise SvmguiError("standardize needs a finite mean and a finite, positive scale.")
+    are_finite = all(map(math.isfinite, (mean_x, mean_y, scale_x, scale_y)))
+    if not are_finite or min(scale_x, scale_y) <= 0:
+        raise SvmguiError(f"{name} needs a finite mean and a finite, positive scale.")
     return (mean_x, mean_y), (scale_x, scale_y)
+
+
+_C = Slider(
+    "C", "The cost of a point inside the margin. A larger C narrows the margin.", (1e-3, 1e5)
+)
+_GAMMA = Slider(
+    "γ", "A larger γ shortens each point's reach, so the boundary can bend more.", (1e-3, 1e3)
+)
+_DEGREE = Slider("d", "The degree of the polynomial that draws the boundary.", (1, 10), 1)
+_COEF0 = Slider(
+    "r", "The constant in the kernel. At 0 a polynomial has only its highest terms.", (-3, 3), 0.1
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """An instance is always valid, and holds plain types. Stored pickles name this class."""
+
+    kernel: str = _choice("rbf", "the kernel", KERNELS)
+    C: float = _setting(10.0, "the cost of the loss; inf is the hard margin", _cost, _C)
+    gamma: float = _setting(0.5, "the kernel's scale", _number(1e-100, 1e100), _GAMMA)
+    degree: int = _setting(3, "the kernel's degree", _whole_number(1, MAX_DEGREE), _DEGREE)
+    coef0: float = _setting(1.0, "the kernel's constant", _number(-1e100, 1e100), _COEF0)
+    strategy: str = _choice("vote", "for three or more classes", STRATEGIES)
+    loss: str = _choice("hinge", "what a point costs", LOSSES)
+    tie_break: str = _choice("first", "who wins a tied vote", TIE_BREAKS)
+    class_weight: str | Mapping[Any, float] | None = _setting(
+        None, "balanced, or CLASS=WEIGHT, once for each class", _class_weight
+    )
+    standardize: bool | tuple[Pair, Pair] = _setting(
+        True, "scale each axis by its mean and spread", _standardize
+    )
+    probability: bool = _setting(True, "calibrate probabilities", _flag)
+    tol: float = _setting(1e-3, "the largest violation of the KKT conditions", _number(1e-12, 1.0))
+    seed: int = _setting(0, "for the folds", _whole_number(0, 2**32 - 1))
+
+    def __post_init__(self) -> None:
+        values = vars(self)
+        for name, info in SETTINGS.items():
+            if values[name] is not info.default:
+                values[name] = info.check(name, values[name])
+        if reason := conflict(self.strategy, self.loss, self.C):
+            raise SvmguiError(reason)
+
+    @property
+    def kernel_info(self) -> KernelInfo:
+        """The kernel's entry in its table."""
+        return KERNELS[self.kernel]
+
+    @property
+    def loss_info(self) -> LossInfo:
+        """The loss's entry in its table."""
+        return LOSSES[self.loss]
+
+    def strategy_for(self, classes: int) -> StrategyInfo:
+        """The entry of the strategy that is in effect with this many classes."""
+        return strategy_for(self.strategy, classes)
+
+    @property
+    def kernel_parameters(self) -> dict[str, Any]:
+        """The settings that the kernel reads."""
+        return {name: getattr(self, name) for name in self.kernel_info.parameters}
+
+    def build_kernel(self) -> Kernel:
+        """The kernel with its parameters, for compiled code."""
+        return self.kernel_info.build(**self.kernel_parameters)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every setting, by its name."""
+        return {name: getattr(self, name) for name in SETTINGS}
+
+
+SETTINGS: dict[str, SettingInfo] = {each.name: each.metadata["info"] for each in fields(Settings)}
+
+
+def conflict(strategy: str, loss: str, C: float) -> str | None:
+    """Why this combination makes no sense, if it does not."""
+    if LOSSES[loss].has_support_vectors:
+        return None
+    if STRATEGIES[strategy].is_joint:
+        return f"{STRATEGIES[strategy].title} is defined for the hinge loss only."
+    if math.isinf(C):
+        return "A hard margin (C = inf) needs the hinge loss: no other has a margin to keep."
+    return None
 
 
 DEFAULTS = Settings()

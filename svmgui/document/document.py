@@ -16,7 +16,7 @@ from svmgui.core.labels import encode_labels
 from svmgui.core.limits import check_limits
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling, scaling_for
-from svmgui.core.settings import PAIRWISE, Settings
+from svmgui.core.settings import Settings
 from svmgui.formats.tables import Points, parse_labels
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
@@ -31,7 +31,7 @@ class ClassInfo(NamedTuple):
     colour: str | None = None  # the user's own
 
 
-class TrainingSet(NamedTuple):
+class FitRequest(NamedTuple):
     """The part of a document that a model learns from."""
 
     data: Dataset
@@ -73,7 +73,7 @@ class Document:
         return present[parse_labels([self.classes[k].name for k in present]).argsort()]
 
     @cached_property
-    def training(self) -> TrainingSet | None:
+    def training(self) -> FitRequest | None:
         """None until two classes have points."""
         present = self._trained_classes
         if len(present) < 2 or self.model:
@@ -88,13 +88,13 @@ class Document:
             own = zip(data.classes.tolist(), names, strict=True)
             kept = {label: weights[name] for label, name in own if name in weights}
             settings = replace(settings, class_weight=kept or None)
-        return TrainingSet(data, settings, rows, present)
+        return FitRequest(data, settings, rows, present)
 
     @property
     def machine_layout(self) -> tuple[bool, list[int]]:
         """While this stays the same, machine m is between the same classes."""
         present = [self.classes[k].style for k in self._trained_classes]
-        return self.settings.strategy in PAIRWISE or len(present) == 2, present
+        return self.settings.strategy_for(len(present)).is_pairwise, present
 
     def same_points(self, other: "Document") -> bool:
         return self.X is other.X and self.labels is other.labels and self.test is other.test
@@ -251,7 +251,7 @@ def document_of_model(model: Model) -> Document:
     """A support vector's class is the side that its coefficient is on, where that side is named."""
     machines = model.machines
     _, first, row = np.unique(machines.rows, return_index=True, return_inverse=True)
-    X = model.scaling.undo(machines.x[first], machines.y[first])
+    X = model.scaling.undo(machines.x1[first], machines.x2[first])
     sides = np.repeat(machines.sides, np.diff(machines.start), axis=0)
     side = np.where(machines.coef > 0, sides[:, 0], sides[:, 1])
     labels = model.predict(X)

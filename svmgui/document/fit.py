@@ -8,10 +8,11 @@ from svmgui.analysis.hints import Hint, hint_for
 from svmgui.analysis.score import Score, score_of
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.training import WarmStart, train
+from svmgui.core.fitting.training import train
+from svmgui.core.fitting.warm_start import after_edit
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
-from svmgui.core.settings import PAIRWISE
+from svmgui.core.strategies import STRATEGIES
 from svmgui.document.document import ClassInfo, Document
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
@@ -81,7 +82,7 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
     if before and earlier and _same_machines(before, document):
         model, effort = replace(before.model, settings=settings), before.effort
     else:
-        warm = _warm_start(before.model, earlier, data) if before and earlier else None
+        warm = after_edit(before.model, earlier, data) if before and earlier else None
         watch.take_effort()
         model = replace(train(data, settings, watch, warm), columns=document.columns[:2])
         effort = watch.take_effort()
@@ -101,23 +102,6 @@ def _same_machines(before: Fit, document: Document) -> bool:
     """The pairwise strategies and the tie rule differ only in how they read the same machines."""
     assert document.training is not None
     old, new = before.model.settings, document.training.settings
-    alike = old.strategy in PAIRWISE and new.strategy in PAIRWISE
+    alike = STRATEGIES[old.strategy].is_pairwise and STRATEGIES[new.strategy].is_pairwise
     old = replace(old, tie_break=new.tie_break, strategy=new.strategy if alike else old.strategy)
     return old == new and document.same_points(before.document)
-
-
-def _warm_start(model: Model, old: Dataset, new: Dataset) -> WarmStart:
-    """An edit keeps the order of the rows, so they are matched from both ends."""
-    rows = np.arange(len(old.X))
-    added = len(new.X) - len(old.X)
-    if added < 0:
-        kept = len(new.X)
-        head = np.append((old.X[:kept, 0] == new.X[:, 0]), False).argmin()
-        tail = np.append((old.X[-kept:, 0] == new.X[:, 0])[::-1], False).argmin()
-        rows[head:] = np.where(
-            rows[head:] >= max(len(rows) - tail, head - added), rows[head:] + added, -1
-        )
-    rows[new.labels[rows] != old.labels] = -1
-    same = (rows >= 0) & (new.X[:, 0][rows] == old.X[:, 0]) & (new.X[:, 1][rows] == old.X[:, 1])
-    matched = np.bincount(old.labels[same], minlength=len(old.classes))
-    return WarmStart(model, rows, (matched == old.counts) & (matched == new.counts))

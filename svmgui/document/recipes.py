@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from svmgui.core.settings import DEFAULTS, Settings
-from svmgui.document.document import Document, TrainingSet
+from svmgui.document.document import Document, FitRequest
 from svmgui.formats.points_out import csv_text
 from svmgui.runtime.errors import SvmguiError
 
@@ -50,8 +50,8 @@ def as_command(document: Document, source: Source | None) -> str:
     words = ["svmgui", "train", str(path or "-"), "-o", "model.json"]
     for name, value in (options | _stated(settings)).items():
         flag = "-C" if name == "C" else "--" + name.replace("_", "-")
-        if value is False:
-            words.append(f"--no-{name}")
+        if isinstance(value, bool):
+            words.append(flag if value else flag.replace("--", "--no-"))
         elif isinstance(value, tuple):
             words.append("--scaling=" + ",".join(repr(number) for pair in value for number in pair))
         elif isinstance(value, Mapping):
@@ -67,7 +67,7 @@ def as_command(document: Document, source: Source | None) -> str:
     return f"{shlex.join(words)} <<'{end}'\n{table}{end}\n"
 
 
-def _training(document: Document) -> TrainingSet:
+def _training(document: Document) -> FitRequest:
     if document.training is None:
         raise SvmguiError("There is nothing to copy: training needs points of two classes.")
     return document.training

@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
-from svmgui.core.settings import SETTING_NAMES, Settings
+from svmgui.core.settings import SETTINGS, Settings
 from svmgui.runtime.errors import SvmguiError
 
 T = TypeVar("T")
@@ -137,9 +137,9 @@ def settings_to_json(settings: Settings) -> dict[str, Any]:
 def settings_from_json(obj: Any) -> Settings:
     if not isinstance(obj, dict):
         raise SvmguiError("'settings' must be an object")
-    if missing := [name for name in SETTING_NAMES if name not in obj]:
+    if missing := [name for name in SETTINGS if name not in obj]:
         raise SvmguiError(f"the setting {missing[0]!r} is missing")
-    fields = {name: obj[name] for name in SETTING_NAMES}
+    fields = {name: obj[name] for name in SETTINGS}
     if fields["C"] == "inf":
         fields["C"] = math.inf
     if isinstance(pairs := fields["class_weight"], list):

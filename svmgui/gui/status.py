@@ -87,7 +87,7 @@ class Status(QStatusBar):
         )
         if len(workspace.selection):
             parts.append(f"{len(workspace.selection):,} selected")
-        if fit and fit.model.settings.loss == "hinge":
+        if fit and fit.model.has_support_vectors:
             parts.append(f"{len(fit.model.support):,} support vectors")
         if fit and fit.data:
             parts.append(f"training accuracy {fit.score}")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svmgui.core.model import Model
-from svmgui.core.sums.field import MAX_FIELD_VALUES, UNSURE, cell_errors, grid_values, smoothness
+from svmgui.core.sums.field import MAX_FIELD_VALUES, UNSURE, cell_errors, grid_values
 from svmgui.picture.viewport import Viewport
 from svmgui.picture.zones import Zoning, scan
 from svmgui.runtime.arrays import Floats, Ints
@@ -52,7 +52,7 @@ def predict_grid(model: Model, xs: Any, ys: Any) -> Ints:
 def _smooth_pixels(model: Model, viewport: Viewport) -> float:
     scale_x, scale_y = model.scaling.scale
     pixel = max(abs(viewport.dx) / scale_x, abs(viewport.dy) / scale_y, 1e-300)
-    return smoothness(model.kernel, model.machines) / pixel
+    return model.smoothness / pixel
 
 
 def _axis(values: Any, name: str) -> Floats:

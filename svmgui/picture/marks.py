@@ -7,7 +7,6 @@ import numpy as np
 from svmgui.analysis.formula import scaled_weights
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.model import Model
-from svmgui.core.strategies import WESTON_WATKINS
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
@@ -38,14 +37,14 @@ def marks_of(
     """Of the whole model, or of machine m. Without `data` there are only the support vectors."""
     machines = model.machines if m is None else model.machines.take([m])
     free = bounded = wrong = _NONE
-    if model.settings.loss == "hinge" and len(machines.rows):
+    if model.has_support_vectors and len(machines.rows):
         term = np.full(
             machines.rows.max() + 1, -1
         )  # one for each row; a bounded one if there is any
         term[machines.rows] = np.arange(len(machines.rows))
         term[machines.rows[machines.bounded]] = np.flatnonzero(machines.bounded)
         term = term[term >= 0]
-        places = model.scaling.undo(machines.x[term], machines.y[term])
+        places = model.scaling.undo(machines.x1[term], machines.x2[term])
         free, bounded = places[~machines.bounded[term]], places[machines.bounded[term]]
     if m is None:
         wrong = _NONE if data is None else data.X[predicted != data.labels]
@@ -53,7 +52,7 @@ def marks_of(
         return Marks(free, bounded, wrong, _geometry(model, 0) if single else None)
     if data is not None:
         rows = data.members(machines.sides[0])
-        if model.rule.kind == WESTON_WATKINS:
+        if model.strategy.is_joint:
             claimed = model.predict(data.X, watch) == m
         else:
             claimed = model.only(m).predict(data.X[rows], watch) == 1
@@ -62,7 +61,7 @@ def marks_of(
 
 
 def _geometry(model: Model, m: int) -> Geometry | None:
-    if model.settings.kernel != "linear" or model.rule.kind == WESTON_WATKINS:
+    if not model.settings.kernel_info.is_linear or model.strategy.is_joint:
         return None
     weights = scaled_weights(model, m)
     assert weights is not None
@@ -70,6 +69,6 @@ def _geometry(model: Model, m: int) -> Geometry | None:
     if not w.any():
         return None
     machine = model.machines.take([m])
-    points = np.column_stack([machine.x, machine.y])[machine.bounded]
+    points = np.column_stack([machine.x1, machine.x2])[machine.bounded]
     shortfall = np.sign(machine.coef[machine.bounded]) - (points @ w + bias)
     return Geometry(w, bias, points, points + shortfall[:, None] * w / (w @ w))

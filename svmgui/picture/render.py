@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from svmgui.core.duels import duel_of
 from svmgui.core.machines import REST, class_pairs, machine_sides
 from svmgui.core.model import Model
-from svmgui.core.strategies import ONE_VS_REST, VOTE, WESTON_WATKINS, Rule
+from svmgui.core.strategies import FIRST, HIGHEST, MOST_VOTES, Rule
 from svmgui.document.look import Look
 from svmgui.picture.captions import Caption, area_captions, contour_captions
 from svmgui.picture.grid import field_of, field_step
@@ -32,7 +33,7 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
 Stroke = Literal["boundary", "margin", "fine"]
-_DUEL = Rule(VOTE, 2, class_pairs(2), np.arange(1), False)
+_DUEL = Rule(MOST_VOTES, 2, class_pairs(2), np.arange(1))
 
 
 class Inks(NamedTuple):
@@ -101,7 +102,7 @@ def duel_outline(
         values = _own_duel_field(model, m, viewport, step, watch)
     else:
         first, second = (field_of(model.only(m), viewport, step, watch) for m in pair)
-        values = first - second
+        values = duel_of(first, second)
     return [line.points for line in _scan(Zoning(_DUEL), values, step, viewport, watch).outlines()]
 
 
@@ -120,7 +121,7 @@ def _scan(zoning: Zoning, values: Floats, step: int, viewport: Viewport, watch: 
 
 
 def _own_duel_field(model: Model, m: int, viewport: Viewport, step: int, watch: Watch) -> Floats:
-    if model.rule.kind == WESTON_WATKINS:
+    if model.strategy.is_joint:
         return model.own_duel(m, field_of(model, viewport, step, watch))[None]
     return field_of(model.only(m), viewport, step, watch)
 
@@ -135,9 +136,7 @@ def _one_machine(
     if look.view != "regions" and model.pairwise:
         whole = look._replace(machine=None, focus=None)
         return render(model.only(look.machine), viewport, whole, inks, watch, ratio)
-    step = field_step(
-        model, viewport, _longest_step(ratio, kinked=model.rule.kind == WESTON_WATKINS)
-    )
+    step = field_step(model, viewport, _longest_step(ratio, kinked=model.strategy.is_joint))
     values = _own_duel_field(model, look.machine, viewport, step, watch)
     return _draw(
         _scan(Zoning(_DUEL, look.margins), values, step, viewport, watch), viewport, inks, ratio
@@ -158,7 +157,7 @@ def _probability(
         quick=len(bands) == 1,
     )
     chances = np.concatenate(parts, axis=1).reshape(count, *values.shape[1:])
-    largest = Rule(WESTON_WATKINS, count, machine_sides(count, False), np.arange(count), False)
+    largest = Rule(HIGHEST, count, machine_sides(count, False), np.arange(count), at_zero=FIRST)
     zoning = Zoning(largest, level=TENTHS, focus=WINNER if look.focus is None else look.focus)
     layer = _scan(zoning, chances, step, viewport, watch)
     contours = layer.outlines(-1 << LEVEL_SHIFT)
@@ -225,7 +224,7 @@ def _strength(zoning: Zoning, codes: Ints, inks: Inks) -> Floats:
     elif zoning.level == TENTHS:
         lowest = 10 // rule.classes if zoning.focus == WINNER else 0
         strength = 0.03 + 0.42 * (np.maximum(level - lowest, 0) / (9 - lowest)) ** 1.4
-    elif rule.kind == ONE_VS_REST:
+    elif rule.claims:
         strength = np.minimum(0.03 + 0.18 * level, 0.55)
     elif zoning.focus == WINNER:
         strength = 0.29 * 0.3 ** np.maximum(rule.classes - 1 - level, 0)
@@ -237,7 +236,7 @@ def _strength(zoning: Zoning, codes: Ints, inks: Inks) -> Floats:
 def _hatch_meaning(zoning: Zoning) -> str:
     if zoning.level == TENTHS:
         return "label ≠ top class"
-    return "tied votes" if zoning.rule.kind == VOTE else "no claim, or several"
+    return "tied votes" if zoning.rule.method == MOST_VOTES else "no claim, or several"
 
 
 def _shading_entry(zoning: Zoning, inks: Inks) -> Ramp | Swatch:
@@ -246,7 +245,7 @@ def _shading_entry(zoning: Zoning, inks: Inks) -> Ramp | Swatch:
     if zoning.level == TENTHS:
         title = "top probability" if of_winner else "probability"
         levels = range(10 // rule.classes if of_winner else 0, 10)
-    elif rule.kind == ONE_VS_REST:
+    elif rule.claims:
         title = "machines that claim it" if of_winner else "claimed by its machine"
         levels = range(3 if of_winner else 2)
     elif of_winner:

@@ -51,4 +51,4 @@ def scene_of(
         faded = set(range(len(fit.document.classes))) - {
             classes[k] for k in model.machines.sides[machine]
         }
-    return Scene(picture, marks, frozenset(faded), model.settings.loss != "hinge")
+    return Scene(picture, marks, frozenset(faded), not model.has_support_vectors)

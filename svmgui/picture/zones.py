@@ -8,15 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.strategies import (
-    ONE_VS_REST,
-    VOTE,
-    Rule,
-    class_scores,
-    closest_duel,
-    count_votes,
-    first_highest,
-)
+from svmgui.core.duels import class_scores, closest_duel, count_votes, first_highest
+from svmgui.core.strategies import HIGHEST, MOST_VOTES, Rule
 from svmgui.core.sums.field import UNSURE, agreed_cells
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
@@ -42,14 +35,16 @@ def zone_codes(zoning: Zoning, values: Floats) -> tuple[Ints, Floats]:
     scores = class_scores(rule, values)
     codes = first_highest(scores)
     lead = closest_duel(rule, values, codes)
-    ambiguity = zoning.ambiguity and (rule.kind == VOTE or rule.kind == ONE_VS_REST)
-    counting = (ambiguity or zoning.level == VOTES) and (rule.kind != VOTE or rule.ties_by_score)
+    ambiguity = zoning.ambiguity and (rule.method == MOST_VOTES or rule.claims)
+    counting = (ambiguity or zoning.level == VOTES) and (
+        rule.method != MOST_VOTES or rule.ties_by_score
+    )
     votes = count_votes(rule, values) if counting else scores
     for i in range(len(codes)):
         winner = codes[i]
         shown = winner if zoning.focus == WINNER else zoning.focus
         claims = 1
-        if rule.kind == ONE_VS_REST and counting:
+        if rule.claims and counting:
             claims = 0
             for k in range(rule.classes):
                 claims += votes[k, i] > 0
@@ -59,12 +54,12 @@ def zone_codes(zoning: Zoning, values: Floats) -> tuple[Ints, Floats]:
                 claims += votes[k, i] == votes[winner, i]
         if ambiguity and claims != 1:
             codes[i] |= AMBIGUOUS
-        if zoning.margins and (values[winner, i] if rule.kind == ONE_VS_REST else lead[i]) >= 1:
+        if zoning.margins and (values[winner, i] if rule.claims else lead[i]) >= 1:
             codes[i] |= BEYOND_MARGIN
         if zoning.level == TENTHS:
             codes[i] |= min(int(10 * values[shown, i]), 9) << LEVEL_SHIFT
         elif zoning.level == VOTES:
-            by_claims = rule.kind == ONE_VS_REST and zoning.focus == WINNER
+            by_claims = rule.claims and zoning.focus == WINNER
             codes[i] |= (claims if by_claims else int(votes[shown, i])) << LEVEL_SHIFT
     return codes, lead
 
@@ -138,7 +133,7 @@ def _mark_doubt(
     rule: Rule, values: Floats, lead: Floats, error: float, codes: Ints, offset: int, count: int
 ) -> None:
     """A pixel is certain if its winner's duels are, or else if the sign of every duel is."""
-    signs_decide = rule.kind >= VOTE and not rule.ties_by_score
+    signs_decide = rule.method != HIGHEST and not rule.ties_by_score
     for p in range(offset, offset + count):
         if lead[p] <= error:
             certain = signs_decide and lead[p] < -error

@@ -42,28 +42,41 @@ def exp2(x: float) -> float:
 
 @inlined
 def tanh(x: float) -> float:
+    """The hyperbolic tangent."""
     decay = exp2(-2.0 * LOG2_E * abs(x))
     return math.copysign((1.0 - decay) / (1.0 + decay), x)
 
 
 @inlined
 def sigmoid(x: float) -> float:
+    """1 / (1 + e^-x)."""
     decay = exp2(-LOG2_E * abs(x))
     return (1.0 if x > 0.0 else decay) / (1.0 + decay)
 
 
 @inlined
 def add_multiple(factor: float, source: Floats, target: Floats) -> None:
+    """target += factor * source, over the length of `target`."""
     for i in range(len(target)):
         target[i] += factor * source[i]
 
 
 @inlined
 def dot(first: Floats, second: Floats) -> float:
-    total = 0.0
+    """Over the length of `first`."""
+    found = 0.0
     for i in range(len(first)):
-        total += first[i] * second[i]
-    return total
+        found += first[i] * second[i]
+    return found
+
+
+@inlined
+def total(values: Floats) -> float:
+    """Their sum."""
+    found = 0.0
+    for i in range(len(values)):
+        found += values[i]
+    return found
 
 
 @inlined
@@ -92,6 +105,18 @@ def sort_key(value: float, index: int, mask: int) -> int:
     """
     bits = np.float64(value).view(np.int64)
     return ((bits ^ ((bits >> 63) & _MAGNITUDE_BITS)) & ~mask) | index  # type: ignore[return-value]
+
+
+@inlined
+def reversed_key(key: int, mask: int) -> int:
+    """The key of the same index that sorts the other way, for an argmin."""
+    return key ^ ~mask
+
+
+@inlined
+def index_of(key: int, mask: int) -> int:
+    """The index in a key, or 0 for NO_KEY."""
+    return 0 if key == NO_KEY else key & mask
 
 
 @in_place

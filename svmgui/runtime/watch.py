@@ -1,14 +1,13 @@
 """Progress, cancellation and the use of every core, for one long job."""
 
 import math
-import os
-import threading
 from collections.abc import Callable, Sequence
-from functools import cache
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 import numpy as np
+
+from svmgui.runtime.threads import Lane, in_lane, thread_count
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -43,12 +42,14 @@ class Watch:
         self.stop[0] = 1
 
     def check(self) -> None:
+        """Call it often: it raises Cancelled once the job should stop, and reports progress."""
         if self.stop[0]:
             raise Cancelled
         if self.progress and not in_lane():
             self.progress(self.stage, self.fraction)
 
     def begin(self, stage: str) -> None:
+        """Name the stage that starts."""
         if not in_lane():
             self.stage, self.fraction = stage, 0.0
         self.check()
@@ -88,7 +89,7 @@ class Watch:
         ended: SimpleQueue[None] = SimpleQueue()
         try:
             for _ in range(count):
-                _Lane.idle_one().jobs.put((work, errors, ended))
+                Lane.idle_one().jobs.put((work, errors, ended))
             while count:
                 try:
                     ended.get(timeout=0.02)
@@ -101,53 +102,3 @@ class Watch:
             raise
         if errors:
             raise errors[0]
-
-
-class _Lane(threading.Thread):
-    """A worker. A pool of futures would cost more than a small fit does."""
-
-    _idle: list["_Lane"] = []  # noqa: RUF012
-
-    def __init__(self) -> None:
-        super().__init__(name="svmgui-lane", daemon=True)
-        self.jobs: SimpleQueue[
-            tuple[Callable[[], None], list[BaseException], SimpleQueue[None]]
-        ] = SimpleQueue()
-        self.start()
-
-    @classmethod
-    def idle_one(cls) -> "_Lane":
-        try:
-            return cls._idle.pop()
-        except IndexError:
-            return cls()
-
-    def run(self) -> None:
-        while True:
-            work, errors, ended = self.jobs.get()
-            try:
-                work()
-            except BaseException as error:
-                errors.append(error)
-            del work, errors  # an idle lane must not keep a job's arrays alive
-            self._idle.append(self)
-            ended.put(None)
-
-
-if hasattr(os, "register_at_fork"):  # threads do not survive a fork
-    os.register_at_fork(after_in_child=_Lane._idle.clear)
-
-
-def in_lane() -> bool:
-    return type(threading.current_thread()) is _Lane
-
-
-def thread_count() -> int:
-    """All usable cores, unless SVMGUI_THREADS says otherwise."""
-    wanted = os.environ.get("SVMGUI_THREADS", "")
-    return int(wanted) if wanted.isdecimal() and int(wanted) else _cores()
-
-
-@cache
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

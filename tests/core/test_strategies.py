@@ -1,6 +1,7 @@
 """Each strategy beside a plain version of it, one point at a time."""
 
 from itertools import combinations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,8 +11,9 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 from svmgui import SVM
-from svmgui.core import strategies
+from svmgui.core.duels import class_scores, eliminate, first_highest
 from svmgui.core.machines import class_pairs
+from svmgui.core.strategies import STRATEGIES, Rule
 from tests.problems import KERNELS, blobs, plain_values
 
 
@@ -85,23 +87,19 @@ def test_predictions_match_the_plain_version(strategy, tie_break, kernel):
 def test_exact_ties_and_zeros(variant, values, order):
     strategy, tie_break = variant
     pairs = class_pairs(5)
-    kind = {"vote": strategies.VOTE, "eliminate": strategies.ELIMINATE, "dag": strategies.DAG}[
-        strategy
-    ]
+    info = STRATEGIES[strategy]
     order = np.argsort(pairs[:, 0] - pairs[:, 1]) if strategy == "dag" else np.array(order)
-    rule = strategies.Rule(kind, 5, pairs, order, tie_break == "score")
-    scores = strategies.class_scores(rule, np.array(values, float)[:, None].copy())
-    assert strategies.first_highest(scores)[0] == plain(
-        strategy, tie_break, values, 5, pairs[order].tolist()
-    )
+    rule = Rule(info.method, 5, pairs, order, tie_break == "score", info.at_zero)
+    scores = class_scores(rule, np.array(values, float)[:, None].copy())
+    assert first_highest(scores)[0] == plain(strategy, tie_break, values, 5, pairs[order].tolist())
 
 
 def test_the_worked_example_of_elimination():
     names = ["AB", "AC", "AD", "BC", "BD", "CD"]
     order = np.array([names.index(name) for name in ("AC", "AB", "AD", "BD", "CD", "BC")])
     values = np.array([[{"AC": -1.0, "BD": 1.0, "BC": 1.0}.get(name, -1.0)] for name in names])
-    survived, leaves_at = strategies.eliminate(
-        strategies.Rule(strategies.ELIMINATE, 4, class_pairs(4), order, False), values
+    survived, leaves_at = eliminate(
+        Rule(STRATEGIES["eliminate"].method, 4, class_pairs(4), order), values
     )
     assert survived[:, 0].tolist() == [0, 3, 2, 1]  # B, after three duels
     assert leaves_at[:, 0].tolist() == [0, 6, 5, 3]
@@ -109,7 +107,8 @@ def test_the_worked_example_of_elimination():
 
 def test_equal_margins_keep_their_order_and_undefined_ones_go_last():
     margins = np.array([np.nan, 1.0, np.inf, 1.0004, 3.0, 0.5])
-    assert strategies.widest_first(margins, 1e-3).tolist() == [4, 1, 3, 5, 0, 2]
+    machines = SimpleNamespace(margins=lambda: margins)
+    assert STRATEGIES["eliminate"].order(machines, 1e-2).tolist() == [4, 1, 3, 5, 0, 2]
 
 
 def test_voting_and_one_vs_rest_match_scikit_learn():

@@ -4,7 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmgui import SVM, SvmguiError
-from svmgui.core.fitting import training
+from svmgui.core.fitting import warm_start
+from svmgui.core.solvers.hinge import fit_hinge
 from svmgui.document.document import lettered_document
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look
@@ -143,11 +144,11 @@ def test_probability_contours_are_where_their_captions_say():
 
 
 def test_an_edit_refits_only_its_own_machines_and_ends_as_a_cold_fit_does(monkeypatch):
-    random, fitted, fit_binary = np.random.default_rng(0), [], training._fit_binary
+    random, fitted = np.random.default_rng(0), []
     monkeypatch.setattr(
-        training,
-        "_fit_binary",
-        lambda t, sides, *rest: fitted.append(len(sides)) or fit_binary(t, sides, *rest),
+        warm_start,
+        "fit_hinge",
+        lambda t, sides, *rest: fitted.append(len(sides)) or fit_hinge(t, sides, *rest),
     )
     fit = fit_document(lettered_document(*blobs(100, 5)), Watch())
     for turn in range(40):
@@ -159,12 +160,13 @@ def test_an_edit_refits_only_its_own_machines_and_ends_as_a_cold_fit_does(monkey
             document.relabelled(row, 1),
             document.removed(random.integers(70, size=3)),
         ]
+        fitted.clear()
         fit = fit_document(edits[turn % 5].added(place[: 3 * (turn % 10 == 9)], 0), Watch(), fit)
-        assert fitted[-1] == 4 or turn % 5 > 2
+        assert fitted == [4] or turn % 5 > 2
         cold = fit_document(fit.document, Watch()).model
         assert fit.model.values(document.X) == pytest.approx(cold.values(document.X), abs=1e-3)
         machines = fit.model.machines
-        assert (fit.data.X[machines.rows, 0] == machines.x).all()
+        assert (fit.data.X[machines.rows, 0] == machines.x1).all()
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])

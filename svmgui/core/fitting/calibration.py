@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.core.duels import duel_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import NEVER, assign_folds, for_each_fold, train_without
-from svmgui.core.fitting.platt import LEAST_SPREAD, shares, sigmoid_or_shares
+from svmgui.core.fitting.platt import LEAST_SPREAD, Side, shares, sigmoid_or_shares
 from svmgui.core.kernels import Kernel
 from svmgui.core.machines import Machines, class_pairs
 from svmgui.core.model import Model
@@ -47,6 +49,7 @@ class HeldOut(NamedTuple):
     """What the folds show. The arrays have an entry [a, b] for each pair of classes."""
 
     duels: Duels  # each from a machine that never saw the point
+    weights: Floats  # of those points
     centres: Floats  # the model's f midway between the two classes
     spreads: Floats  # the root mean square of that f about its centre
     likeness: Floats  # the mean correlation of the folds' f with the model's
@@ -73,20 +76,23 @@ class _PairMeans:
         return halves.T + halves
 
     def centred(self, leads: Floats, centres: Floats) -> Floats:
+        """The leads about their pair's centre."""
         return leads + centres[:, self._labels]
 
 
 def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
     """The model with its sigmoids. A pair whose f says nothing gets the two classes' shares."""
     held = held_out_duels(data, model, watch or Watch())
-    counts, platt = data.counts.tolist(), []
-    for a, b in class_pairs(len(counts)).tolist():
-        odds = counts[a] / counts[b]
+    totals, platt = data.totals.tolist(), []
+    weights = [held.weights[start:end] for start, end in pairwise(held.duels.edges.tolist())]
+    for a, b in class_pairs(len(totals)).tolist():
+        odds = totals[a] / totals[b]
         if held.likeness[a, b] < _LEAST_LIKENESS:  # the folds say nothing about this machine
             platt.append(shares(odds))
         else:
-            centre, spread = held.centres[a, b], held.spreads[a, b]
-            platt.append(sigmoid_or_shares(*held.duels.of_pair(a, b), centre, spread, odds))
+            f_a, f_b = held.duels.of_pair(a, b)
+            sides = Side(1.0, f_a, weights[a]), Side(-1.0, f_b, weights[b])
+            platt.append(sigmoid_or_shares(sides, held.centres[a, b], held.spreads[a, b], odds))
     return replace(model, platt=np.array(platt))
 
 
@@ -136,7 +142,15 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
     spreads = np.sqrt(means.of_products(means.centred(own.leads, centres) ** 2))
     likeness = np.mean(likenesses, axis=0) if likenesses else np.ones_like(spreads)
     duels = Duels(_edges(labels[used]), leads.compress(used, axis=1))
-    return HeldOut(duels, centres, spreads, likeness)
+    return HeldOut(duels, _evidence(data)[order[used]], centres, spreads, likeness)
+
+
+def _evidence(data: Dataset) -> Floats:
+    """The weights, scaled to add up to the number of equal points that they are worth (Kish)."""
+    if data.weights is None:
+        return np.ones(len(data.labels))
+    relative = data.weights / data.weights.max()
+    return relative * (relative.sum() / relative.dot(relative))
 
 
 def _match(found: Floats, own: Floats, means: _PairMeans) -> tuple[Floats, Floats, Floats]:
@@ -174,22 +188,22 @@ def _edges(sorted_labels: Ints) -> Ints:
 
 def _duels(model: Model, points: Floats, labels: Ints, watch: Watch) -> Duels:
     """At (2, n) scaled points, sorted by class. Each meets only its own class's machines."""
-    kernel, machines, (x, y), edges = model.kernel, model.machines, points, _edges(labels)
+    kernel, machines, (x1, x2), edges = model.kernel, model.machines, points, _edges(labels)
     if not model.pairwise:
-        values = machine_values(kernel, machines, np.arange(len(machines.bias)), x, y, watch.stop)
-        return Duels(edges, (values[labels, np.arange(len(labels))] - values) / 2)
-    return Duels(edges, _pairwise_leads(kernel, machines, edges, x, y, watch.stop))
+        values = machine_values(kernel, machines, np.arange(len(machines.bias)), x1, x2, watch.stop)
+        return Duels(edges, duel_of(values[labels, np.arange(len(labels))], values))
+    return Duels(edges, _pairwise_leads(kernel, machines, edges, x1, x2, watch.stop))
 
 
 @compiled
 def _pairwise_leads(
-    kernel: Kernel, machines: Machines, edges: Ints, x: Floats, y: Floats, stop: Ints
+    kernel: Kernel, machines: Machines, edges: Ints, x1: Floats, x2: Floats, stop: Ints
 ) -> Floats:
-    leads = np.zeros((len(edges) - 1, len(x)))
+    leads = np.zeros((len(edges) - 1, len(x1)))
     for m in range(len(machines.bias)):
         for side in range(2):
             own, rival = machines.sides[m, side], machines.sides[m, 1 - side]
             a, b = edges[own], edges[own + 1]
-            values = machine_values(kernel, machines, np.full(1, m), x[a:b], y[a:b], stop)[0]
+            values = machine_values(kernel, machines, np.full(1, m), x1[a:b], x2[a:b], stop)[0]
             add_multiple(-1.0 if side else 1.0, values, leads[rival, a:b])
     return leads

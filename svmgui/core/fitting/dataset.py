@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from svmgui.core.labels import encode_labels
+from svmgui.core.labels import as_labels, encode_labels
 from svmgui.core.limits import check_limits
-from svmgui.core.machines import REST
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import Settings
+from svmgui.core.solvers.problem import Groups, machine_rows
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
+
+_LIGHTEST, _HEAVIEST = 1e-100, 1e12  # weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,26 +24,47 @@ class Dataset:
     X: Floats
     labels: Ints  # indices into `classes`
     classes: Labels
+    weights: Floats | None = None  # positive; a point of weight 2 counts like two points
 
     @cached_property
     def counts(self) -> Ints:
+        """The points in each class."""
         return np.bincount(self.labels, minlength=len(self.classes))
 
+    @property
+    def totals(self) -> Floats | Ints:
+        """The summed weights of each class."""
+        if self.weights is None:
+            return self.counts
+        return np.bincount(self.labels, self.weights, minlength=len(self.classes))
+
+    @cached_property
+    def groups(self) -> Groups:
+        """The rows of each class."""
+        edges = np.zeros(len(self.classes) + 1, np.int64)
+        self.counts.cumsum(out=edges[1:])
+        return Groups(self.labels.astype(np.uint8).argsort(kind="stable"), edges)
+
     def subset(self, kept: Flags) -> "Dataset":
-        return Dataset(self.X.compress(kept, axis=0), self.labels[kept], self.classes)
+        """The kept points, with all the classes."""
+        weights = None if self.weights is None else self.weights[kept]
+        return Dataset(self.X.compress(kept, axis=0), self.labels[kept], self.classes, weights)
 
     def members(self, sides: Ints) -> Ints:
-        """The rows that the machine between these sides learns from."""
-        if sides[1] == REST:
-            return np.arange(len(self.labels))
-        return np.flatnonzero((self.labels == sides[0]) | (self.labels == sides[1]))
+        """The rows that the machine between these sides learns from, in their order."""
+        return np.sort(machine_rows(self.groups, sides))
+
+    def costs(self, settings: Settings) -> Floats:
+        """C times each point's weight and its class's."""
+        costs = (settings.C * class_weights(self.classes, self.totals, settings))[self.labels]
+        return costs if self.weights is None else costs * self.weights
 
 
 def dataset_of(X: Any, labels: Any) -> Dataset:
+    """From anything array-like, or else a refusal."""
     points = as_points(X)
     classes, indices = encode_labels(labels)
-    if len(points) != len(indices):
-        raise SvmguiError(f"There are {len(points)} points but {len(indices)} labels.")
+    _check_lengths(points, indices, "labels")
     if len(classes) < 2:
         found = f"every point is in class {str(classes[0])!r}" if len(classes) else "there are none"
         raise SvmguiError(f"Training needs points of at least two classes, but {found}.")
@@ -49,13 +72,41 @@ def dataset_of(X: Any, labels: Any) -> Dataset:
     return Dataset(points, indices, classes)
 
 
-def class_weights(classes: Labels, counts: Ints, settings: Settings) -> Floats:
-    """How much a point of each class counts."""
+def weighted_dataset_of(X: Any, labels: Any, weights: Any) -> tuple[Dataset, Ints]:
+    """Without the points of weight 0. Also gives the rows that remain."""
+    points, labels = as_points(X), as_labels(labels)
+    _check_lengths(points, labels, "labels")
+    check_limits(len(points), 0)
+    weights = as_weights(weights, points)
+    rows = np.flatnonzero(weights > _LIGHTEST)
+    data = dataset_of(points[rows], labels[rows])
+    return Dataset(data.X, data.labels, data.classes, weights[rows]), rows
+
+
+def as_weights(given: Any, points: np.ndarray) -> Floats:
+    """One weight for each point, or else a refusal."""
+    try:
+        weights = np.asarray(given, np.float64)
+    except (TypeError, ValueError):
+        raise SvmguiError("sample_weight must hold numbers.") from None
+    if weights.ndim > 1:
+        raise SvmguiError(f"sample_weight must be one column, but its shape is {weights.shape}.")
+    weights = weights if weights.ndim else np.full(len(points), weights)
+    _check_lengths(points, weights, "weights")
+    if not ((weights >= 0) & (weights <= _HEAVIEST)).all():
+        raise SvmguiError(f"Each sample_weight must be a number from 0 to {_HEAVIEST:g}.")
+    if not weights.any():
+        raise SvmguiError("Every sample weight is zero.")
+    return weights
+
+
+def class_weights(classes: Labels, totals: Floats | Ints, settings: Settings) -> Floats:
+    """How much a point of each class counts. `totals` are the classes' sizes."""
     given, weights = settings.class_weight, np.ones(len(classes))
     if given is None:
         return weights
     if isinstance(given, str):
-        return counts.sum() / (len(classes) * counts)
+        return totals.sum() / (len(classes) * totals)
     # A weight finds its class by value or by spelling, since the command line only has text.
     places = {key: k for k, label in enumerate(classes.tolist()) for key in (label, str(label))}
     for label, weight in given.items():
@@ -65,6 +116,6 @@ def class_weights(classes: Labels, counts: Ints, settings: Settings) -> Floats:
     return weights
 
 
-def class_costs(data: Dataset, settings: Settings) -> Floats:
-    """C times each class's weight."""
-    return settings.C * class_weights(data.classes, data.counts, settings)
+def _check_lengths(points: np.ndarray, others: np.ndarray, what: str) -> None:
+    if len(points) != len(others):
+        raise SvmguiError(f"There are {len(points)} points but {len(others)} {what}.")

@@ -6,7 +6,8 @@ from typing import TypeVar
 import numpy as np
 
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.training import WarmStart, train
+from svmgui.core.fitting.training import train
+from svmgui.core.fitting.warm_start import GONE, WarmStart
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Flags, Ints
 from svmgui.runtime.watch import Watch
@@ -35,7 +36,7 @@ def assign_folds(labels: Ints, folds: int, seed: int) -> Ints:
 
 def train_without(data: Dataset, held: Flags, model: Model, watch: Watch) -> Model:
     """`model` again, but without the held points. Its solution is only the starting point."""
-    rows = np.where(held, -1, np.cumsum(~held) - 1)
+    rows = np.where(held, GONE, np.cumsum(~held) - 1)
     return train(data.subset(~held), model.settings, watch, WarmStart(model, rows))
 
 

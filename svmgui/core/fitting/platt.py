@@ -10,18 +10,28 @@ classes' shares. `benchmarks/calibration.py` measures the result.
 """
 
 import math
+from typing import NamedTuple
 
 from svmgui.core.coupling import LEAST_PROBABILITY
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled
-from svmgui.runtime.simd import sigmoid
+from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.simd import sigmoid, total
 
 _USUAL_SLOPE = 2.5
 _SLOPE_WEIGHT = 1.2  # the Gamma's shape, less one
 _OFFSET_VARIANCE = 0.16
 _SMOOTHING = 0.25  # of Platt's own softening of the targets
+_LONGEST_STEP = 0.6  # relative to a, which must stay positive
 _TRUSTED_POINTS = 15.0  # fewer can prove little either way, so f gets the benefit of the doubt
 LEAST_SPREAD = 1e-11  # below this, f is constant but for rounding
+
+
+class Side(NamedTuple):
+    """The held-out points of one of a pair's two classes."""
+
+    sign: float  # 1 for the positive class, and -1 for the other
+    f: Floats
+    weights: Floats
 
 
 def shares(odds: float) -> tuple[float, float]:
@@ -30,57 +40,59 @@ def shares(odds: float) -> tuple[float, float]:
 
 
 def sigmoid_or_shares(
-    positives: Floats, negatives: Floats, centre: float, spread: float, odds: float
+    sides: tuple[Side, Side], centre: float, spread: float, odds: float
 ) -> tuple[float, float]:
-    """A and B, from each class's held-out f, if they explain the classes better than the shares."""
+    """A and B, if they explain the held-out classes better than the shares do."""
     if spread < LEAST_SPREAD:
         return shares(odds)
-    A, B = fit_sigmoid(positives, negatives, centre, spread, odds)
-    gain = _log_loss(positives, negatives, *shares(odds)) - _log_loss(positives, negatives, A, B)
+    A, B, gain, points = fit_sigmoid(sides, centre, spread, odds)
     slope = A * spread / _USUAL_SLOPE
     price = _SLOPE_WEIGHT * (slope - 1 - math.log(slope))  # by the prior, against the usual slope
-    benefit_of_doubt = _TRUSTED_POINTS / (len(positives) + len(negatives))
+    benefit_of_doubt = _TRUSTED_POINTS / points
     return (A, B) if gain + benefit_of_doubt > price else shares(odds)
 
 
-@compiled
-def _log_loss(positives: Floats, negatives: Floats, A: float, B: float) -> float:
-    total = 0.0
-    for sign, values in ((1.0, positives), (-1.0, negatives)):
-        for i in range(len(values)):
-            total -= math.log(max(sigmoid(sign * (A * values[i] + B)), LEAST_PROBABILITY))
-    return total
+@in_place
+def _log_loss(sides: tuple[Side, Side], A: float, B: float) -> float:
+    loss = 0.0
+    for sign, f, weights in sides:
+        for i in range(len(f)):
+            loss -= weights[i] * math.log(max(sigmoid(sign * (A * f[i] + B)), LEAST_PROBABILITY))
+    return loss
 
 
 @compiled
 def fit_sigmoid(
-    positives: Floats, negatives: Floats, centre: float, spread: float, odds: float
-) -> tuple[float, float]:
-    """The most probable A and B, by damped Newton steps."""
+    sides: tuple[Side, Side], centre: float, spread: float, odds: float
+) -> tuple[float, float, float, float]:
+    """The most probable A and B, by damped Newton steps.
+
+    Also gives the log loss that they save against the shares, and the points' summed weight.
+    """
     usual_offset = math.log(odds)
     precision = 1 / (_OFFSET_VARIANCE + usual_offset**2 / 4)
+    sizes = total(sides[0].weights), total(sides[1].weights)
     a, b = 1.0, usual_offset
     for _ in range(300):
-        slope_a, slope_b = (
-            _SLOPE_WEIGHT * (1 / _USUAL_SLOPE - 1 / a),
-            precision * (b - usual_offset),
-        )
-        aa, ab, bb = _SLOPE_WEIGHT / a**2, 0.0, precision
-        for sign, values in ((1.0, positives), (-1.0, negatives)):
-            target = 0.5 + sign * (0.5 - _SMOOTHING / (len(values) + 2))
-            for i in range(len(values)):
-                z = (values[i] - centre) / spread
+        slope_a = _SLOPE_WEIGHT * (1 / _USUAL_SLOPE - 1 / a)
+        slope_b = precision * (b - usual_offset)
+        aa, ab, bb = _SLOPE_WEIGHT / a**2, 0.0, precision  # the second derivatives
+        for side in range(2):
+            sign, f, weights = sides[side]
+            target = 0.5 + sign * (0.5 - _SMOOTHING / (sizes[side] + 2))
+            for i in range(len(f)):
+                z = (f[i] - centre) / spread
                 p = sigmoid(a * z + b)
-                slope_a, slope_b = slope_a + (p - target) * z, slope_b + (p - target)
-                aa, ab, bb = aa + p * (1 - p) * z * z, ab + p * (1 - p) * z, bb + p * (1 - p)
+                error, bend = weights[i] * (p - target), weights[i] * p * (1 - p)
+                slope_a, slope_b = slope_a + error * z, slope_b + error
+                aa, ab, bb = aa + bend * z * z, ab + bend * z, bb + bend
         determinant = aa * bb - ab * ab
-        step_a, step_b = (
-            (bb * slope_a - ab * slope_b) / determinant,
-            (aa * slope_b - ab * slope_a) / determinant,
-        )
+        step_a = (bb * slope_a - ab * slope_b) / determinant
+        step_b = (aa * slope_b - ab * slope_a) / determinant
         size = max(abs(step_a) / a, abs(step_b) / (1 + abs(b)))
         if not size > 1e-8:
             break
-        damping = min(1.0, 0.6 / size)
+        damping = min(1.0, _LONGEST_STEP / size)
         a, b = a - damping * step_a, b - damping * step_b
-    return a / spread, b - a * centre / spread
+    A, B = a / spread, b - a * centre / spread
+    return A, B, _log_loss(sides, 0.0, usual_offset) - _log_loss(sides, A, B), sizes[0] + sizes[1]

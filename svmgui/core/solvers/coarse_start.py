@@ -15,15 +15,17 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
 
 _FEWEST_POINTS = 600
+_FEWEST_CELLS = 18  # along a side
+_CELLS_PER_BUMP = 3  # within 1 / sqrt(gamma)
 
 
 @in_place
 def coarsest_grid(kernel: Kernel, dual: Dual) -> int:
     """Cells along each side. The kernel must vary little within one."""
     if kernel.kind != GAUSSIAN:
-        return 18
-    width = max(_span(dual.x)[1], _span(dual.y)[1])
-    return int(min(max(18.0, 3 * width * math.sqrt(kernel.gamma)), 1e4))
+        return _FEWEST_CELLS
+    width = max(_span(dual.x1)[1], _span(dual.x2)[1])
+    return int(min(max(_CELLS_PER_BUMP * width * math.sqrt(kernel.gamma), _FEWEST_CELLS), 1e4))
 
 
 @compiled
@@ -32,36 +34,40 @@ def merge(dual: Dual, side: int) -> tuple[Dual, Ints]:
 
     Where merging would gain little, this is the problem itself, and no places.
     """
-    if len(dual.x) < _FEWEST_POINTS or not 0 < side * side < 4 * len(dual.x):
+    if len(dual.x1) < _FEWEST_POINTS or not 0 < side * side < 4 * len(dual.x1):
         return dual, np.empty(0, np.int64)
-    left, width = _span(dual.x)
-    bottom, height = _span(dual.y)
+    left, width = _span(dual.x1)
+    bottom, height = _span(dual.x2)
     places = np.zeros((2, side, side), np.int64)
-    owner = np.empty(len(dual.x), np.int64)
+    owner = np.empty(len(dual.x1), np.int64)
     count = 0
-    for i in range(len(dual.x)):
-        column = int(min(max((dual.x[i] - left) / width * side, 0.0), side - 1.0))
-        row = int(min(max((dual.y[i] - bottom) / height * side, 0.0), side - 1.0))
-        sign = int(dual.upper[i] > 0)
+    for i in range(len(dual.x1)):
+        column = int(min(max((dual.x1[i] - left) / width * side, 0.0), side - 1.0))
+        row = int(min(max((dual.x2[i] - bottom) / height * side, 0.0), side - 1.0))
+        sign = int(dual.sign[i] > 0)
         if places[sign, row, column] == 0:
             count += 1
             places[sign, row, column] = count
         owner[i] = places[sign, row, column] - 1
-    if 3 * count > len(dual.x):
+    if 3 * count > len(dual.x1):
         return dual, owner[:0]
 
     merged = empty_dual(count)
     for i in range(len(owner)):
         cell = int(owner[i])
         weight = dual.upper[i] - dual.lower[i]
-        merged.x[cell] += weight * dual.x[i]
-        merged.y[cell] += weight * dual.y[i]
+        merged.x1[cell] += weight * dual.x1[i]
+        merged.x2[cell] += weight * dual.x2[i]
+        merged.linear[cell] += weight * dual.linear[i]
+        merged.sign[cell] = dual.sign[i]
         merged.lower[cell] += dual.lower[i]
         merged.upper[cell] += dual.upper[i]
         merged.coef[cell] += dual.coef[i]
     for cell in range(count):
-        merged.x[cell] /= merged.upper[cell] - merged.lower[cell]
-        merged.y[cell] /= merged.upper[cell] - merged.lower[cell]
+        weight = merged.upper[cell] - merged.lower[cell]
+        merged.x1[cell] /= weight
+        merged.x2[cell] /= weight
+        merged.linear[cell] /= weight
     return merged, owner
 
 

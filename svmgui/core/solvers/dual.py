@@ -1,11 +1,12 @@
 """The dual problem of one machine, written in the signed coefficients c_i = y_i alpha_i:
 
-    maximise    sum_i y_i c_i - c' K c / 2
-    subject to  sum_i c_i = 0  and  lower_i <= c_i <= upper_i,
+    maximise    sum_i p_i c_i - c' K c / 2
+    subject to  sum_i c_i = 0  and  lower_i <= c_i <= upper_i.
 
-where the interval is [0, C] for a positive point and [-C, 0] for a negative one. The gradient is
-g_i = y_i - (K c)_i. At the optimum no coefficient that can rise has a larger gradient than one
-that can fall (the KKT conditions), and the level between the two groups is the bias b.
+For the ordinary SVM the linear term p_i is the label y_i, and the interval is [0, C_i] for a
+positive point and [-C_i, 0] for a negative one. The gradient is g_i = p_i - (K c)_i. At the
+optimum no coefficient that can rise has a larger gradient than one that can fall (the KKT
+conditions), and the level between the two groups is the bias b.
 """
 
 from typing import NamedTuple
@@ -15,14 +16,16 @@ import numpy as np
 from svmgui.core.kernels import Kernel, kernel_diagonal, kernel_row
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place, inlined
-from svmgui.runtime.simd import NO_KEY, index_mask, sort_key
+from svmgui.runtime.simd import NO_KEY, index_mask, index_of, reversed_key, sort_key
 
 
 class Dual(NamedTuple):
     """One entry for each point. Solvers change `coef` and keep `gradient` in step."""
 
-    x: Floats
-    y: Floats
+    x1: Floats
+    x2: Floats
+    sign: Floats  # y: 1 or -1
+    linear: Floats
     lower: Floats
     upper: Floats
     coef: Floats
@@ -40,8 +43,9 @@ class Gram(NamedTuple):
 
 @compiled
 def empty_dual(n: int) -> Dual:
-    table = np.zeros((6, n))
-    return Dual(table[0], table[1], table[2], table[3], table[4], table[5])
+    """All zeros."""
+    table = np.zeros((8, n))
+    return Dual(table[0], table[1], table[2], table[3], table[4], table[5], table[6], table[7])
 
 
 @compiled
@@ -49,7 +53,8 @@ def select(dual: Dual, chosen: Ints) -> Dual:
     """The smaller problem in which only the chosen coefficients may change."""
     part = empty_dual(len(chosen))
     for k, i in enumerate(chosen):
-        part.x[k], part.y[k] = dual.x[i], dual.y[i]
+        part.x1[k], part.x2[k] = dual.x1[i], dual.x2[i]
+        part.sign[k], part.linear[k] = dual.sign[i], dual.linear[i]
         part.lower[k], part.upper[k] = dual.lower[i], dual.upper[i]
         part.coef[k], part.gradient[k] = dual.coef[i], dual.gradient[i]
     return part
@@ -58,8 +63,8 @@ def select(dual: Dual, chosen: Ints) -> Dual:
 @compiled
 def new_gram(kernel: Kernel, dual: Dual, scratch: Floats) -> Gram:
     """The rows go in `scratch`, which is worth reusing: fresh memory is slower than the kernel."""
-    n = len(dual.x)
-    diagonal = kernel_diagonal(kernel, dual.x, dual.y)
+    n = len(dual.coef)
+    diagonal = kernel_diagonal(kernel, dual.x1, dual.x2)
     return Gram(kernel, diagonal, scratch[: n * n].reshape(n, n), np.zeros(n + 1, np.int64))
 
 
@@ -68,7 +73,7 @@ def row_slot(gram: Gram, dual: Dual, i: int) -> int:
     """Where point i's row is in gram.rows."""
     slots, rows = gram.slots, gram.rows
     if slots[i] == 0:
-        kernel_row(gram.kernel, dual.x[i], dual.y[i], dual.x, dual.y, rows[slots[-1]])
+        kernel_row(gram.kernel, dual.x1[i], dual.x2[i], dual.x1, dual.x2, rows[slots[-1]])
         slots[-1] += 1
         slots[i] = slots[-1]
     return slots[i] - 1
@@ -76,11 +81,13 @@ def row_slot(gram: Gram, dual: Dual, i: int) -> int:
 
 @inlined
 def is_free(dual: Dual, i: int) -> bool:
+    """Whether the coefficient is at neither bound, so that its point lies on the margin."""
     return (dual.lower[i] < dual.coef[i]) & (dual.coef[i] < dual.upper[i])
 
 
 @in_place
 def count_free(dual: Dual) -> int:
+    """How many coefficients are at neither bound."""
     count = 0
     for i in range(len(dual.coef)):
         count += is_free(dual, i)
@@ -93,17 +100,13 @@ def worst_pair(dual: Dual) -> tuple[int, int, float]:
     coef, gradient, lower, upper = dual.coef, dual.gradient, dual.lower, dual.upper
     mask = index_mask(len(coef))
     rising = falling = NO_KEY
-    for i in range(len(coef)):
-        key = sort_key(gradient[i], i, mask)
-        rising = max(rising, key if coef[i] < upper[i] else NO_KEY)
-        falling = max(falling, key ^ ~mask if coef[i] > lower[i] else NO_KEY)
-    if rising == NO_KEY or falling == NO_KEY:
-        return (
-            (0 if rising == NO_KEY else rising & mask),
-            (0 if falling == NO_KEY else falling & mask),
-            0.0,
-        )
-    return rising & mask, falling & mask, gradient[rising & mask] - gradient[falling & mask]
+    for k in range(len(coef)):  # an argmax and an argmin, in a form that vectorises
+        key = sort_key(gradient[k], k, mask)
+        rising = max(rising, key if coef[k] < upper[k] else NO_KEY)
+        falling = max(falling, reversed_key(key, mask) if coef[k] > lower[k] else NO_KEY)
+    i, j = index_of(rising, mask), index_of(falling, mask)
+    can_step = rising != NO_KEY and falling != NO_KEY
+    return i, j, gradient[i] - gradient[j] if can_step else 0.0
 
 
 @in_place

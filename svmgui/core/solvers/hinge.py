@@ -1,13 +1,17 @@
 """Binary hinge-loss machines: set up each one's dual, choose its start, solve it, and pack it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.core.kernels import Kernel, kernel_reach, typical_reach
-from svmgui.core.machines import REST, Machines
+from svmgui.core.limits import MAX_CLASSES
+from svmgui.core.machines import REST, Machines, join
 from svmgui.core.solvers.coarse_start import coarsest_grid, merge, share_out
+from svmgui.core.solvers.costs import machine_budget
 from svmgui.core.solvers.dual import Dual, bias_of, empty_dual, is_free, move
+from svmgui.core.solvers.problem import Problem, machine_rows
 from svmgui.core.solvers.working_sets import (
     CONVERGED,
     LARGEST_PART,
@@ -19,17 +23,14 @@ from svmgui.core.solvers.working_sets import (
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
 from svmgui.runtime.simd import dot, largest
+from svmgui.runtime.threads import in_lane, thread_count
+from svmgui.runtime.watch import Watch
 
-
-class Training(NamedTuple):
-    """Scaled training points, and what each class's errors cost."""
-
-    kernel: Kernel
-    x: Floats
-    y: Floats
-    labels: Ints
-    costs: Floats  # C times the class's weight
-    tol: float
+_QUICK_POINTS = 1100  # over all machines: fewer are not worth handing to other threads
+_QUICK_WORK = 1e7
+_POINTS_A_TASK = 15_000  # with more, each thread takes up to four smaller tasks
+_COARSE_TOL = 0.03
+_REFINEMENT = 3  # from one coarse grid to the next
 
 
 class Starts(NamedTuple):
@@ -40,55 +41,62 @@ class Starts(NamedTuple):
     coef: Floats
 
 
-@in_place
-def step_budget(points: int) -> float:
-    """The work that one machine may do, in rough nanoseconds."""
-    return 5e7 + 3e6 * points
+_COLD = Starts(np.zeros(MAX_CLASSES**2, np.int64), np.empty(0, np.int64), np.empty(0))
+
+
+def fit_hinge(problem: Problem, sides: Ints, watch: Watch, starts: Starts = _COLD) -> Machines:
+    """One machine for each row of `sides`, on all cores if that pays."""
+    classes = len(problem.groups.edges) - 1
+    points = len(problem.labels) * (classes if sides[0, 1] == REST else classes - 1)
+    if in_lane() or points < _QUICK_POINTS:
+        # Ctrl+C cannot reach compiled code, so on the caller's thread it gets only a moment.
+        allowed = np.inf if in_lane() else _QUICK_WORK
+        machines, work = _fit_machines(problem, sides, starts, allowed, watch.stop)
+        watch.check()
+        if work < np.inf:
+            watch.count(work)
+            return machines
+    size = math.ceil(len(sides) / (thread_count() * min(1 + points // _POINTS_A_TASK, 4)))
+
+    def fit_some(first: int) -> Machines:
+        some, own = sides[first : first + size], starts._replace(start=starts.start[first:])
+        machines, work = _fit_machines(problem, some, own, np.inf, watch.stop)
+        watch.count(work)
+        return machines
+
+    return join(watch.map(fit_some, range(0, len(sides), size)))
 
 
 @compiled
-def fit_hinge(
-    training: Training, sides: Ints, starts: Starts, max_work: float, stop: Ints
+def _fit_machines(
+    problem: Problem, sides: Ints, starts: Starts, max_work: float, stop: Ints
 ) -> tuple[Machines, float]:
-    """Fit one machine for each row of `sides`. Also gives the work: infinite if cut short."""
-    order, edges = _group_by_class(training.labels, len(training.costs))
+    """Also gives the work, which is infinite if it was cut short."""
+    n, count, edges = len(problem.labels), len(sides), problem.groups.edges
     capacity = 0
-    for m in range(len(sides)):
+    for m in range(count):
         for side in sides[m]:
-            capacity += len(order) if side == REST else edges[side + 1] - edges[side]
-    count, hard = len(sides), training.costs[0] == np.inf
+            capacity += n if side == REST else edges[side + 1] - edges[side]
     start = np.zeros(count + 1, np.int64)
     bias, norm, converged = np.empty(count), np.empty(count), np.empty(count, np.bool_)
     rows, coef = np.empty(capacity, np.int64), np.empty(capacity)
     bounded = np.empty(capacity, np.bool_)
-    total_work = 0.0
-    known, scratch = np.zeros(len(order)), np.empty(min(len(order), LARGEST_PART) ** 2)
+    known, scratch = np.zeros(n), np.empty(min(n, LARGEST_PART) ** 2)
 
+    total_work = 0.0
     for m in range(count):
-        members = _members(order, edges, sides[m, 0], sides[m, 1])
-        dual = binary_dual(training, members, sides[m, 0])
+        members = machine_rows(problem.groups, sides[m])
+        dual = binary_dual(problem, members, sides[m, 0])
         a, b = starts.start[m], starts.start[m + 1]
         warm = _resume(dual, members, starts.rows[a:b], starts.coef[a:b], known)
-        budget = min(step_budget(len(members)), max_work - total_work)
-        coarse = not warm and training.kernel.definite and not hard
-        side = coarsest_grid(training.kernel, dual) if coarse else 0
-        while True:
-            level, owner = merge(dual, side)
-            final = len(owner) == 0
-            outcome, work = solve(
-                training.kernel, level, hard, training.tol if final else 0.03, budget, scratch, stop
-            )
-            budget, total_work = budget - work, total_work + work
-            if final:
-                break
-            share_out(level, owner, dual)
-            side *= 3
+        budget = min(machine_budget(len(members)), max_work - total_work)
+        outcome, work = _solve_machine(problem, dual, warm, budget, scratch, stop)
+        total_work += work
         if stop[0] or (outcome == OUT_OF_STEPS and total_work >= max_work):
             total_work = np.inf
             break
-        _snap_to_bounds(dual, kernel_reach(training.kernel, dual.x, dual.y), training.tol)
         converged[m] = outcome == CONVERGED
-        bias[m], norm[m] = bias_and_norm(training.kernel, dual)
+        bias[m], norm[m] = bias_and_norm(problem.kernel, dual)
         end = start[m]
         for i, row in enumerate(members):
             if dual.coef[i] != 0:
@@ -97,34 +105,59 @@ def fit_hinge(
         start[m + 1] = end
 
     used = start[-1]
-    x, y = np.empty(used), np.empty(used)
+    x1, x2 = np.empty(used), np.empty(used)
     for s in range(used):
-        x[s], y[s] = training.x[rows[s]], training.y[rows[s]]
+        x1[s], x2[s] = problem.x1[rows[s]], problem.x2[rows[s]]
     rows, coef, bounded = rows[:used].copy(), coef[:used].copy(), bounded[:used].copy()
-    machines = Machines(sides, start, bias, norm, converged, rows, x, y, coef, bounded)
-    return machines, total_work
+    return Machines(sides, start, bias, norm, converged, rows, x1, x2, coef, bounded), total_work
 
 
 @compiled
-def binary_dual(training: Training, members: Ints, positive: int) -> Dual:
-    """The dual at its cold start, where every coefficient is zero."""
+def _solve_machine(
+    problem: Problem, dual: Dual, warm: bool, budget: float, scratch: Floats, stop: Ints
+) -> tuple[int, float]:
+    """From a cold start, on ever finer grids of merged points, and last on the points."""
+    kernel, hard = problem.kernel, problem.costs[0] == np.inf
+    cells = coarsest_grid(kernel, dual) if kernel.definite and not (warm or hard) else 0
+    total_work = 0.0
+    while True:
+        level, owner = merge(dual, cells)
+        is_final = len(owner) == 0
+        tol = problem.tol if is_final else _COARSE_TOL
+        outcome, work = solve(kernel, level, hard, tol, budget - total_work, scratch, stop)
+        total_work += work
+        if is_final:
+            _snap_to_bounds(dual, kernel_reach(kernel, dual.x1, dual.x2), tol)
+            return outcome, total_work
+        share_out(level, owner, dual)
+        cells *= _REFINEMENT
+
+
+@compiled
+def binary_dual(problem: Problem, members: Ints, positive: int) -> Dual:
+    """The ordinary SVM's dual at its cold start, where every coefficient is zero."""
     dual = empty_dual(len(members))
-    x, y, lower, upper, _, gradient = dual
     for i, row in enumerate(members):
-        label = training.labels[row]
-        sign = 1.0 if label == positive else -1.0
-        x[i], y[i], gradient[i] = training.x[row], training.y[row], sign
-        lower[i], upper[i] = (
-            min(sign * training.costs[label], 0.0),
-            max(sign * training.costs[label], 0.0),
-        )
-    if training.costs[0] == np.inf:
-        reach = kernel_reach(training.kernel, x, y)
-        typical = typical_reach(reach)
+        sign = 1.0 if problem.labels[row] == positive else -1.0
+        dual.x1[i], dual.x2[i] = problem.x1[row], problem.x2[row]
+        dual.sign[i] = dual.linear[i] = dual.gradient[i] = sign
+        dual.lower[i] = min(sign * problem.costs[row], 0.0)
+        dual.upper[i] = max(sign * problem.costs[row], 0.0)
+    if problem.costs[0] == np.inf:
+        ceilings = hard_margin_ceilings(kernel_reach(problem.kernel, dual.x1, dual.x2))
         for i in range(len(members)):
-            ceiling = LARGEST_TERM / (typical * max(reach[i], typical))
-            lower[i], upper[i] = max(lower[i], -ceiling), min(upper[i], ceiling)
+            dual.lower[i] = max(dual.lower[i], -ceilings[i])
+            dual.upper[i] = min(dual.upper[i], ceilings[i])
     return dual
+
+
+@compiled
+def hard_margin_ceilings(reach: Floats) -> Floats:
+    """The bounds that stand for an infinite C: beyond them, f would have too few digits."""
+    ceilings, typical = np.empty(len(reach)), typical_reach(reach)
+    for i in range(len(reach)):
+        ceilings[i] = LARGEST_TERM / (typical * max(reach[i], typical))
+    return ceilings
 
 
 @compiled
@@ -132,8 +165,8 @@ def bias_and_norm(kernel: Kernel, dual: Dual) -> tuple[float, float]:
     """b and ||w||², each exactly zero where it is only rounding noise."""
     sums = np.empty(len(dual.coef))
     for i in range(len(sums)):
-        sums[i] = (1.0 if dual.upper[i] > 0 else -1.0) - dual.gradient[i]
-    reach = kernel_reach(kernel, dual.x, dual.y)
+        sums[i] = dual.linear[i] - dual.gradient[i]
+    reach = kernel_reach(kernel, dual.x1, dual.x2)
     noise = min(1e-12 + 1e-14 * total_mass(dual.coef, reach) * largest(reach), 1e-6)
     bias = bias_of(dual)
     norm = dot(dual.coef, sums) if largest(sums) > noise else 0.0
@@ -175,29 +208,3 @@ def _resume(dual: Dual, members: Ints, rows: Ints, coef: Floats, known: Floats) 
                 move(dual, i, -change)
                 excess -= change
     return size > 0
-
-
-@compiled
-def _group_by_class(labels: Ints, classes: int) -> tuple[Ints, Ints]:
-    """Class k's rows are order[edges[k] : edges[k + 1]]."""
-    edges = np.zeros(classes + 2, np.int64)
-    for label in labels:
-        edges[label + 2] += 1
-    for k in range(classes):
-        edges[k + 2] += edges[k + 1]
-    order = np.empty(len(labels), np.int64)
-    for row, label in enumerate(labels):
-        order[edges[label + 1]] = row
-        edges[label + 1] += 1
-    return order, edges
-
-
-@compiled
-def _members(order: Ints, edges: Ints, positive: int, negative: int) -> Ints:
-    if negative == REST:
-        return order
-    first, second = edges[positive + 1] - edges[positive], edges[negative + 1] - edges[negative]
-    members = np.empty(first + second, np.int64)
-    for i in range(len(members)):
-        members[i] = order[edges[positive] + i if i < first else edges[negative] + i - first]
-    return members

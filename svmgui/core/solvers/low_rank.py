@@ -14,38 +14,40 @@ _BLOCK = 32
 
 
 def factorise(
-    kernel: Kernel, x: Floats, y: Floats, errors: Floats, watch: Watch
+    kernel: Kernel, x1: Floats, x2: Floats, errors: Floats, watch: Watch
 ) -> tuple[Floats, Floats]:
     """G and the signs. Each point's K(p, p) is off by little more than its entry in `errors`."""
     if kernel.definite:
-        factor = _pivoted_cholesky(kernel, x, y, errors, watch)
+        factor = _pivoted_cholesky(kernel, x1, x2, errors, watch)
         watch.count(factor.size * (3.0 + 0.1 * len(factor)))
         return factor, np.ones(len(factor))
-    if len(x) > MAX_INDEFINITE_POINTS:
+    if len(x1) > MAX_INDEFINITE_POINTS:
         raise SvmguiError(
             "With this loss, a kernel that is not positive definite takes at most "
-            f"{MAX_INDEFINITE_POINTS:,} points a machine, and there are {len(x):,}."
+            f"{MAX_INDEFINITE_POINTS:,} points a machine, and there are {len(x1):,}."
         )
-    return _leading_eigenvectors(kernel_matrix(kernel, x, y, x, y), errors.max(), watch)
+    return _leading_eigenvectors(kernel_matrix(kernel, x1, x2, x1, x2), errors.max(), watch)
 
 
-def _pivoted_cholesky(kernel: Kernel, x: Floats, y: Floats, errors: Floats, watch: Watch) -> Floats:
+def _pivoted_cholesky(
+    kernel: Kernel, x1: Floats, x2: Floats, errors: Floats, watch: Watch
+) -> Floats:
     """Each row accounts for the point that is so far worst explained."""
-    unexplained = kernel_diagonal(kernel, x, y)
-    factor = np.empty((min(len(x), MAX_RANK, int(_MAX_ENTRIES // len(x))), len(x)))
+    unexplained = kernel_diagonal(kernel, x1, x2)
+    factor = np.empty((min(len(x1), MAX_RANK, int(_MAX_ENTRIES // len(x1))), len(x1)))
     for rank, row in enumerate(factor):
         pivot = (unexplained / errors).argmax()
         if unexplained[pivot] <= errors[pivot]:
             return factor[:rank]
         watch.check()
-        kernel_row(kernel, x[pivot], y[pivot], x, y, row)
+        kernel_row(kernel, x1[pivot], x2[pivot], x1, x2, row)
         row -= factor[:rank, pivot] @ factor[:rank]
         row *= unexplained[pivot] ** -0.5
         unexplained -= row * row
         unexplained[pivot] = 0.0
     if (unexplained > errors).any():
         raise SvmguiError(
-            f"With this loss, {len(x):,} points are too many for a kernel this flexible. "
+            f"With this loss, {len(x1):,} points are too many for a kernel this flexible. "
             "Lower gamma or the degree, or use the hinge loss."
         )
     return factor

@@ -10,18 +10,15 @@ import math
 import numpy as np
 
 from svmgui.core.solvers.cholesky import append, remove, solve_lower, solve_upper
+from svmgui.core.solvers.costs import factor_cost, gradient_cost, newton_step_cost
 from svmgui.core.solvers.dual import Dual, Gram, count_free, move, row_slot, worst_pair
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
 from svmgui.runtime.simd import add_multiple, dot
 
+_ROOM_TO_JOIN = 128
+_STRONG_LIFT = 1000
 _RIDGE = 1e-13  # relative to the kernel; along a flat direction it sends the step to a bound
-
-
-@in_place
-def factor_work(free: int) -> float:
-    """Roughly the nanoseconds before the first step."""
-    return free * free * (5.0 + 0.08 * free)
 
 
 @compiled
@@ -33,24 +30,27 @@ def newton(
     Without `balanced`, the problem has no constraint on the sum of the coefficients.
     """
     n = len(dual.coef)
-    capacity = min(n, count_free(dual) + 128)
+    capacity = min(n, count_free(dual) + _ROOM_TO_JOIN)
     factor = np.empty((capacity, capacity))
     free = np.empty(capacity, np.int64)
     slope, step, ones = np.empty(capacity), np.empty(capacity), np.empty(capacity)
     settled = dual.coef.copy()  # the coefficients that dual.gradient belongs to
     # A constant added to K changes no balanced step, and makes the linear kernel's H invertible.
     # An indefinite kernel needs a large one, to outweigh its negative part.
-    lift = _typical(gram.diagonal) * (1 if gram.kernel.definite else 1000) if balanced else 0.0
+    lift = (
+        _typical(gram.diagonal) * (1 if gram.kernel.definite else _STRONG_LIFT) if balanced else 0.0
+    )
     size = _factorise(dual, gram, lift, factor, free, step, stop)
-    work = factor_work(size)
+    work = factor_cost(size)
     max_work += work
     concave = True
 
     while work < max_work and not stop[0]:
+        # 1. Move the free coefficients to their optimum. Any that meets its bound leaves them.
         for k in range(size):
             slope[k] = dual.gradient[free[k]] - (dual.gradient[free[0]] if balanced else 0.0)
         while size > balanced and work < max_work and not stop[0]:
-            work += size * (40.0 + 0.4 * size)
+            work += newton_step_cost(size)
             _direction(factor, size, balanced, slope, ones, step)
             length, blocker = _longest_step(dual, free, size, step)
             for k in range(size):
@@ -63,19 +63,21 @@ def newton(
             for k in range(blocker, size):
                 free[k], slope[k] = free[k + 1], slope[k + 1]
 
+        # 2. Bring the gradient up to date.
         for i in range(n):
             if dual.coef[i] != settled[i]:
                 add_multiple(
                     settled[i] - dual.coef[i], gram.rows[row_slot(gram, dual, i)], dual.gradient
                 )
                 settled[i] = dual.coef[i]
-        work += n * (2.0 + 0.12 * size) + 100.0
+        work += gradient_cost(size, n)
         if not concave:  # the last direction was taken for flat, so the factor is not H's own
             size = _factorise(dual, gram, lift, factor, free, step, stop)
-            work += factor_work(size)
+            work += factor_cost(size)
             concave = True
             continue
 
+        # 3. Stop, or let the worst violator join them.
         i, j, gap = worst_pair(dual)
         bias = dual.gradient[free[0] if size else j] if balanced else 0.0
         too_low = dual.gradient[i] - bias if dual.coef[i] < dual.upper[i] else 0.0

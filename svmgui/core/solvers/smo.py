@@ -5,7 +5,7 @@ Fan, Chen and Lin (2005). `dual.py` states the problem.
 from svmgui.core.solvers.dual import Dual, Gram, move, row_slot, worst_pair
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.compiled import in_place
-from svmgui.runtime.simd import index_mask, sort_key
+from svmgui.runtime.simd import index_mask, index_of, sort_key
 
 # Twins have no curvature, and the sigmoid kernel's can be negative: such a step runs to a bound.
 _LEAST_CURVATURE = 1e-100
@@ -50,4 +50,4 @@ def best_partner(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
         curvature = max(diagonal[i] + diagonal[j] - 2 * row_i[j], _LEAST_CURVATURE)
         key = sort_key(slope * slope / curvature, j, mask)
         best = max(best, key if (slope > 0) & (coef[j] > lower[j]) else 0)
-    return best & mask
+    return index_of(best, mask)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.kernels import kernel_reach, typical_reach
-from svmgui.core.losses import loss_slopes
+from svmgui.core.losses import LOSSES
 from svmgui.core.machines import REST, Machines, Sources, join, one_machine
-from svmgui.core.solvers.hinge import Training
 from svmgui.core.solvers.low_rank import factorise
+from svmgui.core.solvers.problem import Problem, machine_rows
 from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
@@ -27,6 +27,8 @@ _MAX_STEPS = 1000
 
 
 class _Features(NamedTuple):
+    """The points of one or more machines, as features in which f is linear."""
+
     rows: Ints
     design: Floats  # G, and a row of ones for the bias
     signs: Floats  # S, and 0 for the unpenalised bias
@@ -35,27 +37,31 @@ class _Features(NamedTuple):
 
 
 @single_threaded()
-def fit_smooth(training: Training, sides: Ints, loss: str, watch: Watch) -> Machines:
-    n = len(training.x)
+def fit_smooth(problem: Problem, sides: Ints, loss: str, watch: Watch) -> Machines:
+    """One machine for each row of `sides`."""
+    n = len(problem.x1)
     if n > MAX_SMOOTH_POINTS:
         raise SvmguiError(
             f"The {loss} loss takes at most {MAX_SMOOTH_POINTS:,} points, and there are {n:,}."
         )
-    points = np.array([training.x, training.y])
-    shared = _features(training, np.arange(n), watch) if sides[0, 1] == REST else None
+    points = np.array([problem.x1, problem.x2])
+
+    def features_for(pair: Ints) -> _Features:
+        return _features(problem, machine_rows(problem.groups, pair), watch)
+
+    shared = features_for(sides[0]) if sides[0, 1] == REST else None
 
     def fit(pair: Ints) -> Machines:
-        members = (training.labels == pair[0]) | (training.labels == pair[1])
-        features = shared or _features(training, np.flatnonzero(members), watch)
-        labels, (x, y) = training.labels[features.rows], points.take(features.rows, axis=1)
-        targets, costs = np.where(labels == pair[0], 1.0, -1.0), training.costs[labels]
-        coef, bias = _minimise(features, targets, costs, loss, training.tol, watch)
+        features = shared or features_for(pair)
+        labels, (x1, x2) = problem.labels[features.rows], points.take(features.rows, axis=1)
+        targets, costs = np.where(labels == pair[0], 1.0, -1.0), problem.costs[features.rows]
+        coef, bias = _minimise(features, targets, costs, loss, problem.tol, watch)
 
         # The verdict comes from the true kernel, not from its factor.
         sums = np.zeros(len(coef))
-        watch.count(add_kernel_sum(training.kernel, Sources(x, y, coef), x, y, sums, watch.stop))
-        slope = loss_slopes(loss, targets * (sums + bias))[0]
-        converged = np.abs(coef / costs + targets * slope).max() <= training.tol
+        watch.count(add_kernel_sum(problem.kernel, Sources(x1, x2, coef), x1, x2, sums, watch.stop))
+        slope = _slopes(loss, targets * (sums + bias))[0]
+        converged = np.abs(coef / costs + targets * slope).max() <= problem.tol
         noise = min(1e-14 * np.abs(coef) @ features.reach * features.reach.max(), 1e-6)
         norm = float(coef @ sums) if np.abs(sums).max() > noise else 0.0
         bias = bias if abs(bias) > noise else 0.0
@@ -64,15 +70,15 @@ def fit_smooth(training: Training, sides: Ints, loss: str, watch: Watch) -> Mach
     return join(watch.map(fit, list(sides), quick=n < 400))
 
 
-def _features(training: Training, rows: Ints, watch: Watch) -> _Features:
-    x, y = training.x[rows], training.y[rows]
-    reach = kernel_reach(training.kernel, x, y)
+def _features(problem: Problem, rows: Ints, watch: Watch) -> _Features:
+    x1, x2 = problem.x1[rows], problem.x2[rows]
+    reach = kernel_reach(problem.kernel, x1, x2)
     typical = typical_reach(reach)
-    error = min(0.1 * training.tol / (training.costs.max() * len(rows) ** 0.5), 1e-6 * typical**2)
+    error = min(0.1 * problem.tol / (problem.costs.max() * len(rows) ** 0.5), 1e-6 * typical**2)
     errors = np.maximum(error, 1e-14 * np.maximum(reach, typical) ** 2)
-    factor, signs = factorise(training.kernel, x, y, errors, watch)
+    factor, signs = factorise(problem.kernel, x1, x2, errors, watch)
     design = np.vstack([factor, np.ones(len(rows))])
-    hessian = _weighted_gram(design, training.costs[training.labels[rows]], watch)
+    hessian = _weighted_gram(design, problem.costs[rows], watch)
     return _Features(rows, design, np.append(signs, 0.0), reach, hessian)
 
 
@@ -85,17 +91,16 @@ def _minimise(
     step away. For the logistic loss, the weights with S = -1 are held while the others are
     minimised, and then set to their own stationary values, in turn, until nothing moves.
     """
-    held = (features.signs < 0) & (loss == "logistic")
-    moving, fixed = (
-        (features.design[~held] if held.any() else features.design),
-        features.design[held],
-    )
+    is_quadratic = LOSSES[loss].is_quadratic
+    held = (features.signs < 0) & (not is_quadratic)
+    moving = features.design[~held] if held.any() else features.design
+    fixed = features.design[held]
     penalty = features.signs[~held]
     w, f = np.zeros(len(moving)), np.zeros(len(targets))
     offset = np.zeros(len(targets))  # what the held weights add to f
     for steps in range(_MAX_STEPS):
         watch.check()
-        slope, curvature = loss_slopes(loss, targets * f)
+        slope, curvature = _slopes(loss, targets * f)
         coef, curvature = -costs * targets * slope, costs * (curvature + 1e-14)
         if steps == 0 and not len(fixed):
             hessian = features.costs_hessian * (curvature[0] / costs[0])
@@ -109,9 +114,11 @@ def _minimise(
         change = step @ moving
         coef -= curvature * change
         # Convergence is quadratic: after a step this small, far less than tol is left.
-        last = loss == "squared" or np.abs(change).max() < 0.3 * tol**0.5
+        last = is_quadratic or np.abs(change).max() < 0.3 * tol**0.5
         rise, bend = float(step @ (penalty * w)), float(step @ (penalty * step))
-        length = 1.0 if last else _best_length(targets * f, targets * change, costs, rise, bend)
+        length = 1.0
+        if not last:
+            length = _LINE_SEARCHES[loss](targets * f, targets * change, costs, rise, bend)
         w, f = w + length * step, f + length * change
         if last:
             shift = -(fixed @ coef) @ fixed - offset
@@ -119,6 +126,12 @@ def _minimise(
                 break
             f, offset = f + shift, offset + shift
     return coef, float(w[-1])
+
+
+def _slopes(loss: str, z: Floats) -> tuple[Floats, Floats]:
+    slopes = LOSSES[loss].slopes
+    assert slopes is not None
+    return slopes(z)
 
 
 def _weighted_gram(design: Floats, weights: Floats, watch: Watch) -> Floats:
@@ -133,7 +146,7 @@ def _weighted_gram(design: Floats, weights: Floats, watch: Watch) -> Floats:
 
 
 @compiled
-def _best_length(z: Floats, change: Floats, costs: Floats, rise: float, bend: float) -> float:
+def _logistic_length(z: Floats, change: Floats, costs: Floats, rise: float, bend: float) -> float:
     """Where the logistic objective stops falling. `rise` and `bend` are the penalty's slopes."""
     low, high, length = 0.0, 64.0, 1.0
     for _ in range(40):
@@ -148,3 +161,6 @@ def _best_length(z: Floats, change: Floats, costs: Floats, rise: float, bend: fl
         length -= slope / curvature
         length = length if low < length < high else (low + high) / 2
     return length
+
+
+_LINE_SEARCHES = {"logistic": _logistic_length}  # a quadratic loss needs none

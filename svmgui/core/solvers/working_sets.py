@@ -1,26 +1,44 @@
 """Solve a dual problem of any size, through working sets that SMO and Newton steps can handle."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from svmgui.core.kernels import Kernel, kernel_reach, typical_reach
+from svmgui.core.solvers.costs import factor_cost, kernel_rows_cost, pair_steps_cost, scan_cost
 from svmgui.core.solvers.dual import Dual, count_free, is_free, new_gram, select, worst_pair
-from svmgui.core.solvers.newton import factor_work, newton
+from svmgui.core.solvers.newton import newton
 from svmgui.core.solvers.smo import smo
 from svmgui.core.sums.choice import add_kernel_sum, changed_terms
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
-from svmgui.runtime.simd import NO_KEY, cutoff, index_mask, largest, sort_key
+from svmgui.runtime.simd import NO_KEY, cutoff, index_mask, largest, reversed_key, sort_key
 
 CONVERGED, OUT_OF_STEPS, OUT_OF_DIGITS = range(3)
 
 # Coefficients this large, times the kernel, leave few digits for f: a hard margin has then failed.
 LARGEST_TERM = 1e12
+LARGEST_PART = 1800  # points that are solved together; `scratch` holds their kernel matrix
 
 _VIOLATORS = 96  # of each kind, rising and falling, in a working set
 _MOST_FREE = 1024
-LARGEST_PART = 1800  # points that are solved together; `scratch` holds their kernel matrix
+_PART_PROGRESS = 0.1  # a working set is solved until its gap is this share of the whole one
+_PART_BUDGET = 1e8  # so that the gradient outside it is never far behind
 _EXACT = 1e-4  # Newton steps go this far below tol, which costs them little
 _EPSILON = 1.1e-16
+_HARMLESS_DRIFT = 0.01  # of tol
+_SHRINKING_SLACK = 0.3  # of the gap: a point this near to violating stays active
+_WIDEST_GAP = 0.5  # that the slack follows
+_CHEAP_FACTOR = 4000  # Newton steps whose factor costs less than this are always tried
+_NEWTON_SHARE, _NEWTON_MINIMUM = 100, 1e5  # their budget: times what SMO has cost, and at least
+
+
+class _Active(NamedTuple):
+    """The points that are still in play."""
+
+    dual: Dual
+    rows: Ints  # their places in the whole problem
+    counted: Floats  # the coefficients that their gradient takes into account
 
 
 @compiled
@@ -29,55 +47,59 @@ def solve(
 ) -> tuple[int, float]:
     """Improve dual.coef until the KKT conditions hold to `tol` at every point.
 
-    Work is counted in rough nanoseconds, so that a budget ends a fit at the same step on every
-    machine. Setting stop[0] from another thread ends it at once. Returns the outcome and the work.
+    Setting stop[0] from another thread ends it at once. Returns the outcome and the work.
     """
-    reach = kernel_reach(kernel, dual.x, dual.y)
+    reach = kernel_reach(kernel, dual.x1, dual.x2)
     typical, farthest = typical_reach(reach), largest(reach)
-    counted = _forget(dual)  # the coefficients that dual.gradient takes into account
-    everyone = np.arange(len(dual.coef))
-    active, active_counted, rows = dual, counted, everyone
-    drift = 0.0  # an estimate of the rounding error gathered in the gradient
-    work, fresh = 0.0, True
+    active = everyone = _start_afresh(dual)
+    work = drift = 0.0  # drift estimates the rounding error that the gradient has gathered
+    has_stepped = False
     while True:
-        n = len(rows)
-        changes = changed_terms(active.x, active.y, active.coef, active_counted)
-        work += add_kernel_sum(kernel, changes, active.x, active.y, active.gradient, stop) + 12 * n
-        i, j, gap = worst_pair(active)
+        # 1. Bring the gradient up to date, and find the pair that violates the conditions most.
+        work += _update_gradient(kernel, active, stop) + scan_cost(len(active.rows))
+        i, j, gap = worst_pair(active.dual)
+        highest, lowest = active.dual.gradient[i], active.dual.gradient[j]
+
+        # 2. Rounding limits how small their gap can become.
         mass = total_mass(dual.coef, reach)
         if hard and mass * typical >= LARGEST_TERM / 2:
             return OUT_OF_DIGITS, work
-        reachable = max(tol, _EPSILON * mass * max(reach[rows[i]], reach[rows[j]], typical))
+        pair_reach = max(reach[active.rows[i]], reach[active.rows[j]], typical)
+        reachable = max(tol, _EPSILON * mass * pair_reach)
+
+        # 3. Stop if it is that small: but only over every point, and with an accurate gradient.
+        #    A small problem that starts within tol is still made exact, or the start would show.
         out_of_steps = work >= budget or stop[0] != 0
-        # A small problem that starts within tol is still made exact, or the start would show.
-        wants_polish = fresh and gap > tol * _EXACT and _is_small(active)
+        wants_polish = not has_stepped and gap > tol * _EXACT and _is_small(active.dual)
         if out_of_steps or not (gap > reachable or wants_polish):
-            if n < len(everyone):  # the last word is over every point
-                active, active_counted, rows = dual, counted, everyone
+            if len(active.rows) < len(everyone.rows):
+                active = everyone
             elif out_of_steps:
                 return OUT_OF_STEPS, work
-            elif drift < tol / 100:
-                level = (dual.gradient[i] + dual.gradient[j]) / 2
-                blur = _blur_at_margin(dual, level, reach, _EPSILON * mass)
-                return (CONVERGED if max(reachable, blur) == tol else OUT_OF_DIGITS), work
-            else:
-                counted = active_counted = _forget(dual)
+            elif drift >= _HARMLESS_DRIFT * tol:
+                active = everyone = _start_afresh(dual)
                 drift = 0.0
+            else:
+                blur = _blur_at_margin(dual, (highest + lowest) / 2, reach, _EPSILON * mass)
+                return (CONVERGED if max(reachable, blur) == tol else OUT_OF_DIGITS), work
             continue
 
-        if not _is_small(active):
-            kept = _unsettled(active, active.gradient[j], active.gradient[i])
-            if 2 * len(kept) < n:
-                active, rows = select(active, kept), rows[kept]
-                active_counted = active.coef.copy()
-        whole = _is_small(active)
-        chosen = everyone[: len(rows)] if whole else _working_set(active)
-        part = active if whole else select(active, chosen)
-        aim = max(tol, _EPSILON * mass * typical, 0.0 if whole else gap / 10)
-        work += _solve_small(kernel, part, aim, tol, min(budget - work, 1e8), scratch, stop)
-        moved = _take_back(part.coef, chosen, active.coef, active_counted, whole, rows, dual.coef)
+        # 4. Shrink: set aside the points that are pressed firmly against their bound.
+        if not _is_small(active.dual):
+            active = _shrunk(active, lowest, highest)
+
+        # 5. Solve for a working set, which is all the active points if they are few.
+        whole = _is_small(active.dual)
+        chosen = everyone.rows[: len(active.rows)] if whole else _working_set(active.dual)
+        part = select(active.dual, chosen)
+        aim = max(tol, _EPSILON * mass * typical, 0.0 if whole else _PART_PROGRESS * gap)
+        allowed = min(budget - work, _PART_BUDGET)
+        work += _solve_small(kernel, part, aim, tol, allowed, scratch, stop)
+
+        # 6. Take its coefficients back.
+        moved = _take_back(part, chosen, active, dual)
         drift += _EPSILON * farthest**2 * moved
-        fresh = False
+        has_stepped = True
         if moved == 0 and gap > reachable:  # the steps have become too small to count
             budget = 0.0
 
@@ -87,48 +109,53 @@ def _solve_small(
     kernel: Kernel, dual: Dual, aim: float, tol: float, budget: float, scratch: Floats, stop: Ints
 ) -> float:
     """Bursts of SMO, each followed by Newton steps once it has cost as much as they would."""
-    n = len(dual.coef)
+    n, is_final = len(dual.coef), aim <= tol
     gram = new_gram(kernel, dual, scratch)
     burst = 3 * n // 4 + 8
-    work = credit = 0.0
-    while work < budget and not stop[0]:
+    work = credit = 0.0  # credit is SMO's work since the last Newton steps
+    done = False
+    while not done and work < budget and not stop[0]:
         steps = smo(dual, gram, aim, burst)[0]
-        work += steps * (n + 60.0)
-        credit += steps * (n + 60.0)
+        work += pair_steps_cost(steps, n)
+        credit += pair_steps_cost(steps, n)
         done = steps < burst
-        if done and (aim > tol or not kernel.definite):
+        if done and not (is_final and kernel.definite):
             break
-        if factor_work(count_free(dual)) < (credit / 2 if done else 2 * credit) + 4000:
-            allowed = 100 * credit + 1e5 if kernel.definite else 2 * credit
-            exact = aim if aim > tol else tol * _EXACT
-            work += newton(dual, gram, True, exact, allowed, stop)
+        # Once SMO is done, Newton steps would only polish its answer, and so must be cheaper.
+        if factor_cost(count_free(dual)) < (credit / 2 if done else 2 * credit) + _CHEAP_FACTOR:
+            allowed = _NEWTON_SHARE * credit + _NEWTON_MINIMUM if kernel.definite else 2 * credit
+            work += newton(dual, gram, True, tol * _EXACT if is_final else aim, allowed, stop)
             credit = 0.0
             done = not worst_pair(dual)[2] > aim
-        if done:
-            break
-    return work + 0.6 * n * gram.slots[-1]
+    return work + kernel_rows_cost(gram.slots[-1], n)
+
+
+@compiled
+def _start_afresh(dual: Dual) -> _Active:
+    """Every point, with the gradient of all-zero coefficients."""
+    for i in range(len(dual.coef)):
+        dual.gradient[i] = dual.linear[i]
+    return _Active(dual, np.arange(len(dual.coef)), np.zeros(len(dual.coef)))
+
+
+@compiled
+def _update_gradient(kernel: Kernel, active: _Active, stop: Ints) -> float:
+    """Returns the work."""
+    dual = active.dual
+    changes = changed_terms(dual.x1, dual.x2, dual.coef, active.counted)
+    return add_kernel_sum(kernel, changes, dual.x1, dual.x2, dual.gradient, stop)
 
 
 @in_place
-def _take_back(
-    solved: Floats,
-    chosen: Ints,
-    coef: Floats,
-    counted: Floats,
-    whole: bool,
-    rows: Ints,
-    all_coef: Floats,
-) -> float:
-    """Copy a working set's result to the active points and to all. Returns how far it moved.
-
-    A whole problem is solved in place, so its gradient has already counted the change.
-    """
+def _take_back(part: Dual, chosen: Ints, active: _Active, dual: Dual) -> float:
+    """Copy a working set's coefficients to the active points and to all. Returns their change."""
     moved = 0.0
     for k, i in enumerate(chosen):
-        if solved[k] != counted[i]:
-            moved += abs(solved[k] - counted[i])
-            coef[i] = all_coef[rows[i]] = solved[k]
-            counted[i] = solved[k] if whole else counted[i]
+        moved += abs(part.coef[k] - active.dual.coef[i])
+        active.dual.coef[i] = dual.coef[active.rows[i]] = part.coef[k]
+    if len(chosen) == len(active.rows):  # then it has kept the whole gradient up to date
+        for i in range(len(chosen)):
+            active.dual.gradient[i], active.counted[i] = part.gradient[i], part.coef[i]
     return moved
 
 
@@ -139,17 +166,21 @@ def _is_small(dual: Dual) -> bool:
 
 
 @compiled
-def _unsettled(dual: Dual, lowest: float, highest: float) -> Ints:
-    """Shrinking: leave out the coefficients that are pressed firmly against their bound."""
-    slack = 0.3 * min(highest - lowest, 0.5)
-    kept = np.empty(len(dual.coef), np.int64)
-    count = 0
+def _shrunk(active: _Active, lowest: float, highest: float) -> _Active:
+    """Those that may yet violate the conditions, if that is under half of them."""
+    dual, slack = active.dual, _SHRINKING_SLACK * min(highest - lowest, _WIDEST_GAP)
+    kept, count = np.empty(len(dual.coef), np.int64), 0
     for i in range(len(dual.coef)):
         may_rise = (dual.coef[i] < dual.upper[i]) & (dual.gradient[i] >= lowest - slack)
         may_fall = (dual.coef[i] > dual.lower[i]) & (dual.gradient[i] <= highest + slack)
         kept[count] = i
         count += may_rise | may_fall
-    return kept[:count]
+    if 2 * count >= len(dual.coef):
+        return active
+    smaller = _Active(select(dual, kept[:count]), kept[:count], np.empty(count))
+    for k in range(count):
+        smaller.rows[k], smaller.counted[k] = active.rows[kept[k]], smaller.dual.coef[k]
+    return smaller
 
 
 @compiled
@@ -163,23 +194,16 @@ def _working_set(dual: Dual) -> Ints:
         key = sort_key(dual.gradient[i], i, mask)
         competes = not (all_free & is_free(dual, i))
         rising[i] = key if competes & (dual.coef[i] < dual.upper[i]) else NO_KEY
-        falling[i] = key ^ ~mask if competes & (dual.coef[i] > dual.lower[i]) else NO_KEY
+        falling[i] = (
+            reversed_key(key, mask) if competes & (dual.coef[i] > dual.lower[i]) else NO_KEY
+        )
     wanted = _VIOLATORS if all_free else _MOST_FREE // 2
     rise_from, fall_from = cutoff(rising, wanted), cutoff(falling, wanted)
-    chosen = np.empty(n, np.int64)
-    count = 0
+    chosen, count = np.empty(n, np.int64), 0
     for i in range(n):
         chosen[count] = i
         count += (rising[i] > rise_from) | (falling[i] > fall_from) | (all_free & is_free(dual, i))
     return chosen[:count]
-
-
-@compiled
-def _forget(dual: Dual) -> Floats:
-    """Reset the gradient to that of all-zero coefficients, and return those."""
-    for i in range(len(dual.coef)):
-        dual.gradient[i] = 1.0 if dual.upper[i] > 0 else -1.0
-    return np.zeros(len(dual.coef))
 
 
 @in_place

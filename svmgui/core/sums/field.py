@@ -6,9 +6,10 @@ import math
 
 import numpy as np
 
+from svmgui.core.duels import class_scores, closest_duel, first_highest
 from svmgui.core.kernels import GAUSSIAN, POLYNOMIAL, Kernel
 from svmgui.core.machines import Machines
-from svmgui.core.strategies import Rule, class_scores, closest_duel, first_highest
+from svmgui.core.strategies import Rule
 from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
@@ -19,16 +20,6 @@ from svmgui.runtime.watch import Watch
 UNSURE = -1
 MAX_FIELD_VALUES = 12e6
 _MOST_SEPARATED = 1500  # terms a machine: with more, the kernel sum's own feature map is faster
-
-
-def smoothness(kernel: Kernel, machines: Machines) -> float:
-    """A distance, in scaled units, within which no machine's f can bend much."""
-    if kernel.kind == GAUSSIAN:
-        return 1 / math.sqrt(kernel.gamma)
-    reach = max(float(np.hypot(machines.x, machines.y).max(initial=0.0)), 1e-100)
-    if kernel.kind != POLYNOMIAL:
-        return 2 / (kernel.gamma * reach)
-    return math.inf if kernel.degree == 1 else 2 * reach / kernel.degree
 
 
 @single_threaded()
@@ -49,9 +40,9 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
             if start[m + 1] > end or m == 0:
                 watch.check()
                 first, end = start[m], max(start[m] + _MOST_SEPARATED, start[m + 1])
-                along = _gaussian_factor(kernel, machines.x[first:end], xs)
+                along = _gaussian_factor(kernel, machines.x1[first:end], xs)
                 up = (
-                    _gaussian_factor(kernel, machines.y[first:end], ys)
+                    _gaussian_factor(kernel, machines.x2[first:end], ys)
                     * machines.coef[first:end, None]
                 )
             terms = slice(start[m] - first, start[m + 1] - first if machines.norm[m] else 0)
@@ -81,6 +72,7 @@ def _gaussian_factor(kernel: Kernel, own: Floats, axis: Floats) -> Floats:
 
 
 def check_finite(values: Floats) -> Floats:
+    """The same values, unless the kernel has overflowed."""
     if not np.abs(values).max(initial=0.0) < 1e300:
         raise SvmguiError("Some points are too far from the data: the kernel overflows there.")
     return values
@@ -148,13 +140,16 @@ def values_at(field: Floats, x: Floats, y: Floats) -> Floats:
 
 
 def sure_classes(
-    kernel: Kernel, machines: Machines, rule: Rule, x: Floats, y: Floats, watch: Watch
+    kernel: Kernel, machines: Machines, rule: Rule, smooth: float, points: Floats, watch: Watch
 ) -> Ints:
-    """The class of each of many scattered points where a grid makes it certain, else UNSURE."""
+    """The class of each of many (2, n) points where a grid makes it certain, else UNSURE.
+
+    `smooth` is the model's smoothness.
+    """
+    x, y = points
     left, bottom = x.min(), y.min()
     width, height = max(x.max() - left, 1e-9), max(y.max() - bottom, 1e-9)
     nodes = min(len(x) / 6, MAX_FIELD_VALUES / len(machines.bias), 40_000)
-    smooth = smoothness(kernel, machines)
     step = max(math.sqrt(width * height / nodes), max(width, height) / 1000)
     if step > smooth / 4:
         return np.full(len(x), UNSURE)
@@ -172,9 +167,7 @@ def sure_classes(
     cell = v.astype(np.intp) * errors.shape[1] + u.astype(np.intp)
     labels = agreed_cells(*verdicts(field.reshape(len(field), -1)), errors).take(cell)
     unsure, size = np.flatnonzero(labels == UNSURE), 2**18 // len(field)
-    for start in range(
-        0, len(unsure), size
-    ):  # in a cell with a boundary, most are still clear of it
+    for start in range(0, len(unsure), size):  # even near a boundary, most are clear of it
         rows = unsure[start : start + size]
         winner, lead = verdicts(values_at(field, u[rows], v[rows]))
         labels[rows] = np.where(lead > errors.take(cell[rows]), winner, UNSURE)

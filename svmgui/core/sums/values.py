@@ -4,7 +4,8 @@ import numpy as np
 
 from svmgui.core.kernels import GAUSSIAN, Kernel
 from svmgui.core.machines import Machines, Sources
-from svmgui.core.sums.choice import add_directly, add_kernel_sum
+from svmgui.core.sums.choice import add_kernel_sum
+from svmgui.core.sums.direct import add_directly
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
 
@@ -17,18 +18,18 @@ def tails_decide(kernel: Kernel, bias: float) -> bool:
 
 @compiled
 def machine_values(
-    kernel: Kernel, machines: Machines, which: Ints, x: Floats, y: Floats, stop: Ints
+    kernel: Kernel, machines: Machines, which: Ints, x1: Floats, x2: Floats, stop: Ints
 ) -> Floats:
     """f of each of the machines `which` at each point: (len(which), n)."""
-    values = np.empty((len(which), len(x)))
+    values = np.empty((len(which), len(x1)))
     for k, m in enumerate(which):
-        for i in range(len(x)):
+        for i in range(len(x1)):
             values[k, i] = machines.bias[m]
         if machines.norm[m] != 0 and not stop[0]:
             a, b = machines.start[m], machines.start[m + 1]
-            sources = Sources(machines.x[a:b], machines.y[a:b], machines.coef[a:b])
+            sources = Sources(machines.x1[a:b], machines.x2[a:b], machines.coef[a:b])
             if tails_decide(kernel, machines.bias[m]):
-                add_directly(kernel, sources, x, y, values[k], stop)
+                add_directly(kernel, sources, x1, x2, values[k], stop)
             else:
-                add_kernel_sum(kernel, sources, x, y, values[k], stop)
+                add_kernel_sum(kernel, sources, x1, x2, values[k], stop)
     return values

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from svmgui.core.settings import Settings
+from svmgui.core.strategies import HIGHEST, MOST_VOTES
 from svmgui.formats.atomic import check_size, write_atomically
 from svmgui.runtime.errors import SvmguiError
 
@@ -30,11 +31,14 @@ def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
     if extension.lower() not in MODEL_FORMATS:
         found = f"not {extension!r}" if extension else "and this one has no extension"
         return f"A model's file name must end in one of {', '.join(MODEL_FORMATS)}, {found}."
-    if extension.lower() != ".model" or class_count <= 2:
+    if extension.lower() != ".model":
         return None
-    if settings.strategy in ("eliminate", "dag"):
+    strategy = settings.strategy_for(class_count)
+    if settings.kernel_info.libsvm_name is None:
+        obstacle = f"does not have the {settings.kernel} kernel"
+    elif strategy.method not in (HIGHEST, MOST_VOTES):
         obstacle = f"decides by voting, so it cannot express the {settings.strategy} strategy"
-    elif settings.strategy == "vote" and settings.tie_break == "score":
+    elif class_count > 2 and strategy.can_tie and settings.tie_break == "score":
         obstacle = "gives a tied vote to the first class, so it cannot break ties by score"
     else:
         return None
@@ -63,10 +67,12 @@ def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
             from svmgui.formats.models.onnx_model import onnx_bytes
 
             write_atomically(path, onnx_bytes(model))
-        case _:
+        case ".model":
             from svmgui.formats.models.libsvm_files import export_libsvm
 
             notes = export_libsvm(model, path)
+        case other:
+            raise NotImplementedError(other)
     if model.platt is None:
         notes.append("The model is not calibrated, so the export gives no probabilities.")
     return notes

@@ -10,11 +10,9 @@ import numpy as np
 from svmgui.core.machines import Sources, class_pairs
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
-from svmgui.core.settings import KERNEL_PARAMETERS
 from svmgui.formats.models.terms import merge_terms
 from svmgui.runtime.arrays import Floats, Ints, Labels
 
-_KERNEL_NAMES = {"linear": "linear", "poly": "polynomial", "rbf": "rbf", "sigmoid": "sigmoid"}
 _FARTHEST_MEAN = 1e6  # in scales: folding it in costs at most 6 of the 16 digits
 _WIDEST_SCALE = 1e40  # squares and products of folded numbers stay far from overflow
 
@@ -38,8 +36,8 @@ def fold_scaling(model: Model) -> Model | None:
     ):
         return None
     (mean_x, mean_y), (scale_x, scale_y) = model.scaling
-    if settings.kernel == "linear":  # s . (p - mean) / scale = (s / scale) . p - constant
-        machines = machines._replace(x=machines.x / scale_x, y=machines.y / scale_y)
+    if settings.kernel_info.is_linear:  # s . (p - mean) / scale = (s / scale) . p - constant
+        machines = machines._replace(x1=machines.x1 / scale_x, x2=machines.x2 / scale_y)
         sums = map(machines.terms, range(len(machines.bias)))
         shifts = [coef @ x * mean_x + coef @ y * mean_y for x, y, coef in sums]
         return replace(
@@ -47,15 +45,15 @@ def fold_scaling(model: Model) -> Model | None:
         )
     # A Gaussian ignores a shift; the other kernels do not.
     gamma = settings.gamma / scale_x**2
-    shifted = settings.kernel != "rbf" and (mean_x or mean_y)
+    shifted = not settings.kernel_info.is_local and (mean_x or mean_y)
     if scale_x != scale_y or shifted or not 1e-100 <= gamma <= 1e100:
         return None
-    x, y = model.scaling.undo(machines.x, machines.y).T
+    x, y = model.scaling.undo(machines.x1, machines.x2).T
     return replace(
         model,
         settings=replace(settings, gamma=gamma),
         scaling=Scaling(),
-        machines=machines._replace(x=x, y=y),
+        machines=machines._replace(x1=x, x2=y),
     )
 
 
@@ -72,12 +70,8 @@ def libsvm_model_text(model: Model) -> str:
         bias, platt, blocks = _differences(model, order)
     header: dict[str, Iterable[Any]] = {
         "svm_type": ["c_svc"],
-        "kernel_type": [_KERNEL_NAMES[settings.kernel]],
-        **{
-            name: [getattr(settings, name)]
-            for name in ("degree", "gamma", "coef0")
-            if name in KERNEL_PARAMETERS[settings.kernel]
-        },
+        "kernel_type": [settings.kernel_info.libsvm_name],
+        **{name: [value] for name, value in sorted(settings.kernel_parameters.items())},
         "nr_class": [count],
         "total_sv": [sum(map(len, blocks))],
         "rho": (-bias).tolist(),

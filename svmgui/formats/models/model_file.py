@@ -12,7 +12,6 @@ from svmgui.core.limits import MAX_POINTS, check_limits
 from svmgui.core.machines import REST, Machines, class_pairs, join, machine_sides
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
-from svmgui.core.settings import PAIRWISE
 from svmgui.formats.atomic import read_bytes
 from svmgui.formats.stored import (
     array_field,
@@ -57,7 +56,7 @@ def _machine_fields(machine: Machines, names: list[Any]) -> dict[str, Any]:
         "squared_norm": machine.norm[0],
         "converged": machine.converged[0],
         "rows": machine.rows,
-        "vectors": np.column_stack([machine.x, machine.y]),
+        "vectors": np.column_stack([machine.x1, machine.x2]),
         "coefficients": machine.coef,
         "bounded": machine.bounded,
     }
@@ -69,7 +68,7 @@ def _side_names(sides: Ints, names: list[Any]) -> list[Any]:
 
 def _model_from(fields: dict[str, Any]) -> Model:
     settings, classes = settings_from_json(fields["settings"]), _classes_from(fields["classes"])
-    all_sides = machine_sides(len(classes), settings.strategy in PAIRWISE)
+    all_sides = machine_sides(len(classes), settings.strategy_for(len(classes)).is_pairwise)
     listed, names = fields["machines"], classes.tolist()
     if not isinstance(listed, list) or len(listed) != len(all_sides):
         raise SvmguiError(
@@ -119,8 +118,8 @@ def _machine_from(fields: Any, sides: Ints, names: list[Any]) -> Machines:
         norm=array_field(fields, "squared_norm", (), float).reshape(1),
         converged=array_field(fields, "converged", (), bool).reshape(1),
         rows=rows,
-        x=x,
-        y=y,
+        x1=x,
+        x2=y,
         coef=array_field(fields, "coefficients", rows.shape, float),
         bounded=array_field(fields, "bounded", rows.shape, bool),
     )

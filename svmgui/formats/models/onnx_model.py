@@ -13,7 +13,8 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 from svmgui.core.coupling import LEAST_PROBABILITY
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
-from svmgui.core.strategies import DAG, ELIMINATE, VOTE, Rule
+from svmgui.core.settings import Settings
+from svmgui.core.strategies import HIGHEST, LAST_STANDING, MOST_VOTES, NOBODY, SECOND, Rule
 from svmgui.formats.models.terms import machine_terms
 from svmgui.runtime.arrays import Floats, Ints
 
@@ -87,32 +88,46 @@ def _machine_values(graph: _Graph, model: Model) -> str:
     if not len(terms.coef):  # each machine is its bias alone
         return graph("Add", graph("MatMul", scaled, np.zeros((2, len(bias)))), bias)
     coef = graph.sparse((len(terms.vectors), len(bias)), terms.vector, terms.owner, terms.coef)
-    return graph("Add", graph("MatMul", _kernel(graph, model, scaled, terms.vectors), coef), bias)
+    kernel = _KERNELS[model.settings.kernel](graph, model.settings, scaled, terms.vectors)
+    return graph("Add", graph("MatMul", kernel, coef), bias)
 
 
-def _kernel(graph: _Graph, model: Model, scaled: str, vectors: Floats) -> str:
-    """(n, vectors)."""
-    settings = model.settings
-    if settings.kernel == "linear":
-        return graph("MatMul", scaled, vectors.T)
-    if settings.kernel == "rbf":
-        # From differences, because |a|² - 2ab + |b|² cancels when the data sit at an offset.
-        gaps = (graph("Sub", graph("Gather", scaled, [i], axis=1), vectors[:, i]) for i in (0, 1))
-        squared = graph("Add", *(graph("Mul", gap, gap) for gap in gaps))
-        return graph("Exp", graph("Mul", squared, -settings.gamma))
+def _gaussian(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
+    # From differences, because |a|² - 2ab + |b|² cancels when the data sit at an offset.
+    gaps = (graph("Sub", graph("Gather", scaled, [i], axis=1), vectors[:, i]) for i in (0, 1))
+    squared = graph("Add", *(graph("Mul", gap, gap) for gap in gaps))
+    return graph("Exp", graph("Mul", squared, -settings.gamma))
+
+
+def _linear(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
+    return graph("MatMul", scaled, vectors.T)
+
+
+def _affine(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
     # onnxruntime would fuse a separate product by gamma into the MatMul, as a float32.
-    inner = graph("Add", graph("MatMul", scaled, settings.gamma * vectors.T), settings.coef0)
-    if settings.kernel == "poly":
-        return graph("Pow", inner, float(settings.degree))
-    return graph("Tanh", inner)
+    return graph("Add", graph("MatMul", scaled, settings.gamma * vectors.T), settings.coef0)
+
+
+def _polynomial(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
+    return graph("Pow", _affine(graph, settings, scaled, vectors), float(settings.degree))
+
+
+def _sigmoid(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
+    return graph("Tanh", _affine(graph, settings, scaled, vectors))
+
+
+# Each gives (n, vectors).
+_KERNELS = {"linear": _linear, "poly": _polynomial, "rbf": _gaussian, "sigmoid": _sigmoid}
 
 
 def _scores(graph: _Graph, rule: Rule, values: str) -> str:
     """(n, classes), in which the first of the highest wins."""
-    if rule.kind in (ELIMINATE, DAG):
-        return _standing(graph, rule, values)
-    if rule.kind != VOTE:
+    if rule.method == HIGHEST:
         return values
+    return {MOST_VOTES: _votes, LAST_STANDING: _standing}[rule.method](graph, rule, values)
+
+
+def _votes(graph: _Graph, rule: Rule, values: str) -> str:
     count = len(rule.sides)
     machines, signs = np.repeat(np.arange(count), 2), np.tile([1.0, -1.0], count)
     sides = graph.sparse((count, rule.classes), machines, rule.sides.ravel(), signs)
@@ -132,7 +147,7 @@ def _standing(graph: _Graph, rule: Rule, values: str) -> str:
     classes, zero = graph.constant(np.arange(rule.classes)), graph.constant(0.0)
     values = graph("Gather", values, rule.order, axis=1)
     losers = graph("Where", graph("Greater", values, zero), second, first)
-    at_zero = 1.0 if rule.kind == DAG else 0.0  # elimination abstains
+    at_zero = {SECOND: 1.0, NOBODY: 0.0}[rule.at_zero]
     is_open = graph("Where", graph("Equal", values, zero), at_zero, 1.0)
     standing = graph.constant(np.ones(rule.classes))
     for _ in range(rule.classes - 1):
@@ -146,7 +161,7 @@ def _standing(graph: _Graph, rule: Rule, values: str) -> str:
 
 
 def _probabilities(graph: _Graph, model: Model, platt: Floats, values: str) -> str:
-    """(n, classes), as `core.probability.couple` computes them."""
+    """(n, classes), as `core.coupling.couple` computes them."""
     count, (slope, offset) = len(model.classes), platt.T
     first, second = class_pairs(count).T
     duels = values

@@ -6,13 +6,10 @@ Names enter the module through `repr` alone, and never its comments or docstring
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from svmgui.core.coupling import LEAST_PROBABILITY
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
-from svmgui.core.settings import KERNEL_PARAMETERS
-from svmgui.core.strategies import DAG, ELIMINATE, VOTE
+from svmgui.core.strategies import HIGHEST, LAST_STANDING, MOST_VOTES, NOBODY, SECOND
 from svmgui.formats.models.terms import machine_terms
 
 _HEAD = '''"""A support vector classifier for points in the plane, exported by svmgui.
@@ -144,17 +141,18 @@ def _constants(model: Model) -> str:
         "classes": model.classes.tolist(),
         "columns": model.columns,
         **{name: tuple(map(float, pair)) for name, pair in model.scaling._asdict().items()},
-        **{p: getattr(model.settings, p) for p in KERNEL_PARAMETERS[model.settings.kernel]},
+        **model.settings.kernel_parameters,
     }
     return "".join(f"{name.upper()} = {value!r}\n" for name, value in values.items())
 
 
 def _decision(model: Model) -> str:
-    return {
-        VOTE: _VOTE_THEN_SCORE if model.rule.ties_by_score else _VOTE,
-        ELIMINATE: _ELIMINATE.format(unless_abstaining=" and f != 0"),
-        DAG: _ELIMINATE.format(unless_abstaining=""),
-    }.get(model.rule.kind, _LARGEST)
+    rule = model.rule
+    if rule.method == LAST_STANDING:
+        unless_abstaining = {NOBODY: " and f != 0", SECOND: ""}[rule.at_zero]
+        return _ELIMINATE.format(unless_abstaining=unless_abstaining)
+    vote = _VOTE_THEN_SCORE if rule.ties_by_score else _VOTE
+    return {HIGHEST: _LARGEST, MOST_VOTES: vote}[rule.method]
 
 
 def _probabilities(model: Model) -> str:
@@ -167,7 +165,7 @@ def _probabilities(model: Model) -> str:
 def _tables(model: Model) -> Iterable[str]:
     pairs = map(tuple, class_pairs(len(model.classes)).tolist())
     yield _table("PAIRS", "Indices into CLASSES. A duel above 0 favours the first.", pairs, 8)
-    if model.rule.kind in (ELIMINATE, DAG):
+    if model.rule.method == LAST_STANDING:
         order = model.rule.order.tolist()
         yield _table("ORDER", "The machines, in the order in which they duel.", order, 16)
     if model.platt is not None:
@@ -177,7 +175,9 @@ def _tables(model: Model) -> Iterable[str]:
     vectors = map(tuple, terms.vectors.tolist())
     yield _table("VECTORS", "In scaled units: (point - MEAN) / SCALE.", vectors, 2)
     machines: list[tuple[float, dict[int, float]]] = [(bias, {}) for bias in biases]
-    for owner, vector, coef in zip(*map(np.ndarray.tolist, terms[1:]), strict=True):
+    for owner, vector, coef in zip(
+        terms.owner.tolist(), terms.vector.tolist(), terms.coef.tolist(), strict=True
+    ):
         machines[owner][1][vector] = coef
     owners = "PAIRS" if model.pairwise else "CLASSES"
     comment = f"One for each of {owners}: (bias, {{index into VECTORS: coefficient}})."

@@ -33,7 +33,7 @@ def merge_terms(sums: Sequence[Sources]) -> Terms:
 def machine_terms(model: Model) -> Terms:
     """A sum for each machine. A linear one is just w, as coefficients of the two unit vectors."""
     sums = [model.machines.terms(m) for m in range(len(model.machines.bias))]
-    if model.settings.kernel == "linear":
+    if model.settings.kernel_info.is_linear:
         along, up = np.eye(2)
         sums = [Sources(along, up, np.array([coef @ x, coef @ y])) for x, y, coef in sums]
     return merge_terms(sums)

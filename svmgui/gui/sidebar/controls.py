@@ -6,54 +6,17 @@ from typing import Any
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFormLayout, QRadioButton, QWidget
 
-from svmgui.core.settings import (
-    DEFAULTS,
-    KERNEL_PARAMETERS,
-    KERNELS,
-    LOSSES,
-    STRATEGIES,
-    TIE_BREAKS,
-    Settings,
-    conflict,
-)
+from svmgui.core.kernels import KERNELS, KernelInfo
+from svmgui.core.losses import LOSSES, LossInfo
+from svmgui.core.settings import DEFAULTS, SETTINGS, Settings, Slider, conflict
+from svmgui.core.strategies import STRATEGIES, TIE_BREAKS
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import Choice, column, heading, holder, label
 from svmgui.gui.widgets.number_input import NumberInput
 
-_FORMULAS = {
-    "linear": "K = x·z",
-    "poly": "K = (γ x·z + r)ᵈ",
-    "rbf": "K = exp(−γ‖x − z‖²),  σ = {sigma:.3g}",
-    "sigmoid": "K = tanh(γ x·z + r)",
-}
-_STRATEGY_NOTES = {
-    "ovr": "Each of the {classes} classes has a machine against the rest; the largest f wins.",
-    "vote": "Each of the {pairs} pairs casts a vote; the class with most votes wins.",
-    "eliminate": "Pairs duel in order of margin width, widest first; each loser is out.",
-    "dag": "The first class duels the last, and the loser leaves, until one remains.",
-    "weston-watkins": "One problem fits all {classes} scores together; the highest wins.",
-}
-_PARAMETERS: dict[str, tuple[str, str, tuple[float, float], float | None]] = {
-    "gamma": (
-        "γ",
-        "A larger γ shortens each point's reach, so the boundary can bend more.",
-        (1e-3, 1e3),
-        None,
-    ),
-    "degree": ("d", "The degree of the polynomial that draws the boundary.", (1, 10), 1),
-    "coef0": (
-        "r",
-        "The constant in the kernel. At 0 a polynomial has only its highest terms.",
-        (-3, 3),
-        0.1,
-    ),
-    "C": (
-        "C",
-        "The cost of a point inside the margin. A larger C narrows the margin.",
-        (1e-3, 1e5),
-        None,
-    ),
-}
+
+def _titles(table: Mapping[str, KernelInfo | LossInfo]) -> dict[str, str]:
+    return {name: info.title for name, info in table.items()}
 
 
 class Controls(QWidget):
@@ -64,12 +27,16 @@ class Controls(QWidget):
         self._workspace = workspace
         self.kernel = Choice(
             "Kernel",
-            KERNELS,
+            _titles(KERNELS),
             lambda kernel: workspace.change_settings(kernel=kernel),
             "The kernel measures how alike two points are, and so sets the boundary's shape.",
         )
-        self.inputs = {name: self._input(name) for name in _PARAMETERS}
-        self.strategies = {name: QRadioButton(title) for name, title in STRATEGIES.items()}
+        self.inputs = {
+            name: self._input(name, slider)
+            for name in sorted(SETTINGS, key=lambda name: name == "C")  # the kernel's come first
+            if (slider := SETTINGS[name].slider)
+        }
+        self.strategies = {name: QRadioButton(info.title) for name, info in STRATEGIES.items()}
         self._group = QButtonGroup(self)
         for name, radio in self.strategies.items():
             self._group.addButton(radio)
@@ -91,13 +58,11 @@ class Controls(QWidget):
         self._shown: object = None
         workspace.edited.connect(self._refresh)
 
-    def _input(self, name: str) -> NumberInput:
-        symbol, tip, span, step = _PARAMETERS[name]
-
+    def _input(self, name: str, slider: Slider) -> NumberInput:
         def change(value: float | str, gesture: object) -> None:
             self._workspace.change_settings(gesture, **{name: value})
 
-        return NumberInput(symbol, name, tip, change, span, step)
+        return NumberInput(slider.symbol, name, slider.tip, change, slider.span, slider.step)
 
     def _refresh(self) -> None:
         document = self._workspace.document
@@ -107,19 +72,21 @@ class Controls(QWidget):
             return
         self._shown = (settings, classes)
         self.kernel.show_value(settings.kernel)
-        self._formula.setText(_FORMULAS[settings.kernel].format(sigma=(2 * settings.gamma) ** -0.5))
+        self._formula.setText(
+            settings.kernel_info.equation.format(sigma=(2 * settings.gamma) ** -0.5)
+        )
         for name, widget in self.inputs.items():
-            widget.setVisible(name == "C" or name in KERNEL_PARAMETERS[settings.kernel])
+            widget.setVisible(name == "C" or name in settings.kernel_info.parameters)
             widget.show_value(getattr(settings, name))
         counts = {"classes": classes, "pairs": classes * (classes - 1) // 2}
         for name, radio in self.strategies.items():
             reason = conflict(name, settings.loss, settings.C)
             radio.setEnabled(not reason)
-            radio.setToolTip(reason or _STRATEGY_NOTES[name].format(**counts))
+            radio.setToolTip(reason or STRATEGIES[name].note.format(**counts))
         self.strategies[settings.strategy].setChecked(True)
         two = "With two classes, every strategy is the same single machine."
         self._note.setText(
-            two if classes == 2 else _STRATEGY_NOTES[settings.strategy].format(**counts)
+            two if classes == 2 else STRATEGIES[settings.strategy].note.format(**counts)
         )
 
 
@@ -133,7 +100,7 @@ class MoreControls(QWidget):
         change = workspace.change_settings
         self.loss = Choice(
             "Loss",
-            LOSSES,
+            _titles(LOSSES),
             lambda loss: change(loss=loss),
             "What a point costs, as a function of y·f.",
         )
@@ -196,10 +163,9 @@ class MoreControls(QWidget):
         for loss in LOSSES:
             self.loss.forbid(loss, conflict(settings.strategy, loss, settings.C))
         self.ties.show_value(settings.tie_break)
-        self.ties.setEnabled(settings.strategy == "vote")
-        self.ties.setToolTip(
-            "Who wins a tied vote." if settings.strategy == "vote" else "Only votes can tie."
-        )
+        strategy = STRATEGIES[settings.strategy]
+        self.ties.setEnabled(strategy.can_tie)
+        self.ties.setToolTip("Who wins a tied vote." if strategy.can_tie else "Only votes can tie.")
         weights = settings.class_weight
         self.weights.show_value("own" if isinstance(weights, Mapping) else weights or "equal")
         self._own.setVisible(isinstance(weights, Mapping))
@@ -211,5 +177,6 @@ class MoreControls(QWidget):
         self.hard.setEnabled(not no_hard)
         self.hard.setToolTip(no_hard or "No point may be inside the margin.")
         self.standardize.setChecked(bool(settings.standardize))
-        self._reason.setText(no_hard or conflict(settings.strategy, "logistic", DEFAULTS.C) or "")
+        no_losses = (conflict(settings.strategy, loss, DEFAULTS.C) for loss in LOSSES)
+        self._reason.setText(no_hard or next(filter(None, no_losses), ""))
         self._reason.setVisible(bool(self._reason.text()))

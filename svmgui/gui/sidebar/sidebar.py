@@ -71,7 +71,10 @@ class Sidebar(QWidget):
         self.add_class.setEnabled(self._workspace.editable)
         for name, box in self.layers.items():
             box.setChecked(getattr(look, name))
-        hinge, shaded = document.settings.loss == "hinge", look.view in ("votes", "probability")
+        hinge, shaded = (
+            document.settings.loss_info.has_support_vectors,
+            look.view in ("votes", "probability"),
+        )
         self.layers["margins"].setVisible(not shaded)
         self.layers["margins"].setText("Margins" if hinge else "The lines f = ±1")
         self.layers["support"].setEnabled(hinge)

@@ -126,10 +126,7 @@ class CompareView(Panel):
 
     def _arrange(self) -> None:
         self._arranged = str(self.setting.value)
-        titles = [
-            title.split(": ")[0] if value == "ovr" else title
-            for value, title in self.values.items()
-        ]
+        titles = list(self.values.values())
         columns = 2 if len(titles) == 3 else 3
         for tile in self.tiles:
             self._grid.removeWidget(tile)

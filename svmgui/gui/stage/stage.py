@@ -7,8 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.analysis.explanation import explain
 from svmgui.core.scaling import Scaling
-from svmgui.core.settings import KERNELS, STRATEGIES
-from svmgui.core.strategies import DAG, ELIMINATE, WESTON_WATKINS
 from svmgui.drawing.axes import LEFT
 from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
@@ -85,9 +83,9 @@ class Stage(QWidget):
             return
         fit, workspace = self._results.fit, self._workspace
         settings = (fit or workspace).document.settings
-        text = f"{KERNELS[settings.kernel]} kernel"
+        text = f"{settings.kernel_info.title} kernel"
         if fit and len(fit.infos) > 2:
-            text = STRATEGIES[settings.strategy]
+            text = fit.model.strategy.title
         if fit and workspace.pinned and workspace.probe:
             with suppress(SvmguiError):
                 text += ".  " + explain(fit.model, workspace.probe).sentence(
@@ -99,10 +97,11 @@ class Stage(QWidget):
         fit, picked = self._results.fit, self._workspace.look.machine
         text = ""
         if fit:
-            kind, hinge = fit.model.rule.kind, fit.model.settings.loss == "hinge"
-            widths = "margin widths" if hinge and kind != WESTON_WATKINS else "2/‖w‖"
+            strategy = fit.model.strategy
+            has_margins = fit.model.has_support_vectors and not strategy.is_joint
+            widths = "margin widths" if has_margins else "2/‖w‖"
             scaled = "" if fit.model.scaling == Scaling() else "scaled "
-            order = {ELIMINATE: ", widest first", DAG: ", in the graph's order"}.get(kind, "")
+            order = f", {strategy.order_note}" if strategy.order_note else ""
             advice = "click one" if picked is None else "click again for all"
             text = capitals(f"Machines and their {scaled}{widths}{order} ({advice})")
         self._title.setText(text)

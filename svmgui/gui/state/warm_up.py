@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmgui.analysis.explanation import explain
-from svmgui.core.strategies import signed_sums
+from svmgui.core.duels import signed_sums
 from svmgui.document.document import Document
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from svmgui.document.document import Document
 
 
@@ -56,5 +58,5 @@ _OF_A_SCORE = _OF_A_MACHINE | {
 
 def measures_of(document: Document) -> dict[str, Measure]:
     """Those of FIELDS that the document's machines have."""
-    joint = document.settings.strategy == "weston-watkins" and (document.counts > 0).sum() > 2
+    joint = document.settings.strategy_for(int(np.count_nonzero(document.counts))).is_joint
     return _OF_A_SCORE if joint else _OF_A_MACHINE

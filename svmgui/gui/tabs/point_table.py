@@ -211,7 +211,9 @@ def _role(document: Document, measures: Floats | None, row: int) -> str:
         return "test point"
     if measures is None or np.isnan(measures[-1, row]):
         return ""
-    return (ROLES if document.settings.loss == "hinge" else _SMOOTH_ROLES)[int(measures[-1, row])]
+    return (ROLES if document.settings.loss_info.has_support_vectors else _SMOOTH_ROLES)[
+        int(measures[-1, row])
+    ]
 
 
 # Qt asks for seven roles in every cell that it paints, and looking up an enum member is slow.

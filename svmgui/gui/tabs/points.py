@@ -12,7 +12,6 @@ from svmgui.analysis.formula import formula, scaled_weights
 from svmgui.analysis.inspection import Inspection, inspect
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
-from svmgui.core.strategies import WESTON_WATKINS
 from svmgui.document.fit import Fit
 from svmgui.drawing.key import small_font
 from svmgui.gui.state.results import Results
@@ -172,7 +171,7 @@ class PointsPanel(Panel):
                 if len(written) < _LONGEST_FORMULA
                 else written[:_LONGEST_FORMULA].rsplit(" ", 1)[0] + " …"
             )
-            name = "score" if fit.model.rule.kind == WESTON_WATKINS else "f"
+            name = "score" if fit.model.strategy.is_joint else "f"
             self.formula.setText(f"{name}(x, y) = " + re.sub(r" (?![+−] )", "\xa0", cut))
         self.formula.setVisible(bool(written))
         for widget in (self.summary, self.formula, self.copy_formula):
@@ -233,7 +232,7 @@ class PointsPanel(Panel):
 
 def _summary(fit: Fit, m: int, inspection: Inspection) -> str:
     model, norm = fit.model, inspection.norm
-    joint, linear = model.rule.kind == WESTON_WATKINS, model.settings.kernel == "linear"
+    joint, linear = model.strategy.is_joint, model.settings.kernel_info.is_linear
     scaled = "" if model.scaling == Scaling() else " (scaled)"
     offset, weights = f"b = {model.machines.bias[m]:.5g}", scaled_weights(model, m)
     if linear and weights is not None:
@@ -243,7 +242,7 @@ def _summary(fit: Fit, m: int, inspection: Inspection) -> str:
     elif joint:  # one score has no margin of its own
         geometry = f"‖w‖ = {norm:.5g}{scaled},  duel = (score − other) / 2"
     else:
-        width = "width" if model.settings.loss == "hinge" else "2/‖w‖"
+        width = "width" if model.has_support_vectors else "2/‖w‖"
         geometry = f"‖w‖ = {norm:.5g},  {width} = {2 / norm if norm else math.inf:.5g}{scaled}"
     whole = "Whole problem: " if joint else ""
     gap = inspection.primal - inspection.dual
@@ -253,7 +252,7 @@ def _summary(fit: Fit, m: int, inspection: Inspection) -> str:
         f"{whole}primal {inspection.primal:.6g},  dual {inspection.dual:.6g}",
         f"gap {gap if abs(gap) > 1e-11 * abs(inspection.primal) else 0:.2g}",
     ]
-    if linear and model.settings.loss == "hinge" and np.sum(inspection.roles == 1) > 3:
+    if linear and model.has_support_vectors and np.sum(inspection.roles == 1) > 3:
         lines.append("Over three points are on the margins, so other α may give the same w and b.")
     figures = "\n".join(lines).replace(" -", " −").replace("(-", "(−")
     return f"y = +1 is {fit.infos[model.machines.sides[m, 0]].name}\n{figures}"

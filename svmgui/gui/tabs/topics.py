@@ -9,9 +9,8 @@ from svmgui.analysis.feature_space import remaining_direction
 from svmgui.analysis.inspection import Inspection, inspect
 from svmgui.core.fitting.calibration import held_out_duels
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.losses import loss_value
+from svmgui.core.losses import LOSSES, zero_one
 from svmgui.core.machines import REST, class_pairs
-from svmgui.core.strategies import WESTON_WATKINS
 from svmgui.document.fit import Fit
 from svmgui.drawing.key import small_font
 from svmgui.drawing.names import short_name
@@ -24,6 +23,11 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
 _MOST_POINTS = 1500
+_CURVES = {  # each loss's colour, or None for the theme's accent, and the place of its name
+    "hinge": (None, -1.6, 2.6),
+    "logistic": ("#e76300", -2.1, 1.0),
+    "squared": ("#a259d9", 2.1, 0.85),
+}
 
 
 class Lesson(Panel):
@@ -68,18 +72,18 @@ class LossLesson(Lesson):
 
     def _show(self, fit: Fit, found: Inspection) -> None:
         chart, theme, settings = self.chart, self.workspace.theme, fit.model.settings
-        joint = fit.model.rule.kind == WESTON_WATKINS
+        joint = fit.model.strategy.is_joint
         margin = "y·duel" if joint else "y·f"
         chart.start(theme, margin, "loss")
         z = np.concatenate([np.linspace(-2, 0, 41), np.linspace(1e-9, 3, 61)])
-        for loss, colour, label_x, label_y in (
-            ("0-1", theme.muted, -2, 0.62),
-            ("squared", "#a259d9", 2.1, 0.85),
-            ("logistic", "#e76300", -2.1, 1.0),
-            ("hinge", theme.accent, -1.6, 2.6),
-        ):
-            chart.line(z, loss_value(loss, z), colour, 3 if loss == settings.loss else 1.2)
-            chart.note(label_x, label_y, loss, colour)
+        chart.line(z, zero_one(z), theme.muted, 1.2)
+        chart.note(-2, 0.62, "0-1", theme.muted)
+        for loss, info in LOSSES.items():
+            colour, label_x, label_y = _CURVES[loss]
+            chart.line(
+                z, info.value(z), colour or theme.accent, 3 if loss == settings.loss else 1.2
+            )
+            chart.note(label_x, label_y, loss, colour or theme.accent)
         chart.rule(1, dashed=True)
         rug = np.where(found.targets > 0, -0.16, -0.36)
         self.scatter(fit, found.rows, found.functional_margin.clip(-2, 3), rug)
@@ -136,7 +140,7 @@ class KernelLesson(Lesson):
         self, fit: Fit, m: int, squares: bool, rows: np.ndarray, x: Floats, y: Floats
     ) -> None:
         chart, theme, model = self.chart, self.workspace.theme, fit.model
-        along = "score / ‖w‖" if model.rule.kind == WESTON_WATKINS else "f / ‖w‖"
+        along = "score / ‖w‖" if model.strategy.is_joint else "f / ‖w‖"
         chart.start(theme, *(("x²", "y²") if squares else (along, "main remaining direction")))
         self.scatter(fit, rows, x, y)
         if squares:
@@ -145,7 +149,7 @@ class KernelLesson(Lesson):
                 "Try the Rings sample. The kernel (x·z)² works with these features, and with "
                 "their cross term, without ever computing them."
             )
-        elif model.rule.kind == WESTON_WATKINS:
+        elif model.strategy.is_joint:
             self.facts.setText("This class's score is linear along the horizontal axis.")
             self.text.setText(
                 "Under Weston–Watkins a boundary lies where two such scores are equal."
@@ -214,6 +218,6 @@ class PlattLesson(Lesson):
             "are then coupled."
         )
         if not fit.model.pairwise:
-            outputs = "scores" if fit.model.rule.kind == WESTON_WATKINS else "responses"
+            outputs = "scores" if fit.model.strategy.is_joint else "responses"
             text = f"The duel is half the gap between the two classes' {outputs}. {text}"
         self.text.setText(text)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPen
 
 from svmgui.analysis.explanation import Duel, Explanation, signed
 from svmgui.core.machines import REST
-from svmgui.core.strategies import DAG, ELIMINATE, ONE_VS_REST, VOTE, WESTON_WATKINS
+from svmgui.core.strategies import LAST_STANDING
 from svmgui.document.document import ClassInfo
 from svmgui.drawing.markers import marker
 from svmgui.gui.widgets.sheet import Pen, Row, heading_row
@@ -18,7 +18,7 @@ _MOST_CLASSES = 8  # with more, only the classes and duels that matter are liste
 
 def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     """Votes and probabilities."""
-    chances, voting = explanation.probabilities, explanation.kind == VOTE and len(infos) > 2
+    chances, voting = explanation.probabilities, explanation.strategy.can_tie and len(infos) > 2
     start = 0.47 if voting else 0.32
 
     def draw(k: int, pen: Pen) -> None:
@@ -40,22 +40,23 @@ def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
 
 
 def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
-    kind, duels, few = explanation.kind, explanation.duels, len(infos) <= _MOST_CLASSES
+    strategy, duels, few = explanation.strategy, explanation.duels, len(infos) <= _MOST_CLASSES
     rows: list[Row] = []
     title = "Duels" if len(duels) > 1 else "The machine"
-    if kind in (ONE_VS_REST, WESTON_WATKINS):
+    eliminates = strategy.method == LAST_STANDING
+    if not strategy.is_pairwise:
         rows = _response_rows(explanation, infos)
-    if kind == DAG:
+    if strategy.is_graph:
         height = min(34 * len(infos), 220)
         rows = [
             heading_row((0, "The graph")),
             Row(partial(_draw_graph, explanation, infos, height), height),
         ]
-    if kind == DAG or (kind == ELIMINATE and not few):
+    if strategy.is_graph or (eliminates and not few):
         title, duels = "Duels taken", [duel for duel in duels if duel.played]
-    elif kind == ELIMINATE:
-        title = "Duels, widest margin first"
-    elif kind == WESTON_WATKINS:
+    elif eliminates:
+        title = f"Duels, {strategy.order_note}"
+    elif strategy.is_joint:
         title = "Its duels: half the gap in score"
         duels = [_seen_by_winner(duel) for duel in duels if duel.winner == explanation.label]
     elif not few:
@@ -99,7 +100,7 @@ def _leaders(explanation: Explanation) -> list[int]:
 
 
 def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
-    scores, own = explanation.scores, explanation.kind == ONE_VS_REST
+    scores, own = explanation.scores, explanation.strategy.claims
     reach = max(float(np.abs(scores).max()), 1.5)
 
     def draw(k: int, pen: Pen) -> None:

@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError
 from svmgui.core.fitting.folds import NEVER, assign_folds
-from svmgui.core.fitting.platt import fit_sigmoid
+from svmgui.core.fitting.platt import Side, fit_sigmoid
 from tests.problems import KERNELS, STRATEGIES, blobs, rare_class
 
 
@@ -33,9 +33,9 @@ def test_the_sigmoid_is_the_posterior_mode(shift):
         )
 
     log_a, b = minimize(cost, [0, 0], tol=1e-10).x
-    assert fit_sigmoid(positives, negatives, 0.4, 2.0, 0.3) == pytest.approx(
-        (np.exp(log_a) / 2, b - np.exp(log_a) * 0.2), abs=1e-4
-    )
+    sides = Side(1.0, positives, np.ones(12)), Side(-1.0, negatives, np.ones(40))
+    A, B, _, _ = fit_sigmoid(sides, 0.4, 2.0, 0.3)
+    assert pytest.approx((np.exp(log_a) / 2, b - np.exp(log_a) * 0.2), abs=1e-4) == (A, B)
 
 
 def test_coupling_minimises_wu_lin_and_wengs_objective():

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression, RidgeClassifier
 
 from svmgui import SVM, SvmguiError
 from svmgui.core.fitting.dataset import dataset_of
-from svmgui.core.fitting.training import train, training_of
+from svmgui.core.fitting.training import problem_of, train
 from svmgui.core.machines import class_pairs
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.weston_watkins import fit_weston_watkins
@@ -63,7 +63,7 @@ def test_weston_watkins_on_two_classes_is_the_binary_svm():
     data = dataset_of(X, y)
     start = train(data, Settings(C=0.01))
     assert (start.machines.sides == class_pairs(2)).all()
-    both = fit_weston_watkins(training_of(data, Settings(), start.scaling), start.machines, Watch())
+    both = fit_weston_watkins(problem_of(data, Settings(), start.scaling), start.machines, Watch())
     points = start.scaling.apply(X).T
     f = [
         gram(binary, points, np.column_stack(both.terms(k)[:2])) @ both.terms(k).coef + both.bias[k]

@@ -14,8 +14,9 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from svmgui import SVM, ConvergenceWarning
 from svmgui.core.fitting.dataset import dataset_of
-from svmgui.core.fitting.training import WarmStart, train
-from svmgui.core.kernels import kernel_matrix, kernel_of
+from svmgui.core.fitting.training import train
+from svmgui.core.fitting.warm_start import WarmStart
+from svmgui.core.kernels import kernel_matrix
 from svmgui.core.machines import Sources
 from svmgui.core.settings import Settings
 from svmgui.core.solvers import hinge
@@ -126,7 +127,7 @@ def test_every_way_of_summing_kernels_agrees_with_the_plain_sum(kernel, sources,
     )
     svm = SVM(kernel=kernel, gamma=gamma, coef0=-0.7, degree=4)
     matrix, total = gram(svm, B, A), np.ones(points)
-    own = kernel_of(Settings(**svm.get_params()))
+    own = Settings(**svm.get_params()).build_kernel()
     add_kernel_sum(own, Sources(*A.T.copy(), coef), *B.T.copy(), total, np.zeros(1, np.int64))
     assert (np.abs(total - 1 - matrix @ coef) <= 3e-14 * (np.abs(matrix) @ np.abs(coef) + 10)).all()
     assert kernel_matrix(own, *B[:5].T.copy(), *A.T.copy()) == pytest.approx(
@@ -163,7 +164,7 @@ def test_the_thread_count_changes_nothing(monkeypatch, more):
 
 
 def test_a_fit_that_runs_out_of_steps_says_so(monkeypatch):
-    monkeypatch.setattr(hinge, "step_budget", lambda points: 1e4)
+    monkeypatch.setattr(hinge, "machine_budget", lambda points: 1e4)
     X, y = blobs(60, 2)
     # Compiled code would not see the patch.
     with interpreted(), pytest.warns(ConvergenceWarning, match="did not converge"):

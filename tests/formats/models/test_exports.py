@@ -15,7 +15,9 @@ import onnxruntime
 import pytest
 
 from svmgui import SVM, SvmguiError
-from svmgui.core.settings import KERNELS, STRATEGIES, Settings
+from svmgui.core.kernels import KERNELS
+from svmgui.core.settings import Settings
+from svmgui.core.strategies import STRATEGIES
 from svmgui.formats.models.exports import MODEL_FORMATS, export_model, refusal
 from svmgui.formats.points_out import libsvm_text
 

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmgui import SVM, SvmguiError, load_model
-from svmgui.core.settings import STRATEGIES, Settings
+from svmgui.core.settings import Settings
+from svmgui.core.strategies import STRATEGIES
 from svmgui.formats.models.model_file import model_text, parse_model
 from svmgui.formats.stored import (
     array_field,

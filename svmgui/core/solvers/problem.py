@@ -1,0 +1,43 @@
+"""What the solvers are given, and which of its points each machine learns from."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.kernels import Kernel
+from svmgui.core.machines import REST
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import compiled
+
+
+class Groups(NamedTuple):
+    """The rows by class: class k's are order[edges[k] : edges[k + 1]]."""
+
+    order: Ints
+    edges: Ints
+
+
+class Problem(NamedTuple):
+    """Scaled points with their classes, and what each one's errors cost."""
+
+    kernel: Kernel
+    x1: Floats
+    x2: Floats
+    labels: Ints
+    groups: Groups
+    costs: Floats  # C times the point's weight; all are infinite for a hard margin
+    tol: float
+
+
+@compiled
+def machine_rows(groups: Groups, sides: Ints) -> Ints:
+    """The rows that the machine between these two sides learns from, class by class."""
+    order, edges = groups
+    if sides[1] == REST:
+        return order
+    rows, count = np.empty(len(order), np.int64), 0
+    for side in sides:
+        for place in range(edges[side], edges[side + 1]):
+            rows[count] = order[place]
+            count += 1
+    return rows[:count]
