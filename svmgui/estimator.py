@@ -233,6 +233,28 @@ class SVM:
         )
         return f"SVM({', '.join(changed)})"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the model file's text, which every later release reads."""
+        from svmgui.formats.models.model_file import model_text
+
+        state = dict(vars(self))
+        if model := state.pop("_fitted", None):
+            state |= {"model_file": model_text(model), "classes_dtype": model.classes.dtype.str}
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from svmgui.formats.migrations import model_from_first_pickles
+        from svmgui.formats.models.model_file import parse_model
+
+        state = DEFAULTS.as_dict() | state
+        if "model_file" in state:
+            model = parse_model(state.pop("model_file").encode())
+            classes = model.classes.astype(state.pop("classes_dtype"))
+            state["_fitted"] = replace(model, classes=classes)
+        elif "_fitted" in state:
+            state["_fitted"] = model_from_first_pickles(state["_fitted"])
+        vars(self).update(state)
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")
 

@@ -23,7 +23,6 @@ from svmgui.formats.tables import parse_labels
 from svmgui.runtime.errors import SvmguiError
 
 EXTENSION = ".svmgui"
-VERSION = 1
 
 
 class Project(NamedTuple):
@@ -56,16 +55,16 @@ def project_text(project: Project, home: Home | None = None) -> str:
     }
     if home:
         fields["autosave"] = home._asdict() | {"path": home.path and str(home.path)}
-    return dump_stored("project", VERSION, fields)
+    return dump_stored("project", fields)
 
 
 def parse_project(data: bytes) -> Project:
-    return load_stored(data, "project", VERSION, _build)
+    return load_stored(data, "project", _build)
 
 
 def parse_autosave(data: bytes) -> tuple[Project, Home | None]:
     """The work, and what it is a copy of, if the file says so."""
-    return load_stored(data, "project", VERSION, lambda fields: (_build(fields), _home(fields)))
+    return load_stored(data, "project", lambda fields: (_build(fields), _home(fields)))
 
 
 def parse_stored(data: bytes) -> Project | None:

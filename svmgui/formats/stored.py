@@ -9,6 +9,7 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 
 from svmgui.core.settings import SETTINGS, Settings
+from svmgui.formats.migrations import VERSION, upgraded
 from svmgui.runtime.errors import SvmguiError
 
 T = TypeVar("T")
@@ -26,9 +27,9 @@ _ARRAY_KINDS: dict[type, tuple[type, set[type], str]] = {
 }
 
 
-def dump_stored(kind: str, version: int, fields: dict[str, Any]) -> str:
+def dump_stored(kind: str, fields: dict[str, Any]) -> str:
     """Strict JSON, with a line for each field. Values may be NumPy arrays and scalars."""
-    text = _layout({"format": f"svmgui-{kind}", "version": version, **fields}, "")
+    text = _layout({"format": f"svmgui-{kind}", "version": VERSION, **fields}, "")
     # A lone surrogate has no UTF-8, but its backslash escape is also JSON's.
     return text.encode(errors="backslashreplace").decode() + "\n"
 
@@ -57,7 +58,7 @@ def stored_kind(data: bytes) -> str | None:
     return found[1].decode() if found else None
 
 
-def load_stored(data: bytes, kind: str, version: int, build: Callable[[dict[str, Any]], T]) -> T:
+def load_stored(data: bytes, kind: str, build: Callable[[dict[str, Any]], T]) -> T:
     """`build` gets the file's fields, and may index and convert them without checks of its own."""
     claimed = stored_kind(data)
     if claimed is None:
@@ -71,12 +72,12 @@ def load_stored(data: bytes, kind: str, version: int, build: Callable[[dict[str,
         found = fields["version"]
         if type(found) is not int or found < 1:
             raise ValueError(f"its version is {found!r}")
-        if found <= version:
-            return build(fields)
+        if found <= VERSION:
+            return build(upgraded(kind, fields))
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as e:
         raise SvmguiError(f"This {kind} file is damaged: {_cause(e)}.") from e
     raise SvmguiError(
-        f"This {kind} file is version {found}, but this svmgui reads up to version {version}: "
+        f"This {kind} file is version {found}, but this svmgui reads up to version {VERSION}: "
         "upgrade svmgui."
     )
 
@@ -135,14 +136,15 @@ def settings_to_json(settings: Settings) -> dict[str, Any]:
 
 
 def settings_from_json(obj: Any) -> Settings:
+    """An absent setting has its default. An unknown one might change the answers, so is refused."""
     if not isinstance(obj, dict):
         raise SvmguiError("'settings' must be an object")
-    if missing := [name for name in SETTINGS if name not in obj]:
-        raise SvmguiError(f"the setting {missing[0]!r} is missing")
-    fields = {name: obj[name] for name in SETTINGS}
-    if fields["C"] == "inf":
+    if unknown := obj.keys() - SETTINGS.keys():
+        raise SvmguiError(f"it has a setting {min(unknown)!r}, which this svmgui does not know")
+    fields = dict(obj)
+    if fields.get("C") == "inf":
         fields["C"] = math.inf
-    if isinstance(pairs := fields["class_weight"], list):
+    if isinstance(pairs := fields.get("class_weight"), list):
         if not all(
             isinstance(pair, list) and len(pair) == 2 and _is_label(pair[0]) for pair in pairs
         ):

@@ -43,7 +43,7 @@ def train(
         if is_hard:
             _check_separated(problem, duels, data.classes)
         machines = fit_weston_watkins(problem, duels, watch)
-    elif warm and can_resume(warm.model, settings, problem, sides):
+    elif warm and warm.model.scaling == scaling and can_resume(warm.model, settings, problem, sides):
         machines = refit(problem, settings, warm, watch)
     else:
         machines = fit_hinge(problem, sides, watch)

@@ -85,5 +85,4 @@ def refit(problem: Problem, settings: Settings, warm: WarmStart, watch: Watch) -
 
 def _pairs_are_independent(model: Model, settings: Settings) -> bool:
     """Whether only its own two classes' points can have changed a machine's problem."""
-    depends_on_all = settings.standardize is True or settings.class_weight == "balanced"
-    return settings == model.settings and model.pairwise and not depends_on_all
+    return settings == model.settings and model.pairwise and settings.class_weight != "balanced"

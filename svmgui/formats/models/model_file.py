@@ -23,10 +23,9 @@ from svmgui.formats.stored import (
 from svmgui.runtime.arrays import Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 
-VERSION = 1
-
 
 def model_text(model: Model) -> str:
+    """The file's content. Every number reads back to the same bits."""
     names = model.classes.tolist()
     machines = (model.machines.take([m]) for m in range(len(model.machines.bias)))
     platt = model.platt
@@ -38,14 +37,16 @@ def model_text(model: Model) -> str:
         "calibration": None if platt is None else {"A": platt[:, 0], "B": platt[:, 1]},
         "machines": [_machine_fields(machine, names) for machine in machines],
     }
-    return dump_stored("model", VERSION, fields)
+    return dump_stored("model", fields)
 
 
 def parse_model(data: bytes) -> Model:
-    return load_stored(data, "model", VERSION, _model_from)
+    """From a model file's content, of any version. Damage is refused, and named."""
+    return load_stored(data, "model", _model_from)
 
 
 def read_model(path: str | PathLike[str]) -> Model:
+    """From a model file."""
     return parse_model(read_bytes(fspath(path)))
 
 
@@ -110,7 +111,7 @@ def _machine_from(fields: Any, sides: Ints, names: list[Any]) -> Machines:
         raise SvmguiError(f"'rows' must be training rows, from 0 to {MAX_POINTS - 1:,}")
     if fields.get("classes") != (expected := _side_names(sides, names)):
         raise SvmguiError(f"'classes' must be {expected}")
-    x, y = array_field(fields, "vectors", (len(rows), 2), float).T.copy()
+    x1, x2 = array_field(fields, "vectors", (len(rows), 2), float).T.copy()
     return Machines(
         sides=np.array([sides]),
         start=np.array([0, len(rows)]),
@@ -118,8 +119,8 @@ def _machine_from(fields: Any, sides: Ints, names: list[Any]) -> Machines:
         norm=array_field(fields, "squared_norm", (), float).reshape(1),
         converged=array_field(fields, "converged", (), bool).reshape(1),
         rows=rows,
-        x1=x,
-        x2=y,
+        x1=x1,
+        x2=x2,
         coef=array_field(fields, "coefficients", rows.shape, float),
         bounded=array_field(fields, "bounded", rows.shape, bool),
     )

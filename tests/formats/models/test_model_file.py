@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from svmgui import SVM, SvmguiError, load_model
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import STRATEGIES
+from svmgui.formats.migrations import VERSION
 from svmgui.formats.models.model_file import model_text, parse_model
 from svmgui.formats.stored import (
     array_field,
@@ -100,6 +101,10 @@ def test_version_1_opens_and_predicts_as_it_did():
         np.testing.assert_allclose(found, expected[method], rtol=0, atol=1e-11)
 
 
+def test_a_setting_that_a_file_lacks_has_its_default():
+    assert parse_model(edited(["settings", "tol"], ...)).settings.tol == Settings().tol
+
+
 def test_settings_survive_strict_json():
     original = Settings(C=math.inf, class_weight={1: 2, "1": 3, 2.5: 4, False: 5})
     text = json.dumps(settings_to_json(original), allow_nan=False)
@@ -108,10 +113,10 @@ def test_settings_survive_strict_json():
 
 def test_the_layout_is_readable():
     fields = {"names": [{"name": "好瓜"}], "X": np.array([[0.1, 1e-300], [2, 3]]), "none": {}}
-    assert dump_stored("project", 2, fields).splitlines() == [
+    assert dump_stored("project", fields).splitlines() == [
         "{",
         '  "format": "svmgui-project",',
-        '  "version": 2,',
+        f'  "version": {VERSION},',
         '  "names": [',
         "    {",
         '      "name": "好瓜"',
@@ -154,12 +159,12 @@ def test_an_empty_list_has_the_shape_that_is_asked_for():
     [
         (["format"], "svmgui-project", "project file, not a model"),
         (["format"], ..., "not an svmgui model"),
-        (["version"], 2, "version 2.*upgrade"),
+        (["version"], 99, "version 99.*upgrade"),
         (["version"], True, "version is True"),
         (["columns"], ..., "'columns' is missing"),
         (["columns"], "xy", "two names"),
         (["settings", "gamma"], -1, "gamma must be"),
-        (["settings", "gamma"], ..., "'gamma' is missing"),
+        (["settings", "momentum"], 1, "'momentum', which this svmgui does not know"),
         (["settings", "class_weight"], [1], "pairs"),
         (["settings", "strategy"], "ovr", "machine 1, 'classes'"),
         (["classes"], ["a", "a", "b"], "twice"),

@@ -1,0 +1,30 @@
+"""What earlier releases stored, brought up to date. Readers see only the present version.
+
+A new setting needs nothing here: a file that lacks it gets its default. Any other change to a
+format needs a new VERSION, a step from the one before, and a sample in `tests/stored/`.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from svmgui.core.model import Model
+
+VERSION = 1  # of models and projects alike
+
+Fields = dict[str, Any]
+
+# For each kind of file and each version, the step to the next version.
+_STEPS: dict[tuple[str, int], Callable[[Fields], Fields]] = {}
+
+
+def upgraded(kind: str, fields: Fields) -> Fields:
+    """The fields of a "model" or a "project" of any earlier version, as they are today."""
+    for version in range(fields["version"], VERSION):
+        fields = _STEPS[kind, version](fields)
+    return fields
+
+
+def model_from_first_pickles(model: Model) -> Model:
+    """Release 0.1 pickled the `Model` itself, with cached values whose meaning has changed."""
+    return replace(model, settings=replace(model.settings))

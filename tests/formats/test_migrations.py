@@ -1,0 +1,46 @@
+"""Pickled estimators are stored data too."""
+
+import json
+import pickle
+import pickletools
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from svmgui import SVM
+from tests.problems import blobs
+
+STORED = Path(__file__).parents[1] / "stored"
+ANSWERS = json.loads((STORED / "estimators_v1_predictions.json").read_bytes())
+
+
+@pytest.mark.parametrize("name", ANSWERS["estimators"])
+def test_the_first_release_s_pickles_answer_as_they_did(name):
+    svm = pickle.loads((STORED / "estimators_v1.pickle").read_bytes())[name]
+    expected, points = ANSWERS["estimators"][name], ANSWERS["points"]
+    for found in svm, pickle.loads(pickle.dumps(svm)):
+        assert repr(found) == expected["repr"]
+        assert found.predict(points).tolist() == expected["predict"]
+        for method in expected.keys() - {"repr", "predict"}:
+            answer = getattr(found, method)(points)
+            np.testing.assert_allclose(answer, expected[method], rtol=0, atol=1e-11)
+
+
+def test_an_unfitted_one_of_the_first_release_can_be_fitted():
+    svm = pickle.loads((STORED / "estimators_v1.pickle").read_bytes())["unfitted"]
+    X, y = blobs(60, 3)
+    assert (svm.fit(X, y).predict_proba(X) == SVM(C=3).fit(X, y).predict_proba(X)).all()
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint64, np.float32, bool, str, object])
+def test_a_pickle_names_no_class_but_the_estimator_and_keeps_everything(dtype):
+    X, y = blobs(60, 2)
+    svm = SVM(gamma=2).fit(X, y.astype(dtype)).set_params(gamma=3)
+    data = pickle.dumps(svm, protocol=2)
+    named = [name for code, name, _ in pickletools.genops(data) if code.name == "GLOBAL"]
+    assert named == ["svmgui.estimator SVM"]
+    loaded = pickle.loads(data)
+    assert (loaded.gamma, loaded.classes_.dtype) == (3, svm.classes_.dtype)
+    assert (loaded.predict(X) == svm.predict(X)).all()
+    assert (loaded.predict_proba(X) == svm.predict_proba(X)).all()
