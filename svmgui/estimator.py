@@ -178,18 +178,22 @@ class SVM:
 
     @property
     def classes_(self) -> Labels:
+        """The labels, sorted as by `np.unique`."""
         return self._model.classes
 
     @property
     def mean_(self) -> Floats:
+        """Scaled units are (x - mean_) / scale_."""
         return np.array(self._model.scaling.mean)
 
     @property
     def scale_(self) -> Floats:
+        """See `mean_`."""
         return np.array(self._model.scaling.scale)
 
     @property
     def n_features_in_(self) -> int:
+        """The columns of X."""
         return len(self.mean_)
 
     @property
@@ -217,9 +221,11 @@ class SVM:
         return machines
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Every setting, by its name."""
         return {name: getattr(self, name) for name in SETTINGS}
 
     def set_params(self, **params: Any) -> "SVM":
+        """Change settings. They are checked, and take effect, at the next `fit`."""
         if unknown := params.keys() - SETTINGS.keys():
             raise SvmguiError(f"SVM has no setting {min(unknown)!r}.")
         vars(self).update(params)

@@ -10,6 +10,8 @@ from svmgui.runtime.arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
+    """How a model did on some points. The labels are indices, below `classes`."""
+
     classes: int
     truth: Ints
     predicted: Ints
@@ -17,6 +19,7 @@ class Outcome:
 
     @property
     def accuracy(self) -> float:
+        """Every point counts alike; `Score` has the class weights."""
         return float(np.mean(self.truth == self.predicted))
 
     @cached_property
@@ -37,6 +40,7 @@ class Outcome:
 
     @property
     def log_loss(self) -> float:
+        """The mean of -ln P(true class)."""
         return float(-np.log(np.maximum(self._own, np.finfo(float).eps)).mean())
 
     @property
@@ -54,10 +58,9 @@ class Outcome:
         stated, happened = self._chances[shown].ravel(), (self.truth == shown[:, None]).ravel()
         place = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], stated)
         sizes = np.bincount(place)
-        means = (
-            _share(np.bincount(place, weights), sizes)[sizes > 0] for weights in (stated, happened)
-        )
-        return next(means), next(means), sizes[sizes > 0]
+        mean_stated = _share(np.bincount(place, stated), sizes)
+        came_true = _share(np.bincount(place, happened), sizes)
+        return mean_stated[sizes > 0], came_true[sizes > 0], sizes[sizes > 0]
 
     def roc(self, k: int) -> tuple[Floats, Floats, float] | None:
         """False and true positive rates of class k against the rest, and the area under them."""

@@ -34,6 +34,7 @@ class Tuning:
     weighting: str  # of the scores
 
     def cell(self, i: int, j: int) -> dict[str, float]:
+        """The settings that this cell tries."""
         return {"C": self.C[i]} | ({self.parameter: self.values[j]} if self.parameter else {})
 
     @property
@@ -45,6 +46,7 @@ class Tuning:
 
     @property
     def best(self) -> dict[str, float]:
+        """The settings of the best cell, for `set_params`."""
         return self.cell(*self.best_cell)
 
     @property
@@ -53,6 +55,7 @@ class Tuning:
         return float(self.accuracy[self.best_cell])
 
     def score(self, i: int, j: int) -> Score:
+        """Of this cell."""
         return Score(float(self.accuracy[i, j]), self.weighting)
 
     @property
@@ -68,6 +71,7 @@ def empty_grid(
     gamma: Sequence[float] | None = None,
     degree: Sequence[int] | None = None,
 ) -> Tuning:
+    """Ready for `search`. An axis that is not given gets a wide default."""
     if gamma is not None and degree is not None:
         raise SvmguiError("Tune gamma or degree, not both at once.")
     kernel = settings.kernel_info

@@ -19,6 +19,8 @@ FOLDS = 5
 
 
 class Validation(NamedTuple):
+    """What cross-validation found, pooled over the folds."""
+
     outcome: Outcome
     score: Score
     rows: Ints  # the points that were scored
@@ -27,6 +29,7 @@ class Validation(NamedTuple):
 
 
 def validation_folds(data: Dataset, folds: int, seed: int) -> Ints:
+    """Each point's fold, or NEVER. Data with nothing to hold out are refused."""
     fold = assign_folds(data.labels, folds, seed)
     if np.count_nonzero(data.counts > 1) < 2:
         raise SvmguiError("Cross-validation needs two classes with at least two points each.")
@@ -36,6 +39,7 @@ def validation_folds(data: Dataset, folds: int, seed: int) -> Ints:
 def cross_validate(
     data: Dataset, settings: Settings, watch: Watch | None = None, *, probabilities: bool = False
 ) -> Validation:
+    """Score each point by a model that never saw it. `probabilities` calibrates those too."""
     watch = watch or Watch()
     watch.begin("Cross-validating")
     fold = validation_folds(data, FOLDS, settings.seed)

@@ -9,6 +9,7 @@ from svmgui.runtime.errors import SvmguiError
 
 
 def main(argv: list[str] | None = None) -> int:
+    """Run one command, and return the exit status. A refusal is one line on standard error."""
     sys.stderr = sys.stderr or io.StringIO()  # if it is closed, notes must not join the results
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)

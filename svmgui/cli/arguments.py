@@ -34,11 +34,14 @@ _EXAMPLES = """examples:
 
 
 class _Parser(argparse.ArgumentParser):
+    """Its complaints are refusals like any other."""
+
     def error(self, message: str) -> NoReturn:
         raise SvmguiError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
+    """With no command, the window is meant."""
     if not argv or (len(argv) == 1 and argv[0] not in _COMMANDS and not argv[0].startswith("-")):
         return argparse.Namespace(command="window", data=argv[0] if argv else None)
     parser = _Parser(
@@ -100,6 +103,7 @@ def _with_values_attached(argv: list[str]) -> list[str]:
 
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Those that the flags name, so that the rest stay as the data bring them."""
     given = {
         name: value for name in SETTINGS if (value := getattr(arguments, name, None)) is not None
     }

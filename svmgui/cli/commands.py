@@ -36,6 +36,7 @@ _QUICK_EFFORT = 0.6  # the report on a slower fit leaves out cross-validation
 
 
 def window(arguments: Namespace) -> None:
+    """Open the window, on DATA if there is any."""
     from svmgui.drawing.display import check_qt
 
     if arguments.data and not (
@@ -49,10 +50,12 @@ def window(arguments: Namespace) -> None:
 
 
 def train(arguments: Namespace) -> None:
+    """Fit, print a report, and write the model if asked."""
     from svmgui.document.fit import fit_document
 
     document = _read(arguments, given_settings(arguments)).document
-    data, settings = _training(document)[:2]
+    training = _training(document)
+    data, settings = training.data, training.settings
     if output := arguments.output:
         refuse_to_overwrite(output, arguments.data)
         if reason := refusal(settings, len(data.classes), Path(output).suffix):
@@ -85,6 +88,7 @@ def train(arguments: Namespace) -> None:
 
 
 def predict(arguments: Namespace) -> None:
+    """Print a row of CSV for each row of DATA."""
     model, content = read_model(arguments.model), _content(arguments.data)
     if stored := _stored(content, arguments):
         document = stored.document
@@ -103,6 +107,7 @@ def predict(arguments: Namespace) -> None:
 
 
 def plot(arguments: Namespace) -> None:
+    """Write a picture, with no display."""
     from svmgui.drawing.display import check_qt
 
     check_qt(window=False)
@@ -120,14 +125,17 @@ def plot(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
+    """Write a model file in another format."""
     _note(export_model(read_model(arguments.model), arguments.output))
 
 
 def points(arguments: Namespace) -> None:
+    """Print the points as they were read."""
     _write(points_csv(_read(arguments, {}).document))
 
 
 def compare(arguments: Namespace) -> None:
+    """Print a row for each strategy, kernel or loss."""
     data, settings = _training_for_folds(arguments, given_settings(arguments))
     with watched() as watch:
         found = [
@@ -149,6 +157,7 @@ def compare(arguments: Namespace) -> None:
 
 
 def tune(arguments: Namespace) -> None:
+    """Print the grid of scores, and the best cell as flags."""
     given = given_settings(arguments)
     grids = {name: given.pop(name, None) for name in TUNABLE}
     if grids["gamma"] and grids["degree"]:  # then one of them is a plain setting
@@ -176,11 +185,11 @@ def tune(arguments: Namespace) -> None:
 
 
 def samples(arguments: Namespace) -> None:
+    """Print each bundled sample's name, caption and credit."""
     for sample in bundled.samples().values():
-        _write(
-            f"{sample.name:<17}{sample.caption}\n"
-            + f"{'':<17}Data: {sample.credit}\n" * bool(sample.credit)
-        )
+        _write(f"{sample.name:<17}{sample.caption}\n")
+        if sample.credit:
+            _write(f"{'':<17}Data: {sample.credit}\n")
 
 
 def _content(data: str) -> bytes:
@@ -235,8 +244,8 @@ def _training(document: Document) -> FitRequest:
 
 
 def _training_for_folds(arguments: Namespace, given: dict[str, Any]) -> tuple[Dataset, Settings]:
-    data, settings = _training(_read(arguments, given).document)[:2]
-    return data, _for_folds(arguments, settings)
+    training = _training(_read(arguments, given).document)
+    return training.data, _for_folds(arguments, training.settings)
 
 
 def _for_folds(arguments: Namespace, settings: Settings) -> Settings:

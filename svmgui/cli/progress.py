@@ -13,6 +13,7 @@ _QUIET_SECONDS = 1.0
 
 @contextmanager
 def watched() -> Iterator[Watch]:
+    """A `Watch` for a command's work. It stays silent unless standard error is a terminal."""
     start = time.monotonic()
     bar: Any = None
 

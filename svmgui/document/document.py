@@ -26,6 +26,8 @@ _LETTERS = [*ascii_uppercase, *("Z" + "".join(pair) for pair in product("ab", as
 
 
 class ClassInfo(NamedTuple):
+    """A class, as the window lists it."""
+
     name: str
     style: int  # picks the marker and the colour, and stays with the class
     colour: str | None = None  # the user's own
@@ -59,6 +61,7 @@ class Document:
 
     @cached_property
     def scaling(self) -> Scaling:
+        """Between the user's units and the machines'."""
         return self.model.scaling if self.model else scaling_for(self.settings.standardize, self.X)
 
     @cached_property
@@ -97,6 +100,7 @@ class Document:
         return self.settings.strategy_for(len(present)).is_pairwise, present
 
     def same_points(self, other: "Document") -> bool:
+        """Whether no edit of a point lies between the two. It compares no values."""
         return self.X is other.X and self.labels is other.labels and self.test is other.test
 
     def with_settings(self, **changes: Any) -> "Document":
@@ -106,6 +110,7 @@ class Document:
         return replace(self, settings=replace(self.settings, **changes))
 
     def added(self, X: Floats, labels: Ints | int, *, test: bool = False) -> "Document":
+        """With more points at the end: (n, 2) places, and one class or one each."""
         check_limits(len(self.X) + len(X), len(self.classes))
         return replace(
             self,
@@ -116,6 +121,7 @@ class Document:
         )
 
     def removed(self, rows: Ints) -> "Document":
+        """Without these points."""
         kept = np.ones(len(self.X), bool)
         kept[rows] = False
         X = self.X.compress(kept, axis=0)
@@ -129,11 +135,13 @@ class Document:
         return (self.removed(rows) if len(rows) else self).with_settings(**remedy.changes)
 
     def moved(self, rows: Ints, places: Floats) -> "Document":
+        """With these points at new places."""
         X = self.X.copy()
         X[rows] = places
         return replace(self, X=X)
 
     def relabelled(self, rows: Ints, label: int) -> "Document":
+        """With these points in another class."""
         labels = self.labels.copy()
         labels[rows] = label
         return replace(self, labels=labels)
@@ -169,6 +177,7 @@ class Document:
         return next(word for word in _LETTERS if word not in names.tolist())
 
     def with_class(self, name: str) -> "Document":
+        """With a class of this name at the end, unless there is one."""
         name = _class_name(name)
         if self.index_of(name) is not None:
             return self
@@ -188,11 +197,13 @@ class Document:
         return self.with_classes(classes)
 
     def recoloured(self, k: int, colour: str) -> "Document":
+        """With class k in a colour of the user's own, as #rrggbb."""
         classes = list(self.classes)
         classes[k] = classes[k]._replace(colour=colour)
         return replace(self, classes=tuple(classes))
 
     def without_class(self, k: int) -> "Document":
+        """Without class k and its points."""
         if len(self.classes) == 1:
             raise SvmguiError("The last class cannot be deleted.")
         classes = [None if index == k else info for index, info in enumerate(self.classes)]

@@ -15,6 +15,7 @@ POINT_FORMATS = {
 
 
 def points_csv(document: Document, answers: dict[str, Any] | None = None) -> str:
+    """The points as a clean table, with any `answers` as further columns."""
     names = parse_labels([info.name for info in document.classes])[document.labels]
     more = {"set": np.where(document.test, "test", "training")} if document.test.any() else {}
     more |= answers or {}

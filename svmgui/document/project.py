@@ -26,6 +26,8 @@ EXTENSION = ".svmgui"
 
 
 class Project(NamedTuple):
+    """What a project file holds."""
+
     document: Document
     look: Look | None = None
     box: tuple[float, ...] | None = None  # the centre, width and height of the view
@@ -59,6 +61,7 @@ def project_text(project: Project, home: Home | None = None) -> str:
 
 
 def parse_project(data: bytes) -> Project:
+    """From a project file's content, of any version. Damage is refused, and named."""
     return load_stored(data, "project", _build)
 
 

@@ -14,6 +14,7 @@ MAX_BYTES = 200_000_000
 
 
 def check_size(size: int, what: str) -> None:
+    """Refuse more bytes than can be read back. `what` opens the message."""
     if size > MAX_BYTES:
         raise SvmguiError(f"{what} is larger than the limit of {MAX_BYTES // 10**6} MB.")
 

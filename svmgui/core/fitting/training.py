@@ -34,6 +34,8 @@ def train(
     classes, is_hard = len(data.classes), math.isinf(settings.C)
     strategy = settings.strategy_for(classes)
     sides = machine_sides(classes, strategy.is_pairwise)
+    if warm and warm.model.scaling != scaling:
+        warm = None
 
     if not settings.loss_info.has_support_vectors:
         machines = fit_smooth(problem, sides, settings.loss, watch)
@@ -43,7 +45,7 @@ def train(
         if is_hard:
             _check_separated(problem, duels, data.classes)
         machines = fit_weston_watkins(problem, duels, watch)
-    elif warm and warm.model.scaling == scaling and can_resume(warm.model, settings, problem, sides):
+    elif warm and can_resume(warm.model, settings, problem, sides):
         machines = refit(problem, settings, warm, watch)
     else:
         machines = fit_hinge(problem, sides, watch)

@@ -15,6 +15,7 @@ from svmgui.runtime.errors import SvmguiError
 
 
 def export_libsvm(model: Model, path: Path) -> list[str]:
+    """Write the model and the files that go beside it. Returns notes on using them."""
     range_path, labels_path = Path(f"{path}.range"), Path(f"{path}.labels.csv")
     folded = fold_scaling(model)
     beside = {

@@ -46,6 +46,7 @@ class _Graph:
 
 
 def onnx_bytes(model: Model) -> bytes:
+    """A graph from X to the label and, if the model is calibrated, the probabilities."""
     graph, names = _Graph(), model.classes.tolist()
     values = _only_if_finite(graph, _machine_values(graph, model))
     winner = graph("ArgMax", _scores(graph, model.rule, values), axis=1, keepdims=0)

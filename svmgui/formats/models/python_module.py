@@ -124,6 +124,7 @@ def predict_proba(points):
 
 
 def module_text(model: Model) -> str:
+    """Source code with `predict` and `predict_proba`."""
     parts = [
         _HEAD.format(model.settings),
         _constants(model),

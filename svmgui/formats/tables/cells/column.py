@@ -39,6 +39,7 @@ class Column:
         self.length = 0  # Lowered to drop rows from the end.
 
     def add(self, part: Part) -> None:
+        """More cells, at the end."""
         self.parts.append(part)
         self.starts.append(self.length)
         self.length += len(part)

@@ -20,6 +20,7 @@ Check = Callable[[], object]
 
 
 def check_shape(rows: int, columns: int) -> None:
+    """Refuse a table that is too large, before it fills the memory."""
     if columns > MAX_COLUMNS:
         raise SvmguiError(f"There are {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
     if rows * columns > MAX_CELLS:
@@ -35,6 +36,7 @@ def check_rows(rows: int) -> None:
 
 
 def is_blank(cells: Iterable[str]) -> bool:
+    """Whether a row holds nothing but white space."""
     return not any(map(str.strip, cells))
 
 
@@ -66,6 +68,7 @@ class Grid:
         self.columns = [Column() for _ in self.names]
 
     def add_columns(self, lines: Sequence[int], columns: Iterable[Part]) -> None:
+        """More rows, given column by column, with each one's line in the file."""
         rows = self.columns[0].length + len(lines)
         check_rows(rows)
         check_shape(rows, len(self.columns))

@@ -49,6 +49,7 @@ def readings(cell: str) -> dict[str, float]:
 
 
 def is_number(cell: str) -> bool:
+    """Whether it reads as one under any convention for decimals."""
     return bool(_PLAIN.fullmatch(cell[:401]) or readings(cell))
 
 

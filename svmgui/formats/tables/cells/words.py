@@ -21,14 +21,17 @@ _LABEL_NAME = re.compile(
 
 
 def clean(cell: str) -> str:
+    """Without invisible characters or outer spaces, and with accents composed."""
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).strip()
 
 
 def is_missing(cell: str) -> bool:
+    """Whether it is empty, or a usual word for no value, such as NA."""
     return bool(_MISSING.fullmatch(cell.strip()))
 
 
 def is_label_name(cell: str) -> bool:
+    """Whether a column of this name is likely to hold the classes."""
     return bool(_LABEL_NAME.fullmatch(cell.strip()))
 
 
@@ -81,7 +84,8 @@ def lookalike_notes(classes: Iterable[str]) -> list[str]:
 
 
 def listed(names: Sequence[str]) -> str:
-    return ", ".join(map(quoted, names[:12])) + ", …" * (len(names) > 12)
+    """The first few, for a message."""
+    return ", ".join(map(quoted, names[:12])) + (", …" if len(names) > 12 else "")
 
 
 def quoted(cell: str) -> str:

@@ -31,6 +31,7 @@ class Layout:
     starts_with_text: bool
 
     def is_comment(self, cells: list[str]) -> bool:
+        """Whether this row of the body is a remark, and not data."""
         return _is_comment(cells, len(self.grid.names) if self.starts_with_text else None)
 
 
@@ -49,6 +50,7 @@ def has_numbers(cells: list[str]) -> bool:
 
 
 def top_rows(rows: Iterable[Row]) -> list[Row]:
+    """Enough of the first rows to find the header and the layout."""
     top, with_numbers, cell_count = [], 0, 0
     for row in rows:
         check_shape(0, len(row[1]))

@@ -70,6 +70,7 @@ class Splitter:
     squeeze: bool = False  # Whether a run of separators counts as one.
 
     def rows(self, lines: range, chunk: str) -> Iterator[Row]:
+        """The cells of each row in a piece of the text, with its line."""
         if self.separator == " ":
             chunk = re.sub(r"[^\S\n]", " ", chunk)
         texts = chunk.split("\n")[:-1]
