@@ -21,9 +21,14 @@ COMPARABLE = {  # each setting's values, with their titles
     "kernel": {name: info.title for name, info in KERNELS.items()},
     "loss": {name: info.title for name, info in LOSSES.items()},
 }
+SEPARATOR = " · "
+LONGEST_FACTS = "250,000 support vectors\ncross-validated 100.0% (weighted)"  # to leave room for
+_MOST_TIMED_TWICE = 5000  # points
 
 
 class Contender(NamedTuple):
+    """The model that one value of the compared setting gives, or why there is none."""
+
     value: str  # of the setting that is compared
     title: str
     model: Model | None = None
@@ -32,21 +37,29 @@ class Contender(NamedTuple):
     effort: float = 0.0  # by counted work, to decide with
     score: Score | None = None  # cross-validated
 
-    def summary(self) -> str:
+    def facts(self) -> list[list[str]]:
+        """Two lines of figures, each with the most important first. None without a model."""
         if self.model is None:
-            return ""
+            return []
         machines = len(self.model.machines.bias)
-        hinge = self.model.has_support_vectors
-        support = f"{len(self.model.support):,}" if hinge else "no"
+        support = f"{len(self.model.support):,}" if self.model.has_support_vectors else "no"
+        size = [
+            f"{support} support vectors",
+            f"{machines} machines" if machines > 1 else "1 machine",
+        ]
+        if not self.model.converged:
+            size.insert(0, "did not converge")
         clock = f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms"
-        score = "" if self.score is None else f"cross-validated {self.score} · "
-        speed = f"fit {clock}" if self.model.converged else "did not converge"
-        return (
-            f"{machines} machine{'s' * (machines > 1)} · {support} support vectors\n{score}{speed}"
-        )
+        score = [] if self.score is None else [f"cross-validated {self.score}"]
+        return [size, [*score, f"fit {clock}"]]
+
+    def summary(self) -> str:
+        """All the facts, or why there is no model."""
+        return "\n".join(map(SEPARATOR.join, self.facts())) or self.refusal
 
 
 def contend(data: Dataset, settings: Settings, setting: str, value: str, watch: Watch) -> Contender:
+    """Train with one setting changed. If that is refused, the result says why."""
     title = COMPARABLE[setting][value]
     try:
         variant = replace(settings, **{setting: value})  # type: ignore[arg-type]
@@ -55,7 +68,7 @@ def contend(data: Dataset, settings: Settings, setting: str, value: str, watch: 
             start = time.perf_counter()
             model = train(data, variant, watch)
             seconds = time.perf_counter() - start
-            if len(data.X) > 5000:
+            if len(data.X) > _MOST_TIMED_TWICE:
                 break
     except SvmguiError as error:
         return Contender(value, title, refusal=str(error))

@@ -8,6 +8,8 @@ from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
+_MOST_ITERATIONS = 60
+
 
 def remaining_direction(
     kernel: Kernel, x: Floats, y: Floats, along_w: Floats, watch: Watch
@@ -17,8 +19,10 @@ def remaining_direction(
     `along_w` is the points' coordinate along w. This is kernel PCA, by power iteration.
     """
     along_w = along_w - along_w.mean()
-    vector, length = x - x.mean() + 0.618 * (y - y.mean()) + 0.1 * (x * y - (x * y).mean()), 0.0
-    for _ in range(60):
+    # Any start will do that is not at right angles to the answer, as a symmetric one might be.
+    vector = x - x.mean() + 0.618 * (y - y.mean()) + 0.1 * (x * y - (x * y).mean())
+    length = 0.0
+    for _ in range(_MOST_ITERATIONS):
         watch.check()
         size = np.linalg.norm(vector)
         if size < 1e-12:
@@ -27,7 +31,8 @@ def remaining_direction(
         image = -along_w * (along_w @ vector)
         add_kernel_sum(kernel, Sources(x, y, vector), x, y, image, watch.stop)
         image -= image.mean()
-        previous, length = length, float(vector @ image)
+        previous = length
+        length = float(vector @ image)
         if abs(length - previous) <= 1e-7 * abs(length):
             break
         vector = image

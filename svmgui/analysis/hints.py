@@ -15,10 +15,24 @@ from svmgui.runtime.arrays import Floats, Ints
 
 _LARGEST_C = 1e4  # that a remedy starts from
 _FAR = 10  # times as far from the middle as any other point
+_FEW = 10  # points: among fewer, one axis alone has wide gaps by chance
+_FAR_AMONG_FEW = 30
 _MOST_FAR_POINTS = 0.05  # as a share: more are a cluster
 _STRETCH = 3  # of an axis by its far points, beyond which the others are crowded together
 _DROWNED = 20  # the ratio of the two axes' spreads
 _FEW_TO_MISS = 5  # points in a class: with fewer, a miss says little
+_RARE = 4  # times as many points in the largest class: balance before anything else
+_UNEVEN = 1.5  # the same ratio, at which balancing is still worth a try
+_HIGH_C = 100  # raising it further changes little
+_C_STEP = 10
+_GAMMA_STEP = 5
+_FEW_TO_VALIDATE = 30  # points: with fewer, a cross-validated score is mostly noise
+_OVERFIT_GAP = 0.1  # between the training score and the cross-validated one
+_FEW_PER_CLASS = 15  # points: with fewer, it is usual that all are support vectors
+_NEARLY_ALL = 0.9
+_NARROW_BUMP = 20  # a local kernel's gamma
+_STEEP_POLYNOMIAL = 10  # its gamma
+_DECENT_SCORE = 0.7
 
 
 class Remedy(NamedTuple):
@@ -27,6 +41,7 @@ class Remedy(NamedTuple):
     title: str = ""
     changes: Mapping[str, Any] = {}  # to the settings
     dropped: tuple[int, ...] = ()  # training rows to leave out, before the changes are made
+    done: str = ""  # a sentence on what has changed, for afterwards
 
 
 class Hint(NamedTuple):
@@ -36,8 +51,12 @@ class Hint(NamedTuple):
     remedy: Remedy
 
 
-_BALANCE = Remedy("Balance the classes", {"class_weight": "balanced"})
-_GAUSSIAN = Remedy("Use the Gaussian kernel", {"kernel": "rbf"})
+_BALANCE = Remedy(
+    "Balance the classes",
+    {"class_weight": "balanced"},
+    done="Small classes weigh more, so that all count alike.",
+)
+_GAUSSIAN = Remedy("Use the Gaussian kernel", {"kernel": "rbf"}, done="The kernel is Gaussian.")
 
 
 def hint_for(
@@ -60,7 +79,8 @@ def hint_for(
 
 def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint | None:
     """A slip of the keyboard, or a code for "missing" such as 9999."""
-    rows = np.union1d(*map(_far_rows, data.X.T))
+    few = len(data.X) < _FEW
+    rows = _lone_far_row(data.X) if few else np.union1d(*map(_far_rows, data.X.T))
     in_each_class = np.bincount(data.labels[rows], minlength=len(data.classes))
     if not len(rows) or (2 * in_each_class > data.counts).any():  # a far class is no slip
         return None
@@ -68,19 +88,29 @@ def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint |
     where = f" on line {lines[rows[0]]:,}" if lines is not None and lines[rows[0]] else ""
     first = f"The point ({x:g}, {y:g}){where}"
     if len(rows) == 1:
-        text, title = f"{first} is far from all others, and distorts the fit.", "Leave it out"
+        text = f"{first} is far from all others, and distorts the fit."
+        title = "Leave it out"
+        done = "The far point is left out."
     else:
         text = f"{first} and {len(rows) - 1:,} more are far from all others, and distort the fit."
         title = "Leave them out"
+        done = f"The {len(rows):,} far points are left out."
     rescale = {"standardize": bool(settings.standardize)}
-    return Hint(text, Remedy(title, rescale, tuple(rows.tolist())))
+    return Hint(text, Remedy(title, rescale, tuple(rows.tolist()), done))
+
+
+def _lone_far_row(X: Floats) -> Ints:
+    """The one point, if any, that is far beyond three or more others on the plane."""
+    distances = np.hypot(*(X / 4 - np.median(X, axis=0) / 4).T)  # quartered, so as not to overflow
+    *others, farthest = np.sort(distances)
+    is_far = len(others) >= 3 and 0 < others[-1] < farthest / _FAR_AMONG_FEW
+    return np.flatnonzero(distances == farthest) if is_far else np.empty(0, np.int64)
 
 
 def _far_rows(values: Floats) -> Ints:
     """The few values that lie beyond a wide gap, if they stretch the axis."""
-    none, most = np.empty(0, np.int64), int(_MOST_FAR_POINTS * len(values)) + 1
-    if len(values) < 10:
-        return none
+    none = np.empty(0, np.int64)
+    most = int(_MOST_FAR_POINTS * len(values)) + 1
     distances = np.abs(values / 2 - np.median(values) / 2)
     farthest = np.sort(distances)[::-1][: most + 1]
     gaps = np.flatnonzero((farthest[:-1] / _FAR > farthest[1:]) & (farthest[1:] > 0))
@@ -93,17 +123,19 @@ def _far_rows(values: Floats) -> Ints:
 
 
 def _poor_scaling(model: Model, data: Dataset) -> Hint | None:
-    if len(data.X) < 10 or not np.ptp(data.X, axis=0).all():
+    if len(data.X) < _FEW or not np.ptp(data.X, axis=0).all():
         return None
     spreads = zip(scaling_for(True, data.X).scale, model.scaling.scale, strict=True)
     narrow, wide = sorted(spread / scale for spread, scale in spreads)
     if model.settings.standardize:
         if narrow * _STRETCH**2 < 1:
             text = "The scaling was estimated from other points, and crowds these together."
-            return Hint(text, Remedy("Standardise again", {"standardize": True}))
+            done = "The scaling is estimated from these points."
+            return Hint(text, Remedy("Standardise again", {"standardize": True}, done=done))
     elif wide > _DROWNED * narrow:
         text = f"One axis spreads {wide / narrow:,.0f} times as far as the other, and drowns it."
-        return Hint(text, Remedy("Standardise", {"standardize": True}))
+        done = "Both axes are scaled to the same spread."
+        return Hint(text, Remedy("Standardise", {"standardize": True}, done=done))
     return None
 
 
@@ -115,7 +147,8 @@ def _not_converged(model: Model) -> Hint | None:
 
 
 def _missed_class(settings: Settings, data: Dataset, predicted: Ints) -> Hint | None:
-    classes, counts = len(data.classes), data.counts
+    classes = len(data.classes)
+    counts = data.counts
     hits = np.bincount(predicted[predicted == data.labels], minlength=classes)
     never = np.bincount(predicted, minlength=classes) == 0
     missed = never | ((2 * hits < counts) & (counts >= _FEW_TO_MISS))
@@ -126,53 +159,65 @@ def _missed_class(settings: Settings, data: Dataset, predicted: Ints) -> Hint | 
     if never[k]:
         text = f"No point is predicted as {data.classes[k]}."
 
-    if 4 * counts[k] <= counts.max() and settings.class_weight is None:
+    if _RARE * counts[k] <= counts.max() and settings.class_weight is None:
         return Hint(text, _BALANCE)
     if (_LARGEST_C if never[k] else 1) > settings.C and not _is_stuck(settings):
         return Hint(text, _raise_C(settings))
     if not settings.kernel_info.is_local:
         return Hint(text, _GAUSSIAN)
-    can_balance = settings.class_weight is None and 1.5 * counts[k] <= counts.max()
+    can_balance = settings.class_weight is None and _UNEVEN * counts[k] <= counts.max()
     return Hint(text, _BALANCE if can_balance else Remedy())
 
 
 def _is_stuck(settings: Settings) -> bool:
     """Whether the kernel, and no longer C, is what holds the model back."""
-    is_stiff = not settings.kernel_info.is_local and settings.C >= 100
+    is_stiff = not settings.kernel_info.is_local and settings.C >= _HIGH_C
     return is_stiff or not settings.build_kernel().definite
 
 
 def _overfitted(settings: Settings, n: int, trained: Score, validated: Score | None) -> Hint | None:
-    if validated is None or n < 30 or trained.value - validated.value <= max(0.1, 1 / math.sqrt(n)):
+    if validated is None or n < _FEW_TO_VALIDATE:
+        return None
+    if trained.value - validated.value <= max(_OVERFIT_GAP, 1 / math.sqrt(n)):
         return None
     text = f"It does far better on its own points ({trained.value:.0%}) than on new"
     return Hint(f"{text} ({validated.value:.0%}).", _smoother(settings))
 
 
 def _all_support_vectors(model: Model, data: Dataset, trained: Score) -> Hint | None:
-    settings, n = model.settings, len(data.labels)
-    if not model.has_support_vectors or n < 15 * len(data.classes) or len(model.support) <= 0.9 * n:
+    settings = model.settings
+    n = len(data.labels)
+    if not model.has_support_vectors or n < _FEW_PER_CLASS * len(data.classes):
         return None
-    text, is_local = "Nearly every point is a support vector.", settings.kernel_info.is_local
-    if model.machines.bounded.mean() < 0.5 or (is_local and settings.gamma > 20):
+    if len(model.support) <= _NEARLY_ALL * n:
+        return None
+    text = "Nearly every point is a support vector."
+    is_local = settings.kernel_info.is_local
+    if model.machines.bounded.mean() < 0.5 or (is_local and settings.gamma > _NARROW_BUMP):
         return Hint(text, _smoother(settings))
-    if settings.C < 100 and (is_local or trained.value > 0.7):
+    if settings.C < _HIGH_C and (is_local or trained.value > _DECENT_SCORE):
         return Hint(text, _raise_C(settings))
     return None if is_local else Hint(text, _GAUSSIAN)
 
 
 def _lower_C(settings: Settings) -> Remedy:
-    return Remedy("Lower C", {"C": max(min(settings.C, _LARGEST_C) / 10, 1e-9)})
+    C = max(min(settings.C, _LARGEST_C) / _C_STEP, 1e-9)
+    return Remedy("Lower C", {"C": C}, done=f"C is lowered to {C:g}.")
 
 
 def _raise_C(settings: Settings) -> Remedy:
-    return Remedy("Raise C", {"C": min(settings.C, _LARGEST_C) * 10})
+    C = min(settings.C, _LARGEST_C) * _C_STEP
+    return Remedy("Raise C", {"C": C}, done=f"C is raised to {C:g}.")
 
 
 def _smoother(settings: Settings) -> Remedy:
     has_degree = "degree" in settings.kernel_info.parameters
-    if settings.kernel_info.is_local or (has_degree and settings.gamma > 10):
-        return Remedy("Lower γ", {"gamma": max(settings.gamma / 5, 1e-100)})
+    if settings.kernel_info.is_local or (has_degree and settings.gamma > _STEEP_POLYNOMIAL):
+        gamma = max(settings.gamma / _GAMMA_STEP, 1e-100)
+        return Remedy("Lower γ", {"gamma": gamma}, done=f"γ is lowered to {gamma:g}.")
     if has_degree and settings.degree > 2:
-        return Remedy("Lower the degree", {"degree": settings.degree - 1})
+        degree = settings.degree - 1
+        return Remedy(
+            "Lower the degree", {"degree": degree}, done=f"The degree is lowered to {degree}."
+        )
     return _lower_C(settings)

@@ -17,13 +17,16 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
-MAX_POINTS = 3000
+MAX_REPLAYED_POINTS = 3000
 MAX_FRAMES = 600
-_MAX_WORK = 2e9
+_MAX_WORK = 2e9  # steps times points
+_STEP_OVERHEAD = 60  # in points
 _EVERY_STEP = 300  # frames; after these the strides grow
 
 
 class Frame(NamedTuple):
+    """The solver's state after so many steps."""
+
     steps: int
     pair: Ints  # the training rows of the last step; none at the start
     coef: Floats
@@ -35,6 +38,8 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Replay:
+    """The frames of one machine's fit. `rows` are its training rows, in the order of `coef`."""
+
     model: Model
     machine: int
     rows: Ints
@@ -45,7 +50,8 @@ class Replay:
 
     def model_at(self, index: int) -> Model:
         """The model, with this machine as it was in that frame."""
-        frame, machines = self.frames[index], self.model.machines
+        frame = self.frames[index]
+        machines = self.model.machines
         sides = machines.sides[self.machine]
         bounded = frame.coef == self.bounds
         then = one_machine(
@@ -57,6 +63,7 @@ class Replay:
 
 
 def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
+    """Fit machine m again. Refuses a model that SMO does not fit, or too many points."""
     if not model.has_support_vectors:
         raise SvmguiError(
             f"The {model.settings.loss} loss is fitted by Newton's method, not by SMO."
@@ -64,13 +71,15 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
     if model.strategy.is_joint:
         raise SvmguiError(f"Pair steps stall on {model.strategy.title}, so SMO does not fit it.")
     rows = data.members(model.machines.sides[m])
-    if len(rows) > MAX_POINTS:
+    if len(rows) > MAX_REPLAYED_POINTS:
         raise SvmguiError(
-            f"A replay takes at most {MAX_POINTS:,} points; this machine has {len(rows):,}."
+            f"A replay takes at most {MAX_REPLAYED_POINTS:,} points; "
+            f"this machine has {len(rows):,}."
         )
     problem = problem_of(data, model.settings, model.scaling)
     dual = binary_dual(problem, rows, int(model.machines.sides[m, 0]))
-    gram, costs = new_gram(problem.kernel, dual, np.empty(len(rows) ** 2)), problem.costs[rows]
+    gram = new_gram(problem.kernel, dual, np.empty(len(rows) ** 2))
+    costs = problem.costs[rows]
 
     def frame(dual: Dual, steps: int, pair: list[int]) -> Frame:
         bias, norm = bias_and_norm(problem.kernel, dual)
@@ -78,13 +87,22 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
         values = objectives(model.settings.loss_info, norm, costs, np.abs(dual.coef), z)
         return Frame(steps, rows[pair], dual.coef.copy(), bias, norm, *values)
 
-    frames, total = [frame(dual, 0, [])], 0
-    growth = (_MAX_WORK / (len(rows) + 60) / _EVERY_STEP) ** (1 / (MAX_FRAMES - _EVERY_STEP))
-    while len(frames) < MAX_FRAMES and worst_pair(dual)[2] > problem.tol:
+    frames = [frame(dual, 0, [])]
+    total = 0
+    growth = (_MAX_WORK / (len(rows) + _STEP_OVERHEAD) / _EVERY_STEP) ** (
+        1 / (MAX_FRAMES - _EVERY_STEP)
+    )
+    while len(frames) < MAX_FRAMES and _violation(dual) > problem.tol:
         watch.check()
         stride = 1 if total < _EVERY_STEP else int(total * (growth - 1))
         steps, i, j = smo(dual, gram, problem.tol, stride)
         total += steps
         frames.append(frame(dual, total, [i, j]))
-    points, finished = np.array([problem.x1, problem.x2]), worst_pair(dual)[2] <= problem.tol
+    points = np.array([problem.x1, problem.x2])
+    finished = _violation(dual) <= problem.tol
     return Replay(model, m, rows, points, dual.lower + dual.upper, frames, finished)
+
+
+def _violation(dual: Dual) -> float:
+    _, _, violation = worst_pair(dual)
+    return violation

@@ -28,6 +28,7 @@ class Fit:
     predicted: Ints | None = None  # for the training points
     effort: float = 0.0  # about the seconds that a fit from nothing takes, by counted work
     token: object = field(default_factory=object)  # the same after calibration
+    working_pair: Ints | None = None  # in a replay of SMO, the training rows of the last step
 
     @property
     def data(self) -> Dataset | None:
@@ -42,6 +43,7 @@ class Fit:
 
     @property
     def infos(self) -> list[ClassInfo]:
+        """The name and style of each of the model's classes."""
         return [self.document.classes[k] for k in self.classes]
 
     @property
@@ -52,20 +54,24 @@ class Fit:
 
     def hint(self, validated: Score | None) -> Hint | None:
         """What is plainly off, if anything. The rows that it names are the training set's."""
-        training, lines = self.document.training, self.document.lines
+        training = self.document.training
+        lines = self.document.lines
         if training is None or self.predicted is None:
             return None
         lines = None if lines is None else lines[training.rows]
         return hint_for(self.model, training.data, self.predicted, validated, lines)
 
     def answer(self, point: tuple[float, float]) -> str:
+        """The name of the class that is predicted at the point."""
         return self.infos[self.model.predict(np.array([point]))[0]].name
 
     def machine_names(self) -> list[str]:
+        """Such as "A vs B", with the positive class first."""
         names = dict(enumerate(info.name for info in self.infos)) | {REST: "the rest"}
         return [f"{names[a]} vs {names[b]}" for a, b in self.model.machines.sides.tolist()]
 
     def calibrated(self, watch: Watch) -> "Fit":
+        """With probabilities, if there are training points. It can be slow."""
         if self.model.platt is not None or self.data is None:
             return self
         return replace(self, model=calibrate(self.data, self.model, watch))
@@ -77,10 +83,12 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
         return Fit(document, document.model)
     if document.training is None:
         raise SvmguiError("Training needs points of at least two classes.")
-    data, settings = document.training[:2]
+    data = document.training.data
+    settings = document.training.settings
     earlier = before.data if before and np.array_equal(before.model.classes, data.classes) else None
     if before and earlier and _same_machines(before, document):
-        model, effort = replace(before.model, settings=settings), before.effort
+        model = replace(before.model, settings=settings)
+        effort = before.effort
     else:
         warm = after_edit(before.model, earlier, data) if before and earlier else None
         watch.take_effort()

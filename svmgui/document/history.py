@@ -1,13 +1,11 @@
 """Undo and redo: a list of documents, each with where it came from."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from svmgui.document.document import Document
+from svmgui.document.importing import Import
 from svmgui.document.origin import Origin
-
-if TYPE_CHECKING:
-    from svmgui.document.importing import Import
 
 _MOST_STEPS = 500
 _MOST_POINTS = 5_000_000  # over all steps, which bounds the memory
@@ -18,7 +16,7 @@ class Step(NamedTuple):
 
     document: Document
     origin: Origin
-    test_tables: tuple["Import", ...] = ()  # those that the test points were loaded from
+    test_tables: tuple[Import, ...] = ()  # those that the test points were loaded from
 
 
 class History:
@@ -32,10 +30,12 @@ class History:
 
     @property
     def can_undo(self) -> bool:
+        """Whether there is an earlier step."""
         return bool(self._past)
 
     @property
     def can_redo(self) -> bool:
+        """Whether a step was undone, with no edit since."""
         return bool(self._future)
 
     def push(self, step: Step, gesture: object = None) -> None:
@@ -48,9 +48,11 @@ class History:
         self._future.clear()
 
     def undo(self) -> None:
+        """Does nothing at the first step."""
         self._move(self._past, self._future)
 
     def redo(self) -> None:
+        """Does nothing at the last step."""
         self._move(self._future, self._past)
 
     def _move(self, source: list[Step], target: list[Step]) -> None:

@@ -3,9 +3,12 @@
 from typing import NamedTuple
 
 VIEWS = {"regions": "Regions", "votes": "Votes", "probability": "Probability", "compare": "Compare"}
+LAYERS = ("margins", "support", "ambiguity")  # the fields of a Look that are on or off
 
 
 class Look(NamedTuple):
+    """A view, by its key in VIEWS, with what is picked and which layers are on."""
+
     view: str = "regions"
     focus: int | None = None  # the class whose votes or probability are shaded; None: the winner's
     machine: int | None = None  # the machine that is shown alone

@@ -20,10 +20,14 @@ class Origin:
     path: Path | None = None  # of the project file
     fingerprint: str | None = None  # of that file, when this window last read or wrote it
 
+    @property
+    def is_sample(self) -> bool:
+        """Whether the points are those of a bundled sample."""
+        return self.source is not None and self.source.is_sample
+
     def caption_for(self, document: Document) -> str:
         """Empty once it may be untrue. A sample's caption speaks of its settings too."""
-        is_sample = self.source is not None and self.source.is_sample
-        if is_sample and document.settings != self.first.settings:
+        if self.is_sample and document.settings != self.first.settings:
             return ""
         return self.caption if document.same_points(self.first) else ""
 

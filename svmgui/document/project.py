@@ -9,7 +9,7 @@ import numpy as np
 
 from svmgui.core.limits import check_limits
 from svmgui.document.document import ClassInfo, Document, document_of_model
-from svmgui.document.look import VIEWS, Look
+from svmgui.document.look import LAYERS, VIEWS, Look
 from svmgui.formats.models.model_file import parse_model
 from svmgui.formats.stored import (
     array_field,
@@ -134,7 +134,10 @@ def _class_info(entry: dict[str, Any]) -> ClassInfo:
 def _look(entry: dict[str, Any], classes: int) -> Look:
     look = Look(*(entry[name] for name in Look._fields))
     _require(look.view in VIEWS, f"there is no view {look.view!r}")
-    _require(all(type(shown) is bool for shown in look[3:]), "a layer is neither true nor false")
+    _require(
+        all(type(getattr(look, name)) is bool for name in LAYERS),
+        "a layer is neither true nor false",
+    )
     for index, end in ((look.focus, classes), (look.machine, classes**2)):
         _require(
             index is None or (type(index) is int and 0 <= index < end), "the view is malformed"

@@ -24,7 +24,9 @@ class Source(NamedTuple):
 
 
 def as_python(document: Document, source: Source | None) -> str:
-    data, settings = _training(document)[:2]
+    """A script. It reads the table if the points are unchanged, and else lists them."""
+    training = _training(document)
+    data = training.data
     lines = ["import svmgui", ""]
     if path := _unchanged_file(document, source):
         assert source is not None
@@ -37,18 +39,19 @@ def as_python(document: Document, source: Source | None) -> str:
         lines += [f"X = {data.X.tolist()!r}", f"y = {data.classes[data.labels].tolist()!r}"]
     arguments = [
         f"    {name}={_INFINITY if value == math.inf else repr(value)},"
-        for name, value in _stated(settings).items()
+        for name, value in _stated(training.settings).items()
     ]
     return "\n".join([*lines, "svm = svmgui.SVM(", *arguments, ").fit(X, y)", ""])
 
 
 def as_command(document: Document, source: Source | None) -> str:
     """For a POSIX shell. Points that are in no file follow the command, as its input."""
-    data, settings = _training(document)[:2]
+    training = _training(document)
+    data = training.data
     path = _unchanged_file(document, source)
     options = source.options if source and path else {"x": 1, "y": 2, "label": 3}
     words = ["svmgui", "train", str(path or "-"), "-o", "model.json"]
-    for name, value in (options | _stated(settings)).items():
+    for name, value in (options | _stated(training.settings)).items():
         flag = "-C" if name == "C" else "--" + name.replace("_", "-")
         if isinstance(value, bool):
             words.append(flag if value else flag.replace("--", "--no-"))
@@ -76,8 +79,8 @@ def _training(document: Document) -> FitRequest:
 def _unchanged_file(document: Document, source: Source | None) -> Path | None:
     if source is None or source.is_sample or not document.same_points(source.document):
         return None
-    names = ([info.name for info in each.classes] for each in (document, source.document))
-    return source.path if next(names) == next(names) else None
+    names = [info.name for info in document.classes]
+    return source.path if names == [info.name for info in source.document.classes] else None
 
 
 def _stated(settings: Settings) -> dict[str, Any]:

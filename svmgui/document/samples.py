@@ -11,6 +11,8 @@ from svmgui.formats.tables import read_points
 
 
 class Sample(NamedTuple):
+    """An entry of the samples' index."""
+
     name: str
     title: str
     caption: str
@@ -19,6 +21,7 @@ class Sample(NamedTuple):
 
     @property
     def path(self) -> Path:
+        """Of its table."""
         return bundled("samples") / f"{self.name}.csv"
 
 
@@ -30,6 +33,7 @@ def bundled(folder: str) -> Path:
 
 @cache
 def samples() -> dict[str, Sample]:
+    """By name, in the gallery's order."""
     index = json.loads((bundled("samples") / "index.json").read_bytes())
     return {entry["name"]: Sample(**entry) for entry in index}
 
@@ -40,5 +44,6 @@ def sample_named(source: str) -> Sample | None:
 
 
 def sample_document(sample: Sample) -> Document:
+    """Its points, with the settings that make its point."""
     points = read_points(sample.path, encoding="utf-8")
     return document_of(points, Settings(**sample.settings))

@@ -20,6 +20,7 @@ def draw_axes(
     titles: tuple[str, str] | None,
     theme: Theme,
 ) -> None:
+    """Outside `plot`. Without `titles` there are only the ticks."""
     painter.setFont(small_font())
     metrics = QFontMetricsF(small_font())
     painter.setPen(QPen(QColor(theme.muted), 0.8))
@@ -62,6 +63,7 @@ def draw_axes(
     if titles:
         painter.setPen(QColor(theme.ink))
         cut = Qt.TextElideMode.ElideRight
-        below, beside = plot.bottom() + BOTTOM + TITLE / 2, plot.left() - LEFT - TITLE / 2
+        below = plot.bottom() + BOTTOM + TITLE / 2
+        beside = plot.left() - LEFT - TITLE / 2
         write(metrics.elidedText(titles[0], cut, plot.width()), plot.center().x(), below)
         write(metrics.elidedText(titles[1], cut, plot.height()), beside, plot.center().y(), False)

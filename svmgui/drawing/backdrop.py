@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-import shiboken6
 from PySide6.QtCore import QMarginsF, QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
+from svmgui.drawing.memory import image_over, polygon
 from svmgui.drawing.theme import Theme
 from svmgui.picture.render import Picture
 from svmgui.picture.scene import Scene, scene_of
@@ -17,8 +17,12 @@ from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.watch import Watch
 
 _WIDTHS = {"fine": 0.8, "margin": 1.25, "boundary": 1.6}
-COARSE = 0.3
+COARSE = 0.3  # the ratio of a first, quick picture
 _QUICK_TERMS = 2.5e4  # support vectors plus an allowance for each machine
+_MACHINE_TERMS = 500  # that allowance
+_INDEFINITE_COST = 20  # of a term, if the kernel has no fast sum
+_NARROW = 200  # points: a narrower plot has thin lines and no captions
+_MOST_AVOIDED = 1500  # points that captions keep clear of
 
 
 class Backdrop(NamedTuple):
@@ -40,13 +44,14 @@ class Order(NamedTuple):
     vector: bool = False  # leave lines and captions to be drawn later, as paths
 
     def paint(self, fit: Fit, watch: Watch) -> Backdrop:
+        """The slow part: call it in a worker."""
         theme = self.theme
         scene = scene_of(fit, self.viewport, self.look, theme.paper, theme.ink, watch, self.ratio)
         return self.frame(fit, scene)
 
     def frame(self, fit: Fit, scene: Scene) -> Backdrop:
-        height, width = scene.picture.pixels.shape
-        image = QImage(scene.picture.pixels.data, width, height, QImage.Format.Format_RGB32)
+        """Make an image of a finished scene. The lines are drawn into the scene's own pixels."""
+        image = image_over(scene.picture.pixels, QImage.Format.Format_RGB32)
         if not self.vector:
             with QPainter(image) as painter:
                 draw_lines(painter, scene.picture, fit.document.X, self.theme, self.ratio)
@@ -59,22 +64,12 @@ class Order(NamedTuple):
 
 def _is_quick(fit: Fit) -> bool:
     machines = fit.model.machines
-    return (
-        len(machines.coef) * (1 if fit.model.kernel.definite else 20) + 500 * len(machines.bias)
-        < _QUICK_TERMS
-    )
-
-
-def polygon(points: Floats) -> QPolygonF:
-    """From (2, n) coordinates, with no loop in Python."""
-    result = QPolygonF()
-    result.resize(points.shape[1])
-    memory = shiboken6.Shiboken.VoidPtr(result.data(), points.size * 8, True)  # type: ignore[call-arg, arg-type]
-    np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = points.T  # type: ignore[call-overload]
-    return result
+    cost = 1 if fit.model.kernel.definite else _INDEFINITE_COST
+    return cost * len(machines.coef) + _MACHINE_TERMS * len(machines.bias) < _QUICK_TERMS
 
 
 def line_pen(stroke: str, colour: str, ratio: float = 1.0) -> QPen:
+    """For a "boundary", "margin" or "fine" line, `ratio` times as thick as on the screen."""
     pen = QPen(QColor(colour), _WIDTHS[stroke] * ratio, j=Qt.PenJoinStyle.BevelJoin)
     if stroke == "margin":
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -85,14 +80,14 @@ def line_pen(stroke: str, colour: str, ratio: float = 1.0) -> QPen:
 def draw_lines(painter: QPainter, picture: Picture, X: Floats, theme: Theme, ratio: float) -> None:
     """The picture's lines and captions, in its own pixels. Captions keep clear of the points X."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    thinning = 0.7 if picture.viewport.width < 200 * ratio else 1.0
+    thinning = 0.7 if picture.viewport.width < _NARROW * ratio else 1.0
     for (stroke, colour), lines in sorted(picture.lines.items(), reverse=True):
         painter.setPen(line_pen(stroke, colour, max(ratio * thinning, 0.45)))
         for line in lines:
             painter.drawPolyline(polygon(line))
     if not picture.captions or ratio < 0.5 or thinning < 1:
         return
-    points = picture.viewport.to_pixels(X[:: len(X) // 1500 + 1])
+    points = picture.viewport.to_pixels(X[:: len(X) // _MOST_AVOIDED + 1])
     written = np.empty((2, 0))
     for text, places, large in picture.captions:
         font = QFont(painter.font())

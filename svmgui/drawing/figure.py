@@ -12,7 +12,7 @@ from svmgui.document.document import ClassInfo, Document
 from svmgui.drawing import axes, key
 from svmgui.drawing.backdrop import Backdrop, draw_lines
 from svmgui.drawing.geometry import draw_geometry
-from svmgui.drawing.markers import dots, draw_dots, marker, ring, stamp
+from svmgui.drawing.markers import FULL_RADIUS, dots, draw_dots, marker, ring, stamp
 from svmgui.drawing.theme import Theme
 from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
 from svmgui.picture.scene import Scene, colour_of
@@ -58,12 +58,15 @@ class Figure:
 
     @cached_property
     def viewport(self) -> Viewport:
+        """The part of the plane that fills `plot`."""
         plot = self.plot
         return viewport_of(self.box, self.document.scaling, plot.width(), plot.height())
 
     def draw(self, painter: QPainter, ratio: float | None) -> None:
         """`ratio` is the device's pixels to a point, or None to draw with paths alone."""
-        plot, viewport, theme = QRectF(self.plot), self.viewport, self.theme
+        plot = QRectF(self.plot)
+        viewport = self.viewport
+        theme = self.theme
         painter.save()
         painter.translate(plot.topLeft())
         painter.setClipRect(0, 0, viewport.width, viewport.height, Qt.ClipOperation.IntersectClip)
@@ -71,6 +74,7 @@ class Figure:
             self._draw_backdrop(painter, self.backdrop, viewport)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_points(painter, viewport, ratio)
+        self._draw_pair(painter, ratio)
         if self.probe:
             x, y = viewport.to_pixels(np.array([self.probe]))[:, 0]
             for colour, width in ((theme.paper, 4), (theme.ink, 1.6)):
@@ -110,6 +114,8 @@ class Figure:
             entries.append(key.TEST_POINT)
         if self._scene is None:
             return entries
+        if self._visible(self._scene.marks.pair).size:
+            entries.append(key.PAIR)
         if self._ringed:
             entries += [mark for mark, places in self._rings.items() if places.size]
         elif self.zoomable and self._support_in_view:
@@ -123,8 +129,8 @@ class Figure:
 
     @property
     def _titles(self) -> tuple[str, str] | None:
-        names = self.document.columns[:2]
-        return None if names == ("x", "y") else names
+        across, up, _ = self.document.columns
+        return None if (across, up) == ("x", "y") else (across, up)
 
     @property
     def _scene(self) -> Scene | None:
@@ -167,7 +173,8 @@ class Figure:
             return
         painter.save()
         painter.translate(x, y)
-        if backdrop.order.viewport[2:4] == viewport[2:4]:  # exactly, so that no pixel is resampled
+        ordered = backdrop.order.viewport
+        if (ordered.dx, ordered.dy) == (viewport.dx, viewport.dy):  # so no pixel is resampled
             painter.scale(1 / backdrop.order.ratio, 1 / backdrop.order.ratio)
         else:
             painter.scale(own.dx / viewport.dx, own.dy / viewport.dy)
@@ -177,14 +184,28 @@ class Figure:
             draw_lines(painter, picture, self.document.X, self.theme, backdrop.order.ratio)
         painter.restore()
 
+    def _draw_pair(self, painter: QPainter, ratio: float | None) -> None:
+        """Over the points and on a halo, so that it stands out in a crowd."""
+        if self._scene and len(self._scene.marks.pair):
+            places = self._visible(self._scene.marks.pair)
+            symbol = ring("pair", FULL_RADIUS, self.theme)
+            halo = symbol._replace(edge=self.theme.paper, width=2 * symbol.width)
+            stamp(painter, halo, places, ratio)
+            stamp(painter, symbol, places, ratio)
+
     def _draw_points(self, painter: QPainter, viewport: Viewport, ratio: float | None) -> None:
-        document, theme, scene = self.document, self.theme, self._scene
+        document = self.document
+        theme = self.theme
+        scene = self._scene
         faded = scene.faded if scene else frozenset()
         pixels, shown = _placed(document, viewport)
         crowding = (pixels.shape[1] + 1) / (viewport.width * viewport.height)
-        radius = round(min(max(0.62 / crowding**0.25, 1.6), 4.2, viewport.width / 100 + 0.6), 1)
+        radius = round(
+            min(max(0.62 / crowding**0.25, 1.6), FULL_RADIUS, viewport.width / 100 + 0.6), 1
+        )
         if scene and scene.marks.geometry and self.dress != "bare" and self.backdrop:
-            scaling, street = self.backdrop.fit.model.scaling, not scene.smooth_loss
+            scaling = self.backdrop.fit.model.scaling
+            street = not scene.smooth_loss
             draw_geometry(
                 painter, scene.marks.geometry, scaling, viewport, pixels, theme, street=street
             )

@@ -12,6 +12,10 @@ from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats
 
 _MOST_SLACKS = 400
+_MOST_AVOIDED = 2000  # points that the arrows keep clear of
+_RIM = 45  # pixels along the frame in which no arrow starts
+_W_LENGTH = 42
+_APART = 70  # the least distance between the two arrows
 
 
 def draw_geometry(
@@ -29,30 +33,31 @@ def draw_geometry(
     def pixels(scaled: Floats) -> Floats:
         return viewport.to_pixels(scaling.undo(*scaled.T))
 
-    w, bias, slack_from, slack_to = geometry
-    if len(slack_from) <= _MOST_SLACKS:
+    w, bias = geometry.w, geometry.bias
+    if len(geometry.slack_from) <= _MOST_SLACKS:
         painter.setPen(QPen(QColor(theme.muted), 1, Qt.PenStyle.DotLine))
-        ends = np.vstack([pixels(slack_from), pixels(slack_to)])
+        ends = np.vstack([pixels(geometry.slack_from), pixels(geometry.slack_to)])
         painter.drawLines([QLineF(*line) for line in ends.T.tolist()])
 
     # Work in pixels, where the aspect is equal too: find the boundary's emptiest stretch.
     size = np.array([viewport.width, viewport.height])
-    norm, pixel = float(np.hypot(*w)), viewport.dx / scaling.scale[0]
+    norm = float(np.hypot(*w))
+    pixel = viewport.dx / scaling.scale[0]
     across = np.array([w[0], -w[1]]) / norm
-    middle = (np.array(viewport.box()[:2]) - scaling.mean) / scaling.scale
+    middle = (np.array(viewport.box().centre) - scaling.mean) / scaling.scale
     foot = size / 2 - across * (middle @ w + bias) / norm / pixel
     spots = foot + np.linspace(-0.5, 0.5, 25)[:, None] * size.max() * np.array(
         [-across[1], across[0]]
     )
-    spots = spots[((spots > 45) & (spots < size - 45)).all(axis=1)]
+    spots = spots[((spots > _RIM) & (spots < size - _RIM)).all(axis=1)]
     if len(spots) < 2:
         return
-    crowd = points[:, :2000, None] - spots.T[:, None]
+    crowd = points[:, :_MOST_AVOIDED, None] - spots.T[:, None]
     clearance = np.hypot(*crowd).min(axis=0, initial=90.0) - 1e-3 * np.hypot(*(spots - size / 2).T)
     first = spots[clearance.argmax()]
-    _arrow(painter, first, first + 42 * across, theme, "w")
+    _arrow(painter, first, first + _W_LENGTH * across, theme, "w")
     if street and 5 < (half := 1 / norm / pixel) < size.max():
-        second = spots[np.where(np.hypot(*(spots - first).T) > 70, clearance, -1).argmax()]
+        second = spots[np.where(np.hypot(*(spots - first).T) > _APART, clearance, -1).argmax()]
         unit = "" if scaling == Scaling() else " (scaled)"
         _arrow(painter, second, second - half * across, theme, "")
         _arrow(painter, second, second + half * across, theme, "")
@@ -61,7 +66,9 @@ def draw_geometry(
         ends = np.clip(
             [second - reach * across, second + reach * across], (80, 14), size - (80, 14)
         )
-        place = max(ends, key=lambda end: np.hypot(*(points[:, :2000].T - end).T).min(initial=1e9))
+        place = max(
+            ends, key=lambda end: np.hypot(*(points[:, :_MOST_AVOIDED].T - end).T).min(initial=1e9)
+        )
         _label(painter, place, f"2/‖w‖ = {2 / norm:.3g}{unit}", theme)
 
 

@@ -24,6 +24,7 @@ TEST_POINT = Mark("test", "test point")
 FREE = Mark("free", "support vector")
 BOUNDED = Mark("bounded", "bounded, α = C")
 WRONG = Mark("wrong", "misclassified")
+PAIR = Mark("pair", "working pair")
 ZOOM_IN = Advice("zoom in for support vectors")
 _FULLEST = (
     TEST_POINT,
@@ -36,6 +37,7 @@ _FULLEST = (
 
 
 def small_font() -> QFont:
+    """For ticks, keys and labels."""
     font = QFont()
     font.setPixelSize(11)
     return font
@@ -77,11 +79,13 @@ def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme
 
 
 def _flow(entries: Sequence[KeyEntry], width: float) -> Iterator[tuple[KeyEntry, float, int]]:
-    x, row = 0.0, 0
+    x = 0.0
+    row = 0
     for entry in entries:
         size = _width(entry)
         if x and x + size > width:
-            x, row = 0.0, row + 1
+            x = 0.0
+            row = row + 1
         yield entry, x, row
         x += size + _GAP
 

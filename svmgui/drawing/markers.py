@@ -5,15 +5,21 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import shiboken6
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from svmgui.document.document import ClassInfo
+from svmgui.drawing.memory import draw_sprites, image_over
 from svmgui.drawing.theme import Theme
 from svmgui.picture.palette import blend, style_shape
 from svmgui.picture.scene import colour_of
 from svmgui.runtime.arrays import Floats, Ints
+
+FULL_RADIUS = 4.2  # of a marker that has room
+_PAIR_COLOUR = "#f0189c"  # unlike any class's, and strong on either paper
+_TOO_LIGHT = 0.68  # for a point on white paper
+_TOO_DARK = 0.47  # for one on dark paper
+_TURNS = 7
 
 
 class Symbol(NamedTuple):
@@ -26,6 +32,7 @@ class Symbol(NamedTuple):
     width: float
 
     def draw(self, painter: QPainter, x: float, y: float) -> None:
+        """Centred on (x, y). It changes the painter's pen and brush."""
         painter.setPen(QPen(QColor(self.edge), self.width, j=Qt.PenJoinStyle.RoundJoin))
         painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
         painter.drawPath(outline(self.shape, self.radius).translated(x, y))
@@ -35,9 +42,11 @@ class Symbol(NamedTuple):
 def marker(
     info: ClassInfo, radius: float, theme: Theme, *, hollow: bool = False, faded: bool = False
 ) -> Symbol:
+    """A class's symbol: `hollow` for a test point, `faded` outside the machine that is shown."""
     colour = colour_of(info)
-    lightness, on_white = QColor(colour).lightnessF(), QColor(theme.paper).lightnessF() > 0.5
-    if lightness > 0.68 if on_white else lightness < 0.47:  # it suits regions better than points
+    lightness = QColor(colour).lightnessF()
+    on_white = QColor(theme.paper).lightnessF() > 0.5
+    if lightness > _TOO_LIGHT if on_white else lightness < _TOO_DARK:
         colour = blend(colour, theme.ink, 0.25)
     if faded:
         return Symbol(style_shape(info.style), radius * 0.9, "#38" + colour[1:], "transparent", 0)
@@ -48,17 +57,19 @@ def marker(
 
 def ring(kind: str, radius: float, theme: Theme) -> Symbol:
     """What goes round or behind a marker of this radius."""
-    scale = max((radius / 4.2) ** 1.5, 0.55)
+    scale = max((radius / FULL_RADIUS) ** 1.5, 0.55)
     if kind == "wrong":
         return Symbol("cross", radius * 2.7, None, theme.ink, 1.3 * scale)
     if kind == "selected":
         return Symbol("circle", radius * 2.7, "#66" + theme.accent[1:], "transparent", 0)
-    return Symbol(
-        "circle", radius * 1.85, None, theme.ink, (2.1 if kind == "bounded" else 0.9) * scale
-    )
+    if kind == "pair":
+        return Symbol("circle", FULL_RADIUS * 2.7, None, _PAIR_COLOUR, 2.8)
+    thickness = {"free": 0.9, "bounded": 2.1}[kind]
+    return Symbol("circle", radius * 1.85, None, theme.ink, thickness * scale)
 
 
 def class_icon(info: ClassInfo, theme: Theme) -> QIcon:
+    """The class's marker, for lists and tables."""
     return QIcon(_sprite(marker(info, 5.5, theme)._replace(edge="transparent"), 3.0))
 
 
@@ -68,28 +79,25 @@ def stamp(painter: QPainter, symbol: Symbol, pixels: Floats, ratio: float | None
         for x, y in pixels.T.tolist():
             symbol.draw(painter, x, y)
     elif pixels.size:
-        sprite = _sprite(symbol, ratio)
-        fragments = np.empty((pixels.shape[1], 10))  # the fields of QPainter.PixmapFragment
-        fragments[:, :2] = pixels.T
-        fragments[:, 2:] = (0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1)
-        first = shiboken6.Shiboken.wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
-        painter.drawPixmapFragments(first, len(fragments), sprite)  # type: ignore[arg-type]
+        draw_sprites(painter, _sprite(symbol, ratio), pixels, 1 / ratio)
 
 
 def dots(pixels: Floats, colours: Ints, width: int, height: int, size: float) -> QImage:
     """A clear image with a square, `size` points wide, for each place. Colours are 0xAARRGGBB."""
     image = np.zeros((int(height / size) + 1, int(width / size) + 1), np.uint32)
     x, y = (pixels * (1 / size)).astype(np.int32)
-    places, colours = y * image.shape[1] + x, np.broadcast_to(colours, len(x))
-    for turn in range(7):  # in turns, so that the last class in the file does not bury the others
-        image.ravel()[places[turn::7]] = colours[turn::7]
-    straight = QImage(image.data, image.shape[1], len(image), QImage.Format.Format_ARGB32)
+    places = y * image.shape[1] + x
+    colours = np.broadcast_to(colours, len(x))
+    for turn in range(_TURNS):  # so that the last class in the file does not bury the others
+        image.ravel()[places[turn::_TURNS]] = colours[turn::_TURNS]
+    straight = image_over(image, QImage.Format.Format_ARGB32)
     result = straight.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
     result.setDevicePixelRatio(1 / size)
     return result
 
 
 def draw_dots(painter: QPainter, image: QImage) -> None:
+    """Lay an image from `dots` over the plot."""
     painter.drawImage(QRectF(QPointF(), image.deviceIndependentSize()), image)
 
 
@@ -108,6 +116,7 @@ def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
 
 @cache
 def outline(shape: str, radius: float) -> QPainterPath:
+    """A shape's path round the origin. It is shared, so do not change it."""
     path = QPainterPath()
     if shape == "circle":
         path.addEllipse(QRectF(-radius, -radius, 2 * radius, 2 * radius))

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
@@ -19,8 +19,17 @@ from svmgui.document.project import Project
 from svmgui.drawing import key
 from svmgui.drawing.backdrop import Order
 from svmgui.drawing.figure import Figure
+from svmgui.drawing.text import draw_text
 from svmgui.drawing.theme import LIGHT, Theme
-from svmgui.picture.disagreement import disagreement_scene
+from svmgui.drawing.tiles import (
+    DISAGREEMENT,
+    TileGrid,
+    draw_answer,
+    summary_font,
+    tile_grid,
+    title_font,
+)
+from svmgui.picture.disagreement import disagreement_scene, share_of
 from svmgui.picture.key_entries import KeyEntry, Mark
 from svmgui.picture.scene import scene_of
 from svmgui.picture.viewport import Box, box_around
@@ -33,7 +42,12 @@ PICTURE_FORMATS = {
     ".pdf": ("PDF", "Lines, points and text as shapes, for LaTeX and print."),
 }
 _RATIO = 2.0
-_HEAD, _FOOT, _GAP = 22, 32, 12
+_MARGIN = 12
+_THUMBNAIL_POINTS = 300
+_SHORTEST_SIDE = 200
+_LONGEST_SIDE = 4000
+_USUAL_FIGURE = QSize(720, 580)
+_USUAL_COMPARISON = QSize(1080, 700)
 # A smaller page gets a scaled-down drawing of this size, since its texts would not fit.
 _LEAST_FIGURE = QSize(400, 330)
 _LEAST_COMPARISON = QSize(780, 520)
@@ -70,51 +84,46 @@ def comparison_drawing(
     """A plot for each value of the setting, and one of where they disagree. Call it in a worker."""
     if document.training is None:
         raise SvmguiError("Comparing needs training points of at least two classes.")
-    data, settings = document.training.data, document.training.settings
+    data = document.training.data
     sheet = _sheet(document, size, _LEAST_COMPARISON)
-    columns = 2 if setting == "loss" else 3
-    key_width = sheet.width() - 2 * _GAP
-    key_rows = key.rows_needed(key.class_entries(document), key_width) + key.reserved_rows(
-        key_width
-    )
-    width = (sheet.width() - _GAP) // columns
-    height = (sheet.height() - key_rows * key.ROW - 6) // 2
+    width = sheet.width() - 2 * _MARGIN
+    key_rows = key.rows_needed(key.class_entries(document), width) + key.reserved_rows(width)
+    key_top = sheet.height() - key_rows * key.ROW - _MARGIN // 2
+    titles = [*COMPARABLE[setting].values(), DISAGREEMENT]
+    grid = tile_grid(titles, QSize(width, key_top - _MARGIN - _MARGIN // 2))
+    plot = grid.plot
     blank = Figure(
-        document,
-        box,
-        LIGHT,
-        width - _GAP,
-        height - _HEAD - _FOOT,
-        "bare",
-        probe=probe,
-        zoomable=False,
+        document, box, LIGHT, plot.width(), plot.height(), "bare", probe=probe, zoomable=False
     )
-    order = Order(blank.viewport, look._replace(view="regions", machine=None), LIGHT, _RATIO, True)
+    regions = look._replace(view="regions", machine=None)
+    order = Order(blank.viewport, regions, LIGHT, _RATIO, vector=True)
     tiles = []
+    painted = []
     for value in COMPARABLE[setting]:
-        contender = validated(contend(data, settings, setting, value, watch), data, watch)
-        backdrop = (
-            order.paint(fit_of(document, contender.model, watch), watch)
-            if contender.model
-            else None
-        )
-        verdict = f"  → {backdrop.fit.answer(probe)}" if backdrop and probe else ""
-        summary = contender.summary() or contender.refusal
-        tiles.append(_Tile(contender.title + verdict, replace(blank, backdrop=backdrop), summary))
-    entries = _joint_key([tile.figure for tile in tiles])
-    if painted := [tile.figure.backdrop for tile in tiles if tile.figure.backdrop]:
+        contender = contend(data, document.training.settings, setting, value, watch)
+        contender = validated(contender, data, watch)
+        if contender.model is None:
+            tiles.append(_Tile(contender.title, None, contender.refusal))
+            continue
+        backdrop = order.paint(fit_of(document, contender.model, watch), watch)
+        painted.append(backdrop)
+        answer = f"→ {backdrop.fit.answer(probe)}" if probe else ""
+        summary = grid.fitting(contender.facts())
+        tiles.append(_Tile(contender.title, replace(blank, backdrop=backdrop), summary, answer))
+    entries = _joint_key([tile.figure for tile in tiles if tile.figure])
+    if painted:
         scene = disagreement_scene([backdrop.scene for backdrop in painted], LIGHT.paper, LIGHT.ink)
         figure = replace(blank, backdrop=order.frame(painted[0].fit, scene))
-        tiles.append(_Tile("Where they disagree", figure, scene.picture.key[0].text))
+        share = share_of(scene)
+        tiles.append(_Tile(DISAGREEMENT, figure, share.text, shade=share.colour))
 
     def draw(painter: QPainter) -> None:
         for index, tile in enumerate(tiles):
             painter.save()
-            painter.translate(_GAP + index % columns * width, index // columns * height + _HEAD)
-            tile.draw(painter)
+            painter.translate(grid.cell(index).topLeft() + QPoint(_MARGIN, _MARGIN))
+            tile.draw(painter, grid)
             painter.restore()
-        area = QRectF(_GAP, 2 * height + 2, key_width, key_rows * key.ROW)
-        key.draw_key(painter, area, entries, LIGHT)
+        key.draw_key(painter, QRectF(_MARGIN, key_top, width, key_rows * key.ROW), entries, LIGHT)
 
     return _scaled(draw, sheet, size)
 
@@ -123,21 +132,24 @@ class _Tile(NamedTuple):
     """One plot of a comparison."""
 
     title: str
-    figure: Figure
+    figure: Figure | None  # None if there is no model; the summary then says why
     summary: str
+    answer: str = ""
+    shade: str = ""  # the colour that the summary speaks of
 
-    def draw(self, painter: QPainter) -> None:
-        figure, font = self.figure, key.small_font()
-        figure.draw(painter, None)
-        painter.setFont(font)
-        painter.setPen(QColor(LIGHT.muted))
-        foot = QRectF(0, figure.height + 4, figure.width, _FOOT + _GAP)
-        painter.drawText(foot, Qt.TextFlag.TextWordWrap, self.summary)
-        font.setBold(True)
-        painter.setFont(font)
+    def draw(self, painter: QPainter, grid: TileGrid) -> None:
         painter.setPen(QColor(LIGHT.ink))
-        cut = Qt.TextElideMode.ElideMiddle
-        painter.drawText(0, -6, QFontMetricsF(font).elidedText(self.title, cut, figure.width))
+        draw_text(painter, grid.title, self.title, title_font(grid.scale, bold=True))
+        area = grid.summary if self.figure else grid.refusal
+        if self.shade:
+            painter.fillRect(grid.swatch, QColor(self.shade))
+            area = grid.beside_swatch
+        painter.setPen(QColor(LIGHT.muted))
+        draw_text(painter, area, self.summary, summary_font(grid.scale))
+        if self.figure:
+            painter.translate(grid.plot.topLeft())
+            self.figure.draw(painter, None)
+            draw_answer(painter, self.figure.plot, self.answer, grid.scale, LIGHT)
 
 
 def _joint_key(figures: list[Figure]) -> list[KeyEntry]:
@@ -176,11 +188,11 @@ def thumbnail(
     blank = Figure(document, box, theme, size.width(), size.height(), "bare")
     scene = scene_of(fit, blank.viewport, look, theme.paper, theme.ink, watch, ratio, marked=False)
     scene.picture.lines.update(
-        {style: [] for style in scene.picture.lines if style[0] != "boundary"}
+        {(stroke, colour): [] for stroke, colour in scene.picture.lines if stroke != "boundary"}
     )
     backdrop = Order(blank.viewport, look, theme, ratio).frame(fit, scene)
     rows = np.flatnonzero(~np.isin(document.labels, list(scene.faded)))
-    rows = rows[:: len(rows) // 300 + 1]
+    rows = rows[:: len(rows) // _THUMBNAIL_POINTS + 1]
     few = replace(
         document, X=document.X[rows], labels=document.labels[rows], test=document.test[rows]
     )
@@ -189,6 +201,7 @@ def thumbnail(
 
 
 def as_image(drawing: Drawing, size: QSize, ratio: float = _RATIO) -> QImage:
+    """On white paper, with `ratio` pixels to a point."""
     image = QImage(size * ratio, QImage.Format.Format_RGB32)
     image.fill(QColor(LIGHT.paper))
     with QPainter(image) as painter:
@@ -210,12 +223,14 @@ def picture_bytes(drawing: Drawing, size: QSize, extension: str) -> bytes:
         svg.setViewBox(QRect(0, 0, size.width(), size.height()))
         svg.setDescription("")
         _draw_page(svg, drawing, size)
-    else:
+    elif extension == ".pdf":
         pdf = QPdfWriter(buffer)
         exactly = QPageSize.SizeMatchPolicy.ExactMatch
         pdf.setPageSize(QPageSize(QSizeF(size), QPageSize.Unit.Point, "", exactly))
         pdf.setPageMargins(QMarginsF())
         _draw_page(pdf, drawing, size)
+    else:
+        raise NotImplementedError(f"no writer for {extension}")
     content = bytes(buffer.data().data())
     return _portable(content) if extension == ".svg" else content
 
@@ -241,13 +256,17 @@ def plot_bytes(
     """The whole job, for a process that has no window."""
     if extension not in PICTURE_FORMATS:
         raise SvmguiError(f"A picture's name must end in one of {', '.join(PICTURE_FORMATS)}.")
-    if size and not 200 <= min(size) <= max(size) <= 4000:
-        raise SvmguiError("A picture's width and height must be from 200 to 4000.")
+    if size and not _SHORTEST_SIDE <= min(size) <= max(size) <= _LONGEST_SIDE:
+        raise SvmguiError(
+            f"A picture's width and height must be from {_SHORTEST_SIDE} to {_LONGEST_SIDE}."
+        )
     if QApplication.instance() is None:
         QApplication(["svmgui"])  # fonts need one
-    document, look = project.document, project.look or Look()
+    document = project.document
+    look = project.look or Look()
     box = Box(*project.box) if project.box else box_around(document.X, document.scaling)
-    page = QSize(*size or ((1080, 700) if look.view == "compare" else (720, 580)))
+    usual = _USUAL_COMPARISON if look.view == "compare" else _USUAL_FIGURE
+    page = QSize(*size) if size else usual
     if look.view == "compare":
         drawing = comparison_drawing(document, setting, look, box, page, watch)
     else:

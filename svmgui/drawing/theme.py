@@ -17,6 +17,22 @@ class Theme(NamedTuple):
 
 
 LIGHT = Theme(
-    "#ffffff", "#f6f7f9", "#dcdfe4", "#646c7a", "#23272f", "#1b5c9e", "#dbe9f8", "#9a4a00"
+    paper="#ffffff",
+    panel="#f6f7f9",
+    line="#dcdfe4",
+    muted="#646c7a",
+    ink="#23272f",
+    accent="#1b5c9e",
+    selected="#dbe9f8",
+    warning="#9a4a00",
 )
-DARK = Theme("#1b1e24", "#23272e", "#3a404a", "#9ba3b0", "#e6e9ee", "#86bdf5", "#2c425c", "#f2b566")
+DARK = Theme(
+    paper="#1b1e24",
+    panel="#23272e",
+    line="#3a404a",
+    muted="#9ba3b0",
+    ink="#e6e9ee",
+    accent="#86bdf5",
+    selected="#2c425c",
+    warning="#f2b566",
+)

@@ -49,7 +49,8 @@ def contour_captions(contours: list[Outline], viewport: Viewport, ratio: float) 
     captions = []
     rim = 20 * ratio
     for sides, points in sorted(contours, key=lambda line: -line.points.shape[1])[:200]:
-        level, count = max(sides) >> LEVEL_SHIFT, points.shape[1]
+        level = max(sides) >> LEVEL_SHIFT
+        count = points.shape[1]
         if level % 2 and count > 22 * math.sqrt(ratio):
             spots = points[:, [count * k // 12 for k in (6, 4, 8, 5, 7, 3, 9, 2, 10, 1, 11)]]
             places = [

@@ -24,13 +24,16 @@ def field_step(model: Model, viewport: Viewport, longest: int = 8) -> int:
 def field_of(model: Model, viewport: Viewport, step: int, watch: Watch) -> Floats:
     """(machines, rows, columns): f at every step-th pixel corner."""
     (mean_x, mean_y), (scale_x, scale_y) = model.scaling
-    columns, rows = (step * np.arange(max(-(-n // step), 2) + 1) for n in viewport[4:])
+    columns, rows = (
+        step * np.arange(max(-(-n // step), 2) + 1) for n in (viewport.width, viewport.height)
+    )
     xs = (viewport.left - mean_x) / scale_x + columns * (viewport.dx / scale_x)
     ys = (viewport.top - mean_y) / scale_y - rows * (viewport.dy / scale_y)
     return grid_values(model.kernel, model.machines, xs, ys, watch)
 
 
 def predict_grid(model: Model, xs: Any, ys: Any) -> Ints:
+    """(len(ys), len(xs)) class indices. Long, evenly spaced axes are much the fastest."""
     xs, ys = _axis(xs, "xs"), _axis(ys, "ys")
     watch = Watch()
     dx, dy = _spacing(xs), _spacing(ys)

@@ -29,6 +29,7 @@ class Marks(NamedTuple):
     bounded: Floats = _NONE
     wrong: Floats = _NONE
     geometry: Geometry | None = None
+    pair: Floats = _NONE  # SMO's working pair
 
 
 def marks_of(
@@ -38,9 +39,8 @@ def marks_of(
     machines = model.machines if m is None else model.machines.take([m])
     free = bounded = wrong = _NONE
     if model.has_support_vectors and len(machines.rows):
-        term = np.full(
-            machines.rows.max() + 1, -1
-        )  # one for each row; a bounded one if there is any
+        # One term for each row: a bounded one if there is any.
+        term = np.full(machines.rows.max() + 1, -1)
         term[machines.rows] = np.arange(len(machines.rows))
         term[machines.rows[machines.bounded]] = np.flatnonzero(machines.bounded)
         term = term[term >= 0]

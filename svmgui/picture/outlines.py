@@ -14,6 +14,8 @@ _BISECTIONS = 4
 
 
 class Outline(NamedTuple):
+    """One stretch of the line between two zones."""
+
     sides: tuple[int, int]  # the zones that it separates
     points: Floats  # (2, n), in pixels
 

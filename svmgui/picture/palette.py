@@ -26,10 +26,12 @@ def style_shape(style: int) -> str:
 
 
 def channels(colour: str) -> Floats:
+    """Red, green and blue, from 0 to 255, of #rrggbb."""
     return np.array(list(bytes.fromhex(colour[1:])), dtype=float)
 
 
 @lru_cache(1024)
 def blend(colour: str, other: str, amount: float) -> str:
+    """`amount` of the way from one #rrggbb to the other."""
     mixed = channels(colour) * (1 - amount) + channels(other) * amount
     return "#" + bytes(mixed.round().astype(np.uint8)).hex()

@@ -33,6 +33,7 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
 Stroke = Literal["boundary", "margin", "fine"]
+_DRAWN_VIEWS = ("regions", "votes", "probability", "compare")  # the last as its regions
 _DUEL = Rule(MOST_VOTES, 2, class_pairs(2), np.arange(1))
 
 
@@ -76,6 +77,8 @@ def render(
 
     `look.focus` and `look.machine` count the model's own classes and machines.
     """
+    if look.view not in _DRAWN_VIEWS:
+        raise NotImplementedError(f"render lacks the view {look.view!r}")
     if look.machine is not None:
         return _one_machine(model, viewport, look, inks, watch, ratio)
     if look.view == "probability" and model.platt is not None:
@@ -218,7 +221,8 @@ def _colours(layer: _Layer, inks: Inks) -> frozenset[str]:
 
 def _strength(zoning: Zoning, codes: Ints, inks: Inks) -> Floats:
     """How much of the class's colour each zone gets. Dark paper needs more."""
-    level, rule = codes >> LEVEL_SHIFT, zoning.rule
+    level = codes >> LEVEL_SHIFT
+    rule = zoning.rule
     if zoning.level == NO_LEVEL:
         strength = np.where(codes & BEYOND_MARGIN, 0.27, 0.11 if zoning.margins else 0.17)
     elif zoning.level == TENTHS:
@@ -240,7 +244,8 @@ def _hatch_meaning(zoning: Zoning) -> str:
 
 
 def _shading_entry(zoning: Zoning, inks: Inks) -> Ramp | Swatch:
-    rule, of_winner = zoning.rule, zoning.focus == WINNER
+    rule = zoning.rule
+    of_winner = zoning.focus == WINNER
     most = rule.classes - 1
     if zoning.level == TENTHS:
         title = "top probability" if of_winner else "probability"

@@ -13,6 +13,8 @@ from svmgui.runtime.watch import Watch
 
 
 class Scene(NamedTuple):
+    """What one plot shows of a model, with no Qt."""
+
     picture: Picture
     marks: Marks
     faded: frozenset[int]  # the document's classes that take no part in the machine shown
@@ -20,6 +22,7 @@ class Scene(NamedTuple):
 
 
 def colour_of(info: ClassInfo) -> str:
+    """The user's own choice, or else the palette's."""
     return info.colour or style_colour(info.style)
 
 
@@ -35,7 +38,8 @@ def scene_of(
     marked: bool = True,
 ) -> Scene:
     """`look.focus` is one of the document's classes."""
-    classes, model = fit.classes, fit.model
+    classes = fit.classes
+    model = fit.model
     focus = classes.index(look.focus) if look.focus in classes else None
     machine = look.machine if (look.machine or 0) < len(model.machines.bias) else None
     inks = Inks(tuple(map(colour_of, fit.infos)), paper, ink)
@@ -46,6 +50,8 @@ def scene_of(
         marks = Marks(wrong=marks.wrong, geometry=marks.geometry)
     if not (look.margins and look.view == "regions"):
         marks = marks._replace(geometry=None)
+    if fit.data and fit.working_pair is not None:
+        marks = marks._replace(pair=fit.data.X[fit.working_pair])
     faded: set[int] = set()
     if machine is not None and model.pairwise:
         faded = set(range(len(fit.document.classes))) - {

@@ -15,6 +15,7 @@ def packed(rgb: Floats) -> Ints:
 
 
 def tinted(paper: str, colours: Floats, strength: Floats) -> Ints:
+    """Pixels that are `strength` of the way from the paper to each RGB colour."""
     return packed(channels(paper) + (colours - channels(paper)) * strength[..., None])
 
 

@@ -8,6 +8,9 @@ import numpy as np
 from svmgui.core.scaling import Scaling
 from svmgui.runtime.arrays import Floats
 
+_FEW_POINTS = 12  # so few get much room, for those that are still to be added
+_MOST_TICKS = 50
+
 
 class Box(NamedTuple):
     """A rectangle in the user's units, which a view of any shape shows whole."""
@@ -16,6 +19,11 @@ class Box(NamedTuple):
     y: float = 0.0
     width: float = 6.0
     height: float = 6.0
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        """As a point."""
+        return self.x, self.y
 
 
 class Viewport(NamedTuple):
@@ -35,9 +43,11 @@ class Viewport(NamedTuple):
         return pixels.clip(-1e6, 1e6)
 
     def to_point(self, column: float, row: float) -> tuple[float, float]:
+        """The user's coordinates of a place in pixels."""
         return self.left + column * self.dx, self.top - row * self.dy
 
     def box(self) -> Box:
+        """Exactly what is in view."""
         x, y = self.to_point(self.width / 2, self.height / 2)
         return Box(x, y, self.width * self.dx, self.height * self.dy)
 
@@ -61,8 +71,9 @@ def box_around(X: Floats, scaling: Scaling) -> Box:
     if not len(X):
         return Box(*scaling.mean, 6 * scaling.scale[0], 6 * scaling.scale[1])
     low, high = np.array([(axis.min(), axis.max()) for axis in X.T]).T
-    centre, extent = low / 2 + high / 2, (high / 2 - low / 2) / scaling.scale * 2
-    room = 0.2 * extent.max() if len(X) > 12 else extent.max()
+    centre = low / 2 + high / 2
+    extent = (high / 2 - low / 2) / scaling.scale * 2
+    room = 0.2 * extent.max() if len(X) > _FEW_POINTS else extent.max()
     size = np.maximum((extent + (room or 6.0)) * scaling.scale, 1e-12 * np.abs(centre))
     return Box(*centre.tolist(), *size.tolist())
 
@@ -85,9 +96,10 @@ def round_step(least: float) -> float:
 
 
 def ticks(low: float, high: float, least_step: float) -> list[tuple[float, str]]:
+    """Round values in the range, at least `least_step` apart, each with its text."""
     step = round_step(least_step)
     places = range(math.ceil(low / step), math.floor(high / step) + 1)
-    return [(k * step, number_text(k * step, step)) for k in places[:50]]
+    return [(k * step, number_text(k * step, step)) for k in places[:_MOST_TICKS]]
 
 
 def number_text(value: float, resolution: float) -> str:

@@ -21,6 +21,8 @@ _QUEUED = -2
 
 
 class Zoning(NamedTuple):
+    """What tells one zone from another, besides the class."""
+
     rule: Rule
     margins: bool = False
     ambiguity: bool = False

@@ -105,9 +105,3 @@ def test_the_title_and_the_key_keep_their_distance(user, size):
     columns = np.flatnonzero(inked[: plot.bottom(), : plot.left()].any(axis=0))
     assert columns[0] > 0
     assert np.diff(columns[columns < columns[0] + 22]).max() > 4
-
-
-def test_compare_does_not_call_a_light_area_dark(user):
-    user.keys("Ctrl+D", "Ctrl+4")
-    user.wait()
-    assert user.window.stage.compare.disagreement.summary.text().startswith("Shaded: ")

@@ -110,6 +110,7 @@ def test_regions_votes_and_hatching_are_right_to_a_pixel(strategy, kernel):
 def test_lines_lie_at_zero_and_one_and_free_vectors_on_them(kernel):
     model, scene, _ = scene_and_pixels(Look(), classes=2, kernel=kernel)
     viewport = scene.picture.viewport
+    assert {stroke for stroke, _ in scene.picture.lines} == {"boundary", "margin"}
     for (stroke, _), lines in scene.picture.lines.items():
         f = model.values(np.column_stack(viewport.to_point(*np.hstack(lines))))[0]
         assert np.abs(np.abs(f) - (stroke == "margin")).max() < 0.015

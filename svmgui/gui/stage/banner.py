@@ -1,38 +1,71 @@
-"""The one quiet line above the canvas: a message, a hint with its remedy, or the caption."""
+"""The quiet text above the canvas: a message, a hint with its remedy, or the caption."""
 
 from collections.abc import Callable
-from html import escape
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from svmgui.analysis.hints import Hint, Remedy
 from svmgui.document.document import Document
+from svmgui.gui.stage.paragraph import Paragraph
 from svmgui.gui.state.results import CANCELLED, Results
-from svmgui.gui.widgets.basics import Line, button, row
+from svmgui.gui.widgets.basics import button
+
+_MESSAGE_MS = 6000
+_SIDE = 12  # margin
+_TOP = 4
+_GAP = 6  # before the remedy
 
 
 class Banner(QWidget):
+    """Its text wraps. It keeps the height that it grew to, so that the plot does not bob."""
+
     def __init__(self, results: Results) -> None:
         super().__init__()
-        self._results, self._workspace = results, results.workspace
+        self._results = results
+        self._workspace = results.workspace
         self._message: tuple[str, bool] | None = None
         self._hint: Hint | None = None
         self._hinted: Document | None = None
         self._act: Callable[[], object] = lambda: None
-        self._expiry = QTimer(self, singleShot=True, interval=6000)
+        self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._expiry.timeout.connect(self._forget_message)
-        self.text, self.remedy = Line(), button("", lambda: self._act(), link=True)
-        layout = row(self.text, self.remedy, None)
-        layout.setContentsMargins(12, 4, 10, 0)
-        self.setLayout(layout)
-        self.setFixedHeight(self.remedy.sizeHint().height() + 4)
+        self.text = Paragraph(self)
+        self.remedy = button("", lambda: self._act(), link=True)
+        self.remedy.setParent(self)
+        self.remedy.hide()
+        self._least_height = self.remedy.sizeHint().height() + _TOP
+        self._grown_height = 0
+        self.setFixedHeight(self._least_height)
+        self._workspace.opened.connect(self._forget_height)
         self._workspace.told.connect(self._tell)
         self._workspace.edited.connect(self._forget_message)
         self._workspace.opened.connect(self._find_hint)
         for signal in (results.changed, results.previewed, self._workspace.theme_changed):
             signal.connect(self._refresh)
         results.validated.connect(self._find_hint)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._forget_height()
+            self._lay_out()
+
+    def _forget_height(self) -> None:
+        self._grown_height = 0
+
+    def _lay_out(self) -> None:
+        metrics = self.text.fontMetrics()
+        link = self.remedy.sizeHint()
+        room = self.width() - 2 * _SIDE - (link.width() + _GAP if self.remedy.text() else 0)
+        width = max(min(metrics.horizontalAdvance(self.text.text()) + 2, room), 1)
+        height = self.text.height_at(width)
+        line = self._least_height - _TOP
+        padding = (line - metrics.height()) // 2
+        self.text.setGeometry(_SIDE, _TOP + padding, width, height)
+        self.remedy.setGeometry(_SIDE + width + _GAP, _TOP, link.width(), line)
+        self._grown_height = max(self._grown_height, _TOP + 2 * padding + height)
+        self.setFixedHeight(max(self._least_height, self._grown_height))
 
     def _tell(self, text: str, refusal: bool) -> None:
         self._message = (text, refusal)
@@ -44,7 +77,8 @@ class Banner(QWidget):
         self._refresh()
 
     def _find_hint(self) -> None:
-        fit, validation = self._results.current, self._results.validation
+        fit = self._results.current
+        validation = self._results.validation
         if fit is None or fit.data is None:
             self._hint = None
         elif validation or self._results.validation_note:  # or else it is on its way
@@ -54,30 +88,45 @@ class Banner(QWidget):
 
     def _apply(self, remedy: Remedy) -> None:
         """A hint stays up while the next is found, but it is only for the document that it saw."""
-        if self._workspace.document is self._hinted:
-            self._workspace.edit(lambda document: document.remedied(remedy))
+        workspace = self._workspace
+        if workspace.document is not self._hinted:
+            return
+        if workspace.edit(lambda document: document.remedied(remedy)):
+            if remedy.dropped:
+                workspace.fit_to_data()
+            workspace.tell(f"{remedy.done} Undo takes it back.")
 
     def _refresh(self) -> None:
-        results, workspace = self._results, self._workspace
-        text, warning, remedy = workspace.caption, False, ""
+        results = self._results
+        workspace = self._workspace
+        text = workspace.caption
+        warning = False
+        remedy = ""
+        # A sample may be off on purpose, and its caption says how.
+        explained = bool(text) and workspace.origin.is_sample
         if self._message:
             text, warning = self._message
         elif results.preview:
-            text = results.preview[1]
+            _, text = results.preview
         elif results.refusal == CANCELLED:
-            text, remedy, self._act = "The fit was cancelled.", "Fit again", results.refit
+            text = "The fit was cancelled."
+            remedy = "Fit again"
+            self._act = results.refit
         elif results.refusal:
-            text, warning = results.refusal, True
+            text = results.refusal
+            warning = True
             if workspace.history.can_undo:
-                remedy, self._act = "Undo", workspace.undo
-        elif (hint := self._hint) and results.fit:
-            text, warning, remedy = hint.text, True, hint.remedy.title
+                remedy = "Undo"
+                self._act = workspace.undo
+        elif (hint := self._hint) and results.fit and not explained:
+            text = hint.text
+            warning = True
+            remedy = hint.remedy.title
             self._act = lambda: self._apply(hint.remedy)
         if (kind := "warning" if warning else "note") != self.text.objectName():
             self.text.setObjectName(kind)
             self.text.style().polish(self.text)
-        if text != self.text.text():
-            self.text.setText(text)
-            self.text.setToolTip(f"<p>{escape(text)}</p>" if text else "")
+        self.text.setText(text)
         self.remedy.setText(remedy)
         self.remedy.setVisible(bool(remedy))
+        self._lay_out()

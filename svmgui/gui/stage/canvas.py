@@ -1,31 +1,27 @@
 """The main plot, where points are edited."""
 
-import math
-
-import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from svmgui.document.look import Look
-from svmgui.drawing.axes import TICK_SPACING
-from svmgui.drawing.backdrop import Backdrop, polygon
+from svmgui.drawing.backdrop import Backdrop
 from svmgui.drawing.figure import Figure
+from svmgui.drawing.memory import polygon
+from svmgui.gui.stage.editable import EditablePlot
 from svmgui.gui.stage.tools import begin_gesture
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.widgets.plot import Gesture, Plot
+from svmgui.gui.widgets.plot import Gesture
 from svmgui.picture.render import duel_outline
-from svmgui.picture.viewport import round_step
 from svmgui.runtime.arrays import Floats
 
 
-class Canvas(Plot):
-    tool_changed = Signal()
+class Canvas(EditablePlot):
+    """Shows the latest fit, or a preview in its place, and starts the tool's gestures."""
 
     def __init__(self, results: Results) -> None:
-        super().__init__(results.workspace, "key")
+        super().__init__(results.workspace)
         self._results = results
-        self.tool, self.radius, self.snap = "point", 24.0, False
         self.lit: list[Floats] = []  # the line of the duel under the pointer in the Explain tab
         self._pointer: QPointF | None = None
         self._lighting = Runner(self)
@@ -43,39 +39,20 @@ class Canvas(Plot):
         self.workspace.duel_lit.connect(self._light)
 
     def look(self) -> Look:
+        """The window's whole look, with its view and picked machine."""
         return self.workspace.look
 
-    def use_tool(self, tool: str) -> None:
-        self.tool = tool
-        self.tool_changed.emit()
-        self.update()
-
-    def resize_tool(self, factor: float) -> None:
-        self.radius = min(max(self.radius * factor, 6.0), 160.0)
-        self.update()
-
-    def use_snap(self, snap: bool) -> None:
-        self.snap = snap
-        self.update()
-
-    def snapped(self, points: Floats) -> Floats:
-        """On the grid if that is on. Otherwise with no more digits than a pixel can tell."""
-        viewport = self.figure().viewport
-        fine = [
-            10.0 ** math.floor(math.log10(max(unit, 1e-300) / 2))
-            for unit in (viewport.dx, viewport.dy)
-        ]
-        steps = np.array(self._grid_steps() if self.snap else fine)
-        multiples = np.round(points / steps)
-        return np.where(steps < 1, multiples / np.round(1 / steps).clip(1), multiples * steps) + 0.0
-
     def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
+        """The gesture of the tool in hand."""
         right = event.button() == Qt.MouseButton.RightButton
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return begin_gesture(self, place, right=right, extend=extend)
 
     def draw_overlay(self, painter: QPainter, figure: Figure) -> None:
-        theme, document, viewport = figure.theme, figure.document, figure.viewport
+        """The snapping grid, the lit duel, the tool's reach, and advice on a blank canvas."""
+        theme = figure.theme
+        document = figure.document
+        viewport = figure.viewport
         if self.snap and self.workspace.editable:
             self._draw_grid(painter, figure)
         for colour, width in ((theme.paper, 6), (theme.accent, 3)):
@@ -117,31 +94,15 @@ class Canvas(Plot):
         shapes = Qt.CursorShape
         self.setCursor(shapes.CrossCursor if self.workspace.editable else shapes.OpenHandCursor)
 
-    def _grid_steps(self) -> list[float]:
-        """Finer than the ticks, and in line with them."""
-        viewport = self.figure().viewport
-        steps = [round_step(TICK_SPACING * unit) for unit in (viewport.dx, viewport.dy)]
-        return [round_step(step / 5.5) if f"{step:e}"[0] == "5" else step / 2 for step in steps]
-
-    def _draw_grid(self, painter: QPainter, figure: Figure) -> None:
-        left, top, dx, dy, width, height = figure.viewport
-        step_x, step_y = self._grid_steps()
-        colour = QColor(figure.theme.muted)
-        colour.setAlpha(45)
-        painter.setPen(QPen(colour, 0))
-        columns = np.arange(-left % step_x / dx, width, step_x / dx).tolist()
-        rows = np.arange(top % step_y / dy, height, step_y / dy).tolist()
-        painter.drawLines(
-            [QLineF(x, 0, x, height) for x in columns] + [QLineF(0, y, width, y) for y in rows]
-        )
-
     def _adopt_unless_previewing(self, backdrop: Backdrop) -> None:
         if not self._results.preview:
             self.adopt(backdrop)
 
     def _show_results(self) -> None:
         results = self._results
-        fit = results.preview[0] if results.preview else results.fit
+        fit = results.fit
+        if results.preview:
+            fit, _ = results.preview
         self._light(None)
         if fit is None or fit is not self.fit:
             self._impatience.stop()

@@ -2,117 +2,106 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmgui.analysis.comparison import COMPARABLE, Contender, contend, validated
 from svmgui.analysis.validation import FOLDS
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit, fit_of
 from svmgui.drawing.backdrop import Backdrop
+from svmgui.drawing.tiles import DISAGREEMENT, TileGrid, tile_grid
+from svmgui.gui.stage.tile import Tile
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.widgets.basics import Choice, Line, button, column, label, row
+from svmgui.gui.widgets.basics import Choice, button, column, holder, label, row
 from svmgui.gui.widgets.panel import Panel
-from svmgui.gui.widgets.plot import Plot
-from svmgui.picture.disagreement import disagreement_scene
+from svmgui.picture.disagreement import disagreement_scene, share_of
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
-_SUBJECTS = {
-    "strategy": "the five strategies",
-    "kernel": "the four kernels",
-    "loss": "the three losses",
-}
+_SUBJECTS = {"strategy": "strategies", "kernel": "kernels", "loss": "losses"}
 
 
-class Tile(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self.contender: Contender | None = None
-        self.title, self.answer = Line(kind=""), Line()
-        self.plot, self.summary = Plot(workspace, "bare"), label(kind="note")
-        self.magnify(1.0)
-        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setLayout(
-            column(
-                row(self.title, self.answer, None),
-                self.plot,
-                self.summary,
-                None,
-                spacing=3,
-            )
-        )
+class _Board(QWidget):
+    """The room for the tiles."""
 
-    def magnify(self, factor: float) -> None:
-        self.plot.magnification = factor
-        for text, size in ((self.title, 12), (self.answer, 12), (self.summary, 11)):
-            font = text.font()
-            font.setPixelSize(round(size * factor))
-            text.setFont(font)
-        self.summary.setFixedHeight(round(30 * factor))
-        self.plot.refresh()
+    resized = Signal()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
 
 
 class CompareView(Panel):
+    """A tile for each value of the picked setting, and a last one of where they disagree."""
+
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.setting = Choice("What to compare", _SUBJECTS, lambda _: self.refresh())
-        self.setting.setMinimumContentsLength(15)
         self.validate = button("Cross-validate", self._validate, link=True)
-        self._note = Line()
-        self._grid, self.tiles = QGridLayout(), [Tile(self.workspace) for _ in range(6)]
-        self._differing = Runner(self)
-        for tile in self.tiles:
-            tile.plot.clicked.connect(lambda tile=tile: self._adopt(tile))
-            tile.plot.repainted.connect(
-                lambda tile=tile: self._find_disagreement() if tile.contender else None
-            )
-        layout = column(
-            row(label("Compare", wrap=False), self.setting, self._note, None, self.validate),
-            margin=10,
-        )
-        layout.addLayout(self._grid, 1)
-        self.setLayout(layout)
+        self.obstacle = label(kind="note")  # takes the tiles' place when there is nothing to show
+        self.obstacle.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.obstacle.setMargin(40)
+        self.tiles: list[Tile] = []
+        self._spare: list[Tile] = []  # kept, because their runners may still be at work
         self._arranged = ""
+        self._scale = 1.0
+        self._differing = Runner(self)
+        self._board = _Board()
+        self._board.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self._board.resized.connect(self._place_tiles)
+        advice = label("Click a plot to use it.", "note")
+        heading = row(label("Compare", wrap=False), self.setting, advice, self.validate)
+        heading.setStretchFactor(advice, 1)
+        self._comparison = holder(column(heading, self._board))
+        self.setLayout(column(self._comparison, self.obstacle, margin=10))
         self.workspace.probe_moved.connect(self._answer_probe)
 
     @property
     def values(self) -> dict[str, str]:
+        """Of the picked setting, with their titles."""
         return COMPARABLE[str(self.setting.value)]
 
     @property
     def disagreement(self) -> Tile:
-        return self.tiles[len(self.values)]
+        """The tile after the contenders'."""
+        return self.tiles[-1]
 
     def subject(self, fit: Fit) -> object:
+        """The theme is left out: the plots follow it by themselves."""
         return fit.token, self.setting.value
 
     def clear(self, reason: str) -> None:
+        """With a reason, that is all that is shown."""
         self._differing.cancel()
         self.validate.hide()
-        self._note.setText(reason or "Click a plot to use its settings.")
+        self.obstacle.setText(f"There is nothing to compare.\n{reason}")
+        self.obstacle.setVisible(bool(reason))
+        self._comparison.setVisible(not reason)
         rearrange = self._arranged != self.setting.value
         if rearrange:
             self._arrange()
         chosen = getattr(self.workspace.document.settings, self._arranged)
-        for tile, value in zip(self.tiles, [*self.values, *[None] * 6], strict=False):
-            tile.contender = None
-            tile.summary.setText("" if reason else "Working…")
-            tile.answer.clear()
-            font = tile.title.font()
-            font.setBold(value == chosen)
-            tile.title.setFont(font)
-            if reason or rearrange or self.results.fit is None:
+        for tile, (value, title) in zip(self.tiles, self.values.items(), strict=False):
+            tile.await_result(title, chosen=value == chosen)
+        self.disagreement.await_result(DISAGREEMENT, chosen=False)
+        if reason or rearrange or self.results.fit is None:
+            for tile in self.tiles:
                 tile.plot.show_fit(None)
 
+    def magnify(self, factor: float) -> None:
+        """Enlarge the texts and markers, for a presentation."""
+        if factor != self._scale:
+            self._scale = factor
+            self._place_tiles()
+
     def compute(self, fit: Fit, data: Dataset) -> None:
-        document, setting, values = fit.document, self._arranged, self.values
+        """Train the contenders in turn, and show each as it comes."""
+        document = fit.document
+        setting = self._arranged
+        values = self.values
 
         def job(watch: Watch) -> Iterator[tuple[Contender, Fit | None]]:
             for value in values:
@@ -124,21 +113,30 @@ class CompareView(Panel):
 
         self.runner.submit(job, self._receive, self.clear)
 
+    def _grid(self) -> TileGrid:
+        return tile_grid([*self.values.values(), DISAGREEMENT], self._board.size(), self._scale)
+
     def _arrange(self) -> None:
         self._arranged = str(self.setting.value)
-        titles = list(self.values.values())
-        columns = 2 if len(titles) == 3 else 3
-        for tile in self.tiles:
-            self._grid.removeWidget(tile)
-            tile.hide()
-        for index, (tile, title) in enumerate(
-            zip(self.tiles, [*titles, "Where they disagree"], strict=False)
-        ):
-            self._grid.addWidget(tile, *divmod(index, columns))
-            tile.title.setText(title)
-            tile.plot.setAccessibleName(title)
-            tile.show()
-        self._size_plots()
+        count = len(self.values) + 1
+        tiles = self.tiles + self._spare
+        tiles += [self._new_tile() for _ in range(count - len(tiles))]
+        self.tiles = tiles[:count]
+        self._spare = tiles[count:]
+        self._place_tiles()
+        for tile in tiles:
+            tile.setVisible(tile in self.tiles)
+
+    def _new_tile(self) -> Tile:
+        tile = Tile(self._board, self.workspace, self._grid())
+        tile.plot.clicked.connect(lambda: self._adopt(tile))
+        tile.plot.repainted.connect(lambda: self._find_disagreement() if tile.contender else None)
+        return tile
+
+    def _place_tiles(self) -> None:
+        grid = self._grid()
+        for index, tile in enumerate(self.tiles):
+            tile.place(grid, index)
 
     def _receive(self, result: tuple[Contender, Fit | None]) -> None:
         contender, fit = result
@@ -155,9 +153,7 @@ class CompareView(Panel):
 
     def _describe(self, contender: Contender) -> Tile:
         tile = self.tiles[list(self.values).index(contender.value)]
-        tile.contender = contender
-        tile.summary.setText(contender.summary() or contender.refusal)
-        tile.summary.setToolTip("" if contender.model else f"<p>{escape(contender.refusal)}</p>")
+        tile.show_contender(contender)
         return tile
 
     def _validate(self) -> None:
@@ -170,7 +166,7 @@ class CompareView(Panel):
 
     def _find_disagreement(self) -> None:
         """Once every plot shows its own model in the same view."""
-        tiles, target = self.tiles[: len(self.values)], self.disagreement
+        *tiles, target = self.tiles
         plots = [tile.plot for tile in tiles if tile.plot.fit]
         backdrops = [
             p.backdrop
@@ -179,17 +175,15 @@ class CompareView(Panel):
         ]
         if not all(tile.contender for tile in tiles) or len(backdrops) < len(plots) or not plots:
             return
-        order, fit, scenes = (
-            backdrops[0].order,
-            backdrops[0].fit,
-            [backdrop.scene for backdrop in backdrops],
-        )
+        order = backdrops[0].order
+        fit = backdrops[0].fit
+        scenes = [backdrop.scene for backdrop in backdrops]
         if len({scene.picture.viewport for scene in scenes}) > 1:
             return
 
         def show(backdrop: Backdrop) -> None:
             target.plot.adopt(backdrop)
-            target.summary.setText(backdrop.scene.picture.key[0].text)
+            target.show_share(share_of(backdrop.scene))
 
         self._differing.run(
             lambda _: order.frame(
@@ -197,24 +191,6 @@ class CompareView(Panel):
             ),
             show,
         )
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._size_plots()
-
-    def magnify(self, factor: float) -> None:
-        if factor != self.tiles[0].plot.magnification:
-            for tile in self.tiles:
-                tile.magnify(factor)
-            self._size_plots()
-
-    def _size_plots(self) -> None:
-        """To the pixel alike, so that their pictures can be compared."""
-        columns = 2 if len(self.values) == 3 else 3
-        for tile in self.tiles:
-            tile.plot.setFixedSize(
-                max((self.width() - 14) // columns - 8, 20),
-                max((self.height() - 56) // 2 - 12 - round(44 * tile.plot.magnification), 20),
-            )
 
     def _answer_probe(self) -> None:
         if self.isVisible() and (probe := self.workspace.probe):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from svmgui.analysis.explanation import explain
 from svmgui.core.scaling import Scaling
 from svmgui.drawing.axes import LEFT
+from svmgui.drawing.key import ROW
 from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.stage.compare import CompareView
@@ -16,16 +17,21 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import Line, capitals, column, holder
 from svmgui.runtime.errors import SvmguiError
 
-_PRESENTING = 1.7
+_PRESENTING = 1.7  # the magnification
 
 
 class Stage(QWidget):
+    """Arranges these for the view, and for a presentation."""
+
     def __init__(self, results: Results) -> None:
         super().__init__()
-        self._results, self._workspace = results, results.workspace
+        self._results = results
+        self._workspace = results.workspace
         self.setObjectName("centre")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.banner, self.canvas, self.strip = Banner(results), Canvas(results), Strip(results)
+        self.banner = Banner(results)
+        self.canvas = Canvas(results)
+        self.strip = Strip(results)
         self.compare: CompareView | None = None
         self._title = Line(kind="heading")
         below = column(self._title, self.strip, spacing=3)
@@ -48,7 +54,7 @@ class Stage(QWidget):
         """The size of what is shown, and the setting that is compared."""
         if self.compare and self.compare.isVisible():
             return self.compare.size().expandedTo(QSize(900, 600)), str(self.compare.setting.value)
-        return self.canvas.size() / self.canvas.magnification + QSize(0, 17), "strategy"
+        return self.canvas.size() / self.canvas.magnification + QSize(0, ROW), "strategy"
 
     def _present(self) -> None:
         presenting = self._workspace.presenting
@@ -81,7 +87,8 @@ class Stage(QWidget):
             _, title = self._results.preview
             self.headline.setText(title)
             return
-        fit, workspace = self._results.fit, self._workspace
+        fit = self._results.fit
+        workspace = self._workspace
         settings = (fit or workspace).document.settings
         text = f"{settings.kernel_info.title} kernel"
         if fit and len(fit.infos) > 2:
@@ -94,7 +101,8 @@ class Stage(QWidget):
         self.headline.setText(text)
 
     def _name_strip(self) -> None:
-        fit, picked = self._results.fit, self._workspace.look.machine
+        fit = self._results.fit
+        picked = self._workspace.look.machine
         text = ""
         if fit:
             strategy = fit.model.strategy

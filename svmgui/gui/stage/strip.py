@@ -32,7 +32,10 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.runtime.watch import Watch
 
-_WIDTH, _HEIGHT, _GAP, _LABEL = 104, 72, 7, 20
+_WIDTH = 104  # of a thumbnail
+_HEIGHT = 72
+_GAP = 7
+_LABEL = 20  # the height of the names below it
 _PITCH = _WIDTH + _GAP
 _LINE = 14
 _MARKER = 12  # the room before a name
@@ -44,7 +47,8 @@ class Strip(QAbstractScrollArea):
 
     def __init__(self, results: Results) -> None:
         super().__init__()
-        self._results, self._workspace = results, results.workspace
+        self._results = results
+        self._workspace = results.workspace
         self._fit: Fit | None = None
         self._stacked = False  # each of a machine's two names has a line of its own
         self.thumbnails: dict[int, QImage] = {}
@@ -85,16 +89,15 @@ class Strip(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         if (fit := self._fit) is None:
             return
-        theme, machines, margins = (
-            self._workspace.theme,
-            self.machines,
-            fit.model.machines.margins(),
-        )
+        theme = self._workspace.theme
+        machines = self.machines
+        margins = fit.model.machines.margins()
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(small_font())
             for place in self._in_sight():
-                m, cell = machines[place], self.cell(place)
+                m = machines[place]
+                cell = self.cell(place)
                 if m in self.thumbnails:
                     painter.drawImage(cell, self.thumbnails[m])
                 if m == self._workspace.look.machine:
@@ -134,7 +137,8 @@ class Strip(QAbstractScrollArea):
 
     def step(self, direction: int) -> None:
         """To the next or previous machine, by way of all of them together."""
-        stops, picked = [None, *self.machines], self._workspace.look.machine
+        stops = [None, *self.machines]
+        picked = self._workspace.look.machine
         place = stops.index(picked) if picked in stops else 0
         self._workspace.change_look(machine=stops[(place + direction) % len(stops)])
 
@@ -143,8 +147,10 @@ class Strip(QAbstractScrollArea):
         return self.machines[place] if 0 <= place < len(self.machines) else None
 
     def _draw_label(self, painter: QPainter, fit: Fit, m: int, cell: QRect, width: str) -> None:
-        theme, measure = self._workspace.theme, QFontMetricsF(small_font()).horizontalAdvance
-        infos, sides = fit.infos, fit.model.machines.sides[m]
+        theme = self._workspace.theme
+        measure = QFontMetricsF(small_font()).horizontalAdvance
+        infos = fit.infos
+        sides = fit.model.machines.sides[m]
         x, y = float(cell.left()), cell.bottom() + 15
         painter.setPen(QColor(theme.muted))
         painter.drawText(QPointF(cell.right() - measure(width), y), width)
@@ -162,12 +168,14 @@ class Strip(QAbstractScrollArea):
         return range(first, min(first + self.viewport().width() // _PITCH + 2, len(self.machines)))
 
     def _fit_scroll_bar(self) -> None:
-        bar, width = self.horizontalScrollBar(), self.viewport().width()
+        bar = self.horizontalScrollBar()
+        width = self.viewport().width()
         bar.setRange(0, max(len(self.machines) * _PITCH - _GAP + 4 - width, 0))
         bar.setPageStep(width)
 
     def _follow_fit(self) -> None:
-        fit, before = self._results.fit, self._fit
+        fit = self._results.fit
+        before = self._fit
         if (fit and fit.token) is not (before and before.token):
             if not (
                 fit and before and fit.document.machine_layout == before.document.machine_layout
@@ -186,7 +194,8 @@ class Strip(QAbstractScrollArea):
 
     def _reveal_picked(self) -> None:
         if (picked := self._workspace.look.machine) in self.machines:
-            cell, bar = self.cell(self.machines.index(picked)), self.horizontalScrollBar()
+            cell = self.cell(self.machines.index(picked))
+            bar = self.horizontalScrollBar()
             bar.setValue(
                 bar.value()
                 + min(cell.left() - 2, 0)
@@ -195,9 +204,12 @@ class Strip(QAbstractScrollArea):
         self.viewport().update()
 
     def _paint_thumbnails(self) -> None:
-        fit, box, theme = self._fit, self._workspace.box, self._workspace.theme
+        fit = self._fit
+        box = self._workspace.box
+        theme = self._workspace.theme
         wanted = [m for place in self._in_sight() if (m := self.machines[place]) not in self._fresh]
-        ratio, size = self.devicePixelRatioF(), self.cell(0).size()
+        ratio = self.devicePixelRatioF()
+        size = self.cell(0).size()
         if fit is None or not wanted or not self.isVisible():
             return
 
@@ -208,8 +220,9 @@ class Strip(QAbstractScrollArea):
         self._painting.submit(job, self._receive)
 
     def _receive(self, result: tuple[int, QImage]) -> None:
-        self.thumbnails[result[0]] = result[1]
-        self._fresh.add(result[0])
+        m, image = result
+        self.thumbnails[m] = image
+        self._fresh.add(m)
         self.viewport().update()
 
 

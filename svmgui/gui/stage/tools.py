@@ -1,24 +1,23 @@
 """What the mouse does on the canvas. Each gesture is one undo step."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from svmgui.drawing.backdrop import polygon
+from svmgui.drawing.memory import polygon
+from svmgui.gui.stage.editable import EditablePlot
 from svmgui.gui.state.workspace import NO_ROWS
 from svmgui.gui.widgets.plot import GRAB_DISTANCE, Gesture, Pan
 from svmgui.runtime.arrays import Floats, Ints
 
-if TYPE_CHECKING:
-    from svmgui.gui.stage.canvas import Canvas
-
+_ON_A_POINT = 4  # pixels
 _random = np.random.default_rng()
 
 
-def begin_gesture(canvas: "Canvas", place: QPointF, *, right: bool, extend: bool) -> Gesture:
+def begin_gesture(canvas: EditablePlot, place: QPointF, *, right: bool, extend: bool) -> Gesture:
+    """What a press starts. `right` uses the previous class; `extend` keeps the selection."""
     workspace = canvas.workspace
     label = workspace.previous_class if right else workspace.current_class
     if not workspace.editable:
@@ -36,17 +35,23 @@ def begin_gesture(canvas: "Canvas", place: QPointF, *, right: bool, extend: bool
         if grabbed[0] not in workspace.selection:
             workspace.select(grabbed)
         return Move(canvas, place, workspace.selection, int(grabbed[0]), None)
+    if canvas.tool != "point":
+        raise NotImplementedError(f"no gesture for the tool {canvas.tool!r}")
     if len(grabbed) and not right:
         return Move(canvas, place, grabbed, int(grabbed[0]), label)
     return AddOrPan(canvas, place, label)
 
 
 class AddOrPan(Pan):
-    def __init__(self, canvas: "Canvas", start: QPointF, label: int) -> None:
+    """A click adds a point, and a drag pans."""
+
+    def __init__(self, canvas: EditablePlot, start: QPointF, label: int) -> None:
         super().__init__(canvas, start)
-        self._canvas, self._label = canvas, label
+        self._canvas = canvas
+        self._label = label
 
     def finish(self) -> None:
+        """Add the point, unless this was a drag."""
         if not self.dragged:
             _add(self._canvas, self.start, self._label)
 
@@ -55,16 +60,20 @@ class Move(Gesture):
     """Drag points. The boundary as it was stays behind as a ghost."""
 
     def __init__(
-        self, canvas: "Canvas", start: QPointF, rows: Ints, held: int, label: int | None
+        self, canvas: EditablePlot, start: QPointF, rows: Ints, held: int, label: int | None
     ) -> None:
         super().__init__(canvas, start)
-        self._canvas, self._rows, self._label = canvas, rows, label
+        self._canvas = canvas
+        self._rows = rows
+        self._label = label
         self._expected = self.workspace.document
-        self._origins, self._held = self._expected.X[rows], self._expected.X[held]
+        self._origins = self._expected.X[rows]
+        self._held = self._expected.X[held]
         self._grip = self._held - canvas.point_at(start)
         self._ghost = canvas.backdrop.scene.picture if canvas.backdrop else None
 
     def drag(self, place: QPointF) -> None:
+        """The held point follows the pointer, and the others keep their places beside it."""
         if not self.workspace.document.same_points(self._expected):  # undone in mid-drag, say
             return
         target = self._canvas.snapped(self._grip + self.plot.point_at(place))
@@ -80,14 +89,18 @@ class Move(Gesture):
             or not self.workspace.document.same_points(self._expected)
         ):
             return
-        if QLineF(self.plot.place_of(tuple(self._held)), self.start).length() > 4:
+        if QLineF(self.plot.place_of(tuple(self._held)), self.start).length() > _ON_A_POINT:
             _add(self._canvas, self.start, self._label)
         else:
             self.workspace.select(self._rows)
 
     def draw(self, painter: QPainter) -> None:
-        viewport, ghost = self.plot.figure().viewport, self._ghost
-        if self.dragged and ghost and ghost.viewport[:2] == viewport[:2]:
+        """The ghost, while the view is the one that it was painted for."""
+        viewport = self.plot.figure().viewport
+        ghost = self._ghost
+        if not (self.dragged and ghost):
+            return
+        if (ghost.viewport.left, ghost.viewport.top) == (viewport.left, viewport.top):
             painter.setPen(QPen(QColor(self.workspace.theme.muted), 1, Qt.PenStyle.DotLine))
             for line in ghost.lines.get(("boundary", self.workspace.theme.ink), []):
                 painter.drawPolyline(polygon(line * (ghost.viewport.dx / viewport.dx)))
@@ -97,13 +110,16 @@ class Stroke(Gesture):
     """Acts at the press, and then at even steps along the pointer's path."""
 
     def __init__(
-        self, canvas: "Canvas", start: QPointF, act: Callable[[list[QPointF], object], None]
+        self, canvas: EditablePlot, start: QPointF, act: Callable[[list[QPointF], object], None]
     ) -> None:
         super().__init__(canvas, start)
-        self._act, self._last, self._stride = act, start, canvas.radius / 3
+        self._act = act
+        self._last = start
+        self._stride = canvas.radius / 3
         act([start], self)
 
     def drag(self, place: QPointF) -> None:
+        """Act along the way from the last place."""
         path = QLineF(self._last, place)
         if count := int(path.length() / self._stride):
             self._last = place
@@ -111,16 +127,22 @@ class Stroke(Gesture):
 
 
 class BoxSelect(Gesture):
-    def __init__(self, canvas: "Canvas", start: QPointF, kept: Ints, clicked: Ints) -> None:
+    """A drag adds the points in a box to those `kept`. A click toggles the `clicked` one."""
+
+    def __init__(self, canvas: EditablePlot, start: QPointF, kept: Ints, clicked: Ints) -> None:
         super().__init__(canvas, start)
-        self._kept, self._clicked, self._box = kept, clicked, QRectF(start, start)
+        self._kept = kept
+        self._clicked = clicked
+        self._box = QRectF(start, start)
         self._document = self.workspace.document
 
     def drag(self, place: QPointF) -> None:
+        """Stretch the box."""
         self._box = QRectF(self.start, place).normalized()
         self.plot.update()
 
     def finish(self) -> None:
+        """Select, unless the points have changed meanwhile."""
         if not self.workspace.document.same_points(self._document):
             return
         x, y = self.plot.figure().viewport.to_pixels(self._document.X)
@@ -132,6 +154,7 @@ class BoxSelect(Gesture):
         self.workspace.select(np.flatnonzero(chosen))
 
     def draw(self, painter: QPainter) -> None:
+        """The box so far."""
         colour = QColor(self.workspace.theme.accent)
         painter.setPen(QPen(colour, 1))
         colour.setAlpha(30)
@@ -139,19 +162,19 @@ class BoxSelect(Gesture):
         painter.drawRect(self._box)
 
 
-def _distances(canvas: "Canvas", place: QPointF) -> Floats:
+def _distances(canvas: EditablePlot, place: QPointF) -> Floats:
     x, y = canvas.figure().viewport.to_pixels(canvas.workspace.document.X)
     return np.sqrt((x - place.x()) ** 2 + (y - place.y()) ** 2)
 
 
-def _add(canvas: "Canvas", place: QPointF, label: int) -> None:
+def _add(canvas: EditablePlot, place: QPointF, label: int) -> None:
     point = canvas.snapped(np.array([canvas.point_at(place)]))
     canvas.workspace.edit(
         lambda document: document.added(point, min(label, len(document.classes) - 1))
     )
 
 
-def _spray(canvas: "Canvas", places: list[QPointF], label: int, stroke: object) -> None:
+def _spray(canvas: EditablePlot, places: list[QPointF], label: int, stroke: object) -> None:
     centres = np.repeat([complex(place.x(), place.y()) for place in places], 2)
     drops = centres + canvas.radius * np.sqrt(_random.random(len(centres))) * 1j ** (
         4 * _random.random(len(centres))
@@ -162,10 +185,12 @@ def _spray(canvas: "Canvas", places: list[QPointF], label: int, stroke: object) 
     )
 
 
-def _erase(canvas: "Canvas", places: list[QPointF], stroke: object) -> None:
+def _erase(canvas: EditablePlot, places: list[QPointF], stroke: object) -> None:
     """Everything within the radius of the segment from the first place to the last."""
     x, y = canvas.figure().viewport.to_pixels(canvas.workspace.document.X)
-    x, y, path = x - places[0].x(), y - places[0].y(), places[-1] - places[0]
+    x = x - places[0].x()
+    y = y - places[0].y()
+    path = places[-1] - places[0]
     along = ((x * path.x() + y * path.y()) / (QPointF.dotProduct(path, path) or 1)).clip(0, 1)
     rows = np.flatnonzero(
         (x - along * path.x()) ** 2 + (y - along * path.y()) ** 2 <= canvas.radius**2

@@ -165,11 +165,13 @@ class Workspace(QObject):
         before = self.document
         self.history.undo()
         self._follow(before)
+        self._keep_fitted(before)
 
     def redo(self) -> None:
         before = self.document
         self.history.redo()
         self._follow(before)
+        self._keep_fitted(before)
 
     def change_look(self, **changes: Any) -> None:
         look = self.look._replace(**changes)
@@ -204,6 +206,12 @@ class Workspace(QObject):
 
     def tell(self, text: str, *, refusal: bool = False) -> None:
         self.told.emit(text, refusal)
+
+    def _keep_fitted(self, before: Document) -> None:
+        """A view that was fitted to the points stays so. One that the user chose is left alone."""
+        moved = len(before.X) > 0 and self.document.X is not before.X
+        if moved and self.box == box_around(before.X, before.scaling):
+            self.fit_to_data()
 
     def _follow(self, before: Document) -> None:
         """Keep what refers to rows, classes and machines pointing at the same ones."""

@@ -1,5 +1,7 @@
 """The SMO lesson: the solver's own steps, played on the canvas."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
@@ -10,7 +12,6 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit, fit_of
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.state.workspace import NO_ROWS
 from svmgui.gui.tabs.topics import Lesson
 from svmgui.gui.widgets.basics import button, holder, row
 
@@ -35,7 +36,7 @@ class ReplayLesson(Lesson):
         self._controls = holder(row(self.play, self.step, self.scrubber))
         self.column.insertWidget(0, self._controls)
         self.text.setText(
-            "Each step improves the two marked points' α, and the dual rises. The primal is "
+            "Each step improves the α of the working pair, and the dual rises. The primal is "
             "never below it, so where they meet is the optimum. The accelerators are off here."
         )
         workspace = self.workspace
@@ -111,15 +112,14 @@ class ReplayLesson(Lesson):
             return
         self._describe(replay, index)
         frame, self._on_canvas = replay.frames[index], True
-        pair = fit.document.training.rows[frame.pair]
         if len(fit.model.machines.bias) > 1:
             self.workspace.change_look(machine=replay.machine)
 
         def show(moment: Fit) -> None:
-            self.results.show_preview(
-                moment, f"SMO after step {frame.steps:,}. The working pair is marked."
+            title = (
+                f"SMO after step {frame.steps:,}." if frame.steps else "SMO before its first step."
             )
-            self.workspace.select(pair)
+            self.results.show_preview(replace(moment, working_pair=frame.pair), title)
 
         self._framing.run(lambda watch: fit_of(fit.document, replay.model_at(index), watch), show)
 
@@ -146,4 +146,3 @@ class ReplayLesson(Lesson):
         if self._on_canvas:
             self._on_canvas = False
             self.results.show_preview(None)
-            self.workspace.select(NO_ROWS)

@@ -53,6 +53,7 @@ def style_sheet(theme: Theme) -> str:
         background: {selected}; color: {accent};
     }}
     QToolBar QToolButton:disabled {{ color: {line}; }}
+    QToolBar QToolButton {{ padding: 4px 5px; }}
     QToolBar QToolButton::menu-indicator {{ image: none; }}
     QTabBar::tab:focus, #link:focus {{ border-color: {accent}; }}
     QTabWidget::tab-bar {{ left: 10px; }}

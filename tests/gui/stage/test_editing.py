@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from svmgui.document import fit as fitting
+from svmgui.document.document import ClassInfo
 from svmgui.gui.files.generator_dialog import GeneratorDialog
 from tests.gui.user import LEFT, PLAIN, RIGHT, pixels
 
@@ -19,6 +20,7 @@ def test_it_opens_on_four_classified_classes(user):
 
 def test_one_class_clears_the_picture_and_asks_for_another(user):
     user.keys("Ctrl+N")
+    user.wait()
     blank = pixels(user.canvas)
     assert user.canvas.backdrop is None
     user.click((-1, 0))
@@ -29,6 +31,7 @@ def test_one_class_clears_the_picture_and_asks_for_another(user):
     assert user.canvas.backdrop is None
     assert "two classes" in user.tab("Points").summary.text()
     user.keys("Ctrl+Z")
+    user.wait()
     assert (pixels(user.canvas) == blank).all()
     user.keys("Ctrl+Shift+Z", "Ctrl+Y")
     assert pytest.approx(np.array([[-1, 0], [1, 0]]), abs=0.02) == user.document.X
@@ -124,7 +127,7 @@ def test_classes_keep_their_looks_when_others_go(user):
         name: styles[name] for name in "ACD"
     }
     rename(user, "1", "<b>Z</b> 好")
-    assert user.document.classes[0][:2] == ("<b>Z</b> 好", 0)
+    assert user.document.classes[0] == ClassInfo("<b>Z</b> 好", style=0)
     assert user.shown_classes([(-1.8, 1.3)]) == ["<b>Z</b> 好"]
     rename(user, "3", "C")
     assert user.document.counts.tolist() == [30, 60]
@@ -209,3 +212,36 @@ def test_only_what_changed_is_done_again(user, monkeypatch):
     assert len(user.canvas.backdrop.scene.faded) == 2
     user.keys("Esc")
     assert user.workspace.look.machine is None
+
+
+def test_undo_takes_a_fitted_view_back_and_leaves_the_users_own(user):
+    workspace, near = user.workspace, user.workspace.box
+    workspace.edit(lambda document: document.added(np.array([[2.0, 500.0]]), 0))
+    user.keys("F")
+    far = workspace.box
+    assert far.height > 500
+    user.keys("Ctrl+Z")
+    assert workspace.box == near
+    user.keys("Ctrl+Y")
+    assert workspace.box == far
+    user.wheel((0, 0), 2)
+    own = workspace.box
+    user.keys("Ctrl+Z")
+    assert workspace.box == own != far
+
+
+def test_the_working_pair_is_marked_and_in_the_key_but_not_selected(user):
+    learn = user.tab("Learn")
+    user.pick_tab(learn.topics, 3)
+    lesson = learn.pages.currentWidget()
+    user.workspace.select(np.array([7]))
+    user.press(lesson.step)
+    user.press(lesson.step)
+    user.keys("F5")
+    user.wait()
+    assert user.workspace.selection.tolist() == [7]
+    assert "working pair" in [entry.text for entry in user.canvas.figure().mark_entries()]
+    rows, columns = np.nonzero(pixels(user.canvas) == 0xFFF0189C)
+    first, second = user.document.X[lesson.replay.frames[1].pair]
+    for spot in (user.spot(first), user.spot(second)):
+        assert (np.hypot(columns - spot.x(), rows - spot.y()) < 25).sum() > 200

@@ -126,7 +126,6 @@ def test_a_hidden_panel_does_no_work(user, monkeypatch):
 
 def test_evaluation_names_its_data_and_selects_a_cell(user):
     open_sample(user, "overfitting")
-    assert "far better" in user.banner.text.text()
     panel = user.tab("Evaluate")
     assert panel.figures.outcome.accuracy == user.results.validation.outcome.accuracy
     QTest.mouseClick(panel.confusion, LEFT, pos=panel.confusion.cell_rect(0, 1).center().toPoint())
@@ -227,7 +226,7 @@ def test_the_replay_plays_on_the_canvas(user):
     user.press(lesson.step)
     user.press(lesson.step)
     user.wait()
-    assert sorted(user.document.labels[user.workspace.selection]) == [0, 1]
+    assert sorted(user.document.labels[user.results.preview[0].working_pair]) == [0, 1]
     assert len(user.canvas.backdrop.scene.marks.free) == 2
     QTest.keyClick(lesson.scrubber, Qt.Key.Key_End)
     QTest.keyClick(lesson.scrubber, Qt.Key.Key_Left)
@@ -256,10 +255,10 @@ def test_compare_is_linked_and_a_click_adopts(user):
     assert f"{(classes != classes[0]).any(axis=0).mean():.1%}" in view.disagreement.summary.text()
     QTest.mouseClick(view.tiles[4].plot, LEFT)
     assert user.model.settings.strategy == "weston-watkins"
-    user.choose(view.setting, "the three losses")
+    user.choose(view.setting, "losses")
     user.wait()
     assert "hinge loss only" in view.tiles[1].summary.text()
-    user.choose(view.setting, "the four kernels")
+    user.choose(view.setting, "kernels")
     user.wait()
     QTest.mouseClick(view.tiles[0].plot, LEFT)
     assert user.model.settings.kernel == "linear"

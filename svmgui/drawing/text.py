@@ -1,0 +1,36 @@
+"""Text that wraps and is never cut. It is measured just as it is drawn."""
+
+from PySide6.QtCore import QPointF, QRect
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextLayout, QTextOption
+
+
+def wrapped(text: str, font: QFont, width: int) -> list[str]:
+    """The lines. A word is broken only if it is longer than a line."""
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    lines = []
+    for paragraph in text.splitlines():
+        layout = QTextLayout(paragraph, font)
+        layout.setTextOption(option)
+        units = paragraph.encode("utf-16-le", "replace")  # Qt counts in units of two bytes
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(width)
+            start = 2 * line.textStart()
+            lines.append(units[start : start + 2 * line.textLength()].decode("utf-16-le").rstrip())
+        layout.endLayout()
+    return lines
+
+
+def text_height(text: str, font: QFont, width: int) -> int:
+    """What `draw_text` needs in an area of this width."""
+    return len(wrapped(text, font, width)) * QFontMetrics(font).height()
+
+
+def draw_text(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
+    """From the area's top left corner, with the painter's pen."""
+    metrics = QFontMetrics(font)
+    painter.setFont(font)
+    for row, line in enumerate(wrapped(text, font, area.width())):
+        baseline = area.top() + row * metrics.height() + metrics.ascent()
+        painter.drawText(QPointF(area.left(), baseline), line)
