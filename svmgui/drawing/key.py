@@ -67,6 +67,7 @@ def reserved_rows(width: float) -> int:
 def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme: Theme) -> None:
     """From the area's top left corner, in as many rows as its width makes necessary."""
     painter.setFont(small_font())
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for entry, offset, row in _flow(entries, area.width()):
         x, y = area.left() + offset, area.top() + (row + 0.5) * ROW
         if isinstance(entry, Ramp):

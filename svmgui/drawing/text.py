@@ -1,7 +1,9 @@
 """Text that wraps and is never cut. It is measured just as it is drawn."""
 
+import math
+
 from PySide6.QtCore import QPointF, QRect
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QFont, QFontMetrics, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
 
 def wrapped(text: str, font: QFont, width: int) -> list[str]:
@@ -22,15 +24,20 @@ def wrapped(text: str, font: QFont, width: int) -> list[str]:
     return lines
 
 
+def line_height(font: QFont) -> int:
+    """From one baseline to the next, as in Qt's own labels."""
+    return math.ceil(QFontMetricsF(font).height())
+
+
 def text_height(text: str, font: QFont, width: int) -> int:
     """What `draw_text` needs in an area of this width."""
-    return len(wrapped(text, font, width)) * QFontMetrics(font).height()
+    return len(wrapped(text, font, width)) * line_height(font)
 
 
 def draw_text(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
     """From the area's top left corner, with the painter's pen."""
-    metrics = QFontMetrics(font)
+    ascent = QFontMetrics(font).ascent()
     painter.setFont(font)
     for row, line in enumerate(wrapped(text, font, area.width())):
-        baseline = area.top() + row * metrics.height() + metrics.ascent()
+        baseline = area.top() + row * line_height(font) + ascent
         painter.drawText(QPointF(area.left(), baseline), line)

@@ -10,6 +10,8 @@ from svmgui.picture.viewport import Viewport
 from svmgui.picture.zones import LEVEL_SHIFT
 from svmgui.runtime.arrays import Ints
 
+_MOST_CONTOURS = 200
+
 
 class Caption(NamedTuple):
     """A text, and places for it in pixels, best first. One that hides no point is taken."""
@@ -48,7 +50,7 @@ def contour_captions(contours: list[Outline], viewport: Viewport, ratio: float) 
     """The odd tenths, on those of their contours that are long enough. The longest come first."""
     captions = []
     rim = 20 * ratio
-    for sides, points in sorted(contours, key=lambda line: -line.points.shape[1])[:200]:
+    for sides, points in sorted(contours, key=lambda line: -line.points.shape[1])[:_MOST_CONTOURS]:
         level = max(sides) >> LEVEL_SHIFT
         count = points.shape[1]
         if level % 2 and count > 22 * math.sqrt(ratio):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.analysis.hints import Hint, Remedy
 from svmgui.document.document import Document
+from svmgui.drawing.text import line_height
 from svmgui.gui.stage.paragraph import Paragraph
 from svmgui.gui.state.results import CANCELLED, Results
 from svmgui.gui.widgets.basics import button
@@ -38,6 +39,7 @@ class Banner(QWidget):
         self._least_height = self.remedy.sizeHint().height() + _TOP
         self._grown_height = 0
         self.setFixedHeight(self._least_height)
+        self._workspace.opened.connect(self._forget_message)
         self._workspace.opened.connect(self._forget_height)
         self._workspace.told.connect(self._tell)
         self._workspace.edited.connect(self._forget_message)
@@ -55,13 +57,12 @@ class Banner(QWidget):
         self._grown_height = 0
 
     def _lay_out(self) -> None:
-        metrics = self.text.fontMetrics()
         link = self.remedy.sizeHint()
         room = self.width() - 2 * _SIDE - (link.width() + _GAP if self.remedy.text() else 0)
-        width = max(min(metrics.horizontalAdvance(self.text.text()) + 2, room), 1)
+        width = max(min(self.text.fontMetrics().horizontalAdvance(self.text.text()) + 2, room), 1)
         height = self.text.height_at(width)
         line = self._least_height - _TOP
-        padding = (line - metrics.height()) // 2
+        padding = (line - line_height(self.text.font())) // 2
         self.text.setGeometry(_SIDE, _TOP + padding, width, height)
         self.remedy.setGeometry(_SIDE + width + _GAP, _TOP, link.width(), line)
         self._grown_height = max(self._grown_height, _TOP + 2 * padding + height)

@@ -116,9 +116,7 @@ class ReplayLesson(Lesson):
             self.workspace.change_look(machine=replay.machine)
 
         def show(moment: Fit) -> None:
-            title = (
-                f"SMO after step {frame.steps:,}." if frame.steps else "SMO before its first step."
-            )
+            title = f"SMO after step {frame.steps:,}."
             self.results.show_preview(replace(moment, working_pair=frame.pair), title)
 
         self._framing.run(lambda watch: fit_of(fit.document, replay.model_at(index), watch), show)
