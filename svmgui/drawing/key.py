@@ -24,6 +24,7 @@ TEST_POINT = Mark("test", "test point")
 FREE = Mark("free", "support vector")
 BOUNDED = Mark("bounded", "bounded, α = C")
 WRONG = Mark("wrong", "misclassified")
+PAIR = Mark("pair", "working pair")
 ZOOM_IN = Advice("zoom in for support vectors")
 _FULLEST = (
     TEST_POINT,
@@ -36,6 +37,7 @@ _FULLEST = (
 
 
 def small_font() -> QFont:
+    """For ticks, keys and labels."""
     font = QFont()
     font.setPixelSize(11)
     return font
@@ -65,6 +67,7 @@ def reserved_rows(width: float) -> int:
 def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme: Theme) -> None:
     """From the area's top left corner, in as many rows as its width makes necessary."""
     painter.setFont(small_font())
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for entry, offset, row in _flow(entries, area.width()):
         x, y = area.left() + offset, area.top() + (row + 0.5) * ROW
         if isinstance(entry, Ramp):
@@ -77,11 +80,13 @@ def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme
 
 
 def _flow(entries: Sequence[KeyEntry], width: float) -> Iterator[tuple[KeyEntry, float, int]]:
-    x, row = 0.0, 0
+    x = 0.0
+    row = 0
     for entry in entries:
         size = _width(entry)
         if x and x + size > width:
-            x, row = 0.0, row + 1
+            x = 0.0
+            row = row + 1
         yield entry, x, row
         x += size + _GAP
 

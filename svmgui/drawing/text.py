@@ -1,0 +1,43 @@
+"""Text that wraps and is never cut. It is measured just as it is drawn."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRect
+from PySide6.QtGui import QFont, QFontMetrics, QFontMetricsF, QPainter, QTextLayout, QTextOption
+
+
+def wrapped(text: str, font: QFont, width: int) -> list[str]:
+    """The lines. A word is broken only if it is longer than a line."""
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    lines = []
+    for paragraph in text.splitlines():
+        layout = QTextLayout(paragraph, font)
+        layout.setTextOption(option)
+        units = paragraph.encode("utf-16-le", "replace")  # Qt counts in units of two bytes
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(width)
+            start = 2 * line.textStart()
+            lines.append(units[start : start + 2 * line.textLength()].decode("utf-16-le").rstrip())
+        layout.endLayout()
+    return lines
+
+
+def line_height(font: QFont) -> int:
+    """From one baseline to the next, as in Qt's own labels."""
+    return math.ceil(QFontMetricsF(font).height())
+
+
+def text_height(text: str, font: QFont, width: int) -> int:
+    """What `draw_text` needs in an area of this width."""
+    return len(wrapped(text, font, width)) * line_height(font)
+
+
+def draw_text(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
+    """From the area's top left corner, with the painter's pen."""
+    ascent = QFontMetrics(font).ascent()
+    painter.setFont(font)
+    for row, line in enumerate(wrapped(text, font, area.width())):
+        baseline = area.top() + row * line_height(font) + ascent
+        painter.drawText(QPointF(area.left(), baseline), line)
