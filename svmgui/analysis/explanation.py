@@ -24,6 +24,11 @@ class Duel(NamedTuple):
     winner: int | None  # None if it abstains
     played: bool = True  # False if one of the two was already out
 
+    @property
+    def pair(self) -> tuple[int, int]:
+        """The two classes, in the order of their machine's sides."""
+        return self.first, self.second
+
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
@@ -49,7 +54,8 @@ class Explanation:
 
     def sentence(self, names: Sequence[str]) -> str:
         """How the strategy reaches the label."""
-        winner, count = names[self.label], len(names)
+        winner = names[self.label]
+        count = len(names)
         if count == 2:
             side = "positive" if self.label else "not positive"
             return f"f = {signed(self.duels[0].value)} is {side}, which is the side of {winner}."
@@ -101,7 +107,9 @@ class Explanation:
         return f"{names[self.likelier]} is more probable, but {reason}"
 
     def _vote_sentence(self, names: Sequence[str]) -> str:
-        winner, votes, duels = names[self.label], int(self.votes[self.label]), len(names) - 1
+        winner = names[self.label]
+        votes = int(self.votes[self.label])
+        duels = len(names) - 1
         if not self.tied:
             won = f"all {duels}" if votes == duels > 2 else "both" if votes == duels else f"{votes}"
             return f"{winner} wins {won} of its duels" + (
@@ -129,7 +137,8 @@ def explain(model: Model, point: tuple[float, float]) -> Explanation:
     """The point is in the user's units."""
     rule = model.rule
     values = model.values(np.array([point], dtype=float))
-    scores, votes = class_scores(rule, values)[:, 0], count_votes(rule, values)[:, 0]
+    scores = class_scores(rule, values)[:, 0]
+    votes = count_votes(rule, values)[:, 0]
     label = int(model.decide(values)[0])
     duels: list[Duel] = []
     tied: list[int] = []

@@ -28,7 +28,8 @@ def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
     weights = scaled_weights(model, m)
     if weights is None:
         return None
-    degree, variables = len(weights) - 1, []
+    degree = len(weights) - 1
+    variables = []
     digits, times = ("{!r}", "*") if exact else ("{:.6g}", " ")
     for name, mean, scale in zip("xy", *model.scaling, strict=True):
         substitution = np.eye(degree + 1)  # row a holds the coefficients of u^a
@@ -37,7 +38,8 @@ def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
                 substitution[a] = np.convolve(substitution[a - 1], [-mean / scale, 1 / scale])[:-1]
             variables.append(name)
         else:
-            variables.append(f"(({name} {'-+'[mean < 0]} {abs(mean)!r}) / {digits.format(scale)})")
+            sign = "+" if mean < 0 else "-"
+            variables.append(f"(({name} {sign} {abs(mean)!r}) / {digits.format(scale)})")
         weights = weights.T @ substitution
 
     text = ""
@@ -46,7 +48,8 @@ def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
             if weight := float(weights[a, total - a]):
                 powers = zip(variables, (a, total - a), strict=True)
                 factors = [_power(name, power, exact) for name, power in powers if power]
-                text += f" {'+-'[weight < 0]} " + times.join([digits.format(abs(weight)), *factors])
+                text += " - " if weight < 0 else " + "
+                text += times.join([digits.format(abs(weight)), *factors])
     text = "-" + text[3:] if text.startswith(" -") else text[3:] or "0"
     return text if exact else text.replace("-", "−")
 

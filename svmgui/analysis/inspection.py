@@ -13,6 +13,7 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
 ROLES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
+OUTSIDE, ON_MARGIN, INSIDE, MISCLASSIFIED = range(len(ROLES))
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,32 +35,36 @@ class Inspection:
 
     @property
     def functional_margin(self) -> Floats:
+        """y times the duel: 1 on the point's margin, and negative on the wrong side."""
         return self.targets * self.duel
 
     @property
     def geometric_margin(self) -> Floats:
+        """The signed distance from the boundary in feature space. NaN where w = 0."""
         return self.functional_margin / np.where(self.duel_norm, self.duel_norm, math.nan)
 
     @property
     def slack(self) -> Floats:
-        return np.where(self.roles > 1, hinge(self.functional_margin), 0.0)
+        """The hinge loss, and exactly 0 for a point on or outside its margin."""
+        return np.where(self.roles >= INSIDE, hinge(self.functional_margin), 0.0)
 
 
 def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> Inspection:
     """Under Weston-Watkins, class m duels with a point's own class (or for m's own points, with
     their closest rival), and the loss and the objectives are those of the whole problem.
     """
-    machines, settings = model.machines, model.settings
+    machines = model.machines
+    settings = model.settings
     rows = data.members(machines.sides[m])
     labels = data.labels[rows]
     targets = np.where(labels == machines.sides[m, 0], 1.0, -1.0)
-    coef, bounded = np.zeros(len(data.labels)), np.zeros(len(data.labels), bool)
+    coef = np.zeros(len(data.labels))
+    bounded = np.zeros(len(data.labels), bool)
     span = machines.span(m)
-    coef[machines.rows[span]], bounded[machines.rows[span]] = (
-        machines.coef[span],
-        machines.bounded[span],
-    )
-    alpha, costs = coef[rows] * targets + 0.0, data.costs(settings)[rows]
+    coef[machines.rows[span]] = machines.coef[span]
+    bounded[machines.rows[span]] = machines.bounded[span]
+    alpha = coef[rows] * targets + 0.0
+    costs = data.costs(settings)[rows]
     norm = math.sqrt(machines.norm[m]) if machines.norm[m] >= 0 else math.nan
 
     duel_norm: Floats | float
@@ -67,7 +72,8 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
         scores = model.values(data.X, watch)
         rivals = np.delete(np.arange(len(scores)), m)
         others = np.where(targets > 0, rivals[scores[rivals].argmax(axis=0)], labels)
-        f, other_score = scores[m], scores[others, rows]
+        f = scores[m]
+        other_score = scores[others, rows]
         duel = duel_of(f, other_score)
         products = (scores - machines.bias[:, None]) @ coef  # of each class's w with m's
         with np.errstate(invalid="ignore"):
@@ -78,18 +84,18 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
         primal, dual = penalty + 2 * cost, np.abs(machines.coef).sum() - penalty
     else:
         f = duel = model.values(data.X[rows], watch, np.array([m]))[0]
-        other_score, duel_norm = None, norm
+        other_score = None
+        duel_norm = norm
         cost = _total(costs, settings.loss_info.value(targets * f))
         primal, dual = objectives(settings.loss_info, machines.norm[m], costs, alpha, targets * f)
 
     z = targets * duel
     inside = z < 1 - settings.tol
-    roles = np.where(inside, 2, np.where(z > 1 + settings.tol, 0, 1))
-    if (
-        settings.loss_info.has_support_vectors
-    ):  # a free vector is on its margin, however f was rounded
-        roles[(alpha > 0) & ~bounded[rows]] = 1
-    roles[(duel > 0) != (targets > 0)] = 3
+    roles = np.where(inside, INSIDE, np.where(z > 1 + settings.tol, OUTSIDE, ON_MARGIN))
+    if settings.loss_info.has_support_vectors:
+        # A free vector is on its margin, however f was rounded.
+        roles[(alpha > 0) & ~bounded[rows]] = ON_MARGIN
+    roles[(duel > 0) != (targets > 0)] = MISCLASSIFIED
     return Inspection(
         rows=rows,
         targets=targets,

@@ -1,56 +1,43 @@
 """Every action of the window, with its menu item, its shortcut and, for some, a toolbar button."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from svmgui.document.look import VIEWS
-from svmgui.gui.menus import Command, Menus
+from svmgui.gui.menus import Command, Menus, Parts
 
-if TYPE_CHECKING:
-    from svmgui.gui.window import Window
-
-_CLASS_MENU = ("Add class", "Rename class", "Colour of class", "Delete class")
+_CLASS_MENU = ("add-class", "rename-class", "recolour-class", "delete-class")
+_LINE = "|"
+_SLACK = " "
 _TOOLBAR = (
-    "Samples",
-    "Open",
-    "Export",
-    "|",
-    "Point",
-    "Brush",
-    "Erase",
-    "Select",
-    "Snap to grid",
-    "|",
-    "Undo",
-    "Redo",
-    " ",
-    *VIEWS.values(),
-    " ",
-    "Fit to data",
+    *("samples", "open", "export", _LINE),
+    *("tool-point", "tool-brush", "tool-erase", "tool-select", "snap", _LINE),
+    *("undo", "redo", _SLACK),
+    *(f"view-{view}" for view in VIEWS),
+    *(_SLACK, "fit-to-data"),
 )
 
 
 class Commands:
     """Builds the menus and the toolbar, and keeps their ticks and grey items true."""
 
-    def __init__(self, window: "Window") -> None:
-        self._window, self._workspace = window, window.workspace
-        self._menus = Menus(window)
-        self.actions: dict[str, QAction] = {}
+    def __init__(self, parts: Parts) -> None:
+        self._window = parts.window
+        self._workspace = parts.results.workspace
+        self._menus = Menus(parts)
+        self.actions: dict[str, QAction] = {}  # by the commands' ids
         self._commands: list[tuple[QAction, Command]] = []
-        for title, commands in self._menus.contents.items():
-            menu = window.menuBar().addMenu(f"&{title}")
-            for command in commands():
+        for title, commands in self._menus.contents:
+            menu = parts.window.menuBar().addMenu(title)
+            for command in commands:
                 if command is None:
                     menu.addSeparator()
                 elif isinstance(command, QMenu):
                     menu.addMenu(command)
                 else:
-                    menu.addAction(self._action(title, command))
-        window.sidebar.classes.addActions([self.actions[name] for name in _CLASS_MENU])
+                    menu.addAction(self._action(command))
+        parts.sidebar.classes.addActions([self.actions[name] for name in _CLASS_MENU])
         self.toolbar = self._toolbar()
         for signal in (
             self._workspace.edited,
@@ -61,27 +48,23 @@ class Commands:
             signal.connect(self.refresh)
 
     def refresh(self) -> None:
+        """Ask every command again whether it is enabled and ticked."""
         for action, command in self._commands:
             possible = self._workspace.editable or not command.needs_data
             action.setEnabled(possible and command.enabled())
             if command.checked:
                 action.setChecked(possible and command.checked())
 
-    def _action(self, menu: str, command: Command) -> QAction:
+    def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window, checkable=command.checked is not None)
         action.setShortcuts([QKeySequence(keys) for keys in command.keys.split("; ")])
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{command.tip or command.text} ({keys})")
-        action.setIconText(
-            {"Undo": "↶", "Redo": "↷", "Snap to grid": "Snap"}.get(
-                command.text, command.text.rstrip("…")
-            )
-        )
-        action.setData(menu)
+        action.setIconText(command.button_text or command.text.rstrip("…"))
         action.triggered.connect(lambda: command.run())
         action.triggered.connect(self.refresh)
         self._window.addAction(action)  # so that its keys work while the menus are hidden
-        self.actions[command.text.rstrip("…")] = action
+        self.actions[command.id] = action
         self._commands.append((action, command))
         return action
 
@@ -90,14 +73,15 @@ class Commands:
         toolbar.setObjectName("tools")
         toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         for name in _TOOLBAR:
-            if name == "|":
+            if name == _LINE:
                 toolbar.addSeparator()
-            elif name == " ":
+            elif name == _SLACK:
                 spacer = QWidget()
                 spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
                 toolbar.addWidget(spacer)
             else:
-                toolbar.addAction(self.actions[name])
-                toolbar.widgetForAction(self.actions[name]).setAccessibleName(name)
+                action = self.actions[name]
+                toolbar.addAction(action)
+                toolbar.widgetForAction(action).setAccessibleName(action.text().rstrip("…"))
         self._window.addToolBar(toolbar)
         return toolbar

@@ -7,6 +7,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
+    QMainWindow,
+    QMenu,
     QMessageBox,
     QTreeWidget,
     QTreeWidgetItem,
@@ -17,39 +19,49 @@ from svmgui import __version__
 from svmgui.gui.widgets.basics import column
 from svmgui.gui.widgets.dialog import Dialog, message
 
-_MOUSE = {
-    "Add a point of the picked class": "Click",
-    "Add a point of the previous class": "Right-click",
-    "Move a point": "Drag it",
-    "Pan": "Drag empty space, or with the middle button",
-    "Zoom": "Wheel",
-    "Add to the selection": "Shift, with the Select tool",
-    "Pin the probe": "Alt+click",
-}
+_MOUSE = [
+    ("Add a point of the picked class", "Click"),
+    ("Add a point of the previous class", "Right-click"),
+    ("Move a point", "Drag it"),
+    ("Pan", "Drag empty space, or with the middle button"),
+    ("Zoom", "Wheel"),
+    ("Add to the selection", "Shift, with the Select tool"),
+    ("Pin the probe", "Alt+click"),
+]
 
 
 class ShortcutSheet(Dialog):
-    def __init__(self, parent: QWidget) -> None:
+    """Lists the mouse's gestures, and the keys of all that is in the parent's menus."""
+
+    def __init__(self, parent: QMainWindow) -> None:
         super().__init__(parent, "Shortcuts")
         self.list = QTreeWidget(columnCount=2)
         self.list.setHeaderHidden(True)
         self.list.setObjectName("choices")
         self.list.setAccessibleName("Shortcuts")
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        groups = {"Mouse": _MOUSE}
-        for action in parent.actions():
-            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            groups.setdefault(action.data(), {})[action.text().replace("&", "")] = keys
-        for title, entries in groups.items():
-            group = QTreeWidgetItem(self.list, [title])
-            for entry in entries.items():
-                QTreeWidgetItem(group, list(entry))
+        self._add_group("Mouse", _MOUSE)
+        native = QKeySequence.SequenceFormat.NativeText
+        for menu in parent.menuBar().findChildren(QMenu):
+            entries = [
+                (action.text(), action.shortcut().toString(native))
+                for action in menu.actions()
+                if action.shortcuts()
+            ]
+            if entries:
+                self._add_group(menu.title().replace("&", ""), entries)
         self.list.expandAll()
         self.setLayout(column(self.list, self.buttons, margin=12))
         self.resize(600, 600)
 
+    def _add_group(self, title: str, entries: list[tuple[str, str]]) -> None:
+        group = QTreeWidgetItem(self.list, [title])
+        for deed, keys in entries:
+            QTreeWidgetItem(group, [deed, keys])
+
 
 def report_error(parent: QWidget | None, error: BaseException) -> QMessageBox:
+    """Open a message with the traceback to copy, and return it without waiting."""
     details = f"svmgui {__version__}, Python {platform.python_version()}, {platform.platform()}\n\n"
     details += "".join(traceback.format_exception(error))
     text = "Something went wrong inside svmgui. Your points are unharmed: go on, or save them."

@@ -29,6 +29,7 @@ _FLOOD = 15_000  # new objects: a library was loaded, and looking through it wou
 
 
 def application() -> QApplication:
+    """The process's one QApplication, which the first call makes and sets up."""
     app = QApplication.instance() or QApplication(["svmgui"])
     assert isinstance(app, QApplication)
     if not app.findChild(QTimer, "sweeper"):

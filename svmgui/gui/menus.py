@@ -2,29 +2,31 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from svmgui import __version__
 from svmgui.document.look import VIEWS
-from svmgui.gui.files.saving import recent_files
+from svmgui.drawing.theme import DARK
+from svmgui.gui.files.exporting import Exporting
+from svmgui.gui.files.opening import Opening
+from svmgui.gui.files.saving import Saving, recent_files
 from svmgui.gui.help import ShortcutSheet
-from svmgui.gui.sidebar.sidebar import LAYERS
+from svmgui.gui.sidebar.sidebar import LAYERS, Sidebar
+from svmgui.gui.stage.stage import Stage
+from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import NO_ROWS
-from svmgui.gui.tabs.tabs import TABS
+from svmgui.gui.tabs.tabs import TABS, Tabs
 from svmgui.gui.widgets.dialog import message
 from svmgui.picture.viewport import zoomed
 
-if TYPE_CHECKING:
-    from svmgui.gui.window import Window
-
-_TOOLS = {
-    "point": ("P", "Click to add a point, drag one to move it, drag empty space to pan"),
-    "brush": ("B", "Spray points of the picked class"),
-    "erase": ("E", "Rub points out"),
-    "select": ("S", "Select points, to move, relabel or delete them"),
+_TOOLS = {  # each one's title, key and tip
+    "point": ("Point", "P", "Click to add a point, drag one to move it, drag empty space to pan"),
+    "brush": ("Brush", "B", "Spray points of the picked class"),
+    "erase": ("Erase", "E", "Rub points out"),
+    "select": ("Select", "S", "Select points, to move, relabel or delete them"),
 }
 _VIEW_TIPS = {
     "regions": "The class of every place, with boundaries and margins",
@@ -37,6 +39,7 @@ _VIEW_TIPS = {
 class Command(NamedTuple):
     """`checked` and `enabled` are asked again whenever the workspace changes."""
 
+    id: str  # never shown, and the same in every language
     text: str
     keys: str
     run: Callable[[], object]
@@ -44,81 +47,136 @@ class Command(NamedTuple):
     checked: Callable[[], bool] | None = None
     enabled: Callable[[], bool] = lambda: True
     needs_data: bool = False  # it changes or uses the training points, which a model file lacks
+    button_text: str = ""  # on the toolbar, if not the menu's text
+
+
+class Parts(NamedTuple):
+    """What the commands act on."""
+
+    window: QMainWindow
+    results: Results
+    opening: Opening
+    saving: Saving
+    exporting: Exporting
+    sidebar: Sidebar
+    stage: Stage
+    tabs: Tabs
+    toggle_theme: Callable[[], None]
+    present: Callable[[bool], None]
 
 
 class Menus:
-    """`contents` lists each menu's commands and submenus, with None for a separator."""
+    """`contents` has each menu's title and entries: commands, submenus, and None for a line."""
 
-    def __init__(self, window: "Window") -> None:
-        self._window, self._workspace, self._canvas = window, window.workspace, window.stage.canvas
-        self._recent = QMenu("Open recent", window)
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._window = parts.window
+        self._workspace = parts.results.workspace
+        self._canvas = parts.stage.canvas
+        self._recent = QMenu("Open recent", parts.window)
         self._recent.aboutToShow.connect(self._list_recent)
-        self.contents = {
-            "File": self._file,
-            "Edit": self._edit,
-            "Classes": self._classes,
-            "Tools": self._tools,
-            "View": self._view,
-            "Help": self._help,
-        }
+        self.contents: list[tuple[str, Iterator[Command | QMenu | None]]] = [
+            ("&File", self._file()),
+            ("&Edit", self._edit()),
+            ("&Classes", self._classes()),
+            ("&Tools", self._tools()),
+            ("&View", self._view()),
+            ("&Help", self._help()),
+        ]
 
     def _file(self) -> Iterator[Command | QMenu | None]:
-        opening, saving, exporting = (
-            self._window.opening,
-            self._window.saving,
-            self._window.exporting,
+        opening = self._parts.opening
+        saving = self._parts.saving
+        exporting = self._parts.exporting
+        yield Command("new", "New", "Ctrl+N", opening.new)
+        yield Command(
+            "open", "Open…", "Ctrl+O", opening.choose, "Open a table, a project or a model"
         )
-        yield Command("New", "Ctrl+N", opening.new)
-        yield Command("Open…", "Ctrl+O", opening.choose, "Open a table, a project or a model")
         yield self._recent
         yield Command(
-            "Samples…", "Ctrl+Shift+O", opening.choose_sample, "Data that each make a point"
+            "samples",
+            "Samples…",
+            "Ctrl+Shift+O",
+            opening.choose_sample,
+            "Data that each make a point",
         )
-        yield Command("Generate…", "Ctrl+G", opening.generate, needs_data=True)
+        yield Command("generate", "Generate…", "Ctrl+G", opening.generate, needs_data=True)
         yield None
-        yield Command("Choose columns…", "Ctrl+K", opening.choose_columns, needs_data=True)
-        yield Command("Load a test set…", "Ctrl+T", opening.choose_test_set, needs_data=True)
-        yield None
-        yield Command("Save", "Ctrl+S", saving.save, needs_data=True)
-        yield Command("Save as…", "Ctrl+Shift+S", saving.save_as, needs_data=True)
         yield Command(
+            "choose-columns", "Choose columns…", "Ctrl+K", opening.choose_columns, needs_data=True
+        )
+        yield Command(
+            "load-test-set", "Load a test set…", "Ctrl+T", opening.choose_test_set, needs_data=True
+        )
+        yield None
+        yield Command("save", "Save", "Ctrl+S", saving.save, needs_data=True)
+        yield Command("save-as", "Save as…", "Ctrl+Shift+S", saving.save_as, needs_data=True)
+        yield Command(
+            "revert",
             "Revert to saved",
             "Ctrl+Shift+R",
             opening.revert,
             enabled=lambda: self._workspace.path is not None,
         )
         yield Command(
-            "Export…", "Ctrl+E", exporting.choose, "Write the model, the picture or the points"
+            "export",
+            "Export…",
+            "Ctrl+E",
+            exporting.choose,
+            "Write the model, the picture or the points",
         )
         yield None
-        yield Command("Quit", "Ctrl+Q", self._window.close)
+        yield Command("quit", "Quit", "Ctrl+Q", self._window.close)
 
     def _edit(self) -> Iterator[Command | None]:
-        workspace, exporting = self._workspace, self._window.exporting
-        yield Command("Undo", "Ctrl+Z", workspace.undo, enabled=lambda: workspace.history.can_undo)
+        workspace = self._workspace
+        exporting = self._parts.exporting
         yield Command(
+            "undo",
+            "Undo",
+            "Ctrl+Z",
+            workspace.undo,
+            enabled=lambda: workspace.history.can_undo,
+            button_text="↶",
+        )
+        yield Command(
+            "redo",
             "Redo",
             "Ctrl+Shift+Z; Ctrl+Y",
             workspace.redo,
             enabled=lambda: workspace.history.can_redo,
+            button_text="↷",
         )
         yield None
-        yield Command("Copy the picture", "Ctrl+C", exporting.copy_picture)
-        yield Command("Copy as Python", "Ctrl+Shift+C", exporting.copy_python, needs_data=True)
-        yield Command("Copy as command", "Ctrl+Shift+K", exporting.copy_command, needs_data=True)
-        yield Command("Paste cells", "Ctrl+V", self._window.opening.paste)
+        yield Command("copy-picture", "Copy the picture", "Ctrl+C", exporting.copy_picture)
+        yield Command(
+            "copy-python", "Copy as Python", "Ctrl+Shift+C", exporting.copy_python, needs_data=True
+        )
+        yield Command(
+            "copy-command",
+            "Copy as command",
+            "Ctrl+Shift+K",
+            exporting.copy_command,
+            needs_data=True,
+        )
+        yield Command("paste", "Paste cells", "Ctrl+V", self._parts.opening.paste)
         yield None
         yield Command(
-            "Select all", "Ctrl+A", lambda: workspace.select(np.arange(len(workspace.document.X)))
+            "select-all",
+            "Select all",
+            "Ctrl+A",
+            lambda: workspace.select(np.arange(len(workspace.document.X))),
         )
-        yield Command("Back to the whole", "Esc", self._back_out)
+        yield Command("back-out", "Back to the whole", "Esc", self._back_out)
         yield Command(
+            "delete-selection",
             "Delete the selection",
             "Del; Backspace",
             partial(self._edit_selection, delete=True),
             needs_data=True,
         )
         yield Command(
+            "relabel-selection",
             "Give the selection the picked class",
             "L",
             partial(self._edit_selection, delete=False),
@@ -126,75 +184,116 @@ class Menus:
         )
 
     def _classes(self) -> Iterator[Command | None]:
-        classes = self._window.sidebar.classes
-        yield Command("Add class", "A", classes.add, needs_data=True)
-        yield Command("Rename class", "F2", classes.rename, needs_data=True)
-        yield Command("Colour of class…", "C", classes.recolour, needs_data=True)
-        yield Command("Delete class", "Shift+Del", classes.delete, needs_data=True)
+        classes = self._parts.sidebar.classes
+        yield Command("add-class", "Add class", "A", classes.add, needs_data=True)
+        yield Command("rename-class", "Rename class", "F2", classes.rename, needs_data=True)
+        yield Command("recolour-class", "Colour of class…", "C", classes.recolour, needs_data=True)
+        yield Command("delete-class", "Delete class", "Shift+Del", classes.delete, needs_data=True)
         yield None
         for k in range(9):
-            yield Command(f"Pick class {k + 1}", str(k + 1), partial(self._workspace.pick_class, k))
+            yield Command(
+                f"pick-class-{k + 1}",
+                f"Pick class {k + 1}",
+                str(k + 1),
+                partial(self._workspace.pick_class, k),
+            )
 
     def _tools(self) -> Iterator[Command | None]:
         canvas = self._canvas
-        for tool, (keys, tip) in _TOOLS.items():
+        for tool, (title, keys, tip) in _TOOLS.items():
             using = partial(lambda tool: canvas.tool == tool, tool)
             yield Command(
-                tool.title(), keys, partial(canvas.use_tool, tool), tip, using, needs_data=True
+                f"tool-{tool}",
+                title,
+                keys,
+                partial(canvas.use_tool, tool),
+                tip,
+                using,
+                needs_data=True,
             )
         yield None
-        yield Command("Larger brush", "]", partial(canvas.resize_tool, 1.25), needs_data=True)
-        yield Command("Smaller brush", "[", partial(canvas.resize_tool, 0.8), needs_data=True)
         yield Command(
+            "larger-brush", "Larger brush", "]", partial(canvas.resize_tool, 1.25), needs_data=True
+        )
+        yield Command(
+            "smaller-brush", "Smaller brush", "[", partial(canvas.resize_tool, 0.8), needs_data=True
+        )
+        yield Command(
+            "snap",
             "Snap to grid",
             "G",
             lambda: canvas.use_snap(not canvas.snap),
             checked=lambda: canvas.snap,
+            button_text="Snap",
             needs_data=True,
         )
         yield Command(
-            "Pin the probe", "X", self._toggle_pin, checked=lambda: self._workspace.pinned
+            "pin-probe",
+            "Pin the probe",
+            "X",
+            self._toggle_pin,
+            checked=lambda: self._workspace.pinned,
         )
         yield None
-        yield Command("Cross-validate", "Ctrl+R", self._window.results.validate, needs_data=True)
-        yield Command("Cancel the fit", "Ctrl+.", self._window.results.cancel)
+        yield Command(
+            "cross-validate",
+            "Cross-validate",
+            "Ctrl+R",
+            self._parts.results.validate,
+            needs_data=True,
+        )
+        yield Command("cancel-fit", "Cancel the fit", "Ctrl+.", self._parts.results.cancel)
 
     def _view(self) -> Iterator[Command | None]:
-        window, workspace = self._window, self._workspace
+        workspace = self._workspace
         for number, (view, title) in enumerate(VIEWS.items(), 1):
             show = partial(workspace.change_look, view=view)
             showing = partial(lambda view: workspace.look.view == view, view)
-            yield Command(title, f"Ctrl+{number}", show, _VIEW_TIPS[view], showing)
+            yield Command(f"view-{view}", title, f"Ctrl+{number}", show, _VIEW_TIPS[view], showing)
         yield None
-        for (layer, (title, tip)), keys in zip(LAYERS.items(), "MVT", strict=True):
-            shown = partial(lambda layer: getattr(workspace.look, layer), layer)
-            yield Command(title, keys, partial(self._toggle_layer, layer), tip, shown)
-        yield Command("Next machine", ".", partial(window.stage.strip.step, 1))
-        yield Command("Previous machine", ",", partial(window.stage.strip.step, -1))
-        yield None
+        for name, layer in LAYERS.items():
+            shown = partial(lambda name: getattr(workspace.look, name), name)
+            toggle = partial(self._toggle_layer, name)
+            yield Command(f"layer-{name}", layer.title, layer.key, toggle, layer.tip, shown)
+        yield Command("next-machine", "Next machine", ".", partial(self._parts.stage.strip.step, 1))
         yield Command(
-            "Fit to data", "F; Ctrl+0", workspace.fit_to_data, "Pan and zoom to show every point"
+            "previous-machine", "Previous machine", ",", partial(self._parts.stage.strip.step, -1)
         )
-        yield Command("Zoom in", "+; Ctrl++; Ctrl+=", partial(self._zoom, 0.8))
-        yield Command("Zoom out", "-; Ctrl+-", partial(self._zoom, 1.25))
         yield None
-        for index, title in enumerate(TABS):
-            yield Command(
-                f"{title} tab", f"Alt+{index + 1}", partial(window.tabs.setCurrentIndex, index)
-            )
-        yield None
-        yield Command("Dark theme", "Ctrl+D", window.toggle_theme, checked=lambda: window.dark)
         yield Command(
+            "fit-to-data",
+            "Fit to data",
+            "F; Ctrl+0",
+            workspace.fit_to_data,
+            "Pan and zoom to show every point",
+        )
+        yield Command("zoom-in", "Zoom in", "+; Ctrl++; Ctrl+=", partial(self._zoom, 0.8))
+        yield Command("zoom-out", "Zoom out", "-; Ctrl+-", partial(self._zoom, 1.25))
+        yield None
+        for number, (name, tab) in enumerate(TABS.items(), 1):
+            pick = partial(self._parts.tabs.pick, name)
+            yield Command(f"tab-{name}", f"{tab.title} tab", f"Alt+{number}", pick)
+        yield None
+        yield Command(
+            "dark-theme",
+            "Dark theme",
+            "Ctrl+D",
+            self._parts.toggle_theme,
+            checked=lambda: workspace.theme is DARK,
+        )
+        yield Command(
+            "present",
             "Presentation",
             "F5",
-            lambda: window.present(not workspace.presenting),
+            lambda: self._parts.present(not workspace.presenting),
             checked=lambda: workspace.presenting,
         )
 
     def _help(self) -> Iterator[Command]:
         about = f"svmgui {__version__}\nAn explorer for support vector machines. MIT licence."
-        yield Command("Shortcuts", "F1", lambda: ShortcutSheet(self._window).open())
+        yield Command("shortcuts", "Shortcuts", "F1", lambda: ShortcutSheet(self._window).open())
         yield Command(
+            "about",
             "About",
             "Shift+F1",
             lambda: message(self._window, "About svmgui", about, QMessageBox.Icon.NoIcon).open(),
@@ -204,7 +303,7 @@ class Menus:
         self._recent.clear()
         for path in recent_files():
             self._recent.addAction(
-                str(path).replace("&", "&&"), partial(self._window.opening.open, path)
+                str(path).replace("&", "&&"), partial(self._parts.opening.open, path)
             )
         if self._recent.isEmpty():
             self._recent.addAction("None yet").setEnabled(False)
@@ -213,7 +312,7 @@ class Menus:
         """One step at a time: the presentation, the selection, the probe, the picked machine."""
         workspace = self._workspace
         if workspace.presenting:
-            self._window.present(False)
+            self._parts.present(False)
         elif len(workspace.selection):
             workspace.select(NO_ROWS)
         elif workspace.pinned:
@@ -222,7 +321,8 @@ class Menus:
             workspace.change_look(machine=None)
 
     def _edit_selection(self, *, delete: bool) -> None:
-        rows, label = self._workspace.selection, self._workspace.current_class
+        rows = self._workspace.selection
+        label = self._workspace.current_class
         if len(rows):
             self._workspace.edit(
                 lambda document: (
@@ -235,8 +335,11 @@ class Menus:
 
     def _toggle_pin(self) -> None:
         workspace = self._workspace
-        workspace.move_probe(workspace.probe or workspace.box[:2], pinned=not workspace.pinned)
+        centre = (workspace.box.x, workspace.box.y)
+        workspace.move_probe(workspace.probe or centre, pinned=not workspace.pinned)
 
     def _zoom(self, factor: float) -> None:
         box = self._workspace.box
-        self._workspace.show_box(zoomed(box, self._workspace.document.scaling, factor, box[:2]))
+        self._workspace.show_box(
+            zoomed(box, self._workspace.document.scaling, factor, (box.x, box.y))
+        )

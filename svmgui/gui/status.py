@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.state import warm_up
-from svmgui.gui.state.results import CANCELLED, SLOW, Results
+from svmgui.gui.state.results import SLOW_NOTE, Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import Line, button, holder, row
 
 _SLOW_SECONDS = 0.3
+_LOADING_SECONDS = 2.5  # a warm-up that takes longer is compiling
 _TOOL_HELP = {
     "point": "Click adds {name} · drag moves · 1–9 picks a class",
     "brush": "Drag to spray {name} · [ and ] resize",
@@ -21,16 +22,18 @@ _TOOL_HELP = {
 
 
 class Status(QStatusBar):
+    """Shows the progress of the fit and of the `others`, and cancels what it shows."""
+
     def __init__(self, results: Results, canvas: Canvas, others: list[Runner]) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._results, self._workspace, self._canvas, self._others = (
-            results,
-            results.workspace,
-            canvas,
-            others,
-        )
-        self.figures, self.help, self.stage = Line(), Line(), Line()
-        self.validate = button("cross-validate", results.validate, SLOW, link=True)
+        self._results = results
+        self._workspace = results.workspace
+        self._canvas = canvas
+        self._others = others
+        self.figures = Line()
+        self.help = Line()
+        self.stage = Line()
+        self.validate = button("cross-validate", results.validate, SLOW_NOTE, link=True)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(110, 10)
         self.cancel = button("Cancel", self._cancel, link=True)
@@ -50,7 +53,7 @@ class Status(QStatusBar):
 
     def _slow_runner(self) -> Runner | None:
         runners = (self._results.fitting, *self._others, self._results.refining)
-        return next((runner for runner in runners if runner.progress[2] > _SLOW_SECONDS), None)
+        return next((runner for runner in runners if runner.progress.seconds > _SLOW_SECONDS), None)
 
     def _show_progress(self) -> None:
         runner = self._slow_runner()
@@ -59,11 +62,11 @@ class Status(QStatusBar):
         self.figures.setVisible(runner is not self._results.fitting)  # they are of the last model
         if runner:
             stage, fraction, seconds = runner.progress
-            compiling = stage == warm_up.STAGE
-            slow = ": the first start compiles it, which takes up to a minute" * (
-                compiling and seconds > 2.5
-            )
-            self.stage.setText(f"{stage or 'Working'}{slow}…")
+            compiling = runner is self._results.fitting and warm_up.is_under_way()
+            text = stage or "Working"
+            if compiling and seconds > _LOADING_SECONDS:
+                text += ": the first start compiles it, which takes up to a minute"
+            self.stage.setText(f"{text}…")
             self.bar.setRange(0, 100 if fraction else 0)
             self.bar.setValue(round(100 * fraction))
             self.cancel.setVisible(not compiling)
@@ -76,15 +79,16 @@ class Status(QStatusBar):
             self._results.cancel()
 
     def _show_figures(self) -> None:
-        results, workspace = self._results, self._workspace
-        fit, document = results.fit, workspace.document
+        results = self._results
+        workspace = self._workspace
+        fit = results.fit
+        document = workspace.document
         held = int(document.test.sum())
         count = len(document.X) - held
-        parts = (
-            []
-            if document.model
-            else [f"{count:,} point{'s' * (count != 1)}" + f" + {held:,} test" * bool(held)]
-        )
+        parts = []
+        if not document.model:
+            points = "1 point" if count == 1 else f"{count:,} points"
+            parts.append(f"{points} + {held:,} test" if held else points)
         if len(workspace.selection):
             parts.append(f"{len(workspace.selection):,} selected")
         if fit and fit.model.has_support_vectors:
@@ -93,17 +97,16 @@ class Status(QStatusBar):
             parts.append(f"training accuracy {fit.score}")
             if results.validation:
                 parts.append(f"cross-validated {results.validation.score}")
-            elif results.validation_note not in (SLOW, CANCELLED):
+            elif not results.validation_on_request:
                 parts.append(
                     "no cross-validation" if results.validation_note else "cross-validated …"
                 )
         if fit and not fit.model.converged:
             parts.append("did not converge")
         self.figures.setText("  ·  ".join(parts))
-        self.figures.setToolTip(
-            f"<p>{escape(results.validation_note)}</p>" * bool(results.validation_note)
-        )
-        self.validate.setVisible(results.validation_note in (SLOW, CANCELLED))
+        note = results.validation_note
+        self.figures.setToolTip(f"<p>{escape(note)}</p>" if note else "")
+        self.validate.setVisible(results.validation_on_request)
 
     def _show_help(self) -> None:
         document = self._workspace.document

@@ -13,6 +13,7 @@ from svmgui.gui.files.autosave import Autosave
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
+from svmgui.gui.menus import Parts
 from svmgui.gui.sidebar.sidebar import Sidebar
 from svmgui.gui.stage.stage import Stage
 from svmgui.gui.state.results import Results
@@ -35,22 +36,35 @@ class Window(QMainWindow):
         self._closing = False
         self.workspace = Workspace(self)
         self._follow_theme()
-        self.results, self.autosave = Results(self.workspace), Autosave(self.workspace)
+        self.results = Results(self.workspace)
+        self.autosave = Autosave(self.workspace)
         self.saving = Saving(self, self.workspace)
         self.opening = Opening(self, self.workspace, self.saving, self.autosave)
-        self.sidebar, self.stage = Sidebar(self.workspace), Stage(self.results)
+        self.sidebar = Sidebar(self.workspace)
+        self.stage = Stage(self.results)
         self.tabs = Tabs(self.results, self.opening.choose_test_set)
         self.exporting = Exporting(self, self.results, self.stage.picture)
         self.status = Status(
             self.results, self.stage.canvas, [self.opening.runner, self.exporting.runner]
         )
         self.setStatusBar(self.status)
-        self.commands = Commands(self)
-
-        self._left, self._splitter = (
-            scrolling(self.sidebar),
-            QSplitter(handleWidth=1, childrenCollapsible=False),
+        self.commands = Commands(
+            Parts(
+                window=self,
+                results=self.results,
+                opening=self.opening,
+                saving=self.saving,
+                exporting=self.exporting,
+                sidebar=self.sidebar,
+                stage=self.stage,
+                tabs=self.tabs,
+                toggle_theme=self.toggle_theme,
+                present=self.present,
+            )
         )
+
+        self._left = scrolling(self.sidebar)
+        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._left.setFixedWidth(
             self.fontMetrics().horizontalAdvance("One vs rest: largest response") + 72
         )
@@ -71,10 +85,12 @@ class Window(QMainWindow):
 
     @property
     def dark(self) -> bool:
+        """Whether the dark theme is in use, by choice or by following the system."""
         return self.workspace.theme is DARK
 
     @property
     def idle(self) -> bool:
+        """No work is running or about to, so what is on screen is final."""
         return is_idle(self)
 
     def toggle_theme(self) -> None:
@@ -86,12 +102,14 @@ class Window(QMainWindow):
         self._follow_theme()
 
     def present(self, presenting: bool) -> None:
+        """Give the whole screen to the picture, or bring the rest back."""
         if presenting != self.workspace.presenting:
             self.workspace.presenting = presenting
             for part in (self.menuBar(), self.commands.toolbar, self._left, self.tabs, self.status):
                 part.setVisible(not presenting)
             self.workspace.presentation_changed.emit()
-            full, state = Qt.WindowState.WindowFullScreen, self.windowState()
+            full = Qt.WindowState.WindowFullScreen
+            state = self.windowState()
             self.setWindowState(state | full if presenting else state & ~full)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -129,6 +147,7 @@ class Window(QMainWindow):
             runner.close()
 
     def close_unasked(self) -> None:
+        """Close, and drop any unsaved work with no question."""
         self._closing = True
         self.close()
 

@@ -88,7 +88,7 @@ class User:
         assert box.currentText() == text
 
     def tab(self, title):
-        self.pick_tab(self.window.tabs.tabBar(), list(TABS).index(title))
+        self.pick_tab(self.window.tabs.tabBar(), [tab.title for tab in TABS.values()].index(title))
         return self.window.tabs.current_panel()
 
     def pick_tab(self, bar, index):

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class ModelFormat(NamedTuple):
+    """How a format is offered to the user: its name, and a line on what it is for."""
+
     title: str
     purpose: str
 

@@ -145,7 +145,9 @@ class Autosave(QObject):
         """What stores the work as it is at this moment, on any thread."""
         self._due.stop()
         self._copies += 1
-        slot, number, origin = self._slot, self._copies, self._workspace.origin
+        slot = self._slot
+        number = self._copies
+        origin = self._workspace.origin
         if not self._workspace.modified:
             return lambda: slot.store(number, None)
         project = self._workspace.project

@@ -1,6 +1,7 @@
 """The Export dialog: every format, with a line on what it is for."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -13,17 +14,34 @@ from svmgui.formats.models.exports import MODEL_FORMATS, refusal
 from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.dialog import Dialog
 
-_GROUPS = {"Model": MODEL_FORMATS, "Picture": PICTURE_FORMATS, "Points": POINT_FORMATS}
+
+class Kind(Enum):
+    """What an export holds."""
+
+    MODEL = auto()
+    PICTURE = auto()
+    POINTS = auto()
+
+
+_GROUPS = {
+    Kind.MODEL: ("Model", MODEL_FORMATS),
+    Kind.PICTURE: ("Picture", PICTURE_FORMATS),
+    Kind.POINTS: ("Points", POINT_FORMATS),
+}
 
 
 class Export(NamedTuple):
-    what: str  # "Model", "Picture" or "Points"
+    """One choice in the dialog. `predictions` concerns only points as CSV."""
+
+    kind: Kind
     extension: str
     title: str
     predictions: bool = False
 
 
 class ExportDialog(Dialog):
+    """Calls `chosen` with a format, and offers only those that can hold this document."""
+
     def __init__(
         self, parent: QWidget, document: Document, chosen: Callable[[Export], object]
     ) -> None:
@@ -38,13 +56,13 @@ class ExportDialog(Dialog):
         self.formats.setIndentation(12)
         self.formats.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.items: dict[Export, QTreeWidgetItem] = {}
-        for what, formats in _GROUPS.items():
-            group = QTreeWidgetItem(self.formats, [what.upper()])
+        for kind, (heading, formats) in _GROUPS.items():
+            group = QTreeWidgetItem(self.formats, [heading.upper()])
             group.setFlags(Qt.ItemFlag.ItemIsEnabled)
             group.setForeground(0, self.palette().placeholderText())
             for extension, (title, purpose) in formats.items():  # type: ignore[attr-defined]
                 item = QTreeWidgetItem(group, [f"{title} ({extension})", purpose])
-                self.items[Export(what, extension, title)] = item
+                self.items[Export(kind, extension, title)] = item
         self.formats.expandAll()
         self.predictions = QCheckBox("Add each point's predicted class and probabilities")
         self.obstacle = label(kind="warning")
@@ -67,12 +85,13 @@ class ExportDialog(Dialog):
         )
 
     def _check(self) -> None:
-        export, document = self._export(), self._document
+        export = self._export()
+        document = self._document
         has_model = bool(document.training or document.model)
         reason = None
-        if export and export.what != "Points" and not has_model:
+        if export and export.kind is not Kind.POINTS and not has_model:
             reason = "There is no model yet: it needs points of two classes."
-        elif export and export.what == "Model":
+        elif export and export.kind is Kind.MODEL:
             classes = document.model.classes if document.model else document.counts.nonzero()[0]
             reason = refusal(document.settings, len(classes), export.extension)
         self.obstacle.setText(reason or "")

@@ -20,7 +20,7 @@ from svmgui.drawing.pictures import (
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.formats.models.exports import export_model
 from svmgui.formats.models.predictions import prediction_columns
-from svmgui.gui.files.export_dialog import Export, ExportDialog
+from svmgui.gui.files.export_dialog import Export, ExportDialog, Kind
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.dialog import choose_file, message
@@ -28,41 +28,43 @@ from svmgui.runtime.watch import Watch
 
 
 class Exporting(QObject):
+    """Writes files and fills the clipboard in the background, in the order asked."""
+
     def __init__(
         self, window: QWidget, results: Results, stage: Callable[[], tuple[QSize, str]]
     ) -> None:
         """`stage` gives the size of the picture on screen, and the setting that Compare varies."""
         super().__init__(window)
-        self._window, self._results, self._workspace, self._stage = (
-            window,
-            results,
-            results.workspace,
-            stage,
-        )
+        self._window = window
+        self._results = results
+        self._workspace = results.workspace
+        self._stage = stage
         self.runner = Runner(self, patience=None)
 
     def choose(self) -> None:
+        """Ask for a format and then for a file, and write it."""
+
         def choose_path(export: Export) -> None:
-            name = (
-                Path(self._workspace.name).stem
-                + "-points" * (export.what == "Points")
-                + export.extension
-            )
+            ending = "-points" if export.kind is Kind.POINTS else ""
+            name = Path(self._workspace.name).stem + ending + export.extension
             kinds = f"{export.title} (*{export.extension})"
             choose_file(self._window, "Export", kinds, lambda path: self.write(export, path), name)
 
         ExportDialog(self._window, self._workspace.document, choose_path).open()
 
     def write(self, export: Export, path: Path) -> None:
-        document, source = self._workspace.document, self._workspace.source
-        fit, (drawing, size) = self._fit(), self._drawing()
+        """Returns at once. The user is told of the outcome, with any notes."""
+        document = self._workspace.document
+        source = self._workspace.source
+        fit = self._fit()
+        drawing, size = self._drawing()
 
         def work(watch: Watch) -> list[str]:
             refuse_to_overwrite(path, source and source.path)
             notes: list[str] = []
-            if export.what == "Model":
+            if export.kind is Kind.MODEL:
                 return export_model(fit(watch).calibrated(watch).model, path)
-            if export.what == "Picture":
+            if export.kind is Kind.PICTURE:
                 write_atomically(path, picture_bytes(drawing(watch), size, export.extension))
             elif export.extension == ".csv":
                 answers = None
@@ -72,9 +74,11 @@ class Exporting(QObject):
                     )
                 # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
                 write_atomically(path, points_csv(document, answers).encode("utf-8-sig"))
-            else:
+            elif export.extension == ".libsvm":
                 text, notes = points_libsvm(document)
                 write_atomically(path, text)
+            else:
+                raise NotImplementedError(export)
             return notes
 
         def written(notes: list[str]) -> None:
@@ -92,15 +96,20 @@ class Exporting(QObject):
         )
 
     def copy_picture(self) -> None:
+        """As an export would draw it, at the size that it has on screen."""
         drawing, size = self._drawing()
         self._copy("the picture", lambda watch: as_image(drawing(watch), size))
 
     def copy_python(self) -> None:
-        document, source = self._workspace.document, self._workspace.source
+        """Put a script that trains the same model on the clipboard."""
+        document = self._workspace.document
+        source = self._workspace.source
         self._copy("Python that trains this model", lambda _: as_python(document, source))
 
     def copy_command(self) -> None:
-        document, source = self._workspace.document, self._workspace.source
+        """Put a shell command that trains the same model on the clipboard."""
+        document = self._workspace.document
+        source = self._workspace.source
         self._copy("a command that trains this model", lambda _: as_command(document, source))
 
     def _copy(self, what: str, make: Callable[[Watch], QImage | str]) -> None:
@@ -115,12 +124,16 @@ class Exporting(QObject):
 
     def _fit(self) -> Callable[[Watch], Fit]:
         """The model of the settings shown, even if the canvas is still waiting for it."""
-        document, current = self._workspace.document, self._results.current
+        document = self._workspace.document
+        current = self._results.current
         return lambda watch: current or fit_document(document, watch)
 
     def _drawing(self) -> tuple[Callable[[Watch], Drawing], QSize]:
-        document, look, box = self._workspace.document, self._workspace.look, self._workspace.box
-        fit, (size, setting) = self._fit(), self._stage()
+        document = self._workspace.document
+        look = self._workspace.look
+        box = self._workspace.box
+        fit = self._fit()
+        size, setting = self._stage()
         probe = self._workspace.probe if self._workspace.pinned else None
         if look.view == "compare":
             return lambda watch: comparison_drawing(

@@ -21,10 +21,13 @@ _SIZE = QSize(150, 104)
 
 
 class Gallery(Dialog):
+    """Calls `chosen` with a sample. The thumbnails arrive one by one."""
+
     def __init__(self, parent: QWidget, theme: Theme, chosen: Callable[[Sample], object]) -> None:
         super().__init__(parent, "Samples", "Open")
         self._samples = list(samples().values())
-        self.list, self.caption = QListWidget(), label()
+        self.list = QListWidget()
+        self.caption = label()
         self.list.setObjectName("choices")
         self.list.setAccessibleName("Samples")
         self.list.setViewMode(QListWidget.ViewMode.IconMode)
@@ -66,7 +69,9 @@ class Gallery(Dialog):
         self.caption.setText(sample.caption + (f"\nData: {sample.credit}" if sample.credit else ""))
 
     def _receive(self, result: tuple[int, QImage]) -> None:
-        icon, picture = QIcon(), QPixmap.fromImage(result[1])
+        index, image = result
+        icon = QIcon()
+        picture = QPixmap.fromImage(image)
         for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
             icon.addPixmap(picture, mode)
-        self.list.item(result[0]).setIcon(icon)
+        self.list.item(index).setIcon(icon)

@@ -13,6 +13,13 @@ from svmgui.gui.widgets.dialog import Dialog
 from svmgui.gui.widgets.number_input import DecimalSpinBox
 from svmgui.gui.widgets.scatter import Scatter
 
+_TITLES = {
+    "blobs": "Blobs",
+    "moons": "Moons",
+    "rings": "Rings",
+    "spirals": "Spirals",
+    "checkerboard": "Checkerboard",
+}
 _USUAL_NOISE = {"blobs": 0.55, "moons": 0.2, "rings": 0.15, "spirals": 0.08, "checkerboard": 0.0}
 
 
@@ -24,7 +31,7 @@ class GeneratorDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Generate points", "Replace the points")
         self.pattern = Choice(
-            "Pattern", {name: name.title() for name in PATTERNS}, self._use_pattern
+            "Pattern", {name: _TITLES[name] for name in PATTERNS}, self._use_pattern
         )
         self.points = QSpinBox(minimum=2, maximum=MAX_POINTS, value=200, singleStep=50)
         self.classes = QSpinBox(minimum=2, maximum=MAX_CLASSES, value=3)

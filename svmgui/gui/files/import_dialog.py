@@ -51,11 +51,9 @@ class ImportDialog(Dialog):
         )
         self.sheet = Choice("Sheet", {}, lambda sheet: self._read_again(sheet=sheet))
         self.encoding = Choice("Encoding", {}, lambda encoding: self._read_again(encoding=encoding))
-        self.cells, self.scatter, self.notes = (
-            QTableWidget(),
-            Scatter(theme),
-            QPlainTextEdit(readOnly=True),
-        )
+        self.cells = QTableWidget()
+        self.scatter = Scatter(theme)
+        self.notes = QPlainTextEdit(readOnly=True)
         self.cells.setAccessibleName("The first rows")
         self.cells.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.cells.setTabKeyNavigation(False)
@@ -101,7 +99,9 @@ class ImportDialog(Dialog):
         )
 
     def _show(self, reading: Import) -> None:
-        self.reading, table, columns = reading, reading.table, reading.columns
+        self.reading = reading
+        table = reading.table
+        columns = reading.columns
         for choice, index in (
             (self.x_column, columns.x),
             (self.y_column, columns.y),
@@ -115,7 +115,8 @@ class ImportDialog(Dialog):
             {name: name.replace("_", "-") for name in (*_ENCODINGS, table.encoding) if name}
         )
         self.encoding.show_value(table.encoding)
-        head, names = table.head(_SHOWN_ROWS), table.names[:_SHOWN_COLUMNS]
+        head = table.head(_SHOWN_ROWS)
+        names = table.names[:_SHOWN_COLUMNS]
         self.cells.setRowCount(len(head))
         self.cells.setColumnCount(len(names))
         self.cells.setHorizontalHeaderLabels(names)

@@ -47,23 +47,29 @@ class Opening(QObject):
         self, window: QWidget, workspace: Workspace, saving: Saving, autosave: Autosave
     ) -> None:
         super().__init__(window)
-        self._window, self._workspace, self._saving = window, workspace, saving
+        self._window = window
+        self._workspace = workspace
+        self._saving = saving
         self._autosave = autosave
         self.runner = Runner(self)
         self._table: tuple[Source, Import] | None = None
 
     def new(self) -> None:
+        """Start with no points, once any unsaved work is saved or given up."""
         self._replace(
             lambda: self._workspace.open(Project(Document(), box=tuple(Box())), "Untitled")
         )
 
     def choose(self) -> None:
+        """Ask for a file, and `open` it."""
         choose_file(self._window, "Open", "Tables, projects and models (*)", self.open)
 
     def choose_sample(self) -> None:
+        """Show the gallery, and open what is picked there."""
         Gallery(self._window, self._workspace.theme, self.open_sample).open()
 
     def open_sample(self, sample: Sample) -> None:
+        """With its caption and settings, once any unsaved work is saved or given up."""
         document = sample_document(sample)
         source = Source(sample.path, {}, document, is_sample=True)
         self._replace(
@@ -109,7 +115,8 @@ class Opening(QObject):
 
     def revert(self) -> None:
         """Go back to the project's file as it is on disk, once that is known to be readable."""
-        workspace, path = self._workspace, self._workspace.path
+        workspace = self._workspace
+        path = self._workspace.path
         assert path is not None
 
         def read(_: Watch) -> tuple[Project, str]:
@@ -130,6 +137,7 @@ class Opening(QObject):
         self._read(path.name, read, show)
 
     def paste(self) -> None:
+        """Read the clipboard's text as a table, in place of the document."""
         cells = QApplication.clipboard().text().encode(errors="replace")
 
         def show(reading: Import) -> None:
@@ -142,11 +150,13 @@ class Opening(QObject):
         self._read("the pasted cells", lambda watch: read_import(cells, watch), show)
 
     def choose_columns(self) -> None:
+        """Show the open table's preview again, and ask before anything would be lost."""
         workspace = self._workspace
         if self._table is None or self._table[0] is not workspace.source:
             workspace.tell("The points did not come from a table with other columns.", refusal=True)
             return
-        reading, step = self._table[1], workspace.history.step
+        reading = self._table[1]
+        step = workspace.history.step
 
         def prepare(chosen: Import) -> None:
             self._read(
@@ -175,10 +185,12 @@ class Opening(QObject):
         ).open()
 
     def choose_test_set(self) -> None:
+        """Ask for a table, and pass it to `open_test_set`."""
         if self._workspace.edit(lambda document: document):  # or it says why not
             choose_file(self._window, "Load a test set", "Tables (*)", self.open_test_set)
 
     def open_test_set(self, path: Path) -> None:
+        """Add its rows as test points, in one undo step. Columns are matched by name."""
         names = self._workspace.document.columns
 
         def add(reading: Import) -> None:
@@ -195,6 +207,8 @@ class Opening(QObject):
         )
 
     def generate(self) -> None:
+        """Ask for a pattern, whose points replace the document's in one undo step."""
+
         def use(generated: Document, name: str) -> None:
             def change(document: Document) -> Document:
                 return replace(

@@ -20,7 +20,8 @@ class Saving(QObject):
 
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__(window)
-        self._window, self._workspace = window, workspace
+        self._window = window
+        self._workspace = workspace
         self.runner = Runner(self, patience=None)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
@@ -52,7 +53,8 @@ class Saving(QObject):
     ) -> None:
         """Make this the project's file."""
         workspace = self._workspace
-        project, origin = workspace.project, workspace.origin
+        project = workspace.project
+        origin = workspace.origin
 
         def work(_: object) -> str | None:
             refuse_to_overwrite(path, origin.source and origin.source.path)
@@ -113,9 +115,11 @@ class Saving(QObject):
 
 
 def recent_files() -> list[Path]:
+    """The newest first. They may no longer exist."""
     return [Path(line) for line in str(preferences().value("recent", "")).splitlines()]
 
 
 def remember(path: Path) -> None:
+    """Put this file at the top of Open recent, in every window."""
     paths = [path, *(other for other in recent_files() if other != path)]
     preferences().setValue("recent", "\n".join(map(str, paths[:_MOST_RECENT])))

@@ -16,6 +16,8 @@ _MOST_ROWS = 6
 
 
 class ClassList(QTreeWidget):
+    """Its current row is the workspace's picked class, which its methods act on."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(columnCount=2)
         self._workspace = workspace
@@ -41,20 +43,25 @@ class ClassList(QTreeWidget):
             signal.connect(self._refresh)
 
     def add(self) -> None:
+        """Make a class with an unused name, and pick it."""
         workspace = self._workspace
         name = workspace.document.unused_name()
         if workspace.edit(lambda document: document.with_class(name)):
             workspace.pick_class(workspace.document.index_of(name) or 0)
 
     def rename(self) -> None:
+        """Open an editor on the name. Typing another class's name merges the two."""
         if self._workspace.editable and self.state() != QTreeWidget.State.EditingState:
             self.editItem(self._items()[self._workspace.current_class], 0)
 
     def delete(self) -> None:
+        """The picked class goes with its points, in one undo step."""
         self._workspace.edit(lambda document: document.without_class(self._workspace.current_class))
 
     def recolour(self) -> None:
-        workspace, k = self._workspace, self._workspace.current_class
+        """Ask for the picked class's colour, without waiting for the answer."""
+        workspace = self._workspace
+        k = self._workspace.current_class
         dialog = QColorDialog(QColor(colour_of(workspace.document.classes[k])), self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.colorSelected.connect(
@@ -80,7 +87,8 @@ class ClassList(QTreeWidget):
 
     def _refresh(self) -> None:
         workspace = self._workspace
-        classes, theme = workspace.document.classes, workspace.theme
+        classes = workspace.document.classes
+        theme = workspace.theme
         self.blockSignals(True)
         if self._shown != (classes, theme):
             self._shown = (classes, theme)
@@ -97,8 +105,9 @@ class ClassList(QTreeWidget):
                 _ROW * len(classes) + 2 if len(classes) <= _MOST_ROWS else int(_ROW * 5.5)
             )
         counts = workspace.document.counts.tolist()
-        items, noun = self._items(), "SV" if workspace.document.model else "point"
+        items = self._items()
+        one, many = ("SV", "SVs") if workspace.document.model else ("point", "points")
         for item, count in zip(items, counts, strict=True):
-            item.setText(1, f"{count:,} {noun}{'s' * (count != 1)} ")
+            item.setText(1, f"{count:,} {one if count == 1 else many} ")
         self.setCurrentItem(items[workspace.current_class])
         self.blockSignals(False)

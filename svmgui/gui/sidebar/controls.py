@@ -41,7 +41,8 @@ class Controls(QWidget):
         for name, radio in self.strategies.items():
             self._group.addButton(radio)
             radio.clicked.connect(lambda _, name=name: workspace.change_settings(strategy=name))
-        self._formula, self._note = label(kind="note"), label(kind="note")
+        self._formula = label(kind="note")
+        self._note = label(kind="note")
         self.setLayout(
             column(
                 heading("Kernel"),
@@ -66,7 +67,8 @@ class Controls(QWidget):
 
     def _refresh(self) -> None:
         document = self._workspace.document
-        settings, classes = document.settings, max(int((document.counts > 0).sum()), 2)
+        settings = document.settings
+        classes = max(int((document.counts > 0).sum()), 2)
         self.setEnabled(document.model is None)
         if self._shown == (settings, classes):
             return
@@ -125,7 +127,8 @@ class MoreControls(QWidget):
             "Scale each axis by its mean and spread as they are now. Edits do not move it."
         )
         self.standardize.clicked.connect(lambda on: change(standardize=on))
-        self._reason, self._whose = label(kind="note"), label(kind="note")
+        self._reason = label(kind="note")
+        self._whose = label(kind="note")
         form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
         for title, choice in (("Loss", self.loss), ("Ties", self.ties), ("Weights", self.weights)):

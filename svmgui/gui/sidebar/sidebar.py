@@ -1,5 +1,7 @@
 """The left side of the window: classes, settings, and what to show."""
 
+from typing import NamedTuple
+
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from svmgui.gui.sidebar.class_list import ClassList
@@ -7,26 +9,39 @@ from svmgui.gui.sidebar.controls import Controls, MoreControls
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
 
-LAYERS = {
-    "margins": ("Margins", "Where a class's closest duel reaches 1."),
-    "support": ("Support vectors", "The points with α > 0: they alone hold up the boundary."),
-    "ambiguity": (
-        "Ties and ambiguous zones",
-        "Hatch the places where the machines do not settle it.",
+
+class Layer(NamedTuple):
+    """Something drawn over the regions, which a tick box and a key turn on and off."""
+
+    title: str
+    key: str
+    tip: str
+
+
+LAYERS = {  # by their fields in a Look
+    "margins": Layer("Margins", "M", "Where a class's closest duel reaches 1."),
+    "support": Layer(
+        "Support vectors", "V", "The points with α > 0: they alone hold up the boundary."
+    ),
+    "ambiguity": Layer(
+        "Ties and ambiguous zones", "T", "Hatch the places where the machines do not settle it."
     ),
 }
 
 
 class Sidebar(QWidget):
+    """Every control changes the workspace at once, and follows it."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         self.classes = ClassList(workspace)
         self.add_class = button("+ Add class", self.classes.add, link=True)
-        self.controls, self.more = Controls(workspace), MoreControls(workspace)
-        self.layers = {name: QCheckBox(title) for name, (title, _) in LAYERS.items()}
+        self.controls = Controls(workspace)
+        self.more = MoreControls(workspace)
+        self.layers = {name: QCheckBox(layer.title) for name, layer in LAYERS.items()}
         for name, box in self.layers.items():
-            box.setToolTip(LAYERS[name][1])
+            box.setToolTip(LAYERS[name].tip)
             box.clicked.connect(lambda on, name=name: workspace.change_look(**{name: on}))
         self.shading = Choice(
             "Class to shade by",
@@ -67,19 +82,18 @@ class Sidebar(QWidget):
         self.unfold.setText(f"{'▾' if shown else '▸'} More: loss, weights, scaling")
 
     def _refresh(self) -> None:
-        look, document = self._workspace.look, self._workspace.document
+        look = self._workspace.look
+        document = self._workspace.document
         self.add_class.setEnabled(self._workspace.editable)
         for name, box in self.layers.items():
             box.setChecked(getattr(look, name))
-        hinge, shaded = (
-            document.settings.loss_info.has_support_vectors,
-            look.view in ("votes", "probability"),
-        )
+        hinge = document.settings.loss_info.has_support_vectors
+        shaded = look.view in ("votes", "probability")
         self.layers["margins"].setVisible(not shaded)
         self.layers["margins"].setText("Margins" if hinge else "The lines f = ±1")
         self.layers["support"].setEnabled(hinge)
         self.layers["support"].setToolTip(
-            LAYERS["support"][1]
+            LAYERS["support"].tip
             if hinge
             else "With this loss every point has a say: none is a support vector."
         )

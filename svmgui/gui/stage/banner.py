@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.analysis.hints import Hint, Remedy
 from svmgui.document.document import Document
-from svmgui.gui.state.results import CANCELLED, Results
+from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import Line, button, row
 
 
@@ -64,7 +64,7 @@ class Banner(QWidget):
             text, warning = self._message
         elif results.preview:
             text = results.preview[1]
-        elif results.refusal == CANCELLED:
+        elif results.cancelled:
             text, remedy, self._act = "The fit was cancelled.", "Fit again", results.refit
         elif results.refusal:
             text, warning = results.refusal, True

@@ -13,13 +13,15 @@ from svmgui.gui.state.workspace import Workspace
 from svmgui.runtime.watch import Watch
 
 PATIENT_SECONDS = 3.0  # background work that would take longer waits to be asked
-CANCELLED = "Cancelled."
-SLOW = "Cross-validation would take a while."
+_CANCELLED_NOTE = "Cancelled."
+SLOW_NOTE = "Cross-validation would take a while."
 _QUICK_EFFORT = 0.03  # such a fit is calibrated at once, if the picture needs it
 _PAUSE_MS = 60  # between edits, before the work that is not the picture begins
 
 
 class Results(QObject):
+    """Refits in the background after every edit. Its signals come on the GUI thread."""
+
     changed = Signal()  # `fit` or `current` is another
     painted = Signal(object)  # the Backdrop that was made along with the next fit
     settled = Signal()  # the fit is current, and the edits have paused
@@ -31,8 +33,10 @@ class Results(QObject):
         self.workspace = workspace
         self.fit: Fit | None = None  # the latest, which may be of an earlier document
         self.refusal = ""  # why there is none
+        self.cancelled = False  # by the user, which is then the refusal
         self.validation: Validation | None = None
         self.validation_note = ""  # why there is none
+        self.validation_on_request = False  # it was slow or cancelled, and `validate` gives it
         self.preview: tuple[Fit, str] | None = None  # shown in place of the fit, with a title
         self.order: Callable[[], Order | None] = lambda: None  # how the canvas wants it painted
         self._started = False
@@ -44,10 +48,12 @@ class Results(QObject):
 
     @property
     def current(self) -> Fit | None:
+        """The fit, unless the document has changed since it was made."""
         return self.fit if self.fit and self.fit.document is self.workspace.document else None
 
     @property
     def validation_is_slow(self) -> bool:
+        """Whether cross-validation should wait until the user asks for it."""
         return self.fit is not None and self.fit.effort * FOLDS > PATIENT_SECONDS
 
     def start(self) -> None:
@@ -56,10 +62,17 @@ class Results(QObject):
         self.refit()
 
     def refit(self) -> None:
-        document, before, order = self.workspace.document, self.fit, self.order()
+        """Start on the document as it is. The old `fit` stays until the new one arrives."""
+        document = self.workspace.document
+        before = self.fit
+        order = self.order()
         self.refining.cancel()
         self._pause.stop()
-        self.validation, self.validation_note, self.refusal = None, "", ""
+        self.validation = None
+        self.validation_note = ""
+        self.refusal = ""
+        self.cancelled = False
+        self.validation_on_request = False
         if document.training is None and document.model is None:
             self._clear()
             return
@@ -84,25 +97,32 @@ class Results(QObject):
         self.changed.emit()
 
     def cancel(self) -> None:
+        """Stop the fit if one is awaited, or else its calibration and cross-validation."""
         if self.current:
             self.refining.cancel()
-            self.validation_note = "" if self.validation else CANCELLED
+            self.validation_note = "" if self.validation else _CANCELLED_NOTE
+            self.validation_on_request = self.validation is None
             self.validated.emit()
         elif self.fitting.busy:
-            self._clear(CANCELLED)
+            self._clear(_CANCELLED_NOTE, cancelled=True)
 
     def validate(self) -> None:
+        """Cross-validate the current fit, however long that takes."""
         self._refine(validate=True)
 
     def show_preview(self, fit: Fit | None, title: str = "") -> None:
+        """Lend the canvas to another fit, until the next edit or a call with None."""
         if fit or self.preview:
             self.preview = (fit, title) if fit else None
             self.previewed.emit()
 
-    def _clear(self, refusal: str = "") -> None:
+    def _clear(self, refusal: str = "", *, cancelled: bool = False) -> None:
         self.fitting.cancel()
         self.refining.cancel()
-        self.fit, self.refusal, self.validation = None, refusal, None
+        self.fit = None
+        self.refusal = refusal
+        self.validation = None
+        self.cancelled = cancelled
         self.show_preview(None)
         self.changed.emit()
 
@@ -123,7 +143,8 @@ class Results(QObject):
         if fit is None or fit.data is None:
             return
         data = fit.data
-        self.validation_note = "" if validate else SLOW
+        self.validation_note = "" if validate else SLOW_NOTE
+        self.validation_on_request = not validate
 
         def job(watch: Watch) -> Iterator[Fit | Validation]:
             yield fit.calibrated(watch)

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -20,8 +20,18 @@ T = TypeVar("T")
 _PAUSE = "pause"
 
 
+class Progress(NamedTuple):
+    """How far a job has come."""
+
+    stage: str = ""  # for the user to read
+    fraction: float = 0.0  # of that stage
+    seconds: float = 0.0  # since the job began
+
+
 @dataclass(eq=False)
 class _Task:
+    """A job, and where its results go for as long as it is wanted."""
+
     job: Callable[[Watch], Iterable[Any]]
     deliver: Callable[[Any], object]
     refuse: Callable[[str], object]
@@ -52,15 +62,16 @@ class Runner(QObject):
 
     @property
     def busy(self) -> bool:
+        """True until the job has ended, even if it was cancelled."""
         return self._running is not None
 
     @property
-    def progress(self) -> tuple[str, float, float]:
-        """The wanted job's stage, the fraction of it that is done, and the seconds so far."""
+    def progress(self) -> Progress:
+        """Of the wanted job, or all zero if there is none."""
         task = self._running
         if task is None or not (task.wanted or self._waiting):
-            return "", 0.0, 0.0
-        return task.watch.stage, task.watch.fraction, time.monotonic() - task.started
+            return Progress()
+        return Progress(task.watch.stage, task.watch.fraction, time.monotonic() - task.started)
 
     def submit(
         self,
@@ -68,6 +79,7 @@ class Runner(QObject):
         deliver: Callable[[T], object],
         refuse: Callable[[str], object] = lambda reason: None,
     ) -> None:
+        """`deliver` gets each result. If the job fails, `refuse` gets a line for the user."""
         self._waiting.append(_Task(job, deliver, refuse))
         if self._running is None:
             self._start_next()
@@ -93,6 +105,7 @@ class Runner(QObject):
         self._interrupt()
 
     def close(self, wait: bool = False) -> None:
+        """Cancel all, and run no later job. With `wait`, return once the thread has ended."""
         self.cancel()
         self._thread.shutdown(wait)
 

@@ -14,9 +14,13 @@ from svmgui.picture.scene import scene_of
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.watch import Watch
 
-STAGE = "Preparing the solver"
 _lock = threading.Lock()
 _done = False
+
+
+def is_under_way() -> bool:
+    """While it is, fits wait for it and cannot be cancelled."""
+    return _lock.locked()
 
 
 def warm_up(watch: Watch) -> None:
@@ -25,7 +29,7 @@ def warm_up(watch: Watch) -> None:
     with _lock:
         if _done:
             return
-        watch.begin(STAGE)
+        watch.begin("Preparing the solver")
         points = np.array([[0.0, 0], [1, 0], [0, 1]])
         document = Document().with_class("C").added(points, np.arange(3))
         fit = fit_document(document, Watch())

@@ -45,7 +45,9 @@ class Workspace(QObject):
         blank = Document()
         self.history = History(Step(blank, Origin("Untitled", first=blank, saved=blank)))
         self.presenting = False
-        self.look, self.box, self.theme = Look(), Box(), LIGHT
+        self.look = Look()
+        self.box = Box()
+        self.theme = LIGHT
         self.current_class, self.previous_class = 0, 1
         self.selection: Ints = NO_ROWS
         self.probe: tuple[float, float] | None = None
@@ -53,22 +55,27 @@ class Workspace(QObject):
 
     @property
     def document(self) -> Document:
+        """Immutable: every change goes through `edit`, and makes another."""
         return self.history.step.document
 
     @property
     def origin(self) -> Origin:
+        """Where the document came from. Undo may bring back an earlier one."""
         return self.history.step.origin
 
     @property
     def name(self) -> str:
+        """What the title bar and suggested file names call the work."""
         return self.origin.name
 
     @property
     def path(self) -> Path | None:
+        """The project's own file, if it has one. Never a table's."""
         return self.origin.path
 
     @property
     def source(self) -> Source | None:
+        """The table or sample that the points were read from, if any."""
         return self.origin.source
 
     @property
@@ -87,10 +94,12 @@ class Workspace(QObject):
 
     @property
     def project(self) -> Project:
+        """All that Save writes, as it is at this moment."""
         return Project(self.document, self.look, tuple(self.box))
 
     @property
     def modified(self) -> bool:
+        """Whether closing would lose work."""
         return self.origin.is_modified(self.document)
 
     def open(
@@ -113,7 +122,9 @@ class Workspace(QObject):
         self.look = project.look or self.look._replace(focus=None, machine=None)
         self.box = Box(*project.box) if project.box else box_around(document.X, document.scaling)
         self.current_class, self.previous_class = 0, min(1, len(document.classes) - 1)
-        self.selection, self.probe, self.pinned = NO_ROWS, None, False
+        self.selection = NO_ROWS
+        self.probe = None
+        self.pinned = False
         for signal in (
             self.opened,
             self.edited,
@@ -155,6 +166,8 @@ class Workspace(QObject):
         return True
 
     def change_settings(self, gesture: object = None, **changes: Any) -> bool:
+        """An `edit` of these settings. Changes with the same `gesture` are one undo step."""
+
         def change(document: Document) -> Document:
             changed = document.with_settings(**changes)
             return document if changed.settings == document.settings else changed
@@ -162,52 +175,64 @@ class Workspace(QObject):
         return self.edit(change, gesture)
 
     def undo(self) -> None:
+        """Go back one step, if there is one."""
         before = self.document
         self.history.undo()
         self._follow(before)
 
     def redo(self) -> None:
+        """Take the last undone step again, if there is one."""
         before = self.document
         self.history.redo()
         self._follow(before)
 
     def change_look(self, **changes: Any) -> None:
+        """Set these fields of the Look. This is no undo step."""
         look = self.look._replace(**changes)
         if look != self.look:
             self.look = look
             self.look_changed.emit()
 
     def show_box(self, box: Box) -> None:
+        """Pan and zoom every plot to this rectangle."""
         self.box = box
         self.box_changed.emit()
 
     def fit_to_data(self) -> None:
+        """Pan and zoom so that every point is in sight."""
         self.show_box(box_around(self.document.X, self.document.scaling))
 
     def use_theme(self, theme: Theme) -> None:
+        """Have all that paints itself follow. Qt's own palette is the window's job."""
         self.theme = theme
         self.theme_changed.emit()
 
     def pick_class(self, k: int) -> None:
+        """New points get class `k` of the document. One that does not exist is ignored."""
         if 0 <= k < len(self.document.classes) and k != self.current_class:
             self.current_class, self.previous_class = k, self.current_class
             self.class_picked.emit()
 
     def select(self, rows: Ints) -> None:
+        """Make these rows of the document the whole selection."""
         if len(rows) or len(self.selection):
             self.selection = rows
             self.selection_changed.emit()
 
     def move_probe(self, point: tuple[float, float] | None, *, pinned: bool = False) -> None:
-        self.probe, self.pinned = point, pinned
+        """The point is in the user's units. A pinned probe does not follow the pointer."""
+        self.probe = point
+        self.pinned = pinned
         self.probe_moved.emit()
 
     def tell(self, text: str, *, refusal: bool = False) -> None:
+        """Show a line in the banner for a few seconds. A refusal looks like a warning."""
         self.told.emit(text, refusal)
 
     def _follow(self, before: Document) -> None:
         """Keep what refers to rows, classes and machines pointing at the same ones."""
-        after, look = self.document, self.look
+        after = self.document
+        look = self.look
         if after.classes != before.classes:
             places = {info.style: k for k, info in enumerate(after.classes)}
             moved = [places.get(info.style) for info in before.classes]
@@ -218,7 +243,8 @@ class Workspace(QObject):
             look = look._replace(focus=None if look.focus is None else moved[look.focus])
         if look.machine is not None and after.machine_layout != before.machine_layout:
             look = look._replace(machine=None)
-        look_changed, self.look = look != self.look, look
+        look_changed = look != self.look
+        self.look = look
         deselect = len(after.X) != len(before.X) and len(self.selection) > 0
         self.selection = NO_ROWS if deselect else self.selection
         if after.scaling != before.scaling:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtWidgets import QLabel
 
 from svmgui.analysis.metrics import Outcome
 from svmgui.analysis.score import Score, score_of
@@ -27,6 +28,8 @@ TEST_SHARE = 0.25
 
 
 class Figures(NamedTuple):
+    """What was measured, on which rows, and a sentence on where those came from."""
+
     outcome: Outcome
     score: Score
     rows: Ints  # of the document
@@ -35,6 +38,8 @@ class Figures(NamedTuple):
 
 
 class EvaluatePanel(Panel):
+    """Scores by cross-validation, on the test set or on the training points."""
+
     def __init__(self, results: Results, load_test_set: Callable[[], None]) -> None:
         super().__init__(results)
         self.figures: Figures | None = None
@@ -51,29 +56,21 @@ class EvaluatePanel(Panel):
         )
         self.discard = button("Delete", self._discard, "Delete the test points.", link=True)
         self.start = button("Evaluate", self._start, "This takes a while on so many points.")
-        self.summary, self.origin, self._pointed = label(), label(kind="note"), label(kind="note")
+        self.summary = label()
+        self.origin = label(kind="note")
+        self._pointed = label(kind="note")
         self.confusion = CellGrid(self.workspace, "Confusion matrix", 76)
         self.rates = CellGrid(self.workspace, "Precision and recall", 76)
-        self.reliability, self.roc = Chart("Reliability diagram"), Chart("ROC curves")
+        self.reliability = Chart("Reliability diagram")
+        self.roc = Chart("ROC curves")
         self.scores = label()
-        self._titles = {
-            name: heading("") for name in ("Confusion", "Per class", "Reliability", "ROC")
-        }
-        titles = iter(self._titles.values())
+        self._headings: list[tuple[QLabel, str]] = []
         self._body = holder(
             column(
-                next(titles),
-                self.confusion,
-                self._pointed,
-                next(titles),
-                self.rates,
-                4,
-                next(titles),
-                self.scores,
-                self.reliability,
-                4,
-                next(titles),
-                self.roc,
+                *(self._heading("Confusion"), self.confusion, self._pointed),
+                *(self._heading("Per class"), self.rates, 4),
+                *(self._heading("Reliability"), self.scores, self.reliability, 4),
+                *(self._heading("ROC"), self.roc),
             )
         )
         self.setLayout(
@@ -99,6 +96,7 @@ class EvaluatePanel(Panel):
         self.confusion.pointed.connect(self._describe_cell)
 
     def refresh(self) -> None:
+        """A test set becomes the source when it arrives, and the folds when it goes."""
         has_test_set = bool(self.workspace.document.test.any())
         if has_test_set != self._had_test_set:
             self._had_test_set = has_test_set
@@ -106,9 +104,11 @@ class EvaluatePanel(Panel):
         super().refresh()
 
     def subject(self, fit: Fit) -> object:
+        """The figures also depend on the points that they are measured on."""
         return super().subject(fit), self.source.value
 
     def clear(self, reason: str) -> None:
+        """The old figures turn grey while new ones are on their way."""
         self.figures = None
         self.source.forbid("test", None if self._had_test_set else "There is no test set yet.")
         for link in (self.split, self.load, self.rejoin, self.discard):
@@ -126,11 +126,18 @@ class EvaluatePanel(Panel):
             self.origin.clear()
 
     def compute(self, fit: Fit, data: Dataset) -> None:
+        """Measure now, or offer a button if that would be slow."""
         if self.source.value == "folds" and fit.effort * _NESTED_FITS > PATIENT_SECONDS:
             self.clear("Cross-validating the probabilities takes a while on this model.")
             self.start.show()
         else:
             self._start()
+
+    def _heading(self, title: str) -> QLabel:
+        """One that will also say where the figures come from."""
+        widget = heading("")
+        self._headings.append((widget, title))
+        return widget
 
     def _start(self) -> None:
         if fit := self.results.current:
@@ -140,15 +147,17 @@ class EvaluatePanel(Panel):
 
     def _show(self, figures: Figures) -> None:
         self.figures = figures
-        outcome, infos, theme = figures.outcome, figures.infos, self.workspace.theme
+        outcome = figures.outcome
+        infos = figures.infos
+        theme = self.workspace.theme
         wrong = int((outcome.truth != outcome.predicted).sum())
         summary = f"Accuracy {outcome.accuracy:.1%}: {wrong:,} of {len(outcome.truth):,} wrong."
         if figures.score.weighting:
             summary += f"\nUnder the class weights: {figures.score}."
         self.summary.setText(summary)
         self.origin.setText(figures.origin)
-        for name, title in self._titles.items():
-            title.setText(f"{name} · {self.source.currentText()}".upper())
+        for widget, title in self._headings:
+            widget.setText(f"{title} · {self.source.currentText()}".upper())
         counts = outcome.confusion
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
         texts = [[str(count or "·") for count in line] for line in counts.tolist()]
@@ -213,7 +222,10 @@ class EvaluatePanel(Panel):
 def _measure(fit: Fit, source: str, watch: Watch) -> Figures:
     document = fit.document
     assert document.training is not None
-    data, settings, rows, classes = document.training
+    data = document.training.data
+    settings = document.training.settings
+    rows = document.training.rows
+    classes = document.training.classes
     if source == "folds":
         found = cross_validate(data, settings, watch, probabilities=True)
         origin = (
@@ -223,13 +235,15 @@ def _measure(fit: Fit, source: str, watch: Watch) -> Figures:
             origin += f" Left out, being alone in their class: {found.unscored}."
         return Figures(found.outcome, found.score, rows[found.rows], fit.infos, origin)
 
-    origin = "The model has seen these points, so the figures flatter it."
-    if source == "test":
-        rows, origin = (
-            np.flatnonzero(document.test),
-            "The hollow points, which took no part in the fit.",
-        )
-    model, X = fit.calibrated(watch).model, document.X[rows]
+    if source == "training":
+        origin = "The model has seen these points, so the figures flatter it."
+    elif source == "test":
+        rows = np.flatnonzero(document.test)
+        origin = "The hollow points, which took no part in the fit."
+    else:
+        raise NotImplementedError(source)
+    model = fit.calibrated(watch).model
+    X = document.X[rows]
     shown = np.union1d(classes, document.labels[rows])  # a test set may bring classes of its own
     places = shown.searchsorted(classes)
     chances = np.zeros((len(shown), len(rows)))

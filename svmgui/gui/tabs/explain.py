@@ -22,7 +22,8 @@ class ExplainPanel(QWidget):
 
     def __init__(self, results: Results) -> None:
         super().__init__()
-        self._results, self._workspace = results, results.workspace
+        self._results = results
+        self._workspace = results.workspace
         self.explanation: Explanation | None = None
         self.rows: list[Row] = []
         self._names: tuple[str, ...] = ()  # of the classes in the rows
@@ -36,11 +37,13 @@ class ExplainPanel(QWidget):
         self._workspace.opened.connect(lambda: self._light(None))
 
     def row_rect(self, index: int) -> QRect:
+        """Where `rows[index]` is painted, in the panel's pixels."""
         top = _TOP + sum(row.height for row in self.rows[:index])
         return QRect(0, top, self.width(), self.rows[index].height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, top = self._workspace.theme, _TOP
+        theme = self._workspace.theme
+        top = _TOP
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for row in self.rows:
@@ -87,7 +90,8 @@ class ExplainPanel(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        fit, workspace = self._results.fit, self._workspace
+        fit = self._results.fit
+        workspace = self._workspace
         self.explanation = None
         try:
             point = workspace.probe or (workspace.box.x, workspace.box.y)
@@ -99,7 +103,9 @@ class ExplainPanel(QWidget):
 
     def _explain(self, fit: Fit, point: tuple[float, float]) -> list[Row]:
         self.explanation = explanation = explain(fit.model, point)
-        infos, box, scale = fit.infos, self._workspace.box, fit.model.scaling.scale
+        infos = fit.infos
+        box = self._workspace.box
+        scale = fit.model.scaling.scale
         winner = infos[explanation.label]
         self._names = tuple(info.name for info in infos)
         room = 0.6 * self.width()  # a name that has no spaces cannot be wrapped
@@ -132,7 +138,8 @@ class ExplainPanel(QWidget):
         ]
 
     def _paragraph(self, text: str, *, warning: bool = False, least_lines: int = 1) -> Row:
-        metrics, area = self.fontMetrics(), QRect(0, 0, self.width() - 2 * MARGIN, 10_000)
+        metrics = self.fontMetrics()
+        area = QRect(0, 0, self.width() - 2 * MARGIN, 10_000)
         height = metrics.boundingRect(area, Qt.TextFlag.TextWordWrap, text).height()
         return paragraph_row(
             text, max(height, least_lines * metrics.lineSpacing()) + 2, warning=warning

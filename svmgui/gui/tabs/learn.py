@@ -1,5 +1,8 @@
 """The Learn tab: four lessons on the picked machine."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from svmgui.document.fit import Fit
@@ -9,11 +12,19 @@ from svmgui.gui.tabs.topics import KernelLesson, LossLesson, PlattLesson
 from svmgui.gui.widgets.basics import column, label, row
 from svmgui.gui.widgets.panel import MachineChoice, Panel
 
-_LESSONS = {
-    "Losses": LossLesson,
-    "Kernel trick": KernelLesson,
-    "Platt": PlattLesson,
-    "SMO": ReplayLesson,
+
+class Topic(NamedTuple):
+    """A tab within Learn, and what builds its page."""
+
+    title: str
+    page: Callable[[Results], Panel]
+
+
+TOPICS = {
+    "losses": Topic("Losses", LossLesson),
+    "kernel-trick": Topic("Kernel trick", KernelLesson),
+    "platt": Topic("Platt", PlattLesson),
+    "smo": Topic("SMO", ReplayLesson),
 }
 
 
@@ -22,19 +33,32 @@ class LearnPanel(Panel):
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
-        self.machines, self.topics, self.pages = MachineChoice(self), QTabBar(), QStackedWidget()
+        self.machines = MachineChoice(self)
+        self.topics = QTabBar()
+        self.pages = QStackedWidget()
         self.topics.setDrawBase(False)
         self.topics.setAccessibleName("Lesson")
-        for title, lesson in _LESSONS.items():
-            self.topics.addTab(title)
-            self.pages.addWidget(lesson(results))
+        for topic in TOPICS.values():
+            self.topics.addTab(topic.title)
+            self.pages.addWidget(topic.page(results))
         self.topics.currentChanged.connect(self.pages.setCurrentIndex)
         choice = row(label("Machine", wrap=False), self.machines)
         choice.setStretchFactor(self.machines, 1)
         self.setLayout(column(choice, self.topics, self.pages, margin=12))
 
+    @property
+    def picked(self) -> str:
+        """The id of the topic in front."""
+        return list(TOPICS)[self.topics.currentIndex()]
+
+    def pick(self, name: str) -> None:
+        """Bring the topic with this id to the front."""
+        self.topics.setCurrentIndex(list(TOPICS).index(name))
+
     def subject(self, fit: Fit) -> object:
+        """Only the choice of machine is this panel's own; the pages follow by themselves."""
         return fit.token, self.machine
 
     def clear(self, reason: str) -> None:
+        """List the latest fit's machines."""
         self.machines.refresh()

@@ -48,7 +48,8 @@ class PointTable(QAbstractTableModel):
         if resized:
             self.beginResetModel()
             self.order = np.arange(len(document.X))
-        self._document, self._measures = document, None
+        self._document = document
+        self._measures = None
         self._titles = measures_of(document)
         if inspection and document.training:
             self._measures = np.full((len(FIELDS), len(document.X)), np.nan)
@@ -94,11 +95,14 @@ class PointTable(QAbstractTableModel):
 
     def csv_writer(self, rows: Ints) -> Callable[[], str]:
         """The rows as they are now, to be written in a worker."""
-        document, measures, titles = self._document, self._measures, self._titles
+        document = self._document
+        measures = self._measures
+        titles = self._titles
 
         def write() -> str:
             names = np.array([info.name for info in document.classes])[document.labels[rows]]
-            header, columns = list(document.columns), [*document.X[rows].T, names]
+            header = list(document.columns)
+            columns = [*document.X[rows].T, names]
             if measures is not None:
                 cells = dict(zip(FIELDS, measures[:, rows].tolist(), strict=True))
                 cells["roles"] = [_role(document, measures, row) for row in rows]
@@ -126,7 +130,8 @@ class PointTable(QAbstractTableModel):
             title = self._document.columns[section]
             tip = f"<p>{html.escape(title)}</p>"
         elif measure := self._measure(section):
-            title, tip = measure.title, measure.tip
+            title = measure.title
+            tip = measure.tip
         else:
             return None
         if role == Role.ToolTipRole:
@@ -136,7 +141,9 @@ class PointTable(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in _ANSWERED:
             return None
-        row, column, document = self.order[index.row()], index.column(), self._document
+        row = self.order[index.row()]
+        column = index.column()
+        document = self._document
         if role == _BACKGROUND:
             return QColor(self._workspace.theme.selected) if self._selected[row] else None
         if column == CLASS:
@@ -156,7 +163,9 @@ class PointTable(QAbstractTableModel):
         return repr(value) if role == _EDIT else _number_text(value, column)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        rows, column, text = self.order[index.row()][None], index.column(), str(value).strip()
+        rows = self.order[index.row()][None]
+        column = index.column()
+        text = str(value).strip()
 
         def change(document: Document) -> Document:
             if text == self.data(index, _EDIT) or not document.same_points(self._document):
@@ -217,11 +226,9 @@ def _role(document: Document, measures: Floats | None, row: int) -> str:
 
 
 # Qt asks for seven roles in every cell that it paints, and looking up an enum member is slow.
-_EDIT, _BACKGROUND, _DECORATION = (
-    int(Role.EditRole),
-    int(Role.BackgroundRole),
-    int(Role.DecorationRole),
-)
+_EDIT = int(Role.EditRole)
+_BACKGROUND = int(Role.BackgroundRole)
+_DECORATION = int(Role.DecorationRole)
 _ANSWERED = {int(Role.DisplayRole), _EDIT, _BACKGROUND, _DECORATION}
 _READABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READABLE | Qt.ItemFlag.ItemIsEditable

@@ -33,10 +33,12 @@ class PointsPanel(Panel):
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.machines = MachineChoice(self)
-        self.summary, self.formula = label(), label()
+        self.summary = label()
+        self.formula = label()
         for text in (self.summary, self.formula):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.model, self.table = PointTable(self.workspace), QTableView()
+        self.model = PointTable(self.workspace)
+        self.table = QTableView()
         self._set_up_table()
         self._exact_formula = ""
         self._selecting = False
@@ -74,9 +76,11 @@ class PointsPanel(Panel):
         self.model.moved.connect(self._reveal)
 
     def subject(self, fit: Fit) -> object:
+        """The numbers are also those of one machine."""
         return super().subject(fit), self.machine
 
     def clear(self, reason: str) -> None:
+        """The points stay, and can be edited, with no measures beside them."""
         self.machines.refresh()
         self.model.show(self.workspace.document, None)
         for section in range(self.model.columnCount()):
@@ -92,6 +96,7 @@ class PointsPanel(Panel):
             self.formula.hide()
 
     def compute(self, fit: Fit, data: Dataset) -> None:
+        """Measure every point that the picked machine learns from."""
         m = self.machine
 
         def work(watch: Watch) -> tuple[Inspection, str | None, str | None]:
@@ -149,7 +154,8 @@ class PointsPanel(Panel):
     def _fit_columns(self) -> None:
         """They only ever widen, so that they keep still during edits."""
         self._fitted = True
-        table, measure = self.table, self.table.fontMetrics().horizontalAdvance
+        table = self.table
+        measure = self.table.fontMetrics().horizontalAdvance
         for section in range(self.model.columnCount()):
             if self.model.has_column(section):
                 title = self.model.headerData(section, Qt.Orientation.Horizontal)
@@ -231,10 +237,13 @@ class PointsPanel(Panel):
 
 
 def _summary(fit: Fit, m: int, inspection: Inspection) -> str:
-    model, norm = fit.model, inspection.norm
-    joint, linear = model.strategy.is_joint, model.settings.kernel_info.is_linear
+    model = fit.model
+    norm = inspection.norm
+    joint = model.strategy.is_joint
+    linear = model.settings.kernel_info.is_linear
     scaled = "" if model.scaling == Scaling() else " (scaled)"
-    offset, weights = f"b = {model.machines.bias[m]:.5g}", scaled_weights(model, m)
+    offset = f"b = {model.machines.bias[m]:.5g}"
+    weights = scaled_weights(model, m)
     if linear and weights is not None:
         offset = f"w = ({weights[1, 0]:.5g}, {weights[0, 1]:.5g}),  {offset}"
     if math.isnan(norm):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
@@ -10,24 +11,46 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import scrolling
 
+
+class Tab(NamedTuple):
+    """`panel` names a class in the module that has the tab's id for its name."""
+
+    title: str
+    tip: str
+    panel: str
+    loads_test_sets: bool = False
+
+
 TABS = {
-    "Explain": "Why the point under the probe gets its class",
-    "Points": "Every point's α, slack and margin, and the machine's formula",
-    "Evaluate": "How good the model is on points that it has not seen",
-    "Tune": "Search for a better C and γ",
-    "Learn": "Losses, the kernel trick, Platt's sigmoid and the solver at work",
+    "explain": Tab("Explain", "Why the point under the probe gets its class", "ExplainPanel"),
+    "points": Tab(
+        "Points", "Every point's α, slack and margin, and the machine's formula", "PointsPanel"
+    ),
+    "evaluate": Tab(
+        "Evaluate",
+        "How good the model is on points that it has not seen",
+        "EvaluatePanel",
+        loads_test_sets=True,
+    ),
+    "tune": Tab("Tune", "Search for a better C and γ", "TunePanel"),
+    "learn": Tab(
+        "Learn", "Losses, the kernel trick, Platt's sigmoid and the solver at work", "LearnPanel"
+    ),
 }
 
 
 class Tabs(QTabWidget):
+    """A page for each of TABS. `load_test_set` asks the user for a file of test points."""
+
     def __init__(self, results: Results, load_test_set: Callable[[], None]) -> None:
         super().__init__()
-        self._results, self._load_test_set = results, load_test_set
+        self._results = results
+        self._load_test_set = load_test_set
         self._panels: dict[str, QWidget] = {}
         self.tabBar().setAccessibleName("Panels")
         self.setUsesScrollButtons(False)
-        for title, tip in TABS.items():
-            self.setTabToolTip(self.addTab(scrolling(QWidget()), title), tip)
+        for tab in TABS.values():
+            self.setTabToolTip(self.addTab(scrolling(QWidget()), tab.title), tab.tip)
         self.currentChanged.connect(self.current_panel)
         self.current_panel()
         results.settled.connect(self._load_charts, Qt.ConnectionType.SingleShotConnection)
@@ -36,13 +59,24 @@ class Tabs(QTabWidget):
         """In the background, once the first picture is up: the import would stall the window."""
         Runner(self).run(lambda _: import_module("svmgui.gui.widgets.chart"), lambda _: None)
 
+    @property
+    def picked(self) -> str:
+        """The id of the tab in front."""
+        return list(TABS)[self.currentIndex()]
+
+    def pick(self, name: str) -> None:
+        """Bring the tab with this id to the front."""
+        self.setCurrentIndex(list(TABS).index(name))
+
     def current_panel(self) -> QWidget:
-        title, page = list(TABS)[self.currentIndex()], self.currentWidget()
-        if title not in self._panels:
-            kind = getattr(import_module(f"svmgui.gui.tabs.{title.lower()}"), f"{title}Panel")
-            self._panels[title] = kind(
-                self._results, *[self._load_test_set] * (title == "Evaluate")
-            )
+        """The panel in front, which is imported and built if this is its first showing."""
+        name = self.picked
+        if name not in self._panels:
+            tab = TABS[name]
+            kind = getattr(import_module(f"svmgui.gui.tabs.{name}"), tab.panel)
+            more = [self._load_test_set] if tab.loads_test_sets else []
+            self._panels[name] = kind(self._results, *more)
+            page = self.currentWidget()
             assert isinstance(page, QScrollArea)
-            page.setWidget(self._panels[title])
-        return self._panels[title]
+            page.setWidget(self._panels[name])
+        return self._panels[name]

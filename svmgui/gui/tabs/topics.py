@@ -35,20 +35,25 @@ class Lesson(Panel):
 
     def __init__(self, results: Results, name: str) -> None:
         super().__init__(results)
-        self.chart, self.facts, self.text = Chart(name, 270), label(), label(kind="note")
+        self.chart = Chart(name, 270)
+        self.facts = label()
+        self.text = label(kind="note")
         self.column = column(self.chart, self.facts, self.text, None)
         self.setLayout(self.column)
 
     def subject(self, fit: Fit) -> object:
+        """A lesson is also about one machine."""
         return super().subject(fit), self.machine
 
     def clear(self, reason: str) -> None:
+        """A reason takes the chart's place."""
         self.chart.clear()
         self.chart.setVisible(not reason)
         self.text.setVisible(not reason)
         self.facts.setText(reason or "Working…")
 
     def scatter(self, fit: Fit, rows: np.ndarray, x: Floats, y: Floats) -> None:
+        """Chart these rows of the training set by class, thinned out if they are many."""
         assert fit.data is not None
         labels = fit.data.labels[rows]
         for k in np.unique(labels):
@@ -63,6 +68,7 @@ class LossLesson(Lesson):
         super().__init__(results, "Losses")
 
     def compute(self, fit: Fit, data: Dataset) -> None:
+        """Find each point's margin, to place it on the axis."""
         m = self.machine
         self.runner.run(
             lambda watch: inspect(fit.model, data, m, watch),
@@ -71,7 +77,9 @@ class LossLesson(Lesson):
         )
 
     def _show(self, fit: Fit, found: Inspection) -> None:
-        chart, theme, settings = self.chart, self.workspace.theme, fit.model.settings
+        chart = self.chart
+        theme = self.workspace.theme
+        settings = fit.model.settings
         joint = fit.model.strategy.is_joint
         margin = "y·duel" if joint else "y·f"
         chart.start(theme, margin, "loss")
@@ -112,10 +120,14 @@ class KernelLesson(Lesson):
         self.column.insertWidget(0, self.space)
 
     def subject(self, fit: Fit) -> object:
+        """The picture also depends on the chosen map."""
         return super().subject(fit), self.space.value
 
     def compute(self, fit: Fit, data: Dataset) -> None:
-        m, model, squares = self.machine, fit.model, self.space.value == "squares"
+        """Map the points, or say why this kernel has no feature space."""
+        m = self.machine
+        model = fit.model
+        squares = self.space.value == "squares"
 
         def work(watch: Watch) -> tuple[np.ndarray, Floats, Floats]:
             rows = data.members(model.machines.sides[m])
@@ -139,7 +151,9 @@ class KernelLesson(Lesson):
     def _show(
         self, fit: Fit, m: int, squares: bool, rows: np.ndarray, x: Floats, y: Floats
     ) -> None:
-        chart, theme, model = self.chart, self.workspace.theme, fit.model
+        chart = self.chart
+        theme = self.workspace.theme
+        model = fit.model
         along = "score / ‖w‖" if model.strategy.is_joint else "f / ‖w‖"
         chart.start(theme, *(("x²", "y²") if squares else (along, "main remaining direction")))
         self.scatter(fit, rows, x, y)
@@ -174,6 +188,7 @@ class PlattLesson(Lesson):
         self.column.insertWidget(0, self.rival)
 
     def subject(self, fit: Fit) -> object:
+        """A machine against the rest has a sigmoid for each rival, so this offers them."""
         own, other = fit.model.machines.sides[self.machine]
         self.rival.setVisible(bool(other == REST))
         self.rival.offer(
@@ -182,6 +197,7 @@ class PlattLesson(Lesson):
         return super().subject(fit), self.rival.value
 
     def compute(self, fit: Fit, data: Dataset) -> None:
+        """Calibrate if need be, and find the pair's held-out values."""
         first, second = fit.model.machines.sides[self.machine].tolist()
         if second == REST:
             first, second = sorted([first, self.rival.value])
@@ -197,7 +213,9 @@ class PlattLesson(Lesson):
     def _show(
         self, fit: Fit, first: int, second: int, platt: Floats, held: tuple[Floats, Floats]
     ) -> None:
-        chart, theme, infos = self.chart, self.workspace.theme, fit.infos
+        chart = self.chart
+        theme = self.workspace.theme
+        infos = fit.infos
         names = tuple(info.name for info in infos)
         value = "f" if fit.model.pairwise else "duel"
         name = short_name(names[first], names, small_font(), 0.6 * chart.height())

@@ -25,22 +25,24 @@ _FITS = len(DEFAULT_C) * len(DEFAULT_GAMMA) * FOLDS
 
 
 class TunePanel(Panel):
+    """Its `grid` fills in during a search. A cell is previewed by pointing at it."""
+
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.grid: Tuning | None = None
         self._searched: Document | None = None  # whose points and other settings the grid is for
-        self._searching, self._previewing = Runner(self), Runner(self)
+        self._searching = Runner(self)
+        self._previewing = Runner(self)
         self._filling = QTimer(self, interval=80)
         self._filling.timeout.connect(self._draw)
-        self.map, self.curve = (
-            CellGrid(self.workspace, "Accuracy over the grid", 38),
-            Chart("Accuracy over C"),
-        )
+        self.map = CellGrid(self.workspace, "Accuracy over the grid", 38)
+        self.curve = Chart("Accuracy over C")
         self.search = button("Search", self._toggle_search)
         self.take_best = button(
             "Use the best", self._take_best, "Among equals, the smoothest model."
         )
-        self.title, self.verdict = heading("Cross-validated accuracy, %"), label()
+        self.title = heading("Cross-validated accuracy, %")
+        self.verdict = label()
         self._advice = label(
             "Point at a cell to preview it; click to use it. The best is outlined in orange. Its "
             "score is optimistic, since the same folds chose it: a test set tells the truth.",
@@ -72,6 +74,7 @@ class TunePanel(Panel):
         self.search.setEnabled(not reason)
 
     def compute(self, fit: Fit, data: Dataset) -> None:
+        """Search unasked, but only where that is quick."""
         if self.grid is None and fit.effort * _FITS < 3 * PATIENT_SECONDS:
             self._start()
 
@@ -84,7 +87,8 @@ class TunePanel(Panel):
             self.forget()
 
     def _grid_stands(self) -> bool:
-        before, now = self._searched, self.workspace.document
+        before = self._searched
+        now = self.workspace.document
         if not (self.grid and before and before.same_points(now) and before.classes == now.classes):
             return False
         varied = {name: getattr(DEFAULTS, name) for name in self.grid.cell(0, 0)}
@@ -101,7 +105,8 @@ class TunePanel(Panel):
         document = self.workspace.document
         if document.training is None:
             return
-        data, settings = document.training[:2]
+        data = document.training.data
+        settings = document.training.settings
         self.grid = grid = empty_grid(data, settings)
         self._searched = document
         self._searching.run(
@@ -122,7 +127,9 @@ class TunePanel(Panel):
         self.clear(reason)
 
     def _draw(self) -> None:
-        grid, searching, theme = self.grid, self._filling.isActive(), self.workspace.theme
+        grid = self.grid
+        searching = self._filling.isActive()
+        theme = self.workspace.theme
         known = grid is not None and not np.isnan(grid.accuracy).all()
         self.search.setText("Cancel" if searching else "Search again" if grid else "Search")
         self.take_best.setEnabled(known)
@@ -135,10 +142,14 @@ class TunePanel(Panel):
             self.map.show_cells(None)
             return
         self.title.setText(capitals(grid.title))
-        accuracy, settings = grid.accuracy.copy(), self.workspace.document.settings
-        strength, best = accuracy, None
+        accuracy = grid.accuracy.copy()
+        settings = self.workspace.document.settings
+        strength = accuracy
+        best = None
         if known:
-            best, low, high = grid.best_cell, np.nanmin(accuracy), np.nanmax(accuracy)
+            best = grid.best_cell
+            low = np.nanmin(accuracy)
+            high = np.nanmax(accuracy)
             strength = 0.04 + 0.96 * ((accuracy - low + 1e-9) / (high - low + 1e-9)) ** 4
             whole = "Best so far" if np.isnan(accuracy).any() else "Best"
             self.verdict.setText(f"{whole}: {grid.score(*best)} at {_describe(grid.best)}.")
@@ -169,10 +180,12 @@ class TunePanel(Panel):
         if cell is None or self.grid is None:
             self.results.show_preview(None)
             return
-        changes, score = self.grid.cell(*cell), self.grid.score(*cell)
+        changes = self.grid.cell(*cell)
+        score = self.grid.score(*cell)
         document = self.workspace.document.with_settings(**changes)
         title = f"Preview of {_describe(changes)}" + ("" if np.isnan(score.value) else f": {score}")
-        shaded, now = self.workspace.look.view == "probability", self.workspace.document
+        shaded = self.workspace.look.view == "probability"
+        now = self.workspace.document
 
         def work(watch: Watch) -> Fit:
             fit = fit_document(document, watch)

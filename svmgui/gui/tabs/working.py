@@ -18,7 +18,8 @@ _MOST_CLASSES = 8  # with more, only the classes and duels that matter are liste
 
 def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     """Votes and probabilities."""
-    chances, voting = explanation.probabilities, explanation.strategy.can_tie and len(infos) > 2
+    chances = explanation.probabilities
+    voting = explanation.strategy.can_tie and len(infos) > 2
     start = 0.47 if voting else 0.32
 
     def draw(k: int, pen: Pen) -> None:
@@ -35,12 +36,16 @@ def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
 
     shown = _leaders(explanation)
     title = "Class" if len(shown) == len(infos) else f"Top {len(shown)}"
-    titles = [(0, title), *[(0.3, "Votes")] * voting, (start, "Probability")]
+    votes = [(0.3, "Votes")] if voting else []
+    titles = [(0, title), *votes, (start, "Probability")]
     return [heading_row(*titles), *(Row(partial(draw, k)) for k in shown)]
 
 
 def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
-    strategy, duels, few = explanation.strategy, explanation.duels, len(infos) <= _MOST_CLASSES
+    """What follows the classes: responses, the graph, duels and the tie rule, as apply."""
+    strategy = explanation.strategy
+    duels = explanation.duels
+    few = len(infos) <= _MOST_CLASSES
     rows: list[Row] = []
     title = "Duels" if len(duels) > 1 else "The machine"
     eliminates = strategy.method == LAST_STANDING
@@ -53,7 +58,8 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
             Row(partial(_draw_graph, explanation, infos, height), height),
         ]
     if strategy.is_graph or (eliminates and not few):
-        title, duels = "Duels taken", [duel for duel in duels if duel.played]
+        title = "Duels taken"
+        duels = [duel for duel in duels if duel.played]
     elif eliminates:
         title = f"Duels, {strategy.order_note}"
     elif strategy.is_joint:
@@ -61,11 +67,11 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
         duels = [_seen_by_winner(duel) for duel in duels if duel.winner == explanation.label]
     elif not few:
         title = "The winner's duels"
-        duels = [duel for duel in duels if explanation.label in duel[:2]]
+        duels = [duel for duel in duels if explanation.label in duel.pair]
     if duels:
         rows += [
             heading_row((0, title)),
-            *(Row(partial(_draw_duel, d, infos), duel=d[:2]) for d in duels),
+            *(Row(partial(_draw_duel, d, infos), duel=d.pair) for d in duels),
         ]
     if (sums := explanation.tie_sums) is not None:
 
@@ -100,7 +106,8 @@ def _leaders(explanation: Explanation) -> list[int]:
 
 
 def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
-    scores, own = explanation.scores, explanation.strategy.claims
+    scores = explanation.scores
+    own = explanation.strategy.claims
     reach = max(float(np.abs(scores).max()), 1.5)
 
     def draw(k: int, pen: Pen) -> None:
@@ -124,7 +131,9 @@ def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row
 
 
 def _draw_duel(duel: Duel, infos: list[ClassInfo], pen: Pen) -> None:
-    value, skipped, muted = signed(duel.value), not duel.played, pen.theme.muted
+    value = signed(duel.value)
+    skipped = not duel.played
+    muted = pen.theme.muted
     room = (pen.width - 52 - max(pen.painter.fontMetrics().horizontalAdvance(value), 40)) / 3
     x = pen.name(0, infos[duel.first], room, faded=skipped)
     x = pen.name(pen.text(x, " vs ", muted), infos[duel.second], room, faded=skipped)
@@ -141,7 +150,9 @@ def _draw_duel(duel: Duel, infos: list[ClassInfo], pen: Pen) -> None:
 
 def _draw_graph(explanation: Explanation, infos: list[ClassInfo], height: int, pen: Pen) -> None:
     """Node (i, j) is the duel of the first and last of the classes i to j that remain."""
-    painter, theme, count = pen.painter, pen.theme, len(infos)
+    painter = pen.painter
+    theme = pen.theme
+    count = len(infos)
     pitch = pen.width / count
 
     def place(first: int, last: int) -> QPointF:
@@ -149,7 +160,7 @@ def _draw_graph(explanation: Explanation, infos: list[ClassInfo], height: int, p
         return QPointF(pitch * (first + last + 1) / 2, (depth - 0.5) * (height - 26))
 
     nodes = [(i, j) for i in range(count) for j in range(i + 1, count)]
-    path = [duel[:2] for duel in explanation.duels if duel.played]
+    path = [duel.pair for duel in explanation.duels if duel.played]
     painter.setPen(QPen(QColor(theme.line), 1))
     if count <= _MOST_CLASSES:
         painter.drawLines(
@@ -161,12 +172,14 @@ def _draw_graph(explanation: Explanation, infos: list[ClassInfo], height: int, p
     painter.setPen(QPen(QColor(theme.accent), 2.5, c=Qt.PenCapStyle.RoundCap))
     painter.drawPolyline([place(*node) for node in [*path, (explanation.label,) * 2]])
     for node in nodes if count <= _MOST_CLASSES else ():
-        centre, lit = place(*node), node in path
+        centre = place(*node)
+        lit = node in path
         painter.setPen(QPen(QColor(theme.accent if lit else theme.line), 1.3))
         painter.setBrush(QColor(theme.selected if lit else theme.paper))
         painter.drawRoundedRect(QRectF(-16, -9, 32, 18).translated(centre), 9, 9)
         for k, shift in zip(node, (-6.5, 6.5), strict=True):
             marker(infos[k], 4, theme).draw(painter, centre.x() + shift, centre.y())
     for k, info in enumerate(infos):
-        leaf, won = place(k, k), k == explanation.label
+        leaf = place(k, k)
+        won = k == explanation.label
         marker(info, 7 if won else min(5, pitch / 2.4), theme).draw(painter, leaf.x(), leaf.y())

@@ -40,6 +40,7 @@ def capitals(text: str) -> str:
 
 
 def heading(text: str) -> QLabel:
+    """A section's title, in small grey capitals."""
     return label(capitals(text), "heading")
 
 
@@ -63,6 +64,7 @@ class Line(QLabel):
 def button(
     text: str, action: Callable[[], object], tip: str = "", *, link: bool = False
 ) -> QPushButton:
+    """`action` gets no arguments. A `link` looks like one, and takes no more room than its text."""
     widget = QPushButton(text, autoDefault=False)
     widget.setToolTip(tip)
     widget.clicked.connect(lambda: action())
@@ -90,11 +92,13 @@ class Choice(QComboBox):
 
     @property
     def value(self) -> Any:
+        """The key of the option in sight, or None if there are no options."""
         return list(self._options)[self.currentIndex()] if self._options else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A long text loses its middle. Qt would cut it off, with no sign of that."""
-        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        option = QStyleOptionComboBox()
+        box = QStyle.ComplexControl.CC_ComboBox
         self.initStyleOption(option)
         area = self.style().subControlRect(
             box, option, QStyle.SubControl.SC_ComboBoxEditField, self
@@ -108,29 +112,35 @@ class Choice(QComboBox):
             self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     def offer(self, options: Mapping) -> None:
+        """Map each value to its text. Offering the same again keeps the choice."""
         if options != self._options:
             self._options = dict(options)
             self.clear()
             self.addItems(list(options.values()))
 
     def show_value(self, value: object) -> None:
+        """A value that is not on offer shows the first option."""
         self.setCurrentIndex(list(self._options).index(value) if value in self._options else 0)
 
     def forbid(self, value: object, reason: str | None) -> None:
+        """Grey an option out, with the reason as its tip. None allows it again."""
         item = self.model().item(list(self._options).index(value))  # type: ignore[attr-defined]
         item.setEnabled(not reason)
         item.setToolTip(reason or "")
 
 
 def row(*items: Item, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
+    """From left to right. A number is a gap in pixels, and None takes up the slack."""
     return _filled(QHBoxLayout(), items, margin, spacing)
 
 
 def column(*items: Item, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
+    """From top to bottom, with items as for `row`."""
     return _filled(QVBoxLayout(), items, margin, spacing)
 
 
 def holder(layout: QLayout, name: str = "") -> QWidget:
+    """A widget round a layout, so that it can be hidden whole. `name` is for the style sheet."""
     widget = QWidget()
     widget.setObjectName(name)
     widget.setLayout(layout)
@@ -138,6 +148,7 @@ def holder(layout: QLayout, name: str = "") -> QWidget:
 
 
 def scrolling(content: QWidget) -> QScrollArea:
+    """Scrolls up and down only: the content is given the area's width."""
     area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

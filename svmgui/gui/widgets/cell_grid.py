@@ -54,7 +54,8 @@ class CellGrid(QWidget):
 
     def __init__(self, workspace: Workspace, name: str, left: int = 40) -> None:
         super().__init__()
-        self._workspace, self._left = workspace, left
+        self._workspace = workspace
+        self._left = left
         self.cells: Cells | None = None
         self._pointed: Cell | None = None
         self.setAccessibleName(name)
@@ -63,6 +64,7 @@ class CellGrid(QWidget):
         workspace.opened.connect(lambda: self._point_at(None))
 
     def show_cells(self, cells: Cells | None) -> None:
+        """The grid takes the height that they need. None empties it."""
         if not (cells and self.cells and cells.strength.shape == self.cells.strength.shape):
             self._pointed = None
         self.cells = cells
@@ -70,6 +72,7 @@ class CellGrid(QWidget):
         self.update()
 
     def cell_rect(self, row: int, column: int) -> QRectF:
+        """In the widget's pixels. There must be cells."""
         assert self.cells is not None
         width = (self.width() - self._left) / len(self.cells.columns)
         height = min(width, 24)
@@ -78,7 +81,9 @@ class CellGrid(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if (cells := self.cells) is None:
             return
-        theme, font, first = self._workspace.theme, small_font(), self.cell_rect(0, 0)
+        theme = self._workspace.theme
+        font = small_font()
+        first = self.cell_rect(0, 0)
         font.setPixelSize(11 if first.width() > 30 else 10)
         measure = QFontMetricsF(font).horizontalAdvance
         shades = [QColor(blend(theme.paper, "#3f90da", level / 45)) for level in range(33)]
@@ -125,7 +130,8 @@ class CellGrid(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.cells and (step := _ARROWS.get(Qt.Key(event.key()))):
-            (row, column), (rows, columns) = self._pointed or (0, 0), self.cells.strength.shape
+            (row, column) = self._pointed or (0, 0)
+            (rows, columns) = self.cells.strength.shape
             self._point_at(((row + step[0]) % rows, (column + step[1]) % columns))
         elif self._pointed and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.picked.emit(*self._pointed)
@@ -149,11 +155,10 @@ class CellGrid(QWidget):
     def _cell_at(self, place: QPointF) -> Cell | None:
         if self.cells is None:
             return None
-        first, (rows, columns) = self.cell_rect(0, 0), self.cells.strength.shape
-        row, column = (
-            (place.y() - first.top()) // first.height(),
-            (place.x() - first.left()) // first.width(),
-        )
+        first = self.cell_rect(0, 0)
+        (rows, columns) = self.cells.strength.shape
+        row = (place.y() - first.top()) // first.height()
+        column = (place.x() - first.left()) // first.width()
         return (int(row), int(column)) if 0 <= row < rows and 0 <= column < columns else None
 
     def _point_at(self, cell: Cell | None) -> None:
@@ -180,7 +185,8 @@ class CellGrid(QWidget):
         return [title for title in titles if isinstance(title, ClassInfo)]
 
     def _draw_title(self, painter: QPainter, title: Title, area: QRectF, *, centred: bool) -> None:
-        theme, metrics = self._workspace.theme, QFontMetricsF(painter.font())
+        theme = self._workspace.theme
+        metrics = QFontMetricsF(painter.font())
         indent = 0 if isinstance(title, str) else 12
         text = title if isinstance(title, str) else title.name if area.height() >= 11 else ""
         if indent and text:

@@ -78,9 +78,11 @@ class Chart(pg.PlotWidget):
     def line(
         self, x: Floats, y: Floats, colour: str, width: float = 1.8, *, dashed: bool = False
     ) -> None:
+        """Join the points in their order. The width is in pixels."""
         self.addItem(pg.PlotCurveItem(x, y, pen=self._pen(colour, width, dashed), antialias=True))
 
     def rule(self, place: float, *, upright: bool = True, dashed: bool = False) -> pg.InfiniteLine:
+        """A line right across the chart, which does not widen its range."""
         pen = self._pen(self._theme.muted if dashed else self._theme.ink, 1, dashed)
         self.addItem(line := pg.InfiniteLine(place, 90 if upright else 0, pen), ignoreBounds=True)
         return line
@@ -93,7 +95,9 @@ class Chart(pg.PlotWidget):
         size: float | Floats = 7,
         most: int = _MOST_POINTS,
     ) -> None:
-        symbol, kept = marker(info, 0.5, self._theme), slice(None, None, len(x) // most + 1)
+        """With the class's marker. Beyond `most`, only every so many are drawn."""
+        symbol = marker(info, 0.5, self._theme)
+        kept = slice(None, None, len(x) // most + 1)
         shape = outline(symbol.shape, 0.42)
         sizes = np.broadcast_to(size, len(x))[kept]
         self.addItem(
@@ -105,6 +109,7 @@ class Chart(pg.PlotWidget):
     def note(
         self, x: float, y: float, text: str, colour: str, anchor: tuple[float, float] = (0, 1)
     ) -> None:
+        """Text at (x, y) in the chart's units. By default that is its lower left corner."""
         self.addItem(item := pg.TextItem(text, colour, anchor=anchor), ignoreBounds=True)
         item.setFont(small_font())
         item.setPos(x, y)

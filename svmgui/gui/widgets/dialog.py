@@ -17,6 +17,8 @@ from svmgui.gui.state.runner import Runner
 
 
 class Dialog(QDialog):
+    """Has `buttons` to lay out: `go`, with the verb, and Cancel; or Close. Closing ends its jobs."""
+
     def __init__(self, parent: QWidget, title: str, verb: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -99,4 +101,5 @@ def choose_file(
 
 
 def preferences() -> QSettings:
+    """What the user's windows remember from one start to the next."""
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "svmgui", "svmgui")

@@ -60,7 +60,9 @@ class NumberInput(QWidget):
         step: float | None = None,
     ) -> None:
         super().__init__()
-        self._changed, self._step, self._value = changed, step, span[0]
+        self._changed = changed
+        self._step = step
+        self._value = span[0]
         self._gesture: object = None
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(*map(self._position, span))
@@ -80,6 +82,7 @@ class NumberInput(QWidget):
         self.field.returnPressed.connect(self.slider.setFocus)  # or it would swallow the shortcuts
 
     def show_value(self, value: float) -> None:
+        """The field shows it even if it is beyond the slider's ends."""
         self._value = value
         self.field.setText("∞" if value == math.inf else f"{value:.6g}")
         self.field.setCursorPosition(0)

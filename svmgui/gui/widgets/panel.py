@@ -15,7 +15,8 @@ class Panel(QWidget):
 
     def __init__(self, results: Results) -> None:
         super().__init__()
-        self.results, self.workspace = results, results.workspace
+        self.results = results
+        self.workspace = results.workspace
         self.runner = Runner(self)
         self._subject: object = ()
         self._pause = pause(self, 70, self._compute_current)
@@ -35,13 +36,16 @@ class Panel(QWidget):
     @property
     def machine(self) -> int:
         """The picked machine, or else the first."""
-        picked, fit = self.workspace.look.machine or 0, self.results.fit
+        picked = self.workspace.look.machine or 0
+        fit = self.results.fit
         return picked if fit and picked < len(fit.model.machines.bias) else 0
 
     def refresh(self) -> None:
+        """Clear, and soon compute, if the subject has changed. Cheap if it has not."""
         if not self.isVisible():
             return
-        fit, reason = self.results.current, self._obstacle()
+        fit = self.results.current
+        reason = self._obstacle()
         subject = self.subject(fit) if fit and not reason else (self.workspace.document, reason)
         if subject != self._subject:
             self._subject = subject
@@ -87,6 +91,7 @@ class MachineChoice(Choice):
         self._panel = panel
 
     def refresh(self) -> None:
+        """List the latest fit's machines, and show the picked one."""
         fit = self._panel.results.fit
         self.offer(dict(enumerate(fit.machine_names())) if fit else {})
         self.show_value(self._panel.machine)

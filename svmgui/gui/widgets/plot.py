@@ -29,7 +29,9 @@ class Gesture:
     """From a press of a mouse button to its release. Places are pixels within the plot."""
 
     def __init__(self, plot: "Plot", start: QPointF) -> None:
-        self.plot, self.workspace, self.start = plot, plot.workspace, start
+        self.plot = plot
+        self.workspace = plot.workspace
+        self.start = start
         self.dragged = False
 
     def drag(self, place: QPointF) -> None:
@@ -47,36 +49,47 @@ class Pan(Gesture):
 
     def __init__(self, plot: "Plot", start: QPointF) -> None:
         super().__init__(plot, start)
-        self._viewport, self._box = plot.figure().viewport, self.workspace.box
+        self._viewport = plot.figure().viewport
+        self._box = self.workspace.box
 
     def drag(self, place: QPointF) -> None:
-        shift, box = place - self.start, self._box
+        """Keep the spot that was pressed under the pointer."""
+        shift = place - self.start
+        box = self._box
         x, y = box.x - shift.x() * self._viewport.dx, box.y + shift.y() * self._viewport.dy
         self.workspace.show_box(box._replace(x=x, y=y))
 
     def finish(self) -> None:
+        """Report a click, if the pointer never moved."""
         if not self.dragged:
             self.plot.clicked.emit()
 
 
 class MoveProbe(Gesture):
+    """Takes the probe along, and leaves it pinned."""
+
     def drag(self, place: QPointF) -> None:
+        """Pin the probe under the pointer."""
         self.workspace.move_probe(self.plot.point_at(place), pinned=True)
 
 
 class Plot(QWidget):
+    """Give it a fit with `show_fit`. Subclasses choose the look, the gestures and the overlay."""
+
     clicked = Signal()
     repainted = Signal()  # a new backdrop has arrived
 
     def __init__(self, workspace: Workspace, dress: Dress) -> None:
         super().__init__()
-        self.workspace, self.dress = workspace, dress
+        self.workspace = workspace
+        self.dress = dress
         self.magnification = 1.0
         self.fit: Fit | None = None
         self.backdrop: Backdrop | None = None
         self.gesture: Gesture | None = None
         self._ordered: tuple[object, Order] | None = None
-        self._painting, self._sharpening = Runner(self, patience=0.15), Runner(self)
+        self._painting = Runner(self, patience=0.15)
+        self._sharpening = Runner(self)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         for signal in (workspace.look_changed, workspace.box_changed, workspace.theme_changed):
@@ -86,10 +99,13 @@ class Plot(QWidget):
         self._probe_drawn = False
 
     def look(self) -> Look:
+        """What the backdrop shows: plain regions, unless a subclass says otherwise."""
         return self.workspace.look._replace(view="regions", machine=None)
 
     def figure(self) -> Figure:
-        workspace, size = self.workspace, self.size() / self.magnification
+        """All that is to be drawn now, laid out for the widget's size."""
+        workspace = self.workspace
+        size = self.size() / self.magnification
         return Figure(
             workspace.document,
             workspace.box,
@@ -103,10 +119,12 @@ class Plot(QWidget):
         )
 
     def order(self) -> Order:
+        """How the backdrop should be painted for the present size, view and theme."""
         ratio = self.devicePixelRatioF() * self.magnification
         return Order(self.figure().viewport, self.look(), self.workspace.theme, ratio)
 
     def show_fit(self, fit: Fit | None) -> None:
+        """The old backdrop stays until this one's is painted. None removes it at once."""
         self.fit = fit
         if fit is None:
             self._stop_painting()
@@ -130,9 +148,11 @@ class Plot(QWidget):
                 self._painting.run(partial(order.paint_soon, fit), self._receive, self._refuse)
 
     def point_at(self, place: QPointF) -> tuple[float, float]:
+        """From pixels within the plot to the user's units."""
         return self.figure().viewport.to_point(place.x(), place.y())
 
     def place_of(self, point: tuple[float, float]) -> QPointF:
+        """From the user's units to pixels within the plot, kept to a range that Qt can draw."""
         viewport = self.figure().viewport
         x, y = (point[0] - viewport.left) / viewport.dx, (viewport.top - point[1]) / viewport.dy
         return QPointF(min(max(x, -1e5), 1e5), min(max(y, -1e5), 1e5))
@@ -145,7 +165,8 @@ class Plot(QWidget):
         """In the plot's own pixels."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        figure, workspace = self.figure(), self.workspace
+        figure = self.figure()
+        workspace = self.workspace
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(workspace.theme.paper))
             painter.scale(self.magnification, self.magnification)
@@ -164,7 +185,8 @@ class Plot(QWidget):
         self.refresh()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        place, workspace = self._place(event), self.workspace
+        place = self._place(event)
+        workspace = self.workspace
         if self.gesture or not self._inside(place):
             return
         near = (
@@ -196,7 +218,8 @@ class Plot(QWidget):
             self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        workspace, about = self.workspace, self.point_at(self._place(event))
+        workspace = self.workspace
+        about = self.point_at(self._place(event))
         factor = 0.85 ** (event.angleDelta().y() / 120)
         workspace.show_box(zoomed(workspace.box, workspace.document.scaling, factor, about))
 

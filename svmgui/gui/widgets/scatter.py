@@ -10,6 +10,8 @@ from svmgui.picture.viewport import box_around
 
 
 class Scatter(QWidget):
+    """A preview for dialogs: points and axes, with no model and no gestures."""
+
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
@@ -18,6 +20,7 @@ class Scatter(QWidget):
         self.setMinimumSize(380, 300)
 
     def show_document(self, document: Document | None) -> None:
+        """Zoomed to show all of its points. None leaves the paper blank."""
         self.document = document
         self.update()
 
@@ -25,7 +28,8 @@ class Scatter(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self._theme.paper))
             if document := self.document:
-                box, dress = box_around(document.X, document.scaling), len(document.classes) < 9
+                box = box_around(document.X, document.scaling)
+                dress = len(document.classes) < 9
                 figure = Figure(
                     document,
                     box,

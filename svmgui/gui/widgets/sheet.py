@@ -23,7 +23,9 @@ class Pen:
     def __init__(
         self, painter: QPainter, theme: Theme, width: float, names: tuple[str, ...]
     ) -> None:
-        self.painter, self.theme, self.width = painter, theme, width
+        self.painter = painter
+        self.theme = theme
+        self.width = width
         self._names = names
 
     def text(
@@ -40,18 +42,20 @@ class Pen:
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
         length = metrics.horizontalAdvance(text)
         self.painter.setPen(QColor(colour or self.theme.ink))
-        self.painter.drawText(QPointF(x - length * right, metrics.capHeight() / 2), text)
+        self.painter.drawText(QPointF(x - length if right else x, metrics.capHeight() / 2), text)
         return x if right else x + length
 
     def name(
         self, x: float, info: ClassInfo, room: float, *, faded: bool = False, radius: float = 4.6
     ) -> float:
+        """A class's marker and name, shortened to `room`. Returns the x at which it ends."""
         marker(info, radius, self.theme, faded=faded).draw(self.painter, x + radius, 0)
         start = 2 * radius + 5
         name = short_name(info.name, self._names, self.painter.font(), room - start)
         return self.text(x + start, name, self.theme.muted if faded else None)
 
     def bar(self, start: float, end: float, info: ClassInfo) -> None:
+        """In the class's colour, between two x in either order."""
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(QColor(colour_of(info)))
         self.painter.drawRoundedRect(
@@ -59,6 +63,7 @@ class Pen:
         )
 
     def restyle(self, scale: float, *, bold: bool = False) -> None:
+        """Scale the font for the rest of this row."""
         font = QFont(self.painter.font())
         font.setPointSizeF(font.pointSizeF() * scale)
         font.setBold(bold)
@@ -86,6 +91,8 @@ def heading_row(*titles: tuple[float, str]) -> Row:
 
 
 def paragraph_row(text: str, height: int, *, warning: bool = False) -> Row:
+    """Wrapped text. The caller measures the height that it needs."""
+
     def draw(pen: Pen) -> None:
         pen.painter.setPen(QColor(pen.theme.warning if warning else pen.theme.muted))
         pen.painter.drawText(

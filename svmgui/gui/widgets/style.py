@@ -8,12 +8,14 @@ from svmgui.drawing.theme import DARK, LIGHT, Theme
 
 
 def system_theme() -> Theme:
+    """The one that matches the desktop's light or dark setting."""
     return DARK if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
 
 
 def palette_of(theme: Theme) -> QPalette:
     """Explicit, since some platforms have no colour scheme to ask for."""
-    palette, role = QPalette(QColor(theme.panel), QColor(theme.panel)), QPalette.ColorRole
+    palette = QPalette(QColor(theme.panel), QColor(theme.panel))
+    role = QPalette.ColorRole
     for colour, roles in (
         (theme.paper if theme is LIGHT else theme.line, (role.Base, role.ToolTipBase, role.Button)),
         (theme.panel, (role.Window, role.AlternateBase)),
@@ -35,6 +37,7 @@ def palette_of(theme: Theme) -> QPalette:
 
 
 def style_sheet(theme: Theme) -> str:
+    """For the whole window. Widgets pick their style by their object name."""
     paper, panel, line, muted, ink, accent, selected, warning = theme
     return f"""
     QMenuBar, QToolBar, QStatusBar, #centre, #strip, #chart {{ background: {paper}; border: none; }}

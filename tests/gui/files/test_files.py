@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from svmgui import load_model, read_points
 from svmgui.formats.points_out import csv_text
 from svmgui.gui.files import autosave
-from svmgui.gui.files.export_dialog import Export
+from svmgui.gui.files.export_dialog import Export, Kind
 from svmgui.gui.files.gallery import Gallery
 from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.gui.files.saving import recent_files
@@ -219,7 +219,7 @@ def test_an_export_during_a_fit_is_of_the_settings_shown(user, tmp_path):
 
 def test_closing_waits_for_every_export(user, tmp_path):
     for extension in (".onnx", ".py", ".json"):
-        user.window.exporting.write(Export("Model", extension, ""), tmp_path / f"m{extension}")
+        user.window.exporting.write(Export(Kind.MODEL, extension, ""), tmp_path / f"m{extension}")
     user.keys("Ctrl+C", "Ctrl+Q")
     user.wait(user.window.isHidden)
     assert len(list(tmp_path.iterdir())) == 3

@@ -100,16 +100,16 @@ def test_an_opened_model_offers_no_editing(user, tmp_path):
     user.export(tmp_path / "model.json")
     user.drop(tmp_path / "model.json")
     assert disabled() >= {
-        *("Generate", "Choose columns", "Load a test set", "Save", "Save as"),
-        *("Delete the selection", "Give the selection the picked class"),
-        *("Add class", "Rename class", "Colour of class", "Delete class"),
-        *("Point", "Brush", "Erase", "Select", "Snap to grid", "Larger brush"),
+        *("generate", "choose-columns", "load-test-set", "save", "save-as"),
+        *("delete-selection", "relabel-selection"),
+        *("add-class", "rename-class", "recolour-class", "delete-class"),
+        *("tool-point", "tool-brush", "tool-erase", "tool-select", "snap", "larger-brush"),
     }
-    assert not disabled() & {"Export", "Open", "Votes", "Pin the probe", "Fit to data"}
+    assert not disabled() & {"export", "open", "view-votes", "pin-probe", "fit-to-data"}
     assert not user.window.sidebar.add_class.isEnabled()
     assert user.canvas.cursor().shape() == Qt.CursorShape.OpenHandCursor
     user.keys("Ctrl+N")
-    assert (disabled(), actions["Point"].isChecked()) == (usual, True)
+    assert (disabled(), actions["tool-point"].isChecked()) == (usual, True)
     assert user.window.sidebar.add_class.isEnabled()
     assert user.canvas.cursor().shape() == Qt.CursorShape.CrossCursor
 
