@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.figures import denoised
 from svmgui.core.duels import class_scores, count_votes, duel_of, eliminate, signed_sums, winner_of
 from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.machines import class_pairs
@@ -57,6 +58,8 @@ class Explanation:
         winner = names[self.label]
         count = len(names)
         if count == 2:
+            if not denoised(self.duels[0].value):
+                return f"f = 0: the point is on the boundary, and goes to {winner}."
             side = "positive" if self.label else "not positive"
             return f"f = {signed(self.duels[0].value)} is {side}, which is the side of {winner}."
         if self.strategy.claims:
@@ -69,6 +72,8 @@ class Explanation:
             rivals = (k for k in range(count) if k != self.label)
             second = max(rivals, key=lambda k: self.scores[k])
             lead = self.scores[self.label] - self.scores[second]
+            if not denoised(lead):
+                return f"{winner} and {names[second]} have the same score; it goes to {winner}."
             duel = duel_of(self.scores[self.label], self.scores[second])
             return (
                 f"{winner} has the highest score, {signed(lead).removeprefix('+')} more than "
@@ -122,6 +127,7 @@ class Explanation:
 
 def signed(value: float) -> str:
     """Two decimals, or more where the sign would otherwise have nothing to stand on."""
+    value = denoised(value)
     text = f"{value:+.2f}" if 0.005 <= abs(value) < 1e5 else f"{value:+.1e}" if value else "0"
     return text.replace("-", "−")
 

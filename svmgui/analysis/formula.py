@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from svmgui.analysis.figures import denoised, is_residue
 from svmgui.core.kernels import POLYNOMIAL
+from svmgui.core.machines import Sources
 from svmgui.core.model import Model
 from svmgui.core.sums.monomials import monomial_weights
 from svmgui.runtime.arrays import Floats
@@ -20,12 +22,28 @@ def scaled_weights(model: Model, m: int) -> Floats | None:
     return weights
 
 
+def shown_weights(model: Model, m: int) -> Floats | None:
+    """`scaled_weights`, with 0 for each that is below the solver's accuracy."""
+    weights = scaled_weights(model, m)
+    if weights is None:
+        return None
+    terms = model.machines.terms(m)
+    unsigned = Sources(np.abs(terms.x1), np.abs(terms.x2), np.abs(terms.coef))
+    sizes = np.abs(monomial_weights(model.kernel, unsigned))
+    powers = np.arange(len(weights))
+    with np.errstate(over="ignore", invalid="ignore"):
+        # The largest that each monomial gets among the support vectors.
+        reach = np.outer(unsigned.x1.max(initial=0) ** powers, unsigned.x2.max(initial=0) ** powers)
+        weights[is_residue(weights * reach, sizes * reach) & (reach > 0)] = 0.0
+    return weights
+
+
 def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
     """For the eye, or if `exact`, as a Python expression in x and y with every digit.
 
     An axis that lies so far from zero that multiplying out would lose digits keeps its brackets.
     """
-    weights = scaled_weights(model, m)
+    weights = scaled_weights(model, m) if exact else shown_weights(model, m)
     if weights is None:
         return None
     degree = len(weights) - 1
@@ -41,6 +59,8 @@ def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
             sign = "+" if mean < 0 else "-"
             variables.append(f"(({name} {sign} {abs(mean)!r}) / {digits.format(scale)})")
         weights = weights.T @ substitution
+    if not exact:
+        weights[0, 0] = denoised(weights[0, 0])
 
     text = ""
     for total in range(degree, -1, -1):

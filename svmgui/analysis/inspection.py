@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmgui.analysis.figures import is_residue
+from svmgui.analysis.formula import shown_weights
 from svmgui.core.duels import duel_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LossInfo, hinge
@@ -14,6 +16,7 @@ from svmgui.runtime.watch import Watch
 
 ROLES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
 OUTSIDE, ON_MARGIN, INSIDE, MISCLASSIFIED = range(len(ROLES))
+_LEAST_GAP = 1e-6  # of the primal: below it, the two objectives agree to six digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,7 @@ class Inspection:
     loss: float  # the sum over every duel in the problem, each times its point's class weight
     primal: float
     dual: float
+    gap: float  # primal - dual, or 0 if that is below the solver's accuracy
 
     @property
     def functional_margin(self) -> Floats:
@@ -47,6 +51,20 @@ class Inspection:
     def slack(self) -> Floats:
         """The hinge loss, and exactly 0 for a point on or outside its margin."""
         return np.where(self.roles >= INSIDE, hinge(self.functional_margin), 0.0)
+
+
+def norm_of(model: Model, m: int) -> float:
+    """||w||: 0 if it is below the solver's accuracy, and NaN if the kernel has none."""
+    square = model.machines.norm[m]
+    if (weights := shown_weights(model, m)) is not None:
+        weights[0, 0] = 0.0
+        is_flat = not weights.any()
+    else:  # such a kernel stays within ±1, and ||w||² is the sum of coef times (f - b)
+        total = np.abs(model.machines.terms(m).coef).sum()
+        is_flat = not total or bool(is_residue(square / total, total))
+    if is_flat:
+        return 0.0
+    return math.sqrt(square) if square >= 0 else math.nan
 
 
 def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> Inspection:
@@ -65,7 +83,7 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
     bounded[machines.rows[span]] = machines.bounded[span]
     alpha = coef[rows] * targets + 0.0
     costs = data.costs(settings)[rows]
-    norm = math.sqrt(machines.norm[m]) if machines.norm[m] >= 0 else math.nan
+    norm = norm_of(model, m)
 
     duel_norm: Floats | float
     if model.strategy.is_joint:
@@ -109,7 +127,18 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
         loss=cost / settings.C,
         primal=float(primal),
         dual=float(dual),
+        gap=_gap(float(primal), float(dual), settings.tol),
     )
+
+
+def support_alphas(model: Model, m: int) -> Floats:
+    """Machine m's multiplier for each of the model's support vectors, in their rows' order."""
+    machines = model.machines
+    rows = np.unique(machines.rows)
+    span = machines.span(m)
+    alpha = np.zeros(len(rows))
+    alpha[rows.searchsorted(machines.rows[span])] = np.abs(machines.coef[span])
+    return alpha
 
 
 def objectives(
@@ -118,6 +147,12 @@ def objectives(
     """The primal and the dual objective, from ||w||² and z = y f. They meet at the optimum."""
     gain = loss.dual_gain(alpha, costs).sum()
     return norm / 2 + _total(costs, loss.value(z)), float(gain - norm / 2)
+
+
+def _gap(primal: float, dual: float, tol: float) -> float:
+    """No true gap is negative: a slightly negative one comes of constraints met only to `tol`."""
+    gap = primal - dual
+    return 0.0 if -tol * abs(primal) <= gap <= _LEAST_GAP * abs(primal) else gap
 
 
 def _total(costs: Floats, losses: Floats) -> float:

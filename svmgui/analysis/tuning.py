@@ -58,7 +58,12 @@ class Tuning:
     @property
     def title(self) -> str:
         """What the cells hold."""
-        return " ".join(filter(None, ["Cross-validated", self.weighting, "accuracy, %"]))
+        return grid_title(self.weighting)
+
+
+def grid_title(weighting: str) -> str:
+    """What the cells of a search hold, under the `weighting_of` its settings."""
+    return " ".join(filter(None, ["Cross-validated", weighting, "accuracy, %"]))
 
 
 def empty_grid(

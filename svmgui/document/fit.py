@@ -62,6 +62,8 @@ class Fit:
         return self.infos[self.model.predict(np.array([point]))[0]].name
 
     def machine_names(self) -> list[str]:
+        if self.model.strategy.is_joint:
+            return [f"Score of {info.name}" for info in self.infos]
         names = dict(enumerate(info.name for info in self.infos)) | {REST: "the rest"}
         return [f"{names[a]} vs {names[b]}" for a, b in self.model.machines.sides.tolist()]
 

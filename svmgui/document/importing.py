@@ -6,10 +6,15 @@ from typing import Any, NamedTuple
 from svmgui.core.settings import DEFAULTS
 from svmgui.document.document import Document, document_of
 from svmgui.formats.tables import Choice as Columns
-from svmgui.formats.tables import read_table
+from svmgui.formats.tables import EncodingAdvice, read_table
 from svmgui.formats.tables.table import Points, Table
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
+
+_IN_THE_WINDOW = EncodingAdvice(
+    if_misread="pick another Encoding where you choose the columns",
+    if_unreadable="save it as UTF-8",
+)
 
 
 class Import(NamedTuple):
@@ -40,7 +45,7 @@ def read_import(
 ) -> Import:
     """The likeliest columns or, for a test set, those that match the training points' `names`."""
     watch.begin("Reading")
-    table = read_table(source, check=watch.check, **options)
+    table = read_table(source, check=watch.check, advice=_IN_THE_WINDOW, **options)
     try:
         columns = table.choose_like(names) if names else table.choose()
     except SvmguiError as error:

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
@@ -6,6 +8,27 @@ from svmgui.gui.launch import application
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.window import Window
 from tests.gui.user import User
+
+
+class Gate:
+    """Holds a worker until it is opened or the job is cancelled, so that no test races it."""
+
+    def __init__(self):
+        self.reached = threading.Event()
+        self.opened = threading.Event()
+
+    def hold(self, watch):
+        self.reached.set()
+        while not self.opened.wait(0.002):
+            watch.check()
+
+
+@pytest.fixture
+def gate():
+    """Name it after `user`, so that it is opened before the window waits for its workers."""
+    gate = Gate()
+    yield gate
+    gate.opened.set()
 
 
 @pytest.fixture

@@ -134,9 +134,12 @@ def test_odd_geometry_gets_a_sensible_view(user, strategy, factor, shift):
     user.workspace.open(Project(document), "odd")
     assert user.shown_classes(document.X) == ["ABC"[k] for k in user.model.predict(document.X)]
     for notches in (200, -200, -200, 100):
-        user.wheel(user.workspace.box[:2], notches)
+        user.wheel((user.workspace.box.x, user.workspace.box.y), notches)
         user.wait()
-        assert pixels(user.window).any()
+        box = user.workspace.box
+        assert np.isfinite(box).all()
+        assert min(box.width, box.height) > 0
+        assert user.canvas.backdrop.order == user.canvas.order()
 
 
 def test_the_picture_has_the_screens_own_pixels():

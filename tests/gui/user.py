@@ -52,7 +52,9 @@ class User:
 
     def keys(self, *sequences, on=None):
         QApplication.processEvents()
+        deadline = time.monotonic() + 60
         while QApplication.focusWindow() is not self.window.windowHandle():  # no window manager
+            assert time.monotonic() < deadline, "The window never got the focus."
             self.window.activateWindow()
             QTest.qWait(5)
         if on:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from svmgui.formats.atomic import check_size, read_bytes
 from svmgui.formats.tables.cells.grid import Check, Sheet
@@ -22,6 +23,7 @@ from svmgui.runtime.errors import SvmguiError
 
 __all__ = [
     "Choice",
+    "EncodingAdvice",
     "Points",
     "Table",
     "parse_labels",
@@ -29,6 +31,17 @@ __all__ = [
     "read_points",
     "read_table",
 ]
+
+
+class EncodingAdvice(NamedTuple):
+    """What the user of one interface can do about a text's encoding, as the end of a sentence."""
+
+    if_misread: str
+    if_unreadable: str
+
+
+_NAME_IT = "name its encoding (--encoding, or encoding= in Python)"
+_BY_OPTION = EncodingAdvice(if_misread=_NAME_IT, if_unreadable=_NAME_IT)
 
 
 def read_points(
@@ -68,6 +81,7 @@ def read_table(
     encoding: str | None = None,
     sheet: str | int | None = None,
     check: Check = lambda: None,
+    advice: EncodingAdvice = _BY_OPTION,
 ) -> Table:
     """The cells of a table in any form. `check` is called often, and may raise to cancel."""
     data = source if isinstance(source, bytes) else read_bytes(source)
@@ -82,12 +96,12 @@ def read_table(
     elif is_workbook(data):
         found = read_workbook(data, sheet, check)
     else:
-        text, used = _decode(data, encoding)
+        text, used = _decode(data, encoding, advice)
         check()
         found = _read_text(text, sheet, check)
         if encoding is None and not used.startswith("utf") and not text.isascii():
             found.grid.notes.append(
-                f"Read the text as {used}. If that looks wrong, name its encoding (--encoding)."
+                f"Read the text as {used}. If that looks wrong, {advice.if_misread}."
             )
     return Table(found.grid, used, found.name, found.names)
 
@@ -99,7 +113,7 @@ def _read_text(text: str, sheet: str | int | None, check: Check) -> Sheet:
     return Sheet(read(text, check), None, [])
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+def _decode(data: bytes, encoding: str | None, advice: EncodingAdvice) -> tuple[str, str]:
     """The text, with every line ended by a line feed, and its encoding."""
     if encoding is None:
         from charset_normalizer import from_bytes
@@ -112,7 +126,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         if best is None:
             raise SvmguiError(
                 "This is no known kind of table, nor text in a usual encoding."
-                " If it is text, name its encoding (--encoding)."
+                f" If it is text, {advice.if_unreadable}."
             )
         text, encoding = str(best), best.encoding
     else:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QLabel
 
+from svmgui.analysis.figures import percent
 from svmgui.analysis.metrics import Outcome
 from svmgui.analysis.score import Score, score_of
 from svmgui.analysis.validation import cross_validate, split_off
@@ -151,13 +152,14 @@ class EvaluatePanel(Panel):
         infos = figures.infos
         theme = self.workspace.theme
         wrong = int((outcome.truth != outcome.predicted).sum())
-        summary = f"Accuracy {outcome.accuracy:.1%}: {wrong:,} of {len(outcome.truth):,} wrong."
+        accuracy = percent(outcome.accuracy, 1)
+        summary = f"Accuracy {accuracy}%: {wrong:,} of {len(outcome.truth):,} wrong."
         if figures.score.weighting:
             summary += f"\nUnder the class weights: {figures.score}."
         self.summary.setText(summary)
         self.origin.setText(figures.origin)
-        for widget, title in self._headings:
-            widget.setText(f"{title} · {self.source.currentText()}".upper())
+        for caption, title in self._headings:
+            caption.setText(f"{title} · {self.source.currentText()}".upper())
         counts = outcome.confusion
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
         texts = [[str(count or "·") for count in line] for line in counts.tolist()]

@@ -15,7 +15,7 @@ class Measure(NamedTuple):
     tip: str
 
 
-# Attributes of an Inspection, in the order of the columns.
+# Attributes of an Inspection, in the order of the table's model and of its CSV.
 FIELDS = (
     "alpha",
     "f",
@@ -56,7 +56,26 @@ _OF_A_SCORE = _OF_A_MACHINE | {
 }
 
 
+# Weston-Watkins has more measures than fit in sight, so the score's arithmetic comes later.
+_SCORE_ORDER = (
+    "alpha",
+    "functional_margin",
+    "slack",
+    "f",
+    "other_score",
+    "duel",
+    "geometric_margin",
+    "roles",
+)
+_WITHOUT_TRAINING_POINTS = ("alpha", "f")
+
+
 def measures_of(document: Document) -> dict[str, Measure]:
-    """Those of FIELDS that the document's machines have."""
-    joint = document.settings.strategy_for(int(np.count_nonzero(document.counts))).is_joint
-    return _OF_A_SCORE if joint else _OF_A_MACHINE
+    """Those of FIELDS that can be known of the document's machines, in the order shown."""
+    classes = len(document.model.classes) if document.model else np.count_nonzero(document.counts)
+    measures = _OF_A_MACHINE
+    if document.settings.strategy_for(int(classes)).is_joint:
+        measures = {name: _OF_A_SCORE[name] for name in _SCORE_ORDER}
+    if document.model:
+        return {name: measures[name] for name in _WITHOUT_TRAINING_POINTS}
+    return measures

@@ -1,6 +1,8 @@
 """The table behind the Points tab. It reads from arrays, so its size does not matter."""
 
 import html
+import re
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 
-from svmgui.analysis.inspection import ROLES, Inspection
+from svmgui.analysis.inspection import ROLES
 from svmgui.document.document import Document
 from svmgui.drawing.key import small_font
 from svmgui.drawing.markers import class_icon
@@ -25,6 +27,8 @@ Role = Qt.ItemDataRole
 CLASS = 2
 ROLE = CLASS + len(FIELDS)
 _LONGEST_NAME = 90  # pixels
+_TITLE_WIDTH = 7  # characters
+_TITLE_LINES = 3
 _SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", "misclassified")
 
 
@@ -43,30 +47,29 @@ class PointTable(QAbstractTableModel):
         self._selected = np.empty(0, bool)
         self.order: Ints = np.empty(0, np.int64)  # the document's row in each of the table's
 
-    def show(self, document: Document, inspection: Inspection | None) -> None:
+    def show(self, document: Document, measures: Floats | None) -> None:
+        """`measures` has a row for each of FIELDS, and a column for each point. Rows stay put."""
         resized = len(document.X) != len(self.order)
         if resized:
             self.beginResetModel()
             self.order = np.arange(len(document.X))
         self._document = document
-        self._measures = None
+        self._measures = measures
         self._titles = measures_of(document)
-        if inspection and document.training:
-            self._measures = np.full((len(FIELDS), len(document.X)), np.nan)
-            rows = document.training.rows[inspection.rows]
-            for values, name in zip(self._measures, FIELDS, strict=True):
-                if name in self._titles:
-                    values[rows] = getattr(inspection, name)
         if resized:
             self.endResetModel()
-        if inspection and self._sorting[0] >= 0:
-            self.sort(*self._sorting)
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, ROLE)
         self.mark_selection()
 
-    def has_column(self, column: int) -> bool:
-        """Only Weston-Watkins has them all."""
-        return column <= CLASS or self._measure(column) is not None
+    def sort_again(self) -> None:
+        """By the column that the user chose, if any. This closes an open editor."""
+        column, order = self._sorting
+        if column >= 0:
+            self.sort(column, order)
+
+    def shown_columns(self) -> list[int]:
+        """Those that apply to this document, from left to right."""
+        return [*range(CLASS + 1), *(CLASS + 1 + FIELDS.index(name) for name in self._titles)]
 
     def longest_texts(self, column: int) -> set[str]:
         """Among them is about the longest in the column, however many rows it has."""
@@ -90,7 +93,7 @@ class PointTable(QAbstractTableModel):
         self._selected = np.zeros(len(self.order), bool)
         if self._document.same_points(self._workspace.document):
             self._selected[self._workspace.selection] = True
-        if len(self.order):  # as a range, which leaves an open editor's text alone
+        if len(self.order):
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.order) - 1, ROLE))
 
     def csv_writer(self, rows: Ints) -> Callable[[], str]:
@@ -119,7 +122,7 @@ class PointTable(QAbstractTableModel):
         return ROLE + 1
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _EDITABLE if index.column() <= CLASS else _READABLE
+        return _EDITABLE if index.column() <= CLASS and self._workspace.editable else _READABLE
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
@@ -127,8 +130,9 @@ class PointTable(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal:
             return None
         if section <= CLASS:
-            title = self._document.columns[section]
-            tip = f"<p>{html.escape(title)}</p>"
+            name = self._document.columns[section]
+            title = _in_lines(name)
+            tip = f"<p>{html.escape(name)}</p>"
         elif measure := self._measure(section):
             title = measure.title
             tip = measure.tip
@@ -160,7 +164,7 @@ class PointTable(QAbstractTableModel):
             if column < CLASS or self._measures is not None
             else np.nan
         )
-        return repr(value) if role == _EDIT else _number_text(value, column)
+        return repr(value).removesuffix(".0") if role == _EDIT else _number_text(value, column)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         rows = self.order[index.row()][None]
@@ -207,6 +211,16 @@ class PointTable(QAbstractTableModel):
             return self._document.labels if column == CLASS else self._document.X[:, column]
         assert self._measures is not None
         return self._measures[column - CLASS - 1]
+
+
+def _in_lines(name: str) -> str:
+    """A column's name is wrapped, so that it can be read over a column as narrow as its numbers."""
+    words = re.sub(r"_(?=\S)", "_\t", name)  # a line may also end after an underscore
+    lines = textwrap.wrap(words, _TITLE_WIDTH, break_long_words=False, tabsize=1)
+    lines = [line.replace("_ ", "_") for line in lines]
+    if len(lines) > _TITLE_LINES:
+        lines = [*lines[: _TITLE_LINES - 1], lines[_TITLE_LINES - 1] + "…"]
+    return "\n".join(lines)
 
 
 def _number_text(value: float, column: int) -> str:

@@ -2,33 +2,58 @@
 
 import math
 import re
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
-from svmgui.analysis.formula import formula, scaled_weights
-from svmgui.analysis.inspection import Inspection, inspect
+from svmgui.analysis.formula import formula
+from svmgui.analysis.inspection import inspect, support_alphas
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
 from svmgui.drawing.key import small_font
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.tabs.point_table import CLASS, PointTable
+from svmgui.gui.tabs.point_columns import FIELDS, measures_of
+from svmgui.gui.tabs.point_summary import summary
+from svmgui.gui.tabs.point_table import CLASS, Index, PointTable
 from svmgui.gui.widgets.basics import button, column, label, row
 from svmgui.gui.widgets.panel import MachineChoice, Panel
+from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
 _LONGEST_FORMULA = 260
 _PADDING = 10  # round a cell's text
 _ICON = 12
-_LONGEST_TITLE = 50  # so that long column names leave α in sight
+_LONGEST_TITLE = 80  # so that long column names leave α in sight
+
+
+class _Report(NamedTuple):
+    """All that the tab shows of one machine."""
+
+    measures: Floats  # as PointTable.show takes them
+    summary: str
+    formula: str | None
+    exact_formula: str | None
+
+
+class _SteadyEditors(QStyledItemDelegate):
+    """Fills an editor once. Qt would do so at every refit, over the selection and what is typed."""
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        if not editor.property("filled"):
+            editor.setProperty("filled", True)
+            super().setEditorData(editor, index)
 
 
 class PointsPanel(Panel):
     """Its table and the canvas share one selection."""
+
+    needs_training_points = False
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
@@ -42,6 +67,7 @@ class PointsPanel(Panel):
         self._set_up_table()
         self._exact_formula = ""
         self._selecting = False
+        self._unsorted = False  # new measures have come since the last sort
         self._fitted = False  # the columns, to this file
         self._copying = Runner(self)
         self.add = button(
@@ -83,8 +109,7 @@ class PointsPanel(Panel):
         """The points stay, and can be edited, with no measures beside them."""
         self.machines.refresh()
         self.model.show(self.workspace.document, None)
-        for section in range(self.model.columnCount()):
-            self.table.setColumnHidden(section, not self.model.has_column(section))
+        self._arrange_columns()
         if reason or not self._fitted:  # otherwise after the fit, and not at every step of a drag
             self._fit_columns()
         self.summary.setEnabled(bool(reason))
@@ -97,16 +122,11 @@ class PointsPanel(Panel):
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Measure every point that the picked machine learns from."""
-        m = self.machine
+        self._measure(fit)
 
-        def work(watch: Watch) -> tuple[Inspection, str | None, str | None]:
-            return (
-                inspect(fit.model, data, m, watch),
-                formula(fit.model, m),
-                formula(fit.model, m, exact=True),
-            )
-
-        self.runner.run(work, lambda result: self._show(fit, m, *result), self.clear)
+    def compute_for_opened_model(self, fit: Fit) -> None:
+        """Find α and f, which need no training points."""
+        self._measure(fit)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """In the table, Ctrl+C copies the selected rows and not the picture."""
@@ -122,6 +142,8 @@ class PointsPanel(Panel):
         table.setAccessibleName("Points")
         table.setFont(small_font())
         table.setModel(self.model)
+        table.setItemDelegate(editors := _SteadyEditors(table))
+        editors.closeEditor.connect(self._sort_unless_typing, Qt.ConnectionType.QueuedConnection)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setTabKeyNavigation(False)
         table.setIconSize(QSize(_ICON, _ICON))
@@ -131,7 +153,7 @@ class PointsPanel(Panel):
         table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         table.verticalHeader().setDefaultSectionSize(20)
         header = table.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
         header.setHighlightSections(False)  # which would ask every row whether it is selected
         header.setDefaultSectionSize(40)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -156,21 +178,40 @@ class PointsPanel(Panel):
         self._fitted = True
         table = self.table
         measure = self.table.fontMetrics().horizontalAdvance
-        for section in range(self.model.columnCount()):
-            if self.model.has_column(section):
-                title = self.model.headerData(section, Qt.Orientation.Horizontal)
-                text = max(map(measure, self.model.longest_texts(section)), default=0)
-                text += _ICON + 6 if section == CLASS else 0
-                needed = max(text, min(measure(title), _LONGEST_TITLE)) + _PADDING
-                table.setColumnWidth(section, max(table.columnWidth(section), needed))
+        for section in self.model.shown_columns():
+            title = self.model.headerData(section, Qt.Orientation.Horizontal)
+            title_width = min(max(map(measure, title.split("\n"))), _LONGEST_TITLE)
+            text = max(map(measure, self.model.longest_texts(section)), default=0)
+            text += _ICON + 6 if section == CLASS else 0
+            needed = max(text, title_width) + _PADDING
+            table.setColumnWidth(section, max(table.columnWidth(section), needed))
+        table.updateGeometries()  # the header may have more lines, or fewer
 
-    def _show(
-        self, fit: Fit, m: int, inspection: Inspection, written: str | None, exact: str | None
-    ) -> None:
-        self.model.show(fit.document, inspection)
+    def _arrange_columns(self) -> None:
+        header = self.table.horizontalHeader()
+        shown = self.model.shown_columns()
+        for section in range(header.count()):
+            header.setSectionHidden(section, section not in shown)
+        for place, section in enumerate(shown):
+            header.moveSection(header.visualIndex(section), place)
+
+    def _measure(self, fit: Fit) -> None:
+        self.runner.run(partial(_report, fit, self.machine), partial(self._show, fit), self.clear)
+
+    def _sort_unless_typing(self) -> None:
+        """Sorting would close the editor, so it waits until that has closed by itself."""
+        if self._unsorted and self.table.state() != QTableView.State.EditingState:
+            self._unsorted = False
+            self.model.sort_again()
+
+    def _show(self, fit: Fit, report: _Report) -> None:
+        self.model.show(fit.document, report.measures)
+        self._unsorted = True
+        self._sort_unless_typing()
         self._fit_columns()
-        self.summary.setText(_summary(fit, m, inspection))
-        self._exact_formula = exact or ""
+        self.summary.setText(report.summary)
+        self._exact_formula = report.exact_formula or ""
+        written = report.formula
         if written:
             cut = (
                 written
@@ -185,7 +226,7 @@ class PointsPanel(Panel):
 
     def _add(self) -> None:
         workspace = self.workspace
-        place = np.array([workspace.document.scaling.mean])
+        place = np.array([_round_middle(workspace.document.scaling)])
         if workspace.edit(lambda document: document.added(place, workspace.current_class)):
             last = len(workspace.document.X) - 1
             self._reveal(last)
@@ -236,32 +277,29 @@ class PointsPanel(Panel):
             self.table.scrollTo(self.model.index(int(shown[0]), self.table.columnAt(1)))
 
 
-def _summary(fit: Fit, m: int, inspection: Inspection) -> str:
-    model = fit.model
-    norm = inspection.norm
-    joint = model.strategy.is_joint
-    linear = model.settings.kernel_info.is_linear
-    scaled = "" if model.scaling == Scaling() else " (scaled)"
-    offset = f"b = {model.machines.bias[m]:.5g}"
-    weights = scaled_weights(model, m)
-    if linear and weights is not None:
-        offset = f"w = ({weights[1, 0]:.5g}, {weights[0, 1]:.5g}),  {offset}"
-    if math.isnan(norm):
-        geometry = "This kernel makes ‖w‖² negative: there is no margin."
-    elif joint:  # one score has no margin of its own
-        geometry = f"‖w‖ = {norm:.5g}{scaled},  duel = (score − other) / 2"
+def _report(fit: Fit, m: int, watch: Watch) -> _Report:
+    document = fit.document
+    measures = np.full((len(FIELDS), len(document.X)), np.nan)
+    inspection = None
+    if document.training:
+        inspection = inspect(fit.model, document.training.data, m, watch)
+        rows = document.training.rows[inspection.rows]
+        for name in measures_of(document):
+            measures[FIELDS.index(name), rows] = getattr(inspection, name)
     else:
-        width = "width" if model.has_support_vectors else "2/‖w‖"
-        geometry = f"‖w‖ = {norm:.5g},  {width} = {2 / norm if norm else math.inf:.5g}{scaled}"
-    whole = "Whole problem: " if joint else ""
-    gap = inspection.primal - inspection.dual
-    lines = [
-        offset + scaled,
-        geometry,
-        f"{whole}primal {inspection.primal:.6g},  dual {inspection.dual:.6g}",
-        f"gap {gap if abs(gap) > 1e-11 * abs(inspection.primal) else 0:.2g}",
+        measures[FIELDS.index("alpha")] = support_alphas(fit.model, m)
+        measures[FIELDS.index("f")] = fit.model.values(document.X, watch, np.array([m]))[0]
+    return _Report(
+        measures,
+        summary(fit, m, inspection),
+        formula(fit.model, m),
+        formula(fit.model, m, exact=True),
+    )
+
+
+def _round_middle(scaling: Scaling) -> list[float]:
+    """The middle of the points, to about a tenth of their spread: a short number to type over."""
+    return [
+        round(float(mean), 1 - math.floor(math.log10(scale))) + 0.0
+        for mean, scale in zip(scaling.mean, scaling.scale, strict=True)
     ]
-    if linear and model.has_support_vectors and np.sum(inspection.roles == 1) > 3:
-        lines.append("Over three points are on the margins, so other α may give the same w and b.")
-    figures = "\n".join(lines).replace(" -", " −").replace("(-", "(−")
-    return f"y = +1 is {fit.infos[model.machines.sides[m, 0]].name}\n{figures}"

@@ -6,7 +6,8 @@ import numpy as np
 
 from svmgui.analysis.explanation import is_weighted
 from svmgui.analysis.feature_space import remaining_direction
-from svmgui.analysis.inspection import Inspection, inspect
+from svmgui.analysis.figures import denoised
+from svmgui.analysis.inspection import Inspection, inspect, norm_of
 from svmgui.core.fitting.calibration import held_out_duels
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LOSSES, zero_one
@@ -139,7 +140,7 @@ class KernelLesson(Lesson):
                 raise SvmguiError(
                     "This kernel is not positive definite, so it has no feature space."
                 )
-            if not model.machines.norm[m] > 0:
+            if not norm_of(model, m) > 0:
                 raise SvmguiError("This machine has w = 0, so no direction sets the classes apart.")
             along = model.values(data.X[rows], watch, np.array([m]))[0] / math.sqrt(
                 model.machines.norm[m]
@@ -228,7 +229,7 @@ class PlattLesson(Lesson):
         f = np.linspace(-reach, reach, 200)
         chart.line(f, 0.5 + 0.5 * np.tanh((platt[0] * f + platt[1]) / 2), theme.ink, 2)
         chart.rule(0, dashed=True)
-        slope, offset = (f"{number:.4g}".replace("-", "−") for number in platt)
+        slope, offset = (f"{denoised(number):.4g}".replace("-", "−") for number in platt)
         self.facts.setText(f"P = 1 / (1 + exp(−(A·{value} + B)))\nA = {slope},  B = {offset}")
         text = (
             f"Each point stands at the {value} that it got from a model that never saw it. The "

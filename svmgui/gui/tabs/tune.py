@@ -6,7 +6,9 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
-from svmgui.analysis.tuning import DEFAULT_C, DEFAULT_GAMMA, Tuning, empty_grid, search
+from svmgui.analysis.figures import percent
+from svmgui.analysis.score import weighting_of
+from svmgui.analysis.tuning import DEFAULT_C, DEFAULT_GAMMA, Tuning, empty_grid, grid_title, search
 from svmgui.analysis.validation import FOLDS
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.settings import DEFAULTS
@@ -41,7 +43,7 @@ class TunePanel(Panel):
         self.take_best = button(
             "Use the best", self._take_best, "Among equals, the smoothest model."
         )
-        self.title = heading("Cross-validated accuracy, %")
+        self.title = heading("")
         self.verdict = label()
         self._advice = label(
             "Point at a cell to preview it; click to use it. The best is outlined in orange. Its "
@@ -138,10 +140,10 @@ class TunePanel(Panel):
         self.verdict.setText(
             "Searching…" if searching else "Each cell of the grid takes five fits."
         )
+        self.title.setText(capitals(grid_title(weighting_of(self.workspace.document.settings))))
         if grid is None:
             self.map.show_cells(None)
             return
-        self.title.setText(capitals(grid.title))
         accuracy = grid.accuracy.copy()
         settings = self.workspace.document.settings
         strength = accuracy
@@ -159,7 +161,7 @@ class TunePanel(Panel):
             if grid.cell(*c).items() <= settings.as_dict().items()
         )
         texts = [
-            ["" if value != value else f"{100 * value:.0f}" for value in line]
+            ["" if value != value else percent(value, 0) for value in line]
             for line in accuracy.tolist()
         ]
         columns = [_short(value) for value in grid.values] if grid.parameter else ["accuracy"]

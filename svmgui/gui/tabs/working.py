@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPen
 
 from svmgui.analysis.explanation import Duel, Explanation, signed
+from svmgui.analysis.figures import percentages
 from svmgui.core.machines import REST
 from svmgui.core.strategies import LAST_STANDING
 from svmgui.document.document import ClassInfo
@@ -21,6 +22,7 @@ def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     chances = explanation.probabilities
     voting = explanation.strategy.can_tie and len(infos) > 2
     start = 0.47 if voting else 0.32
+    texts = [] if chances is None else percentages(chances.tolist())
 
     def draw(k: int, pen: Pen) -> None:
         pen.name(0, infos[k], 0.3 * pen.width)
@@ -32,7 +34,7 @@ def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
                 start * pen.width + chances[k] * ((1 - start) * pen.width - 44),
                 infos[k],
             )
-        pen.text(pen.width, "…" if chances is None else _percent(chances[k]), right=True)
+        pen.text(pen.width, "…" if chances is None else texts[k], right=True)
 
     shown = _leaders(explanation)
     title = "Class" if len(shown) == len(infos) else f"Top {len(shown)}"
@@ -84,11 +86,6 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
             *(Row(partial(draw_sum, k)) for k in explanation.tied),
         ]
     return rows
-
-
-def _percent(chance: float) -> str:
-    """A rare class's label can turn at a few per cent, so those get a decimal."""
-    return f"{chance:.1%}" if 0.0005 <= chance < 0.0995 else f"{chance:.0%}"
 
 
 def _seen_by_winner(duel: Duel) -> Duel:

@@ -17,7 +17,7 @@ from svmgui.gui.state.runner import Runner
 
 
 class Dialog(QDialog):
-    """Has `buttons` to lay out: `go`, with the verb, and Cancel; or Close. Closing ends its jobs."""
+    """Has `buttons` to lay out: `go`, with the verb, and Cancel; or Close. Its jobs end with it."""
 
     def __init__(self, parent: QWidget, title: str, verb: str = "") -> None:
         super().__init__(parent)

@@ -13,6 +13,8 @@ from svmgui.gui.widgets.basics import Choice
 class Panel(QWidget):
     """Cleared as soon as its subject changes, and computed after a pause, if it is in sight."""
 
+    needs_training_points = True  # or else an opened model goes to `compute_for_opened_model`
+
     def __init__(self, results: Results) -> None:
         super().__init__()
         self.results = results
@@ -32,6 +34,9 @@ class Panel(QWidget):
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Start the work, in `runner`."""
+
+    def compute_for_opened_model(self, fit: Fit) -> None:
+        """As `compute`, where the support vectors are the only points known."""
 
     @property
     def machine(self) -> int:
@@ -68,19 +73,24 @@ class Panel(QWidget):
 
     def _obstacle(self) -> str:
         document = self.workspace.document
-        if document.model:
+        if document.model and self.needs_training_points:
             return (
                 "This needs the training points, and a model file holds only its support vectors."
             )
-        if document.training is None:
+        if document.training is None and document.model is None:
             return "This needs points of two classes."
         return self.results.refusal
 
     def _compute_current(self) -> None:
-        if (fit := self.results.current) and fit.data and not self._obstacle():
-            self.compute(fit, fit.data)
-        elif not self._obstacle():
+        if self._obstacle():
+            return
+        fit = self.results.current
+        if fit is None:
             self.forget()
+        elif fit.data:
+            self.compute(fit, fit.data)
+        else:
+            self.compute_for_opened_model(fit)
 
 
 class MachineChoice(Choice):

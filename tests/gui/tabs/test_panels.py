@@ -15,6 +15,7 @@ from svmgui.document.samples import samples
 from svmgui.formats.points_out import csv_text
 from svmgui.gui.state import results
 from svmgui.gui.tabs import evaluate, explain, points
+from svmgui.gui.tabs import tune as tune_tab
 from tests.gui.user import LEFT, pixels
 from tests.problems import STRATEGIES
 
@@ -124,7 +125,8 @@ def test_a_hidden_panel_does_no_work(user, monkeypatch):
     assert len(user.results.current.document.X) == 121
 
 
-def test_evaluation_names_its_data_and_selects_a_cell(user):
+def test_evaluation_names_its_data_and_selects_a_cell(user, monkeypatch):
+    monkeypatch.setattr(evaluate, "PATIENT_SECONDS", np.inf)
     open_sample(user, "overfitting")
     assert "far better" in user.banner.text.text()
     panel = user.tab("Evaluate")
@@ -149,7 +151,8 @@ def test_evaluation_names_its_data_and_selects_a_cell(user):
     assert not user.document.test.any()
 
 
-def test_tune_then_test_on_a_second_file(user, tmp_path):
+def test_tune_then_test_on_a_second_file(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(tune_tab, "PATIENT_SECONDS", np.inf)
     for name, size, seed in (("train", 100, 0), ("test", 400, 1)):
         X, y = generate("moons", size, 2, 0.3, seed)
         (tmp_path / name).write_text(csv_text(["u", "v", "class"], [*X.T, y]))
@@ -177,19 +180,20 @@ def test_tune_then_test_on_a_second_file(user, tmp_path):
     assert panel.figures.outcome.accuracy > 0.93
 
 
-def test_an_edit_during_a_search_drops_it(user):
-    open_blobs(user, 6000, 4)
-    user.wait()
-    user.keys("Alt+4")
-    panel = user.window.tabs.current_panel()
-    user.wait(lambda: panel.grid is not None or user.window.idle)
-    if panel.grid is None:
-        user.press(panel.search)
-    user.wait(lambda: panel.take_best.isEnabled())
+def test_an_edit_during_a_search_drops_it(user, gate, monkeypatch):
+    def one_cell_and_then_held(data, settings, grid, watch):
+        grid.accuracy[0, 0] = 0.5
+        gate.hold(watch)
+
+    monkeypatch.setattr(tune_tab, "search", one_cell_and_then_held)
+    monkeypatch.setattr(tune_tab, "PATIENT_SECONDS", 0)
+    panel = user.tab("Tune")
+    user.press(panel.search)
+    user.wait(panel.take_best.isEnabled)
     user.keys("Alt+1", "Alt+4")
     assert panel.search.text() == "Search"
     user.press(panel.search)
-    user.wait(lambda: panel.take_best.isEnabled())
+    user.wait(panel.take_best.isEnabled)
     assert panel.search.text() == "Cancel"
     user.keys("B")
     user.click((0, 0))
@@ -212,8 +216,9 @@ def test_slow_validation_waits_to_be_asked(user, monkeypatch):
     assert len(panel.figures.rows) == 121
 
 
-def test_a_slow_fit_shows_progress_and_is_cancelled(user):
-    open_blobs(user, 200_000, 2, kernel="sigmoid")
+def test_a_slow_fit_shows_progress_and_is_cancelled(user, gate, monkeypatch):
+    monkeypatch.setattr(results, "fit_document", lambda document, watch, before: gate.hold(watch))
+    user.click((0, 2.5))
     user.wait(user.window.status.cancel.isVisible)
     user.press(user.window.status.cancel)
     user.wait()
@@ -280,10 +285,11 @@ def test_every_panel_works_or_says_why(user, classes, more):
     user.keys(".", ".", ".")
     assert user.tab("Explain").explanation.probabilities.sum() == pytest.approx(1)
     assert "primal" in user.tab("Points").summary.text()
-    if (evaluate := user.tab("Evaluate")).start.isVisible():
-        assert "takes a while" in evaluate.summary.text()
-    else:
-        assert evaluate.figures.outcome.confusion.sum() == len(user.document.X)
+    evaluation = user.tab("Evaluate")
+    if evaluation.start.isVisible():
+        user.press(evaluation.start)
+        user.wait()
+    assert evaluation.figures.outcome.confusion.sum() == len(user.document.X)
     learn = user.tab("Learn")
     smo = more.get("loss", "hinge") == "hinge" and (
         classes == 2 or more["strategy"] != "weston-watkins"
@@ -295,3 +301,119 @@ def test_every_panel_works_or_says_why(user, classes, more):
         user.keys("Ctrl+4")
         user.wait()
         assert "% of this view" in user.window.stage.compare.disagreement.summary.text()
+
+
+def test_what_is_typed_replaces_a_cell_whenever_the_refits_land(user):
+    open_sample(user, "homework")
+    panel = user.tab("Points")
+    user.keys()
+    user.press(panel.add)
+    for keys in ("7/2", ["Tab"], "4", ["Return"]):
+        user.wait()
+        user.keys(*keys)
+    user.wait()
+    assert user.document.X[-1].tolist() == [3.5, 4]
+
+
+@pytest.mark.parametrize("sorted_by", [None, 1])
+def test_a_refit_leaves_half_typed_text_alone(user, sorted_by):
+    open_sample(user, "penguins")
+    panel = user.tab("Points")
+    if sorted_by:
+        header = panel.table.horizontalHeader()
+        QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(1) + 12, 5))
+    user.keys()
+    user.press(panel.add)
+    assert len(QApplication.focusWidget().text()) <= 4
+    user.keys("4")
+    user.wait()
+    user.keys("1")
+    user.keys("Return")
+    user.wait()
+    assert user.document.X[-1, 0] == 41
+    assert (np.diff(user.document.X[panel.model.order, 1]) >= 0).all() == bool(sorted_by)
+
+
+def test_a_refit_leaves_the_sidebars_editors_alone(user):
+    user.click((0, 2.6))
+    user.keys("F2", "7")
+    user.wait()
+    user.keys("8", "Return")
+    user.wait()
+    assert "78" in [info.name for info in user.document.classes]
+    user.keys("Ctrl+A", "2", "Tab", "Tab", on=user.controls.inputs["gamma"].field)
+    user.wait()
+    user.keys("3", "Return")
+    assert (user.model.settings.gamma, user.model.settings.C) == (2, 3)
+
+
+def test_a_w_of_rounding_noise_is_zero_but_a_small_one_is_not(user):
+    open_sample(user, "homework")
+    panel = user.tab("Points")
+    user.type(user.controls.inputs["C"].field, "1e-6")
+    user.wait()
+    assert "w = (5e-07, 5e-07)" in panel.summary.text()
+    user.type(user.controls.inputs["C"].field, "5")
+    user.workspace.edit(lambda document: document.added(np.array([[2.0, 500]]), 0))
+    user.wait()
+    assert "w = (0, 0),  b = −1\n‖w‖ = 0: " in panel.summary.text()
+    assert "gap 0" in panel.summary.text().splitlines()
+    assert panel.formula.text() == "f(x, y) = −1"
+
+
+def test_weston_watkins_names_its_scores_and_keeps_the_margin_in_sight(user):
+    open_sample(user, "penguins")
+    user.press(user.controls.strategies["weston-watkins"])
+    panel = user.tab("Points")
+    table, across = panel.table, Qt.Orientation.Horizontal
+    assert panel.machines.currentText() == "Score of Adelie"
+    assert "gap 0" in panel.summary.text().splitlines()
+    titles = {panel.model.headerData(k, across): k for k in panel.model.shown_columns()}
+    for title in ("bill\nlength\n(mm)", "α", "y·duel"):
+        assert (
+            table.columnViewportPosition(titles[title]) + table.columnWidth(titles[title])
+            <= table.viewport().width()
+        )
+        assert table.columnWidth(titles[title]) > table.fontMetrics().size(0, title).width()
+    assert table.horizontalHeader().height() >= 3 * table.fontMetrics().height()
+
+
+def test_an_opened_model_shows_alpha_and_f_and_no_blank_column(user, tmp_path):
+    open_sample(user, "homework")
+    user.export(tmp_path / "model.json")
+    user.drop(tmp_path / "model.json")
+    panel = user.tab("Points")
+    shown = [k for k in range(panel.model.columnCount()) if not panel.table.isColumnHidden(k)]
+    assert [[panel.model.index(row, k).data() for k in shown] for row in range(3)] == [
+        ["1", "0", "A", "2", "-1"],
+        ["0", "1", "A", "2", "-1"],
+        ["1", "1", "B", "4", "1"],
+    ]
+    assert "w = (2, 2),  b = −3" in panel.summary.text()
+
+
+def test_tune_names_the_weighting_before_a_search(user, monkeypatch):
+    monkeypatch.setattr(tune_tab, "PATIENT_SECONDS", 0)
+    panel = user.tab("Tune")
+    user.press(user.window.sidebar.unfold)
+    for weights, words in (("Balanced", "BALANCED ACCURACY"), ("Equal", "ACCURACY")):
+        user.choose(user.window.sidebar.more.weights, weights)
+        user.wait()
+        assert (panel.grid, panel.title.text()) == (None, f"CROSS-VALIDATED {words}, %")
+
+
+def test_tabs_and_topics_are_picked_by_id(user):
+    user.window.tabs.pick("learn")
+    learn = user.window.tabs.current_panel()
+    learn.pick("kernel-trick")
+    assert learn.topics.tabText(learn.topics.currentIndex()) == "Kernel trick"
+    user.pick_tab(learn.topics, 2)
+    user.keys("Alt+2")
+    assert (learn.picked, user.window.tabs.picked) == ("platt", "points")
+
+
+def test_a_point_on_the_boundary_is_said_to_be_there(user):
+    open_sample(user, "homework")
+    for nudge in (-1e-13, 1e-13):
+        user.workspace.move_probe((0.75, 0.75 + nudge), pinned=True)
+        assert "f = 0: the point is on the boundary" in user.tab("Explain").accessibleDescription()
