@@ -1,19 +1,17 @@
-"""Themes, presentation, shortcuts, accessibility, errors and odd geometry."""
+"""Themes, presentation, accessibility, errors and odd geometry."""
 
 import os
 import subprocess
 import sys
-from collections import Counter
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible, QColor
+from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
-    QColorDialog,
     QComboBox,
     QHeaderView,
     QLineEdit,
@@ -26,7 +24,6 @@ from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
 from svmgui.drawing.theme import DARK
 from svmgui.gui import launch, window
-from svmgui.gui.help import ShortcutSheet
 from tests.gui.user import pixels
 from tests.problems import blobs
 
@@ -45,16 +42,6 @@ def test_the_theme_follows_the_system_until_chosen(user, monkeypatch):
     again.close()
 
 
-def test_a_class_takes_its_own_colour(user):
-    user.keys("C")
-    dialog = user.dialog(QColorDialog)
-    dialog.setCurrentColor(QColor("#008000"))
-    dialog.accept()
-    user.wait()
-    x, y = user.spot(user.document.X[0]).toTuple()
-    assert pixels(user.canvas)[y, x] == 0xFF008000
-
-
 def test_presentation_shows_only_a_larger_canvas_that_still_edits(user):
     user.keys("F5")
     user.wait()
@@ -65,19 +52,6 @@ def test_presentation_shows_only_a_larger_canvas_that_still_edits(user):
     assert user.document.X[-1] == pytest.approx((0, 2.6), abs=0.03)
     user.keys("Esc")
     assert user.window.tabs.isVisible()
-
-
-def test_every_action_has_a_menu_item_and_its_own_shortcut(user):
-    actions = user.window.actions()
-    keys = Counter(keys.toString() for action in actions for keys in action.shortcuts())
-    assert all(action.shortcuts() and len(action.associatedObjects()) >= 2 for action in actions)
-    assert "" not in keys
-    assert max(keys.values()) == 1
-    user.keys("F1")
-    sheet = user.dialog(ShortcutSheet).list
-    assert sum(
-        sheet.topLevelItem(k).childCount() for k in range(1, sheet.topLevelItemCount())
-    ) == len(actions)
 
 
 def test_controls_have_names_and_tab_goes_from_left_to_right(user):

@@ -1,0 +1,56 @@
+"""Steps that tests in several folders share."""
+
+import csv
+import io
+from dataclasses import replace
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from svmgui.document.document import ClassInfo, lettered_document
+from svmgui.document.generators import generate
+from svmgui.document.project import Project
+from svmgui.document.samples import samples
+from tests.gui.user import LEFT, PLAIN
+
+
+def open_sample(user, name):
+    user.window.opening.open_sample(samples()[name])
+    user.wait()
+
+
+def open_blobs(user, size, classes, **settings):
+    document = lettered_document(*generate("blobs", size, classes, 2 / classes, 0))
+    user.workspace.open(Project(document.with_settings(**settings)), "blobs")
+
+
+def open_named_blobs(user, names="ABC", scale=1, seed=0, **settings):
+    X, labels = generate("blobs", 60, len(names), 0.9, seed)
+    classes = tuple(ClassInfo(name, k) for k, name in enumerate(names))
+    document = replace(lettered_document(X * scale, labels), classes=classes)
+    user.workspace.open(Project(document.with_settings(**settings)), "blobs")
+    user.wait()
+
+
+def click_cell(panel, row, column=0, modifier=PLAIN):
+    spot = panel.table.visualRect(panel.model.index(row, column)).center()
+    QTest.mouseClick(panel.table.viewport(), LEFT, modifier, spot)
+    return spot
+
+
+def type_in_cell(user, panel, row, column, text):
+    QTest.mouseDClick(panel.table.viewport(), LEFT, pos=click_cell(panel, row, column))
+    user.type(panel.table.findChildren(QLineEdit)[-1], text)
+    user.wait()
+
+
+def copied_rows(user, panel):
+    user.press(panel.copy)
+    user.wait()
+    return list(csv.DictReader(io.StringIO(QApplication.clipboard().text())))
+
+
+def open_lesson(user, index):
+    learn = user.tab("Learn")
+    user.pick_tab(learn.topics, index)
+    return learn.pages.currentWidget()

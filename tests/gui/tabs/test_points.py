@@ -1,0 +1,207 @@
+"""The Points tab: its figures, its table and typing in it."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from tests.gui.helpers import (
+    click_cell,
+    copied_rows,
+    open_lesson,
+    open_named_blobs,
+    open_sample,
+    type_in_cell,
+)
+from tests.gui.user import LEFT
+
+
+def test_a_homework_answer_can_be_checked_and_copied(user):
+    open_sample(user, "homework")
+    panel = user.tab("Points")
+    assert panel.formula.text().replace("\xa0", " ") == "f(x, y) = 2 x + 2 y − 3"
+    assert "width = 0.70711" in panel.summary.text()
+    assert "primal 4,  dual 4\ngap 0" in panel.summary.text()
+    user.press(panel.copy)
+    user.wait()
+    rows = list(csv.DictReader(io.StringIO(QApplication.clipboard().text())))
+    assert [float(row["alpha"]) for row in rows] == pytest.approx([0, 2, 2, 4])
+    assert [row["role"] for row in rows] == ["outside the margin", *["on the margin"] * 3]
+    user.type(user.controls.inputs["C"].field, "1")
+    user.wait()
+    assert (user.banner.text.text(), user.banner.remedy.text()) == (
+        "No point is predicted as B.",
+        "Raise C",
+    )
+    user.press(user.banner.remedy)
+    assert user.model.predict(user.document.X).tolist() == [0, 0, 0, 1]
+
+
+def test_homework_can_be_typed_in(user):
+    user.keys("Ctrl+N")
+    panel = user.tab("Points")
+    for key, x in (("1", "1"), ("2", "3")):
+        user.keys(key, on=user.canvas)
+        user.press(panel.add)
+        user.wait()
+        user.type(panel.table.findChildren(QLineEdit)[-1], x)
+    user.choose(user.controls.kernel, "Linear")
+    user.wait()
+    assert panel.summary.text().startswith("y = +1 is B\nw = (1, 0),  b = −2\n")
+
+
+def test_the_table_sorts_edits_and_is_linked_both_ways(user):
+    panel = user.tab("Points")
+    table, header = panel.table, panel.table.horizontalHeader()
+
+    def cell(row, column):
+        return table.visualRect(panel.model.index(row, column)).center()
+
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(cell(0, 1).x(), 5))
+    lowest = user.document.X[:, 1].argmin()
+    assert panel.model.order[0] == lowest
+    QTest.mouseClick(table.viewport(), LEFT, pos=cell(0, 0))
+    assert user.workspace.selection.tolist() == [lowest]
+    for column, text in ((0, "2,5"), (2, "new")):
+        QTest.mouseClick(table.viewport(), LEFT, pos=cell(0, column))
+        QTest.mouseDClick(table.viewport(), LEFT, pos=cell(0, column))
+        user.type(table.findChildren(QLineEdit)[-1], text)
+        user.wait()
+    assert user.document.X[lowest, 0] == 2.5
+    assert user.document.classes[user.document.labels[lowest]].name == "new"
+    user.click(user.document.X[user.document.X[:, 1].argmax()])
+    assert table.viewport().rect().contains(cell(119, 0))
+    assert panel.model.index(119, 0).data(Qt.ItemDataRole.BackgroundRole) is not None
+
+
+def test_what_is_typed_replaces_a_cell_whenever_the_refits_land(user):
+    open_sample(user, "homework")
+    panel = user.tab("Points")
+    user.keys()
+    user.press(panel.add)
+    for keys in ("7/2", ["Tab"], "4", ["Return"]):
+        user.wait()
+        user.keys(*keys)
+    user.wait()
+    assert user.document.X[-1].tolist() == [3.5, 4]
+
+
+@pytest.mark.parametrize("sorted_by", [None, 1])
+def test_a_refit_leaves_half_typed_text_alone(user, sorted_by):
+    open_sample(user, "penguins")
+    panel = user.tab("Points")
+    if sorted_by:
+        header = panel.table.horizontalHeader()
+        QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(1) + 12, 5))
+    user.keys()
+    user.press(panel.add)
+    assert len(QApplication.focusWidget().text()) <= 4
+    user.keys("4")
+    user.wait()
+    user.keys("1")
+    user.keys("Return")
+    user.wait()
+    assert user.document.X[-1, 0] == 41
+    assert (np.diff(user.document.X[panel.model.order, 1]) >= 0).all() == bool(sorted_by)
+
+
+def test_a_w_of_rounding_noise_is_zero_but_a_small_one_is_not(user):
+    open_sample(user, "homework")
+    panel = user.tab("Points")
+    user.type(user.controls.inputs["C"].field, "1e-6")
+    user.wait()
+    assert "w = (5e-07, 5e-07)" in panel.summary.text()
+    user.type(user.controls.inputs["C"].field, "5")
+    user.workspace.edit(lambda document: document.added(np.array([[2.0, 500]]), 0))
+    user.wait()
+    assert "w = (0, 0),  b = −1\n‖w‖ = 0: " in panel.summary.text()
+    assert "gap 0" in panel.summary.text().splitlines()
+    assert panel.formula.text() == "f(x, y) = −1"
+
+
+def test_weston_watkins_names_its_scores_and_keeps_the_margin_in_sight(user):
+    open_sample(user, "penguins")
+    user.press(user.controls.strategies["weston-watkins"])
+    panel = user.tab("Points")
+    table, across = panel.table, Qt.Orientation.Horizontal
+    assert panel.machines.currentText() == "Score of Adelie"
+    assert "gap 0" in panel.summary.text().splitlines()
+    titles = {panel.model.headerData(k, across): k for k in panel.model.shown_columns()}
+    for title in ("bill\nlength\n(mm)", "α", "y·duel"):
+        assert (
+            table.columnViewportPosition(titles[title]) + table.columnWidth(titles[title])
+            <= table.viewport().width()
+        )
+        assert table.columnWidth(titles[title]) > table.fontMetrics().size(0, title).width()
+    assert table.horizontalHeader().height() >= 3 * table.fontMetrics().height()
+
+
+def test_an_opened_model_shows_alpha_and_f_and_no_blank_column(user, tmp_path):
+    open_sample(user, "homework")
+    user.export(tmp_path / "model.json")
+    user.drop(tmp_path / "model.json")
+    panel = user.tab("Points")
+    shown = [k for k in range(panel.model.columnCount()) if not panel.table.isColumnHidden(k)]
+    assert [[panel.model.index(row, k).data() for k in shown] for row in range(3)] == [
+        ["1", "0", "A", "2", "-1"],
+        ["0", "1", "A", "2", "-1"],
+        ["1", "1", "B", "4", "1"],
+    ]
+    assert "w = (2, 2),  b = −3" in panel.summary.text()
+
+
+def test_weston_watkins_has_scores_and_duels_by_name(user):
+    open_named_blobs(user, kernel="linear", strategy="weston-watkins")
+    panel = user.tab("Points")
+    assert panel.formula.text().startswith("score(x, y) = ")
+    user.press(panel.copy_formula)
+    written = QApplication.clipboard().text()
+    for row in copied_rows(user, panel):
+        score = eval(written, {"x": float(row["x"]), "y": float(row["y"])})
+        assert float(row["score"]) == pytest.approx(score)
+        assert float(row["duel"]) == pytest.approx((score - float(row["other score"])) / 2)
+    assert open_lesson(user, 0).chart.getAxis("bottom").labelText == "y·duel"
+    assert open_lesson(user, 1).chart.getAxis("bottom").labelText == "score / ‖w‖"
+    assert "A·duel" in open_lesson(user, 2).facts.text()
+    user.press(user.controls.strategies["ovr"])
+    assert list(copied_rows(user, user.tab("Points"))[0])[3:6] == ["alpha", "f", "slack"]
+
+
+def test_copy_takes_the_selected_rows(user):
+    panel = user.tab("Points")
+    click_cell(panel, 2)
+    click_cell(panel, 8, modifier=Qt.KeyboardModifier.ShiftModifier)
+    assert [float(row["x"]) for row in copied_rows(user, panel)] == user.document.X[2:9, 0].tolist()
+
+
+@pytest.mark.parametrize("tab", ["Points", "Explain"])
+def test_a_highlight_goes_with_its_file(user, tab):
+    open_named_blobs(user)
+    panel = user.tab("Points")
+    click_cell(panel, 3)
+    user.tab(tab)
+    open_named_blobs(user, seed=1)
+    user.tab("Points")
+    assert not panel.table.selectionModel().hasSelection()
+    assert panel.model.index(3, 0).data(Qt.ItemDataRole.BackgroundRole) is None
+
+
+def test_a_typed_point_comes_into_sight(user):
+    panel, box = user.tab("Points"), user.workspace.box
+    type_in_cell(user, panel, 0, 0, "1/2")
+    assert (user.document.X[0, 0], user.workspace.box) == (0.5, box)
+    type_in_cell(user, panel, 0, 1, "40")
+    assert user.canvas.figure().plot.contains(user.spot((0.5, 40)))
+
+
+def test_no_cell_of_the_table_is_cut(user):
+    open_named_blobs(user, ["Adelie", "Chinstrap"], scale=12345.678, standardize=True, C=12345.6)
+    table = user.tab("Points").table
+    table.horizontalHeader().setResizeContentsPrecision(-1)
+    for column in range(table.model().columnCount()):
+        if not table.isColumnHidden(column):
+            assert table.columnWidth(column) >= table.sizeHintForColumn(column)

@@ -1,0 +1,44 @@
+"""Menus, shortcuts and what is greyed out."""
+
+from collections import Counter
+
+from PySide6.QtCore import Qt
+
+from svmgui.gui.help import ShortcutSheet
+
+
+def test_an_opened_model_offers_no_editing(user, tmp_path):
+    actions = user.window.commands.actions
+
+    def disabled():
+        return {name for name, action in actions.items() if not action.isEnabled()}
+
+    usual = disabled()
+    user.export(tmp_path / "model.json")
+    user.drop(tmp_path / "model.json")
+    assert disabled() >= {
+        *("generate", "choose-columns", "load-test-set", "save", "save-as"),
+        *("delete-selection", "relabel-selection"),
+        *("add-class", "rename-class", "recolour-class", "delete-class"),
+        *("tool-point", "tool-brush", "tool-erase", "tool-select", "snap", "larger-brush"),
+    }
+    assert not disabled() & {"export", "open", "view-votes", "pin-probe", "fit-to-data"}
+    assert not user.window.sidebar.add_class.isEnabled()
+    assert user.canvas.cursor().shape() == Qt.CursorShape.OpenHandCursor
+    user.keys("Ctrl+N")
+    assert (disabled(), actions["tool-point"].isChecked()) == (usual, True)
+    assert user.window.sidebar.add_class.isEnabled()
+    assert user.canvas.cursor().shape() == Qt.CursorShape.CrossCursor
+
+
+def test_every_action_has_a_menu_item_and_its_own_shortcut(user):
+    actions = user.window.actions()
+    keys = Counter(keys.toString() for action in actions for keys in action.shortcuts())
+    assert all(action.shortcuts() and len(action.associatedObjects()) >= 2 for action in actions)
+    assert "" not in keys
+    assert max(keys.values()) == 1
+    user.keys("F1")
+    sheet = user.dialog(ShortcutSheet).list
+    assert sum(
+        sheet.topLevelItem(k).childCount() for k in range(1, sheet.topLevelItemCount())
+    ) == len(actions)

@@ -1,0 +1,12 @@
+"""Progress in the status bar."""
+
+from svmgui.gui.state import results
+
+
+def test_a_slow_fit_shows_progress_and_is_cancelled(user, gate, monkeypatch):
+    monkeypatch.setattr(results, "fit_document", lambda document, watch, before: gate.hold(watch))
+    user.click((0, 2.5))
+    user.wait(user.window.status.cancel.isVisible)
+    user.press(user.window.status.cancel)
+    user.wait()
+    assert (user.results.fit, user.banner.remedy.text()) == (None, "Fit again")

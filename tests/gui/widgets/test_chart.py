@@ -1,0 +1,33 @@
+"""Charts, on their own."""
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QColor
+
+from svmgui.gui.widgets.chart import Chart
+from tests.gui.user import pixels
+
+
+def test_a_blank_chart_is_the_theme_s_paper(user):
+    chart = Chart("Blank")
+    chart.setParent(user.window)
+    chart.show()
+    for _ in range(2):
+        user.keys("Ctrl+D")
+        user.wait()
+        assert np.unique(pixels(chart)).tolist() == [QColor(user.workspace.theme.paper).rgb()]
+
+
+def test_a_chart_s_ticks_keep_their_scale_and_its_title_its_place(user):
+    chart = Chart("Twice used")
+    chart.setParent(user.window)
+    chart.show()
+    for title in ("P", "a much longer title"):
+        chart.start(user.workspace.theme, "x", title)
+        chart.line(np.array([0, 0.2]), np.array([0, 0.2]), "#000000")
+        pixels(chart)
+        user.wait()
+    axis = chart.getAxis("left")
+    assert axis.autoSIPrefixScale == 1
+    middle = axis.mapRectToScene(axis.rect()).center().y()
+    assert axis.label.sceneBoundingRect().center().y() == pytest.approx(middle, abs=2)
