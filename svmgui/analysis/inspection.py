@@ -59,9 +59,9 @@ def norm_of(model: Model, m: int) -> float:
     if (weights := shown_weights(model, m)) is not None:
         weights[0, 0] = 0.0
         is_flat = not weights.any()
-    else:  # such a kernel stays within ±1, and ||w||² is the sum of coef times (f - b)
+    else:  # such a kernel stays within ±1, so that ||w|| bounds f - b
         total = np.abs(model.machines.terms(m).coef).sum()
-        is_flat = not total or bool(is_residue(square / total, total))
+        is_flat = bool(is_residue(math.sqrt(abs(square)), total))
     if is_flat:
         return 0.0
     return math.sqrt(square) if square >= 0 else math.nan

@@ -28,7 +28,7 @@ def summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
                 "Over three points are on the margins, so other α may give the same w and b."
             )
     else:
-        lines.append("A model file holds only its support vectors.")
+        lines.append("The rest needs the training points.")
     figures = "\n".join(lines).replace(" -", " −").replace("(-", "(−")
     return f"y = +1 is {fit.infos[model.machines.sides[m, 0]].name}\n{figures}"
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFontMetrics
 
 from svmgui.analysis.inspection import ROLES
 from svmgui.document.document import Document
@@ -29,6 +29,7 @@ ROLE = CLASS + len(FIELDS)
 _LONGEST_NAME = 90  # pixels
 _TITLE_WIDTH = 7  # characters
 _TITLE_LINES = 3
+_LONGEST_TITLE = 80  # pixels, so that long column names leave α in sight
 _SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", "misclassified")
 
 
@@ -220,7 +221,9 @@ def _in_lines(name: str) -> str:
     lines = [line.replace("_ ", "_") for line in lines]
     if len(lines) > _TITLE_LINES:
         lines = [*lines[: _TITLE_LINES - 1], lines[_TITLE_LINES - 1] + "…"]
-    return "\n".join(lines)
+    metrics = QFontMetrics(small_font())
+    cut = Qt.TextElideMode.ElideRight
+    return "\n".join(metrics.elidedText(line, cut, _LONGEST_TITLE) for line in lines)
 
 
 def _number_text(value: float, column: int) -> str:

@@ -29,7 +29,6 @@ from svmgui.runtime.watch import Watch
 _LONGEST_FORMULA = 260
 _PADDING = 10  # round a cell's text
 _ICON = 12
-_LONGEST_TITLE = 80  # so that long column names leave α in sight
 
 
 class _Report(NamedTuple):
@@ -156,7 +155,8 @@ class PointsPanel(Panel):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
         header.setHighlightSections(False)  # which would ask every row whether it is selected
         header.setDefaultSectionSize(40)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setFont(small_font())
+        header.setTextElideMode(Qt.TextElideMode.ElideNone)  # Qt would drop all later lines too
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)
         table.installEventFilter(self)
@@ -180,7 +180,7 @@ class PointsPanel(Panel):
         measure = self.table.fontMetrics().horizontalAdvance
         for section in self.model.shown_columns():
             title = self.model.headerData(section, Qt.Orientation.Horizontal)
-            title_width = min(max(map(measure, title.split("\n"))), _LONGEST_TITLE)
+            title_width = max(map(measure, title.split("\n")))
             text = max(map(measure, self.model.longest_texts(section)), default=0)
             text += _ICON + 6 if section == CLASS else 0
             needed = max(text, title_width) + _PADDING

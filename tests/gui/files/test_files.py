@@ -277,6 +277,7 @@ application()
 user = User(open_windows("homework")[0])
 user.click(*[(0.1 * k + 0.2, 0.5) for k in range(int(sys.argv[2]))])
 user.drag((0, 0), (-0.3, -0.3), release=False)
+user.wait(lambda: user.window.idle and not user.window.autosave._due.isActive())
 print(flush=True)
 user.wait(lambda: False)
 """
@@ -304,7 +305,8 @@ def test_killed_windows_give_their_points_back(user):
 
     with start(2) as first, start(3) as second:
         try:
-            user.wait(lambda: len(list(autosave.folder().glob("*.svmgui"))) == 2)
+            assert first.stdout.readline()  # each says when its last autosave is over
+            assert second.stdout.readline()
             assert recover() == {}  # they are alive, and their work is their own
         finally:
             first.kill()

@@ -83,9 +83,12 @@ def test_what_is_typed_replaces_a_cell_whenever_the_refits_land(user):
     panel = user.tab("Points")
     user.keys()
     user.press(panel.add)
-    for keys in ("7/2", ["Tab"], "4", ["Return"]):
+    for text, ending in (("7/2", "Tab"), ("4", "Return")):
         user.wait()
-        user.keys(*keys)
+        assert QApplication.focusWidget().selectedText() == "0"
+        user.keys(*text)
+        user.wait()
+        user.keys(ending)
     user.wait()
     assert user.document.X[-1].tolist() == [3.5, 4]
 
@@ -130,14 +133,15 @@ def test_weston_watkins_names_its_scores_and_keeps_the_margin_in_sight(user):
     table, across = panel.table, Qt.Orientation.Horizontal
     assert panel.machines.currentText() == "Score of Adelie"
     assert "gap 0" in panel.summary.text().splitlines()
+    header = table.horizontalHeader()
     titles = {panel.model.headerData(k, across): k for k in panel.model.shown_columns()}
     for title in ("bill\nlength\n(mm)", "α", "y·duel"):
         assert (
             table.columnViewportPosition(titles[title]) + table.columnWidth(titles[title])
             <= table.viewport().width()
         )
-        assert table.columnWidth(titles[title]) > table.fontMetrics().size(0, title).width()
-    assert table.horizontalHeader().height() >= 3 * table.fontMetrics().height()
+        assert table.columnWidth(titles[title]) > header.fontMetrics().size(0, title).width()
+    assert header.height() >= 3 * table.fontMetrics().height()
 
 
 def test_an_opened_model_shows_alpha_and_f_and_no_blank_column(user, tmp_path):
