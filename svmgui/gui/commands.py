@@ -5,7 +5,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from svmgui.document.look import VIEWS
-from svmgui.gui.menus import Command, Menus, Parts
+from svmgui.gui.menu_parts import Command, Parts
+from svmgui.gui.menus import Menus
 
 _CLASS_MENU = ("add-class", "rename-class", "recolour-class", "delete-class")
 _LINE = "|"

@@ -1,24 +1,20 @@
 """What each menu holds, and what its commands do."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from svmgui import __version__
 from svmgui.document.look import VIEWS
 from svmgui.drawing.theme import DARK
-from svmgui.gui.files.exporting import Exporting
-from svmgui.gui.files.opening import Opening
-from svmgui.gui.files.saving import Saving, recent_files
+from svmgui.gui.files.saving import recent_files
 from svmgui.gui.help import ShortcutSheet
-from svmgui.gui.sidebar.sidebar import LAYERS, Sidebar
-from svmgui.gui.stage.stage import Stage
-from svmgui.gui.state.results import Results
+from svmgui.gui.menu_parts import Command, Parts
+from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import NO_ROWS
-from svmgui.gui.tabs.tabs import TABS, Tabs
+from svmgui.gui.tabs.tabs import TABS
 from svmgui.gui.widgets.dialog import message
 from svmgui.picture.viewport import zoomed
 
@@ -34,35 +30,6 @@ _VIEW_TIPS = {
     "probability": "The calibrated probability of the top class, or of one class",
     "compare": "The strategies, kernels or losses side by side",
 }
-
-
-class Command(NamedTuple):
-    """`checked` and `enabled` are asked again whenever the workspace changes."""
-
-    id: str  # never shown, and the same in every language
-    text: str
-    keys: str
-    run: Callable[[], object]
-    tip: str = ""
-    checked: Callable[[], bool] | None = None
-    enabled: Callable[[], bool] = lambda: True
-    needs_data: bool = False  # it changes or uses the training points, which a model file lacks
-    button_text: str = ""  # on the toolbar, if not the menu's text
-
-
-class Parts(NamedTuple):
-    """What the commands act on."""
-
-    window: QMainWindow
-    results: Results
-    opening: Opening
-    saving: Saving
-    exporting: Exporting
-    sidebar: Sidebar
-    stage: Stage
-    tabs: Tabs
-    toggle_theme: Callable[[], None]
-    present: Callable[[bool], None]
 
 
 class Menus:

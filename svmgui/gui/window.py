@@ -13,7 +13,7 @@ from svmgui.gui.files.autosave import Autosave
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
-from svmgui.gui.menus import Parts
+from svmgui.gui.menu_parts import Parts
 from svmgui.gui.sidebar.sidebar import Sidebar
 from svmgui.gui.stage.stage import Stage
 from svmgui.gui.state.results import Results

@@ -3,41 +3,26 @@
 import math
 import re
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
-from svmgui.analysis.formula import formula
-from svmgui.analysis.inspection import inspect, support_alphas
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
 from svmgui.drawing.key import small_font
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.tabs.point_columns import FIELDS, measures_of
-from svmgui.gui.tabs.point_summary import summary
+from svmgui.gui.tabs.point_report import Report, report_on
 from svmgui.gui.tabs.point_table import CLASS, Index, PointTable
 from svmgui.gui.widgets.basics import button, column, label, row
 from svmgui.gui.widgets.panel import MachineChoice, Panel
-from svmgui.runtime.arrays import Floats
-from svmgui.runtime.watch import Watch
 
 _LONGEST_FORMULA = 260
 _PADDING = 10  # round a cell's text
 _ICON = 12
-
-
-class _Report(NamedTuple):
-    """All that the tab shows of one machine."""
-
-    measures: Floats  # as PointTable.show takes them
-    summary: str
-    formula: str | None
-    exact_formula: str | None
 
 
 class _SteadyEditors(QStyledItemDelegate):
@@ -196,7 +181,7 @@ class PointsPanel(Panel):
             header.moveSection(header.visualIndex(section), place)
 
     def _measure(self, fit: Fit) -> None:
-        self.runner.run(partial(_report, fit, self.machine), partial(self._show, fit), self.clear)
+        self.runner.run(partial(report_on, fit, self.machine), partial(self._show, fit), self.clear)
 
     def _sort_unless_typing(self) -> None:
         """Sorting would close the editor, so it waits until that has closed by itself."""
@@ -204,7 +189,7 @@ class PointsPanel(Panel):
             self._unsorted = False
             self.model.sort_again()
 
-    def _show(self, fit: Fit, report: _Report) -> None:
+    def _show(self, fit: Fit, report: Report) -> None:
         self.model.show(fit.document, report.measures)
         self._unsorted = True
         self._sort_unless_typing()
@@ -275,26 +260,6 @@ class PointsPanel(Panel):
     def _scroll_to_selection(self) -> None:
         if len(shown := np.flatnonzero(np.isin(self.model.order, self.workspace.selection))):
             self.table.scrollTo(self.model.index(int(shown[0]), self.table.columnAt(1)))
-
-
-def _report(fit: Fit, m: int, watch: Watch) -> _Report:
-    document = fit.document
-    measures = np.full((len(FIELDS), len(document.X)), np.nan)
-    inspection = None
-    if document.training:
-        inspection = inspect(fit.model, document.training.data, m, watch)
-        rows = document.training.rows[inspection.rows]
-        for name in measures_of(document):
-            measures[FIELDS.index(name), rows] = getattr(inspection, name)
-    else:
-        measures[FIELDS.index("alpha")] = support_alphas(fit.model, m)
-        measures[FIELDS.index("f")] = fit.model.values(document.X, watch, np.array([m]))[0]
-    return _Report(
-        measures,
-        summary(fit, m, inspection),
-        formula(fit.model, m),
-        formula(fit.model, m, exact=True),
-    )
 
 
 def _round_middle(scaling: Scaling) -> list[float]:

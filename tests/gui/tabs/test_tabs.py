@@ -12,7 +12,7 @@ from tests.problems import STRATEGIES
 def test_a_hidden_panel_does_no_work(user, monkeypatch):
     user.tab("Points")
     user.tab("Tune")
-    monkeypatch.setattr(points, "inspect", None)
+    monkeypatch.setattr(points, "report_on", None)
     monkeypatch.setattr(explain, "explain", None)
     user.click((0, 2.5))
     user.hover(user.canvas, user.spot((1, 1)))

@@ -1,20 +1,24 @@
-"""The lines above the Points table: a machine's w, b, margin and objectives."""
+"""What the Points tab says of a machine: its w, b and objectives, and each point's measures."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.analysis.figures import denoised
-from svmgui.analysis.formula import shown_weights
-from svmgui.analysis.inspection import ON_MARGIN, Inspection, norm_of
+from svmgui.analysis.formula import formula, shown_weights
+from svmgui.analysis.inspection import ON_MARGIN, Inspection, inspect, norm_of, support_alphas
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
+from svmgui.gui.tabs.point_columns import FIELDS, measures_of
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.watch import Watch
 
 _ENOUGH_TO_FIX_A_LINE = 3  # points on the margins
 
 
-def summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
+def _summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
     """Of machine m. An opened model has no inspection, and so no objectives."""
     model = fit.model
     lines = _geometry(model, m)
@@ -49,3 +53,33 @@ def _geometry(model: Model, m: int) -> list[str]:
         width = "width" if model.has_support_vectors else "2/‖w‖"
         margin = f"‖w‖ = {norm:.5g},  {width} = {2 / norm:.5g}{scaled}"
     return [offset + scaled, margin]
+
+
+class Report(NamedTuple):
+    """All that the tab shows of one machine."""
+
+    measures: Floats  # as PointTable.show takes them
+    summary: str
+    formula: str | None
+    exact_formula: str | None
+
+
+def report_on(fit: Fit, m: int, watch: Watch) -> Report:
+    """Of machine m, in a worker. An opened model gives only α and f."""
+    document = fit.document
+    measures = np.full((len(FIELDS), len(document.X)), np.nan)
+    inspection = None
+    if document.training:
+        inspection = inspect(fit.model, document.training.data, m, watch)
+        rows = document.training.rows[inspection.rows]
+        for name in measures_of(document):
+            measures[FIELDS.index(name), rows] = getattr(inspection, name)
+    else:
+        measures[FIELDS.index("alpha")] = support_alphas(fit.model, m)
+        measures[FIELDS.index("f")] = fit.model.values(document.X, watch, np.array([m]))[0]
+    return Report(
+        measures,
+        _summary(fit, m, inspection),
+        formula(fit.model, m),
+        formula(fit.model, m, exact=True),
+    )

@@ -1,0 +1,43 @@
+"""What a command is, and the parts of the window that commands act on."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QMainWindow
+
+from svmgui.gui.files.exporting import Exporting
+from svmgui.gui.files.opening import Opening
+from svmgui.gui.files.saving import Saving
+from svmgui.gui.sidebar.sidebar import Sidebar
+from svmgui.gui.stage.stage import Stage
+from svmgui.gui.state.results import Results
+from svmgui.gui.tabs.tabs import Tabs
+
+
+class Command(NamedTuple):
+    """`checked` and `enabled` are asked again whenever the workspace changes."""
+
+    id: str  # never shown, and the same in every language
+    text: str
+    keys: str
+    run: Callable[[], object]
+    tip: str = ""
+    checked: Callable[[], bool] | None = None
+    enabled: Callable[[], bool] = lambda: True
+    needs_data: bool = False  # it changes or uses the training points, which a model file lacks
+    button_text: str = ""  # on the toolbar, if not the menu's text
+
+
+class Parts(NamedTuple):
+    """What the commands act on."""
+
+    window: QMainWindow
+    results: Results
+    opening: Opening
+    saving: Saving
+    exporting: Exporting
+    sidebar: Sidebar
+    stage: Stage
+    tabs: Tabs
+    toggle_theme: Callable[[], None]
+    present: Callable[[bool], None]
