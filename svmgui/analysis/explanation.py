@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.figures import denoised
 from svmgui.core.duels import class_scores, count_votes, duel_of, eliminate, signed_sums, winner_of
 from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.machines import class_pairs
@@ -23,6 +24,11 @@ class Duel(NamedTuple):
     value: float  # positive for the first
     winner: int | None  # None if it abstains
     played: bool = True  # False if one of the two was already out
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        """The two classes, in the order of their machine's sides."""
+        return self.first, self.second
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +55,11 @@ class Explanation:
 
     def sentence(self, names: Sequence[str]) -> str:
         """How the strategy reaches the label."""
-        winner, count = names[self.label], len(names)
+        winner = names[self.label]
+        count = len(names)
         if count == 2:
+            if not denoised(self.duels[0].value):
+                return f"f = 0: the point is on the boundary, and goes to {winner}."
             side = "positive" if self.label else "not positive"
             return f"f = {signed(self.duels[0].value)} is {side}, which is the side of {winner}."
         if self.strategy.claims:
@@ -63,6 +72,8 @@ class Explanation:
             rivals = (k for k in range(count) if k != self.label)
             second = max(rivals, key=lambda k: self.scores[k])
             lead = self.scores[self.label] - self.scores[second]
+            if not denoised(lead):
+                return f"{winner} and {names[second]} have the same score; it goes to {winner}."
             duel = duel_of(self.scores[self.label], self.scores[second])
             return (
                 f"{winner} has the highest score, {signed(lead).removeprefix('+')} more than "
@@ -101,7 +112,9 @@ class Explanation:
         return f"{names[self.likelier]} is more probable, but {reason}"
 
     def _vote_sentence(self, names: Sequence[str]) -> str:
-        winner, votes, duels = names[self.label], int(self.votes[self.label]), len(names) - 1
+        winner = names[self.label]
+        votes = int(self.votes[self.label])
+        duels = len(names) - 1
         if not self.tied:
             won = f"all {duels}" if votes == duels > 2 else "both" if votes == duels else f"{votes}"
             return f"{winner} wins {won} of its duels" + (
@@ -114,6 +127,7 @@ class Explanation:
 
 def signed(value: float) -> str:
     """Two decimals, or more where the sign would otherwise have nothing to stand on."""
+    value = denoised(value)
     text = f"{value:+.2f}" if 0.005 <= abs(value) < 1e5 else f"{value:+.1e}" if value else "0"
     return text.replace("-", "−")
 
@@ -129,7 +143,8 @@ def explain(model: Model, point: tuple[float, float]) -> Explanation:
     """The point is in the user's units."""
     rule = model.rule
     values = model.values(np.array([point], dtype=float))
-    scores, votes = class_scores(rule, values)[:, 0], count_votes(rule, values)[:, 0]
+    scores = class_scores(rule, values)[:, 0]
+    votes = count_votes(rule, values)[:, 0]
     label = int(model.decide(values)[0])
     duels: list[Duel] = []
     tied: list[int] = []

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from svmgui.analysis.figures import denoised, is_residue
 from svmgui.core.kernels import POLYNOMIAL
+from svmgui.core.machines import Sources
 from svmgui.core.model import Model
 from svmgui.core.sums.monomials import monomial_weights
 from svmgui.runtime.arrays import Floats
@@ -20,15 +22,32 @@ def scaled_weights(model: Model, m: int) -> Floats | None:
     return weights
 
 
+def shown_weights(model: Model, m: int) -> Floats | None:
+    """`scaled_weights`, with 0 for each that is below the solver's accuracy."""
+    weights = scaled_weights(model, m)
+    if weights is None:
+        return None
+    terms = model.machines.terms(m)
+    unsigned = Sources(np.abs(terms.x1), np.abs(terms.x2), np.abs(terms.coef))
+    sizes = np.abs(monomial_weights(model.kernel, unsigned))
+    powers = np.arange(len(weights))
+    with np.errstate(over="ignore", invalid="ignore"):
+        # The largest that each monomial gets among the support vectors.
+        reach = np.outer(unsigned.x1.max(initial=0) ** powers, unsigned.x2.max(initial=0) ** powers)
+        weights[is_residue(weights * reach, sizes * reach) & (reach > 0)] = 0.0
+    return weights
+
+
 def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
     """For the eye, or if `exact`, as a Python expression in x and y with every digit.
 
     An axis that lies so far from zero that multiplying out would lose digits keeps its brackets.
     """
-    weights = scaled_weights(model, m)
+    weights = scaled_weights(model, m) if exact else shown_weights(model, m)
     if weights is None:
         return None
-    degree, variables = len(weights) - 1, []
+    degree = len(weights) - 1
+    variables = []
     digits, times = ("{!r}", "*") if exact else ("{:.6g}", " ")
     for name, mean, scale in zip("xy", *model.scaling, strict=True):
         substitution = np.eye(degree + 1)  # row a holds the coefficients of u^a
@@ -37,8 +56,11 @@ def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
                 substitution[a] = np.convolve(substitution[a - 1], [-mean / scale, 1 / scale])[:-1]
             variables.append(name)
         else:
-            variables.append(f"(({name} {'-+'[mean < 0]} {abs(mean)!r}) / {digits.format(scale)})")
+            sign = "+" if mean < 0 else "-"
+            variables.append(f"(({name} {sign} {abs(mean)!r}) / {digits.format(scale)})")
         weights = weights.T @ substitution
+    if not exact:
+        weights[0, 0] = denoised(weights[0, 0])
 
     text = ""
     for total in range(degree, -1, -1):
@@ -46,7 +68,8 @@ def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
             if weight := float(weights[a, total - a]):
                 powers = zip(variables, (a, total - a), strict=True)
                 factors = [_power(name, power, exact) for name, power in powers if power]
-                text += f" {'+-'[weight < 0]} " + times.join([digits.format(abs(weight)), *factors])
+                text += " - " if weight < 0 else " + "
+                text += times.join([digits.format(abs(weight)), *factors])
     text = "-" + text[3:] if text.startswith(" -") else text[3:] or "0"
     return text if exact else text.replace("-", "−")
 

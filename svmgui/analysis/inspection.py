@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmgui.analysis.figures import is_residue
+from svmgui.analysis.formula import shown_weights
 from svmgui.core.duels import duel_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LossInfo, hinge
@@ -13,6 +15,8 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
 ROLES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
+OUTSIDE, ON_MARGIN, INSIDE, MISCLASSIFIED = range(len(ROLES))
+_LEAST_GAP = 1e-6  # of the primal: below it, the two objectives agree to six digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,43 +35,63 @@ class Inspection:
     loss: float  # the sum over every duel in the problem, each times its point's class weight
     primal: float
     dual: float
+    gap: float  # primal - dual, or 0 if that is below the solver's accuracy
 
     @property
     def functional_margin(self) -> Floats:
+        """y times the duel: 1 on the point's margin, and negative on the wrong side."""
         return self.targets * self.duel
 
     @property
     def geometric_margin(self) -> Floats:
+        """The signed distance from the boundary in feature space. NaN where w = 0."""
         return self.functional_margin / np.where(self.duel_norm, self.duel_norm, math.nan)
 
     @property
     def slack(self) -> Floats:
-        return np.where(self.roles > 1, hinge(self.functional_margin), 0.0)
+        """The hinge loss, and exactly 0 for a point on or outside its margin."""
+        return np.where(self.roles >= INSIDE, hinge(self.functional_margin), 0.0)
+
+
+def norm_of(model: Model, m: int) -> float:
+    """||w||: 0 if it is below the solver's accuracy, and NaN if the kernel has none."""
+    square = model.machines.norm[m]
+    if (weights := shown_weights(model, m)) is not None:
+        weights[0, 0] = 0.0
+        is_flat = not weights.any()
+    else:  # such a kernel stays within ±1, so that ||w|| bounds f - b
+        total = np.abs(model.machines.terms(m).coef).sum()
+        is_flat = bool(is_residue(math.sqrt(abs(square)), total))
+    if is_flat:
+        return 0.0
+    return math.sqrt(square) if square >= 0 else math.nan
 
 
 def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> Inspection:
     """Under Weston-Watkins, class m duels with a point's own class (or for m's own points, with
     their closest rival), and the loss and the objectives are those of the whole problem.
     """
-    machines, settings = model.machines, model.settings
+    machines = model.machines
+    settings = model.settings
     rows = data.members(machines.sides[m])
     labels = data.labels[rows]
     targets = np.where(labels == machines.sides[m, 0], 1.0, -1.0)
-    coef, bounded = np.zeros(len(data.labels)), np.zeros(len(data.labels), bool)
+    coef = np.zeros(len(data.labels))
+    bounded = np.zeros(len(data.labels), bool)
     span = machines.span(m)
-    coef[machines.rows[span]], bounded[machines.rows[span]] = (
-        machines.coef[span],
-        machines.bounded[span],
-    )
-    alpha, costs = coef[rows] * targets + 0.0, data.costs(settings)[rows]
-    norm = math.sqrt(machines.norm[m]) if machines.norm[m] >= 0 else math.nan
+    coef[machines.rows[span]] = machines.coef[span]
+    bounded[machines.rows[span]] = machines.bounded[span]
+    alpha = coef[rows] * targets + 0.0
+    costs = data.costs(settings)[rows]
+    norm = norm_of(model, m)
 
     duel_norm: Floats | float
     if model.strategy.is_joint:
         scores = model.values(data.X, watch)
         rivals = np.delete(np.arange(len(scores)), m)
         others = np.where(targets > 0, rivals[scores[rivals].argmax(axis=0)], labels)
-        f, other_score = scores[m], scores[others, rows]
+        f = scores[m]
+        other_score = scores[others, rows]
         duel = duel_of(f, other_score)
         products = (scores - machines.bias[:, None]) @ coef  # of each class's w with m's
         with np.errstate(invalid="ignore"):
@@ -78,18 +102,18 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
         primal, dual = penalty + 2 * cost, np.abs(machines.coef).sum() - penalty
     else:
         f = duel = model.values(data.X[rows], watch, np.array([m]))[0]
-        other_score, duel_norm = None, norm
+        other_score = None
+        duel_norm = norm
         cost = _total(costs, settings.loss_info.value(targets * f))
         primal, dual = objectives(settings.loss_info, machines.norm[m], costs, alpha, targets * f)
 
     z = targets * duel
     inside = z < 1 - settings.tol
-    roles = np.where(inside, 2, np.where(z > 1 + settings.tol, 0, 1))
-    if (
-        settings.loss_info.has_support_vectors
-    ):  # a free vector is on its margin, however f was rounded
-        roles[(alpha > 0) & ~bounded[rows]] = 1
-    roles[(duel > 0) != (targets > 0)] = 3
+    roles = np.where(inside, INSIDE, np.where(z > 1 + settings.tol, OUTSIDE, ON_MARGIN))
+    if settings.loss_info.has_support_vectors:
+        # A free vector is on its margin, however f was rounded.
+        roles[(alpha > 0) & ~bounded[rows]] = ON_MARGIN
+    roles[(duel > 0) != (targets > 0)] = MISCLASSIFIED
     return Inspection(
         rows=rows,
         targets=targets,
@@ -103,7 +127,18 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
         loss=cost / settings.C,
         primal=float(primal),
         dual=float(dual),
+        gap=_gap(float(primal), float(dual), settings.tol),
     )
+
+
+def support_alphas(model: Model, m: int) -> Floats:
+    """Machine m's multiplier for each of the model's support vectors, in their rows' order."""
+    machines = model.machines
+    rows = np.unique(machines.rows)
+    span = machines.span(m)
+    alpha = np.zeros(len(rows))
+    alpha[rows.searchsorted(machines.rows[span])] = np.abs(machines.coef[span])
+    return alpha
 
 
 def objectives(
@@ -112,6 +147,12 @@ def objectives(
     """The primal and the dual objective, from ||w||² and z = y f. They meet at the optimum."""
     gain = loss.dual_gain(alpha, costs).sum()
     return norm / 2 + _total(costs, loss.value(z)), float(gain - norm / 2)
+
+
+def _gap(primal: float, dual: float, tol: float) -> float:
+    """No true gap is negative: a slightly negative one comes of constraints met only to `tol`."""
+    gap = primal - dual
+    return 0.0 if -tol * abs(primal) <= gap <= _LEAST_GAP * abs(primal) else gap
 
 
 def _total(costs: Floats, losses: Floats) -> float:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.figures import percent
 from svmgui.core.fitting.dataset import class_weights
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Ints, Labels
@@ -16,7 +17,7 @@ class Score(NamedTuple):
     weighting: str  # as `weighting_of` gives it
 
     def __str__(self) -> str:
-        return f"{self.value:.1%}" + (f" ({self.weighting})" if self.weighting else "")
+        return f"{percent(self.value, 1)}%" + (f" ({self.weighting})" if self.weighting else "")
 
 
 def weighting_of(settings: Settings) -> str:

@@ -67,6 +67,8 @@ class Fit:
 
     def machine_names(self) -> list[str]:
         """Such as "A vs B", with the positive class first."""
+        if self.model.strategy.is_joint:
+            return [f"Score of {info.name}" for info in self.infos]
         names = dict(enumerate(info.name for info in self.infos)) | {REST: "the rest"}
         return [f"{names[a]} vs {names[b]}" for a, b in self.model.machines.sides.tolist()]
 

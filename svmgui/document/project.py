@@ -106,8 +106,10 @@ def _build(fields: dict[str, Any]) -> Project:
 
     box = None if fields["box"] is None else tuple(array_field(fields, "box", (4,), float).tolist())
     if box:
-        sizes = [size / scale for size, scale in zip(box[2:], document.scaling.scale, strict=True)]
-        _require(min(box[2:]) > 0 and 0 < max(sizes) < np.inf, "the view has no extent")
+        _, _, width, height = box
+        x_scale, y_scale = document.scaling.scale
+        extent = max(width / x_scale, height / y_scale)
+        _require(min(width, height) > 0 and 0 < extent < np.inf, "the view has no extent")
     return Project(
         document, None if fields["look"] is None else _look(fields["look"], len(classes)), box
     )

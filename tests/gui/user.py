@@ -52,7 +52,9 @@ class User:
 
     def keys(self, *sequences, on=None):
         QApplication.processEvents()
+        deadline = time.monotonic() + 60
         while QApplication.focusWindow() is not self.window.windowHandle():  # no window manager
+            assert time.monotonic() < deadline, "The window never got the focus."
             self.window.activateWindow()
             QTest.qWait(5)
         if on:
@@ -88,7 +90,7 @@ class User:
         assert box.currentText() == text
 
     def tab(self, title):
-        self.pick_tab(self.window.tabs.tabBar(), list(TABS).index(title))
+        self.pick_tab(self.window.tabs.tabBar(), [tab.title for tab in TABS.values()].index(title))
         return self.window.tabs.current_panel()
 
     def pick_tab(self, bar, index):

@@ -167,9 +167,11 @@ def bias_and_norm(kernel: Kernel, dual: Dual) -> tuple[float, float]:
     for i in range(len(sums)):
         sums[i] = dual.linear[i] - dual.gradient[i]
     reach = kernel_reach(kernel, dual.x1, dual.x2)
-    noise = min(1e-12 + 1e-14 * total_mass(dual.coef, reach) * largest(reach), 1e-6)
+    size = total_mass(dual.coef, reach) * largest(reach)
+    noise = min(1e-12 + 1e-14 * size, 1e-6)
+    residue = min(1e-12 + 1e-11 * size, 1e-6)  # what Newton's ridge leaves of terms that cancel
     bias = bias_of(dual)
-    norm = dot(dual.coef, sums) if largest(sums) > noise else 0.0
+    norm = dot(dual.coef, sums) if largest(sums) > residue else 0.0
     return (bias if abs(bias) > noise else 0.0), norm
 
 

@@ -10,7 +10,7 @@ from svmgui.analysis.hints import Hint, Remedy
 from svmgui.document.document import Document
 from svmgui.drawing.text import line_height
 from svmgui.gui.stage.paragraph import Paragraph
-from svmgui.gui.state.results import CANCELLED, Results
+from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import button
 
 _MESSAGE_MS = 6000
@@ -109,7 +109,7 @@ class Banner(QWidget):
             text, warning = self._message
         elif results.preview:
             _, text = results.preview
-        elif results.refusal == CANCELLED:
+        elif results.cancelled:
             text = "The fit was cancelled."
             remedy = "Fit again"
             self._act = results.refit

@@ -13,9 +13,12 @@ from svmgui.gui.widgets.basics import Choice
 class Panel(QWidget):
     """Cleared as soon as its subject changes, and computed after a pause, if it is in sight."""
 
+    needs_training_points = True  # or else an opened model goes to `compute_for_opened_model`
+
     def __init__(self, results: Results) -> None:
         super().__init__()
-        self.results, self.workspace = results, results.workspace
+        self.results = results
+        self.workspace = results.workspace
         self.runner = Runner(self)
         self._subject: object = ()
         self._pause = pause(self, 70, self._compute_current)
@@ -32,16 +35,22 @@ class Panel(QWidget):
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Start the work, in `runner`."""
 
+    def compute_for_opened_model(self, fit: Fit) -> None:
+        """As `compute`, where the support vectors are the only points known."""
+
     @property
     def machine(self) -> int:
         """The picked machine, or else the first."""
-        picked, fit = self.workspace.look.machine or 0, self.results.fit
+        picked = self.workspace.look.machine or 0
+        fit = self.results.fit
         return picked if fit and picked < len(fit.model.machines.bias) else 0
 
     def refresh(self) -> None:
+        """Clear, and soon compute, if the subject has changed. Cheap if it has not."""
         if not self.isVisible():
             return
-        fit, reason = self.results.current, self._obstacle()
+        fit = self.results.current
+        reason = self._obstacle()
         subject = self.subject(fit) if fit and not reason else (self.workspace.document, reason)
         if subject != self._subject:
             self._subject = subject
@@ -64,19 +73,24 @@ class Panel(QWidget):
 
     def _obstacle(self) -> str:
         document = self.workspace.document
-        if document.model:
+        if document.model and self.needs_training_points:
             return (
                 "This needs the training points, and a model file holds only its support vectors."
             )
-        if document.training is None:
+        if document.training is None and document.model is None:
             return "This needs points of two classes."
         return self.results.refusal
 
     def _compute_current(self) -> None:
-        if (fit := self.results.current) and fit.data and not self._obstacle():
-            self.compute(fit, fit.data)
-        elif not self._obstacle():
+        if self._obstacle():
+            return
+        fit = self.results.current
+        if fit is None:
             self.forget()
+        elif fit.data:
+            self.compute(fit, fit.data)
+        else:
+            self.compute_for_opened_model(fit)
 
 
 class MachineChoice(Choice):
@@ -87,6 +101,7 @@ class MachineChoice(Choice):
         self._panel = panel
 
     def refresh(self) -> None:
+        """List the latest fit's machines, and show the picked one."""
         fit = self._panel.results.fit
         self.offer(dict(enumerate(fit.machine_names())) if fit else {})
         self.show_value(self._panel.machine)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from svmgui import load_model, read_points
 from svmgui.formats.points_out import csv_text
 from svmgui.gui.files import autosave
-from svmgui.gui.files.export_dialog import Export
+from svmgui.gui.files.export_dialog import Export, Kind
 from svmgui.gui.files.gallery import Gallery
 from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.gui.files.saving import recent_files
@@ -219,7 +219,7 @@ def test_an_export_during_a_fit_is_of_the_settings_shown(user, tmp_path):
 
 def test_closing_waits_for_every_export(user, tmp_path):
     for extension in (".onnx", ".py", ".json"):
-        user.window.exporting.write(Export("Model", extension, ""), tmp_path / f"m{extension}")
+        user.window.exporting.write(Export(Kind.MODEL, extension, ""), tmp_path / f"m{extension}")
     user.keys("Ctrl+C", "Ctrl+Q")
     user.wait(user.window.isHidden)
     assert len(list(tmp_path.iterdir())) == 3
@@ -232,12 +232,12 @@ def test_a_model_file_opens_without_its_data(user, table, tmp_path):
     user.drop(tmp_path / "m.json")
     assert len(user.document.X) == len(model.support)
     assert user.canvas.backdrop.scene.marks.free == pytest.approx(marks.free)
-    user.hover(user.canvas, user.spot(user.workspace.box[:2]))
+    user.hover(user.canvas, user.spot(user.workspace.box.centre))
     found = user.tab("Explain").explanation
     assert found.probabilities == pytest.approx(
         model.probabilities(np.array([user.workspace.probe]))[:, 0]
     )
-    user.click(user.workspace.box[:2], button=RIGHT)
+    user.click(user.workspace.box.centre, button=RIGHT)
     assert len(user.document.X) == len(model.support)
     assert "needs the training points" in user.tab("Evaluate").summary.text()
 
@@ -250,7 +250,7 @@ def test_copied_python_and_command_give_the_model_on_screen(user, table, tmp_pat
     user.keys("2", on=user.canvas)
     user.type(user.window.sidebar.more.weight.field, "2.5")
     if edited:
-        user.click(user.workspace.box[:2], button=RIGHT)
+        user.click(user.workspace.box.centre, button=RIGHT)
     expected, scope = user.model.probabilities(user.document.X).T, {}
     user.keys("Ctrl+Shift+C", on=user.canvas)
     user.wait()
@@ -277,6 +277,7 @@ application()
 user = User(open_windows("homework")[0])
 user.click(*[(0.1 * k + 0.2, 0.5) for k in range(int(sys.argv[2]))])
 user.drag((0, 0), (-0.3, -0.3), release=False)
+user.wait(lambda: user.window.idle and not user.window.autosave._due.isActive())
 print(flush=True)
 user.wait(lambda: False)
 """
@@ -304,7 +305,8 @@ def test_killed_windows_give_their_points_back(user):
 
     with start(2) as first, start(3) as second:
         try:
-            user.wait(lambda: len(list(autosave.folder().glob("*.svmgui"))) == 2)
+            assert first.stdout.readline()  # each says when its last autosave is over
+            assert second.stdout.readline()
             assert recover() == {}  # they are alive, and their work is their own
         finally:
             first.kill()
