@@ -60,6 +60,7 @@ def main(arguments):
     except (OSError, subprocess.CalledProcessError) as error:
         return f"The set-up failed: {error}"
     if testing:
+        subprocess.call([PYTHON, "-m", "svmgui", "prepare"])
         return subprocess.call([PYTHON, "-m", "pytest", "-q", "-n", "2", *arguments[1:]], cwd=ROOT)
     return subprocess.call([PYTHON, "-m", "svmgui", *arguments])
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("SVMGUI_COMPILE", "always")  # the other speed has tests of its own
 
 settings.register_profile(
     "seeded",

@@ -19,6 +19,7 @@ _COMMANDS = {
     "compare": "compare the strategies, kernels or losses",
     "tune": "cross-validate a grid of C and gamma",
     "samples": "list the bundled samples",
+    "prepare": "compile everything now, for all who use this installation",
 }
 TUNABLE = ("C", "gamma", "degree")
 _MODEL_HELP = "the extension picks the format: .json, .py, .onnx or .model (LIBSVM)"

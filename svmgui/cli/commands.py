@@ -2,6 +2,7 @@
 
 import io
 import sys
+import time
 from argparse import Namespace
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
@@ -28,8 +29,9 @@ from svmgui.formats.models.predictions import prediction_columns
 from svmgui.formats.points_out import csv_text
 from svmgui.formats.tables import read_coordinates, read_points
 from svmgui.formats.tables.cells.names import match_columns
-from svmgui.runtime.compiled import interpreted
+from svmgui.runtime.compiled import compiling_elsewhere, interpreted
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.native import cache
 
 _TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
 _QUICK_EFFORT = 0.6  # the report on a slower fit leaves out cross-validation
@@ -190,6 +192,27 @@ def samples(arguments: Namespace) -> None:
         _write(f"{sample.name:<17}{sample.caption}\n")
         if sample.credit:
             _write(f"{'':<17}Data: {sample.credit}\n")
+
+
+def prepare(arguments: Namespace) -> None:
+    """Fill the cache of machine code, on every core."""
+    from svmgui.rehearsal import rehearse
+
+    folder = cache.writable_folder()
+    if folder is None:
+        places = " or ".join(map(str, cache.folders()))
+        raise SvmguiError(f"The compiled code cannot be kept: {places} cannot be written to.")
+    with watched() as watch, compiling_elsewhere(lambda: None) as pool:
+        watch.begin("Compiling")
+        rehearse()
+        while pool.is_busy:
+            done, ordered = pool.progress
+            watch.fraction = done / ordered
+            watch.check()
+            time.sleep(0.05)
+    if not all(map(cache.read, pool.jobs)):
+        raise SvmguiError(f"Not all of the code could be compiled and kept in {folder}.")
+    _write(f"Everything is compiled, in {folder}\n")
 
 
 def _content(data: str) -> bytes:

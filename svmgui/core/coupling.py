@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.compiled import compiled, each, in_place
 from svmgui.runtime.simd import sigmoid
 
 LEAST_PROBABILITY = 1e-7  # of a duel, as in LIBSVM; it keeps the coupling well conditioned
@@ -30,7 +30,7 @@ def couple(duels: Floats, platt: Floats, pairs: Ints) -> Floats:
             for i in range(n):
                 chance = sigmoid(sign * (platt[m, 0] * f[i] + platt[m, 1]))
                 r[i] = min(max(chance, LEAST_PROBABILITY), 1 - LEAST_PROBABILITY)
-            for i in range(n):
+            for i in each(n):
                 system[a, a, i] += (1 - r[i]) ** 2
                 system[b, b, i] += r[i] ** 2
                 system[a, b, i] -= r[i] * (1 - r[i])
@@ -51,15 +51,15 @@ def _solve_symmetric(system: Floats, n: int, ratio: Floats) -> None:
     last = len(system)
     for pivot in range(last):
         for row in range(pivot + 1, last):
-            for i in range(n):
+            for i in each(n):
                 ratio[i] = system[pivot, row, i] / system[pivot, pivot, i]
             for column in range(row, last + 1):
                 target, source = system[row, column], system[pivot, column]
-                for i in range(n):
+                for i in each(n):
                     target[i] -= ratio[i] * source[i]
     for row in range(last - 1, -1, -1):
         for column in range(row + 1, last):
-            for i in range(n):
+            for i in each(n):
                 system[row, last, i] -= system[row, column, i] * system[column, last, i]
-        for i in range(n):
+        for i in each(n):
             system[row, last, i] /= system[row, row, i]

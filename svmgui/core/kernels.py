@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.compiled import compiled, each, in_place
 from svmgui.runtime.simd import LOG2_E, exp2, tanh
 
 POLYNOMIAL, GAUSSIAN, SIGMOID = range(3)
@@ -91,14 +91,14 @@ def kernel_row(kernel: Kernel, z1: float, z2: float, x1: Floats, x2: Floats, row
     """row[i] = K((z1, z2), (x1[i], x2[i]))."""
     gamma, coef0 = kernel.gamma, kernel.coef0
     if kernel.kind == GAUSSIAN:
-        for i in range(len(x1)):
+        for i in each(len(x1)):
             row[i] = exp2(-gamma * LOG2_E * ((x1[i] - z1) ** 2 + (x2[i] - z2) ** 2))
     elif kernel.kind == SIGMOID:
-        for i in range(len(x1)):
+        for i in each(len(x1)):
             row[i] = tanh(gamma * (x1[i] * z1 + x2[i] * z2) + coef0)
     elif kernel.kind == POLYNOMIAL:
         for power in range(kernel.degree):
-            for i in range(len(x1)):
+            for i in each(len(x1)):
                 row[i] = (gamma * (x1[i] * z1 + x2[i] * z2) + coef0) * (row[i] if power else 1.0)
     else:
         raise NotImplementedError("kernel_row lacks this kind of kernel")

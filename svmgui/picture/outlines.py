@@ -7,7 +7,7 @@ import numpy as np
 from svmgui.core.sums.field import values_at
 from svmgui.picture.zones import Zoning, zone_codes
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.compiled import compiled, in_place, same_as
 
 _STRIDE = 6  # pixel edges from one vertex to the next
 _BISECTIONS = 4
@@ -69,6 +69,7 @@ def _trace(image: Ints, mask: int) -> tuple[Ints, Ints]:
     return vertices[: starts[lines]], starts[: lines + 1]
 
 
+@same_as(lambda first, second, mask: np.count_nonzero((first[: len(second)] ^ second) & mask))
 @in_place
 def _count_unlike(first: Ints, second: Ints, mask: int) -> int:
     count = np.int32(0)

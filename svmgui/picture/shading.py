@@ -5,7 +5,7 @@ import numpy as np
 from svmgui.picture.palette import channels
 from svmgui.picture.zones import AMBIGUOUS
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled
+from svmgui.runtime.compiled import compiled, each
 
 
 def packed(rgb: Floats) -> Ints:
@@ -24,7 +24,7 @@ def shade(image: Ints, table: Ints, hatch: int, spacing: int, pixels: Ints) -> N
     thickness = max(1, (spacing + 3) // 7)
     for y in range(len(pixels)):
         codes, row = image[y], pixels[y]
-        for x in range(len(row)):
+        for x in each(len(row)):
             row[x] = table[np.uint16(codes[x])]
         for k in range(thickness):
             for x in range((k - y) % spacing, len(row), spacing):

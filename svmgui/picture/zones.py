@@ -12,7 +12,7 @@ from svmgui.core.duels import class_scores, closest_duel, count_votes, first_hig
 from svmgui.core.strategies import HIGHEST, MOST_VOTES, Rule
 from svmgui.core.sums.field import UNSURE, agreed_cells
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.compiled import compiled, each, in_place
 
 CLASS_BITS, AMBIGUOUS, BEYOND_MARGIN, LEVEL_SHIFT = 63, 64, 128, 8
 NO_LEVEL, VOTES, TENTHS = range(3)
@@ -98,8 +98,7 @@ def scan(zoning: Zoning, field: Floats, step: int, errors: Floats, stop: Ints) -
                 _mark_doubt(zoning.rule, values, lead, errors[j, i], codes, b * area, area)
             block = image[j * step : (j + 1) * step, i * step : (i + 1) * step]
             for row in range(step):
-                for column in range(step):
-                    block[row, column] = codes[b * area + row * step + column]
+                _copy(codes[b * area + row * step :], block[row])
             if errors[j, i] == 0:
                 queued = _follow_tips(block, j, i, cells, queue, queued)
     return image
@@ -122,7 +121,7 @@ def _interpolate_cell(
     for m in range(len(field)):
         a, b, c, d = field[m, j, i], field[m, j, i + 1], field[m, j + 1, i], field[m, j + 1, i + 1]
         pixels = values[m, offset:]
-        for p in range(weights.shape[1]):
+        for p in each(weights.shape[1]):
             pixels[p] = (
                 a * weights[0, p] + b * weights[1, p] + c * weights[2, p] + d * weights[3, p]
             )
@@ -162,11 +161,11 @@ def _follow_tips(block: Ints, j: int, i: int, cells: Ints, queue: Ints, queued: 
 @in_place
 def _fill(row: Ints, start: int, count: int, code: int) -> None:
     part = row[start : start + count]
-    for p in range(count):
+    for p in each(count):
         part[p] = code
 
 
 @in_place
 def _copy(source: Ints, target: Ints) -> None:
-    for p in range(len(target)):
+    for p in each(len(target)):
         target[p] = source[p]

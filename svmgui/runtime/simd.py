@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import in_place, inlined
+from svmgui.runtime.compiled import each, in_place, inlined, same_as
 
 # The Chebyshev fit of 2^r on [-1/2, 1/2], highest power first. It is right to 1e-15.
 _SERIES = np.array(
@@ -29,6 +29,7 @@ _MAGNITUDE_BITS = 2**63 - 1
 NO_KEY = -(2**63) + 1
 
 
+@same_as(np.exp2)
 @inlined
 def exp2(x: float) -> float:
     """2^x for x <= 0, as 2^n 2^r with a small r. Four times as fast as `math.exp`."""
@@ -40,6 +41,7 @@ def exp2(x: float) -> float:
     return series * power if x > -1000.0 else 0.0
 
 
+@same_as(np.tanh)
 @inlined
 def tanh(x: float) -> float:
     """The hyperbolic tangent."""
@@ -57,10 +59,11 @@ def sigmoid(x: float) -> float:
 @inlined
 def add_multiple(factor: float, source: Floats, target: Floats) -> None:
     """target += factor * source, over the length of `target`."""
-    for i in range(len(target)):
+    for i in each(len(target)):
         target[i] += factor * source[i]
 
 
+@same_as(lambda first, second: first @ second[: len(first)])
 @inlined
 def dot(first: Floats, second: Floats) -> float:
     """Over the length of `first`."""
@@ -70,6 +73,7 @@ def dot(first: Floats, second: Floats) -> float:
     return found
 
 
+@same_as(np.sum)
 @inlined
 def total(values: Floats) -> float:
     """Their sum."""
@@ -79,6 +83,7 @@ def total(values: Floats) -> float:
     return found
 
 
+@same_as(lambda values: np.abs(values).max(initial=0.0))
 @inlined
 def largest(values: Floats) -> float:
     """Of the absolute values."""

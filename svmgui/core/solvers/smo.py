@@ -4,7 +4,7 @@ Fan, Chen and Lin (2005). `dual.py` states the problem.
 
 from svmgui.core.solvers.dual import Dual, Gram, move, row_slot, worst_pair
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import in_place
+from svmgui.runtime.compiled import each, in_place
 from svmgui.runtime.simd import index_mask, index_of, sort_key
 
 # Twins have no curvature, and the sigmoid kernel's can be negative: such a step runs to a bound.
@@ -34,7 +34,7 @@ def smo(dual: Dual, gram: Gram, tol: float, max_steps: int) -> tuple[int, int, i
         step = min(step, dual.upper[i] - coef[i], coef[j] - dual.lower[j])
         move(dual, i, step)
         move(dual, j, -step)
-        for k in range(len(gradient)):
+        for k in each(len(gradient)):
             gradient[k] -= step * (row_i[k] - row_j[k])
     return max_steps, i, j
 

@@ -6,7 +6,7 @@ from svmgui.core.kernels import Kernel
 from svmgui.core.machines import Sources
 from svmgui.core.sums.direct import TILE
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import add_multiple
 
 
@@ -40,14 +40,14 @@ def add_polynomial(w: Floats, x1: Floats, x2: Floats, total: Floats) -> None:
     inner, outer = np.empty(TILE), np.empty(TILE)
     for start in range(0, len(x1), TILE):
         tile_x, tile_y = x1[start : start + TILE], x2[start : start + TILE]
-        for i in range(len(tile_x)):
+        for i in each(len(tile_x)):
             outer[i] = w[degree, 0]
         for a in range(degree - 1, -1, -1):
-            for i in range(len(tile_x)):
+            for i in each(len(tile_x)):
                 inner[i] = w[a, degree - a]
             for b in range(degree - a - 1, 0, -1):
-                for i in range(len(tile_x)):
+                for i in each(len(tile_x)):
                     inner[i] = inner[i] * tile_y[i] + w[a, b]
-            for i in range(len(tile_x)):
+            for i in each(len(tile_x)):
                 outer[i] = outer[i] * tile_x[i] + (inner[i] * tile_y[i] + w[a, 0])
         add_multiple(1.0, outer, total[start : start + TILE])

@@ -7,7 +7,7 @@ from svmgui.core.machines import Machines, Sources
 from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.core.sums.direct import add_directly
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.compiled import compiled, each, in_place
 
 
 @in_place
@@ -23,7 +23,7 @@ def machine_values(
     """f of each of the machines `which` at each point: (len(which), n)."""
     values = np.empty((len(which), len(x1)))
     for k, m in enumerate(which):
-        for i in range(len(x1)):
+        for i in each(len(x1)):
             values[k, i] = machines.bias[m]
         if machines.norm[m] != 0 and not stop[0]:
             a, b = machines.start[m], machines.start[m + 1]

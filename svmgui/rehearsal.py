@@ -1,0 +1,47 @@
+"""Every feature, once, on a few points. That calls each compiled loop, and so gets it compiled."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmgui.analysis.explanation import explain
+from svmgui.analysis.feature_space import remaining_direction
+from svmgui.analysis.replay import record
+from svmgui.core.fitting.calibration import calibrate
+from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.training import train
+from svmgui.core.settings import Settings
+from svmgui.core.sums.field import sure_classes
+from svmgui.document.look import Look
+from svmgui.picture.render import Inks, render
+from svmgui.picture.viewport import Viewport
+from svmgui.runtime.watch import Watch
+
+_POINTS = [[0, 0], [1, 2], [2, 0], [3, 1], [0, 3], [1, 1]]
+_LABELS = [0, 0, 1, 1, 2, 2]
+_VARIANTS = (
+    Settings(strategy="weston-watkins"),
+    Settings(strategy="weston-watkins", C=np.inf),
+    Settings(strategy="eliminate"),
+    Settings(tie_break="score", kernel="poly"),
+    Settings(loss="logistic"),
+    Settings(loss="squared", kernel="sigmoid"),
+)
+
+
+def rehearse() -> None:
+    """What most people need first comes first."""
+    data, watch = dataset_of(_POINTS, _LABELS), Watch()
+    model = train(data, Settings())
+    inks = Inks(("#ff0000", "#00ff00", "#0000ff"), "#ffffff", "#000000")
+    render(model, Viewport(-1.0, 4.0, 0.25, 0.25, 20, 20), Look(), inks, watch)
+    platt = calibrate(data, model).platt
+
+    for settings in _VARIANTS:
+        variant = replace(train(data, settings), platt=platt)
+        explain(variant, (0.0, 0.0))
+    record(model, data, 0, watch)
+
+    x1, x2 = points = model.scaling.apply(data.X)
+    remaining_direction(model.kernel, x1, x2, x1, watch)
+    sure_classes(model.kernel, model.machines, model.rule, np.inf, points.repeat(20, 1), watch)

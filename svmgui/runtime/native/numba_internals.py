@@ -1,0 +1,126 @@
+"""Everything that we ask of Numba, much of which is not in its public interface.
+
+`tests/runtime/test_numba_internals.py` says which part a new release has dropped.
+"""
+
+import pickle
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import codegen, compiler, event, registry, serialize, types
+from numba.core.compiler_lock import global_compiler_lock
+
+from svmgui.runtime.native.job import ArrayType, Job, TupleType
+from svmgui.runtime.native.loop import Loop
+
+# Full fastmath would also assume that there are no infinities.
+OPTIONS = {
+    "fastmath": {"contract", "reassoc", "nsz"},
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+
+
+class Dispatcher:
+    """A loop's machine code, for each list of types that was installed. `call` picks among them."""
+
+    def __init__(self, loop: Loop, otherwise: Callable[..., Any]) -> None:
+        """Arguments of any other types go to `otherwise`."""
+        self.call = numba.njit(loop.source)
+        self.call._compile_for_args = lambda *arguments: otherwise
+
+    def install(self, code: bytes) -> Callable[..., Any]:
+        """Take what `machine_code` made. Returns the function for those types."""
+        with global_compiler_lock:
+            load_libraries()
+            result = compiler.CompileResult._rebuild(self.call.targetctx, *pickle.loads(code))
+            self.call.add_overload(result)
+        function: Callable[..., Any] = result.entry_point
+        return function
+
+
+def load_libraries() -> None:
+    """Those that machine code and the compiler need."""
+    with global_compiler_lock:
+        registry.cpu_target.target_context.refresh()
+
+
+def machine_code(job: Job, step: Callable[[], object] = lambda: None) -> bytes:
+    """Compile it, which takes seconds. `step` is called for each loop of its family."""
+    signature = tuple(map(numba_type, job.types))
+    with global_compiler_lock, event.install_listener("numba:compile", _Steps(step)):
+        function = numba.njit(job.loop.calling(_callee), **OPTIONS)
+        function.compile(signature)
+        code: bytes = serialize.dumps(function.overloads[signature]._reduce())
+    return code
+
+
+def numba_type(ours: Any) -> Any:
+    """For one of a job's types."""
+    if isinstance(ours, ArrayType):
+        return types.Array(numba_type(ours.dtype), ours.dimensions, ours.layout, not ours.writable)
+    if isinstance(ours, TupleType):
+        return types.containers.BaseTuple.from_types(list(map(numba_type, ours.members)), ours.kind)
+    return numba.from_dtype(np.dtype(ours))
+
+
+@cache
+def _callee(loop: Loop) -> Any:
+    """The version that other loops call. It is never run on its own."""
+    function = numba.njit(
+        loop.calling(_callee),
+        pipeline_class=_CalleeCompiler,
+        no_cpython_wrapper=True,
+        forceinline=loop.is_inlined,
+        _nrt=loop.makes_arrays,
+        **OPTIONS,
+    )
+
+    def add_overload(result: Any) -> None:
+        result = result._replace(entry_point=object())  # callers only use it as a key
+        function.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        function.overloads[tuple(result.signature.args)] = result
+
+    function.add_overload = add_overload
+    return function
+
+
+class _CalleeLibrary(codegen.JITCodeLibrary):
+    """Left for its outermost caller to optimise and assemble.
+
+    Numba would do both at every level of calls, which takes twice as long for the same code.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _CalleeCompiler(compiler.Compiler):
+    """Numba's usual passes, into a `_CalleeLibrary`."""
+
+    def define_pipelines(self) -> Any:
+        state = self.state
+        state.library = _CalleeLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.flags.no_compile = True
+        return super().define_pipelines()
+
+
+class _Steps(event.Listener):
+    """Tells of each of our functions that is finished."""
+
+    def __init__(self, step: Callable[[], object]) -> None:
+        self._step = step
+
+    def on_start(self, started: Any) -> None:
+        pass
+
+    def on_end(self, ended: Any) -> None:
+        if not ended.data["dispatcher"].py_func.__module__.startswith("numba"):
+            self._step()

@@ -1,0 +1,116 @@
+"""The cache of machine code, seen from fresh processes that run a small module of loops."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+CONSTANTS = """
+from typing import NamedTuple
+import numpy as np
+from svmgui.runtime.compiled import inlined
+
+FACTOR = 2.0
+TABLE = np.array([1.0, 10.0])
+
+class Pair(NamedTuple):
+    first: float
+    second: float
+
+@inlined
+def offset():
+    return TABLE[1] + 100
+"""
+LOOPS = """
+from constants import FACTOR, Pair, offset
+from svmgui.runtime.compiled import compiled
+
+@compiled
+def answer(pair: Pair):
+    return FACTOR * pair.first + offset()
+"""
+SCRIPT = "import loops; print(loops.answer(loops.Pair(first=1.0, second=5.0)))"
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder, self.cache = folder, folder / "cache"
+        self.write("constants.py", CONSTANTS)
+        self.write("loops.py", LOOPS)
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+        os.utime(self.folder / name, (1, 1))  # as under Nix
+
+    def start(self, before=""):
+        path = f"import sys; sys.path.insert(0, {str(self.folder)!r})"
+        settings = {"SVMGUI_CACHE": str(self.cache), "SVMGUI_COMPILE": "always"}
+        return subprocess.Popen(
+            [sys.executable, "-B", "-c", f"{path}\n{before}\n{SCRIPT}"],
+            env=os.environ | settings,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+
+    def answer(self, process=None):
+        printed, errors = (process or self.start()).communicate()
+        assert errors.decode() == ""
+        return float(printed)
+
+    def entries(self):
+        return {entry.name: entry.stat().st_mtime_ns for entry in self.cache.iterdir()}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def test_only_a_change_that_matters_compiles_again_and_the_old_entry_goes(project):
+    assert project.answer() == 112
+    first = project.entries()
+    project.write("loops.py", "# A remark.\n\n" + LOOPS)
+    os.utime(project.folder / "constants.py")
+    assert project.answer() == 112
+    assert project.entries() == first
+
+    swapped = "second: float\n    first: float"
+    text = CONSTANTS
+    for old, new, expected in [
+        ("2.0", "3.0", 113),
+        ("10.0", "20.0", 123),
+        ("100", "200", 223),
+        ("first: float\n    second: float", swapped, 223),
+    ]:
+        project.write("constants.py", text := text.replace(old, new))
+        assert project.answer() == expected
+        assert len(project.entries()) == 1
+
+
+def test_a_damaged_entry_is_rebuilt(project):
+    project.answer()
+    (entry,) = project.cache.iterdir()
+    sound = entry.read_bytes()
+    for damaged in b"", sound[:5000], sound[:3000] + b"?" * 64 + sound[3064:]:
+        entry.write_bytes(damaged)
+        assert project.answer() == 112
+        assert len(entry.read_bytes()) > 5000 and entry.read_bytes() != damaged
+
+
+def test_it_runs_with_no_writable_folder(project):
+    project.cache = project.folder / "loops.py" / "cache"
+    assert project.answer() == 112
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no limit on a file's size to set")
+def test_a_full_disk_leaves_nothing_behind(project):
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    assert project.answer(project.start(before=full)) == 112
+    assert project.entries() == {}
+
+
+def test_processes_may_fill_it_at_once(project):
+    assert [project.answer(each) for each in [project.start() for _ in range(3)]] == [112] * 3
+    assert len(project.entries()) == 1
+    assert project.answer() == 112
