@@ -11,10 +11,6 @@ import numpy as np
 
 from svmgui.runtime.native.loop import Loop, digest
 
-
-Layout = Literal["C", "F", "A"]  # by rows, by columns, or any
-
-
 Layout = Literal["C", "F", "A"]  # by rows, by columns, or any
 
 
