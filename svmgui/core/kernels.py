@@ -11,7 +11,7 @@ import numpy as np
 
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.compiled import compiled, each, in_place
-from svmgui.runtime.simd import LOG2_E, exp2, tanh
+from svmgui.runtime.simd import LOG2_E, exp2, largest, tanh
 
 POLYNOMIAL, GAUSSIAN, SIGMOID = range(3)
 
@@ -107,16 +107,27 @@ def kernel_row(kernel: Kernel, z1: float, z2: float, x1: Floats, x2: Floats, row
 @compiled
 def kernel_diagonal(kernel: Kernel, x1: Floats, x2: Floats) -> Floats:
     """K(p, p) for each point p."""
-    diagonal = np.empty(len(x1))
-    if kernel.kind == GAUSSIAN:
-        diagonal.fill(1.0)
-    else:
+    diagonal = np.ones(len(x1))
+    if kernel.kind == POLYNOMIAL:
+        _multiply_by_power(kernel, kernel.coef0, x1, x2, diagonal)
+    elif kernel.kind == SIGMOID:
+        for i in each(len(x1)):
+            diagonal[i] = tanh(kernel.gamma * (x1[i] ** 2 + x2[i] ** 2) + kernel.coef0)
+    elif kernel.kind != GAUSSIAN:
         _fill_diagonal(kernel, x1, x2, diagonal)
     return diagonal
 
 
 @in_place
+def _multiply_by_power(kernel: Kernel, coef0: float, x1: Floats, x2: Floats, row: Floats) -> None:
+    for _ in range(kernel.degree):
+        for i in each(len(x1)):
+            row[i] *= kernel.gamma * (x1[i] ** 2 + x2[i] ** 2) + coef0
+
+
+@in_place
 def _fill_diagonal(kernel: Kernel, x1: Floats, x2: Floats, diagonal: Floats) -> None:
+    """For any kernel, though not quickly."""
     for i in range(len(x1)):
         kernel_row(kernel, x1[i], x2[i], x1[i : i + 1], x2[i : i + 1], diagonal[i : i + 1])
 
@@ -124,24 +135,29 @@ def _fill_diagonal(kernel: Kernel, x1: Floats, x2: Floats, diagonal: Floats) -> 
 @compiled
 def kernel_reach(kernel: Kernel, x1: Floats, x2: Floats) -> Floats:
     """An r for each point, such that |K(p, q)| <= r_p r_q. It sets the size of rounding errors."""
-    if kernel.kind != POLYNOMIAL:  # Cauchy and Schwarz; and a tanh is never beyond 1
-        reach = kernel_diagonal(kernel, x1, x2)
-        for i in range(len(x1)):
-            reach[i] = math.sqrt(max(abs(reach[i]), 1.0))
+    reach = np.ones(len(x1))
+    if kernel.kind == POLYNOMIAL:
+        _multiply_by_power(kernel, abs(kernel.coef0), x1, x2, reach)
+    elif kernel.kind in (GAUSSIAN, SIGMOID):
         return reach
-    reach = np.empty(len(x1))
-    for power in range(kernel.degree):
-        for i in range(len(x1)):
-            base = kernel.gamma * (x1[i] * x1[i] + x2[i] * x2[i]) + abs(kernel.coef0)
-            reach[i] = math.sqrt(base) * (reach[i] if power else 1.0)
+    else:
+        _fill_diagonal(kernel, x1, x2, reach)
+    for i in range(len(x1)):  # by Cauchy and Schwarz
+        reach[i] = math.sqrt(abs(reach[i]))
     return reach
+
+
+@compiled
+def farthest_reach(kernel: Kernel, x1: Floats, x2: Floats) -> float:
+    """The largest `kernel_reach`."""
+    return largest(kernel_reach(kernel, x1, x2))
 
 
 @in_place
 def typical_reach(reach: Floats) -> float:
     """A mean of some of them, which a few far points cannot dominate."""
     total = count = 0.0
-    for i in range(0, len(reach), len(reach) // 64 + 1):
+    for i in range(0, len(reach), len(reach) // 16 + 1):
         total += math.sqrt(math.sqrt(math.sqrt(math.sqrt(reach[i]))))
         count += 1
     return max((total / count) ** 16, 1e-50)

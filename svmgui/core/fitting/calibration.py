@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,8 @@ import numpy as np
 from svmgui.core.duels import duel_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import NEVER, assign_folds, for_each_fold, train_without
-from svmgui.core.fitting.platt import LEAST_SPREAD, Side, shares, sigmoid_or_shares
+from svmgui.core.fitting.matching import Duels, centres_and_spreads, match
+from svmgui.core.fitting.platt import Side, shares, sigmoid_or_shares
 from svmgui.core.kernels import Kernel
 from svmgui.core.machines import Machines, class_pairs
 from svmgui.core.model import Model
@@ -27,24 +27,6 @@ _QUICK_DUELS = 1500  # points x classes: fewer are not worth handing to other th
 _LEAST_LIKENESS = 0.5  # the correlation of the folds' f with the model's
 
 
-class Duels(NamedTuple):
-    """leads[k, i] is the duel of point i's class with class k, positive if its own class wins.
-
-    The points are grouped by class: those of class k are edges[k] : edges[k + 1].
-    """
-
-    edges: Ints
-    leads: Floats
-
-    def of_pair(self, positive: int, negative: int) -> tuple[Floats, Floats]:
-        """The pair's f at the points of its positive class, and at those of its negative class."""
-        edges = self.edges
-        return (
-            self.leads[negative, edges[positive] : edges[positive + 1]],
-            -self.leads[positive, edges[negative] : edges[negative + 1]],
-        )
-
-
 class HeldOut(NamedTuple):
     """What the folds show. The arrays have an entry [a, b] for each pair of classes."""
 
@@ -55,45 +37,29 @@ class HeldOut(NamedTuple):
     likeness: Floats  # the mean correlation of the folds' f with the model's
 
 
-class _PairMeans:
-    """Means over the points of each pair of classes. The two weigh alike, whatever their sizes.
-
-    Each method takes values [k, i] for point i's duel with class k, at points sorted by class.
-    """
-
-    def __init__(self, labels: Ints, edges: Ints, weights: Floats) -> None:
-        self._labels, self._starts = labels, edges[:-1]
-        self._weights = weights / (2 * np.add.reduceat(weights, self._starts))[labels]
-
-    def of_duels(self, leads: Floats) -> Floats:
-        """[a, b]: the mean duel of a with b, positive where a wins."""
-        halves = np.add.reduceat(leads * self._weights, self._starts, axis=1)
-        return halves.T - halves
-
-    def of_products(self, products: Floats) -> Floats:
-        """[a, b]: the mean of a value that is the same from either side, such as a square."""
-        halves = np.add.reduceat(products * self._weights, self._starts, axis=1)
-        return halves.T + halves
-
-    def centred(self, leads: Floats, centres: Floats) -> Floats:
-        """The leads about their pair's centre."""
-        return leads + centres[:, self._labels]
-
-
 def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
     """The model with its sigmoids. A pair whose f says nothing gets the two classes' shares."""
     held = held_out_duels(data, model, watch or Watch())
-    totals, platt = data.totals.tolist(), []
-    weights = [held.weights[start:end] for start, end in pairwise(held.duels.edges.tolist())]
-    for a, b in class_pairs(len(totals)).tolist():
+    pairs = class_pairs(len(data.classes))
+    return replace(model, platt=_sigmoids(held, data.totals.astype(float), pairs))
+
+
+@compiled
+def _sigmoids(held: HeldOut, totals: Floats, pairs: Ints) -> Floats:
+    edges, leads = held.duels
+    platt = np.empty((len(pairs), 2))
+    for m in range(len(pairs)):
+        a, b = pairs[m, 0], pairs[m, 1]
         odds = totals[a] / totals[b]
         if held.likeness[a, b] < _LEAST_LIKENESS:  # the folds say nothing about this machine
-            platt.append(shares(odds))
-        else:
-            f_a, f_b = held.duels.of_pair(a, b)
-            sides = Side(1.0, f_a, weights[a]), Side(-1.0, f_b, weights[b])
-            platt.append(sigmoid_or_shares(sides, held.centres[a, b], held.spreads[a, b], odds))
-    return replace(model, platt=np.array(platt))
+            platt[m, 0], platt[m, 1] = shares(odds)
+            continue
+        of_a, of_b = slice(edges[a], edges[a + 1]), slice(edges[b], edges[b + 1])
+        first = Side(1.0, leads[b, of_a], held.weights[of_a])
+        second = Side(-1.0, leads[a, of_b], held.weights[of_b])
+        centre, spread = held.centres[a, b], held.spreads[a, b]
+        platt[m, 0], platt[m, 1] = sigmoid_or_shares((first, second), centre, spread, odds)
+    return platt
 
 
 def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
@@ -118,7 +84,7 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
         return _duels(asked, points.compress(chosen, axis=1), labels[chosen], watch)
 
     # 2. Ask the model itself at the anchors.
-    own, anchor_labels = duels_at(anchor, model), labels[anchor]
+    own = duels_at(anchor, model)
     leads = np.empty((len(data.classes), len(labels)))
     leads[:, anchor] = own.leads
     same_scaling = replace(model, settings=replace(model.settings, standardize=model.scaling))
@@ -128,18 +94,15 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
         held = held_rows[order]
         asked = held | anchor
         found = duels_at(asked, train_without(data, held_rows, same_scaling, watch)).leads
-        seen = _PairMeans(anchor_labels, own.edges, np.where(held[anchor], 0.0, 1.0))
-        scale, shift, likeness = _match(found[:, anchor[asked]], own.leads, seen)
-        held_labels = labels[held]
-        leads[:, held] = scale[:, held_labels] * found[:, held[asked]] - shift[:, held_labels]
+        scale, shift, likeness = match(found.compress(anchor[asked], 1), own, ~held[anchor])
+        theirs, found = labels[held], found.compress(held[asked], 1)
+        leads[:, held] = scale.take(theirs, 1) * found - shift.take(theirs, 1)
         return likeness
 
     likenesses = for_each_fold(hold_out, fold, watch, quick=leads.size < _QUICK_DUELS)
 
-    # 4. Measure the model's own f. For its centre, a point beyond the margin is just beyond it.
-    means = _PairMeans(anchor_labels, own.edges, np.ones(len(anchor_labels)))
-    centres = means.of_duels(own.leads.clip(-1, 1))
-    spreads = np.sqrt(means.of_products(means.centred(own.leads, centres) ** 2))
+    # 4. Measure the model's own f.
+    centres, spreads = centres_and_spreads(own)
     likeness = np.mean(likenesses, axis=0) if likenesses else np.ones_like(spreads)
     duels = Duels(_edges(labels[used]), leads.compress(used, axis=1))
     return HeldOut(duels, _evidence(data)[order[used]], centres, spreads, likeness)
@@ -151,17 +114,6 @@ def _evidence(data: Dataset) -> Floats:
         return np.ones(len(data.labels))
     relative = data.weights / data.weights.max()
     return relative * (relative.sum() / relative.dot(relative))
-
-
-def _match(found: Floats, own: Floats, means: _PairMeans) -> tuple[Floats, Floats, Floats]:
-    """For each pair, the scale and shift that make `found` like `own`, and their correlation."""
-    found_centres, own_centres = means.of_duels(found), means.of_duels(own)
-    found, own = means.centred(found, found_centres), means.centred(own, own_centres)
-    found_spreads = np.sqrt(means.of_products(found * found)) + LEAST_SPREAD
-    own_spreads = np.sqrt(means.of_products(own * own)) + LEAST_SPREAD
-    scale = own_spreads / found_spreads
-    correlation = means.of_products(found * own) / (found_spreads * own_spreads)
-    return scale, own_centres - scale * found_centres, correlation
 
 
 def _deal(data: Dataset, points: Floats, seed: int) -> tuple[Ints, int, Ints]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from svmgui.core.coupling import LEAST_PROBABILITY
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.compiled import in_place
 from svmgui.runtime.simd import sigmoid, total
 
 _USUAL_SLOPE = 2.5
@@ -30,15 +30,17 @@ class Side(NamedTuple):
     """The held-out points of one of a pair's two classes."""
 
     sign: float  # 1 for the positive class, and -1 for the other
-    f: Floats
+    leads: Floats  # sign * f
     weights: Floats
 
 
+@in_place
 def shares(odds: float) -> tuple[float, float]:
     """The A and B that give each class its share of the points, whatever f is."""
     return 0.0, math.log(odds)
 
 
+@in_place
 def sigmoid_or_shares(
     sides: tuple[Side, Side], centre: float, spread: float, odds: float
 ) -> tuple[float, float]:
@@ -55,13 +57,13 @@ def sigmoid_or_shares(
 @in_place
 def _log_loss(sides: tuple[Side, Side], A: float, B: float) -> float:
     loss = 0.0
-    for sign, f, weights in sides:
-        for i in range(len(f)):
-            loss -= weights[i] * math.log(max(sigmoid(sign * (A * f[i] + B)), LEAST_PROBABILITY))
+    for sign, leads, weights in sides:
+        for i in range(len(leads)):
+            loss -= weights[i] * math.log(max(sigmoid(A * leads[i] + sign * B), LEAST_PROBABILITY))
     return loss
 
 
-@compiled
+@in_place
 def fit_sigmoid(
     sides: tuple[Side, Side], centre: float, spread: float, odds: float
 ) -> tuple[float, float, float, float]:
@@ -78,10 +80,10 @@ def fit_sigmoid(
         slope_b = precision * (b - usual_offset)
         aa, ab, bb = _SLOPE_WEIGHT / a**2, 0.0, precision  # the second derivatives
         for side in range(2):
-            sign, f, weights = sides[side]
+            sign, leads, weights = sides[side]
             target = 0.5 + sign * (0.5 - _SMOOTHING / (sizes[side] + 2))
-            for i in range(len(f)):
-                z = (f[i] - centre) / spread
+            for i in range(len(leads)):
+                z = (sign * leads[i] - centre) / spread
                 p = sigmoid(a * z + b)
                 error, bend = weights[i] * (p - target), weights[i] * p * (1 - p)
                 slope_a, slope_b = slope_a + error * z, slope_b + error
@@ -95,4 +97,5 @@ def fit_sigmoid(
         damping = min(1.0, _LONGEST_STEP / size)
         a, b = a - damping * step_a, b - damping * step_b
     A, B = a / spread, b - a * centre / spread
-    return A, B, _log_loss(sides, 0.0, usual_offset) - _log_loss(sides, A, B), sizes[0] + sizes[1]
+    loss_of_shares = sizes[0] * math.log(1 + 1 / odds) + sizes[1] * math.log(1 + odds)
+    return A, B, loss_of_shares - _log_loss(sides, A, B), sizes[0] + sizes[1]

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.warm_start import WarmStart, can_resume, refit
-from svmgui.core.kernels import POLYNOMIAL, kernel_reach
+from svmgui.core.kernels import POLYNOMIAL, farthest_reach, kernel_reach
 from svmgui.core.machines import REST, Machines, class_pairs, machine_sides
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling, scaling_for
@@ -58,7 +58,7 @@ def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:
     """The data as the solvers take them."""
     x1, x2 = scaling.apply(data.X)
     kernel = settings.build_kernel()
-    if kernel.kind == POLYNOMIAL and not kernel_reach(kernel, x1, x2).max() < _LARGEST_REACH:
+    if kernel.kind == POLYNOMIAL and not farthest_reach(kernel, x1, x2) < _LARGEST_REACH:
         raise SvmguiError(
             "The kernel overflows on these points: standardise, or lower gamma or degree."
         )

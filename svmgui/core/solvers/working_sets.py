@@ -56,23 +56,26 @@ def solve(
     has_stepped = False
     while True:
         # 1. Bring the gradient up to date, and find the pair that violates the conditions most.
-        work += _update_gradient(kernel, active, stop) + scan_cost(len(active.rows))
-        i, j, gap = worst_pair(active.dual)
-        highest, lowest = active.dual.gradient[i], active.dual.gradient[j]
+        playing, rows, counted = active
+        changes = changed_terms(playing.x1, playing.x2, playing.coef, counted)
+        work += add_kernel_sum(kernel, changes, playing.x1, playing.x2, playing.gradient, stop)
+        work += scan_cost(len(rows))
+        i, j, gap = worst_pair(playing)
+        highest, lowest = playing.gradient[i], playing.gradient[j]
 
         # 2. Rounding limits how small their gap can become.
         mass = total_mass(dual.coef, reach)
         if hard and mass * typical >= LARGEST_TERM / 2:
             return OUT_OF_DIGITS, work
-        pair_reach = max(reach[active.rows[i]], reach[active.rows[j]], typical)
+        pair_reach = max(reach[rows[i]], reach[rows[j]], typical)
         reachable = max(tol, _EPSILON * mass * pair_reach)
 
         # 3. Stop if it is that small: but only over every point, and with an accurate gradient.
         #    A small problem that starts within tol is still made exact, or the start would show.
         out_of_steps = work >= budget or stop[0] != 0
-        wants_polish = not has_stepped and gap > tol * _EXACT and _is_small(active.dual)
+        wants_polish = not has_stepped and gap > tol * _EXACT and _is_small(playing)
         if out_of_steps or not (gap > reachable or wants_polish):
-            if len(active.rows) < len(everyone.rows):
+            if len(rows) < len(dual.coef):
                 active = everyone
             elif out_of_steps:
                 return OUT_OF_STEPS, work
@@ -85,19 +88,19 @@ def solve(
             continue
 
         # 4. Shrink: set aside the points that are pressed firmly against their bound.
-        if not _is_small(active.dual):
-            active = _shrunk(active, lowest, highest)
+        if not _is_small(playing):
+            playing, rows, counted = active = _shrunk(active, lowest, highest)
 
         # 5. Solve for a working set, which is all the active points if they are few.
-        whole = _is_small(active.dual)
-        chosen = everyone.rows[: len(active.rows)] if whole else _working_set(active.dual)
-        part = select(active.dual, chosen)
+        whole = _is_small(playing)
+        chosen = everyone.rows[: len(rows)] if whole else _working_set(playing)
+        part = playing if whole else select(playing, chosen)
         aim = max(tol, _EPSILON * mass * typical, 0.0 if whole else _PART_PROGRESS * gap)
         allowed = min(budget - work, _PART_BUDGET)
         work += _solve_small(kernel, part, aim, tol, allowed, scratch, stop)
 
         # 6. Take its coefficients back.
-        moved = _take_back(part, chosen, active, dual)
+        moved = _take_back(part.coef, chosen, whole, active, dual.coef)
         drift += _EPSILON * farthest**2 * moved
         has_stepped = True
         if moved == 0 and gap > reachable:  # the steps have become too small to count
@@ -138,24 +141,15 @@ def _start_afresh(dual: Dual) -> _Active:
     return _Active(dual, np.arange(len(dual.coef)), np.zeros(len(dual.coef)))
 
 
-@compiled
-def _update_gradient(kernel: Kernel, active: _Active, stop: Ints) -> float:
-    """Returns the work."""
-    dual = active.dual
-    changes = changed_terms(dual.x1, dual.x2, dual.coef, active.counted)
-    return add_kernel_sum(kernel, changes, dual.x1, dual.x2, dual.gradient, stop)
-
-
 @in_place
-def _take_back(part: Dual, chosen: Ints, active: _Active, dual: Dual) -> float:
+def _take_back(found: Floats, chosen: Ints, whole: bool, active: _Active, coef: Floats) -> float:
     """Copy a working set's coefficients to the active points and to all. Returns their change."""
     moved = 0.0
     for k, i in enumerate(chosen):
-        moved += abs(part.coef[k] - active.dual.coef[i])
-        active.dual.coef[i] = dual.coef[active.rows[i]] = part.coef[k]
-    if len(chosen) == len(active.rows):  # then it has kept the whole gradient up to date
-        for i in range(len(chosen)):
-            active.dual.gradient[i], active.counted[i] = part.gradient[i], part.coef[i]
+        moved += abs(found[k] - active.counted[i])
+        active.dual.coef[i] = coef[active.rows[i]] = found[k]
+        if whole:  # then it has kept the gradient up to date too
+            active.counted[i] = found[k]
     return moved
 
 

@@ -207,7 +207,7 @@ class PlattLesson(Lesson):
             platt = fit.calibrated(watch).model.platt
             assert platt is not None
             pair = class_pairs(len(data.classes)).tolist().index([first, second])
-            return platt[pair], held_out_duels(data, fit.model, watch)[0].of_pair(first, second)
+            return platt[pair], held_out_duels(data, fit.model, watch).duels.of_pair(first, second)
 
         self.runner.run(work, lambda found: self._show(fit, first, second, *found), self.clear)
 

@@ -33,7 +33,7 @@ def test_the_sigmoid_is_the_posterior_mode(shift):
         )
 
     log_a, b = minimize(cost, [0, 0], tol=1e-10).x
-    sides = Side(1.0, positives, np.ones(12)), Side(-1.0, negatives, np.ones(40))
+    sides = Side(1.0, positives, np.ones(12)), Side(-1.0, -negatives, np.ones(40))
     A, B, _, _ = fit_sigmoid(sides, 0.4, 2.0, 0.3)
     assert pytest.approx((np.exp(log_a) / 2, b - np.exp(log_a) * 0.2), abs=1e-4) == (A, B)
 
