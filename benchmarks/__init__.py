@@ -1,1 +1,5 @@
-"""Measurements against LIBSVM and Intel's SVC. Run each as `python -m benchmarks.NAME`."""
+"""svmgui beside its peers. These time machine code, unless they say otherwise."""
+
+import os
+
+os.environ.setdefault("SVMGUI_COMPILE", "always")

@@ -225,9 +225,6 @@ def start(_):
     model = str(Path(HOME.name, "iris.json"))
     line("svmgui train iris", seconds("-m", "svmgui", "train", "iris", "-o", model))
     line("svmgui predict, 150 rows", seconds("-m", "svmgui", "predict", model, "iris"))
-    with tempfile.TemporaryDirectory() as empty:
-        first = seconds("-c", STARTS["svmgui, to the first picture"], runs=1, NUMBA_CACHE_DIR=empty)
-    line("svmgui, to the first picture, with an empty Numba cache", first)
 
 
 def cancel(_):

@@ -13,6 +13,7 @@ from svmgui.drawing.theme import Theme
 from svmgui.picture.render import Picture
 from svmgui.picture.scene import Scene, scene_of
 from svmgui.picture.viewport import Viewport
+from svmgui.picture.zones import scan, zone_codes
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.watch import Watch
 
@@ -63,6 +64,8 @@ class Order(NamedTuple):
 
 
 def _is_quick(fit: Fit) -> bool:
+    if scan.is_awaited or zone_codes.is_awaited:
+        return False
     machines = fit.model.machines
     cost = 1 if fit.model.kernel.definite else _INDEFINITE_COST
     return cost * len(machines.coef) + _MACHINE_TERMS * len(machines.bias) < _QUICK_TERMS

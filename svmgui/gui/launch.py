@@ -21,6 +21,7 @@ from svmgui.gui.files.opening import window_recovering
 from svmgui.gui.help import report_error
 from svmgui.gui.widgets.dialog import preferences
 from svmgui.gui.window import Window
+from svmgui.runtime.compiled import compiling_elsewhere
 
 _GRACE_SECONDS = 0.25  # for cancelled jobs to end
 _SWEEP_MS = 500
@@ -76,7 +77,15 @@ def run(source: str | None) -> None:
             app.exit(128 + number)
 
     _listen_for_signals(app, obey)
-    _end_process(app, windows, app.exec())
+    with compiling_elsewhere(_rehearse):
+        status = app.exec()
+    _end_process(app, windows, status)
+
+
+def _rehearse() -> None:
+    from svmgui.rehearsal import rehearse
+
+    rehearse()
 
 
 def survive(

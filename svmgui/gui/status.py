@@ -6,13 +6,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from svmgui.gui.stage.canvas import Canvas
-from svmgui.gui.state import warm_up
 from svmgui.gui.state.results import SLOW_NOTE, Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import Line, button, holder, row
+from svmgui.runtime.compiled import is_compiling
 
 _SLOW_SECONDS = 0.3
-_LOADING_SECONDS = 2.5  # a warm-up that takes longer is compiling
+COMPILING = "Compiling for this computer…"
+_COMPILING_TIP = "This happens once. Everything works meanwhile, and gets faster as it goes."
 _TOOL_HELP = {
     "point": "Click adds {name} · drag moves · 1–9 picks a class",
     "brush": "Drag to spray {name} · [ and ] resize",
@@ -32,6 +33,9 @@ class Status(QStatusBar):
         self._others = others
         self.figures = Line()
         self.help = Line()
+        self.compiling = Line()
+        self.compiling.setText(COMPILING)
+        self.compiling.setToolTip(_COMPILING_TIP)
         self.stage = Line()
         self.validate = button("cross-validate", results.validate, SLOW_NOTE, link=True)
         self.bar = QProgressBar(textVisible=False)
@@ -39,7 +43,19 @@ class Status(QStatusBar):
         self.cancel = button("Cancel", self._cancel, link=True)
         self.progress = holder(row(self.stage, self.bar, self.cancel))
         self.addWidget(
-            holder(row(8, self.figures, self.validate, None, self.help, self.progress, 8)), 1
+            holder(
+                row(
+                    8,
+                    self.figures,
+                    self.validate,
+                    None,
+                    self.help,
+                    self.compiling,
+                    self.progress,
+                    8,
+                )
+            ),
+            1,
         )
         self.setFixedHeight(self.cancel.sizeHint().height() + 8)
         self._polling = QTimer(self, interval=100)
@@ -58,18 +74,14 @@ class Status(QStatusBar):
     def _show_progress(self) -> None:
         runner = self._slow_runner()
         self.progress.setVisible(runner is not None)
-        self.help.setVisible(runner is None)
+        self.compiling.setVisible(runner is None and is_compiling())
+        self.help.setVisible(runner is None and not is_compiling())
         self.figures.setVisible(runner is not self._results.fitting)  # they are of the last model
         if runner:
-            stage, fraction, seconds = runner.progress
-            compiling = runner is self._results.fitting and warm_up.is_under_way()
-            text = stage or "Working"
-            if compiling and seconds > _LOADING_SECONDS:
-                text += ": the first start compiles it, which takes up to a minute"
-            self.stage.setText(f"{text}…")
+            stage, fraction, _ = runner.progress
+            self.stage.setText(COMPILING if is_compiling() else f"{stage or 'Working'}…")
             self.bar.setRange(0, 100 if fraction else 0)
             self.bar.setValue(round(100 * fraction))
-            self.cancel.setVisible(not compiling)
 
     def _cancel(self) -> None:
         runner = self._slow_runner()

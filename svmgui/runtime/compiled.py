@@ -52,6 +52,11 @@ class compiled(Loop, Generic[P, R]):
             return interpret(self, args, lambda: None)  # type: ignore[no-any-return]
         return self._call(*args, **kwargs)
 
+    @property
+    def is_awaited(self) -> bool:
+        """Whether it still runs in Python, while other processes compile."""
+        return is_compiling() and not self._installed
+
     def _first_call(self, *arguments: Any) -> R:
         """With arguments of types for which no machine code is installed."""
         job = job_of(self, arguments)
@@ -173,6 +178,6 @@ def compiling_elsewhere(plan_ahead: Callable[[], None]) -> Iterator[Pool]:
         pool.close()
 
 
-def current_pool() -> Pool | None:
-    """That of `compiling_elsewhere`, while it lasts."""
-    return _pool
+def is_compiling() -> bool:
+    """Whether other processes are at work on machine code."""
+    return _pool is not None and _pool.is_busy

@@ -43,7 +43,7 @@ class User:
         return self.results.current.model
 
     def wait(self, until=None):
-        deadline = time.monotonic() + 400  # the first fit on a new machine compiles
+        deadline = time.monotonic() + 120
         QApplication.processEvents()
         while not (until() if until else self.window.idle):
             assert time.monotonic() < deadline

@@ -8,7 +8,6 @@ from svmgui.analysis.validation import FOLDS, Validation, cross_validate
 from svmgui.document.fit import Fit, fit_document
 from svmgui.drawing.backdrop import Backdrop, Order
 from svmgui.gui.state.runner import Runner, pause
-from svmgui.gui.state.warm_up import warm_up
 from svmgui.gui.state.workspace import Workspace
 from svmgui.runtime.watch import Watch
 
@@ -82,7 +81,6 @@ class Results(QObject):
             return
 
         def job(watch: Watch) -> Iterator[tuple[Fit, Backdrop | None]]:
-            warm_up(watch)
             fit = fit_document(document, watch, before)
             if order and order.look.view == "probability" and fit.effort < _QUICK_EFFORT:
                 fit = fit.calibrated(watch)

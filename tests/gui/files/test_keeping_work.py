@@ -126,7 +126,7 @@ from svmgui.gui import launch
 from svmgui.gui.state import results
 
 autosave.folder = lambda: Path(sys.argv[1])
-results.warm_up = lambda watch: threading.Event().wait()
+results.fit_document = lambda *_: threading.Event().wait()
 app = launch.application()
 if hasattr(signal, 'SIGHUP'):
     signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
