@@ -10,9 +10,10 @@ import numpy as np
 
 from svmgui.analysis.tuning import Tuning, empty_grid, search
 from svmgui.analysis.validation import FOLDS
+from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.calibration import calibrate
-from svmgui.core.fitting.dataset import as_weights, dataset_of, weighted_dataset_of
-from svmgui.core.fitting.training import train
+from svmgui.core.fitting.dataset import Dataset, as_weights, dataset_of, weighted_dataset_of
+from svmgui.core.fitting.pipeline import described, fit_model, scale_gamma
 from svmgui.core.labels import as_labels, is_text
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
@@ -57,9 +58,10 @@ class _if_calibrated:
 
 
 class SVM:
-    """A support vector classifier for points with two coordinates.
+    """A support vector classifier on a plane.
 
     kernel:       "linear", "poly", "rbf" or "sigmoid", with `gamma`, `degree` and `coef0`.
+                  gamma may be "scale", as in scikit-learn.
     C:            the cost of the loss; `math.inf` is the hard margin.
     strategy:     "ovr", "vote", "eliminate", "dag" or "weston-watkins".
     loss:         "hinge", "logistic" or "squared".
@@ -70,6 +72,10 @@ class SVM:
     probability:  False skips calibration.
     tol:          the largest violation of the KKT conditions that is left.
     seed:         for the calibration's folds.
+    axes:         "columns" if X has the two axes; or, from any number of columns, "learned",
+                  "pair" or "principal".
+    log:          the columns, by index or name, whose logarithm is used.
+    min_recall:   (label, share): with two classes, the boundary moves to catch that share.
     """
 
     def __init__(
@@ -77,7 +83,7 @@ class SVM:
         *,
         kernel: str = DEFAULTS.kernel,
         C: float = DEFAULTS.C,
-        gamma: float = DEFAULTS.gamma,
+        gamma: float | str = DEFAULTS.gamma,
         degree: int = DEFAULTS.degree,
         coef0: float = DEFAULTS.coef0,
         strategy: str = DEFAULTS.strategy,
@@ -88,6 +94,9 @@ class SVM:
         probability: bool = DEFAULTS.probability,
         tol: float = DEFAULTS.tol,
         seed: int = DEFAULTS.seed,
+        axes: str = DEFAULTS.axes,
+        log: Sequence[int | str] = DEFAULTS.log,
+        min_recall: tuple[Any, float] | None = DEFAULTS.min_recall,
     ) -> None:
         self.kernel = kernel
         self.C = C
@@ -102,21 +111,20 @@ class SVM:
         self.probability = probability
         self.tol = tol
         self.seed = seed
+        self.axes = axes
+        self.log = log
+        self.min_recall = min_recall
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "SVM":
-        """Learn from (n, 2) points and their (n,) labels. A point of weight 2 counts as two."""
-        settings = Settings(**self.get_params())
-        if sample_weight is None:
-            data, rows = dataset_of(X, y), None
-        else:
-            data, rows = weighted_dataset_of(X, y, sample_weight)
-        model = train(data, settings)
+        """Learn from (n, d) rows and their (n,) labels. A row of weight 2 counts as two."""
+        data, settings, rows = self._task(X, y, sample_weight)
+        names = _column_names(X)
+        titles = data.plane.titles if data.plane else (names[0], names[1]) if names else None
+        model = described(fit_model(data, settings, Watch()), data, titles)
         if settings.probability:
             model = calibrate(data, model)
         if rows is not None:  # those of weight 0 were left out
             model = replace(model, machines=model.machines._replace(rows=rows[model.machines.rows]))
-        if names := _column_names(X):
-            model = replace(model, columns=(names[0], names[1]))
         self._fitted = model
         if not model.converged:
             advice = "Standardise the points, or lower C, gamma or the degree."
@@ -142,6 +150,10 @@ class SVM:
         if len(self.classes_) == 2:
             return self._model.values(self._points(X))[0]
         return self._model.scores(self._points(X)).T
+
+    def project(self, X: Any) -> Floats:
+        """(n, 2): the rows' places on the plane. A logarithm is to base 10."""
+        return self._points(X).copy()
 
     def machine_values(self, X: Any) -> Floats:
         """(n, len(machines_)): each machine's f."""
@@ -194,7 +206,7 @@ class SVM:
     @property
     def n_features_in_(self) -> int:
         """The columns of X."""
-        return len(self.mean_)
+        return self._model.width
 
     @property
     def machines_(self) -> list[Machine]:
@@ -306,16 +318,36 @@ class SVM:
         return self._fitted
 
     def _points(self, X: Any) -> Floats:
-        """A frame's columns go by name."""
+        """On the plane. A frame's columns go by name."""
+        model = self._model
         if names := _column_names(X):
-            order = match_columns(self._model.columns, names)
-            return as_points(X)[:, order]
-        return as_points(X)
+            order = match_columns(model.features, names)
+            if order != list(range(len(names))):
+                X = (
+                    X.select(order)
+                    if hasattr(type(X), "column_names")
+                    else X[[names[k] for k in order]]
+                )
+        return model.project(as_points(X, model.width))
+
+    def _task(self, X: Any, y: Any, weights: Any) -> tuple[Dataset, Settings, Ints | None]:
+        """The rows on their plane, the settings, and which rows have a weight."""
+        params = self.get_params()
+        by_scale = isinstance(self.gamma, str) and self.gamma == "scale"
+        settings = Settings(**params | {"gamma": DEFAULTS.gamma} if by_scale else params)
+        if weights is None:
+            data, rows = dataset_of(X, y, None), None
+        else:
+            data, rows = weighted_dataset_of(X, y, weights, None)
+        data = with_axes(data, settings, _column_names(X), Watch())
+        if by_scale:
+            settings = replace(settings, gamma=scale_gamma(data, settings))
+        return data, settings, rows
 
 
-def _column_names(X: Any) -> list[str] | None:
+def _column_names(X: Any) -> tuple[str, ...] | None:
     """Of a data frame or an Arrow table. The numbers that pandas gives columns are no names."""
-    names = list(X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ()))
+    names = tuple(X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ()))
     return names if names and all(isinstance(name, str) for name in names) else None
 
 
@@ -344,5 +376,5 @@ def tune(
     The result has `accuracy`, of shape (len(C), len(gamma)), and `best`, for `svm.set_params`.
     `svm` itself is left as it is.
     """
-    settings, data = Settings(**svm.get_params()), dataset_of(X, y)
+    data, settings, _ = svm._task(X, y, None)
     return search(data, settings, empty_grid(data, settings, C, gamma, degree), Watch(), folds)

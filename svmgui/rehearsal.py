@@ -9,6 +9,7 @@ from svmgui.analysis.feature_space import remaining_direction
 from svmgui.analysis.replay import record
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.pipeline import described
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.core.sums.field import sure_classes
@@ -32,7 +33,7 @@ _VARIANTS = (
 def rehearse() -> None:
     """What most people need first comes first."""
     data, watch = dataset_of(_POINTS, _LABELS), Watch()
-    model = train(data, Settings())
+    model = described(train(data, Settings()), data, None)
     inks = Inks(("#ff0000", "#00ff00", "#0000ff"), "#ffffff", "#000000")
     render(model, Viewport(-1.0, 4.0, 0.25, 0.25, 20, 20), Look(), inks, watch)
     platt = calibrate(data, model).platt

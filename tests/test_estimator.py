@@ -150,7 +150,7 @@ def test_other_columns_are_refused_if_the_model_has_names():
     [
         (lambda: SVM().predict(X), "not fitted"),
         (lambda: SVM(kernel="gauss").fit(X, y), "kernel must be one of linear, poly, rbf, sigmoid"),
-        (lambda: SVM(gamma="scale").fit(X, y), "gamma must be a positive number"),
+        (lambda: SVM(gamma="wide").fit(X, y), "gamma must be a positive number"),
         (lambda: SVM(C=float("nan")).fit(X, y), "C must be"),
         (lambda: SVM(degree=2.5).fit(X, y), "whole number"),
         (lambda: SVM(standardize=((0, 0), (1, 0))).fit(X, y), "positive scale"),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from svmgui.analysis.score import Score
 from svmgui.analysis.validation import cross_validate
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.training import train
+from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.kernels import KERNELS
 from svmgui.core.losses import LOSSES
 from svmgui.core.model import Model
@@ -66,7 +66,7 @@ def contend(data: Dataset, settings: Settings, setting: str, value: str, watch: 
         for _ in range(2):  # the first run may include loading the compiled code
             watch.take_effort()
             start = time.perf_counter()
-            model = train(data, variant, watch)
+            model = fit_model(data, variant, watch)
             seconds = time.perf_counter() - start
             if len(data.X) > _MOST_TIMED_TWICE:
                 break

@@ -10,7 +10,8 @@ import numpy as np
 from svmgui.analysis.score import Score, score_of, weighting_of
 from svmgui.analysis.validation import FOLDS, validation_folds
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.training import train
+from svmgui.core.fitting.folds import for_each_fold, split
+from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.fitting.warm_start import WarmStart
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
@@ -109,7 +110,7 @@ def search(
         raise SvmguiError(f"folds must be a whole number of at least 2, not {folds!r}.")
     watch.begin("Tuning")
     fold = validation_folds(data, min(folds, len(data.labels)), settings.seed)
-    splits = [(data.subset(fold != k), data.subset(fold == k)) for k in range(fold.max() + 1)]
+    splits = for_each_fold(lambda held: split(data, held, watch), fold, watch)
     cells = {
         (i, j): replace(settings, **grid.cell(i, j)) for i, j in np.ndindex(grid.accuracy.shape)
     }  # type: ignore[arg-type]
@@ -123,7 +124,7 @@ def search(
         (rest, held), warm = splits[k], None
         for i in np.argsort(grid.C).tolist():
             try:
-                model = train(rest, cells[i, j], watch, warm)
+                model = fit_model(rest, splits[k].settings(cells[i, j]), watch, warm)
                 predicted[i, j][k] = model.predict(held.X, watch).astype(np.int8)
             except SvmguiError as error:
                 refusals.append(error)

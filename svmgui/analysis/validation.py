@@ -8,8 +8,8 @@ from svmgui.analysis.metrics import Outcome
 from svmgui.analysis.score import Score, score_of
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.folds import NEVER, assign_folds, for_each_fold
-from svmgui.core.fitting.training import train
+from svmgui.core.fitting.folds import NEVER, assign_folds, for_each_fold, split
+from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Flags, Ints
 from svmgui.runtime.errors import SvmguiError
@@ -47,11 +47,11 @@ def cross_validate(
     chances = np.zeros((len(data.classes) if probabilities else 0, len(fold)))
 
     def predict_fold(held: Flags) -> None:
-        rest = data.subset(~held)
-        model = train(rest, settings, watch)
-        predicted[held] = model.predict(data.X[held], watch)
+        one = split(data, held, watch)
+        model = fit_model(one.rest, one.settings(settings), watch)
+        predicted[held] = model.predict(one.held.X, watch)
         if probabilities:
-            chances[:, held] = calibrate(rest, model, watch).probabilities(data.X[held], watch)
+            chances[:, held] = calibrate(one.rest, model, watch).probabilities(one.held.X, watch)
 
     for_each_fold(predict_fold, fold, watch)
     rows = np.flatnonzero(fold != NEVER)

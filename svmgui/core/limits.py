@@ -4,6 +4,7 @@ from svmgui.runtime.errors import SvmguiError
 
 MAX_POINTS = 250_000
 MAX_CLASSES = 64
+MAX_FEATURES = 1000
 
 
 def check_limits(points: int, classes: int) -> None:
@@ -12,3 +13,11 @@ def check_limits(points: int, classes: int) -> None:
         raise SvmguiError(f"There are {points:,} points; the limit is {MAX_POINTS:,}.")
     if classes > MAX_CLASSES:
         raise SvmguiError(f"There are {classes:,} classes; the limit is {MAX_CLASSES}.")
+
+
+def check_features(count: int) -> None:
+    """Refuse more columns than the axes can be made from."""
+    if count > MAX_FEATURES:
+        raise SvmguiError(
+            f"There are {count:,} columns of numbers; the limit is {MAX_FEATURES:,}. Choose some."
+        )

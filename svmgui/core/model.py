@@ -11,6 +11,7 @@ from svmgui.core.coupling import couple
 from svmgui.core.duels import class_scores, count_votes, duel_of, first_highest
 from svmgui.core.kernels import Kernel
 from svmgui.core.machines import Machines, class_pairs
+from svmgui.core.plane import Plane
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import Rule, StrategyInfo
@@ -31,7 +32,7 @@ _POINTS_PER_TERM = 8  # in a batch, since a feature map is built anew for each
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Methods take (n, 2) points in the user's units. Their results have the points last.
+    """Methods take (n, 2) points on the plane, as `project` gives them. Results have them last.
 
     Stored pickles name this class.
     """
@@ -42,6 +43,33 @@ class Model:
     machines: Machines
     platt: Floats | None = None  # A and B for each of `class_pairs`; None if not calibrated
     columns: tuple[str, str] | None = None  # the names of the two axes
+    plane: Plane | None = None  # None if the axes are just the two columns
+    shift: float = 0.0  # what `min_recall` has added to the bias
+    ranges: Floats | None = None  # (2, d): each column's lowest and highest training value
+
+    @property
+    def width(self) -> int:
+        """The columns of a row."""
+        return len(self.plane.weights) if self.plane else 2
+
+    @property
+    def features(self) -> tuple[str, ...] | None:
+        """The names of those columns."""
+        return self.plane.names if self.plane else self.columns
+
+    def project(self, features: Floats) -> Floats:
+        """(n, width) rows in the user's units, to (n, 2) points on the plane."""
+        return self.plane.apply(features) if self.plane else features
+
+    def shifted(self, shift: float) -> "Model":
+        """With the bias this far from the optimum's. The probabilities do not move."""
+        if shift == self.shift:
+            return self
+        change, platt = shift - self.shift, self.platt
+        if platt is not None:
+            platt = np.column_stack([platt[:, 0], platt[:, 1] - platt[:, 0] * change])
+        machines = self.machines._replace(bias=self.machines.bias + change)
+        return replace(self, machines=machines, platt=platt, shift=shift)
 
     @cached_property
     def kernel(self) -> Kernel:

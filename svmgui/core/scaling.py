@@ -47,11 +47,12 @@ def scaling_for(
         return Scaling(*standardize)
     if not standardize or not len(X):
         return Scaling()
-    (mean_x, scale_x), (mean_y, scale_y) = (_mean_and_scale(axis, weights) for axis in X.T)
+    (mean_x, scale_x), (mean_y, scale_y) = (mean_and_scale(axis, weights) for axis in X.T)
     return Scaling((mean_x, mean_y), (scale_x, scale_y))
 
 
-def _mean_and_scale(values: Floats, weights: Floats | None) -> Pair:
+def mean_and_scale(values: Floats, weights: Floats | None) -> Pair:
+    """Of one column. If it has no spread, its scale is 1."""
     low, high = float(values.min()), float(values.max())
     middle, reach = low / 2 + high / 2, high / 2 - low / 2
     if reach <= 4e-16 * abs(middle) + 1e-322:  # no spread beyond rounding
@@ -64,19 +65,19 @@ def _mean_and_scale(values: Floats, weights: Floats | None) -> Pair:
     return middle + mean * reach, max(reach * variance**0.5, 5e-324)
 
 
-def as_points(X: Any) -> Floats:
-    """Anything array-like, as finite (n, 2) floats."""
+def as_points(X: Any, width: int | None = 2) -> Floats:
+    """Anything array-like, as finite (n, width) floats. None is any width."""
     try:
         points = np.asarray(X.toarray() if hasattr(X, "toarray") else X)  # a sparse matrix
         if points.dtype.kind in "cmM":
             raise TypeError(f"they are {points.dtype}")
         points = points.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
-        raise SvmguiError(f"The points must be rows of two real numbers: {error}.") from None
+        raise SvmguiError(f"The points must be rows of real numbers: {error}.") from None
     if points.shape == (0,):
-        return points.reshape(0, 2)
-    if points.ndim != 2 or points.shape[1] != 2:
-        raise SvmguiError(f"The points must have shape (n, 2), not {points.shape}.")
+        return points.reshape(0, width or 2)
+    if points.ndim != 2 or points.shape[1] != (width or max(points.shape[1], 1)):
+        raise SvmguiError(f"The points must have shape (n, {width or 'd'}), not {points.shape}.")
     if not np.isfinite(points).all():
         row = int(np.isfinite(points).all(axis=1).argmin())
         raise SvmguiError(f"The point at index {row} has a coordinate that is NaN or infinite.")

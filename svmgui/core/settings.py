@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmgui.core.kernels import KERNELS, Kernel, KernelInfo
 from svmgui.core.losses import LOSSES, LossInfo
+from svmgui.core.plane import AXES
 from svmgui.core.strategies import STRATEGIES, TIE_BREAKS, StrategyInfo, strategy_for
 from svmgui.runtime.errors import SvmguiError
 
@@ -120,6 +121,29 @@ def _standardize(name: str, value: Any) -> bool | tuple[Pair, Pair]:
     return (mean_x, mean_y), (scale_x, scale_y)
 
 
+def _columns(name: str, value: Any) -> tuple[int | str, ...]:
+    try:
+        listed = [value] if isinstance(value, str | Integral) else list(value)
+    except TypeError:
+        listed = [value]
+    if any(isinstance(c, bool | np.bool_) or not isinstance(c, str | Integral) for c in listed):
+        raise SvmguiError(f"{name} must list columns, by index or by name, not {value!r}.")
+    return tuple(str(column) if isinstance(column, str) else int(column) for column in listed)
+
+
+def _min_recall(name: str, value: Any) -> tuple[Any, float] | None:
+    match value:
+        case None:
+            return None
+        case (str() | Real() | np.generic() as label, share) if (
+            _is_number(share) and 0 < share <= 1
+        ):
+            return (label.item() if isinstance(label, np.generic) else label), float(share)
+    raise SvmguiError(
+        f"{name} must be (label, share), with a share above 0 and up to 1, not {value!r}."
+    )
+
+
 _C = Slider(
     "C", "The cost of a point inside the margin. A larger C narrows the margin.", (1e-3, 1e5)
 )
@@ -153,6 +177,11 @@ class Settings:
     probability: bool = _setting(True, "calibrate probabilities", _flag)
     tol: float = _setting(1e-3, "the largest violation of the KKT conditions", _number(1e-12, 1.0))
     seed: int = _setting(0, "for the folds", _whole_number(0, 2**32 - 1))
+    axes: str = _choice("columns", "how the two axes are made from the columns", AXES)
+    log: tuple[int | str, ...] = _setting((), "columns whose logarithm is used", _columns)
+    min_recall: tuple[Any, float] | None = _setting(
+        None, "CLASS=SHARE: move the boundary to catch that share of the class", _min_recall
+    )
 
     def __post_init__(self) -> None:
         values = vars(self)

@@ -11,16 +11,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.analysis.hints import Remedy
-from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.axes.choose import with_axes
+from svmgui.core.fitting.dataset import Dataset, dataset_of
 from svmgui.core.labels import encode_labels
 from svmgui.core.limits import check_limits
 from svmgui.core.model import Model
+from svmgui.core.plane import Plane, pair_plane
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import Settings
 from svmgui.formats.tables import Points, parse_labels
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
 
+MIXED_AXES = "Each axis mixes several columns, so a point cannot be added or moved here."
 _FARTHEST = 1e303  # a view needs room beyond its points
 _LETTERS = [*ascii_uppercase, *("Z" + "".join(pair) for pair in product("ab", ascii_lowercase))]
 
@@ -44,7 +48,7 @@ class FitRequest(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """Classes are kept as the window lists them. The scaling is fixed, so no edit moves it."""
+    """Classes are kept as the window lists them. No edit moves the scaling or the plane."""
 
     X: Floats = field(default_factory=lambda: np.empty((0, 2)))
     labels: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # indices into `classes`
@@ -54,6 +58,8 @@ class Document:
     columns: tuple[str, str, str] = ("x", "y", "class")
     model: Model | None = None  # an opened model file; the points are then its support vectors
     lines: Ints | None = None  # each point's line in the table that was read, or 0
+    plane: Plane | None = None  # if there is one, X is where it puts the `features`
+    features: Floats | None = None  # (n, d); None for an opened model
 
     def __post_init__(self) -> None:
         if len(self.X) and not -_FARTHEST < self.X.min() <= self.X.max() < _FARTHEST:
@@ -85,12 +91,19 @@ class Document:
         names = [self.classes[k].name for k in present]
         places = np.zeros(len(self.classes), np.int64)
         places[present] = np.arange(len(present))
-        data = Dataset(self.X.take(rows, axis=0), places[self.labels[rows]], parse_labels(names))
+        X, labels = self.X.take(rows, axis=0), places[self.labels[rows]]
+        features = None if self.features is None else self.features.take(rows, axis=0)
+        data = Dataset(X, labels, parse_labels(names), None, self.plane, features)
         settings = self.settings
         if isinstance(weights := settings.class_weight, Mapping):
             own = zip(data.classes.tolist(), names, strict=True)
             kept = {label: weights[name] for label, name in own if name in weights}
             settings = replace(settings, class_weight=kept or None)
+        if settings.min_recall:  # it waits while there are not just two classes
+            name, share = settings.min_recall
+            applies = len(names) == 2 and name in names
+            label = data.classes.tolist()[names.index(name)] if applies else None
+            settings = replace(settings, min_recall=(label, share) if applies else None)
         return FitRequest(data, settings, rows, present)
 
     @property
@@ -98,6 +111,22 @@ class Document:
         """While this stays the same, machine m is between the same classes."""
         present = [self.classes[k].style for k in self._trained_classes]
         return self.settings.strategy_for(len(present)).is_pairwise, present
+
+    @property
+    def has_mixed_axes(self) -> bool:
+        """Then a place on the plane stands for no one row, so points cannot be added or moved."""
+        return self.plane is not None and self.plane.is_mixed
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """Of the columns that the axes are made from."""
+        across, up, _ = self.columns
+        return self.plane.names if self.plane and self.plane.names else (across, up)
+
+    @property
+    def rows(self) -> Floats:
+        """(n, d): those columns, in the user's units."""
+        return self.X if self.features is None else self.features
 
     def same_points(self, other: "Document") -> bool:
         """Whether no edit of a point lies between the two. It compares no values."""
@@ -109,8 +138,37 @@ class Document:
             changes["standardize"] = tuple(scaling_for(True, self.X[~self.test]))
         return replace(self, settings=replace(self.settings, **changes))
 
+    def with_axes(self, watch: Watch | None = None, **changes: Any) -> "Document":
+        """With the plane made afresh from the training rows, under any new `axes` or `log`."""
+        rank = changes.pop("rank", self.plane.rank if self.plane else 0)
+        settings, names = replace(self.settings, **changes), self.feature_names
+        if settings.axes == "columns" and not settings.log and len(names) == 2:
+            plane, X, titles = None, self.rows, (names[0], names[1])
+        else:
+            training = replace(self, X=self.rows, plane=None, features=None).training
+            rows = training.data if training else Dataset(self.rows, self.labels, np.arange(0))
+            if training is None and settings.axes != "columns":
+                raise SvmguiError("Choosing the axes needs points of at least two classes.")
+            plane = with_axes(rows, settings, names, watch or Watch(), rank).plane
+            assert plane is not None
+            X, titles = plane.apply(self.rows), plane.titles
+        document = replace(
+            self,
+            X=X,
+            plane=plane,
+            features=self.rows if plane else None,
+            settings=settings,
+            columns=(*titles, self.columns[-1]),
+        )
+        return document.with_settings(standardize=bool(settings.standardize))
+
     def added(self, X: Floats, labels: Ints | int, *, test: bool = False) -> "Document":
         """With more points at the end: (n, 2) places, and one class or one each."""
+        document = self._on_two_columns()
+        rows = document.plane.undo(X) if document.plane else X
+        return document._extended(X, rows, labels, test)
+
+    def _extended(self, X: Floats, rows: Floats, labels: Ints | int, test: bool) -> "Document":
         check_limits(len(self.X) + len(X), len(self.classes))
         return replace(
             self,
@@ -118,6 +176,22 @@ class Document:
             labels=np.concatenate([self.labels, np.broadcast_to(labels, len(X))]),
             test=np.concatenate([self.test, np.full(len(X), test)]),
             lines=None if self.lines is None else np.append(self.lines, np.zeros(len(X), np.int64)),
+            features=None if self.features is None else np.concatenate([self.features, rows]),
+        )
+
+    def _on_two_columns(self) -> "Document":
+        """A point that is placed by hand has no other columns, so only a chosen pair is kept."""
+        plane = self.plane
+        if plane is None or plane.kind == "columns":
+            return self
+        if plane.is_mixed or len(plane.used) < 2:
+            raise SvmguiError(MIXED_AXES)
+        log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
+        return replace(
+            self,
+            plane=pair_plane("columns", 2, (0, 1), log, plane.titles) if log else None,
+            features=self.rows[:, plane.pair] if log else None,
+            settings=replace(self.settings, axes="columns", log=log),
         )
 
     def removed(self, rows: Ints) -> "Document":
@@ -126,7 +200,9 @@ class Document:
         kept[rows] = False
         X = self.X.compress(kept, axis=0)
         lines = None if self.lines is None else self.lines[kept]
-        return replace(self, X=X, labels=self.labels[kept], test=self.test[kept], lines=lines)
+        features = None if self.features is None else self.features[kept]
+        labels, test = self.labels[kept], self.test[kept]
+        return replace(self, X=X, labels=labels, test=test, lines=lines, features=features)
 
     def remedied(self, remedy: Remedy) -> "Document":
         """With a hint's remedy applied."""
@@ -136,9 +212,14 @@ class Document:
 
     def moved(self, rows: Ints, places: Floats) -> "Document":
         """With these points at new places."""
+        document = self._on_two_columns()
         X = self.X.copy()
         X[rows] = places
-        return replace(self, X=X)
+        if document.plane is None:
+            return replace(document, X=X)
+        features = document.rows.copy()
+        features[rows] = document.plane.undo(places)
+        return replace(document, X=X, features=features)
 
     def relabelled(self, rows: Ints, label: int) -> "Document":
         """With these points in another class."""
@@ -147,9 +228,8 @@ class Document:
         return replace(self, labels=labels)
 
     def with_test(self, test: Flags) -> "Document":
-        """The scaling is estimated afresh, so that test points have no part in it."""
-        document = replace(self, test=test)
-        return document.with_settings(standardize=bool(self.settings.standardize))
+        """The plane and the scaling are made afresh, so that test points have no part in them."""
+        return replace(self, test=test).with_axes()
 
     def with_test_points(self, points: Points) -> "Document":
         """Add another file's points as test points, matching their classes by name."""
@@ -162,7 +242,10 @@ class Document:
         for name in map(str, names.tolist()):
             document = document.with_class(name)
         places = np.array([document.index_of(str(name)) for name in names.tolist()])
-        return document.added(points.X, places[labels], test=True)
+        if points.X.shape[1] != (width := len(self.feature_names)):
+            raise SvmguiError(f"The test points need {width} columns, not {points.X.shape[1]}.")
+        X = self.plane.apply(points.X) if self.plane else points.X
+        return document._extended(X, points.X, places[labels], test=True)
 
     def index_of(self, name: str) -> int | None:
         """`1`, `+1` and `1.0` name the same class."""
@@ -213,14 +296,15 @@ class Document:
         """Entry k takes the place of class k, or None drops it. Labels and weights follow."""
         places = np.cumsum([info is not None for info in classes]) - 1
         document = replace(self, classes=tuple(filter(None, classes)), labels=places[self.labels])
-        if not isinstance(weights := self.settings.class_weight, Mapping):
-            return document
-        moved = zip(self.classes, classes, strict=False)
-        return document.with_settings(
-            class_weight={
-                new.name: weights[old.name] for old, new in moved if new and old.name in weights
-            }
-        )
+        names = {old.name: new.name for old, new in zip(self.classes, classes, strict=False) if new}
+        if self.settings.min_recall:
+            name, share = self.settings.min_recall
+            wish = (names[name], share) if name in names else None
+            document = document.with_settings(min_recall=wish)
+        if isinstance(weights := self.settings.class_weight, Mapping):
+            moved = {names[name]: weight for name, weight in weights.items() if name in names}
+            document = document.with_settings(class_weight=moved)
+        return document
 
 
 def _class_name(text: str) -> str:
@@ -240,15 +324,24 @@ def _listing_order(label: object) -> tuple[float, str]:
     return (number if math.isfinite(number) else math.inf), text
 
 
-def document_of(points: Points, settings: Settings) -> Document:
-    """A table's points, with the scaling that `settings` asks for estimated from them."""
+def document_of(
+    points: Points, settings: Settings, watch: Watch | None = None, rank: int = 0
+) -> Document:
+    """A table's points, with the plane and the scaling that `settings` ask for made from them."""
     names, labels = encode_labels(points.labels)
     order = sorted(range(len(names)), key=lambda k: _listing_order(names[k]))
     classes = tuple(ClassInfo(str(names[k]), style) for style, k in enumerate(order))
     labels, test = np.argsort(order)[labels], np.zeros(len(labels), bool)
-    document = Document(
-        points.X, labels, test, classes, settings, points.columns, lines=points.lines
-    )
+    *features, label = points.columns
+    plane, X, titles = None, points.X, features
+    if len(features) != 2 or settings.axes != "columns" or settings.log:
+        rows = dataset_of(points.X, points.labels, None)
+        data = with_axes(rows, settings, tuple(features), watch or Watch(), rank)
+        assert data.plane is not None
+        plane, X, titles = data.plane, data.X, list(data.plane.titles)
+    columns = titles[0], titles[1], label
+    document = Document(X, labels, test, classes, settings, columns, lines=points.lines)
+    document = replace(document, plane=plane, features=points.X if plane else None)
     return document.with_settings(standardize=settings.standardize)
 
 
@@ -271,4 +364,5 @@ def document_of_model(model: Model) -> Document:
         ClassInfo(str(name), style) for style, name in enumerate(model.classes.tolist())
     )
     columns = (*(model.columns or ("x", "y")), "class")
-    return Document(X, labels, np.zeros(len(X), bool), classes, model.settings, columns, model)
+    test = np.zeros(len(X), bool)
+    return Document(X, labels, test, classes, model.settings, columns, model, plane=model.plane)

@@ -8,7 +8,8 @@ from svmgui.analysis.hints import Hint, hint_for
 from svmgui.analysis.score import Score, score_of
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.training import train
+from svmgui.core.fitting.pipeline import described, fit_model
+from svmgui.core.fitting.threshold import at_operating_point
 from svmgui.core.fitting.warm_start import after_edit
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
@@ -90,11 +91,14 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
     earlier = before.data if before and np.array_equal(before.model.classes, data.classes) else None
     if before and earlier and _same_machines(before, document):
         model = replace(before.model, settings=settings)
+        if settings.min_recall != before.model.settings.min_recall:
+            model = at_operating_point(data, model, watch)
         effort = before.effort
     else:
         warm = after_edit(before.model, earlier, data) if before and earlier else None
         watch.take_effort()
-        model = replace(train(data, settings, watch, warm), columns=document.columns[:2])
+        across, up, _ = document.columns
+        model = described(fit_model(data, settings, watch, warm), data, (across, up))
         effort = watch.take_effort()
         if before and earlier and settings == before.model.settings:  # a warm start hides the cost
             growth = len(data.X) / len(earlier.X)
@@ -109,9 +113,10 @@ def fit_of(document: Document, model: Model, watch: Watch, effort: float = 0.0) 
 
 
 def _same_machines(before: Fit, document: Document) -> bool:
-    """The pairwise strategies and the tie rule differ only in how they read the same machines."""
+    """The pairwise strategies, the tie rule and the threshold only read the same machines anew."""
     assert document.training is not None
     old, new = before.model.settings, document.training.settings
     alike = STRATEGIES[old.strategy].is_pairwise and STRATEGIES[new.strategy].is_pairwise
-    old = replace(old, tie_break=new.tie_break, strategy=new.strategy if alike else old.strategy)
+    old = replace(old, tie_break=new.tie_break, min_recall=new.min_recall)
+    old = replace(old, strategy=new.strategy if alike else old.strategy)
     return old == new and document.same_points(before.document)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from svmgui.formats.stored import (
     settings_to_json,
     stored_kind,
 )
+from svmgui.formats.stored_plane import plane_from_json, plane_to_json
 from svmgui.formats.tables import parse_labels
 from svmgui.runtime.errors import SvmguiError
 
@@ -54,6 +56,8 @@ def project_text(project: Project, home: Home | None = None) -> str:
         "y": document.X[:, 1],
         "class": document.labels,
         "test": np.flatnonzero(document.test),
+        "plane": plane_to_json(document.plane),
+        "features": document.features,
     }
     if home:
         fields["autosave"] = home._asdict() | {"path": home.path and str(home.path)}
@@ -102,6 +106,12 @@ def _build(fields: dict[str, Any]) -> Project:
     if isinstance(settings.class_weight, Mapping):
         _require(settings.class_weight.keys() <= {c.name for c in classes}, "a weight has no class")
     document = Document(X, labels, test, classes, settings, (x_name, y_name, label_name))
+    if plane := plane_from_json(fields["plane"]):
+        _require(plane.names, "the plane's columns have no names")
+        features = array_field(fields, "features", (len(X), len(plane.weights)), float)
+        document = replace(document, plane=plane, features=features)
+    is_plain = settings.axes == "columns" and not settings.log
+    _require((plane is None) == is_plain, "the plane does not go with the settings")
     document = document.with_classes(list(classes)).with_settings(standardize=settings.standardize)
 
     box = None if fields["box"] is None else tuple(array_field(fields, "box", (4,), float).tolist())

@@ -10,12 +10,24 @@ from typing import Any
 
 from svmgui.core.model import Model
 
-VERSION = 1  # of models and projects alike
+VERSION = 2  # of models and projects alike
 
 Fields = dict[str, Any]
 
+
+def _model_1_to_2(fields: Fields) -> Fields:
+    return fields | {"plane": None, "shift": 0.0, "ranges": None}
+
+
+def _project_1_to_2(fields: Fields) -> Fields:
+    return fields | {"plane": None, "features": None}
+
+
 # For each kind of file and each version, the step to the next version.
-_STEPS: dict[tuple[str, int], Callable[[Fields], Fields]] = {}
+_STEPS: dict[tuple[str, int], Callable[[Fields], Fields]] = {
+    ("model", 1): _model_1_to_2,
+    ("project", 1): _project_1_to_2,
+}
 
 
 def upgraded(kind: str, fields: Fields) -> Fields:

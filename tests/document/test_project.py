@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmgui import SvmguiError
+from svmgui.core.settings import DEFAULTS
 from svmgui.document.document import ClassInfo, lettered_document
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look
@@ -38,7 +39,7 @@ def test_a_version_1_project_opens_whole():
         ClassInfo("好瓜", 1),
     )
     assert document.columns == ("mass (kg)", "size", "kind")
-    assert document.settings.as_dict() == {
+    assert document.settings.as_dict() == DEFAULTS.as_dict() | {
         "kernel": "poly",
         "C": np.inf,
         "gamma": 0.25,
@@ -106,5 +107,5 @@ def test_a_cut_project_is_refused(end):
 
 
 def test_a_newer_version_is_refused_by_name():
-    with pytest.raises(SvmguiError, match="version 2"):
-        parse_project(VERSION_1.replace(b'"version": 1', b'"version": 2'))
+    with pytest.raises(SvmguiError, match="version 99"):
+        parse_project(VERSION_1.replace(b'"version": 1', b'"version": 99'))

@@ -39,9 +39,10 @@ class HeldOut(NamedTuple):
 
 def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
     """The model with its sigmoids. A pair whose f says nothing gets the two classes' shares."""
-    held = held_out_duels(data, model, watch or Watch())
-    pairs = class_pairs(len(data.classes))
-    return replace(model, platt=_sigmoids(held, data.totals.astype(float), pairs))
+    optimum = model.shifted(0.0)
+    held = held_out_duels(data, optimum, watch or Watch())
+    platt = _sigmoids(held, data.totals.astype(float), class_pairs(len(data.classes)))
+    return replace(model, platt=replace(optimum, platt=platt).shifted(model.shift).platt)
 
 
 @compiled
@@ -81,19 +82,22 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
     anchor = _anchors(labels, data.counts)
 
     def duels_at(chosen: Flags, asked: Model) -> Duels:
-        return _duels(asked, points.compress(chosen, axis=1), labels[chosen], watch)
+        if asked is model or not data.has_chosen_axes:
+            return _duels(asked, points.compress(chosen, axis=1), labels[chosen], watch)
+        assert data.features is not None
+        on_its_plane = asked.scaling.apply(asked.project(data.features[order[chosen]]))
+        return _duels(asked, on_its_plane, labels[chosen], watch)
 
     # 2. Ask the model itself at the anchors.
     own = duels_at(anchor, model)
     leads = np.empty((len(data.classes), len(labels)))
     leads[:, anchor] = own.leads
-    same_scaling = replace(model, settings=replace(model.settings, standardize=model.scaling))
 
     # 3. Ask each fold's model at its held-out points, and at the anchors to match it there.
     def hold_out(held_rows: Flags) -> Floats:
         held = held_rows[order]
         asked = held | anchor
-        found = duels_at(asked, train_without(data, held_rows, same_scaling, watch)).leads
+        found = duels_at(asked, train_without(data, held_rows, model, watch)).leads
         scale, shift, likeness = match(found.compress(anchor[asked], 1), own, ~held[anchor])
         theirs, found = labels[held], found.compress(held[asked], 1)
         leads[:, held] = scale.take(theirs, 1) * found - shift.take(theirs, 1)

@@ -1,6 +1,6 @@
 """Labelled points, checked and ready for training."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from svmgui.core.labels import as_labels, encode_labels
 from svmgui.core.limits import check_limits
+from svmgui.core.plane import Plane
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.problem import Groups, machine_rows
@@ -25,6 +26,8 @@ class Dataset:
     labels: Ints  # indices into `classes`
     classes: Labels
     weights: Floats | None = None  # positive; a point of weight 2 counts like two points
+    plane: Plane | None = None  # if there is one, X is where it puts the `features`
+    features: Floats | None = None
 
     @cached_property
     def counts(self) -> Ints:
@@ -48,7 +51,19 @@ class Dataset:
     def subset(self, kept: Flags) -> "Dataset":
         """The kept points, with all the classes."""
         weights = None if self.weights is None else self.weights[kept]
-        return Dataset(self.X.compress(kept, axis=0), self.labels[kept], self.classes, weights)
+        features = None if self.features is None else self.features.compress(kept, axis=0)
+        X = self.X.compress(kept, axis=0)
+        return Dataset(X, self.labels[kept], self.classes, weights, self.plane, features)
+
+    @property
+    def has_chosen_axes(self) -> bool:
+        """Whether these rows had a part in making the plane, so that a fold needs its own."""
+        return self.plane is not None and self.plane.kind != "columns"
+
+    def on(self, plane: Plane) -> "Dataset":
+        """The same rows, on another plane."""
+        assert self.features is not None
+        return replace(self, X=plane.apply(self.features), plane=plane)
 
     def members(self, sides: Ints) -> Ints:
         """The rows that the machine between these sides learns from, in their order."""
@@ -60,9 +75,9 @@ class Dataset:
         return costs if self.weights is None else costs * self.weights
 
 
-def dataset_of(X: Any, labels: Any) -> Dataset:
-    """From anything array-like, or else a refusal."""
-    points = as_points(X)
+def dataset_of(X: Any, labels: Any, width: int | None = 2) -> Dataset:
+    """From anything array-like, or else a refusal. Other widths than 2 still need their axes."""
+    points = as_points(X, width)
     classes, indices = encode_labels(labels)
     _check_lengths(points, indices, "labels")
     if len(classes) < 2:
@@ -72,14 +87,16 @@ def dataset_of(X: Any, labels: Any) -> Dataset:
     return Dataset(points, indices, classes)
 
 
-def weighted_dataset_of(X: Any, labels: Any, weights: Any) -> tuple[Dataset, Ints]:
+def weighted_dataset_of(
+    X: Any, labels: Any, weights: Any, width: int | None = 2
+) -> tuple[Dataset, Ints]:
     """Without the points of weight 0. Also gives the rows that remain."""
-    points, labels = as_points(X), as_labels(labels)
+    points, labels = as_points(X, width), as_labels(labels)
     _check_lengths(points, labels, "labels")
     check_limits(len(points), 0)
     weights = as_weights(weights, points)
     rows = np.flatnonzero(weights > _LIGHTEST)
-    data = dataset_of(points[rows], labels[rows])
+    data = dataset_of(points[rows], labels[rows], width)
     return Dataset(data.X, data.labels, data.classes, weights[rows]), rows
 
 
@@ -107,13 +124,17 @@ def class_weights(classes: Labels, totals: Floats | Ints, settings: Settings) ->
         return weights
     if isinstance(given, str):
         return totals.sum() / (len(classes) * totals)
-    # A weight finds its class by value or by spelling, since the command line only has text.
-    places = {key: k for k, label in enumerate(classes.tolist()) for key in (label, str(label))}
     for label, weight in given.items():
-        if (place := places.get(label, places.get(str(label)))) is None:
-            raise SvmguiError(f"class_weight names {label!r}, which is not one of the classes.")
-        weights[place] = weight
+        weights[class_index(classes, label, "class_weight")] = weight
     return weights
+
+
+def class_index(classes: Labels, label: Any, setting: str) -> int:
+    """A setting finds its class by value or by spelling, since the command line only has text."""
+    places = {key: k for k, known in enumerate(classes.tolist()) for key in (known, str(known))}
+    if (place := places.get(label, places.get(str(label)))) is None:
+        raise SvmguiError(f"{setting} names {label!r}, which is not one of the classes.")
+    return place
 
 
 def _check_lengths(points: np.ndarray, others: np.ndarray, what: str) -> None:

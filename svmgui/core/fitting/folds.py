@@ -1,14 +1,17 @@
 """Stratified, seeded folds, and the models that are trained on them."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from svmgui.core.fitting.axes.choose import with_own_axes
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.training import train
 from svmgui.core.fitting.warm_start import GONE, WarmStart
 from svmgui.core.model import Model
+from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Flags, Ints
 from svmgui.runtime.watch import Watch
 
@@ -34,10 +37,33 @@ def assign_folds(labels: Ints, folds: int, seed: int) -> Ints:
     return fold
 
 
+class Split(NamedTuple):
+    """One fold. The held-out rows have had no part in the plane that both sides are on."""
+
+    rest: Dataset
+    held: Dataset
+
+    def settings(self, usual: Settings) -> Settings:
+        """A scaling that was fixed for another plane means nothing on this one."""
+        if self.rest.has_chosen_axes and isinstance(usual.standardize, tuple):
+            return replace(usual, standardize=True)
+        return usual
+
+
+def split(data: Dataset, held: Flags, watch: Watch) -> Split:
+    """Hold these rows out."""
+    rest, others = with_own_axes(data.subset(~held), watch), data.subset(held)
+    return Split(rest, others.on(rest.plane) if rest.plane and data.has_chosen_axes else others)
+
+
 def train_without(data: Dataset, held: Flags, model: Model, watch: Watch) -> Model:
-    """`model` again, but without the held points. Its solution is only the starting point."""
+    """`model` again, but without the held points. Its solution is at most the starting point."""
+    if data.has_chosen_axes:
+        fold = split(data, held, watch)
+        return train(fold.rest, fold.settings(model.settings), watch)
     rows = np.where(held, GONE, np.cumsum(~held) - 1)
-    return train(data.subset(~held), model.settings, watch, WarmStart(model, rows))
+    settings = replace(model.settings, standardize=model.scaling)
+    return train(data.subset(~held), settings, watch, WarmStart(model, rows))
 
 
 def for_each_fold(

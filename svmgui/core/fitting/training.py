@@ -1,4 +1,4 @@
-"""From labelled points and settings to a model, before calibration."""
+"""From points on a plane to the optimal machines. `pipeline.py` does the rest."""
 
 import math
 
@@ -34,7 +34,7 @@ def train(
     classes, is_hard = len(data.classes), math.isinf(settings.C)
     strategy = settings.strategy_for(classes)
     sides = machine_sides(classes, strategy.is_pairwise)
-    if warm and warm.model.scaling != scaling:
+    if warm and (warm.model.scaling != scaling or warm.model.plane is not data.plane):
         warm = None
 
     if not settings.loss_info.has_support_vectors:
@@ -51,7 +51,7 @@ def train(
         machines = fit_hinge(problem, sides, watch)
     if is_hard:
         _check_separated(problem, machines, data.classes)
-    return Model(settings, data.classes, scaling, machines)
+    return Model(settings, data.classes, scaling, machines, plane=data.plane)
 
 
 def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:

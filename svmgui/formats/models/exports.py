@@ -36,7 +36,9 @@ def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
     if extension.lower() != ".model":
         return None
     strategy = settings.strategy_for(class_count)
-    if settings.kernel_info.libsvm_name is None:
+    if settings.axes != "columns" or settings.log:
+        obstacle = "has no place for the map from the columns to the axes"
+    elif settings.kernel_info.libsvm_name is None:
         obstacle = f"does not have the {settings.kernel} kernel"
     elif strategy.method not in (HIGHEST, MOST_VOTES):
         obstacle = f"decides by voting, so it cannot express the {settings.strategy} strategy"

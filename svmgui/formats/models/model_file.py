@@ -3,6 +3,7 @@
 Compiled code checks no bounds, so nothing gets from a file into a `Model` unchecked.
 """
 
+from dataclasses import replace
 from os import PathLike, fspath
 from typing import Any
 
@@ -20,6 +21,7 @@ from svmgui.formats.stored import (
     settings_from_json,
     settings_to_json,
 )
+from svmgui.formats.stored_plane import plane_from_json, plane_to_json
 from svmgui.runtime.arrays import Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 
@@ -33,6 +35,9 @@ def model_text(model: Model) -> str:
         "settings": settings_to_json(model.settings),
         "classes": names,
         "columns": model.columns,
+        "plane": plane_to_json(model.plane),
+        "ranges": model.ranges,
+        "shift": model.shift,
         "scaling": model.scaling._asdict(),
         "calibration": None if platt is None else {"A": platt[:, 0], "B": platt[:, 1]},
         "machines": [_machine_fields(machine, names) for machine in machines],
@@ -86,7 +91,14 @@ def _model_from(fields: dict[str, Any]) -> Model:
         shape = (len(class_pairs(len(classes))),)
         platt = np.column_stack([array_field(fields["calibration"], p, shape, float) for p in "AB"])
     scaling, columns = _scaling_from(fields["scaling"]), _columns_from(fields["columns"])
-    return Model(settings, classes, scaling, join(machines), platt, columns)
+    model = Model(settings, classes, scaling, join(machines), platt, columns)
+    model = replace(model, plane=plane_from_json(fields["plane"]))
+    if (model.plane is None) != (settings.axes == "columns" and not settings.log):
+        raise SvmguiError("'plane' does not go with the settings 'axes' and 'log'")
+    ranges = (
+        None if fields["ranges"] is None else array_field(fields, "ranges", (2, model.width), float)
+    )
+    return replace(model, shift=float(array_field(fields, "shift", (), float)), ranges=ranges)
 
 
 def _classes_from(names: Any) -> Labels:

@@ -48,7 +48,8 @@ class _Graph:
 def onnx_bytes(model: Model) -> bytes:
     """A graph from X to the label and, if the model is calibrated, the probabilities."""
     graph, names = _Graph(), model.classes.tolist()
-    values = _only_if_finite(graph, _machine_values(graph, model))
+    points = _points(graph, model)
+    values = _only_if_finite(graph, points, _machine_values(graph, model, points))
     winner = graph("ArgMax", _scores(graph, model.rule, values), axis=1, keepdims=0)
     if model.classes.dtype.kind == "U":
         labels = np.array([name.encode(errors="backslashreplace") for name in names], object)
@@ -59,21 +60,35 @@ def onnx_bytes(model: Model) -> bytes:
     if model.platt is not None:
         name = _probabilities(graph, model, model.platt, values)
         outputs.append(helper.make_tensor_value_info(name, TensorProto.DOUBLE, ["n", len(names)]))
-    inputs = [helper.make_tensor_value_info("X", TensorProto.DOUBLE, ["n", 2])]
+    inputs = [helper.make_tensor_value_info("X", TensorProto.DOUBLE, ["n", model.width])]
     proto = helper.make_model(
         helper.make_graph(graph.nodes, "svm", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", _OPSET)],
         ir_version=_IR_VERSION,
         producer_name="svmgui",
     )
-    metadata = {"classes": json.dumps(names), "columns": json.dumps(model.columns)}
+    metadata = {"classes": json.dumps(names), "columns": json.dumps(model.features)}
     helper.set_model_props(proto, metadata)
     return proto.SerializeToString()
 
 
-def _only_if_finite(graph: _Graph, values: str) -> str:
+def _points(graph: _Graph, model: Model) -> str:
+    """(n, 2), on the plane."""
+    if (plane := model.plane) is None:
+        return "X"
+    used = plane.used if len(plane.used) else np.zeros(1, np.int64)
+    values = graph("Gather", "X", used.astype(np.int64), axis=1)
+    if plane.log:
+        logarithms = graph("Div", graph("Log", values), np.full(len(used), np.log(10)))
+        values = graph("Where", np.isin(used, plane.log), logarithms, values)
+    return graph("MatMul", graph("Sub", values, plane.centre[used]), plane.weights[used])
+
+
+def _only_if_finite(graph: _Graph, points: str, values: str) -> str:
     """ONNX cannot raise an error, but a Gather out of range ends the run, and shows its name."""
-    differences = graph("Concat", graph("Sub", "X", "X"), graph("Sub", values, values), axis=1)
+    differences = graph(
+        "Concat", graph("Sub", points, points), graph("Sub", values, values), axis=1
+    )
     faulty = graph(
         "Cast", graph("IsNaN", graph("ReduceSum", differences, [1])), to=TensorProto.INT64
     )
@@ -81,11 +96,11 @@ def _only_if_finite(graph: _Graph, values: str) -> str:
     return graph("Add", values, zeros)
 
 
-def _machine_values(graph: _Graph, model: Model) -> str:
+def _machine_values(graph: _Graph, model: Model, points: str) -> str:
     """(n, machines)."""
     terms, bias = machine_terms(model), model.machines.bias
     mean, scale = np.array(model.scaling, np.float64)
-    scaled = graph("Div", graph("Sub", "X", mean), scale)
+    scaled = graph("Div", graph("Sub", points, mean), scale)
     if not len(terms.coef):  # each machine is its bias alone
         return graph("Add", graph("MatMul", scaled, np.zeros((2, len(bias)))), bias)
     coef = graph.sparse((len(terms.vectors), len(bias)), terms.vector, terms.owner, terms.coef)

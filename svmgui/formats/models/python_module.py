@@ -12,13 +12,13 @@ from svmgui.core.model import Model
 from svmgui.core.strategies import HIGHEST, LAST_STANDING, MOST_VOTES, NOBODY, SECOND
 from svmgui.formats.models.terms import machine_terms
 
-_HEAD = '''"""A support vector classifier for points in the plane, exported by svmgui.
+_HEAD = '''"""A support vector classifier on a plane, exported by svmgui.
 
     predict([(x, y), ...])        the class of each point
     predict_proba([(x, y), ...])  for each point, the probability of each of CLASSES
 
-Points are in the units of the training data. Only the standard library is needed.
-Trained with: {0.kernel} kernel, C = {0.C:g}, {0.loss} loss, strategy {0.strategy}.
+A point is a row of the training table's COLUMNS, in their units. Only the standard library is
+needed. Trained with: {0.kernel} kernel, C = {0.C:g}, {0.loss} loss, strategy {0.strategy}.
 """
 
 import math
@@ -26,9 +26,10 @@ import math
 
 _PREDICT = '''
 def predict(points):
-    """The class of each (x, y) pair."""
-    return [CLASSES[decide(machine_values(x, y))] for x, y in points]
+    """The class of each point."""
+    return [CLASSES[decide(machine_values(*project(point)))] for point in points]
 
+{project}
 
 def machine_values(x, y):
     """Each machine's f at one point: its bias plus the sum of coefficient * kernel."""
@@ -45,6 +46,26 @@ def machine_values(x, y):
 
 def kernel(u, v, x, y):
     return {kernel}
+'''
+
+_TWO_COLUMNS = '''
+def project(point):
+    """The two columns are the axes."""
+    x, y = point
+    return x, y
+'''
+
+_PLANE = '''
+def project(point):
+    """A point's place on the plane: each axis is a weighted sum of the columns."""
+    if len(point) != len(PLANE):
+        raise ValueError(f"A point must have {len(PLANE)} values, not {len(point)}.")
+    x = y = 0.0
+    for value, (is_log, centre, across, up) in zip(point, PLANE):
+        if across or up:
+            value = (math.log10(value) if is_log else float(value)) - centre
+            x, y = x + across * value, y + up * value
+    return x, y
 '''
 
 _KERNELS = {
@@ -93,8 +114,8 @@ def decide(values):
 
 _PROBABILITIES = '''
 def predict_proba(points):
-    """For each (x, y) pair, the probability of each of CLASSES."""
-    return [couple(machine_values(x, y)) for x, y in points]
+    """For each point, the probability of each of CLASSES."""
+    return [couple(machine_values(*project(point))) for point in points]
 
 
 def couple(values):
@@ -128,7 +149,9 @@ def module_text(model: Model) -> str:
     parts = [
         _HEAD.format(model.settings),
         _constants(model),
-        _PREDICT.format(kernel=_KERNELS[model.settings.kernel]),
+        _PREDICT.format(
+            kernel=_KERNELS[model.settings.kernel], project=_PLANE if model.plane else _TWO_COLUMNS
+        ),
         _decision(model),
         _probabilities(model),
         "",
@@ -140,7 +163,7 @@ def module_text(model: Model) -> str:
 def _constants(model: Model) -> str:
     values = {
         "classes": model.classes.tolist(),
-        "columns": model.columns,
+        "columns": model.features,
         **{name: tuple(map(float, pair)) for name, pair in model.scaling._asdict().items()},
         **model.settings.kernel_parameters,
     }
@@ -164,6 +187,11 @@ def _probabilities(model: Model) -> str:
 
 
 def _tables(model: Model) -> Iterable[str]:
+    if plane := model.plane:
+        is_log = [column in plane.log for column in range(model.width)]
+        rows = zip(is_log, plane.centre.tolist(), *plane.weights.T.tolist(), strict=True)
+        comment = "For each column: whether its logarithm is used, its centre, and its two weights."
+        yield _table("PLANE", comment, rows, 1)
     pairs = map(tuple, class_pairs(len(model.classes)).tolist())
     yield _table("PAIRS", "Indices into CLASSES. A duel above 0 favours the first.", pairs, 8)
     if model.rule.method == LAST_STANDING:

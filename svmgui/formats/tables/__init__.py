@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from svmgui.formats.atomic import check_size, read_bytes
 from svmgui.formats.tables.cells.grid import Check, Sheet
-from svmgui.formats.tables.cells.names import ColumnName
+from svmgui.formats.tables.cells.names import ColumnName, find_column
 from svmgui.formats.tables.cells.words import parse_labels
 from svmgui.formats.tables.choice import Choice
 from svmgui.formats.tables.readers.arff import is_arff, read_arff
@@ -52,13 +52,20 @@ def read_points(
     encoding: str | None = None,
     *,
     sheet: str | int | None = None,
+    features: str | Sequence[str | int] | None = None,
 ) -> Points:
     """Labelled points from a file, its bytes, or "-" for standard input.
 
-    Columns go by name, or by number from 1.
+    Columns go by name, or by number from 1. `features` is "all" or a list, in place of x and y.
     """
     table = read_table(source, encoding=encoding, sheet=sheet)
-    return table.points(table.guess(x, y, label))
+    choice = table.guess(x, y, label)
+    if features == "all":
+        wanted = [each.column for each in table.candidates(choice.label) if not each.objection]
+        choice = table.with_features(choice, wanted)
+    elif features is not None:
+        choice = table.with_features(choice, [find_column(table.names, f) or 0 for f in features])
+    return table.points(choice)
 
 
 def read_coordinates(

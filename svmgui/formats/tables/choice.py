@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from svmgui.formats.tables.cells.names import bare, place_in_series
 from svmgui.formats.tables.cells.words import is_label_name, listed
@@ -13,6 +14,7 @@ from svmgui.runtime.errors import SvmguiError
 _TELLING_NAME = re.compile(r"type|kind|category|group|outcome|result|diagnosis|y")
 _VERY_FEW = 5
 _FEW = 12
+NO_COLUMN = -2  # As y, where there is one feature.
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,20 @@ class Choice:
     label: int
     doubtful: bool = False
     note: str = ""  # Why this may not be what the user means.
+    others: tuple[int, ...] = ()  # Further features, after x and y.
+
+    @property
+    def features(self) -> tuple[int, ...]:
+        """The columns of X."""
+        return (self.x,) if self.y == NO_COLUMN else (self.x, self.y, *self.others)
+
+
+class Candidate(NamedTuple):
+    """A column that could be a feature."""
+
+    column: int
+    name: str
+    objection: str  # A few words on why it is left out unless asked for, or none.
 
 
 def named_label(profiles: list[Profile], taken: Sequence[int | None]) -> int | None:

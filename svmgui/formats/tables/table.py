@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from svmgui.core.limits import check_limits
+from svmgui.core.limits import check_features, check_limits
 from svmgui.formats.tables.cells.column import Column
 from svmgui.formats.tables.cells.grid import Grid, Role, is_blank
 from svmgui.formats.tables.cells.names import (
@@ -27,7 +27,14 @@ from svmgui.formats.tables.cells.words import (
     parse_labels,
     quoted,
 )
-from svmgui.formats.tables.choice import Choice, choose_axes, likely_labels, named_label
+from svmgui.formats.tables.choice import (
+    NO_COLUMN,
+    Candidate,
+    Choice,
+    choose_axes,
+    likely_labels,
+    named_label,
+)
 from svmgui.formats.tables.footer import count_data_rows
 from svmgui.formats.tables.profile import Likeness, Profile, profile
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
@@ -40,10 +47,10 @@ _SAMPLE = 100  # Rows at the top of a column, and as many again from all over it
 class Points:
     """The labelled points of a table, and how they were read."""
 
-    X: Floats  # (n, 2)
+    X: Floats  # (n, 2), or (n, d) if features were asked for
     labels: Labels  # (n,) int64 or str
     notes: list[str]  # The choice of columns, and then what was assumed or skipped.
-    columns: tuple[str, str, str]  # The names of x, y and the label.
+    columns: tuple[str, ...]  # The features' names, and then the label's.
     lines: Ints  # (n,) Each point's line in its file: or its sheet row, or its record from 1.
 
 
@@ -150,10 +157,23 @@ class Table:
             return self._marked_label
         return named_label(self._profiles, (x, y))
 
+    def with_features(self, choice: Choice, features: Sequence[int]) -> Choice:
+        """The same label, with one or more columns as the features."""
+        x, *rest = features
+        return replace(choice, x=x, y=rest[0] if rest else NO_COLUMN, others=tuple(rest[1:]))
+
+    def candidates(self, label: int) -> list[Candidate]:
+        """Every column of numbers but the label."""
+        return [
+            Candidate(index, self.names[index], "an ID" if column.is_id or column.counts_up else "")
+            for index, column in enumerate(self._profiles)
+            if column.is_coordinate and index != label
+        ]
+
     def points(self, choice: Choice) -> Points:
-        """The rows that have a value in all three columns."""
-        chosen = choice.x, choice.y, choice.label
-        X, usable, notes = self._coordinates(*chosen)
+        """The rows that have a value in every chosen column."""
+        chosen = *choice.features, choice.label
+        X, usable, notes = self._coordinates(choice.features, choice.label)
         cells, codes = self._label_codes(choice.label)
         missing = np.array([is_missing(cell) for cell in cells])
         if missing.any():
@@ -168,16 +188,20 @@ class Table:
         classes = self._classes([cells[code] for code in present], choice.label, len(X))
         position = np.zeros(len(cells), dtype=np.intp)
         position[present] = np.arange(len(present))
-        x, y, label = (self.names[index] for index in chosen)
-        said = f"x is {quoted(x)}, y is {quoted(y)} and the label is {quoted(label)}."
+        names = [self.names[index] for index in chosen]
+        *features, label = names
+        said = f"The features are {listed(features)}, and the label is {quoted(label)}."
+        if len(features) == 2:
+            x, y = map(quoted, features)
+            said = f"x is {x}, y is {y} and the label is {quoted(label)}."
         notes = [said, *filter(None, [choice.note]), *notes]
         notes += lookalike_notes({str(name) for name in classes})
         is_nameless = not self._has_header and not self._grid.omits_zeros
         if is_nameless and len(self.names) == 3 and choice.x < choice.y:
             x = name_with_unit("x", self._units[choice.x])
             y = name_with_unit("y", self._units[choice.y])
-            label = "class"
-        return Points(X, classes[position].take(codes), notes, (x, y, label), self._lines[usable])
+            names = [x, y, "class"]
+        return Points(X, classes[position].take(codes), notes, tuple(names), self._lines[usable])
 
     def coordinates(
         self, names: list[str], x: ColumnName, y: ColumnName
@@ -197,7 +221,7 @@ class Table:
                 )
             # A few rows to predict may well share their x.
             xi, yi = choose_axes(self._profiles, xi, yi, self._any_label(xi, yi), avoid_flags=False)
-        X, usable, notes = self._coordinates(xi, yi)
+        X, usable, notes = self._coordinates((xi, yi))
         X[~usable] = np.nan
         said = f"x is {quoted(self.names[xi])} and y is {quoted(self.names[yi])}."
         return X, [said, *notes, *self._skipped(usable, (xi, yi), "No prediction for")]
@@ -222,14 +246,16 @@ class Table:
         labels = likely_labels(self._profiles, x, y)
         return next((i for i in labels if self._profiles[i].likeness is Likeness.CLASSES), None)
 
-    def _coordinates(self, x: int, y: int, *label: int) -> tuple[Floats, Flags, list[str]]:
-        if len({x, y, *label} & set(range(len(self.names)))) < 2 + len(label):
+    def _coordinates(self, features: Sequence[int], *label: int) -> tuple[Floats, Flags, list[str]]:
+        if len({*features, *label} & set(range(len(self.names)))) < len(features) + len(label):
             raise SvmguiError("x, y and the label must be different columns of the table.")
-        (xs, x_notes), (ys, y_notes) = self._numbers(x), self._numbers(y)
-        usable = ~(np.isnan(xs) | np.isnan(ys))
+        check_features(len(features))
+        parsed = [self._numbers(index) for index in features]
+        usable = ~np.logical_or.reduce([np.isnan(values) for values, _ in parsed])
         if self._grid.faults:
             usable &= ~np.isin(self._lines, list(self._grid.faults))
-        return np.column_stack([xs, ys]), usable, [*self._grid.notes, *x_notes, *y_notes]
+        notes = [*self._grid.notes, *(note for _, own in parsed for note in own)]
+        return np.column_stack([values for values, _ in parsed]), usable, notes
 
     def _numbers(self, index: int) -> tuple[Floats, list[str]]:
         if index not in self._parsed:
@@ -290,6 +316,7 @@ class Table:
         line = int(self._lines[row])
         if line in self._grid.faults:
             return f"line {line}, {self._grid.faults[line]}"
-        index = next((i for i in chosen[:2] if np.isnan(self._numbers(i)[0][row])), chosen[-1])
+        features = chosen[: max(len(chosen) - 1, 2)]
+        index = next((i for i in features if np.isnan(self._numbers(i)[0][row])), chosen[-1])
         cell = self._columns[index][row].strip()
         return f"line {line}, {quoted(self.names[index])} is {quoted(cell) if cell else 'empty'}"

@@ -10,13 +10,13 @@ from svmgui.runtime.errors import SvmguiError
 ColumnName = str | int | None
 INDEX_NAME = re.compile(r"index \d+")  # Of a LIBSVM column.
 # pandas calls unnamed columns 0 and 1.
-_STAND_IN_NAME = re.compile(rf"[xy01]|column \d+( \(.*\))?|{INDEX_NAME.pattern}|")
+_STAND_IN_NAME = re.compile(rf"[xy]|\d{{1,3}}|column \d+( \(.*\))?|{INDEX_NAME.pattern}|")
 _NUMBERED_NAME = re.compile(r"\$?([^\W\d_]+)[ _.^]?\{?(\d{1,9})\}?\$?")
 
 
 def has_own_names(columns: Sequence[str] | None) -> bool:
-    """Whether a model's axes have real names, and not stand-ins such as "x" or "column 3"."""
-    return not all(map(_STAND_IN_NAME.fullmatch, (columns or ())[:2]))
+    """Whether a model's columns have real names, and not stand-ins such as "x" or "column 3"."""
+    return not all(map(_STAND_IN_NAME.fullmatch, columns or ()))
 
 
 def bare(name: str) -> str:
@@ -57,10 +57,12 @@ def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
 def match_columns(wanted: Sequence[str] | None, given: Sequence[str] | None) -> list[int]:
     """Where each wanted column is. Without names on both sides, they go by their order."""
     found = [find_name(given or (), name) for name in wanted or ()]
-    if found in ([0, 1], [1, 0]):
-        return [0, 1] if found[0] == 0 else [1, 0]
+    if given and found and None not in found and len(set(found)) == len(found):
+        return [index for index in found if index is not None]
     if wanted and given and has_own_names(wanted):
+        lacking = [name for name, index in zip(wanted, found, strict=True) if index is None]
         raise SvmguiError(
             f"The model's columns are {listed(wanted)}, but these points have {listed(given)}."
+            + (f" They lack {listed(lacking)}." if len(wanted) > 2 else "")
         )
-    return [0, 1]
+    return list(range(len(given or wanted or "xy")))

@@ -1,0 +1,1 @@
+"""The ways of making a plane from any number of columns."""

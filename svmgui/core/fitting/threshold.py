@@ -1,0 +1,39 @@
+"""An operating point: the shift of the bias that catches a given share of one class."""
+
+import numpy as np
+
+from svmgui.core.fitting.calibration import held_out_duels
+from svmgui.core.fitting.dataset import Dataset, class_index
+from svmgui.core.model import Model
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+_BEYOND_THE_LAST = 1e-6  # of f
+
+
+def at_operating_point(data: Dataset, model: Model, watch: Watch) -> Model:
+    """As its `min_recall` asks, going by values from machines that never saw the points."""
+    model = model.shifted(0.0)
+    if model.settings.min_recall is None:
+        return model
+    label, share = model.settings.min_recall
+    if len(data.classes) != 2:
+        raise SvmguiError(f"min_recall needs two classes, and there are {len(data.classes)}.")
+    wanted = class_index(data.classes, label, "min_recall")
+    held = held_out_duels(data, model, watch)
+    rows = slice(held.duels.edges[wanted], held.duels.edges[wanted + 1])
+    least_lead = _least_lead(held.duels.leads[1 - wanted, rows], held.weights[rows], share)
+    return model.shifted(-least_lead if wanted == 1 else least_lead)
+
+
+def _least_lead(leads: Floats, weights: Floats, share: float) -> float:
+    """The level that a new point of the class exceeds with that probability, or more.
+
+    A new point is as likely to fall in each of the n + 1 gaps between the n known ones.
+    """
+    order = np.argsort(-leads)
+    leads, caught = leads[order], weights[order].cumsum()
+    last = min(caught.searchsorted(share * (caught[-1] + weights.mean()) - 1e-9), len(leads) - 1)
+    lower = leads[leads < leads[last] - _BEYOND_THE_LAST]
+    return float((leads[last] + lower[0]) / 2 if len(lower) else leads[last] - _BEYOND_THE_LAST)

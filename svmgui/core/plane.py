@@ -1,0 +1,133 @@
+"""The map from a table's columns to the two axes: logarithms, and then a weighted sum for each."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.errors import SvmguiError
+
+AXES = {
+    "columns": "The two columns",
+    "learned": "Learned axes",
+    "pair": "The best pair",
+    "principal": "Principal components",
+}
+_MIXED_AXIS = {"learned": "learned axis", "principal": "principal component"}
+_FAR = 0.5  # beyond a column's range, as a share of that range
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """A row is at (logged(row) - centre) @ weights. Two plain columns need no plane at all."""
+
+    kind: str  # of AXES
+    log: tuple[int, ...]  # the columns whose base-10 logarithm is taken
+    centre: Floats  # (d,)
+    weights: Floats  # (d, 2)
+    names: tuple[str, ...] | None = None  # of the d columns
+    rank: int = 0  # 0 for the best pair, 1 for the second best, and so on
+
+    @property
+    def is_mixed(self) -> bool:
+        """Otherwise each axis is one column, in its own units or their logarithms."""
+        return self.kind in _MIXED_AXIS
+
+    @cached_property
+    def used(self) -> Ints:
+        """The columns that have a weight. The others may hold anything."""
+        return np.flatnonzero(self.weights.any(axis=1))
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        """The column on each axis, if they are not mixed."""
+        across, up = np.abs(self.weights).argmax(axis=0).tolist()
+        return across, up
+
+    @property
+    def log_axes(self) -> tuple[bool, bool]:
+        """Whether each axis is the logarithm of one column."""
+        across, up = (not self.is_mixed and column in self.log for column in self.pair)
+        return across, up
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        """Of the two axes."""
+        if self.is_mixed:
+            return f"{_MIXED_AXIS[self.kind]} 1", f"{_MIXED_AXIS[self.kind]} 2"
+        across, up = (column_name(self.names, column) for column in self.pair)
+        return across, up
+
+    def apply(self, features: Floats) -> Floats:
+        """(n, d) rows in the user's units, to (n, 2) points."""
+        used = self.used
+        values = logged(features, tuple(np.intersect1d(self.log, used).astype(int)), self.names)
+        with np.errstate(over="ignore", invalid="ignore"):
+            return (values[:, used] - self.centre[used]) @ self.weights[used]
+
+    def undo(self, X: Floats) -> Floats:
+        """(n, 2) points, to the values of `pair` in the user's units. Not for mixed axes."""
+        with np.errstate(over="ignore"):
+            return np.where(self.log_axes, 10.0**X, X)
+
+
+def pair_plane(
+    kind: str,
+    width: int,
+    pair: tuple[int, int],
+    log: tuple[int, ...],
+    names: tuple[str, ...] | None,
+) -> Plane:
+    """Two of `width` columns as the axes. A lone column is across, and nothing is up."""
+    weights = np.zeros((width, 2))
+    weights[pair[0], 0] = 1.0
+    weights[pair[1], 1] = float(pair[1] != pair[0])
+    return Plane(kind, log, np.zeros(width), weights, names)
+
+
+def logged(features: Floats, log: tuple[int, ...], names: tuple[str, ...] | None) -> Floats:
+    """With the logarithms of some columns, which must be positive."""
+    if not log:
+        return features
+    values = features.copy()
+    for column in log:
+        if (faulty := np.flatnonzero(values[:, column] <= 0)).size:
+            raise SvmguiError(
+                f"{column_name(names, column)!r} has no logarithm, since it holds "
+                f"{values[faulty[0], column]:g} ({len(faulty):,} of its values are not positive)."
+            )
+        values[:, column] = np.log10(values[:, column])
+    return values
+
+
+def column_name(names: tuple[str, ...] | None, column: int) -> str:
+    """Its own, or else one by its number from 1."""
+    return names[column] if names else f"column {column + 1}"
+
+
+def log_columns(
+    wanted: tuple[int | str, ...], width: int, names: tuple[str, ...] | None
+) -> tuple[int, ...]:
+    """The `log` setting, as sorted indices."""
+    found = set()
+    for column in wanted:
+        if isinstance(column, str) and names and column in names:
+            found.add(names.index(column))
+        elif isinstance(column, int) and -width <= column < width:
+            found.add(column % width)
+        else:
+            known = ", ".join(map(repr, names[:12])) if names else f"indices 0 to {width - 1}"
+            raise SvmguiError(f"log names {column!r}, which is none of the columns: {known}.")
+    return tuple(sorted(found))
+
+
+def far_outside(features: Floats, ranges: Floats, plane: Plane | None) -> np.ndarray:
+    """(n, d): which cells are far beyond the (2, d) lowest and highest training values."""
+    if plane:
+        log = tuple(np.intersect1d(plane.log, plane.used).astype(int))
+        features, ranges = logged(features, log, plane.names), logged(ranges, log, plane.names)
+    low, high = ranges
+    slack = _FAR * high - _FAR * low
+    far = (features < low - slack) | (features > high + slack)
+    return far & plane.weights.any(axis=1) if plane else far
