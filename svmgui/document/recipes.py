@@ -1,16 +1,19 @@
 """Python code, or a command, that trains the very model that a document shows."""
 
 import math
-import shlex
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from svmgui.core.settings import DEFAULTS, Settings
 from svmgui.document.document import Document, FitRequest
+from svmgui.document.shells import posix_command, powershell_command
 from svmgui.formats.points_out import csv_text
 from svmgui.runtime.errors import SvmguiError
 
+SHELLS = {"shell": posix_command, "PowerShell": powershell_command}
+USUAL_SHELL = "PowerShell" if sys.platform == "win32" else "shell"
 _INFINITY = 'float("inf")'
 
 
@@ -44,8 +47,8 @@ def as_python(document: Document, source: Source | None) -> str:
     return "\n".join([*lines, "svm = svmgui.SVM(", *arguments, ").fit(X, y)", ""])
 
 
-def as_command(document: Document, source: Source | None) -> str:
-    """For a POSIX shell. Points that are in no file follow the command, as its input."""
+def as_command(document: Document, source: Source | None, shell: str = USUAL_SHELL) -> str:
+    """For one of `SHELLS`. Points that are in no file come with it, as its input."""
     training = _training(document)
     data = training.data
     path = _unchanged_file(document, source)
@@ -61,13 +64,8 @@ def as_command(document: Document, source: Source | None) -> str:
             words += [f"{flag}={label}={weight!r}" for label, weight in value.items()]
         else:
             words.append(f"{flag}={value}")
-    if path:
-        return shlex.join(words) + "\n"
-    table = csv_text(document.columns, [*data.X.T, data.classes[data.labels]])
-    end = "END_OF_POINTS"
-    while end in table:  # or the shell would run the rest of the table as commands
-        end += "_"
-    return f"{shlex.join(words)} <<'{end}'\n{table}{end}\n"
+    table = None if path else csv_text(document.columns, [*data.X.T, data.classes[data.labels]])
+    return SHELLS[shell](words, table)
 
 
 def _training(document: Document) -> FitRequest:

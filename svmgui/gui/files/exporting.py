@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.points_files import points_csv, points_libsvm
-from svmgui.document.recipes import as_command, as_python
+from svmgui.document.recipes import USUAL_SHELL, as_command, as_python
 from svmgui.drawing.pictures import (
     Drawing,
     as_image,
@@ -110,7 +110,10 @@ class Exporting(QObject):
         """Put a shell command that trains the same model on the clipboard."""
         document = self._workspace.document
         source = self._workspace.source
-        self._copy("a command that trains this model", lambda _: as_command(document, source))
+        self._copy(
+            f"a {USUAL_SHELL} command that trains this model",
+            lambda _: as_command(document, source),
+        )
 
     def _copy(self, what: str, make: Callable[[Watch], QImage | str]) -> None:
         def copy(content: QImage | str) -> None:

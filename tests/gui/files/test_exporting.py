@@ -1,18 +1,15 @@
 """Users' text in what is exported and copied."""
 
 import codecs
-import os
-import subprocess
-import sys
 
 import numpy as np
-import pytest
 from PySide6.QtWidgets import QApplication
 
 from svmgui import load_model, read_points
 from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
 from tests.problems import blobs
+from tests.shells import paste
 
 
 def open_with_label(user, name):
@@ -29,13 +26,11 @@ def test_excel_can_tell_that_exported_points_are_utf_8(user, tmp_path):
     assert set(read_points(tmp_path / "points.csv").labels) == {"B", "好瓜"}
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Needs a POSIX shell.")
 def test_no_label_ends_the_copied_command(user, tmp_path):
     document = open_with_label(user, "a\nEND_OF_POINTS\nEND_OF_POINTS_\nb")
     user.keys("Ctrl+Shift+K")
     user.wait()
-    command = QApplication.clipboard().text().replace("svmgui", f"'{sys.executable}' -m svmgui", 1)
-    subprocess.run(["sh", "-c", command], check=True, cwd=tmp_path)
+    paste(QApplication.clipboard().text(), tmp_path)
     predicted = load_model(tmp_path / "model.json").predict(document.X)
     assert np.array_equal(
         predicted == "B", user.model.classes[user.model.predict(document.X)] == "B"

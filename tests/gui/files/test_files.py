@@ -20,6 +20,7 @@ from svmgui.gui.files.saving import recent_files
 from svmgui.gui.launch import open_windows
 from tests.gui.user import LEFT, RIGHT, pixels
 from tests.problems import blobs
+from tests.shells import paste
 
 Answer = QMessageBox.StandardButton
 ODD_NAMES = ["<b>x</b>", "=1+1", 'a"b,c', "好瓜"]
@@ -258,8 +259,7 @@ def test_copied_python_and_command_give_the_model_on_screen(user, table, tmp_pat
     exec(QApplication.clipboard().text(), scope)
     user.keys("Ctrl+Shift+K")
     user.wait()
-    command = QApplication.clipboard().text().replace("svmgui", f"'{sys.executable}' -m svmgui", 1)
-    subprocess.run(["sh", "-c", command], check=True, cwd=tmp_path)
+    paste(QApplication.clipboard().text(), tmp_path)
     for svm in (scope["svm"], load_model(tmp_path / "model.json")):
         assert svm.predict_proba(user.document.X) == pytest.approx(expected, abs=1e-4)
 
