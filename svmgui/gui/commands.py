@@ -1,14 +1,17 @@
 """Every action of the window, with its menu item, its shortcut and, for some, a toolbar button."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from svmgui.document.look import VIEWS
 from svmgui.gui.menu_parts import Command, Parts
 from svmgui.gui.menus import Menus
+from svmgui.gui.widgets.keys import key_name, shortcuts
 
 _CLASS_MENU = ("add-class", "rename-class", "recolour-class", "delete-class")
+# macOS moves these to the application's own menu. Qt would otherwise guess them from the texts.
+_MAC_MENU_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 _LINE = "|"
 _SLACK = " "
 _TOOLBAR = (
@@ -58,9 +61,9 @@ class Commands:
 
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window, checkable=command.checked is not None)
-        action.setShortcuts([QKeySequence(keys) for keys in command.keys.split("; ")])
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(f"{command.tip or command.text} ({keys})")
+        action.setShortcuts(shortcuts(command.keys))
+        action.setMenuRole(_MAC_MENU_ROLES.get(command.id, QAction.MenuRole.NoRole))
+        action.setToolTip(f"{command.tip or command.text} ({key_name(command.keys)})")
         action.setIconText(command.button_text or command.text.rstrip("…"))
         action.triggered.connect(lambda: command.run())
         action.triggered.connect(self.refresh)

@@ -18,15 +18,19 @@ from PySide6.QtWidgets import (
 from svmgui import __version__
 from svmgui.gui.widgets.basics import column
 from svmgui.gui.widgets.dialog import Dialog, message
+from svmgui.gui.widgets.keys import ON_A_MAC
 
 _MOUSE = [
     ("Add a point of the picked class", "Click"),
-    ("Add a point of the previous class", "Right-click"),
+    (
+        "Add a point of the previous class",
+        "Right-click, or Control+click" if ON_A_MAC else "Right-click",
+    ),
     ("Move a point", "Drag it"),
     ("Pan", "Drag empty space, or with the middle button"),
-    ("Zoom", "Wheel"),
+    ("Zoom", "Pinch, wheel, or ⌘ and scroll" if ON_A_MAC else "Wheel"),
     ("Add to the selection", "Shift, with the Select tool"),
-    ("Pin the probe", "Alt+click"),
+    ("Pin the probe", "Option+click" if ON_A_MAC else "Alt+click"),
 ]
 
 

@@ -126,7 +126,9 @@ class Strip(QAbstractScrollArea):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         bar = self.horizontalScrollBar()
-        bar.setValue(bar.value() - (event.angleDelta().x() or event.angleDelta().y()))
+        by_fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        shift = event.pixelDelta() if by_fingers else event.angleDelta()
+        bar.setValue(bar.value() - max(shift.x(), shift.y(), key=abs))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_scroll_bar()

@@ -1,11 +1,13 @@
 """A widget that shows a fit, and that pans, zooms and moves the probe with all the others."""
 
+import math
 from functools import partial
 
-from PySide6.QtCore import QLineF, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QMouseEvent,
+    QNativeGestureEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -218,13 +220,34 @@ class Plot(QWidget):
             self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        # Only fingers scroll in phases, and only on systems that also report their pinch.
+        by_fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        if by_fingers and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            Pan(self, QPointF()).drag(QPointF(event.pixelDelta()) / self.magnification)
+        else:
+            self._zoom(0.85 ** (event.angleDelta().y() / 120), self._place(event))
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            # Qt leaves a gesture's own position in the window's coordinates.
+            place = self._within_plot(self.mapFromGlobal(event.globalPosition()))
+            self._zoom(math.exp(-event.value()), place)
+            return True
+        return super().event(event)
+
+    def _zoom(self, factor: float, place: QPointF) -> None:
         workspace = self.workspace
-        about = self.point_at(self._place(event))
-        factor = 0.85 ** (event.angleDelta().y() / 120)
+        about = self.point_at(place)
         workspace.show_box(zoomed(workspace.box, workspace.document.scaling, factor, about))
 
     def _place(self, event: QMouseEvent | QWheelEvent) -> QPointF:
-        return event.position() / self.magnification - QPointF(self.figure().plot.topLeft())
+        return self._within_plot(event.position())
+
+    def _within_plot(self, position: QPointF) -> QPointF:
+        return position / self.magnification - QPointF(self.figure().plot.topLeft())
 
     def _inside(self, place: QPointF) -> bool:
         plot = self.figure().plot

@@ -38,6 +38,7 @@ def palette_of(theme: Theme) -> QPalette:
 
 def style_sheet(theme: Theme) -> str:
     """For the whole window. Widgets pick their style by their object name."""
+    # Sizes are in pixels, since a point is a quarter smaller on macOS than elsewhere.
     paper, panel, line, muted, ink, accent, selected, warning = theme
     return f"""
     QMenuBar, QToolBar, QStatusBar, #centre, #strip, #chart {{ background: {paper}; border: none; }}
@@ -65,8 +66,8 @@ def style_sheet(theme: Theme) -> str:
     #strip QScrollBar::handle {{ background: {line}; border-radius: 4px; min-width: 30px; }}
     #strip QScrollBar::add-line, #strip QScrollBar::sub-line {{ width: 0; }}
     #strip QScrollBar::add-page, #strip QScrollBar::sub-page {{ background: none; }}
-    #heading {{ color: {muted}; font-weight: bold; font-size: 8pt; }}
-    #headline {{ font-size: 17pt; }}
+    #heading {{ color: {muted}; font-weight: bold; font-size: 11px; }}
+    #headline {{ font-size: 23px; }}
     #note {{ color: {muted}; }}
     #warning {{ color: {warning}; }}
     #link {{ color: {accent}; border: 1px solid transparent; padding: 1px 2px; text-align: left; }}
