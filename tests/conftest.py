@@ -1,4 +1,8 @@
 import os
+import shutil
+import sys
+from importlib.resources import files
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,6 +18,16 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """On Windows, Qt's offscreen platform has only the fonts that it is handed."""
+    if sys.platform == "win32":
+        folder = TemporaryDirectory(ignore_cleanup_errors=True)
+        config.add_cleanup(folder.cleanup)
+        for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
+            shutil.copy(files("matplotlib") / "mpl-data/fonts/ttf" / name, folder.name)
+        os.environ["QT_QPA_FONTDIR"] = folder.name
 
 
 @pytest.fixture(autouse=True)

@@ -280,8 +280,8 @@ def _for_folds(arguments: Namespace, settings: Settings) -> Settings:
 def _write(text: str) -> None:
     if sys.stdout is None:
         raise SvmguiError("The standard output is closed.")
-    if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes in every locale
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes on every system
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     sys.stdout.write(text)
     sys.stdout.flush()
 

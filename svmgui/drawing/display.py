@@ -16,7 +16,8 @@ PACKAGES = (
 
 def check_qt(*, window: bool) -> None:
     """Without `window`, Qt is set up to draw with no display."""
-    if not window:
+    # Windows's own platform needs no display, and the offscreen one finds no fonts there.
+    if not window and sys.platform != "win32":
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     try:
         import PySide6.QtSvg
@@ -52,6 +53,8 @@ def _wayland_is_up() -> bool:
 
 
 def _missing_library(error: Exception) -> SvmguiError:
+    if sys.platform != "linux":
+        return SvmguiError(f"Qt cannot start ({error}).")
     return SvmguiError(
         f"Qt cannot start ({error}). On Debian or Ubuntu run: sudo apt-get install {PACKAGES}"
     )

@@ -19,7 +19,7 @@ from svmgui.document.samples import sample_named
 from svmgui.gui.files.autosave import orphans
 from svmgui.gui.files.opening import window_recovering
 from svmgui.gui.help import report_error
-from svmgui.gui.widgets.dialog import preferences
+from svmgui.gui.widgets.dialog import message, preferences
 from svmgui.gui.window import Window
 
 _GRACE_SECONDS = 0.25  # for cancelled jobs to end
@@ -77,6 +77,12 @@ def run(source: str | None) -> None:
 
     _listen_for_signals(app, obey)
     _end_process(app, windows, app.exec())
+
+
+def show_refusal(text: str) -> None:
+    """In place of the window, until the user has read it."""
+    application()
+    message(None, "svmgui", text).exec()
 
 
 def survive(

@@ -103,14 +103,20 @@ with compiling_elsewhere(lambda: None) as pool:
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
-def test_the_processes_end_when_their_parent_dies():
-    def is_running(pid):
-        try:
-            return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-        except OSError:
-            return False
+def is_running(pid):
+    try:
+        if sys.platform == "win32":
+            import _winapi
 
+            process = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, int(pid))
+            return _winapi.WaitForSingleObject(process, 0) == _winapi.WAIT_TIMEOUT
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="it has no /proc")
+def test_the_processes_end_when_their_parent_dies():
     parent = subprocess.run(
         [sys.executable, "-c", PARENT],
         env=os.environ | {"SVMGUI_COMPILE": ""},
