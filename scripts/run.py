@@ -24,12 +24,8 @@ def install_debian_packages(names):
 
     if shutil.which("apt-get") and (missing := [name for name in names if not installed(name)]):
         print("Installing with apt-get:", *missing, flush=True)
-        apt = ["sudo"] * bool(os.geteuid()) + [
-            "env",
-            "DEBIAN_FRONTEND=noninteractive",
-            "apt-get",
-            "-qq",
-        ]
+        sudo = ["sudo"] if os.geteuid() else []
+        apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
         subprocess.run([*apt, "update"], check=True)
         subprocess.run([*apt, "install", "-y", *missing], check=True)
 
