@@ -10,7 +10,7 @@ export LC_ALL=C.UTF-8 WINEPREFIX=$scratch/wine WINEDEBUG=-all
 export WINEDLLOVERRIDES='mscoree,mshtml=;ucrtbase=n,b' PIP_CONSTRAINT=constraints.txt
 unset QT_QPA_PLATFORM PYTHONPATH
 
-# All that follows the first two commands makes up for what Wine lacks and Windows has.
+# All but the first command makes up for what Wine lacks and Windows has.
 install_python() {
     micromamba create --quiet --yes --prefix "$scratch/python" --platform win-64 \
         --channel conda-forge python=3.12
@@ -46,7 +46,9 @@ rsync --archive --delete --exclude '.*' --exclude __pycache__ "$checkout/" "$cop
 cd "$copy"
 echo 'PySide6-Essentials==6.8.3' >constraints.txt  # later ones need Windows's ICU library
 
-piped wine "$scratch/python/python.exe" scripts/run.py test "$@"
+# Wine crashes at any error in a run of ONNX Runtime.
+piped wine "$scratch/python/python.exe" scripts/run.py test \
+    --deselect tests/formats/models/test_exports.py::test_onnx_refuses_a_point_that_is_not_finite "$@"
 wineserver --wait  # the next one is to have a display
 QT_QPA_PLATFORM=windows piped xvfb-run --auto-servernum --server-args '-screen 0 1400x900x24' \
     wine .venv/Scripts/python.exe -m pytest -q tests/gui/test_main_job.py -k three_classes
