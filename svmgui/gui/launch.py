@@ -19,7 +19,7 @@ from svmgui.document.samples import sample_named
 from svmgui.gui.files.autosave import orphans
 from svmgui.gui.files.opening import window_recovering
 from svmgui.gui.help import report_error
-from svmgui.gui.widgets.dialog import preferences
+from svmgui.gui.widgets.dialog import message, preferences
 from svmgui.gui.window import Window
 from svmgui.runtime.compiled import compiling_elsewhere
 
@@ -86,6 +86,12 @@ def _rehearse() -> None:
     from svmgui.rehearsal import rehearse
 
     rehearse()
+
+
+def show_refusal(text: str) -> None:
+    """In place of the window, until the user has read it."""
+    application()
+    message(None, "svmgui", text).exec()
 
 
 def survive(
