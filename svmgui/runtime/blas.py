@@ -23,8 +23,7 @@ def single_threaded() -> Iterator[None]:
     global _users
     with _lock:
         if _users == 0:
-            _usual_threads[:] = [pool.num_threads for pool in _pools()]
-            _resize_pools([1] * len(_usual_threads))
+            _limit_pools()
         _users += 1
     try:
         yield
@@ -33,6 +32,24 @@ def single_threaded() -> Iterator[None]:
             _users -= 1
             if _users == 0:
                 _resize_pools(_usual_threads)
+
+
+@cache
+def include_scipy() -> None:
+    """SciPy has an OpenBLAS of its own, which is loaded late. Call this before using it."""
+    import scipy.linalg  # noqa: F401
+
+    with _lock:
+        if _users:
+            _resize_pools(_usual_threads)
+        _pools.cache_clear()
+        if _users:
+            _limit_pools()
+
+
+def _limit_pools() -> None:
+    _usual_threads[:] = [pool.num_threads for pool in _pools()]
+    _resize_pools([1] * len(_usual_threads))
 
 
 def _resize_pools(sizes: list[int]) -> None:
