@@ -6,18 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.score import Score
-from svmgui.analysis.validation import cross_validate
-from svmgui.core.fitting.axes.choose import with_axes
+from svmgui.analysis.score import Score, score_of
+from svmgui.analysis.validation import FOLDS, validation_folds
+from svmgui.core.fitting.axes.choose import of_rank, planes
+from svmgui.core.fitting.axes.subsample import proportional_sample
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.folds import NEVER
 from svmgui.core.fitting.pipeline import fit_model
+from svmgui.core.limits import check_features
 from svmgui.core.model import Model
-from svmgui.core.plane import log_columns, pair_plane
+from svmgui.core.plane import Plane, log_columns
 from svmgui.core.settings import Settings
+from svmgui.runtime.arrays import Ints
 from svmgui.runtime.watch import Watch
 
 MOST_ROWS = 2000  # cards for a longer table are made from a sample of it
-_OFFERS = (("learned", 0), ("principal", 0), ("pair", 0), ("pair", 1), ("pair", 2), ("columns", 0))
+_OFFERS = {"learned": 1, "principal": 1, "pair": 3, "columns": 1}  # how many of each kind
 
 
 class Card(NamedTuple):
@@ -38,25 +42,24 @@ def cards(
 
     `rows.X` holds the columns, in the user's units. Each card comes as soon as it is ready.
     """
-    rows = subsample(rows, MOST_ROWS)
-    settings = replace(settings, standardize=bool(settings.standardize))
-    width, shown = rows.X.shape[1], []
-    for kind, rank in _OFFERS:
-        own = replace(settings, axes=kind)
-        if kind == "columns":
-            log = log_columns(settings.log, width, names)
-            plane = pair_plane(kind, width, (0, min(1, width - 1)), log, names)
-            data = replace(rows, features=rows.X).on(plane)
-        else:
-            data = with_axes(rows, own, names, watch, rank)
-        assert data.plane
-        columns = None if data.plane.is_mixed else data.plane.pair
-        if columns:
-            if set(columns) in shown:
-                continue
-            shown.append(set(columns))
-        model = fit_model(data, own, watch)
-        yield Card(kind, rank, columns, data, model, cross_validate(data, own, watch).score)
+    watch.begin("Choosing the axes")
+    check_features(rows.X.shape[1])
+    log = log_columns(settings.log, rows.X.shape[1], names)
+    rows = proportional_sample(rows, MOST_ROWS)
+    rows = replace(rows, features=rows.X)
+    fold = validation_folds(rows, FOLDS, settings.seed)
+    parts = [rows, *(rows.subset(fold != index) for index in range(fold.max() + 1))]
+    shown: list[set[int]] = []
+    for kind, count in _OFFERS.items():
+        # A scaling that was fixed for another plane means nothing on these.
+        own = replace(settings, axes=kind, standardize=bool(settings.standardize))
+        ranked = [planes(part, kind, log, names, watch) for part in parts]
+        for rank, plane in enumerate(ranked[0][:count]):
+            if not plane.is_mixed:
+                if set(plane.pair) in shown:
+                    continue
+                shown.append(set(plane.pair))
+            yield _card(parts, [of_rank(each, rank) for each in ranked], fold, own, watch)
 
 
 def best(cards: Iterable[Card]) -> Card:
@@ -64,12 +67,17 @@ def best(cards: Iterable[Card]) -> Card:
     return max(cards, key=lambda card: (card.score.value, card.columns is not None))
 
 
-def subsample(data: Dataset, most: int) -> Dataset:
-    """About `most` rows, with each class in proportion. The same rows give the same sample."""
-    if len(data.X) <= most:
-        return data
-    kept = np.zeros(len(data.X), bool)
-    shuffled = np.random.default_rng(0).permutation(len(kept))
-    for k, count in enumerate(data.counts):
-        kept[shuffled[data.labels[shuffled] == k][: max(round(count * most / len(kept)), 5)]] = True
-    return data.subset(kept)
+def _card(
+    parts: list[Dataset], chosen: list[Plane], fold: Ints, settings: Settings, watch: Watch
+) -> Card:
+    """`parts` are all the rows, and then the rest of each fold. Each has chosen its own plane."""
+    placed = [part.on(plane) for part, plane in zip(parts, chosen, strict=True)]
+    model, *fold_models = watch.map(lambda part: fit_model(part, settings, watch), placed)
+    rows, plane = parts[0], chosen[0]
+    predicted = np.zeros(len(fold), np.int64)
+    for index, each in enumerate(fold_models):
+        predicted[fold == index] = each.predict(each.project(rows.X[fold == index]), watch)
+    scored = fold != NEVER
+    score = score_of(rows.labels[scored], predicted[scored], rows.classes, settings)
+    columns = None if plane.is_mixed else plane.pair
+    return Card(plane.kind, plane.rank, columns, placed[0], model, score)

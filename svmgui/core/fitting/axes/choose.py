@@ -2,19 +2,24 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from svmgui.core.fitting.axes.learned import learned_weights
 from svmgui.core.fitting.axes.pairs import ranked_pairs
 from svmgui.core.fitting.axes.principal import principal_weights
 from svmgui.core.fitting.axes.standardised import standardised
+from svmgui.core.fitting.axes.subsample import evened_sample
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.limits import check_features
-from svmgui.core.plane import Plane, log_columns, logged, pair_plane
+from svmgui.core.plane import Plane, column_name, log_columns, logged, pair_plane
 from svmgui.core.settings import Settings
+from svmgui.runtime.arrays import Floats
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
 _MIXERS = {"learned": learned_weights, "principal": principal_weights}
+_MOST_ROWS = 20_000  # a plane for more is made from a sample
 
 
 def with_axes(
@@ -32,7 +37,7 @@ def with_axes(
     check_features(width)
     log = log_columns(settings.log, width, names)
     rows = replace(rows, features=rows.X)
-    return rows.on(_plane(rows, settings.axes, log, names, rank, watch))
+    return rows.on(of_rank(planes(rows, settings.axes, log, names, watch), rank))
 
 
 def with_own_axes(data: Dataset, watch: Watch) -> Dataset:
@@ -40,27 +45,49 @@ def with_own_axes(data: Dataset, watch: Watch) -> Dataset:
     plane = data.plane
     if plane is None or not data.has_chosen_axes:
         return data
-    return data.on(_plane(data, plane.kind, plane.log, plane.names, plane.rank, watch))
+    return data.on(of_rank(planes(data, plane.kind, plane.log, plane.names, watch), plane.rank))
 
 
-def _plane(
-    data: Dataset,
-    kind: str,
-    log: tuple[int, ...],
-    names: tuple[str, ...] | None,
-    rank: int,
-    watch: Watch,
-) -> Plane:
+def planes(
+    data: Dataset, kind: str, log: tuple[int, ...], names: tuple[str, ...] | None, watch: Watch
+) -> list[Plane]:
+    """Those of this kind for `data.features`, best first. Only pairs come as more than one."""
     assert data.features is not None
-    values = logged(data.features, log, names)
-    width = values.shape[1]
+    rows = replace(data, X=logged(data.features, log, names), features=None)
+    width = rows.X.shape[1]
     if kind == "columns":
-        return pair_plane(kind, width, (0, 1), log, names)
+        return [pair_plane(kind, width, (0, min(1, width - 1)), log, names)]
+    rows = evened_sample(rows, _MOST_ROWS)
+    watch.check()
     with single_threaded():
-        columns, centre, scale = standardised(values, data.weights)
+        table = standardised(rows.X, rows.labels, rows.weights)
         if kind == "pair":
-            pairs = ranked_pairs(columns, data, watch)
-            pair = pairs[min(rank, len(pairs) - 1)]
-            return replace(pair_plane(kind, width, pair, log, names), rank=rank)
-        weights = _MIXERS[kind](columns, data, watch)
-    return Plane(kind, log, centre, weights / scale[:, None], names)
+            pairs = ranked_pairs(table, watch)
+            return [pair_plane(kind, width, pair, log, names) for pair in pairs]
+        weights = _tidied(_MIXERS[kind](table, watch) * table.varies[:, None])
+    return [Plane(kind, log, table.centre, _unscaled(weights, table.scale, names), names)]
+
+
+def of_rank(ranked: list[Plane], rank: int) -> Plane:
+    """The plane in that place, or the last if there are fewer."""
+    return replace(ranked[min(rank, len(ranked) - 1)], rank=rank)
+
+
+def _unscaled(weights: Floats, scale: Floats, names: tuple[str, ...] | None) -> Floats:
+    """The weights for columns in their own units."""
+    with np.errstate(over="ignore"):
+        weights = weights / scale[:, None]
+    if (faulty := np.flatnonzero(np.isinf(weights).any(axis=1))).size:
+        raise SvmguiError(
+            f"{column_name(names, faulty[0])!r} varies by too little to compute with "
+            f"(about {scale[faulty[0]]:.0e}). Give it in smaller units."
+        )
+    return weights
+
+
+def _tidied(weights: Floats) -> Floats:
+    """Each axis points the way of its heaviest column, and weights that are only rounding go."""
+    sizes = np.abs(weights)
+    heaviest = (sizes >= 0.999 * sizes.max(axis=0)).argmax(axis=0)  # the first, in a near tie
+    signs = np.sign(weights[heaviest, [0, 1]])
+    return np.where(sizes > 1e-12 * sizes.max(axis=0), weights * signs, 0.0)

@@ -1,18 +1,126 @@
-"""The plane on which the classes are told apart best."""
+"""The plane on which the classes are told apart best.
+
+Three formulas each propose a plane. L-BFGS moves each a little to lower the loss in `softmax.py`,
+and then takes the most promising one the rest of the way.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.fitting.axes.principal import principal_weights
-from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.axes.pairs import screened_pairs
+from svmgui.core.fitting.axes.principal import NEGLIGIBLE, leading_directions
+from svmgui.core.fitting.axes.softmax import TERMS, penalised_loss
+from svmgui.core.fitting.axes.standardised import Standardised
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.blas import include_scipy
 from svmgui.runtime.watch import Watch
 
+_TRIAL_STEPS, _MOST_STEPS = 10, 100
+_SHRINKAGE = 0.1  # added to every variance, as is the count of columns for each row
+_UNUSED = 0.01  # an axis whose variance the penalties have brought below this
 
-def learned_weights(columns: Floats, data: Dataset, watch: Watch) -> Floats:
-    """(d, 2), for standardised columns. These are Fisher's axes."""
-    targets = np.eye(len(data.classes))[data.labels]
-    fitted = np.linalg.solve(columns.T @ columns + np.eye(columns.shape[1]), columns.T @ targets)
-    weights = fitted @ principal_weights(columns @ fitted, data, watch)
-    if len(data.classes) == 2:
-        weights[:, 1] = principal_weights(columns, data, watch)[:, 0]
-    return weights
+
+class _Attempt(NamedTuple):
+    """A plane and a softmax on it."""
+
+    weights: Floats
+    coefficients: Floats
+    loss: float = np.inf
+
+
+def learned_weights(table: Standardised, watch: Watch) -> Floats:
+    """(d, 2). The axes are uncorrelated, and the classes' means differ most along the first."""
+    whitener = _whitener(table)
+    fisher = fisher_weights(table, whitener)
+    pair = np.eye(len(whitener))[:, screened_pairs(table, watch)[0]]
+    starts = [fisher, _spread_weights(table, whitener, watch), pair]
+
+    blank = np.zeros((len(table.sizes), len(TERMS)))
+    trials = [
+        _improved(table, whitener, _Attempt(_completed(table, start), blank), _TRIAL_STEPS, watch)
+        for start in starts
+    ]
+    promising = min(trials, key=lambda trial: round(trial.loss, 9))
+    weights = _improved(table, whitener, promising, _MOST_STEPS, watch).weights
+
+    # Where the softmax had no use for an axis, Fisher's stands in.
+    variances, turn = np.linalg.eigh(weights.T @ table.covariance @ weights)
+    weights = np.where(variances[::-1] > _UNUSED, weights @ turn[:, ::-1], fisher)
+    return _turned(table, _completed(table, weights))
+
+
+def fisher_weights(table: Standardised, whitener: Floats) -> Floats:
+    """The directions in which the classes' means differ most. Two classes have only one."""
+    return whitener @ leading_directions(_between_classes(table, whitener))
+
+
+def _spread_weights(table: Standardised, whitener: Floats, watch: Watch) -> Floats:
+    """The directions in which the classes' covariances differ most, as in rings and XOR."""
+    differences = np.zeros_like(whitener)
+    for k, share in enumerate(table.shares):
+        watch.check()
+        difference = whitener @ (table.class_covariance(k) - table.covariance) @ whitener
+        differences += share * difference @ difference
+    return whitener @ leading_directions(differences)
+
+
+def _whitener(table: Standardised) -> Floats:
+    """(d, d): it makes the columns uncorrelated, as far as so many rows can be trusted to."""
+    variances, directions = np.linalg.eigh(table.covariance)
+    shrunk = variances + _SHRINKAGE + table.varies.sum() / table.sizes.sum()
+    directions[~table.varies] = 0
+    return directions / np.sqrt(shrunk) @ directions.T
+
+
+def _between_classes(table: Standardised, weights: Floats) -> Floats:
+    means = table.means @ weights
+    return means.T * table.shares @ means
+
+
+def _improved(
+    table: Standardised, whitener: Floats, start: _Attempt, steps: int, watch: Watch
+) -> _Attempt:
+    """The plane moves in whitened coordinates, where it takes far fewer steps."""
+    from scipy.optimize import minimize
+
+    include_scipy()
+    rows = table.sizes.sum()
+
+    def moved(move: Floats) -> tuple[Floats, Floats]:
+        of_plane, of_softmax = move[: start.weights.size], move[start.weights.size :]
+        weights = start.weights + whitener @ of_plane.reshape(start.weights.shape)
+        return weights, start.coefficients + of_softmax.reshape(start.coefficients.shape)
+
+    def loss_and_gradient(move: Floats) -> tuple[float, Floats]:
+        watch.check()
+        loss, by_weights, by_coefficients = penalised_loss(table, *moved(move))
+        return loss / rows, np.append(whitener @ by_weights, by_coefficients) / rows
+
+    no_move = np.zeros(start.weights.size + start.coefficients.size)
+    options = {"maxiter": steps, "ftol": 1e-8}
+    found = minimize(loss_and_gradient, no_move, jac=True, method="L-BFGS-B", options=options)
+    return _Attempt(*moved(found.x), found.fun)
+
+
+def _completed(table: Standardised, weights: Floats) -> Floats:
+    """Uncorrelated axes of variance 1. One that adds nothing becomes the main direction left.
+
+    That spreads the points out for the picture, and cannot overfit, since it ignores the classes.
+    """
+    axes, left = np.zeros_like(weights), table.covariance
+    for index, axis in enumerate(weights.T):
+        if axis @ left @ axis <= NEGLIGIBLE * (axis @ axis):
+            axis = leading_directions(left)[:, 0]
+        if axis.any():
+            axis = axis - axes @ (axes.T @ (table.covariance @ axis))
+            axes[:, index] = axis / np.sqrt(axis @ table.covariance @ axis)
+            loadings = table.covariance @ axes[:, index]
+            left = left - np.outer(loadings, loadings)
+    return axes
+
+
+def _turned(table: Standardised, weights: Floats) -> Floats:
+    """So that the classes lie side by side. If their means are the same, any turn would do."""
+    spreads, turn = np.linalg.eigh(_between_classes(table, weights))
+    return weights @ turn[:, ::-1] if spreads.max() > NEGLIGIBLE else weights

@@ -1,15 +1,82 @@
-"""The pairs of columns that tell the classes apart best."""
+"""The pairs of columns that tell the classes apart best.
 
-from itertools import combinations
+A formula screens every pair, and a short list is then tried on rows that are left out in turn.
+"""
 
 import numpy as np
 
-from svmgui.core.fitting.dataset import Dataset
-from svmgui.runtime.arrays import Floats
+from svmgui.core.fitting.axes.standardised import Standardised
+from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
+_SHORT_LIST = 100
+_PRIOR_ROWS = 3  # each class's covariance is drawn towards that of all rows, as by this many
+_BLUR = 0.02  # a variance added to each column, so that a class with no spread is not infinite
+_BINS, _REACH = 40, 5.0  # the grid on which a pair is tried, from -_REACH to _REACH
+_TIE_DECIMALS = 9  # scores that differ by rounding alone keep the order of the columns
 
-def ranked_pairs(columns: Floats, data: Dataset, watch: Watch) -> list[tuple[int, int]]:
-    """The best few, best first, for standardised columns. A lone column is paired with itself."""
-    means = np.array([columns[data.labels == k].mean(axis=0) for k in range(len(data.classes))])
-    return list(combinations(np.argsort(-means.var(axis=0))[:4].tolist(), 2)) or [(0, 0)]
+
+def ranked_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
+    """The best few, best first. A lone column is paired with itself."""
+    pairs = screened_pairs(table, watch)
+    bins = {column: _binned(table.columns[:, column]) for column in np.unique(pairs).tolist()}
+    blur = _blur_matrix(table.sizes.sum())
+    errors = []
+    for across, up in pairs:
+        watch.check()
+        errors.append(_left_out_error(table, bins[across], bins[up], blur))
+    return [pairs[place] for place in np.round(errors, _TIE_DECIMALS).argsort(kind="stable")]
+
+
+def screened_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
+    """The short list: the pairs on which each class takes up the least of the area of all rows.
+
+    If the classes are Gaussian, that is what the pair says of the class. It sees classes that
+    differ in place, in spread (as rings do) or in slant (as those of XOR do).
+    """
+    width = table.columns.shape[1]
+    if width == 1:
+        return [(0, 0)]
+    varying = np.flatnonzero(table.varies)
+    usable = varying if len(varying) > 1 else np.arange(width)
+    across, up = (usable[index] for index in np.triu_indices(len(usable), 1))
+
+    def log_areas(covariance: Floats) -> Floats:
+        variance = covariance.diagonal() + _BLUR
+        return np.log(variance[across] * variance[up] - covariance[across, up] ** 2)
+
+    gain = log_areas(table.covariance)
+    for k, size in enumerate(table.sizes):
+        watch.check()
+        trust = size / (size + _PRIOR_ROWS)
+        covariance = trust * table.class_covariance(k) + (1 - trust) * table.covariance
+        gain -= table.shares[k] * log_areas(covariance)
+    listed = np.argsort(-gain.round(_TIE_DECIMALS), kind="stable")[:_SHORT_LIST]
+    return list(zip(across[listed].tolist(), up[listed].tolist(), strict=True))
+
+
+def _binned(column: Floats) -> Ints:
+    """The tails are drawn in, so that a rare class far out still has bins of its own."""
+    drawn_in = 2 * np.arcsinh(column / 2)
+    place = (drawn_in.round(_TIE_DECIMALS) + _REACH) * (_BINS / (2 * _REACH))
+    return place.clip(0, _BINS - 1).astype(np.int64)
+
+
+def _blur_matrix(rows: float) -> Floats:
+    """How much each bin counts at each other: a Gaussian, which more rows make narrower."""
+    centres = np.arange(_BINS) * (2 * _REACH / _BINS)
+    bandwidth = 0.7 * rows ** (-1 / 6)
+    return np.exp(-0.5 * ((centres[:, None] - centres) / bandwidth) ** 2)
+
+
+def _left_out_error(table: Standardised, across: Ints, up: Ints, blur: Floats) -> float:
+    """The Brier score when each row's class is guessed from the other rows near it."""
+    classes, rows = len(table.sizes), table.sizes.sum()
+    cells = (table.labels * _BINS + across) * _BINS + up
+    counts = np.bincount(cells, table.weights, classes * _BINS**2).reshape(classes, _BINS, _BINS)
+    # Far from other rows, the guess is the classes' shares.
+    votes = blur @ counts @ blur + 0.1 * table.shares[:, None, None]
+    itself = np.minimum(counts, 1)
+    own, total = votes - itself, votes.sum(axis=0) - itself
+    rivals = (votes**2).sum(axis=0) - votes**2
+    return float((counts * ((total - own) ** 2 + rivals) / total**2).sum() / rows)

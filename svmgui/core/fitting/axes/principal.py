@@ -2,14 +2,21 @@
 
 import numpy as np
 
-from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.axes.standardised import Standardised
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
+NEGLIGIBLE = 1e-10  # a variance of standardised columns that is only rounding
 
-def principal_weights(columns: Floats, data: Dataset, watch: Watch) -> Floats:
-    """(d, 2), for standardised columns."""
-    weights = np.zeros((columns.shape[1], 2))
-    vectors = np.linalg.eigh(columns.T @ columns)[1][:, ::-1][:, :2]
-    weights[:, : vectors.shape[1]] = vectors
-    return weights
+
+def principal_weights(table: Standardised, watch: Watch) -> Floats:
+    """(d, 2). Where the rows do not vary in two directions, an axis has no weights."""
+    watch.check()
+    return leading_directions(table.covariance)
+
+
+def leading_directions(symmetric: Floats) -> Floats:
+    """(d, 2): the eigenvectors of the two largest eigenvalues, or zeros where those are nothing."""
+    values, vectors = np.linalg.eigh(symmetric)
+    leading = vectors[:, values > NEGLIGIBLE][:, ::-1][:, :2]
+    return np.pad(leading, [(0, 0), (0, 2 - leading.shape[1])])

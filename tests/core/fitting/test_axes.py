@@ -1,0 +1,211 @@
+"""The three ways of making a plane, against independent answers and on awkward tables."""
+
+import subprocess
+import sys
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.linalg import subspace_angles
+from scipy.optimize import approx_fprime
+from sklearn.datasets import load_breast_cancer, load_wine
+from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import cross_val_score
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
+
+from svmgui import SVM, SvmguiError
+from svmgui.core.fitting.axes.choose import with_axes
+from svmgui.core.fitting.axes.learned import fisher_weights
+from svmgui.core.fitting.axes.softmax import penalised_loss
+from svmgui.core.fitting.axes.standardised import standardised
+from svmgui.core.fitting.axes.subsample import evened_sample
+from svmgui.core.fitting.dataset import dataset_of, weighted_dataset_of
+from svmgui.core.settings import Settings
+from svmgui.runtime.watch import Cancelled, Watch
+
+KINDS = ["learned", "pair", "principal"]
+WINE = load_wine(return_X_y=True)
+CANCER = load_breast_cancer(return_X_y=True)
+HIDDEN = {"xor": lambda a, b: a * b > 0, "rings": lambda a, b: a * a + b * b > 1.39}
+
+
+def placed(axes, X, y, weights=None, rank=0, watch=None):
+    rows = weighted_dataset_of(X, y, 1 if weights is None else weights, None)[0]
+    return with_axes(rows, Settings(axes=axes), None, watch or Watch(), rank)
+
+
+def noise(rows, width):
+    return np.random.default_rng(0).normal(size=(rows, width))
+
+
+def test_principal_axes_are_scikit_learn_s():
+    X, y = WINE
+    theirs = PCA(2).fit_transform(scale(X))  # it too makes the heaviest weight positive
+    assert pytest.approx(theirs, abs=1e-9) == placed("principal", X, y).X
+
+
+def test_fisher_s_axes_span_those_of_lda():
+    table = standardised(*WINE, None)
+    variances, directions = np.linalg.eigh(table.covariance)
+    ours = fisher_weights(table, directions / np.sqrt(variances) @ directions.T)
+    theirs = LinearDiscriminantAnalysis().fit(table.columns, table.labels).scalings_
+    assert subspace_angles(ours, theirs).max() < 1e-7
+
+
+def test_the_gradient_is_the_numerical_one():
+    random = np.random.default_rng(0)
+    table = standardised(noise(30, 4), np.arange(30) % 3, random.uniform(1, 3, 30))
+
+    def at(flat):
+        return penalised_loss(table, flat[:8].reshape(4, 2), flat[8:].reshape(3, 6))
+
+    flat = random.normal(0, 0.5, 26)
+    _, by_weights, by_coefficients = at(flat)
+    numerical = approx_fprime(flat, lambda flat: at(flat)[0])
+    assert np.append(by_weights, by_coefficients) == pytest.approx(numerical, abs=1e-4)
+
+
+@pytest.mark.parametrize(("X", "y"), [WINE, (CANCER[0][:, :14], CANCER[1])])
+def test_the_best_pair_is_near_the_best_by_brute_force(X, y):
+    scores = {
+        pair: cross_val_score(SVC(), scale(X[:, pair]), y).mean()
+        for pair in combinations(range(X.shape[1]), 2)
+    }
+    assert scores[placed("pair", X, y).plane.pair] > max(scores.values()) - 0.02
+
+
+@pytest.mark.parametrize("shape", HIDDEN)
+@pytest.mark.parametrize(("axes", "least"), [("pair", 0.93), ("learned", 0.85)])
+def test_a_pattern_hidden_among_noise_is_found(axes, least, shape):
+    X = noise(2400, 30)
+    y = HIDDEN[shape](X[:, 4], X[:, 17])
+    svm = SVM(axes=axes, probability=False).fit(X[:400], y[:400])
+    assert svm.score(X[400:], y[400:]) > least
+
+
+@pytest.mark.parametrize("shape", HIDDEN)
+def test_learned_axes_find_a_pattern_that_no_pair_shows(shape):
+    X = noise(2600, 12)
+    y = HIDDEN[shape](X[:, :6].sum(axis=1) / 6**0.5, X[:, 6:].sum(axis=1) / 6**0.5)
+    svm = SVM(axes="learned", probability=False).fit(X[:600], y[:600])
+    assert svm.score(X[600:], y[600:]) > 0.88
+
+
+@pytest.mark.parametrize(("X", "y"), [WINE, CANCER])
+def test_learned_axes_spread_the_points_and_keep_up_with_svc(X, y):
+    assert np.cov(placed("learned", X, y).X.T, bias=True) == pytest.approx(np.eye(2), abs=1e-9)
+    ours = cross_val_score(SVM(axes="learned", probability=False), X, y).mean()
+    assert ours > cross_val_score(SVC(), scale(X), y).mean() - 0.02
+
+
+@pytest.mark.parametrize("axes", KINDS)
+@pytest.mark.parametrize(("X", "y"), [WINE, CANCER])
+def test_order_names_and_units_make_no_difference(axes, X, y):
+    order = np.random.default_rng(0).permutation(len(y))
+    units = np.geomspace(1e-200, 1e200, X.shape[1])
+    usual = scale(placed(axes, X, y).X)
+    other = placed(axes, (X * units)[order], np.array(list("zam"))[y[order]]).X
+    assert scale(other / np.abs(other).max(axis=0)) == pytest.approx(usual[order], abs=1e-5)
+
+
+@pytest.mark.parametrize("axes", KINDS)
+def test_a_whole_weight_equals_copies(axes):
+    X, y = WINE
+    copies = np.random.default_rng(0).integers(0, 5, len(y))
+    weighted = placed(axes, X, y, copies).plane
+    repeated = placed(axes, X.repeat(copies, axis=0), y.repeat(copies)).plane
+    assert weighted.apply(X) == pytest.approx(repeated.apply(X), abs=1e-5)
+
+
+@pytest.mark.parametrize("axes", KINDS)
+def test_constant_columns_change_nothing_and_get_no_weight(axes):
+    X, y = WINE
+    padded = placed(axes, np.insert(X, [0, 5], [0.1, 1e300], axis=1), y)
+    assert not padded.plane.weights[[0, 6]].any()
+    assert pytest.approx(placed(axes, X, y).X, abs=1e-5) == padded.X
+
+
+@pytest.mark.parametrize("axes", KINDS)
+@pytest.mark.parametrize("copies", [1, 3])
+def test_one_column_lies_along_the_first_axis(axes, copies):
+    column, y = noise(40, 1), np.arange(40) % 3
+    points = placed(axes, column.repeat(copies, axis=1), y).X
+    assert scale(points[:, 0]) == pytest.approx(scale(column[:, 0]))
+    assert not points[:, 1].any() or (points[:, 0] == points[:, 1]).all()
+
+
+@pytest.mark.parametrize("axes", KINDS)
+@pytest.mark.parametrize("width", [1, 3])
+def test_rows_that_are_all_alike_land_on_one_point(axes, width):
+    assert np.ptp(placed(axes, np.ones((6, width)), np.arange(6) % 2).X, axis=0).tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("axes", KINDS)
+@pytest.mark.parametrize("classes", [2, 3, 5])
+def test_classes_of_one_row(axes, classes):
+    X, y = noise(classes, 4), np.arange(classes)
+    assert SVM(axes=axes, C=1e4).fit(X, y).score(X, y) == 1
+
+
+@pytest.mark.parametrize("axes", ["learned", "pair"])
+def test_a_thousand_columns_and_few_rows(axes):
+    X, y = noise(600, 1000), np.arange(600) % 2
+    X[:, 500:520] += 2 * y[:, None]
+    svm = SVM(axes=axes, probability=False).fit(X[:100], y[:100])
+    assert svm.score(X[100:], y[100:]) > 0.85
+
+
+def test_a_column_too_small_to_weigh_is_named():
+    with pytest.raises(SvmguiError, match="'column 2' varies by too little"):
+        placed("principal", noise(20, 3) * [1, 1e-320, 1], np.arange(20) % 2)
+
+
+def test_a_long_table_keeps_its_rare_class_in_any_order():
+    X, y = noise(250_000, 5), np.arange(250_000) % 2
+    y[:500] = 2
+    X[:, 1] += 3 * (y == 1)
+    X[:, 3] += 4 * (y == 2)
+    sample = evened_sample(dataset_of(X, y, None), 3000)
+    assert sample.counts.tolist() == [1000, 1000, 500]
+    assert sample.totals == pytest.approx(np.bincount(y))
+    assert placed("pair", X, y).plane.pair == (1, 3)
+    assert np.abs(placed("learned", X, y).plane.weights).argmax(axis=0).tolist() == [1, 3]
+    assert (sample.X[::-1] == evened_sample(dataset_of(X[::-1], y[::-1], None), 3000).X).all()
+
+
+@pytest.mark.parametrize("axes", ["learned", "pair"])
+def test_it_can_be_cancelled_midway(axes):
+    calls = []
+
+    def cancel_soon(stage, fraction):
+        calls.append(stage)
+        if len(calls) == 20:
+            watch.cancel()
+
+    watch = Watch(cancel_soon)
+    with pytest.raises(Cancelled):
+        placed(axes, *WINE, watch=watch)
+
+
+def test_the_optimiser_is_imported_only_when_needed():
+    code = "import sys, svmgui.analysis.cards; print('scipy.optimize' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_scipy_s_blas_is_held_to_one_thread_and_then_let_go():
+    code = """
+from threadpoolctl import threadpool_info
+from svmgui.runtime.blas import include_scipy, single_threaded
+
+def threads():
+    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+usual = threads()
+with single_threaded():
+    include_scipy()
+    assert threads() == {1}
+assert threads() == usual
+"""
+    subprocess.run([sys.executable, "-c", "import numpy" + code], check=True)
