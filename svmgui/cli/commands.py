@@ -239,7 +239,8 @@ def _read(arguments: Namespace, given: dict[str, Any]) -> Project:
         return project
     if project is None:
         columns = (arguments.x, arguments.y, arguments.label, arguments.encoding)
-        table = read_points(content, *columns, sheet=arguments.sheet)
+        features = sample.features if sample and not (arguments.x or arguments.y) else None
+        table = read_points(content, *columns, sheet=arguments.sheet, features=features)
         _note([] if sample else table.notes)
         project = Project(document_of(table, Settings(**sample.settings if sample else {})))
     document = project.document

@@ -24,6 +24,11 @@ class Sample(NamedTuple):
         """Of its table."""
         return bundled("samples") / f"{self.name}.csv"
 
+    @property
+    def features(self) -> str | None:
+        """For `read_points`: a sample that makes its own axes makes them from all its columns."""
+        return None if self.settings.get("axes", "columns") == "columns" else "all"
+
 
 def bundled(folder: str) -> Path:
     """Inside the package when installed from a wheel, and beside it in a checkout."""
@@ -45,5 +50,5 @@ def sample_named(source: str) -> Sample | None:
 
 def sample_document(sample: Sample) -> Document:
     """Its points, with the settings that make its point."""
-    points = read_points(sample.path, encoding="utf-8")
+    points = read_points(sample.path, encoding="utf-8", features=sample.features)
     return document_of(points, Settings(**sample.settings))
