@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from svmgui.estimator import SVM, load_model, tune
+    from svmgui.estimator import SVM, load_model
+    from svmgui.estimator.tuning import tune
     from svmgui.formats.tables import read_points
     from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
 
@@ -17,7 +18,7 @@ _HOMES = {
     "SvmguiError": "svmgui.runtime.errors",
     "load_model": "svmgui.estimator",
     "read_points": "svmgui.formats.tables",
-    "tune": "svmgui.estimator",
+    "tune": "svmgui.estimator.tuning",
 }
 
 

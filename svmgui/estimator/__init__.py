@@ -1,46 +1,28 @@
-"""The Python interface, in scikit-learn's manner."""
+"""The Python interface, in scikit-learn's manner. Stored pickles name `SVM` here."""
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from svmgui.analysis.tuning import Tuning, empty_grid, search
-from svmgui.analysis.validation import FOLDS
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset, as_weights, dataset_of, weighted_dataset_of
 from svmgui.core.fitting.pipeline import described, fit_model, scale_gamma
 from svmgui.core.labels import as_labels, is_text
-from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.core.scaling import as_points
-from svmgui.core.settings import DEFAULTS, SETTINGS, Settings
+from svmgui.core.settings import DEFAULTS, Settings
+from svmgui.estimator.frames import column_names
+from svmgui.estimator.machines import Machine, machines_of
+from svmgui.estimator.scikit_learn import Estimator, Unavailable
 from svmgui.formats.tables.cells.names import match_columns
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
 from svmgui.runtime.watch import Watch
-
-
-@dataclass(frozen=True, eq=False)
-class Machine:
-    """f(x) = sum(coef * K(support_vectors, scaled x)) + bias; f > 0 means `positive`."""
-
-    positive: Any
-    negative: Any  # None is "the rest"
-    support: Ints  # training rows
-    support_vectors: Floats  # in scaled units
-    coef: Floats
-    bias: float
-    margin: float  # 2 / ||w||, in scaled units; NaN where an indefinite kernel has no ||w||
-    converged: bool
-
-
-class Unavailable(SvmguiError, AttributeError):
-    """Also an AttributeError, so that `hasattr(svm, "classes_")` tells whether it is there."""
 
 
 class _if_calibrated:
@@ -57,7 +39,7 @@ class _if_calibrated:
         return self._method.__get__(svm, owner)
 
 
-class SVM:
+class SVM(Estimator):
     """A support vector classifier on a plane.
 
     kernel:       "linear", "poly", "rbf" or "sigmoid", with `gamma`, `degree` and `coef0`.
@@ -118,7 +100,7 @@ class SVM:
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "SVM":
         """Learn from (n, d) rows and their (n,) labels. A row of weight 2 counts as two."""
         data, settings, rows = self._task(X, y, sample_weight)
-        names = _column_names(X)
+        names = column_names(X)
         titles = data.plane.titles if data.plane else (names[0], names[1]) if names else None
         model = described(fit_model(data, settings, Watch()), data, titles)
         if settings.probability:
@@ -211,45 +193,7 @@ class SVM:
     @property
     def machines_(self) -> list[Machine]:
         """One for each pair of classes, or for each class; with two classes, a single one."""
-        packed, names = self._model.machines, dict(enumerate(self.classes_.tolist())) | {REST: None}
-        machines = []
-        for m, ((positive, negative), margin) in enumerate(
-            zip(packed.sides, packed.margins(), strict=True)
-        ):
-            span = packed.span(m)
-            terms = span.start + packed.rows[span].argsort()
-            machines.append(
-                Machine(
-                    names[positive],
-                    names[negative],
-                    packed.rows[terms],
-                    np.column_stack([packed.x1[terms], packed.x2[terms]]),
-                    packed.coef[terms],
-                    float(packed.bias[m]),
-                    float(margin),
-                    bool(packed.converged[m]),
-                )
-            )
-        return machines
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """Every setting, by its name."""
-        return {name: getattr(self, name) for name in SETTINGS}
-
-    def set_params(self, **params: Any) -> "SVM":
-        """Change settings. They are checked, and take effect, at the next `fit`."""
-        if unknown := params.keys() - SETTINGS.keys():
-            raise SvmguiError(f"SVM has no setting {min(unknown)!r}.")
-        vars(self).update(params)
-        return self
-
-    def __repr__(self) -> str:
-        changed = (
-            f"{name}={value!r}"
-            for name, value in self.get_params().items()
-            if repr(value) != repr(getattr(DEFAULTS, name))
-        )
-        return f"SVM({', '.join(changed)})"
+        return machines_of(self._model)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the model file's text, which every later release reads."""
@@ -273,44 +217,6 @@ class SVM:
             state["_fitted"] = model_from_first_pickles(state["_fitted"])
         vars(self).update(state)
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_fitted")
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
-
-        return Tags(
-            "classifier",
-            TargetTags(required=True),
-            classifier_tags=ClassifierTags(),
-            input_tags=InputTags(sparse=True),
-        )
-
-    def get_metadata_routing(self) -> Any:
-        """Which methods want `sample_weight`, for scikit-learn's metadata routing."""
-        from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
-
-        if hasattr(self, "_metadata_request"):  # under this name, `clone` keeps it
-            return get_routing_for_object(self._metadata_request)
-        request = MetadataRequest(owner=type(self).__name__)
-        for method in (request.fit, request.score):
-            method.add_request(param="sample_weight", alias=None)
-        return request
-
-    def set_fit_request(self, *, sample_weight: bool | str | None) -> "SVM":
-        """Say whether metadata routing passes weights to `fit`."""
-        return self._request_weights("fit", sample_weight)
-
-    def set_score_request(self, *, sample_weight: bool | str | None) -> "SVM":
-        """Say whether metadata routing passes weights to `score`."""
-        return self._request_weights("score", sample_weight)
-
-    def _request_weights(self, method: str, alias: bool | str | None) -> "SVM":
-        request = self.get_metadata_routing()
-        getattr(request, method).add_request(param="sample_weight", alias=alias)
-        self._metadata_request = request
-        return self
-
     @property
     def _model(self) -> Model:
         if not self.__sklearn_is_fitted__():
@@ -320,7 +226,7 @@ class SVM:
     def _points(self, X: Any) -> Floats:
         """On the plane. A frame's columns go by name."""
         model = self._model
-        if names := _column_names(X):
+        if names := column_names(X):
             order = match_columns(model.features, names)
             if order != list(range(len(names))):
                 X = (
@@ -339,16 +245,10 @@ class SVM:
             data, rows = dataset_of(X, y, None), None
         else:
             data, rows = weighted_dataset_of(X, y, weights, None)
-        data = with_axes(data, settings, _column_names(X), Watch())
+        data = with_axes(data, settings, column_names(X), Watch())
         if by_scale:
             settings = replace(settings, gamma=scale_gamma(data, settings))
         return data, settings, rows
-
-
-def _column_names(X: Any) -> tuple[str, ...] | None:
-    """Of a data frame or an Arrow table. The numbers that pandas gives columns are no names."""
-    names = tuple(X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ()))
-    return names if names and all(isinstance(name, str) for name in names) else None
 
 
 def load_model(path: str | PathLike[str]) -> SVM:
@@ -359,22 +259,3 @@ def load_model(path: str | PathLike[str]) -> SVM:
     svm = SVM(**model.settings.as_dict())
     svm._fitted = model
     return svm
-
-
-def tune(
-    svm: SVM,
-    X: Any,
-    y: Any,
-    *,
-    C: Sequence[float] | None = None,
-    gamma: Sequence[float] | None = None,
-    degree: Sequence[int] | None = None,
-    folds: int = FOLDS,
-) -> Tuning:
-    """Cross-validate `svm`'s settings over C and gamma (or degree, for the polynomial kernel).
-
-    The result has `accuracy`, of shape (len(C), len(gamma)), and `best`, for `svm.set_params`.
-    `svm` itself is left as it is.
-    """
-    data, settings, _ = svm._task(X, y, None)
-    return search(data, settings, empty_grid(data, settings, C, gamma, degree), Watch(), folds)

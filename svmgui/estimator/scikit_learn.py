@@ -1,0 +1,71 @@
+"""What scikit-learn asks of an estimator, without depending on scikit-learn."""
+
+from typing import Any, Self
+
+from svmgui.core.settings import DEFAULTS, SETTINGS
+from svmgui.runtime.errors import SvmguiError
+
+
+class Unavailable(SvmguiError, AttributeError):
+    """Also an AttributeError, so that `hasattr(svm, "classes_")` tells whether it is there."""
+
+
+class Estimator:
+    """Parameters, tags and metadata routing. A subclass has an attribute for each setting."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Every setting, by its name."""
+        return {name: getattr(self, name) for name in SETTINGS}
+
+    def set_params(self, **params: Any) -> Self:
+        """Change settings. They are checked, and take effect, at the next `fit`."""
+        if unknown := params.keys() - SETTINGS.keys():
+            raise SvmguiError(f"SVM has no setting {min(unknown)!r}.")
+        vars(self).update(params)
+        return self
+
+    def __repr__(self) -> str:
+        changed = (
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(getattr(DEFAULTS, name))
+        )
+        return f"SVM({', '.join(changed)})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+
+        return Tags(
+            "classifier",
+            TargetTags(required=True),
+            classifier_tags=ClassifierTags(),
+            input_tags=InputTags(sparse=True),
+        )
+
+    def get_metadata_routing(self) -> Any:
+        """Which methods want `sample_weight`, for scikit-learn's metadata routing."""
+        from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
+
+        if hasattr(self, "_metadata_request"):  # under this name, `clone` keeps it
+            return get_routing_for_object(self._metadata_request)
+        request = MetadataRequest(owner=type(self).__name__)
+        for method in (request.fit, request.score):
+            method.add_request(param="sample_weight", alias=None)
+        return request
+
+    def set_fit_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Say whether metadata routing passes weights to `fit`."""
+        return self._request_weights("fit", sample_weight)
+
+    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Say whether metadata routing passes weights to `score`."""
+        return self._request_weights("score", sample_weight)
+
+    def _request_weights(self, method: str, alias: bool | str | None) -> Self:
+        request = self.get_metadata_routing()
+        getattr(request, method).add_request(param="sample_weight", alias=alias)
+        self._metadata_request = request
+        return self
