@@ -8,9 +8,10 @@ if TYPE_CHECKING:
     from svmgui.estimator.tuning import tune
     from svmgui.formats.tables import read_points
     from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
+    from svmgui.showing import show
 
 __version__ = "0.2.0"
-__all__ = ["SVM", "ConvergenceWarning", "SvmguiError", "load_model", "read_points", "tune"]
+__all__ = ["SVM", "ConvergenceWarning", "SvmguiError", "load_model", "read_points", "show", "tune"]
 
 _HOMES = {
     "SVM": "svmgui.estimator",
@@ -18,6 +19,7 @@ _HOMES = {
     "SvmguiError": "svmgui.runtime.errors",
     "load_model": "svmgui.estimator",
     "read_points": "svmgui.formats.tables",
+    "show": "svmgui.showing",
     "tune": "svmgui.estimator.tuning",
 }
 

@@ -6,6 +6,7 @@ from svmgui.analysis.figures import denoised, is_residue
 from svmgui.core.kernels import POLYNOMIAL
 from svmgui.core.machines import Sources
 from svmgui.core.model import Model
+from svmgui.core.plane import column_name
 from svmgui.core.sums.monomials import monomial_weights
 from svmgui.runtime.arrays import Floats
 
@@ -72,6 +73,42 @@ def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
                 text += times.join([digits.format(abs(weight)), *factors])
     text = "-" + text[3:] if text.startswith(" -") else text[3:] or "0"
     return text if exact else text.replace("-", "−")
+
+
+def linear_form(model: Model) -> tuple[Floats, Floats]:
+    """A linear model's (machines, d) weights and its intercepts, for rows after any logarithms."""
+    machines = model.machines
+    monomials = [
+        monomial_weights(model.kernel, machines.terms(m)) for m in range(len(machines.bias))
+    ]
+    weights = np.array([[each[1, 0], each[0, 1]] for each in monomials]) / model.scaling.scale
+    intercepts = machines.bias - weights @ model.scaling.mean
+    if model.plane:
+        weights = weights @ model.plane.weights.T
+        intercepts -= weights @ model.plane.centre
+    return weights, intercepts
+
+
+def column_terms(model: Model) -> list[str]:
+    """Each column's name, or log10(name) where the model takes its logarithm."""
+    names = [column_name(model.features, column) for column in range(model.width)]
+    log = model.plane.log if model.plane else ()
+    return [f"log10({name})" if column in log else name for column, name in enumerate(names)]
+
+
+def linear_formulas(model: Model) -> list[str]:
+    """Each f of a linear model, in the columns' names and units."""
+    formulas = []
+    for weights, intercept in zip(*linear_form(model), strict=True):
+        # A large intercept cancels against the other terms, which costs digits.
+        digits = min(6 + int(np.log10(max(abs(intercept), 1))), 17)
+        terms = [
+            f"{'-' if weight < 0 else '+'} {abs(weight):.{digits}g} * {name}"
+            for weight, name in zip(weights, column_terms(model), strict=True)
+            if weight
+        ]
+        formulas.append(" ".join([f"{intercept:.{digits}g}", *terms]))
+    return formulas
 
 
 def _power(name: str, power: int, exact: bool) -> str:

@@ -17,7 +17,10 @@ def as_labels(given: Any) -> Labels:
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]
     if labels.ndim != 1:
-        raise SvmguiError(f"The labels must be one column, but their shape is {labels.shape}.")
+        raise SvmguiError(
+            f"The labels must be one column (y should be a 1d array), but their shape is "
+            f"{labels.shape}."
+        )
     if labels.dtype.kind in "OT":
         values = labels.tolist()
         if not all(isinstance(value, str | int | float | np.generic) for value in values):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.core.settings import Pair
-from svmgui.runtime.arrays import Floats
+from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 
 _FARTHEST = 1e150  # squared distances must not overflow
@@ -65,20 +65,42 @@ def mean_and_scale(values: Floats, weights: Floats | None) -> Pair:
     return middle + mean * reach, max(reach * variance**0.5, 5e-324)
 
 
-def as_points(X: Any, width: int | None = 2) -> Floats:
-    """Anything array-like, as finite (n, width) floats. None is any width."""
+class NotNumbers(SvmguiError, TypeError):
+    """Also a TypeError, which is what NumPy raises and scikit-learn expects."""
+
+
+def as_points(X: Any, width: int | None = 2, used: Ints | None = None) -> Floats:
+    """Anything array-like, as finite (n, width) floats. None is any width.
+
+    If only some columns are `used`, the others may hold anything, and become 0.
+    """
     try:
         points = np.asarray(X.toarray() if hasattr(X, "toarray") else X)  # a sparse matrix
-        if points.dtype.kind in "cmM":
+        if points.dtype.kind == "c":
+            raise TypeError("Complex data not supported")
+        if points.dtype.kind in "mM":
             raise TypeError(f"they are {points.dtype}")
+        if used is not None and points.shape[1:] == (width,) and len(used) != width:
+            given, points = points, np.zeros(points.shape)
+            points[:, used] = given[:, used]
         points = points.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
-        raise SvmguiError(f"The points must be rows of real numbers: {error}.") from None
+        raise NotNumbers(f"The points must be rows of real numbers: {error}.") from None
     if points.shape == (0,):
         return points.reshape(0, width or 2)
     if points.ndim != 2 or points.shape[1] != (width or max(points.shape[1], 1)):
-        raise SvmguiError(f"The points must have shape (n, {width or 'd'}), not {points.shape}.")
+        raise SvmguiError(_wrong_shape(points.shape, width))
     if not np.isfinite(points).all():
         row = int(np.isfinite(points).all(axis=1).argmin())
         raise SvmguiError(f"The point at index {row} has a coordinate that is NaN or infinite.")
     return points
+
+
+def _wrong_shape(shape: tuple[int, ...], width: int | None) -> str:
+    """The second sentence is in the words that scikit-learn's users know."""
+    text = f"The points must have shape (n, {width or 'd'}), not {shape}."
+    if len(shape) != 2:
+        return f"{text} Reshape your data so that each point is a row."
+    if width is None:
+        return f"{text} X has 0 feature(s) (shape={shape}) while a minimum of 1 is required."
+    return f"{text} X has {shape[1]} features, but SVM is expecting {width} features as input."

@@ -26,7 +26,7 @@ class Fit:
 
     document: Document
     model: Model
-    predicted: Ints | None = None  # for the training points
+    predicted: Ints | None = None  # for the training points, or all that are shown with a model
     effort: float = 0.0  # about the seconds that a fit from nothing takes, by counted work
     token: object = field(default_factory=object)  # the same after calibration
     working_pair: Ints | None = None  # in a replay of SMO, the training rows of the last step

@@ -251,9 +251,14 @@ def _portable(svg: bytes) -> bytes:
 
 
 def plot_bytes(
-    project: Project, extension: str, size: list[int] | None, setting: str, watch: Watch
+    project: Project,
+    extension: str,
+    size: list[int] | None,
+    setting: str,
+    watch: Watch,
+    fit: Fit | None = None,
 ) -> bytes:
-    """The whole job, for a process that has no window."""
+    """The whole job, for a process that has no window. Without a `fit`, it makes one."""
     if extension not in PICTURE_FORMATS:
         raise SvmguiError(f"A picture's name must end in one of {', '.join(PICTURE_FORMATS)}.")
     if size and not _SHORTEST_SIDE <= min(size) <= max(size) <= _LONGEST_SIDE:
@@ -270,5 +275,5 @@ def plot_bytes(
     if look.view == "compare":
         drawing = comparison_drawing(document, setting, look, box, page, watch)
     else:
-        drawing = figure_drawing(fit_document(document, watch), look, box, page, watch)
+        drawing = figure_drawing(fit or fit_document(document, watch), look, box, page, watch)
     return picture_bytes(drawing, page, extension)

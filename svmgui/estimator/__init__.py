@@ -4,10 +4,11 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from svmgui.analysis.formula import linear_form
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset, as_weights, dataset_of, weighted_dataset_of
@@ -23,6 +24,9 @@ from svmgui.formats.tables.cells.names import match_columns
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
 from svmgui.runtime.watch import Watch
+
+if TYPE_CHECKING:
+    from svmgui.estimator.figure import Figure
 
 
 class _if_calibrated:
@@ -153,16 +157,30 @@ class SVM(Estimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the points that are classified correctly, as scikit-learn counts it."""
-        predicted, labels = self.predict(X), as_labels(y)
+        predicted, labels = self.predict(X), self._labels(y)
         if len(predicted) != len(labels) or not len(labels):
             raise SvmguiError(f"There are {len(predicted)} points and {len(labels)} labels.")
-        if is_text(labels) != is_text(predicted):
-            raise SvmguiError(
-                f"The model's classes are like {predicted[0].item()!r}, but these labels are like "
-                f"{labels[0].item()!r}. Text and numbers never match."
-            )
         weights = None if sample_weight is None else as_weights(sample_weight, labels)
         return float(np.average(predicted == labels, weights=weights))
+
+    def plot(
+        self,
+        X: Any = None,
+        y: Any = None,
+        *,
+        view: str = "regions",
+        size: tuple[int, int] | None = None,
+    ) -> "Figure":
+        """A picture of this model, with these rows on it, or else its support vectors.
+
+        `view` is "regions", "votes" or "probability". `size` is in points, of 1/72 inch.
+        """
+        from svmgui.estimator.figure import figure_of
+
+        if (X is None) != (y is None):
+            raise SvmguiError("plot takes both X and y, or neither.")
+        rows = None if X is None else (self._points(X), self._labels(y))
+        return figure_of(self._model, rows, view, size)
 
     def save(self, path: str | PathLike[str]) -> list[str]:
         """Write .json, .onnx, .py or .model (LIBSVM). Returns notes on how to use the file."""
@@ -189,6 +207,25 @@ class SVM(Estimator):
     def n_features_in_(self) -> int:
         """The columns of X."""
         return self._model.width
+
+    @property
+    def feature_names_in_(self) -> np.ndarray:
+        """The names of those columns. Absent if they had none."""
+        if self._model.features is None:
+            raise Unavailable("This SVM was fitted on columns that have no names.")
+        return np.array(self._model.features, dtype=object)
+
+    @property
+    def coef_(self) -> Floats:
+        """(len(machines_), d): f = X @ coef_.T + intercept_, in the units of X."""
+        weights, _ = self._linear_form("coef_")
+        return weights
+
+    @property
+    def intercept_(self) -> Floats:
+        """See `coef_`. Both are absent unless the kernel is linear and no logarithm is taken."""
+        _, intercepts = self._linear_form("intercept_")
+        return intercepts
 
     @property
     def machines_(self) -> list[Machine]:
@@ -234,7 +271,29 @@ class SVM(Estimator):
                     if hasattr(type(X), "column_names")
                     else X[[names[k] for k in order]]
                 )
-        return model.project(as_points(X, model.width))
+        used = model.plane.used if model.plane else None
+        return model.project(as_points(X, model.width, used))
+
+    def _labels(self, y: Any) -> Labels:
+        """Of the same kind as the classes."""
+        labels = as_labels(y)
+        if len(labels) and is_text(labels) != is_text(self.classes_):
+            raise SvmguiError(
+                f"The model's classes are like {self.classes_[0].item()!r}, but these labels are "
+                f"like {labels[0].item()!r}. Text and numbers never match."
+            )
+        return labels
+
+    def _linear_form(self, name: str) -> tuple[Floats, Floats]:
+        model = self._model
+        if not model.settings.kernel_info.is_linear:
+            raise Unavailable(f"{name} needs the linear kernel, not {model.settings.kernel}.")
+        if model.plane and np.isin(model.plane.log, model.plane.used).any():
+            raise Unavailable(
+                f"There is no {name}, since a logarithm is not linear in X. "
+                "Take the logarithms yourself, and fit without `log`."
+            )
+        return linear_form(model)
 
     def _task(self, X: Any, y: Any, weights: Any) -> tuple[Dataset, Settings, Ints | None]:
         """The rows on their plane, the settings, and which rows have a weight."""

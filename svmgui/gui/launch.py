@@ -63,9 +63,12 @@ def open_windows(source: str | None) -> list[Window]:
 
 
 def run(source: str | None) -> None:
-    """Show the windows, and end the process when they have closed or the system says so."""
-    app = application()
-    windows = open_windows(source)
+    """Open the windows, on this file or sample if there is one, and `serve` them."""
+    serve(application(), open_windows(source))
+
+
+def serve(app: QApplication, windows: list[Window]) -> None:
+    """Run the windows, and end the process when they have closed or the system says so."""
     sys.excepthook = lambda kind, error, trace: survive(windows, kind, error, trace)
     app.commitDataRequest.connect(lambda: _keep_work(windows))  # the session may be about to end
 

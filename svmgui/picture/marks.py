@@ -7,10 +7,11 @@ import numpy as np
 from svmgui.analysis.formula import scaled_weights
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.model import Model
-from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.watch import Watch
 
 _NONE = np.empty((0, 2))
+_SAME_DECIMALS = 8  # in scaled units; a projection's last bits depend on the row's place
 
 
 class Geometry(NamedTuple):
@@ -58,6 +59,19 @@ def marks_of(
             claimed = model.only(m).predict(data.X[rows], watch) == 1
         wrong = data.X[rows[claimed != (data.labels[rows] == machines.sides[0, 0])]]
     return Marks(free, bounded, wrong, _geometry(model, m))
+
+
+def marks_among(marks: Marks, model: Model, X: Floats, is_wrong: Flags) -> Marks:
+    """For rows that are shown with a finished model. They get rings if they are its training rows.
+
+    That takes every support vector: a few new rows may lie on one by chance.
+    """
+    x1, x2 = model.scaling.apply(X)
+    support = model.machines.x1 + 1j * model.machines.x2
+    if np.isin(support.round(_SAME_DECIMALS), (x1 + 1j * x2).round(_SAME_DECIMALS)).all():
+        return marks._replace(wrong=X[is_wrong])
+    geometry = marks.geometry and marks.geometry._replace(slack_from=_NONE, slack_to=_NONE)
+    return Marks(wrong=X[is_wrong], geometry=geometry)
 
 
 def _geometry(model: Model, m: int) -> Geometry | None:

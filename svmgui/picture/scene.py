@@ -5,7 +5,7 @@ from typing import NamedTuple
 from svmgui.document.document import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
-from svmgui.picture.marks import Marks, marks_of
+from svmgui.picture.marks import Marks, marks_among, marks_of
 from svmgui.picture.palette import style_colour
 from svmgui.picture.render import Inks, Picture, render
 from svmgui.picture.viewport import Viewport
@@ -46,6 +46,8 @@ def scene_of(
     own = look._replace(focus=focus, machine=machine)
     picture = render(model, viewport.denser(ratio), own, inks, watch, ratio)
     marks = marks_of(model, fit.data, fit.predicted, machine, watch) if marked else Marks()
+    if fit.data is None and fit.predicted is not None:
+        marks = marks_among(marks, model, fit.document.X, fit.predicted != fit.document.labels)
     if not look.support:
         marks = Marks(wrong=marks.wrong, geometry=marks.geometry)
     if not (look.margins and look.view == "regions"):

@@ -81,7 +81,7 @@ def dataset_of(X: Any, labels: Any, width: int | None = 2) -> Dataset:
     classes, indices = encode_labels(labels)
     _check_lengths(points, indices, "labels")
     if len(classes) < 2:
-        found = f"every point is in class {str(classes[0])!r}" if len(classes) else "there are none"
+        found = f"all are in one class, {str(classes[0])!r}" if len(classes) else "there are none"
         raise SvmguiError(f"Training needs points of at least two classes, but {found}.")
     check_limits(len(points), len(classes))
     return Dataset(points, indices, classes)

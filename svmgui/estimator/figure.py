@@ -1,0 +1,79 @@
+"""The picture of a fitted model, for a notebook or a file."""
+
+from dataclasses import replace
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from svmgui.core.model import Model
+from svmgui.document.document import ClassInfo, document_of_model
+from svmgui.document.fit import Fit
+from svmgui.document.look import VIEWS, Look
+from svmgui.formats.atomic import write_atomically
+from svmgui.runtime import errand
+from svmgui.runtime.arrays import Floats, Labels
+from svmgui.runtime.errors import SvmguiError
+
+_ONE_MODEL_VIEWS = [view for view in VIEWS if view != "compare"]
+_USUAL_SIZE = (720, 580)
+
+
+class Figure:
+    """Shows itself in a notebook. It is drawn when it is shown or saved, and needs no display."""
+
+    def __init__(self, fit: Fit, look: Look, size: tuple[int, int]) -> None:
+        self._fit = fit
+        self._look = look
+        self._size = size
+        self._drawn: dict[str, bytes] = {}
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write .png, .svg or .pdf."""
+        write_atomically(Path(path), self._content(Path(path).suffix.lower()))
+
+    def __repr__(self) -> str:
+        return f"<svmgui figure: {self._look.view}, {len(self._fit.document.X):,} points>"
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        """The image has two pixels to a point, so the notebook is told its size."""
+        width, height = self._size
+        return self._content(".png"), {"width": width, "height": height}
+
+    def _content(self, extension: str) -> bytes:
+        if extension not in self._drawn:
+            request = self._fit, self._look, extension, list(self._size)
+            self._drawn[extension] = errand.ask("svmgui.drawing.plotter", request, "The drawing")
+        return self._drawn[extension]
+
+
+def figure_of(
+    model: Model, rows: tuple[Floats, Labels] | None, view: str, size: tuple[int, int] | None
+) -> Figure:
+    """`rows` are points on the plane and their labels. Without any, it has the support vectors."""
+    if view not in _ONE_MODEL_VIEWS:
+        raise SvmguiError(f"view must be one of {', '.join(_ONE_MODEL_VIEWS)}, not {view!r}.")
+    if view == "probability" and model.platt is None:
+        raise SvmguiError("This SVM has no probabilities to plot, since probability=False.")
+    match _USUAL_SIZE if size is None else size:
+        case (Integral() as width, Integral() as height):
+            fit = _fit_on(model, *rows) if rows else Fit(document_of_model(model), model)
+            return Figure(fit, Look(view), (int(width), int(height)))
+    raise SvmguiError(f"size must be (width, height), in whole points, not {size!r}.")
+
+
+def _fit_on(model: Model, X: Floats, labels: Labels) -> Fit:
+    """Classes that the model does not know are listed after its own."""
+    if len(X) != len(labels) or not len(X):
+        raise SvmguiError(f"There are {len(X)} points and {len(labels)} labels.")
+    known = dict.fromkeys([*model.classes.tolist(), *np.unique(labels).tolist()])
+    places = {label: k for k, label in enumerate(known)}
+    document = replace(
+        document_of_model(model),
+        X=X.copy(),
+        labels=np.array([places[label] for label in labels.tolist()]),
+        test=np.zeros(len(X), bool),
+        classes=tuple(ClassInfo(str(label), k) for label, k in places.items()),
+    )
+    return Fit(document, model, model.predict(X))

@@ -1,0 +1,51 @@
+"""The window that `svmgui.show` opens, in a process of its own."""
+
+import threading
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QApplication
+
+from svmgui.document.document import Document
+from svmgui.document.project import Project
+from svmgui.gui.launch import application, serve
+from svmgui.gui.window import Window
+from svmgui.runtime import errand
+
+_CAPTION = "Close the window to give the points back to Python."
+
+
+class GuestWindow(Window):
+    """Closing it hands the points back, so there is nothing to ask about saving."""
+
+    _caller_left = Signal(bool)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._closing = True
+        self.workspace.open(Project(document), "From Python", caption=_CAPTION)
+        self._caller_left.connect(self._leave)
+        threading.Thread(target=self._watch_caller, daemon=True).start()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        if event.isAccepted():
+            errand.answer(self.workspace.document)
+
+    def _watch_caller(self) -> None:
+        self._caller_left.emit(errand.wait_for_caller())
+
+    def _leave(self, on_purpose: bool) -> None:
+        if on_purpose:
+            QApplication.closeAllWindows()
+        else:  # nobody can take the points, so the next start offers them
+            self.autosave.write_now()
+            QApplication.exit(1)
+
+
+def host(document: Document) -> None:
+    """Show the document, and end the process when the window has closed."""
+    app = application()
+    window = GuestWindow(document)
+    window.show()
+    serve(app, [window])

@@ -1,0 +1,98 @@
+"""`svmgui.show`: the window, on points from Python. Run as a module, this is its process."""
+
+from typing import Any
+
+import numpy as np
+
+from svmgui.core.labels import as_labels, is_text
+from svmgui.core.limits import check_limits
+from svmgui.core.plane import column_name
+from svmgui.core.scaling import as_points
+from svmgui.core.settings import Settings
+from svmgui.document.document import Document, document_of
+from svmgui.drawing.display import check_qt
+from svmgui.estimator.frames import column_names
+from svmgui.formats.tables import Points
+from svmgui.formats.tables.cells.words import listed
+from svmgui.runtime import errand
+from svmgui.runtime.arrays import Labels
+from svmgui.runtime.errors import SvmguiError
+
+
+def show(X: Any = None, y: Any = None) -> Points:
+    """Open the window on these points, wait until it is closed, and return them as they were left.
+
+    With a frame, `y` may name the column of labels; the other columns of numbers are the points.
+    More than two columns open on learned axes. No arguments open a blank canvas.
+    """
+    if (X is None) != (y is None):
+        raise SvmguiError("show takes both X and y, or neither.")
+    if X is None:
+        document, labels = Document(), np.array([], str)
+    else:
+        given = _points_given(X, y)
+        settings = Settings(axes="columns" if given.X.shape[1] == 2 else "learned")
+        document, labels = document_of(given, settings), given.labels
+    return _points_left(errand.ask(__name__, document, "The window"), labels)
+
+
+def _points_given(X: Any, y: Any) -> Points:
+    names = column_names(X)
+    label = getattr(y, "name", None)
+    if isinstance(y, str):
+        if not names or y not in names:
+            known = f"the columns are {listed(names)}" if names else "X has no named columns"
+            raise SvmguiError(f"There is no column {y!r}: {known}.")
+        label, y = y, X[y]
+        names = tuple(n for n in names if n != label and np.asarray(X[n]).dtype.kind in "biuf")
+        if not names:
+            raise SvmguiError(f"There is no column of numbers besides {label!r}.")
+        X = np.column_stack([X[name] for name in names])
+    rows, labels = as_points(X, None), as_labels(y)
+    if len(rows) != len(labels) or not len(rows):
+        raise SvmguiError(f"There are {len(rows)} points and {len(labels)} labels.")
+    check_limits(len(rows), len(np.unique(labels)))
+    width = rows.shape[1]
+    if names is None:
+        names = ("x", "y") if width == 2 else tuple(column_name(None, k) for k in range(width))
+    columns = (*names, label if isinstance(label, str) else "class")
+    return Points(rows, labels, [], columns, np.arange(1, len(rows) + 1))
+
+
+def _points_left(document: Document, given: Labels) -> Points:
+    present, places = np.unique(document.labels, return_inverse=True)
+    labels = _like([document.classes[k].name for k in present], given)[places]
+    columns = (
+        document.columns if document.model else (*document.feature_names, document.columns[-1])
+    )
+    lines = np.zeros(len(labels), np.int64) if document.lines is None else document.lines
+    return Points(document.rows, labels, [], columns, lines)
+
+
+def _like(names: list[str], given: Labels) -> Labels:
+    """The classes in the type that came in, or as text if a new name does not fit that type."""
+    text = np.array(names, str)
+    if is_text(given):
+        return text
+    if given.dtype.kind == "b":
+        return text == "True" if set(names) <= {"True", "False"} else text
+    try:
+        return text.astype(given.dtype)
+    except (ValueError, OverflowError):
+        return text
+
+
+def _host() -> None:
+    document = errand.request()
+    try:
+        check_qt(window=True)
+    except SvmguiError as error:
+        errand.answer(error)
+        return
+    from svmgui.gui.guest import host
+
+    host(document)
+
+
+if __name__ == "__main__":
+    _host()
