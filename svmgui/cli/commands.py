@@ -1,40 +1,32 @@
 """What each command does. Results go to standard output, and notes to standard error."""
 
-import io
-import sys
 import time
 from argparse import Namespace
-from collections.abc import Iterable, Mapping
-from contextlib import nullcontext, suppress
-from dataclasses import replace
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
 from svmgui.analysis.comparison import COMPARABLE, contend, validated
 from svmgui.analysis.tuning import empty_grid, search
-from svmgui.analysis.validation import cross_validate
 from svmgui.cli.arguments import TUNABLE, given_settings
+from svmgui.cli.data import content_of, read_data, stored_in, training_for_folds
+from svmgui.cli.output import note, write
 from svmgui.cli.progress import watched
-from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.settings import Settings
+from svmgui.cli.train import train as train
 from svmgui.document import samples as bundled
-from svmgui.document.document import Document, FitRequest, document_of
 from svmgui.document.look import Look
 from svmgui.document.points_files import points_csv
-from svmgui.document.project import Project, parse_stored
-from svmgui.formats.atomic import read_bytes, refuse_to_overwrite, write_atomically
-from svmgui.formats.models.exports import export_model, refusal
+from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.formats.models.exports import export_model
 from svmgui.formats.models.model_file import read_model
 from svmgui.formats.models.predictions import prediction_columns
 from svmgui.formats.points_out import csv_text
-from svmgui.formats.tables import read_coordinates, read_points
+from svmgui.formats.tables import read_coordinates
 from svmgui.formats.tables.cells.names import match_columns
 from svmgui.runtime.compiled import compiling_elsewhere, interpreted
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.native import cache
 
 _TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
-_QUICK_EFFORT = 0.6  # the report on a slower fit leaves out cross-validation
 
 
 def window(arguments: Namespace) -> None:
@@ -51,48 +43,10 @@ def window(arguments: Namespace) -> None:
     run(arguments.data)
 
 
-def train(arguments: Namespace) -> None:
-    """Fit, print a report, and write the model if asked."""
-    from svmgui.document.fit import fit_document
-
-    document = _read(arguments, given_settings(arguments)).document
-    training = _training(document)
-    data, settings = training.data, training.settings
-    if output := arguments.output:
-        refuse_to_overwrite(output, arguments.data)
-        if reason := refusal(settings, len(data.classes), Path(output).suffix):
-            raise SvmguiError(reason)
-    validated_score = None
-    with watched() as watch:
-        fit = fit_document(document, watch)
-        fit = fit.calibrated(watch) if settings.probability and output else fit
-        notes = export_model(fit.model, output) if output else []
-        if fit.effort < _QUICK_EFFORT or len(data.X) < 5000:
-            with suppress(SvmguiError):
-                validated_score = cross_validate(data, _for_folds(arguments, settings), watch).score
-    model = fit.model
-    report = {
-        "points": f"{len(data.X):,} in {len(data.classes)} classes",
-        "machines": f"{len(model.machines.bias)}"
-        + ("" if model.converged else " (did not converge)"),
-        "support vectors": f"{len(model.support):,}"
-        if settings.loss_info.has_support_vectors
-        else None,
-        "training accuracy": fit.score,
-        "cross-validated": validated_score,
-        "written to": output,
-    }
-    _write("".join(f"{name:<19}{value}\n" for name, value in report.items() if value))
-    if hint := fit.hint(validated_score):
-        remedy = hint.remedy.title
-        notes.append(hint.text + (f" Try this: {remedy[0].lower()}{remedy[1:]}." if remedy else ""))
-    _note(notes)
-
-
 def predict(arguments: Namespace) -> None:
     """Print a row of CSV for each row of DATA."""
-    model, content = read_model(arguments.model), _content(arguments.data)
-    if stored := _stored(content, arguments):
+    model, content = read_model(arguments.model), content_of(arguments.data)
+    if stored := stored_in(content, arguments):
         document = stored.document
         X = document.X[:, match_columns(model.columns, document.columns[:2])]
     else:
@@ -100,12 +54,12 @@ def predict(arguments: Namespace) -> None:
         X, notes = read_coordinates(
             content, model.columns, *columns, arguments.encoding, sheet=arguments.sheet
         )
-        _note(notes)
+        note(notes)
     work = len(X) * (len(model.machines.coef) + len(model.classes) ** 3 // 10)
     with watched() as watch, interpreted() if work < _TINY_PREDICTION else nullcontext():
         watch.begin("Predicting")
         answers = prediction_columns(model, X, watch)
-    _write(csv_text([*(model.columns or ("x", "y")), *answers], [*X.T, *answers.values()]))
+    write(csv_text([*(model.columns or ("x", "y")), *answers], [*X.T, *answers.values()]))
 
 
 def plot(arguments: Namespace) -> None:
@@ -115,7 +69,7 @@ def plot(arguments: Namespace) -> None:
     check_qt(window=False)
     from svmgui.drawing.pictures import plot_bytes
 
-    project = _read(arguments, given_settings(arguments))
+    project = read_data(arguments, given_settings(arguments))
     refuse_to_overwrite(arguments.output, arguments.data)
     look = project.look or Look()
     project = project._replace(look=look._replace(view=arguments.view or look.view))
@@ -128,17 +82,17 @@ def plot(arguments: Namespace) -> None:
 
 def export(arguments: Namespace) -> None:
     """Write a model file in another format."""
-    _note(export_model(read_model(arguments.model), arguments.output))
+    note(export_model(read_model(arguments.model), arguments.output))
 
 
 def points(arguments: Namespace) -> None:
     """Print the points as they were read."""
-    _write(points_csv(_read(arguments, {}).document))
+    write(points_csv(read_data(arguments, {}).document))
 
 
 def compare(arguments: Namespace) -> None:
     """Print a row for each strategy, kernel or loss."""
-    data, settings = _training_for_folds(arguments, given_settings(arguments))
+    data, settings = training_for_folds(arguments, given_settings(arguments))
     with watched() as watch:
         found = [
             validated(contend(data, settings, arguments.by, value, watch), data, watch)
@@ -155,7 +109,7 @@ def compare(arguments: Namespace) -> None:
         score = str(contender.score or "n/a")
         figures = layout(value, len(model.machines.bias), support, score, f"{1000 * seconds:.1f}")
         lines.append(figures + ("" if model.converged else "  did not converge"))
-    _write("\n".join(lines) + "\n")
+    write("\n".join(lines) + "\n")
 
 
 def tune(arguments: Namespace) -> None:
@@ -166,7 +120,7 @@ def tune(arguments: Namespace) -> None:
         name = "gamma" if len(grids["gamma"]) == 1 else "degree"
         if len(grids[name]) == 1:
             given[name] = grids.pop(name)[0]
-    data, settings = _training_for_folds(arguments, given)
+    data, settings = training_for_folds(arguments, given)
     with watched() as watch:
         grid = search(data, settings, empty_grid(data, settings, **grids), watch, arguments.folds)
     titles = [f"{value:g}" for value in grid.values] if grid.parameter else [""]
@@ -183,15 +137,15 @@ def tune(arguments: Namespace) -> None:
     lines.append(
         f"Best: {flags} ({grid.best_accuracy:.1%}, which is optimistic: the same folds chose it)"
     )
-    _write("\n".join(lines) + "\n")
+    write("\n".join(lines) + "\n")
 
 
 def samples(arguments: Namespace) -> None:
     """Print each bundled sample's name, caption and credit."""
     for sample in bundled.samples().values():
-        _write(f"{sample.name:<17}{sample.caption}\n")
+        write(f"{sample.name:<17}{sample.caption}\n")
         if sample.credit:
-            _write(f"{'':<17}Data: {sample.credit}\n")
+            write(f"{'':<17}Data: {sample.credit}\n")
 
 
 def prepare(arguments: Namespace) -> None:
@@ -212,80 +166,4 @@ def prepare(arguments: Namespace) -> None:
             time.sleep(0.05)
     if not all(map(cache.read, pool.jobs)):
         raise SvmguiError(f"Not all of the code could be compiled and kept in {folder}.")
-    _write(f"Everything is compiled, in {folder}\n")
-
-
-def _content(data: str) -> bytes:
-    """Of DATA. It is read just once, since it may be a pipe."""
-    sample = bundled.sample_named(data)
-    return read_bytes(sample.path if sample else data)
-
-
-def _stored(content: bytes, arguments: Namespace) -> Project | None:
-    """DATA, if it is a project or a model and not a table."""
-    project = parse_stored(content)
-    options = ("x", "y", "label", "encoding", "sheet")
-    if project and (given := [name for name in options if getattr(arguments, name, None)]):
-        raise SvmguiError(f"--{given[0]} is for a table, and {arguments.data} is not one.")
-    return project
-
-
-def _read(arguments: Namespace, given: dict[str, Any]) -> Project:
-    content, sample = _content(arguments.data), bundled.sample_named(arguments.data)
-    project = _stored(content, arguments)
-    if project and project.document.model:
-        if given:
-            raise SvmguiError("A model is already trained, so it takes no settings.")
-        return project
-    if project is None:
-        columns = (arguments.x, arguments.y, arguments.label, arguments.encoding)
-        table = read_points(content, *columns, sheet=arguments.sheet)
-        _note([] if sample else table.notes)
-        project = Project(document_of(table, Settings(**sample.settings if sample else {})))
-    document = project.document
-    if isinstance(weights := given.get("class_weight"), Mapping):
-        given = given | {
-            "class_weight": {
-                _class_named(document, name): weight for name, weight in weights.items()
-            }
-        }
-    return project._replace(document=document.with_settings(**given))
-
-
-def _class_named(document: Document, name: str) -> str:
-    if (index := document.index_of(name)) is None:
-        raise SvmguiError(f"--class-weight names {name!r}, which is not one of the classes.")
-    return document.classes[index].name
-
-
-def _training(document: Document) -> FitRequest:
-    if document.model:
-        raise SvmguiError("This is a model, and training needs a table of points.")
-    if document.training is None:
-        raise SvmguiError("Training needs points of at least two classes, and there are fewer.")
-    return document.training
-
-
-def _training_for_folds(arguments: Namespace, given: dict[str, Any]) -> tuple[Dataset, Settings]:
-    training = _training(_read(arguments, given).document)
-    return training.data, _for_folds(arguments, training.settings)
-
-
-def _for_folds(arguments: Namespace, settings: Settings) -> Settings:
-    """Each fold estimates its own scaling, unless the user has fixed it."""
-    fixed = isinstance(arguments.standardize, tuple) or not settings.standardize
-    return settings if fixed else replace(settings, standardize=True)
-
-
-def _write(text: str) -> None:
-    if sys.stdout is None:
-        raise SvmguiError("The standard output is closed.")
-    if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes in every locale
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.stdout.write(text)
-    sys.stdout.flush()
-
-
-def _note(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(note, file=sys.stderr)
+    write(f"Everything is compiled, in {folder}\n")

@@ -1,0 +1,21 @@
+"""Results go to standard output, and notes to standard error."""
+
+import io
+import sys
+from collections.abc import Iterable
+
+from svmgui.runtime.errors import SvmguiError
+
+
+def write(text: str) -> None:
+    if sys.stdout is None:
+        raise SvmguiError("The standard output is closed.")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes in every locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def note(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)
