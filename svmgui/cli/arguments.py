@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from svmgui import __version__
@@ -29,6 +30,7 @@ _EXAMPLES = """examples:
   svmgui                                open the window
   svmgui penguins.csv                   open a table, project, model or sample in it
   svmgui train iris -o iris.json -C 3
+  svmgui train table.csv --axes learned --test new.csv
   svmgui predict iris.json new.csv
   svmgui plot moons -o moons.pdf --view probability
 """
@@ -64,6 +66,12 @@ def parse(argv: list[str]) -> argparse.Namespace:
         sub[name].add_argument("model", metavar="MODEL", help="a .json model")
     for name in ("train", "predict", "plot", "points", "compare", "tune"):
         _add_table(sub[name], labelled=name != "predict")
+    sub["train"].add_argument(
+        "--test", metavar="FILE", help="a table on which to score the model; columns go by name"
+    )
+    sub["train"].add_argument(
+        "--validate", action="store_true", help="cross-validate even if that is slow"
+    )
     for name in ("train", "export"):
         sub[name].add_argument(
             "-o", "--output", required=name == "export", metavar="MODEL", help=_MODEL_HELP
@@ -88,6 +96,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
         )
     for name in ("train", "plot", "compare", "tune"):
         _add_settings(sub[name], lists=name == "tune")
+    for name in ("axes", "log", "min_recall"):
+        _add_setting(sub["points"], name, lists=False)
     sub["tune"].add_argument("--folds", type=int, default=5, help="default: 5")
     return parser.parse_args(_with_values_attached(argv))
 
@@ -121,6 +131,14 @@ def _add_table(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
     group = parser.add_argument_group("reading DATA", "Columns go by name, or by number from 1.")
     for name in ("x", "y", "label")[: 2 + labelled]:
         group.add_argument(f"--{name}", metavar="COLUMN")
+    if labelled:
+        group.add_argument(
+            "--features",
+            action="extend",
+            nargs="+",
+            metavar="COLUMN",
+            help="the columns to make the axes from, or all (the default with --axes)",
+        )
     group.add_argument("--encoding", help="of a text file, such as cp1251")
     group.add_argument("--sheet", help="of a workbook, or a matrix in a .mat, .npz or JSON file")
 
@@ -129,16 +147,8 @@ def _add_settings(parser: argparse.ArgumentParser, *, lists: bool) -> None:
     group = parser.add_argument_group(
         "settings", "A sample or a project brings its own, which these override."
     )
-
-    for name, info in SETTINGS.items():
-        flags = ["-C", "--C"] if name == "C" else ["--" + name.replace("_", "-")]
-        options, default = _flag_options(name, info), info.default
-        if lists and name in TUNABLE:
-            options, default = options | {"nargs": "+"}, "a wide grid"
-        kernels = [kernel for kernel, each in KERNELS.items() if name in each.parameters]
-        scope = f", for {', '.join(kernels)}" if kernels else ""
-        text = f"{info.meaning}{scope} (default: {default})"
-        group.add_argument(*flags, dest=name, help=text, **options)
+    for name in SETTINGS:
+        _add_setting(group, name, lists=lists)
     group.add_argument(
         "--scaling",
         dest="standardize",
@@ -148,13 +158,27 @@ def _add_settings(parser: argparse.ArgumentParser, *, lists: bool) -> None:
     )
 
 
+def _add_setting(group: argparse._ActionsContainer, name: str, *, lists: bool) -> None:
+    info = SETTINGS[name]
+    flags = ["-C", "--C"] if name == "C" else ["--" + name.replace("_", "-")]
+    options, default = _flag_options(name, info), info.default
+    if lists and name in TUNABLE:
+        options, default = options | {"nargs": "+"}, "a wide grid"
+    kernels = [kernel for kernel, each in KERNELS.items() if name in each.parameters]
+    scope = f", for {', '.join(kernels)}" if kernels else ""
+    text = f"{info.meaning}{scope} (default: {'none' if default in (None, ()) else default})"
+    group.add_argument(*flags, dest=name, help=text, **options)
+
+
 def _flag_options(name: str, info: SettingInfo) -> dict[str, Any]:
     if name == "class_weight":
         return {"action": "append", "metavar": "WEIGHT"}
     if name == "log":
-        return {"nargs": "+", "metavar": "COLUMN"}
+        return {"action": "extend", "nargs": "+", "metavar": "COLUMN"}
+    if name == "gamma":
+        return {"type": _gamma, "metavar": "NUMBER|scale"}
     if name == "min_recall":
-        return {"type": _weight, "metavar": "CLASS=SHARE"}
+        return {"type": _recall, "metavar": "CLASS=SHARE"}
     if info.choices:
         return {"choices": info.choices}
     if isinstance(info.default, bool):
@@ -168,6 +192,23 @@ def _scaling(text: str) -> tuple[list[float], list[float]]:
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not four numbers") from None
     return numbers[:2], numbers[2:]
+
+
+def _gamma(text: str) -> float | str:
+    try:
+        return text if text == "scale" else float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a number nor scale") from None
+
+
+def _recall(text: str) -> tuple[str, float]:
+    label, _, share = text.rpartition("=")
+    with suppress(ValueError):
+        if label and 0 < float(share) <= 1:
+            return label, float(share)
+    raise argparse.ArgumentTypeError(
+        f"{text!r} is not CLASS=SHARE with a share above 0 and up to 1, such as Yes=0.9"
+    )
 
 
 def _weight(text: str) -> tuple[str, float]:

@@ -12,6 +12,7 @@ from svmgui.cli.data import content_of, read_data, stored_in, training_for_folds
 from svmgui.cli.output import note, write
 from svmgui.cli.progress import watched
 from svmgui.cli.train import train as train
+from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.document import samples as bundled
 from svmgui.document.look import Look
 from svmgui.document.points_files import points_csv
@@ -87,7 +88,7 @@ def export(arguments: Namespace) -> None:
 
 def points(arguments: Namespace) -> None:
     """Print the points as they were read."""
-    write(points_csv(read_data(arguments, {}).document))
+    write(points_csv(read_data(arguments, given_settings(arguments)).document))
 
 
 def compare(arguments: Namespace) -> None:
@@ -121,6 +122,8 @@ def tune(arguments: Namespace) -> None:
         if len(grids[name]) == 1:
             given[name] = grids.pop(name)[0]
     data, settings = training_for_folds(arguments, given)
+    if gammas := grids.get("gamma"):
+        grids["gamma"] = [scale_gamma(data, settings) if g == "scale" else g for g in gammas]
     with watched() as watch:
         grid = search(data, settings, empty_grid(data, settings, **grids), watch, arguments.folds)
     titles = [f"{value:g}" for value in grid.values] if grid.parameter else [""]

@@ -5,15 +5,23 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from svmgui.cli.output import note
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.pipeline import scale_gamma
+from svmgui.core.plane import pair_plane
 from svmgui.core.settings import Settings
 from svmgui.document import samples as bundled
 from svmgui.document.document import Document, FitRequest, document_of
 from svmgui.document.project import Project, parse_stored
 from svmgui.formats.atomic import read_bytes
-from svmgui.formats.tables import read_points
+from svmgui.formats.tables import Points, read_points, read_table
+from svmgui.formats.tables.cells.names import find_column, find_name, has_own_names
+from svmgui.formats.tables.cells.words import listed
 from svmgui.runtime.errors import SvmguiError
+
+_OF_THE_PLANE = ("axes", "log")
 
 
 def content_of(data: str) -> bytes:
@@ -31,35 +39,142 @@ def stored_in(content: bytes, arguments: Namespace) -> Project | None:
     return project
 
 
-def read_data(arguments: Namespace, given: dict[str, Any]) -> Project:
-    content, sample = content_of(arguments.data), bundled.sample_named(arguments.data)
+def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None = None) -> Project:
+    """DATA under the `given` settings. Pass its `content` if that has been read already."""
+    content = content_of(arguments.data) if content is None else content
     project = stored_in(content, arguments)
-    if project and project.document.model:
-        if given:
+    if project is None:
+        project = Project(_table_document(content, arguments))
+    elif project.document.model:
+        if given or arguments.features:
             raise SvmguiError("A model is already trained, so it takes no settings.")
         return project
-    if project is None:
-        columns = (arguments.x, arguments.y, arguments.label, arguments.encoding)
-        table = read_points(content, *columns, sheet=arguments.sheet)
-        note([] if sample else table.notes)
-        project = Project(document_of(table, Settings(**sample.settings if sample else {})))
-    document = project.document
-    if isinstance(weights := given.get("class_weight"), Mapping):
-        given = given | {
-            "class_weight": {
-                _class_named(document, name): weight for name, weight in weights.items()
-            }
+    elif arguments.axes or arguments.log or arguments.features:
+        project = project._replace(document=_on_other_axes(project.document, arguments), box=None)
+    changes = {name: value for name, value in given.items() if name not in _OF_THE_PLANE}
+    return project._replace(document=_with_settings(project.document, changes))
+
+
+def table_points(content: bytes, arguments: Namespace, features: str | list[str] | None) -> Points:
+    """With these features, or else with two columns."""
+    columns = (arguments.x, arguments.y, arguments.label, arguments.encoding)
+    return read_points(content, *columns, sheet=arguments.sheet, features=features)
+
+
+def _table_document(content: bytes, arguments: Namespace) -> Document:
+    sample = bundled.sample_named(arguments.data)
+    settings = Settings(**sample.settings if sample else {})
+    features = "all" if arguments.features == ["all"] else arguments.features
+    if arguments.x or arguments.y:
+        if features:
+            raise SvmguiError("--features takes the place of --x and --y: give one or the other.")
+        settings = replace(settings, axes="columns")
+    elif features is None and (arguments.axes or settings.axes) != "columns":
+        features = "all"
+    points = table_points(content, arguments, features)
+    note([] if sample else points.notes)
+    axes = _axes_for(points.X.shape[1], arguments.axes, settings.axes)
+    log = tuple(_place_in(points, name, content, arguments) for name in arguments.log or ())
+    return document_of(points, replace(settings, axes=axes, log=log or settings.log))
+
+
+def _axes_for(width: int, asked: str | None, usual: str) -> str:
+    if width == 2 or (asked or usual) != "columns":
+        return asked or usual
+    if asked:
+        raise SvmguiError(
+            f"--axes columns needs two columns, and there are {width}: name them with --features."
+        )
+    return "learned"
+
+
+def _place_in(points: Points, wanted: str, content: bytes, arguments: Namespace) -> int:
+    """Of a column among the features. A number counts the table's columns, as it does for --x."""
+    *names, _ = points.columns
+    if (place := find_name(names, wanted)) is not None:
+        return place
+    table = read_table(content, encoding=arguments.encoding, sheet=arguments.sheet)
+    column = find_column(table.names, wanted)
+    if set(names) <= set(table.names):
+        used = [table.names.index(name) for name in names]
+    elif arguments.features and arguments.features != ["all"]:  # they were renamed x and y
+        used = [find_column(table.names, name) or 0 for name in arguments.features]
+    else:
+        used = list(table.guess(arguments.x, arguments.y, arguments.label).features)
+    if column not in used:
+        raise SvmguiError(f"--log names {wanted!r}, but the columns in use are {listed(names)}.")
+    return used.index(column)
+
+
+def _on_other_axes(document: Document, arguments: Namespace) -> Document:
+    """A project's columns are its features, and numbers count those."""
+    names = document.feature_names
+    kept = list(range(len(names)))
+    if arguments.features and arguments.features != ["all"]:
+        kept = [find_column(names, name) or 0 for name in arguments.features]
+        if len(set(kept)) < len(kept):
+            raise SvmguiError("--features names a column twice.")
+    kept_names = tuple(names[column] for column in kept)
+    logged = [find_column(names, name) for name in arguments.log or ()]
+    if not set(logged) <= set(kept):
+        raise SvmguiError(f"--log must name columns in use, which are {listed(kept_names)}.")
+    if not logged and document.plane:
+        logged = list(document.plane.log)
+    log = tuple(place for place, column in enumerate(kept) if column in logged)
+    axes = _axes_for(len(kept), arguments.axes, document.settings.axes)
+    names_only = pair_plane(axes, len(kept), (0, 0), log, kept_names)
+    document = replace(document, features=document.rows[:, kept], plane=names_only)
+    return document.with_axes(axes=axes, log=log)
+
+
+def _with_settings(document: Document, changes: dict[str, Any]) -> Document:
+    if isinstance(weights := changes.get("class_weight"), Mapping):
+        changes["class_weight"] = {
+            _class_named(document, name, "--class-weight"): weight
+            for name, weight in weights.items()
         }
-    return project._replace(document=document.with_settings(**given))
+    if "min_recall" in changes:
+        name, share = changes["min_recall"]
+        changes["min_recall"] = _class_named(document, name, "--min-recall"), share
+        if (classes := np.count_nonzero(document.counts)) != 2:
+            raise SvmguiError(f"--min-recall needs two classes, and there are {classes}.")
+    if changes.get("gamma") != "scale":
+        return document.with_settings(**changes)
+    del changes["gamma"]
+    document = document.with_settings(**changes)
+    training = training_of(document)
+    return document.with_settings(gamma=scale_gamma(training.data, training.settings))
 
 
-def _class_named(document: Document, name: str) -> str:
+def _class_named(document: Document, name: str, flag: str) -> str:
     if (index := document.index_of(name)) is None:
-        raise SvmguiError(f"--class-weight names {name!r}, which is not one of the classes.")
+        known = listed([info.name for info in document.classes])
+        raise SvmguiError(f"{flag} names {name!r}, which is not one of the classes: {known}.")
     return document.classes[index].name
 
 
+def with_test_file(document: Document, arguments: Namespace) -> Document:
+    """With the rows of --test in place of any test rows. The plane and the scaling stay put."""
+    content = content_of(arguments.test)
+    *names, label = *document.feature_names, document.columns[-1]
+    try:
+        table = read_table(content, encoding=arguments.encoding)
+        if len(names) == 2 and not has_own_names(names):
+            points = table.points(table.choose_like([*names, label]))
+        else:
+            if lacking := [name for name in names if find_name(table.names, name) is None]:
+                raise SvmguiError(f"It lacks {listed(lacking)}, and has {listed(table.names)}.")
+            named = None if find_name(table.names, label) is None else label
+            points = read_points(content, None, None, named, arguments.encoding, features=names)
+        document = document.removed(np.flatnonzero(document.test)).with_test_points(points)
+    except SvmguiError as error:
+        raise SvmguiError(f"{arguments.test}: {error}") from None
+    note(f"{arguments.test}: {line}" for line in points.notes)
+    return document
+
+
 def training_of(document: Document) -> FitRequest:
+    """Or else a refusal."""
     if document.model:
         raise SvmguiError("This is a model, and training needs a table of points.")
     if document.training is None:
@@ -68,6 +183,7 @@ def training_of(document: Document) -> FitRequest:
 
 
 def training_for_folds(arguments: Namespace, given: dict[str, Any]) -> tuple[Dataset, Settings]:
+    """DATA and its settings, for cross-validation."""
     training = training_of(read_data(arguments, given).document)
     return training.data, for_folds(arguments, training.settings)
 

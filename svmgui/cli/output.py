@@ -8,6 +8,7 @@ from svmgui.runtime.errors import SvmguiError
 
 
 def write(text: str) -> None:
+    """To standard output, at once."""
     if sys.stdout is None:
         raise SvmguiError("The standard output is closed.")
     if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes in every locale
@@ -17,5 +18,6 @@ def write(text: str) -> None:
 
 
 def note(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(note, file=sys.stderr)
+    """A line for each, to standard error."""
+    for line in notes:
+        print(line, file=sys.stderr)

@@ -1,54 +1,172 @@
 """`svmgui train`, and its report."""
 
 from argparse import Namespace
-from contextlib import suppress
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from svmgui.analysis.validation import cross_validate
+import numpy as np
+
+from svmgui.analysis.figures import percent
+from svmgui.analysis.formula import column_terms, linear_formulas
+from svmgui.analysis.score import Score, score_of
+from svmgui.analysis.validation import Validation, cross_validate
 from svmgui.cli.arguments import given_settings
-from svmgui.cli.data import for_folds, read_data, training_of
+from svmgui.cli.data import (
+    content_of,
+    for_folds,
+    read_data,
+    table_points,
+    training_of,
+    with_test_file,
+)
 from svmgui.cli.output import note, write
 from svmgui.cli.progress import watched
+from svmgui.core.fitting.dataset import class_index
+from svmgui.core.plane import AXES, logged
+from svmgui.document.document import document_of
+from svmgui.document.fit import Fit, fit_document
+from svmgui.document.project import parse_stored
 from svmgui.formats.atomic import refuse_to_overwrite
 from svmgui.formats.models.exports import export_model, refusal
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
 
-_QUICK_EFFORT = 0.6  # the report on a slower fit leaves out cross-validation
+_QUICK_EFFORT = 0.6  # the report on a slower fit leaves out cross-validation,
+_FEW_POINTS = 5000  # unless it has fewer points than this
+_QUICK_CELLS = 50_000  # of a table whose axes are soon learned
+_QUICK_BYTES = 20 * _QUICK_CELLS  # a larger file is not read again to count them
+_MAIN_COLUMNS = 3
+_MOST_FORMULAS = 10
+
+Line = tuple[str, object]
 
 
 def train(arguments: Namespace) -> None:
     """Fit, print a report, and write the model if asked."""
-    from svmgui.document.fit import fit_document
-
-    document = read_data(arguments, given_settings(arguments)).document
+    content = content_of(arguments.data)
+    document = read_data(arguments, given_settings(arguments), content).document
     training = training_of(document)
     data, settings = training.data, training.settings
+    if arguments.test:
+        document = with_test_file(document, arguments)
     if output := arguments.output:
         refuse_to_overwrite(output, arguments.data)
+        refuse_to_overwrite(output, arguments.test)
         if reason := refusal(settings, len(data.classes), Path(output).suffix):
             raise SvmguiError(reason)
-    validated_score = None
     with watched() as watch:
         fit = fit_document(document, watch)
         fit = fit.calibrated(watch) if settings.probability and output else fit
         notes = export_model(fit.model, output) if output else []
-        if fit.effort < _QUICK_EFFORT or len(data.X) < 5000:
-            with suppress(SvmguiError):
-                validated_score = cross_validate(data, for_folds(arguments, settings), watch).score
-    model = fit.model
-    report = {
-        "points": f"{len(data.X):,} in {len(data.classes)} classes",
-        "machines": f"{len(model.machines.bias)}"
-        + ("" if model.converged else " (did not converge)"),
-        "support vectors": f"{len(model.support):,}"
-        if settings.loss_info.has_support_vectors
-        else None,
-        "training accuracy": fit.score,
-        "cross-validated": validated_score,
-        "written to": output,
-    }
-    write("".join(f"{name:<19}{value}\n" for name, value in report.items() if value))
-    if hint := fit.hint(validated_score):
+        validation, verdict = _validated(fit, arguments, watch)
+        lines = [*_model_lines(fit), ("cross-validated", verdict)]
+        lines += _threshold_lines(fit, validation)
+        if document.test.any():
+            score = _test_score(fit, watch).in_full()
+            lines.append(("test accuracy", f"{score} (of {document.test.sum():,} points)"))
+        if validation and (wider := _with_learned_axes(fit, content, arguments, watch)):
+            lines.append(("with more columns", wider))
+    if output:
+        lines.append(("written to", output))
+    write("".join(f"{name:<19}{value}\n" for name, value in lines))
+    if hint := fit.hint(validation.score if validation else None):
         remedy = hint.remedy.title
         notes.append(hint.text + (f" Try this: {remedy[0].lower()}{remedy[1:]}." if remedy else ""))
     note(notes)
+
+
+def _validated(fit: Fit, arguments: Namespace, watch: Watch) -> tuple[Validation | None, str]:
+    """The cross-validation and its figure, or why there is none."""
+    data, settings, *_ = training_of(fit.document)
+    if not (arguments.validate or fit.effort < _QUICK_EFFORT or len(data.X) < _FEW_POINTS):
+        return None, "left out, since it is slow; --validate asks for it"
+    try:
+        validation = cross_validate(data, for_folds(arguments, settings), watch)
+    except SvmguiError as error:
+        return None, f"left out. {error}"
+    return validation, validation.score.in_full()
+
+
+def _model_lines(fit: Fit) -> Iterator[Line]:
+    model, data = fit.model, training_of(fit.document).data
+    yield "points", f"{len(data.X):,} in {len(data.classes)} classes"
+    yield from _axes_lines(fit)
+    machines = len(model.machines.bias)
+    yield "machines", machines if model.converged else f"{machines} (did not converge)"
+    if model.has_support_vectors:
+        yield "support vectors", f"{len(model.support):,}"
+    if model.settings.kernel_info.is_linear:
+        formulas = list(zip(fit.machine_names(), linear_formulas(model), strict=True))
+        for m, (name, formula) in enumerate(formulas[:_MOST_FORMULAS]):
+            yield "" if m else "formula", f"{name}: f = {formula}"
+        if machines > _MOST_FORMULAS:
+            yield "", f"and {machines - _MOST_FORMULAS:,} more"
+    if not data.has_chosen_axes:  # axes that were chosen for these rows flatter them, even in noise
+        yield "training accuracy", fit.score
+
+
+def _axes_lines(fit: Fit) -> Iterator[Line]:
+    plane, terms = fit.model.plane, column_terms(fit.model)
+    if plane is None or not plane.is_mixed:
+        across, up = plane.pair if plane else (0, 1)
+        chosen = f" (a pair chosen from {len(terms)})" if plane and plane.kind == "pair" else ""
+        yield "axes", f"{terms[across]} and {terms[up]}{chosen}"
+        return
+    yield "axes", f"{AXES[plane.kind].lower()}, from {len(terms):,} of the table's columns"
+    rows = fit.document.rows[~fit.document.test]
+    pulls = plane.weights.T * logged(rows, plane.log, plane.names).std(axis=0)
+    for axis, pull in enumerate(pulls, 1):
+        main = [column for column in np.argsort(-np.abs(pull))[:_MAIN_COLUMNS] if pull[column]]
+        if main:
+            signed = (f"{'+' if pull[column] > 0 else '-'}{terms[column]}" for column in main)
+            yield f"axis {axis}", f"mainly {', '.join(signed)}"
+    if plane.log:
+        yield "logarithms", ", ".join(terms[column] for column in plane.log)
+
+
+def _threshold_lines(fit: Fit, validation: Validation | None) -> Iterator[Line]:
+    model = fit.model
+    if model.settings.min_recall is None:
+        return
+    label, share = model.settings.min_recall
+    yield "threshold", f"f is moved by {model.shift:+.3g}, to catch {100 * share:g}% of {label}"
+    if validation:
+        k = class_index(model.classes, label, "min_recall")
+        recall, precision = (
+            "n/a" if np.isnan(shares[k]) else f"{percent(shares[k], 1)}%"
+            for shares in (validation.outcome.recall, validation.outcome.precision)
+        )
+        yield "", f"cross-validated recall {recall}, precision {precision}"
+
+
+def _test_score(fit: Fit, watch: Watch) -> Score:
+    """A row of a class that the model never saw counts as an error."""
+    document = fit.document
+    predicted = np.array(fit.classes)[fit.model.predict(document.X[document.test], watch)]
+    names = np.array([info.name for info in document.classes])
+    return score_of(document.labels[document.test], predicted, names, document.settings)
+
+
+def _with_learned_axes(fit: Fit, content: bytes, arguments: Namespace, watch: Watch) -> str | None:
+    """What all of a table's columns would reach, if only two are in use and that is soon found."""
+    document = fit.document
+    is_slow = fit.effort >= _QUICK_EFFORT or len(content) > _QUICK_BYTES
+    if document.settings.axes != "columns" or is_slow or parse_stored(content):
+        return None
+    same_label = {"x": None, "y": None, "label": arguments.label or document.columns[-1]}
+    try:
+        points = table_points(content, Namespace(**vars(arguments) | same_label), "all")
+        rows, width = points.X.shape
+        if width <= 2 or points.X.size > _QUICK_CELLS:
+            return None
+        names = document.feature_names
+        log = tuple(names[column] for column in document.plane.log) if document.plane else ()
+        scaled = bool(document.settings.standardize)
+        settings = replace(document.settings, axes="learned", log=log, standardize=scaled)
+        wide = training_of(document_of(points, settings, watch))
+        score = cross_validate(wide.data, wide.settings, watch).score
+    except SvmguiError:  # it is only a suggestion
+        return None
+    fewer = f", on the {rows:,} rows that have them all" if rows < document.counts.sum() else ""
+    return f"--axes learned reaches {score.with_interval()} from all {width}{fewer}"

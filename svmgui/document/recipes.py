@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from svmgui.core.settings import DEFAULTS, Settings
-from svmgui.document.document import Document, FitRequest
+from svmgui.document.document import Document
+from svmgui.document.ingredients import recipe_of
 from svmgui.formats.points_out import csv_text
-from svmgui.runtime.errors import SvmguiError
 
 _INFINITY = 'float("inf")'
 
@@ -25,36 +25,43 @@ class Source(NamedTuple):
 
 def as_python(document: Document, source: Source | None) -> str:
     """A script. It reads the table if the points are unchanged, and else lists them."""
-    training = _training(document)
-    data = training.data
-    lines = ["import svmgui", ""]
+    recipe = recipe_of(document)
+    lines = [*recipe.comments, "import svmgui", ""]
     if path := _unchanged_file(document, source):
         assert source is not None
-        options = "".join(f", {name}={value!r}" for name, value in source.options.items())
+        reading = recipe.reading(source.options)
+        options = "".join(f", {name}={value!r}" for name, value in reading.items())
         lines += [
             f"points = svmgui.read_points({str(path)!r}{options})",
             "X, y = points.X, points.labels",
         ]
     else:
-        lines += [f"X = {data.X.tolist()!r}", f"y = {data.classes[data.labels].tolist()!r}"]
+        lines += [f"X = {recipe.X.tolist()!r}", f"y = {recipe.labels.tolist()!r}"]
     arguments = [
         f"    {name}={_INFINITY if value == math.inf else repr(value)},"
-        for name, value in _stated(training.settings).items()
+        for name, value in _stated(recipe.settings).items()
     ]
     return "\n".join([*lines, "svm = svmgui.SVM(", *arguments, ").fit(X, y)", ""])
 
 
 def as_command(document: Document, source: Source | None) -> str:
     """For a POSIX shell. Points that are in no file follow the command, as its input."""
-    training = _training(document)
-    data = training.data
+    recipe = recipe_of(document)
     path = _unchanged_file(document, source)
-    options = source.options if source and path else {"x": 1, "y": 2, "label": 3}
+    options = recipe.reading(source.options if source and path else None)
+    columns = options.get("features") or [options["x"], options["y"]]
+    comments = "".join(f"{line}\n" for line in recipe.comments)
     words = ["svmgui", "train", str(path or "-"), "-o", "model.json"]
-    for name, value in (options | _stated(training.settings)).items():
+    for name, value in (options | _stated(recipe.settings)).items():
         flag = "-C" if name == "C" else "--" + name.replace("_", "-")
         if isinstance(value, bool):
             words.append(flag if value else flag.replace("--", "--no-"))
+        elif name == "features":
+            words += [f"{flag}={column}" for column in value]
+        elif name == "log":
+            words += [f"{flag}={columns[index]}" for index in value]
+        elif name == "min_recall":
+            words.append("{}={}={!r}".format(flag, *value))
         elif isinstance(value, tuple):
             words.append("--scaling=" + ",".join(repr(number) for pair in value for number in pair))
         elif isinstance(value, Mapping):
@@ -62,22 +69,19 @@ def as_command(document: Document, source: Source | None) -> str:
         else:
             words.append(f"{flag}={value}")
     if path:
-        return shlex.join(words) + "\n"
-    table = csv_text(document.columns, [*data.X.T, data.classes[data.labels]])
+        return comments + shlex.join(words) + "\n"
+    table = csv_text([*recipe.names, document.columns[-1]], [*recipe.X.T, recipe.labels])
     end = "END_OF_POINTS"
     while end in table:  # or the shell would run the rest of the table as commands
         end += "_"
-    return f"{shlex.join(words)} <<'{end}'\n{table}{end}\n"
-
-
-def _training(document: Document) -> FitRequest:
-    if document.training is None:
-        raise SvmguiError("There is nothing to copy: training needs points of two classes.")
-    return document.training
+    return f"{comments}{shlex.join(words)} <<'{end}'\n{table}{end}\n"
 
 
 def _unchanged_file(document: Document, source: Source | None) -> Path | None:
-    if source is None or source.is_sample or not document.same_points(source.document):
+    if source is None or source.is_sample:
+        return None
+    read = source.document  # other axes move the points, but leave the rows as they are
+    if not (document.rows is read.rows and document.labels is read.labels) or document.test.any():
         return None
     names = [info.name for info in document.classes]
     return source.path if names == [info.name for info in source.document.classes] else None

@@ -180,7 +180,7 @@ def test_tiny_classes_get_probabilities(strategy, sizes):
         ({"class_weight": {0: -1}}, [0, 1], "positive"),
         ({"class_weight": {7: 1}}, [0, 1], "not one of the classes"),
         ({}, [], "at least two classes"),
-        ({}, [3, 3], "every point is in class '3'"),
+        ({}, [3, 3], "all are in one class, '3'"),
         ({}, [0, math.nan], "missing"),
         ({}, ["a", None], "missing"),
         ({}, ["a", "b", math.nan], "missing"),
