@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import subprocess
 import sys
 import threading
 
@@ -11,6 +12,7 @@ import pytest
 from sklearn.datasets import load_wine
 
 from svmgui import SvmguiError, show
+from svmgui.document.project import parse_stored
 from svmgui.runtime import errand
 
 DRIVER = """
@@ -24,7 +26,8 @@ def act(window):
     canvas = window.stage.canvas
     place = canvas.rect().center() + QPoint(40, -90)
     QTest.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=place)
-    window.autosave.write_now()
+    if "TERM" not in "{ending}":
+        window.autosave.write_now()  # a copy that closing has to remove
     {ending}
 
 usual = GuestWindow.show
@@ -100,3 +103,12 @@ def test_bad_points_are_refused():
     }.items():
         with pytest.raises(SvmguiError, match=words):
             show(*arguments)
+
+
+def test_the_edits_are_kept_if_python_dies(clicking, own_home, tmp_path):
+    clicking("os.kill(os.getppid(), signal.SIGTERM)")
+    code = "from svmgui import showing; showing.__name__ = 'driver'; showing.show()"
+    # The window's process shares the standard error, so this also waits for it to end.
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, stderr=subprocess.PIPE)
+    [copy] = own_home.rglob("*.svmgui")
+    assert len(parse_stored(copy.read_bytes()).document.X) == 1
