@@ -4,12 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from svmgui.estimator import SVM, load_model, tune
+    from svmgui.estimator import SVM, load_model
+    from svmgui.estimator.tuning import tune
     from svmgui.formats.tables import read_points
     from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
+    from svmgui.showing import show
 
 __version__ = "0.2.0"
-__all__ = ["SVM", "ConvergenceWarning", "SvmguiError", "load_model", "read_points", "tune"]
+__all__ = ["SVM", "ConvergenceWarning", "SvmguiError", "load_model", "read_points", "show", "tune"]
 
 _HOMES = {
     "SVM": "svmgui.estimator",
@@ -17,7 +19,8 @@ _HOMES = {
     "SvmguiError": "svmgui.runtime.errors",
     "load_model": "svmgui.estimator",
     "read_points": "svmgui.formats.tables",
-    "tune": "svmgui.estimator",
+    "show": "svmgui.showing",
+    "tune": "svmgui.estimator.tuning",
 }
 
 
