@@ -28,6 +28,7 @@ _C_STEP = 10
 _GAMMA_STEP = 5
 _FEW_TO_VALIDATE = 30  # points: with fewer, a cross-validated score is mostly noise
 _OVERFIT_GAP = 0.1  # between the training score and the cross-validated one
+_ROWS_PER_COLUMN = 10  # with fewer, it is the learned axes that overfit, and no setting helps
 _FEW_PER_CLASS = 15  # points: with fewer, it is usual that all are support vectors
 _NEARLY_ALL = 0.9
 _NARROW_BUMP = 20  # a local kernel's gamma
@@ -72,7 +73,7 @@ def hint_for(
         or _poor_scaling(model, data)
         or _not_converged(model)
         or _missed_class(model.settings, data, predicted)
-        or _overfitted(model.settings, len(data.labels), trained, validated)
+        or _overfitted(model.settings, data, trained, validated)
         or _all_support_vectors(model, data, trained)
     )
 
@@ -84,7 +85,8 @@ def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint |
     in_each_class = np.bincount(data.labels[rows], minlength=len(data.classes))
     if not len(rows) or (2 * in_each_class > data.counts).any():  # a far class is no slip
         return None
-    x, y = data.X[rows[0]]
+    plane = data.plane
+    x, y = plane.undo(data.X[rows[0]]) if plane and not plane.is_mixed else data.X[rows[0]]
     where = f" on line {lines[rows[0]]:,}" if lines is not None and lines[rows[0]] else ""
     first = f"The point ({x:g}, {y:g}){where}"
     if len(rows) == 1:
@@ -175,13 +177,20 @@ def _is_stuck(settings: Settings) -> bool:
     return is_stiff or not settings.build_kernel().definite
 
 
-def _overfitted(settings: Settings, n: int, trained: Score, validated: Score | None) -> Hint | None:
+def _overfitted(
+    settings: Settings, data: Dataset, trained: Score, validated: Score | None
+) -> Hint | None:
+    n = len(data.labels)
     if validated is None or n < _FEW_TO_VALIDATE:
         return None
     if trained.value - validated.value <= max(_OVERFIT_GAP, 1 / math.sqrt(n)):
         return None
     text = f"It does far better on its own points ({trained.value:.0%}) than on new"
-    return Hint(f"{text} ({validated.value:.0%}).", _smoother(settings))
+    text = f"{text} ({validated.value:.0%})."
+    plane = data.plane
+    if plane and plane.kind == "learned" and n < _ROWS_PER_COLUMN * len(plane.weights):
+        return Hint(f"{text} Axes learned from so few rows flatter them.", Remedy())
+    return Hint(text, _smoother(settings))
 
 
 def _all_support_vectors(model: Model, data: Dataset, trained: Score) -> Hint | None:

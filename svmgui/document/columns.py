@@ -23,8 +23,15 @@ class Rechosen(NamedTuple):
 def rechoose(step: Step, old: Import, new: Import) -> Rechosen:
     """`step` was made from the reading `old`. Edits to its points are not carried over."""
     assert old.points is not None and new.points is not None and new.document is not None
+    own = new.document.settings
+    has_same_classes = new.document.classes == step.document.classes
     settings = replace(
-        step.document.settings, standardize=new.document.settings.standardize, class_weight=None
+        step.document.settings,
+        standardize=own.standardize,
+        axes=own.axes,
+        log=own.log,
+        class_weight=None,
+        min_recall=step.document.settings.min_recall if has_same_classes else None,
     )
     document = replace(new.document, settings=settings)
     losses, test_tables = [], []
@@ -58,7 +65,7 @@ def has_edits(step: Step, reading: Import) -> bool:
     document, again = step.document, rechoose(step, reading, reading).document
     return not (
         document.classes == again.classes
-        and np.array_equal(document.X, again.X)
+        and np.array_equal(document.rows, again.rows)
         and np.array_equal(document.labels, again.labels)
         and np.array_equal(document.test, again.test)
     )
@@ -67,19 +74,24 @@ def has_edits(step: Step, reading: Import) -> bool:
 def _in_new_columns(test_table: Import, old: Import, new: Import) -> Import:
     """A column that was in use keeps its partner, which the user may have picked by hand."""
     partners = {name: index for index, name in enumerate(test_table.table.names)}
-    partners.update(zip(_names(old), _indices(test_table), strict=True))
+    assert old.points is not None and new.points is not None and new.document is not None
+    in_table = dict(zip(old.points.columns, _names(old), strict=True))
+    in_use = (in_table.get(name, name) for name in test_table.names)
+    partners.update(zip(in_use, _indices(test_table), strict=True))
     for name in _names(new):
         if name not in partners:
             raise SvmguiError(f"It has no column {name!r}.")
-    x, y, label = (partners[name] for name in _names(new))
-    reading = with_columns(test_table, replace(test_table.columns, x=x, y=y, label=label))
+    *features, label = (partners[name] for name in _names(new))
+    columns = test_table.table.with_features(replace(test_table.columns, label=label), features)
+    like_new = test_table._replace(names=new.points.columns, plane=new.document.plane)
+    reading = with_columns(like_new, columns)
     if reading.points is None:
         raise SvmguiError(reading.refusal)
     return reading
 
 
 def _indices(reading: Import) -> list[int]:
-    return [reading.columns.x, reading.columns.y, reading.columns.label]
+    return [*reading.columns.features, reading.columns.label]
 
 
 def _names(reading: Import) -> list[str]:

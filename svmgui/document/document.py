@@ -118,6 +118,26 @@ class Document:
         return self.plane is not None and self.plane.is_mixed
 
     @property
+    def log_axes(self) -> tuple[bool, bool]:
+        """Whether each axis is the logarithm of one column."""
+        plane = self.plane
+        if plane is None:
+            return False, False
+        across, up = plane.log_axes
+        return across, up and len(plane.used) > 1
+
+    @property
+    def can_place_points(self) -> bool:
+        """Whether a place on the plane says all about a row of two columns."""
+        return self.plane is None or not (self.plane.is_mixed or len(self.plane.used) < 2)
+
+    def same_axes(self, other: "Document") -> bool:
+        """Whether a place means the same in both."""
+        if self.has_mixed_axes or other.has_mixed_axes:
+            return self.plane is other.plane
+        return self.columns == other.columns and self.log_axes == other.log_axes
+
+    @property
     def feature_names(self) -> tuple[str, ...]:
         """Of the columns that the axes are made from."""
         across, up, _ = self.columns

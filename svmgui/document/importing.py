@@ -1,12 +1,17 @@
 """One reading of a table, and the document that it gives."""
 
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from svmgui.core.plane import Plane
 from svmgui.core.settings import DEFAULTS
 from svmgui.document.document import Document, document_of
 from svmgui.formats.tables import Choice as Columns
 from svmgui.formats.tables import EncodingAdvice, read_table
+from svmgui.formats.tables.cells.names import find_name
+from svmgui.formats.tables.cells.words import listed
 from svmgui.formats.tables.table import Points, Table
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
@@ -15,6 +20,22 @@ _IN_THE_WINDOW = EncodingAdvice(
     if_misread="pick another Encoding where you choose the columns",
     if_unreadable="save it as UTF-8",
 )
+_MOST_BESIDE_ONE = 20  # columns that are tried as the label of a lone feature
+
+
+class Axes(NamedTuple):
+    """How the chosen columns become the two axes."""
+
+    kind: str = "columns"  # of AXES
+    log: frozenset[int] = frozenset()  # the table's columns whose logarithm is taken
+    rank: int = 0  # of a pair
+
+    def log_among(self, columns: Columns) -> tuple[int, ...]:
+        """The `log` setting for these features."""
+        return tuple(place for place, index in enumerate(columns.features) if index in self.log)
+
+
+PLAIN_AXES = Axes()
 
 
 class Import(NamedTuple):
@@ -26,40 +47,104 @@ class Import(NamedTuple):
     points: Points | None = None
     document: Document | None = None
     refusal: str = ""
-    names: tuple[str, ...] = ()  # The training points' columns, if this is a test set.
+    names: tuple[str, ...] = ()  # The training points' features and label, if this is a test set.
+    plane: Plane | None = None  # Their plane.
+    axes: Axes = PLAIN_AXES
+    is_wide: bool = False  # It has three or more columns of measurements, or only one.
 
     @property
     def options(self) -> dict[str, Any]:
         """For `read_points` to read the same again."""
-        numbers = {
-            "x": self.columns.x + 1,
-            "y": self.columns.y + 1,
-            "label": self.columns.label + 1,
-        }
+        numbers = [index + 1 for index in self.columns.features]
+        features = (
+            {"x": numbers[0], "y": numbers[1]} if len(numbers) == 2 else {"features": numbers}
+        )
         form = {"sheet": self.table.sheet, "encoding": self.table.encoding}
-        return numbers | {name: value for name, value in form.items() if value}
+        stated = {name: value for name, value in form.items() if value}
+        return {**features, "label": self.columns.label + 1, **stated}
+
+    def asking_for(self, columns: Columns, axes: Axes) -> "Import":
+        """With no points yet: `with_columns` reads them."""
+        return self._replace(columns=columns, axes=axes, points=None, document=None, refusal="")
+
+    def with_log_of(self, document: Document) -> "Import":
+        """Asking for the logarithms that a document from this reading has been given since."""
+        assert self.points is not None
+        logged = {document.feature_names[i] for i in document.plane.log} if document.plane else ()
+        named = zip(self.columns.features, self.points.columns, strict=False)
+        log = frozenset(index for index, name in named if name in logged)
+        if log == self.axes.log:
+            return self
+        return self.asking_for(self.columns, self.axes._replace(log=log))
 
 
 def read_import(
-    source: Path | bytes, watch: Watch, names: tuple[str, ...] = (), **options: Any
+    source: Path | bytes,
+    watch: Watch,
+    names: tuple[str, ...] = (),
+    plane: Plane | None = None,
+    **options: Any,
 ) -> Import:
     """The likeliest columns or, for a test set, those that match the training points' `names`."""
     watch.begin("Reading")
     table = read_table(source, check=watch.check, advice=_IN_THE_WINDOW, **options)
+    reading = Import(source, table, Columns(0, 0, 0, True), names=names, plane=plane)
     try:
-        columns = table.choose_like(names) if names else table.choose()
+        columns = _columns_like(table, names) if names else table.choose()
     except SvmguiError as error:
-        if len(table.names) < 3 and len(table.sheets) < 2:
+        if not names and (lone := _lone_feature(table)):
+            return reading._replace(columns=lone, is_wide=True)
+        if len(table.sheets) < 2 and (len(table.names) < 3 or len(names) not in (0, 3)):
             raise
-        return Import(source, table, Columns(0, 0, 0, True), refusal=str(error), names=names)
-    return with_columns(Import(source, table, columns, names=names), columns)
+        return reading._replace(refusal=str(error))
+    is_wide = not names and len(table.names) > 3 and len(_usable(table, columns.label)) > 2
+    return with_columns(reading._replace(is_wide=is_wide), columns)
 
 
-def with_columns(reading: Import, columns: Columns) -> Import:
-    """The same table, with other columns chosen."""
-    reading = Import(reading.source, reading.table, columns, names=reading.names)
+def with_columns(
+    reading: Import, columns: Columns, axes: Axes = PLAIN_AXES, watch: Watch | None = None
+) -> Import:
+    """The same table, with other columns chosen. Making the axes can be slow."""
+    reading = reading.asking_for(columns, axes)
     try:
         points = reading.table.points(columns)
-        return reading._replace(points=points, document=document_of(points, DEFAULTS))
+        if reading.plane:
+            return reading._replace(points=points, document=_on_plane(points, reading.plane))
+        settings = replace(DEFAULTS, axes=axes.kind, log=axes.log_among(columns))
+        document = document_of(points, settings, watch, axes.rank)
+        return reading._replace(points=points, document=document)
     except SvmguiError as error:
         return reading._replace(refusal=str(error))
+
+
+def _on_plane(points: Points, plane: Plane) -> Document:
+    """Test points, to be looked at where the training points' plane puts them."""
+    placed = replace(points, X=plane.apply(points.X), columns=(*plane.titles, points.columns[-1]))
+    return replace(document_of(placed, DEFAULTS), plane=plane, features=points.X)
+
+
+def _usable(table: Table, label: int) -> list[int]:
+    return [each.column for each in table.candidates(label) if not each.objection]
+
+
+def _lone_feature(table: Table) -> Columns | None:
+    """If the table has one column of measurements, and one of classes."""
+    for label in reversed(range(min(len(table.names), _MOST_BESIDE_ONE))):
+        if len(features := _usable(table, label)) == 1:
+            columns = table.with_features(Columns(0, 0, label, True), features)
+            with suppress(SvmguiError):
+                labels = table.points(columns).labels.tolist()
+                if 2 <= len(set(labels)) <= len(labels) / 2:
+                    return columns
+    return None
+
+
+def _columns_like(table: Table, names: tuple[str, ...]) -> Columns:
+    """Two features can be told by their places, but any other number only by name."""
+    if len(names) == 3:
+        return table.choose_like(names)
+    found = {name: find_name(table.names, name) for name in names}
+    if lacking := [name for name, index in found.items() if index is None]:
+        raise SvmguiError(f"The table lacks the training points' columns {listed(lacking)}.")
+    *features, label = (found[name] or 0 for name in names)
+    return table.with_features(Columns(0, 0, label), features)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 VIEWS = {"regions": "Regions", "votes": "Votes", "probability": "Probability", "compare": "Compare"}
-LAYERS = ("margins", "support", "ambiguity")  # the fields of a Look that are on or off
+LAYERS = ("margins", "support", "ambiguity", "arrows")  # the fields of a Look that are on or off
 
 
 class Look(NamedTuple):
@@ -15,3 +15,4 @@ class Look(NamedTuple):
     margins: bool = True
     support: bool = True
     ambiguity: bool = True
+    arrows: bool = True  # on mixed axes

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from svmgui.drawing.key import small_font
 from svmgui.drawing.theme import Theme
+from svmgui.picture.log_axes import log_ticks
 from svmgui.picture.viewport import Viewport, ticks
 
 LEFT = 46  # for the ticks' numbers
@@ -19,8 +20,9 @@ def draw_axes(
     viewport: Viewport,
     titles: tuple[str, str] | None,
     theme: Theme,
+    log: tuple[bool, bool] = (False, False),
 ) -> None:
-    """Outside `plot`. Without `titles` there are only the ticks."""
+    """Outside `plot`. Without `titles` there are only the ticks. `log` is for each axis."""
     painter.setFont(small_font())
     metrics = QFontMetricsF(small_font())
     painter.setPen(QPen(QColor(theme.muted), 0.8))
@@ -37,21 +39,24 @@ def draw_axes(
             painter.drawText(start, text)
             painter.restore()
 
-    def spaced(low: float, pixels: int, unit: float) -> tuple[list[tuple[float, str]], float]:
+    def spaced(
+        low: float, pixels: int, unit: float, is_log: bool
+    ) -> tuple[list[tuple[float, str]], float]:
+        ticks_in = log_ticks if is_log else ticks
         least = min(TICK_SPACING, max(pixels / 6, 30))
-        marks = ticks(low, low + pixels * unit, least * unit)
+        marks = ticks_in(low, low + pixels * unit, least * unit)
         widest = max((metrics.horizontalAdvance(text) for _, text in marks), default=0)
         if widest > least - 12:
-            marks = ticks(low, low + pixels * unit, (widest + 20) * unit)
+            marks = ticks_in(low, low + pixels * unit, (widest + 20) * unit)
         return marks, widest
 
-    for value, text in spaced(viewport.left, viewport.width, viewport.dx)[0]:
+    for value, text in spaced(viewport.left, viewport.width, viewport.dx, log[0])[0]:
         x = plot.left() + (value - viewport.left) / viewport.dx
         painter.drawLine(QPointF(x, plot.bottom()), QPointF(x, plot.bottom() + 3))
         if x + metrics.horizontalAdvance(text) / 2 < plot.right() + 8:
             write(text, x, plot.bottom() + 12)
     marks, widest = spaced(
-        viewport.top - viewport.height * viewport.dy, viewport.height, viewport.dy
+        viewport.top - viewport.height * viewport.dy, viewport.height, viewport.dy, log[1]
     )
     for value, text in marks:
         y = plot.top() + (viewport.top - value) / viewport.dy

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from svmgui.document.document import ClassInfo, Document
 from svmgui.drawing import axes, key
+from svmgui.drawing.arrows import arrows_of, draw_arrows
 from svmgui.drawing.backdrop import Backdrop, draw_lines
 from svmgui.drawing.geometry import draw_geometry
 from svmgui.drawing.markers import FULL_RADIUS, dots, draw_dots, marker, ring, stamp
@@ -75,6 +76,10 @@ class Figure:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_points(painter, viewport, ratio)
         self._draw_pair(painter, ratio)
+        if self.dress != "bare" and self.backdrop and self.backdrop.order.look.arrows:
+            pixels, _ = _placed(self.document, viewport)
+            area = QRectF(0, 0, viewport.width, viewport.height)
+            draw_arrows(painter, arrows_of(self.document), area, pixels, theme)
         if self.probe:
             x, y = viewport.to_pixels(np.array([self.probe]))[:, 0]
             for colour, width in ((theme.paper, 4), (theme.ink, 1.6)):
@@ -87,7 +92,7 @@ class Figure:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))
         if self.dress != "bare":
-            axes.draw_axes(painter, plot, viewport, self._titles, theme)
+            axes.draw_axes(painter, plot, viewport, self._titles, theme, self.document.log_axes)
         if self.dress in ("key", "legend"):
             top = plot.bottom() + axes.BOTTOM + (axes.TITLE if self._titles else 0) + 2
             classes = self.class_entries() if self.dress == "legend" else []
@@ -130,7 +135,12 @@ class Figure:
     @property
     def _titles(self) -> tuple[str, str] | None:
         across, up, _ = self.document.columns
-        return None if (across, up) == ("x", "y") else (across, up)
+        plane = self.document.plane
+        if plane is None:
+            return None if (across, up) == ("x", "y") else (across, up)
+        named = zip(plane.titles, plane.log_axes, strict=True)
+        across, up = (f"{name} (log scale)" if is_log else name for name, is_log in named)
+        return across, up if plane.weights[:, 1].any() else ""
 
     @property
     def _scene(self) -> Scene | None:

@@ -20,6 +20,8 @@ def _model_1_to_2(fields: Fields) -> Fields:
 
 
 def _project_1_to_2(fields: Fields) -> Fields:
+    if isinstance(look := fields.get("look"), dict):
+        fields = fields | {"look": look | {"arrows": True}}
     return fields | {"plane": None, "features": None}
 
 

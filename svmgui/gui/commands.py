@@ -52,15 +52,16 @@ class Commands:
         """Ask every command again whether it is enabled and ticked."""
         for action, command in self._commands:
             possible = self._workspace.editable or not command.needs_data
-            action.setEnabled(possible and command.enabled())
+            obstacle = command.obstacle()
+            action.setEnabled(possible and command.enabled() and not obstacle)
+            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(obstacle or f"{command.tip or command.text} ({keys})")
             if command.checked:
                 action.setChecked(possible and command.checked())
 
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window, checkable=command.checked is not None)
         action.setShortcuts([QKeySequence(keys) for keys in command.keys.split("; ")])
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(f"{command.tip or command.text} ({keys})")
         action.setIconText(command.button_text or command.text.rstrip("…"))
         action.triggered.connect(lambda: command.run())
         action.triggered.connect(self.refresh)

@@ -176,6 +176,7 @@ class Menus:
                 partial(canvas.use_tool, tool),
                 tip,
                 using,
+                obstacle=partial(canvas.why_no_tool, tool),
                 needs_data=True,
             )
         yield None
@@ -192,6 +193,7 @@ class Menus:
             lambda: canvas.use_snap(not canvas.snap),
             checked=lambda: canvas.snap,
             button_text="Snap",
+            obstacle=canvas.why_no_snap,
             needs_data=True,
         )
         yield Command(

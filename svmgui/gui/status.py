@@ -123,6 +123,9 @@ class Status(QStatusBar):
     def _show_help(self) -> None:
         document = self._workspace.document
         name = document.classes[self._workspace.current_class].name
+        if self._canvas.tool == "select" and not (document.can_place_points or document.model):
+            self.help.setText(f"Drag a box, then Del, or L for {name} · right-drag pans")
+            return
         self.help.setText(
             "Drag pans · the wheel zooms"
             if document.model

@@ -40,12 +40,14 @@ class Window(QMainWindow):
         self.autosave = Autosave(self.workspace)
         self.saving = Saving(self, self.workspace)
         self.opening = Opening(self, self.workspace, self.saving, self.autosave)
-        self.sidebar = Sidebar(self.workspace)
+        self.sidebar = Sidebar(self.workspace, self.opening.choose_columns)
         self.stage = Stage(self.results)
         self.tabs = Tabs(self.results, self.opening.choose_test_set)
         self.exporting = Exporting(self, self.results, self.stage.picture)
         self.status = Status(
-            self.results, self.stage.canvas, [self.opening.runner, self.exporting.runner]
+            self.results,
+            self.stage.canvas,
+            [self.opening.runner, self.exporting.runner, self.workspace.remaking],
         )
         self.setStatusBar(self.status)
         self.commands = Commands(

@@ -19,8 +19,8 @@ from svmgui.formats.models.exports import MODEL_FORMATS
 from svmgui.gui.files.autosave import Autosave, orphan_of
 from svmgui.gui.files.gallery import Gallery
 from svmgui.gui.files.generator_dialog import GeneratorDialog
-from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.gui.files.saving import Saving, remember
+from svmgui.gui.files.table_dialogs import TableDialogs
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import ask, choose_file, message
@@ -150,7 +150,7 @@ class Opening(QObject):
         self._read("the pasted cells", lambda watch: read_import(cells, watch), show)
 
     def choose_columns(self) -> None:
-        """Show the open table's preview again, and ask before anything would be lost."""
+        """Show the open table's chooser or preview again, and ask before anything would be lost."""
         workspace = self._workspace
         if self._table is None or self._table[0] is not workspace.source:
             workspace.tell("The points did not come from a table with other columns.", refusal=True)
@@ -180,9 +180,10 @@ class Opening(QObject):
             else:
                 adopt()
 
-        ImportDialog(
-            self._window, workspace.theme, f"Columns of {workspace.name}", reading, prepare
-        ).open()
+        dialogs = TableDialogs(
+            self._window, workspace.theme, workspace.name, prepare, step.document
+        )
+        dialogs.open(reading.with_log_of(step.document))
 
     def choose_test_set(self) -> None:
         """Ask for a table, and pass it to `open_test_set`."""
@@ -191,7 +192,8 @@ class Opening(QObject):
 
     def open_test_set(self, path: Path) -> None:
         """Add its rows as test points, in one undo step. Columns are matched by name."""
-        names = self._workspace.document.columns
+        document = self._workspace.document
+        names = (*document.feature_names, document.columns[-1])
 
         def add(reading: Import) -> None:
             points = reading.points
@@ -202,7 +204,7 @@ class Opening(QObject):
 
         self._read(
             path.name,
-            lambda watch: read_import(path, watch, names),
+            lambda watch: read_import(path, watch, names, document.plane),
             lambda reading: self._confirm(path.name, reading, add),
         )
 
@@ -211,10 +213,9 @@ class Opening(QObject):
 
         def use(generated: Document, name: str) -> None:
             def change(document: Document) -> Document:
-                return replace(
-                    generated,
-                    settings=replace(document.settings, standardize=False, class_weight=None),
-                )
+                settings = replace(document.settings, standardize=False, axes="columns", log=())
+                settings = replace(settings, class_weight=None, min_recall=None)
+                return replace(generated, settings=settings)
 
             if self._workspace.edit(change, new_name=name):
                 self._workspace.fit_to_data()
@@ -228,8 +229,9 @@ class Opening(QObject):
 
     def _confirm(self, name: str, reading: Import, use: Callable[[Import], object]) -> None:
         """A plain table needs no questions."""
-        if reading.columns.doubtful or reading.document is None or len(reading.table.sheets) > 1:
-            ImportDialog(self._window, self._workspace.theme, f"Open {name}", reading, use).open()
+        has_choices = reading.is_wide or len(reading.table.sheets) > 1
+        if has_choices or reading.columns.doubtful or reading.document is None:
+            TableDialogs(self._window, self._workspace.theme, name, use).open(reading)
         else:
             use(reading)
 

@@ -10,6 +10,7 @@ from svmgui.core.kernels import KERNELS, KernelInfo
 from svmgui.core.losses import LOSSES, LossInfo
 from svmgui.core.settings import DEFAULTS, SETTINGS, Settings, Slider, conflict
 from svmgui.core.strategies import STRATEGIES, TIE_BREAKS
+from svmgui.gui.sidebar.axes_block import LogBoxes
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import Choice, column, heading, holder, label
 from svmgui.gui.widgets.number_input import NumberInput
@@ -127,6 +128,7 @@ class MoreControls(QWidget):
             "Scale each axis by its mean and spread as they are now. Edits do not move it."
         )
         self.standardize.clicked.connect(lambda on: change(standardize=on))
+        self.logs = LogBoxes(workspace)
         self._reason = label(kind="note")
         self._whose = label(kind="note")
         form = QFormLayout()
@@ -135,7 +137,7 @@ class MoreControls(QWidget):
             form.addRow(title, choice)
         self._own = holder(column(self._whose, self.weight, spacing=2))
         self.setLayout(
-            column(form, self._own, self.hard, self.standardize, self._reason, spacing=4)
+            column(form, self._own, self.hard, self.standardize, self.logs, self._reason, spacing=4)
         )
         self._shown: object = None
         workspace.edited.connect(self._refresh)
@@ -158,6 +160,7 @@ class MoreControls(QWidget):
     def _refresh(self) -> None:
         settings: Settings = self._workspace.document.settings
         self.setEnabled(self._workspace.document.model is None)
+        self.logs.setVisible(self._workspace.document.plane is None)  # or they are under Axes
         if self._shown == (settings, self._class_name()):
             return
         self._shown = (settings, self._class_name())

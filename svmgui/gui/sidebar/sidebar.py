@@ -1,9 +1,11 @@
 """The left side of the window: classes, settings, and what to show."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from svmgui.gui.sidebar.axes_block import AxesBlock
 from svmgui.gui.sidebar.class_list import ClassList
 from svmgui.gui.sidebar.controls import Controls, MoreControls
 from svmgui.gui.state.workspace import Workspace
@@ -26,17 +28,19 @@ LAYERS = {  # by their fields in a Look
     "ambiguity": Layer(
         "Ties and ambiguous zones", "T", "Hatch the places where the machines do not settle it."
     ),
+    "arrows": Layer("Arrows of the columns", "W", "Where a row goes when one of its values rises."),
 }
 
 
 class Sidebar(QWidget):
     """Every control changes the workspace at once, and follows it."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, choose_columns: Callable[[], object]) -> None:
         super().__init__()
         self._workspace = workspace
         self.classes = ClassList(workspace)
         self.add_class = button("+ Add class", self.classes.add, link=True)
+        self.axes = AxesBlock(workspace, choose_columns)
         self.controls = Controls(workspace)
         self.more = MoreControls(workspace)
         self.layers = {name: QCheckBox(layer.title) for name, layer in LAYERS.items()}
@@ -57,6 +61,7 @@ class Sidebar(QWidget):
                 self.classes,
                 self.add_class,
                 4,
+                self.axes,
                 self.controls,
                 4,
                 heading("Show"),
@@ -91,6 +96,7 @@ class Sidebar(QWidget):
         shaded = look.view in ("votes", "probability")
         self.layers["margins"].setVisible(not shaded)
         self.layers["margins"].setText("Margins" if hinge else "The lines f = ±1")
+        self.layers["arrows"].setVisible(document.has_mixed_axes)
         self.layers["support"].setEnabled(hinge)
         self.layers["support"].setToolTip(
             LAYERS["support"].tip

@@ -6,15 +6,19 @@ import numpy as np
 from PySide6.QtCore import QLineF, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from svmgui.document.document import MIXED_AXES
 from svmgui.drawing.axes import TICK_SPACING
 from svmgui.drawing.figure import Figure
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.plot import Plot
+from svmgui.picture.log_axes import rounded_place
 from svmgui.picture.viewport import round_step
 from svmgui.runtime.arrays import Floats
 
 _SMALLEST_RADIUS = 6.0
 _LARGEST_RADIUS = 160.0
+_PLACING = ("point", "brush")
+_ONE_COLUMN = "There is only one column, so a point cannot be added or moved here."
 
 
 class EditablePlot(Plot):
@@ -24,13 +28,36 @@ class EditablePlot(Plot):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "key")
-        self.tool = "point"
+        self._tool = "point"
         self.radius = 24.0
-        self.snap = False
+        self._snap = False
+
+    @property
+    def tool(self) -> str:
+        """The one in hand. Where that cannot be used, Select stands in for it."""
+        return "select" if self.why_no_tool(self._tool) else self._tool
+
+    @property
+    def snap(self) -> bool:
+        """Whether added and moved points go to the grid."""
+        return self._snap and not self.why_no_snap()
+
+    def why_no_tool(self, tool: str) -> str:
+        """The reason that it cannot be used on these axes, if there is one."""
+        document = self.workspace.document
+        if tool not in _PLACING or document.can_place_points:
+            return ""
+        return MIXED_AXES if document.has_mixed_axes else _ONE_COLUMN
+
+    def why_no_snap(self) -> str:
+        """The reason that there is no grid on these axes, if there is one."""
+        if any(self.workspace.document.log_axes):
+            return "A log axis has no even grid to snap to."
+        return self.why_no_tool("point")
 
     def use_tool(self, tool: str) -> None:
         """One of "point", "brush", "erase" and "select"."""
-        self.tool = tool
+        self._tool = tool
         self.tool_changed.emit()
         self.update()
 
@@ -41,7 +68,7 @@ class EditablePlot(Plot):
 
     def use_snap(self, snap: bool) -> None:
         """Whether added and moved points go to the grid."""
-        self.snap = snap
+        self._snap = snap
         self.update()
 
     def snapped(self, points: Floats) -> Floats:
@@ -53,7 +80,10 @@ class EditablePlot(Plot):
         ]
         steps = np.array(self._grid_steps() if self.snap else fine)
         multiples = np.round(points / steps)
-        return np.where(steps < 1, multiples / np.round(1 / steps).clip(1), multiples * steps) + 0.0
+        places = np.where(steps < 1, multiples / np.round(1 / steps).clip(1), multiples * steps)
+        for axis in np.flatnonzero(self.workspace.document.log_axes):
+            places[..., axis] = np.vectorize(rounded_place)(points[..., axis], fine[axis])
+        return places + 0.0
 
     def _grid_steps(self) -> list[float]:
         """Finer than the ticks, and in line with them."""

@@ -20,7 +20,7 @@ def begin_gesture(canvas: EditablePlot, place: QPointF, *, right: bool, extend: 
     """What a press starts. `right` uses the previous class; `extend` keeps the selection."""
     workspace = canvas.workspace
     label = workspace.previous_class if right else workspace.current_class
-    if not workspace.editable:
+    if not workspace.editable or (right and not workspace.document.can_place_points):
         return Pan(canvas, place)
     if canvas.tool == "brush":
         return Stroke(canvas, place, lambda at, stroke: _spray(canvas, at, label, stroke))

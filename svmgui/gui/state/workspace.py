@@ -14,14 +14,19 @@ from svmgui.document.origin import Origin
 from svmgui.document.project import Project
 from svmgui.document.recipes import Source
 from svmgui.drawing.theme import LIGHT, Theme
+from svmgui.gui.state.runner import Runner
 from svmgui.picture.viewport import Box, box_around
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
 
 if TYPE_CHECKING:
     from svmgui.document.importing import Import
 
 NO_ROWS = np.empty(0, np.int64)
+_PAIR_KEPT = (
+    "A point placed by hand has no other columns, so only these two are kept. Undo takes it back."
+)
 
 
 class Workspace(QObject):
@@ -52,6 +57,8 @@ class Workspace(QObject):
         self.selection: Ints = NO_ROWS
         self.probe: tuple[float, float] | None = None
         self.pinned = False
+        self.remaking = Runner(self)  # of the plane
+        self._narrowing: object = None  # the gesture that turned a chosen pair into plain columns
 
     @property
     def document(self) -> Document:
@@ -115,6 +122,7 @@ class Workspace(QObject):
         test_tables: tuple["Import", ...] = (),
     ) -> None:
         """Start afresh, with no undo. The keywords are those of an `Origin` and a `Step`."""
+        self.remaking.cancel()
         document = project.document
         saved = None if unsaved else document
         origin = Origin(name, document, saved, caption, source, path, fingerprint)
@@ -163,7 +171,37 @@ class Workspace(QObject):
             test_tables = (*test_tables, test_table)
         self.history.push(Step(after, origin, test_tables if after.test.any() else ()), gesture)
         self._follow(before)
+        narrowed = not new_name and len(after.feature_names) < len(before.feature_names)
+        if narrowed or (gesture is not None and gesture is self._narrowing):
+            self._narrowing = gesture
+            self.tell(_PAIR_KEPT)
         return True
+
+    def remake_plane(self, change: Callable[[Document, Watch], Document]) -> None:
+        """An `edit` that makes the plane afresh: in the background, if it has to be chosen."""
+        before = self.document
+        if before.settings.axes == "columns" or not self.editable:
+            self.edit(lambda document: change(document, Watch()))
+            return
+
+        def deliver(after: Document) -> None:
+            if self.document is not before:  # edited meanwhile
+                self.remake_plane(change)
+                return
+            self.edit(lambda _: after)
+            if after.columns != before.columns and not after.has_mixed_axes:
+                across, up, _ = after.columns
+                self.tell(f"The pair is chosen afresh: {across} and {up}.")
+
+        self.remaking.run(
+            lambda watch: change(before, watch),
+            deliver,
+            lambda reason: self.tell(reason, refusal=True),
+        )
+
+    def change_axes(self, **changes: Any) -> None:
+        """Make the plane afresh, under any new `axes`, `log` or `rank`."""
+        self.remake_plane(lambda document, watch: document.with_axes(watch, **changes))
 
     def change_settings(self, gesture: object = None, **changes: Any) -> bool:
         """An `edit` of these settings. Changes with the same `gesture` are one undo step."""
@@ -177,6 +215,7 @@ class Workspace(QObject):
     def undo(self) -> None:
         """Go back one step, if there is one."""
         before = self.document
+        self.remaking.cancel()
         self.history.undo()
         self._follow(before)
         self._keep_fitted(before)
@@ -184,6 +223,7 @@ class Workspace(QObject):
     def redo(self) -> None:
         """Take the last undone step again, if there is one."""
         before = self.document
+        self.remaking.cancel()
         self.history.redo()
         self._follow(before)
         self._keep_fitted(before)
@@ -255,9 +295,12 @@ class Workspace(QObject):
         self.look = look
         deselect = len(after.X) != len(before.X) and len(self.selection) > 0
         self.selection = NO_ROWS if deselect else self.selection
-        if after.scaling != before.scaling:
+        has_new_axes = not after.same_axes(before)
+        if has_new_axes or after.scaling != before.scaling:
             self.box = box_around(after.X, after.scaling)
         self.edited.emit()
+        if has_new_axes:
+            self.move_probe(None)
         if deselect:
             self.selection_changed.emit()
         if look_changed:

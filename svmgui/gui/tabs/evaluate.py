@@ -212,10 +212,12 @@ class EvaluatePanel(Panel):
             )
 
     def _split(self) -> None:
-        self.workspace.edit(lambda d: d.with_test(split_off(d.labels, TEST_SHARE, d.settings.seed)))
+        self.workspace.remake_plane(
+            lambda d, _: d.with_test(split_off(d.labels, TEST_SHARE, d.settings.seed))
+        )
 
     def _rejoin(self) -> None:
-        self.workspace.edit(lambda document: document.with_test(np.zeros(len(document.X), bool)))
+        self.workspace.remake_plane(lambda d, _: d.with_test(np.zeros(len(d.X), bool)))
 
     def _discard(self) -> None:
         self.workspace.edit(lambda document: document.removed(np.flatnonzero(document.test)))

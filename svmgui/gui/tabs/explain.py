@@ -9,12 +9,14 @@ from svmgui.document.fit import Fit
 from svmgui.drawing.names import short_name
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import pause
+from svmgui.gui.tabs.row_pulls import pull_rows, row_near
 from svmgui.gui.tabs.working import class_rows, working_rows
 from svmgui.gui.widgets.sheet import MARGIN, Pen, Row, paragraph_row
-from svmgui.picture.viewport import number_text
+from svmgui.picture.log_axes import place_text
 from svmgui.runtime.errors import SvmguiError
 
 _TOP = 8
+_REACH = 1 / 50  # of the view: a point so near the probe is under it
 
 
 class ExplainPanel(QWidget):
@@ -112,8 +114,8 @@ class ExplainPanel(QWidget):
         names = [short_name(name, self._names, self.font(), room) for name in self._names]
         extent = max(box.width / scale[0], box.height / scale[1])
         x, y = (
-            number_text(value, max(extent * unit / 300, 1e-307))
-            for value, unit in zip(point, scale, strict=True)
+            place_text(value, max(extent * unit / 300, 1e-307), is_log)
+            for value, unit, is_log in zip(point, scale, fit.document.log_axes, strict=True)
         )
         note = explanation.probability_note(names, weighted=is_weighted(fit.model, fit.data))
         sentence = f"{explanation.sentence(names)} {note}".rstrip()
@@ -129,6 +131,8 @@ class ExplainPanel(QWidget):
             self._paragraph(sentence, warning=explanation.likelier is not None, least_lines=2),
             *class_rows(explanation, infos),
         ]
+        if (index := row_near(fit.document, point, _REACH * extent)) is not None:
+            rows += pull_rows(fit.document, index)
         rows += working_rows(explanation, infos)
         pinned = self._workspace.pinned
         return [

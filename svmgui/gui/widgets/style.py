@@ -67,6 +67,8 @@ def style_sheet(theme: Theme) -> str:
     #strip QScrollBar::add-page, #strip QScrollBar::sub-page {{ background: none; }}
     #heading {{ color: {muted}; font-weight: bold; font-size: 8pt; }}
     #headline {{ font-size: 17pt; }}
+    #title {{ font-size: 12pt; font-weight: bold; }}
+    #columns {{ background: {panel}; border: none; }}
     #note {{ color: {muted}; }}
     #warning {{ color: {warning}; }}
     #link {{ color: {accent}; border: 1px solid transparent; padding: 1px 2px; text-align: left; }}

@@ -1,0 +1,41 @@
+"""The chooser and the preview of a table, and the ways from each to the other."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QWidget
+
+from svmgui.document.document import Document
+from svmgui.document.importing import Import
+from svmgui.drawing.theme import Theme
+from svmgui.gui.files.chooser import Chooser
+from svmgui.gui.files.import_dialog import ImportDialog
+
+
+class TableDialogs(NamedTuple):
+    """Either calls `chosen` with the accepted reading. `current` is the table's open document."""
+
+    window: QWidget
+    theme: Theme
+    name: str
+    chosen: Callable[[Import], object]
+    current: Document | None = None
+
+    def open(self, reading: Import) -> None:
+        """The chooser for a wide table, and otherwise the preview."""
+        if not reading.is_wide:
+            self._preview(reading)
+            return
+        chooser = Chooser(self.window, self.theme, self.name, reading, self.chosen, self.current)
+        chooser.preview_wanted.connect(self._preview)
+        chooser.open()
+
+    def _preview(self, reading: Import) -> None:
+        def back(read: Import) -> None:
+            is_same = read.table.sheet == reading.table.sheet
+            (self if is_same else self._replace(current=None)).open(read)
+
+        title = f"Columns of {self.name}"
+        preview = ImportDialog(self.window, self.theme, title, reading, self.chosen)
+        preview.chooser_wanted.connect(back)
+        preview.open()

@@ -1,0 +1,107 @@
+"""What stands between the table's numbers and the axes: named, and one click from off."""
+
+from collections.abc import Callable
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from svmgui.core.plane import AXES
+from svmgui.document.document import Document
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
+
+_WIDEST_TEXT = 180
+
+
+class LogBoxes(QWidget):
+    """A tick box for the logarithm of each axis. Mixed axes have one, for all their logarithms."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.boxes = [QCheckBox(), QCheckBox()]
+        for axis, box in enumerate(self.boxes):
+            box.clicked.connect(partial(self._toggle, axis))
+        self.setLayout(column(*self.boxes, spacing=4))
+        workspace.edited.connect(self._refresh)
+
+    def _toggle(self, axis: int, _: bool) -> None:
+        document = self._workspace.document
+        log = _logged(document) ^ set(_groups(document)[axis])
+        self._workspace.change_axes(log=tuple(sorted(log)))
+        self._refresh()  # the tick follows the document, which may refuse
+
+    def _refresh(self) -> None:
+        document = self._workspace.document
+        groups = _groups(document)
+        for axis, box in enumerate(self.boxes):
+            box.setVisible(axis < len(groups))
+        for box, group in zip(self.boxes, groups, strict=False):
+            names = ", ".join(document.feature_names[index] for index in group)
+            text = f"Log of {names}"
+            cut = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT)
+            box.setText(cut.replace("&", "&&"))
+            box.setToolTip(f"<p>{escape(text)}</p>")
+            box.setChecked(group[0] in _logged(document))
+
+
+def _logged(document: Document) -> set[int]:
+    return set(document.plane.log if document.plane else ())
+
+
+def _groups(document: Document) -> list[tuple[int, ...]]:
+    """The columns that each tick box stands for. One that has no logarithm gets none."""
+    plane = document.plane
+    if plane and plane.is_mixed:
+        return [plane.log] if plane.log else []
+    logged = _logged(document)
+    can_change = document.model is None and len(document.X) > 0
+    return [
+        (index,)
+        for index in dict.fromkeys(plane.pair if plane else (0, 1))
+        if index in logged or (can_change and document.rows[:, index].min() > 0)
+    ]
+
+
+class AxesBlock(QWidget):
+    """Hidden while the axes are just two columns. `choose` opens the table's columns."""
+
+    def __init__(self, workspace: Workspace, choose: Callable[[], object]) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.kind = Choice(
+            "Kind of axes",
+            {kind: title for kind, title in AXES.items() if kind != "columns"},
+            lambda kind: workspace.change_axes(axes=kind, rank=0),
+            "How the two axes are made from the table's columns.",
+        )
+        self.note = label(kind="note")
+        self.logs = LogBoxes(workspace)
+        self.again = button(
+            "Learn again",
+            workspace.change_axes,
+            "The axes stay put while you edit. This makes them afresh from the training points.",
+            link=True,
+        )
+        self.choose = button("Choose…", choose, "Other columns, or other axes.", link=True)
+        self._chosen = holder(
+            column(self.kind, self.note, row(self.again, self.choose, None), spacing=2)
+        )
+        self.setLayout(column(heading("Axes"), self._chosen, self.logs, 4, spacing=4))
+        workspace.edited.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        plane = self._workspace.document.plane
+        self.setVisible(plane is not None)
+        self.setEnabled(self._workspace.editable)
+        if plane is None:
+            return
+        self._chosen.setVisible(plane.kind != "columns")
+        self.kind.show_value(plane.kind)
+        width = len(plane.weights)
+        source = f"{width:,} columns" if width > 1 else "one column"
+        self.note.setText(
+            f"Pair no. {plane.rank + 1} from {source}." if plane.rank else f"From {source}."
+        )
