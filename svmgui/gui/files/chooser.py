@@ -36,7 +36,7 @@ _Result = list[Candidate] | Points | tuple[Offer, QImage] | None  # None comes l
 
 
 class Chooser(Dialog):
-    """Calls `chosen` with the reading of the picked card. `current` is the table's open document."""
+    """Calls `chosen` with the reading of the picked card. `current` is its open document."""
 
     preview_wanted = Signal(object)  # an Import, of two columns
 
@@ -53,6 +53,7 @@ class Chooser(Dialog):
         self._theme = theme
         self._reading = reading
         self._chosen = chosen
+        self._current = current
         self._wishes = _first_wishes(reading, current)
         self._own_pick = frozenset(current.columns[:2]) if current else None  # the axes' titles
         self._runner = Runner(self)
@@ -77,7 +78,7 @@ class Chooser(Dialog):
             self._group.addButton(card)
             card.double_clicked.connect(self.accept)
         self._group.buttonClicked.connect(self._keep_pick)
-        self._group.buttonToggled.connect(lambda card, on: on and self._keep_pick(card))
+        self._group.buttonToggled.connect(self._keep_pick)
         self._lay_out(name)
         self.resize((parent.size() - QSize(30, 30)).boundedTo(_LARGEST))
         self._wish()
@@ -243,17 +244,18 @@ class Chooser(Dialog):
             picked.setFocus()
 
     def _keep_pick(self, card: CardButton) -> None:
-        if card.offer:
+        if card.offer and card.isChecked():
             self._own_pick = _key(card.offer)
             self.go.setEnabled(True)
 
     def _leave(self) -> None:
-        """For the preview, which starts with the picked pair or else the first ticked columns."""
-        offer = self.picked
+        """For the preview, which starts with the open pair or else the first ticked columns."""
         candidates = self.columns.candidates
         wanted = [each.column for each in candidates if self._wishes.is_ticked(each)]
-        if offer and not offer.plane.is_mixed:
-            wanted = [offer.columns.features[index] for index in offer.plane.pair]
+        if self._current and not self._current.has_mixed_axes:
+            indices = {each.name: each.column for each in candidates}
+            pair = [indices[name] for name in self._current.columns[:2] if name in indices]
+            wanted = pair + wanted
         spare = [*self._reading.columns.features, *range(len(self._reading.table.names))]
         free = (index for index in (*wanted, *spare) if index != self._wishes.label)
         x, y, *_ = [*dict.fromkeys(free), self._wishes.label]

@@ -27,7 +27,8 @@ class TableDialogs(NamedTuple):
             self._preview(reading)
             return
         chooser = Chooser(self.window, self.theme, self.name, reading, self.chosen, self.current)
-        chooser.preview_wanted.connect(self._preview)
+        # Qt would not keep this object alive for a bound method.
+        chooser.preview_wanted.connect(lambda pair: self._preview(pair))
         chooser.open()
 
     def _preview(self, reading: Import) -> None:

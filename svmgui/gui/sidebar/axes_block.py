@@ -1,7 +1,6 @@
 """What stands between the table's numbers and the axes: named, and one click from off."""
 
 from collections.abc import Callable
-from functools import partial
 from html import escape
 
 from PySide6.QtCore import Qt
@@ -23,11 +22,11 @@ class LogBoxes(QWidget):
         self._workspace = workspace
         self.boxes = [QCheckBox(), QCheckBox()]
         for axis, box in enumerate(self.boxes):
-            box.clicked.connect(partial(self._toggle, axis))
+            box.clicked.connect(lambda _, axis=axis: self._toggle(axis))
         self.setLayout(column(*self.boxes, spacing=4))
         workspace.edited.connect(self._refresh)
 
-    def _toggle(self, axis: int, _: bool) -> None:
+    def _toggle(self, axis: int) -> None:
         document = self._workspace.document
         log = _logged(document) ^ set(_groups(document)[axis])
         self._workspace.change_axes(log=tuple(sorted(log)))

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.import_dialog import ImportDialog
 
 Answer = QMessageBox.StandardButton
@@ -18,8 +19,17 @@ def frame(rows):
 
 def open_table(user, path):
     user.drop(path)
-    user.press(user.dialog(ImportDialog).go)
+    dialog = preview(user)
+    for box, name in ((dialog.y_column, "b"), (dialog.x_column, "a")):
+        user.choose(box, name)
+        user.wait()
+    user.press(dialog.go)
     user.wait()
+
+
+def preview(user):
+    user.press(user.dialog(Chooser).any_two)
+    return user.dialog(ImportDialog)
 
 
 def split(user):
@@ -37,7 +47,7 @@ def load_test_set(user, table, path):
 
 def choose(user, box, text):
     user.keys("Ctrl+K")
-    dialog = user.dialog(ImportDialog)
+    dialog = preview(user)
     user.choose(getattr(dialog, box), text)
     user.wait()
     user.press(dialog.go)

@@ -15,6 +15,7 @@ from svmgui.formats.points_out import csv_text
 from svmgui.gui.files import autosave
 from svmgui.gui.files.export_dialog import Export, Kind
 from svmgui.gui.files.gallery import Gallery
+from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.gui.files.saving import recent_files
 from svmgui.gui.launch import open_windows
@@ -55,6 +56,7 @@ def test_a_wide_sheet_is_previewed_and_its_columns_can_change_later(user, tmp_pa
         frame.to_excel(book, sheet_name="first", index=False)
         frame[:20].to_excel(book, sheet_name="second", index=False)
     user.drop(tmp_path / "wide.xlsx")
+    user.press(user.dialog(Chooser).show_table)
     dialog = user.dialog(ImportDialog)
     assert [
         box.currentText() for box in (dialog.x_column, dialog.y_column, dialog.label_column)
@@ -67,6 +69,7 @@ def test_a_wide_sheet_is_previewed_and_its_columns_can_change_later(user, tmp_pa
     user.type(user.controls.inputs["C"].field, "3")
     (tmp_path / "wide.xlsx").unlink()
     user.keys("Ctrl+K")
+    user.press(user.dialog(Chooser).any_two)
     dialog = user.dialog(ImportDialog)
     user.choose(dialog.x_column, "c")
     user.wait()
