@@ -72,6 +72,8 @@ def offers(
     rows = dataset_of(points.X[training], points.labels[training], None)
     settings = replace(wishes.settings, log=Axes(log=log).log_among(columns))
     for card in cards(rows, tuple(names), settings, watch):
+        if card.columns is None and len(features) == 1:  # there is nothing to mix
+            continue
         # A pair that was chosen by its score keeps its rivals, so that each fold can choose again.
         own = table.with_features(columns, features[:2]) if card.kind == "columns" else columns
         yield Offer(card, own, Axes(card.kind, log, card.rank), _fit_of(card, label))

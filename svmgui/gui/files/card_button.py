@@ -11,6 +11,8 @@ from svmgui.document.offers import Offer
 from svmgui.drawing.theme import Theme
 
 _PADDING = 9
+_TIMES = " × "
+_KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 _REMARKS = {
     "learned": "every column has a weight",
     "principal": "does not look at the classes",
@@ -29,7 +31,7 @@ class CardButton(QAbstractButton):
         self._theme = theme
         self._image = QImage()
         self.offer: Offer | None = None
-        self.title = ""
+        self._parts: list[str] = []  # of the title
         self.setCheckable(True)
         self.setMinimumSize(170, 150)
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -54,12 +56,13 @@ class CardButton(QAbstractButton):
         """`image` is of about the size of `picture`."""
         self.offer = offer
         self._image = image
-        self.title = _title(offer)
+        self._parts = _title_parts(offer)
+        title = _TIMES.join(self._parts)
         score = offer.card.score.in_full()
         remark = _REMARKS[offer.card.kind]
-        self.setAccessibleName(self.title)
+        self.setAccessibleName(title)
         self.setAccessibleDescription(score)
-        self.setToolTip(f"<p>{escape(self.title)}: {remark}.<br>{escape(score)}.</p>")
+        self.setToolTip(f"<p>{escape(title)}: {remark}.<br>{escape(score)}.</p>")
         self.setEnabled(True)
         self.update()
 
@@ -82,12 +85,24 @@ class CardButton(QAbstractButton):
             if self.offer is None:
                 painter.fillRect(self.picture, QColor(theme.panel))
                 return
-            painter.drawImage(self.picture, self._image)
+            seen = QRect()  # once the dialog is resized, the middle of the image
+            seen.setSize(self.picture.size().scaled(self._image.size(), _KEEP_SHAPE))
+            seen.moveCenter(self._image.rect().center())
+            painter.drawImage(self.picture, self._image, seen)
             self._write(painter, self.offer)
 
     @property
     def _line_height(self) -> int:
         return self.fontMetrics().height() + 6
+
+    def _title_within(self, width: int) -> str:
+        """Long names share the room, so that both can be seen."""
+        metrics = self.fontMetrics()
+        if metrics.horizontalAdvance(title := _TIMES.join(self._parts)) <= width:
+            return title
+        room = (width - metrics.horizontalAdvance(_TIMES)) // len(self._parts)
+        cut = Qt.TextElideMode.ElideMiddle
+        return _TIMES.join(metrics.elidedText(part, cut, room) for part in self._parts)
 
     def _write(self, painter: QPainter, offer: Offer) -> None:
         def write(text: str, area: QRect, colour: str) -> int:
@@ -99,7 +114,7 @@ class CardButton(QAbstractButton):
 
         score = offer.card.score
         line = QRect(_PADDING, self.picture.bottom() + 5, self.picture.width(), self._line_height)
-        write(self.title, line, self._theme.ink)
+        write(self._title_within(line.width()), line, self._theme.ink)
         line.translate(0, self._line_height - 2)
         bold = QFont(self.font())
         bold.setBold(True)
@@ -114,12 +129,11 @@ class CardButton(QAbstractButton):
         write(f"{interval} · the first two" if is_first_two else interval, line, self._theme.muted)
 
 
-def _title(offer: Offer) -> str:
+def _title_parts(offer: Offer) -> list[str]:
     plane = offer.plane
     if plane.kind == "learned":
-        width = len(plane.weights)
-        return f"Learned from {width:,} columns" if width > 1 else "Learned from one column"
+        return [f"Learned from {len(plane.weights):,} columns"]
     if plane.kind == "principal":
-        return "Principal components"
+        return ["Principal components"]
     axes = zip(plane.titles, plane.log_axes, strict=True)
-    return " × ".join(dict.fromkeys(f"log {name}" if is_log else name for name, is_log in axes))
+    return list(dict.fromkeys(f"log {name}" if is_log else name for name, is_log in axes))

@@ -27,7 +27,9 @@ class ColumnList(QTableWidget):
         super().__init__(0, 2)
         self._theme = theme
         self.candidates: list[Candidate] = []
-        self.setObjectName("columns")
+        self.setFrameShape(QTableWidget.Shape.NoFrame)
+        self.viewport().setAutoFillBackground(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setAccessibleName("Columns, and their logarithms")
         self.setShowGrid(False)
         self.setWordWrap(False)

@@ -255,10 +255,15 @@ class Opening(QObject):
         path = reading.source if isinstance(reading.source, Path) else None
         source = Source(path, reading.options, read)
         self._table = (source, reading)
+        said, *notes = reading.points.notes
+        if (width := len(read.feature_names)) > 2:  # their names could fill the window
+            said = (
+                f"The axes are made from {width:,} columns, and the label is {read.columns[-1]!r}."
+            )
         self._workspace.open(
             Project(document),
             path.name if path else "Pasted cells",
-            caption=" ".join(reading.points.notes),
+            caption=" ".join([said, *notes]),
             source=source,
             unsaved=document.settings != read.settings or not document.same_points(read),
             test_tables=rechosen.test_tables if rechosen else (),

@@ -68,7 +68,6 @@ def style_sheet(theme: Theme) -> str:
     #heading {{ color: {muted}; font-weight: bold; font-size: 8pt; }}
     #headline {{ font-size: 17pt; }}
     #title {{ font-size: 12pt; font-weight: bold; }}
-    #columns {{ background: {panel if theme is LIGHT else line}; border: none; }}
     #note {{ color: {muted}; }}
     #warning {{ color: {warning}; }}
     #link {{ color: {accent}; border: 1px solid transparent; padding: 1px 2px; text-align: left; }}

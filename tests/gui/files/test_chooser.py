@@ -210,4 +210,4 @@ def test_a_single_column_opens(user, tmp_path):
     user.drop(tmp_path / "one.csv")
     user.press(user.dialog(Chooser).go)
     assert user.model.features == ("mass",)
-    assert user.canvas.tool == "select"
+    assert (user.canvas.tool, user.document.has_mixed_axes) == ("select", False)
