@@ -214,7 +214,7 @@ class Chooser(Dialog):
         score = offer.card.score
         classes = len(offer.card.data.classes)
         self.baseline.setText(
-            f"Cross-validated accuracy. Always naming the largest of the {classes} classes"
+            f"Cross-validated accuracy. Always naming the largest class"
             f" would give {percent(score.baseline, 0)}%."
         )
         if classes > _MOST_CLASSES and len(offer.plane.weights) > 2:

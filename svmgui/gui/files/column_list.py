@@ -49,7 +49,7 @@ class ColumnList(QTableWidget):
         self.setRowCount(len(candidates))
         for place, candidate in enumerate(candidates):
             remark = candidate.objection or (f"gaps: {candidate.gaps:,}" if candidate.gaps else "")
-            text = "\n".join(filter(None, [candidate.name, remark]))
+            text = f"{candidate.name}\n({remark})" if remark else candidate.name
             name = _tick_box(text, text, wishes.is_ticked(candidate))
             if not wishes.is_ticked(candidate):
                 name.setForeground(QColor(self._theme.muted))

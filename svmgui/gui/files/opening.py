@@ -257,9 +257,7 @@ class Opening(QObject):
         self._table = (source, reading)
         said, *notes = reading.points.notes
         if (width := len(read.feature_names)) > 2:  # their names could fill the window
-            said = (
-                f"The axes are made from {width:,} columns, and the label is {read.columns[-1]!r}."
-            )
+            said = f"The axes come from {width:,} columns; the label is {read.columns[-1]!r}."
         self._workspace.open(
             Project(document),
             path.name if path else "Pasted cells",

@@ -97,10 +97,10 @@ class AxesBlock(QWidget):
         self.setEnabled(self._workspace.editable)
         if plane is None:
             return
-        self._chosen.setVisible(plane.kind != "columns")
-        self.kind.show_value(plane.kind)
         width = len(plane.weights)
-        source = f"{width:,} columns" if width > 1 else "one column"
+        self._chosen.setVisible(plane.kind != "columns" and width > 1)
+        self.kind.show_value(plane.kind)
+        source = f"{width:,} columns"
         self.note.setText(
             f"Pair no. {plane.rank + 1} from {source}." if plane.rank else f"From {source}."
         )

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 NO_ROWS = np.empty(0, np.int64)
 _PAIR_KEPT = (
-    "A point placed by hand has no other columns, so only these two are kept. Undo takes it back."
+    "A point placed by hand has no other columns, so the model keeps these two. Undo takes it back."
 )
 
 

@@ -174,7 +174,7 @@ def test_a_drag_on_a_chosen_pair_says_that_the_other_columns_go(user, chooser):
     user.drag(user.document.X[0], user.document.X.max(axis=0))
     user.wait()
     assert len(user.document.feature_names) == 2
-    assert "only these two are kept" in user.banner.text.text()
+    assert "the model keeps these two" in user.banner.text.text()
 
 
 def test_both_kinds_of_test_set_outlast_other_axes(user, chooser, tmp_path):
