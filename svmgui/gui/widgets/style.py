@@ -68,6 +68,7 @@ def style_sheet(theme: Theme) -> str:
     #strip QScrollBar::add-page, #strip QScrollBar::sub-page {{ background: none; }}
     #heading {{ color: {muted}; font-weight: bold; font-size: 11px; }}
     #headline {{ font-size: 23px; }}
+    #title {{ font-size: 16px; font-weight: bold; }}
     #note {{ color: {muted}; }}
     #warning {{ color: {warning}; }}
     #link {{ color: {accent}; border: 1px solid transparent; padding: 1px 2px; text-align: left; }}
