@@ -57,7 +57,7 @@ class Tuning:
 
     def score(self, i: int, j: int) -> Score:
         """Of this cell."""
-        return Score(float(self.accuracy[i, j]), self.weighting)
+        return Score(float(self.accuracy[i, j]), self.weighting, 1.0, 0.0)
 
     @property
     def title(self) -> str:
