@@ -4,17 +4,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from svmgui.estimator import SVM, load_model, tune
+    from svmgui.estimator import SVM, cross_validate, load_model, tune
     from svmgui.formats.tables import read_points
     from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
 
 __version__ = "0.2.0"
-__all__ = ["SVM", "ConvergenceWarning", "SvmguiError", "load_model", "read_points", "tune"]
+__all__ = [
+    "SVM",
+    "ConvergenceWarning",
+    "SvmguiError",
+    "cross_validate",
+    "load_model",
+    "read_points",
+    "tune",
+]
 
 _HOMES = {
     "SVM": "svmgui.estimator",
     "ConvergenceWarning": "svmgui.runtime.errors",
     "SvmguiError": "svmgui.runtime.errors",
+    "cross_validate": "svmgui.estimator",
     "load_model": "svmgui.estimator",
     "read_points": "svmgui.formats.tables",
     "tune": "svmgui.estimator",

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from svmgui.analysis import validation
 from svmgui.analysis.tuning import Tuning, empty_grid, search
-from svmgui.analysis.validation import FOLDS
+from svmgui.analysis.validation import FOLDS, CrossValidation
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset, as_weights, dataset_of, weighted_dataset_of
@@ -370,11 +371,31 @@ def tune(
     gamma: Sequence[float] | None = None,
     degree: Sequence[int] | None = None,
     folds: int = FOLDS,
+    metric: str | None = None,
 ) -> Tuning:
     """Cross-validate `svm`'s settings over C and gamma (or degree, for the polynomial kernel).
 
-    The result has `accuracy`, of shape (len(C), len(gamma)), and `best`, for `svm.set_params`.
-    `svm` itself is left as it is.
+    `metric` is "accuracy", "balanced", "auc" or "log-loss"; None is the accuracy under the class
+    weights. The result has `scores`, of shape (len(C), len(gamma)); `best`, for `svm.set_params`;
+    and `expected`, the best cell's score on new data. `svm` itself is left as it is.
     """
     data, settings, _ = svm._task(X, y, None)
-    return search(data, settings, empty_grid(data, settings, C, gamma, degree), Watch(), folds)
+    grid = empty_grid(data, settings, C, gamma, degree, metric)
+    return search(data, settings, grid, Watch(), folds)
+
+
+def cross_validate(svm: SVM, X: Any, y: Any) -> CrossValidation:
+    """Score each row by a model with `svm`'s settings that never saw it, in five folds."""
+    data, settings, _ = svm._task(X, y, None)
+    found = validation.cross_validate(data, settings, probabilities=True)
+    assert found.outcome.probabilities is not None
+    return CrossValidation(
+        score=found.score.value,
+        interval=found.score.interval,
+        baseline=found.score.baseline,
+        classes=data.classes,
+        rows=found.rows,
+        predictions=data.classes[found.outcome.predicted],
+        probabilities=found.outcome.probabilities.T,
+        suspects=found.rows[found.suspects],
+    )

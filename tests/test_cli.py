@@ -145,7 +145,9 @@ def test_odd_names_and_closed_streams(tmp_path, line, status, said):
 
 
 def test_compare_and_tune(run):
-    rows = [line.split() for line in run("compare four-classes").out.splitlines()[1:]]
+    _, *lines, baseline = run("compare four-classes").out.splitlines()
+    assert baseline == "Always naming the largest class gives 25.0%."
+    rows = [line.split() for line in lines]
     assert [row[:2] for row in rows] == [
         ["ovr", "4"],
         ["vote", "6"],

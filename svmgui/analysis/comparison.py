@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from svmgui.analysis.score import Score
-from svmgui.analysis.validation import cross_validate
+from svmgui.analysis.validation import cross_validate, verdict_on
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.kernels import KERNELS
@@ -54,8 +54,11 @@ class Contender(NamedTuple):
         return [size, [*score, f"fit {clock}"]]
 
     def summary(self) -> str:
-        """All the facts, or why there is no model."""
-        return "\n".join(map(SEPARATOR.join, self.facts())) or self.refusal
+        """All the facts and the score in full, or why there is no model."""
+        lines = [SEPARATOR.join(line) for line in self.facts()]
+        if self.model and self.score:
+            lines.append(verdict_on(self.score, self.model.settings))
+        return "\n".join(lines) or self.refusal
 
 
 def contend(data: Dataset, settings: Settings, setting: str, value: str, watch: Watch) -> Contender:

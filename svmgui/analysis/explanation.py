@@ -10,6 +10,7 @@ import numpy as np
 from svmgui.analysis.figures import denoised
 from svmgui.core.duels import class_scores, count_votes, duel_of, eliminate, signed_sums, winner_of
 from svmgui.core.fitting.dataset import Dataset, class_weights
+from svmgui.core.fitting.threshold import threshold_aim
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
 from svmgui.core.strategies import FIRST, LAST_STANDING, MOST_VOTES, StrategyInfo
@@ -44,6 +45,8 @@ class Explanation:
     tie_sums: Floats | None  # their sums of f, if those broke the tie
     probabilities: Floats | None
     platt: Floats | None  # as in the model
+    shift: float = 0.0  # what a moved threshold adds to f
+    aim: str = ""  # of that threshold
 
     @property
     def likelier(self) -> int | None:
@@ -60,6 +63,12 @@ class Explanation:
         if count == 2:
             if not denoised(self.duels[0].value):
                 return f"f = 0: the point is on the boundary, and goes to {winner}."
+            if self.shift:
+                return (
+                    f"f = {signed(self.duels[0].value)}, which is the side of {winner}: the "
+                    f"machine's {signed(self.duels[0].value - self.shift)}, and "
+                    f"{signed(self.shift)} from the threshold that is moved to {self.aim}."
+                )
             side = "positive" if self.label else "not positive"
             return f"f = {signed(self.duels[0].value)} is {side}, which is the side of {winner}."
         if self.strategy.claims:
@@ -91,17 +100,20 @@ class Explanation:
 
     def probability_note(self, names: Sequence[str], *, weighted: bool) -> str:
         """Why the label need not be the most probable class. Empty if there is nothing to say."""
-        if self.platt is None or (self.likelier is None and not (weighted and len(names) == 2)):
+        is_tilted = (weighted or self.shift != 0) and len(names) == 2
+        if self.platt is None or (self.likelier is None and not is_tilted):
             return ""
         slope, offset = self.platt[0]
         if not self.platt[:, 0].any():
             cause = "f, which the class weights move" if weighted else "f"
+            cause = "f and the moved threshold" if self.shift else cause
             reason = f"the label follows {cause}. P does not: it is each class's share everywhere."
         elif len(names) == 2 and slope > 0:
             # The label turns at f = 0, where the second class has P = sigmoid(offset).
             name = names[1] if offset <= 0 else names[0]
             odds = math.exp(-abs(offset))
             cause = "with the class weights" if weighted else "by the sign of f"
+            cause = "with the moved threshold" if self.shift else cause
             reason = f"{cause} it is {name} from P({name}) = {100 * odds / (1 + odds):.3g}%."
         elif weighted:
             reason = "the label follows the class weights and the strategy. P follows the data."
@@ -167,5 +179,15 @@ def explain(model: Model, point: tuple[float, float]) -> Explanation:
     sums = signed_sums(rule, values)[:, 0] if tied and rule.ties_by_score else None
     chances = None if model.platt is None else model.probabilities_from(values)[:, 0]
     return Explanation(
-        model.strategy, label, scores, votes, duels, tied, sums, chances, model.platt
+        model.strategy,
+        label,
+        scores,
+        votes,
+        duels,
+        tied,
+        sums,
+        chances,
+        model.platt,
+        model.shift,
+        threshold_aim(model.settings),
     )

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.analysis.score import Score, score_of
-from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.dataset import Dataset, class_index
+from svmgui.core.fitting.threshold import threshold_aim
 from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
@@ -146,7 +147,23 @@ def _not_converged(model: Model) -> Hint | None:
     return Hint("The fit did not converge, so this is not the optimum.", remedy(model.settings))
 
 
+def _costly_threshold(settings: Settings, data: Dataset, predicted: Ints) -> Hint | None:
+    """Misses are then the user's choice, unless equal weights leave f blind to a rare class."""
+    assert settings.min_recall is not None
+    label, _ = settings.min_recall
+    wanted = class_index(data.classes, label, "min_recall")
+    others = data.counts[1 - wanted]
+    alarms = np.count_nonzero((predicted == wanted) & (data.labels != wanted))
+    is_neglected = settings.class_weight is None and _RARE * data.counts[wanted] <= others
+    if not is_neglected or 2 * alarms < others:
+        return None
+    cost = f"{alarms:,} of the {others:,} other points are taken for it"
+    return Hint(f"To {threshold_aim(settings)}, {cost}.", _BALANCE)
+
+
 def _missed_class(settings: Settings, data: Dataset, predicted: Ints) -> Hint | None:
+    if settings.min_recall:
+        return _costly_threshold(settings, data, predicted)
     classes = len(data.classes)
     counts = data.counts
     hits = np.bincount(predicted[predicted == data.labels], minlength=classes)

@@ -70,7 +70,10 @@ def norm_of(model: Model, m: int) -> float:
 def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> Inspection:
     """Under Weston-Watkins, class m duels with a point's own class (or for m's own points, with
     their closest rival), and the loss and the objectives are those of the whole problem.
+
+    All is of the optimum, wherever the threshold has been moved to.
     """
+    model = model.shifted(0.0)
     machines = model.machines
     settings = model.settings
     rows = data.members(machines.sides[m])

@@ -7,6 +7,13 @@ import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
 
+METRICS = {  # that a search can tune for, with their names
+    "accuracy": "accuracy",
+    "balanced": "balanced accuracy",
+    "auc": "ROC area",
+    "log-loss": "log loss",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:

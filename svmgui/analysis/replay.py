@@ -70,6 +70,7 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
         )
     if model.strategy.is_joint:
         raise SvmguiError(f"Pair steps stall on {model.strategy.title}, so SMO does not fit it.")
+    model = model.shifted(0.0)
     rows = data.members(model.machines.sides[m])
     if len(rows) > MAX_REPLAYED_POINTS:
         raise SvmguiError(

@@ -1,49 +1,70 @@
-"""Cross-validated accuracy over a grid of C and one parameter of the kernel."""
+"""A cross-validated score over a grid of C and one parameter of the kernel."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import pairwise, product
 from numbers import Integral
 
 import numpy as np
 
-from svmgui.analysis.score import Score, score_of, weighting_of
-from svmgui.analysis.validation import FOLDS, validation_folds
-from svmgui.core.fitting.dataset import Dataset
+from svmgui.analysis.figures import percent
+from svmgui.analysis.measures import Accuracy, LogLoss, Measure, RocArea, counted_as
+from svmgui.analysis.metrics import METRICS
+from svmgui.analysis.score import Score, score_among, weighting_of
+from svmgui.analysis.selection import bootstrap, plateau_middles
+from svmgui.analysis.validation import FOLDS, validation_folds, verdict_on
+from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.fitting.folds import for_each_fold, split
 from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.fitting.warm_start import WarmStart
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
 DEFAULT_C = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 DEFAULT_GAMMA = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 DEFAULT_DEGREE = (1, 2, 3, 4, 5, 6)
+_NO_ACCURACIES = ("auc", "log-loss")
 
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """accuracy[i, j] is the `Score` for C[i] and values[j]. NaN if not yet known, or refused."""
+    """scores[i, j] is the metric for C[i] and values[j]. NaN if not yet known, or refused."""
 
     C: tuple[float, ...]
     parameter: str | None  # "gamma", "degree", or None for the linear kernel
     values: tuple[float, ...]
-    accuracy: Floats
-    weighting: str  # of the scores
+    metric: str | None  # one of METRICS, or None for the accuracy under the class weights
+    scores: Floats
+    accuracy: Floats  # the same, unless the metric is no accuracy: then under the class weights
+    guessing: Score  # of always naming the largest class
+    expected: float = math.nan  # the best cell's metric on new data, without the optimism
+    expected_interval: tuple[float, float] = (math.nan, math.nan)  # at 95%
+    expected_accuracy: Score | None = None  # corrected in the same way; None until the search ends
 
     def cell(self, i: int, j: int) -> dict[str, float]:
         """The settings that this cell tries."""
         return {"C": self.C[i]} | ({self.parameter: self.values[j]} if self.parameter else {})
 
+    def choose(self, scores: Floats) -> Ints:
+        """For each row of (draws, cells) scores, the middle of its plateau."""
+        if self.metric == "log-loss":
+            top = np.fmin.reduce(scores, axis=1, keepdims=True)
+            variance = top  # roughly, of one point's loss
+        else:
+            top = np.fmax.reduce(scores, axis=1, keepdims=True)
+            variance = top * (1 - top)
+        error = np.sqrt(np.maximum(variance / self.guessing.points, 1e-18))
+        return plateau_middles(np.abs(scores - top) / error, self.C, self.values)
+
     @property
     def best_cell(self) -> tuple[int, int]:
-        """Among equals the smoothest: the smallest gamma or degree, and then the smallest C."""
-        cells = np.argwhere(self.accuracy >= np.nanmax(self.accuracy) - 1e-12).tolist()
-        i, j = min(cells, key=lambda cell: (self.values[cell[1]], self.C[cell[0]]))
-        return i, j
+        """The middle of the plateau: of the cells within a standard error of the top score."""
+        return divmod(int(self.choose(self.scores.reshape(1, -1))[0]), len(self.values))
 
     @property
     def best(self) -> dict[str, float]:
@@ -55,19 +76,44 @@ class Tuning:
         """Optimistic, since the same folds chose the cell."""
         return float(self.accuracy[self.best_cell])
 
-    def score(self, i: int, j: int) -> Score:
-        """Of this cell."""
-        return Score(float(self.accuracy[i, j]), self.weighting, 1.0, 0.0)
-
     @property
     def title(self) -> str:
         """What the cells hold."""
-        return grid_title(self.weighting)
+        return grid_title(self.metric, self.guessing.weighting)
+
+    def number(self, score: float, decimals: int) -> str:
+        """A cell's text: per cent with so many decimals, or a log loss with as many digits."""
+        if math.isnan(score):
+            return ""
+        return (
+            f"{score:.{decimals + 2}f}" if self.metric == "log-loss" else percent(score, decimals)
+        )
+
+    def describe(self, score: float) -> str:
+        """A cell's score in words."""
+        if self.metric == "log-loss":
+            return f"log loss {score:.3f}"
+        if self.metric == "auc":
+            return f"ROC area {percent(score, 1)}%"
+        return self.guessing._replace(value=score).with_interval()
+
+    def outlook(self, settings: Settings) -> str:
+        """What to expect of the best cell on new data, once the search has ended."""
+        assert self.expected_accuracy is not None
+        accuracy = verdict_on(self.expected_accuracy, settings)
+        if self.metric not in _NO_ACCURACIES:
+            return f"Expect on new data: {accuracy}."
+        low, high = (self.number(end, 1) for end in self.expected_interval)
+        return (
+            f"Expect on new data: {self.describe(self.expected)} ({low}–{high}), "
+            f"and accuracy {accuracy}."
+        )
 
 
-def grid_title(weighting: str) -> str:
+def grid_title(metric: str | None, weighting: str) -> str:
     """What the cells of a search hold, under the `weighting_of` its settings."""
-    return " ".join(filter(None, ["Cross-validated", weighting, "accuracy, %"]))
+    name = METRICS[metric] if metric else f"{weighting} accuracy".strip()
+    return f"Cross-validated {name}" + ("" if metric == "log-loss" else ", %")
 
 
 def empty_grid(
@@ -76,8 +122,11 @@ def empty_grid(
     C: Sequence[float] | None = None,
     gamma: Sequence[float] | None = None,
     degree: Sequence[int] | None = None,
+    metric: str | None = None,
 ) -> Tuning:
     """Ready for `search`. An axis that is not given gets a wide default."""
+    if metric not in (None, *METRICS):
+        raise SvmguiError(f"metric must be None or one of {', '.join(METRICS)}, not {metric!r}.")
     if gamma is not None and degree is not None:
         raise SvmguiError("Tune gamma or degree, not both at once.")
     kernel = settings.kernel_info
@@ -92,10 +141,13 @@ def empty_grid(
         _checked(settings, "C", DEFAULT_C if C is None else C),
         _checked(settings, parameter, values),
     )
-    weighting = weighting_of(settings)
-    if gamma is None and kernel.tuned is None:
-        return Tuning(costs, None, (0.0,), np.full((len(costs), 1), np.nan), weighting)
-    return Tuning(costs, parameter, values, np.full((len(costs), len(values)), np.nan), weighting)
+    is_tuned = gamma is not None or kernel.tuned is not None
+    values = values if is_tuned else (0.0,)
+    scores, accuracy = np.full((2, len(costs), len(values)), np.nan)
+    guessing = _guessing(data, counted_as(metric, settings))
+    return Tuning(
+        costs, parameter if is_tuned else None, values, metric, scores, accuracy, guessing
+    )
 
 
 def search(
@@ -105,7 +157,7 @@ def search(
     watch: Watch,
     folds: int = FOLDS,
 ) -> Tuning:
-    """Fill in the grid. Another thread may read it meanwhile."""
+    """Fill in the grid, which another thread may read meanwhile. The result has `expected`."""
     if not isinstance(folds, Integral) or folds < 2:
         raise SvmguiError(f"folds must be a whole number of at least 2, not {folds!r}.")
     watch.begin("Tuning")
@@ -115,29 +167,75 @@ def search(
         (i, j): replace(settings, **grid.cell(i, j)) for i, j in np.ndindex(grid.accuracy.shape)
     }  # type: ignore[arg-type]
     truth = np.concatenate([held.labels for _, held in splits])
-    predicted: dict[tuple[int, int], dict[int, Ints]] = {cell: {} for cell in cells}  # by fold
+    ends = np.cumsum([0, *(len(held.labels) for _, held in splits)]).tolist()
+    spans = [slice(start, end) for start, end in pairwise(ends)]
+    accuracy = Accuracy(truth, spans, len(cells), data.classes, counted_as(grid.metric, settings))
+    measure: Measure = accuracy
+    if grid.metric == "auc":
+        measure = RocArea(truth, spans, len(cells), len(data.classes))
+    elif grid.metric == "log-loss":
+        measure = LogLoss(truth, spans, len(cells))
+    folds_done: dict[tuple[int, int], list[int]] = {cell: [] for cell in cells}
     refusals: list[SvmguiError] = []
 
     def climb(task: tuple[int, int]) -> None:
         """Along rising C within one fold, each fit starts from the last."""
         j, k = task
-        (rest, held), warm = splits[k], None
+        warm = None
         for i in np.argsort(grid.C).tolist():
+            cell = i * len(grid.values) + j
             try:
-                model = fit_model(rest, splits[k].settings(cells[i, j]), watch, warm)
-                predicted[i, j][k] = model.predict(held.X, watch).astype(np.int8)
+                model = fit_model(splits[k].rest, splits[k].settings(cells[i, j]), watch, warm)
+                for each in {accuracy, measure}:
+                    each.note(cell, k, model, splits[k], watch)
             except SvmguiError as error:
                 refusals.append(error)
                 continue
             warm = WarmStart(model)
-            if len(predicted[i, j]) == len(splits):
-                pooled = np.concatenate([predicted[i, j][k] for k in range(len(splits))])
-                grid.accuracy[i, j] = score_of(truth, pooled, data.classes, settings).value
+            folds_done[i, j].append(k)
+            if len(folds_done[i, j]) == len(splits):
+                grid.accuracy[i, j] = accuracy.score(cell)
+                grid.scores[i, j] = measure.score(cell)
 
     watch.map(climb, list(product(range(len(grid.values)), range(len(splits)))))
     if np.isnan(grid.accuracy).all():
         raise refusals[0]
-    return grid
+    if np.isnan(grid.scores).all():
+        raise SvmguiError("The ROC area needs two classes in a fold: use fewer folds.")
+    with single_threaded():
+        return _corrected(grid, measure, accuracy, settings.seed)
+
+
+def _corrected(grid: Tuning, measure: Measure, accuracy: Accuracy, seed: int) -> Tuning:
+    """Choose a cell on each bootstrap draw, and score it on the points that the draw left out.
+
+    This is the bias correction of Tsamardinos, Greasidou and Borboudakis (2018).
+    """
+    drawn, left_out = bootstrap(measure.truth, seed)
+    known = np.flatnonzero(~np.isnan(grid.scores)).tolist()
+    scores = np.full((len(drawn), grid.scores.size), np.nan)
+    scores[:, known] = measure.resampled(drawn, known)
+    chosen, places = np.unique(grid.choose(scores), return_inverse=True)
+
+    def on_left_out(each: Measure) -> Floats:
+        found = each.resampled(left_out, chosen.tolist())[np.arange(len(places)), places]
+        return found[~np.isnan(found)]
+
+    score = grid.guessing._replace(value=float(on_left_out(accuracy).mean()))
+    expected, interval = score.value, score.interval
+    if measure is not accuracy:
+        found = on_left_out(measure)
+        low, high = np.quantile(found, [0.025, 0.975]).tolist()
+        expected, interval = float(found.mean()), (low, high)
+    return replace(grid, expected=expected, expected_interval=interval, expected_accuracy=score)
+
+
+def _guessing(data: Dataset, settings: Settings) -> Score:
+    """On the points that can be held out."""
+    counts = np.where(data.counts > 1, data.counts, 0) if data.counts.max() > 1 else data.counts
+    weights = class_weights(data.classes, np.maximum(counts, 1), settings)
+    score = score_among(0.0, counts, weights, weighting_of(settings))
+    return score._replace(value=score.baseline)
 
 
 def _default_gammas(data: Dataset, settings: Settings) -> list[float]:

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.analysis.metrics import Outcome
-from svmgui.analysis.score import Score, score_of
+from svmgui.analysis.score import GUESSING, Score, score_of
+from svmgui.analysis.suspects import suspects_in
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import NEVER, assign_folds, for_each_fold, split
 from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.settings import Settings
-from svmgui.runtime.arrays import Flags, Ints
+from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
@@ -26,6 +27,34 @@ class Validation(NamedTuple):
     rows: Ints  # the points that were scored
     folds: int
     unscored: int  # points that are alone in their class
+
+    @property
+    def suspects(self) -> Ints:
+        """Places in `rows` that are probably mislabelled. This needs the probabilities."""
+        return suspects_in(self.outcome)
+
+
+class CrossValidation(NamedTuple):
+    """What `svmgui.cross_validate` gives. A row that is alone in its class is not among `rows`."""
+
+    score: float  # the accuracy under the class weights
+    interval: tuple[float, float]  # of the score, at 95%
+    baseline: float  # the score of always naming the largest class
+    classes: Labels
+    rows: Ints  # of X, which the next two have an entry for
+    predictions: Labels
+    probabilities: Floats  # (rows, classes)
+    suspects: Ints  # rows of X that are probably mislabelled, the likeliest first
+
+
+def is_guessing(score: Score, settings: Settings) -> bool:
+    """Of a score on unseen points. A moved threshold gives up accuracy on purpose."""
+    return not score.beats_guessing and settings.min_recall is None
+
+
+def verdict_on(score: Score, settings: Settings) -> str:
+    """A score on unseen points in full, and in plain words if it shows nothing."""
+    return score.in_full() + (f", so this is {GUESSING}" if is_guessing(score, settings) else "")
 
 
 def validation_folds(data: Dataset, folds: int, seed: int) -> Ints:

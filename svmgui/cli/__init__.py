@@ -14,9 +14,10 @@ def main(argv: list[str] | None = None) -> int:
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
 
-        from svmgui.cli import commands
+        from svmgui.cli import commands, evaluate
 
-        getattr(commands, arguments.command)(arguments)
+        home = evaluate if arguments.command == "evaluate" else commands
+        getattr(home, arguments.command)(arguments)
     except SvmguiError as error:
         print("svmgui:", *str(error).splitlines(), file=sys.stderr)
         return 1

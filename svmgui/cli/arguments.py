@@ -5,6 +5,7 @@ import re
 from typing import Any, NoReturn
 
 from svmgui import __version__
+from svmgui.analysis.metrics import METRICS
 from svmgui.core.kernels import KERNELS
 from svmgui.core.settings import SETTINGS, SettingInfo
 from svmgui.document.look import VIEWS
@@ -17,6 +18,7 @@ _COMMANDS = {
     "export": "write a model in another format",
     "points": "print a table's points as they are read, as clean CSV",
     "compare": "compare the strategies, kernels or losses",
+    "evaluate": "cross-validate, and list the rows that are probably mislabelled",
     "tune": "cross-validate a grid of C and gamma",
     "samples": "list the bundled samples",
     "prepare": "compile everything now, for all who use this installation",
@@ -62,7 +64,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     }
     for name in ("predict", "export"):
         sub[name].add_argument("model", metavar="MODEL", help="a .json model")
-    for name in ("train", "predict", "plot", "points", "compare", "tune"):
+    for name in ("train", "predict", "plot", "points", "compare", "evaluate", "tune"):
         _add_table(sub[name], labelled=name != "predict")
     for name in ("train", "export"):
         sub[name].add_argument(
@@ -86,9 +88,15 @@ def parse(argv: list[str]) -> argparse.Namespace:
             default="strategy",
             help="what to compare (default: strategy)",
         )
-    for name in ("train", "plot", "compare", "tune"):
+    for name in ("train", "plot", "compare", "evaluate", "tune"):
         _add_settings(sub[name], lists=name == "tune")
     sub["tune"].add_argument("--folds", type=int, default=5, help="default: 5")
+    sub["tune"].add_argument(
+        "--metric", choices=METRICS, help="default: the accuracy under the class weights"
+    )
+    sub["evaluate"].add_argument(
+        "-o", "--output", metavar="FILE.csv", help="for each row's out-of-fold prediction"
+    )
     return parser.parse_args(_with_values_attached(argv))
 
 

@@ -144,7 +144,7 @@ def compare(arguments: Namespace) -> None:
             validated(contend(data, settings, arguments.by, value, watch), data, watch)
             for value in COMPARABLE[arguments.by]
         ]
-    layout = "{:<16}{:>9}{:>17}{:>18}{:>10}".format
+    layout = "{:<16}{:>9}{:>17}{:>31}{:>10}".format
     lines = [layout(arguments.by, "machines", "support vectors", "cross-validated", "fit (ms)")]
     for contender in found:
         value, model, seconds = contender.value, contender.model, contender.seconds
@@ -152,9 +152,11 @@ def compare(arguments: Namespace) -> None:
             lines.append(f"{value:<17}{contender.refusal}")
             continue
         support = len(model.support) if model.has_support_vectors else "n/a"
-        score = str(contender.score or "n/a")
+        score = contender.score.with_interval() if contender.score else "n/a"
         figures = layout(value, len(model.machines.bias), support, score, f"{1000 * seconds:.1f}")
         lines.append(figures + ("" if model.converged else "  did not converge"))
+    if scores := [contender.score for contender in found if contender.score]:
+        lines.append(f"Always naming the largest class gives {scores[0].baseline:.1%}.")
     _write("\n".join(lines) + "\n")
 
 
@@ -168,21 +170,25 @@ def tune(arguments: Namespace) -> None:
             given[name] = grids.pop(name)[0]
     data, settings = _training_for_folds(arguments, given)
     with watched() as watch:
-        grid = search(data, settings, empty_grid(data, settings, **grids), watch, arguments.folds)
+        grid = search(
+            data,
+            settings,
+            empty_grid(data, settings, **grids, metric=arguments.metric),
+            watch,
+            arguments.folds,
+        )
     titles = [f"{value:g}" for value in grid.values] if grid.parameter else [""]
     corner = f"C \\ {grid.parameter}" if grid.parameter else "C"
     lines = [
         grid.title,
         f"{corner:<11}" + "".join(f"{title:>7}" for title in titles),
     ]
-    for C, row in zip(grid.C, grid.accuracy, strict=True):
-        lines.append(f"{C:<11g}" + "".join(f"{100 * value:>7.1f}" for value in row))
+    for C, row in zip(grid.C, grid.scores, strict=True):
+        lines.append(f"{C:<11g}" + "".join(f"{grid.number(value, 1) or 'n/a':>7}" for value in row))
     flags = " ".join(
         f"{'-C' if name == 'C' else '--' + name} {value:g}" for name, value in grid.best.items()
     )
-    lines.append(
-        f"Best: {flags} ({grid.best_accuracy:.1%}, which is optimistic: the same folds chose it)"
-    )
+    lines += [f"Best: {flags} (the middle of the plateau)", grid.outlook(settings)]
     _write("\n".join(lines) + "\n")
 
 

@@ -8,8 +8,9 @@ from svmgui.analysis.hints import Hint, hint_for
 from svmgui.analysis.score import Score, score_of
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.pipeline import described, fit_model
-from svmgui.core.fitting.threshold import at_operating_point
+from svmgui.core.fitting.pipeline import described
+from svmgui.core.fitting.threshold import KeptFolds, at_operating_point
+from svmgui.core.fitting.training import train
 from svmgui.core.fitting.warm_start import after_edit
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
@@ -18,6 +19,8 @@ from svmgui.document.document import ClassInfo, Document
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
+
+_FITS_FOR_A_THRESHOLD = 6  # the model, and the five folds that place it
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,12 @@ class Fit:
     effort: float = 0.0  # about the seconds that a fit from nothing takes, by counted work
     token: object = field(default_factory=object)  # the same after calibration
     working_pair: Ints | None = None  # in a replay of SMO, the training rows of the last step
+    folds: KeptFolds = field(default_factory=KeptFolds)  # the same while the machines are
+
+    @property
+    def whole_effort(self) -> float:
+        """`effort`, with that of placing the threshold if it is moved."""
+        return self.effort * (_FITS_FOR_A_THRESHOLD if self.model.settings.min_recall else 1)
 
     @property
     def data(self) -> Dataset | None:
@@ -91,19 +100,20 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
     earlier = before.data if before and np.array_equal(before.model.classes, data.classes) else None
     if before and earlier and _same_machines(before, document):
         model = replace(before.model, settings=settings)
-        if settings.min_recall != before.model.settings.min_recall:
-            model = at_operating_point(data, model, watch)
+        folds = before.folds
         effort = before.effort
     else:
         warm = after_edit(before.model, earlier, data) if before and earlier else None
         watch.take_effort()
         across, up, _ = document.columns
-        model = described(fit_model(data, settings, watch, warm), data, (across, up))
+        model = described(train(data, settings, watch, warm), data, (across, up))
+        folds = KeptFolds()
         effort = watch.take_effort()
         if before and earlier and settings == before.model.settings:  # a warm start hides the cost
             growth = len(data.X) / len(earlier.X)
             effort = max(effort, before.effort * min(growth, growth**2))
-    return fit_of(document, model, watch, effort)
+    model = at_operating_point(data, model, watch, folds)
+    return replace(fit_of(document, model, watch, effort), folds=folds)
 
 
 def fit_of(document: Document, model: Model, watch: Watch, effort: float = 0.0) -> Fit:

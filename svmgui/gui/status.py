@@ -1,10 +1,15 @@
 """The status bar: the model's figures, and progress with Cancel when work is slow."""
 
+from collections.abc import Iterator
 from html import escape
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from svmgui.analysis.score import GUESSING
+from svmgui.analysis.validation import is_guessing, verdict_on
+from svmgui.core.fitting.threshold import threshold_aim
+from svmgui.document.fit import Fit
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.state.results import SLOW_NOTE, Results
 from svmgui.gui.state.runner import Runner
@@ -105,20 +110,31 @@ class Status(QStatusBar):
             parts.append(f"{len(workspace.selection):,} selected")
         if fit and fit.model.has_support_vectors:
             parts.append(f"{len(fit.model.support):,} support vectors")
+        if fit and (aim := threshold_aim(fit.model.settings)):
+            parts.append(f"set to {aim}")
+        tips = [results.validation_note]
         if fit and fit.data:
-            parts.append(f"training accuracy {fit.score}")
-            if results.validation:
-                parts.append(f"cross-validated {results.validation.score}")
-            elif not results.validation_on_request:
-                parts.append(
-                    "no cross-validation" if results.validation_note else "cross-validated …"
-                )
+            for part, tip in self._scores(fit):
+                parts.append(part)
+                tips.append(tip)
         if fit and not fit.model.converged:
             parts.append("did not converge")
         self.figures.setText("  ·  ".join(parts))
-        note = results.validation_note
-        self.figures.setToolTip(f"<p>{escape(note)}</p>" if note else "")
-        self.validate.setVisible(results.validation_on_request)
+        self.figures.setToolTip("".join(f"<p>{escape(tip)}</p>" for tip in tips if tip))
+        self.validate.setVisible(results.validation_on_request and not results.expected)
+
+    def _scores(self, fit: Fit) -> Iterator[tuple[str, str]]:
+        """Each in brief, and in full for the tool tip."""
+        results = self._results
+        settings = fit.model.settings
+        if fit.data and not fit.data.has_chosen_axes:  # on those, even noise looks perfect
+            yield f"training accuracy {fit.score}", f"Training accuracy {fit.score.in_full()}."
+        if score := results.expected or (results.validation and results.validation.score):
+            name = "expected after tuning" if results.expected else "cross-validated"
+            warning = f", {GUESSING}" if is_guessing(score, settings) else ""
+            yield f"{name} {score}{warning}", f"{name.capitalize()} {verdict_on(score, settings)}."
+        elif not results.validation_on_request:
+            yield "no cross-validation" if results.validation_note else "cross-validated …", ""
 
     def _show_help(self) -> None:
         document = self._workspace.document

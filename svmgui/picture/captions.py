@@ -8,7 +8,7 @@ import numpy as np
 from svmgui.picture.outlines import Outline
 from svmgui.picture.viewport import Viewport
 from svmgui.picture.zones import LEVEL_SHIFT
-from svmgui.runtime.arrays import Ints
+from svmgui.runtime.arrays import Floats, Ints
 
 _MOST_CONTOURS = 200
 
@@ -44,6 +44,18 @@ def area_captions(image: Ints, ratio: float) -> list[Caption]:
             level = coarse[rows[0], columns[0]] >> LEVEL_SHIFT
             captions.append(Caption(str(level), list(map(tuple, places.tolist())), own.max() > 5))
     return captions
+
+
+def line_caption(text: str, lines: list[Floats], viewport: Viewport, ratio: float) -> list[Caption]:
+    """One caption on the longest of these lines, if any of it is clear of the picture's rim."""
+    if not lines:
+        return []
+    x, y = points = max(lines, key=lambda line: line.shape[1])
+    across, up = (4 * len(text) + 20) * ratio, 20 * ratio
+    clear = (across < x) & (x < viewport.width - across) & (up < y) & (y < viewport.height - up)
+    spots = points[:, clear].T.tolist()
+    places = [(x, y) for x, y in spots[:: len(spots) // 24 + 1]]
+    return [Caption(text, places)] if places else []
 
 
 def contour_captions(contours: list[Outline], viewport: Viewport, ratio: float) -> list[Caption]:

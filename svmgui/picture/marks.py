@@ -61,7 +61,7 @@ def marks_of(
 
 
 def _geometry(model: Model, m: int) -> Geometry | None:
-    if not model.settings.kernel_info.is_linear or model.strategy.is_joint:
+    if not model.settings.kernel_info.is_linear or model.strategy.is_joint or model.shift:
         return None
     weights = scaled_weights(model, m)
     assert weights is not None

@@ -79,6 +79,8 @@ def render(
     """
     if look.view not in _DRAWN_VIEWS:
         raise NotImplementedError(f"render lacks the view {look.view!r}")
+    if model.shift:  # the margins are the optimum's, and this boundary is not midway between them
+        look = look._replace(margins=False)
     if look.machine is not None:
         return _one_machine(model, viewport, look, inks, watch, ratio)
     if look.view == "probability" and model.platt is not None:

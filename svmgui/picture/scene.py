@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from svmgui.core.fitting.threshold import threshold_aim
 from svmgui.document.document import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
+from svmgui.picture.captions import line_caption
 from svmgui.picture.marks import Marks, marks_of
 from svmgui.picture.palette import style_colour
 from svmgui.picture.render import Inks, Picture, render
@@ -45,6 +47,10 @@ def scene_of(
     inks = Inks(tuple(map(colour_of, fit.infos)), paper, ink)
     own = look._replace(focus=focus, machine=machine)
     picture = render(model, viewport.denser(ratio), own, inks, watch, ratio)
+    if model.shift:
+        boundary = picture.lines.get(("boundary", ink), [])
+        name = threshold_aim(model.settings)
+        picture.captions.extend(line_caption(name, boundary, picture.viewport, ratio))
     marks = marks_of(model, fit.data, fit.predicted, machine, watch) if marked else Marks()
     if not look.support:
         marks = Marks(wrong=marks.wrong, geometry=marks.geometry)

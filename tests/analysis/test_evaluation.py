@@ -99,16 +99,17 @@ def test_tuning_equals_a_grid_search_with_libsvm(kernel, name, values):
     assert found.best.keys() == grid.keys()
 
 
-def test_among_equals_the_smoothest_wins():
+def test_among_equals_the_middle_wins_and_then_the_smoothest():
     X, y = blobs(40, 2, seed=11, spread=0.01)
     found = tune(SVM(), X, y, C=[100, 1, 10], gamma=[1, 0.1])
     assert (found.accuracy == 1).all()
-    assert found.best == {"C": 1, "gamma": 0.1}
+    assert found.best == {"C": 10, "gamma": 0.1}
     assert tune(SVM(kernel="linear"), X, y).accuracy.shape == (11, 1)
     for bad, words in (
         ({"C": []}, "no values"),
         ({"gamma": [-1]}, "gamma must"),
         ({"folds": 1}, "folds must"),
+        ({"metric": "f1"}, "metric must"),
     ):
         with pytest.raises(SvmguiError, match=words):
             tune(SVM(), X, y, **bad)

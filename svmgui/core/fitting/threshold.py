@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from svmgui.core.fitting.calibration import held_out_duels
+from svmgui.core.fitting.calibration import HeldOut, held_out_duels
 from svmgui.core.fitting.dataset import Dataset, class_index
 from svmgui.core.model import Model
+from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
@@ -12,7 +13,41 @@ from svmgui.runtime.watch import Watch
 _BEYOND_THE_LAST = 1e-6  # of f
 
 
-def at_operating_point(data: Dataset, model: Model, watch: Watch) -> Model:
+class KeptFolds:
+    """The out-of-fold values of one set of machines: found once, wherever the threshold goes."""
+
+    def __init__(self) -> None:
+        self._held: HeldOut | None = None
+
+    @property
+    def are_known(self) -> bool:
+        """Whether `duels` needs no more fits."""
+        return self._held is not None
+
+    def duels(self, data: Dataset, model: Model, watch: Watch) -> HeldOut:
+        """Those of the optimum."""
+        if self._held is None:
+            self._held = held_out_duels(data, model.shifted(0.0), watch)
+        return self._held
+
+
+def threshold_aim(settings: Settings) -> str:
+    """Such as "catch 90% of Yes". Empty if the threshold is not moved."""
+    if settings.min_recall is None:
+        return ""
+    label, share = settings.min_recall
+    return f"catch {100 * share:g}% of {label}"
+
+
+def threshold_note(settings: Settings) -> str:
+    """The same as a sentence."""
+    aim = threshold_aim(settings)
+    return f"The threshold is moved to {aim}." if aim else ""
+
+
+def at_operating_point(
+    data: Dataset, model: Model, watch: Watch, folds: KeptFolds | None = None
+) -> Model:
     """As its `min_recall` asks, going by values from machines that never saw the points."""
     model = model.shifted(0.0)
     if model.settings.min_recall is None:
@@ -21,7 +56,7 @@ def at_operating_point(data: Dataset, model: Model, watch: Watch) -> Model:
     if len(data.classes) != 2:
         raise SvmguiError(f"min_recall needs two classes, and there are {len(data.classes)}.")
     wanted = class_index(data.classes, label, "min_recall")
-    held = held_out_duels(data, model, watch)
+    held = (folds or KeptFolds()).duels(data, model, watch)
     rows = slice(held.duels.edges[wanted], held.duels.edges[wanted + 1])
     least_lead = _least_lead(held.duels.leads[1 - wanted, rows], held.weights[rows], share)
     return model.shifted(-least_lead if wanted == 1 else least_lead)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from svmgui.analysis.hints import Hint, Remedy
+from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.document import Document
 from svmgui.drawing.text import line_height
 from svmgui.gui.stage.paragraph import Paragraph
@@ -124,6 +125,10 @@ class Banner(QWidget):
             warning = True
             remedy = hint.remedy.title
             self._act = lambda: self._apply(hint.remedy)
+        elif results.fit and (note := threshold_note(results.fit.model.settings)):
+            text = note
+            remedy = "Put it back" if workspace.editable else ""
+            self._act = lambda: workspace.change_settings(min_recall=None)
         if (kind := "warning" if warning else "note") != self.text.objectName():
             self.text.setObjectName(kind)
             self.text.style().polish(self.text)

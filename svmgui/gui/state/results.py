@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject, Signal
 
+from svmgui.analysis.score import Score
 from svmgui.analysis.validation import FOLDS, Validation, cross_validate
+from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
 from svmgui.drawing.backdrop import Backdrop, Order
 from svmgui.gui.state.runner import Runner, pause
@@ -38,6 +40,7 @@ class Results(QObject):
         self.validation_on_request = False  # it was slow or cancelled, and `validate` gives it
         self.preview: tuple[Fit, str] | None = None  # shown in place of the fit, with a title
         self.order: Callable[[], Order | None] = lambda: None  # how the canvas wants it painted
+        self._tuned: tuple[Document, Score] | None = None
         self._started = False
         self.fitting = Runner(self, patience=0.25)
         self.refining = Runner(self)
@@ -53,7 +56,21 @@ class Results(QObject):
     @property
     def validation_is_slow(self) -> bool:
         """Whether cross-validation should wait until the user asks for it."""
-        return self.fit is not None and self.fit.effort * FOLDS > PATIENT_SECONDS
+        return self.fit is not None and self.fit.whole_effort * FOLDS > PATIENT_SECONDS
+
+    @property
+    def expected(self) -> Score | None:
+        """The corrected score of a search, while the document has its points and its best cell."""
+        if self._tuned is None:
+            return None
+        tuned, score = self._tuned
+        now = self.workspace.document
+        return score if now.same_points(tuned) and now.settings == tuned.settings else None
+
+    def note_search(self, tuned: Document, expected: Score) -> None:
+        """Cross-validation flatters the document that a search chose, so keep what to expect."""
+        self._tuned = tuned, expected
+        self.validated.emit()
 
     def start(self) -> None:
         """Call once the window is on screen."""

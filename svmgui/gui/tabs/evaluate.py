@@ -1,41 +1,30 @@
 """The Evaluate tab: how good the model is, and on which points that was measured."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QLabel
 
 from svmgui.analysis.figures import percent
-from svmgui.analysis.metrics import Outcome
-from svmgui.analysis.score import Score, score_of
-from svmgui.analysis.validation import cross_validate, split_off
+from svmgui.analysis.validation import split_off, verdict_on
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.document import ClassInfo
+from svmgui.document.evaluation import Figures, measure
 from svmgui.document.fit import Fit
-from svmgui.formats.tables import parse_labels
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
+from svmgui.gui.tabs.operating_point import OperatingPoint
+from svmgui.gui.tabs.suspects import Suspects
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
 from svmgui.gui.widgets.cell_grid import CellGrid, Cells
 from svmgui.gui.widgets.chart import Chart
 from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.scene import colour_of
-from svmgui.runtime.arrays import Ints
-from svmgui.runtime.watch import Watch
 
 _SOURCES = {"folds": "Cross-validation", "test": "Test set", "training": "Training points"}
 _NESTED_FITS = 30  # five folds, each with the five of its own calibration
 TEST_SHARE = 0.25
-
-
-class Figures(NamedTuple):
-    """What was measured, on which rows, and a sentence on where those came from."""
-
-    outcome: Outcome
-    score: Score
-    rows: Ints  # of the document
-    infos: list[ClassInfo]
-    origin: str
 
 
 class EvaluatePanel(Panel):
@@ -65,11 +54,18 @@ class EvaluatePanel(Panel):
         self.reliability = Chart("Reliability diagram")
         self.roc = Chart("ROC curves")
         self.scores = label()
+        self.suspects = Suspects(self.workspace)
+        self.threshold = OperatingPoint(results)
         self._headings: list[tuple[QLabel, str]] = []
-        self._body = holder(
+        self._counts = holder(
             column(
                 *(self._heading("Confusion"), self.confusion, self._pointed),
                 *(self._heading("Per class"), self.rates, 4),
+            )
+        )
+        self._details = holder(
+            column(
+                *(self.suspects, 4),
                 *(self._heading("Reliability"), self.scores, self.reliability, 4),
                 *(self._heading("ROC"), self.roc),
             )
@@ -88,7 +84,9 @@ class EvaluatePanel(Panel):
                 self.summary,
                 self.origin,
                 self.start,
-                self._body,
+                self.threshold,
+                self._counts,
+                self._details,
                 None,
                 margin=12,
             )
@@ -106,7 +104,7 @@ class EvaluatePanel(Panel):
 
     def subject(self, fit: Fit) -> object:
         """The figures also depend on the points that they are measured on."""
-        return super().subject(fit), self.source.value
+        return super().subject(fit), self.source.value, self.results.expected
 
     def clear(self, reason: str) -> None:
         """The old figures turn grey while new ones are on their way."""
@@ -115,20 +113,26 @@ class EvaluatePanel(Panel):
         for link in (self.split, self.load, self.rejoin, self.discard):
             link.setVisible(self._had_test_set == (link in (self.rejoin, self.discard)))
             link.setEnabled(self.workspace.editable)
-        self.summary.setText(reason or "Working…")
+        training = self.workspace.document.training
+        self.threshold.setVisible(training is not None and len(training.classes) == 2)
+        if reason or not self.origin.text():
+            self.summary.setText(reason or "Working…")
+        self.summary.setEnabled(bool(reason))
         self.origin.setEnabled(False)
         self.start.hide()
-        self._body.setEnabled(False)
+        for part in (self._counts, self._details):
+            part.setEnabled(False)
+            if reason:
+                part.hide()
         self.reliability.clear()
         self.roc.clear()
         self.scores.setText("")
         if reason:
-            self._body.hide()
             self.origin.clear()
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Measure now, or offer a button if that would be slow."""
-        if self.source.value == "folds" and fit.effort * _NESTED_FITS > PATIENT_SECONDS:
+        if self.source.value == "folds" and fit.whole_effort * _NESTED_FITS > PATIENT_SECONDS:
             self.clear("Cross-validating the probabilities takes a while on this model.")
             self.start.show()
         else:
@@ -144,20 +148,32 @@ class EvaluatePanel(Panel):
         if fit := self.results.current:
             source = str(self.source.value)
             self.clear("")
-            self.runner.run(lambda watch: _measure(fit, source, watch), self._show, self.clear)
+            self.runner.run(partial(measure, fit, source), partial(self._show, fit), self.clear)
 
-    def _show(self, figures: Figures) -> None:
+    def _summarise(self, fit: Fit, figures: Figures) -> None:
+        outcome = figures.outcome
+        settings = fit.model.settings
+        origin = figures.origin
+        wrong = f"{(outcome.truth != outcome.predicted).sum():,} of {len(outcome.truth):,} wrong"
+        if figures.score.weighting:
+            wrong += f", which is {percent(outcome.accuracy, 1)}% right without the class weights"
+        if self.source.value == "training":
+            summary = f"Training accuracy {figures.score.in_full()}. {wrong}."
+        elif self.source.value == "folds" and (expected := self.results.expected):
+            summary = f"Expected after tuning: {verdict_on(expected, settings)}."
+            origin = "That allows for the search. The rest flatters: the search saw these folds."
+        else:
+            summary = f"Accuracy {verdict_on(figures.score, settings)}. {wrong}."
+        self.summary.setText(f"{summary} {threshold_note(settings)}".rstrip())
+        self.origin.setText(origin)
+
+    def _show(self, fit: Fit, figures: Figures) -> None:
         self.figures = figures
         outcome = figures.outcome
         infos = figures.infos
         theme = self.workspace.theme
-        wrong = int((outcome.truth != outcome.predicted).sum())
-        accuracy = percent(outcome.accuracy, 1)
-        summary = f"Accuracy {accuracy}%: {wrong:,} of {len(outcome.truth):,} wrong."
-        if figures.score.weighting:
-            summary += f"\nUnder the class weights: {figures.score}."
-        self.summary.setText(summary)
-        self.origin.setText(figures.origin)
+        self._summarise(fit, figures)
+        self.suspects.show_figures(fit.document, figures)
         for caption, title in self._headings:
             caption.setText(f"{title} · {self.source.currentText()}".upper())
         counts = outcome.confusion
@@ -193,9 +209,9 @@ class EvaluatePanel(Panel):
                 self.roc.line(
                     curve[0][kept], curve[1][kept], colour_of(info), 1.6 if len(infos) < 9 else 1
                 )
-        for widget in (self._body, self.origin):
+        for widget in (self.summary, self.origin, self._counts, self._details):
             widget.setEnabled(True)
-        self._body.show()
+            widget.show()
 
     def _describe_cell(self, cell: tuple[int, int] | None) -> None:
         text = "Click a cell to select its points."
@@ -219,44 +235,3 @@ class EvaluatePanel(Panel):
 
     def _discard(self) -> None:
         self.workspace.edit(lambda document: document.removed(np.flatnonzero(document.test)))
-
-
-def _measure(fit: Fit, source: str, watch: Watch) -> Figures:
-    document = fit.document
-    assert document.training is not None
-    data = document.training.data
-    settings = document.training.settings
-    rows = document.training.rows
-    classes = document.training.classes
-    if source == "folds":
-        found = cross_validate(data, settings, watch, probabilities=True)
-        origin = (
-            f"{found.folds} stratified folds: each point is scored by a model that never saw it."
-        )
-        if found.unscored:
-            origin += f" Left out, being alone in their class: {found.unscored}."
-        return Figures(found.outcome, found.score, rows[found.rows], fit.infos, origin)
-
-    if source == "training":
-        origin = "The model has seen these points, so the figures flatter it."
-    elif source == "test":
-        rows = np.flatnonzero(document.test)
-        origin = "The hollow points, which took no part in the fit."
-    else:
-        raise NotImplementedError(source)
-    model = fit.calibrated(watch).model
-    X = document.X[rows]
-    shown = np.union1d(classes, document.labels[rows])  # a test set may bring classes of its own
-    places = shown.searchsorted(classes)
-    chances = np.zeros((len(shown), len(rows)))
-    chances[places] = model.probabilities(X, watch)
-    outcome = Outcome(
-        len(shown),
-        shown.searchsorted(document.labels[rows]),
-        places[model.predict(X, watch)],
-        chances,
-    )
-    infos = [document.classes[k] for k in shown]
-    names = parse_labels([info.name for info in infos])
-    score = score_of(outcome.truth, outcome.predicted, names, settings)
-    return Figures(outcome, score, rows, infos, origin)

@@ -44,7 +44,8 @@ class LearnPanel(Panel):
         self.topics.currentChanged.connect(self.pages.setCurrentIndex)
         choice = row(label("Machine", wrap=False), self.machines)
         choice.setStretchFactor(self.machines, 1)
-        self.setLayout(column(choice, self.topics, self.pages, margin=12))
+        self.unmoved = label("These show the optimum, before the threshold is moved.", "note")
+        self.setLayout(column(choice, self.unmoved, self.topics, self.pages, margin=12))
 
     @property
     def picked(self) -> str:
@@ -62,3 +63,4 @@ class LearnPanel(Panel):
     def clear(self, reason: str) -> None:
         """List the latest fit's machines."""
         self.machines.refresh()
+        self.unmoved.setVisible(bool(self.results.fit and self.results.fit.model.shift))

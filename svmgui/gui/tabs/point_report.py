@@ -20,7 +20,7 @@ _ENOUGH_TO_FIX_A_LINE = 3  # points on the margins
 
 def _summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
     """Of machine m. An opened model has no inspection, and so no objectives."""
-    model = fit.model
+    model = fit.model.shifted(0.0)
     lines = _geometry(model, m)
     if inspection:
         whole = "Whole problem: " if model.strategy.is_joint else ""
@@ -33,6 +33,11 @@ def _summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
             )
     else:
         lines.append("The rest needs the training points.")
+    if fit.model.shift:
+        lines.append(
+            "These figures and the table are of the optimum. Labels and the formula have the "
+            f"moved threshold, which adds {fit.model.shift:.5g} to b."
+        )
     figures = "\n".join(lines).replace(" -", " −").replace("(-", "(−")
     return f"y = +1 is {fit.infos[model.machines.sides[m, 0]].name}\n{figures}"
 
@@ -76,7 +81,8 @@ def report_on(fit: Fit, m: int, watch: Watch) -> Report:
             measures[FIELDS.index(name), rows] = getattr(inspection, name)
     else:
         measures[FIELDS.index("alpha")] = support_alphas(fit.model, m)
-        measures[FIELDS.index("f")] = fit.model.values(document.X, watch, np.array([m]))[0]
+        optimum = fit.model.shifted(0.0)
+        measures[FIELDS.index("f")] = optimum.values(document.X, watch, np.array([m]))[0]
     return Report(
         measures,
         _summary(fit, m, inspection),

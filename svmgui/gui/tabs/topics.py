@@ -8,7 +8,6 @@ from svmgui.analysis.explanation import is_weighted
 from svmgui.analysis.feature_space import remaining_direction
 from svmgui.analysis.figures import denoised
 from svmgui.analysis.inspection import Inspection, inspect, norm_of
-from svmgui.core.fitting.calibration import held_out_duels
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LOSSES, zero_one
 from svmgui.core.machines import REST, class_pairs
@@ -127,7 +126,7 @@ class KernelLesson(Lesson):
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Map the points, or say why this kernel has no feature space."""
         m = self.machine
-        model = fit.model
+        model = fit.model.shifted(0.0)
         squares = self.space.value == "squares"
 
         def work(watch: Watch) -> tuple[np.ndarray, Floats, Floats]:
@@ -204,10 +203,10 @@ class PlattLesson(Lesson):
             first, second = sorted([first, self.rival.value])
 
         def work(watch: Watch) -> tuple[Floats, tuple[Floats, Floats]]:
-            platt = fit.calibrated(watch).model.platt
+            platt = fit.calibrated(watch).model.shifted(0.0).platt
             assert platt is not None
             pair = class_pairs(len(data.classes)).tolist().index([first, second])
-            return platt[pair], held_out_duels(data, fit.model, watch).duels.of_pair(first, second)
+            return platt[pair], fit.folds.duels(data, fit.model, watch).duels.of_pair(first, second)
 
         self.runner.run(work, lambda found: self._show(fit, first, second, *found), self.clear)
 

@@ -1,4 +1,4 @@
-"""The Tune tab: cross-validated accuracy over C and the kernel's main parameter."""
+"""The Tune tab: a cross-validated score over C and the kernel's main parameter."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
-from svmgui.analysis.figures import percent
+from svmgui.analysis.metrics import METRICS
 from svmgui.analysis.score import weighting_of
 from svmgui.analysis.tuning import DEFAULT_C, DEFAULT_GAMMA, Tuning, empty_grid, grid_title, search
 from svmgui.analysis.validation import FOLDS
@@ -16,7 +16,7 @@ from svmgui.document.document import ClassInfo, Document
 from svmgui.document.fit import Fit, fit_document
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.widgets.basics import button, capitals, column, heading, label, row
+from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, label, row
 from svmgui.gui.widgets.cell_grid import Cell, CellGrid, Cells
 from svmgui.gui.widgets.chart import Chart
 from svmgui.gui.widgets.panel import Panel
@@ -24,6 +24,10 @@ from svmgui.runtime.watch import Watch
 
 _SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C"}
 _FITS = len(DEFAULT_C) * len(DEFAULT_GAMMA) * FOLDS
+_CALIBRATED_FITS = 6  # for each one, where the metric needs probabilities
+_METRICS = {None: "Accuracy, as weighted"} | {
+    metric: name[0].upper() + name[1:] for metric, name in METRICS.items()
+}
 
 
 class TunePanel(Panel):
@@ -37,21 +41,23 @@ class TunePanel(Panel):
         self._previewing = Runner(self)
         self._filling = QTimer(self, interval=80)
         self._filling.timeout.connect(self._draw)
-        self.map = CellGrid(self.workspace, "Accuracy over the grid", 38)
-        self.curve = Chart("Accuracy over C")
+        self.map = CellGrid(self.workspace, "Scores over the grid", 38)
+        self.curve = Chart("Scores over C")
+        self.metric = Choice("What to tune for", _METRICS, lambda _: self._change_metric())
         self.search = button("Search", self._toggle_search)
         self.take_best = button(
-            "Use the best", self._take_best, "Among equals, the smoothest model."
+            "Use the best", self._take_best, "The middle of the plateau of top scores."
         )
         self.title = heading("")
         self.verdict = label()
         self._advice = label(
-            "Point at a cell to preview it; click to use it. The best is outlined in orange. Its "
-            "score is optimistic, since the same folds chose it: a test set tells the truth.",
+            "Point at a cell to preview it; click to use it. The best, in orange, is the middle "
+            "of the plateau. The top cells are partly lucky; what to expect allows for that.",
             "note",
         )
         self.setLayout(
             column(
+                row(label("Tune for", wrap=False), self.metric),
                 self.title,
                 self.curve,
                 self.map,
@@ -77,8 +83,15 @@ class TunePanel(Panel):
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Search unasked, but only where that is quick."""
-        if self.grid is None and fit.effort * _FITS < 3 * PATIENT_SECONDS:
+        metric = self.metric.value
+        calibrates = metric == "log-loss" or (metric == "auc" and len(data.classes) > 2)
+        fits = _FITS * (_CALIBRATED_FITS if calibrates else 1)
+        if self.grid is None and fit.whole_effort * fits < 3 * PATIENT_SECONDS:
             self._start()
+
+    def _change_metric(self) -> None:
+        self.forget()
+        self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -92,6 +105,8 @@ class TunePanel(Panel):
         before = self._searched
         now = self.workspace.document
         if not (self.grid and before and before.same_points(now) and before.classes == now.classes):
+            return False
+        if self.grid.metric != self.metric.value:
             return False
         varied = {name: getattr(DEFAULTS, name) for name in self.grid.cell(0, 0)}
         return replace(before.settings, **varied) == replace(now.settings, **varied)
@@ -109,7 +124,7 @@ class TunePanel(Panel):
             return
         data = document.training.data
         settings = document.training.settings
-        self.grid = grid = empty_grid(data, settings)
+        self.grid = grid = empty_grid(data, settings, metric=self.metric.value)
         self._searched = document
         self._searching.run(
             lambda watch: search(data, settings, grid, watch), self._finish, self._refuse
@@ -122,8 +137,11 @@ class TunePanel(Panel):
         self._filling.stop()
 
     def _finish(self, grid: Tuning) -> None:
+        assert self._searched is not None and grid.expected_accuracy is not None
+        self.grid = grid
         self._filling.stop()
         self._draw()
+        self.results.note_search(self._searched.with_settings(**grid.best), grid.expected_accuracy)
 
     def _refuse(self, reason: str) -> None:
         self.clear(reason)
@@ -132,7 +150,7 @@ class TunePanel(Panel):
         grid = self.grid
         searching = self._filling.isActive()
         theme = self.workspace.theme
-        known = grid is not None and not np.isnan(grid.accuracy).all()
+        known = grid is not None and not np.isnan(grid.scores).all()
         self.search.setText("Cancel" if searching else "Search again" if grid else "Search")
         self.take_best.setEnabled(known)
         self._advice.setVisible(grid is not None)
@@ -140,40 +158,41 @@ class TunePanel(Panel):
         self.verdict.setText(
             "Searching…" if searching else "Each cell of the grid takes five fits."
         )
-        self.title.setText(capitals(grid_title(weighting_of(self.workspace.document.settings))))
+        settings = self.workspace.document.settings
+        self.title.setText(capitals(grid_title(self.metric.value, weighting_of(settings))))
         if grid is None:
             self.map.show_cells(None)
             return
-        accuracy = grid.accuracy.copy()
-        settings = self.workspace.document.settings
-        strength = accuracy
+        scores = grid.scores.copy()
+        is_loss = grid.metric == "log-loss"
+        strength = scores
         best = None
         if known:
             best = grid.best_cell
-            low = np.nanmin(accuracy)
-            high = np.nanmax(accuracy)
-            strength = 0.04 + 0.96 * ((accuracy - low + 1e-9) / (high - low + 1e-9)) ** 4
-            whole = "Best so far" if np.isnan(accuracy).any() else "Best"
-            self.verdict.setText(f"{whole}: {grid.score(*best)} at {_describe(grid.best)}.")
+            merit = -scores if is_loss else scores
+            low = np.nanmin(merit)
+            high = np.nanmax(merit)
+            strength = 0.04 + 0.96 * ((merit - low + 1e-9) / (high - low + 1e-9)) ** 4
+            verdict = f"Best so far: {_describe(grid.best)}."
+            if grid.expected_accuracy:
+                verdict = f"Best: {_describe(grid.best)}. {grid.outlook(settings)}"
+            self.verdict.setText(verdict)
         here = (
             c
-            for c in np.ndindex(accuracy.shape)
+            for c in np.ndindex(scores.shape)
             if grid.cell(*c).items() <= settings.as_dict().items()
         )
-        texts = [
-            ["" if value != value else percent(value, 0) for value in line]
-            for line in accuracy.tolist()
-        ]
-        columns = [_short(value) for value in grid.values] if grid.parameter else ["accuracy"]
+        texts = [[grid.number(score, 0).replace("0.", ".") for score in line] for line in scores]
+        columns = [_short(value) for value in grid.values] if grid.parameter else ["score"]
         corner = f"C ╲ {_SYMBOLS[grid.parameter]}" if grid.parameter else "C"
         current = next(((i, j) for i, j in here), None)
         self.map.show_cells(
             Cells([_short(C) for C in grid.C], [*columns], strength, texts, corner, current, best)
         )
         if grid.parameter is None:
-            self.curve.start(theme, "log₁₀ C", "accuracy, %")
-            found = ~np.isnan(accuracy[:, 0])
-            x, y = np.log10(grid.C)[found], 100 * accuracy[found, 0]
+            self.curve.start(theme, "log₁₀ C", "log loss" if is_loss else "score, %")
+            found = ~np.isnan(scores[:, 0])
+            x, y = np.log10(grid.C)[found], (1 if is_loss else 100) * scores[found, 0]
             self.curve.line(x, y, theme.accent)
             self.curve.points(x, y, ClassInfo("", 0, theme.accent))
 
@@ -183,9 +202,11 @@ class TunePanel(Panel):
             self.results.show_preview(None)
             return
         changes = self.grid.cell(*cell)
-        score = self.grid.score(*cell)
+        score = self.grid.scores[cell]
         document = self.workspace.document.with_settings(**changes)
-        title = f"Preview of {_describe(changes)}" + ("" if np.isnan(score.value) else f": {score}")
+        title = f"Preview of {_describe(changes)}"
+        if not np.isnan(score):
+            title += f": {self.grid.describe(score)}"
         shaded = self.workspace.look.view == "probability"
         now = self.workspace.document
 

@@ -41,7 +41,7 @@ def test_tune_then_test_on_a_second_file(user, tmp_path, monkeypatch):
 
 def test_an_edit_during_a_search_drops_it(user, gate, monkeypatch):
     def one_cell_and_then_held(data, settings, grid, watch):
-        grid.accuracy[0, 0] = 0.5
+        grid.scores[0, 0] = 0.5
         gate.hold(watch)
 
     monkeypatch.setattr(tune_tab, "search", one_cell_and_then_held)

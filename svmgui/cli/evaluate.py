@@ -1,0 +1,60 @@
+"""`svmgui evaluate`: all that cross-validation finds, however long it takes."""
+
+from argparse import Namespace
+
+import numpy as np
+
+from svmgui.analysis.validation import verdict_on
+from svmgui.cli.arguments import given_settings
+from svmgui.cli.commands import _for_folds, _read, _training, _write
+from svmgui.cli.progress import watched
+from svmgui.core.fitting.threshold import threshold_note
+from svmgui.document.evaluation import Figures, describe_suspect, measure_folds, out_of_fold_csv
+from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.runtime.errors import SvmguiError
+
+_MOST_LISTED = 20
+
+
+def evaluate(arguments: Namespace) -> None:
+    """Print the figures, the confusion matrix and the suspects, and write the rows if asked."""
+    document = _read(arguments, given_settings(arguments)).document
+    settings = _for_folds(arguments, _training(document).settings)
+    if output := arguments.output:
+        refuse_to_overwrite(output, arguments.data)
+        if not output.lower().endswith(".csv"):
+            raise SvmguiError(f"The out-of-fold rows are CSV, so {output} must end in .csv.")
+    with watched() as watch:
+        figures = measure_folds(document, settings, watch)
+    if output:
+        write_atomically(output, out_of_fold_csv(document, figures))
+    lines = [figures.origin, f"Accuracy {verdict_on(figures.score, settings)}."]
+    if settings.min_recall:
+        lines.append(threshold_note(settings))
+    lines.append(
+        f"Log loss {figures.outcome.log_loss:.3f}, Brier score {figures.outcome.brier:.3f}"
+    )
+    lines += ["", *_confusion(figures), ""]
+    assert figures.suspects is not None
+    count = len(figures.suspects)
+    lines.append(f"Probably mislabelled: {count:,}" if count else "No row looks mislabelled.")
+    for place in figures.suspects[:_MOST_LISTED]:
+        lines.append(f"  {describe_suspect(document, figures, place)}")
+    if count > _MOST_LISTED:
+        lines.append(f"  and {count - _MOST_LISTED:,} more, which -o FILE.csv marks")
+    _write("\n".join(lines) + "\n")
+
+
+def _confusion(figures: Figures) -> list[str]:
+    outcome = figures.outcome
+    names = [info.name for info in figures.infos]
+    table = [["true \\ said", *names, "precision", "recall"]]
+    for k, name in enumerate(names):
+        rates = (outcome.precision[k], outcome.recall[k])
+        texts = ["n/a" if np.isnan(rate) else f"{rate:.3f}" for rate in rates]
+        table.append([name, *map(str, outcome.confusion[k]), *texts])
+    first_width, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+    return [
+        "  ".join([title.ljust(first_width), *map(str.rjust, cells, widths)])
+        for title, *cells in table
+    ]

@@ -1,0 +1,112 @@
+"""How a document's model does on its folds, its test set or its training points."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmgui.analysis.metrics import Outcome
+from svmgui.analysis.score import Score, score_of
+from svmgui.analysis.validation import cross_validate
+from svmgui.core.settings import Settings
+from svmgui.document.document import ClassInfo, Document
+from svmgui.document.fit import Fit
+from svmgui.formats.points_out import csv_text
+from svmgui.formats.tables import parse_labels
+from svmgui.runtime.arrays import Ints
+from svmgui.runtime.watch import Watch
+
+
+class Figures(NamedTuple):
+    """What was measured, on which rows, and a sentence on where those came from."""
+
+    outcome: Outcome
+    score: Score
+    rows: Ints  # of the document
+    infos: list[ClassInfo]
+    origin: str
+    suspects: Ints | None = None  # places in `rows`; None unless the figures are out of fold
+
+
+def measure_folds(document: Document, settings: Settings, watch: Watch) -> Figures:
+    """By cross-validation, with probabilities."""
+    training = document.training
+    assert training is not None
+    found = cross_validate(training.data, settings, watch, probabilities=True)
+    origin = f"{found.folds} stratified folds: each point is scored by a model that never saw it."
+    if training.data.has_chosen_axes:
+        origin += " Each fold chooses its own axes."
+    if found.unscored:
+        origin += f" Left out, being alone in their class: {found.unscored}."
+    infos = [document.classes[k] for k in training.classes]
+    rows = training.rows[found.rows]
+    return Figures(found.outcome, found.score, rows, infos, origin, found.suspects)
+
+
+def measure(fit: Fit, source: str, watch: Watch) -> Figures:
+    """`source` is "folds", "test" or "training"."""
+    document = fit.document
+    training = document.training
+    assert training is not None
+    if source == "folds":
+        return measure_folds(document, training.settings, watch)
+    if source == "test":
+        rows = np.flatnonzero(document.test)
+        origin = "The hollow points, which took no part in the fit."
+    elif source == "training":
+        rows = training.rows
+        origin = "The model has seen these points, so the figures flatter it."
+        if training.data.has_chosen_axes:
+            origin = (
+                "This is no result: axes that are chosen from these points can part even noise."
+            )
+    else:
+        raise NotImplementedError(source)
+    model = fit.calibrated(watch).model
+    X = document.X[rows]
+    shown = np.union1d(training.classes, document.labels[rows])  # a test set may bring its own
+    places = shown.searchsorted(training.classes)
+    chances = np.zeros((len(shown), len(rows)))
+    chances[places] = model.probabilities(X, watch)
+    truth = shown.searchsorted(document.labels[rows])
+    outcome = Outcome(len(shown), truth, places[model.predict(X, watch)], chances)
+    infos = [document.classes[k] for k in shown]
+    names = parse_labels([info.name for info in infos])
+    score = score_of(truth, outcome.predicted, names, training.settings)
+    return Figures(outcome, score, rows, infos, origin)
+
+
+def describe_suspect(document: Document, figures: Figures, place: int) -> str:
+    """Such as "line 17: A (1.2%), looks like B"."""
+    assert figures.outcome.probabilities is not None
+    chances = figures.outcome.probabilities[:, place]
+    own = figures.outcome.truth[place]
+    title = _row_title(document, int(figures.rows[place]))
+    likeliest = figures.infos[chances.argmax()].name
+    return f"{title}: {figures.infos[own].name} ({chances[own]:.1%}), looks like {likeliest}"
+
+
+def out_of_fold_csv(document: Document, figures: Figures) -> str:
+    """Each scored row, with its out-of-fold class and probabilities, and whether it is suspect."""
+    outcome, rows = figures.outcome, figures.rows
+    assert outcome.probabilities is not None and figures.suspects is not None
+    names = parse_labels([info.name for info in figures.infos])
+    is_suspect = np.isin(np.arange(len(rows)), figures.suspects)
+    columns: list[tuple[str, Any]] = [
+        *_identity(document, rows).items(),
+        *zip(document.feature_names, document.rows[rows].T, strict=True),
+        (document.columns[-1], names[outcome.truth]),
+        ("predicted", names[outcome.predicted]),
+        *zip((f"P({name})" for name in names), outcome.probabilities, strict=True),
+        ("suspect", np.where(is_suspect, "yes", "no")),
+    ]
+    return csv_text([title for title, _ in columns], [cells for _, cells in columns])
+
+
+def _row_title(document: Document, row: int) -> str:
+    line = 0 if document.lines is None else document.lines[row]
+    return f"line {line}" if line else f"point {row + 1}"
+
+
+def _identity(document: Document, rows: Ints) -> dict[str, list[str]]:
+    """The columns that tell which rows these are."""
+    return {"row": [_row_title(document, row) for row in rows.tolist()]}

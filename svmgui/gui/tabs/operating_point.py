@@ -1,0 +1,224 @@
+"""The part of Evaluate that moves the threshold, along a precision-recall curve."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from svmgui.analysis.trade_off import TradeOff, parse_share, trade_off
+from svmgui.core.fitting.calibration import HeldOut, held_out_duels
+from svmgui.core.fitting.training import train
+from svmgui.document.fit import Fit
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.runner import Runner, pause
+from svmgui.gui.widgets.basics import Choice, button, column, heading, label, row
+from svmgui.gui.widgets.chart import Chart
+from svmgui.picture.scene import colour_of
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+_USUAL_SHARE = 0.9  # at which the weights are compared, until the user names one
+_UNEVEN = 3  # times as many points in the larger class: then balanced weights are tried too
+_WORTH_IT = 1.25  # times the precision
+_MOST_CORNERS = 1000  # of a drawn curve
+
+
+class RecallChart(Chart):
+    """A press or a drag names a recall. All those of one drag come with the same gesture."""
+
+    dragged = Signal(float, object)
+
+    def __init__(self) -> None:
+        super().__init__("Precision against recall", 170)
+        self._gesture: object = None
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._gesture = object()
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            place = self.plotItem.vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
+            self.dragged.emit(min(max(round(place.x(), 2), 0.01), 1.0), self._gesture)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._gesture = None
+
+
+class OperatingPoint(QWidget):
+    """Sets `min_recall`. The curve belongs to the machines, so it stays while that changes."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self._results = results
+        self._workspace = results.workspace
+        self._runner = Runner(self)
+        self._pause = pause(self, 70, self._measure_if_quick)
+        self._machines: object = None  # stands for those that the values below are of
+        self._held: HeldOut | None = None
+        self._held_if_balanced: HeldOut | None = None
+        self.share = QLineEdit(placeholderText="90%")
+        self.share.setAccessibleName("The share to catch")
+        self.share.setFixedWidth(64)
+        self.share.editingFinished.connect(self._take_typed)
+        self.wanted = Choice("The class to catch", {}, self._pick_class)
+        self.off = button("Off", self._turn_off, "Put the threshold back at f = 0.", link=True)
+        self.chart = RecallChart()
+        self.chart.dragged.connect(self._catch)
+        self.start = button("Draw the curve", self._measure, "This takes five more fits.")
+        self.note = label(kind="note")
+        self.advice = label(kind="warning")
+        self.balance = button("Balance the classes", self._balance, link=True)
+        wish = row(
+            label("Catch", wrap=False), self.share, label("of", wrap=False), self.wanted, self.off
+        )
+        wish.setStretchFactor(self.wanted, 1)
+        parts = (self.chart, self.start, self.note, self.advice, row(self.balance, None))
+        self.setLayout(column(heading("Threshold · out of fold"), wish, *parts))
+        results.changed.connect(self._follow)
+        self._workspace.theme_changed.connect(self._follow)
+        self._workspace.opened.connect(lambda: self.wanted.offer({}))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._runner.busy or self._pause.isActive():
+            self._machines = None
+        self._pause.stop()
+        self._runner.cancel()
+
+    def _follow(self) -> None:
+        fit = self._results.current
+        if not self.isVisible() or fit is None or fit.data is None or len(fit.infos) != 2:
+            return
+        if fit.folds is not self._machines:
+            self._machines = fit.folds
+            self._held = self._held_if_balanced = None
+            self._runner.cancel()
+            self._pause.start()
+        names = [info.name for info in fit.infos]
+        picked = self.wanted.currentText()
+        shown = ""
+        if fit.model.settings.min_recall and (wish := fit.document.settings.min_recall):
+            picked, share = wish
+            shown = f"{100 * share:g}%"
+        if not self.share.isModified():  # or the user is typing
+            self.share.setText(shown)
+        self.wanted.offer(dict(enumerate(names)))
+        self.wanted.show_value(names.index(picked) if picked in names else fit.data.counts.argmin())
+        self.off.setEnabled(fit.model.settings.min_recall is not None)
+        self._draw(fit)
+
+    def _measure_if_quick(self) -> None:
+        fit = self._results.current
+        if fit is None:
+            self._machines = None
+        elif fit.folds.are_known or not self._results.validation_is_slow:
+            self._measure()
+        else:
+            self.start.show()
+            self.chart.hide()
+            self.note.clear()
+
+    def _measure(self) -> None:
+        fit = self._results.fit
+        if fit is None or (data := fit.data) is None or len(data.classes) != 2:
+            return
+        settings = fit.model.settings
+        is_uneven = data.counts.max() >= _UNEVEN * data.counts.min()
+
+        def work(watch: Watch) -> tuple[HeldOut, HeldOut | None]:
+            held = fit.folds.duels(data, fit.model, watch)
+            if settings.class_weight is not None or not is_uneven:
+                return held, None
+            balanced = train(data, replace(settings, class_weight="balanced"), watch)
+            return held, held_out_duels(data, balanced, watch)
+
+        def show(found: tuple[HeldOut, HeldOut | None]) -> None:
+            self._held, self._held_if_balanced = found
+            self._follow()
+
+        self._draw(fit)
+        self._runner.run(work, show, self.note.setText)
+
+    def _draw(self, fit: Fit) -> None:
+        theme = self._workspace.theme
+        chart = self.chart
+        self.start.hide()
+        chart.show()
+        chart.start(theme, "recall", "precision")
+        chart.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
+        if self._held is None:
+            self.note.setText("Working…")
+            self._advise("")
+            return
+        k = self.wanted.value
+        info = fit.infos[k]
+        curve = trade_off(self._held, k)
+        self._draw_curve(curve, colour_of(info))
+        text = f"No point is taken for {info.name}."
+        if here := curve.at_level(-fit.model.shift if k == 1 else fit.model.shift):
+            recall, precision = here
+            chart.rule(recall)
+            chart.points(np.array([recall]), np.array([precision]), info, 12)
+            text = f"Recall {recall:.0%}, precision {precision:.0%}."
+        self.note.setText(f"{text} Drag along the curve to move the threshold.")
+        self._compare_weights(fit, curve)
+
+    def _compare_weights(self, fit: Fit, curve: TradeOff) -> None:
+        """With equal weights a machine can all but ignore a rare class, and its f ranks badly."""
+        advice = ""
+        if self._held_if_balanced:
+            _, share = fit.model.settings.min_recall or (None, _USUAL_SHARE)
+            balanced = trade_off(self._held_if_balanced, self.wanted.value)
+            now, then = curve.precision_at(share), balanced.precision_at(share)
+            if then > _WORTH_IT * now:
+                self._draw_curve(balanced, self._workspace.theme.muted, dashed=True)
+                advice = (
+                    f"Balanced weights (dashed) catch {share:.0%} with a precision of {then:.0%}, "
+                    f"not {now:.0%}."
+                )
+        self._advise(advice)
+
+    def _advise(self, text: str) -> None:
+        self.advice.setText(text)
+        self.advice.setVisible(bool(text))
+        self.balance.setVisible(bool(text))
+
+    def _draw_curve(self, curve: TradeOff, colour: str, *, dashed: bool = False) -> None:
+        firsts = curve.recall.searchsorted(np.linspace(1e-9, 1, _MOST_CORNERS))
+        kept = np.unique(np.append(firsts, len(curve.recall) - 1))
+        self.chart.line(curve.recall[kept], curve.precision[kept], colour, 1.6, dashed=dashed)
+
+    def _catch(self, share: float, gesture: object = None) -> None:
+        self._workspace.change_settings(gesture, min_recall=(self.wanted.currentText(), share))
+
+    def _take_typed(self) -> None:
+        if not self.share.isModified():
+            return
+        self.share.setModified(False)
+        if not self.share.text().strip():
+            self._turn_off()
+            return
+        try:
+            self._catch(parse_share(self.share.text()))
+        except SvmguiError as error:
+            self._workspace.tell(str(error), refusal=True)
+        self._follow()
+
+    def _pick_class(self, k: int) -> None:
+        if wish := self._workspace.document.settings.min_recall:
+            _, share = wish
+            self._catch(share)
+        self._follow()
+
+    def _turn_off(self) -> None:
+        self._workspace.change_settings(min_recall=None)
+
+    def _balance(self) -> None:
+        self._workspace.change_settings(class_weight="balanced")

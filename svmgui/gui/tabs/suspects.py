@@ -1,0 +1,86 @@
+"""The part of Evaluate on single rows: those that are probably mislabelled, and the export."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from svmgui.document.document import Document
+from svmgui.document.evaluation import Figures, describe_suspect, out_of_fold_csv
+from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.gui.state.runner import Runner
+from svmgui.gui.state.workspace import NO_ROWS, Workspace
+from svmgui.gui.widgets.basics import button, column, heading, label, row
+from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.runtime.watch import Watch
+
+_MOST_LISTED = 200
+_LINES_IN_SIGHT = 5
+
+
+class Suspects(QWidget):
+    """Shown only with out-of-fold figures. Picking a row selects its point."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._shown: tuple[Document, Figures] | None = None
+        self._rows = NO_ROWS
+        self._writing = Runner(self, patience=None)
+        self.note = label(kind="note")
+        self.list = QListWidget()
+        self.list.setAccessibleName("Rows that are probably mislabelled")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.currentRowChanged.connect(self._select)
+        self.list.clicked.connect(lambda index: self._select(index.row()))
+        self.export = button(
+            "Export the predictions…",
+            self._choose_file,
+            "Each row with its out-of-fold class and probabilities, as CSV.",
+            link=True,
+        )
+        title = heading("Probably mislabelled")
+        self.setLayout(column(title, self.note, self.list, row(self.export, None)))
+
+    def show_figures(self, document: Document, figures: Figures) -> None:
+        """List the suspects among this document's rows."""
+        self.setVisible(figures.suspects is not None)
+        self.list.clear()
+        if figures.suspects is None:
+            return
+        self._shown = document, figures
+        count = len(figures.suspects)
+        listed = figures.suspects[:_MOST_LISTED]
+        self._rows = figures.rows[listed]
+        self.list.addItems([describe_suspect(document, figures, place) for place in listed])
+        self.list.setVisible(count > 0)
+        lines = min(count, _LINES_IN_SIGHT)
+        self.list.setFixedHeight(lines * self.list.sizeHintForRow(0) + 2 * self.list.frameWidth())
+        text = "A model that never saw the row finds its label this unlikely. Click to select it."
+        if count > _MOST_LISTED:
+            text += f" The export marks all {count:,}."
+        self.note.setText(text if count else "No row looks mislabelled.")
+
+    def _select(self, place: int) -> None:
+        if place >= 0:
+            self._workspace.select(self._rows[[place]])
+
+    def _choose_file(self) -> None:
+        name = f"{Path(self._workspace.name).stem}-out-of-fold.csv"
+        choose_file(self.window(), "Export the predictions", "CSV (*.csv)", self._write, name)
+
+    def _write(self, path: Path) -> None:
+        assert self._shown is not None
+        document, figures = self._shown
+        source = self._workspace.source
+
+        def work(watch: Watch) -> None:
+            refuse_to_overwrite(path, source and source.path)
+            # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+            write_atomically(path, out_of_fold_csv(document, figures).encode("utf-8-sig"))
+
+        self._writing.run(
+            work,
+            lambda _: self._workspace.tell(f"Exported {path.name}."),
+            lambda reason: message(self.window(), "Not exported", reason).open(),
+        )
