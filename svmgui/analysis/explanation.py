@@ -66,7 +66,7 @@ class Explanation:
             if self.shift:
                 return (
                     f"f = {signed(self.duels[0].value)}, which is the side of {winner}: the "
-                    f"machine's {signed(self.duels[0].value - self.shift)}, and "
+                    f"optimum's {signed(self.duels[0].value - self.shift)}, and "
                     f"{signed(self.shift)} from the threshold that is moved to {self.aim}."
                 )
             side = "positive" if self.label else "not positive"

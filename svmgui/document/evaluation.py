@@ -49,6 +49,7 @@ def measure(fit: Fit, source: str, watch: Watch) -> Figures:
     assert training is not None
     if source == "folds":
         return measure_folds(document, training.settings, watch)
+    rows: Ints
     if source == "test":
         rows = np.flatnonzero(document.test)
         origin = "The hollow points, which took no part in the fit."
@@ -56,9 +57,7 @@ def measure(fit: Fit, source: str, watch: Watch) -> Figures:
         rows = training.rows
         origin = "The model has seen these points, so the figures flatter it."
         if training.data.has_chosen_axes:
-            origin = (
-                "This is no result: axes that are chosen from these points can part even noise."
-            )
+            origin = "This is no result: axes chosen from these points can part even noise."
     else:
         raise NotImplementedError(source)
     model = fit.calibrated(watch).model

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from svmgui.analysis.score import GUESSING
 from svmgui.analysis.validation import is_guessing, verdict_on
-from svmgui.core.fitting.threshold import threshold_aim
+from svmgui.core.fitting.threshold import threshold_aim, threshold_note
 from svmgui.document.fit import Fit
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.state.results import SLOW_NOTE, Results
@@ -110,8 +110,6 @@ class Status(QStatusBar):
             parts.append(f"{len(workspace.selection):,} selected")
         if fit and fit.model.has_support_vectors:
             parts.append(f"{len(fit.model.support):,} support vectors")
-        if fit and (aim := threshold_aim(fit.model.settings)):
-            parts.append(f"set to {aim}")
         tips = [results.validation_note]
         if fit and fit.data:
             for part, tip in self._scores(fit):
@@ -127,7 +125,9 @@ class Status(QStatusBar):
         """Each in brief, and in full for the tool tip."""
         results = self._results
         settings = fit.model.settings
-        if fit.data and not fit.data.has_chosen_axes:  # on those, even noise looks perfect
+        if aim := threshold_aim(settings):
+            yield f"set to {aim}", threshold_note(settings)
+        elif fit.data and not fit.data.has_chosen_axes:  # on those, even noise looks perfect
             yield f"training accuracy {fit.score}", f"Training accuracy {fit.score.in_full()}."
         if score := results.expected or (results.validation and results.validation.score):
             name = "expected after tuning" if results.expected else "cross-validated"

@@ -53,7 +53,8 @@ def line_caption(text: str, lines: list[Floats], viewport: Viewport, ratio: floa
     x, y = points = max(lines, key=lambda line: line.shape[1])
     across, up = (4 * len(text) + 20) * ratio, 20 * ratio
     clear = (across < x) & (x < viewport.width - across) & (up < y) & (y < viewport.height - up)
-    spots = points[:, clear].T.tolist()
+    off_centre = np.hypot(x - viewport.width / 2, y - viewport.height / 2)[clear]
+    spots = points[:, clear].T[off_centre.argsort()].tolist()
     places = [(x, y) for x, y in spots[:: len(spots) // 24 + 1]]
     return [Caption(text, places)] if places else []
 

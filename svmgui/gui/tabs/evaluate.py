@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QLabel
 
 from svmgui.analysis.figures import percent
-from svmgui.analysis.validation import split_off, verdict_on
+from svmgui.analysis.validation import FOLDS, split_off, verdict_on
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.document import ClassInfo
@@ -23,7 +23,6 @@ from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.scene import colour_of
 
 _SOURCES = {"folds": "Cross-validation", "test": "Test set", "training": "Training points"}
-_NESTED_FITS = 30  # five folds, each with the five of its own calibration
 TEST_SHARE = 0.25
 
 
@@ -91,6 +90,7 @@ class EvaluatePanel(Panel):
                 margin=12,
             )
         )
+        self.threshold.chart.released.connect(self.refresh)
         self.confusion.picked.connect(self._select_cell)
         self.confusion.pointed.connect(self._describe_cell)
 
@@ -114,12 +114,16 @@ class EvaluatePanel(Panel):
             link.setVisible(self._had_test_set == (link in (self.rejoin, self.discard)))
             link.setEnabled(self.workspace.editable)
         training = self.workspace.document.training
-        self.threshold.setVisible(training is not None and len(training.classes) == 2)
-        if reason or not self.origin.text():
+        has_two = training is not None and len(training.classes) == 2
+        self.threshold.setVisible(has_two and not self.results.refusal)
+        if self.threshold.chart.is_held:
+            self.start.setEnabled(False)
+        else:
+            self.start.hide()
+        if reason or not (self.origin.text() or self.threshold.chart.is_held):
             self.summary.setText(reason or "Working…")
         self.summary.setEnabled(bool(reason))
         self.origin.setEnabled(False)
-        self.start.hide()
         for part in (self._counts, self._details):
             part.setEnabled(False)
             if reason:
@@ -132,8 +136,13 @@ class EvaluatePanel(Panel):
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Measure now, or offer a button if that would be slow."""
-        if self.source.value == "folds" and fit.whole_effort * _NESTED_FITS > PATIENT_SECONDS:
+        if self.threshold.chart.is_held:  # new text above the curve would move it mid-drag
+            self.forget()
+            return
+        effort = FOLDS * (fit.whole_effort + FOLDS * fit.effort)  # each fold is calibrated
+        if self.source.value == "folds" and effort > PATIENT_SECONDS:
             self.clear("Cross-validating the probabilities takes a while on this model.")
+            self.start.setEnabled(True)
             self.start.show()
         else:
             self._start()
@@ -147,6 +156,7 @@ class EvaluatePanel(Panel):
     def _start(self) -> None:
         if fit := self.results.current:
             source = str(self.source.value)
+            self.start.clearFocus()  # or it would pass to the field below, and take the shortcuts
             self.clear("")
             self.runner.run(partial(measure, fit, source), partial(self._show, fit), self.clear)
 

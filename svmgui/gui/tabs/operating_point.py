@@ -29,11 +29,17 @@ class RecallChart(Chart):
     """A press or a drag names a recall. All those of one drag come with the same gesture."""
 
     dragged = Signal(float, object)
+    released = Signal()
 
     def __init__(self) -> None:
         super().__init__("Precision against recall", 170)
         self._gesture: object = None
         self.setCursor(Qt.CursorShape.SizeHorCursor)
+
+    @property
+    def is_held(self) -> bool:
+        """Whether a drag is under way."""
+        return self._gesture is not None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -41,12 +47,13 @@ class RecallChart(Chart):
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._gesture:
+        if self.is_held:
             place = self.plotItem.vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
             self.dragged.emit(min(max(round(place.x(), 2), 0.01), 1.0), self._gesture)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._gesture = None
+        self.released.emit()
 
 
 class OperatingPoint(QWidget):
@@ -70,6 +77,7 @@ class OperatingPoint(QWidget):
         self.chart = RecallChart()
         self.chart.dragged.connect(self._catch)
         self.start = button("Draw the curve", self._measure, "This takes five more fits.")
+        self.start.hide()
         self.note = label(kind="note")
         self.advice = label(kind="warning")
         self.balance = button("Balance the classes", self._balance, link=True)
@@ -100,6 +108,8 @@ class OperatingPoint(QWidget):
             self._machines = fit.folds
             self._held = self._held_if_balanced = None
             self._runner.cancel()
+            self._pause.start()
+        elif self._held is None and not self._runner.busy:  # a moved threshold brings the values
             self._pause.start()
         names = [info.name for info in fit.infos]
         picked = self.wanted.currentText()
@@ -143,18 +153,18 @@ class OperatingPoint(QWidget):
             self._held, self._held_if_balanced = found
             self._follow()
 
+        self.start.hide()
+        self.chart.show()
         self._draw(fit)
         self._runner.run(work, show, self.note.setText)
 
     def _draw(self, fit: Fit) -> None:
         theme = self._workspace.theme
         chart = self.chart
-        self.start.hide()
-        chart.show()
         chart.start(theme, "recall", "precision")
         chart.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
         if self._held is None:
-            self.note.setText("Working…")
+            self.note.setText("Working…" if self.start.isHidden() else "")
             self._advise("")
             return
         k = self.wanted.value

@@ -12,6 +12,7 @@ from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.gui.widgets.basics import button, column, heading, label, row
 from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.runtime.arrays import Ints
 from svmgui.runtime.watch import Watch
 
 _MOST_LISTED = 200
@@ -25,7 +26,7 @@ class Suspects(QWidget):
         super().__init__()
         self._workspace = workspace
         self._shown: tuple[Document, Figures] | None = None
-        self._rows = NO_ROWS
+        self._rows: Ints = NO_ROWS
         self._writing = Runner(self, patience=None)
         self.note = label(kind="note")
         self.list = QListWidget()

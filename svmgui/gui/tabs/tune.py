@@ -25,7 +25,7 @@ from svmgui.runtime.watch import Watch
 _SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C"}
 _FITS = len(DEFAULT_C) * len(DEFAULT_GAMMA) * FOLDS
 _CALIBRATED_FITS = 6  # for each one, where the metric needs probabilities
-_METRICS = {None: "Accuracy, as weighted"} | {
+_METRICS = {None: "Accuracy under the weights"} | {
     metric: name[0].upper() + name[1:] for metric, name in METRICS.items()
 }
 
@@ -43,7 +43,7 @@ class TunePanel(Panel):
         self._filling.timeout.connect(self._draw)
         self.map = CellGrid(self.workspace, "Scores over the grid", 38)
         self.curve = Chart("Scores over C")
-        self.metric = Choice("What to tune for", _METRICS, lambda _: self._change_metric())
+        self.goal = Choice("What to tune for", _METRICS, lambda _: self._change_goal())
         self.search = button("Search", self._toggle_search)
         self.take_best = button(
             "Use the best", self._take_best, "The middle of the plateau of top scores."
@@ -55,9 +55,11 @@ class TunePanel(Panel):
             "of the plateau. The top cells are partly lucky; what to expect allows for that.",
             "note",
         )
+        goal = row(label("Tune for", wrap=False), self.goal)
+        goal.setStretchFactor(self.goal, 1)
         self.setLayout(
             column(
-                row(label("Tune for", wrap=False), self.metric),
+                goal,
                 self.title,
                 self.curve,
                 self.map,
@@ -83,13 +85,13 @@ class TunePanel(Panel):
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Search unasked, but only where that is quick."""
-        metric = self.metric.value
+        metric = self.goal.value
         calibrates = metric == "log-loss" or (metric == "auc" and len(data.classes) > 2)
         fits = _FITS * (_CALIBRATED_FITS if calibrates else 1)
         if self.grid is None and fit.whole_effort * fits < 3 * PATIENT_SECONDS:
             self._start()
 
-    def _change_metric(self) -> None:
+    def _change_goal(self) -> None:
         self.forget()
         self.refresh()
 
@@ -106,7 +108,7 @@ class TunePanel(Panel):
         now = self.workspace.document
         if not (self.grid and before and before.same_points(now) and before.classes == now.classes):
             return False
-        if self.grid.metric != self.metric.value:
+        if self.grid.metric != self.goal.value:
             return False
         varied = {name: getattr(DEFAULTS, name) for name in self.grid.cell(0, 0)}
         return replace(before.settings, **varied) == replace(now.settings, **varied)
@@ -124,7 +126,7 @@ class TunePanel(Panel):
             return
         data = document.training.data
         settings = document.training.settings
-        self.grid = grid = empty_grid(data, settings, metric=self.metric.value)
+        self.grid = grid = empty_grid(data, settings, metric=self.goal.value)
         self._searched = document
         self._searching.run(
             lambda watch: search(data, settings, grid, watch), self._finish, self._refuse
@@ -159,7 +161,7 @@ class TunePanel(Panel):
             "Searching…" if searching else "Each cell of the grid takes five fits."
         )
         settings = self.workspace.document.settings
-        self.title.setText(capitals(grid_title(self.metric.value, weighting_of(settings))))
+        self.title.setText(capitals(grid_title(self.goal.value, weighting_of(settings))))
         if grid is None:
             self.map.show_cells(None)
             return
