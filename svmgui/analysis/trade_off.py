@@ -18,14 +18,16 @@ class TradeOff(NamedTuple):
     levels: Floats  # of f, signed so that the class is on the positive side
     recall: Floats
     precision: Floats
+    members: int  # of the class
 
     def at_level(self, level: float) -> tuple[float, float] | None:
         """The recall and precision of naming all above it. None if that names no point."""
         named = int(np.count_nonzero(self.levels > level))
         return (float(self.recall[named - 1]), float(self.precision[named - 1])) if named else None
 
-    def precision_at(self, recall: float) -> float:
-        """At the highest threshold that catches this share."""
+    def precision_at(self, share: float) -> float:
+        """Where `min_recall` puts the threshold, which allows for one new point of the class."""
+        recall = min(share * (self.members + 1) / self.members, 1)
         return float(self.precision[self.recall.searchsorted(recall - 1e-9)])
 
 
@@ -36,7 +38,7 @@ def trade_off(held: HeldOut, wanted: int) -> TradeOff:
     order = np.argsort(-values)
     ends = np.append(np.flatnonzero(np.diff(values[order])), len(order) - 1)
     caught = np.cumsum(order < len(own))[ends]
-    return TradeOff(values[order][ends], caught / len(own), caught / (ends + 1))
+    return TradeOff(values[order][ends], caught / len(own), caught / (ends + 1), len(own))
 
 
 def parse_share(text: str) -> float:

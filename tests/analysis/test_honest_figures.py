@@ -16,6 +16,7 @@ from svmgui.analysis.trade_off import parse_share, trade_off
 from svmgui.core.fitting.calibration import held_out_duels
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.folds import assign_folds
+from svmgui.core.fitting.threshold import at_operating_point
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.runtime.watch import Watch
@@ -151,6 +152,9 @@ def test_the_precision_recall_curve_equals_scikit_learns(wanted):
     curve = trade_off(held, wanted)
     assert curve.precision == pytest.approx(precision[-2::-1])
     assert curve.recall == pytest.approx(recall[-2::-1])
+    model = at_operating_point(data, train(data, Settings(min_recall=(wanted, 0.9))), Watch())
+    _, reached = curve.at_level(-model.shift if wanted else model.shift)
+    assert curve.precision_at(0.9) == pytest.approx(reached)
 
 
 def test_a_share_is_read_as_people_write_it():

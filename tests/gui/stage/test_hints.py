@@ -43,7 +43,7 @@ def test_a_missed_class_is_balanced_and_then_scored_so(user, tmp_path):
     )
     expected = balanced_accuracy_score(y, user.model.predict(X))
     assert f"accuracy {expected:.1%} (balanced)" in user.window.status.figures.text()
-    assert str(user.results.validation.score) in user.tab("Evaluate").summary.text()
+    assert user.results.validation.score.in_full() in user.tab("Evaluate").summary.text()
 
 
 def test_work_is_put_off_only_while_the_model_is_large(user):
