@@ -5,18 +5,28 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from svmgui.estimator import SVM, load_model
-    from svmgui.estimator.tuning import tune
+    from svmgui.estimator.tuning import cross_validate, tune
     from svmgui.formats.tables import read_points
     from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
     from svmgui.showing import show
 
 __version__ = "0.2.0"
-__all__ = ["SVM", "ConvergenceWarning", "SvmguiError", "load_model", "read_points", "show", "tune"]
+__all__ = [
+    "SVM",
+    "ConvergenceWarning",
+    "SvmguiError",
+    "cross_validate",
+    "load_model",
+    "read_points",
+    "show",
+    "tune",
+]
 
 _HOMES = {
     "SVM": "svmgui.estimator",
     "ConvergenceWarning": "svmgui.runtime.errors",
     "SvmguiError": "svmgui.runtime.errors",
+    "cross_validate": "svmgui.estimator.tuning",
     "load_model": "svmgui.estimator",
     "read_points": "svmgui.formats.tables",
     "show": "svmgui.showing",

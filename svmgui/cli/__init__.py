@@ -4,10 +4,12 @@ import errno
 import io
 import os
 import sys
+from importlib import import_module
 
 from svmgui.cli.arguments import parse
 from svmgui.runtime.errors import SvmguiError
 
+_IN_THEIR_OWN_FILES = ("train", "evaluate")
 # What a write to a pipe raises once its reader has gone, as after `| head`.
 _READER_LEFT = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
@@ -23,9 +25,8 @@ def main(argv: list[str] | None = None, *, console: bool = True) -> int:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         needs_dialog = needs_dialog and arguments.command == "window"
 
-        from svmgui.cli import commands
-
-        getattr(commands, arguments.command)(arguments)
+        home = arguments.command if arguments.command in _IN_THEIR_OWN_FILES else "commands"
+        getattr(import_module(f"svmgui.cli.{home}"), arguments.command)(arguments)
     except SvmguiError as error:
         print("svmgui:", *str(error).splitlines(), file=sys.stderr)
         if needs_dialog:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 from svmgui.document.look import VIEWS
 from svmgui.gui.menu_parts import Command, Parts
 from svmgui.gui.menus import Menus
-from svmgui.gui.widgets.keys import key_name, shortcuts
+from svmgui.gui.widgets.keys import shortcuts
 
 _CLASS_MENU = ("add-class", "rename-class", "recolour-class", "delete-class")
 # macOS moves these to the application's own menu. Qt would otherwise guess them from the texts.
