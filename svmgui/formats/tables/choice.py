@@ -40,6 +40,8 @@ class Candidate(NamedTuple):
     column: int
     name: str
     objection: str  # A few words on why it is left out unless asked for, or none.
+    can_log: bool  # All its values are positive.
+    gaps: int  # Rows in which it has no number.
 
 
 def named_label(profiles: list[Profile], taken: Sequence[int | None]) -> int | None:

@@ -165,7 +165,13 @@ class Table:
     def candidates(self, label: int) -> list[Candidate]:
         """Every column of numbers but the label."""
         return [
-            Candidate(index, self.names[index], "an ID" if column.is_id or column.counts_up else "")
+            Candidate(
+                index,
+                self.names[index],
+                "an ID" if column.is_id or column.counts_up else "",
+                can_log=not (self._numbers(index)[0] <= 0).any(),
+                gaps=int(np.isnan(self._numbers(index)[0]).sum()),
+            )
             for index, column in enumerate(self._profiles)
             if column.is_coordinate and index != label
         ]
