@@ -64,6 +64,12 @@ def parse(argv: list[str]) -> argparse.Namespace:
         sub[name].add_argument("model", metavar="MODEL", help="a .json model")
     for name in ("train", "predict", "plot", "points", "compare", "tune"):
         _add_table(sub[name], labelled=name != "predict")
+    sub["predict"].add_argument(
+        "--keep",
+        action="store_true",
+        help="print every column of DATA, and flag rows far outside the training data",
+    )
+    sub["points"].add_argument("--keep", action="store_true", help="print the other columns too")
     for name in ("train", "export"):
         sub[name].add_argument(
             "-o", "--output", required=name == "export", metavar="MODEL", help=_MODEL_HELP

@@ -5,7 +5,7 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from svmgui.analysis.comparison import COMPARABLE, contend, validated
 from svmgui.analysis.tuning import empty_grid, search
 from svmgui.analysis.validation import cross_validate
 from svmgui.cli.arguments import TUNABLE, given_settings
+from svmgui.cli.predict import predictions, rows_of_project
 from svmgui.cli.progress import watched
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.settings import Settings
@@ -25,15 +26,12 @@ from svmgui.document.project import Project, parse_stored
 from svmgui.formats.atomic import read_bytes, refuse_to_overwrite, write_atomically
 from svmgui.formats.models.exports import export_model, refusal
 from svmgui.formats.models.model_file import read_model
-from svmgui.formats.models.predictions import prediction_columns
-from svmgui.formats.points_out import csv_text
-from svmgui.formats.tables import read_coordinates, read_points
-from svmgui.formats.tables.cells.names import match_columns
-from svmgui.runtime.compiled import compiling_elsewhere, interpreted
+from svmgui.formats.tables import read_points, read_table
+from svmgui.formats.tables.to_classify import rows_to_classify
+from svmgui.runtime.compiled import compiling_elsewhere
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.native import cache
 
-_TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
 _QUICK_EFFORT = 0.6  # the report on a slower fit leaves out cross-validation
 
 
@@ -93,19 +91,17 @@ def predict(arguments: Namespace) -> None:
     """Print a row of CSV for each row of DATA."""
     model, content = read_model(arguments.model), _content(arguments.data)
     if stored := _stored(content, arguments):
-        document = stored.document
-        X = document.X[:, match_columns(model.columns, document.columns[:2])]
+        rows = rows_of_project(stored.document, model)
     else:
-        columns = (arguments.x, arguments.y)
-        X, notes = read_coordinates(
-            content, model.columns, *columns, arguments.encoding, sheet=arguments.sheet
+        table = read_table(content, encoding=arguments.encoding, sheet=arguments.sheet)
+        advice = "Pass --x and --y to say which to use."
+        rows, notes = rows_to_classify(
+            table, model.features, model.plane, arguments.x, arguments.y, advice
         )
         _note(notes)
-    work = len(X) * (len(model.machines.coef) + len(model.classes) ** 3 // 10)
-    with watched() as watch, interpreted() if work < _TINY_PREDICTION else nullcontext():
-        watch.begin("Predicting")
-        answers = prediction_columns(model, X, watch)
-    _write(csv_text([*(model.columns or ("x", "y")), *answers], [*X.T, *answers.values()]))
+    text, notes = predictions(model, rows, keep=arguments.keep)
+    _note(notes)
+    _write(text)
 
 
 def plot(arguments: Namespace) -> None:
@@ -133,7 +129,7 @@ def export(arguments: Namespace) -> None:
 
 def points(arguments: Namespace) -> None:
     """Print the points as they were read."""
-    _write(points_csv(_read(arguments, {}).document))
+    _write(points_csv(_read(arguments, {}).document, other_cells=arguments.keep))
 
 
 def compare(arguments: Namespace) -> None:

@@ -19,7 +19,9 @@ from svmgui.core.model import Model
 from svmgui.core.plane import Plane, pair_plane
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import Settings
+from svmgui.formats.models.predictions import places_of
 from svmgui.formats.tables import Points, parse_labels
+from svmgui.formats.tables.rows import Cells, Unlabelled, number_cells
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
@@ -60,6 +62,8 @@ class Document:
     lines: Ints | None = None  # each point's line in the table that was read, or 0
     plane: Plane | None = None  # if there is one, X is where it puts the `features`
     features: Floats | None = None  # (n, d); None for an opened model
+    cells: Cells | None = None  # each point's other cells, if any point came from a table
+    unlabelled: Unlabelled | None = None  # rows to classify, which are in no fit
 
     def __post_init__(self) -> None:
         if len(self.X) and not -_FARTHEST < self.X.min() <= self.X.max() < _FARTHEST:
@@ -128,6 +132,39 @@ class Document:
         """(n, d): those columns, in the user's units."""
         return self.X if self.features is None else self.features
 
+    @cached_property
+    def unlabelled_places(self) -> Floats:
+        """(m, 2) on the plane, NaN where a row has no place."""
+        if self.unlabelled is None:
+            return np.empty((0, 2))
+        return places_of(self.unlabelled.features, self.plane, self.scaling)
+
+    @property
+    def all_places(self) -> Floats:
+        """Of all that is drawn: the points, and the rows to classify."""
+        more = self.unlabelled_places
+        return np.concatenate([self.X, more[~np.isnan(more[:, 0])]]) if len(more) else self.X
+
+    @property
+    def own_cells(self) -> Cells:
+        """As `cells`, but never None."""
+        return self.cells or Cells.blank(len(self.X))
+
+    def row_title(self, row: int) -> str:
+        """The point's ID, or else such as "line 17"."""
+        return (self.cells and self.cells.title(row)) or f"point {row + 1}"
+
+    def other_cells(self) -> dict[str, list[str]]:
+        """The columns that are neither a feature nor the label: by name, a cell for each point."""
+        return self.own_cells.by_name()
+
+    @property
+    def coordinates(self) -> Floats:
+        """(n, 2): X, but in the user's units where an axis is a logarithm."""
+        if self.plane is None or not any(self.plane.log_axes):
+            return self.X
+        return self.plane.undo(self.X) if self.features is None else self.rows[:, self.plane.pair]
+
     def same_points(self, other: "Document") -> bool:
         """Whether no edit of a point lies between the two. It compares no values."""
         return self.X is other.X and self.labels is other.labels and self.test is other.test
@@ -168,8 +205,12 @@ class Document:
         rows = document.plane.undo(X) if document.plane else X
         return document._extended(X, rows, labels, test)
 
-    def _extended(self, X: Floats, rows: Floats, labels: Ints | int, test: bool) -> "Document":
+    def _extended(
+        self, X: Floats, rows: Floats, labels: Ints | int, test: bool, cells: Cells | None = None
+    ) -> "Document":
         check_limits(len(self.X) + len(X), len(self.classes))
+        if self.cells or cells:
+            cells = self.own_cells.joined(cells or Cells.blank(len(X)))
         return replace(
             self,
             X=np.concatenate([self.X, X]),
@@ -177,18 +218,25 @@ class Document:
             test=np.concatenate([self.test, np.full(len(X), test)]),
             lines=None if self.lines is None else np.append(self.lines, np.zeros(len(X), np.int64)),
             features=None if self.features is None else np.concatenate([self.features, rows]),
+            cells=cells,
         )
 
     def _on_two_columns(self) -> "Document":
-        """A point that is placed by hand has no other columns, so only a chosen pair is kept."""
+        """A point that is placed by hand has no other columns, so only a chosen pair stay features."""
         plane = self.plane
         if plane is None or plane.kind == "columns":
             return self
         if plane.is_mixed or len(plane.used) < 2:
             raise SvmguiError(MIXED_AXES)
         log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
+        rest = [column for column in range(len(plane.weights)) if column not in plane.pair]
+        names = [self.feature_names[column] for column in rest]
+        unlabelled = self.unlabelled
         return replace(
             self,
+            cells=self.own_cells.with_columns(names, [number_cells(self.rows[:, c]) for c in rest]),
+            unlabelled=unlabelled
+            and replace(unlabelled, features=unlabelled.features[:, plane.pair]),
             plane=pair_plane("columns", 2, (0, 1), log, plane.titles) if log else None,
             features=self.rows[:, plane.pair] if log else None,
             settings=replace(self.settings, axes="columns", log=log),
@@ -202,7 +250,10 @@ class Document:
         lines = None if self.lines is None else self.lines[kept]
         features = None if self.features is None else self.features[kept]
         labels, test = self.labels[kept], self.test[kept]
-        return replace(self, X=X, labels=labels, test=test, lines=lines, features=features)
+        cells = self.cells and self.cells.take(kept)
+        return replace(
+            self, X=X, labels=labels, test=test, lines=lines, features=features, cells=cells
+        )
 
     def remedied(self, remedy: Remedy) -> "Document":
         """With a hint's remedy applied."""
@@ -220,6 +271,17 @@ class Document:
         features = document.rows.copy()
         features[rows] = document.plane.undo(places)
         return replace(document, X=X, features=features)
+
+    def with_coordinate(self, row: int, axis: int, value: float) -> "Document":
+        """With one of a point's `coordinates` changed. It is kept to its last digit."""
+        document = self._on_two_columns()
+        rows = document.rows.copy()
+        rows[row, axis] = value
+        if document.plane is None:
+            return replace(document, X=rows)
+        if axis in document.plane.log and value <= 0:
+            raise SvmguiError(f"A value on a logarithmic axis must be positive, not {value:g}.")
+        return replace(document, X=document.plane.apply(rows), features=rows)
 
     def relabelled(self, rows: Ints, label: int) -> "Document":
         """With these points in another class."""
@@ -245,7 +307,7 @@ class Document:
         if points.X.shape[1] != (width := len(self.feature_names)):
             raise SvmguiError(f"The test points need {width} columns, not {points.X.shape[1]}.")
         X = self.plane.apply(points.X) if self.plane else points.X
-        return document._extended(X, points.X, places[labels], test=True)
+        return document._extended(X, points.X, places[labels], test=True, cells=points.cells)
 
     def index_of(self, name: str) -> int | None:
         """`1`, `+1` and `1.0` name the same class."""
@@ -342,6 +404,7 @@ def document_of(
     columns = titles[0], titles[1], label
     document = Document(X, labels, test, classes, settings, columns, lines=points.lines)
     document = replace(document, plane=plane, features=points.X if plane else None)
+    document = replace(document, cells=points.cells, unlabelled=points.unlabelled)
     return document.with_settings(standardize=settings.standardize)
 
 

@@ -1,6 +1,7 @@
 """A document with its model, and how one fit follows from the last."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,9 +16,27 @@ from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.core.strategies import STRATEGIES
 from svmgui.document.document import ClassInfo, Document
+from svmgui.formats.models.predictions import Placed, placed
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
+
+
+class Classified(NamedTuple):
+    """Unlabelled rows, with the model's class for each, or NO_CLASS."""
+
+    placed: Placed
+    classes: Ints
+
+    def summary(self) -> str:
+        """Such as "12 rows classified, 1 far outside the training data"."""
+        done = int(self.placed.usable.sum())
+        parts = ["1 row classified" if done == 1 else f"{done:,} rows classified"]
+        if far := int(self.placed.far.any(axis=1).sum()):
+            parts.append(f"{far:,} far outside the training data")
+        if left := len(self.classes) - done:
+            parts.append(f"{left:,} with no prediction")
+        return ", ".join(parts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +49,7 @@ class Fit:
     effort: float = 0.0  # about the seconds that a fit from nothing takes, by counted work
     token: object = field(default_factory=object)  # the same after calibration
     working_pair: Ints | None = None  # in a replay of SMO, the training rows of the last step
+    classified: Classified | None = None  # the document's unlabelled rows
 
     @property
     def data(self) -> Dataset | None:
@@ -83,7 +103,9 @@ class Fit:
 def fit_document(document: Document, watch: Watch, before: Fit | None = None) -> Fit:
     """Only what differs from `before` is done again."""
     if document.model:
-        return Fit(document, document.model)
+        return Fit(
+            document, document.model, classified=_classified(document, document.model, watch)
+        )
     if document.training is None:
         raise SvmguiError("Training needs points of at least two classes.")
     data = document.training.data
@@ -109,7 +131,15 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
 def fit_of(document: Document, model: Model, watch: Watch, effort: float = 0.0) -> Fit:
     """With a model that was trained on the document's points, under any settings."""
     assert document.training is not None
-    return Fit(document, model, model.predict(document.training.data.X, watch), effort)
+    predicted = model.predict(document.training.data.X, watch)
+    return Fit(document, model, predicted, effort, classified=_classified(document, model, watch))
+
+
+def _classified(document: Document, model: Model, watch: Watch) -> Classified | None:
+    if document.unlabelled is None:
+        return None
+    found = placed(model, document.unlabelled)
+    return Classified(found, found.classes(watch))
 
 
 def _same_machines(before: Fit, document: Document) -> bool:

@@ -19,6 +19,7 @@ class Origin:
     source: Source | None = None  # the table that the points came from
     path: Path | None = None  # of the project file
     fingerprint: str | None = None  # of that file, when this window last read or wrote it
+    classified_table: Path | None = None  # the last one, which no export may replace
 
     @property
     def is_sample(self) -> bool:
@@ -41,6 +42,7 @@ class Origin:
         return not (
             alike
             and document.same_points(saved)
+            and (document.unlabelled is saved.unlabelled or document.model is not None)
             and (playing or document.settings == saved.settings)
         )
 

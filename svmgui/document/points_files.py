@@ -1,12 +1,15 @@
 """A document's points as files."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from svmgui.document.document import Document
-from svmgui.formats.points_out import csv_text, libsvm_text
+from svmgui.formats.points_out import AsWritten, csv_text, libsvm_text
 from svmgui.formats.tables import parse_labels
+from svmgui.formats.tables.cells.names import distinct_names
+from svmgui.runtime.arrays import Floats, Ints
 
 POINT_FORMATS = {
     ".csv": ("CSV", "For spreadsheets, R and pandas."),
@@ -14,12 +17,35 @@ POINT_FORMATS = {
 }
 
 
-def points_csv(document: Document, answers: dict[str, Any] | None = None) -> str:
-    """The points as a clean table, with any `answers` as further columns."""
-    names = parse_labels([info.name for info in document.classes])[document.labels]
+def feature_columns(document: Document) -> tuple[tuple[str, ...], Floats]:
+    """The features' names and (n, d) values, in the user's units.
+
+    An opened model knows its support vectors only by their places on its two axes.
+    """
+    if document.plane and document.features is None:
+        across, up, _ = document.columns
+        return (across, up), document.coordinates
+    return document.feature_names, document.rows
+
+
+def points_csv(
+    document: Document, answers: dict[str, Any] | None = None, *, other_cells: bool = True
+) -> str:
+    """All the points, with each one's set if there is a test set, and any `answers`."""
     more = {"set": np.where(document.test, "test", "training")} if document.test.any() else {}
-    more |= answers or {}
-    return csv_text([*document.columns, *more], [*document.X.T, names, *more.values()])
+    source = document if other_cells else replace(document, cells=None)
+    return rows_csv(source, np.arange(len(document.X)), more | (answers or {}))
+
+
+def rows_csv(document: Document, rows: Ints, more: dict[str, Any]) -> str:
+    """These points' features, class and other cells, and then `more` columns."""
+    names, features = feature_columns(document)
+    classes = parse_labels([info.name for info in document.classes])[document.labels[rows]]
+    cells = document.own_cells.take(rows).by_name()
+    return csv_text(
+        distinct_names([*names, document.columns[-1], *cells, *more]),
+        [*features[rows].T, classes, *map(AsWritten, cells.values()), *more.values()],
+    )
 
 
 def points_libsvm(document: Document) -> tuple[str, list[str]]:
@@ -32,4 +58,5 @@ def points_libsvm(document: Document) -> tuple[str, list[str]]:
     numbers = class_numbers(classes)
     legend = ", ".join(f"{number} is {name}" for number, name in zip(numbers, classes, strict=True))
     notes = [] if list(numbers) == classes.tolist() else [f"The classes are numbered: {legend}."]
-    return libsvm_text(document.X, np.array(numbers, np.int64)[places[labels]]), notes
+    _, features = feature_columns(document)
+    return libsvm_text(features, np.array(numbers, np.int64)[places[labels]]), notes

@@ -11,6 +11,7 @@ import numpy as np
 from svmgui.core.limits import check_limits
 from svmgui.document.document import ClassInfo, Document, document_of_model
 from svmgui.document.look import LAYERS, VIEWS, Look
+from svmgui.formats.atomic import check_size
 from svmgui.formats.models.model_file import parse_model
 from svmgui.formats.stored import (
     array_field,
@@ -21,6 +22,12 @@ from svmgui.formats.stored import (
     stored_kind,
 )
 from svmgui.formats.stored_plane import plane_from_json, plane_to_json
+from svmgui.formats.stored_rows import (
+    cells_from_json,
+    cells_to_json,
+    unlabelled_from_json,
+    unlabelled_to_json,
+)
 from svmgui.formats.tables import parse_labels
 from svmgui.runtime.errors import SvmguiError
 
@@ -58,10 +65,15 @@ def project_text(project: Project, home: Home | None = None) -> str:
         "test": np.flatnonzero(document.test),
         "plane": plane_to_json(document.plane),
         "features": document.features,
+        "lines": document.lines,
+        "cells": cells_to_json(document.cells),
+        "unlabelled": unlabelled_to_json(document.unlabelled),
     }
     if home:
         fields["autosave"] = home._asdict() | {"path": home.path and str(home.path)}
-    return dump_stored("project", fields)
+    text = dump_stored("project", fields)
+    check_size(len(text.encode()), "The project")  # or it could not be opened again
+    return text
 
 
 def parse_project(data: bytes) -> Project:
@@ -110,6 +122,7 @@ def _build(fields: dict[str, Any]) -> Project:
         _require(plane.names, "the plane's columns have no names")
         features = array_field(fields, "features", (len(X), len(plane.weights)), float)
         document = replace(document, plane=plane, features=features)
+    document = _with_rows(document, fields)
     is_plain = settings.axes == "columns" and not settings.log
     _require((plane is None) == is_plain, "the plane does not go with the settings")
     document = document.with_classes(list(classes)).with_settings(standardize=settings.standardize)
@@ -123,6 +136,18 @@ def _build(fields: dict[str, Any]) -> Project:
     return Project(
         document, None if fields["look"] is None else _look(fields["look"], len(classes)), box
     )
+
+
+def _with_rows(document: Document, fields: dict[str, Any]) -> Document:
+    count, width = document.rows.shape
+    if fields["lines"] is not None:
+        document = replace(document, lines=array_field(fields, "lines", (count,), int))
+    if fields["cells"] is not None:
+        document = replace(document, cells=cells_from_json(fields["cells"], count))
+    if fields["unlabelled"] is not None:
+        rows = unlabelled_from_json(fields["unlabelled"], width)
+        document = replace(document, unlabelled=rows or None)
+    return document
 
 
 def _home(fields: dict[str, Any]) -> Home | None:

@@ -14,6 +14,7 @@ from svmgui.drawing.backdrop import Backdrop, draw_lines
 from svmgui.drawing.geometry import draw_geometry
 from svmgui.drawing.markers import FULL_RADIUS, dots, draw_dots, marker, ring, stamp
 from svmgui.drawing.theme import Theme
+from svmgui.drawing.unlabelled import draw_unlabelled
 from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
 from svmgui.picture.scene import Scene, colour_of
 from svmgui.picture.viewport import Box, Viewport, viewport_of
@@ -51,7 +52,7 @@ class Figure:
         width = max(self.width - left - 10, 1)
         below = axes.BOTTOM + title
         if self.dress != "axes":
-            below += key.reserved_rows(width) * key.ROW + _BELOW_KEY
+            below += key.reserved_rows(width, bool(self.document.unlabelled)) * key.ROW + _BELOW_KEY
         if self.dress == "legend":
             below += key.rows_needed(key.class_entries(self.document), width) * key.ROW
         return QRect(left, 4, width, max(self.height - 6 - below, 1))
@@ -112,6 +113,8 @@ class Figure:
         _, shown = _placed(self.document, self.viewport)
         if not self._dotted and (self.document.test & shown).any():
             entries.append(key.TEST_POINT)
+        if self._visible(self.document.unlabelled_places).size:
+            entries.append(key.UNLABELLED)
         if self._scene is None:
             return entries
         if self._visible(self._scene.marks.pair).size:
@@ -198,7 +201,7 @@ class Figure:
         theme = self.theme
         scene = self._scene
         faded = scene.faded if scene else frozenset()
-        pixels, shown = _placed(document, viewport)
+        pixels, _ = _placed(document, viewport)
         crowding = (pixels.shape[1] + 1) / (viewport.width * viewport.height)
         radius = round(
             min(max(0.62 / crowding**0.25, 1.6), FULL_RADIUS, viewport.width / 100 + 0.6), 1
@@ -221,7 +224,20 @@ class Figure:
 
         if self._dotted:
             draw_dots(painter, _dot_image(document, viewport, theme, faded))
-            return
+        else:
+            self._draw_markers(painter, radius, faded, ratio)
+        if document.unlabelled:
+            pixels = viewport.to_pixels(document.unlabelled_places)
+            shown = _in_view(pixels, viewport)
+            fit = self.backdrop.fit if self.backdrop else None
+            draw_unlabelled(painter, document, fit, (pixels[:, shown], shown), radius, theme, ratio)
+
+    def _draw_markers(
+        self, painter: QPainter, radius: float, faded: frozenset[int], ratio: float | None
+    ) -> None:
+        document = self.document
+        theme = self.theme
+        pixels, shown = _placed(document, self.viewport)
         groups = 2 * document.labels[shown] + document.test[shown]
         for group in sorted(
             np.flatnonzero(np.bincount(groups)).tolist(), key=lambda g: g // 2 not in faded

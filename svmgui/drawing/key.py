@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from svmgui.document.document import ClassInfo, Document
 from svmgui.drawing.backdrop import line_pen
-from svmgui.drawing.markers import marker, ring
+from svmgui.drawing.markers import marker, ring, unlabelled_marker
 from svmgui.drawing.names import short_name
 from svmgui.drawing.theme import Theme
 from svmgui.picture.key_entries import Advice, ClassMark, KeyEntry, Mark, Ramp, Swatch
@@ -21,6 +21,7 @@ _RAMP = 70
 _LONGEST_NAME = 220
 
 TEST_POINT = Mark("test", "test point")
+UNLABELLED = Mark("unlabelled", "no label, as predicted")
 FREE = Mark("free", "support vector")
 BOUNDED = Mark("bounded", "bounded, α = C")
 WRONG = Mark("wrong", "misclassified")
@@ -59,9 +60,9 @@ def rows_needed(entries: Sequence[KeyEntry], width: float) -> int:
 
 
 @lru_cache(8)
-def reserved_rows(width: float) -> int:
+def reserved_rows(width: float, has_unlabelled: bool) -> int:
     """Enough for any key but the classes, so that the plot does not change size with it."""
-    return rows_needed(_FULLEST, width)
+    return rows_needed((UNLABELLED, *_FULLEST) if has_unlabelled else _FULLEST, width)
 
 
 def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme: Theme) -> None:
@@ -129,6 +130,9 @@ def _draw_symbol(
             painter.fillRect(square, QColor(colour))
         case Mark(kind="test"):
             marker(ClassInfo("", 0, theme.muted), 4.6, theme, hollow=True).draw(painter, x, y)
+        case Mark(kind="unlabelled"):
+            for symbol in unlabelled_marker(ClassInfo("", 0, theme.muted), 4.2, theme):
+                symbol.draw(painter, x, y)
         case Mark(kind="margin"):
             painter.setPen(line_pen("margin", theme.muted))
             painter.drawLine(QPointF(x - 7, y), QPointF(x + 7, y))

@@ -55,6 +55,13 @@ def marker(
     return Symbol(style_shape(info.style), radius, colour, theme.paper, radius * 0.18)
 
 
+def unlabelled_marker(info: ClassInfo, radius: float, theme: Theme) -> tuple[Symbol, Symbol]:
+    """Of a row that is predicted to be of this class: larger than a test point, and with a dot."""
+    hollow = marker(info, radius, theme, hollow=True)
+    dot = Symbol("circle", radius * 0.3, theme.ink, "transparent", 0)
+    return hollow._replace(radius=radius * 1.3), dot
+
+
 def ring(kind: str, radius: float, theme: Theme) -> Symbol:
     """What goes round or behind a marker of this radius."""
     scale = max((radius / FULL_RADIUS) ** 1.5, 0.55)

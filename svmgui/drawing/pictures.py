@@ -87,7 +87,9 @@ def comparison_drawing(
     data = document.training.data
     sheet = _sheet(document, size, _LEAST_COMPARISON)
     width = sheet.width() - 2 * _MARGIN
-    key_rows = key.rows_needed(key.class_entries(document), width) + key.reserved_rows(width)
+    key_rows = key.rows_needed(key.class_entries(document), width) + key.reserved_rows(
+        width, bool(document.unlabelled)
+    )
     key_top = sheet.height() - key_rows * key.ROW - _MARGIN // 2
     titles = [*COMPARABLE[setting].values(), DISAGREEMENT]
     grid = tile_grid(titles, QSize(width, key_top - _MARGIN - _MARGIN // 2))
@@ -264,7 +266,7 @@ def plot_bytes(
         QApplication(["svmgui"])  # fonts need one
     document = project.document
     look = project.look or Look()
-    box = Box(*project.box) if project.box else box_around(document.X, document.scaling)
+    box = Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
     usual = _USUAL_COMPARISON if look.view == "compare" else _USUAL_FIGURE
     page = QSize(*size) if size else usual
     if look.view == "compare":

@@ -20,7 +20,7 @@ def _model_1_to_2(fields: Fields) -> Fields:
 
 
 def _project_1_to_2(fields: Fields) -> Fields:
-    return fields | {"plane": None, "features": None}
+    return fields | dict.fromkeys(["plane", "features", "lines", "cells", "unlabelled"])
 
 
 # For each kind of file and each version, the step to the next version.

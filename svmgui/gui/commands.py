@@ -8,7 +8,7 @@ from svmgui.document.look import VIEWS
 from svmgui.gui.menu_parts import Command, Parts
 from svmgui.gui.menus import Menus
 
-_CLASS_MENU = ("add-class", "rename-class", "recolour-class", "delete-class")
+_CLASS_MENU = ("add-class", "rename-class", "recolour-class", "unknown-class", "delete-class")
 _LINE = "|"
 _SLACK = " "
 _TOOLBAR = (

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QMainWindow
 
+from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
@@ -36,6 +37,7 @@ class Parts(NamedTuple):
     opening: Opening
     saving: Saving
     exporting: Exporting
+    classifying: Classifying
     sidebar: Sidebar
     stage: Stage
     tabs: Tabs

@@ -76,6 +76,8 @@ class Menus:
             "load-test-set", "Load a test set…", "Ctrl+T", opening.choose_test_set, needs_data=True
         )
         yield None
+        yield from self._classifying()
+        yield None
         yield Command("save", "Save", "Ctrl+S", saving.save, needs_data=True)
         yield Command("save-as", "Save as…", "Ctrl+Shift+S", saving.save_as, needs_data=True)
         yield Command(
@@ -94,6 +96,28 @@ class Menus:
         )
         yield None
         yield Command("quit", "Quit", "Ctrl+Q", self._window.close)
+
+    def _classifying(self) -> Iterator[Command]:
+        classifying = self._parts.classifying
+
+        def has_rows() -> bool:
+            return self._workspace.document.unlabelled is not None
+
+        yield Command("classify", "Classify a table…", "Ctrl+Shift+T", classifying.choose)
+        yield Command(
+            "save-classified",
+            "Save the classified rows…",
+            "Ctrl+Shift+E",
+            classifying.save,
+            enabled=has_rows,
+        )
+        yield Command(
+            "clear-classified",
+            "Clear the classified rows",
+            "Shift+U",
+            classifying.clear,
+            enabled=has_rows,
+        )
 
     def _edit(self) -> Iterator[Command | None]:
         workspace = self._workspace
@@ -155,6 +179,9 @@ class Menus:
         yield Command("add-class", "Add class", "A", classes.add, needs_data=True)
         yield Command("rename-class", "Rename class", "F2", classes.rename, needs_data=True)
         yield Command("recolour-class", "Colour of class…", "C", classes.recolour, needs_data=True)
+        yield Command(
+            "unknown-class", "Mark class as unknown", "U", classes.mark_unknown, needs_data=True
+        )
         yield Command("delete-class", "Delete class", "Shift+Del", classes.delete, needs_data=True)
         yield None
         for k in range(9):

@@ -10,6 +10,7 @@ from svmgui.document.samples import bundled, samples
 from svmgui.drawing.theme import DARK, LIGHT, Theme
 from svmgui.gui.commands import Commands
 from svmgui.gui.files.autosave import Autosave
+from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
@@ -44,9 +45,9 @@ class Window(QMainWindow):
         self.stage = Stage(self.results)
         self.tabs = Tabs(self.results, self.opening.choose_test_set)
         self.exporting = Exporting(self, self.results, self.stage.picture)
-        self.status = Status(
-            self.results, self.stage.canvas, [self.opening.runner, self.exporting.runner]
-        )
+        self.classifying = Classifying(self, self.workspace, self.exporting)
+        runners = [self.opening.runner, self.classifying.runner, self.exporting.runner]
+        self.status = Status(self.results, self.stage.canvas, runners)
         self.setStatusBar(self.status)
         self.commands = Commands(
             Parts(
@@ -55,6 +56,7 @@ class Window(QMainWindow):
                 opening=self.opening,
                 saving=self.saving,
                 exporting=self.exporting,
+                classifying=self.classifying,
                 sidebar=self.sidebar,
                 stage=self.stage,
                 tabs=self.tabs,

@@ -8,7 +8,7 @@ from svmgui.document.document import ClassInfo
 class Mark(NamedTuple):
     """A ring, cross, hollow marker, dashed line or hatching, and what it means."""
 
-    kind: Literal["free", "bounded", "wrong", "test", "margin", "hatch", "pair"]
+    kind: Literal["free", "bounded", "wrong", "test", "unlabelled", "margin", "hatch", "pair"]
     text: str
 
 

@@ -1,12 +1,100 @@
-"""A model's answers as further columns of a table."""
+"""A model's answers for rows of a table, and those answers as further columns."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmgui.core.model import Model
-from svmgui.runtime.arrays import Floats
+from svmgui.core.plane import Plane, column_name, far_outside
+from svmgui.core.scaling import Scaling
+from svmgui.formats.points_out import AsWritten, csv_text
+from svmgui.formats.tables.cells.names import distinct_names
+from svmgui.formats.tables.rows import Unlabelled
+from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.watch import Watch
+
+NO_CLASS = -1
+_FARTHEST = 1e20  # in scaled units: beyond it a kernel may overflow
+
+
+class Placed(NamedTuple):
+    """Rows to classify, as a model sees them."""
+
+    model: Model
+    rows: Unlabelled
+    X: Floats  # (m, 2) on the plane, NaN where a row has no place
+    far: Flags  # (m, d) the cells that are far outside the training data
+
+    @property
+    def usable(self) -> Flags:
+        """The rows that get a prediction."""
+        return ~np.isnan(self.X[:, 0])
+
+    def classes(self, watch: Watch) -> Ints:
+        """(m,) indices into the model's classes, or NO_CLASS."""
+        classes = np.full(len(self.X), NO_CLASS)
+        classes[self.usable] = self.model.predict(self.X[self.usable], watch)
+        return classes
+
+    def far_columns(self, row: int) -> str:
+        """The names of those in which this row is far outside, if any."""
+        return ", ".join(self._name(column) for column in np.flatnonzero(self.far[row]))
+
+    def obstacle(self, row: int) -> str:
+        """Why a row that is not usable gets no prediction."""
+        if fault := self.rows.faults[row]:
+            return str(fault)
+        plane = self.model.plane
+        for column in plane.used if plane else range(2):
+            value = self.rows.features[row, column]
+            if np.isnan(value):
+                return f"no number in {self._name(column)!r}"
+            if plane and column in plane.log and value <= 0:
+                return f"{self._name(column)!r} is {value:g}, which has no logarithm"
+        return "a value is too large"
+
+    def _name(self, column: int) -> str:
+        return column_name(self.model.features, column)
+
+
+def places_of(features: Floats, plane: Plane | None, scaling: Scaling) -> Floats:
+    """(m, 2), NaN where a cell that counts is missing, has no logarithm, or is absurdly large."""
+    X = plane.apply(_loggable(features, plane)) if plane else features
+    with np.errstate(over="ignore", invalid="ignore"):
+        within_reach = np.abs((X - scaling.mean) / scaling.scale) < _FARTHEST
+    return np.where(within_reach.all(axis=1, keepdims=True), X, np.nan)
+
+
+def _loggable(features: Floats, plane: Plane | None) -> Floats:
+    is_logged = np.isin(np.arange(features.shape[1]), plane.log if plane else ())
+    return np.where(is_logged & (features <= 0), np.nan, features)
+
+
+def placed(model: Model, rows: Unlabelled) -> Placed:
+    """A model that was stored without its columns' ranges finds no row far."""
+    far = np.zeros(rows.features.shape, bool)
+    if model.ranges is not None:
+        far = far_outside(_loggable(rows.features, model.plane), model.ranges, model.plane)
+    return Placed(model, rows, places_of(rows.features, model.plane, model.scaling), far)
+
+
+def classified_csv(found: Placed, watch: Watch) -> str:
+    """Every cell of every row, and then the answers. A name of ours gives way to the user's."""
+    cells, sources = found.rows.cells, found.rows.sources
+    answers = prediction_columns(found.model, found.X, watch)
+    far = found.far.any(axis=1).tolist()
+    answers["far outside"] = [
+        found.far_columns(i) if is_far else "" for i, is_far in enumerate(far)
+    ]
+    answers["note"] = [
+        "" if usable else f"No prediction: {found.obstacle(row)}"
+        for row, usable in enumerate(found.usable.tolist())
+    ]
+    if len(set(sources)) > 1:
+        answers["from"] = [source or "the training table" for source in sources]
+    own = [AsWritten(cells.column(index)) for index in range(len(cells.names))]
+    header = [*cells.names, *distinct_names([*cells.names, *answers])[len(own) :]]
+    return csv_text(header, [*own, *answers.values()])
 
 
 def prediction_columns(model: Model, X: Floats, watch: Watch) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from svmgui.formats.atomic import check_size, read_bytes
 from svmgui.formats.tables.cells.grid import Check, Sheet
-from svmgui.formats.tables.cells.names import ColumnName, find_column
+from svmgui.formats.tables.cells.names import ColumnName
 from svmgui.formats.tables.cells.words import parse_labels
 from svmgui.formats.tables.choice import Choice
 from svmgui.formats.tables.readers.arff import is_arff, read_arff
@@ -18,7 +18,6 @@ from svmgui.formats.tables.readers.json_tables import is_json, read_json
 from svmgui.formats.tables.readers.libsvm import is_libsvm, read_libsvm
 from svmgui.formats.tables.readers.workbook import is_workbook, read_workbook
 from svmgui.formats.tables.table import Points, Table
-from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
 
 __all__ = [
@@ -27,7 +26,6 @@ __all__ = [
     "Points",
     "Table",
     "parse_labels",
-    "read_coordinates",
     "read_points",
     "read_table",
 ]
@@ -58,28 +56,12 @@ def read_points(
 
     Columns go by name, or by number from 1. `features` is "all" or a list, in place of x and y.
     """
+    if features is not None and (x is not None or y is not None):
+        raise SvmguiError("Give either the features, or x and y, but not both.")
     table = read_table(source, encoding=encoding, sheet=sheet)
-    choice = table.guess(x, y, label)
-    if features == "all":
-        wanted = [each.column for each in table.candidates(choice.label) if not each.objection]
-        choice = table.with_features(choice, wanted)
-    elif features is not None:
-        choice = table.with_features(choice, [find_column(table.names, f) or 0 for f in features])
-    return table.points(choice)
-
-
-def read_coordinates(
-    source: str | Path | bytes,
-    names: Sequence[str] | None,
-    x: ColumnName = None,
-    y: ColumnName = None,
-    encoding: str | None = None,
-    *,
-    sheet: str | int | None = None,
-) -> tuple[Floats, list[str]]:
-    """One (x, y) a row, NaN where unusable, and notes. `names` are the model's column names."""
-    table = read_table(source, encoding=encoding, sheet=sheet)
-    return table.coordinates(list(names or ())[:2], x, y)
+    if features is None:
+        return table.points(table.guess(x, y, label))
+    return table.points(table.guess_features(features, label))
 
 
 def read_table(

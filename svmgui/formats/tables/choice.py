@@ -57,14 +57,17 @@ def named_label(profiles: list[Profile], taken: Sequence[int | None]) -> int | N
     )
 
 
-def likely_labels(profiles: list[Profile], x: int | None, y: int | None) -> list[int]:
-    """The likeliest column that leaves an x and a y, and then the next if it is close."""
-    needed = (x, y).count(None)
-    numeric = {i for i, p in enumerate(profiles) if p.is_coordinate and not p.is_id} - {x, y}
+def likely_labels(profiles: list[Profile], taken: Sequence[int | None]) -> list[int]:
+    """The likeliest column, and then the next if it is close.
+
+    It is none of `taken`, and leaves a column of numbers for each None among them.
+    """
+    needed = taken.count(None)
+    numeric = {i for i, p in enumerate(profiles) if p.is_coordinate and not p.is_id} - set(taken)
     free = [
         i
         for i, p in enumerate(profiles)
-        if i not in (x, y)
+        if i not in taken
         and len(numeric) - (i in numeric) >= needed
         and not p.is_ignored
         and (not p.is_id or p.likeness >= Likeness.SOME_REPEAT)
@@ -90,7 +93,7 @@ def likely_labels(profiles: list[Profile], x: int | None, y: int | None) -> list
 def _label_evidence(profiles: list[Profile]) -> list[int]:
     """Each column's points as the label."""
     texts = sum(p.is_text and p.likeness is Likeness.CLASSES for p in profiles)
-    others = (i for i, p in enumerate(profiles) if not (p.is_id or _numbers_rows(profiles, i)))
+    others = (i for i, p in enumerate(profiles) if not (p.is_id or numbers_rows(profiles, i)))
     after_ids = next(others, 0)
     points_for_place = {after_ids: 1, 0: 2, len(profiles) - 1: 3}
     places = [place_in_series(p.name) for p in profiles]
@@ -130,7 +133,7 @@ def choose_axes(
             "x and y need two columns of numbers besides the label and any row numbers;"
             f" there are only {listed([p.name for p in profiles])}."
         )
-    measured = [i for i in free if not _numbers_rows(profiles, i)]
+    measured = [i for i in free if not numbers_rows(profiles, i)]
     varied = [i for i in measured if not (avoid_flags and profiles[i].is_flag)]
     free = next(columns for columns in (varied, measured, free) if len(columns) >= needed)
     if needed == 2:
@@ -138,7 +141,7 @@ def choose_axes(
     return free.pop(0) if x is None else x, free.pop(0) if y is None else y
 
 
-def _numbers_rows(profiles: list[Profile], index: int) -> bool:
+def numbers_rows(profiles: list[Profile], index: int) -> bool:
     """Row numbers or IDs, by their values. Two columns of large numbers are a map's coordinates."""
     serials = [p.is_serial for p in profiles[:2]]
     return profiles[index].counts_up or (index == 0 and serials == [True, False])

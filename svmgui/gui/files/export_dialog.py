@@ -21,12 +21,17 @@ class Kind(Enum):
     MODEL = auto()
     PICTURE = auto()
     POINTS = auto()
+    CLASSIFIED = auto()
 
 
 _GROUPS = {
     Kind.MODEL: ("Model", MODEL_FORMATS),
     Kind.PICTURE: ("Picture", PICTURE_FORMATS),
     Kind.POINTS: ("Points", POINT_FORMATS),
+    Kind.CLASSIFIED: (
+        "Classified rows",
+        {".csv": ("CSV", "Every cell of the rows with no label, and their predictions.")},
+    ),
 }
 
 
@@ -37,6 +42,9 @@ class Export(NamedTuple):
     extension: str
     title: str
     predictions: bool = False
+
+
+CLASSIFIED_ROWS = Export(Kind.CLASSIFIED, ".csv", "CSV")
 
 
 class ExportDialog(Dialog):
@@ -57,6 +65,8 @@ class ExportDialog(Dialog):
         self.formats.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.items: dict[Export, QTreeWidgetItem] = {}
         for kind, (heading, formats) in _GROUPS.items():
+            if kind is Kind.CLASSIFIED and not document.unlabelled:
+                continue
             group = QTreeWidgetItem(self.formats, [heading.upper()])
             group.setFlags(Qt.ItemFlag.ItemIsEnabled)
             group.setForeground(0, self.palette().placeholderText())
@@ -73,7 +83,7 @@ class ExportDialog(Dialog):
         self.setLayout(
             column(self.formats, self.predictions, self.obstacle, self.buttons, margin=12)
         )
-        self.resize(680, 440)
+        self.resize(680, 490 if document.unlabelled else 440)
         self.accepted.connect(lambda: (export := self._export()) and chosen(export))
 
     def _export(self) -> Export | None:
@@ -95,5 +105,6 @@ class ExportDialog(Dialog):
             classes = document.model.classes if document.model else document.counts.nonzero()[0]
             reason = refusal(document.settings, len(classes), export.extension)
         self.obstacle.setText(reason or "")
-        self.predictions.setEnabled(has_model and export is not None and export.extension == ".csv")
+        is_points = export is not None and (export.kind, export.extension) == (Kind.POINTS, ".csv")
+        self.predictions.setEnabled(has_model and is_points)
         self.go.setEnabled(export is not None and not reason)

@@ -19,12 +19,14 @@ from svmgui.drawing.pictures import (
 )
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.formats.models.exports import export_model
-from svmgui.formats.models.predictions import prediction_columns
+from svmgui.formats.models.predictions import classified_csv, placed, prediction_columns
 from svmgui.gui.files.export_dialog import Export, ExportDialog, Kind
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.runtime.watch import Watch
+
+_ENDINGS = {Kind.POINTS: "-points", Kind.CLASSIFIED: "-classified"}
 
 
 class Exporting(QObject):
@@ -43,37 +45,42 @@ class Exporting(QObject):
 
     def choose(self) -> None:
         """Ask for a format and then for a file, and write it."""
+        ExportDialog(self._window, self._workspace.document, self.choose_path).open()
 
-        def choose_path(export: Export) -> None:
-            ending = "-points" if export.kind is Kind.POINTS else ""
-            name = Path(self._workspace.name).stem + ending + export.extension
-            kinds = f"{export.title} (*{export.extension})"
-            choose_file(self._window, "Export", kinds, lambda path: self.write(export, path), name)
-
-        ExportDialog(self._window, self._workspace.document, choose_path).open()
+    def choose_path(self, export: Export) -> None:
+        """Ask for a file, and write it."""
+        stem = Path(self._workspace.name).stem + _ENDINGS.get(export.kind, "")
+        kinds = f"{export.title} (*{export.extension})"
+        name = stem + export.extension
+        choose_file(self._window, "Export", kinds, lambda path: self.write(export, path), name)
 
     def write(self, export: Export, path: Path) -> None:
         """Returns at once. The user is told of the outcome, with any notes."""
         document = self._workspace.document
         source = self._workspace.source
+        classified_table = self._workspace.origin.classified_table
         fit = self._fit()
         drawing, size = self._drawing()
 
         def work(watch: Watch) -> list[str]:
             refuse_to_overwrite(path, source and source.path)
+            refuse_to_overwrite(path, classified_table)
             notes: list[str] = []
             if export.kind is Kind.MODEL:
                 return export_model(fit(watch).calibrated(watch).model, path)
             if export.kind is Kind.PICTURE:
                 write_atomically(path, picture_bytes(drawing(watch), size, export.extension))
+            elif export.kind is Kind.CLASSIFIED:
+                assert document.unlabelled is not None
+                found = placed(fit(watch).calibrated(watch).model, document.unlabelled)
+                write_atomically(path, _for_excel(classified_csv(found, watch)))
             elif export.extension == ".csv":
                 answers = None
                 if export.predictions:
                     answers = prediction_columns(
                         fit(watch).calibrated(watch).model, document.X, watch
                     )
-                # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-                write_atomically(path, points_csv(document, answers).encode("utf-8-sig"))
+                write_atomically(path, _for_excel(points_csv(document, answers)))
             elif export.extension == ".libsvm":
                 text, notes = points_libsvm(document)
                 write_atomically(path, text)
@@ -140,3 +147,8 @@ class Exporting(QObject):
                 document, setting, look, box, size, watch, probe
             ), size
         return lambda watch: figure_drawing(fit(watch), look, box, size, watch, probe), size
+
+
+def _for_excel(text: str) -> bytes:
+    """Excel takes a file for UTF-8 only if it starts with a byte-order mark."""
+    return text.encode("utf-8-sig", errors="backslashreplace")

@@ -1,4 +1,4 @@
-"""The list of classes: pick, add, rename, recolour and delete."""
+"""The list of classes: pick, add, rename, recolour, mark as unknown and delete."""
 
 from functools import partial
 
@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from svmgui.document.document import Document
+from svmgui.document.unlabelled import with_unknown_class
 from svmgui.drawing.markers import class_icon
 from svmgui.gui.state.workspace import Workspace
 from svmgui.picture.scene import colour_of
@@ -57,6 +58,16 @@ class ClassList(QTreeWidget):
     def delete(self) -> None:
         """The picked class goes with its points, in one undo step."""
         self._workspace.edit(lambda document: document.without_class(self._workspace.current_class))
+
+    def mark_unknown(self) -> None:
+        """The picked class's points become rows to classify, in one undo step."""
+        workspace = self._workspace
+        k = workspace.current_class
+        name = workspace.document.classes[k].name
+        if workspace.edit(partial(with_unknown_class, k=k)):
+            workspace.tell(
+                f"The points of {name} are classified, and no longer learned from. Undo takes it back."
+            )
 
     def recolour(self) -> None:
         """Ask for the picked class's colour, without waiting for the answer."""

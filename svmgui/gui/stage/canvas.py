@@ -1,13 +1,15 @@
 """The main plot, where points are edited."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QToolTip
 
 from svmgui.document.look import Look
 from svmgui.drawing.backdrop import Backdrop
 from svmgui.drawing.figure import Figure
 from svmgui.drawing.memory import polygon
 from svmgui.gui.stage.editable import EditablePlot
+from svmgui.gui.stage.hover import tip_at
 from svmgui.gui.stage.tools import begin_gesture
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
@@ -78,6 +80,19 @@ class Canvas(EditablePlot):
             painter.drawText(
                 area, place | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap, text
             )
+
+    def event(self, event: QEvent) -> bool:
+        """A pointer that rests on a point asks which row it is."""
+        if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
+            return super().event(event)
+        figure = self.figure()
+        place = QPointF(event.pos()) / self.magnification - QPointF(figure.plot.topLeft())
+        tip = ""
+        if self._inside(place) and not self.gesture:
+            tip = tip_at(figure.document, self.fit, figure.viewport, place)
+        while_within = QRect(event.x() - 4, event.y() - 4, 9, 9)
+        QToolTip.showText(event.globalPos(), tip, self, while_within)
+        return True
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

@@ -38,6 +38,7 @@ class Workspace(QObject):
     selection_changed = Signal()
     probe_moved = Signal()
     duel_lit = Signal(object)  # a pair of the model's classes, or None
+    classified_wanted = Signal()  # the user asks to save the classified rows
     told = Signal(str, bool)  # a line for the user, and whether it is a refusal
 
     def __init__(self, parent: QObject) -> None:
@@ -120,7 +121,9 @@ class Workspace(QObject):
         origin = Origin(name, document, saved, caption, source, path, fingerprint)
         self.history = History(Step(document, origin, test_tables))
         self.look = project.look or self.look._replace(focus=None, machine=None)
-        self.box = Box(*project.box) if project.box else box_around(document.X, document.scaling)
+        self.box = (
+            Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
+        )
         self.current_class, self.previous_class = 0, min(1, len(document.classes) - 1)
         self.selection = NO_ROWS
         self.probe = None
@@ -141,15 +144,17 @@ class Workspace(QObject):
         *,
         new_name: str = "",
         test_table: "Import | None" = None,
+        also_of_model: bool = False,
     ) -> bool:
         """Apply a change as one undo step, or tell the user why not.
 
         With a `new_name` the result is other work, which has no file, table or caption.
         `test_table` is where the test points that the change adds were read.
+        `also_of_model` is for a change that needs no training data.
         """
         before, origin, test_tables = self.history.step
         try:
-            if not self.editable:
+            if not (self.editable or also_of_model):
                 raise SvmguiError("An opened model has no training data, so it cannot be changed.")
             after = change(before)
         except SvmguiError as error:
@@ -202,7 +207,7 @@ class Workspace(QObject):
 
     def fit_to_data(self) -> None:
         """Pan and zoom so that every point is in sight."""
-        self.show_box(box_around(self.document.X, self.document.scaling))
+        self.show_box(box_around(self.document.all_places, self.document.scaling))
 
     def use_theme(self, theme: Theme) -> None:
         """Have all that paints itself follow. Qt's own palette is the window's job."""
@@ -233,8 +238,10 @@ class Workspace(QObject):
 
     def _keep_fitted(self, before: Document) -> None:
         """A view that was fitted to the points stays so. One that the user chose is left alone."""
-        moved = len(before.X) > 0 and self.document.X is not before.X
-        if moved and self.box == box_around(before.X, before.scaling):
+        moved = len(before.X) > 0 and (
+            self.document.X is not before.X or self.document.unlabelled is not before.unlabelled
+        )
+        if moved and self.box == box_around(before.all_places, before.scaling):
             self.fit_to_data()
 
     def _follow(self, before: Document) -> None:
@@ -256,7 +263,7 @@ class Workspace(QObject):
         deselect = len(after.X) != len(before.X) and len(self.selection) > 0
         self.selection = NO_ROWS if deselect else self.selection
         if after.scaling != before.scaling:
-            self.box = box_around(after.X, after.scaling)
+            self.box = box_around(after.all_places, after.scaling)
         self.edited.emit()
         if deselect:
             self.selection_changed.emit()

@@ -12,12 +12,13 @@ from PySide6.QtGui import QColor, QFontMetrics
 
 from svmgui.analysis.inspection import ROLES
 from svmgui.document.document import Document
+from svmgui.document.points_files import rows_csv
 from svmgui.drawing.key import small_font
 from svmgui.drawing.markers import class_icon
 from svmgui.drawing.names import short_name
-from svmgui.formats.points_out import csv_text
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.tabs.point_columns import FIELDS, Measure, measures_of
+from svmgui.gui.tabs.point_details import Detail, details_of
 from svmgui.gui.widgets.number_input import parse_number
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
@@ -27,6 +28,7 @@ Role = Qt.ItemDataRole
 CLASS = 2
 ROLE = CLASS + len(FIELDS)
 _LONGEST_NAME = 90  # pixels
+_LONGEST_CELL = 16  # characters
 _TITLE_WIDTH = 7  # characters
 _TITLE_LINES = 3
 _LONGEST_TITLE = 80  # pixels, so that long column names leave α in sight
@@ -34,7 +36,7 @@ _SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", "misclassified")
 
 
 class PointTable(QAbstractTableModel):
-    """The coordinates and the class, which can be edited, and then a column for each of FIELDS."""
+    """The coordinates and the class, which can be edited, and then each of FIELDS and the details."""
 
     moved = Signal(int)  # the document's row, after a coordinate was typed
 
@@ -44,22 +46,27 @@ class PointTable(QAbstractTableModel):
         self._document = Document()
         self._measures: Floats | None = None  # a row for each field; NaN where a point has none
         self._titles = measures_of(self._document)
+        self._details: list[Detail] = []
+        self._coordinates = self._document.X  # in the user's units
         self._sorting = (-1, Qt.SortOrder.AscendingOrder)
         self._selected = np.empty(0, bool)
         self.order: Ints = np.empty(0, np.int64)  # the document's row in each of the table's
 
     def show(self, document: Document, measures: Floats | None) -> None:
         """`measures` has a row for each of FIELDS, and a column for each point. Rows stay put."""
-        resized = len(document.X) != len(self.order)
+        details = details_of(document)
+        resized = len(document.X) != len(self.order) or len(details) != len(self._details)
         if resized:
             self.beginResetModel()
             self.order = np.arange(len(document.X))
         self._document = document
+        self._details = details
+        self._coordinates = document.coordinates
         self._measures = measures
         self._titles = measures_of(document)
         if resized:
             self.endResetModel()
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, ROLE)
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
         self.mark_selection()
 
     def sort_again(self) -> None:
@@ -70,10 +77,19 @@ class PointTable(QAbstractTableModel):
 
     def shown_columns(self) -> list[int]:
         """Those that apply to this document, from left to right."""
-        return [*range(CLASS + 1), *(CLASS + 1 + FIELDS.index(name) for name in self._titles)]
+        details = dict(enumerate(self._details, ROLE + 1))
+        ids = [column for column, detail in details.items() if detail.is_id]
+        features = [column for column, detail in details.items() if detail.leads]
+        rest = [column for column in details if column not in ids + features]
+        point = [CLASS, *features, 0, 1] if features else [0, 1, CLASS]
+        measures = [CLASS + 1 + FIELDS.index(name) for name in self._titles]
+        return [*ids, *point, *measures, *rest]
 
     def longest_texts(self, column: int) -> set[str]:
         """Among them is about the longest in the column, however many rows it has."""
+        if column > ROLE:
+            rows = range(len(self.order) - 1, -1, -(len(self.order) // 30 + 1))
+            return {self._detail(column).text(row)[:_LONGEST_CELL] for row in rows}
         if column == CLASS:
             return {self._name(k) for k in range(len(self._document.classes))}
         if column == ROLE:
@@ -95,7 +111,9 @@ class PointTable(QAbstractTableModel):
         if self._document.same_points(self._workspace.document):
             self._selected[self._workspace.selection] = True
         if len(self.order):
-            self.dataChanged.emit(self.index(0, 0), self.index(len(self.order) - 1, ROLE))
+            self.dataChanged.emit(
+                self.index(0, 0), self.index(len(self.order) - 1, self.columnCount() - 1)
+            )
 
     def csv_writer(self, rows: Ints) -> Callable[[], str]:
         """The rows as they are now, to be written in a worker."""
@@ -104,15 +122,12 @@ class PointTable(QAbstractTableModel):
         titles = self._titles
 
         def write() -> str:
-            names = np.array([info.name for info in document.classes])[document.labels[rows]]
-            header = list(document.columns)
-            columns = [*document.X[rows].T, names]
+            answers = {}
             if measures is not None:
                 cells = dict(zip(FIELDS, measures[:, rows].tolist(), strict=True))
                 cells["roles"] = [_role(document, measures, row) for row in rows]
-                header += [titles[name].csv_name for name in FIELDS if name in titles]
-                columns += [cells[name] for name in FIELDS if name in titles]
-            return csv_text(header, columns)
+                answers = {titles[name].csv_name: cells[name] for name in FIELDS if name in titles}
+            return rows_csv(document, rows, answers)
 
         return write
 
@@ -120,18 +135,22 @@ class PointTable(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.order)
 
     def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return ROLE + 1
+        return ROLE + 1 + len(self._details)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _EDITABLE if index.column() <= CLASS and self._workspace.editable else _READABLE
+        first = CLASS if self._document.has_mixed_axes else 0
+        can_edit = first <= index.column() <= CLASS and self._workspace.editable
+        return _EDITABLE if can_edit else _READABLE
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
         if orientation != Qt.Orientation.Horizontal:
             return None
-        if section <= CLASS:
-            name = self._document.columns[section]
+        if section <= CLASS or section > ROLE:
+            name = (
+                self._detail(section).title if section > ROLE else self._document.columns[section]
+            )
             title = _in_lines(name)
             tip = f"<p>{html.escape(name)}</p>"
         elif measure := self._measure(section):
@@ -158,6 +177,8 @@ class PointTable(QAbstractTableModel):
             return info.name if role == _EDIT else self._name(document.labels[row])
         if role == _DECORATION:
             return None
+        if column > ROLE:
+            return self._detail(column).text(row)
         if column == ROLE:
             return _role(document, self._measures, row)
         value = (
@@ -181,7 +202,7 @@ class PointTable(QAbstractTableModel):
             number = parse_number(text)
             if isinstance(number, str) or not np.isfinite(number):
                 raise SvmguiError(f"A coordinate must be a finite number, not {text!r}.")
-            return document.moved(rows, np.where(np.arange(2) == column, number, document.X[rows]))
+            return document.with_coordinate(int(rows[0]), column, number)
 
         before = self._workspace.document
         accepted = self._workspace.edit(change)
@@ -190,8 +211,9 @@ class PointTable(QAbstractTableModel):
         return accepted
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        column = column if column < self.columnCount() else -1  # a detail that has gone
         self._sorting = (column, order)
-        if column <= CLASS or self._measures is not None:
+        if column <= CLASS or column > ROLE or self._measures is not None:
             values = self._column(column) if column >= 0 else np.arange(len(self.order))
             self.beginResetModel()
             self.order = np.argsort(
@@ -203,13 +225,18 @@ class PointTable(QAbstractTableModel):
     def _measure(self, column: int) -> Measure | None:
         return self._titles.get(FIELDS[column - CLASS - 1])
 
+    def _detail(self, column: int) -> Detail:
+        return self._details[column - ROLE - 1]
+
     def _name(self, k: int) -> str:
         names = tuple(info.name for info in self._document.classes)
         return short_name(names[k], names, small_font(), _LONGEST_NAME)
 
     def _column(self, column: int) -> np.ndarray:
         if column <= CLASS:
-            return self._document.labels if column == CLASS else self._document.X[:, column]
+            return self._document.labels if column == CLASS else self._coordinates[:, column]
+        if column > ROLE:
+            return self._detail(column).sort_keys()
         assert self._measures is not None
         return self._measures[column - CLASS - 1]
 

@@ -11,15 +11,18 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QT
 
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
+from svmgui.document.document import MIXED_AXES
 from svmgui.document.fit import Fit
 from svmgui.drawing.key import small_font
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
+from svmgui.gui.tabs.point_classified import ClassifiedLine
 from svmgui.gui.tabs.point_report import Report, report_on
 from svmgui.gui.tabs.point_table import CLASS, Index, PointTable
 from svmgui.gui.widgets.basics import button, column, label, row
 from svmgui.gui.widgets.panel import MachineChoice, Panel
 
+_ADDING = "A point of the picked class, to type in."
 _LONGEST_FORMULA = 260
 _PADDING = 10  # round a cell's text
 _ICON = 12
@@ -54,9 +57,7 @@ class PointsPanel(Panel):
         self._unsorted = False  # new measures have come since the last sort
         self._fitted = False  # the columns, to this file
         self._copying = Runner(self)
-        self.add = button(
-            "+ Add a row", self._add, "A point of the picked class, to type in.", link=True
-        )
+        self.add = button("+ Add a row", self._add, _ADDING, link=True)
         self.copy = button(
             "Copy as CSV",
             self._copy,
@@ -69,6 +70,7 @@ class PointsPanel(Panel):
             "As a Python expression, with every digit.",
             link=True,
         )
+        self.classified = ClassifiedLine(results)
         choice = row(label("Machine", wrap=False), self.machines)
         choice.setStretchFactor(self.machines, 1)
         self.setLayout(
@@ -78,6 +80,7 @@ class PointsPanel(Panel):
                 self.formula,
                 self.table,
                 row(self.add, None, self.copy, self.copy_formula),
+                self.classified,
                 margin=10,
             )
         )
@@ -99,7 +102,9 @@ class PointsPanel(Panel):
         self.summary.setEnabled(bool(reason))
         self.formula.setEnabled(False)
         self.copy_formula.setEnabled(False)
-        self.add.setEnabled(self.workspace.editable)
+        is_mixed = self.workspace.document.has_mixed_axes
+        self.add.setEnabled(self.workspace.editable and not is_mixed)
+        self.add.setToolTip(MIXED_AXES if is_mixed else _ADDING)
         if reason:
             self.summary.setText(reason)
             self.formula.hide()

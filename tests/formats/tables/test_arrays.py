@@ -14,7 +14,8 @@ from scipy import sparse
 from scipy.io import savemat
 
 from svmgui import SvmguiError, read_points
-from svmgui.formats.tables import read_coordinates, read_table
+from svmgui.formats.tables import read_table
+from tests.formats.tables.coordinates import read_coordinates
 
 X = np.array([[1.5, -2.25], [1200.5, 0.1], [0, 4], [3.75, 1 / 3]])
 Y = np.array([1, -1, 1, -1])

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from svmgui.formats.tables import read_points, read_table
 from svmgui.runtime.errors import SvmguiError
+from tests.formats.tables.coordinates import read_coordinates
 
 INPUTS = Path(__file__).parent / "inputs"
 PIECES = [
@@ -25,6 +26,7 @@ PIECES = [
 CAPPED = """
 import resource, sys
 from svmgui.runtime.errors import SvmguiError
+from tests.formats.tables.coordinates import read_coordinates
 from svmgui.formats.tables import read_points
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
@@ -39,7 +41,7 @@ print(sorted({"numba", "scipy", "PySide6"} & set(sys.modules)))
 
 def read_or_refuse(data):
     with suppress(SvmguiError):
-        read_table(data).coordinates(["a", "b"], None, None)
+        read_coordinates(data, ["a", "b"])
     try:
         table = read_table(data)
         points = table.points(table.choose())

@@ -12,13 +12,13 @@ from svmgui.document.importing import read_import
 from svmgui.formats.tables import (
     Choice,
     parse_labels,
-    read_coordinates,
     read_points,
     read_table,
 )
 from svmgui.formats.tables.cells.names import has_own_names
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
+from tests.formats.tables.coordinates import read_coordinates
 
 INPUTS = Path(__file__).parent / "inputs"
 X = [[1.5, -2.25], [1200.5, 0.125], [0, 4], [3.75, 0.5]]
@@ -323,14 +323,14 @@ def test_labels(saved):
         (
             "b,id,a\n1,7,2\nNA,8,3\n,,\n4,9,5",
             ["a", "b"],
-            [[2, 1], [np.nan] * 2, [np.nan] * 2, [5, 4]],
+            [[2, 1], [3, np.nan], [np.nan] * 2, [5, 4]],
         ),
         ("1,2,3,4", ["column 3", "column 4"], [[3, 4]]),
         ("1,2", ["column 3", "column 4"], [[1, 2]]),
         ("1 2\n2 4\n3 1", ["a", "b"], [[1, 2], [2, 4], [3, 1]]),
         ("p,q\n1,2", None, [[1, 2]]),
         ("p,q,r\n1,2,3", ["x", "y"], [[1, 2]]),
-        ("a,b\nfoo,3\n1,2", ["a", "b"], [[np.nan] * 2, [1, 2]]),
+        ("a,b\nfoo,3\n1,2", ["a", "b"], [[np.nan, 3], [1, 2]]),
         ("a,b,c\nfoo,bar,p\n1,2,p", ["a", "b"], [[np.nan] * 2, [1, 2]]),
         ("a,b\n,\n1,2", ["a", "b"], [[np.nan] * 2, [1, 2]]),
     ],

@@ -26,6 +26,9 @@ class ParsedCells:
     def __iter__(self) -> Iterator[str]:
         return iter(self.texts())
 
+    def __reduce__(self) -> tuple[type, tuple[list[str]]]:
+        return list, (self.texts(),)  # Points can be pickled, and these functions cannot.
+
 
 Part = list[str] | tuple[str, ...] | ParsedCells
 

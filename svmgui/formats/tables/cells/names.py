@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import chain, count
 
 from svmgui.formats.tables.cells.words import clean, listed, quoted
 from svmgui.runtime.errors import SvmguiError
@@ -52,6 +53,15 @@ def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
     raise SvmguiError(
         f"There is no column {quoted(str(wanted))}; the {len(names)} columns are {listed(names)}."
     )
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """A name that came before gets a number: "a", "a (2)"."""
+    taken: dict[str, None] = {}
+    for name in names:
+        numbered = (f"{name} ({number})" for number in count(2))
+        taken[next(each for each in chain([name], numbered) if each not in taken)] = None
+    return list(taken)
 
 
 def match_columns(wanted: Sequence[str] | None, given: Sequence[str] | None) -> list[int]:

@@ -35,11 +35,16 @@ def is_label_name(cell: str) -> bool:
     return bool(_LABEL_NAME.fullmatch(cell.strip()))
 
 
+def is_formula(text: str) -> bool:
+    """Whether a spreadsheet would run it."""
+    bare = text.strip()
+    return len(bare) > 1 and bare[0] in "=+-@" and not _NUMERAL.fullmatch(bare)
+
+
 def guard(text: str) -> str:
     """Put an apostrophe before what would be taken for a formula or for a missing value."""
     bare = text.strip()
-    is_formula = len(bare) > 1 and bare[0] in "=+-@" and not _NUMERAL.fullmatch(bare)
-    return "'" + text if is_formula or bare.startswith("'") or is_missing(bare) else text
+    return "'" + text if is_formula(bare) or bare.startswith("'") or is_missing(bare) else text
 
 
 def cell_text(cell: str) -> str:
@@ -86,6 +91,13 @@ def lookalike_notes(classes: Iterable[str]) -> list[str]:
 def listed(names: Sequence[str]) -> str:
     """The first few, for a message."""
     return ", ".join(map(quoted, names[:12])) + (", …" if len(names) > 12 else "")
+
+
+def counted_rows(start: str, count: int, first: Sequence[str]) -> str:
+    """A note on so many rows, with what there is to say of the first few."""
+    rows = "1 row" if count == 1 else f"{count:,} rows"
+    more = f"; and {count - len(first):,} more" if count > len(first) else ""
+    return f"{start} {rows}: {'; '.join(first)}{more}."
 
 
 def quoted(cell: str) -> str:

@@ -1,0 +1,42 @@
+"""Rows that have no label, each in the shape and colour of its predicted class."""
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from svmgui.document.document import ClassInfo, Document
+from svmgui.document.fit import Fit
+from svmgui.drawing.markers import stamp, unlabelled_marker
+from svmgui.drawing.theme import Theme
+from svmgui.formats.models.predictions import NO_CLASS
+from svmgui.runtime.arrays import Flags, Floats
+
+_ROOM = 3  # pixels: of a class's marks that fall in one such square, one is drawn
+_MOST_AT_FULL_SIZE = 300
+_SMALLEST_RADIUS = 1.6
+
+
+def draw_unlabelled(
+    painter: QPainter,
+    document: Document,
+    fit: Fit | None,
+    in_view: tuple[Floats, Flags],
+    radius: float,
+    theme: Theme,
+    ratio: float | None,
+) -> None:
+    """`in_view` is their pixels and which rows those are. They are grey until `fit` knows them."""
+    pixels, shown = in_view
+    classes = np.full(pixels.shape[1], NO_CLASS)
+    infos = {NO_CLASS: ClassInfo("", 0, theme.muted)}
+    if fit and fit.classified and fit.document.unlabelled is document.unlabelled:
+        classes = fit.classified.classes[shown]
+        infos |= dict(enumerate(fit.infos))
+    if len(classes) > _MOST_AT_FULL_SIZE:
+        shrinking = (_MOST_AT_FULL_SIZE / len(classes)) ** 0.25
+        radius = round(max(radius * shrinking, _SMALLEST_RADIUS), 1)
+    for k in np.unique(classes).tolist():
+        own = pixels[:, classes == k]
+        across, down = (own // _ROOM).astype(np.int64)
+        _, first = np.unique(across * 2**16 + down, return_index=True)
+        for symbol in unlabelled_marker(infos[k], radius, theme):
+            stamp(painter, symbol, own[:, first], ratio)

@@ -1,0 +1,104 @@
+"""Which columns of numbers would do harm as features. The manual states these rules."""
+
+import numpy as np
+
+from svmgui.core.limits import MAX_CLASSES
+from svmgui.formats.tables.cells.words import cell_text, parse_labels, quoted
+from svmgui.formats.tables.choice import Candidate, numbers_rows
+from svmgui.formats.tables.contents import Contents
+from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.errors import SvmguiError
+
+_ENOUGH_ROWS = 10  # In fewer, any pattern may be chance.
+
+
+def candidates_of(table: Contents, label: int) -> list[Candidate]:
+    """Every column of numbers but the label, each with any objection to it."""
+    labelled = table.has_value(label)
+    cells, codes = table.label_codes(label)
+    _, classes = np.unique(parse_labels([cell_text(cell) for cell in cells]), return_inverse=True)
+    classes = classes[codes]
+    found, filled = [], {}
+    for index, profile in enumerate(table.profiles):
+        if not profile.is_coordinate or index == label:
+            continue
+        name = table.names[index]
+        try:
+            values, _ = table.numbers(index)
+        except SvmguiError:
+            found.append(Candidate(index, name, "has unclear decimal marks", False, 0))
+            continue
+        present = ~np.isnan(values)
+        rows = present & labelled
+        objection = _objection(table, index, values[rows], classes[rows])
+        if not objection:
+            filled[index] = rows
+        can_log = not (values[rows] <= 0).any()
+        found.append(Candidate(index, name, objection, can_log, int((~present).sum())))
+    costly = _costly_columns(filled)
+    return [
+        each._replace(objection="has too many gaps") if each.column in costly else each
+        for each in found
+    ]
+
+
+def left_out_note(table: Contents, candidates: list[Candidate], label: int) -> str:
+    """Names the columns that "all" does not take, each with its reason."""
+    objections = {each.column: each.objection for each in candidates}
+    reasons = []
+    for index, profile in enumerate(table.profiles):
+        otherwise = "text" if profile.distinct else "empty"
+        reason = objections.get(index, "marked as ignored" if profile.is_ignored else otherwise)
+        if reason and index != label:
+            reasons.append(f"{quoted(table.names[index])} ({reason})")
+    more = f", and {len(reasons) - 12:,} more" if len(reasons) > 12 else ""
+    return f"Left out {', '.join(reasons[:12])}{more}." if reasons else ""
+
+
+def _objection(table: Contents, index: int, values: Floats, classes: Ints) -> str:
+    if not len(values):
+        return "has too many gaps"
+    if table.profiles[index].is_id:
+        return "an ID"
+    if len(values) > 1 and values.min() == values.max():
+        return "constant"
+    if len(values) < _ENOUGH_ROWS:
+        return ""
+    is_whole = bool((values == values.round()).all())
+    rises = index == 0 and len(values) > 2 * _ENOUGH_ROWS and (values[1:] > values[:-1]).all()
+    if is_whole and (rises or numbers_rows(table.profiles, index)):
+        return "an ID"
+    if _decides(classes, values) or (is_whole and _is_finer_code(values, classes)):
+        return "gives the label away"
+    return ""
+
+
+def _decides(groups: Ints, values: np.ndarray, rows_each: int = 3) -> bool:
+    """Whether each group has just one value, in groups too large for that to be chance."""
+    one_each = np.zeros(groups.max() + 1, values.dtype)
+    one_each[groups] = values
+    count = np.count_nonzero(np.bincount(groups))
+    return bool(
+        count > 1 and len(groups) >= rows_each * count and (one_each[groups] == values).all()
+    )
+
+
+def _is_finer_code(values: Floats, classes: Ints) -> bool:
+    """Codes 1, 2, 3 and so on, for parts of the classes."""
+    if values.min() not in (0, 1) or values.max() > MAX_CLASSES or classes.min() == classes.max():
+        return False
+    codes = (values - values.min()).astype(np.int64)
+    return bool(np.bincount(codes).all()) and _decides(codes, classes, _ENOUGH_ROWS)
+
+
+def _costly_columns(filled: dict[int, Flags]) -> set[int]:
+    """Those that would leave under half of the rows, when the fullest columns are taken first."""
+    costly = set()
+    complete = np.logical_or.reduce(list(filled.values()))
+    half = complete.sum() / 2
+    for place, index in enumerate(sorted(filled, key=lambda index: -filled[index].sum())):
+        if place and (complete & filled[index]).sum() < half:
+            costly.add(index)
+        else:
+            complete = complete & filled[index]
+    return costly

@@ -1,0 +1,190 @@
+"""What a table's columns hold: their names, text, numbers and gaps."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from svmgui.core.limits import check_features
+from svmgui.formats.tables.cells.column import Column
+from svmgui.formats.tables.cells.grid import Grid, Role, is_blank
+from svmgui.formats.tables.cells.names import INDEX_NAME, find_name
+from svmgui.formats.tables.cells.numbers import decimal_marks, is_numeric, parse_numbers
+from svmgui.formats.tables.cells.units import name_with_unit, shared_unit, without_unit
+from svmgui.formats.tables.cells.words import cell_text, counted_rows, is_missing, quoted
+from svmgui.formats.tables.footer import count_data_rows
+from svmgui.formats.tables.profile import Profile, profile
+from svmgui.formats.tables.rows import Cells, Unlabelled
+from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.errors import SvmguiError
+
+_SAMPLE = 100  # Rows at the top of a column, and as many again from all over it.
+
+
+class Contents:
+    """Named columns of text cells. Each is parsed when it is first wanted."""
+
+    def __init__(
+        self, grid: Grid, encoding: str | None, sheet: str | None, sheets: list[str]
+    ) -> None:
+        self.encoding, self.sheet, self.sheets = encoding, sheet, sheets
+        self.grid = grid
+        runs = [np.arange(r.start, r.stop) if isinstance(r, range) else r for r in grid.line_runs]
+        self.lines: Ints = np.concatenate([np.arange(0), *runs]).astype(np.int64, copy=False)
+        kept = [i for i, cells in enumerate(grid.columns) if grid.names[i] or not is_blank(cells)]
+        self.row_count, notes = count_data_rows(grid.columns, self.lines)
+        if not self.row_count:
+            raise SvmguiError("The table has no rows of data.")
+        grid.notes += notes
+        self.lines = self.lines[: self.row_count]
+        self.has_header = any(grid.names)
+        self.marked_label = kept.index(grid.label) if grid.label in kept else None
+        self.names: list[str] = []
+        self.headings: list[str] = []  # The names, without a unit that the cells carry.
+        self.columns: list[Column] = []
+        self.units: list[str] = []
+        self._samples: list[list[str]] = []  # Without units.
+        self.profiles: list[Profile] = []
+        self._parsed: dict[int, tuple[Floats, list[str]]] = {}
+        self._encoded: dict[int, tuple[list[str], Ints]] = {}
+        for place, index in enumerate(kept):
+            # A wide table is sampled thinly, except at its ends, where the label usually is.
+            is_at_an_end = place < 2 or place == len(kept) - 1
+            size = _SAMPLE if is_at_an_end else max(10, min(_SAMPLE, 5000 // len(kept)))
+            name = grid.names[index] or grid.stand_ins.get(index, "")
+            self._add_column(name, grid.columns[index], grid.roles.get(index), size)
+
+    def _add_column(self, name: str, column: Column, role: Role | None, sample_size: int) -> None:
+        column.length = self.row_count
+        sample = column.sample(sample_size)
+        unit = "" if role is Role.CATEGORY else shared_unit(sample)
+        if unit and not is_numeric(without_unit(sample, unit)):
+            unit = ""
+        sample = without_unit(sample, unit)
+        shown = name or f"column {len(self.names) + 1}"
+        lacks_its_name = self.has_header and not name and not self.names
+        self.profiles.append(profile(shown, sample, role, lacks_its_name=lacks_its_name))
+        self.names.append(name_with_unit(shown, unit))
+        self.headings.append(shown)
+        self.columns.append(column)
+        self.units.append(unit)
+        self._samples.append(sample)
+
+    def head(self, n: int) -> list[list[str]]:
+        """The first rows, as text."""
+        rows = range(min(n, self.row_count))
+        return [[cell_text(column[row]) for column in self.columns] for row in rows]
+
+    def find_names(self, names: Sequence[str]) -> list[int | None]:
+        """The columns with these names. An index that a LIBSVM file omits is all zeros."""
+        for name in names:
+            if self.grid.omits_zeros and INDEX_NAME.fullmatch(name) and name not in self.names:
+                zeros = Column()
+                zeros.add(["0"] * self.row_count)
+                self._add_column(name, zeros, None, _SAMPLE)
+        known = self.names
+        if self.grid.omits_zeros and not any(map(INDEX_NAME.fullmatch, names)):
+            known = [f"column {number}" for number in range(1, len(self.grid.names))]
+        return [find_name(known, name) for name in names]
+
+    def numbers(self, index: int) -> tuple[Floats, list[str]]:
+        """A column's values, NaN where there is none, and notes on what was assumed."""
+        if index not in self._parsed:
+            marks, assumed = decimal_marks(self._samples[index]), []
+            if not marks and self.sheet is None:  # A workbook's stored numbers prove nothing.
+                marks = self._decimal_marks
+            if not marks and self.grid.separator == ";" and "," in "".join(self._samples[index]):
+                marks = {","}  # Spreadsheets use semicolons where the comma is the decimal mark.
+                assumed = [f"Took the commas in {quoted(self.names[index])} for decimal marks."]
+            column = self.columns[index]
+            if unit := self.units[index]:
+                column = Column()
+                column.add(without_unit(self.columns[index], unit))
+            values, notes = parse_numbers(column, marks, self.lines)
+            self._parsed[index] = values, assumed + notes
+        return self._parsed[index]
+
+    def label_codes(self, index: int) -> tuple[list[str], Ints]:
+        """The distinct cells, and each row's index among them."""
+        if index not in self._encoded:
+            column = self.columns[index]
+            seen: dict[str, int] = defaultdict(count().__next__)
+            codes = np.fromiter(map(seen.__getitem__, column), np.intp, column.length)
+            self._encoded[index] = list(seen), codes
+        return self._encoded[index]
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """Those that any column of numbers proves."""
+        numeric = (s for s, p in zip(self._samples, self.profiles, strict=True) if p.is_coordinate)
+        return decimal_marks(cell for sample in numeric for cell in sample)
+
+    def has_value(self, index: int) -> Flags:
+        """Which rows of a column of classes are not missing."""
+        cells, codes = self.label_codes(index)
+        return np.array([not is_missing(cell) for cell in cells]).take(codes)
+
+    def values(self, features: Sequence[int]) -> tuple[Floats, list[str]]:
+        """(rows, features), NaN where there is no number to be trusted, and notes."""
+        check_features(len(features))
+        parsed = [self.numbers(index) for index in features]
+        X = np.column_stack([values for values, _ in parsed])
+        if self.grid.faults:
+            X[np.isin(self.lines, list(self.grid.faults))] = np.nan
+        notes = [note for _, own in parsed for note in own]
+        if len(notes) > 10:
+            notes[10:] = [f"There are {len(notes) - 10:,} more such notes on other columns."]
+        return X, [*self.grid.notes, *notes]
+
+    def cells(self, rows: Ints, names: Sequence[str], without: Sequence[int] = ()) -> Cells:
+        """The text of these rows, under one name for each column of the table."""
+        left_out = set(without)
+        kept = [index for index in range(len(names)) if index not in left_out]
+        naming = self._naming_column(kept)
+        return Cells(
+            names=tuple(names[index] for index in kept),
+            columns=tuple(self.columns[index] for index in kept),
+            rows=rows,
+            lines=self.lines[rows],
+            id_name=None if naming is None else names[naming],
+            order=tuple(names),
+        )
+
+    def unlabelled(self, rows: Ints, features: Floats, names: Sequence[str]) -> Unlabelled:
+        """These rows, whole. `features` has their values."""
+        cells = self.cells(rows, names)
+        faults = np.array([self.grid.faults.get(line, "") for line in cells.lines.tolist()], object)
+        return Unlabelled(features, cells, faults, np.full(len(rows), "", object))
+
+    def _naming_column(self, among: list[int]) -> int | None:
+        """A real ID comes first, then names that hardly repeat, and then row numbers."""
+        ids = [i for i in among if self.profiles[i].is_id and self._hardly_repeats(i)]
+        real = [i for i in ids if not self.profiles[i].counts_up]
+        names = [i for i in among if self.profiles[i].is_text and self._hardly_repeats(i)]
+        return next(iter(real + names + ids), None)
+
+    def _hardly_repeats(self, index: int) -> bool:
+        return self.profiles[index].distinct > 0.9 * len(self._samples[index])
+
+    def skipped(self, usable: Flags, features: Sequence[int], label: int) -> list[str]:
+        """A note that counts the rows that are neither usable nor blank, and names the first."""
+        rows = [
+            row
+            for row in np.flatnonzero(~usable).tolist()
+            if not is_blank(column[row] for column in self.columns)
+        ]
+        if not rows:
+            return []
+        reasons = [self.why(row, features, label) for row in rows[:10]]
+        return [counted_rows("Skipped", len(rows), reasons)]
+
+    def why(self, row: int, features: Sequence[int], label: int) -> str:
+        """The line of a row that is not usable, and its first cell at fault."""
+        line = int(self.lines[row])
+        if line in self.grid.faults:
+            return f"line {line}, {self.grid.faults[line]}"
+        index = next((i for i in features if np.isnan(self.numbers(i)[0][row])), label)
+        cell = self.columns[index][row].strip()
+        return f"line {line}, {quoted(self.names[index])} is {quoted(cell) if cell else 'empty'}"

@@ -1,0 +1,87 @@
+"""Classify a table: rows with no labels come in, and go out with the model's answers."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from svmgui.document.document import Document
+from svmgui.document.unlabelled import with_table_to_classify, without_unlabelled
+from svmgui.formats.tables import EncodingAdvice, read_table
+from svmgui.formats.tables.rows import Unlabelled
+from svmgui.formats.tables.to_classify import rows_to_classify
+from svmgui.gui.files.export_dialog import CLASSIFIED_ROWS
+from svmgui.gui.files.exporting import Exporting
+from svmgui.gui.state.runner import Runner
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.runtime.watch import Watch
+
+_ENCODING = EncodingAdvice(if_misread="save it as UTF-8", if_unreadable="save it as UTF-8")
+_RENAME = "Give its columns the model's names."
+
+
+class Classifying(QObject):
+    """Works on a trained document and on an opened model alike."""
+
+    def __init__(self, window: QWidget, workspace: Workspace, exporting: Exporting) -> None:
+        super().__init__(window)
+        self._window = window
+        self._workspace = workspace
+        self._exporting = exporting
+        self.runner = Runner(self)
+        workspace.opened.connect(self.runner.cancel)
+        workspace.classified_wanted.connect(self.save)
+
+    def choose(self) -> None:
+        """Ask for a table, and `open` it."""
+        document = self._workspace.document
+        if document.training or document.model:
+            choose_file(self._window, "Classify a table", "Tables (*)", self.open)
+        else:
+            self._workspace.tell("Classifying needs points of two classes first.", refusal=True)
+
+    def open(self, path: Path) -> None:
+        """Show its rows on the canvas, in one undo step. Columns are matched by name."""
+        document = self._workspace.document
+
+        def read(watch: Watch) -> tuple[Unlabelled, list[str]]:
+            watch.begin("Reading")
+            table = read_table(path, check=watch.check, advice=_ENCODING)
+            names, plane = _model_columns(document), document.plane
+            rows, notes = rows_to_classify(table, names, plane, advice=_RENAME)
+            if len(table.sheets) > 1:
+                notes.append(f"The sheet is {table.sheet!r}.")
+            return rows, notes
+
+        def show(result: tuple[Unlabelled, list[str]]) -> None:
+            workspace = self._workspace
+            rows, notes = result
+            if _model_columns(workspace.document) != _model_columns(document):
+                self.open(path)  # the columns changed while it was read
+                return
+            add = partial(with_table_to_classify, rows=rows, source=path.name)
+            if workspace.edit(add, also_of_model=True):
+                workspace.origin.classified_table = path
+                workspace.fit_to_data()
+                where = "Save the predictions from the File menu or the Points tab."
+                workspace.tell(" ".join([f"Read {path.name}.", *notes, where]))
+
+        self.runner.run(
+            read,
+            show,
+            lambda reason: message(self._window, f"Cannot classify {path.name}", reason).open(),
+        )
+
+    def save(self) -> None:
+        """Ask for a file, and write the rows with their predictions."""
+        self._exporting.choose_path(CLASSIFIED_ROWS)
+
+    def clear(self) -> None:
+        """Drop all rows to classify, in one undo step."""
+        self._workspace.edit(without_unlabelled, also_of_model=True)
+
+
+def _model_columns(document: Document) -> tuple[str, ...] | None:
+    return document.model.features if document.model else document.feature_names

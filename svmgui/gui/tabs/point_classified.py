@@ -1,0 +1,42 @@
+"""The line under the Points table on the rows that were classified."""
+
+from PySide6.QtWidgets import QWidget
+
+from svmgui.document.unlabelled import without_unlabelled
+from svmgui.gui.state.results import Results
+from svmgui.gui.widgets.basics import button, column, label, row
+
+
+class ClassifiedLine(QWidget):
+    """It is in sight only while the document has rows to classify."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self._results = results
+        workspace = results.workspace
+        self.summary = label(kind="note")
+        self.save = button(
+            "Save the classified rows…",
+            workspace.classified_wanted.emit,
+            "Every cell of each row, with its predicted class and probabilities.",
+            link=True,
+        )
+        self.clear = button(
+            "Clear",
+            lambda: workspace.edit(without_unlabelled, also_of_model=True),
+            "Take the rows with no label off the canvas.",
+            link=True,
+        )
+        self.setLayout(column(self.summary, row(self.save, None, self.clear), spacing=2))
+        self.hide()
+        workspace.edited.connect(self._refresh)
+        results.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        rows = self._results.workspace.document.unlabelled
+        fit = self._results.fit
+        self.setVisible(rows is not None)
+        if fit and fit.classified and fit.document.unlabelled is rows:
+            self.summary.setText(f"{fit.classified.summary()}.")
+        elif rows:
+            self.summary.setText(f"Rows with no label: {len(rows):,}.")
