@@ -93,7 +93,12 @@ def predict(arguments: Namespace) -> None:
     if stored := _stored(content, arguments):
         rows = rows_of_project(stored.document, model)
     else:
-        table = read_table(content, encoding=arguments.encoding, sheet=arguments.sheet)
+        table = read_table(
+            content,
+            encoding=arguments.encoding,
+            sheet=arguments.sheet,
+            one_will_do=model.width == 1,
+        )
         advice = "Pass --x and --y to say which to use."
         rows, notes = rows_to_classify(
             table, model.features, model.plane, arguments.x, arguments.y, advice

@@ -54,7 +54,7 @@ def predictions(model: Model, rows: Unlabelled, *, keep: bool) -> tuple[str, lis
             header = distinct_names([*_column_names(model), *answers])
             features = np.where(found.usable[:, None], rows.features, np.nan)
             text = csv_text(header, [*features.T, *answers.values()])
-    far = found.far.any(axis=1)
+    far = found.is_far
     return text, [
         *_note("No prediction for", rows, ~found.usable, found.obstacle),
         *_note(

@@ -222,7 +222,7 @@ class Document:
         )
 
     def _on_two_columns(self) -> "Document":
-        """A point that is placed by hand has no other columns, so only a chosen pair stay features."""
+        """A point that is placed by hand has just two values, so other features become cells."""
         plane = self.plane
         if plane is None or plane.kind == "columns":
             return self

@@ -32,7 +32,7 @@ class Classified(NamedTuple):
         """Such as "12 rows classified, 1 far outside the training data"."""
         done = int(self.placed.usable.sum())
         parts = ["1 row classified" if done == 1 else f"{done:,} rows classified"]
-        if far := int(self.placed.far.any(axis=1).sum()):
+        if far := int(self.placed.is_far.sum()):
             parts.append(f"{far:,} far outside the training data")
         if left := len(self.classes) - done:
             parts.append(f"{left:,} with no prediction")

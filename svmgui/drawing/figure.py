@@ -75,6 +75,7 @@ class Figure:
             self._draw_backdrop(painter, self.backdrop, viewport)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_points(painter, viewport, ratio)
+        self._draw_unlabelled(painter, ratio)
         self._draw_pair(painter, ratio)
         if self.probe:
             x, y = viewport.to_pixels(np.array([self.probe]))[:, 0]
@@ -226,11 +227,20 @@ class Figure:
             draw_dots(painter, _dot_image(document, viewport, theme, faded))
         else:
             self._draw_markers(painter, radius, faded, ratio)
-        if document.unlabelled:
-            pixels = viewport.to_pixels(document.unlabelled_places)
-            shown = _in_view(pixels, viewport)
-            fit = self.backdrop.fit if self.backdrop else None
-            draw_unlabelled(painter, document, fit, (pixels[:, shown], shown), radius, theme, ratio)
+
+    def _draw_unlabelled(self, painter: QPainter, ratio: float | None) -> None:
+        """Not on a machine's thumbnail: their classes are the whole model's."""
+        backdrop = self.backdrop
+        is_thumbnail = self.dress == "bare" and backdrop and backdrop.order.look.machine is not None
+        if self.document.unlabelled is None or is_thumbnail:
+            return
+        pixels = self.viewport.to_pixels(self.document.unlabelled_places)
+        shown = _in_view(pixels, self.viewport)
+        radius = round(min(FULL_RADIUS, self.viewport.width / 100 + 0.6), 1)
+        fit = backdrop.fit if backdrop else None
+        draw_unlabelled(
+            painter, self.document, fit, (pixels[:, shown], shown), radius, self.theme, ratio
+        )
 
     def _draw_markers(
         self, painter: QPainter, radius: float, faded: frozenset[int], ratio: float | None

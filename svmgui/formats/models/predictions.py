@@ -30,6 +30,11 @@ class Placed(NamedTuple):
         """The rows that get a prediction."""
         return ~np.isnan(self.X[:, 0])
 
+    @property
+    def is_far(self) -> Flags:
+        """The rows that are far outside in any column."""
+        return np.logical_or.reduce(self.far, axis=1)
+
     def classes(self, watch: Watch) -> Ints:
         """(m,) indices into the model's classes, or NO_CLASS."""
         classes = np.full(len(self.X), NO_CLASS)
@@ -38,7 +43,7 @@ class Placed(NamedTuple):
 
     def far_columns(self, row: int) -> str:
         """The names of those in which this row is far outside, if any."""
-        return ", ".join(self._name(column) for column in np.flatnonzero(self.far[row]))
+        return ", ".join(self._name(column) for column in np.flatnonzero(self.far[row]).tolist())
 
     def obstacle(self, row: int) -> str:
         """Why a row that is not usable gets no prediction."""
@@ -82,7 +87,7 @@ def classified_csv(found: Placed, watch: Watch) -> str:
     """Every cell of every row, and then the answers. A name of ours gives way to the user's."""
     cells, sources = found.rows.cells, found.rows.sources
     answers = prediction_columns(found.model, found.X, watch)
-    far = found.far.any(axis=1).tolist()
+    far = found.is_far.tolist()
     answers["far outside"] = [
         found.far_columns(i) if is_far else "" for i, is_far in enumerate(far)
     ]

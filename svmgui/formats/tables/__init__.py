@@ -1,6 +1,7 @@
 """Tables in: bytes, then cells, then the choice of columns, then points."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from svmgui.formats.tables.readers.arrays import read_arrays
 from svmgui.formats.tables.readers.delimited import read_delimited
 from svmgui.formats.tables.readers.foreign import refuse_foreign
 from svmgui.formats.tables.readers.json_tables import is_json, read_json
+from svmgui.formats.tables.readers.layout import NoTableError
 from svmgui.formats.tables.readers.libsvm import is_libsvm, read_libsvm
 from svmgui.formats.tables.readers.workbook import is_workbook, read_workbook
 from svmgui.formats.tables.table import Points, Table
@@ -58,7 +60,7 @@ def read_points(
     """
     if features is not None and (x is not None or y is not None):
         raise SvmguiError("Give either the features, or x and y, but not both.")
-    table = read_table(source, encoding=encoding, sheet=sheet)
+    table = read_table(source, encoding=encoding, sheet=sheet, one_will_do=features is not None)
     if features is None:
         return table.points(table.guess(x, y, label))
     return table.points(table.guess_features(features, label))
@@ -71,8 +73,12 @@ def read_table(
     sheet: str | int | None = None,
     check: Check = lambda: None,
     advice: EncodingAdvice = _BY_OPTION,
+    one_will_do: bool = False,
 ) -> Table:
-    """The cells of a table in any form. `check` is called often, and may raise to cancel."""
+    """The cells of a table in any form. `check` is called often, and may raise to cancel.
+
+    A table has two columns of numbers, unless `one_will_do`.
+    """
     data = source if isinstance(source, bytes) else read_bytes(source)
     check_size(len(data), "The table")
     check()
@@ -83,11 +89,11 @@ def read_table(
     elif is_numpy(data):
         found = read_arrays(load_numpy(data), sheet)
     elif is_workbook(data):
-        found = read_workbook(data, sheet, check)
+        found = _find_table(partial(read_workbook, data, sheet, check), one_will_do)
     else:
         text, used = _decode(data, encoding, advice)
         check()
-        found = _read_text(text, sheet, check)
+        found = _find_table(partial(_read_text, text, sheet, check), one_will_do)
         if encoding is None and not used.startswith("utf") and not text.isascii():
             found.grid.notes.append(
                 f"Read the text as {used}. If that looks wrong, {advice.if_misread}."
@@ -95,11 +101,24 @@ def read_table(
     return Table(found.grid, used, found.name, found.names)
 
 
-def _read_text(text: str, sheet: str | int | None, check: Check) -> Sheet:
+def _find_table(read: Callable[[int], Sheet], one_will_do: bool) -> Sheet:
+    """Rows with two numbers come first, since a title or a cover sheet may well have one."""
+    try:
+        return read(2)
+    except NoTableError:
+        if not one_will_do:
+            raise
+    return read(1)
+
+
+def _read_text(text: str, sheet: str | int | None, check: Check, least: int) -> Sheet:
     if is_json(text):
         return read_json(text, sheet, check)
-    read = read_arff if is_arff(text) else read_libsvm if is_libsvm(text) else read_delimited
-    return Sheet(read(text, check), None, [])
+    if is_arff(text):
+        return Sheet(read_arff(text, check), None, [])
+    if is_libsvm(text):
+        return Sheet(read_libsvm(text, check), None, [])
+    return Sheet(read_delimited(text, check, least), None, [])
 
 
 def _decode(data: bytes, encoding: str | None, advice: EncodingAdvice) -> tuple[str, str]:

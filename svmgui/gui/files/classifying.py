@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from svmgui.document.document import Document
 from svmgui.document.unlabelled import with_table_to_classify, without_unlabelled
 from svmgui.formats.tables import EncodingAdvice, read_table
+from svmgui.formats.tables.cells.names import has_own_names
 from svmgui.formats.tables.rows import Unlabelled
 from svmgui.formats.tables.to_classify import rows_to_classify
 from svmgui.gui.files.export_dialog import CLASSIFIED_ROWS
@@ -48,12 +49,12 @@ class Classifying(QObject):
 
         def read(watch: Watch) -> tuple[Unlabelled, list[str]]:
             watch.begin("Reading")
-            table = read_table(path, check=watch.check, advice=_ENCODING)
             names, plane = _model_columns(document), document.plane
-            rows, notes = rows_to_classify(table, names, plane, advice=_RENAME)
-            if len(table.sheets) > 1:
-                notes.append(f"The sheet is {table.sheet!r}.")
-            return rows, notes
+            is_one = plane is not None and len(plane.weights) == 1
+            table = read_table(path, check=watch.check, advice=_ENCODING, one_will_do=is_one)
+            rows, (choice, *notes) = rows_to_classify(table, names, plane, advice=_RENAME)
+            is_by_name = table.has_header and has_own_names(names)
+            return rows, notes if is_by_name else [choice, *notes]
 
         def show(result: tuple[Unlabelled, list[str]]) -> None:
             workspace = self._workspace

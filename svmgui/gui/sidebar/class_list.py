@@ -66,7 +66,7 @@ class ClassList(QTreeWidget):
         name = workspace.document.classes[k].name
         if workspace.edit(partial(with_unknown_class, k=k)):
             workspace.tell(
-                f"The points of {name} are classified, and no longer learned from. Undo takes it back."
+                f"The points of {name} are classified, and not learned from. Undo takes it back."
             )
 
     def recolour(self) -> None:

@@ -10,8 +10,8 @@ from svmgui.gui.widgets.basics import button, column, label, row
 class ClassifiedLine(QWidget):
     """It is in sight only while the document has rows to classify."""
 
-    def __init__(self, results: Results) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, results: Results) -> None:
+        super().__init__(parent)
         self._results = results
         workspace = results.workspace
         self.summary = label(kind="note")
@@ -28,7 +28,7 @@ class ClassifiedLine(QWidget):
             link=True,
         )
         self.setLayout(column(self.summary, row(self.save, None, self.clear), spacing=2))
-        self.hide()
+        self._refresh()
         workspace.edited.connect(self._refresh)
         results.changed.connect(self._refresh)
 

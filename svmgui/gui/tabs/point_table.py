@@ -36,7 +36,7 @@ _SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", "misclassified")
 
 
 class PointTable(QAbstractTableModel):
-    """The coordinates and the class, which can be edited, and then each of FIELDS and the details."""
+    """The coordinates and the class, which can be edited; then FIELDS; then the details."""
 
     moved = Signal(int)  # the document's row, after a coordinate was typed
 

@@ -70,7 +70,7 @@ class PointsPanel(Panel):
             "As a Python expression, with every digit.",
             link=True,
         )
-        self.classified = ClassifiedLine(results)
+        self.classified = ClassifiedLine(self, results)
         choice = row(label("Machine", wrap=False), self.machines)
         choice.setStretchFactor(self.machines, 1)
         self.setLayout(

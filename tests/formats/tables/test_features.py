@@ -67,6 +67,19 @@ def test_the_label_is_guessed_beside_the_given_features():
 
 
 @pytest.mark.parametrize(
+    "text", ["size;kind\n1,5;a\n2,5;b", "Sizes\n\nkind\tsize\na\t1.5\nb\t2.5", "1.5 a\n2.5 b"]
+)
+def test_a_table_with_one_column_of_numbers(text):
+    points = read_points(text.encode(), features="all")
+    assert (points.X.tolist(), points.labels.tolist()) == ([[1.5], [2.5]], ["a", "b"])
+
+
+def test_a_lone_column_has_a_header():
+    table = read_table(b"size\n1.5\n2.5\n", one_will_do=True)
+    assert (table.names, table.head(9)) == (["size"], [["1.5"], ["2.5"]])
+
+
+@pytest.mark.parametrize(
     ("options", "words"),
     [
         ({"features": "all", "x": "a"}, "not both"),

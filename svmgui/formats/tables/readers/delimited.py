@@ -25,17 +25,18 @@ _EXCEL_HINT = re.compile(r'\A"?sep=([^"\n])"?[,;\t]*(?=\n)')
 _MARKDOWN_CELL = re.compile(r"(?m)(?<![^|\n]) *(\$|\*\*|`)([^|$*`\n]+)\1 *(?=\||$)")
 
 
-def read_delimited(text: str, check: Check) -> Grid:
-    """A table with any separator, and whatever people put around it."""
+def read_delimited(text: str, check: Check, least: int = 2) -> Grid:
+    """A table with any separator, and whatever is round it. Its rows have `least` numbers."""
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
-    splitter = _orange_splitter(text) or _find_splitter(text, hint[1] if hint else _SEPARATORS)
+    separators = hint[1] if hint else _SEPARATORS
+    splitter = _orange_splitter(text) or _find_splitter(text, separators, least)
     if splitter.separator == "|":
         text = _MARKDOWN_CELL.sub(r"\2", text)
     top = top_rows(row for chunk in chunks(text) for row in splitter.rows(*chunk))
     if splitter.separator == " ":
         top = [(line, _spaced_names(text, line, cells, top[-1][1])) for line, cells in top]
-    layout = find_layout(top, splitter.separator)
+    layout = find_layout(top, splitter.separator, least)
     _fill(layout, text, splitter, check)
     return layout.grid
 
@@ -58,7 +59,7 @@ def _spaced_names(text: str, line: int, cells: list[str], data: list[str]) -> li
     return names if len(names) == len(data) else cells
 
 
-def _find_splitter(text: str, separators: str) -> Splitter:
+def _find_splitter(text: str, separators: str, least: int) -> Splitter:
     """The first separator that gives rows of numbers about as often as any other does."""
     samples: dict[str, list[list[str]]] = {}
     lines = first_lines(text) or text[:CHUNK].split("\n")
@@ -71,7 +72,10 @@ def _find_splitter(text: str, separators: str) -> Splitter:
             if separator in line or (separator == " " and "\t" in line)
             for _, cells in islice(splitter.rows(range(1, 2), _closed(line[:_SAMPLED]) + "\n"), 1)
         ]
-    scores = {key: sum(map(has_numbers, rows_without_units(rows))) for key, rows in samples.items()}
+    scores = {
+        key: sum(has_numbers(cells, least) for cells in rows_without_units(rows))
+        for key, rows in samples.items()
+    }
     best = next(key for key, score in scores.items() if score >= 0.8 * max(scores.values()))
     with_commas = [[cell for cell in cells if "," in cell] for cells in samples.get(" ", [])]
     if best == "," and 2 * sum(map(has_numbers, with_commas)) > scores[","]:

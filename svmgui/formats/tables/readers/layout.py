@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from svmgui.formats.tables.cells.grid import TOP_ROWS, Check, Grid, Row, check_shape, is_blank
 from svmgui.formats.tables.cells.numbers import is_number, is_numeric
@@ -43,10 +43,9 @@ def _is_comment(cells: list[str], text_row_width: int | None) -> bool:
     return len(cells) != text_row_width or first.lstrip("#%/").startswith(" ")
 
 
-def has_numbers(cells: list[str]) -> bool:
-    """Whether a row could hold a point."""
-    numbers = filter(is_number, cells[:200])
-    return bool(next(numbers, None) and next(numbers, None))
+def has_numbers(cells: list[str], least: int = 2) -> bool:
+    """Whether a row could hold a point, which takes `least` numbers."""
+    return len(list(islice(filter(is_number, cells[:200]), least))) == least
 
 
 def top_rows(rows: Iterable[Row]) -> list[Row]:
@@ -62,27 +61,27 @@ def top_rows(rows: Iterable[Row]) -> list[Row]:
     return top
 
 
-def grid_of_rows(rows: Iterator[Row], check: Check) -> Grid:
+def grid_of_rows(rows: Iterator[Row], check: Check, least: int = 2) -> Grid:
     """The table among rows that are split into cells already."""
     top = top_rows(rows)
-    layout = find_layout(top, "")
+    layout = find_layout(top, "", least)
     body = (row for row in chain(top, rows) if row[0] >= layout.first_line)
     layout.grid.add_rows((row for row in body if not layout.is_comment(row[1])), check)
     return layout.grid
 
 
-def find_layout(top: list[Row], separator: str) -> Layout:
-    """`top` is the first rows, as `top_rows` gives them."""
+def find_layout(top: list[Row], separator: str, least: int) -> Layout:
+    """`top` is the first rows, as `top_rows` gives them. A row of data has `least` numbers."""
     if declared := read_orange_header(top, separator):
         grid, first_line = declared
         return Layout(grid, first_line, starts_with_text=0 in grid.roles)
     plain = rows_without_units([cells for _, cells in top])
     top = [(line, cells) for (line, _), cells in zip(top, plain, strict=True)]
     rows = [row for row in top if not is_blank(row[1])]
-    full = [cells for _, cells in rows if has_numbers(cells)]
+    full = [cells for _, cells in rows if has_numbers(cells, least)]
     full = [cells for cells in full if not _is_comment(cells, None)] or full
     if not full:
-        raise _no_numbers(rows)
+        raise _no_numbers(rows, least)
     # Counted from the end, so that in a tie the data win over a title.
     width = Counter(map(len, reversed(full))).most_common(1)[0][0]
     full = [cells for cells in full if len(cells) == width]
@@ -103,17 +102,19 @@ def find_layout(top: list[Row], separator: str) -> Layout:
             for cell, column in zip(cells, columns, strict=False)
         )
         return (
-            len(values) > 1
+            len(values) >= least
             and (any(map(is_number, values)) or all(map(is_missing, values)) or has_a_class)
             and not (names_the_label and _could_be_names(values))
             and not _is_comment(cells, text_row_width)
             and not (cells is full[0] and _counts_columns(cells, numeric, full[1:]))
         )
 
-    starts = (i for i, (_, cells) in enumerate(rows) if has_numbers(cells) and could_be_data(cells))
+    starts = (
+        i for i, (_, cells) in enumerate(rows) if has_numbers(cells, least) and could_be_data(cells)
+    )
     start = next(starts, None)
     if start is None:
-        raise _no_numbers(rows)
+        raise _no_numbers(rows, least)
     while start and could_be_data(rows[start - 1][1]):  # The first rows may have gaps or slips.
         start -= 1
 
@@ -130,13 +131,12 @@ def _could_be_names(numbers: list[str]) -> bool:
     return not any("." in cell for cell in numbers)
 
 
-def _no_numbers(rows: list[Row]) -> NoTableError:
+def _no_numbers(rows: list[Row], least: int) -> NoTableError:
     if not rows:
         return NoTableError("The table is empty.")
     line, cells = rows[min(1, len(rows) - 1)]
-    return NoTableError(
-        f"No row has two numbers for x and y; line {line} is {quoted(' '.join(cells))}."
-    )
+    wanted = "a number" if least == 1 else "two numbers for x and y"
+    return NoTableError(f"No row has {wanted}; line {line} is {quoted(' '.join(cells))}.")
 
 
 def _counts_columns(cells: list[str], numeric: list[int], below: list[list[str]]) -> bool:
@@ -190,7 +190,7 @@ def _names(cells: list[str], width: int, separator: str) -> list[str] | None:
         return None
     if is_comment or (separator == " " and len(names) > width):
         return names if len(names) == width else None
-    return names if sum(map(bool, names)) > 1 else None
+    return names if sum(map(bool, names)) >= min(width, 2) else None
 
 
 def _are_units(cells: list[str], names: list[str], numeric: list[int]) -> bool:

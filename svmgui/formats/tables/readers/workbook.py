@@ -43,8 +43,8 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_workbook(data: bytes, sheet: str | int | None, check: Check) -> Sheet:
-    """The named sheet, or the first one that holds a table."""
+def read_workbook(data: bytes, sheet: str | int | None, check: Check, least: int = 2) -> Sheet:
+    """The named sheet, or the first one that holds a table with `least` numbers in a row."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if not data.startswith(b"PK") and _LOCK.search(data):
@@ -71,7 +71,7 @@ def read_workbook(data: bytes, sheet: str | int | None, check: Check) -> Sheet:
             else:
                 merges = ods_merges[sheets.index(name)]
         try:
-            grid = grid_of_rows(_rows(cells, merges), check)
+            grid = grid_of_rows(_rows(cells, merges), check, least)
         except NoTableError as refusal:
             refusals.append(refusal)
             continue
