@@ -55,6 +55,8 @@ def rechoose(step: Step, old: Import, new: Import) -> Rechosen:
 
 def has_edits(step: Step, reading: Import) -> bool:
     """Whether choosing columns would drop any work: the same columns would not give `step` back."""
+    if step.document.unlabelled and any(step.document.unlabelled.sources):
+        return True  # another table's rows were classified
     document, again = step.document, rechoose(step, reading, reading).document
     return not (
         document.classes == again.classes

@@ -163,7 +163,8 @@ class Document:
         """(n, 2): X, but in the user's units where an axis is a logarithm."""
         if self.plane is None or not any(self.plane.log_axes):
             return self.X
-        return self.plane.undo(self.X) if self.features is None else self.rows[:, self.plane.pair]
+        values = self.plane.undo(self.X) if self.features is None else self.rows[:, self.plane.pair]
+        return np.where(self.plane.weights.any(axis=0), values, self.X)  # a lone column has no y
 
     def same_points(self, other: "Document") -> bool:
         """Whether no edit of a point lies between the two. It compares no values."""

@@ -66,7 +66,7 @@ class Classifying(QObject):
             if workspace.edit(add, also_of_model=True):
                 workspace.origin.classified_table = path
                 workspace.fit_to_data()
-                where = "Save the predictions from the File menu or the Points tab."
+                where = "The File menu saves its predictions."
                 workspace.tell(" ".join([f"Read {path.name}.", *notes, where]))
 
         self.runner.run(

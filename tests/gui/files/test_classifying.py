@@ -53,7 +53,7 @@ def test_an_opened_model_classifies_a_table(user, tmp_path, axes):
     user.press(line.save)
     user.name_file(tmp_path / "out.csv")
     user.wait()
-    saved = pd.read_csv(tmp_path / "out.csv").fillna("")
+    saved = pd.read_csv(tmp_path / "out.csv", keep_default_na=False)
     assert saved["predicted (2)"][[0, 1, 3, 4]].tolist() == ["A", "C", "", ""]
     assert saved["far outside"].tolist() == ["", "", "size", "", ""]
     assert not user.workspace.modified
