@@ -25,7 +25,7 @@ from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import STRATEGIES
-from svmgui.document.document import lettered_document
+from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
 from svmgui.gui.launch import application
 from svmgui.gui.stage.canvas import Canvas

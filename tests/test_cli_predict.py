@@ -8,7 +8,7 @@ import pytest
 from svmgui import read_points
 from svmgui.cli import main
 from svmgui.core.settings import Settings
-from svmgui.document.document import document_of
+from svmgui.document.making import document_of
 from svmgui.document.project import Project, project_text
 from tests.rows import NEW, stars
 

@@ -19,8 +19,9 @@ from svmgui.cli.progress import watched
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.settings import Settings
 from svmgui.document import samples as bundled
-from svmgui.document.document import Document, FitRequest, document_of
+from svmgui.document.document import Document, FitRequest
 from svmgui.document.look import Look
+from svmgui.document.making import document_of
 from svmgui.document.points_files import points_csv
 from svmgui.document.project import Project, parse_stored
 from svmgui.formats.atomic import read_bytes, refuse_to_overwrite, write_atomically

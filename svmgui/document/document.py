@@ -1,24 +1,23 @@
 """Everything that a user works on, as one immutable value. An edit gives a new document."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count, product
-from string import ascii_lowercase, ascii_uppercase
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmgui.analysis.hints import Remedy
 from svmgui.core.fitting.axes.choose import with_axes
-from svmgui.core.fitting.dataset import Dataset, dataset_of
+from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.labels import encode_labels
 from svmgui.core.limits import check_limits
 from svmgui.core.model import Model
 from svmgui.core.plane import Plane, pair_plane
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import Settings
+from svmgui.document.classes import LETTERS, ClassInfo, class_name
 from svmgui.formats.models.predictions import places_of
 from svmgui.formats.tables import Points, parse_labels
 from svmgui.formats.tables.rows import Cells, Unlabelled, number_cells
@@ -28,15 +27,6 @@ from svmgui.runtime.watch import Watch
 
 MIXED_AXES = "Each axis mixes several columns, so a point cannot be added or moved here."
 _FARTHEST = 1e303  # a view needs room beyond its points
-_LETTERS = [*ascii_uppercase, *("Z" + "".join(pair) for pair in product("ab", ascii_lowercase))]
-
-
-class ClassInfo(NamedTuple):
-    """A class, as the window lists it."""
-
-    name: str
-    style: int  # picks the marker and the colour, and stays with the class
-    colour: str | None = None  # the user's own
 
 
 class FitRequest(NamedTuple):
@@ -320,11 +310,11 @@ class Document:
         names = parse_labels([info.name for info in self.classes])
         if names.dtype.kind == "i" and len(names):
             return str(int(names.max()) + 1)
-        return next(word for word in _LETTERS if word not in names.tolist())
+        return next(word for word in LETTERS if word not in names.tolist())
 
     def with_class(self, name: str) -> "Document":
         """With a class of this name at the end, unless there is one."""
-        name = _class_name(name)
+        name = class_name(name)
         if self.index_of(name) is not None:
             return self
         check_limits(len(self.X), len(self.classes) + 1)
@@ -334,7 +324,7 @@ class Document:
 
     def renamed(self, k: int, name: str) -> "Document":
         """Taking another class's name merges the two."""
-        name = _class_name(name)
+        name = class_name(name)
         twin = self.index_of(name)
         if twin is not None and twin != k:
             return self.relabelled(np.flatnonzero(self.labels == k), twin).without_class(k)
@@ -368,65 +358,3 @@ class Document:
             moved = {names[name]: weight for name, weight in weights.items() if name in names}
             document = document.with_settings(class_weight=moved)
         return document
-
-
-def _class_name(text: str) -> str:
-    """As a table's reader would spell it."""
-    if name := str(parse_labels([text])[0]):
-        return name
-    raise SvmguiError("A class needs a name.")
-
-
-def _listing_order(label: object) -> tuple[float, str]:
-    """A sort key: numbers as numbers, even when written as text, and then words."""
-    text = str(label)
-    try:
-        number = float(text)
-    except ValueError:
-        return math.inf, text
-    return (number if math.isfinite(number) else math.inf), text
-
-
-def document_of(
-    points: Points, settings: Settings, watch: Watch | None = None, rank: int = 0
-) -> Document:
-    """A table's points, with the plane and the scaling that `settings` ask for made from them."""
-    names, labels = encode_labels(points.labels)
-    order = sorted(range(len(names)), key=lambda k: _listing_order(names[k]))
-    classes = tuple(ClassInfo(str(names[k]), style) for style, k in enumerate(order))
-    labels, test = np.argsort(order)[labels], np.zeros(len(labels), bool)
-    *features, label = points.columns
-    plane, X, titles = None, points.X, features
-    if len(features) != 2 or settings.axes != "columns" or settings.log:
-        rows = dataset_of(points.X, points.labels, None)
-        data = with_axes(rows, settings, tuple(features), watch or Watch(), rank)
-        assert data.plane is not None
-        plane, X, titles = data.plane, data.X, list(data.plane.titles)
-    columns = titles[0], titles[1], label
-    document = Document(X, labels, test, classes, settings, columns, lines=points.lines)
-    document = replace(document, plane=plane, features=points.X if plane else None)
-    document = replace(document, cells=points.cells, unlabelled=points.unlabelled)
-    return document.with_settings(standardize=settings.standardize)
-
-
-def lettered_document(X: Floats, labels: Ints) -> Document:
-    """Unscaled, with the classes A, B, C and so on."""
-    classes = tuple(ClassInfo(_LETTERS[k], k) for k in range(labels.max() + 1))
-    return Document(X, labels, np.zeros(len(X), bool), classes)
-
-
-def document_of_model(model: Model) -> Document:
-    """A support vector's class is the side that its coefficient is on, where that side is named."""
-    machines = model.machines
-    _, first, row = np.unique(machines.rows, return_index=True, return_inverse=True)
-    X = model.scaling.undo(machines.x1[first], machines.x2[first])
-    sides = np.repeat(machines.sides, np.diff(machines.start), axis=0)
-    side = np.where(machines.coef > 0, sides[:, 0], sides[:, 1])
-    labels = model.predict(X)
-    labels[row[side >= 0]] = side[side >= 0]
-    classes = tuple(
-        ClassInfo(str(name), style) for style, name in enumerate(model.classes.tolist())
-    )
-    columns = (*(model.columns or ("x", "y")), "class")
-    test = np.zeros(len(X), bool)
-    return Document(X, labels, test, classes, model.settings, columns, model, plane=model.plane)

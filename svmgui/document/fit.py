@@ -15,7 +15,8 @@ from svmgui.core.fitting.warm_start import after_edit
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.core.strategies import STRATEGIES
-from svmgui.document.document import ClassInfo, Document
+from svmgui.document.classes import ClassInfo
+from svmgui.document.document import Document
 from svmgui.formats.models.predictions import Placed, placed
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError

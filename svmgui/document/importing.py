@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from svmgui.core.settings import DEFAULTS
-from svmgui.document.document import Document, document_of
+from svmgui.document.document import Document
+from svmgui.document.making import document_of
 from svmgui.formats.tables import Choice as Columns
 from svmgui.formats.tables import EncodingAdvice, read_table
 from svmgui.formats.tables.table import Points, Table

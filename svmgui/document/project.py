@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.core.limits import check_limits
-from svmgui.document.document import ClassInfo, Document, document_of_model
+from svmgui.document.classes import ClassInfo
+from svmgui.document.document import Document
 from svmgui.document.look import LAYERS, VIEWS, Look
+from svmgui.document.making import document_of_model
 from svmgui.formats.atomic import check_size
 from svmgui.formats.models.model_file import parse_model
 from svmgui.formats.stored import (

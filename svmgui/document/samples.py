@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from svmgui.core.settings import Settings
-from svmgui.document.document import Document, document_of
+from svmgui.document.document import Document
+from svmgui.document.making import document_of
 from svmgui.formats.tables import read_points
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from svmgui.document.document import ClassInfo, Document
+from svmgui.document.classes import ClassInfo
+from svmgui.document.document import Document
 from svmgui.drawing import axes, key
 from svmgui.drawing.backdrop import Backdrop, draw_lines
 from svmgui.drawing.geometry import draw_geometry

@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from svmgui.document.document import ClassInfo, Document
+from svmgui.document.classes import ClassInfo
+from svmgui.document.document import Document
 from svmgui.drawing.backdrop import line_pen
 from svmgui.drawing.markers import marker, ring, unlabelled_marker
 from svmgui.drawing.names import short_name

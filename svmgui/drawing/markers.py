@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 from svmgui.drawing.memory import draw_sprites, image_over
 from svmgui.drawing.theme import Theme
 from svmgui.picture.palette import blend, style_shape

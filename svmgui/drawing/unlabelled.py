@@ -3,7 +3,8 @@
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from svmgui.document.document import ClassInfo, Document
+from svmgui.document.classes import ClassInfo
+from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.drawing.markers import stamp, unlabelled_marker
 from svmgui.drawing.theme import Theme

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 
 
 class Mark(NamedTuple):

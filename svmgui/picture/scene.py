@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
 from svmgui.picture.marks import Marks, marks_of

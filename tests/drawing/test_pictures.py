@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
-from svmgui.document.document import ClassInfo, lettered_document
+from svmgui.document.classes import ClassInfo
 from svmgui.document.generators import generate
 from svmgui.document.look import Look
+from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
 from svmgui.drawing.pictures import plot_bytes
 from svmgui.runtime.watch import Watch

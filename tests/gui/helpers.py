@@ -7,8 +7,9 @@ from dataclasses import replace
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from svmgui.document.document import ClassInfo, lettered_document
+from svmgui.document.classes import ClassInfo
 from svmgui.document.generators import generate
+from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
 from svmgui.document.samples import samples
 from tests.gui.user import LEFT, PLAIN

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmgui.document import fit as fitting
-from svmgui.document.document import lettered_document
+from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
 from svmgui.drawing.theme import DARK
 from svmgui.gui import launch, window

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from svmgui import SVM, SvmguiError
 from svmgui.core.fitting import warm_start
 from svmgui.core.solvers.hinge import fit_hinge
-from svmgui.document.document import lettered_document
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look
+from svmgui.document.making import lettered_document
 from svmgui.picture.palette import style_colour, style_shape
 from svmgui.picture.scene import scene_of
 from svmgui.picture.viewport import box_around, ticks, viewport_of

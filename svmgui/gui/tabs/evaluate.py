@@ -11,7 +11,7 @@ from svmgui.analysis.metrics import Outcome
 from svmgui.analysis.score import Score, score_of
 from svmgui.analysis.validation import cross_validate, split_off
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.formats.tables import parse_labels
 from svmgui.gui.state.results import PATIENT_SECONDS, Results

@@ -12,7 +12,8 @@ from svmgui.analysis.tuning import DEFAULT_C, DEFAULT_GAMMA, Tuning, empty_grid,
 from svmgui.analysis.validation import FOLDS
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.settings import DEFAULTS
-from svmgui.document.document import ClassInfo, Document
+from svmgui.document.classes import ClassInfo
+from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.runner import Runner

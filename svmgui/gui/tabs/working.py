@@ -10,7 +10,7 @@ from svmgui.analysis.explanation import Duel, Explanation, signed
 from svmgui.analysis.figures import percentages
 from svmgui.core.machines import REST
 from svmgui.core.strategies import LAST_STANDING
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 from svmgui.drawing.markers import marker
 from svmgui.gui.widgets.sheet import Pen, Row, heading_row
 

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 from svmgui.drawing.key import small_font
 from svmgui.drawing.markers import marker
 from svmgui.drawing.names import short_name

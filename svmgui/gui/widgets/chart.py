@@ -8,7 +8,7 @@ import PySide6.QtWidgets  # noqa: F401  # first, or pyqtgraph would prefer PyQt
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 from svmgui.drawing.key import small_font
 from svmgui.drawing.markers import marker, outline
 from svmgui.drawing.theme import Theme

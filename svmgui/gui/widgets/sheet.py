@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 from svmgui.drawing.markers import marker
 from svmgui.drawing.names import short_name
 from svmgui.drawing.theme import Theme

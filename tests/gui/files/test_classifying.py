@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolTip
 
 from svmgui import read_points
 from svmgui.core.settings import Settings
-from svmgui.document.document import document_of
+from svmgui.document.making import document_of
 from svmgui.document.project import Project
 from svmgui.drawing import key
 from tests.gui.helpers import type_in_cell

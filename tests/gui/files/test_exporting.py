@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from svmgui import load_model, read_points
-from svmgui.document.document import lettered_document
+from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
 from tests.problems import blobs
 

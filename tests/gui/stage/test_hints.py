@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score
 
 from svmgui import SVM, load_model
-from svmgui.document.document import lettered_document
+from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
 from svmgui.document.samples import samples
 from svmgui.formats.points_out import csv_text
