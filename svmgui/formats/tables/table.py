@@ -68,7 +68,7 @@ class Table(Contents):
             label = find_name(self.names, label_name)
             return self._with_label(features, None if label in features else label)
         choice = self.choose()
-        if self.has_header and has_own_names(names):
+        if self.has_header and has_own_names(feature_names):
             note = f"The table lacks the training points' columns {listed(feature_names)}."
             return replace(choice, doubtful=True, note=note)
         return choice
