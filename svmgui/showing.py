@@ -9,7 +9,8 @@ from svmgui.core.limits import check_limits
 from svmgui.core.plane import column_name
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import Settings
-from svmgui.document.document import Document, document_of
+from svmgui.document.document import Document
+from svmgui.document.making import document_of
 from svmgui.drawing.display import check_qt
 from svmgui.estimator.frames import column_names
 from svmgui.formats.tables import Points

@@ -74,6 +74,12 @@ def parse(argv: list[str]) -> argparse.Namespace:
     sub["train"].add_argument(
         "--validate", action="store_true", help="cross-validate even if that is slow"
     )
+    sub["predict"].add_argument(
+        "--keep",
+        action="store_true",
+        help="print every column of DATA, and flag rows far outside the training data",
+    )
+    sub["points"].add_argument("--keep", action="store_true", help="print the other columns too")
     for name in ("train", "export"):
         sub[name].add_argument(
             "-o", "--output", required=name == "export", metavar="MODEL", help=_MODEL_HELP

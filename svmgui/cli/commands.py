@@ -2,7 +2,6 @@
 
 import time
 from argparse import Namespace
-from contextlib import nullcontext
 from pathlib import Path
 
 from svmgui.analysis.comparison import COMPARABLE, contend, validated
@@ -10,8 +9,8 @@ from svmgui.analysis.tuning import empty_grid, search
 from svmgui.cli.arguments import TUNABLE, given_settings
 from svmgui.cli.data import content_of, read_data, stored_in, training_for_folds
 from svmgui.cli.output import note, write
+from svmgui.cli.predict import predictions, rows_of_project
 from svmgui.cli.progress import watched
-from svmgui.cli.train import train as train
 from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.document import samples as bundled
 from svmgui.document.look import Look
@@ -19,15 +18,11 @@ from svmgui.document.points_files import points_csv
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.formats.models.exports import export_model
 from svmgui.formats.models.model_file import read_model
-from svmgui.formats.models.predictions import prediction_columns
-from svmgui.formats.points_out import csv_text
-from svmgui.formats.tables import read_coordinates
-from svmgui.formats.tables.cells.names import match_columns
-from svmgui.runtime.compiled import compiling_elsewhere, interpreted
+from svmgui.formats.tables import read_table
+from svmgui.formats.tables.to_classify import rows_to_classify
+from svmgui.runtime.compiled import compiling_elsewhere
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.native import cache
-
-_TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
 
 
 def window(arguments: Namespace) -> None:
@@ -48,19 +43,22 @@ def predict(arguments: Namespace) -> None:
     """Print a row of CSV for each row of DATA."""
     model, content = read_model(arguments.model), content_of(arguments.data)
     if stored := stored_in(content, arguments):
-        document = stored.document
-        X = document.X[:, match_columns(model.columns, document.columns[:2])]
+        rows = rows_of_project(stored.document, model)
     else:
-        columns = (arguments.x, arguments.y)
-        X, notes = read_coordinates(
-            content, model.columns, *columns, arguments.encoding, sheet=arguments.sheet
+        table = read_table(
+            content,
+            encoding=arguments.encoding,
+            sheet=arguments.sheet,
+            one_will_do=model.width == 1,
+        )
+        advice = "Pass --x and --y to say which to use."
+        rows, notes = rows_to_classify(
+            table, model.features, model.plane, arguments.x, arguments.y, advice
         )
         note(notes)
-    work = len(X) * (len(model.machines.coef) + len(model.classes) ** 3 // 10)
-    with watched() as watch, interpreted() if work < _TINY_PREDICTION else nullcontext():
-        watch.begin("Predicting")
-        answers = prediction_columns(model, X, watch)
-    write(csv_text([*(model.columns or ("x", "y")), *answers], [*X.T, *answers.values()]))
+    text, notes = predictions(model, rows, keep=arguments.keep)
+    note(notes)
+    write(text)
 
 
 def plot(arguments: Namespace) -> None:
@@ -88,7 +86,8 @@ def export(arguments: Namespace) -> None:
 
 def points(arguments: Namespace) -> None:
     """Print the points as they were read."""
-    write(points_csv(read_data(arguments, given_settings(arguments)).document))
+    document = read_data(arguments, given_settings(arguments)).document
+    write(points_csv(document, other_cells=arguments.keep))
 
 
 def compare(arguments: Namespace) -> None:

@@ -13,7 +13,8 @@ from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.core.plane import pair_plane
 from svmgui.core.settings import Settings
 from svmgui.document import samples as bundled
-from svmgui.document.document import Document, FitRequest, document_of
+from svmgui.document.document import Document, FitRequest
+from svmgui.document.making import document_of
 from svmgui.document.project import Project, parse_stored
 from svmgui.formats.atomic import read_bytes
 from svmgui.formats.tables import Points, read_points, read_table

@@ -10,7 +10,7 @@ import numpy as np
 from svmgui.analysis.figures import percent
 from svmgui.analysis.formula import column_terms, linear_formulas
 from svmgui.analysis.score import Score, score_of
-from svmgui.analysis.validation import Validation, cross_validate
+from svmgui.analysis.validation import Validation, cross_validate, verdict_on
 from svmgui.cli.arguments import given_settings
 from svmgui.cli.data import (
     content_of,
@@ -24,8 +24,8 @@ from svmgui.cli.output import note, write
 from svmgui.cli.progress import watched
 from svmgui.core.fitting.dataset import class_index
 from svmgui.core.plane import AXES, logged
-from svmgui.document.document import document_of
 from svmgui.document.fit import Fit, fit_document
+from svmgui.document.making import document_of
 from svmgui.document.project import parse_stored
 from svmgui.formats.atomic import refuse_to_overwrite
 from svmgui.formats.models.exports import export_model, refusal
@@ -85,7 +85,7 @@ def _validated(fit: Fit, arguments: Namespace, watch: Watch) -> tuple[Validation
         validation = cross_validate(data, for_folds(arguments, settings), watch)
     except SvmguiError as error:
         return None, f"left out. {error}"
-    return validation, validation.score.in_full()
+    return validation, verdict_on(validation.score, settings)
 
 
 def _model_lines(fit: Fit) -> Iterator[Line]:

@@ -1,40 +1,32 @@
 """Everything that a user works on, as one immutable value. An edit gives a new document."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count, product
-from string import ascii_lowercase, ascii_uppercase
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmgui.analysis.hints import Remedy
 from svmgui.core.fitting.axes.choose import with_axes
-from svmgui.core.fitting.dataset import Dataset, dataset_of
+from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.labels import encode_labels
 from svmgui.core.limits import check_limits
 from svmgui.core.model import Model
 from svmgui.core.plane import Plane, pair_plane
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import Settings
+from svmgui.document.classes import LETTERS, ClassInfo, class_name
+from svmgui.formats.models.predictions import places_of
 from svmgui.formats.tables import Points, parse_labels
+from svmgui.formats.tables.rows import Cells, Unlabelled, number_cells
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
 MIXED_AXES = "Each axis mixes several columns, so a point cannot be added or moved here."
 _FARTHEST = 1e303  # a view needs room beyond its points
-_LETTERS = [*ascii_uppercase, *("Z" + "".join(pair) for pair in product("ab", ascii_lowercase))]
-
-
-class ClassInfo(NamedTuple):
-    """A class, as the window lists it."""
-
-    name: str
-    style: int  # picks the marker and the colour, and stays with the class
-    colour: str | None = None  # the user's own
 
 
 class FitRequest(NamedTuple):
@@ -60,6 +52,8 @@ class Document:
     lines: Ints | None = None  # each point's line in the table that was read, or 0
     plane: Plane | None = None  # if there is one, X is where it puts the `features`
     features: Floats | None = None  # (n, d); None for an opened model
+    cells: Cells | None = None  # each point's other cells, if any point came from a table
+    unlabelled: Unlabelled | None = None  # rows to classify, which are in no fit
 
     def __post_init__(self) -> None:
         if len(self.X) and not -_FARTHEST < self.X.min() <= self.X.max() < _FARTHEST:
@@ -148,6 +142,40 @@ class Document:
         """(n, d): those columns, in the user's units."""
         return self.X if self.features is None else self.features
 
+    @cached_property
+    def unlabelled_places(self) -> Floats:
+        """(m, 2) on the plane, NaN where a row has no place."""
+        if self.unlabelled is None:
+            return np.empty((0, 2))
+        return places_of(self.unlabelled.features, self.plane, self.scaling)
+
+    @property
+    def all_places(self) -> Floats:
+        """Of all that is drawn: the points, and the rows to classify."""
+        more = self.unlabelled_places
+        return np.concatenate([self.X, more[~np.isnan(more[:, 0])]]) if len(more) else self.X
+
+    @property
+    def own_cells(self) -> Cells:
+        """As `cells`, but never None."""
+        return self.cells or Cells.blank(len(self.X))
+
+    def row_title(self, row: int) -> str:
+        """The point's ID, or else such as "line 17"."""
+        return (self.cells and self.cells.title(row)) or f"point {row + 1}"
+
+    def other_cells(self) -> dict[str, list[str]]:
+        """The columns that are neither a feature nor the label: by name, a cell for each point."""
+        return self.own_cells.by_name()
+
+    @property
+    def coordinates(self) -> Floats:
+        """(n, 2): X, but in the user's units where an axis is a logarithm."""
+        if self.plane is None or not any(self.plane.log_axes):
+            return self.X
+        values = self.plane.undo(self.X) if self.features is None else self.rows[:, self.plane.pair]
+        return np.where(self.plane.weights.any(axis=0), values, self.X)  # a lone column has no y
+
     def same_points(self, other: "Document") -> bool:
         """Whether no edit of a point lies between the two. It compares no values."""
         return self.X is other.X and self.labels is other.labels and self.test is other.test
@@ -188,8 +216,12 @@ class Document:
         rows = document.plane.undo(X) if document.plane else X
         return document._extended(X, rows, labels, test)
 
-    def _extended(self, X: Floats, rows: Floats, labels: Ints | int, test: bool) -> "Document":
+    def _extended(
+        self, X: Floats, rows: Floats, labels: Ints | int, test: bool, cells: Cells | None = None
+    ) -> "Document":
         check_limits(len(self.X) + len(X), len(self.classes))
+        if self.cells or cells:
+            cells = self.own_cells.joined(cells or Cells.blank(len(X)))
         return replace(
             self,
             X=np.concatenate([self.X, X]),
@@ -197,18 +229,25 @@ class Document:
             test=np.concatenate([self.test, np.full(len(X), test)]),
             lines=None if self.lines is None else np.append(self.lines, np.zeros(len(X), np.int64)),
             features=None if self.features is None else np.concatenate([self.features, rows]),
+            cells=cells,
         )
 
     def _on_two_columns(self) -> "Document":
-        """A point that is placed by hand has no other columns, so only a chosen pair is kept."""
+        """A point that is placed by hand has just two values, so other features become cells."""
         plane = self.plane
         if plane is None or plane.kind == "columns":
             return self
         if plane.is_mixed or len(plane.used) < 2:
             raise SvmguiError(MIXED_AXES)
         log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
+        rest = [column for column in range(len(plane.weights)) if column not in plane.pair]
+        names = [self.feature_names[column] for column in rest]
+        unlabelled = self.unlabelled
         return replace(
             self,
+            cells=self.own_cells.with_columns(names, [number_cells(self.rows[:, c]) for c in rest]),
+            unlabelled=unlabelled
+            and replace(unlabelled, features=unlabelled.features[:, plane.pair]),
             plane=pair_plane("columns", 2, (0, 1), log, plane.titles) if log else None,
             features=self.rows[:, plane.pair] if log else None,
             settings=replace(self.settings, axes="columns", log=log),
@@ -222,7 +261,10 @@ class Document:
         lines = None if self.lines is None else self.lines[kept]
         features = None if self.features is None else self.features[kept]
         labels, test = self.labels[kept], self.test[kept]
-        return replace(self, X=X, labels=labels, test=test, lines=lines, features=features)
+        cells = self.cells and self.cells.take(kept)
+        return replace(
+            self, X=X, labels=labels, test=test, lines=lines, features=features, cells=cells
+        )
 
     def remedied(self, remedy: Remedy) -> "Document":
         """With a hint's remedy applied."""
@@ -240,6 +282,17 @@ class Document:
         features = document.rows.copy()
         features[rows] = document.plane.undo(places)
         return replace(document, X=X, features=features)
+
+    def with_coordinate(self, row: int, axis: int, value: float) -> "Document":
+        """With one of a point's `coordinates` changed. It is kept to its last digit."""
+        document = self._on_two_columns()
+        rows = document.rows.copy()
+        rows[row, axis] = value
+        if document.plane is None:
+            return replace(document, X=rows)
+        if axis in document.plane.log and value <= 0:
+            raise SvmguiError(f"A value on a logarithmic axis must be positive, not {value:g}.")
+        return replace(document, X=document.plane.apply(rows), features=rows)
 
     def relabelled(self, rows: Ints, label: int) -> "Document":
         """With these points in another class."""
@@ -265,7 +318,7 @@ class Document:
         if points.X.shape[1] != (width := len(self.feature_names)):
             raise SvmguiError(f"The test points need {width} columns, not {points.X.shape[1]}.")
         X = self.plane.apply(points.X) if self.plane else points.X
-        return document._extended(X, points.X, places[labels], test=True)
+        return document._extended(X, points.X, places[labels], test=True, cells=points.cells)
 
     def index_of(self, name: str) -> int | None:
         """`1`, `+1` and `1.0` name the same class."""
@@ -277,11 +330,11 @@ class Document:
         names = parse_labels([info.name for info in self.classes])
         if names.dtype.kind == "i" and len(names):
             return str(int(names.max()) + 1)
-        return next(word for word in _LETTERS if word not in names.tolist())
+        return next(word for word in LETTERS if word not in names.tolist())
 
     def with_class(self, name: str) -> "Document":
         """With a class of this name at the end, unless there is one."""
-        name = _class_name(name)
+        name = class_name(name)
         if self.index_of(name) is not None:
             return self
         check_limits(len(self.X), len(self.classes) + 1)
@@ -291,7 +344,7 @@ class Document:
 
     def renamed(self, k: int, name: str) -> "Document":
         """Taking another class's name merges the two."""
-        name = _class_name(name)
+        name = class_name(name)
         twin = self.index_of(name)
         if twin is not None and twin != k:
             return self.relabelled(np.flatnonzero(self.labels == k), twin).without_class(k)
@@ -325,64 +378,3 @@ class Document:
             moved = {names[name]: weight for name, weight in weights.items() if name in names}
             document = document.with_settings(class_weight=moved)
         return document
-
-
-def _class_name(text: str) -> str:
-    """As a table's reader would spell it."""
-    if name := str(parse_labels([text])[0]):
-        return name
-    raise SvmguiError("A class needs a name.")
-
-
-def _listing_order(label: object) -> tuple[float, str]:
-    """A sort key: numbers as numbers, even when written as text, and then words."""
-    text = str(label)
-    try:
-        number = float(text)
-    except ValueError:
-        return math.inf, text
-    return (number if math.isfinite(number) else math.inf), text
-
-
-def document_of(
-    points: Points, settings: Settings, watch: Watch | None = None, rank: int = 0
-) -> Document:
-    """A table's points, with the plane and the scaling that `settings` ask for made from them."""
-    names, labels = encode_labels(points.labels)
-    order = sorted(range(len(names)), key=lambda k: _listing_order(names[k]))
-    classes = tuple(ClassInfo(str(names[k]), style) for style, k in enumerate(order))
-    labels, test = np.argsort(order)[labels], np.zeros(len(labels), bool)
-    *features, label = points.columns
-    plane, X, titles = None, points.X, features
-    if len(features) != 2 or settings.axes != "columns" or settings.log:
-        rows = dataset_of(points.X, points.labels, None)
-        data = with_axes(rows, settings, tuple(features), watch or Watch(), rank)
-        assert data.plane is not None
-        plane, X, titles = data.plane, data.X, list(data.plane.titles)
-    columns = titles[0], titles[1], label
-    document = Document(X, labels, test, classes, settings, columns, lines=points.lines)
-    document = replace(document, plane=plane, features=points.X if plane else None)
-    return document.with_settings(standardize=settings.standardize)
-
-
-def lettered_document(X: Floats, labels: Ints) -> Document:
-    """Unscaled, with the classes A, B, C and so on."""
-    classes = tuple(ClassInfo(_LETTERS[k], k) for k in range(labels.max() + 1))
-    return Document(X, labels, np.zeros(len(X), bool), classes)
-
-
-def document_of_model(model: Model) -> Document:
-    """A support vector's class is the side that its coefficient is on, where that side is named."""
-    machines = model.machines
-    _, first, row = np.unique(machines.rows, return_index=True, return_inverse=True)
-    X = model.scaling.undo(machines.x1[first], machines.x2[first])
-    sides = np.repeat(machines.sides, np.diff(machines.start), axis=0)
-    side = np.where(machines.coef > 0, sides[:, 0], sides[:, 1])
-    labels = model.predict(X)
-    labels[row[side >= 0]] = side[side >= 0]
-    classes = tuple(
-        ClassInfo(str(name), style) for style, name in enumerate(model.classes.tolist())
-    )
-    columns = (*(model.columns or ("x", "y")), "class")
-    test = np.zeros(len(X), bool)
-    return Document(X, labels, test, classes, model.settings, columns, model, plane=model.plane)

@@ -8,7 +8,8 @@ from svmgui.analysis.metrics import Outcome
 from svmgui.analysis.score import Score, score_of
 from svmgui.analysis.validation import cross_validate
 from svmgui.core.settings import Settings
-from svmgui.document.document import ClassInfo, Document
+from svmgui.document.classes import ClassInfo
+from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.formats.points_out import csv_text
 from svmgui.formats.tables import parse_labels
@@ -79,7 +80,7 @@ def describe_suspect(document: Document, figures: Figures, place: int) -> str:
     assert figures.outcome.probabilities is not None
     chances = figures.outcome.probabilities[:, place]
     own = figures.outcome.truth[place]
-    title = _row_title(document, int(figures.rows[place]))
+    title = document.row_title(int(figures.rows[place]))
     likeliest = figures.infos[chances.argmax()].name
     return f"{title}: {figures.infos[own].name} ({chances[own]:.1%}), looks like {likeliest}"
 
@@ -101,11 +102,7 @@ def out_of_fold_csv(document: Document, figures: Figures) -> str:
     return csv_text([title for title, _ in columns], [cells for _, cells in columns])
 
 
-def _row_title(document: Document, row: int) -> str:
-    line = 0 if document.lines is None else document.lines[row]
-    return f"line {line}" if line else f"point {row + 1}"
-
-
 def _identity(document: Document, rows: Ints) -> dict[str, list[str]]:
     """The columns that tell which rows these are."""
-    return {"row": [_row_title(document, row) for row in rows.tolist()]}
+    others = {name: [cells[row] for row in rows] for name, cells in document.other_cells().items()}
+    return {"row": [document.row_title(row) for row in rows.tolist()]} | others

@@ -8,13 +8,15 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from svmgui.document.document import ClassInfo, Document
+from svmgui.document.classes import ClassInfo
+from svmgui.document.document import Document
 from svmgui.drawing import axes, key
 from svmgui.drawing.arrows import arrows_of, draw_arrows
 from svmgui.drawing.backdrop import Backdrop, draw_lines
 from svmgui.drawing.geometry import draw_geometry
 from svmgui.drawing.markers import FULL_RADIUS, dots, draw_dots, marker, ring, stamp
 from svmgui.drawing.theme import Theme
+from svmgui.drawing.unlabelled import draw_unlabelled
 from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
 from svmgui.picture.scene import Scene, colour_of
 from svmgui.picture.viewport import Box, Viewport, viewport_of
@@ -52,7 +54,7 @@ class Figure:
         width = max(self.width - left - 10, 1)
         below = axes.BOTTOM + title
         if self.dress != "axes":
-            below += key.reserved_rows(width) * key.ROW + _BELOW_KEY
+            below += key.reserved_rows(width, bool(self.document.unlabelled)) * key.ROW + _BELOW_KEY
         if self.dress == "legend":
             below += key.rows_needed(key.class_entries(self.document), width) * key.ROW
         return QRect(left, 4, width, max(self.height - 6 - below, 1))
@@ -75,6 +77,7 @@ class Figure:
             self._draw_backdrop(painter, self.backdrop, viewport)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_points(painter, viewport, ratio)
+        self._draw_unlabelled(painter, ratio)
         self._draw_pair(painter, ratio)
         if self.dress != "bare" and self.backdrop and self.backdrop.order.look.arrows:
             pixels, _ = _placed(self.document, viewport)
@@ -117,6 +120,8 @@ class Figure:
         _, shown = _placed(self.document, self.viewport)
         if not self._dotted and (self.document.test & shown).any():
             entries.append(key.TEST_POINT)
+        if self._visible(self.document.unlabelled_places).size:
+            entries.append(key.UNLABELLED)
         if self._scene is None:
             return entries
         if self._visible(self._scene.marks.pair).size:
@@ -208,7 +213,7 @@ class Figure:
         theme = self.theme
         scene = self._scene
         faded = scene.faded if scene else frozenset()
-        pixels, shown = _placed(document, viewport)
+        pixels, _ = _placed(document, viewport)
         crowding = (pixels.shape[1] + 1) / (viewport.width * viewport.height)
         radius = round(
             min(max(0.62 / crowding**0.25, 1.6), FULL_RADIUS, viewport.width / 100 + 0.6), 1
@@ -231,7 +236,29 @@ class Figure:
 
         if self._dotted:
             draw_dots(painter, _dot_image(document, viewport, theme, faded))
+        else:
+            self._draw_markers(painter, radius, faded, ratio)
+
+    def _draw_unlabelled(self, painter: QPainter, ratio: float | None) -> None:
+        """Not on a machine's thumbnail: their classes are the whole model's."""
+        backdrop = self.backdrop
+        is_thumbnail = self.dress == "bare" and backdrop and backdrop.order.look.machine is not None
+        if self.document.unlabelled is None or is_thumbnail:
             return
+        pixels = self.viewport.to_pixels(self.document.unlabelled_places)
+        shown = _in_view(pixels, self.viewport)
+        radius = round(min(FULL_RADIUS, self.viewport.width / 100 + 0.6), 1)
+        fit = backdrop.fit if backdrop else None
+        draw_unlabelled(
+            painter, self.document, fit, (pixels[:, shown], shown), radius, self.theme, ratio
+        )
+
+    def _draw_markers(
+        self, painter: QPainter, radius: float, faded: frozenset[int], ratio: float | None
+    ) -> None:
+        document = self.document
+        theme = self.theme
+        pixels, shown = _placed(document, self.viewport)
         groups = 2 * document.labels[shown] + document.test[shown]
         for group in sorted(
             np.flatnonzero(np.bincount(groups)).tolist(), key=lambda g: g // 2 not in faded

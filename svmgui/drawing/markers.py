@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 from svmgui.drawing.memory import draw_sprites, image_over
 from svmgui.drawing.theme import Theme
 from svmgui.picture.palette import blend, style_shape
@@ -53,6 +53,13 @@ def marker(
     if hollow:
         return Symbol(style_shape(info.style), radius * 0.88, theme.paper, colour, radius * 0.33)
     return Symbol(style_shape(info.style), radius, colour, theme.paper, radius * 0.18)
+
+
+def unlabelled_marker(info: ClassInfo, radius: float, theme: Theme) -> tuple[Symbol, Symbol]:
+    """Of a row that is predicted to be of this class: larger than a test point, and with a dot."""
+    hollow = marker(info, radius, theme, hollow=True)
+    dot = Symbol("circle", radius * 0.3, theme.ink, "transparent", 0)
+    return hollow._replace(radius=radius * 1.3), dot
 
 
 def ring(kind: str, radius: float, theme: Theme) -> Symbol:

@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from svmgui.core.model import Model
-from svmgui.document.document import ClassInfo, document_of_model
+from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.document.look import VIEWS, Look
+from svmgui.document.making import document_of_model
 from svmgui.formats.atomic import write_atomically
 from svmgui.runtime import errand
 from svmgui.runtime.arrays import Floats, Labels

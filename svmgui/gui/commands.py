@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 from svmgui.document.look import VIEWS
 from svmgui.gui.menu_parts import Command, Parts
 from svmgui.gui.menus import Menus
-from svmgui.gui.widgets.keys import shortcuts
+from svmgui.gui.widgets.keys import key_name, shortcuts
 
-_CLASS_MENU = ("add-class", "rename-class", "recolour-class", "delete-class")
+_CLASS_MENU = ("add-class", "rename-class", "recolour-class", "unknown-class", "delete-class")
 # macOS moves these to the application's own menu. Qt would otherwise guess them from the texts.
 _MAC_MENU_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 _LINE = "|"
@@ -57,7 +57,7 @@ class Commands:
             possible = self._workspace.editable or not command.needs_data
             obstacle = command.obstacle()
             action.setEnabled(possible and command.enabled() and not obstacle)
-            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            keys = key_name(command.keys)
             action.setToolTip(obstacle or f"{command.tip or command.text} ({keys})")
             if command.checked:
                 action.setChecked(possible and command.checked())

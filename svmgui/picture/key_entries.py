@@ -2,13 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 
 
 class Mark(NamedTuple):
     """A ring, cross, hollow marker, dashed line or hatching, and what it means."""
 
-    kind: Literal["free", "bounded", "wrong", "test", "margin", "hatch", "pair"]
+    kind: Literal["free", "bounded", "wrong", "test", "unlabelled", "margin", "hatch", "pair"]
     text: str
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from svmgui.core.fitting.threshold import threshold_aim
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
 from svmgui.picture.captions import line_caption

@@ -10,7 +10,7 @@ from svmgui.analysis.figures import percent
 from svmgui.analysis.validation import FOLDS, split_off, verdict_on
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.threshold import threshold_note
-from svmgui.document.document import ClassInfo
+from svmgui.document.classes import ClassInfo
 from svmgui.document.evaluation import Figures, measure
 from svmgui.document.fit import Fit
 from svmgui.gui.state.results import PATIENT_SECONDS, Results

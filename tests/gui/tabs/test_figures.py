@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from svmgui import SVM, cross_validate, read_points, tune
 from svmgui.core.fitting import threshold
 from svmgui.core.settings import Settings
-from svmgui.document.document import document_of, lettered_document
+from svmgui.document.making import document_of, lettered_document
 from svmgui.document.project import Project
 from svmgui.formats.points_out import csv_text
 from svmgui.gui.state import results
