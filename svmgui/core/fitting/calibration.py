@@ -24,7 +24,7 @@ _FEW_POINTS = 40  # get ten folds, and the others five
 _PLENTY = 2000  # held-out points a class: more would not move a sigmoid
 _ANCHORS = 20  # points a class, at which a fold's machines are compared with the model's
 _QUICK_DUELS = 1500  # points x classes: fewer are not worth handing to other threads
-_LEAST_LIKENESS = 0.5  # the correlation of the folds' f with the model's
+LEAST_LIKENESS = 0.5  # the correlation of the folds' f with the model's
 
 
 class HeldOut(NamedTuple):
@@ -52,7 +52,7 @@ def _sigmoids(held: HeldOut, totals: Floats, pairs: Ints) -> Floats:
     for m in range(len(pairs)):
         a, b = pairs[m, 0], pairs[m, 1]
         odds = totals[a] / totals[b]
-        if held.likeness[a, b] < _LEAST_LIKENESS:  # the folds say nothing about this machine
+        if held.likeness[a, b] < LEAST_LIKENESS:  # the folds say nothing about this machine
             platt[m, 0], platt[m, 1] = shares(odds)
             continue
         of_a, of_b = slice(edges[a], edges[a + 1]), slice(edges[b], edges[b + 1])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmgui.core.fitting.calibration import HeldOut, held_out_duels
+from svmgui.core.fitting.calibration import LEAST_LIKENESS, HeldOut, held_out_duels
 from svmgui.core.fitting.dataset import Dataset, class_index
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
@@ -57,6 +57,9 @@ def at_operating_point(
         raise SvmguiError(f"min_recall needs two classes, and there are {len(data.classes)}.")
     wanted = class_index(data.classes, label, "min_recall")
     held = (folds or KeptFolds()).duels(data, model, watch)
+    if held.likeness[0, 1] < LEAST_LIKENESS:  # f is noise, so only catching all is sure to do
+        size = 1 + np.abs(model.values(data.X, watch)).max()
+        return model.shifted(size if wanted == 1 else -size)
     rows = slice(held.duels.edges[wanted], held.duels.edges[wanted + 1])
     least_lead = _least_lead(held.duels.leads[1 - wanted, rows], held.weights[rows], share)
     return model.shifted(-least_lead if wanted == 1 else least_lead)

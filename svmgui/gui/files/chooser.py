@@ -205,7 +205,8 @@ class Chooser(Dialog):
         self.warning.setToolTip(f"<p>{escape(text)}</p>" if text else "")
 
     def _show_size(self, points: Points) -> None:
-        skipped = self._reading.table.row_count - len(points.X)
+        unlabelled = 0 if points.unlabelled is None else len(points.unlabelled.features)
+        skipped = self._reading.table.row_count - len(points.X) - unlabelled
         lost = f"{skipped:,}" if skipped else "none"
         self.size_note.setText(f"{len(points.X):,} rows, {lost} skipped")
         self.size_note.setToolTip("".join(f"<p>{escape(note)}</p>" for note in points.notes[1:]))

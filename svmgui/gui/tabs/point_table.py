@@ -138,7 +138,7 @@ class PointTable(QAbstractTableModel):
         return ROLE + 1 + len(self._details)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        first = CLASS if self._document.has_mixed_axes else 0
+        first = 0 if self._document.can_place_points else CLASS
         can_edit = first <= index.column() <= CLASS and self._workspace.editable
         return _EDITABLE if can_edit else _READABLE
 

@@ -102,7 +102,7 @@ class PointsPanel(Panel):
         self.summary.setEnabled(bool(reason))
         self.formula.setEnabled(False)
         self.copy_formula.setEnabled(False)
-        is_mixed = self.workspace.document.has_mixed_axes
+        is_mixed = not self.workspace.document.can_place_points
         self.add.setEnabled(self.workspace.editable and not is_mixed)
         self.add.setToolTip(MIXED_AXES if is_mixed else _ADDING)
         if reason:

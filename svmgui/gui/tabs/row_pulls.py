@@ -25,7 +25,6 @@ def pull_rows(document: Document, index: int) -> list[Row]:
     """The columns that move this point most: each one's value, and its push along each axis."""
     assert document.plane is not None
     values = document.rows[index]
-    line = 0 if document.lines is None else document.lines[index]
 
     def draw_titles(pen: Pen) -> None:
         for end, title in ((_VALUE_END, "value"), (_ACROSS_END, "axis 1"), (1, "axis 2")):
@@ -38,7 +37,7 @@ def pull_rows(document: Document, index: int) -> list[Row]:
         pen.text(pen.width, signed(round(pull.up, 2)), right=True)
 
     return [
-        heading_row((0, f"What puts {f'line {line:,}' if line else 'this point'} here")),
+        heading_row((0, f"What puts {document.row_title(index)} here")),
         Row(draw_titles),
         *(Row(partial(draw, pull)) for pull in row_pulls(document.plane, values, document.scaling)),
     ]

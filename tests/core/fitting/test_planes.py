@@ -119,3 +119,9 @@ def test_refusals(settings, cause):
 def test_the_limit_on_columns():
     with pytest.raises(SvmguiError, match="limit is 1,000"):
         SVM(axes="learned").fit(np.eye(4, 1001), [0, 0, 1, 1])
+
+
+def test_min_recall_holds_even_where_f_is_noise():
+    X, y = rare_class(9000, shift=0.5)
+    svm = SVM(kernel="linear", min_recall=(1, 0.9)).fit(X[:3000], y[:3000])
+    assert np.mean(svm.predict(X[3000:][y[3000:] == 1])) >= 0.87
