@@ -97,6 +97,8 @@ class SVM:
         axes: str = DEFAULTS.axes,
         log: Sequence[int | str] = DEFAULTS.log,
         min_recall: tuple[Any, float] | None = DEFAULTS.min_recall,
+        nu: float | None = DEFAULTS.nu,
+        formula: str = DEFAULTS.formula,
     ) -> None:
         self.kernel = kernel
         self.C = C
@@ -114,6 +116,8 @@ class SVM:
         self.axes = axes
         self.log = log
         self.min_recall = min_recall
+        self.nu = nu
+        self.formula = formula
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "SVM":
         """Learn from (n, d) rows and their (n,) labels. A row of weight 2 counts as two."""

@@ -151,6 +151,8 @@ def _add_settings(parser: argparse.ArgumentParser, *, lists: bool) -> None:
 def _flag_options(name: str, info: SettingInfo) -> dict[str, Any]:
     if name == "class_weight":
         return {"action": "append", "metavar": "WEIGHT"}
+    if name == "nu":
+        return {"type": float}
     if name == "log":
         return {"nargs": "+", "metavar": "COLUMN"}
     if name == "min_recall":

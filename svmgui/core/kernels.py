@@ -9,11 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.core.formula.parsing import parse
+from svmgui.core.formula.steps import formula_row, program_of
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.compiled import compiled, each, in_place
 from svmgui.runtime.simd import LOG2_E, exp2, largest, tanh
 
-POLYNOMIAL, GAUSSIAN, SIGMOID = range(3)
+POLYNOMIAL, GAUSSIAN, SIGMOID, FORMULA = range(4)
+
+# Some to pick from, by their titles.
+FORMULAS = {
+    "Laplacian": "exp(-gamma * norm(x - z))",
+    "Cauchy": "1 / (1 + gamma * norm(x - z)^2)",
+    "Inverse multiquadric": "1 / sqrt(1 + gamma * norm(x - z)^2)",
+    "Square of the inner product": "dot(x, z)^2",
+    "Periodic": "exp(-gamma * norm(sin(x - z))^2)",
+    "Distance (not a kernel)": "norm(x - z)",
+}
 
 
 class Kernel(NamedTuple):
@@ -24,13 +36,14 @@ class Kernel(NamedTuple):
     coef0: float = 0.0
     degree: int = 1
     definite: bool = True  # then the problem is convex, and every start leads to the same f
+    program: Floats = np.empty((0, 4))  # a formula's steps
 
 
 class KernelInfo(NamedTuple):
     """All that the rest of the program needs to know of a kernel."""
 
     title: str
-    equation: str  # for the eye; it may hold {sigma}
+    equation: str  # for the eye; it may hold {sigma} or {formula}
     parameters: tuple[str, ...]  # the settings that it reads
     build: Callable[..., Kernel]  # from those
     # The distance within which f cannot bend much, given the farthest support vector's distance
@@ -44,6 +57,11 @@ class KernelInfo(NamedTuple):
 
 def _polynomial_smoothness(kernel: Kernel, radius: float) -> float:
     return math.inf if kernel.degree == 1 else 2 * radius / kernel.degree
+
+
+def _formula_kernel(formula: str, **parameters: float) -> Kernel:
+    """Whether it is definite is known only on given points."""
+    return Kernel(FORMULA, definite=False, program=program_of(parse(formula), parameters))
 
 
 KERNELS = {
@@ -83,6 +101,13 @@ KERNELS = {
         smoothness=lambda kernel, radius: 2 / (kernel.gamma * radius),
         libsvm_name="sigmoid",
     ),
+    "formula": KernelInfo(
+        title="Formula",
+        equation="K = {formula}",
+        parameters=("formula", "gamma", "degree", "coef0"),
+        build=_formula_kernel,
+        smoothness=lambda kernel, radius: 0.0,
+    ),
 }
 
 
@@ -100,6 +125,8 @@ def kernel_row(kernel: Kernel, z1: float, z2: float, x1: Floats, x2: Floats, row
         for power in range(kernel.degree):
             for i in each(len(x1)):
                 row[i] = (gamma * (x1[i] * z1 + x2[i] * z2) + coef0) * (row[i] if power else 1.0)
+    elif kernel.kind == FORMULA:
+        formula_row(kernel.program, z1, z2, x1, x2, row)
     else:
         raise NotImplementedError("kernel_row lacks this kind of kernel")
 
@@ -142,6 +169,8 @@ def kernel_reach(kernel: Kernel, x1: Floats, x2: Floats) -> Floats:
         return reach
     else:
         _fill_diagonal(kernel, x1, x2, reach)
+        for i in range(len(x1)):  # an indefinite kernel can be 0 there, and not elsewhere
+            reach[i] = max(abs(reach[i]), 1.0)
     for i in range(len(x1)):  # by Cauchy and Schwarz
         reach[i] = math.sqrt(abs(reach[i]))
     return reach

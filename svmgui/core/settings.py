@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmgui.core.kernels import KERNELS, Kernel, KernelInfo
+from svmgui.core.formula.parsing import FormulaError, parameters_in, parse
+from svmgui.core.kernels import FORMULAS, KERNELS, Kernel, KernelInfo
 from svmgui.core.losses import LOSSES, LossInfo
 from svmgui.core.plane import AXES
 from svmgui.core.strategies import STRATEGIES, TIE_BREAKS, StrategyInfo, strategy_for
@@ -121,6 +122,26 @@ def _standardize(name: str, value: Any) -> bool | tuple[Pair, Pair]:
     return (mean_x, mean_y), (scale_x, scale_y)
 
 
+def _formula(name: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise SvmguiError(f"{name} must be text, such as 'dot(x, z)', not {value!r}.")
+    try:
+        parse(value)
+    except FormulaError as error:
+        if not (part := value[error.span]):
+            raise
+        place = f"In the formula at {part[:40]!r} (character {error.span.start + 1})"
+        raise SvmguiError(f"{place}: {error}") from None
+    return str(value)
+
+
+_share = _number(1e-6, 1.0)
+
+
+def _nu(name: str, value: Any) -> float | None:
+    return None if value is None else _share(name, value)
+
+
 def _columns(name: str, value: Any) -> tuple[int | str, ...]:
     try:
         listed = [value] if isinstance(value, str | Integral) else list(value)
@@ -149,6 +170,12 @@ _C = Slider(
 )
 _GAMMA = Slider(
     "γ", "A larger γ shortens each point's reach, so the boundary can bend more.", (1e-3, 1e3)
+)
+_NU = Slider(
+    "ν",
+    "At most this share of the points are margin errors, and at least this share support vectors.",
+    (0.01, 1),
+    0.01,
 )
 _DEGREE = Slider("d", "The degree of the polynomial that draws the boundary.", (1, 10), 1)
 _COEF0 = Slider(
@@ -182,13 +209,15 @@ class Settings:
     min_recall: tuple[Any, float] | None = _setting(
         None, "CLASS=SHARE: move the boundary to catch that share of the class", _min_recall
     )
+    nu: float | None = _setting(None, "takes the place of C; from 0 to 1", _nu, _NU)
+    formula: str = _setting(FORMULAS["Laplacian"], "K(x, z), as text", _formula)
 
     def __post_init__(self) -> None:
         values = vars(self)
         for name, info in SETTINGS.items():
             if values[name] is not info.default:
                 values[name] = info.check(name, values[name])
-        if reason := conflict(self.strategy, self.loss, self.C):
+        if reason := conflict(self.strategy, self.loss, self.C, self.nu):
             raise SvmguiError(reason)
 
     @property
@@ -208,7 +237,15 @@ class Settings:
     @property
     def kernel_parameters(self) -> dict[str, Any]:
         """The settings that the kernel reads."""
-        return {name: getattr(self, name) for name in self.kernel_info.parameters}
+        names = self.kernel_info.parameters
+        if "formula" in names:
+            names = ("formula", *parameters_in(self.formula))
+        return {name: getattr(self, name) for name in names}
+
+    @property
+    def is_hard(self) -> bool:
+        """Whether the margin is hard: C is infinite, and ν has not taken its place."""
+        return self.nu is None and math.isinf(self.C)
 
     def build_kernel(self) -> Kernel:
         """The kernel with its parameters, for compiled code."""
@@ -222,13 +259,17 @@ class Settings:
 SETTINGS: dict[str, SettingInfo] = {each.name: each.metadata["info"] for each in fields(Settings)}
 
 
-def conflict(strategy: str, loss: str, C: float) -> str | None:
+def conflict(strategy: str, loss: str, C: float, nu: float | None = None) -> str | None:
     """Why this combination makes no sense, if it does not."""
+    if nu is not None and not LOSSES[loss].has_support_vectors:
+        return "ν needs the hinge loss: no other has support vectors to count."
+    if nu is not None and STRATEGIES[strategy].is_joint:
+        return f"{STRATEGIES[strategy].title} has no form with ν."
     if LOSSES[loss].has_support_vectors:
         return None
     if STRATEGIES[strategy].is_joint:
         return f"{STRATEGIES[strategy].title} is defined for the hinge loss only."
-    if math.isinf(C):
+    if math.isinf(C) and nu is None:
         return "A hard margin (C = inf) needs the hinge loss: no other has a margin to keep."
     return None
 

@@ -41,6 +41,13 @@ def exp2(x: float) -> float:
     return series * power if x > -1000.0 else 0.0
 
 
+@same_as(np.exp)
+@inlined
+def exp(x: float) -> float:
+    """e^x for any x. Near the end of the floats' range it is 0 or infinite a little early."""
+    return exp2(LOG2_E * x) if x < 700.0 else x * math.inf
+
+
 @same_as(np.tanh)
 @inlined
 def tanh(x: float) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 
 from svmgui.core.labels import as_labels, encode_labels
 from svmgui.core.limits import check_limits
+from svmgui.core.model import Model
 from svmgui.core.plane import Plane
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import Settings
@@ -28,6 +29,7 @@ class Dataset:
     weights: Floats | None = None  # positive; a point of weight 2 counts like two points
     plane: Plane | None = None  # if there is one, X is where it puts the `features`
     features: Floats | None = None
+    is_subset: bool = False
 
     @cached_property
     def counts(self) -> Ints:
@@ -53,7 +55,7 @@ class Dataset:
         weights = None if self.weights is None else self.weights[kept]
         features = None if self.features is None else self.features.compress(kept, axis=0)
         X = self.X.compress(kept, axis=0)
-        return Dataset(X, self.labels[kept], self.classes, weights, self.plane, features)
+        return Dataset(X, self.labels[kept], self.classes, weights, self.plane, features, True)
 
     @property
     def has_chosen_axes(self) -> bool:
@@ -69,9 +71,19 @@ class Dataset:
         """The rows that the machine between these sides learns from, in their order."""
         return np.sort(machine_rows(self.groups, sides))
 
+    def machine_costs(self, model: Model, m: int) -> Floats:
+        """`costs`, but under ν with the C that machine m has turned out to have."""
+        costs = self.costs(model.settings)
+        if model.settings.nu is None:
+            return costs
+        alphas = np.abs(model.machines.coef[model.machines.span(m)]).sum()
+        bounds = costs[self.members(model.machines.sides[m])].sum()
+        return costs * (alphas / (model.settings.nu * bounds))
+
     def costs(self, settings: Settings) -> Floats:
-        """C times each point's weight and its class's."""
-        costs = (settings.C * class_weights(self.classes, self.totals, settings))[self.labels]
+        """C times each point's weight and its class's. Under ν, C is taken as 1."""
+        C = settings.C if settings.nu is None else 1.0
+        costs = (C * class_weights(self.classes, self.totals, settings))[self.labels]
         return costs if self.weights is None else costs * self.weights
 
 

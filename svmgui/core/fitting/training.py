@@ -5,22 +5,22 @@ import math
 import numpy as np
 
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.kernel_checks import check_values, checked
 from svmgui.core.fitting.warm_start import WarmStart, can_resume, refit
-from svmgui.core.kernels import POLYNOMIAL, farthest_reach, kernel_reach
-from svmgui.core.machines import REST, Machines, class_pairs, machine_sides
+from svmgui.core.kernels import kernel_reach
+from svmgui.core.machines import REST, Machines, class_pairs, join, machine_sides
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.hinge import fit_hinge
+from svmgui.core.solvers.nu import fit_nu
 from svmgui.core.solvers.problem import Problem
 from svmgui.core.solvers.smooth_losses import fit_smooth
 from svmgui.core.solvers.weston_watkins import check_size, fit_weston_watkins
 from svmgui.core.solvers.working_sets import LARGEST_TERM
-from svmgui.runtime.arrays import Labels
+from svmgui.runtime.arrays import Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
-
-_LARGEST_REACH = 1e50
 
 
 def train(
@@ -31,7 +31,7 @@ def train(
     watch.begin("Fitting")
     scaling = scaling_for(settings.standardize, data.X, data.weights)
     problem = problem_of(data, settings, scaling)
-    classes, is_hard = len(data.classes), math.isinf(settings.C)
+    classes, is_hard = len(data.classes), settings.is_hard
     strategy = settings.strategy_for(classes)
     sides = machine_sides(classes, strategy.is_pairwise)
     if warm and (warm.model.scaling != scaling or warm.model.plane is not data.plane):
@@ -39,6 +39,8 @@ def train(
 
     if not settings.loss_info.has_support_vectors:
         machines = fit_smooth(problem, sides, settings.loss, watch)
+    elif settings.nu is not None:
+        machines = _fit_all_nu(problem, sides, settings.nu, data, watch)
     elif strategy.is_joint:
         check_size(len(data.X), classes)
         duels = fit_hinge(problem, class_pairs(classes), watch)
@@ -49,6 +51,7 @@ def train(
         machines = refit(problem, settings, warm, watch)
     else:
         machines = fit_hinge(problem, sides, watch)
+    check_values(problem.kernel, machines, problem.x1, problem.x2, watch)
     if is_hard:
         _check_separated(problem, machines, data.classes)
     return Model(settings, data.classes, scaling, machines, plane=data.plane)
@@ -57,24 +60,43 @@ def train(
 def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:
     """The data as the solvers take them."""
     x1, x2 = scaling.apply(data.X)
-    kernel = settings.build_kernel()
-    if kernel.kind == POLYNOMIAL and not farthest_reach(kernel, x1, x2) < _LARGEST_REACH:
-        raise SvmguiError(
-            "The kernel overflows on these points: standardise, or lower gamma or degree."
-        )
+    kernel = checked(settings.build_kernel(), x1, x2)
     return Problem(kernel, x1, x2, data.labels, data.groups, data.costs(settings), settings.tol)
+
+
+def _fit_all_nu(problem: Problem, sides: Ints, nu: float, data: Dataset, watch: Watch) -> Machines:
+    """A fold makes do with the nearest ν that it allows."""
+    found = watch.map(lambda pair: fit_nu(problem, pair, nu, watch), list(sides))
+    reached = [each.nu for each in found]
+    lowest, highest = max(reached), min(reached)  # that all the machines allow
+    if highest < nu - 1e-12 and not data.is_subset:
+        raise SvmguiError(
+            f"{_pair_name(data.classes, sides[reached.index(highest)])} allow ν up to "
+            f"{math.floor(1000 * highest) / 1000:g}, twice the smaller side's share."
+        )
+    if lowest > nu and not data.is_subset:
+        raise SvmguiError(
+            f"{_pair_name(data.classes, sides[reached.index(lowest)])} overlap so much that "
+            f"ν = {nu:g} gives w = 0. Choose a ν of {math.ceil(1000 * lowest) / 1000:g} or more."
+        )
+    return join([each.machine for each in found])
+
+
+def _pair_name(classes: Labels, sides: Ints) -> str:
+    positive, negative = sides
+    rival = "the rest" if negative == REST else f"class {str(classes[negative])!r}"
+    return f"Class {str(classes[positive])!r} and {rival}"
 
 
 def _check_separated(problem: Problem, machines: Machines, classes: Labels) -> None:
     """Where classes overlap, a hard margin's coefficients grow without limit."""
-    for m, (positive, negative) in enumerate(machines.sides):
+    for m, sides in enumerate(machines.sides):
         span = machines.span(m)
         reach = kernel_reach(problem.kernel, machines.x1[span], machines.x2[span])
         mass = np.abs(machines.coef[span]) @ reach
         huge = mass * reach.max(initial=0.0) >= LARGEST_TERM / 4
         if machines.bounded[span].any() or (huge and not machines.converged[m]):
-            rival = "the rest" if negative == REST else f"class {str(classes[negative])!r}"
             raise SvmguiError(
-                f"Class {str(classes[positive])!r} and {rival} cannot be separated with this "
+                f"{_pair_name(classes, sides)} cannot be separated with this "
                 "kernel, or only by a margin too thin to compute. Choose a finite C."
             )

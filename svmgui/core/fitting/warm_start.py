@@ -54,12 +54,14 @@ def _leading_run(flags: Flags) -> int:
 
 def can_resume(model: Model, settings: Settings, problem: Problem, sides: Ints) -> bool:
     """Whether the earlier solution helps. Without convexity the start would change the answer."""
+    old = model.settings
     return (
         problem.kernel.definite
-        and problem.kernel == model.kernel
+        and (settings.kernel, settings.kernel_parameters) == (old.kernel, old.kernel_parameters)
+        and old.nu is None
         and model.has_support_vectors
         and not model.strategy.is_joint
-        and 1 / _MOST_GROWTH < settings.C / model.settings.C < _MOST_GROWTH
+        and 1 / _MOST_GROWTH < settings.C / old.C < _MOST_GROWTH
         and model.converged
         and model.machines.sides.tobytes() == sides.tobytes()
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.kernels import Kernel, kernel_reach, typical_reach
+from svmgui.core.kernels import FORMULA, Kernel, kernel_reach, typical_reach
 from svmgui.core.limits import MAX_CLASSES
 from svmgui.core.machines import REST, Machines, join
 from svmgui.core.solvers.coarse_start import coarsest_grid, merge, share_out
@@ -118,7 +118,8 @@ def _solve_machine(
 ) -> tuple[int, float]:
     """From a cold start, on ever finer grids of merged points, and last on the points."""
     kernel, hard = problem.kernel, problem.costs[0] == np.inf
-    cells = coarsest_grid(kernel, dual) if kernel.definite and not (warm or hard) else 0
+    can_merge = kernel.definite and kernel.kind != FORMULA and not (warm or hard)
+    cells = coarsest_grid(kernel, dual) if can_merge else 0
     total_work = 0.0
     while True:
         level, owner = merge(dual, cells)

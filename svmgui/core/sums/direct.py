@@ -26,4 +26,4 @@ def add_directly(
         for s in range(m):
             kernel_row(kernel, sources.x1[s], sources.x2[s], tile_x, tile_y, row)
             add_multiple(sources.coef[s], row, tile_total)
-    return 0.6 * m * (n + 30)
+    return (0.6 + 0.3 * len(kernel.program)) * m * (n + 30)

@@ -74,7 +74,9 @@ def _gaussian_factor(kernel: Kernel, own: Floats, axis: Floats) -> Floats:
 def check_finite(values: Floats) -> Floats:
     """The same values, unless the kernel has overflowed."""
     if not np.abs(values).max(initial=0.0) < 1e300:
-        raise SvmguiError("Some points are too far from the data: the kernel overflows there.")
+        raise SvmguiError(
+            "Some points are too far from the data: the kernel overflows there, or has no value."
+        )
     return values
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from svmgui.core.coupling import LEAST_PROBABILITY
+from svmgui.core.formula.parsing import parse
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
@@ -132,8 +133,34 @@ def _sigmoid(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) ->
     return graph("Tanh", _affine(graph, settings, scaled, vectors))
 
 
+def _formula(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
+    # Every value has the full shape, so that onnxruntime finds no scalar to fuse as a float32.
+    zeros = graph("MatMul", scaled, np.zeros((2, len(vectors))))
+    given = {f"x{axis + 1}": graph("Gather", scaled, [axis], axis=1) for axis in (0, 1)}
+    given |= {f"z{axis + 1}": graph.constant(vectors[:, axis]) for axis in (0, 1)}
+    results: list[str] = []
+    for step in parse(settings.formula):
+        inputs = [results[earlier] for earlier in step.inputs]
+        if inputs:
+            results.append(graph(_OPERATORS.get(step.operation, step.operation.title()), *inputs))
+        elif step.operation in given:
+            results.append(graph("Add", zeros, given[step.operation]))
+        else:
+            value = step.value if step.operation == "number" else getattr(settings, step.operation)
+            results.append(graph("Add", zeros, float(value)))
+    return results[-1]
+
+
+_OPERATORS = {"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "^": "Pow", "negate": "Neg"}
+
 # Each gives (n, vectors).
-_KERNELS = {"linear": _linear, "poly": _polynomial, "rbf": _gaussian, "sigmoid": _sigmoid}
+_KERNELS = {
+    "linear": _linear,
+    "poly": _polynomial,
+    "rbf": _gaussian,
+    "sigmoid": _sigmoid,
+    "formula": _formula,
+}
 
 
 def _scores(graph: _Graph, rule: Rule, values: str) -> str:

@@ -7,8 +7,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from svmgui.core.coupling import LEAST_PROBABILITY
+from svmgui.core.formula.parsing import parse
+from svmgui.core.formula.steps import COORDINATES, PARAMETERS
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
+from svmgui.core.settings import Settings
 from svmgui.core.strategies import HIGHEST, LAST_STANDING, MOST_VOTES, NOBODY, SECOND
 from svmgui.formats.models.terms import machine_terms
 
@@ -18,7 +21,7 @@ _HEAD = '''"""A support vector classifier on a plane, exported by svmgui.
     predict_proba([(x, y), ...])  for each point, the probability of each of CLASSES
 
 A point is a row of the training table's COLUMNS, in their units. Only the standard library is
-needed. Trained with: {0.kernel} kernel, C = {0.C:g}, {0.loss} loss, strategy {0.strategy}.
+needed. Trained with: {0.kernel} kernel, {cost}, {0.loss} loss, strategy {0.strategy}.
 """
 
 import math
@@ -45,7 +48,7 @@ def machine_values(x, y):
 
 
 def kernel(u, v, x, y):
-    return {kernel}
+    {kernel}
 '''
 
 _TWO_COLUMNS = '''
@@ -73,6 +76,19 @@ _KERNELS = {
     "poly": "math.prod([GAMMA * (u * x + v * y) + COEF0] * DEGREE)",
     "rbf": "math.exp(-GAMMA * ((x - u) * (x - u) + (y - v) * (y - v)))",
     "sigmoid": "math.tanh(GAMMA * (u * x + v * y) + COEF0)",
+}
+
+_STEPS = {
+    "number": "{value!r}",
+    **{name: name for name in COORDINATES},
+    **{name: name.upper() for name in PARAMETERS},
+    **{sign: f"{{}} {sign} {{}}" for sign in "+-*/"},
+    **{name: f"math.{name}({{}})" for name in ("exp", "log", "sqrt", "sin", "cos", "tanh")},
+    "^": "math.pow({}, {})",
+    "min": "min({}, {})",
+    "max": "max({}, {})",
+    "abs": "abs({})",
+    "negate": "-{}",
 }
 
 _LARGEST = '''
@@ -146,11 +162,12 @@ def predict_proba(points):
 
 def module_text(model: Model) -> str:
     """Source code with `predict` and `predict_proba`."""
+    C, nu = model.settings.C, model.settings.nu
     parts = [
-        _HEAD.format(model.settings),
+        _HEAD.format(model.settings, cost=f"C = {C:g}" if nu is None else f"nu = {nu:g}"),
         _constants(model),
         _PREDICT.format(
-            kernel=_KERNELS[model.settings.kernel], project=_PLANE if model.plane else _TWO_COLUMNS
+            kernel=_kernel(model.settings), project=_PLANE if model.plane else _TWO_COLUMNS
         ),
         _decision(model),
         _probabilities(model),
@@ -158,6 +175,17 @@ def module_text(model: Model) -> str:
         *_tables(model),
     ]
     return "\n".join(parts)
+
+
+def _kernel(settings: Settings) -> str:
+    """The body of the function."""
+    if settings.kernel != "formula":
+        return f"return {_KERNELS[settings.kernel]}"
+    lines = ["x1, x2, z1, z2 = x, y, u, v"]
+    for number, step in enumerate(steps := parse(settings.formula)):
+        inputs = [f"t{earlier}" for earlier in step.inputs]
+        lines.append(f"t{number} = {_STEPS[step.operation].format(*inputs, value=step.value)}")
+    return "\n    ".join([*lines, f"return t{len(steps) - 1}"])
 
 
 def _constants(model: Model) -> str:

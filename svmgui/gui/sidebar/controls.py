@@ -75,7 +75,9 @@ class Controls(QWidget):
         self._shown = (settings, classes)
         self.kernel.show_value(settings.kernel)
         self._formula.setText(
-            settings.kernel_info.equation.format(sigma=(2 * settings.gamma) ** -0.5)
+            settings.kernel_info.equation.format(
+                sigma=(2 * settings.gamma) ** -0.5, formula=settings.formula
+            )
         )
         for name, widget in self.inputs.items():
             widget.setVisible(name == "C" or name in settings.kernel_info.parameters)

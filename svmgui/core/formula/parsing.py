@@ -1,0 +1,151 @@
+"""From a formula's text to its steps. Python's parser gives the tree; only a few nodes pass."""
+
+import ast
+import math
+import re
+from functools import lru_cache
+
+from svmgui.core.formula.steps import COORDINATES, OF_ONE, PARAMETERS, Step
+from svmgui.runtime.errors import SvmguiError
+
+MAX_LENGTH = 300  # characters
+FUNCTIONS = ("dot", "norm", "min", "max", *(name for name in OF_ONE if name != "negate"))
+NAMES = ("x", "z", *COORDINATES, *PARAMETERS)
+
+_SPELLINGS = {"^": "**", "−": "-", "×": "*", "·": "*", "²": "**2", "³": "**3", "₁": "1", "₂": "2"}
+_SPELLINGS |= {"γ": "gamma"}
+_TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[-+*/(), ]|(?P<word>\w+|.)")
+_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
+
+Value = tuple[int, ...]  # the step that gives a number, or the two that give a vector
+
+
+class FormulaError(SvmguiError):
+    """`span` is the part of the text that is at fault."""
+
+    def __init__(self, message: str, span: slice = slice(0, 0)) -> None:
+        super().__init__(message)
+        self.span = span
+
+
+@lru_cache(maxsize=64)
+def parse(text: str) -> tuple[Step, ...]:
+    """Or else a FormulaError. The steps are on numbers: a vector's are taken apart."""
+    if len(text) > MAX_LENGTH:
+        message = f"A formula has at most {MAX_LENGTH} characters."
+        raise FormulaError(message, slice(MAX_LENGTH, len(text)))
+    if not text.strip():
+        raise FormulaError("The formula is empty. Try dot(x, z).")
+    return _Reader(text).read()
+
+
+def parameters_in(text: str) -> tuple[str, ...]:
+    """The settings that a formula uses."""
+    used = {step.operation for step in parse(text)}
+    return tuple(name for name in PARAMETERS if name in used)
+
+
+class _Reader:
+    """Walks the tree, and lists each different step once."""
+
+    def __init__(self, text: str) -> None:
+        self._steps: dict[Step, int] = {}
+        self._source = ""  # as Python spells it
+        self._places: list[int] = []  # of each of its characters, in the text
+        for place, letter in enumerate(text):
+            spelling = " " if letter.isspace() else _SPELLINGS.get(letter, letter)
+            if self._source or spelling != " ":
+                self._source += spelling
+                self._places += [place] * len(spelling)
+
+    def read(self) -> tuple[Step, ...]:
+        self._check_words()
+        try:
+            tree = ast.parse(self._source, mode="eval").body
+            result = self._value(tree)
+        except SyntaxError as error:
+            raise self._syntax_fault(error) from None
+        except (RecursionError, MemoryError):
+            raise self._fault("The formula is nested too deeply.", 0, len(self._source)) from None
+        if len(result) > 1:
+            raise self._fault_at(tree, "This is a vector, and K is a number. Use dot or norm.")
+        return tuple(self._steps)
+
+    def _check_words(self) -> None:
+        for token in _TOKEN.finditer(self._source):
+            if (word := token["word"]) and word not in (*NAMES, *FUNCTIONS):
+                known = f"It may use {', '.join(NAMES)}, and {', '.join(FUNCTIONS)}."
+                raise self._fault(f"A formula cannot use {word!r}. {known}", *token.span())
+
+    def _value(self, node: ast.expr) -> Value:
+        match node:
+            case ast.Constant(value=int() | float() as number):
+                if not math.isfinite(number):
+                    raise self._fault_at(node, "This number is too large.")
+                return (self._add(Step("number", value=float(number))),)
+            case ast.Name(id="x" | "z" as point):
+                return self._add(Step(f"{point}1")), self._add(Step(f"{point}2"))
+            case ast.Name(id=name) if name in NAMES:
+                return (self._add(Step(name)),)
+            case ast.Name(id=name):
+                raise self._fault_at(node, f"{name} needs brackets, as in {name}(…).")
+            case ast.UnaryOp(op=ast.UAdd(), operand=operand):
+                return self._value(operand)
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                return self._apply("negate", self._value(operand))
+            case ast.BinOp(left=left, op=ast.Pow(), right=ast.Constant(value=2)):
+                base = self._value(left)
+                return self._apply("*", base, base)
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
+                return self._apply(_OPERATORS[type(op)], self._value(left), self._value(right))
+            case ast.Call(func=ast.Name(id=name), keywords=[]) if name in FUNCTIONS:
+                return self._call(node, name, [self._value(argument) for argument in node.args])
+            case ast.Call(func=factor):
+                raise self._fault_at(factor, "This is no function. To multiply, write *.")
+        raise self._fault_at(node, "This is not arithmetic.")
+
+    def _call(self, node: ast.Call, name: str, values: list[Value]) -> Value:
+        wanted = 2 if name in ("dot", "min", "max") else 1
+        if len(values) != wanted:
+            raise self._fault_at(
+                node, f"{name} takes {'two values' if wanted > 1 else 'one value'}."
+            )
+        if name not in ("dot", "norm"):
+            return self._apply(name, *values)
+        if any(len(value) == 1 for value in values):
+            raise self._fault_at(node, f"{name} is for vectors, such as x, z and x - z.")
+        first, second = self._apply("*", values[0], values[-1])
+        product = self._apply("+", (first,), (second,))
+        return product if name == "dot" else self._apply("sqrt", product)
+
+    def _apply(self, operation: str, *values: Value) -> Value:
+        """To each coordinate in turn, if any of the values is a vector."""
+        return tuple(
+            self._add(Step(operation, tuple(value[k % len(value)] for value in values)))
+            for k in range(max(map(len, values)))
+        )
+
+    def _add(self, step: Step) -> int:
+        return self._steps.setdefault(step, len(self._steps))
+
+    def _syntax_fault(self, error: SyntaxError) -> FormulaError:
+        start = (error.offset or len(self._source) + 1) - 1
+        if "never closed" in error.msg:
+            return self._fault("This bracket is never closed.", start, start + 1)
+        if "unmatched" in error.msg:
+            return self._fault("This bracket closes nothing.", start, start + 1)
+        if start >= len(self._source.rstrip()):
+            end = len(self._source.rstrip())
+            return self._fault("The formula ends too soon.", end - 1, end)
+        end = max((error.end_offset or 0) - 1, start + 1)
+        return self._fault(
+            "Something is missing here, or too much. To multiply, write *.", start, end
+        )
+
+    def _fault_at(self, node: ast.expr, message: str) -> FormulaError:
+        return self._fault(message, node.col_offset, node.end_col_offset or len(self._source))
+
+    def _fault(self, message: str, start: int, end: int) -> FormulaError:
+        """`start` and `end` count Python's spelling."""
+        first, last = self._places[start], self._places[min(end, len(self._places)) - 1]
+        return FormulaError(message, slice(first, last + 1))

@@ -1,0 +1,76 @@
+"""ν, beside scikit-learn's NuSVC and beside its two bounds."""
+
+import numpy as np
+import pytest
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.svm import NuSVC
+
+from svmgui import SVM, SvmguiError
+from svmgui.core.fitting.dataset import dataset_of
+from tests.problems import blobs
+
+PROBES = np.random.default_rng(1).normal(0, 1.5, (60, 2))
+PLAIN = {"standardize": False, "probability": False}
+
+
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+@pytest.mark.parametrize(("nu", "classes"), [(0.37, 2), (0.5, 2), (0.91, 2), (0.83, 3)])
+def test_it_agrees_with_libsvm(kernel, nu, classes):
+    X, y = blobs(60, classes, seed=4)
+    shared = {"kernel": kernel, "nu": nu, "gamma": 0.3, "coef0": 1}
+    theirs = NuSVC(**shared, tol=1e-8, decision_function_shape="ovo").fit(X, y)
+    expected = theirs.decision_function(PROBES).reshape(len(PROBES), -1)
+    found = SVM(**shared, **PLAIN).fit(X, y).machine_values(PROBES)
+    assert found == pytest.approx(expected, abs=2e-3, rel=2e-3)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+def test_where_the_margin_is_not_unique_it_is_libsvm_s_but_for_scale_and_bias(kernel):
+    """With 27 alphas at their bound on one side, LIBSVM's rounding picks an end of the range."""
+    X, y = blobs(60, 2, seed=4)
+    shared = {"kernel": kernel, "nu": 0.9, "gamma": 0.3, "coef0": 1}
+    theirs = NuSVC(**shared, tol=1e-8).fit(X, y).decision_function(PROBES)
+    ours = SVM(**shared, **PLAIN).fit(X, y)
+    assert np.corrcoef(ours.decision_function(PROBES), theirs)[0, 1] > 1 - 1e-8
+    z = (2 * y - 1) * ours.decision_function(X)
+    assert np.mean(z < 1 - 1e-6) <= 0.9 <= np.mean(z <= 1 + 1e-6)
+
+
+def test_one_vs_rest_and_weights_agree_too():
+    X, y = blobs(60, 3, seed=4)
+    peer = NuSVC(nu=0.5, gamma=0.5, tol=1e-8)
+    found = SVM(nu=0.5, strategy="ovr", **PLAIN).fit(X, y).machine_values(PROBES)
+    assert found == pytest.approx(
+        OneVsRestClassifier(peer).fit(X, y).decision_function(PROBES), abs=5e-3
+    )
+    weights = np.random.default_rng(0).uniform(0.5, 2, len(y))
+    found = SVM(nu=0.5, **PLAIN).fit(X, y > 0, weights).decision_function(PROBES)
+    assert found == pytest.approx(peer.fit(X, y > 0, weights).decision_function(PROBES), abs=5e-3)
+
+
+@pytest.mark.parametrize("nu", [0.3, 0.55, 1.0])
+def test_it_bounds_the_errors_and_the_support_vectors_and_is_the_machine_of_some_c(nu):
+    X, y = blobs(80, 2, seed=4)
+    svm = SVM(nu=nu).fit(X, y)
+    f = svm.decision_function(X)
+    assert np.mean((2 * y - 1) * f < 1 - 1e-3) <= nu <= len(svm.machines_[0].support) / len(y)
+    C = dataset_of(X, y).machine_costs(svm._model, 0)[0]
+    assert SVM(C=C).fit(X, y).machines_[0].margin == pytest.approx(
+        svm.machines_[0].margin, rel=1e-3
+    )
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"nu": 0.9}, "allow ν up to 0.666"),
+        ({"nu": 0.02, "kernel": "linear"}, r"gives w = 0\. Choose a ν of 0\.\d+ or more"),
+        ({"nu": 0}, "nu must be"),
+        ({"nu": 0.5, "loss": "logistic"}, "needs the hinge loss"),
+        ({"nu": 0.5, "strategy": "weston-watkins"}, "no form with ν"),
+    ],
+)
+def test_refusals(settings, cause):
+    X, y = blobs(60, 3, spread=2)
+    with pytest.raises(SvmguiError, match=cause):
+        SVM(**settings).fit(X, y > 0)
