@@ -187,6 +187,8 @@ def _add_setting(group: argparse._ActionsContainer, name: str, *, lists: bool) -
 def _flag_options(name: str, info: SettingInfo) -> dict[str, Any]:
     if name == "class_weight":
         return {"action": "append", "metavar": "WEIGHT"}
+    if name == "nu":
+        return {"type": float}
     if name == "log":
         return {"action": "extend", "nargs": "+", "metavar": "COLUMN"}
     if name == "gamma":
