@@ -31,6 +31,8 @@ def gram(svm, A, B):
         return np.zeros((len(A), 0))
     if svm.kernel == "rbf":  # scikit-learn's expands the square, and loses digits far from 0
         return np.exp(-svm.gamma * ((A[:, None] - B) ** 2).sum(axis=2))
+    if svm.kernel == "formula":  # the default one
+        return np.exp(-svm.gamma * np.sqrt(((A[:, None] - B) ** 2).sum(axis=2)))
     return pairwise_kernels(A, B, svm.kernel, filter_params=True, **options)
 
 

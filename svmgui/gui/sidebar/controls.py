@@ -81,8 +81,10 @@ class Controls(QWidget):
             )
         )
         for name, widget in self.inputs.items():
-            widget.setVisible(name == "C" or name in settings.kernel_info.parameters)
-            widget.show_value(getattr(settings, name))
+            cost = "C" if settings.nu is None else "nu"
+            widget.setVisible(name == cost or name in settings.kernel_parameters)
+            if (value := getattr(settings, name)) is not None:
+                widget.show_value(value)
         counts = {"classes": classes, "pairs": classes * (classes - 1) // 2}
         for name, radio in self.strategies.items():
             reason = conflict(name, settings.loss, settings.C)
