@@ -158,7 +158,7 @@ def test_other_columns_are_refused_if_the_model_has_names():
         (lambda: SVM().fit([["a", "b"]], [1]), "real numbers"),
         (lambda: SVM().fit(X, y[1:]), "90 points but 89 labels"),
         (lambda: SVM().fit(X, y).score(X, y.astype(str)), "Text and numbers never match"),
-        (lambda: SVM().set_params(nu=1), "no setting 'nu'"),
+        (lambda: SVM().set_params(momentum=1), "no setting 'momentum'"),
         (lambda: SVM(kernel="poly", degree=9).fit(X, y).predict([[1e100, 0]]), "too far"),
     ],
 )

@@ -31,7 +31,7 @@ def test_names_reach_the_model_as_text(tmp_path, shell, preamble, names, in_a_fi
     document = document_of(read_points(path), Settings()).with_settings(
         C=2.5, class_weight=weights, probability=False
     )
-    source = Source(path, {}, document) if in_a_file else None
+    source = Source(path, {"x": 1, "y": 2, "label": 3}, document) if in_a_file else None
     paste(as_command(document, source, shell), tmp_path, shell, preamble)
     svm = load_model(tmp_path / "model.json")
     assert (sorted(svm.classes_), svm.C, svm.class_weight) == (sorted(names), 2.5, weights)

@@ -117,7 +117,12 @@ RULES = [{"strategy": name} for name in STRATEGIES] + [{"strategy": "vote", "tie
 @pytest.mark.parametrize("kernel", KERNELS)
 @pytest.mark.parametrize(("extension", "rule"), cases(RULES))
 def test_every_strategy_and_kernel(extension, rule, kernel, tmp_path):
-    check_export(fitted(kernel=kernel, gamma=0.3, **rule), tmp_path / f"m{extension}")
+    svm, path = fitted(kernel=kernel, gamma=0.3, **rule), tmp_path / f"m{extension}"
+    if (kernel, extension) == ("formula", ".model"):
+        with pytest.raises(SvmguiError, match="LIBSVM does not have the formula kernel"):
+            check_export(svm, path)
+    else:
+        check_export(svm, path)
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
