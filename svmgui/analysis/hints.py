@@ -159,7 +159,7 @@ def _costly_threshold(settings: Settings, data: Dataset, predicted: Ints) -> Hin
     is_neglected = settings.class_weight is None and _RARE * data.counts[wanted] <= others
     if not is_neglected or 2 * alarms < others:
         return None
-    cost = f"{alarms:,} of the {others:,} other points are taken for it"
+    cost = f"{alarms:,} of the {others:,} other training points are taken for it"
     return Hint(f"To {threshold_aim(settings)}, {cost}.", _BALANCE)
 
 

@@ -8,8 +8,11 @@ import numpy as np
 
 from svmgui.document.document import Document
 from svmgui.document.history import Step
-from svmgui.document.importing import Import, with_columns
+from svmgui.document.importing import Axes, Import, read_import, with_columns
+from svmgui.document.points_files import rows_csv
+from svmgui.formats.tables import Choice
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
 
 
 class Rechosen(NamedTuple):
@@ -58,6 +61,27 @@ def rechoose(step: Step, old: Import, new: Import) -> Rechosen:
             name = source.name if isinstance(source, Path) else "a table"
             losses.append(f"The test points from {name} cannot be kept. {error}")
     return Rechosen(document, tuple(test_tables), losses)
+
+
+def own_reading(document: Document) -> Import:
+    """The points with their other cells as a table, for work whose own table is not at hand."""
+    content = rows_csv(document, np.arange(len(document.X)), {}).encode(errors="replace")
+    reading = read_import(content, Watch(), encoding="utf-8")
+    width, plane = len(document.feature_names), document.plane
+    columns = reading.table.with_features(Choice(0, 0, width), range(width))
+    axes = Axes(plane.kind, frozenset(plane.log), plane.rank) if plane else Axes()
+    return with_columns(reading._replace(is_wide=reading.is_wide or width != 2), columns, axes)
+
+
+def rechoose_own(step: Step, old: Import, new: Import) -> Rechosen:
+    """As `rechoose`, where `old` is the document's `own_reading`. The rows keep their lines."""
+    assert old.points is not None and new.points is not None
+    document = step.document
+    as_read = step._replace(document=replace(document, lines=old.points.lines), test_tables=())
+    chosen = rechoose(as_read, old, new).document
+    lines = document.own_cells.lines[old.points.lines.searchsorted(new.points.lines)]
+    chosen = replace(chosen, lines=lines, cells=chosen.cells and replace(chosen.cells, lines=lines))
+    return Rechosen(chosen, (), [])
 
 
 def has_edits(step: Step, reading: Import) -> bool:

@@ -151,9 +151,14 @@ class Document:
 
     @property
     def all_places(self) -> Floats:
-        """Of all that is drawn: the points, and the rows to classify."""
+        """That a view should hold: the points, and those rows to classify that are near them."""
         more = self.unlabelled_places
-        return np.concatenate([self.X, more[~np.isnan(more[:, 0])]]) if len(more) else self.X
+        if not len(more) or not len(self.X):
+            return self.X
+        low, high = self.X.min(axis=0), self.X.max(axis=0)
+        room = high - low
+        is_near = ((more >= low - room) & (more <= high + room)).all(axis=1)
+        return np.concatenate([self.X, more[is_near]])
 
     @property
     def own_cells(self) -> Cells:

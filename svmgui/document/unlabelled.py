@@ -44,8 +44,11 @@ def with_table_to_classify(document: Document, rows: Unlabelled, source: str) ->
 
 
 def without_unlabelled(document: Document) -> Document:
-    """With no rows to classify."""
-    return replace(document, unlabelled=None) if document.unlabelled else document
+    """Without another table's rows to classify; or, if there are none, without its own."""
+    if (rows := document.unlabelled) is None:
+        return document
+    own = rows.take(rows.sources == "")
+    return replace(document, unlabelled=own if 0 < len(own) < len(rows) else None)
 
 
 def _below(upper: Unlabelled | None, lower: Unlabelled) -> Unlabelled:

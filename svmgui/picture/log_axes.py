@@ -7,7 +7,7 @@ from svmgui.picture.viewport import number_text, round_step, ticks
 
 _MULTIPLES = ((1, 2, 3, 5, 7), (1, 2, 5), (1, 3))  # of each power of ten, from the densest
 _PLAIN_SPAN = 0.8  # decades: over fewer, evenly spaced values are nearly evenly placed
-_PLAIN_POWERS = range(-4, 6)  # those that are written out
+_PLAIN_POWERS = range(-4, 8)  # those that are written out
 _LAST_POWER = 300
 
 

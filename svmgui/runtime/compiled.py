@@ -15,7 +15,7 @@ from functools import cached_property, partial
 from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 
 from svmgui.runtime.native import cache
-from svmgui.runtime.native.interpreter import GaveUp, arrays_in, attempt, interpret, stop_flag
+from svmgui.runtime.native.interpreter import GaveUp, attempt, data_arrays, interpret, stop_flag
 from svmgui.runtime.native.job import Job, job_of
 from svmgui.runtime.native.loop import Loop
 from svmgui.runtime.native.pool import Pool
@@ -84,10 +84,12 @@ class compiled(Loop, Generic[P, R]):
                 raise GaveUp
 
         try:
-            if sum(a.size for a in arrays_in(arguments) if a.dtype == float) > _MOST_FLOATS:
+            if sum(a.size for a in data_arrays(self, arguments) if a.dtype == float) > _MOST_FLOATS:
                 raise GaveUp
             return attempt(self, arguments, check)  # type: ignore[no-any-return]
         except GaveUp:
+            if _pool:
+                _pool.hurry(job)
             while ordered and not ordered.wait(0.02):
                 if stop[0]:
                     raise Cancelled from None

@@ -23,7 +23,7 @@ from svmgui.core.solvers.newton import newton
 from svmgui.core.solvers.problem import Problem
 from svmgui.core.sums.choice import add_kernel_sum, changed_terms
 from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.compiled import compiled
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.simd import NO_KEY, cutoff, index_mask, sort_key
 from svmgui.runtime.watch import Watch
@@ -169,9 +169,9 @@ def _improve(
     gram = new_gram(problem.kernel, part, scratch)
     for a, row in enumerate(gram.rows):
         kernel_row(problem.kernel, part.x1[a], part.x2[a], part.x1, part.x2, row)
-        for b in range(len(row)):  # two variables interact through each machine that both touch
-            alike = int(own[a] == own[b]) + int(rival[a] == rival[b])
-            opposed = int(own[a] == rival[b]) + int(rival[a] == own[b])
+        for b in each(len(row)):  # two variables interact through each machine that both touch
+            alike = 1 * (own[a] == own[b]) + 1 * (rival[a] == rival[b])
+            opposed = 1 * (own[a] == rival[b]) + 1 * (rival[a] == own[b])
             row[b] = (row[b] + rho) * (alike - opposed)
         gram.slots[a] = a + 1
     work = newton(part, gram, False, aim, _PART_BUDGET, stop)

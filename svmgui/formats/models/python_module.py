@@ -195,7 +195,12 @@ def _constants(model: Model) -> str:
         **{name: tuple(map(float, pair)) for name, pair in model.scaling._asdict().items()},
         **model.settings.kernel_parameters,
     }
-    return "".join(f"{name.upper()} = {value!r}\n" for name, value in values.items())
+    text = "".join(f"{name.upper()} = {value!r}\n" for name, value in values.items())
+    for name in ("class_weight", "min_recall"):
+        if value := getattr(model.settings, name):
+            text += "# This has moved the boundary: a prediction need not be the likeliest class.\n"
+            text += f"{name.upper()} = {value!r}\n"
+    return text
 
 
 def _decision(model: Model) -> str:

@@ -48,7 +48,8 @@ class Cells:
             cell = self.cell(row, self.names.index(self.id_name))
             if not is_missing(cell):
                 text = cell_text(cell)
-                return f"{self.id_name} {text}" if text.isdecimal() else text
+                name = "row" if self.id_name.casefold().startswith("rowname") else self.id_name
+                return f"{name} {text}" if text.isdecimal() else text
         return f"line {self.lines[row]}" if self.lines[row] else ""
 
     def take(self, rows: Ints | Flags) -> "Cells":

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from svmgui.document.document import Document
-from svmgui.document.unlabelled import with_table_to_classify, without_unlabelled
+from svmgui.document.unlabelled import with_table_to_classify
 from svmgui.formats.tables import EncodingAdvice, read_table
 from svmgui.formats.tables.cells.names import has_own_names
 from svmgui.formats.tables.rows import Unlabelled
@@ -66,7 +66,7 @@ class Classifying(QObject):
             if workspace.edit(add, also_of_model=True):
                 workspace.origin.classified_table = path
                 workspace.fit_to_data()
-                where = "The File menu saves its predictions."
+                where = "Points counts any doubtful rows, and saves the predictions."
                 workspace.tell(" ".join([f"Read {path.name}.", *notes, where]))
 
         self.runner.run(
@@ -80,8 +80,8 @@ class Classifying(QObject):
         self._exporting.choose_path(CLASSIFIED_ROWS)
 
     def clear(self) -> None:
-        """Drop all rows to classify, in one undo step."""
-        self._workspace.edit(without_unlabelled, also_of_model=True)
+        """Drop rows to classify, in one undo step."""
+        self._workspace.clear_unlabelled()
 
 
 def _model_columns(document: Document) -> tuple[str, ...] | None:

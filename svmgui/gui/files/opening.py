@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from svmgui.document.columns import Rechosen, has_edits, rechoose
+from svmgui.document.columns import Rechosen, has_edits, own_reading, rechoose, rechoose_own
 from svmgui.document.document import Document
 from svmgui.document.importing import Import, read_import
 from svmgui.document.project import Project, parse_project, parse_stored
@@ -153,7 +153,7 @@ class Opening(QObject):
         """Show the open table's chooser or preview again, and ask before anything would be lost."""
         workspace = self._workspace
         if self._table is None or self._table[0] is not workspace.source:
-            workspace.tell("The points did not come from a table with other columns.", refusal=True)
+            self._choose_own_columns()
             return
         reading = self._table[1]
         step = workspace.history.step
@@ -184,6 +184,31 @@ class Opening(QObject):
             self._window, workspace.theme, workspace.name, prepare, step.document
         )
         dialogs.open(reading.with_log_of(step.document))
+
+    def _choose_own_columns(self) -> None:
+        """A project or a sample has no table at hand, but holds every row's cells."""
+        workspace = self._workspace
+        step = workspace.history.step
+        document = step.document
+        if document.features is None and not document.other_cells():
+            workspace.tell("These points have no other columns.", refusal=True)
+            return
+
+        def adopt(rechosen: Rechosen) -> None:
+            if workspace.history.step is step and workspace.edit(lambda _: rechosen.document):
+                workspace.fit_to_data()
+                if document.unlabelled:
+                    workspace.tell("The rows to classify are dropped. Undo takes it back.")
+
+        def show(reading: Import) -> None:
+            def prepare(chosen: Import) -> None:
+                self._read(workspace.name, lambda _: rechoose_own(step, reading, chosen), adopt)
+
+            TableDialogs(self._window, workspace.theme, workspace.name, prepare, document).open(
+                reading
+            )
+
+        self._read(workspace.name, lambda _: own_reading(document), show)
 
     def choose_test_set(self) -> None:
         """Ask for a table, and pass it to `open_test_set`."""

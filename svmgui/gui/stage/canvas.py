@@ -47,6 +47,10 @@ class Canvas(EditablePlot):
     def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
         """The gesture of the tool in hand."""
         right = event.button() == Qt.MouseButton.RightButton
+        reason = self.why_no_tool(self._tool)
+        if reason and not right and self._explained is not self.workspace.origin:
+            self._explained = self.workspace.origin
+            self.workspace.tell(reason)
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return begin_gesture(self, place, right=right, extend=extend)
 

@@ -13,6 +13,7 @@ from svmgui.document.look import Look
 from svmgui.document.origin import Origin
 from svmgui.document.project import Project
 from svmgui.document.recipes import Source
+from svmgui.document.unlabelled import without_unlabelled
 from svmgui.drawing.theme import LIGHT, Theme
 from svmgui.gui.state.runner import Runner
 from svmgui.picture.viewport import Box, box_around
@@ -216,6 +217,14 @@ class Workspace(QObject):
             return document if changed.settings == document.settings else changed
 
         return self.edit(change, gesture)
+
+    def clear_unlabelled(self) -> None:
+        """Drop rows to classify, as `without_unlabelled` does, and say so."""
+        before = self.document
+        if before.unlabelled and self.edit(without_unlabelled, also_of_model=True):
+            self._keep_fitted(before)
+            dropped = len(before.unlabelled) - len(self.document.unlabelled or ())
+            self.tell(f"Rows with no label cleared: {dropped:,}. Undo takes it back.")
 
     def undo(self) -> None:
         """Go back one step, if there is one."""

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from svmgui.document.unlabelled import without_unlabelled
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import button, column, label, row
 
@@ -23,7 +22,7 @@ class ClassifiedLine(QWidget):
         )
         self.clear = button(
             "Clear",
-            lambda: workspace.edit(without_unlabelled, also_of_model=True),
+            workspace.clear_unlabelled,
             "Take the rows with no label off the canvas.",
             link=True,
         )

@@ -26,8 +26,7 @@ def interpret(loop: Loop, arguments: tuple[Any, ...], check: Callable[[], None])
 
 def attempt(loop: Loop, arguments: tuple[Any, ...], check: Callable[[], None]) -> Any:
     """The same, but it can give up: if `check` does, or if only Python refuses, as at 1 / 0."""
-    stop = stop_flag(loop, arguments)
-    changeable = [a for a in arrays_in(arguments) if a.flags.writeable and a is not stop]
+    changeable = [array for array in data_arrays(loop, arguments) if array.flags.writeable]
     copies = [array.copy() for array in changeable]
     try:
         return interpret(loop, arguments, check)
@@ -40,15 +39,23 @@ def attempt(loop: Loop, arguments: tuple[Any, ...], check: Callable[[], None]) -
 
 def stop_flag(loop: Loop, arguments: tuple[Any, ...]) -> np.ndarray:
     """A loop that can take long has an argument `stop`, which another thread may set."""
-    named = dict(zip(loop.source.__code__.co_varnames, arguments, strict=False))
-    return named.get("stop", np.zeros(1))
+    return _by_name(loop, arguments).get("stop", np.zeros(1))
 
 
-def arrays_in(values: tuple[Any, ...]) -> Iterator[np.ndarray]:
-    """However deep in tuples they are."""
+def data_arrays(loop: Loop, arguments: tuple[Any, ...]) -> Iterator[np.ndarray]:
+    """However deep in tuples they are. `stop` and `scratch` are no data."""
+    named = _by_name(loop, arguments)
+    return _arrays_in(tuple(named[name] for name in named if name not in ("stop", "scratch")))
+
+
+def _by_name(loop: Loop, arguments: tuple[Any, ...]) -> dict[str, Any]:
+    return dict(zip(loop.source.__code__.co_varnames, arguments, strict=False))
+
+
+def _arrays_in(values: tuple[Any, ...]) -> Iterator[np.ndarray]:
     for value in values:
         if isinstance(value, tuple):
-            yield from arrays_in(value)
+            yield from _arrays_in(value)
         elif isinstance(value, np.ndarray):
             yield value
 

@@ -59,6 +59,11 @@ class Pool:
                     threading.Thread(target=self._serve, name="svmgui-pool", daemon=True).start()
             return self._ended[job]
 
+    def hurry(self, job: Job) -> None:
+        """Somebody is waiting for it, so it goes next."""
+        with self._lock:
+            self._waiting = deque(sorted(self._waiting, key=lambda task: task[0] != job))
+
     def close(self) -> None:
         """End the processes, now."""
         with self._lock:

@@ -7,7 +7,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from svmgui import read_points
+from svmgui.core.settings import Settings
 from svmgui.document import offers
+from svmgui.document.making import document_of
+from svmgui.document.project import Project, project_text
 from svmgui.drawing.arrows import arrows_of
 from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.import_dialog import ImportDialog
@@ -211,3 +214,23 @@ def test_a_single_column_opens(user, tmp_path):
     user.press(user.dialog(Chooser).go)
     assert user.model.features == ("mass",)
     assert (user.canvas.tool, user.document.has_mixed_axes) == ("select", False)
+
+
+def test_a_reopened_project_can_change_its_columns(user, path, tmp_path):
+    saved = document_of(read_points(path, features=["a", "b", "c"]), Settings(axes="principal"))
+    saved = saved.removed(np.arange(5)).with_test(np.arange(75) < 10)
+    (tmp_path / "work.svmgui").write_text(project_text(Project(saved)), "utf-8")
+    user.drop(tmp_path / "work.svmgui")
+    before = user.document
+    user.keys("Ctrl+K")
+    chooser = user.dialog(Chooser)
+    user.press(chooser.cards[0])
+    user.press(chooser.go)
+    user.wait()
+    after = user.document
+    assert (after.settings.axes, after.feature_names) == ("learned", ("a", "b", "c"))
+    assert (after.rows == before.rows).all() and (after.test == before.test).all()
+    assert (after.lines == before.lines).all() and after.other_cells() == before.other_cells()
+    assert user.workspace.path == tmp_path / "work.svmgui"
+    user.keys("Ctrl+Z")
+    assert user.document.plane is before.plane

@@ -11,6 +11,7 @@ from svmgui.core.settings import Settings
 from svmgui.document.making import document_of
 from svmgui.document.project import Project
 from svmgui.drawing import key
+from svmgui.picture.viewport import box_around
 from tests.gui.helpers import type_in_cell
 from tests.gui.user import pixels
 from tests.rows import NEW, stars
@@ -47,7 +48,9 @@ def test_an_opened_model_classifies_a_table(user, tmp_path, axes):
     user.drop(tmp_path / "m.json")
     classify(user, tmp_path / "new.csv")
     assert key.UNLABELLED in user.canvas.figure().mark_entries()
-    assert "Far outside the training data in size" in tip(user, user.document.unlabelled_places[2])
+    far = user.document.unlabelled_places[2]
+    user.workspace.show_box(box_around(np.vstack([user.document.X, far]), user.document.scaling))
+    assert "Far outside the training data in size" in tip(user, far)
     line = user.tab("Points").classified
     assert "3 rows classified, 1 far outside" in line.summary.text()
     user.press(line.save)
