@@ -89,7 +89,7 @@ write(
 write(
     "rings",
     "Rings",
-    "In the features x² and y² the circle is a straight line: see Learn.",
+    "Lifted into three dimensions, the rings are parted by a plane: see Learn.",
     *generate("rings", 120, 2, 0.2, 1),
     kernel="poly",
     degree=2,

@@ -1,4 +1,4 @@
-"""A flat picture of feature space, in which a machine's boundary is a straight line."""
+"""The directions of feature space in which the points spread most."""
 
 import numpy as np
 
@@ -8,17 +8,19 @@ from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
-_MOST_ITERATIONS = 60
+_MOST_ITERATIONS = 200
 
 
 def remaining_direction(
-    kernel: Kernel, x: Floats, y: Floats, along_w: Floats, watch: Watch
+    kernel: Kernel, x: Floats, y: Floats, known: Floats, watch: Watch
 ) -> Floats:
-    """Each point's coordinate on the first principal axis of what is left once w is taken out.
+    """Each point's coordinate on the first principal axis of what the `known` axes leave.
 
-    `along_w` is the points' coordinate along w. This is kernel PCA, by power iteration.
+    `known` has the points' coordinates along w, or a row for each of several axes at right angles.
+    This is kernel PCA, by power iteration.
     """
-    along_w = along_w - along_w.mean()
+    known = np.atleast_2d(known)
+    known = known - known.mean(axis=1, keepdims=True)
     # Any start will do that is not at right angles to the answer, as a symmetric one might be.
     vector = x - x.mean() + 0.618 * (y - y.mean()) + 0.1 * (x * y - (x * y).mean())
     length = 0.0
@@ -28,7 +30,7 @@ def remaining_direction(
         if size < 1e-12:
             return np.zeros(len(x))
         vector /= size
-        image = -along_w * (along_w @ vector)
+        image = -(known @ vector) @ known
         add_kernel_sum(kernel, Sources(x, y, vector), x, y, image, watch.stop)
         image -= image.mean()
         previous = length

@@ -100,6 +100,8 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
         (0.3, lambda: window.resize(chance.randint(900, 1400), chance.randint(500, 800))),
     ]
 
+    moves += kernel_lesson_moves(user, chance, spot)
+
     def get_rid_of_dialogs():
         for box in user.dialogs(QMessageBox):
             (box.button(QMessageBox.StandardButton.Discard) or box.buttons()[0]).click()
@@ -119,6 +121,22 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     user.workspace.change_settings(C=12345)
     assert user.results.fitting.busy or user.document.training is None
     window.close_unasked()
+
+
+def kernel_lesson_moves(user, chance, spot):
+    def handle_a_picture():
+        user.window.tabs.pick("learn")
+        learn = user.window.tabs.current_panel()
+        learn.pick(chance.choice(["kernel-trick", "gram", "bumps"]))
+        if chance.random() < 0.5:
+            user.wait()
+        view = learn.pages.currentWidget().view
+        QTest.mousePress(view, LEFT, pos=spot(view))
+        QTest.mouseMove(view, spot(view))
+        QTest.mouseRelease(view, LEFT, pos=spot(view))
+        QTest.keyClick(view, chance.choice([Qt.Key.Key_Left, Qt.Key.Key_Up]))
+
+    return [(1, handle_a_picture)]
 
 
 def at_rest(user):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QToolTip
 from svmgui.document.look import Look
 from svmgui.drawing.backdrop import Backdrop
 from svmgui.drawing.figure import Figure
+from svmgui.drawing.markers import FULL_RADIUS, ring, stamp
 from svmgui.drawing.memory import polygon
 from svmgui.gui.stage.editable import EditablePlot
 from svmgui.gui.stage.hover import tip_at
@@ -39,6 +40,7 @@ class Canvas(EditablePlot):
         results.previewed.connect(self._show_results)
         self.workspace.opened.connect(self._choose_cursor)
         self.workspace.duel_lit.connect(self._light)
+        self.workspace.lit_changed.connect(self.update)
 
     def look(self) -> Look:
         """The window's whole look, with its view and picked machine."""
@@ -61,6 +63,9 @@ class Canvas(EditablePlot):
             painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))
             for line in self.lit:
                 painter.drawPolyline(polygon(line))
+        if len(self.workspace.lit):
+            places = viewport.to_pixels(document.X[self.workspace.lit])
+            stamp(painter, ring("pair", FULL_RADIUS, theme), places, None)
         if self._pointer and self.tool in ("brush", "erase") and self.workspace.editable:
             painter.setPen(QPen(QColor(theme.muted), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)

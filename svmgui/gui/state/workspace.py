@@ -43,6 +43,7 @@ class Workspace(QObject):
     selection_changed = Signal()
     probe_moved = Signal()
     duel_lit = Signal(object)  # a pair of the model's classes, or None
+    lit_changed = Signal()
     classified_wanted = Signal()  # the user asks to save the classified rows
     told = Signal(str, bool)  # a line for the user, and whether it is a refusal
 
@@ -56,6 +57,7 @@ class Workspace(QObject):
         self.theme = LIGHT
         self.current_class, self.previous_class = 0, 1
         self.selection: Ints = NO_ROWS
+        self.lit: Ints = NO_ROWS
         self.probe: tuple[float, float] | None = None
         self.pinned = False
         self.remaking = Runner(self)  # of the plane
@@ -134,6 +136,7 @@ class Workspace(QObject):
         )
         self.current_class, self.previous_class = 0, min(1, len(document.classes) - 1)
         self.selection = NO_ROWS
+        self.lit = NO_ROWS
         self.probe = None
         self.pinned = False
         for signal in (
@@ -266,6 +269,12 @@ class Workspace(QObject):
             self.selection = rows
             self.selection_changed.emit()
 
+    def light(self, rows: Ints) -> None:
+        """Ring these rows of the document on the canvas. No key acts on them."""
+        if len(rows) or len(self.lit):
+            self.lit = rows
+            self.lit_changed.emit()
+
     def move_probe(self, point: tuple[float, float] | None, *, pinned: bool = False) -> None:
         """The point is in the user's units. A pinned probe does not follow the pointer."""
         self.probe = point
@@ -302,6 +311,7 @@ class Workspace(QObject):
         self.look = look
         deselect = len(after.X) != len(before.X) and len(self.selection) > 0
         self.selection = NO_ROWS if deselect else self.selection
+        self.lit = self.lit if len(after.X) == len(before.X) else NO_ROWS
         has_new_axes = not after.same_axes(before)
         if has_new_axes or after.scaling != before.scaling:
             self.box = box_around(after.all_places, after.scaling)

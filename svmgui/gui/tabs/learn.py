@@ -6,9 +6,12 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from svmgui.document.fit import Fit
+from svmgui.gui.lessons.bumps import BumpsLesson
+from svmgui.gui.lessons.gram import GramLesson
+from svmgui.gui.lessons.lift import LiftLesson
 from svmgui.gui.state.results import Results
 from svmgui.gui.tabs.replay import ReplayLesson
-from svmgui.gui.tabs.topics import KernelLesson, LossLesson, PlattLesson
+from svmgui.gui.tabs.topics import LossLesson, PlattLesson
 from svmgui.gui.widgets.basics import column, label, row
 from svmgui.gui.widgets.panel import MachineChoice, Panel
 
@@ -22,9 +25,11 @@ class Topic(NamedTuple):
 
 TOPICS = {
     "losses": Topic("Losses", LossLesson),
-    "kernel-trick": Topic("Kernel trick", KernelLesson),
+    "kernel-trick": Topic("Kernel trick", LiftLesson),
     "platt": Topic("Platt", PlattLesson),
     "smo": Topic("SMO", ReplayLesson),
+    "gram": Topic("Gram matrix", GramLesson),
+    "bumps": Topic("Bumps", BumpsLesson),
 }
 
 

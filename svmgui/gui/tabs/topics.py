@@ -1,13 +1,10 @@
-"""Three lessons on the picked machine: its loss, its feature space and its sigmoid."""
-
-import math
+"""Two lessons on the picked machine: its loss and its sigmoid."""
 
 import numpy as np
 
 from svmgui.analysis.explanation import is_weighted
-from svmgui.analysis.feature_space import remaining_direction
 from svmgui.analysis.figures import denoised
-from svmgui.analysis.inspection import Inspection, inspect, norm_of
+from svmgui.analysis.inspection import Inspection, inspect
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LOSSES, zero_one
 from svmgui.core.machines import REST, class_pairs
@@ -19,7 +16,6 @@ from svmgui.gui.widgets.basics import Choice, column, label
 from svmgui.gui.widgets.chart import Chart
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
 _MOST_POINTS = 1500
@@ -108,75 +104,6 @@ class LossLesson(Lesson):
             "say. This machine's points lie along the axis."
             + (" The sum is over every point's duel with every other class." if joint else "")
         )
-
-
-class KernelLesson(Lesson):
-    """The machine's points in a plane of its feature space."""
-
-    def __init__(self, results: Results) -> None:
-        super().__init__(results, "Feature space")
-        maps = {"own": "This machine's feature space", "squares": "The map (x², y²)"}
-        self.space = Choice("Feature map", maps, lambda _: self.refresh())
-        self.column.insertWidget(0, self.space)
-
-    def subject(self, fit: Fit) -> object:
-        """The picture also depends on the chosen map."""
-        return super().subject(fit), self.space.value
-
-    def compute(self, fit: Fit, data: Dataset) -> None:
-        """Map the points, or say why this kernel has no feature space."""
-        m = self.machine
-        model = fit.model.shifted(0.0)
-        squares = self.space.value == "squares"
-
-        def work(watch: Watch) -> tuple[np.ndarray, Floats, Floats]:
-            rows = data.members(model.machines.sides[m])
-            rows = rows[:: len(rows) // _MOST_POINTS + 1]
-            x, y = model.scaling.apply(data.X[rows])
-            if squares:
-                return rows, x**2, y**2
-            if not model.kernel.definite:
-                raise SvmguiError(
-                    "This kernel is not positive definite, so it has no feature space."
-                )
-            if not norm_of(model, m) > 0:
-                raise SvmguiError("This machine has w = 0, so no direction sets the classes apart.")
-            along = model.values(data.X[rows], watch, np.array([m]))[0] / math.sqrt(
-                model.machines.norm[m]
-            )
-            return rows, along, remaining_direction(model.kernel, x, y, along, watch)
-
-        self.runner.run(work, lambda image: self._show(fit, m, squares, *image), self.clear)
-
-    def _show(
-        self, fit: Fit, m: int, squares: bool, rows: np.ndarray, x: Floats, y: Floats
-    ) -> None:
-        chart = self.chart
-        theme = self.workspace.theme
-        model = fit.model
-        along = "score / ‖w‖" if model.strategy.is_joint else "f / ‖w‖"
-        chart.start(theme, *(("x²", "y²") if squares else (along, "main remaining direction")))
-        self.scatter(fit, rows, x, y)
-        if squares:
-            self.facts.setText("A circle about the origin becomes a straight line.")
-            self.text.setText(
-                "Try the Rings sample. The kernel (x·z)² works with these features, and with "
-                "their cross term, without ever computing them."
-            )
-        elif model.strategy.is_joint:
-            self.facts.setText("This class's score is linear along the horizontal axis.")
-            self.text.setText(
-                "Under Weston–Watkins a boundary lies where two such scores are equal."
-            )
-        else:
-            half = float(model.machines.margins()[m]) / 2
-            for place in (-half, 0, half):
-                chart.rule(place, dashed=place != 0)
-            self.facts.setText("Here the boundary is a straight line.")
-            self.text.setText(
-                "These are the canvas's points as the kernel sees them: along w, and along the "
-                "direction in which they spread most apart from that."
-            )
 
 
 class PlattLesson(Lesson):

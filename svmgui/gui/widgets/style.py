@@ -78,5 +78,8 @@ def style_sheet(theme: Theme) -> str:
     #classes {{ background: {panel}; border: none; outline: none; }}
     #classes::item {{ height: 24px; }}
     #classes::item:selected, #choices::item:selected {{ background: {selected}; color: {ink}; }}
+    #terms {{ background: {paper}; border: 1px solid {line}; }}
+    #terms::item {{ height: 19px; padding-left: 8px; }}
+    #terms::item:selected {{ background: {selected}; color: {ink}; }}
     #choices::item {{ padding: 4px; }}
     """

@@ -43,7 +43,9 @@ def test_every_panel_works_or_says_why(user, classes, more):
     smo = more.get("loss", "hinge") == "hinge" and (
         classes == 2 or more["strategy"] != "weston-watkins"
     )
-    for index, words in enumerate(["λ = 1/(2C) = 0.05", "line", "A = ", "Step " if smo else "SMO"]):
+    for index, words in enumerate(
+        ["λ = 1/(2C) = 0.05", "plane", "A = ", "Step " if smo else "SMO"]
+    ):
         user.pick_tab(learn.topics, index)
         assert words in learn.pages.currentWidget().facts.text()
     if classes < 31 or more == {"strategy": "vote"}:

@@ -1,0 +1,91 @@
+"""A machine's f as a sum of terms αyK, one for each support vector."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.kernels import kernel_matrix
+from svmgui.core.model import Model
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.errors import SvmguiError
+
+_DIGITS = 5  # of the largest part of a sum
+
+
+class Term(NamedTuple):
+    """One support vector's say at a point."""
+
+    source: int  # its place among the machine's `terms`
+    coef: float  # αy
+    kernel: float
+
+    @property
+    def value(self) -> float:
+        """αyK."""
+        return self.coef * self.kernel
+
+
+class Sum(NamedTuple):
+    """f at a point, in parts."""
+
+    terms: list[Term]  # largest first
+    others: int  # how many terms are not listed
+    rest: float  # their sum
+    bias: float  # the optimum's
+    shift: float  # what a moved threshold adds
+
+    @property
+    def parts(self) -> dict[int | str, float]:
+        """All that adds up to f: each term under its source, and the others under their names."""
+        parts: dict[int | str, float] = {term.source: term.value for term in self.terms}
+        if self.others:
+            parts["1 other" if self.others == 1 else f"{self.others:,} others"] = self.rest
+        parts["b"] = self.bias
+        if self.shift:
+            parts["moved threshold"] = self.shift
+        return parts
+
+
+def bump(model: Model, m: int, source: int, X: Floats) -> Floats:
+    """One term of machine m, at each of the (n, 2) points."""
+    terms = model.machines.terms(m)
+    x1, x2 = model.scaling.apply(X)
+    (row,) = kernel_matrix(model.kernel, terms.x1[[source]], terms.x2[[source]], x1, x2)
+    return terms.coef[source] * row
+
+
+def sum_at(model: Model, m: int, point: tuple[float, float], listed: int, picked: int) -> Sum:
+    """With `listed` terms: the largest, and the `picked` one however small it is."""
+    terms = model.machines.terms(m)
+    z1, z2 = model.scaling.apply(np.array([point]))
+    (row,) = kernel_matrix(model.kernel, z1, z2, terms.x1, terms.x2)
+    values = terms.coef * row
+    if not np.isfinite(values).all():
+        raise SvmguiError("The kernel is not finite here.")
+    largest = np.argsort(-np.abs(values), kind="stable")[:listed].tolist()
+    if picked not in largest:
+        largest[-1] = picked
+    return Sum(
+        terms=[Term(source, terms.coef[source], row[source]) for source in largest],
+        others=len(values) - len(largest),
+        rest=float(np.delete(values, largest).sum()),
+        bias=float(model.machines.bias[m]) - model.shift,
+        shift=model.shift,
+    )
+
+
+def written_sum(parts: list[float]) -> tuple[list[str], str]:
+    """The parts and their total, rounded so that the written parts add up to the written total."""
+    largest = max(abs(part) for part in parts) or 1.0
+    last_digit = max(math.floor(math.log10(largest)) + 1 - _DIGITS, -9)
+    exact = np.array(parts) / 10.0**last_digit
+    units = np.floor(exact)
+    missing = round(exact.sum() - units.sum())
+    units[np.argsort(units - exact)[:missing]] += 1  # those that lost most by rounding down
+
+    def written(count: float) -> str:
+        form = f"+z.{-last_digit}f" if last_digit <= 0 else "+z.7g"
+        return format(count * 10.0**last_digit, form).replace("-", "−")
+
+    return [written(count) for count in units], written(units.sum())

@@ -1,0 +1,102 @@
+"""One support vector's term, in bands of colour over the plane."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from svmgui.analysis.bumps import bump
+from svmgui.core.machines import REST
+from svmgui.document.fit import Fit
+from svmgui.drawing import key
+from svmgui.drawing.heat import Heat
+from svmgui.drawing.markers import FULL_RADIUS, marker, ring, stamp
+from svmgui.drawing.theme import Theme
+from svmgui.picture.key_entries import Ramp
+from svmgui.picture.palette import blend
+from svmgui.picture.scene import colour_of
+from svmgui.picture.viewport import Box, Viewport, viewport_of
+from svmgui.runtime.arrays import Floats, Ints
+
+_BANDS = 10
+_MOST_MARKERS = 1500
+_MOST_PIXELS = 300_000
+
+
+@dataclass(frozen=True, eq=False)
+class BumpFigure:
+    """Term `source` of machine m, in the colour of the side that it speaks for."""
+
+    fit: Fit
+    m: int
+    source: int
+    box: Box
+    size: QSize
+    theme: Theme
+
+    @cached_property
+    def viewport(self) -> Viewport:
+        """The plane fills all but a row for the key."""
+        size = self.size
+        return viewport_of(self.box, self.fit.model.scaling, size.width(), size.height() - key.ROW)
+
+    @cached_property
+    def pixels(self) -> Floats:
+        """(2, n): where the machine's support vectors are drawn."""
+        assert self.fit.data is not None
+        return self.viewport.to_pixels(self.fit.data.X[self._rows])
+
+    def draw(self, painter: QPainter, probe: tuple[float, float], ratio: float | None) -> None:
+        """`ratio` is as for `stamp`."""
+        assert self.fit.data is not None
+        theme = self.theme
+        viewport = self.viewport
+        plot = QRectF(0, 0, viewport.width, viewport.height)
+        image, ramp = self._shading
+        painter.save()
+        painter.setClipRect(plot)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(plot, image)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        stride = len(self._rows) // _MOST_MARKERS + 1
+        labels = self.fit.data.labels[self._rows]
+        for k, info in enumerate(self.fit.infos):
+            stamp(
+                painter, marker(info, 3.4, theme), self.pixels[:, labels == k][:, ::stride], ratio
+            )
+        picked = self.pixels[:, [self.source]]
+        stamp(painter, marker(self.fit.infos[labels[self.source]], 5, theme), picked, ratio)
+        stamp(painter, ring("pair", FULL_RADIUS, theme), picked, ratio)
+        x, y = viewport.to_pixels(np.array([probe]))[:, 0]
+        painter.setPen(QPen(QColor(theme.ink), 1.6))
+        painter.drawLines([QLineF(x - 8, y, x + 8, y), QLineF(x, y - 8, x, y + 8)])
+        painter.setPen(QPen(QColor(theme.line), 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))
+        painter.restore()
+        key.draw_key(painter, QRectF(6, plot.bottom(), plot.width(), key.ROW), [ramp], theme)
+
+    @property
+    def _rows(self) -> Ints:
+        machines = self.fit.model.machines
+        return machines.rows[machines.span(self.m)]
+
+    @cached_property
+    def _shading(self) -> tuple[QImage, Ramp]:
+        model = self.fit.model
+        theme = self.theme
+        viewport = self.viewport
+        grid = viewport.denser(min((_MOST_PIXELS / (viewport.width * viewport.height)) ** 0.5, 2))
+        x, y = np.meshgrid(
+            grid.left + (np.arange(grid.width) + 0.5) * grid.dx,
+            grid.top - (np.arange(grid.height) + 0.5) * grid.dy,
+        )
+        values = bump(model, self.m, self.source, np.column_stack([x.ravel(), y.ravel()]))
+        positive, negative = (
+            blend(theme.paper, theme.muted if k == REST else colour_of(self.fit.infos[k]), 0.7)
+            for k in model.machines.sides[self.m]
+        )
+        heat = Heat(values.reshape(x.shape), negative, theme.paper, positive, _BANDS)
+        return heat.image(), heat.ramp("αyK")

@@ -1,0 +1,160 @@
+"""The Gram matrix as a heat map, and its eigenvalues as bars."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from svmgui.analysis.gram import MOST_NUMBERED, Gram
+from svmgui.document.classes import ClassInfo
+from svmgui.drawing import key
+from svmgui.drawing.heat import Heat, short_number
+from svmgui.drawing.markers import ring
+from svmgui.drawing.names import short_name
+from svmgui.drawing.theme import Theme
+from svmgui.picture.palette import blend
+from svmgui.picture.scene import colour_of
+
+Cell = tuple[int, int]  # row and column
+_PAD = 8
+_EDGE = 30  # for the classes' names and stripes
+_STRIPE = 4
+_BARS = 110  # the least room for the eigenvalues
+_LINE = 16  # of text
+
+
+@dataclass(frozen=True, eq=False)
+class GramFigure:
+    """The eigenvalues go beside the matrix in a wide picture, and below it in a tall one."""
+
+    gram: Gram
+    infos: list[ClassInfo]
+    theme: Theme
+
+    def square(self, size: QSize) -> QRectF:
+        """Where the matrix is."""
+        width = size.width() - _EDGE - _PAD
+        height = size.height() - _EDGE - key.ROW - _PAD
+        side = min(0.65 * width, height) if _is_wide(size) else min(width, height - _BARS)
+        return QRectF(_EDGE, _EDGE, max(side, 1), max(side, 1))
+
+    def cell_at(self, size: QSize, place: QPointF) -> Cell | None:
+        """None outside the matrix."""
+        square = self.square(size)
+        count = len(self.gram.matrix)
+        inside = (place - square.topLeft()) * count / square.width()
+        if 0 <= inside.x() < count and 0 <= inside.y() < count:
+            return int(inside.y()), int(inside.x())
+        return None
+
+    def draw(self, painter: QPainter, size: QSize, lit: Cell | None) -> None:
+        """`lit` gets a frame, in the colour of the rings round its points."""
+        square = self.square(size)
+        painter.drawImage(square, self._heat.image())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw_classes(painter, square)
+        self._draw_numbers(painter, square)
+        if lit:
+            painter.setPen(QPen(QColor(ring("pair", 1, self.theme).edge), 2))
+            painter.drawRect(self._cell(square, *lit).adjusted(-1, -1, 1, 1))
+        below = QRectF(_EDGE, square.bottom() + 4, size.width() - _EDGE, key.ROW)
+        key.draw_key(painter, below, [self._heat.ramp("K")], self.theme)
+        corner = QPointF(size.width() - _PAD, size.height() - _PAD)
+        if _is_wide(size):
+            corner.setY(square.bottom())
+            bars = QRectF(QPointF(square.right() + _EDGE, _PAD), corner)
+        else:
+            bars = QRectF(QPointF(_EDGE, below.bottom() + _PAD), corner)
+        self._draw_eigenvalues(painter, bars)
+
+    @cached_property
+    def _heat(self) -> Heat:
+        """Pale enough for ink to be read on it."""
+        theme = self.theme
+        negative = blend(theme.paper, theme.warning, 0.58)
+        positive = blend(theme.paper, theme.accent, 0.58)
+        return Heat(self.gram.matrix, negative, theme.paper, positive, 32)
+
+    def _cell(self, square: QRectF, row: int, column: int) -> QRectF:
+        side = square.width() / len(self.gram.matrix)
+        return QRectF(square.left() + column * side, square.top() + row * side, side, side)
+
+    def _draw_classes(self, painter: QPainter, square: QRectF) -> None:
+        """Along the top, and then the same turned along the left."""
+        names = tuple(info.name for info in self.infos)
+        side = square.width() / len(self.gram.matrix)
+        blocks = list(zip(*np.unique(self.gram.labels, True, return_counts=True), strict=True))
+        font = key.small_font()
+        painter.setFont(font)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for is_left in (False, True):
+            painter.save()
+            painter.translate(square.bottomLeft() if is_left else square.topLeft())
+            painter.rotate(-90 if is_left else 0)
+            for k, first, count in blocks:
+                length = count * side
+                start = square.width() - first * side - length if is_left else first * side
+                info = self.infos[k]
+                stripe = QRectF(start, -_STRIPE - 2, length, _STRIPE)
+                painter.fillRect(stripe, QColor(colour_of(info)))
+                painter.setPen(QPen(QColor(self.theme.muted), 0.5))
+                painter.drawRect(QRectF(start, 0, length, square.width()))
+                painter.setPen(QColor(self.theme.ink))
+                name = short_name(info.name, names, font, length)
+                above = QRectF(start, stripe.top() - _LINE, length, _LINE)
+                painter.drawText(above, Qt.AlignmentFlag.AlignCenter, name)
+            painter.restore()
+
+    def _draw_numbers(self, painter: QPainter, square: QRectF) -> None:
+        """In the largest type in which all of them fit, if there is one."""
+        matrix = self.gram.matrix
+        if len(matrix) > MOST_NUMBERED:
+            return
+        largest = np.abs(matrix).max()
+        digits = 2 - int(np.log10(max(largest, 1)))
+        shown = matrix.round(max(digits, 0)) if largest >= 0.1 else matrix
+        texts = {
+            cell: f"{value:z.5g}".replace("-", "−") if largest >= 0.1 else short_number(value)
+            for cell, value in np.ndenumerate(shown)
+        }
+        room = square.width() / len(matrix) - 3
+        font = QFont()
+        for pixels in range(min(int(room / 2.5), 18), 8, -1):
+            font.setPixelSize(pixels)
+            if max(map(QFontMetricsF(font).horizontalAdvance, texts.values())) <= room:
+                painter.setFont(font)
+                painter.setPen(QColor(self.theme.ink))
+                for cell, text in texts.items():
+                    painter.drawText(self._cell(square, *cell), Qt.AlignmentFlag.AlignCenter, text)
+                return
+
+    def _draw_eigenvalues(self, painter: QPainter, area: QRectF) -> None:
+        theme = self.theme
+        values = self.gram.eigenvalues
+        high = max(values[0], 0)
+        low = min(values[-1], 0)
+        painter.setFont(key.small_font())
+        painter.setPen(QColor(theme.muted))
+        title = f"Eigenvalues, from {short_number(values[0])} to {short_number(values[-1])}"
+        painter.drawText(area, Qt.AlignmentFlag.AlignTop, title)
+        plot = area.adjusted(0, _LINE + 4, 0, -_LINE - 4 if low else 0)
+        unit = plot.height() / (high - low or 1.0)
+        zero = plot.bottom() + low * unit
+        painter.drawLine(QLineF(plot.left(), zero, plot.right(), zero))
+        step = plot.width() / len(values)
+        for k in np.flatnonzero(values):
+            # However small, a negative one must be seen.
+            height = values[k] * unit if values[k] > 0 else min(values[k] * unit, -3)
+            bar = QRectF(plot.left() + (k + 0.1) * step, zero, 0.8 * step, -height)
+            colour = theme.accent if values[k] > 0 else theme.warning
+            painter.fillRect(bar.normalized(), QColor(colour))
+        if low:
+            painter.setPen(QColor(theme.warning))
+            corner = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
+            painter.drawText(area, corner, "negative: not a kernel")
+
+
+def _is_wide(size: QSize) -> bool:
+    return size.width() > 1.2 * size.height() and size.width() > 600

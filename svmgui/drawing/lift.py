@@ -1,0 +1,290 @@
+"""The lift, seen from any side. The view is a parallel projection, drawn from back to front."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from svmgui.analysis.lift import Lift, Places
+from svmgui.document.classes import ClassInfo
+from svmgui.drawing import key
+from svmgui.drawing.markers import marker, ring
+from svmgui.drawing.memory import polygon
+from svmgui.drawing.names import short_name
+from svmgui.drawing.text import draw_text, text_height
+from svmgui.drawing.theme import Theme
+from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
+from svmgui.runtime.arrays import Flags, Floats
+
+_SQUARES = ("x₁²", "√2 x₁x₂", "x₂²")
+_SPREAD = ("direction 1", "direction 2")
+# The scene stands in a box from -1 to 1 each way, and from -_TOP to _TOP in height.
+_TOP = 0.8
+_FILLED = 0.88  # the share of the box that the points take
+_SQUARE = np.array([[-1.0, 1, 1, -1], [-1, -1, 1, 1]])
+_REACH = math.sqrt(2)  # of the box's corners from its upright axis
+_MOST_RINGS = 120
+_LONGEST_NAME = 110  # pixels
+
+
+class Pose(NamedTuple):
+    """From where the scene is seen, in degrees, and how far the points have risen, from 0 to 1."""
+
+    turn: float = -28.0
+    tilt: float = 17.0
+    risen: float = 1.0
+
+    def turned(self, turn: float, tilt: float) -> "Pose":
+        """By so many degrees more. It stops short of going upside down."""
+        return Pose((self.turn + turn) % 360, min(max(self.tilt + tilt, -90), 90), self.risen)
+
+    def project(self, places: Floats) -> Floats:
+        """(3, n) places, to how far each is to the right, up, and towards the eye."""
+        turn = math.radians(self.turn)
+        tilt = math.radians(self.tilt)
+        x, y, height = places
+        right = x * math.cos(turn) - y * math.sin(turn)
+        away = x * math.sin(turn) + y * math.cos(turn)
+        up = height * math.cos(tilt) + away * math.sin(tilt)
+        return np.array([right, up, height * math.sin(tilt) - away * math.cos(tilt)])
+
+
+@dataclass(frozen=True, eq=False)
+class LiftFigure:
+    """A lift with its names. `value` is what the machine computes: "f", or "score"."""
+
+    lift: Lift
+    infos: list[ClassInfo]
+    titles: tuple[str, str]  # of the canvas's axes
+    value: str
+
+    def draw(self, painter: QPainter, size: QSize, pose: Pose, theme: Theme, caption: str) -> None:
+        """With paths and text alone. The key, and any caption, go below."""
+        width = size.width() - 16
+        entries = self._key()
+        caption_top = size.height() - text_height(caption, key.small_font(), width) - 4
+        key_top = caption_top - key.rows_needed(entries, width) * key.ROW
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _Painting(self, painter, QRectF(0, 0, size.width(), key_top), pose, theme).draw()
+        key.draw_key(painter, QRectF(8, key_top, width, caption_top - key_top), entries, theme)
+        painter.setPen(QColor(theme.muted))
+        draw_text(painter, QRect(8, caption_top, width, 0), caption, key.small_font())
+
+    def boxed(self, places: Places, risen: float) -> Floats:
+        """(3, n) in the scene's box, on their way up from its floor."""
+        flat = self.lift.points.flat
+        middle = (flat.min(axis=1, keepdims=True) + flat.max(axis=1, keepdims=True)) / 2
+        on_floor = (places.flat - middle) * _FILLED / (np.abs(flat - middle).max() or 1.0)
+        start = np.vstack([on_floor, np.full(on_floor.shape[1], -_TOP)])
+        return start + risen * (self.in_box(places.lifted) - start)
+
+    def level(self, risen: float) -> float:
+        """The plane's height in the box. It rises with the points, so it always parts them."""
+        return -_TOP + risen * (float(self.in_box(np.zeros((3, 1)))[2, 0]) + _TOP)
+
+    def in_box(self, lifted: Floats) -> Floats:
+        """(3, n) places after the lift, in the scene's box."""
+        middle, scale = self._frame
+        return (lifted - middle) * scale
+
+    @cached_property
+    def ringed(self) -> Flags:
+        """The support vectors, unless there are so many that rings would hide the points."""
+        return self.lift.support & (self.lift.support.sum() <= _MOST_RINGS)
+
+    @cached_property
+    def _frame(self) -> tuple[Floats, Floats]:
+        lift = self.lift
+        held = lift.points.lifted
+        if lift.features:
+            held = np.hstack([held, lift.features.origin])
+        low = held.min(axis=1)
+        high = held.max(axis=1)
+        low[2] = min(low[2], 0)
+        high[2] = max(high[2], 0)
+        across = (high - low)[:2].max() / 2 / _FILLED or 1.0
+        up = (high - low)[2] / 2 / _FILLED / _TOP or 1.0
+        # An explicit map keeps its true shape. Other views stretch the height to fill the box.
+        reach = [max(across, up)] * 3 if lift.view == "squares" else [across, across, up]
+        return (low + high)[:, np.newaxis] / 2, 1 / np.array(reach)[:, np.newaxis]
+
+    def _key(self) -> list[KeyEntry]:
+        names = tuple(info.name for info in self.infos)
+        infos = [self.infos[k] for k in np.unique(self.lift.labels)]
+        font = key.small_font()
+        entries: list[KeyEntry] = [
+            ClassMark(info, short_name(info.name, names, font, _LONGEST_NAME)) for info in infos
+        ]
+        return [*entries, Mark("free", "support vector")] if self.ringed.any() else entries
+
+
+class _Axis(NamedTuple):
+    """An arrow between two `ends`. Its title goes just beyond the end of the `pointer`."""
+
+    title: str
+    ends: Floats
+    pointer: Floats
+
+
+class _Painting:
+    """One frame: all that is beyond the plane, then the plane, then all that is before it."""
+
+    def __init__(
+        self, figure: LiftFigure, painter: QPainter, area: QRectF, pose: Pose, theme: Theme
+    ) -> None:
+        self._figure = figure
+        self._painter = painter
+        self._area = area
+        self._pose = pose
+        self._theme = theme
+        self._level = figure.level(pose.risen)
+        tilt = math.radians(pose.tilt)
+        tall = _TOP * math.cos(tilt) + _REACH * abs(math.sin(tilt))
+        self._unit = max(min((area.width() - 8) / _REACH, (area.height() - 40) / tall) / 2, 1)
+        self._written: list[QRectF] = []
+
+    def draw(self) -> None:
+        lift = self._figure.lift
+        theme = self._theme
+        risen = self._pose.risen
+        axes = self._axes()
+        has_floor = lift.view != "squares" or risen < 0.5
+        if has_floor:
+            self._square(-_TOP, _faint(theme.muted, 0.06), _faint(theme.muted, 0.3))
+        self._painter.setPen(QPen(QColor(theme.muted), 1.1))
+        for axis in axes:
+            self._arrow(axis.ends)
+        from_above = self._pose.tilt >= 0
+        self._side(above=not from_above)
+        self._square(self._level, _faint(theme.accent, 0.17 * risen), _faint(theme.accent, risen))
+        self._painter.setPen(QPen(QColor(theme.ink), 1.5, c=Qt.PenCapStyle.RoundCap))
+        self._segments(self._figure.boxed(lift.boundary, risen))
+        self._side(above=from_above)
+        for axis in axes:
+            self._write(axis, theme.ink)
+        if risen > 0:
+            corners = np.vstack([_SQUARE, np.full(4, self._level)])
+            corner = corners[:, self._pose.project(corners)[0].argmax()]
+            spot = _path(corner, corner)
+            self._write(_Axis(f"{self._figure.value} = 0", spot, spot), theme.accent)
+
+    def _axes(self) -> list[_Axis]:
+        figure = self._figure
+        lift = figure.lift
+        is_up = self._pose.risen >= 0.5
+        if lift.features and is_up:
+            origin = figure.in_box(lift.features.origin)[:, 0]
+            named = zip(_SQUARES, lift.features.directions.T, strict=True)
+            return [_axis_to_the_wall(title, origin, direction) for title, direction in named]
+
+        # Along the floor's two near edges and up its leftmost corner, clear of the points.
+        corners = np.vstack([_SQUARE, np.full(4, -_TOP)])
+        x, y, _ = corners[:, self._pose._replace(tilt=0).project(corners)[2].argmax()]
+        across, along = _SPREAD if lift.view == "spread" and is_up else figure.titles
+        axes = [
+            _Axis(across, _path((-1, y, -_TOP), (1, y, -_TOP)), _path((0, 0, 0), (0, y, -_TOP))),
+            _Axis(along, _path((x, -1, -_TOP), (x, 1, -_TOP)), _path((0, 0, 0), (x, 0, -_TOP))),
+        ]
+        if is_up:
+            x, y, _ = corners[:, self._pose.project(corners)[0].argmin()]
+            upright = _path((x, y, -_TOP), (x, y, _TOP))
+            axes.append(_Axis(f"{figure.value} / ‖w‖", upright, upright))
+        return axes
+
+    def _side(self, *, above: bool) -> None:
+        """The mesh and the points that are on one side of the plane."""
+        figure = self._figure
+        lift = figure.lift
+        theme = self._theme
+        middles = lift.mesh.lifted[2].reshape(-1, 2).mean(axis=1)
+        mesh = figure.boxed(lift.mesh, self._pose.risen)
+        self._painter.setPen(QPen(_faint(theme.muted, 0.4), 0.6))
+        self._segments(mesh[:, ((middles > 0) == above).repeat(2)])
+
+        places = figure.boxed(lift.points, self._pose.risen)
+        x, y = self._pixels(places)
+        radius = round(min(max(self._unit / 9 / len(x) ** 0.25, 2.4), 5.5), 1)
+        symbols = [marker(info, radius, theme) for info in figure.infos]
+        circle = ring("free", radius, theme)
+        far_first = self._pose.project(places)[2].argsort()
+        for i in far_first[(lift.points.lifted[2, far_first] > 0) == above]:
+            if figure.ringed[i]:
+                circle.draw(self._painter, x[i], y[i])
+            symbols[lift.labels[i]].draw(self._painter, x[i], y[i])
+
+    def _pixels(self, places: Floats) -> Floats:
+        right, up, _ = self._pose.project(places) * self._unit
+        return np.array([self._area.center().x() + right, self._area.center().y() - up])
+
+    def _segments(self, ends: Floats) -> None:
+        """Those that stay within the box."""
+        inside = (np.abs(ends).T - [1, 1, _TOP] < 1e-9).reshape(-1, 6).all(axis=1)
+        lines = self._pixels(ends).T.reshape(-1, 4)[inside]
+        if len(lines):
+            self._painter.drawLines([QLineF(*line) for line in lines.tolist()])
+
+    def _square(self, height: float, fill: QColor, edge: QColor) -> None:
+        self._painter.setPen(QPen(edge, 1))
+        self._painter.setBrush(fill)
+        self._painter.drawPolygon(polygon(self._pixels(np.vstack([_SQUARE, np.full(4, height)]))))
+
+    def _arrow(self, ends: Floats) -> None:
+        back = self._line(ends[:, ::-1])
+        self._painter.drawLine(back)
+        for angle in (-22, 22):
+            barb = QLineF.fromPolar(min(7, back.length()), back.angle() + angle)
+            self._painter.drawLine(barb.translated(back.p1()))
+
+    def _line(self, ends: Floats) -> QLineF:
+        return QLineF(*self._pixels(ends).T.ravel().tolist())
+
+    def _write(self, axis: _Axis, colour: str) -> None:
+        """Its title: within the picture, and clear of its arrow and of the earlier titles."""
+        font = QFont()
+        font.setPixelSize(round(min(max(self._unit / 14, 12), 18)))
+        metrics = QFontMetricsF(font)
+        area = self._area
+        text = metrics.elidedText(axis.title, Qt.TextElideMode.ElideMiddle, area.width() / 2)
+        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
+        line = self._line(axis.pointer)
+        outward = QLineF.fromPolar(1, line.angle() if line.length() else 60)
+        gap = QPointF(outward.dx() * (box.width() / 2 + 4), outward.dy() * (box.height() / 2 + 6))
+        box.moveCenter(line.p2() + gap)
+        box.moveLeft(min(max(box.left(), 2), area.width() - box.width() - 2))
+        box.moveTop(min(max(box.top(), 0), area.height() - box.height()))
+        arrow = [self._line(axis.ends).pointAt(k / 40) for k in range(41)]
+        lowered = (box.translated(0, drop) for drop in range(0, 30, 2))
+        clear = (each for each in lowered if not any(map(each.contains, arrow)))
+        box = next(filter(area.contains, clear), box)
+        step = 2 if box.center().y() < area.center().y() else -2
+        while any(box.intersects(other) for other in self._written):
+            box.translate(0, step)
+        self._written.append(box)
+        self._painter.fillRect(box, _faint(self._theme.paper, 0.75))
+        self._painter.setFont(font)
+        self._painter.setPen(QColor(colour))
+        self._painter.drawText(QPointF(box.left() + 3, box.top() + metrics.ascent()), text)
+
+
+def _path(start: ArrayLike, end: ArrayLike) -> Floats:
+    return np.column_stack([start, end])
+
+
+def _axis_to_the_wall(title: str, origin: Floats, direction: Floats) -> _Axis:
+    """It goes a little beyond the box's sides, so that its title is clear of the points."""
+    walls = np.copysign([1.2, 1.2, _TOP], direction)
+    with np.errstate(divide="ignore"):
+        length = ((walls - origin) / direction).min()
+    ends = _path(origin, origin + length * direction)
+    return _Axis(title, ends, ends)
+
+
+def _faint(colour: str, opacity: float) -> QColor:
+    faint = QColor(colour)
+    faint.setAlphaF(opacity)
+    return faint

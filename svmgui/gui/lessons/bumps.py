@@ -1,0 +1,190 @@
+"""Bumps: one support vector's term, and f at the probe as the sum of them all."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from svmgui.analysis.bumps import Sum, sum_at, written_sum
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.document.fit import Fit
+from svmgui.drawing.bump import BumpFigure
+from svmgui.drawing.heat import short_number
+from svmgui.drawing.markers import class_icon
+from svmgui.gui.lessons.drawn import DrawnLesson, Picture
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.workspace import NO_ROWS, Workspace
+from svmgui.gui.widgets.basics import Line
+from svmgui.picture.viewport import box_around
+from svmgui.runtime.arrays import Ints
+from svmgui.runtime.errors import SvmguiError
+
+_LISTED = 5
+_COLUMNS = ("Point", "αy", "K", "αyK")
+_SOURCE = Qt.ItemDataRole.UserRole
+
+
+class BumpView(Picture):
+    """A click picks the nearest support vector."""
+
+    picked = Signal(int)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "One term over the plane", 150, 0.9)
+        self.figure: BumpFigure | None = None
+
+    @property
+    def probe(self) -> tuple[float, float]:
+        """The canvas's, or until there is one, the middle of the picture."""
+        assert self.figure is not None
+        return self.workspace.probe or self.figure.box.centre
+
+    def draw(self, painter: QPainter) -> None:
+        """The figure, if there is one."""
+        if self.figure:
+            self.figure.draw(painter, self.probe, self.devicePixelRatioF())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.figure:
+            self.figure = replace(self.figure, size=self.size())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.figure:
+            x, y = self.figure.pixels
+            place = event.position()
+            self.picked.emit(int(np.hypot(x - place.x(), y - place.y()).argmin()))
+
+
+class BumpsLesson(DrawnLesson):
+    """The term that is drawn is picked in the list, in the picture or on the canvas."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self._rows: Ints = NO_ROWS  # the document's row of each term
+        self._picked_row = -1  # kept from one fit to the next
+        self.view = BumpView(self.workspace)
+        self.view.picked.connect(self._pick)
+        self.title = Line(kind="")
+        self.terms = QTreeWidget()
+        self.terms.setRootIsDecorated(False)
+        self.terms.setAccessibleName("Terms of f at the probe")
+        self.terms.setHeaderLabels(_COLUMNS)
+        self.terms.setObjectName("terms")
+        header = self.terms.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        _align_numbers(self.terms.headerItem())
+        self.terms.itemSelectionChanged.connect(self._follow_list)
+        self.lay_out(self.title, self.view, self.terms)
+        self.workspace.probe_moved.connect(self._show_sum)
+        self.workspace.selection_changed.connect(self._follow_selection)
+
+    def clear(self, reason: str) -> None:
+        super().clear(reason)
+        self.view.figure = None
+        self.view.update()
+        self.title.clear()
+        self.terms.clear()
+        self.workspace.light(NO_ROWS)
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """This is quick, so it needs no worker."""
+        assert fit.document.training is not None
+        model = fit.model
+        m = self.machine
+        coef = model.machines.terms(m).coef
+        if not len(coef):
+            self.clear("This machine has w = 0: its terms cancel, and f is b everywhere.")
+            return
+        self._rows = fit.document.training.rows[model.machines.rows[model.machines.span(m)]]
+        kept = np.flatnonzero(self._rows == self._picked_row)
+        source = int(kept[0] if len(kept) else np.abs(coef).argmax())
+        box = box_around(data.X, model.scaling)
+        self.view.figure = BumpFigure(fit, m, source, box, self.view.size(), self.workspace.theme)
+        owner = "support vector" if model.has_support_vectors else "point"
+        shape = "a bump" if model.settings.kernel_info.is_local else "a term"
+        self.text.setText(
+            f"Each {owner} adds {shape}, αyK. Click one, here or on the canvas, to see its own."
+        )
+        self._pick(source)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.forget()  # the probe and the light have moved on
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.view.figure = None
+        self.workspace.light(NO_ROWS)
+
+    def _pick(self, source: int) -> None:
+        if figure := self.view.figure:
+            self.view.figure = replace(figure, source=source)
+            self._picked_row = int(self._rows[source])
+            self.title.setText(f"The term of {figure.fit.document.row_title(self._picked_row)}")
+            self.workspace.light(self._rows[[source]])
+            self._show_sum()
+
+    def _follow_list(self) -> None:
+        for item in self.terms.selectedItems():
+            self._pick(item.data(0, _SOURCE))
+
+    def _follow_selection(self) -> None:
+        selection = self.workspace.selection
+        if self.view.figure and len(selection) == 1:
+            sources = np.flatnonzero(self._rows == selection[0])
+            if len(sources):
+                self._pick(int(sources[0]))
+            else:
+                self.workspace.tell("This point has no term in this machine: its α is 0.")
+
+    def _show_sum(self) -> None:
+        if (figure := self.view.figure) is None:
+            return
+        self.view.update()
+        self.terms.blockSignals(True)
+        try:
+            found = sum_at(figure.fit.model, figure.m, self.view.probe, _LISTED, figure.source)
+        except SvmguiError as error:
+            self.terms.clear()
+            self.facts.setText(str(error))
+        else:
+            self._list(figure, found)
+        self.terms.blockSignals(False)
+
+    def _list(self, figure: BumpFigure, found: Sum) -> None:
+        """The items are kept, since this may run within a click on one of them."""
+        document = figure.fit.document
+        value = "score" if figure.fit.model.strategy.is_joint else "f"
+        parts = found.parts
+        texts, total = written_sum(list(parts.values()))
+        lines = [*zip(parts, texts, strict=True), (f"{value} at the cross", total)]
+        terms = {term.source: term for term in found.terms}
+        for index, (part, text) in enumerate(lines):
+            item = self.terms.topLevelItem(index) or QTreeWidgetItem(self.terms)
+            _align_numbers(item)
+            if isinstance(part, str):
+                cells = [part, "", "", text]
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            else:
+                row = self._rows[part]
+                factors = [short_number(terms[part].coef), short_number(terms[part].kernel)]
+                cells = [document.row_title(row), *factors, text]
+                item.setIcon(0, class_icon(document.classes[document.labels[row]], figure.theme))
+                item.setData(0, _SOURCE, part)
+                if part == figure.source:
+                    self.terms.setCurrentItem(item)
+            for place, cell in enumerate(cells):
+                item.setText(place, cell)
+        rows = self.terms.sizeHintForRow(0) * len(lines)
+        self.terms.setFixedHeight(rows + self.terms.header().sizeHint().height() + 4)
+        self.facts.setText(f"{value} = Σ αyK + b = {total}")
+
+
+def _align_numbers(item: QTreeWidgetItem) -> None:
+    for place in range(1, len(_COLUMNS)):
+        item.setTextAlignment(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

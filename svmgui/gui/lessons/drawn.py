@@ -1,0 +1,60 @@
+"""What the lessons that paint their own picture share."""
+
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from svmgui.document.fit import Fit
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.basics import column, label
+from svmgui.gui.widgets.panel import Panel
+
+
+class Picture(QWidget):
+    """Paper that takes the room there is, but is at most `tallest` times as high as wide."""
+
+    def __init__(self, workspace: Workspace, name: str, least_height: int, tallest: float) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._tallest = tallest
+        self.setAccessibleName(name)
+        self.setMinimumHeight(least_height)
+
+    def draw(self, painter: QPainter) -> None:
+        """On blank paper."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self.workspace.theme.paper))
+            self.draw(painter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setMaximumHeight(max(round(self._tallest * self.width()), self.minimumHeight()))
+
+
+class DrawnLesson(Panel):
+    """A picture of the picked machine, with its controls, and a few lines about it."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self.facts = label()
+        self.text = label(kind="note")
+        self._body: list[QWidget] = []
+
+    def lay_out(self, *body: QWidget) -> None:
+        """From top to bottom. The picture among them takes the spare room."""
+        self._body = [*body, self.text]
+        page = column(*body, self.facts, self.text, None)
+        for widget in body:
+            page.setStretchFactor(widget, 1 if isinstance(widget, Picture) else 0)
+        self.setLayout(page)
+
+    def subject(self, fit: Fit) -> object:
+        """A lesson is also about one machine."""
+        return super().subject(fit), self.machine
+
+    def clear(self, reason: str) -> None:
+        """A reason takes the picture's place."""
+        for widget in self._body:
+            widget.setVisible(not reason)
+        self.facts.setText(reason or "Working…")

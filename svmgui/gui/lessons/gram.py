@@ -1,0 +1,104 @@
+"""The Gram matrix: all that a machine ever learns of its points."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
+
+from svmgui.analysis.gram import Gram, gram_of
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.scaling import Scaling
+from svmgui.document.fit import Fit
+from svmgui.drawing.gram import Cell, GramFigure
+from svmgui.drawing.heat import short_number
+from svmgui.gui.lessons.drawn import DrawnLesson, Picture
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.workspace import NO_ROWS, Workspace
+from svmgui.gui.widgets.basics import Line
+
+
+class GramView(Picture):
+    """Frames the cell under the pointer."""
+
+    pointed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "Gram matrix", 300, 1.45)
+        self.figure: GramFigure | None = None
+        self.cell: Cell | None = None
+        self.setMouseTracking(True)
+
+    def draw(self, painter: QPainter) -> None:
+        """The figure, if there is one."""
+        if self.figure:
+            self.figure.draw(painter, self.size(), self.cell)
+
+    def point_at(self, cell: Cell | None) -> None:
+        """None is no cell."""
+        self.cell = cell
+        self.update()
+        self.pointed.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        cell = self.figure.cell_at(self.size(), event.position()) if self.figure else None
+        if cell != self.cell:
+            self.point_at(cell)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.point_at(None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.point_at(None)
+
+
+class GramLesson(DrawnLesson):
+    """The matrix and its eigenvalues. Pointing at a cell lights its two points on the canvas."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self._fit: Fit | None = None
+        self.view = GramView(self.workspace)
+        self.reading = Line(kind="")
+        self.view.pointed.connect(self._read_cell)
+        self.lay_out(self.view, self.reading)
+
+    def clear(self, reason: str) -> None:
+        super().clear(reason)
+        self.view.figure = None
+        self.view.point_at(None)
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """Find the matrix and its eigenvalues."""
+        m = self.machine
+        self.runner.run(lambda _: gram_of(fit.model, data, m), partial(self._show, fit), self.clear)
+
+    def _show(self, fit: Fit, gram: Gram) -> None:
+        self._fit = fit
+        self.view.figure = GramFigure(gram, fit.infos, self.workspace.theme)
+        self.view.point_at(None)
+        values = gram.eigenvalues
+        if negative := int((values < 0).sum()):
+            verb = "is" if negative == 1 else "are"
+            facts = f"Not a kernel: {negative} of the {len(values)} eigenvalues {verb} negative."
+        else:
+            facts = f"No eigenvalue is negative, and {(values > 0).sum()} are above 0."
+        self.facts.setText(facts)
+        scaled = "" if fit.model.scaling == Scaling() else "standardised "
+        text = (
+            f"Each cell is K of two {scaled}points. Inner products never give a negative "
+            f"eigenvalue, on any points. {gram.sample.note}"
+        )
+        self.text.setText(text.strip())
+
+    def _read_cell(self) -> None:
+        figure = self.view.figure
+        cell = self.view.cell
+        document = self._fit.document if self._fit else None
+        if not (figure and cell and document and document.training):
+            self.reading.setText("Point at a cell to see its two points." if figure else "")
+            self.workspace.light(NO_ROWS)
+            return
+        rows = document.training.rows[figure.gram.sample.rows[list(cell)]]
+        first, second = (document.row_title(row) for row in rows)
+        self.reading.setText(f"K({first}, {second}) = {short_number(figure.gram.matrix[cell])}")
+        self.workspace.light(rows)

@@ -1,0 +1,180 @@
+"""The kernel trick: the points rise until a plane parts them."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, QSize, Qt, QVariantAnimation
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QMenu, QSlider
+
+from svmgui.analysis.lift import Lift, lift_of
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.scaling import Scaling
+from svmgui.document.fit import Fit
+from svmgui.drawing.lift import LiftFigure, Pose
+from svmgui.drawing.pictures import PICTURE_FORMATS, picture_bytes
+from svmgui.drawing.theme import LIGHT
+from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.gui.lessons.drawn import DrawnLesson, Picture
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.basics import Choice, button, holder, row
+from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.runtime.errors import SvmguiError
+
+_PAGE = QSize(640, 540)
+_STEPS = 100  # of the slider
+_DEGREES_TO_A_PIXEL = 0.5
+_ARROWS = {
+    Qt.Key.Key_Left: (-5, 0),
+    Qt.Key.Key_Right: (5, 0),
+    Qt.Key.Key_Up: (0, -5),
+    Qt.Key.Key_Down: (0, 5),
+}
+_VIEWS = {False: "Lifted from the canvas", True: "Along its main directions"}
+_TEXTS = {
+    "squares": "This is the whole feature space, turned so that w points up: (x·z)² is the inner "
+    "product of the features (x₁², √2 x₁x₂, x₂²).",
+    "linear": "The linear kernel lifts nothing: its feature space is the canvas. The height is "
+    "the distance from the boundary, so the sheet stays flat.",
+    "plane": "This is a view of the feature space, not all of it: each point stands over its "
+    "place on the canvas, at its height along w.",
+    "spread": "This is a view of the feature space: along w, and along the two directions in "
+    "which the points spread most apart from w (kernel PCA).",
+}
+
+
+class LiftView(Picture):
+    """Turned by a drag, or by the arrow keys."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "Feature space", 250, 1.05)
+        self.figure: LiftFigure | None = None
+        self.pose = Pose()
+        self._held = QPointF()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setToolTip("Drag, or press the arrow keys, to turn it")
+
+    def draw(self, painter: QPainter) -> None:
+        """The figure, if there is one."""
+        if self.figure:
+            self.figure.draw(painter, self.size(), self.pose, self.workspace.theme, "")
+
+    def strike(self, pose: Pose) -> None:
+        """Show the figure in this pose."""
+        self.pose = pose
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._held = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        moved = (event.position() - self._held) * _DEGREES_TO_A_PIXEL
+        self._held = event.position()
+        self.strike(self.pose.turned(moved.x(), moved.y()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ARROWS:
+            self.strike(self.pose.turned(*_ARROWS[Qt.Key(event.key())]))
+        else:
+            super().keyPressEvent(event)
+
+
+class LiftLesson(DrawnLesson):
+    """The machine's points in three dimensions, with its plane."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self.view = LiftView(self.workspace)
+        self.space = Choice("View of the feature space", _VIEWS, lambda _: self.refresh())
+        self.play = button("Lift", self._play, "Let the points rise from the plane")
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(0, _STEPS)
+        self.slider.setValue(_STEPS)
+        self.slider.setAccessibleName("How far the points have risen")
+        self.slider.valueChanged.connect(self._rise)
+        self.rising = QVariantAnimation(self)
+        self.rising.setDuration(1600)
+        self.rising.setStartValue(0)
+        self.rising.setEndValue(_STEPS)
+        self.rising.valueChanged.connect(self.slider.setValue)
+        self.slider.actionTriggered.connect(self.rising.stop)
+        self.save = button("Save…", self._offer_formats, "Save this picture", link=True)
+        self.formats = QMenu(self)
+        for extension, (title, _) in PICTURE_FORMATS.items():
+            self.formats.addAction(f"{title}…", partial(self._choose_path, extension))
+        self.lay_out(self.space, self.view, holder(row(self.play, self.slider, self.save)))
+
+    def subject(self, fit: Fit) -> object:
+        """The picture also depends on the chosen view."""
+        return super().subject(fit), self.space.value
+
+    def clear(self, reason: str) -> None:
+        super().clear(reason)
+        self.view.figure = None
+        self.view.update()
+        self.save.setEnabled(False)
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """Lift the points, or say why this machine has no feature space."""
+        work = partial(lift_of, fit.model.shifted(0.0), data, self.machine, spread=self.space.value)
+        self.runner.run(work, partial(self._show, fit), self.clear)
+
+    def _show(self, fit: Fit, lift: Lift) -> None:
+        model = fit.model
+        is_linear = lift.view == "plane" and model.settings.kernel_info.is_linear
+        notes = [_TEXTS["linear" if is_linear else lift.view]]
+        across, up, _ = fit.document.columns
+        titles = ("x₁", "x₂") if (across, up) == ("x", "y") else (across, up)
+        if model.plane:
+            named = zip(model.plane.titles, model.plane.log_axes, strict=True)
+            across, up = (f"{name} (log scale)" if is_log else name for name, is_log in named)
+            titles = (across, up)
+        if lift.view == "squares" and model.scaling != Scaling():
+            notes.append("x₁ and x₂ are the canvas's axes, standardised.")
+        if model.strategy.is_joint:
+            facts = "The score is 0 on the plane. A boundary lies where two scores are equal."
+        else:
+            before = ", before the threshold is moved" if model.shift else ""
+            facts = f"A point is above the plane exactly when f > 0{before}."
+        self.facts.setText(facts)
+        self.text.setText(" ".join([*notes, lift.sample.note]).strip())
+        value = "score" if model.strategy.is_joint else "f"
+        self.view.figure = LiftFigure(lift, fit.infos, titles, value)
+        self.view.update()
+        self.save.setEnabled(True)
+
+    def _play(self) -> None:
+        self.rising.stop()
+        self.slider.setValue(0)
+        self.rising.start()
+
+    def _rise(self, step: int) -> None:
+        self.view.strike(self.view.pose._replace(risen=step / _STEPS))
+
+    def _offer_formats(self) -> None:
+        self.formats.popup(self.save.mapToGlobal(self.save.rect().bottomLeft()))
+
+    def _choose_path(self, extension: str) -> None:
+        """The file gets the picture as it is now, whatever happens while the dialog is open."""
+        if (figure := self.view.figure) is None:
+            return
+        caption = f"{self.facts.text()} {self.text.text()}"
+        drawing = partial(
+            figure.draw, size=_PAGE, pose=self.view.pose, theme=LIGHT, caption=caption
+        )
+        workspace = self.workspace
+
+        def write(path: Path) -> None:
+            try:
+                refuse_to_overwrite(path, workspace.source and workspace.source.path)
+                write_atomically(path, picture_bytes(drawing, _PAGE, extension))
+            except SvmguiError as error:
+                message(self.window(), "Not saved", str(error)).open()
+            else:
+                workspace.tell(f"Saved {path.name}.")
+
+        title, _ = PICTURE_FORMATS[extension]
+        name = f"{Path(workspace.name).stem}-lift{extension}"
+        choose_file(self.window(), "Save the picture", f"{title} (*{extension})", write, name)
