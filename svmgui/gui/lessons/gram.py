@@ -81,7 +81,7 @@ class GramLesson(DrawnLesson):
             verb = "is" if negative == 1 else "are"
             facts = f"Not a kernel: {negative} of the {len(values)} eigenvalues {verb} negative."
         else:
-            facts = f"No eigenvalue is negative, and {(values > 0).sum()} are above 0."
+            facts = f"No eigenvalue is negative. The rank is {(values > 0).sum()}."
         self.facts.setText(facts)
         scaled = "" if fit.model.scaling == Scaling() else "standardised "
         text = (
