@@ -3,7 +3,18 @@
 from typing import NamedTuple
 
 VIEWS = {"regions": "Regions", "votes": "Votes", "probability": "Probability", "compare": "Compare"}
-LAYERS = ("margins", "support", "ambiguity", "arrows")  # the fields of a Look that are on or off
+# The fields of a Look that are on or off.
+LAYERS = ("margins", "support", "ambiguity", "arrows", "hulls", "numbers", "machine_lines")
+LARGEST_FACTOR = 4.0  # by which the user's (w, b) may be multiplied or divided
+
+
+class OwnLine(NamedTuple):
+    """A line of the user's own, through two handles on the plane."""
+
+    first: tuple[float, float]
+    second: tuple[float, float]
+    revealed: bool = False  # whether the best line is shown beside it
+    factor: float = 1.0  # on its w and b
 
 
 class Look(NamedTuple):
@@ -16,3 +27,11 @@ class Look(NamedTuple):
     support: bool = True
     ambiguity: bool = True
     arrows: bool = True  # on mixed axes
+    hulls: bool = False
+    numbers: bool = False  # α, ξ and "f = ±1"
+    machine_lines: bool = False
+    line: OwnLine | None = None
+
+    def plain(self) -> "Look":
+        """The whole model's regions with nothing added, for a small plot among others."""
+        return Look(margins=self.margins, support=self.support, ambiguity=self.ambiguity)

@@ -11,7 +11,7 @@ import numpy as np
 from svmgui.core.limits import check_limits
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
-from svmgui.document.look import LAYERS, VIEWS, Look
+from svmgui.document.look import LARGEST_FACTOR, LAYERS, VIEWS, Look, OwnLine
 from svmgui.document.making import document_of_model
 from svmgui.formats.atomic import check_size
 from svmgui.formats.models.model_file import parse_model
@@ -59,7 +59,7 @@ def project_text(project: Project, home: Home | None = None) -> str:
         "columns": document.columns,
         "classes": [info._asdict() for info in document.classes],
         "settings": settings_to_json(document.settings),
-        "look": project.look and project.look._asdict(),
+        "look": project.look and _look_to_json(project.look),
         "box": project.box,
         "x": document.X[:, 0],
         "y": document.X[:, 1],
@@ -172,6 +172,20 @@ def _class_info(entry: dict[str, Any]) -> ClassInfo:
     return info
 
 
+def _look_to_json(look: Look) -> dict[str, Any]:
+    return look._asdict() | {"line": look.line and look.line._asdict()}
+
+
+def _own_line(entry: dict[str, Any]) -> OwnLine:
+    first, second = (
+        tuple(array_field(entry, end, (2,), float).tolist()) for end in ("first", "second")
+    )
+    line = OwnLine(first, second, entry["revealed"], float(array_field(entry, "factor", (), float)))
+    in_range = 1 / LARGEST_FACTOR <= line.factor <= LARGEST_FACTOR
+    _require(first != second and type(line.revealed) is bool and in_range, "the line is malformed")
+    return line
+
+
 def _look(entry: dict[str, Any], classes: int) -> Look:
     look = Look(*(entry[name] for name in Look._fields))
     _require(look.view in VIEWS, f"there is no view {look.view!r}")
@@ -183,7 +197,7 @@ def _look(entry: dict[str, Any], classes: int) -> Look:
         _require(
             index is None or (type(index) is int and 0 <= index < end), "the view is malformed"
         )
-    return look
+    return look._replace(line=None if entry["line"] is None else _own_line(entry["line"]))
 
 
 def _require(condition: object, fault: str) -> None:

@@ -58,16 +58,17 @@ def arrows_of(document: Document) -> list[Arrow]:
 
 def draw_arrows(
     painter: QPainter, arrows: list[Arrow], plot: QRectF, points: Floats, theme: Theme
-) -> None:
-    """In the corner of `plot` where they cover the fewest of the (2, n) `points`."""
+) -> QRectF:
+    """In the corner of `plot` where they cover the fewest of the (2, n) `points`. Returns it."""
     if not arrows:
-        return
+        return QRectF()
     frame = QRectF(-2, -2, 4, 4)
     for arrow in arrows:
         frame = frame.united(arrow.label).united(QRectF(QPointF(), arrow.tip).normalized())
     frame += _PADDING
+    corner = _emptiest_corner(frame, plot, points)
     painter.save()
-    painter.translate(_emptiest_corner(frame, plot, points).topLeft() - frame.topLeft())
+    painter.translate(corner.topLeft() - frame.topLeft())
     paper = QColor(theme.paper)
     paper.setAlpha(215)
     painter.setPen(QPen(QColor(theme.line), 1))
@@ -85,6 +86,7 @@ def draw_arrows(
         painter.drawLines([shaft, *(barb.translated(tip) for barb in barbs)])
         painter.drawText(QPointF(label.left(), label.top() + ascent), name)
     painter.restore()
+    return corner
 
 
 def _spread(wanted: list[float], least: float) -> list[float]:

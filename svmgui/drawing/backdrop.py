@@ -17,7 +17,8 @@ from svmgui.picture.zones import scan, zone_codes
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.watch import Watch
 
-_WIDTHS = {"fine": 0.8, "margin": 1.25, "boundary": 1.6}
+_WIDTHS = {"fine": 0.8, "margin": 1.25, "boundary": 1.6, "own": 2.0, "other": 2.0}
+_DASHES = {"margin": [4, 2.5], "other": [6.0, 6.0]}  # "other" lies over "own"
 COARSE = 0.3  # the ratio of a first, quick picture
 _QUICK_TERMS = 2.5e4  # support vectors plus an allowance for each machine
 _MACHINE_TERMS = 500  # that allowance
@@ -72,11 +73,11 @@ def _is_quick(fit: Fit) -> bool:
 
 
 def line_pen(stroke: str, colour: str, ratio: float = 1.0) -> QPen:
-    """For a "boundary", "margin" or "fine" line, `ratio` times as thick as on the screen."""
+    """For one of the kinds of `Stroke`, `ratio` times as thick as on the screen."""
     pen = QPen(QColor(colour), _WIDTHS[stroke] * ratio, j=Qt.PenJoinStyle.BevelJoin)
-    if stroke == "margin":
+    if stroke in _DASHES:
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        pen.setDashPattern([4, 2.5])
+        pen.setDashPattern(_DASHES[stroke])
     return pen
 
 

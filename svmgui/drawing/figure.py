@@ -15,6 +15,7 @@ from svmgui.drawing.arrows import arrows_of, draw_arrows
 from svmgui.drawing.backdrop import Backdrop, draw_lines
 from svmgui.drawing.geometry import draw_geometry
 from svmgui.drawing.markers import FULL_RADIUS, dots, draw_dots, marker, ring, stamp
+from svmgui.drawing.overlay import OverlayDrawing
 from svmgui.drawing.theme import Theme
 from svmgui.drawing.unlabelled import draw_unlabelled
 from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
@@ -76,13 +77,19 @@ class Figure:
         if self.backdrop:
             self._draw_backdrop(painter, self.backdrop, viewport)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        pixels, _ = _placed(self.document, viewport)
+        overlay = OverlayDrawing(self.backdrop, viewport, theme) if self.backdrop else None
+        if overlay:
+            overlay.draw_behind(painter, ratio)
+        taken = self._draw_geometry(painter, pixels)
         self._draw_points(painter, viewport, ratio)
         self._draw_unlabelled(painter, ratio)
         self._draw_pair(painter, ratio)
         if self.dress != "bare" and self.backdrop and self.backdrop.order.look.arrows:
-            pixels, _ = _placed(self.document, viewport)
             area = QRectF(0, 0, viewport.width, viewport.height)
-            draw_arrows(painter, arrows_of(self.document), area, pixels, theme)
+            taken.append(draw_arrows(painter, arrows_of(self.document), area, pixels, theme))
+        if overlay:
+            overlay.draw_over(painter, pixels, self.probe, taken)
         if self.probe:
             x, y = viewport.to_pixels(np.array([self.probe]))[:, 0]
             for colour, width in ((theme.paper, 4), (theme.ink, 1.6)):
@@ -135,7 +142,7 @@ class Figure:
             entries.append(
                 Mark("margin", "f = ±1") if is_margin and self._scene.smooth_loss else entry
             )
-        return entries
+        return [*entries, *self._scene.overlay.key]
 
     @property
     def _titles(self) -> tuple[str, str] | None:
@@ -208,6 +215,16 @@ class Figure:
             stamp(painter, halo, places, ratio)
             stamp(painter, symbol, places, ratio)
 
+    def _draw_geometry(self, painter: QPainter, points: Floats) -> list[QRectF]:
+        backdrop = self.backdrop
+        if self.dress == "bare" or not (backdrop and (geometry := backdrop.scene.marks.geometry)):
+            return []
+        scaling = backdrop.fit.model.scaling
+        street = not backdrop.scene.smooth_loss
+        return draw_geometry(
+            painter, geometry, scaling, self.viewport, points, self.theme, street=street
+        )
+
     def _draw_points(self, painter: QPainter, viewport: Viewport, ratio: float | None) -> None:
         document = self.document
         theme = self.theme
@@ -218,12 +235,6 @@ class Figure:
         radius = round(
             min(max(0.62 / crowding**0.25, 1.6), FULL_RADIUS, viewport.width / 100 + 0.6), 1
         )
-        if scene and scene.marks.geometry and self.dress != "bare" and self.backdrop:
-            scaling = self.backdrop.fit.model.scaling
-            street = not scene.smooth_loss
-            draw_geometry(
-                painter, scene.marks.geometry, scaling, viewport, pixels, theme, street=street
-            )
         selected = self._visible(document.X.take(self.selection, axis=0))
         if selected.shape[1] > _MOST_MARKERS:
             colour = np.array([QColor(theme.accent).rgba()])

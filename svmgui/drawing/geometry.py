@@ -1,7 +1,7 @@
 """A linear machine as the textbook draws it: w, the width of the street, and each slack."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from svmgui.core.scaling import Scaling
@@ -27,8 +27,8 @@ def draw_geometry(
     theme: Theme,
     *,
     street: bool,
-) -> None:
-    """`points` are (2, n) pixels to keep clear of."""
+) -> list[QRectF]:
+    """`points` are (2, n) pixels to keep clear of. Returns the room of its arrows and texts."""
 
     def pixels(scaled: Floats) -> Floats:
         return viewport.to_pixels(scaling.undo(*scaled.T))
@@ -51,16 +51,19 @@ def draw_geometry(
     )
     spots = spots[((spots > _RIM) & (spots < size - _RIM)).all(axis=1)]
     if len(spots) < 2:
-        return
+        return []
     crowd = points[:, :_MOST_AVOIDED, None] - spots.T[:, None]
     clearance = np.hypot(*crowd).min(axis=0, initial=90.0) - 1e-3 * np.hypot(*(spots - size / 2).T)
     first = spots[clearance.argmax()]
-    _arrow(painter, first, first + _W_LENGTH * across, theme, "w")
+    taken = [
+        _arrow(painter, first, first + _W_LENGTH * across, theme, 1.4),
+        _label(painter, first + (_W_LENGTH + 10) * across, "w", theme),
+    ]
     if street and 5 < (half := 1 / norm / pixel) < size.max():
         second = spots[np.where(np.hypot(*(spots - first).T) > _APART, clearance, -1).argmax()]
         unit = "" if scaling == Scaling() else " (scaled)"
-        _arrow(painter, second, second - half * across, theme, "")
-        _arrow(painter, second, second + half * across, theme, "")
+        for side in (-half, half):
+            taken.append(_arrow(painter, second, second + side * across, theme, 1.0))
         # Past the arrow's end, on whichever side has more room, so that it crosses no line.
         reach = half + 8 + (42 + 4 * len(unit)) * abs(across[0]) + 8 * abs(across[1])
         ends = np.clip(
@@ -69,22 +72,22 @@ def draw_geometry(
         place = max(
             ends, key=lambda end: np.hypot(*(points[:, :_MOST_AVOIDED].T - end).T).min(initial=1e9)
         )
-        _label(painter, place, f"2/‖w‖ = {2 / norm:.3g}{unit}", theme)
+        taken.append(_label(painter, place, f"2/‖w‖ = {2 / norm:.3g}{unit}", theme))
+    return taken
 
 
-def _arrow(painter: QPainter, tail: Floats, head: Floats, theme: Theme, text: str) -> None:
+def _arrow(painter: QPainter, tail: Floats, head: Floats, theme: Theme, width: float) -> QRectF:
     shaft = QLineF(QPointF(*head), QPointF(*tail))
     barbs = [
         QLineF.fromPolar(min(7, shaft.length()), shaft.angle() + turn).translated(*head)
         for turn in (-24, 24)
     ]
-    painter.setPen(QPen(QColor(theme.ink), 1.4 if text else 1.0, c=Qt.PenCapStyle.RoundCap))
+    painter.setPen(QPen(QColor(theme.ink), width, c=Qt.PenCapStyle.RoundCap))
     painter.drawLines([shaft, *barbs])
-    if text:
-        _label(painter, head + (head - tail) * 0.24, text, theme)
+    return QRectF(shaft.p1(), shaft.p2()).normalized().adjusted(-1, -1, 1, 1)
 
 
-def _label(painter: QPainter, centre: Floats, text: str, theme: Theme) -> None:
+def _label(painter: QPainter, centre: Floats, text: str, theme: Theme) -> QRectF:
     font = small_font()
     font.setPixelSize(12)
     path = QPainterPath()
@@ -92,3 +95,4 @@ def _label(painter: QPainter, centre: Floats, text: str, theme: Theme) -> None:
     path.translate(QPointF(*centre) - path.boundingRect().center())
     painter.strokePath(path, QPen(QColor(theme.paper), 3, j=Qt.PenJoinStyle.RoundJoin))
     painter.fillPath(path, QColor(theme.ink))
+    return path.boundingRect()

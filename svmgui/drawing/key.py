@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from svmgui.document.classes import ClassInfo
@@ -12,6 +13,8 @@ from svmgui.document.document import Document
 from svmgui.drawing.backdrop import line_pen
 from svmgui.drawing.markers import marker, ring, unlabelled_marker
 from svmgui.drawing.names import short_name
+from svmgui.drawing.overlay import draw_gap
+from svmgui.drawing.own_line import error_cross, own_colour, street_colour
 from svmgui.drawing.theme import Theme
 from svmgui.picture.key_entries import Advice, ClassMark, KeyEntry, Mark, Ramp, Swatch
 
@@ -34,7 +37,8 @@ _FULLEST = (
     BOUNDED,
     WRONG,
     Ramp((), "claimed by its machine", "0", "1"),
-    Mark("hatch", "no claim, or several"),
+    Mark("dots", "no claim"),
+    Mark("hatch", "several claims"),
 )
 
 
@@ -142,6 +146,22 @@ def _draw_symbol(
             for a, b, c, d in ((-6, 0, 0, -6), (-6, 6, 6, -6), (0, 6, 6, 0)):
                 painter.drawLine(QPointF(x + a, y + b), QPointF(x + c, y + d))
             _frame(painter, square, theme)
+        case Mark(kind="dots"):
+            for across, down in product((-4, 1), repeat=2):
+                painter.fillRect(
+                    QRectF(x + across + 0.5, y + down + 0.5, 2, 2), QColor(theme.muted)
+                )
+            _frame(painter, square, theme)
+        case Mark(kind="machine"):
+            painter.setPen(line_pen("own", theme.muted))
+            painter.drawLine(QPointF(x - 7, y), QPointF(x + 7, y))
+        case Mark(kind="gap"):
+            draw_gap(painter, QLineF(x - 6, y, x + 6, y), theme)
+        case Mark(kind="yours"):
+            painter.fillRect(square, street_colour(theme))
+            painter.fillRect(square.adjusted(0, 5, 0, -5), QColor(own_colour(theme)))
+        case Mark(kind="your error"):
+            error_cross(4.2, theme)._replace(radius=5.5).draw(painter, x, y)
         case Mark(kind=kind):
             ring(kind, 4.2, theme)._replace(radius=5.5).draw(painter, x, y)
 

@@ -97,7 +97,7 @@ def comparison_drawing(
     blank = Figure(
         document, box, LIGHT, plot.width(), plot.height(), "bare", probe=probe, zoomable=False
     )
-    regions = look._replace(view="regions", machine=None)
+    regions = look.plain()
     order = Order(blank.viewport, regions, LIGHT, _RATIO, vector=True)
     tiles = []
     painted = []

@@ -21,7 +21,8 @@ def _model_1_to_2(fields: Fields) -> Fields:
 
 def _project_1_to_2(fields: Fields) -> Fields:
     if isinstance(look := fields.get("look"), dict):
-        fields = fields | {"look": look | {"arrows": True}}
+        added = {"arrows": True, "hulls": False, "numbers": False, "machine_lines": False}
+        fields = fields | {"look": look | added | {"line": None}}
     return fields | dict.fromkeys(["plane", "features", "lines", "cells", "unlabelled"])
 
 

@@ -7,10 +7,12 @@ import numpy as np
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from svmgui import __version__
+from svmgui.document.layers import applies, has_one_line
 from svmgui.document.look import VIEWS
 from svmgui.drawing.theme import DARK
 from svmgui.gui.files.saving import recent_files
 from svmgui.gui.help import ShortcutSheet
+from svmgui.gui.lessons.your_line import start_line
 from svmgui.gui.menu_parts import Command, Parts
 from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import NO_ROWS
@@ -230,6 +232,15 @@ class Menus:
             self._toggle_pin,
             checked=lambda: self._workspace.pinned,
         )
+        yield Command(
+            "your-line",
+            "Your line",
+            "Y",
+            self._toggle_line,
+            "Hide the solution, and look for it with a line of your own",
+            checked=lambda: self._workspace.own_line is not None,
+            needs_data=True,
+        )
         yield None
         yield Command(
             "cross-validate",
@@ -250,7 +261,10 @@ class Menus:
         for name, layer in LAYERS.items():
             shown = partial(lambda name: getattr(workspace.look, name), name)
             toggle = partial(self._toggle_layer, name)
-            yield Command(f"layer-{name}", layer.title, layer.key, toggle, layer.tip, shown)
+            offered = partial(lambda name: applies(name, workspace.document, workspace.look), name)
+            yield Command(
+                f"layer-{name}", layer.title, layer.key, toggle, layer.tip, shown, offered
+            )
         yield Command("next-machine", "Next machine", ".", partial(self._parts.stage.strip.step, 1))
         yield Command(
             "previous-machine", "Previous machine", ",", partial(self._parts.stage.strip.step, -1)
@@ -328,6 +342,17 @@ class Menus:
 
     def _toggle_layer(self, layer: str) -> None:
         self._workspace.change_look(**{layer: not getattr(self._workspace.look, layer)})
+
+    def _toggle_line(self) -> None:
+        """Where there can be no line yet, the page says why, and offers what it takes."""
+        workspace = self._workspace
+        if workspace.own_line:
+            workspace.change_look(line=None)
+            return
+        self._parts.tabs.pick("learn")
+        self._parts.tabs.current_panel().pick("your-line")  # type: ignore[attr-defined]
+        if has_one_line(workspace.document, workspace.look):
+            start_line(workspace)
 
     def _toggle_pin(self) -> None:
         workspace = self._workspace

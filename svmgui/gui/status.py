@@ -69,6 +69,7 @@ class Status(QStatusBar):
         self._show_progress()
         for signal in (results.changed, results.validated, self._workspace.selection_changed):
             signal.connect(self._show_figures)
+        self._workspace.look_changed.connect(self._show_figures)
         for signal in (canvas.tool_changed, self._workspace.class_picked, self._workspace.edited):
             signal.connect(self._show_help)
 
@@ -98,7 +99,7 @@ class Status(QStatusBar):
     def _show_figures(self) -> None:
         results = self._results
         workspace = self._workspace
-        fit = results.fit
+        fit = None if workspace.is_solution_hidden else results.fit
         document = workspace.document
         held = int(document.test.sum())
         count = len(document.X) - held

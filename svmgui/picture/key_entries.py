@@ -6,9 +6,23 @@ from svmgui.document.classes import ClassInfo
 
 
 class Mark(NamedTuple):
-    """A ring, cross, hollow marker, dashed line or hatching, and what it means."""
+    """A ring, cross, hollow marker, line or pattern, and what it means."""
 
-    kind: Literal["free", "bounded", "wrong", "test", "unlabelled", "margin", "hatch", "pair"]
+    kind: Literal[
+        "free",
+        "bounded",
+        "wrong",
+        "test",
+        "unlabelled",
+        "margin",
+        "hatch",
+        "pair",
+        "dots",
+        "machine",
+        "gap",
+        "yours",
+        "your error",
+    ]
     text: str
 
 

@@ -15,7 +15,7 @@ from svmgui.picture.grid import field_of, field_step
 from svmgui.picture.key_entries import KeyEntry, Mark, Ramp, Swatch
 from svmgui.picture.outlines import Outline, outlines
 from svmgui.picture.palette import GREY, blend, channels
-from svmgui.picture.shading import packed, shade, tinted
+from svmgui.picture.shading import packed, shade, stipple, tinted
 from svmgui.picture.viewport import Viewport
 from svmgui.picture.zones import (
     AMBIGUOUS,
@@ -29,10 +29,10 @@ from svmgui.picture.zones import (
     Zoning,
     scan,
 )
-from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.watch import Watch
 
-Stroke = Literal["boundary", "margin", "fine"]
+Stroke = Literal["boundary", "margin", "fine", "own", "other"]
 _DRAWN_VIEWS = ("regions", "votes", "probability", "compare")  # the last as its regions
 _DUEL = Rule(MOST_VOTES, 2, class_pairs(2), np.arange(1))
 
@@ -91,7 +91,7 @@ def render(
     level = VOTES if votes else NO_LEVEL
     zoning = Zoning(model.rule, look.margins and not votes, look.ambiguity, level, focus)
     layer = _scan(zoning, field_of(model, viewport, step, watch), step, viewport, watch)
-    picture = _draw(layer, viewport, inks, ratio)
+    picture = _draw(layer, viewport, inks, ratio, unclaimed=_unclaimed(layer, viewport, watch))
     if votes:
         picture.captions.extend(area_captions(layer.image, ratio))
     return picture
@@ -123,6 +123,15 @@ def _scan(zoning: Zoning, values: Floats, step: int, viewport: Viewport, watch: 
     return _Layer(
         zoning, values, step, np.ascontiguousarray(image[: viewport.height, : viewport.width])
     )
+
+
+def _unclaimed(layer: _Layer, viewport: Viewport, watch: Watch) -> Flags | None:
+    """The ambiguous pixels that no machine claims, if machines claim at all."""
+    zoning = layer.zoning
+    if not (zoning.rule.claims and zoning.ambiguity):
+        return None
+    claims = _scan(Zoning(zoning.rule, level=VOTES), layer.values, layer.step, viewport, watch)
+    return (claims.image >> LEVEL_SHIFT == 0) & (layer.image & AMBIGUOUS != 0)
 
 
 def _own_duel_field(model: Model, m: int, viewport: Viewport, step: int, watch: Watch) -> Floats:
@@ -183,6 +192,7 @@ def _draw(
     inks: Inks,
     ratio: float,
     borders: list[Outline] | None = None,
+    unclaimed: Flags | None = None,
 ) -> Picture:
     zoning = layer.zoning
     levels = {NO_LEVEL: 1, TENTHS: 10, VOTES: zoning.rule.classes + 1}[zoning.level]
@@ -194,7 +204,11 @@ def _draw(
     table = tinted(inks.paper, hues[owners], _strength(zoning, codes, inks))
     pixels = np.empty(layer.image.shape, np.uint32)
     hatch = int(packed(channels(blend(inks.paper, inks.ink, 0.62))))
-    shade(layer.image, table, hatch, max(round(7 * ratio), 3), pixels)
+    spacing = max(round(7 * ratio), 3)
+    hatched = layer.image if unclaimed is None else layer.image ^ unclaimed * np.int16(AMBIGUOUS)
+    shade(hatched, table, hatch, spacing, pixels)
+    if unclaimed is not None:
+        stipple(pixels, unclaimed, hatch, spacing)
 
     lines: dict[tuple[Stroke, str], list[Floats]] = {}
     for (near, far), points in layer.outlines() if borders is None else borders:
@@ -209,7 +223,9 @@ def _draw(
     key: list[KeyEntry] = [] if zoning.level == NO_LEVEL else [_shading_entry(zoning, inks)]
     if any(stroke == "margin" for stroke, _ in lines):
         key.append(Mark("margin", "margin"))
-    if np.bitwise_or.reduce(layer.image, axis=None) & AMBIGUOUS:
+    if unclaimed is not None and unclaimed.any():
+        key.append(Mark("dots", "no claim"))
+    if np.bitwise_or.reduce(hatched, axis=None) & AMBIGUOUS:
         key.append(Mark("hatch", _hatch_meaning(zoning)))
     return Picture(viewport, layer.image, pixels, lines, key=key, colours=_colours(layer, inks))
 
@@ -242,7 +258,7 @@ def _strength(zoning: Zoning, codes: Ints, inks: Inks) -> Floats:
 def _hatch_meaning(zoning: Zoning) -> str:
     if zoning.level == TENTHS:
         return "label ≠ top class"
-    return "tied votes" if zoning.rule.method == MOST_VOTES else "no claim, or several"
+    return "tied votes" if zoning.rule.method == MOST_VOTES else "several claims"
 
 
 def _shading_entry(zoning: Zoning, inks: Inks) -> Ramp | Swatch:

@@ -1,15 +1,22 @@
 """A document, its model and a look, put together into all that one plot shows."""
 
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from svmgui.core.fitting.threshold import threshold_aim
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
+from svmgui.document.layers import applies, line_in_use
 from svmgui.document.look import Look
 from svmgui.picture.captions import line_caption
+from svmgui.picture.machine_lines import add_machine_lines
 from svmgui.picture.marks import Marks, marks_among, marks_of
-from svmgui.picture.palette import style_colour
+from svmgui.picture.overlay import Overlay, overlay_of
+from svmgui.picture.palette import channels, style_colour
 from svmgui.picture.render import Inks, Picture, render
+from svmgui.picture.shading import packed
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.watch import Watch
 
@@ -21,6 +28,7 @@ class Scene(NamedTuple):
     marks: Marks
     faded: frozenset[int]  # the document's classes that take no part in the machine shown
     smooth_loss: bool
+    overlay: Overlay = Overlay()
 
 
 def colour_of(info: ClassInfo) -> str:
@@ -46,7 +54,12 @@ def scene_of(
     machine = look.machine if (look.machine or 0) < len(model.machines.bias) else None
     inks = Inks(tuple(map(colour_of, fit.infos)), paper, ink)
     own = look._replace(focus=focus, machine=machine)
+    line = line_in_use(fit.document, own)
+    if line:  # it is measured against the optimum
+        model = model.shifted(0.0)
     picture = render(model, viewport.denser(ratio), own, inks, watch, ratio)
+    if look.machine_lines and applies("machine_lines", fit.document, own):
+        add_machine_lines(picture, model, inks, watch)
     if model.shift:
         boundary = picture.lines.get(("boundary", ink), [])
         name = threshold_aim(model.settings)
@@ -60,9 +73,20 @@ def scene_of(
         marks = marks._replace(geometry=None)
     if fit.data and fit.working_pair is not None:
         marks = marks._replace(pair=fit.data.X[fit.working_pair])
+    if line:
+        picture = _without_regions(picture, paper, lines=line.revealed)
+        marks = Marks(marks.free, marks.bounded, pair=marks.pair) if line.revealed else Marks()
+    overlay = overlay_of(fit, own, picture, inks, watch)
     faded: set[int] = set()
     if machine is not None and model.pairwise:
         faded = set(range(len(fit.document.classes))) - {
             classes[k] for k in model.machines.sides[machine]
         }
-    return Scene(picture, marks, frozenset(faded), not model.has_support_vectors)
+    return Scene(picture, marks, frozenset(faded), not model.has_support_vectors, overlay)
+
+
+def _without_regions(picture: Picture, paper: str, *, lines: bool) -> Picture:
+    """Bare paper for the user's own line, with or without the machine's lines."""
+    pixels = np.full_like(picture.pixels, packed(channels(paper)))
+    bare = replace(picture, pixels=pixels, colours=frozenset())
+    return bare if lines else replace(bare, lines={}, key=[])

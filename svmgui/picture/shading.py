@@ -4,7 +4,7 @@ import numpy as np
 
 from svmgui.picture.palette import channels
 from svmgui.picture.zones import AMBIGUOUS
-from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.compiled import compiled, each
 
 
@@ -17,6 +17,15 @@ def packed(rgb: Floats) -> Ints:
 def tinted(paper: str, colours: Floats, strength: Floats) -> Ints:
     """Pixels that are `strength` of the way from the paper to each RGB colour."""
     return packed(channels(paper) + (colours - channels(paper)) * strength[..., None])
+
+
+def stipple(pixels: Ints, where: Flags, colour: int, spacing: int) -> None:
+    """Put a grid of dots on the pixels that `where` marks."""
+    size = max(round(spacing / 3.5), 1)
+    for row in range(size):
+        for column in range(size):
+            grid = np.s_[row::spacing, column::spacing]
+            pixels[grid][where[grid]] = colour
 
 
 @compiled

@@ -100,6 +100,8 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
         (0.3, lambda: window.resize(chance.randint(900, 1400), chance.randint(500, 800))),
     ]
 
+    moves += margin_moves(user, chance, point)
+
     def get_rid_of_dialogs():
         for box in user.dialogs(QMessageBox):
             (box.button(QMessageBox.StandardButton.Discard) or box.buttons()[0]).click()
@@ -119,6 +121,23 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     user.workspace.change_settings(C=12345)
     assert user.results.fitting.busy or user.document.training is None
     window.close_unasked()
+
+
+def margin_moves(user, chance, point):
+    def play_with_a_line():
+        if user.workspace.own_line is None:
+            user.keys("Y", on=user.window.tabs)
+            for button in user.window.tabs.findChildren(QAbstractButton):
+                if button.isVisible() and button.text().endswith(("my own line", "and start")):
+                    user.press(button)
+        if line := user.workspace.own_line:
+            user.drag(chance.choice([line.first, line.second]), point())
+            user.keys(chance.choice(["Left", "Up", "Shift+Right"]), on=user.canvas)
+
+    return [
+        (1, play_with_a_line),
+        (1, lambda: user.keys(chance.choice("HNOY"), on=user.window.tabs)),
+    ]
 
 
 def at_rest(user):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from svmgui.document.layers import applies
 from svmgui.gui.sidebar.axes_block import AxesBlock
 from svmgui.gui.sidebar.class_list import ClassList
 from svmgui.gui.sidebar.controls import Controls, MoreControls
@@ -29,6 +30,15 @@ LAYERS = {  # by their fields in a Look
         "Ties and ambiguous zones", "T", "Hatch the places where the machines do not settle it."
     ),
     "arrows": Layer("Arrows of the columns", "W", "Where a row goes when one of its values rises."),
+    "hulls": Layer(
+        "Convex hulls", "H", "Their nearest points are as far apart as the hard margin is wide."
+    ),
+    "numbers": Layer("α, ξ and f = ±1", "N", "Write them on the canvas, wherever there is room."),
+    "machine_lines": Layer(
+        "Each machine's line",
+        "O",
+        "The whole line f = 0 of every machine, in its classes' colours.",
+    ),
 }
 
 
@@ -92,11 +102,10 @@ class Sidebar(QWidget):
         self.add_class.setEnabled(self._workspace.editable)
         for name, box in self.layers.items():
             box.setChecked(getattr(look, name))
+            box.setVisible(applies(name, document, look))
         hinge = document.settings.loss_info.has_support_vectors
         shaded = look.view in ("votes", "probability")
-        self.layers["margins"].setVisible(not shaded)
         self.layers["margins"].setText("Margins" if hinge else "The lines f = ±1")
-        self.layers["arrows"].setVisible(document.has_mixed_axes)
         self.layers["support"].setEnabled(hinge)
         self.layers["support"].setToolTip(
             LAYERS["support"].tip

@@ -1,7 +1,7 @@
 """The main plot, where points are edited."""
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QToolTip
 
 from svmgui.document.look import Look
@@ -10,6 +10,7 @@ from svmgui.drawing.figure import Figure
 from svmgui.drawing.memory import polygon
 from svmgui.gui.stage.editable import EditablePlot
 from svmgui.gui.stage.hover import tip_at
+from svmgui.gui.stage.line_handles import MoveLine, held_at, nudge
 from svmgui.gui.stage.tools import begin_gesture
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
@@ -26,6 +27,7 @@ class Canvas(EditablePlot):
         self._results = results
         self.lit: list[Floats] = []  # the line of the duel under the pointer in the Explain tab
         self._pointer: QPointF | None = None
+        self._had_line = False
         self._lighting = Runner(self)
         self._impatience = QTimer(self, singleShot=True, interval=20)
         self._impatience.timeout.connect(self.update)
@@ -38,6 +40,7 @@ class Canvas(EditablePlot):
         results.changed.connect(self._show_results)
         results.previewed.connect(self._show_results)
         self.workspace.opened.connect(self._choose_cursor)
+        self.workspace.look_changed.connect(self._follow_line)
         self.workspace.duel_lit.connect(self._light)
 
     def look(self) -> Look:
@@ -45,8 +48,10 @@ class Canvas(EditablePlot):
         return self.workspace.look
 
     def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
-        """The gesture of the tool in hand."""
+        """The gesture of the tool in hand, unless the press is on the user's own line."""
         right = event.button() == Qt.MouseButton.RightButton
+        if not right and (held := held_at(self, place)):
+            return MoveLine(self, place, held)
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return begin_gesture(self, place, right=right, extend=extend)
 
@@ -99,6 +104,12 @@ class Canvas(EditablePlot):
         self._pointer = self._place(event)
         if self.tool in ("brush", "erase"):
             self.update()
+        if not self.gesture:
+            self._choose_cursor()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not nudge(self, event):
+            super().keyPressEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
@@ -107,7 +118,18 @@ class Canvas(EditablePlot):
     def _choose_cursor(self) -> None:
         """Where nothing can be edited, a drag only pans."""
         shapes = Qt.CursorShape
-        self.setCursor(shapes.CrossCursor if self.workspace.editable else shapes.OpenHandCursor)
+        shape = shapes.CrossCursor if self.workspace.editable else shapes.OpenHandCursor
+        if self._pointer and held_at(self, self._pointer):
+            shape = shapes.SizeAllCursor
+        if shape != self.cursor().shape():
+            self.setCursor(shape)
+
+    def _follow_line(self) -> None:
+        """A new line takes the arrow keys."""
+        has_line = self.workspace.look.line is not None
+        if has_line and not self._had_line:
+            self.setFocus()
+        self._had_line = has_line
 
     def _adopt_unless_previewing(self, backdrop: Backdrop) -> None:
         if not self._results.preview:

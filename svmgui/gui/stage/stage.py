@@ -93,7 +93,7 @@ class Stage(QWidget):
         text = f"{settings.kernel_info.title} kernel"
         if fit and len(fit.infos) > 2:
             text = fit.model.strategy.title
-        if fit and workspace.pinned and workspace.probe:
+        if fit and workspace.pinned and workspace.probe and not workspace.is_solution_hidden:
             with suppress(SvmguiError):
                 text += ".  " + explain(fit.model, workspace.probe).sentence(
                     [info.name for info in fit.infos]

@@ -64,6 +64,7 @@ class Strip(QAbstractScrollArea):
         self.horizontalScrollBar().valueChanged.connect(lambda: self._pause.start())
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         results.changed.connect(self._follow_fit)
+        self._workspace.edited.connect(self.viewport().update)
         self._workspace.box_changed.connect(self._outdate)
         self._workspace.theme_changed.connect(self._outdate)
         self._workspace.look_changed.connect(self._reveal_picked)
@@ -92,19 +93,22 @@ class Strip(QAbstractScrollArea):
         theme = self._workspace.theme
         machines = self.machines
         margins = fit.model.machines.margins()
+        hidden = self._workspace.is_solution_hidden
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(small_font())
             for place in self._in_sight():
                 m = machines[place]
                 cell = self.cell(place)
-                if m in self.thumbnails:
+                if m in self.thumbnails and not hidden:
                     painter.drawImage(cell, self.thumbnails[m])
+                elif hidden:
+                    painter.fillRect(cell, QColor(theme.panel))
                 if m == self._workspace.look.machine:
                     painter.setPen(QPen(QColor(theme.accent), 2.5))
                     painter.setBrush(Qt.BrushStyle.NoBrush)
                     painter.drawRoundedRect(QRectF(cell), 2, 2)
-                self._draw_label(painter, fit, m, cell, _width_text(margins[m]))
+                self._draw_label(painter, fit, m, cell, "?" if hidden else _width_text(margins[m]))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self._fit:

@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from svmgui.document.document import Document
 from svmgui.document.history import History, Step
-from svmgui.document.look import Look
+from svmgui.document.layers import is_solution_hidden, line_in_use
+from svmgui.document.look import Look, OwnLine
 from svmgui.document.origin import Origin
 from svmgui.document.project import Project
 from svmgui.document.recipes import Source
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from svmgui.document.importing import Import
 
 NO_ROWS = np.empty(0, np.int64)
+HIDDEN = "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
 _PAIR_KEPT = (
     "A point placed by hand has no other columns, so the model keeps these two. Undo takes it back."
 )
@@ -101,6 +103,16 @@ class Workspace(QObject):
         return self.document.model is None
 
     @property
+    def own_line(self) -> OwnLine | None:
+        """The user's own line, while the canvas shows it."""
+        return line_in_use(self.document, self.look)
+
+    @property
+    def is_solution_hidden(self) -> bool:
+        """Whether the user is looking for the best line, so that nothing may give it away."""
+        return is_solution_hidden(self.document, self.look)
+
+    @property
     def project(self) -> Project:
         """All that Save writes, as it is at this moment."""
         return Project(self.document, self.look, tuple(self.box))
@@ -128,7 +140,7 @@ class Workspace(QObject):
         saved = None if unsaved else document
         origin = Origin(name, document, saved, caption, source, path, fingerprint)
         self.history = History(Step(document, origin, test_tables))
-        self.look = project.look or self.look._replace(focus=None, machine=None)
+        self.look = project.look or self.look._replace(focus=None, machine=None, line=None)
         self.box = (
             Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
         )
@@ -240,6 +252,11 @@ class Workspace(QObject):
             self.look = look
             self.look_changed.emit()
 
+    def change_line(self, **changes: Any) -> None:
+        """Set these fields of the user's own line, if there is one."""
+        if self.look.line:
+            self.change_look(line=self.look.line._replace(**changes))
+
     def show_box(self, box: Box) -> None:
         """Pan and zoom every plot to this rectangle."""
         self.box = box
@@ -298,11 +315,13 @@ class Workspace(QObject):
             look = look._replace(focus=None if look.focus is None else moved[look.focus])
         if look.machine is not None and after.machine_layout != before.machine_layout:
             look = look._replace(machine=None)
+        has_new_axes = not after.same_axes(before)
+        if has_new_axes:
+            look = look._replace(line=None)
         look_changed = look != self.look
         self.look = look
         deselect = len(after.X) != len(before.X) and len(self.selection) > 0
         self.selection = NO_ROWS if deselect else self.selection
-        has_new_axes = not after.same_axes(before)
         if has_new_axes or after.scaling != before.scaling:
             self.box = box_around(after.all_places, after.scaling)
         self.edited.emit()

@@ -9,6 +9,7 @@ from svmgui.document.fit import Fit
 from svmgui.drawing.names import short_name
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import pause
+from svmgui.gui.state.workspace import HIDDEN
 from svmgui.gui.tabs.row_pulls import pull_rows, row_near
 from svmgui.gui.tabs.working import class_rows, working_rows
 from svmgui.gui.widgets.sheet import MARGIN, Pen, Row, paragraph_row
@@ -36,6 +37,7 @@ class ExplainPanel(QWidget):
         results.changed.connect(self._follow_model)
         self._workspace.probe_moved.connect(self._refresh)
         self._workspace.theme_changed.connect(self._refresh)
+        self._workspace.look_changed.connect(self._follow_model)
         self._workspace.opened.connect(lambda: self._light(None))
 
     def row_rect(self, index: int) -> QRect:
@@ -97,7 +99,10 @@ class ExplainPanel(QWidget):
         self.explanation = None
         try:
             point = workspace.probe or (workspace.box.x, workspace.box.y)
-            self.rows = self._explain(fit, point) if fit else [self._paragraph(_NO_MODEL)]
+            if workspace.is_solution_hidden:
+                self.rows = [self._paragraph(HIDDEN)]
+            else:
+                self.rows = self._explain(fit, point) if fit else [self._paragraph(_NO_MODEL)]
         except SvmguiError as error:
             self.rows = [self._paragraph(str(error))]
         self.setMinimumHeight(2 * _TOP + sum(row.height for row in self.rows))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from svmgui.document.fit import Fit
+from svmgui.gui.lessons.your_line import YourLineLesson
 from svmgui.gui.state.results import Results
 from svmgui.gui.tabs.replay import ReplayLesson
 from svmgui.gui.tabs.topics import KernelLesson, LossLesson, PlattLesson
@@ -25,11 +26,14 @@ TOPICS = {
     "kernel-trick": Topic("Kernel trick", KernelLesson),
     "platt": Topic("Platt", PlattLesson),
     "smo": Topic("SMO", ReplayLesson),
+    "your-line": Topic("Your line", YourLineLesson),
 }
 
 
 class LearnPanel(Panel):
     """A choice of machine, above a tab for each lesson."""
+
+    gives_solution_away = False
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)

@@ -7,6 +7,7 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
+from svmgui.gui.state.workspace import HIDDEN
 from svmgui.gui.widgets.basics import Choice
 
 
@@ -14,6 +15,7 @@ class Panel(QWidget):
     """Cleared as soon as its subject changes, and computed after a pause, if it is in sight."""
 
     needs_training_points = True  # or else an opened model goes to `compute_for_opened_model`
+    gives_solution_away = True  # so it waits while the user looks for the best line
 
     def __init__(self, results: Results) -> None:
         super().__init__()
@@ -79,6 +81,8 @@ class Panel(QWidget):
             )
         if document.training is None and document.model is None:
             return "This needs points of two classes."
+        if self.gives_solution_away and self.workspace.is_solution_hidden:
+            return HIDDEN
         return self.results.refusal
 
     def _compute_current(self) -> None:

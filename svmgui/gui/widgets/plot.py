@@ -102,7 +102,7 @@ class Plot(QWidget):
 
     def look(self) -> Look:
         """What the backdrop shows: plain regions, unless a subclass says otherwise."""
-        return self.workspace.look._replace(view="regions", machine=None)
+        return self.workspace.look.plain()
 
     def figure(self) -> Figure:
         """All that is to be drawn now, laid out for the widget's size."""

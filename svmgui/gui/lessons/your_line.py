@@ -1,0 +1,274 @@
+"""Your line: the solution is hidden, and the user looks for it by hand."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLabel, QSlider
+
+from svmgui.analysis.figures import denoised
+from svmgui.analysis.own_line import Contest, Trial, best_trial, contest_of
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.scaling import Scaling
+from svmgui.document.fit import Fit
+from svmgui.document.layers import has_one_line, is_joint, shows_one_machine
+from svmgui.document.look import LARGEST_FACTOR, OwnLine
+from svmgui.drawing.own_line import own_colour
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.runner import Runner
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.bars import Bar, Bars
+from svmgui.gui.widgets.basics import button, column, holder, label, row
+from svmgui.gui.widgets.panel import Panel
+from svmgui.runtime.watch import Watch
+
+_STOPS = 20  # of the slider, on each side of 1
+_AS_GOOD = 1.01  # times the best objective
+_INVITATION = (
+    "Many lines separate two classes, so which is best? Hide the solution, place a line of your "
+    "own, and then compare the two."
+)
+_JOINT = "Under Weston–Watkins no machine has a line of its own. Choose another strategy."
+
+
+def start_line(workspace: Workspace) -> None:
+    """Hide the solution, and lay a line across the view that owes nothing to it."""
+    box = workspace.box
+    scale_x, scale_y = workspace.document.scaling.scale
+    reach = 0.3 * max(box.width / scale_x, box.height / scale_y)
+    across = reach * scale_x
+    up = 0.1 * reach * scale_y
+    line = OwnLine((box.x - across, box.y - up), (box.x + across, box.y + up))
+    workspace.change_look(view="regions", line=line)
+
+
+class YourLineLesson(Panel):
+    """The street, errors and objective of the user's line, and on request those of the best."""
+
+    gives_solution_away = False
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self._contest: tuple[Contest, Trial] | None = None  # with the best line
+        self._yours: Trial | None = None
+        self._reason = ""
+        self._judging = Runner(self, patience=0.15)
+        self.intro = label()
+        self.start = button("", self._start)
+        self.reveal = button("", self._toggle_answer)
+        self.stop = button("Put my line away", self._stop, link=True)
+        self.verdict = _steady_label(2)
+        self.widths = Bars("Width of the street", 2)
+        self.objectives = Bars("Objective", 2)
+        self._width_title = label(kind="heading")
+        self._objective_title = label(kind="heading")
+        self.best = _steady_label(2)
+        self.factor = QSlider(Qt.Orientation.Horizontal)
+        self.factor.setRange(-_STOPS, _STOPS)
+        self.factor.setAccessibleName("Factor on w and b")
+        self.factor.valueChanged.connect(self._rescale)
+        self._factor_text = label(wrap=False)
+        self._factor_text.setMinimumWidth(self.fontMetrics().horizontalAdvance("× 0.000"))
+        self.scaled = _steady_label(4)
+        self._game = holder(
+            column(
+                label(
+                    "Drag the line or its rings. Arrow keys move it, and with Shift turn it.",
+                    "note",
+                ),
+                row(self.reveal, None, self.stop),
+                self.verdict,
+                4,
+                self._width_title,
+                self.widths,
+                self._objective_title,
+                self.objectives,
+                self.best,
+                6,
+                label("SCALE YOUR w AND b", "heading"),
+                row(self.factor, self._factor_text),
+                self.scaled,
+            )
+        )
+        self.setLayout(column(self.intro, row(self.start, None), self._game, None))
+        self.workspace.look_changed.connect(self._judge)
+        self.workspace.probe_moved.connect(self._write_scaled)
+
+    def subject(self, fit: Fit) -> object:
+        """The problem. The line itself is followed with no pause."""
+        return super().subject(fit), self.machine, self.workspace.own_line is None
+
+    def clear(self, reason: str) -> None:
+        """A reason takes the place of all else."""
+        self._contest = None
+        self._reason = reason
+        self._judge()
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """Gather the machine's problem, and judge its own line."""
+        if self.workspace.own_line is None:
+            return
+        m = self.machine
+
+        def work(watch: Watch) -> tuple[Contest, Trial]:
+            contest = contest_of(fit.model, data, m)
+            return contest, best_trial(contest, fit.model, m)
+
+        self.runner.run(work, self._receive_contest, self.clear)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._judge()
+
+    def _receive_contest(self, contest: tuple[Contest, Trial]) -> None:
+        self._contest = contest
+        self._judge()
+
+    def _judge(self) -> None:
+        if not self.isVisible():
+            return
+        line = self.workspace.own_line
+        self._arrange(None if self._reason else line)
+        if line is None or self._contest is None:
+            self._judging.cancel()
+            self._show(None)
+            return
+        contest, _ = self._contest
+        scaling = self.workspace.document.scaling
+        handles = np.array([line.first, line.second])
+        self._judging.run(
+            lambda _: contest.line_through(*scaling.apply(handles).T), self._show, self.clear
+        )
+
+    def _arrange(self, line: OwnLine | None) -> None:
+        document = self.workspace.document
+        obstacle = self._reason or (_JOINT if is_joint(document) else "")
+        self.intro.setText(obstacle or _INVITATION)
+        self.intro.setVisible(line is None)
+        is_linear = document.settings.kernel_info.is_linear
+        self.start.setText("Place my own line" if is_linear else "Use the linear kernel, and start")
+        self.start.setVisible(line is None and not obstacle)
+        self._game.setVisible(line is not None)
+        if line:
+            self.reveal.setText("Hide the best" if line.revealed else "Reveal the best")
+            self.factor.blockSignals(True)
+            self.factor.setValue(round(_STOPS * math.log(line.factor, LARGEST_FACTOR)))
+            self.factor.blockSignals(False)
+            self._factor_text.setText(f"× {line.factor:.3g}")
+
+    def _show(self, yours: Trial | None) -> None:
+        self._yours = yours
+        line = self.workspace.own_line
+        self._write_scaled()
+        self.best.setVisible(bool(line and line.revealed))
+        if not (yours and line and self._contest):
+            self.widths.show_bars([])
+            self.objectives.show_bars([])
+            self.verdict.setText("Working…")
+            self.best.clear()
+            return
+        contest, best = self._contest
+        theme = self.workspace.theme
+        colour = own_colour(theme)
+        unit = "" if self.workspace.document.scaling == Scaling() else " (SCALED)"
+        self._width_title.setText(f"WIDTH OF THE STREET{unit}")
+        penalty = "" if contest.costs is None else " + Σ C·loss"
+        self._objective_title.setText(f"OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE")
+        width = Bar("Your line", _text(yours.width) if yours.width else "none", yours.width, colour)
+        objective = Bar("Your line", _text(yours.objective), yours.objective, colour)
+        if line.revealed:
+            self.widths.show_bars(
+                [width, Bar("The best", _text(best.width), best.width, theme.ink)]
+            )
+            self.objectives.show_bars(
+                [objective, Bar("The best", _text(best.objective), best.objective, theme.ink)]
+            )
+            self.best.setText(f"The best has {_formula(best, 1)}, and {_errors(best)}.")
+        else:  # the bars' ends must not depend on the best either
+            unknown = Bar("The best", "?", 0.0, theme.muted)
+            extent = float(np.ptp(contest.points, axis=0).max())
+            self.widths.show_bars([width, unknown], extent / 2)
+            self.objectives.show_bars([objective, unknown])
+        self.verdict.setText(_verdict(yours, best if line.revealed else None))
+
+    def _write_scaled(self) -> None:
+        workspace = self.workspace
+        line = workspace.own_line
+        if not (self._yours and line):
+            self.scaled.clear()
+            return
+        yours = self._yours
+        text = _formula(yours, line.factor)
+        if workspace.pinned and workspace.probe:
+            mean, scale = workspace.document.scaling
+            f = line.factor * abs((np.array(workspace.probe) - mean) / scale @ yours.w + yours.bias)
+            norm = line.factor * yours.norm
+            text += (
+                f"\nAt the probe, with ‖w‖ = {_text(norm)}:"
+                f"\nfunctional margin |f| = {_text(denoised(f))}"
+                f"\ngeometric margin |f| / ‖w‖ = {_text(denoised(f) / norm)}"
+            )
+        else:
+            text += "\nSlide, and see which of a point's two margins changes."
+        self.scaled.setText(text)
+
+    def _start(self) -> None:
+        workspace = self.workspace
+        if not workspace.document.settings.kernel_info.is_linear:
+            workspace.change_settings(kernel="linear")
+        if not shows_one_machine(workspace.document, workspace.look):
+            workspace.change_look(machine=self.machine)
+        if has_one_line(workspace.document, workspace.look):
+            start_line(workspace)
+
+    def _stop(self) -> None:
+        self.workspace.change_look(line=None)
+
+    def _toggle_answer(self) -> None:
+        if line := self.workspace.own_line:
+            self.workspace.change_line(revealed=not line.revealed)
+
+    def _rescale(self, stop: int) -> None:
+        """The margins need a point to be of, so a probe that is loose is pinned on a usual one."""
+        workspace = self.workspace
+        if self._contest and self._yours and not workspace.pinned:
+            contest, _ = self._contest
+            distances = np.abs(contest.points @ self._yours.w + self._yours.bias)
+            usual = contest.points[distances.argsort()[len(distances) // 2]]
+            x, y = workspace.document.scaling.undo(*usual)[0].tolist()
+            workspace.move_probe((x, y), pinned=True)
+        workspace.change_line(factor=LARGEST_FACTOR ** (stop / _STOPS))
+
+
+def _steady_label(lines: int) -> QLabel:
+    """With room for its longest text, so that nothing below it jumps during a drag."""
+    widget = label()
+    widget.setAlignment(Qt.AlignmentFlag.AlignTop)
+    widget.setMinimumHeight(lines * widget.fontMetrics().lineSpacing() + 2)
+    return widget
+
+
+def _text(number: float) -> str:
+    if math.isinf(number):
+        return "∞"
+    return f"{number:,.0f}" if 999 < number < 1e7 else f"{number + 0.0:.3g}".replace("-", "−")
+
+
+def _formula(trial: Trial, factor: float) -> str:
+    first, second = (_text(factor * part) for part in trial.w)
+    return f"w = ({first}, {second}), b = {_text(factor * denoised(trial.bias))}"
+
+
+def _errors(trial: Trial) -> str:
+    count = int(trial.wrong.sum())
+    return {0: "no errors", 1: "1 error"}.get(count, f"{count:,} errors")
+
+
+def _verdict(yours: Trial, best: Trial | None) -> str:
+    text = f"Your line makes {_errors(yours)}."
+    if math.isinf(yours.objective):
+        return f"{text} A hard margin allows none, so it has no street."
+    if best and yours.objective <= _AS_GOOD * best.objective:
+        return f"{text} Its objective is within 1% of the best."
+    return f"{text} Can you lower its objective?"

@@ -1,0 +1,128 @@
+"""What a plot of one machine may add: the user's own line, the hulls, and numbers to write."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.analysis.hulls import hulls_of
+from svmgui.analysis.own_line import Trial, contest_of
+from svmgui.core.machines import REST
+from svmgui.core.model import Model
+from svmgui.core.scaling import Scaling
+from svmgui.document.fit import Fit
+from svmgui.document.layers import applies, is_solution_hidden, line_in_use
+from svmgui.document.look import Look, OwnLine
+from svmgui.picture.key_entries import Advice, KeyEntry, Mark
+from svmgui.picture.palette import GREY
+from svmgui.picture.render import Inks, Picture
+from svmgui.picture.viewport import Viewport
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.watch import Watch
+
+_MOST_NUMBERED = 120  # support vectors in view. The drawing keeps those that it has room for
+
+
+class Attempt(NamedTuple):
+    """The user's line, and how it does."""
+
+    line: OwnLine
+    trial: Trial
+    wrong: Floats  # (n, 2)
+
+
+class Note(NamedTuple):
+    """A text, and the (n, 2) places that it may be written at."""
+
+    text: str
+    places: Floats
+
+
+class Overlay(NamedTuple):
+    """Places are in the user's units, so that they outlast a change of view."""
+
+    attempt: Attempt | None = None
+    hulls: tuple[tuple[str, Floats], ...] = ()  # each one's colour and corners
+    nearest: Floats | None = None  # (2, 2)
+    levels: tuple[Note, ...] = ()  # "f = ±1", each with the vertices of its lines
+    values: tuple[Note, ...] = ()  # α and ξ, each with its point
+    key: tuple[KeyEntry, ...] = ()
+
+
+def overlay_of(fit: Fit, look: Look, picture: Picture, inks: Inks, watch: Watch) -> Overlay:
+    """All that the look asks for and that applies. `look.machine` is one of the model's."""
+    m = look.machine or 0
+    overlay = Overlay()
+    if line := line_in_use(fit.document, look):
+        overlay = _with_attempt(overlay, fit, m, line)
+    if look.hulls and applies("hulls", fit.document, look):
+        overlay = _with_hulls(overlay, fit, m, inks, is_solution_hidden(fit.document, look))
+    if look.numbers and applies("numbers", fit.document, look):
+        machine = fit.model.shifted(0.0).only(m)
+        overlay = overlay._replace(
+            levels=_levels(machine, picture, watch),
+            values=_values(machine, picture.viewport, watch),
+        )
+    return overlay
+
+
+def _with_attempt(overlay: Overlay, fit: Fit, m: int, line: OwnLine) -> Overlay:
+    assert fit.data is not None
+    scaling = fit.model.scaling
+    contest = contest_of(fit.model, fit.data, m)
+    trial = contest.line_through(*scaling.apply(np.array([line.first, line.second])).T)
+    key = [Mark("yours", "your line")]
+    if trial.wrong.any():
+        key.append(Mark("your error", "its errors"))
+    attempt = Attempt(line, trial, scaling.undo(*contest.points[trial.wrong].T))
+    return overlay._replace(attempt=attempt, key=(*overlay.key, *key))
+
+
+def _with_hulls(overlay: Overlay, fit: Fit, m: int, inks: Inks, hidden: bool) -> Overlay:
+    """The nearest points would give a `hidden` solution away."""
+    assert fit.data is not None
+    scaling = fit.model.scaling
+    points, targets, _, _ = contest_of(fit.model, fit.data, m)
+    hulls = hulls_of(points[targets > 0], points[targets < 0])
+    colours = [GREY if k == REST else inks.colours[k] for k in fit.model.machines.sides[m]]
+    corners = [scaling.undo(*hull.T) for hull in (hulls.positive, hulls.negative)]
+    overlay = overlay._replace(hulls=tuple(zip(colours, corners, strict=True)))
+    if hulls.nearest is None:
+        return overlay._replace(key=(*overlay.key, Advice("the hulls overlap: no line parts them")))
+    if hidden:
+        return overlay
+    unit = "" if scaling == Scaling() else " (scaled)"
+    entry = Mark("gap", f"hulls {hulls.distance:.3g} apart{unit}")
+    return overlay._replace(nearest=scaling.undo(*hulls.nearest.T), key=(*overlay.key, entry))
+
+
+def _levels(machine: Model, picture: Picture, watch: Watch) -> tuple[Note, ...]:
+    margins = [
+        line for (stroke, _), lines in picture.lines.items() if stroke == "margin" for line in lines
+    ]
+    if not margins:
+        return ()
+    places = np.column_stack(picture.viewport.to_point(*np.hstack(margins)))
+    is_positive = machine.values(places, watch)[0] > 0
+    return Note("f = +1", places[is_positive]), Note("f = −1", places[~is_positive])
+
+
+def _values(machine: Model, viewport: Viewport, watch: Watch) -> tuple[Note, ...]:
+    """Those on the margin come first: they are few, and their α is not simply C."""
+    if not machine.has_support_vectors:
+        return ()
+    terms = machine.machines
+    places = machine.scaling.undo(terms.x1, terms.x2)
+    x, y = viewport.to_pixels(places)
+    shown = (x >= 0) & (x <= viewport.width) & (y >= 0) & (y <= viewport.height)
+    groups = [np.flatnonzero(shown & kind) for kind in (~terms.bounded, terms.bounded)]
+    chosen = np.concatenate([group[:: 2 * len(group) // _MOST_NUMBERED + 1] for group in groups])
+    if not len(chosen):
+        return ()
+    slacks = 1 - np.sign(terms.coef[chosen]) * machine.values(places[chosen], watch)[0]
+    notes = []
+    for k, slack in zip(chosen, slacks, strict=True):
+        text = f"α = {abs(terms.coef[k]):.3g}"
+        if terms.bounded[k] and slack > machine.settings.tol:
+            text += f", ξ = {slack:.3g}"
+        notes.append(Note(text, places[k][None]))
+    return tuple(notes)
