@@ -19,7 +19,7 @@ def applies(layer: str, document: Document, look: Look) -> bool:
         case "support":
             return not is_solution_hidden(document, look)
         case "ambiguity":
-            return not alone or look.view == "probability"
+            return not alone or look.view in ("probability", "compare")
         case "arrows":
             return document.has_mixed_axes
         case "hulls":

@@ -80,7 +80,7 @@ class Figure:
         pixels, _ = _placed(self.document, viewport)
         overlay = OverlayDrawing(self.backdrop, viewport, theme) if self.backdrop else None
         if overlay:
-            overlay.draw_behind(painter, ratio)
+            overlay.draw_behind(painter, self._radius, ratio)
         taken = self._draw_geometry(painter, pixels)
         self._draw_points(painter, viewport, ratio)
         self._draw_unlabelled(painter, ratio)
@@ -182,6 +182,15 @@ class Figure:
         too_small = self.dress == "bare" and self.width <= _NARROWEST_RINGED
         return not (too_small or self._dotted or self._support_in_view > _MOST_RINGS)
 
+    @cached_property
+    def _radius(self) -> float:
+        """Of a marker: smaller in a crowd, and on a small plot."""
+        viewport = self.viewport
+        pixels, _ = _placed(self.document, viewport)
+        crowding = (pixels.shape[1] + 1) / (viewport.width * viewport.height)
+        largest = min(FULL_RADIUS, viewport.width / 100 + 0.6)
+        return round(min(max(0.62 / crowding**0.25, 1.6), largest), 1)
+
     def _visible(self, X: Floats) -> Floats:
         pixels = self.viewport.to_pixels(X)
         return pixels.compress(_in_view(pixels, self.viewport), axis=1)
@@ -230,11 +239,7 @@ class Figure:
         theme = self.theme
         scene = self._scene
         faded = scene.faded if scene else frozenset()
-        pixels, _ = _placed(document, viewport)
-        crowding = (pixels.shape[1] + 1) / (viewport.width * viewport.height)
-        radius = round(
-            min(max(0.62 / crowding**0.25, 1.6), FULL_RADIUS, viewport.width / 100 + 0.6), 1
-        )
+        radius = self._radius
         selected = self._visible(document.X.take(self.selection, axis=0))
         if selected.shape[1] > _MOST_MARKERS:
             colour = np.array([QColor(theme.accent).rgba()])

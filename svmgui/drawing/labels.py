@@ -21,7 +21,7 @@ _LEADERS = np.concatenate([length * _AROUND / np.hypot(*_AROUND.T)[:, None] for 
 class Labels:
     """Writes one text after another, and leaves out any for which there is no room.
 
-    `points` are never covered, and `lines` only if need be. Both are (2, n) pixels.
+    `points` are never covered, and `lines` as little as can be. Both are (2, n) pixels.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class Labels:
         half = self._half_size(text)
         ends = point + _LEADERS
         centres = ends + np.sign(_LEADERS) * half
-        crossed = _count_within(self._lines, centres, half + 2) > 0
+        crossed = _count_within(self._lines, centres, half + 4)
         is_free = self._is_free(centres, half)
         for k in crossed.argsort(kind="stable"):
             start = point + _LEADERS[k] * (_RING / np.hypot(*_LEADERS[k]))

@@ -36,14 +36,14 @@ class OverlayDrawing:
         scaling = backdrop.fit.model.scaling
         self._own = OwnLineDrawing(attempt, scaling, viewport, theme) if attempt else None
 
-    def draw_behind(self, painter: QPainter, ratio: float | None) -> None:
-        """The hulls, and the user's line with its street."""
+    def draw_behind(self, painter: QPainter, radius: float, ratio: float | None) -> None:
+        """The hulls, and the user's line with its street. `radius` is that of the points."""
         for colour, corners in self._overlay.hulls:
             painter.setPen(QPen(QColor(colour), 1.2, j=Qt.PenJoinStyle.RoundJoin))
             painter.setBrush(QColor("#38" + colour[1:]))
             painter.drawPolygon(polygon(self._viewport.to_pixels(corners)))
         if self._own:
-            self._own.draw_street(painter, ratio)
+            self._own.draw_street(painter, radius, ratio)
         if self._overlay.nearest is not None:
             start, end = self._viewport.to_pixels(self._overlay.nearest).T
             draw_gap(painter, QLineF(QPointF(*start), QPointF(*end)), self._theme)
@@ -80,4 +80,7 @@ class OverlayDrawing:
         picture = self._picture
         drawn = np.hstack([np.empty((2, 0)), *(n for each in picture.lines.values() for n in each)])
         pixels = self._viewport.to_pixels(np.column_stack(picture.viewport.to_point(*drawn)))
+        if self._overlay.nearest is not None:
+            start, end = self._overlay.nearest
+            pixels = np.hstack([pixels, self._viewport.to_pixels(np.linspace(start, end, 40))])
         return np.hstack([pixels, self._own.lines()]) if self._own else pixels

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from svmgui.core.scaling import Scaling
 from svmgui.drawing.backdrop import line_pen
 from svmgui.drawing.labels import Labels
-from svmgui.drawing.markers import FULL_RADIUS, Symbol, ring, stamp
+from svmgui.drawing.markers import Symbol, ring, stamp
 from svmgui.drawing.memory import polygon
 from svmgui.drawing.theme import DARK, Theme
 from svmgui.picture.overlay import Attempt
@@ -46,6 +46,7 @@ class OwnLineDrawing:
         self._theme = theme
         self._colour = own_colour(theme)
         self._pixel = viewport.dx / scaling.scale[0]  # in scaled units
+        self._unit = "" if scaling == Scaling() else " (scaled)"
         line, trial, _ = attempt
         self._handles = viewport.to_pixels(np.array([line.first, line.second])).T
         self._across = trial.w * (1, -1) / trial.norm
@@ -56,8 +57,8 @@ class OwnLineDrawing:
         self._centre = size / 2 - self._across * np.clip(offset, -1e6, 1e6)
         self._reach = float(np.hypot(*size)) / 2
 
-    def draw_street(self, painter: QPainter, ratio: float | None) -> None:
-        """All that lies behind the points."""
+    def draw_street(self, painter: QPainter, radius: float, ratio: float | None) -> None:
+        """All that lies behind the points, whose markers have this `radius`."""
         half = min(self._attempt.trial.width / 2 / self._pixel, 1e6)
         street = np.hstack([self._parallel(half), self._parallel(-half)[:, ::-1]])
         painter.setPen(Qt.PenStyle.NoPen)
@@ -70,7 +71,7 @@ class OwnLineDrawing:
         painter.drawPolyline(polygon(self._parallel(0)))
         if len(self._attempt.wrong) <= _MOST_CROSSES:
             wrong = self._viewport.to_pixels(self._attempt.wrong)
-            stamp(painter, error_cross(FULL_RADIUS, self._theme), wrong, ratio)
+            stamp(painter, error_cross(radius, self._theme), wrong, ratio)
 
     def draw_handles(self, painter: QPainter) -> list[QRectF]:
         """Two rings that turn the line, and a dot that moves it. Returns the room they take."""
@@ -96,7 +97,7 @@ class OwnLineDrawing:
             up = np.sign(offset) * _RIGHT_ANGLE * self._across
             aside = _RIGHT_ANGLE * self._along
             painter.drawPolyline(polygon((foot + np.array([up, up + aside, aside])).T))
-        text = f"distance {abs(offset) * self._pixel:.3g}"
+        text = f"distance {abs(offset) * self._pixel:.3g}{self._unit}"
         for place in ((probe + foot) / 2, probe, foot):
             if labels.beside(text, place, self._colour):
                 break

@@ -26,7 +26,8 @@ def test_an_opened_model_offers_no_editing(user, tmp_path):
     assert not user.window.sidebar.add_class.isEnabled()
     assert user.canvas.cursor().shape() == Qt.CursorShape.OpenHandCursor
     user.keys("Ctrl+N")
-    assert (disabled(), actions["tool-point"].isChecked()) == (usual, True)
+    blank = usual | {"layer-machine_lines"}
+    assert (disabled(), actions["tool-point"].isChecked()) == (blank, True)
     assert user.window.sidebar.add_class.isEnabled()
     assert user.canvas.cursor().shape() == Qt.CursorShape.CrossCursor
 

@@ -19,7 +19,7 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.bars import Bar, Bars
-from svmgui.gui.widgets.basics import button, column, holder, label, row
+from svmgui.gui.widgets.basics import button, column, heading, holder, label, row
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.watch import Watch
 
@@ -61,7 +61,7 @@ class YourLineLesson(Panel):
         self.verdict = _steady_label(2)
         self.widths = Bars("Width of the street", 2)
         self.objectives = Bars("Objective", 2)
-        self._width_title = label(kind="heading")
+        self._units = label("All of these are in scaled units.", "note")
         self._objective_title = label(kind="heading")
         self.best = _steady_label(2)
         self.factor = QSlider(Qt.Orientation.Horizontal)
@@ -80,7 +80,7 @@ class YourLineLesson(Panel):
                 row(self.reveal, None, self.stop),
                 self.verdict,
                 4,
-                self._width_title,
+                heading("Width of the street"),
                 self.widths,
                 self._objective_title,
                 self.objectives,
@@ -89,6 +89,7 @@ class YourLineLesson(Panel):
                 label("SCALE YOUR w AND b", "heading"),
                 row(self.factor, self._factor_text),
                 self.scaled,
+                self._units,
             )
         )
         self.setLayout(column(self.intro, row(self.start, None), self._game, None))
@@ -171,8 +172,7 @@ class YourLineLesson(Panel):
         contest, best = self._contest
         theme = self.workspace.theme
         colour = own_colour(theme)
-        unit = "" if self.workspace.document.scaling == Scaling() else " (SCALED)"
-        self._width_title.setText(f"WIDTH OF THE STREET{unit}")
+        self._units.setVisible(self.workspace.document.scaling != Scaling())
         penalty = "" if contest.costs is None else " + Σ C·loss"
         self._objective_title.setText(f"OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE")
         width = Bar("Your line", _text(yours.width) if yours.width else "none", yours.width, colour)
