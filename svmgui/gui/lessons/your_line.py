@@ -55,8 +55,8 @@ class YourLineLesson(Panel):
         self._reason = ""
         self._judging = Runner(self, patience=0.15)
         self.intro = label()
-        self.start = button("", self._start)
-        self.reveal = button("", self._toggle_answer)
+        self.start = button("Place my own line", self._start)
+        self.reveal = button("Reveal the best", self._toggle_answer)
         self.stop = button("Put my line away", self._stop, link=True)
         self.verdict = _steady_label(2)
         self.widths = Bars("Width of the street", 2)
