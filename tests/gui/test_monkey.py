@@ -101,6 +101,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     ]
 
     moves += kernel_lesson_moves(user, chance, spot)
+    moves += margin_moves(user, chance, point)
 
     def get_rid_of_dialogs():
         for box in user.dialogs(QMessageBox):
@@ -137,6 +138,23 @@ def kernel_lesson_moves(user, chance, spot):
         QTest.keyClick(view, chance.choice([Qt.Key.Key_Left, Qt.Key.Key_Up]))
 
     return [(1, handle_a_picture)]
+
+
+def margin_moves(user, chance, point):
+    def play_with_a_line():
+        if user.workspace.own_line is None:
+            user.keys("Y", on=user.window.tabs)
+            for button in user.window.tabs.findChildren(QAbstractButton):
+                if button.isVisible() and button.text().endswith(("my own line", "and start")):
+                    user.press(button)
+        if line := user.workspace.own_line:
+            user.drag(chance.choice([line.first, line.second]), point())
+            user.keys(chance.choice(["Left", "Up", "Shift+Right"]), on=user.canvas)
+
+    return [
+        (1, play_with_a_line),
+        (1, lambda: user.keys(chance.choice("HNOY"), on=user.window.tabs)),
+    ]
 
 
 def at_rest(user):

@@ -9,6 +9,7 @@ from svmgui.document.fit import Fit
 from svmgui.gui.lessons.bumps import BumpsLesson
 from svmgui.gui.lessons.gram import GramLesson
 from svmgui.gui.lessons.lift import LiftLesson
+from svmgui.gui.lessons.your_line import YourLineLesson
 from svmgui.gui.state.results import Results
 from svmgui.gui.tabs.replay import ReplayLesson
 from svmgui.gui.tabs.topics import LossLesson, PlattLesson
@@ -30,11 +31,14 @@ TOPICS = {
     "smo": Topic("SMO", ReplayLesson),
     "gram": Topic("Gram matrix", GramLesson),
     "bumps": Topic("Bumps", BumpsLesson),
+    "your-line": Topic("Your line", YourLineLesson),
 }
 
 
 class LearnPanel(Panel):
     """A choice of machine, above a tab for each lesson."""
+
+    gives_solution_away = False
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
