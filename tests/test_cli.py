@@ -144,6 +144,15 @@ def test_odd_names_and_closed_streams(tmp_path, line, status, said):
     assert (done.returncode, done.stderr) == (status, said)
 
 
+def test_compare_sweeps(run):
+    heading, *rows, _ = run("compare moons --by C --kernel rbf").out.splitlines()
+    assert heading.endswith("margin width")
+    widths = [float(row.split()[-1]) for row in rows]
+    assert len(widths) == 6
+    assert widths == sorted(widths, reverse=True)
+    assert run("compare moons").out.startswith("kernel ")
+
+
 def test_compare_and_tune(run):
     _, *lines, baseline = run("compare four-classes").out.splitlines()
     assert baseline == "Always naming the largest class gives 25.0%."

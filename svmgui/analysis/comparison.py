@@ -1,17 +1,21 @@
-"""The same points under every strategy, kernel or loss."""
+"""The same points under every strategy, kernel or loss, or along a sweep of a number."""
 
+import math
 import time
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from svmgui.analysis.inspection import norm_of
 from svmgui.analysis.score import Score
+from svmgui.analysis.sweeps import SWEEPS
 from svmgui.analysis.validation import cross_validate, verdict_on
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import fit_model
-from svmgui.core.kernels import KERNELS
+from svmgui.core.kernels import FORMULAS, KERNELS
 from svmgui.core.losses import LOSSES
 from svmgui.core.model import Model
-from svmgui.core.settings import Settings
+from svmgui.core.scaling import Scaling
+from svmgui.core.settings import SETTINGS, Settings
 from svmgui.core.strategies import STRATEGIES
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
@@ -21,24 +25,35 @@ COMPARABLE = {  # each setting's values, with their titles
     "kernel": {name: info.title for name, info in KERNELS.items()},
     "loss": {name: info.title for name, info in LOSSES.items()},
 }
+SUBJECTS = {  # all that can be compared, and what the window calls it
+    "strategy": "strategies",
+    "kernel": "kernels",
+    "loss": "losses",
+    "C": "values of C",
+    "nu": "values of ν",
+    "gamma": "values of γ",
+    "degree": "degrees",
+}
 SEPARATOR = " · "
 LONGEST_FACTS = "250,000 support vectors\ncross-validated 100.0% (weighted)"  # to leave room for
+LONGEST_SWEEP_FACTS = f"scaled margins 0.0123–0.123\n{LONGEST_FACTS}"
 _MOST_TIMED_TWICE = 5000  # points
 
 
 class Contender(NamedTuple):
     """The model that one value of the compared setting gives, or why there is none."""
 
-    value: str  # of the setting that is compared
+    value: Any  # of the setting that is compared
     title: str
     model: Model | None = None
     refusal: str = ""  # why there is no model
     seconds: float = 0.0  # by the clock, to be shown
     effort: float = 0.0  # by counted work, to decide with
     score: Score | None = None  # cross-validated
+    is_swept: bool = False
 
     def facts(self) -> list[list[str]]:
-        """Two lines of figures, each with the most important first. None without a model."""
+        """Lines of figures, each with the most important first. None without a model."""
         if self.model is None:
             return []
         machines = len(self.model.machines.bias)
@@ -51,7 +66,8 @@ class Contender(NamedTuple):
             size.insert(0, "did not converge")
         clock = f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms"
         score = [] if self.score is None else [f"cross-validated {self.score}"]
-        return [size, [*score, f"fit {clock}"]]
+        lines = [size, [*score, f"fit {clock}"]]
+        return [[_margin_fact(self.model)], *lines] if self.is_swept else lines
 
     def summary(self) -> str:
         """All the facts and the score in full, or why there is no model."""
@@ -61,11 +77,52 @@ class Contender(NamedTuple):
         return "\n".join(lines) or self.refusal
 
 
-def contend(data: Dataset, settings: Settings, setting: str, value: str, watch: Watch) -> Contender:
+def subjects_for(settings: Settings, classes: int) -> list[str]:
+    """The settings that have an effect here. The first is compared unless another is asked for."""
+    strategy = ["strategy"] if classes > 2 else []
+    cost = "C" if settings.nu is None else "nu"
+    shape = [name for name in ("gamma", "degree") if name in settings.kernel_parameters]
+    return [*strategy, "kernel", "loss", cost, *shape]
+
+
+def values_of(data: Dataset, settings: Settings, setting: str, watch: Watch) -> dict[Any, str]:
+    """The values to compare, with their titles. A sweep may take a fit to find them."""
+    values = SWEEPS[setting](data, settings, watch) if setting in SWEEPS else COMPARABLE[setting]
+    return {value: _title(settings, setting, value) for value in values}
+
+
+def margin_widths(model: Model) -> str:
+    """2 / ||w|| of the one machine, or its range over several. "n/a" if the kernel has none."""
+    norms = [norm_of(model, m) for m in range(len(model.machines.bias))]
+    widths = sorted(2 / norm if norm else math.inf for norm in norms if not math.isnan(norm))
+    ends = dict.fromkeys(f"{width:.3g}" for width in widths[:1] + widths[-1:])
+    return "–".join(ends).replace("inf", "∞") or "n/a"
+
+
+def _margin_fact(model: Model) -> str:
+    name = "margin" if len(model.machines.bias) == 1 else "margins"
+    if model.strategy.is_joint or not model.has_support_vectors:
+        name = "2/‖w‖"
+    scaled = "" if model.scaling == Scaling() else "scaled "
+    return f"{scaled}{name} {margin_widths(model)}"
+
+
+def _title(settings: Settings, setting: str, value: Any) -> str:
+    if slider := SETTINGS[setting].slider:
+        return f"{slider.symbol} = {value:g}"
+    if (setting, value) == ("kernel", "formula"):
+        names = {formula: name for name, formula in FORMULAS.items()}
+        return names.get(settings.formula, "Your formula")
+    return COMPARABLE[setting][value]
+
+
+def contend(data: Dataset, settings: Settings, setting: str, value: Any, watch: Watch) -> Contender:
     """Train with one setting changed. If that is refused, the result says why."""
-    title = COMPARABLE[setting][value]
+    title = _title(settings, setting, value)
+    if setting == "C":  # or it would have no effect
+        settings = replace(settings, nu=None)
     try:
-        variant = replace(settings, **{setting: value})  # type: ignore[arg-type]
+        variant = replace(settings, **{setting: value})
         for _ in range(2):  # the first run may include loading the compiled code
             watch.take_effort()
             start = time.perf_counter()
@@ -75,7 +132,10 @@ def contend(data: Dataset, settings: Settings, setting: str, value: str, watch: 
                 break
     except SvmguiError as error:
         return Contender(value, title, refusal=str(error))
-    return Contender(value, title, model, seconds=seconds, effort=watch.take_effort())
+    effort = watch.take_effort()
+    return Contender(
+        value, title, model, seconds=seconds, effort=effort, is_swept=setting in SWEEPS
+    )
 
 
 def validated(contender: Contender, data: Dataset, watch: Watch) -> Contender:

@@ -18,7 +18,7 @@ _COMMANDS = {
     "plot": "draw a model as PNG, SVG or PDF, with no display",
     "export": "write a model in another format",
     "points": "print a table's points as they are read, as clean CSV",
-    "compare": "compare the strategies, kernels or losses",
+    "compare": "compare strategies, kernels, losses, or values of C, gamma or nu",
     "evaluate": "cross-validate, and list the rows that are probably mislabelled",
     "tune": "cross-validate a grid of C and gamma",
     "samples": "list the bundled samples",
@@ -98,9 +98,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
     for name in ("plot", "compare"):
         sub[name].add_argument(
             "--by",
-            choices=("strategy", "kernel", "loss"),
-            default="strategy",
-            help="what to compare (default: strategy)",
+            choices=("strategy", "kernel", "loss", "C", "gamma", "nu", "degree"),
+            help="what to compare (default: strategy, or kernel for two classes)",
         )
     for name in ("train", "plot", "compare", "evaluate", "tune"):
         _add_settings(sub[name], lists=name == "tune")

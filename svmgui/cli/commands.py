@@ -4,7 +4,8 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
-from svmgui.analysis.comparison import COMPARABLE, contend, validated
+from svmgui.analysis.comparison import contend, margin_widths, subjects_for, validated, values_of
+from svmgui.analysis.sweeps import SWEEPS
 from svmgui.analysis.tuning import empty_grid, search
 from svmgui.cli.arguments import TUNABLE, given_settings
 from svmgui.cli.data import content_of, read_data, stored_in, training_for_folds
@@ -91,15 +92,18 @@ def points(arguments: Namespace) -> None:
 
 
 def compare(arguments: Namespace) -> None:
-    """Print a row for each strategy, kernel or loss."""
+    """Print a row for each strategy, kernel or loss, or each value of a sweep."""
     data, settings = training_for_folds(arguments, given_settings(arguments))
+    by = arguments.by or subjects_for(settings, len(data.classes))[0]
     with watched() as watch:
         found = [
-            validated(contend(data, settings, arguments.by, value, watch), data, watch)
-            for value in COMPARABLE[arguments.by]
+            validated(contend(data, settings, by, value, watch), data, watch)
+            for value in values_of(data, settings, by, watch)
         ]
     layout = "{:<16}{:>9}{:>17}{:>31}{:>10}".format
-    lines = [layout(arguments.by, "machines", "support vectors", "cross-validated", "fit (ms)")]
+    lines = [layout(by, "machines", "support vectors", "cross-validated", "fit (ms)")]
+    if by in SWEEPS:
+        lines[0] += f"{'margin width':>20}"
     for contender in found:
         value, model, seconds = contender.value, contender.model, contender.seconds
         if model is None:
@@ -108,6 +112,8 @@ def compare(arguments: Namespace) -> None:
         support = len(model.support) if model.has_support_vectors else "n/a"
         score = contender.score.with_interval() if contender.score else "n/a"
         figures = layout(value, len(model.machines.bias), support, score, f"{1000 * seconds:.1f}")
+        if by in SWEEPS:
+            figures += f"{margin_widths(model):>20}"
         lines.append(figures + ("" if model.converged else "  did not converge"))
     if scores := [contender.score for contender in found if contender.score]:
         lines.append(f"Always naming the largest class gives {scores[0].baseline:.1%}.")

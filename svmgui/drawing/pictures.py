@@ -11,7 +11,8 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from svmgui.analysis.comparison import COMPARABLE, contend, validated
+from svmgui.analysis.comparison import contend, subjects_for, validated, values_of
+from svmgui.analysis.sweeps import SWEEPS
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document, fit_of
 from svmgui.document.look import Look
@@ -74,25 +75,31 @@ def figure_drawing(
 
 def comparison_drawing(
     document: Document,
-    setting: str,
+    setting: str | None,
     look: Look,
     box: Box,
     size: QSize,
     watch: Watch,
     probe: Probe = None,
 ) -> Drawing:
-    """A plot for each value of the setting, and one of where they disagree. Call it in a worker."""
+    """A plot for each value of the setting, or of the usual one. Unless they are a sweep, a last
+    plot shows where they disagree. Call it in a worker.
+    """
     if document.training is None:
         raise SvmguiError("Comparing needs training points of at least two classes.")
     data = document.training.data
+    settings = document.training.settings
+    setting = setting or subjects_for(settings, len(data.classes))[0]
+    values = values_of(data, settings, setting, watch)
+    is_sweep = setting in SWEEPS
     sheet = _sheet(document, size, _LEAST_COMPARISON)
     width = sheet.width() - 2 * _MARGIN
     key_rows = key.rows_needed(key.class_entries(document), width) + key.reserved_rows(
         width, bool(document.unlabelled)
     )
     key_top = sheet.height() - key_rows * key.ROW - _MARGIN // 2
-    titles = [*COMPARABLE[setting].values(), DISAGREEMENT]
-    grid = tile_grid(titles, QSize(width, key_top - _MARGIN - _MARGIN // 2))
+    titles = [*values.values()] if is_sweep else [*values.values(), DISAGREEMENT]
+    grid = tile_grid(titles, QSize(width, key_top - _MARGIN - _MARGIN // 2), is_sweep=is_sweep)
     plot = grid.plot
     blank = Figure(
         document, box, LIGHT, plot.width(), plot.height(), "bare", probe=probe, zoomable=False
@@ -101,8 +108,8 @@ def comparison_drawing(
     order = Order(blank.viewport, regions, LIGHT, _RATIO, vector=True)
     tiles = []
     painted = []
-    for value in COMPARABLE[setting]:
-        contender = contend(data, document.training.settings, setting, value, watch)
+    for value in values:
+        contender = contend(data, settings, setting, value, watch)
         contender = validated(contender, data, watch)
         if contender.model is None:
             tiles.append(_Tile(contender.title, None, contender.refusal))
@@ -113,7 +120,7 @@ def comparison_drawing(
         summary = grid.fitting(contender.facts())
         tiles.append(_Tile(contender.title, replace(blank, backdrop=backdrop), summary, answer))
     entries = _joint_key([tile.figure for tile in tiles if tile.figure])
-    if painted:
+    if painted and not is_sweep:
         scene = disagreement_scene([backdrop.scene for backdrop in painted], LIGHT.paper, LIGHT.ink)
         figure = replace(blank, backdrop=order.frame(painted[0].fit, scene))
         share = share_of(scene)
@@ -256,7 +263,7 @@ def plot_bytes(
     project: Project,
     extension: str,
     size: list[int] | None,
-    setting: str,
+    setting: str | None,
     watch: Watch,
     fit: Fit | None = None,
 ) -> bytes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
-from svmgui.analysis.comparison import LONGEST_FACTS, SEPARATOR
+from svmgui.analysis.comparison import LONGEST_FACTS, LONGEST_SWEEP_FACTS, SEPARATOR
 from svmgui.drawing.text import text_height
 from svmgui.drawing.theme import Theme
 
@@ -81,18 +81,21 @@ class TileGrid:
         return "\n".join(lines)
 
 
-def tile_grid(titles: Sequence[str], size: QSize, scale: float = 1.0) -> TileGrid:
+def tile_grid(
+    titles: Sequence[str], size: QSize, scale: float = 1.0, *, is_sweep: bool = False
+) -> TileGrid:
     """A tile for each title, in the number of columns that gives the roomiest plots."""
-    grids = [_grid(titles, size, columns, scale) for columns in range(1, len(titles) + 1)]
+    facts = LONGEST_SWEEP_FACTS if is_sweep else LONGEST_FACTS
+    grids = [_grid(titles, facts, size, columns, scale) for columns in range(1, len(titles) + 1)]
     return max(grids, key=lambda grid: min(grid.plot.width(), grid.plot.height()))
 
 
-def _grid(titles: Sequence[str], size: QSize, columns: int, scale: float) -> TileGrid:
+def _grid(titles: Sequence[str], facts: str, size: QSize, columns: int, scale: float) -> TileGrid:
     rows = math.ceil(len(titles) / columns)
     width = max((size.width() + _GAP) // columns - _GAP, _SMALLEST_PLOT)
     height = (size.height() + _GAP) // rows - _GAP
     head = max(text_height(title, title_font(scale, bold=True), width) for title in titles)
-    foot = text_height(LONGEST_FACTS, summary_font(scale), width)
+    foot = text_height(facts, summary_font(scale), width)
     plot_height = max(height - head - foot - 2 * _LEADING, _SMALLEST_PLOT)
     plot = QRect(0, head + _LEADING, width, plot_height)
     summary = QRect(0, plot.top() + plot_height + _LEADING, width, foot)

@@ -42,6 +42,7 @@ class Commands:
                 else:
                     menu.addAction(self._action(command))
         parts.sidebar.classes.addActions([self.actions[name] for name in _CLASS_MENU])
+        parts.tabs.show_in_corner(self.actions["enlarge-tab"])
         self.toolbar = self._toolbar()
         for signal in (
             self._workspace.edited,

@@ -13,6 +13,7 @@ from svmgui.gui.sidebar.sidebar import Sidebar
 from svmgui.gui.stage.stage import Stage
 from svmgui.gui.state.results import Results
 from svmgui.gui.tabs.tabs import Tabs
+from svmgui.gui.widgets.places import Places
 
 
 class Command(NamedTuple):
@@ -42,5 +43,6 @@ class Parts(NamedTuple):
     sidebar: Sidebar
     stage: Stage
     tabs: Tabs
+    places: Places  # of the stage and the tabs
     toggle_theme: Callable[[], None]
     present: Callable[[bool], None]

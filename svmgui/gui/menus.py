@@ -28,7 +28,7 @@ _VIEW_TIPS = {
     "regions": "The class of every place, with boundaries and margins",
     "votes": "How many duels the winner, or one class, wins",
     "probability": "The calibrated probability of the top class, or of one class",
-    "compare": "The strategies, kernels or losses side by side",
+    "compare": "Strategies, kernels, losses, or values of C, γ or ν, side by side",
 }
 
 
@@ -269,6 +269,17 @@ class Menus:
         for number, (name, tab) in enumerate(TABS.items(), 1):
             pick = partial(self._parts.tabs.pick, name)
             yield Command(f"tab-{name}", f"{tab.title} tab", f"Alt+{number}", pick)
+        places = self._parts.places
+        yield Command(
+            "enlarge-tab",
+            "Enlarge the tab",
+            "F6",
+            lambda: places.swap(not places.are_swapped),
+            "Let this tab and the canvas change places",
+            checked=lambda: places.are_swapped,
+            enabled=lambda: not workspace.presenting,
+            button_text="⇄",
+        )
         yield None
         yield Command(
             "dark-theme",
@@ -305,10 +316,12 @@ class Menus:
             self._recent.addAction("None yet").setEnabled(False)
 
     def _back_out(self) -> None:
-        """One step at a time: the presentation, the selection, the probe, the picked machine."""
+        """One at a time: the presentation, a large tab, the selection, the probe, the machine."""
         workspace = self._workspace
         if workspace.presenting:
             self._parts.present(False)
+        elif self._parts.places.are_swapped:
+            self._parts.places.swap(False)
         elif len(workspace.selection):
             workspace.select(NO_ROWS)
         elif workspace.pinned:

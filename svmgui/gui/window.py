@@ -24,6 +24,7 @@ from svmgui.gui.status import Status
 from svmgui.gui.tabs.tabs import Tabs
 from svmgui.gui.widgets.basics import scrolling
 from svmgui.gui.widgets.dialog import preferences
+from svmgui.gui.widgets.places import Places
 from svmgui.gui.widgets.style import palette_of, style_sheet, system_theme
 
 FIRST_SAMPLE = "four-classes"
@@ -49,6 +50,8 @@ class Window(QMainWindow):
         runners = [self.opening.runner, self.classifying.runner, self.exporting.runner]
         self.status = Status(self.results, self.stage.canvas, [*runners, self.workspace.remaking])
         self.setStatusBar(self.status)
+        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self.places = Places(self._splitter, self.stage, self.tabs)
         self.commands = Commands(
             Parts(
                 window=self,
@@ -60,13 +63,13 @@ class Window(QMainWindow):
                 sidebar=self.sidebar,
                 stage=self.stage,
                 tabs=self.tabs,
+                places=self.places,
                 toggle_theme=self.toggle_theme,
                 present=self.present,
             )
         )
 
         self._left = scrolling(self.sidebar)
-        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._left.setFixedWidth(
             self.fontMetrics().horizontalAdvance("One vs rest: largest response") + 72
         )
@@ -138,6 +141,7 @@ class Window(QMainWindow):
             self.saving.protect(self.close_unasked)
             return
         self.present(False)
+        self.places.swap(False)
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("splitter", self._splitter.saveState())
         self.autosave.close()

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from svmgui.document.fit import fit_document
 from svmgui.document.samples import samples
 from svmgui.formats.models.model_file import model_text
+from svmgui.gui.lessons.path import PathChart
 from svmgui.gui.widgets.cell_grid import CellGrid
 from svmgui.runtime.watch import Watch
 from tests.gui.user import LEFT, RIGHT
@@ -31,6 +32,7 @@ KEYS = [
     "Del",
     "Shift+Del",
     "Esc",
+    "F6",
     "Ctrl+A",
     "Ctrl+N",
     "Ctrl+D",
@@ -96,6 +98,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
             ),
         ),
         (0.5, lambda: poke(window.stage.strip.viewport())),
+        (1, lambda: poke(any_of(PathChart))),
         (0.5, lambda: user.drop(chance.choice(files), wait=False)),
         (0.3, lambda: window.resize(chance.randint(900, 1400), chance.randint(500, 800))),
     ]

@@ -33,7 +33,7 @@ class Exporting(QObject):
     """Writes files and fills the clipboard in the background, in the order asked."""
 
     def __init__(
-        self, window: QWidget, results: Results, stage: Callable[[], tuple[QSize, str]]
+        self, window: QWidget, results: Results, stage: Callable[[], tuple[QSize, str | None]]
     ) -> None:
         """`stage` gives the size of the picture on screen, and the setting that Compare varies."""
         super().__init__(window)

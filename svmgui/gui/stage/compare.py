@@ -1,16 +1,27 @@
-"""The Compare view: linked plots of every strategy, kernel or loss, and where they disagree."""
+"""The Compare view: linked plots of every strategy, kernel or loss, or of a sweep."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmgui.analysis.comparison import COMPARABLE, Contender, contend, validated
+from svmgui.analysis.comparison import (
+    SUBJECTS,
+    Contender,
+    contend,
+    subjects_for,
+    validated,
+    values_of,
+)
+from svmgui.analysis.sweeps import SWEEPS
 from svmgui.analysis.validation import FOLDS
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_of
+from svmgui.document.likeness import differ_only_in
 from svmgui.drawing.backdrop import Backdrop
 from svmgui.drawing.tiles import DISAGREEMENT, TileGrid, tile_grid
 from svmgui.gui.stage.tile import Tile
@@ -21,8 +32,6 @@ from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.disagreement import disagreement_scene, share_of
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
-
-_SUBJECTS = {"strategy": "strategies", "kernel": "kernels", "loss": "losses"}
 
 
 class _Board(QWidget):
@@ -35,11 +44,17 @@ class _Board(QWidget):
 
 
 class CompareView(Panel):
-    """A tile for each value of the picked setting, and a last one of where they disagree."""
+    """A tile for each value of the picked setting. Unless they are a sweep, a last one shows where
+    they disagree. The tiles stand for as long as only that setting changes.
+    """
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
-        self.setting = Choice("What to compare", _SUBJECTS, lambda _: self.refresh())
+        self.setting = Choice("What to compare", {}, self._pick)
+        self.setting.setMinimumContentsLength(10)
+        self.values: dict[Any, str] = {}  # of the compared setting, with their titles
+        self._wanted = ""  # the user's last choice, which may not apply at present
+        self._compared: Document | None = None  # once all its tiles have their models
         self.validate = button("Cross-validate", self._validate, link=True)
         self.obstacle = label(kind="note")  # takes the tiles' place when there is nothing to show
         self.obstacle.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -52,43 +67,48 @@ class CompareView(Panel):
         self._board = _Board()
         self._board.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._board.resized.connect(self._place_tiles)
-        advice = label("Click a plot to use it.", "note")
+        advice = label("Click one to use it.", "note")
         heading = row(label("Compare", wrap=False), self.setting, advice, self.validate)
         heading.setStretchFactor(advice, 1)
-        self._comparison = holder(column(heading, self._board))
-        self.setLayout(column(self._comparison, self.obstacle, margin=10))
+        self._heading = holder(heading)
+        self.setLayout(column(self._heading, self._board, self.obstacle, margin=10))
+        self.obstacle.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.workspace.probe_moved.connect(self._answer_probe)
 
     @property
-    def values(self) -> dict[str, str]:
-        """Of the picked setting, with their titles."""
-        return COMPARABLE[str(self.setting.value)]
-
-    @property
     def disagreement(self) -> Tile:
-        """The tile after the contenders'."""
+        """The tile after the contenders', which a sweep lacks."""
         return self.tiles[-1]
 
     def subject(self, fit: Fit) -> object:
         """The theme is left out: the plots follow it by themselves."""
         return fit.token, self.setting.value
 
+    def refresh(self) -> None:
+        """Offer only the settings that apply."""
+        if self.isVisible() and (training := self.workspace.document.training):
+            offered = subjects_for(training.settings, len(training.classes))
+            self.setting.offer({name: SUBJECTS[name] for name in offered})
+            stand_in = {"C": "nu", "nu": "C"}.get(self._wanted)
+            self.setting.show_value(stand_in if stand_in in offered else self._wanted)
+        super().refresh()
+
     def clear(self, reason: str) -> None:
         """With a reason, that is all that is shown."""
-        self._differing.cancel()
         self.validate.hide()
         self.obstacle.setText(f"There is nothing to compare.\n{reason}")
         self.obstacle.setVisible(bool(reason))
-        self._comparison.setVisible(not reason)
-        rearrange = self._arranged != self.setting.value
-        if rearrange:
-            self._arrange()
-        chosen = getattr(self.workspace.document.settings, self._arranged)
-        for tile, (value, title) in zip(self.tiles, self.values.items(), strict=False):
-            tile.await_result(title, chosen=value == chosen)
-        self.disagreement.await_result(DISAGREEMENT, chosen=False)
-        if reason or rearrange or self.results.fit is None:
-            for tile in self.tiles:
+        self._board.setVisible(not reason)
+        self._heading.setVisible(not reason or self.results.current is not None)
+        if self._stands() and not reason:
+            self._mark_chosen()
+            return
+        self._compared = None
+        self._differing.cancel()
+        is_other = self._arranged != self.setting.value
+        for tile in self.tiles:
+            tile.await_result("" if is_other else tile.title.text())
+            if reason or is_other or self.results.fit is None:
                 tile.plot.show_fit(None)
 
     def magnify(self, factor: float) -> None:
@@ -98,10 +118,30 @@ class CompareView(Panel):
             self._place_tiles()
 
     def compute(self, fit: Fit, data: Dataset) -> None:
+        """Find the values to compare, unless their tiles stand."""
+        if self._stands():
+            self._validate_if_quick()
+            return
+        setting = self.setting.value
+        self.runner.run(
+            lambda watch: values_of(data, fit.model.settings, setting, watch),
+            lambda values: self._contend(fit, data, setting, values),
+            self.clear,
+        )
+
+    def _pick(self, setting: str) -> None:
+        self._wanted = setting
+        self.refresh()
+
+    def _stands(self) -> bool:
+        if self._compared is None or self._arranged != self.setting.value:
+            return False
+        return differ_only_in(self._compared, self.workspace.document, [self._arranged])
+
+    def _contend(self, fit: Fit, data: Dataset, setting: str, values: dict[Any, str]) -> None:
         """Train the contenders in turn, and show each as it comes."""
         document = fit.document
-        setting = self._arranged
-        values = self.values
+        self._arrange(setting, values)
 
         def job(watch: Watch) -> Iterator[tuple[Contender, Fit | None]]:
             for value in values:
@@ -113,12 +153,24 @@ class CompareView(Panel):
 
         self.runner.submit(job, self._receive, self.clear)
 
-    def _grid(self) -> TileGrid:
-        return tile_grid([*self.values.values(), DISAGREEMENT], self._board.size(), self._scale)
+    def _titles(self) -> list[str]:
+        titles = list(self.values.values())
+        return titles if self._arranged in SWEEPS else [*titles, DISAGREEMENT]
 
-    def _arrange(self) -> None:
-        self._arranged = str(self.setting.value)
-        count = len(self.values) + 1
+    def _grid(self) -> TileGrid:
+        is_sweep = self._arranged in SWEEPS
+        return tile_grid(self._titles(), self._board.size(), self._scale, is_sweep=is_sweep)
+
+    def _mark_chosen(self) -> None:
+        chosen = getattr(self.workspace.document.settings, self._arranged)
+        values = list(self.values)
+        for index, tile in enumerate(self.tiles):
+            tile.mark(chosen=index < len(values) and values[index] == chosen)
+
+    def _arrange(self, setting: str, values: dict[Any, str]) -> None:
+        self._arranged = setting
+        self.values = values
+        count = len(self._titles())
         tiles = self.tiles + self._spare
         tiles += [self._new_tile() for _ in range(count - len(tiles))]
         self.tiles = tiles[:count]
@@ -126,6 +178,9 @@ class CompareView(Panel):
         self._place_tiles()
         for tile in tiles:
             tile.setVisible(tile in self.tiles)
+        for tile, title in zip(self.tiles, self._titles(), strict=True):
+            tile.await_result(title)
+        self._mark_chosen()
 
     def _new_tile(self) -> Tile:
         tile = Tile(self._board, self.workspace, self._grid())
@@ -143,13 +198,20 @@ class CompareView(Panel):
         tile = self._describe(contender)
         tile.plot.show_fit(fit)
         if tile is self.tiles[len(self.values) - 1]:
+            self._compared = self.workspace.document
             self._find_disagreement()
             self._answer_probe()
-            effort = sum(tile.contender.effort for tile in self.tiles if tile.contender)
-            if effort * FOLDS < PATIENT_SECONDS:
-                self._validate()
-            else:
-                self.validate.show()
+            self._validate_if_quick()
+
+    def _unscored(self) -> list[Contender]:
+        contenders = [tile.contender for tile in self.tiles if tile.contender]
+        return [each for each in contenders if each.score is None]
+
+    def _validate_if_quick(self) -> None:
+        if sum(each.effort for each in self._unscored()) * FOLDS < PATIENT_SECONDS:
+            self._validate()
+        else:
+            self.validate.show()
 
     def _describe(self, contender: Contender) -> Tile:
         tile = self.tiles[list(self.values).index(contender.value)]
@@ -158,7 +220,7 @@ class CompareView(Panel):
 
     def _validate(self) -> None:
         self.validate.hide()
-        contenders = [tile.contender for tile in self.tiles if tile.contender]
+        contenders = self._unscored()
         if (fit := self.results.current) and (data := fit.data):
             self.runner.submit(
                 lambda watch: (validated(each, data, watch) for each in contenders), self._describe
@@ -166,6 +228,8 @@ class CompareView(Panel):
 
     def _find_disagreement(self) -> None:
         """Once every plot shows its own model in the same view."""
+        if self._arranged in SWEEPS:
+            return
         *tiles, target = self.tiles
         plots = [tile.plot for tile in tiles if tile.plot.fit]
         backdrops = [

@@ -14,7 +14,7 @@ from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.stage.compare import CompareView
 from svmgui.gui.stage.strip import Strip
 from svmgui.gui.state.results import Results
-from svmgui.gui.widgets.basics import Line, capitals, column, holder
+from svmgui.gui.widgets.basics import Line, capitals, column, holder, label
 from svmgui.runtime.errors import SvmguiError
 
 _PRESENTING = 1.7  # the magnification
@@ -33,7 +33,7 @@ class Stage(QWidget):
         self.canvas = Canvas(results)
         self.strip = Strip(results)
         self.compare: CompareView | None = None
-        self._title = Line(kind="heading")
+        self._title = label(kind="heading")
         below = column(self._title, self.strip, spacing=3)
         below.setContentsMargins(12, 0, 10, 0)
         self._machines = holder(below)
@@ -50,11 +50,11 @@ class Stage(QWidget):
         self._workspace.presentation_changed.connect(self._present)
         self._workspace.probe_moved.connect(self._write_headline)
 
-    def picture(self) -> tuple[QSize, str]:
+    def picture(self) -> tuple[QSize, str | None]:
         """The size of what is shown, and the setting that is compared."""
         if self.compare and self.compare.isVisible():
-            return self.compare.size().expandedTo(QSize(900, 600)), str(self.compare.setting.value)
-        return self.canvas.size() / self.canvas.magnification + QSize(0, ROW), "strategy"
+            return self.compare.size().expandedTo(QSize(900, 600)), self.compare.setting.value
+        return self.canvas.size() / self.canvas.magnification + QSize(0, ROW), None
 
     def _present(self) -> None:
         presenting = self._workspace.presenting

@@ -55,11 +55,15 @@ class Tile(QWidget):
         self._write()
         self.plot.refresh()
 
-    def await_result(self, title: str, *, chosen: bool) -> None:
-        """Forget the figures. `chosen` says that this tile's setting is the one in use."""
+    def mark(self, *, chosen: bool) -> None:
+        """Say whether this tile's setting is the one in use."""
+        self._chosen = chosen
+        self._write()
+
+    def await_result(self, title: str) -> None:
+        """Forget the figures."""
         self.contender = None
         self._share = None
-        self._chosen = chosen
         self.title.setText(title)
         self.plot.setAccessibleName(title)
         self.answer.clear()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from svmgui.document.fit import Fit
+from svmgui.gui.lessons.path import PathLesson
 from svmgui.gui.state.results import Results
 from svmgui.gui.tabs.replay import ReplayLesson
 from svmgui.gui.tabs.topics import KernelLesson, LossLesson, PlattLesson
@@ -23,6 +24,7 @@ class Topic(NamedTuple):
 TOPICS = {
     "losses": Topic("Losses", LossLesson),
     "kernel-trick": Topic("Kernel trick", KernelLesson),
+    "path": Topic("Path", PathLesson),
     "platt": Topic("Platt", PlattLesson),
     "smo": Topic("SMO", ReplayLesson),
 }

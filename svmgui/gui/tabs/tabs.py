@@ -5,11 +5,12 @@ from importlib import import_module
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QScrollArea, QTabWidget, QToolButton, QWidget
 
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.widgets.basics import scrolling
+from svmgui.gui.widgets.basics import holder, row, scrolling
 
 
 class Tab(NamedTuple):
@@ -54,6 +55,16 @@ class Tabs(QTabWidget):
         self.currentChanged.connect(self.current_panel)
         self.current_panel()
         results.settled.connect(self._load_charts, Qt.ConnectionType.SingleShotConnection)
+
+    def show_in_corner(self, action: QAction) -> None:
+        """Give it a small button after the tabs' titles."""
+        self.corner_button = QToolButton()
+        self.corner_button.setObjectName("corner")
+        self.corner_button.setDefaultAction(action)
+        self.corner_button.setAccessibleName(action.text())
+        corner = row(self.corner_button)
+        corner.setContentsMargins(0, 8, 6, 0)
+        self.setCornerWidget(holder(corner))
 
     def _load_charts(self) -> None:
         """In the background, once the first picture is up: the import would stall the window."""

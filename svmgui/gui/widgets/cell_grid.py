@@ -32,6 +32,7 @@ _ARROWS = {
     Qt.Key.Key_Right: (0, 1),
 }
 _TOP = 20
+_ROW = 24
 
 
 class Cells(NamedTuple):
@@ -47,13 +48,22 @@ class Cells(NamedTuple):
 
 
 class CellGrid(QWidget):
-    """The mouse and the arrow keys point at a cell; a click or Enter picks it."""
+    """The mouse and the arrow keys point at a cell; a click or Enter picks it.
+
+    One that `grows` takes its page's spare room, until its cells are square.
+    """
 
     pointed = Signal(object)  # a cell, or None
     picked = Signal(int, int)
 
-    def __init__(self, workspace: Workspace, name: str, left: int = 40) -> None:
+    def __init__(
+        self, workspace: Workspace, name: str, left: int = 40, *, grows: bool = False
+    ) -> None:
         super().__init__()
+        self._grows = grows
+        policy = self.sizePolicy()
+        policy.setVerticalStretch(1 if grows else 0)
+        self.setSizePolicy(policy)
         self._workspace = workspace
         self._left = left
         self.cells: Cells | None = None
@@ -75,7 +85,9 @@ class CellGrid(QWidget):
         """In the widget's pixels. There must be cells."""
         assert self.cells is not None
         width = (self.width() - self._left) / len(self.cells.columns)
-        height = min(width, 24)
+        height = min(width, _ROW)
+        if self._grows:
+            height = max(height, min(width, (self.height() - _TOP - 2) / len(self.cells.rows)))
         return QRectF(self._left + column * width, _TOP + row * height, width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -148,9 +160,14 @@ class CellGrid(QWidget):
         self._fit_height()
 
     def _fit_height(self) -> None:
-        self.setFixedHeight(
-            max(int(self.cell_rect(len(self.cells.rows), 0).top()), 0) + 2 if self.cells else 0
-        )
+        if self.cells is None:
+            self.setFixedHeight(0)
+            return
+        side = max(self.cell_rect(0, 0).width(), 0)
+        rows = len(self.cells.rows)
+        least = int(_TOP + rows * min(side, _ROW)) + 2
+        self.setMinimumHeight(least)
+        self.setMaximumHeight(int(_TOP + rows * side) + 2 if self._grows else least)
 
     def _cell_at(self, place: QPointF) -> Cell | None:
         if self.cells is None:

@@ -1,12 +1,13 @@
-"""Small, still charts in the window's theme."""
+"""Still charts in the window's theme."""
 
 import html
 
 import numpy as np
 import pyqtgraph as pg
 import PySide6.QtWidgets  # noqa: F401  # first, or pyqtgraph would prefer PyQt
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetricsF, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from svmgui.document.classes import ClassInfo
 from svmgui.drawing.key import small_font
@@ -16,6 +17,7 @@ from svmgui.picture.viewport import ticks
 from svmgui.runtime.arrays import Floats
 
 _MOST_POINTS = 1500
+_FLATTEST = 0.45  # the height over the width, even on a page that scrolls
 
 
 class _Axis(pg.AxisItem):
@@ -40,7 +42,10 @@ class _Axis(pg.AxisItem):
 
 
 class Chart(pg.PlotWidget):
-    """Blank paper until `start`. The paper is the style sheet's, so it always suits the theme."""
+    """Blank paper until `start`. The paper is the style sheet's, so it always suits the theme.
+
+    `height` is the least. The chart grows into its page's spare room, until it is square.
+    """
 
     def __init__(self, name: str, height: int = 190) -> None:
         axes = {side: _Axis(side) for side in ("bottom", "left")}
@@ -50,12 +55,26 @@ class Chart(pg.PlotWidget):
         self.setObjectName("chart")
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # or the last theme's paper would stay
         self.setAccessibleName(name)
-        self.setFixedHeight(height)
+        self.setMinimumHeight(height)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        policy.setVerticalStretch(1)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setAntialiasing(True)
         self.plotItem.layout.setContentsMargins(2, 8, 10, 2)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.minimumHeight(), self.minimumHeight())
+
+    def heightForWidth(self, width: int) -> int:
+        return max(self.minimumHeight(), round(_FLATTEST * width))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self.setMaximumHeight(max(self.minimumHeight(), self.width()))
 
     def wheelEvent(self, event: object) -> None:
         """Scroll the panel."""

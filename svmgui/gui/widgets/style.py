@@ -59,6 +59,9 @@ def style_sheet(theme: Theme) -> str:
     QToolBar QToolButton:disabled {{ color: {line}; }}
     QToolBar QToolButton {{ padding: 4px 5px; }}
     QToolBar QToolButton::menu-indicator {{ image: none; }}
+    #corner {{ border: 1px solid transparent; border-radius: 6px; padding: 2px 0; color: {ink}; }}
+    #corner:hover, #corner:focus {{ border-color: {line}; }}
+    #corner:checked {{ background: {selected}; color: {accent}; }}
     QTabBar::tab:focus, #link:focus {{ border-color: {accent}; }}
     QTabWidget::tab-bar {{ left: 10px; }}
     QTabWidget > QTabBar::tab {{ margin-top: 8px; }}

@@ -30,10 +30,10 @@ def test_no_text_is_cut(user, size, keys):
     user.workspace.change_settings(strategy="weston-watkins", class_weight="balanced")
     view = compare(user)
     user.keys(*keys)
-    for subject in ("kernels", "losses", "strategies"):
+    for subject in ("kernels", "losses", "values of C", "strategies"):
         user.choose(view.setting, subject)
         user.wait()
-        assert len(view.tiles) == len(view.values) + 1
+        assert len(view.tiles) == len(view.values) + (subject != "values of C")
         for tile in view.tiles:
             assert_whole(tile.title)
             assert_whole(tile.summary)

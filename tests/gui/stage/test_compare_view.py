@@ -1,8 +1,11 @@
 """The Compare view."""
 
 import numpy as np
+import pytest
 from PySide6.QtTest import QTest
 
+from svmgui.document.samples import samples
+from tests.gui.stage.test_compare import compare
 from tests.gui.user import LEFT
 
 
@@ -29,3 +32,54 @@ def test_compare_is_linked_and_a_click_adopts(user):
     user.wait()
     QTest.mouseClick(view.tiles[0].plot, LEFT)
     assert user.model.settings.kernel == "linear"
+
+
+@pytest.mark.parametrize(
+    ("subject", "setting", "changes"),
+    [
+        ("values of C", "C", {}),
+        ("values of γ", "gamma", {"kernel": "formula"}),
+        ("values of ν", "nu", {"nu": 0.33}),
+        ("degrees", "degree", {"kernel": "poly"}),
+    ],
+)
+def test_a_sweep_s_tiles_stay_when_one_is_adopted(user, subject, setting, changes):
+    user.workspace.change_settings(**changes)
+    view = compare(user)
+    user.choose(view.setting, subject)
+    user.wait()
+    shown = [(tile.title.text(), tile.summary.text(), tile.plot.fit) for tile in view.tiles]
+    assert len(shown) == 6
+    for fact in ("margins", "support vectors", "cross-validated"):
+        assert all(fact in summary for _, summary, _ in shown)
+    QTest.mouseClick(view.tiles[1].plot, LEFT)
+    assert getattr(user.model.settings, setting) == float(shown[1][0].partition("=")[2])
+    assert [(tile.title.text(), tile.summary.text(), tile.plot.fit) for tile in view.tiles] == shown
+    assert [tile for tile in view.tiles if tile.title.font().bold()] == [view.tiles[1]]
+
+
+def test_two_classes_open_on_kernels_and_a_sweep_follows_nu(user):
+    user.drop(samples()["moons"].path)
+    view = compare(user)
+    assert view.setting.currentText() == "kernels"
+    assert view.setting.findText("strategies") == view.setting.findText("values of ν") == -1
+    assert view.tiles[4].title.text() == "Laplacian"
+    user.workspace.change_settings(formula="dot(x, z)^3", nu=0.7)
+    user.wait()
+    assert view.tiles[4].title.text() == "Your formula"
+    user.choose(view.setting, "losses")
+    user.wait()
+    assert "ν needs the hinge loss" in view.tiles[1].summary.text()
+    user.choose(view.setting, "values of ν")
+    user.workspace.change_settings(nu=None)
+    user.wait()
+    assert all(tile.title.text().startswith("C = ") for tile in view.tiles)
+
+
+def test_an_exported_picture_has_the_sweep(user, tmp_path):
+    view = compare(user)
+    user.choose(view.setting, "values of γ")
+    user.wait()
+    user.export(tmp_path / "sweep.svg")
+    written = (tmp_path / "sweep.svg").read_text(encoding="utf-8")
+    assert all(f">{tile.title.text()}<" in written for tile in view.tiles)

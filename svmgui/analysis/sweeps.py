@@ -1,0 +1,112 @@
+"""Telling values of C, γ, ν or the degree, from under- to overfitting.
+
+They never depend on the swept setting's present value, so adopting one leaves them as they are.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.pipeline import scale_gamma
+from svmgui.core.fitting.training import problem_of, train
+from svmgui.core.kernels import kernel_matrix
+from svmgui.core.scaling import scaling_for
+from svmgui.core.settings import Settings, conflict
+from svmgui.core.solvers.nu import largest_nu
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+LEAST_POWER = -9  # of ten, that C can be
+MOST_POWER = 12
+_VALUES = 6
+_SAMPLE = 200  # points, on which a kernel's scale is measured
+_BUMP_GAMMAS = (0.01, 0.1, 0.5, 2, 10, 100)  # for points of unit spread
+_PRODUCT_GAMMAS = (0.01, 0.03, 0.1, 0.5, 1, 3)  # beyond these, γ x·z swamps r
+
+
+def cost_powers(data: Dataset, settings: Settings) -> tuple[int, int]:
+    """The powers of ten between which C matters: from where the margin holds nearly all the
+    points, to where it is nearly hard. They follow the points' variance in feature space.
+    """
+    gram = _sample_gram(data, settings)
+    variance = abs(gram.diagonal().mean() - gram.mean())
+    size = variance * data.costs(replace(settings, C=1.0, nu=None)).mean()
+    unit = -math.log10(size) if 0 < size < math.inf else 0.0
+    low = round(unit - math.log10(len(data.X)))
+    low = min(max(low, LEAST_POWER), MOST_POWER - _VALUES + 1)
+    return low, min(max(round(unit) + 3, low + _VALUES - 1), MOST_POWER)
+
+
+def _costs(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    powers = np.linspace(*cost_powers(data, settings), _VALUES)
+    return [float(f"1e{round(power)}") for power in powers]
+
+
+def _gammas(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    _require("gamma", settings)
+    power = float(np.clip(math.log10(2 * scale_gamma(data, settings)), -90, 90))
+    is_typed = "formula" in settings.kernel_parameters
+    if is_typed:  # its γ may multiply a length, or a length squared
+
+        def contrast(power: float) -> float:
+            gram = _sample_gram(data, replace(settings, gamma=10**power))
+            return float(gram.std() / (np.abs(gram).max() or 1.0))
+
+        power = max(power, power / 2, key=contrast)
+    usual = _BUMP_GAMMAS if is_typed or settings.kernel_info.is_local else _PRODUCT_GAMMAS
+    return [float(f"{gamma}e{round(power)}") for gamma in usual]
+
+
+def _degrees(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    _require("degree", settings)
+    return [1, 2, 3, 4, 6, 9]
+
+
+def _nus(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    """From what the smallest class allows, down to the ν that a nearly hard margin has."""
+    strategy = settings.strategy_for(len(data.classes))
+    if reason := conflict(settings.strategy, settings.loss, settings.C, nu=0.5):
+        raise SvmguiError(reason)
+    _, power = cost_powers(data, settings)
+    C = 10.0**power
+    machines = train(data, replace(settings, C=C, nu=None), watch).machines
+    weights = data.costs(replace(settings, C=1.0, nu=None))
+    highest = 1.0
+    lowest = 0.0
+    for m, sides in enumerate(machines.sides):
+        rows = data.members(sides)
+        signs = np.where(data.labels[rows] == sides[0], 1.0, -1.0)
+        highest = min(highest, largest_nu(signs, weights[rows]))
+        alphas = np.abs(machines.coef[machines.span(m)]).sum()
+        lowest = max(lowest, alphas / (C * weights[rows].sum()))
+    if lowest > highest:
+        raise SvmguiError(
+            f"No ν suits all the machines of “{strategy.title}”: one allows up to {highest:.2g}, "
+            f"and another's sides overlap so much that it needs {lowest:.2g}."
+        )
+    top = highest - (highest - lowest) / 10
+    bottom = max(lowest + (highest - lowest) / 100, highest / 50)
+    exact = np.geomspace(top, bottom, _VALUES)
+    for digits in range(1, 7):  # as round as they can be
+        values = [float(f"{nu:.{digits}g}") for nu in exact]
+        if len(set(values)) == _VALUES and lowest <= min(values) and max(values) <= highest:
+            break
+    return list(dict.fromkeys(values))
+
+
+SWEEPS = {"C": _costs, "gamma": _gammas, "nu": _nus, "degree": _degrees}
+
+
+def _require(parameter: str, settings: Settings) -> None:
+    if parameter not in settings.kernel_parameters:
+        raise SvmguiError(f"This kernel has no {parameter} to compare.")
+
+
+def _sample_gram(data: Dataset, settings: Settings) -> Floats:
+    problem = problem_of(data, settings, scaling_for(settings.standardize, data.X, data.weights))
+    rows = np.arange(0, len(data.X), len(data.X) // _SAMPLE + 1)
+    x1, x2 = problem.x1[rows], problem.x2[rows]
+    return kernel_matrix(problem.kernel, x1, x2, x1, x2)

@@ -1,0 +1,216 @@
+"""The lesson on C: the picked machine's path, along which the canvas can be dragged."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from svmgui.analysis.path import Path, cost_in_effect, path_of
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.scaling import Scaling
+from svmgui.document.document import Document
+from svmgui.document.fit import Fit
+from svmgui.document.likeness import differ_only_in
+from svmgui.drawing.path import PathFigure
+from svmgui.gui.state.results import PATIENT_SECONDS, Results
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.basics import Line, button, column, label
+from svmgui.gui.widgets.panel import Panel
+from svmgui.picture.scene import colour_of
+
+_FITS = 150  # about what a path costs, in cold fits at a usual C
+_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_Up: 1}
+
+
+class PathChart(QWidget):
+    """A press, a drag or an arrow key sets C to one of the path's stops."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.figure: PathFigure | None = None
+        self.marker: float | None = None  # the present C
+        self._workspace = workspace
+        self._paper: QPixmap | None = None  # all but the marker, so that a drag costs little
+        self._gesture: object = None
+        self._held_key: object = None
+        self.setAccessibleName("The path over C")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.setMinimumHeight(300)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_path(self, path: Path, colours: Sequence[str], width_title: str) -> None:
+        """The arguments are those of a `PathFigure`."""
+        self.figure = PathFigure(path, colours, width_title, self.size(), self._workspace.theme)
+        self._paper = None
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        old = self.figure
+        if old and (old.size != self.size() or old.theme is not self._workspace.theme):
+            self.show_path(old.path, old.colours, old.width_title)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self._workspace.theme.paper))
+            if self.figure:
+                self._paper = self._paper or self._drawn(self.figure)
+                painter.drawPixmap(0, 0, self._paper)
+                if self.marker:
+                    self.figure.draw_marker(painter, self.marker)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._gesture = object()
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.figure and self._gesture:
+            stop = self.figure.path.stops[self.figure.stop_at(event.position().x())]
+            self._workspace.change_settings(self._gesture, C=stop.C, nu=None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._gesture = None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = _STEPS.get(Qt.Key(event.key()))
+        if not (step and self.figure and self.marker):
+            event.ignore()
+            return
+        if not event.isAutoRepeat():  # a key that is held down is one undo step
+            self._held_key = object()
+        costs = [stop.C for stop in self.figure.path.stops]
+        if step > 0:
+            C = min((C for C in costs if self.marker < C), default=None)
+        else:
+            C = max((C for C in costs if self.marker > C), default=None)
+        if C:
+            self._workspace.change_settings(self._held_key, C=C, nu=None)
+
+    def _drawn(self, figure: PathFigure) -> QPixmap:
+        paper = QPixmap(self.size() * self.devicePixelRatioF())
+        paper.setDevicePixelRatio(self.devicePixelRatioF())
+        paper.fill(QColor(figure.theme.paper))
+        with QPainter(paper) as painter:
+            figure.draw(painter)
+        return paper
+
+
+class PathLesson(Panel):
+    """The path stands for as long as only C or ν changes."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self.path: Path | None = None
+        self._traced: tuple[Document, int] | None = None  # what the path is of
+        self.chart = PathChart(self.workspace)
+        self.start = button(
+            "Trace the path", self._trace, "This takes ten fits for each power of ten."
+        )
+        self.place = Line(kind="")  # single lines, so that the chart keeps still during a drag
+        self.counts = Line(kind="")
+        self.verdict = label()
+        self.advice = label(kind="note")
+        parts = (self.chart, self.place, self.counts, self.verdict, self.start, self.advice)
+        layout = column(*parts, None)
+        layout.setStretchFactor(self.chart, 1)
+        self.setLayout(layout)
+        self.workspace.edited.connect(self._mark)
+
+    def subject(self, fit: Fit) -> object:
+        """A path is about one machine."""
+        return super().subject(fit), self.machine
+
+    def clear(self, reason: str) -> None:
+        """Even a C that is refused leaves the path, so that one can drag back."""
+        if not self._stands():
+            self.path = None
+            self.chart.figure = None
+            self.chart.setVisible(not reason)
+            self.start.hide()
+            self.verdict.setText(reason or "Working…")
+            for text in (self.place, self.counts, self.advice):
+                text.hide()
+        self._mark()
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """Trace the path unasked, but only where that is quick."""
+        if self._stands():
+            return
+        if fit.effort * _FITS < PATIENT_SECONDS:
+            self._trace()
+        else:
+            self.chart.hide()
+            self.verdict.setText("The path takes a while on these points.")
+            self.start.show()
+
+    def _stands(self) -> bool:
+        if self.path is None or self._traced is None:
+            return False
+        document, machine = self._traced
+        is_same_machine = machine == (self.workspace.look.machine or 0)
+        return is_same_machine and differ_only_in(document, self.workspace.document, ("C", "nu"))
+
+    def _trace(self) -> None:
+        if (fit := self.results.current) and (data := fit.data):
+            m = self.machine
+            self.clear("")
+            self.runner.run(
+                lambda watch: path_of(fit.model, data, m, watch),
+                lambda path: self._show(fit, data, m, path),
+                self.clear,
+            )
+
+    def _show(self, fit: Fit, data: Dataset, m: int, path: Path) -> None:
+        self.path = path
+        self._traced = (fit.document, m)
+        colours = [colour_of(fit.infos[k]) for k in data.labels[path.rows]]
+        is_scaled = fit.model.scaling != Scaling()
+        self.chart.show_path(path, colours, "Margin width" + (" (scaled)" if is_scaled else ""))
+        if path.hard_from:
+            verdict = f"From C = {path.hard_from:.3g} on nothing changes: the margin is hard."
+        else:
+            verdict = (
+                "There is no C = ∞: this kernel cannot separate the two sides, or only by a "
+                "margin too thin to compute."
+            )
+        if unfinished := [stop.C for stop in path.stops if not stop.converged]:
+            verdict += f" Some fits did not converge, the first at C = {unfinished[0]:g}."
+        self.verdict.setText(verdict)
+        advice = (
+            "Drag along the chart, or use the arrow keys, to set C. An α rises with C for as "
+            "long as its point is inside the margin."
+        )
+        if len(path.rows) < path.points:
+            advice += f" {len(path.rows)} of the {path.points:,} points' α are drawn."
+        self.advice.setText(advice)
+        for text in (self.place, self.counts, self.advice):
+            text.show()
+        self._mark()
+
+    def _mark(self) -> None:
+        """Move the marker, and say what the path has there."""
+        if not (self.isVisible() and self.path and self._stands()):
+            self.chart.update()
+            return
+        settings = self.workspace.document.settings
+        fit = self.results.current
+        C = settings.C if settings.nu is None else None
+        if fit and fit.data:
+            C = cost_in_effect(fit.model, fit.data, self.machine)
+        self.chart.marker = C
+        self.chart.update()
+        if C is None:
+            self.place.clear()
+            self.counts.clear()
+            return
+        stop = self.path.stops[self.path.nearest(C)]
+        where = "At" if stop.C == C else "Nearest stop,"
+        if stop.C == C and settings.nu is not None:
+            where = f"ν = {settings.nu:g} is"
+        width = "no margin" if math.isnan(stop.width) else f"width {stop.width:.3g}"
+        self.place.setText(f"{where} C = {stop.C:.4g}: {width}".replace("inf", "∞"))
+        self.counts.setText(
+            f"α > 0: {stop.support:,} · margin errors: {stop.margin_errors:,} · "
+            f"mistakes: {stop.mistakes:,}"
+        )
