@@ -98,7 +98,7 @@ def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
 def _alone(model: Model, data: Dataset, m: int, rows: Ints) -> tuple[Dataset, Settings]:
     """Machine m's problem as one of two classes, with its scaling and weights built in."""
     settings = replace(model.settings, C=1.0, nu=None, min_recall=None)
-    X = np.column_stack(model.scaling.apply(data.X[rows]))
+    X = np.ascontiguousarray(model.scaling.apply(data.X[rows]).T)
     labels = (data.labels[rows] == model.machines.sides[m, 0]).astype(np.int64)
     own = Dataset(X, labels, np.arange(2), data.costs(settings)[rows])
     tol = max(_FINER * settings.tol, 1e-12)

@@ -67,7 +67,6 @@ def _degrees(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
 
 def _nus(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
     """From what the smallest class allows, down to the ν that a nearly hard margin has."""
-    strategy = settings.strategy_for(len(data.classes))
     if reason := conflict(settings.strategy, settings.loss, settings.C, nu=0.5):
         raise SvmguiError(reason)
     _, power = cost_powers(data, settings)
@@ -82,10 +81,10 @@ def _nus(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
         highest = min(highest, largest_nu(signs, weights[rows]))
         alphas = np.abs(machines.coef[machines.span(m)]).sum()
         lowest = max(lowest, alphas / (C * weights[rows].sum()))
-    if lowest > highest:
+    if lowest > 0.99 * highest:
         raise SvmguiError(
-            f"No ν suits all the machines of “{strategy.title}”: one allows up to {highest:.2g}, "
-            f"and another's sides overlap so much that it needs {lowest:.2g}."
+            f"There is no range of ν to compare: the classes' sizes allow up to {highest:.2g}, "
+            f"and their overlap under this kernel needs at least {lowest:.2g}."
         )
     top = highest - (highest - lowest) / 10
     bottom = max(lowest + (highest - lowest) / 100, highest / 50)

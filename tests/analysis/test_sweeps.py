@@ -60,6 +60,12 @@ def test_every_nu_is_allowed_and_has_its_figures(kernel):
         assert "cross-validated" in found.summary()
 
 
+def test_classes_that_leave_nu_no_room_are_refused():
+    X, y = [[0, 0], [1, 0], [2, 0]] * 4, [0, 1, 0] * 4
+    with pytest.raises(SvmguiError, match="no range of ν"):
+        values(X, y, Settings(kernel="linear"), "nu")
+
+
 def test_a_tile_states_the_margin_s_width():
     data = dataset_of(*MOONS)
     found = contend(data, replace(PLAIN, kernel="linear", nu=0.5), "C", 0.1, Watch())

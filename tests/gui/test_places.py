@@ -43,3 +43,5 @@ def test_charts_grow_and_shrink_again(user, tab, name):
     user.wait()
     user.wait()
     assert chart.size() == small
+    if name != "map":
+        assert chart.plotItem.size().toSize() == chart.viewport().size() == small

@@ -24,9 +24,9 @@ class Topic(NamedTuple):
 TOPICS = {
     "losses": Topic("Losses", LossLesson),
     "kernel-trick": Topic("Kernel trick", KernelLesson),
-    "path": Topic("Path", PathLesson),
     "platt": Topic("Platt", PlattLesson),
     "smo": Topic("SMO", ReplayLesson),
+    "path": Topic("Path", PathLesson),
 }
 
 

@@ -63,7 +63,7 @@ class Tabs(QTabWidget):
         self.corner_button.setDefaultAction(action)
         self.corner_button.setAccessibleName(action.text())
         corner = row(self.corner_button)
-        corner.setContentsMargins(0, 8, 6, 0)
+        corner.setContentsMargins(10, 8, 6, 0)  # the style moves the titles 10 to the right
         self.setCornerWidget(holder(corner))
 
     def _load_charts(self) -> None:

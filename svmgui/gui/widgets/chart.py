@@ -5,7 +5,7 @@ import html
 import numpy as np
 import pyqtgraph as pg
 import PySide6.QtWidgets  # noqa: F401  # first, or pyqtgraph would prefer PyQt
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -74,6 +74,9 @@ class Chart(pg.PlotWidget):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
+        QTimer.singleShot(0, self, self._limit_height)  # the plot would miss a resize from here
+
+    def _limit_height(self) -> None:
         self.setMaximumHeight(max(self.minimumHeight(), self.width()))
 
     def wheelEvent(self, event: object) -> None:
