@@ -9,6 +9,7 @@ from svmgui.document.fit import Fit
 from svmgui.gui.lessons.bumps import BumpsLesson
 from svmgui.gui.lessons.gram import GramLesson
 from svmgui.gui.lessons.lift import LiftLesson
+from svmgui.gui.lessons.path import PathLesson
 from svmgui.gui.lessons.your_line import YourLineLesson
 from svmgui.gui.state.results import Results
 from svmgui.gui.tabs.replay import ReplayLesson
@@ -32,6 +33,7 @@ TOPICS = {
     "gram": Topic("Gram matrix", GramLesson),
     "bumps": Topic("Bumps", BumpsLesson),
     "your-line": Topic("Your line", YourLineLesson),
+    "path": Topic("Path", PathLesson),
 }
 
 
