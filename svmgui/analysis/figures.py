@@ -1,6 +1,7 @@
 """Numbers as they are shown: with no rounding noise, and never at odds with their neighbours."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 
@@ -8,11 +9,35 @@ from svmgui.runtime.arrays import Floats
 
 _NOISE = 1e-9  # in units of f, whose margins are at ±1
 _RESIDUE = 1e-7  # what the solver may leave of terms that should cancel
+_EXACT = 1e-8  # so close that about one number in 20,000 is a simple fraction by chance
+_LARGEST_DENOMINATOR = 99
+_LARGEST_NUMERATOR = 9999
 
 
 def denoised(value: float) -> float:
     """A value on the scale of f, or 0 if only rounding sets it apart from 0."""
     return 0.0 if abs(value) < _NOISE else float(value)
+
+
+def simple_fraction(value: float) -> Fraction | None:
+    """The fraction of small whole numbers that only rounding sets the value apart from, if any."""
+    if not abs(value) <= _LARGEST_NUMERATOR:
+        return None
+    nearest = Fraction(float(value)).limit_denominator(_LARGEST_DENOMINATOR)
+    is_exact = abs(value - nearest) <= _EXACT * min(abs(value), 1)
+    return nearest if is_exact and abs(nearest.numerator) <= _LARGEST_NUMERATOR else None
+
+
+def number(value: float, digits: int = 5) -> str:
+    """As a book would print it: 5/2 or −3 if it is just that, and otherwise in decimals."""
+    fraction = simple_fraction(value)
+    text = f"{value:.{digits}g}" if fraction is None else str(fraction)
+    return "−" + text[1:] if text.startswith("-") else text
+
+
+def signed(y: float) -> str:
+    """A label: +1 or −1."""
+    return "+1" if y > 0 else "−1"
 
 
 def is_residue(part: Floats | float, size: Floats | float) -> np.ndarray:

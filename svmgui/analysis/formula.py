@@ -1,8 +1,10 @@
 """A linear or polynomial machine written out in the user's units."""
 
+import math
+
 import numpy as np
 
-from svmgui.analysis.figures import denoised, is_residue
+from svmgui.analysis.figures import denoised, is_residue, simple_fraction
 from svmgui.core.kernels import POLYNOMIAL
 from svmgui.core.machines import Sources
 from svmgui.core.model import Model
@@ -10,6 +12,8 @@ from svmgui.core.plane import column_name
 from svmgui.core.sums.monomials import monomial_weights
 from svmgui.runtime.arrays import Floats
 
+COORDINATES = ("x₁", "x₂")
+_LARGEST_DIVISOR = 999
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -39,8 +43,10 @@ def shown_weights(model: Model, m: int) -> Floats | None:
     return weights
 
 
-def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
-    """For the eye, or if `exact`, as a Python expression in x and y with every digit.
+def formula(
+    model: Model, m: int, names: tuple[str, str] = COORDINATES, *, exact: bool = False
+) -> str | None:
+    """For the eye in these `names`, or if `exact`, as a Python expression in x and y with every digit.
 
     An axis that lies so far from zero that multiplying out would lose digits keeps its brackets.
     """
@@ -49,19 +55,26 @@ def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
         return None
     degree = len(weights) - 1
     variables = []
-    digits, times = ("{!r}", "*") if exact else ("{:.6g}", " ")
-    for name, mean, scale in zip("xy", *model.scaling, strict=True):
+    digits = "{!r}" if exact else "{:.6g}"
+    for name, mean, scale in zip("xy" if exact else names, *model.scaling, strict=True):
         substitution = np.eye(degree + 1)  # row a holds the coefficients of u^a
         if abs(mean / scale) < 100 ** (1 / degree) and 1e-20 < scale ** (degree / 20) < 1e20**0.5:
             for a in range(1, degree + 1):
                 substitution[a] = np.convolve(substitution[a - 1], [-mean / scale, 1 / scale])[:-1]
             variables.append(name)
         else:
-            sign = "+" if mean < 0 else "-"
+            sign = "+" if mean < 0 else _minus(exact)
             variables.append(f"(({name} {sign} {abs(mean)!r}) / {digits.format(scale)})")
         weights = weights.T @ substitution
+    divisor = None
     if not exact:
         weights[0, 0] = denoised(weights[0, 0])
+        divisor = _common_denominator(weights)
+    if divisor:
+        weights = np.round(weights * divisor)
+    times = "*" if exact else " "
+    if divisor and tuple(variables) == COORDINATES:
+        times = ""
 
     text = ""
     for total in range(degree, -1, -1):
@@ -69,10 +82,16 @@ def formula(model: Model, m: int, *, exact: bool = False) -> str | None:
             if weight := float(weights[a, total - a]):
                 powers = zip(variables, (a, total - a), strict=True)
                 factors = [_power(name, power, exact) for name, power in powers if power]
-                text += " - " if weight < 0 else " + "
-                text += times.join([digits.format(abs(weight)), *factors])
-    text = "-" + text[3:] if text.startswith(" -") else text[3:] or "0"
-    return text if exact else text.replace("-", "−")
+                if exact or abs(weight) != 1 or not factors:
+                    factors.insert(0, digits.format(abs(weight)))
+                text += f" {_minus(exact)} " if weight < 0 else " + "
+                text += times.join(factors)
+    if not text:
+        return "0"
+    text = text[3:] if text.startswith(" +") else _minus(exact) + text[3:]
+    if divisor in (None, 1):
+        return text
+    return f"({text})/{divisor}" if np.count_nonzero(weights) > 1 else f"{text}/{divisor}"
 
 
 def linear_form(model: Model) -> tuple[Floats, Floats]:
@@ -109,6 +128,20 @@ def linear_formulas(model: Model) -> list[str]:
         ]
         formulas.append(" ".join([f"{intercept:.{digits}g}", *terms]))
     return formulas
+
+
+def _common_denominator(weights: Floats) -> int | None:
+    """A small one, if every weight is a simple fraction."""
+    divisor = 1
+    for weight in weights.flat:
+        if (fraction := simple_fraction(weight)) is None:
+            return None
+        divisor = math.lcm(divisor, fraction.denominator)
+    return divisor if divisor <= _LARGEST_DIVISOR else None
+
+
+def _minus(exact: bool) -> str:
+    return "-" if exact else "−"
 
 
 def _power(name: str, power: int, exact: bool) -> str:

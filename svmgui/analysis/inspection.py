@@ -9,14 +9,17 @@ from svmgui.analysis.figures import is_residue
 from svmgui.analysis.formula import shown_weights
 from svmgui.core.duels import duel_of
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.kernels import kernel_matrix
 from svmgui.core.losses import LossInfo, hinge
 from svmgui.core.model import Model
-from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.watch import Watch
 
 ROLES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
 OUTSIDE, ON_MARGIN, INSIDE, MISCLASSIFIED = range(len(ROLES))
 _LEAST_GAP = 1e-6  # of the primal: below it, the two objectives agree to six digits
+_AT_A_BOUND = 1e-5  # of C: the search for ν's C may stop just where an α leaves a bound
+_VECTORS_FOR_A_SIZE = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,8 @@ class Inspection:
     rows: Ints
     targets: Floats  # y, +1 or -1
     alpha: Floats
+    costs: Floats  # each point's C: with its weights, and under ν as it has turned out
+    is_free: Flags  # 0 < α < C
     f: Floats  # the machine's value, which under Weston-Watkins is its class's score
     other_score: Floats | None  # under Weston-Watkins, the score that f is measured against
     duel: Floats  # what has the boundary at 0 and the margins at ±1: f, or (f - other_score) / 2
@@ -59,9 +64,12 @@ def norm_of(model: Model, m: int) -> float:
     if (weights := shown_weights(model, m)) is not None:
         weights[0, 0] = 0.0
         is_flat = not weights.any()
-    else:  # such a kernel stays within ±1, so that ||w|| bounds f - b
-        total = np.abs(model.machines.terms(m).coef).sum()
-        is_flat = bool(is_residue(math.sqrt(abs(square)), total))
+    else:  # ||w|| times the root of the kernel's size bounds f - b
+        terms = model.machines.terms(m)
+        x1 = terms.x1[:_VECTORS_FOR_A_SIZE]
+        x2 = terms.x2[:_VECTORS_FOR_A_SIZE]
+        size = np.abs(kernel_matrix(model.kernel, x1, x2, x1, x2)).max(initial=1)
+        is_flat = bool(is_residue(math.sqrt(abs(square) * size), np.abs(terms.coef).sum() * size))
     if is_flat:
         return 0.0
     return math.sqrt(square) if square >= 0 else math.nan
@@ -85,7 +93,13 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
     coef[machines.rows[span]] = machines.coef[span]
     bounded[machines.rows[span]] = machines.bounded[span]
     alpha = coef[rows] * targets + 0.0
-    costs = data.costs(settings)[rows]
+    costs = data.machine_costs(model, m)[rows]
+    C = settings.C
+    is_free = (alpha > 0) & ~bounded[rows]
+    if settings.nu is not None:
+        C = float(costs[0] / data.costs(settings)[rows[0]])
+        alpha[alpha < _AT_A_BOUND * costs] = 0.0
+        is_free &= (alpha > 0) & (alpha < (1 - _AT_A_BOUND) * costs)
     norm = norm_of(model, m)
 
     duel_norm: Floats | float
@@ -115,19 +129,21 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
     roles = np.where(inside, INSIDE, np.where(z > 1 + settings.tol, OUTSIDE, ON_MARGIN))
     if settings.loss_info.has_support_vectors:
         # A free vector is on its margin, however f was rounded.
-        roles[(alpha > 0) & ~bounded[rows]] = ON_MARGIN
+        roles[is_free] = ON_MARGIN
     roles[(duel > 0) != (targets > 0)] = MISCLASSIFIED
     return Inspection(
         rows=rows,
         targets=targets,
         alpha=alpha,
+        costs=costs,
+        is_free=is_free,
         f=f,
         other_score=other_score,
         duel=duel,
         duel_norm=duel_norm,
         roles=roles,
         norm=norm,
-        loss=cost / settings.C,
+        loss=cost / C,
         primal=float(primal),
         dual=float(dual),
         gap=_gap(float(primal), float(dual), settings.tol),

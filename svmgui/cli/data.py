@@ -76,7 +76,8 @@ def _table_document(content: bytes, arguments: Namespace) -> Document:
     note([] if sample else points.notes)
     axes = _axes_for(points.X.shape[1], arguments.axes, settings.axes)
     log = tuple(_place_in(points, name, content, arguments) for name in arguments.log or ())
-    return document_of(points, replace(settings, axes=axes, log=log or settings.log))
+    settings = replace(settings, axes=axes, log=log or settings.log)
+    return document_of(points, settings).with_sorted_signs()
 
 
 def _axes_for(width: int, asked: str | None, usual: str) -> str:

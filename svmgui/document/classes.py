@@ -1,5 +1,6 @@
 """A document's classes, and their names."""
 
+import unicodedata
 from itertools import product
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
@@ -8,6 +9,22 @@ from svmgui.formats.tables import parse_labels
 from svmgui.runtime.errors import SvmguiError
 
 LETTERS = [*ascii_uppercase, *("Z" + "".join(pair) for pair in product("ab", ascii_lowercase))]
+
+_POSITIVE = {"+1", "1", "+", "positive", "pos", "yes", "true", "正例", "正类", "正", "是", "阳性"}
+_NEGATIVE = {
+    "-1",
+    "-",
+    "negative",
+    "neg",
+    "no",
+    "false",
+    "负例",
+    "反例",
+    "负类",
+    "负",
+    "否",
+    "阴性",
+}
 
 
 class ClassInfo(NamedTuple):
@@ -23,3 +40,11 @@ def class_name(text: str) -> str:
     if name := str(parse_labels([text])[0]):
         return name
     raise SvmguiError("A class needs a name.")
+
+
+def sign_in_name(name: str) -> int:
+    """+1 for a name such as "yes" or 正例, -1 for its opposite, and 0 for any other."""
+    word = unicodedata.normalize("NFKC", name).casefold().replace("−", "-")
+    if word in _POSITIVE:
+        return 1
+    return -1 if word in _NEGATIVE else 0

@@ -34,6 +34,8 @@ def rechoose(step: Step, old: Import, new: Import) -> Rechosen:
         min_recall=step.document.settings.min_recall if has_same_classes else None,
     )
     document = replace(new.document, settings=settings)
+    if has_same_classes:
+        document = replace(document, positive_style=step.document.positive_style)
     losses, test_tables = [], []
 
     assert step.document.lines is not None  # it was read from a table

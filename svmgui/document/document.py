@@ -11,13 +11,13 @@ import numpy as np
 from svmgui.analysis.hints import Remedy
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.labels import encode_labels
+from svmgui.core.labels import encode_labels, is_text
 from svmgui.core.limits import check_limits
 from svmgui.core.model import Model
 from svmgui.core.plane import Plane, pair_plane
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import Settings
-from svmgui.document.classes import LETTERS, ClassInfo, class_name
+from svmgui.document.classes import LETTERS, ClassInfo, class_name, sign_in_name
 from svmgui.formats.models.predictions import places_of
 from svmgui.formats.tables import Points, parse_labels
 from svmgui.formats.tables.rows import Cells, Unlabelled, number_cells
@@ -54,6 +54,7 @@ class Document:
     features: Floats | None = None  # (n, d); None for an opened model
     cells: Cells | None = None  # each point's other cells, if any point came from a table
     unlabelled: Unlabelled | None = None  # rows to classify, which are in no fit
+    positive_style: int | None = None  # of the class chosen as +1; None leaves it to the names
 
     def __post_init__(self) -> None:
         if len(self.X) and not -_FARTHEST < self.X.min() <= self.X.max() < _FARTHEST:
@@ -71,9 +72,42 @@ class Document:
 
     @cached_property
     def _trained_classes(self) -> Ints:
-        """Those that have training points, in the model's order, which their names decide."""
-        present = np.flatnonzero(self.counts)
-        return present[parse_labels([self.classes[k].name for k in present]).argsort()]
+        """Those that have training points, in the model's order: sorted, but of two, +1 last."""
+        return self._in_model_order(np.flatnonzero(self.counts))
+
+    def _in_model_order(self, present: Ints) -> Ints:
+        names = parse_labels([self.classes[k].name for k in present])
+        order = names.argsort().tolist()
+        if len(order) == 2:
+            if is_text(names):
+                order.sort(key=lambda place: sign_in_name(names[place]))
+            order.sort(key=lambda place: self.classes[present[place]].style == self.positive_style)
+        return present[order]
+
+    @cached_property
+    def signs(self) -> dict[int, int]:
+        """y, which is -1 or +1, by the index of the class. Empty unless there are two classes."""
+        if self.model:
+            pair = np.arange(len(self.model.classes))
+        elif len(self.classes) == 2:  # even before both have points
+            pair = self._in_model_order(np.arange(2))
+        else:
+            pair = self._trained_classes
+        return dict(zip(pair.tolist(), (-1, 1), strict=True)) if len(pair) == 2 else {}
+
+    def with_signs_swapped(self) -> "Document":
+        """The class that is -1 becomes +1."""
+        if not self.signs:
+            raise SvmguiError("Only two classes have signs to swap.")
+        negative, _ = self.signs
+        return replace(self, positive_style=self.classes[negative].style)
+
+    def with_sorted_signs(self) -> "Document":
+        """Under scikit-learn's rule: of two classes, the one that sorts last is +1."""
+        if not self.signs:
+            return self
+        negative, positive = parse_labels([self.classes[k].name for k in self.signs])
+        return self if negative < positive else self.with_signs_swapped()
 
     @cached_property
     def training(self) -> FitRequest | None:
@@ -193,7 +227,9 @@ class Document:
         if settings.axes == "columns" and not settings.log and len(names) == 2:
             plane, X, titles = None, self.rows, (names[0], names[1])
         else:
-            training = replace(self, X=self.rows, plane=None, features=None).training
+            # The signs have no say, or a swap would mirror the axes.
+            bare = replace(self, X=self.rows, plane=None, features=None)
+            training = bare.with_sorted_signs().training
             rows = training.data if training else Dataset(self.rows, self.labels, np.arange(0))
             if training is None and settings.axes != "columns":
                 raise SvmguiError("Choosing the axes needs points of at least two classes.")
@@ -369,6 +405,8 @@ class Document:
         """Entry k takes the place of class k, or None drops it. Labels and weights follow."""
         places = np.cumsum([info is not None for info in classes]) - 1
         document = replace(self, classes=tuple(filter(None, classes)), labels=places[self.labels])
+        if all(info.style != self.positive_style for info in document.classes):
+            document = replace(document, positive_style=None)
         names = {old.name: new.name for old, new in zip(self.classes, classes, strict=False) if new}
         if self.settings.min_recall:
             name, share = self.settings.min_recall

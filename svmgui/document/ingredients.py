@@ -18,6 +18,10 @@ _STALE_PLANE = (
     "# The axes on screen were made before the rows were edited. This makes them again from the",
     "# rows as they are, so its model differs from the one on screen until that is done there too.",
 )
+_OTHER_SIGN = (
+    "# Here the class that sorts last is +1, so f, w and b have the opposite sign to the window's.",
+    "# The boundary and the predictions are the same.",
+)
 
 
 class Recipe(NamedTuple):
@@ -28,11 +32,12 @@ class Recipe(NamedTuple):
     names: tuple[str, ...]  # of the d columns
     settings: Settings  # `log` holds indices
     comments: tuple[str, ...] = ()  # where the model will not be the very same
+    has_fixed_pair: bool = False  # the two columns are picked from more
 
     def reading(self, of_file: dict[str, Any] | None) -> dict[str, Any]:
         """For `read_points` to find these columns in their file, or in a table of X and labels."""
         width = len(self.names)
-        if self.settings.axes == "columns" and not self.comments:
+        if self.settings.axes == "columns" and not self.has_fixed_pair:
             if of_file is None:
                 return {"x": 1, "y": 2, "label": 3}
             if "features" not in of_file:
@@ -48,6 +53,13 @@ class Recipe(NamedTuple):
 
 def recipe_of(document: Document) -> Recipe:
     """It makes the plane once more, to see whether that gives the one on screen."""
+    recipe = _recipe_for_the_axes(document)
+    if document.with_sorted_signs() is document:
+        return recipe
+    return recipe._replace(comments=recipe.comments + _OTHER_SIGN)
+
+
+def _recipe_for_the_axes(document: Document) -> Recipe:
     if document.training is None:
         raise SvmguiError("There is nothing to copy: training needs points of two classes.")
     data, settings = document.training.data, document.training.settings
@@ -63,4 +75,4 @@ def recipe_of(document: Document) -> Recipe:
         return Recipe(rows, labels, names, settings, _STALE_PLANE)
     log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
     settings = replace(settings, axes="columns", log=log)
-    return Recipe(rows[:, plane.pair], labels, plane.titles, settings, _FIXED_PAIR)
+    return Recipe(rows[:, plane.pair], labels, plane.titles, settings, _FIXED_PAIR, True)

@@ -83,4 +83,4 @@ def _fit_of(card: Card, label: str) -> Fit:
     data = card.data
     no_lines = np.zeros(len(data.X), np.int64)
     points = Points(data.X, data.classes[data.labels], [], ("x", "y", label), no_lines)
-    return Fit(document_of(points, DEFAULTS), card.model)
+    return Fit(document_of(points, DEFAULTS).with_sorted_signs(), card.model)

@@ -41,6 +41,7 @@ class Origin:
         alike = document.classes == saved.classes and document.columns == saved.columns
         return not (
             alike
+            and (playing or document.signs == saved.signs)
             and document.same_points(saved)
             and (document.unlabelled is saved.unlabelled or document.model is not None)
             and (playing or document.settings == saved.settings)

@@ -58,6 +58,7 @@ def project_text(project: Project, home: Home | None = None) -> str:
     fields: dict[str, Any] = {
         "columns": document.columns,
         "classes": [info._asdict() for info in document.classes],
+        "positive": document.positive_style,
         "settings": settings_to_json(document.settings),
         "look": project.look and project.look._asdict(),
         "box": project.box,
@@ -128,6 +129,7 @@ def _build(fields: dict[str, Any]) -> Project:
     is_plain = settings.axes == "columns" and not settings.log
     _require((plane is None) == is_plain, "the plane does not go with the settings")
     document = document.with_classes(list(classes)).with_settings(standardize=settings.standardize)
+    document = _with_signs(document, fields["positive"])
 
     box = None if fields["box"] is None else tuple(array_field(fields, "box", (4,), float).tolist())
     if box:
@@ -138,6 +140,16 @@ def _build(fields: dict[str, Any]) -> Project:
     return Project(
         document, None if fields["look"] is None else _look(fields["look"], len(classes)), box
     )
+
+
+def _with_signs(document: Document, positive: object) -> Document:
+    if positive is None:
+        return document
+    if positive == "sorted":
+        return document.with_sorted_signs()
+    style = next((info.style for info in document.classes if info.style == positive), None)
+    _require(style is not None, "the class that is +1 does not exist")
+    return replace(document, positive_style=style)
 
 
 def _with_rows(document: Document, fields: dict[str, Any]) -> Document:

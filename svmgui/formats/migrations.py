@@ -22,6 +22,7 @@ def _model_1_to_2(fields: Fields) -> Fields:
 def _project_1_to_2(fields: Fields) -> Fields:
     if isinstance(look := fields.get("look"), dict):
         fields = fields | {"look": look | {"arrows": True}}
+    fields = fields | {"positive": "sorted"}
     return fields | dict.fromkeys(["plane", "features", "lines", "cells", "unlabelled"])
 
 

@@ -9,7 +9,14 @@ from svmgui.gui.menu_parts import Command, Parts
 from svmgui.gui.menus import Menus
 from svmgui.gui.widgets.keys import key_name, shortcuts
 
-_CLASS_MENU = ("add-class", "rename-class", "recolour-class", "unknown-class", "delete-class")
+_CLASS_MENU = (
+    "add-class",
+    "rename-class",
+    "recolour-class",
+    "unknown-class",
+    "swap-signs",
+    "delete-class",
+)
 # macOS moves these to the application's own menu. Qt would otherwise guess them from the texts.
 _MAC_MENU_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 _LINE = "|"

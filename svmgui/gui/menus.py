@@ -182,6 +182,14 @@ class Menus:
         yield Command(
             "unknown-class", "Mark class as unknown", "U", classes.mark_unknown, needs_data=True
         )
+        yield Command(
+            "swap-signs",
+            "Swap +1 and −1",
+            "Shift+X",
+            classes.swap_signs,
+            enabled=lambda: bool(self._workspace.document.signs),
+            needs_data=True,
+        )
         yield Command("delete-class", "Delete class", "Shift+Del", classes.delete, needs_data=True)
         yield None
         for k in range(9):

@@ -30,6 +30,7 @@ KEYS = [
     "Ctrl+Y",
     "Del",
     "Shift+Del",
+    "Shift+X",
     "Esc",
     "Ctrl+A",
     "Ctrl+N",

@@ -22,7 +22,7 @@ def class_numbers(classes: Labels) -> list[int]:
     names = classes.tolist()
     if classes.dtype.kind in "iuf" and all(n == int(n) and -(2**31) <= n < 2**31 for n in names):
         return [int(name) for name in names]
-    return list(range(1, len(names) + 1))
+    return (classes.argsort().argsort() + 1).tolist()  # whichever class is +1
 
 
 def fold_scaling(model: Model) -> Model | None:

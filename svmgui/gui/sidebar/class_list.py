@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from svmgui.analysis.figures import signed
 from svmgui.document.document import Document
 from svmgui.document.unlabelled import with_unknown_class
 from svmgui.drawing.markers import class_icon
@@ -14,13 +15,15 @@ from svmgui.picture.scene import colour_of
 
 _ROW = 24
 _MOST_ROWS = 6
+_SIGN = 1  # columns
+_COUNT = 2
 
 
 class ClassList(QTreeWidget):
     """Its current row is the workspace's picked class, which its methods act on."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(columnCount=2)
+        super().__init__(columnCount=3)
         self._workspace = workspace
         self._shown: object = None
         self.setObjectName("classes")
@@ -35,9 +38,11 @@ class ClassList(QTreeWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        for section in (_SIGN, _COUNT):
+            self.header().setSectionResizeMode(section, QHeaderView.ResizeMode.ResizeToContents)
         self.currentItemChanged.connect(lambda: workspace.pick_class(self.currentIndex().row()))
-        self.itemDoubleClicked.connect(self.rename)
+        self.itemClicked.connect(self._clicked)
+        self.itemDoubleClicked.connect(self._double_clicked)
         # Queued, since a rename rebuilds the list whose editor is still reporting it.
         self.itemDelegate().closeEditor.connect(self._renamed, Qt.ConnectionType.QueuedConnection)
         for signal in (workspace.edited, workspace.theme_changed, workspace.class_picked):
@@ -59,6 +64,10 @@ class ClassList(QTreeWidget):
         """The picked class goes with its points, in one undo step."""
         self._workspace.edit(lambda document: document.without_class(self._workspace.current_class))
 
+    def swap_signs(self) -> None:
+        """Of two classes, the other becomes +1, in one undo step."""
+        self._workspace.edit(Document.with_signs_swapped)
+
     def mark_unknown(self) -> None:
         """The picked class's points become rows to classify, in one undo step."""
         workspace = self._workspace
@@ -79,6 +88,14 @@ class ClassList(QTreeWidget):
             lambda colour: workspace.edit(lambda d: d.recoloured(k, colour.name()))
         )
         dialog.open()
+
+    def _clicked(self, item: QTreeWidgetItem, section: int) -> None:
+        if section == _SIGN and item.text(_SIGN):
+            self.swap_signs()
+
+    def _double_clicked(self, item: QTreeWidgetItem, section: int) -> None:
+        if section != _SIGN:
+            self.rename()
 
     def _items(self) -> list[QTreeWidgetItem]:
         return [item for k in range(self.topLevelItemCount()) if (item := self.topLevelItem(k))]
@@ -105,12 +122,14 @@ class ClassList(QTreeWidget):
             self._shown = (classes, theme)
             self.clear()
             for info in classes:
-                item = QTreeWidgetItem(self, [info.name, ""])
+                item = QTreeWidgetItem(self, [info.name])
                 item.setIcon(0, class_icon(info, theme))
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-                item.setForeground(1, QColor(theme.muted))
+                item.setToolTip(_SIGN, "The label y of the class. Click to swap +1 and −1.")
+                item.setForeground(_SIGN, QColor(theme.accent))
+                item.setForeground(_COUNT, QColor(theme.muted))
                 item.setTextAlignment(
-                    1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                    _COUNT, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                 )
             self.setFixedHeight(
                 _ROW * len(classes) + 2 if len(classes) <= _MOST_ROWS else int(_ROW * 5.5)
@@ -118,7 +137,10 @@ class ClassList(QTreeWidget):
         counts = workspace.document.counts.tolist()
         items = self._items()
         one, many = ("SV", "SVs") if workspace.document.model else ("point", "points")
-        for item, count in zip(items, counts, strict=True):
-            item.setText(1, f"{count:,} {one if count == 1 else many} ")
+        signs = workspace.document.signs
+        self.setColumnHidden(_SIGN, not signs)
+        for k, (item, count) in enumerate(zip(items, counts, strict=True)):
+            item.setText(_SIGN, signed(signs[k]) if k in signs else "")
+            item.setText(_COUNT, f"{count:,} {one if count == 1 else many} ")
         self.setCurrentItem(items[workspace.current_class])
         self.blockSignals(False)

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.formula import COORDINATES
 from svmgui.document.document import Document
 
 
 class Measure(NamedTuple):
-    """A column's title, its name in a CSV file, and what it is."""
+    """A column's title, its name in a CSV file (if it is written there), and what it is."""
 
     title: str
-    csv_name: str
+    csv_name: str | None
     tip: str
 
 
@@ -24,17 +25,19 @@ FIELDS = (
     "slack",
     "functional_margin",
     "geometric_margin",
+    "targets",
     "roles",
 )
 
 _OF_A_MACHINE = {
+    "targets": Measure("y", None, "The label, +1 or −1, with the mark of the point's class"),
     "alpha": Measure("α", "alpha", "The point's multiplier: 0 outside the margin, C inside it"),
-    "f": Measure("f", "f", "The machine's value at the point"),
-    "slack": Measure("ξ", "slack", "The slack, max(0, 1 − y·f)"),
     "functional_margin": Measure("y·f", "functional margin", "The functional margin"),
     "geometric_margin": Measure(
         "y·f/‖w‖", "geometric margin", "The geometric margin: the distance from the boundary"
     ),
+    "slack": Measure("ξ", "slack", "The slack, max(0, 1 − y·f)"),
+    "f": Measure("f", "f", "The machine's value at the point"),
     "roles": Measure("role", "role", "Where the point lies, for this machine"),
 }
 _OF_A_SCORE = _OF_A_MACHINE | {
@@ -54,20 +57,8 @@ _OF_A_SCORE = _OF_A_MACHINE | {
         "The geometric margin: the distance from the duel's boundary",
     ),
 }
-
-
-# Weston-Watkins has more measures than fit in sight, so the score's arithmetic comes later.
-_SCORE_ORDER = (
-    "alpha",
-    "functional_margin",
-    "slack",
-    "f",
-    "other_score",
-    "duel",
-    "geometric_margin",
-    "roles",
-)
-_WITHOUT_TRAINING_POINTS = ("alpha", "f")
+_LONGEST_SYMBOL = 12  # characters
+_WITHOUT_TRAINING_POINTS = ("targets", "alpha", "f")
 
 
 def measures_of(document: Document) -> dict[str, Measure]:
@@ -75,7 +66,24 @@ def measures_of(document: Document) -> dict[str, Measure]:
     classes = len(document.model.classes) if document.model else np.count_nonzero(document.counts)
     measures = _OF_A_MACHINE
     if document.settings.strategy_for(int(classes)).is_joint:
-        measures = {name: _OF_A_SCORE[name] for name in _SCORE_ORDER}
+        measures = _OF_A_SCORE
     if document.model:
         return {name: measures[name] for name in _WITHOUT_TRAINING_POINTS}
     return measures
+
+
+def axis_titles(document: Document) -> tuple[str, str]:
+    """The columns' names, unless they say nothing, or take the letter that is the label's."""
+    across, up, _ = document.columns
+    are_bare = (across.lower(), up.lower()) in (("x", "y"), ("x1", "x2"))
+    return COORDINATES if are_bare else (across, up)
+
+
+def symbols_of(document: Document) -> tuple[str, str]:
+    """For a formula: the axes' titles if they are short words, and otherwise x₁ and x₂."""
+    titles = axis_titles(document)
+    are_words = all(
+        title.isidentifier() and len(title) <= _LONGEST_SYMBOL and title not in ("y", "f", "w", "b")
+        for title in titles
+    )
+    return titles if are_words and not any(document.log_axes) else COORDINATES

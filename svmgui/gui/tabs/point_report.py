@@ -1,21 +1,23 @@
 """What the Points tab says of a machine: its w, b and objectives, and each point's measures."""
 
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.figures import denoised
+from svmgui.analysis.figures import denoised, number
 from svmgui.analysis.formula import formula, shown_weights
-from svmgui.analysis.inspection import ON_MARGIN, Inspection, inspect, norm_of, support_alphas
+from svmgui.analysis.inspection import Inspection, inspect, norm_of, support_alphas
+from svmgui.analysis.kkt import case_of, place, remarks, written_sums
+from svmgui.core.machines import REST
 from svmgui.core.model import Model
-from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
-from svmgui.gui.tabs.point_columns import FIELDS, measures_of
+from svmgui.gui.tabs.point_columns import FIELDS, axis_titles, measures_of, symbols_of
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
-_ENOUGH_TO_FIX_A_LINE = 3  # points on the margins
+_LONGEST_FORMULA = 130  # characters
 
 
 def _summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
@@ -24,68 +26,110 @@ def _summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
     lines = _geometry(model, m)
     if inspection:
         whole = "Whole problem: " if model.strategy.is_joint else ""
-        lines.append(f"{whole}primal {inspection.primal:.6g},  dual {inspection.dual:.6g}")
-        lines.append(f"gap {inspection.gap:.2g}")
-        crowded = np.sum(inspection.roles == ON_MARGIN) > _ENOUGH_TO_FIX_A_LINE
-        if crowded and model.settings.kernel_info.is_linear and model.has_support_vectors:
-            lines.append(
-                "Over three points are on the margins, so other α may give the same w and b."
-            )
+        lines.append(
+            f"{whole}primal {number(inspection.primal, 6)},  dual {number(inspection.dual, 6)},  "
+            f"gap\xa0{number(inspection.gap, 2)}"
+        )
     else:
         lines.append("The rest needs the training points.")
     if fit.model.shift:
         lines.append(
             "These figures and the table are of the optimum. Labels and the formula have the "
-            f"moved threshold, which adds {fit.model.shift:.5g} to b."
+            f"moved threshold, which adds {number(fit.model.shift)} to b."
         )
-    figures = "\n".join(lines).replace(" -", " −").replace("(-", "(−")
-    return f"y = +1 is {fit.infos[model.machines.sides[m, 0]].name}\n{figures}"
+    return "\n".join(lines)
+
+
+def _formula(fit: Fit, m: int) -> str:
+    """In the user's units, cut short if it is long. Empty if the kernel gives none."""
+    symbols = symbols_of(fit.document)
+    if not (written := formula(fit.model, m, symbols)):
+        return ""
+    if len(written) > _LONGEST_FORMULA:
+        written = written[:_LONGEST_FORMULA].rsplit(" ", 1)[0] + " …"
+    name = "score" if fit.model.strategy.is_joint else "f"
+    text = f"{name}({', '.join(symbols)}) = " + re.sub(r" (?![+−] )", "\xa0", written)
+    titles = [
+        f"log₁₀ {title}" if is_log else title
+        for title, is_log in zip(axis_titles(fit.document), fit.document.log_axes, strict=True)
+    ]
+    meanings = [
+        f"{symbol} is {title}"
+        for symbol, title in zip(symbols, titles, strict=True)
+        if symbol != title
+    ]
+    return f"{text}\n{', '.join(meanings)}" if meanings else text
 
 
 def _geometry(model: Model, m: int) -> list[str]:
-    scaled = "" if model.scaling == Scaling() else " (scaled)"
-    offset = f"b = {denoised(model.machines.bias[m]):.5g}"
+    offset = f"b = {number(denoised(model.machines.bias[m]))}"
     if model.settings.kernel_info.is_linear and (weights := shown_weights(model, m)) is not None:
-        offset = f"w = ({weights[1, 0]:.5g}, {weights[0, 1]:.5g}),  {offset}"
+        offset = f"w = ({number(weights[1, 0])}, {number(weights[0, 1])}),  {offset}"
     norm = norm_of(model, m)
     if math.isnan(norm):
         margin = "This kernel makes ‖w‖² negative: there is no margin."
     elif model.strategy.is_joint:  # one score has no margin of its own
-        margin = f"‖w‖ = {norm:.5g}{scaled},  duel = (score − other) / 2"
+        margin = f"‖w‖ = {number(norm)},  duel = (score − other) / 2"
     elif norm == 0:
         margin = "‖w‖ = 0: f is the same everywhere."
     else:
         width = "width" if model.has_support_vectors else "2/‖w‖"
-        margin = f"‖w‖ = {norm:.5g},  {width} = {2 / norm:.5g}{scaled}"
-    return [offset + scaled, margin]
+        margin = f"‖w‖ = {number(norm)},  {width} = {number(2 / norm)}"
+    return [offset, margin]
 
 
 class Report(NamedTuple):
     """All that the tab shows of one machine."""
 
+    fit: Fit
+    inspection: Inspection | None  # None for an opened model
     measures: Floats  # as PointTable.show takes them
     summary: str
-    formula: str | None
+    sums: list[str]
+    remarks: list[str]
+    formula: str
     exact_formula: str | None
+
+    def case_at(self, row: int) -> str:
+        """The KKT condition that holds at this point of the document."""
+        document = self.fit.document
+        assert document.training and self.inspection
+        where = place(document.coordinates[row])
+        found = np.flatnonzero(document.training.rows[self.inspection.rows] == row)
+        if not len(found):
+            return f"This machine does not learn from {where}."
+        return f"At {where}: {case_of(self.fit.model, self.inspection, int(found[0]))}"
 
 
 def report_on(fit: Fit, m: int, watch: Watch) -> Report:
-    """Of machine m, in a worker. An opened model gives only α and f."""
+    """Of machine m, in a worker. An opened model gives only y, α and f."""
     document = fit.document
     measures = np.full((len(FIELDS), len(document.X)), np.nan)
     inspection = None
+    sums: list[str] = []
+    notes: list[str] = []
     if document.training:
         inspection = inspect(fit.model, document.training.data, m, watch)
         rows = document.training.rows[inspection.rows]
         for name in measures_of(document):
             measures[FIELDS.index(name), rows] = getattr(inspection, name)
+        sums = written_sums(fit.model, m, inspection, document.X[rows])
+        notes = remarks(fit.model, inspection, document.X[rows], document.coordinates[rows])
     else:
+        positive, negative = fit.model.machines.sides[m]
+        targets = measures[FIELDS.index("targets")]
+        targets[(document.labels == negative) | (negative == REST)] = -1
+        targets[document.labels == positive] = 1
         measures[FIELDS.index("alpha")] = support_alphas(fit.model, m)
         optimum = fit.model.shifted(0.0)
         measures[FIELDS.index("f")] = optimum.values(document.X, watch, np.array([m]))[0]
     return Report(
+        fit,
+        inspection,
         measures,
         _summary(fit, m, inspection),
-        formula(fit.model, m),
+        sums,
+        notes,
+        _formula(fit, m),
         formula(fit.model, m, exact=True),
     )

@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics
 
+from svmgui.analysis.figures import denoised, number, signed
 from svmgui.analysis.inspection import ROLES
 from svmgui.document.document import Document
 from svmgui.document.points_files import rows_csv
@@ -17,7 +18,7 @@ from svmgui.drawing.key import small_font
 from svmgui.drawing.markers import class_icon
 from svmgui.drawing.names import short_name
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.tabs.point_columns import FIELDS, Measure, measures_of
+from svmgui.gui.tabs.point_columns import FIELDS, Measure, axis_titles, measures_of
 from svmgui.gui.tabs.point_details import Detail, details_of
 from svmgui.gui.widgets.number_input import parse_number
 from svmgui.runtime.arrays import Floats, Ints
@@ -27,6 +28,9 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 CLASS = 2
 ROLE = CLASS + len(FIELDS)
+LABEL = CLASS + 1 + FIELDS.index("targets")
+_ALPHA = CLASS + 1 + FIELDS.index("alpha")
+_LEADING_MEASURES = 4  # y, α and the two margins
 _LONGEST_NAME = 90  # pixels
 _LONGEST_CELL = 16  # characters
 _TITLE_WIDTH = 7  # characters
@@ -70,10 +74,8 @@ class PointTable(QAbstractTableModel):
         self.mark_selection()
 
     def sort_again(self) -> None:
-        """By the column that the user chose, if any. This closes an open editor."""
-        column, order = self._sorting
-        if column >= 0:
-            self.sort(column, order)
+        """By the column that the user chose, or else support vectors first. It closes an editor."""
+        self.sort(*self._sorting)
 
     def shown_columns(self) -> list[int]:
         """Those that apply to this document, from left to right."""
@@ -81,9 +83,12 @@ class PointTable(QAbstractTableModel):
         ids = [column for column, detail in details.items() if detail.is_id]
         features = [column for column, detail in details.items() if detail.leads]
         rest = [column for column in details if column not in ids + features]
-        point = [CLASS, *features, 0, 1] if features else [0, 1, CLASS]
         measures = [CLASS + 1 + FIELDS.index(name) for name in self._titles]
-        return [*ids, *point, *measures, *rest]
+        leading = measures[:_LEADING_MEASURES]
+        later = measures[_LEADING_MEASURES:]
+        if features:
+            return [*ids, CLASS, *leading, *features, 0, 1, *later, *rest]
+        return [*ids, 0, 1, *leading, CLASS, *later, *rest]
 
     def longest_texts(self, column: int) -> set[str]:
         """Among them is about the longest in the column, however many rows it has."""
@@ -92,6 +97,8 @@ class PointTable(QAbstractTableModel):
             return {self._detail(column).text(row)[:_LONGEST_CELL] for row in rows}
         if column == CLASS:
             return {self._name(k) for k in range(len(self._document.classes))}
+        if column == LABEL:
+            return {signed(1), signed(-1)}
         if column == ROLE:
             return {*ROLES, *_SMOOTH_ROLES}
         if column > CLASS and self._measures is None:
@@ -126,7 +133,11 @@ class PointTable(QAbstractTableModel):
             if measures is not None:
                 cells = dict(zip(FIELDS, measures[:, rows].tolist(), strict=True))
                 cells["roles"] = [_role(document, measures, row) for row in rows]
-                answers = {titles[name].csv_name: cells[name] for name in FIELDS if name in titles}
+                answers = {
+                    csv_name: cells[name]
+                    for name in FIELDS
+                    if name in titles and (csv_name := titles[name].csv_name)
+                }
             return rows_csv(document, rows, answers)
 
         return write
@@ -139,8 +150,9 @@ class PointTable(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         first = 0 if self._document.can_place_points else CLASS
-        can_edit = first <= index.column() <= CLASS and self._workspace.editable
-        return _EDITABLE if can_edit else _READABLE
+        is_sign = index.column() == LABEL and bool(self._document.signs)
+        can_edit = first <= index.column() <= CLASS or is_sign
+        return _EDITABLE if can_edit and self._workspace.editable else _READABLE
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
@@ -148,9 +160,9 @@ class PointTable(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal:
             return None
         if section <= CLASS or section > ROLE:
-            name = (
-                self._detail(section).title if section > ROLE else self._document.columns[section]
-            )
+            classes = self._document.columns[CLASS]
+            own = (*axis_titles(self._document), "class" if classes == "y" else classes)
+            name = self._detail(section).title if section > ROLE else own[section]
             title = _in_lines(name)
             tip = f"<p>{html.escape(name)}</p>"
         elif measure := self._measure(section):
@@ -170,13 +182,13 @@ class PointTable(QAbstractTableModel):
         document = self._document
         if role == _BACKGROUND:
             return QColor(self._workspace.theme.selected) if self._selected[row] else None
-        if column == CLASS:
-            info = document.classes[document.labels[row]]
-            if role == _DECORATION:
-                return class_icon(info, self._workspace.theme)
-            return info.name if role == _EDIT else self._name(document.labels[row])
+        info = document.classes[document.labels[row]]
         if role == _DECORATION:
-            return None
+            return class_icon(info, self._workspace.theme) if column == LABEL else None
+        if column == CLASS:
+            return info.name if role == _EDIT else self._name(document.labels[row])
+        if column == LABEL:
+            return self._sign(row)
         if column > ROLE:
             return self._detail(column).text(row)
         if column == ROLE:
@@ -199,10 +211,15 @@ class PointTable(QAbstractTableModel):
             if column == CLASS:
                 document = document.with_class(text)
                 return document.relabelled(rows, document.index_of(text) or 0)
-            number = parse_number(text)
-            if isinstance(number, str) or not np.isfinite(number):
+            typed = parse_number(text)
+            if column == LABEL:
+                for k, sign in document.signs.items():
+                    if typed == sign:
+                        return document.relabelled(rows, k)
+                raise SvmguiError(f"y must be +1 or −1, not {text!r}.")
+            if isinstance(typed, str) or not np.isfinite(typed):
                 raise SvmguiError(f"A coordinate must be a finite number, not {text!r}.")
-            return document.with_coordinate(int(rows[0]), column, number)
+            return document.with_coordinate(int(rows[0]), column, typed)
 
         before = self._workspace.document
         accepted = self._workspace.edit(change)
@@ -213,14 +230,25 @@ class PointTable(QAbstractTableModel):
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         column = column if column < self.columnCount() else -1  # a detail that has gone
         self._sorting = (column, order)
-        if column <= CLASS or column > ROLE or self._measures is not None:
-            values = self._column(column) if column >= 0 else np.arange(len(self.order))
+        if self._measures is None and (column < 0 or CLASS < column <= ROLE):
+            return
+        if column < 0:
+            keys = ~(self._column(_ALPHA) > 0)
+        else:
+            keys = self._column(column)
+            keys = -keys if order == Qt.SortOrder.DescendingOrder else keys
+        rows = np.argsort(keys, kind="stable")
+        if not np.array_equal(rows, self.order):
             self.beginResetModel()
-            self.order = np.argsort(
-                -values if order == Qt.SortOrder.DescendingOrder and column >= 0 else values,
-                kind="stable",
-            )
+            self.order = rows
             self.endResetModel()
+
+    def _sign(self, row: int) -> str:
+        """Of two classes it is known before any fit. Of more, it is the picked machine's."""
+        y: float = self._document.signs.get(int(self._document.labels[row]), np.nan)
+        if np.isnan(y) and self._measures is not None:
+            y = self._column(LABEL)[row]
+        return "" if np.isnan(y) else signed(y)
 
     def _measure(self, column: int) -> Measure | None:
         return self._titles.get(FIELDS[column - CLASS - 1])
@@ -256,7 +284,11 @@ def _in_lines(name: str) -> str:
 def _number_text(value: float, column: int) -> str:
     if np.isnan(value):
         return ""
-    return f"{value:.6g}" if column < CLASS else f"{round(float(value), 9) + 0.0:.4g}"
+    # Small numbers give up digits, so that the margins stay in sight.
+    four_decimals = len(str(int(min(abs(value), 1e6) * 1e4)))
+    if column < CLASS:
+        return re.sub("^-", "−", f"{value:.{min(max(four_decimals, 3), 6)}g}")
+    return number(denoised(value), min(max(four_decimals, 2), 4))
 
 
 def _role(document: Document, measures: Floats | None, row: int) -> str:

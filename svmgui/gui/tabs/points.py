@@ -1,7 +1,6 @@
 """The Points tab: one machine's numbers, and what it makes of every point."""
 
 import math
-import re
 from functools import partial
 
 import numpy as np
@@ -16,16 +15,18 @@ from svmgui.document.fit import Fit
 from svmgui.drawing.key import small_font
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
+from svmgui.gui.tabs.point_case import PointCase
 from svmgui.gui.tabs.point_classified import ClassifiedLine
+from svmgui.gui.tabs.point_figures import MachineFigures
 from svmgui.gui.tabs.point_report import Report, report_on
-from svmgui.gui.tabs.point_table import CLASS, Index, PointTable
-from svmgui.gui.widgets.basics import button, column, label, row
-from svmgui.gui.widgets.panel import MachineChoice, Panel
+from svmgui.gui.tabs.point_table import LABEL, Index, PointTable
+from svmgui.gui.widgets.basics import button, column, row
+from svmgui.gui.widgets.panel import Panel
 
 _ADDING = "A point of the picked class, to type in."
-_LONGEST_FORMULA = 260
 _PADDING = 10  # round a cell's text
 _ICON = 12
+_LEAST_HEIGHT = 160  # of the table
 
 
 class _SteadyEditors(QStyledItemDelegate):
@@ -44,11 +45,8 @@ class PointsPanel(Panel):
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
-        self.machines = MachineChoice(self)
-        self.summary = label()
-        self.formula = label()
-        for text in (self.summary, self.formula):
-            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.figures = MachineFigures(self)
+        self.case = PointCase(results)
         self.model = PointTable(self.workspace)
         self.table = QTableView()
         self._set_up_table()
@@ -67,18 +65,15 @@ class PointsPanel(Panel):
         self.copy_formula = button(
             "Copy formula",
             lambda: QApplication.clipboard().setText(self._exact_formula),
-            "As a Python expression, with every digit.",
+            "As a Python expression with every digit, in which x and y are the two axes.",
             link=True,
         )
         self.classified = ClassifiedLine(self, results)
-        choice = row(label("Machine", wrap=False), self.machines)
-        choice.setStretchFactor(self.machines, 1)
         self.setLayout(
             column(
-                choice,
-                self.summary,
-                self.formula,
+                self.figures,
                 self.table,
+                self.case,
                 row(self.add, None, self.copy, self.copy_formula),
                 self.classified,
                 margin=10,
@@ -94,20 +89,16 @@ class PointsPanel(Panel):
 
     def clear(self, reason: str) -> None:
         """The points stay, and can be edited, with no measures beside them."""
-        self.machines.refresh()
+        self.figures.clear(reason)
+        self.case.show_report(None)
         self.model.show(self.workspace.document, None)
         self._arrange_columns()
         if reason or not self._fitted:  # otherwise after the fit, and not at every step of a drag
             self._fit_columns()
-        self.summary.setEnabled(bool(reason))
-        self.formula.setEnabled(False)
         self.copy_formula.setEnabled(False)
         is_mixed = not self.workspace.document.can_place_points
         self.add.setEnabled(self.workspace.editable and not is_mixed)
         self.add.setToolTip(MIXED_AXES if is_mixed else _ADDING)
-        if reason:
-            self.summary.setText(reason)
-            self.formula.hide()
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Measure every point that the picked machine learns from."""
@@ -128,6 +119,7 @@ class PointsPanel(Panel):
 
     def _set_up_table(self) -> None:
         table = self.table
+        table.setObjectName("points")
         table.setAccessibleName("Points")
         table.setFont(small_font())
         table.setModel(self.model)
@@ -138,6 +130,7 @@ class PointsPanel(Panel):
         table.setIconSize(QSize(_ICON, _ICON))
         table.setShowGrid(False)
         table.setWordWrap(False)
+        table.setMinimumHeight(_LEAST_HEIGHT)
         table.verticalHeader().hide()
         table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         table.verticalHeader().setDefaultSectionSize(20)
@@ -148,6 +141,7 @@ class PointsPanel(Panel):
         header.setFont(small_font())
         header.setTextElideMode(Qt.TextElideMode.ElideNone)  # Qt would drop all later lines too
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)  # back to the support vectors first
         table.setSortingEnabled(True)
         table.installEventFilter(self)
         table.selectionModel().selectionChanged.connect(self._select_points)
@@ -172,7 +166,7 @@ class PointsPanel(Panel):
             title = self.model.headerData(section, Qt.Orientation.Horizontal)
             title_width = max(map(measure, title.split("\n")))
             text = max(map(measure, self.model.longest_texts(section)), default=0)
-            text += _ICON + 6 if section == CLASS else 0
+            text += _ICON + 6 if section == LABEL else 0
             needed = max(text, title_width) + _PADDING
             table.setColumnWidth(section, max(table.columnWidth(section), needed))
         table.updateGeometries()  # the header may have more lines, or fewer
@@ -199,20 +193,10 @@ class PointsPanel(Panel):
         self._unsorted = True
         self._sort_unless_typing()
         self._fit_columns()
-        self.summary.setText(report.summary)
+        self.figures.show_report(report)
+        self.case.show_report(report)
         self._exact_formula = report.exact_formula or ""
-        written = report.formula
-        if written:
-            cut = (
-                written
-                if len(written) < _LONGEST_FORMULA
-                else written[:_LONGEST_FORMULA].rsplit(" ", 1)[0] + " …"
-            )
-            name = "score" if fit.model.strategy.is_joint else "f"
-            self.formula.setText(f"{name}(x, y) = " + re.sub(r" (?![+−] )", "\xa0", cut))
-        self.formula.setVisible(bool(written))
-        for widget in (self.summary, self.formula, self.copy_formula):
-            widget.setEnabled(widget is self.summary or bool(written))
+        self.copy_formula.setEnabled(bool(self._exact_formula))
 
     def _add(self) -> None:
         workspace = self.workspace

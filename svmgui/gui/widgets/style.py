@@ -78,5 +78,6 @@ def style_sheet(theme: Theme) -> str:
     #classes {{ background: {panel}; border: none; outline: none; }}
     #classes::item {{ height: 24px; }}
     #classes::item:selected, #choices::item:selected {{ background: {selected}; color: {ink}; }}
+    #points {{ selection-background-color: {selected}; selection-color: {ink}; }}
     #choices::item {{ padding: 4px; }}
     """

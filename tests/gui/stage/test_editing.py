@@ -29,7 +29,7 @@ def test_one_class_clears_the_picture_and_asks_for_another(user):
     user.keys("Ctrl+Z")
     user.wait()
     assert user.canvas.backdrop is None
-    assert "two classes" in user.tab("Points").summary.text()
+    assert "two classes" in user.tab("Points").figures.summary.text()
     user.keys("Ctrl+Z")
     user.wait()
     assert (pixels(user.canvas) == blank).all()

@@ -104,7 +104,7 @@ def test_a_drag_moves_the_boundary_as_one_step_with_no_more_folds(user, monkeypa
 
 def test_nothing_on_screen_is_false_under_a_moved_threshold(user):
     open_rare(user, kernel="linear")
-    optimum = user.tab("Points").summary.text()
+    optimum = user.tab("Points").figures.summary.text()
     lessons = [open_lesson(user, index).facts.text() for index in range(4)]
     assert user.canvas.backdrop.scene.marks.geometry
     part = user.tab("Evaluate").threshold
@@ -115,7 +115,7 @@ def test_nothing_on_screen_is_false_under_a_moved_threshold(user):
     assert {stroke for stroke, _ in scene.picture.lines} == {"boundary"}
     assert [caption.text for caption in scene.picture.captions] == ["catch 95% of B"]
     assert "set to catch 95% of B" in user.window.status.figures.text()
-    assert user.tab("Points").summary.text().startswith(optimum + "\nThese figures")
+    assert user.tab("Points").figures.summary.text().startswith(optimum + "\nThese figures")
     assert [open_lesson(user, index).facts.text() for index in range(4)] == lessons
     assert user.tab("Learn").unmoved.isVisible()
     assert "from the threshold that is moved" in user.tab("Explain").accessibleDescription()

@@ -23,14 +23,14 @@ from tests.gui.user import LEFT
 def test_a_homework_answer_can_be_checked_and_copied(user):
     open_sample(user, "homework")
     panel = user.tab("Points")
-    assert panel.formula.text().replace("\xa0", " ") == "f(x, y) = 2 x + 2 y − 3"
-    assert "width = 0.70711" in panel.summary.text()
-    assert "primal 4,  dual 4\ngap 0" in panel.summary.text()
+    assert panel.figures.formula.text().replace("\xa0", " ") == "f(x₁, x₂) = 2x₁ + 2x₂ − 3"
+    assert "width = 0.70711" in panel.figures.summary.text()
+    assert "primal 4,  dual 4,  gap\xa00" in panel.figures.summary.text()
     user.press(panel.copy)
     user.wait()
     rows = list(csv.DictReader(io.StringIO(QApplication.clipboard().text())))
-    assert [float(row["alpha"]) for row in rows] == pytest.approx([0, 2, 2, 4])
-    assert [row["role"] for row in rows] == ["outside the margin", *["on the margin"] * 3]
+    assert [float(row["alpha"]) for row in rows] == pytest.approx([2, 2, 4, 0])
+    assert [row["role"] for row in rows] == [*["on the margin"] * 3, "outside the margin"]
     user.type(user.controls.inputs["C"].field, "1")
     user.wait()
     assert (user.banner.text.text(), user.banner.remedy.text()) == (
@@ -51,7 +51,8 @@ def test_homework_can_be_typed_in(user):
         user.type(panel.table.findChildren(QLineEdit)[-1], x)
     user.choose(user.controls.kernel, "Linear")
     user.wait()
-    assert panel.summary.text().startswith("y = +1 is B\nw = (1, 0),  b = −2\n")
+    assert panel.figures.positive.text() == "y = +1 is B"
+    assert panel.figures.summary.text().startswith("w = (1, 0),  b = −2\n")
 
 
 def test_the_table_sorts_edits_and_is_linked_both_ways(user):
@@ -117,13 +118,13 @@ def test_a_w_of_rounding_noise_is_zero_but_a_small_one_is_not(user):
     panel = user.tab("Points")
     user.type(user.controls.inputs["C"].field, "1e-6")
     user.wait()
-    assert "w = (5e-07, 5e-07)" in panel.summary.text()
+    assert "w = (5e-07, 5e-07)" in panel.figures.summary.text()
     user.type(user.controls.inputs["C"].field, "5")
     user.workspace.edit(lambda document: document.added(np.array([[2.0, 500]]), 0))
     user.wait()
-    assert "w = (0, 0),  b = −1\n‖w‖ = 0: " in panel.summary.text()
-    assert "gap 0" in panel.summary.text().splitlines()
-    assert panel.formula.text() == "f(x, y) = −1"
+    assert "w = (0, 0),  b = −1\n‖w‖ = 0: " in panel.figures.summary.text()
+    assert panel.figures.summary.text().endswith("gap\xa00")
+    assert panel.figures.formula.text() == "f(x₁, x₂) = −1"
 
 
 def test_weston_watkins_names_its_scores_and_keeps_the_margin_in_sight(user):
@@ -131,8 +132,8 @@ def test_weston_watkins_names_its_scores_and_keeps_the_margin_in_sight(user):
     user.press(user.controls.strategies["weston-watkins"])
     panel = user.tab("Points")
     table, across = panel.table, Qt.Orientation.Horizontal
-    assert panel.machines.currentText() == "Score of Adelie"
-    assert "gap 0" in panel.summary.text().splitlines()
+    assert panel.figures.machines.currentText() == "Score of Adelie"
+    assert panel.figures.summary.text().endswith("gap\xa00")
     header = table.horizontalHeader()
     titles = {panel.model.headerData(k, across): k for k in panel.model.shown_columns()}
     for title in ("bill\nlength\n(mm)", "α", "y·duel"):
@@ -151,17 +152,17 @@ def test_an_opened_model_shows_alpha_and_f_and_no_blank_column(user, tmp_path):
     panel = user.tab("Points")
     shown = [k for k in range(panel.model.columnCount()) if not panel.table.isColumnHidden(k)]
     assert [[panel.model.index(row, k).data() for k in shown] for row in range(3)] == [
-        ["1", "0", "A", "2", "-1"],
-        ["0", "1", "A", "2", "-1"],
-        ["1", "1", "B", "4", "1"],
+        ["1", "0", "A", "2", "−1", "−1"],
+        ["0", "1", "A", "2", "−1", "−1"],
+        ["1", "1", "B", "4", "1", "+1"],
     ]
-    assert "w = (2, 2),  b = −3" in panel.summary.text()
+    assert "w = (2, 2),  b = −3" in panel.figures.summary.text()
 
 
 def test_weston_watkins_has_scores_and_duels_by_name(user):
     open_named_blobs(user, kernel="linear", strategy="weston-watkins")
     panel = user.tab("Points")
-    assert panel.formula.text().startswith("score(x, y) = ")
+    assert panel.figures.formula.text().startswith("score(x₁, x₂) = ")
     user.press(panel.copy_formula)
     written = QApplication.clipboard().text()
     for row in copied_rows(user, panel):
@@ -179,7 +180,8 @@ def test_copy_takes_the_selected_rows(user):
     panel = user.tab("Points")
     click_cell(panel, 2)
     click_cell(panel, 8, modifier=Qt.KeyboardModifier.ShiftModifier)
-    assert [float(row["x"]) for row in copied_rows(user, panel)] == user.document.X[2:9, 0].tolist()
+    selected = user.document.X[panel.model.order[2:9], 0]
+    assert [float(row["x"]) for row in copied_rows(user, panel)] == selected.tolist()
 
 
 @pytest.mark.parametrize("tab", ["Points", "Explain"])
@@ -196,9 +198,10 @@ def test_a_highlight_goes_with_its_file(user, tab):
 
 def test_a_typed_point_comes_into_sight(user):
     panel, box = user.tab("Points"), user.workspace.box
+    first = panel.model.order[0]
     type_in_cell(user, panel, 0, 0, "1/2")
-    assert (user.document.X[0, 0], user.workspace.box) == (0.5, box)
-    type_in_cell(user, panel, 0, 1, "40")
+    assert (user.document.X[first, 0], user.workspace.box) == (0.5, box)
+    type_in_cell(user, panel, panel.model.order.tolist().index(first), 1, "40")
     assert user.canvas.figure().plot.contains(user.spot((0.5, 40)))
 
 

@@ -33,7 +33,7 @@ def test_every_panel_works_or_says_why(user, classes, more):
     open_blobs(user, 5 * classes + 10, classes, **more)
     user.keys(".", ".", ".")
     assert user.tab("Explain").explanation.probabilities.sum() == pytest.approx(1)
-    assert "primal" in user.tab("Points").summary.text()
+    assert "primal" in user.tab("Points").figures.summary.text()
     evaluation = user.tab("Evaluate")
     if evaluation.start.isVisible():
         user.press(evaluation.start)

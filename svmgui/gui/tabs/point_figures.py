@@ -1,0 +1,90 @@
+"""What stands above the Points table: the machine, its signs, its units and its numbers."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from svmgui.core.scaling import Scaling
+from svmgui.document.document import Document
+from svmgui.gui.tabs.point_report import Report
+from svmgui.gui.widgets.basics import Line, button, column, holder, label, row
+from svmgui.gui.widgets.panel import MachineChoice, Panel
+
+
+class MachineFigures(QWidget):
+    """The numbers are greyed while newer ones are on their way."""
+
+    def __init__(self, panel: Panel) -> None:
+        super().__init__()
+        self._panel = panel
+        workspace = panel.workspace
+        self.machines = MachineChoice(panel)
+        choice = row(label("Machine", wrap=False), self.machines)
+        choice.setStretchFactor(self.machines, 1)
+        self._choice = holder(choice)
+        self.positive = Line(kind="")
+        self.swap = button(
+            "Swap +1 and −1",
+            lambda: workspace.edit(Document.with_signs_swapped),
+            "The boundary stays. y, w, b and f change their signs.",
+            link=True,
+        )
+        self.units = label("These are in standardised units.", "warning")
+        self.unscale = button(
+            "Use the points as they are",
+            lambda: workspace.change_settings(standardize=False),
+            "Fit again with no scaling, as a textbook's exercise does.",
+            link=True,
+        )
+        self.formula = label()
+        self.summary = label()
+        self.sums = label()
+        self.remarks = label(kind="note")
+        self._numbers = (self.formula, self.summary, self.sums, self.remarks)
+        for text in self._numbers:
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setLayout(
+            column(
+                self._choice,
+                row(self.positive, None, self.swap),
+                self.formula,
+                column(self.units, self.unscale, spacing=0),
+                self.summary,
+                self.sums,
+                self.remarks,
+            )
+        )
+
+    def clear(self, reason: str) -> None:
+        """With a reason, there will be no numbers, and it stands in their place."""
+        workspace = self._panel.workspace
+        document = workspace.document
+        self.machines.refresh()
+        self._choice.setVisible(self.machines.count() > 1)
+        self.swap.setVisible(bool(document.signs) and workspace.editable)
+        if document.signs:
+            _, positive = document.signs
+            self.positive.setText(f"y = +1 is {document.classes[positive].name}")
+        elif reason:
+            self.positive.clear()
+        is_scaled = document.scaling != Scaling() and not reason
+        self.units.setVisible(is_scaled)
+        self.unscale.setVisible(is_scaled and workspace.editable)
+        for text in self._numbers:
+            text.setEnabled(bool(reason))
+        if reason:
+            self._write("", reason, "", "")
+
+    def show_report(self, report: Report) -> None:
+        """Of the picked machine."""
+        fit = report.fit
+        positive = fit.model.machines.sides[self._panel.machine, 0]
+        self.positive.setText(f"y = +1 is {fit.infos[positive].name}")
+        self._write(
+            report.formula, report.summary, "\n".join(report.sums), "\n".join(report.remarks)
+        )
+
+    def _write(self, *texts: str) -> None:
+        for widget, text in zip(self._numbers, texts, strict=True):
+            widget.setText(text)
+            widget.setVisible(bool(text))
+            widget.setEnabled(True)
