@@ -46,7 +46,7 @@ def shown_weights(model: Model, m: int) -> Floats | None:
 def formula(
     model: Model, m: int, names: tuple[str, str] = COORDINATES, *, exact: bool = False
 ) -> str | None:
-    """For the eye in these `names`, or if `exact`, as a Python expression in x and y with every digit.
+    """For the eye in these `names`, or if `exact`, as Python in x and y with every digit.
 
     An axis that lies so far from zero that multiplying out would lose digits keeps its brackets.
     """

@@ -17,9 +17,11 @@ _MOST_ALPHAS = 7
 _DIGITS = 4
 
 
-def place(point: Floats) -> str:
+def place(point: Floats, digits: int = 6) -> str:
     """Such as (3, −0.5): in decimals, as the table has them."""
-    return "({:.4g},\xa0{:.4g})".format(*point + 0.0).replace("-", "−")
+    return (
+        "(" + ",\xa0".join(f"{value + 0.0:.{digits}g}".replace("-", "−") for value in point) + ")"
+    )
 
 
 def written_sums(model: Model, m: int, found: Inspection, X: Floats) -> list[str]:
@@ -32,9 +34,9 @@ def written_sums(model: Model, m: int, found: Inspection, X: Floats) -> list[str
     shown = support if len(support) <= _MOST_TERMS else support[:1]
     lift = "" if is_linear else "φ"
     points = model.scaling.apply(X[shown]).T
-    weights = _sum(coef[: len(shown)], [f"·{lift}{place(point)}" for point in points])
+    weights = _sum(coef[: len(shown)], [f"·{lift}{place(point, _DIGITS)}" for point in points])
     if len(shown) < len(support):
-        weights += f" + … ({len(support):,} terms)"
+        weights += f" + … ({len(support):,}\xa0terms)"
     balance = coef
     if len(coef) > _MOST_ALPHAS:  # each side's total
         balance = np.array([coef[coef > 0].sum(), coef[coef < 0].sum()])
@@ -76,12 +78,9 @@ def remarks(model: Model, found: Inspection, X: Floats, coordinates: Floats) -> 
     if has_other_alphas(model, found, X):
         lines.append("α is not unique: others give the same w and b.")
     idle = [i for i in _on_the_margin(found) if found.alpha[i] == 0]
-    if len(idle) == 1:
-        lines.append(f"{place(coordinates[idle[0]])} is on the margin with α = 0.")
-    elif idle:
-        lines.append(
-            f"{place(coordinates[idle[0]])} and {len(idle) - 1:,} more are on the margin with α = 0."
-        )
+    if idle:
+        verb = "is" if len(idle) == 1 else f"and {len(idle) - 1:,} more are"
+        lines.append(f"{place(coordinates[idle[0]])} {verb} on the margin with α = 0.")
     return lines
 
 
@@ -126,7 +125,8 @@ def _bias(model: Model, m: int, found: Inspection, X: Floats) -> str:
     steps = _sum(np.array([found.targets[i], -product]), ["", ""])
     x = "x" if model.settings.kernel_info.is_linear else "φ(x)"
     b = number(denoised(found.targets[i] - product), _DIGITS)
-    return f"b = y − w·{x} = {steps} = {b}, at {place(model.scaling.apply(X[[i]])[:, 0])}"
+    point = model.scaling.apply(X[[i]])[:, 0]
+    return f"b = y − w·{x} = {steps} = {b}, at {place(point, _DIGITS)}"
 
 
 def _sum(values: Floats, factors: list[str]) -> str:

@@ -80,13 +80,14 @@ class Document:
         order = names.argsort().tolist()
         if len(order) == 2:
             if is_text(names):
-                order.sort(key=lambda place: sign_in_name(names[place]))
+                order.sort(key=lambda place: sign_in_name(str(names[place])))
             order.sort(key=lambda place: self.classes[present[place]].style == self.positive_style)
         return present[order]
 
     @cached_property
     def signs(self) -> dict[int, int]:
         """y, which is -1 or +1, by the index of the class. Empty unless there are two classes."""
+        pair: Ints
         if self.model:
             pair = np.arange(len(self.model.classes))
         elif len(self.classes) == 2:  # even before both have points

@@ -62,7 +62,7 @@ def test_under_nu_the_cost_is_the_one_that_it_turned_out_to_have(C):
     slack = np.maximum(1 - (2 * y - 1) * rival.decision_function(X), 0)
     assert found.loss == pytest.approx(slack.sum(), rel=1e-3)
     assert found.primal == pytest.approx(found.dual, rel=1e-4)
-    assert f"({len(rival.support_)} terms)" in written_sums(model, 0, found, X)[0]
+    assert f"({len(rival.support_)}\xa0terms)" in written_sums(model, 0, found, X)[0]
 
 
 def test_a_typed_kernel_of_large_values_has_a_margin():

@@ -1,5 +1,7 @@
 """The lines under the Points table: the KKT condition that holds at one point."""
 
+import re
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -40,7 +42,8 @@ class PointCase(QWidget):
             return
         row = self._row()
         self.text.setEnabled(row is not None)
-        self.text.setText(_INVITATION if row is None else report.case_at(row))
+        text = _INVITATION if row is None else report.case_at(row)
+        self.text.setText(re.sub(r" ([=<≤≥]) ", "\xa0\\1\xa0", text))  # a relation stays whole
 
     def _row(self) -> int | None:
         workspace = self._results.workspace

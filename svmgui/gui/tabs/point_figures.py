@@ -47,7 +47,8 @@ class MachineFigures(QWidget):
                 self._choice,
                 row(self.positive, None, self.swap),
                 self.formula,
-                column(self.units, self.unscale, spacing=0),
+                self.units,
+                self.unscale,
                 self.summary,
                 self.sums,
                 self.remarks,
@@ -66,6 +67,7 @@ class MachineFigures(QWidget):
             self.positive.setText(f"y = +1 is {document.classes[positive].name}")
         elif reason:
             self.positive.clear()
+        self.positive.setEnabled(bool(document.signs))  # or it waits for the machine
         is_scaled = document.scaling != Scaling() and not reason
         self.units.setVisible(is_scaled)
         self.unscale.setVisible(is_scaled and workspace.editable)
@@ -79,6 +81,7 @@ class MachineFigures(QWidget):
         fit = report.fit
         positive = fit.model.machines.sides[self._panel.machine, 0]
         self.positive.setText(f"y = +1 is {fit.infos[positive].name}")
+        self.positive.setEnabled(True)
         self._write(
             report.formula, report.summary, "\n".join(report.sums), "\n".join(report.remarks)
         )

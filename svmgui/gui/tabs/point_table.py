@@ -232,6 +232,7 @@ class PointTable(QAbstractTableModel):
         self._sorting = (column, order)
         if self._measures is None and (column < 0 or CLASS < column <= ROLE):
             return
+        keys: np.ndarray
         if column < 0:
             keys = ~(self._column(_ALPHA) > 0)
         else:

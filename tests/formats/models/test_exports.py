@@ -97,7 +97,10 @@ def check_export(model, path, X=None, labels=None):
     if model.platt is None:
         assert probabilities is None
     else:
-        difference = np.abs(np.array(probabilities) - model.probabilities(X).T).max()
+        ours = model.probabilities(X)
+        if path.suffix == ".model":  # whose columns come in the order of their labels
+            ours = ours[np.argsort(model.classes if labels is None else labels)]
+        difference = np.abs(np.array(probabilities) - ours.T).max()
         assert difference <= (5e-3 if path.suffix == ".model" else 1e-9)
 
 
@@ -188,7 +191,7 @@ def test_classes_keep_their_text_and_type(extension, classes, tmp_path):
         ([0, 2**31], [1, 2], "1,0\n2,2147483648\n"),
         ([0.5, 1.0], [1, 2], "1,0.5\n2,1.0\n"),
         ([False, True], [1, 2], "1,False\n2,True\n"),
-        (ODD_NAMES[:4], [1, 2, 3, 4], '1,\'=1+1\n2,<b>x</b>\n3,"a""b,c"\n4,好瓜\n'),
+        (ODD_NAMES[:4], [2, 1, 3, 4], '2,\'=1+1\n1,<b>x</b>\n3,"a""b,c"\n4,好瓜\n'),
     ],
 )
 def test_libsvm_labels(classes, numbers, table, tmp_path):
@@ -305,3 +308,9 @@ def test_importing_the_package_is_light():
         sys.executable, "-c", "import sys, svmgui.formats.models.exports; print(*sys.modules)"
     )
     assert not {"onnx", "scipy", "numba"} & set(loaded.split())
+
+
+@pytest.mark.parametrize("extension", RUNTIMES)
+def test_the_class_that_sorts_first_may_be_the_positive_one(extension, tmp_path):
+    model = fitted(2)
+    check_export(replace(model, classes=model.classes[::-1]), tmp_path / f"model{extension}")

@@ -94,7 +94,8 @@ def test_mixed_axes_show_the_features_and_take_no_coordinates(user):
     open_stars(user, "learned")
     panel = user.tab("Points")
     shown = [panel.model.index(0, column).data() for column in panel.model.shown_columns()]
-    _, *values, kind, _ = stars().splitlines()[1].split(",")
-    assert (shown[1], [*map(float, shown[2:5])]) == (kind, [*map(float, values)])
+    line = user.document.lines[panel.model.order[0]]
+    _, *values, kind, _ = stars().splitlines()[line - 1].split(",")
+    assert (shown[1], [*map(float, shown[6:9])]) == (kind, [*map(float, values)])
     assert not panel.add.isEnabled()
     assert panel.model.flags(panel.model.index(0, 0)) != panel.model.flags(panel.model.index(0, 2))

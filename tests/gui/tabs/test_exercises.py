@@ -141,4 +141,6 @@ def test_alpha_and_the_margins_are_in_sight_in_a_small_window(user, sample):
     }
     for k in (titles[title] for title in ("y", "α", "y·f", "y·f/‖w‖")):
         assert table.columnViewportPosition(k) + table.columnWidth(k) <= table.viewport().width()
+    for text in (panel.figures.summary, panel.figures.sums):
+        assert text.height() >= text.heightForWidth(text.width())
     assert table.viewport().height() >= 8 * table.rowHeight(0)
