@@ -80,12 +80,18 @@ def test_points_are_shown_and_typed_in_the_users_units(user):
     open_stars(user, "columns")
     assert "r0" in tip(user, user.document.X[0])
     panel = user.tab("Points")
-    shown = [panel.model.index(0, column).data() for column in panel.model.shown_columns()]
+
+    def first_point():
+        return panel.model.order.tolist().index(0)
+
+    shown = [
+        panel.model.index(first_point(), column).data() for column in panel.model.shown_columns()
+    ]
     assert shown[:2] == stars().splitlines()[1].split(",")[:2]
     assert shown[-1] == "r0"
-    type_in_cell(user, panel, 0, 0, "2000")
+    type_in_cell(user, panel, first_point(), 0, "2000")
     assert user.document.X[0, 0] == pytest.approx(np.log10(2000))
-    type_in_cell(user, panel, 0, 0, "-1")
+    type_in_cell(user, panel, first_point(), 0, "-1")
     assert user.document.rows[0, 0] == 2000
     assert "must be positive" in user.banner.text.text()
 
