@@ -64,7 +64,7 @@ class MachineFigures(QWidget):
         self.swap.setVisible(bool(document.signs) and workspace.editable)
         if document.signs:
             _, positive = document.signs
-            self.positive.setText(f"y = +1 is {document.classes[positive].name}")
+            self.positive.setText(f"y = +1 is class {document.classes[positive].name}")
         elif reason:
             self.positive.clear()
         self.positive.setEnabled(bool(document.signs))  # or it waits for the machine
@@ -80,7 +80,7 @@ class MachineFigures(QWidget):
         """Of the picked machine."""
         fit = report.fit
         positive = fit.model.machines.sides[self._panel.machine, 0]
-        self.positive.setText(f"y = +1 is {fit.infos[positive].name}")
+        self.positive.setText(f"y = +1 is class {fit.infos[positive].name}")
         self.positive.setEnabled(True)
         self._write(
             report.formula, report.summary, "\n".join(report.sums), "\n".join(report.remarks)

@@ -106,8 +106,8 @@ def test_the_signs_swap_in_one_click_and_back(user, tmp_path):
         marked = [classes.topLevelItem(k).text(1) for k in range(2)]
         return marked, panel.figures.positive.text(), said(panel.figures.summary).splitlines()[0]
 
-    usual = (["−1", "+1"], "y = +1 is yes", "w = (−1, 2),  b = −2")
-    swapped = (["+1", "−1"], "y = +1 is no", "w = (1, −2),  b = 2")
+    usual = (["−1", "+1"], "y = +1 is class yes", "w = (−1, 2),  b = −2")
+    swapped = (["+1", "−1"], "y = +1 is class no", "w = (1, −2),  b = 2")
     assert shown() == usual
     user.press(panel.figures.swap)
     assert shown() == swapped

@@ -51,7 +51,7 @@ def test_homework_can_be_typed_in(user):
         user.type(panel.table.findChildren(QLineEdit)[-1], x)
     user.choose(user.controls.kernel, "Linear")
     user.wait()
-    assert panel.figures.positive.text() == "y = +1 is B"
+    assert panel.figures.positive.text() == "y = +1 is class B"
     assert panel.figures.summary.text().startswith("w = (1, 0),  b = −2\n")
 
 
