@@ -31,6 +31,7 @@ KEYS = [
     "Ctrl+Y",
     "Del",
     "Shift+Del",
+    "Shift+X",
     "Esc",
     "F6",
     "Ctrl+A",

@@ -84,5 +84,6 @@ def style_sheet(theme: Theme) -> str:
     #terms {{ background: {paper}; border: 1px solid {line}; }}
     #terms::item {{ height: 19px; padding-left: 8px; }}
     #terms::item:selected {{ background: {selected}; color: {ink}; }}
+    #points {{ selection-background-color: {selected}; selection-color: {ink}; }}
     #choices::item {{ padding: 4px; }}
     """
