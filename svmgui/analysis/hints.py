@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.nu import highest_nu, matching_C
 from svmgui.analysis.score import Score, score_of
 from svmgui.core.fitting.dataset import Dataset, class_index
 from svmgui.core.fitting.threshold import threshold_aim
+from svmgui.core.fitting.training import problem_of
 from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
@@ -26,6 +29,7 @@ _RARE = 4  # times as many points in the largest class: balance before anything 
 _UNEVEN = 1.5  # the same ratio, at which balancing is still worth a try
 _HIGH_C = 100  # raising it further changes little
 _C_STEP = 10
+_NU_STEP = 2
 _GAMMA_STEP = 5
 _FEW_TO_VALIDATE = 30  # points: with fewer, a cross-validated score is mostly noise
 _OVERFIT_GAP = 0.1  # between the training score and the cross-validated one
@@ -68,15 +72,38 @@ def hint_for(
 
     `predicted` and `lines` have an entry for each training point; line 0 is in no file.
     """
+    if model.settings.nu is not None:
+        return _hint_under_nu(model, data, predicted, validated, lines)
     trained = score_of(data.labels, predicted, data.classes, model.settings)
     return (
         _far_points(model.settings, data, lines)
         or _poor_scaling(model, data)
         or _not_converged(model)
-        or _missed_class(model.settings, data, predicted)
+        or _missed_class(model, data, predicted)
         or _overfitted(model.settings, data, trained, validated)
         or _all_support_vectors(model, data, trained)
     )
+
+
+def _hint_under_nu(
+    model: Model, data: Dataset, predicted: Ints, validated: Score | None, lines: Ints | None
+) -> Hint | None:
+    """The hint for the C that ν amounts to, with a remedy that works under ν."""
+    nu = model.settings.nu
+    assert nu is not None
+    under_C = replace(model.settings, nu=None, C=matching_C(model, data))
+    hint = hint_for(replace(model, settings=under_C), data, predicted, validated, lines)
+    if hint is None or "C" not in hint.remedy.changes:
+        return hint
+    C = hint.remedy.changes["C"]
+    higher = min(_NU_STEP * nu, highest_nu(data, model.settings))
+    if under_C.C > C and higher > nu:
+        return Hint(
+            hint.text, Remedy("Raise ν", {"nu": higher}, done=f"ν is raised to {higher:g}.")
+        )
+    # The points may not allow a lower ν, and they allow any C.
+    title = f"Use C = {C:g} in ν's place"
+    return Hint(hint.text, Remedy(title, {"nu": None, "C": C}, done=f"C = {C:g} takes ν's place."))
 
 
 def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint | None:
@@ -145,7 +172,7 @@ def _poor_scaling(model: Model, data: Dataset) -> Hint | None:
 def _not_converged(model: Model) -> Hint | None:
     if model.converged:
         return None
-    remedy = _smoother if "degree" in model.settings.kernel_info.parameters else _lower_C
+    remedy = _smoother if "degree" in model.settings.kernel_parameters else _lower_C
     return Hint("The fit did not converge, so this is not the optimum.", remedy(model.settings))
 
 
@@ -163,7 +190,8 @@ def _costly_threshold(settings: Settings, data: Dataset, predicted: Ints) -> Hin
     return Hint(f"To {threshold_aim(settings)}, {cost}.", _BALANCE)
 
 
-def _missed_class(settings: Settings, data: Dataset, predicted: Ints) -> Hint | None:
+def _missed_class(model: Model, data: Dataset, predicted: Ints) -> Hint | None:
+    settings = model.settings
     if settings.min_recall:
         return _costly_threshold(settings, data, predicted)
     classes = len(data.classes)
@@ -180,7 +208,7 @@ def _missed_class(settings: Settings, data: Dataset, predicted: Ints) -> Hint | 
 
     if _RARE * counts[k] <= counts.max() and settings.class_weight is None:
         return Hint(text, _BALANCE)
-    if (_LARGEST_C if never[k] else 1) > settings.C and not _is_stuck(settings):
+    if (_LARGEST_C if never[k] else 1) > settings.C and not _is_stuck(model, data):
         return Hint(text, _raise_C(settings))
     if not settings.kernel_info.is_local:
         return Hint(text, _GAUSSIAN)
@@ -188,10 +216,11 @@ def _missed_class(settings: Settings, data: Dataset, predicted: Ints) -> Hint | 
     return Hint(text, _BALANCE if can_balance else Remedy())
 
 
-def _is_stuck(settings: Settings) -> bool:
+def _is_stuck(model: Model, data: Dataset) -> bool:
     """Whether the kernel, and no longer C, is what holds the model back."""
+    settings = model.settings
     is_stiff = not settings.kernel_info.is_local and settings.C >= _HIGH_C
-    return is_stiff or not settings.build_kernel().definite
+    return is_stiff or not problem_of(data, settings, model.scaling).kernel.definite
 
 
 def _overfitted(
@@ -237,7 +266,7 @@ def _raise_C(settings: Settings) -> Remedy:
 
 
 def _smoother(settings: Settings) -> Remedy:
-    has_degree = "degree" in settings.kernel_info.parameters
+    has_degree = "degree" in settings.kernel_parameters
     if settings.kernel_info.is_local or (has_degree and settings.gamma > _STEEP_POLYNOMIAL):
         gamma = max(settings.gamma / _GAMMA_STEP, 1e-100)
         return Remedy("Lower γ", {"gamma": gamma}, done=f"γ is lowered to {gamma:g}.")

@@ -85,7 +85,7 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
     coef[machines.rows[span]] = machines.coef[span]
     bounded[machines.rows[span]] = machines.bounded[span]
     alpha = coef[rows] * targets + 0.0
-    costs = data.costs(settings)[rows]
+    costs = data.machine_costs(model, m)[rows]
     norm = norm_of(model, m)
 
     duel_norm: Floats | float
@@ -127,7 +127,7 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
         duel_norm=duel_norm,
         roles=roles,
         norm=norm,
-        loss=cost / settings.C,
+        loss=cost / data.machine_C(model, m),
         primal=float(primal),
         dual=float(dual),
         gap=_gap(float(primal), float(dual), settings.tol),

@@ -63,7 +63,10 @@ class Replay:
 
 
 def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
-    """Fit machine m again. Refuses a model that SMO does not fit, or too many points."""
+    """Fit machine m again. Refuses a model that SMO does not fit, or too many points.
+
+    Under ν it is fitted at the C that ν amounts to.
+    """
     if not model.has_support_vectors:
         raise SvmguiError(
             f"The {model.settings.loss} loss is fitted by Newton's method, not by SMO."
@@ -78,6 +81,7 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
             f"this machine has {len(rows):,}."
         )
     problem = problem_of(data, model.settings, model.scaling)
+    problem = problem._replace(costs=data.machine_costs(model, m))
     dual = binary_dual(problem, rows, int(model.machines.sides[m, 0]))
     gram = new_gram(problem.kernel, dual, np.empty(len(rows) ** 2))
     costs = problem.costs[rows]

@@ -1,4 +1,4 @@
-"""A cross-validated score over a grid of C and one parameter of the kernel."""
+"""A cross-validated score over a grid of C (or ν) and one parameter of the kernel."""
 
 import math
 from collections.abc import Sequence
@@ -11,12 +11,14 @@ import numpy as np
 from svmgui.analysis.figures import percent
 from svmgui.analysis.measures import Accuracy, LogLoss, Measure, RocArea, counted_as
 from svmgui.analysis.metrics import METRICS
+from svmgui.analysis.nu import highest_nu
 from svmgui.analysis.score import Score, score_among, weighting_of
 from svmgui.analysis.selection import bootstrap, plateau_middles
 from svmgui.analysis.validation import FOLDS, validation_folds, verdict_on
 from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.fitting.folds import for_each_fold, split
 from svmgui.core.fitting.pipeline import fit_model
+from svmgui.core.fitting.training import train
 from svmgui.core.fitting.warm_start import WarmStart
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
@@ -26,6 +28,7 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
 DEFAULT_C = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
+_NU_SHARES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)  # of the largest ν allowed
 DEFAULT_GAMMA = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 DEFAULT_DEGREE = (1, 2, 3, 4, 5, 6)
 _NO_ACCURACIES = ("auc", "log-loss")
@@ -33,9 +36,10 @@ _NO_ACCURACIES = ("auc", "log-loss")
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """scores[i, j] is the metric for C[i] and values[j]. NaN if not yet known, or refused."""
+    """scores[i, j] is the metric for costs[i] and values[j]. NaN if not yet known, or refused."""
 
-    C: tuple[float, ...]
+    cost: str  # the setting that the rows vary: "C" or "nu"
+    costs: tuple[float, ...]
     parameter: str | None  # "gamma", "degree", or None for the linear kernel
     values: tuple[float, ...]
     metric: str | None  # one of METRICS, or None for the accuracy under the class weights
@@ -48,7 +52,9 @@ class Tuning:
 
     def cell(self, i: int, j: int) -> dict[str, float]:
         """The settings that this cell tries."""
-        return {"C": self.C[i]} | ({self.parameter: self.values[j]} if self.parameter else {})
+        return {self.cost: self.costs[i]} | (
+            {self.parameter: self.values[j]} if self.parameter else {}
+        )
 
     def choose(self, scores: Floats) -> Ints:
         """For each row of (draws, cells) scores, the middle of its plateau."""
@@ -59,7 +65,8 @@ class Tuning:
             top = np.fmax.reduce(scores, axis=1, keepdims=True)
             variance = top * (1 - top)
         error = np.sqrt(np.maximum(variance / self.guessing.points, 1e-18))
-        return plateau_middles(np.abs(scores - top) / error, self.C, self.values)
+        hardness = self.costs if self.cost == "C" else [-nu for nu in self.costs]
+        return plateau_middles(np.abs(scores - top) / error, hardness, self.values)
 
     @property
     def best_cell(self) -> tuple[int, int]:
@@ -123,30 +130,35 @@ def empty_grid(
     gamma: Sequence[float] | None = None,
     degree: Sequence[int] | None = None,
     metric: str | None = None,
+    nu: Sequence[float] | None = None,
 ) -> Tuning:
-    """Ready for `search`. An axis that is not given gets a wide default."""
+    """Ready for `search`. An axis that is not given gets a wide default.
+
+    The rows are values of ν if some are given, or if the settings have one.
+    """
     if metric not in (None, *METRICS):
         raise SvmguiError(f"metric must be None or one of {', '.join(METRICS)}, not {metric!r}.")
     if gamma is not None and degree is not None:
         raise SvmguiError("Tune gamma or degree, not both at once.")
-    kernel = settings.kernel_info
-    if degree is not None and "degree" not in kernel.parameters:
-        raise SvmguiError("Only the polynomial kernel has a degree to tune.")
+    used = settings.kernel_parameters
+    if degree is not None and "degree" not in used:
+        raise SvmguiError(
+            "Only the polynomial kernel, or a formula with one, has a degree to tune."
+        )
+    # A formula may lack the usual one.
+    usual = next((name for name in (settings.kernel_info.tuned, "degree") if name in used), None)
     values: Sequence[float]
-    if gamma is None and kernel.tuned == "degree":
+    if gamma is None and (degree is not None or usual == "degree"):
         parameter, values = "degree", DEFAULT_DEGREE if degree is None else degree
     else:
         parameter, values = "gamma", _default_gammas(data, settings) if gamma is None else gamma
-    costs, values = (
-        _checked(settings, "C", DEFAULT_C if C is None else C),
-        _checked(settings, parameter, values),
-    )
-    is_tuned = gamma is not None or kernel.tuned is not None
-    values = values if is_tuned else (0.0,)
+    cost, costs = _rows(data, settings, C, nu)
+    is_tuned = gamma is not None or usual is not None
+    values = _checked(settings, parameter, values) if is_tuned else (0.0,)
     scores, accuracy = np.full((2, len(costs), len(values)), np.nan)
     guessing = _guessing(data, counted_as(metric, settings))
     return Tuning(
-        costs, parameter if is_tuned else None, values, metric, scores, accuracy, guessing
+        cost, costs, parameter if is_tuned else None, values, metric, scores, accuracy, guessing
     )
 
 
@@ -178,11 +190,23 @@ def search(
     folds_done: dict[tuple[int, int], list[int]] = {cell: [] for cell in cells}
     refusals: list[SvmguiError] = []
 
+    refused: set[tuple[int, int]] = set()
+
+    def try_on_all(cell: tuple[int, int]) -> None:
+        """A fold makes do with the nearest ν, so it would score one that cannot be adopted."""
+        try:
+            train(data, cells[cell], watch)
+        except SvmguiError as error:
+            refusals.append(error)
+            refused.add(cell)
+
     def climb(task: tuple[int, int]) -> None:
         """Along rising C within one fold, each fit starts from the last."""
         j, k = task
         warm = None
-        for i in np.argsort(grid.C).tolist():
+        for i in np.argsort(grid.costs).tolist():
+            if (i, j) in refused:
+                continue
             cell = i * len(grid.values) + j
             try:
                 model = fit_model(splits[k].rest, splits[k].settings(cells[i, j]), watch, warm)
@@ -197,6 +221,9 @@ def search(
                 grid.accuracy[i, j] = accuracy.score(cell)
                 grid.scores[i, j] = measure.score(cell)
 
+    if grid.cost == "nu":
+        watch.map(try_on_all, list(cells))
+        watch.begin("Tuning")
     watch.map(climb, list(product(range(len(grid.values)), range(len(splits)))))
     if np.isnan(grid.accuracy).all():
         raise refusals[0]
@@ -236,6 +263,22 @@ def _guessing(data: Dataset, settings: Settings) -> Score:
     weights = class_weights(data.classes, np.maximum(counts, 1), settings)
     score = score_among(0.0, counts, weights, weighting_of(settings))
     return score._replace(value=score.baseline)
+
+
+def _rows(
+    data: Dataset, settings: Settings, C: Sequence[float] | None, nu: Sequence[float] | None
+) -> tuple[str, tuple[float, ...]]:
+    """The setting that they vary, and its values."""
+    if nu is None and settings.nu is None:
+        return "C", _checked(settings, "C", DEFAULT_C if C is None else C)
+    if C is not None:
+        raise SvmguiError(
+            "ν takes the place of C, so give values of nu to tune, or set nu to None."
+        )
+    if nu is None:
+        top = highest_nu(data, settings)
+        nu = sorted({max(float(f"{share * top:.2g}"), 1e-6) for share in _NU_SHARES})
+    return "nu", _checked(settings, "nu", nu)
 
 
 def _default_gammas(data: Dataset, settings: Settings) -> list[float]:

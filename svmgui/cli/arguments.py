@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from svmgui import __version__
 from svmgui.analysis.metrics import METRICS
+from svmgui.core.formula.parsing import FUNCTIONS, NAMES
 from svmgui.core.kernels import KERNELS
 from svmgui.core.settings import SETTINGS, SettingInfo
 from svmgui.document.look import VIEWS
@@ -20,11 +21,11 @@ _COMMANDS = {
     "points": "print a table's points as they are read, as clean CSV",
     "compare": "compare the strategies, kernels or losses",
     "evaluate": "cross-validate, and list the rows that are probably mislabelled",
-    "tune": "cross-validate a grid of C and gamma",
+    "tune": "cross-validate a grid of C (or nu) and gamma",
     "samples": "list the bundled samples",
     "prepare": "compile everything now, for all who use this installation",
 }
-TUNABLE = ("C", "gamma", "degree")
+TUNABLE = ("C", "nu", "gamma", "degree")
 _MODEL_HELP = "the extension picks the format: .json, .py, .onnx or .model (LIBSVM)"
 _OPTION = re.compile(r"-[Co]|--[\w-]+")
 _DASHED_VALUE = re.compile(r"-[^-Coh]")  # -C, -o and -h are options
@@ -33,6 +34,7 @@ _EXAMPLES = """examples:
   svmgui penguins.csv                   open a table, project, model or sample in it
   svmgui train iris -o iris.json -C 3
   svmgui train table.csv --axes learned --test new.csv
+  svmgui train moons --nu 0.3 --kernel formula --formula "exp(-gamma * norm(x - z))"
   svmgui predict iris.json new.csv
   svmgui plot moons -o moons.pdf --view probability
 """
@@ -132,6 +134,12 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     given = {
         name: value for name in SETTINGS if (value := getattr(arguments, name, None)) is not None
     }
+    if "C" in given:
+        if "nu" in given:
+            raise SvmguiError("--nu takes the place of -C, so give only one of them.")
+        given["nu"] = None  # or a project's ν would leave the flag with no effect
+    if "formula" in given:
+        given.setdefault("kernel", "formula")
     if weights := given.get("class_weight"):
         given["class_weight"] = (
             "balanced" if weights == ["balanced"] else dict(map(_weight, weights))
@@ -177,9 +185,14 @@ def _add_setting(group: argparse._ActionsContainer, name: str, *, lists: bool) -
     flags = ["-C", "--C"] if name == "C" else ["--" + name.replace("_", "-")]
     options, default = _flag_options(name, info), info.default
     if lists and name in TUNABLE:
-        options, default = options | {"nargs": "+"}, "a wide grid"
+        options, default = (
+            options | {"nargs": "+"},
+            "a wide grid, if the data bring a nu" if name == "nu" else "a wide grid",
+        )
     kernels = [kernel for kernel, each in KERNELS.items() if name in each.parameters]
     scope = f", for {', '.join(kernels)}" if kernels else ""
+    if name == "formula":
+        scope = f", from {', '.join(NAMES)}, + - * / ^ and {', '.join(FUNCTIONS)}"
     text = f"{info.meaning}{scope} (default: {'none' if default in (None, ()) else default})"
     group.add_argument(*flags, dest=name, help=text, **options)
 

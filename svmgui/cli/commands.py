@@ -118,6 +118,8 @@ def tune(arguments: Namespace) -> None:
     """Print the grid of scores, and the best cell as flags."""
     given = given_settings(arguments)
     grids = {name: given.pop(name, None) for name in TUNABLE}
+    if grids["C"]:
+        given["nu"] = None
     if grids["gamma"] and grids["degree"]:  # then one of them is a plain setting
         name = "gamma" if len(grids["gamma"]) == 1 else "degree"
         if len(grids[name]) == 1:
@@ -134,13 +136,15 @@ def tune(arguments: Namespace) -> None:
             arguments.folds,
         )
     titles = [f"{value:g}" for value in grid.values] if grid.parameter else [""]
-    corner = f"C \\ {grid.parameter}" if grid.parameter else "C"
+    corner = f"{grid.cost} \\ {grid.parameter}" if grid.parameter else grid.cost
     lines = [
         grid.title,
         f"{corner:<11}" + "".join(f"{title:>7}" for title in titles),
     ]
-    for C, row in zip(grid.C, grid.scores, strict=True):
-        lines.append(f"{C:<11g}" + "".join(f"{grid.number(value, 1) or 'n/a':>7}" for value in row))
+    for cost, row in zip(grid.costs, grid.scores, strict=True):
+        lines.append(
+            f"{cost:<11g}" + "".join(f"{grid.number(value, 1) or 'n/a':>7}" for value in row)
+        )
     flags = " ".join(
         f"{'-C' if name == 'C' else '--' + name} {value:g}" for name, value in grid.best.items()
     )

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmgui.analysis.figures import percent
 from svmgui.analysis.formula import column_terms, linear_formulas
+from svmgui.analysis.nu import shares_of
 from svmgui.analysis.score import Score, score_of
 from svmgui.analysis.validation import Validation, cross_validate, verdict_on
 from svmgui.cli.arguments import given_settings
@@ -23,6 +24,7 @@ from svmgui.cli.data import (
 from svmgui.cli.output import note, write
 from svmgui.cli.progress import watched
 from svmgui.core.fitting.dataset import class_index
+from svmgui.core.fitting.training import problem_of
 from svmgui.core.plane import AXES, logged
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.making import document_of
@@ -60,7 +62,7 @@ def train(arguments: Namespace) -> None:
         fit = fit.calibrated(watch) if settings.probability and output else fit
         notes = export_model(fit.model, output) if output else []
         validation, verdict = _validated(fit, arguments, watch)
-        lines = [*_model_lines(fit), ("cross-validated", verdict)]
+        lines = [*_model_lines(fit, watch), ("cross-validated", verdict)]
         lines += _threshold_lines(fit, validation)
         if document.test.any():
             score = _test_score(fit, watch).in_full()
@@ -88,14 +90,20 @@ def _validated(fit: Fit, arguments: Namespace, watch: Watch) -> tuple[Validation
     return validation, verdict_on(validation.score, settings)
 
 
-def _model_lines(fit: Fit) -> Iterator[Line]:
+def _model_lines(fit: Fit, watch: Watch) -> Iterator[Line]:
     model, data = fit.model, training_of(fit.document).data
     yield "points", f"{len(data.X):,} in {len(data.classes)} classes"
     yield from _axes_lines(fit)
+    if "formula" in model.settings.kernel_parameters:
+        yield "kernel", f"K = {' '.join(model.settings.formula.split())}"
+        if not problem_of(data, model.settings, model.scaling).kernel.definite:
+            yield "", "not positive definite on these points, so the optimum may be a local one"
     machines = len(model.machines.bias)
     yield "machines", machines if model.converged else f"{machines} (did not converge)"
     if model.has_support_vectors:
         yield "support vectors", f"{len(model.support):,}"
+    if model.settings.nu is not None:
+        yield from _nu_lines(fit, watch)
     if model.settings.kernel_info.is_linear:
         formulas = list(zip(fit.machine_names(), linear_formulas(model), strict=True))
         for m, (name, formula) in enumerate(formulas[:_MOST_FORMULAS]):
@@ -104,6 +112,17 @@ def _model_lines(fit: Fit) -> Iterator[Line]:
             yield "", f"and {machines - _MOST_FORMULAS:,} more"
     if not data.has_chosen_axes:  # axes that were chosen for these rows flatter them, even in noise
         yield "training accuracy", fit.score
+
+
+def _nu_lines(fit: Fit, watch: Watch) -> Iterator[Line]:
+    data = training_of(fit.document).data
+    names = fit.machine_names()
+    for m, name in enumerate(names[:_MOST_FORMULAS]):
+        errors, nu, support = shares_of(fit.model, data, m, watch)
+        bounds = f"margin errors {errors:.1%} <= {nu:g} <= support vectors {support:.1%}"
+        yield "" if m else "nu", f"{name}: {bounds}, as with C = {data.machine_C(fit.model, m):.4g}"
+    if len(names) > _MOST_FORMULAS:
+        yield "", f"and {len(names) - _MOST_FORMULAS:,} more"
 
 
 def _axes_lines(fit: Fit) -> Iterator[Line]:

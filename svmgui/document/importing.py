@@ -88,7 +88,9 @@ def read_import(
 ) -> Import:
     """The likeliest columns or, for a test set, those that match the training points' `names`."""
     watch.begin("Reading")
-    table = read_table(source, check=watch.check, advice=_IN_THE_WINDOW, one_will_do=True, **options)
+    table = read_table(
+        source, check=watch.check, advice=_IN_THE_WINDOW, one_will_do=True, **options
+    )
     reading = Import(source, table, Columns(0, 0, 0, True), names=names, plane=plane)
     try:
         columns = _columns_like(table, names) if names else table.choose()

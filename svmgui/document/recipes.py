@@ -88,8 +88,12 @@ def _unchanged_file(document: Document, source: Source | None) -> Path | None:
 
 def _stated(settings: Settings) -> dict[str, Any]:
     """The main choices, and any other that is not the default."""
-    return {
+    main = {"kernel", "strategy", "C"} | {"formula"} & settings.kernel_parameters.keys()
+    stated = {
         name: value
         for name, value in settings.as_dict().items()
-        if name in ("kernel", "C", "strategy") or value != getattr(DEFAULTS, name)
+        if name in main or value != getattr(DEFAULTS, name)
     }
+    if settings.nu is not None:
+        del stated["C"]
+    return stated

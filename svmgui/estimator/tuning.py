@@ -16,6 +16,7 @@ def tune(
     y: Any,
     *,
     C: Sequence[float] | None = None,
+    nu: Sequence[float] | None = None,
     gamma: Sequence[float] | None = None,
     degree: Sequence[int] | None = None,
     folds: int = FOLDS,
@@ -23,12 +24,13 @@ def tune(
 ) -> Tuning:
     """Cross-validate `svm`'s settings over C and gamma (or degree, for the polynomial kernel).
 
+    ν is searched in C's place if `nu` is given, or if `svm` has one.
     `metric` is "accuracy", "balanced", "auc" or "log-loss"; None is the accuracy under the class
     weights. The result has `scores`, of shape (len(C), len(gamma)); `best`, for `svm.set_params`;
     and `expected`, the best cell's score on new data. `svm` itself is left as it is.
     """
     data, settings, _ = svm._task(X, y, None)
-    grid = empty_grid(data, settings, C, gamma, degree, metric)
+    grid = empty_grid(data, settings, C, gamma, degree, metric, nu)
     return search(data, settings, grid, Watch(), folds)
 
 

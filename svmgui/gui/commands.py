@@ -57,6 +57,7 @@ class Commands:
             possible = self._workspace.editable or not command.needs_data
             obstacle = command.obstacle()
             action.setEnabled(possible and command.enabled() and not obstacle)
+            action.setVisible(command.applies())
             keys = key_name(command.keys)
             action.setToolTip(obstacle or f"{command.tip or command.text} ({keys})")
             if command.checked:

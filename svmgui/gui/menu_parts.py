@@ -28,6 +28,7 @@ class Command(NamedTuple):
     needs_data: bool = False  # it changes or uses the training points, which a model file lacks
     button_text: str = ""  # on the toolbar, if not the menu's text
     obstacle: Callable[[], str] = lambda: ""  # why it is greyed out, which is then its tip
+    applies: Callable[[], bool] = lambda: True  # or else it is out of sight
 
 
 class Parts(NamedTuple):

@@ -245,7 +245,15 @@ class Menus:
         for number, (view, title) in enumerate(VIEWS.items(), 1):
             show = partial(workspace.change_look, view=view)
             showing = partial(lambda view: workspace.look.view == view, view)
-            yield Command(f"view-{view}", title, f"Ctrl+{number}", show, _VIEW_TIPS[view], showing)
+            yield Command(
+                f"view-{view}",
+                title,
+                f"Ctrl+{number}",
+                show,
+                _VIEW_TIPS[view],
+                showing,
+                applies=partial(self._offers_view, view),
+            )
         yield None
         for name, layer in LAYERS.items():
             shown = partial(lambda name: getattr(workspace.look, name), name)
@@ -294,6 +302,11 @@ class Menus:
             "Shift+F1",
             lambda: message(self._window, "About svmgui", about, QMessageBox.Icon.NoIcon).open(),
         )
+
+    def _offers_view(self, view: str) -> bool:
+        """Two classes have no votes to count. The view that is in use stays in sight."""
+        workspace = self._workspace
+        return view != "votes" or workspace.has_many_classes or workspace.look.view == view
 
     def _list_recent(self) -> None:
         self._recent.clear()

@@ -10,20 +10,23 @@ from svmgui.analysis.score import GUESSING
 from svmgui.analysis.validation import is_guessing, verdict_on
 from svmgui.core.fitting.threshold import threshold_aim, threshold_note
 from svmgui.document.fit import Fit
+from svmgui.gui.alterations import Alterations
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.state.results import SLOW_NOTE, Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import Line, button, holder, row
+from svmgui.gui.widgets.keys import key_name
 from svmgui.runtime.compiled import is_compiling
 
 _SLOW_SECONDS = 0.3
+_GAPS = 50  # pixels between the parts, and at the ends
 COMPILING = "Compiling for this computer…"
 _COMPILING_TIP = "This happens once. Everything works meanwhile, and gets faster as it goes."
 _TOOL_HELP = {
     "point": "Click adds {name} · drag moves · 1–9 picks a class",
     "brush": "Drag to spray {name} · [ and ] resize",
     "erase": "Drag to erase · [ and ] resize",
-    "select": "Drag a box · then drag, Del, or L to make them {name}",
+    "select": "Drag a box · then drag, {delete}, or L to make them {name}",
 }
 
 
@@ -37,6 +40,7 @@ class Status(QStatusBar):
         self._canvas = canvas
         self._others = others
         self.figures = Line()
+        self.alterations = Alterations(self._workspace)
         self.help = Line()
         self.compiling = Line()
         self.compiling.setText(COMPILING)
@@ -53,6 +57,7 @@ class Status(QStatusBar):
                     8,
                     self.figures,
                     self.validate,
+                    self.alterations,
                     None,
                     self.help,
                     self.compiling,
@@ -80,13 +85,19 @@ class Status(QStatusBar):
         runner = self._slow_runner()
         self.progress.setVisible(runner is not None)
         self.compiling.setVisible(runner is None and is_compiling())
-        self.help.setVisible(runner is None and not is_compiling())
+        self.help.setVisible(runner is None and not is_compiling() and self._has_room_for_help())
         self.figures.setVisible(runner is not self._results.fitting)  # they are of the last model
         if runner:
             stage, fraction, _ = runner.progress
             self.stage.setText(COMPILING if is_compiling() else f"{stage or 'Working'}…")
             self.bar.setRange(0, 100 if fraction else 0)
             self.bar.setValue(round(100 * fraction))
+
+    def _has_room_for_help(self) -> bool:
+        """It goes whole, before any figure is cut short."""
+        others = (self.figures, self.validate, self.alterations)
+        needed = sum(part.sizeHint().width() for part in others if not part.isHidden())
+        return needed + self.help.sizeHint().width() + _GAPS <= self.width()
 
     def _cancel(self) -> None:
         runner = self._slow_runner()
@@ -139,11 +150,12 @@ class Status(QStatusBar):
     def _show_help(self) -> None:
         document = self._workspace.document
         name = document.classes[self._workspace.current_class].name
+        delete = key_name("Del")
         if self._canvas.tool == "select" and not (document.can_place_points or document.model):
-            self.help.setText(f"Drag a box, then Del, or L for {name} · right-drag pans")
+            self.help.setText(f"Drag a box, then {delete}, or L for {name} · right-drag pans")
             return
         self.help.setText(
             "Drag pans · the wheel zooms"
             if document.model
-            else _TOOL_HELP[self._canvas.tool].format(name=name)
+            else _TOOL_HELP[self._canvas.tool].format(name=name, delete=delete)
         )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
 from svmgui.document.samples import bundled, samples
@@ -27,6 +27,9 @@ from svmgui.gui.widgets.dialog import preferences
 from svmgui.gui.widgets.style import palette_of, style_sheet, system_theme
 
 FIRST_SAMPLE = "four-classes"
+_TABS_WIDTH = 340
+_LEAST_TABS = 324  # that every panel fits in, with a scroll bar
+_LEAST_STAGE = 480  # below this width, the tabs give up theirs
 
 
 class Window(QMainWindow):
@@ -35,13 +38,14 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self._closing = False
+        self._tabs_width = _TABS_WIDTH  # where there is room
         self.workspace = Workspace(self)
         self._follow_theme()
         self.results = Results(self.workspace)
         self.autosave = Autosave(self.workspace)
         self.saving = Saving(self, self.workspace)
         self.opening = Opening(self, self.workspace, self.saving, self.autosave)
-        self.sidebar = Sidebar(self.workspace, self.opening.choose_columns)
+        self.sidebar = Sidebar(self.results, self.opening.choose_columns)
         self.stage = Stage(self.results)
         self.tabs = Tabs(self.results, self.opening.choose_test_set)
         self.exporting = Exporting(self, self.results, self.stage.picture)
@@ -72,7 +76,9 @@ class Window(QMainWindow):
         )
         for part in (self._left, self.stage, self.tabs):
             self._splitter.addWidget(part)
+        self.tabs.setMinimumWidth(_LEAST_TABS)
         self._splitter.setStretchFactor(1, 1)
+        self._splitter.splitterMoved.connect(self._note_tabs_width)
         self.setCentralWidget(self._splitter)
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
@@ -119,6 +125,10 @@ class Window(QMainWindow):
         if self._first_fit.isActive():
             self._first_fit.start(0)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
@@ -139,7 +149,7 @@ class Window(QMainWindow):
             return
         self.present(False)
         preferences().setValue("geometry", self.saveGeometry())
-        preferences().setValue("splitter", self._splitter.saveState())
+        preferences().setValue("tabs_width", self._tabs_width)
         self.autosave.close()
         self.stop_work()
 
@@ -156,10 +166,18 @@ class Window(QMainWindow):
     def _restore_geometry(self) -> None:
         room = self.screen().availableSize()
         self.resize(min(1400, room.width()), min(860, room.height() - 30))
-        self._splitter.setSizes([1, self.width() - self._left.width() - 340, 340])
+        self._tabs_width = int(str(preferences().value("tabs_width", _TABS_WIDTH)))
         if geometry := preferences().value("geometry"):
             self.restoreGeometry(geometry)  # type: ignore[arg-type]
-            self._splitter.restoreState(preferences().value("splitter", b""))  # type: ignore[arg-type]
+
+    def _note_tabs_width(self) -> None:
+        self._tabs_width = self.tabs.width()
+
+    def _share_width(self) -> None:
+        """In a narrow window the tabs give way before the plot does."""
+        room = self.width() - self._left.width() - 2 * self._splitter.handleWidth()
+        tabs = max(min(self._tabs_width, room - _LEAST_STAGE), _LEAST_TABS)
+        self._splitter.setSizes([self._left.width(), room - tabs, tabs])
 
     def _follow_theme(self) -> None:
         theme: Theme = {"dark": DARK, "light": LIGHT}.get(

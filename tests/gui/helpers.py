@@ -12,6 +12,7 @@ from svmgui.document.generators import generate
 from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
 from svmgui.document.samples import samples
+from svmgui.gui.tabs.learn import TOPICS
 from tests.gui.user import LEFT, PLAIN
 
 
@@ -51,7 +52,8 @@ def copied_rows(user, panel):
     return list(csv.DictReader(io.StringIO(QApplication.clipboard().text())))
 
 
-def open_lesson(user, index):
+def open_lesson(user, name):
     learn = user.tab("Learn")
-    user.pick_tab(learn.topics, index)
+    user.choose(learn.topics, TOPICS[name].title)
+    user.wait()
     return learn.pages.currentWidget()

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from svmgui.core.kernels import FORMULAS
 from svmgui.document.fit import fit_document
 from svmgui.document.samples import samples
 from svmgui.formats.models.model_file import model_text
@@ -96,6 +97,8 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
             ),
         ),
         (0.5, lambda: poke(window.stage.strip.viewport())),
+        (1, lambda: type_a_formula(user, chance)),
+        (0.5, lambda: user.press(window.sidebar.controls.switch.nu) if can_use_nu(user) else None),
         (0.5, lambda: user.drop(chance.choice(files), wait=False)),
         (0.3, lambda: window.resize(chance.randint(900, 1400), chance.randint(500, 800))),
     ]
@@ -119,6 +122,16 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     user.workspace.change_settings(C=12345)
     assert user.results.fitting.busy or user.document.training is None
     window.close_unasked()
+
+
+def can_use_nu(user):
+    return user.controls.switch.nu.isVisible() and user.controls.switch.nu.isEnabled()
+
+
+def type_a_formula(user, chance):
+    user.workspace.change_settings(kernel="formula")
+    text = chance.choice(list(FORMULAS.values()))
+    user.type(user.controls.formula.editor, text[: chance.choice([5, 12, None])])
 
 
 def at_rest(user):

@@ -74,11 +74,15 @@ class Dataset:
     def machine_costs(self, model: Model, m: int) -> Floats:
         """`costs`, but under ν with the C that machine m has turned out to have."""
         costs = self.costs(model.settings)
+        return costs if model.settings.nu is None else costs * self.machine_C(model, m)
+
+    def machine_C(self, model: Model, m: int) -> float:
+        """The settings' C, or under ν the one that machine m has turned out to have."""
         if model.settings.nu is None:
-            return costs
+            return model.settings.C
         alphas = np.abs(model.machines.coef[model.machines.span(m)]).sum()
-        bounds = costs[self.members(model.machines.sides[m])].sum()
-        return costs * (alphas / (model.settings.nu * bounds))
+        bounds = self.costs(model.settings)[self.members(model.machines.sides[m])].sum()
+        return float(alphas / (model.settings.nu * bounds))
 
     def costs(self, settings: Settings) -> Floats:
         """C times each point's weight and its class's. Under ν, C is taken as 1."""

@@ -69,7 +69,7 @@ def libsvm_model_text(model: Model) -> str:
     else:
         bias, platt, blocks = _differences(model, order)
     header: dict[str, Iterable[Any]] = {
-        "svm_type": ["c_svc"],
+        "svm_type": ["c_svc" if settings.nu is None else "nu_svc"],
         "kernel_type": [settings.kernel_info.libsvm_name],
         **{name: [value] for name, value in sorted(settings.kernel_parameters.items())},
         "nr_class": [count],

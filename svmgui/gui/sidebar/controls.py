@@ -8,12 +8,17 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFormLayout, QRadioButton
 
 from svmgui.core.kernels import KERNELS, KernelInfo
 from svmgui.core.losses import LOSSES, LossInfo
-from svmgui.core.settings import DEFAULTS, SETTINGS, Settings, Slider, conflict
+from svmgui.core.settings import SETTINGS, Settings, Slider
 from svmgui.core.strategies import STRATEGIES, TIE_BREAKS
 from svmgui.gui.sidebar.axes_block import LogBoxes
+from svmgui.gui.sidebar.cost import CostSwitch, NuBounds, change_objective, obstacle
+from svmgui.gui.sidebar.formula_field import FormulaField
+from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.widgets.basics import Choice, column, heading, holder, label
+from svmgui.gui.widgets.basics import Choice, column, heading, holder, label, row
 from svmgui.gui.widgets.number_input import NumberInput
+
+_HARD_TIP = "The far end is ∞, the hard margin: no point may be inside it."
 
 
 def _titles(table: Mapping[str, KernelInfo | LossInfo]) -> dict[str, str]:
@@ -21,39 +26,53 @@ def _titles(table: Mapping[str, KernelInfo | LossInfo]) -> dict[str, str]:
 
 
 class Controls(QWidget):
-    """The kernel and the strategy."""
+    """The kernel, C or ν, and with many classes the strategy."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, results: Results) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace = workspace = results.workspace
         self.kernel = Choice(
             "Kernel",
             _titles(KERNELS),
             lambda kernel: workspace.change_settings(kernel=kernel),
             "The kernel measures how alike two points are, and so sets the boundary's shape.",
         )
+        self.formula = FormulaField(results)
+        self.switch = CostSwitch(results)
+        self.bounds = NuBounds(results)
         self.inputs = {
-            name: self._input(name, slider)
-            for name in sorted(SETTINGS, key=lambda name: name == "C")  # the kernel's come first
-            if (slider := SETTINGS[name].slider)
+            name: self._input(name, info.slider) for name, info in SETTINGS.items() if info.slider
         }
+        self._cost_tip = self.inputs["C"].toolTip()
+        costs = [self.inputs["C"], self.inputs["nu"]]
+        parameters = [each for each in self.inputs.values() if each not in costs]
+        for cost in costs:
+            cost.title.hide()  # the switch names it
+        for parameter in parameters:
+            parameter.title.setFixedWidth(self.switch.sizeHint().width())
+            parameter.title.setIndent(6)
         self.strategies = {name: QRadioButton(info.title) for name, info in STRATEGIES.items()}
         self._group = QButtonGroup(self)
         for name, radio in self.strategies.items():
             self._group.addButton(radio)
             radio.clicked.connect(lambda _, name=name: workspace.change_settings(strategy=name))
-        self._formula = label(kind="note")
+        self._equation = label(kind="note")
         self._note = label(kind="note")
+        self._multiclass = holder(
+            column(
+                6, heading("Multiclass strategy"), *self.strategies.values(), self._note, spacing=4
+            )
+        )
         self.setLayout(
             column(
                 heading("Kernel"),
                 self.kernel,
-                self._formula,
-                *self.inputs.values(),
-                6,
-                heading("Multiclass strategy"),
-                *self.strategies.values(),
-                self._note,
+                self._equation,
+                self.formula,
+                *parameters,
+                row(self.switch, *costs),
+                self.bounds,
+                self._multiclass,
                 spacing=4,
             )
         )
@@ -75,26 +94,31 @@ class Controls(QWidget):
             return
         self._shown = (settings, classes)
         self.kernel.show_value(settings.kernel)
-        self._formula.setText(
+        is_typed = "formula" in settings.kernel_parameters
+        self.formula.setVisible(is_typed)
+        self._equation.setVisible(not is_typed)
+        self._equation.setText(
             settings.kernel_info.equation.format(
                 sigma=(2 * settings.gamma) ** -0.5, formula=settings.formula
             )
         )
+        cost = "C" if settings.nu is None else "nu"
+        no_hard = obstacle(self._workspace, C=math.inf)
+        self.inputs["C"].end_at_infinity(not no_hard)
+        self.inputs["C"].setToolTip(f"{self._cost_tip}\n{no_hard or _HARD_TIP}")
         for name, widget in self.inputs.items():
-            cost = "C" if settings.nu is None else "nu"
             widget.setVisible(name == cost or name in settings.kernel_parameters)
             if (value := getattr(settings, name)) is not None:
                 widget.show_value(value)
+        self.bounds.setVisible(cost == "nu" and document.model is None)
+        self._multiclass.setVisible(self._workspace.has_many_classes)
         counts = {"classes": classes, "pairs": classes * (classes - 1) // 2}
         for name, radio in self.strategies.items():
-            reason = conflict(name, settings.loss, settings.C)
+            reason = obstacle(self._workspace, strategy=name)
             radio.setEnabled(not reason)
             radio.setToolTip(reason or STRATEGIES[name].note.format(**counts))
         self.strategies[settings.strategy].setChecked(True)
-        two = "With two classes, every strategy is the same single machine."
-        self._note.setText(
-            two if classes == 2 else STRATEGIES[settings.strategy].note.format(**counts)
-        )
+        self._note.setText(STRATEGIES[settings.strategy].note.format(**counts))
 
 
 class MoreControls(QWidget):
@@ -103,15 +127,16 @@ class MoreControls(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._soft_C = DEFAULTS.C
         change = workspace.change_settings
         self.loss = Choice(
             "Loss",
             _titles(LOSSES),
-            lambda loss: change(loss=loss),
+            lambda loss: change_objective(workspace, loss=loss),
             "What a point costs, as a function of y·f.",
         )
-        self.ties = Choice("Tie rule", TIE_BREAKS, lambda rule: change(tie_break=rule))
+        self.ties = Choice(
+            "Tie rule", TIE_BREAKS, lambda rule: change(tie_break=rule), "Who wins a tied vote."
+        )
         self.weights = Choice(
             "Class weights",
             {"equal": "Equal", "balanced": "Balanced", "own": "My own"},
@@ -125,8 +150,6 @@ class MoreControls(QWidget):
             self._weigh_class,
             (0.01, 100),
         )
-        self.hard = QCheckBox("Hard margin (C = ∞)")
-        self.hard.clicked.connect(lambda hard: change(C=math.inf if hard else self._soft_C))
         self.standardize = QCheckBox("Standardise the axes")
         self.standardize.setToolTip(
             "Scale each axis by its mean and spread as they are now. Edits do not move it."
@@ -135,13 +158,13 @@ class MoreControls(QWidget):
         self.logs = LogBoxes(workspace)
         self._reason = label(kind="note")
         self._whose = label(kind="note")
-        form = QFormLayout()
+        self._form = form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
         for title, choice in (("Loss", self.loss), ("Ties", self.ties), ("Weights", self.weights)):
             form.addRow(title, choice)
         self._own = holder(column(self._whose, self.weight, spacing=2))
         self.setLayout(
-            column(form, self._own, self.hard, self.standardize, self.logs, self._reason, spacing=4)
+            column(form, self._own, self.standardize, self.logs, self._reason, spacing=4)
         )
         self._shown: object = None
         workspace.edited.connect(self._refresh)
@@ -165,28 +188,22 @@ class MoreControls(QWidget):
         settings: Settings = self._workspace.document.settings
         self.setEnabled(self._workspace.document.model is None)
         self.logs.setVisible(self._workspace.document.plane is None)  # or they are under Axes
-        if self._shown == (settings, self._class_name()):
+        is_many = self._workspace.has_many_classes
+        if self._shown == (settings, self._class_name(), is_many):
             return
-        self._shown = (settings, self._class_name())
-        self._soft_C = settings.C if math.isfinite(settings.C) else self._soft_C
+        self._shown = (settings, self._class_name(), is_many)
         self.loss.show_value(settings.loss)
-        for loss in LOSSES:
-            self.loss.forbid(loss, conflict(settings.strategy, loss, settings.C))
+        reasons = {loss: obstacle(self._workspace, loss=loss) for loss in LOSSES}
+        for loss, reason in reasons.items():
+            self.loss.forbid(loss, reason)
         self.ties.show_value(settings.tie_break)
-        strategy = STRATEGIES[settings.strategy]
-        self.ties.setEnabled(strategy.can_tie)
-        self.ties.setToolTip("Who wins a tied vote." if strategy.can_tie else "Only votes can tie.")
+        self._form.setRowVisible(self.ties, is_many and STRATEGIES[settings.strategy].can_tie)
         weights = settings.class_weight
         self.weights.show_value("own" if isinstance(weights, Mapping) else weights or "equal")
         self._own.setVisible(isinstance(weights, Mapping))
         if isinstance(weights, Mapping):
             self._whose.setText(f"Weight of class {self._class_name()}")
             self.weight.show_value(weights.get(self._class_name(), 1.0))
-        no_hard = conflict(settings.strategy, settings.loss, math.inf)
-        self.hard.setChecked(math.isinf(settings.C))
-        self.hard.setEnabled(not no_hard)
-        self.hard.setToolTip(no_hard or "No point may be inside the margin.")
         self.standardize.setChecked(bool(settings.standardize))
-        no_losses = (conflict(settings.strategy, loss, DEFAULTS.C) for loss in LOSSES)
-        self._reason.setText(no_hard or next(filter(None, no_losses), ""))
+        self._reason.setText(next(filter(None, reasons.values()), ""))
         self._reason.setVisible(bool(self._reason.text()))

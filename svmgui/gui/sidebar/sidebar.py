@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from svmgui.core.strategies import STRATEGIES
 from svmgui.gui.sidebar.axes_block import AxesBlock
 from svmgui.gui.sidebar.class_list import ClassList
 from svmgui.gui.sidebar.controls import Controls, MoreControls
-from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
 
 
@@ -35,18 +36,22 @@ LAYERS = {  # by their fields in a Look
 class Sidebar(QWidget):
     """Every control changes the workspace at once, and follows it."""
 
-    def __init__(self, workspace: Workspace, choose_columns: Callable[[], object]) -> None:
+    def __init__(self, results: Results, choose_columns: Callable[[], object]) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace = workspace = results.workspace
         self.classes = ClassList(workspace)
         self.add_class = button("+ Add class", self.classes.add, link=True)
         self.axes = AxesBlock(workspace, choose_columns)
-        self.controls = Controls(workspace)
+        self.controls = Controls(results)
         self.more = MoreControls(workspace)
         self.layers = {name: QCheckBox(layer.title) for name, layer in LAYERS.items()}
         for name, box in self.layers.items():
             box.setToolTip(LAYERS[name].tip)
             box.clicked.connect(lambda on, name=name: workspace.change_look(**{name: on}))
+        self.lone_machine = QCheckBox("w, width and slacks")  # with many, the strip picks one
+        self.lone_machine.clicked.connect(
+            lambda on: workspace.change_look(machine=0 if on else None)
+        )
         self.shading = Choice(
             "Class to shade by",
             {},
@@ -67,6 +72,7 @@ class Sidebar(QWidget):
                 heading("Show"),
                 self._shading_row,
                 *self.layers.values(),
+                self.lone_machine,
                 4,
                 self.unfold,
                 self.more,
@@ -93,16 +99,22 @@ class Sidebar(QWidget):
         for name, box in self.layers.items():
             box.setChecked(getattr(look, name))
         hinge = document.settings.loss_info.has_support_vectors
+        is_moved = document.settings.min_recall is not None
         shaded = look.view in ("votes", "probability")
-        self.layers["margins"].setVisible(not shaded)
+        self.layers["margins"].setVisible(not (shaded or is_moved))
         self.layers["margins"].setText("Margins" if hinge else "The lines f = ±1")
         self.layers["arrows"].setVisible(document.has_mixed_axes)
-        self.layers["support"].setEnabled(hinge)
-        self.layers["support"].setToolTip(
-            LAYERS["support"].tip
-            if hinge
-            else "With this loss every point has a say: none is a support vector."
+        self.layers["support"].setVisible(hinge)
+        is_many = self._workspace.has_many_classes
+        strategy = STRATEGIES[document.settings.strategy]
+        has_zones = is_many and (
+            strategy.can_tie or not (strategy.is_pairwise or strategy.is_joint)
         )
+        self.layers["ambiguity"].setVisible(has_zones or look.view == "probability")
+        is_picked = look.machine is not None
+        has_w = document.settings.kernel_info.is_linear and look.view == "regions" and not is_moved
+        self.lone_machine.setVisible(not is_many and (has_w or is_picked))
+        self.lone_machine.setChecked(is_picked)
         self._shading_row.setVisible(shaded)
         self.shading.offer(
             {None: "The winner"} | {k: info.name for k, info in enumerate(document.classes)}

@@ -14,7 +14,7 @@ from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.stage.compare import CompareView
 from svmgui.gui.stage.strip import Strip
 from svmgui.gui.state.results import Results
-from svmgui.gui.widgets.basics import Line, capitals, column, holder
+from svmgui.gui.widgets.basics import Line, capitals, column, holder, label
 from svmgui.runtime.errors import SvmguiError
 
 _PRESENTING = 1.7  # the magnification
@@ -37,13 +37,14 @@ class Stage(QWidget):
         below = column(self._title, self.strip, spacing=3)
         below.setContentsMargins(12, 0, 10, 0)
         self._machines = holder(below)
-        self.headline = Line(kind="headline")
+        self.headline = label(kind="headline")
         self.headline.setContentsMargins(round(LEFT * _PRESENTING), 8, 8, 0)
         self.headline.hide()
         self._layout = column(self.banner, self.headline, self.canvas, self._machines, spacing=0)
         self._layout.setStretch(2, 1)
         self.setLayout(self._layout)
         self._workspace.look_changed.connect(self._arrange)
+        self._workspace.edited.connect(self._arrange)
         results.changed.connect(self._name_strip)
         results.changed.connect(self._write_headline)
         results.previewed.connect(self._write_headline)
@@ -70,7 +71,9 @@ class Stage(QWidget):
             self.compare = CompareView(self._results)
             self._layout.addWidget(self.compare, 1)
         self.canvas.setVisible(not comparing)
-        self._machines.setVisible(not (comparing or presenting))
+        self._machines.setVisible(
+            self._workspace.has_many_classes and not (comparing or presenting)
+        )
         self.banner.setVisible(not presenting)
         if self.compare:
             self.compare.setVisible(comparing)

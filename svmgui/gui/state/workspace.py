@@ -101,6 +101,14 @@ class Workspace(QObject):
         return self.document.model is None
 
     @property
+    def has_many_classes(self) -> bool:
+        """More than two: only then are there strategies, votes and several machines."""
+        document = self.document
+        if document.model:
+            return len(document.model.classes) > 2
+        return int(np.count_nonzero(document.counts)) > 2
+
+    @property
     def project(self) -> Project:
         """All that Save writes, as it is at this moment."""
         return Project(self.document, self.look, tuple(self.box))

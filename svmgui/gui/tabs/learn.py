@@ -1,20 +1,21 @@
-"""The Learn tab: four lessons on the picked machine."""
+"""The Learn tab: lessons on the picked machine."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget
 
 from svmgui.document.fit import Fit
+from svmgui.gui.lessons.nu import NuLesson
 from svmgui.gui.state.results import Results
 from svmgui.gui.tabs.replay import ReplayLesson
 from svmgui.gui.tabs.topics import KernelLesson, LossLesson, PlattLesson
-from svmgui.gui.widgets.basics import column, label, row
+from svmgui.gui.widgets.basics import Choice, column, label
 from svmgui.gui.widgets.panel import MachineChoice, Panel
 
 
 class Topic(NamedTuple):
-    """A tab within Learn, and what builds its page."""
+    """A lesson, and what builds its page."""
 
     title: str
     page: Callable[[Results], Panel]
@@ -25,36 +26,36 @@ TOPICS = {
     "kernel-trick": Topic("Kernel trick", KernelLesson),
     "platt": Topic("Platt", PlattLesson),
     "smo": Topic("SMO", ReplayLesson),
+    "nu": Topic("ν and its two bounds", NuLesson),
 }
 
 
 class LearnPanel(Panel):
-    """A choice of machine, above a tab for each lesson."""
+    """A choice of lesson, and of machine, above the lesson's page."""
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.machines = MachineChoice(self)
-        self.topics = QTabBar()
+        titles = {name: topic.title for name, topic in TOPICS.items()}
+        self.topics = Choice("Lesson", titles, self.pick)
+        self.topics.setMaxVisibleItems(len(TOPICS))
         self.pages = QStackedWidget()
-        self.topics.setDrawBase(False)
-        self.topics.setAccessibleName("Lesson")
         for topic in TOPICS.values():
-            self.topics.addTab(topic.title)
             self.pages.addWidget(topic.page(results))
-        self.topics.currentChanged.connect(self.pages.setCurrentIndex)
-        choice = row(label("Machine", wrap=False), self.machines)
-        choice.setStretchFactor(self.machines, 1)
         self.unmoved = label("These show the optimum, before the threshold is moved.", "note")
-        self.setLayout(column(choice, self.unmoved, self.topics, self.pages, margin=12))
+        self.setLayout(
+            column(self.topics, self.machines.labelled, self.unmoved, self.pages, margin=12)
+        )
 
     @property
     def picked(self) -> str:
         """The id of the topic in front."""
-        return list(TOPICS)[self.topics.currentIndex()]
+        return list(TOPICS)[self.pages.currentIndex()]
 
     def pick(self, name: str) -> None:
         """Bring the topic with this id to the front."""
-        self.topics.setCurrentIndex(list(TOPICS).index(name))
+        self.topics.show_value(name)
+        self.pages.setCurrentIndex(list(TOPICS).index(name))
 
     def subject(self, fit: Fit) -> object:
         """Only the choice of machine is this panel's own; the pages follow by themselves."""

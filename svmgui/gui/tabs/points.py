@@ -71,11 +71,9 @@ class PointsPanel(Panel):
             link=True,
         )
         self.classified = ClassifiedLine(self, results)
-        choice = row(label("Machine", wrap=False), self.machines)
-        choice.setStretchFactor(self.machines, 1)
         self.setLayout(
             column(
-                choice,
+                self.machines.labelled,
                 self.summary,
                 self.formula,
                 self.table,

@@ -101,6 +101,8 @@ class ReplayLesson(Lesson):
         frame, total = replay.frames[index], replay.frames[-1].steps
         self._cursor.setValue(index)
         ending = "" if replay.finished else " (not converged by then)"
+        if replay.model.settings.nu is not None:
+            ending += ", at the C that ν amounts to"
         self.facts.setText(
             f"Step {frame.steps:,} of {total:,}{ending}\n"
             f"primal {frame.primal:.6g},  dual {frame.dual:.6g}"

@@ -32,7 +32,7 @@ TABS = {
         "EvaluatePanel",
         loads_test_sets=True,
     ),
-    "tune": Tab("Tune", "Search for a better C and γ", "TunePanel"),
+    "tune": Tab("Tune", "Search for a better C (or ν) and γ", "TunePanel"),
     "learn": Tab(
         "Learn", "Losses, the kernel trick, Platt's sigmoid and the solver at work", "LearnPanel"
     ),

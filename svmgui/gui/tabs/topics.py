@@ -72,11 +72,11 @@ class LossLesson(Lesson):
         m = self.machine
         self.runner.run(
             lambda watch: inspect(fit.model, data, m, watch),
-            lambda found: self._show(fit, found),
+            lambda found: self._show(fit, found, data.machine_C(fit.model, m)),
             self.clear,
         )
 
-    def _show(self, fit: Fit, found: Inspection) -> None:
+    def _show(self, fit: Fit, found: Inspection, C: float) -> None:
         chart = self.chart
         theme = self.workspace.theme
         settings = fit.model.settings
@@ -100,7 +100,7 @@ class LossLesson(Lesson):
         objective = f"2 {total} + λ Σ‖w‖²" if joint else f"{total} + λ‖w‖²"
         self.facts.setText(
             f"Minimise  {objective}\n"
-            f"λ = 1/(2C) = {0.5 / settings.C:.4g},  {total} = {round(found.loss, 6):.4g}"
+            f"λ = 1/(2C) = {0.5 / C:.4g},  {total} = {round(found.loss, 6):.4g}"
         )
         self.text.setText(
             "The 0-1 loss counts mistakes but has no slope to follow; the others stand in for it. "

@@ -1,6 +1,7 @@
 """The Tune tab: a cross-validated score over C and the kernel's main parameter."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -11,7 +12,6 @@ from svmgui.analysis.score import weighting_of
 from svmgui.analysis.tuning import DEFAULT_C, DEFAULT_GAMMA, Tuning, empty_grid, grid_title, search
 from svmgui.analysis.validation import FOLDS
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.settings import DEFAULTS
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
@@ -23,7 +23,7 @@ from svmgui.gui.widgets.chart import Chart
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.watch import Watch
 
-_SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C"}
+_SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C", "nu": "ν"}
 _FITS = len(DEFAULT_C) * len(DEFAULT_GAMMA) * FOLDS
 _CALIBRATED_FITS = 6  # for each one, where the metric needs probabilities
 _METRICS = {None: "Accuracy under the weights"} | {
@@ -43,7 +43,7 @@ class TunePanel(Panel):
         self._filling = QTimer(self, interval=80)
         self._filling.timeout.connect(self._draw)
         self.map = CellGrid(self.workspace, "Scores over the grid", 38)
-        self.curve = Chart("Scores over C")
+        self.curve = Chart("Scores over C or ν")
         self.goal = Choice("What to tune for", _METRICS, lambda _: self._change_goal())
         self.search = button("Search", self._toggle_search)
         self.take_best = button(
@@ -109,9 +109,10 @@ class TunePanel(Panel):
         now = self.workspace.document
         if not (self.grid and before and before.same_points(now) and before.classes == now.classes):
             return False
-        if self.grid.metric != self.goal.value:
+        is_over_nu = self.grid.cost == "nu"
+        if self.grid.metric != self.goal.value or is_over_nu != (now.settings.nu is not None):
             return False
-        varied = {name: getattr(DEFAULTS, name) for name in self.grid.cell(0, 0)}
+        varied: dict[str, Any] = self.grid.cell(0, 0)
         return replace(before.settings, **varied) == replace(now.settings, **varied)
 
     def _toggle_search(self) -> None:
@@ -187,15 +188,20 @@ class TunePanel(Panel):
         )
         texts = [[grid.number(score, 0).replace("0.", ".") for score in line] for line in scores]
         columns = [_short(value) for value in grid.values] if grid.parameter else ["score"]
-        corner = f"C ╲ {_SYMBOLS[grid.parameter]}" if grid.parameter else "C"
+        cost = _SYMBOLS[grid.cost]
+        corner = f"{cost} ╲ {_SYMBOLS[grid.parameter]}" if grid.parameter else cost
         current = next(((i, j) for i, j in here), None)
         self.map.show_cells(
-            Cells([_short(C) for C in grid.C], [*columns], strength, texts, corner, current, best)
+            Cells([*map(_short, grid.costs)], [*columns], strength, texts, corner, current, best)
         )
         if grid.parameter is None:
-            self.curve.start(theme, "log₁₀ C", "log loss" if is_loss else "score, %")
+            is_log = grid.cost == "C"
+            places = np.log10(grid.costs) if is_log else np.array(grid.costs)
+            self.curve.start(
+                theme, "log₁₀ C" if is_log else cost, "log loss" if is_loss else "score, %"
+            )
             found = ~np.isnan(scores[:, 0])
-            x, y = np.log10(grid.C)[found], (1 if is_loss else 100) * scores[found, 0]
+            x, y = places[found], (1 if is_loss else 100) * scores[found, 0]
             self.curve.line(x, y, theme.accent)
             self.curve.points(x, y, ClassInfo("", 0, theme.accent))
 

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
@@ -66,6 +66,7 @@ class NumberInput(QWidget):
         self._gesture: object = None
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(*map(self._position, span))
+        self._last_finite = self.slider.maximum()
         self.slider.setSingleStep(1 if step else _STEPS_PER_DECADE // 10)
         self.slider.setPageStep(1 if step else _STEPS_PER_DECADE // 2)
         self.field = QLineEdit()
@@ -73,9 +74,9 @@ class NumberInput(QWidget):
         self.slider.setAccessibleName(name)
         self.field.setAccessibleName(f"{name}, typed")
         self.setToolTip(tip)
-        title = label(symbol, wrap=False)
-        title.setMinimumWidth(14)
-        self.setLayout(row(title, self.slider, self.field))
+        self.title = label(symbol, wrap=False)
+        self.title.setMinimumWidth(14)
+        self.setLayout(row(self.title, self.slider, self.field))
         self.slider.sliderPressed.connect(self._begin_drag)
         self.slider.valueChanged.connect(self._slid)
         self.field.editingFinished.connect(self._typed)
@@ -87,9 +88,14 @@ class NumberInput(QWidget):
         self.field.setText("∞" if value == math.inf else f"{value:.6g}")
         self.field.setCursorPosition(0)
         if not self.slider.isSliderDown():
-            self.slider.blockSignals(True)
-            self.slider.setValue(self._position(min(max(value, -1e6), 1e6)))
-            self.slider.blockSignals(False)
+            finite = min(self._position(min(max(value, -1e6), 1e6)), self._last_finite)
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(self.slider.maximum() if value == math.inf else finite)
+
+    def end_at_infinity(self, allowed: bool) -> None:
+        """Give the slider one more step, for ∞, or take it away."""
+        with QSignalBlocker(self.slider):
+            self.slider.setMaximum(self._last_finite + (self.slider.singleStep() if allowed else 0))
 
     def _position(self, value: float) -> int:
         return round(value / self._step if self._step else math.log10(value) * _STEPS_PER_DECADE)
@@ -99,6 +105,8 @@ class NumberInput(QWidget):
 
     def _slid(self, position: int) -> None:
         value = position * self._step if self._step else 10 ** (position / _STEPS_PER_DECADE)
+        if position > self._last_finite:
+            value = math.inf
         self._changed(float(f"{value:.2g}"), self._gesture if self.slider.isSliderDown() else None)
 
     def _typed(self) -> None:

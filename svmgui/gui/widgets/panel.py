@@ -7,7 +7,7 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
-from svmgui.gui.widgets.basics import Choice
+from svmgui.gui.widgets.basics import Choice, holder, label, row
 
 
 class Panel(QWidget):
@@ -94,14 +94,18 @@ class Panel(QWidget):
 
 
 class MachineChoice(Choice):
-    """Picks the same machine as the strip does."""
+    """Picks the same machine as the strip does. Lay out `labelled`, which a lone machine hides."""
 
     def __init__(self, panel: Panel) -> None:
         super().__init__("Machine", {}, lambda m: panel.workspace.change_look(machine=m))
         self._panel = panel
+        layout = row(label("Machine", wrap=False), self)
+        layout.setStretchFactor(self, 1)
+        self.labelled = holder(layout)
 
     def refresh(self) -> None:
         """List the latest fit's machines, and show the picked one."""
         fit = self._panel.results.fit
         self.offer(dict(enumerate(fit.machine_names())) if fit else {})
         self.show_value(self._panel.machine)
+        self.labelled.setVisible(self._panel.workspace.has_many_classes)

@@ -57,7 +57,7 @@ def style_sheet(theme: Theme) -> str:
         background: {selected}; color: {accent};
     }}
     QToolBar QToolButton:disabled {{ color: {line}; }}
-    QToolBar QToolButton {{ padding: 4px 5px; }}
+    QToolBar QToolButton {{ padding: 4px 2px; }}
     QToolBar QToolButton::menu-indicator {{ image: none; }}
     QTabBar::tab:focus, #link:focus {{ border-color: {accent}; }}
     QTabWidget::tab-bar {{ left: 10px; }}
@@ -66,6 +66,11 @@ def style_sheet(theme: Theme) -> str:
     #strip QScrollBar::handle {{ background: {line}; border-radius: 4px; min-width: 30px; }}
     #strip QScrollBar::add-line, #strip QScrollBar::sub-line {{ width: 0; }}
     #strip QScrollBar::add-page, #strip QScrollBar::sub-page {{ background: none; }}
+    #switch {{ border: 1px solid transparent; border-radius: 5px; color: {muted}; padding: 0; }}
+    #switch:hover, #switch:focus {{ border-color: {line}; }}
+    #switch:checked {{ background: {selected}; color: {accent}; }}
+    #switch:disabled {{ color: {line}; }}
+    #switch:disabled:checked {{ color: {muted}; }}
     #heading {{ color: {muted}; font-weight: bold; font-size: 11px; }}
     #headline {{ font-size: 23px; }}
     #title {{ font-size: 16px; font-weight: bold; }}

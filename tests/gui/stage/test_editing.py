@@ -168,7 +168,7 @@ def test_senseless_combinations_are_disabled_with_the_reason(user):
     more = user.window.sidebar.more
     user.press(user.window.sidebar.unfold)
     user.choose(more.loss, "Logistic")
-    for control in (user.controls.strategies["weston-watkins"], more.hard):
+    for control in (user.controls.strategies["weston-watkins"], user.controls.switch.nu):
         assert not control.isEnabled()
         assert "hinge" in control.toolTip()
     user.wait()
@@ -177,7 +177,7 @@ def test_senseless_combinations_are_disabled_with_the_reason(user):
     user.choose(more.loss, "Hinge")
     user.press(user.controls.strategies["weston-watkins"])
     assert not more.loss.model().item(1).isEnabled()
-    assert not more.ties.isEnabled()
+    assert not more.ties.isVisible()
 
 
 def test_weights_ties_and_the_hard_margin(user):
@@ -188,7 +188,7 @@ def test_weights_ties_and_the_hard_margin(user):
     user.keys("2", on=user.canvas)
     user.type(more.weight.field, "3")
     assert (user.model.settings.tie_break, user.model.settings.class_weight) == ("score", {"B": 3})
-    user.press(more.hard)
+    user.keys("End", on=user.controls.inputs["C"].slider)
     assert not user.model.machines.bounded.any()
     user.choose(user.controls.kernel, "Linear")
     user.click((-1.8, 1.3), (-1.6, 1.5), modifier=PLAIN)
@@ -232,7 +232,8 @@ def test_undo_takes_a_fitted_view_back_and_leaves_the_users_own(user):
 
 def test_the_working_pair_is_marked_and_in_the_key_but_not_selected(user):
     learn = user.tab("Learn")
-    user.pick_tab(learn.topics, 3)
+    learn.pick("smo")
+    user.wait()
     lesson = learn.pages.currentWidget()
     user.workspace.select(np.array([7]))
     user.press(lesson.step)

@@ -105,7 +105,7 @@ def test_a_drag_moves_the_boundary_as_one_step_with_no_more_folds(user, monkeypa
 def test_nothing_on_screen_is_false_under_a_moved_threshold(user):
     open_rare(user, kernel="linear")
     optimum = user.tab("Points").summary.text()
-    lessons = [open_lesson(user, index).facts.text() for index in range(4)]
+    lessons = [open_lesson(user, name).facts.text() for name in ("losses", "platt", "smo", "nu")]
     assert user.canvas.backdrop.scene.marks.geometry
     part = user.tab("Evaluate").threshold
     user.type(part.share, "catch 95%")
@@ -116,7 +116,9 @@ def test_nothing_on_screen_is_false_under_a_moved_threshold(user):
     assert [caption.text for caption in scene.picture.captions] == ["catch 95% of B"]
     assert "set to catch 95% of B" in user.window.status.figures.text()
     assert user.tab("Points").summary.text().startswith(optimum + "\nThese figures")
-    assert [open_lesson(user, index).facts.text() for index in range(4)] == lessons
+    assert [
+        open_lesson(user, name).facts.text() for name in ("losses", "platt", "smo", "nu")
+    ] == lessons
     assert user.tab("Learn").unmoved.isVisible()
     assert "from the threshold that is moved" in user.tab("Explain").accessibleDescription()
     user.press(user.banner.remedy)

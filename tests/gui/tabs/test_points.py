@@ -168,9 +168,9 @@ def test_weston_watkins_has_scores_and_duels_by_name(user):
         score = eval(written, {"x": float(row["x"]), "y": float(row["y"])})
         assert float(row["score"]) == pytest.approx(score)
         assert float(row["duel"]) == pytest.approx((score - float(row["other score"])) / 2)
-    assert open_lesson(user, 0).chart.getAxis("bottom").labelText == "y·duel"
-    assert open_lesson(user, 1).chart.getAxis("bottom").labelText == "score / ‖w‖"
-    assert "A·duel" in open_lesson(user, 2).facts.text()
+    assert open_lesson(user, "losses").chart.getAxis("bottom").labelText == "y·duel"
+    assert open_lesson(user, "kernel-trick").chart.getAxis("bottom").labelText == "score / ‖w‖"
+    assert "A·duel" in open_lesson(user, "platt").facts.text()
     user.press(user.controls.strategies["ovr"])
     assert list(copied_rows(user, user.tab("Points"))[0])[3:6] == ["alpha", "f", "slack"]
 

@@ -7,7 +7,8 @@ from PySide6.QtTest import QTest
 
 def test_the_replay_plays_on_the_canvas(user):
     learn = user.tab("Learn")
-    user.pick_tab(learn.topics, 3)
+    learn.pick("smo")
+    user.wait()
     lesson = learn.pages.currentWidget()
     user.press(lesson.step)
     user.press(lesson.step)
@@ -28,7 +29,8 @@ def test_the_replay_plays_on_the_canvas(user):
 @pytest.fixture
 def lesson(user):
     learn = user.tab("Learn")
-    user.pick_tab(learn.topics, 3)
+    learn.pick("smo")
+    user.wait()
     return learn.pages.currentWidget()
 
 

@@ -43,8 +43,14 @@ def test_every_panel_works_or_says_why(user, classes, more):
     smo = more.get("loss", "hinge") == "hinge" and (
         classes == 2 or more["strategy"] != "weston-watkins"
     )
-    for index, words in enumerate(["λ = 1/(2C) = 0.05", "line", "A = ", "Step " if smo else "SMO"]):
-        user.pick_tab(learn.topics, index)
+    for name, words in {
+        "losses": "λ = 1/(2C) = 0.05",
+        "kernel-trick": "line",
+        "platt": "A = ",
+        "smo": "Step " if smo else "SMO",
+    }.items():
+        learn.pick(name)
+        user.wait()
         assert words in learn.pages.currentWidget().facts.text()
     if classes < 31 or more == {"strategy": "vote"}:
         user.keys("Ctrl+4")
@@ -56,7 +62,7 @@ def test_tabs_and_topics_are_picked_by_id(user):
     user.window.tabs.pick("learn")
     learn = user.window.tabs.current_panel()
     learn.pick("kernel-trick")
-    assert learn.topics.tabText(learn.topics.currentIndex()) == "Kernel trick"
-    user.pick_tab(learn.topics, 2)
+    assert learn.topics.currentText() == "Kernel trick"
+    user.choose(learn.topics, "Platt")
     user.keys("Alt+2")
     assert (learn.picked, user.window.tabs.picked) == ("platt", "points")

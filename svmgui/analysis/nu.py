@@ -1,0 +1,107 @@
+"""ν beside C: the one that matches the other, and ν's two bounds against what happened."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.analysis.inspection import inspect
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.training import problem_of
+from svmgui.core.machines import machine_sides
+from svmgui.core.model import Model
+from svmgui.core.settings import DEFAULTS, Settings
+from svmgui.core.solvers.nu import fit_nu, largest_nu
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.watch import Watch
+
+_LEAST_NU = 1e-6  # that the settings take
+_PATH_STEPS = 16
+
+
+class Shares(NamedTuple):
+    """Of one machine's points, each counted by its weight: errors <= nu <= support."""
+
+    errors: float  # inside the margin, or on the wrong side
+    nu: float
+    support: float
+
+
+def shares_of(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> Shares:
+    """For machine m of a model with the hinge loss. Under C, `nu` is the one that matches it."""
+    found = inspect(model, data, m, watch)
+    weights = _weights(data, model.settings)[found.rows]
+    return Shares(
+        errors=float(np.average(found.slack > 0, weights=weights)),
+        nu=model.settings.nu or _machine_nu(model, data, m),
+        support=float(np.average(found.alpha > 0, weights=weights)),
+    )
+
+
+def shares_along_nu(model: Model, data: Dataset, m: int, watch: Watch) -> list[Shares]:
+    """Machine m fitted again, at rising ν. Those that are too small for the points are left out."""
+    sides = model.machines.sides[m]
+    optimum = model.shifted(0.0)
+    strategy = DEFAULTS.strategy if len(model.classes) == 2 else model.settings.strategy
+    top = _limit(data, model.settings, sides)
+    problem = problem_of(data, replace(model.settings, C=1.0), model.scaling)
+    path = []
+    for nu in np.linspace(top, 0, _PATH_STEPS, endpoint=False).tolist():
+        found = fit_nu(problem, sides, nu, watch)
+        if found.nu > nu:
+            break
+        machines = optimum.machines.with_some_replaced([m], found.machine)
+        settings = replace(model.settings, nu=nu, strategy=strategy)
+        path.append(
+            shares_of(replace(optimum, settings=settings, machines=machines), data, m, watch)
+        )
+    return path[::-1]
+
+
+def highest_nu(data: Dataset, settings: Settings) -> float:
+    """The largest ν that every machine allows, rounded down."""
+    classes = len(data.classes)
+    every = machine_sides(classes, settings.strategy_for(classes).is_pairwise)
+    top = min(_limit(data, settings, sides) for sides in every)
+    unit = _third_digit(top)
+    return max(float(f"{math.floor(top / unit + 1e-10) * unit:.3g}"), _LEAST_NU)
+
+
+def matching_nu(model: Model, data: Dataset) -> float:
+    """The ν that keeps a lone machine as it is. Of several, the largest: less may be refused."""
+    nu = max(_LEAST_NU, *(_machine_nu(model, data, m) for m in range(len(model.machines.bias))))
+    unit = _third_digit(nu)
+    return min(float(f"{math.ceil(nu / unit) * unit:.3g}"), highest_nu(data, model.settings))
+
+
+def matching_C(model: Model, data: Dataset) -> float:
+    """The C that keeps a lone machine as it is. Of several, the median."""
+    C = np.median([data.machine_C(model, m) for m in range(len(model.machines.bias))])
+    return float(f"{np.clip(C, 1e-9, 1e12):.3g}")
+
+
+def _machine_nu(model: Model, data: Dataset, m: int) -> float:
+    """If no alpha is at its bound, as under a hard margin, C could fall until one is."""
+    machines = model.machines
+    weights = _weights(data, model.settings)
+    alphas = np.abs(machines.coef[machines.span(m)])
+    if not alphas.any():
+        return 0.0
+    least_C = (alphas / weights[machines.rows[machines.span(m)]]).max()
+    return float(alphas.sum() / (least_C * weights[data.members(machines.sides[m])].sum()))
+
+
+def _limit(data: Dataset, settings: Settings, sides: Ints) -> float:
+    rows = data.members(sides)
+    signs = np.where(data.labels[rows] == sides[0], 1.0, -1.0)
+    return largest_nu(signs, _weights(data, settings)[rows])
+
+
+def _weights(data: Dataset, settings: Settings) -> Floats:
+    return data.costs(replace(settings, C=1.0))
+
+
+def _third_digit(value: float) -> float:
+    """What a 1 in its third significant place is worth."""
+    return 10.0 ** (math.floor(math.log10(value)) - 2)

@@ -1,0 +1,90 @@
+"""ν's two bounds: the shares of margin errors and of support vectors, against ν."""
+
+import numpy as np
+from PySide6.QtWidgets import QSizePolicy
+
+from svmgui.analysis.nu import Shares, shares_along_nu, shares_of
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.settings import DEFAULTS, conflict
+from svmgui.document.classes import ClassInfo
+from svmgui.document.fit import Fit
+from svmgui.gui.state.results import Results
+from svmgui.gui.widgets.basics import column, label
+from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.panel import Panel
+from svmgui.runtime.watch import Watch
+
+_ERRORS = "#e76300"
+_TEXT = (
+    "ν is at least the share of margin errors (points inside the margin or on the wrong side), "
+    "and at most the share of support vectors. The points on the margin make the gap. "
+    "The curves end where this machine's points allow no larger or smaller ν."
+)
+
+
+class NuLesson(Panel):
+    """The picked machine, fitted again at each ν. `path` is what the chart shows."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self.path: list[Shares] = []
+        self.chart = Chart("Shares of the points against ν", 240)
+        self.chart.setMaximumHeight(self.maximumHeight())
+        self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.facts = label()
+        self.text = label(_TEXT, "note")
+        layout = column(self.chart, self.facts, self.text, None)
+        layout.setStretchFactor(self.chart, 1)
+        self.setLayout(layout)
+
+    def subject(self, fit: Fit) -> object:
+        """The lesson is also about one machine."""
+        return super().subject(fit), self.machine
+
+    def clear(self, reason: str) -> None:
+        """A reason takes the chart's place."""
+        self.path = []
+        self.chart.clear()
+        self.chart.setVisible(not reason)
+        self.text.setVisible(not reason)
+        self.facts.setText(reason or "Working…")
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """Fit along ν, or say why this model has none."""
+        model = fit.model
+        m = self.machine
+        strategy = model.settings.strategy if len(model.classes) > 2 else DEFAULTS.strategy
+        if reason := conflict(strategy, model.settings.loss, 1.0, nu=1.0):
+            self.clear(reason)
+            return
+
+        def work(watch: Watch) -> tuple[Shares, list[Shares]]:
+            return shares_of(model, data, m, watch), shares_along_nu(model, data, m, watch)
+
+        self.runner.run(
+            work, lambda found: self._show(data.machine_C(model, m), *found), self.clear
+        )
+
+    def _show(self, C: float, now: Shares, path: list[Shares]) -> None:
+        chart = self.chart
+        theme = self.workspace.theme
+        self.path = sorted([*path, now], key=lambda shares: shares.nu)
+        errors, nu, support = np.array(self.path).T
+        top = nu.max()
+        chart.start(theme, "ν", "share of the points")
+        chart.line(np.array([0, top]), np.array([0, top]), theme.muted, 1, dashed=True)
+        chart.rule(now.nu, dashed=True)
+        for curve, here, colour in (
+            (support, now.support, theme.accent),
+            (errors, now.errors, _ERRORS),
+        ):
+            chart.line(nu, curve, colour)
+            chart.points(np.array([now.nu]), np.array([here]), ClassInfo("", 0, colour), 9)
+        chart.note(0.85 * top, support.max(), "support vectors", theme.accent, (1, 0))
+        chart.note(top, 0, "margin errors", _ERRORS, (1, 1))
+        chart.setRange(xRange=(0, top), yRange=(0, support.max()), padding=0.03)
+        cost = f"{C:.3g}".replace("inf", "∞")
+        self.facts.setText(
+            f"Errors {now.errors:.1%} ≤ ν ≤ support {now.support:.1%}\n"
+            f"ν = {now.nu:.3g} amounts to C = {cost}."
+        )
