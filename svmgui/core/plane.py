@@ -101,6 +101,11 @@ def logged(features: Floats, log: tuple[int, ...], names: tuple[str, ...] | None
     return values
 
 
+def shown_names(names: tuple[str, ...]) -> tuple[str, ...]:
+    """For the eye. Columns that are just x and y are x₁ and x₂, since y is the label."""
+    return ("x₁", "x₂") if names == ("x", "y") else names
+
+
 def column_name(names: tuple[str, ...] | None, column: int) -> str:
     """Its own, or else one by its number from 1."""
     return names[column] if names else f"column {column + 1}"

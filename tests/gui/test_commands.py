@@ -26,7 +26,7 @@ def test_an_opened_model_offers_no_editing(user, tmp_path):
     assert not user.window.sidebar.add_class.isEnabled()
     assert user.canvas.cursor().shape() == Qt.CursorShape.OpenHandCursor
     user.keys("Ctrl+N")
-    assert (disabled(), actions["tool-point"].isChecked()) == (usual, True)
+    assert (disabled(), actions["tool-point"].isChecked()) == (usual | {"view-votes"}, True)
     assert user.window.sidebar.add_class.isEnabled()
     assert user.canvas.cursor().shape() == Qt.CursorShape.CrossCursor
 

@@ -1,6 +1,7 @@
 """ν's two bounds: the shares of margin errors and of support vectors, against ν."""
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from svmgui.analysis.nu import Shares, shares_along_nu, shares_of
@@ -17,8 +18,7 @@ from svmgui.runtime.watch import Watch
 _ERRORS = "#e76300"
 _TEXT = (
     "ν is at least the share of margin errors (points inside the margin or on the wrong side), "
-    "and at most the share of support vectors. The points on the margin make the gap. "
-    "The curves end where this machine's points allow no larger or smaller ν."
+    "and at most the share of support vectors. The points on the margin make the gap."
 )
 
 
@@ -29,13 +29,16 @@ class NuLesson(Panel):
         super().__init__(results)
         self.path: list[Shares] = []
         self.chart = Chart("Shares of the points against ν", 240)
-        self.chart.setMaximumHeight(self.maximumHeight())
         self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.facts = label()
         self.text = label(_TEXT, "note")
         layout = column(self.chart, self.facts, self.text, None)
         layout.setStretchFactor(self.chart, 1)
         self.setLayout(layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Both axes are shares, so a much taller chart would only distort them.
+        self.chart.setMaximumHeight(max(round(1.2 * self.width()), self.chart.minimumHeight()))
 
     def subject(self, fit: Fit) -> object:
         """The lesson is also about one machine."""

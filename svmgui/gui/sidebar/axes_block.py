@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from svmgui.core.plane import AXES
+from svmgui.core.plane import AXES, shown_names
 from svmgui.document.document import Document
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
@@ -38,7 +38,7 @@ class LogBoxes(QWidget):
         for axis, box in enumerate(self.boxes):
             box.setVisible(axis < len(groups))
         for box, group in zip(self.boxes, groups, strict=False):
-            names = ", ".join(document.feature_names[index] for index in group)
+            names = ", ".join(shown_names(document.feature_names)[index] for index in group)
             text = f"Log of {names}"
             cut = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT)
             box.setText(cut.replace("&", "&&"))

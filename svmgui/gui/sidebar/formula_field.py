@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit
 
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.kernel_checks import MAX_FORMULA_POINTS
@@ -34,6 +34,7 @@ class _Editor(QPlainTextEdit):
         self.gesture = object()
         self.setAccessibleName("Formula of the kernel")
         self.setToolTip(_TIP)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 14)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -88,16 +89,24 @@ class FormulaField(Panel):
 
     def clear(self, reason: str) -> None:
         """The line stays while the next fit is awaited, or the sliders would jump in a drag."""
-        if reason:
-            self.indefinite.hide()
+        if reason:  # no fit is coming, and this may be why
+            self._check_definite()
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Find whether the formula in force is a true kernel on these points."""
-        model = fit.model
+        self._check_definite()
+
+    def _check_definite(self) -> None:
+        document = self.workspace.document
+        if (training := document.training) is None:
+            self.indefinite.hide()
+            return
         self.runner.run(
-            lambda _: problem_of(data, model.settings, model.scaling).kernel.definite,
+            lambda _: (
+                problem_of(training.data, training.settings, document.scaling).kernel.definite
+            ),
             self.indefinite.setHidden,
-            self.clear,
+            lambda _: self.indefinite.hide(),
         )
 
     def _start_afresh(self) -> None:

@@ -5,6 +5,7 @@ import html
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from svmgui.core.plane import shown_names
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.points_files import feature_columns
@@ -32,7 +33,10 @@ def tip_at(document: Document, fit: Fit | None, viewport: Viewport, place: QPoin
     if document.test[row]:
         about += ", a test point"
     names, features = feature_columns(document)
-    values = [(name, f"{value:.6g}") for name, value in zip(names, features[row], strict=True)]
+    values = [
+        (name, f"{value:.6g}")
+        for name, value in zip(shown_names(tuple(names)), features[row], strict=True)
+    ]
     return _tip(document.row_title(row), [about], _named_cells(document.cells, row) + values)
 
 
