@@ -15,11 +15,17 @@ def applies(layer: str, document: Document, look: Look) -> bool:
     alone = shows_one_machine(document, look)
     match layer:
         case "margins":
-            return look.view in ("regions", "compare") and not is_solution_hidden(document, look)
+            is_moved = document.training is not None and document.training.settings.min_recall
+            is_shown = look.view in ("regions", "compare") and not is_moved
+            return is_shown and not is_solution_hidden(document, look)
         case "support":
-            return not is_solution_hidden(document, look)
+            has_some = document.settings.loss_info.has_support_vectors
+            return has_some and not is_solution_hidden(document, look)
         case "ambiguity":
-            return not alone or look.view in ("probability", "compare")
+            strategy = document.settings.strategy_for(_class_count(document))
+            is_many = _class_count(document) > 2
+            has_zones = is_many and not alone and (strategy.can_tie or strategy.claims)
+            return has_zones or look.view == "probability" or (is_many and look.view == "compare")
         case "arrows":
             return document.has_mixed_axes
         case "hulls":

@@ -26,7 +26,7 @@ def test_an_opened_model_offers_no_editing(user, tmp_path):
     assert not user.window.sidebar.add_class.isEnabled()
     assert user.canvas.cursor().shape() == Qt.CursorShape.OpenHandCursor
     user.keys("Ctrl+N")
-    blank = usual - {"swap-signs"} | {"layer-machine_lines"}
+    blank = usual - {"swap-signs"} | {"layer-machine_lines", "layer-ambiguity", "view-votes"}
     assert (disabled(), actions["tool-point"].isChecked()) == (blank, True)
     assert user.window.sidebar.add_class.isEnabled()
     assert user.canvas.cursor().shape() == Qt.CursorShape.CrossCursor

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from svmgui.core.kernels import FORMULAS
 from svmgui.document.fit import fit_document
 from svmgui.document.samples import samples
 from svmgui.formats.models.model_file import model_text
@@ -100,6 +101,8 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
         ),
         (0.5, lambda: poke(window.stage.strip.viewport())),
         (1, lambda: poke(any_of(PathChart))),
+        (1, lambda: type_a_formula(user, chance)),
+        (0.5, lambda: user.press(window.sidebar.controls.switch.nu) if can_use_nu(user) else None),
         (0.5, lambda: user.drop(chance.choice(files), wait=False)),
         (0.3, lambda: window.resize(chance.randint(900, 1400), chance.randint(500, 800))),
     ]
@@ -159,6 +162,16 @@ def margin_moves(user, chance, point):
         (1, play_with_a_line),
         (1, lambda: user.keys(chance.choice("HNOY"), on=user.window.tabs)),
     ]
+
+
+def can_use_nu(user):
+    return user.controls.switch.nu.isVisible() and user.controls.switch.nu.isEnabled()
+
+
+def type_a_formula(user, chance):
+    user.workspace.change_settings(kernel="formula")
+    text = chance.choice(list(FORMULAS.values()))
+    user.type(user.controls.formula.editor, text[: chance.choice([5, 12, None])])
 
 
 def at_rest(user):

@@ -9,7 +9,7 @@ from svmgui.document.layers import applies
 from svmgui.gui.sidebar.axes_block import AxesBlock
 from svmgui.gui.sidebar.class_list import ClassList
 from svmgui.gui.sidebar.controls import Controls, MoreControls
-from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
 
 
@@ -45,18 +45,22 @@ LAYERS = {  # by their fields in a Look
 class Sidebar(QWidget):
     """Every control changes the workspace at once, and follows it."""
 
-    def __init__(self, workspace: Workspace, choose_columns: Callable[[], object]) -> None:
+    def __init__(self, results: Results, choose_columns: Callable[[], object]) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace = workspace = results.workspace
         self.classes = ClassList(workspace)
         self.add_class = button("+ Add class", self.classes.add, link=True)
         self.axes = AxesBlock(workspace, choose_columns)
-        self.controls = Controls(workspace)
+        self.controls = Controls(results)
         self.more = MoreControls(workspace)
         self.layers = {name: QCheckBox(layer.title) for name, layer in LAYERS.items()}
         for name, box in self.layers.items():
             box.setToolTip(LAYERS[name].tip)
             box.clicked.connect(lambda on, name=name: workspace.change_look(**{name: on}))
+        self.lone_machine = QCheckBox("w, width and slacks")  # with many, the strip picks one
+        self.lone_machine.clicked.connect(
+            lambda on: workspace.change_look(machine=0 if on else None)
+        )
         self.shading = Choice(
             "Class to shade by",
             {},
@@ -77,6 +81,7 @@ class Sidebar(QWidget):
                 heading("Show"),
                 self._shading_row,
                 *self.layers.values(),
+                self.lone_machine,
                 4,
                 self.unfold,
                 self.more,
@@ -104,14 +109,14 @@ class Sidebar(QWidget):
             box.setChecked(getattr(look, name))
             box.setVisible(applies(name, document, look))
         hinge = document.settings.loss_info.has_support_vectors
+        is_moved = document.settings.min_recall is not None
         shaded = look.view in ("votes", "probability")
         self.layers["margins"].setText("Margins" if hinge else "The lines f = ±1")
-        self.layers["support"].setEnabled(hinge)
-        self.layers["support"].setToolTip(
-            LAYERS["support"].tip
-            if hinge
-            else "With this loss every point has a say: none is a support vector."
-        )
+        is_many = self._workspace.has_many_classes
+        is_picked = look.machine is not None
+        has_w = document.settings.kernel_info.is_linear and look.view == "regions" and not is_moved
+        self.lone_machine.setVisible(not is_many and (has_w or is_picked))
+        self.lone_machine.setChecked(is_picked)
         self._shading_row.setVisible(shaded)
         self.shading.offer(
             {None: "The winner"} | {k: info.name for k, info in enumerate(document.classes)}

@@ -120,7 +120,9 @@ class Banner(QWidget):
             if workspace.history.can_undo:
                 remedy = "Undo"
                 self._act = workspace.undo
-        elif (hint := self._hint) and results.fit and not (explained or workspace.is_solution_hidden):
+        elif (
+            (hint := self._hint) and results.fit and not (explained or workspace.is_solution_hidden)
+        ):
             text = hint.text
             warning = True
             remedy = hint.remedy.title

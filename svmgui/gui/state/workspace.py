@@ -116,6 +116,14 @@ class Workspace(QObject):
         return is_solution_hidden(self.document, self.look)
 
     @property
+    def has_many_classes(self) -> bool:
+        """More than two: only then are there strategies, votes and several machines."""
+        document = self.document
+        if document.model:
+            return len(document.model.classes) > 2
+        return int(np.count_nonzero(document.counts)) > 2
+
+    @property
     def project(self) -> Project:
         """All that Save writes, as it is at this moment."""
         return Project(self.document, self.look, tuple(self.box))
