@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
 from svmgui.gui.tabs.point_report import Report
-from svmgui.gui.widgets.basics import Line, button, column, holder, label, row
+from svmgui.gui.widgets.basics import Line, button, column, label, row
 from svmgui.gui.widgets.panel import MachineChoice, Panel
 
 
@@ -18,9 +18,6 @@ class MachineFigures(QWidget):
         self._panel = panel
         workspace = panel.workspace
         self.machines = MachineChoice(panel)
-        choice = row(label("Machine", wrap=False), self.machines)
-        choice.setStretchFactor(self.machines, 1)
-        self._choice = holder(choice)
         self.positive = Line(kind="")
         self.swap = button(
             "Swap +1 and −1",
@@ -44,7 +41,7 @@ class MachineFigures(QWidget):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setLayout(
             column(
-                self._choice,
+                self.machines.labelled,
                 row(self.positive, None, self.swap),
                 self.formula,
                 self.units,
@@ -60,7 +57,6 @@ class MachineFigures(QWidget):
         workspace = self._panel.workspace
         document = workspace.document
         self.machines.refresh()
-        self._choice.setVisible(self.machines.count() > 1)
         self.swap.setVisible(bool(document.signs) and workspace.editable)
         if document.signs:
             _, positive = document.signs
