@@ -18,7 +18,7 @@ from sklearn.svm import SVC
 
 from benchmarks.common import describe_machine, header, line, milliseconds
 from svmgui import SVM
-from svmgui.analysis.cards import cards
+from svmgui.analysis.evaluation.cards import cards
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
 from svmgui.runtime.watch import Watch

@@ -19,7 +19,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 import svmgui
 from benchmarks.cases import FITS, PICTURES, PROBABILITIES
 from benchmarks.common import Case, describe_machine, file_case, header, line, milliseconds, summary
-from svmgui.analysis.tuning import DEFAULT_C, DEFAULT_GAMMA
+from svmgui.analysis.evaluation.tuning import DEFAULT_C, DEFAULT_GAMMA
 
 COLUMNS = ("LIBSVM (ms)", "Intel (ms)", "svmgui (ms)", "Ratio")
 

@@ -19,7 +19,7 @@ from PySide6.QtCore import QEventLoop, QPoint, QSize, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from benchmarks.common import Case, describe_machine, header, line, milliseconds
-from svmgui.analysis.validation import cross_validate
+from svmgui.analysis.evaluation.validation import cross_validate
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from svmgui.analysis.explanation import explain
-from svmgui.analysis.feature_space import remaining_direction
-from svmgui.analysis.replay import record
+from svmgui.analysis.teaching.feature_space import remaining_direction
+from svmgui.analysis.teaching.replay import record
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.pipeline import described

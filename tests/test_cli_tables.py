@@ -13,10 +13,10 @@ from sklearn.datasets import load_wine
 from svmgui import SVM, load_model, read_points
 from svmgui.cli import main, train
 from svmgui.core.settings import Settings
+from svmgui.document.code.recipes import Source, as_command, as_python
 from svmgui.document.fit import fit_document
 from svmgui.document.making import document_of
 from svmgui.document.project import Project, project_text
-from svmgui.document.recipes import Source, as_command, as_python
 from svmgui.runtime.watch import Watch
 
 WINE, CULTIVAR = load_wine(return_X_y=True, as_frame=True)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.evaluation.score import Score, score_of
 from svmgui.analysis.nu import highest_nu, matching_C
-from svmgui.analysis.score import Score, score_of
 from svmgui.core.fitting.dataset import Dataset, class_index
 from svmgui.core.fitting.threshold import threshold_aim
 from svmgui.core.fitting.training import problem_of

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from svmgui import __version__
-from svmgui.analysis.metrics import METRICS
+from svmgui.analysis.evaluation.metrics import METRICS
 from svmgui.core.formula.parsing import FUNCTIONS, NAMES
 from svmgui.core.kernels import KERNELS
 from svmgui.core.settings import SETTINGS, SettingInfo

@@ -4,9 +4,15 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
-from svmgui.analysis.comparison import contend, margin_widths, subjects_for, validated, values_of
-from svmgui.analysis.sweeps import SWEEPS
-from svmgui.analysis.tuning import empty_grid, search
+from svmgui.analysis.evaluation.comparison import (
+    contend,
+    margin_widths,
+    subjects_for,
+    validated,
+    values_of,
+)
+from svmgui.analysis.evaluation.sweeps import SWEEPS
+from svmgui.analysis.evaluation.tuning import empty_grid, search
 from svmgui.cli.arguments import TUNABLE, given_settings
 from svmgui.cli.data import content_of, read_data, stored_in, training_for_folds
 from svmgui.cli.output import note, write
@@ -15,7 +21,7 @@ from svmgui.cli.progress import watched
 from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.document import samples as bundled
 from svmgui.document.look import Look
-from svmgui.document.points_files import points_csv
+from svmgui.document.tables.points_files import points_csv
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.formats.models.exports import export_model
 from svmgui.formats.models.model_file import read_model

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import numpy as np
 
-from svmgui.analysis.validation import verdict_on
+from svmgui.analysis.evaluation.validation import verdict_on
 from svmgui.cli.arguments import given_settings
 from svmgui.cli.data import for_folds, read_data, training_of
 from svmgui.cli.output import write

@@ -10,8 +10,8 @@ from svmgui.cli.progress import watched
 from svmgui.core.model import Model
 from svmgui.core.plane import column_name
 from svmgui.document.document import Document
-from svmgui.document.points_files import feature_columns
-from svmgui.document.unlabelled import as_unlabelled
+from svmgui.document.tables.points_files import feature_columns
+from svmgui.document.tables.unlabelled import as_unlabelled
 from svmgui.formats.models.predictions import classified_csv, placed, prediction_columns
 from svmgui.formats.points_out import csv_text
 from svmgui.formats.tables.cells.names import distinct_names, find_name, match_columns

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from svmgui.analysis.evaluation.score import Score, score_of
+from svmgui.analysis.evaluation.validation import Validation, cross_validate, verdict_on
 from svmgui.analysis.figures import percent
 from svmgui.analysis.formula import column_terms, linear_formulas
 from svmgui.analysis.nu import shares_of
-from svmgui.analysis.score import Score, score_of
-from svmgui.analysis.validation import Validation, cross_validate, verdict_on
 from svmgui.cli.arguments import given_settings
 from svmgui.cli.data import (
     content_of,

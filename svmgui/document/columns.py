@@ -8,8 +8,8 @@ import numpy as np
 
 from svmgui.document.document import Document
 from svmgui.document.history import Step
-from svmgui.document.importing import Axes, Import, read_import, with_columns
-from svmgui.document.points_files import rows_csv
+from svmgui.document.tables.importing import Axes, Import, read_import, with_columns
+from svmgui.document.tables.points_files import rows_csv
 from svmgui.formats.tables import Choice
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.metrics import Outcome
-from svmgui.analysis.score import Score, score_of
-from svmgui.analysis.validation import cross_validate
+from svmgui.analysis.evaluation.metrics import Outcome
+from svmgui.analysis.evaluation.score import Score, score_of
+from svmgui.analysis.evaluation.validation import cross_validate
 from svmgui.core.settings import Settings
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.evaluation.score import Score, score_of
 from svmgui.analysis.hints import Hint, hint_for
-from svmgui.analysis.score import Score, score_of
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import described

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from svmgui.document.document import Document
-from svmgui.document.importing import Import
 from svmgui.document.origin import Origin
+from svmgui.document.tables.importing import Import
 
 _MOST_STEPS = 500
 _MOST_POINTS = 5_000_000  # over all steps, which bounds the memory

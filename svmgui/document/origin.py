@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from svmgui.document.code.recipes import Source
 from svmgui.document.document import Document
-from svmgui.document.recipes import Source
 from svmgui.formats.atomic import is_same_file
 
 

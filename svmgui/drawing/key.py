@@ -6,15 +6,16 @@ from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.drawing.backdrop import line_pen
+from svmgui.drawing.layers.overlay import draw_gap
+from svmgui.drawing.layers.own_line import error_cross, own_colour, street_colour
 from svmgui.drawing.markers import marker, ring, unlabelled_marker
 from svmgui.drawing.names import short_name
-from svmgui.drawing.overlay import draw_gap
-from svmgui.drawing.own_line import error_cross, own_colour, street_colour
+from svmgui.drawing.text import small_font
 from svmgui.drawing.theme import Theme
 from svmgui.picture.key_entries import Advice, ClassMark, KeyEntry, Mark, Ramp, Swatch
 
@@ -40,13 +41,6 @@ _FULLEST = (
     Mark("dots", "no claim"),
     Mark("hatch", "several claims"),
 )
-
-
-def small_font() -> QFont:
-    """For ticks, keys and labels."""
-    font = QFont()
-    font.setPixelSize(11)
-    return font
 
 
 @lru_cache(2)

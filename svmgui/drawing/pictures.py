@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from svmgui.analysis.comparison import contend, subjects_for, validated, values_of
-from svmgui.analysis.sweeps import SWEEPS
+from svmgui.analysis.evaluation.comparison import contend, subjects_for, validated, values_of
+from svmgui.analysis.evaluation.sweeps import SWEEPS
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document, fit_of
 from svmgui.document.look import Look

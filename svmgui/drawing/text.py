@@ -41,3 +41,10 @@ def draw_text(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
     for row, line in enumerate(wrapped(text, font, area.width())):
         baseline = area.top() + row * line_height(font) + ascent
         painter.drawText(QPointF(area.left(), baseline), line)
+
+
+def small_font() -> QFont:
+    """For ticks, keys and labels."""
+    font = QFont()
+    font.setPixelSize(11)
+    return font

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
-from svmgui.analysis.comparison import LONGEST_FACTS, LONGEST_SWEEP_FACTS, SEPARATOR
+from svmgui.analysis.evaluation.comparison import LONGEST_FACTS, LONGEST_SWEEP_FACTS, SEPARATOR
 from svmgui.drawing.text import text_height
 from svmgui.drawing.theme import Theme
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from svmgui.analysis import validation
-from svmgui.analysis.tuning import Tuning, empty_grid, search
-from svmgui.analysis.validation import FOLDS, CrossValidation
+from svmgui.analysis.evaluation import validation
+from svmgui.analysis.evaluation.tuning import Tuning, empty_grid, search
+from svmgui.analysis.evaluation.validation import FOLDS, CrossValidation
 from svmgui.estimator import SVM
 from svmgui.runtime.watch import Watch
 

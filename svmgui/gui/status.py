@@ -6,8 +6,8 @@ from html import escape
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from svmgui.analysis.score import GUESSING
-from svmgui.analysis.validation import is_guessing, verdict_on
+from svmgui.analysis.evaluation.score import GUESSING
+from svmgui.analysis.evaluation.validation import is_guessing, verdict_on
 from svmgui.core.fitting.threshold import threshold_aim, threshold_note
 from svmgui.document.fit import Fit
 from svmgui.gui.alterations import Alterations

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.hulls import hulls_of
-from svmgui.analysis.own_line import Trial, contest_of
+from svmgui.analysis.teaching.hulls import hulls_of
+from svmgui.analysis.teaching.own_line import Trial, contest_of
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_wine
 
-from svmgui.analysis.cards import MOST_ROWS, best, cards
-from svmgui.analysis.validation import cross_validate
+from svmgui.analysis.evaluation.cards import MOST_ROWS, best, cards
+from svmgui.analysis.evaluation.validation import cross_validate
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings

@@ -11,9 +11,9 @@ from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
 
 from svmgui import SVM, SvmguiError, tune
-from svmgui.analysis.comparison import contend, validated
+from svmgui.analysis.evaluation.comparison import contend, validated
+from svmgui.analysis.evaluation.validation import cross_validate, split_off
 from svmgui.analysis.hints import hint_for
-from svmgui.analysis.validation import cross_validate, split_off
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.folds import assign_folds
 from svmgui.core.fitting.training import train

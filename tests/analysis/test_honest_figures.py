@@ -9,10 +9,10 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_va
 from sklearn.utils.class_weight import compute_sample_weight
 
 from svmgui import SVM, SvmguiError, cross_validate, tune
-from svmgui.analysis.measures import RocArea
-from svmgui.analysis.score import score_of
-from svmgui.analysis.selection import plateau_middles
-from svmgui.analysis.trade_off import parse_share, trade_off
+from svmgui.analysis.evaluation.measures import RocArea
+from svmgui.analysis.evaluation.score import score_of
+from svmgui.analysis.evaluation.selection import plateau_middles
+from svmgui.analysis.evaluation.trade_off import parse_share, trade_off
 from svmgui.core.fitting.calibration import held_out_duels
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.folds import assign_folds

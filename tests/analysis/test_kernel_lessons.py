@@ -12,9 +12,9 @@ from sklearn.metrics.pairwise import euclidean_distances, pairwise_kernels, rbf_
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
-from svmgui.analysis.bumps import bump, sum_at, written_sum
-from svmgui.analysis.gram import MOST_ROWS, gram_of
-from svmgui.analysis.lift import lift_of, squares
+from svmgui.analysis.teaching.bumps import bump, sum_at, written_sum
+from svmgui.analysis.teaching.gram import MOST_ROWS, gram_of
+from svmgui.analysis.teaching.lift import lift_of, squares
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings

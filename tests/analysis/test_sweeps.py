@@ -8,8 +8,8 @@ import pytest
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.svm import SVC, NuSVC
 
-from svmgui.analysis.comparison import contend, subjects_for, validated, values_of
-from svmgui.analysis.path import cost_in_effect, path_of
+from svmgui.analysis.evaluation.comparison import contend, subjects_for, validated, values_of
+from svmgui.analysis.teaching.path import cost_in_effect, path_of
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from sklearn.decomposition import KernelPCA
 
 from svmgui import SVM, SvmguiError
-from svmgui.analysis import replay
 from svmgui.analysis.explanation import explain, is_weighted, signed
-from svmgui.analysis.feature_space import remaining_direction
 from svmgui.analysis.formula import formula
 from svmgui.analysis.inspection import ROLES, inspect
+from svmgui.analysis.teaching import replay
+from svmgui.analysis.teaching.feature_space import remaining_direction
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train

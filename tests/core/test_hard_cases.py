@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmgui import SVM, SvmguiError, read_points
-from svmgui.analysis.validation import cross_validate
+from svmgui.analysis.evaluation.validation import cross_validate
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train

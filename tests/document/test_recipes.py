@@ -4,8 +4,8 @@ import pytest
 
 from svmgui import load_model, read_points
 from svmgui.core.settings import Settings
+from svmgui.document.code.recipes import Source, as_command
 from svmgui.document.making import document_of
-from svmgui.document.recipes import Source, as_command
 from svmgui.formats.points_out import csv_text
 from tests.problems import blobs
 from tests.shells import paste

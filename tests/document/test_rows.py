@@ -10,9 +10,9 @@ import pytest
 from svmgui import SvmguiError, read_points
 from svmgui.core.settings import Settings
 from svmgui.document.making import document_of
-from svmgui.document.points_files import points_csv, points_libsvm
 from svmgui.document.project import Project, parse_project, project_text
-from svmgui.document.unlabelled import with_unknown_class
+from svmgui.document.tables.points_files import points_csv, points_libsvm
+from svmgui.document.tables.unlabelled import with_unknown_class
 from tests.rows import stars
 
 

@@ -87,7 +87,8 @@ def test_no_shortcut_needs_fn_or_types_a_sign(user):
 def test_headings_keep_their_size_at_72_dots_an_inch():
     code = """
 from PySide6.QtWidgets import QLabel
-from svmgui.gui.launch import Window, application
+from svmgui.gui.launch import Window
+from svmgui.gui.launch import application
 application()
 window = Window()
 heading = window.findChild(QLabel, "heading")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from svmgui.analysis.figures import percent
-from svmgui.document.offers import Offer
+from svmgui.document.tables.offers import Offer
 from svmgui.drawing.theme import Theme
 
 _PADDING = 9

@@ -8,12 +8,12 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QWidget
 
-from svmgui.analysis.cards import best
+from svmgui.analysis.evaluation.cards import best
 from svmgui.analysis.figures import percent
 from svmgui.document.document import Document
-from svmgui.document.importing import Axes, Import, with_columns
 from svmgui.document.look import Look
-from svmgui.document.offers import Offer, Wishes, offers
+from svmgui.document.tables.importing import Axes, Import, with_columns
+from svmgui.document.tables.offers import Offer, Wishes, offers
 from svmgui.drawing.pictures import thumbnail
 from svmgui.drawing.theme import Theme
 from svmgui.formats.tables import Choice as Columns

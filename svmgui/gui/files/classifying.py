@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from svmgui.document.document import Document
-from svmgui.document.unlabelled import with_table_to_classify
+from svmgui.document.tables.unlabelled import with_table_to_classify
 from svmgui.formats.tables import EncodingAdvice, read_table
 from svmgui.formats.tables.cells.names import has_own_names
 from svmgui.formats.tables.rows import Unlabelled

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from svmgui.document.offers import Wishes
+from svmgui.document.tables.offers import Wishes
 from svmgui.drawing.theme import Theme
 from svmgui.formats.tables.choice import Candidate
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from svmgui.document.document import Document
-from svmgui.document.points_files import POINT_FORMATS
+from svmgui.document.tables.points_files import POINT_FORMATS
 from svmgui.drawing.pictures import PICTURE_FORMATS
 from svmgui.formats.models.exports import MODEL_FORMATS, refusal
 from svmgui.gui.widgets.basics import column, label

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from svmgui.document.code.recipes import USUAL_SHELL, as_command, as_python
 from svmgui.document.fit import Fit, fit_document
-from svmgui.document.points_files import points_csv, points_libsvm
-from svmgui.document.recipes import USUAL_SHELL, as_command, as_python
+from svmgui.document.tables.points_files import points_csv, points_libsvm
 from svmgui.drawing.pictures import (
     Drawing,
     as_image,

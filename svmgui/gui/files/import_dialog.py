@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmgui.document.importing import Axes, Import, read_import, with_columns
+from svmgui.document.tables.importing import Axes, Import, read_import, with_columns
 from svmgui.drawing.theme import Theme
 from svmgui.formats.tables import Choice as Columns
 from svmgui.gui.state.runner import Runner

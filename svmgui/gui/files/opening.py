@@ -8,12 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from svmgui.document.code.recipes import Source
 from svmgui.document.columns import Rechosen, has_edits, own_reading, rechoose, rechoose_own
 from svmgui.document.document import Document
-from svmgui.document.importing import Import, read_import
 from svmgui.document.project import Project, parse_project, parse_stored
-from svmgui.document.recipes import Source
 from svmgui.document.samples import Sample, sample_document
+from svmgui.document.tables.importing import Import, read_import
 from svmgui.formats.atomic import fingerprint, read_bytes
 from svmgui.formats.models.exports import MODEL_FORMATS
 from svmgui.gui.files.autosave import Autosave, orphan_of

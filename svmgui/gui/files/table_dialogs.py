@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from svmgui.document.document import Document
-from svmgui.document.importing import Import
+from svmgui.document.tables.importing import Import
 from svmgui.drawing.theme import Theme
 from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.import_dialog import ImportDialog

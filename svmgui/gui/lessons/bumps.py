@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from svmgui.analysis.bumps import Sum, sum_at, written_sum
+from svmgui.analysis.teaching.bumps import Sum, sum_at, written_sum
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
-from svmgui.drawing.bump import BumpFigure
-from svmgui.drawing.heat import short_number
+from svmgui.drawing.lessons.bump import BumpFigure
+from svmgui.drawing.lessons.heat import short_number
 from svmgui.drawing.markers import class_icon
 from svmgui.gui.lessons.drawn import DrawnLesson, Picture
 from svmgui.gui.state.results import Results

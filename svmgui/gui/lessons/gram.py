@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
 
-from svmgui.analysis.gram import Gram, gram_of
+from svmgui.analysis.teaching.gram import Gram, gram_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
-from svmgui.drawing.gram import Cell, GramFigure
-from svmgui.drawing.heat import short_number
+from svmgui.drawing.lessons.gram import Cell, GramFigure
+from svmgui.drawing.lessons.heat import short_number
 from svmgui.gui.lessons.drawn import DrawnLesson, Picture
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import NO_ROWS, Workspace

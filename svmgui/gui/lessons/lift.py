@@ -7,11 +7,11 @@ from PySide6.QtCore import QPointF, QSize, Qt, QVariantAnimation
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QSlider
 
-from svmgui.analysis.lift import Lift, lift_of
+from svmgui.analysis.teaching.lift import Lift, lift_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
-from svmgui.drawing.lift import LiftFigure, Pose
+from svmgui.drawing.lessons.lift import LiftFigure, Pose
 from svmgui.drawing.pictures import PICTURE_FORMATS, picture_bytes
 from svmgui.drawing.theme import LIGHT
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically

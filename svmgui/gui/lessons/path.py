@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmgui.analysis.path import Path, cost_in_effect, path_of
+from svmgui.analysis.teaching.path import Path, cost_in_effect, path_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.likeness import differ_only_in
-from svmgui.drawing.path import PathFigure
+from svmgui.drawing.lessons.path import PathFigure
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import Line, button, column, label

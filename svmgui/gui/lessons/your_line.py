@@ -8,13 +8,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QSlider
 
 from svmgui.analysis.figures import denoised
-from svmgui.analysis.own_line import Contest, Trial, best_trial, contest_of
+from svmgui.analysis.teaching.own_line import Contest, Trial, best_trial, contest_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
 from svmgui.document.layers import has_one_line, is_joint, shows_one_machine
 from svmgui.document.look import LARGEST_FACTOR, OwnLine
-from svmgui.drawing.own_line import own_colour
+from svmgui.drawing.layers.own_line import own_colour
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace

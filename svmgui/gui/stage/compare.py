@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmgui.analysis.comparison import (
+from svmgui.analysis.evaluation.comparison import (
     SUBJECTS,
     Contender,
     contend,
@@ -16,8 +16,8 @@ from svmgui.analysis.comparison import (
     validated,
     values_of,
 )
-from svmgui.analysis.sweeps import SWEEPS
-from svmgui.analysis.validation import FOLDS
+from svmgui.analysis.evaluation.sweeps import SWEEPS
+from svmgui.analysis.evaluation.validation import FOLDS
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_of

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 from svmgui.core.plane import shown_names
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
-from svmgui.document.points_files import feature_columns
+from svmgui.document.tables.points_files import feature_columns
 from svmgui.formats.tables.rows import Cells
 from svmgui.gui.widgets.plot import GRAB_DISTANCE
 from svmgui.picture.viewport import Viewport

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from svmgui.analysis.comparison import Contender
+from svmgui.analysis.evaluation.comparison import Contender
 from svmgui.drawing.tiles import TileGrid, draw_answer, summary_font, title_font
 from svmgui.gui.stage.paragraph import Paragraph
 from svmgui.gui.state.workspace import Workspace

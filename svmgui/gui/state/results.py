@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject, Signal
 
-from svmgui.analysis.score import Score
-from svmgui.analysis.validation import FOLDS, Validation, cross_validate
+from svmgui.analysis.evaluation.score import Score
+from svmgui.analysis.evaluation.validation import FOLDS, Validation, cross_validate
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
 from svmgui.drawing.backdrop import Backdrop, Order

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from svmgui.document.code.recipes import Source
 from svmgui.document.document import Document
 from svmgui.document.history import History, Step
 from svmgui.document.layers import is_solution_hidden, line_in_use
 from svmgui.document.look import Look, OwnLine
 from svmgui.document.origin import Origin
 from svmgui.document.project import Project
-from svmgui.document.recipes import Source
-from svmgui.document.unlabelled import without_unlabelled
+from svmgui.document.tables.unlabelled import without_unlabelled
 from svmgui.drawing.theme import LIGHT, Theme
 from svmgui.gui.state.runner import Runner
 from svmgui.picture.viewport import Box, box_around
@@ -23,7 +23,7 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
 if TYPE_CHECKING:
-    from svmgui.document.importing import Import
+    from svmgui.document.tables.importing import Import
 
 NO_ROWS = np.empty(0, np.int64)
 HIDDEN = "The solution is hidden while you place your line. Reveal it under Learn, or press Y."

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLabel
 
+from svmgui.analysis.evaluation.validation import FOLDS, split_off, verdict_on
 from svmgui.analysis.figures import percent
-from svmgui.analysis.validation import FOLDS, split_off, verdict_on
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.classes import ClassInfo

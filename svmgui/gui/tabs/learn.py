@@ -11,10 +11,10 @@ from svmgui.gui.lessons.gram import GramLesson
 from svmgui.gui.lessons.lift import LiftLesson
 from svmgui.gui.lessons.nu import NuLesson
 from svmgui.gui.lessons.path import PathLesson
+from svmgui.gui.lessons.replay import ReplayLesson
+from svmgui.gui.lessons.topics import LossLesson, PlattLesson
 from svmgui.gui.lessons.your_line import YourLineLesson
 from svmgui.gui.state.results import Results
-from svmgui.gui.tabs.replay import ReplayLesson
-from svmgui.gui.tabs.topics import LossLesson, PlattLesson
 from svmgui.gui.widgets.basics import Choice, column, label
 from svmgui.gui.widgets.panel import MachineChoice, Panel
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from svmgui.analysis.trade_off import TradeOff, parse_share, trade_off
+from svmgui.analysis.evaluation.trade_off import TradeOff, parse_share, trade_off
 from svmgui.core.fitting.calibration import HeldOut, held_out_duels
 from svmgui.core.fitting.training import train
 from svmgui.document.fit import Fit

@@ -12,14 +12,14 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import MIXED_AXES
 from svmgui.document.fit import Fit
-from svmgui.drawing.key import small_font
+from svmgui.drawing.text import small_font
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.tabs.point_case import PointCase
-from svmgui.gui.tabs.point_classified import ClassifiedLine
-from svmgui.gui.tabs.point_figures import MachineFigures
-from svmgui.gui.tabs.point_report import Report, report_on
-from svmgui.gui.tabs.point_table import LABEL, Index, PointTable
+from svmgui.gui.tabs.point_list.case import PointCase
+from svmgui.gui.tabs.point_list.classified import ClassifiedLine
+from svmgui.gui.tabs.point_list.figures import MachineFigures
+from svmgui.gui.tabs.point_list.report import Report, report_on
+from svmgui.gui.tabs.point_list.table import LABEL, Index, PointTable
 from svmgui.gui.widgets.basics import button, column, row
 from svmgui.gui.widgets.panel import Panel
 

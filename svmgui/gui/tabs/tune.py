@@ -7,10 +7,17 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
-from svmgui.analysis.metrics import METRICS
-from svmgui.analysis.score import weighting_of
-from svmgui.analysis.tuning import DEFAULT_C, DEFAULT_GAMMA, Tuning, empty_grid, grid_title, search
-from svmgui.analysis.validation import FOLDS
+from svmgui.analysis.evaluation.metrics import METRICS
+from svmgui.analysis.evaluation.score import weighting_of
+from svmgui.analysis.evaluation.tuning import (
+    DEFAULT_C,
+    DEFAULT_GAMMA,
+    Tuning,
+    empty_grid,
+    grid_title,
+    search,
+)
+from svmgui.analysis.evaluation.validation import FOLDS
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document

@@ -16,9 +16,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from svmgui.document.classes import ClassInfo
-from svmgui.drawing.key import small_font
 from svmgui.drawing.markers import marker
 from svmgui.drawing.names import short_name
+from svmgui.drawing.text import small_font
 from svmgui.gui.state.workspace import Workspace
 from svmgui.picture.palette import blend
 from svmgui.runtime.arrays import Floats

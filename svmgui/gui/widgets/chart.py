@@ -10,8 +10,8 @@ from PySide6.QtGui import QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from svmgui.document.classes import ClassInfo
-from svmgui.drawing.key import small_font
 from svmgui.drawing.markers import marker, outline
+from svmgui.drawing.text import small_font
 from svmgui.drawing.theme import Theme
 from svmgui.picture.viewport import ticks
 from svmgui.runtime.arrays import Floats

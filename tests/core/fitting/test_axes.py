@@ -190,14 +190,15 @@ def test_it_can_be_cancelled_midway(axes):
 
 
 def test_the_optimiser_is_imported_only_when_needed():
-    code = "import sys, svmgui.analysis.cards; print('scipy.optimize' in sys.modules)"
+    code = "import sys, svmgui.analysis.evaluation.cards; print('scipy.optimize' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
 def test_scipy_s_blas_is_held_to_one_thread_and_then_let_go():
     code = """
 from threadpoolctl import threadpool_info
-from svmgui.runtime.blas import include_scipy, single_threaded
+from svmgui.runtime.blas import include_scipy
+from svmgui.runtime.blas import single_threaded
 
 def threads():
     return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}

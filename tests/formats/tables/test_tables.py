@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from svmgui.document.importing import read_import
+from svmgui.document.tables.importing import read_import
 from svmgui.formats.tables import (
     Choice,
     parse_labels,

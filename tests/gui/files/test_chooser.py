@@ -8,10 +8,10 @@ from PySide6.QtTest import QTest
 
 from svmgui import read_points
 from svmgui.core.settings import Settings
-from svmgui.document import offers
 from svmgui.document.making import document_of
 from svmgui.document.project import Project, project_text
-from svmgui.drawing.arrows import arrows_of
+from svmgui.document.tables import offers
+from svmgui.drawing.layers.arrows import arrows_of
 from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.gui.tabs.row_pulls import pull_rows

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QToolButton
 
-from svmgui.analysis.comparison import COMPARABLE
+from svmgui.analysis.evaluation.comparison import COMPARABLE
 from tests.gui.user import pixels
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.score import Score, score_of
-from svmgui.analysis.validation import FOLDS, validation_folds
+from svmgui.analysis.evaluation.score import Score, score_of
+from svmgui.analysis.evaluation.validation import FOLDS, validation_folds
 from svmgui.core.fitting.axes.choose import of_rank, planes
 from svmgui.core.fitting.axes.subsample import proportional_sample
 from svmgui.core.fitting.dataset import Dataset

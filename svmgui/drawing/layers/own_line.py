@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from svmgui.core.scaling import Scaling
 from svmgui.drawing.backdrop import line_pen
-from svmgui.drawing.labels import Labels
+from svmgui.drawing.layers.labels import Labels
 from svmgui.drawing.markers import Symbol, ring, stamp
 from svmgui.drawing.memory import polygon
 from svmgui.drawing.theme import DARK, Theme

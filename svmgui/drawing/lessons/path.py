@@ -10,8 +10,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
-from svmgui.analysis.path import Path
-from svmgui.drawing.key import small_font
+from svmgui.analysis.teaching.path import Path
+from svmgui.drawing.text import small_font
 from svmgui.drawing.theme import Theme
 from svmgui.picture.viewport import ticks
 from svmgui.runtime.arrays import Floats

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.metrics import Outcome
-from svmgui.analysis.score import GUESSING, Score, score_of
-from svmgui.analysis.suspects import suspects_in
+from svmgui.analysis.evaluation.metrics import Outcome
+from svmgui.analysis.evaluation.score import GUESSING, Score, score_of
+from svmgui.analysis.evaluation.suspects import suspects_in
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import NEVER, assign_folds, for_each_fold, split

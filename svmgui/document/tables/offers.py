@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.cards import Card, cards
+from svmgui.analysis.evaluation.cards import Card, cards
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.plane import Plane
 from svmgui.core.settings import DEFAULTS, Settings
 from svmgui.document.fit import Fit
-from svmgui.document.importing import Axes
 from svmgui.document.making import document_of
+from svmgui.document.tables.importing import Axes
 from svmgui.formats.tables import Choice as Columns
 from svmgui.formats.tables.choice import Candidate
 from svmgui.formats.tables.table import Points, Table

@@ -8,13 +8,13 @@ from numbers import Integral
 
 import numpy as np
 
+from svmgui.analysis.evaluation.measures import Accuracy, LogLoss, Measure, RocArea, counted_as
+from svmgui.analysis.evaluation.metrics import METRICS
+from svmgui.analysis.evaluation.score import Score, score_among, weighting_of
+from svmgui.analysis.evaluation.selection import bootstrap, plateau_middles
+from svmgui.analysis.evaluation.validation import FOLDS, validation_folds, verdict_on
 from svmgui.analysis.figures import percent
-from svmgui.analysis.measures import Accuracy, LogLoss, Measure, RocArea, counted_as
-from svmgui.analysis.metrics import METRICS
 from svmgui.analysis.nu import highest_nu
-from svmgui.analysis.score import Score, score_among, weighting_of
-from svmgui.analysis.selection import bootstrap, plateau_middles
-from svmgui.analysis.validation import FOLDS, validation_folds, verdict_on
 from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.fitting.folds import for_each_fold, split
 from svmgui.core.fitting.pipeline import fit_model

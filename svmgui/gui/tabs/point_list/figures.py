@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
-from svmgui.gui.tabs.point_report import Report
+from svmgui.gui.tabs.point_list.report import Report
 from svmgui.gui.widgets.basics import Line, button, column, label, row
 from svmgui.gui.widgets.panel import MachineChoice, Panel
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmgui.analysis.metrics import Outcome
+from svmgui.analysis.evaluation.metrics import Outcome
 from svmgui.runtime.arrays import Ints
 
 _UNLIKELY = 0.05  # the probability of a row's own label

@@ -13,7 +13,7 @@ from svmgui.analysis.kkt import case_of, place, remarks, written_sums
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.document.fit import Fit
-from svmgui.gui.tabs.point_columns import FIELDS, axis_titles, measures_of, symbols_of
+from svmgui.gui.tabs.point_list.columns import FIELDS, axis_titles, measures_of, symbols_of
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 

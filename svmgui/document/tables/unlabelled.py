@@ -6,7 +6,7 @@ import numpy as np
 
 from svmgui.core.limits import check_limits
 from svmgui.document.document import Document
-from svmgui.document.points_files import feature_columns
+from svmgui.document.tables.points_files import feature_columns
 from svmgui.formats.tables.rows import Unlabelled, number_cells
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError

@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from svmgui.analysis.bumps import bump
+from svmgui.analysis.teaching.bumps import bump
 from svmgui.core.machines import REST
 from svmgui.document.fit import Fit
 from svmgui.drawing import key
-from svmgui.drawing.heat import Heat
+from svmgui.drawing.lessons.heat import Heat
 from svmgui.drawing.markers import FULL_RADIUS, marker, ring, stamp
 from svmgui.drawing.theme import Theme
 from svmgui.picture.key_entries import Ramp

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from svmgui.gui.state.results import Results
-from svmgui.gui.tabs.point_report import Report
+from svmgui.gui.tabs.point_list.report import Report
 from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.plot import GRAB_DISTANCE
 

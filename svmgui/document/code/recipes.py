@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from svmgui.core.settings import DEFAULTS, Settings
+from svmgui.document.code.ingredients import recipe_of
+from svmgui.document.code.shells import posix_command, powershell_command
 from svmgui.document.document import Document
-from svmgui.document.ingredients import recipe_of
-from svmgui.document.shells import posix_command, powershell_command
 from svmgui.formats.points_out import csv_text
 
 SHELLS = {"shell": posix_command, "PowerShell": powershell_command}

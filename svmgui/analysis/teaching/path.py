@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.evaluation.sweeps import LEAST_POWER, MOST_POWER, cost_powers
 from svmgui.analysis.inspection import INSIDE, MISCLASSIFIED, inspect
-from svmgui.analysis.sweeps import LEAST_POWER, MOST_POWER, cost_powers
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.training import train
 from svmgui.core.fitting.warm_start import WarmStart

@@ -5,10 +5,10 @@ import time
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from svmgui.analysis.evaluation.score import Score
+from svmgui.analysis.evaluation.sweeps import SWEEPS
+from svmgui.analysis.evaluation.validation import cross_validate, verdict_on
 from svmgui.analysis.inspection import norm_of
-from svmgui.analysis.score import Score
-from svmgui.analysis.sweeps import SWEEPS
-from svmgui.analysis.validation import cross_validate, verdict_on
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.kernels import FORMULAS, KERNELS

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from svmgui.core.scaling import Scaling
-from svmgui.drawing.key import small_font
+from svmgui.drawing.text import small_font
 from svmgui.drawing.theme import Theme
 from svmgui.picture.marks import Geometry
 from svmgui.picture.viewport import Viewport

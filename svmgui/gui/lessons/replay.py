@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider
 
-from svmgui.analysis.replay import Replay, record
+from svmgui.analysis.teaching.replay import Replay, record
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit, fit_of
+from svmgui.gui.lessons.topics import Lesson
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.tabs.topics import Lesson
 from svmgui.gui.widgets.basics import button, holder, row
 
 

@@ -13,13 +13,13 @@ from PySide6.QtGui import QColor, QFontMetrics
 from svmgui.analysis.figures import denoised, number, signed
 from svmgui.analysis.inspection import ROLES
 from svmgui.document.document import Document
-from svmgui.document.points_files import rows_csv
-from svmgui.drawing.key import small_font
+from svmgui.document.tables.points_files import rows_csv
 from svmgui.drawing.markers import class_icon
 from svmgui.drawing.names import short_name
+from svmgui.drawing.text import small_font
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.tabs.point_columns import FIELDS, Measure, axis_titles, measures_of
-from svmgui.gui.tabs.point_details import Detail, details_of
+from svmgui.gui.tabs.point_list.columns import FIELDS, Measure, axis_titles, measures_of
+from svmgui.gui.tabs.point_list.details import Detail, details_of
 from svmgui.gui.widgets.number_input import parse_number
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError

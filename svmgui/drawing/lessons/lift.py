@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from svmgui.analysis.lift import Lift, Places
+from svmgui.analysis.teaching.lift import Lift, Places
 from svmgui.document.classes import ClassInfo
 from svmgui.drawing import key
 from svmgui.drawing.markers import marker, ring

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from svmgui.analysis.gram import MOST_NUMBERED, Gram
+from svmgui.analysis.teaching.gram import MOST_NUMBERED, Gram
 from svmgui.document.classes import ClassInfo
 from svmgui.drawing import key
-from svmgui.drawing.heat import Heat, short_number
+from svmgui.drawing.lessons.heat import Heat, short_number
 from svmgui.drawing.markers import ring
 from svmgui.drawing.names import short_name
 from svmgui.drawing.theme import Theme

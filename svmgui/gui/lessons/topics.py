@@ -9,8 +9,8 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LOSSES, zero_one
 from svmgui.core.machines import REST, class_pairs
 from svmgui.document.fit import Fit
-from svmgui.drawing.key import small_font
 from svmgui.drawing.names import short_name
+from svmgui.drawing.text import small_font
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import Choice, column, label
 from svmgui.gui.widgets.chart import Chart

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.feature_space import remaining_direction
-from svmgui.analysis.gram import Sample, sample_of
 from svmgui.analysis.inspection import norm_of
+from svmgui.analysis.teaching.feature_space import remaining_direction
+from svmgui.analysis.teaching.gram import Sample, sample_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.kernel_checks import checked
 from svmgui.core.kernels import Kernel, kernel_matrix

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from svmgui.analysis.pulls import column_pulls
 from svmgui.document.document import Document
-from svmgui.drawing.key import small_font
+from svmgui.drawing.text import small_font
 from svmgui.drawing.theme import Theme
 from svmgui.runtime.arrays import Floats
 

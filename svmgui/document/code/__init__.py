@@ -1,0 +1,1 @@
+"""Code and commands that train a document's model again."""

@@ -1,0 +1,1 @@
+"""A document's dealings with tables: reading them, choosing columns, writing rows."""

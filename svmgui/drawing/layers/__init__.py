@@ -1,0 +1,1 @@
+"""What a plot may add to its regions and points."""
