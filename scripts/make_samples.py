@@ -120,7 +120,7 @@ write(
 write(
     "ambiguous-zones",
     "Ambiguous zones",
-    "One vs rest: where hatched, no machine claims the point, or two do.",
+    "One vs rest: where dotted, no machine claims the point; where hatched, two do.",
     *clouds(
         3,
         (0, 25, 0, 1.9, 0.42, 0.42, 0),

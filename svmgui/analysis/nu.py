@@ -17,6 +17,7 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
 _LEAST_NU = 1e-6  # that the settings take
+_JUST_BELOW = 0.94  # so that rounding to two digits cannot cross the limit
 _PATH_STEPS = 16
 
 
@@ -70,7 +71,10 @@ def highest_nu(data: Dataset, settings: Settings) -> float:
 
 def matching_nu(model: Model, data: Dataset) -> float:
     """The ν that keeps a lone machine as it is. Of several, the largest: less may be refused."""
-    nu = max(_LEAST_NU, *(_machine_nu(model, data, m) for m in range(len(model.machines.bias))))
+    each = [max(_machine_nu(model, data, m), _LEAST_NU) for m in range(len(model.machines.bias))]
+    if not model.machines.bounded.any():  # a hard margin holds for every smaller ν, and no larger
+        return max(float(f"{_JUST_BELOW * min(each):.2g}"), _LEAST_NU)
+    nu = max(each)
     unit = _third_digit(nu)
     return min(float(f"{math.ceil(nu / unit) * unit:.3g}"), highest_nu(data, model.settings))
 

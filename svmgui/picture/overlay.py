@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.figures import number
 from svmgui.analysis.teaching.hulls import hulls_of
 from svmgui.analysis.teaching.own_line import Trial, contest_of
 from svmgui.core.machines import REST
@@ -121,8 +122,8 @@ def _values(machine: Model, viewport: Viewport, watch: Watch) -> tuple[Note, ...
     slacks = 1 - np.sign(terms.coef[chosen]) * machine.values(places[chosen], watch)[0]
     notes = []
     for k, slack in zip(chosen, slacks, strict=True):
-        text = f"α = {abs(terms.coef[k]):.3g}"
+        text = f"α = {number(abs(terms.coef[k]), 3)}"
         if terms.bounded[k] and slack > machine.settings.tol:
-            text += f", ξ = {slack:.3g}"
+            text += f", ξ = {number(slack, 3)}"
         notes.append(Note(text, places[k][None]))
     return tuple(notes)

@@ -25,6 +25,7 @@ EVERYTHING = (
 BY_HAND = {
     FORMULAS["Laplacian"]: lambda a, b: np.exp(-0.5 * cdist(a, b)),
     FORMULAS["Cauchy"]: lambda a, b: 1 / (1 + 0.5 * cdist(a, b) ** 2),
+    "(1 + gamma·x·z)²": lambda a, b: (1 + 0.5 * a @ b.T) ** 2,
     "-2^2 + 2^3^2 / 512 * dot(x, z)": lambda a, b: a @ b.T - 4,
     EVERYTHING: lambda a, b: (
         (0.5 * a @ b.T + 1) ** 3 / 50
@@ -118,7 +119,7 @@ def test_what_is_no_use_on_the_points_is_refused(formula, cause):
 PIECES = [
     *NAMES,
     *FUNCTIONS,
-    *"+-*/^(),. ²γ'\n\0[",
+    *"+-*/^(),. ²γ·'\n\0[",
     "2",
     "0.5",
     "1e3",

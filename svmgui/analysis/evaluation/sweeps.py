@@ -22,6 +22,7 @@ from svmgui.runtime.watch import Watch
 LEAST_POWER = -9  # of ten, that C can be
 MOST_POWER = 12
 _VALUES = 6
+_FEW_POINTS = 1000  # a trial fit of so many takes no time
 _SAMPLE = 200  # points, on which a kernel's scale is measured
 _BUMP_GAMMAS = (0.01, 0.1, 0.5, 2, 10, 100)  # for points of unit spread
 _PRODUCT_GAMMAS = (0.01, 0.03, 0.1, 0.5, 1, 3)  # beyond these, γ x·z swamps r
@@ -41,8 +42,16 @@ def cost_powers(data: Dataset, settings: Settings) -> tuple[int, int]:
 
 
 def _costs(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
-    powers = np.linspace(*cost_powers(data, settings), _VALUES)
-    return [float(f"1e{round(power)}") for power in powers]
+    """They end where the margin turns hard, since all beyond that look the same."""
+    low, high = cost_powers(data, settings)
+    if settings.loss_info.has_support_vectors and len(data.X) <= _FEW_POINTS:
+        machines = train(data, replace(settings, C=10.0**high, nu=None), watch).machines
+        if len(machines.coef) and not machines.bounded.any():
+            weights = data.costs(replace(settings, C=1.0, nu=None))[machines.rows]
+            hard = math.ceil(math.log10((np.abs(machines.coef) / weights).max()))
+            high = min(max(hard, low + 3), high)
+    halves = np.rint(np.linspace(2 * low, 2 * high, _VALUES)).astype(int).tolist()
+    return [float(f"{3 if half % 2 else 1}e{half // 2}") for half in halves]
 
 
 def _gammas(data: Dataset, settings: Settings, watch: Watch) -> list[float]:

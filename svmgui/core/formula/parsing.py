@@ -12,9 +12,9 @@ MAX_LENGTH = 300  # characters
 FUNCTIONS = ("dot", "norm", "min", "max", *(name for name in OF_ONE if name != "negate"))
 NAMES = ("x", "z", *COORDINATES, *PARAMETERS)
 
-_SPELLINGS = {"^": "**", "−": "-", "×": "*", "·": "*", "²": "**2", "³": "**3", "₁": "1", "₂": "2"}
+_SPELLINGS = {"^": "**", "−": "-", "×": "*", "·": "@", "²": "**2", "³": "**3", "₁": "1", "₂": "2"}
 _SPELLINGS |= {"γ": "gamma"}
-_TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[-+*/(), ]|(?P<word>\w+|.)")
+_TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[-+*/@(), ]|(?P<word>\w+|.)")
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
 
 Value = tuple[int, ...]  # the step that gives a number, or the two that give a vector
@@ -75,6 +75,7 @@ class _Reader:
         for token in _TOKEN.finditer(self._source):
             if (word := token["word"]) and word not in (*NAMES, *FUNCTIONS):
                 known = f"It may use {', '.join(NAMES)}, and {', '.join(FUNCTIONS)}."
+                known = known if word.isalnum() else "Write dot(x, z), norm(x - z) or abs(x1)."
                 raise self._fault(f"A formula cannot use {word!r}. {known}", *token.span())
 
     def _value(self, node: ast.expr) -> Value:
@@ -96,6 +97,10 @@ class _Reader:
             case ast.BinOp(left=left, op=ast.Pow(), right=ast.Constant(value=2)):
                 base = self._value(left)
                 return self._apply("*", base, base)
+            case ast.BinOp(left=left, op=ast.MatMult(), right=right):  # x·z, or 2·x1
+                values = [self._value(left), self._value(right)]
+                are_vectors = all(len(value) == 2 for value in values)
+                return self._dot(*values) if are_vectors else self._apply("*", *values)
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
                 return self._apply(_OPERATORS[type(op)], self._value(left), self._value(right))
             case ast.Call(func=ast.Name(id=name), keywords=[]) if name in FUNCTIONS:
@@ -114,9 +119,12 @@ class _Reader:
             return self._apply(name, *values)
         if any(len(value) == 1 for value in values):
             raise self._fault_at(node, f"{name} is for vectors, such as x, z and x - z.")
-        first, second = self._apply("*", values[0], values[-1])
-        product = self._apply("+", (first,), (second,))
+        product = self._dot(values[0], values[-1])
         return product if name == "dot" else self._apply("sqrt", product)
+
+    def _dot(self, u: Value, v: Value) -> Value:
+        first, second = self._apply("*", u, v)
+        return self._apply("+", (first,), (second,))
 
     def _apply(self, operation: str, *values: Value) -> Value:
         """To each coordinate in turn, if any of the values is a vector."""

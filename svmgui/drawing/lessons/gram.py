@@ -22,6 +22,7 @@ _PAD = 8
 _EDGE = 30  # for the classes' names and stripes
 _STRIPE = 4
 _BARS = 110  # the least room for the eigenvalues
+_MOST_BARS = 24
 _LINE = 16  # of text
 
 
@@ -75,7 +76,7 @@ class GramFigure:
         theme = self.theme
         negative = blend(theme.paper, theme.warning, 0.58)
         positive = blend(theme.paper, theme.accent, 0.58)
-        return Heat(self.gram.matrix, negative, theme.paper, positive, 32)
+        return Heat(self.gram.matrix, negative, theme.paper, positive, 32, power=0.5)
 
     def _cell(self, square: QRectF, row: int, column: int) -> QRectF:
         side = square.width() / len(self.gram.matrix)
@@ -138,6 +139,10 @@ class GramFigure:
         painter.setFont(key.small_font())
         painter.setPen(QColor(theme.muted))
         title = f"Eigenvalues, from {short_number(values[0])} to {short_number(values[-1])}"
+        if len(values) > _MOST_BARS:  # those in the middle are too small to see
+            negative = min(int((values < 0).sum()), _MOST_BARS // 3)
+            values = np.append(values[: _MOST_BARS - negative], values[len(values) - negative :])
+            title = f"{title} ({_MOST_BARS} shown)"
         painter.drawText(area, Qt.AlignmentFlag.AlignTop, title)
         plot = area.adjusted(0, _LINE + 4, 0, -_LINE - 4 if low else 0)
         unit = plot.height() / (high - low or 1.0)

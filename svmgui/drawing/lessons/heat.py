@@ -11,17 +11,26 @@ from svmgui.runtime.arrays import Floats, Ints
 
 def short_number(value: float) -> str:
     """Three digits, with a true minus sign."""
-    return f"{value:z.3g}".replace("-", "−")
+    text = f"{value:,.0f}" if 999 < abs(value) < 1e6 else f"{value:z.3g}"
+    return text.replace("-", "−")
 
 
 class Heat:
     """The paper's colour at 0, deepening in `steps` to each sign's own at the largest value."""
 
     def __init__(
-        self, values: Floats, negative: str, paper: str, positive: str, steps: int
+        self,
+        values: Floats,
+        negative: str,
+        paper: str,
+        positive: str,
+        steps: int,
+        power: float = 1.0,
     ) -> None:
+        """A `power` below 1 brings out the small values."""
         self._values = np.where(np.isfinite(values), values, 0.0)
-        shares = np.rint(self._values / (np.abs(self._values).max() or 1.0) * steps)
+        sizes = np.abs(self._values)
+        shares = np.rint(np.sign(self._values) * (sizes / (sizes.max() or 1.0)) ** power * steps)
         self._shades: Ints = shares.astype(np.int64) + steps
         self._colours = [
             blend(paper, positive if step > 0 else negative, abs(step) / steps)

@@ -112,9 +112,11 @@ class PathFigure:
         scale = _Scale(area, low, max(powers.max(), low + 2) + 0.3)
         marks = _decades(low + 1, scale.high, 18 * (scale.high - low) / area.height())
         self._draw_grid(painter, scale, [(low, "0"), *marks])
-        painter.setOpacity(1.0 if len(self.colours) < 30 else 0.7)
+        is_crowded = len(self.colours) >= 30
+        lasts = np.isfinite(powers[-1])  # still a support vector at the end
         order = np.random.default_rng(0).permutation(len(self.colours))  # no class stays on top
-        for point in order:
+        for point in order[lasts[order].argsort(kind="stable")]:
+            painter.setOpacity((0.9 if lasts[point] else 0.22) if is_crowded else 1.0)
             heights = scale.y_of(np.maximum(powers[:, point], low))
             self._draw_curve(painter, heights, self.colours[point], 1.0)
         painter.setOpacity(1.0)

@@ -125,7 +125,7 @@ class BumpsLesson(DrawnLesson):
         if figure := self.view.figure:
             self.view.figure = replace(figure, source=source)
             self._picked_row = int(self._rows[source])
-            self.title.setText(f"The term of {figure.fit.document.row_title(self._picked_row)}")
+            self.title.setText(f"The term of point {self._picked_row + 1}")
             self.workspace.light(self._rows[[source]])
             self._show_sum()
 
@@ -173,7 +173,7 @@ class BumpsLesson(DrawnLesson):
             else:
                 row = self._rows[part]
                 factors = [short_number(terms[part].coef), short_number(terms[part].kernel)]
-                cells = [document.row_title(row), *factors, text]
+                cells = [f"point {row + 1}", *factors, text]
                 item.setIcon(0, class_icon(document.classes[document.labels[row]], figure.theme))
                 item.setData(0, _SOURCE, part)
                 if part == figure.source:

@@ -99,6 +99,6 @@ class GramLesson(DrawnLesson):
             self.workspace.light(NO_ROWS)
             return
         rows = document.training.rows[figure.gram.sample.rows[list(cell)]]
-        first, second = (document.row_title(row) for row in rows)
+        first, second = (f"point {row + 1}" for row in rows)
         self.reading.setText(f"K({first}, {second}) = {short_number(figure.gram.matrix[cell])}")
         self.workspace.light(rows)

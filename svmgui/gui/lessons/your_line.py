@@ -21,6 +21,7 @@ from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.bars import Bar, Bars
 from svmgui.gui.widgets.basics import button, column, heading, holder, label, row
 from svmgui.gui.widgets.panel import Panel
+from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
 _STOPS = 20  # of the slider, on each side of 1
@@ -58,7 +59,7 @@ class YourLineLesson(Panel):
         self.start = button("Place my own line", self._start)
         self.reveal = button("Reveal the best", self._toggle_answer)
         self.stop = button("Put my line away", self._stop, link=True)
-        self.verdict = _steady_label(2)
+        self.verdict = _steady_label(3)
         self.widths = Bars("Width of the street", 2)
         self.objectives = Bars("Objective", 2)
         self._units = label("All of these are in scaled units.", "note")
@@ -202,16 +203,27 @@ class YourLineLesson(Panel):
         text = _formula(yours, line.factor)
         if workspace.pinned and workspace.probe:
             mean, scale = workspace.document.scaling
-            f = line.factor * abs((np.array(workspace.probe) - mean) / scale @ yours.w + yours.bias)
+            probe = (np.array(workspace.probe) - mean) / scale
+            f = line.factor * denoised(probe @ yours.w + yours.bias)
+            y = self._label_at(probe)
+            name, margin = ("y·f", y * f) if y else ("|f|", abs(f))
             norm = line.factor * yours.norm
             text += (
                 f"\nAt the probe, with ‖w‖ = {_text(norm)}:"
-                f"\nfunctional margin |f| = {_text(denoised(f))}"
-                f"\ngeometric margin |f| / ‖w‖ = {_text(denoised(f) / norm)}"
+                f"\nfunctional margin {name} = {_text(margin)}"
+                f"\ngeometric margin {name} / ‖w‖ = {_text(margin / norm)}"
             )
         else:
             text += "\nSlide, and see which of a point's two margins changes."
         self.scaled.setText(text)
+
+    def _label_at(self, place: Floats) -> float:
+        """The y of the point that is there, in scaled units, or else 0."""
+        if self._contest is None:
+            return 0.0
+        contest, _ = self._contest
+        is_there = np.isclose(contest.points, place, rtol=1e-9, atol=1e-12).all(axis=1)
+        return float(contest.targets[is_there][0]) if is_there.any() else 0.0
 
     def _start(self) -> None:
         workspace = self.workspace
@@ -271,4 +283,6 @@ def _verdict(yours: Trial, best: Trial | None) -> str:
         return f"{text} A hard margin allows none, so it has no street."
     if best and yours.objective <= _AS_GOOD * best.objective:
         return f"{text} Its objective is within 1% of the best."
+    if best and yours.width > best.width:
+        return f"{text} Its street is wider, but the points inside it cost more than that saves."
     return f"{text} Can you lower its objective?"

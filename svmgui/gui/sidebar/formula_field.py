@@ -151,7 +151,7 @@ class FormulaField(Panel):
 
     def _say(self, mistake: str, span: slice = slice(0, 0)) -> None:
         self.editor.underline(span, self.workspace.theme.warning)
-        self.mistake.setText(mistake)
+        self.mistake.setText(mistake and f"{mistake} The last formula is still in use.")
         self.mistake.setVisible(bool(mistake))
 
     def _try(self) -> None:

@@ -57,7 +57,7 @@ class Sidebar(QWidget):
         for name, box in self.layers.items():
             box.setToolTip(LAYERS[name].tip)
             box.clicked.connect(lambda on, name=name: workspace.change_look(**{name: on}))
-        self.lone_machine = QCheckBox("w, width and slacks")  # with many, the strip picks one
+        self.lone_machine = QCheckBox("Slacks")  # with many, the strip picks one
         self.lone_machine.clicked.connect(
             lambda on: workspace.change_look(machine=0 if on else None)
         )

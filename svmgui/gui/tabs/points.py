@@ -24,7 +24,7 @@ from svmgui.gui.widgets.basics import button, column, row
 from svmgui.gui.widgets.panel import Panel
 
 _ADDING = "A point of the picked class, to type in."
-_PADDING = 10  # round a cell's text
+_PADDING = 7  # round a cell's text
 _ICON = 12
 _LEAST_HEIGHT = 160  # of the table
 

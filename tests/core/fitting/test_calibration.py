@@ -120,6 +120,7 @@ def test_a_w_that_is_solver_noise_gives_the_class_shares(size, seed):
 def test_probabilities_are_never_clearly_worse_than_the_class_shares(
     seed, size, share, shift, kernel, C, weights
 ):
+    size = 400 if kernel == "formula" else size  # its sums have no shortcut, and would take minutes
     (X, y), (test, truth) = (rare_class(n, shift, [seed, n], share) for n in (size, 5000))
     chances = SVM(kernel=kernel, C=C, class_weight=weights).fit(X, y).predict_proba(test)[:, 1]
     # Estimating even two numbers from `size` points costs about 1 / size, and often a few times it.

@@ -126,12 +126,12 @@ def test_scaling_changes_the_functional_margin_and_not_the_geometric(user):
     assert page.scaled.text().splitlines() == [
         "w = (0, 8), b = −12",
         "At the probe, with ‖w‖ = 8:",
-        "functional margin |f| = 12",
-        "geometric margin |f| / ‖w‖ = 1.5",
+        "functional margin y·f = 12",
+        "geometric margin y·f / ‖w‖ = 1.5",
     ]
     user.keys("Home", on=page.factor)
     user.wait()
-    assert "|f| = 0.75\ngeometric margin |f| / ‖w‖ = 1.5" in page.scaled.text()
+    assert "y·f = 0.75\ngeometric margin y·f / ‖w‖ = 1.5" in page.scaled.text()
 
 
 def test_one_click_picks_a_machine_and_the_linear_kernel(user):
@@ -206,7 +206,7 @@ def test_the_books_numbers_are_written(user, written):
     user.wait()
     written.clear()
     pixels(user.canvas)
-    assert sorted(text for text, _ in written) == ["f = +1", "f = −1", "α = 0.25", "α = 0.25"]
+    assert sorted(text for text, _ in written) == ["f = +1", "f = −1", "α = 1/4", "α = 1/4"]
     for text, area in written:
         if text.startswith("f"):
             x, y = user.canvas.point_at(area.center())

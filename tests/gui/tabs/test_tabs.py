@@ -63,6 +63,6 @@ def test_tabs_and_topics_are_picked_by_id(user):
     learn = user.window.tabs.current_panel()
     learn.pick("kernel-trick")
     assert learn.topics.currentText() == "Kernel trick"
-    user.choose(learn.topics, "Platt")
+    user.choose(learn.topics, "Platt's sigmoid")
     user.keys("Alt+2")
     assert (learn.picked, user.window.tabs.picked) == ("platt", "points")
