@@ -27,6 +27,7 @@ class History:
         self._past: list[Step] = []
         self._future: list[Step] = []
         self._gesture: object = None
+        self.is_continuing = False  # whether the last push only carried a gesture on
 
     @property
     def can_undo(self) -> bool:
@@ -40,7 +41,8 @@ class History:
 
     def push(self, step: Step, gesture: object = None) -> None:
         """Edits that share a gesture are one step."""
-        if gesture is None or gesture is not self._gesture:
+        self.is_continuing = gesture is not None and gesture is self._gesture
+        if not self.is_continuing:
             self._put_aside(self._past)
             del self._past[: -min(_MOST_STEPS, _MOST_POINTS // (len(step.document.X) + 1))]
         self.step = step
@@ -60,6 +62,7 @@ class History:
             self._put_aside(target)
             self.step = source.pop()
             self._gesture = None
+            self.is_continuing = False
 
     def _put_aside(self, steps: list[Step]) -> None:
         copy = replace(self.step.document)  # a copy sheds the cached arrays

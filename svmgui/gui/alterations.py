@@ -28,7 +28,7 @@ class Alterations(QWidget):
             name: button("", off, tip, link=True) for name, (off, tip) in ways_off.items()
         }
         self.setLayout(row(*self.links.values(), spacing=4))
-        workspace.edited.connect(self._refresh)
+        workspace.revised.connect(self._refresh)
 
     def _refresh(self) -> None:
         document = self._workspace.document

@@ -52,7 +52,7 @@ class Commands:
         parts.tabs.show_in_corner(self.actions["enlarge-tab"])
         self.toolbar = self._toolbar()
         for signal in (
-            self._workspace.edited,
+            self._workspace.revised,
             self._workspace.saved,
             self._workspace.look_changed,
             self._workspace.probe_moved,

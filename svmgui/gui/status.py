@@ -75,7 +75,7 @@ class Status(QStatusBar):
         for signal in (results.changed, results.validated, self._workspace.selection_changed):
             signal.connect(self._show_figures)
         self._workspace.look_changed.connect(self._show_figures)
-        for signal in (canvas.tool_changed, self._workspace.class_picked, self._workspace.edited):
+        for signal in (canvas.tool_changed, self._workspace.class_picked, self._workspace.revised):
             signal.connect(self._show_help)
 
     def _slow_runner(self) -> Runner | None:

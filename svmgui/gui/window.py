@@ -86,7 +86,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
         self._restore_geometry()
-        self.workspace.edited.connect(self._show_title)
+        self.workspace.revised.connect(self._show_title)
         self.workspace.saved.connect(self._show_title)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.opening.open_sample(samples()[FIRST_SAMPLE])

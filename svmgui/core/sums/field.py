@@ -31,7 +31,7 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
         kernel.kind == GAUSSIAN
         and sizes.mean() <= _MOST_SEPARATED
         and sizes.max() <= 10 * _MOST_SEPARATED
-        and machines.bias.all()  # or else the tails decide, and the factors' floor would hide them
+        and machines.bias.any()
     ):
         # The Gaussian separates, K = K_x K_y, so a machine's grid is one matrix product.
         start = machines.start.tolist()
@@ -48,6 +48,8 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
             terms = slice(start[m] - first, start[m + 1] - first if machines.norm[m] else 0)
             np.matmul(up[terms].T, along[terms], out=values[m])
         values += machines.bias[:, None, None]
+        for m in np.flatnonzero(machines.bias == 0):  # the tails decide, which the floor would hide
+            values[m] = grid_values(kernel, machines.take([m]), xs, ys, watch)[0]
         return values
 
     x, y = np.tile(xs, len(ys)), np.repeat(ys, len(xs))

@@ -24,7 +24,7 @@ class LogBoxes(QWidget):
         for axis, box in enumerate(self.boxes):
             box.clicked.connect(lambda _, axis=axis: self._toggle(axis))
         self.setLayout(column(*self.boxes, spacing=4))
-        workspace.edited.connect(self._refresh)
+        workspace.revised.connect(self._refresh)
 
     def _toggle(self, axis: int) -> None:
         document = self._workspace.document
@@ -89,7 +89,7 @@ class AxesBlock(QWidget):
             column(self.kind, self.note, row(self.again, self.choose, None), spacing=2)
         )
         self.setLayout(column(heading("Axes"), self._chosen, self.logs, 4, spacing=4))
-        workspace.edited.connect(self._refresh)
+        workspace.revised.connect(self._refresh)
 
     def _refresh(self) -> None:
         plane = self._workspace.document.plane

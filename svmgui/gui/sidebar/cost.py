@@ -54,7 +54,7 @@ class CostSwitch(QWidget):
         self.C.clicked.connect(self._use_C)
         self.nu.clicked.connect(self._use_nu)
         self.setLayout(row(self.C, self.nu, spacing=0))
-        self._workspace.edited.connect(self._refresh)
+        self._workspace.revised.connect(self._refresh)
 
     def _use_C(self) -> None:
         fit = self._results.current

@@ -92,7 +92,7 @@ class Sidebar(QWidget):
         )
         self._show_more(False)
         workspace.look_changed.connect(self._refresh)
-        workspace.edited.connect(self._refresh)
+        workspace.revised.connect(self._refresh)
 
     def _toggle_more(self) -> None:
         self._show_more(self.more.isHidden())

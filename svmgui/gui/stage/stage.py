@@ -44,7 +44,7 @@ class Stage(QWidget):
         self._layout.setStretch(2, 1)
         self.setLayout(self._layout)
         self._workspace.look_changed.connect(self._arrange)
-        self._workspace.edited.connect(self._arrange)
+        self._workspace.revised.connect(self._arrange)
         results.changed.connect(self._name_strip)
         results.changed.connect(self._write_headline)
         results.previewed.connect(self._write_headline)

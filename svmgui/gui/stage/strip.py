@@ -64,7 +64,7 @@ class Strip(QAbstractScrollArea):
         self.horizontalScrollBar().valueChanged.connect(lambda: self._pause.start())
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         results.changed.connect(self._follow_fit)
-        self._workspace.edited.connect(self.viewport().update)
+        self._workspace.revised.connect(self.viewport().update)
         self._workspace.box_changed.connect(self._outdate)
         self._workspace.theme_changed.connect(self._outdate)
         self._workspace.look_changed.connect(self._reveal_picked)

@@ -16,7 +16,7 @@ from svmgui.document.origin import Origin
 from svmgui.document.project import Project
 from svmgui.document.tables.unlabelled import without_unlabelled
 from svmgui.drawing.theme import LIGHT, Theme
-from svmgui.gui.state.runner import Runner
+from svmgui.gui.state.runner import Runner, pause
 from svmgui.picture.viewport import Box, box_around
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
@@ -25,6 +25,7 @@ from svmgui.runtime.watch import Watch
 if TYPE_CHECKING:
     from svmgui.document.tables.importing import Import
 
+_REVISING_MS = 80
 NO_ROWS = np.empty(0, np.int64)
 HIDDEN = "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
 _PAIR_KEPT = (
@@ -37,6 +38,7 @@ class Workspace(QObject):
 
     opened = Signal()  # another document altogether
     edited = Signal()
+    revised = Signal()  # as `edited`, but during a drag only at its start and when it pauses
     saved = Signal()
     look_changed = Signal()
     box_changed = Signal()
@@ -53,6 +55,8 @@ class Workspace(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         blank = Document()
+        self._revising = pause(self, _REVISING_MS, self.revised.emit)
+        self.edited.connect(self._revise)
         self.history = History(Step(blank, Origin("Untitled", first=blank, saved=blank)))
         self.presenting = False
         self.look = Look()
@@ -318,6 +322,12 @@ class Workspace(QObject):
     def tell(self, text: str, *, refusal: bool = False) -> None:
         """Show a line in the banner for a few seconds. A refusal looks like a warning."""
         self.told.emit(text, refusal)
+
+    def _revise(self) -> None:
+        if self.history.is_continuing:
+            self._revising.start()
+        else:
+            self.revised.emit()
 
     def _keep_fitted(self, before: Document) -> None:
         """A view that was fitted to the points stays so. One that the user chose is left alone."""

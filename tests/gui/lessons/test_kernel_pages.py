@@ -112,7 +112,7 @@ def test_a_bump_is_picked_on_the_canvas_or_in_the_list(user):
     support = user.model.support
     for row in support[:2]:
         user.click(user.document.X[row])
-        assert lesson.title.text() == f"The term of {user.document.row_title(row)}"
+        assert lesson.title.text() == f"The term of point {row + 1}"
         assert is_ringed(user, row)
     terms = lesson.terms
     item = next(terms.topLevelItem(k) for k in range(2) if not terms.topLevelItem(k).isSelected())

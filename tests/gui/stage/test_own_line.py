@@ -2,6 +2,7 @@
 
 import json
 import math
+from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
@@ -214,7 +215,9 @@ def test_the_books_numbers_are_written(user, written):
     user.workspace.change_settings(C=0.1)  # so w = (0.2, 0.2), and the two slacks sum to 1.2
     user.wait()
     notes = user.canvas.backdrop.scene.overlay.values
-    assert sum(float(note.text.partition("ξ = ")[2] or 0) for note in notes) == pytest.approx(1.2)
+    assert sum(Fraction(note.text.partition("ξ = ")[2] or 0) for note in notes) == pytest.approx(
+        1.2
+    )
 
 
 def test_crowded_numbers_are_thinned_and_cover_nothing(user, written):

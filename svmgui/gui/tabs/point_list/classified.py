@@ -28,7 +28,7 @@ class ClassifiedLine(QWidget):
         )
         self.setLayout(column(self.summary, row(self.save, None, self.clear), spacing=2))
         self._refresh()
-        workspace.edited.connect(self._refresh)
+        workspace.revised.connect(self._refresh)
         results.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
