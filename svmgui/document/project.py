@@ -199,7 +199,9 @@ def _own_line(entry: dict[str, Any]) -> OwnLine:
 
 
 def _look(entry: dict[str, Any], classes: int) -> Look:
-    look = Look(*(entry[name] for name in Look._fields))
+    """A field that a file lacks has its default, so that a new layer needs no migration."""
+    _require(isinstance(entry, dict), "the view is malformed")
+    look = Look(**{name: entry[name] for name in Look._fields if name in entry})
     _require(look.view in VIEWS, f"there is no view {look.view!r}")
     _require(
         all(type(getattr(look, name)) is bool for name in LAYERS),
@@ -209,7 +211,7 @@ def _look(entry: dict[str, Any], classes: int) -> Look:
         _require(
             index is None or (type(index) is int and 0 <= index < end), "the view is malformed"
         )
-    return look._replace(line=None if entry["line"] is None else _own_line(entry["line"]))
+    return look._replace(line=None if look.line is None else _own_line(entry["line"]))
 
 
 def _require(condition: object, fault: str) -> None:

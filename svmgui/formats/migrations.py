@@ -20,9 +20,6 @@ def _model_1_to_2(fields: Fields) -> Fields:
 
 
 def _project_1_to_2(fields: Fields) -> Fields:
-    if isinstance(look := fields.get("look"), dict):
-        added = {"arrows": True, "hulls": False, "numbers": False, "machine_lines": False}
-        fields = fields | {"look": look | added | {"line": None}}
     fields = fields | {"positive": "sorted"}
     return fields | dict.fromkeys(["plane", "features", "lines", "cells", "unlabelled"])
 

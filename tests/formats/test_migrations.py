@@ -1,4 +1,4 @@
-"""Pickled estimators are stored data too."""
+"""What users have stored, pickled estimators included, opens as it did."""
 
 import json
 import pickle
@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from svmgui import SVM
+from svmgui import SVM, load_model
+from svmgui.document.project import parse_project
 from tests.problems import blobs
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -44,3 +45,18 @@ def test_a_pickle_names_no_class_but_the_estimator_and_keeps_everything(dtype):
     assert (loaded.gamma, loaded.classes_.dtype) == (3, svm.classes_.dtype)
     assert (loaded.predict(X) == svm.predict(X)).all()
     assert (loaded.predict_proba(X) == svm.predict_proba(X)).all()
+
+
+def test_version_2_opens_whole_and_answers_as_it_did():
+    expected = json.loads((STORED / "model_v2_predictions.json").read_bytes())
+    project = parse_project((STORED / "project_v2.svmgui").read_bytes())
+    document = project.document
+    assert (document.feature_names, document.plane.log) == (("a", "b", "mass"), (2,))
+    assert (document.row_title(0), len(document.unlabelled), document.test.sum()) == ("r0", 1, 4)
+    assert (document.settings.nu, document.settings.min_recall) == (0.4, ("yes", 0.9))
+    assert (project.look.hulls, project.look.line.revealed) == (True, True)
+
+    svm, rows = load_model(STORED / "model_v2.json"), expected["rows"]
+    assert svm.predict(rows).tolist() == expected["predict"]
+    for method in "project", "decision_function", "predict_proba":
+        np.testing.assert_allclose(getattr(svm, method)(rows), expected[method], rtol=0, atol=1e-11)
