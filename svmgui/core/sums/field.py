@@ -48,7 +48,7 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
             terms = slice(start[m] - first, start[m + 1] - first if machines.norm[m] else 0)
             np.matmul(up[terms].T, along[terms], out=values[m])
         values += machines.bias[:, None, None]
-        for m in np.flatnonzero(machines.bias == 0):  # the tails decide, which the floor would hide
+        for m in np.flatnonzero(machines.bias == 0).tolist():  # the floor would hide their tails
             values[m] = grid_values(kernel, machines.take([m]), xs, ys, watch)[0]
         return values
 
