@@ -1,6 +1,7 @@
 """A document with its model, and how one fit follows from the last."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -77,7 +78,7 @@ class Fit:
         """The name and style of each of the model's classes."""
         return [self.document.classes[k] for k in self.classes]
 
-    @property
+    @cached_property
     def score(self) -> Score:
         """On the training points."""
         assert self.data is not None and self.predicted is not None

@@ -52,10 +52,10 @@ class Banner(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self._forget_height()
-            self._lay_out()
 
     def _forget_height(self) -> None:
         self._grown_height = 0
+        self._lay_out()
 
     def _lay_out(self) -> None:
         link = self.remedy.sizeHint()
@@ -131,7 +131,10 @@ class Banner(QWidget):
             text = note
             remedy = "Put it back" if workspace.editable else ""
             self._act = lambda: workspace.change_settings(min_recall=None)
-        if (kind := "warning" if warning else "note") != self.text.objectName():
+        kind = "warning" if warning else "note"
+        if (text, remedy, kind) == (self.text.text(), self.remedy.text(), self.text.objectName()):
+            return  # as at every step of a drag
+        if kind != self.text.objectName():
             self.text.setObjectName(kind)
             self.text.style().polish(self.text)
         self.text.setText(text)
