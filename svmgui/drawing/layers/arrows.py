@@ -46,7 +46,7 @@ def arrows_of(document: Document) -> list[Arrow]:
         side = [(t, p) for t, p in zip(tips, pulls, strict=True) if (t.x() >= 0) == is_right]
         side.sort(key=lambda entry: entry[0].y())
         reach = max((abs(tip.x()) for tip, _ in side), default=0) + _GAP
-        heights = _spread([tip.y() for tip, _ in side], metrics.height())
+        heights = _spread([tip.y() for tip, _ in side], metrics.height() + 1)
         for (tip, pull), y in zip(side, heights, strict=True):
             name = metrics.elidedText(pull.name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
             width = metrics.horizontalAdvance(name)
