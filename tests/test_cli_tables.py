@@ -121,6 +121,8 @@ def test_refusals(run, line, words):
 
 
 def models_from_recipes(document, source=None):
+    if os.name == "nt":
+        pytest.skip("it needs a POSIX shell")
     scope = {}
     exec(as_python(document, source), scope)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -1,6 +1,6 @@
 """The window on a fresh install: in Python at first, and then through the change-over."""
 
-import gc
+import sys
 import threading
 
 import numpy as np
@@ -19,9 +19,13 @@ from svmgui.runtime.watch import Watch
 @pytest.fixture
 def deliveries(monkeypatch):
     """No loop has machine code, and each piece arrives only when this is released."""
-    loops = [
-        each for each in gc.get_objects() if type(each) in (compiled.compiled, compiled.in_place)
-    ]
+    modules = [module for name, module in sys.modules.items() if name.startswith("svmgui.")]
+    loops = {
+        each
+        for module in modules
+        for each in vars(module).values()
+        if isinstance(each, compiled.compiled)
+    }
     for loop in loops:
         monkeypatch.setattr(
             loop, "__dict__", vars(type(loop)(loop.source)) | {"shortcut": loop.shortcut}
