@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.document.document import Document
-from svmgui.document.history import Step
+from svmgui.document.history import State
 from svmgui.document.tables.importing import Axes, Import, read_import, with_columns
 from svmgui.document.tables.points_files import rows_csv
 from svmgui.formats.tables import Choice
@@ -23,26 +23,26 @@ class Rechosen(NamedTuple):
     losses: list[str]
 
 
-def rechoose(step: Step, old: Import, new: Import) -> Rechosen:
-    """`step` was made from the reading `old`. Edits to its points are not carried over."""
+def rechoose(state: State, old: Import, new: Import) -> Rechosen:
+    """`state` was made from the reading `old`. Edits to its points are not carried over."""
     assert old.points is not None and new.points is not None and new.document is not None
     own = new.document.settings
-    has_same_classes = new.document.classes == step.document.classes
+    has_same_classes = new.document.classes == state.document.classes
     settings = replace(
-        step.document.settings,
+        state.document.settings,
         standardize=own.standardize,
         axes=own.axes,
         log=own.log,
         class_weight=None,
-        min_recall=step.document.settings.min_recall if has_same_classes else None,
+        min_recall=state.document.settings.min_recall if has_same_classes else None,
     )
     document = replace(new.document, settings=settings)
     if has_same_classes:
-        document = replace(document, positive_style=step.document.positive_style)
+        document = replace(document, positive_style=state.document.positive_style)
     losses, test_tables = [], []
 
-    assert step.document.lines is not None  # it was read from a table
-    split_off = np.intersect1d(step.document.lines[step.document.test], old.points.lines)
+    assert state.document.lines is not None  # it was read from a table
+    split_off = np.intersect1d(state.document.lines[state.document.test], old.points.lines)
     if len(split_off):
         test = np.isin(new.points.lines, split_off)
         if new.table.sheet != old.table.sheet:
@@ -52,7 +52,7 @@ def rechoose(step: Step, old: Import, new: Import) -> Rechosen:
         else:
             document = document.with_test(test)
 
-    for test_table in step.test_tables:
+    for test_table in state.test_tables:
         try:
             reading = _in_new_columns(test_table, old, new)
             assert reading.points is not None
@@ -75,22 +75,22 @@ def own_reading(document: Document) -> Import:
     return with_columns(reading._replace(is_wide=reading.is_wide or width != 2), columns, axes)
 
 
-def rechoose_own(step: Step, old: Import, new: Import) -> Rechosen:
+def rechoose_own(state: State, old: Import, new: Import) -> Rechosen:
     """As `rechoose`, where `old` is the document's `own_reading`. The rows keep their lines."""
     assert old.points is not None and new.points is not None
-    document = step.document
-    as_read = step._replace(document=replace(document, lines=old.points.lines), test_tables=())
+    document = state.document
+    as_read = state._replace(document=replace(document, lines=old.points.lines), test_tables=())
     chosen = rechoose(as_read, old, new).document
     lines = document.own_cells.lines[old.points.lines.searchsorted(new.points.lines)]
     chosen = replace(chosen, lines=lines, cells=chosen.cells and replace(chosen.cells, lines=lines))
     return Rechosen(chosen, (), [])
 
 
-def has_edits(step: Step, reading: Import) -> bool:
-    """Whether choosing columns would drop any work: the same columns would not give `step` back."""
-    if step.document.unlabelled and any(step.document.unlabelled.sources):
+def has_edits(state: State, reading: Import) -> bool:
+    """Whether choosing columns would drop any work: the same columns would not give `state` back."""
+    if state.document.unlabelled and any(state.document.unlabelled.sources):
         return True  # another table's rows were classified
-    document, again = step.document, rechoose(step, reading, reading).document
+    document, again = state.document, rechoose(state, reading, reading).document
     return not (
         document.classes == again.classes
         and np.array_equal(document.rows, again.rows)

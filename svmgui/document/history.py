@@ -11,7 +11,7 @@ _MOST_STEPS = 500
 _MOST_POINTS = 5_000_000  # over all steps, which bounds the memory
 
 
-class Step(NamedTuple):
+class State(NamedTuple):
     """All that an undo brings back."""
 
     document: Document
@@ -22,10 +22,10 @@ class Step(NamedTuple):
 class History:
     """The current step, and those before and after it."""
 
-    def __init__(self, step: Step) -> None:
-        self.step = step
-        self._past: list[Step] = []
-        self._future: list[Step] = []
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._past: list[State] = []
+        self._future: list[State] = []
         self._gesture: object = None
         self.is_continuing = False  # whether the last push only carried a gesture on
 
@@ -39,13 +39,13 @@ class History:
         """Whether a step was undone, with no edit since."""
         return bool(self._future)
 
-    def push(self, step: Step, gesture: object = None) -> None:
+    def push(self, state: State, gesture: object = None) -> None:
         """Edits that share a gesture are one step."""
         self.is_continuing = gesture is not None and gesture is self._gesture
         if not self.is_continuing:
             self._put_aside(self._past)
-            del self._past[: -min(_MOST_STEPS, _MOST_POINTS // (len(step.document.X) + 1))]
-        self.step = step
+            del self._past[: -min(_MOST_STEPS, _MOST_POINTS // (len(state.document.X) + 1))]
+        self.state = state
         self._gesture = gesture
         self._future.clear()
 
@@ -57,13 +57,13 @@ class History:
         """Does nothing at the last step."""
         self._move(self._future, self._past)
 
-    def _move(self, source: list[Step], target: list[Step]) -> None:
+    def _move(self, source: list[State], target: list[State]) -> None:
         if source:
             self._put_aside(target)
-            self.step = source.pop()
+            self.state = source.pop()
             self._gesture = None
             self.is_continuing = False
 
-    def _put_aside(self, steps: list[Step]) -> None:
-        copy = replace(self.step.document)  # a copy sheds the cached arrays
-        steps.append(self.step._replace(document=copy))
+    def _put_aside(self, steps: list[State]) -> None:
+        copy = replace(self.state.document)  # a copy sheds the cached arrays
+        steps.append(self.state._replace(document=copy))

@@ -156,18 +156,18 @@ class Opening(QObject):
             self._choose_own_columns()
             return
         reading = self._table[1]
-        step = workspace.history.step
+        state = workspace.history.state
 
         def prepare(chosen: Import) -> None:
             self._read(
                 workspace.name,
-                lambda _: (rechoose(step, reading, chosen), has_edits(step, reading)),
+                lambda _: (rechoose(state, reading, chosen), has_edits(state, reading)),
                 lambda result: confirm(chosen, *result),
             )
 
         def confirm(chosen: Import, rechosen: Rechosen, edited: bool) -> None:
             def adopt() -> None:
-                if edited or workspace.path or workspace.history.step is not step:
+                if edited or workspace.path or workspace.history.state is not state:
                     self._replace(lambda: self._adopt(chosen, rechosen))
                 else:
                     self._adopt(chosen, rechosen)
@@ -181,28 +181,28 @@ class Opening(QObject):
                 adopt()
 
         dialogs = TableDialogs(
-            self._window, workspace.theme, workspace.name, prepare, step.document
+            self._window, workspace.theme, workspace.name, prepare, state.document
         )
-        dialogs.open(reading.with_log_of(step.document))
+        dialogs.open(reading.with_log_of(state.document))
 
     def _choose_own_columns(self) -> None:
         """A project or a sample has no table at hand, but holds every row's cells."""
         workspace = self._workspace
-        step = workspace.history.step
-        document = step.document
+        state = workspace.history.state
+        document = state.document
         if document.features is None and not document.other_cells():
             workspace.tell("These points have no other columns.", refusal=True)
             return
 
         def adopt(rechosen: Rechosen) -> None:
-            if workspace.history.step is step and workspace.edit(lambda _: rechosen.document):
+            if workspace.history.state is state and workspace.edit(lambda _: rechosen.document):
                 workspace.fit_to_data()
                 if document.unlabelled:
                     workspace.tell("The rows to classify are dropped. Undo takes it back.")
 
         def show(reading: Import) -> None:
             def prepare(chosen: Import) -> None:
-                self._read(workspace.name, lambda _: rechoose_own(step, reading, chosen), adopt)
+                self._read(workspace.name, lambda _: rechoose_own(state, reading, chosen), adopt)
 
             TableDialogs(self._window, workspace.theme, workspace.name, prepare, document).open(
                 reading

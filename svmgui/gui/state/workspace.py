@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from svmgui.document.code.recipes import Source
 from svmgui.document.document import Document
-from svmgui.document.history import History, Step
+from svmgui.document.history import History, State
 from svmgui.document.layers import is_solution_hidden, line_in_use
 from svmgui.document.look import Look, OwnLine
 from svmgui.document.origin import Origin
@@ -57,7 +57,7 @@ class Workspace(QObject):
         blank = Document()
         self._revising = pause(self, _REVISING_MS, self.revised.emit)
         self.edited.connect(self._revise)
-        self.history = History(Step(blank, Origin("Untitled", first=blank, saved=blank)))
+        self.history = History(State(blank, Origin("Untitled", first=blank, saved=blank)))
         self.presenting = False
         self.look = Look()
         self.box = Box()
@@ -73,12 +73,12 @@ class Workspace(QObject):
     @property
     def document(self) -> Document:
         """Immutable: every change goes through `edit`, and makes another."""
-        return self.history.step.document
+        return self.history.state.document
 
     @property
     def origin(self) -> Origin:
         """Where the document came from. Undo may bring back an earlier one."""
-        return self.history.step.origin
+        return self.history.state.origin
 
     @property
     def name(self) -> str:
@@ -149,12 +149,12 @@ class Workspace(QObject):
         unsaved: bool = False,
         test_tables: tuple["Import", ...] = (),
     ) -> None:
-        """Start afresh, with no undo. The keywords are those of an `Origin` and a `Step`."""
+        """Start afresh, with no undo. The keywords are those of an `Origin` and a `State`."""
         self.remaking.cancel()
         document = project.document
         saved = None if unsaved else document
         origin = Origin(name, document, saved, caption, source, path, fingerprint)
-        self.history = History(Step(document, origin, test_tables))
+        self.history = History(State(document, origin, test_tables))
         self.look = project.look or self.look._replace(focus=None, machine=None, line=None)
         self.box = (
             Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
@@ -188,7 +188,7 @@ class Workspace(QObject):
         `test_table` is where the test points that the change adds were read.
         `also_of_model` is for a change that needs no training data.
         """
-        before, origin, test_tables = self.history.step
+        before, origin, test_tables = self.history.state
         try:
             if not (self.editable or also_of_model):
                 raise SvmguiError("An opened model has no training data, so it cannot be changed.")
@@ -202,7 +202,7 @@ class Workspace(QObject):
             origin = Origin(new_name, first=after, saved=None)
         if test_table:
             test_tables = (*test_tables, test_table)
-        self.history.push(Step(after, origin, test_tables if after.test.any() else ()), gesture)
+        self.history.push(State(after, origin, test_tables if after.test.any() else ()), gesture)
         self._follow(before)
         narrowed = not new_name and len(after.feature_names) < len(before.feature_names)
         if narrowed or (gesture is not None and gesture is self._narrowing):
