@@ -12,11 +12,11 @@ from svmgui.document.look import VIEWS
 from svmgui.drawing.theme import DARK
 from svmgui.gui.files.saving import recent_files
 from svmgui.gui.help import ShortcutSheet
-from svmgui.gui.lessons.your_line import start_line
 from svmgui.gui.menu_parts import Command, Parts
 from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import NO_ROWS
 from svmgui.gui.tabs.tabs import TABS
+from svmgui.gui.topics.your_line import start_line
 from svmgui.gui.widgets.dialog import message
 from svmgui.picture.viewport import zoomed
 

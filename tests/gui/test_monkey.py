@@ -20,7 +20,7 @@ from svmgui.core.kernels import FORMULAS
 from svmgui.document.fit import fit_document
 from svmgui.document.samples import samples
 from svmgui.formats.models.model_file import model_text
-from svmgui.gui.lessons.path import PathChart
+from svmgui.gui.topics.path import PathChart
 from svmgui.gui.widgets.cell_grid import CellGrid
 from svmgui.runtime.watch import Watch
 from tests.gui.user import LEFT, RIGHT

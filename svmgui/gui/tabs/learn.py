@@ -1,4 +1,4 @@
-"""The Learn tab: lessons on the picked machine."""
+"""The Learn tab: topics on the picked machine."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,41 +6,41 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QStackedWidget
 
 from svmgui.document.fit import Fit
-from svmgui.gui.lessons.bumps import BumpsLesson
-from svmgui.gui.lessons.gram import GramLesson
-from svmgui.gui.lessons.lift import LiftLesson
-from svmgui.gui.lessons.nu import NuLesson
-from svmgui.gui.lessons.path import PathLesson
-from svmgui.gui.lessons.replay import ReplayLesson
-from svmgui.gui.lessons.topics import LossLesson, PlattLesson
-from svmgui.gui.lessons.your_line import YourLineLesson
 from svmgui.gui.state.results import Results
+from svmgui.gui.topics.bumps import BumpsTopic
+from svmgui.gui.topics.gram import GramTopic
+from svmgui.gui.topics.lift import LiftTopic
+from svmgui.gui.topics.losses import LossTopic, PlattTopic
+from svmgui.gui.topics.nu import NuTopic
+from svmgui.gui.topics.path import PathTopic
+from svmgui.gui.topics.replay import ReplayTopic
+from svmgui.gui.topics.your_line import YourLineTopic
 from svmgui.gui.widgets.basics import Choice, column, label
 from svmgui.gui.widgets.panel import MachineChoice, Panel
 
 
 class Topic(NamedTuple):
-    """A lesson, and what builds its page."""
+    """A topic, and what builds its page."""
 
     title: str
     page: Callable[[Results], Panel]
 
 
 TOPICS = {
-    "losses": Topic("Losses", LossLesson),
-    "your-line": Topic("Your line", YourLineLesson),
-    "path": Topic("The path of C", PathLesson),
-    "nu": Topic("ν and its two bounds", NuLesson),
-    "smo": Topic("SMO", ReplayLesson),
-    "kernel-trick": Topic("Kernel trick", LiftLesson),
-    "gram": Topic("Gram matrix", GramLesson),
-    "bumps": Topic("Bumps", BumpsLesson),
-    "platt": Topic("Platt's sigmoid", PlattLesson),
+    "losses": Topic("Losses", LossTopic),
+    "your-line": Topic("Your line", YourLineTopic),
+    "path": Topic("The path of C", PathTopic),
+    "nu": Topic("ν and its two bounds", NuTopic),
+    "smo": Topic("SMO", ReplayTopic),
+    "kernel-trick": Topic("Kernel trick", LiftTopic),
+    "gram": Topic("Gram matrix", GramTopic),
+    "bumps": Topic("Bumps", BumpsTopic),
+    "platt": Topic("Platt's sigmoid", PlattTopic),
 }
 
 
 class LearnPanel(Panel):
-    """A choice of lesson, and of machine, above the lesson's page."""
+    """A choice of topic, and of machine, above the topic's page."""
 
     gives_solution_away = False
 
@@ -48,7 +48,7 @@ class LearnPanel(Panel):
         super().__init__(results)
         self.machines = MachineChoice(self)
         titles = {name: topic.title for name, topic in TOPICS.items()}
-        self.topics = Choice("Lesson", titles, self.pick)
+        self.topics = Choice("Topic", titles, self.pick)
         self.topics.setMaxVisibleItems(len(TOPICS))
         self.pages = QStackedWidget()
         for topic in TOPICS.values():
@@ -57,6 +57,8 @@ class LearnPanel(Panel):
         self.setLayout(
             column(self.topics, self.machines.labelled, self.unmoved, self.pages, margin=12)
         )
+        self.workspace.panels_changed.connect(self._show_topic)
+        self._show_topic()
 
     @property
     def picked(self) -> str:
@@ -65,6 +67,10 @@ class LearnPanel(Panel):
 
     def pick(self, name: str) -> None:
         """Bring the topic with this id to the front."""
+        self.workspace.change_panels(topic=name)
+
+    def _show_topic(self) -> None:
+        name = self.workspace.panels.topic
         self.topics.show_value(name)
         self.pages.setCurrentIndex(list(TOPICS).index(name))
 

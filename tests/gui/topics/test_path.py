@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from svmgui.document.samples import samples
-from svmgui.gui.lessons import path
+from svmgui.gui.topics import path
 from tests.gui.user import LEFT, PLAIN
 
 

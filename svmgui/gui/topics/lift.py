@@ -11,13 +11,13 @@ from svmgui.analysis.teaching.lift import Lift, lift_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
-from svmgui.drawing.lessons.lift import LiftFigure, Pose
 from svmgui.drawing.pictures import PICTURE_FORMATS, picture_bytes
 from svmgui.drawing.theme import LIGHT
+from svmgui.drawing.topics.lift import LiftFigure, Pose
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
-from svmgui.gui.lessons.drawn import DrawnLesson, Picture
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Choice, button, holder, row
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.runtime.errors import SvmguiError
@@ -81,7 +81,7 @@ class LiftView(Picture):
             super().keyPressEvent(event)
 
 
-class LiftLesson(DrawnLesson):
+class LiftTopic(DrawnTopic):
     """The machine's points in three dimensions, with its plane."""
 
     def __init__(self, results: Results) -> None:

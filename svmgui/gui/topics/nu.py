@@ -22,7 +22,7 @@ _TEXT = (
 )
 
 
-class NuLesson(Panel):
+class NuTopic(Panel):
     """The picked machine, fitted again at each ν. `path` is what the chart shows."""
 
     def __init__(self, results: Results) -> None:
@@ -41,7 +41,7 @@ class NuLesson(Panel):
         self.chart.setMaximumHeight(max(round(1.2 * self.width()), self.chart.minimumHeight()))
 
     def subject(self, fit: Fit) -> object:
-        """The lesson is also about one machine."""
+        """The topic is also about one machine."""
         return super().subject(fit), self.machine
 
     def clear(self, reason: str) -> None:

@@ -44,7 +44,7 @@ def start_line(workspace: Workspace) -> None:
     workspace.change_look(view="regions", line=line)
 
 
-class YourLineLesson(Panel):
+class YourLineTopic(Panel):
     """The street, errors and objective of the user's line, and on request those of the best."""
 
     gives_solution_away = False

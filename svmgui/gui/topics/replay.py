@@ -1,4 +1,4 @@
-"""The SMO lesson: the solver's own steps, played on the canvas."""
+"""The SMO topic: the solver's own steps, played on the canvas."""
 
 from dataclasses import replace
 
@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QSlider
 from svmgui.analysis.teaching.replay import Replay, record
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit, fit_of
-from svmgui.gui.lessons.topics import Lesson
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
+from svmgui.gui.topics.losses import ChartTopic
 from svmgui.gui.widgets.basics import button, holder, row
 
 
-class ReplayLesson(Lesson):
+class ReplayTopic(ChartTopic):
     """Has the canvas while it is in sight, and keeps it through a presentation."""
 
     def __init__(self, results: Results) -> None:

@@ -1,4 +1,4 @@
-"""Two lessons on the picked machine: its loss and its sigmoid."""
+"""Two topics on the picked machine: its loss and its sigmoid."""
 
 import numpy as np
 
@@ -26,7 +26,7 @@ _CURVES = {  # each loss's colour, or None for the theme's accent, and the place
 }
 
 
-class Lesson(Panel):
+class ChartTopic(Panel):
     """A chart and a few lines about it."""
 
     def __init__(self, results: Results, name: str) -> None:
@@ -38,7 +38,7 @@ class Lesson(Panel):
         self.setLayout(self.column)
 
     def subject(self, fit: Fit) -> object:
-        """A lesson is also about one machine."""
+        """A topic is also about one machine."""
         return super().subject(fit), self.machine
 
     def clear(self, reason: str) -> None:
@@ -57,7 +57,7 @@ class Lesson(Panel):
             self.chart.points(x[labels == k], y[labels == k], fit.infos[k], most=most)
 
 
-class LossLesson(Lesson):
+class LossTopic(ChartTopic):
     """The losses, and the machine's points along their axis."""
 
     def __init__(self, results: Results) -> None:
@@ -106,7 +106,7 @@ class LossLesson(Lesson):
         )
 
 
-class PlattLesson(Lesson):
+class PlattTopic(ChartTopic):
     """A pair's sigmoid, and the held-out values that it was fitted to."""
 
     def __init__(self, results: Results) -> None:

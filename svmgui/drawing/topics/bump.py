@@ -11,9 +11,9 @@ from svmgui.analysis.teaching.bumps import bump
 from svmgui.core.machines import REST
 from svmgui.document.fit import Fit
 from svmgui.drawing import key
-from svmgui.drawing.lessons.heat import Heat
 from svmgui.drawing.markers import FULL_RADIUS, marker, ring, stamp
 from svmgui.drawing.theme import Theme
+from svmgui.drawing.topics.heat import Heat
 from svmgui.picture.key_entries import Ramp
 from svmgui.picture.palette import blend
 from svmgui.picture.scene import colour_of

@@ -1,4 +1,4 @@
-"""The lesson on C: the picked machine's path, along which the canvas can be dragged."""
+"""The topic on C: the picked machine's path, along which the canvas can be dragged."""
 
 import math
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.likeness import differ_only_in
-from svmgui.drawing.lessons.path import PathFigure
+from svmgui.drawing.topics.path import PathFigure
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import Line, button, column, label
@@ -96,7 +96,7 @@ class PathChart(QWidget):
         return paper
 
 
-class PathLesson(Panel):
+class PathTopic(Panel):
     """The path stands for as long as only C or ν changes."""
 
     def __init__(self, results: Results) -> None:

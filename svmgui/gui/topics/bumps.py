@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from svmgui.analysis.teaching.bumps import Sum, sum_at, written_sum
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
-from svmgui.drawing.lessons.bump import BumpFigure
-from svmgui.drawing.lessons.heat import short_number
 from svmgui.drawing.markers import class_icon
-from svmgui.gui.lessons.drawn import DrawnLesson, Picture
+from svmgui.drawing.topics.bump import BumpFigure
+from svmgui.drawing.topics.heat import short_number
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
+from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Line
 from svmgui.picture.viewport import box_around
 from svmgui.runtime.arrays import Ints
@@ -58,7 +58,7 @@ class BumpView(Picture):
             self.picked.emit(int(np.hypot(x - place.x(), y - place.y()).argmin()))
 
 
-class BumpsLesson(DrawnLesson):
+class BumpsTopic(DrawnTopic):
     """The term that is drawn is picked in the list, in the picture or on the canvas."""
 
     def __init__(self, results: Results) -> None:

@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from svmgui.analysis.teaching.gram import MOST_NUMBERED, Gram
 from svmgui.document.classes import ClassInfo
 from svmgui.drawing import key
-from svmgui.drawing.lessons.heat import Heat, short_number
 from svmgui.drawing.markers import ring
 from svmgui.drawing.names import short_name
 from svmgui.drawing.theme import Theme
+from svmgui.drawing.topics.heat import Heat, short_number
 from svmgui.picture.palette import blend
 from svmgui.picture.scene import colour_of
 

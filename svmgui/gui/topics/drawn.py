@@ -1,4 +1,4 @@
-"""What the lessons that paint their own picture share."""
+"""What the topics that paint their own picture share."""
 
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -32,7 +32,7 @@ class Picture(QWidget):
         self.setMaximumHeight(max(round(self._tallest * self.width()), self.minimumHeight()))
 
 
-class DrawnLesson(Panel):
+class DrawnTopic(Panel):
     """A picture of the picked machine, with its controls, and a few lines about it."""
 
     def __init__(self, results: Results) -> None:
@@ -50,7 +50,7 @@ class DrawnLesson(Panel):
         self.setLayout(page)
 
     def subject(self, fit: Fit) -> object:
-        """A lesson is also about one machine."""
+        """A topic is also about one machine."""
         return super().subject(fit), self.machine
 
     def clear(self, reason: str) -> None:

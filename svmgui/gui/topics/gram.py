@@ -9,11 +9,11 @@ from svmgui.analysis.teaching.gram import Gram, gram_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
-from svmgui.drawing.lessons.gram import Cell, GramFigure
-from svmgui.drawing.lessons.heat import short_number
-from svmgui.gui.lessons.drawn import DrawnLesson, Picture
+from svmgui.drawing.topics.gram import Cell, GramFigure
+from svmgui.drawing.topics.heat import short_number
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
+from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Line
 
 
@@ -51,7 +51,7 @@ class GramView(Picture):
         self.point_at(None)
 
 
-class GramLesson(DrawnLesson):
+class GramTopic(DrawnTopic):
     """The matrix and its eigenvalues. Pointing at a cell lights its two points on the canvas."""
 
     def __init__(self, results: Results) -> None:
