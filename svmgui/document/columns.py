@@ -87,7 +87,7 @@ def rechoose_own(state: State, old: Import, new: Import) -> Rechosen:
 
 
 def has_edits(state: State, reading: Import) -> bool:
-    """Whether choosing columns would drop any work: the same columns would not give `state` back."""
+    """Whether choosing columns would drop work: the same columns would not give `state` back."""
     if state.document.unlabelled and any(state.document.unlabelled.sources):
         return True  # another table's rows were classified
     document, again = state.document, rechoose(state, reading, reading).document

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from svmgui.document.document import Document
+from svmgui.document.lessons.lesson import Lesson
 from svmgui.document.origin import Origin
 from svmgui.document.tables.importing import Import
 
@@ -17,6 +18,8 @@ class State(NamedTuple):
     document: Document
     origin: Origin
     test_tables: tuple[Import, ...] = ()  # those that the test points were loaded from
+    lesson: Lesson = Lesson()
+    place: int | None = None  # of the lesson's step that is in front
 
 
 class History:

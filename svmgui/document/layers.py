@@ -53,7 +53,7 @@ def line_in_use(document: Document, look: Look) -> OwnLine | None:
 def is_solution_hidden(document: Document, look: Look) -> bool:
     """Whether the user is still looking for the best line, so that nothing may give it away."""
     line = line_in_use(document, look)
-    return line is not None and not line.revealed
+    return look.hidden or (line is not None and not line.revealed)
 
 
 def is_joint(document: Document) -> bool:

@@ -31,6 +31,7 @@ class Look(NamedTuple):
     numbers: bool = False  # α, ξ and "f = ±1"
     machine_lines: bool = False
     line: OwnLine | None = None
+    hidden: bool = False  # the solution, while a question waits for its answer
 
     def plain(self) -> "Look":
         """The whole model's regions with nothing added, for a small plot among others."""

@@ -11,8 +11,10 @@ import numpy as np
 from svmgui.core.limits import check_limits
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
+from svmgui.document.lessons.lesson import Lesson
 from svmgui.document.look import LARGEST_FACTOR, LAYERS, VIEWS, Look, OwnLine
 from svmgui.document.making import document_of_model
+from svmgui.document.screen import Panels
 from svmgui.formats.atomic import check_size
 from svmgui.formats.models.model_file import parse_model
 from svmgui.formats.stored import (
@@ -42,6 +44,16 @@ class Project(NamedTuple):
     document: Document
     look: Look | None = None
     box: tuple[float, ...] | None = None  # the centre, width and height of the view
+    probe: tuple[float, float] | None = None  # where it is pinned
+    panels: Panels | None = None
+    caption: str = ""
+    lesson: Lesson = Lesson()
+    place: int | None = None  # of the lesson's step that is in front
+
+
+def project_at(lesson: Lesson, place: int) -> Project:
+    """The lesson, with this step on screen."""
+    return Project(*lesson.steps[place].screen, lesson=lesson, place=place)
 
 
 class Home(NamedTuple):

@@ -21,7 +21,7 @@ VERSION_1 = (Path(__file__).parents[1] / "stored" / "project_v1.svmgui").read_by
 
 def test_a_version_1_project_opens_whole():
     """The file must never change: it stands for what users have saved."""
-    document, look, box = parse_project(VERSION_1)
+    document, look, box, *_ = parse_project(VERSION_1)
     assert document.X.tolist() == [
         [0.1, -2.5],
         [1e-05, 3.0],

@@ -1,1 +1,1 @@
-"""The pages of the Learn tab."""
+"""Lessons in the window: preparing them, playing them, and answering their questions."""

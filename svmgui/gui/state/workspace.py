@@ -11,9 +11,11 @@ from svmgui.document.code.recipes import Source
 from svmgui.document.document import Document
 from svmgui.document.history import History, State
 from svmgui.document.layers import is_solution_hidden, line_in_use
+from svmgui.document.lessons.lesson import Lesson, Step
 from svmgui.document.look import Look, OwnLine
 from svmgui.document.origin import Origin
 from svmgui.document.project import Project
+from svmgui.document.screen import Panels, Screen
 from svmgui.document.tables.unlabelled import without_unlabelled
 from svmgui.drawing.theme import LIGHT, Theme
 from svmgui.gui.state.runner import Runner, pause
@@ -42,6 +44,9 @@ class Workspace(QObject):
     saved = Signal()
     look_changed = Signal()
     box_changed = Signal()
+    panels_changed = Signal()
+    lesson_changed = Signal()  # its steps, answers or notes, or the step that is in front
+    staged = Signal()  # a step has been put on screen, or put back
     theme_changed = Signal()
     presentation_changed = Signal()
     class_picked = Signal()
@@ -60,7 +65,9 @@ class Workspace(QObject):
         self.history = History(State(blank, Origin("Untitled", first=blank, saved=blank)))
         self.presenting = False
         self.look = Look()
+        self.magnification = 1.0  # of all that is painted; more in a presentation
         self.box = Box()
+        self.panels = Panels()
         self.theme = LIGHT
         self.current_class, self.previous_class = 0, 1
         self.selection: Ints = NO_ROWS
@@ -128,9 +135,30 @@ class Workspace(QObject):
         return int(np.count_nonzero(document.counts)) > 2
 
     @property
+    def lesson(self) -> Lesson:
+        """The steps and notes. Every change goes through `change_lesson`."""
+        return self.history.state.lesson
+
+    @property
+    def place(self) -> int | None:
+        """Of the step that is in front, if there is one."""
+        return self.history.state.place
+
+    @property
+    def step(self) -> Step | None:
+        """The one in front, as it was prepared. The screen may have been changed since."""
+        return None if self.place is None else self.lesson.steps[self.place]
+
+    @property
+    def screen(self) -> Screen:
+        """All that is shown at this moment."""
+        probe = self.probe if self.pinned else None
+        return Screen(self.document, self.look, tuple(self.box), probe, self.panels)
+
+    @property
     def project(self) -> Project:
         """All that Save writes, as it is at this moment."""
-        return Project(self.document, self.look, tuple(self.box))
+        return Project(*self.screen, self.caption, self.lesson, self.place)
 
     @property
     def modified(self) -> bool:
@@ -153,23 +181,50 @@ class Workspace(QObject):
         self.remaking.cancel()
         document = project.document
         saved = None if unsaved else document
-        origin = Origin(name, document, saved, caption, source, path, fingerprint)
-        self.history = History(State(document, origin, test_tables))
-        self.look = project.look or self.look._replace(focus=None, machine=None, line=None)
+        origin = Origin(
+            name, document, saved, caption or project.caption, source, path, fingerprint
+        )
+        self.history = History(State(document, origin, test_tables, project.lesson, project.place))
+        look = project.look or self.look._replace(focus=None, machine=None, line=None, hidden=False)
+        panels = project.panels or self.panels._replace(frame=None, source=None)
+        self._show(Screen(document, look, project.box, project.probe, panels))
+
+    def go_to_step(self, place: int) -> None:
+        """Put a step on screen as it was prepared. Undo brings back what was there."""
+        screen = self.lesson.steps[place].screen
+        state = self.history.state._replace(document=screen.document, test_tables=(), place=place)
+        self.remaking.cancel()
+        self.history.push(state)
+        self._show(screen)
+
+    def change_lesson(self, lesson: Lesson, place: int | None, gesture: object = None) -> None:
+        """One undo step, which leaves the screen as it is. `place` is of the step in front."""
+        self.history.push(self.history.state._replace(lesson=lesson, place=place), gesture)
+        self.lesson_changed.emit()
+        self.revised.emit()
+
+    def _show(self, screen: Screen) -> None:
+        """Have every widget start afresh on the document that the history now holds."""
+        document = screen.document
+        self.look = screen.look
+        self.panels = screen.panels
         self.box = (
-            Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
+            Box(*screen.box) if screen.box else box_around(document.all_places, document.scaling)
         )
         self.current_class, self.previous_class = 0, min(1, len(document.classes) - 1)
         self.selection = NO_ROWS
         self.lit = NO_ROWS
-        self.probe = None
-        self.pinned = False
+        self.probe = screen.probe
+        self.pinned = screen.probe is not None
         for signal in (
             self.opened,
             self.edited,
             self.look_changed,
             self.box_changed,
             self.probe_moved,
+            self.panels_changed,
+            self.lesson_changed,
+            self.staged,
         ):
             signal.emit()
 
@@ -188,7 +243,8 @@ class Workspace(QObject):
         `test_table` is where the test points that the change adds were read.
         `also_of_model` is for a change that needs no training data.
         """
-        before, origin, test_tables = self.history.state
+        state = self.history.state
+        before, origin, test_tables = state.document, state.origin, state.test_tables
         try:
             if not (self.editable or also_of_model):
                 raise SvmguiError("An opened model has no training data, so it cannot be changed.")
@@ -202,7 +258,10 @@ class Workspace(QObject):
             origin = Origin(new_name, first=after, saved=None)
         if test_table:
             test_tables = (*test_tables, test_table)
-        self.history.push(State(after, origin, test_tables if after.test.any() else ()), gesture)
+        test_tables = test_tables if after.test.any() else ()
+        self.history.push(
+            state._replace(document=after, origin=origin, test_tables=test_tables), gesture
+        )
         self._follow(before)
         narrowed = not new_name and len(after.feature_names) < len(before.feature_names)
         if narrowed or (gesture is not None and gesture is self._narrowing):
@@ -275,6 +334,13 @@ class Workspace(QObject):
         if look != self.look:
             self.look = look
             self.look_changed.emit()
+
+    def change_panels(self, **changes: Any) -> None:
+        """Set these fields of the Panels. This is no undo step."""
+        panels = self.panels._replace(**changes)
+        if panels != self.panels:
+            self.panels = panels
+            self.panels_changed.emit()
 
     def change_line(self, **changes: Any) -> None:
         """Set these fields of the user's own line, if there is one."""

@@ -54,6 +54,9 @@ class Tabs(QTabWidget):
             self.setTabToolTip(self.addTab(scrolling(QWidget()), tab.title), tab.tip)
         self.currentChanged.connect(self.current_panel)
         self.current_panel()
+        workspace = results.workspace
+        self.currentChanged.connect(lambda: workspace.change_panels(tab=self.picked))
+        workspace.panels_changed.connect(lambda: self.pick(workspace.panels.tab))
         results.settled.connect(self._load_charts, Qt.ConnectionType.SingleShotConnection)
 
     def show_in_corner(self, action: QAction) -> None:

@@ -1,0 +1,1 @@
+"""Lessons: their steps, their questions, and the bundled course."""
