@@ -5,8 +5,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from svmgui.document.look import VIEWS
-from svmgui.gui.menu_parts import Command, Parts
-from svmgui.gui.menus import Menus
+from svmgui.gui.menus.contents import Menus
+from svmgui.gui.menus.parts import Command, Parts
 from svmgui.gui.widgets.keys import key_name, shortcuts
 
 _CLASS_MENU = (

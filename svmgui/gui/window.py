@@ -14,7 +14,7 @@ from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
-from svmgui.gui.menu_parts import Parts
+from svmgui.gui.menus.parts import Parts
 from svmgui.gui.sidebar.sidebar import Sidebar
 from svmgui.gui.stage.stage import Stage
 from svmgui.gui.state.results import Results

@@ -12,7 +12,7 @@ from svmgui.document.look import VIEWS
 from svmgui.drawing.theme import DARK
 from svmgui.gui.files.saving import recent_files
 from svmgui.gui.help import ShortcutSheet
-from svmgui.gui.menu_parts import Command, Parts
+from svmgui.gui.menus.parts import Command, Parts
 from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import NO_ROWS
 from svmgui.gui.tabs.tabs import TABS
