@@ -1,0 +1,31 @@
+"""`svmgui slides`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from svmgui.cli.progress import watched
+from svmgui.document.course import COURSE
+from svmgui.document.project import Project, parse_project
+from svmgui.drawing.display import check_qt
+from svmgui.formats.atomic import read_bytes, refuse_to_overwrite, write_atomically
+from svmgui.runtime.errors import SvmguiError
+
+
+def slides(arguments: Namespace) -> None:
+    """Write a page for each step of a lesson, with no display."""
+    if Path(arguments.output).suffix.lower() != ".pdf":
+        raise SvmguiError("The name of the slides must end in .pdf.")
+    refuse_to_overwrite(arguments.output, arguments.lesson)
+    project, title = _read_lesson(arguments.lesson)
+    check_qt(window=False)
+    from svmgui.gui.presenting.slides import slides_bytes
+
+    with watched() as watch:
+        content = slides_bytes(project.lesson, title, watch)
+    write_atomically(arguments.output, content)
+
+
+def _read_lesson(source: str) -> tuple[Project, str]:
+    if source in COURSE and not Path(source).is_file():
+        return COURSE[source].project(), COURSE[source].title
+    return parse_project(read_bytes(source)), Path(source).stem

@@ -1,0 +1,48 @@
+"""The command that exports a lesson's slides."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.gui.menus.parts import Command, Parts
+from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.runtime import errand
+from svmgui.runtime.watch import Watch
+
+
+def slide_commands(parts: Parts) -> Iterator[Command]:
+    """The slides are made by another process, so the window goes on as it is."""
+    workspace = parts.results.workspace
+
+    def choose() -> None:
+        name = f"{Path(workspace.name).stem}-slides.pdf"
+        choose_file(parts.window, "Export slides", "PDF (*.pdf)", partial(_export, parts), name)
+
+    yield Command(
+        "export-slides",
+        "Export slides…",
+        "Ctrl+Alt+E",
+        choose,
+        "A PDF with a page for each step",
+        obstacle=lambda: "" if workspace.lesson.steps else "There are no steps to make slides of.",
+    )
+
+
+def _export(parts: Parts, path: Path) -> None:
+    workspace = parts.results.workspace
+    request = (workspace.lesson, workspace.name)
+    sources = (workspace.path, workspace.source and workspace.source.path)
+
+    def work(watch: Watch) -> None:
+        for source in sources:
+            refuse_to_overwrite(path, source)
+        watch.begin("Making slides")
+        content = errand.ask("svmgui.gui.presenting.slides", request, "Making the slides", watch)
+        write_atomically(path, content)
+
+    parts.exporting.runner.run(
+        work,
+        lambda _: workspace.tell(f"Exported {path.name}."),
+        lambda reason: message(parts.window, "Not exported", reason).open(),
+    )

@@ -1,0 +1,1 @@
+"""The presentation, and its slides."""

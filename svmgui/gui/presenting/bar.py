@@ -1,0 +1,189 @@
+"""The slim bar below a presentation."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+
+from svmgui.gui.presenting.controls import StepControls
+from svmgui.gui.presenting.picker import PanelMenu
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.basics import button, holder, label, row
+from svmgui.picture.viewport import box_around
+
+_CLICKER_KEYS = {"Right": 1, "Space": 1, "Left": -1}  # beside PageDown and PageUp
+_LONGEST_DOTS = 9  # ems
+
+
+class Dots(QWidget):
+    """One for each step. A click goes to it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setAccessibleName("Steps")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def centre(self, place: int) -> QPointF:
+        """Of this step's dot."""
+        return QPointF((place + 0.5) * self._pitch, self.height() / 2)
+
+    @property
+    def _pitch(self) -> float:
+        return self.width() / max(len(self._workspace.lesson.steps), 1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        workspace = self._workspace
+        radius = 0.34 * self._pitch
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for place in range(len(workspace.lesson.steps)):
+                is_here = place == workspace.place
+                painter.setOpacity(1 if is_here else 0.35)
+                painter.setBrush(QColor(workspace.theme.accent if is_here else workspace.theme.muted))
+                painter.drawEllipse(self.centre(place), radius, radius)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        last = len(self._workspace.lesson.steps) - 1
+        self._workspace.go_to_step(min(int(event.position().x() / self._pitch), last))
+
+
+class Bar(QWidget):
+    """The steps, the controls, and the buttons. Controls that do not fit go in rows above."""
+
+    def __init__(self, results: Results, leave: Callable[[], object]) -> None:
+        super().__init__()
+        self._workspace = workspace = results.workspace
+        self._em = 1
+        self.setObjectName("bar")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.previous = _button("‹", "arrow", lambda: self._turn(-1), "Previous step")
+        self.next = _button("›", "arrow", lambda: self._turn(1), "Next step")
+        self.dots = Dots(workspace)
+        self.count = label(kind="note", wrap=False)
+        self.put_back = _button("Put it back", "quiet", lambda: self._turn(0), "Restore this step")
+        self.answer = _button("", "answer", self._toggle_answer, "Show or hide the best line")
+        self.panel = _button("Panel", "quiet", self._offer_panels, "Pick a panel, or none")
+        self.leave = _button("×", "arrow", leave, "End the presentation")
+        self.menu = PanelMenu(workspace, self)
+        self.controls = StepControls(results, self)
+        self._steps = holder(row(self.previous, self.dots, self.next, self.count, spacing=2))
+        self._buttons = holder(row(self.put_back, self.answer, self.panel, self.leave))
+        for part in (self._steps, self._buttons):
+            part.setParent(self)
+        self._clicker = [QShortcut(QKeySequence(key), self) for key in _CLICKER_KEYS]
+        for shortcut, way in zip(self._clicker, _CLICKER_KEYS.values(), strict=True):
+            shortcut.activated.connect(lambda way=way: self._turn(way))
+        self.controls.changed.connect(self._refresh)
+        for signal in (workspace.box_changed, workspace.probe_moved, workspace.panels_changed):
+            signal.connect(self._offer_to_put_back)
+
+    def set_em(self, em: int) -> None:
+        """Size the bar for type of this many pixels."""
+        self._em = em
+        self.controls.set_em(em)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def _refresh(self) -> None:
+        workspace = self._workspace
+        count = len(workspace.lesson.steps)
+        place = workspace.place
+        self._steps.setVisible(count > 0)
+        for shortcut in self._clicker:
+            shortcut.setEnabled(count > 0)
+        self.previous.setEnabled(bool(place))
+        self.next.setEnabled(place != count - 1)
+        self.count.setText("" if place is None else f"{place + 1} of {count}")
+        self.dots.setFixedSize(min(count, _LONGEST_DOTS) * self._em, self._em)
+        self.dots.update()
+        line = workspace.own_line
+        is_asking = bool(workspace.step and workspace.step.question)
+        self.answer.setVisible(line is not None and not is_asking)
+        self.answer.setText("Hide the answer" if line and line.revealed else "Show the answer")
+        self.panel.setEnabled(workspace.look.view != "compare" and not is_asking)
+        policy = self.put_back.sizePolicy()
+        policy.setRetainSizeWhenHidden(count > 0)  # so that no slider moves during its own drag
+        self.put_back.setSizePolicy(policy)
+        self._offer_to_put_back()
+        self._lay_out()
+
+    def _offer_to_put_back(self) -> None:
+        workspace = self._workspace
+        if not workspace.presenting:
+            return
+        prepared = workspace.step.screen if workspace.step else workspace.screen
+        if prepared.box is None:
+            document = prepared.document
+            prepared = prepared._replace(box=box_around(document.all_places, document.scaling))
+        self.put_back.setVisible(workspace.screen != prepared)
+
+    def _lay_out(self) -> None:
+        em = self._em
+        offered = self.controls.offered
+        for control in self.controls.all.values():
+            control.setVisible(control in offered)
+        steps = QSize(0, 0) if self._steps.isHidden() else _size(self._steps)
+        buttons = _size(self._buttons)
+        side = em // 2
+        left = side + steps.width()
+        right = self.width() - side - buttons.width()
+        rows: list[list[QWidget]] = [[]]
+        for control in offered:
+            if rows[-1] and self._width_of([*rows[-1], control]) > self.width() - 2 * side:
+                rows.append([])
+            rows[-1].append(control)
+        if self._width_of(rows[-1]) > right - left - em:
+            rows.append([])
+        pitch = round(2.3 * em)
+        for index, controls in enumerate(rows):
+            middle = side // 2 + index * pitch + pitch // 2
+            centre = (left + right) // 2 if controls is rows[-1] else self.width() // 2
+            x = centre - self._width_of(controls) // 2
+            for control in controls:
+                _put(control, x, middle)
+                x += control.width() + em
+        _put(self._steps, side, middle)
+        _put(self._buttons, right, middle)
+        self.setFixedHeight(len(rows) * pitch + side)
+
+    def _width_of(self, controls: list[QWidget]) -> int:
+        return sum(_size(control).width() + self._em for control in controls) - self._em
+
+    def _turn(self, way: int) -> None:
+        workspace = self._workspace
+        place = 0 if workspace.place is None else workspace.place + way
+        if 0 <= place < len(workspace.lesson.steps):
+            workspace.go_to_step(place)
+
+    def _toggle_answer(self) -> None:
+        if line := self._workspace.own_line:
+            self._workspace.change_line(revealed=not line.revealed)
+
+    def _offer_panels(self) -> None:
+        self.menu.popup(self.panel.mapToGlobal(QPoint(0, self.panel.height())))
+
+
+def _button(text: str, kind: str, action: Callable[[], object], tip: str) -> QPushButton:
+    widget = button(text, action, tip)
+    widget.setObjectName(kind)
+    widget.setAccessibleName(tip)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    return widget
+
+
+def _size(widget: QWidget) -> QSize:
+    widget.ensurePolished()
+    return widget.sizeHint().boundedTo(widget.maximumSize())
+
+
+def _put(widget: QWidget, left: int, middle: int) -> None:
+    size = _size(widget)
+    widget.setGeometry(left, middle - size.height() // 2, size.width(), size.height())

@@ -1,0 +1,150 @@
+"""A lesson as a PDF: the presentation's own widgets, painted on a page for each step.
+
+Run as a module, this is the process that makes the window's slides.
+"""
+
+import time
+
+from PySide6.QtCore import QBuffer, QMarginsF, QObject, QPoint, QSize, QSizeF, Qt
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QSlider,
+    QWidget,
+)
+
+from svmgui.document.lessons.lesson import Lesson
+from svmgui.document.project import project_at
+from svmgui.drawing.display import check_qt
+from svmgui.drawing.theme import LIGHT
+from svmgui.gui.presenting.controls import settings_in_words
+from svmgui.gui.presenting.frame import Frame
+from svmgui.gui.stage.stage import Stage
+from svmgui.gui.state.results import Results
+from svmgui.gui.state.runner import Runner, end_pauses, is_idle
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.tabs.tabs import Tabs
+from svmgui.gui.widgets.basics import column, holder, label, row
+from svmgui.gui.widgets.style import palette_of, style_sheet
+from svmgui.runtime import errand
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+_PAGE = QSize(1280, 720)
+_DPI = 96
+_FONT_PIXELS = 12
+
+
+class Slide(QWidget):
+    """A presentation that is on no screen. It reads no preferences, and writes nothing."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__()
+        self._workspace = workspace = Workspace(self)
+        workspace.printing = True
+        self._results = Results(workspace)
+        stage = Stage(self._results)
+        tabs = Tabs(self._results, lambda: None)
+        body = row(stage, tabs, spacing=0)
+        body.setStretchFactor(stage, 1)
+        self._settings = label(kind="note")
+        self._number = label(kind="note", wrap=False)
+        foot = row(self._settings, self._number)
+        foot.setStretchFactor(self._settings, 1)
+        foot.setContentsMargins(27, 4, 27, 14)
+        frame = Frame(self._results, holder(body), stage, tabs, holder(foot))
+        self.setLayout(column(frame))
+        self.setStyleSheet(style_sheet(LIGHT))
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setFixedSize(_PAGE)
+        workspace.open(project_at(lesson, 0), "")
+        frame.present(True)
+        self.show()
+        self._results.start()
+
+    def paint_step(self, place: int, painter: QPainter, watch: Watch) -> None:
+        """Once all its figures are known, however long they take."""
+        self._workspace.go_to_step(place)
+        self._settle(watch)
+        self._settings.setText(settings_in_words(self._results))
+        self._number.setText(f"{place + 1} of {len(self._workspace.lesson.steps)}")
+        controls = [
+            child
+            for child in self.findChildren(QWidget)
+            if isinstance(child, QAbstractButton | QComboBox | QSlider) and child.isVisible()
+        ]
+        for control in controls:
+            control.hide()
+        for area in self.findChildren(QAbstractScrollArea):
+            area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._settle(watch)
+        self.render(painter, QPoint())
+
+    def _settle(self, watch: Watch) -> None:
+        # A layout that changes may start more work, and says so only through the event queue.
+        calm_rounds = 0
+        while calm_rounds < 5:
+            end_pauses(self)
+            QApplication.processEvents()
+            watch.check()
+            calm_rounds = calm_rounds + 1 if is_idle(self) else 0
+            if not calm_rounds:
+                time.sleep(0.002)
+
+
+def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:
+    """The whole job, for a process that has no window."""
+    if not lesson.steps:
+        raise SvmguiError("This project has no steps, so there are no slides to make.")
+    if QApplication.instance() is None:
+        QApplication(["svmgui"])
+    QApplication.setStyle("Fusion")
+    QApplication.setPalette(palette_of(LIGHT))
+    font = QApplication.font()
+    font.setPixelSize(_FONT_PIXELS)  # the same page on every desktop
+    QApplication.setFont(font)
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    pdf = QPdfWriter(buffer)
+    pdf.setTitle(title)
+    pdf.setCreator("svmgui")
+    pdf.setResolution(_DPI)
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    pdf.setPageSize(QPageSize(QSizeF(_PAGE) / _DPI, QPageSize.Unit.Inch, "", exactly))
+    pdf.setPageMargins(QMarginsF())
+    slide = Slide(lesson)
+    try:
+        with QPainter(pdf) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            watch.begin("Making slides")
+            for place in range(len(lesson.steps)):
+                watch.fraction = place / len(lesson.steps)
+                if place:
+                    pdf.newPage()
+                slide.paint_step(place, painter, watch)
+    finally:
+        _stop_work(slide)
+    return bytes(buffer.data().data())
+
+
+def _stop_work(slide: QObject) -> None:
+    for runner in slide.findChildren(Runner):
+        runner.close(wait=True)
+
+
+def main() -> None:
+    """Answer with the content of the PDF."""
+    lesson, title = errand.request()
+    try:
+        check_qt(window=False)
+        errand.answer(slides_bytes(lesson, title, Watch(errand.report)))
+    except SvmguiError as error:
+        errand.answer(error)
+
+
+if __name__ == "__main__":
+    main()
