@@ -3,7 +3,15 @@
 import math
 
 from PySide6.QtCore import QPointF, QRect
-from PySide6.QtGui import QFont, QFontMetrics, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import (
+    QFont,
+    QFontInfo,
+    QFontMetrics,
+    QFontMetricsF,
+    QPainter,
+    QTextLayout,
+    QTextOption,
+)
 
 
 def wrapped(text: str, font: QFont, width: int) -> list[str]:
@@ -41,6 +49,13 @@ def draw_text(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
     for row, line in enumerate(wrapped(text, font, area.width())):
         baseline = area.top() + row * line_height(font) + ascent
         painter.drawText(QPointF(area.left(), baseline), line)
+
+
+def body_font() -> QFont:
+    """The application's, measured in pixels so that it is the same on paper."""
+    font = QFont()
+    font.setPixelSize(QFontInfo(font).pixelSize())
+    return font
 
 
 def small_font() -> QFont:

@@ -15,6 +15,10 @@ class Theme(NamedTuple):
     selected: str
     warning: str
 
+    def counterpart(self, colour: str, other: "Theme") -> str:
+        """What here plays the part of `other`'s colour. Any colour that is not its own stays."""
+        return self[other.index(colour)] if colour in other else colour
+
 
 LIGHT = Theme(
     paper="#ffffff",

@@ -48,7 +48,9 @@ class BumpFigure:
         assert self.fit.data is not None
         return self.viewport.to_pixels(self.fit.data.X[self._rows])
 
-    def draw(self, painter: QPainter, probe: tuple[float, float], ratio: float | None) -> None:
+    def draw(
+        self, painter: QPainter, probe: tuple[float, float] | None, ratio: float | None
+    ) -> None:
         """`ratio` is as for `stamp`."""
         assert self.fit.data is not None
         theme = self.theme
@@ -69,9 +71,10 @@ class BumpFigure:
         picked = self.pixels[:, [self.source]]
         stamp(painter, marker(self.fit.infos[labels[self.source]], 5, theme), picked, ratio)
         stamp(painter, ring("pair", FULL_RADIUS, theme), picked, ratio)
-        x, y = viewport.to_pixels(np.array([probe]))[:, 0]
-        painter.setPen(QPen(QColor(theme.ink), 1.6))
-        painter.drawLines([QLineF(x - 8, y, x + 8, y), QLineF(x, y - 8, x, y + 8)])
+        if probe:
+            x, y = viewport.to_pixels(np.array([probe]))[:, 0]
+            painter.setPen(QPen(QColor(theme.ink), 1.6))
+            painter.drawLines([QLineF(x - 8, y, x + 8, y), QLineF(x, y - 8, x, y + 8)])
         painter.setPen(QPen(QColor(theme.line), 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))

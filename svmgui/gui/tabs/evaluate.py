@@ -13,11 +13,12 @@ from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.classes import ClassInfo
 from svmgui.document.evaluation import Figures, measure
 from svmgui.document.fit import Fit
+from svmgui.drawing.cells import Cells
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.tabs.operating_point import OperatingPoint
 from svmgui.gui.tabs.suspects import Suspects
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
-from svmgui.gui.widgets.cell_grid import CellGrid, Cells
+from svmgui.gui.widgets.cell_grid import CellGrid
 from svmgui.gui.widgets.chart import Chart
 from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.scene import colour_of
@@ -50,8 +51,8 @@ class EvaluatePanel(Panel):
         self._pointed = label(kind="note")
         self.confusion = CellGrid(self.workspace, "Confusion matrix", 76)
         self.rates = CellGrid(self.workspace, "Precision and recall", 76)
-        self.reliability = Chart("Reliability diagram")
-        self.roc = Chart("ROC curves")
+        self.reliability = Chart(self.workspace, "Reliability diagram")
+        self.roc = Chart(self.workspace, "ROC curves")
         self.scores = label()
         self.suspects = Suspects(self.workspace)
         self.threshold = OperatingPoint(results)

@@ -13,6 +13,7 @@ from svmgui.core.fitting.training import train
 from svmgui.document.fit import Fit
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
+from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import Choice, button, column, heading, label, row
 from svmgui.gui.widgets.chart import Chart
 from svmgui.picture.scene import colour_of
@@ -31,8 +32,8 @@ class RecallChart(Chart):
     dragged = Signal(float, object)
     released = Signal()
 
-    def __init__(self) -> None:
-        super().__init__("Precision against recall", 170)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "Precision against recall", 170)
         self._gesture: object = None
         self.setCursor(Qt.CursorShape.SizeHorCursor)
 
@@ -74,7 +75,7 @@ class OperatingPoint(QWidget):
         self.share.editingFinished.connect(self._take_typed)
         self.wanted = Choice("The class to catch", {}, self._pick_class)
         self.off = button("Off", self._turn_off, "Put the threshold back at f = 0.", link=True)
-        self.chart = RecallChart()
+        self.chart = RecallChart(self._workspace)
         self.chart.dragged.connect(self._catch)
         self.start = button("Draw the curve", self._measure, "This takes five more fits.")
         self.start.hide()

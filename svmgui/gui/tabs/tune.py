@@ -22,10 +22,11 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
+from svmgui.drawing.cells import Cell, Cells
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, label, row
-from svmgui.gui.widgets.cell_grid import Cell, CellGrid, Cells
+from svmgui.gui.widgets.cell_grid import CellGrid
 from svmgui.gui.widgets.chart import Chart
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.watch import Watch
@@ -50,7 +51,7 @@ class TunePanel(Panel):
         self._filling = QTimer(self, interval=80)
         self._filling.timeout.connect(self._draw)
         self.map = CellGrid(self.workspace, "Scores over the grid", 38, grows=True)
-        self.curve = Chart("Scores over C or ν")
+        self.curve = Chart(self.workspace, "Scores over C or ν")
         self.goal = Choice("What to tune for", _METRICS, lambda _: self._change_goal())
         self.search = button("Search", self._toggle_search)
         self.take_best = button(

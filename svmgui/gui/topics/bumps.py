@@ -3,20 +3,22 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QResizeEvent, QShowEvent
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from svmgui.analysis.teaching.bumps import Sum, sum_at, written_sum
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
 from svmgui.drawing.markers import class_icon
+from svmgui.drawing.theme import Theme
 from svmgui.drawing.topics.bump import BumpFigure
 from svmgui.drawing.topics.heat import short_number
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Line
+from svmgui.gui.widgets.painted import pixel_ratio
 from svmgui.picture.viewport import box_around
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
@@ -41,20 +43,26 @@ class BumpView(Picture):
         assert self.figure is not None
         return self.workspace.probe or self.figure.box.centre
 
-    def draw(self, painter: QPainter) -> None:
+    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
+        """With no probe."""
+        assert self.figure is not None
+        replace(self.figure, size=size, theme=theme).draw(painter, None, None)
+
+    def draw_on_screen(self, painter: QPainter) -> None:
         """The figure, if there is one."""
         if self.figure:
-            self.figure.draw(painter, self.probe, self.devicePixelRatioF())
+            self.figure.draw(painter, self.probe, pixel_ratio(painter))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
+    def fit_page(self) -> None:
+        """The shading is made for one size."""
+        super().fit_page()
         if self.figure:
-            self.figure = replace(self.figure, size=self.size())
+            self.figure = replace(self.figure, size=self.page)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.figure:
             x, y = self.figure.pixels
-            place = event.position()
+            place = self.place_of(event)
             self.picked.emit(int(np.hypot(x - place.x(), y - place.y()).argmin()))
 
 
@@ -104,7 +112,7 @@ class BumpsTopic(DrawnTopic):
         kept = np.flatnonzero(self._rows == self._picked_row)
         source = int(kept[0] if len(kept) else np.abs(coef).argmax())
         box = box_around(data.X, model.scaling)
-        self.view.figure = BumpFigure(fit, m, source, box, self.view.size(), self.workspace.theme)
+        self.view.figure = BumpFigure(fit, m, source, box, self.view.page, self.workspace.theme)
         owner = "support vector" if model.has_support_vectors else "point"
         shape = "a bump" if model.settings.kernel_info.is_local else "a term"
         self.text.setText(

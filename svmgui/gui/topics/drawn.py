@@ -1,35 +1,34 @@
 """What the topics that paint their own picture share."""
 
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from svmgui.document.fit import Fit
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import column, label
+from svmgui.gui.widgets.painted import Painted, least_height
 from svmgui.gui.widgets.panel import Panel
 
 
-class Picture(QWidget):
+class Picture(Painted):
     """Paper that takes the room there is, but is at most `tallest` times as high as wide."""
 
-    def __init__(self, workspace: Workspace, name: str, least_height: int, tallest: float) -> None:
-        super().__init__()
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, name: str, height: int, tallest: float) -> None:
+        super().__init__(workspace, name)
+        self._least_height = height
         self._tallest = tallest
-        self.setAccessibleName(name)
-        self.setMinimumHeight(least_height)
+        self.setMinimumHeight(least_height(workspace, height))
 
-    def draw(self, painter: QPainter) -> None:
-        """On blank paper."""
+    def fit_page(self) -> None:
+        """No lower than the least, and not too tall for its width."""
+        self.setMinimumHeight(least_height(self.workspace, self._least_height))
+        self.setMaximumHeight(max(round(self._tallest * self.width()), self.minimumHeight()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self.workspace.theme.paper))
-            self.draw(painter)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.setMaximumHeight(max(round(self._tallest * self.width()), self.minimumHeight()))
+        super().paintEvent(event)
 
 
 class DrawnTopic(Panel):

@@ -1,14 +1,16 @@
 """The Gram matrix: all that a machine ever learns of its points."""
 
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
 
 from svmgui.analysis.teaching.gram import Gram, gram_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
+from svmgui.drawing.theme import Theme
 from svmgui.drawing.topics.gram import Cell, GramFigure
 from svmgui.drawing.topics.heat import short_number
 from svmgui.gui.state.results import Results
@@ -28,10 +30,15 @@ class GramView(Picture):
         self.cell: Cell | None = None
         self.setMouseTracking(True)
 
-    def draw(self, painter: QPainter) -> None:
+    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
+        """With no frame."""
+        assert self.figure is not None
+        replace(self.figure, theme=theme).draw(painter, size, None)
+
+    def draw_on_screen(self, painter: QPainter) -> None:
         """The figure, if there is one."""
         if self.figure:
-            self.figure.draw(painter, self.size(), self.cell)
+            self.figure.draw(painter, self.page, self.cell)
 
     def point_at(self, cell: Cell | None) -> None:
         """None is no cell."""
@@ -40,7 +47,7 @@ class GramView(Picture):
         self.pointed.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        cell = self.figure.cell_at(self.size(), event.position()) if self.figure else None
+        cell = self.figure.cell_at(self.page, self.place_of(event)) if self.figure else None
         if cell != self.cell:
             self.point_at(cell)
 

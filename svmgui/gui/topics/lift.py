@@ -12,7 +12,7 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
 from svmgui.drawing.pictures import PICTURE_FORMATS, picture_bytes
-from svmgui.drawing.theme import LIGHT
+from svmgui.drawing.theme import LIGHT, Theme
 from svmgui.drawing.topics.lift import LiftFigure, Pose
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.gui.state.results import Results
@@ -56,10 +56,10 @@ class LiftView(Picture):
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setToolTip("Drag, or press the arrow keys, to turn it")
 
-    def draw(self, painter: QPainter) -> None:
+    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
         """The figure, if there is one."""
         if self.figure:
-            self.figure.draw(painter, self.size(), self.pose, self.workspace.theme, "")
+            self.figure.draw(painter, size, self.pose, theme, "")
 
     def strike(self, pose: Pose) -> None:
         """Show the figure in this pose."""
@@ -67,11 +67,11 @@ class LiftView(Picture):
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._held = event.position()
+        self._held = self.place_of(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        moved = (event.position() - self._held) * _DEGREES_TO_A_PIXEL
-        self._held = event.position()
+        moved = (self.place_of(event) - self._held) * _DEGREES_TO_A_PIXEL
+        self._held = self.place_of(event)
         self.strike(self.pose.turned(moved.x(), moved.y()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -31,7 +31,7 @@ class ChartTopic(Panel):
 
     def __init__(self, results: Results, name: str) -> None:
         super().__init__(results)
-        self.chart = Chart(name, 270)
+        self.chart = Chart(self.workspace, name, 270)
         self.facts = label()
         self.text = label(kind="note")
         self.column = column(self.chart, self.facts, self.text, None)

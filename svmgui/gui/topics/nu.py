@@ -28,7 +28,7 @@ class NuTopic(Panel):
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.path: list[Shares] = []
-        self.chart = Chart("Shares of the points against ν", 240)
+        self.chart = Chart(self.workspace, "Shares of the points against ν", 240)
         self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.facts = label()
         self.text = label(_TEXT, "note")

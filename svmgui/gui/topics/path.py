@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPixmap
+from PySide6.QtWidgets import QSizePolicy
 
 from svmgui.analysis.teaching.path import Path, cost_in_effect, path_of
 from svmgui.core.fitting.dataset import Dataset
@@ -13,10 +14,13 @@ from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.likeness import differ_only_in
+from svmgui.drawing.theme import Theme
 from svmgui.drawing.topics.path import PathFigure
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.topics.drawn import Picture
 from svmgui.gui.widgets.basics import Line, button, column, label
+from svmgui.gui.widgets.painted import pixel_ratio
 from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.scene import colour_of
 
@@ -24,40 +28,46 @@ _FITS = 150  # about what a path costs, in cold fits at a usual C
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_Up: 1}
 
 
-class PathChart(QWidget):
+class PathChart(Picture):
     """A press, a drag or an arrow key sets C to one of the path's stops."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__(workspace, "The path over C", 300, 4.0)
         self.figure: PathFigure | None = None
         self.marker: float | None = None  # the present C
-        self._workspace = workspace
         self._paper: QPixmap | None = None  # all but the marker, so that a drag costs little
         self._gesture: object = None
         self._held_key: object = None
-        self.setAccessibleName("The path over C")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.setMinimumHeight(300)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_path(self, path: Path, colours: Sequence[str], width_title: str) -> None:
         """The arguments are those of a `PathFigure`."""
-        self.figure = PathFigure(path, colours, width_title, self.size(), self._workspace.theme)
+        self.figure = PathFigure(path, colours, width_title, self.page, self.workspace.theme)
         self._paper = None
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
+        """With no marker."""
+        assert self.figure is not None
+        replace(self.figure, size=size, theme=theme).draw(painter)
+
+    def draw_on_screen(self, painter: QPainter) -> None:
+        """The figure, if there is one, and the marker."""
         old = self.figure
-        if old and (old.size != self.size() or old.theme is not self._workspace.theme):
+        if old and (old.size != self.page or old.theme is not self.workspace.theme):
             self.show_path(old.path, old.colours, old.width_title)
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self._workspace.theme.paper))
-            if self.figure:
-                self._paper = self._paper or self._drawn(self.figure)
-                painter.drawPixmap(0, 0, self._paper)
-                if self.marker:
-                    self.figure.draw_marker(painter, self.marker)
+        if self.figure is None:
+            return
+        if ratio := pixel_ratio(painter):
+            if not (self._paper and self._paper.devicePixelRatio() == ratio):
+                self._paper = _drawn(self.figure, ratio)
+            painter.drawPixmap(0, 0, self._paper)
+        else:
+            self.figure.draw(painter)
+        if self.marker:
+            self.figure.draw_marker(painter, self.marker)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -66,8 +76,8 @@ class PathChart(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.figure and self._gesture:
-            stop = self.figure.path.stops[self.figure.stop_at(event.position().x())]
-            self._workspace.change_settings(self._gesture, C=stop.C, nu=None)
+            stop = self.figure.path.stops[self.figure.stop_at(self.place_of(event).x())]
+            self.workspace.change_settings(self._gesture, C=stop.C, nu=None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._gesture = None
@@ -85,15 +95,16 @@ class PathChart(QWidget):
         else:
             C = max((C for C in costs if self.marker > C), default=None)
         if C:
-            self._workspace.change_settings(self._held_key, C=C, nu=None)
+            self.workspace.change_settings(self._held_key, C=C, nu=None)
 
-    def _drawn(self, figure: PathFigure) -> QPixmap:
-        paper = QPixmap(self.size() * self.devicePixelRatioF())
-        paper.setDevicePixelRatio(self.devicePixelRatioF())
-        paper.fill(QColor(figure.theme.paper))
-        with QPainter(paper) as painter:
-            figure.draw(painter)
-        return paper
+
+def _drawn(figure: PathFigure, ratio: float) -> QPixmap:
+    paper = QPixmap(figure.size * ratio)
+    paper.setDevicePixelRatio(ratio)
+    paper.fill(QColor(figure.theme.paper))
+    with QPainter(paper) as painter:
+        figure.draw(painter)
+    return paper
 
 
 class PathTopic(Panel):

@@ -3,9 +3,13 @@
 import math
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+
+from svmgui.drawing.text import body_font, line_height
+from svmgui.drawing.theme import Theme
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.painted import Painted
 
 _BAR = 7
 _GAP = 7
@@ -20,16 +24,20 @@ class Bar(NamedTuple):
     colour: str
 
 
-class Bars(QWidget):
+class Bars(Painted):
     """Has room for `count` bars. The longest fills the width, unless `least_end` is more."""
 
-    def __init__(self, name: str, count: int) -> None:
-        super().__init__()
+    def __init__(self, workspace: Workspace, name: str, count: int) -> None:
+        super().__init__(workspace, name)
         self.bars: list[Bar] = []
         self._least_end = 0.0
-        self._pitch = self.fontMetrics().height() + _BAR + _GAP
-        self.setAccessibleName(name)
-        self.setFixedHeight(count * self._pitch)
+        self._count = count
+        self._pitch = line_height(body_font()) + _BAR + _GAP
+        self.fit_page()
+
+    def fit_page(self) -> None:
+        """Just high enough for the bars."""
+        self.setFixedHeight(round(self._count * self._pitch * self.workspace.magnification))
 
     def show_bars(self, bars: list[Bar], least_end: float = 0.0) -> None:
         """In place of those before."""
@@ -38,22 +46,24 @@ class Bars(QWidget):
         self.setAccessibleDescription(", ".join(f"{bar.name}: {bar.text}" for bar in bars))
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
+        """Each bar below its name and value."""
         lengths = [bar.value if math.isfinite(bar.value) else 0.0 for bar in self.bars]
         end = max([self._least_end, *lengths]) or 1.0
-        bold = QFont(self.font())
+        font = body_font()
+        bold = QFont(font)
         bold.setBold(True)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for place, (bar, length) in enumerate(zip(self.bars, lengths, strict=True)):
-                line = QRectF(0, place * self._pitch, self.width(), self.fontMetrics().height())
-                painter.setPen(QColor(bar.colour))
-                painter.setFont(self.font())
-                painter.drawText(line, Qt.AlignmentFlag.AlignLeft, bar.name)
-                painter.setFont(bold)
-                painter.drawText(line, Qt.AlignmentFlag.AlignRight, bar.text)
-                painter.setPen(Qt.PenStyle.NoPen)
-                for colour, share in (("#20" + bar.colour[1:], 1), (bar.colour, length / end)):
-                    painter.setBrush(QColor(colour))
-                    area = QRectF(0, line.bottom() + 1, share * self.width(), _BAR)
-                    painter.drawRoundedRect(area, 3, 3)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for place, (bar, length) in enumerate(zip(self.bars, lengths, strict=True)):
+            line = QRectF(0, place * self._pitch, size.width(), line_height(font))
+            colour = theme.counterpart(bar.colour, self.workspace.theme)
+            painter.setPen(QColor(colour))
+            painter.setFont(font)
+            painter.drawText(line, Qt.AlignmentFlag.AlignLeft, bar.name)
+            painter.setFont(bold)
+            painter.drawText(line, Qt.AlignmentFlag.AlignRight, bar.text)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for fill, share in (("#20" + colour[1:], 1), (colour, length / end)):
+                painter.setBrush(QColor(fill))
+                area = QRectF(0, line.bottom() + 1, share * size.width(), _BAR)
+                painter.drawRoundedRect(area, 3, 3)

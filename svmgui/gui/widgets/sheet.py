@@ -65,7 +65,7 @@ class Pen:
     def restyle(self, scale: float, *, bold: bool = False) -> None:
         """Scale the font for the rest of this row."""
         font = QFont(self.painter.font())
-        font.setPointSizeF(font.pointSizeF() * scale)
+        font.setPixelSize(max(round(font.pixelSize() * scale), 11))
         font.setBold(bold)
         self.painter.setFont(font)
 
@@ -76,6 +76,27 @@ class Row(NamedTuple):
     draw: Callable[[Pen], object]
     height: int = LINE
     duel: tuple[int, int] | None = None  # whose boundary lights up under the pointer
+
+
+def draw_rows(
+    painter: QPainter,
+    rows: list[Row],
+    width: float,
+    theme: Theme,
+    names: tuple[str, ...],
+    lit: tuple[int, int] | None = None,
+) -> None:
+    """From the top down. `names` are those of all the classes, and `lit` is a duel."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    top = 0
+    for row in rows:
+        if row.duel and row.duel == lit:
+            painter.fillRect(QRectF(0, top, width, row.height), QColor(theme.selected))
+        painter.save()
+        painter.translate(MARGIN, top + row.height / 2)
+        row.draw(Pen(painter, theme, width - 2 * MARGIN, names))
+        painter.restore()
+        top += row.height
 
 
 def heading_row(*titles: tuple[float, str]) -> Row:

@@ -9,7 +9,7 @@ from tests.gui.user import pixels
 
 
 def test_a_blank_chart_is_the_theme_s_paper(user):
-    chart = Chart("Blank")
+    chart = Chart(user.workspace, "Blank")
     chart.setParent(user.window)
     chart.show()
     for _ in range(2):
@@ -19,7 +19,7 @@ def test_a_blank_chart_is_the_theme_s_paper(user):
 
 
 def test_a_chart_s_ticks_keep_their_scale_and_its_title_its_place(user):
-    chart = Chart("Twice used")
+    chart = Chart(user.workspace, "Twice used")
     chart.setParent(user.window)
     chart.show()
     for title in ("P", "a much longer title"):
