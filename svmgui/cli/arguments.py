@@ -17,6 +17,7 @@ _COMMANDS = {
     "train": "train a model, report on it, and write it",
     "predict": "print the class and probabilities of each row, as CSV",
     "plot": "draw a model as PNG, SVG or PDF, with no display",
+    "slides": "write a lesson's steps as a PDF, with no display",
     "export": "write a model in another format",
     "points": "print a table's points as they are read, as clean CSV",
     "compare": "compare strategies, kernels, losses, or values of C, gamma or nu",
@@ -66,6 +67,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
         name: group.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
         for name, text in _COMMANDS.items()
     }
+    sub["slides"].add_argument("lesson", metavar="LESSON", help="a bundled lesson, or a project")
+    sub["slides"].add_argument("-o", "--output", metavar="FILE", required=True, help="a .pdf file")
     for name in ("predict", "export"):
         sub[name].add_argument("model", metavar="MODEL", help="a .json model")
     for name in ("train", "predict", "plot", "points", "compare", "evaluate", "tune"):

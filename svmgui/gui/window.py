@@ -15,6 +15,8 @@ from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
 from svmgui.gui.menus.parts import Parts
+from svmgui.gui.presenting.bar import Bar
+from svmgui.gui.presenting.frame import Frame
 from svmgui.gui.sidebar.sidebar import Sidebar
 from svmgui.gui.stage.stage import Stage
 from svmgui.gui.state.results import Results
@@ -82,7 +84,9 @@ class Window(QMainWindow):
         self.tabs.setMinimumWidth(_LEAST_TABS)
         self._splitter.setStretchFactor(1, 1)
         self._splitter.splitterMoved.connect(self._note_tabs_width)
-        self.setCentralWidget(self._splitter)
+        self.bar = Bar(self.results, lambda: self.present(False))
+        self.frame = Frame(self.results, self._splitter, self.stage, self.tabs, self.bar)
+        self.setCentralWidget(self.frame)
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
         self._restore_geometry()
@@ -113,12 +117,15 @@ class Window(QMainWindow):
         self._follow_theme()
 
     def present(self, presenting: bool) -> None:
-        """Give the whole screen to the picture, or bring the rest back."""
+        """Give the whole screen to the picture and one panel, or bring the rest back."""
         if presenting != self.workspace.presenting:
-            self.workspace.presenting = presenting
-            for part in (self.menuBar(), self.commands.toolbar, self._left, self.tabs, self.status):
+            self.places.swap(False)
+            for part in (self.menuBar(), self.commands.toolbar, self._left, self.status):
                 part.setVisible(not presenting)
-            self.workspace.presentation_changed.emit()
+            self.frame.present(presenting)
+            self._share_width()
+            self.commands.refresh()
+            self.stage.canvas.setFocus()
             full = Qt.WindowState.WindowFullScreen
             state = self.windowState()
             self.setWindowState(state | full if presenting else state & ~full)
@@ -175,7 +182,8 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)  # type: ignore[arg-type]
 
     def _note_tabs_width(self) -> None:
-        self._tabs_width = self.tabs.width()
+        if not self.workspace.presenting:
+            self._tabs_width = self.tabs.width()
 
     def _share_width(self) -> None:
         """In a narrow window the tabs give way before the plot does."""

@@ -9,16 +9,27 @@ import pickle
 import subprocess
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Cancelled, Watch
 
 _CALLED_OFF = b"x"
 _GRACE_SECONDS = 5
 
 
-def ask(module: str, request: object, what: str) -> Any:
-    """Run the module, and wait until it has ended. An SvmguiError that it answers is raised."""
+class _Report(NamedTuple):
+    """How far the other process has come."""
+
+    stage: str
+    fraction: float
+
+
+def ask(module: str, request: object, what: str, watch: Watch | None = None) -> Any:
+    """Run the module, and wait until it has ended. An SvmguiError that it answers is raised.
+
+    The `watch` hears each `report`, and can then cancel the errand.
+    """
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", module],
         stdin=subprocess.PIPE,
@@ -27,18 +38,25 @@ def ask(module: str, request: object, what: str) -> Any:
         process_group=0,  # Ctrl+C is for the caller
     )
     assert process.stdin and process.stdout
-    content = b""
-    with suppress(BrokenPipeError), process:
+    answers = []
+    with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError), process:
         try:
             pickle.dump(request, process.stdin)
             process.stdin.flush()
-            content = process.stdout.read()
+            while isinstance(message := pickle.load(process.stdout), _Report):
+                if watch:
+                    watch.stage, watch.fraction = message
+                    watch.check()
+            answers.append(message)
+        except Cancelled:
+            process.kill()
+            raise
         except KeyboardInterrupt:
             _call_off(process)
             raise
-    if not content:
+    if not answers:
         raise SvmguiError(f"{what} ended unexpectedly, with status {process.returncode}.")
-    result = pickle.loads(content)
+    (result,) = answers
     if isinstance(result, SvmguiError):
         raise result
     return result
@@ -57,11 +75,23 @@ def request() -> Any:
     return pickle.load(sys.stdin.buffer)
 
 
+def report(stage: str, fraction: float) -> None:
+    """In the other process: a Watch's `progress`. It ends the process if the caller has gone."""
+    try:
+        _send(_Report(stage, fraction))
+    except OSError:
+        os._exit(1)
+
+
+def _send(message: object) -> None:
+    sys.stdout.buffer.write(pickle.dumps(message))
+    sys.stdout.buffer.flush()
+
+
 def answer(result: object) -> None:
     """In the other process: give the result, or a refusal, to the caller if it is still there."""
     with suppress(OSError):
-        sys.stdout.buffer.write(pickle.dumps(result))
-        sys.stdout.buffer.flush()
+        _send(result)
 
 
 def wait_for_caller() -> bool:

@@ -13,6 +13,7 @@ from svmgui.drawing.theme import DARK
 from svmgui.gui.files.saving import recent_files
 from svmgui.gui.help import ShortcutSheet
 from svmgui.gui.menus.parts import Command, Parts
+from svmgui.gui.menus.slides import slide_commands
 from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import NO_ROWS
 from svmgui.gui.tabs.tabs import TABS
@@ -325,6 +326,7 @@ class Menus:
             lambda: self._parts.present(not workspace.presenting),
             checked=lambda: workspace.presenting,
         )
+        yield from slide_commands(self._parts)
 
     def _help(self) -> Iterator[Command]:
         about = f"svmgui {__version__}\nAn explorer for support vector machines. MIT licence."

@@ -3,8 +3,15 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtGui import QShortcut
+from PySide6.QtGui import (
+    QColor,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from svmgui.gui.presenting.controls import StepControls
@@ -44,7 +51,9 @@ class Dots(QWidget):
             for place in range(len(workspace.lesson.steps)):
                 is_here = place == workspace.place
                 painter.setOpacity(1 if is_here else 0.35)
-                painter.setBrush(QColor(workspace.theme.accent if is_here else workspace.theme.muted))
+                painter.setBrush(
+                    QColor(workspace.theme.accent if is_here else workspace.theme.muted)
+                )
                 painter.drawEllipse(self.centre(place), radius, radius)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -58,7 +67,6 @@ class Bar(QWidget):
     def __init__(self, results: Results, leave: Callable[[], object]) -> None:
         super().__init__()
         self._workspace = workspace = results.workspace
-        self._em = 1
         self.setObjectName("bar")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -83,11 +91,6 @@ class Bar(QWidget):
         for signal in (workspace.box_changed, workspace.probe_moved, workspace.panels_changed):
             signal.connect(self._offer_to_put_back)
 
-    def set_em(self, em: int) -> None:
-        """Size the bar for type of this many pixels."""
-        self._em = em
-        self.controls.set_em(em)
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
 
@@ -101,7 +104,7 @@ class Bar(QWidget):
         self.previous.setEnabled(bool(place))
         self.next.setEnabled(place != count - 1)
         self.count.setText("" if place is None else f"{place + 1} of {count}")
-        self.dots.setFixedSize(min(count, _LONGEST_DOTS) * self._em, self._em)
+        self.dots.setFixedSize(min(count, _LONGEST_DOTS) * workspace.em, workspace.em)
         self.dots.update()
         line = workspace.own_line
         is_asking = bool(workspace.step and workspace.step.question)
@@ -125,7 +128,7 @@ class Bar(QWidget):
         self.put_back.setVisible(workspace.screen != prepared)
 
     def _lay_out(self) -> None:
-        em = self._em
+        em = self._workspace.em
         offered = self.controls.offered
         for control in self.controls.all.values():
             control.setVisible(control in offered)
@@ -154,7 +157,8 @@ class Bar(QWidget):
         self.setFixedHeight(len(rows) * pitch + side)
 
     def _width_of(self, controls: list[QWidget]) -> int:
-        return sum(_size(control).width() + self._em for control in controls) - self._em
+        gap = self._workspace.em
+        return sum(_size(control).width() + gap for control in controls) - gap
 
     def _turn(self, way: int) -> None:
         workspace = self._workspace

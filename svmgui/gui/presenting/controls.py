@@ -71,8 +71,8 @@ class StepControls(QObject):
         names = [name for name in CONTROLS if name in wanted and self._applies(name)]
         return [self.all[cost if name == "C" else name] for name in names]
 
-    def set_em(self, em: int) -> None:
-        """Size the controls for type of this many pixels."""
+    def _fit_to_type(self) -> None:
+        em = self._workspace.em
         for number in self.numbers.values():
             number.slider.setFixedWidth(7 * em)
             number.field.setFixedWidth(round(4.2 * em))
@@ -128,6 +128,7 @@ class StepControls(QObject):
         for name, number in self.numbers.items():
             if (value := getattr(settings, name)) is not None:
                 number.show_value(value)
+        self._fit_to_type()
         self.changed.emit()
 
 

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.gui.presenting.heading import Heading, Notice
 from svmgui.gui.state.results import Results
+from svmgui.gui.state.workspace import SMALLEST_PAINTED
 from svmgui.gui.widgets.basics import column, holder
 from svmgui.gui.widgets.style import presentation_sheet
 
 _LEAST_EM = 18  # pixels: the smallest type that the back of a room can read
-_SMALLEST_PAINTED = 11  # the smallest font of the painted widgets
 _WIDTH_IN_EMS = 64  # on a larger screen, the type grows to keep these
 _HEIGHT_IN_EMS = 40
 _SIDE_SHARE = 0.38  # of the width
@@ -28,7 +28,6 @@ class Frame(QWidget):
         self._side = side
         self._foot = foot
         self._usual_side = (side.minimumWidth(), side.maximumWidth())
-        self.em = _LEAST_EM
         self.heading = Heading(results)
         self.notice = Notice(results, stage)
         self._page = column(self.heading, body, spacing=0)
@@ -55,18 +54,19 @@ class Frame(QWidget):
         self._show_side()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._workspace.presenting and self._fitting_em() != self.em:
+        if self._workspace.presenting and self._fitting_em() != self._workspace.em:
             self._scale()
-        self._size_side()
+        elif self._workspace.presenting:
+            self._size_side()
 
     def _fitting_em(self) -> int:
         return max(min(self.width() // _WIDTH_IN_EMS, self.height() // _HEIGHT_IN_EMS), _LEAST_EM)
 
     def _scale(self) -> None:
         workspace = self._workspace
-        self.em = self._fitting_em()
-        workspace.magnification = self.em / _SMALLEST_PAINTED if workspace.presenting else 1.0
-        space = self.em // 2 if workspace.presenting else 0
+        em = self._fitting_em()
+        workspace.magnification = em / SMALLEST_PAINTED if workspace.presenting else 1.0
+        space = em // 2 if workspace.presenting else 0
         self._page.setContentsMargins(space, space, space, 0)
         self._page.setSpacing(space)
         self.heading.setContentsMargins(2 * space, 0, 2 * space, 0)
@@ -76,14 +76,14 @@ class Frame(QWidget):
 
     def _dress(self) -> None:
         workspace = self._workspace
-        sheet = presentation_sheet(workspace.theme, self.em) if workspace.presenting else ""
+        sheet = presentation_sheet(workspace.theme, workspace.em) if workspace.presenting else ""
         if sheet != self.styleSheet():
             self.setStyleSheet(sheet)
 
     def _size_side(self) -> None:
         least, most = self._usual_side
         if self._workspace.presenting:
-            least = most = max(round(_SIDE_SHARE * self.width()), _LEAST_SIDE * self.em)
+            least = most = max(round(_SIDE_SHARE * self.width()), _LEAST_SIDE * self._workspace.em)
         self._side.setMinimumWidth(least)
         self._side.setMaximumWidth(most)
 

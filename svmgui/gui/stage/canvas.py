@@ -51,6 +51,7 @@ class Canvas(EditablePlot):
 
     def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
         """The gesture of the tool in hand, unless the press is on the user's own line."""
+        self.is_double_click = event.type() == QEvent.Type.MouseButtonDblClick
         right = event.button() == Qt.MouseButton.RightButton
         if not right and (held := held_at(self, place)):
             return MoveLine(self, place, held)

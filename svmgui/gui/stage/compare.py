@@ -28,6 +28,7 @@ from svmgui.gui.stage.tile import Tile
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import Choice, button, column, holder, label, row
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.disagreement import disagreement_scene, share_of
 from svmgui.runtime.errors import SvmguiError
@@ -53,7 +54,6 @@ class CompareView(Panel):
         self.setting = Choice("What to compare", {}, self._pick)
         self.setting.setMinimumContentsLength(10)
         self.values: dict[Any, str] = {}  # of the compared setting, with their titles
-        self._wanted = ""  # the user's last choice, which may not apply at present
         self._compared: Document | None = None  # once all its tiles have their models
         self.validate = button("Cross-validate", self._validate, link=True)
         self.obstacle = label(kind="note")  # takes the tiles' place when there is nothing to show
@@ -67,13 +67,16 @@ class CompareView(Panel):
         self._board = _Board()
         self._board.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._board.resized.connect(self._place_tiles)
+        title = label("Compare", wrap=False)
         advice = label("Click one to use it.", "note")
-        heading = row(label("Compare", wrap=False), self.setting, advice, self.validate)
+        heading = row(title, self.setting, advice, self.validate, None)
         heading.setStretchFactor(advice, 1)
         self._heading = holder(heading)
         self.setLayout(column(self._heading, self._board, self.obstacle, margin=10))
         self.obstacle.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.workspace.probe_moved.connect(self._answer_probe)
+        self.workspace.panels_changed.connect(self.refresh)
+        leave_out(self.workspace, title, advice)
 
     @property
     def disagreement(self) -> Tile:
@@ -89,8 +92,9 @@ class CompareView(Panel):
         if self.isVisible() and (training := self.workspace.document.training):
             offered = subjects_for(training.settings, len(training.classes))
             self.setting.offer({name: SUBJECTS[name] for name in offered})
-            stand_in = {"C": "nu", "nu": "C"}.get(self._wanted)
-            self.setting.show_value(stand_in if stand_in in offered else self._wanted)
+            wanted = self.workspace.panels.compared or ""  # which may not apply at present
+            stand_in = {"C": "nu", "nu": "C"}.get(wanted)
+            self.setting.show_value(stand_in if stand_in in offered else wanted)
         super().refresh()
 
     def clear(self, reason: str) -> None:
@@ -130,8 +134,7 @@ class CompareView(Panel):
         )
 
     def _pick(self, setting: str) -> None:
-        self._wanted = setting
-        self.refresh()
+        self.workspace.change_panels(compared=setting)
 
     def _stands(self) -> bool:
         if self._compared is None or self._arranged != self.setting.value:
@@ -208,7 +211,8 @@ class CompareView(Panel):
         return [each for each in contenders if each.score is None]
 
     def _validate_if_quick(self) -> None:
-        if sum(each.effort for each in self._unscored()) * FOLDS < PATIENT_SECONDS:
+        effort = sum(each.effort for each in self._unscored()) * FOLDS
+        if effort < PATIENT_SECONDS or self.workspace.printing:
             self._validate()
         else:
             self.validate.show()

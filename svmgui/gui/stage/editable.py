@@ -31,6 +31,7 @@ class EditablePlot(Plot):
         self._tool = "point"
         self.radius = 24.0
         self._snap = False
+        self.is_double_click = False  # the latest press
         self._explained: object = None  # the work of which it was said why a click adds nothing
 
     @property

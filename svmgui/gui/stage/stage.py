@@ -1,13 +1,9 @@
 """The middle of the window: the banner, then the canvas with its strip, or the comparison."""
 
-from contextlib import suppress
-
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QWidget
 
-from svmgui.analysis.explanation import explain
 from svmgui.core.scaling import Scaling
-from svmgui.drawing.axes import LEFT
 from svmgui.drawing.key import ROW
 from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
@@ -15,9 +11,6 @@ from svmgui.gui.stage.compare import CompareView
 from svmgui.gui.stage.strip import Strip
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import capitals, column, holder, label
-from svmgui.runtime.errors import SvmguiError
-
-_PRESENTING = 1.7  # the magnification
 
 
 class Stage(QWidget):
@@ -37,19 +30,13 @@ class Stage(QWidget):
         below = column(self._title, self.strip, spacing=3)
         below.setContentsMargins(12, 0, 10, 0)
         self._machines = holder(below)
-        self.headline = label(kind="headline")
-        self.headline.setContentsMargins(round(LEFT * _PRESENTING), 8, 8, 0)
-        self.headline.hide()
-        self._layout = column(self.banner, self.headline, self.canvas, self._machines, spacing=0)
-        self._layout.setStretch(2, 1)
+        self._layout = column(self.banner, self.canvas, self._machines, spacing=0)
+        self._layout.setStretchFactor(self.canvas, 1)
         self.setLayout(self._layout)
         self._workspace.look_changed.connect(self._arrange)
         self._workspace.revised.connect(self._arrange)
         results.changed.connect(self._name_strip)
-        results.changed.connect(self._write_headline)
-        results.previewed.connect(self._write_headline)
         self._workspace.presentation_changed.connect(self._present)
-        self._workspace.probe_moved.connect(self._write_headline)
 
     def picture(self) -> tuple[QSize, str | None]:
         """The size of what is shown, and the setting that is compared."""
@@ -59,7 +46,7 @@ class Stage(QWidget):
 
     def _present(self) -> None:
         presenting = self._workspace.presenting
-        self.canvas.magnification = _PRESENTING if presenting else 1.0
+        self.canvas.magnification = self._workspace.magnification
         self.canvas.dress = "legend" if presenting else "key"
         self._arrange()
         self.canvas.refresh()
@@ -77,31 +64,8 @@ class Stage(QWidget):
         self.banner.setVisible(not presenting)
         if self.compare:
             self.compare.setVisible(comparing)
-            self.compare.magnify(_PRESENTING if presenting else 1.0)
-        self.headline.setVisible(presenting and not comparing)
+            self.compare.magnify(self._workspace.magnification)
         self._name_strip()
-        self._write_headline()
-
-    def _write_headline(self) -> None:
-        """With the panels away, this says what is shown, and why a pinned probe gets its class."""
-        if not self._workspace.presenting:
-            return
-        if self._results.preview:
-            _, title = self._results.preview
-            self.headline.setText(title)
-            return
-        fit = self._results.fit
-        workspace = self._workspace
-        settings = (fit or workspace).document.settings
-        text = f"{settings.kernel_info.title} kernel"
-        if fit and len(fit.infos) > 2:
-            text = fit.model.strategy.title
-        if fit and workspace.pinned and workspace.probe and not workspace.is_solution_hidden:
-            with suppress(SvmguiError):
-                text += ".  " + explain(fit.model, workspace.probe).sentence(
-                    [info.name for info in fit.infos]
-                )
-        self.headline.setText(text)
 
     def _name_strip(self) -> None:
         fit = self._results.fit

@@ -14,20 +14,22 @@ from svmgui.gui.widgets.basics import Line
 from svmgui.gui.widgets.plot import Plot
 from svmgui.picture.key_entries import Swatch
 
+_RINGED_WIDTH = 285
+
 
 class Answer(Line):
     """The probe's class, over a plot. The mouse goes through to the plot."""
 
     def __init__(self, plot: Plot) -> None:
         super().__init__()
-        self._plot = plot
+        self._workspace = plot.workspace
         self.setParent(plot)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        plot = self._plot
+        workspace = self._workspace
         with QPainter(self) as painter:
-            draw_answer(painter, self.rect(), self.text(), plot.magnification, plot.workspace.theme)
+            draw_answer(painter, self.rect(), self.text(), workspace.magnification, workspace.theme)
 
 
 class Tile(QWidget):
@@ -49,7 +51,8 @@ class Tile(QWidget):
         """Move to this cell of the grid."""
         self._grid = grid
         self.setGeometry(grid.cell(index))
-        self.plot.magnification = grid.scale
+        # Markers grow with the texts, but not so far that the rings would lose their room.
+        self.plot.magnification = min(max(grid.plot.width() / _RINGED_WIDTH, 1.0), grid.scale)
         self.plot.setGeometry(grid.plot)
         self.answer.setGeometry(self.plot.rect())
         self._write()

@@ -163,6 +163,13 @@ def is_idle(window: QObject) -> bool:
     return not waiting and not any(runner.busy for runner in window.findChildren(Runner))
 
 
+def end_pauses(window: QObject) -> None:
+    """Start the work that was put off, where nobody is making changes."""
+    for timer in window.findChildren(QTimer, _PAUSE):
+        if timer.isActive() and timer.interval():
+            timer.start(0)
+
+
 def _give_way() -> None:
     """When every core is busy, the window goes first. Only on Linux is this the thread's own."""
     if sys.platform == "linux":

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from svmgui.document.tables.importing import Import
 
 _REVISING_MS = 80
+SMALLEST_PAINTED = 11  # pixels, of a font
 NO_ROWS = np.empty(0, np.int64)
 HIDDEN = "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
 _PAIR_KEPT = (
@@ -64,6 +65,7 @@ class Workspace(QObject):
         self.edited.connect(self._revise)
         self.history = History(State(blank, Origin("Untitled", first=blank, saved=blank)))
         self.presenting = False
+        self.printing = False  # slides: plots are drawn as paths, and slow work waits for no button
         self.look = Look()
         self.magnification = 1.0  # of all that is painted; more in a presentation
         self.box = Box()
@@ -133,6 +135,11 @@ class Workspace(QObject):
         if document.model:
             return len(document.model.classes) > 2
         return int(np.count_nonzero(document.counts)) > 2
+
+    @property
+    def em(self) -> int:
+        """A presentation's size of type, in pixels: what the smallest painted font grows to."""
+        return round(SMALLEST_PAINTED * self.magnification)
 
     @property
     def lesson(self) -> Lesson:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QWidget
 
 from svmgui.analysis.evaluation.validation import FOLDS, split_off, verdict_on
 from svmgui.analysis.figures import percent
@@ -15,16 +15,32 @@ from svmgui.document.evaluation import Figures, measure
 from svmgui.document.fit import Fit
 from svmgui.drawing.cells import Cells
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
+from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.tabs.operating_point import OperatingPoint
 from svmgui.gui.tabs.suspects import Suspects
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
 from svmgui.gui.widgets.cell_grid import CellGrid
 from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.scene import colour_of
 
-_SOURCES = {"folds": "Cross-validation", "test": "Test set", "training": "Training points"}
+SOURCES = {"folds": "Cross-validation", "test": "Test set", "training": "Training points"}
+CHARTS = {
+    "confusion": "Confusion",
+    "rates": "Per class",
+    "reliability": "Reliability",
+    "roc": "ROC",
+    "threshold": "Threshold",
+}
 TEST_SHARE = 0.25
+
+
+def source_in_use(workspace: Workspace) -> str:
+    """The one that was picked, if it exists. Otherwise the test set, or else the folds."""
+    if workspace.panels.source in ("folds", "training"):
+        return workspace.panels.source
+    return "test" if workspace.document.test.any() else "folds"
 
 
 class EvaluatePanel(Panel):
@@ -33,8 +49,12 @@ class EvaluatePanel(Panel):
     def __init__(self, results: Results, load_test_set: Callable[[], None]) -> None:
         super().__init__(results)
         self.figures: Figures | None = None
-        self._had_test_set = False
-        self.source = Choice("Where the figures come from", _SOURCES, lambda _: self.refresh())
+        self._note_test_set()
+        self.source = Choice(
+            "Where the figures come from",
+            SOURCES,
+            lambda source: self.workspace.change_panels(source=source),
+        )
         self.split = button(
             "Split off 25%", self._split, "Hold a quarter of each class out of the fit.", link=True
         )
@@ -57,51 +77,61 @@ class EvaluatePanel(Panel):
         self.suspects = Suspects(self.workspace)
         self.threshold = OperatingPoint(results)
         self._headings: list[tuple[QLabel, str]] = []
-        self._counts = holder(
+        self._no_threshold = label("Only a model of two classes has a threshold to move.", "note")
+        sections = {
+            "confusion": self._section("confusion", self.confusion, self._pointed),
+            "rates": self._section("rates", self.rates),
+            "reliability": self._section("reliability", self.scores, self.reliability),
+            "roc": self._section("roc", self.roc),
+        }
+        self._counts = holder(column(sections["confusion"], sections["rates"]))
+        self._details = holder(column(self.suspects, sections["reliability"], sections["roc"]))
+        links = (self.split, self.load, self.rejoin, self.discard)
+        sources = holder(
             column(
-                *(self._heading("Confusion"), self.confusion, self._pointed),
-                *(self._heading("Per class"), self.rates, 4),
-            )
-        )
-        self._details = holder(
-            column(
-                *(self.suspects, 4),
-                *(self._heading("Reliability"), self.scores, self.reliability, 4),
-                *(self._heading("ROC"), self.roc),
+                row(label("Figures from", wrap=False), self.source),
+                row(label("Test set:", "note", wrap=False), *links, None),
             )
         )
         self.setLayout(
             column(
-                row(label("Figures from", wrap=False), self.source),
-                row(
-                    label("Test set:", "note", wrap=False),
-                    self.split,
-                    self.load,
-                    self.rejoin,
-                    self.discard,
-                    None,
-                ),
-                self.summary,
-                self.origin,
-                self.start,
-                self.threshold,
-                self._counts,
-                self._details,
-                None,
+                *(sources, self.summary, self.origin, self.start),
+                *(self.threshold, self._no_threshold, self._counts, self._details, None),
                 margin=12,
             )
         )
+        workspace = self.workspace
+        leave_out(workspace, sources, self.suspects, self._pointed)
+        for name, section in (*sections.items(), ("threshold", self.threshold)):
+            leave_out(workspace, section, unless=partial(self._is_presented, name))
+        workspace.opened.connect(self._note_test_set)
+        workspace.edited.connect(self._follow_test_set)
+        workspace.panels_changed.connect(self.refresh)
+        workspace.presentation_changed.connect(self.refresh)
         self.threshold.chart.released.connect(self.refresh)
         self.confusion.picked.connect(self._select_cell)
         self.confusion.pointed.connect(self._describe_cell)
 
     def refresh(self) -> None:
-        """A test set becomes the source when it arrives, and the folds when it goes."""
-        has_test_set = bool(self.workspace.document.test.any())
-        if has_test_set != self._had_test_set:
-            self._had_test_set = has_test_set
-            self.source.show_value("test" if has_test_set else "folds")
+        """Show the source that is in use."""
+        workspace = self.workspace
+        self.source.show_value(source_in_use(workspace))
+        self._no_threshold.setVisible(
+            workspace.presenting and self._is_presented("threshold") and workspace.has_many_classes
+        )
         super().refresh()
+
+    def _is_presented(self, chart: str) -> bool:
+        return self.workspace.panels.chart == chart
+
+    def _note_test_set(self) -> None:
+        self._had_test_set = bool(self.workspace.document.test.any())
+
+    def _follow_test_set(self) -> None:
+        """A test set becomes the source when it arrives, and the folds when it goes."""
+        if self._had_test_set != self.workspace.document.test.any():
+            self._note_test_set()
+            self.workspace.change_panels(source=None)
 
     def subject(self, fit: Fit) -> object:
         """The figures also depend on the points that they are measured on."""
@@ -110,9 +140,10 @@ class EvaluatePanel(Panel):
     def clear(self, reason: str) -> None:
         """The old figures turn grey while new ones are on their way."""
         self.figures = None
-        self.source.forbid("test", None if self._had_test_set else "There is no test set yet.")
+        has_test_set = bool(self.workspace.document.test.any())
+        self.source.forbid("test", None if has_test_set else "There is no test set yet.")
         for link in (self.split, self.load, self.rejoin, self.discard):
-            link.setVisible(self._had_test_set == (link in (self.rejoin, self.discard)))
+            link.setVisible(has_test_set == (link in (self.rejoin, self.discard)))
             link.setEnabled(self.workspace.editable)
         training = self.workspace.document.training
         has_two = training is not None and len(training.classes) == 2
@@ -141,18 +172,19 @@ class EvaluatePanel(Panel):
             self.forget()
             return
         effort = FOLDS * (fit.whole_effort + FOLDS * fit.effort)  # each fold is calibrated
-        if self.source.value == "folds" and effort > PATIENT_SECONDS:
+        is_slow = self.source.value == "folds" and effort > PATIENT_SECONDS
+        if is_slow and not self.workspace.printing:
             self.clear("Cross-validating the probabilities takes a while on this model.")
             self.start.setEnabled(True)
             self.start.show()
         else:
             self._start()
 
-    def _heading(self, title: str) -> QLabel:
-        """One that will also say where the figures come from."""
-        widget = heading("")
-        self._headings.append((widget, title))
-        return widget
+    def _section(self, chart: str, *parts: QWidget) -> QWidget:
+        """Under a heading that will also say where the figures come from."""
+        title = heading("")
+        self._headings.append((title, CHARTS[chart]))
+        return holder(column(title, *parts))
 
     def _start(self) -> None:
         if fit := self.results.current:

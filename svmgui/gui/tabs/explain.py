@@ -18,6 +18,7 @@ from svmgui.picture.log_axes import place_text
 from svmgui.runtime.errors import SvmguiError
 
 _TOP = 8
+_TIGHTEST = 0.64  # of a row's usual height
 _REACH = 1 / 50  # of the view: a point so near the probe is under it
 
 
@@ -99,8 +100,8 @@ class ExplainPanel(Painted):
                 self.rows = self._explain(fit, point) if fit else [self._paragraph(_NO_MODEL)]
         except SvmguiError as error:
             self.rows = [self._paragraph(str(error))]
-        height = 2 * _TOP + sum(row.height for row in self.rows)
-        self.setMinimumHeight(round(height * workspace.magnification))
+        height = 2 * _TOP + _height(self.rows)
+        self.setMinimumHeight(int(height * workspace.magnification))
         self.update()
 
     def _explain(self, fit: Fit, point: tuple[float, float]) -> list[Row]:
@@ -129,17 +130,33 @@ class ExplainPanel(Painted):
         rows = [
             Row(draw_answer, 36),
             self._paragraph(sentence, warning=explanation.likelier is not None, least_lines=2),
-            *class_rows(explanation, infos),
         ]
+        classes = class_rows(explanation, infos)
+        working = working_rows(explanation, infos)
+        if self.workspace.presenting:
+            has_votes = explanation.strategy.can_tie or len(infos) == 2
+            return rows + self._squeezed(classes if has_votes else [], working, above=rows)
+        rows += classes
         if (index := row_near(fit.document, point, _REACH * extent)) is not None:
             rows += pull_rows(fit.document, index)
-        rows += working_rows(explanation, infos)
+        rows += working
         pinned = self.workspace.pinned
         return [
             *rows,
             Row(lambda pen: None, 12),
             self._paragraph(_PINNED if pinned else _FOLLOWING),
         ]
+
+    def _squeezed(self, classes: list[Row], working: list[Row], above: list[Row]) -> list[Row]:
+        """Closer together, as far as the text allows, so that a presentation need not scroll."""
+        area = self.parentWidget()
+        assert area is not None
+        room = area.height() / self.workspace.magnification - 2 * _TOP - _height(above)
+        rows = classes + working
+        if _height(rows) * _TIGHTEST > room:
+            rows = working  # the sentence has the count of the votes
+        share = min(max(room / max(_height(rows), 1), _TIGHTEST), 1.0)
+        return [row._replace(height=int(share * row.height)) for row in rows]
 
     def _paragraph(self, text: str, *, warning: bool = False, least_lines: int = 1) -> Row:
         metrics = QFontMetrics(body_font())
@@ -148,6 +165,10 @@ class ExplainPanel(Painted):
         return paragraph_row(
             text, max(height, least_lines * metrics.lineSpacing()) + 2, warning=warning
         )
+
+
+def _height(rows: list[Row]) -> int:
+    return sum(row.height for row in rows)
 
 
 _NO_MODEL = "Once there is a model, this explains its answer at the pointer."

@@ -16,6 +16,7 @@ from svmgui.gui.topics.path import PathTopic
 from svmgui.gui.topics.replay import ReplayTopic
 from svmgui.gui.topics.your_line import YourLineTopic
 from svmgui.gui.widgets.basics import Choice, column, label
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import MachineChoice, Panel
 
 
@@ -57,6 +58,7 @@ class LearnPanel(Panel):
         self.setLayout(
             column(self.topics, self.machines.labelled, self.unmoved, self.pages, margin=12)
         )
+        leave_out(self.workspace, self.topics, self.machines.labelled, self.unmoved)
         self.workspace.panels_changed.connect(self._show_topic)
         self._show_topic()
 

@@ -14,8 +14,9 @@ from svmgui.document.fit import Fit
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.widgets.basics import Choice, button, column, heading, label, row
+from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
 from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.picture.scene import colour_of
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
@@ -87,7 +88,9 @@ class OperatingPoint(QWidget):
         )
         wish.setStretchFactor(self.wanted, 1)
         parts = (self.chart, self.start, self.note, self.advice, row(self.balance, None))
-        self.setLayout(column(heading("Threshold · out of fold"), wish, *parts))
+        typed = holder(wish)
+        self.setLayout(column(heading("Threshold · out of fold"), typed, *parts))
+        leave_out(self._workspace, typed)
         results.changed.connect(self._follow)
         self._workspace.theme_changed.connect(self._follow)
         self._workspace.opened.connect(lambda: self.wanted.offer({}))
@@ -129,7 +132,9 @@ class OperatingPoint(QWidget):
         fit = self._results.current
         if fit is None:
             self._machines = None
-        elif fit.folds.are_known or not self._results.validation_is_slow:
+        elif (
+            fit.folds.are_known or self._workspace.printing or not self._results.validation_is_slow
+        ):
             self._measure()
         else:
             self.start.show()

@@ -20,12 +20,14 @@ from svmgui.gui.tabs.point_list.classified import ClassifiedLine
 from svmgui.gui.tabs.point_list.figures import MachineFigures
 from svmgui.gui.tabs.point_list.report import Report, report_on
 from svmgui.gui.tabs.point_list.table import LABEL, Index, PointTable
-from svmgui.gui.widgets.basics import button, column, row
+from svmgui.gui.widgets.basics import button, column, holder, row
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 
 _ADDING = "A point of the picked class, to type in."
 _PADDING = 7  # round a cell's text
 _ICON = 12
+_ROW = 20
 _LEAST_HEIGHT = 160  # of the table
 
 
@@ -69,19 +71,23 @@ class PointsPanel(Panel):
             link=True,
         )
         self.classified = ClassifiedLine(self, results)
+        links = holder(row(self.add, None, self.copy, self.copy_formula))
         self.setLayout(
             column(
                 self.figures,
                 self.table,
                 self.case,
-                row(self.add, None, self.copy, self.copy_formula),
+                links,
                 self.classified,
                 margin=10,
             )
         )
+        leave_out(self.workspace, links, self.classified)
+        self.workspace.presentation_changed.connect(self._fit_to_type)
         self.workspace.selection_changed.connect(self._follow_selection)
         self.workspace.opened.connect(self._start_afresh)
         self.model.moved.connect(self._reveal)
+        self._fit_to_type()
 
     def subject(self, fit: Fit) -> object:
         """The numbers are also those of one machine."""
@@ -127,13 +133,11 @@ class PointsPanel(Panel):
         editors.closeEditor.connect(self._sort_unless_typing, Qt.ConnectionType.QueuedConnection)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setTabKeyNavigation(False)
-        table.setIconSize(QSize(_ICON, _ICON))
         table.setShowGrid(False)
         table.setWordWrap(False)
         table.setMinimumHeight(_LEAST_HEIGHT)
         table.verticalHeader().hide()
         table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        table.verticalHeader().setDefaultSectionSize(20)
         header = table.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
         header.setHighlightSections(False)  # which would ask every row whether it is selected
@@ -145,6 +149,14 @@ class PointsPanel(Panel):
         table.setSortingEnabled(True)
         table.installEventFilter(self)
         table.selectionModel().selectionChanged.connect(self._select_points)
+
+    def _fit_to_type(self) -> None:
+        scale = self.workspace.magnification
+        self.table.setIconSize(QSize(_ICON, _ICON) * min(scale, 4 / 3))
+        rows = self.table.verticalHeader()
+        rows.setMinimumSectionSize(1)
+        rows.setDefaultSectionSize(round(_ROW * (scale + 1) / 2))
+        self._start_afresh()
 
     def _start_afresh(self) -> None:
         """Nothing of the last file stays: no highlight, open editor or widened column."""
@@ -166,7 +178,7 @@ class PointsPanel(Panel):
             title = self.model.headerData(section, Qt.Orientation.Horizontal)
             title_width = max(map(measure, title.split("\n")))
             text = max(map(measure, self.model.longest_texts(section)), default=0)
-            text += _ICON + 6 if section == LABEL else 0
+            text += table.iconSize().width() + 6 if section == LABEL else 0
             needed = max(text, title_width) + _PADDING
             table.setColumnWidth(section, max(table.columnWidth(section), needed))
         table.updateGeometries()  # the header may have more lines, or fewer

@@ -25,9 +25,10 @@ from svmgui.document.fit import Fit, fit_document
 from svmgui.drawing.cells import Cell, Cells
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, label, row
+from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, holder, label, row
 from svmgui.gui.widgets.cell_grid import CellGrid
 from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.watch import Watch
 
@@ -66,9 +67,10 @@ class TunePanel(Panel):
         )
         goal = row(label("Tune for", wrap=False), self.goal)
         goal.setStretchFactor(self.goal, 1)
+        choosing = holder(goal)
         self.setLayout(
             column(
-                goal,
+                choosing,
                 self.title,
                 self.curve,
                 self.map,
@@ -79,6 +81,7 @@ class TunePanel(Panel):
                 margin=12,
             )
         )
+        leave_out(self.workspace, choosing, self._advice)
         self.map.pointed.connect(self._preview)
         self.map.picked.connect(self._adopt)
 
@@ -97,7 +100,8 @@ class TunePanel(Panel):
         metric = self.goal.value
         calibrates = metric == "log-loss" or (metric == "auc" and len(data.classes) > 2)
         fits = _FITS * (_CALIBRATED_FITS if calibrates else 1)
-        if self.grid is None and fit.whole_effort * fits < 3 * PATIENT_SECONDS:
+        is_quick = fit.whole_effort * fits < 3 * PATIENT_SECONDS
+        if self.grid is None and (is_quick or self.workspace.printing):
             self._start()
 
     def _change_goal(self) -> None:

@@ -89,6 +89,7 @@ class BumpsTopic(DrawnTopic):
         self.terms.itemSelectionChanged.connect(self._follow_list)
         self.lay_out(self.title, self.view, self.terms)
         self.workspace.probe_moved.connect(self._show_sum)
+        self.workspace.presentation_changed.connect(self._show_sum)
         self.workspace.selection_changed.connect(self._follow_selection)
 
     def clear(self, reason: str) -> None:

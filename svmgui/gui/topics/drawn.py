@@ -7,6 +7,7 @@ from svmgui.document.fit import Fit
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import column, label
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.painted import Painted, least_height
 from svmgui.gui.widgets.panel import Panel
 
@@ -47,6 +48,7 @@ class DrawnTopic(Panel):
         for widget in body:
             page.setStretchFactor(widget, 1 if isinstance(widget, Picture) else 0)
         self.setLayout(page)
+        leave_out(self.workspace, self.text)
 
     def subject(self, fit: Fit) -> object:
         """A topic is also about one machine."""

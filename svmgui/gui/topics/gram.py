@@ -102,7 +102,8 @@ class GramTopic(DrawnTopic):
         cell = self.view.cell
         document = self._fit.document if self._fit else None
         if not (figure and cell and document and document.training):
-            self.reading.setText("Point at a cell to see its two points." if figure else "")
+            invites = figure and not self.workspace.printing
+            self.reading.setText("Point at a cell to see its two points." if invites else "")
             self.workspace.light(NO_ROWS)
             return
         rows = document.training.rows[figure.gram.sample.rows[list(cell)]]

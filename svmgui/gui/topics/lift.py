@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QSize, Qt, QVariantAnimation
+from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt, QVariantAnimation
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QSlider
 
@@ -20,6 +20,7 @@ from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Choice, button, holder, row
 from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.runtime.errors import SvmguiError
 
 _PAGE = QSize(640, 540)
@@ -87,7 +88,11 @@ class LiftTopic(DrawnTopic):
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.view = LiftView(self.workspace)
-        self.space = Choice("View of the feature space", _VIEWS, lambda _: self.refresh())
+        self.space = Choice(
+            "View of the feature space",
+            _VIEWS,
+            lambda spread: self.workspace.change_panels(spread=spread),
+        )
         self.play = button("Lift", self._play, "Let the points rise from the plane")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, _STEPS)
@@ -105,6 +110,10 @@ class LiftTopic(DrawnTopic):
         for extension, (title, _) in PICTURE_FORMATS.items():
             self.formats.addAction(f"{title}…", partial(self._choose_path, extension))
         self.lay_out(self.space, self.view, holder(row(self.play, self.slider, self.save)))
+        leave_out(self.workspace, self.save)
+        self.workspace.opened.connect(self._stand_still)
+        self.workspace.panels_changed.connect(self._follow_panels)
+        self._follow_panels()
 
     def subject(self, fit: Fit) -> object:
         """The picture also depends on the chosen view."""
@@ -151,7 +160,19 @@ class LiftTopic(DrawnTopic):
         self.rising.start()
 
     def _rise(self, step: int) -> None:
-        self.view.strike(self.view.pose._replace(risen=step / _STEPS))
+        self.workspace.change_panels(risen=step / _STEPS)
+
+    def _stand_still(self) -> None:
+        self.rising.stop()
+        self.view.strike(Pose())
+
+    def _follow_panels(self) -> None:
+        panels = self.workspace.panels
+        self.space.show_value(panels.spread)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(panels.risen * _STEPS))
+        self.view.strike(self.view.pose._replace(risen=panels.risen))
+        self.refresh()
 
     def _offer_formats(self) -> None:
         self.formats.popup(self.save.mapToGlobal(self.save.rect().bottomLeft()))

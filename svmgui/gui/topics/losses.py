@@ -14,6 +14,7 @@ from svmgui.drawing.text import small_font
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import Choice, column, label
 from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
@@ -36,6 +37,7 @@ class ChartTopic(Panel):
         self.text = label(kind="note")
         self.column = column(self.chart, self.facts, self.text, None)
         self.setLayout(self.column)
+        leave_out(self.workspace, self.text)
 
     def subject(self, fit: Fit) -> object:
         """A topic is also about one machine."""

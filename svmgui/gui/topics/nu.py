@@ -12,6 +12,7 @@ from svmgui.document.fit import Fit
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.watch import Watch
 
@@ -35,6 +36,7 @@ class NuTopic(Panel):
         layout = column(self.chart, self.facts, self.text, None)
         layout.setStretchFactor(self.chart, 1)
         self.setLayout(layout)
+        leave_out(self.workspace, self.text)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # Both axes are shares, so a much taller chart would only distort them.

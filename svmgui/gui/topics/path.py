@@ -20,6 +20,7 @@ from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.topics.drawn import Picture
 from svmgui.gui.widgets.basics import Line, button, column, label
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.painted import pixel_ratio
 from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.scene import colour_of
@@ -126,6 +127,7 @@ class PathTopic(Panel):
         layout = column(*parts, None)
         layout.setStretchFactor(self.chart, 1)
         self.setLayout(layout)
+        leave_out(self.workspace, self.advice)
         self.workspace.edited.connect(self._mark)
 
     def subject(self, fit: Fit) -> object:
@@ -148,7 +150,7 @@ class PathTopic(Panel):
         """Trace the path unasked, but only where that is quick."""
         if self._stands():
             return
-        if fit.effort * _FITS < PATIENT_SECONDS:
+        if fit.effort * _FITS < PATIENT_SECONDS or self.workspace.printing:
             self._trace()
         else:
             self.chart.hide()

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QHideEvent
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSlider
 
 from svmgui.analysis.teaching.replay import Replay, record
@@ -17,22 +17,20 @@ from svmgui.gui.widgets.basics import button, holder, row
 
 
 class ReplayTopic(ChartTopic):
-    """Has the canvas while it is in sight, and keeps it through a presentation."""
+    """Has the canvas while it is in sight, or while it is the topic of a presentation."""
 
     def __init__(self, results: Results) -> None:
         super().__init__(results, "Primal and dual objective")
         self.replay: Replay | None = None
         self._fit: Fit | None = None
-        self._on_canvas = False
+        self._on_canvas: int | None = None  # the frame that is there
         self._framing = Runner(self, patience=0.2)
         self._playing = QTimer(self)
         self._playing.timeout.connect(self._advance)
         self.play, self.step = button("Play", self._toggle), button("Step", self._advance)
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
         self.scrubber.setAccessibleName("Step of the solver")
-        self.scrubber.valueChanged.connect(self._show_frame)
-        for control in (self.play, self.step):
-            control.setFixedWidth(58)
+        self.scrubber.valueChanged.connect(lambda index: self.workspace.change_panels(frame=index))
         self._controls = holder(row(self.play, self.step, self.scrubber))
         self.column.insertWidget(0, self._controls)
         self.text.setText(
@@ -40,8 +38,19 @@ class ReplayTopic(ChartTopic):
             "never below it, so where they meet is the optimum. The accelerators are off here."
         )
         workspace = self.workspace
-        for signal in (results.changed, workspace.look_changed, workspace.presentation_changed):
-            signal.connect(self._leave_if_unwanted)
+        self._note_problem()
+        workspace.opened.connect(self._note_problem)
+        workspace.edited.connect(self._end_if_outdated)
+        workspace.look_changed.connect(self._end_if_outdated)
+        workspace.panels_changed.connect(self._follow_frame)
+        workspace.presentation_changed.connect(self._follow_frame)
+        self._follow_frame()
+
+    def is_needed(self) -> bool:
+        """A presentation may show the frames with no panel beside them."""
+        panels = self.workspace.panels
+        is_topic = (panels.tab, panels.topic) == ("learn", "smo")
+        return self.isVisible() or (self.workspace.presenting and is_topic)
 
     def clear(self, reason: str) -> None:
         super().clear(reason)
@@ -57,19 +66,40 @@ class ReplayTopic(ChartTopic):
             self.clear,
         )
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_frame()
+
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._leave_if_unwanted()
+        self._follow_frame()
 
-    def _leave_if_unwanted(self) -> None:
-        """A hidden panel is not cleared, so in a presentation this watches for edits itself."""
-        if self.isVisible():
-            return
-        fit, replay, current = self._fit, self.replay, self.results.current
-        same_fit = fit and current and fit.token is current.token
-        same_machine = replay and replay.machine == self.machine
-        if not (self.workspace.presenting and same_fit and same_machine):
+    def _note_problem(self) -> None:
+        self._problem = (self.workspace.document, self.workspace.look.machine or 0)
+
+    def _end_if_outdated(self) -> None:
+        """A frame is of one machine on one document."""
+        before = self._problem
+        self._note_problem()
+        if self._problem != before:
+            self.workspace.change_panels(frame=None)
+
+    def _follow_frame(self) -> None:
+        self.refresh()
+        replay = self.replay
+        frame = self.workspace.panels.frame
+        if replay is None or not self.is_needed():
             self._leave_canvas()
+            return
+        last = len(replay.frames) - 1
+        index = last if frame is None else min(frame, last)
+        with QSignalBlocker(self.scrubber):
+            self.scrubber.setRange(0, last)
+            self.scrubber.setValue(index)
+        self._describe(replay, index)
+        if frame is None:
+            self._leave_canvas()
+        elif index != self._on_canvas:
+            self._show_frame(index)
 
     def _show(self, fit: Fit, replay: Replay) -> None:
         self.replay, self._fit = replay, fit
@@ -90,12 +120,8 @@ class ReplayTopic(ChartTopic):
         chart.setYRange(0, top, padding=0.03)
         self._cursor = chart.rule(0, dashed=True)
         self._playing.setInterval(min(max(12_000 // len(frames), 30), 600))
-        self.scrubber.blockSignals(True)
-        self.scrubber.setRange(0, len(frames) - 1)
-        self.scrubber.setValue(len(frames) - 1)
-        self.scrubber.blockSignals(False)
         self._controls.setEnabled(True)
-        self._describe(replay, len(frames) - 1)
+        self._follow_frame()
 
     def _describe(self, replay: Replay, index: int) -> None:
         frame, total = replay.frames[index], replay.frames[-1].steps
@@ -112,8 +138,8 @@ class ReplayTopic(ChartTopic):
         replay, fit = self.replay, self._fit
         if replay is None or fit is None or fit.document.training is None:
             return
-        self._describe(replay, index)
-        frame, self._on_canvas = replay.frames[index], True
+        frame = replay.frames[index]
+        self._on_canvas = index
         if len(fit.model.machines.bias) > 1:
             self.workspace.change_look(machine=replay.machine)
 
@@ -143,6 +169,6 @@ class ReplayTopic(ChartTopic):
     def _leave_canvas(self) -> None:
         self._halt()
         self._framing.cancel()
-        if self._on_canvas:
-            self._on_canvas = False
+        if self._on_canvas is not None:
+            self._on_canvas = None
             self.results.show_preview(None)

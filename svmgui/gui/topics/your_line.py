@@ -20,6 +20,7 @@ from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.bars import Bar, Bars
 from svmgui.gui.widgets.basics import button, column, heading, holder, label, row
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
@@ -72,13 +73,15 @@ class YourLineTopic(Panel):
         self._factor_text = label(wrap=False)
         self._factor_text.setMinimumWidth(self.fontMetrics().horizontalAdvance("× 0.000"))
         self.scaled = _steady_label(4)
+        advice = label(
+            "Drag the line or its rings. Arrow keys move it, and with Shift turn it.", "note"
+        )
+        buttons = holder(row(self.reveal, None, self.stop))
+        scaling = label("SCALE YOUR w AND b", "heading")
         self._game = holder(
             column(
-                label(
-                    "Drag the line or its rings. Arrow keys move it, and with Shift turn it.",
-                    "note",
-                ),
-                row(self.reveal, None, self.stop),
+                advice,
+                buttons,
                 self.verdict,
                 4,
                 heading("Width of the street"),
@@ -87,13 +90,15 @@ class YourLineTopic(Panel):
                 self.objectives,
                 self.best,
                 6,
-                label("SCALE YOUR w AND b", "heading"),
+                scaling,
                 row(self.factor, self._factor_text),
                 self.scaled,
                 self._units,
             )
         )
         self.setLayout(column(self.intro, row(self.start, None), self._game, None))
+        leave_out(self.workspace, advice, buttons, scaling)
+        self.workspace.presentation_changed.connect(self._judge)
         self.workspace.look_changed.connect(self._judge)
         self.workspace.probe_moved.connect(self._write_scaled)
 
@@ -163,7 +168,6 @@ class YourLineTopic(Panel):
         self._yours = yours
         line = self.workspace.own_line
         self._write_scaled()
-        self.best.setVisible(bool(line and line.revealed))
         if not (yours and line and self._contest):
             self.widths.show_bars([])
             self.objectives.show_bars([])
@@ -196,6 +200,9 @@ class YourLineTopic(Panel):
     def _write_scaled(self) -> None:
         workspace = self.workspace
         line = workspace.own_line
+        # A presentation lacks the room for both the best line and a probe's margins.
+        is_crowded = workspace.presenting and workspace.pinned
+        self.best.setVisible(bool(line and line.revealed) and not is_crowded)
         if not (self._yours and line):
             self.scaled.clear()
             return
@@ -213,7 +220,7 @@ class YourLineTopic(Panel):
                 f"\nfunctional margin {name} = {_text(margin)}"
                 f"\ngeometric margin {name} / ‖w‖ = {_text(margin / norm)}"
             )
-        else:
+        elif not workspace.presenting:
             text += "\nSlide, and see which of a point's two margins changes."
         self.scaled.setText(text)
 

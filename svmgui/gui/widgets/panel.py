@@ -47,9 +47,13 @@ class Panel(QWidget):
         fit = self.results.fit
         return picked if fit and picked < len(fit.model.machines.bias) else 0
 
+    def is_needed(self) -> bool:
+        """Whether it should keep up with its subject."""
+        return self.isVisible()
+
     def refresh(self) -> None:
         """Clear, and soon compute, if the subject has changed. Cheap if it has not."""
-        if not self.isVisible():
+        if not self.is_needed():
             return
         fit = self.results.current
         reason = self._obstacle()

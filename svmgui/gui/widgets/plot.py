@@ -25,6 +25,7 @@ from svmgui.gui.state.workspace import Workspace
 from svmgui.picture.viewport import zoomed
 
 GRAB_DISTANCE = 9
+_PRINTED_RATIO = 1.5  # of the regions' image
 
 
 class Gesture:
@@ -118,12 +119,16 @@ class Plot(QWidget):
             self.backdrop,
             workspace.selection,
             workspace.probe if self._shows_probe() else None,
+            zoomable=not workspace.printing,
         )
 
     def order(self) -> Order:
         """How the backdrop should be painted for the present size, view and theme."""
-        ratio = self.devicePixelRatioF() * self.magnification
-        return Order(self.figure().viewport, self.look(), self.workspace.theme, ratio)
+        workspace = self.workspace
+        ratio = _PRINTED_RATIO if workspace.printing else self.devicePixelRatioF()
+        ratio *= self.magnification
+        viewport = self.figure().viewport
+        return Order(viewport, self.look(), workspace.theme, ratio, vector=workspace.printing)
 
     def show_fit(self, fit: Fit | None) -> None:
         """The old backdrop stays until this one's is painted. None removes it at once."""
@@ -172,7 +177,8 @@ class Plot(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(workspace.theme.paper))
             painter.scale(self.magnification, self.magnification)
-            figure.draw(painter, self.devicePixelRatioF() * self.magnification)
+            ratio = self.devicePixelRatioF() * self.magnification
+            figure.draw(painter, None if workspace.printing else ratio)
             painter.setClipRect(figure.plot)
             painter.translate(figure.plot.topLeft())
             self.draw_overlay(painter, figure)

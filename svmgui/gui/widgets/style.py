@@ -75,7 +75,6 @@ def style_sheet(theme: Theme) -> str:
     #switch:disabled {{ color: {line}; }}
     #switch:disabled:checked {{ color: {muted}; }}
     #heading {{ color: {muted}; font-weight: bold; font-size: 11px; }}
-    #headline {{ font-size: 23px; }}
     #title {{ font-size: 16px; font-weight: bold; }}
     #note {{ color: {muted}; }}
     #warning {{ color: {warning}; }}
@@ -91,4 +90,43 @@ def style_sheet(theme: Theme) -> str:
     #terms::item:selected {{ background: {selected}; color: {ink}; }}
     #points {{ selection-background-color: {selected}; selection-color: {ink}; }}
     #choices::item {{ padding: 4px; }}
+    """
+
+
+def presentation_sheet(theme: Theme, em: int) -> str:
+    """Over the window's sheet, in type of `em` pixels. Painted widgets magnify themselves."""
+    paper, panel, line, muted, ink, accent, selected, warning = theme
+    unit = em // 4
+    return f"""
+    QLabel, QAbstractButton, QComboBox, QLineEdit, QAbstractItemView, QMenu, QToolTip, #heading,
+    #title {{ font-size: {em}px; }}
+    #heading {{ font-weight: normal; }}
+    #headline {{ font-size: {round(1.7 * em)}px; font-weight: bold; }}
+    #lead {{ font-size: {round(1.1 * em)}px; color: {muted}; }}
+    #frame, QSplitter::handle, QScrollArea, QScrollArea > #qt_scrollarea_viewport,
+    QScrollArea > #qt_scrollarea_viewport > QWidget {{ background: {paper}; }}
+    #notice, #refusal {{
+        background: {panel}; border: 1px solid {line}; border-radius: {unit}px; padding: {unit}px;
+    }}
+    #refusal {{ color: {warning}; border-color: {warning}; }}
+    #bar {{ background: {panel}; border-top: 1px solid {line}; }}
+    #arrow, #quiet, #answer {{
+        color: {accent}; border: 1px solid transparent; border-radius: {unit + 2}px;
+        padding: {unit}px {2 * unit}px;
+    }}
+    #arrow {{ font-size: {round(1.5 * em)}px; padding: 0 {2 * unit}px {unit // 2}px; }}
+    #answer {{ background: {selected}; }}
+    #arrow:hover, #quiet:hover, #arrow:focus, #quiet:focus, #answer:focus {{ border-color: {line}; }}
+    #arrow:disabled, #quiet:disabled {{ color: {line}; }}
+    #bar QLineEdit {{ background: transparent; border: 1px solid transparent; color: {ink}; }}
+    #bar QLineEdit:hover, #bar QLineEdit:focus {{ border-color: {line}; }}
+    QComboBox {{ min-height: {round(1.5 * em)}px; }}
+    QSlider {{ min-height: {6 * unit}px; }}
+    QSlider::groove {{ height: {unit}px; border-radius: {unit // 2}px; background: {line}; }}
+    QSlider::sub-page {{ border-radius: {unit // 2}px; background: {accent}; }}
+    QSlider::handle {{
+        width: {5 * unit - 4}px; margin: -{2 * unit}px 0; border-radius: {5 * unit // 2}px;
+        border: 2px solid {accent}; background: {paper};
+    }}
+    #terms::item {{ height: {round(1.35 * em)}px; }}
     """

@@ -7,6 +7,7 @@ from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
 from svmgui.gui.tabs.point_list.report import Report
 from svmgui.gui.widgets.basics import Line, button, column, label, row
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import MachineChoice, Panel
 
 
@@ -51,6 +52,7 @@ class MachineFigures(QWidget):
                 self.remarks,
             )
         )
+        leave_out(workspace, self.machines.labelled, self.swap, self.unscale, self.remarks)
 
     def clear(self, reason: str) -> None:
         """With a reason, there will be no numbers, and it stands in their place."""

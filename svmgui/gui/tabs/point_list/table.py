@@ -84,6 +84,8 @@ class PointTable(QAbstractTableModel):
         features = [column for column, detail in details.items() if detail.leads]
         rest = [column for column in details if column not in ids + features]
         measures = [CLASS + 1 + FIELDS.index(name) for name in self._titles]
+        if self._workspace.presenting:  # the KKT case is the role
+            return [0, 1, *(column for column in measures if column in (LABEL, _ALPHA, ROLE))]
         leading = measures[:_LEADING_MEASURES]
         later = measures[_LEADING_MEASURES:]
         if features:
