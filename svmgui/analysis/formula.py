@@ -1,5 +1,6 @@
 """A linear or polynomial machine written out in the user's units."""
 
+import keyword
 import math
 
 import numpy as np
@@ -46,7 +47,7 @@ def shown_weights(model: Model, m: int) -> Floats | None:
 def formula(
     model: Model, m: int, names: tuple[str, str] = COORDINATES, *, exact: bool = False
 ) -> str | None:
-    """For the eye in these `names`, or if `exact`, as Python in x and y with every digit.
+    """For the eye in these `names`, or if `exact`, as Python with every digit.
 
     An axis that lies so far from zero that multiplying out would lose digits keeps its brackets.
     """
@@ -56,7 +57,9 @@ def formula(
     degree = len(weights) - 1
     variables = []
     digits = "{!r}" if exact else "{:.6g}"
-    for name, mean, scale in zip("xy" if exact else names, *model.scaling, strict=True):
+    for name, mean, scale in zip(
+        _python_names(names) if exact else names, *model.scaling, strict=True
+    ):
         substitution = np.eye(degree + 1)  # row a holds the coefficients of u^a
         if abs(mean / scale) < 100 ** (1 / degree) and 1e-20 < scale ** (degree / 20) < 1e20**0.5:
             for a in range(1, degree + 1):
@@ -138,6 +141,11 @@ def _common_denominator(weights: Floats) -> int | None:
             return None
         divisor = math.lcm(divisor, fraction.denominator)
     return divisor if divisor <= _LARGEST_DIVISOR else None
+
+
+def _python_names(names: tuple[str, str]) -> tuple[str, str]:
+    are_fit = all(name.isidentifier() and not keyword.iskeyword(name) for name in names)
+    return names if are_fit and len(set(names)) == 2 else ("x1", "x2")
 
 
 def _minus(exact: bool) -> str:

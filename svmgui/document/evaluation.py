@@ -75,14 +75,20 @@ def measure(fit: Fit, source: str, watch: Watch) -> Figures:
     return Figures(outcome, score, rows, infos, origin)
 
 
-def describe_suspect(document: Document, figures: Figures, place: int) -> str:
-    """Such as "line 17: A (1.2%), looks like B"."""
+def suspect_facts(document: Document, figures: Figures, place: int) -> tuple[str, str, str, str]:
+    """The row's title, its label, that label's probability, and the likeliest class."""
     assert figures.outcome.probabilities is not None
     chances = figures.outcome.probabilities[:, place]
     own = figures.outcome.truth[place]
     title = document.row_title(int(figures.rows[place]))
     likeliest = figures.infos[chances.argmax()].name
-    return f"{title}: {figures.infos[own].name} ({chances[own]:.1%}), looks like {likeliest}"
+    return title, figures.infos[own].name, f"{chances[own]:.1%}", likeliest
+
+
+def describe_suspect(document: Document, figures: Figures, place: int) -> str:
+    """Such as "line 17: A (1.2%), looks like B"."""
+    title, own, chance, likeliest = suspect_facts(document, figures, place)
+    return f"{title}: {own} ({chance}), looks like {likeliest}"
 
 
 def out_of_fold_csv(document: Document, figures: Figures) -> str:

@@ -11,12 +11,14 @@ from svmgui.drawing.markers import marker
 from svmgui.drawing.names import short_name
 from svmgui.drawing.text import small_font
 from svmgui.drawing.theme import Theme
+from svmgui.formats.latex import Maths, Table
 from svmgui.picture.palette import blend
 from svmgui.runtime.arrays import Floats
 
 Cell = tuple[int, int]
 Title = str | ClassInfo
 TOP = 20  # for the columns' titles
+_WIDEST_TITLE = 160
 
 
 class Cells(NamedTuple):
@@ -29,6 +31,43 @@ class Cells(NamedTuple):
     corner: str = ""
     current: Cell | None = None  # outlined
     best: Cell | None = None  # outlined in orange
+
+    def spelt_out(self) -> "Cells":
+        """With 0 where the screen has a quiet dot."""
+        texts = [["0" if text == "·" else text for text in line] for line in self.texts]
+        return self._replace(texts=texts)
+
+    def table(self) -> Table:
+        """The titles and the texts, with no colours."""
+        rows = [
+            [_name(title), *map(Maths, texts)]
+            for title, texts in zip(self.rows, self.spelt_out().texts, strict=True)
+        ]
+        outlined = None
+        if self.best:
+            row, column = self.best
+            outlined = (row, column + 1)
+        return Table([self.corner, *map(_name, self.columns)], rows, outlined=outlined)
+
+
+def paper_cell(cells: Cells) -> QRectF:
+    """A first cell that leaves room for the titles and the texts."""
+    measure = QFontMetricsF(small_font()).horizontalAdvance
+
+    def room(titles: list[Title]) -> float:
+        widths = (
+            measure(_name(title)) + (10 if isinstance(title, str) else 24) for title in titles
+        )
+        return min(max(widths), _WIDEST_TITLE)
+
+    texts = [text for line in cells.texts for text in line]
+    return QRectF(
+        room([cells.corner, *cells.rows]), TOP, max(room([*cells.columns, *texts]), 36), 24
+    )
+
+
+def _name(title: Title) -> str:
+    return title if isinstance(title, str) else title.name
 
 
 @dataclass(frozen=True, eq=False)

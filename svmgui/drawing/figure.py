@@ -18,6 +18,7 @@ from svmgui.drawing.layers.overlay import OverlayDrawing
 from svmgui.drawing.layers.unlabelled import draw_unlabelled
 from svmgui.drawing.markers import FULL_RADIUS, dots, draw_dots, marker, ring, stamp
 from svmgui.drawing.theme import Theme
+from svmgui.picture.axis_titles import axis_titles
 from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
 from svmgui.picture.scene import Scene, colour_of
 from svmgui.picture.viewport import Box, Viewport, viewport_of
@@ -146,13 +147,7 @@ class Figure:
 
     @property
     def _titles(self) -> tuple[str, str] | None:
-        across, up, _ = self.document.columns
-        plane = self.document.plane
-        if plane is None:
-            return None if (across, up) == ("x", "y") else (across, up)
-        named = zip(plane.titles, plane.log_axes, strict=True)
-        across, up = (f"{name} (log scale)" if is_log else name for name, is_log in named)
-        return across, up if plane.weights[:, 1].any() else ""
+        return axis_titles(self.document)
 
     @property
     def _scene(self) -> Scene | None:

@@ -30,6 +30,7 @@ _MOUSE = [
     ("Pan", "Drag empty space, or with the middle button"),
     ("Zoom", "Pinch, wheel, or ⌘ and scroll" if ON_A_MAC else "Wheel"),
     ("Add to the selection", "Shift, with the Select tool"),
+    ("Copy or save a chart or a table", "Right-click it"),
     ("Pin the probe", "Option+click" if ON_A_MAC else "Alt+click"),
 ]
 

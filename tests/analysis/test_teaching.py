@@ -78,7 +78,7 @@ def test_the_formula_evaluates_to_f(seed, kernel, degree, coef0, offset, standar
         Settings(kernel=kernel, degree=degree, coef0=coef0, standardize=standardize),
     )
     f = model.values(X)[1]
-    exact = eval(formula(model, 1, exact=True), {"x": X[:, 0], "y": X[:, 1]})
+    exact = eval(formula(model, 1, exact=True), {"x1": X[:, 0], "x2": X[:, 1]})
     assert exact == pytest.approx(f, abs=1e-7 * np.abs(f).max())
     assert "*" not in formula(model, 1)
 
@@ -114,7 +114,7 @@ def test_weston_watkins_scores_duels_and_distances_add_up(m):
     model = train(data, Settings(kernel="linear", strategy="weston-watkins", standardize=False))
 
     def scores_at(x, y):
-        return np.array([eval(formula(model, k, exact=True), {"x": x, "y": y}) for k in range(3)])
+        return np.array([eval(formula(model, k, exact=True), {"x1": x, "x2": y}) for k in range(3)])
 
     w = np.column_stack([scores_at(1, 0), scores_at(0, 1)]) - scores_at(0, 0)[:, None]
     found = inspect(model, data, m)

@@ -4,8 +4,9 @@ import csv
 import io
 from dataclasses import replace
 
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLineEdit
 
 from svmgui.document.classes import ClassInfo
 from svmgui.document.generators import generate
@@ -13,7 +14,7 @@ from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
 from svmgui.document.samples import samples
 from svmgui.gui.tabs.learn import TOPICS
-from tests.gui.user import LEFT, PLAIN
+from tests.gui.user import LEFT, PLAIN, RIGHT
 
 
 def open_sample(user, name):
@@ -50,6 +51,24 @@ def copied_rows(user, panel):
     user.press(panel.copy)
     user.wait()
     return list(csv.DictReader(io.StringIO(QApplication.clipboard().text())))
+
+
+def right_click(user, widget):
+    """Returns the menu that comes up."""
+    target = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+    spot = target.rect().center()
+    QTest.mouseClick(target, RIGHT, pos=spot)
+    asked = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, spot, target.mapToGlobal(spot))
+    QApplication.sendEvent(target, asked)
+    return QApplication.activePopupWidget()
+
+
+def click_item(menu, text):
+    """Returns its submenu, if it has one."""
+    (action,) = (action for action in menu.actions() if action.text() == text)
+    assert action.isEnabled()
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+    return QApplication.activePopupWidget()
 
 
 def open_lesson(user, name):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
+    QMenu,
     QMessageBox,
     QSlider,
     QTabBar,
@@ -22,6 +23,7 @@ from svmgui.document.samples import samples
 from svmgui.formats.models.model_file import model_text
 from svmgui.gui.topics.path import PathChart
 from svmgui.gui.widgets.cell_grid import CellGrid
+from svmgui.gui.widgets.offer import Offer
 from svmgui.runtime.watch import Watch
 from tests.gui.user import LEFT, RIGHT
 
@@ -109,6 +111,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
 
     moves += kernel_lesson_moves(user, chance, spot)
     moves += margin_moves(user, chance, point)
+    moves += figure_moves(user, chance)
 
     def get_rid_of_dialogs():
         for box in user.dialogs(QMessageBox):
@@ -162,6 +165,16 @@ def margin_moves(user, chance, point):
         (1, play_with_a_line),
         (1, lambda: user.keys(chance.choice("HNOY"), on=user.window.tabs)),
     ]
+
+
+def figure_moves(user, chance):
+    def copy_a_figure():
+        if offers := [offer for offer in user.window.findChildren(Offer) if offer.is_open]:
+            menu = QMenu()
+            chance.choice(offers).fill(menu)
+            chance.choice(menu.actions()).trigger()
+
+    return [(1.5, copy_a_figure)]
 
 
 def can_use_nu(user):

@@ -4,16 +4,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from svmgui.analysis.formula import COORDINATES
 from svmgui.analysis.teaching.bumps import bump
 from svmgui.core.machines import REST
+from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
-from svmgui.drawing import key
+from svmgui.drawing import axes, key
 from svmgui.drawing.markers import FULL_RADIUS, marker, ring, stamp
 from svmgui.drawing.theme import Theme
 from svmgui.drawing.topics.heat import Heat
+from svmgui.picture.axis_titles import axis_titles
 from svmgui.picture.key_entries import Ramp
 from svmgui.picture.palette import blend
 from svmgui.picture.scene import colour_of
@@ -21,6 +24,7 @@ from svmgui.picture.viewport import Box, Viewport, viewport_of
 from svmgui.runtime.arrays import Floats, Ints
 
 _BANDS = 10
+_EDGE = 8
 _MOST_MARKERS = 1500
 _MOST_PIXELS = 300_000
 
@@ -37,14 +41,26 @@ class BumpFigure:
     theme: Theme
 
     @cached_property
+    def plot(self) -> QRect:
+        """The plane fills all but the axes, and a row for the key."""
+        left = axes.LEFT + axes.TITLE
+        width = self.size.width() - left - _EDGE
+        height = self.size.height() - _EDGE - axes.BOTTOM - axes.TITLE - key.ROW
+        return QRect(left, _EDGE, max(width, 1), max(height, 1))
+
+    @cached_property
     def viewport(self) -> Viewport:
-        """The plane fills all but a row for the key."""
-        size = self.size
-        return viewport_of(self.box, self.fit.model.scaling, size.width(), size.height() - key.ROW)
+        """Of the plot."""
+        return viewport_of(self.box, self.fit.model.scaling, self.plot.width(), self.plot.height())
+
+    def drawn_classes(self) -> list[ClassInfo]:
+        """Those that have a marker in the picture."""
+        assert self.fit.data is not None
+        return [self.fit.infos[k] for k in np.unique(self.fit.data.labels[self._rows])]
 
     @cached_property
     def pixels(self) -> Floats:
-        """(2, n): where the machine's support vectors are drawn."""
+        """(2, n): where the machine's support vectors are drawn, within the plot."""
         assert self.fit.data is not None
         return self.viewport.to_pixels(self.fit.data.X[self._rows])
 
@@ -58,6 +74,7 @@ class BumpFigure:
         plot = QRectF(0, 0, viewport.width, viewport.height)
         image, ramp = self._shading
         painter.save()
+        painter.translate(self.plot.topLeft())
         painter.setClipRect(plot)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(plot, image)
@@ -79,7 +96,11 @@ class BumpFigure:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))
         painter.restore()
-        key.draw_key(painter, QRectF(6, plot.bottom(), plot.width(), key.ROW), [ramp], theme)
+        document = self.fit.document
+        titles = axis_titles(document) or COORDINATES
+        axes.draw_axes(painter, QRectF(self.plot), viewport, titles, theme, document.log_axes)
+        below = QRectF(6, self.size.height() - key.ROW, self.size.width(), key.ROW)
+        key.draw_key(painter, below, [ramp], theme)
 
     @property
     def _rows(self) -> Ints:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from svmgui.analysis.teaching.gram import MOST_NUMBERED, Gram
 from svmgui.document.classes import ClassInfo
@@ -23,6 +23,7 @@ _EDGE = 30  # for the classes' names and stripes
 _STRIPE = 4
 _BARS = 110  # the least room for the eigenvalues
 _MOST_BARS = 24
+_LEAST_PIXELS = 800
 _LINE = 16  # of text
 
 
@@ -53,7 +54,7 @@ class GramFigure:
     def draw(self, painter: QPainter, size: QSize, lit: Cell | None) -> None:
         """`lit` gets a frame, in the colour of the rings round its points."""
         square = self.square(size)
-        painter.drawImage(square, self._heat.image())
+        painter.drawImage(square, self._image)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_classes(painter, square)
         self._draw_numbers(painter, square)
@@ -69,6 +70,12 @@ class GramFigure:
         else:
             bars = QRectF(QPointF(_EDGE, below.bottom() + _PAD), corner)
         self._draw_eigenvalues(painter, bars)
+
+    @cached_property
+    def _image(self) -> QImage:
+        """Many pixels to a cell, or a viewer of SVG or PDF would blur them."""
+        image = self._heat.image()
+        return image.scaled(image.size() * (_LEAST_PIXELS // image.width() + 1))
 
     @cached_property
     def _heat(self) -> Heat:

@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from svmgui.analysis.teaching.lift import Lift, Places
@@ -16,7 +17,6 @@ from svmgui.drawing import key
 from svmgui.drawing.markers import marker, ring
 from svmgui.drawing.memory import polygon
 from svmgui.drawing.names import short_name
-from svmgui.drawing.text import draw_text, text_height
 from svmgui.drawing.theme import Theme
 from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
 from svmgui.runtime.arrays import Flags, Floats
@@ -30,6 +30,8 @@ _SQUARE = np.array([[-1.0, 1, 1, -1], [-1, -1, 1, 1]])
 _REACH = math.sqrt(2)  # of the box's corners from its upright axis
 _MOST_RINGS = 120
 _LONGEST_NAME = 110  # pixels
+_CLEARANCE = 6  # between a title and the middle of a point
+_SHIFTS = sorted(product(range(-72, 73, 6), repeat=2), key=lambda shift: math.hypot(*shift))
 
 
 class Pose(NamedTuple):
@@ -63,17 +65,15 @@ class LiftFigure:
     titles: tuple[str, str]  # of the canvas's axes
     value: str
 
-    def draw(self, painter: QPainter, size: QSize, pose: Pose, theme: Theme, caption: str) -> None:
-        """With paths and text alone. The key, and any caption, go below."""
+    def draw(self, painter: QPainter, size: QSize, pose: Pose, theme: Theme) -> None:
+        """With paths and text alone. The key goes below."""
         width = size.width() - 16
         entries = self._key()
-        caption_top = size.height() - text_height(caption, key.small_font(), width) - 4
-        key_top = caption_top - key.rows_needed(entries, width) * key.ROW
+        key_height = key.rows_needed(entries, width) * key.ROW
+        key_top = size.height() - 4 - key_height
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _Painting(self, painter, QRectF(0, 0, size.width(), key_top), pose, theme).draw()
-        key.draw_key(painter, QRectF(8, key_top, width, caption_top - key_top), entries, theme)
-        painter.setPen(QColor(theme.muted))
-        draw_text(painter, QRect(8, caption_top, width, 0), caption, key.small_font())
+        key.draw_key(painter, QRectF(8, key_top, width, key_height), entries, theme)
 
     def boxed(self, places: Places, risen: float) -> Floats:
         """(3, n) in the scene's box, on their way up from its floor."""
@@ -244,7 +244,7 @@ class _Painting:
         return QLineF(*self._pixels(ends).T.ravel().tolist())
 
     def _write(self, axis: _Axis, colour: str) -> None:
-        """Its title: within the picture, and clear of its arrow and of the earlier titles."""
+        """Its title: within the picture, clear of the points, its arrow and the earlier titles."""
         font = QFont()
         font.setPixelSize(round(min(max(self._unit / 14, 12), 18)))
         metrics = QFontMetricsF(font)
@@ -257,18 +257,42 @@ class _Painting:
         box.moveCenter(line.p2() + gap)
         box.moveLeft(min(max(box.left(), 2), area.width() - box.width() - 2))
         box.moveTop(min(max(box.top(), 0), area.height() - box.height()))
-        arrow = [self._line(axis.ends).pointAt(k / 40) for k in range(41)]
-        lowered = (box.translated(0, drop) for drop in range(0, 30, 2))
-        clear = (each for each in lowered if not any(map(each.contains, arrow)))
-        box = next(filter(area.contains, clear), box)
-        step = 2 if box.center().y() < area.center().y() else -2
-        while any(box.intersects(other) for other in self._written):
-            box.translate(0, step)
+        arrow = self._line(axis.ends)
+        along = [arrow.pointAt(k / 40).toTuple() for k in range(41)]
+        points = self._pixels(self._figure.boxed(self._figure.lift.points, self._pose.risen))
+        box = clear_place(box, area, np.hstack([points, np.transpose(along)]), self._written)
         self._written.append(box)
         self._painter.fillRect(box, _faint(self._theme.paper, 0.75))
         self._painter.setFont(font)
         self._painter.setPen(QColor(colour))
         self._painter.drawText(QPointF(box.left() + 3, box.top() + metrics.ascent()), text)
+
+
+def clear_place(box: QRectF, area: QRectF, spots: Floats, taken: list[QRectF]) -> QRectF:
+    """The nearest place in `area` that covers none of the (2, n) `spots` and nothing `taken`.
+
+    If there is none within reach, the one that covers least.
+    """
+    x, y = spots
+
+    def cover(place: QRectF) -> float:
+        if not area.contains(place) or any(map(place.intersects, taken)):
+            return math.inf
+        wide = place.adjusted(-_CLEARANCE, -_CLEARANCE, _CLEARANCE, _CLEARANCE)
+        return int(
+            ((x > wide.left()) & (x < wide.right()) & (y > wide.top()) & (y < wide.bottom())).sum()
+        )
+
+    best = box
+    least = math.inf
+    for shift in _SHIFTS:
+        place = box.translated(*shift)
+        if (covered := cover(place)) < least:
+            best = place
+            least = covered
+        if not least:
+            break
+    return best
 
 
 def _path(start: ArrayLike, end: ArrayLike) -> Floats:

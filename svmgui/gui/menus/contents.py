@@ -12,6 +12,7 @@ from svmgui.document.look import VIEWS
 from svmgui.drawing.theme import DARK
 from svmgui.gui.files.saving import recent_files
 from svmgui.gui.help import ShortcutSheet
+from svmgui.gui.menus.figures import figures_menu
 from svmgui.gui.menus.parts import Command, Parts
 from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import NO_ROWS
@@ -121,7 +122,7 @@ class Menus:
             enabled=has_rows,
         )
 
-    def _edit(self) -> Iterator[Command | None]:
+    def _edit(self) -> Iterator[Command | QMenu | None]:
         workspace = self._workspace
         exporting = self._parts.exporting
         yield Command(
@@ -142,6 +143,7 @@ class Menus:
         )
         yield None
         yield Command("copy-picture", "Copy the picture", "Ctrl+C", exporting.copy_picture)
+        yield figures_menu(self._window)
         yield Command(
             "copy-python", "Copy as Python", "Ctrl+Shift+C", exporting.copy_python, needs_data=True
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from PySide6.QtWidgets import QLabel
@@ -14,6 +15,7 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.evaluation import Figures, measure
 from svmgui.document.fit import Fit
 from svmgui.drawing.cells import Cells
+from svmgui.drawing.plate import Legend, class_key
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.tabs.operating_point import OperatingPoint
 from svmgui.gui.tabs.suspects import Suspects
@@ -21,6 +23,7 @@ from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, l
 from svmgui.gui.widgets.cell_grid import CellGrid
 from svmgui.gui.widgets.chart import Chart
 from svmgui.gui.widgets.panel import Panel
+from svmgui.picture.key_entries import Swatch
 from svmgui.picture.scene import colour_of
 
 _SOURCES = {"folds": "Cross-validation", "test": "Test set", "training": "Training points"}
@@ -129,8 +132,8 @@ class EvaluatePanel(Panel):
             part.setEnabled(False)
             if reason:
                 part.hide()
-        self.reliability.clear()
-        self.roc.clear()
+        self.reliability.empty()
+        self.roc.empty()
         self.scores.setText("")
         if reason:
             self.origin.clear()
@@ -220,9 +223,28 @@ class EvaluatePanel(Panel):
                 self.roc.line(
                     curve[0][kept], curve[1][kept], colour_of(info), 1.6 if len(infos) < 9 else 1
                 )
+        self._write_legends(figures, [curve is not None for curve in curves])
         for widget in (self.summary, self.origin, self._counts, self._details):
             widget.setEnabled(True)
             widget.show()
+
+    def _write_legends(self, figures: Figures, has_curve: list[bool]) -> None:
+        source = self.source.currentText()
+        self.confusion.legend = Legend(
+            f"Confusion matrix · {source}",
+            caption="Each row is a true class, and each column a predicted one.",
+        )
+        self.rates.legend = Legend(f"Precision and recall · {source}")
+        dots = "A larger dot stands for more points. The dashed line is perfect calibration."
+        self.reliability.legend = Legend(
+            f"Reliability diagram · {source}", caption=f"{self.scores.text()}. {dots}"
+        )
+        marks = class_key(list(compress(figures.infos, has_curve)))
+        self.roc.legend = Legend(
+            f"ROC curves · {source}",
+            [Swatch(colour_of(mark.info), mark.text) for mark in marks],
+            "Each class against the rest. The dashed line is chance.",
+        )
 
     def _describe_cell(self, cell: tuple[int, int] | None) -> None:
         text = "Click a cell to select its points."

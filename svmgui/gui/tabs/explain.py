@@ -1,23 +1,29 @@
 """The Explain tab: the answer at the probe, and the working."""
 
-from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QShowEvent
 
 from svmgui.analysis.explanation import Explanation, explain, is_weighted
 from svmgui.document.fit import Fit
 from svmgui.drawing.names import short_name
+from svmgui.drawing.plate import Legend, Plate, class_key
 from svmgui.drawing.text import body_font
+from svmgui.drawing.theme import Theme
+from svmgui.formats.latex import latex_of
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import pause
 from svmgui.gui.state.workspace import HIDDEN
 from svmgui.gui.tabs.row_pulls import pull_rows, row_near
-from svmgui.gui.tabs.working import class_rows, working_rows
+from svmgui.gui.tabs.working import class_rows, graph_row, working_rows
+from svmgui.gui.tabs.working_tables import working_tables
+from svmgui.gui.widgets.offer import Offer
 from svmgui.gui.widgets.painted import Painted
 from svmgui.gui.widgets.sheet import MARGIN, Pen, Row, draw_rows, paragraph_row
 from svmgui.picture.log_axes import place_text
 from svmgui.runtime.errors import SvmguiError
 
 _TOP = 8
+_PAPER_WIDTH = 400
 _REACH = 1 / 50  # of the view: a point so near the probe is under it
 
 
@@ -33,6 +39,8 @@ class ExplainPanel(Painted):
         self._lit: tuple[int, int] | None = None
         self.setMouseTracking(True)
         self._laid_out: tuple[int, float] | None = None  # the width and the magnification
+        Offer(self, self.workspace, "Explanation", self._is_ready, self.plate, self._latex)
+        Offer(self, self.workspace, "Decision graph", self._has_graph, self._graph_plate)
         self._soon = pause(self, 50, self._refresh)  # the canvas's frames come first
         results.changed.connect(self._follow_model)
         self.workspace.probe_moved.connect(self._refresh)
@@ -52,6 +60,12 @@ class ExplainPanel(Painted):
         painter.translate(0, _TOP)
         theme = self.workspace.theme
         draw_rows(painter, self.rows, self.page.width(), theme, self._names, self._lit)
+
+    def plate(self) -> Plate:
+        """The working, with no advice on the probe."""
+        fit, explanation = self._current()
+        rows = self._explain(fit, explanation, _PAPER_WIDTH)
+        return self._plate_of(Legend(f"The working · {explanation.strategy.title}"), rows)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         spot = event.position().toPoint()
@@ -75,6 +89,42 @@ class ExplainPanel(Painted):
             self._laid_out = wanted
             self._refresh()
 
+    def _is_ready(self) -> bool:
+        return bool(self.explanation and self._results.current)
+
+    def _has_graph(self) -> bool:
+        return bool(self._is_ready() and self.explanation and self.explanation.strategy.is_graph)
+
+    def _current(self) -> tuple[Fit, Explanation]:
+        """Afresh, since the panel follows a new fit only after a pause."""
+        fit = self._results.current
+        assert fit is not None
+        return fit, explain(fit.model, self._point)
+
+    def _graph_plate(self) -> Plate:
+        fit, explanation = self._current()
+        caption = f"Each node is a duel. {self._answer(fit, explanation)}"
+        legend = Legend("The decision graph", class_key(fit.infos), caption)
+        return self._plate_of(legend, [graph_row(explanation, fit.infos)])
+
+    def _plate_of(self, legend: Legend, rows: list[Row]) -> Plate:
+        def draw(painter: QPainter, size: QSize, theme: Theme) -> None:
+            painter.setFont(body_font())
+            painter.translate(-MARGIN, 0)  # the plate has margins of its own
+            draw_rows(painter, rows, _PAPER_WIDTH, theme, self._names)
+
+        height = sum(row.height for row in rows)
+        return Plate(legend, QSize(_PAPER_WIDTH - 2 * MARGIN, height), draw)
+
+    def _latex(self) -> str:
+        fit, explanation = self._current()
+        tables = working_tables(explanation, [info.name for info in fit.infos])
+        return latex_of(explanation.strategy.title, [self._answer(fit, explanation), *tables])
+
+    @property
+    def _point(self) -> tuple[float, float]:
+        return self.workspace.probe or self.workspace.box.centre
+
     def _light(self, duel: tuple[int, int] | None) -> None:
         if duel != self._lit:
             self._lit = duel
@@ -91,63 +141,80 @@ class ExplainPanel(Painted):
         fit = self._results.fit
         workspace = self.workspace
         self.explanation = None
+        width = self.page.width()
         try:
-            point = workspace.probe or (workspace.box.x, workspace.box.y)
-            if workspace.is_solution_hidden:
-                self.rows = [self._paragraph(HIDDEN)]
+            if workspace.is_solution_hidden or fit is None:
+                self.rows = [
+                    _paragraph(HIDDEN if workspace.is_solution_hidden else _NO_MODEL, width)
+                ]
             else:
-                self.rows = self._explain(fit, point) if fit else [self._paragraph(_NO_MODEL)]
+                self.explanation = explain(fit.model, self._point)
+                self.rows = [
+                    *self._explain(fit, self.explanation, width),
+                    Row(lambda pen: None, 12),
+                    _paragraph(_PINNED if workspace.pinned else _FOLLOWING, width),
+                ]
+                self.setAccessibleDescription(self._answer(fit, self.explanation))
         except SvmguiError as error:
-            self.rows = [self._paragraph(str(error))]
+            self.rows = [_paragraph(str(error), width)]
         height = 2 * _TOP + sum(row.height for row in self.rows)
         self.setMinimumHeight(round(height * workspace.magnification))
         self.update()
 
-    def _explain(self, fit: Fit, point: tuple[float, float]) -> list[Row]:
-        self.explanation = explanation = explain(fit.model, point)
+    def _extent(self, fit: Fit) -> float:
+        """Of the view, in scaled units."""
+        across, up = fit.model.scaling.scale
+        return float(max(self.workspace.box.width / across, self.workspace.box.height / up))
+
+    def _place(self, fit: Fit) -> str:
+        axes = zip(self._point, fit.model.scaling.scale, fit.document.log_axes, strict=True)
+        x, y = (
+            place_text(value, max(self._extent(fit) * unit / 300, 1e-307), is_log)
+            for value, unit, is_log in axes
+        )
+        return f"({x}, {y})"
+
+    def _answer(self, fit: Fit, explanation: Explanation) -> str:
+        names = [info.name for info in fit.infos]
+        reason = _reason(fit, explanation, names)
+        return f"{self._place(fit)} is {names[explanation.label]}. {reason}"
+
+    def _explain(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
         infos = fit.infos
-        box = self.workspace.box
-        scale = fit.model.scaling.scale
         winner = infos[explanation.label]
         self._names = tuple(info.name for info in infos)
-        room = 0.6 * self.page.width()  # a name that has no spaces cannot be wrapped
+        room = 0.6 * width  # a name that has no spaces cannot be wrapped
         names = [short_name(name, self._names, body_font(), room) for name in self._names]
-        extent = max(box.width / scale[0], box.height / scale[1])
-        x, y = (
-            place_text(value, max(extent * unit / 300, 1e-307), is_log)
-            for value, unit, is_log in zip(point, scale, fit.document.log_axes, strict=True)
-        )
-        note = explanation.probability_note(names, weighted=is_weighted(fit.model, fit.data))
-        sentence = f"{explanation.sentence(names)} {note}".rstrip()
-        self.setAccessibleDescription(f"({x}, {y}) is {winner.name}. {sentence}")
+        place = self._place(fit)
 
         def draw_answer(pen: Pen) -> None:
-            pen.restyle(1.45 if len(x + y + winner.name) < 18 else 1.15)
-            end = pen.text(0, f"({x}, {y}) is ", room=pen.width - 50)
+            pen.restyle(1.45 if len(place + winner.name) < 22 else 1.15)
+            end = pen.text(0, f"{place} is ", room=pen.width - 50)
             pen.name(end, winner, pen.width - end, radius=6.5)
 
+        reason = _reason(fit, explanation, names)
         rows = [
             Row(draw_answer, 36),
-            self._paragraph(sentence, warning=explanation.likelier is not None, least_lines=2),
+            _paragraph(reason, width, warning=explanation.likelier is not None, least_lines=2),
             *class_rows(explanation, infos),
         ]
-        if (index := row_near(fit.document, point, _REACH * extent)) is not None:
+        if (index := row_near(fit.document, self._point, _REACH * self._extent(fit))) is not None:
             rows += pull_rows(fit.document, index)
-        rows += working_rows(explanation, infos)
-        pinned = self.workspace.pinned
-        return [
-            *rows,
-            Row(lambda pen: None, 12),
-            self._paragraph(_PINNED if pinned else _FOLLOWING),
-        ]
+        return rows + working_rows(explanation, infos)
 
-    def _paragraph(self, text: str, *, warning: bool = False, least_lines: int = 1) -> Row:
-        metrics = QFontMetrics(body_font())
-        area = QRect(0, 0, self.page.width() - 2 * MARGIN, 10_000)
-        height = metrics.boundingRect(area, Qt.TextFlag.TextWordWrap, text).height()
-        return paragraph_row(
-            text, max(height, least_lines * metrics.lineSpacing()) + 2, warning=warning
-        )
+
+def _reason(fit: Fit, explanation: Explanation, names: list[str]) -> str:
+    note = explanation.probability_note(names, weighted=is_weighted(fit.model, fit.data))
+    return f"{explanation.sentence(names)} {note}".rstrip()
+
+
+def _paragraph(text: str, width: int, *, warning: bool = False, least_lines: int = 1) -> Row:
+    metrics = QFontMetrics(body_font())
+    area = QRect(0, 0, width - 2 * MARGIN, 10_000)
+    height = metrics.boundingRect(area, Qt.TextFlag.TextWordWrap, text).height()
+    return paragraph_row(
+        text, max(height, least_lines * metrics.lineSpacing()) + 2, warning=warning
+    )
 
 
 _NO_MODEL = "Once there is a model, this explains its answer at the pointer."

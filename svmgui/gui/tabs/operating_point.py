@@ -11,6 +11,7 @@ from svmgui.analysis.evaluation.trade_off import TradeOff, parse_share, trade_of
 from svmgui.core.fitting.calibration import HeldOut, held_out_duels
 from svmgui.core.fitting.training import train
 from svmgui.document.fit import Fit
+from svmgui.drawing.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.state.workspace import Workspace
@@ -77,6 +78,7 @@ class OperatingPoint(QWidget):
         self.off = button("Off", self._turn_off, "Put the threshold back at f = 0.", link=True)
         self.chart = RecallChart(self._workspace)
         self.chart.dragged.connect(self._catch)
+        self.chart.offer.is_ready = self._is_current
         self.start = button("Draw the curve", self._measure, "This takes five more fits.")
         self.start.hide()
         self.note = label(kind="note")
@@ -100,6 +102,11 @@ class OperatingPoint(QWidget):
             self._machines = None
         self._pause.stop()
         self._runner.cancel()
+
+    def _is_current(self) -> bool:
+        """The old curve stays in sight during a fit, so that a drag can go on."""
+        fit = self._results.current
+        return bool(self.chart.legend and fit and fit.folds is self._machines)
 
     def _follow(self) -> None:
         fit = self._results.current
@@ -180,6 +187,8 @@ class OperatingPoint(QWidget):
             text = f"Recall {recall:.0%}, precision {precision:.0%}."
         self.note.setText(f"{text} Drag along the curve to move the threshold.")
         self._compare_weights(fit, curve)
+        title = f"Precision against recall for {info.name}, out of fold"
+        chart.legend = Legend(title, caption=f"{text} {self.advice.text()}".strip())
 
     def _compare_weights(self, fit: Fit, curve: TradeOff) -> None:
         """With equal weights a machine can all but ignore a rare class, and its f ranks badly."""

@@ -12,16 +12,22 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import MIXED_AXES
 from svmgui.document.fit import Fit
+from svmgui.drawing.plate import Legend
 from svmgui.drawing.text import small_font
+from svmgui.drawing.typeset import text_plate
+from svmgui.formats.latex import Table, latex_of
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.tabs.point_list.case import PointCase
 from svmgui.gui.tabs.point_list.classified import ClassifiedLine
 from svmgui.gui.tabs.point_list.figures import MachineFigures
+from svmgui.gui.tabs.point_list.on_paper import legend_of, machine_lines, points_table
 from svmgui.gui.tabs.point_list.report import Report, report_on
 from svmgui.gui.tabs.point_list.table import LABEL, Index, PointTable
 from svmgui.gui.widgets.basics import button, column, row
+from svmgui.gui.widgets.offer import Offer, offer_table
 from svmgui.gui.widgets.panel import Panel
+from svmgui.runtime.arrays import Ints
 
 _ADDING = "A point of the picked class, to type in."
 _PADDING = 7  # round a cell's text
@@ -51,6 +57,7 @@ class PointsPanel(Panel):
         self.table = QTableView()
         self._set_up_table()
         self._exact_formula = ""
+        self._report: Report | None = None
         self._selecting = False
         self._unsorted = False  # new measures have come since the last sort
         self._fitted = False  # the columns, to this file
@@ -65,7 +72,7 @@ class PointsPanel(Panel):
         self.copy_formula = button(
             "Copy formula",
             lambda: QApplication.clipboard().setText(self._exact_formula),
-            "As a Python expression with every digit, in which x and y are the two axes.",
+            "As a Python expression with every digit, in the axes' names or else x1 and x2.",
             link=True,
         )
         self.classified = ClassifiedLine(self, results)
@@ -79,6 +86,17 @@ class PointsPanel(Panel):
                 margin=10,
             )
         )
+        offer_table(
+            self.table, self.workspace, "Table of points", lambda: self._report, self._table
+        )
+        Offer(
+            self.figures,
+            self.workspace,
+            "The machine",
+            lambda: self._report,
+            lambda: text_plate(*self._machine()),
+            self._machine_latex,
+        )
         self.workspace.selection_changed.connect(self._follow_selection)
         self.workspace.opened.connect(self._start_afresh)
         self.model.moved.connect(self._reveal)
@@ -89,6 +107,7 @@ class PointsPanel(Panel):
 
     def clear(self, reason: str) -> None:
         """The points stay, and can be edited, with no measures beside them."""
+        self._report = None
         self.figures.clear(reason)
         self.case.show_report(None)
         self.model.show(self.workspace.document, None)
@@ -193,6 +212,7 @@ class PointsPanel(Panel):
         self._unsorted = True
         self._sort_unless_typing()
         self._fit_columns()
+        self._report = report
         self.figures.show_report(report)
         self.case.show_report(report)
         self._exact_formula = report.exact_formula or ""
@@ -215,10 +235,29 @@ class PointsPanel(Panel):
         if abs(x - view.x) > 0.49 * view.width or abs(y - view.y) > 0.49 * view.height:
             self.workspace.fit_to_data()
 
+    def _wanted_places(self) -> Ints:
+        """The table's selected rows, or else all of them."""
+        selection = self.workspace.selection
+        return np.flatnonzero(np.isin(self.model.order, selection) | (len(selection) == 0))
+
+    def _legend(self, title: str) -> Legend:
+        assert self._report is not None
+        return legend_of(self.titled(title, self._report.fit), self._report, self.machine)
+
+    def _table(self) -> tuple[Legend, Table]:
+        title = "The selected points" if len(self.workspace.selection) else "The points"
+        return self._legend(title), points_table(self.model, self._wanted_places())
+
+    def _machine(self) -> tuple[Legend, list[str]]:
+        assert self._report is not None
+        return self._legend("The machine"), machine_lines(self._report, self.machine)
+
+    def _machine_latex(self) -> str:
+        legend, lines = self._machine()
+        return latex_of(legend.title, [*lines, legend.caption])
+
     def _copy(self) -> None:
-        rows = self.model.order
-        if len(self.workspace.selection):
-            rows = rows[np.isin(rows, self.workspace.selection)]
+        rows = self.model.order[self._wanted_places()]
 
         def copied(text: str) -> None:
             QApplication.clipboard().setText(text)

@@ -6,12 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from svmgui.document.document import Document
-from svmgui.document.evaluation import Figures, describe_suspect, out_of_fold_csv
+from svmgui.document.evaluation import Figures, describe_suspect, out_of_fold_csv, suspect_facts
+from svmgui.drawing.plate import Legend
+from svmgui.drawing.typeset import MOST_ROWS, omitted
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.formats.latex import Maths, Table
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.gui.widgets.basics import button, column, heading, label, row
 from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.gui.widgets.offer import offer_table
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.watch import Watch
 
@@ -40,6 +44,7 @@ class Suspects(QWidget):
             "Each row with its out-of-fold class and probabilities, as CSV.",
             link=True,
         )
+        offer_table(self.list, workspace, "Probably mislabelled", self.list.count, self._table)
         title = heading("Probably mislabelled")
         self.setLayout(column(title, self.note, self.list, row(self.export, None)))
 
@@ -61,6 +66,17 @@ class Suspects(QWidget):
         if count > _MOST_LISTED:
             text += f" The export marks all {count:,}."
         self.note.setText(text if count else "No row looks mislabelled.")
+
+    def _table(self) -> tuple[Legend, Table]:
+        assert self._shown is not None
+        document, figures = self._shown
+        assert figures.suspects is not None
+        facts = (suspect_facts(document, figures, place) for place in figures.suspects[:MOST_ROWS])
+        rows = [[title, own, Maths(chance), likeliest] for title, own, chance, likeliest in facts]
+        header = ["row", "label", "probability", "looks like"]
+        caption = "The probability is the label's, from a model that never saw the row."
+        legend = Legend("Probably mislabelled", caption=caption)
+        return legend, Table(header, rows, omitted(len(figures.suspects)))
 
     def _select(self, place: int) -> None:
         if place >= 0:

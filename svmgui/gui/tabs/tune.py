@@ -23,6 +23,7 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
 from svmgui.drawing.cells import Cell, Cells
+from svmgui.drawing.plate import Legend
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, label, row
@@ -172,6 +173,7 @@ class TunePanel(Panel):
         )
         settings = self.workspace.document.settings
         self.title.setText(capitals(grid_title(self.goal.value, weighting_of(settings))))
+        self.map.legend = self.curve.legend = None
         if grid is None:
             self.map.show_cells(None)
             return
@@ -212,6 +214,10 @@ class TunePanel(Panel):
             x, y = places[found], (1 if is_loss else 100) * scores[found, 0]
             self.curve.line(x, y, theme.accent)
             self.curve.points(x, y, ClassInfo("", 0, theme.accent))
+        if known and not searching:
+            title = grid_title(grid.metric, weighting_of(settings))
+            self.curve.legend = Legend(title, caption=self.verdict.text())
+            self.map.legend = Legend(title, caption=f"The best is outlined. {self.verdict.text()}")
 
     def _preview(self, cell: Cell | None) -> None:
         self._previewing.cancel()

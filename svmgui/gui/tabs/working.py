@@ -54,11 +54,7 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     if not strategy.is_pairwise:
         rows = _response_rows(explanation, infos)
     if strategy.is_graph:
-        height = min(34 * len(infos), 220)
-        rows = [
-            heading_row((0, "The graph")),
-            Row(partial(_draw_graph, explanation, infos, height), height),
-        ]
+        rows = [heading_row((0, "The graph")), graph_row(explanation, infos)]
     if strategy.is_graph or (eliminates and not few):
         title = "Duels taken"
         duels = [duel for duel in duels if duel.played]
@@ -86,6 +82,12 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
             *(Row(partial(draw_sum, k)) for k in explanation.tied),
         ]
     return rows
+
+
+def graph_row(explanation: Explanation, infos: list[ClassInfo]) -> Row:
+    """The decision DAG, with the path that is taken."""
+    height = min(34 * len(infos), 220)
+    return Row(partial(_draw_graph, explanation, infos, height), height)
 
 
 def _seen_by_winner(duel: Duel) -> Duel:

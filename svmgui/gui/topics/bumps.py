@@ -11,14 +11,18 @@ from svmgui.analysis.teaching.bumps import Sum, sum_at, written_sum
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
 from svmgui.drawing.markers import class_icon
+from svmgui.drawing.plate import Legend, class_key
 from svmgui.drawing.theme import Theme
 from svmgui.drawing.topics.bump import BumpFigure
 from svmgui.drawing.topics.heat import short_number
+from svmgui.formats.latex import Maths, Table
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Line
+from svmgui.gui.widgets.offer import offer_table
 from svmgui.gui.widgets.painted import pixel_ratio
+from svmgui.picture.log_axes import place_text
 from svmgui.picture.viewport import box_around
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
@@ -34,7 +38,7 @@ class BumpView(Picture):
     picked = Signal(int)
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "One term over the plane", 150, 0.9)
+        super().__init__(workspace, "One term over the plane", 200, 0.95)
         self.figure: BumpFigure | None = None
 
     @property
@@ -60,9 +64,9 @@ class BumpView(Picture):
             self.figure = replace(self.figure, size=self.page)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.figure:
+        if self.figure and event.button() == Qt.MouseButton.LeftButton:
             x, y = self.figure.pixels
-            place = self.place_of(event)
+            place = self.place_of(event) - self.figure.plot.topLeft()
             self.picked.emit(int(np.hypot(x - place.x(), y - place.y()).argmin()))
 
 
@@ -87,6 +91,9 @@ class BumpsTopic(DrawnTopic):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         _align_numbers(self.terms.headerItem())
         self.terms.itemSelectionChanged.connect(self._follow_list)
+        offer_table(
+            self.terms, self.workspace, "Terms of f", self.terms.topLevelItemCount, self._table
+        )
         self.lay_out(self.title, self.view, self.terms)
         self.workspace.probe_moved.connect(self._show_sum)
         self.workspace.selection_changed.connect(self._follow_selection)
@@ -94,6 +101,7 @@ class BumpsTopic(DrawnTopic):
     def clear(self, reason: str) -> None:
         super().clear(reason)
         self.view.figure = None
+        self.view.legend = None
         self.view.update()
         self.title.clear()
         self.terms.clear()
@@ -127,6 +135,7 @@ class BumpsTopic(DrawnTopic):
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self.view.figure = None
+        self.view.legend = None
         self.workspace.light(NO_ROWS)
 
     def _pick(self, source: int) -> None:
@@ -134,8 +143,25 @@ class BumpsTopic(DrawnTopic):
             self.view.figure = replace(figure, source=source)
             self._picked_row = int(self._rows[source])
             self.title.setText(f"The term of point {self._picked_row + 1}")
+            self.view.legend = Legend(
+                self.titled(self.title.text(), figure.fit),
+                class_key(figure.drawn_classes()),
+                "The markers are the machine's points that have a term. This one is ringed.",
+            )
             self.workspace.light(self._rows[[source]])
             self._show_sum()
+
+    def _table(self) -> tuple[Legend, Table]:
+        assert self.view.figure is not None
+        fit = self.view.figure.fit
+        items = map(self.terms.topLevelItem, range(self.terms.topLevelItemCount()))
+        numbers = range(1, len(_COLUMNS))
+        rows = [[item.text(0), *(Maths(item.text(k)) for k in numbers)] for item in items if item]
+        rows[-1][0] = "sum"  # on paper there is no cross
+        viewport = self.view.figure.viewport
+        x, y = map(place_text, self.view.probe, (viewport.dx, viewport.dy), fit.document.log_axes)
+        legend = Legend(self.titled(f"The terms at ({x}, {y})", fit), caption=self.facts.text())
+        return legend, Table([_COLUMNS[0], *(Maths(_COLUMNS[k]) for k in numbers)], rows)
 
     def _follow_list(self) -> None:
         for item in self.terms.selectedItems():

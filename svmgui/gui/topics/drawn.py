@@ -18,6 +18,7 @@ class Picture(Painted):
         super().__init__(workspace, name)
         self._least_height = height
         self._tallest = tallest
+        self.offer_figure()
         self.setMinimumHeight(least_height(workspace, height))
 
     def fit_page(self) -> None:

@@ -10,6 +10,7 @@ from svmgui.analysis.teaching.gram import Gram, gram_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
+from svmgui.drawing.plate import Legend
 from svmgui.drawing.theme import Theme
 from svmgui.drawing.topics.gram import Cell, GramFigure
 from svmgui.drawing.topics.heat import short_number
@@ -23,6 +24,7 @@ class GramView(Picture):
     """Frames the cell under the pointer."""
 
     pointed = Signal()
+    paper_size = QSize(640, 420)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Gram matrix", 300, 1.45)
@@ -72,6 +74,7 @@ class GramTopic(DrawnTopic):
     def clear(self, reason: str) -> None:
         super().clear(reason)
         self.view.figure = None
+        self.view.legend = None
         self.view.point_at(None)
 
     def compute(self, fit: Fit, data: Dataset) -> None:
@@ -96,6 +99,8 @@ class GramTopic(DrawnTopic):
             f"eigenvalue, on any points. {gram.sample.note}"
         )
         self.text.setText(text.strip())
+        caption = f"{facts} {text}".strip()
+        self.view.legend = Legend(self.titled("Gram matrix", fit), caption=caption)
 
     def _read_cell(self) -> None:
         figure = self.view.figure

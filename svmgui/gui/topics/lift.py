@@ -1,28 +1,25 @@
 """The kernel trick: the points rise until a plane parts them."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QPointF, QSize, Qt, QVariantAnimation
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QMenu, QSlider
+from PySide6.QtWidgets import QSlider
 
+from svmgui.analysis.formula import COORDINATES
 from svmgui.analysis.teaching.lift import Lift, lift_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
-from svmgui.drawing.pictures import PICTURE_FORMATS, picture_bytes
-from svmgui.drawing.theme import LIGHT, Theme
+from svmgui.drawing.plate import Legend
+from svmgui.drawing.theme import Theme
 from svmgui.drawing.topics.lift import LiftFigure, Pose
-from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Choice, button, holder, row
-from svmgui.gui.widgets.dialog import choose_file, message
-from svmgui.runtime.errors import SvmguiError
+from svmgui.picture.axis_titles import axis_titles
 
-_PAGE = QSize(640, 540)
 _STEPS = 100  # of the slider
 _DEGREES_TO_A_PIXEL = 0.5
 _ARROWS = {
@@ -47,6 +44,8 @@ _TEXTS = {
 class LiftView(Picture):
     """Turned by a drag, or by the arrow keys."""
 
+    paper_size = QSize(520, 440)
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Feature space", 250, 1.05)
         self.figure: LiftFigure | None = None
@@ -59,7 +58,7 @@ class LiftView(Picture):
     def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
         """The figure, if there is one."""
         if self.figure:
-            self.figure.draw(painter, size, self.pose, theme, "")
+            self.figure.draw(painter, size, self.pose, theme)
 
     def strike(self, pose: Pose) -> None:
         """Show the figure in this pose."""
@@ -100,11 +99,7 @@ class LiftTopic(DrawnTopic):
         self.rising.setEndValue(_STEPS)
         self.rising.valueChanged.connect(self.slider.setValue)
         self.slider.actionTriggered.connect(self.rising.stop)
-        self.save = button("Save…", self._offer_formats, "Save this picture", link=True)
-        self.formats = QMenu(self)
-        for extension, (title, _) in PICTURE_FORMATS.items():
-            self.formats.addAction(f"{title}…", partial(self._choose_path, extension))
-        self.lay_out(self.space, self.view, holder(row(self.play, self.slider, self.save)))
+        self.lay_out(self.space, self.view, holder(row(self.play, self.slider)))
 
     def subject(self, fit: Fit) -> object:
         """The picture also depends on the chosen view."""
@@ -114,7 +109,7 @@ class LiftTopic(DrawnTopic):
         super().clear(reason)
         self.view.figure = None
         self.view.update()
-        self.save.setEnabled(False)
+        self.view.legend = None
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Lift the points, or say why this machine has no feature space."""
@@ -125,12 +120,7 @@ class LiftTopic(DrawnTopic):
         model = fit.model
         is_linear = lift.view == "plane" and model.settings.kernel_info.is_linear
         notes = [_TEXTS["linear" if is_linear else lift.view]]
-        across, up, _ = fit.document.columns
-        titles = ("x₁", "x₂") if (across, up) == ("x", "y") else (across, up)
-        if model.plane:
-            named = zip(model.plane.titles, model.plane.log_axes, strict=True)
-            across, up = (f"{name} (log scale)" if is_log else name for name, is_log in named)
-            titles = (across, up)
+        titles = axis_titles(fit.document) or COORDINATES
         if lift.view == "squares" and model.scaling != Scaling():
             notes.append("x₁ and x₂ are the canvas's axes, standardised.")
         if model.strategy.is_joint:
@@ -143,7 +133,8 @@ class LiftTopic(DrawnTopic):
         value = "score" if model.strategy.is_joint else "f"
         self.view.figure = LiftFigure(lift, fit.infos, titles, value)
         self.view.update()
-        self.save.setEnabled(True)
+        caption = f"{facts} {self.text.text()}"
+        self.view.legend = Legend(self.titled("The feature space", fit), caption=caption)
 
     def _play(self) -> None:
         self.rising.stop()
@@ -152,29 +143,3 @@ class LiftTopic(DrawnTopic):
 
     def _rise(self, step: int) -> None:
         self.view.strike(self.view.pose._replace(risen=step / _STEPS))
-
-    def _offer_formats(self) -> None:
-        self.formats.popup(self.save.mapToGlobal(self.save.rect().bottomLeft()))
-
-    def _choose_path(self, extension: str) -> None:
-        """The file gets the picture as it is now, whatever happens while the dialog is open."""
-        if (figure := self.view.figure) is None:
-            return
-        caption = f"{self.facts.text()} {self.text.text()}"
-        drawing = partial(
-            figure.draw, size=_PAGE, pose=self.view.pose, theme=LIGHT, caption=caption
-        )
-        workspace = self.workspace
-
-        def write(path: Path) -> None:
-            try:
-                refuse_to_overwrite(path, workspace.source and workspace.source.path)
-                write_atomically(path, picture_bytes(drawing, _PAGE, extension))
-            except SvmguiError as error:
-                message(self.window(), "Not saved", str(error)).open()
-            else:
-                workspace.tell(f"Saved {path.name}.")
-
-        title, _ = PICTURE_FORMATS[extension]
-        name = f"{Path(workspace.name).stem}-lift{extension}"
-        choose_file(self.window(), "Save the picture", f"{title} (*{extension})", write, name)

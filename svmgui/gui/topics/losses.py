@@ -10,6 +10,7 @@ from svmgui.core.losses import LOSSES, zero_one
 from svmgui.core.machines import REST, class_pairs
 from svmgui.document.fit import Fit
 from svmgui.drawing.names import short_name
+from svmgui.drawing.plate import Legend, class_key
 from svmgui.drawing.text import small_font
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import Choice, column, label
@@ -43,7 +44,7 @@ class ChartTopic(Panel):
 
     def clear(self, reason: str) -> None:
         """A reason takes the chart's place."""
-        self.chart.clear()
+        self.chart.empty()
         self.chart.setVisible(not reason)
         self.text.setVisible(not reason)
         self.facts.setText(reason or "Working…")
@@ -98,6 +99,8 @@ class LossTopic(ChartTopic):
             f"Minimise  {objective}\n"
             f"λ = 1/(2C) = {0.5 / C:.4g},  {total} = {round(found.loss, 6):.4g}"
         )
+        infos = [fit.infos[k] for k in np.unique(fit.data.labels[found.rows])] if fit.data else []
+        chart.legend = Legend(self.titled("Losses", fit), class_key(infos), self.facts.text())
         self.text.setText(
             "The 0-1 loss counts mistakes but has no slope to follow; the others stand in for it. "
             f"Only the hinge is flat beyond {margin} = 1, so only it leaves most points without a "
@@ -145,7 +148,9 @@ class PlattTopic(ChartTopic):
         infos = fit.infos
         names = tuple(info.name for info in infos)
         value = "f" if fit.model.pairwise else "duel"
-        name = short_name(names[first], names, small_font(), 0.6 * chart.height())
+        name = short_name(
+            names[first], names, small_font(), 0.6 * chart.height() / self.workspace.magnification
+        )
         chart.start(theme, f"{value}, out of fold", f"P({name})")
         for values, k, height in zip(held, (first, second), (1.0, 0.0), strict=True):
             chart.points(
@@ -157,6 +162,8 @@ class PlattTopic(ChartTopic):
         chart.rule(0, dashed=True)
         slope, offset = (f"{denoised(number):.4g}".replace("-", "−") for number in platt)
         self.facts.setText(f"P = 1 / (1 + exp(−(A·{value} + B)))\nA = {slope},  B = {offset}")
+        pair = class_key([infos[first], infos[second]])
+        chart.legend = Legend("Platt's sigmoid", pair, self.facts.text())
         text = (
             f"Each point stands at the {value} that it got from a model that never saw it. The "
             "sigmoid is fitted to them, with a weak prior. With more classes, the pairs' sigmoids "

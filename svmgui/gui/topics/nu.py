@@ -9,6 +9,7 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.settings import DEFAULTS, conflict
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
+from svmgui.drawing.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.chart import Chart
@@ -47,7 +48,7 @@ class NuTopic(Panel):
     def clear(self, reason: str) -> None:
         """A reason takes the chart's place."""
         self.path = []
-        self.chart.clear()
+        self.chart.empty()
         self.chart.setVisible(not reason)
         self.text.setVisible(not reason)
         self.facts.setText(reason or "Working…")
@@ -65,10 +66,10 @@ class NuTopic(Panel):
             return shares_of(model, data, m, watch), shares_along_nu(model, data, m, watch)
 
         self.runner.run(
-            work, lambda found: self._show(data.machine_C(model, m), *found), self.clear
+            work, lambda found: self._show(fit, data.machine_C(model, m), *found), self.clear
         )
 
-    def _show(self, C: float, now: Shares, path: list[Shares]) -> None:
+    def _show(self, fit: Fit, C: float, now: Shares, path: list[Shares]) -> None:
         chart = self.chart
         theme = self.workspace.theme
         self.path = sorted([*path, now], key=lambda shares: shares.nu)
@@ -91,3 +92,4 @@ class NuTopic(Panel):
             f"Errors {now.errors:.1%} ≤ ν ≤ support {now.support:.1%}\n"
             f"ν = {now.nu:.3g} amounts to C = {cost}."
         )
+        chart.legend = Legend(self.titled("ν and its two bounds", fit), caption=self.facts.text())

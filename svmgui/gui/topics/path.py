@@ -14,6 +14,7 @@ from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.likeness import differ_only_in
+from svmgui.drawing.plate import Legend, class_key
 from svmgui.drawing.theme import Theme
 from svmgui.drawing.topics.path import PathFigure
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
@@ -22,6 +23,7 @@ from svmgui.gui.topics.drawn import Picture
 from svmgui.gui.widgets.basics import Line, button, column, label
 from svmgui.gui.widgets.painted import pixel_ratio
 from svmgui.gui.widgets.panel import Panel
+from svmgui.picture.key_entries import Swatch
 from svmgui.picture.scene import colour_of
 
 _FITS = 150  # about what a path costs, in cold fits at a usual C
@@ -30,6 +32,8 @@ _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.
 
 class PathChart(Picture):
     """A press, a drag or an arrow key sets C to one of the path's stops."""
+
+    paper_size = QSize(440, 440)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "The path over C", 300, 4.0)
@@ -137,6 +141,7 @@ class PathTopic(Panel):
         if not self._stands():
             self.path = None
             self.chart.figure = None
+            self.chart.legend = None
             self.chart.setVisible(not reason)
             self.start.hide()
             self.verdict.setText(reason or "Working…")
@@ -192,9 +197,13 @@ class PathTopic(Panel):
             "Drag along the chart, or use the arrow keys, to set C. An α rises with C for as "
             "long as its point is inside the margin."
         )
+        drawn = ""
         if len(path.rows) < path.points:
-            advice += f" {len(path.rows)} of the {path.points:,} points' α are drawn."
-        self.advice.setText(advice)
+            drawn = f" {len(path.rows)} of the {path.points:,} points' α are drawn."
+        self.advice.setText(advice + drawn)
+        marks = class_key([fit.infos[k] for k in sorted(set(data.labels[path.rows]))])
+        key = [Swatch(colour_of(mark.info), mark.text) for mark in marks]
+        self.chart.legend = Legend(self.titled("The path over C", fit), key, verdict + drawn)
         for text in (self.place, self.counts, self.advice):
             text.show()
         self._mark()

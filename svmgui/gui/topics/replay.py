@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSlider
 from svmgui.analysis.teaching.replay import Replay, record
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit, fit_of
+from svmgui.drawing.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.topics.losses import ChartTopic
@@ -88,7 +89,8 @@ class ReplayTopic(ChartTopic):
             )
             chart.note(places[-1], corner, name, colour, (1, 0))
         chart.setYRange(0, top, padding=0.03)
-        self._cursor = chart.rule(0, dashed=True)
+        self._cursor = chart.cursor_line()
+        chart.legend = Legend(self.titled("The primal and the dual objective during SMO", fit))
         self._playing.setInterval(min(max(12_000 // len(frames), 30), 600))
         self.scrubber.blockSignals(True)
         self.scrubber.setRange(0, len(frames) - 1)

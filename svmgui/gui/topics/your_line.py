@@ -1,6 +1,7 @@
 """Your line: the solution is hidden, and the user looks for it by hand."""
 
 import math
+from operator import attrgetter
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -15,6 +16,7 @@ from svmgui.document.fit import Fit
 from svmgui.document.layers import has_one_line, is_joint, shows_one_machine
 from svmgui.document.look import LARGEST_FACTOR, OwnLine
 from svmgui.drawing.layers.own_line import own_colour
+from svmgui.drawing.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
@@ -171,26 +173,27 @@ class YourLineTopic(Panel):
             self.best.clear()
             return
         contest, best = self._contest
-        theme = self.workspace.theme
-        colour = own_colour(theme)
+        colour = own_colour
+        ink = attrgetter("ink")
         self._units.setVisible(self.workspace.document.scaling != Scaling())
         penalty = "" if contest.costs is None else " + Σ C·loss"
         self._objective_title.setText(f"OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE")
         width = Bar("Your line", _text(yours.width) if yours.width else "none", yours.width, colour)
         objective = Bar("Your line", _text(yours.objective), yours.objective, colour)
         if line.revealed:
-            self.widths.show_bars(
-                [width, Bar("The best", _text(best.width), best.width, theme.ink)]
-            )
+            self.widths.show_bars([width, Bar("The best", _text(best.width), best.width, ink)])
             self.objectives.show_bars(
-                [objective, Bar("The best", _text(best.objective), best.objective, theme.ink)]
+                [objective, Bar("The best", _text(best.objective), best.objective, ink)]
             )
             self.best.setText(f"The best has {_formula(best, 1)}, and {_errors(best)}.")
         else:  # the bars' ends must not depend on the best either
-            unknown = Bar("The best", "?", 0.0, theme.muted)
+            unknown = Bar("The best", "?", 0.0, attrgetter("muted"))
             extent = float(np.ptp(contest.points, axis=0).max())
             self.widths.show_bars([width, unknown], extent / 2)
             self.objectives.show_bars([objective, unknown])
+        units = "" if self._units.isHidden() else "In scaled units."
+        self.widths.legend = Legend("Width of the street", caption=units)
+        self.objectives.legend = Legend(f"Objective ½‖w‖²{penalty}, to minimise", caption=units)
         self.verdict.setText(_verdict(yours, best if line.revealed else None))
 
     def _write_scaled(self) -> None:

@@ -1,6 +1,7 @@
 """A few named figures, each over a bar of its length."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -21,7 +22,7 @@ class Bar(NamedTuple):
     name: str
     text: str
     value: float
-    colour: str
+    colour: Callable[[Theme], str]
 
 
 class Bars(Painted):
@@ -33,6 +34,8 @@ class Bars(Painted):
         self._least_end = 0.0
         self._count = count
         self._pitch = line_height(body_font()) + _BAR + _GAP
+        self.paper_size = QSize(320, count * self._pitch)
+        self.offer_figure().gives_solution_away = False  # a hidden best has no bar
         self.fit_page()
 
     def fit_page(self) -> None:
@@ -40,7 +43,8 @@ class Bars(Painted):
         self.setFixedHeight(round(self._count * self._pitch * self.workspace.magnification))
 
     def show_bars(self, bars: list[Bar], least_end: float = 0.0) -> None:
-        """In place of those before."""
+        """In place of those before. Give them a `legend` afterwards."""
+        self.legend = None
         self.bars = bars
         self._least_end = least_end
         self.setAccessibleDescription(", ".join(f"{bar.name}: {bar.text}" for bar in bars))
@@ -56,7 +60,7 @@ class Bars(Painted):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for place, (bar, length) in enumerate(zip(self.bars, lengths, strict=True)):
             line = QRectF(0, place * self._pitch, size.width(), line_height(font))
-            colour = theme.counterpart(bar.colour, self.workspace.theme)
+            colour = bar.colour(theme)
             painter.setPen(QColor(colour))
             painter.setFont(font)
             painter.drawText(line, Qt.AlignmentFlag.AlignLeft, bar.name)

@@ -7,8 +7,10 @@ from PySide6.QtGui import (
     QPainter,
 )
 
-from svmgui.drawing.cells import TOP, Cell, Cells, CellSheet
+from svmgui.drawing.cells import TOP, Cell, Cells, CellSheet, paper_cell
+from svmgui.drawing.plate import Plate
 from svmgui.drawing.theme import Theme
+from svmgui.formats.latex import latex_of
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.painted import Painted
 
@@ -44,6 +46,7 @@ class CellGrid(Painted):
         self._pointed: Cell | None = None
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.offer_figure(self._latex)
         workspace.opened.connect(lambda: self._point_at(None))
 
     def show_cells(self, cells: Cells | None) -> None:
@@ -60,9 +63,18 @@ class CellGrid(Painted):
         scale = self.workspace.magnification
         return QRectF(area.topLeft() * scale, area.size() * scale)
 
-    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
-        """The cells and their titles, and the outline of the best."""
-        self._sheet(size, theme).draw(painter)
+    def plate(self) -> Plate:
+        """With room for every name and number."""
+        assert self.cells is not None and self.legend is not None
+        cells = self.cells.spelt_out()
+        first = paper_cell(cells)
+        width = first.left() + first.width() * len(cells.columns)
+        size = QSize(round(width), round(TOP + first.height() * len(cells.rows)))
+        return Plate(
+            self.legend,
+            size,
+            lambda painter, _, theme: CellSheet(cells, first, theme).draw(painter),
+        )
 
     def draw_on_screen(self, painter: QPainter) -> None:
         """Also outline the current cell, and the one that is pointed at."""
@@ -78,7 +90,9 @@ class CellGrid(Painted):
         self._point_at(self._cell_at(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if cell := self._cell_at(event.position()):
+        if event.button() == Qt.MouseButton.LeftButton and (
+            cell := self._cell_at(event.position())
+        ):
             self.picked.emit(*cell)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -108,6 +122,10 @@ class CellGrid(Painted):
         least = int(scale * (TOP + rows * min(side, self._least_row) + 2))
         self.setMinimumHeight(least)
         self.setMaximumHeight(int(scale * (TOP + rows * side + 2)) if self._grows else least)
+
+    def _latex(self) -> str:
+        assert self.cells is not None and self.legend is not None
+        return latex_of(f"{self.legend.title}. {self.legend.caption}", [self.cells.table()])
 
     @property
     def _least_row(self) -> int:

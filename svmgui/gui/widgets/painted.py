@@ -1,12 +1,16 @@
 """What the widgets that paint themselves share."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QMouseEvent, QPaintEngine, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from svmgui.drawing.plate import Legend, Plate
 from svmgui.drawing.text import body_font
 from svmgui.drawing.theme import Theme
 from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.offer import Offer
 
 _LEAST_ON_A_SLIDE = 240  # pixels: a projector has few
 
@@ -23,11 +27,17 @@ def pixel_ratio(painter: QPainter) -> float | None:
 
 
 class Painted(QWidget):
-    """Laid out on a `page` that is smaller by the workspace's magnification, and painted scaled."""
+    """Laid out on a `page` that is smaller by the workspace's magnification, and painted scaled.
+
+    One that calls `offer_figure` can be copied and saved while it has a `legend`.
+    """
+
+    paper_size = QSize(440, 380)
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__()
         self.workspace = workspace
+        self.legend: Legend | None = None
         self.setAccessibleName(name)
         workspace.presentation_changed.connect(self._magnify)
 
@@ -46,6 +56,16 @@ class Painted(QWidget):
     def draw_on_screen(self, painter: QPainter) -> None:
         """The figure, with any marks that follow the pointer."""
         self.draw(painter, self.page, self.workspace.theme)
+
+    def offer_figure(self, latex: Callable[[], str] | None = None) -> Offer:
+        """Under the widget's name."""
+        name = self.accessibleName()
+        return Offer(self, self.workspace, name, lambda: self.legend, self.plate, latex)
+
+    def plate(self) -> Plate:
+        """The figure on paper. There must be a legend."""
+        assert self.legend is not None
+        return Plate(self.legend, self.paper_size, self.draw)
 
     def fit_page(self) -> None:
         """The page has changed: set the limits of the height."""

@@ -47,6 +47,11 @@ class Panel(QWidget):
         fit = self.results.fit
         return picked if fit and picked < len(fit.model.machines.bias) else 0
 
+    def titled(self, title: str, fit: Fit) -> str:
+        """A figure's title, with the picked machine's name if there are several."""
+        names = fit.machine_names()
+        return f"{title}: {names[self.machine]}" if len(names) > 1 else title
+
     def refresh(self) -> None:
         """Clear, and soon compute, if the subject has changed. Cheap if it has not."""
         if not self.isVisible():

@@ -166,7 +166,7 @@ def test_weston_watkins_has_scores_and_duels_by_name(user):
     user.press(panel.copy_formula)
     written = QApplication.clipboard().text()
     for row in copied_rows(user, panel):
-        score = eval(written, {"x": float(row["x"]), "y": float(row["y"])})
+        score = eval(written, {"x1": float(row["x"]), "x2": float(row["y"])})
         assert float(row["score"]) == pytest.approx(score)
         assert float(row["duel"]) == pytest.approx((score - float(row["other score"])) / 2)
     assert open_lesson(user, "losses").chart.getAxis("bottom").labelText == "y·duel"

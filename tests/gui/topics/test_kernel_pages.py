@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
 from svmgui.drawing.markers import ring
-from tests.gui.helpers import open_named_blobs, open_sample
+from tests.gui.helpers import click_item, open_named_blobs, open_sample, right_click
 from tests.gui.user import LEFT, pixels
 
 
@@ -66,9 +66,8 @@ def test_the_points_rise_and_the_picture_turns(user):
 def test_the_lift_is_saved_as_shapes_and_text(user, tmp_path):
     open_sample(user, "rings")
     lesson = page(user, "kernel-trick")
-    for action in lesson.formats.actions():
-        user.press(lesson.save)
-        QTest.mouseClick(lesson.formats, LEFT, pos=lesson.formats.actionGeometry(action).center())
+    for kind in ("PNG", "SVG", "PDF"):
+        click_item(right_click(user, lesson.view), f"Save as {kind}…")
         user.name_file(tmp_path / "lift")
     tags = list(ElementTree.parse(tmp_path / "lift.svg").iter())
     assert {"x₁²", "√2 x₁x₂", "x₂²", "f = 0"} <= {(tag.text or "").strip() for tag in tags}
@@ -77,7 +76,7 @@ def test_the_lift_is_saved_as_shapes_and_text(user, tmp_path):
     pdf = (tmp_path / "lift.pdf").read_bytes()
     assert b"/FontDescriptor" in pdf
     assert b"/Subtype /Image" not in pdf
-    assert QImage(str(tmp_path / "lift.png")).width() == 1280
+    assert QImage(str(tmp_path / "lift.png")).width() >= 2000
 
 
 def test_what_is_not_a_kernel_is_called_so(user):

@@ -39,6 +39,7 @@ class MachineFigures(QWidget):
         self._numbers = (self.formula, self.summary, self.sums, self.remarks)
         for text in self._numbers:
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            text.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # the figure's is used
         self.setLayout(
             column(
                 self.machines.labelled,

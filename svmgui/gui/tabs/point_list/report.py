@@ -41,14 +41,22 @@ def _summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
 
 
 def _formula(fit: Fit, m: int) -> str:
-    """In the user's units, cut short if it is long. Empty if the kernel gives none."""
+    """Cut short if it is long, and broken only before a sign."""
+    written, meanings = formula_lines(fit, m)
+    name, equals, terms = written.partition(" = ")
+    if len(terms) > _LONGEST_FORMULA:
+        terms = terms[:_LONGEST_FORMULA].rsplit(" ", 1)[0] + " …"
+    terms = re.sub(r" (?![+−] )", "\xa0", terms)
+    return f"{name}{equals}{terms}\n{meanings}".strip()
+
+
+def formula_lines(fit: Fit, m: int) -> tuple[str, str]:
+    """Machine m in the user's units, and what its symbols mean. Empty if the kernel gives none."""
     symbols = symbols_of(fit.document)
     if not (written := formula(fit.model, m, symbols)):
-        return ""
-    if len(written) > _LONGEST_FORMULA:
-        written = written[:_LONGEST_FORMULA].rsplit(" ", 1)[0] + " …"
+        return "", ""
     name = "score" if fit.model.strategy.is_joint else "f"
-    text = f"{name}({', '.join(symbols)}) = " + re.sub(r" (?![+−] )", "\xa0", written)
+    text = f"{name}({', '.join(symbols)}) = {written}"
     titles = [
         f"log₁₀ {title}" if is_log else title
         for title, is_log in zip(axis_titles(fit.document), fit.document.log_axes, strict=True)
@@ -58,7 +66,7 @@ def _formula(fit: Fit, m: int) -> str:
         for symbol, title in zip(symbols, titles, strict=True)
         if symbol != title
     ]
-    return f"{text}\n{', '.join(meanings)}" if meanings else text
+    return text, ", ".join(meanings)
 
 
 def _geometry(model: Model, m: int) -> list[str]:
@@ -131,5 +139,5 @@ def report_on(fit: Fit, m: int, watch: Watch) -> Report:
         sums,
         notes,
         _formula(fit, m),
-        formula(fit.model, m, exact=True),
+        formula(fit.model, m, symbols_of(document), exact=True),
     )

@@ -90,6 +90,19 @@ class PointTable(QAbstractTableModel):
             return [*ids, CLASS, *leading, *features, 0, 1, *later, *rest]
         return [*ids, 0, 1, *leading, CLASS, *later, *rest]
 
+    def full_title(self, column: int) -> str:
+        """Of one of the shown columns, on one line."""
+        if column > ROLE:
+            return self._detail(column).title
+        if column > CLASS:
+            return self._titles[FIELDS[column - CLASS - 1]].title
+        classes = self._document.columns[CLASS]
+        return (*axis_titles(self._document), "class" if classes == "y" else classes)[column]
+
+    def is_id(self, column: int) -> bool:
+        """Whether the column holds the rows' IDs."""
+        return column > ROLE and self._detail(column).is_id
+
     def longest_texts(self, column: int) -> set[str]:
         """Among them is about the longest in the column, however many rows it has."""
         if column > ROLE:
@@ -160,9 +173,7 @@ class PointTable(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal:
             return None
         if section <= CLASS or section > ROLE:
-            classes = self._document.columns[CLASS]
-            own = (*axis_titles(self._document), "class" if classes == "y" else classes)
-            name = self._detail(section).title if section > ROLE else own[section]
+            name = self.full_title(section)
             title = _in_lines(name)
             tip = f"<p>{html.escape(name)}</p>"
         elif measure := self._measure(section):

@@ -1,0 +1,169 @@
+"""Tables and formulas as LaTeX that needs no package. A user's text is never taken for markup."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+
+class Maths(str):
+    """A number or a formula, as the window writes it. Any other string is text."""
+
+
+class Statement(str):
+    """Words of our own, with formulas among them."""
+
+
+class Table(NamedTuple):
+    """A column is aligned to the right if all that is in it is `Maths`."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    omitted: str = ""  # a last line, on the rows that are left out
+    outlined: tuple[int, int] | None = None  # a row and a column
+
+    def is_numeric(self, column: int) -> bool:
+        """Whether the column holds only numbers, or nothing."""
+        return all(isinstance(row[column], Maths) or not row[column] for row in self.rows)
+
+
+_GREEK = "αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+
+
+def _greek(letter: str) -> str:
+    """Unicode names them as TeX does, but for the spelling of one."""
+    name = unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
+    return rf"\{name.capitalize() if letter.isupper() else name.lower()} "
+
+
+_SYMBOLS = {
+    **{letter: _greek(letter) for letter in _GREEK},
+    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο−", "ABEZHIKMNOPTXo-", strict=True)),
+    "·": r"\cdot ",
+    "×": r"\times ",
+    "±": r"\pm ",
+    "≤": r"\le ",
+    "≥": r"\ge ",
+    "≠": r"\ne ",
+    "≈": r"\approx ",
+    "∞": r"\infty ",
+    "√": r"\surd ",
+    "‖": r"\|",
+    "½": r"\frac{1}{2}",
+    "→": r"\rightarrow ",
+    "↓": r"\downarrow ",
+    "╲": r"\backslash ",
+    "…": r"\ldots ",
+}
+_ESCAPES = {
+    **{letter: "\\" + letter for letter in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    "'": r"\textquotesingle{}",
+    '"': r"\texttt{\char34}",
+    # At the start of a row, these would be read as options of the \\ before them.
+    "[": "{[}",
+    "*": "{*}",
+}
+_LOWERED = "₀₁₂₃₄₅₆₇₈₉"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_PLAIN = str.maketrans(_LOWERED + _RAISED, "01234567890123456789-")
+_SCRIPTS = _LOWERED + _RAISED
+_SIGNS = "".join(_SYMBOLS)
+_MATHS_IN_TEXT = re.compile(
+    rf"((?:‖w‖|(?<![^\W\d])[a-z](?=[{_LOWERED}])|[{_SIGNS}{_SCRIPTS}])+)",
+)
+_TOKEN = re.compile(
+    r"(?P<mantissa>\d*\.?\d+)e(?P<exponent>[-+−]?\d+)"
+    r"|(?P<grouped>\d{1,3}(?:,\d{3})+)"
+    rf"|(?P<name>(?![\d])[^\W{_SIGNS}{_SCRIPTS}]+)"
+    rf"|(?P<scripts>[{_SCRIPTS}]+)|.",
+    re.DOTALL,
+)
+_WORD = re.compile(r"[^\W\d]{2,}[,.:;)]*")
+
+
+def latex_of(title: str, blocks: Sequence[Table | str]) -> str:
+    """Each table as a `tabular` and each string as a paragraph, below the title as a comment."""
+    parts = [_tabular(each) if isinstance(each, Table) else _written(each) for each in blocks]
+    return f"% {_one_line(title)}\n" + "\n\n".join(parts) + "\n"
+
+
+def _tabular(table: Table) -> str:
+    count = len(table.header)
+    alignment = "".join("r" if table.is_numeric(column) else "l" for column in range(count))
+    cells = [[_written(cell) for cell in row] for row in table.rows]
+    if table.outlined:
+        row, column = table.outlined
+        cells[row][column] = rf"\fbox{{{cells[row][column]}}}"
+    lines = [
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\hline",
+        " & ".join(map(_written, table.header)) + r" \\",
+        r"\hline",
+        *(" & ".join(row) + r" \\" for row in cells),
+        r"\hline",
+    ]
+    if table.omitted:
+        lines.append(rf"\multicolumn{{{count}}}{{l}}{{{_text(table.omitted)}}} \\")
+    return "\n".join([*lines, r"\end{tabular}"])
+
+
+def _written(text: str) -> str:
+    if isinstance(text, Maths):
+        return _maths(text)
+    if isinstance(text, Statement):
+        runs = groupby(text.split(), _is_word)
+        return " ".join((_text if is_word else _maths)(" ".join(run)) for is_word, run in runs)
+    return _text(text)
+
+
+def _is_word(text: str) -> bool:
+    return bool(_WORD.fullmatch(text)) and not _MATHS_IN_TEXT.search(text)
+
+
+def _one_line(text: str) -> str:
+    printable = (" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
+    return " ".join(unicodedata.normalize("NFC", "".join(printable)).split())
+
+
+def _text(text: str) -> str:
+    """Greek letters and signs are set as maths, since TeX's text fonts lack them."""
+    pieces = _MATHS_IN_TEXT.split(_one_line(text))
+    return "".join(_maths(piece) if k % 2 else _escaped(piece) for k, piece in enumerate(pieces))
+
+
+def _escaped(text: str) -> str:
+    escaped = text.translate(str.maketrans(_ESCAPES))
+    return re.sub(r"([-,])(?=\1)", r"\1{}", escaped)  # or two would make one sign
+
+
+def _maths(formula: str) -> str:
+    written = _TOKEN.sub(_token, _one_line(formula))
+    return f"${' '.join(written.split())}$" if written else ""
+
+
+def _token(found: re.Match[str]) -> str:
+    token = found[0]
+    if found["mantissa"]:
+        power = f"10^{{{int(found['exponent'].replace('−', '-'))}}}"
+        return power if found["mantissa"] == "1" else rf"{found['mantissa']}\times {power}"
+    if found["grouped"]:
+        return token.replace(",", "{,}")
+    if found["scripts"]:
+        runs = groupby(token, lambda letter: "_" if letter in _LOWERED else "^")
+        scripts = [f"{sign}{{{''.join(run).translate(_PLAIN)}}}" for sign, run in runs]
+        return ("" if len(scripts) <= 2 else "{}").join(scripts)  # TeX takes one of each
+    if token == "inf":
+        return _SYMBOLS["∞"]
+    if token in _SYMBOLS:
+        return _SYMBOLS[token]
+    if re.fullmatch(r"[a-zA-Z]{1,2}|[-+=<>/(),.:;?\d ]", token, re.ASCII):
+        return token
+    return r"\%" if token == "%" else rf"\,\mbox{{{_escaped(token)}}}"
