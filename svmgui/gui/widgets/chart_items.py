@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
 
 from svmgui.drawing.text import small_font
 from svmgui.picture.viewport import ticks
+from svmgui.runtime.arrays import Floats
 
 
 def plain_pen(colour: str, width: float, *, dashed: bool = False) -> QPen:
@@ -51,10 +52,15 @@ class Axis(pg.AxisItem):
 class Curve(pg.PlotCurveItem):
     """Points joined in their order."""
 
+    def __init__(self, x: Floats, y: Floats, pen: QPen) -> None:
+        # pyqtgraph would take a plain pen's width for the data's units, and widen the range by it.
+        super().__init__(x, y, pen=pg.mkPen(width=pen.widthF()))
+        self._pen = pen
+
     def paint(self, painter: QPainter, *_: Any) -> None:
         """In the scene's pixels."""
         to_scene = _enter_scene(self, painter)
-        painter.strokePath(to_scene.map(self.getPath()), self.opts["pen"])
+        painter.strokePath(to_scene.map(self.getPath()), self._pen)
 
 
 class Rule(pg.InfiniteLine):

@@ -31,3 +31,13 @@ def test_a_chart_s_ticks_keep_their_scale_and_its_title_its_place(user):
     assert axis.autoSIPrefixScale == 1
     middle = axis.mapRectToScene(axis.rect()).center().y()
     assert axis.label.sceneBoundingRect().center().y() == pytest.approx(middle, abs=2)
+
+
+def test_a_chart_s_range_is_that_of_its_data_however_thick_the_line(user):
+    chart = Chart(user.workspace, "Thick")
+    chart.setParent(user.window)
+    chart.show()
+    chart.start(user.workspace.theme, "x", "y")
+    chart.line(np.array([0, 0.01]), np.array([0, 0.01]), "#000000", 3)
+    pixels(chart)
+    assert np.ravel(chart.viewRange()) == pytest.approx([0, 0.01, 0, 0.01], abs=0.002)
