@@ -2,7 +2,6 @@
 
 from svmgui.document.lessons.lesson import Lesson, Step
 from svmgui.document.look import Look, OwnLine
-from svmgui.document.project import project_at
 from svmgui.document.samples import sample_document, samples
 from svmgui.document.screen import CHART_IDS, TOPIC_IDS, Panels, Screen
 
@@ -19,7 +18,9 @@ def every_panel():
     many = ("strategy", "machine")
     steps = [
         step("Own line", "separable", Panels("learn", "your-line"), look=Look(line=line)),
-        step("Margins", "separable", Panels("learn", "your-line"), look=Look(line=line), probe=(1, 1)),
+        step(
+            "Margins", "separable", Panels("learn", "your-line"), look=Look(line=line), probe=(1, 1)
+        ),
         step("Votes", "four-classes", controls=many, probe=(0.0, 0.0)),
         step("Graph", "four-classes", controls=many, settings={"strategy": "dag"}, probe=(0, 0)),
         step("Points", "separable", Panels("points")),

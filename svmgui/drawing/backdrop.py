@@ -95,7 +95,7 @@ def draw_lines(painter: QPainter, picture: Picture, X: Floats, theme: Theme, rat
     written = np.empty((2, 0))
     for text, places, large in picture.captions:
         font = QFont(painter.font())
-        font.setPixelSize(round((17 if large else 10) * ratio))
+        font.setPixelSize(round((17 if large else 11) * ratio))
         box = QFontMetricsF(font).tightBoundingRect(text)
         room = np.array([box.width(), box.height()]) / 2 + 9 * ratio
         spots = np.reshape(places, (-1, 2))

@@ -18,6 +18,7 @@ from svmgui.drawing.layers.overlay import OverlayDrawing
 from svmgui.drawing.layers.unlabelled import draw_unlabelled
 from svmgui.drawing.markers import FULL_RADIUS, dots, draw_dots, marker, ring, stamp
 from svmgui.drawing.theme import Theme
+from svmgui.picture.axis_titles import axis_titles
 from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
 from svmgui.picture.scene import Scene, colour_of
 from svmgui.picture.viewport import Box, Viewport, viewport_of
@@ -43,6 +44,7 @@ class Figure:
     backdrop: Backdrop | None = None
     selection: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     probe: tuple[float, float] | None = None
+    key_rows: int | None = None  # kept for the marks; None is enough for any model
     zoomable: bool = True  # False for a picture in a file
 
     @cached_property
@@ -55,7 +57,8 @@ class Figure:
         width = max(self.width - left - 10, 1)
         below = axes.BOTTOM + title
         if self.dress != "axes":
-            below += key.reserved_rows(width, bool(self.document.unlabelled)) * key.ROW + _BELOW_KEY
+            rows = self.key_rows or key.reserved_rows(width, bool(self.document.unlabelled))
+            below += rows * key.ROW + _BELOW_KEY
         if self.dress == "legend":
             below += key.rows_needed(key.class_entries(self.document), width) * key.ROW
         return QRect(left, 4, width, max(self.height - 6 - below, 1))
@@ -146,13 +149,7 @@ class Figure:
 
     @property
     def _titles(self) -> tuple[str, str] | None:
-        across, up, _ = self.document.columns
-        plane = self.document.plane
-        if plane is None:
-            return None if (across, up) == ("x", "y") else (across, up)
-        named = zip(plane.titles, plane.log_axes, strict=True)
-        across, up = (f"{name} (log scale)" if is_log else name for name, is_log in named)
-        return across, up if plane.weights[:, 1].any() else ""
+        return axis_titles(self.document)
 
     @property
     def _scene(self) -> Scene | None:

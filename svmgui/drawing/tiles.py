@@ -82,12 +82,19 @@ class TileGrid:
 
 
 def tile_grid(
-    titles: Sequence[str], size: QSize, scale: float = 1.0, *, is_sweep: bool = False
+    titles: Sequence[str],
+    size: QSize,
+    scale: float = 1.0,
+    *,
+    is_sweep: bool = False,
+    aspect: float = 1.0,
 ) -> TileGrid:
-    """A tile for each title, in the number of columns that gives the roomiest plots."""
+    """A tile for each title, in the number of columns that gives the roomiest plots of this
+    `aspect`, which is the width over the height.
+    """
     facts = LONGEST_SWEEP_FACTS if is_sweep else LONGEST_FACTS
     grids = [_grid(titles, facts, size, columns, scale) for columns in range(1, len(titles) + 1)]
-    return max(grids, key=lambda grid: min(grid.plot.width(), grid.plot.height()))
+    return max(grids, key=lambda grid: min(grid.plot.width() / aspect, grid.plot.height()))
 
 
 def _grid(titles: Sequence[str], facts: str, size: QSize, columns: int, scale: float) -> TileGrid:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
+    QMenu,
     QMessageBox,
     QSlider,
     QTabBar,
@@ -19,9 +20,11 @@ from PySide6.QtWidgets import (
 from svmgui.core.kernels import FORMULAS
 from svmgui.document.fit import fit_document
 from svmgui.document.samples import samples
+from svmgui.document.screen import CHART_IDS
 from svmgui.formats.models.model_file import model_text
 from svmgui.gui.topics.path import PathChart
 from svmgui.gui.widgets.cell_grid import CellGrid
+from svmgui.gui.widgets.offer import Offer
 from svmgui.runtime.watch import Watch
 from tests.gui.user import LEFT, RIGHT
 
@@ -109,8 +112,11 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
 
     moves += kernel_lesson_moves(user, chance, spot)
     moves += margin_moves(user, chance, point)
+    moves += presentation_moves(user, chance)
+    moves += figure_moves(user, chance)
 
     def get_rid_of_dialogs():
+        window.bar.menu.close()
         for box in user.dialogs(QMessageBox):
             (box.button(QMessageBox.StandardButton.Discard) or box.buttons()[0]).click()
         user.dismiss()
@@ -162,6 +168,30 @@ def margin_moves(user, chance, point):
         (1, play_with_a_line),
         (1, lambda: user.keys(chance.choice("HNOY"), on=user.window.tabs)),
     ]
+
+
+def figure_moves(user, chance):
+    def copy_a_figure():
+        if offers := [offer for offer in user.window.findChildren(Offer) if offer.is_open]:
+            menu = QMenu()
+            chance.choice(offers).fill(menu)
+            chance.choice(menu.actions()).trigger()
+
+    return [(1.5, copy_a_figure)]
+
+
+def presentation_moves(user, chance):
+    def pick_a_panel():
+        user.workspace.change_panels(
+            chart=chance.choice(CHART_IDS),
+            shown=chance.random() < 0.8,
+            frame=chance.choice([None, 3]),
+        )
+
+    def toggle():
+        user.window.present(not user.workspace.presenting)
+
+    return [(0.4, toggle), (0.5, pick_a_panel)]
 
 
 def can_use_nu(user):

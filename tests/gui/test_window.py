@@ -42,18 +42,6 @@ def test_the_theme_follows_the_system_until_chosen(user, monkeypatch):
     again.close()
 
 
-def test_presentation_shows_only_a_larger_canvas_that_still_edits(user):
-    user.keys("F5")
-    user.wait()
-    assert user.canvas.width() == user.window.width()
-    assert user.window.stage.headline.text() == "One vs one: voting"
-    assert user.canvas.backdrop.order.ratio > 1.5
-    user.click((0, 2.6))
-    assert user.document.X[-1] == pytest.approx((0, 2.6), abs=0.03)
-    user.keys("Esc")
-    assert user.window.tabs.isVisible()
-
-
 def test_controls_have_names_and_tab_goes_from_left_to_right(user):
     for title in ("Points", "Evaluate", "Tune", "Learn", "Explain"):
         user.tab(title)

@@ -56,6 +56,20 @@ class Contender(NamedTuple):
         """Lines of figures, each with the most important first. None without a model."""
         if self.model is None:
             return []
+        clock = f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms"
+        lines = [self._size(), [*self._score(), f"fit {clock}"]]
+        return [[_margin_fact(self.model)], *lines] if self.is_swept else lines
+
+    def brief_facts(self) -> list[list[str]]:
+        """Two lines for a projector, with no time that would differ from one day to the next."""
+        if self.model is None:
+            return []
+        margin = [_margin_fact(self.model)] if self.is_swept else []
+        size, *_ = self._size()
+        return [[size, *margin], self._score()]
+
+    def _size(self) -> list[str]:
+        assert self.model is not None
         machines = len(self.model.machines.bias)
         support = f"{len(self.model.support):,}" if self.model.has_support_vectors else "no"
         size = [
@@ -64,10 +78,10 @@ class Contender(NamedTuple):
         ]
         if not self.model.converged:
             size.insert(0, "did not converge")
-        clock = f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms"
-        score = [] if self.score is None else [f"cross-validated {self.score}"]
-        lines = [size, [*score, f"fit {clock}"]]
-        return [[_margin_fact(self.model)], *lines] if self.is_swept else lines
+        return size
+
+    def _score(self) -> list[str]:
+        return [] if self.score is None else [f"cross-validated {self.score}"]
 
     def summary(self) -> str:
         """All the facts and the score in full, or why there is no model."""

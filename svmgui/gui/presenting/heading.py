@@ -73,6 +73,7 @@ class Notice(QLabel):
         self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._expiry.timeout.connect(self._forget_message)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hide()
         stage.installEventFilter(self)
         workspace.told.connect(self._tell)
@@ -112,6 +113,7 @@ class Notice(QLabel):
 
     def _place(self) -> None:
         em = self.fontMetrics().height()
+        self.setMargin(em // 4)
         whole = self.fontMetrics().horizontalAdvance(self.text()) + 2 * em
         width = min(whole, self._stage.width() - 4 * em)
         left = self._stage.width() - width - em

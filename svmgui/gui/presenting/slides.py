@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QSlider,
+    QTableView,
     QWidget,
 )
 
@@ -71,17 +72,15 @@ class Slide(QWidget):
         self._settle(watch)
         self._settings.setText(settings_in_words(self._results))
         self._number.setText(f"{place + 1} of {len(self._workspace.lesson.steps)}")
-        controls = [
-            child
-            for child in self.findChildren(QWidget)
-            if isinstance(child, QAbstractButton | QComboBox | QSlider) and child.isVisible()
-        ]
-        for control in controls:
-            control.hide()
+        for child in self.findChildren(QWidget):
+            if isinstance(child, QAbstractButton | QComboBox | QSlider):
+                child.hide()
         for area in self.findChildren(QAbstractScrollArea):
             area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._settle(watch)
+        for table in self.findChildren(QTableView):
+            _show_whole_rows(table)
         self.render(painter, QPoint())
 
     def _settle(self, watch: Watch) -> None:
@@ -94,6 +93,11 @@ class Slide(QWidget):
             calm_rounds = calm_rounds + 1 if is_idle(self) else 0
             if not calm_rounds:
                 time.sleep(0.002)
+
+
+def _show_whole_rows(table: QTableView) -> None:
+    spare = table.viewport().height() % table.verticalHeader().defaultSectionSize()
+    table.resize(table.width(), table.height() - spare)
 
 
 def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:

@@ -161,6 +161,8 @@ class CompareView(Panel):
         return titles if self._arranged in SWEEPS else [*titles, DISAGREEMENT]
 
     def _grid(self) -> TileGrid:
+        if self.workspace.presenting:  # its facts are brief, and its screen is wide
+            return tile_grid(self._titles(), self._board.size(), self._scale, aspect=1.6)
         is_sweep = self._arranged in SWEEPS
         return tile_grid(self._titles(), self._board.size(), self._scale, is_sweep=is_sweep)
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QWidget
 
 from svmgui.core.scaling import Scaling
-from svmgui.drawing.key import ROW
+from svmgui.drawing.key import ROW, rows_needed
 from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.stage.compare import CompareView
@@ -37,6 +37,8 @@ class Stage(QWidget):
         self._workspace.revised.connect(self._arrange)
         results.changed.connect(self._name_strip)
         self._workspace.presentation_changed.connect(self._present)
+        self._workspace.staged.connect(self._shrink_key)
+        self.canvas.repainted.connect(self._grow_key)
 
     def picture(self) -> tuple[QSize, str | None]:
         """The size of what is shown, and the setting that is compared."""
@@ -49,7 +51,21 @@ class Stage(QWidget):
         self.canvas.magnification = self._workspace.magnification
         self.canvas.dress = "legend" if presenting else "key"
         self._arrange()
+        self._shrink_key()
+
+    def _shrink_key(self) -> None:
+        self.canvas.key_rows = 1 if self._workspace.presenting else None
         self.canvas.refresh()
+
+    def _grow_key(self) -> None:
+        """A presentation has no room to spare. Within a step it only grows, lest the plot bob."""
+        canvas = self.canvas
+        if canvas.key_rows:
+            figure = canvas.figure()
+            needed = rows_needed(figure.mark_entries(), figure.plot.width())
+            if needed > canvas.key_rows:
+                canvas.key_rows = needed
+                canvas.refresh()
 
     def _arrange(self) -> None:
         presenting = self._workspace.presenting

@@ -97,7 +97,8 @@ class Tile(QWidget):
         elif contender.model is None:
             text, area = contender.refusal, grid.refusal
         else:
-            text, area = grid.fitting(contender.facts()), grid.summary
+            facts = contender.brief_facts() if self.plot.workspace.presenting else contender.facts()
+            text, area = grid.fitting(facts), grid.summary
         self.title.setFont(title_font(grid.scale, bold=self._chosen))
         self.title.setGeometry(grid.title)
         self.summary.setFont(summary_font(grid.scale))

@@ -14,6 +14,8 @@ from svmgui.document.classes import ClassInfo
 from svmgui.drawing.markers import marker
 from svmgui.gui.widgets.sheet import Pen, Row, heading_row
 
+_TALLEST_LINE = 40  # a higher row is a picture, which cannot be squeezed
+_TIGHTEST = 0.66  # of a row's usual height
 _MOST_CLASSES = 8  # with more, only the classes and duels that matter are listed
 
 
@@ -21,7 +23,7 @@ def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     """Votes and probabilities."""
     chances = explanation.probabilities
     voting = explanation.strategy.can_tie and len(infos) > 2
-    start = 0.47 if voting else 0.32
+    start = 0.52 if voting else 0.32
     texts = [] if chances is None else percentages(chances.tolist())
 
     def draw(k: int, pen: Pen) -> None:
@@ -54,11 +56,7 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     if not strategy.is_pairwise:
         rows = _response_rows(explanation, infos)
     if strategy.is_graph:
-        height = min(34 * len(infos), 220)
-        rows = [
-            heading_row((0, "The graph")),
-            Row(partial(_draw_graph, explanation, infos, height), height),
-        ]
+        rows = [heading_row((0, "The graph")), graph_row(explanation, infos)]
     if strategy.is_graph or (eliminates and not few):
         title = "Duels taken"
         duels = [duel for duel in duels if duel.played]
@@ -86,6 +84,28 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
             *(Row(partial(draw_sum, k)) for k in explanation.tied),
         ]
     return rows
+
+
+def graph_row(explanation: Explanation, infos: list[ClassInfo]) -> Row:
+    """The decision DAG, with the path that is taken."""
+    height = min(34 * len(infos), 220)
+    return Row(partial(_draw_graph, explanation, infos, height), height)
+
+
+def rows_within(room: float, explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
+    """For a presentation: the working, and the votes if they fit, as close together as need be."""
+    rows = working_rows(explanation, infos)
+    if explanation.strategy.can_tie or len(infos) == 2:
+        with_votes = class_rows(explanation, infos) + rows
+        if _TIGHTEST * sum(row.height for row in with_votes) <= room:
+            rows = with_votes
+    fixed = sum(row.height for row in rows if row.height > _TALLEST_LINE)
+    lines = sum(row.height for row in rows) - fixed
+    share = min(max((room - fixed) / lines, _TIGHTEST), 1.0)
+    return [
+        row if row.height > _TALLEST_LINE else row._replace(height=int(share * row.height))
+        for row in rows
+    ]
 
 
 def _seen_by_winner(duel: Duel) -> Duel:

@@ -51,6 +51,11 @@ class Panel(QWidget):
         """Whether it should keep up with its subject."""
         return self.isVisible()
 
+    def titled(self, title: str, fit: Fit) -> str:
+        """A figure's title, with the picked machine's name if there are several."""
+        names = fit.machine_names()
+        return f"{title}: {names[self.machine]}" if len(names) > 1 else title
+
     def refresh(self) -> None:
         """Clear, and soon compute, if the subject has changed. Cheap if it has not."""
         if not self.is_needed():

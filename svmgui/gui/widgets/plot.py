@@ -87,6 +87,7 @@ class Plot(QWidget):
         self.workspace = workspace
         self.dress = dress
         self.magnification = 1.0
+        self.key_rows: int | None = None  # as a Figure's
         self.fit: Fit | None = None
         self.backdrop: Backdrop | None = None
         self.gesture: Gesture | None = None
@@ -119,6 +120,7 @@ class Plot(QWidget):
             self.backdrop,
             workspace.selection,
             workspace.probe if self._shows_probe() else None,
+            key_rows=self.key_rows,
             zoomable=not workspace.printing,
         )
 

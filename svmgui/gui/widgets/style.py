@@ -106,7 +106,7 @@ def presentation_sheet(theme: Theme, em: int) -> str:
     #frame, QSplitter::handle, QScrollArea, QScrollArea > #qt_scrollarea_viewport,
     QScrollArea > #qt_scrollarea_viewport > QWidget {{ background: {paper}; }}
     #notice, #refusal {{
-        background: {panel}; border: 1px solid {line}; border-radius: {unit}px; padding: {unit}px;
+        background: {panel}; border: 1px solid {line}; border-radius: {unit}px;
     }}
     #refusal {{ color: {warning}; border-color: {warning}; }}
     #bar {{ background: {panel}; border-top: 1px solid {line}; }}
@@ -116,7 +116,7 @@ def presentation_sheet(theme: Theme, em: int) -> str:
     }}
     #arrow {{ font-size: {round(1.5 * em)}px; padding: 0 {2 * unit}px {unit // 2}px; }}
     #answer {{ background: {selected}; }}
-    #arrow:hover, #quiet:hover, #arrow:focus, #quiet:focus, #answer:focus {{ border-color: {line}; }}
+    #arrow:hover, #quiet:hover, #bar QPushButton:focus {{ border-color: {line}; }}
     #arrow:disabled, #quiet:disabled {{ color: {line}; }}
     #bar QLineEdit {{ background: transparent; border: 1px solid transparent; color: {ink}; }}
     #bar QLineEdit:hover, #bar QLineEdit:focus {{ border-color: {line}; }}
@@ -127,6 +127,11 @@ def presentation_sheet(theme: Theme, em: int) -> str:
     QSlider::handle {{
         width: {5 * unit - 4}px; margin: -{2 * unit}px 0; border-radius: {5 * unit // 2}px;
         border: 2px solid {accent}; background: {paper};
+    }}
+    #points, #terms {{ background: {paper}; border: none; }}
+    QHeaderView::section {{
+        background: {paper}; color: {muted}; border: none; border-bottom: 1px solid {line};
+        padding: 0 3px;
     }}
     #terms::item {{ height: {round(1.35 * em)}px; }}
     """

@@ -42,7 +42,8 @@ class PointCase(QWidget):
             return
         row = self._row()
         self.text.setEnabled(row is not None)
-        text = _INVITATION if row is None else report.case_at(row)
+        invitation = "" if self._results.workspace.presenting else _INVITATION
+        text = invitation if row is None else report.case_at(row)
         self.text.setText(re.sub(r" ([=<≤≥]) ", "\xa0\\1\xa0", text))  # a relation stays whole
 
     def _row(self) -> int | None:

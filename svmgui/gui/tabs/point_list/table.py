@@ -36,6 +36,7 @@ _LONGEST_CELL = 16  # characters
 _TITLE_WIDTH = 7  # characters
 _TITLE_LINES = 3
 _LONGEST_TITLE = 80  # pixels, so that long column names leave α in sight
+_BRIEF_ROLES = dict(zip(ROLES, ("outside", "on margin", "inside", "wrong"), strict=True))
 _SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", "misclassified")
 
 
@@ -92,6 +93,19 @@ class PointTable(QAbstractTableModel):
             return [*ids, CLASS, *leading, *features, 0, 1, *later, *rest]
         return [*ids, 0, 1, *leading, CLASS, *later, *rest]
 
+    def full_title(self, column: int) -> str:
+        """Of one of the shown columns, on one line."""
+        if column > ROLE:
+            return self._detail(column).title
+        if column > CLASS:
+            return self._titles[FIELDS[column - CLASS - 1]].title
+        classes = self._document.columns[CLASS]
+        return (*axis_titles(self._document), "class" if classes == "y" else classes)[column]
+
+    def is_id(self, column: int) -> bool:
+        """Whether the column holds the rows' IDs."""
+        return column > ROLE and self._detail(column).is_id
+
     def longest_texts(self, column: int) -> set[str]:
         """Among them is about the longest in the column, however many rows it has."""
         if column > ROLE:
@@ -102,7 +116,7 @@ class PointTable(QAbstractTableModel):
         if column == LABEL:
             return {signed(1), signed(-1)}
         if column == ROLE:
-            return {*ROLES, *_SMOOTH_ROLES}
+            return set(map(self._briefly, (*ROLES, *_SMOOTH_ROLES)))
         if column > CLASS and self._measures is None:
             return set()
         values = self._column(column)
@@ -162,9 +176,7 @@ class PointTable(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal:
             return None
         if section <= CLASS or section > ROLE:
-            classes = self._document.columns[CLASS]
-            own = (*axis_titles(self._document), "class" if classes == "y" else classes)
-            name = self._detail(section).title if section > ROLE else own[section]
+            name = self.full_title(section)
             title = _in_lines(name)
             tip = f"<p>{html.escape(name)}</p>"
         elif measure := self._measure(section):
@@ -194,7 +206,7 @@ class PointTable(QAbstractTableModel):
         if column > ROLE:
             return self._detail(column).text(row)
         if column == ROLE:
-            return _role(document, self._measures, row)
+            return self._briefly(_role(document, self._measures, row))
         value = (
             float(self._column(column)[row])
             if column < CLASS or self._measures is not None
@@ -245,6 +257,9 @@ class PointTable(QAbstractTableModel):
             self.beginResetModel()
             self.order = rows
             self.endResetModel()
+
+    def _briefly(self, role: str) -> str:
+        return _BRIEF_ROLES.get(role, role) if self._workspace.presenting else role
 
     def _sign(self, row: int) -> str:
         """Of two classes it is known before any fit. Of more, it is the picked machine's."""
