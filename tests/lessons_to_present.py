@@ -5,12 +5,15 @@ from svmgui.document.look import Look, OwnLine
 from svmgui.document.samples import sample_document, samples
 from svmgui.document.screen import CHART_IDS, TOPIC_IDS, Panels, Screen
 
-TEXT = "Many lines separate these classes. Drag yours to make its street as wide as you can, and then compare."
+TEXT = (
+    "Many lines separate these classes. Drag yours to make its street as wide as you can, "
+    "and then compare."
+)
 
 
-def step(title, sample, panels=Panels(), controls=("kernel", "C"), settings=None, **screen):
+def step(title, sample, panels=None, controls=("kernel", "C"), settings=None, **screen):
     document = sample_document(samples()[sample]).with_settings(**settings or {})
-    return Step(title, TEXT, Screen(document, panels=panels, **screen), controls)
+    return Step(title, TEXT, Screen(document, panels=panels or Panels(), **screen), controls)
 
 
 def every_panel():

@@ -14,7 +14,7 @@ _LEAST_EM = 18  # pixels: the smallest type that the back of a room can read
 _WIDTH_IN_EMS = 64  # on a larger screen, the type grows to keep these
 _HEIGHT_IN_EMS = 40
 _SIDE_SHARE = 0.38  # of the width
-_LEAST_SIDE = 25  # ems
+_LEAST_SIDE = 26  # ems
 
 
 class Frame(QWidget):

@@ -52,7 +52,7 @@ class TunePanel(Panel):
         self._previewing = Runner(self)
         self._filling = QTimer(self, interval=80)
         self._filling.timeout.connect(self._draw)
-        self.map = CellGrid(self.workspace, "Scores over the grid", 38, grows=True)
+        self.map = CellGrid(self.workspace, "Scores over the grid", 34, grows=True)
         self.curve = Chart(self.workspace, "Scores over C or ν")
         self.goal = Choice("What to tune for", _METRICS, lambda _: self._change_goal())
         self.search = button("Search", self._toggle_search)

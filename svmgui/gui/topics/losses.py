@@ -24,7 +24,7 @@ _MOST_POINTS = 1500
 _CURVES = {  # each loss's colour, or None for the theme's accent, and the place of its name
     "hinge": (None, -1.6, 2.6),
     "logistic": ("#e76300", -2.1, 1.0),
-    "squared": ("#a259d9", 2.1, 0.85),
+    "squared": ("#a259d9", 1.85, 0.4),
 }
 
 

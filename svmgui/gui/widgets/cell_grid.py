@@ -21,6 +21,7 @@ _ARROWS = {
     Qt.Key.Key_Right: (0, 1),
 }
 _ROW = 24
+_ROWS_ON_A_SLIDE = 150  # together, in a grid that does not grow
 _ROW_ON_A_SLIDE = 14  # the least, in a grid that grows
 
 
@@ -129,7 +130,10 @@ class CellGrid(Painted):
 
     @property
     def _least_row(self) -> int:
-        return _ROW_ON_A_SLIDE if self._grows and self.workspace.presenting else _ROW
+        if not (self.workspace.presenting and self.cells):
+            return _ROW
+        roomy = min(_ROWS_ON_A_SLIDE // len(self.cells.rows), 2 * _ROW)
+        return _ROW_ON_A_SLIDE if self._grows else max(roomy, _ROW_ON_A_SLIDE)
 
     def _sheet(self, size: QSize, theme: Theme) -> CellSheet:
         assert self.cells is not None
