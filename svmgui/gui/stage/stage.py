@@ -1,6 +1,7 @@
 """The middle of the window: the banner, then the canvas with its strip, or the comparison."""
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from svmgui.core.scaling import Scaling
@@ -45,6 +46,9 @@ class Stage(QWidget):
         if self.compare and self.compare.isVisible():
             return self.compare.size().expandedTo(QSize(900, 600)), self.compare.setting.value
         return self.canvas.size() / self.canvas.magnification + QSize(0, ROW), None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._shrink_key()
 
     def _present(self) -> None:
         presenting = self._workspace.presenting

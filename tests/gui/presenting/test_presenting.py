@@ -166,7 +166,9 @@ def test_the_answer_is_shown_and_hidden(user):
 def test_the_menu_picks_one_chart_and_the_window_gets_them_all_back(user):
     bar = present(user)
     user.press(bar.panel)
-    click_item(click_item(QApplication.activePopupWidget(), "Evaluate"), "ROC")
+    click_item(bar.menu, "Evaluate")
+    user.wait(lambda: QApplication.activePopupWidget() is not bar.menu)
+    click_item(QApplication.activePopupWidget(), "ROC")
     settle(user)
     panel = user.window.tabs.current_panel()
     parts = (panel.roc, panel.confusion, panel.reliability, panel.source, panel.threshold)
