@@ -1,6 +1,5 @@
 """A chart, table or working on its own sheet of white paper, with a title, a key and a caption."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -70,12 +69,13 @@ class Plate:
 
     @property
     def _caption_top(self) -> int:
-        return self._key_top + key.rows_needed(self.legend.key, self._width) * key.ROW
+        rows = key.rows_needed(self.legend.key, self._width)
+        return self._key_top + (rows * key.ROW + _GAP if rows else 0)
 
     @property
     def _page(self) -> QSize:
         bottom = self._caption_top + text_height(self.legend.caption, small_font(), self._width)
-        return QSize(self._width + 2 * _MARGIN, math.ceil(bottom) + 2 * _MARGIN)
+        return QSize(self._width + 2 * _MARGIN, bottom + 2 * _MARGIN)
 
     def _draw_enlarged(self, painter: QPainter) -> None:
         painter.scale(_ENLARGED, _ENLARGED)

@@ -11,7 +11,7 @@ from svmgui.drawing.text import body_font, draw_text, small_font, text_height
 from svmgui.drawing.theme import Theme
 from svmgui.formats.latex import Table
 
-MOST_ROWS = 50  # about a page
+MOST_ROWS = 40  # which fit on a page of a LaTeX article
 _ROW = 18
 _PADDING = 7
 _WIDEST_CELL = 220

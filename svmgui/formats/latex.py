@@ -1,6 +1,7 @@
 """Tables and formulas as LaTeX that needs no package. A user's text is never taken for markup."""
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
@@ -28,6 +29,7 @@ class Table(NamedTuple):
         return all(isinstance(row[column], Maths) or not row[column] for row in self.rows)
 
 
+_HEADING_WIDTH = 11  # characters
 _GREEK = "αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
 
 
@@ -40,6 +42,7 @@ def _greek(letter: str) -> str:
 _SYMBOLS = {
     **{letter: _greek(letter) for letter in _GREEK},
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο−", "ABEZHIKMNOPTXo-", strict=True)),
+    "∑": r"\sum ",
     "·": r"\cdot ",
     "×": r"\times ",
     "±": r"\pm ",
@@ -92,7 +95,7 @@ _WORD = re.compile(r"[^\W\d]{2,}[,.:;)]*")
 def latex_of(title: str, blocks: Sequence[Table | str]) -> str:
     """Each table as a `tabular` and each string as a paragraph, below the title as a comment."""
     parts = [_tabular(each) if isinstance(each, Table) else _written(each) for each in blocks]
-    return f"% {_one_line(title)}\n" + "\n\n".join(parts) + "\n"
+    return f"% {_one_line(title)}\n" + "\n\n\\smallskip\n".join(parts) + "\n"
 
 
 def _tabular(table: Table) -> str:
@@ -105,7 +108,7 @@ def _tabular(table: Table) -> str:
     lines = [
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\hline",
-        " & ".join(map(_written, table.header)) + r" \\",
+        " & ".join(map(_heading, table.header)) + r" \\",
         r"\hline",
         *(" & ".join(row) + r" \\" for row in cells),
         r"\hline",
@@ -115,11 +118,19 @@ def _tabular(table: Table) -> str:
     return "\n".join([*lines, r"\end{tabular}"])
 
 
+def _heading(title: str) -> str:
+    """A long name is stacked, or it would make the table wider than a page."""
+    lines = textwrap.wrap(title, _HEADING_WIDTH, break_long_words=False, break_on_hyphens=False)
+    if isinstance(title, Maths) or len(lines) < 2:
+        return _written(title)
+    return r"\shortstack{" + r"\\".join(map(_text, lines)) + "}"
+
+
 def _written(text: str) -> str:
     if isinstance(text, Maths):
         return _maths(text)
     if isinstance(text, Statement):
-        runs = groupby(text.split(), _is_word)
+        runs = groupby(text.replace("Σ", "∑").split(), _is_word)
         return " ".join((_text if is_word else _maths)(" ".join(run)) for is_word, run in runs)
     return _text(text)
 

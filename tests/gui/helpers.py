@@ -4,6 +4,7 @@ import csv
 import io
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLineEdit
@@ -68,6 +69,8 @@ def click_item(menu, text):
     (action,) = (action for action in menu.actions() if action.text() == text)
     assert action.isEnabled()
     QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+    if QApplication.activePopupWidget() is menu:  # a submenu would open only after a delay
+        QTest.keyClick(menu, Qt.Key.Key_Right)
     return QApplication.activePopupWidget()
 
 

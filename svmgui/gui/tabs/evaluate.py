@@ -212,6 +212,7 @@ class EvaluatePanel(Panel):
         self.roc.start(theme, "false positive rate", "true positive rate")
         for chart in (self.reliability, self.roc):
             chart.line(np.arange(2.0), np.arange(2.0), theme.muted, 1, dashed=True)
+            chart.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
         stated, true, sizes = outcome.reliability()
         self.reliability.line(stated, true, theme.accent)
         self.reliability.points(

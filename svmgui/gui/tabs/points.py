@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
 from svmgui.core.fitting.dataset import Dataset
@@ -128,7 +128,12 @@ class PointsPanel(Panel):
         self._measure(fit)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """In the table, Ctrl+C copies the selected rows and not the picture."""
+        """In the table, Ctrl+C copies the selected rows and not the picture.
+
+        A right click selects nothing, or its menu would offer that one row.
+        """
+        if isinstance(event, QMouseEvent):
+            return event.button() == Qt.MouseButton.RightButton
         if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
             event.accept()
             if event.type() == QEvent.Type.KeyPress:
@@ -163,6 +168,7 @@ class PointsPanel(Panel):
         header.setSortIndicatorClearable(True)  # back to the support vectors first
         table.setSortingEnabled(True)
         table.installEventFilter(self)
+        table.viewport().installEventFilter(self)
         table.selectionModel().selectionChanged.connect(self._select_points)
 
     def _start_afresh(self) -> None:

@@ -24,7 +24,7 @@ class GramView(Picture):
     """Frames the cell under the pointer."""
 
     pointed = Signal()
-    paper_size = QSize(640, 420)
+    paper_size = QSize(720, 420)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Gram matrix", 300, 1.45)

@@ -19,6 +19,7 @@ from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.chart_items import Axis, Curve, Markers, Rule, plain_pen
 from svmgui.gui.widgets.offer import Offer
 from svmgui.gui.widgets.painted import least_height
+from svmgui.picture.scene import colour_of
 from svmgui.runtime.arrays import Floats
 
 _MOST_POINTS = 1500
@@ -142,10 +143,18 @@ class Chart(pg.PlotWidget):
         sizes = np.broadcast_to(size, len(x))[kept]
 
         def make(theme: Theme) -> Markers:
-            symbol = marker(info, 0.5, theme)
+            colour = theme.counterpart(colour_of(info), self._theme)
+            symbol = marker(ClassInfo(info.name, info.style, colour), 0.5, theme)
             shape = outline(symbol.shape, 0.42)
-            fill = theme.counterpart(symbol.fill or theme.ink, self._theme)
-            return Markers(x[kept], y[kept], symbol=shape, size=sizes, brush=fill, useCache=False)
+            return Markers(
+                x[kept],
+                y[kept],
+                symbol=shape,
+                size=sizes,
+                brush=symbol.fill,
+                pen=None,
+                useCache=False,
+            )
 
         self._add(make)
 
@@ -177,7 +186,7 @@ class Chart(pg.PlotWidget):
         twin = pg.PlotWidget(background=None, enableMenu=False, axisItems=_axes())
         twin.hideButtons()
         twin.setRange(xRange=across, yRange=up, padding=0)
-        _dress(twin, theme, self._titles)
+        _dress(twin, theme._replace(line=theme.muted, muted=theme.ink), self._titles)  # for print
         for make in self._makers:
             twin.addItem(make(theme))
         page = QRectF(0, 0, size.width(), size.height())

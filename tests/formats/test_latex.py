@@ -1,0 +1,69 @@
+"""Tables and formulas as LaTeX."""
+
+import shutil
+import subprocess
+
+import pypdf
+import pytest
+
+from svmgui.formats.latex import Maths, Statement, Table, latex_of
+
+NAMES = ["[a]", "*b", "50% & $5 #1", r"\input{x}", "a_b^c~d", "<x|y>", "c--d", 'it\'s "so" !`']
+
+
+def body(block):
+    return latex_of("Title", [block]).splitlines()[1]
+
+
+@pytest.mark.parametrize(
+    ("given", "wanted"),
+    [
+        (Maths("y·f/‖w‖"), r"$y\cdot f/\|w\|$"),
+        (Maths("2x₁² − x₂¹⁰"), "$2x_{1}^{2} - x_{2}^{10}$"),
+        (Maths("−1.5e-07"), r"$-1.5\times 10^{-7}$"),
+        (Maths("12,345"), "$12{,}345$"),
+        (Maths("99.3%"), r"$99.3\%$"),
+        (Maths("2 petal_width"), r"$2 \,\mbox{petal\_width}$"),
+        (Statement("Σαy = 0 at ξ"), r"$\sum \alpha y = 0$ at $\xi$"),
+        ("x₁ is γ_λ", r"$x_{1}$ is $\gamma$\_$\lambda$"),
+        ("1e5", "1e5"),
+        ("[a]\n\n*b", "{[}a] {*}b"),
+    ],
+)
+def test_maths_is_set_as_maths_and_text_as_text(given, wanted):
+    assert body(given) == wanted
+
+
+def test_a_table_is_a_plain_tabular():
+    table = Table(["class", Maths("α")], [["A", Maths("1/2")], ["B", ""]], "And more.", (0, 1))
+    assert latex_of("Two\nlines", [table]).splitlines() == [
+        "% Two lines",
+        r"\begin{tabular}{lr}",
+        r"\hline",
+        r"class & $\alpha$ \\",
+        r"\hline",
+        r"A & \fbox{$1/2$} \\",
+        r"B &  \\",
+        r"\hline",
+        r"\multicolumn{2}{l}{And more.} \\",
+        r"\end{tabular}",
+    ]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
+def test_tex_sets_any_name_as_it_was_typed(tmp_path):
+    greek = "".join(map(chr, [*range(0x391, 0x3A2), *range(0x3A3, 0x3AA), *range(0x3B1, 0x3CA)]))
+    rows = [[name, Maths("1")] for name in [*NAMES, "Größe", greek, "m²₁²", "½‖w‖ ≤ √2 → ∞"]]
+    blocks = [
+        Table(["a long name [in cm]", Maths("ξ")], rows),
+        Maths("f(x₁, größe) = 2 größe² + 1e+20 x₁"),
+    ]
+    text = latex_of("A title", blocks)
+    source = rf"\documentclass{{article}}\begin{{document}}{text}\end{{document}}"
+    (tmp_path / "page.tex").write_text(source, encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "page.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert run.returncode == 0, run.stdout.decode(errors="replace")
+    printed = "".join(pypdf.PdfReader(tmp_path / "page.pdf").pages[0].extract_text().split())
+    for name in ("[a]", "*b", "50%&", "input{x}", "<x|y>", "c--d"):
+        assert name in printed
