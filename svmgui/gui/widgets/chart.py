@@ -16,7 +16,7 @@ from svmgui.drawing.plate import Legend, Plate
 from svmgui.drawing.text import small_font
 from svmgui.drawing.theme import Theme
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.widgets.chart_items import Axis, Curve, Markers, Rule, plain_pen
+from svmgui.gui.widgets.chart_items import Axis, Curve, Markers, Rule, draw_scene, plain_pen
 from svmgui.gui.widgets.offer import Offer
 from svmgui.gui.widgets.painted import least_height
 from svmgui.picture.scene import colour_of
@@ -194,7 +194,7 @@ class Chart(pg.PlotWidget):
         twin.plotItem.setGeometry(page)
         twin.plotItem.layout.activate()
         twin.scene().prepareForPaint()
-        twin.scene().render(painter, page, page)
+        draw_scene(painter, twin.scene())
         twin.close()
         twin.deleteLater()
 

@@ -9,7 +9,16 @@ from typing import Any
 import pyqtgraph as pg
 import PySide6.QtWidgets  # noqa: F401  # first, or pyqtgraph would prefer PyQt
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QFontMetricsF,
+    QPainter,
+    QPalette,
+    QPen,
+    QTransform,
+)
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsTextItem
 
 from svmgui.drawing.text import small_font
 from svmgui.picture.viewport import ticks
@@ -60,7 +69,10 @@ class Curve(pg.PlotCurveItem):
     def paint(self, painter: QPainter, *_: Any) -> None:
         """In the scene's pixels."""
         to_scene = _enter_scene(self, painter)
+        painter.save()
+        painter.setClipRect(to_scene.mapRect(self.viewRect()), Qt.ClipOperation.IntersectClip)
         painter.strokePath(to_scene.map(self.getPath()), self._pen)
+        painter.restore()
 
 
 class Rule(pg.InfiniteLine):
@@ -84,6 +96,21 @@ class Markers(pg.ScatterPlotItem):
             place = to_scene.map(QPointF(x, y))
             moved = QTransform(size, 0, 0, size, place.x(), place.y())
             painter.fillPath(moved.map(self.opts["symbol"]), self.opts["brush"])
+
+
+def draw_scene(painter: QPainter, scene: QGraphicsScene) -> None:
+    """Item by item: the scene's own `render` nests clips, which Qt misplaces in an SVG."""
+    for item in scene.items(Qt.SortOrder.AscendingOrder):
+        if item.isVisible():
+            painter.save()
+            painter.setTransform(item.sceneTransform(), True)
+            if isinstance(item, QGraphicsTextItem):
+                context = QAbstractTextDocumentLayout.PaintContext()
+                context.palette.setColor(QPalette.ColorRole.Text, item.defaultTextColor())
+                item.document().documentLayout().draw(painter, context)
+            elif isinstance(item, Axis | Curve | Rule | Markers):
+                item.paint(painter)
+            painter.restore()
 
 
 def _enter_scene(item: pg.GraphicsObject, painter: QPainter) -> QTransform:

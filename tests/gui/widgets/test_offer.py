@@ -1,13 +1,15 @@
 """Copying and saving the figures in the tabs."""
 
 import re
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
 import pypdf
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -109,6 +111,24 @@ def test_a_chart_is_copied_on_white_and_its_classes_are_in_the_key(user, tmp_pat
     assert {"ant", "bee", "<i>cat", "false positive rate"} <= {
         (tag.text or "").strip() for tag in svg.iter()
     }
+
+
+@pytest.mark.skipif(not shutil.which("rsvg-convert"), reason="needs librsvg")
+def test_another_program_draws_a_chart_s_svg_as_the_png_shows_it(user, tmp_path):
+    open_sample(user, "homework")
+    open_lesson(user, "losses")
+    wanted = QImage(str(save(user, "Losses", "PNG", tmp_path / "losses.png")))
+    svg = save(user, "Losses", "SVG", tmp_path / "losses.svg")
+    command = ["rsvg-convert", "-w", str(wanted.width()), str(svg)]
+    drawn = QImage.fromData(subprocess.run(command, capture_output=True, check=True).stdout)
+
+    def area(image, colour):
+        image = image.convertToFormat(QImage.Format.Format_RGB32)
+        return (np.frombuffer(image.constBits(), np.uint32) == QColor(colour).rgb()).sum()
+
+    for colour in ("#1b5c9e", "#e76300", "#a259d9"):  # of the three losses
+        assert area(drawn, colour) == pytest.approx(area(wanted, colour), rel=0.2)
+        assert area(wanted, colour) > 1000
 
 
 def test_the_keyboard_reaches_the_figures(user):
