@@ -40,8 +40,8 @@ def _feature_space() -> list[Step]:
         ),
         Step(
             "The Gram matrix",
-            "All that training sees of the points is this table: K for every pair. For (1, 2) and "
-            "(2, 1) the inner product is 4, so the cell holds 16. Point at a cell to find its "
+            "All that training sees of the points is this table: K = (x·z)² for every pair. For "
+            "(1, 2) and (2, 1), x·z is 4, so the cell holds 16. Point at a cell to find its "
             "pair in the plot.",
             Screen(squares, BARE, box, panels=topic("gram")),
         ),

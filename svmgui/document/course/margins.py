@@ -37,8 +37,8 @@ def _hard_margin() -> list[Step]:
         Step(
             "Functional and geometric margin",
             "Let y be −1 for A and +1 for B. The point at the probe has y·f = 2.5, its functional "
-            "margin. Scale w and b with the slider: y·f changes, but the line stays, and so does "
-            "the geometric margin, the distance y·f / ‖w‖ = 3.54.",
+            "margin. Divide by ‖w‖, the length of w, for its distance 3.54, the geometric margin. "
+            "Scale w and b with the slider: only y·f changes.",
             Screen(apart, Look(line=OwnLine((1, 5), (5, 1))), _BOX, (6, 5), topic("your-line")),
         ),
         Step(
@@ -79,14 +79,14 @@ def _soft_margin() -> list[Step]:
             "C, from small to infinite",
             "A small C buys a wide street, here with 6 points inside. Raise C: the street "
             "narrows, and they leave it. From C = 2.5 on it is empty, and nothing changes.",
-            Screen(strayed.with_settings(C=0.05), box=_BOX, panels=topic("path")),
+            Screen(strayed.with_settings(C=0.03), box=_BOX, panels=topic("path")),
             controls=("C",),
         ),
         Step(
             "Outside, on the edge, or inside",
-            "The KKT conditions allow three cases. Outside the street α = 0. On its edge α is up "
-            "to C (thin rings). Inside, α = C = 1/4 (thick rings). Drag a B with no ring into "
-            "the street, and watch its α.",
+            "The optimum allows three cases, the KKT conditions. Outside the street α = 0. On its "
+            "edge α is up to C (thin rings). Inside, α = C = 1/4 (thick rings). Drag a B with no "
+            "ring into the street, and watch its α.",
             Screen(strayed, Look(numbers=True), _BOX, panels=Panels("points")),
             controls=("C",),
         ),

@@ -87,8 +87,8 @@ def _probabilities() -> list[Step]:
         Step(
             "Can the probabilities be trusted?",
             "Group the held-out points by the probability they were given, and see how often it "
-            "came true. Honest probabilities follow the diagonal. Lower C to 0.01, and these "
-            "stay near it.",
+            "came true. Honest probabilities follow the diagonal, though small groups stray by "
+            "chance. Lower C to 0.01: the big groups stay near it.",
             Screen(mixed, _SHADED, panels=Panels("evaluate", chart="reliability", source="folds")),
             controls=("C",),
         ),

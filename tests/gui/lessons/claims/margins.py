@@ -92,6 +92,7 @@ def path_of_c(student):
     def inside():
         return (student.margins < 0.99).sum()
 
+    assert np.abs(student.margins).min() > 0.01  # a point on the line would be hard to read
     yield inside()
     widths = [student.width]
     for C in (0.3, 1, 2.4):

@@ -104,13 +104,13 @@ def held_out(student):
 
 
 def reliability(student):
-    def off_the_diagonal():
+    def big_groups_error():
         stated, came_true, sizes = student.panel.figures.outcome.reliability()
-        return np.average(np.abs(stated - came_true), weights=sizes)
+        return np.abs(stated - came_true)[sizes >= 20].max()
 
-    assert off_the_diagonal() < 0.1
+    assert big_groups_error() < 0.1
     yield student.use("C", 0.01)
-    assert off_the_diagonal() < 0.1
+    assert big_groups_error() < 0.1
 
 
 def rare_class(student):
