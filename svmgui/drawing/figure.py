@@ -1,14 +1,13 @@
 """One whole plot: backdrop, points, axes and key."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
-from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.drawing import axes, key
 from svmgui.drawing.backdrop import Backdrop, draw_lines
@@ -17,11 +16,12 @@ from svmgui.drawing.layers.geometry import draw_geometry
 from svmgui.drawing.layers.overlay import OverlayDrawing
 from svmgui.drawing.layers.unlabelled import draw_unlabelled
 from svmgui.drawing.markers import FULL_RADIUS, dots, draw_dots, marker, ring, stamp
+from svmgui.drawing.points_in_view import classes_in_view, dot_image, in_view, placed
 from svmgui.drawing.theme import Theme
 from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
 from svmgui.picture.scene import Scene, colour_of
 from svmgui.picture.viewport import Box, Viewport, viewport_of
-from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.arrays import Floats, Ints
 
 Dress = Literal["bare", "axes", "key", "legend"]  # each has all that the one before it has
 _MOST_MARKERS = 6000
@@ -77,7 +77,7 @@ class Figure:
         if self.backdrop:
             self._draw_backdrop(painter, self.backdrop, viewport)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        pixels, _ = _placed(self.document, viewport)
+        pixels, _ = placed(self.document, viewport)
         overlay = OverlayDrawing(self.backdrop, viewport, theme) if self.backdrop else None
         if overlay:
             overlay.draw_behind(painter, self._radius, ratio)
@@ -113,7 +113,7 @@ class Figure:
 
     def class_entries(self) -> list[ClassMark]:
         """The classes whose points or regions are in view."""
-        pointed = _classes_in_view(self.document, self.viewport)
+        pointed = classes_in_view(self.document, self.viewport)
         coloured = self._scene.picture.colours if self._scene else frozenset()
         return [
             entry
@@ -124,7 +124,7 @@ class Figure:
     def mark_entries(self) -> list[KeyEntry]:
         """The key to everything else that is in view."""
         entries: list[KeyEntry] = []
-        _, shown = _placed(self.document, self.viewport)
+        _, shown = placed(self.document, self.viewport)
         if not self._dotted and (self.document.test & shown).any():
             entries.append(key.TEST_POINT)
         if self._visible(self.document.unlabelled_places).size:
@@ -173,7 +173,7 @@ class Figure:
 
     @property
     def _dotted(self) -> bool:
-        pixels, _ = _placed(self.document, self.viewport)
+        pixels, _ = placed(self.document, self.viewport)
         return pixels.shape[1] > _MOST_MARKERS
 
     @cached_property
@@ -186,14 +186,14 @@ class Figure:
     def _radius(self) -> float:
         """Of a marker: smaller in a crowd, and on a small plot."""
         viewport = self.viewport
-        pixels, _ = _placed(self.document, viewport)
+        pixels, _ = placed(self.document, viewport)
         crowding = (pixels.shape[1] + 1) / (viewport.width * viewport.height)
         largest = min(FULL_RADIUS, viewport.width / 100 + 0.6)
         return round(min(max(0.62 / crowding**0.25, 1.6), largest), 1)
 
     def _visible(self, X: Floats) -> Floats:
         pixels = self.viewport.to_pixels(X)
-        return pixels.compress(_in_view(pixels, self.viewport), axis=1)
+        return pixels.compress(in_view(pixels, self.viewport), axis=1)
 
     def _draw_backdrop(self, painter: QPainter, backdrop: Backdrop, viewport: Viewport) -> None:
         """It may have been painted for an earlier view: it is put where that view now lies."""
@@ -251,7 +251,7 @@ class Figure:
                 stamp(painter, ring(mark.kind, radius, theme), places, ratio)
 
         if self._dotted:
-            draw_dots(painter, _dot_image(document, viewport, theme, faded))
+            draw_dots(painter, dot_image(document, viewport, theme, faded))
         else:
             self._draw_markers(painter, radius, faded, ratio)
 
@@ -262,7 +262,7 @@ class Figure:
         if self.document.unlabelled is None or is_thumbnail:
             return
         pixels = self.viewport.to_pixels(self.document.unlabelled_places)
-        shown = _in_view(pixels, self.viewport)
+        shown = in_view(pixels, self.viewport)
         radius = round(min(FULL_RADIUS, self.viewport.width / 100 + 0.6), 1)
         fit = backdrop.fit if backdrop else None
         draw_unlabelled(
@@ -274,7 +274,7 @@ class Figure:
     ) -> None:
         document = self.document
         theme = self.theme
-        pixels, shown = _placed(document, self.viewport)
+        pixels, shown = placed(document, self.viewport)
         groups = 2 * document.labels[shown] + document.test[shown]
         for group in sorted(
             np.flatnonzero(np.bincount(groups)).tolist(), key=lambda g: g // 2 not in faded
@@ -284,33 +284,3 @@ class Figure:
                 document.classes[k], radius, theme, hollow=bool(hollow), faded=k in faded
             )
             stamp(painter, symbol, pixels[:, groups == group], ratio)
-
-
-def _in_view(pixels: Floats, viewport: Viewport) -> Flags:
-    x, y = pixels
-    return (x >= 0) & (x <= viewport.width) & (y >= 0) & (y <= viewport.height)
-
-
-@lru_cache(2)
-def _placed(document: Document, viewport: Viewport) -> tuple[Floats, Flags]:
-    """The pixels of the points that are in view, and which those are."""
-    pixels = viewport.to_pixels(document.X)
-    shown = _in_view(pixels, viewport)
-    return pixels.compress(shown, axis=1), shown
-
-
-@lru_cache(2)
-def _classes_in_view(document: Document, viewport: Viewport) -> set[ClassInfo]:
-    _, shown = _placed(document, viewport)
-    return {document.classes[k] for k in np.flatnonzero(np.bincount(document.labels[shown]))}
-
-
-@lru_cache(2)
-def _dot_image(
-    document: Document, viewport: Viewport, theme: Theme, faded: frozenset[int]
-) -> QImage:
-    pixels, shown = _placed(document, viewport)
-    symbols = [marker(info, 1, theme, faded=k in faded) for k, info in enumerate(document.classes)]
-    colours = np.array([QColor(each.fill or "").rgba() for each in symbols], np.uint32)
-    roomy = pixels.shape[1] * 6 < viewport.width * viewport.height
-    return dots(pixels, colours[document.labels[shown]], viewport.width, viewport.height, 1 + roomy)
