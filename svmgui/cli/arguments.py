@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from svmgui import __version__
 from svmgui.analysis.evaluation.metrics import METRICS
+from svmgui.cli.page_arguments import add_page, with_limits_marked
 from svmgui.core.formula.parsing import FUNCTIONS, NAMES
 from svmgui.core.kernels import KERNELS
 from svmgui.core.settings import SETTINGS, SettingInfo
@@ -97,6 +98,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
         metavar=("WIDTH", "HEIGHT"),
         help="in points; a PNG has twice as many pixels",
     )
+    add_page(sub["plot"])
     for name in ("plot", "compare"):
         sub[name].add_argument(
             "--by",
@@ -114,7 +116,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     sub["evaluate"].add_argument(
         "-o", "--output", metavar="FILE.csv", help="for each row's out-of-fold prediction"
     )
-    return parser.parse_args(_with_values_attached(argv))
+    return parser.parse_args(_with_values_attached(with_limits_marked(argv)))
 
 
 def _with_values_attached(argv: list[str]) -> list[str]:

@@ -20,9 +20,7 @@ from svmgui.cli.predict import predictions, rows_of_project
 from svmgui.cli.progress import watched
 from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.document import samples as bundled
-from svmgui.document.look import Look
 from svmgui.document.tables.points_files import points_csv
-from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.formats.models.exports import export_model
 from svmgui.formats.models.model_file import read_model
 from svmgui.formats.tables import read_table
@@ -66,24 +64,6 @@ def predict(arguments: Namespace) -> None:
     text, notes = predictions(model, rows, keep=arguments.keep)
     note(notes)
     write(text)
-
-
-def plot(arguments: Namespace) -> None:
-    """Write a picture, with no display."""
-    from svmgui.drawing.display import check_qt
-
-    check_qt(window=False)
-    from svmgui.drawing.pictures import plot_bytes
-
-    project = read_data(arguments, given_settings(arguments))
-    refuse_to_overwrite(arguments.output, arguments.data)
-    look = project.look or Look()
-    project = project._replace(look=look._replace(view=arguments.view or look.view))
-    with watched() as watch:
-        data = plot_bytes(
-            project, Path(arguments.output).suffix.lower(), arguments.size, arguments.by, watch
-        )
-    write_atomically(arguments.output, data)
 
 
 def export(arguments: Namespace) -> None:

@@ -12,6 +12,7 @@ LEFT = 46  # for the ticks' numbers
 BOTTOM = 20
 TITLE = 16
 TICK_SPACING = 62
+_MOST_SHIFT = 7  # of the last tick's number, to stay on the page
 
 
 def draw_axes(
@@ -53,8 +54,9 @@ def draw_axes(
     for value, text in spaced(viewport.left, viewport.width, viewport.dx, log[0])[0]:
         x = plot.left() + (value - viewport.left) / viewport.dx
         painter.drawLine(QPointF(x, plot.bottom()), QPointF(x, plot.bottom() + 3))
-        if x + metrics.horizontalAdvance(text) / 2 < plot.right() + 8:
-            write(text, x, plot.bottom() + 12)
+        overhang = max(x + metrics.horizontalAdvance(text) / 2 - plot.right() - 8, 0)
+        if overhang < _MOST_SHIFT:
+            write(text, x - overhang, plot.bottom() + 12)
     marks, widest = spaced(
         viewport.top - viewport.height * viewport.dy, viewport.height, viewport.dy, log[1]
     )

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
 from svmgui.drawing.memory import image_over, polygon
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.theme import GREY_PRINT, Theme
 from svmgui.picture.render import Picture
 from svmgui.picture.scene import Scene, scene_of
 from svmgui.picture.viewport import Viewport
@@ -17,8 +17,9 @@ from svmgui.picture.zones import scan, zone_codes
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.watch import Watch
 
-_WIDTHS = {"fine": 0.8, "margin": 1.25, "boundary": 1.6, "own": 2.0, "other": 2.0}
-_DASHES = {"margin": [4, 2.5], "other": [6.0, 6.0]}  # "other" lies over "own"
+_WIDTHS = {"fine": 0.8, "margin": 1.25, "boundary": 1.6, "own": 2.0, "other": 2.0, "chain": 1.1}
+# "other" lies over "own". In grey print, "chain" stands for both.
+_DASHES = {"margin": [4, 2.5], "other": [6.0, 6.0], "chain": [9, 2.5, 1.5, 2.5]}
 COARSE = 0.3  # the ratio of a first, quick picture
 _QUICK_TERMS = 2.5e4  # support vectors plus an allowance for each machine
 _MACHINE_TERMS = 500  # that allowance
@@ -48,7 +49,16 @@ class Order(NamedTuple):
     def paint(self, fit: Fit, watch: Watch) -> Backdrop:
         """The slow part: call it in a worker."""
         theme = self.theme
-        scene = scene_of(fit, self.viewport, self.look, theme.paper, theme.ink, watch, self.ratio)
+        scene = scene_of(
+            fit,
+            self.viewport,
+            self.look,
+            theme.paper,
+            theme.ink,
+            watch,
+            self.ratio,
+            grey=theme == GREY_PRINT,
+        )
         return self.frame(fit, scene)
 
     def frame(self, fit: Fit, scene: Scene) -> Backdrop:

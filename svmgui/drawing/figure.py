@@ -20,7 +20,7 @@ from svmgui.drawing.points_in_view import classes_in_view, dot_image, in_view, p
 from svmgui.drawing.theme import Theme
 from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
 from svmgui.picture.scene import Scene, colour_of
-from svmgui.picture.viewport import Box, Viewport, viewport_of
+from svmgui.picture.viewport import Box, Viewport, viewport_filled_by, viewport_of
 from svmgui.runtime.arrays import Floats, Ints
 
 Dress = Literal["bare", "axes", "key", "legend"]  # each has all that the one before it has
@@ -44,6 +44,8 @@ class Figure:
     selection: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     probe: tuple[float, float] | None = None
     zoomable: bool = True  # False for a picture in a file
+    stretched: bool = False  # whether the box fills the plot exactly, at any aspect
+    covered: Floats | None = None  # (2, n) pixels under a key, for texts to keep clear of
 
     @cached_property
     def plot(self) -> QRect:
@@ -64,6 +66,8 @@ class Figure:
     def viewport(self) -> Viewport:
         """The part of the plane that fills `plot`."""
         plot = self.plot
+        if self.stretched:
+            return viewport_filled_by(self.box, plot.width(), plot.height())
         return viewport_of(self.box, self.document.scaling, plot.width(), plot.height())
 
     def draw(self, painter: QPainter, ratio: float | None) -> None:
@@ -78,6 +82,8 @@ class Figure:
             self._draw_backdrop(painter, self.backdrop, viewport)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         pixels, _ = placed(self.document, viewport)
+        if self.covered is not None:
+            pixels = np.hstack([self.covered, pixels])
         overlay = OverlayDrawing(self.backdrop, viewport, theme) if self.backdrop else None
         if overlay:
             overlay.draw_behind(painter, self._radius, ratio)
@@ -87,7 +93,8 @@ class Figure:
         self._draw_pair(painter, ratio)
         if self.dress != "bare" and self.backdrop and self.backdrop.order.look.arrows:
             area = QRectF(0, 0, viewport.width, viewport.height)
-            taken.append(draw_arrows(painter, arrows_of(self.document), area, pixels, theme))
+            arrows = arrows_of(self.document, viewport.stretch(self.document.scaling))
+            taken.append(draw_arrows(painter, arrows, area, pixels, theme))
         if overlay:
             overlay.draw_over(painter, pixels, self.probe, taken)
         if self.probe:
@@ -212,7 +219,10 @@ class Figure:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, backdrop.order.ratio < 1)
         painter.drawImage(0, 0, backdrop.image)
         if backdrop.order.vector:
-            draw_lines(painter, picture, self.document.X, self.theme, backdrop.order.ratio)
+            avoided = self.document.X
+            if self.covered is not None:
+                avoided = np.vstack([avoided, np.column_stack(viewport.to_point(*self.covered))])
+            draw_lines(painter, picture, avoided, self.theme, backdrop.order.ratio)
         painter.restore()
 
     def _draw_pair(self, painter: QPainter, ratio: float | None) -> None:

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
@@ -14,13 +14,15 @@ from svmgui.drawing.backdrop import line_pen
 from svmgui.drawing.layers.overlay import draw_gap
 from svmgui.drawing.layers.own_line import error_cross, own_colour, street_colour
 from svmgui.drawing.markers import marker, ring, unlabelled_marker
+from svmgui.drawing.memory import image_over
 from svmgui.drawing.names import short_name
 from svmgui.drawing.text import small_font
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.theme import GREY_PRINT, Theme
+from svmgui.picture.hatching import RULING, ruling
 from svmgui.picture.key_entries import Advice, ClassMark, KeyEntry, Mark, Ramp, Swatch
 
 ROW = 17
-_GAP = 14
+GAP = 14
 _SYMBOL = 20
 _RAMP = 70
 _LONGEST_NAME = 220
@@ -55,20 +57,25 @@ def class_entries(document: Document) -> tuple[ClassMark, ...]:
 
 def rows_needed(entries: Sequence[KeyEntry], width: float) -> int:
     """For `draw_key` in an area of this width."""
-    return max((row + 1 for _, _, row in _flow(entries, width)), default=0)
+    return max((row + 1 for _, _, row in flow(entries, width)), default=0)
 
 
 @lru_cache(8)
 def reserved_rows(width: float, has_unlabelled: bool) -> int:
     """Enough for any key but the classes, so that the plot does not change size with it."""
-    return rows_needed((UNLABELLED, *_FULLEST) if has_unlabelled else _FULLEST, width)
+    return rows_needed(fullest_marks(has_unlabelled), width)
+
+
+def fullest_marks(has_unlabelled: bool) -> tuple[KeyEntry, ...]:
+    """As long as the key to any view, without the classes."""
+    return (UNLABELLED, *_FULLEST) if has_unlabelled else _FULLEST
 
 
 def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme: Theme) -> None:
     """From the area's top left corner, in as many rows as its width makes necessary."""
     painter.setFont(small_font())
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for entry, offset, row in _flow(entries, area.width()):
+    for entry, offset, row in flow(entries, area.width()):
         x, y = area.left() + offset, area.top() + (row + 0.5) * ROW
         if isinstance(entry, Ramp):
             _draw_ramp(painter, entry, x, y, theme)
@@ -79,20 +86,22 @@ def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme
             _write(painter, entry.text, x + _SYMBOL, y, theme)
 
 
-def _flow(entries: Sequence[KeyEntry], width: float) -> Iterator[tuple[KeyEntry, float, int]]:
+def flow(entries: Sequence[KeyEntry], width: float) -> Iterator[tuple[KeyEntry, float, int]]:
+    """Each entry with its distance from the left, and its row."""
     x = 0.0
     row = 0
     for entry in entries:
-        size = _width(entry)
+        size = entry_width(entry)
         if x and x + size > width:
             x = 0.0
             row = row + 1
         yield entry, x, row
-        x += size + _GAP
+        x += size + GAP
 
 
 @lru_cache(256)
-def _width(entry: KeyEntry) -> float:
+def entry_width(entry: KeyEntry) -> float:
+    """Of its symbol and its text."""
     measure = QFontMetricsF(small_font()).horizontalAdvance
     if isinstance(entry, Ramp):
         return sum(map(measure, _ramp_texts(entry))) + _RAMP
@@ -105,7 +114,7 @@ def _write(painter: QPainter, text: str, x: float, y: float, theme: Theme) -> No
 
 
 def _ramp_texts(ramp: Ramp) -> tuple[str, str]:
-    return f"{ramp.text}:  {ramp.low} ", f" {ramp.high}"
+    return f"{ramp.text}:  {ramp.low} " if ramp.text else f"{ramp.low} ", f" {ramp.high}"
 
 
 def _draw_ramp(painter: QPainter, ramp: Ramp, x: float, y: float, theme: Theme) -> None:
@@ -123,6 +132,9 @@ def _draw_symbol(
 ) -> None:
     square = QRectF(x - 6, y - 6, 12, 12)
     match entry:
+        case ClassMark(info=info) if theme == GREY_PRINT:
+            _draw_ruling(painter, info, QRectF(x - 8, y - 7.5, 17, 15))
+            marker(info, 4.2, theme).draw(painter, x + 0.5, y)
         case ClassMark(info=info):
             marker(info, 4.6, theme).draw(painter, x, y)
         case Swatch(colour=colour):
@@ -147,7 +159,7 @@ def _draw_symbol(
                 )
             _frame(painter, square, theme)
         case Mark(kind="machine"):
-            painter.setPen(line_pen("own", theme.muted))
+            painter.setPen(line_pen("chain" if theme == GREY_PRINT else "own", theme.muted))
             painter.drawLine(QPointF(x - 7, y), QPointF(x + 7, y))
         case Mark(kind="gap"):
             draw_gap(painter, QLineF(x - 6, y, x + 6, y), theme)
@@ -158,6 +170,13 @@ def _draw_symbol(
             error_cross(4.2, theme)._replace(radius=5.5).draw(painter, x, y)
         case Mark(kind=kind):
             ring(kind, 4.2, theme)._replace(radius=5.5).draw(painter, x, y)
+
+
+def _draw_ruling(painter: QPainter, info: ClassInfo, area: QRectF) -> None:
+    """A sample of the class's region, ruled more closely so that it shows round the marker."""
+    ruled = ruling(info.style, round(8 * area.width()), round(8 * area.height()), 5)
+    pixels = np.where(ruled, QColor(RULING).rgb(), QColor(GREY_PRINT.panel).rgb()).astype(np.uint32)
+    painter.drawImage(area, image_over(pixels, QImage.Format.Format_RGB32).copy())
 
 
 def _frame(painter: QPainter, rect: QRectF, theme: Theme) -> None:

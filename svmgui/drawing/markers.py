@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, Q
 
 from svmgui.document.classes import ClassInfo
 from svmgui.drawing.memory import draw_sprites, image_over
-from svmgui.drawing.theme import Theme
-from svmgui.picture.palette import blend, style_shape
+from svmgui.drawing.theme import GREY_PRINT, Theme
+from svmgui.picture.palette import SHAPES, blend, style_shape
 from svmgui.picture.scene import colour_of
 from svmgui.runtime.arrays import Floats, Ints
 
@@ -20,6 +20,7 @@ _PAIR_COLOUR = "#f0189c"  # unlike any class's, and strong on either paper
 _TOO_LIGHT = 0.68  # for a point on white paper
 _TOO_DARK = 0.47  # for one on dark paper
 _TURNS = 7
+_GREY_FILLS = ("#000000", "#c8c8c8", "#686868", "#a4a4a4")  # never white, which is a test point
 
 
 class Symbol(NamedTuple):
@@ -43,6 +44,8 @@ def marker(
     info: ClassInfo, radius: float, theme: Theme, *, hollow: bool = False, faded: bool = False
 ) -> Symbol:
     """A class's symbol: `hollow` for a test point, `faded` outside the machine that is shown."""
+    if theme == GREY_PRINT:
+        return _grey_marker(info.style, radius, hollow=hollow, faded=faded)
     colour = colour_of(info)
     lightness = QColor(colour).lightnessF()
     on_white = QColor(theme.paper).lightnessF() > 0.5
@@ -53,6 +56,17 @@ def marker(
     if hollow:
         return Symbol(style_shape(info.style), radius * 0.88, theme.paper, colour, radius * 0.33)
     return Symbol(style_shape(info.style), radius, colour, theme.paper, radius * 0.18)
+
+
+def _grey_marker(style: int, radius: float, *, hollow: bool, faded: bool) -> Symbol:
+    """The first 32 styles all differ in shape or fill."""
+    shape = style_shape(style)
+    if faded:
+        return Symbol(shape, radius * 0.9, "#38000000", "transparent", 0)
+    if hollow:
+        return Symbol(shape, radius * 0.88, GREY_PRINT.paper, GREY_PRINT.ink, radius * 0.3)
+    fill = _GREY_FILLS[(SHAPES.index(shape) + style // len(SHAPES)) % len(_GREY_FILLS)]
+    return Symbol(shape, radius * 0.9, fill, GREY_PRINT.ink, radius * 0.19)
 
 
 def unlabelled_marker(info: ClassInfo, radius: float, theme: Theme) -> tuple[Symbol, Symbol]:
@@ -70,7 +84,8 @@ def ring(kind: str, radius: float, theme: Theme) -> Symbol:
     if kind == "selected":
         return Symbol("circle", radius * 2.7, "#66" + theme.accent[1:], "transparent", 0)
     if kind == "pair":
-        return Symbol("circle", FULL_RADIUS * 2.7, None, _PAIR_COLOUR, 2.8)
+        colour = theme.accent if theme == GREY_PRINT else _PAIR_COLOUR
+        return Symbol("circle", FULL_RADIUS * 2.7, None, colour, 2.8)
     thickness = {"free": 0.9, "bounded": 2.1}[kind]
     return Symbol("circle", radius * 1.85, None, theme.ink, thickness * scale)
 

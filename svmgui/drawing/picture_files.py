@@ -1,5 +1,6 @@
 """A drawing as an image, or as the content of a PNG, SVG or PDF file."""
 
+import math
 import re
 from collections.abc import Callable
 
@@ -10,7 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 from svmgui.drawing.theme import LIGHT
 
 PICTURE_FORMATS = {
-    ".png": ("PNG", "An image at twice the screen's size, for slides and web pages."),
+    ".png": ("PNG", "An image, for slides, web pages and print."),
     ".svg": ("SVG", "Lines, points and text as shapes that a drawing program can edit."),
     ".pdf": ("PDF", "Lines, points and text as shapes, for LaTeX and print."),
 }
@@ -32,12 +33,25 @@ def as_image(drawing: Drawing, size: QSize, ratio: float = RATIO) -> QImage:
     return image
 
 
-def picture_bytes(drawing: Drawing, size: QSize, extension: str) -> bytes:
-    """`size` is in points, of 1/72 inch. A PNG has two pixels to a point."""
+def image_at(drawing: Drawing, size: QSize, dpi: int | None) -> QImage:
+    """It knows its size on paper. With no `dpi` it is for a screen, with two pixels to a point."""
+    if dpi is None:
+        return as_image(drawing, size)
+    image = as_image(drawing, size, dpi / 72)
+    dots_per_metre = math.ceil(
+        dpi / 0.0254
+    )  # rounded down, it would fall short of a journal's rule
+    image.setDotsPerMeterX(dots_per_metre)
+    image.setDotsPerMeterY(dots_per_metre)
+    return image
+
+
+def picture_bytes(drawing: Drawing, size: QSize, extension: str, dpi: int | None = None) -> bytes:
+    """`size` is in points, of 1/72 inch. `dpi` is for a PNG, as in `image_at`."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if extension == ".png":
-        as_image(drawing, size).save(buffer, "PNG")  # type: ignore[call-overload]
+        image_at(drawing, size, dpi).save(buffer, "PNG")  # type: ignore[call-overload]
     elif extension == ".svg":
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first with clipping
         svg.setOutputDevice(buffer)

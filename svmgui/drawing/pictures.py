@@ -7,15 +7,18 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from svmgui.analysis.evaluation.comparison import subjects_for
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.look import Look
 from svmgui.document.project import Project
 from svmgui.drawing.backdrop import Order
 from svmgui.drawing.comparison import comparison_drawing
 from svmgui.drawing.figure import Figure
-from svmgui.drawing.picture_files import PICTURE_FORMATS, RATIO, Drawing, as_image, picture_bytes
-from svmgui.drawing.sheet import Probe, scaled, sheet_for
+from svmgui.drawing.key_corner import with_key_corner
+from svmgui.drawing.picture_files import PICTURE_FORMATS, Drawing, as_image, picture_bytes
+from svmgui.drawing.sheet import Content, Probe, Sheet, expected_entries, page_drawing
 from svmgui.drawing.theme import LIGHT, Theme
+from svmgui.picture.page import AS_ON_SCREEN, Page
 from svmgui.picture.scene import scene_of
 from svmgui.picture.viewport import Box, box_around
 from svmgui.runtime.errors import SvmguiError
@@ -42,16 +45,40 @@ _LEAST_FIGURE = QSize(400, 330)
 
 
 def figure_drawing(
-    fit: Fit, look: Look, box: Box, size: QSize, watch: Watch, probe: Probe = None
+    fit: Fit,
+    look: Look,
+    box: Box,
+    size: QSize,
+    watch: Watch,
+    probe: Probe = None,
+    page: Page = AS_ON_SCREEN,
+    ratio: float | None = None,
 ) -> Drawing:
-    """Does the slow part, so call it in a worker. Drawing the result is quick."""
+    """Does the slow part, so call it in a worker. Drawing the result is quick.
+
+    `size` is the page's, in points. A preview gives a low `ratio`, for coarser regions.
+    """
+    document = fit.document
+    limits = page.box(document.log_axes, document.scaling)
     if look.view == "probability":
         fit = fit.calibrated(watch)
-    sheet = sheet_for(fit.document, size, _LEAST_FIGURE)
-    blank = Figure(fit.document, box, LIGHT, sheet.width(), sheet.height(), "legend", probe=probe)
-    backdrop = Order(blank.viewport, look, LIGHT, RATIO, vector=True).paint(fit, watch)
-    figure = replace(blank, backdrop=backdrop, zoomable=False)
-    return scaled(lambda painter: figure.draw(painter, None), sheet, size)
+    bare = Figure(document, limits or box, LIGHT, size.width(), size.height(), "axes")
+    bare = replace(bare, probe=probe, zoomable=False, stretched=limits is not None)
+
+    def fill(sheet: Sheet) -> Content:
+        blank = replace(
+            bare, theme=sheet.theme, width=sheet.body.width(), height=sheet.body.height()
+        )
+        corner = None
+        if page.key == "inside":
+            blank, corner = with_key_corner(blank, sheet.key_area.size())
+        order = Order(blank.viewport, look, sheet.theme, ratio or sheet.ratio, vector=True)
+        figure = replace(blank, backdrop=order.paint(fit, watch))
+        entries = [*figure.class_entries(), *figure.mark_entries()]
+        return Content(lambda painter: figure.draw(painter, None), entries, corner)
+
+    expected = expected_entries(document, page)
+    return page_drawing(page, size, _LEAST_FIGURE, bare.plot.left(), expected, fill)
 
 
 def thumbnail(
@@ -81,10 +108,13 @@ def plot_bytes(
     setting: str | None,
     watch: Watch,
     fit: Fit | None = None,
+    page: Page = AS_ON_SCREEN,
 ) -> bytes:
     """The whole job, for a process that has no window. Without a `fit`, it makes one."""
     if extension not in PICTURE_FORMATS:
         raise SvmguiError(f"A picture's name must end in one of {', '.join(PICTURE_FORMATS)}.")
+    if size and page.mm:
+        raise SvmguiError("Give the size in points or in mm (which a preset does), but not both.")
     if size and not _SHORTEST_SIDE <= min(size) <= max(size) <= _LONGEST_SIDE:
         raise SvmguiError(
             f"A picture's width and height must be from {_SHORTEST_SIDE} to {_LONGEST_SIDE}."
@@ -95,9 +125,22 @@ def plot_bytes(
     look = project.look or Look()
     box = Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
     usual = _USUAL_COMPARISON if look.view == "compare" else _USUAL_FIGURE
-    page = QSize(*size) if size else usual
+    points = size or page.points
+    paper = QSize(*points) if points else usual
+    probe = project.probe
     if look.view == "compare":
-        drawing = comparison_drawing(document, setting, look, box, page, watch)
+        setting = setting or _compared_in(project)
+        drawing = comparison_drawing(document, setting, look, box, paper, watch, probe, page)
     else:
-        drawing = figure_drawing(fit or fit_document(document, watch), look, box, page, watch)
-    return picture_bytes(drawing, page, extension)
+        fit = fit or fit_document(document, watch)
+        drawing = figure_drawing(fit, look, box, paper, watch, probe, page)
+    return picture_bytes(drawing, paper, extension, page.dpi)
+
+
+def _compared_in(project: Project) -> str | None:
+    """The setting that the project compares, unless other settings have left it no meaning."""
+    training = project.document.training
+    if not (project.panels and training):
+        return None
+    subjects = subjects_for(training.settings, len(training.data.classes))
+    return project.panels.compared if project.panels.compared in subjects else None

@@ -9,13 +9,13 @@ from svmgui.runtime.watch import Watch
 
 def main() -> None:
     """Answer with the content of a picture's file."""
-    fit, look, extension, size = errand.request()
+    fit, look, extension, size, page = errand.request()
     try:
         check_qt(window=False)
         from svmgui.drawing.pictures import plot_bytes
 
         project = Project(fit.document, look)
-        errand.answer(plot_bytes(project, extension, size, "strategy", Watch(), fit))
+        errand.answer(plot_bytes(project, extension, size, "strategy", Watch(), fit, page))
     except SvmguiError as error:
         errand.answer(error)
 

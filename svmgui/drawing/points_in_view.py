@@ -14,6 +14,7 @@ from svmgui.runtime.arrays import Flags, Floats
 
 
 def in_view(pixels: Floats, viewport: Viewport) -> Flags:
+    """Which of the (2, n) pixels are on the plot."""
     x, y = pixels
     return (x >= 0) & (x <= viewport.width) & (y >= 0) & (y <= viewport.height)
 
@@ -28,6 +29,7 @@ def placed(document: Document, viewport: Viewport) -> tuple[Floats, Flags]:
 
 @lru_cache(2)
 def classes_in_view(document: Document, viewport: Viewport) -> set[ClassInfo]:
+    """Those that have a point on the plot."""
     _, shown = placed(document, viewport)
     return {document.classes[k] for k in np.flatnonzero(np.bincount(document.labels[shown]))}
 
@@ -36,6 +38,7 @@ def classes_in_view(document: Document, viewport: Viewport) -> set[ClassInfo]:
 def dot_image(
     document: Document, viewport: Viewport, theme: Theme, faded: frozenset[int]
 ) -> QImage:
+    """A dot for each point, for when they are too many for markers."""
     pixels, shown = placed(document, viewport)
     symbols = [marker(info, 1, theme, faded=k in faded) for k, info in enumerate(document.classes)]
     colours = np.array([QColor(each.fill or "").rgba() for each in symbols], np.uint32)

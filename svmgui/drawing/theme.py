@@ -1,4 +1,4 @@
-"""The light and the dark theme."""
+"""The light and the dark theme, and the one for grey print."""
 
 from typing import NamedTuple
 
@@ -35,4 +35,14 @@ DARK = Theme(
     accent="#86bdf5",
     selected="#2c425c",
     warning="#f2b566",
+)
+GREY_PRINT = Theme(
+    paper="#ffffff",
+    panel="#f6f6f6",
+    line="#707070",
+    muted="#303030",
+    ink="#000000",
+    accent="#404040",
+    selected="#e0e0e0",
+    warning="#000000",
 )

@@ -174,17 +174,28 @@ class SVM(Estimator):
         *,
         view: str = "regions",
         size: tuple[int, int] | None = None,
+        preset: str | None = None,
+        mm: tuple[float, float] | None = None,
+        font_size: float | None = None,
+        title: str = "",
+        limits: tuple[float, float, float, float] | None = None,
+        key: str = "below",
+        grey: bool = False,
     ) -> "Figure":
         """A picture of this model, with these rows on it, or else its support vectors.
 
-        `view` is "regions", "votes" or "probability". `size` is in points, of 1/72 inch.
+        `view` is "regions", "votes" or "probability". `size` is in points, of 1/72 inch; or give
+        `mm`, or a `preset`: "slide", "column" or "full". `limits` are (x0, x1, y0, y1). `key` is
+        "below", "right", "inside" or "none". `grey` is for print without colour.
         """
         from svmgui.estimator.figure import figure_of
+        from svmgui.picture.page import page_of
 
         if (X is None) != (y is None):
             raise SvmguiError("plot takes both X and y, or neither.")
         rows = None if X is None else (self._points(X), self._labels(y))
-        return figure_of(self._model, rows, view, size)
+        page = page_of(preset, mm, font_size, title, limits, key, grey)
+        return figure_of(self._model, rows, view, size, page)
 
     def save(self, path: str | PathLike[str]) -> list[str]:
         """Write .json, .onnx, .py or .model (LIBSVM). Returns notes on how to use the file."""

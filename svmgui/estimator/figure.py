@@ -13,6 +13,7 @@ from svmgui.document.fit import Fit
 from svmgui.document.look import VIEWS, Look
 from svmgui.document.making import document_of_model
 from svmgui.formats.atomic import write_atomically
+from svmgui.picture.page import Page
 from svmgui.runtime import errand
 from svmgui.runtime.arrays import Floats, Labels
 from svmgui.runtime.errors import SvmguiError
@@ -24,10 +25,11 @@ _USUAL_SIZE = (720, 580)
 class Figure:
     """Shows itself in a notebook. It is drawn when it is shown or saved, and needs no display."""
 
-    def __init__(self, fit: Fit, look: Look, size: tuple[int, int]) -> None:
+    def __init__(self, fit: Fit, look: Look, size: tuple[int, int] | None, page: Page) -> None:
         self._fit = fit
         self._look = look
         self._size = size
+        self._page = page
         self._drawn: dict[str, bytes] = {}
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -38,29 +40,35 @@ class Figure:
         return f"<svmgui figure: {self._look.view}, {len(self._fit.document.X):,} points>"
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        """The image has two pixels to a point, so the notebook is told its size."""
-        width, height = self._size
+        """The image has several pixels to a point, so the notebook is told its size."""
+        width, height = self._size or self._page.points or _USUAL_SIZE
         return self._content(".png"), {"width": width, "height": height}
 
     def _content(self, extension: str) -> bytes:
         if extension not in self._drawn:
-            request = self._fit, self._look, extension, list(self._size)
+            request = self._fit, self._look, extension, self._size, self._page
             self._drawn[extension] = errand.ask("svmgui.drawing.plotter", request, "The drawing")
         return self._drawn[extension]
 
 
 def figure_of(
-    model: Model, rows: tuple[Floats, Labels] | None, view: str, size: tuple[int, int] | None
+    model: Model,
+    rows: tuple[Floats, Labels] | None,
+    view: str,
+    size: tuple[int, int] | None,
+    page: Page,
 ) -> Figure:
     """`rows` are points on the plane and their labels. Without any, it has the support vectors."""
     if view not in _ONE_MODEL_VIEWS:
         raise SvmguiError(f"view must be one of {', '.join(_ONE_MODEL_VIEWS)}, not {view!r}.")
     if view == "probability" and model.platt is None:
         raise SvmguiError("This SVM has no probabilities to plot, since probability=False.")
-    match _USUAL_SIZE if size is None else size:
+    fit = _fit_on(model, *rows) if rows else Fit(document_of_model(model), model)
+    match size:
+        case None:
+            return Figure(fit, Look(view), None, page)
         case (Integral() as width, Integral() as height):
-            fit = _fit_on(model, *rows) if rows else Fit(document_of_model(model), model)
-            return Figure(fit, Look(view), (int(width), int(height)))
+            return Figure(fit, Look(view), (int(width), int(height)), page)
     raise SvmguiError(f"size must be (width, height), in whole points, not {size!r}.")
 
 

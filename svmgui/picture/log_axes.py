@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from svmgui.picture.viewport import number_text, round_step, ticks
+from svmgui.picture.viewport import ROUNDING, number_text, round_step, ticks
 
 _MULTIPLES = ((1, 2, 3, 5, 7), (1, 2, 5), (1, 3))  # of each power of ten, from the densest
 _PLAIN_SPAN = 0.8  # decades: over fewer, evenly spaced values are nearly evenly placed
@@ -23,7 +23,9 @@ def log_ticks(low: float, high: float, least_step: float) -> list[tuple[float, s
                 for power in range(math.floor(low), math.ceil(high) + 1)
                 for multiple in multiples
             )
-            return [(place, text) for place, text in marks if low <= place <= high]
+            return [
+                (place, text) for place, text in marks if low - ROUNDING <= place <= high + ROUNDING
+            ]
     powers = ticks(low, high, round_step(max(least_step, 1)))
     return [(power, _round_text(1, round(power))) for power, _ in powers]
 

@@ -14,7 +14,6 @@ from svmgui.document.fit import Fit
 from svmgui.document.layers import applies, is_solution_hidden, line_in_use
 from svmgui.document.look import Look, OwnLine
 from svmgui.picture.key_entries import Advice, KeyEntry, Mark
-from svmgui.picture.palette import GREY
 from svmgui.picture.render import Inks, Picture
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats
@@ -84,7 +83,7 @@ def _with_hulls(overlay: Overlay, fit: Fit, m: int, inks: Inks, hidden: bool) ->
     scaling = fit.model.scaling
     points, targets, _, _ = contest_of(fit.model, fit.data, m)
     hulls = hulls_of(points[targets > 0], points[targets < 0])
-    colours = [GREY if k == REST else inks.colours[k] for k in fit.model.machines.sides[m]]
+    colours = [inks.neutral if k == REST else inks.colours[k] for k in fit.model.machines.sides[m]]
     corners = [scaling.undo(*hull.T) for hull in (hulls.positive, hulls.negative)]
     overlay = overlay._replace(hulls=tuple(zip(colours, corners, strict=True)))
     if hulls.nearest is None:

@@ -32,7 +32,7 @@ from svmgui.picture.zones import (
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.watch import Watch
 
-Stroke = Literal["boundary", "margin", "fine", "own", "other"]
+Stroke = Literal["boundary", "margin", "fine", "own", "other", "chain"]
 _DRAWN_VIEWS = ("regions", "votes", "probability", "compare")  # the last as its regions
 _DUEL = Rule(MOST_VOTES, 2, class_pairs(2), np.arange(1))
 
@@ -43,6 +43,7 @@ class Inks(NamedTuple):
     colours: tuple[str, ...]  # one for each of the model's classes
     paper: str
     ink: str
+    neutral: str = GREY  # for what is of no one class
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +146,7 @@ def _one_machine(
 ) -> Picture:
     assert look.machine is not None
     positive, negative = model.machines.sides[look.machine]
-    colours = (GREY if negative == REST else inks.colours[negative], inks.colours[positive])
+    colours = (inks.neutral if negative == REST else inks.colours[negative], inks.colours[positive])
     inks = inks._replace(colours=colours)
     if look.view != "regions" and model.pairwise:
         whole = look._replace(machine=None, focus=None)
@@ -277,7 +278,7 @@ def _shading_entry(zoning: Zoning, inks: Inks) -> Ramp | Swatch:
     else:
         title = "votes"
         levels = range(most + 1)
-    colour = GREY if of_winner else inks.colours[zoning.focus]
+    colour = inks.neutral if of_winner else inks.colours[zoning.focus]
     strengths = _strength(zoning, np.array(levels) << LEVEL_SHIFT, inks)
     colours = tuple(blend(inks.paper, colour, strength) for strength in strengths)
     if len(levels) == 1:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.fitting.threshold import threshold_aim
+from svmgui.core.machines import REST
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.document.layers import applies, line_in_use
 from svmgui.document.look import Look
 from svmgui.picture.captions import line_caption
+from svmgui.picture.hatching import HUE, hatched
 from svmgui.picture.machine_lines import add_machine_lines
 from svmgui.picture.marks import Marks, marks_among, marks_of
 from svmgui.picture.overlay import Overlay, overlay_of
@@ -46,6 +48,7 @@ def scene_of(
     ratio: float = 1.0,
     *,
     marked: bool = True,
+    grey: bool = False,
 ) -> Scene:
     """`look.focus` is one of the document's classes."""
     classes = fit.classes
@@ -53,6 +56,8 @@ def scene_of(
     focus = classes.index(look.focus) if look.focus in classes else None
     machine = look.machine if (look.machine or 0) < len(model.machines.bias) else None
     inks = Inks(tuple(map(colour_of, fit.infos)), paper, ink)
+    if grey:
+        inks = Inks((HUE,) * len(classes), paper, ink, HUE)
     own = look._replace(focus=focus, machine=machine)
     line = line_in_use(fit.document, own)
     if line:  # it is measured against the optimum
@@ -60,6 +65,10 @@ def scene_of(
     picture = render(model, viewport.denser(ratio), own, inks, watch, ratio)
     if look.machine_lines and applies("machine_lines", fit.document, own):
         add_machine_lines(picture, model, inks, watch)
+    if grey:
+        shown = range(len(classes)) if machine is None else model.machines.sides[machine][::-1]
+        infos = [None if k == REST else fit.infos[k] for k in shown]
+        picture = hatched(picture, [info and (info, colour_of(info)) for info in infos], ratio)
     if model.shift:
         boundary = picture.lines.get(("boundary", ink), [])
         name = threshold_aim(model.settings)

@@ -10,6 +10,7 @@ from svmgui.runtime.arrays import Floats
 
 _FEW_POINTS = 12  # so few get much room, for those that are still to be added
 _MOST_TICKS = 50
+ROUNDING = 1e-9  # by which a tick at the very end of an axis may seem to lie beyond it
 
 
 class Box(NamedTuple):
@@ -51,6 +52,11 @@ class Viewport(NamedTuple):
         x, y = self.to_point(self.width / 2, self.height / 2)
         return Box(x, y, self.width * self.dx, self.height * self.dy)
 
+    def stretch(self, scaling: Scaling) -> float:
+        """How many times longer a scaled unit is upwards than across: 1, unless limits are set."""
+        scale_x, scale_y = scaling.scale
+        return round((self.dx / scale_x) / (self.dy / scale_y), 12) or 1e-12
+
     def denser(self, ratio: float) -> "Viewport":
         """The same view with `ratio` times as many pixels along each side."""
         width, height = math.ceil(self.width * ratio), math.ceil(self.height * ratio)
@@ -64,6 +70,13 @@ def viewport_of(box: Box, scaling: Scaling, width: int, height: int) -> Viewport
     pixel = max(box.width / scale_x / width, box.height / scale_y / height)
     dx, dy = max(pixel * scale_x, 5e-324), max(pixel * scale_y, 5e-324)
     return Viewport(box.x - dx * width / 2, box.y + dy * height / 2, dx, dy, width, height)
+
+
+def viewport_filled_by(box: Box, width: int, height: int) -> Viewport:
+    """Exactly the box, whatever that does to the aspect."""
+    left = box.x - box.width / 2
+    top = box.y + box.height / 2
+    return Viewport(left, top, box.width / width, box.height / height, width, height)
 
 
 def box_around(X: Floats, scaling: Scaling) -> Box:
@@ -98,7 +111,7 @@ def round_step(least: float) -> float:
 def ticks(low: float, high: float, least_step: float) -> list[tuple[float, str]]:
     """Round values in the range, at least `least_step` apart, each with its text."""
     step = round_step(least_step)
-    places = range(math.ceil(low / step), math.floor(high / step) + 1)
+    places = range(math.ceil(low / step - ROUNDING), math.floor(high / step + ROUNDING) + 1)
     return [(k * step, number_text(k * step, step)) for k in places[:_MOST_TICKS]]
 
 

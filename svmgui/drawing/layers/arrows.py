@@ -30,13 +30,14 @@ class Arrow(NamedTuple):
 
 
 @lru_cache(2)
-def arrows_of(document: Document) -> list[Arrow]:
+def arrows_of(document: Document, stretch: float = 1.0) -> list[Arrow]:
     """With the names in a column on either side, so that none covers another or an arrow."""
     rows = document.model.ranges if document.model else document.features
     if not document.has_mixed_axes or rows is None or not len(rows):
         return []
     assert document.plane is not None
     x_scale, y_scale = document.scaling.scale
+    y_scale /= stretch  # so that they point as the columns pull on this very plot
     pulls = column_pulls(document.plane, rows, document.scaling)
     longest = max((math.hypot(p.across / x_scale, p.up / y_scale) for p in pulls), default=1)
     tips = [QPointF(p.across / x_scale, -p.up / y_scale) * (_LONGEST / longest) for p in pulls]

@@ -39,16 +39,20 @@ def draw_geometry(
         ends = np.vstack([pixels(geometry.slack_from), pixels(geometry.slack_to)])
         painter.drawLines([QLineF(*line) for line in ends.T.tolist()])
 
-    # Work in pixels, where the aspect is equal too: find the boundary's emptiest stretch.
+    # Work in pixels: find the boundary's emptiest part. Where the axes' scales are unequal, w and
+    # the street's width keep their true ends, and so do not look square to the boundary.
     size = np.array([viewport.width, viewport.height])
     norm = float(np.hypot(*w))
     pixel = viewport.dx / scaling.scale[0]
-    across = np.array([w[0], -w[1]]) / norm
+    stretch = viewport.stretch(scaling)
+    step = np.array([w[0], -w[1] * stretch]) / norm  # one `pixel` of distance along w
+    across = step / np.hypot(*step)
+    along = np.array([w[1], w[0] * stretch])
+    along /= np.hypot(*along)
     middle = (np.array(viewport.box().centre) - scaling.mean) / scaling.scale
-    foot = size / 2 - across * (middle @ w + bias) / norm / pixel
-    spots = foot + np.linspace(-0.5, 0.5, 25)[:, None] * size.max() * np.array(
-        [-across[1], across[0]]
-    )
+    offset = -step * (middle @ w + bias) / norm / pixel
+    foot = size / 2 + offset - along * (offset @ along)
+    spots = foot + np.linspace(-0.5, 0.5, 25)[:, None] * size.max() * along
     spots = spots[((spots > _RIM) & (spots < size - _RIM)).all(axis=1)]
     if len(spots) < 2:
         return []
@@ -59,7 +63,7 @@ def draw_geometry(
         _arrow(painter, first, first + _W_LENGTH * across, theme, 1.4),
         _label(painter, first + (_W_LENGTH + 10) * across, "w", theme),
     ]
-    if street and 5 < (half := 1 / norm / pixel) < size.max():
+    if street and 5 < (half := np.hypot(*step) / norm / pixel) < size.max():
         second = spots[np.where(np.hypot(*(spots - first).T) > _APART, clearance, -1).argmax()]
         unit = "" if scaling == Scaling() else " (scaled)"
         for side in (-half, half):

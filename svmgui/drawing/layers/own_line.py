@@ -9,7 +9,7 @@ from svmgui.drawing.backdrop import line_pen
 from svmgui.drawing.layers.labels import Labels
 from svmgui.drawing.markers import Symbol, ring, stamp
 from svmgui.drawing.memory import polygon
-from svmgui.drawing.theme import DARK, Theme
+from svmgui.drawing.theme import DARK, GREY_PRINT, Theme
 from svmgui.picture.overlay import Attempt
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats
@@ -22,6 +22,8 @@ _RIGHT_ANGLE = 7  # the side of its mark
 
 def own_colour(theme: Theme) -> str:
     """Of all that belongs to the user's line."""
+    if theme == GREY_PRINT:
+        return "#686868"
     return "#c9a0f5" if theme == DARK else "#7a2bb8"
 
 
@@ -36,7 +38,7 @@ def error_cross(radius: float, theme: Theme) -> Symbol:
 
 
 class OwnLineDrawing:
-    """Works in pixels, where the aspect is equal as it is in scaled units."""
+    """Works in pixels. Distances are true in scaled units, even where the axes are stretched."""
 
     def __init__(
         self, attempt: Attempt, scaling: Scaling, viewport: Viewport, theme: Theme
@@ -49,12 +51,16 @@ class OwnLineDrawing:
         self._unit = "" if scaling == Scaling() else " (scaled)"
         line, trial, _ = attempt
         self._handles = viewport.to_pixels(np.array([line.first, line.second])).T
-        self._across = trial.w * (1, -1) / trial.norm
-        self._along = np.array([-self._across[1], self._across[0]])
+        stretch = viewport.stretch(scaling)
+        w1, w2 = trial.w / trial.norm
+        self._across = np.array([w1, -w2 * stretch])  # one `_pixel` of distance from the line
+        self._gradient = np.array([w1, -w2 / stretch])  # of that distance
+        self._along = np.array([w2, w1 * stretch]) / np.hypot(w2, w1 * stretch)
         size = np.array([viewport.width, viewport.height])
         middle = scaling.apply(np.array([viewport.box().centre]))[:, 0]
         offset = float(middle @ trial.w + trial.bias) / trial.norm / self._pixel
         self._centre = size / 2 - self._across * np.clip(offset, -1e6, 1e6)
+        self._middle = size / 2
         self._reach = float(np.hypot(*size)) / 2
 
     def draw_street(self, painter: QPainter, radius: float, ratio: float | None) -> None:
@@ -89,12 +95,12 @@ class OwnLineDrawing:
 
     def draw_perpendicular(self, painter: QPainter, probe: Floats, labels: Labels) -> None:
         """From the probe's pixel to the line, with its length."""
-        offset = float((probe - self._centre) @ self._across)
+        offset = float((probe - self._centre) @ self._gradient)
         foot = probe - offset * self._across
         painter.setPen(QPen(QColor(self._colour), 1.4))
         painter.drawLine(QLineF(*probe, *foot))
-        if abs(offset) > 2 * _RIGHT_ANGLE:
-            up = np.sign(offset) * _RIGHT_ANGLE * self._across
+        if (length := np.hypot(*(probe - foot))) > 2 * _RIGHT_ANGLE:
+            up = _RIGHT_ANGLE * (probe - foot) / length
             aside = _RIGHT_ANGLE * self._along
             painter.drawPolyline(polygon((foot + np.array([up, up + aside, aside])).T))
         text = f"distance {abs(offset) * self._pixel:.3g}{self._unit}"
@@ -122,4 +128,6 @@ class OwnLineDrawing:
 
     def _parallel(self, offset: float, count: int = 2) -> Floats:
         steps = np.linspace(-self._reach, self._reach, count)[:, None]
-        return (self._centre + offset * self._across + steps * self._along).T
+        start = self._centre + offset * self._across
+        nearest = start + self._along * ((self._middle - start) @ self._along)
+        return (nearest + steps * self._along).T

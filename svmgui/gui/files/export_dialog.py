@@ -13,6 +13,7 @@ from svmgui.drawing.pictures import PICTURE_FORMATS
 from svmgui.formats.models.exports import MODEL_FORMATS, refusal
 from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.dialog import Dialog
+from svmgui.picture.page import Page
 
 
 class Kind(Enum):
@@ -36,12 +37,13 @@ _GROUPS = {
 
 
 class Export(NamedTuple):
-    """One choice in the dialog. `predictions` concerns only points as CSV."""
+    """One choice in the dialog. `predictions` concerns only points as CSV, `page` a picture."""
 
     kind: Kind
     extension: str
     title: str
     predictions: bool = False
+    page: Page = Page()
 
 
 CLASSIFIED_ROWS = Export(Kind.CLASSIFIED, ".csv", "CSV")

@@ -10,20 +10,18 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from svmgui.document.code.recipes import USUAL_SHELL, as_command, as_python
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.tables.points_files import points_csv, points_libsvm
-from svmgui.drawing.pictures import (
-    Drawing,
-    as_image,
-    comparison_drawing,
-    figure_drawing,
-    picture_bytes,
-)
+from svmgui.drawing.comparison import comparison_drawing
+from svmgui.drawing.picture_files import Drawing, image_at, picture_bytes
+from svmgui.drawing.pictures import figure_drawing
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.formats.models.exports import export_model
 from svmgui.formats.models.predictions import classified_csv, placed, prediction_columns
 from svmgui.gui.files.export_dialog import Export, ExportDialog, Kind
+from svmgui.gui.files.picture_dialog import PictureDialog, Subject, remembered_page
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.picture.page import Page, limit_texts
 from svmgui.runtime.watch import Watch
 
 _ENDINGS = {Kind.POINTS: "-points", Kind.CLASSIFIED: "-classified"}
@@ -41,11 +39,38 @@ class Exporting(QObject):
         self._results = results
         self._workspace = results.workspace
         self._stage = stage
+        self._last_picture: tuple[object, Page] = (None, Page())  # which data it was of
         self.runner = Runner(self, patience=None)
 
     def choose(self) -> None:
         """Ask for a format and then for a file, and write it."""
-        ExportDialog(self._window, self._workspace.document, self.choose_path).open()
+        ExportDialog(self._window, self._workspace.document, self._follow).open()
+
+    def _follow(self, export: Export) -> None:
+        if export.kind is Kind.PICTURE:
+            self._choose_page(export)
+        else:
+            self.choose_path(export)
+
+    def _choose_page(self, export: Export) -> None:
+        """The last title and limits are offered again only for the same data, on the same axes."""
+        workspace = self._workspace
+        document = workspace.document
+        data = (workspace.name, document.columns, document.log_axes)
+        last_data, last = self._last_picture
+        page = remembered_page()
+        if data == last_data:
+            page = page._replace(title=last.title, limits=last.limits)
+
+        def save(chosen: Page) -> None:
+            self._last_picture = (data, chosen)
+            self.choose_path(export._replace(page=chosen))
+
+        def copy(chosen: Page) -> None:
+            self._last_picture = (data, chosen)
+            self._copy_page(chosen)
+
+        PictureDialog(self._window, self._subject(), page, save, copy).open()
 
     def choose_path(self, export: Export) -> None:
         """Ask for a file, and write it."""
@@ -60,7 +85,7 @@ class Exporting(QObject):
         source = self._workspace.source
         classified_table = self._workspace.origin.classified_table
         fit = self._fit()
-        drawing, size = self._drawing()
+        subject = self._subject()
 
         def work(watch: Watch) -> list[str]:
             refuse_to_overwrite(path, source and source.path)
@@ -69,7 +94,10 @@ class Exporting(QObject):
             if export.kind is Kind.MODEL:
                 return export_model(fit(watch).calibrated(watch).model, path)
             if export.kind is Kind.PICTURE:
-                write_atomically(path, picture_bytes(drawing(watch), size, export.extension))
+                page = export.page
+                size = subject.size(page)
+                drawing = subject.drawing(page, size, watch, None)
+                write_atomically(path, picture_bytes(drawing, size, export.extension, page.dpi))
             elif export.kind is Kind.CLASSIFIED:
                 assert document.unlabelled is not None
                 found = placed(fit(watch).calibrated(watch).model, document.unlabelled)
@@ -104,8 +132,15 @@ class Exporting(QObject):
 
     def copy_picture(self) -> None:
         """As an export would draw it, at the size that it has on screen."""
-        drawing, size = self._drawing()
-        self._copy("the picture", lambda watch: as_image(drawing(watch), size))
+        self._copy_page(Page())
+
+    def _copy_page(self, page: Page) -> None:
+        subject = self._subject()
+        size = subject.size(page)
+        self._copy(
+            "the picture",
+            lambda watch: image_at(subject.drawing(page, size, watch, None), size, page.dpi),
+        )
 
     def copy_python(self) -> None:
         """Put a script that trains the same model on the clipboard."""
@@ -138,18 +173,23 @@ class Exporting(QObject):
         current = self._results.current
         return lambda watch: current or fit_document(document, watch)
 
-    def _drawing(self) -> tuple[Callable[[Watch], Drawing], QSize]:
+    def _subject(self) -> Subject:
         document = self._workspace.document
         look = self._workspace.look
         box = self._workspace.box
         fit = self._fit()
-        size, setting = self._stage()
+        screen_size, setting = self._stage()
         probe = self._workspace.probe if self._workspace.pinned else None
-        if look.view == "compare":
-            return lambda watch: comparison_drawing(
-                document, setting, look, box, size, watch, probe
-            ), size
-        return lambda watch: figure_drawing(fit(watch), look, box, size, watch, probe), size
+        is_comparison = look.view == "compare"
+
+        def drawing(page: Page, size: QSize, watch: Watch, ratio: float | None) -> Drawing:
+            if is_comparison:
+                return comparison_drawing(
+                    document, setting, look, box, size, watch, probe, page, ratio
+                )
+            return figure_drawing(fit(watch), look, box, size, watch, probe, page, ratio)
+
+        return Subject(drawing, screen_size, limit_texts(box, document.log_axes), is_comparison)
 
 
 def _for_excel(text: str) -> bytes:

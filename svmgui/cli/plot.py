@@ -1,0 +1,40 @@
+"""`svmgui plot`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from svmgui.cli.arguments import given_settings
+from svmgui.cli.data import read_data
+from svmgui.cli.progress import watched
+from svmgui.document.layers import is_solution_hidden
+from svmgui.document.look import Look
+from svmgui.drawing.display import check_qt
+from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.picture.page import page_of
+
+
+def plot(arguments: Namespace) -> None:
+    """Write a picture, with no display."""
+    page = page_of(
+        arguments.preset,
+        arguments.mm,
+        arguments.font_size,
+        arguments.title,
+        arguments.limits,
+        arguments.key,
+        arguments.grey,
+    )
+    check_qt(window=False)
+    from svmgui.drawing.pictures import plot_bytes
+
+    project = read_data(arguments, given_settings(arguments))
+    refuse_to_overwrite(arguments.output, arguments.data)
+    look = project.look or Look()
+    if arguments.view not in (None, look.view):  # another view must not give a solution away
+        look = look._replace(view=arguments.view, hidden=is_solution_hidden(project.document, look))
+    extension = Path(arguments.output).suffix.lower()
+    with watched() as watch:
+        data = plot_bytes(
+            project._replace(look=look), extension, arguments.size, arguments.by, watch, page=page
+        )
+    write_atomically(arguments.output, data)
