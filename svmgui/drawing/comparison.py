@@ -67,7 +67,7 @@ def comparison_drawing(
     contenders = [
         validated(contend(data, settings, setting, value, watch), data, watch) for value in values
     ]
-    fits = [each.model and fit_of(document, each.model, watch) for each in contenders]
+    fits = [fit_of(document, each.model, watch) if each.model else None for each in contenders]
 
     def fill(sheet: Sheet) -> Content:
         theme = sheet.theme

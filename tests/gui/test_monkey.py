@@ -20,6 +20,7 @@ from svmgui.core.kernels import FORMULAS
 from svmgui.document.fit import fit_document
 from svmgui.document.samples import samples
 from svmgui.formats.models.model_file import model_text
+from svmgui.gui.files.picture_dialog import PictureDialog
 from svmgui.gui.topics.path import PathChart
 from svmgui.gui.widgets.cell_grid import CellGrid
 from svmgui.runtime.watch import Watch
@@ -109,6 +110,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
 
     moves += kernel_lesson_moves(user, chance, spot)
     moves += margin_moves(user, chance, point)
+    moves += picture_moves(user, chance)
 
     def get_rid_of_dialogs():
         for box in user.dialogs(QMessageBox):
@@ -162,6 +164,23 @@ def margin_moves(user, chance, point):
         (1, play_with_a_line),
         (1, lambda: user.keys(chance.choice("HNOY"), on=user.window.tabs)),
     ]
+
+
+def picture_moves(user, chance):
+    def preview_a_picture():
+        user.keys("Ctrl+E", on=user.window.tabs)
+        if not user.dialogs():
+            return
+        user.dismiss()
+        if (formats := user.pick_format(".png")).go.isEnabled():
+            user.press(formats.go)
+            (dialog,) = user.dialogs(PictureDialog)
+            for box in (dialog.preset, dialog.key):
+                user.choose(box, box.itemText(chance.randrange(box.count())))
+            user.press(chance.choice([dialog.grey, dialog.limited]))
+            user.wait()
+
+    return [(0.3, preview_a_picture)]
 
 
 def can_use_nu(user):

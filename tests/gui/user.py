@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
 from svmgui.gui.files.export_dialog import ExportDialog
+from svmgui.gui.files.picture_dialog import PictureDialog
 from svmgui.gui.tabs.tabs import TABS
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -179,6 +180,8 @@ class User:
 
     def export(self, path):
         self.press(self.pick_format(path.suffix).go)
+        for dialog in self.dialogs(PictureDialog):
+            self.press(dialog.go)
         self.name_file(path)
         self.wait()
 
