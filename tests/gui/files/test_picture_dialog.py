@@ -59,6 +59,7 @@ def test_a_bad_value_is_named_and_a_good_one_copied(user):
     fill(user, dialog.sides[1], "60")
     fill(user, dialog.font_size, "40")
     assert "too little room" in dialog.obstacle.text()
+    assert dialog.obstacle.height() >= dialog.obstacle.heightForWidth(dialog.obstacle.width())
     assert not dialog.copy.isEnabled()
     fill(user, dialog.font_size, "6")
     assert dialog.preset.currentText() == "Custom"
