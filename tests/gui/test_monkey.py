@@ -22,6 +22,7 @@ from svmgui.document.fit import fit_document
 from svmgui.document.samples import samples
 from svmgui.document.screen import CHART_IDS
 from svmgui.formats.models.model_file import model_text
+from svmgui.gui.files.picture_dialog import PictureDialog
 from svmgui.gui.topics.path import PathChart
 from svmgui.gui.widgets.cell_grid import CellGrid
 from svmgui.gui.widgets.offer import Offer
@@ -114,6 +115,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     moves += margin_moves(user, chance, point)
     moves += presentation_moves(user, chance)
     moves += figure_moves(user, chance)
+    moves += picture_moves(user, chance)
 
     def get_rid_of_dialogs():
         window.bar.menu.close()
@@ -192,6 +194,23 @@ def presentation_moves(user, chance):
         user.window.present(not user.workspace.presenting)
 
     return [(0.4, toggle), (0.5, pick_a_panel)]
+
+
+def picture_moves(user, chance):
+    def preview_a_picture():
+        user.keys("Ctrl+E", on=user.window.tabs)
+        if not user.dialogs():
+            return
+        user.dismiss()
+        if (formats := user.pick_format(".png")).go.isEnabled():
+            user.press(formats.go)
+            (dialog,) = user.dialogs(PictureDialog)
+            for box in (dialog.preset, dialog.key):
+                user.choose(box, box.itemText(chance.randrange(box.count())))
+            user.press(chance.choice([dialog.grey, dialog.limited]))
+            user.wait()
+
+    return [(0.3, preview_a_picture)]
 
 
 def can_use_nu(user):
