@@ -9,7 +9,7 @@ from importlib import import_module
 from svmgui.cli.arguments import parse
 from svmgui.runtime.errors import SvmguiError
 
-_IN_THEIR_OWN_FILES = ("train", "evaluate")
+_IN_THEIR_OWN_FILES = ("train", "evaluate", "report")
 # What a write to a pipe raises once its reader has gone, as after `| head`.
 _READER_LEFT = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 

@@ -22,6 +22,7 @@ _COMMANDS = {
     "compare": "compare strategies, kernels, losses, or values of C, gamma or nu",
     "evaluate": "cross-validate, and list the rows that are probably mislabelled",
     "tune": "cross-validate a grid of C (or nu) and gamma",
+    "report": "write one page of PDF with the settings, picture, figures, answers and notes",
     "samples": "list the bundled samples",
     "prepare": "compile everything now, for all who use this installation",
 }
@@ -114,6 +115,10 @@ def parse(argv: list[str]) -> argparse.Namespace:
     sub["evaluate"].add_argument(
         "-o", "--output", metavar="FILE.csv", help="for each row's out-of-fold prediction"
     )
+    _add_table(sub["report"], labelled=True)
+    _add_settings(sub["report"], lists=False)
+    sub["report"].add_argument("-o", "--output", required=True, metavar="FILE.pdf")
+    sub["report"].add_argument("--test", metavar="FILE", help="a table on which to score the model")
     return parser.parse_args(_with_values_attached(argv))
 
 

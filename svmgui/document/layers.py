@@ -3,6 +3,8 @@
 from svmgui.document.document import Document
 from svmgui.document.look import Look, OwnLine
 
+MOST_NUMBERED = 12  # points: so many can be listed, and worked with by hand
+
 
 def shows_one_machine(document: Document, look: Look) -> bool:
     """Whether one f, with a boundary and margins of its own, is all that the canvas shows."""
@@ -25,7 +27,8 @@ def applies(layer: str, document: Document, look: Look) -> bool:
             strategy = document.settings.strategy_for(_class_count(document))
             is_many = _class_count(document) > 2
             has_zones = is_many and not alone and (strategy.can_tie or strategy.claims)
-            return has_zones or look.view == "probability" or (is_many and look.view == "compare")
+            is_drawn = look.view == "probability" or (is_many and look.view == "compare")
+            return (has_zones or is_drawn) and not is_solution_hidden(document, look)
         case "arrows":
             return document.has_mixed_axes
         case "hulls":
@@ -33,7 +36,8 @@ def applies(layer: str, document: Document, look: Look) -> bool:
         case "numbers":
             return regions and alone and not is_solution_hidden(document, look)
         case "machine_lines":
-            return regions and _has_machines(document) and not alone
+            has_several = _has_machines(document) and not alone
+            return regions and has_several and not is_solution_hidden(document, look)
     raise NotImplementedError(f"no rule for the layer {layer!r}")
 
 
@@ -51,9 +55,9 @@ def line_in_use(document: Document, look: Look) -> OwnLine | None:
 
 
 def is_solution_hidden(document: Document, look: Look) -> bool:
-    """Whether the user is still looking for the best line, so that nothing may give it away."""
-    line = line_in_use(document, look)
-    return look.hidden or (line is not None and not line.revealed)
+    """Whether the user is still looking for the solution, so that no view may give it away."""
+    is_sought = look.line is not None and not look.line.revealed and has_one_line(document, look)
+    return look.hidden or is_sought
 
 
 def is_joint(document: Document) -> bool:

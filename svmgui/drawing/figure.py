@@ -264,7 +264,7 @@ class Figure:
         pixels = self.viewport.to_pixels(self.document.unlabelled_places)
         shown = _in_view(pixels, self.viewport)
         radius = round(min(FULL_RADIUS, self.viewport.width / 100 + 0.6), 1)
-        fit = backdrop.fit if backdrop else None
+        fit = backdrop.fit if backdrop and not backdrop.scene.is_hidden else None
         draw_unlabelled(
             painter, self.document, fit, (pixels[:, shown], shown), radius, self.theme, ratio
         )

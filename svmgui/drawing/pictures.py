@@ -15,6 +15,7 @@ from svmgui.analysis.evaluation.comparison import contend, subjects_for, validat
 from svmgui.analysis.evaluation.sweeps import SWEEPS
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document, fit_of
+from svmgui.document.layers import is_solution_hidden
 from svmgui.document.look import Look
 from svmgui.document.project import Project
 from svmgui.drawing import key
@@ -87,6 +88,8 @@ def comparison_drawing(
     """
     if document.training is None:
         raise SvmguiError("Comparing needs training points of at least two classes.")
+    if is_solution_hidden(document, look):
+        raise SvmguiError("The solution is hidden, and a comparison would give it away.")
     data = document.training.data
     settings = document.training.settings
     setting = setting or subjects_for(settings, len(data.classes))[0]

@@ -14,6 +14,7 @@ from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
+from svmgui.gui.lessons.question import QuestionAbove
 from svmgui.gui.menus.parts import Parts
 from svmgui.gui.sidebar.sidebar import Sidebar
 from svmgui.gui.stage.stage import Stage
@@ -49,13 +50,14 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(self.results, self.opening.choose_columns)
         self.stage = Stage(self.results)
         self.tabs = Tabs(self.results, self.opening.choose_test_set)
+        self.side = QuestionAbove(self.results, self.tabs)
         self.exporting = Exporting(self, self.results, self.stage.picture)
         self.classifying = Classifying(self, self.workspace, self.exporting)
         runners = [self.opening.runner, self.classifying.runner, self.exporting.runner]
         self.status = Status(self.results, self.stage.canvas, [*runners, self.workspace.remaking])
         self.setStatusBar(self.status)
         self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        self.places = Places(self._splitter, self.stage, self.tabs)
+        self.places = Places(self._splitter, self.stage, self.side)
         self.commands = Commands(
             Parts(
                 window=self,
@@ -77,7 +79,7 @@ class Window(QMainWindow):
         self._left.setFixedWidth(
             self.fontMetrics().horizontalAdvance("One vs rest: largest response") + 72
         )
-        for part in (self._left, self.stage, self.tabs):
+        for part in (self._left, self.stage, self.side):
             self._splitter.addWidget(part)
         self.tabs.setMinimumWidth(_LEAST_TABS)
         self._splitter.setStretchFactor(1, 1)
@@ -116,7 +118,7 @@ class Window(QMainWindow):
         """Give the whole screen to the picture, or bring the rest back."""
         if presenting != self.workspace.presenting:
             self.workspace.presenting = presenting
-            for part in (self.menuBar(), self.commands.toolbar, self._left, self.tabs, self.status):
+            for part in (self.menuBar(), self.commands.toolbar, self._left, self.side, self.status):
                 part.setVisible(not presenting)
             self.workspace.presentation_changed.emit()
             full = Qt.WindowState.WindowFullScreen
@@ -175,7 +177,7 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)  # type: ignore[arg-type]
 
     def _note_tabs_width(self) -> None:
-        self._tabs_width = self.tabs.width()
+        self._tabs_width = self.side.width()
 
     def _share_width(self) -> None:
         """In a narrow window the tabs give way before the plot does."""

@@ -11,7 +11,13 @@ from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
-from svmgui.document.layers import applies, is_solution_hidden, line_in_use
+from svmgui.document.layers import (
+    MOST_NUMBERED,
+    applies,
+    is_solution_hidden,
+    line_in_use,
+    shows_one_machine,
+)
 from svmgui.document.look import Look, OwnLine
 from svmgui.picture.key_entries import Advice, KeyEntry, Mark
 from svmgui.picture.palette import GREY
@@ -55,6 +61,10 @@ def overlay_of(fit: Fit, look: Look, picture: Picture, inks: Inks, watch: Watch)
     overlay = Overlay()
     if line := line_in_use(fit.document, look):
         overlay = _with_attempt(overlay, fit, m, line)
+    elif is_solution_hidden(fit.document, look):
+        overlay = Overlay(key=(Advice("the solution is hidden"),))
+    if look.hidden and shows_one_machine(fit.document, look):
+        overlay = overlay._replace(values=_point_numbers(fit, m))
     if look.hulls and applies("hulls", fit.document, look):
         overlay = _with_hulls(overlay, fit, m, inks, is_solution_hidden(fit.document, look))
     if look.numbers and applies("numbers", fit.document, look):
@@ -64,6 +74,17 @@ def overlay_of(fit: Fit, look: Look, picture: Picture, inks: Inks, watch: Watch)
             values=_values(machine, picture.viewport, watch),
         )
     return overlay
+
+
+def _point_numbers(fit: Fit, m: int) -> tuple[Note, ...]:
+    """By which a question and its verdict name machine m's points."""
+    training = fit.document.training
+    if training is None:
+        return ()
+    rows = training.rows[training.data.members(fit.model.machines.sides[m])]
+    if len(rows) > MOST_NUMBERED:
+        return ()
+    return tuple(Note(str(row + 1), fit.document.X[row][None]) for row in rows)
 
 
 def _with_attempt(overlay: Overlay, fit: Fit, m: int, line: OwnLine) -> Overlay:

@@ -8,7 +8,7 @@ import numpy as np
 from svmgui.core.fitting.threshold import threshold_aim
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
-from svmgui.document.layers import applies, line_in_use
+from svmgui.document.layers import applies, is_solution_hidden, line_in_use
 from svmgui.document.look import Look
 from svmgui.picture.captions import line_caption
 from svmgui.picture.machine_lines import add_machine_lines
@@ -29,6 +29,7 @@ class Scene(NamedTuple):
     faded: frozenset[int]  # the document's classes that take no part in the machine shown
     smooth_loss: bool
     overlay: Overlay = Overlay()
+    is_hidden: bool = False  # then nothing that the model says may be drawn
 
 
 def colour_of(info: ClassInfo) -> str:
@@ -54,6 +55,15 @@ def scene_of(
     machine = look.machine if (look.machine or 0) < len(model.machines.bias) else None
     inks = Inks(tuple(map(colour_of, fit.infos)), paper, ink)
     own = look._replace(focus=focus, machine=machine)
+    faded: frozenset[int] = frozenset()
+    if machine is not None and model.pairwise:
+        playing = {classes[k] for k in model.machines.sides[machine]}
+        faded = frozenset(range(len(fit.document.classes))) - playing
+    smooth_loss = not model.has_support_vectors
+    if is_solution_hidden(fit.document, own):
+        picture = _bare_paper(viewport.denser(ratio), paper)
+        overlay = overlay_of(fit, own, picture, inks, watch)
+        return Scene(picture, Marks(), faded, smooth_loss, overlay, is_hidden=True)
     line = line_in_use(fit.document, own)
     if line:  # it is measured against the optimum
         model = model.shifted(0.0)
@@ -74,19 +84,14 @@ def scene_of(
     if fit.data and fit.working_pair is not None:
         marks = marks._replace(pair=fit.data.X[fit.working_pair])
     if line:
-        picture = _without_regions(picture, paper, lines=line.revealed)
-        marks = Marks(marks.free, marks.bounded, pair=marks.pair) if line.revealed else Marks()
+        bare = _bare_paper(picture.viewport, paper)
+        picture = replace(picture, pixels=bare.pixels, colours=bare.colours)
+        marks = Marks(marks.free, marks.bounded, pair=marks.pair)
     overlay = overlay_of(fit, own, picture, inks, watch)
-    faded: set[int] = set()
-    if machine is not None and model.pairwise:
-        faded = set(range(len(fit.document.classes))) - {
-            classes[k] for k in model.machines.sides[machine]
-        }
-    return Scene(picture, marks, frozenset(faded), not model.has_support_vectors, overlay)
+    return Scene(picture, marks, faded, smooth_loss, overlay)
 
 
-def _without_regions(picture: Picture, paper: str, *, lines: bool) -> Picture:
-    """Bare paper for the user's own line, with or without the machine's lines."""
-    pixels = np.full_like(picture.pixels, packed(channels(paper)))
-    bare = replace(picture, pixels=pixels, colours=frozenset())
-    return bare if lines else replace(bare, lines={}, key=[])
+def _bare_paper(viewport: Viewport, paper: str) -> Picture:
+    shape = (viewport.height, viewport.width)
+    pixels = np.full(shape, packed(channels(paper)), np.uint32)
+    return Picture(viewport, np.zeros(shape, np.int16), pixels)

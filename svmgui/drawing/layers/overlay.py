@@ -30,6 +30,7 @@ class OverlayDrawing:
     def __init__(self, backdrop: Backdrop, viewport: Viewport, theme: Theme) -> None:
         self._overlay = backdrop.scene.overlay
         self._picture = backdrop.scene.picture
+        self._is_hidden = backdrop.scene.is_hidden
         self._viewport = viewport
         self._theme = theme
         attempt = self._overlay.attempt
@@ -72,6 +73,8 @@ class OverlayDrawing:
         for text, places in overlay.levels:
             labels.along(text, viewport.to_pixels(places), ink)
         room = viewport.width * viewport.height // _AREA_PER_VALUE
+        if self._is_hidden:  # these are the points' numbers, which are short and all needed
+            room = len(overlay.values)
         for text, places in overlay.values:
             if room and labels.beside(text, viewport.to_pixels(places)[:, 0], ink):
                 room -= 1

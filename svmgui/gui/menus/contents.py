@@ -13,6 +13,7 @@ from svmgui.drawing.theme import DARK
 from svmgui.gui.files.saving import recent_files
 from svmgui.gui.help import ShortcutSheet
 from svmgui.gui.menus.parts import Command, Parts
+from svmgui.gui.menus.reporting import report_commands
 from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import NO_ROWS
 from svmgui.gui.tabs.tabs import TABS
@@ -96,6 +97,7 @@ class Menus:
             exporting.choose,
             "Write the model, the picture or the points",
         )
+        yield from report_commands(self._parts)
         yield None
         yield Command("quit", "Quit", "Ctrl+Q", self._window.close)
 

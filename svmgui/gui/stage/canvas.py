@@ -12,7 +12,7 @@ from svmgui.drawing.memory import polygon
 from svmgui.gui.stage.editable import EditablePlot
 from svmgui.gui.stage.hover import tip_at
 from svmgui.gui.stage.line_handles import MoveLine, held_at, nudge
-from svmgui.gui.stage.tools import begin_gesture
+from svmgui.gui.stage.tools import PickOrPan, begin_gesture
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.plot import Gesture
@@ -52,6 +52,9 @@ class Canvas(EditablePlot):
     def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
         """The gesture of the tool in hand, unless the press is on the user's own line."""
         right = event.button() == Qt.MouseButton.RightButton
+        step = self.workspace.step
+        if step and step.question == "support" and self.workspace.look.hidden:
+            return PickOrPan(self, place)
         if not right and (held := held_at(self, place)):
             return MoveLine(self, place, held)
         reason = self.why_no_tool(self._tool)
@@ -103,7 +106,8 @@ class Canvas(EditablePlot):
         place = QPointF(event.pos()) / self.magnification - QPointF(figure.plot.topLeft())
         tip = ""
         if self._inside(place) and not self.gesture:
-            tip = tip_at(figure.document, self.fit, figure.viewport, place)
+            fit = None if self.workspace.is_solution_hidden else self.fit
+            tip = tip_at(figure.document, fit, figure.viewport, place)
         while_within = QRect(event.x() - 4, event.y() - 4, 9, 9)
         QToolTip.showText(event.globalPos(), tip, self, while_within)
         return True
@@ -162,7 +166,7 @@ class Canvas(EditablePlot):
     def _light(self, pair: tuple[int, int] | None) -> None:
         self._lighting.cancel()
         self._show_lit([])
-        if pair and (fit := self._results.current):
+        if pair and not self.workspace.is_solution_hidden and (fit := self._results.current):
             viewport = self.figure().viewport
             self._lighting.run(
                 lambda watch: duel_outline(fit.model, viewport, pair, watch), self._show_lit

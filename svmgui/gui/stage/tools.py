@@ -56,6 +56,21 @@ class AddOrPan(Pan):
             _add(self._canvas, self.start, self._label)
 
 
+class PickOrPan(Pan):
+    """A click lights a point or puts it out, and a drag pans. No point is changed."""
+
+    def __init__(self, canvas: EditablePlot, start: QPointF) -> None:
+        super().__init__(canvas, start)
+        self._canvas = canvas
+
+    def finish(self) -> None:
+        """Toggle the nearest point within reach, and any that lie just on it."""
+        distances = _distances(self._canvas, self.start)
+        if not self.dragged and (distances < GRAB_DISTANCE).any():
+            nearest = np.flatnonzero(distances == distances.min())
+            self.workspace.light(np.setxor1d(self.workspace.lit, nearest))
+
+
 class Move(Gesture):
     """Drag points. The boundary as it was stays behind as a ghost."""
 

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _REVISING_MS = 80
 NO_ROWS = np.empty(0, np.int64)
 HIDDEN = "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
+UNANSWERED = "This would give the solution away. Answer first, and then press Show the solution."
 _PAIR_KEPT = (
     "A point placed by hand has no other columns, so the model keeps these two. Undo takes it back."
 )
@@ -125,6 +126,11 @@ class Workspace(QObject):
     def is_solution_hidden(self) -> bool:
         """Whether the user is looking for the best line, so that nothing may give it away."""
         return is_solution_hidden(self.document, self.look)
+
+    @property
+    def why_hidden(self) -> str:
+        """What a panel says in place of a hidden solution."""
+        return UNANSWERED if self.look.hidden else HIDDEN
 
     @property
     def has_many_classes(self) -> bool:

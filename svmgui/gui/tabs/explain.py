@@ -9,7 +9,6 @@ from svmgui.document.fit import Fit
 from svmgui.drawing.names import short_name
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import pause
-from svmgui.gui.state.workspace import HIDDEN
 from svmgui.gui.tabs.row_pulls import pull_rows, row_near
 from svmgui.gui.tabs.working import class_rows, working_rows
 from svmgui.gui.widgets.sheet import MARGIN, Pen, Row, paragraph_row
@@ -100,7 +99,7 @@ class ExplainPanel(QWidget):
         try:
             point = workspace.probe or (workspace.box.x, workspace.box.y)
             if workspace.is_solution_hidden:
-                self.rows = [self._paragraph(HIDDEN)]
+                self.rows = [self._paragraph(workspace.why_hidden)]
             else:
                 self.rows = self._explain(fit, point) if fit else [self._paragraph(_NO_MODEL)]
         except SvmguiError as error:

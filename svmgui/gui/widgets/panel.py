@@ -7,7 +7,6 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
-from svmgui.gui.state.workspace import HIDDEN
 from svmgui.gui.widgets.basics import Choice, holder, label, row
 
 
@@ -81,8 +80,9 @@ class Panel(QWidget):
             )
         if document.training is None and document.model is None:
             return "This needs points of two classes."
-        if self.gives_solution_away and self.workspace.is_solution_hidden:
-            return HIDDEN
+        waits = self.gives_solution_away or self.workspace.look.hidden  # for a question, all do
+        if waits and self.workspace.is_solution_hidden:
+            return self.workspace.why_hidden
         return self.results.refusal
 
     def _compute_current(self) -> None:

@@ -1,0 +1,1 @@
+"""Verdicts on answers that were worked by hand."""

@@ -1,0 +1,130 @@
+"""Verdicts on a line, whether it was drawn or given as w and b."""
+
+import numpy as np
+
+from svmgui.analysis.exercises.problem import EPSILON, Problem, Verdict, shown
+from svmgui.analysis.exercises.reading import Typed
+from svmgui.analysis.teaching.own_line import Trial
+from svmgui.runtime.arrays import Floats
+
+_BY_HAND = 0.05  # the share by which a line that is drawn may miss the best
+
+
+def best_line(problem: Problem) -> Trial:
+    """Of a linear problem. If b is not unique, it has the middle one."""
+    w = (problem.alpha * problem.targets) @ problem.contest.points
+    return problem.contest.trial(w, sum(problem.biases) / 2)
+
+
+def judge_line(problem: Problem, first: Floats, second: Floats) -> Verdict:
+    """Of the line through two places, in scaled units."""
+    yours = problem.contest.line_through(first, second)
+    best = best_line(problem)
+    if problem.contest.costs is None:
+        if yours.width < (1 - _BY_HAND) * best.width:
+            return Verdict(False, _shortfall(problem, yours))
+        return Verdict(
+            True, f"Your street is {yours.width:.3g} wide, and the widest is {best.width:.3g}."
+        )
+    if yours.objective > (1 + _BY_HAND) * best.objective:
+        return Verdict(False, _shortfall(problem, yours))
+    return Verdict(
+        True, f"Your objective is {yours.objective:.3g}, and the least is {best.objective:.3g}."
+    )
+
+
+def judge_weights(problem: Problem, typed: list[Typed]) -> Verdict:
+    """Of w₁, w₂ and b."""
+    given = np.array([each.value for each in typed])
+    slack = np.array([each.slack for each in typed])
+    w, bias = given[:2], float(given[2])
+    best = best_line(problem)
+    if _is_optimal(problem, given, slack):
+        return Verdict(True, _praise(problem, best))
+    if not w.any():
+        return Verdict(False, "With w = 0, f is the same everywhere, so there is no line.")
+    factor = float(w @ best.w / (best.w @ best.w)) if best.norm > EPSILON else 0.0
+    if _is_optimal(problem, -given, slack):
+        return Verdict(False, "The signs are swapped: f must be positive on the side of +1.")
+    if abs(factor) > EPSILON and _is_optimal(problem, given / factor, slack / abs(factor)):
+        return Verdict(False, _wrong_scale(problem, factor))
+    if _is_near(w, best.w, slack[:2]):
+        return Verdict(False, _wrong_bias(problem, w, bias))
+    if problem.contest.costs is not None:
+        return Verdict(False, _shortfall(problem, problem.contest.trial(w, bias)))
+    nearest = (problem.targets * (problem.contest.points @ w + bias)).min()
+    scale = nearest if nearest > 0 else 1.0
+    return Verdict(False, _shortfall(problem, problem.contest.trial(w / scale, bias / scale)))
+
+
+def _is_near(given: Floats, wanted: Floats, slack: Floats) -> bool:
+    return bool((np.abs(given - wanted) <= slack + EPSILON * np.abs(wanted).max() + 1e-12).all())
+
+
+def _is_optimal(problem: Problem, given: Floats, slack: Floats) -> bool:
+    least, greatest = problem.biases
+    room = slack[2] + EPSILON * max(abs(least), 1)
+    has_bias = least - room <= given[2] <= greatest + room
+    return bool(has_bias) and _is_near(given[:2], best_line(problem).w, slack[:2])
+
+
+def _praise(problem: Problem, best: Trial) -> str:
+    least, greatest = problem.biases
+    if not problem.has_one_bias:
+        return (
+            f"No α lies between 0 and C, so any b from {shown(least)} to {shown(greatest)} "
+            "is as good."
+        )
+    if problem.contest.costs is None:
+        return f"The nearest points have y·f = 1, and the street is 2/‖w‖ = {best.width:.3g} wide."
+    return f"No line has a lower objective than this one's {shown(best.objective)}."
+
+
+def _wrong_scale(problem: Problem, factor: float) -> str:
+    if factor < 0:
+        return f"It is the right line, but scaled by {shown(factor)}, which also swaps the signs."
+    if problem.contest.costs is None:
+        return (
+            f"It is the right line, but scaled by {shown(factor)}: "
+            "the nearest points must have y·f = 1."
+        )
+    return f"It is the right line, but scaled by {shown(factor)}. Use w = Σαyx, with no α above C."
+
+
+def _wrong_bias(problem: Problem, w: Floats, bias: float) -> str:
+    """Names a point whose KKT condition this b breaks."""
+    margins = problem.targets * (problem.contest.points @ w + bias)
+    if problem.contest.costs is None:
+        i = int(margins.argmin())
+        return (
+            f"w is right, but b is not: point {problem.names[i]} has y·f = {shown(margins[i])}, "
+            "and needs at least 1."
+        )
+    too_far = np.where(problem.support, margins - 1, -np.inf)
+    i = int(too_far.argmax())
+    return (
+        f"w is right, but b is not: point {problem.names[i]} has α > 0, so it needs y·f ≤ 1, "
+        f"and has {shown(margins[i])}."
+        if too_far[i] > EPSILON
+        else "w is right, but b is not: a point with α < C must have y·f ≥ 1."
+    )
+
+
+def _shortfall(problem: Problem, yours: Trial) -> str:
+    best = best_line(problem)
+    if problem.contest.costs is not None:
+        return (
+            f"Your objective ½‖w‖² + C Σξ is {yours.objective:.4g}, "
+            f"and the least is {best.objective:.4g}."
+        )
+    if yours.wrong.all():
+        return "Every point is on the wrong side: f must be positive on the side of +1."
+    if yours.wrong.any():
+        name = problem.names[int(yours.wrong.argmax())]
+        return f"It does not separate the classes: point {name} is not on its own side."
+    if f"{yours.width:.3g}" == f"{best.width:.3g}":
+        return "It is very close to the best line. Give fractions, or more digits."
+    return (
+        f"It separates them, but its street is {yours.width:.3g} wide, "
+        f"and the widest is {best.width:.3g}."
+    )

@@ -1,0 +1,36 @@
+"""`svmgui report`: one page with the settings, the picture, the figures, answers and notes."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from svmgui.cli.arguments import given_settings
+from svmgui.cli.data import read_data, training_of, with_test_file
+from svmgui.cli.progress import watched
+from svmgui.document.fit import fit_document
+from svmgui.drawing.display import check_qt
+from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.runtime.errors import SvmguiError
+
+
+def report(arguments: Namespace) -> None:
+    """Write the PDF, with no display."""
+    output = arguments.output
+    if Path(output).suffix.lower() != ".pdf":
+        raise SvmguiError(f"A report is a PDF, so {output} must end in .pdf.")
+    for source in (arguments.data, arguments.test):
+        refuse_to_overwrite(output, source)
+    check_qt(window=False)
+    from PySide6.QtWidgets import QApplication
+
+    from svmgui.drawing.report import report_of
+
+    project = read_data(arguments, given_settings(arguments))
+    if arguments.test:
+        training_of(project.document)  # a model file has no test set
+        project = project._replace(document=with_test_file(project.document, arguments))
+    if QApplication.instance() is None:
+        QApplication(["svmgui"])  # fonts need one
+    name = "Report" if arguments.data == "-" else Path(arguments.data).name
+    with watched() as watch:
+        content = report_of(project, fit_document(project.document, watch), name, watch).as_pdf()
+    write_atomically(output, content)

@@ -1,0 +1,136 @@
+"""What a report says: the settings, the figures, the answers and the notes, all as plain text."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.analysis.evaluation.validation import cross_validate, verdict_on
+from svmgui.analysis.formula import formula
+from svmgui.core.fitting.threshold import threshold_note
+from svmgui.core.scaling import Scaling
+from svmgui.core.strategies import TIE_BREAKS
+from svmgui.document.document import Document
+from svmgui.document.evaluation import measure
+from svmgui.document.fit import Fit
+from svmgui.document.layers import is_solution_hidden
+from svmgui.document.lessons.lesson import Step
+from svmgui.document.lessons.marking import answer_text, headed, judge
+from svmgui.document.lessons.questions import cost_text, kernel_text
+from svmgui.document.look import Look
+from svmgui.document.project import Project
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+_LONGEST_FORMULA = 90
+
+
+class Entry(NamedTuple):
+    """A text, with a label to its left unless that is empty."""
+
+    label: str
+    text: str
+
+
+class Section(NamedTuple):
+    """A heading, and what stands under it."""
+
+    title: str
+    entries: list[Entry]
+
+
+def reported_look(project: Project) -> Look:
+    """The solution of the step in front is shown if, and only if, it has been answered."""
+    look = project.look or Look()
+    step = None if project.place is None else project.lesson.steps[project.place]
+    if not (step and step.question):
+        return look
+    is_answered = _marked(step, Watch()) is not None
+    line = look.line and look.line._replace(revealed=is_answered)
+    return look._replace(hidden=not is_answered, line=line)
+
+
+def sections_of(project: Project, fit: Fit, look: Look, watch: Watch) -> list[Section]:
+    """Those that have anything to say. It cross-validates, so call it in a worker."""
+    is_hidden = is_solution_hidden(fit.document, look)
+    figures = [Entry("", "The solution is hidden.")] if is_hidden else list(_figures(fit, watch))
+    notes = project.lesson.notes.strip()
+    sections = [
+        Section("Settings", list(_settings(fit.document))),
+        Section("Figures", figures),
+        Section("Answers", list(_answers(project.lesson.steps, watch))),
+        Section("Notes", [Entry("", notes)] if notes else []),
+    ]
+    return [section for section in sections if section.entries]
+
+
+def _settings(document: Document) -> Iterator[Entry]:
+    settings = document.settings
+    counted = zip(document.classes, document.counts, strict=True)
+    counts = {k: f"{info.name}: {n:,}" for k, (info, n) in enumerate(counted) if n}
+    for k, sign in document.signs.items():
+        if k in counts:
+            counts[k] += " (y = +1)" if sign > 0 else " (y = −1)"
+    title = "Support vectors" if document.model else "Training points"
+    yield Entry(title, ",  ".join(counts.values()))
+    across, up, _ = document.columns
+    if document.scaling == Scaling():
+        yield Entry("Axes", f"{across} and {up}, not scaled")
+    else:
+        yield Entry("Axes", f"{across} and {up}, standardised")
+    yield Entry("Kernel", f"{settings.kernel_info.title}:  {kernel_text(settings)}")
+    yield Entry("Loss", f"{settings.loss_info.title}.  {cost_text(settings)}")
+    if len(counts) > 2:
+        strategy = settings.strategy_for(len(counts))
+        yield Entry("Strategy", strategy.title)
+        if strategy.can_tie:
+            yield Entry("Tie rule", TIE_BREAKS[settings.tie_break])
+    if isinstance(weights := settings.class_weight, Mapping):
+        yield Entry("Class weights", ",  ".join(f"{k}: {each:g}" for k, each in weights.items()))
+    elif weights:
+        yield Entry("Class weights", "Balanced")
+    if note := threshold_note(settings):
+        yield Entry("Threshold", note)
+
+
+def _figures(fit: Fit, watch: Watch) -> Iterator[Entry]:
+    model = fit.model
+    if len(model.classes) == 2 and (f := formula(model, 0)) and len(f) <= _LONGEST_FORMULA:
+        yield Entry("Machine", f"f = {f}")
+    if model.has_support_vectors:
+        yield Entry("Support vectors", f"{len(model.support):,}")
+    if not model.converged:
+        yield Entry("Solver", "It did not converge.")
+    if fit.data is None:
+        return
+    try:
+        score = cross_validate(fit.data, model.settings, watch).score
+        yield Entry("Cross-validated accuracy", verdict_on(score, model.settings))
+    except SvmguiError as error:
+        yield Entry("Cross-validated accuracy", str(error))
+    if fit.data.has_chosen_axes:
+        text = f"{fit.score}, which is no result: the axes were chosen from these points"
+        yield Entry("Training accuracy", text)
+    else:
+        yield Entry("Training accuracy", str(fit.score))
+    if count := np.count_nonzero(fit.document.test):
+        score = measure(fit, "test", watch).score
+        yield Entry("Test points", f"{count:,}")
+        yield Entry("Test accuracy", verdict_on(score, model.settings))
+
+
+def _answers(steps: tuple[Step, ...], watch: Watch) -> Iterator[Entry]:
+    for number, step in enumerate(steps, 1):
+        if step.question:
+            yield Entry(f"{number}. {step.title}", _marked(step, watch) or "Not answered.")
+
+
+def _marked(step: Step, watch: Watch) -> str | None:
+    """The answer and its verdict. A stored answer that cannot be read counts as none."""
+    if step.answer is None:
+        return None
+    try:
+        verdict = judge(step, step.answer, watch)
+    except SvmguiError:
+        return None
+    return f"{answer_text(step, step.answer)}\n{headed(verdict)}"

@@ -1,0 +1,86 @@
+"""The commands for notes, and for the report that prints them."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from svmgui.document.fit import fit_document
+from svmgui.drawing.report import Report, report_of
+from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.gui.lessons.notes import NotesDialog
+from svmgui.gui.menus.parts import Command, Parts
+from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.runtime.watch import Watch
+
+
+def report_commands(parts: Parts) -> Iterator[Command]:
+    """For the File menu."""
+    workspace = parts.results.workspace
+    yield Command(
+        "notes",
+        "Notes…",
+        "Ctrl+J",
+        lambda: NotesDialog(parts.window, workspace).open(),
+        "Write notes, which are saved with the project and printed in its report",
+        needs_data=True,
+    )
+    yield Command(
+        "report",
+        "Report…",
+        "Ctrl+Shift+J",
+        lambda: _choose_file(parts),
+        "One page with the settings, the picture, the figures, the answers and the notes",
+    )
+    yield Command("print", "Print the report…", "Ctrl+P", lambda: _choose_printer(parts))
+
+
+def _maker(parts: Parts) -> Callable[[Watch], Report]:
+    """Of the work as it is at this moment."""
+    workspace = parts.results.workspace
+    project = workspace.project
+    name = workspace.name
+    fit = parts.results.current
+    return lambda watch: report_of(
+        project, fit or fit_document(project.document, watch), name, watch
+    )
+
+
+def _choose_file(parts: Parts) -> None:
+    name = f"{Path(parts.results.workspace.name).stem}-report.pdf"
+    choose_file(parts.window, "Report", "PDF (*.pdf)", lambda path: _write(parts, path), name)
+
+
+def _write(parts: Parts, path: Path) -> None:
+    workspace = parts.results.workspace
+    source = workspace.source
+    read = (workspace.path, source and source.path, workspace.origin.classified_table)
+    make = _maker(parts)
+
+    def work(watch: Watch) -> None:
+        for each in read:
+            refuse_to_overwrite(path, each)
+        write_atomically(path, make(watch).as_pdf())
+
+    parts.exporting.runner.run(
+        work,
+        lambda _: workspace.tell(f"Wrote {path.name}."),
+        lambda reason: message(parts.window, "No report", reason).open(),
+    )
+
+
+def _choose_printer(parts: Parts) -> None:
+    from PySide6.QtPrintSupport import QPrintDialog, QPrinter  # slow to load, and seldom needed
+
+    printer = QPrinter()
+    printer.setDocName(parts.results.workspace.name)
+    printer.setFullPage(True)  # the report has margins of its own
+    make = _maker(parts)
+    dialog = QPrintDialog(printer, parts.window)
+    dialog.accepted.connect(
+        lambda: parts.exporting.runner.run(
+            lambda watch: make(watch).print_on(printer),
+            lambda _: parts.results.workspace.tell("The report has gone to the printer."),
+            lambda reason: message(parts.window, "Not printed", reason).open(),
+        )
+    )
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

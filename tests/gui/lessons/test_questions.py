@@ -1,0 +1,234 @@
+"""The bundled exercises, answered in the real window."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtTest import QTest
+
+from svmgui.document.course import COURSE
+from svmgui.document.fit import fit_document
+from svmgui.gui.lessons.notes import NotesDialog
+from svmgui.gui.state.workspace import UNANSWERED
+from svmgui.gui.tabs.tabs import TABS
+from svmgui.runtime.watch import Watch
+from tests.gui.user import RIGHT, pixels
+
+# By step: answers, each with the start of its verdict and some words of it.
+ANSWERS = {
+    0: [
+        ([(1, 3), (3, 1)], "Right", "the widest is 2.83"),
+        ([(3.5, 0.5), (0.5, 3.5)], "Right", ""),
+        ([(2, 0.5), (2, 3.5)], "Not yet", "It separates them, but its street is"),
+        ([(3.5, 0.5), (3.5, 3.5)], "Not yet", "point 1 is not on its own side"),
+    ],
+    1: [
+        (["-1", "2", "−2"], "Right", "y·f = 1"),
+        (["－１", "4/2", "-2,0"], "Right", ""),
+        (["-2", "4", "-4"], "Not yet", "scaled by 2:"),
+        (["1", "-2", "2"], "Not yet", "signs are swapped"),
+        (["-1", "2", "-1"], "Not yet", "w is right, but b is not"),
+    ],
+    2: [
+        ([2, 5, 6], "Right", "Point 3 is on the margin too"),
+        ([2, 3, 6], "Right", ""),
+        ([2, 3, 5, 6], "Right", ""),
+        ([2, 3, 5], "Not yet", "too few"),
+        ([1, 2, 5, 6], "Not yet", "Point 1 is outside the margin, with y·f = 3"),
+    ],
+    3: [
+        (["2", "0", "2", "0", "4", "0"], "Right", ""),
+        (["7/2", "0", "½", "0", "2½", "1.5"], "Right", ""),
+        (["2", "0", "2", "0", "3.5", "0"], "Not yet", "Σαy is 1/2, not 0"),
+    ],
+    4: [
+        (["1/8"] * 4, "Right", ""),
+        (["⅛", "0.125", "0.13", "0,125"], "Right", ""),
+        (["1/4"] * 4, "Not yet", "scaled by 2"),
+    ],
+    5: [
+        ([1, 2, 3, 6, 7], "Right", ""),
+        ([1, 2, 6, 7], "Right", ""),
+        ([1, 2, 3, 5, 6, 7], "Not yet", "Point 5 is outside"),
+    ],
+    6: [
+        (["1/2", "1/8", "0", "5/16", "0.31"], "Right", ""),
+        (["1/4", "1/4", "0", "1/4", "1/4"], "Not yet", "Point 1 is inside the margin, so its α"),
+    ],
+    7: [
+        (["1/4", "1/4", "0"], "Right", "any b from −1 to 0"),
+        (["0.25", "0.25", "-0.7"], "Right", ""),
+        (["1/4", "1/4", "1"], "Not yet", "b is not"),
+        (["1/2", "1/2", "-1"], "Not yet", "scaled by 2"),
+    ],
+    8: [("C", "Right", "tie on votes"), ("A", "Not yet", "The sum of A is only −0.82")],
+    9: [("A", "Right", "last class left"), ("C", "Not yet", "C loses its duel with B")],
+}
+
+
+def at_step(user, place):
+    user.workspace.open(COURSE["exercises"].project(), "Exercises")
+    user.workspace.go_to_step(place)
+    user.wait()
+    return user.window.side.question
+
+
+def give(user, answer):
+    panel = user.window.side.question
+    match user.workspace.step.question:
+        case "line":
+            for handle, place in zip(("first", "second"), answer, strict=True):
+                user.drag(getattr(user.workspace.own_line, handle), place)
+            user.press(panel.check)
+        case "support":
+            changes = np.setxor1d(user.workspace.lit, np.array(answer) - 1)
+            user.click(*user.document.X[changes])
+            user.press(panel.check)
+        case "class":
+            user.press(panel.form.choices[answer])
+            user.press(panel.check)
+        case _:
+            for field, text in zip(panel.form.fields, answer, strict=True):
+                user.type(field, text)
+    user.wait()
+    return panel.verdict.text()
+
+
+@pytest.mark.parametrize("place", range(len(COURSE["exercises"].project().lesson.steps)))
+def test_each_exercise_is_answered_rightly_and_wrongly(user, place):
+    panel = at_step(user, place)
+    prepared = user.document
+    assert not panel.reveal.isEnabled()
+    for answer, start, words in ANSWERS[place]:
+        verdict = give(user, answer)
+        assert verdict.startswith(start), (answer, verdict)
+        assert words in verdict
+        assert user.workspace.is_solution_hidden
+        user.press(panel.reveal)
+        user.wait()
+        assert ("boundary", user.workspace.theme.ink) in user.canvas.backdrop.scene.picture.lines
+        assert panel.solution.text()
+        user.press(panel.again)
+        user.wait()
+        assert not user.canvas.backdrop.scene.picture.lines
+        assert not panel.solution.isVisible()
+    assert user.document is prepared
+
+
+@pytest.mark.parametrize("place", [0, 1, 2, 8])
+def test_coming_back_shows_the_answer_and_its_verdict(user, place):
+    panel = at_step(user, place)
+    verdict = give(user, ANSWERS[place][-1][0])
+    answer = panel.form.answer
+    user.workspace.go_to_step(4)
+    user.wait()
+    assert not panel.verdict.isVisible()
+    user.workspace.go_to_step(place)
+    user.wait()
+    assert (panel.form.answer, panel.verdict.text()) == (answer, verdict)
+
+
+def test_what_cannot_be_read_is_no_answer_and_undo_takes_one_back(user):
+    panel = at_step(user, 1)
+    assert give(user, ["-1", "2**1", "-2"]).startswith("w₂ cannot be read")
+    assert user.workspace.step.answer is None
+    assert not panel.reveal.isEnabled()
+    give(user, ["-1", "2", "-2"])
+    user.keys("Ctrl+Z", on=user.canvas)
+    user.wait()
+    assert user.workspace.step.answer is None
+    assert not panel.verdict.isVisible()
+
+
+def test_the_verdict_is_of_the_step_as_it_was_prepared(user):
+    panel = at_step(user, 1)
+    user.drag((3, 3), (3, 4))
+    assert panel.altered.isVisible()
+    assert give(user, ["-1", "2", "-2"]).startswith("Right")
+
+
+def test_choosing_support_vectors_changes_no_point(user):
+    panel = at_step(user, 2)
+    prepared = user.document
+    user.click((1, 1), (2, 2))
+    user.click((3, 2), button=RIGHT)
+    user.drag((4, 4), (3, 3))
+    user.keys("Del", on=user.canvas)
+    user.press(panel.form.ticks[4])
+    assert user.document is prepared
+    assert panel.form.answer == ("2", "5")
+
+
+@pytest.mark.parametrize("place", [0, 1, 2, 3, 8])
+def test_a_malformed_stored_answer_is_harmless(user, place):
+    panel = at_step(user, place)
+    workspace = user.workspace
+    for answer in [(), ("nan",) * 4, ("99", "x")]:
+        step = workspace.step._replace(answer=answer)
+        workspace.change_lesson(workspace.lesson.with_step(place, step), place)
+        user.wait()
+        assert not panel.verdict.text().startswith(("Right", "Not yet"))
+    assert give(user, ANSWERS[place][0][0]).startswith("Right")
+
+
+@pytest.mark.parametrize("place", [5, 8])
+def test_no_view_of_a_hidden_solution_depends_on_the_model(user, place):
+    at_step(user, place)
+    user.workspace.change_look(numbers=True, machine_lines=True)
+    other = fit_document(user.document.with_settings(kernel="rbf", C=0.1), Watch())
+    for view in "123":
+        user.keys(f"Ctrl+{view}", on=user.canvas)
+        user.wait()
+        before = pixels(user.canvas)
+        user.canvas.show_fit(replace(other, document=user.document))
+        user.wait()
+        assert (pixels(user.canvas) == before).all()
+    assert "support" not in user.window.status.figures.text()
+    assert user.tab("Explain").explanation is None
+    for tab in list(TABS.values())[1:]:
+        assert user.tab(tab.title)._obstacle() == UNANSWERED
+    user.keys("Ctrl+4", on=user.canvas)
+    user.wait()
+    assert UNANSWERED in user.window.stage.compare.obstacle.text()
+
+
+def test_your_line_hides_the_other_views_too(user):
+    at_step(user, 1)
+    user.workspace.change_lesson(user.workspace.lesson._replace(steps=()), None)
+    assert not user.workspace.is_solution_hidden
+    user.keys("Y", "Ctrl+3", on=user.canvas)
+    user.wait()
+    assert not user.canvas.backdrop.scene.picture.lines
+
+
+def test_every_question_fits_a_small_window(user):
+    user.window.resize(1024, 768)
+    for place, answers in ANSWERS.items():
+        panel = at_step(user, place)
+        give(user, answers[-1][0])
+        assert panel.width() <= 340
+        assert panel.visibleRegion().boundingRect() == panel.rect()
+
+
+def test_notes_and_answers_reach_the_report_and_the_printer(user, tmp_path):
+    at_step(user, 1)
+    give(user, ["-2", "4", "-4"])
+    user.keys("Ctrl+J", on=user.canvas)
+    QTest.keyClicks(user.dialog(NotesDialog).editor, "<b>Why</b> twice?")
+    user.dismiss()
+    user.keys("Ctrl+Shift+J")
+    user.name_file(tmp_path / "mine.pdf")
+    user.wait()
+    user.keys("Ctrl+P")
+    dialog = user.dialog(QPrintDialog)
+    dialog.printer().setOutputFormat(QPrinter.OutputFormat.PdfFormat)
+    dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
+    dialog.done(QPrintDialog.DialogCode.Accepted)
+    user.wait()
+    for name in ("mine.pdf", "printed.pdf"):
+        (page,) = PdfReader(tmp_path / name).pages
+        text = " ".join(page.extract_text().split())
+        assert "<b>Why</b> twice?" in text
+        assert "scaled by 2" in text
