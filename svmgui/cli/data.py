@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.core.plane import pair_plane
 from svmgui.core.settings import Settings
 from svmgui.document import samples as bundled
+from svmgui.document.course import COURSE
 from svmgui.document.document import Document, FitRequest
 from svmgui.document.making import document_of
 from svmgui.document.project import Project, parse_stored
@@ -42,8 +44,13 @@ def stored_in(content: bytes, arguments: Namespace) -> Project | None:
 
 def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None = None) -> Project:
     """DATA under the `given` settings. Pass its `content` if that has been read already."""
-    content = content_of(arguments.data) if content is None else content
-    project = stored_in(content, arguments)
+    project: Project | None
+    if content is None and arguments.data in COURSE and not Path(arguments.data).is_file():
+        content = b""
+        project = COURSE[arguments.data].project()
+    else:
+        content = content_of(arguments.data) if content is None else content
+        project = stored_in(content, arguments)
     if project is None:
         project = Project(_table_document(content, arguments))
     elif project.document.model:

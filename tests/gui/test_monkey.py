@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmgui.core.kernels import FORMULAS
+from svmgui.document.course import COURSE
 from svmgui.document.fit import fit_document
 from svmgui.document.samples import samples
 from svmgui.formats.models.model_file import model_text
@@ -109,6 +110,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
 
     moves += kernel_lesson_moves(user, chance, spot)
     moves += margin_moves(user, chance, point)
+    moves += question_moves(user, chance)
 
     def get_rid_of_dialogs():
         for box in user.dialogs(QMessageBox):
@@ -162,6 +164,18 @@ def margin_moves(user, chance, point):
         (1, play_with_a_line),
         (1, lambda: user.keys(chance.choice("HNOY"), on=user.window.tabs)),
     ]
+
+
+def question_moves(user, chance):
+    def answer_a_question():
+        project = COURSE["exercises"].project()
+        user.workspace.open(project, "Exercises")
+        user.workspace.go_to_step(chance.randrange(len(project.lesson.steps)))
+        user.wait()
+        for field in getattr(user.window.side.question.form, "fields", ()):
+            user.type(field, chance.choice(["0", "1/2", "-1", "2", "x"]))
+
+    return [(0.3, answer_a_question)]
 
 
 def can_use_nu(user):

@@ -29,7 +29,7 @@ def _faults(problem: Problem, alpha: Floats, slack: Floats) -> Iterator[str]:
         yield f"The α of point {names[i]} is above C = {shown(problem.costs[i])}, and none may be."
     if not alpha.any():
         yield "If every α is 0 then w = 0, and there is no boundary."
-    if abs(balance := alpha @ problem.targets) > slack.sum():
+    if abs(balance := float(alpha @ problem.targets)) > slack.sum():
         yield f"Σαy is {shown(balance)}, not 0: the two classes must pull equally hard."
     for i in np.flatnonzero(problem.outside & (alpha > slack)):
         yield f"Point {names[i]} is outside the margin, so its α must be 0."

@@ -240,5 +240,8 @@ class QuestionAbove(QWidget):
         self._area.setVisible(is_asked)
         if is_asked:
             share = _SHARE_WHILE_HIDDEN if self._workspace.look.hidden else _SHARE_WHEN_SHOWN
-            needed = self.question.heightForWidth(self.width())
+            # With room for a scroll bar, or one that has appeared would make itself needed.
+            width = self.width() - self._area.verticalScrollBar().sizeHint().width()
+            least = self.question.minimumSizeHint().height()
+            needed = max(self.question.heightForWidth(width), least)
             self._area.setFixedHeight(min(needed, round(share * self.height())))

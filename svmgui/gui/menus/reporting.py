@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from PySide6.QtWidgets import QDialog
+
 from svmgui.document.fit import fit_document
 from svmgui.drawing.report import Report, report_of
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
@@ -83,4 +85,4 @@ def _choose_printer(parts: Parts) -> None:
         )
     )
     dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    QDialog.open(dialog)  # its own `open` wants a slot by name
