@@ -72,6 +72,7 @@ class Status(QStatusBar):
         self._polling.timeout.connect(self._show_progress)
         self._polling.start()
         self._show_progress()
+        self._workspace.look_changed.connect(self._show_help)
         for signal in (results.changed, results.validated, self._workspace.selection_changed):
             signal.connect(self._show_figures)
         self._workspace.look_changed.connect(self._show_figures)
@@ -152,6 +153,9 @@ class Status(QStatusBar):
         document = self._workspace.document
         name = document.classes[self._workspace.current_class].name
         delete = key_name("Del")
+        if self._workspace.is_picking:
+            self.help.setText("Click chooses a point · drag pans")
+            return
         if self._canvas.tool == "select" and not (document.can_place_points or document.model):
             self.help.setText(f"Drag a box, then {delete}, or L for {name} · right-drag pans")
             return

@@ -151,7 +151,7 @@ def facts(question: str, screen: Screen) -> list[str]:
             found.append(f"Tie rule: {TIE_BREAKS[settings.tie_break]}.")
         return found
     positive, _ = _sides(_whole(question, screen))
-    found = [f"Class {names[positive]} has y\xa0=\xa0+1.", f"{kernel_text(settings)}."]
+    found = [f"y\xa0=\xa0+1 is class {names[positive]}.", f"{kernel_text(settings)}."]
     found.append(f"{cost_text(settings)}.")
     if settings.class_weight and not settings.is_hard:
         costs = dict(zip(training.data.labels, training.data.costs(settings), strict=True))

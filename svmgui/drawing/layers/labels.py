@@ -55,6 +55,13 @@ class Labels:
                 return True
         return False
 
+    def next_to(self, text: str, point: Floats, colour: str) -> bool:
+        """Close by a point. A leader before a number would read as a minus, so it has none."""
+        half = self._half_size(text)
+        centres = point + _AROUND * (half + _RING + 3)
+        free = centres[self._is_free(centres, half)]
+        return any(self._write(text, centre, colour) for centre in free)
+
     def along(self, text: str, line: Floats, colour: str) -> bool:
         """On one of a line's (2, n) pixels, as high as there is room. Returns whether there was."""
         half = self._half_size(text)

@@ -30,7 +30,6 @@ class OverlayDrawing:
     def __init__(self, backdrop: Backdrop, viewport: Viewport, theme: Theme) -> None:
         self._overlay = backdrop.scene.overlay
         self._picture = backdrop.scene.picture
-        self._is_hidden = backdrop.scene.is_hidden
         self._viewport = viewport
         self._theme = theme
         attempt = self._overlay.attempt
@@ -60,7 +59,7 @@ class OverlayDrawing:
         overlay = self._overlay
         viewport = self._viewport
         ink = self._theme.ink
-        if not (self._own or overlay.levels or overlay.values):
+        if not (self._own or overlay.levels or overlay.values or overlay.names):
             return
         probes = viewport.to_pixels(np.array([probe])) if probe else np.empty((2, 0))
         labels = Labels(painter, viewport, self._theme, np.hstack([points, probes]), self._lines())
@@ -72,9 +71,9 @@ class OverlayDrawing:
             self._own.write_levels(labels)
         for text, places in overlay.levels:
             labels.along(text, viewport.to_pixels(places), ink)
+        for text, places in overlay.names:
+            labels.next_to(text, viewport.to_pixels(places)[:, 0], ink)
         room = viewport.width * viewport.height // _AREA_PER_VALUE
-        if self._is_hidden:  # these are the points' numbers, which are short and all needed
-            room = len(overlay.values)
         for text, places in overlay.values:
             if room and labels.beside(text, viewport.to_pixels(places)[:, 0], ink):
                 room -= 1

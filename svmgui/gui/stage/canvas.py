@@ -52,8 +52,7 @@ class Canvas(EditablePlot):
     def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
         """The gesture of the tool in hand, unless the press is on the user's own line."""
         right = event.button() == Qt.MouseButton.RightButton
-        step = self.workspace.step
-        if step and step.question == "support" and self.workspace.look.hidden:
+        if self.workspace.is_picking:
             return PickOrPan(self, place)
         if not right and (held := held_at(self, place)):
             return MoveLine(self, place, held)

@@ -128,6 +128,11 @@ class Workspace(QObject):
         return is_solution_hidden(self.document, self.look)
 
     @property
+    def is_picking(self) -> bool:
+        """Whether a click chooses a support vector for an answer, and so edits nothing."""
+        return self.look.hidden and self.step is not None and self.step.question == "support"
+
+    @property
     def why_hidden(self) -> str:
         """What a panel says in place of a hidden solution."""
         return UNANSWERED if self.look.hidden else HIDDEN

@@ -159,6 +159,7 @@ def test_choosing_support_vectors_changes_no_point(user):
     user.press(panel.form.ticks[4])
     assert user.document is prepared
     assert panel.form.answer == ("2", "5")
+    assert [note.text for note in user.canvas.backdrop.scene.overlay.names] == list("1234567")
 
 
 @pytest.mark.parametrize("place", [0, 1, 2, 3, 8])
@@ -203,13 +204,13 @@ def test_your_line_hides_the_other_views_too(user):
     assert not user.canvas.backdrop.scene.picture.lines
 
 
-def test_every_question_fits_a_small_window(user):
+def test_every_question_fits_a_small_window(user, qtbot):
     user.window.resize(1024, 768)
     for place, answers in ANSWERS.items():
         panel = at_step(user, place)
         give(user, answers[-1][0])
         assert panel.width() <= 340
-        assert panel.visibleRegion().boundingRect() == panel.rect()
+        qtbot.waitUntil(lambda panel=panel: panel.visibleRegion().boundingRect() == panel.rect())
 
 
 def test_notes_and_answers_reach_the_report_and_the_printer(user, tmp_path):
