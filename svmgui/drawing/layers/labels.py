@@ -58,7 +58,7 @@ class Labels:
     def next_to(self, text: str, point: Floats, colour: str) -> bool:
         """Close by a point. A leader before a number would read as a minus, so it has none."""
         half = self._half_size(text)
-        centres = point + _AROUND * (half + _RING + 3)
+        centres = point + _AROUND * (half + _RING + 6)
         free = centres[self._is_free(centres, half)]
         return any(self._write(text, centre, colour) for centre in free)
 

@@ -57,6 +57,7 @@ class Sidebar(QWidget):
         for name, box in self.layers.items():
             box.setToolTip(LAYERS[name].tip)
             box.clicked.connect(lambda on, name=name: workspace.change_look(**{name: on}))
+        self._show_heading = heading("Show")
         self.lone_machine = QCheckBox("Slacks")  # with many, the strip picks one
         self.lone_machine.clicked.connect(
             lambda on: workspace.change_look(machine=0 if on else None)
@@ -78,7 +79,7 @@ class Sidebar(QWidget):
                 self.axes,
                 self.controls,
                 4,
-                heading("Show"),
+                self._show_heading,
                 self._shading_row,
                 *self.layers.values(),
                 self.lone_machine,
@@ -115,9 +116,12 @@ class Sidebar(QWidget):
         is_many = self._workspace.has_many_classes
         is_picked = look.machine is not None
         has_w = document.settings.kernel_info.is_linear and look.view == "regions" and not is_moved
-        self.lone_machine.setVisible(not is_many and (has_w or is_picked))
+        has_slacks = not (is_many or self._workspace.is_solution_hidden)
+        self.lone_machine.setVisible(has_slacks and (has_w or is_picked))
         self.lone_machine.setChecked(is_picked)
         self._shading_row.setVisible(shaded)
+        offers = (self._shading_row, self.lone_machine, *self.layers.values())
+        self._show_heading.setVisible(not all(each.isHidden() for each in offers))
         self.shading.offer(
             {None: "The winner"} | {k: info.name for k, info in enumerate(document.classes)}
         )
