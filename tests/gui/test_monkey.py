@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmgui.core.kernels import FORMULAS
+from svmgui.document.course import COURSE
 from svmgui.document.fit import fit_document
 from svmgui.document.samples import samples
 from svmgui.document.screen import CHART_IDS
@@ -116,6 +117,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     moves += presentation_moves(user, chance)
     moves += figure_moves(user, chance)
     moves += picture_moves(user, chance)
+    moves += question_moves(user, chance)
 
     def get_rid_of_dialogs():
         window.bar.menu.close()
@@ -211,6 +213,18 @@ def picture_moves(user, chance):
             user.wait()
 
     return [(0.3, preview_a_picture)]
+
+
+def question_moves(user, chance):
+    def answer_a_question():
+        project = COURSE["exercises"].project()
+        user.workspace.open(project, "Exercises")
+        user.workspace.go_to_step(chance.randrange(len(project.lesson.steps)))
+        user.wait()
+        for field in getattr(user.window.side.question.form, "fields", ()):
+            user.type(field, chance.choice(["0", "1/2", "-1", "2", "x"]))
+
+    return [(0.3, answer_a_question)]
 
 
 def can_use_nu(user):

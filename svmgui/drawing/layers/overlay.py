@@ -59,7 +59,7 @@ class OverlayDrawing:
         overlay = self._overlay
         viewport = self._viewport
         ink = self._theme.ink
-        if not (self._own or overlay.levels or overlay.values):
+        if not (self._own or overlay.levels or overlay.values or overlay.names):
             return
         probes = viewport.to_pixels(np.array([probe])) if probe else np.empty((2, 0))
         labels = Labels(painter, viewport, self._theme, np.hstack([points, probes]), self._lines())
@@ -71,6 +71,8 @@ class OverlayDrawing:
             self._own.write_levels(labels)
         for text, places in overlay.levels:
             labels.along(text, viewport.to_pixels(places), ink)
+        for text, places in overlay.names:
+            labels.next_to(text, viewport.to_pixels(places)[:, 0], ink)
         room = viewport.width * viewport.height // _AREA_PER_VALUE
         for text, places in overlay.values:
             if room and labels.beside(text, viewport.to_pixels(places)[:, 0], ink):

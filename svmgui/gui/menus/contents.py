@@ -15,6 +15,7 @@ from svmgui.gui.help import ShortcutSheet
 from svmgui.gui.menus.figures import figures_menu
 from svmgui.gui.menus.parts import Command, Parts
 from svmgui.gui.menus.slides import slide_commands
+from svmgui.gui.menus.reporting import report_commands
 from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import NO_ROWS
 from svmgui.gui.tabs.tabs import TABS
@@ -98,6 +99,7 @@ class Menus:
             exporting.choose,
             "Write the model, the picture or the points",
         )
+        yield from report_commands(self._parts)
         yield None
         yield Command("quit", "Quit", "Ctrl+Q", self._window.close)
 

@@ -31,6 +31,7 @@ _REVISING_MS = 80
 SMALLEST_PAINTED = 11  # pixels, of a font
 NO_ROWS = np.empty(0, np.int64)
 HIDDEN = "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
+UNANSWERED = "This would give the solution away. Answer first, and then press Show the solution."
 _PAIR_KEPT = (
     "A point placed by hand has no other columns, so the model keeps these two. Undo takes it back."
 )
@@ -127,6 +128,16 @@ class Workspace(QObject):
     def is_solution_hidden(self) -> bool:
         """Whether the user is looking for the best line, so that nothing may give it away."""
         return is_solution_hidden(self.document, self.look)
+
+    @property
+    def is_picking(self) -> bool:
+        """Whether a click chooses a support vector for an answer, and so edits nothing."""
+        return self.look.hidden and self.step is not None and self.step.question == "support"
+
+    @property
+    def why_hidden(self) -> str:
+        """What a panel says in place of a hidden solution."""
+        return UNANSWERED if self.look.hidden else HIDDEN
 
     @property
     def has_many_classes(self) -> bool:

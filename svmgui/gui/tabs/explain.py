@@ -12,7 +12,6 @@ from svmgui.drawing.theme import Theme
 from svmgui.formats.latex import latex_of
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import pause
-from svmgui.gui.state.workspace import HIDDEN
 from svmgui.gui.tabs.row_pulls import pull_rows, row_near
 from svmgui.gui.tabs.working import class_rows, graph_row, rows_within, working_rows
 from svmgui.gui.tabs.working_tables import working_tables
@@ -153,7 +152,7 @@ class ExplainPanel(Painted):
         try:
             if workspace.is_solution_hidden or fit is None:
                 self.rows = [
-                    _paragraph(HIDDEN if workspace.is_solution_hidden else _NO_MODEL, width)
+                    _paragraph(workspace.why_hidden if workspace.is_solution_hidden else _NO_MODEL, width)
                 ]
             else:
                 self.explanation = explain(fit.model, self._point)
