@@ -201,7 +201,7 @@ def test_plot_needs_no_display(tmp_path, view, name, start):
         ("train xor --kernel linear -C inf", "cannot be separated"),
         ("train iris -o nowhere/m.json", "nowhere"),
         ("predict iris iris", "iris"),
-        ("trian", "no file, sample or command"),
+        ("trian", "no file, sample, lesson or command"),
     ],
 )
 def test_a_refusal_is_one_line(run, tmp_path, line, words):

@@ -23,6 +23,7 @@ _COMMANDS = {
     "evaluate": "cross-validate, and list the rows that are probably mislabelled",
     "tune": "cross-validate a grid of C (or nu) and gamma",
     "samples": "list the bundled samples",
+    "lessons": "list the bundled lessons; `svmgui NAME` opens one",
     "prepare": "compile everything now, for all who use this installation",
 }
 TUNABLE = ("C", "nu", "gamma", "degree")
@@ -32,6 +33,7 @@ _DASHED_VALUE = re.compile(r"-[^-Coh]")  # -C, -o and -h are options
 _EXAMPLES = """examples:
   svmgui                                open the window
   svmgui penguins.csv                   open a table, project, model or sample in it
+  svmgui margins                        open a bundled lesson
   svmgui train iris -o iris.json -C 3
   svmgui train table.csv --axes learned --test new.csv
   svmgui train moons --nu 0.3 --kernel formula --formula "exp(-gamma * norm(x - z))"

@@ -20,6 +20,7 @@ from svmgui.cli.predict import predictions, rows_of_project
 from svmgui.cli.progress import watched
 from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.document import samples as bundled
+from svmgui.document.course import COURSE
 from svmgui.document.look import Look
 from svmgui.document.tables.points_files import points_csv
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
@@ -37,9 +38,13 @@ def window(arguments: Namespace) -> None:
     from svmgui.drawing.display import check_qt
 
     if arguments.data and not (
-        Path(arguments.data).exists() or bundled.sample_named(arguments.data)
+        Path(arguments.data).exists()
+        or bundled.sample_named(arguments.data)
+        or arguments.data in COURSE
     ):
-        raise SvmguiError(f"{arguments.data} is no file, sample or command. See `svmgui --help`.")
+        raise SvmguiError(
+            f"{arguments.data} is no file, sample, lesson or command. See `svmgui --help`."
+        )
     check_qt(window=True)
     from svmgui.gui.launch import run
 
@@ -170,6 +175,12 @@ def samples(arguments: Namespace) -> None:
         write(f"{sample.name:<17}{sample.caption}\n")
         if sample.credit:
             write(f"{'':<17}Data: {sample.credit}\n")
+
+
+def lessons(arguments: Namespace) -> None:
+    """Print each bundled lesson's name and summary."""
+    for unit in COURSE.values():
+        write(f"{unit.name:<17}{unit.summary}\n")
 
 
 def prepare(arguments: Namespace) -> None:

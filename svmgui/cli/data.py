@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.core.plane import pair_plane
 from svmgui.core.settings import Settings
 from svmgui.document import samples as bundled
+from svmgui.document.course import COURSE, unit_named
 from svmgui.document.document import Document, FitRequest
 from svmgui.document.making import document_of
-from svmgui.document.project import Project, parse_stored
+from svmgui.document.project import Project, parse_project, parse_stored
 from svmgui.formats.atomic import read_bytes
 from svmgui.formats.tables import Points, read_points, read_table
 from svmgui.formats.tables.cells.names import find_column, find_name, has_own_names
@@ -29,6 +31,15 @@ def content_of(data: str) -> bytes:
     """Of DATA. It is read just once, since it may be a pipe."""
     sample = bundled.sample_named(data)
     return read_bytes(sample.path if sample else data)
+
+
+def read_lesson(source: str) -> tuple[Project, str]:
+    """A bundled lesson by its name, or a project by its path, and its title. It may lack steps."""
+    if unit := unit_named(source):
+        return unit.project(), unit.title
+    if source != "-" and not Path(source).exists():
+        raise SvmguiError(f"{source} is no file or lesson. The lessons are {listed(list(COURSE))}.")
+    return parse_project(read_bytes(source)), "Untitled" if source == "-" else Path(source).stem
 
 
 def stored_in(content: bytes, arguments: Namespace) -> Project | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from svmgui.document.document import Document
 from svmgui.document.lessons.lesson import Lesson
 from svmgui.document.origin import Origin
+from svmgui.document.screen import Screen
 from svmgui.document.tables.importing import Import
 
 _MOST_STEPS = 500
@@ -20,6 +21,9 @@ class State(NamedTuple):
     test_tables: tuple[Import, ...] = ()  # those that the test points were loaded from
     lesson: Lesson = Lesson()
     place: int | None = None  # of the lesson's step that is in front
+    is_draft: bool = False  # the document was changed while a lesson was being prepared
+    staging: object = None  # another one each time that the whole screen is replaced
+    left_as: Screen | None = None  # when the user last went from here to another staging
 
 
 class History:
@@ -51,6 +55,10 @@ class History:
         self.state = state
         self._gesture = gesture
         self._future.clear()
+
+    def note_screen(self, screen: Screen) -> None:
+        """Keep how the current step looks, for when the user comes back to it."""
+        self.state = self.state._replace(left_as=screen._replace(document=replace(screen.document)))
 
     def undo(self) -> None:
         """Does nothing at the first step."""

@@ -54,6 +54,8 @@ class Commands:
         for signal in (
             self._workspace.revised,
             self._workspace.saved,
+            self._workspace.preparing_changed,
+            self._workspace.presentation_changed,
             self._workspace.look_changed,
             self._workspace.probe_moved,
         ):

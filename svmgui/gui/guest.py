@@ -23,7 +23,7 @@ class GuestWindow(Window):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._closing = True
-        self.workspace.open(Project(document), "From Python", caption=_CAPTION)
+        self.workspace.open(Project(document), "From Python", remark=_CAPTION)
         self._caller_left.connect(self._leave)
         threading.Thread(target=self._watch_caller, daemon=True).start()
 

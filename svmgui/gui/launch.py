@@ -15,6 +15,7 @@ from types import TracebackType
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from svmgui.document.course import unit_named
 from svmgui.document.samples import sample_named
 from svmgui.gui.files.autosave import orphans
 from svmgui.gui.files.opening import window_recovering
@@ -56,6 +57,8 @@ def open_windows(source: str | None) -> list[Window]:
         windows.append(window := Window())
         if source and (sample := sample_named(source)):
             window.opening.open_sample(sample)
+        elif source and (unit := unit_named(source)):
+            window.opening.open_lesson(unit)
         elif source:
             window.opening.open(Path(source))
         window.show()
@@ -63,7 +66,7 @@ def open_windows(source: str | None) -> list[Window]:
 
 
 def run(source: str | None) -> None:
-    """Open the windows, on this file or sample if there is one, and `serve` them."""
+    """Open the windows, on this file, sample or lesson if there is one, and `serve` them."""
     serve(application(), open_windows(source))
 
 

@@ -14,6 +14,7 @@ from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
+from svmgui.gui.lessons.teaching import Teaching
 from svmgui.gui.menus.parts import Parts
 from svmgui.gui.sidebar.sidebar import Sidebar
 from svmgui.gui.stage.stage import Stage
@@ -90,6 +91,7 @@ class Window(QMainWindow):
         self.workspace.saved.connect(self._show_title)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.opening.open_sample(samples()[FIRST_SAMPLE])
+        self.teaching = Teaching(self, self.stage, self.opening.open_lesson, self.present)
         self.stage.canvas.setFocus()
         self._first_fit = pause(self, 500, self.results.start)  # the first frame cuts it short
         self._first_fit.start()

@@ -109,6 +109,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
 
     moves += kernel_lesson_moves(user, chance, spot)
     moves += margin_moves(user, chance, point)
+    moves += authoring_moves(user, chance)
 
     def get_rid_of_dialogs():
         for box in user.dialogs(QMessageBox):
@@ -162,6 +163,18 @@ def margin_moves(user, chance, point):
         (1, play_with_a_line),
         (1, lambda: user.keys(chance.choice("HNOY"), on=user.window.tabs)),
     ]
+
+
+def authoring_moves(user, chance):
+    def press_a_key():
+        keys = ["Ctrl+Shift+A", "Ctrl+Shift+D", "Ctrl+Shift+L", "PgDown", "PgUp", "R"]
+        user.keys(chance.choice(keys), on=user.window.tabs)
+
+    def use_the_desk():
+        if (desk := user.window.teaching.desk) and desk.isVisible():
+            QTest.mouseClick(chance.choice([desk.earlier, desk.later, desk.delete]), LEFT)
+
+    return [(2, press_a_key), (0.5, use_the_desk)]
 
 
 def can_use_nu(user):

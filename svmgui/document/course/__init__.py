@@ -1,6 +1,7 @@
 """The bundled course. Each lesson is a module, whose `steps` function builds it."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 from svmgui.document.lessons.lesson import Lesson
@@ -30,3 +31,8 @@ COURSE = {
         Unit("exercises", "Exercises", "Problems to work by hand, with a verdict on each answer."),
     )
 }
+
+
+def unit_named(source: str) -> Unit | None:
+    """A file of the same name comes first."""
+    return None if Path(source).is_file() else COURSE.get(source)

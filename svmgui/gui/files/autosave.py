@@ -101,6 +101,7 @@ class Autosave(QObject):
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self._write_soon)
         workspace.edited.connect(self._schedule)
+        workspace.lesson_changed.connect(self._schedule)
         workspace.saved.connect(self._write_soon)
 
     def recover(self, slot: Slot) -> None:
@@ -119,7 +120,7 @@ class Autosave(QObject):
         self._workspace.open(
             project,
             home.name,
-            caption=_RECOVERED_PROJECT if home.path else _RECOVERED,
+            remark=_RECOVERED_PROJECT if home.path else _RECOVERED,
             path=home.path,
             fingerprint=home.fingerprint,
             unsaved=True,
@@ -147,11 +148,11 @@ class Autosave(QObject):
         self._copies += 1
         slot = self._slot
         number = self._copies
-        origin = self._workspace.origin
+        work = self._workspace.work
         if not self._workspace.modified:
             return lambda: slot.store(number, None)
         project = self._workspace.project
-        home = Home(origin.name, origin.path, origin.fingerprint)
+        home = Home(work.name, work.path, work.fingerprint)
         return lambda: slot.store(number, project_text(project, home))
 
     def _report(self, reason: str) -> None:

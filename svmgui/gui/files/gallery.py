@@ -1,72 +1,125 @@
-"""The gallery of samples."""
+"""The gallery of lessons and samples."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtGui import QFocusEvent, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
+from svmgui.document.course import COURSE, Unit
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look
 from svmgui.document.samples import Sample, sample_document, samples
+from svmgui.document.screen import Screen
 from svmgui.drawing.pictures import thumbnail
 from svmgui.drawing.theme import Theme
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.widgets.basics import column, label, row
+from svmgui.gui.widgets.basics import column, heading, label, row
 from svmgui.gui.widgets.dialog import Dialog
 from svmgui.picture.viewport import box_around
 from svmgui.runtime.watch import Watch
 
 _SIZE = QSize(150, 104)
+_CELL = _SIZE + QSize(18, 32)
+
+
+class Exhibit(NamedTuple):
+    """A lesson or a sample, as the gallery has it."""
+
+    title: str
+    caption: str
+    cover: Callable[[], Screen]  # what its thumbnail shows
+    open: Callable[[], object]
+
+
+class Shelf(QListWidget):
+    """Thumbnails with titles. Tabbing to it picks one."""
+
+    def __init__(self, name: str, exhibits: list[Exhibit], theme: Theme) -> None:
+        super().__init__()
+        self.exhibits = exhibits
+        self.setObjectName("choices")
+        self.setAccessibleName(name)
+        self.setViewMode(QListWidget.ViewMode.IconMode)
+        self.setMovement(QListWidget.Movement.Static)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setIconSize(_SIZE)
+        self.setGridSize(_CELL)
+        blank = QPixmap(_SIZE)
+        blank.fill(theme.panel)
+        for exhibit in exhibits:
+            item = QListWidgetItem(QIcon(blank), exhibit.title, self)
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, exhibit.caption)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.setCurrentRow(max(self.currentRow(), 0))
 
 
 class Gallery(Dialog):
-    """Calls `chosen` with a sample. The thumbnails arrive one by one."""
+    """Calls one of its two functions with what is picked. The thumbnails arrive one by one."""
 
-    def __init__(self, parent: QWidget, theme: Theme, chosen: Callable[[Sample], object]) -> None:
-        super().__init__(parent, "Samples", "Open")
-        self._samples = list(samples().values())
-        self.list = QListWidget()
+    def __init__(
+        self,
+        parent: QWidget,
+        theme: Theme,
+        open_sample: Callable[[Sample], object],
+        open_lesson: Callable[[Unit], object],
+    ) -> None:
+        super().__init__(parent, "Lessons and samples", "Open")
+        units = [_of_lesson(unit, open_lesson) for unit in COURSE.values()]
+        self.lessons = Shelf("Lessons", units, theme)
+        self.lessons.setFixedHeight(_CELL.height() + 6)
+        self.list = Shelf(
+            "Samples", [_of_sample(s, open_sample) for s in samples().values()], theme
+        )
+        self._shelves = (self.lessons, self.list)
+        self._picked = units[0]
         self.caption = label()
-        self.list.setObjectName("choices")
-        self.list.setAccessibleName("Samples")
-        self.list.setViewMode(QListWidget.ViewMode.IconMode)
-        self.list.setMovement(QListWidget.Movement.Static)
-        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.list.setIconSize(_SIZE)
-        self.list.setGridSize(_SIZE + QSize(18, 38))
-        blank = QPixmap(_SIZE)
-        blank.fill(theme.panel)
-        for sample in self._samples:
-            item = QListWidgetItem(QIcon(blank), sample.title, self.list)
-            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, sample.caption)
-        self.list.currentRowChanged.connect(self._describe)
-        self.list.itemDoubleClicked.connect(self.accept)
-        self.list.setCurrentRow(0)
+        for shelf in self._shelves:
+            shelf.itemSelectionChanged.connect(partial(self._pick, shelf))
+            shelf.itemDoubleClicked.connect(self.accept)
+        self.lessons.setCurrentRow(0)
         self.caption.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
         footer = row(self.caption, self.buttons)
         footer.setStretch(0, 1)
-        self.setLayout(column(self.list, footer, margin=12))
-        self.resize(5 * (_SIZE.width() + 18) + 52, 3 * (_SIZE.height() + 38) + 78)
-        self.accepted.connect(lambda: chosen(self._samples[self.list.currentRow()]))
+        self.setLayout(
+            column(
+                heading("Lessons"),
+                self.lessons,
+                2,
+                heading("Samples"),
+                self.list,
+                footer,
+                margin=12,
+            )
+        )
+        height = min(4 * _CELL.height() + 132, self.screen().availableSize().height() - 40)
+        self.resize(5 * _CELL.width() + 52, height)
+        self.accepted.connect(lambda: self._picked.open())
         ratio = parent.devicePixelRatioF()
+        exhibits = [exhibit for shelf in self._shelves for exhibit in shelf.exhibits]
+        self._items = [shelf.item(k) for shelf in self._shelves for k in range(shelf.count())]
 
         def job(watch: Watch) -> Iterator[tuple[int, QImage]]:
-            for index, sample in enumerate(samples().values()):
-                document = sample_document(sample)
-                box = box_around(document.X, document.scaling)
-                yield (
-                    index,
-                    thumbnail(
-                        fit_document(document, watch), Look(), box, theme, _SIZE, ratio, watch
-                    ),
-                )
+            for index, exhibit in enumerate(exhibits):
+                cover = exhibit.cover()
+                box = box_around(cover.document.X, cover.document.scaling)
+                fit = fit_document(cover.document, watch)
+                yield index, thumbnail(fit, cover.look, box, theme, _SIZE, ratio, watch)
 
         Runner(self).submit(job, self._receive)
 
-    def _describe(self, index: int) -> None:
-        sample = self._samples[index]
-        self.caption.setText(sample.caption + (f"\nData: {sample.credit}" if sample.credit else ""))
+    def _pick(self, shelf: Shelf) -> None:
+        for item in shelf.selectedItems():
+            self._picked = shelf.exhibits[shelf.row(item)]
+            self.caption.setText(self._picked.caption)
+            for other in self._shelves:
+                if other is not shelf:
+                    other.clearSelection()
 
     def _receive(self, result: tuple[int, QImage]) -> None:
         index, image = result
@@ -74,4 +127,21 @@ class Gallery(Dialog):
         picture = QPixmap.fromImage(image)
         for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
             icon.addPixmap(picture, mode)
-        self.list.item(index).setIcon(icon)
+        self._items[index].setIcon(icon)
+
+
+def _of_sample(sample: Sample, open_sample: Callable[[Sample], object]) -> Exhibit:
+    caption = sample.caption + (f"\nData: {sample.credit}" if sample.credit else "")
+    return Exhibit(
+        sample.title, caption, lambda: Screen(sample_document(sample)), partial(open_sample, sample)
+    )
+
+
+def _of_lesson(unit: Unit, open_lesson: Callable[[Unit], object]) -> Exhibit:
+    def cover() -> Screen:
+        """Its middle step, since the first often only poses the problem."""
+        steps = unit.project().lesson.steps
+        screen = steps[len(steps) // 2].screen
+        return Screen(screen.document, Look(hidden=screen.look.hidden))
+
+    return Exhibit(unit.title, unit.summary, cover, partial(open_lesson, unit))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from svmgui.document.code.recipes import Source
 from svmgui.document.columns import Rechosen, has_edits, own_reading, rechoose, rechoose_own
+from svmgui.document.course import Unit
 from svmgui.document.document import Document
 from svmgui.document.project import Project, parse_project, parse_stored
 from svmgui.document.samples import Sample, sample_document
@@ -35,7 +36,7 @@ def window_recovering(path: Path) -> QWidget | None:
     """The open window that holds recovered work on this project."""
     for window in QApplication.topLevelWidgets():
         workspace = window.findChild(Workspace)
-        if window.isVisible() and workspace and workspace.origin.is_recovery_of(path):
+        if window.isVisible() and workspace and workspace.work.is_recovery_of(path):
             return window
     return None
 
@@ -56,8 +57,8 @@ class Opening(QObject):
 
     def new(self) -> None:
         """Start with no points, once any unsaved work is saved or given up."""
-        self._replace(
-            lambda: self._workspace.open(Project(Document(), box=tuple(Box())), "Untitled")
+        self._replace_points(
+            lambda: self._show_points(Project(Document(), box=tuple(Box())), "Untitled")
         )
 
     def choose(self) -> None:
@@ -66,17 +67,22 @@ class Opening(QObject):
 
     def choose_sample(self) -> None:
         """Show the gallery, and open what is picked there."""
-        Gallery(self._window, self._workspace.theme, self.open_sample).open()
+        Gallery(self._window, self._workspace.theme, self.open_sample, self.open_lesson).open()
+
+    def open_lesson(self, unit: Unit) -> None:
+        """A bundled lesson, at its first step. It has no file, so Save asks for one."""
+        self._read(
+            unit.title,
+            lambda _: unit.project(),
+            lambda project: self._replace(lambda: self._workspace.open(project, unit.title)),
+        )
 
     def open_sample(self, sample: Sample) -> None:
         """With its caption and settings, once any unsaved work is saved or given up."""
         document = sample_document(sample)
         source = Source(sample.path, {}, document, is_sample=True)
-        self._replace(
-            lambda: self._workspace.open(
-                Project(document), sample.title, caption=sample.caption, source=source
-            )
-        )
+        project = Project(document, caption=sample.caption)
+        self._replace_points(lambda: self._show_points(project, sample.title, source))
 
     def open(self, path: Path) -> None:
         """A table, a model, or a project, with any unsaved work that a killed window left on it."""
@@ -104,9 +110,7 @@ class Opening(QObject):
 
         def show(result: tuple[Project, str] | Import) -> None:
             if isinstance(result, Import):
-                self._confirm(
-                    path.name, result, lambda reading: self._replace(lambda: self._adopt(reading))
-                )
+                self._confirm(path.name, result, self._use_table)
             else:
                 self._replace(lambda: self._open_stored(path, *result))
             remember(path)
@@ -141,11 +145,7 @@ class Opening(QObject):
         cells = QApplication.clipboard().text().encode(errors="replace")
 
         def show(reading: Import) -> None:
-            self._confirm(
-                "the pasted cells",
-                reading,
-                lambda chosen: self._replace(lambda: self._adopt(chosen)),
-            )
+            self._confirm("the pasted cells", reading, self._use_table)
 
         self._read("the pasted cells", lambda watch: read_import(cells, watch), show)
 
@@ -167,7 +167,8 @@ class Opening(QObject):
 
         def confirm(chosen: Import, rechosen: Rechosen, edited: bool) -> None:
             def adopt() -> None:
-                if edited or workspace.path or workspace.history.state is not state:
+                is_changed = edited or workspace.path or workspace.history.state is not state
+                if is_changed and not workspace.has_lesson:
                     self._replace(lambda: self._adopt(chosen, rechosen))
                 else:
                     self._adopt(chosen, rechosen)
@@ -264,10 +265,27 @@ class Opening(QObject):
         self.runner.cancel()
         self._saving.protect(action)
 
+    def _replace_points(self, action: Callable[[], None]) -> None:
+        """While a lesson is being prepared, other points lose nothing, so nothing is asked."""
+        if self._workspace.preparing:
+            self.runner.cancel()
+            action()
+        else:
+            self._replace(action)
+
+    def _show_points(self, project: Project, name: str, source: Source | None = None) -> None:
+        if self._workspace.preparing:
+            self._workspace.replace_points(project, source)
+        else:
+            self._workspace.open(project, name, source=source)
+
+    def _use_table(self, reading: Import) -> None:
+        self._replace_points(lambda: self._adopt(reading))
+
     def _open_stored(self, path: Path, project: Project, known: str) -> None:
         if project.document.model:
-            caption = "An opened model. The points are its support vectors."
-            self._workspace.open(project, path.name, caption=caption)
+            remark = "An opened model. The points are its support vectors."
+            self._workspace.open(project, path.name, remark=remark)
         elif slot := orphan_of(path):
             self._autosave.recover(slot)
         else:
@@ -283,11 +301,15 @@ class Opening(QObject):
         said, *notes = reading.points.notes
         if (width := len(read.feature_names)) > 2:  # their names could fill the window
             said = f"The axes come from {width:,} columns; the label is {read.columns[-1]!r}."
-        self._workspace.open(
-            Project(document),
-            path.name if path else "Pasted cells",
-            caption=" ".join([said, *notes]),
-            source=source,
-            unsaved=document.settings != read.settings or not document.same_points(read),
-            test_tables=rechosen.test_tables if rechosen else (),
-        )
+        project = Project(document, caption=" ".join([said, *notes]))
+        name = path.name if path else "Pasted cells"
+        workspace = self._workspace
+        if rechosen is None:
+            self._show_points(project, name, source)
+        elif workspace.has_lesson:
+            workspace.replace_points(project, source, rechosen.test_tables)
+        else:
+            unsaved = document.settings != read.settings or not document.same_points(read)
+            workspace.open(
+                project, name, source=source, unsaved=unsaved, test_tables=rechosen.test_tables
+            )

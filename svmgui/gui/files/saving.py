@@ -60,7 +60,7 @@ class Saving(QObject):
             refuse_to_overwrite(path, origin.source and origin.source.path)
             content = project_text(project).encode()
             # The fingerprint is looked up this late since an earlier save may have been under way.
-            if only_if_unchanged and has_changed(path, origin.fingerprint):
+            if only_if_unchanged and has_changed(path, origin.work.fingerprint):
                 return None
             write_atomically(path, content)
             return fingerprint(content)
@@ -68,10 +68,10 @@ class Saving(QObject):
         def finish(written: str | None) -> None:
             if written:
                 remember(path)
-                origin.mark_saved(project.document, path, written)
+                origin.work.mark_saved(project.document, project.lesson, path, written)
                 workspace.saved.emit()
                 workspace.tell(f"Saved {path.name}.")
-            if origin is not workspace.origin:  # other work was opened meanwhile
+            if origin.work is not workspace.work:  # other work was opened meanwhile
                 return
             if written:
                 then()

@@ -12,6 +12,7 @@ from svmgui.document.look import VIEWS
 from svmgui.drawing.theme import DARK
 from svmgui.gui.files.saving import recent_files
 from svmgui.gui.help import ShortcutSheet
+from svmgui.gui.menus.lesson import lesson_commands
 from svmgui.gui.menus.parts import Command, Parts
 from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import NO_ROWS
@@ -50,6 +51,7 @@ class Menus:
             ("&Classes", self._classes()),
             ("&Tools", self._tools()),
             ("&View", self._view()),
+            ("&Lesson", self._lesson()),
             ("&Help", self._help()),
         ]
 
@@ -67,7 +69,7 @@ class Menus:
             "Samples…",
             "Ctrl+Shift+O",
             opening.choose_sample,
-            "Data that each make a point",
+            "Lessons, and data that each make a point",
         )
         yield Command("generate", "Generate…", "Ctrl+G", opening.generate, needs_data=True)
         yield None
@@ -325,6 +327,9 @@ class Menus:
             lambda: self._parts.present(not workspace.presenting),
             checked=lambda: workspace.presenting,
         )
+
+    def _lesson(self) -> Iterator[Command | None]:
+        yield from lesson_commands(self._parts)
 
     def _help(self) -> Iterator[Command]:
         about = f"svmgui {__version__}\nAn explorer for support vector machines. MIT licence."

@@ -47,6 +47,8 @@ class Banner(QWidget):
         self._workspace.opened.connect(self._find_hint)
         for signal in (results.changed, results.previewed, self._workspace.theme_changed):
             signal.connect(self._refresh)
+        self._workspace.lesson_changed.connect(self._refresh)
+        self._workspace.preparing_changed.connect(self._refresh)
         results.validated.connect(self._find_hint)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -106,6 +108,7 @@ class Banner(QWidget):
         remedy = ""
         # A sample may be off on purpose, and its caption says how.
         explained = bool(text) and workspace.origin.is_sample
+        explained = explained or workspace.step is not None  # and so may a lesson's step
         if self._message:
             text, warning = self._message
         elif results.preview:
@@ -129,7 +132,7 @@ class Banner(QWidget):
             self._act = lambda: self._apply(hint.remedy)
         elif results.fit and (note := threshold_note(results.fit.model.settings)):
             text = note
-            remedy = "Put it back" if workspace.editable else ""
+            remedy = "Put it back" if workspace.editable and not workspace.step else ""
             self._act = lambda: workspace.change_settings(min_recall=None)
         kind = "warning" if warning else "note"
         if (text, remedy, kind) == (self.text.text(), self.remedy.text(), self.text.objectName()):

@@ -47,6 +47,7 @@ def style_sheet(theme: Theme) -> str:
     QStatusBar {{ border-top: 1px solid {line}; }}
     QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QStatusBar::item {{ border: none; }}
+    QMainWindow::separator {{ background: {line}; height: 1px; }}
     QSplitter::handle {{ background: {line}; }}
     QScrollArea, QTabWidget::pane {{ border: none; }}
     QToolBar QToolButton, QTabBar::tab {{

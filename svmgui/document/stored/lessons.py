@@ -1,0 +1,106 @@
+"""A lesson's fields. Each set of points is stored once, and the steps give its number.
+
+Set 0 is the project's own, and the lesson's "points" are the sets from 1 on.
+"""
+
+from svmgui.document.document import Document
+from svmgui.document.lessons.lesson import CONTROLS, QUESTIONS, Lesson, Step
+from svmgui.document.likeness import share_points
+from svmgui.document.look import Look
+from svmgui.document.screen import Panels, Screen
+from svmgui.document.stored.checks import Fields, is_index, list_field, require, text_field, within
+from svmgui.document.stored.documents import (
+    points_fields,
+    read_points,
+    read_settings,
+    settings_fields,
+)
+from svmgui.document.stored.screens import (
+    read_box,
+    read_look,
+    read_panels,
+    read_probe,
+    screen_fields,
+)
+from svmgui.formats.stored import dump_stored
+
+
+def lesson_fields(lesson: Lesson, place: int | None, own: Document) -> Fields | None:
+    """`own` is the project's document. None if there are no steps and no notes."""
+    if lesson == Lesson():
+        return None
+    sets = [own]
+    steps = [_step_fields(step, _number_in(sets, step.screen.document)) for step in lesson.steps]
+    points = [points_fields(document) for document in sets[1:]]
+    return {"notes": lesson.notes, "place": place, "steps": steps, "points": points}
+
+
+def read_lesson_fields(fields: Fields, own: Document) -> tuple[Lesson, int | None]:
+    """The lesson of a project whose points are `own`, and the place of the step in front."""
+    if (entry := fields.get("lesson")) is None:
+        return Lesson(), None
+    require(isinstance(entry, dict), "'lesson' must be an object")
+    sets = [own]
+    for number, points in enumerate(list_field(entry, "points", dict), 1):
+        with within(f"the lesson's set of points {number}"):
+            sets.append(read_points(points))
+    steps = []
+    for number, step in enumerate(list_field(entry, "steps", dict), 1):
+        with within(f"step {number}"):
+            steps.append(_read_step(step, sets))
+    place = entry.get("place")
+    require(place is None or is_index(place, len(steps)), "the step in front does not exist")
+    return Lesson(tuple(steps), text_field(entry, "notes")), place
+
+
+def _number_in(sets: list[Document], document: Document) -> int:
+    """Of the set that has these points. It is added if there is none."""
+    for number, known in enumerate(sets):
+        if share_points(known, document) or _are_stored_alike(known, document):
+            return number
+    sets.append(document)
+    return len(sets) - 1
+
+
+def _are_stored_alike(one: Document, other: Document) -> bool:
+    """As when the same table was opened for two steps."""
+    if one.X.shape != other.X.shape or (one.X != other.X).any():
+        return False
+    first, second = (dump_stored("project", points_fields(each)) for each in (one, other))
+    return first == second
+
+
+def _step_fields(step: Step, points: int) -> Fields:
+    screen = step.screen
+    return {
+        "title": step.title,
+        "text": step.text,
+        "controls": step.controls,
+        "question": step.question,
+        "answer": step.answer,
+        "points": points,
+        **settings_fields(screen.document),
+        **screen_fields(screen.look, screen.box, screen.probe, screen.panels),
+    }
+
+
+def _read_step(fields: Fields, sets: list[Document]) -> Step:
+    require(is_index(fields["points"], len(sets)), "the set of points does not exist")
+    document = read_settings(sets[fields["points"]], fields)
+    screen = Screen(
+        document,
+        read_look(fields, document) or Look(),
+        read_box(fields, document),
+        read_probe(fields),
+        read_panels(fields) or Panels(),
+    )
+    controls = tuple(list_field(fields, "controls", str))
+    for control in controls:
+        require(control in CONTROLS, f"there is no control {control!r}")
+    require(len(set(controls)) == len(controls), "a control is offered twice")
+    question = fields.get("question")
+    require(question in (None, *QUESTIONS), f"there is no question {question!r}")
+    answer = None if fields.get("answer") is None else tuple(list_field(fields, "answer", str))
+    require(answer is None or question, "there is an answer but no question")
+    title = text_field(fields, "title")
+    return Step(title, text_field(fields, "text"), screen, controls, question, answer)

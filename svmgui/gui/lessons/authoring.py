@@ -1,0 +1,99 @@
+"""What an author does to a lesson's steps. Each deed is one undo step."""
+
+from typing import Any
+
+from svmgui.document.lessons.lesson import Step
+from svmgui.document.screen import Screen
+from svmgui.gui.state.workspace import Workspace
+
+
+def why_not_ask(question: str | None, screen: Screen) -> str | None:
+    """What keeps this question from being asked of this screen, if anything does."""
+    if question is None:
+        return None
+    return None if screen.document.training else "A question needs points of two classes."
+
+
+def add_step(workspace: Workspace) -> None:
+    """Make a step of all that is on screen, after the step in front."""
+    lesson = workspace.lesson
+    place = len(lesson.steps) if workspace.place is None else workspace.place + 1
+    screen = _hiding(workspace.screen, hidden=False)
+    controls = workspace.step.controls if workspace.step else ()
+    step = Step(f"Step {len(lesson.steps) + 1}", "", screen, controls)
+    steps = (*lesson.steps[:place], step, *lesson.steps[place:])
+    workspace.prepare(True)
+    workspace.change_lesson_and_screen(lesson._replace(steps=steps), place, screen)
+    workspace.step_added.emit()
+
+
+def update_step(workspace: Workspace) -> None:
+    """The step in front takes all that is on screen, and keeps its words and its question."""
+    place, step = _in_front(workspace)
+    screen = _hiding(workspace.screen, hidden=step.question is not None)
+    if reason := why_not_ask(step.question, screen):
+        workspace.tell(reason, refusal=True)
+        return
+    lesson = workspace.lesson.with_step(place, step._replace(screen=screen, answer=None))
+    workspace.change_lesson_and_screen(lesson, place, screen)
+    workspace.tell(f"Step {place + 1} is updated.")
+
+
+def delete_step(workspace: Workspace) -> None:
+    """The step in front goes, and its neighbour comes on screen."""
+    place, _ = _in_front(workspace)
+    steps = list(workspace.lesson.steps)
+    del steps[place]
+    lesson = workspace.lesson._replace(steps=tuple(steps))
+    if steps:
+        workspace.go_to_step(min(place, len(steps) - 1), lesson)
+    else:
+        workspace.change_lesson_and_screen(lesson, None, _hiding(workspace.screen, hidden=False))
+    workspace.tell(f"Step {place + 1} is deleted. Undo brings it back.")
+
+
+def move_step(workspace: Workspace, by: int) -> None:
+    """The step in front changes places with the next (1) or the one before (-1), if any."""
+    place, _ = _in_front(workspace)
+    steps = list(workspace.lesson.steps)
+    if 0 <= place + by < len(steps):
+        steps.insert(place + by, steps.pop(place))
+        workspace.change_lesson(workspace.lesson._replace(steps=tuple(steps)), place + by)
+
+
+def change_step(workspace: Workspace, gesture: object = None, **changes: Any) -> None:
+    """Set the title, text or controls of the step in front."""
+    place, step = _in_front(workspace)
+    if (changed := step._replace(**changes)) != step:
+        workspace.change_lesson(workspace.lesson.with_step(place, changed), place, gesture)
+
+
+def ask_question(workspace: Workspace, question: str | None) -> None:
+    """The step in front hides its solution and asks this, or with None asks nothing."""
+    place, step = _in_front(workspace)
+    if question != step.question:
+        hidden = question is not None
+        step = step._replace(screen=_hiding(step.screen, hidden), question=question, answer=None)
+        lesson = workspace.lesson.with_step(place, step)
+        workspace.change_lesson_and_screen(lesson, place, _hiding(workspace.screen, hidden))
+
+
+def show_beside(workspace: Workspace, **panels: Any) -> None:
+    """Set these fields of the Panels, in the step in front and on screen."""
+
+    def changed(screen: Screen) -> Screen:
+        return screen._replace(panels=screen.panels._replace(**panels))
+
+    place, step = _in_front(workspace)
+    if changed(step.screen) != step.screen:
+        lesson = workspace.lesson.with_step(place, step._replace(screen=changed(step.screen)))
+        workspace.change_lesson_and_screen(lesson, place, changed(workspace.screen))
+
+
+def _in_front(workspace: Workspace) -> tuple[int, Step]:
+    assert workspace.place is not None
+    return workspace.place, workspace.lesson.steps[workspace.place]
+
+
+def _hiding(screen: Screen, hidden: bool) -> Screen:
+    return screen._replace(look=screen.look._replace(hidden=hidden))
