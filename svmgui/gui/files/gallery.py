@@ -139,9 +139,9 @@ def _of_sample(sample: Sample, open_sample: Callable[[Sample], object]) -> Exhib
 
 def _of_lesson(unit: Unit, open_lesson: Callable[[Unit], object]) -> Exhibit:
     def cover() -> Screen:
-        """Its middle step, since the first often only poses the problem."""
+        """A later step, since the first often only poses the problem."""
         steps = unit.project().lesson.steps
-        screen = steps[len(steps) // 2].screen
+        screen = steps[2 * len(steps) // 3].screen
         return Screen(screen.document, Look(hidden=screen.look.hidden))
 
     return Exhibit(unit.title, unit.summary, cover, partial(open_lesson, unit))

@@ -28,7 +28,7 @@ class StepList(QListWidget):
         self.setObjectName("terms")
         self.setAccessibleName("Steps")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedWidth(12 * self.fontMetrics().height())
+        self.setFixedWidth(14 * self.fontMetrics().height())
         self.currentRowChanged.connect(self._pick)
         workspace.lesson_changed.connect(self._refresh)
         self._refresh()
