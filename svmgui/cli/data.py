@@ -14,10 +14,10 @@ from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.core.plane import pair_plane
 from svmgui.core.settings import Settings
 from svmgui.document import samples as bundled
-from svmgui.document.course import COURSE
+from svmgui.document.course import COURSE, unit_named
 from svmgui.document.document import Document, FitRequest
 from svmgui.document.making import document_of
-from svmgui.document.project import Project, parse_stored
+from svmgui.document.project import Project, parse_project, parse_stored
 from svmgui.formats.atomic import read_bytes
 from svmgui.formats.tables import Points, read_points, read_table
 from svmgui.formats.tables.cells.names import find_column, find_name, has_own_names
@@ -33,6 +33,15 @@ def content_of(data: str) -> bytes:
     return read_bytes(sample.path if sample else data)
 
 
+def read_lesson(source: str) -> tuple[Project, str]:
+    """A bundled lesson by its name, or a project by its path, and its title. It may lack steps."""
+    if unit := unit_named(source):
+        return unit.project(), unit.title
+    if source != "-" and not Path(source).exists():
+        raise SvmguiError(f"{source} is no file or lesson. The lessons are {listed(list(COURSE))}.")
+    return parse_project(read_bytes(source)), "Untitled" if source == "-" else Path(source).stem
+
+
 def stored_in(content: bytes, arguments: Namespace) -> Project | None:
     """DATA, if it is a project or a model and not a table."""
     project = parse_stored(content)
@@ -45,9 +54,9 @@ def stored_in(content: bytes, arguments: Namespace) -> Project | None:
 def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None = None) -> Project:
     """DATA under the `given` settings. Pass its `content` if that has been read already."""
     project: Project | None
-    if content is None and arguments.data in COURSE and not Path(arguments.data).is_file():
+    if content is None and (unit := unit_named(arguments.data)):
         content = b""
-        project = COURSE[arguments.data].project()
+        project = unit.project()
     else:
         content = content_of(arguments.data) if content is None else content
         project = stored_in(content, arguments)

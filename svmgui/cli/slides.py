@@ -3,11 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
+from svmgui.cli.data import read_lesson
 from svmgui.cli.progress import watched
-from svmgui.document.course import COURSE
-from svmgui.document.project import Project, parse_project
 from svmgui.drawing.display import check_qt
-from svmgui.formats.atomic import read_bytes, refuse_to_overwrite, write_atomically
+from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.runtime.errors import SvmguiError
 
 
@@ -16,16 +15,10 @@ def slides(arguments: Namespace) -> None:
     if Path(arguments.output).suffix.lower() != ".pdf":
         raise SvmguiError("The name of the slides must end in .pdf.")
     refuse_to_overwrite(arguments.output, arguments.lesson)
-    project, title = _read_lesson(arguments.lesson)
+    project, title = read_lesson(arguments.lesson)
     check_qt(window=False)
     from svmgui.gui.presenting.slides import slides_bytes
 
     with watched() as watch:
         content = slides_bytes(project.lesson, title, watch)
     write_atomically(arguments.output, content)
-
-
-def _read_lesson(source: str) -> tuple[Project, str]:
-    if source in COURSE and not Path(source).is_file():
-        return COURSE[source].project(), COURSE[source].title
-    return parse_project(read_bytes(source)), Path(source).stem

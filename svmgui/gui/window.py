@@ -15,6 +15,7 @@ from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
 from svmgui.gui.lessons.question import QuestionAbove
+from svmgui.gui.lessons.teaching import Teaching
 from svmgui.gui.menus.parts import Parts
 from svmgui.gui.presenting.bar import Bar
 from svmgui.gui.presenting.frame import Frame
@@ -87,7 +88,7 @@ class Window(QMainWindow):
         self._splitter.setStretchFactor(1, 1)
         self._splitter.splitterMoved.connect(self._note_tabs_width)
         self.bar = Bar(self.results, lambda: self.present(False))
-        self.frame = Frame(self.results, self._splitter, self.stage, self.tabs, self.bar)
+        self.frame = Frame(self.results, self._splitter, self.stage, self.side, self.bar)
         self.setCentralWidget(self.frame)
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
@@ -96,6 +97,7 @@ class Window(QMainWindow):
         self.workspace.saved.connect(self._show_title)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.opening.open_sample(samples()[FIRST_SAMPLE])
+        self.teaching = Teaching(self, self.stage, self.opening.open_lesson, self.present)
         self.stage.canvas.setFocus()
         self._first_fit = pause(self, 500, self.results.start)  # the first frame cuts it short
         self._first_fit.start()

@@ -118,6 +118,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     moves += figure_moves(user, chance)
     moves += picture_moves(user, chance)
     moves += question_moves(user, chance)
+    moves += authoring_moves(user, chance)
 
     def get_rid_of_dialogs():
         window.bar.menu.close()
@@ -225,6 +226,18 @@ def question_moves(user, chance):
             user.type(field, chance.choice(["0", "1/2", "-1", "2", "x"]))
 
     return [(0.3, answer_a_question)]
+
+
+def authoring_moves(user, chance):
+    def press_a_key():
+        keys = ["Ctrl+Shift+A", "Ctrl+Shift+D", "Ctrl+Shift+L", "PgDown", "PgUp", "R"]
+        user.keys(chance.choice(keys), on=user.window.tabs)
+
+    def use_the_desk():
+        if (desk := user.window.teaching.desk) and desk.isVisible():
+            QTest.mouseClick(chance.choice([desk.earlier, desk.later, desk.delete]), LEFT)
+
+    return [(2, press_a_key), (0.5, use_the_desk)]
 
 
 def can_use_nu(user):

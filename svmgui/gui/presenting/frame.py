@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.gui.presenting.heading import Heading, Notice
 from svmgui.gui.state.results import Results
-from svmgui.gui.state.workspace import SMALLEST_PAINTED
+from svmgui.gui.state.viewing import SMALLEST_PAINTED
 from svmgui.gui.widgets.basics import column, holder
 from svmgui.gui.widgets.style import presentation_sheet
 

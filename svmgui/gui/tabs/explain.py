@@ -152,7 +152,9 @@ class ExplainPanel(Painted):
         try:
             if workspace.is_solution_hidden or fit is None:
                 self.rows = [
-                    _paragraph(workspace.why_hidden if workspace.is_solution_hidden else _NO_MODEL, width)
+                    _paragraph(
+                        workspace.why_hidden if workspace.is_solution_hidden else _NO_MODEL, width
+                    )
                 ]
             else:
                 self.explanation = explain(fit.model, self._point)
