@@ -12,6 +12,8 @@ from PIL import Image
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtTest import QTest
 
+from svmgui.document.course import COURSE
+from svmgui.document.look import Look
 from svmgui.document.samples import samples
 from svmgui.gui.launch import application
 from svmgui.gui.window import Window
@@ -50,7 +52,23 @@ def right_of_the_sidebar():
 workspace.move_probe((-0.25, 0.25), pinned=True)
 save("assets/window.png", shot())
 
+window.opening.open_sample(samples()["wine"])
+user.keys("Alt+3")
+save("assets/table.png", shot())
+
+window.opening.open_lesson(COURSE["margins"])
+size = window.size()
+window.present(True)
+window.showNormal()
+window.resize(size)
+workspace.change_line(revealed=True)
+save("assets/lesson.png", shot())
+window.present(False)
+window.resize(size)
+
 window.opening.open_sample(samples()["voting-tie"])
+workspace.change_look(**Look()._asdict())
+user.keys("Alt+1")
 workspace.caption = ""
 workspace.move_probe((-0.1, -0.2), pinned=True)
 for strategy, radio in user.controls.strategies.items():
