@@ -46,3 +46,9 @@ def newton_step_cost(free: int) -> float:
 def gradient_cost(free: int, points: int) -> float:
     """Bringing the gradient up to date after Newton steps."""
     return points * (2.0 + 0.12 * free) + 100.0
+
+
+@inlined
+def tiling_cost(points: int) -> float:
+    """Finding the points in play, and cutting them into tiles."""
+    return 40.0 * points

@@ -132,3 +132,18 @@ def move(dual: Dual, i: int, change: float) -> None:
     elif change < 0 and value <= dual.lower[i] + rounding:
         value = dual.lower[i]
     dual.coef[i] = value
+
+
+@in_place
+def balance(dual: Dual) -> None:
+    """Shrink the heavier side until the coefficients sum to zero: first the free ones, then any."""
+    excess = size = 0.0
+    for i in range(len(dual.coef)):
+        excess, size = excess + dual.coef[i], size + abs(dual.coef[i])
+    for free_only in (True, False):
+        for i in range(len(dual.coef)):
+            heavy = dual.coef[i] * excess > 0 and abs(excess) > 1e-15 * size
+            if heavy and (is_free(dual, i) or not free_only):
+                change = excess if abs(excess) < abs(dual.coef[i]) else dual.coef[i]
+                move(dual, i, -change)
+                excess -= change

@@ -10,7 +10,8 @@ from svmgui.core.limits import MAX_CLASSES
 from svmgui.core.machines import REST, Machines, join
 from svmgui.core.solvers.coarse_start import coarsest_grid, merge, share_out
 from svmgui.core.solvers.costs import machine_budget
-from svmgui.core.solvers.dual import Dual, bias_of, empty_dual, is_free, move
+from svmgui.core.solvers.dual import Dual, balance, bias_of, empty_dual, is_free, move
+from svmgui.core.solvers.neighbourhoods import solve_locally
 from svmgui.core.solvers.problem import Problem, machine_rows
 from svmgui.core.solvers.working_sets import (
     CONVERGED,
@@ -125,6 +126,7 @@ def _solve_machine(
         level, owner = merge(dual, cells)
         is_final = len(owner) == 0
         tol = problem.tol if is_final else _COARSE_TOL
+        total_work += solve_locally(kernel, level, tol, (budget - total_work) / 2, scratch, stop)
         outcome, work = solve(kernel, level, hard, tol, budget - total_work, scratch, stop)
         total_work += work
         if is_final:
@@ -196,18 +198,9 @@ def _resume(dual: Dual, members: Ints, rows: Ints, coef: Floats, known: Floats) 
     for s, row in enumerate(rows):
         if row >= 0:
             known[row] = coef[s]
-    excess = size = 0.0
     for i, row in enumerate(members):
         move(dual, i, known[row])
-        excess, size = excess + dual.coef[i], size + abs(dual.coef[i])
     for row in rows:
         known[row] = 0.0
-    # Shrink the heavier side until the coefficients sum to zero: first the free ones, then any.
-    for free_only in (True, False):
-        for i in range(len(members)):
-            heavy = dual.coef[i] * excess > 0 and abs(excess) > 1e-15 * size
-            if heavy and (is_free(dual, i) or not free_only):
-                change = excess if abs(excess) < abs(dual.coef[i]) else dual.coef[i]
-                move(dual, i, -change)
-                excess -= change
-    return size > 0
+    balance(dual)
+    return largest(dual.coef) > 0

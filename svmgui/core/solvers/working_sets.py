@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.kernels import Kernel, kernel_reach, typical_reach
-from svmgui.core.solvers.costs import factor_cost, kernel_rows_cost, pair_steps_cost, scan_cost
+from svmgui.core.solvers.costs import scan_cost
 from svmgui.core.solvers.dual import Dual, count_free, is_free, new_gram, select, worst_pair
-from svmgui.core.solvers.newton import newton
-from svmgui.core.solvers.smo import smo
+from svmgui.core.solvers.small import EXACT, solve_small
 from svmgui.core.sums.choice import add_kernel_sum, changed_terms
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
@@ -24,13 +23,10 @@ _VIOLATORS = 96  # of each kind, rising and falling, in a working set
 _MOST_FREE = 1024
 _PART_PROGRESS = 0.1  # a working set is solved until its gap is this share of the whole one
 _PART_BUDGET = 1e8  # so that the gradient outside it is never far behind
-_EXACT = 1e-4  # Newton steps go this far below tol, which costs them little
 _EPSILON = 1.1e-16
 _HARMLESS_DRIFT = 0.01  # of tol
 _SHRINKING_SLACK = 0.3  # of the gap: a point this near to violating stays active
 _WIDEST_GAP = 0.5  # that the slack follows
-_CHEAP_FACTOR = 4000  # Newton steps whose factor costs less than this are always tried
-_NEWTON_SHARE, _NEWTON_MINIMUM = 100, 1e5  # their budget: times what SMO has cost, and at least
 
 
 class _Active(NamedTuple):
@@ -73,7 +69,7 @@ def solve(
         # 3. Stop if it is that small: but only over every point, and with an accurate gradient.
         #    A small problem that starts within tol is still made exact, or the start would show.
         out_of_steps = work >= budget or stop[0] != 0
-        wants_polish = not has_stepped and gap > tol * _EXACT and _is_small(playing)
+        wants_polish = not has_stepped and gap > tol * EXACT and _is_small(playing)
         if out_of_steps or not (gap > reachable or wants_polish):
             if len(rows) < len(dual.coef):
                 active = everyone
@@ -97,7 +93,7 @@ def solve(
         part = playing if whole else select(playing, chosen)
         aim = max(tol, _EPSILON * mass * typical, 0.0 if whole else _PART_PROGRESS * gap)
         allowed = min(budget - work, _PART_BUDGET)
-        work += _solve_small(kernel, part, aim, tol, allowed, scratch, stop)
+        work += solve_small(part, new_gram(kernel, part, scratch), aim, tol, allowed, stop)
 
         # 6. Take its coefficients back.
         moved = _take_back(part.coef, chosen, whole, active, dual.coef)
@@ -105,32 +101,6 @@ def solve(
         has_stepped = True
         if moved == 0 and gap > reachable:  # the steps have become too small to count
             budget = 0.0
-
-
-@compiled
-def _solve_small(
-    kernel: Kernel, dual: Dual, aim: float, tol: float, budget: float, scratch: Floats, stop: Ints
-) -> float:
-    """Bursts of SMO, each followed by Newton steps once it has cost as much as they would."""
-    n, is_final = len(dual.coef), aim <= tol
-    gram = new_gram(kernel, dual, scratch)
-    burst = 3 * n // 4 + 8
-    work = credit = 0.0  # credit is SMO's work since the last Newton steps
-    done = False
-    while not done and work < budget and not stop[0]:
-        steps = smo(dual, gram, aim, burst)[0]
-        work += pair_steps_cost(steps, n)
-        credit += pair_steps_cost(steps, n)
-        done = steps < burst
-        if done and not (is_final and kernel.definite):
-            break
-        # Once SMO is done, Newton steps would only polish its answer, and so must be cheaper.
-        if factor_cost(count_free(dual)) < (credit / 2 if done else 2 * credit) + _CHEAP_FACTOR:
-            allowed = _NEWTON_SHARE * credit + _NEWTON_MINIMUM if kernel.definite else 2 * credit
-            work += newton(dual, gram, True, tol * _EXACT if is_final else aim, allowed, stop)
-            credit = 0.0
-            done = not worst_pair(dual)[2] > aim
-    return work + kernel_rows_cost(gram.slots[-1], n)
 
 
 @compiled

@@ -12,8 +12,11 @@ from svmgui.core.machines import Sources
 from svmgui.core.sums.direct import add_directly
 from svmgui.core.sums.lattice import add_by_lattice
 from svmgui.core.sums.monomials import add_polynomial, monomial_weights
+from svmgui.core.sums.nearby import add_nearby
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled
+
+_FEW_TERMS = 400  # for each point or each source: fewer are summed sooner than they are sorted
 
 
 @compiled
@@ -28,6 +31,8 @@ def add_kernel_sum(
         work = add_by_lattice(kernel.gamma, sources, x1, x2, total)
         if work:
             return work
+        if min(len(sources.coef), len(x1)) > _FEW_TERMS:
+            return add_nearby(kernel, sources, x1, x2, total, stop)
     return add_directly(kernel, sources, x1, x2, total, stop)
 
 

@@ -18,6 +18,7 @@ _DECAY = -2 * _SPACING**2 * LOG2_E
 _PATCH_NORM = (2 * _SPACING) ** 2 / math.pi
 _PATCH_COST = 170  # in kernel values
 _MAX_NODES = 4e6
+_FEW_NODES = 20_000
 
 
 @in_place
@@ -47,7 +48,7 @@ def add_by_lattice(gamma: float, sources: Sources, x1: Floats, x2: Floats, total
     density = math.sqrt(gamma) / _SPACING
     left, columns = _lattice_span(sources.x1, density)
     bottom, rows = _lattice_span(sources.x2, density)
-    if not columns * rows < min(_MAX_NODES, terms):
+    if not columns * rows < min(_MAX_NODES, work / 2 + _FEW_NODES, terms):
         return 0.0
     height, width = int(rows), int(columns)
     w = np.zeros((height, width))
