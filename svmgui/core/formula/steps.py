@@ -43,7 +43,13 @@ def program_of(steps: tuple[Step, ...], parameters: Mapping[str, float]) -> Floa
 @compiled
 def formula_row(program: Floats, z1: float, z2: float, x1: Floats, x2: Floats, row: Floats) -> None:
     """row[i] = K((z1, z2), (x1[i], x2[i]))."""
-    results = np.empty((len(program), min(len(x1), _TILE)))
+    _run(program, z1, z2, x1, x2, np.empty((len(program), min(len(x1), _TILE))), row)
+
+
+@in_place
+def _run(
+    program: Floats, z1: float, z2: float, x1: Floats, x2: Floats, results: Floats, row: Floats
+) -> None:
     for start in range(0, len(x1), _TILE):
         count = min(_TILE, len(x1) - start)
         for step in range(len(program)):

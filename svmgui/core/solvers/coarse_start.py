@@ -13,6 +13,7 @@ from svmgui.core.kernels import GAUSSIAN, Kernel
 from svmgui.core.solvers.dual import Dual, empty_dual
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.simd import index_mask
 
 _FEWEST_POINTS = 600
 _FEWEST_CELLS = 18  # along a side
@@ -49,9 +50,34 @@ def merge(dual: Dual, side: int) -> tuple[Dual, Ints]:
             count += 1
             places[sign, row, column] = count
         owner[i] = places[sign, row, column] - 1
-    if 3 * count > len(dual.x1):
-        return dual, owner[:0]
+    return (_merged(dual, owner, count), owner) if 3 * count <= len(owner) else (dual, owner[:0])
 
+
+@compiled
+def merge_twins(dual: Dual) -> tuple[Dual, Ints]:
+    """As `merge`, but of points that are at the very same place, which loses nothing."""
+    n = len(dual.x1)
+    if n < _FEWEST_POINTS:
+        return dual, np.empty(0, np.int64)
+    mask = index_mask(4 * n)
+    last_seen = np.zeros(mask + 1, np.int64)  # by hash. A clash only leaves some twins apart
+    owner, count = np.empty(n, np.int64), 0
+    for i in range(n):
+        mix = dual.x1[i] * 1237.131 + dual.x2[i] * 7919.377 + dual.sign[i] * 0.309
+        place = int(mask * (mix - np.floor(mix))) & mask
+        j = last_seen[place]
+        is_there = j < i and dual.x1[j] == dual.x1[i] and dual.x2[j] == dual.x2[i]
+        if is_there and dual.sign[j] == dual.sign[i]:
+            owner[i] = owner[j]
+        else:
+            owner[i] = count
+            count += 1
+        last_seen[place] = i
+    return (_merged(dual, owner, count), owner) if 5 * count <= 4 * n else (dual, owner[:0])
+
+
+@compiled
+def _merged(dual: Dual, owner: Ints, count: int) -> Dual:
     merged = empty_dual(count)
     for i in range(len(owner)):
         cell = int(owner[i])
@@ -68,7 +94,7 @@ def merge(dual: Dual, side: int) -> tuple[Dual, Ints]:
         merged.x1[cell] /= weight
         merged.x2[cell] /= weight
         merged.linear[cell] /= weight
-    return merged, owner
+    return merged
 
 
 @in_place

@@ -8,7 +8,7 @@ import numpy as np
 from svmgui.core.kernels import FORMULA, Kernel, kernel_reach, typical_reach
 from svmgui.core.limits import MAX_CLASSES
 from svmgui.core.machines import REST, Machines, join
-from svmgui.core.solvers.coarse_start import coarsest_grid, merge, share_out
+from svmgui.core.solvers.coarse_start import coarsest_grid, merge, merge_twins, share_out
 from svmgui.core.solvers.costs import machine_budget
 from svmgui.core.solvers.dual import Dual, balance, bias_of, empty_dual, is_free, move
 from svmgui.core.solvers.neighbourhoods import solve_locally
@@ -117,23 +117,34 @@ def _fit_machines(
 def _solve_machine(
     problem: Problem, dual: Dual, warm: bool, budget: float, scratch: Floats, stop: Ints
 ) -> tuple[int, float]:
-    """From a cold start, on ever finer grids of merged points, and last on the points."""
+    """On ever finer versions of the problem, and last on its own points."""
     kernel, hard = problem.kernel, problem.costs[0] == np.inf
-    can_merge = kernel.definite and kernel.kind != FORMULA and not (warm or hard)
-    cells = coarsest_grid(kernel, dual) if can_merge else 0
-    total_work = 0.0
+    can_merge = kernel.definite and not hard
+    work = 0.0
+
+    # 1. Count twins once.
+    distinct, twins = merge_twins(dual) if can_merge else (dual, np.empty(0, np.int64))
+
+    # 2. From a cold start, solve on grids of merged points.
+    cells = coarsest_grid(kernel, dual) if can_merge and kernel.kind != FORMULA and not warm else 0
     while True:
-        level, owner = merge(dual, cells)
-        is_final = len(owner) == 0
-        tol = problem.tol if is_final else _COARSE_TOL
-        total_work += solve_locally(kernel, level, tol, (budget - total_work) / 2, scratch, stop)
-        outcome, work = solve(kernel, level, hard, tol, budget - total_work, scratch, stop)
-        total_work += work
-        if is_final:
-            _snap_to_bounds(dual, kernel_reach(kernel, dual.x1, dual.x2), tol)
-            return outcome, total_work
-        share_out(level, owner, dual)
+        level, owner = merge(distinct, cells)
+        tol = _COARSE_TOL if len(owner) else problem.tol
+        work += solve_locally(kernel, level, tol, (budget - work) / 2, scratch, stop)
+        outcome, spent = solve(kernel, level, hard, tol, budget - work, scratch, stop)
+        work += spent
+        if len(owner) == 0:
+            break
+        share_out(level, owner, distinct)
         cells *= _REFINEMENT
+
+    # 3. The verdict is on the points themselves.
+    if len(twins):
+        share_out(distinct, twins, dual)
+        outcome, spent = solve(kernel, dual, hard, problem.tol, budget - work, scratch, stop)
+        work += spent
+    _snap_to_bounds(dual, kernel_reach(kernel, dual.x1, dual.x2), problem.tol)
+    return outcome, work
 
 
 @compiled

@@ -28,7 +28,7 @@ from svmgui.core.solvers.dual import (
 )
 from svmgui.core.solvers.small import solve_small
 from svmgui.core.solvers.tiles import count_bumps, cut_into_tiles
-from svmgui.core.sums.choice import add_kernel_sum, changed_terms
+from svmgui.core.sums.choice import add_sum, changed_terms
 from svmgui.core.sums.direct import add_directly
 from svmgui.core.sums.nearby import bounds_of, first_sources, within
 from svmgui.runtime.arrays import Floats, Ints
@@ -40,8 +40,7 @@ _FEWEST_BUMPS = 150
 _REACH = 4.0  # bumps' widths, to which a tile's changes are felt before the sweep ends
 _PROGRESS = 0.05  # a tile is solved to this share of the worst violation,
 _TIGHTENING = 0.7  # and to this share of what the last sweep aimed at
-_SLACK = 0.3  # of the worst violation: a point this near to violating is in play
-_PATIENCE = 25  # sweeps that bring no new low
+_PATIENCE = 60  # sweeps that bring no new low
 _TILE_BUDGET = 2e7
 
 
@@ -62,7 +61,7 @@ def solve_locally(
     while work < budget and not stop[0] and turn < turn_of_lowest + _PATIENCE:
         # 1. Bring the gradient up to date.
         changes = changed_terms(dual.x1, dual.x2, dual.coef, counted)
-        work += add_kernel_sum(kernel, changes, dual.x1, dual.x2, dual.gradient, stop)
+        work += add_sum(kernel, changes, dual.x1, dual.x2, dual.gradient, 0.05 * tol, stop)
 
         # 2. Correct the bias. A rise of rho takes about 1 off the sum of the coefficients.
         is_cold = turn == 0 and len(changes.coef) == 0
@@ -78,7 +77,7 @@ def solve_locally(
             lowest, turn_of_lowest = worst, turn
 
         # 3. Sweep the points that may move.
-        rows = _in_play(dual, bias, _SLACK * min(worst, 0.5))
+        rows = _in_play(dual, bias)
         aim = max(min(_PROGRESS * min(worst, 1.0), _TIGHTENING * aim), 0.3 * tol)
         if len(rows):
             ends = cut_into_tiles(kernel, dual, rows, turn)
@@ -155,11 +154,11 @@ def _worst_violation(dual: Dual, bias: float) -> float:
 
 
 @compiled
-def _in_play(dual: Dual, bias: float, slack: float) -> Ints:
+def _in_play(dual: Dual, bias: float) -> Ints:
     rows, count = np.empty(len(dual.coef), np.int64), 0
     for i in range(len(dual.coef)):
         rows[count] = i
-        count += _violation(dual, i, bias) >= -slack
+        count += _violation(dual, i, bias) >= 0
     return rows[:count]
 
 

@@ -9,9 +9,9 @@ import math
 
 import numpy as np
 
-from svmgui.core.solvers.cholesky import append, remove, solve_lower, solve_upper
+from svmgui.core.solvers.cholesky import append, factorise, remove, solve_lower, solve_upper
 from svmgui.core.solvers.costs import factor_cost, gradient_cost, newton_step_cost
-from svmgui.core.solvers.dual import Dual, Gram, count_free, move, row_slot, worst_pair
+from svmgui.core.solvers.dual import Dual, Gram, count_free, is_free, move, row_slot, worst_pair
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
 from svmgui.runtime.simd import add_multiple, dot
@@ -107,11 +107,19 @@ def _factorise(
     dual: Dual, gram: Gram, lift: float, factor: Floats, free: Ints, column: Floats, stop: Ints
 ) -> int:
     """Factor H over the free coefficients, leaving out any that would make it indefinite."""
-    size = len(free[:0])  # not a literal 0, for which _join would be compiled a second time
-    lower, coef, upper = dual.lower, dual.coef, dual.upper
-    for i in range(len(coef)):
-        if lower[i] < coef[i] < upper[i] and size < len(free) and not stop[0]:
-            size += _join(dual, gram, lift, factor, free, size, i, column)
+    count = len(free[:0])  # not a literal 0, for which the callees would be compiled a second time
+    for i in range(len(dual.coef)):
+        if is_free(dual, i) and count < len(free):
+            free[count] = i
+            count += 1
+    for k in range(count):
+        row = gram.rows[row_slot(gram, dual, free[k])]
+        for m in range(k, count):
+            factor[k, m] = row[free[m]] + lift
+    size = done = factorise(factor, count, _RIDGE, stop)
+    for k in range(done + 1, count):
+        if not stop[0]:
+            size += _join(dual, gram, lift, factor, free, size, free[k], column)
     return size
 
 

@@ -12,7 +12,7 @@ from svmgui.runtime.simd import cutoff, index_mask, sort_key, total
 
 _FEW_POINTS = 160  # are never cut
 _MOST_POINTS = 1500  # are always cut
-_NARROWEST = 5.0  # in units of 1 / sqrt(gamma), which is the width of a bump
+_NARROWEST = 4.0  # in units of 1 / sqrt(gamma), which is the width of a bump
 _GOLDEN_ANGLE = 2.39996
 
 

@@ -10,7 +10,7 @@ from svmgui.core.solvers.dual import Dual, count_free, is_free, new_gram, select
 from svmgui.core.solvers.small import EXACT, solve_small
 from svmgui.core.sums.choice import add_kernel_sum, changed_terms
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.compiled import compiled, in_place, inlined
 from svmgui.runtime.simd import NO_KEY, cutoff, index_mask, largest, reversed_key, sort_key
 
 CONVERGED, OUT_OF_STEPS, OUT_OF_DIGITS = range(3)
@@ -149,25 +149,38 @@ def _shrunk(active: _Active, lowest: float, highest: float) -> _Active:
 
 @compiled
 def _working_set(dual: Dual) -> Ints:
-    """The free coefficients, and those that most want to rise and to fall."""
+    """The free coefficients, and those that most want to rise and to fall.
+
+    If too many are free, the worst pair's neighbours instead, for it trades with them.
+    """
     n = len(dual.coef)
     mask = index_mask(n)
     all_free = count_free(dual) <= _MOST_FREE
+    first, second, _ = worst_pair(dual)
     rising, falling = np.empty(n, np.int64), np.empty(n, np.int64)
-    for i in range(n):
-        key = sort_key(dual.gradient[i], i, mask)
-        competes = not (all_free & is_free(dual, i))
-        rising[i] = key if competes & (dual.coef[i] < dual.upper[i]) else NO_KEY
-        falling[i] = (
-            reversed_key(key, mask) if competes & (dual.coef[i] > dual.lower[i]) else NO_KEY
-        )
+    if all_free:
+        for i in range(n):
+            key = sort_key(dual.gradient[i], i, mask)
+            rising[i] = key if dual.coef[i] <= dual.lower[i] else NO_KEY
+            falling[i] = reversed_key(key, mask) if dual.coef[i] >= dual.upper[i] else NO_KEY
+    else:
+        for i in range(n):
+            rising[i] = sort_key(-_squared_distance(dual, i, first), i, mask)
+            falling[i] = sort_key(-_squared_distance(dual, i, second), i, mask)
+
     wanted = _VIOLATORS if all_free else _MOST_FREE // 2
     rise_from, fall_from = cutoff(rising, wanted), cutoff(falling, wanted)
     chosen, count = np.empty(n, np.int64), 0
     for i in range(n):
+        is_due = (all_free & is_free(dual, i)) | (i == first) | (i == second)
         chosen[count] = i
-        count += (rising[i] > rise_from) | (falling[i] > fall_from) | (all_free & is_free(dual, i))
+        count += (rising[i] > rise_from) | (falling[i] > fall_from) | is_due
     return chosen[:count]
+
+
+@inlined
+def _squared_distance(dual: Dual, i: int, j: int) -> float:
+    return (dual.x1[i] - dual.x1[j]) ** 2 + (dual.x2[i] - dual.x2[j]) ** 2
 
 
 @in_place

@@ -5,16 +5,19 @@ dimensions the feature map phi is small enough to write down, and then w = sum_s
 followed by w . phi(p) costs sources + points. Both ways agree to rounding.
 """
 
+import math
+
 import numpy as np
 
 from svmgui.core.kernels import GAUSSIAN, POLYNOMIAL, Kernel
 from svmgui.core.machines import Sources
 from svmgui.core.sums.direct import add_directly
-from svmgui.core.sums.lattice import add_by_lattice
+from svmgui.core.sums.lattice import ROUGH_ERROR, add_by_lattice
 from svmgui.core.sums.monomials import add_polynomial, monomial_weights
 from svmgui.core.sums.nearby import add_nearby
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled
+from svmgui.runtime.simd import dot
 
 _FEW_TERMS = 400  # for each point or each source: fewer are summed sooner than they are sorted
 
@@ -24,15 +27,30 @@ def add_kernel_sum(
     kernel: Kernel, sources: Sources, x1: Floats, x2: Floats, total: Floats, stop: Ints
 ) -> float:
     """total[i] += sum_s coef[s] K(s, (x1[i], x2[i])). Returns about the nanoseconds it took."""
+    return add_sum(kernel, sources, x1, x2, total, 0.0, stop)
+
+
+@compiled
+def add_sum(
+    kernel: Kernel,
+    sources: Sources,
+    x1: Floats,
+    x2: Floats,
+    total: Floats,
+    error: float,
+    stop: Ints,
+) -> float:
+    """The same, but it may be off by about `error` if that is quicker."""
     if kernel.kind == POLYNOMIAL and len(sources.coef) > kernel.degree:
         add_polynomial(monomial_weights(kernel, sources), x1, x2, total)
         return 0.2 * (len(x1) + 8 * len(sources.coef)) * (kernel.degree + 1) ** 2
     if kernel.kind == GAUSSIAN:
-        work = add_by_lattice(kernel.gamma, sources, x1, x2, total)
+        rough = ROUGH_ERROR * math.sqrt(dot(sources.coef, sources.coef)) < error
+        work = add_by_lattice(kernel.gamma, sources, x1, x2, total, rough)
         if work:
             return work
-        if min(len(sources.coef), len(x1)) > _FEW_TERMS:
-            return add_nearby(kernel, sources, x1, x2, total, stop)
+        if min(len(sources.coef), len(x1)) > (_FEW_TERMS / 2 if rough else _FEW_TERMS):
+            return add_nearby(kernel, sources, x1, x2, total, rough, stop)
     return add_directly(kernel, sources, x1, x2, total, stop)
 
 

@@ -1,6 +1,7 @@
 """A Gaussian kernel's sums, through a feature map that is an image on a lattice."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,69 +11,132 @@ from svmgui.runtime.compiled import compiled, in_place, inlined
 from svmgui.runtime.simd import LOG2_E, exp2
 
 # A Gaussian is the convolution of two narrower ones: K(s, p) = c sum_u g(s - u) g(p - u) over the
-# nodes u of a lattice. So phi(p) is a patch of g's values around p, and w is an image. With this
-# spacing (in units of 1 / sqrt(gamma)) and patch width the error in K is below 1e-14.
-_SPACING = 0.26
-_PATCH = 32
-_DECAY = -2 * _SPACING**2 * LOG2_E
-_PATCH_NORM = (2 * _SPACING) ** 2 / math.pi
-_PATCH_COST = 170  # in kernel values
+# nodes u of a lattice. So phi(p) is a patch of g's values around p, and w is an image. With the
+# first spacing (in units of 1 / sqrt(gamma)) and patch width, the error in K is below 1e-14.
+_SPACING, _PATCH = 0.26, 32
+_ROUGH_SPACING, _ROUGH_PATCH = 0.36, 16
+ROUGH_ERROR = 1e-7
+_NODE_COST = 0.08  # of each one in a patch
+_TERM_COST = 0.4  # of the plain sum
 _MAX_NODES = 4e6
 _FEW_NODES = 20_000
 
 
+class _Lattice(NamedTuple):
+    """The image w, and where it lies."""
+
+    w: Floats
+    left: float
+    bottom: float
+    density: float  # nodes to a unit of length
+    along: Floats  # room for one patch's values on each axis
+    up: Floats
+    work: float  # of the whole sum, or 0 if the lattice would not pay
+
+
+@compiled
+def add_by_lattice(
+    gamma: float, sources: Sources, x1: Floats, x2: Floats, total: Floats, rough: bool
+) -> float:
+    """As `add_sum`. Where the plain sum would be quicker it does nothing, and returns 0."""
+    spacing, patch = (_ROUGH_SPACING, _ROUGH_PATCH) if rough else (_SPACING, _PATCH)
+    lattice = _blank(math.sqrt(gamma) / spacing, patch, sources, len(x1))
+    if lattice.work and rough:
+        _add_roughly(lattice, sources, x1, x2, total)
+    elif lattice.work:
+        _add(lattice, _SPACING, _PATCH, sources, x1, x2, total)
+    return lattice.work
+
+
 @in_place
-def _lattice_span(coordinates: Floats, density: float) -> tuple[float, float]:
+def _add_roughly(
+    lattice: _Lattice, sources: Sources, x1: Floats, x2: Floats, total: Floats
+) -> None:
+    """Apart, or the compiler would merge the two calls and lose their constants."""
+    _add(lattice, _ROUGH_SPACING, _ROUGH_PATCH, sources, x1, x2, total)
+
+
+@compiled
+def _blank(density: float, patch: int, sources: Sources, points: int) -> _Lattice:
+    terms = len(sources.coef) * points
+    work = _NODE_COST * patch**2 * (len(sources.coef) + points)
+    left = bottom = columns = rows = 0.0
+    if work < _TERM_COST * terms:
+        left, columns = _lattice_span(sources.x1, density, patch)
+        bottom, rows = _lattice_span(sources.x2, density, patch)
+    if not 0 < columns * rows < min(_MAX_NODES, 2 * work + _FEW_NODES, terms):
+        work = columns = rows = 0.0
+    w = np.zeros((int(rows), int(columns)))
+    return _Lattice(w, left, bottom, density, np.empty(patch), np.empty(patch), work)
+
+
+@inlined
+def _add(
+    lattice: _Lattice,
+    spacing: float,
+    patch: int,
+    sources: Sources,
+    x1: Floats,
+    x2: Floats,
+    total: Floats,
+) -> None:
+    """It is pasted into callers whose `patch` is a constant, so that its loops unroll."""
+    w, left, bottom, density, along, up, _ = lattice
+    height, width = w.shape
+    decay, norm = -2 * spacing**2 * LOG2_E, (2 * spacing) ** 2 / math.pi
+    for s in range(len(sources.coef)):
+        row = np.uint64(_fill((sources.x2[s] - bottom) * density, decay, patch, up))
+        column = np.uint64(_fill((sources.x1[s] - left) * density, decay, patch, along))
+        _add_patch(w, row, column, patch, norm * sources.coef[s], up, along)
+
+    for i in range(len(x1)):
+        u, v = (x1[i] - left) * density, (x2[i] - bottom) * density
+        if -patch <= u < width - 2 * patch and -patch <= v < height - 2 * patch:
+            column = np.uint64(_fill(u, decay, patch, along))
+            row = np.uint64(_fill(v, decay, patch, up))
+            total[i] += _weigh_patch(w, row, column, patch, up, along)
+
+
+@in_place
+def _lattice_span(coordinates: Floats, density: float, patch: int) -> tuple[float, float]:
     """The lowest coordinate, and enough nodes for every patch that overlaps a source's."""
     low = high = coordinates[0]
     for value in coordinates:
         low, high = min(low, value), max(high, value)
-    return low, (high - low) * density + 3 * _PATCH + 2
+    return low, (high - low) * density + 3 * patch + 2
 
 
 @inlined
-def _patch(position: float, weights: Floats) -> int:
+def _fill(position: float, decay: float, patch: int, weights: Floats) -> int:
     """Fill in g at the nodes around a position on one axis, and return the first node."""
     first = np.floor(position)
-    for k in range(_PATCH):
-        weights[k] = exp2(_DECAY * (position - first + (_PATCH // 2 - 1) - k) ** 2)
-    return int(first) + _PATCH
-
-
-@compiled
-def add_by_lattice(gamma: float, sources: Sources, x1: Floats, x2: Floats, total: Floats) -> float:
-    """As `add_kernel_sum`. Where the plain sum would be quicker it does nothing, and returns 0."""
-    terms, work = len(sources.coef) * len(x1), _PATCH_COST * (len(sources.coef) + len(x1))
-    if terms <= work:
-        return 0.0
-    density = math.sqrt(gamma) / _SPACING
-    left, columns = _lattice_span(sources.x1, density)
-    bottom, rows = _lattice_span(sources.x2, density)
-    if not columns * rows < min(_MAX_NODES, work / 2 + _FEW_NODES, terms):
-        return 0.0
-    height, width = int(rows), int(columns)
-    w = np.zeros((height, width))
-    along, up = np.empty(_PATCH), np.empty(_PATCH)
-    for s in range(len(sources.coef)):
-        column = np.uint64(_patch((sources.x1[s] - left) * density, along))
-        row = np.uint64(_patch((sources.x2[s] - bottom) * density, up))
-        for j in range(_PATCH):
-            weight = _PATCH_NORM * sources.coef[s] * up[j]
-            for k in range(_PATCH):
-                w[row + np.uint64(j), column + np.uint64(k)] += weight * along[k]
-    for i in range(len(x1)):
-        u, v = (x1[i] - left) * density, (x2[i] - bottom) * density
-        if -_PATCH <= u < width - 2 * _PATCH and -_PATCH <= v < height - 2 * _PATCH:
-            column, row = np.uint64(_patch(u, along)), np.uint64(_patch(v, up))
-            total[i] += _weigh_patch(w, row, column, up, along)
-    return 0.5 * work
+    for k in range(patch):
+        weights[k] = exp2(decay * (position - first + (patch // 2 - 1) - k) ** 2)
+    return int(first) + patch
 
 
 @inlined
-def _weigh_patch(w: Floats, row: np.uint64, column: np.uint64, up: Floats, along: Floats) -> float:
+def _add_patch(
+    w: Floats, row: np.uint64, column: np.uint64, patch: int, coef: float, up: Floats, along: Floats
+) -> None:
+    """Four rows at a time. They lie apart, or the compiler would fear that they overlap."""
+    gap = patch // 4
+    for j in range(gap):
+        u = up[j::gap]
+        four = (u[0], u[1], u[2], u[3])
+        for k in range(patch):
+            weight = coef * along[k]
+            for dj in range(4):  # unrolled, so that the loop over k is the one to vectorise
+                w[row + np.uint64(j + dj * gap), column + np.uint64(k)] += weight * four[dj]
+
+
+@inlined
+def _weigh_patch(
+    w: Floats, row: np.uint64, column: np.uint64, patch: int, up: Floats, along: Floats
+) -> float:
     value = 0.0
-    for j in range(0, _PATCH, 8):
-        for k in range(_PATCH):
+    for j in range(0, patch, 8):
+        for k in range(patch):
             part = 0.0
             for dj in range(8):  # unrolled, so that the loop over k is the one to vectorise
                 part += up[j + dj] * w[row + np.uint64(j + dj), column + np.uint64(k)]

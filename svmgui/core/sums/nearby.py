@@ -16,7 +16,8 @@ from svmgui.core.sums.lattice import add_by_lattice
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place, inlined
 
-REACH = 5.8  # in units of 1 / sqrt(gamma): beyond it, K is below 3e-15
+_ROUGH_REACH = 4.1
+_REACH = 5.8  # in units of 1 / sqrt(gamma): beyond it, K is below 3e-15
 _FEWEST_POINTS = 64  # that are worth cutting
 _SORTING_COST = 4.0  # of a point or a source, at each cut
 
@@ -32,10 +33,10 @@ class Bounds(NamedTuple):
 
 @compiled
 def add_nearby(
-    kernel: Kernel, sources: Sources, x1: Floats, x2: Floats, total: Floats, stop: Ints
+    kernel: Kernel, sources: Sources, x1: Floats, x2: Floats, total: Floats, rough: bool, stop: Ints
 ) -> float:
-    """As `add_kernel_sum`."""
-    reach = REACH / math.sqrt(kernel.gamma)
+    """As `add_sum`."""
+    reach = (_ROUGH_REACH if rough else _REACH) / math.sqrt(kernel.gamma)
     near = Sources(sources.x1.copy(), sources.x2.copy(), sources.coef.copy())
     u, v, rows = x1.copy(), x2.copy(), np.arange(len(x1))
     sums = np.zeros(len(x1))
@@ -46,7 +47,7 @@ def add_nearby(
         work += _SORTING_COST * (b - a + count)
         box = bounds_of(u[a:b], v[a:b])
         felt = within(first_sources(near, count), box, reach)
-        spent = add_by_lattice(kernel.gamma, felt, u[a:b], v[a:b], sums[a:b])
+        spent = add_by_lattice(kernel.gamma, felt, u[a:b], v[a:b], sums[a:b], rough)
         width, height = box.right - box.left, box.top - box.bottom
         is_small = b - a <= _FEWEST_POINTS or max(width, height) < reach / 4
         if spent or not len(felt.coef):
