@@ -1,6 +1,6 @@
 """Numbers as they are shown: with no rounding noise, and never at odds with their neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -28,10 +28,19 @@ def simple_fraction(value: float) -> Fraction | None:
     return nearest if is_exact and abs(nearest.numerator) <= _LARGEST_NUMERATOR else None
 
 
-def number(value: float, digits: int = 5) -> str:
-    """As a book would print it: 5/2 or −3 if it is just that, and otherwise in decimals."""
+def are_fractions(values: Iterable[float]) -> bool:
+    """Whether numbers that are read together can all be written as simple fractions."""
+    return all(simple_fraction(denoised(value)) is not None for value in values)
+
+
+def number(value: float, digits: int = 5, *, fractions: bool = True) -> str:
+    """As a book would print it: 5/2 or −3 if it is just that, and otherwise in decimals.
+
+    Among numbers that are not all `fractions`, 5/2 is 2.5.
+    """
     fraction = simple_fraction(value)
-    text = f"{value:.{digits}g}" if fraction is None else str(fraction)
+    is_exact = fraction is not None and (fractions or fraction.denominator == 1)
+    text = str(fraction) if is_exact else f"{value:.{digits}g}"
     return "−" + text[1:] if text.startswith("-") else text
 
 

@@ -19,8 +19,13 @@ def is_modified(state: State) -> bool:
 
 def has_loose_changes(state: State) -> bool:
     """Whether the document was changed for a lesson, and has not been put in a step."""
+    return state.is_draft and not is_in_a_step(state)
+
+
+def is_in_a_step(state: State) -> bool:
+    """Whether the step in front holds the document as it is."""
     step = None if state.place is None else state.lesson.steps[state.place]
-    return state.is_draft and not (step and _are_alike(state.document, step.screen.document))
+    return step is not None and _are_alike(state.document, step.screen.document)
 
 
 def _are_alike(document: Document, kept: Document) -> bool:

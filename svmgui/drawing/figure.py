@@ -29,6 +29,8 @@ _MOST_MARKERS = 6000
 _MOST_RINGS = 1500
 _NARROWEST_RINGED = 280  # of a bare plot
 _BELOW_KEY = 7
+# The cross is open in the middle, so that a point under it stays in sight.
+_PROBE_ARMS = [np.outer((6, 15), way) for way in ((1, 0), (-1, 0), (0, 1), (0, -1))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,10 +103,11 @@ class Figure:
         if overlay:
             overlay.draw_over(painter, pixels, self.probe, taken)
         if self.probe:
-            x, y = viewport.to_pixels(np.array([self.probe]))[:, 0]
-            for colour, width in ((theme.paper, 4), (theme.ink, 1.6)):
+            centre = viewport.to_pixels(np.array([self.probe]))[:, 0]
+            arms = [QLineF(*(centre + start), *(centre + end)) for start, end in _PROBE_ARMS]
+            for colour, width in ((theme.paper, 4.4), (theme.ink, 2.2)):
                 painter.setPen(QPen(QColor(colour), width))
-                painter.drawLines([QLineF(x - 10, y, x + 10, y), QLineF(x, y - 10, x, y + 10)])
+                painter.drawLines(arms)
         painter.restore()
 
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.figures import number
+from svmgui.analysis.figures import are_fractions, number
 from svmgui.analysis.teaching.hulls import hulls_of
 from svmgui.analysis.teaching.own_line import Trial, contest_of
 from svmgui.core.machines import REST
@@ -141,10 +141,12 @@ def _values(machine: Model, viewport: Viewport, watch: Watch) -> tuple[Note, ...
     if not len(chosen):
         return ()
     slacks = 1 - np.sign(terms.coef[chosen]) * machine.values(places[chosen], watch)[0]
+    slacks[~terms.bounded[chosen] | (slacks <= machine.settings.tol)] = 0
+    fractions = are_fractions([*terms.coef[chosen], *slacks])
     notes = []
     for k, slack in zip(chosen, slacks, strict=True):
-        text = f"α = {number(abs(terms.coef[k]), 3)}"
-        if terms.bounded[k] and slack > machine.settings.tol:
-            text += f", ξ = {number(slack, 3)}"
+        text = f"α = {number(abs(terms.coef[k]), 3, fractions=fractions)}"
+        if slack:
+            text += f", ξ = {number(slack, 3, fractions=fractions)}"
         notes.append(Note(text, places[k][None]))
     return tuple(notes)

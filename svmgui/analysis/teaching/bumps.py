@@ -75,10 +75,15 @@ def sum_at(model: Model, m: int, point: tuple[float, float], listed: int, picked
     )
 
 
-def written_sum(parts: list[float]) -> tuple[list[str], str]:
-    """The parts and their total, rounded so that the written parts add up to the written total."""
+def written_sum(parts: list[float], *, brief: bool = False) -> tuple[list[str], str]:
+    """The parts and their total, rounded so that the written parts add up to the written total.
+
+    `brief` ones have three decimals, unless they are too small for that.
+    """
     largest = max(abs(part) for part in parts) or 1.0
     last_digit = max(math.floor(math.log10(largest)) + 1 - _DIGITS, -9)
+    if brief and last_digit < -3:
+        last_digit = min(last_digit + 2, -3)
     exact = np.array(parts) / 10.0**last_digit
     units = np.floor(exact)
     missing = round(exact.sum() - units.sum())

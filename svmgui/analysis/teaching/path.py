@@ -64,17 +64,20 @@ def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
         raise SvmguiError(f"Under {model.strategy.title} no machine has a path of its own.")
     rows = data.members(model.machines.sides[m])
     own, settings = _alone(model, data, m, rows)
+    present = cost_in_effect(model, data, m)
     kept = np.arange(0, len(rows), math.ceil(len(rows) / _MOST_ALPHAS))
 
     def stop_at(C: float, fitted: Model) -> Stop:
         found = inspect(fitted, own, 0, watch)
+        # Rounding picks the side of a point on the boundary, so the model in sight has the say.
+        roles = inspect(model, data, m, watch).roles if present == C else found.roles
         return Stop(
             C,
             found.alpha[kept],
             2 / found.norm if found.norm else math.inf,
             int(np.count_nonzero(found.alpha)),
-            int(np.count_nonzero(found.roles >= INSIDE)),
-            int(np.count_nonzero(found.roles == MISCLASSIFIED)),
+            int(np.count_nonzero(roles >= INSIDE)),
+            int(np.count_nonzero(roles == MISCLASSIFIED)),
             fitted.converged,
         )
 
@@ -85,7 +88,7 @@ def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
         hard_from = float((np.abs(hard.machines.coef) / bounds).max())
     stops = []
     warm = None
-    for C in _costs(own, settings, cost_in_effect(model, data, m), hard_from):
+    for C in _costs(own, settings, present, hard_from):
         if hard and hard_from and hard_from <= C:
             fitted = hard
         else:

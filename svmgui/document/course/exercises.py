@@ -3,13 +3,11 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from svmgui.document.classes import ClassInfo
+from svmgui.document.course.parts import points
 from svmgui.document.document import Document
 from svmgui.document.lessons.lesson import Step
 from svmgui.document.look import Look
-from svmgui.document.making import lettered_document
 from svmgui.document.screen import Panels, Screen
 
 Places = list[tuple[float, float]]
@@ -119,9 +117,7 @@ def _step(title: str, text: str, question: str, screen: Screen) -> Step:
 
 
 def _document(classes: list[Places], **settings: Any) -> Document:
-    labels = np.repeat(np.arange(len(classes)), [len(points) for points in classes])
-    document = lettered_document(np.concatenate(classes, dtype=float), labels)
-    return document.with_settings(**{"kernel": "linear", "C": math.inf} | settings)
+    return points(*classes, **{"kernel": "linear", "C": math.inf} | settings)
 
 
 def _two_classes(positive: Places, negative: Places, **settings: Any) -> Screen:

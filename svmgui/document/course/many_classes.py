@@ -70,8 +70,8 @@ def _a_tie() -> list[Step]:
         ),
         Step(
             "Elimination, widest margin first",
-            "Trust the widest margin first, and put each loser out. A against B, 1.61 wide, puts "
-            "B out at the probe; then C beats A. Switch to voting and back, and watch the "
+            "Trust the widest margin first, and put each loser out. A against B is the widest, and "
+            "puts B out at the probe; then C beats A. Switch to voting and back, and watch the "
             "triangle change hands.",
             _in_the_triangle("eliminate"),
             controls=("strategy",),

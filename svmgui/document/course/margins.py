@@ -70,7 +70,7 @@ def _soft_margin() -> list[Step]:
         Step(
             "An outlier, and slack",
             "One stray A would squeeze the street to 0.89. So let points in, and charge C for "
-            "each unit of slack ξ by which y·f falls short of 1. The stray has ξ = 6/5. "
+            "each unit of slack ξ by which y·f falls short of 1. The stray has ξ = 1.2. "
             "Slide C to ∞ to forbid slack again.",
             Screen(strayed, Look(numbers=True), _BOX, panels=NO_PANEL),
             controls=("C",),
@@ -84,9 +84,8 @@ def _soft_margin() -> list[Step]:
         ),
         Step(
             "Outside, on the edge, or inside",
-            "The optimum allows three cases, the KKT conditions. Outside the street α = 0. On its "
-            "edge α is up to C (thin rings). Inside, α = C = 1/4 (thick rings). Drag a B with no "
-            "ring into the street, and watch its α.",
+            "The KKT conditions allow three cases. Outside the street α = 0. On its edge α ≤ C "
+            "(thin rings). Inside, α = C = 0.25 (thick rings). Drag an unringed B into the street.",
             Screen(strayed, Look(numbers=True), _BOX, panels=Panels("points")),
             controls=("C",),
         ),

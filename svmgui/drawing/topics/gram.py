@@ -22,6 +22,8 @@ _PAD = 8
 _EDGE = 30  # for the classes' names and stripes
 _STRIPE = 4
 _BARS = 110  # the least room for the eigenvalues
+_BRIEF_BARS = 84
+_MOST_READ_FROM_AFAR = 8  # rows
 _MOST_BARS = 24
 _LEAST_PIXELS = 800
 _LINE = 16  # of text
@@ -34,12 +36,14 @@ class GramFigure:
     gram: Gram
     infos: list[ClassInfo]
     theme: Theme
+    is_brief: bool = False  # for a presentation: a small matrix gets the room for its numbers
 
     def square(self, size: QSize) -> QRectF:
         """Where the matrix is."""
         width = size.width() - _EDGE - _PAD
-        height = size.height() - _EDGE - key.ROW - _PAD
-        side = min(0.65 * width, height) if _is_wide(size) else min(width, height - _BARS)
+        height = size.height() - _EDGE - self._key_height - _PAD
+        bars = self._bars_height
+        side = min(0.65 * width, height) if _is_wide(size) else min(width, height - bars)
         return QRectF(_EDGE, _EDGE, max(side, 1), max(side, 1))
 
     def cell_at(self, size: QSize, place: QPointF) -> Cell | None:
@@ -61,8 +65,11 @@ class GramFigure:
         if lit:
             painter.setPen(QPen(QColor(ring("pair", 1, self.theme).edge), 2))
             painter.drawRect(self._cell(square, *lit).adjusted(-1, -1, 1, 1))
-        below = QRectF(_EDGE, square.bottom() + 4, size.width() - _EDGE, key.ROW)
-        key.draw_key(painter, below, [self._heat.ramp("K")], self.theme)
+        below = QRectF(_EDGE, square.bottom() + 4, size.width() - _EDGE, self._key_height)
+        if self._key_height:
+            key.draw_key(painter, below, [self._heat.ramp("K")], self.theme)
+        if not self._bars_height:
+            return
         corner = QPointF(size.width() - _PAD, size.height() - _PAD)
         if _is_wide(size):
             corner.setY(square.bottom())
@@ -70,6 +77,21 @@ class GramFigure:
         else:
             bars = QRectF(QPointF(_EDGE, below.bottom() + _PAD), corner)
         self._draw_eigenvalues(painter, bars)
+
+    @property
+    def _numbers_come_first(self) -> bool:
+        return self.is_brief and len(self.gram.matrix) <= _MOST_READ_FROM_AFAR
+
+    @property
+    def _key_height(self) -> int:
+        return 0 if self._numbers_come_first else key.ROW
+
+    @property
+    def _bars_height(self) -> int:
+        """Where the numbers come first, only a negative eigenvalue is worth any room."""
+        if not self._numbers_come_first:
+            return _BARS
+        return _BRIEF_BARS if self.gram.eigenvalues[-1] < 0 else 0
 
     @cached_property
     def _image(self) -> QImage:
@@ -129,7 +151,8 @@ class GramFigure:
         }
         room = square.width() / len(matrix) - 3
         font = QFont()
-        for pixels in range(min(int(room / 2.5), 18), 8, -1):
+        least = key.small_font().pixelSize() if self.is_brief else 9
+        for pixels in range(min(int(room / 2), 18), least - 1, -1):
             font.setPixelSize(pixels)
             if max(map(QFontMetricsF(font).horizontalAdvance, texts.values())) <= room:
                 painter.setFont(font)

@@ -53,7 +53,7 @@ class Saving(QObject):
     ) -> None:
         """Make this the project's file."""
         workspace = self._workspace
-        project = workspace.project
+        project = workspace.project_to_save
         origin = workspace.origin
 
         def work(_: object) -> str | None:

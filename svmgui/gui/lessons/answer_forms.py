@@ -17,7 +17,7 @@ from svmgui.document.lessons.questions import (
 )
 from svmgui.document.screen import Screen
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.topics.your_line import start_line
+from svmgui.gui.topics.your_line import LINE_ADVICE, start_line
 from svmgui.gui.widgets.basics import column, label, row
 from svmgui.runtime.errors import SvmguiError
 
@@ -26,7 +26,7 @@ _SHORT_NAME = 4  # characters
 
 
 class Form(QWidget):
-    """The table that a question gives, with the means to answer it."""
+    """The table that a question gives. Each subclass adds the means to answer it."""
 
     changed = Signal()  # `answer` may be another
     submitted = Signal()
@@ -60,17 +60,16 @@ class Form(QWidget):
     @property
     def answer(self) -> Answer:
         """As it stands."""
-        raise NotImplementedError
+        return ()
 
     def show_answer(self, answer: Answer) -> None:
         """Take up a stored answer, or as much of it as fits. With none, start afresh."""
-        raise NotImplementedError
 
 
 class LineForm(Form):
     """The user's own line on the canvas is the answer."""
 
-    advice = "Drag the line or its rings. Arrow keys move it, and with Shift turn it."
+    advice = LINE_ADVICE
 
     def _build(self) -> None:
         self._workspace.look_changed.connect(self.changed)

@@ -13,7 +13,7 @@ _SIDE = 12  # margin
 _MOST_OF_THE_WINDOW = 0.3  # a text that needs more than this scrolls
 
 
-class Heading(QWidget):
+class StepHeading(QWidget):
     """In sight while a step is played in the window. The buttons never move."""
 
     def __init__(self, workspace: Workspace, present: Callable[[], object]) -> None:

@@ -19,7 +19,7 @@ from svmgui.document.lessons.questions import (
 from svmgui.gui.lessons.answer_forms import FORMS, Form
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.widgets.basics import button, column, label, row, scrolling
+from svmgui.gui.widgets.basics import button, column, holder, label, row, scrolling
 
 _ALTERED = "You have changed the screen. The question is still about the step as it was."
 _SHARE_WHILE_HIDDEN = 0.8  # of the height; the tabs have nothing to show until then
@@ -49,9 +49,10 @@ class QuestionPanel(QWidget):
         self.again = button("Try again", self._try_again)
         self.reveal = button("Show the solution", self._reveal)
         self._room = column()
-        buttons = row(self.check, self.again, self.reveal, None)
+        buttons = holder(row(self.check, self.again, self.reveal, None))
         parts = (self.title, self.facts, self._room, self.advice, self.altered, buttons)
         self.setLayout(column(*parts, self.verdict, self.solution, None, margin=12, spacing=8))
+        buttons.setHidden(workspace.printing)  # on paper, nobody can answer
         workspace.staged.connect(self._pose)
         workspace.revised.connect(self._follow_step)
         workspace.lesson_changed.connect(self._follow_step)
@@ -110,7 +111,8 @@ class QuestionPanel(QWidget):
     def _offer(self, table: Table) -> None:
         step = self._step
         assert step and step.question
-        self.form = form = FORMS[step.question](self._workspace, step.screen, table)
+        kind = Form if self._workspace.printing else FORMS[step.question]
+        self.form = form = kind(self._workspace, step.screen, table)
         self._room.addWidget(form)
         self.setTabOrder(form.findChildren(QWidget)[-1] if table.rows else form, self.check)
         self.setTabOrder(self.check, self.again)
@@ -213,16 +215,20 @@ class QuestionPanel(QWidget):
 
 
 class QuestionAbove(QWidget):
-    """The `tabs`, and above them the step's question while there is one."""
+    """The `tabs`, and above them the step's question while there is one.
+
+    A presentation has room for only one of the two, so there a question takes the tabs' place.
+    """
 
     def __init__(self, results: Results, tabs: QWidget) -> None:
         super().__init__()
-        self._workspace = results.workspace
+        self._workspace = workspace = results.workspace
+        self._tabs = tabs
         self.question = QuestionPanel(results)
         self._area = scrolling(self.question)
         self.setLayout(column(self._area, tabs, spacing=0))
         self.question.installEventFilter(self)
-        for signal in (self._workspace.revised, self._workspace.look_changed):
+        for signal in (workspace.revised, workspace.look_changed, workspace.presentation_changed):
             signal.connect(self._share_height)
         self._share_height()
 
@@ -238,7 +244,12 @@ class QuestionAbove(QWidget):
         step = self._workspace.step
         is_asked = bool(step and step.question)
         self._area.setVisible(is_asked)
-        if is_asked:
+        is_alone = is_asked and self._workspace.presenting
+        self._tabs.setVisible(not is_alone)
+        if is_alone:
+            self._area.setMinimumHeight(0)
+            self._area.setMaximumHeight(self.maximumHeight())
+        elif is_asked:
             share = _SHARE_WHILE_HIDDEN if self._workspace.look.hidden else _SHARE_WHEN_SHOWN
             # With room for a scroll bar, or one that has appeared would make itself needed.
             width = self.width() - self._area.verticalScrollBar().sizeHint().width()

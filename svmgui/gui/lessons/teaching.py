@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QBoxLayout, QDockWidget, QMainWindow, QWidget
 
 from svmgui.document.course import Unit
-from svmgui.gui.lessons.heading import Heading
+from svmgui.gui.lessons.heading import StepHeading
 from svmgui.gui.lessons.welcome import Welcome
 from svmgui.gui.stage.stage import Stage
 
@@ -35,7 +35,7 @@ class Teaching(QObject):
         self._workspace = stage.canvas.workspace
         self._present = partial(present, True)
         self.welcome = Welcome(self._workspace, open_lesson)
-        self.heading = Heading(self._workspace, self._present)
+        self.heading = StepHeading(self._workspace, self._present)
         self.desk: Desk | None = None  # until it is first needed
         self._dock: QDockWidget | None = None
         layout = stage.layout()

@@ -70,11 +70,11 @@ class Bar(QWidget):
         self.setObjectName("bar")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.previous = _button("‹", "arrow", lambda: self._turn(-1), "Previous step")
-        self.next = _button("›", "arrow", lambda: self._turn(1), "Next step")
+        self.previous = _button("‹", "arrow", lambda: workspace.turn_step(-1), "Previous step")
+        self.next = _button("›", "arrow", lambda: workspace.turn_step(1), "Next step")
         self.dots = Dots(workspace)
         self.count = label(kind="note", wrap=False)
-        self.put_back = _button("Put it back", "quiet", lambda: self._turn(0), "Restore this step")
+        self.put_back = _button("Put it back", "quiet", workspace.restore_step, "Restore this step")
         self.answer = _button("", "answer", self._toggle_answer, "Show or hide the best line")
         self.panel = _button("Panel", "quiet", self._offer_panels, "Pick a panel, or none")
         self.leave = _button("×", "arrow", leave, "End the presentation")
@@ -86,7 +86,7 @@ class Bar(QWidget):
             part.setParent(self)
         self._clicker = [QShortcut(QKeySequence(key), self) for key in _CLICKER_KEYS]
         for shortcut, way in zip(self._clicker, _CLICKER_KEYS.values(), strict=True):
-            shortcut.activated.connect(lambda way=way: self._turn(way))
+            shortcut.activated.connect(lambda way=way: workspace.turn_step(way))
         self.controls.changed.connect(self._refresh)
         for signal in (workspace.box_changed, workspace.probe_moved, workspace.panels_changed):
             signal.connect(self._offer_to_put_back)
@@ -159,12 +159,6 @@ class Bar(QWidget):
     def _width_of(self, controls: list[QWidget]) -> int:
         gap = self._workspace.em
         return sum(_size(control).width() + gap for control in controls) - gap
-
-    def _turn(self, way: int) -> None:
-        workspace = self._workspace
-        place = 0 if workspace.place is None else workspace.place + way
-        if 0 <= place < len(workspace.lesson.steps):
-            workspace.go_to_step(place)
 
     def _toggle_answer(self) -> None:
         if line := self._workspace.own_line:

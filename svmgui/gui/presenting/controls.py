@@ -132,24 +132,24 @@ class StepControls(QObject):
         self.changed.emit()
 
 
-def settings_in_words(results: Results) -> str:
-    """For a slide, which has no controls to read them from."""
+def settings_in_words(results: Results, varied: str | None) -> str:
+    """For a slide, which has no controls to read them from. A `varied` one has no single value."""
     workspace = results.workspace
     settings = workspace.document.settings
-    parts = [f"{settings.kernel_info.title} kernel"]
+    parts = {"kernel": f"{settings.kernel_info.title} kernel"}
     if "formula" in settings.kernel_parameters:
-        parts = [f"K = {settings.formula}"]
-    cost = "C" if settings.nu is None else "nu"
-    for name in (*settings.kernel_parameters, cost):
+        parts["kernel"] = f"K = {settings.formula}"
+    of_the_kernel = () if varied == "kernel" else settings.kernel_parameters
+    for name in (*of_the_kernel, "C" if settings.nu is None else "nu"):
         if slider := SETTINGS[name].slider:
             value = getattr(settings, name)
-            parts.append(f"{slider.symbol} = {'∞' if value == math.inf else f'{value:.4g}'}")
+            parts[name] = f"{slider.symbol} = {'∞' if value == math.inf else f'{value:.4g}'}"
     if settings.loss != DEFAULTS.loss:
-        parts.append(f"{settings.loss_info.title} loss")
-    if settings.class_weight:
-        parts.append("Balanced weights" if settings.class_weight == "balanced" else "Own weights")
+        parts["loss"] = f"{settings.loss_info.title} loss"
+    if weights := settings.class_weight:
+        parts["class_weight"] = "Balanced weights" if weights == "balanced" else "Own weights"
     if workspace.has_many_classes:
-        parts.append(STRATEGIES[settings.strategy].title)
-        if results.fit and workspace.look.machine is not None:
-            parts.append(results.fit.machine_names()[workspace.look.machine])
-    return "  ·  ".join(parts)
+        parts["strategy"] = STRATEGIES[settings.strategy].title
+        if results.fit and workspace.look.machine is not None and not varied:
+            parts["machine"] = results.fit.machine_names()[workspace.look.machine]
+    return "  ·  ".join(text for name, text in parts.items() if name != varied)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from svmgui.gui.presenting.heading import Heading, Notice
+from svmgui.gui.presenting.heading import Notice, PresentationHeading
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.viewing import SMALLEST_PAINTED
 from svmgui.gui.widgets.basics import column, holder
@@ -28,7 +28,7 @@ class Frame(QWidget):
         self._side = side
         self._foot = foot
         self._usual_side = (side.minimumWidth(), side.maximumWidth())
-        self.heading = Heading(results)
+        self.heading = PresentationHeading(results)
         self.notice = Notice(results, stage)
         self._page = column(self.heading, body, spacing=0)
         self._page.setStretchFactor(body, 1)
@@ -91,6 +91,5 @@ class Frame(QWidget):
         workspace = self._workspace
         # Compare's tiles need the whole width to be read from afar.
         has_panel = workspace.panels.shown and workspace.look.view != "compare"
-        if workspace.step and workspace.step.question:
-            has_panel = not workspace.printing  # on paper, nobody can answer
-        self._side.setVisible(has_panel or not workspace.presenting)
+        is_asking = bool(workspace.step and workspace.step.question)
+        self._side.setVisible(has_panel or is_asking or not workspace.presenting)

@@ -2,18 +2,17 @@
 
 from contextlib import suppress
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from svmgui.analysis.explanation import explain
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import column, label
+from svmgui.gui.widgets.passing import PassingMessage
 from svmgui.runtime.errors import SvmguiError
 
-_MESSAGE_MS = 6000
 
-
-class Heading(QWidget):
+class PresentationHeading(QWidget):
     """The step's title and text. With no step: what is shown, and why a probe gets its class."""
 
     def __init__(self, results: Results) -> None:
@@ -69,16 +68,14 @@ class Notice(QLabel):
         self._results = results
         self._workspace = workspace = results.workspace
         self._stage = stage
-        self._message: tuple[str, bool] | None = None
-        self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
-        self._expiry.timeout.connect(self._forget_message)
+        self._message = PassingMessage(self._workspace, self)
+        self._message.changed.connect(self._refresh)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hide()
         stage.installEventFilter(self)
-        workspace.told.connect(self._tell)
-        workspace.edited.connect(self._forget_message)
-        for signal in (results.changed, results.previewed, workspace.presentation_changed):
+        workspace.presentation_changed.connect(self._message.forget)
+        for signal in (results.changed, results.previewed):
             signal.connect(self._refresh)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -86,19 +83,9 @@ class Notice(QLabel):
             self._place()
         return False
 
-    def _tell(self, text: str, refusal: bool) -> None:
-        if self._workspace.presenting:
-            self._message = (text, refusal)
-            self._expiry.start()
-            self._refresh()
-
-    def _forget_message(self) -> None:
-        self._message = None
-        self._refresh()
-
     def _refresh(self) -> None:
         results = self._results
-        text, is_refusal = self._message or (results.refusal, True)
+        text, is_refusal = self._message.current or (results.refusal, True)
         if not text and results.preview and self._workspace.step:  # or else it is the headline
             _, text = results.preview
             is_refusal = False

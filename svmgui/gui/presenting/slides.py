@@ -17,10 +17,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmgui.document.lessons.lesson import Lesson
+from svmgui.document.lessons.lesson import Lesson, Step
 from svmgui.document.project import project_at
 from svmgui.drawing.display import check_qt
 from svmgui.drawing.theme import LIGHT
+from svmgui.gui.lessons.question import QuestionAbove
 from svmgui.gui.presenting.controls import settings_in_words
 from svmgui.gui.presenting.frame import Frame
 from svmgui.gui.stage.stage import Stage
@@ -47,20 +48,21 @@ class Slide(QWidget):
         self._workspace = workspace = Workspace(self)
         workspace.printing = True
         self._results = Results(workspace)
-        stage = Stage(self._results)
-        tabs = Tabs(self._results, lambda: None)
-        body = row(stage, tabs, spacing=0)
+        self._stage = stage = Stage(self._results)
+        side = QuestionAbove(self._results, Tabs(self._results, lambda: None))
+        body = row(stage, side, spacing=0)
         body.setStretchFactor(stage, 1)
         self._settings = label(kind="note")
         self._number = label(kind="note", wrap=False)
         foot = row(self._settings, self._number)
         foot.setStretchFactor(self._settings, 1)
         foot.setContentsMargins(27, 4, 27, 14)
-        frame = Frame(self._results, holder(body), stage, tabs, holder(foot))
+        frame = Frame(self._results, holder(body), stage, side, holder(foot))
         self.setLayout(column(frame))
         self.setStyleSheet(style_sheet(LIGHT))
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setFixedSize(_PAGE)
+        lesson = lesson._replace(steps=tuple(map(_unanswered, lesson.steps)))
         workspace.open(project_at(lesson, 0), "")
         frame.present(True)
         self.show()
@@ -70,7 +72,8 @@ class Slide(QWidget):
         """Once all its figures are known, however long they take."""
         self._workspace.go_to_step(place)
         self._settle(watch)
-        self._settings.setText(settings_in_words(self._results))
+        _, varied = self._stage.picture()
+        self._settings.setText(settings_in_words(self._results, varied))
         self._number.setText(f"{place + 1} of {len(self._workspace.lesson.steps)}")
         for child in self.findChildren(QWidget):
             if isinstance(child, QAbstractButton | QComboBox | QSlider):
@@ -93,6 +96,13 @@ class Slide(QWidget):
             calm_rounds = calm_rounds + 1 if is_idle(self) else 0
             if not calm_rounds:
                 time.sleep(0.002)
+
+
+def _unanswered(step: Step) -> Step:
+    if not step.question:
+        return step
+    look = step.screen.look._replace(hidden=True, line=None)
+    return step._replace(answer=None, screen=step.screen._replace(look=look))
 
 
 def _show_whole_rows(table: QTableView) -> None:

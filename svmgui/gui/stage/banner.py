@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,8 +12,8 @@ from svmgui.drawing.text import line_height
 from svmgui.gui.stage.paragraph import Paragraph
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import button
+from svmgui.gui.widgets.passing import PassingMessage
 
-_MESSAGE_MS = 6000
 _SIDE = 12  # margin
 _TOP = 4
 _GAP = 6  # before the remedy
@@ -27,12 +26,11 @@ class Banner(QWidget):
         super().__init__()
         self._results = results
         self._workspace = results.workspace
-        self._message: tuple[str, bool] | None = None
+        self._message = PassingMessage(self._workspace, self)
+        self._message.changed.connect(self._refresh)
         self._hint: Hint | None = None
         self._hinted: Document | None = None
         self._act: Callable[[], object] = lambda: None
-        self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
-        self._expiry.timeout.connect(self._forget_message)
         self.text = Paragraph(self)
         self.remedy = button("", lambda: self._act(), link=True)
         self.remedy.setParent(self)
@@ -40,10 +38,7 @@ class Banner(QWidget):
         self._least_height = self.remedy.sizeHint().height() + _TOP
         self._grown_height = 0
         self.setFixedHeight(self._least_height)
-        self._workspace.opened.connect(self._forget_message)
         self._workspace.opened.connect(self._forget_height)
-        self._workspace.told.connect(self._tell)
-        self._workspace.edited.connect(self._forget_message)
         self._workspace.opened.connect(self._find_hint)
         for signal in (results.changed, results.previewed, self._workspace.theme_changed):
             signal.connect(self._refresh)
@@ -70,15 +65,6 @@ class Banner(QWidget):
         self.remedy.setGeometry(_SIDE + width + _GAP, _TOP, link.width(), line)
         self._grown_height = max(self._grown_height, _TOP + 2 * padding + height)
         self.setFixedHeight(max(self._least_height, self._grown_height))
-
-    def _tell(self, text: str, refusal: bool) -> None:
-        self._message = (text, refusal)
-        self._expiry.start()
-        self._refresh()
-
-    def _forget_message(self) -> None:
-        self._message = None
-        self._refresh()
 
     def _find_hint(self) -> None:
         fit = self._results.current
@@ -109,8 +95,8 @@ class Banner(QWidget):
         # A sample may be off on purpose, and its caption says how.
         explained = bool(text) and workspace.origin.is_sample
         explained = explained or workspace.step is not None  # and so may a lesson's step
-        if self._message:
-            text, warning = self._message
+        if self._message.current:
+            text, warning = self._message.current
         elif results.preview:
             _, text = results.preview
         elif results.cancelled:

@@ -11,9 +11,9 @@ from svmgui.document.code.recipes import Source
 from svmgui.document.history import History, State
 from svmgui.document.lessons.lesson import Lesson, Step
 from svmgui.document.origin import Origin, Work
-from svmgui.document.project import Project
+from svmgui.document.project import Project, project_at
 from svmgui.document.screen import Screen
-from svmgui.document.unsaved import has_loose_changes, is_modified
+from svmgui.document.unsaved import has_loose_changes, is_in_a_step, is_modified
 from svmgui.gui.state.editing import Editing
 from svmgui.gui.state.viewing import NO_ROWS
 from svmgui.picture.viewport import Box, box_around
@@ -110,8 +110,15 @@ class Workspace(Editing):
 
     @property
     def project(self) -> Project:
-        """All that Save writes, as it is at this moment."""
+        """All the work, as it is at this moment."""
         return Project(*self.screen, self._lasting_caption, self.lesson, self.place)
+
+    @property
+    def project_to_save(self) -> Project:
+        """A lesson that is being prepared opens at its first step, if that loses nothing."""
+        if self.preparing and is_in_a_step(self.history.state):
+            return project_at(self.lesson, 0)
+        return self.project
 
     @property
     def modified(self) -> bool:

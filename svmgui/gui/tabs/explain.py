@@ -1,5 +1,7 @@
 """The Explain tab: the answer at the probe, and the working."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QShowEvent
 
@@ -186,11 +188,14 @@ class ExplainPanel(Painted):
 
     def _on_screen(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
         if self.workspace.presenting:
+            with_chances = self.workspace.look.view == "probability"
+            if not with_chances:
+                explanation = replace(explanation, probabilities=None, platt=None)
             above = self._answer_rows(fit, explanation, width)
             area = self.parentWidget()
             assert area is not None
             room = area.height() / self.workspace.magnification - 2 * _TOP - _height(above)
-            return above + rows_within(room, explanation, fit.infos)
+            return above + rows_within(room, explanation, fit.infos, with_chances=with_chances)
         advice = _paragraph(_PINNED if self.workspace.pinned else _FOLLOWING, width)
         return [*self._explain(fit, explanation, width), Row(lambda pen: None, 12), advice]
 

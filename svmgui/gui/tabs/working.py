@@ -19,10 +19,14 @@ _TIGHTEST = 0.66  # of a row's usual height
 _MOST_CLASSES = 8  # with more, only the classes and duels that matter are listed
 
 
-def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
-    """Votes and probabilities."""
+def class_rows(
+    explanation: Explanation, infos: list[ClassInfo], *, with_chances: bool = True
+) -> list[Row]:
+    """Votes, if the strategy has any, and probabilities."""
     chances = explanation.probabilities
     voting = explanation.strategy.can_tie and len(infos) > 2
+    if not (voting or with_chances):
+        return []
     start = 0.52 if voting else 0.32
     texts = [] if chances is None else percentages(chances.tolist())
 
@@ -30,6 +34,8 @@ def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
         pen.name(0, infos[k], 0.3 * pen.width)
         if voting:
             pen.text(0.39 * pen.width, str(int(explanation.votes[k])), right=True)
+        if not with_chances:
+            return
         if chances is not None:
             pen.bar(
                 start * pen.width,
@@ -41,7 +47,8 @@ def class_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     shown = _leaders(explanation)
     title = "Class" if len(shown) == len(infos) else f"Top {len(shown)}"
     votes = [(0.3, "Votes")] if voting else []
-    titles = [(0, title), *votes, (start, "Probability")]
+    probability = [(start, "Probability")] if with_chances else []
+    titles = [(0, title), *votes, *probability]
     return [heading_row(*titles), *(Row(partial(draw, k)) for k in shown)]
 
 
@@ -92,13 +99,14 @@ def graph_row(explanation: Explanation, infos: list[ClassInfo]) -> Row:
     return Row(partial(_draw_graph, explanation, infos, height), height)
 
 
-def rows_within(room: float, explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
-    """For a presentation: the working, and the votes if they fit, as close together as need be."""
+def rows_within(
+    room: float, explanation: Explanation, infos: list[ClassInfo], *, with_chances: bool
+) -> list[Row]:
+    """For a presentation: the working, and the classes if they fit, as tight as need be."""
     rows = working_rows(explanation, infos)
-    if explanation.strategy.can_tie or len(infos) == 2:
-        with_votes = class_rows(explanation, infos) + rows
-        if _TIGHTEST * sum(row.height for row in with_votes) <= room:
-            rows = with_votes
+    with_classes = class_rows(explanation, infos, with_chances=with_chances) + rows
+    if _TIGHTEST * sum(row.height for row in with_classes) <= room:
+        rows = with_classes
     fixed = sum(row.height for row in rows if row.height > _TALLEST_LINE)
     lines = sum(row.height for row in rows) - fixed
     share = min(max((room - fixed) / lines, _TIGHTEST), 1.0)

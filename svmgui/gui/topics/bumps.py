@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QShowEvent
+from PySide6.QtGui import QHideEvent, QIcon, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from svmgui.analysis.teaching.bumps import Sum, sum_at, written_sum
@@ -21,6 +21,7 @@ from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Line
 from svmgui.gui.widgets.offer import offer_table
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.painted import pixel_ratio
 from svmgui.picture.log_axes import place_text
 from svmgui.picture.viewport import box_around
@@ -28,6 +29,7 @@ from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
 
 _LISTED = 5
+_LISTED_IN_A_PRESENTATION = 2
 _COLUMNS = ("Point", "αy", "K", "αyK")
 _SOURCE = Qt.ItemDataRole.UserRole
 
@@ -95,6 +97,7 @@ class BumpsTopic(DrawnTopic):
             self.terms, self.workspace, "Terms of f", self.terms.topLevelItemCount, self._table
         )
         self.lay_out(self.title, self.view, self.terms)
+        leave_out(self.workspace, self.title)
         self.workspace.probe_moved.connect(self._show_sum)
         self.workspace.presentation_changed.connect(self._show_sum)
         self.workspace.selection_changed.connect(self._follow_selection)
@@ -182,8 +185,9 @@ class BumpsTopic(DrawnTopic):
             return
         self.view.update()
         self.terms.blockSignals(True)
+        listed = _LISTED_IN_A_PRESENTATION if self.workspace.presenting else _LISTED
         try:
-            found = sum_at(figure.fit.model, figure.m, self.view.probe, _LISTED, figure.source)
+            found = sum_at(figure.fit.model, figure.m, self.view.probe, listed, figure.source)
         except SvmguiError as error:
             self.terms.clear()
             self.facts.setText(str(error))
@@ -196,18 +200,23 @@ class BumpsTopic(DrawnTopic):
         document = figure.fit.document
         value = "score" if figure.fit.model.strategy.is_joint else "f"
         parts = found.parts
-        texts, total = written_sum(list(parts.values()))
+        brief = self.workspace.presenting
+        texts, total = written_sum(list(parts.values()), brief=brief)
         lines = [*zip(parts, texts, strict=True), (f"{value} at the cross", total)]
         terms = {term.source: term for term in found.terms}
+        while self.terms.topLevelItemCount() > len(lines):
+            self.terms.takeTopLevelItem(len(lines))
         for index, (part, text) in enumerate(lines):
             item = self.terms.topLevelItem(index) or QTreeWidgetItem(self.terms)
             _align_numbers(item)
             if isinstance(part, str):
                 cells = [part, "", "", text]
                 item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                item.setIcon(0, QIcon())
             else:
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
                 row = self._rows[part]
-                factors = [short_number(terms[part].coef), short_number(terms[part].kernel)]
+                factors = [_factor(terms[part].coef, brief), _factor(terms[part].kernel, brief)]
                 cells = [f"point {row + 1}", *factors, text]
                 item.setIcon(0, class_icon(document.classes[document.labels[row]], figure.theme))
                 item.setData(0, _SOURCE, part)
@@ -218,6 +227,10 @@ class BumpsTopic(DrawnTopic):
         rows = self.terms.sizeHintForRow(0) * len(lines)
         self.terms.setFixedHeight(rows + self.terms.header().sizeHint().height() + 4)
         self.facts.setText(f"{value} = Σ αyK + b = {total}")
+
+
+def _factor(value: float, brief: bool) -> str:
+    return f"{value:z.3f}".replace("-", "−") if brief and abs(value) < 100 else short_number(value)
 
 
 def _align_numbers(item: QTreeWidgetItem) -> None:

@@ -35,7 +35,7 @@ class GramView(Picture):
     def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
         """With no frame."""
         assert self.figure is not None
-        replace(self.figure, theme=theme).draw(painter, size, None)
+        replace(self.figure, theme=theme, is_brief=False).draw(painter, size, None)
 
     def draw_on_screen(self, painter: QPainter) -> None:
         """The figure, if there is one."""
@@ -70,6 +70,11 @@ class GramTopic(DrawnTopic):
         self.reading = Line(kind="")
         self.view.pointed.connect(self._read_cell)
         self.lay_out(self.view, self.reading)
+        self.workspace.presentation_changed.connect(self.refresh)
+
+    def subject(self, fit: Fit) -> object:
+        """A presentation has a briefer figure."""
+        return super().subject(fit), self.workspace.presenting
 
     def clear(self, reason: str) -> None:
         super().clear(reason)
@@ -84,7 +89,8 @@ class GramTopic(DrawnTopic):
 
     def _show(self, fit: Fit, gram: Gram) -> None:
         self._fit = fit
-        self.view.figure = GramFigure(gram, fit.infos, self.workspace.theme)
+        workspace = self.workspace
+        self.view.figure = GramFigure(gram, fit.infos, workspace.theme, workspace.presenting)
         self.view.point_at(None)
         values = gram.eigenvalues
         if negative := int((values < 0).sum()):

@@ -162,8 +162,9 @@ class PlattTopic(ChartTopic):
         f = np.linspace(-reach, reach, 200)
         chart.line(f, 0.5 + 0.5 * np.tanh((platt[0] * f + platt[1]) / 2), theme.ink, 2)
         chart.rule(0, dashed=True)
-        slope, offset = (f"{denoised(number):.4g}".replace("-", "−") for number in platt)
-        self.facts.setText(f"P = 1 / (1 + exp(−(A·{value} + B)))\nA = {slope},  B = {offset}")
+        slope, offset = (denoised(-number) for number in platt)
+        exponent = f"{slope:.4g}·{value} {'−' if offset < 0 else '+'} {abs(offset):.4g}"
+        self.facts.setText(f"P = 1 / (1 + exp({exponent}))".replace("-", "−"))
         pair = class_key([infos[first], infos[second]])
         chart.legend = Legend("Platt's sigmoid", pair, self.facts.text())
         text = (

@@ -27,6 +27,7 @@ from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
+LINE_ADVICE = "Drag the line or its rings. Arrow keys move it, and with Shift turn it."
 _STOPS = 20  # of the slider, on each side of 1
 _AS_GOOD = 1.01  # times the best objective
 _INVITATION = (
@@ -75,29 +76,14 @@ class YourLineTopic(Panel):
         self._factor_text = label(wrap=False)
         self._factor_text.setMinimumWidth(self.fontMetrics().horizontalAdvance("× 0.000"))
         self.scaled = _steady_label(4)
-        advice = label(
-            "Drag the line or its rings. Arrow keys move it, and with Shift turn it.", "note"
-        )
+        advice = label(LINE_ADVICE, "note")
         buttons = holder(row(self.reveal, None, self.stop))
         scaling = label("SCALE YOUR w AND b", "heading")
-        self._game = holder(
-            column(
-                advice,
-                buttons,
-                self.verdict,
-                4,
-                heading("Width of the street"),
-                self.widths,
-                self._objective_title,
-                self.objectives,
-                self.best,
-                6,
-                scaling,
-                row(self.factor, self._factor_text),
-                self.scaled,
-                self._units,
-            )
-        )
+        self._street = holder(column(self.verdict, 4, heading("Width of the street"), self.widths))
+        self._objective = holder(column(self._objective_title, self.objectives, self.best))
+        self._scaling = holder(column(6, scaling, row(self.factor, self._factor_text), self.scaled))
+        parts = (self._street, self._objective, self._scaling)
+        self._game = holder(column(advice, buttons, *parts, self._units))
         self.setLayout(column(self.intro, row(self.start, None), self._game, None))
         leave_out(self.workspace, advice, buttons, scaling)
         self.workspace.presentation_changed.connect(self._judge)
@@ -129,6 +115,11 @@ class YourLineTopic(Panel):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._judge()
+
+    @property
+    def _is_about_the_street(self) -> bool:
+        """Under a hard margin the width says it all, so a presentation needs no objective."""
+        return self.workspace.presenting and self.workspace.document.settings.is_hard
 
     def _receive_contest(self, contest: tuple[Contest, Trial]) -> None:
         self._contest = contest
@@ -199,14 +190,18 @@ class YourLineTopic(Panel):
         units = "" if self._units.isHidden() else "In scaled units."
         self.widths.legend = Legend("Width of the street", caption=units)
         self.objectives.legend = Legend(f"Objective ½‖w‖²{penalty}, to minimise", caption=units)
-        self.verdict.setText(_verdict(yours, best if line.revealed else None))
+        verdict = _street_verdict if self._is_about_the_street else _verdict
+        self.verdict.setText(verdict(yours, best if line.revealed else None))
 
     def _write_scaled(self) -> None:
         workspace = self.workspace
         line = workspace.own_line
-        # A presentation lacks the room for both the best line and a probe's margins.
-        is_crowded = workspace.presenting and workspace.pinned
-        self.best.setVisible(bool(line and line.revealed) and not is_crowded)
+        # A presentation makes one point at a time: the contest, or a pinned probe's margins.
+        only_margins = workspace.presenting and workspace.pinned
+        self._street.setVisible(not only_margins)
+        self._objective.setVisible(not (only_margins or self._is_about_the_street))
+        self._scaling.setVisible(only_margins or not workspace.presenting)
+        self.best.setVisible(bool(line and line.revealed))
         if not (self._yours and line):
             self.scaled.clear()
             return
@@ -224,7 +219,7 @@ class YourLineTopic(Panel):
                 f"\nfunctional margin {name} = {_text(margin)}"
                 f"\ngeometric margin {name} / ‖w‖ = {_text(margin / norm)}"
             )
-        elif not workspace.presenting:
+        else:
             text += "\nSlide, and see which of a point's two margins changes."
         self.scaled.setText(text)
 
@@ -286,6 +281,16 @@ def _formula(trial: Trial, factor: float) -> str:
 def _errors(trial: Trial) -> str:
     count = int(trial.wrong.sum())
     return {0: "no errors", 1: "1 error"}.get(count, f"{count:,} errors")
+
+
+def _street_verdict(yours: Trial, best: Trial | None) -> str:
+    if math.isinf(yours.objective):
+        return "Your line does not part the classes, so it has no street."
+    if best is None:
+        return "Your line parts the classes. Can you make its street wider?"
+    if yours.objective <= _AS_GOOD * best.objective:
+        return "Your line parts the classes, and its street is within 1% of the widest."
+    return "Your line parts the classes, but the best line has a wider street."
 
 
 def _verdict(yours: Trial, best: Trial | None) -> str:

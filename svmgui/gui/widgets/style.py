@@ -103,7 +103,7 @@ def presentation_sheet(theme: Theme, em: int) -> str:
     #title {{ font-size: {em}px; }}
     #heading {{ font-weight: normal; }}
     #headline {{ font-size: {round(1.7 * em)}px; font-weight: bold; }}
-    #lead {{ font-size: {round(1.1 * em)}px; color: {muted}; }}
+    #lead {{ font-size: {round(1.1 * em)}px; }}
     #frame, QSplitter::handle, QScrollArea, QScrollArea > #qt_scrollarea_viewport,
     QScrollArea > #qt_scrollarea_viewport > QWidget {{ background: {paper}; }}
     #notice, #refusal {{

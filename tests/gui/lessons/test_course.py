@@ -13,6 +13,7 @@ from svmgui.document.course import COURSE
 from svmgui.document.lessons.lesson import CONTROLS
 from tests.gui.lessons.claims import kernels, many_classes, margins, probabilities
 from tests.gui.lessons.claims.student import Student
+from tests.gui.presenting.fitting import faults, present, settle
 
 CLAIMS = {
     "margins": margins.CLAIMS,
@@ -25,7 +26,7 @@ NUMBER = re.compile(rf"−?[0-9]+(?:[./][0-9]+)?|\b(?:{'|'.join(WORDS)})\b")
 
 
 def next_step(user):
-    user.workspace.go_to_step(user.workspace.place + 1)
+    user.keys("PgDown")
 
 
 def numbers_in(text):
@@ -57,3 +58,20 @@ def test_every_step_fits_a_slide(name):
         assert len(step.text) <= 230
         assert len(step.controls) <= 3
         assert set(step.controls) <= set(CONTROLS)
+
+
+@pytest.mark.parametrize("name", COURSE)
+def test_a_lesson_is_given_on_a_small_projector_with_page_down_alone(user, name):
+    steps = COURSE[name].project().lesson.steps
+    present(user, *steps)
+    teaching = user.window.teaching
+    found = {}
+    for step in steps:
+        assert user.window.frame.heading.title.text() == step.title
+        assert not teaching.heading.isVisible()
+        assert not teaching.welcome.isVisible()
+        assert user.window.side.question.isVisible() == bool(step.question)
+        found[step.title] = list(faults(user.window, 18))
+        next_step(user)
+        settle(user)
+    assert {title: seen for title, seen in found.items() if seen} == {}

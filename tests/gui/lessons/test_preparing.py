@@ -61,7 +61,8 @@ def test_a_lesson_is_prepared_saved_reopened_and_presented(user, tmp_path):
     assert (titles(user), first.text) == (["votes", "the dag", "your turn"], "a brave max, 1 by 1.")
     assert first.controls == second.controls == ("strategy",)
     assert (third.question, third.screen.panels.shown) == ("class", False)
-    user.keys("PgUp", "PgUp", "F5")
+    assert workspace.place == 0
+    user.keys("F5")
     assert (workspace.presenting, user.model.settings.strategy) == (True, "vote")
     user.keys("PgDown")
     assert user.model.settings.strategy == "dag"
@@ -150,3 +151,19 @@ def test_other_points_join_the_lesson_and_are_work_until_they_are_in_a_step(user
     assert "Save the changes" in user.answer(QMessageBox.StandardButton.Cancel)
     user.keys("R")
     assert "in no step" in user.banner.text.text()
+
+
+def test_changes_that_are_in_no_step_are_saved_however_often_it_is_reopened(user, tmp_path):
+    prepare(user)
+    add_step(user, "one")
+    add_step(user, "two")
+    user.click((0, 2))
+    user.keys("Ctrl+S")
+    user.name_file(tmp_path / "talk")
+    for _ in range(2):
+        user.wait()
+        user.press(user.window.teaching.desk.done)
+        user.drop(tmp_path / "talk.svmgui")
+        assert (user.workspace.place, len(user.document.X)) == (1, 121)
+        prepare(user)
+        user.keys("Ctrl+S")

@@ -14,6 +14,7 @@ from svmgui.gui.lessons.notes import NotesDialog
 from svmgui.gui.state.workspace import UNANSWERED
 from svmgui.gui.tabs.tabs import TABS
 from svmgui.runtime.watch import Watch
+from tests.gui.presenting.fitting import faults, present, settle
 from tests.gui.user import RIGHT, pixels
 
 # By step: answers, each with the start of its verdict and some words of it.
@@ -73,6 +74,12 @@ def at_step(user, place):
     user.workspace.go_to_step(place)
     user.wait()
     return user.window.side.question
+
+
+def write_notes(user, text):
+    user.keys("Ctrl+J", on=user.canvas)
+    QTest.keyClicks(user.dialog(NotesDialog).editor, text)
+    user.dismiss()
 
 
 def give(user, answer):
@@ -216,9 +223,7 @@ def test_every_question_fits_a_small_window(user, qtbot):
 def test_notes_and_answers_reach_the_report_and_the_printer(user, tmp_path):
     at_step(user, 1)
     give(user, ["-2", "4", "-4"])
-    user.keys("Ctrl+J", on=user.canvas)
-    QTest.keyClicks(user.dialog(NotesDialog).editor, "<b>Why</b> twice?")
-    user.dismiss()
+    write_notes(user, "<b>Why</b> twice?")
     user.keys("Ctrl+Shift+J")
     user.name_file(tmp_path / "mine.pdf")
     user.wait()
@@ -233,3 +238,42 @@ def test_notes_and_answers_reach_the_report_and_the_printer(user, tmp_path):
         text = " ".join(page.extract_text().split())
         assert "<b>Why</b> twice?" in text
         assert "scaled by 2" in text
+
+
+def test_verdicts_and_solutions_fit_a_presentation(user):
+    present(user, *COURSE["exercises"].project().lesson.steps)
+    panel = user.window.side.question
+    found = []
+    for place, answers in ANSWERS.items():
+        assert not user.window.tabs.isVisible()
+        for answer, start, _ in answers:
+            assert give(user, answer).startswith(start)
+            for button in (panel.reveal, panel.again):
+                settle(user)
+                found += [(place, answer, fault) for fault in faults(user.window, 18)]
+                user.press(button)
+            settle(user)
+        user.keys("PgDown")
+        settle(user)
+    assert found == []
+    user.keys("Esc")
+    assert user.window.tabs.isVisible()
+
+
+def test_an_answered_exercise_is_saved_reopened_and_reported(user, tmp_path):
+    panel = at_step(user, 1)
+    verdict = give(user, ["-2", "4", "-4"])
+    write_notes(user, "Why twice?")
+    user.keys("Ctrl+S")
+    user.name_file(tmp_path / "mine")
+    user.wait()
+    user.keys("Ctrl+N")
+    assert user.workspace.step is None
+    user.drop(tmp_path / "mine.svmgui")
+    assert (panel.form.answer, panel.verdict.text()) == (("-2", "4", "-4"), verdict)
+    user.keys("Ctrl+Shift+J")
+    user.name_file(tmp_path / "mine.pdf")
+    user.wait()
+    text = " ".join(PdfReader(tmp_path / "mine.pdf").pages[0].extract_text().split())
+    assert "Why twice?" in text
+    assert "scaled by 2" in text

@@ -6,6 +6,7 @@ import pytest
 from pypdf import PdfReader
 
 from svmgui.cli import main
+from svmgui.document.course import COURSE
 from svmgui.document.lessons.lesson import Lesson
 from svmgui.document.look import Look, OwnLine
 from svmgui.document.project import Project, project_at, project_text
@@ -42,6 +43,7 @@ def test_each_step_is_a_page_of_real_text_with_no_controls(user, tmp_path):
     assert "on margin" in pages["Points"]
     assert "SMO after step 3" in pages["No panel"]
     assert pages["Compare"].count("cross-validated") == 6
+    assert "kernel · C = " in pages["Compare"]  # with no γ, which it varies
     first = PdfReader(tmp_path / "all.pdf").pages[0]
     assert first.mediabox.width / first.mediabox.height == pytest.approx(16 / 9)
     assert len(first.images) <= 1  # the regions; points and lines are paths
@@ -60,6 +62,18 @@ def test_what_a_step_hides_stays_hidden(user, tmp_path):
     export(user, Lesson(steps), tmp_path / "hidden.pdf")
     user.wait()
     assert ["1.41" in text for text in texts(tmp_path / "hidden.pdf")] == [True, False, False]
+
+
+def test_a_question_has_what_it_takes_to_answer_it_and_no_answer(user, tmp_path):
+    _, weights, *_, elimination = COURSE["exercises"].project().lesson.steps
+    steps = (weights._replace(answer=("-1", "2", "-2")), elimination._replace(answer=("A",)))
+    export(user, Lesson(steps), tmp_path / "asked.pdf")
+    user.wait()
+    points, duels = texts(tmp_path / "asked.pdf")
+    assert "5 (3, 2) −1" in points
+    assert "Hard margin" in points
+    assert "Machine f Margin width" in duels
+    assert not any(word in points + duels for word in ("Right", "Check", "w₁", "Type"))
 
 
 def test_slow_panels_are_computed_and_nothing_is_left_in_the_home(tmp_path):

@@ -46,7 +46,7 @@ def test_every_panel_works_or_says_why(user, classes, more):
     for name, words in {
         "losses": "λ = 1/(2C) = 0.05",
         "kernel-trick": "plane",
-        "platt": "A = ",
+        "platt": "P = 1 / (1 + exp(−",
         "smo": "Step " if smo else "SMO",
     }.items():
         learn.pick(name)

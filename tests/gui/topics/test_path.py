@@ -5,8 +5,11 @@ import math
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from svmgui.document.course import COURSE
+from svmgui.document.project import project_at
 from svmgui.document.samples import samples
 from svmgui.gui.topics import path
+from tests.gui.lessons.claims.student import Student
 from tests.gui.user import LEFT, PLAIN
 
 
@@ -75,3 +78,15 @@ def test_a_slow_path_waits_to_be_asked(user, monkeypatch):
     user.wait()
     assert page.chart.isVisible()
     assert page.chart.figure.path is page.path
+
+
+def test_a_point_on_the_boundary_is_a_mistake_on_the_canvas_and_the_path_alike(user):
+    user.workspace.open(project_at(COURSE["margins"].project().lesson, 7), "Margins")
+    student = Student(user)
+    on_the_boundary = 0
+    for C in (0.01, 0.02, 0.04, 0.05, 0.06, 0.08, 0.1, 0.4, 0.5, 0.6, 1):
+        student.use("C", C)
+        on_the_boundary += abs(student.margins).min() < 1e-6
+        path = student.panel.view.figure.path
+        assert path.stops[path.nearest(C)].mistakes == len(student.marks.wrong), C
+    assert on_the_boundary

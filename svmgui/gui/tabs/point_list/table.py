@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics
 
-from svmgui.analysis.figures import denoised, number, signed
+from svmgui.analysis.figures import are_fractions, denoised, number, signed
 from svmgui.analysis.inspection import ROLES
 from svmgui.document.document import Document
 from svmgui.document.tables.points_files import rows_csv
@@ -53,6 +53,7 @@ class PointTable(QAbstractTableModel):
         self._titles = measures_of(self._document)
         self._details: list[Detail] = []
         self._coordinates = self._document.X  # in the user's units
+        self._in_fractions: dict[int, bool] = {}  # by column, once it is known
         self._sorting = (-1, Qt.SortOrder.AscendingOrder)
         self._selected = np.empty(0, bool)
         self.order: Ints = np.empty(0, np.int64)  # the document's row in each of the table's
@@ -68,6 +69,7 @@ class PointTable(QAbstractTableModel):
         self._details = details
         self._coordinates = document.coordinates
         self._measures = measures
+        self._in_fractions = {}
         self._titles = measures_of(document)
         if resized:
             self.endResetModel()
@@ -124,9 +126,7 @@ class PointTable(QAbstractTableModel):
         if not len(values):
             return set()
         ends = [values.min(), values.max(), values[np.abs(values).argmin()]]
-        return {
-            _number_text(value, column) for value in [*ends, *values[:: len(values) // 150 + 1]]
-        }
+        return {self._text(value, column) for value in [*ends, *values[:: len(values) // 150 + 1]]}
 
     def mark_selection(self) -> None:
         """Painted as a background: a selection of Qt's own would be slow for scattered rows."""
@@ -212,7 +212,7 @@ class PointTable(QAbstractTableModel):
             if column < CLASS or self._measures is not None
             else np.nan
         )
-        return repr(value).removesuffix(".0") if role == _EDIT else _number_text(value, column)
+        return repr(value).removesuffix(".0") if role == _EDIT else self._text(value, column)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         rows = self.order[index.row()][None]
@@ -258,6 +258,15 @@ class PointTable(QAbstractTableModel):
             self.order = rows
             self.endResetModel()
 
+    def _text(self, value: float, column: int) -> str:
+        """A column is all in fractions, or all in decimals."""
+        if np.isnan(value):
+            return ""
+        if column > CLASS and column not in self._in_fractions:
+            values = self._column(column)
+            self._in_fractions[column] = are_fractions(values[np.abs(values) > 0])
+        return _number_text(value, column, self._in_fractions.get(column, False))
+
     def _briefly(self, role: str) -> str:
         return _BRIEF_ROLES.get(role, role) if self._workspace.presenting else role
 
@@ -299,14 +308,12 @@ def _in_lines(name: str) -> str:
     return "\n".join(metrics.elidedText(line, cut, _LONGEST_TITLE) for line in lines)
 
 
-def _number_text(value: float, column: int) -> str:
-    if np.isnan(value):
-        return ""
+def _number_text(value: float, column: int, fractions: bool) -> str:
     # Small numbers give up digits, so that the margins stay in sight.
     four_decimals = len(str(int(min(abs(value), 1e6) * 1e4)))
     if column < CLASS:
         return re.sub("^-", "−", f"{value:.{min(max(four_decimals, 3), 6)}g}")
-    return number(denoised(value), min(max(four_decimals, 2), 4))
+    return number(denoised(value), min(max(four_decimals, 2), 4), fractions=fractions)
 
 
 def _role(document: Document, measures: Floats | None, row: int) -> str:

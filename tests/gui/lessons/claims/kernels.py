@@ -7,7 +7,6 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from pytest import approx
 
-from svmgui.analysis.evaluation.comparison import SUBJECTS
 from tests.gui.user import LEFT
 
 
@@ -98,8 +97,6 @@ def bumps(student):
 
 
 def sweep_of_gamma(student):
-    compared = SUBJECTS[student.step.screen.panels.compared]
-    student.user.choose(student.user.window.stage.compare.setting, compared)
     smooth, *_, memorised = student.tiles
     X = student.X
     f = smooth.contender.model.values(X)[0]

@@ -75,7 +75,6 @@ def tie(student):
 def elimination(student):
     widths = student.model.machines.margins()
     assert student.model.machines.sides[widths.argmax()].tolist() == [A, B]
-    yield widths.max()
     assert duels_taken(student) == [(A, B), (C, A)]
     assert shown_at_probe(student) == "C"
     student.use("strategy", "vote")
