@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from svmgui.analysis.figures import denoised, number, signed
+from svmgui.analysis.figures import are_fractions, denoised, number, signed
 from svmgui.analysis.inspection import Inspection
 from svmgui.core.kernels import kernel_matrix
 from svmgui.core.model import Model
@@ -131,9 +131,11 @@ def _bias(model: Model, m: int, found: Inspection, X: Floats) -> str:
 
 def _sum(values: Floats, factors: list[str]) -> str:
     """Such as "1/4·(3, 3) − 1/4·(1, 1)". No line breaks inside a term."""
+    fractions = are_fractions(values)
+    sizes = [number(abs(value), _DIGITS, fractions=fractions) for value in values]
     terms = [
-        f"{'−' if value < 0 else '+'} {number(abs(value), _DIGITS)}{factor}".replace(" ", "\xa0")
-        for value, factor in zip(values, factors, strict=True)
+        f"{'−' if value < 0 else '+'} {size}{factor}".replace(" ", "\xa0")
+        for value, size, factor in zip(values, sizes, factors, strict=True)
     ]
     terms[0] = terms[0].replace("\xa0", "", 1).removeprefix("+")
     return " ".join(terms)

@@ -64,20 +64,17 @@ def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
         raise SvmguiError(f"Under {model.strategy.title} no machine has a path of its own.")
     rows = data.members(model.machines.sides[m])
     own, settings = _alone(model, data, m, rows)
-    present = cost_in_effect(model, data, m)
     kept = np.arange(0, len(rows), math.ceil(len(rows) / _MOST_ALPHAS))
 
     def stop_at(C: float, fitted: Model) -> Stop:
         found = inspect(fitted, own, 0, watch)
-        # Rounding picks the side of a point on the boundary, so the model in sight has the say.
-        roles = inspect(model, data, m, watch).roles if present == C else found.roles
         return Stop(
             C,
             found.alpha[kept],
             2 / found.norm if found.norm else math.inf,
             int(np.count_nonzero(found.alpha)),
-            int(np.count_nonzero(roles >= INSIDE)),
-            int(np.count_nonzero(roles == MISCLASSIFIED)),
+            int(np.count_nonzero(found.roles >= INSIDE)),
+            int(np.count_nonzero(found.roles == MISCLASSIFIED)),
             fitted.converged,
         )
 
@@ -88,14 +85,32 @@ def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
         hard_from = float((np.abs(hard.machines.coef) / bounds).max())
     stops = []
     warm = None
-    for C in _costs(own, settings, present, hard_from):
+    for C in _costs(own, settings, cost_in_effect(model, data, m), hard_from):
         if hard and hard_from and hard_from <= C:
             fitted = hard
         else:
             fitted = train(own, replace(settings, C=C), watch, warm)
         warm = WarmStart(fitted)
         stops.append(stop_at(C, fitted))
-    return Path(stops, rows[kept], len(rows), hard_from)
+    return as_fitted(Path(stops, rows[kept], len(rows), hard_from), model, data, m, watch)
+
+
+def as_fitted(path: Path, model: Model, data: Dataset, m: int, watch: Watch) -> Path:
+    """With the model's own mistakes at its C. It is the very same path if they agree already.
+
+    Rounding picks the side of a point on the boundary, so two fits at one C may differ.
+    """
+    C = cost_in_effect(model, data, m)
+    place = path.nearest(C)
+    stop = path.stops[place]
+    if stop.C != C:
+        return path
+    mistakes = int(np.count_nonzero(inspect(model, data, m, watch).roles == MISCLASSIFIED))
+    if mistakes == stop.mistakes:
+        return path
+    stops = list(path.stops)
+    stops[place] = stop._replace(mistakes=mistakes)
+    return path._replace(stops=stops)
 
 
 def _alone(model: Model, data: Dataset, m: int, rows: Ints) -> tuple[Dataset, Settings]:

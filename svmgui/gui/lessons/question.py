@@ -52,7 +52,8 @@ class QuestionPanel(QWidget):
         buttons = holder(row(self.check, self.again, self.reveal, None))
         parts = (self.title, self.facts, self._room, self.advice, self.altered, buttons)
         self.setLayout(column(*parts, self.verdict, self.solution, None, margin=12, spacing=8))
-        buttons.setHidden(workspace.printing)  # on paper, nobody can answer
+        for part in (self.title, buttons):
+            part.setHidden(workspace.printing)  # on paper, nobody can type or click
         workspace.staged.connect(self._pose)
         workspace.revised.connect(self._follow_step)
         workspace.lesson_changed.connect(self._follow_step)

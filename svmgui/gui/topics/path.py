@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QSizePolicy
 
-from svmgui.analysis.teaching.path import Path, cost_in_effect, path_of
+from svmgui.analysis.teaching.path import Path, as_fitted, cost_in_effect, path_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
@@ -153,9 +153,13 @@ class PathTopic(Panel):
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Trace the path unasked, but only where that is quick."""
-        if self._stands():
-            return
-        if fit.effort * _FITS < PATIENT_SECONDS or self.workspace.printing:
+        if (path := self.path) and self._stands():
+            m = self.machine
+            self.runner.run(
+                lambda watch: as_fitted(path, fit.model, data, m, watch),
+                lambda found: None if found is path else self._show(fit, data, m, found),
+            )
+        elif fit.effort * _FITS < PATIENT_SECONDS or self.workspace.printing:
             self._trace()
         else:
             self.chart.hide()

@@ -87,6 +87,6 @@ def test_a_point_on_the_boundary_is_a_mistake_on_the_canvas_and_the_path_alike(u
     for C in (0.01, 0.02, 0.04, 0.05, 0.06, 0.08, 0.1, 0.4, 0.5, 0.6, 1):
         student.use("C", C)
         on_the_boundary += abs(student.margins).min() < 1e-6
-        path = student.panel.view.figure.path
-        assert path.stops[path.nearest(C)].mistakes == len(student.marks.wrong), C
+        found = student.panel.chart.figure.path
+        assert found.stops[found.nearest(C)].mistakes == len(student.marks.wrong), C
     assert on_the_boundary
