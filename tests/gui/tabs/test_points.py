@@ -171,7 +171,7 @@ def test_weston_watkins_has_scores_and_duels_by_name(user):
         assert float(row["duel"]) == pytest.approx((score - float(row["other score"])) / 2)
     assert open_lesson(user, "losses").chart.getAxis("bottom").labelText == "y·duel"
     assert "score" in open_lesson(user, "kernel-trick").facts.text()
-    assert "A·duel" in open_lesson(user, "platt").facts.text()
+    assert "·duel " in open_lesson(user, "platt").facts.text()
     user.press(user.controls.strategies["ovr"])
     assert list(copied_rows(user, user.tab("Points"))[0])[3:6] == ["alpha", "f", "slack"]
 
