@@ -17,6 +17,7 @@ from svmgui.document.look import Look
 from svmgui.document.samples import samples
 from svmgui.gui.launch import application
 from svmgui.gui.window import Window
+from tests.gui.presenting.fitting import settle
 from tests.gui.user import LEFT, PLAIN, RIGHT, User, pixels
 
 ROOT = Path(__file__).parents[1]
@@ -32,7 +33,7 @@ window, workspace = user.window, user.workspace
 
 
 def shot():
-    user.wait()
+    settle(user)
     return Image.frombytes("RGB", window.size().toTuple(), pixels(window).tobytes(), "raw", "BGRX")
 
 
@@ -53,10 +54,12 @@ workspace.move_probe((-0.25, 0.25), pinned=True)
 save("assets/window.png", shot())
 
 window.opening.open_sample(samples()["wine"])
+user.wait()
 user.keys("Alt+3")
 save("assets/table.png", shot())
 
 window.opening.open_lesson(COURSE["margins"])
+user.wait()
 size = window.size()
 window.present(True)
 window.showNormal()

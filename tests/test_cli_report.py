@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from pypdf import PdfReader
@@ -7,6 +9,7 @@ from svmgui.cli import main
 from svmgui.document.course import COURSE
 from svmgui.document.fit import fit_document
 from svmgui.document.lessons.lesson import Lesson
+from svmgui.document.project import project_at
 from svmgui.drawing.report import report_of
 from svmgui.runtime.watch import Watch
 
@@ -77,3 +80,15 @@ def test_long_notes_go_on_to_further_pages_whole(tmp_path):
     pages = report_on(project, tmp_path)
     assert len(pages) > 1
     assert " ".join(pages).split()[-len(words) :] == words
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+def test_an_answered_exercise_shows_just_what_the_window_shows(tmp_path, hidden):
+    lesson = COURSE["exercises"].project().lesson
+    lesson = lesson.with_step(1, lesson.steps[1]._replace(answer=("1", "1", "1")))
+    project = project_at(lesson, 1)
+    (text,) = report_on(project._replace(look=project.look._replace(hidden=hidden)), tmp_path)
+    assert ("Machine f =" in text) != hidden
+    assert ("The solution is hidden." in text) == hidden
+    assert "Cross-validated" not in text
+    assert re.search(r"Name: _+ ?Date: \d{4}-\d\d-\d\d", text)

@@ -13,7 +13,7 @@ from svmgui.core.strategies import TIE_BREAKS
 from svmgui.document.document import Document
 from svmgui.document.evaluation import measure
 from svmgui.document.fit import Fit
-from svmgui.document.layers import is_solution_hidden
+from svmgui.document.layers import MOST_NUMBERED, is_solution_hidden
 from svmgui.document.lessons.lesson import Step
 from svmgui.document.lessons.marking import answer_text, headed, judge
 from svmgui.document.lessons.questions import cost_text, kernel_text
@@ -40,20 +40,20 @@ class Section(NamedTuple):
 
 
 def reported_look(project: Project) -> Look:
-    """The solution of the step in front is shown if, and only if, it has been answered."""
-    look = project.look or Look()
-    step = None if project.place is None else project.lesson.steps[project.place]
-    if not (step and step.question):
-        return look
-    is_answered = _marked(step, Watch()) is not None
-    line = look.line and look.line._replace(revealed=is_answered)
-    return look._replace(hidden=not is_answered, line=line)
+    """The screen's, so that a report hides whatever the window hides."""
+    return project.look or Look(hidden=_is_asking(project))
+
+
+def _is_asking(project: Project) -> bool:
+    return project.place is not None and project.lesson.steps[project.place].question is not None
 
 
 def sections_of(project: Project, fit: Fit, look: Look, watch: Watch) -> list[Section]:
     """Those that have anything to say. It cross-validates, so call it in a worker."""
     is_hidden = is_solution_hidden(fit.document, look)
-    figures = [Entry("", "The solution is hidden.")] if is_hidden else list(_figures(fit, watch))
+    figures = [Entry("", "The solution is hidden.")]
+    if not is_hidden:
+        figures = list(_figures(fit, watch, is_exercise=_is_asking(project)))
     notes = project.lesson.notes.strip()
     sections = [
         Section("Settings", list(_settings(fit.document))),
@@ -93,7 +93,7 @@ def _settings(document: Document) -> Iterator[Entry]:
         yield Entry("Threshold", note)
 
 
-def _figures(fit: Fit, watch: Watch) -> Iterator[Entry]:
+def _figures(fit: Fit, watch: Watch, *, is_exercise: bool) -> Iterator[Entry]:
     model = fit.model
     if len(model.classes) == 2 and (f := formula(model, 0)) and len(f) <= _LONGEST_FORMULA:
         yield Entry("Machine", f"f = {f}")
@@ -103,11 +103,12 @@ def _figures(fit: Fit, watch: Watch) -> Iterator[Entry]:
         yield Entry("Solver", "It did not converge.")
     if fit.data is None:
         return
-    try:
-        score = cross_validate(fit.data, model.settings, watch).score
-        yield Entry("Cross-validated accuracy", verdict_on(score, model.settings))
-    except SvmguiError as error:
-        yield Entry("Cross-validated accuracy", str(error))
+    if not is_exercise and len(fit.data.X) > MOST_NUMBERED:  # or the folds would mean nothing
+        try:
+            score = cross_validate(fit.data, model.settings, watch).score
+            yield Entry("Cross-validated accuracy", verdict_on(score, model.settings))
+        except SvmguiError as error:
+            yield Entry("Cross-validated accuracy", str(error))
     if fit.data.has_chosen_axes:
         text = f"{fit.score}, which is no result: the axes were chosen from these points"
         yield Entry("Training accuracy", text)

@@ -50,6 +50,7 @@ class Figure:
     zoomable: bool = True  # False for a picture in a file
     stretched: bool = False  # whether the box fills the plot exactly, at any aspect
     covered: Floats | None = None  # (2, n) pixels under a key, for texts to keep clear of
+    default_titles: tuple[str, str] | None = None  # of axes that have no names
 
     @cached_property
     def plot(self) -> QRect:
@@ -159,7 +160,7 @@ class Figure:
 
     @property
     def _titles(self) -> tuple[str, str] | None:
-        return axis_titles(self.document)
+        return axis_titles(self.document) or self.default_titles
 
     @property
     def _scene(self) -> Scene | None:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from svmgui.analysis.evaluation.comparison import subjects_for
+from svmgui.analysis.formula import COORDINATES
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.look import Look
 from svmgui.document.project import Project
@@ -64,6 +65,8 @@ def figure_drawing(
         fit = fit.calibrated(watch)
     bare = Figure(document, limits or box, LIGHT, size.width(), size.height(), "axes")
     bare = replace(bare, probe=probe, zoomable=False, stretched=limits is not None)
+    if page.mm:  # in print, no axis goes without a name
+        bare = replace(bare, default_titles=COORDINATES)
 
     def fill(sheet: Sheet) -> Content:
         blank = replace(

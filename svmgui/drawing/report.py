@@ -1,6 +1,7 @@
 """A report on A4 paper: one page, and more only for what cannot fit on it."""
 
 from collections.abc import Iterator
+from datetime import date
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ _GUTTER = 12
 _TALLEST_PICTURE = 470
 _LOWEST_PICTURE = 220
 _ABOVE_PICTURE = 10
+_BLANK = "_" * 48  # to write a name on
+_DATE_INDENT = _WIDTH - 104
 
 
 class _Line(NamedTuple):
@@ -107,6 +110,8 @@ def report_of(project: Project, fit: Fit, name: str, watch: Watch) -> Report:
     if project.place is not None:
         step = project.lesson.steps[project.place]
         title += _paragraph(f"Step {project.place + 1}: {step.title}", _font(11))
+    today = f"Date: {date.today().isoformat()}"
+    title.append(_Line(f"Name: {_BLANK}", today, _font(11), _DATE_INDENT, gap=10))
     body = [line for each in sections_of(project, fit, look, watch) for line in _lines(each)]
     room = _HEIGHT - _ABOVE_PICTURE - sum(line.height for line in title + body)
     # The picture gives way to the text, but only where that saves a page.

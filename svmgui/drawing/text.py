@@ -1,6 +1,7 @@
 """Text that wraps and is never cut. It is measured just as it is drawn."""
 
 import math
+import re
 
 from PySide6.QtCore import QPointF, QRect
 from PySide6.QtGui import (
@@ -11,6 +12,11 @@ from PySide6.QtGui import (
     QPainter,
     QTextLayout,
     QTextOption,
+)
+
+_OPERATOR = "[=≠≈<>≤≥+−×·/]"
+_SPACE_IN_A_FORMULA = re.compile(
+    rf" (?={_OPERATOR} )|(?<= {_OPERATOR}) |(?<=Σ) |(?<=√\d) |(?<=,) (?=−?[\d.]+\))"
 )
 
 
@@ -63,3 +69,8 @@ def small_font() -> QFont:
     font = QFont()
     font.setPixelSize(11)
     return font
+
+
+def with_whole_formulas(text: str) -> str:
+    """The spaces within its formulas and pairs of numbers become ones at which no line breaks."""
+    return _SPACE_IN_A_FORMULA.sub("\xa0", text)

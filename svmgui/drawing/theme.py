@@ -14,6 +14,7 @@ class Theme(NamedTuple):
     accent: str
     selected: str
     warning: str
+    success: str
 
     def counterpart(self, colour: str, other: "Theme") -> str:
         """What here plays the part of `other`'s colour. Any colour that is not its own stays."""
@@ -29,6 +30,7 @@ LIGHT = Theme(
     accent="#1b5c9e",
     selected="#dbe9f8",
     warning="#9a4a00",
+    success="#17692f",
 )
 DARK = Theme(
     paper="#1b1e24",
@@ -39,6 +41,7 @@ DARK = Theme(
     accent="#86bdf5",
     selected="#2c425c",
     warning="#f2b566",
+    success="#7fd598",
 )
 GREY_PRINT = Theme(
     paper="#ffffff",
@@ -49,4 +52,5 @@ GREY_PRINT = Theme(
     accent="#404040",
     selected="#e0e0e0",
     warning="#000000",
+    success="#000000",
 )

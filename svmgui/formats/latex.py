@@ -120,7 +120,8 @@ def _tabular(table: Table) -> str:
 
 def _heading(title: str) -> str:
     """A long name is stacked, or it would make the table wider than a page."""
-    lines = textwrap.wrap(title, _HEADING_WIDTH, break_long_words=False, break_on_hyphens=False)
+    tied = re.sub(" (?=[↓→])", "\xa0", title)  # an arrow stays with its word
+    lines = textwrap.wrap(tied, _HEADING_WIDTH, break_long_words=False, break_on_hyphens=False)
     if isinstance(title, Maths) or len(lines) < 2:
         return _written(title)
     return r"\shortstack{" + r"\\".join(map(_text, lines)) + "}"

@@ -73,6 +73,7 @@ class Status(QStatusBar):
         self._polling.start()
         self._show_progress()
         self._workspace.look_changed.connect(self._show_help)
+        self._workspace.preparing_changed.connect(self._show_help)
         for signal in (results.changed, results.validated, self._workspace.selection_changed):
             signal.connect(self._show_figures)
         self._workspace.look_changed.connect(self._show_figures)
@@ -142,6 +143,8 @@ class Status(QStatusBar):
             yield f"set to {aim}", threshold_note(settings)
         elif fit.data and not fit.data.has_chosen_axes:  # on those, even noise looks perfect
             yield f"training accuracy {fit.score}", f"Training accuracy {fit.score.in_full()}."
+        if self._workspace.is_asking:  # an exercise is about these very points
+            return
         if score := results.expected or (results.validation and results.validation.score):
             name = "expected after tuning" if results.expected else "cross-validated"
             warning = f", {GUESSING}" if is_guessing(score, settings) else ""
@@ -155,6 +158,9 @@ class Status(QStatusBar):
         delete = key_name("Del")
         if self._workspace.is_picking:
             self.help.setText("Click chooses a point · drag pans")
+            return
+        if self._canvas.tool == "point" and self._workspace.doubts_clicks:
+            self.help.setText(f"Double-click adds {name} · drag moves")
             return
         if self._canvas.tool == "select" and not (document.can_place_points or document.model):
             self.help.setText(f"Drag a box, then {delete}, or L for {name} · right-drag pans")

@@ -16,15 +16,15 @@ HUE = "#808080"  # of every class, so that a shade means only margin, votes or p
 RULING = "#a4a4a4"
 _SPACING = 7  # points
 _THICKNESS = 0.5
-# Rising diagonals and dots are not among these, since they mark the ambiguous zones.
+# No diagonals and no dots are among these, since they mark the ambiguous zones.
 _RULINGS = (
     (),
     ("level",),
     ("upright",),
-    ("falling",),
     ("level", "upright"),
-    ("level", "falling"),
-    ("upright", "falling"),
+    ("level dashes",),
+    ("upright dashes",),
+    ("level dashes", "upright dashes"),
 )
 
 
@@ -32,11 +32,19 @@ def ruling(style: int, width: int, height: int, ratio: float) -> Flags:
     """(height, width): the pixels of a class's ruling, with `ratio` of them to a point."""
     spacing = max(round(_SPACING * ratio), 3)
     thickness = max(round(_THICKNESS * ratio), 1)
-    row, column = np.indices((spacing, spacing)) + spacing // 2
-    across = {"level": row, "upright": column, "falling": column - row}
+    row, column = (np.indices((spacing, spacing)) + spacing // 2) % spacing
+    level = row < thickness
+    upright = column < thickness
+    dash = 0.3 * spacing  # to either side of where the lines would cross
+    strokes = {
+        "level": level,
+        "upright": upright,
+        "level dashes": level & (np.minimum(column, spacing - column) <= dash),
+        "upright dashes": upright & (np.minimum(row, spacing - row) <= dash),
+    }
     tile = np.zeros((spacing, spacing), bool)
-    for direction in _RULINGS[style % len(_RULINGS)]:
-        tile |= across[direction] % spacing < thickness
+    for stroke in _RULINGS[style % len(_RULINGS)]:
+        tile |= strokes[stroke]
     return np.tile(tile, (height // spacing + 1, width // spacing + 1))[:height, :width]
 
 

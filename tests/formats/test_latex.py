@@ -67,3 +67,8 @@ def test_tex_sets_any_name_as_it_was_typed(tmp_path):
     printed = "".join(pypdf.PdfReader(tmp_path / "page.pdf").pages[0].extract_text().split())
     for name in ("[a]", "*b", "50%&", "input{x}", "<x|y>", "c--d"):
         assert name in printed
+
+
+def test_an_arrow_in_a_heading_stays_with_its_word():
+    written = latex_of("", [Table(["true ↓ said →"], [])])
+    assert r"true $\downarrow$\\said $\rightarrow$" in written

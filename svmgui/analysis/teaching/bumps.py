@@ -55,11 +55,22 @@ def bump(model: Model, m: int, source: int, X: Floats) -> Floats:
     return terms.coef[source] * row
 
 
-def sum_at(model: Model, m: int, point: tuple[float, float], listed: int, picked: int) -> Sum:
-    """With `listed` terms: the largest, and the `picked` one however small it is."""
+def largest_term(model: Model, m: int, point: tuple[float, float]) -> int:
+    """The source of machine m's term that is farthest from 0 at this point."""
+    return int(np.abs(model.machines.terms(m).coef * _kernel_at(model, m, point)).argmax())
+
+
+def _kernel_at(model: Model, m: int, point: tuple[float, float]) -> Floats:
     terms = model.machines.terms(m)
     z1, z2 = model.scaling.apply(np.array([point]))
     (row,) = kernel_matrix(model.kernel, z1, z2, terms.x1, terms.x2)
+    return row
+
+
+def sum_at(model: Model, m: int, point: tuple[float, float], listed: int, picked: int) -> Sum:
+    """With `listed` terms: the largest, and the `picked` one however small it is."""
+    terms = model.machines.terms(m)
+    row = _kernel_at(model, m, point)
     values = terms.coef * row
     if not np.isfinite(values).all():
         raise SvmguiError("The kernel is not finite here.")

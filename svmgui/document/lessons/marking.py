@@ -33,6 +33,7 @@ from svmgui.runtime.watch import Watch
 Answer = tuple[str, ...]
 _TOLERANCE = 1e-9  # of the fit that answers are held against
 _FARTHEST = 1e100
+_OUT_OF_SIGHT = 100  # views away
 _MISFIT = "This answer does not fit the question."
 
 
@@ -50,6 +51,24 @@ def answered_line(answer: Answer) -> OwnLine:
     if not all(abs(value) < _FARTHEST for value in values) or (x1, y1) == (x2, y2):
         raise SvmguiError(_MISFIT)
     return OwnLine((x1, y1), (x2, y2))
+
+
+def typed_line(answer: Answer, centre: tuple[float, float], size: float) -> OwnLine | None:
+    """Where a typed w·x + b is 0, with its handles in a view of that centre and size.
+
+    None if there is no such line, or it is far out of sight.
+    """
+    w1, w2, bias = (each.value for each in _numbers(answer, list(WEIGHTS)))
+    norm = math.hypot(w1, w2)
+    x, y = centre
+    f = w1 * x + w2 * y + bias
+    if abs(f) >= _OUT_OF_SIGHT * size * norm:
+        return None
+    normal = np.array([w1, w2]) / norm
+    foot = centre - normal * f / norm
+    reach = 0.3 * size * np.array([-normal[1], normal[0]])
+    first, second = (tuple(end.tolist()) for end in (foot - reach, foot + reach))
+    return OwnLine(first, second)
 
 
 def judge(step: Step, answer: Answer, watch: Watch) -> Verdict:

@@ -19,6 +19,8 @@ _GAP = 9  # between the arrows and their names
 _WIDEST_NAME = 96
 _PADDING = QMarginsF(6, 4, 6, 4)
 _INSET = 6  # from the plot's edges
+_SCALES = (1.0, 0.85, 0.7)  # it shrinks only where that uncovers points
+_MARKER = QMarginsF(9, 9, 9, 9)  # how far a ringed point reaches from its middle
 
 
 class Arrow(NamedTuple):
@@ -69,7 +71,10 @@ def draw_arrows(
     frame += _PADDING
     corner = _emptiest_corner(frame, plot, points)
     painter.save()
-    painter.translate(corner.topLeft() - frame.topLeft())
+    painter.translate(corner.topLeft())
+    scale = corner.width() / frame.width()
+    painter.scale(scale, scale)
+    painter.translate(-frame.topLeft())
     paper = QColor(theme.paper)
     paper.setAlpha(215)
     painter.setPen(QPen(QColor(theme.line), 1))
@@ -101,13 +106,15 @@ def _spread(wanted: list[float], least: float) -> list[float]:
 def _emptiest_corner(frame: QRectF, plot: QRectF, points: Floats) -> QRectF:
     x, y = points
 
-    def covered(area: QRectF) -> int:
+    def covered(corner: QRectF) -> int:
+        area = corner + _MARKER
         across = (x > area.left()) & (x < area.right())
         return int((across & (y > area.top()) & (y < area.bottom())).sum())
 
     corners = (
-        QRectF(QPointF(left, top), frame.size())
-        for top in (plot.top() + _INSET, plot.bottom() - _INSET - frame.height())
-        for left in (plot.left() + _INSET, plot.right() - _INSET - frame.width())
+        QRectF(QPointF(left, top), size)
+        for size in (frame.size() * scale for scale in _SCALES)
+        for top in (plot.top() + _INSET, plot.bottom() - _INSET - size.height())
+        for left in (plot.left() + _INSET, plot.right() - _INSET - size.width())
     )
     return min(corners, key=covered)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from svmgui.core.scaling import Scaling
 from svmgui.drawing.text import small_font
@@ -16,6 +16,7 @@ _MOST_AVOIDED = 2000  # points that the arrows keep clear of
 _RIM = 45  # pixels along the frame in which no arrow starts
 _W_LENGTH = 42
 _APART = 70  # the least distance between the two arrows
+_AMPLE = 36.0  # room round a text, which leaves some for the points' own labels
 
 
 def draw_geometry(
@@ -64,20 +65,37 @@ def draw_geometry(
         _label(painter, first + (_W_LENGTH + 10) * across, "w", theme),
     ]
     if street and 5 < (half := np.hypot(*step) / norm / pixel) < size.max():
-        second = spots[np.where(np.hypot(*(spots - first).T) > _APART, clearance, -1).argmax()]
         unit = "" if scaling == Scaling() else " (scaled)"
+        text = f"2/‖w‖ = {2 / norm:.3g}{unit}"
+        extent = np.array([QFontMetricsF(_font()).horizontalAdvance(text) / 2, 7])
+        # Past either end of the arrow, so that the text crosses no line.
+        reach = half + 6 + extent @ np.abs(across)
+        wanted = np.vstack([spots - reach * across, spots + reach * across])
+        places = np.clip(wanted, extent + 4, size - extent - 4)
+        arrow_of_w = np.linspace(first, first + (_W_LENGTH + 10) * across, 5).T
+        avoided = np.hstack([points[:, :_MOST_AVOIDED], arrow_of_w])
+        room = _room_round(places, extent, avoided) - np.hypot(*(places - wanted).T)
+        is_apart = np.hypot(*(spots - first).T) > _APART
+        merit = np.where(is_apart, np.minimum(clearance, _AMPLE) + clearance / 100, -_AMPLE)
+        merit = np.tile(merit, 2)
+        best = int((np.minimum(room, merit) + (room + merit) / 10).argmax())
+        second = spots[best % len(spots)]
         for side in (-half, half):
             taken.append(_arrow(painter, second, second + side * across, theme, 1.0))
-        # Past the arrow's end, on whichever side has more room, so that it crosses no line.
-        reach = half + 8 + (42 + 4 * len(unit)) * abs(across[0]) + 8 * abs(across[1])
-        ends = np.clip(
-            [second - reach * across, second + reach * across], (80, 14), size - (80, 14)
-        )
-        place = max(
-            ends, key=lambda end: np.hypot(*(points[:, :_MOST_AVOIDED].T - end).T).min(initial=1e9)
-        )
-        taken.append(_label(painter, place, f"2/‖w‖ = {2 / norm:.3g}{unit}", theme))
+        taken.append(_label(painter, places[best], text, theme))
     return taken
+
+
+def _room_round(centres: Floats, extent: Floats, points: Floats) -> Floats:
+    """From the box round each of the (m, 2) centres to the nearest of the (2, n) points."""
+    across, down = (np.abs(points[k] - centres[:, k, None]) - extent[k] for k in (0, 1))
+    return np.maximum(across, down).min(axis=1, initial=_AMPLE)
+
+
+def _font() -> QFont:
+    font = small_font()
+    font.setPixelSize(12)
+    return font
 
 
 def _arrow(painter: QPainter, tail: Floats, head: Floats, theme: Theme, width: float) -> QRectF:
@@ -92,10 +110,8 @@ def _arrow(painter: QPainter, tail: Floats, head: Floats, theme: Theme, width: f
 
 
 def _label(painter: QPainter, centre: Floats, text: str, theme: Theme) -> QRectF:
-    font = small_font()
-    font.setPixelSize(12)
     path = QPainterPath()
-    path.addText(0, 0, font, text)
+    path.addText(0, 0, _font(), text)
     path.translate(QPointF(*centre) - path.boundingRect().center())
     painter.strokePath(path, QPen(QColor(theme.paper), 3, j=Qt.PenJoinStyle.RoundJoin))
     painter.fillPath(path, QColor(theme.ink))

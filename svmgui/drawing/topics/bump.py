@@ -91,7 +91,9 @@ class BumpFigure:
         if probe:
             x, y = viewport.to_pixels(np.array([probe]))[:, 0]
             painter.setPen(QPen(QColor(theme.ink), 1.6))
-            painter.drawLines([QLineF(x - 8, y, x + 8, y), QLineF(x, y - 8, x, y + 8)])
+            for near, far in ((6, 13), (-6, -13)):  # open in the middle, for a point under it
+                painter.drawLine(QLineF(x + near, y, x + far, y))
+                painter.drawLine(QLineF(x, y + near, x, y + far))
         painter.setPen(QPen(QColor(theme.line), 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))

@@ -152,7 +152,7 @@ class Autosave(QObject):
         if not self._workspace.modified:
             return lambda: slot.store(number, None)
         project = self._workspace.project
-        home = Home(work.name, work.path, work.fingerprint)
+        home = Home(self._workspace.name, work.path, work.fingerprint)
         return lambda: slot.store(number, project_text(project, home))
 
     def _report(self, reason: str) -> None:

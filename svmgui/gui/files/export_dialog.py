@@ -82,10 +82,10 @@ class ExportDialog(Dialog):
         self.formats.currentItemChanged.connect(self._check)
         self.formats.itemDoubleClicked.connect(lambda: self.go.click())
         self.formats.setCurrentItem(next(iter(self.items.values())))
-        self.setLayout(
-            column(self.formats, self.predictions, self.obstacle, self.buttons, margin=12)
-        )
-        self.resize(680, 490 if document.unlabelled else 440)
+        self.advice = label("To save a chart or a table, right-click it in the window.", "note")
+        parts = (self.formats, self.predictions, self.obstacle, self.advice, self.buttons)
+        self.setLayout(column(*parts, margin=12))
+        self.resize(680, 515 if document.unlabelled else 465)
         self.accepted.connect(lambda: (export := self._export()) and chosen(export))
 
     def _export(self) -> Export | None:

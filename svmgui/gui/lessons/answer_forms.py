@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QRadioButton, QWidget
 
 from svmgui.analysis.exercises.reading import LONGEST
-from svmgui.document.lessons.marking import Answer, answered_line, line_answer
+from svmgui.document.lessons.marking import Answer, answered_line, line_answer, typed_line
 from svmgui.document.lessons.questions import (
     WEIGHTS,
     Table,
@@ -64,6 +64,9 @@ class Form(QWidget):
 
     def show_answer(self, answer: Answer) -> None:
         """Take up a stored answer, or as much of it as fits. With none, start afresh."""
+
+    def draw_answer(self, answer: Answer | None) -> None:
+        """Put a judged answer on the canvas, if it is not given there. None takes it away."""
 
 
 class LineForm(Form):
@@ -170,6 +173,15 @@ class WeightsForm(_NumbersForm):
             fields.addWidget(label(name, wrap=False))
             fields.addWidget(field)
         self._layout.addLayout(fields)
+
+    def draw_answer(self, answer: Answer | None) -> None:
+        """As the student's line."""
+        workspace = self._workspace
+        line = typed_line(answer, workspace.box.centre, workspace.box.height) if answer else None
+        typing_in = self.window().focusWidget()
+        workspace.change_look(line=line and line._replace(revealed=not workspace.look.hidden))
+        if typing_in:  # a new line would take the keys
+            typing_in.setFocus()
 
 
 class AlphasForm(_NumbersForm):

@@ -20,7 +20,10 @@ def add_step(workspace: Workspace) -> None:
     lesson = workspace.lesson
     place = len(lesson.steps) if workspace.place is None else workspace.place + 1
     screen = _hiding(workspace.screen, hidden=False)
-    controls = workspace.step.controls if workspace.step else ()
+    has_subject = screen.panels.tab != "explain" or screen.probe is not None
+    screen = screen._replace(panels=screen.panels._replace(shown=has_subject))
+    inherited = workspace.step.controls if workspace.step else ()
+    controls = tuple(filter(workspace.can_offer, inherited))
     step = Step(f"Step {len(lesson.steps) + 1}", "", screen, controls)
     steps = (*lesson.steps[:place], step, *lesson.steps[place:])
     workspace.prepare(True)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from svmgui.drawing.text import with_whole_formulas
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import button, column, holder, label, row, scrolling
 from svmgui.gui.widgets.keys import key_name
@@ -66,7 +67,7 @@ class StepHeading(QWidget):
         self.previous.setEnabled(place > 0)
         self.next.setEnabled(place + 1 < len(steps))
         self.title.setText(steps[place].title)
-        self.text.setText(steps[place].text)
+        self.text.setText(with_whole_formulas(steps[place].text))
         self._fit_words()
 
     def _fit_words(self) -> None:

@@ -34,6 +34,7 @@ class QuestionPanel(QWidget):
         self._workspace = workspace = results.workspace
         self._step: Step | None = None  # the one that is shown
         self._judged: Answer | None = None  # what `verdict` is about
+        self._is_right = False
         self._posing = Runner(self)
         self._judging = Runner(self)
         self._solving = Runner(self)
@@ -48,8 +49,9 @@ class QuestionPanel(QWidget):
         self.check = button("Check", self._check)
         self.again = button("Try again", self._try_again)
         self.reveal = button("Show the solution", self._reveal)
+        self.next = button("Next step", lambda: workspace.turn_step(1))
         self._room = column()
-        buttons = holder(row(self.check, self.again, self.reveal, None))
+        buttons = holder(row(self.check, self.next, self.again, self.reveal, None))
         parts = (self.title, self.facts, self._room, self.advice, self.altered, buttons)
         self.setLayout(column(*parts, self.verdict, self.solution, None, margin=12, spacing=8))
         for part in (self.title, buttons):
@@ -116,7 +118,8 @@ class QuestionPanel(QWidget):
         self.form = form = kind(self._workspace, step.screen, table)
         self._room.addWidget(form)
         self.setTabOrder(form.findChildren(QWidget)[-1] if table.rows else form, self.check)
-        self.setTabOrder(self.check, self.again)
+        self.setTabOrder(self.check, self.next)
+        self.setTabOrder(self.next, self.again)
         self.setTabOrder(self.again, self.reveal)
         self.advice.setText(form.advice)
         self._take_up_answer()
@@ -127,6 +130,7 @@ class QuestionPanel(QWidget):
         self._judging.cancel()
         if self.form and self._step:
             self.form.show_answer(self._step.answer or ())
+            self.form.draw_answer(None)
             self._say("")
             if self._step.answer is not None:
                 self._judge(self._step.answer)
@@ -146,6 +150,10 @@ class QuestionPanel(QWidget):
         def receive(verdict: Verdict) -> None:
             workspace = self._workspace
             self._say(headed(verdict), answer, is_right=verdict.is_right)
+            if self.form:
+                self.form.draw_answer(answer)
+            if verdict.is_right:
+                self._reveal()
             now = workspace.step
             if now and workspace.place is not None and now.answer != answer:
                 lesson = workspace.lesson.with_step(workspace.place, now._replace(answer=answer))
@@ -156,6 +164,7 @@ class QuestionPanel(QWidget):
     def _drop_stale_verdict(self) -> None:
         if self.form and self.verdict.text() and self.form.answer != self._judged:
             self._say("")
+            self.form.draw_answer(None)
 
     def _try_again(self) -> None:
         self._workspace.change_look(hidden=True)
@@ -171,8 +180,9 @@ class QuestionPanel(QWidget):
     def _say(self, text: str, judged: Answer | None = None, *, is_right: bool = False) -> None:
         """A verdict on the `judged` answer, or else why there is none."""
         self._judged = judged
-        self.verdict.setText(text)
-        self.verdict.setObjectName("" if is_right else "warning")
+        self._is_right = is_right
+        self.verdict.setText(f"✓ {text}" if is_right else text)
+        self.verdict.setObjectName("success" if is_right else "warning")
         self.verdict.style().polish(self.verdict)
         self._arrange()
 
@@ -183,6 +193,8 @@ class QuestionPanel(QWidget):
         is_hidden = workspace.look.hidden
         is_open = is_posed and is_hidden and self._judged is None
         self.check.setVisible(is_open)
+        is_last = workspace.place == len(workspace.lesson.steps) - 1
+        self.next.setVisible(self._is_right and not is_last)
         self.again.setVisible(is_posed and not is_open)
         self.reveal.setVisible(step is not None and is_hidden)
         # A question that cannot be answered must not hide the solution for good.
@@ -242,8 +254,7 @@ class QuestionAbove(QWidget):
         self._share_height()
 
     def _share_height(self) -> None:
-        step = self._workspace.step
-        is_asked = bool(step and step.question)
+        is_asked = self._workspace.is_asking
         self._area.setVisible(is_asked)
         is_alone = is_asked and self._workspace.presenting
         self._tabs.setVisible(not is_alone)

@@ -23,6 +23,9 @@ from svmgui.picture.viewport import box_around
 
 _CLICKER_KEYS = {"Right": 1, "Space": 1, "Left": -1}  # beside PageDown and PageUp
 _LONGEST_DOTS = 9  # ems
+_MOST_STRETCH = 24  # ems that a slider may gain
+_SHOW = "Show the answer"
+_HIDE = "Hide the answer"
 
 
 class Dots(QWidget):
@@ -107,10 +110,11 @@ class Bar(QWidget):
         self.dots.setFixedSize(min(count, _LONGEST_DOTS) * workspace.em, workspace.em)
         self.dots.update()
         line = workspace.own_line
-        is_asking = bool(workspace.step and workspace.step.question)
-        self.answer.setVisible(line is not None and not is_asking)
-        self.answer.setText("Hide the answer" if line and line.revealed else "Show the answer")
-        self.panel.setEnabled(workspace.look.view != "compare" and not is_asking)
+        self.answer.setVisible(line is not None and not workspace.is_asking)
+        self.answer.setText(_HIDE if line and line.revealed else _SHOW)
+        longest = max(map(self.answer.fontMetrics().horizontalAdvance, (_HIDE, _SHOW)))
+        self.answer.setMinimumWidth(longest + 2 * workspace.em)  # so that no neighbour moves
+        self.panel.setEnabled(workspace.look.view != "compare" and not workspace.is_asking)
         policy = self.put_back.sizePolicy()
         policy.setRetainSizeWhenHidden(count > 0)  # so that no slider moves during its own drag
         self.put_back.setSizePolicy(policy)
@@ -147,14 +151,22 @@ class Bar(QWidget):
         pitch = round(2.3 * em)
         for index, controls in enumerate(rows):
             middle = side // 2 + index * pitch + pitch // 2
-            centre = (left + right) // 2 if controls is rows[-1] else self.width() // 2
-            x = centre - self._width_of(controls) // 2
-            for control in controls:
-                _put(control, x, middle)
-                x += control.width() + em
+            start, end = (left, right) if controls is rows[-1] else (0, self.width())
+            self._put_row(controls, start + em, end - em, middle)
         _put(self._steps, side, middle)
         _put(self._buttons, right, middle)
         self.setFixedHeight(len(rows) * pitch + side)
+
+    def _put_row(self, controls: list[QWidget], left: int, right: int, middle: int) -> None:
+        """Centred, after the sliders have shared out the spare width."""
+        em = self._workspace.em
+        sliders = [control for control in controls if control in self.controls.numbers.values()]
+        spare = right - left - self._width_of(controls)
+        stretch = min(max(spare, 0) // max(len(sliders), 1), _MOST_STRETCH * em)
+        x = left + (spare - stretch * len(sliders)) // 2
+        for control in controls:
+            _put(control, x, middle, stretch if control in sliders else 0)
+            x += control.width() + em
 
     def _width_of(self, controls: list[QWidget]) -> int:
         gap = self._workspace.em
@@ -182,6 +194,6 @@ def _size(widget: QWidget) -> QSize:
     return widget.sizeHint().boundedTo(widget.maximumSize())
 
 
-def _put(widget: QWidget, left: int, middle: int) -> None:
-    size = _size(widget)
+def _put(widget: QWidget, left: int, middle: int, stretch: int = 0) -> None:
+    size = _size(widget) + QSize(stretch, 0)
     widget.setGeometry(left, middle - size.height() // 2, size.width(), size.height())

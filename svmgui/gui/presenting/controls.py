@@ -68,23 +68,15 @@ class StepControls(QObject):
         workspace = self._workspace
         wanted = workspace.step.controls if workspace.step else _USUAL
         cost = "C" if workspace.document.settings.nu is None else "nu"
-        names = [name for name in CONTROLS if name in wanted and self._applies(name)]
+        names = [name for name in CONTROLS if name in wanted and workspace.can_offer(name)]
         return [self.all[cost if name == "C" else name] for name in names]
 
     def _fit_to_type(self) -> None:
         em = self._workspace.em
         for number in self.numbers.values():
-            number.slider.setFixedWidth(7 * em)
+            number.slider.setMinimumWidth(7 * em)
             number.field.setFixedWidth(round(4.2 * em))
         self.choices["machine"].setMaximumWidth(13 * em)
-
-    def _applies(self, name: str) -> bool:
-        workspace = self._workspace
-        if name in ("strategy", "machine") and not workspace.has_many_classes:
-            return False
-        if name in ("gamma", "degree", "coef0"):
-            return workspace.editable and name in workspace.document.settings.kernel_parameters
-        return workspace.editable or name in ("machine", "view")
 
     def _number(self, name: str) -> NumberInput:
         slider = SETTINGS[name].slider

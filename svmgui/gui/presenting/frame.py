@@ -91,5 +91,6 @@ class Frame(QWidget):
         workspace = self._workspace
         # Compare's tiles need the whole width to be read from afar.
         has_panel = workspace.panels.shown and workspace.look.view != "compare"
-        is_asking = bool(workspace.step and workspace.step.question)
-        self._side.setVisible(has_panel or is_asking or not workspace.presenting)
+        self._side.setVisible(has_panel or workspace.is_asking or not workspace.presenting)
+        if workspace.presents_probe and workspace.probe is None:
+            workspace.move_probe(workspace.box.centre)

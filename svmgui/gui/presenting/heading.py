@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from svmgui.analysis.explanation import explain
+from svmgui.drawing.text import with_whole_formulas
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.passing import PassingMessage
@@ -37,7 +38,7 @@ class PresentationHeading(QWidget):
             return
         step = self._workspace.step
         self.title.setText(step.title if step else self._headline())
-        self.text.setText(step.text if step else self._answer())
+        self.text.setText(with_whole_formulas(step.text) if step else self._answer())
 
     def _headline(self) -> str:
         if self._results.preview:

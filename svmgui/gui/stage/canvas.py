@@ -43,6 +43,7 @@ class Canvas(EditablePlot):
         self.workspace.opened.connect(self._choose_cursor)
         self.workspace.look_changed.connect(self._follow_line)
         self.workspace.duel_lit.connect(self._light)
+        self.workspace.panels_changed.connect(self.update)
         self.workspace.lit_changed.connect(self.update)
 
     def look(self) -> Look:

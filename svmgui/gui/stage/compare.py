@@ -75,6 +75,7 @@ class CompareView(Panel):
         self.setLayout(column(self._heading, self._board, self.obstacle, margin=10))
         self.obstacle.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.workspace.probe_moved.connect(self._answer_probe)
+        self.workspace.presentation_changed.connect(self._answer_probe)
         self.workspace.panels_changed.connect(self.refresh)
         leave_out(self.workspace, title, advice)
 
@@ -263,11 +264,15 @@ class CompareView(Panel):
         )
 
     def _answer_probe(self) -> None:
-        if self.isVisible() and (probe := self.workspace.probe):
-            for tile in self.tiles:
-                if tile.contender and (fit := tile.plot.fit):
-                    with suppress(SvmguiError):
-                        tile.answer.setText("→ " + fit.answer(probe))
+        if not self.isVisible():
+            return
+        workspace = self.workspace
+        probe = workspace.probe if workspace.pinned or not workspace.presenting else None
+        for tile in self.tiles:
+            tile.answer.clear()
+            if probe and tile.contender and (fit := tile.plot.fit):
+                with suppress(SvmguiError):
+                    tile.answer.setText("→ " + fit.answer(probe))
 
     def _adopt(self, tile: Tile) -> None:
         if tile.contender and tile.contender.model:

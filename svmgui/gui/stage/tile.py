@@ -3,7 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from svmgui.analysis.evaluation.comparison import Contender
@@ -15,14 +15,16 @@ from svmgui.gui.widgets.plot import Plot
 from svmgui.picture.key_entries import Swatch
 
 _RINGED_WIDTH = 285
+_FRAME = 3  # pixels
 
 
 class Answer(Line):
-    """The probe's class, over a plot. The mouse goes through to the plot."""
+    """The probe's class and a chosen tile's frame, over a plot. The mouse goes through it."""
 
     def __init__(self, plot: Plot) -> None:
         super().__init__()
         self._workspace = plot.workspace
+        self.is_framed = False
         self.setParent(plot)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
@@ -30,6 +32,11 @@ class Answer(Line):
         workspace = self._workspace
         with QPainter(self) as painter:
             draw_answer(painter, self.rect(), self.text(), workspace.magnification, workspace.theme)
+            if self.is_framed:
+                width = 2 * _FRAME * workspace.magnification  # half of it falls outside
+                painter.setPen(QPen(QColor(workspace.theme.accent), width))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(self.rect())
 
 
 class Tile(QWidget):
@@ -61,6 +68,8 @@ class Tile(QWidget):
     def mark(self, *, chosen: bool) -> None:
         """Say whether this tile's setting is the one in use."""
         self._chosen = chosen
+        self.answer.is_framed = chosen
+        self.answer.update()
         self._write()
 
     def await_result(self, title: str) -> None:

@@ -183,7 +183,7 @@ def _distances(canvas: EditablePlot, place: QPointF) -> Floats:
 
 
 def _add(canvas: EditablePlot, place: QPointF, label: int) -> None:
-    if canvas.workspace.presenting and not canvas.is_double_click:  # it may be a stray click
+    if canvas.workspace.doubts_clicks and not canvas.is_double_click:
         canvas.workspace.tell("Double-click to add a point.")
         return
     point = canvas.snapped(np.array([canvas.point_at(place)]))

@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 
 __all__ = ["HIDDEN", "NO_ROWS", "Workspace"]
 
-UNANSWERED = "This would give the solution away. Answer first, and then press Show the solution."
+UNANSWERED = "This would give the solution away. It appears once the question is solved."
 HIDDEN = "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
+_NEW_LESSON = "New lesson"
 
 
 class Workspace(Editing):
@@ -51,7 +52,9 @@ class Workspace(Editing):
     @property
     def name(self) -> str:
         """What the title bar and suggested file names call the work."""
-        return self.work.name
+        work = self.work
+        is_new_lesson = self.lesson.steps and not (work.saved_lesson.steps or work.path)
+        return _NEW_LESSON if is_new_lesson else work.name
 
     @property
     def path(self) -> Path | None:
@@ -93,6 +96,26 @@ class Workspace(Editing):
         return None if self.place is None else self.lesson.steps[self.place]
 
     @property
+    def is_asking(self) -> bool:
+        """Whether the step in front has a question."""
+        return self.step is not None and self.step.question is not None
+
+    @property
+    def presents_probe(self) -> bool:
+        """Whether a presentation's panel speaks of the probe, which must then be in sight."""
+        is_explaining = self.panels.shown and self.panels.tab == "explain"
+        return (
+            self.presenting
+            and is_explaining
+            and not (self.is_asking or self.look.view == "compare")
+        )
+
+    @property
+    def doubts_clicks(self) -> bool:
+        """Whether a single click may well be a stray one, and so adds no point."""
+        return self.presenting or (self.is_asking and not self.preparing)
+
+    @property
     def is_picking(self) -> bool:
         """Whether a click chooses a support vector for an answer, and so edits nothing."""
         return self.look.hidden and self.step is not None and self.step.question == "support"
@@ -124,6 +147,14 @@ class Workspace(Editing):
     def modified(self) -> bool:
         """Whether closing would lose work."""
         return is_modified(self.history.state)
+
+    def can_offer(self, control: str) -> bool:
+        """Whether this one of a step's CONTROLS applies to the model."""
+        if control in ("strategy", "machine") and not self.has_many_classes:
+            return False
+        if control in ("gamma", "degree", "coef0"):
+            return self.editable and control in self.document.settings.kernel_parameters
+        return self.editable or control in ("machine", "view")
 
     def open(
         self,
@@ -219,7 +250,7 @@ class Workspace(Editing):
         self._keep_fitted(before.document)
         if (after.lesson, after.place) != (before.lesson, before.place):
             if step and self.step and step.answer != self.step.answer:
-                self.change_look(hidden=self.step.answer is None and self.step.screen.look.hidden)
+                self.change_look(hidden=self.step.screen.look.hidden)
             self.lesson_changed.emit()
 
     def _screen_of(self, project: Project) -> Screen:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import compress
 
 import numpy as np
 from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
@@ -28,6 +27,7 @@ from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.key_entries import Swatch
 from svmgui.picture.scene import colour_of
 
+_WIDEST_CURVE = 6.4  # pixels
 SOURCES = {"folds": "Cross-validation", "test": "Test set", "training": "Training points"}
 CHARTS = {
     "confusion": "Confusion",
@@ -258,18 +258,18 @@ class EvaluatePanel(Panel):
         self.reliability.points(
             stated, true, ClassInfo("", 0, theme.accent), 5 + 8 * np.sqrt(sizes / sizes.max())
         )
-        for info, curve in zip(infos, curves, strict=True):
-            if curve:
-                kept = np.unique(np.linspace(0, len(curve[0]) - 1, 3000 // len(infos)).astype(int))
-                self.roc.line(
-                    curve[0][kept], curve[1][kept], colour_of(info), 1.6 if len(infos) < 9 else 1
-                )
-        self._write_legends(figures, [curve is not None for curve in curves])
+        drawn = {info: curve for info, curve in zip(infos, curves, strict=True) if curve}
+        # Each is thinner than those under it, so that none is hidden where they run together.
+        widths = np.linspace(min(1.6 * len(drawn), _WIDEST_CURVE), 1.3, len(drawn))
+        for (info, (false, caught, _)), width in zip(drawn.items(), widths, strict=True):
+            kept = np.unique(np.linspace(0, len(false) - 1, 3000 // len(infos)).astype(int))
+            self.roc.line(false[kept], caught[kept], colour_of(info), width)
+        self._write_legends({info: area for info, (_, _, area) in drawn.items()})
         for widget in (self.summary, self.origin, self._counts, self._details):
             widget.setEnabled(True)
             widget.show()
 
-    def _write_legends(self, figures: Figures, has_curve: list[bool]) -> None:
+    def _write_legends(self, areas: dict[ClassInfo, float]) -> None:
         source = self.source.currentText()
         self.confusion.legend = Legend(
             f"Confusion matrix · {source}",
@@ -280,10 +280,13 @@ class EvaluatePanel(Panel):
         self.reliability.legend = Legend(
             f"Reliability diagram · {source}", caption=f"{self.scores.text()}. {dots}"
         )
-        marks = class_key(list(compress(figures.infos, has_curve)))
+        key = [
+            Swatch(colour_of(mark.info), f"{mark.text}: area {areas[mark.info]:.3f}")
+            for mark in class_key(list(areas))
+        ]
         self.roc.legend = Legend(
             f"ROC curves · {source}",
-            [Swatch(colour_of(mark.info), mark.text) for mark in marks],
+            key,
             "Each class against the rest. The dashed line is chance.",
         )
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QHideEvent, QIcon, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from svmgui.analysis.teaching.bumps import Sum, sum_at, written_sum
+from svmgui.analysis.teaching.bumps import Sum, largest_term, sum_at, written_sum
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
 from svmgui.drawing.markers import class_icon
@@ -73,12 +73,15 @@ class BumpView(Picture):
 
 
 class BumpsTopic(DrawnTopic):
-    """The term that is drawn is picked in the list, in the picture or on the canvas."""
+    """Draws the largest term at the probe, or one picked in the list, the picture or the canvas.
+
+    A pick holds until the pinned probe is moved.
+    """
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self._rows: Ints = NO_ROWS  # the document's row of each term
-        self._picked_row = -1  # kept from one fit to the next
+        self._picked_row = -1  # the user's own pick, which is kept from one fit to the next
         self.view = BumpView(self.workspace)
         self.view.picked.connect(self._pick)
         self.title = Line(kind="")
@@ -98,7 +101,7 @@ class BumpsTopic(DrawnTopic):
         )
         self.lay_out(self.title, self.view, self.terms)
         leave_out(self.workspace, self.title)
-        self.workspace.probe_moved.connect(self._show_sum)
+        self.workspace.probe_moved.connect(self._follow_probe)
         self.workspace.presentation_changed.connect(self._show_sum)
         self.workspace.selection_changed.connect(self._follow_selection)
 
@@ -121,16 +124,14 @@ class BumpsTopic(DrawnTopic):
             self.clear("This machine has w = 0: its terms cancel, and f is b everywhere.")
             return
         self._rows = fit.document.training.rows[model.machines.rows[model.machines.span(m)]]
-        kept = np.flatnonzero(self._rows == self._picked_row)
-        source = int(kept[0] if len(kept) else np.abs(coef).argmax())
         box = box_around(data.X, model.scaling)
-        self.view.figure = BumpFigure(fit, m, source, box, self.view.page, self.workspace.theme)
+        self.view.figure = figure = BumpFigure(fit, m, 0, box, self.view.page, self.workspace.theme)
         owner = "support vector" if model.has_support_vectors else "point"
         shape = "a bump" if model.settings.kernel_info.is_local else "a term"
         self.text.setText(
             f"Each {owner} adds {shape}, αyK. Click one, here or on the canvas, to see its own."
         )
-        self._pick(source)
+        self._show_term(self._wanted_term(figure))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.forget()  # the probe and the light have moved on
@@ -142,11 +143,29 @@ class BumpsTopic(DrawnTopic):
         self.view.legend = None
         self.workspace.light(NO_ROWS)
 
+    def _wanted_term(self, figure: BumpFigure) -> int:
+        kept = np.flatnonzero(self._rows == self._picked_row)
+        return (
+            int(kept[0]) if len(kept) else largest_term(figure.fit.model, figure.m, self.view.probe)
+        )
+
+    def _follow_probe(self) -> None:
+        if self.workspace.pinned:
+            self._picked_row = -1
+        figure = self.view.figure
+        if figure and (source := self._wanted_term(figure)) != figure.source:
+            self._show_term(source)
+        else:
+            self._show_sum()
+
     def _pick(self, source: int) -> None:
+        self._picked_row = int(self._rows[source])
+        self._show_term(source)
+
+    def _show_term(self, source: int) -> None:
         if figure := self.view.figure:
             self.view.figure = replace(figure, source=source)
-            self._picked_row = int(self._rows[source])
-            self.title.setText(f"The term of point {self._picked_row + 1}")
+            self.title.setText(f"The term of point {self._rows[source] + 1}")
             self.view.legend = Legend(
                 self.titled(self.title.text(), figure.fit),
                 class_key(figure.drawn_classes()),

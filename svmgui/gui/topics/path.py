@@ -235,7 +235,10 @@ class PathTopic(Panel):
         if stop.C == C and settings.nu is not None:
             where = f"ν = {settings.nu:g} is"
         width = "no margin" if math.isnan(stop.width) else f"width {stop.width:.3g}"
-        self.place.setText(f"{where} C = {stop.C:.4g}: {width}".replace("inf", "∞"))
+        text = f"{where} C = {stop.C:.4g}: {width}"
+        if stop.C != C and self.path.hard_from and self.path.hard_from < C:
+            text = f"At C = {C:.4g} the margin is hard: {width}"
+        self.place.setText(text.replace("inf", "∞"))
         self.counts.setText(
             f"α > 0: {stop.support:,} · margin errors: {stop.margin_errors:,} · "
             f"mistakes: {stop.mistakes:,}"

@@ -175,7 +175,9 @@ class YourLineTopic(Panel):
         penalty = "" if contest.costs is None else " + Σ C·loss"
         self._objective_title.setText(f"OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE")
         width = Bar("Your line", _text(yours.width) if yours.width else "none", yours.width, colour)
-        objective = Bar("Your line", _text(yours.objective), yours.objective, colour)
+        objective = Bar(
+            "Your line, at its best scale", _text(yours.objective), yours.objective, colour
+        )
         if line.revealed:
             self.widths.show_bars([width, Bar("The best", _text(best.width), best.width, ink)])
             self.objectives.show_bars(
@@ -191,7 +193,9 @@ class YourLineTopic(Panel):
         self.widths.legend = Legend("Width of the street", caption=units)
         self.objectives.legend = Legend(f"Objective ½‖w‖²{penalty}, to minimise", caption=units)
         verdict = _street_verdict if self._is_about_the_street else _verdict
-        self.verdict.setText(verdict(yours, best if line.revealed else None))
+        self.verdict.setText(verdict(yours, best, revealed=line.revealed))
+        if self.workspace.look.hidden:  # it is for the question to say how good the line is
+            self.verdict.setText(f"Your line makes {_errors(yours)}.")
 
     def _write_scaled(self) -> None:
         workspace = self.workspace
@@ -283,22 +287,22 @@ def _errors(trial: Trial) -> str:
     return {0: "no errors", 1: "1 error"}.get(count, f"{count:,} errors")
 
 
-def _street_verdict(yours: Trial, best: Trial | None) -> str:
+def _street_verdict(yours: Trial, best: Trial, *, revealed: bool) -> str:
     if math.isinf(yours.objective):
         return "Your line does not part the classes, so it has no street."
-    if best is None:
-        return "Your line parts the classes. Can you make its street wider?"
     if yours.objective <= _AS_GOOD * best.objective:
         return "Your line parts the classes, and its street is within 1% of the widest."
+    if not revealed:
+        return "Your line parts the classes. Can you make its street wider?"
     return "Your line parts the classes, but the best line has a wider street."
 
 
-def _verdict(yours: Trial, best: Trial | None) -> str:
+def _verdict(yours: Trial, best: Trial, *, revealed: bool) -> str:
     text = f"Your line makes {_errors(yours)}."
     if math.isinf(yours.objective):
         return f"{text} A hard margin allows none, so it has no street."
-    if best and yours.objective <= _AS_GOOD * best.objective:
+    if yours.objective <= _AS_GOOD * best.objective:
         return f"{text} Its objective is within 1% of the best."
-    if best and yours.width > best.width:
+    if revealed and yours.width > best.width:
         return f"{text} Its street is wider, but the points inside it cost more than that saves."
     return f"{text} Can you lower its objective?"

@@ -263,7 +263,8 @@ class Plot(QWidget):
 
     def _shows_probe(self) -> bool:
         """Where the pointer is, it is the probe."""
-        return self.workspace.pinned or (self.dress == "bare" and not self.underMouse())
+        is_wanted = self.dress == "bare" or self.workspace.presents_probe
+        return self.workspace.pinned or (is_wanted and not self.underMouse())
 
     def _follow_probe(self) -> None:
         if self._probe_drawn or self._shows_probe():

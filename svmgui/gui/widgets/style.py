@@ -39,7 +39,7 @@ def palette_of(theme: Theme) -> QPalette:
 def style_sheet(theme: Theme) -> str:
     """For the whole window. Widgets pick their style by their object name."""
     # Sizes are in pixels, since a point is a quarter smaller on macOS than elsewhere.
-    paper, panel, line, muted, ink, accent, selected, warning = theme
+    paper, panel, line, muted, ink, accent, selected, warning, success = theme
     return f"""
     QMenuBar, QToolBar, QStatusBar, #centre, #strip, #chart {{ background: {paper}; border: none; }}
     QToolBar {{ border-bottom: 1px solid {line}; padding: 2px 6px 4px; spacing: 2px; }}
@@ -79,6 +79,7 @@ def style_sheet(theme: Theme) -> str:
     #title {{ font-size: 16px; font-weight: bold; }}
     #note {{ color: {muted}; }}
     #warning {{ color: {warning}; }}
+    #success {{ color: {success}; }}
     #link {{ color: {accent}; border: 1px solid transparent; padding: 1px 2px; text-align: left; }}
     #link:hover {{ text-decoration: underline; }}
     QComboBox:disabled {{ color: {muted}; }}
@@ -96,7 +97,7 @@ def style_sheet(theme: Theme) -> str:
 
 def presentation_sheet(theme: Theme, em: int) -> str:
     """Over the window's sheet, in type of `em` pixels. Painted widgets magnify themselves."""
-    paper, panel, line, muted, ink, accent, selected, warning = theme
+    paper, panel, line, muted, ink, accent, selected, warning, _ = theme
     unit = em // 4
     return f"""
     QLabel, QAbstractButton, QComboBox, QLineEdit, QAbstractItemView, QMenu, QToolTip, #heading,

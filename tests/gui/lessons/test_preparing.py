@@ -167,3 +167,17 @@ def test_changes_that_are_in_no_step_are_saved_however_often_it_is_reopened(user
         assert (user.workspace.place, len(user.document.X)) == (1, 121)
         prepare(user)
         user.keys("Ctrl+S")
+
+
+def test_a_new_step_takes_only_what_applies_to_it(user):
+    user.workspace.change_settings(kernel="poly")
+    desk = prepare(user)
+    add_step(user, "curves")
+    assert desk.form.beside.currentText() == "Nothing"
+    assert user.window.windowTitle().startswith("New lesson")
+    for name in ("C", "degree"):
+        user.press(desk.form.controls[name])
+    user.workspace.change_settings(kernel="linear")
+    user.keys("X", on=user.canvas)
+    add_step(user, "lines")
+    assert (desk.form.beside.currentText(), user.workspace.step.controls) == ("Explain", ("C",))

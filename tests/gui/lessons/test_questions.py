@@ -100,7 +100,7 @@ def give(user, answer):
             for field, text in zip(panel.form.fields, answer, strict=True):
                 user.type(field, text)
     user.wait()
-    return panel.verdict.text()
+    return panel.verdict.text().removeprefix("✓ ")
 
 
 @pytest.mark.parametrize("place", range(len(COURSE["exercises"].project().lesson.steps)))
@@ -112,8 +112,12 @@ def test_each_exercise_is_answered_rightly_and_wrongly(user, place):
         verdict = give(user, answer)
         assert verdict.startswith(start), (answer, verdict)
         assert words in verdict
-        assert user.workspace.is_solution_hidden
-        user.press(panel.reveal)
+        is_right = start == "Right"
+        assert user.workspace.is_solution_hidden != is_right
+        assert panel.verdict.text().startswith("✓") == is_right
+        assert panel.next.isVisible() == (is_right and place + 1 < len(ANSWERS))
+        if not is_right:
+            user.press(panel.reveal)
         user.wait()
         assert ("boundary", user.workspace.theme.ink) in user.canvas.backdrop.scene.picture.lines
         assert panel.solution.text()
@@ -177,7 +181,7 @@ def test_a_malformed_stored_answer_is_harmless(user, place):
         step = workspace.step._replace(answer=answer)
         workspace.change_lesson(workspace.lesson.with_step(place, step), place)
         user.wait()
-        assert not panel.verdict.text().startswith(("Right", "Not yet"))
+        assert not panel.verdict.text().startswith(("✓", "Not yet"))
     assert give(user, ANSWERS[place][0][0]).startswith("Right")
 
 
@@ -248,7 +252,7 @@ def test_verdicts_and_solutions_fit_a_presentation(user):
         assert not user.window.tabs.isVisible()
         for answer, start, _ in answers:
             assert give(user, answer).startswith(start)
-            for button in (panel.reveal, panel.again):
+            for button in (panel.again,) if start == "Right" else (panel.reveal, panel.again):
                 settle(user)
                 found += [(place, answer, fault) for fault in faults(user.window, 18)]
                 user.press(button)
@@ -277,3 +281,42 @@ def test_an_answered_exercise_is_saved_reopened_and_reported(user, tmp_path):
     text = " ".join(PdfReader(tmp_path / "mine.pdf").pages[0].extract_text().split())
     assert "Why twice?" in text
     assert "scaled by 2" in text
+
+
+def test_a_right_answer_leads_on_to_the_next_step(user):
+    panel = at_step(user, 1)
+    give(user, ["-1", "2", "-2"])
+    assert panel.verdict.palette().windowText().color().name() == user.workspace.theme.success
+    assert "cross-validat" not in user.window.status.figures.text()
+    user.press(panel.next)
+    assert (user.workspace.place, user.workspace.is_solution_hidden) == (2, True)
+
+
+def test_typed_weights_are_drawn_as_the_students_line(user):
+    at_step(user, 1)
+    give(user, ["1", "2", "-7"])
+    line = user.canvas.backdrop.scene.overlay.attempt.line
+    assert np.array([line.first, line.second]) @ [1, 2] == pytest.approx([7, 7])
+    for no_line in (["0", "0", "1"], ["1e-99", "0", "1e99"]):
+        assert give(user, no_line).startswith("Not yet")
+        assert user.workspace.own_line is None
+
+
+def test_undoing_a_right_answer_hides_the_solution_again(user):
+    at_step(user, 1)
+    give(user, ["-1", "2", "-1"])
+    user.type(user.window.side.question.form.fields[2], "-2")
+    user.wait()
+    assert not user.workspace.is_solution_hidden
+    user.keys("Ctrl+Z", on=user.canvas)
+    user.wait()
+    assert user.workspace.is_solution_hidden
+
+
+@pytest.mark.parametrize("place", [0, 1, 8])
+def test_a_stray_click_adds_no_point_to_a_question(user, place):
+    at_step(user, place)
+    prepared = user.document
+    box = user.workspace.box
+    user.click((box.x - 0.4 * box.width, box.y + 0.4 * box.height))
+    assert user.document is prepared

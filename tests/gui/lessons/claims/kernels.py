@@ -94,6 +94,7 @@ def bumps(student):
     for row, point in enumerate(student.X):
         student.drag_probe(point + np.array([0, 0.3]))
         assert student.panel.terms.topLevelItem(0).text(0) == f"point {row + 1}"
+        assert student.panel.title.text() == f"The term of point {row + 1}"
 
 
 def sweep_of_gamma(student):
