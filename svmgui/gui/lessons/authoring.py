@@ -35,6 +35,8 @@ def update_step(workspace: Workspace) -> None:
     """The step in front takes all that is on screen, and keeps its words and its question."""
     place, step = _in_front(workspace)
     screen = _hiding(workspace.screen, hidden=step.question is not None)
+    if step.question == "weights":  # the line is the author's own answer
+        screen = screen._replace(look=screen.look._replace(line=None))
     if reason := why_not_ask(step.question, screen):
         workspace.tell(reason, refusal=True)
         return

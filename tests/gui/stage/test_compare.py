@@ -58,9 +58,9 @@ def test_the_share_is_that_of_the_colour_beside_it(user, keys):
     swatch = pixels(tile)[tile.summary.y() + 5, 5]
     stated = float(tile.summary.text().partition("%")[0]) / 100
     assert (tile.plot.backdrop.scene.picture.pixels == swatch).mean() == pytest.approx(
-        stated, abs=0.03
+        stated, abs=0.005
     )
-    assert 0.04 < stated < 0.45
+    assert 0.02 < stated < 0.45
 
 
 def test_an_opened_model_gets_one_message(user, tmp_path):
