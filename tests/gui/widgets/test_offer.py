@@ -108,8 +108,8 @@ def test_a_chart_is_copied_on_white_and_its_classes_are_in_the_key(user, tmp_pat
     assert image.width() > 1500
     assert image.pixelColor(1, 1) == QColor("white")
     svg = ElementTree.parse(save(user, "ROC curves", "SVG", tmp_path / "roc.svg"))
-    assert {"ant", "bee", "<i>cat", "false positive rate"} <= {
-        (tag.text or "").strip() for tag in svg.iter()
+    assert {"ant: area", "bee: area", "<i>cat: area", "false positive rate"} <= {
+        (tag.text or "").strip().rstrip(" .0123456789") for tag in svg.iter()
     }
 
 
