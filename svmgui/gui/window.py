@@ -43,6 +43,7 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self._closing = False
+        self._usual_size = self.size()  # outside a presentation
         self._tabs_width = _TABS_WIDTH  # where there is room
         self.workspace = Workspace(self)
         self._follow_theme()
@@ -122,17 +123,24 @@ class Window(QMainWindow):
 
     def present(self, presenting: bool) -> None:
         """Give the whole screen to the picture and one panel, or bring the rest back."""
-        if presenting != self.workspace.presenting:
-            self.places.swap(False)
-            for part in (self.menuBar(), self.commands.toolbar, self._left, self.status):
-                part.setVisible(not presenting)
-            self.frame.present(presenting)
-            self._share_width()
-            self.commands.refresh()
-            self.stage.canvas.setFocus()
-            full = Qt.WindowState.WindowFullScreen
-            state = self.windowState()
-            self.setWindowState(state | full if presenting else state & ~full)
+        if presenting == self.workspace.presenting:
+            return
+        full = Qt.WindowState.WindowFullScreen
+        if presenting:
+            self._usual_size = self.size()
+        else:  # first, or the parts that return would stretch a window that is still full
+            self.setWindowState(self.windowState() & ~full)
+            if not self.isMaximized():
+                self.resize(self._usual_size)
+        self.places.swap(False)
+        for part in (self.menuBar(), self.commands.toolbar, self._left, self.status):
+            part.setVisible(not presenting)
+        self.frame.present(presenting)
+        self._share_width()
+        self.commands.refresh()
+        self.stage.canvas.setFocus()
+        if presenting:
+            self.setWindowState(self.windowState() | full)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

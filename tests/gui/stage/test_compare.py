@@ -53,14 +53,14 @@ def test_a_longer_table_gets_more_tiles(user, monkeypatch):
 
 @pytest.mark.parametrize("keys", [(), ("Ctrl+D",)])
 def test_the_share_is_that_of_the_colour_beside_it(user, keys):
-    user.keys(*keys)
+    user.keys(*keys, "-", "-", "-")  # the strategies differ most far from the points
     tile = compare(user).disagreement
     swatch = pixels(tile)[tile.summary.y() + 5, 5]
     stated = float(tile.summary.text().partition("%")[0]) / 100
     assert (tile.plot.backdrop.scene.picture.pixels == swatch).mean() == pytest.approx(
         stated, abs=0.005
     )
-    assert 0.02 < stated < 0.45
+    assert 0.04 < stated < 0.45
 
 
 def test_an_opened_model_gets_one_message(user, tmp_path):
