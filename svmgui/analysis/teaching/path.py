@@ -92,7 +92,25 @@ def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
             fitted = train(own, replace(settings, C=C), watch, warm)
         warm = WarmStart(fitted)
         stops.append(stop_at(C, fitted))
-    return Path(stops, rows[kept], len(rows), hard_from)
+    return as_fitted(Path(stops, rows[kept], len(rows), hard_from), model, data, m, watch)
+
+
+def as_fitted(path: Path, model: Model, data: Dataset, m: int, watch: Watch) -> Path:
+    """With the model's own mistakes at its C. It is the very same path if they agree already.
+
+    Rounding picks the side of a point on the boundary, so two fits at one C may differ.
+    """
+    C = cost_in_effect(model, data, m)
+    place = path.nearest(C)
+    stop = path.stops[place]
+    if stop.C != C:
+        return path
+    mistakes = int(np.count_nonzero(inspect(model, data, m, watch).roles == MISCLASSIFIED))
+    if mistakes == stop.mistakes:
+        return path
+    stops = list(path.stops)
+    stops[place] = stop._replace(mistakes=mistakes)
+    return path._replace(stops=stops)
 
 
 def _alone(model: Model, data: Dataset, m: int, rows: Ints) -> tuple[Dataset, Settings]:

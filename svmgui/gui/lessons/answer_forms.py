@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QRadioButton, QWidget
 
 from svmgui.analysis.exercises.reading import LONGEST
-from svmgui.document.lessons.marking import Answer, answered_line, line_answer
+from svmgui.document.lessons.marking import Answer, answered_line, line_answer, typed_line
 from svmgui.document.lessons.questions import (
     WEIGHTS,
     Table,
@@ -17,7 +17,7 @@ from svmgui.document.lessons.questions import (
 )
 from svmgui.document.screen import Screen
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.topics.your_line import start_line
+from svmgui.gui.topics.your_line import LINE_ADVICE, start_line
 from svmgui.gui.widgets.basics import column, label, row
 from svmgui.runtime.errors import SvmguiError
 
@@ -26,7 +26,7 @@ _SHORT_NAME = 4  # characters
 
 
 class Form(QWidget):
-    """The table that a question gives, with the means to answer it."""
+    """The table that a question gives. Each subclass adds the means to answer it."""
 
     changed = Signal()  # `answer` may be another
     submitted = Signal()
@@ -60,17 +60,19 @@ class Form(QWidget):
     @property
     def answer(self) -> Answer:
         """As it stands."""
-        raise NotImplementedError
+        return ()
 
     def show_answer(self, answer: Answer) -> None:
         """Take up a stored answer, or as much of it as fits. With none, start afresh."""
-        raise NotImplementedError
+
+    def draw_answer(self, answer: Answer | None) -> None:
+        """Put a judged answer on the canvas, if it is not given there. None takes it away."""
 
 
 class LineForm(Form):
     """The user's own line on the canvas is the answer."""
 
-    advice = "Drag the line or its rings. Arrow keys move it, and with Shift turn it."
+    advice = LINE_ADVICE
 
     def _build(self) -> None:
         self._workspace.look_changed.connect(self.changed)
@@ -171,6 +173,15 @@ class WeightsForm(_NumbersForm):
             fields.addWidget(label(name, wrap=False))
             fields.addWidget(field)
         self._layout.addLayout(fields)
+
+    def draw_answer(self, answer: Answer | None) -> None:
+        """As the student's line."""
+        workspace = self._workspace
+        line = typed_line(answer, workspace.box.centre, workspace.box.height) if answer else None
+        typing_in = self.window().focusWidget()
+        workspace.change_look(line=line and line._replace(revealed=not workspace.look.hidden))
+        if typing_in:  # a new line would take the keys
+            typing_in.setFocus()
 
 
 class AlphasForm(_NumbersForm):

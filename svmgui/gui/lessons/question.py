@@ -19,7 +19,7 @@ from svmgui.document.lessons.questions import (
 from svmgui.gui.lessons.answer_forms import FORMS, Form
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.widgets.basics import button, column, label, row, scrolling
+from svmgui.gui.widgets.basics import button, column, holder, label, row, scrolling
 
 _ALTERED = "You have changed the screen. The question is still about the step as it was."
 _SHARE_WHILE_HIDDEN = 0.8  # of the height; the tabs have nothing to show until then
@@ -34,6 +34,7 @@ class QuestionPanel(QWidget):
         self._workspace = workspace = results.workspace
         self._step: Step | None = None  # the one that is shown
         self._judged: Answer | None = None  # what `verdict` is about
+        self._is_right = False
         self._posing = Runner(self)
         self._judging = Runner(self)
         self._solving = Runner(self)
@@ -48,10 +49,13 @@ class QuestionPanel(QWidget):
         self.check = button("Check", self._check)
         self.again = button("Try again", self._try_again)
         self.reveal = button("Show the solution", self._reveal)
+        self.next = button("Next step", lambda: workspace.turn_step(1))
         self._room = column()
-        buttons = row(self.check, self.again, self.reveal, None)
+        buttons = holder(row(self.check, self.next, self.again, self.reveal, None))
         parts = (self.title, self.facts, self._room, self.advice, self.altered, buttons)
         self.setLayout(column(*parts, self.verdict, self.solution, None, margin=12, spacing=8))
+        for part in (self.title, buttons):
+            part.setHidden(workspace.printing)  # on paper, nobody can type or click
         workspace.staged.connect(self._pose)
         workspace.revised.connect(self._follow_step)
         workspace.lesson_changed.connect(self._follow_step)
@@ -110,10 +114,12 @@ class QuestionPanel(QWidget):
     def _offer(self, table: Table) -> None:
         step = self._step
         assert step and step.question
-        self.form = form = FORMS[step.question](self._workspace, step.screen, table)
+        kind = Form if self._workspace.printing else FORMS[step.question]
+        self.form = form = kind(self._workspace, step.screen, table)
         self._room.addWidget(form)
         self.setTabOrder(form.findChildren(QWidget)[-1] if table.rows else form, self.check)
-        self.setTabOrder(self.check, self.again)
+        self.setTabOrder(self.check, self.next)
+        self.setTabOrder(self.next, self.again)
         self.setTabOrder(self.again, self.reveal)
         self.advice.setText(form.advice)
         self._take_up_answer()
@@ -124,6 +130,7 @@ class QuestionPanel(QWidget):
         self._judging.cancel()
         if self.form and self._step:
             self.form.show_answer(self._step.answer or ())
+            self.form.draw_answer(None)
             self._say("")
             if self._step.answer is not None:
                 self._judge(self._step.answer)
@@ -143,6 +150,10 @@ class QuestionPanel(QWidget):
         def receive(verdict: Verdict) -> None:
             workspace = self._workspace
             self._say(headed(verdict), answer, is_right=verdict.is_right)
+            if self.form:
+                self.form.draw_answer(answer)
+            if verdict.is_right:
+                self._reveal()
             now = workspace.step
             if now and workspace.place is not None and now.answer != answer:
                 lesson = workspace.lesson.with_step(workspace.place, now._replace(answer=answer))
@@ -153,6 +164,7 @@ class QuestionPanel(QWidget):
     def _drop_stale_verdict(self) -> None:
         if self.form and self.verdict.text() and self.form.answer != self._judged:
             self._say("")
+            self.form.draw_answer(None)
 
     def _try_again(self) -> None:
         self._workspace.change_look(hidden=True)
@@ -168,8 +180,9 @@ class QuestionPanel(QWidget):
     def _say(self, text: str, judged: Answer | None = None, *, is_right: bool = False) -> None:
         """A verdict on the `judged` answer, or else why there is none."""
         self._judged = judged
-        self.verdict.setText(text)
-        self.verdict.setObjectName("" if is_right else "warning")
+        self._is_right = is_right
+        self.verdict.setText(f"✓ {text}" if is_right else text)
+        self.verdict.setObjectName("success" if is_right else "warning")
         self.verdict.style().polish(self.verdict)
         self._arrange()
 
@@ -180,6 +193,8 @@ class QuestionPanel(QWidget):
         is_hidden = workspace.look.hidden
         is_open = is_posed and is_hidden and self._judged is None
         self.check.setVisible(is_open)
+        is_last = workspace.place == len(workspace.lesson.steps) - 1
+        self.next.setVisible(self._is_right and not is_last)
         self.again.setVisible(is_posed and not is_open)
         self.reveal.setVisible(step is not None and is_hidden)
         # A question that cannot be answered must not hide the solution for good.
@@ -213,16 +228,20 @@ class QuestionPanel(QWidget):
 
 
 class QuestionAbove(QWidget):
-    """The `tabs`, and above them the step's question while there is one."""
+    """The `tabs`, and above them the step's question while there is one.
+
+    A presentation has room for only one of the two, so there a question takes the tabs' place.
+    """
 
     def __init__(self, results: Results, tabs: QWidget) -> None:
         super().__init__()
-        self._workspace = results.workspace
+        self._workspace = workspace = results.workspace
+        self._tabs = tabs
         self.question = QuestionPanel(results)
         self._area = scrolling(self.question)
         self.setLayout(column(self._area, tabs, spacing=0))
         self.question.installEventFilter(self)
-        for signal in (self._workspace.revised, self._workspace.look_changed):
+        for signal in (workspace.revised, workspace.look_changed, workspace.presentation_changed):
             signal.connect(self._share_height)
         self._share_height()
 
@@ -235,10 +254,14 @@ class QuestionAbove(QWidget):
         self._share_height()
 
     def _share_height(self) -> None:
-        step = self._workspace.step
-        is_asked = bool(step and step.question)
+        is_asked = self._workspace.is_asking
         self._area.setVisible(is_asked)
-        if is_asked:
+        is_alone = is_asked and self._workspace.presenting
+        self._tabs.setVisible(not is_alone)
+        if is_alone:
+            self._area.setMinimumHeight(0)
+            self._area.setMaximumHeight(self.maximumHeight())
+        elif is_asked:
             share = _SHARE_WHILE_HIDDEN if self._workspace.look.hidden else _SHARE_WHEN_SHOWN
             # With room for a scroll bar, or one that has appeared would make itself needed.
             width = self.width() - self._area.verticalScrollBar().sizeHint().width()

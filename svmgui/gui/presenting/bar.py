@@ -23,6 +23,9 @@ from svmgui.picture.viewport import box_around
 
 _CLICKER_KEYS = {"Right": 1, "Space": 1, "Left": -1}  # beside PageDown and PageUp
 _LONGEST_DOTS = 9  # ems
+_MOST_STRETCH = 24  # ems that a slider may gain
+_SHOW = "Show the answer"
+_HIDE = "Hide the answer"
 
 
 class Dots(QWidget):
@@ -70,11 +73,11 @@ class Bar(QWidget):
         self.setObjectName("bar")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.previous = _button("‹", "arrow", lambda: self._turn(-1), "Previous step")
-        self.next = _button("›", "arrow", lambda: self._turn(1), "Next step")
+        self.previous = _button("‹", "arrow", lambda: workspace.turn_step(-1), "Previous step")
+        self.next = _button("›", "arrow", lambda: workspace.turn_step(1), "Next step")
         self.dots = Dots(workspace)
         self.count = label(kind="note", wrap=False)
-        self.put_back = _button("Put it back", "quiet", lambda: self._turn(0), "Restore this step")
+        self.put_back = _button("Put it back", "quiet", workspace.restore_step, "Restore this step")
         self.answer = _button("", "answer", self._toggle_answer, "Show or hide the best line")
         self.panel = _button("Panel", "quiet", self._offer_panels, "Pick a panel, or none")
         self.leave = _button("×", "arrow", leave, "End the presentation")
@@ -86,7 +89,7 @@ class Bar(QWidget):
             part.setParent(self)
         self._clicker = [QShortcut(QKeySequence(key), self) for key in _CLICKER_KEYS]
         for shortcut, way in zip(self._clicker, _CLICKER_KEYS.values(), strict=True):
-            shortcut.activated.connect(lambda way=way: self._turn(way))
+            shortcut.activated.connect(lambda way=way: workspace.turn_step(way))
         self.controls.changed.connect(self._refresh)
         for signal in (workspace.box_changed, workspace.probe_moved, workspace.panels_changed):
             signal.connect(self._offer_to_put_back)
@@ -107,10 +110,11 @@ class Bar(QWidget):
         self.dots.setFixedSize(min(count, _LONGEST_DOTS) * workspace.em, workspace.em)
         self.dots.update()
         line = workspace.own_line
-        is_asking = bool(workspace.step and workspace.step.question)
-        self.answer.setVisible(line is not None and not is_asking)
-        self.answer.setText("Hide the answer" if line and line.revealed else "Show the answer")
-        self.panel.setEnabled(workspace.look.view != "compare" and not is_asking)
+        self.answer.setVisible(line is not None and not workspace.is_asking)
+        self.answer.setText(_HIDE if line and line.revealed else _SHOW)
+        longest = max(map(self.answer.fontMetrics().horizontalAdvance, (_HIDE, _SHOW)))
+        self.answer.setMinimumWidth(longest + 2 * workspace.em)  # so that no neighbour moves
+        self.panel.setEnabled(workspace.look.view != "compare" and not workspace.is_asking)
         policy = self.put_back.sizePolicy()
         policy.setRetainSizeWhenHidden(count > 0)  # so that no slider moves during its own drag
         self.put_back.setSizePolicy(policy)
@@ -147,24 +151,26 @@ class Bar(QWidget):
         pitch = round(2.3 * em)
         for index, controls in enumerate(rows):
             middle = side // 2 + index * pitch + pitch // 2
-            centre = (left + right) // 2 if controls is rows[-1] else self.width() // 2
-            x = centre - self._width_of(controls) // 2
-            for control in controls:
-                _put(control, x, middle)
-                x += control.width() + em
+            start, end = (left, right) if controls is rows[-1] else (0, self.width())
+            self._put_row(controls, start + em, end - em, middle)
         _put(self._steps, side, middle)
         _put(self._buttons, right, middle)
         self.setFixedHeight(len(rows) * pitch + side)
 
+    def _put_row(self, controls: list[QWidget], left: int, right: int, middle: int) -> None:
+        """Centred, after the sliders have shared out the spare width."""
+        em = self._workspace.em
+        sliders = [control for control in controls if control in self.controls.numbers.values()]
+        spare = right - left - self._width_of(controls)
+        stretch = min(max(spare, 0) // max(len(sliders), 1), _MOST_STRETCH * em)
+        x = left + (spare - stretch * len(sliders)) // 2
+        for control in controls:
+            _put(control, x, middle, stretch if control in sliders else 0)
+            x += control.width() + em
+
     def _width_of(self, controls: list[QWidget]) -> int:
         gap = self._workspace.em
         return sum(_size(control).width() + gap for control in controls) - gap
-
-    def _turn(self, way: int) -> None:
-        workspace = self._workspace
-        place = 0 if workspace.place is None else workspace.place + way
-        if 0 <= place < len(workspace.lesson.steps):
-            workspace.go_to_step(place)
 
     def _toggle_answer(self) -> None:
         if line := self._workspace.own_line:
@@ -188,6 +194,6 @@ def _size(widget: QWidget) -> QSize:
     return widget.sizeHint().boundedTo(widget.maximumSize())
 
 
-def _put(widget: QWidget, left: int, middle: int) -> None:
-    size = _size(widget)
+def _put(widget: QWidget, left: int, middle: int, stretch: int = 0) -> None:
+    size = _size(widget) + QSize(stretch, 0)
     widget.setGeometry(left, middle - size.height() // 2, size.width(), size.height())

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QShowEvent
+from PySide6.QtGui import QHideEvent, QIcon, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from svmgui.analysis.teaching.bumps import Sum, sum_at, written_sum
+from svmgui.analysis.teaching.bumps import Sum, largest_term, sum_at, written_sum
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
 from svmgui.drawing.markers import class_icon
@@ -21,6 +21,7 @@ from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Line
 from svmgui.gui.widgets.offer import offer_table
+from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.painted import pixel_ratio
 from svmgui.picture.log_axes import place_text
 from svmgui.picture.viewport import box_around
@@ -28,6 +29,7 @@ from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
 
 _LISTED = 5
+_LISTED_IN_A_PRESENTATION = 2
 _COLUMNS = ("Point", "αy", "K", "αyK")
 _SOURCE = Qt.ItemDataRole.UserRole
 
@@ -71,12 +73,15 @@ class BumpView(Picture):
 
 
 class BumpsTopic(DrawnTopic):
-    """The term that is drawn is picked in the list, in the picture or on the canvas."""
+    """Draws the largest term at the probe, or one picked in the list, the picture or the canvas.
+
+    A pick holds until the pinned probe is moved.
+    """
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self._rows: Ints = NO_ROWS  # the document's row of each term
-        self._picked_row = -1  # kept from one fit to the next
+        self._picked_row = -1  # the user's own pick, which is kept from one fit to the next
         self.view = BumpView(self.workspace)
         self.view.picked.connect(self._pick)
         self.title = Line(kind="")
@@ -95,7 +100,8 @@ class BumpsTopic(DrawnTopic):
             self.terms, self.workspace, "Terms of f", self.terms.topLevelItemCount, self._table
         )
         self.lay_out(self.title, self.view, self.terms)
-        self.workspace.probe_moved.connect(self._show_sum)
+        leave_out(self.workspace, self.title)
+        self.workspace.probe_moved.connect(self._follow_probe)
         self.workspace.presentation_changed.connect(self._show_sum)
         self.workspace.selection_changed.connect(self._follow_selection)
 
@@ -118,16 +124,14 @@ class BumpsTopic(DrawnTopic):
             self.clear("This machine has w = 0: its terms cancel, and f is b everywhere.")
             return
         self._rows = fit.document.training.rows[model.machines.rows[model.machines.span(m)]]
-        kept = np.flatnonzero(self._rows == self._picked_row)
-        source = int(kept[0] if len(kept) else np.abs(coef).argmax())
         box = box_around(data.X, model.scaling)
-        self.view.figure = BumpFigure(fit, m, source, box, self.view.page, self.workspace.theme)
+        self.view.figure = figure = BumpFigure(fit, m, 0, box, self.view.page, self.workspace.theme)
         owner = "support vector" if model.has_support_vectors else "point"
         shape = "a bump" if model.settings.kernel_info.is_local else "a term"
         self.text.setText(
             f"Each {owner} adds {shape}, αyK. Click one, here or on the canvas, to see its own."
         )
-        self._pick(source)
+        self._show_term(self._wanted_term(figure))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.forget()  # the probe and the light have moved on
@@ -139,11 +143,29 @@ class BumpsTopic(DrawnTopic):
         self.view.legend = None
         self.workspace.light(NO_ROWS)
 
+    def _wanted_term(self, figure: BumpFigure) -> int:
+        kept = np.flatnonzero(self._rows == self._picked_row)
+        return (
+            int(kept[0]) if len(kept) else largest_term(figure.fit.model, figure.m, self.view.probe)
+        )
+
+    def _follow_probe(self) -> None:
+        if self.workspace.pinned:
+            self._picked_row = -1
+        figure = self.view.figure
+        if figure and (source := self._wanted_term(figure)) != figure.source:
+            self._show_term(source)
+        else:
+            self._show_sum()
+
     def _pick(self, source: int) -> None:
+        self._picked_row = int(self._rows[source])
+        self._show_term(source)
+
+    def _show_term(self, source: int) -> None:
         if figure := self.view.figure:
             self.view.figure = replace(figure, source=source)
-            self._picked_row = int(self._rows[source])
-            self.title.setText(f"The term of point {self._picked_row + 1}")
+            self.title.setText(f"The term of point {self._rows[source] + 1}")
             self.view.legend = Legend(
                 self.titled(self.title.text(), figure.fit),
                 class_key(figure.drawn_classes()),
@@ -182,8 +204,9 @@ class BumpsTopic(DrawnTopic):
             return
         self.view.update()
         self.terms.blockSignals(True)
+        listed = _LISTED_IN_A_PRESENTATION if self.workspace.presenting else _LISTED
         try:
-            found = sum_at(figure.fit.model, figure.m, self.view.probe, _LISTED, figure.source)
+            found = sum_at(figure.fit.model, figure.m, self.view.probe, listed, figure.source)
         except SvmguiError as error:
             self.terms.clear()
             self.facts.setText(str(error))
@@ -196,18 +219,23 @@ class BumpsTopic(DrawnTopic):
         document = figure.fit.document
         value = "score" if figure.fit.model.strategy.is_joint else "f"
         parts = found.parts
-        texts, total = written_sum(list(parts.values()))
+        brief = self.workspace.presenting
+        texts, total = written_sum(list(parts.values()), brief=brief)
         lines = [*zip(parts, texts, strict=True), (f"{value} at the cross", total)]
         terms = {term.source: term for term in found.terms}
+        while self.terms.topLevelItemCount() > len(lines):
+            self.terms.takeTopLevelItem(len(lines))
         for index, (part, text) in enumerate(lines):
             item = self.terms.topLevelItem(index) or QTreeWidgetItem(self.terms)
             _align_numbers(item)
             if isinstance(part, str):
                 cells = [part, "", "", text]
                 item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                item.setIcon(0, QIcon())
             else:
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
                 row = self._rows[part]
-                factors = [short_number(terms[part].coef), short_number(terms[part].kernel)]
+                factors = [_factor(terms[part].coef, brief), _factor(terms[part].kernel, brief)]
                 cells = [f"point {row + 1}", *factors, text]
                 item.setIcon(0, class_icon(document.classes[document.labels[row]], figure.theme))
                 item.setData(0, _SOURCE, part)
@@ -218,6 +246,10 @@ class BumpsTopic(DrawnTopic):
         rows = self.terms.sizeHintForRow(0) * len(lines)
         self.terms.setFixedHeight(rows + self.terms.header().sizeHint().height() + 4)
         self.facts.setText(f"{value} = Σ αyK + b = {total}")
+
+
+def _factor(value: float, brief: bool) -> str:
+    return f"{value:z.3f}".replace("-", "−") if brief and abs(value) < 100 else short_number(value)
 
 
 def _align_numbers(item: QTreeWidgetItem) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QSizePolicy
 
-from svmgui.analysis.teaching.path import Path, cost_in_effect, path_of
+from svmgui.analysis.teaching.path import Path, as_fitted, cost_in_effect, path_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
@@ -153,9 +153,13 @@ class PathTopic(Panel):
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Trace the path unasked, but only where that is quick."""
-        if self._stands():
-            return
-        if fit.effort * _FITS < PATIENT_SECONDS or self.workspace.printing:
+        if (path := self.path) and self._stands():
+            m = self.machine
+            self.runner.run(
+                lambda watch: as_fitted(path, fit.model, data, m, watch),
+                lambda found: None if found is path else self._show(fit, data, m, found),
+            )
+        elif fit.effort * _FITS < PATIENT_SECONDS or self.workspace.printing:
             self._trace()
         else:
             self.chart.hide()
@@ -231,7 +235,10 @@ class PathTopic(Panel):
         if stop.C == C and settings.nu is not None:
             where = f"ν = {settings.nu:g} is"
         width = "no margin" if math.isnan(stop.width) else f"width {stop.width:.3g}"
-        self.place.setText(f"{where} C = {stop.C:.4g}: {width}".replace("inf", "∞"))
+        text = f"{where} C = {stop.C:.4g}: {width}"
+        if stop.C != C and self.path.hard_from and self.path.hard_from < C:
+            text = f"At C = {C:.4g} the margin is hard: {width}"
+        self.place.setText(text.replace("inf", "∞"))
         self.counts.setText(
             f"α > 0: {stop.support:,} · margin errors: {stop.margin_errors:,} · "
             f"mistakes: {stop.mistakes:,}"

@@ -27,6 +27,7 @@ from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
+LINE_ADVICE = "Drag the line or its rings. Arrow keys move it, and with Shift turn it."
 _STOPS = 20  # of the slider, on each side of 1
 _AS_GOOD = 1.01  # times the best objective
 _INVITATION = (
@@ -75,29 +76,14 @@ class YourLineTopic(Panel):
         self._factor_text = label(wrap=False)
         self._factor_text.setMinimumWidth(self.fontMetrics().horizontalAdvance("× 0.000"))
         self.scaled = _steady_label(4)
-        advice = label(
-            "Drag the line or its rings. Arrow keys move it, and with Shift turn it.", "note"
-        )
+        advice = label(LINE_ADVICE, "note")
         buttons = holder(row(self.reveal, None, self.stop))
         scaling = label("SCALE YOUR w AND b", "heading")
-        self._game = holder(
-            column(
-                advice,
-                buttons,
-                self.verdict,
-                4,
-                heading("Width of the street"),
-                self.widths,
-                self._objective_title,
-                self.objectives,
-                self.best,
-                6,
-                scaling,
-                row(self.factor, self._factor_text),
-                self.scaled,
-                self._units,
-            )
-        )
+        self._street = holder(column(self.verdict, 4, heading("Width of the street"), self.widths))
+        self._objective = holder(column(self._objective_title, self.objectives, self.best))
+        self._scaling = holder(column(6, scaling, row(self.factor, self._factor_text), self.scaled))
+        parts = (self._street, self._objective, self._scaling)
+        self._game = holder(column(advice, buttons, *parts, self._units))
         self.setLayout(column(self.intro, row(self.start, None), self._game, None))
         leave_out(self.workspace, advice, buttons, scaling)
         self.workspace.presentation_changed.connect(self._judge)
@@ -129,6 +115,11 @@ class YourLineTopic(Panel):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._judge()
+
+    @property
+    def _is_about_the_street(self) -> bool:
+        """Under a hard margin the width says it all, so a presentation needs no objective."""
+        return self.workspace.presenting and self.workspace.document.settings.is_hard
 
     def _receive_contest(self, contest: tuple[Contest, Trial]) -> None:
         self._contest = contest
@@ -184,7 +175,9 @@ class YourLineTopic(Panel):
         penalty = "" if contest.costs is None else " + Σ C·loss"
         self._objective_title.setText(f"OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE")
         width = Bar("Your line", _text(yours.width) if yours.width else "none", yours.width, colour)
-        objective = Bar("Your line", _text(yours.objective), yours.objective, colour)
+        objective = Bar(
+            "Your line, at its best scale", _text(yours.objective), yours.objective, colour
+        )
         if line.revealed:
             self.widths.show_bars([width, Bar("The best", _text(best.width), best.width, ink)])
             self.objectives.show_bars(
@@ -199,14 +192,20 @@ class YourLineTopic(Panel):
         units = "" if self._units.isHidden() else "In scaled units."
         self.widths.legend = Legend("Width of the street", caption=units)
         self.objectives.legend = Legend(f"Objective ½‖w‖²{penalty}, to minimise", caption=units)
-        self.verdict.setText(_verdict(yours, best if line.revealed else None))
+        verdict = _street_verdict if self._is_about_the_street else _verdict
+        self.verdict.setText(verdict(yours, best, revealed=line.revealed))
+        if self.workspace.look.hidden:  # it is for the question to say how good the line is
+            self.verdict.setText(f"Your line makes {_errors(yours)}.")
 
     def _write_scaled(self) -> None:
         workspace = self.workspace
         line = workspace.own_line
-        # A presentation lacks the room for both the best line and a probe's margins.
-        is_crowded = workspace.presenting and workspace.pinned
-        self.best.setVisible(bool(line and line.revealed) and not is_crowded)
+        # A presentation makes one point at a time: the contest, or a pinned probe's margins.
+        only_margins = workspace.presenting and workspace.pinned
+        self._street.setVisible(not only_margins)
+        self._objective.setVisible(not (only_margins or self._is_about_the_street))
+        self._scaling.setVisible(only_margins or not workspace.presenting)
+        self.best.setVisible(bool(line and line.revealed))
         if not (self._yours and line):
             self.scaled.clear()
             return
@@ -224,7 +223,7 @@ class YourLineTopic(Panel):
                 f"\nfunctional margin {name} = {_text(margin)}"
                 f"\ngeometric margin {name} / ‖w‖ = {_text(margin / norm)}"
             )
-        elif not workspace.presenting:
+        else:
             text += "\nSlide, and see which of a point's two margins changes."
         self.scaled.setText(text)
 
@@ -288,12 +287,22 @@ def _errors(trial: Trial) -> str:
     return {0: "no errors", 1: "1 error"}.get(count, f"{count:,} errors")
 
 
-def _verdict(yours: Trial, best: Trial | None) -> str:
+def _street_verdict(yours: Trial, best: Trial, *, revealed: bool) -> str:
+    if math.isinf(yours.objective):
+        return "Your line does not part the classes, so it has no street."
+    if yours.objective <= _AS_GOOD * best.objective:
+        return "Your line parts the classes, and its street is within 1% of the widest."
+    if not revealed:
+        return "Your line parts the classes. Can you make its street wider?"
+    return "Your line parts the classes, but the best line has a wider street."
+
+
+def _verdict(yours: Trial, best: Trial, *, revealed: bool) -> str:
     text = f"Your line makes {_errors(yours)}."
     if math.isinf(yours.objective):
         return f"{text} A hard margin allows none, so it has no street."
-    if best and yours.objective <= _AS_GOOD * best.objective:
+    if yours.objective <= _AS_GOOD * best.objective:
         return f"{text} Its objective is within 1% of the best."
-    if best and yours.width > best.width:
+    if revealed and yours.width > best.width:
         return f"{text} Its street is wider, but the points inside it cost more than that saves."
     return f"{text} Can you lower its objective?"

@@ -14,6 +14,7 @@ from svmgui.gui.lessons.notes import NotesDialog
 from svmgui.gui.state.workspace import UNANSWERED
 from svmgui.gui.tabs.tabs import TABS
 from svmgui.runtime.watch import Watch
+from tests.gui.presenting.fitting import faults, present, settle
 from tests.gui.user import RIGHT, pixels
 
 # By step: answers, each with the start of its verdict and some words of it.
@@ -75,6 +76,12 @@ def at_step(user, place):
     return user.window.side.question
 
 
+def write_notes(user, text):
+    user.keys("Ctrl+J", on=user.canvas)
+    QTest.keyClicks(user.dialog(NotesDialog).editor, text)
+    user.dismiss()
+
+
 def give(user, answer):
     panel = user.window.side.question
     match user.workspace.step.question:
@@ -93,7 +100,7 @@ def give(user, answer):
             for field, text in zip(panel.form.fields, answer, strict=True):
                 user.type(field, text)
     user.wait()
-    return panel.verdict.text()
+    return panel.verdict.text().removeprefix("✓ ")
 
 
 @pytest.mark.parametrize("place", range(len(COURSE["exercises"].project().lesson.steps)))
@@ -105,8 +112,12 @@ def test_each_exercise_is_answered_rightly_and_wrongly(user, place):
         verdict = give(user, answer)
         assert verdict.startswith(start), (answer, verdict)
         assert words in verdict
-        assert user.workspace.is_solution_hidden
-        user.press(panel.reveal)
+        is_right = start == "Right"
+        assert user.workspace.is_solution_hidden != is_right
+        assert panel.verdict.text().startswith("✓") == is_right
+        assert panel.next.isVisible() == (is_right and place + 1 < len(ANSWERS))
+        if not is_right:
+            user.press(panel.reveal)
         user.wait()
         assert ("boundary", user.workspace.theme.ink) in user.canvas.backdrop.scene.picture.lines
         assert panel.solution.text()
@@ -170,7 +181,7 @@ def test_a_malformed_stored_answer_is_harmless(user, place):
         step = workspace.step._replace(answer=answer)
         workspace.change_lesson(workspace.lesson.with_step(place, step), place)
         user.wait()
-        assert not panel.verdict.text().startswith(("Right", "Not yet"))
+        assert not panel.verdict.text().startswith(("✓", "Not yet"))
     assert give(user, ANSWERS[place][0][0]).startswith("Right")
 
 
@@ -216,9 +227,7 @@ def test_every_question_fits_a_small_window(user, qtbot):
 def test_notes_and_answers_reach_the_report_and_the_printer(user, tmp_path):
     at_step(user, 1)
     give(user, ["-2", "4", "-4"])
-    user.keys("Ctrl+J", on=user.canvas)
-    QTest.keyClicks(user.dialog(NotesDialog).editor, "<b>Why</b> twice?")
-    user.dismiss()
+    write_notes(user, "<b>Why</b> twice?")
     user.keys("Ctrl+Shift+J")
     user.name_file(tmp_path / "mine.pdf")
     user.wait()
@@ -233,3 +242,81 @@ def test_notes_and_answers_reach_the_report_and_the_printer(user, tmp_path):
         text = " ".join(page.extract_text().split())
         assert "<b>Why</b> twice?" in text
         assert "scaled by 2" in text
+
+
+def test_verdicts_and_solutions_fit_a_presentation(user):
+    present(user, *COURSE["exercises"].project().lesson.steps)
+    panel = user.window.side.question
+    found = []
+    for place, answers in ANSWERS.items():
+        assert not user.window.tabs.isVisible()
+        for answer, start, _ in answers:
+            assert give(user, answer).startswith(start)
+            for button in (panel.again,) if start == "Right" else (panel.reveal, panel.again):
+                settle(user)
+                found += [(place, answer, fault) for fault in faults(user.window, 18)]
+                user.press(button)
+            settle(user)
+        user.keys("PgDown")
+        settle(user)
+    assert found == []
+    user.keys("Esc")
+    assert user.window.tabs.isVisible()
+
+
+def test_an_answered_exercise_is_saved_reopened_and_reported(user, tmp_path):
+    panel = at_step(user, 1)
+    verdict = give(user, ["-2", "4", "-4"])
+    write_notes(user, "Why twice?")
+    user.keys("Ctrl+S")
+    user.name_file(tmp_path / "mine")
+    user.wait()
+    user.keys("Ctrl+N")
+    assert user.workspace.step is None
+    user.drop(tmp_path / "mine.svmgui")
+    assert (panel.form.answer, panel.verdict.text()) == (("-2", "4", "-4"), verdict)
+    user.keys("Ctrl+Shift+J")
+    user.name_file(tmp_path / "mine.pdf")
+    user.wait()
+    text = " ".join(PdfReader(tmp_path / "mine.pdf").pages[0].extract_text().split())
+    assert "Why twice?" in text
+    assert "scaled by 2" in text
+
+
+def test_a_right_answer_leads_on_to_the_next_step(user):
+    panel = at_step(user, 1)
+    give(user, ["-1", "2", "-2"])
+    assert panel.verdict.palette().windowText().color().name() == user.workspace.theme.success
+    assert "cross-validat" not in user.window.status.figures.text()
+    user.press(panel.next)
+    assert (user.workspace.place, user.workspace.is_solution_hidden) == (2, True)
+
+
+def test_typed_weights_are_drawn_as_the_students_line(user):
+    at_step(user, 1)
+    give(user, ["1", "2", "-7"])
+    line = user.canvas.backdrop.scene.overlay.attempt.line
+    assert np.array([line.first, line.second]) @ [1, 2] == pytest.approx([7, 7])
+    for no_line in (["0", "0", "1"], ["1e-99", "0", "1e99"]):
+        assert give(user, no_line).startswith("Not yet")
+        assert user.workspace.own_line is None
+
+
+def test_undoing_a_right_answer_hides_the_solution_again(user):
+    at_step(user, 1)
+    give(user, ["-1", "2", "-1"])
+    user.type(user.window.side.question.form.fields[2], "-2")
+    user.wait()
+    assert not user.workspace.is_solution_hidden
+    user.keys("Ctrl+Z", on=user.canvas)
+    user.wait()
+    assert user.workspace.is_solution_hidden
+
+
+@pytest.mark.parametrize("place", [0, 1, 8])
+def test_a_stray_click_adds_no_point_to_a_question(user, place):
+    at_step(user, place)
+    prepared = user.document
+    box = user.workspace.box
+    user.click((box.x - 0.4 * box.width, box.y + 0.4 * box.height))
+    assert user.document is prepared

@@ -7,7 +7,6 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from pytest import approx
 
-from svmgui.analysis.evaluation.comparison import SUBJECTS
 from tests.gui.user import LEFT
 
 
@@ -95,11 +94,10 @@ def bumps(student):
     for row, point in enumerate(student.X):
         student.drag_probe(point + np.array([0, 0.3]))
         assert student.panel.terms.topLevelItem(0).text(0) == f"point {row + 1}"
+        assert student.panel.title.text() == f"The term of point {row + 1}"
 
 
 def sweep_of_gamma(student):
-    compared = SUBJECTS[student.step.screen.panels.compared]
-    student.user.choose(student.user.window.stage.compare.setting, compared)
     smooth, *_, memorised = student.tiles
     X = student.X
     f = smooth.contender.model.values(X)[0]
