@@ -1,29 +1,29 @@
 """Calibration: a sigmoid for each pair of classes, fitted to out-of-fold values of its duel."""
 
-import math
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.duels import duel_of
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.folds import NEVER, assign_folds, for_each_fold, train_without
+from svmgui.core.fitting.folds import (
+    NEVER,
+    folds_share_problem,
+    train_without,
+    train_without_each,
+)
 from svmgui.core.fitting.matching import Duels, centres_and_spreads, match
 from svmgui.core.fitting.platt import Side, shares, sigmoid_or_shares
-from svmgui.core.kernels import Kernel
-from svmgui.core.machines import Machines, class_pairs
+from svmgui.core.fitting.questions import Answers, Questions, ask, questions_for
+from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
-from svmgui.core.sums.values import machine_values
-from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.compiled import compiled
-from svmgui.runtime.simd import add_multiple
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.watch import Watch
 
-_FEW_POINTS = 40  # get ten folds, and the others five
-_PLENTY = 2000  # held-out points a class: more would not move a sigmoid
-_ANCHORS = 20  # points a class, at which a fold's machines are compared with the model's
 _QUICK_DUELS = 1500  # points x classes: fewer are not worth handing to other threads
+# With this many machines, the threads can share those and not the folds; up to so many points.
+_MANY_MACHINES, _MOST_POINTS = 4, 1000
 LEAST_LIKENESS = 0.5  # the correlation of the folds' f with the model's
 
 
@@ -41,8 +41,10 @@ def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
     """The model with its sigmoids. A pair whose f says nothing gets the two classes' shares."""
     optimum = model.shifted(0.0)
     held = held_out_duels(data, optimum, watch or Watch())
-    platt = _sigmoids(held, data.totals.astype(float), class_pairs(len(data.classes)))
-    return replace(model, platt=replace(optimum, platt=platt).shifted(model.shift).platt)
+    platt: Floats | None = _sigmoids(held, data.totals.astype(float), class_pairs(len(data.classes)))
+    if model.shift:
+        platt = replace(optimum, platt=platt).shifted(model.shift).platt
+    return replace(model, platt=platt)
 
 
 @compiled
@@ -72,44 +74,52 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
     out, and keeps the model's own values.
     """
     watch.begin("Calibrating")
-
-    # 1. Deal the points into folds, sort them by class, and pick the anchors.
     points = model.scaling.apply(data.X)
-    fold, wanted_folds, order = _deal(data, points, model.settings.seed)
-    labels, points = data.labels[order], points.take(order, axis=1)
-    used = fold[order] < wanted_folds
-    fold[fold >= wanted_folds] = NEVER
-    anchor = _anchors(labels, data.counts)
+    questions, answers = questions_for(data, points, model.settings.seed)
+    folds, kernel, stop = questions.folds, model.kernel, watch.stop
+    ask(kernel, model.machines, NEVER, 1, points, questions, answers, stop)
 
-    def duels_at(chosen: Flags, asked: Model) -> Duels:
-        if asked is model or not data.has_chosen_axes:
-            return _duels(asked, points.compress(chosen, axis=1), labels[chosen], watch)
-        assert data.features is not None
-        on_its_plane = asked.scaling.apply(asked.project(data.features[order[chosen]]))
-        return _duels(asked, on_its_plane, labels[chosen], watch)
+    def hold_out(fold: int) -> None:
+        refitted, seen = train_without(data, folds.of_row == fold, model, watch), points
+        if data.has_chosen_axes:
+            assert data.features is not None
+            seen = refitted.scaling.apply(refitted.project(data.features))
+        ask(kernel, refitted.machines, fold, 1, seen, questions, answers, stop)
 
-    # 2. Ask the model itself at the anchors.
-    own = duels_at(anchor, model)
-    leads = np.empty((len(data.classes), len(labels)))
-    leads[:, anchor] = own.leads
+    quick = answers.at_points.size < _QUICK_DUELS
+    many_small = len(model.machines.bias) >= _MANY_MACHINES and len(data.X) <= _MOST_POINTS
+    if (quick or many_small) and folds.number > 0 and folds_share_problem(data, model):
+        machines = train_without_each(data, points, folds, model, watch)
+        ask(kernel, machines, 0, folds.number, points, questions, answers, stop)
+        watch.check()
+    else:
+        watch.map(hold_out, range(folds.number), quick=quick)
 
-    # 3. Ask each fold's model at its held-out points, and at the anchors to match it there.
-    def hold_out(held_rows: Flags) -> Floats:
-        held = held_rows[order]
-        asked = held | anchor
-        found = duels_at(asked, train_without(data, held_rows, model, watch)).leads
-        scale, shift, likeness = match(found.compress(anchor[asked], 1), own, ~held[anchor])
-        theirs, found = labels[held], found.compress(held[asked], 1)
-        leads[:, held] = scale.take(theirs, 1) * found - shift.take(theirs, 1)
-        return likeness
+    centres, spreads, likeness = _match_folds(questions, answers)
+    duels = Duels(questions.points.edges, answers.at_points)
+    return HeldOut(duels, _evidence(data)[questions.points.order], centres, spreads, likeness)
 
-    likenesses = for_each_fold(hold_out, fold, watch, quick=leads.size < _QUICK_DUELS)
 
-    # 4. Measure the model's own f.
+@compiled
+def _match_folds(questions: Questions, answers: Answers) -> tuple[Floats, Floats, Floats]:
+    """Make the answers at the points like the model's. Gives the last three of `HeldOut`."""
+    folds, (rows, edges), anchors = questions
+    leads, at_anchors = answers
+    own, classes = Duels(anchors.edges, at_anchors[NEVER]), len(leads)
+    likeness, seen = np.ones((classes, classes)), np.empty(len(anchors.order), np.bool_)
+    for fold in range(folds.number):
+        for i in each(len(seen)):
+            seen[i] = folds.of_row[anchors.order[i]] != fold
+        scale, shift, alike = match(at_anchors[fold], own, seen)
+        for k in range(classes):
+            for rival in each(classes):  # a running mean
+                likeness[k, rival] += (alike[k, rival] - likeness[k, rival]) / (fold + 1)
+            for i in range(edges[k], edges[k + 1]):
+                if folds.of_row[rows[i]] == fold:
+                    for rival in each(classes):
+                        leads[rival, i] = scale[rival, k] * leads[rival, i] - shift[rival, k]
     centres, spreads = centres_and_spreads(own)
-    likeness = np.mean(likenesses, axis=0) if likenesses else np.ones_like(spreads)
-    duels = Duels(_edges(labels[used]), leads.compress(used, axis=1))
-    return HeldOut(duels, _evidence(data)[order[used]], centres, spreads, likeness)
+    return centres, spreads, likeness
 
 
 def _evidence(data: Dataset) -> Floats:
@@ -118,48 +128,3 @@ def _evidence(data: Dataset) -> Floats:
         return np.ones(len(data.labels))
     relative = data.weights / data.weights.max()
     return relative * (relative.sum() / relative.dot(relative))
-
-
-def _deal(data: Dataset, points: Floats, seed: int) -> tuple[Ints, int, Ints]:
-    """Each row's fold, how many folds give plenty of points, and the rows by class and fold."""
-    folds = 10 if len(data.labels) <= _FEW_POINTS else 5
-    order = (points[0] + 0.618 * points[1]).argsort()  # so that the file's order does not matter
-    fold = np.empty(len(order), np.int64)
-    fold[order] = assign_folds(data.labels[order], folds, seed)
-    class_and_fold = ((folds + 1) * data.labels + fold).astype(np.int16)  # short keys sort sooner
-    order = order[class_and_fold[order].argsort(kind="stable")]
-    return fold, min(math.ceil(folds * _PLENTY / data.counts.min()), folds), order
-
-
-def _anchors(sorted_labels: Ints, counts: Ints) -> Flags:
-    """Evenly spaced points of each class."""
-    place_in_class = np.arange(len(sorted_labels)) - (counts.cumsum() - counts)[sorted_labels]
-    stride = (counts + _ANCHORS - 1) // _ANCHORS
-    return place_in_class % stride[sorted_labels] == 0
-
-
-def _edges(sorted_labels: Ints) -> Ints:
-    return sorted_labels.searchsorted(np.arange(sorted_labels[-1].item() + 2))
-
-
-def _duels(model: Model, points: Floats, labels: Ints, watch: Watch) -> Duels:
-    """At (2, n) scaled points, sorted by class. Each meets only its own class's machines."""
-    kernel, machines, (x1, x2), edges = model.kernel, model.machines, points, _edges(labels)
-    if not model.pairwise:
-        values = machine_values(kernel, machines, np.arange(len(machines.bias)), x1, x2, watch.stop)
-        return Duels(edges, duel_of(values[labels, np.arange(len(labels))], values))
-    return Duels(edges, _pairwise_leads(kernel, machines, edges, x1, x2, watch.stop))
-
-
-@compiled
-def _pairwise_leads(
-    kernel: Kernel, machines: Machines, edges: Ints, x1: Floats, x2: Floats, stop: Ints
-) -> Floats:
-    leads = np.zeros((len(edges) - 1, len(x1)))
-    for m in range(len(machines.bias)):
-        for side in range(2):
-            own, rival = machines.sides[m, side], machines.sides[m, 1 - side]
-            a, b = edges[own], edges[own + 1]
-            values = machine_values(kernel, machines, np.full(1, m), x1[a:b], x2[a:b], stop)[0]
-            add_multiple(-1.0 if side else 1.0, values, leads[rival, a:b])
-    return leads

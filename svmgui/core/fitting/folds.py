@@ -2,17 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from svmgui.core.fitting.axes.choose import with_own_axes
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.training import train
-from svmgui.core.fitting.warm_start import GONE, WarmStart
+from svmgui.core.fitting.training import problem_at, train
+from svmgui.core.fitting.warm_start import GONE, WarmStart, can_resume
+from svmgui.core.kernels import FORMULA
+from svmgui.core.limits import MAX_CLASSES
+from svmgui.core.machines import Machines
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
-from svmgui.runtime.arrays import Flags, Ints
+from svmgui.core.solvers.hinge import COLD, Starts, fit_hinge
+from svmgui.core.solvers.problem import Folds
+from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.compiled import compiled
 from svmgui.runtime.watch import Watch
 
 R = TypeVar("R")
@@ -25,15 +32,33 @@ def assign_folds(labels: Ints, folds: int, seed: int) -> Ints:
     Each class is shuffled and dealt round the folds, so every class is in every training set. The
     only point of a class is NEVER held out.
     """
-    shuffled = np.random.default_rng(seed).permutation(len(labels))
-    # The classes take turns as they first come up, so that their names make no difference.
-    first_seen = np.zeros(labels.max() + 1, np.int64)
-    first_seen[labels[shuffled][::-1]] = np.arange(len(labels))[::-1]
-    turns = first_seen.argsort().argsort().astype(np.uint8)  # short keys sort sooner
-    dealt = shuffled[turns[labels[shuffled]].argsort(kind="stable")]
-    lone = np.bincount(labels)[labels[dealt]] == 1
-    fold = np.full(len(labels), NEVER)
-    fold[dealt[~lone]] = np.arange(len(labels) - lone.sum()) % folds
+    shuffled = np.random.Generator(np.random.PCG64(_seeded(seed))).permutation(len(labels))
+    return _deal_round(np.ascontiguousarray(labels, np.int64), shuffled, int(folds))
+
+
+@lru_cache(maxsize=16)
+def _seeded(seed: int) -> np.random.SeedSequence:
+    """Mixing a seed's bits takes longer than shuffling a few hundred points."""
+    return np.random.SeedSequence(seed)
+
+
+@compiled
+def _deal_round(labels: Ints, shuffled: Ints, folds: int) -> Ints:
+    counts = np.zeros(MAX_CLASSES, np.int64)
+    for label in labels:
+        counts[label] += 1
+    fold, next_card, cards = np.empty(len(labels), np.int64), np.full(MAX_CLASSES, -1), 0
+    for row in shuffled:
+        label = labels[row]
+        if counts[label] == 1:
+            fold[row] = NEVER
+            continue
+        # The classes take turns as they first come up, so that their names make no difference.
+        if next_card[label] < 0:
+            next_card[label] = cards
+            cards += counts[label]
+        fold[row] = next_card[label] % folds
+        next_card[label] += 1
     return fold
 
 
@@ -64,6 +89,28 @@ def train_without(data: Dataset, held: Flags, model: Model, watch: Watch) -> Mod
     rows = np.where(held, GONE, np.cumsum(~held) - 1)
     settings = replace(model.settings, standardize=model.scaling)
     return train(data.subset(~held), settings, watch, WarmStart(model, rows))
+
+
+def folds_share_problem(data: Dataset, model: Model) -> bool:
+    """Whether each fold is just the model's hinge problem with fewer rows, and needs no checks."""
+    settings = model.settings
+    is_hinge = model.has_support_vectors and settings.nu is None and not model.strategy.is_joint
+    needs_checks = settings.is_hard or model.kernel.kind == FORMULA
+    is_fixed = not data.has_chosen_axes and settings.class_weight != "balanced"
+    return is_hinge and is_fixed and not needs_checks
+
+
+def train_without_each(
+    data: Dataset, points: Floats, folds: Folds, model: Model, watch: Watch
+) -> Machines:
+    """If `folds_share_problem`: all that `train_without` would give, from one call of the solver.
+
+    `points` are the scaled ones. Machine m without fold f is at m * folds.number + f.
+    """
+    problem, old = problem_at(points, data, model.settings), model.machines
+    is_warm = can_resume(model, model.settings, problem, old.sides)
+    starts = Starts(old.start, old.rows, old.coef) if is_warm else COLD
+    return fit_hinge(problem, old.sides, watch, starts, folds)
 
 
 def for_each_fold(

@@ -12,7 +12,7 @@ from svmgui.core.solvers.coarse_start import coarsest_grid, merge, share_out
 from svmgui.core.solvers.costs import machine_budget
 from svmgui.core.solvers.dual import Dual, balance, bias_of, empty_dual, is_free, move
 from svmgui.core.solvers.neighbourhoods import solve_locally
-from svmgui.core.solvers.problem import Problem, machine_rows
+from svmgui.core.solvers.problem import Folds, Problem, machine_rows, without_fold
 from svmgui.core.solvers.working_sets import (
     CONVERGED,
     LARGEST_PART,
@@ -42,17 +42,23 @@ class Starts(NamedTuple):
     coef: Floats
 
 
-_COLD = Starts(np.zeros(MAX_CLASSES**2, np.int64), np.empty(0, np.int64), np.empty(0))
+COLD = Starts(np.zeros(MAX_CLASSES**2, np.int64), np.empty(0, np.int64), np.empty(0))
+_NO_FOLDS = Folds(1, np.empty(0, np.int64))
 
 
-def fit_hinge(problem: Problem, sides: Ints, watch: Watch, starts: Starts = _COLD) -> Machines:
-    """One machine for each row of `sides`, on all cores if that pays."""
+def fit_hinge(
+    problem: Problem, sides: Ints, watch: Watch, starts: Starts = COLD, folds: Folds = _NO_FOLDS
+) -> Machines:
+    """One machine for each row of `sides`, on all cores if that pays.
+
+    With `folds`, each row gives several machines in a run: one without each fold.
+    """
     classes = len(problem.groups.edges) - 1
     points = len(problem.labels) * (classes if sides[0, 1] == REST else classes - 1)
-    if in_lane() or points < _QUICK_POINTS:
+    if in_lane() or points * min(folds.number, 2) < _QUICK_POINTS:
         # Ctrl+C cannot reach compiled code, so on the caller's thread it gets only a moment.
-        allowed = np.inf if in_lane() else _QUICK_WORK
-        machines, work = _fit_machines(problem, sides, starts, allowed, watch.stop)
+        allowed = np.inf if in_lane() else _QUICK_WORK * min(folds.number, 5)
+        machines, work = _fit_machines(problem, sides, starts, folds, allowed, watch.stop)
         watch.check()
         if work < np.inf:
             watch.count(work)
@@ -61,7 +67,7 @@ def fit_hinge(problem: Problem, sides: Ints, watch: Watch, starts: Starts = _COL
 
     def fit_some(first: int) -> Machines:
         some, own = sides[first : first + size], starts._replace(start=starts.start[first:])
-        machines, work = _fit_machines(problem, some, own, np.inf, watch.stop)
+        machines, work = _fit_machines(problem, some, own, folds, np.inf, watch.stop)
         watch.count(work)
         return machines
 
@@ -70,14 +76,16 @@ def fit_hinge(problem: Problem, sides: Ints, watch: Watch, starts: Starts = _COL
 
 @compiled
 def _fit_machines(
-    problem: Problem, sides: Ints, starts: Starts, max_work: float, stop: Ints
+    problem: Problem, sides: Ints, starts: Starts, folds: Folds, max_work: float, stop: Ints
 ) -> tuple[Machines, float]:
     """Also gives the work, which is infinite if it was cut short."""
-    n, count, edges = len(problem.labels), len(sides), problem.groups.edges
-    capacity = 0
+    n, count, edges = len(problem.labels), len(sides) * folds.number, problem.groups.edges
+    capacity, their_sides = 0, np.empty((count, 2), np.int64)
     for m in range(count):
-        for side in sides[m]:
+        for k in range(2):
+            their_sides[m, k] = side = sides[m // folds.number, k]
             capacity += n if side == REST else edges[side + 1] - edges[side]
+    sides = their_sides
     start = np.zeros(count + 1, np.int64)
     bias, norm, converged = np.empty(count), np.empty(count), np.empty(count, np.bool_)
     rows, coef = np.empty(capacity, np.int64), np.empty(capacity)
@@ -86,9 +94,9 @@ def _fit_machines(
 
     total_work = 0.0
     for m in range(count):
-        members = machine_rows(problem.groups, sides[m])
+        members = without_fold(machine_rows(problem.groups, sides[m]), folds, m % folds.number)
         dual = binary_dual(problem, members, sides[m, 0])
-        a, b = starts.start[m], starts.start[m + 1]
+        a, b = starts.start[m // folds.number], starts.start[m // folds.number + 1]
         warm = _resume(dual, members, starts.rows[a:b], starts.coef[a:b], known)
         budget = min(machine_budget(len(members)), max_work - total_work)
         outcome, work = _solve_machine(problem, dual, warm, budget, scratch, stop)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import codegen, compiler, event, registry, serialize, types
 from numba.core.compiler_lock import global_compiler_lock
 
@@ -23,6 +24,7 @@ OPTIONS = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
+_COUNTING = {"NRT_incref": 1, "NRT_decref": -1}
 
 
 class Dispatcher:
@@ -53,7 +55,7 @@ def machine_code(job: Job, step: Callable[[], object] = lambda: None) -> bytes:
     """Compile it, which takes seconds. `step` is called for each loop of its family."""
     signature = tuple(map(numba_type, job.types))
     with global_compiler_lock, event.install_listener("numba:compile", _Steps(step)):
-        function = numba.njit(job.loop.calling(_callee), **OPTIONS)
+        function = numba.njit(job.loop.calling(_callee), pipeline_class=_EntryCompiler, **OPTIONS)
         function.compile(signature)
         code: bytes = serialize.dumps(function.overloads[signature]._reduce())
     return code
@@ -109,6 +111,50 @@ class _CalleeCompiler(compiler.Compiler):
         state = self.state
         state.library = _CalleeLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
         state.flags.no_compile = True
+        return super().define_pipelines()
+
+
+class _EntryLibrary(codegen.JITCodeLibrary):
+    """It counts the references to arrays without Numba's atomic instructions, which are slow.
+
+    That is safe, since no two threads share a count: each call makes its own for the arrays that it
+    is given, even for those that came from compiled code, and it starts no thread.
+    """
+
+    def add_own_counting(self) -> None:
+        """These take the place of Numba's functions, whose names its optimiser knows."""
+        module = self.create_ir_module("counting")
+        word = ir.IntType(8 * np.dtype(np.intp).itemsize)
+        signature = ir.FunctionType(ir.VoidType(), [ir.IntType(8).as_pointer()])
+        free = ir.Function(module, signature, "NRT_MemInfo_call_dtor")
+        for name, change in _COUNTING.items():
+            function = ir.Function(module, signature, name)
+            function.attributes.add("noinline")
+            builder, (owner,) = ir.IRBuilder(function.append_basic_block()), function.args
+            with builder.if_then(builder.icmp_unsigned("!=", owner, owner.type(None))):
+                place = builder.bitcast(owner, word.as_pointer())  # the count comes first
+                count = builder.add(builder.load(place), word(change))
+                builder.store(count, place)
+                if change < 0:
+                    with builder.if_then(builder.icmp_unsigned("==", count, word(0))):
+                        builder.call(free, [owner])
+            builder.ret_void()
+        self.add_ir_module(module)
+
+    def _optimize_final_module(self) -> None:
+        super()._optimize_final_module()
+        for name in _COUNTING:  # so that other users of Numba keep the atomic ones
+            self.get_function(name).linkage = "internal"
+
+
+class _EntryCompiler(compiler.Compiler):
+    """Numba's usual passes, into an `_EntryLibrary`."""
+
+    def define_pipelines(self) -> Any:
+        state = self.state
+        state.library = _EntryLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
+        state.library.add_own_counting()
         return super().define_pipelines()
 
 

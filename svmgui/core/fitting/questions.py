@@ -1,0 +1,158 @@
+"""The points that calibration asks each fold's machines about, and their answers."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.folds import NEVER, assign_folds
+from svmgui.core.kernels import Kernel
+from svmgui.core.machines import REST, Machines
+from svmgui.core.solvers.problem import Folds, Groups
+from svmgui.core.sums.values import machine_values
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import compiled, each
+from svmgui.runtime.simd import add_multiple
+
+_FEW_POINTS = 40  # get ten folds, and the others five
+_PLENTY = 2000  # held-out points a class: more would not move a sigmoid
+_ANCHORS = 20  # points a class, at which a fold's machines are compared with the model's
+
+
+class Questions(NamedTuple):
+    """Each fold is asked about its own points, and about all the anchors."""
+
+    folds: Folds
+    points: Groups  # those of every fold, and those that are alone in their class
+    anchors: Groups
+
+
+class Answers(NamedTuple):
+    """Leads, as in `Duels`."""
+
+    at_points: Floats  # (classes, points), each from the fold that it is in
+    at_anchors: Floats  # (folds + 1, classes, anchors); the model's own are last, at NEVER
+
+
+def questions_for(data: Dataset, points: Floats, seed: int) -> tuple[Questions, Answers]:
+    """Deal the (2, n) scaled points into folds. Also gives the room for the answers."""
+    folds = 10 if len(data.labels) <= _FEW_POINTS else 5
+    order = (points[0] + 0.618 * points[1]).argsort()  # so that the file's order does not matter
+    labels = data.labels[order]
+    return _lay_out(order, labels, assign_folds(labels, folds, seed), folds, data.counts)
+
+
+@compiled
+def _lay_out(
+    order: Ints, labels: Ints, dealt: Ints, folds: int, counts: Ints
+) -> tuple[Questions, Answers]:
+    """Row order[i] has labels[i], and was dealt to a fold. Only enough folds for plenty are used."""
+    n, classes = len(order), len(counts)
+    wanted = 1
+    for count in counts:
+        wanted = max(wanted, min(math.ceil(folds * _PLENTY / count), folds))
+
+    # 1. Sort the rows by class and fold, by counting.
+    next_place = np.zeros(classes * (folds + 1) + 1, np.int64)
+    for i in range(n):
+        next_place[labels[i] * (folds + 1) + dealt[i] - NEVER + 1] += 1
+    for key in range(1, len(next_place)):
+        next_place[key] += next_place[key - 1]
+    ranked = np.empty(n, np.int64)
+    for i in range(n):
+        key = labels[i] * (folds + 1) + dealt[i] - NEVER
+        ranked[next_place[key]] = i
+        next_place[key] += 1
+
+    # 2. List the points of the wanted folds, and evenly spaced anchors.
+    of_row, rows, anchors = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n, np.int64)
+    edges, anchor_edges = np.zeros(classes + 1, np.int64), np.zeros(classes + 1, np.int64)
+    first = used = anchored = number = 0
+    for k in range(classes):
+        for i in ranked[first : first + counts[k]]:
+            of_row[order[i]] = dealt[i] if dealt[i] < wanted else NEVER
+            if dealt[i] < wanted:
+                rows[used] = order[i]
+                used += 1
+                number = max(number, dealt[i] + 1)
+        for place in range(first, first + counts[k], math.ceil(counts[k] / _ANCHORS)):
+            anchors[anchored] = order[ranked[place]]
+            anchored += 1
+        edges[k + 1], anchor_edges[k + 1] = used, anchored
+        first += counts[k]
+    questions = Questions(
+        Folds(number, of_row), Groups(rows[:used], edges), Groups(anchors[:anchored], anchor_edges)
+    )
+    return questions, Answers(np.empty((classes, used)), np.empty((number + 1, classes, anchored)))
+
+
+@compiled
+def ask(
+    kernel: Kernel,
+    machines: Machines,
+    first: int,
+    count: int,
+    points: Floats,
+    questions: Questions,
+    answers: Answers,
+    stop: Ints,
+) -> None:
+    """Fill in the answers of `count` folds from the `first` on. NEVER stands for the model.
+
+    The folds' machines take turns in `machines`. `points` are all the rows, as those see them.
+    """
+    (rows, row_edges), (anchors, anchor_edges) = questions.points, questions.anchors
+    of_row, classes = questions.folds.of_row, len(row_edges) - 1
+    at_points, at_anchors = answers
+    x1, x2 = np.empty(len(rows) + len(anchors)), np.empty(len(rows) + len(anchors))
+    places, edges = np.empty(len(x1), np.int64), np.zeros(classes + 1, np.int64)
+    for fold in range(first, first + count):
+        # 1. Class by class, line up the anchors and then the fold's points.
+        end = 0
+        for k in range(classes):
+            for row in anchors[anchor_edges[k] : anchor_edges[k + 1]]:
+                x1[end], x2[end] = points[0, row], points[1, row]
+                end += 1
+            for place in range(row_edges[k], row_edges[k + 1]):
+                row = rows[place]
+                if of_row[row] == fold:
+                    x1[end], x2[end], places[end] = points[0, row], points[1, row], place
+                    end += 1
+            edges[k + 1] = end
+
+        # 2. Ask, and file the answers.
+        which = np.arange(fold - first, len(machines.bias), count)
+        leads = _leads(kernel, machines, which, edges, x1[:end], x2[:end], stop)
+        for k in range(classes):
+            size = anchor_edges[k + 1] - anchor_edges[k]
+            for i in range(size):
+                for rival in each(classes):
+                    at_anchors[fold, rival, anchor_edges[k] + i] = leads[rival, edges[k] + i]
+            for i in range(edges[k] + size, edges[k + 1]):
+                for rival in each(classes):
+                    at_points[rival, places[i]] = leads[rival, i]
+
+
+@compiled
+def _leads(
+    kernel: Kernel, machines: Machines, which: Ints, edges: Ints, x1: Floats, x2: Floats, stop: Ints
+) -> Floats:
+    """At points that are sorted by class. A pair's machine meets only its own two classes."""
+    classes = len(edges) - 1
+    leads = np.zeros((classes, len(x1)))
+    if machines.sides[0, 1] == REST:
+        scores = machine_values(kernel, machines, which, x1, x2, stop)
+        for own in range(classes):
+            a, b = edges[own], edges[own + 1]
+            for rival in range(classes):  # half the gap of the scores, as in `duel_of`
+                add_multiple(0.5, scores[own, a:b], leads[rival, a:b])
+                add_multiple(-0.5, scores[rival, a:b], leads[rival, a:b])
+        return leads
+    for k, m in enumerate(which):
+        for side in range(2):
+            own, rival = machines.sides[m, side], machines.sides[m, 1 - side]
+            a, b = edges[own], edges[own + 1]
+            values = machine_values(kernel, machines, which[k : k + 1], x1[a:b], x2[a:b], stop)[0]
+            add_multiple(-1.0 if side else 1.0, values, leads[rival, a:b])
+    return leads
