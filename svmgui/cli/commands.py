@@ -26,7 +26,7 @@ from svmgui.formats.models.exports import export_model
 from svmgui.formats.models.model_file import read_model
 from svmgui.formats.tables import read_table
 from svmgui.formats.tables.to_classify import rows_to_classify
-from svmgui.runtime.compiled import compiling_elsewhere
+from svmgui.runtime.compiled import compiling_elsewhere, is_forbidden
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.native import cache
 
@@ -167,6 +167,8 @@ def prepare(arguments: Namespace) -> None:
     """Fill the cache of machine code, on every core."""
     from svmgui.rehearsal import rehearse
 
+    if is_forbidden():
+        raise SvmguiError("Nothing is compiled while SVMGUI_COMPILE=never or NUMBA_DISABLE_JIT=1.")
     folder = cache.writable_folder()
     if folder is None:
         places = " or ".join(map(str, cache.folders()))

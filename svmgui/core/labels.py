@@ -36,8 +36,10 @@ def as_labels(given: Any) -> Labels:
 def encode_labels(given: Any) -> tuple[Labels, Ints]:
     """The classes in the order of `np.unique`, as scikit-learn assumes, and each label's index."""
     labels = as_labels(given)
-    ordered = np.array(sorted(set(labels.tolist()))) if is_text(labels) else np.sort(labels)
-    is_first = np.ones(len(ordered), dtype=bool)
+    ordered = np.array(list(set(labels.tolist()))) if is_text(labels) else labels.copy()
+    ordered.sort()
+    is_first = np.empty(len(ordered), dtype=bool)
+    is_first[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
     classes = ordered[is_first]
     are_many = len(classes) > min(max(len(labels) / 2, 3), _MOST_FRACTIONAL_CLASSES)

@@ -22,10 +22,12 @@ class Scaling(NamedTuple):
         scaled = np.array(X.T, np.float64, order="C")
         if self != _UNSCALED:
             with np.errstate(over="ignore"):
-                for axis, mean, scale in zip(scaled, *self, strict=True):
-                    axis -= mean
-                    axis /= scale
-        if len(X) and not np.abs(scaled).max() < _FARTHEST:
+                for k in range(2):
+                    axis = scaled[k]
+                    axis -= self.mean[k]
+                    axis /= self.scale[k]
+        low, high = _extremes(scaled) if len(X) else (0.0, 0.0)
+        if not -_FARTHEST < low <= high < _FARTHEST:
             raise SvmguiError(
                 "Some coordinates are too large to compute with (over 1e150 in scaled units)."
             )
@@ -46,23 +48,29 @@ def scaling_for(
     if isinstance(standardize, tuple):
         return Scaling(*standardize)
     if not standardize or not len(X):
-        return Scaling()
-    (mean_x, scale_x), (mean_y, scale_y) = (mean_and_scale(axis, weights) for axis in X.T)
+        return _UNSCALED
+    mean_x, scale_x = mean_and_scale(X[:, 0].copy(), weights)
+    mean_y, scale_y = mean_and_scale(X[:, 1].copy(), weights)
     return Scaling((mean_x, mean_y), (scale_x, scale_y))
 
 
 def mean_and_scale(values: Floats, weights: Floats | None) -> Pair:
     """Of one column. If it has no spread, its scale is 1."""
-    low, high = float(values.min()), float(values.max())
+    low, high = _extremes(values)
     middle, reach = low / 2 + high / 2, high / 2 - low / 2
     if reach <= 4e-16 * abs(middle) + 1e-322:  # no spread beyond rounding
         return low, 1.0
     unit = (values - middle) / reach  # safe to square, even at 1e300 or 1e-300
     total = len(unit) if weights is None else float(weights.sum())
-    mean = float(unit.sum() if weights is None else unit.dot(weights)) / total
+    mean = float(np.add.reduce(unit) if weights is None else unit.dot(weights)) / total
     unit -= mean
     variance = float(unit.dot(unit if weights is None else unit * weights)) / total
     return middle + mean * reach, max(reach * variance**0.5, 5e-324)
+
+
+def _extremes(values: Floats) -> Pair:
+    """The lowest and the highest. On a small array, `min` and `max` take four times as long."""
+    return values.item(values.argmin()), values.item(values.argmax())
 
 
 class NotNumbers(SvmguiError, TypeError):
@@ -90,7 +98,7 @@ def as_points(X: Any, width: int | None = 2, used: Ints | None = None) -> Floats
         return points.reshape(0, width or 2)
     if points.ndim != 2 or points.shape[1] != (width or max(points.shape[1], 1)):
         raise SvmguiError(_wrong_shape(points.shape, width))
-    if not np.isfinite(points).all():
+    if np.count_nonzero(np.isfinite(points)) < points.size:
         row = int(np.isfinite(points).all(axis=1).argmin())
         raise SvmguiError(f"The point at index {row} has a coordinate that is NaN or infinite.")
     return points

@@ -1,9 +1,12 @@
 """What scikit-learn asks of an estimator, without depending on scikit-learn."""
 
+from operator import attrgetter
 from typing import Any, Self
 
 from svmgui.core.settings import DEFAULTS, SETTINGS
 from svmgui.runtime.errors import SvmguiError
+
+_values_of_settings = attrgetter(*SETTINGS)
 
 
 class Unavailable(SvmguiError, AttributeError):
@@ -15,7 +18,7 @@ class Estimator:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Every setting, by its name."""
-        return {name: getattr(self, name) for name in SETTINGS}
+        return dict(zip(SETTINGS, _values_of_settings(self), strict=True))
 
     def set_params(self, **params: Any) -> Self:
         """Change settings. They are checked, and take effect, at the next `fit`."""

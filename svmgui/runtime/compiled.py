@@ -180,6 +180,11 @@ def compiling_elsewhere(plan_ahead: Callable[[], None]) -> Iterator[Pool]:
         pool.close()
 
 
+def is_forbidden() -> bool:
+    """Whether the user has asked that nothing be compiled."""
+    return _wish == "never"
+
+
 def is_compiling() -> bool:
     """Whether other processes are at work on machine code."""
     return _pool is not None and _pool.is_busy

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.analysis.evaluation.score import Score, score_of
 from svmgui.analysis.evaluation.validation import FOLDS, validation_folds
-from svmgui.core.fitting.axes.choose import of_rank, planes
+from svmgui.core.fitting.axes.choose import QUICK_CELLS, of_rank, planes
 from svmgui.core.fitting.axes.subsample import proportional_sample
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import NEVER
@@ -53,7 +54,8 @@ def cards(
     for kind, count in _OFFERS.items():
         # A scaling that was fixed for another plane means nothing on these.
         own = replace(settings, axes=kind, standardize=bool(settings.standardize))
-        ranked = [planes(part, kind, log, names, watch) for part in parts]
+        planes_of = partial(planes, kind=kind, log=log, names=names, watch=watch)
+        ranked = watch.map(planes_of, parts, quick=rows.X.size < QUICK_CELLS)
         for rank, plane in enumerate(ranked[0][:count]):
             if not plane.is_mixed:
                 if set(plane.pair) in shown:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.core.fitting.axes.choose import QUICK_CELLS
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import (
     NEVER,
@@ -86,7 +87,8 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
             seen = refitted.scaling.apply(refitted.project(data.features))
         ask(kernel, refitted.machines, fold, 1, seen, questions, answers, stop)
 
-    quick = answers.at_points.size < _QUICK_DUELS
+    cells = data.features.size if data.has_chosen_axes and data.features is not None else 0
+    quick = answers.at_points.size < _QUICK_DUELS and cells < QUICK_CELLS
     many_small = len(model.machines.bias) >= _MANY_MACHINES and len(data.X) <= _MOST_POINTS
     if (quick or many_small) and folds.number > 0 and folds_share_problem(data, model):
         machines = train_without_each(data, points, folds, model, watch)

@@ -47,7 +47,7 @@ class Dataset:
     def groups(self) -> Groups:
         """The rows of each class."""
         edges = np.zeros(len(self.classes) + 1, np.int64)
-        self.counts.cumsum(out=edges[1:])
+        np.add.accumulate(self.counts, out=edges[1:])
         return Groups(self.labels.astype(np.uint8).argsort(kind="stable"), edges)
 
     def subset(self, kept: Flags) -> "Dataset":
@@ -87,7 +87,10 @@ class Dataset:
     def costs(self, settings: Settings) -> Floats:
         """C times each point's weight and its class's. Under ν, C is taken as 1."""
         C = settings.C if settings.nu is None else 1.0
-        costs = (C * class_weights(self.classes, self.totals, settings))[self.labels]
+        if settings.class_weight is None:
+            costs = np.array(C).repeat(len(self.labels))
+        else:
+            costs = (C * class_weights(self.classes, self.totals, settings))[self.labels]
         return costs if self.weights is None else costs * self.weights
 
 

@@ -12,7 +12,6 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.training import problem_at, train
 from svmgui.core.fitting.warm_start import GONE, WarmStart, can_resume
 from svmgui.core.kernels import FORMULA
-from svmgui.core.limits import MAX_CLASSES
 from svmgui.core.machines import Machines
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
@@ -44,20 +43,23 @@ def _seeded(seed: int) -> np.random.SeedSequence:
 
 @compiled
 def _deal_round(labels: Ints, shuffled: Ints, folds: int) -> Ints:
-    counts = np.zeros(MAX_CLASSES, np.int64)
+    classes = 0
+    for label in labels:
+        classes = max(classes, label + 1)
+    counts = np.zeros(classes, np.int64)
     for label in labels:
         counts[label] += 1
-    fold, next_card, cards = np.empty(len(labels), np.int64), np.full(MAX_CLASSES, -1), 0
+    fold, next_card, cards = np.empty(len(labels), np.int64), np.zeros(classes, np.int64), 0
     for row in shuffled:
         label = labels[row]
         if counts[label] == 1:
             fold[row] = NEVER
             continue
         # The classes take turns as they first come up, so that their names make no difference.
-        if next_card[label] < 0:
-            next_card[label] = cards
+        if next_card[label] == 0:  # cards count from 1
+            next_card[label] = cards + 1
             cards += counts[label]
-        fold[row] = next_card[label] % folds
+        fold[row] = (next_card[label] - 1) % folds
         next_card[label] += 1
     return fold
 

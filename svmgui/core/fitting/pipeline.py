@@ -25,7 +25,8 @@ def fit_model(
 
 def described(model: Model, data: Dataset, columns: tuple[str, str] | None) -> Model:
     """With what its users need to know of the table: the axes' names, and each column's range."""
-    rows = np.require(data.X if data.features is None else data.features, requirements=["C", "W"])
+    rows = data.X if data.features is None else data.features
+    rows = rows if rows.flags.carray else rows.copy()  # one layout, so one piece of machine code
     return replace(model, columns=columns, ranges=_ranges(rows))
 
 

@@ -55,7 +55,7 @@ def fit_hinge(
     """
     classes = len(problem.groups.edges) - 1
     points = len(problem.labels) * (classes if sides[0, 1] == REST else classes - 1)
-    if in_lane() or points * min(folds.number, 2) < _QUICK_POINTS:
+    if in_lane() or points < _QUICK_POINTS:
         # Ctrl+C cannot reach compiled code, so on the caller's thread it gets only a moment.
         allowed = np.inf if in_lane() else _QUICK_WORK * min(folds.number, 5)
         machines, work = _fit_machines(problem, sides, starts, folds, allowed, watch.stop)

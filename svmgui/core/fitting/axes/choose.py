@@ -20,6 +20,7 @@ from svmgui.runtime.watch import Watch
 
 _MIXERS = {"learned": learned_weights, "principal": principal_weights}
 _MOST_ROWS = 20_000  # a plane for more is made from a sample
+QUICK_CELLS = 200_000  # a smaller table's plane is mostly Python's work, which threads cannot share
 
 
 def with_axes(

@@ -4,12 +4,13 @@ Three formulas each propose a plane. L-BFGS moves each a little to lower the los
 and then takes the most promising one the rest of the way.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.core.fitting.axes.pairs import screened_pairs
-from svmgui.core.fitting.axes.principal import NEGLIGIBLE, leading_directions
+from svmgui.core.fitting.axes.principal import NEGLIGIBLE, leading_directions, leading_of
 from svmgui.core.fitting.axes.softmax import TERMS, penalised_loss
 from svmgui.core.fitting.axes.standardised import Standardised
 from svmgui.runtime.arrays import Floats
@@ -52,16 +53,19 @@ def learned_weights(table: Standardised, watch: Watch) -> Floats:
 
 def fisher_weights(table: Standardised, whitener: Floats) -> Floats:
     """The directions in which the classes' means differ most. Two classes have only one."""
-    return whitener @ leading_directions(_between_classes(table, whitener))
+    means = np.sqrt(table.shares)[:, None] * (table.means @ whitener)
+    directions, spreads, _ = np.linalg.svd(means.T, full_matrices=False)
+    return whitener @ leading_of(spreads[::-1] ** 2, directions[:, ::-1])
 
 
 def _spread_weights(table: Standardised, whitener: Floats, watch: Watch) -> Floats:
     """The directions in which the classes' covariances differ most, as in rings and XOR."""
+    whitened = replace(table, columns=table.columns @ whitener)
     differences = np.zeros_like(whitener)
     for k, share in enumerate(table.shares):
         watch.check()
-        difference = whitener @ (table.class_covariance(k) - table.covariance) @ whitener
-        differences += share * difference @ difference
+        difference = whitened.class_covariance(k) - whitened.covariance
+        differences += share * (difference.T @ difference)
     return whitener @ leading_directions(differences)
 
 
@@ -70,7 +74,8 @@ def _whitener(table: Standardised) -> Floats:
     variances, directions = np.linalg.eigh(table.covariance)
     shrunk = variances + _SHRINKAGE + table.varies.sum() / table.sizes.sum()
     directions[~table.varies] = 0
-    return directions / np.sqrt(shrunk) @ directions.T
+    halfway = directions / shrunk**0.25
+    return halfway @ halfway.T
 
 
 def _between_classes(table: Standardised, weights: Floats) -> Floats:

@@ -51,7 +51,9 @@ def screened_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
         trust = size / (size + _PRIOR_ROWS)
         covariance = trust * table.class_covariance(k) + (1 - trust) * table.covariance
         gain -= table.shares[k] * log_areas(covariance)
-    listed = np.argsort(-gain.round(_TIE_DECIMALS), kind="stable")[:_SHORT_LIST]
+    loss, last = -gain.round(_TIE_DECIMALS), min(_SHORT_LIST, len(gain)) - 1
+    listed = np.flatnonzero(loss <= np.partition(loss, last)[last])
+    listed = listed[loss[listed].argsort(kind="stable")][:_SHORT_LIST]
     return list(zip(across[listed].tolist(), up[listed].tolist(), strict=True))
 
 
