@@ -71,6 +71,15 @@ assert "numba" not in sys.modules
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.png", "model.json"]
 
 
+def test_prepare_refuses_when_compiling_is_turned_off(tmp_path):
+    never = os.environ | {"SVMGUI_CACHE": str(tmp_path), "SVMGUI_COMPILE": "never"}
+    command = [sys.executable, "-m", "svmgui", "prepare"]
+    done = subprocess.run(command, env=never, capture_output=True, text=True)
+    assert done.returncode != 0
+    assert "SVMGUI_COMPILE=never" in done.stderr
+    assert not done.stdout
+
+
 def test_after_prepare_nothing_is_left_to_compile():
     script = """
 import numpy as np, svmgui

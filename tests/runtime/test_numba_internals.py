@@ -1,5 +1,8 @@
 """We use parts of Numba that it does not promise to keep. Each failure here names one."""
 
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import numba
 import numpy as np
 import pytest
@@ -18,7 +21,14 @@ PRIVATE = {
     compiler.Compiler: ["define_pipelines"],
     compiler.Flags: ["no_compile"],
     cpu.CPUContext: ["insert_user_function", "refresh", "codegen"],
-    codegen.JITCodeLibrary: ["_optimize_final_module", "_finalize_final_module"],
+    codegen.JITCodeLibrary: [
+        "_optimize_final_module",
+        "_finalize_final_module",
+        "add_ir_module",
+        "create_ir_module",
+        "enable_object_caching",
+        "get_function",
+    ],
     registry.cpu_target.options: ["_nrt", "forceinline", "no_cpython_wrapper", "no_cfunc_wrapper"],
 }
 
@@ -65,3 +75,36 @@ def test_our_types_are_those_that_numba_sees():
     values += (frozen, table, table.T, table[:, 1], table[:1], table > 0)
     found = map(numba_internals.numba_type, job_of(halved, values).types)
     assert list(found) == list(map(numba.typeof, values))
+
+
+@compiled
+def second_half(values):
+    rest = values
+    for _ in range(200):
+        rest = halved(values)[len(values) // 2 :] if rest[0] < 0 else values[len(values) // 2 :]
+    return rest
+
+
+def test_threads_never_share_a_count_of_references():
+    """Our counts are not atomic, so each call must make its own, even for an array of Numba's."""
+    dispatcher = numba_internals.Dispatcher(second_half, otherwise=None)
+    dispatcher.install(numba_internals.machine_code(job_of(second_half, (np.ones(4),))))
+    shared = numba.njit(lambda: np.arange(4.0))()
+    count, references = shared.base.refcount, sys.getrefcount(shared)
+    view = dispatcher.call(shared)
+    assert view.tolist() == [2, 3]
+    assert shared.base.refcount == count
+    del view
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _, x=shared: dispatcher.call(x)[0], range(2000))) == {2}
+    assert shared.base.refcount == count
+    assert sys.getrefcount(shared) == references
+
+
+def test_our_counting_is_private_and_not_atomic():
+    function = numba.njit(lambda x: x.copy()[1:], pipeline_class=numba_internals._EntryCompiler)
+    assert function(np.arange(3.0)).tolist() == [1, 2]
+    library = function.overloads[function.signatures[0]].library
+    counter = library.get_function("NRT_decref")
+    assert counter.linkage.name == "internal"
+    assert "atomic" not in str(counter)

@@ -42,7 +42,9 @@ def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
     """The model with its sigmoids. A pair whose f says nothing gets the two classes' shares."""
     optimum = model.shifted(0.0)
     held = held_out_duels(data, optimum, watch or Watch())
-    platt: Floats | None = _sigmoids(held, data.totals.astype(float), class_pairs(len(data.classes)))
+    platt: Floats | None = _sigmoids(
+        held, data.totals.astype(float), class_pairs(len(data.classes))
+    )
     if model.shift:
         platt = replace(optimum, platt=platt).shifted(model.shift).platt
     return replace(model, platt=platt)

@@ -47,7 +47,7 @@ def questions_for(data: Dataset, points: Floats, seed: int) -> tuple[Questions, 
 def _lay_out(
     order: Ints, labels: Ints, dealt: Ints, folds: int, counts: Ints
 ) -> tuple[Questions, Answers]:
-    """Row order[i] has labels[i], and was dealt to a fold. Only enough folds for plenty are used."""
+    """Row order[i] has labels[i], and is in fold dealt[i]. Folds beyond plenty are left out."""
     n, classes = len(order), len(counts)
     wanted = 1
     for count in counts:

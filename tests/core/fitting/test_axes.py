@@ -18,6 +18,7 @@ from sklearn.svm import SVC
 from svmgui import SVM, SvmguiError
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.axes.learned import fisher_weights
+from svmgui.core.fitting.axes.principal import leading_directions
 from svmgui.core.fitting.axes.softmax import penalised_loss
 from svmgui.core.fitting.axes.standardised import standardised
 from svmgui.core.fitting.axes.subsample import evened_sample
@@ -210,3 +211,10 @@ with single_threaded():
 assert threads() == usual
 """
     subprocess.run([sys.executable, "-c", "import numpy" + code], check=True)
+
+
+@pytest.mark.parametrize("width", [5, 300])
+def test_the_leading_directions_are_those_planted(width):
+    basis = np.linalg.qr(np.random.default_rng(0).normal(size=(width, width)))[0]
+    found = leading_directions(basis * np.linspace(2, 1, width) @ basis.T)
+    assert np.abs(found.T @ basis[:, :2]) == pytest.approx(np.eye(2), abs=1e-8)
