@@ -92,15 +92,18 @@ def _improved(
     include_scipy()
     rows = table.sizes.sum()
 
+    def whitened(axes: Floats) -> Floats:
+        return (axes.T @ whitener).T  # it is symmetric, and BLAS is quicker this way round
+
     def moved(move: Floats) -> tuple[Floats, Floats]:
         of_plane, of_softmax = move[: start.weights.size], move[start.weights.size :]
-        weights = start.weights + whitener @ of_plane.reshape(start.weights.shape)
+        weights = start.weights + whitened(of_plane.reshape(start.weights.shape))
         return weights, start.coefficients + of_softmax.reshape(start.coefficients.shape)
 
     def loss_and_gradient(move: Floats) -> tuple[float, Floats]:
         watch.check()
         loss, by_weights, by_coefficients = penalised_loss(table, *moved(move))
-        return loss / rows, np.append(whitener @ by_weights, by_coefficients) / rows
+        return loss / rows, np.append(whitened(by_weights), by_coefficients) / rows
 
     no_move = np.zeros(start.weights.size + start.coefficients.size)
     options = {"maxiter": steps, "ftol": 1e-8}
