@@ -4,12 +4,13 @@ Three formulas each propose a plane. L-BFGS moves each a little to lower the los
 and then takes the most promising one the rest of the way.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.core.fitting.axes.pairs import screened_pairs
-from svmgui.core.fitting.axes.principal import NEGLIGIBLE, leading_directions
+from svmgui.core.fitting.axes.principal import NEGLIGIBLE, leading_directions, leading_of
 from svmgui.core.fitting.axes.softmax import TERMS, penalised_loss
 from svmgui.core.fitting.axes.standardised import Standardised
 from svmgui.runtime.arrays import Floats
@@ -52,16 +53,19 @@ def learned_weights(table: Standardised, watch: Watch) -> Floats:
 
 def fisher_weights(table: Standardised, whitener: Floats) -> Floats:
     """The directions in which the classes' means differ most. Two classes have only one."""
-    return whitener @ leading_directions(_between_classes(table, whitener))
+    means = np.sqrt(table.shares)[:, None] * (table.means @ whitener)
+    directions, spreads, _ = np.linalg.svd(means.T, full_matrices=False)
+    return whitener @ leading_of(spreads[::-1] ** 2, directions[:, ::-1])
 
 
 def _spread_weights(table: Standardised, whitener: Floats, watch: Watch) -> Floats:
     """The directions in which the classes' covariances differ most, as in rings and XOR."""
+    whitened = replace(table, columns=table.columns @ whitener)
     differences = np.zeros_like(whitener)
     for k, share in enumerate(table.shares):
         watch.check()
-        difference = whitener @ (table.class_covariance(k) - table.covariance) @ whitener
-        differences += share * difference @ difference
+        difference = whitened.class_covariance(k) - whitened.covariance
+        differences += share * (difference.T @ difference)
     return whitener @ leading_directions(differences)
 
 
@@ -70,7 +74,8 @@ def _whitener(table: Standardised) -> Floats:
     variances, directions = np.linalg.eigh(table.covariance)
     shrunk = variances + _SHRINKAGE + table.varies.sum() / table.sizes.sum()
     directions[~table.varies] = 0
-    return directions / np.sqrt(shrunk) @ directions.T
+    halfway = directions / shrunk**0.25
+    return halfway @ halfway.T
 
 
 def _between_classes(table: Standardised, weights: Floats) -> Floats:
@@ -87,15 +92,18 @@ def _improved(
     include_scipy()
     rows = table.sizes.sum()
 
+    def whitened(axes: Floats) -> Floats:
+        return (axes.T @ whitener).T  # it is symmetric, and BLAS is quicker this way round
+
     def moved(move: Floats) -> tuple[Floats, Floats]:
         of_plane, of_softmax = move[: start.weights.size], move[start.weights.size :]
-        weights = start.weights + whitener @ of_plane.reshape(start.weights.shape)
+        weights = start.weights + whitened(of_plane.reshape(start.weights.shape))
         return weights, start.coefficients + of_softmax.reshape(start.coefficients.shape)
 
     def loss_and_gradient(move: Floats) -> tuple[float, Floats]:
         watch.check()
         loss, by_weights, by_coefficients = penalised_loss(table, *moved(move))
-        return loss / rows, np.append(whitener @ by_weights, by_coefficients) / rows
+        return loss / rows, np.append(whitened(by_weights), by_coefficients) / rows
 
     no_move = np.zeros(start.weights.size + start.coefficients.size)
     options = {"maxiter": steps, "ftol": 1e-8}
