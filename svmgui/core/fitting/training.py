@@ -13,10 +13,10 @@ from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.hinge import fit_hinge
+from svmgui.core.solvers.joint.weston_watkins import check_size, fit_weston_watkins
 from svmgui.core.solvers.nu import fit_nu
 from svmgui.core.solvers.problem import Problem
 from svmgui.core.solvers.smooth_losses import fit_smooth
-from svmgui.core.solvers.weston_watkins import check_size, fit_weston_watkins
 from svmgui.core.solvers.working_sets import LARGEST_TERM
 from svmgui.runtime.arrays import Ints, Labels
 from svmgui.runtime.errors import SvmguiError

@@ -10,7 +10,7 @@ from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import problem_of, train
 from svmgui.core.machines import class_pairs
 from svmgui.core.settings import Settings
-from svmgui.core.solvers.weston_watkins import fit_weston_watkins
+from svmgui.core.solvers.joint.weston_watkins import fit_weston_watkins
 from svmgui.runtime.watch import Watch
 from tests.problems import (
     DEFINITE,

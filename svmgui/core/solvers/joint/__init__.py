@@ -1,0 +1,1 @@
+"""Weston–Watkins: one problem for all the classes. `tables.py` states it."""
