@@ -51,7 +51,7 @@ def solve_locally(
 ) -> float:
     """Bring dual.coef to the optimum or near it, if the kernel is narrow. Returns the work."""
     n = len(dual.coef)
-    bumps = count_bumps(kernel, dual) if n >= _FEWEST_POINTS else 0
+    bumps = count_bumps(kernel, dual.x1, dual.x2) if n >= _FEWEST_POINTS else 0
     if bumps < _FEWEST_BUMPS:
         return 0.0
     for i in range(n):

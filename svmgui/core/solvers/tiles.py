@@ -17,14 +17,14 @@ _GOLDEN_ANGLE = 2.39996
 
 
 @compiled
-def count_bumps(kernel: Kernel, dual: Dual) -> int:
+def count_bumps(kernel: Kernel, x1: Floats, x2: Floats) -> int:
     """About how many squares of a bump's width hold a point. 0 for a kernel that has no bumps."""
     if kernel.kind != GAUSSIAN:
         return 0
-    density, mask = math.sqrt(kernel.gamma), index_mask(4 * len(dual.x1))
+    density, mask = math.sqrt(kernel.gamma), index_mask(4 * len(x1))
     seen, count = np.zeros(mask + 1, np.bool_), 0
-    for i in range(len(dual.x1)):
-        square = np.floor(dual.x1[i] * density) + 1237.0 * np.floor(dual.x2[i] * density)
+    for i in range(len(x1)):
+        square = np.floor(x1[i] * density) + 1237.0 * np.floor(x2[i] * density)
         place = int(min(max(square, -1e18), 1e18)) & mask  # two squares seldom share one
         count += not seen[place]
         seen[place] = True

@@ -85,13 +85,20 @@ def within(sources: Sources, box: Bounds, reach: float) -> Sources:
     x1, x2, coef = sources
     count = 0
     for s in range(len(coef)):
-        across = max(box.left - x1[s], x1[s] - box.right, 0.0)
-        up = max(box.bottom - x2[s], x2[s] - box.top, 0.0)
+        is_near = is_within(x1[s], x2[s], box, reach)
         _swap(x1, s, count)
         _swap(x2, s, count)
         _swap(coef, s, count)
-        count += across**2 + up**2 <= reach**2
+        count += is_near
     return first_sources(sources, count)
+
+
+@inlined
+def is_within(x1: float, x2: float, box: Bounds, reach: float) -> bool:
+    """Whether the point is within reach of the box."""
+    across = max(box.left - x1, x1 - box.right, 0.0)
+    up = max(box.bottom - x2, x2 - box.top, 0.0)
+    return across**2 + up**2 <= reach**2
 
 
 @compiled

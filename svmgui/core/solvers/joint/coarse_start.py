@@ -1,0 +1,66 @@
+"""A coarse start as in `solvers/coarse_start.py`: a class's points in one cell become one point."""
+
+import math
+
+import numpy as np
+
+from svmgui.core.kernels import FORMULA, GAUSSIAN, Kernel
+from svmgui.core.solvers.joint.tables import Tables, new_tables
+from svmgui.runtime.arrays import Ints
+
+_FEWEST_VARIABLES = 1500
+_FEWEST_CELLS = 8  # along a side
+_CELLS_PER_BUMP = 3  # within 1 / sqrt(gamma)
+_REFINEMENT = 2.5  # from one grid to the next
+_LEAST_GAIN = 2  # points for each merged one
+_MOST_GRIDS = 4
+_ROUNDING = 1e-9
+
+
+def grids(kernel: Kernel, tables: Tables) -> list[Ints]:
+    """For ever finer grids, each point's place among the merged points."""
+    if tables.alpha.size < _FEWEST_VARIABLES or not kernel.definite or kernel.kind == FORMULA:
+        return []
+    points = np.array([tables.x1, tables.x2])
+    widths = np.maximum(6 * points.std(axis=1, keepdims=True), 1e-100)
+    places = (points - points.mean(axis=1, keepdims=True)) / widths
+    side = _FEWEST_CELLS
+    if kernel.kind == GAUSSIAN:
+        side = min(max(side, _CELLS_PER_BUMP * widths.max() * math.sqrt(kernel.gamma)), 1e4)
+    found: list[Ints] = []
+    for _ in range(_MOST_GRIDS):
+        column, row = np.floor(places * side).astype(np.int64)
+        cells = (column * 2**28 + row) * len(tables.alpha) + tables.labels
+        owner = np.unique(cells, return_inverse=True)[1]
+        if _LEAST_GAIN * owner.max() > len(owner):
+            break
+        if found and owner.max() < 1.2 * found[-1].max():  # the points lie in heaps
+            found[-1] = owner
+            break
+        found.append(owner)
+        side *= _REFINEMENT
+    return found
+
+
+def merge(tables: Tables, owner: Ints) -> Tables:
+    """Each cell's centroid, with its summed bounds and alphas."""
+    weights = tables.upper.max(axis=0)
+    shares = weights / np.bincount(owner, weights)[owner]
+    x1, x2 = np.bincount(owner, shares * tables.x1), np.bincount(owner, shares * tables.x2)
+    labels = np.empty(len(x1), np.int64)
+    labels[owner] = tables.labels
+    merged = new_tables(x1, x2, labels, np.array([np.bincount(owner, row) for row in tables.upper]))
+    merged.alpha[:] = [np.bincount(owner, row) for row in tables.alpha]
+    return merged
+
+
+def share_out(merged: Tables, owner: Ints, tables: Tables) -> None:
+    """Hand each cell's alphas to its points, filling one after another to its bound."""
+    order = np.argsort(owner, kind="stable")
+    weights = tables.upper.max(axis=0)
+    ahead = np.cumsum(weights[order]) - weights[order]
+    taken = np.empty(len(owner))  # by those ahead of each point in its cell
+    taken[order] = ahead - ahead[np.searchsorted(owner[order], owner[order])]
+    rest = merged.alpha.take(owner, axis=1) - taken
+    rest[rest < _ROUNDING * weights] = 0.0
+    tables.alpha[:] = np.where(rest > (1 - _ROUNDING) * tables.upper, tables.upper, rest)
