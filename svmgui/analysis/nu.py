@@ -12,7 +12,7 @@ from svmgui.core.fitting.training import problem_of
 from svmgui.core.machines import machine_sides
 from svmgui.core.model import Model
 from svmgui.core.settings import DEFAULTS, Settings
-from svmgui.core.solvers.nu import fit_nu, largest_nu
+from svmgui.core.solvers.nu import NuSearch, largest_nu
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
@@ -47,9 +47,10 @@ def shares_along_nu(model: Model, data: Dataset, m: int, watch: Watch) -> list[S
     strategy = DEFAULTS.strategy if len(model.classes) == 2 else model.settings.strategy
     top = _limit(data, model.settings, sides)
     problem = problem_of(data, replace(model.settings, C=1.0), model.scaling)
+    search = NuSearch(problem, sides, watch)
     path = []
     for nu in np.linspace(top, 0, _PATH_STEPS, endpoint=False).tolist():
-        found = fit_nu(problem, sides, nu, watch)
+        found = search.fit(nu)
         if found.nu > nu:
             break
         machines = optimum.machines.with_some_replaced([m], found.machine)

@@ -5,7 +5,6 @@ As C grows that share falls steadily, so a search for a root finds it, with warm
 """
 
 import math
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +16,13 @@ from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
-_STRIDE = 4.0  # of C, while the root is being bracketed
-_LEAST_C, _MOST_C = 1e-12, 1e8
+_STRIDE = 16.0  # the most by which one step multiplies C
+_LEAST_C, _MOST_C = 1e-12, 3e8
 _ROUNDING = 1e-9
 _AT_A_BOUND = 1e-5  # of its range: the root may be just where an alpha leaves one
-_FINER = 0.01  # of tol: the search must not be led by the solver's slack
+_ROUGH_TOL = 0.03
+_ROUGH_STEP = 0.03  # of log C: the rough search ends with a smaller one
+_NEAR = 0.1  # in log C
 
 
 class NuMachine(NamedTuple):
@@ -31,6 +32,14 @@ class NuMachine(NamedTuple):
     nu: float
 
 
+class _Trial(NamedTuple):
+    """The machine of one C, and the share of their bounds that its alphas add up to."""
+
+    C: float
+    share: float
+    machine: Machines
+
+
 def largest_nu(signs: Floats, weights: Floats) -> float:
     """Both sides' alphas have the same sum, so the smaller side sets the limit."""
     return float(2 * min(weights[signs > 0].sum(), weights[signs < 0].sum()) / weights.sum())
@@ -38,43 +47,100 @@ def largest_nu(signs: Floats, weights: Floats) -> float:
 
 def fit_nu(problem: Problem, sides: Ints, nu: float, watch: Watch) -> NuMachine:
     """One machine. The problem's costs are those for C = 1."""
-    from scipy.optimize import brentq
+    return NuSearch(problem, sides, watch).fit(nu)
 
-    rows = machine_rows(problem.groups, sides)
-    signs, weights = np.where(problem.labels[rows] == sides[0], 1.0, -1.0), problem.costs[rows]
-    nu = min(nu, largest_nu(signs, weights))
-    solved: dict[float, Machines] = {}
 
-    @cache
-    def excess(C: float) -> float:
-        """Of the share over ν."""
-        scaled = problem._replace(costs=C * problem.costs, tol=_FINER * problem.tol)
-        if solved and problem.kernel.definite:
-            nearest = min(solved, key=lambda known: abs(math.log(known / C)))
-            old = solved[nearest]
-            growth = C / nearest if old.bounded.any() else 1.0
-            solved[C] = fit_hinge(
-                scaled, sides[None], watch, Starts(old.start, old.rows, growth * old.coef)
-            )
+class NuSearch:
+    """Finds one machine at ν after ν. Each search sets out from where the last one ended."""
+
+    def __init__(self, problem: Problem, sides: Ints, watch: Watch) -> None:
+        self._problem, self._sides, self._watch = problem, sides, watch
+        self._rows = machine_rows(problem.groups, sides)
+        self._signs = np.where(problem.labels[self._rows] == sides[0], 1.0, -1.0)
+        self._weights = problem.costs[self._rows]
+        self._trials: list[_Trial] = []  # the last two
+
+    def fit(self, nu: float) -> NuMachine:
+        """Roughly until C is nearly known, and then to the problem's `tol`."""
+        nu = min(nu, largest_nu(self._signs, self._weights))
+        tol = self._problem.tol
+        C = self._search(nu, self._next_C(nu), max(tol, _ROUGH_TOL), _ROUGH_STEP)
+        self._search(nu, C, tol, _ROUNDING)
+        C, share, machine = self._trials[-1]
+        if C in (_LEAST_C, _MOST_C) and not math.isclose(share, nu, rel_tol=_ROUNDING):
+            return NuMachine(machine, share)
+        centred = _centred(self._problem, machine, C, self._rows, self._signs, self._watch)
+        return NuMachine(centred, nu)
+
+    def _search(self, nu: float, C: float, tol: float, least_step: float) -> float:
+        """Secant steps, or bisection where they make no headway. Returns the C to try next."""
+        low, high = 0.0, math.inf
+        steps = [math.inf, math.inf]
+        while True:
+            share = self._try(C, tol)
+            if math.isclose(share, nu, rel_tol=_ROUNDING):
+                return C
+            low, high = (C, high) if share > nu else (low, C)
+            proposed = self._next_C(nu)
+            is_slow = _distance(proposed, C) > steps[-2] / 2
+            if low > 0 and high < math.inf and (is_slow or not low < proposed < high):
+                proposed = math.sqrt(low * high)
+            steps.append(_distance(proposed, C))
+            if steps[-1] <= least_step:
+                return proposed
+            C = proposed
+
+    def _next_C(self, nu: float) -> float:
+        """Where the line through the last two trials meets ν."""
+        if not self._trials:
+            return 1.0
+        older, last = self._trials[0], self._trials[-1]
+        if (last.share - older.share) * (last.C - older.C) >= 0:  # it does not fall
+            stride = _distance(older.C, last.C) * 4 or math.log(_STRIDE) / 2
+            step = math.copysign(stride, last.share - nu)
+        elif _distance(older.C, last.C) < _NEAR:  # the share is piecewise linear in 1 / C
+            along = (nu - last.share) / (older.share - last.share)
+            step = -math.log(max(1 + along * (last.C / older.C - 1), 1 / _STRIDE))
+        else:  # and on the whole more like a power of C
+            along = math.log(nu / last.share) / math.log(older.share / last.share)
+            step = along * math.log(older.C / last.C)
+        step = min(max(step, -math.log(_STRIDE)), math.log(_STRIDE))
+        return min(max(last.C * math.exp(step), _LEAST_C), _MOST_C)
+
+    def _try(self, C: float, tol: float) -> float:
+        """Fit the machine of this C, and return its share."""
+        scaled = self._problem._replace(costs=C * self._problem.costs, tol=tol)
+        if self._trials and self._problem.kernel.definite:
+            machine = fit_hinge(scaled, self._sides[None], self._watch, self._start(C))
         else:
-            solved[C] = fit_hinge(scaled, sides[None], watch)
-        gap = float(np.abs(solved[C].coef).sum() / (C * weights.sum())) - nu
-        return gap if abs(gap) > _ROUNDING * nu else 0.0
+            machine = fit_hinge(scaled, self._sides[None], self._watch)
+        share = float(np.abs(machine.coef).sum() / (C * self._weights.sum()))
+        self._trials = [*(t for t in self._trials if t.C != C), _Trial(C, share, machine)][-2:]
+        return share
 
-    # 1. Bracket the root.
-    C = previous = 1.0
-    stride = _STRIDE if excess(C) > 0 else 1 / _STRIDE
-    while excess(C) * excess(1.0) > 0:
-        if not _LEAST_C < C < _MOST_C:
-            return NuMachine(solved[C], nu + excess(C))
-        previous, C = C, C * stride
+    def _start(self, C: float) -> Starts:
+        """Near the root, this is on the line through the last two trials, and so has the share ν.
 
-    # 2. Find it. The share is piecewise linear in 1 / C.
-    if excess(C) != 0:
-        low, high = 1 / previous, 1 / C
-        C = 1 / brentq(lambda rho: excess(1 / rho), low, high, xtol=1e-30, rtol=1e-9, disp=False)
-    excess(C)
-    return NuMachine(_centred(problem, solved[C], C, rows, signs, watch), nu)
+        The search ends when the solver finds nothing in it to improve.
+        """
+        older, last = self._trials[0], self._trials[-1]
+        coef = np.zeros(len(self._problem.labels))
+        coef[last.machine.rows] = last.machine.coef
+        if last.machine.bounded.any():
+            coef *= C / last.C
+        is_near = _distance(older.C, last.C) < _NEAR and _distance(C, last.C) < _NEAR
+        if last.machine.bounded.any() and is_near and older.C != last.C:
+            along = (1 / C - 1 / last.C) / (1 / older.C - 1 / last.C)
+            coef *= 1 - along
+            coef[older.machine.rows] += along * C / older.C * older.machine.coef
+        bounds = C * self._weights
+        alphas = np.clip(self._signs * coef[self._rows], 0, bounds)
+        alphas = np.where(alphas > (1 - _ROUNDING) * bounds, bounds, alphas)
+        return Starts(np.array([0, len(alphas)]), self._rows, self._signs * alphas)
+
+
+def _distance(C: float, other: float) -> float:
+    return abs(math.log(C / other))
 
 
 def _centred(
