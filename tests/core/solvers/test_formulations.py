@@ -52,6 +52,26 @@ def test_weston_watkins_converges_when_most_variables_are_free():
     assert kkt_violation(svm, X, y) <= 1e-3
 
 
+@pytest.mark.parametrize(
+    ("size", "classes", "settings"),
+    [
+        (3000, 4, {"gamma": 0.01, "C": 1000}),
+        (3000, 3, {"gamma": 30, "C": 100}),
+        (2000, 4, {"kernel": "poly", "class_weight": {0: 0.3, 2: 7}}),
+        (1000, 12, {"gamma": 1, "C": 0.01}),
+        (1000, 12, {"gamma": 10, "C": 10}),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("in_heaps", [False, True])
+def test_weston_watkins_is_optimal_after_coarse_grids_and_tiles(size, classes, settings, in_heaps):
+    X, y = blobs(size, classes, spread=2)
+    X = np.round(X) if in_heaps else X
+    svm = SVM(strategy="weston-watkins", probability=False, **settings).fit(X, y)
+    assert svm.machines_[0].converged
+    assert kkt_violation(svm, X, y) <= 1e-3
+
+
 def test_weston_watkins_on_two_classes_is_the_binary_svm():
 
     X, y = blobs(80, 2)

@@ -7,7 +7,12 @@ from sklearn.svm import NuSVC
 
 from svmgui import SVM, SvmguiError
 from svmgui.core.fitting.dataset import dataset_of
-from tests.problems import blobs
+from svmgui.core.fitting.training import problem_of
+from svmgui.core.scaling import scaling_for
+from svmgui.core.settings import Settings
+from svmgui.core.solvers import nu as solver
+from svmgui.runtime.watch import Watch
+from tests.problems import blobs, dense, gram
 
 PROBES = np.random.default_rng(1).normal(0, 1.5, (60, 2))
 PLAIN = {"standardize": False, "probability": False}
@@ -58,6 +63,49 @@ def test_it_bounds_the_errors_and_the_support_vectors_and_is_the_machine_of_some
     assert SVM(C=C).fit(X, y).machines_[0].margin == pytest.approx(
         svm.machines_[0].margin, rel=1e-3
     )
+
+
+def conditions(svm, X, y, nu):
+    """The C that the alphas imply, and the worst violation of the ν problem's KKT conditions."""
+    coef, signs = dense(svm.machines_[0], len(y)), 2 * y - 1
+    C = np.abs(coef).sum() / (nu * len(y))
+    shares, z = np.abs(coef) / C, signs * (gram(svm, X, X) @ coef)
+    assert shares.max() == pytest.approx(1, abs=1e-7)
+    assert abs(coef.sum()) <= 1e-9 * np.abs(coef).sum()
+    return C, max(
+        z[side & (shares > 1e-7)].max() - z[side & (shares < 1 - 1e-7)].min()
+        for side in (signs > 0, signs < 0)
+    )
+
+
+def test_it_is_optimal_at_a_c_so_large_that_libsvm_is_not():
+    X, y = blobs(200, 2, spread=2)
+    nu = np.abs(dense(SVM(C=1e6, **PLAIN).fit(X, y).machines_[0], 200)).mean() / 1e6
+    C, violation = conditions(SVM(nu=nu, **PLAIN).fit(X, y), X, y, nu)
+    assert pytest.approx(1e6, rel=1e-2) == C
+    assert violation <= 1e-3
+
+
+@pytest.mark.parametrize("gamma", [0.5, 30])
+def test_a_large_problem_takes_few_fits(gamma, monkeypatch):
+    X, y = blobs(2000, 2, spread=2)
+    fits, fit_hinge = [], solver.fit_hinge
+    monkeypatch.setattr(solver, "fit_hinge", lambda *given: fits.append(1) or fit_hinge(*given))
+    svm = SVM(nu=0.8, gamma=gamma, **PLAIN).fit(X, y)
+    assert conditions(svm, X, y, 0.8)[1] <= 1e-3
+    assert len(fits) <= 15
+
+
+def test_a_search_that_goes_on_from_another_nu_agrees_with_libsvm():
+    X, y = blobs(60, 2, seed=4)
+    data = dataset_of(X, y)
+    problem = problem_of(data, Settings(C=1, gamma=0.3), scaling_for(False, X, data.weights))
+    search = solver.NuSearch(problem, np.array([1, 0]), Watch())
+    for nu in (0.91, 0.37, 0.5):
+        machine, peer = search.fit(nu).machine, NuSVC(nu=nu, gamma=0.3, tol=1e-8).fit(X, y)
+        found, expected = np.zeros((2, 60))
+        found[machine.rows], expected[peer.support_] = machine.coef, peer.dual_coef_[0]
+        assert found == pytest.approx(expected, abs=2e-3)
 
 
 @pytest.mark.parametrize(

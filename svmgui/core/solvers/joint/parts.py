@@ -16,7 +16,6 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each, in_place
 from svmgui.runtime.simd import add_multiple
 
-LARGEST_PART = 1500  # variables: `scratch` holds their matrix
 UNCUT = -1
 _REACH = 3.5  # bumps' widths, to which a tile's changes are felt before the sweep ends
 _PART_BUDGET = 5e7

@@ -8,15 +8,16 @@ from svmgui.core.solvers.costs import machine_budget
 from svmgui.core.solvers.hinge import hard_margin_ceilings
 from svmgui.core.solvers.joint.coarse_start import grids, merge, share_out
 from svmgui.core.solvers.joint.neighbourhoods import solve_locally
-from svmgui.core.solvers.joint.parts import LARGEST_PART
 from svmgui.core.solvers.joint.tables import Tables, new_tables
 from svmgui.core.solvers.joint.working_sets import solve
 from svmgui.core.solvers.problem import Problem
+from svmgui.core.solvers.working_sets import LARGEST_PART
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
 MAX_VARIABLES = 100_000  # points x (classes - 1)
+_QUICK_VARIABLES = 1500  # with more, a sweep is long enough to keep Ctrl+C waiting
 _COARSE_TOL = 0.1
 
 
@@ -41,7 +42,9 @@ def fit_weston_watkins(problem: Problem, duels: Machines, watch: Watch) -> Machi
         if duels.bounded[span].any():  # classes that do not overlap may not even meet
             rivals = np.where(duels.coef[span] > 0, second, first)
             tables.alpha[rivals, duels.rows[span]] = np.abs(duels.coef[span])
-    bias, converged = _solve(problem, tables, watch)
+    [(bias, converged)] = watch.map(
+        lambda whole: _solve(problem, whole, watch), [tables], quick=n * classes < _QUICK_VARIABLES
+    )
 
     beta, own = -tables.counted, (problem.labels, np.arange(n))
     bounded: Flags = (tables.alpha == tables.upper) & (tables.upper > 0)
