@@ -284,7 +284,7 @@ def test_a_fit_is_sound_or_says_it_is_not_or_is_refused(problem, chosen):
     [
         (150_000, {"kernel": "sigmoid"}),
         (100_000, {"gamma": 3000}),
-        (20_000, {"strategy": "weston-watkins", "gamma": 300}),
+        (50_000, {"strategy": "weston-watkins", "gamma": 300, "C": 1e5}),
         (20_000, {"loss": "logistic", "gamma": 10}),
     ],
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmgui.core.kernels import FORMULA, GAUSSIAN, Kernel
 from svmgui.core.solvers.joint.tables import Tables, new_tables
-from svmgui.runtime.arrays import Ints
+from svmgui.runtime.arrays import Floats, Ints
 
 _FEWEST_VARIABLES = 1500
 _FEWEST_CELLS = 8  # along a side
@@ -24,7 +24,7 @@ def grids(kernel: Kernel, tables: Tables) -> list[Ints]:
     points = np.array([tables.x1, tables.x2])
     widths = np.maximum(6 * points.std(axis=1, keepdims=True), 1e-100)
     places = (points - points.mean(axis=1, keepdims=True)) / widths
-    side = _FEWEST_CELLS
+    side: float = _FEWEST_CELLS
     if kernel.kind == GAUSSIAN:
         side = min(max(side, _CELLS_PER_BUMP * widths.max() * math.sqrt(kernel.gamma)), 1e4)
     found: list[Ints] = []
@@ -46,12 +46,16 @@ def merge(tables: Tables, owner: Ints) -> Tables:
     """Each cell's centroid, with its summed bounds and alphas."""
     weights = tables.upper.max(axis=0)
     shares = weights / np.bincount(owner, weights)[owner]
-    x1, x2 = np.bincount(owner, shares * tables.x1), np.bincount(owner, shares * tables.x2)
+    x1, x2 = _cell_sums(shares * np.array([tables.x1, tables.x2]), owner)
     labels = np.empty(len(x1), np.int64)
     labels[owner] = tables.labels
-    merged = new_tables(x1, x2, labels, np.array([np.bincount(owner, row) for row in tables.upper]))
-    merged.alpha[:] = [np.bincount(owner, row) for row in tables.alpha]
+    merged = new_tables(x1, x2, labels, _cell_sums(tables.upper, owner))
+    merged.alpha[:] = _cell_sums(tables.alpha, owner)
     return merged
+
+
+def _cell_sums(table: Floats, owner: Ints) -> Floats:
+    return np.array([np.bincount(owner, row) for row in table])
 
 
 def share_out(merged: Tables, owner: Ints, tables: Tables) -> None:

@@ -43,7 +43,7 @@ class Tables(NamedTuple):
 
     def of_points(self, rows: Ints) -> "Tables":
         """A copy with only these points."""
-        return Tables(*(table.take(rows, axis=-1) for table in self))
+        return Tables._make(table.take(rows, axis=-1) for table in self)
 
 
 def new_tables(x1: Floats, x2: Floats, labels: Ints, upper: Floats) -> Tables:

@@ -105,12 +105,14 @@ def _working_set(tables: Tables) -> Ints:
     If too many are free, the worst violator's neighbours instead: they are the ones it trades with.
     """
     is_free = tables.is_free
-    free = np.count_nonzero(is_free)
+    free = int(np.count_nonzero(is_free))
     if free <= _MOST_FREE:
-        count, merit = free + _VIOLATORS, np.where(is_free, np.inf, tables.urge)
+        count = free + _VIOLATORS
+        merit = np.where(is_free, np.inf, tables.urge)
     else:
         worst = tables.urge.argmax() % len(tables.x1)
         distances = (tables.x1 - tables.x1[worst]) ** 2 + (tables.x2 - tables.x2[worst]) ** 2
-        count, merit = _NEIGHBOURS, np.where(tables.urge >= 0, -distances, -np.inf)
+        count = _NEIGHBOURS
+        merit = np.where(tables.urge >= 0, -distances, -np.inf)
     best = np.argpartition(-merit.ravel(), min(count, merit.size - 1))[:count]
     return np.sort(best[merit.ravel()[best] > -np.inf])
