@@ -19,6 +19,8 @@ from svmgui.runtime.watch import Watch
 
 _ROUND_STEPS = (1, 1.3, 1.6, 2, 2.5, 3, 4, 5, 6, 8)  # about even on a log axis
 _MOST_ALPHAS = 300
+_STRETCH = 15  # stops that one core follows
+_QUICK_POINTS = 500  # fewer are not worth handing to other threads
 _FINER = 0.01  # of tol, or the solver's slack would show as jitter in the small α
 
 
@@ -57,7 +59,7 @@ def cost_in_effect(model: Model, data: Dataset, m: int) -> float:
 
 
 def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
-    """Machine m under the model's other settings. Each fit starts from the one before."""
+    """Machine m under the model's other settings. Most fits start from the one before."""
     if not model.has_support_vectors:
         raise SvmguiError("The path needs the hinge loss: no other has a margin to follow.")
     if model.strategy.is_joint:
@@ -83,15 +85,22 @@ def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
     if hard:
         bounds = own.costs(settings)[hard.machines.rows]
         hard_from = float((np.abs(hard.machines.coef) / bounds).max())
-    stops = []
-    warm = None
-    for C in _costs(own, settings, cost_in_effect(model, data, m), hard_from):
-        if hard and hard_from and hard_from <= C:
-            fitted = hard
-        else:
-            fitted = train(own, replace(settings, C=C), watch, warm)
-        warm = WarmStart(fitted)
-        stops.append(stop_at(C, fitted))
+
+    def follow(stretch: list[float]) -> list[Stop]:
+        found, warm = [], None
+        for C in stretch:
+            if hard and hard_from and hard_from <= C:
+                fitted = hard
+            else:
+                fitted = train(own, replace(settings, C=C), watch, warm)
+            warm = WarmStart(fitted)
+            found.append(stop_at(C, fitted))
+        return found
+
+    costs = _costs(own, settings, cost_in_effect(model, data, m), hard_from)
+    stretches = [costs[first : first + _STRETCH] for first in range(0, len(costs), _STRETCH)]
+    followed = watch.map(follow, stretches, quick=len(rows) < _QUICK_POINTS)
+    stops = [stop for some in followed for stop in some]
     return Path(stops, rows[kept], len(rows), hard_from)
 
 
