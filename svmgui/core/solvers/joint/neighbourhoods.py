@@ -6,7 +6,7 @@ Here the penalty on the excess is soft, so that each tile may leave some for the
 import numpy as np
 
 from svmgui.core.kernels import Kernel
-from svmgui.core.solvers.costs import tiling_cost
+from svmgui.core.solvers.costs import scan_cost
 from svmgui.core.solvers.joint.parts import improve
 from svmgui.core.solvers.joint.tables import ROUND_COST, Tables, update_gradient, update_sums
 from svmgui.core.solvers.joint.working_sets import Outcome
@@ -66,7 +66,7 @@ def solve_locally(
         aim = max(min(_PROGRESS * min(worst, 1.0), _TIGHTENING * aim), 0.3 * tol)
         if len(chosen):
             work += improve(kernel, tables, chosen, turn, rho, aim, False, scratch, watch.stop)
-        work += spent + tiling_cost(len(chosen)) + ROUND_COST
+        work += spent + scan_cost(tables.alpha.size) + ROUND_COST
         turn += 1
     if not is_spread:
         _spread_excess(tables, update_sums(kernel, tables, watch.stop)[0])
