@@ -14,24 +14,20 @@ _CHEAP_FACTOR = 4000  # Newton steps whose factor costs less than this are alway
 
 @compiled
 def solve_box(
-    dual: Dual, gram: Gram, aim: float, is_final: bool, budget: float, stop: Ints
+    dual: Dual, gram: Gram, aim: float, newton_only: bool, budget: float, stop: Ints
 ) -> float:
-    """As `solve_small`, with no constraint on the sum. All of the Gram matrix must be there.
-
-    If it `is_final`, Newton steps have the last word, which leaves the free variables exact.
-    """
+    """As `solve_small`, with no constraint on the sum. All of the Gram matrix must be there."""
     n = len(dual.coef)
     burst, work = n // 2 + 8, 0.0
-    while work < budget and not stop[0]:
+    wants_newton = newton_only
+    while not wants_newton:
         steps = _cheap_steps(dual, gram, aim, burst)
         work += pair_steps_cost(steps, n)
-        is_done = steps < burst
-        allowed = (0.0 if is_done else 2 * work) + _CHEAP_FACTOR
-        if is_final or factor_cost(count_free(dual)) < allowed:
-            return work + newton(dual, gram, False, aim, budget, stop)
-        if is_done:
-            break
-    return work
+        is_done = steps < burst or work > budget or stop[0] != 0
+        wants_newton = factor_cost(count_free(dual)) < (0 if is_done else 2 * work) + _CHEAP_FACTOR
+        if is_done and not wants_newton:
+            return work
+    return work + newton(dual, gram, False, aim, budget, stop)
 
 
 @in_place

@@ -37,7 +37,7 @@ def improve(
     turn: int,
     rho: float,
     aim: float,
-    is_final: bool,
+    newton_only: bool,
     scratch: Floats,
     stop: Ints,
 ) -> float:
@@ -59,7 +59,7 @@ def improve(
             work += _feel(kernel, before, changes, shifts, tile, scratch[: len(places)])
         work += 2 * kernel_rows_cost(len(places), len(places))
         gram = _gram(kernel, tile, rho, scratch)
-        work += solve_box(tile.dual, gram, aim, is_final, _PART_BUDGET, stop)
+        work += solve_box(tile.dual, gram, aim, newton_only, _PART_BUDGET, stop)
         for a, place in enumerate(places):
             changes[place] = tile.dual.coef[a] - before.dual.coef[place]
             shifts[tile.own[a]] += rho * changes[place]

@@ -14,6 +14,7 @@ from svmgui.runtime.watch import Watch
 
 _VIOLATORS = 128
 _MOST_FREE = 1024
+_FEW_FREE = 64  # in a small problem, so few are solved soonest by Newton steps alone
 _NEIGHBOURS = 400
 _PENALTY = 30.0  # rho, relative to the kernel
 _PROGRESS = 0.05  # a working set is solved to this share of the worst violation
@@ -57,6 +58,8 @@ def solve(
         update_gradient(active, bias)
         worst = active.urge.max()
         worst_point = rows[active.urge.argmax() % len(rows)]
+        if np.isnan(worst):  # the kernel has no value somewhere
+            return Outcome(bias, False, work)
 
         # 2. Stop if the conditions hold as well as rounding allows, at every point.
         if active is tables:
@@ -86,11 +89,12 @@ def solve(
                 active, rows = active.of_points(kept), rows[kept]
                 set_aside = excess + active.counted.sum(axis=1)
 
-        # 5. Solve for a working set.
+        # 5. Solve for a working set. If only the excess is left, cheap steps would stir it up.
         aim = max(tol * EXACT, _PROGRESS * float(worst))
-        is_final = bool(worst < tol)  # only the excess is left, which cheap steps would stir up
         chosen = _working_set(active)
-        work += improve(kernel, active, chosen, UNCUT, rho, aim, is_final, scratch, watch.stop)
+        is_tiny = tables.alpha.size <= _FEW_VARIABLES and len(chosen) <= _VIOLATORS + _FEW_FREE
+        newton_only = bool(worst < tol) or is_tiny
+        work += improve(kernel, active, chosen, UNCUT, rho, aim, newton_only, scratch, watch.stop)
 
 
 def _blur_at_margin(tables: Tables, rounding: Floats) -> float:
