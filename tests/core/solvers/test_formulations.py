@@ -10,7 +10,7 @@ from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import problem_of, train
 from svmgui.core.machines import class_pairs
 from svmgui.core.settings import Settings
-from svmgui.core.solvers.weston_watkins import fit_weston_watkins
+from svmgui.core.solvers.joint.weston_watkins import fit_weston_watkins
 from svmgui.runtime.watch import Watch
 from tests.problems import (
     DEFINITE,
@@ -48,6 +48,26 @@ def test_weston_watkins_matches_clarabel(kernel, classes, C):
 def test_weston_watkins_converges_when_most_variables_are_free():
     X, y = blobs(600, 4)
     svm = SVM(strategy="weston-watkins", gamma=100, probability=False).fit(X, y)
+    assert svm.machines_[0].converged
+    assert kkt_violation(svm, X, y) <= 1e-3
+
+
+@pytest.mark.parametrize(
+    ("size", "classes", "settings"),
+    [
+        (3000, 4, {"gamma": 0.01, "C": 1000}),
+        (3000, 3, {"gamma": 30, "C": 100}),
+        (2000, 4, {"kernel": "poly", "class_weight": {0: 0.3, 2: 7}}),
+        (1000, 12, {"gamma": 1, "C": 0.01}),
+        (1000, 12, {"gamma": 10, "C": 10}),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("in_heaps", [False, True])
+def test_weston_watkins_is_optimal_after_coarse_grids_and_tiles(size, classes, settings, in_heaps):
+    X, y = blobs(size, classes, spread=2)
+    X = np.round(X) if in_heaps else X
+    svm = SVM(strategy="weston-watkins", probability=False, **settings).fit(X, y)
     assert svm.machines_[0].converged
     assert kkt_violation(svm, X, y) <= 1e-3
 

@@ -1,0 +1,82 @@
+"""Fit Weston and Watkins' SVM: set up its tables, choose a start, solve, and pack the machines."""
+
+import numpy as np
+
+from svmgui.core.kernels import kernel_reach
+from svmgui.core.machines import Machines, join, machine_sides, one_machine
+from svmgui.core.solvers.costs import machine_budget
+from svmgui.core.solvers.hinge import hard_margin_ceilings
+from svmgui.core.solvers.joint.coarse_start import grids, merge, share_out
+from svmgui.core.solvers.joint.neighbourhoods import solve_locally
+from svmgui.core.solvers.joint.tables import Tables, new_tables
+from svmgui.core.solvers.joint.working_sets import solve
+from svmgui.core.solvers.problem import Problem
+from svmgui.core.solvers.working_sets import LARGEST_PART
+from svmgui.runtime.arrays import Flags, Floats
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+MAX_VARIABLES = 100_000  # points x (classes - 1)
+_QUICK_VARIABLES = 1500  # with more, a sweep is long enough to keep Ctrl+C waiting
+_COARSE_TOL = 0.1
+
+
+def check_size(points: int, classes: int) -> None:
+    """Refuse a problem with too many variables."""
+    if points * (classes - 1) > MAX_VARIABLES:
+        raise SvmguiError(
+            f"Weston–Watkins takes at most {MAX_VARIABLES // (classes - 1):,} points in "
+            f"{classes} classes, and there are {points:,}. Choose another strategy."
+        )
+
+
+def fit_weston_watkins(problem: Problem, duels: Machines, watch: Watch) -> Machines:
+    """`duels` are the one-vs-one machines. They balance pair by pair, which makes them a start."""
+    n, classes = len(problem.x1), len(problem.groups.edges) - 1
+    tables = new_tables(problem.x1, problem.x2, problem.labels, np.empty((classes, n)))
+    reach = kernel_reach(problem.kernel, problem.x1, problem.x2)
+    tables.upper[:] = hard_margin_ceilings(reach) if np.isinf(problem.costs[0]) else problem.costs
+    tables.upper[problem.labels, np.arange(n)] = 0.0
+    for m, (first, second) in enumerate(duels.sides):
+        span = duels.span(m)
+        if duels.bounded[span].any():  # classes that do not overlap may not even meet
+            rivals = np.where(duels.coef[span] > 0, second, first)
+            tables.alpha[rivals, duels.rows[span]] = np.abs(duels.coef[span])
+    [(bias, converged)] = watch.map(
+        lambda whole: _solve(problem, whole, watch), [tables], quick=n * classes < _QUICK_VARIABLES
+    )
+
+    beta, own = -tables.counted, (problem.labels, np.arange(n))
+    bounded: Flags = (tables.alpha == tables.upper) & (tables.upper > 0)
+    bounded[own] = bounded.any(axis=0)
+    noise = min(1e-12 + 1e-11 * (tables.alpha * reach).sum() * reach.max(), 1e-6)
+    norms = np.where(np.abs(tables.sums).max(axis=1) > noise, (beta * tables.sums).sum(axis=1), 0.0)
+    bias = np.where(np.abs(bias - bias.mean()) > noise, bias - bias.mean(), 0.0)
+    points = np.array([problem.x1, problem.x2])
+    rows, sides = np.arange(n), machine_sides(classes, False)
+    return join(
+        [
+            one_machine(sides[k], rows, points, beta[k], bounded[k], bias[k], norms[k], converged)
+            for k in range(classes)
+        ]
+    )
+
+
+def _solve(problem: Problem, tables: Tables, watch: Watch) -> tuple[Floats, bool]:
+    """On ever finer grids, and last on the points. Gives the biases, and whether it converged."""
+    kernel = problem.kernel
+    scratch = np.empty(min(tables.alpha.size, LARGEST_PART) ** 2)
+
+    def solve_level(level: Tables, bias: Floats, tol: float) -> tuple[Floats, bool]:
+        budget = machine_budget(level.alpha.size)
+        near = solve_locally(kernel, level, bias, tol, budget / 2, scratch, watch)
+        found = solve(kernel, level, near.bias, tol, budget - near.work, scratch, watch)
+        watch.count(near.work + found.work)
+        return found.bias, found.converged
+
+    bias = np.zeros(len(tables.alpha))
+    for owner in [] if np.isinf(problem.costs[0]) else grids(kernel, tables):
+        merged = merge(tables, owner)
+        bias, _ = solve_level(merged, bias, _COARSE_TOL)
+        share_out(merged, owner, tables)
+    return solve_level(tables, bias, problem.tol)
