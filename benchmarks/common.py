@@ -6,7 +6,6 @@ import time
 import warnings
 from importlib.metadata import version
 from pathlib import Path
-from statistics import geometric_mean
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from svmgui.document.generators import generate
 
 warnings.simplefilter("ignore", FutureWarning)  # SVC(probability=True) is deprecated
 NOISE = {"blobs": 0.9, "moons": 0.45, "rings": 0.35, "spirals": 0.2, "checkerboard": 0.12}
+AWKWARD = ("overlapping", "noisy", "heavy-tailed", "integers")
 
 
 class Case(NamedTuple):
@@ -25,14 +25,12 @@ class Case(NamedTuple):
     kernel: str = "rbf"
     C: float = 10
     gamma: float = 0.5
+    seed: int = 0
 
-    def data(self, seed=0):
+    def data(self):
         """Standardised here, so that all three solve the very same problem."""
-        if self.shape in NOISE:
-            noise = NOISE[self.shape] * min(1, (3 / self.classes) ** 0.55)
-            X, y = generate(self.shape, self.points, self.classes, noise, seed)
-            order = np.random.default_rng(seed).permutation(len(y))
-            X, y = X[order], y[order]
+        if self.shape in NOISE or self.shape in AWKWARD:
+            X, y = _made_up(self.shape, self.points, self.classes, self.seed)
         else:
             points = svmgui.read_points(self.shape)
             X, y = points.X, np.unique(points.labels, return_inverse=True)[1]
@@ -57,8 +55,29 @@ class Case(NamedTuple):
 
     def __str__(self):
         size = f"{self.points:,} × {self.classes}"
-        gamma = "" if self.kernel == "linear" else f", γ {self.gamma:g}"
-        return f"{Path(self.shape).name} {size}, {self.kernel}, C {self.C:g}{gamma}"
+        gamma = "" if self.kernel == "linear" else f", γ {self.gamma:.3g}"
+        return f"{Path(self.shape).name} {size}, {self.kernel}, C {self.C:.3g}{gamma}"
+
+
+def _made_up(shape, points, classes, seed):
+    random = np.random.default_rng(seed)
+    crowding = min(1, (3 / classes) ** 0.55)
+    match shape:
+        case "overlapping":
+            X, y = generate("moons", points, classes, 0.7 * crowding, seed)
+        case "noisy":  # 15% of the labels are drawn afresh
+            X, y = generate("checkerboard", points, classes, 0.05, seed)
+            y = np.where(random.random(points) < 0.15, random.integers(classes, size=points), y)
+        case "heavy-tailed":
+            X, y = generate("blobs", points, classes, 0, seed)
+            X += random.standard_t(2.5, X.shape)
+        case "integers":
+            X, y = generate("blobs", points, classes, 1.3, seed)
+            X = np.round(3 * X)
+        case _:
+            X, y = generate(shape, points, classes, NOISE[shape] * crowding, seed)
+    order = random.permutation(points)
+    return X[order], y[order]
 
 
 def file_case(path):
@@ -66,9 +85,9 @@ def file_case(path):
     return Case(str(path), len(labels), len(set(labels.tolist())))
 
 
-def milliseconds(work, patience=0.4):
+def milliseconds(work, patience=0.2):
     """The best of as many runs as fit the patience; a slow job runs once. Nothing is reused."""
-    time.sleep(0.05)  # let the last contender's idle threads stop spinning
+    time.sleep(0.02)  # let the last contender's idle threads stop spinning
     times = []
     while sum(times) < patience and len(times) < 200:
         start = time.perf_counter()
@@ -88,12 +107,6 @@ def header(title, *columns):
 def line(*cells):
     texts = (cell if isinstance(cell, str) else figure(cell) for cell in cells)
     print(f"| {' | '.join(texts)} |", flush=True)
-
-
-def summary(ratios, what="the faster peer"):
-    print(
-        f"\nAgainst {what}: geometric mean {geometric_mean(ratios):.1f}×, worst {min(ratios):.1f}×."
-    )
 
 
 def describe_machine():

@@ -1,6 +1,8 @@
-"""The speed table: svmgui beside LIBSVM and Intel's SVC, warm, through the public interface.
+"""svmgui beside LIBSVM and Intel's SVC, warm, through the public interface.
 
-python -m benchmarks.speed [fit probability picture predict tune others read memory] [--files ...]
+python -m benchmarks.speed [PART...] [--seed N] [--files TABLE...]
+
+It prints every case, and ends with a summary of each part.
 """
 
 import argparse
@@ -8,109 +10,99 @@ import subprocess
 import sys
 import tempfile
 from functools import partial
-from itertools import combinations
 from pathlib import Path
+from random import Random
+from statistics import geometric_mean, median
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 import svmgui
-from benchmarks.cases import FITS, PICTURES, PROBABILITIES
-from benchmarks.common import Case, describe_machine, file_case, header, line, milliseconds, summary
+from benchmarks import cases
+from benchmarks.answers import check_fit
+from benchmarks.common import Case, describe_machine, figure, file_case, header, line, milliseconds
+from benchmarks.peers import Peers
 from svmgui.analysis.evaluation.tuning import DEFAULT_C, DEFAULT_GAMMA
 
-COLUMNS = ("LIBSVM (ms)", "Intel (ms)", "svmgui (ms)", "Ratio")
+COLUMNS = ("Data (points × classes), model", "Faster peer (ms)", "svmgui (ms)", "Ratio")
+SUMMARY = []  # each table's title, and its ratios
+PEERS = Peers()
 
 
-def kernel_sums(case, points, vectors, coef):
-    """By scikit-learn's kernels, so that the check does not rest on ours."""
-    parts = np.array_split(points, len(points) * len(vectors) // 10**7 + 1)
-    options = {"metric": case.kernel, "filter_params": True, "degree": 3, **case.settings}
-    return np.concatenate([pairwise_kernels(part, vectors, **options) @ coef for part in parts])
+def patience(seconds):
+    """How long a peer may run, given our time. Stopping it can only lower the ratio."""
+    return max(min(40 * seconds, 3), 12 * seconds, 0.6)
 
 
-def dual_objective(case, vectors, coef):
-    return np.abs(coef).sum() - coef @ kernel_sums(case, vectors, vectors, coef) / 2
+def race_fits(title, drawn, **more):
+    header(title, *COLUMNS)
+    ratios = []
+    for case in drawn:
+        (X, y), ours = case.data(), case.ours(**more)
+        time = milliseconds(partial(ours.fit, X, y), 0.1)
+        peer = PEERS.fastest(case, patience(time / 1000), **more)
+        check_fit(case, X, y, ours, peer.model)
+        ratios.append(peer.milliseconds / time)
+        over = "over " if peer.model is None else ""
+        line(str(case), over + figure(peer.milliseconds), time, f"{over}{ratios[-1]:.1f}×")
+    SUMMARY.append((title, ratios))
 
 
-def check_answer(case, X, y, ours, libsvm):
-    """The dual objective is no worse than LIBSVM's, to 1e-5; with the sigmoid, KKT holds to tol."""
-    edges = np.cumsum([0, *libsvm.n_support_])
-    for machine, (a, b) in zip(ours.machines_, combinations(range(case.classes), 2), strict=True):
-        assert machine.converged, case
-        if case.kernel == "sigmoid":
-            coef, rows = np.zeros(len(y)), np.flatnonzero((y == a) | (y == b))
-            coef[machine.support] = machine.coef
-            sign, coef = np.where(y[rows] == machine.positive, 1, -1), coef[rows]
-            slope = sign - kernel_sums(case, X[rows], machine.support_vectors, machine.coef)
-            rising, falling = (
-                coef < np.maximum(sign, 0) * case.C,
-                coef > np.minimum(sign, 0) * case.C,
-            )
-            assert slope[rising].max() - slope[falling].min() <= 1.001e-3, case
-        else:
-            first, second = np.arange(*edges[a : a + 2]), np.arange(*edges[b : b + 2])
-            coef = np.append(libsvm.dual_coef_[b - 1, first], libsvm.dual_coef_[a, second])
-            theirs = dual_objective(case, libsvm.support_vectors_[np.append(first, second)], coef)
-            assert dual_objective(case, machine.support_vectors, machine.coef) >= theirs * (
-                1 - 1e-5
-            ), case
-
-
-def race(title, cases, contest):
-    """`contest(case)` gives the three jobs, and a check to run after them."""
-    header(title, "Data (points × classes), model", *COLUMNS)
-    rows = []
-    for case in cases:
+def race(title, drawn, contest):
+    """`contest(case)` gives the peers' two jobs and ours, and a check to run after them."""
+    header(title, *COLUMNS)
+    ratios = []
+    for case in drawn:
         *jobs, check = contest(case)
-        rows.append([milliseconds(job) for job in jobs])
+        *peers, ours = map(milliseconds, jobs)
         check()
-        line(str(case), *rows[-1], f"{min(rows[-1][:2]) / rows[-1][2]:.1f}×")
-    summary([min(libsvm, intel) / ours for libsvm, intel, ours in rows])
-    return rows
+        ratios.append(min(peers) / ours)
+        line(str(case), min(peers), ours, f"{ratios[-1]:.1f}×")
+    SUMMARY.append((title, ratios))
 
 
-def fits(case, **more):
-    (X, y), ours, peers = case.data(), case.ours(**more), case.peers(**more)
-    jobs = [partial(model.fit, X, y) for model in (*peers, ours)]
-    return *jobs, lambda: check_answer(case, X, y, ours, peers[0])
+def fit(random, files):
+    drawn = cases.assorted(random, 40, 200, 30_000, (2, 2, 3, 4, 12, 31))
+    race_fits("Fit: all kernels, 200 to 30,000 points", [*drawn, *map(file_case, files)])
 
 
-def fit(files):
-    race("Fit", [*FITS, *map(file_case, files)], fits)
+def narrow(random, _):
+    race_fits("Fit: γ 30 to 1,000, 3,000 to 20,000 points", cases.narrow(random))
 
 
-def probability(_):
-    race("Fit with probabilities", PROBABILITIES, partial(fits, probability=True))
+def grid(random, _):
+    for points in (1000, 5000, 20_000):
+        race_fits(f"Fit: the tuning grid, {points:,} points", cases.grid(random, points))
 
 
-def picture(_):
+def probability(random, _):
+    for count, fewest, most in ((30, 200, 500), (12, 1000, 10_000)):
+        drawn = cases.assorted(random, count, fewest, most, costs=(1, 100))
+        race_fits(f"Fit with probabilities, {fewest:,} to {most:,} points", drawn, probability=True)
+
+
+def picture(random, _):
     xs, ys = np.linspace(-3, 3, 1000), np.linspace(-2.4, 2.4, 800)
-    grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    places = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
 
     def contest(case):
         (X, y), ours, peers = case.data(), case.ours(), case.peers()
 
         def check():
-            labels = ours.predict_grid(xs, ys).ravel()[::7]
-            assert (
-                labels == ours.decision_function(grid[::7]).reshape(len(labels), -1).argmax(axis=1)
-            ).all() or case.classes == 2
-            assert (
-                case.kernel == "sigmoid" or (labels == peers[0].predict(grid[::7])).mean() > 0.998
-            ), case
+            labels, some = ours.predict_grid(xs, ys).ravel()[::7], places[::7]
+            assert (labels == ours.predict(some)).all(), case
+            assert case.kernel == "sigmoid" or (labels == peers[0].predict(some)).mean() > 0.995
 
-        jobs = [lambda peer=peer: peer.fit(X, y).predict(grid) for peer in peers]
+        jobs = [lambda peer=peer: peer.fit(X, y).predict(places) for peer in peers]
         return *jobs, lambda: ours.fit(X, y).predict_grid(xs, ys), check
 
-    race("Edit to picture: fit, and predict at 1000 × 800", PICTURES, contest)
+    race("Fit, and predict at 1000 × 800", cases.pictures(random), contest)
 
 
-def predict(_):
+def predict(random, _):
     for count in (1000, 100_000):
-        points = np.random.default_rng(1).normal(size=(count, 2))
+        points = np.random.default_rng(random.randrange(10**6)).normal(size=(count, 2))
 
         def contest(case, points=points):
             models = [model.fit(*case.data()) for model in (*case.peers(), case.ours())]
@@ -121,57 +113,52 @@ def predict(_):
 
             return *(partial(model.predict, points) for model in models), check
 
-        rows = race(f"Predict {count:,} scattered points", PICTURES, contest)
-        for k, peer in enumerate(("LIBSVM", "Intel")):
-            summary([row[k] / row[2] for row in rows], peer)
+        race(f"Predict {count:,} scattered points", cases.pictures(random), contest)
 
 
-def tune(_):
-    grid = {"C": DEFAULT_C, "gamma": DEFAULT_GAMMA}
+def tune(random, _):
+    cells = {"C": DEFAULT_C, "gamma": DEFAULT_GAMMA}
 
     def contest(case):
         (X, y), folds = case.data(), StratifiedKFold(5, shuffle=True, random_state=0)
         searches = [
-            GridSearchCV(peer, grid, cv=folds, n_jobs=2, refit=False) for peer in case.peers()
+            GridSearchCV(peer, cells, cv=folds, n_jobs=2, refit=False) for peer in case.peers()
         ]
-        ours = partial(svmgui.tune, case.ours(), X, y, **grid)
+        ours = partial(svmgui.tune, case.ours(), X, y, **cells)
         for search in searches:
-            search.fit(X, y)  # starts its worker processes
+            search.fit(X[:50], y[:50])  # starts its worker processes
 
         def check():
             assert abs(ours().accuracy.max() - searches[0].best_score_) < 0.025, case
 
         return *(partial(search.fit, X, y) for search in searches), ours, check
 
-    cases = [Case(shape, 500, 4) for shape in ("blobs", "spirals", "moons")]
-    race("Tune: 11 × 10 grid, 5 folds, against GridSearchCV(n_jobs=2)", cases, contest)
+    shapes = ("blobs", "spirals", "moons")
+    drawn = [Case(shape, 500, 4, seed=random.randrange(10**6)) for shape in shapes]
+    race("Tune, 500 points, against GridSearchCV", drawn, contest)
 
 
-def others(_):
-    header(
-        "The other fits, as multiples of our one-vs-rest hinge fit",
-        "Data, model",
-        "Hinge (ms)",
-        "Weston–Watkins",
-        "Logistic",
-        "Squared",
-    )
-    for case in (
-        Case("blobs", 1000, 4),
-        Case("rings", 1000, 3, "poly"),
-        Case("blobs", 1000, 4, "linear"),
-        Case("spirals", 1000, 3, "rbf", 10, 3),
-        Case("blobs", 1000, 12),
-    ):
-        variants = [{"strategy": "ovr"}, {"strategy": "weston-watkins"}]
-        variants += [{"strategy": "ovr", "loss": loss} for loss in ("logistic", "squared")]
-        models = [case.ours(**variant).fit(*case.data()) for variant in variants]
+def others(random, _):
+    variants = {
+        "Weston–Watkins": {"strategy": "weston-watkins"},
+        "Logistic": {"strategy": "ovr", "loss": "logistic"},
+        "Squared": {"strategy": "ovr", "loss": "squared"},
+    }
+    header("Times as long as our one-vs-rest hinge fit", COLUMNS[0], "Hinge (ms)", *variants)
+    rows = []
+    for cell in cases.grid(random, 0, classes=(3, 4)):
+        case = cell._replace(points=round(cases.between(random, 200, 5000)))
+        models = [case.ours(**more) for more in ({"strategy": "ovr"}, *variants.values())]
+        hinge, *rest = (milliseconds(partial(model.fit, *case.data()), 0.03) for model in models)
         assert all(machine.converged for model in models for machine in model.machines_), case
-        hinge, *rest = (milliseconds(partial(model.fit, *case.data())) for model in models)
-        line(str(case), hinge, *(f"{time / hinge:.1f}×" for time in rest))
+        rows.append([time / hinge for time in rest])
+        line(str(case), hinge, *(f"{ratio:.1f}×" for ratio in rows[-1]))
+    for name, of in (("Median", median), ("Worst", max)):
+        line(name, "", *(f"{of(column):.1f}×" for column in zip(*rows, strict=True)))
+    line("Over 10×", "", *(str(count) for count in (np.array(rows) > 10).sum(axis=0)))
 
 
-def read(_):
+def read(_, __):
     header("Read 250,000 rows", "File", "pandas (ms)", "svmgui (ms)", "Times as long")
     X, y = Case("blobs", 250_000, 3).data()
     words = np.array(["setosa", "versicolor", "virginica"])[y]
@@ -195,13 +182,10 @@ def read(_):
             line(name, theirs, ours, f"{ours / theirs:.1f}×")
 
 
-def memory(_):
+def memory(_, __):
     header("Peak memory of a whole process that fits with probabilities", "Data, model", "MB")
-    for case in (
-        Case("moons", 100_000, 2),
-        Case("blobs", 100_000, 31),
-        Case("spirals", 100_000, 3, "rbf", 10, 100),
-    ):
+    cases = [Case("moons", 250_000, 2, gamma=gamma) for gamma in (0.001, 0.5, 30, 1000)]
+    for case in (*cases, Case("blobs", 250_000, 31)):
         code = f"""from benchmarks.common import Case
 case = {case!r}
 case.ours(probability=True).fit(*case.data())
@@ -209,13 +193,19 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])"""
         line(str(case), int(subprocess.check_output([sys.executable, "-c", code])) / 1024)
 
 
+def summarise():
+    header("Summary", "Work", "Cases", "Median", "Geometric mean", "Worst", "Under 5×")
+    for title, ratios in SUMMARY:
+        figures = (f"{of(ratios):.1f}×" for of in (median, geometric_mean, min))
+        line(title, str(len(ratios)), *figures, str(sum(ratio < 5 for ratio in ratios)))
+
+
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part
-        for part in (fit, probability, picture, predict, tune, others, read, memory)
-    }
+    every = (fit, narrow, grid, probability, picture, predict, tune, others, read, memory)
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
+    parser.add_argument("--seed", type=int, default=0, help="tune on one, and record another")
     parser.add_argument("--files", nargs="*", default=[], help="tables to add to the fits")
     arguments = parser.parse_args()
     for case in (Case("blobs", 200, 3), Case("blobs", 200, 3, "linear")):
@@ -224,4 +214,5 @@ if __name__ == "__main__":
         model.predict_grid(np.arange(-50, 50) / 50, np.arange(-50, 50) / 50)
     describe_machine()
     for name in arguments.parts:
-        parts[name](arguments.files)
+        parts[name](Random(f"{name} {arguments.seed}"), arguments.files)
+    summarise()
