@@ -15,7 +15,7 @@ from svmgui.core.settings import Settings
 from svmgui.core.solvers.hinge import fit_hinge
 from svmgui.core.solvers.nu import fit_nu
 from svmgui.core.solvers.problem import Problem
-from svmgui.core.solvers.smooth_losses import fit_smooth
+from svmgui.core.solvers.smooth.fit import fit_smooth
 from svmgui.core.solvers.weston_watkins import check_size, fit_weston_watkins
 from svmgui.core.solvers.working_sets import LARGEST_TERM
 from svmgui.runtime.arrays import Ints, Labels

@@ -12,7 +12,7 @@ import numpy as np
 from svmgui.core.kernels import kernel_reach, typical_reach
 from svmgui.core.losses import LOSSES
 from svmgui.core.machines import REST, Machines, Sources, join, one_machine
-from svmgui.core.solvers.low_rank import factorise
+from svmgui.core.solvers.smooth.low_rank import factorise
 from svmgui.core.solvers.problem import Problem, machine_rows
 from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.runtime.arrays import Floats, Ints

@@ -1,0 +1,1 @@
+"""Machines with the logistic or the squared loss."""
