@@ -11,7 +11,10 @@ from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.pipeline import described
 from svmgui.core.fitting.training import train
+from svmgui.core.kernels import GAUSSIAN, Kernel
 from svmgui.core.settings import Settings
+from svmgui.core.solvers.smooth.coefficients import minimise_coefficients
+from svmgui.core.solvers.smooth.system import System
 from svmgui.core.sums.field import sure_classes
 from svmgui.document.look import Look
 from svmgui.picture.render import Inks, render
@@ -42,7 +45,15 @@ def rehearse() -> None:
         variant = replace(train(data, settings), platt=platt)
         explain(variant, (0.0, 0.0))
     record(model, data, 0, watch)
+    _fit_without_a_factor(watch)
 
     x1, x2 = points = model.scaling.apply(data.X)
     remaining_direction(model.kernel, x1, x2, x1, watch)
     sure_classes(model.kernel, model.machines, model.rule, np.inf, points.repeat(20, 1), watch)
+
+
+def _fit_without_a_factor(watch: Watch) -> None:
+    """`train` would take this way only with many more points."""
+    x1, x2 = np.array(_POINTS, dtype=float).T.copy()
+    system = System(Kernel(GAUSSIAN, 0.01), x1, x2, np.full(len(x1), 100.0), watch)
+    minimise_coefficients(system, np.sign(x1 - 1.5), "squared", 1.0)

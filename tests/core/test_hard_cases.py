@@ -285,7 +285,7 @@ def test_a_fit_is_sound_or_says_it_is_not_or_is_refused(problem, chosen):
         (150_000, {"kernel": "sigmoid"}),
         (100_000, {"gamma": 3000}),
         (20_000, {"strategy": "weston-watkins", "gamma": 300}),
-        (20_000, {"loss": "logistic", "gamma": 10}),
+        (50_000, {"loss": "logistic", "gamma": 10, "C": 1e5}),
     ],
 )
 def test_a_long_fit_is_cancelled_from_within(size, more):

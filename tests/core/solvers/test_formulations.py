@@ -124,7 +124,7 @@ def test_the_logistic_loss_is_stationary(kernel, strategy, C):
         ({"C": np.inf, "loss": "logistic"}, 9, "needs the hinge"),
         ({"strategy": "weston-watkins"}, 50_001, "at most 50,000 points"),
         ({"loss": "logistic"}, 50_001, "at most 50,000 points"),
-        ({"loss": "squared", "kernel": "sigmoid", "strategy": "ovr"}, 3001, "at most 3,000 points"),
+        ({"loss": "squared", "kernel": "sigmoid", "strategy": "ovr"}, 5001, "at most 5,000 points"),
         ({}, 250_001, "limit is 250,000"),
     ],
 )

@@ -1,39 +1,37 @@
-"""Machines with the logistic or the squared loss, by Newton's method on the primal.
+"""Machines with the logistic or the squared loss, by Newton's method.
 
-With K = G' S G (see `low_rank.py`) a machine is linear in the features G: f = w . G + b, and
-minimises w' S w / 2 + sum_i C_i loss(y_i f_i). At the optimum coef_i = -C_i y_i loss'(y_i f_i), so
-every point has a coefficient: there are no support vectors.
+A machine minimises ||w||² / 2 + sum_i C_i loss(y_i f_i). At the optimum coef_i = -C_i y_i
+loss'(y_i f_i), so every point has a coefficient: there are no support vectors. The unknowns are
+the weights where the kernel's rank is low (`weights.py`), and else the coefficients
+(`coefficients.py`).
 """
 
-from typing import NamedTuple
+import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from svmgui.core.kernels import kernel_reach, typical_reach
-from svmgui.core.losses import LOSSES
+from svmgui.core.kernels import GAUSSIAN, Kernel, kernel_reach
 from svmgui.core.machines import REST, Machines, Sources, join, one_machine
-from svmgui.core.solvers.smooth.low_rank import factorise
 from svmgui.core.solvers.problem import Problem, machine_rows
+from svmgui.core.solvers.smooth.coefficients import minimise_coefficients
+from svmgui.core.solvers.smooth.steps import pulls
+from svmgui.core.solvers.smooth.system import System
+from svmgui.core.solvers.smooth.weights import features_of, minimise_weights
 from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
-from svmgui.runtime.compiled import compiled
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.simd import sigmoid
 from svmgui.runtime.watch import Watch
 
 MAX_SMOOTH_POINTS = 50_000
-_MAX_STEPS = 1000
+_FEW_POINTS = 100  # have a low rank with any kernel
+_LIGHT_COSTS = 300  # in all: the coefficients are then found in a handful of products
+_FEW_BUMPS = 8
+_MANY_BUMPS = 60
 
-
-class _Features(NamedTuple):
-    """The points of one or more machines, as features in which f is linear."""
-
-    rows: Ints
-    design: Floats  # G, and a row of ones for the bias
-    signs: Floats  # S, and 0 for the unpenalised bias
-    reach: Floats
-    costs_hessian: Floats  # every machine on these points starts with a multiple of it
+Solver = Callable[[Floats], tuple[Floats, float]]  # from the targets, the coefficients and bias
 
 
 @single_threaded()
@@ -46,121 +44,69 @@ def fit_smooth(problem: Problem, sides: Ints, loss: str, watch: Watch) -> Machin
         )
     points = np.array([problem.x1, problem.x2])
 
-    def features_for(pair: Ints) -> _Features:
-        return _features(problem, machine_rows(problem.groups, pair), watch)
+    def solver_for(pair: Ints) -> Solver:
+        return _merging_twins(problem, machine_rows(problem.groups, pair), loss, watch)
 
-    shared = features_for(sides[0]) if sides[0, 1] == REST else None
+    shared = solver_for(sides[0]) if sides[0, 1] == REST else None
 
     def fit(pair: Ints) -> Machines:
-        features = shared or features_for(pair)
-        labels, (x1, x2) = problem.labels[features.rows], points.take(features.rows, axis=1)
-        targets, costs = np.where(labels == pair[0], 1.0, -1.0), problem.costs[features.rows]
-        coef, bias = _minimise(features, targets, costs, loss, problem.tol, watch)
+        rows = machine_rows(problem.groups, pair)
+        x1, x2 = points.take(rows, axis=1)
+        targets, costs = np.where(problem.labels[rows] == pair[0], 1.0, -1.0), problem.costs[rows]
+        coef, bias = (shared or solver_for(pair))(targets)
 
-        # The verdict comes from the true kernel, not from its factor.
+        # The verdict comes from the true kernel, and not from what stood in for it.
         sums = np.zeros(len(coef))
         watch.count(add_kernel_sum(problem.kernel, Sources(x1, x2, coef), x1, x2, sums, watch.stop))
-        slope = _slopes(loss, targets * (sums + bias))[0]
-        converged = np.abs(coef / costs + targets * slope).max() <= problem.tol
-        noise = min(1e-14 * np.abs(coef) @ features.reach * features.reach.max(), 1e-6)
+        optimal, _ = pulls(loss, sums + bias, targets, costs)
+        converged = np.abs((coef - optimal) / costs).max() <= problem.tol
+        reach = kernel_reach(problem.kernel, x1, x2)
+        noise = min(1e-14 * np.abs(coef) @ reach * reach.max(), 1e-6)
         norm = float(coef @ sums) if np.abs(sums).max() > noise else 0.0
         bias = bias if abs(bias) > noise else 0.0
-        return one_machine(pair, features.rows, points, coef, coef != coef, bias, norm, converged)
+        return one_machine(pair, rows, points, coef, coef != coef, bias, norm, converged)
 
     return join(watch.map(fit, list(sides), quick=n < 400))
 
 
-def _features(problem: Problem, rows: Ints, watch: Watch) -> _Features:
-    x1, x2 = problem.x1[rows], problem.x2[rows]
-    reach = kernel_reach(problem.kernel, x1, x2)
-    typical = typical_reach(reach)
-    error = min(0.1 * problem.tol / (problem.costs.max() * len(rows) ** 0.5), 1e-6 * typical**2)
-    errors = np.maximum(error, 1e-14 * np.maximum(reach, typical) ** 2)
-    factor, signs = factorise(problem.kernel, x1, x2, errors, watch)
-    design = np.vstack([factor, np.ones(len(rows))])
-    hessian = _weighted_gram(design, problem.costs[rows], watch)
-    return _Features(rows, design, np.append(signs, 0.0), reach, hessian)
+def _merging_twins(problem: Problem, rows: Ints, loss: str, watch: Watch) -> Solver:
+    """Points of one class at one place act as one, whose cost is the sum of theirs."""
+    x1, x2, costs = problem.x1[rows], problem.x2[rows], problem.costs[rows]
+    if len(rows) <= _FEW_POINTS or np.diff(np.sort(x1)).all():
+        return _solver(problem, x1, x2, costs, loss, watch)
+    _, across = np.unique(x1, return_inverse=True)
+    _, up = np.unique(x2, return_inverse=True)
+    identity = (problem.labels[rows] * len(rows) + across) * len(rows) + up
+    _, first, twin = np.unique(identity, return_index=True, return_inverse=True)
+    summed = np.bincount(twin, costs).astype(float)
+    solve_merged = _solver(problem, x1[first], x2[first], summed, loss, watch)
+
+    def solve(targets: Floats) -> tuple[Floats, float]:
+        coef, bias = solve_merged(targets[first])
+        return (coef / summed)[twin] * costs, bias
+
+    return solve
 
 
-def _minimise(
-    features: _Features, targets: Floats, costs: Floats, loss: str, tol: float, watch: Watch
-) -> tuple[Floats, float]:
-    """The coefficients and the bias.
-
-    An indefinite kernel has no minimum, only stationary points. The squared loss's is one Newton
-    step away. For the logistic loss, the weights with S = -1 are held while the others are
-    minimised, and then set to their own stationary values, in turn, until nothing moves.
-    """
-    is_quadratic = LOSSES[loss].is_quadratic
-    held = (features.signs < 0) & (not is_quadratic)
-    moving = features.design[~held] if held.any() else features.design
-    fixed = features.design[held]
-    penalty = features.signs[~held]
-    w, f = np.zeros(len(moving)), np.zeros(len(targets))
-    offset = np.zeros(len(targets))  # what the held weights add to f
-    for steps in range(_MAX_STEPS):
-        watch.check()
-        slope, curvature = _slopes(loss, targets * f)
-        coef, curvature = -costs * targets * slope, costs * (curvature + 1e-14)
-        if steps == 0 and not len(fixed):
-            hessian = features.costs_hessian * (curvature[0] / costs[0])
-        else:
-            hessian = _weighted_gram(moving, curvature, watch)
-        hessian.flat[:: len(w) + 1] += penalty
-        try:
-            step = np.linalg.solve(hessian, moving @ coef - penalty * w)
-        except np.linalg.LinAlgError:
-            break
-        change = step @ moving
-        coef -= curvature * change
-        # Convergence is quadratic: after a step this small, far less than tol is left.
-        last = is_quadratic or np.abs(change).max() < 0.3 * tol**0.5
-        rise, bend = float(step @ (penalty * w)), float(step @ (penalty * step))
-        length = 1.0
-        if not last:
-            length = _LINE_SEARCHES[loss](targets * f, targets * change, costs, rise, bend)
-        w, f = w + length * step, f + length * change
-        if last:
-            shift = -(fixed @ coef) @ fixed - offset
-            if np.abs(shift).max() < tol:
-                break
-            f, offset = f + shift, offset + shift
-    return coef, float(w[-1])
+def _solver(
+    problem: Problem, x1: Floats, x2: Floats, costs: Floats, loss: str, watch: Watch
+) -> Solver:
+    kernel, tol = problem.kernel, problem.tol
+    if _is_worth_factorising(kernel, x1, x2, costs):
+        features = features_of(kernel, x1, x2, costs, tol, watch)
+        if features:
+            return partial(minimise_weights, features, loss=loss, tol=tol, watch=watch)
+    system = System(kernel, x1, x2, costs, watch)
+    return partial(minimise_coefficients, system, loss=loss, tol=tol)
 
 
-def _slopes(loss: str, z: Floats) -> tuple[Floats, Floats]:
-    slopes = LOSSES[loss].slopes
-    assert slopes is not None
-    return slopes(z)
-
-
-def _weighted_gram(design: Floats, weights: Floats, watch: Watch) -> Floats:
-    """design diag(weights) design', in pieces that are small enough to cancel between."""
-    total, size = np.zeros((len(design), len(design))), max(10**9 // len(design) ** 2, 256)
-    for start in range(0, len(weights), size):
-        watch.check()
-        part = design[:, start : start + size] * np.sqrt(weights[start : start + size])
-        total += part @ part.T
-    watch.count(design.size * (2.0 + 0.03 * len(design)) + 60.0 * len(weights))
-    return total
-
-
-@compiled
-def _logistic_length(z: Floats, change: Floats, costs: Floats, rise: float, bend: float) -> float:
-    """Where the logistic objective stops falling. `rise` and `bend` are the penalty's slopes."""
-    low, high, length = 0.0, 64.0, 1.0
-    for _ in range(40):
-        slope, curvature = rise + length * bend, bend + 1e-300
-        for i in range(len(z)):
-            wrong = sigmoid(-z[i] - length * change[i])
-            slope -= costs[i] * change[i] * wrong
-            curvature += costs[i] * change[i] ** 2 * wrong * (1 - wrong)
-        if abs(slope) <= 0.02 * length * curvature:
-            break
-        low, high = (length, high) if slope < 0 else (low, length)
-        length -= slope / curvature
-        length = length if low < length < high else (low + high) / 2
-    return length
-
-
-_LINE_SEARCHES = {"logistic": _logistic_length}  # a quadratic loss needs none
+def _is_worth_factorising(kernel: Kernel, x1: Floats, x2: Floats, costs: Floats) -> bool:
+    """A Gaussian's rank grows with the number of squares, a bump wide, that hold a point."""
+    if kernel.kind != GAUSSIAN or len(x1) <= _FEW_POINTS:
+        return True
+    density = math.sqrt(kernel.gamma)
+    squares = np.sort(np.floor(x1 * density) + math.pi * np.floor(x2 * density))
+    bumps = 1 + int(np.count_nonzero(np.diff(squares)))
+    if costs.sum() < _LIGHT_COSTS:
+        return bumps <= _FEW_BUMPS
+    return bumps <= min(0.75 * math.sqrt(len(x1)), _MANY_BUMPS)

@@ -7,18 +7,23 @@ from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
-MAX_INDEFINITE_POINTS = 3000
-MAX_RANK = 1500
-_MAX_ENTRIES = 2e7
+MAX_INDEFINITE_POINTS = 5000
+_MOST_EIGENVECTORS = 1500
+_MOST_PIVOTS = 400
 _BLOCK = 32
 
 
 def factorise(
     kernel: Kernel, x1: Floats, x2: Floats, errors: Floats, watch: Watch
-) -> tuple[Floats, Floats]:
-    """G and the signs. Each point's K(p, p) is off by little more than its entry in `errors`."""
+) -> tuple[Floats, Floats] | None:
+    """G and the signs. Each point's K(p, p) is off by little more than its entry in `errors`.
+
+    None if a positive definite kernel would need too many rows.
+    """
     if kernel.definite:
         factor = _pivoted_cholesky(kernel, x1, x2, errors, watch)
+        if factor is None:
+            return None
         watch.count(factor.size * (3.0 + 0.1 * len(factor)))
         return factor, np.ones(len(factor))
     if len(x1) > MAX_INDEFINITE_POINTS:
@@ -31,10 +36,10 @@ def factorise(
 
 def _pivoted_cholesky(
     kernel: Kernel, x1: Floats, x2: Floats, errors: Floats, watch: Watch
-) -> Floats:
+) -> Floats | None:
     """Each row accounts for the point that is so far worst explained."""
     unexplained = kernel_diagonal(kernel, x1, x2)
-    factor = np.empty((min(len(x1), MAX_RANK, int(_MAX_ENTRIES // len(x1))), len(x1)))
+    factor = np.empty((min(len(x1), _MOST_PIVOTS), len(x1)))
     for rank, row in enumerate(factor):
         pivot = (unexplained / errors).argmax()
         if unexplained[pivot] <= errors[pivot]:
@@ -45,12 +50,7 @@ def _pivoted_cholesky(
         row *= unexplained[pivot] ** -0.5
         unexplained -= row * row
         unexplained[pivot] = 0.0
-    if (unexplained > errors).any():
-        raise SvmguiError(
-            f"With this loss, {len(x1):,} points are too many for a kernel this flexible. "
-            "Lower gamma or the degree, or use the hinge loss."
-        )
-    return factor
+    return None if (unexplained > errors).any() else factor
 
 
 def _leading_eigenvectors(matrix: Floats, error: float, watch: Watch) -> tuple[Floats, Floats]:
@@ -58,7 +58,7 @@ def _leading_eigenvectors(matrix: Floats, error: float, watch: Watch) -> tuple[F
     n = len(matrix)
     random = np.random.default_rng(0)
     basis, image = np.empty((n, 0)), np.empty((n, 0))
-    while basis.shape[1] < min(n, MAX_RANK):
+    while basis.shape[1] < min(n, _MOST_EIGENVECTORS):
         watch.check()
         probes = matrix @ random.standard_normal((n, min(_BLOCK, n - basis.shape[1])))
         probes -= basis @ (basis.T @ probes)

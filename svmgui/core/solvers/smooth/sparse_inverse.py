@@ -1,0 +1,140 @@
+"""A rough inverse of A = K + 1 / curvature, which has few entries (Vecchia, 1988).
+
+Read A as the covariance of noisy values at the points. Take the points in turn, predict each from
+the earlier ones, and divide its error by that error's deviation. These surprises U v are
+independent, and so A^-1 = U'U. Predicting from only the nearest earlier points makes U sparse, and
+loses little if the first points are spread thinly everywhere and the later ones fill the gaps.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.kernels import GAUSSIAN, Kernel, kernel_row
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.compiled import compiled, each, in_place
+from svmgui.runtime.simd import LOG2_E, exp2
+from svmgui.runtime.watch import Watch
+
+_BATCH = 64  # points whose small systems are solved side by side, which vectorises
+_IGNORED = 1e100  # the noise of a member that only fills a row
+_LEAST_PIVOT = 1e-13  # of its diagonal entry: anything less is rounding
+
+
+class SparseInverse(NamedTuple):
+    """U'U, plus a diagonal for the points that have no row in U."""
+
+    members: Ints  # for each row of U, some earlier points and lastly its own
+    surprises: Floats  # the row's entries at those
+    diagonal: Floats
+
+
+def sparse_inverse(
+    kernel: Kernel, x1: Floats, x2: Floats, curvature: Floats, members: Ints, watch: Watch
+) -> SparseInverse:
+    """A point with no row in `members` is taken to be independent of the others."""
+    surprises = np.empty(members.shape)
+    if len(members):
+        _fill_surprises(kernel, x1, x2, 1 / curvature, members, surprises, watch.stop)
+    watch.count(members.size * members.shape[1])
+    diagonal = curvature.copy()
+    diagonal[members[:, -1]] = 0.0
+    return SparseInverse(members, surprises, diagonal)
+
+
+@compiled
+def _fill_surprises(
+    kernel: Kernel,
+    x1: Floats,
+    x2: Floats,
+    noise: Floats,
+    members: Ints,
+    surprises: Floats,
+    stop: Ints,
+) -> None:
+    """With A = L L' among a row's members, the row is the last one of L^-1."""
+    rows, width = members.shape
+    u, v, ridge = np.empty((width, _BATCH)), np.empty((width, _BATCH)), np.empty((width, _BATCH))
+    lower = np.empty((width, width, _BATCH))
+    for start in range(0, rows, _BATCH):
+        if stop[0]:
+            break
+        batch = min(_BATCH, rows - start)
+        for b in range(batch):
+            for i in range(width):
+                point = members[start + b, i]
+                is_filler = i < width - 1 and point == members[start + b, width - 1]
+                u[i, b], v[i, b] = x1[point], x2[point]
+                ridge[i, b] = _IGNORED if is_filler else noise[point]
+        _fill_kernel(kernel, u, v, lower, batch)
+        _factorise(lower, ridge, batch)
+        last = ridge  # which has served its turn
+        for i in range(width - 1, -1, -1):
+            for b in each(batch):
+                last[i, b] = 1.0 if i == width - 1 else 0.0
+            for j in range(i + 1, width):
+                for b in each(batch):
+                    last[i, b] -= lower[j, i, b] * last[j, b]
+            for b in each(batch):
+                last[i, b] *= lower[i, i, b]
+            for b in range(batch):
+                surprises[start + b, i] = last[i, b]
+
+
+@in_place
+def _fill_kernel(kernel: Kernel, u: Floats, v: Floats, lower: Floats, batch: int) -> None:
+    """lower[i, j] = K(member i, member j), for j <= i."""
+    decay = -kernel.gamma * LOG2_E
+    for i in range(len(u)):
+        for j in range(i + 1):
+            if kernel.kind == GAUSSIAN:
+                for b in each(batch):
+                    squared = (u[i, b] - u[j, b]) ** 2 + (v[i, b] - v[j, b]) ** 2
+                    lower[i, j, b] = exp2(decay * squared)
+            else:
+                for b in range(batch):
+                    one = slice(b, b + 1)
+                    kernel_row(kernel, u[i, b], v[i, b], u[j][one], v[j][one], lower[i, j][one])
+
+
+@in_place
+def _factorise(lower: Floats, ridge: Floats, batch: int) -> None:
+    """Add the ridge, and leave the Cholesky factor with its diagonal inverted."""
+    for i in range(len(lower)):
+        for b in each(batch):
+            ridge[i, b] += _LEAST_PIVOT * abs(lower[i, i, b])
+        for j in range(i + 1):
+            entry = lower[i, j]
+            for k in range(0, j - 3, 4):
+                for b in each(batch):
+                    entry[b] -= (
+                        lower[i, k, b] * lower[j, k, b]
+                        + lower[i, k + 1, b] * lower[j, k + 1, b]
+                        + lower[i, k + 2, b] * lower[j, k + 2, b]
+                        + lower[i, k + 3, b] * lower[j, k + 3, b]
+                    )
+            for k in range(j - j % 4, j):
+                for b in each(batch):
+                    entry[b] -= lower[i, k, b] * lower[j, k, b]
+            if j < i:
+                for b in each(batch):
+                    entry[b] *= lower[j, j, b]
+        for b in each(batch):
+            lower[i, i, b] = 1 / np.sqrt(abs(lower[i, i, b]) + ridge[i, b])
+
+
+@compiled
+def apply_inverse(inverse: SparseInverse, vector: Floats) -> Floats:
+    """About A^-1 vector."""
+    members, surprises, diagonal = inverse
+    found = np.empty(len(vector))
+    for i in each(len(vector)):
+        found[i] = diagonal[i] * vector[i]
+    for row in range(len(members)):
+        surprise = 0.0
+        for k in range(members.shape[1]):
+            surprise += surprises[row, k] * vector[np.uint64(members[row, k])]
+        for k in range(members.shape[1]):
+            found[np.uint64(members[row, k])] += surprise * surprises[row, k]
+    return found

@@ -1,0 +1,70 @@
+"""The matrix K + 1 / curvature of a Newton step, which is too large to write down."""
+
+import numpy as np
+
+from svmgui.core.kernels import GAUSSIAN, Kernel, kernel_diagonal
+from svmgui.core.machines import Sources
+from svmgui.core.solvers.smooth.patches import PATCH_ERROR, patches_of, rough_product
+from svmgui.core.solvers.smooth.predecessors import coarse_to_fine, nearest_predecessors
+from svmgui.core.solvers.smooth.sparse_inverse import SparseInverse, sparse_inverse
+from svmgui.core.sums.choice import add_kernel_sum
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.watch import Watch
+
+# A point's coupling is curvature x crowd: how far K outweighs the diagonal in its row.
+_EASY_COUPLING = 300  # at every point: the diagonal alone is inverse enough
+_WEAK_COUPLING = 1
+# The higher the curvature, the less noise hides the farther neighbours.
+_NEIGHBOURS_UP_TO_CURVATURE = {20: 11, 1000: 19, 50_000: 31}
+_MOST_NEIGHBOURS = 47
+
+
+class System:
+    """Products with K and rough inverses, for all the machines on the same points."""
+
+    def __init__(self, kernel: Kernel, x1: Floats, x2: Floats, costs: Floats, watch: Watch) -> None:
+        self.kernel = kernel
+        self.x1, self.x2 = x1, x2
+        self.costs = costs
+        self.watch = watch
+        self._patches = patches_of(kernel.gamma, x1, x2) if kernel.kind == GAUSSIAN else None
+        # About how many points each one feels, itself included.
+        row_sums = self.product(np.ones(len(x1)))
+        self.crowd = np.maximum(np.abs(row_sums), kernel_diagonal(kernel, x1, x2))
+        if PATCH_ERROR * (costs * self.crowd).max() > 1:  # the error would rival 1 / curvature
+            self._patches = None
+
+    def exact_product(self, coef: Floats) -> Floats:
+        """K coef."""
+        found, sources = np.zeros(len(coef)), Sources(self.x1, self.x2, coef)
+        work = add_kernel_sum(self.kernel, sources, self.x1, self.x2, found, self.watch.stop)
+        self.watch.count(work)
+        return found
+
+    def product(self, coef: Floats) -> Floats:
+        """K coef, as nearly as a Newton step needs it."""
+        if self._patches is None:
+            return self.exact_product(coef)
+        self.watch.count(50.0 * len(coef) + 0.2 * self._patches.nodes)
+        return rough_product(self._patches, coef)
+
+    def pattern(self, curvature: Floats) -> Ints:
+        """Where the sparse inverse should have entries. None pay if 1 / curvature outweighs K."""
+        coupling = curvature * self.crowd
+        if coupling.max() < _EASY_COUPLING:
+            return np.empty((0, 1), np.int64)
+        rows = np.flatnonzero(coupling > _WEAK_COUPLING)
+        rows = rows[coarse_to_fine(self.x1[rows], self.x2[rows], curvature[rows])]
+        count = _neighbour_count(curvature.max())
+        return rows[nearest_predecessors(self.x1[rows], self.x2[rows], count, self.watch)]
+
+    def inverse(self, curvature: Floats, pattern: Ints) -> SparseInverse:
+        """About (K + 1 / curvature)^-1."""
+        return sparse_inverse(self.kernel, self.x1, self.x2, curvature, pattern, self.watch)
+
+
+def _neighbour_count(curvature: float) -> int:
+    for limit, count in _NEIGHBOURS_UP_TO_CURVATURE.items():
+        if curvature <= limit:
+            return count
+    return _MOST_NEIGHBOURS

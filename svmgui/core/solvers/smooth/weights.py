@@ -1,0 +1,101 @@
+"""Newton's method on the weights w, for a kernel of low rank.
+
+With K = G' S G (see `low_rank.py`) a machine is linear in the features G: f = w . G + b, and
+minimises w' S w / 2 + sum_i C_i loss(y_i f_i).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.kernels import Kernel, kernel_reach, typical_reach
+from svmgui.core.losses import LOSSES
+from svmgui.core.solvers.smooth.low_rank import factorise
+from svmgui.core.solvers.smooth.steps import LINE_SEARCHES, pulls
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.watch import Watch
+
+_MAX_STEPS = 1000
+_PIECE = 512  # points
+
+
+class Features(NamedTuple):
+    """The points of one or more machines, as features in which f is linear."""
+
+    design: Floats  # G, and a row of ones for the bias
+    signs: Floats  # S, and 0 for the unpenalised bias
+    costs: Floats
+    costs_hessian: Floats  # every machine on these points starts with a multiple of it
+
+
+def features_of(
+    kernel: Kernel, x1: Floats, x2: Floats, costs: Floats, tol: float, watch: Watch
+) -> Features | None:
+    """None if the kernel's rank is too high."""
+    reach = kernel_reach(kernel, x1, x2)
+    typical = typical_reach(reach)
+    error = min(0.1 * tol / (costs.max() * len(costs) ** 0.5), 1e-6 * typical**2)
+    errors = np.maximum(error, 1e-14 * np.maximum(reach, typical) ** 2)
+    found = factorise(kernel, x1, x2, errors, watch)
+    if found is None:
+        return None
+    factor, signs = found
+    design = np.vstack([factor, np.ones(len(costs))])
+    return Features(design, np.append(signs, 0.0), costs, _weighted_gram(design, costs, watch))
+
+
+def minimise_weights(
+    features: Features, targets: Floats, loss: str, tol: float, watch: Watch
+) -> tuple[Floats, float]:
+    """The coefficients and the bias.
+
+    An indefinite kernel has no minimum, only stationary points. The squared loss's is one Newton
+    step away. For the logistic loss, the weights with S = -1 are held while the others are
+    minimised, and then set to their own stationary values, in turn, until nothing moves.
+    """
+    costs = features.costs
+    is_quadratic = LOSSES[loss].is_quadratic
+    held = (features.signs < 0) & (not is_quadratic)
+    moving = features.design[~held] if held.any() else features.design
+    fixed = features.design[held]
+    penalty = features.signs[~held]
+    w, f = np.zeros(len(moving)), np.zeros(len(targets))
+    offset = np.zeros(len(targets))  # what the held weights add to f
+    for steps in range(_MAX_STEPS):
+        watch.check()
+        coef, curvature = pulls(loss, f, targets, costs)
+        if steps == 0 and not len(fixed):
+            hessian = features.costs_hessian * (curvature[0] / costs[0])
+        else:
+            hessian = _weighted_gram(moving, curvature, watch)
+        hessian.flat[:: len(w) + 1] += penalty
+        try:
+            step = np.linalg.solve(hessian, moving @ coef - penalty * w)
+        except np.linalg.LinAlgError:
+            break
+        change = step @ moving
+        coef -= curvature * change
+        # Convergence is quadratic: after a step this small, far less than tol is left.
+        last = is_quadratic or np.abs(change).max() < 0.3 * tol**0.5
+        rise, bend = float(step @ (penalty * w)), float(step @ (penalty * step))
+        length = 1.0
+        if not last:
+            length = LINE_SEARCHES[loss](targets * f, targets * change, costs, rise, bend)
+        w, f = w + length * step, f + length * change
+        if last:
+            shift = -(fixed @ coef) @ fixed - offset
+            if np.abs(shift).max() < tol:
+                break
+            f, offset = f + shift, offset + shift
+    return coef, float(w[-1])
+
+
+def _weighted_gram(design: Floats, weights: Floats, watch: Watch) -> Floats:
+    """design diag(weights) design', in pieces that stay in the cache."""
+    total = np.zeros((len(design), len(design)))
+    for start in range(0, len(weights), _PIECE):
+        watch.check()
+        part = design[:, start : start + _PIECE] * np.sqrt(weights[start : start + _PIECE])
+        total += part @ part.T
+    watch.count(design.size * (2.0 + 0.03 * len(design)) + 60.0 * len(weights))
+    return total
