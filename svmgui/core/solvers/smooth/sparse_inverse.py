@@ -6,7 +6,6 @@ independent, and so A^-1 = U'U. Predicting from only the nearest earlier points 
 loses little if the first points are spread thinly everywhere and the later ones fill the gaps.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np

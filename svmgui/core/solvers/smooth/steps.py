@@ -9,7 +9,7 @@ _LEAST_CURVATURE = 1e-14
 
 
 def pulls(loss: str, f: Floats, targets: Floats, costs: Floats) -> tuple[Floats, Floats]:
-    """The coefficients that would be optimal at these values of f, and how fast they fall with f."""
+    """The coefficients that the loss asks for at this f, and how fast they fall as f rises."""
     slopes = LOSSES[loss].slopes
     assert slopes is not None
     slope, curvature = slopes(targets * f)

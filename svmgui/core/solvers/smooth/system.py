@@ -17,6 +17,7 @@ _WEAK_COUPLING = 1
 # The higher the curvature, the less noise hides the farther neighbours.
 _NEIGHBOURS_UP_TO_CURVATURE = {20: 11, 1000: 19, 50_000: 31}
 _MOST_NEIGHBOURS = 47
+_MOST_ERROR = 0.05  # of a rough product, beside the diagonal's share of it
 
 
 class System:
@@ -31,7 +32,7 @@ class System:
         # About how many points each one feels, itself included.
         row_sums = self.product(np.ones(len(x1)))
         self.crowd = np.maximum(np.abs(row_sums), kernel_diagonal(kernel, x1, x2))
-        if PATCH_ERROR * (costs * self.crowd).max() > 1:  # the error would rival 1 / curvature
+        if PATCH_ERROR * (costs * np.sqrt(self.crowd)).max() > _MOST_ERROR:
             self._patches = None
 
     def exact_product(self, coef: Floats) -> Floats:
