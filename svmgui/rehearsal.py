@@ -55,5 +55,5 @@ def rehearse() -> None:
 def _fit_without_a_factor(watch: Watch) -> None:
     """`train` would take this way only with many more points."""
     x1, x2 = np.array(_POINTS, dtype=float).T.copy()
-    system = System(Kernel(GAUSSIAN, 0.01), x1, x2, np.full(len(x1), 100.0), watch)
-    minimise_coefficients(system, np.sign(x1 - 1.5), "squared", 1.0)
+    system = System(Kernel(GAUSSIAN, 0.01), x1, x2, np.full(len(x1), 100.0), "squared", watch)
+    minimise_coefficients(system, np.sign(x1 - 1.5), 1.0)

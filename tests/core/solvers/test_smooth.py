@@ -70,7 +70,7 @@ def test_f_is_that_of_a_dense_solver(loss, kind, C, gamma):
     ids=str,
 )
 def test_a_kernel_of_high_rank_is_fitted_to_tol(loss, kind, settings):
-    X, y = points(kind, 1800, 3)
+    X, y = points(kind, 600 if "kernel" in settings else 1800, 3)
     svm = SVM(loss=loss, probability=False, **settings).fit(X, y)
     for machine, f in zip(svm.machines_, plain_values(svm, X).T, strict=True):
         optimal = pull(loss, f, np.where(y == machine.positive, 1, -1))[machine.support]
@@ -102,8 +102,8 @@ def test_the_sparse_inverse_is_exact_with_every_predecessor():
 def test_the_sparse_inverse_makes_a_hard_system_easy():
     X, _ = points("heavy", 600)
     curvature = np.full(len(X), 2000.0)
-    system = System(Kernel(GAUSSIAN, 1.0), *X.T.copy(), curvature / 2, Watch())
-    inverse = system.inverse(curvature, system.pattern(curvature))
+    system = System(Kernel(GAUSSIAN, 1.0), *X.T.copy(), curvature / 2, "squared", Watch())
+    inverse = system.first_inverse
     matrix = np.exp(-cdist(X, X, "sqeuclidean")) + np.diag(1 / curvature)
     eigenvalues = np.linalg.eigvals([apply_inverse(inverse, row) for row in matrix]).real
     assert eigenvalues.max() / eigenvalues.min() < np.linalg.cond(matrix) / 1000

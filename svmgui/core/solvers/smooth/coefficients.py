@@ -34,15 +34,14 @@ class _Step(NamedTuple):
     products: int
 
 
-def minimise_coefficients(
-    system: System, targets: Floats, loss: str, tol: float
-) -> tuple[Floats, float]:
+def minimise_coefficients(system: System, targets: Floats, tol: float) -> tuple[Floats, float]:
     """The coefficients and the bias."""
-    costs, is_quadratic = system.costs, LOSSES[loss].is_quadratic
+    costs, loss = system.costs, system.loss
+    is_quadratic = LOSSES[loss].is_quadratic
     coef, sums = np.zeros(len(costs)), np.zeros(len(costs))
     bias, products_left = 0.0, _MAX_PRODUCTS
     is_exact = True
-    pattern = None
+    inverse, step = system.first_inverse, None
     for _ in range(_MAX_STEPS):
         optimal, curvature = pulls(loss, sums + bias, targets, costs)
         gap = optimal - coef
@@ -58,10 +57,8 @@ def minimise_coefficients(
         if products_left <= 0:
             break
         curvature = np.maximum(curvature, np.abs(gap) / _LONGEST_STEP)
-        if pattern is None:
-            pattern = system.pattern(curvature)
-            inverse = system.inverse(curvature, pattern)
-        elif not is_quadratic:
+        if step and not is_quadratic:
+            pattern = system.pattern(curvature) if step.products > _SLOW_STEP else inverse.members
             inverse = system.inverse(curvature, pattern)
         slack = 0.0 if is_quadratic else _SLACK
         step = _newton_step(system, inverse, gap, curvature, allowed / 2, slack, products_left)
@@ -71,8 +68,6 @@ def minimise_coefficients(
             rise, bend = float(step.sums @ coef), float(step.sums @ step.coef)
             search = LINE_SEARCHES[loss]
             length = search(targets * (sums + bias), targets * change, costs, rise, bend)
-        if not is_quadratic and step.products > _SLOW_STEP:
-            pattern = None
         coef += length * step.coef
         sums += length * step.sums
         bias += length * step.bias

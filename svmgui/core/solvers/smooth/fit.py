@@ -96,8 +96,8 @@ def _solver(
         features = features_of(kernel, x1, x2, costs, tol, watch)
         if features:
             return partial(minimise_weights, features, loss=loss, tol=tol, watch=watch)
-    system = System(kernel, x1, x2, costs, watch)
-    return partial(minimise_coefficients, system, loss=loss, tol=tol)
+    system = System(kernel, x1, x2, costs, loss, watch)
+    return partial(minimise_coefficients, system, tol=tol)
 
 
 def _is_worth_factorising(kernel: Kernel, x1: Floats, x2: Floats, costs: Floats) -> bool:
@@ -109,4 +109,4 @@ def _is_worth_factorising(kernel: Kernel, x1: Floats, x2: Floats, costs: Floats)
     bumps = 1 + int(np.count_nonzero(np.diff(squares)))
     if costs.sum() < _LIGHT_COSTS:
         return bumps <= _FEW_BUMPS
-    return bumps <= min(0.75 * math.sqrt(len(x1)), _MANY_BUMPS)
+    return bumps <= min(15 + math.sqrt(len(x1)) / 2, _MANY_BUMPS)  # where the two ways cost alike

@@ -7,6 +7,7 @@ from svmgui.core.machines import Sources
 from svmgui.core.solvers.smooth.patches import PATCH_ERROR, patches_of, rough_product
 from svmgui.core.solvers.smooth.predecessors import coarse_to_fine, nearest_predecessors
 from svmgui.core.solvers.smooth.sparse_inverse import SparseInverse, sparse_inverse
+from svmgui.core.solvers.smooth.steps import pulls
 from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
@@ -23,10 +24,13 @@ _MOST_ERROR = 0.05  # of a rough product, beside the diagonal's share of it
 class System:
     """Products with K and rough inverses, for all the machines on the same points."""
 
-    def __init__(self, kernel: Kernel, x1: Floats, x2: Floats, costs: Floats, watch: Watch) -> None:
+    def __init__(
+        self, kernel: Kernel, x1: Floats, x2: Floats, costs: Floats, loss: str, watch: Watch
+    ) -> None:
         self.kernel = kernel
         self.x1, self.x2 = x1, x2
         self.costs = costs
+        self.loss = loss
         self.watch = watch
         self._patches = patches_of(kernel.gamma, x1, x2) if kernel.kind == GAUSSIAN else None
         # About how many points each one feels, itself included.
@@ -34,6 +38,9 @@ class System:
         self.crowd = np.maximum(np.abs(row_sums), kernel_diagonal(kernel, x1, x2))
         if PATCH_ERROR * (costs * np.sqrt(self.crowd)).max() > _MOST_ERROR:
             self._patches = None
+        # Every machine starts at f = 0, where the curvature does not depend on the targets.
+        _, curvature = pulls(loss, np.zeros(len(x1)), np.ones(len(x1)), costs)
+        self.first_inverse = self.inverse(curvature, self.pattern(curvature))
 
     def exact_product(self, coef: Floats) -> Floats:
         """K coef."""
