@@ -92,7 +92,7 @@ def test_the_sparse_inverse_is_exact_with_every_predecessor():
     X, _ = points("plain", 70)
     x1, x2 = X.T.copy()
     curvature, vector = np.random.default_rng(0).uniform(1, 100, (2, len(X)))
-    order = coarse_to_fine(x1, x2, curvature)
+    order = coarse_to_fine(x1, x2, curvature, Watch())
     members = order[nearest_predecessors(x1[order], x2[order], 100, Watch())]
     inverse = sparse_inverse(Kernel(GAUSSIAN, 2.0), x1, x2, curvature, members, Watch())
     matrix = np.exp(-2 * cdist(X, X, "sqeuclidean")) + np.diag(1 / curvature)

@@ -14,7 +14,7 @@ _SQUARES_ACROSS = 2.0 ** np.arange(1, 24, 0.5)  # of each grid
 _SPREAD_SHARE = 0.4  # of the points: the order of the others hardly matters
 
 
-def coarse_to_fine(x1: Floats, x2: Floats, merit: Floats) -> Ints:
+def coarse_to_fine(x1: Floats, x2: Floats, merit: Floats, watch: Watch) -> Ints:
     """One point in each square of a coarse grid, then of a finer one, and so on.
 
     They are drawn by lot, with chances in proportion to their merit.
@@ -24,6 +24,7 @@ def coarse_to_fine(x1: Floats, x2: Floats, merit: Floats) -> Ints:
     u, v = (x1 - x1.min()) / side, (x2 - x2.min()) / side
     placed = 0
     for across in _SQUARES_ACROSS:
+        watch.check()
         squares = np.floor(u * across) * math.ceil(across + 1) + np.floor(v * across)
         is_placed = np.arange(len(order)) < placed
         is_placed[np.unique(squares[order], return_index=True)[1]] = True

@@ -62,7 +62,7 @@ class System:
         if coupling.max() < _EASY_COUPLING:
             return np.empty((0, 1), np.int64)
         rows = np.flatnonzero(coupling > _WEAK_COUPLING)
-        rows = rows[coarse_to_fine(self.x1[rows], self.x2[rows], curvature[rows])]
+        rows = rows[coarse_to_fine(self.x1[rows], self.x2[rows], curvature[rows], self.watch)]
         count = _neighbour_count(curvature.max())
         return rows[nearest_predecessors(self.x1[rows], self.x2[rows], count, self.watch)]
 
