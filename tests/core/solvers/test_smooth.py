@@ -11,6 +11,7 @@ from svmgui.core.solvers.smooth.patches import PATCH_ERROR, patches_of, rough_pr
 from svmgui.core.solvers.smooth.predecessors import coarse_to_fine, nearest_predecessors
 from svmgui.core.solvers.smooth.sparse_inverse import apply_inverse, sparse_inverse
 from svmgui.core.solvers.smooth.system import System
+from svmgui.runtime.compiled import interpreted
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs, costs, gram, plain_values, scaled
 
@@ -107,3 +108,12 @@ def test_the_sparse_inverse_makes_a_hard_system_easy():
     matrix = np.exp(-cdist(X, X, "sqeuclidean")) + np.diag(1 / curvature)
     eigenvalues = np.linalg.eigvals([apply_inverse(inverse, row) for row in matrix]).real
     assert eigenvalues.max() / eigenvalues.min() < np.linalg.cond(matrix) / 1000
+
+
+def test_python_fits_as_machine_code_does():
+    X, y = points("plain", 130)
+    svm = SVM(loss="logistic", C=1000, gamma=5, probability=False)
+    usual = svm.fit(X, y).decision_function(X)
+    with interpreted():
+        assert svm.fit(X, y).machines_[0].converged
+    assert svm.decision_function(X) == pytest.approx(usual, abs=5e-3)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled
+from svmgui.runtime.compiled import compiled, same_as
 
 PATCH_ERROR = 1e-7
 _SPACING = 0.37  # in units of 1 / sqrt(gamma)
@@ -53,6 +53,16 @@ def _on_axis(positions: Floats) -> tuple[Ints, Floats]:
     return firsts[place], np.exp(values, out=values)
 
 
+def _product_in_numpy(patches: Patches, coef: Floats) -> Floats:
+    offsets = np.add.outer(patches.width * np.arange(_PATCH), np.arange(_PATCH))
+    nodes = np.add.outer(patches.corners, offsets.ravel())
+    values = (patches.up[:, :, None] * patches.along[:, None, :]).reshape(nodes.shape)
+    image = np.bincount(nodes.ravel(), (coef[:, None] * values).ravel())
+    found: Floats = (values * image[nodes]).sum(axis=1)
+    return found
+
+
+@same_as(_product_in_numpy)
 @compiled
 def rough_product(patches: Patches, coef: Floats) -> Floats:
     """K coef."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from svmgui.core.kernels import GAUSSIAN, Kernel, kernel_row
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each, in_place
+from svmgui.runtime.compiled import compiled, each, in_place, same_as
 from svmgui.runtime.simd import LOG2_E, exp2
 from svmgui.runtime.watch import Watch
 
@@ -123,6 +123,13 @@ def _factorise(lower: Floats, ridge: Floats, batch: int) -> None:
             lower[i, i, b] = 1 / np.sqrt(abs(lower[i, i, b]) + ridge[i, b])
 
 
+def _apply_in_numpy(inverse: SparseInverse, vector: Floats) -> Floats:
+    members, surprises, diagonal = inverse
+    spread = surprises * (surprises * vector[members]).sum(axis=1, keepdims=True)
+    return diagonal * vector + np.bincount(members.ravel(), spread.ravel(), len(vector))
+
+
+@same_as(_apply_in_numpy)
 @compiled
 def apply_inverse(inverse: SparseInverse, vector: Floats) -> Floats:
     """About A^-1 vector."""
