@@ -15,6 +15,7 @@ from svmgui.core.settings import Settings
 from svmgui.core.sums.field import sure_classes
 from svmgui.document.look import Look
 from svmgui.picture.render import Inks, render
+from svmgui.picture.strokes import stroke_lines
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.watch import Watch
 
@@ -35,7 +36,8 @@ def rehearse() -> None:
     data, watch = dataset_of(_POINTS, _LABELS), Watch()
     model = described(train(data, Settings()), data, None)
     inks = Inks(("#ff0000", "#00ff00", "#0000ff"), "#ffffff", "#000000")
-    render(model, Viewport(-1.0, 4.0, 0.25, 0.25, 20, 20), Look(), inks, watch)
+    picture = render(model, Viewport(-1.0, 4.0, 0.25, 0.25, 20, 20), Look(), inks, watch)
+    stroke_lines(picture.pixels, [np.eye(2)], inks.ink, 1.0)
     platt = calibrate(data, model).platt
 
     for settings in _VARIANTS:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -21,12 +21,24 @@ from svmgui.document.classes import LETTERS, ClassInfo, class_name, sign_in_name
 from svmgui.formats.models.predictions import places_of
 from svmgui.formats.tables import Points, parse_labels
 from svmgui.formats.tables.rows import Cells, Unlabelled, number_cells
-from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
 MIXED_AXES = "Each axis mixes several columns, so a point cannot be added or moved here."
 _FARTHEST = 1e303  # a view needs room beyond its points
+
+
+@lru_cache(8)
+def _labels_of(names: tuple[str, ...]) -> Labels:
+    """Every frame of a drag asks for the same ones."""
+    return parse_labels(list(names))
+
+
+@lru_cache(1)
+def _places_of(rows: Unlabelled, plane: Plane | None, scaling: Scaling) -> Floats:
+    """They outlast every edit of the points."""
+    return places_of(rows.features, plane, scaling)
 
 
 class FitRequest(NamedTuple):
@@ -76,7 +88,7 @@ class Document:
         return self._in_model_order(np.flatnonzero(self.counts))
 
     def _in_model_order(self, present: Ints) -> Ints:
-        names = parse_labels([self.classes[k].name for k in present])
+        names = _labels_of(tuple(self.classes[k].name for k in present))
         order = names.argsort().tolist()
         if len(order) == 2:
             if is_text(names):
@@ -122,7 +134,7 @@ class Document:
         places[present] = np.arange(len(present))
         X, labels = self.X.take(rows, axis=0), places[self.labels[rows]]
         features = None if self.features is None else self.features.take(rows, axis=0)
-        data = Dataset(X, labels, parse_labels(names), None, self.plane, features)
+        data = Dataset(X, labels, _labels_of(tuple(names)).copy(), None, self.plane, features)
         settings = self.settings
         if isinstance(weights := settings.class_weight, Mapping):
             own = zip(data.classes.tolist(), names, strict=True)
@@ -182,7 +194,7 @@ class Document:
         """(m, 2) on the plane, NaN where a row has no place."""
         if self.unlabelled is None:
             return np.empty((0, 2))
-        return places_of(self.unlabelled.features, self.plane, self.scaling)
+        return _places_of(self.unlabelled, self.plane, self.scaling)
 
     @property
     def all_places(self) -> Floats:
@@ -190,10 +202,11 @@ class Document:
         more = self.unlabelled_places
         if not len(more) or not len(self.X):
             return self.X
-        low, high = self.X.min(axis=0), self.X.max(axis=0)
-        room = high - low
-        is_near = ((more >= low - room) & (more <= high + room)).all(axis=1)
-        return np.concatenate([self.X, more[is_near]])
+        is_near = np.ones(len(more), bool)
+        for own, others in zip(self.X.T, more.T, strict=True):
+            room = own.max() - own.min()
+            is_near &= (others >= own.min() - room) & (others <= own.max() + room)
+        return np.concatenate([self.X, more.compress(is_near, axis=0)])
 
     @property
     def own_cells(self) -> Cells:

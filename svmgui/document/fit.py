@@ -110,6 +110,16 @@ class Fit:
             return self
         return replace(self, model=calibrate(self.data, self.model, watch))
 
+    def with_sigmoids_of(self, earlier: Model | None) -> "Fit":
+        """Roughly calibrated at no cost, if the earlier model is alike. It is for drafts alone."""
+        model = self.model
+        if model.platt is not None or earlier is None or earlier.platt is None:
+            return self
+        if not np.array_equal(model.classes, earlier.classes) or model.strategy != earlier.strategy:
+            return self
+        unshifted = replace(model.shifted(0.0), platt=earlier.shifted(0.0).platt)
+        return replace(self, model=replace(model, platt=unshifted.shifted(model.shift).platt))
+
 
 def fit_document(document: Document, watch: Watch, before: Fit | None = None) -> Fit:
     """Only what differs from `before` is done again."""

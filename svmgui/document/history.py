@@ -46,6 +46,11 @@ class History:
         """Whether a step was undone, with no edit since."""
         return bool(self._future)
 
+    @property
+    def is_gesture(self) -> bool:
+        """Whether the last push was part of a gesture, so that more are likely to follow."""
+        return self._gesture is not None
+
     def push(self, state: State, gesture: object = None) -> None:
         """Edits that share a gesture are one step."""
         self.is_continuing = gesture is not None and gesture is self._gesture

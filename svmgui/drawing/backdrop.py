@@ -12,15 +12,19 @@ from svmgui.drawing.memory import image_over, polygon
 from svmgui.drawing.theme import GREY_PRINT, Theme
 from svmgui.picture.render import Picture
 from svmgui.picture.scene import Scene, scene_of
+from svmgui.picture.strokes import draw_strokes, stroke_lines
 from svmgui.picture.viewport import Viewport
 from svmgui.picture.zones import scan, zone_codes
-from svmgui.runtime.arrays import Flags, Floats
+from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
+Spot = tuple[float, float]  # in pixels
 _WIDTHS = {"fine": 0.8, "margin": 1.25, "boundary": 1.6, "own": 2.0, "other": 2.0, "chain": 1.1}
 # "other" lies over "own". In grey print, "chain" stands for both.
 _DASHES = {"margin": [4, 2.5], "other": [6.0, 6.0], "chain": [9, 2.5, 1.5, 2.5]}
 COARSE = 0.3  # the ratio of a first, quick picture
+_DRAFT_GRAIN = 2
+_SLOW_DRAFT_GRAIN = 4
 _QUICK_TERMS = 2.5e4  # support vectors plus an allowance for each machine
 _MACHINE_TERMS = 500  # that allowance
 _INDEFINITE_COST = 20  # of a term, if the kernel has no fast sum
@@ -45,6 +49,12 @@ class Order(NamedTuple):
     theme: Theme
     ratio: float  # device pixels to a point
     vector: bool = False  # leave lines and captions to be drawn later, as paths
+    grain: int = 1  # more for a draft, as in `render`
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether it is for one frame of a gesture, and is to be replaced when that pauses."""
+        return self.grain > 1
 
     def paint(self, fit: Fit, watch: Watch) -> Backdrop:
         """The slow part: call it in a worker."""
@@ -58,13 +68,18 @@ class Order(NamedTuple):
             watch,
             self.ratio,
             grey=theme == GREY_PRINT,
+            grain=self.grain,
         )
         return self.frame(fit, scene)
 
     def frame(self, fit: Fit, scene: Scene) -> Backdrop:
         """Make an image of a finished scene. The lines are drawn into the scene's own pixels."""
         image = image_over(scene.picture.pixels, QImage.Format.Format_RGB32)
-        if not self.vector:
+        if self.is_draft:
+            _sketch_lines(scene.picture, self.ratio)
+            with QPainter(image) as painter:
+                _draw_captions(painter, scene.picture, fit.document.X, self.theme, self.ratio)
+        elif not self.vector:
             with QPainter(image) as painter:
                 draw_lines(painter, scene.picture, fit.document.X, self.theme, self.ratio)
         return Backdrop(fit, self, scene, image)
@@ -73,9 +88,20 @@ class Order(NamedTuple):
         """Coarsely, if the real thing would take more than a frame or two."""
         return (self if _is_quick(fit) else self._replace(ratio=COARSE)).paint(fit, watch)
 
+    def draft(self, fit: Fit, watch: Watch) -> Backdrop:
+        """As quickly as a gesture needs. The lines are smooth, but the tints' edges are not."""
+        if _is_compiling() or draw_strokes.is_awaited:
+            return self.paint_soon(fit, watch)
+        grain = _DRAFT_GRAIN if _is_quick(fit) else _SLOW_DRAFT_GRAIN
+        return self._replace(grain=grain).paint(fit, watch)
+
+
+def _is_compiling() -> bool:
+    return scan.is_awaited or zone_codes.is_awaited
+
 
 def _is_quick(fit: Fit) -> bool:
-    if scan.is_awaited or zone_codes.is_awaited:
+    if _is_compiling():
         return False
     machines = fit.model.machines
     cost = 1 if fit.model.kernel.definite else _INDEFINITE_COST
@@ -94,26 +120,40 @@ def line_pen(stroke: str, colour: str, ratio: float = 1.0) -> QPen:
 def draw_lines(painter: QPainter, picture: Picture, X: Floats, theme: Theme, ratio: float) -> None:
     """The picture's lines and captions, in its own pixels. Captions keep clear of the points X."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    thinning = 0.7 if picture.viewport.width < _NARROW * ratio else 1.0
+    thinning = 0.7 if _is_narrow(picture, ratio) else 1.0
     for (stroke, colour), lines in sorted(picture.lines.items(), reverse=True):
         painter.setPen(line_pen(stroke, colour, max(ratio * thinning, 0.45)))
         for line in lines:
             painter.drawPolyline(polygon(line))
-    if not picture.captions or ratio < 0.5 or thinning < 1:
+    _draw_captions(painter, picture, X, theme, ratio)
+
+
+def _sketch_lines(picture: Picture, ratio: float) -> None:
+    for (stroke, colour), lines in sorted(picture.lines.items(), reverse=True):
+        width = _WIDTHS[stroke] * ratio
+        stroke_lines(picture.pixels, lines, colour, width, _DASHES.get(stroke, ()))
+
+
+def _is_narrow(picture: Picture, ratio: float) -> bool:
+    return picture.viewport.width < _NARROW * ratio
+
+
+def _draw_captions(
+    painter: QPainter, picture: Picture, X: Floats, theme: Theme, ratio: float
+) -> None:
+    if not picture.captions or ratio < 0.5 or _is_narrow(picture, ratio):
         return
     points = picture.viewport.to_pixels(X[:: len(X) // _MOST_AVOIDED + 1])
-    written = np.empty((2, 0))
+    written: list[Spot] = []
     for text, places, large in picture.captions:
         font = QFont(painter.font())
         font.setPixelSize(round((17 if large else 11) * ratio))
         box = QFontMetricsF(font).tightBoundingRect(text)
-        room = np.array([box.width(), box.height()]) / 2 + 9 * ratio
-        spots = np.reshape(places, (-1, 2))
-        spots = spots[_clear_of(written, spots, room + 16 * ratio)]
-        clear = spots[_clear_of(points, spots, room)]
-        if len(clear) or (large and len(spots)):
-            place = (clear if len(clear) else spots)[0]
-            written = np.column_stack([written, place])
+        across, down = box.width() / 2 + 9 * ratio, box.height() / 2 + 9 * ratio
+        spots = _clear_of(written, places, across + 16 * ratio, down + 16 * ratio)
+        place = _first_bare(points, spots, across, down) or (spots[0] if large and spots else None)
+        if place:
+            written.append(place)
             start = QPointF(*place) - box.center()
             if not large:  # it stands on its contour
                 halo = QColor("#c8" + theme.paper[1:])
@@ -123,7 +163,17 @@ def draw_lines(painter: QPainter, picture: Picture, X: Floats, theme: Theme, rat
             painter.drawText(start, text)
 
 
-def _clear_of(points: Floats, spots: Floats, room: Floats) -> Flags:
-    """Which of the (m, 2) spots have none of the (2, n) points within reach."""
-    across, down = (np.abs(points[axis] - spots[:, axis, None]) < room[axis] for axis in (0, 1))
-    return ~(across & down).any(axis=1)
+def _clear_of(written: list[Spot], spots: list[Spot], across: float, down: float) -> list[Spot]:
+    """The spots that have none of a few others within reach."""
+    for x, y in written:
+        spots = [(u, v) for u, v in spots if abs(u - x) >= across or abs(v - y) >= down]
+    return spots
+
+
+def _first_bare(points: Floats, spots: list[Spot], across: float, down: float) -> Spot | None:
+    """The first spot that has none of the (2, n) points within reach."""
+    x, y = points
+    for u, v in spots:
+        if not np.count_nonzero((np.abs(x - u) < across) & (np.abs(y - v) < down)):
+            return u, v
+    return None

@@ -75,6 +75,23 @@ class Figure:
 
     def draw(self, painter: QPainter, ratio: float | None) -> None:
         """`ratio` is the device's pixels to a point, or None to draw with paths alone."""
+        self.draw_plot(painter, ratio)
+        plot = QRectF(self.plot)
+        theme = self.theme
+        if self.dress != "bare":
+            axes.draw_axes(
+                painter, plot, self.viewport, self._titles, theme, self.document.log_axes
+            )
+        if self.dress in ("key", "legend"):
+            top = plot.bottom() + axes.BOTTOM + (axes.TITLE if self._titles else 0) + 2
+            classes = self.class_entries() if self.dress == "legend" else []
+            for entries in (classes, self.mark_entries()):
+                area = QRectF(plot.left(), top, plot.width(), self.height - top)
+                key.draw_key(painter, area, entries, theme)
+                top += key.rows_needed(entries, plot.width()) * key.ROW
+
+    def draw_plot(self, painter: QPainter, ratio: float | None) -> None:
+        """As `draw`, but without the axes and the key."""
         plot = QRectF(self.plot)
         viewport = self.viewport
         theme = self.theme
@@ -111,15 +128,6 @@ class Figure:
         painter.setPen(QPen(QColor(theme.line), 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))
-        if self.dress != "bare":
-            axes.draw_axes(painter, plot, viewport, self._titles, theme, self.document.log_axes)
-        if self.dress in ("key", "legend"):
-            top = plot.bottom() + axes.BOTTOM + (axes.TITLE if self._titles else 0) + 2
-            classes = self.class_entries() if self.dress == "legend" else []
-            for entries in (classes, self.mark_entries()):
-                area = QRectF(plot.left(), top, plot.width(), self.height - top)
-                key.draw_key(painter, area, entries, theme)
-                top += key.rows_needed(entries, plot.width()) * key.ROW
 
     def class_entries(self) -> list[ClassMark]:
         """The classes whose points or regions are in view."""
@@ -271,10 +279,9 @@ class Figure:
         pixels = self.viewport.to_pixels(self.document.unlabelled_places)
         shown = in_view(pixels, self.viewport)
         radius = round(min(FULL_RADIUS, self.viewport.width / 100 + 0.6), 1)
+        pixels = pixels.compress(shown, axis=1)
         fit = backdrop.fit if backdrop and not backdrop.scene.is_hidden else None
-        draw_unlabelled(
-            painter, self.document, fit, (pixels[:, shown], shown), radius, self.theme, ratio
-        )
+        draw_unlabelled(painter, self.document, fit, (pixels, shown), radius, self.theme, ratio)
 
     def _draw_markers(
         self, painter: QPainter, radius: float, faded: frozenset[int], ratio: float | None

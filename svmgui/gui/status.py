@@ -13,12 +13,13 @@ from svmgui.document.fit import Fit
 from svmgui.gui.alterations import Alterations
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.state.results import SLOW_NOTE, Results
-from svmgui.gui.state.runner import Runner
+from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.widgets.basics import Line, button, holder, row
 from svmgui.gui.widgets.keys import key_name
 from svmgui.runtime.compiled import is_compiling
 
 _SLOW_SECONDS = 0.3
+_GESTURE_MS = 80  # between figures, during a gesture: nobody reads faster
 _GAPS = 50  # pixels between the parts, and at the ends
 COMPILING = "Compiling for this computer…"
 _COMPILING_TIP = "This happens once. Everything works meanwhile, and gets faster as it goes."
@@ -73,7 +74,9 @@ class Status(QStatusBar):
         self._polling.start()
         self._show_progress()
         self._workspace.look_changed.connect(self._show_help)
-        for signal in (results.changed, results.validated, self._workspace.selection_changed):
+        self._soon = pause(self, _GESTURE_MS, self._show_figures)
+        results.changed.connect(self._follow_fit)
+        for signal in (results.validated, self._workspace.selection_changed):
             signal.connect(self._show_figures)
         self._workspace.look_changed.connect(self._show_figures)
         for signal in (canvas.tool_changed, self._workspace.class_picked, self._workspace.revised):
@@ -107,6 +110,12 @@ class Status(QStatusBar):
             runner.cancel()
         elif runner:
             self._results.cancel()
+
+    def _follow_fit(self) -> None:
+        if not self._workspace.history.is_continuing:
+            self._show_figures()
+        elif not self._soon.isActive():
+            self._soon.start()
 
     def _show_figures(self) -> None:
         results = self._results

@@ -21,11 +21,11 @@ class Caption(NamedTuple):
     large: bool = False
 
 
-def area_captions(image: Ints, ratio: float) -> list[Caption]:
+def area_captions(image: Ints, grain: int, ratio: float) -> list[Caption]:
     """Each zone's level, deep inside every part of it that has room."""
     from scipy import ndimage
 
-    step = max(round(4 * ratio), 1)
+    step = max(round(4 * ratio / grain), 1)
     coarse = image[step // 2 :: step, step // 2 :: step]
     inside = np.zeros(coarse.shape, bool)
     middle = coarse[1:-1, 1:-1]
@@ -40,7 +40,7 @@ def area_captions(image: Ints, ratio: float) -> list[Caption]:
         if len(rows):
             best = np.argsort(-own[rows, columns], kind="stable")[:: max(len(rows) // 40, 1)]
             rows, columns = rows[best] + window[0].start, columns[best] + window[1].start
-            places = np.column_stack([columns, rows]) * step + step // 2
+            places = (np.column_stack([columns, rows]) * step + step // 2) * grain
             level = coarse[rows[0], columns[0]] >> LEVEL_SHIFT
             captions.append(Caption(str(level), list(map(tuple, places.tolist())), own.max() > 5))
     return captions
@@ -59,14 +59,19 @@ def line_caption(text: str, lines: list[Floats], viewport: Viewport, ratio: floa
     return [Caption(text, places)] if places else []
 
 
-def contour_captions(contours: list[Outline], viewport: Viewport, ratio: float) -> list[Caption]:
-    """The odd tenths, on those of their contours that are long enough. The longest come first."""
+def contour_captions(
+    contours: list[Outline], viewport: Viewport, ratio: float, spacing: float = 1.0
+) -> list[Caption]:
+    """The odd tenths, on those of their contours that are long enough. The longest come first.
+
+    Their vertices are `spacing` times as far apart as in an exact picture.
+    """
     captions = []
     rim = 20 * ratio
     for sides, points in sorted(contours, key=lambda line: -line.points.shape[1])[:_MOST_CONTOURS]:
         level = max(sides) >> LEVEL_SHIFT
         count = points.shape[1]
-        if level % 2 and count > 22 * math.sqrt(ratio):
+        if level % 2 and count * spacing > 22 * math.sqrt(ratio):
             spots = points[:, [count * k // 12 for k in (6, 4, 8, 5, 7, 3, 9, 2, 10, 1, 11)]]
             places = [
                 (x, y)

@@ -1,7 +1,7 @@
 """The class at every node of a grid, exactly as `predict` gives it, but from a coarse field."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,37 @@ from svmgui.picture.zones import Zoning, scan
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
+
+_DRAFT_STEP = 0.75  # of the exact picture's, but counted in grains
+
+
+class Mesh(NamedTuple):
+    """How finely a picture is worked out."""
+
+    step: int  # pixels between nodes
+    grain: int = 1  # pixels along a square that is all of one zone: a power of two
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether it gives up some exactness for speed."""
+        return self.grain > 1
+
+    @property
+    def grains(self) -> int:
+        """Between nodes."""
+        return self.step // self.grain
+
+
+def mesh_for(
+    model: Model, viewport: Viewport, ratio: float, grain: int, *, kinked: bool = False
+) -> Mesh:
+    """`kinked` is for probabilities and closest duels, which bend more sharply than machines do."""
+    density = max(ratio, 1)
+    step = field_step(model, viewport, round((5 if kinked else 8) * density))
+    if grain == 1:
+        return Mesh(step)
+    magnified = grain << round(math.log2(density))
+    return Mesh(magnified * max(round(_DRAFT_STEP * step * grain / magnified), 2), magnified)
 
 
 def field_step(model: Model, viewport: Viewport, longest: int = 8) -> int:

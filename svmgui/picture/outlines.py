@@ -5,12 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.sums.field import values_at
+from svmgui.picture.grid import Mesh
 from svmgui.picture.zones import Zoning, zone_codes
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place, same_as
+from svmgui.runtime.watch import Watch
 
 _STRIDE = 6  # pixel edges from one vertex to the next
 _BISECTIONS = 4
+_DRAFT_STRIDE = 4
+_DRAFT_BISECTIONS = 3
+_VALUES_IN_CACHE = 2**17
 
 
 class Outline(NamedTuple):
@@ -20,19 +25,32 @@ class Outline(NamedTuple):
     points: Floats  # (2, n), in pixels
 
 
+def vertex_spacing(mesh: Mesh) -> float:
+    """As a multiple of an exact picture's."""
+    return mesh.grain * _DRAFT_STRIDE / _STRIDE if mesh.is_draft else 1.0
+
+
 def outlines(
-    zoning: Zoning, field: Floats, step: int, image: Ints, mask: int = -1
+    zoning: Zoning, field: Floats, mesh: Mesh, image: Ints, watch: Watch, mask: int = -1
 ) -> list[Outline]:
     """Wherever the bits in `mask` change."""
-    vertices, starts = _trace(image, mask)
+    vertices, starts = _trace(image, mask, _DRAFT_STRIDE if mesh.is_draft else _STRIDE)
     inner, outer = vertices[:, :2].T + 0.5, vertices[:, 2:].T + 0.5
     near = image[vertices[:, 1], vertices[:, 0]]
     far = image[vertices[:, 3], vertices[:, 2]]
-    points, shift = np.ascontiguousarray(inner + outer) / 2, np.ascontiguousarray(outer - inner) / 4
-    for _ in range(_BISECTIONS):
-        codes = zone_codes(zoning, values_at(field, *points / step))[0]
-        points += np.where((codes ^ near) & mask == 0, shift, -shift)
-        shift /= 2
+
+    def bisect(part: slice) -> Floats:
+        points = np.ascontiguousarray(inner[:, part] + outer[:, part]) / 2
+        shift = np.ascontiguousarray(outer[:, part] - inner[:, part]) / 4
+        for _ in range(_DRAFT_BISECTIONS if mesh.is_draft else _BISECTIONS):
+            codes, _lead = zone_codes(zoning, values_at(field, *points / mesh.grains))
+            points += np.where((codes ^ near[part]) & mask == 0, shift, -shift)
+            shift /= 2
+        return points * mesh.grain
+
+    size = _VALUES_IN_CACHE // len(field)
+    parts = [slice(start, start + size) for start in range(0, len(vertices) + 1, size)]
+    points = np.hstack(watch.map(bisect, parts, quick=len(parts) == 1))
     return [
         Outline((int(near[first]), int(far[first])), points[:, first:end])
         for first, end in zip(starts[:-1].tolist(), starts[1:].tolist(), strict=True)
@@ -41,7 +59,7 @@ def outlines(
 
 
 @compiled
-def _trace(image: Ints, mask: int) -> tuple[Ints, Ints]:
+def _trace(image: Ints, mask: int, stride: int) -> tuple[Ints, Ints]:
     """Follow the edges between unlike pixels.
 
     A vertex is the two pixels (x, y, x, y) at such an edge. Line k is starts[k] : starts[k + 1].
@@ -64,7 +82,7 @@ def _trace(image: Ints, mask: int) -> tuple[Ints, Ints]:
                     if (here[x] ^ there[x]) & mask and not seen[y, x] & (1 + down):
                         for turn in (1, -1):
                             end = _walk(
-                                image, mask, seen, x, y, down, turn, vertices, starts[lines]
+                                image, mask, seen, x, y, down, turn, stride, vertices, starts[lines]
                             )
                             starts[lines + 1] = end
                             lines += 1
@@ -89,6 +107,7 @@ def _walk(
     y: int,
     down: int,
     turn: int,
+    stride: int,
     vertices: Ints,
     end: int,
 ) -> int:
@@ -121,5 +140,5 @@ def _walk(
             x, y, across_x, across_y = next_x + across_x, next_y + across_y, -along_x, -along_y
         else:
             return end + 1
-        end += length % _STRIDE == 0
+        end += length % stride == 0
         length += 1

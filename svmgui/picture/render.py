@@ -1,5 +1,6 @@
 """The three views of a model, as pixels, lines and captions."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -11,9 +12,9 @@ from svmgui.core.model import Model
 from svmgui.core.strategies import FIRST, HIGHEST, MOST_VOTES, Rule
 from svmgui.document.look import Look
 from svmgui.picture.captions import Caption, area_captions, contour_captions
-from svmgui.picture.grid import field_of, field_step
+from svmgui.picture.grid import Mesh, field_of, field_step, mesh_for
 from svmgui.picture.key_entries import KeyEntry, Mark, Ramp, Swatch
-from svmgui.picture.outlines import Outline, outlines
+from svmgui.picture.outlines import Outline, outlines, vertex_spacing
 from svmgui.picture.palette import GREY, blend, channels
 from svmgui.picture.shading import packed, shade, stipple, tinted
 from svmgui.picture.viewport import Viewport
@@ -51,7 +52,7 @@ class Picture:
     """Lines and captions are in pixels, like the image."""
 
     viewport: Viewport
-    classes: Ints  # the class shown at each pixel, in the low bits
+    classes: Ints  # the class shown at each pixel (in a draft, each grain), in the low bits
     pixels: Ints  # 0xAARRGGBB
     lines: dict[tuple[Stroke, str], list[Floats]] = field(default_factory=dict)  # by colour
     captions: list[Caption] = field(default_factory=list)
@@ -64,37 +65,45 @@ class _Layer(NamedTuple):
 
     zoning: Zoning
     values: Floats
-    step: int
+    mesh: Mesh
     image: Ints
+    watch: Watch
 
     def outlines(self, mask: int = -1) -> list[Outline]:
-        return outlines(self.zoning, self.values, self.step, self.image, mask)
+        return outlines(self.zoning, self.values, self.mesh, self.image, self.watch, mask)
 
 
 def render(
-    model: Model, viewport: Viewport, look: Look, inks: Inks, watch: Watch, ratio: float = 1.0
+    model: Model,
+    viewport: Viewport,
+    look: Look,
+    inks: Inks,
+    watch: Watch,
+    ratio: float = 1.0,
+    grain: int = 1,
 ) -> Picture:
     """`viewport` is in device pixels, of which `ratio` make one of the screen's points.
 
     `look.focus` and `look.machine` count the model's own classes and machines.
+    A `grain` of 2 or 4 gives a draft, whose zones are made of squares that many points wide.
     """
     if look.view not in _DRAWN_VIEWS:
         raise NotImplementedError(f"render lacks the view {look.view!r}")
     if model.shift:  # the margins are the optimum's, and this boundary is not midway between them
         look = look._replace(margins=False)
     if look.machine is not None:
-        return _one_machine(model, viewport, look, inks, watch, ratio)
+        return _one_machine(model, viewport, look, inks, watch, ratio, grain)
     if look.view == "probability" and model.platt is not None:
-        return _probability(model, viewport, look, inks, watch, ratio)
-    step = field_step(model, viewport, _longest_step(ratio))
+        return _probability(model, viewport, look, inks, watch, ratio, grain)
+    mesh = mesh_for(model, viewport, ratio, grain)
     votes = look.view == "votes"
     focus = WINNER if look.focus is None or not votes else look.focus
     level = VOTES if votes else NO_LEVEL
     zoning = Zoning(model.rule, look.margins and not votes, look.ambiguity, level, focus)
-    layer = _scan(zoning, field_of(model, viewport, step, watch), step, viewport, watch)
+    layer = _scan(zoning, field_of(model, viewport, mesh.step, watch), mesh, viewport, watch)
     picture = _draw(layer, viewport, inks, ratio, unclaimed=_unclaimed(layer, viewport, watch))
     if votes:
-        picture.captions.extend(area_captions(layer.image, ratio))
+        picture.captions.extend(area_captions(layer.image, mesh.grain, ratio))
     return picture
 
 
@@ -109,21 +118,16 @@ def duel_outline(
     else:
         first, second = (field_of(model.only(m), viewport, step, watch) for m in pair)
         values = duel_of(first, second)
-    return [line.points for line in _scan(Zoning(_DUEL), values, step, viewport, watch).outlines()]
+    layer = _scan(Zoning(_DUEL), values, Mesh(step), viewport, watch)
+    return [line.points for line in layer.outlines()]
 
 
-def _longest_step(ratio: float, *, kinked: bool = False) -> int:
-    """In pixels. Probabilities and closest duels bend more sharply than the machines do."""
-    return round((5 if kinked else 8) * max(ratio, 1))
-
-
-def _scan(zoning: Zoning, values: Floats, step: int, viewport: Viewport, watch: Watch) -> _Layer:
+def _scan(zoning: Zoning, values: Floats, mesh: Mesh, viewport: Viewport, watch: Watch) -> _Layer:
     no_errors = np.zeros((values.shape[1] - 1, values.shape[2] - 1))
-    image = scan(zoning, values, step, no_errors, watch.stop)
+    image = scan(zoning, values, mesh.grains, no_errors, watch.stop)
     watch.check()
-    return _Layer(
-        zoning, values, step, np.ascontiguousarray(image[: viewport.height, : viewport.width])
-    )
+    rows, columns = (math.ceil(pixels / mesh.grain) for pixels in (viewport.height, viewport.width))
+    return _Layer(zoning, values, mesh, np.ascontiguousarray(image[:rows, :columns]), watch)
 
 
 def _unclaimed(layer: _Layer, viewport: Viewport, watch: Watch) -> Flags | None:
@@ -131,7 +135,7 @@ def _unclaimed(layer: _Layer, viewport: Viewport, watch: Watch) -> Flags | None:
     zoning = layer.zoning
     if not (zoning.rule.claims and zoning.ambiguity):
         return None
-    claims = _scan(Zoning(zoning.rule, level=VOTES), layer.values, layer.step, viewport, watch)
+    claims = _scan(Zoning(zoning.rule, level=VOTES), layer.values, layer.mesh, viewport, watch)
     return (claims.image >> LEVEL_SHIFT == 0) & (layer.image & AMBIGUOUS != 0)
 
 
@@ -142,7 +146,7 @@ def _own_duel_field(model: Model, m: int, viewport: Viewport, step: int, watch: 
 
 
 def _one_machine(
-    model: Model, viewport: Viewport, look: Look, inks: Inks, watch: Watch, ratio: float
+    model: Model, viewport: Viewport, look: Look, inks: Inks, watch: Watch, ratio: float, grain: int
 ) -> Picture:
     assert look.machine is not None
     positive, negative = model.machines.sides[look.machine]
@@ -150,21 +154,21 @@ def _one_machine(
     inks = inks._replace(colours=colours)
     if look.view != "regions" and model.pairwise:
         whole = look._replace(machine=None, focus=None)
-        return render(model.only(look.machine), viewport, whole, inks, watch, ratio)
-    step = field_step(model, viewport, _longest_step(ratio, kinked=model.strategy.is_joint))
-    values = _own_duel_field(model, look.machine, viewport, step, watch)
+        return render(model.only(look.machine), viewport, whole, inks, watch, ratio, grain)
+    mesh = mesh_for(model, viewport, ratio, grain, kinked=model.strategy.is_joint)
+    values = _own_duel_field(model, look.machine, viewport, mesh.step, watch)
     return _draw(
-        _scan(Zoning(_DUEL, look.margins), values, step, viewport, watch), viewport, inks, ratio
+        _scan(Zoning(_DUEL, look.margins), values, mesh, viewport, watch), viewport, inks, ratio
     )
 
 
 def _probability(
-    model: Model, viewport: Viewport, look: Look, inks: Inks, watch: Watch, ratio: float
+    model: Model, viewport: Viewport, look: Look, inks: Inks, watch: Watch, ratio: float, grain: int
 ) -> Picture:
     count = len(model.classes)
-    step = field_step(model, viewport, _longest_step(ratio, kinked=count < 8))
-    values = field_of(model, viewport, step, watch)
-    labels = _scan(Zoning(model.rule), values, step, viewport, watch)
+    mesh = mesh_for(model, viewport, ratio, grain, kinked=count < 8 and grain == 1)
+    values = field_of(model, viewport, mesh.step, watch)
+    labels = _scan(Zoning(model.rule), values, mesh, viewport, watch)
     bands = np.array_split(values, 8 if count > 5 else 1, axis=1)
     parts = watch.map(
         lambda band: model.probabilities_from(np.ascontiguousarray(band.reshape(len(band), -1))),
@@ -174,7 +178,7 @@ def _probability(
     chances = np.concatenate(parts, axis=1).reshape(count, *values.shape[1:])
     largest = Rule(HIGHEST, count, machine_sides(count, False), np.arange(count), at_zero=FIRST)
     zoning = Zoning(largest, level=TENTHS, focus=WINNER if look.focus is None else look.focus)
-    layer = _scan(zoning, chances, step, viewport, watch)
+    layer = _scan(zoning, chances, mesh, viewport, watch)
     contours = layer.outlines(-1 << LEVEL_SHIFT)
     if look.ambiguity:
         differs = (layer.image ^ labels.image) & CLASS_BITS != 0
@@ -183,7 +187,7 @@ def _probability(
     picture.lines["fine", blend(inks.paper, inks.ink, 0.4)] = [
         line.points for line in contours if (max(line.sides) >> LEVEL_SHIFT) % 2
     ]
-    picture.captions.extend(contour_captions(contours, viewport, ratio))
+    picture.captions.extend(contour_captions(contours, viewport, ratio, vertex_spacing(mesh)))
     return replace(picture, classes=labels.image)
 
 
@@ -203,13 +207,13 @@ def _draw(
         np.minimum(codes & CLASS_BITS, len(hues) - 1) if zoning.focus == WINNER else zoning.focus
     )
     table = tinted(inks.paper, hues[owners], _strength(zoning, codes, inks))
-    pixels = np.empty(layer.image.shape, np.uint32)
+    pixels = np.empty((viewport.height, viewport.width), np.uint32)
     hatch = int(packed(channels(blend(inks.paper, inks.ink, 0.62))))
     spacing = max(round(7 * ratio), 3)
     hatched = layer.image if unclaimed is None else layer.image ^ unclaimed * np.int16(AMBIGUOUS)
-    shade(hatched, table, hatch, spacing, pixels)
+    shade(hatched, round(math.log2(layer.mesh.grain)), table, hatch, spacing, pixels)
     if unclaimed is not None:
-        stipple(pixels, unclaimed, hatch, spacing)
+        stipple(pixels, unclaimed, layer.mesh.grain, hatch, spacing)
 
     lines: dict[tuple[Stroke, str], list[Floats]] = {}
     for (near, far), points in layer.outlines() if borders is None else borders:

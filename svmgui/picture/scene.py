@@ -50,8 +50,9 @@ def scene_of(
     *,
     marked: bool = True,
     grey: bool = False,
+    grain: int = 1,
 ) -> Scene:
-    """`look.focus` is one of the document's classes."""
+    """`look.focus` is one of the document's classes. `grain` is as in `render`."""
     classes = fit.classes
     model = fit.model
     focus = classes.index(look.focus) if look.focus in classes else None
@@ -72,7 +73,7 @@ def scene_of(
     line = line_in_use(fit.document, own)
     if line:  # it is measured against the optimum
         model = model.shifted(0.0)
-    picture = render(model, viewport.denser(ratio), own, inks, watch, ratio)
+    picture = render(model, viewport.denser(ratio), own, inks, watch, ratio, grain)
     if look.machine_lines and applies("machine_lines", fit.document, own):
         add_machine_lines(picture, model, inks, watch)
     if grey:

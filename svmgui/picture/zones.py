@@ -11,6 +11,7 @@ import numpy as np
 from svmgui.core.duels import class_scores, closest_duel, count_votes, first_highest
 from svmgui.core.strategies import HIGHEST, MOST_VOTES, Rule
 from svmgui.core.sums.field import UNSURE, agreed_cells
+from svmgui.picture.contenders import MANY_MACHINES, contenders_machines
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each, in_place
 
@@ -86,14 +87,24 @@ def scan(zoning: Zoning, field: Floats, step: int, errors: Floats, stop: Ints) -
 
     area = step * step
     weights = _bilinear_weights(step)
+    has_crowd = zoning.rule.method == MOST_VOTES and len(field) > MANY_MACHINES
+    at_once = 1 if has_crowd else max(1, 4096 // (area * len(field)))
+    corners = np.empty((len(field), 4))
+    every: Ints = np.arange(len(field))
     done = 0
     while done < queued and not stop[0]:
-        batch = queue[done : min(queued, done + max(1, 4096 // (area * len(field))))]
+        batch = queue[done : min(queued, done + at_once)]
         done += len(batch)
-        values = np.empty((len(field), len(batch) * area))
+        machines, among = every, zoning
+        if has_crowd and errors[batch[0] // columns, batch[0] % columns] == 0:
+            _read_corners(field, batch[0] // columns, batch[0] % columns, corners)
+            machines = contenders_machines(zoning.rule, corners, zoning.focus)
+            among = _with_only(zoning, machines)
+        values = np.empty((len(machines), len(batch) * area))
         for b, cell in enumerate(batch):
-            _interpolate_cell(field, cell // columns, cell % columns, weights, values, b * area)
-        codes, lead = zone_codes(zoning, values)
+            j, i = cell // columns, cell % columns
+            _interpolate_cell(field, machines, j, i, weights, values, b * area)
+        codes, lead = zone_codes(among, values)
         for b, cell in enumerate(batch):
             j, i = cell // columns, cell % columns
             if errors[j, i] > 0:
@@ -104,6 +115,25 @@ def scan(zoning: Zoning, field: Floats, step: int, errors: Floats, stop: Ints) -
             if errors[j, i] == 0:
                 queued = _follow_tips(block, j, i, cells, queue, queued)
     return image
+
+
+@in_place
+def _read_corners(field: Floats, j: int, i: int, corners: Floats) -> None:
+    for m in each(len(field)):
+        corners[m, 0], corners[m, 1] = field[m, j, i], field[m, j, i + 1]
+        corners[m, 2], corners[m, 3] = field[m, j + 1, i], field[m, j + 1, i + 1]
+
+
+@compiled
+def _with_only(zoning: Zoning, machines: Ints) -> Zoning:
+    rule = zoning.rule
+    sides = np.empty((len(machines), 2), np.int64)
+    for k in each(len(machines)):
+        sides[k, 0], sides[k, 1] = rule.sides[machines[k], 0], rule.sides[machines[k], 1]
+    fewer = Rule(
+        rule.method, rule.classes, sides, rule.order, rule.ties_by_score, rule.at_zero, rule.claims
+    )
+    return Zoning(fewer, zoning.margins, zoning.ambiguity, zoning.level, zoning.focus)
 
 
 @compiled
@@ -118,11 +148,11 @@ def _bilinear_weights(step: int) -> Floats:
 
 @in_place
 def _interpolate_cell(
-    field: Floats, j: int, i: int, weights: Floats, values: Floats, offset: int
+    field: Floats, machines: Ints, j: int, i: int, weights: Floats, values: Floats, offset: int
 ) -> None:
-    for m in range(len(field)):
+    for row, m in enumerate(machines):
         a, b, c, d = field[m, j, i], field[m, j, i + 1], field[m, j + 1, i], field[m, j + 1, i + 1]
-        pixels = values[m, offset:]
+        pixels = values[row, offset:]
         for p in each(weights.shape[1]):
             pixels[p] = (
                 a * weights[0, p] + b * weights[1, p] + c * weights[2, p] + d * weights[3, p]

@@ -48,20 +48,27 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
             terms = slice(start[m] - first, start[m + 1] - first if machines.norm[m] else 0)
             np.matmul(up[terms].T, along[terms], out=values[m])
         values += machines.bias[:, None, None]
-        for m in np.flatnonzero(machines.bias == 0).tolist():  # the floor would hide their tails
-            values[m] = grid_values(kernel, machines.take([m]), xs, ys, watch)[0]
+        if len(unbiased := np.flatnonzero(machines.bias == 0)):  # the floor would hide their tails
+            values[unbiased] = grid_values(kernel, machines.take(unbiased), xs, ys, watch)
         return values
 
     x, y = np.tile(xs, len(ys)), np.repeat(ys, len(xs))
     flat, every = values.reshape(count, -1), np.arange(count)
     quick = len(x) * (count if kernel.kind == POLYNOMIAL else len(machines.coef)) < 1e6
-    size = len(x) if quick else -(-len(x) // (2 if kernel.kind == GAUSSIAN else 8))
+    shares: list[tuple[Ints, slice]]  # of the machines, and of the nodes
+    if quick:
+        shares = [(every, slice(None))]
+    elif kernel.kind == GAUSSIAN and count > 2:  # so that each feature map is built once
+        shares = [(np.array([m]), slice(None)) for m in np.argsort(-sizes)]
+    else:
+        size = -(-len(x) // (2 if kernel.kind == GAUSSIAN else 8))
+        shares = [(every, slice(start, start + size)) for start in range(0, len(x), size)]
 
-    def fill(start: int) -> None:
-        part = slice(start, start + size)
-        flat[:, part] = machine_values(kernel, machines, every, x[part], y[part], watch.stop)
+    def fill(share: tuple[Ints, slice]) -> None:
+        which, part = share
+        flat[which, part] = machine_values(kernel, machines, which, x[part], y[part], watch.stop)
 
-    watch.map(fill, range(0, len(x), size), quick=quick)
+    watch.map(fill, shares, quick=quick)
     return check_finite(values)
 
 

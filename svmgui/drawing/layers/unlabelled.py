@@ -35,9 +35,17 @@ def draw_unlabelled(
     if len(classes) > _MOST_AT_FULL_SIZE:
         shrinking = (_MOST_AT_FULL_SIZE / len(classes)) ** 0.25
         radius = round(max(radius * shrinking, _SMALLEST_RADIUS), 1)
-    for k in np.unique(classes).tolist():
-        own = pixels[:, classes == k]
-        across, down = (own // _ROOM).astype(np.int64)
-        _, first = np.unique(across * 2**16 + down, return_index=True)
-        for symbol in unlabelled_marker(infos[k], radius, theme):
-            stamp(painter, symbol, own[:, first], ratio)
+    for k, info in infos.items():
+        if (own := pixels.compress(classes == k, axis=1)).size:
+            places = _one_to_a_square(own)
+            for symbol in unlabelled_marker(info, radius, theme):
+                stamp(painter, symbol, places, ratio)
+
+
+def _one_to_a_square(pixels: Floats) -> Floats:
+    """The first of the (2, n) pixels in each square that has any. It needs no sorting."""
+    across, down = pixels.astype(np.int32) // _ROOM
+    squares = across * (down.max() + 1) + down
+    first = np.full(squares.max() + 1, len(squares))
+    np.minimum.at(first, squares, np.arange(len(squares)))
+    return pixels.take(first[first < len(squares)], axis=1)

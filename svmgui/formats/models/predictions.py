@@ -38,7 +38,7 @@ class Placed(NamedTuple):
     def classes(self, watch: Watch) -> Ints:
         """(m,) indices into the model's classes, or NO_CLASS."""
         classes = np.full(len(self.X), NO_CLASS)
-        classes[self.usable] = self.model.predict(self.X[self.usable], watch)
+        classes[self.usable] = self.model.predict(self.X.compress(self.usable, axis=0), watch)
         return classes
 
     def far_columns(self, row: int) -> str:
@@ -66,8 +66,13 @@ def places_of(features: Floats, plane: Plane | None, scaling: Scaling) -> Floats
     """(m, 2), NaN where a cell that counts is missing, has no logarithm, or is absurdly large."""
     X = plane.apply(_loggable(features, plane)) if plane else features
     with np.errstate(over="ignore", invalid="ignore"):
-        within_reach = np.abs((X - scaling.mean) / scaling.scale) < _FARTHEST
-    return np.where(within_reach.all(axis=1, keepdims=True), X, np.nan)
+        across, up = (  # an axis at a time is several times as quick
+            np.abs((X[:, axis] - scaling.mean[axis]) / scaling.scale[axis]) < _FARTHEST
+            for axis in (0, 1)
+        )
+    places = X.astype(float)
+    places[~(across & up)] = np.nan
+    return places
 
 
 def _loggable(features: Floats, plane: Plane | None) -> Floats:

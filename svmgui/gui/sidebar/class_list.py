@@ -26,6 +26,7 @@ class ClassList(QTreeWidget):
         super().__init__(columnCount=3)
         self._workspace = workspace
         self._shown: object = None
+        self._figures: object = None
         self.setObjectName("classes")
         self.setAccessibleName("Classes")
         self.setToolTip(
@@ -117,6 +118,13 @@ class ClassList(QTreeWidget):
         workspace = self._workspace
         classes = workspace.document.classes
         theme = workspace.theme
+        counts = workspace.document.counts.tolist()
+        signs = workspace.document.signs
+        one, many = ("SV", "SVs") if workspace.document.model else ("point", "points")
+        figures = (counts, signs, one, workspace.current_class)
+        if (self._shown, self._figures) == ((classes, theme), figures):
+            return  # as at every step of a drag
+        self._figures = figures
         self.blockSignals(True)
         if self._shown != (classes, theme):
             self._shown = (classes, theme)
@@ -134,10 +142,7 @@ class ClassList(QTreeWidget):
             self.setFixedHeight(
                 _ROW * len(classes) + 2 if len(classes) <= _MOST_ROWS else int(_ROW * 5.5)
             )
-        counts = workspace.document.counts.tolist()
         items = self._items()
-        one, many = ("SV", "SVs") if workspace.document.model else ("point", "points")
-        signs = workspace.document.signs
         self.setColumnHidden(_SIGN, not signs)
         for k, (item, count) in enumerate(zip(items, counts, strict=True)):
             item.setText(_SIGN, signed(signs[k]) if k in signs else "")

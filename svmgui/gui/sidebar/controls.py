@@ -78,6 +78,7 @@ class Controls(QWidget):
         )
         self._shown: object = None
         workspace.edited.connect(self._refresh)
+        workspace.revised.connect(self._offer_strategies)
 
     def _input(self, name: str, slider: Slider) -> NumberInput:
         def change(value: float | str, gesture: object) -> None:
@@ -112,13 +113,17 @@ class Controls(QWidget):
                 widget.show_value(value)
         self.bounds.setVisible(cost == "nu" and document.model is None)
         self._multiclass.setVisible(self._workspace.has_many_classes)
+        self.strategies[settings.strategy].setChecked(True)
+
+    def _offer_strategies(self) -> None:
+        document = self._workspace.document
+        classes = max(int((document.counts > 0).sum()), 2)
         counts = {"classes": classes, "pairs": classes * (classes - 1) // 2}
         for name, radio in self.strategies.items():
             reason = obstacle(self._workspace, strategy=name)
             radio.setEnabled(not reason)
             radio.setToolTip(reason or STRATEGIES[name].note.format(**counts))
-        self.strategies[settings.strategy].setChecked(True)
-        self._note.setText(STRATEGIES[settings.strategy].note.format(**counts))
+        self._note.setText(STRATEGIES[document.settings.strategy].note.format(**counts))
 
 
 class MoreControls(QWidget):
@@ -167,7 +172,7 @@ class MoreControls(QWidget):
             column(form, self._own, self.standardize, self.logs, self._reason, spacing=4)
         )
         self._shown: object = None
-        workspace.edited.connect(self._refresh)
+        workspace.revised.connect(self._refresh)
         workspace.class_picked.connect(self._refresh)
 
     def _class_name(self) -> str:

@@ -19,6 +19,9 @@ from svmgui.gui.widgets.plot import Gesture
 from svmgui.picture.render import duel_outline
 from svmgui.runtime.arrays import Floats
 
+_PATIENCE_MS = 20  # for an edit's picture, before the edit is shown over the last one
+_SLOW_EFFORT = 0.02  # such a fit is not waited for at all
+
 
 class Canvas(EditablePlot):
     """Shows the latest fit, or a preview in its place, and starts the tool's gestures."""
@@ -30,7 +33,7 @@ class Canvas(EditablePlot):
         self._pointer: QPointF | None = None
         self._had_line = False
         self._lighting = Runner(self)
-        self._impatience = QTimer(self, singleShot=True, interval=20)
+        self._impatience = QTimer(self, singleShot=True)
         self._impatience.timeout.connect(self.update)
         self.setAccessibleName("Canvas")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -40,6 +43,8 @@ class Canvas(EditablePlot):
         results.painted.connect(self._adopt_unless_previewing)
         results.changed.connect(self._show_results)
         results.previewed.connect(self._show_results)
+        results.settled.connect(self._follow_rest)
+        results.validated.connect(self._follow_rest)
         self.workspace.opened.connect(self._choose_cursor)
         self.workspace.look_changed.connect(self._follow_line)
         self.workspace.duel_lit.connect(self._light)
@@ -148,6 +153,12 @@ class Canvas(EditablePlot):
         if not self._results.preview:
             self.adopt(backdrop)
 
+    def _follow_rest(self) -> None:
+        """A draft of the probabilities stays until the fit has sigmoids of its own."""
+        results = self._results
+        if results.current and not (results.is_calibrating and self.look().view == "probability"):
+            self.finish_draft()
+
     def _show_results(self) -> None:
         results = self._results
         fit = results.fit
@@ -161,7 +172,7 @@ class Canvas(EditablePlot):
             # An edit. Its picture is usually a frame away, and painting twice would delay that.
             if results.current is None:
                 self._sharpening.cancel()
-            self._impatience.start()
+            self._impatience.start(0 if fit.effort > _SLOW_EFFORT else _PATIENCE_MS)
 
     def _light(self, pair: tuple[int, int] | None) -> None:
         self._lighting.cancel()

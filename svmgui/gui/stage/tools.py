@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from svmgui.drawing.memory import polygon
 from svmgui.gui.stage.editable import EditablePlot
 from svmgui.gui.state.workspace import NO_ROWS
 from svmgui.gui.widgets.plot import GRAB_DISTANCE, Gesture, Pan
+from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats, Ints
 
 _ON_A_POINT = 4  # pixels
@@ -85,7 +86,12 @@ class Move(Gesture):
         self._origins = self._expected.X[rows]
         self._held = self._expected.X[held]
         self._grip = self._held - canvas.point_at(start)
-        self._ghost = canvas.backdrop.scene.picture if canvas.backdrop else None
+        self._ghost: list[QPolygonF] = []
+        self._ghost_view: Viewport | None = None
+        if backdrop := canvas.backdrop:
+            self._ghost_view = backdrop.order.viewport
+            lines = backdrop.scene.picture.lines.get(("boundary", self.workspace.theme.ink), [])
+            self._ghost = [polygon(line / backdrop.order.ratio) for line in lines]
 
     def drag(self, place: QPointF) -> None:
         """The held point follows the pointer, and the others keep their places beside it."""
@@ -111,14 +117,10 @@ class Move(Gesture):
 
     def draw(self, painter: QPainter) -> None:
         """The ghost, while the view is the one that it was painted for."""
-        viewport = self.plot.figure().viewport
-        ghost = self._ghost
-        if not (self.dragged and ghost):
-            return
-        if (ghost.viewport.left, ghost.viewport.top) == (viewport.left, viewport.top):
+        if self.dragged and self._ghost_view == self.plot.figure().viewport:
             painter.setPen(QPen(QColor(self.workspace.theme.muted), 1, Qt.PenStyle.DotLine))
-            for line in ghost.lines.get(("boundary", self.workspace.theme.ink), []):
-                painter.drawPolyline(polygon(line * (ghost.viewport.dx / viewport.dx)))
+            for line in self._ghost:
+                painter.drawPolyline(line)
 
 
 class Stroke(Gesture):

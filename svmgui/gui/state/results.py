@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from svmgui.analysis.evaluation.score import Score
 from svmgui.analysis.evaluation.validation import FOLDS, Validation, cross_validate
+from svmgui.core.model import Model
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
 from svmgui.drawing.backdrop import Backdrop, Order
@@ -41,6 +42,8 @@ class Results(QObject):
         self.preview: tuple[Fit, str] | None = None  # shown in place of the fit, with a title
         self.order: Callable[[], Order | None] = lambda: None  # how the canvas wants it painted
         self._tuned: tuple[Document, Score] | None = None
+        self.is_calibrating = False
+        self._calibrated: Model | None = None  # the last that was, which lends drafts its sigmoids
         self._started = False
         self.fitting = Runner(self, patience=0.25)
         self.refining = Runner(self)
@@ -82,7 +85,9 @@ class Results(QObject):
         document = self.workspace.document
         before = self.fit
         order = self.order()
-        self.refining.cancel()
+        is_gesture = self.workspace.history.is_gesture
+        lender = self._calibrated if is_gesture else None
+        self._stop_refining()
         self._pause.stop()
         self.validation = None
         self.validation_note = ""
@@ -99,9 +104,16 @@ class Results(QObject):
 
         def job(watch: Watch) -> Iterator[tuple[Fit, Backdrop | None]]:
             fit = fit_document(document, watch, before)
-            if order and order.look.view == "probability" and fit.effort < _QUICK_EFFORT:
-                fit = fit.calibrated(watch)
-            yield fit, order.paint_soon(fit, watch) if order else None
+            if order is None:
+                yield fit, None
+                return
+            shown = fit
+            if order.look.view == "probability":
+                shown = fit.with_sigmoids_of(lender)
+                if shown.model.platt is None and fit.effort < _QUICK_EFFORT:
+                    shown = fit = fit.calibrated(watch)
+            paint = order.draft if is_gesture else order.paint_soon
+            yield fit, paint(shown, watch)._replace(fit=fit)
 
         def refuse(reason: str) -> None:
             if document is self.workspace.document:
@@ -114,7 +126,7 @@ class Results(QObject):
     def cancel(self) -> None:
         """Stop the fit if one is awaited, or else its calibration and cross-validation."""
         if self.current:
-            self.refining.cancel()
+            self._stop_refining()
             self.validation_note = "" if self.validation else _CANCELLED_NOTE
             self.validation_on_request = self.validation is None
             self.validated.emit()
@@ -133,16 +145,26 @@ class Results(QObject):
 
     def _clear(self, refusal: str = "", *, cancelled: bool = False) -> None:
         self.fitting.cancel()
-        self.refining.cancel()
-        self.fit = None
+        self._stop_refining()
+        self.fit = self._calibrated = None
         self.refusal = refusal
         self.validation = None
         self.cancelled = cancelled
         self.show_preview(None)
         self.changed.emit()
 
+    def _stop_refining(self) -> None:
+        self.refining.cancel()
+        self.is_calibrating = False
+
+    def _keep(self, fit: Fit) -> None:
+        self.fit = fit
+        if fit.model.platt is not None:
+            self._calibrated = fit.model
+
     def _receive(self, result: tuple[Fit, Backdrop | None]) -> None:
-        self.fit, backdrop = result
+        fit, backdrop = result
+        self._keep(fit)
         if backdrop:
             self.painted.emit(backdrop)
         self.changed.emit()
@@ -166,6 +188,7 @@ class Results(QObject):
             if validate:
                 yield cross_validate(data, fit.model.settings, watch)
 
+        self.is_calibrating = fit.model.platt is None
         self.refining.submit(job, self._receive_refinement, self._refuse_validation)
         self.validated.emit()
 
@@ -174,9 +197,11 @@ class Results(QObject):
             self.validation = result
             self.validated.emit()
         elif result is not self.fit:
-            self.fit = result
+            self.is_calibrating = False
+            self._keep(result)
             self.changed.emit()
 
     def _refuse_validation(self, reason: str) -> None:
+        self.is_calibrating = False
         self.validation_note = reason
         self.validated.emit()

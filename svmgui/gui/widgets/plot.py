@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QMouseEvent,
@@ -20,9 +20,9 @@ from svmgui.document.fit import Fit
 from svmgui.document.look import Look
 from svmgui.drawing.backdrop import COARSE, Backdrop, Order
 from svmgui.drawing.figure import Dress, Figure
-from svmgui.gui.state.runner import Runner
+from svmgui.gui.state.runner import Progress, Runner
 from svmgui.gui.state.workspace import Workspace
-from svmgui.picture.viewport import zoomed
+from svmgui.picture.viewport import Viewport, zoomed
 
 GRAB_DISTANCE = 9
 _PRINTED_RATIO = 1.5  # of the regions' image
@@ -101,6 +101,7 @@ class Plot(QWidget):
         workspace.selection_changed.connect(self.update)
         workspace.probe_moved.connect(self._follow_probe)
         self._probe_drawn = False
+        self._axes_drawn: tuple[Viewport, QRect] | None = None
 
     def look(self) -> Look:
         """What the backdrop shows: plain regions, unless a subclass says otherwise."""
@@ -138,7 +139,8 @@ class Plot(QWidget):
         if fit is None:
             self._stop_painting()
             self.backdrop = self._ordered = None
-        self.refresh()
+        self._show_backdrop()
+        self._order_backdrop()
 
     def adopt(self, backdrop: Backdrop) -> None:
         """Take a backdrop that was painted elsewhere."""
@@ -149,12 +151,13 @@ class Plot(QWidget):
     def refresh(self) -> None:
         """Have the backdrop painted again, if it would now be different."""
         self.update()
-        if (fit := self.fit) and self.isVisible():
-            order = self.order()
-            if (wish := _wish(fit, order)) != self._ordered:
-                self._ordered = wish
-                self._sharpening.cancel()
-                self._painting.run(partial(order.paint_soon, fit), self._receive, self._refuse)
+        self._order_backdrop()
+
+    def finish_draft(self) -> None:
+        """If the backdrop is a draft, have the exact one painted."""
+        if self._draft and self._sharpening.progress == Progress():  # or else it is on its way
+            self._ordered = None
+            self._order_backdrop()
 
     def point_at(self, place: QPointF) -> tuple[float, float]:
         """From pixels within the plot to the user's units."""
@@ -180,13 +183,17 @@ class Plot(QWidget):
             painter.fillRect(self.rect(), QColor(workspace.theme.paper))
             painter.scale(self.magnification, self.magnification)
             ratio = self.devicePixelRatioF() * self.magnification
-            figure.draw(painter, None if workspace.printing else ratio)
+            is_plot_alone = self._own_pixels(figure.plot).contains(event.rect())
+            draw = figure.draw_plot if is_plot_alone else figure.draw
+            draw(painter, None if workspace.printing else ratio)
             painter.setClipRect(figure.plot)
             painter.translate(figure.plot.topLeft())
             self.draw_overlay(painter, figure)
             if self.gesture:
                 self.gesture.draw(painter)
         self._probe_drawn = figure.probe is not None
+        if event.rect() == self.rect():
+            self._axes_drawn = figure.viewport, figure.plot
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
@@ -269,8 +276,41 @@ class Plot(QWidget):
         if self._probe_drawn or self._shows_probe():
             self.update()
 
+    @property
+    def _draft(self) -> Backdrop | None:
+        return self.backdrop if self.backdrop and self.backdrop.order.is_draft else None
+
     def _sharp(self, order: Order) -> Order:
-        return order._replace(ratio=self.order().ratio) if order.ratio == COARSE else order
+        ratio = self.order().ratio if order.ratio == COARSE else order.ratio
+        return order._replace(ratio=ratio, grain=1)
+
+    def _order_backdrop(self) -> None:
+        if not ((fit := self.fit) and self.isVisible()):
+            return
+        order = self.order()
+        if (wish := _wish(fit, order)) == self._ordered:
+            return
+        self._ordered = wish
+        self._sharpening.cancel()
+        draft = self._draft
+        if draft and draft.fit.token is fit.token and self._sharp(draft.order) == order:
+            self._painting.cancel()
+            self._sharpening.run(partial(order.paint, fit), self._receive, self._refuse)
+        else:
+            self._painting.run(partial(order.paint_soon, fit), self._receive, self._refuse)
+
+    def _own_pixels(self, area: QRect) -> QRect:
+        """Of the widget, for an area of the figure."""
+        return QRect(area.topLeft() * self.magnification, area.size() * self.magnification)
+
+    def _show_backdrop(self) -> None:
+        """During a gesture the axes and the key stand still."""
+        if self._draft:
+            figure = self.figure()
+            if self._axes_drawn == (figure.viewport, figure.plot):
+                self.update(self._own_pixels(figure.plot))
+                return
+        self.update()
 
     def _stop_painting(self) -> None:
         self._painting.cancel()
@@ -279,9 +319,9 @@ class Plot(QWidget):
     def _receive(self, backdrop: Backdrop) -> None:
         self.backdrop = backdrop
         sharp = self._sharp(backdrop.order)
-        if sharp != backdrop.order and _wish(backdrop.fit, sharp) == self._ordered:
+        if backdrop.order.ratio == COARSE and _wish(backdrop.fit, sharp) == self._ordered:
             self._sharpening.run(partial(sharp.paint, backdrop.fit), self._receive, self._refuse)
-        self.update()
+        self._show_backdrop()
         self.repainted.emit()
 
     def _refuse(self, reason: str) -> None:
