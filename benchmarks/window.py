@@ -1,12 +1,14 @@
 """The real window and the command line: latency, stalls, start-up and memory.
 
-xvfb-run -s "-screen 0 1920x1200x24" python -m benchmarks.window [latency scale start cancel edits]
+xvfb-run -s "-screen 0 1920x1200x24" python -m benchmarks.window [--seed N] [PART...]
+
+The parts are latency and heavy (together under a minute), features, scale, start, cancel and edits.
 """
 
+import argparse
 import os
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from functools import partial
@@ -15,9 +17,10 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPoint, QSize, Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from benchmarks.bench import HOME, Bench
 from benchmarks.common import Case, describe_machine, header, line, milliseconds
 from svmgui.analysis.evaluation.validation import cross_validate
 from svmgui.core.fitting.calibration import calibrate
@@ -25,120 +28,121 @@ from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import STRATEGIES
-from svmgui.document.making import lettered_document
-from svmgui.document.project import Project
-from svmgui.gui.launch import application
-from svmgui.gui.stage.canvas import Canvas
-from svmgui.gui.window import Window
+from svmgui.document.course import COURSE
+from svmgui.gui.topics.lift import LiftView
+from svmgui.picture.zones import CLASS_BITS
 from svmgui.runtime.watch import Cancelled, Watch
-from tests.gui.user import LEFT, PLAIN, User
-
-HOME = tempfile.TemporaryDirectory()
-os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = HOME.name
-
-
-class Bench(User):
-    """Waits in a real event loop, and notes the longest time for which that could not turn."""
-
-    def __init__(self):
-        application()
-        self.stall, self._loop, self._until = 0.0, QEventLoop(), None
-        self._beat = QTimer(interval=4, timerType=Qt.TimerType.PreciseTimer, timeout=self._tick)
-        self.painted = None
-        paint = Canvas.paintEvent
-
-        def note(canvas, event):
-            paint(canvas, event)
-            self.painted = canvas.backdrop
-            if self._until and self._until():
-                self._loop.quit()
-
-        Canvas.paintEvent = note
-        super().__init__(Window())
-        self.window.resize(self.window.size() + QSize(1000, 800) - self.canvas.figure().plot.size())
-        self.wait()
-        self.window.resize(self.window.size() + QSize(1000, 800) - self.canvas.figure().plot.size())
-
-    def wait(self, until=None, since=None):
-        self._until, self._last = until or (lambda: self.window.idle), since or time.perf_counter()
-        self._beat.start()
-        self._loop.exec()
-        self._beat.stop()
-        self._until = None
-        application().processEvents()
-
-    def _tick(self):
-        self.stall, self._last = (
-            max(self.stall, time.perf_counter() - self._last),
-            time.perf_counter(),
-        )
-        if self._until():
-            self._loop.quit()
-
-    def shows_document(self):
-        painted = self.painted
-        if self.results.refusal:
-            return True
-        return (
-            bool(painted)
-            and painted.fit.document is self.document
-            and painted.order.look == self.workspace.look
-        )
-
-    def time(self, action, until=None):
-        """Milliseconds from the action to the painted frame."""
-        start = time.perf_counter()
-        action()
-        self.wait(until or self.shows_document, start)
-        return 1000 * (time.perf_counter() - start)
-
-    def load(self, case, seed=7):
-        project = Project(lettered_document(*case.data(seed)).with_settings(**case.settings))
-        return self.time(lambda: self.workspace.open(project, "benchmark"))
-
-    def drag_frames(self, count):
-        spot = self.spot(self.document.X[self.results.fit.model.support[0]])
-        QTest.mousePress(self.canvas, LEFT, PLAIN, spot)
-        times = [
-            self.time(partial(QTest.mouseMove, self.canvas, spot + QPoint(8 + k % 40, k % 2)))
-            for k in range(count)
-        ]
-        QTest.mouseRelease(self.canvas, LEFT, PLAIN, spot)
-        return times
-
-    def slider_frames(self, count):
-        slider = self.controls.inputs["gamma"].slider
-        steps = [Qt.Key.Key_Right, Qt.Key.Key_Left] * (count // 2)
-        return [self.time(partial(QTest.keyClick, slider, key)) for key in steps]
 
 
 def latency(bench):
+    """Each timed frame is a draft of the new fit. Its classes are checked against the peer's."""
     case = Case("blobs", 1000, 4)
     bench.load(case)
-    viewport, (X, y) = bench.canvas.figure().viewport, case.data(7)
-    header(
-        f"From an event to the painted frame: {case}, {viewport.width} × {viewport.height}",
-        "Action",
-        "Median (ms)",
-        "Slowest tenth (ms)",
-        "Faster peer (ms)",
-        "Ratio",
-    )
-    rows = {}
-    for view in ("regions", "votes", "probability"):
-        bench.workspace.change_look(view=view)
-        rows[f"drag a point, {view}"] = bench.drag_frames(100)
-    bench.workspace.change_look(view="regions")
-    rows["move the γ slider, regions"] = bench.slider_frames(100)
     bench.wait()
-    grid = np.stack(
-        viewport.to_point(*np.meshgrid(np.arange(viewport.width), np.arange(viewport.height))), -1
-    ).reshape(-1, 2)
+    bench.size_plot()
+    viewport, (X, y) = bench.canvas.figure().viewport, case.data(bench.seed)
+    grid = centres(viewport, 1)
     peer = min(
         milliseconds(lambda model=model: model.fit(X, y).predict(grid), 2) for model in case.peers()
     )
-    for name, times in rows.items():
-        line(name, median(times), np.quantile(times, 0.9), peer, f"{peer / median(times):.0f}×")
+    header(
+        f"From a mouse event to the painted frame of the new fit: {case}, "
+        f"{viewport.width} × {viewport.height}; the peer takes {peer:.0f} ms",
+        "Gesture, view",
+        "Median (ms)",
+        "Slowest tenth (ms)",
+        "Ratio",
+        "Area as the peer's",
+    )
+    for view, (name, frames) in product(("regions", "probability"), bench.gestures.items()):
+        bench.workspace.change_look(view=view)
+        bench.load(case)
+        bench.wait()
+        times = frames(200)
+        ratio = f"{peer / median(times):.0f}×"
+        line(
+            f"{name}, {view}", median(times), np.quantile(times, 0.9), ratio, agreement(bench, case)
+        )
+
+
+def centres(viewport, grain):
+    columns, rows = (np.arange(0, n, grain) + grain / 2 for n in (viewport.width, viewport.height))
+    return np.stack(viewport.to_point(*np.meshgrid(columns, rows)), -1).reshape(-1, 2)
+
+
+def agreement(bench, case):
+    fit, order, scene, _ = bench.painted
+    _, peer = case._replace(gamma=fit.model.settings.gamma).peers()
+    wanted = peer.fit(fit.data.X, fit.data.labels).predict(centres(order.viewport, order.grain))
+    return f"{np.mean(scene.picture.classes.ravel() & CLASS_BITS == wanted):.2%}"
+
+
+def heavy(bench):
+    """A first frame shows the edit, over the last picture if the new fit is slow to come."""
+    columns = ("First frame", "New fit, drafted", "Exact, after the last move", "Longest stall")
+    header("Heavy scenes, in milliseconds", "Points × classes, gesture, view", *columns)
+    for (points, classes), view in product(((1000, 31), (200_000, 4)), ("regions", "probability")):
+        for name, frames in bench.gestures.items():
+            bench.workspace.change_look(view=view)
+            bench.load(Case("blobs", points, classes))
+            bench.wait()
+            bench.stall, bench.first_frames = 0.0, []
+            times = frames(30 if points < 10_000 else 5)
+            first = median(bench.first_frames)
+            exact = times[-1] + bench.time(lambda: None, bench.shows_exactly)
+            bench.wait()
+            title = f"{points:,} × {classes}, {name}, {view}"
+            line(title, first, median(times), exact, 1000 * bench.stall)
+
+
+def features(bench):
+    """To the first picture, or to the panel's; and then until nothing is left to do."""
+    columns = ("Median", "Slowest", "Slowest to rest", "Longest stall")
+    header("Lessons, the lift and Classify a table, in milliseconds", "Action", *columns)
+    workspace, window = bench.workspace, bench.window
+
+    def is_shown():
+        return bench.shows_document() or window.idle  # a comparison has no canvas
+
+    def report(title, actions, until):
+        bench.wait()
+        bench.stall, firsts, rests = 0.0, [], []
+        for action in actions:
+            firsts.append(bench.time(action, until))
+            rests.append(firsts[-1] + bench.time(lambda: None, lambda: window.idle))
+        line(title, median(firsts), max(firsts), max(rests), 1000 * bench.stall)
+
+    for unit in COURSE.values():
+        workspace.open(unit.project(), unit.title)
+        steps = len(workspace.lesson.steps) - 1
+        report(f"next step of {unit.name}", [partial(workspace.turn_step, 1)] * steps, is_shown)
+
+    workspace.change_look(view="regions")
+    for points in (200, 200_000):
+        bench.load(Case("blobs", points, 2))
+        bench.wait()
+        show = partial(workspace.change_panels, tab="learn", topic="kernel-trick")
+        report(f"open the lift, {points:,} points", [show], lambda: window.idle)
+        view = window.findChild(LiftView)
+        turn = partial(QTest.keyClick, view, Qt.Key.Key_Left)
+        report(f"turn it, {points:,} points", [turn] * 10, lambda: True)
+        workspace.change_panels(tab="explain")
+
+    for rows in (100, 250_000):
+        path = Path(HOME.name, f"{rows}.csv")
+        places, _ = Case("blobs", rows, 4).data(bench.seed + 1)
+        np.savetxt(path, places, "%.4f", ",", header="x,y", comments="")
+        bench.load(Case("blobs", 1000, 4))
+        classify = partial(window.classifying.open, path)
+        report(
+            f"classify {rows:,} rows",
+            [classify],
+            lambda: bench.document.unlabelled and bench.shows_document(),
+        )
+        bench.stall = 0.0
+        times = bench.drag_frames(10)
+        rest = times[-1] + bench.time(lambda: None, lambda: window.idle)
+        line("drag a point under them", median(times), max(times), rest, 1000 * bench.stall)
 
 
 def scale(bench):
@@ -282,9 +286,15 @@ def edits(bench):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, latency, edits, scale, cancel)}
+    parts = {
+        part.__name__: part for part in (start, latency, heavy, features, edits, scale, cancel)
+    }
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--seed", type=int, default=7)
+    arguments = parser.parse_args()
     describe_machine()
-    person = Bench()
-    for name in sys.argv[1:] or parts:
+    person = Bench(arguments.seed)
+    for name in arguments.parts:
         parts[name](person)
     os._exit(0)
