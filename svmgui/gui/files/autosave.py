@@ -161,4 +161,5 @@ class Autosave(QObject):
     def _schedule(self) -> None:
         """Also in the middle of a long gesture; but seldom where writing takes long."""
         if not self._due.isActive():
-            self._due.start(700 + len(self._workspace.document.X) // 25)
+            document = self._workspace.document
+            self._due.start(700 + (len(document.X) + len(document.unlabelled or ())) // 25)
