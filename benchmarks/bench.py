@@ -91,7 +91,9 @@ class Bench(User):
         return 1000 * (time.perf_counter() - start)
 
     def load(self, case):
-        project = Project(lettered_document(*case.data(self.seed)).with_settings(**case.settings))
+        project = Project(
+            lettered_document(*case._replace(seed=self.seed).data()).with_settings(**case.settings)
+        )
         return self.time(lambda: self.workspace.open(project, "benchmark"))
 
     def drag_frames(self, count):

@@ -40,7 +40,7 @@ def latency(bench):
     bench.load(case)
     bench.wait()
     bench.size_plot()
-    viewport, (X, y) = bench.canvas.figure().viewport, case.data(bench.seed)
+    viewport, (X, y) = bench.canvas.figure().viewport, case._replace(seed=bench.seed).data()
     grid = centres(viewport, 1)
     peer = min(
         milliseconds(lambda model=model: model.fit(X, y).predict(grid), 2) for model in case.peers()
@@ -130,7 +130,7 @@ def features(bench):
 
     for rows in (100, 250_000):
         path = Path(HOME.name, f"{rows}.csv")
-        places, _ = Case("blobs", rows, 4).data(bench.seed + 1)
+        places, _ = Case("blobs", rows, 4)._replace(seed=bench.seed + 1).data()
         np.savetxt(path, places, "%.4f", ",", header="x,y", comments="")
         bench.load(Case("blobs", 1000, 4))
         classify = partial(window.classifying.open, path)
