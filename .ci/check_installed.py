@@ -12,7 +12,7 @@ os.environ |= {
 
 import svmgui
 from svmgui.cli import main
-from svmgui.document.samples import samples
+from svmgui.document.examples.samples import samples
 from svmgui.gui.launch import application
 from svmgui.gui.window import Window
 

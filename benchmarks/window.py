@@ -30,7 +30,7 @@ from svmgui.core.settings import Settings
 from svmgui.core.strategies import STRATEGIES
 from svmgui.document.course import COURSE
 from svmgui.gui.topics.lift import LiftView
-from svmgui.picture.zones import CLASS_BITS
+from svmgui.picture.regions.zones import CLASS_BITS
 from svmgui.runtime.watch import Cancelled, Watch
 
 

@@ -13,8 +13,8 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtTest import QTest
 
 from svmgui.document.course import COURSE
+from svmgui.document.examples.samples import samples
 from svmgui.document.look import Look
-from svmgui.document.samples import samples
 from svmgui.gui.launch import application
 from svmgui.gui.window import Window
 from tests.gui.presenting.fitting import settle

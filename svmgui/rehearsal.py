@@ -17,8 +17,8 @@ from svmgui.core.solvers.smooth.coefficients import minimise_coefficients
 from svmgui.core.solvers.smooth.system import System
 from svmgui.core.sums.field import sure_classes
 from svmgui.document.look import Look
+from svmgui.picture.regions.strokes import stroke_lines
 from svmgui.picture.render import Inks, render
-from svmgui.picture.strokes import stroke_lines
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.watch import Watch
 

@@ -1,8 +1,8 @@
 """A lesson that shows every panel."""
 
+from svmgui.document.examples.samples import sample_document, samples
 from svmgui.document.lessons.lesson import Lesson, Step
 from svmgui.document.look import Look, OwnLine
-from svmgui.document.samples import sample_document, samples
 from svmgui.document.screen import CHART_IDS, TOPIC_IDS, Panels, Screen
 
 TEXT = (

@@ -12,9 +12,9 @@ import pytest
 
 from svmgui import SVM, __version__, load_model, read_points
 from svmgui.cli import main
+from svmgui.document.examples.samples import samples
 from svmgui.document.making import lettered_document
 from svmgui.document.project import Project, project_text
-from svmgui.document.samples import samples
 from svmgui.formats.points_out import csv_text
 from tests.problems import blobs
 

@@ -7,7 +7,7 @@ from svmgui.cli import main
 from svmgui.cli.arguments import parse
 from svmgui.cli.data import read_lesson
 from svmgui.document.course import COURSE
-from svmgui.document.samples import samples
+from svmgui.document.examples.samples import samples
 
 STORED = Path(__file__).parent / "stored" / "lesson_v2.svmgui"
 

@@ -10,7 +10,7 @@ from svmgui.document.course import COURSE
 from svmgui.document.fit import fit_document
 from svmgui.document.lessons.lesson import Lesson
 from svmgui.document.project import project_at
-from svmgui.drawing.report import report_of
+from svmgui.drawing.paper.report import report_of
 from svmgui.runtime.watch import Watch
 
 

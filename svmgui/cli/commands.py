@@ -19,8 +19,8 @@ from svmgui.cli.output import note, write
 from svmgui.cli.predict import predictions, rows_of_project
 from svmgui.cli.progress import watched
 from svmgui.core.fitting.pipeline import scale_gamma
-from svmgui.document import samples as bundled
 from svmgui.document.course import COURSE
+from svmgui.document.examples import samples as bundled
 from svmgui.document.tables.points_files import points_csv
 from svmgui.formats.models.exports import export_model
 from svmgui.formats.models.model_file import read_model

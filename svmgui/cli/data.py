@@ -13,9 +13,9 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.core.plane import pair_plane
 from svmgui.core.settings import Settings
-from svmgui.document import samples as bundled
 from svmgui.document.course import COURSE, unit_named
 from svmgui.document.document import Document, FitRequest
+from svmgui.document.examples import samples as bundled
 from svmgui.document.making import document_of
 from svmgui.document.project import Project, parse_project, parse_stored
 from svmgui.formats.atomic import read_bytes

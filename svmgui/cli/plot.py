@@ -25,7 +25,7 @@ def plot(arguments: Namespace) -> None:
         arguments.grey,
     )
     check_qt(window=False)
-    from svmgui.drawing.pictures import plot_bytes
+    from svmgui.drawing.paper.pictures import plot_bytes
 
     project = read_data(arguments, given_settings(arguments))
     refuse_to_overwrite(arguments.output, arguments.data)

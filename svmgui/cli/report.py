@@ -22,7 +22,7 @@ def report(arguments: Namespace) -> None:
     check_qt(window=False)
     from PySide6.QtWidgets import QApplication
 
-    from svmgui.drawing.report import report_of
+    from svmgui.drawing.paper.report import report_of
 
     project = read_data(arguments, given_settings(arguments))
     if arguments.test:

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from svmgui.drawing.text import small_font
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.text import small_font
+from svmgui.drawing.basics.theme import Theme
 from svmgui.picture.log_axes import log_ticks
 from svmgui.picture.viewport import Viewport, ticks
 

@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
-from svmgui.drawing.memory import image_over, polygon
-from svmgui.drawing.theme import GREY_PRINT, Theme
+from svmgui.drawing.basics.memory import image_over, polygon
+from svmgui.drawing.basics.theme import GREY_PRINT, Theme
+from svmgui.picture.regions.strokes import draw_strokes, stroke_lines
+from svmgui.picture.regions.zones import scan, zone_codes
 from svmgui.picture.render import Picture
 from svmgui.picture.scene import Scene, scene_of
-from svmgui.picture.strokes import draw_strokes, stroke_lines
 from svmgui.picture.viewport import Viewport
-from svmgui.picture.zones import scan, zone_codes
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 

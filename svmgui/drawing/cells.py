@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from svmgui.document.classes import ClassInfo
-from svmgui.drawing.markers import marker
-from svmgui.drawing.names import short_name
-from svmgui.drawing.text import small_font
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.markers import marker
+from svmgui.drawing.basics.names import short_name
+from svmgui.drawing.basics.text import small_font
+from svmgui.drawing.basics.theme import Theme
 from svmgui.formats.latex import Maths, Table
 from svmgui.picture.palette import blend
 from svmgui.runtime.arrays import Floats

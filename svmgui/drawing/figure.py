@@ -11,13 +11,13 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from svmgui.document.document import Document
 from svmgui.drawing import axes, key
 from svmgui.drawing.backdrop import Backdrop, draw_lines
+from svmgui.drawing.basics.markers import FULL_RADIUS, dots, draw_dots, marker, ring, stamp
+from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.layers.arrows import arrows_of, draw_arrows
 from svmgui.drawing.layers.geometry import draw_geometry
 from svmgui.drawing.layers.overlay import OverlayDrawing
 from svmgui.drawing.layers.unlabelled import draw_unlabelled
-from svmgui.drawing.markers import FULL_RADIUS, dots, draw_dots, marker, ring, stamp
 from svmgui.drawing.points_in_view import classes_in_view, dot_image, in_view, placed
-from svmgui.drawing.theme import Theme
 from svmgui.picture.axis_titles import axis_titles
 from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
 from svmgui.picture.scene import Scene, colour_of

@@ -11,15 +11,15 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.drawing.backdrop import line_pen
+from svmgui.drawing.basics.markers import marker, ring, unlabelled_marker
+from svmgui.drawing.basics.memory import image_over
+from svmgui.drawing.basics.names import short_name
+from svmgui.drawing.basics.text import small_font
+from svmgui.drawing.basics.theme import GREY_PRINT, Theme
 from svmgui.drawing.layers.overlay import draw_gap
 from svmgui.drawing.layers.own_line import error_cross, own_colour, street_colour
-from svmgui.drawing.markers import marker, ring, unlabelled_marker
-from svmgui.drawing.memory import image_over
-from svmgui.drawing.names import short_name
-from svmgui.drawing.text import small_font
-from svmgui.drawing.theme import GREY_PRINT, Theme
-from svmgui.picture.hatching import RULING, ruling
 from svmgui.picture.key_entries import Advice, ClassMark, KeyEntry, Mark, Ramp, Swatch
+from svmgui.picture.layers.hatching import RULING, ruling
 
 ROW = 17
 GAP = 14

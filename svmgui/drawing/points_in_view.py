@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QImage
 
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
-from svmgui.drawing.markers import dots, marker
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.markers import dots, marker
+from svmgui.drawing.basics.theme import Theme
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Flags, Floats
 

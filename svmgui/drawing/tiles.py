@@ -8,8 +8,8 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from svmgui.analysis.evaluation.comparison import LONGEST_FACTS, LONGEST_SWEEP_FACTS, SEPARATOR
-from svmgui.drawing.text import text_height
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.text import text_height
+from svmgui.drawing.basics.theme import Theme
 
 DISAGREEMENT = "Where they disagree"  # the last tile's title
 _GAP = 8  # between tiles

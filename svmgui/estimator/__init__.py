@@ -155,7 +155,7 @@ class SVM(Estimator):
 
     def predict_grid(self, xs: Any, ys: Any) -> Ints:
         """(len(ys), len(xs)) indices into `classes_`. Evenly spaced axes are fastest."""
-        from svmgui.picture.grid import predict_grid
+        from svmgui.picture.regions.grid import predict_grid
 
         return predict_grid(self._model, xs, ys)
 

@@ -47,7 +47,9 @@ class Figure:
     def _content(self, extension: str) -> bytes:
         if extension not in self._drawn:
             request = self._fit, self._look, extension, self._size, self._page
-            self._drawn[extension] = errand.ask("svmgui.drawing.plotter", request, "The drawing")
+            self._drawn[extension] = errand.ask(
+                "svmgui.drawing.paper.plotter", request, "The drawing"
+            )
         return self._drawn[extension]
 
 

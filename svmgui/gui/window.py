@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
-from svmgui.document.samples import bundled, samples
-from svmgui.drawing.theme import DARK, LIGHT, Theme
+from svmgui.document.examples.samples import bundled, samples
+from svmgui.drawing.basics.theme import DARK, LIGHT, Theme
 from svmgui.gui.commands import Commands
 from svmgui.gui.files.autosave import Autosave
 from svmgui.gui.files.classifying import Classifying

@@ -3,12 +3,12 @@
 import numpy as np
 
 from svmgui.picture.key_entries import Swatch
-from svmgui.picture.marks import Marks
+from svmgui.picture.layers.marks import Marks
 from svmgui.picture.palette import blend, channels
+from svmgui.picture.regions.shading import packed
+from svmgui.picture.regions.zones import CLASS_BITS
 from svmgui.picture.render import Picture
 from svmgui.picture.scene import Scene
-from svmgui.picture.shading import packed
-from svmgui.picture.zones import CLASS_BITS
 
 _SHADE = 0.62  # of the way from the paper to the ink
 

@@ -11,14 +11,13 @@ from svmgui.core.machines import REST, class_pairs, machine_sides
 from svmgui.core.model import Model
 from svmgui.core.strategies import FIRST, HIGHEST, MOST_VOTES, Rule
 from svmgui.document.look import Look
-from svmgui.picture.captions import Caption, area_captions, contour_captions
-from svmgui.picture.grid import Mesh, field_of, field_step, mesh_for
 from svmgui.picture.key_entries import KeyEntry, Mark, Ramp, Swatch
-from svmgui.picture.outlines import Outline, outlines, vertex_spacing
 from svmgui.picture.palette import GREY, blend, channels
-from svmgui.picture.shading import packed, shade, stipple, tinted
-from svmgui.picture.viewport import Viewport
-from svmgui.picture.zones import (
+from svmgui.picture.regions.captions import Caption, area_captions, contour_captions
+from svmgui.picture.regions.grid import Mesh, field_of, field_step, mesh_for
+from svmgui.picture.regions.outlines import Outline, outlines, vertex_spacing
+from svmgui.picture.regions.shading import packed, shade, stipple, tinted
+from svmgui.picture.regions.zones import (
     AMBIGUOUS,
     BEYOND_MARGIN,
     CLASS_BITS,
@@ -30,6 +29,7 @@ from svmgui.picture.zones import (
     Zoning,
     scan,
 )
+from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.watch import Watch
 

@@ -11,14 +11,14 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.document.layers import applies, is_solution_hidden, line_in_use
 from svmgui.document.look import Look
-from svmgui.picture.captions import line_caption
-from svmgui.picture.hatching import HUE, hatched
-from svmgui.picture.machine_lines import add_machine_lines
-from svmgui.picture.marks import Marks, marks_among, marks_of
-from svmgui.picture.overlay import Overlay, overlay_of
+from svmgui.picture.layers.hatching import HUE, hatched
+from svmgui.picture.layers.machine_lines import add_machine_lines
+from svmgui.picture.layers.marks import Marks, marks_among, marks_of
+from svmgui.picture.layers.overlay import Overlay, overlay_of
 from svmgui.picture.palette import channels, style_colour
+from svmgui.picture.regions.captions import line_caption
+from svmgui.picture.regions.shading import packed
 from svmgui.picture.render import Inks, Picture, render
-from svmgui.picture.shading import packed
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.watch import Watch
 

@@ -9,7 +9,7 @@ from svmgui.analysis.evaluation.validation import cross_validate
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
-from svmgui.document.samples import sample_document, samples
+from svmgui.document.examples.samples import sample_document, samples
 from svmgui.runtime.watch import Watch
 
 

@@ -12,7 +12,7 @@ from svmgui.analysis.kkt import case_of, has_other_alphas, written_sums
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
-from svmgui.document.generators import generate
+from svmgui.document.examples.generators import generate
 
 SQUARE = [(0, 0), (1, 0), (0, 1), (1, 1)]
 

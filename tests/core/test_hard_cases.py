@@ -14,7 +14,7 @@ from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
-from svmgui.document.samples import samples
+from svmgui.document.examples.samples import samples
 from svmgui.runtime.watch import Cancelled, Watch
 from tests.problems import KERNELS, STRATEGIES, blobs, kkt_violation
 

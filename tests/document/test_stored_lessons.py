@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from svmgui import SvmguiError
 from svmgui.document.course import COURSE
+from svmgui.document.examples.samples import sample_document, samples
 from svmgui.document.lessons.lesson import Lesson, Step
 from svmgui.document.look import Look
 from svmgui.document.project import parse_project, project_at, project_text
-from svmgui.document.samples import sample_document, samples
 from svmgui.document.screen import Panels, Screen
 from tests.document.test_project import junk
 

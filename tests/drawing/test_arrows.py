@@ -2,8 +2,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
+from svmgui.drawing.basics.theme import LIGHT
 from svmgui.drawing.layers.arrows import Arrow, draw_arrows
-from svmgui.drawing.theme import LIGHT
 
 
 def inset_among(points):

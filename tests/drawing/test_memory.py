@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
-from svmgui.drawing.memory import draw_sprites, image_over, polygon
+from svmgui.drawing.basics.memory import draw_sprites, image_over, polygon
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

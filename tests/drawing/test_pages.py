@@ -17,9 +17,9 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.look import Look, OwnLine
 from svmgui.document.project import Project, project_text
 from svmgui.document.screen import Panels
-from svmgui.drawing.markers import marker
-from svmgui.drawing.pictures import plot_bytes
-from svmgui.drawing.theme import GREY_PRINT
+from svmgui.drawing.basics.markers import marker
+from svmgui.drawing.basics.theme import GREY_PRINT
+from svmgui.drawing.paper.pictures import plot_bytes
 from svmgui.picture.page import page_of
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch

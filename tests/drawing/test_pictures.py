@@ -9,11 +9,11 @@ import pytest
 from PySide6.QtGui import QImage
 
 from svmgui.document.classes import ClassInfo
-from svmgui.document.generators import generate
+from svmgui.document.examples.generators import generate
 from svmgui.document.look import Look
 from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
-from svmgui.drawing.pictures import plot_bytes
+from svmgui.drawing.paper.pictures import plot_bytes
 from svmgui.runtime.watch import Watch
 
 pytestmark = pytest.mark.usefixtures("qapp")

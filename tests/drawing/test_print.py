@@ -2,7 +2,7 @@ import numpy as np
 from pypdf import PdfReader
 
 from svmgui.cli import main
-from svmgui.picture.hatching import ruling
+from svmgui.picture.layers.hatching import ruling
 
 
 def test_a_journal_figure_names_its_unnamed_axes(qapp, tmp_path):

@@ -1,4 +1,4 @@
-from svmgui.drawing.text import with_whole_formulas
+from svmgui.drawing.basics.text import with_whole_formulas
 
 
 def test_a_line_may_break_anywhere_but_in_a_formula():

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QFontMetrics
 
-from svmgui.drawing.text import wrapped
+from svmgui.drawing.basics.text import wrapped
 from svmgui.drawing.tiles import summary_font, tile_grid
 
 pytestmark = pytest.mark.usefixtures("qapp")

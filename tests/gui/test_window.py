@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from svmgui.document import fit as fitting
 from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
-from svmgui.drawing.theme import DARK
+from svmgui.drawing.basics.theme import DARK
 from svmgui.gui import launch, window
 from tests.gui.user import pixels
 from tests.problems import blobs

@@ -4,10 +4,10 @@ import pytest
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look
 from svmgui.document.making import lettered_document
+from svmgui.picture.regions.strokes import stroke_lines
+from svmgui.picture.regions.zones import CLASS_BITS, VOTES, WINNER, Zoning, scan, zone_codes
 from svmgui.picture.scene import scene_of
-from svmgui.picture.strokes import stroke_lines
 from svmgui.picture.viewport import box_around, viewport_of
-from svmgui.picture.zones import CLASS_BITS, VOTES, WINNER, Zoning, scan, zone_codes
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs
 

@@ -10,9 +10,9 @@ from svmgui.document.fit import fit_document
 from svmgui.document.look import Look
 from svmgui.document.making import lettered_document
 from svmgui.picture.palette import style_colour, style_shape
+from svmgui.picture.regions.zones import AMBIGUOUS, CLASS_BITS, LEVEL_SHIFT
 from svmgui.picture.scene import scene_of
 from svmgui.picture.viewport import box_around, ticks, viewport_of
-from svmgui.picture.zones import AMBIGUOUS, CLASS_BITS, LEVEL_SHIFT
 from svmgui.runtime.watch import Watch
 from tests.problems import KERNELS, STRATEGIES, blobs
 

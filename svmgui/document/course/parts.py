@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from svmgui.document.document import Document
+from svmgui.document.examples.samples import sample_document, samples
 from svmgui.document.look import Look
 from svmgui.document.making import lettered_document
-from svmgui.document.samples import sample_document, samples
 from svmgui.document.screen import Panels
 
 BARE = Look(margins=False, support=False)  # the points, the regions and the boundary

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from svmgui.analysis.pulls import column_pulls
 from svmgui.document.document import Document
-from svmgui.drawing.text import small_font
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.text import small_font
+from svmgui.drawing.basics.theme import Theme
 from svmgui.runtime.arrays import Floats
 
 _LONGEST = 44  # an arrow

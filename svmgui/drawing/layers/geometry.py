@@ -5,9 +5,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from svmgui.core.scaling import Scaling
-from svmgui.drawing.text import small_font
-from svmgui.drawing.theme import Theme
-from svmgui.picture.marks import Geometry
+from svmgui.drawing.basics.text import small_font
+from svmgui.drawing.basics.theme import Theme
+from svmgui.picture.layers.marks import Geometry
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.theme import Theme
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Flags, Floats, Ints
 

@@ -5,10 +5,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from svmgui.drawing.backdrop import Backdrop
+from svmgui.drawing.basics.memory import polygon
+from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.layers.labels import Labels
 from svmgui.drawing.layers.own_line import OwnLineDrawing
-from svmgui.drawing.memory import polygon
-from svmgui.drawing.theme import Theme
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats
 

@@ -6,11 +6,11 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from svmgui.core.scaling import Scaling
 from svmgui.drawing.backdrop import line_pen
+from svmgui.drawing.basics.markers import Symbol, ring, stamp
+from svmgui.drawing.basics.memory import polygon
+from svmgui.drawing.basics.theme import DARK, GREY_PRINT, Theme
 from svmgui.drawing.layers.labels import Labels
-from svmgui.drawing.markers import Symbol, ring, stamp
-from svmgui.drawing.memory import polygon
-from svmgui.drawing.theme import DARK, GREY_PRINT, Theme
-from svmgui.picture.overlay import Attempt
+from svmgui.picture.layers.overlay import Attempt
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats
 

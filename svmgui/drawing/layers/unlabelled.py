@@ -6,8 +6,8 @@ from PySide6.QtGui import QPainter
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
-from svmgui.drawing.markers import stamp, unlabelled_marker
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.markers import stamp, unlabelled_marker
+from svmgui.drawing.basics.theme import Theme
 from svmgui.formats.models.predictions import NO_CLASS
 from svmgui.runtime.arrays import Flags, Floats
 

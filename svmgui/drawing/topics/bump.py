@@ -13,8 +13,8 @@ from svmgui.core.machines import REST
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.drawing import axes, key
-from svmgui.drawing.markers import FULL_RADIUS, marker, ring, stamp
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.markers import FULL_RADIUS, marker, ring, stamp
+from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.topics.heat import Heat
 from svmgui.picture.axis_titles import axis_titles
 from svmgui.picture.key_entries import Ramp

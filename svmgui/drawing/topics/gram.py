@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 from svmgui.analysis.teaching.gram import MOST_NUMBERED, Gram
 from svmgui.document.classes import ClassInfo
 from svmgui.drawing import key
-from svmgui.drawing.markers import ring
-from svmgui.drawing.names import short_name
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.markers import ring
+from svmgui.drawing.basics.names import short_name
+from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.topics.heat import Heat, short_number
 from svmgui.picture.palette import blend
 from svmgui.picture.scene import colour_of

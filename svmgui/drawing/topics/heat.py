@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
-from svmgui.drawing.memory import image_over
+from svmgui.drawing.basics.memory import image_over
 from svmgui.picture.key_entries import Ramp
 from svmgui.picture.palette import blend
 from svmgui.runtime.arrays import Floats, Ints

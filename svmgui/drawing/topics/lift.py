@@ -14,10 +14,10 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from svmgui.analysis.teaching.lift import Lift, Places
 from svmgui.document.classes import ClassInfo
 from svmgui.drawing import key
-from svmgui.drawing.markers import marker, ring
-from svmgui.drawing.memory import polygon
-from svmgui.drawing.names import short_name
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.markers import marker, ring
+from svmgui.drawing.basics.memory import polygon
+from svmgui.drawing.basics.names import short_name
+from svmgui.drawing.basics.theme import Theme
 from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
 from svmgui.runtime.arrays import Flags, Floats
 

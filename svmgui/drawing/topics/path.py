@@ -11,8 +11,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from svmgui.analysis.teaching.path import Path
-from svmgui.drawing.text import small_font
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.text import small_font
+from svmgui.drawing.basics.theme import Theme
 from svmgui.picture.viewport import ticks
 from svmgui.runtime.arrays import Floats
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QTreeWidget, QTreeWidgetIt
 
 from svmgui.document.document import Document
 from svmgui.document.tables.points_files import POINT_FORMATS
-from svmgui.drawing.pictures import PICTURE_FORMATS
+from svmgui.drawing.paper.pictures import PICTURE_FORMATS
 from svmgui.formats.models.exports import MODEL_FORMATS, refusal
 from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.dialog import Dialog

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from svmgui.document.code.recipes import USUAL_SHELL, as_command, as_python
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.tables.points_files import points_csv, points_libsvm
-from svmgui.drawing.comparison import comparison_drawing
-from svmgui.drawing.picture_files import Drawing, image_at, picture_bytes
-from svmgui.drawing.pictures import figure_drawing
+from svmgui.drawing.paper.comparison import comparison_drawing
+from svmgui.drawing.paper.picture_files import Drawing, image_at, picture_bytes
+from svmgui.drawing.paper.pictures import figure_drawing
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.formats.models.exports import export_model
 from svmgui.formats.models.predictions import classified_csv, placed, prediction_columns

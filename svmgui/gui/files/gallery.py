@@ -9,12 +9,12 @@ from PySide6.QtGui import QFocusEvent, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from svmgui.document.course import COURSE, Unit
+from svmgui.document.examples.samples import Sample, sample_document, samples
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look
-from svmgui.document.samples import Sample, sample_document, samples
 from svmgui.document.screen import Screen
-from svmgui.drawing.pictures import thumbnail
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.theme import Theme
+from svmgui.drawing.paper.pictures import thumbnail
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import column, heading, label, row
 from svmgui.gui.widgets.dialog import Dialog

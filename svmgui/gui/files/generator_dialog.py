@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from svmgui.core.limits import MAX_CLASSES, MAX_POINTS
 from svmgui.document.document import Document
-from svmgui.document.generators import PATTERNS, generate
+from svmgui.document.examples.generators import PATTERNS, generate
 from svmgui.document.making import lettered_document
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.theme import Theme
 from svmgui.gui.widgets.basics import Choice, column, row
 from svmgui.gui.widgets.dialog import Dialog
 from svmgui.gui.widgets.number_input import DecimalSpinBox

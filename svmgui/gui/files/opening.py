@@ -9,19 +9,19 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from svmgui.document.code.recipes import Source
-from svmgui.document.columns import Rechosen, has_edits, own_reading, rechoose, rechoose_own
 from svmgui.document.course import Unit
 from svmgui.document.document import Document
+from svmgui.document.examples.samples import Sample, sample_document
 from svmgui.document.project import Project, parse_project, parse_stored
-from svmgui.document.samples import Sample, sample_document
 from svmgui.document.tables.importing import Import, read_import
+from svmgui.document.work.columns import Rechosen, has_edits, own_reading, rechoose, rechoose_own
 from svmgui.formats.atomic import fingerprint, read_bytes
 from svmgui.formats.models.exports import MODEL_FORMATS
 from svmgui.gui.files.autosave import Autosave, orphan_of
 from svmgui.gui.files.gallery import Gallery
 from svmgui.gui.files.generator_dialog import GeneratorDialog
 from svmgui.gui.files.saving import Saving, remember
-from svmgui.gui.files.table_dialogs import TableDialogs
+from svmgui.gui.files.tables.table_dialogs import TableDialogs
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import ask, choose_file, message

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from svmgui.drawing.picture_files import RATIO, Drawing, as_image
+from svmgui.drawing.paper.picture_files import RATIO, Drawing, as_image
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, button, column, label, row
 from svmgui.gui.widgets.dialog import Dialog, preferences

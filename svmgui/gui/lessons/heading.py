@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from svmgui.drawing.text import with_whole_formulas
+from svmgui.drawing.basics.text import with_whole_formulas
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import button, column, holder, label, row, scrolling
 from svmgui.gui.widgets.keys import key_name

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 from svmgui import __version__
 from svmgui.document.layers import applies, has_one_line
 from svmgui.document.look import VIEWS
-from svmgui.drawing.theme import DARK
+from svmgui.drawing.basics.theme import DARK
 from svmgui.gui.files.saving import recent_files
 from svmgui.gui.help import ShortcutSheet
 from svmgui.gui.menus.figures import figures_menu

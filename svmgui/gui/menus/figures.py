@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
-from svmgui.gui.widgets.offer import Offer, list_offers
+from svmgui.gui.widgets.figures.offer import Offer, list_offers
 
 
 def figures_menu(window: QWidget) -> QMenu:

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog
 
 from svmgui.document.fit import fit_document
-from svmgui.drawing.report import Report, report_of
+from svmgui.drawing.paper.report import Report, report_of
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.gui.lessons.notes import NotesDialog
 from svmgui.gui.menus.parts import Command, Parts

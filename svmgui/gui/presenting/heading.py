@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from svmgui.analysis.explanation import explain
-from svmgui.drawing.text import with_whole_formulas
+from svmgui.drawing.basics.text import with_whole_formulas
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.passing import PassingMessage

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 
 from svmgui.document.lessons.lesson import Lesson, Step
 from svmgui.document.project import project_at
+from svmgui.drawing.basics.theme import LIGHT
 from svmgui.drawing.display import check_qt
-from svmgui.drawing.theme import LIGHT
 from svmgui.gui.lessons.question import QuestionAbove
 from svmgui.gui.presenting.controls import settings_in_words
 from svmgui.gui.presenting.frame import Frame

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidge
 from svmgui.analysis.figures import signed
 from svmgui.document.document import Document
 from svmgui.document.tables.unlabelled import with_unknown_class
-from svmgui.drawing.markers import class_icon
+from svmgui.drawing.basics.markers import class_icon
 from svmgui.gui.state.workspace import Workspace
 from svmgui.picture.scene import colour_of
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from svmgui.analysis.hints import Hint, Remedy
 from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.document import Document
-from svmgui.drawing.text import line_height
+from svmgui.drawing.basics.text import line_height
 from svmgui.gui.stage.paragraph import Paragraph
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import button

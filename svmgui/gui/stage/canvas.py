@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QToolTip
 
 from svmgui.document.look import Look
 from svmgui.drawing.backdrop import Backdrop
+from svmgui.drawing.basics.markers import FULL_RADIUS, ring, stamp
+from svmgui.drawing.basics.memory import polygon
 from svmgui.drawing.figure import Figure
-from svmgui.drawing.markers import FULL_RADIUS, ring, stamp
-from svmgui.drawing.memory import polygon
 from svmgui.gui.stage.editable import EditablePlot
 from svmgui.gui.stage.hover import tip_at
 from svmgui.gui.stage.line_handles import MoveLine, held_at, nudge

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from svmgui.drawing.text import draw_text, text_height
+from svmgui.drawing.basics.text import draw_text, text_height
 from svmgui.gui.widgets.basics import Line
 
 

@@ -24,10 +24,10 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 from svmgui.core.machines import REST
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
-from svmgui.drawing.markers import marker
-from svmgui.drawing.names import short_name
-from svmgui.drawing.pictures import thumbnail
-from svmgui.drawing.text import small_font
+from svmgui.drawing.basics.markers import marker
+from svmgui.drawing.basics.names import short_name
+from svmgui.drawing.basics.text import small_font
+from svmgui.drawing.paper.pictures import thumbnail
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.runtime.watch import Watch

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from svmgui.drawing.memory import polygon
+from svmgui.drawing.basics.memory import polygon
 from svmgui.gui.stage.editable import EditablePlot
 from svmgui.gui.state.workspace import NO_ROWS
 from svmgui.gui.widgets.plot import GRAB_DISTANCE, Gesture, Pan

@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from svmgui.document.document import Document
-from svmgui.document.history import History, State
 from svmgui.document.layers import is_solution_hidden, line_in_use
 from svmgui.document.lessons.lesson import Lesson
 from svmgui.document.look import OwnLine
-from svmgui.document.origin import Origin, Work
 from svmgui.document.tables.unlabelled import without_unlabelled
+from svmgui.document.work.history import History, State
+from svmgui.document.work.origin import Origin, Work
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.state.viewing import NO_ROWS, Viewing
 from svmgui.picture.viewport import box_around

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from svmgui.document.look import Look
 from svmgui.document.screen import Panels
-from svmgui.drawing.theme import LIGHT, Theme
+from svmgui.drawing.basics.theme import LIGHT, Theme
 from svmgui.picture.viewport import Box
 from svmgui.runtime.arrays import Ints
 

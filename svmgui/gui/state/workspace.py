@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 
 from svmgui.document.code.recipes import Source
-from svmgui.document.history import History, State
 from svmgui.document.lessons.lesson import Lesson, Step
-from svmgui.document.origin import Origin, Work
 from svmgui.document.project import Project, project_at
 from svmgui.document.screen import Screen
-from svmgui.document.unsaved import has_loose_changes, is_in_a_step, is_modified
+from svmgui.document.work.history import History, State
+from svmgui.document.work.origin import Origin, Work
+from svmgui.document.work.unsaved import has_loose_changes, is_in_a_step, is_modified
 from svmgui.gui.state.editing import Editing
 from svmgui.gui.state.viewing import NO_ROWS
 from svmgui.picture.viewport import Box, box_around

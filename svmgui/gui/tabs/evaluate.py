@@ -14,14 +14,14 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.evaluation import Figures, measure
 from svmgui.document.fit import Fit
 from svmgui.drawing.cells import Cells
-from svmgui.drawing.plate import Legend, class_key
+from svmgui.drawing.paper.plate import Legend, class_key
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.tabs.operating_point import OperatingPoint
 from svmgui.gui.tabs.suspects import Suspects
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
-from svmgui.gui.widgets.cell_grid import CellGrid
-from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.figures.cell_grid import CellGrid
+from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.key_entries import Swatch

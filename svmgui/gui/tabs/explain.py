@@ -7,19 +7,19 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QShowEvent
 
 from svmgui.analysis.explanation import Explanation, explain, is_weighted
 from svmgui.document.fit import Fit
-from svmgui.drawing.names import short_name
-from svmgui.drawing.plate import Legend, Plate, class_key
-from svmgui.drawing.text import body_font
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.names import short_name
+from svmgui.drawing.basics.text import body_font
+from svmgui.drawing.basics.theme import Theme
+from svmgui.drawing.paper.plate import Legend, Plate, class_key
 from svmgui.formats.latex import latex_of
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import pause
 from svmgui.gui.tabs.row_pulls import pull_rows, row_near
 from svmgui.gui.tabs.working import class_rows, graph_row, rows_within, working_rows
 from svmgui.gui.tabs.working_tables import working_tables
-from svmgui.gui.widgets.offer import Offer
-from svmgui.gui.widgets.painted import Painted
-from svmgui.gui.widgets.sheet import MARGIN, Pen, Row, draw_rows, paragraph_row
+from svmgui.gui.widgets.figures.offer import Offer
+from svmgui.gui.widgets.figures.painted import Painted
+from svmgui.gui.widgets.figures.sheet import MARGIN, Pen, Row, draw_rows, paragraph_row
 from svmgui.picture.log_axes import place_text
 from svmgui.runtime.errors import SvmguiError
 

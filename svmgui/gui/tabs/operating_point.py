@@ -11,12 +11,12 @@ from svmgui.analysis.evaluation.trade_off import TradeOff, parse_share, trade_of
 from svmgui.core.fitting.calibration import HeldOut, held_out_duels
 from svmgui.core.fitting.training import train
 from svmgui.document.fit import Fit
-from svmgui.drawing.plate import Legend
+from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
-from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.picture.scene import colour_of
 from svmgui.runtime.errors import SvmguiError

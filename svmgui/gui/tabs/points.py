@@ -12,9 +12,9 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import MIXED_AXES
 from svmgui.document.fit import Fit
-from svmgui.drawing.plate import Legend
-from svmgui.drawing.text import small_font
-from svmgui.drawing.typeset import text_plate
+from svmgui.drawing.basics.text import small_font
+from svmgui.drawing.paper.plate import Legend
+from svmgui.drawing.paper.typeset import text_plate
 from svmgui.formats.latex import Table, latex_of
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
@@ -25,7 +25,7 @@ from svmgui.gui.tabs.point_list.on_paper import legend_of, machine_lines, points
 from svmgui.gui.tabs.point_list.report import Report, report_on
 from svmgui.gui.tabs.point_list.table import LABEL, Index, PointTable
 from svmgui.gui.widgets.basics import button, column, holder, row
-from svmgui.gui.widgets.offer import Offer, offer_table
+from svmgui.gui.widgets.figures.offer import Offer, offer_table
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.arrays import Ints

@@ -7,7 +7,7 @@ import numpy as np
 from svmgui.analysis.explanation import signed
 from svmgui.analysis.pulls import Pull, row_pulls
 from svmgui.document.document import Document
-from svmgui.gui.widgets.sheet import Pen, Row, heading_row
+from svmgui.gui.widgets.figures.sheet import Pen, Row, heading_row
 
 _VALUE_END = 0.58  # as shares of the width
 _ACROSS_END = 0.79

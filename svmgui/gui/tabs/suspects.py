@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from svmgui.document.document import Document
 from svmgui.document.evaluation import Figures, describe_suspect, out_of_fold_csv, suspect_facts
-from svmgui.drawing.plate import Legend
-from svmgui.drawing.typeset import MOST_ROWS, omitted
+from svmgui.drawing.paper.plate import Legend
+from svmgui.drawing.paper.typeset import MOST_ROWS, omitted
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.formats.latex import Maths, Table
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.gui.widgets.basics import button, column, heading, label, row
 from svmgui.gui.widgets.dialog import choose_file, message
-from svmgui.gui.widgets.offer import offer_table
+from svmgui.gui.widgets.figures.offer import offer_table
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.watch import Watch
 

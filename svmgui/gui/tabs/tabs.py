@@ -77,7 +77,9 @@ class Tabs(QTabWidget):
 
     def _load_charts(self) -> None:
         """In the background, once the first picture is up: the import would stall the window."""
-        Runner(self).run(lambda _: import_module("svmgui.gui.widgets.chart"), lambda _: None)
+        Runner(self).run(
+            lambda _: import_module("svmgui.gui.widgets.figures.chart"), lambda _: None
+        )
 
     @property
     def picked(self) -> str:

@@ -23,12 +23,12 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
 from svmgui.drawing.cells import Cell, Cells
-from svmgui.drawing.plate import Legend
+from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, holder, label, row
-from svmgui.gui.widgets.cell_grid import CellGrid
-from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.figures.cell_grid import CellGrid
+from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.watch import Watch

@@ -11,8 +11,8 @@ from svmgui.analysis.figures import percentages
 from svmgui.core.machines import REST
 from svmgui.core.strategies import LAST_STANDING
 from svmgui.document.classes import ClassInfo
-from svmgui.drawing.markers import marker
-from svmgui.gui.widgets.sheet import Pen, Row, heading_row
+from svmgui.drawing.basics.markers import marker
+from svmgui.gui.widgets.figures.sheet import Pen, Row, heading_row
 
 _TALLEST_LINE = 40  # a higher row is a picture, which cannot be squeezed
 _TIGHTEST = 0.66  # of a row's usual height

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from svmgui.analysis.teaching.bumps import Sum, largest_term, sum_at, written_sum
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
-from svmgui.drawing.markers import class_icon
-from svmgui.drawing.plate import Legend, class_key
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.markers import class_icon
+from svmgui.drawing.basics.theme import Theme
+from svmgui.drawing.paper.plate import Legend, class_key
 from svmgui.drawing.topics.bump import BumpFigure
 from svmgui.drawing.topics.heat import short_number
 from svmgui.formats.latex import Maths, Table
@@ -20,9 +20,9 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Line
-from svmgui.gui.widgets.offer import offer_table
+from svmgui.gui.widgets.figures.offer import offer_table
+from svmgui.gui.widgets.figures.painted import pixel_ratio
 from svmgui.gui.widgets.offstage import leave_out
-from svmgui.gui.widgets.painted import pixel_ratio
 from svmgui.picture.log_axes import place_text
 from svmgui.picture.viewport import box_around
 from svmgui.runtime.arrays import Ints

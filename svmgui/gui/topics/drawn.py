@@ -7,8 +7,8 @@ from svmgui.document.fit import Fit
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import column, label
+from svmgui.gui.widgets.figures.painted import Painted, least_height
 from svmgui.gui.widgets.offstage import leave_out
-from svmgui.gui.widgets.painted import Painted, least_height
 from svmgui.gui.widgets.panel import Panel
 
 

@@ -10,8 +10,8 @@ from svmgui.analysis.teaching.gram import Gram, gram_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
-from svmgui.drawing.plate import Legend
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.theme import Theme
+from svmgui.drawing.paper.plate import Legend
 from svmgui.drawing.topics.gram import Cell, GramFigure
 from svmgui.drawing.topics.heat import short_number
 from svmgui.gui.state.results import Results

@@ -11,8 +11,8 @@ from svmgui.analysis.teaching.lift import Lift, lift_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
-from svmgui.drawing.plate import Legend
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.theme import Theme
+from svmgui.drawing.paper.plate import Legend
 from svmgui.drawing.topics.lift import LiftFigure, Pose
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace

@@ -9,12 +9,12 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LOSSES, zero_one
 from svmgui.core.machines import REST, class_pairs
 from svmgui.document.fit import Fit
-from svmgui.drawing.names import short_name
-from svmgui.drawing.plate import Legend, class_key
-from svmgui.drawing.text import small_font
+from svmgui.drawing.basics.names import short_name
+from svmgui.drawing.basics.text import small_font
+from svmgui.drawing.paper.plate import Legend, class_key
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import Choice, column, label
-from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.arrays import Floats

@@ -9,10 +9,10 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.settings import DEFAULTS, conflict
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
-from svmgui.drawing.plate import Legend
+from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import column, label
-from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.watch import Watch

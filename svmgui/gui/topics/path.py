@@ -14,15 +14,15 @@ from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.likeness import differ_only_in
-from svmgui.drawing.plate import Legend, class_key
-from svmgui.drawing.theme import Theme
+from svmgui.drawing.basics.theme import Theme
+from svmgui.drawing.paper.plate import Legend, class_key
 from svmgui.drawing.topics.path import PathFigure
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.topics.drawn import Picture
 from svmgui.gui.widgets.basics import Line, button, column, label
+from svmgui.gui.widgets.figures.painted import pixel_ratio
 from svmgui.gui.widgets.offstage import leave_out
-from svmgui.gui.widgets.painted import pixel_ratio
 from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.key_entries import Swatch
 from svmgui.picture.scene import colour_of

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSlider
 from svmgui.analysis.teaching.replay import Replay, record
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit, fit_of
-from svmgui.drawing.plate import Legend
+from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.topics.losses import ChartTopic

@@ -16,12 +16,12 @@ from svmgui.document.fit import Fit
 from svmgui.document.layers import has_one_line, is_joint, shows_one_machine
 from svmgui.document.look import LARGEST_FACTOR, OwnLine
 from svmgui.drawing.layers.own_line import own_colour
-from svmgui.drawing.plate import Legend
+from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.widgets.bars import Bar, Bars
 from svmgui.gui.widgets.basics import button, column, heading, holder, label, row
+from svmgui.gui.widgets.figures.bars import Bar, Bars
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.arrays import Floats

@@ -4,8 +4,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from svmgui.document.document import Document
+from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.figure import Figure
-from svmgui.drawing.theme import Theme
 from svmgui.picture.viewport import box_around
 
 

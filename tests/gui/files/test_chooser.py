@@ -12,8 +12,8 @@ from svmgui.document.making import document_of
 from svmgui.document.project import Project, project_text
 from svmgui.document.tables import offers
 from svmgui.drawing.layers.arrows import arrows_of
-from svmgui.gui.files.chooser import Chooser
-from svmgui.gui.files.import_dialog import ImportDialog
+from svmgui.gui.files.tables.chooser import Chooser
+from svmgui.gui.files.tables.import_dialog import ImportDialog
 from svmgui.gui.tabs.row_pulls import pull_rows
 from tests.gui.user import LEFT, pixels
 

@@ -1,4 +1,4 @@
-from svmgui.gui.files.import_dialog import ImportDialog
+from svmgui.gui.files.tables.import_dialog import ImportDialog
 
 
 def test_a_guessed_encoding_gets_the_windows_own_remedy(user, tmp_path):

@@ -3,7 +3,7 @@
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from svmgui.document.samples import samples
+from svmgui.document.examples.samples import samples
 from svmgui.gui.files.generator_dialog import GeneratorDialog
 from tests.gui.helpers import open_sample
 from tests.gui.user import LEFT

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from svmgui.document.samples import samples
+from svmgui.document.examples.samples import samples
 from tests.gui.stage.test_compare import compare
 from tests.gui.user import LEFT
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from svmgui.document.examples.samples import samples
 from svmgui.document.look import Look
 from svmgui.document.project import Project
-from svmgui.document.samples import samples
 from tests.drawing.test_pictures import blobs, plot, texts
 from tests.gui.user import pixels
 

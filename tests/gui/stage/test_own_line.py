@@ -11,9 +11,9 @@ from PySide6.QtCore import QPointF
 
 from svmgui.document.making import lettered_document
 from svmgui.document.project import Project, parse_project, project_text
+from svmgui.drawing.basics.theme import LIGHT
 from svmgui.drawing.layers.labels import Labels
 from svmgui.drawing.layers.own_line import own_colour
-from svmgui.drawing.theme import LIGHT
 from svmgui.gui.state.workspace import HIDDEN
 from svmgui.runtime.errors import SvmguiError
 from tests.gui.helpers import open_blobs, open_sample

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtTest import QTest
 
 from svmgui import SVM, tune
-from svmgui.document.generators import generate
+from svmgui.document.examples.generators import generate
 from svmgui.formats.points_out import csv_text
 from svmgui.gui.tabs import tune as tune_tab
 from tests.gui.user import LEFT

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
-from svmgui.drawing.markers import ring
+from svmgui.drawing.basics.markers import ring
 from tests.gui.helpers import click_item, open_named_blobs, open_sample, right_click
 from tests.gui.user import LEFT, pixels
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from svmgui.document.course import COURSE
+from svmgui.document.examples.samples import samples
 from svmgui.document.project import project_at
-from svmgui.document.samples import samples
 from svmgui.gui.topics import path
 from tests.gui.lessons.claims.student import Student
 from tests.gui.user import LEFT, PLAIN

@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtGui import QFontMetricsF
 
-from svmgui.drawing.names import short_name
-from svmgui.drawing.text import small_font
+from svmgui.drawing.basics.names import short_name
+from svmgui.drawing.basics.text import small_font
 from tests.gui.helpers import (
     open_named_blobs,
 )

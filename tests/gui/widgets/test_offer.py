@@ -13,10 +13,10 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from svmgui.document.samples import samples
-from svmgui.drawing.theme import DARK
+from svmgui.document.examples.samples import samples
+from svmgui.drawing.basics.theme import DARK
 from svmgui.gui.tabs.learn import TOPICS
-from svmgui.gui.widgets.offer import Offer
+from svmgui.gui.widgets.figures.offer import Offer
 from tests.gui.helpers import (
     click_item,
     open_blobs,

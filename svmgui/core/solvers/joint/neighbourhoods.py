@@ -10,7 +10,7 @@ from svmgui.core.solvers.costs import scan_cost
 from svmgui.core.solvers.joint.parts import improve
 from svmgui.core.solvers.joint.tables import ROUND_COST, Tables, update_gradient, update_sums
 from svmgui.core.solvers.joint.working_sets import Outcome
-from svmgui.core.solvers.tiles import count_bumps
+from svmgui.core.solvers.starts.tiles import count_bumps
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 

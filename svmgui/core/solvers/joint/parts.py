@@ -10,7 +10,7 @@ from svmgui.core.solvers.costs import kernel_rows_cost
 from svmgui.core.solvers.dual import Dual, Gram, empty_dual
 from svmgui.core.solvers.joint.box import solve_box
 from svmgui.core.solvers.joint.tables import Tables
-from svmgui.core.solvers.tiles import cut_into_tiles
+from svmgui.core.solvers.starts.tiles import cut_into_tiles
 from svmgui.core.sums.nearby import bounds_of, is_within
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each, in_place

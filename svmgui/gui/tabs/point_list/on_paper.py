@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 
 from svmgui.core.scaling import Scaling
-from svmgui.drawing.plate import Legend
-from svmgui.drawing.typeset import MOST_ROWS, omitted
+from svmgui.drawing.paper.plate import Legend
+from svmgui.drawing.paper.typeset import MOST_ROWS, omitted
 from svmgui.formats.latex import Maths, Statement, Table
 from svmgui.gui.tabs.point_list.report import Report, formula_lines
 from svmgui.gui.tabs.point_list.table import CLASS, ROLE, PointTable

@@ -14,9 +14,9 @@ from svmgui.analysis.figures import are_fractions, denoised, number, signed
 from svmgui.analysis.inspection import ROLES
 from svmgui.document.document import Document
 from svmgui.document.tables.points_files import rows_csv
-from svmgui.drawing.markers import class_icon
-from svmgui.drawing.names import short_name
-from svmgui.drawing.text import small_font
+from svmgui.drawing.basics.markers import class_icon
+from svmgui.drawing.basics.names import short_name
+from svmgui.drawing.basics.text import small_font
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.tabs.point_list.columns import FIELDS, Measure, axis_titles, measures_of
 from svmgui.gui.tabs.point_list.details import Detail, details_of

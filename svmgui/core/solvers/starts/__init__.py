@@ -1,0 +1,1 @@
+"""Accelerators that only bring the coefficients near the optimum."""

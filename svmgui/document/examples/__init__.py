@@ -1,0 +1,1 @@
+"""Points to start from: the bundled samples, and synthetic patterns."""

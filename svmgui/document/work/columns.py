@@ -1,0 +1,126 @@
+"""Other columns of the same table, with the settings and the test set carried over."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.document.document import Document
+from svmgui.document.tables.importing import Axes, Import, read_import, with_columns
+from svmgui.document.tables.points_files import rows_csv
+from svmgui.document.work.history import State
+from svmgui.formats.tables import Choice
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+
+class Rechosen(NamedTuple):
+    """The document in its new columns. Each loss is a sentence on test points that it lacks."""
+
+    document: Document
+    test_tables: tuple[Import, ...]
+    losses: list[str]
+
+
+def rechoose(state: State, old: Import, new: Import) -> Rechosen:
+    """`state` was made from the reading `old`. Edits to its points are not carried over."""
+    assert old.points is not None and new.points is not None and new.document is not None
+    own = new.document.settings
+    has_same_classes = new.document.classes == state.document.classes
+    settings = replace(
+        state.document.settings,
+        standardize=own.standardize,
+        axes=own.axes,
+        log=own.log,
+        class_weight=None,
+        min_recall=state.document.settings.min_recall if has_same_classes else None,
+    )
+    document = replace(new.document, settings=settings)
+    if has_same_classes:
+        document = replace(document, positive_style=state.document.positive_style)
+    losses, test_tables = [], []
+
+    assert state.document.lines is not None  # it was read from a table
+    split_off = np.intersect1d(state.document.lines[state.document.test], old.points.lines)
+    if len(split_off):
+        test = np.isin(new.points.lines, split_off)
+        if new.table.sheet != old.table.sheet:
+            losses.append("The test set was split off from the rows of another sheet.")
+        elif test.all() or not test.any():
+            losses.append("These columns leave no rows on one side of the split.")
+        else:
+            document = document.with_test(test)
+
+    for test_table in state.test_tables:
+        try:
+            reading = _in_new_columns(test_table, old, new)
+            assert reading.points is not None
+            document = document.with_test_points(reading.points)
+            test_tables.append(reading)
+        except SvmguiError as error:
+            source = test_table.source
+            name = source.name if isinstance(source, Path) else "a table"
+            losses.append(f"The test points from {name} cannot be kept. {error}")
+    return Rechosen(document, tuple(test_tables), losses)
+
+
+def own_reading(document: Document) -> Import:
+    """The points with their other cells as a table, for work whose own table is not at hand."""
+    content = rows_csv(document, np.arange(len(document.X)), {}).encode(errors="replace")
+    reading = read_import(content, Watch(), encoding="utf-8")
+    width, plane = len(document.feature_names), document.plane
+    columns = reading.table.with_features(Choice(0, 0, width), range(width))
+    axes = Axes(plane.kind, frozenset(plane.log), plane.rank) if plane else Axes()
+    return with_columns(reading._replace(is_wide=reading.is_wide or width != 2), columns, axes)
+
+
+def rechoose_own(state: State, old: Import, new: Import) -> Rechosen:
+    """As `rechoose`, where `old` is the document's `own_reading`. The rows keep their lines."""
+    assert old.points is not None and new.points is not None
+    document = state.document
+    as_read = state._replace(document=replace(document, lines=old.points.lines), test_tables=())
+    chosen = rechoose(as_read, old, new).document
+    lines = document.own_cells.lines[old.points.lines.searchsorted(new.points.lines)]
+    chosen = replace(chosen, lines=lines, cells=chosen.cells and replace(chosen.cells, lines=lines))
+    return Rechosen(chosen, (), [])
+
+
+def has_edits(state: State, reading: Import) -> bool:
+    """Whether choosing columns would drop work: the same columns would not give `state` back."""
+    if state.document.unlabelled and any(state.document.unlabelled.sources):
+        return True  # another table's rows were classified
+    document, again = state.document, rechoose(state, reading, reading).document
+    return not (
+        document.classes == again.classes
+        and np.array_equal(document.rows, again.rows)
+        and np.array_equal(document.labels, again.labels)
+        and np.array_equal(document.test, again.test)
+    )
+
+
+def _in_new_columns(test_table: Import, old: Import, new: Import) -> Import:
+    """A column that was in use keeps its partner, which the user may have picked by hand."""
+    partners = {name: index for index, name in enumerate(test_table.table.names)}
+    assert old.points is not None and new.points is not None and new.document is not None
+    in_table = dict(zip(old.points.columns, _names(old), strict=True))
+    in_use = (in_table.get(name, name) for name in test_table.names)
+    partners.update(zip(in_use, _indices(test_table), strict=True))
+    for name in _names(new):
+        if name not in partners:
+            raise SvmguiError(f"It has no column {name!r}.")
+    *features, label = (partners[name] for name in _names(new))
+    columns = test_table.table.with_features(replace(test_table.columns, label=label), features)
+    like_new = test_table._replace(names=new.points.columns, plane=new.document.plane)
+    reading = with_columns(like_new, columns)
+    if reading.points is None:
+        raise SvmguiError(reading.refusal)
+    return reading
+
+
+def _indices(reading: Import) -> list[int]:
+    return [*reading.columns.features, reading.columns.label]
+
+
+def _names(reading: Import) -> list[str]:
+    return [reading.table.names[index] for index in _indices(reading)]

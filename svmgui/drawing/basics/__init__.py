@@ -1,0 +1,1 @@
+"""What all drawing is done with: themes, text and markers."""

@@ -1,0 +1,1 @@
+"""Pictures, plates and reports, laid out for a file or the clipboard."""

@@ -1,0 +1,1 @@
+"""The dialogs in which a table's columns and axes are chosen."""

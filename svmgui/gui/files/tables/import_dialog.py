@@ -1,0 +1,174 @@
+"""The preview of a table: choose its columns, sheet and encoding, and see the result at once."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QPlainTextEdit,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from svmgui.document.tables.importing import Axes, Import, read_import, with_columns
+from svmgui.drawing.basics.theme import Theme
+from svmgui.formats.tables import Choice as Columns
+from svmgui.gui.state.runner import Runner
+from svmgui.gui.widgets.basics import Choice, button, column, row
+from svmgui.gui.widgets.dialog import Dialog
+from svmgui.gui.widgets.scatter import Scatter
+
+_ENCODINGS = (
+    "utf_8",
+    "utf_16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "koi8_r",
+    "cp1253",
+    "cp1254",
+    "gb18030",
+    "big5",
+    "shift_jis",
+    "euc_jp",
+    "euc_kr",
+    "mac_roman",
+)
+_SHOWN_ROWS, _SHOWN_COLUMNS = 30, 40
+
+
+class ImportDialog(Dialog):
+    """Calls `chosen` with the reading that the user accepts."""
+
+    chooser_wanted = Signal(object)  # the Import, which is wide
+
+    def __init__(
+        self,
+        parent: QWidget,
+        theme: Theme,
+        title: str,
+        reading: Import,
+        chosen: Callable[[Import], object],
+    ) -> None:
+        super().__init__(parent, title, "Open")
+        self.reading = reading
+        self._runner = Runner(self)
+        self.x_column, self.y_column, self.label_column = (
+            Choice(f"{name} column", {}, self._choose_columns) for name in ("x", "y", "Class")
+        )
+        self.logs = [QCheckBox("log"), QCheckBox("log")]
+        for name, box in zip("xy", self.logs, strict=True):
+            box.setAccessibleName(f"Logarithm of {name}")
+            box.clicked.connect(self._choose_columns)
+        self.all_columns = button("Make the axes from all columns…", self._leave, link=True)
+        self.sheet = Choice("Sheet", {}, lambda sheet: self._read_again(sheet=sheet))
+        self.encoding = Choice("Encoding", {}, lambda encoding: self._read_again(encoding=encoding))
+        self.cells = QTableWidget()
+        self.scatter = Scatter(theme)
+        self.notes = QPlainTextEdit(readOnly=True)
+        self.cells.setAccessibleName("The first rows")
+        self.cells.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.cells.setTabKeyNavigation(False)
+        self.cells.setFixedHeight(150)
+        self.cells.verticalHeader().setDefaultSectionSize(20)
+        self.notes.setAccessibleName("What was assumed or skipped")
+        form = QFormLayout()
+        for title, choice, box in zip("xy", (self.x_column, self.y_column), self.logs, strict=True):
+            line = row(choice, box)
+            line.setStretch(0, 1)
+            form.addRow(title, line)
+            form.setRowVisible(line, self._has_two_features)
+            box.setVisible(not reading.names)  # test points go where the training points went
+        form.addRow("Class", self.label_column)
+        if reading.table.sheets:
+            form.addRow("Sheet", self.sheet)
+        elif reading.table.encoding:
+            form.addRow("Encoding", self.encoding)
+        middle = row(column(form, self.notes), self.scatter, spacing=12)
+        middle.setStretch(0, 2)
+        middle.setStretch(1, 3)
+        footer = row(self.all_columns, None, self.buttons)
+        self.setLayout(column(self.cells, middle, footer, margin=12, spacing=10))
+        self.resize(860, 600)
+        self.accepted.connect(lambda: chosen(self.reading))
+        self._show(reading)
+        if reading.points is None and not reading.refusal:
+            self._choose_columns(None)
+
+    @property
+    def _has_two_features(self) -> bool:
+        """A test set has as many as the training points."""
+        return len(self.reading.names) in (0, 3)
+
+    def _leave(self) -> None:
+        self.reject()
+        self.chooser_wanted.emit(self.reading)
+
+    def _choose_columns(self, _: object) -> None:
+        x, y, label = (
+            choice.currentIndex() for choice in (self.x_column, self.y_column, self.label_column)
+        )
+        reading = self.reading
+        self.go.setEnabled(False)
+        columns = Columns(x, y, label)
+        if not self._has_two_features:
+            columns = replace(reading.columns, label=label)
+        ticked = zip((x, y), self.logs, strict=True)
+        axes = Axes(log=frozenset(index for index, box in ticked if box.isChecked()))
+        self._runner.run(lambda watch: with_columns(reading, columns, axes, watch), self._show)
+
+    def _read_again(self, **options: Any) -> None:
+        reading = self.reading
+        self.go.setEnabled(False)
+        self._runner.run(
+            lambda watch: read_import(
+                reading.source, watch, reading.names, reading.plane, **options
+            ),
+            self._show,
+            self.notes.setPlainText,
+        )
+
+    def _show(self, reading: Import) -> None:
+        self.reading = reading
+        table = reading.table
+        columns = reading.columns
+        for choice, index in (
+            (self.x_column, columns.x),
+            (self.y_column, columns.y),
+            (self.label_column, columns.label),
+        ):
+            choice.offer(dict(enumerate(table.names)))
+            choice.show_value(index)
+        for axis, index in enumerate((columns.x, columns.y)):
+            is_on = index in reading.axes.log
+            points = reading.points if self._has_two_features else None
+            possible = is_on or (points is not None and bool(points.X[:, axis].min() > 0))
+            self.logs[axis].setChecked(is_on)
+            self.logs[axis].setEnabled(possible)
+            self.logs[axis].setToolTip("" if possible else "Some values are not positive.")
+        self.all_columns.setVisible(reading.is_wide)
+        self.sheet.offer({name: name for name in table.sheets})
+        self.sheet.show_value(table.sheet)
+        self.encoding.offer(
+            {name: name.replace("_", "-") for name in (*_ENCODINGS, table.encoding) if name}
+        )
+        self.encoding.show_value(table.encoding)
+        head = table.head(_SHOWN_ROWS)
+        names = table.names[:_SHOWN_COLUMNS]
+        self.cells.setRowCount(len(head))
+        self.cells.setColumnCount(len(names))
+        self.cells.setHorizontalHeaderLabels(names)
+        for r, cells in enumerate(head):
+            for c, text in enumerate(cells[:_SHOWN_COLUMNS]):
+                self.cells.setItem(r, c, QTableWidgetItem(text))
+        self.cells.resizeColumnsToContents()
+        self.scatter.show_document(reading.document)
+        self.notes.setPlainText(reading.refusal)
+        if reading.points and reading.document:
+            size = f"{len(reading.points.X):,} points in {len(reading.document.classes)} classes."
+            self.notes.setPlainText("\n\n".join([size, *reading.points.notes]))
+        self.go.setEnabled(reading.document is not None)

@@ -1,0 +1,1 @@
+"""Charts, grids and sheets that can be magnified, copied and saved."""

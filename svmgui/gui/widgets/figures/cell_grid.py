@@ -1,0 +1,158 @@
+"""A table of coloured cells that can be pointed at and picked: a heat map or a confusion matrix."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+)
+
+from svmgui.drawing.basics.theme import Theme
+from svmgui.drawing.cells import TOP, Cell, Cells, CellSheet, paper_cell
+from svmgui.drawing.paper.plate import Plate
+from svmgui.formats.latex import latex_of
+from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.figures.painted import Painted
+
+_ARROWS = {
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+}
+_ROW = 24
+_ROWS_ON_A_SLIDE = 150  # together, in a grid that does not grow
+_ROW_ON_A_SLIDE = 14  # the least, in a grid that grows
+
+
+class CellGrid(Painted):
+    """The mouse and the arrow keys point at a cell; a click or Enter picks it.
+
+    One that `grows` takes its page's spare room, until its cells are square.
+    """
+
+    pointed = Signal(object)  # a cell, or None
+    picked = Signal(int, int)
+
+    def __init__(
+        self, workspace: Workspace, name: str, left: int = 40, *, grows: bool = False
+    ) -> None:
+        super().__init__(workspace, name)
+        self._grows = grows
+        policy = self.sizePolicy()
+        policy.setVerticalStretch(1 if grows else 0)
+        self.setSizePolicy(policy)
+        self._left = left
+        self.cells: Cells | None = None
+        self._pointed: Cell | None = None
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.offer_figure(self._latex)
+        workspace.opened.connect(lambda: self._point_at(None))
+
+    def show_cells(self, cells: Cells | None) -> None:
+        """The grid takes the height that they need. None empties it."""
+        if not (cells and self.cells and cells.strength.shape == self.cells.strength.shape):
+            self._pointed = None
+        self.cells = cells
+        self.fit_page()
+        self.update()
+
+    def cell_rect(self, row: int, column: int) -> QRectF:
+        """In the widget's pixels. There must be cells."""
+        area = self._sheet(self.page, self.workspace.theme).cell(row, column)
+        scale = self.workspace.magnification
+        return QRectF(area.topLeft() * scale, area.size() * scale)
+
+    def plate(self) -> Plate:
+        """With room for every name and number."""
+        assert self.cells is not None and self.legend is not None
+        cells = self.cells.spelt_out()
+        first = paper_cell(cells)
+        width = first.left() + first.width() * len(cells.columns)
+        size = QSize(round(width), round(TOP + first.height() * len(cells.rows)))
+        return Plate(
+            self.legend,
+            size,
+            lambda painter, _, theme: CellSheet(cells, first, theme).draw(painter),
+        )
+
+    def draw_on_screen(self, painter: QPainter) -> None:
+        """Also outline the current cell, and the one that is pointed at."""
+        if self.cells:
+            theme = self.workspace.theme
+            painter.setOpacity(1.0 if self.isEnabled() else 0.3)
+            sheet = self._sheet(self.page, theme)
+            sheet.draw(painter, self.cells.current)
+            if self._pointed:
+                sheet.outline(painter, self._pointed, theme.muted)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point_at(self._cell_at(event.position()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (
+            cell := self._cell_at(event.position())
+        ):
+            self.picked.emit(*cell)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.cells and (step := _ARROWS.get(Qt.Key(event.key()))):
+            (row, column) = self._pointed or (0, 0)
+            (rows, columns) = self.cells.strength.shape
+            self._point_at(((row + step[0]) % rows, (column + step[1]) % columns))
+        elif self._pointed and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.picked.emit(*self._pointed)
+        else:
+            event.ignore()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusOutEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def fit_page(self) -> None:
+        """High enough for the rows."""
+        if self.cells is None:
+            self.setFixedHeight(0)
+            return
+        side = max(self.page.width() - self._left, 0) / len(self.cells.columns)
+        rows = len(self.cells.rows)
+        scale = self.workspace.magnification
+        least = int(scale * (TOP + rows * min(side, self._least_row) + 2))
+        self.setMinimumHeight(least)
+        self.setMaximumHeight(int(scale * (TOP + rows * side + 2)) if self._grows else least)
+
+    def _latex(self) -> str:
+        assert self.cells is not None and self.legend is not None
+        return latex_of(f"{self.legend.title}. {self.legend.caption}", [self.cells.table()])
+
+    @property
+    def _least_row(self) -> int:
+        if not (self.workspace.presenting and self.cells):
+            return _ROW
+        roomy = min(_ROWS_ON_A_SLIDE // len(self.cells.rows), 2 * _ROW)
+        return _ROW_ON_A_SLIDE if self._grows else max(roomy, _ROW_ON_A_SLIDE)
+
+    def _sheet(self, size: QSize, theme: Theme) -> CellSheet:
+        assert self.cells is not None
+        width = (size.width() - self._left) / len(self.cells.columns)
+        room = (size.height() - TOP - 2) / len(self.cells.rows) if self._grows else 0
+        height = min(width, max(self._least_row, room))
+        return CellSheet(self.cells, QRectF(self._left, TOP, width, height), theme)
+
+    def _cell_at(self, place: QPointF) -> Cell | None:
+        if self.cells is None:
+            return None
+        first = self.cell_rect(0, 0)
+        (rows, columns) = self.cells.strength.shape
+        row = (place.y() - first.top()) // first.height()
+        column = (place.x() - first.left()) // first.width()
+        return (int(row), int(column)) if 0 <= row < rows and 0 <= column < columns else None
+
+    def _point_at(self, cell: Cell | None) -> None:
+        if cell != self._pointed:
+            self._pointed = cell
+            self.pointed.emit(cell)
+            self.update()

@@ -1,0 +1,1 @@
+"""From a model to each pixel's class, and to the lines between them."""
