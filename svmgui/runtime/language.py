@@ -1,0 +1,107 @@
+"""The language in which people are spoken to. It is English unless a window or a command sets it.
+
+Each message is a whole sentence with named values, so that a translator can put them in any order.
+`scripts/update_catalogues.py` gathers the first arguments of `tr`, `tr_in`, `plural` and `later`.
+"""
+
+import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from svmgui.runtime.errors import SvmguiError
+
+ENGLISH = "en"
+DOMAIN = "svmgui"
+CATALOGUES = Path(__file__).parents[1] / "locale"
+
+_code = ENGLISH
+_catalogue = gettext.NullTranslations()
+
+
+class _Translated(str):
+    """It remembers its English, for wherever a program will read it."""
+
+    english: str
+
+
+def tr(text: str, /, **values: object) -> str:
+    """In the present language. `text` is a literal, or one that `later` has marked."""
+    return _filled(_catalogue.gettext(text) if text else text, text, values)
+
+
+def tr_in(context: str, text: str, /, **values: object) -> str:
+    """For a word that has another meaning elsewhere."""
+    return _filled(_catalogue.pgettext(context, text), text, values)
+
+
+def plural(one: str, many: str, count: int, /, **values: object) -> str:
+    """The form that suits the count, which the texts may name as {count}."""
+    english = one if count == 1 else many
+    return _filled(_catalogue.ngettext(one, many, int(count)), english, {"count": count, **values})
+
+
+def later(text: str) -> str:
+    """Marks a text in a table or a constant. Whoever shows it calls `tr` on it."""
+    return text
+
+
+def in_english(message: object) -> str:
+    """Of what `tr` gave, or of a refusal. Any other text is left as it is."""
+    if isinstance(message, SvmguiError) and message.args:
+        message = message.args[0]
+    return message.english if isinstance(message, _Translated) else str(message)
+
+
+def _filled(text: str, english: str, values: dict[str, object]) -> str:
+    filled = text.format(**values) if values else text
+    if _code == ENGLISH:
+        return filled
+    originals = {
+        name: in_english(value) if isinstance(value, _Translated | SvmguiError) else value
+        for name, value in values.items()
+    }
+    translated = _Translated(filled)
+    translated.english = english.format(**originals) if values else english
+    return translated
+
+
+@cache
+def languages() -> dict[str, str]:
+    """Each one's own name for itself, by its code. A further one needs only its catalogue."""
+    codes = sorted(path.parents[1].name for path in CATALOGUES.glob(f"*/LC_MESSAGES/{DOMAIN}.mo"))
+    return {code: _catalogue_of(code).gettext(_OWN_NAME) for code in (ENGLISH, *codes)}
+
+
+_OWN_NAME = later("English")  # a catalogue gives its own language's name here
+
+
+def current_language() -> str:
+    """Its code."""
+    return _code
+
+
+def use_language(code: str) -> None:
+    """For every thread of this process, from now on."""
+    global _code, _catalogue
+    if code not in languages():
+        raise SvmguiError(f"There is no language {code!r}. Choose from {', '.join(languages())}.")
+    _code, _catalogue = code, _catalogue_of(code)
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """`use_language`, for a while."""
+    usual = _code
+    use_language(code)
+    try:
+        yield
+    finally:
+        use_language(usual)
+
+
+def _catalogue_of(code: str) -> gettext.NullTranslations:
+    if code == ENGLISH:
+        return gettext.NullTranslations()
+    return gettext.translation(DOMAIN, CATALOGUES, [code])
