@@ -114,3 +114,15 @@ def test_processes_may_fill_it_at_once(project):
     assert [project.answer(each) for each in [project.start() for _ in range(3)]] == [112] * 3
     assert len(project.entries()) == 1
     assert project.answer() == 112
+
+
+def test_a_loop_that_has_moved_to_another_module_is_compiled_again(project):
+    making = CONSTANTS.replace("inlined", "compiled").replace("TABLE[1]", "np.full(1, 10.0)[0]")
+    project.write("constants.py", making)
+    assert project.answer() == 112
+    first = project.entries()
+    project.write("moved.py", making)
+    moved = LOOPS.replace("Pair, offset", "Pair\nfrom moved import offset")
+    project.write("loops.py", moved)
+    assert project.answer() == 112
+    assert project.entries() != first

@@ -31,9 +31,10 @@ class Loop:
 
     @cached_property
     def fingerprint(self) -> str:
-        """It changes with the code, constants and tuples of the whole family, and nothing else."""
+        """It changes with the whole family's code, constants, tuples and modules, and no more."""
         source = self.source
         parts = [type(self).__name__, source.__code__, source.__defaults__, self._globals]
+        parts.append(source.__module__)  # machine code imports it by name when it is loaded
         return digest(_content([*parts, list(source.__annotations__.values())]))
 
     def calling(self, version_of: Callable[["Loop"], Any], **others: Any) -> Callable[..., Any]:

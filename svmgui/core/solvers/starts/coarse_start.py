@@ -41,7 +41,7 @@ def merge(dual: Dual, side: int) -> tuple[Dual, Ints]:
     bottom, height = _span(dual.x2)
     places = np.zeros((2, side, side), np.int64)
     owner = np.empty(len(dual.x1), np.int64)
-    count = 0
+    count = len(owner[:0])  # with a literal 0, `_merged` would be compiled twice
     for i in range(len(dual.x1)):
         column = int(min(max((dual.x1[i] - left) / width * side, 0.0), side - 1.0))
         row = int(min(max((dual.x2[i] - bottom) / height * side, 0.0), side - 1.0))
@@ -61,7 +61,8 @@ def merge_twins(dual: Dual) -> tuple[Dual, Ints]:
         return dual, np.empty(0, np.int64)
     mask = index_mask(4 * n)
     last_seen = np.zeros(mask + 1, np.int64)  # by hash. A clash only leaves some twins apart
-    owner, count = np.empty(n, np.int64), 0
+    owner = np.empty(n, np.int64)
+    count = len(owner[:0])
     for i in range(n):
         mix = dual.x1[i] * 1237.131 + dual.x2[i] * 7919.377 + dual.sign[i] * 0.309
         place = int(mask * (mix - np.floor(mix))) & mask
