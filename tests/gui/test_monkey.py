@@ -77,6 +77,11 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     def poke(widget):
         QTest.mouseClick(widget, LEFT, pos=spot(widget))
 
+    def resize():
+        size = chance.randint(900, 1400), chance.randint(500, 800)
+        if not window.isFullScreen():  # which has no edge to drag
+            window.resize(*size)
+
     def point():
         X = user.document.X
         return (
@@ -109,7 +114,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
         (1, lambda: type_a_formula(user, chance)),
         (0.5, lambda: user.press(window.sidebar.controls.switch.nu) if can_use_nu(user) else None),
         (0.5, lambda: user.drop(chance.choice(files), wait=False)),
-        (0.3, lambda: window.resize(chance.randint(900, 1400), chance.randint(500, 800))),
+        (0.3, resize),
     ]
 
     moves += kernel_lesson_moves(user, chance, spot)

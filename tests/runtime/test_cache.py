@@ -126,3 +126,11 @@ def test_a_loop_that_has_moved_to_another_module_is_compiled_again(project):
     project.write("loops.py", moved)
     assert project.answer() == 112
     assert project.entries() != first
+
+
+def test_a_worker_of_joblib_uses_the_same_code(project, monkeypatch):
+    assert project.answer() == 112
+    first = project.entries()
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "1")
+    assert project.answer() == 112
+    assert project.entries() == first

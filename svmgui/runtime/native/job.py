@@ -87,6 +87,8 @@ def _compiler() -> str:
     """The libraries' versions, Numba's settings, and the way in which we use it."""
     from importlib.metadata import version
 
-    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    names = {name for name in os.environ if name.startswith("NUMBA_")}
+    names.discard("NUMBA_NUM_THREADS")  # joblib sets it in its workers, and it changes no code
+    settings = sorted((name, os.environ[name]) for name in names)
     ours = Path(__file__).with_name("numba_internals.py").read_text("utf-8")
     return digest(repr((version("numba"), version("llvmlite"), np.__version__, settings, ours)))
