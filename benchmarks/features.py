@@ -1,0 +1,81 @@
+"""The other features, through Python and the command line, on a small and a large input.
+
+python -m benchmarks.features [--seed N]
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import pairwise_distances
+from sklearn.svm import SVC, NuSVC
+
+import svmgui
+from benchmarks.common import Case, describe_machine, header, line, milliseconds
+
+
+def table(rows, columns, random):
+    """Three classes that differ along a few directions."""
+    labels = random.integers(3, size=rows)
+    centres = random.normal(0, 2 / columns**0.5, (3, columns))
+    return centres[labels] + random.normal(size=(rows, columns)), labels
+
+
+def laplacian(A, B):
+    return np.exp(-3 * pairwise_distances(A, B))
+
+
+def in_python(seed):
+    header("Python", "Work", "scikit-learn (ms)", "svmgui (ms)", "Ratio")
+
+    def race(title, theirs, ours, data):
+        for model in (theirs, ours):  # so that no import is timed
+            model.fit(*(part[:200] for part in data))
+        times = [milliseconds(partial(model.fit, *data)) for model in (theirs, ours)]
+        line(title, *times, f"{times[0] / times[1]:.1f}×")
+
+    plain = partial(svmgui.SVM, probability=False, standardize=False)
+    for points in (300, 10_000):
+        data = Case("moons", points, 2, seed=seed).data()
+        race(f"ν = 0.4, {points:,} points", NuSVC(nu=0.4, gamma=2), plain(nu=0.4, gamma=2), data)
+        typed = plain(kernel="formula", gamma=3)
+        race(f"Typed kernel, {points:,} points", SVC(C=10, kernel=laplacian), typed, data)
+    for rows, columns in ((300, 10), (2000, 1000), (10_000, 50)):
+        data = table(rows, columns, np.random.default_rng(seed))
+        ours = svmgui.SVM(axes="learned", probability=False)
+        race(f"Learned axes, {rows:,} × {columns:,}, against all columns", SVC(), ours, data)
+
+
+def on_the_command_line(seed, folder):
+    header("The command line", "Command", "Seconds")
+    for name, rows in (("small", 300), ("large", 100_000)):
+        X, labels = table(rows, 10, np.random.default_rng(seed))
+        frame = pd.DataFrame(X.round(4)).add_prefix("v").assign(label=labels)
+        frame.to_csv(folder / f"{name}.csv", index=False)
+    for command in (
+        "train small.csv --axes learned -o small.json",
+        "train large.csv --axes learned -o large.json",
+        "predict small.json small.csv --keep",
+        "predict large.json large.csv --keep",
+        "train moons --nu 0.3 --kernel formula",
+        "report large.csv --axes learned -o large.pdf",
+        "slides margins -o margins.pdf",
+    ):
+        words = [sys.executable, "-m", "svmgui", *command.split()]
+        run = partial(subprocess.run, words, cwd=folder, check=True, capture_output=True)
+        line(f"`{command}`", milliseconds(run) / 1000)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    chosen = parser.parse_args().seed
+    describe_machine()
+    in_python(chosen)
+    with tempfile.TemporaryDirectory() as home:
+        on_the_command_line(chosen, Path(home))
