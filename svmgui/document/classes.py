@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from svmgui.formats.tables import parse_labels
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 LETTERS = [*ascii_uppercase, *("Z" + "".join(pair) for pair in product("ab", ascii_lowercase))]
 
@@ -39,7 +40,7 @@ def class_name(text: str) -> str:
     """As a table's reader would spell it."""
     if name := str(parse_labels([text])[0]):
         return name
-    raise SvmguiError("A class needs a name.")
+    raise SvmguiError(tr("A class needs a name."))
 
 
 def sign_in_name(name: str) -> int:

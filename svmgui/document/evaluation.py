@@ -12,8 +12,9 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.formats.points_out import csv_text
-from svmgui.formats.tables import parse_labels
+from svmgui.formats.tables import joined_notes, parse_labels
 from svmgui.runtime.arrays import Ints
+from svmgui.runtime.language import in_english, tr
 from svmgui.runtime.watch import Watch
 
 
@@ -33,14 +34,19 @@ def measure_folds(document: Document, settings: Settings, watch: Watch) -> Figur
     training = document.training
     assert training is not None
     found = cross_validate(training.data, settings, watch, probabilities=True)
-    origin = f"{found.folds} stratified folds: each point is scored by a model that never saw it."
+    notes = [
+        tr(
+            "{folds} stratified folds: each point is scored by a model that never saw it.",
+            folds=found.folds,
+        )
+    ]
     if training.data.has_chosen_axes:
-        origin += " Each fold chooses its own axes."
+        notes.append(tr("Each fold chooses its own axes."))
     if found.unscored:
-        origin += f" Left out, being alone in their class: {found.unscored}."
+        notes.append(tr("Left out, being alone in their class: {count}.", count=found.unscored))
     infos = [document.classes[k] for k in training.classes]
     rows = training.rows[found.rows]
-    return Figures(found.outcome, found.score, rows, infos, origin, found.suspects)
+    return Figures(found.outcome, found.score, rows, infos, joined_notes(notes), found.suspects)
 
 
 def measure(fit: Fit, source: str, watch: Watch) -> Figures:
@@ -53,12 +59,12 @@ def measure(fit: Fit, source: str, watch: Watch) -> Figures:
     rows: Ints
     if source == "test":
         rows = np.flatnonzero(document.test)
-        origin = "The hollow points, which took no part in the fit."
+        origin = tr("The hollow points, which took no part in the fit.")
     elif source == "training":
         rows = training.rows
-        origin = "The model has seen these points, so the figures flatter it."
+        origin = tr("The model has seen these points, so the figures flatter it.")
         if training.data.has_chosen_axes:
-            origin = "This is no result: axes chosen from these points can part even noise."
+            origin = tr("This is no result: axes chosen from these points can part even noise.")
     else:
         raise NotImplementedError(source)
     model = fit.calibrated(watch).model
@@ -88,7 +94,13 @@ def suspect_facts(document: Document, figures: Figures, place: int) -> tuple[str
 def describe_suspect(document: Document, figures: Figures, place: int) -> str:
     """Such as "line 17: A (1.2%), looks like B"."""
     title, own, chance, likeliest = suspect_facts(document, figures, place)
-    return f"{title}: {own} ({chance}), looks like {likeliest}"
+    return tr(
+        "{row}: {label} ({chance}), looks like {likeliest}",
+        row=title,
+        label=own,
+        chance=chance,
+        likeliest=likeliest,
+    )
 
 
 def out_of_fold_csv(document: Document, figures: Figures) -> str:
@@ -111,4 +123,4 @@ def out_of_fold_csv(document: Document, figures: Figures) -> str:
 def _identity(document: Document, rows: Ints) -> dict[str, list[str]]:
     """The columns that tell which rows these are."""
     others = {name: [cells[row] for row in rows] for name, cells in document.other_cells().items()}
-    return {"row": [document.row_title(row) for row in rows.tolist()]} | others
+    return {"row": [in_english(document.row_title(row)) for row in rows.tolist()]} | others

@@ -22,6 +22,7 @@ from svmgui.document.document import Document
 from svmgui.formats.models.predictions import Placed, placed
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import plural, tr
 from svmgui.runtime.watch import Watch
 
 _FITS_FOR_A_THRESHOLD = 6  # the model, and the five folds that place it
@@ -36,12 +37,33 @@ class Classified(NamedTuple):
     def summary(self) -> str:
         """Such as "12 rows classified, 1 far outside the training data"."""
         done = int(self.placed.usable.sum())
-        parts = ["1 row classified" if done == 1 else f"{done:,} rows classified"]
-        if far := int(self.placed.is_far.sum()):
-            parts.append(f"{far:,} far outside the training data")
-        if left := len(self.classes) - done:
-            parts.append(f"{left:,} with no prediction")
-        return ", ".join(parts)
+        far = int(self.placed.is_far.sum())
+        left = len(self.classes) - done
+        if far and left:
+            return plural(
+                "{count:,} row classified, {far:,} far outside the training data,"
+                " {left:,} with no prediction",
+                "{count:,} rows classified, {far:,} far outside the training data,"
+                " {left:,} with no prediction",
+                done,
+                far=far,
+                left=left,
+            )
+        if far:
+            return plural(
+                "{count:,} row classified, {far:,} far outside the training data",
+                "{count:,} rows classified, {far:,} far outside the training data",
+                done,
+                far=far,
+            )
+        if left:
+            return plural(
+                "{count:,} row classified, {left:,} with no prediction",
+                "{count:,} rows classified, {left:,} with no prediction",
+                done,
+                left=left,
+            )
+        return plural("{count:,} row classified", "{count:,} rows classified", done)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,9 +122,14 @@ class Fit:
     def machine_names(self) -> list[str]:
         """Such as "A vs B", with the positive class first."""
         if self.model.strategy.is_joint:
-            return [f"Score of {info.name}" for info in self.infos]
-        names = dict(enumerate(info.name for info in self.infos)) | {REST: "the rest"}
-        return [f"{names[a]} vs {names[b]}" for a, b in self.model.machines.sides.tolist()]
+            return [tr("Score of {name}", name=info.name) for info in self.infos]
+        names = [info.name for info in self.infos]
+        return [
+            tr("{name} vs the rest", name=names[a])
+            if b == REST
+            else tr("{first} vs {second}", first=names[a], second=names[b])
+            for a, b in self.model.machines.sides.tolist()
+        ]
 
     def calibrated(self, watch: Watch) -> "Fit":
         """With probabilities, if there are training points. It can be slow."""
@@ -128,7 +155,7 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
             document, document.model, classified=_classified(document, document.model, watch)
         )
     if document.training is None:
-        raise SvmguiError("Training needs points of at least two classes.")
+        raise SvmguiError(tr("Training needs points of at least two classes."))
     data = document.training.data
     settings = document.training.settings
     earlier = before.data if before and np.array_equal(before.model.classes, data.classes) else None

@@ -2,7 +2,14 @@
 
 from typing import NamedTuple
 
-VIEWS = {"regions": "Regions", "votes": "Votes", "probability": "Probability", "compare": "Compare"}
+from svmgui.runtime.language import later
+
+VIEWS = {
+    "regions": later("Regions"),
+    "votes": later("Votes"),
+    "probability": later("Probability"),
+    "compare": later("Compare"),
+}
 # The fields of a Look that are on or off.
 LAYERS = ("margins", "support", "ambiguity", "arrows", "hulls", "numbers", "machine_lines")
 LARGEST_FACTOR = 4.0  # by which the user's (w, b) may be multiplied or divided

@@ -26,8 +26,10 @@ from svmgui.document.stored.screens import (
 from svmgui.formats.atomic import check_size
 from svmgui.formats.models.model_file import parse_model
 from svmgui.formats.stored import dump_stored, load_stored, stored_kind
+from svmgui.runtime.language import in_english, later
 
 EXTENSION = ".svmgui"
+_TOO_LARGE = later("The project is larger than the limit of {limit} MB.")
 
 
 class Project(NamedTuple):
@@ -60,16 +62,20 @@ def project_text(project: Project, home: Home | None = None) -> str:
     """With a `home` it is an autosave, which also opens as a plain project."""
     document = project.document
     fields = {
-        "caption": project.caption,
+        "caption": in_english(project.caption),
         **settings_fields(document),
         **screen_fields(project.look, project.box, project.probe, project.panels),
         **points_fields(document),
         "lesson": lesson_fields(project.lesson, project.place, document),
     }
     if home:
-        fields["autosave"] = home._asdict() | {"path": home.path and str(home.path)}
+        fields["autosave"] = {
+            "name": in_english(home.name),
+            "path": home.path and str(home.path),
+            "fingerprint": home.fingerprint,
+        }
     text = dump_stored("project", fields)
-    check_size(len(text.encode()), "The project")  # or it could not be opened again
+    check_size(len(text.encode()), _TOO_LARGE)  # or it could not be opened again
     return text
 
 

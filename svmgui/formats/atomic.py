@@ -9,14 +9,31 @@ from contextlib import suppress
 from pathlib import Path
 
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 MAX_BYTES = 200_000_000
+_TOO_LARGE = later("{name} is larger than the limit of {limit} MB.")
+_READ_ONLY = later("the file is read-only")
+_USUAL_CAUSES = (
+    _READ_ONLY,
+    later("No such file or directory"),
+    later("Permission denied"),
+    later("No space left on device"),
+    later("Read-only file system"),
+    later("File name too long"),
+    later("Is a directory"),
+)
 
 
-def check_size(size: int, what: str) -> None:
-    """Refuse more bytes than can be read back. `what` opens the message."""
+def check_size(size: int, refusal: str, **values: object) -> None:
+    """Refuse more bytes than can be read back. `refusal` is a marked text with a {limit} in MB."""
     if size > MAX_BYTES:
-        raise SvmguiError(f"{what} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+        raise SvmguiError(tr(refusal, limit=MAX_BYTES // 10**6, **values))
+
+
+def cause_of(error: OSError) -> str:
+    """In the system's words, of which the usual ones are translated."""
+    return tr(error.strerror) if error.strerror in _USUAL_CAUSES else error.strerror or str(error)
 
 
 def read_bytes(source: str | Path) -> bytes:
@@ -28,15 +45,17 @@ def read_bytes(source: str | Path) -> bytes:
                 raise SvmguiError("The standard input is closed.")
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
         elif Path(source).is_dir():
-            raise SvmguiError(f"{name} is a folder, not a file.")
+            raise SvmguiError(tr("{name} is a folder, not a file.", name=name))
         else:
             size = Path(source).stat().st_size
-            check_size(size, name)
+            check_size(size, _TOO_LARGE, name=name)
             with Path(source).open("rb") as stream:
                 data = stream.read(size or MAX_BYTES + 1)  # A pipe has no size, and may not end.
     except OSError as error:
-        raise SvmguiError(f"Cannot read {name}: {error.strerror or error}.") from error
-    check_size(len(data), name)
+        raise SvmguiError(
+            tr("Cannot read {name}: {cause}.", name=name, cause=cause_of(error))
+        ) from error
+    check_size(len(data), _TOO_LARGE, name=name)
     return data
 
 
@@ -49,15 +68,17 @@ def write_atomically(path: str | Path, data: bytes | str) -> None:
         else:
             _replace(Path(os.path.realpath(path)), content)
     except OSError as error:
-        cause = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror
-        raise SvmguiError(f"Cannot write {str(path)!r}: {cause or error}.") from error
+        cause = tr("its folder does not exist") if error.errno == errno.ENOENT else cause_of(error)
+        raise SvmguiError(
+            tr("Cannot write {name!r}: {cause}.", name=str(path), cause=cause)
+        ) from error
 
 
 def _replace(target: Path, content: bytes) -> None:
     mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
     # Renaming needs only the folder's permission, so the file's own is checked here.
     if mode is not None and not (mode & 0o222 and os.access(target, os.W_OK)):
-        raise PermissionError(errno.EACCES, "the file is read-only")
+        raise PermissionError(errno.EACCES, _READ_ONLY)
     temporary = target.with_name(f".svmgui-{os.urandom(6).hex()}.tmp")
     try:
         with temporary.open("xb") as stream:
@@ -98,4 +119,6 @@ def is_same_file(first: str | Path, second: str | Path) -> bool:
 def refuse_to_overwrite(path: str | Path, table: str | Path | None) -> None:
     """The table that the points came from is the user's own, and may hold more than was read."""
     if table and is_same_file(path, table):
-        raise SvmguiError(f"{Path(path).name} is the file that was read. Choose another name.")
+        raise SvmguiError(
+            tr("{name} is the file that was read. Choose another name.", name=Path(path).name)
+        )

@@ -137,6 +137,8 @@ def _written(text: str) -> str:
 
 
 def _is_word(text: str) -> bool:
+    if any(unicodedata.east_asian_width(letter) in ("W", "F") for letter in text):
+        return True  # Chinese has no spaces between its words, and maths could not be wrapped
     return bool(_WORD.fullmatch(text)) and not _MATHS_IN_TEXT.search(text)
 
 

@@ -36,14 +36,13 @@ def _cells(column: Any) -> list[str]:
     if isinstance(column, AsWritten):
         return list(map(cache(_written_cell), column))
     text_cell = cache(_text_cell)
-    return [
-        text_cell(value)
-        if isinstance(value, str)
-        else ""
-        if value is None or value != value
-        else str(value)
-        for value in (column.tolist() if isinstance(column, np.ndarray) else column)
-    ]
+    values = column.tolist() if isinstance(column, np.ndarray) else column
+    return [text_cell(value) if isinstance(value, str) else _number_cell(value) for value in values]
+
+
+def _number_cell(value: object) -> str:
+    is_nan = value != value
+    return "" if value is None or is_nan else str(value)
 
 
 def _text_cell(text: str) -> str:

@@ -4,13 +4,14 @@ import json
 import math
 import re
 from collections.abc import Callable
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
 
 from svmgui.core.settings import SETTINGS, Settings
 from svmgui.formats.migrations import VERSION, upgraded
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 T = TypeVar("T")
 
@@ -19,11 +20,42 @@ _FORMAT_FIELD = re.compile(rb'"format"\s*:\s*"svmgui-(model|project)"')
 _FORMAT_LINE = re.compile(rb"(?m)^\W{0,20}format\W{1,20}svmgui-(model|project)")  # with any slip
 _CHUNK = 4000  # numbers at a time: the encoder holds the GIL, and the window must go on
 _LONGEST_CAUSE = 200  # a message may quote a damaged value of any size
-# For each kind of array: its dtype, the JSON types that it takes, and their name.
+# For each kind of array: its dtype, the JSON types that it takes, and the fault of any other.
 _ARRAY_KINDS: dict[type, tuple[type, set[type], str]] = {
-    float: (np.float64, {float, int}, "finite numbers"),
-    int: (np.int64, {int}, "whole numbers"),
-    bool: (np.bool_, {bool}, "true or false"),
+    float: (np.float64, {float, int}, later("{name!r} must hold finite numbers")),
+    int: (np.int64, {int}, later("{name!r} must hold whole numbers")),
+    bool: (np.bool_, {bool}, later("{name!r} must hold true or false")),
+}
+
+
+class _Refusals(NamedTuple):
+    """Of a file that was expected to be of one kind."""
+
+    foreign: str
+    other_kind: str
+    damaged: str
+    too_new: str
+
+
+_REFUSALS = {
+    "model": _Refusals(
+        later("This is not an svmgui model file."),
+        later("This is an svmgui project file, not a model file."),
+        later("This model file is damaged: {cause}."),
+        later(
+            "This model file is version {found}, but this svmgui reads up to version {known}:"
+            " upgrade svmgui."
+        ),
+    ),
+    "project": _Refusals(
+        later("This is not an svmgui project file."),
+        later("This is an svmgui model file, not a project file."),
+        later("This project file is damaged: {cause}."),
+        later(
+            "This project file is version {found}, but this svmgui reads up to version {known}:"
+            " upgrade svmgui."
+        ),
+    ),
 }
 
 
@@ -61,41 +93,43 @@ def stored_kind(data: bytes) -> str | None:
 def load_stored(data: bytes, kind: str, build: Callable[[dict[str, Any]], T]) -> T:
     """`build` gets the file's fields, and may index and convert them without checks of its own."""
     claimed = stored_kind(data)
+    refusals = _REFUSALS[kind]
     if claimed is None:
-        raise SvmguiError(f"This is not an svmgui {kind} file.")
+        raise SvmguiError(tr(refusals.foreign))
     if claimed != kind:
-        raise SvmguiError(f"This is an svmgui {claimed} file, not a {kind} file.")
+        raise SvmguiError(tr(refusals.other_kind))
     try:
         fields = json.loads(data, parse_constant=_refuse_constant)
         if fields["format"] != f"svmgui-{kind}":
-            raise ValueError(f"its format is {fields['format']!r}")
+            raise ValueError(tr("its format is {format!r}", format=fields["format"]))
         found = fields["version"]
         if type(found) is not int or found < 1:
-            raise ValueError(f"its version is {found!r}")
+            raise ValueError(tr("its version is {version!r}", version=found))
         if found <= VERSION:
             return build(upgraded(kind, fields))
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as e:
-        raise SvmguiError(f"This {kind} file is damaged: {_cause(e)}.") from e
-    raise SvmguiError(
-        f"This {kind} file is version {found}, but this svmgui reads up to version {VERSION}: "
-        "upgrade svmgui."
-    )
+        raise SvmguiError(tr(refusals.damaged, cause=_cause(e))) from e
+    raise SvmguiError(tr(refusals.too_new, found=found, known=VERSION))
 
 
 def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"it holds {name}, which is not a JSON number")
+    raise ValueError(tr("it holds {name}, which is not a JSON number", name=name))
 
 
 def _cause(error: Exception) -> str:
     if isinstance(error, KeyError):
-        cause = f"the field {error} is missing"
+        cause = tr("the field {field} is missing", field=error)
     elif isinstance(error, json.JSONDecodeError):
-        cause = f"it is cut short or is not JSON at line {error.lineno}, column {error.colno}"
+        cause = tr(
+            "it is cut short or is not JSON at line {line}, column {column}",
+            line=error.lineno,
+            column=error.colno,
+        )
     elif isinstance(error, RecursionError):
-        cause = "it is nested too deeply"
+        cause = tr("it is nested too deeply")
     else:
         cause = str(error)
-    return " ".join(cause[:_LONGEST_CAUSE].split()).rstrip(".")
+    return " ".join(cause[:_LONGEST_CAUSE].split()).rstrip(".。")
 
 
 def array_field(
@@ -103,26 +137,29 @@ def array_field(
 ) -> np.ndarray:
     """A new array of finite float, int or bool. None in `shape` is any length; () is a scalar."""
     if not isinstance(obj, dict) or name not in obj:
-        raise SvmguiError(f"the field {name!r} is missing")
-    dtype, types, what = _ARRAY_KINDS[kind]
+        raise SvmguiError(tr("the field {field} is missing", field=repr(name)))
+    dtype, types, wrong_type = _ARRAY_KINDS[kind]
     cells = np.array(obj[name], dtype=object)
     if cells.shape == (0,) and len(shape) > 1:  # an empty list does not show its other axes
         cells = cells.reshape(0, *(length or 0 for length in shape[1:]))
     if cells.ndim != len(shape) or any(
         wanted not in (None, length) for wanted, length in zip(shape, cells.shape, strict=True)
     ):
+        if not shape:
+            raise SvmguiError(tr("{name!r} must be a single value", name=name))
         lengths = " × ".join("n" if length is None else str(length) for length in shape)
-        wanted = f"a list of {lengths} values" if shape else "a single value"
-        raise SvmguiError(f"{name!r} must be {wanted}")
+        raise SvmguiError(
+            tr("{name!r} must be a list of {lengths} values", name=name, lengths=lengths)
+        )
     if not set(map(type, cells.flat)) <= types:
-        raise SvmguiError(f"{name!r} must hold {what}")
+        raise SvmguiError(tr(wrong_type, name=name))
     try:
         array: np.ndarray = cells.astype(dtype)
         if np.isfinite(array).all():
             return array
     except OverflowError:
         pass
-    raise SvmguiError(f"{name!r} holds a number that is too large")
+    raise SvmguiError(tr("{name!r} holds a number that is too large", name=name))
 
 
 def settings_to_json(settings: Settings) -> dict[str, Any]:
@@ -138,9 +175,11 @@ def settings_to_json(settings: Settings) -> dict[str, Any]:
 def settings_from_json(obj: Any) -> Settings:
     """An absent setting has its default. An unknown one might change the answers, so is refused."""
     if not isinstance(obj, dict):
-        raise SvmguiError("'settings' must be an object")
+        raise SvmguiError(tr("'settings' must be an object"))
     if unknown := obj.keys() - SETTINGS.keys():
-        raise SvmguiError(f"it has a setting {min(unknown)!r}, which this svmgui does not know")
+        raise SvmguiError(
+            tr("it has a setting {name!r}, which this svmgui does not know", name=min(unknown))
+        )
     fields = dict(obj)
     if fields.get("C") == "inf":
         fields["C"] = math.inf
@@ -148,7 +187,7 @@ def settings_from_json(obj: Any) -> Settings:
         if not all(
             isinstance(pair, list) and len(pair) == 2 and _is_label(pair[0]) for pair in pairs
         ):
-            raise SvmguiError("'class_weight' must hold [class, weight] pairs")
+            raise SvmguiError(tr("'class_weight' must hold [class, weight] pairs"))
         fields["class_weight"] = dict(pairs)
     return Settings(**fields)
 

@@ -8,6 +8,7 @@ from svmgui.core.limits import check_limits
 from svmgui.formats.stored import array_field
 from svmgui.formats.tables.rows import Cells, Unlabelled
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 
 def cells_to_json(cells: Cells | None) -> dict[str, Any] | None:
@@ -25,7 +26,7 @@ def cells_from_json(obj: dict[str, Any], count: int) -> Cells:
     """Of `count` rows."""
     names = _texts([column["name"] for column in obj["columns"]])
     if obj["id"] not in (None, *names):
-        raise SvmguiError("the column of IDs does not exist")
+        raise SvmguiError(tr("the column of IDs does not exist"))
     return Cells(
         names=tuple(names),
         columns=tuple(_texts(column["cells"], count) for column in obj["columns"]),
@@ -65,7 +66,9 @@ def unlabelled_from_json(obj: dict[str, Any], width: int) -> Unlabelled:
 
 def _texts(value: Any, count: int | None = None) -> list[str]:
     if not isinstance(value, list) or not set(map(type, value)) <= {str}:
-        raise SvmguiError("the rows' cells and their names must be lists of text")
+        raise SvmguiError(tr("the rows' cells and their names must be lists of text"))
     if count not in (None, len(value)):
-        raise SvmguiError(f"a column has {len(value):,} cells for {count:,} rows")
+        raise SvmguiError(
+            tr("a column has {cells:,} cells for {rows:,} rows", cells=len(value), rows=count)
+        )
     return value

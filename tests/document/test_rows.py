@@ -33,6 +33,7 @@ def test_cells_follow_their_points_through_edits_and_a_project():
     cells = document.other_cells()
     assert (cells["remark"][:2], cells["lab"][-3:]) == (["r2", "r4"], ["", "Oslo", ""])
     assert document.lines[:2].tolist() == [4, 6]
+    assert (document.lines[42], document.cells.lines[42]) == (0, 2)  # it is of another file
     assert {*cells, *document.feature_names} >= {"temp", "size", "mass"}
     assert document.unlabelled.features.shape == (1, 2)
     assert "s0<" not in project_text(Project(document))

@@ -72,3 +72,8 @@ def test_tex_sets_any_name_as_it_was_typed(tmp_path):
 def test_an_arrow_in_a_heading_stays_with_its_word():
     written = latex_of("", [Table(["true ↓ said →"], [])])
     assert r"true $\downarrow$\\said $\rightarrow$" in written
+
+
+def test_a_chinese_statement_is_text_round_its_formula():
+    written = latex_of("", [Statement("其中，间隔宽度为 2/‖w‖，越宽越好。")])
+    assert written.splitlines()[1] == r"其中，间隔宽度为 2/$\|w\|$，越宽越好。"

@@ -15,9 +15,10 @@ from svmgui.formats.models.predictions import places_of
 from svmgui.formats.tables.rows import Unlabelled, number_cells
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
-MIXED_AXES = "Each axis mixes several columns, so a point cannot be added or moved here."
+MIXED_AXES = later("Each axis mixes several columns, so a point cannot be added or moved here.")
 
 
 @lru_cache(1)
@@ -93,7 +94,7 @@ class OnAxes(Signed):
             training = bare.with_sorted_signs().training
             rows = training.data if training else Dataset(self.rows, self.labels, np.arange(0))
             if training is None and settings.axes != "columns":
-                raise SvmguiError("Choosing the axes needs points of at least two classes.")
+                raise SvmguiError(tr("Choosing the axes needs points of at least two classes."))
             plane = with_axes(rows, settings, names, watch or Watch(), rank).plane
             assert plane is not None
             X, titles = plane.apply(self.rows), plane.titles
@@ -112,8 +113,8 @@ class OnAxes(Signed):
         plane = self.plane
         if plane is None or plane.kind == "columns":
             return self
-        if plane.is_mixed or len(plane.used) < 2:
-            raise SvmguiError(MIXED_AXES)
+        if not self.can_place_points:
+            raise SvmguiError(tr(MIXED_AXES))
         log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
         rest = [column for column in range(len(plane.weights)) if column not in plane.pair]
         names = [self.feature_names[column] for column in rest]

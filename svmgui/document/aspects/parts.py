@@ -14,6 +14,7 @@ from svmgui.document.classes import ClassInfo
 from svmgui.formats.tables.rows import Cells, Unlabelled
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _FARTHEST = 1e303  # a view needs room beyond its points
 
@@ -29,7 +30,9 @@ class Parts:
     settings: Settings = field(default_factory=lambda: Settings(standardize=False))
     columns: tuple[str, str, str] = ("x", "y", "class")
     model: Model | None = None  # an opened model file; the points are then its support vectors
-    lines: Ints | None = None  # each point's line in the table that was read, or 0
+    # Each point's line in the training table. Unlike `cells.lines` it is 0 for a point from any
+    # other file, which is how a test set that was split off is told from one that was loaded.
+    lines: Ints | None = None
     plane: Plane | None = None  # if there is one, X is where it puts the `features`
     features: Floats | None = None  # (n, d); None for an opened model
     cells: Cells | None = None  # each point's other cells, if any point came from a table
@@ -38,7 +41,9 @@ class Parts:
 
     def __post_init__(self) -> None:
         if len(self.X) and not -_FARTHEST < self.X.min() <= self.X.max() < _FARTHEST:
-            raise SvmguiError(f"A coordinate is too large to show: the limit is {_FARTHEST:g}.")
+            raise SvmguiError(
+                tr("A coordinate is too large to show: the limit is {limit:g}.", limit=_FARTHEST)
+            )
 
     @cached_property
     def scaling(self) -> Scaling:
@@ -68,7 +73,7 @@ class Parts:
 
     def row_title(self, row: int) -> str:
         """The point's ID, or else such as "line 17"."""
-        return (self.cells and self.cells.title(row)) or f"point {row + 1}"
+        return (self.cells and self.cells.title(row)) or tr("point {number}", number=row + 1)
 
     def other_cells(self) -> dict[str, list[str]]:
         """The columns that are neither a feature nor the label: by name, a cell for each point."""

@@ -88,7 +88,9 @@ def _unchanged_file(document: Document, source: Source | None) -> Path | None:
 
 def _stated(settings: Settings) -> dict[str, Any]:
     """The main choices, and any other that is not the default."""
-    main = {"kernel", "strategy", "C"} | {"formula"} & settings.kernel_parameters.keys()
+    main = {"kernel", "strategy", "C"}
+    if "formula" in settings.kernel_parameters:
+        main.add("formula")
     stated = {
         name: value
         for name, value in settings.as_dict().items()

@@ -15,11 +15,11 @@ from svmgui.formats.tables.cells.names import find_name
 from svmgui.formats.tables.cells.words import listed
 from svmgui.formats.tables.table import Points, Table
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 _IN_THE_WINDOW = EncodingAdvice(
-    if_misread="pick another Encoding where you choose the columns",
-    if_unreadable="save it as UTF-8",
+    if_misread=later("If that looks wrong, pick another Encoding where you choose the columns.")
 )
 _MOST_BESIDE_ONE = 20  # columns that are tried as the label of a lone feature
 
@@ -87,7 +87,7 @@ def read_import(
     **options: Any,
 ) -> Import:
     """The likeliest columns or, for a test set, those that match the training points' `names`."""
-    watch.begin("Reading")
+    watch.begin(later("Reading"))
     table = read_table(
         source, check=watch.check, advice=_IN_THE_WINDOW, one_will_do=True, **options
     )
@@ -148,6 +148,8 @@ def _columns_like(table: Table, names: tuple[str, ...]) -> Columns:
         return table.choose_like(names)
     found = {name: find_name(table.names, name) for name in names}
     if lacking := [name for name, index in found.items() if index is None]:
-        raise SvmguiError(f"The table lacks the training points' columns {listed(lacking)}.")
+        raise SvmguiError(
+            tr("The table lacks the training points' columns {names}.", names=listed(lacking))
+        )
     *features, label = (found[name] or 0 for name in names)
     return table.with_features(Columns(0, 0, label), features)

@@ -10,10 +10,14 @@ from svmgui.formats.points_out import AsWritten, csv_text, libsvm_text
 from svmgui.formats.tables import parse_labels
 from svmgui.formats.tables.cells.names import distinct_names
 from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.language import later, tr
 
 POINT_FORMATS = {
-    ".csv": ("CSV", "For spreadsheets, R and pandas."),
-    ".libsvm": ("LIBSVM text", "For svm-train. Classes that are not whole numbers get numbers."),
+    ".csv": ("CSV", later("For spreadsheets, R and pandas.")),
+    ".libsvm": (
+        later("LIBSVM text"),
+        later("For svm-train. Classes that are not whole numbers get numbers."),
+    ),
 }
 
 
@@ -56,7 +60,12 @@ def points_libsvm(document: Document) -> tuple[str, list[str]]:
     names = parse_labels([document.classes[k].name for k in present])
     classes, places = np.unique(names, return_inverse=True)
     numbers = class_numbers(classes)
-    legend = ", ".join(f"{number} is {name}" for number, name in zip(numbers, classes, strict=True))
-    notes = [] if list(numbers) == classes.tolist() else [f"The classes are numbered: {legend}."]
+    pairs = zip(numbers, classes, strict=True)
+    legend = ", ".join(tr("{number} is {name}", number=number, name=name) for number, name in pairs)
+    notes = (
+        []
+        if list(numbers) == classes.tolist()
+        else [tr("The classes are numbered: {legend}.", legend=legend)]
+    )
     _, features = feature_columns(document)
     return libsvm_text(features, np.array(numbers, np.int64)[places[labels]]), notes

@@ -12,6 +12,7 @@ from svmgui.document.tables.points_files import rows_csv
 from svmgui.document.work.history import State
 from svmgui.formats.tables import Choice
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 
@@ -46,9 +47,9 @@ def rechoose(state: State, old: Import, new: Import) -> Rechosen:
     if len(split_off):
         test = np.isin(new.points.lines, split_off)
         if new.table.sheet != old.table.sheet:
-            losses.append("The test set was split off from the rows of another sheet.")
+            losses.append(tr("The test set was split off from the rows of another sheet."))
         elif test.all() or not test.any():
-            losses.append("These columns leave no rows on one side of the split.")
+            losses.append(tr("These columns leave no rows on one side of the split."))
         else:
             document = document.with_test(test)
 
@@ -59,10 +60,16 @@ def rechoose(state: State, old: Import, new: Import) -> Rechosen:
             document = document.with_test_points(reading.points)
             test_tables.append(reading)
         except SvmguiError as error:
-            source = test_table.source
-            name = source.name if isinstance(source, Path) else "a table"
-            losses.append(f"The test points from {name} cannot be kept. {error}")
+            losses.append(_lost(test_table.source, error))
     return Rechosen(document, tuple(test_tables), losses)
+
+
+def _lost(source: Path | bytes, error: SvmguiError) -> str:
+    if isinstance(source, Path):
+        return tr(
+            "The test points from {file} cannot be kept. {reason}", file=source.name, reason=error
+        )
+    return tr("The test points from a table cannot be kept. {reason}", reason=error)
 
 
 def own_reading(document: Document) -> Import:
@@ -108,7 +115,7 @@ def _in_new_columns(test_table: Import, old: Import, new: Import) -> Import:
     partners.update(zip(in_use, _indices(test_table), strict=True))
     for name in _names(new):
         if name not in partners:
-            raise SvmguiError(f"It has no column {name!r}.")
+            raise SvmguiError(tr("It has no column {name!r}.", name=name))
     *features, label = (partners[name] for name in _names(new))
     columns = test_table.table.with_features(replace(test_table.columns, label=label), features)
     like_new = test_table._replace(names=new.points.columns, plane=new.document.plane)

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from svmgui.document.code.recipes import Source
 from svmgui.document.document import Document
+from svmgui.document.examples.samples import samples
 from svmgui.document.lessons.lesson import Lesson
 from svmgui.formats.atomic import is_same_file
+from svmgui.runtime.language import tr
 
 
 @dataclass(eq=False)
@@ -59,7 +61,10 @@ class Origin:
         """Empty once it may be untrue. Any but a table's may speak of the settings too."""
         if not self.is_table and document.settings != self.first.settings:
             return ""
-        return self.caption if document.same_points(self.first) else ""
+        if not document.same_points(self.first):
+            return ""
+        is_bundled = any(self.caption == sample.caption for sample in samples().values())
+        return tr(self.caption) if is_bundled else self.caption  # any other may be a user's text
 
     def remark_for(self, document: Document) -> str:
         """The work's remark, until a point is edited."""

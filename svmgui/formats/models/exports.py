@@ -8,6 +8,7 @@ from svmgui.core.settings import Settings
 from svmgui.core.strategies import HIGHEST, MOST_VOTES
 from svmgui.formats.atomic import check_size, write_atomically
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 if TYPE_CHECKING:
     from svmgui.core.model import Model
@@ -21,32 +22,49 @@ class ModelFormat(NamedTuple):
 
 
 MODEL_FORMATS = {
-    ".json": ModelFormat("svmgui model", "The whole model, to open again in svmgui."),
-    ".py": ModelFormat("Python module", "Readable code that predicts with Python alone."),
-    ".onnx": ModelFormat("ONNX", "For ONNX Runtime, from C++, C#, Java or Python."),
-    ".model": ModelFormat("LIBSVM", "For svm-predict and programs built on LIBSVM."),
+    ".json": ModelFormat(later("svmgui model"), later("The whole model, to open again in svmgui.")),
+    ".py": ModelFormat(
+        later("Python module"), later("Readable code that predicts with Python alone.")
+    ),
+    ".onnx": ModelFormat("ONNX", later("For ONNX Runtime, from C++, C#, Java or Python.")),
+    ".model": ModelFormat("LIBSVM", later("For svm-predict and programs built on LIBSVM.")),
 }
+_TOO_LARGE = later("This model's file is larger than the limit of {limit} MB.")
 
 
 def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
     """Why this format cannot express such a model exactly, or None if it can."""
     if extension.lower() not in MODEL_FORMATS:
-        found = f"not {extension!r}" if extension else "and this one has no extension"
-        return f"A model's file name must end in one of {', '.join(MODEL_FORMATS)}, {found}."
+        known = ", ".join(MODEL_FORMATS)
+        if extension:
+            return tr(
+                "A model's file name must end in one of {known}, not {extension!r}.",
+                known=known,
+                extension=extension,
+            )
+        return tr(
+            "A model's file name must end in one of {known}, and this one has no extension.",
+            known=known,
+        )
     if extension.lower() != ".model":
         return None
     strategy = settings.strategy_for(class_count)
     if settings.axes != "columns" or settings.log:
-        obstacle = "has no place for the map from the columns to the axes"
+        obstacle = tr("LIBSVM has no place for the map from the columns to the axes.")
     elif settings.kernel_info.libsvm_name is None:
-        obstacle = f"does not have the {settings.kernel} kernel"
+        obstacle = tr("LIBSVM does not have the {kernel} kernel.", kernel=settings.kernel)
     elif strategy.method not in (HIGHEST, MOST_VOTES):
-        obstacle = f"decides by voting, so it cannot express the {settings.strategy} strategy"
+        obstacle = tr(
+            "LIBSVM decides by voting, so it cannot express the {strategy} strategy.",
+            strategy=settings.strategy,
+        )
     elif class_count > 2 and strategy.can_tie and settings.tie_break == "score":
-        obstacle = "gives a tied vote to the first class, so it cannot break ties by score"
+        obstacle = tr(
+            "LIBSVM gives a tied vote to the first class, so it cannot break ties by score."
+        )
     else:
         return None
-    return f"LIBSVM {obstacle}. Export as .json, .py or .onnx instead."
+    return tr("{obstacle} Export as .json, .py or .onnx instead.", obstacle=obstacle)
 
 
 def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
@@ -60,7 +78,7 @@ def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
             from svmgui.formats.models.model_file import model_text
 
             data = model_text(model).encode()
-            check_size(len(data), "This model's file")  # it could not be opened again
+            check_size(len(data), _TOO_LARGE)  # it could not be opened again
             write_atomically(path, data)
             return []
         case ".py":
@@ -78,5 +96,5 @@ def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
         case other:
             raise NotImplementedError(other)
     if model.platt is None:
-        notes.append("The model is not calibrated, so the export gives no probabilities.")
+        notes.append(tr("The model is not calibrated, so the export gives no probabilities."))
     return notes

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
-from svmgui.formats.atomic import read_bytes, write_atomically
+from svmgui.formats.atomic import cause_of, read_bytes, write_atomically
 from svmgui.formats.models.libsvm_model import class_numbers, fold_scaling, libsvm_model_text
 from svmgui.formats.points_out import csv_text
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 
 def export_libsvm(model: Model, path: Path) -> list[str]:
@@ -27,26 +28,48 @@ def export_libsvm(model: Model, path: Path) -> list[str]:
 
     name = shlex.quote(path.name)
     if folded:
-        notes = [f"Run it on unscaled points: svm-predict points.txt {name} predicted.txt"]
+        notes = [
+            tr(
+                "Run it on unscaled points: svm-predict points.txt {model} predicted.txt",
+                model=name,
+            )
+        ]
     else:
         notes = [
-            f"First scale the points: svm-scale -r {shlex.quote(range_path.name)} "
-            "points.txt > scaled.txt",
-            f"Then run: svm-predict scaled.txt {name} predicted.txt",
-            "svm-scale prints 6 significant digits, so a point very near a boundary may get "
-            "the other class.",
+            tr(
+                "First scale the points: svm-scale -r {ranges} points.txt > scaled.txt",
+                ranges=shlex.quote(range_path.name),
+            ),
+            tr("Then run: svm-predict scaled.txt {model} predicted.txt", model=name),
+            tr(
+                "svm-scale prints 6 significant digits, so a point very near a boundary may get"
+                " the other class."
+            ),
         ]
     if beside[labels_path]:
-        notes.append(f"LIBSVM's labels are whole numbers: {labels_path.name} gives their classes.")
-    if model.platt is not None:
-        where = "need not be this model's label"
-        if model.settings.class_weight:
-            where = "undoes the class weights"
         notes.append(
-            "svm-predict -b 1 adds probabilities, but then it labels each point with its most "
-            f"probable class, which {where}."
+            tr(
+                "LIBSVM's labels are whole numbers: {file} gives their classes.",
+                file=labels_path.name,
+            )
         )
-    return notes + [f"Removed {file.name}, which does not fit this model." for file in stale]
+    if model.platt is not None and model.settings.class_weight:
+        notes.append(
+            tr(
+                "svm-predict -b 1 adds probabilities, but then it labels each point with its most"
+                " probable class, which undoes the class weights."
+            )
+        )
+    elif model.platt is not None:
+        notes.append(
+            tr(
+                "svm-predict -b 1 adds probabilities, but then it labels each point with its most"
+                " probable class, which need not be this model's label."
+            )
+        )
+    return notes + [
+        tr("Removed {file}, which does not fit this model.", file=file.name) for file in stale
+    ]
 
 
 def _range_text(scaling: Scaling) -> str:
@@ -56,8 +79,10 @@ def _range_text(scaling: Scaling) -> str:
         low, high = mean - scale, mean + scale
         if not math.isfinite(2 * (high - low)):
             raise SvmguiError(
-                "These coordinates are too large for svm-scale. "
-                "Export as .json, .py or .onnx instead."
+                tr(
+                    "These coordinates are too large for svm-scale. Export as .json, .py or .onnx"
+                    " instead."
+                )
             )
         lines.append(f"{index} {low:.17g} {high:.17g}")
     return "\n".join([*lines, ""])
@@ -91,7 +116,9 @@ def _put(file: Path, content: str | bytes | None) -> None:
         try:
             file.unlink()
         except OSError as error:
-            raise SvmguiError(f"Cannot remove {str(file)!r}: {error.strerror}.") from error
+            raise SvmguiError(
+                tr("Cannot remove {name!r}: {cause}.", name=str(file), cause=cause_of(error))
+            ) from error
 
 
 def _is_file(file: Path) -> bool:

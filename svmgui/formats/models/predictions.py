@@ -46,7 +46,7 @@ class Placed(NamedTuple):
         return ", ".join(self._name(column) for column in np.flatnonzero(self.far[row]).tolist())
 
     def obstacle(self, row: int) -> str:
-        """Why a row that is not usable gets no prediction."""
+        """Why a row that is not usable gets no prediction. It is for programs, so in English."""
         if fault := self.rows.faults[row]:
             return str(fault)
         plane = self.model.plane

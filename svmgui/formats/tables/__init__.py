@@ -8,7 +8,7 @@ from typing import NamedTuple
 from svmgui.formats.atomic import check_size, read_bytes
 from svmgui.formats.tables.cells.grid import Check, Sheet
 from svmgui.formats.tables.cells.names import ColumnName
-from svmgui.formats.tables.cells.words import parse_labels
+from svmgui.formats.tables.cells.words import joined_notes, parse_labels
 from svmgui.formats.tables.choice import Choice
 from svmgui.formats.tables.readers.arff import is_arff, read_arff
 from svmgui.formats.tables.readers.array_files import is_mat, is_numpy, load_mat, load_numpy
@@ -21,12 +21,14 @@ from svmgui.formats.tables.readers.libsvm import is_libsvm, read_libsvm
 from svmgui.formats.tables.readers.workbook import is_workbook, read_workbook
 from svmgui.formats.tables.table import Points, Table
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 __all__ = [
     "Choice",
     "EncodingAdvice",
     "Points",
     "Table",
+    "joined_notes",
     "parse_labels",
     "read_points",
     "read_table",
@@ -34,14 +36,14 @@ __all__ = [
 
 
 class EncodingAdvice(NamedTuple):
-    """What the user of one interface can do about a text's encoding, as the end of a sentence."""
+    """What a user can do about a text's encoding: whole sentences, marked with `later`."""
 
-    if_misread: str
-    if_unreadable: str
+    if_misread: str = later("If that looks wrong, save it as UTF-8.")
+    if_unreadable: str = later("If it is text, save it as UTF-8.")
 
 
 _NAME_IT = "name its encoding (--encoding, or encoding= in Python)"
-_BY_OPTION = EncodingAdvice(if_misread=_NAME_IT, if_unreadable=_NAME_IT)
+_BY_OPTION = EncodingAdvice(f"If that looks wrong, {_NAME_IT}.", f"If it is text, {_NAME_IT}.")
 
 
 def read_points(
@@ -80,7 +82,7 @@ def read_table(
     A table has two columns of numbers, unless `one_will_do`.
     """
     data = source if isinstance(source, bytes) else read_bytes(source)
-    check_size(len(data), "The table")
+    check_size(len(data), later("The table is larger than the limit of {limit} MB."))
     check()
     refuse_foreign(data)
     used = None
@@ -95,9 +97,8 @@ def read_table(
         check()
         found = _find_table(partial(_read_text, text, sheet, check), one_will_do)
         if encoding is None and not used.startswith("utf") and not text.isascii():
-            found.grid.notes.append(
-                f"Read the text as {used}. If that looks wrong, {advice.if_misread}."
-            )
+            guess = tr("Read the text as {encoding}.", encoding=used)
+            found.grid.notes.append(joined_notes([guess, tr(advice.if_misread)]))
     return Table(found.grid, used, found.name, found.names)
 
 
@@ -132,18 +133,20 @@ def _decode(data: bytes, encoding: str | None, advice: EncodingAdvice) -> tuple[
         )
         best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
-            raise SvmguiError(
-                "This is no known kind of table, nor text in a usual encoding."
-                f" If it is text, {advice.if_unreadable}."
-            )
+            unknown = tr("This is no known kind of table, nor text in a usual encoding.")
+            raise SvmguiError(joined_notes([unknown, tr(advice.if_unreadable)]))
         text, encoding = str(best), best.encoding
     else:
         try:
             text = data.decode(encoding)
         except LookupError:
-            raise SvmguiError(f"There is no text encoding {encoding!r}.") from None
+            raise SvmguiError(
+                tr("There is no text encoding {encoding!r}.", encoding=encoding)
+            ) from None
         except ValueError as error:
-            raise SvmguiError(f"The text is not in {encoding}: {error}.") from None
+            raise SvmguiError(
+                tr("The text is not in {encoding}: {cause}.", encoding=encoding, cause=error)
+            ) from None
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     for invisible in "\0\x1a\ufeff":

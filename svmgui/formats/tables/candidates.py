@@ -8,8 +8,10 @@ from svmgui.formats.tables.choice import Candidate, numbers_rows
 from svmgui.formats.tables.contents import Contents
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr, tr_in
 
 _ENOUGH_ROWS = 10  # In fewer, any pattern may be chance.
+_MOST_NAMED = 12
 
 
 def candidates_of(table: Contents, label: int) -> list[Candidate]:
@@ -26,7 +28,7 @@ def candidates_of(table: Contents, label: int) -> list[Candidate]:
         try:
             values, _ = table.numbers(index)
         except SvmguiError:
-            found.append(Candidate(index, name, "has unclear decimal marks", False, 0))
+            found.append(Candidate(index, name, tr("has unclear decimal marks"), False, 0))
             continue
         present = ~np.isnan(values)
         rows = present & labelled
@@ -37,7 +39,7 @@ def candidates_of(table: Contents, label: int) -> list[Candidate]:
         found.append(Candidate(index, name, objection, can_log, int((~present).sum())))
     costly = _costly_columns(filled)
     return [
-        each._replace(objection="has too many gaps") if each.column in costly else each
+        each._replace(objection=tr("has too many gaps")) if each.column in costly else each
         for each in found
     ]
 
@@ -47,29 +49,45 @@ def left_out_note(table: Contents, candidates: list[Candidate], label: int) -> s
     objections = {each.column: each.objection for each in candidates}
     reasons = []
     for index, profile in enumerate(table.profiles):
-        otherwise = "text" if profile.distinct else "empty"
-        reason = objections.get(index, "marked as ignored" if profile.is_ignored else otherwise)
+        if index in objections:
+            reason = objections[index]
+        elif profile.is_ignored:
+            reason = tr("marked as ignored")
+        else:
+            reason = tr_in("column", "text") if profile.distinct else tr_in("column", "empty")
         if reason and index != label:
-            reasons.append(f"{quoted(table.names[index])} ({reason})")
-    more = f", and {len(reasons) - 12:,} more" if len(reasons) > 12 else ""
-    return f"Left out {', '.join(reasons[:12])}{more}." if reasons else ""
+            reasons.append(
+                tr("{column} ({reason})", column=quoted(table.names[index]), reason=reason)
+            )
+    if not reasons:
+        return ""
+    columns, *others = reasons[:_MOST_NAMED]
+    for column in others:
+        columns = tr("{columns}, {column}", columns=columns, column=column)
+    if len(reasons) > _MOST_NAMED:
+        return tr(
+            "Left out {columns}, and {more:,} more.",
+            columns=columns,
+            more=len(reasons) - _MOST_NAMED,
+        )
+    return tr("Left out {columns}.", columns=columns)
 
 
 def _objection(table: Contents, index: int, values: Floats, classes: Ints) -> str:
     if not len(values):
-        return "has too many gaps"
+        return tr("has too many gaps")
     if table.profiles[index].is_id:
-        return "an ID"
+        return tr("an ID")
     if len(values) > 1 and values.min() == values.max():
-        return "constant"
+        return tr("constant")
     if len(values) < _ENOUGH_ROWS:
         return ""
     is_whole = bool((values == values.round()).all())
     rises = index == 0 and len(values) > 2 * _ENOUGH_ROWS and (values[1:] > values[:-1]).all()
     if is_whole and (rises or numbers_rows(table.profiles, index)):
-        return "an ID"
+        return tr("an ID")
     if _decides(classes, values) or (is_whole and _is_finer_code(values, classes)):
-        return "gives the label away"
+        return tr("gives the label away")
     return ""
 
 

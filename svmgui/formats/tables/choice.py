@@ -10,6 +10,7 @@ from svmgui.formats.tables.cells.names import bare, place_in_series
 from svmgui.formats.tables.cells.words import is_label_name, listed
 from svmgui.formats.tables.profile import Likeness, Profile
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _TELLING_NAME = re.compile(r"type|kind|category|group|outcome|result|diagnosis|y")
 _VERY_FEW = 5
@@ -130,8 +131,11 @@ def choose_axes(
     ]
     if len(free) < needed:
         raise SvmguiError(
-            "x and y need two columns of numbers besides the label and any row numbers;"
-            f" there are only {listed([p.name for p in profiles])}."
+            tr(
+                "x and y need two columns of numbers besides the label and any row numbers; there"
+                " are only {names}.",
+                names=listed([p.name for p in profiles]),
+            )
         )
     measured = [i for i in free if not numbers_rows(profiles, i)]
     varied = [i for i in measured if not (avoid_flags and profiles[i].is_flag)]

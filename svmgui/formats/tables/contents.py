@@ -13,14 +13,16 @@ from svmgui.formats.tables.cells.grid import Grid, Role, is_blank
 from svmgui.formats.tables.cells.names import INDEX_NAME, find_name
 from svmgui.formats.tables.cells.numbers import decimal_marks, is_numeric, parse_numbers
 from svmgui.formats.tables.cells.units import name_with_unit, shared_unit, without_unit
-from svmgui.formats.tables.cells.words import cell_text, counted_rows, is_missing, quoted
+from svmgui.formats.tables.cells.words import cell_text, first_of, is_missing, quoted
 from svmgui.formats.tables.footer import count_data_rows
 from svmgui.formats.tables.profile import Profile, profile
 from svmgui.formats.tables.rows import Cells, Unlabelled
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import in_english, plural, tr
 
 _SAMPLE = 100  # Rows at the top of a column, and as many again from all over it.
+_MOST_NAMED = 10  # Rows in a note.
 
 
 class Contents:
@@ -36,7 +38,7 @@ class Contents:
         kept = [i for i, cells in enumerate(grid.columns) if grid.names[i] or not is_blank(cells)]
         self.row_count, notes = count_data_rows(grid.columns, self.lines)
         if not self.row_count:
-            raise SvmguiError("The table has no rows of data.")
+            raise SvmguiError(tr("The table has no rows of data."))
         grid.notes += notes
         self.lines = self.lines[: self.row_count]
         self.has_header = any(grid.names)
@@ -97,7 +99,12 @@ class Contents:
                 marks = self._decimal_marks
             if not marks and self.grid.separator == ";" and "," in "".join(self._samples[index]):
                 marks = {","}  # Spreadsheets use semicolons where the comma is the decimal mark.
-                assumed = [f"Took the commas in {quoted(self.names[index])} for decimal marks."]
+                assumed = [
+                    tr(
+                        "Took the commas in {column} for decimal marks.",
+                        column=quoted(self.names[index]),
+                    )
+                ]
             column = self.columns[index]
             if unit := self.units[index]:
                 column = Column()
@@ -135,7 +142,9 @@ class Contents:
             X[np.isin(self.lines, list(self.grid.faults))] = np.nan
         notes = [note for _, own in parsed for note in own]
         if len(notes) > 10:
-            notes[10:] = [f"There are {len(notes) - 10:,} more such notes on other columns."]
+            notes[10:] = [
+                tr("There are {count:,} more such notes on other columns.", count=len(notes) - 10)
+            ]
         return X, [*self.grid.notes, *notes]
 
     def cells(self, rows: Ints, names: Sequence[str], without: Sequence[int] = ()) -> Cells:
@@ -155,8 +164,9 @@ class Contents:
     def unlabelled(self, rows: Ints, features: Floats, names: Sequence[str]) -> Unlabelled:
         """These rows, whole. `features` has their values."""
         cells = self.cells(rows, names)
-        faults = np.array([self.grid.faults.get(line, "") for line in cells.lines.tolist()], object)
-        return Unlabelled(features, cells, faults, np.full(len(rows), "", object))
+        # Projects and classified rows hold the faults, so they are kept in English.
+        faults = [in_english(self.grid.faults.get(line, "")) for line in cells.lines.tolist()]
+        return Unlabelled(features, cells, np.array(faults, object), np.full(len(rows), "", object))
 
     def _naming_column(self, among: list[int]) -> int | None:
         """A real ID comes first, then names that hardly repeat, and then row numbers."""
@@ -168,23 +178,48 @@ class Contents:
     def _hardly_repeats(self, index: int) -> bool:
         return self.profiles[index].distinct > 0.9 * len(self._samples[index])
 
-    def skipped(self, usable: Flags, features: Sequence[int], label: int) -> list[str]:
-        """A note that counts the rows that are neither usable nor blank, and names the first."""
+    def skipped(self, kept: Flags, features: Sequence[int], label: int) -> list[str]:
+        """A note that counts the rows that are neither kept nor blank, and names the first."""
         rows = [
             row
-            for row in np.flatnonzero(~usable).tolist()
+            for row in np.flatnonzero(~kept).tolist()
             if not is_blank(column[row] for column in self.columns)
         ]
         if not rows:
             return []
-        reasons = [self.why(row, features, label) for row in rows[:10]]
-        return [counted_rows("Skipped", len(rows), reasons)]
+        reasons = first_of(
+            len(rows), [self.why(row, features, label) for row in rows[:_MOST_NAMED]]
+        )
+        return [
+            plural(
+                "Skipped {count:,} row: {reasons}.",
+                "Skipped {count:,} rows: {reasons}.",
+                len(rows),
+                reasons=reasons,
+            )
+        ]
+
+    def without_label(self, rows: Ints) -> list[str]:
+        """A note on these rows to classify, if there are any."""
+        if not len(rows):
+            return []
+        first = [tr("line {line}", line=line) for line in self.lines[rows[:_MOST_NAMED]]]
+        return [
+            plural(
+                "{count:,} row has no label, so it is kept for classifying only: {lines}.",
+                "{count:,} rows have no label, so they are kept for classifying only: {lines}.",
+                len(rows),
+                lines=first_of(len(rows), first),
+            )
+        ]
 
     def why(self, row: int, features: Sequence[int], label: int) -> str:
         """The line of a row that is not usable, and its first cell at fault."""
         line = int(self.lines[row])
         if line in self.grid.faults:
-            return f"line {line}, {self.grid.faults[line]}"
+            return tr("line {line}, {fault}", line=line, fault=self.grid.faults[line])
         index = next((i for i in features if np.isnan(self.numbers(i)[0][row])), label)
-        cell = self.columns[index][row].strip()
-        return f"line {line}, {quoted(self.names[index])} is {quoted(cell) if cell else 'empty'}"
+        name = quoted(self.names[index])
+        if cell := self.columns[index][row].strip():
+            return tr("line {line}, {column} is {cell}", line=line, column=name, cell=quoted(cell))
+        return tr("line {line}, {column} is empty", line=line, column=name)

@@ -7,6 +7,7 @@ from svmgui.formats.tables.cells.column import Column
 from svmgui.formats.tables.cells.grid import is_blank
 from svmgui.formats.tables.cells.words import quoted
 from svmgui.runtime.arrays import Ints
+from svmgui.runtime.language import tr
 
 _SUMMARY = re.compile(
     r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|somme|mean|average|mittelwert|moyenne"
@@ -26,7 +27,13 @@ def count_data_rows(columns: list[Column], lines: Ints) -> tuple[int, list[str]]
             if end > 4 and _SUMMARY.fullmatch(cell.strip()) and indexOf(column, cell) == end - 1
         ]
         if words:
-            notes.append(f"Skipped line {lines[end - 1]}, a summary: {quoted(words[0])}.")
+            notes.append(
+                tr(
+                    "Skipped line {line}, a summary: {cell}.",
+                    line=lines[end - 1],
+                    cell=quoted(words[0]),
+                )
+            )
         elif not is_blank(cells):
             break
         end -= 1

@@ -8,6 +8,7 @@ from svmgui.formats.tables.cells.column import Column
 from svmgui.formats.tables.cells.names import distinct_names
 from svmgui.formats.tables.cells.words import cell_text, is_missing
 from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.language import tr
 
 _NO_ROW = -1
 
@@ -48,9 +49,12 @@ class Cells:
             cell = self.cell(row, self.names.index(self.id_name))
             if not is_missing(cell):
                 text = cell_text(cell)
-                name = "row" if self.id_name.casefold().startswith("rowname") else self.id_name
-                return f"{name} {text}" if text.isdecimal() else text
-        return f"line {self.lines[row]}" if self.lines[row] else ""
+                if not text.isdecimal():
+                    return text
+                if self.id_name.casefold().startswith("rowname"):
+                    return tr("row {id}", id=text)
+                return f"{self.id_name} {text}"
+        return tr("line {line}", line=self.lines[row]) if self.lines[row] else ""
 
     def take(self, rows: Ints | Flags) -> "Cells":
         """Of these rows alone."""
@@ -93,7 +97,7 @@ class Unlabelled:
 
     features: Floats  # (m, d) in the user's units, NaN where there is no number
     cells: Cells
-    faults: np.ndarray  # (m,) why a row's cells are not trusted, or ""
+    faults: np.ndarray  # (m,) why a row's cells are not trusted, in English, or ""
     sources: np.ndarray  # (m,) the name of its table, or "" for that of the labelled points
 
     def __len__(self) -> int:

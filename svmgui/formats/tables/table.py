@@ -12,6 +12,7 @@ from svmgui.formats.tables.cells.names import ColumnName, find_column, find_name
 from svmgui.formats.tables.cells.units import name_with_unit
 from svmgui.formats.tables.cells.words import (
     cell_text,
+    joined_notes,
     listed,
     lookalike_notes,
     parse_labels,
@@ -30,6 +31,7 @@ from svmgui.formats.tables.profile import Likeness
 from svmgui.formats.tables.rows import Cells, Unlabelled
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,9 @@ class Table(Contents):
             return self._with_label(features, None if label in features else label)
         choice = self.choose()
         if self.has_header and has_own_names(feature_names):
-            note = f"The table lacks the training points' columns {listed(feature_names)}."
+            note = tr(
+                "The table lacks the training points' columns {names}.", names=listed(feature_names)
+            )
             return replace(choice, doubtful=True, note=note)
         return choice
 
@@ -101,7 +105,7 @@ class Table(Contents):
         if not wanted:
             raise SvmguiError(f"No column of numbers is fit to be a feature. {left_out}".strip())
         choice = self._with_label(wanted, given, labels)
-        return replace(choice, note=f"{choice.note} {left_out}".strip())
+        return replace(choice, note=joined_notes([choice.note, left_out]))
 
     def _known_label(self, taken: Sequence[int | None]) -> int | None:
         if self.marked_label is not None and self.marked_label not in taken:
@@ -113,7 +117,9 @@ class Table(Contents):
         known = self._known_label(taken) if given is None else given
         labels = likely_labels(self.profiles, taken) if known is None else [known]
         if not labels:
-            raise SvmguiError(f"There is no column of classes, only {listed(self.names)}.")
+            raise SvmguiError(
+                tr("There is no column of classes, only {names}.", names=listed(self.names))
+            )
         return labels
 
     def _with_label(
@@ -124,7 +130,11 @@ class Table(Contents):
         choice = self.with_features(Choice(0, 0, label), features)
         if rivals:
             best, second = quoted(self.names[label]), quoted(self.names[rivals[0]])
-            note = f"Took {best} for the label, but {second} is about as likely."
+            note = tr(
+                "Took {best} for the label, but {second} is about as likely.",
+                best=best,
+                second=second,
+            )
             return replace(choice, doubtful=True, note=note)
         column = self.profiles[label]
         fewest = min(self.profiles[index].distinct for index in features)
@@ -145,7 +155,7 @@ class Table(Contents):
     def with_features(self, choice: Choice, features: Sequence[int]) -> Choice:
         """The same label, with one or more columns as the features."""
         if not features:
-            raise SvmguiError("The features must be at least one column.")
+            raise SvmguiError(tr("The features must be at least one column."))
         x, *rest = features
         return replace(choice, x=x, y=rest[0] if rest else NO_COLUMN, others=tuple(rest[1:]))
 
@@ -162,11 +172,16 @@ class Table(Contents):
         gaps = np.isnan(values.T, order="C")
         usable = labelled & ~gaps.any(axis=0)
         if not usable.any():
-            wanted = (
-                "a usable x, y and label" if len(features) == 2 else "every feature and a label"
-            )
-            raise SvmguiError(f"No row has {wanted}: {self.why(0, features, label)}.")
-        notes += self.skipped(usable, features, label)
+            reason = self.why(0, features, label)
+            if len(features) == 2:
+                raise SvmguiError(
+                    tr("No row has a usable x, y and label: {reason}.", reason=reason)
+                )
+            raise SvmguiError(tr("No row has every feature and a label: {reason}.", reason=reason))
+        lacks_label = ~labelled & ~gaps.all(axis=0)
+        blank = np.flatnonzero(lacks_label)
+        notes += self.skipped(usable | lacks_label, features, label)
+        notes += self.without_label(blank)
         cells, codes = self.label_codes(label)
         X = values
         if not usable.all():
@@ -176,12 +191,11 @@ class Table(Contents):
         classes = self._classes([cells[code] for code in present], label, len(X))
         position = np.zeros(len(cells), dtype=np.intp)
         position[present] = np.arange(len(present))
-        notes = [self.said(features, label), *filter(None, [choice.note]), *notes]
+        notes = [self._said_with_label(features, label), *filter(None, [choice.note]), *notes]
         notes += lookalike_notes({str(name) for name in classes})
 
         names, chosen = self._names_for(choice), (*features, label)
         others = self.cells(np.flatnonzero(usable), names, without=chosen)
-        blank = np.flatnonzero(~labelled & ~gaps.all(axis=0))
         return Points(
             X,
             classes[position].take(codes),
@@ -192,30 +206,51 @@ class Table(Contents):
             self.unlabelled(blank, values[blank], names) if len(blank) else None,
         )
 
-    def said(self, features: Sequence[int], label: int | None = None) -> str:
-        """The choice of columns, as a sentence."""
+    def said(self, features: Sequence[int]) -> str:
+        """The choice of features, as a sentence."""
         names = [self.names[index] for index in features]
+        if len(names) == 1:
+            return tr("The feature is {name}.", name=listed(names))
         if len(names) == 2:
-            parts = [f"x is {quoted(names[0])}", f"y is {quoted(names[1])}"]
-        elif len(names) == 1:
-            parts = [f"The feature is {listed(names)}"]
-        else:
-            parts = [f"The {len(names):,} features are {listed(names)}"]
-        if label is not None:
-            parts.append(f"the label is {quoted(self.names[label])}")
-        last = parts.pop()
-        return f"{', '.join(parts)} and {last}." if parts else f"{last}."
+            return tr("x is {x} and y is {y}.", x=quoted(names[0]), y=quoted(names[1]))
+        return tr("The {count:,} features are {names}.", count=len(names), names=listed(names))
+
+    def _said_with_label(self, features: Sequence[int], label: int) -> str:
+        names = [self.names[index] for index in features]
+        label_name = quoted(self.names[label])
+        if len(names) == 1:
+            return tr(
+                "The feature is {name} and the label is {label}.",
+                name=listed(names),
+                label=label_name,
+            )
+        if len(names) == 2:
+            x, y = map(quoted, names)
+            return tr("x is {x}, y is {y} and the label is {label}.", x=x, y=y, label=label_name)
+        return tr(
+            "The {count:,} features are {names} and the label is {label}.",
+            count=len(names),
+            names=listed(names),
+            label=label_name,
+        )
 
     def _check(self, choice: Choice) -> None:
         chosen = (*choice.features, choice.label)
         check_features(len(choice.features))
         if not all(0 <= index < len(self.names) for index in chosen):
-            raise SvmguiError("x, y and the label must be different columns of the table.")
+            raise SvmguiError(tr("x, y and the label must be different columns of the table."))
         index, times = Counter(chosen).most_common(1)[0]
-        if times > 1:
-            fault = "both a feature and the label" if index == choice.label else "given twice"
+        name = quoted(self.names[index])
+        if times > 1 and index == choice.label:
             raise SvmguiError(
-                f"{quoted(self.names[index])} is {fault}: they must be different columns."
+                tr(
+                    "{name} is both a feature and the label: they must be different columns.",
+                    name=name,
+                )
+            )
+        if times > 1:
+            raise SvmguiError(
+                tr("{name} is given twice: they must be different columns.", name=name)
             )
 
     def _names_for(self, choice: Choice) -> list[str]:
@@ -236,9 +271,15 @@ class Table(Contents):
             classes = parse_labels([cell_text(cell) for cell in cells])
             check_limits(0, len(set(classes.tolist())))
         except SvmguiError as error:
-            raise SvmguiError(f"{error} Is {name} the right column for the label?") from None
+            raise SvmguiError(
+                tr("{refusal} Is {name} the right column for the label?", refusal=error, name=name)
+            ) from None
         if len(cells) > max(3, 0.8 * rows) and not self.profiles[index].is_discrete:
-            raise SvmguiError(f"{name} holds measurements, not classes. Name the label column.")
+            raise SvmguiError(
+                tr("{name} holds measurements, not classes. Name the label column.", name=name)
+            )
         if max(map(len, cells)) > 200:  # Every point's label takes the room of the longest.
-            raise SvmguiError(f"A label in {name} is longer than the limit of 200 characters.")
+            raise SvmguiError(
+                tr("A label in {name} is longer than the limit of 200 characters.", name=name)
+            )
         return classes

@@ -7,11 +7,12 @@ import numpy as np
 from svmgui.core.limits import check_limits
 from svmgui.core.plane import Plane
 from svmgui.formats.tables.cells.names import ColumnName, find_column, has_own_names
-from svmgui.formats.tables.cells.words import listed
+from svmgui.formats.tables.cells.words import joined_notes, listed
 from svmgui.formats.tables.choice import choose_axes
 from svmgui.formats.tables.rows import Unlabelled
 from svmgui.formats.tables.table import Table
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 
 def rows_to_classify(
@@ -39,7 +40,7 @@ def rows_to_classify(
     places = [place for place, index in enumerate(found) if index is not None]
     columns = [index for index in found if index is not None]
     if len(set(columns)) < len(columns):
-        raise SvmguiError("The model's columns must be different columns of the table.")
+        raise SvmguiError(tr("The model's columns must be different columns of the table."))
     features = np.full((table.row_count, len(found)), np.nan)
     features[:, places], notes = table.values(columns)
     rows = table.unlabelled(np.arange(table.row_count), features, headings)
@@ -57,10 +58,12 @@ def _two_columns(
     if across is not None and up is not None:
         return across, up
     if table.has_header and has_own_names(names):
-        raise SvmguiError(
-            f"The model's columns are {listed(names)}, but the table has"
-            f" {listed(table.names)}. {advice}".strip()
+        mismatch = tr(
+            "The model's columns are {wanted}, but the table has {names}.",
+            wanted=listed(names),
+            names=listed(table.names),
         )
+        raise SvmguiError(joined_notes([mismatch, advice]))
     # A few rows to predict may well share their x.
     return choose_axes(table.profiles, across, up, table.any_label((across, up)), avoid_flags=False)
 
@@ -73,7 +76,11 @@ def _many_columns(table: Table, names: Sequence[str], plane: Plane) -> Sequence[
         return found
     if table.has_header and has_own_names(names):
         raise SvmguiError(
-            f"The table lacks the model's columns {listed(lacking)}. It has {listed(table.names)}."
+            tr(
+                "The table lacks the model's columns {lacking}. It has {names}.",
+                lacking=listed(lacking),
+                names=listed(table.names),
+            )
         )
     width = len(plane.weights)
     if len(table.names) == width:
@@ -84,7 +91,11 @@ def _many_columns(table: Table, names: Sequence[str], plane: Plane) -> Sequence[
         numeric = [index for index in numeric if index != label]
     if len(numeric) != width:
         raise SvmguiError(
-            f"The model has {width} columns and the table has {len(numeric)} of numbers,"
-            " with no names to match them by."
+            tr(
+                "The model has {width} columns and the table has {count} of numbers, with no"
+                " names to match them by.",
+                width=width,
+                count=len(numeric),
+            )
         )
     return numeric

@@ -59,7 +59,7 @@ def test_gaps_in_several_columns_do_not_cost_most_rows():
 def test_the_label_is_guessed_beside_the_given_features():
     one = read_points(b"size,kind\n1.5,a\n2.5,b\n3,\n", features=["size"])
     assert (one.X.tolist(), one.columns) == ([[1.5], [2.5]], ("size", "kind"))
-    assert "'kind' is empty" in one.notes[-1]
+    assert one.notes[1:] == ["1 row has no label, so it is kept for classifying only: line 4."]
     table = frame()[["a", "family", "c"]]
     assert read_points(data(table), features=["a", "family"]).columns[-1] == "c"
     assert read_points(data(table), features=["a", 3]).columns[-1] == "family"

@@ -254,9 +254,11 @@ def test_skipped_rows_are_named_and_other_columns_cost_none(saved):
     points = read_points(saved(text))
     assert points.X.tolist() == [[1, 2], [6, 7]]
     assert points.notes[1] == (
-        "Skipped 5 rows: line 2, 'a' is 'NA'; line 5, 'b' is 'inf'; line 6, 'class' is empty;"
+        "Skipped 4 rows: line 2, 'a' is 'NA'; line 5, 'b' is 'inf';"
         " line 8, 5 cells in place of 4; line 9, 'a' is 'ca. 8'."
     )
+    assert points.notes[2] == "1 row has no label, so it is kept for classifying only: line 6."
+    assert points.unlabelled.features.tolist() == [[4, 5]]
 
 
 def test_line_numbers_hold_across_chunks(saved):

@@ -10,6 +10,7 @@ from svmgui.core.limits import MAX_POINTS
 from svmgui.formats.tables.cells.column import Column, ParsedCells, Part
 from svmgui.formats.tables.cells.words import listed, quoted
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 MAX_COLUMNS = 16_384
 MAX_CELLS = 20_000_000
@@ -22,17 +23,35 @@ Check = Callable[[], object]
 def check_shape(rows: int, columns: int) -> None:
     """Refuse a table that is too large, before it fills the memory."""
     if columns > MAX_COLUMNS:
-        raise SvmguiError(f"There are {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
+        raise SvmguiError(
+            tr(
+                "There are {columns:,} columns; the limit is {limit:,}.",
+                columns=columns,
+                limit=MAX_COLUMNS,
+            )
+        )
     if rows * columns > MAX_CELLS:
         raise SvmguiError(
-            f"{rows:,} rows of {columns:,} columns pass the limit of {MAX_CELLS:,} cells."
+            tr(
+                "{rows:,} rows of {columns:,} columns pass the limit of {limit:,} cells.",
+                rows=rows,
+                columns=columns,
+                limit=MAX_CELLS,
+            )
         )
 
 
 def check_rows(rows: int) -> None:
     """Stop early, but leave room for rows that hold no point: the exact count comes later."""
     if rows > MAX_POINTS * 1.1:
-        raise SvmguiError(f"There are too many rows; the limit is {MAX_POINTS:,} points.")
+        raise SvmguiError(
+            tr("There are too many rows; the limit is {limit:,} points.", limit=MAX_POINTS)
+        )
+
+
+def wrong_width(cells: int, width: int) -> str:
+    """The fault of a row that has too many cells, or too few."""
+    return tr("{cells} cells in place of {width}", cells=cells, width=width)
 
 
 def is_blank(cells: Iterable[str]) -> bool:
@@ -87,7 +106,7 @@ class Grid:
                 if len(cells) != width:
                     extra = "".join(cells[width:]).strip()
                     if extra and extra[0] not in "#%":  # A comment.
-                        self.faults[line] = f"{len(cells)} cells in place of {width}"
+                        self.faults[line] = wrong_width(len(cells), width)
                     cells[:] = (cells + [""] * width)[:width]
             self.add_columns(
                 [line for line, _ in chunk], zip(*(cells for _, cells in chunk), strict=True)
@@ -107,5 +126,11 @@ def find_sheet(names: list[str], wanted: str | int) -> str:
     numbered = {str(number): name for number, name in enumerate(names, 1)}
     found = wanted if wanted in names else numbered.get(str(wanted))
     if found is None:
-        raise SvmguiError(f"There is no sheet {quoted(str(wanted))}, only {listed(names)}.")
+        raise SvmguiError(
+            tr(
+                "There is no sheet {name}, only {names}.",
+                name=quoted(str(wanted)),
+                names=listed(names),
+            )
+        )
     return str(found)

@@ -7,6 +7,7 @@ from itertools import chain, count
 
 from svmgui.formats.tables.cells.words import clean, listed, quoted
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 ColumnName = str | int | None
 INDEX_NAME = re.compile(r"index \d+")  # Of a LIBSVM column.
@@ -51,7 +52,12 @@ def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
     if re.fullmatch(r"\d{1,9}", str(wanted)) and 1 <= int(wanted) <= len(names):
         return int(wanted) - 1
     raise SvmguiError(
-        f"There is no column {quoted(str(wanted))}; the {len(names)} columns are {listed(names)}."
+        tr(
+            "There is no column {name}; the {count} columns are {names}.",
+            name=quoted(str(wanted)),
+            count=len(names),
+            names=listed(names),
+        )
     )
 
 

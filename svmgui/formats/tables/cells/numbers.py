@@ -11,6 +11,7 @@ from svmgui.formats.tables.cells.column import Column, ParsedCells
 from svmgui.formats.tables.cells.words import clean, is_missing, quoted
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _EXPONENT = r"([eEdD][-+]?\d+)?"
 _PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
@@ -87,7 +88,14 @@ def parse_numbers(column: Column, marks: set[str], lines: Ints) -> tuple[Floats,
                 cell, line = cells[len(parsed)], lines[start + len(parsed)]
                 parsed.append(_parse_unusual(cell, marks, line))
                 if not notes and not math.isnan(parsed[-1]):
-                    notes.append(f"Read {quoted(cell)} on line {line} as {parsed[-1]:.15g}.")
+                    notes.append(
+                        tr(
+                            "Read {cell} on line {line} as {value:.15g}.",
+                            cell=quoted(cell),
+                            line=line,
+                            value=parsed[-1],
+                        )
+                    )
         target[:] = np.fromiter(parsed, np.float64, len(parsed))
     values[np.isinf(values)] = math.nan
     return values, notes
@@ -100,6 +108,12 @@ def _parse_unusual(cell: str, marks: set[str], line: int) -> float:
     if len(marks) == 1 or "." in cell:
         return found["," if marks == {","} else "."]
     raise SvmguiError(
-        f"Line {line}: {quoted(cell)} could be {found[',']:.15g} or {found['.']:.15g}."
-        " Write the numbers with a decimal point and no thousands separators."
+        tr(
+            "Line {line}: {cell} could be {one:.15g} or {other:.15g}. Write the numbers with a"
+            " decimal point and no thousands separators.",
+            line=line,
+            cell=quoted(cell),
+            one=found[","],
+            other=found["."],
+        )
     )

@@ -5,10 +5,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import reduce
 
 import numpy as np
 
 from svmgui.runtime.arrays import Labels
+from svmgui.runtime.language import tr
 
 # "-" and "none" are absent on purpose: people name classes so.
 _MISSING = re.compile(r"|\?|NA|<NA>|NULL|null|(?i:n/a|#n/a|#nv)|NaN|nan|#[A-Z/0]+[!?]")
@@ -81,8 +83,11 @@ def lookalike_notes(classes: Iterable[str]) -> list[str]:
             name
         )
     return [
-        f"The classes {' and '.join(map(quoted, group))} differ only in letter case, spacing or"
-        " a full stop, and are kept apart. Rename one to the other to merge them."
+        tr(
+            "The classes {names} differ only in letter case, spacing or a full stop, and are kept"
+            " apart. Rename one to the other to merge them.",
+            names=reduce(_both, map(quoted, group)),
+        )
         for group in groups.values()
         if len(group) > 1
     ]
@@ -94,10 +99,29 @@ def listed(names: Sequence[str]) -> str:
 
 
 def counted_rows(start: str, count: int, first: Sequence[str]) -> str:
-    """A note on so many rows, with what there is to say of the first few."""
+    """The command line's note on so many rows, with what there is to say of the first few."""
     rows = "1 row" if count == 1 else f"{count:,} rows"
-    more = f"; and {count - len(first):,} more" if count > len(first) else ""
-    return f"{start} {rows}: {'; '.join(first)}{more}."
+    return f"{start} {rows}: {first_of(count, first)}."
+
+
+def first_of(count: int, first: Sequence[str]) -> str:
+    """What there is to say of the first few rows, and how many more there are."""
+    rows = reduce(lambda row, next_row: tr("{row}; {next_row}", row=row, next_row=next_row), first)
+    if count > len(first):
+        return tr("{rows}; and {more:,} more", rows=rows, more=count - len(first))
+    return rows
+
+
+def joined_notes(notes: Iterable[str]) -> str:
+    """As one paragraph that still knows its English, which `str.join` would lose."""
+    paragraph = ""
+    for note in filter(None, notes):
+        paragraph = tr("{notes} {note}", notes=paragraph, note=note) if paragraph else note
+    return paragraph
+
+
+def _both(name: str, other_name: str) -> str:
+    return tr("{name} and {other_name}", name=name, other_name=other_name)
 
 
 def quoted(cell: str) -> str:

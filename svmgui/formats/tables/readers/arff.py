@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from svmgui.formats.tables.cells.grid import Check, Grid, Role, check_shape
+from svmgui.formats.tables.cells.grid import Check, Grid, Role, check_shape, wrong_width
 from svmgui.formats.tables.cells.words import guard, is_label_name, quoted
 from svmgui.formats.tables.readers import keel
 from svmgui.formats.tables.readers.splitting import Splitter, chunks, first_lines
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[{},]|%.*|[^\s,{}%]+""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -79,12 +80,12 @@ def read_arff(text: str, check: Check) -> Grid:
                 rows.append((number, _sparse_cells(number, tokens, attributes, omitted)))
             elif words := _values(tokens, len(attributes)):
                 if len(words) != len(attributes):
-                    grid.faults[number] = f"{len(words)} cells in place of {len(attributes)}"
+                    grid.faults[number] = wrong_width(len(words), len(attributes))
                 rows.append((number, list(map(_Attribute.cell, attributes, words))))
             check_shape(len(rows), len(attributes))
         grid.add_rows(rows, check)
     if has_weights:
-        grid.notes.append("The rows have weights, which are not used: each row counts once.")
+        grid.notes.append(tr("The rows have weights, which are not used: each row counts once."))
     return grid
 
 
@@ -109,7 +110,7 @@ def _read_header(text: str) -> tuple[list[_Attribute], dict[str, list[str]], int
                 keel_lists[keel.KEYWORDS[keyword]] = names
             elif keyword == "@data" and attributes:
                 return attributes, keel_lists, number + 1
-    raise SvmguiError("The ARFF header needs @attribute lines and then a @data line.")
+    raise SvmguiError(tr("The ARFF header needs @attribute lines and then a @data line."))
 
 
 def _attribute(name: str, kind: str = "numeric", *tokens: str) -> _Attribute:
@@ -141,11 +142,19 @@ def _sparse_cells(
 ) -> list[str]:
     words = [token for token in tokens if token not in ("{", ",", "}")]
     if len(words) % 2 or tokens[-1] != "}":
-        raise SvmguiError(f"Line {line}: a sparse row needs pairs of index and value in braces.")
+        raise SvmguiError(
+            tr("Line {line}: a sparse row needs pairs of index and value in braces.", line=line)
+        )
     cells = omitted.copy()
     for index, word in zip(words[::2], words[1::2], strict=True):
         if not index.isdecimal() or len(index) > 9 or int(index) >= len(cells):
-            raise SvmguiError(f"Line {line}: there is no attribute number {quoted(index)}.")
+            raise SvmguiError(
+                tr(
+                    "Line {line}: there is no attribute number {number}.",
+                    line=line,
+                    number=quoted(index),
+                )
+            )
         cells[int(index)] = attributes[int(index)].cell(word)
     return cells
 

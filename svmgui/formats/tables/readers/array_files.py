@@ -16,9 +16,13 @@ from svmgui.formats.tables.cells.grid import MAX_CELLS
 from svmgui.formats.tables.readers.arrays import Array, Arrays, Columns
 from svmgui.formats.tables.readers.damage import refusing_damage
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 _MAT_HEADER = 128  # Bytes.
 _MAT_COMPRESSED = 15  # The type of an element.
+_TOO_LARGE = later("The unpacked file is larger than the limit of {limit} MB.")
+_NOT_NUMPY = later("This is not a readable NumPy file: {cause}.")
+_NOT_MATLAB = later("This is not a readable MATLAB file: {cause}.")
 
 
 def is_mat(data: bytes) -> bool:
@@ -35,12 +39,12 @@ def is_numpy(data: bytes) -> bool:
 
 def load_numpy(data: bytes) -> Arrays:
     """The arrays of an .npz file, or the one of an .npy file."""
-    with refusing_damage("NumPy file"):
+    with refusing_damage(_NOT_NUMPY):
         if not data.startswith(b"PK"):
             return {"data": _load_npy(data)}
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             entries = archive.infolist()
-            check_size(sum(entry.file_size for entry in entries), "The unpacked file")
+            check_size(sum(entry.file_size for entry in entries), _TOO_LARGE)
             return {
                 entry.filename.removesuffix(".npy"): _load_npy(archive.read(entry))
                 for entry in entries
@@ -54,7 +58,10 @@ def _load_npy(data: bytes) -> Array | Columns:
         if "allow_pickle" not in str(error):
             raise
         raise SvmguiError(
-            "This NumPy file holds a pickle, which could run code. Save arrays of numbers or text."
+            tr(
+                "This NumPy file holds a pickle, which could run code. Save arrays of numbers or"
+                " text."
+            )
         ) from None
     _check_cells(array.shape)
     if array.dtype.names:
@@ -66,8 +73,8 @@ def load_mat(data: bytes) -> Arrays:
     """The arrays of a .mat file, those inside structs too."""
     from scipy.io import loadmat, whosmat
 
-    with refusing_damage("MATLAB file"), warnings.catch_warnings(action="ignore"):
-        check_size(_unpacked_size(data), "The unpacked file")
+    with refusing_damage(_NOT_MATLAB), warnings.catch_warnings(action="ignore"):
+        check_size(_unpacked_size(data), _TOO_LARGE)
         for _, shape, _ in whosmat(io.BytesIO(data)):
             _check_cells(shape)
         return dict(_arrays_in(loadmat(io.BytesIO(data), simplify_cells=True), ""))
@@ -86,7 +93,13 @@ def _arrays_in(struct: dict[str, Any], prefix: str) -> Iterator[tuple[str, Array
 
 def _check_cells(shape: tuple[int, ...]) -> None:
     if (cells := math.prod(map(int, shape))) > MAX_CELLS:
-        raise SvmguiError(f"An array has {cells:,} values; the limit is {MAX_CELLS:,} cells.")
+        raise SvmguiError(
+            tr(
+                "An array has {cells:,} values; the limit is {limit:,} cells.",
+                cells=cells,
+                limit=MAX_CELLS,
+            )
+        )
 
 
 def _unpacked_size(data: bytes) -> int:

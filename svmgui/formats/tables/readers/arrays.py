@@ -11,6 +11,7 @@ from svmgui.formats.tables.cells.column import ParsedCells, Part
 from svmgui.formats.tables.cells.grid import Grid, Sheet, check_rows, check_shape, find_sheet
 from svmgui.formats.tables.cells.words import clean, listed, quoted
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 Array = NDArray[Any]
 Columns = dict[str, Array]
@@ -45,7 +46,9 @@ def read_arrays(arrays: Arrays, wanted: str | int | None) -> Sheet:
     if len(names) == 1:
         return Sheet(grid, None, [])
     if wanted is None:
-        grid.notes.append(f"Read {quoted(name)}, one of the sheets {listed(names)}.")
+        grid.notes.append(
+            tr("Read {name}, one of the sheets {names}.", name=quoted(name), names=listed(names))
+        )
     return Sheet(grid, name, names)
 
 
@@ -97,7 +100,7 @@ def _grid_of_matrix(
         is_sideways = lengths == {width} if lengths else 1 < height <= 3 and width >= 10
         if is_sideways and height != width:  # As MATLAB's users often keep their points.
             matrix = matrix.T
-            notes.append(f"Each column of {quoted(name)} is a point.")
+            notes.append(tr("Each column of {name} is a point.", name=quoted(name)))
         check_shape(*matrix.shape)
         columns = list(matrix.T)
         names = column_names if len(column_names) == len(columns) else [""] * len(columns)
@@ -106,7 +109,13 @@ def _grid_of_matrix(
     for other, vector in vectors.items():
         if len(vector) != rows:
             raise SvmguiError(
-                f"{quoted(name)} has {rows:,} rows, but {quoted(other)} has {len(vector):,}."
+                tr(
+                    "{name} has {rows:,} rows, but {other} has {other_rows:,}.",
+                    name=quoted(name),
+                    rows=rows,
+                    other=quoted(other),
+                    other_rows=len(vector),
+                )
             )
         grid.stand_ins[len(columns)] = other
         if _LABEL.fullmatch(other) and grid.label is None:
@@ -132,10 +141,14 @@ def _grid_of_vectors(vectors: Columns) -> Grid:
     rows = max(lengths, key=lambda length: (lengths[length], length), default=0)
     kept = [name for name, vector in vectors.items() if len(vector) == rows]
     if len(kept) < 2:
-        raise SvmguiError("The file holds no matrix, no records and no two columns of one length.")
+        raise SvmguiError(
+            tr("The file holds no matrix, no records and no two columns of one length.")
+        )
     grid = Grid([clean(name.rpartition(".")[2]) for name in kept])
     if others := [name for name, vector in vectors.items() if len(vector) != rows]:
-        grid.notes.append(f"Left out {listed(others)}, whose length is not {rows:,}.")
+        grid.notes.append(
+            tr("Left out {names}, whose length is not {rows:,}.", names=listed(others), rows=rows)
+        )
     return _filled(grid, [vectors[name] for name in kept])
 
 

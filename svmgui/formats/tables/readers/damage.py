@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 
 @contextmanager
-def refusing_damage(kind: str) -> Iterator[None]:
-    """Whatever goes wrong inside, the user hears that this is not a readable `kind`."""
+def refusing_damage(refusal: str) -> Iterator[None]:
+    """Whatever goes wrong inside, the user gets `refusal`, a marked text with a {cause}."""
     try:
         yield
     except (SvmguiError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # A panic in calamine's Rust is not an Exception.
         cause = " ".join(str(error).split())[:100].rstrip(".") or type(error).__name__
-        raise SvmguiError(f"This is not a readable {kind}: {cause}.") from error
+        raise SvmguiError(tr(refusal, cause=cause)) from error

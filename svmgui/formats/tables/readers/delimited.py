@@ -6,7 +6,7 @@ from itertools import islice
 
 from svmgui.core.limits import MAX_CLASSES
 from svmgui.formats.tables.cells.column import Part
-from svmgui.formats.tables.cells.grid import Check, Grid, is_blank
+from svmgui.formats.tables.cells.grid import Check, Grid, is_blank, wrong_width
 from svmgui.formats.tables.cells.numbers import is_number
 from svmgui.formats.tables.cells.units import rows_without_units
 from svmgui.formats.tables.readers.layout import Layout, find_layout, has_numbers, top_rows
@@ -132,5 +132,5 @@ def _mend(line: int, cells: list[str], grid: Grid, splitter: Splitter) -> list[s
     if splitter.separator == " " and len(cells) > width and not is_number(cells[width - 1]):
         return [*cells[: width - 1], " ".join(cells[width - 1 :])]  # A label with spaces.
     if (splitter.separator == " " or splitter.squeeze) and 0 < len(cells) < width:
-        grid.faults[line] = f"{len(cells)} cells in place of {width}"  # Any of them may be the gap.
+        grid.faults[line] = wrong_width(len(cells), width)  # Any of them may be the gap.
     return cells

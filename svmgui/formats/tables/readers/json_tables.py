@@ -13,6 +13,7 @@ from svmgui.formats.tables.cells.words import clean, quoted
 from svmgui.formats.tables.readers.arrays import Array, Columns, read_arrays
 from svmgui.formats.tables.readers.layout import grid_of_rows
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _COMMENT = r"[ \t]*(?://|#|```).*"  # Not JSON, but it comes along when JSON is copied.
 _START = re.compile(rf"(?:{_COMMENT}|\s)*+" r'(\{\s*["}]|\[\s*([\[\]{"]|-?[\d.]+\s*,))')
@@ -27,7 +28,9 @@ def is_json(text: str) -> bool:
 def read_json(text: str, sheet: str | int | None, check: Check) -> Sheet:
     """Rows are numbered from 1, in place of lines."""
     if text.count(",") + text.count("[") + text.count("{") > MAX_CELLS:
-        raise SvmguiError(f"The JSON has more values than the limit of {MAX_CELLS:,} cells.")
+        raise SvmguiError(
+            tr("The JSON has more values than the limit of {limit:,} cells.", limit=MAX_CELLS)
+        )
     try:
         values = list(_parse(re.sub(rf"(?m)^{_COMMENT}", "", text), check))
         root = values[0] if len(values) == 1 else values
@@ -37,10 +40,15 @@ def read_json(text: str, sheet: str | int | None, check: Check) -> Sheet:
         return read_arrays(dict(_arrays_in(root, "", check)), sheet)
     except json.JSONDecodeError as error:
         raise SvmguiError(
-            f"The JSON is damaged at line {error.lineno}, column {error.colno}: {error.msg}."
+            tr(
+                "The JSON is damaged at line {line}, column {column}: {cause}.",
+                line=error.lineno,
+                column=error.colno,
+                cause=error.msg,
+            )
         ) from None
     except RecursionError:
-        raise SvmguiError("The JSON is nested too deeply.") from None
+        raise SvmguiError(tr("The JSON is nested too deeply.")) from None
 
 
 def _parse(text: str, check: Check) -> Iterator[Any]:
@@ -75,8 +83,13 @@ def _arrays_in(value: Any, name: str, check: Check) -> Iterator[tuple[str, Array
         for number, row in enumerate(rows, 1):
             if len(row) != len(rows[0]):
                 raise SvmguiError(
-                    f"Row {number} of {quoted(name)} has {len(row)} values in place of"
-                    f" {len(rows[0])}."
+                    tr(
+                        "Row {row} of {name} has {count} values in place of {width}.",
+                        row=number,
+                        name=quoted(name),
+                        count=len(row),
+                        width=len(rows[0]),
+                    )
                 )
         yield name, np.array(rows, dtype=object)
 

@@ -12,6 +12,7 @@ from svmgui.formats.tables.cells.units import UNIT, name_with_unit, rows_without
 from svmgui.formats.tables.cells.words import cell_text, is_label_name, is_missing, quoted
 from svmgui.formats.tables.readers.orange import apply_orange_prefixes, read_orange_header
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 COMMENT_MARKS = ("#", "%", "//", "```")
 _RULE = re.compile(r"[-=:+|_ ]*[-=_]{3}[-=:+|_ ]*")
@@ -133,10 +134,14 @@ def _could_be_names(numbers: list[str]) -> bool:
 
 def _no_numbers(rows: list[Row], least: int) -> NoTableError:
     if not rows:
-        return NoTableError("The table is empty.")
+        return NoTableError(tr("The table is empty."))
     line, cells = rows[min(1, len(rows) - 1)]
-    wanted = "a number" if least == 1 else "two numbers for x and y"
-    return NoTableError(f"No row has {wanted}; line {line} is {quoted(' '.join(cells))}.")
+    text = quoted(" ".join(cells))
+    if least == 1:
+        return NoTableError(tr("No row has a number; line {line} is {text}.", line=line, text=text))
+    return NoTableError(
+        tr("No row has two numbers for x and y; line {line} is {text}.", line=line, text=text)
+    )
 
 
 def _counts_columns(cells: list[str], numeric: list[int], below: list[list[str]]) -> bool:
@@ -174,7 +179,7 @@ def _read_header(
         apply_orange_prefixes(grid)
     titles = [line for line, cells in above[: len(above) - used] if not _is_comment(cells, None)]
     if titles:
-        grid.notes.append(f"Skipped the text above the table, from line {titles[0]}.")
+        grid.notes.append(tr("Skipped the text above the table, from line {line}.", line=titles[0]))
     return grid
 
 
@@ -220,9 +225,15 @@ def _fit_header(
             and not (counts_rows and len(names) + 1 == width)
         ):
             raise SvmguiError(
-                f"Line {line} names {len(names)} columns, but the row"
-                f" {quoted(','.join(column[0] for column in columns))} has {width}. If its numbers"
-                " hold commas, separate the cells with semicolons; if not, name every column."
+                tr(
+                    "Line {line} names {count} columns, but the row {row} has {width}. If its"
+                    " numbers hold commas, separate the cells with semicolons; if not, name every"
+                    " column.",
+                    line=line,
+                    count=len(names),
+                    row=quoted(",".join(column[0] for column in columns)),
+                    width=width,
+                )
             )
         # R leaves the column of row names unnamed.
         if len(names) + 1 == width and are_row_names and len(set(numeric) - {0}) > 1:
@@ -230,5 +241,12 @@ def _fit_header(
         elif separator == " " and len(names) - 1 not in numeric:  # Labels with spaces in them.
             return Grid(names, separator=separator)
         else:
-            notes = [f"Line {line} names only {len(names)} of the {width} columns."]
+            notes = [
+                tr(
+                    "Line {line} names only {count} of the {width} columns.",
+                    line=line,
+                    count=len(names),
+                    width=width,
+                )
+            ]
     return Grid(names + [""] * (len(columns) - len(names)), separator=separator, notes=notes)

@@ -8,6 +8,7 @@ from svmgui.formats.tables.cells.words import quoted
 from svmgui.formats.tables.readers.layout import COMMENT_MARKS
 from svmgui.formats.tables.readers.splitting import Splitter, chunks, first_lines
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _LIBSVM_LINE = re.compile(r"([^\s:]+)?((?:(?:^|\s+)(?:\d+|qid):[^\s:,;]+)*)")
 
@@ -29,7 +30,12 @@ def read_libsvm(text: str, check: Check) -> Grid:
     def put(line: int, index: str, values: list[str]) -> None:
         if len(index) > 9 or int(index) >= MAX_COLUMNS:
             raise SvmguiError(
-                f"Line {line}: the index {quoted(index)} is too high; the limit is {MAX_COLUMNS:,}."
+                tr(
+                    "Line {line}: the index {index} is too high; the limit is {limit:,}.",
+                    line=line,
+                    index=quoted(index),
+                    limit=MAX_COLUMNS,
+                )
             )
         check_shape(len(labels), int(index))
         column = features[int(index)]
@@ -53,7 +59,9 @@ def read_libsvm(text: str, check: Check) -> Grid:
                 for index, value in re.findall(r"(\d+):(\S+)", match[2]):
                     put(number, index, [value])
             else:
-                faults[number] = f"{quoted(line)} is not a label and index:value pairs"
+                faults[number] = tr(
+                    "{text} is not a label and index:value pairs", text=quoted(line)
+                )
             labels.append((match and match[1]) or "")
             kept.append(number)
     used = set(features)

@@ -14,6 +14,7 @@ from svmgui.formats.tables.cells.column import ParsedCells, Part
 from svmgui.formats.tables.cells.grid import Row, check_rows
 from svmgui.formats.tables.readers.layout import COMMENT_MARKS, has_numbers
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 CHUNK = 60_000  # Characters: little enough that other threads get their turn.
 LONGEST_LINE = 1_000_000
@@ -28,7 +29,9 @@ def chunks(text: str, first_line: int = 1, size: int = CHUNK) -> Iterator[tuple[
     while start < len(text):
         end = text.find("\n", start + size) + 1 or len(text)
         if end - start > LONGEST_LINE and _has_long_line(text, start, end):
-            raise SvmguiError(f"A line is longer than the limit of {LONGEST_LINE:,} characters.")
+            raise SvmguiError(
+                tr("A line is longer than the limit of {limit:,} characters.", limit=LONGEST_LINE)
+            )
         if text.find('"', start, end) >= 0:
             quotes, stop = text.count('"', start, end), end
             while quotes % 2 and stop < min(end + CHUNK, len(text)):  # A cell with line breaks.
@@ -94,7 +97,10 @@ class Splitter:
                 has_breaks = reader.line_num > done + 1
                 if is_open or (has_breaks and self._swallows_rows(cells, texts[done])):
                     raise SvmguiError(
-                        f"Line {lines[done]}: a quote is not closed. Close or remove it."
+                        tr(
+                            "Line {line}: a quote is not closed. Close or remove it.",
+                            line=lines[done],
+                        )
                     )
                 if (
                     self.separator == " "
@@ -108,7 +114,13 @@ class Splitter:
                 )
                 done = reader.line_num
         except csv.Error as error:
-            raise SvmguiError(f"Line {lines[done]} cannot be split into cells: {error}.") from error
+            raise SvmguiError(
+                tr(
+                    "Line {line} cannot be split into cells: {cause}.",
+                    line=lines[done],
+                    cause=error,
+                )
+            ) from error
 
     def _swallows_rows(self, cells: list[str], first_line: str) -> bool:
         """Whether a cell holds whole rows, as it does between two stray quotes."""

@@ -14,6 +14,7 @@ from svmgui.formats.tables.cells.words import quoted
 from svmgui.formats.tables.readers.damage import refusing_damage
 from svmgui.formats.tables.readers.layout import NoTableError, grid_of_rows
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 _XLSX_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>/]*>""")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>")
@@ -25,9 +26,11 @@ _LOCK = re.compile(
     + rb"|\x09\x08\x10\0\0\x06\x05\0(?s:.{12})(\x86\0\0\0)?\x2f\0"
 )
 _ODS_MANIFEST = "META-INF/manifest.xml"
-_LOCKED = "This workbook is locked with a password. Save a copy without one."
+_LOCKED = later("This workbook is locked with a password. Save a copy without one.")
+_TOO_LARGE = later("The unpacked workbook is larger than the limit of {limit} MB.")
+_UNREADABLE = later("This is not a readable xlsx, xls or ods workbook: {cause}.")
 
-_refusing_damage = partial(refusing_damage, "xlsx, xls or ods workbook")
+_refusing_damage = partial(refusing_damage, _UNREADABLE)
 
 
 class _Merge(NamedTuple):
@@ -48,7 +51,7 @@ def read_workbook(data: bytes, sheet: str | int | None, check: Check, least: int
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if not data.startswith(b"PK") and _LOCK.search(data):
-        raise SvmguiError(_LOCKED)
+        raise SvmguiError(tr(_LOCKED))
     with _refusing_damage():
         ods_merges = _check_unpacked(data) if data.startswith(b"PK") else None
     check()
@@ -76,9 +79,11 @@ def read_workbook(data: bytes, sheet: str | int | None, check: Check, least: int
             refusals.append(refusal)
             continue
         if sheet is None and len(sheets) > 1 and _others_are_filled(book, sheets, name):
-            grid.notes.append(f"Read the sheet {quoted(name)}, one of {len(sheets)}.")
+            grid.notes.append(
+                tr("Read the sheet {name}, one of {count}.", name=quoted(name), count=len(sheets))
+            )
         return Sheet(grid, name, sheets)
-    raise refusals[0] if refusals else SvmguiError("The workbook has no sheets.")
+    raise refusals[0] if refusals else SvmguiError(tr("The workbook has no sheets."))
 
 
 def _others_are_filled(book: Any, sheets: list[str], name: str) -> bool:
@@ -122,14 +127,14 @@ def _check_unpacked(data: bytes) -> list[list[_Merge]] | None:
     It does not know an ods file's merged cells, so for such a file these are given, by sheet.
     """
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_size(sum(entry.file_size for entry in archive.infolist()), "The unpacked workbook")
+        check_size(sum(entry.file_size for entry in archive.infolist()), _TOO_LARGE)
         names = archive.namelist()
         if "xl/workbook.bin" in names:
-            raise SvmguiError("An xlsb workbook cannot be read. Save it as xlsx.")
+            raise SvmguiError(tr("An xlsb workbook cannot be read. Save it as xlsx."))
         if _ODS_MANIFEST in names and b":encryption-data" in archive.read(_ODS_MANIFEST):
-            raise SvmguiError(_LOCKED)
+            raise SvmguiError(tr(_LOCKED))
         if not any(name.lower().endswith(("workbook.xml", "content.xml")) for name in names):
-            raise SvmguiError("This is a zip archive, and no workbook. Unpack it first.")
+            raise SvmguiError(tr("This is a zip archive, and no workbook. Unpack it first."))
         for name in names:
             if name != "content.xml" and name.lower().endswith(".xml"):
                 _check_xlsx(archive.read(name))
