@@ -13,6 +13,9 @@ from svmgui.document.making import document_of
 from svmgui.document.project import Project, parse_project, project_text
 from svmgui.document.tables.points_files import points_csv, points_libsvm
 from svmgui.document.tables.unlabelled import with_unknown_class
+from svmgui.document.work.columns import own_reading, rechoose_own
+from svmgui.document.work.history import State
+from svmgui.document.work.origin import Origin, Work
 from tests.rows import stars
 
 
@@ -68,3 +71,12 @@ def test_damaged_cells_are_refused(cells):
     fields["cells"]["columns"][0]["cells"] = cells
     with pytest.raises(SvmguiError, match="damaged"):
         parse_project(json.dumps(fields).encode())
+
+
+def test_choosing_columns_again_gives_a_loaded_test_point_no_line_of_the_training_table():
+    test = read_points(b"type,temp,size,mass\nA,1100,0.5,0.1\n", features=[2, 3, 4])
+    document = opened(axes="pair").with_test_points(test)
+    reading = own_reading(document)
+    state = State(document, Origin(Work("stars", None), document))
+    chosen = rechoose_own(state, reading, reading).document
+    assert (chosen.lines[0], chosen.lines[-1], chosen.cells.lines[-1]) == (2, 0, 2)

@@ -88,9 +88,10 @@ def rechoose_own(state: State, old: Import, new: Import) -> Rechosen:
     document = state.document
     as_read = state._replace(document=replace(document, lines=old.points.lines), test_tables=())
     chosen = rechoose(as_read, old, new).document
-    lines = document.own_cells.lines[old.points.lines.searchsorted(new.points.lines)]
-    chosen = replace(chosen, lines=lines, cells=chosen.cells and replace(chosen.cells, lines=lines))
-    return Rechosen(chosen, (), [])
+    rows = old.points.lines.searchsorted(new.points.lines)
+    lines = np.zeros(len(rows), np.int64) if document.lines is None else document.lines[rows]
+    cells = chosen.cells and replace(chosen.cells, lines=document.own_cells.lines[rows])
+    return Rechosen(replace(chosen, lines=lines, cells=cells), (), [])
 
 
 def has_edits(state: State, reading: Import) -> bool:
