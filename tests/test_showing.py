@@ -106,8 +106,10 @@ def test_bad_points_are_refused():
 
 
 def test_the_edits_are_kept_if_python_dies(clicking, own_home, tmp_path):
-    clicking("os.kill(os.getppid(), signal.SIGTERM)")
-    code = "from svmgui import showing; showing.__name__ = 'driver'; showing.show()"
+    # On Windows the parent is a launcher, and the window would die with it.
+    clicking("os.kill(int(os.environ['CALLER']), signal.SIGTERM)")
+    code = "import os; os.environ['CALLER'] = str(os.getpid()); from svmgui import showing; "
+    code += "showing.__name__ = 'driver'; showing.show()"
     # The window's process shares the standard error, so this also waits for it to end.
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, stderr=subprocess.PIPE)
     [copy] = own_home.rglob("*.svmgui")
