@@ -19,6 +19,7 @@ from svmgui.core.solvers.smooth.coefficients import minimise_coefficients
 from svmgui.core.solvers.smooth.steps import pulls
 from svmgui.core.solvers.smooth.system import System
 from svmgui.core.solvers.smooth.weights import features_of, minimise_weights
+from svmgui.core.solvers.starts.tiles import count_bumps
 from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
@@ -104,9 +105,7 @@ def _is_worth_factorising(kernel: Kernel, x1: Floats, x2: Floats, costs: Floats)
     """A Gaussian's rank grows with the number of squares, a bump wide, that hold a point."""
     if kernel.kind != GAUSSIAN or len(x1) <= _FEW_POINTS:
         return True
-    density = math.sqrt(kernel.gamma)
-    squares = np.sort(np.floor(x1 * density) + math.pi * np.floor(x2 * density))
-    bumps = 1 + int(np.count_nonzero(np.diff(squares)))
+    bumps = count_bumps(kernel, x1, x2)
     if costs.sum() < _LIGHT_COSTS:
         return bumps <= _FEW_BUMPS
     return bumps <= min(15 + math.sqrt(len(x1)) / 2, _MANY_BUMPS)  # where the two ways cost alike
