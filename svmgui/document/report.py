@@ -20,6 +20,7 @@ from svmgui.document.lessons.questions import cost_text, kernel_text
 from svmgui.document.look import Look
 from svmgui.document.project import Project
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch
 
 _LONGEST_FORMULA = 90
@@ -51,15 +52,15 @@ def _is_asking(project: Project) -> bool:
 def sections_of(project: Project, fit: Fit, look: Look, watch: Watch) -> list[Section]:
     """Those that have anything to say. It cross-validates, so call it in a worker."""
     is_hidden = is_solution_hidden(fit.document, look)
-    figures = [Entry("", "The solution is hidden.")]
+    figures = [Entry("", tr("The solution is hidden."))]
     if not is_hidden:
         figures = list(_figures(fit, watch, is_exercise=_is_asking(project)))
     notes = project.lesson.notes.strip()
     sections = [
-        Section("Settings", list(_settings(fit.document))),
-        Section("Figures", figures),
-        Section("Answers", list(_answers(project.lesson.steps, watch))),
-        Section("Notes", [Entry("", notes)] if notes else []),
+        Section(tr("Settings"), list(_settings(fit.document))),
+        Section(tr_in("report", "Figures"), figures),
+        Section(tr_in("report", "Answers"), list(_answers(project.lesson.steps, watch))),
+        Section(tr("Notes"), [Entry("", notes)] if notes else []),
     ]
     return [section for section in sections if section.entries]
 
@@ -71,59 +72,76 @@ def _settings(document: Document) -> Iterator[Entry]:
     for k, sign in document.signs.items():
         if k in counts:
             counts[k] += " (y = +1)" if sign > 0 else " (y = −1)"
-    title = "Support vectors" if document.model else "Training points"
+    title = tr("Support vectors") if document.model else tr("Training points")
     yield Entry(title, ",  ".join(counts.values()))
     across, up, _ = document.columns
     if document.scaling == Scaling():
-        yield Entry("Axes", f"{across} and {up}, not scaled")
+        yield Entry(tr("Axes"), tr("{across} and {up}, not scaled", across=across, up=up))
     else:
-        yield Entry("Axes", f"{across} and {up}, standardised")
-    yield Entry("Kernel", f"{settings.kernel_info.title}:  {kernel_text(settings)}")
-    yield Entry("Loss", f"{settings.loss_info.title}.  {cost_text(settings)}")
+        yield Entry(tr("Axes"), tr("{across} and {up}, standardised", across=across, up=up))
+    yield Entry(
+        tr("Kernel"),
+        tr(
+            "{kernel}:  {formula}",
+            kernel=tr(settings.kernel_info.title),
+            formula=kernel_text(settings),
+        ),
+    )
+    yield Entry(
+        tr("Loss"),
+        tr("{loss}.  {cost}", loss=tr(settings.loss_info.title), cost=cost_text(settings)),
+    )
     if len(counts) > 2:
         strategy = settings.strategy_for(len(counts))
-        yield Entry("Strategy", strategy.title)
+        yield Entry(tr("Strategy"), tr(strategy.title))
         if strategy.can_tie:
-            yield Entry("Tie rule", TIE_BREAKS[settings.tie_break])
+            yield Entry(tr("Tie rule"), tr(TIE_BREAKS[settings.tie_break]))
     if isinstance(weights := settings.class_weight, Mapping):
-        yield Entry("Class weights", ",  ".join(f"{k}: {each:g}" for k, each in weights.items()))
+        yield Entry(
+            tr("Class weights"), ",  ".join(f"{k}: {each:g}" for k, each in weights.items())
+        )
     elif weights:
-        yield Entry("Class weights", "Balanced")
+        yield Entry(tr("Class weights"), tr("Balanced"))
     if note := threshold_note(settings):
-        yield Entry("Threshold", note)
+        yield Entry(tr("Threshold"), note)
 
 
 def _figures(fit: Fit, watch: Watch, *, is_exercise: bool) -> Iterator[Entry]:
     model = fit.model
     if len(model.classes) == 2 and (f := formula(model, 0)) and len(f) <= _LONGEST_FORMULA:
-        yield Entry("Machine", f"f = {f}")
+        yield Entry(tr("Machine"), f"f = {f}")
     if model.has_support_vectors:
-        yield Entry("Support vectors", f"{len(model.support):,}")
+        yield Entry(tr("Support vectors"), f"{len(model.support):,}")
     if not model.converged:
-        yield Entry("Solver", "It did not converge.")
+        yield Entry(tr("Solver"), tr("It did not converge."))
     if fit.data is None:
         return
     if not is_exercise and len(fit.data.X) > MOST_NUMBERED:  # or the folds would mean nothing
         try:
             score = cross_validate(fit.data, model.settings, watch).score
-            yield Entry("Cross-validated accuracy", verdict_on(score, model.settings))
+            text = verdict_on(score, model.settings)
         except SvmguiError as error:
-            yield Entry("Cross-validated accuracy", str(error))
+            text = str(error)
+        yield Entry(tr("Cross-validated accuracy"), text)
     if fit.data.has_chosen_axes:
-        text = f"{fit.score}, which is no result: the axes were chosen from these points"
-        yield Entry("Training accuracy", text)
+        text = tr(
+            "{score}, which is no result: the axes were chosen from these points", score=fit.score
+        )
     else:
-        yield Entry("Training accuracy", str(fit.score))
+        text = str(fit.score)
+    yield Entry(tr("Training accuracy"), text)
     if count := np.count_nonzero(fit.document.test):
         score = measure(fit, "test", watch).score
-        yield Entry("Test points", f"{count:,}")
-        yield Entry("Test accuracy", verdict_on(score, model.settings))
+        yield Entry(tr("Test points"), f"{count:,}")
+        yield Entry(tr("Test accuracy"), verdict_on(score, model.settings))
 
 
 def _answers(steps: tuple[Step, ...], watch: Watch) -> Iterator[Entry]:
     for number, step in enumerate(steps, 1):
         if step.question:
-            yield Entry(f"{number}. {step.title}", _marked(step, watch) or "Not answered.")
+            yield Entry(
+                f"{number}. {step.shown_title}", _marked(step, watch) or tr("Not answered.")
+            )
 
 
 def _marked(step: Step, watch: Watch) -> str | None:

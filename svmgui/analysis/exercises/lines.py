@@ -6,6 +6,7 @@ from svmgui.analysis.exercises.problem import EPSILON, Problem, Verdict, shown
 from svmgui.analysis.exercises.reading import Typed
 from svmgui.analysis.teaching.own_line import Trial
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import tr
 
 _BY_HAND = 0.05  # the share by which a line that is drawn may miss the best
 
@@ -24,12 +25,22 @@ def judge_line(problem: Problem, first: Floats, second: Floats) -> Verdict:
         if yours.width < (1 - _BY_HAND) * best.width:
             return Verdict(False, _shortfall(problem, yours))
         return Verdict(
-            True, f"Your street is {yours.width:.3g} wide, and the widest is {best.width:.3g}."
+            True,
+            tr(
+                "Your street is {yours:.3g} wide, and the widest is {best:.3g}.",
+                yours=yours.width,
+                best=best.width,
+            ),
         )
     if yours.objective > (1 + _BY_HAND) * best.objective:
         return Verdict(False, _shortfall(problem, yours))
     return Verdict(
-        True, f"Your objective is {yours.objective:.3g}, and the least is {best.objective:.3g}."
+        True,
+        tr(
+            "Your objective is {yours:.3g}, and the least is {best:.3g}.",
+            yours=yours.objective,
+            best=best.objective,
+        ),
     )
 
 
@@ -37,15 +48,16 @@ def judge_weights(problem: Problem, typed: list[Typed]) -> Verdict:
     """Of w₁, w₂ and b."""
     given = np.array([each.value for each in typed])
     slack = np.array([each.slack for each in typed])
-    w, bias = given[:2], float(given[2])
+    w = given[:2]
+    bias = float(given[2])
     best = best_line(problem)
     if _is_optimal(problem, given, slack):
         return Verdict(True, _praise(problem, best))
     if not w.any():
-        return Verdict(False, "With w = 0, f is the same everywhere, so there is no line.")
+        return Verdict(False, tr("With w = 0, f is the same everywhere, so there is no line."))
     factor = float(w @ best.w / (best.w @ best.w)) if best.norm > EPSILON else 0.0
     if _is_optimal(problem, -given, slack):
-        return Verdict(False, "The signs are swapped: f must be positive on the side of +1.")
+        return Verdict(False, tr("The signs are swapped: f must be positive on the side of +1."))
     if abs(factor) > EPSILON and _is_optimal(problem, given / factor, slack / abs(factor)):
         return Verdict(False, _wrong_scale(problem, factor))
     if _is_near(w, best.w, slack[:2]):
@@ -71,24 +83,37 @@ def _is_optimal(problem: Problem, given: Floats, slack: Floats) -> bool:
 def _praise(problem: Problem, best: Trial) -> str:
     least, greatest = problem.biases
     if not problem.has_one_bias:
-        return (
-            f"No α lies between 0 and C, so any b from {shown(least)} to {shown(greatest)} "
-            "is as good."
+        return tr(
+            "No α lies between 0 and C, so any b from {least} to {greatest} is as good.",
+            least=shown(least),
+            greatest=shown(greatest),
         )
     if problem.contest.costs is None:
-        return f"The nearest points have y·f = 1, and the street is 2/‖w‖ = {best.width:.3g} wide."
-    return f"No line has a lower objective than this one's {shown(best.objective)}."
+        return tr(
+            "The nearest points have y·f = 1, and the street is 2/‖w‖ = {width:.3g} wide.",
+            width=best.width,
+        )
+    return tr(
+        "No line has a lower objective than this one's {objective}.",
+        objective=shown(best.objective),
+    )
 
 
 def _wrong_scale(problem: Problem, factor: float) -> str:
     if factor < 0:
-        return f"It is the right line, but scaled by {shown(factor)}, which also swaps the signs."
-    if problem.contest.costs is None:
-        return (
-            f"It is the right line, but scaled by {shown(factor)}: "
-            "the nearest points must have y·f = 1."
+        return tr(
+            "It is the right line, but scaled by {factor}, which also swaps the signs.",
+            factor=shown(factor),
         )
-    return f"It is the right line, but scaled by {shown(factor)}. Use w = Σαyx, with no α above C."
+    if problem.contest.costs is None:
+        return tr(
+            "It is the right line, but scaled by {factor}: the nearest points must have y·f = 1.",
+            factor=shown(factor),
+        )
+    return tr(
+        "It is the right line, but scaled by {factor}. Use w = Σαyx, with no α above C.",
+        factor=shown(factor),
+    )
 
 
 def _wrong_bias(problem: Problem, w: Floats, bias: float) -> str:
@@ -96,35 +121,41 @@ def _wrong_bias(problem: Problem, w: Floats, bias: float) -> str:
     margins = problem.targets * (problem.contest.points @ w + bias)
     if problem.contest.costs is None:
         i = int(margins.argmin())
-        return (
-            f"w is right, but b is not: point {problem.names[i]} has y·f = {shown(margins[i])}, "
-            "and needs at least 1."
+        return tr(
+            "w is right, but b is not: point {point} has y·f = {margin}, and needs at least 1.",
+            point=problem.names[i],
+            margin=shown(margins[i]),
         )
     too_far = np.where(problem.support, margins - 1, -np.inf)
     i = int(too_far.argmax())
-    return (
-        f"w is right, but b is not: point {problem.names[i]} has α > 0, so it needs y·f ≤ 1, "
-        f"and has {shown(margins[i])}."
-        if too_far[i] > EPSILON
-        else "w is right, but b is not: a point with α < C must have y·f ≥ 1."
+    if too_far[i] <= EPSILON:
+        return tr("w is right, but b is not: a point with α < C must have y·f ≥ 1.")
+    return tr(
+        "w is right, but b is not: point {point} has α > 0, so it needs y·f ≤ 1, and has {margin}.",
+        point=problem.names[i],
+        margin=shown(margins[i]),
     )
 
 
 def _shortfall(problem: Problem, yours: Trial) -> str:
     best = best_line(problem)
     if problem.contest.costs is not None:
-        return (
-            f"Your objective ½‖w‖² + C Σξ is {yours.objective:.4g}, "
-            f"and the least is {best.objective:.4g}."
+        return tr(
+            "Your objective ½‖w‖² + C Σξ is {yours:.4g}, and the least is {best:.4g}.",
+            yours=yours.objective,
+            best=best.objective,
         )
     if yours.wrong.all():
-        return "Every point is on the wrong side: f must be positive on the side of +1."
+        return tr("Every point is on the wrong side: f must be positive on the side of +1.")
     if yours.wrong.any():
         name = problem.names[int(yours.wrong.argmax())]
-        return f"It does not separate the classes: point {name} is not on its own side."
+        return tr(
+            "It does not separate the classes: point {point} is not on its own side.", point=name
+        )
     if f"{yours.width:.3g}" == f"{best.width:.3g}":
-        return "It is very close to the best line. Give fractions, or more digits."
-    return (
-        f"It separates them, but its street is {yours.width:.3g} wide, "
-        f"and the widest is {best.width:.3g}."
+        return tr("It is very close to the best line. Give fractions, or more digits.")
+    return tr(
+        "It separates them, but its street is {yours:.3g} wide, and the widest is {best:.3g}.",
+        yours=yours.width,
+        best=best.width,
     )

@@ -7,6 +7,7 @@ import numpy as np
 from svmgui.analysis.exercises.problem import EPSILON, Problem, Verdict, shown
 from svmgui.analysis.exercises.reading import Typed
 from svmgui.runtime.arrays import Flags, Floats
+from svmgui.runtime.language import tr
 
 _LEAST_SHARE = 1e-3  # of the largest α: what counts as a part in holding the line
 
@@ -16,7 +17,7 @@ def judge_alphas(problem: Problem, typed: list[Typed]) -> Verdict:
     alpha = np.array([each.value for each in typed])
     slack = np.array([each.slack for each in typed])
     if problem.has_solution_within(alpha - slack, alpha + slack):
-        return Verdict(True, "Σαy = 0, and every point meets its KKT condition.")
+        return Verdict(True, tr("Σαy = 0, and every point meets its KKT condition."))
     return Verdict(False, next(_faults(problem, alpha, slack + EPSILON * problem.alpha.max())))
 
 
@@ -24,25 +25,37 @@ def _faults(problem: Problem, alpha: Floats, slack: Floats) -> Iterator[str]:
     """In the order in which a student would check them. There is always a last one."""
     names = problem.names
     for i in np.flatnonzero(alpha < 0):
-        yield f"The α of point {names[i]} is negative. No α is: the sign comes from y."
+        yield tr(
+            "The α of point {point} is negative. No α is: the sign comes from y.", point=names[i]
+        )
     for i in np.flatnonzero(alpha > problem.costs + slack):
-        yield f"The α of point {names[i]} is above C = {shown(problem.costs[i])}, and none may be."
+        yield tr(
+            "The α of point {point} is above C = {cost}, and none may be.",
+            point=names[i],
+            cost=shown(problem.costs[i]),
+        )
     if not alpha.any():
-        yield "If every α is 0 then w = 0, and there is no boundary."
+        yield tr("If every α is 0 then w = 0, and there is no boundary.")
     if abs(balance := float(alpha @ problem.targets)) > slack.sum():
-        yield f"Σαy is {shown(balance)}, not 0: the two classes must pull equally hard."
+        yield tr(
+            "Σαy is {balance}, not 0: the two classes must pull equally hard.",
+            balance=shown(balance),
+        )
     for i in np.flatnonzero(problem.outside & (alpha > slack)):
-        yield f"Point {names[i]} is outside the margin, so its α must be 0."
+        yield tr("Point {point} is outside the margin, so its α must be 0.", point=names[i])
     for i in np.flatnonzero(problem.inside & (alpha < problem.costs - slack)):
-        yield f"Point {names[i]} is inside the margin, so its α must be C."
+        yield tr("Point {point} is inside the margin, so its α must be C.", point=names[i])
     factor = alpha.sum() / problem.alpha.sum()
     is_scaled = abs(alpha.sum() - problem.alpha.sum()) > slack.sum()
     if is_scaled and problem.has_solution_within(
         (alpha - slack) / factor, (alpha + slack) / factor
     ):
         yield (
-            f"The proportions are right, but every α is scaled by {shown(factor)}: "
-            "the points on the margin must have y·f = 1."
+            tr(
+                "The proportions are right, but every α is scaled by {factor}: the points on "
+                "the margin must have y·f = 1.",
+                factor=shown(factor),
+            )
         )
     # Each point on the margin gives b = y − w·φ(x), and they must agree.
     biases = problem.targets - problem.gram @ (alpha * problem.targets)
@@ -52,16 +65,27 @@ def _faults(problem: Problem, alpha: Floats, slack: Floats) -> Iterator[str]:
         j = free[biases[free].argmax()]
         if biases[j] - biases[i] > EPSILON and shown(biases[i]) != shown(biases[j]):
             yield (
-                f"With these α's, y·f = 1 needs b = {shown(biases[i])} at point {names[i]}, "
-                f"but b = {shown(biases[j])} at point {names[j]}. One b must serve both."
+                tr(
+                    "With these α's, y·f = 1 needs b = {bias} at point {point}, but b = "
+                    "{other_bias} at point {other}. One b must serve both.",
+                    bias=shown(biases[i]),
+                    point=names[i],
+                    other_bias=shown(biases[j]),
+                    other=names[j],
+                )
             )
         margins = 1 + problem.targets * (biases[i] - biases)
         for k in np.flatnonzero((alpha <= slack) & (margins < 1 - EPSILON)):
             yield (
-                f"With these α's point {names[k]} has y·f = {shown(margins[k])}, "
-                "but α = 0 needs y·f ≥ 1."
+                tr(
+                    "With these α's point {point} has y·f = {margin}, but α = 0 needs y·f ≥ 1.",
+                    point=names[k],
+                    margin=shown(margins[k]),
+                )
             )
-    yield "Σαy = 0 holds, but these α's do not give the best w. Check which points have y·f = 1."
+    yield tr(
+        "Σαy = 0 holds, but these α's do not give the best w. Check which points have y·f = 1."
+    )
 
 
 def judge_support(problem: Problem, chosen: Flags) -> Verdict:
@@ -70,13 +94,19 @@ def judge_support(problem: Problem, chosen: Flags) -> Verdict:
     least = min(_LEAST_SHARE * problem.alpha.max(), problem.alpha[problem.support].min())
     ceiling = np.where(chosen, np.inf, 0.0)
     if problem.has_solution_within(np.where(chosen, least, 0.0), ceiling):
-        for i in np.flatnonzero(on_margin & ~chosen):
+        spare = on_margin & ~chosen
+        if spare.any():
             return Verdict(
                 True,
-                f"These hold the boundary. Point {problem.names[i]} is on the margin too, "
-                "but can have α = 0.",
+                tr(
+                    "These hold the boundary. Point {point} is on the margin too, but can have α = "
+                    "0.",
+                    point=problem.names[spare.argmax()],
+                ),
             )
-        return Verdict(True, "These hold the boundary: without the others it would be the same.")
+        return Verdict(
+            True, tr("These hold the boundary: without the others it would be the same.")
+        )
     return Verdict(False, next(_wrong_choices(problem, chosen, ceiling)))
 
 
@@ -84,17 +114,26 @@ def _wrong_choices(problem: Problem, chosen: Flags, ceiling: Floats) -> Iterator
     names = problem.names
     for i in np.flatnonzero(chosen & problem.outside):
         yield (
-            f"Point {names[i]} is outside the margin, with y·f = {shown(problem.margins[i])}, "
-            "so its α is 0."
+            tr(
+                "Point {point} is outside the margin, with y·f = {margin}, so its α is 0.",
+                point=names[i],
+                margin=shown(problem.margins[i]),
+            )
         )
     if len(set(problem.targets[chosen])) < 2:
-        yield "Σαy = 0 needs a support vector in each class."
+        yield tr("Σαy = 0 needs a support vector in each class.")
     for i in np.flatnonzero(~chosen & problem.inside):
-        yield f"Point {names[i]} is inside the margin, so its α is C: it is a support vector too."
+        yield tr(
+            "Point {point} is inside the margin, so its α is C: it is a support vector too.",
+            point=names[i],
+        )
     if problem.has_solution_within(np.zeros(len(chosen)), ceiling):
         for i in np.flatnonzero(chosen & ~problem.support):
             yield (
-                f"Point {names[i]} is on the margin, but the others hold the boundary without it: "
-                "its α is 0."
+                tr(
+                    "Point {point} is on the margin, but the others hold the boundary without it: "
+                    "its α is 0.",
+                    point=names[i],
+                )
             )
-    yield "Those can all be support vectors, but they are too few to hold this boundary."
+    yield tr("Those can all be support vectors, but they are too few to hold this boundary.")

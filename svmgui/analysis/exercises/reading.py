@@ -5,9 +5,10 @@ import unicodedata
 from typing import NamedTuple
 
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 LONGEST = 40  # characters
-_SIGNS = str.maketrans({"−": "-", "–": "-", "⁄": "/", "∕": "/", "÷": "/", "。": "."})
+_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "⁄": "/", "∕": "/", "÷": "/", "。": "."})
 _DECIMAL = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _PLAIN = re.compile(rf"({_DECIMAL})(?:[eE]([+-]?\d\d?))?")
 _FRACTION = re.compile(rf"(?:(\d+) +)?({_DECIMAL}) */ *([+-]?{_DECIMAL})")
@@ -24,7 +25,7 @@ class Typed(NamedTuple):
 def read_number(text: str, name: str) -> Typed:
     """Such as 2, −5/2, 1½, 0.33 or 0,33. `name` is the field's, for a refusal."""
     if not text.strip():
-        raise SvmguiError(f"Type a number for {name}.")
+        raise SvmguiError(tr("Type a number for {name}.", name=name))
     plain = "".join(map(_spelled_out, text)).translate(_SIGNS).strip()
     sign = -1 if plain.startswith("-") else 1
     if plain.startswith(("+", "-")):
@@ -32,7 +33,11 @@ def read_number(text: str, name: str) -> Typed:
     if len(text) <= LONGEST:
         if _THOUSANDS.search(plain):
             raise SvmguiError(
-                f"The comma in {name} could mark decimals or thousands. Use a point for decimals."
+                tr(
+                    "The comma in {name} could mark decimals or thousands. Use a point for "
+                    "decimals.",
+                    name=name,
+                )
             )
         if match := _PLAIN.fullmatch(plain):
             digits, exponent = match.groups()
@@ -41,9 +46,11 @@ def read_number(text: str, name: str) -> Typed:
         if match := _FRACTION.fullmatch(plain):
             whole, above, below = match.groups()
             if not _value(below):
-                raise SvmguiError(f"The fraction for {name} divides by zero.")
+                raise SvmguiError(tr("The fraction for {name} divides by zero.", name=name))
             return Typed(sign * (int(whole or 0) + _value(above) / _value(below)))
-    raise SvmguiError(f"{name} cannot be read. Type one number, such as 2, −0.75 or 5/2.")
+    raise SvmguiError(
+        tr("{name} cannot be read. Type one number, such as 2, −0.75 or 5/2.", name=name)
+    )
 
 
 def _spelled_out(character: str) -> str:

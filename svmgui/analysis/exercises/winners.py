@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from svmgui.analysis.exercises.problem import Verdict
 from svmgui.analysis.explanation import Explanation, signed
 from svmgui.core.strategies import LAST_STANDING
+from svmgui.runtime.language import tr
 
 
 def judge_class(working: Explanation, named: int, names: Sequence[str]) -> Verdict:
@@ -20,19 +21,33 @@ def judge_class(working: Explanation, named: int, names: Sequence[str]) -> Verdi
             if named in duel.pair and duel.winner is not None and duel.winner != named:
                 return Verdict(
                     False,
-                    f"{name} loses its duel with {names[duel.winner]} while both are still in, "
-                    "and is out for good.",
+                    tr(
+                        "{name} loses its duel with {winner} while both are still in, and is out "
+                        "for good.",
+                        name=name,
+                        winner=names[duel.winner],
+                    ),
                 )
     if named in working.tied:
         if working.tie_sums is not None:
-            reason += f" The sum of {name} is only {signed(working.tie_sums[named])}."
+            total = signed(working.tie_sums[named])
+            reason += " " + tr("The sum of {name} is only {total}.", name=name, total=total)
         return Verdict(False, reason)
     if working.strategy.can_tie:
         return Verdict(
             False,
-            f"{name} gets {working.votes[named]:.0f} of the votes, "
-            f"and another class gets {working.votes.max():.0f}.",
+            tr(
+                "{name} gets {votes:.0f} of the votes, and another class gets {most:.0f}.",
+                name=name,
+                votes=working.votes[named],
+                most=working.votes.max(),
+            ),
         )
     return Verdict(
-        False, f"The response of {name} is {signed(working.scores[named])}, and another is larger."
+        False,
+        tr(
+            "The response of {name} is {response}, and another is larger.",
+            name=name,
+            response=signed(working.scores[named]),
+        ),
     )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from svmgui.document.lessons.lesson import Lesson
 from svmgui.document.project import Project, project_at
+from svmgui.runtime.language import later
 
 
 class Unit(NamedTuple):
@@ -18,17 +19,38 @@ class Unit(NamedTuple):
     def project(self) -> Project:
         """At its first step."""
         module = import_module(f"{__name__}.{self.name.replace('-', '_')}")
-        return project_at(Lesson(tuple(module.steps())), 0)
+        steps = tuple(step._replace(is_translated=True) for step in module.steps())
+        return project_at(Lesson(steps), 0)
 
 
 COURSE = {
     unit.name: unit
     for unit in (
-        Unit("margins", "Margins", "Which line is best, what holds it up, and what C buys."),
-        Unit("kernels", "Kernels", "How a plane in a larger space draws a curve in this one."),
-        Unit("probabilities", "Losses and probabilities", "From the hinge to Platt's sigmoid."),
-        Unit("many-classes", "Many classes", "One against the rest, votes, ties and eliminations."),
-        Unit("exercises", "Exercises", "Problems to work by hand, with a verdict on each answer."),
+        Unit(
+            "margins",
+            later("Margins"),
+            later("Which line is best, what holds it up, and what C buys."),
+        ),
+        Unit(
+            "kernels",
+            later("Kernels"),
+            later("How a plane in a larger space draws a curve in this one."),
+        ),
+        Unit(
+            "probabilities",
+            later("Losses and probabilities"),
+            later("From the hinge to Platt's sigmoid."),
+        ),
+        Unit(
+            "many-classes",
+            later("Many classes"),
+            later("One against the rest, votes, ties and eliminations."),
+        ),
+        Unit(
+            "exercises",
+            later("Exercises"),
+            later("Problems to work by hand, with a verdict on each answer."),
+        ),
     )
 }
 

@@ -9,6 +9,7 @@ from svmgui.document.document import Document
 from svmgui.document.lessons.lesson import Step
 from svmgui.document.look import Look
 from svmgui.document.screen import Panels, Screen
+from svmgui.runtime.language import later
 
 Places = list[tuple[float, float]]
 _QUADRATIC = {"kernel": "poly", "gamma": 1, "coef0": 1, "degree": 2}
@@ -23,30 +24,38 @@ def steps() -> list[Step]:
 def _hard_margins() -> list[Step]:
     return [
         _step(
-            "Three points",
-            "Many lines part these two classes. Draw the one with the widest street. Which two "
-            "points, one of each class, are closest? Start from the segment between them.",
+            later("Three points"),
+            later(
+                "Many lines part these two classes. Draw the one with the widest street. Which two "
+                "points, one of each class, are closest? Start from the segment between them."
+            ),
             "line",
             _two_classes([(3, 3), (4, 3)], [(1, 1)]),
         ),
         _step(
-            "Five points: w and b",
-            "Find f = w·x + b with the widest street. Guess the three points that touch its "
-            "edges, solve y·f = 1 for them, and check that the other two have y·f ≥ 1.",
+            later("Five points: w and b"),
+            later(
+                "Find f = w·x + b with the widest street. Guess the three points that touch its "
+                "edges, solve y·f = 1 for them, and check that the other two have y·f ≥ 1."
+            ),
             "weights",
             _two_classes([(1, 2), (2, 3), (3, 3)], [(2, 1), (3, 2)]),
         ),
         _step(
-            "Who holds the street?",
-            "Sketch the widest street between these seven points, and click the points that hold "
-            "it in place. More than one choice is right: can you manage with three?",
+            later("Who holds the street?"),
+            later(
+                "Sketch the widest street between these seven points, and click the points that "
+                "hold it in place. More than one choice is right: can you manage with three?"
+            ),
             "support",
             _two_classes([(3, 4), (2, 2), (4, 4), (1, 4)], [(2, 1), (4, 3), (4, 1)]),
         ),
         _step(
-            "From w to the α's",
-            "Here w = (2, 2) and b = −3. A point with y·f > 1 has α = 0. Find the others from "
-            "w = Σαyx and Σαy = 0. There are many solutions, and any one will do.",
+            later("From w to the α's"),
+            later(
+                "Here w = (2, 2) and b = −3. A point with y·f > 1 has α = 0. Find the others from "
+                "w = Σαyx and Σαy = 0. There are many solutions, and any one will do."
+            ),
             "alphas",
             _two_classes([(1, 1), (2, 2), (2, 0)], [(0, 0), (1, 0), (0, 1)]),
         ),
@@ -56,16 +65,21 @@ def _hard_margins() -> list[Step]:
 def _kernels() -> list[Step]:
     return [
         _step(
-            "XOR",
-            "No line will do, so take K = (1 + x·z)². Write out K for every two points. By "
-            "symmetry b = 0 and all four α's are equal, so y·f = 1 at one point gives them all.",
+            later("XOR"),
+            later(
+                "No line will do, so take K = (1 + x·z)². Write out K for every two points. By "
+                "symmetry b = 0 and all four α's are equal, so y·f = 1 at one point gives them "
+                "all."
+            ),
             "alphas",
             _two_classes([(1, -1), (-1, 1)], [(1, 1), (-1, -1)], **_QUADRATIC),
         ),
         _step(
-            "A curved margin",
-            "With K = (1 + x·z)², the best machine here is f = (8x₁² + 6x₂² − 16x₁ − 15)/9. Work "
-            "out y·f at each point, and click the support vectors.",
+            later("A curved margin"),
+            later(
+                "With K = (1 + x·z)², the best machine here is f = (8x₁² + 6x₂² − 16x₁ − 15)/9. "
+                "Work out y·f at each point, and click the support vectors."
+            ),
             "support",
             _two_classes(
                 [(-1, 0), (0, 2), (0, -2), (-2, 0)], [(1, 0), (0, 1), (0, -1)], **_QUADRATIC
@@ -77,16 +91,20 @@ def _kernels() -> list[Step]:
 def _soft_margins() -> list[Step]:
     return [
         _step(
-            "A soft margin",
-            "With C = 1/2 the best line has w = (1, 0) and b = −1. Work out y·f at each point: "
-            "above 1 means α = 0, and below 1 means α = C. Then use w = Σαyx and Σαy = 0.",
+            later("A soft margin"),
+            later(
+                "With C = 1/2 the best line has w = (1, 0) and b = −1. Work out y·f at each point: "
+                "above 1 means α = 0, and below 1 means α = C. Then use w = Σαyx and Σαy = 0."
+            ),
             "alphas",
             _two_classes([(1.5, 1), (2, 1), (3, 2)], [(0, 0), (0, 2)], C=1 / 2),
         ),
         _step(
-            "When C is too small",
-            "A hard margin would give each of these two points α = 1/4, but C = 1/8 caps that. "
-            "Find w = Σαyx. Then choose a b that leaves both points with y·f ≤ 1.",
+            later("When C is too small"),
+            later(
+                "A hard margin would give each of these two points α = 1/4, but C = 1/8 caps that. "
+                "Find w = Σαyx. Then choose a b that leaves both points with y·f ≤ 1."
+            ),
             "weights",
             _two_classes([(2, 2)], [(0, 0)], C=1 / 8),
         ),
@@ -96,16 +114,21 @@ def _soft_margins() -> list[Step]:
 def _many_classes() -> list[Step]:
     return [
         _step(
-            "Count the votes",
-            "Three machines, one for each pair of classes, have given their f at the probe. Count "
-            "the votes. If they tie, add up each class's f, counted positive in its favour.",
+            later("Count the votes"),
+            later(
+                "Three machines, one for each pair of classes, have given their f at the probe. "
+                "Count the votes. If they tie, add up each class's f, counted positive in its "
+                "favour."
+            ),
             "class",
             _three_classes(strategy="vote", tie_break="score"),
         ),
         _step(
-            "Last class standing",
-            "The same machines and the same probe, but the widest margin duels first and its "
-            "loser is out. Skip any duel with a class that is out. Who is left?",
+            later("Last class standing"),
+            later(
+                "The same machines and the same probe, but the widest margin duels first and its "
+                "loser is out. Skip any duel with a class that is out. Who is left?"
+            ),
             "class",
             _three_classes(strategy="eliminate"),
         ),

@@ -4,6 +4,7 @@ from svmgui.document.course.parts import BARE, points, sample, topic
 from svmgui.document.lessons.lesson import Step
 from svmgui.document.look import Look
 from svmgui.document.screen import Panels, Screen
+from svmgui.runtime.language import later
 
 _SHADED = BARE._replace(view="probability", focus=1, ambiguity=False)  # by the probability of B
 
@@ -23,34 +24,42 @@ def _losses() -> list[Step]:
     )
     return [
         Step(
-            "What should a mistake cost?",
-            "A point is right when its label y, −1 or +1, and the machine's output f agree in "
-            "sign. Counting mistakes gives no slope to follow, so three losses of y·f stand in. "
-            "Try each: here their lines are much alike.",
+            later("What should a mistake cost?"),
+            later(
+                "A point is right when its label y, −1 or +1, and the machine's output f agree in "
+                "sign. Counting mistakes gives no slope to follow, so three losses of y·f stand "
+                "in. Try each: here their lines are much alike."
+            ),
             Screen(sample("overfitting", kernel="linear", C=1), BARE, panels=topic("losses")),
             controls=("loss",),
         ),
         Step(
-            "Only the hinge is sparse",
-            "The hinge is flat beyond y·f = 1, so points out there have no say: the 5 ringed ones "
-            "fix the line. Choose the logistic loss, which is never quite flat, and all 40 points "
-            "have a say.",
+            later("Only the hinge is sparse"),
+            later(
+                "The hinge is flat beyond y·f = 1, so points out there have no say: the 5 ringed "
+                "ones fix the line. Choose the logistic loss, which is never quite flat, and all "
+                "40 points have a say."
+            ),
             Screen(apart, panels=topic("losses")),
             controls=("loss",),
         ),
         Step(
-            "Punished for being too right",
-            "The squared loss rises again beyond y·f = 1. So the far B, which is plainly right, "
-            "pulls the line over 2 of its own class. Drag it back to the others, or choose the "
-            "hinge, and the mistakes go.",
+            later("Punished for being too right"),
+            later(
+                "The squared loss rises again beyond y·f = 1. So the far B, which is plainly "
+                "right, pulls the line over 2 of its own class. Drag it back to the others, or "
+                "choose the hinge, and the mistakes go."
+            ),
             Screen(one_far, BARE, (7.5, 3.0, 15.0, 8.0), panels=topic("losses")),
             controls=("loss",),
         ),
         Step(
-            "C is a penalty in disguise",
-            "Training minimises the total loss plus λ‖w‖², a penalty on the slope w of f, with "
-            "λ = 1/(2C). Here C = 0.5, so λ = 1. Lower C: the penalty grows, f flattens, and the "
-            "street widens.",
+            later("C is a penalty in disguise"),
+            later(
+                "Training minimises the total loss plus λ‖w‖², a penalty on the slope w of f, with "
+                "λ = 1/(2C). Here C = 0.5, so λ = 1. Lower C: the penalty grows, f flattens, and "
+                "the street widens."
+            ),
             Screen(apart, Look(support=False), panels=topic("losses")),
             controls=("C",),
         ),
@@ -61,42 +70,52 @@ def _probabilities() -> list[Step]:
     mixed = sample("overfitting", kernel="linear", C=1)
     return [
         Step(
-            "f is not a probability",
-            "At the probe f = 2.3. How sure is that? f has no bounds, and no fixed scale. Lower C "
-            "to 0.01: f drops below 1, though the points are the same and the line hardly "
-            "moves.",
+            later("f is not a probability"),
+            later(
+                "At the probe f = 2.3. How sure is that? f has no bounds, and no fixed scale. "
+                "Lower C to 0.01: f drops below 1, though the points are the same and the line "
+                "hardly moves."
+            ),
             Screen(mixed, BARE, probe=(1.5, 1)),
             controls=("C",),
         ),
         Step(
-            "Platt's sigmoid",
-            "Set out the points by their f, with B at height 1 and A at 0, and fit an S-shaped "
-            "curve. It turns f into the probability of B, which shades the plot. Lower C to 0.01: "
-            "f shrinks, but the shading hardly changes.",
+            later("Platt's sigmoid"),
+            later(
+                "Set out the points by their f, with B at height 1 and A at 0, and fit an S-shaped "
+                "curve. It turns f into the probability of B, which shades the plot. Lower C to "
+                "0.01: f shrinks, but the shading hardly changes."
+            ),
             Screen(mixed, _SHADED, panels=topic("platt")),
             controls=("C",),
         ),
         Step(
-            "Fit it to held-out values",
-            "This machine gets all 120 of its points right, so their f would promise certainty. "
-            "The chart has each point's f from a machine that never saw it, and there the classes "
-            "mix. Lower γ to 0.1, and they mix less.",
+            later("Fit it to held-out values"),
+            later(
+                "This machine gets all 120 of its points right, so their f would promise "
+                "certainty. The chart has each point's f from a machine that never saw it, and "
+                "there the classes mix. Lower γ to 0.1, and they mix less."
+            ),
             Screen(sample("overfitting", gamma=30), BARE, panels=topic("platt")),
             controls=("gamma",),
         ),
         Step(
-            "Can the probabilities be trusted?",
-            "Group the held-out points by the probability they were given, and see how often it "
-            "came true. Honest probabilities follow the diagonal, though small groups stray by "
-            "chance. Lower C to 0.01: the big groups stay near it.",
+            later("Can the probabilities be trusted?"),
+            later(
+                "Group the held-out points by the probability they were given, and see how often "
+                "it came true. Honest probabilities follow the diagonal, though small groups stray "
+                "by chance. Lower C to 0.01: the big groups stay near it."
+            ),
             Screen(mixed, _SHADED, panels=Panels("evaluate", chart="reliability", source="folds")),
             controls=("C",),
         ),
         Step(
-            "A rare class",
-            "B is rare, so it is seldom the likelier class: only 9 of its 16 points are caught. "
-            "Balance the class weights to catch 15, at the price of 23 false alarms. The "
-            "probabilities still say that B is rare.",
+            later("A rare class"),
+            later(
+                "B is rare, so it is seldom the likelier class: only 9 of its 16 points are "
+                "caught. Balance the class weights to catch 15, at the price of 23 false alarms. "
+                "The probabilities still say that B is rare."
+            ),
             Screen(sample("imbalance"), BARE, panels=Panels("evaluate", source="training")),
             controls=("weights", "view"),
         ),

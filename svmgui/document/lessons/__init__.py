@@ -1,1 +1,1 @@
-"""Lessons: their steps, their questions, and the bundled course."""
+"""Lessons: their steps, their questions, and the marking of answers."""

@@ -1,30 +1,33 @@
 """A lesson: the steps that a project can hold. Its texts are text, and nothing in it runs."""
 
+import re
 from typing import NamedTuple
 
 from svmgui.document.screen import Screen
+from svmgui.runtime.language import later, tr
 
 # What a step can offer in a presentation's bar, by id, with the titles that its author sees.
 CONTROLS = {
-    "kernel": "Kernel",
-    "C": "C or ν",
+    "kernel": later("Kernel"),
+    "C": later("C or ν"),
     "gamma": "γ",
-    "degree": "Degree",
+    "degree": later("Degree"),
     "coef0": "r",
-    "loss": "Loss",
-    "weights": "Class weights",
-    "strategy": "Strategy",
-    "machine": "Machine",
-    "view": "View",
+    "loss": later("Loss"),
+    "weights": later("Class weights"),
+    "strategy": later("Strategy"),
+    "machine": later("Machine"),
+    "view": later("View"),
 }
 # What a step can ask for. Its solution is then hidden until there is an answer.
 QUESTIONS = {
-    "line": "Draw the line",
-    "support": "Click the support vectors",
-    "weights": "Type w and b",
-    "alphas": "Type the α's",
-    "class": "Name the class at the probe",
+    "line": later("Draw the line"),
+    "support": later("Click the support vectors"),
+    "weights": later("Type w and b"),
+    "alphas": later("Type the α's"),
+    "class": later("Name the class at the probe"),
 }
+_NUMBERED = re.compile(r"Step (\d+)")  # the title of a blank step
 
 
 class Step(NamedTuple):
@@ -36,6 +39,34 @@ class Step(NamedTuple):
     controls: tuple[str, ...] = ()  # keys of CONTROLS
     question: str | None = None  # a key of QUESTIONS
     answer: tuple[str, ...] | None = None  # the student's, as it was given
+    is_translated: bool = False  # the words are ours, kept in English; a user's stay as typed
+
+    @property
+    def shown_title(self) -> str:
+        """For the reader."""
+        if not self.is_translated:
+            return self.title
+        if numbered := _NUMBERED.fullmatch(self.title):
+            return tr("Step {number}", number=numbered[1])
+        return tr(self.title)
+
+    @property
+    def shown_text(self) -> str:
+        """For the reader."""
+        return tr(self.text) if self.is_translated else self.text
+
+    def reworded(self, **words: str) -> "Step":
+        """With a user's title or text. The other stays as it is shown, and is the user's too."""
+        shown = {"title": str(self.shown_title), "text": str(self.shown_text)}
+        own = shown | words
+        if own == shown:
+            return self
+        return self._replace(title=own["title"], text=own["text"], is_translated=False)
+
+
+def blank_step(number: int, screen: Screen, controls: tuple[str, ...]) -> Step:
+    """One that has only a number for its title."""
+    return Step(f"Step {number}", "", screen, controls, is_translated=True)
 
 
 class Lesson(NamedTuple):

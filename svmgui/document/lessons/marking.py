@@ -14,6 +14,7 @@ from svmgui.analysis.exercises.problem import Problem, Verdict, problem_for, sho
 from svmgui.analysis.exercises.reading import Typed, read_number
 from svmgui.analysis.exercises.winners import judge_class
 from svmgui.analysis.explanation import Explanation, explain
+from svmgui.analysis.figures import denoised
 from svmgui.analysis.kkt import place
 from svmgui.document.fit import fit_document
 from svmgui.document.lessons.lesson import Step
@@ -28,13 +29,14 @@ from svmgui.document.lessons.questions import (
 from svmgui.document.look import OwnLine
 from svmgui.document.screen import Screen
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 Answer = tuple[str, ...]
 _TOLERANCE = 1e-9  # of the fit that answers are held against
 _FARTHEST = 1e100
 _OUT_OF_SIGHT = 100  # views away
-_MISFIT = "This answer does not fit the question."
+_MISFIT = later("This answer does not fit the question.")
 
 
 def line_answer(line: OwnLine) -> Answer:
@@ -47,9 +49,9 @@ def answered_line(answer: Answer) -> OwnLine:
     try:
         x1, y1, x2, y2 = values = [float(text) for text in answer]
     except ValueError:
-        raise SvmguiError(_MISFIT) from None
+        raise SvmguiError(tr(_MISFIT)) from None
     if not all(abs(value) < _FARTHEST for value in values) or (x1, y1) == (x2, y2):
-        raise SvmguiError(_MISFIT)
+        raise SvmguiError(tr(_MISFIT))
     return OwnLine((x1, y1), (x2, y2))
 
 
@@ -71,15 +73,23 @@ def typed_line(answer: Answer, centre: tuple[float, float], size: float) -> OwnL
     return OwnLine(first, second)
 
 
+def moved_weights(answer: Answer, line: OwnLine) -> Answer:
+    """A typed w and b, once their `typed_line` has been moved to this one. ‖w‖ stays the same."""
+    w1, w2, _ = (each.value for each in _numbers(answer, list(WEIGHTS)))
+    across, up = np.subtract(line.second, line.first)
+    w = np.array([up, -across]) * math.hypot(w1, w2) / math.hypot(across, up)
+    return tuple(f"{denoised(value):.4g}" for value in (*w, -w @ line.first))
+
+
 def judge(step: Step, answer: Answer, watch: Watch) -> Verdict:
     """What cannot be read as an answer is refused. It fits a model, so call it in a worker."""
     screen = _posed(step)
     if step.question == "class":
         names = class_names(screen)
         if not answer:
-            raise SvmguiError("Pick a class first.")
+            raise SvmguiError(tr("Pick a class first."))
         if len(answer) > 1 or answer[0] not in names:
-            raise SvmguiError(_MISFIT)
+            raise SvmguiError(tr(_MISFIT))
         return judge_class(_working(screen, watch), names.index(answer[0]), names)
     problem = _problem(screen, watch)
     match step.question:
@@ -90,9 +100,9 @@ def judge(step: Step, answer: Answer, watch: Watch) -> Verdict:
         case "support":
             numbers = [str(row + 1) for row in rows_in_play(screen)]
             if not answer:
-                raise SvmguiError("Click at least one point first.")
+                raise SvmguiError(tr("Click at least one point first."))
             if not set(answer) <= set(numbers):
-                raise SvmguiError(_MISFIT)
+                raise SvmguiError(tr(_MISFIT))
             return judge_support(problem, np.array([each in answer for each in numbers]))
         case "weights":
             return judge_weights(problem, _numbers(answer, list(WEIGHTS)))
@@ -103,7 +113,11 @@ def judge(step: Step, answer: Answer, watch: Watch) -> Verdict:
 
 def headed(verdict: Verdict) -> str:
     """Its text, after a word on whether the answer is right."""
-    return f"Right. {verdict.text}" if verdict.is_right else f"Not yet. {verdict.text}"
+    return (
+        tr("Right. {reason}", reason=verdict.text)
+        if verdict.is_right
+        else tr("Not yet. {reason}", reason=verdict.text)
+    )
 
 
 def answer_text(step: Step, answer: Answer) -> str:
@@ -112,11 +126,11 @@ def answer_text(step: Step, answer: Answer) -> str:
         case "line":
             line = answered_line(answer)
             first, second = (place(np.array(end), 3) for end in (line.first, line.second))
-            return f"The line through {first} and {second}"
+            return tr("The line through {first} and {second}", first=first, second=second)
         case "support":
-            return f"Support vectors: {', '.join(answer)}"
+            return tr("Support vectors: {points}", points=", ".join(answer))
         case "class":
-            return f"Class {answer[0]}"
+            return tr("Class {name}", name=answer[0])
     names = WEIGHTS if step.question == "weights" else alpha_names(step.screen)
     return ", ".join(
         f"{name}\xa0=\xa0{text.strip()}" for name, text in zip(names, answer, strict=True)
@@ -130,16 +144,20 @@ def solution(step: Step, watch: Watch) -> str:
         return _working(screen, watch).sentence(class_names(screen))
     problem = _problem(screen, watch)
     if step.question == "alphas":
-        return f"One solution is α\xa0=\xa0({', '.join(map(shown, problem.alpha))})."
+        return tr(
+            "One solution is α\xa0=\xa0({alphas}).", alphas=", ".join(map(shown, problem.alpha))
+        )
     if step.question == "support":
         names = ", ".join(problem.names[i] for i in np.flatnonzero(problem.support))
-        return f"One solution has these support vectors: {names}."
+        return tr("One solution has these support vectors: {points}.", points=names)
     best = best_line(problem)
     mean, scale = screen.document.scaling
     w = best.w / scale
     weights = ",\xa0".join(map(shown, w))
     bias = shown(best.bias - math.fsum(w * mean))
-    return f"The best line has w\xa0=\xa0({weights}) and b\xa0=\xa0{bias}."
+    return tr(
+        "The best line has w\xa0=\xa0({weights}) and b\xa0=\xa0{bias}.", weights=weights, bias=bias
+    )
 
 
 def _posed(step: Step) -> Screen:
@@ -150,7 +168,7 @@ def _posed(step: Step) -> Screen:
 
 def _numbers(answer: Answer, names: list[str]) -> list[Typed]:
     if len(answer) != len(names):
-        raise SvmguiError(_MISFIT)
+        raise SvmguiError(tr(_MISFIT))
     return [read_number(text, name) for text, name in zip(answer, names, strict=True)]
 
 
@@ -163,5 +181,5 @@ def _problem(screen: Screen, watch: Watch) -> Problem:
     fit = fit_document(screen.document.with_settings(tol=_TOLERANCE), watch)
     assert fit.data is not None
     if not fit.model.converged:
-        raise SvmguiError("The solver does not converge here, so no answer can be judged.")
+        raise SvmguiError(tr("The solver does not converge here, so no answer can be judged."))
     return problem_for(fit.model, fit.data, screen.look.machine or 0, point_names(screen))

@@ -17,6 +17,7 @@ from svmgui.document.layers import MOST_NUMBERED, shows_one_machine
 from svmgui.document.lessons.lesson import QUESTIONS
 from svmgui.document.screen import Screen
 from svmgui.runtime.arrays import Ints
+from svmgui.runtime.language import tr, tr_in
 
 _MOST_CLICKED = 300  # points among which support vectors are looked for
 _MOST_CLASSES = 6  # whose duels can be listed
@@ -35,17 +36,19 @@ def obstacle(question: str, screen: Screen) -> str | None:
     """Why this screen cannot carry this one of QUESTIONS, if it cannot. It fits nothing."""
     document = screen.document
     if question not in QUESTIONS:
-        return "There is no such question."
+        return tr("There is no such question.")
     if document.training is None:
-        return "A question needs points of two classes."
+        return tr("A question needs points of two classes.")
     if screen.look.view == "compare":
-        return "A question needs one plot, so leave the Compare view."
+        return tr("A question needs one plot, so leave the Compare view.")
     if question != "class":
         return _obstacle_to_one_machine(question, screen)
     if screen.probe is None:
-        return "Pin the probe at the place to ask about."
+        return tr("Pin the probe at the place to ask about.")
     if len(document.training.classes) > _MOST_CLASSES:
-        return f"This question can list the duels of {_MOST_CLASSES} classes at most."
+        return tr(
+            "This question can list the duels of {count} classes at most.", count=_MOST_CLASSES
+        )
     return None
 
 
@@ -55,25 +58,30 @@ def _obstacle_to_one_machine(question: str, screen: Screen) -> str | None:
     settings = document.training.settings
     is_machine = (screen.look.machine or 0) < len(_all_sides(document))
     if not (shows_one_machine(document, screen.look) and is_machine):
-        return "This question needs two classes, or one machine picked."
+        return tr("This question needs two classes, or one machine picked.")
     if not settings.loss_info.has_support_vectors:
-        return "This question needs the hinge loss."
+        return tr("This question needs the hinge loss.")
     if settings.min_recall:
-        return "This question is about the optimum, so put the threshold back."
+        return tr("This question is about the optimum, so put the threshold back.")
     if question in ("line", "weights") and not settings.kernel_info.is_linear:
-        return "This question needs the linear kernel."
+        return tr("This question needs the linear kernel.")
     if not settings.build_kernel().definite:
-        return "This question needs the linear or Gaussian kernel, or a polynomial with r ≥ 0."
+        return tr("This question needs the linear or Gaussian kernel, or a polynomial with r ≥ 0.")
     count = len(rows_in_play(screen))
     if question == "support" and count > _MOST_CLICKED:
-        return f"This question takes {_MOST_CLICKED} points at most."
+        return tr("This question takes {count} points at most.", count=_MOST_CLICKED)
     if question in ("weights", "alphas"):
         if count > MOST_NUMBERED:
-            return f"To be worked by hand, this question takes {MOST_NUMBERED} points at most."
+            return tr(
+                "To be worked by hand, this question takes {count} points at most.",
+                count=MOST_NUMBERED,
+            )
         if document.scaling != Scaling() or document.plane:
-            return "To be worked by hand, this question needs plain axes that are not standardised."
+            return tr(
+                "To be worked by hand, this question needs plain axes that are not standardised."
+            )
         if settings.nu is not None:
-            return "To be worked by hand, this question needs C in place of ν."
+            return tr("To be worked by hand, this question needs C in place of ν.")
     return None
 
 
@@ -133,7 +141,7 @@ def cost_text(settings: Settings) -> str:
     """C, or ν, or that the margin is hard."""
     if settings.nu is not None:
         return f"ν\xa0=\xa0{settings.nu:g}"
-    return "Hard margin" if settings.is_hard else f"C\xa0=\xa0{number(settings.C)}"
+    return tr("Hard margin") if settings.is_hard else f"C\xa0=\xa0{number(settings.C)}"
 
 
 def facts(question: str, screen: Screen) -> list[str]:
@@ -144,20 +152,25 @@ def facts(question: str, screen: Screen) -> list[str]:
     names = class_names(screen)
     if is_about_duels(question, screen):
         strategy = settings.strategy_for(len(names))
-        found = [strategy.note.format(classes=len(names), pairs=len(_all_sides(screen.document)))]
+        found = [tr(strategy.note, classes=len(names), pairs=len(_all_sides(screen.document)))]
         if strategy.is_pairwise:
-            found.append("f > 0 favours the first of a pair.")
+            found.append(tr("f > 0 favours the first of a pair."))
         if strategy.can_tie:
-            found.append(f"Tie rule: {TIE_BREAKS[settings.tie_break]}.")
+            found.append(tr("Tie rule: {rule}.", rule=tr(TIE_BREAKS[settings.tie_break])))
         return found
     positive, _ = _sides(_whole(question, screen))
-    found = [f"y\xa0=\xa0+1 is class {names[positive]}.", f"{kernel_text(settings)}."]
-    found.append(f"{cost_text(settings)}.")
+    found = [tr("y\xa0=\xa0+1 is class {name}.", name=names[positive])]
+    found += [
+        tr("{statement}.", statement=text) for text in (kernel_text(settings), cost_text(settings))
+    ]
     if settings.class_weight and not settings.is_hard:
         costs = dict(zip(training.data.labels, training.data.costs(settings), strict=True))
-        found += [f"Class {names[k]} has C = {number(cost)}." for k, cost in sorted(costs.items())]
+        found += [
+            tr("Class {name} has C = {cost}.", name=names[k], cost=number(cost))
+            for k, cost in sorted(costs.items())
+        ]
     if question == "class" and screen.probe:
-        found.append(f"The probe is at {place(np.array(screen.probe), 4)}.")
+        found.append(tr("The probe is at {place}.", place=place(np.array(screen.probe), 4)))
     return found
 
 
@@ -182,7 +195,7 @@ def points_table(question: str, screen: Screen) -> Table:
         (str(row + 1), place(document.coordinates[row]), signed(1 if is_up else -1))
         for row, is_up in zip(rows, is_positive, strict=True)
     )
-    return Table(("Point", "x", "y"), cells)
+    return Table((tr_in("numbered", "Point"), "x", "y"), cells)
 
 
 def duels_table(fit: Fit, probe: tuple[float, float]) -> Table:
@@ -193,5 +206,5 @@ def duels_table(fit: Fit, probe: tuple[float, float]) -> Table:
     widths = model.machines.margins()
     rows = [(names[m], signed_value(values[m]), f"{widths[m]:.3g}") for m in model.rule.order]
     if model.settings.strategy == "eliminate":
-        return Table(("Machine", "f", "Margin width"), tuple(rows))
-    return Table(("Machine", "f"), tuple((name, value) for name, value, _ in rows))
+        return Table((tr("Machine"), "f", tr("Margin width")), tuple(rows))
+    return Table((tr("Machine"), "f"), tuple((name, value) for name, value, _ in rows))

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 Fields = dict[str, Any]
 
@@ -18,7 +19,7 @@ def require(condition: object, fault: str) -> None:
 def text_field(fields: Fields, name: str) -> str:
     """Empty if it is absent."""
     text = fields.get(name, "")
-    require(isinstance(text, str), f"{name!r} must be text")
+    require(isinstance(text, str), tr("{name!r} must be text", name=name))
     return str(text)
 
 
@@ -26,7 +27,10 @@ def list_field(fields: Fields, name: str, kind: type[str] | type[Fields]) -> lis
     """A list of texts or of objects, which is empty if it is absent."""
     items = fields.get(name, [])
     is_sound = isinstance(items, list) and all(isinstance(item, kind) for item in items)
-    require(is_sound, f"{name!r} must be a list of {'texts' if kind is str else 'objects'}")
+    if kind is str:
+        require(is_sound, tr("{name!r} must be a list of texts", name=name))
+    else:
+        require(is_sound, tr("{name!r} must be a list of objects", name=name))
     return list(items)
 
 
@@ -36,11 +40,12 @@ def is_index(value: object, end: float) -> bool:
 
 
 @contextmanager
-def within(part: str) -> Iterator[None]:
-    """A fault in here is said to be in this part of the file."""
+def within(sentence: str, number: int) -> Iterator[None]:
+    """A fault in here is told by the `sentence`, which places the {fault} in part {number}."""
     try:
         yield
     except KeyError as error:
-        raise SvmguiError(f"in {part}, the field {error} is missing") from None
+        fault = tr("the field {name} is missing", name=error)
+        raise SvmguiError(tr(sentence, number=number, fault=fault)) from None
     except (ValueError, TypeError) as error:
-        raise SvmguiError(f"in {part}, {error}") from None
+        raise SvmguiError(tr(sentence, number=number, fault=error)) from None

@@ -19,6 +19,7 @@ from svmgui.formats.stored_rows import (
     unlabelled_to_json,
 )
 from svmgui.formats.tables import parse_labels
+from svmgui.runtime.language import tr
 
 
 def points_fields(document: Document) -> Fields:
@@ -47,24 +48,22 @@ def read_points(fields: Fields) -> Document:
     """A document that is whole once it has been through `read_settings`."""
     x = array_field(fields, "x", (None,), float)
     X = np.column_stack([x, array_field(fields, "y", x.shape, float)])
-    labels, rows = (
-        array_field(fields, "class", x.shape, int),
-        array_field(fields, "test", (None,), int),
-    )
+    labels = array_field(fields, "class", x.shape, int)
+    rows = array_field(fields, "test", (None,), int)
     classes = tuple(_class_info(entry) for entry in fields["classes"])
     check_limits(len(X), len(classes))
     names = set(parse_labels([info.name for info in classes]).tolist())
-    require(0 < len(classes) == len(names), "the classes need names that differ")
-    require(len({info.style for info in classes}) == len(classes), "two classes share a style")
-    require(((labels >= 0) & (labels < len(classes))).all(), "a point's class does not exist")
-    require(((rows >= 0) & (rows < len(X))).all(), "a test point does not exist")
+    require(0 < len(classes) == len(names), tr("the classes need names that differ"))
+    require(len({info.style for info in classes}) == len(classes), tr("two classes share a style"))
+    require(((labels >= 0) & (labels < len(classes))).all(), tr("a point's class does not exist"))
+    require(((rows >= 0) & (rows < len(X))).all(), tr("a test point does not exist"))
     x_name, y_name, label_name = columns = fields["columns"]
-    require(all(isinstance(name, str) for name in columns), "a column's name is not text")
+    require(all(isinstance(name, str) for name in columns), tr("a column's name is not text"))
     test = np.zeros(len(X), bool)
     test[rows] = True
     document = Document(X, labels, test, classes, columns=(x_name, y_name, label_name))
     if plane := plane_from_json(fields["plane"]):
-        require(plane.names, "the plane's columns have no names")
+        require(plane.names, tr("the plane's columns have no names"))
         features = array_field(fields, "features", (len(X), len(plane.weights)), float)
         document = replace(document, plane=plane, features=features)
     return _with_rows(document, fields)
@@ -75,9 +74,9 @@ def read_settings(points: Document, fields: Fields) -> Document:
     settings = settings_from_json(fields["settings"])
     if isinstance(settings.class_weight, Mapping):
         names = {info.name for info in points.classes}
-        require(settings.class_weight.keys() <= names, "a weight has no class")
+        require(settings.class_weight.keys() <= names, tr("a weight has no class"))
     is_plain = settings.axes == "columns" and not settings.log
-    require((points.plane is None) == is_plain, "the plane does not go with the settings")
+    require((points.plane is None) == is_plain, tr("the plane does not go with the settings"))
     settings = replace(points, settings=settings).with_classes(list(points.classes)).settings
     document = replace(points, settings=settings).with_settings(standardize=settings.standardize)
     return _with_signs(document, fields["positive"])
@@ -89,7 +88,7 @@ def _with_signs(document: Document, positive: object) -> Document:
     if positive == "sorted":
         return document.with_sorted_signs()
     style = next((info.style for info in document.classes if info.style == positive), None)
-    require(style is not None, "the class that is +1 does not exist")
+    require(style is not None, tr("the class that is +1 does not exist"))
     return replace(document, positive_style=style)
 
 
@@ -107,9 +106,11 @@ def _with_rows(document: Document, fields: Fields) -> Document:
 
 def _class_info(entry: Fields) -> ClassInfo:
     info = ClassInfo(entry["name"], int(array_field(entry, "style", (), int)), entry["colour"])
-    require(isinstance(info.name, str) and info.name and info.style >= 0, "a class is malformed")
+    require(
+        isinstance(info.name, str) and info.name and info.style >= 0, tr("a class is malformed")
+    )
     require(
         info.colour is None or re.fullmatch("#[0-9a-fA-F]{6}", info.colour),
-        "a colour is not #rrggbb",
+        tr("a colour is not #rrggbb"),
     )
     return info

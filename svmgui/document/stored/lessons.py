@@ -23,6 +23,7 @@ from svmgui.document.stored.screens import (
     screen_fields,
 )
 from svmgui.formats.stored import dump_stored
+from svmgui.runtime.language import later, tr
 
 
 def lesson_fields(lesson: Lesson, place: int | None, own: Document) -> Fields | None:
@@ -39,17 +40,17 @@ def read_lesson_fields(fields: Fields, own: Document) -> tuple[Lesson, int | Non
     """The lesson of a project whose points are `own`, and the place of the step in front."""
     if (entry := fields.get("lesson")) is None:
         return Lesson(), None
-    require(isinstance(entry, dict), "'lesson' must be an object")
+    require(isinstance(entry, dict), tr("'lesson' must be an object"))
     sets = [own]
     for number, points in enumerate(list_field(entry, "points", dict), 1):
-        with within(f"the lesson's set of points {number}"):
+        with within(later("in the lesson's set of points {number}, {fault}"), number):
             sets.append(read_points(points))
     steps = []
     for number, step in enumerate(list_field(entry, "steps", dict), 1):
-        with within(f"step {number}"):
+        with within(later("in step {number}, {fault}"), number):
             steps.append(_read_step(step, sets))
     place = entry.get("place")
-    require(place is None or is_index(place, len(steps)), "the step in front does not exist")
+    require(place is None or is_index(place, len(steps)), tr("the step in front does not exist"))
     return Lesson(tuple(steps), text_field(entry, "notes")), place
 
 
@@ -75,6 +76,7 @@ def _step_fields(step: Step, points: int) -> Fields:
     return {
         "title": step.title,
         "text": step.text,
+        "translated": step.is_translated,
         "controls": step.controls,
         "question": step.question,
         "answer": step.answer,
@@ -85,7 +87,7 @@ def _step_fields(step: Step, points: int) -> Fields:
 
 
 def _read_step(fields: Fields, sets: list[Document]) -> Step:
-    require(is_index(fields["points"], len(sets)), "the set of points does not exist")
+    require(is_index(fields["points"], len(sets)), tr("the set of points does not exist"))
     document = read_settings(sets[fields["points"]], fields)
     screen = Screen(
         document,
@@ -96,11 +98,16 @@ def _read_step(fields: Fields, sets: list[Document]) -> Step:
     )
     controls = tuple(list_field(fields, "controls", str))
     for control in controls:
-        require(control in CONTROLS, f"there is no control {control!r}")
-    require(len(set(controls)) == len(controls), "a control is offered twice")
+        require(control in CONTROLS, tr("there is no control {control!r}", control=control))
+    require(len(set(controls)) == len(controls), tr("a control is offered twice"))
     question = fields.get("question")
-    require(question in (None, *QUESTIONS), f"there is no question {question!r}")
+    require(
+        question in (None, *QUESTIONS), tr("there is no question {question!r}", question=question)
+    )
     answer = None if fields.get("answer") is None else tuple(list_field(fields, "answer", str))
-    require(answer is None or question, "there is an answer but no question")
+    require(answer is None or question, tr("there is an answer but no question"))
+    is_translated = fields.get("translated", False)
+    require(type(is_translated) is bool, tr("'translated' is neither true nor false"))
     title = text_field(fields, "title")
-    return Step(title, text_field(fields, "text"), screen, controls, question, answer)
+    text = text_field(fields, "text")
+    return Step(title, text, screen, controls, question, answer, is_translated)

@@ -10,6 +10,7 @@ from svmgui.document.look import LARGEST_FACTOR, LAYERS, VIEWS, Look, OwnLine
 from svmgui.document.screen import CHART_IDS, SOURCE_IDS, TAB_IDS, TOPIC_IDS, Panels
 from svmgui.document.stored.checks import Fields, is_index, require
 from svmgui.formats.stored import array_field
+from svmgui.runtime.language import tr
 
 _PANEL_CHECKS: dict[str, Callable[[Any], bool]] = {  # one for each field of Panels
     "tab": lambda value: value in TAB_IDS,
@@ -43,16 +44,16 @@ def read_look(fields: Fields, document: Document) -> Look | None:
     """A field that a file lacks has its default, so that a new layer needs no migration."""
     if (entry := fields["look"]) is None:
         return None
-    require(isinstance(entry, dict), "the view is malformed")
+    require(isinstance(entry, dict), tr("the view is malformed"))
     look = Look(**{name: entry[name] for name in Look._fields if name in entry})
-    require(look.view in tuple(VIEWS), f"there is no view {look.view!r}")
+    require(look.view in tuple(VIEWS), tr("there is no view {view!r}", view=look.view))
     require(
         all(type(getattr(look, name)) is bool for name in (*LAYERS, "hidden")),
-        "a layer is neither true nor false",
+        tr("a layer is neither true nor false"),
     )
     classes = len(document.classes)
     for index, end in ((look.focus, classes), (look.machine, classes**2)):
-        require(index is None or is_index(index, end), "the view is malformed")
+        require(index is None or is_index(index, end), tr("the view is malformed"))
     return look._replace(line=None if look.line is None else _own_line(entry["line"]))
 
 
@@ -63,7 +64,7 @@ def read_box(fields: Fields, document: Document) -> tuple[float, ...] | None:
     x, y, width, height = array_field(fields, "box", (4,), float).tolist()
     x_scale, y_scale = document.scaling.scale
     extent = max(width / x_scale, height / y_scale)
-    require(min(width, height) > 0 and 0 < extent < math.inf, "the view has no extent")
+    require(min(width, height) > 0 and 0 < extent < math.inf, tr("the view has no extent"))
     return x, y, width, height
 
 
@@ -79,10 +80,13 @@ def read_panels(fields: Fields) -> Panels | None:
     """A field that a file lacks has its default."""
     if (entry := fields.get("panels")) is None:
         return None
-    require(isinstance(entry, dict), "'panels' must be an object")
+    require(isinstance(entry, dict), tr("'panels' must be an object"))
     panels = Panels(**{name: entry[name] for name in Panels._fields if name in entry})
     for name, value in panels._asdict().items():
-        require(_PANEL_CHECKS[name](value), f"the panels' {name!r} cannot be {value!r}")
+        require(
+            _PANEL_CHECKS[name](value),
+            tr("the panels' {name!r} cannot be {value!r}", name=name, value=value),
+        )
     return panels
 
 
@@ -92,5 +96,7 @@ def _own_line(entry: Fields) -> OwnLine:
     )
     line = OwnLine(first, second, entry["revealed"], float(array_field(entry, "factor", (), float)))
     in_range = 1 / LARGEST_FACTOR <= line.factor <= LARGEST_FACTOR
-    require(first != second and type(line.revealed) is bool and in_range, "the line is malformed")
+    require(
+        first != second and type(line.revealed) is bool and in_range, tr("the line is malformed")
+    )
     return line

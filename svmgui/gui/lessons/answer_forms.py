@@ -1,13 +1,20 @@
 """Where each kind of answer is given: in fields, by ticks, or on the canvas."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QRadioButton, QWidget
 
 from svmgui.analysis.exercises.reading import LONGEST
-from svmgui.document.lessons.marking import Answer, answered_line, line_answer, typed_line
+from svmgui.document.lessons.marking import (
+    Answer,
+    answered_line,
+    line_answer,
+    moved_weights,
+    typed_line,
+)
 from svmgui.document.lessons.questions import (
     WEIGHTS,
     Table,
@@ -15,14 +22,17 @@ from svmgui.document.lessons.questions import (
     class_names,
     rows_in_play,
 )
+from svmgui.document.look import OwnLine
 from svmgui.document.screen import Screen
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.topics.your_line import LINE_ADVICE, start_line
 from svmgui.gui.widgets.basics import column, label, row
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 _CLASSES_IN_A_ROW = 4
 _SHORT_NAME = 4  # characters
+_SHORT_CELL = 10  # characters, which stay on one line however narrow their title is
 
 
 class Form(QWidget):
@@ -30,7 +40,7 @@ class Form(QWidget):
 
     changed = Signal()  # `answer` may be another
     submitted = Signal()
-    advice = ""
+    advice = ""  # in English
 
     def __init__(self, workspace: Workspace, screen: Screen, table: Table) -> None:
         super().__init__()
@@ -42,7 +52,8 @@ class Form(QWidget):
         self._grid.setVerticalSpacing(2)
         for line, cells in enumerate((table.titles, *table.rows)):
             for place, text in enumerate(cells):
-                cell = label(text, "" if line else "note", wrap=" " in text and line > 0)
+                may_wrap = line > 0 and " " in text and len(text) > _SHORT_CELL
+                cell = label(text, "" if line else "note", wrap=may_wrap)
                 self._grid.addWidget(cell, line, place)
         self._grid.setColumnStretch(len(table.titles), 1)
         self._layout = column(self._grid, spacing=8)
@@ -97,13 +108,13 @@ class LineForm(Form):
 class SupportForm(Form):
     """The points that are lit on the canvas are the answer. Ticks do the same from the keyboard."""
 
-    advice = "Click each point that has α > 0. A second click takes it back."
+    advice = later("Click each point that has α > 0. A second click takes it back.")
 
     def _build(self) -> None:
         self._rows = rows_in_play(self._prepared)
         self.ticks = [QCheckBox() for _ in self._table.rows]
         for tick, (name, *_) in zip(self.ticks, self._table.rows, strict=True):
-            tick.setAccessibleName(f"Point {name} is a support vector")
+            tick.setAccessibleName(tr("Point {point} is a support vector", point=name))
             tick.clicked.connect(self._light_ticked)
         if self.ticks:
             self._add_beside("α > 0", self.ticks)
@@ -134,7 +145,9 @@ class SupportForm(Form):
 class _NumbersForm(Form):
     """A field for each number. Enter goes on to an empty field, or else submits."""
 
-    advice = "Type fractions such as −5/2, or decimals with at least two digits, such as 0.33."
+    advice = later(
+        "Type fractions such as −5/2, or decimals with at least two digits, such as 0.33."
+    )
 
     def _make_fields(self, names: list[str]) -> None:
         self.fields = [QLineEdit(maxLength=LONGEST) for _ in names]
@@ -163,25 +176,50 @@ class _NumbersForm(Form):
             self.submitted.emit()
 
 
+class _Drawn(NamedTuple):
+    """A w and b as they were typed, and where their line is now."""
+
+    typed: Answer
+    line: OwnLine
+
+
 class WeightsForm(_NumbersForm):
-    """w₁, w₂ and b, below the points."""
+    """w₁, w₂ and b, below the points. While their line is drawn, dragging it changes them."""
 
     def _build(self) -> None:
+        self._drawn: _Drawn | None = None
+        self._workspace.look_changed.connect(self._follow_line)
         self._make_fields(list(WEIGHTS))
         fields = row()
         for name, field in zip(WEIGHTS, self.fields, strict=True):
             fields.addWidget(label(name, wrap=False))
             fields.addWidget(field)
+            field.textEdited.connect(self._drop_line)
         self._layout.addLayout(fields)
 
     def draw_answer(self, answer: Answer | None) -> None:
         """As the student's line."""
         workspace = self._workspace
         line = typed_line(answer, workspace.box.centre, workspace.box.height) if answer else None
+        self._drawn = _Drawn(answer, line) if answer and line else None
         typing_in = self.window().focusWidget()
         workspace.change_look(line=line and line._replace(revealed=not workspace.look.hidden))
         if typing_in:  # a new line would take the keys
             typing_in.setFocus()
+
+    def _drop_line(self) -> None:
+        if self._drawn:
+            self.draw_answer(None)
+
+    def _follow_line(self) -> None:
+        line = self._workspace.look.line
+        drawn = self._drawn
+        if line is None:
+            self._drawn = None
+        elif drawn and (line.first, line.second) != (drawn.line.first, drawn.line.second):
+            self._drawn = drawn._replace(line=line)
+            self.show_answer(moved_weights(drawn.typed, line))
+            self.changed.emit()
 
 
 class AlphasForm(_NumbersForm):

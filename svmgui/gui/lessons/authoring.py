@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from svmgui.document.lessons.lesson import Step
+from svmgui.document.lessons.lesson import Step, blank_step
 from svmgui.document.lessons.questions import obstacle
 from svmgui.document.screen import Screen
 from svmgui.gui.state.workspace import Workspace
+from svmgui.runtime.language import tr
 
 
 def why_not_ask(question: str | None, screen: Screen) -> str | None:
@@ -24,7 +25,7 @@ def add_step(workspace: Workspace) -> None:
     screen = screen._replace(panels=screen.panels._replace(shown=has_subject))
     inherited = workspace.step.controls if workspace.step else ()
     controls = tuple(filter(workspace.can_offer, inherited))
-    step = Step(f"Step {len(lesson.steps) + 1}", "", screen, controls)
+    step = blank_step(len(lesson.steps) + 1, screen, controls)
     steps = (*lesson.steps[:place], step, *lesson.steps[place:])
     workspace.prepare(True)
     workspace.change_lesson_and_screen(lesson._replace(steps=steps), place, screen)
@@ -42,7 +43,7 @@ def update_step(workspace: Workspace) -> None:
         return
     lesson = workspace.lesson.with_step(place, step._replace(screen=screen, answer=None))
     workspace.change_lesson_and_screen(lesson, place, screen)
-    workspace.tell(f"Step {place + 1} is updated.")
+    workspace.tell(tr("Step {number} is updated.", number=place + 1))
 
 
 def delete_step(workspace: Workspace) -> None:
@@ -55,7 +56,7 @@ def delete_step(workspace: Workspace) -> None:
         workspace.go_to_step(min(place, len(steps) - 1), lesson)
     else:
         workspace.change_lesson_and_screen(lesson, None, _hiding(workspace.screen, hidden=False))
-    workspace.tell(f"Step {place + 1} is deleted. Undo brings it back.")
+    workspace.tell(tr("Step {number} is deleted. Undo brings it back.", number=place + 1))
 
 
 def move_step(workspace: Workspace, by: int) -> None:
@@ -67,11 +68,18 @@ def move_step(workspace: Workspace, by: int) -> None:
         workspace.change_lesson(workspace.lesson._replace(steps=tuple(steps)), place + by)
 
 
-def change_step(workspace: Workspace, gesture: object = None, **changes: Any) -> None:
-    """Set the title, text or controls of the step in front."""
+def reword_step(workspace: Workspace, gesture: object, **words: str) -> None:
+    """Set the title or the text of the step in front."""
     place, step = _in_front(workspace)
-    if (changed := step._replace(**changes)) != step:
+    if (changed := step.reworded(**words)) != step:
         workspace.change_lesson(workspace.lesson.with_step(place, changed), place, gesture)
+
+
+def offer_controls(workspace: Workspace, controls: tuple[str, ...]) -> None:
+    """The step in front has these in a presentation's bar."""
+    place, step = _in_front(workspace)
+    changed = step._replace(controls=controls)
+    workspace.change_lesson(workspace.lesson.with_step(place, changed), place)
 
 
 def ask_question(workspace: Workspace, question: str | None) -> None:

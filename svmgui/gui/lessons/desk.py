@@ -11,11 +11,12 @@ from svmgui.gui.lessons.authoring import add_step, delete_step, move_step, updat
 from svmgui.gui.lessons.step_form import StepForm
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import button, column, label, row
+from svmgui.runtime.language import later, tr
 
-_ADVICE = (
-    "Arrange the window as your students should see it: the points, the settings, the view and "
-    "the tab. Then press Add step.\n"
-    "A sample or a table that you open meanwhile replaces only the points, and the steps stay."
+_ADVICE = later(
+    "Arrange the window as your students should see it: the points, the settings, "
+    "the view and the tab. Then press Add step.\nA sample or a table that you open "
+    "meanwhile replaces only the points, and the steps stay."
 )
 
 
@@ -26,7 +27,7 @@ class StepList(QListWidget):
         super().__init__()
         self._workspace = workspace
         self.setObjectName("terms")
-        self.setAccessibleName("Steps")
+        self.setAccessibleName(tr("Steps"))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(14 * self.fontMetrics().height())
         self.currentRowChanged.connect(self._pick)
@@ -49,7 +50,7 @@ class StepList(QListWidget):
     def _refresh(self) -> None:
         steps = self._workspace.lesson.steps
         place = self._workspace.place
-        titles = [f"{number}. {step.title}" for number, step in enumerate(steps, 1)]
+        titles = [f"{number}. {step.shown_title}" for number, step in enumerate(steps, 1)]
         self.blockSignals(True)
         if titles != [self.item(k).text() for k in range(self.count())]:
             self.clear()
@@ -66,21 +67,25 @@ class Desk(QWidget):
         self._workspace = workspace
         self.steps = StepList(workspace)
         self.form = StepForm(workspace)
-        self._advice = label(_ADVICE, "note")
+        self._advice = label(tr(_ADVICE), "note")
         self.add = button(
-            "Add step", partial(add_step, workspace), "Make a step of all that is on screen"
+            tr("Add step"), partial(add_step, workspace), tr("Make a step of all that is on screen")
         )
         self.renew = button(
-            "Update step", partial(update_step, workspace), "Give this step all that is on screen"
+            tr("Update step"),
+            partial(update_step, workspace),
+            tr("Give this step all that is on screen"),
         )
         self.restore = button(
-            "Put it back", workspace.restore_step, "Show this step as it was prepared (R)"
+            tr("Put it back"), workspace.restore_step, tr("Show this step as it was prepared (R)")
         )
-        self.earlier = self._arrow("↑", -1, "Move this step up")
-        self.later = self._arrow("↓", 1, "Move this step down")
-        self.delete = button("Delete", partial(delete_step, workspace), "Delete this step")
-        self.present = button("Present", present, "Try the lesson on the whole screen")
-        self.done = button("Done", partial(workspace.prepare, False), "Put the list of steps away")
+        self.earlier = self._arrow("↑", -1, tr("Move this step up"))
+        self.later = self._arrow("↓", 1, tr("Move this step down"))
+        self.delete = button(tr("Delete"), partial(delete_step, workspace), tr("Delete this step"))
+        self.present = button(tr("Present"), present, tr("Try the lesson on the whole screen"))
+        self.done = button(
+            tr("Done"), partial(workspace.prepare, False), tr("Put the list of steps away")
+        )
         making = row(self.add, self.renew, self.restore, 12, self.earlier, self.later, self.delete)
         fields = row(self.steps, self.form, self._advice, spacing=12)
         self.setLayout(column(row(making, None, self.present, self.done), fields, margin=8))

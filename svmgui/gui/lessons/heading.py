@@ -9,6 +9,7 @@ from svmgui.drawing.basics.text import with_whole_formulas
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import button, column, holder, label, row, scrolling
 from svmgui.gui.widgets.keys import key_name
+from svmgui.runtime.language import tr
 
 _SIDE = 12  # margin
 _MOST_OF_THE_WINDOW = 0.3  # a text that needs more than this scrolls
@@ -20,17 +21,20 @@ class StepHeading(QWidget):
     def __init__(self, workspace: Workspace, present: Callable[[], object]) -> None:
         super().__init__()
         self._workspace = workspace
-        self.previous = self._arrow("‹", -1, "Previous step", "PgUp")
-        self.next = self._arrow("›", 1, "Next step", "PgDown")
+        self.previous = self._arrow("‹", -1, tr("Previous step"), "PgUp")
+        self.next = self._arrow("›", 1, tr("Next step"), "PgDown")
         self.count = label(kind="note", wrap=False)
         self.restore = button(
-            "Put it back",
+            tr("Put it back"),
             workspace.restore_step,
-            "Show this step as it was prepared (R)",
+            tr("Show this step as it was prepared (R)"),
             link=True,
         )
         self.present = button(
-            "Present", present, f"Give the lesson on the whole screen ({key_name('F5')})", link=True
+            tr("Present"),
+            present,
+            tr("Give the lesson on the whole screen ({key})", key=key_name("F5")),
+            link=True,
         )
         self.title = label(kind="title")
         self.text = label()
@@ -63,11 +67,11 @@ class StepHeading(QWidget):
         self.setVisible(place is not None and not (workspace.preparing or workspace.presenting))
         if place is None:
             return
-        self.count.setText(f"{place + 1} of {len(steps)}")
+        self.count.setText(tr("{number} of {count}", number=place + 1, count=len(steps)))
         self.previous.setEnabled(place > 0)
         self.next.setEnabled(place + 1 < len(steps))
-        self.title.setText(steps[place].title)
-        self.text.setText(with_whole_formulas(steps[place].text))
+        self.title.setText(steps[place].shown_title)
+        self.text.setText(with_whole_formulas(steps[place].shown_text))
         self._fit_words()
 
     def _fit_words(self) -> None:

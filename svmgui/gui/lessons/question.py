@@ -20,8 +20,8 @@ from svmgui.gui.lessons.answer_forms import FORMS, Form
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import button, column, holder, label, row, scrolling
+from svmgui.runtime.language import tr
 
-_ALTERED = "You have changed the screen. The question is still about the step as it was."
 _SHARE_WHILE_HIDDEN = 0.8  # of the height; the tabs have nothing to show until then
 _SHARE_WHEN_SHOWN = 0.62
 
@@ -34,7 +34,9 @@ class QuestionPanel(QWidget):
         self._workspace = workspace = results.workspace
         self._step: Step | None = None  # the one that is shown
         self._judged: Answer | None = None  # what `verdict` is about
+        self._submitted: Answer = ()  # what the form held when judging last began
         self._is_right = False
+        self._is_earned = False  # whether it was a right answer that revealed the solution
         self._posing = Runner(self)
         self._judging = Runner(self)
         self._solving = Runner(self)
@@ -42,14 +44,17 @@ class QuestionPanel(QWidget):
         self.title = label(kind="title")
         self.facts = label()
         self.advice = label(kind="note")
-        self.altered = label(_ALTERED, "warning")
+        self.altered = label(
+            tr("You have changed the screen. The question is still about the step as it was."),
+            "warning",
+        )
         self.verdict = label()
-        self.verdict.setAccessibleName("Verdict")
+        self.verdict.setAccessibleName(tr("Verdict"))
         self.solution = label()
-        self.check = button("Check", self._check)
-        self.again = button("Try again", self._try_again)
-        self.reveal = button("Show the solution", self._reveal)
-        self.next = button("Next step", lambda: workspace.turn_step(1))
+        self.check = button(tr("Check"), self._check)
+        self.again = button(tr("Try again"), self._try_again)
+        self.reveal = button(tr("Show the solution"), self._reveal)
+        self.next = button(tr("Next step"), lambda: workspace.turn_step(1))
         self._room = column()
         buttons = holder(row(self.check, self.next, self.again, self.reveal, None))
         parts = (self.title, self.facts, self._room, self.advice, self.altered, buttons)
@@ -91,13 +96,14 @@ class QuestionPanel(QWidget):
             self.form = None
         step = self._workspace.step
         self._step = step if step and step.question else None
+        self._is_earned = False
         for text in (self.title, self.facts, self.advice, self.solution):
             text.clear()
         self._say("")
         if not (step and step.question):
             return
         screen = step.screen
-        self.title.setText(QUESTIONS.get(step.question, ""))
+        self.title.setText(tr(QUESTIONS[step.question]))
         if reason := obstacle(step.question, screen):
             self._say(reason)
             return
@@ -121,7 +127,7 @@ class QuestionPanel(QWidget):
         self.setTabOrder(self.check, self.next)
         self.setTabOrder(self.next, self.again)
         self.setTabOrder(self.again, self.reveal)
-        self.advice.setText(form.advice)
+        self.advice.setText(tr(form.advice))
         self._take_up_answer()
         form.changed.connect(self._drop_stale_verdict)
         form.submitted.connect(self._check)
@@ -146,6 +152,7 @@ class QuestionPanel(QWidget):
     def _judge(self, answer: Answer) -> None:
         step = self._step
         assert step is not None
+        self._submitted = self.form.answer if self.form else ()
 
         def receive(verdict: Verdict) -> None:
             workspace = self._workspace
@@ -153,7 +160,10 @@ class QuestionPanel(QWidget):
             if self.form:
                 self.form.draw_answer(answer)
             if verdict.is_right:
+                self._is_earned = self._is_earned or workspace.look.hidden
                 self._reveal()
+            elif self._is_earned:
+                self._hide_solution()
             now = workspace.step
             if now and workspace.place is not None and now.answer != answer:
                 lesson = workspace.lesson.with_step(workspace.place, now._replace(answer=answer))
@@ -162,13 +172,19 @@ class QuestionPanel(QWidget):
         self._judging.run(lambda watch: judge(step, answer, watch), receive, self._say)
 
     def _drop_stale_verdict(self) -> None:
-        if self.form and self.verdict.text() and self.form.answer != self._judged:
-            self._say("")
-            self.form.draw_answer(None)
+        """Also one that is still on its way."""
+        if self.form and self.form.answer != self._submitted:
+            self._judging.cancel()
+            if self.verdict.text():
+                self._say("")
 
-    def _try_again(self) -> None:
+    def _hide_solution(self) -> None:
+        self._is_earned = False
         self._workspace.change_look(hidden=True)
         self._workspace.change_line(revealed=False)
+
+    def _try_again(self) -> None:
+        self._hide_solution()
         self._say("")
         if self.form:
             self.form.setFocus()
@@ -200,7 +216,7 @@ class QuestionPanel(QWidget):
         # A question that cannot be answered must not hide the solution for good.
         may_reveal = workspace.presenting or not is_posed or bool(step and step.answer is not None)
         self.reveal.setEnabled(may_reveal)
-        self.reveal.setToolTip("" if may_reveal else "Give an answer first.")
+        self.reveal.setToolTip("" if may_reveal else tr("Give an answer first."))
         self.advice.setVisible(is_open and bool(self.advice.text()) and not self.verdict.text())
         self._note_alteration()
         self.verdict.setVisible(bool(self.verdict.text()))

@@ -11,6 +11,7 @@ from svmgui.document.course import Unit
 from svmgui.gui.lessons.heading import StepHeading
 from svmgui.gui.lessons.welcome import Welcome
 from svmgui.gui.stage.stage import Stage
+from svmgui.runtime.language import tr
 
 if TYPE_CHECKING:
     from svmgui.gui.lessons.desk import Desk
@@ -55,12 +56,11 @@ class Teaching(QObject):
             self._dock.hide()
 
     def _build_dock(self) -> QDockWidget:
-        from svmgui.gui.lessons.desk import (
-            Desk,  # it imports the charts, which would slow the start
-        )
+        # Here, since it imports the charts, which would slow the window's start.
+        from svmgui.gui.lessons.desk import Desk
 
         self.desk = Desk(self._workspace, self._present)
-        dock = QDockWidget("Steps")
+        dock = QDockWidget(tr("Steps"))
         dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         dock.setTitleBarWidget(QWidget())
         dock.toggleViewAction().setVisible(False)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from svmgui.document.course import COURSE, Unit
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import button, label
+from svmgui.runtime.language import tr
 
 _SIDE = 12  # margin
 _TOP = 5
@@ -24,10 +25,13 @@ class Welcome(QWidget):
         self._workspace = workspace
         self._origin = workspace.origin
         self.links = {
-            name: button(unit.title, partial(open_lesson, unit), unit.summary, link=True)
+            name: button(tr(unit.title), partial(open_lesson, unit), tr(unit.summary), link=True)
             for name, unit in COURSE.items()
         }
-        self._parts: list[QWidget] = [label("Lessons:", "note", wrap=False), *self.links.values()]
+        self._parts: list[QWidget] = [
+            label(tr("Lessons:"), "note", wrap=False),
+            *self.links.values(),
+        ]
         for part in self._parts:
             part.setParent(self)
         self._lay_out()

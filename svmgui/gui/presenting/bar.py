@@ -20,12 +20,11 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import button, holder, label, row
 from svmgui.picture.viewport import box_around
+from svmgui.runtime.language import tr
 
 _CLICKER_KEYS = {"Right": 1, "Space": 1, "Left": -1}  # beside PageDown and PageUp
 _LONGEST_DOTS = 9  # ems
 _MOST_STRETCH = 24  # ems that a slider may gain
-_SHOW = "Show the answer"
-_HIDE = "Hide the answer"
 
 
 class Dots(QWidget):
@@ -34,7 +33,7 @@ class Dots(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.setAccessibleName("Steps")
+        self.setAccessibleName(tr("Steps"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def centre(self, place: int) -> QPointF:
@@ -73,14 +72,16 @@ class Bar(QWidget):
         self.setObjectName("bar")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.previous = _button("‹", "arrow", lambda: workspace.turn_step(-1), "Previous step")
-        self.next = _button("›", "arrow", lambda: workspace.turn_step(1), "Next step")
+        self.previous = _button("‹", "arrow", lambda: workspace.turn_step(-1), tr("Previous step"))
+        self.next = _button("›", "arrow", lambda: workspace.turn_step(1), tr("Next step"))
         self.dots = Dots(workspace)
         self.count = label(kind="note", wrap=False)
-        self.put_back = _button("Put it back", "quiet", workspace.restore_step, "Restore this step")
-        self.answer = _button("", "answer", self._toggle_answer, "Show or hide the best line")
-        self.panel = _button("Panel", "quiet", self._offer_panels, "Pick a panel, or none")
-        self.leave = _button("×", "arrow", leave, "End the presentation")
+        self.put_back = _button(
+            tr("Put it back"), "quiet", workspace.restore_step, tr("Restore this step")
+        )
+        self.answer = _button("", "answer", self._toggle_answer, tr("Show or hide the best line"))
+        self.panel = _button(tr("Panel"), "quiet", self._offer_panels, tr("Pick a panel, or none"))
+        self.leave = _button("×", "arrow", leave, tr("End the presentation"))
         self.menu = PanelMenu(workspace, self)
         self.controls = StepControls(results, self)
         self._steps = holder(row(self.previous, self.dots, self.next, self.count, spacing=2))
@@ -106,13 +107,17 @@ class Bar(QWidget):
             shortcut.setEnabled(count > 0)
         self.previous.setEnabled(bool(place))
         self.next.setEnabled(place != count - 1)
-        self.count.setText("" if place is None else f"{place + 1} of {count}")
+        self.count.setText(
+            "" if place is None else tr("{number} of {count}", number=place + 1, count=count)
+        )
         self.dots.setFixedSize(min(count, _LONGEST_DOTS) * workspace.em, workspace.em)
         self.dots.update()
         line = workspace.own_line
         self.answer.setVisible(line is not None and not workspace.is_asking)
-        self.answer.setText(_HIDE if line and line.revealed else _SHOW)
-        longest = max(map(self.answer.fontMetrics().horizontalAdvance, (_HIDE, _SHOW)))
+        hide = tr("Hide the answer")
+        show = tr("Show the answer")
+        self.answer.setText(hide if line and line.revealed else show)
+        longest = max(map(self.answer.fontMetrics().horizontalAdvance, (hide, show)))
         self.answer.setMinimumWidth(longest + 2 * workspace.em)  # so that no neighbour moves
         self.panel.setEnabled(workspace.look.view != "compare" and not workspace.is_asking)
         policy = self.put_back.sizePolicy()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from svmgui.core.kernels import KERNELS
 from svmgui.core.losses import LOSSES
-from svmgui.core.settings import DEFAULTS, SETTINGS
+from svmgui.core.settings import DEFAULTS, SETTINGS, Settings
 from svmgui.core.strategies import STRATEGIES
 from svmgui.document.lessons.lesson import CONTROLS
 from svmgui.document.look import VIEWS
@@ -17,9 +17,14 @@ from svmgui.gui.sidebar.cost import change_objective, obstacle
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import Choice
 from svmgui.gui.widgets.number_input import NumberInput
+from svmgui.runtime.language import later, tr
 
 _USUAL = ("kernel", "C", "gamma", "degree", "strategy", "machine", "view")  # with no step
-_WEIGHTS = {"equal": "Equal weights", "balanced": "Balanced weights"}
+_WEIGHTS = {
+    "equal": later("Equal weights"),
+    "balanced": later("Balanced weights"),
+    "own": later("Own weights"),
+}
 _NUMBERS = ("C", "nu", "gamma", "degree", "coef0")
 
 
@@ -33,15 +38,15 @@ class StepControls(QObject):
         self._results = results
         self._workspace = workspace = results.workspace
         change = workspace.change_settings
-        kernels = {name: info.title for name, info in KERNELS.items()}
-        losses = {name: info.title for name, info in LOSSES.items()}
-        strategies = {name: info.title for name, info in STRATEGIES.items()}
+        kernels = {name: tr(info.title) for name, info in KERNELS.items()}
+        losses = {name: tr(info.title) for name, info in LOSSES.items()}
+        strategies = {name: tr(info.title) for name, info in STRATEGIES.items()}
         self.choices = {
-            name: Choice(CONTROLS[name], options, chosen, CONTROLS[name])
+            name: Choice(tr(CONTROLS[name]), options, chosen, tr(CONTROLS[name]))
             for name, options, chosen in (
                 ("kernel", kernels, lambda kernel: change(kernel=kernel)),
                 ("loss", losses, lambda loss: change_objective(workspace, loss=loss)),
-                ("weights", _WEIGHTS, self._weigh),
+                ("weights", {}, self._weigh),
                 ("strategy", strategies, lambda strategy: change(strategy=strategy)),
                 ("machine", {}, lambda machine: workspace.change_look(machine=machine)),
                 ("view", {}, lambda view: workspace.change_look(view=view)),
@@ -82,13 +87,13 @@ class StepControls(QObject):
         slider = SETTINGS[name].slider
         assert slider is not None
         change = partial(self._change_number, name)
-        return NumberInput(slider.symbol, name, slider.tip, change, slider.span, slider.step)
+        return NumberInput(slider.symbol, name, tr(slider.tip), change, slider.span, slider.step)
 
     def _change_number(self, name: str, value: float | str, gesture: object) -> None:
         self._workspace.change_settings(gesture, **{name: value})
 
     def _weigh(self, kind: str) -> None:
-        if kind in _WEIGHTS:
+        if kind != "own":
             self._workspace.change_settings(class_weight=None if kind == "equal" else kind)
 
     def _refresh(self) -> None:
@@ -98,16 +103,21 @@ class StepControls(QObject):
         settings = workspace.document.settings
         look = workspace.look
         choices = self.choices
-        is_own = isinstance(settings.class_weight, Mapping)
-        choices["weights"].offer(_WEIGHTS | {"own": "Own weights"} if is_own else _WEIGHTS)
+        weights = _kind_of_weights(settings)
+        kinds = ("equal", "balanced", weights)
+        choices["weights"].offer({kind: tr(_WEIGHTS[kind]) for kind in kinds})
         has_votes = workspace.has_many_classes or look.view == "votes"
-        choices["view"].offer({view: VIEWS[view] for view in VIEWS if has_votes or view != "votes"})
+        choices["view"].offer(
+            {view: tr(VIEWS[view]) for view in VIEWS if has_votes or view != "votes"}
+        )
         if fit := self._results.fit:
-            choices["machine"].offer({None: "All machines", **dict(enumerate(fit.machine_names()))})
+            choices["machine"].offer(
+                {None: tr("All machines"), **dict(enumerate(fit.machine_names()))}
+            )
         for name, value in (
             ("kernel", settings.kernel),
             ("loss", settings.loss),
-            ("weights", "own" if is_own else settings.class_weight or "equal"),
+            ("weights", weights),
             ("strategy", settings.strategy),
             ("machine", look.machine),
             ("view", look.view),
@@ -124,11 +134,16 @@ class StepControls(QObject):
         self.changed.emit()
 
 
+def _kind_of_weights(settings: Settings) -> str:
+    weights = settings.class_weight
+    return "own" if isinstance(weights, Mapping) else weights or "equal"
+
+
 def settings_in_words(results: Results, varied: str | None) -> str:
     """For a slide, which has no controls to read them from. A `varied` one has no single value."""
     workspace = results.workspace
     settings = workspace.document.settings
-    parts = {"kernel": f"{settings.kernel_info.title} kernel"}
+    parts = {"kernel": tr("{kernel} kernel", kernel=tr(settings.kernel_info.title))}
     if "formula" in settings.kernel_parameters:
         parts["kernel"] = f"K = {settings.formula}"
     of_the_kernel = () if varied == "kernel" else settings.kernel_parameters
@@ -137,11 +152,11 @@ def settings_in_words(results: Results, varied: str | None) -> str:
             value = getattr(settings, name)
             parts[name] = f"{slider.symbol} = {'∞' if value == math.inf else f'{value:.4g}'}"
     if settings.loss != DEFAULTS.loss:
-        parts["loss"] = f"{settings.loss_info.title} loss"
-    if weights := settings.class_weight:
-        parts["class_weight"] = "Balanced weights" if weights == "balanced" else "Own weights"
+        parts["loss"] = tr("{loss} loss", loss=tr(settings.loss_info.title))
+    if settings.class_weight:
+        parts["class_weight"] = tr(_WEIGHTS[_kind_of_weights(settings)])
     if workspace.has_many_classes:
-        parts["strategy"] = STRATEGIES[settings.strategy].title
+        parts["strategy"] = tr(STRATEGIES[settings.strategy].title)
         if results.fit and workspace.look.machine is not None and not varied:
             parts["machine"] = results.fit.machine_names()[workspace.look.machine]
     return "  ·  ".join(text for name, text in parts.items() if name != varied)

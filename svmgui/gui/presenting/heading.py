@@ -11,6 +11,7 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.passing import PassingMessage
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 
 class PresentationHeading(QWidget):
@@ -37,19 +38,20 @@ class PresentationHeading(QWidget):
         if not self._workspace.presenting:
             return
         step = self._workspace.step
-        self.title.setText(step.title if step else self._headline())
-        self.text.setText(with_whole_formulas(step.text) if step else self._answer())
+        self.title.setText(step.shown_title if step else self._headline())
+        self.text.setText(with_whole_formulas(step.shown_text) if step else self._answer())
 
     def _headline(self) -> str:
         if self._results.preview:
             _, title = self._results.preview
             return title
         if self._workspace.look.view == "compare":
-            return "Side by side"
+            return tr("Side by side")
         fit = self._results.fit
         if fit and len(fit.infos) > 2:
-            return fit.model.strategy.title
-        return f"{(fit or self._workspace).document.settings.kernel_info.title} kernel"
+            return tr(fit.model.strategy.title)
+        settings = (fit or self._workspace).document.settings
+        return tr("{kernel} kernel", kernel=tr(settings.kernel_info.title))
 
     def _answer(self) -> str:
         fit = self._results.fit

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.tabs.tabs import TABS
+from svmgui.runtime.language import later, tr
 
 
 class PanelMenu(QMenu):
@@ -14,8 +15,8 @@ class PanelMenu(QMenu):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self._workspace = workspace
-        self._evaluate = QMenu(TABS["evaluate"].title, self)
-        self._learn = QMenu(TABS["learn"].title, self)
+        self._evaluate = QMenu(tr(TABS["evaluate"].title), self)
+        self._learn = QMenu(tr(TABS["learn"].title), self)
         self.aboutToShow.connect(self._fill)
 
     def _fill(self) -> None:
@@ -25,7 +26,7 @@ class PanelMenu(QMenu):
 
         for menu in (self, self._evaluate, self._learn):
             menu.clear()
-        self._offer(self, "No panel", shown=False)
+        self._offer(self, later("No panel"), shown=False)
         self.addSeparator()
         submenus = {"evaluate": self._evaluate, "learn": self._learn}
         for name, tab in TABS.items():
@@ -45,7 +46,7 @@ class PanelMenu(QMenu):
 
     def _offer(self, menu: QMenu, title: str, **changes: Any) -> None:
         panels = self._workspace.panels
-        action = menu.addAction(title)
+        action = menu.addAction(tr(title))
         action.setCheckable(True)
         action.setChecked(panels._replace(**changes) == panels)
         action.triggered.connect(lambda: self._workspace.change_panels(**changes))

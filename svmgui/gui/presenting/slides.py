@@ -33,6 +33,7 @@ from svmgui.gui.widgets.basics import column, holder, label, row
 from svmgui.gui.widgets.style import palette_of, style_sheet
 from svmgui.runtime import errand
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 _PAGE = QSize(1280, 720)
@@ -74,7 +75,9 @@ class Slide(QWidget):
         self._settle(watch)
         _, varied = self._stage.picture()
         self._settings.setText(settings_in_words(self._results, varied))
-        self._number.setText(f"{place + 1} of {len(self._workspace.lesson.steps)}")
+        self._number.setText(
+            tr("{number} of {count}", number=place + 1, count=len(self._workspace.lesson.steps))
+        )
         for child in self.findChildren(QWidget):
             if isinstance(child, QAbstractButton | QComboBox | QSlider):
                 child.hide()
@@ -113,7 +116,7 @@ def _show_whole_rows(table: QTableView) -> None:
 def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:
     """The whole job, for a process that has no window."""
     if not lesson.steps:
-        raise SvmguiError("This project has no steps, so there are no slides to make.")
+        raise SvmguiError(tr("This project has no steps, so there are no slides to make."))
     if QApplication.instance() is None:
         QApplication(["svmgui"])
     QApplication.setStyle("Fusion")
@@ -134,7 +137,7 @@ def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:
     try:
         with QPainter(pdf) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-            watch.begin("Making slides")
+            watch.begin(later("Making slides"))
             for place in range(len(lesson.steps)):
                 watch.fraction = place / len(lesson.steps)
                 if place:

@@ -5,8 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pypdf import PdfReader
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from svmgui.document.course import COURSE
 from svmgui.document.fit import fit_document
@@ -15,7 +18,7 @@ from svmgui.gui.state.workspace import UNANSWERED
 from svmgui.gui.tabs.tabs import TABS
 from svmgui.runtime.watch import Watch
 from tests.gui.presenting.fitting import faults, present, settle
-from tests.gui.user import RIGHT, pixels
+from tests.gui.user import PLAIN, RIGHT, pixels
 
 # By step: answers, each with the start of its verdict and some words of it.
 ANSWERS = {
@@ -300,6 +303,43 @@ def test_typed_weights_are_drawn_as_the_students_line(user):
     for no_line in (["0", "0", "1"], ["1e-99", "0", "1e99"]):
         assert give(user, no_line).startswith("Not yet")
         assert user.workspace.own_line is None
+
+
+def test_dragging_the_line_of_typed_weights_changes_them(user):
+    panel = at_step(user, 1)
+    give(user, ["3", "4", "-14"])
+    user.drag(user.workspace.own_line.first, (3, 1.5))
+    line = user.workspace.own_line
+    *w, bias = map(float, panel.form.answer)
+    assert line.first == pytest.approx((3, 1.5), abs=0.02)
+    assert np.array([line.first, line.second]) @ w + bias == pytest.approx([0, 0], abs=0.01)
+    assert np.hypot(*w) == pytest.approx(5, abs=0.01)
+    assert np.dot(w, [3, 4]) > 0
+    assert not panel.verdict.isVisible()
+    QTest.keyClicks(panel.form.fields[2], "1")
+    assert user.workspace.own_line is None
+
+
+def test_a_wrong_answer_hides_what_a_right_one_revealed_but_not_what_was_asked_for(user):
+    panel = at_step(user, 7)
+    for bias, is_hidden in (("0", False), ("1", True)):
+        give(user, ["1/4", "1/4", bias])
+        assert user.workspace.is_solution_hidden == is_hidden
+    user.press(panel.reveal)
+    give(user, ["1/4", "1/4", "2"])
+    assert not user.workspace.is_solution_hidden
+
+
+def test_no_verdict_arrives_for_an_answer_that_has_been_changed(user):
+    panel = at_step(user, 7)
+    for field, text in zip(panel.form.fields, ["1/4", "1/4", "-1"], strict=True):
+        QTest.keyClicks(field, text)
+    panel.check.click()  # unlike QTest, it runs no event queue, which would bring the verdict
+    QApplication.sendEvent(field, QKeyEvent(QEvent.Type.KeyPress, 0, PLAIN, "0"))
+    user.wait()
+    assert panel.form.answer == ("1/4", "1/4", "-10")
+    assert not panel.verdict.isVisible()
+    assert user.workspace.is_solution_hidden
 
 
 def test_undoing_a_right_answer_hides_the_solution_again(user):
