@@ -10,24 +10,25 @@ from svmgui.analysis.evaluation.validation import FOLDS, split_off, verdict_on
 from svmgui.analysis.figures import percent
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.threshold import threshold_note
-from svmgui.document.classes import ClassInfo
 from svmgui.document.evaluation import Figures, measure
 from svmgui.document.fit import Fit
-from svmgui.drawing.cells import Cells
-from svmgui.drawing.paper.plate import Legend, class_key
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.tabs.evaluation_charts import (
+    probability_scores,
+    show_confusion,
+    show_rates,
+    show_reliability,
+    show_roc,
+)
 from svmgui.gui.tabs.operating_point import OperatingPoint
 from svmgui.gui.tabs.suspects import Suspects
-from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
+from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, holder, label, row
 from svmgui.gui.widgets.figures.cell_grid import CellGrid
 from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
-from svmgui.picture.key_entries import Swatch
-from svmgui.picture.scene import colour_of
 
-_WIDEST_CURVE = 6.4  # pixels
 SOURCES = {"folds": "Cross-validation", "test": "Test set", "training": "Training points"}
 CHARTS = {
     "confusion": "Confusion",
@@ -223,72 +224,20 @@ class EvaluatePanel(Panel):
 
     def _show(self, fit: Fit, figures: Figures) -> None:
         self.figures = figures
-        outcome = figures.outcome
-        infos = figures.infos
-        theme = self.workspace.theme
+        source = self.source.currentText()
         self._summarise(fit, figures)
         self.suspects.show_figures(fit.document, figures)
         for caption, title in self._headings:
-            caption.setText(f"{title} · {self.source.currentText()}".upper())
-        counts = outcome.confusion
-        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        texts = [[str(count or "·") for count in line] for line in counts.tolist()]
-        self.confusion.show_cells(
-            Cells([*infos], [*infos], np.sqrt(shares), texts, "true ↓ said →")
-        )
+            caption.setText(capitals(f"{title} · {source}"))
+        show_confusion(self.confusion, figures, source)
         self._describe_cell(None)
-        rates = np.column_stack([outcome.precision, outcome.recall])
-        curves = [outcome.roc(k) for k in range(len(infos))]
-        rates = np.column_stack([rates, [curve[2] if curve else np.nan for curve in curves]])
-        texts = [
-            ["n/a" if rate != rate else f"{rate:.3f}" for rate in line] for line in rates.tolist()
-        ]
-        self.rates.show_cells(
-            Cells([*infos], ["precision", "recall", "ROC area"], 0 * rates, texts)
-        )
-        self.scores.setText(f"Log loss {outcome.log_loss:.3f},  Brier score {outcome.brier:.3f}")
-
-        self.reliability.start(theme, "stated probability", "how often true")
-        self.roc.start(theme, "false positive rate", "true positive rate")
-        for chart in (self.reliability, self.roc):
-            chart.line(np.arange(2.0), np.arange(2.0), theme.muted, 1, dashed=True)
-            chart.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
-        stated, true, sizes = outcome.reliability()
-        self.reliability.line(stated, true, theme.accent)
-        self.reliability.points(
-            stated, true, ClassInfo("", 0, theme.accent), 5 + 8 * np.sqrt(sizes / sizes.max())
-        )
-        drawn = {info: curve for info, curve in zip(infos, curves, strict=True) if curve}
-        # Each is thinner than those under it, so that none is hidden where they run together.
-        widths = np.linspace(min(1.6 * len(drawn), _WIDEST_CURVE), 1.3, len(drawn))
-        for (info, (false, caught, _)), width in zip(drawn.items(), widths, strict=True):
-            kept = np.unique(np.linspace(0, len(false) - 1, 3000 // len(infos)).astype(int))
-            self.roc.line(false[kept], caught[kept], colour_of(info), width)
-        self._write_legends({info: area for info, (_, _, area) in drawn.items()})
+        show_rates(self.rates, figures, source)
+        self.scores.setText(probability_scores(figures))
+        show_reliability(self.reliability, figures, source)
+        show_roc(self.roc, figures, source)
         for widget in (self.summary, self.origin, self._counts, self._details):
             widget.setEnabled(True)
             widget.show()
-
-    def _write_legends(self, areas: dict[ClassInfo, float]) -> None:
-        source = self.source.currentText()
-        self.confusion.legend = Legend(
-            f"Confusion matrix · {source}",
-            caption="Each row is a true class, and each column a predicted one.",
-        )
-        self.rates.legend = Legend(f"Precision and recall · {source}")
-        dots = "A larger dot stands for more points. The dashed line is perfect calibration."
-        self.reliability.legend = Legend(
-            f"Reliability diagram · {source}", caption=f"{self.scores.text()}. {dots}"
-        )
-        key = [
-            Swatch(colour_of(mark.info), f"{mark.text}: area {areas[mark.info]:.3f}")
-            for mark in class_key(list(areas))
-        ]
-        self.roc.legend = Legend(
-            f"ROC curves · {source}",
-            key,
-            "Each class against the rest. The dashed line is chance.",
-        )
 
     def _describe_cell(self, cell: tuple[int, int] | None) -> None:
         text = "Click a cell to select its points."

@@ -4,15 +4,14 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QTableView, QWidget
+from PySide6.QtWidgets import QApplication
 
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import MIXED_AXES
 from svmgui.document.fit import Fit
-from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.paper.plate import Legend
 from svmgui.drawing.paper.typeset import text_plate
 from svmgui.formats.latex import Table, latex_of
@@ -23,7 +22,8 @@ from svmgui.gui.tabs.point_list.classified import ClassifiedLine
 from svmgui.gui.tabs.point_list.figures import MachineFigures
 from svmgui.gui.tabs.point_list.on_paper import legend_of, machine_lines, points_table
 from svmgui.gui.tabs.point_list.report import Report, report_on
-from svmgui.gui.tabs.point_list.table import LABEL, Index, PointTable
+from svmgui.gui.tabs.point_list.table import PointTable
+from svmgui.gui.tabs.point_list.view import PointView
 from svmgui.gui.widgets.basics import button, column, holder, row
 from svmgui.gui.widgets.figures.offer import Offer, offer_table
 from svmgui.gui.widgets.offstage import leave_out
@@ -31,19 +31,6 @@ from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.arrays import Ints
 
 _ADDING = "A point of the picked class, to type in."
-_PADDING = 7  # round a cell's text
-_ICON = 12
-_ROW = 20
-_LEAST_HEIGHT = 160  # of the table
-
-
-class _SteadyEditors(QStyledItemDelegate):
-    """Fills an editor once. Qt would do so at every refit, over the selection and what is typed."""
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        if not editor.property("filled"):
-            editor.setProperty("filled", True)
-            super().setEditorData(editor, index)
 
 
 class PointsPanel(Panel):
@@ -56,13 +43,11 @@ class PointsPanel(Panel):
         self.figures = MachineFigures(self)
         self.case = PointCase(results)
         self.model = PointTable(self.workspace)
-        self.table = QTableView()
-        self._set_up_table()
+        self.table = PointView(self.workspace, self.model)
+        self.table.installEventFilter(self)
+        self.table.viewport().installEventFilter(self)
         self._exact_formula = ""
         self._report: Report | None = None
-        self._selecting = False
-        self._unsorted = False  # new measures have come since the last sort
-        self._fitted = False  # the columns, to this file
         self._copying = Runner(self)
         self.add = button("+ Add a row", self._add, _ADDING, link=True)
         self.copy = button(
@@ -90,7 +75,7 @@ class PointsPanel(Panel):
             )
         )
         leave_out(self.workspace, links, self.classified)
-        self.workspace.presentation_changed.connect(self._fit_to_type)
+        self.workspace.presentation_changed.connect(self._start_afresh)
         offer_table(
             self.table, self.workspace, "Table of points", lambda: self._report, self._table
         )
@@ -102,10 +87,9 @@ class PointsPanel(Panel):
             lambda: text_plate(*self._machine()),
             self._machine_latex,
         )
-        self.workspace.selection_changed.connect(self._follow_selection)
         self.workspace.opened.connect(self._start_afresh)
         self.model.moved.connect(self._reveal)
-        self._fit_to_type()
+        self._start_afresh()
 
     def subject(self, fit: Fit) -> object:
         """The numbers are also those of one machine."""
@@ -116,10 +100,7 @@ class PointsPanel(Panel):
         self._report = None
         self.figures.clear(reason)
         self.case.show_report(None)
-        self.model.show(self.workspace.document, None)
-        self._arrange_columns()
-        if reason or not self._fitted:  # otherwise after the fit, and not at every step of a drag
-            self._fit_columns()
+        self.table.show_points(awaits_measures=not reason)
         self.copy_formula.setEnabled(False)
         is_mixed = not self.workspace.document.can_place_points
         self.add.setEnabled(self.workspace.editable and not is_mixed)
@@ -147,90 +128,16 @@ class PointsPanel(Panel):
             return True
         return False
 
-    def _set_up_table(self) -> None:
-        table = self.table
-        table.setObjectName("points")
-        table.setAccessibleName("Points")
-        table.setFont(small_font())
-        table.setModel(self.model)
-        table.setItemDelegate(editors := _SteadyEditors(table))
-        editors.closeEditor.connect(self._sort_unless_typing, Qt.ConnectionType.QueuedConnection)
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setTabKeyNavigation(False)
-        table.setShowGrid(False)
-        table.setWordWrap(False)
-        table.setMinimumHeight(_LEAST_HEIGHT)
-        table.verticalHeader().hide()
-        table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header = table.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
-        header.setHighlightSections(False)  # which would ask every row whether it is selected
-        header.setDefaultSectionSize(40)
-        header.setFont(small_font())
-        header.setTextElideMode(Qt.TextElideMode.ElideNone)  # Qt would drop all later lines too
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        header.setSortIndicatorClearable(True)  # back to the support vectors first
-        table.setSortingEnabled(True)
-        table.installEventFilter(self)
-        table.viewport().installEventFilter(self)
-        table.selectionModel().selectionChanged.connect(self._select_points)
-
-    def _fit_to_type(self) -> None:
-        scale = self.workspace.magnification
-        self.table.setIconSize(QSize(_ICON, _ICON) * min(scale, 4 / 3))
-        rows = self.table.verticalHeader()
-        rows.setMinimumSectionSize(1)
-        rows.setDefaultSectionSize(round(_ROW * (scale + 1) / 2))
-        self.table.horizontalHeader().setStretchLastSection(self.workspace.presenting)
-        self._start_afresh()
-
     def _start_afresh(self) -> None:
-        """Nothing of the last file stays: no highlight, open editor or widened column."""
-        self.table.reset()
-        self.table.scrollToTop()
-        header = self.table.horizontalHeader()
-        for section in range(header.count()):
-            header.resizeSection(section, header.defaultSectionSize())
-        self._fitted = False
+        self.table.start_afresh()
         self.forget()
         self.refresh()
-
-    def _fit_columns(self) -> None:
-        """They only ever widen, so that they keep still during edits."""
-        self._fitted = True
-        table = self.table
-        measure = self.table.fontMetrics().horizontalAdvance
-        for section in self.model.shown_columns():
-            title = self.model.headerData(section, Qt.Orientation.Horizontal)
-            title_width = max(map(measure, title.split("\n")))
-            text = max(map(measure, self.model.longest_texts(section)), default=0)
-            text += table.iconSize().width() + 6 if section == LABEL else 0
-            needed = max(text, title_width) + round(_PADDING * self.workspace.magnification)
-            table.setColumnWidth(section, max(table.columnWidth(section), needed))
-        table.updateGeometries()  # the header may have more lines, or fewer
-
-    def _arrange_columns(self) -> None:
-        header = self.table.horizontalHeader()
-        shown = self.model.shown_columns()
-        for section in range(header.count()):
-            header.setSectionHidden(section, section not in shown)
-        for place, section in enumerate(shown):
-            header.moveSection(header.visualIndex(section), place)
 
     def _measure(self, fit: Fit) -> None:
         self.runner.run(partial(report_on, fit, self.machine), partial(self._show, fit), self.clear)
 
-    def _sort_unless_typing(self) -> None:
-        """Sorting would close the editor, so it waits until that has closed by itself."""
-        if self._unsorted and self.table.state() != QTableView.State.EditingState:
-            self._unsorted = False
-            self.model.sort_again()
-
     def _show(self, fit: Fit, report: Report) -> None:
-        self.model.show(fit.document, report.measures)
-        self._unsorted = True
-        self._sort_unless_typing()
-        self._fit_columns()
+        self.table.show_measures(fit.document, report.measures)
         self._report = report
         self.figures.show_report(report)
         self.case.show_report(report)
@@ -286,27 +193,6 @@ class PointsPanel(Panel):
 
         write = self.model.csv_writer(rows)
         self._copying.run(lambda watch: write(), copied)
-
-    def _select_points(self) -> None:
-        if not self._selecting:
-            self._selecting = True
-            ranges = self.table.selectionModel().selection()
-            parts = [self.model.order[part.top() : part.bottom() + 1] for part in ranges]  # type: ignore[attr-defined]
-            self.workspace.select(np.unique(np.concatenate([self.model.order[:0], *parts])))
-            self._selecting = False
-
-    def _follow_selection(self) -> None:
-        self.model.mark_selection()
-        if not self._selecting:
-            self._selecting = True
-            self.table.clearSelection()
-            self._selecting = False
-            if self.isVisible():
-                self._scroll_to_selection()
-
-    def _scroll_to_selection(self) -> None:
-        if len(shown := np.flatnonzero(np.isin(self.model.order, self.workspace.selection))):
-            self.table.scrollTo(self.model.index(int(shown[0]), self.table.columnAt(1)))
 
 
 def _round_middle(scaling: Scaling) -> list[float]:

@@ -13,10 +13,8 @@ from svmgui.drawing.basics.names import short_name
 from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.paper.plate import Legend, class_key
 from svmgui.gui.state.results import Results
-from svmgui.gui.widgets.basics import Choice, column, label
-from svmgui.gui.widgets.figures.chart import Chart
-from svmgui.gui.widgets.offstage import leave_out
-from svmgui.gui.widgets.panel import Panel
+from svmgui.gui.topics.charted import ChartTopic
+from svmgui.gui.widgets.basics import Choice
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
@@ -26,38 +24,6 @@ _CURVES = {  # each loss's colour, or None for the theme's accent, and the place
     "logistic": ("#e76300", -2.1, 1.0),
     "squared": ("#a259d9", 1.85, 0.4),
 }
-
-
-class ChartTopic(Panel):
-    """A chart and a few lines about it."""
-
-    def __init__(self, results: Results, name: str) -> None:
-        super().__init__(results)
-        self.chart = Chart(self.workspace, name, 270)
-        self.facts = label()
-        self.text = label(kind="note")
-        self.column = column(self.chart, self.facts, self.text, None)
-        self.setLayout(self.column)
-        leave_out(self.workspace, self.text)
-
-    def subject(self, fit: Fit) -> object:
-        """A topic is also about one machine."""
-        return super().subject(fit), self.machine
-
-    def clear(self, reason: str) -> None:
-        """A reason takes the chart's place."""
-        self.chart.empty()
-        self.chart.setVisible(not reason)
-        self.text.setVisible(not reason)
-        self.facts.setText(reason or "Working…")
-
-    def scatter(self, fit: Fit, rows: np.ndarray, x: Floats, y: Floats) -> None:
-        """Chart these rows of the training set by class, thinned out if they are many."""
-        assert fit.data is not None
-        labels = fit.data.labels[rows]
-        for k in np.unique(labels):
-            most = max(_MOST_POINTS * int((labels == k).sum()) // len(labels), 20)
-            self.chart.points(x[labels == k], y[labels == k], fit.infos[k], most=most)
 
 
 class LossTopic(ChartTopic):
@@ -93,7 +59,7 @@ class LossTopic(ChartTopic):
             chart.note(label_x, label_y, loss, colour or theme.accent)
         chart.rule(1, dashed=True)
         rug = np.where(found.targets > 0, -0.16, -0.36)
-        self.scatter(fit, found.rows, found.functional_margin.clip(-2, 3), rug)
+        self._scatter(fit, found.rows, found.functional_margin.clip(-2, 3), rug)
         chart.setRange(xRange=(-2, 3), yRange=(-0.45, 3.2), padding=0.03)
         total = "Σ weight·loss" if is_weighted(fit.model, fit.data) else "Σ loss"
         objective = f"2 {total} + λ Σ‖w‖²" if joint else f"{total} + λ‖w‖²"
@@ -109,6 +75,14 @@ class LossTopic(ChartTopic):
             "say. This machine's points lie along the axis."
             + (" The sum is over every point's duel with every other class." if joint else "")
         )
+
+    def _scatter(self, fit: Fit, rows: np.ndarray, x: Floats, y: Floats) -> None:
+        """Chart these rows of the training set by class, thinned out if they are many."""
+        assert fit.data is not None
+        labels = fit.data.labels[rows]
+        for k in np.unique(labels):
+            most = max(_MOST_POINTS * int((labels == k).sum()) // len(labels), 20)
+            self.chart.points(x[labels == k], y[labels == k], fit.infos[k], most=most)
 
 
 class PlattTopic(ChartTopic):

@@ -11,10 +11,7 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import Results
-from svmgui.gui.widgets.basics import column, label
-from svmgui.gui.widgets.figures.chart import Chart
-from svmgui.gui.widgets.offstage import leave_out
-from svmgui.gui.widgets.panel import Panel
+from svmgui.gui.topics.charted import ChartTopic
 from svmgui.runtime.watch import Watch
 
 _ERRORS = "#e76300"
@@ -24,36 +21,23 @@ _TEXT = (
 )
 
 
-class NuTopic(Panel):
+class NuTopic(ChartTopic):
     """The picked machine, fitted again at each ν. `path` is what the chart shows."""
 
     def __init__(self, results: Results) -> None:
-        super().__init__(results)
+        super().__init__(results, "Shares of the points against ν", 240)
         self.path: list[Shares] = []
-        self.chart = Chart(self.workspace, "Shares of the points against ν", 240)
         self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.facts = label()
-        self.text = label(_TEXT, "note")
-        layout = column(self.chart, self.facts, self.text, None)
-        layout.setStretchFactor(self.chart, 1)
-        self.setLayout(layout)
-        leave_out(self.workspace, self.text)
+        self.column.setStretchFactor(self.chart, 1)
+        self.text.setText(_TEXT)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # Both axes are shares, so a much taller chart would only distort them.
         self.chart.setMaximumHeight(max(round(1.2 * self.width()), self.chart.minimumHeight()))
 
-    def subject(self, fit: Fit) -> object:
-        """The topic is also about one machine."""
-        return super().subject(fit), self.machine
-
     def clear(self, reason: str) -> None:
-        """A reason takes the chart's place."""
+        super().clear(reason)
         self.path = []
-        self.chart.empty()
-        self.chart.setVisible(not reason)
-        self.text.setVisible(not reason)
-        self.facts.setText(reason or "Working…")
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Fit along ν, or say why this model has none."""

@@ -13,7 +13,7 @@ from svmgui.document.fit import Fit, fit_of
 from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
-from svmgui.gui.topics.losses import ChartTopic
+from svmgui.gui.topics.charted import ChartTopic
 from svmgui.gui.widgets.basics import button, holder, row
 
 

@@ -20,6 +20,13 @@ from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.topics.line_verdicts import (
+    _errors,
+    objective_verdict,
+    rounded,
+    street_verdict,
+    weights_text,
+)
 from svmgui.gui.widgets.basics import button, column, heading, holder, label, row
 from svmgui.gui.widgets.figures.bars import Bar, Bars
 from svmgui.gui.widgets.offstage import leave_out
@@ -29,7 +36,6 @@ from svmgui.runtime.watch import Watch
 
 LINE_ADVICE = "Drag the line or its rings. Arrow keys move it, and with Shift turn it."
 _STOPS = 20  # of the slider, on each side of 1
-_AS_GOOD = 1.01  # times the best objective
 _INVITATION = (
     "Many lines separate two classes, so which is best? Hide the solution, place a line of your "
     "own, and then compare the two."
@@ -174,16 +180,18 @@ class YourLineTopic(Panel):
         self._units.setVisible(self.workspace.document.scaling != Scaling())
         penalty = "" if contest.costs is None else " + Σ C·loss"
         self._objective_title.setText(f"OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE")
-        width = Bar("Your line", _text(yours.width) if yours.width else "none", yours.width, colour)
+        width = Bar(
+            "Your line", rounded(yours.width) if yours.width else "none", yours.width, colour
+        )
         objective = Bar(
-            "Your line, at its best scale", _text(yours.objective), yours.objective, colour
+            "Your line, at its best scale", rounded(yours.objective), yours.objective, colour
         )
         if line.revealed:
-            self.widths.show_bars([width, Bar("The best", _text(best.width), best.width, ink)])
+            self.widths.show_bars([width, Bar("The best", rounded(best.width), best.width, ink)])
             self.objectives.show_bars(
-                [objective, Bar("The best", _text(best.objective), best.objective, ink)]
+                [objective, Bar("The best", rounded(best.objective), best.objective, ink)]
             )
-            self.best.setText(f"The best has {_formula(best, 1)}, and {_errors(best)}.")
+            self.best.setText(f"The best has {weights_text(best, 1)}, and {_errors(best)}.")
         else:  # the bars' ends must not depend on the best either
             unknown = Bar("The best", "?", 0.0, attrgetter("muted"))
             extent = float(np.ptp(contest.points, axis=0).max())
@@ -192,7 +200,7 @@ class YourLineTopic(Panel):
         units = "" if self._units.isHidden() else "In scaled units."
         self.widths.legend = Legend("Width of the street", caption=units)
         self.objectives.legend = Legend(f"Objective ½‖w‖²{penalty}, to minimise", caption=units)
-        verdict = _street_verdict if self._is_about_the_street else _verdict
+        verdict = street_verdict if self._is_about_the_street else objective_verdict
         self.verdict.setText(verdict(yours, best, revealed=line.revealed))
         if self.workspace.look.hidden:  # it is for the question to say how good the line is
             self.verdict.setText(f"Your line makes {_errors(yours)}.")
@@ -210,7 +218,7 @@ class YourLineTopic(Panel):
             self.scaled.clear()
             return
         yours = self._yours
-        text = _formula(yours, line.factor)
+        text = weights_text(yours, line.factor)
         if workspace.pinned and workspace.probe:
             mean, scale = workspace.document.scaling
             probe = (np.array(workspace.probe) - mean) / scale
@@ -219,9 +227,9 @@ class YourLineTopic(Panel):
             name, margin = ("y·f", y * f) if y else ("|f|", abs(f))
             norm = line.factor * yours.norm
             text += (
-                f"\nAt the probe, with ‖w‖ = {_text(norm)}:"
-                f"\nfunctional margin {name} = {_text(margin)}"
-                f"\ngeometric margin {name} / ‖w‖ = {_text(margin / norm)}"
+                f"\nAt the probe, with ‖w‖ = {rounded(norm)}:"
+                f"\nfunctional margin {name} = {rounded(margin)}"
+                f"\ngeometric margin {name} / ‖w‖ = {rounded(margin / norm)}"
             )
         else:
             text += "\nSlide, and see which of a point's two margins changes."
@@ -269,40 +277,3 @@ def _steady_label(lines: int) -> QLabel:
     widget.setAlignment(Qt.AlignmentFlag.AlignTop)
     widget.setMinimumHeight(lines * widget.fontMetrics().lineSpacing() + 2)
     return widget
-
-
-def _text(number: float) -> str:
-    if math.isinf(number):
-        return "∞"
-    return f"{number:,.0f}" if 999 < number < 1e7 else f"{number + 0.0:.3g}".replace("-", "−")
-
-
-def _formula(trial: Trial, factor: float) -> str:
-    first, second = (_text(factor * part) for part in trial.w)
-    return f"w = ({first}, {second}), b = {_text(factor * denoised(trial.bias))}"
-
-
-def _errors(trial: Trial) -> str:
-    count = int(trial.wrong.sum())
-    return {0: "no errors", 1: "1 error"}.get(count, f"{count:,} errors")
-
-
-def _street_verdict(yours: Trial, best: Trial, *, revealed: bool) -> str:
-    if math.isinf(yours.objective):
-        return "Your line does not part the classes, so it has no street."
-    if yours.objective <= _AS_GOOD * best.objective:
-        return "Your line parts the classes, and its street is within 1% of the widest."
-    if not revealed:
-        return "Your line parts the classes. Can you make its street wider?"
-    return "Your line parts the classes, but the best line has a wider street."
-
-
-def _verdict(yours: Trial, best: Trial, *, revealed: bool) -> str:
-    text = f"Your line makes {_errors(yours)}."
-    if math.isinf(yours.objective):
-        return f"{text} A hard margin allows none, so it has no street."
-    if yours.objective <= _AS_GOOD * best.objective:
-        return f"{text} Its objective is within 1% of the best."
-    if revealed and yours.width > best.width:
-        return f"{text} Its street is wider, but the points inside it cost more than that saves."
-    return f"{text} Can you lower its objective?"

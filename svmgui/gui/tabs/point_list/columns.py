@@ -28,6 +28,11 @@ FIELDS = (
     "targets",
     "roles",
 )
+# Columns of the model: the two coordinates, the class, FIELDS, and then the details.
+CLASS = 2
+ROLE = CLASS + len(FIELDS)
+LABEL = CLASS + 1 + FIELDS.index("targets")
+ALPHA = CLASS + 1 + FIELDS.index("alpha")
 
 _OF_A_MACHINE = {
     "targets": Measure("y", None, "The label, +1 or −1, with the mark of the point's class"),

@@ -6,8 +6,9 @@ from svmgui.core.scaling import Scaling
 from svmgui.drawing.paper.plate import Legend
 from svmgui.drawing.paper.typeset import MOST_ROWS, omitted
 from svmgui.formats.latex import Maths, Statement, Table
+from svmgui.gui.tabs.point_list.columns import CLASS, ROLE
 from svmgui.gui.tabs.point_list.report import Report, formula_lines
-from svmgui.gui.tabs.point_list.table import CLASS, ROLE, PointTable
+from svmgui.gui.tabs.point_list.table import PointTable
 from svmgui.runtime.arrays import Ints
 
 

@@ -1,16 +1,14 @@
 """The table behind the Points tab. It reads from arrays, so its size does not matter."""
 
 import html
-import re
-import textwrap
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics
+from PySide6.QtGui import QColor
 
-from svmgui.analysis.figures import are_fractions, denoised, number, signed
+from svmgui.analysis.figures import are_fractions, signed
 from svmgui.analysis.inspection import ROLES
 from svmgui.document.document import Document
 from svmgui.document.tables.points_files import rows_csv
@@ -18,26 +16,32 @@ from svmgui.drawing.basics.markers import class_icon
 from svmgui.drawing.basics.names import short_name
 from svmgui.drawing.basics.text import small_font
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.tabs.point_list.columns import FIELDS, Measure, axis_titles, measures_of
+from svmgui.gui.tabs.point_list.cell_texts import (
+    BRIEF_ROLES,
+    SMOOTH_ROLES,
+    in_lines,
+    number_text,
+    role_of,
+    with_typed,
+)
+from svmgui.gui.tabs.point_list.columns import (
+    ALPHA,
+    CLASS,
+    FIELDS,
+    LABEL,
+    ROLE,
+    Measure,
+    axis_titles,
+    measures_of,
+)
 from svmgui.gui.tabs.point_list.details import Detail, details_of
-from svmgui.gui.widgets.number_input import parse_number
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.errors import SvmguiError
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-CLASS = 2
-ROLE = CLASS + len(FIELDS)
-LABEL = CLASS + 1 + FIELDS.index("targets")
-_ALPHA = CLASS + 1 + FIELDS.index("alpha")
 _LEADING_MEASURES = 4  # y, α and the two margins
 _LONGEST_NAME = 90  # pixels
 _LONGEST_CELL = 16  # characters
-_TITLE_WIDTH = 7  # characters
-_TITLE_LINES = 3
-_LONGEST_TITLE = 80  # pixels, so that long column names leave α in sight
-_BRIEF_ROLES = dict(zip(ROLES, ("outside", "on margin", "inside", "wrong"), strict=True))
-_SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", "misclassified")
 
 
 class PointTable(QAbstractTableModel):
@@ -88,7 +92,7 @@ class PointTable(QAbstractTableModel):
         rest = [column for column in details if column not in ids + features]
         measures = [CLASS + 1 + FIELDS.index(name) for name in self._titles]
         if self._workspace.presenting:  # the KKT case is the role
-            return [0, 1, *(column for column in measures if column in (LABEL, _ALPHA, ROLE))]
+            return [0, 1, *(column for column in measures if column in (LABEL, ALPHA, ROLE))]
         leading = measures[:_LEADING_MEASURES]
         later = measures[_LEADING_MEASURES:]
         if features:
@@ -118,7 +122,7 @@ class PointTable(QAbstractTableModel):
         if column == LABEL:
             return {signed(1), signed(-1)}
         if column == ROLE:
-            return set(map(self._briefly, (*ROLES, *_SMOOTH_ROLES)))
+            return set(map(self._briefly, (*ROLES, *SMOOTH_ROLES)))
         if column > CLASS and self._measures is None:
             return set()
         values = self._column(column)
@@ -148,7 +152,7 @@ class PointTable(QAbstractTableModel):
             answers = {}
             if measures is not None:
                 cells = dict(zip(FIELDS, measures[:, rows].tolist(), strict=True))
-                cells["roles"] = [_role(document, measures, row) for row in rows]
+                cells["roles"] = [role_of(document, measures, row) for row in rows]
                 answers = {
                     csv_name: cells[name]
                     for name in FIELDS
@@ -177,7 +181,7 @@ class PointTable(QAbstractTableModel):
             return None
         if section <= CLASS or section > ROLE:
             name = self.full_title(section)
-            title = _in_lines(name)
+            title = in_lines(name)
             tip = f"<p>{html.escape(name)}</p>"
         elif measure := self._measure(section):
             title = measure.title
@@ -206,7 +210,7 @@ class PointTable(QAbstractTableModel):
         if column > ROLE:
             return self._detail(column).text(row)
         if column == ROLE:
-            return self._briefly(_role(document, self._measures, row))
+            return self._briefly(role_of(document, self._measures, row))
         value = (
             float(self._column(column)[row])
             if column < CLASS or self._measures is not None
@@ -215,30 +219,19 @@ class PointTable(QAbstractTableModel):
         return repr(value).removesuffix(".0") if role == _EDIT else self._text(value, column)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        rows = self.order[index.row()][None]
+        row = int(self.order[index.row()])
         column = index.column()
         text = str(value).strip()
 
         def change(document: Document) -> Document:
             if text == self.data(index, _EDIT) or not document.same_points(self._document):
                 return document
-            if column == CLASS:
-                document = document.with_class(text)
-                return document.relabelled(rows, document.index_of(text) or 0)
-            typed = parse_number(text)
-            if column == LABEL:
-                for k, sign in document.signs.items():
-                    if typed == sign:
-                        return document.relabelled(rows, k)
-                raise SvmguiError(f"y must be +1 or −1, not {text!r}.")
-            if isinstance(typed, str) or not np.isfinite(typed):
-                raise SvmguiError(f"A coordinate must be a finite number, not {text!r}.")
-            return document.with_coordinate(int(rows[0]), column, typed)
+            return with_typed(document, row, column, text)
 
         before = self._workspace.document
         accepted = self._workspace.edit(change)
         if column < CLASS and self._workspace.document is not before:
-            self.moved.emit(int(rows[0]))
+            self.moved.emit(row)
         return accepted
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -248,7 +241,7 @@ class PointTable(QAbstractTableModel):
             return
         keys: np.ndarray
         if column < 0:
-            keys = ~(self._column(_ALPHA) > 0)
+            keys = ~(self._column(ALPHA) > 0)
         else:
             keys = self._column(column)
             keys = -keys if order == Qt.SortOrder.DescendingOrder else keys
@@ -265,10 +258,10 @@ class PointTable(QAbstractTableModel):
         if column > CLASS and column not in self._in_fractions:
             values = self._column(column)
             self._in_fractions[column] = are_fractions(values[np.abs(values) > 0])
-        return _number_text(value, column, self._in_fractions.get(column, False))
+        return number_text(value, column, self._in_fractions.get(column, False))
 
     def _briefly(self, role: str) -> str:
-        return _BRIEF_ROLES.get(role, role) if self._workspace.presenting else role
+        return BRIEF_ROLES.get(role, role) if self._workspace.presenting else role
 
     def _sign(self, row: int) -> str:
         """Of two classes it is known before any fit. Of more, it is the picked machine's."""
@@ -294,36 +287,6 @@ class PointTable(QAbstractTableModel):
             return self._detail(column).sort_keys()
         assert self._measures is not None
         return self._measures[column - CLASS - 1]
-
-
-def _in_lines(name: str) -> str:
-    """A column's name is wrapped, so that it can be read over a column as narrow as its numbers."""
-    words = re.sub(r"_(?=\S)", "_\t", name)  # a line may also end after an underscore
-    lines = textwrap.wrap(words, _TITLE_WIDTH, break_long_words=False, tabsize=1)
-    lines = [line.replace("_ ", "_") for line in lines]
-    if len(lines) > _TITLE_LINES:
-        lines = [*lines[: _TITLE_LINES - 1], lines[_TITLE_LINES - 1] + "…"]
-    metrics = QFontMetrics(small_font())
-    cut = Qt.TextElideMode.ElideRight
-    return "\n".join(metrics.elidedText(line, cut, _LONGEST_TITLE) for line in lines)
-
-
-def _number_text(value: float, column: int, fractions: bool) -> str:
-    # Small numbers give up digits, so that the margins stay in sight.
-    four_decimals = len(str(int(min(abs(value), 1e6) * 1e4)))
-    if column < CLASS:
-        return re.sub("^-", "−", f"{value:.{min(max(four_decimals, 3), 6)}g}")
-    return number(denoised(value), min(max(four_decimals, 2), 4), fractions=fractions)
-
-
-def _role(document: Document, measures: Floats | None, row: int) -> str:
-    if document.test[row]:
-        return "test point"
-    if measures is None or np.isnan(measures[-1, row]):
-        return ""
-    return (ROLES if document.settings.loss_info.has_support_vectors else _SMOOTH_ROLES)[
-        int(measures[-1, row])
-    ]
 
 
 # Qt asks for seven roles in every cell that it paints, and looking up an enum member is slow.
