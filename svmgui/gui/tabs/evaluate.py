@@ -28,14 +28,19 @@ from svmgui.gui.widgets.figures.cell_grid import CellGrid
 from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
+from svmgui.runtime.language import later, tr
 
-SOURCES = {"folds": "Cross-validation", "test": "Test set", "training": "Training points"}
+SOURCES = {
+    "folds": later("Cross-validation"),
+    "test": later("Test set"),
+    "training": later("Training points"),
+}
 CHARTS = {
-    "confusion": "Confusion",
-    "rates": "Per class",
-    "reliability": "Reliability",
-    "roc": "ROC",
-    "threshold": "Threshold",
+    "confusion": later("Confusion"),
+    "rates": later("Per class"),
+    "reliability": later("Reliability"),
+    "roc": later("ROC"),
+    "threshold": later("Threshold"),
 }
 TEST_SHARE = 0.25
 
@@ -55,33 +60,40 @@ class EvaluatePanel(Panel):
         self.figures: Figures | None = None
         self._note_test_set()
         self.source = Choice(
-            "Where the figures come from",
-            SOURCES,
+            tr("Where the figures come from"),
+            {source: tr(title) for source, title in SOURCES.items()},
             lambda source: self.workspace.change_panels(source=source),
         )
         self.split = button(
-            "Split off 25%", self._split, "Hold a quarter of each class out of the fit.", link=True
+            tr("Split off 25%"),
+            self._split,
+            tr("Hold a quarter of each class out of the fit."),
+            link=True,
         )
         self.load = button(
-            "Load…", load_test_set, "Take the test points from a second file.", link=True
+            tr("Load…"), load_test_set, tr("Take the test points from a second file."), link=True
         )
         self.rejoin = button(
-            "Rejoin", self._rejoin, "Make the test points training points.", link=True
+            tr("Rejoin"), self._rejoin, tr("Make the test points training points."), link=True
         )
-        self.discard = button("Delete", self._discard, "Delete the test points.", link=True)
-        self.start = button("Evaluate", self._start, "This takes a while on so many points.")
+        self.discard = button(tr("Delete"), self._discard, tr("Delete the test points."), link=True)
+        self.start = button(
+            tr("Evaluate"), self._start, tr("This takes a while on so many points.")
+        )
         self.summary = label()
         self.origin = label(kind="note")
         self._pointed = label(kind="note")
-        self.confusion = CellGrid(self.workspace, "Confusion matrix", 76)
-        self.rates = CellGrid(self.workspace, "Precision and recall", 76)
-        self.reliability = Chart(self.workspace, "Reliability diagram")
-        self.roc = Chart(self.workspace, "ROC curves")
+        self.confusion = CellGrid(self.workspace, tr("Confusion matrix"), 76)
+        self.rates = CellGrid(self.workspace, tr("Precision and recall"), 76)
+        self.reliability = Chart(self.workspace, tr("Reliability diagram"))
+        self.roc = Chart(self.workspace, tr("ROC curves"))
         self.scores = label()
         self.suspects = Suspects(self.workspace)
         self.threshold = OperatingPoint(results)
         self._headings: list[tuple[QLabel, str]] = []
-        self._no_threshold = label("Only a model of two classes has a threshold to move.", "note")
+        self._no_threshold = label(
+            tr("Only a model of two classes has a threshold to move."), "note"
+        )
         sections = {
             "confusion": self._section("confusion", self.confusion, self._pointed),
             "rates": self._section("rates", self.rates),
@@ -93,8 +105,8 @@ class EvaluatePanel(Panel):
         links = (self.split, self.load, self.rejoin, self.discard)
         sources = holder(
             column(
-                row(label("Figures from", wrap=False), self.source),
-                row(label("Test set:", "note", wrap=False), *links, None),
+                row(label(tr("Figures from"), wrap=False), self.source),
+                row(label(tr("Test set:"), "note", wrap=False), *links, None),
             )
         )
         self.setLayout(
@@ -153,7 +165,7 @@ class EvaluatePanel(Panel):
         """The old figures turn grey while new ones are on their way."""
         self.figures = None
         has_test_set = bool(self.workspace.document.test.any())
-        self.source.forbid("test", None if has_test_set else "There is no test set yet.")
+        self.source.forbid("test", None if has_test_set else tr("There is no test set yet."))
         for link in (self.split, self.load, self.rejoin, self.discard):
             link.setVisible(has_test_set == (link in (self.rejoin, self.discard)))
             link.setEnabled(self.workspace.editable)
@@ -165,7 +177,7 @@ class EvaluatePanel(Panel):
         else:
             self.start.hide()
         if reason or not (self.origin.text() or self.threshold.chart.is_held):
-            self.summary.setText(reason or "Working…")
+            self.summary.setText(reason or tr("Working…"))
         self.summary.setEnabled(bool(reason))
         self.origin.setEnabled(False)
         for part in (self._counts, self._details):
@@ -186,7 +198,7 @@ class EvaluatePanel(Panel):
         effort = FOLDS * (fit.whole_effort + FOLDS * fit.effort)  # each fold is calibrated
         is_slow = self.source.value == "folds" and effort > PATIENT_SECONDS
         if is_slow and not self.workspace.printing:
-            self.clear("Cross-validating the probabilities takes a while on this model.")
+            self.clear(tr("Cross-validating the probabilities takes a while on this model."))
             self.start.setEnabled(True)
             self.start.show()
         else:
@@ -195,7 +207,7 @@ class EvaluatePanel(Panel):
     def _section(self, chart: str, *parts: QWidget) -> QWidget:
         """Under a heading that will also say where the figures come from."""
         title = heading("")
-        self._headings.append((title, CHARTS[chart]))
+        self._headings.append((title, tr(CHARTS[chart])))
         return holder(column(8, title, *parts, None))
 
     def _start(self) -> None:
@@ -209,16 +221,34 @@ class EvaluatePanel(Panel):
         outcome = figures.outcome
         settings = fit.model.settings
         origin = figures.origin
-        wrong = f"{(outcome.truth != outcome.predicted).sum():,} of {len(outcome.truth):,} wrong"
+        mistakes = (outcome.truth != outcome.predicted).sum()
+        total = len(outcome.truth)
+        wrong = tr("{mistakes:,} of {total:,} wrong.", mistakes=mistakes, total=total)
         if figures.score.weighting:
-            wrong += f", which is {percent(outcome.accuracy, 1)}% right without the class weights"
+            wrong = tr(
+                "{mistakes:,} of {total:,} wrong, which is {accuracy}% right without the class "
+                "weights.",
+                mistakes=mistakes,
+                total=total,
+                accuracy=percent(outcome.accuracy, 1),
+            )
         if self.source.value == "training":
-            summary = f"Training accuracy {figures.score.in_full()}. {wrong}."
+            summary = tr(
+                "Training accuracy {score}. {mistakes}",
+                score=figures.score.in_full(),
+                mistakes=wrong,
+            )
         elif self.source.value == "folds" and (expected := self.results.expected):
-            summary = f"Expected after tuning: {verdict_on(expected, settings)}."
-            origin = "That allows for the search. The rest flatters: the search saw these folds."
+            summary = tr("Expected after tuning: {score}.", score=verdict_on(expected, settings))
+            origin = tr(
+                "That allows for the search. The rest flatters: the search saw these folds."
+            )
         else:
-            summary = f"Accuracy {verdict_on(figures.score, settings)}. {wrong}."
+            summary = tr(
+                "Accuracy {score}. {mistakes}",
+                score=verdict_on(figures.score, settings),
+                mistakes=wrong,
+            )
         self.summary.setText(f"{summary} {threshold_note(settings)}".rstrip())
         self.origin.setText(origin)
 
@@ -240,10 +270,15 @@ class EvaluatePanel(Panel):
             widget.show()
 
     def _describe_cell(self, cell: tuple[int, int] | None) -> None:
-        text = "Click a cell to select its points."
+        text = tr("Click a cell to select its points.")
         if cell and self.figures:
             true, said = (self.figures.infos[k].name for k in cell)
-            text = f"{self.figures.outcome.confusion[cell]:,} of {true} taken for {said}."
+            text = tr(
+                "{count:,} of {true} taken for {said}.",
+                count=self.figures.outcome.confusion[cell],
+                true=true,
+                said=said,
+            )
         self._pointed.setText(text)
 
     def _select_cell(self, true: int, said: int) -> None:

@@ -10,6 +10,7 @@ from svmgui.gui.widgets.figures.cell_grid import CellGrid
 from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.picture.key_entries import Swatch
 from svmgui.picture.scene import colour_of
+from svmgui.runtime.language import tr
 
 _WIDEST_CURVE = 6.4  # pixels
 _MOST_CORNERS = 3000  # of all the ROC curves together
@@ -21,10 +22,10 @@ def show_confusion(grid: CellGrid, figures: Figures, source: str) -> None:
     counts = figures.outcome.confusion
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     texts = [[str(count or "·") for count in line] for line in counts.tolist()]
-    grid.show_cells(Cells([*infos], [*infos], np.sqrt(shares), texts, "true ↓ said →"))
+    grid.show_cells(Cells([*infos], [*infos], np.sqrt(shares), texts, tr("true ↓ said →")))
     grid.legend = Legend(
-        f"Confusion matrix · {source}",
-        caption="Each row is a true class, and each column a predicted one.",
+        tr("Confusion matrix · {source}", source=source),
+        caption=tr("Each row is a true class, and each column a predicted one."),
     )
 
 
@@ -36,34 +37,41 @@ def show_rates(grid: CellGrid, figures: Figures, source: str) -> None:
         if curve := outcome.roc(k):
             _, _, areas[k] = curve
     rates = np.column_stack([outcome.precision, outcome.recall, areas])
-    texts = [["n/a" if np.isnan(rate) else f"{rate:.3f}" for rate in line] for line in rates]
-    grid.show_cells(Cells([*figures.infos], ["precision", "recall", "ROC area"], 0 * rates, texts))
-    grid.legend = Legend(f"Precision and recall · {source}")
+    texts = [[tr("n/a") if np.isnan(rate) else f"{rate:.3f}" for rate in line] for line in rates]
+    grid.show_cells(
+        Cells([*figures.infos], [tr("precision"), tr("recall"), tr("ROC area")], 0 * rates, texts)
+    )
+    grid.legend = Legend(tr("Precision and recall · {source}", source=source))
 
 
 def probability_scores(figures: Figures) -> str:
     """How good the probabilities are, on one line."""
     outcome = figures.outcome
-    return f"Log loss {outcome.log_loss:.3f},  Brier score {outcome.brier:.3f}"
+    return tr(
+        "Log loss {log_loss:.3f},  Brier score {brier:.3f}",
+        log_loss=outcome.log_loss,
+        brier=outcome.brier,
+    )
 
 
 def show_reliability(chart: Chart, figures: Figures, source: str) -> None:
     """How often a stated probability comes true."""
     accent = chart.workspace.theme.accent
-    _start_square(chart, "stated probability", "how often true")
+    _start_square(chart, tr("stated probability"), tr("how often true"))
     stated, true, sizes = figures.outcome.reliability()
     chart.line(stated, true, accent)
     chart.points(stated, true, ClassInfo("", 0, accent), 5 + 8 * np.sqrt(sizes / sizes.max()))
     scores = probability_scores(figures)
-    caption = (
-        f"{scores}. A larger dot stands for more points. The dashed line is perfect calibration."
+    caption = tr(
+        "{scores}. A larger dot stands for more points. The dashed line is perfect calibration.",
+        scores=scores,
     )
-    chart.legend = Legend(f"Reliability diagram · {source}", caption=caption)
+    chart.legend = Legend(tr("Reliability diagram · {source}", source=source), caption=caption)
 
 
 def show_roc(chart: Chart, figures: Figures, source: str) -> None:
     """A curve for each class that has one."""
-    _start_square(chart, "false positive rate", "true positive rate")
+    _start_square(chart, tr("false positive rate"), tr("true positive rate"))
     infos = figures.infos
     curves = {info: curve for k, info in enumerate(infos) if (curve := figures.outcome.roc(k))}
     # Each is thinner than those under it, so that none is hidden where they run together.
@@ -73,9 +81,11 @@ def show_roc(chart: Chart, figures: Figures, source: str) -> None:
         false, caught, area = curves[mark.info]
         kept = np.unique(np.linspace(0, len(false) - 1, _MOST_CORNERS // len(infos)).astype(int))
         chart.line(false[kept], caught[kept], colour_of(mark.info), width)
-        key.append(Swatch(colour_of(mark.info), f"{mark.text}: area {area:.3f}"))
-    caption = "Each class against the rest. The dashed line is chance."
-    chart.legend = Legend(f"ROC curves · {source}", key, caption)
+        key.append(
+            Swatch(colour_of(mark.info), tr("{name}: area {area:.3f}", name=mark.text, area=area))
+        )
+    caption = tr("Each class against the rest. The dashed line is chance.")
+    chart.legend = Legend(tr("ROC curves · {source}", source=source), key, caption)
 
 
 def _start_square(chart: Chart, x_title: str, y_title: str) -> None:

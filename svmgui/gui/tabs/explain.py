@@ -20,8 +20,10 @@ from svmgui.gui.tabs.working_tables import working_tables
 from svmgui.gui.widgets.figures.offer import Offer
 from svmgui.gui.widgets.figures.painted import Painted
 from svmgui.gui.widgets.figures.sheet import MARGIN, Pen, Row, draw_rows, paragraph_row
+from svmgui.gui.widgets.steady import height_of_lines
 from svmgui.picture.log_axes import place_text
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 _TOP = 8
 _PAPER_WIDTH = 400
@@ -32,7 +34,7 @@ class ExplainPanel(Painted):
     """Follows the probe and the fit while it is in sight."""
 
     def __init__(self, results: Results) -> None:
-        super().__init__(results.workspace, "Explanation")
+        super().__init__(results.workspace, tr("Explanation"))
         self._results = results
         self.explanation: Explanation | None = None
         self.rows: list[Row] = []
@@ -40,8 +42,8 @@ class ExplainPanel(Painted):
         self._lit: tuple[int, int] | None = None
         self.setMouseTracking(True)
         self._laid_out: tuple[int, float] | None = None  # the width and the magnification
-        Offer(self, self.workspace, "Explanation", self._is_ready, self.plate, self._latex)
-        Offer(self, self.workspace, "Decision graph", self._has_graph, self._graph_plate)
+        Offer(self, self.workspace, tr("Explanation"), self._is_ready, self.plate, self._latex)
+        Offer(self, self.workspace, tr("Decision graph"), self._has_graph, self._graph_plate)
         self._soon = pause(self, 50, self._refresh)  # the canvas's frames come first
         results.changed.connect(self._follow_model)
         self.workspace.probe_moved.connect(self._refresh)
@@ -66,7 +68,9 @@ class ExplainPanel(Painted):
         """The working, with no advice on the probe."""
         fit, explanation = self._current()
         rows = self._explain(fit, explanation, _PAPER_WIDTH)
-        return self._plate_of(Legend(f"The working · {explanation.strategy.title}"), rows)
+        return self._plate_of(
+            Legend(tr("The working · {strategy}", strategy=tr(explanation.strategy.title))), rows
+        )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         spot = event.position().toPoint()
@@ -112,8 +116,8 @@ class ExplainPanel(Painted):
 
     def _graph_plate(self) -> Plate:
         fit, explanation = self._current()
-        caption = f"Each node is a duel. {self._answer(fit, explanation)}"
-        legend = Legend("The decision graph", class_key(fit.infos), caption)
+        caption = tr("Each node is a duel. {answer}", answer=self._answer(fit, explanation))
+        legend = Legend(tr("The decision graph"), class_key(fit.infos), caption)
         return self._plate_of(legend, [graph_row(explanation, fit.infos)])
 
     def _plate_of(self, legend: Legend, rows: list[Row]) -> Plate:
@@ -128,7 +132,7 @@ class ExplainPanel(Painted):
     def _latex(self) -> str:
         fit, explanation = self._current()
         tables = working_tables(explanation, [info.name for info in fit.infos])
-        return latex_of(explanation.strategy.title, [self._answer(fit, explanation), *tables])
+        return latex_of(tr(explanation.strategy.title), [self._answer(fit, explanation), *tables])
 
     @property
     def _point(self) -> tuple[float, float]:
@@ -153,11 +157,8 @@ class ExplainPanel(Painted):
         width = self.page.width()
         try:
             if workspace.is_solution_hidden or fit is None:
-                self.rows = [
-                    _paragraph(
-                        workspace.why_hidden if workspace.is_solution_hidden else _NO_MODEL, width
-                    )
-                ]
+                reason = workspace.why_hidden if workspace.is_solution_hidden else tr(_NO_MODEL)
+                self.rows = [_paragraph(reason, width)]
             else:
                 self.explanation = explain(fit.model, self._point)
                 self.rows = self._on_screen(fit, self.explanation, width)
@@ -184,7 +185,12 @@ class ExplainPanel(Painted):
     def _answer(self, fit: Fit, explanation: Explanation) -> str:
         names = [info.name for info in fit.infos]
         reason = _reason(fit, explanation, names)
-        return f"{self._place(fit)} is {names[explanation.label]}. {reason}"
+        return tr(
+            "{place} is {name}. {reason}",
+            place=self._place(fit),
+            name=names[explanation.label],
+            reason=reason,
+        )
 
     def _on_screen(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
         if self.workspace.presenting:
@@ -196,7 +202,7 @@ class ExplainPanel(Painted):
             assert area is not None
             room = area.height() / self.workspace.magnification - 2 * _TOP - _height(above)
             return above + rows_within(room, explanation, fit.infos, with_chances=with_chances)
-        advice = _paragraph(_PINNED if self.workspace.pinned else _FOLLOWING, width)
+        advice = _paragraph(tr(_PINNED if self.workspace.pinned else _FOLLOWING), width)
         return [*self._explain(fit, explanation, width), Row(lambda pen: None, 12), advice]
 
     def _answer_rows(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
@@ -209,7 +215,7 @@ class ExplainPanel(Painted):
 
         def draw_answer(pen: Pen) -> None:
             pen.restyle(1.45 if len(place + winner.name) < 22 else 1.15)
-            end = pen.text(0, f"{place} is ", room=pen.width - 50)
+            end = pen.text(0, tr("{place} is ", place=place), room=pen.width - 50)
             pen.name(end, winner, pen.width - end, radius=6.5)
 
         reason = _reason(fit, explanation, names)
@@ -235,15 +241,14 @@ def _paragraph(text: str, width: int, *, warning: bool = False, least_lines: int
     metrics = QFontMetrics(body_font())
     area = QRect(0, 0, width - 2 * MARGIN, 10_000)
     height = metrics.boundingRect(area, Qt.TextFlag.TextWordWrap, text).height()
-    return paragraph_row(
-        text, max(height, least_lines * metrics.lineSpacing()) + 2, warning=warning
-    )
+    least = height_of_lines(body_font(), least_lines)
+    return paragraph_row(text, max(height, least) + 2, warning=warning)
 
 
 def _height(rows: list[Row]) -> int:
     return sum(row.height for row in rows)
 
 
-_NO_MODEL = "Once there is a model, this explains its answer at the pointer."
-_FOLLOWING = "The probe follows the pointer; X pins it."
-_PINNED = "Drag the probe, or press X to unpin it. Point at a duel to see its line."
+_NO_MODEL = later("Once there is a model, this explains its answer at the pointer.")
+_FOLLOWING = later("The probe follows the pointer; X pins it.")
+_PINNED = later("Drag the probe, or press X to unpin it. Point at a duel to see its line.")

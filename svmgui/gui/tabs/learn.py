@@ -18,6 +18,7 @@ from svmgui.gui.topics.your_line import YourLineTopic
 from svmgui.gui.widgets.basics import Choice, column, label
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import MachineChoice, Panel
+from svmgui.runtime.language import later, tr
 
 
 class Topic(NamedTuple):
@@ -28,15 +29,15 @@ class Topic(NamedTuple):
 
 
 TOPICS = {
-    "losses": Topic("Losses", LossTopic),
-    "your-line": Topic("Your line", YourLineTopic),
-    "path": Topic("The path of C", PathTopic),
-    "nu": Topic("ν and its two bounds", NuTopic),
+    "losses": Topic(later("Losses"), LossTopic),
+    "your-line": Topic(later("Your line"), YourLineTopic),
+    "path": Topic(later("The path of C"), PathTopic),
+    "nu": Topic(later("ν and its two bounds"), NuTopic),
     "smo": Topic("SMO", ReplayTopic),
-    "kernel-trick": Topic("Kernel trick", LiftTopic),
-    "gram": Topic("Gram matrix", GramTopic),
-    "bumps": Topic("Bumps", BumpsTopic),
-    "platt": Topic("Platt's sigmoid", PlattTopic),
+    "kernel-trick": Topic(later("Kernel trick"), LiftTopic),
+    "gram": Topic(later("Gram matrix"), GramTopic),
+    "bumps": Topic(later("Bumps"), BumpsTopic),
+    "platt": Topic(later("Platt's sigmoid"), PlattTopic),
 }
 
 
@@ -48,13 +49,13 @@ class LearnPanel(Panel):
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.machines = MachineChoice(self)
-        titles = {name: topic.title for name, topic in TOPICS.items()}
-        self.topics = Choice("Topic", titles, self.pick)
+        titles = {name: tr(topic.title) for name, topic in TOPICS.items()}
+        self.topics = Choice(tr("Topic"), titles, self.pick)
         self.topics.setMaxVisibleItems(len(TOPICS))
         self.pages = QStackedWidget()
         for topic in TOPICS.values():
             self.pages.addWidget(topic.page(results))
-        self.unmoved = label("These show the optimum, before the threshold is moved.", "note")
+        self.unmoved = label(tr("These show the optimum, before the threshold is moved."), "note")
         self.setLayout(
             column(self.topics, self.machines.labelled, self.unmoved, self.pages, margin=12)
         )

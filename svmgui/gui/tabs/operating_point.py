@@ -20,6 +20,7 @@ from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.picture.scene import colour_of
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch
 
 _USUAL_SHARE = 0.9  # at which the weights are compared, until the user names one
@@ -35,7 +36,7 @@ class RecallChart(Chart):
     released = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "Precision against recall", 170)
+        super().__init__(workspace, tr("Precision against recall"), 170)
         self._gesture: object = None
         self.setCursor(Qt.CursorShape.SizeHorCursor)
 
@@ -72,26 +73,35 @@ class OperatingPoint(QWidget):
         self._held: HeldOut | None = None
         self._held_if_balanced: HeldOut | None = None
         self.share = QLineEdit(placeholderText="90%")
-        self.share.setAccessibleName("The share to catch")
+        self.share.setAccessibleName(tr("The share to catch"))
         self.share.setFixedWidth(64)
         self.share.editingFinished.connect(self._take_typed)
-        self.wanted = Choice("The class to catch", {}, self._pick_class)
-        self.off = button("Off", self._turn_off, "Put the threshold back at f = 0.", link=True)
+        self.wanted = Choice(tr("The class to catch"), {}, self._pick_class)
+        self.off = button(
+            tr_in("threshold", "Off"),
+            self._turn_off,
+            tr("Put the threshold back at f = 0."),
+            link=True,
+        )
         self.chart = RecallChart(self._workspace)
         self.chart.dragged.connect(self._catch)
         self.chart.offer.is_ready = self._is_current
-        self.start = button("Draw the curve", self._measure, "This takes five more fits.")
+        self.start = button(tr("Draw the curve"), self._measure, tr("This takes five more fits."))
         self.start.hide()
         self.note = label(kind="note")
         self.advice = label(kind="warning")
-        self.balance = button("Balance the classes", self._balance, link=True)
+        self.balance = button(tr("Balance the classes"), self._balance, link=True)
         wish = row(
-            label("Catch", wrap=False), self.share, label("of", wrap=False), self.wanted, self.off
+            label(tr_in("catch 90% of a class", "Catch"), wrap=False),
+            self.share,
+            label(tr_in("catch 90% of a class", "of"), wrap=False),
+            self.wanted,
+            self.off,
         )
         wish.setStretchFactor(self.wanted, 1)
         parts = (self.chart, self.start, self.note, self.advice, row(self.balance, None))
         typed = holder(wish)
-        self.setLayout(column(heading("Threshold · out of fold"), typed, *parts))
+        self.setLayout(column(heading(tr("Threshold · out of fold")), typed, *parts))
         leave_out(self._workspace, typed)
         results.changed.connect(self._follow)
         self._workspace.theme_changed.connect(self._follow)
@@ -174,26 +184,32 @@ class OperatingPoint(QWidget):
     def _draw(self, fit: Fit) -> None:
         theme = self._workspace.theme
         chart = self.chart
-        chart.start(theme, "recall", "precision")
+        chart.start(theme, tr("recall"), tr("precision"))
         chart.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
         if self._held is None:
-            self.note.setText("Working…" if self.start.isHidden() else "")
+            self.note.setText(tr("Working…") if self.start.isHidden() else "")
             self._advise("")
             return
         k = self.wanted.value
         info = fit.infos[k]
         curve = trade_off(self._held, k)
         self._draw_curve(curve, colour_of(info))
-        text = f"No point is taken for {info.name}."
+        text = tr("No point is taken for {name}.", name=info.name)
         if here := curve.at_level(-fit.model.shift if k == 1 else fit.model.shift):
             recall, precision = here
             chart.rule(recall)
             chart.points(np.array([recall]), np.array([precision]), info, 12)
-            text = f"Recall {recall:.0%}, precision {precision:.0%}."
-        advice = "" if self._workspace.printing else "Drag along the curve to move the threshold."
+            text = tr(
+                "Recall {recall:.0%}, precision {precision:.0%}.",
+                recall=recall,
+                precision=precision,
+            )
+        advice = (
+            "" if self._workspace.printing else tr("Drag along the curve to move the threshold.")
+        )
         self.note.setText(f"{text} {advice}".rstrip())
         self._compare_weights(fit, curve)
-        title = f"Precision against recall for {info.name}, out of fold"
+        title = tr("Precision against recall for {name}, out of fold", name=info.name)
         chart.legend = Legend(title, caption=f"{text} {self.advice.text()}".strip())
 
     def _compare_weights(self, fit: Fit, curve: TradeOff) -> None:
@@ -202,12 +218,16 @@ class OperatingPoint(QWidget):
         if self._held_if_balanced:
             _, share = fit.model.settings.min_recall or (None, _USUAL_SHARE)
             balanced = trade_off(self._held_if_balanced, self.wanted.value)
-            now, then = curve.precision_at(share), balanced.precision_at(share)
+            now = curve.precision_at(share)
+            then = balanced.precision_at(share)
             if then > _WORTH_IT * now:
                 self._draw_curve(balanced, self._workspace.theme.muted, dashed=True)
-                advice = (
-                    f"Balanced weights (dashed) catch {share:.0%} with a precision of {then:.0%}, "
-                    f"not {now:.0%}."
+                advice = tr(
+                    "Balanced weights (dashed) catch {share:.0%} with a precision of "
+                    "{then:.0%}, not {now:.0%}.",
+                    share=share,
+                    then=then,
+                    now=now,
                 )
         self._advise(advice)
 

@@ -29,8 +29,9 @@ from svmgui.gui.widgets.figures.offer import Offer, offer_table
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.arrays import Ints
+from svmgui.runtime.language import later, plural, tr
 
-_ADDING = "A point of the picked class, to type in."
+_ADDING = later("A point of the picked class, to type in.")
 
 
 class PointsPanel(Panel):
@@ -49,17 +50,17 @@ class PointsPanel(Panel):
         self._exact_formula = ""
         self._report: Report | None = None
         self._copying = Runner(self)
-        self.add = button("+ Add a row", self._add, _ADDING, link=True)
+        self.add = button(tr("+ Add a row"), self._add, tr(_ADDING), link=True)
         self.copy = button(
-            "Copy as CSV",
+            tr("Copy as CSV"),
             self._copy,
-            "The selected rows, or else all of them, with every digit.",
+            tr("The selected rows, or else all of them, with every digit."),
             link=True,
         )
         self.copy_formula = button(
-            "Copy formula",
+            tr("Copy formula"),
             lambda: QApplication.clipboard().setText(self._exact_formula),
-            "As a Python expression with every digit, in the axes' names or else x1 and x2.",
+            tr("As a Python expression with every digit, in the axes' names or else x1 and x2."),
             link=True,
         )
         self.classified = ClassifiedLine(self, results)
@@ -77,12 +78,12 @@ class PointsPanel(Panel):
         leave_out(self.workspace, links, self.classified)
         self.workspace.presentation_changed.connect(self._start_afresh)
         offer_table(
-            self.table, self.workspace, "Table of points", lambda: self._report, self._table
+            self.table, self.workspace, tr("Table of points"), lambda: self._report, self._table
         )
         Offer(
             self.figures,
             self.workspace,
-            "The machine",
+            tr("The machine"),
             lambda: self._report,
             lambda: text_plate(*self._machine()),
             self._machine_latex,
@@ -104,7 +105,7 @@ class PointsPanel(Panel):
         self.copy_formula.setEnabled(False)
         is_mixed = not self.workspace.document.can_place_points
         self.add.setEnabled(self.workspace.editable and not is_mixed)
-        self.add.setToolTip(MIXED_AXES if is_mixed else _ADDING)
+        self.add.setToolTip(tr(MIXED_AXES if is_mixed else _ADDING))
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Measure every point that the picked machine learns from."""
@@ -171,12 +172,12 @@ class PointsPanel(Panel):
         return legend_of(self.titled(title, self._report.fit), self._report, self.machine)
 
     def _table(self) -> tuple[Legend, Table]:
-        title = "The selected points" if len(self.workspace.selection) else "The points"
+        title = tr("The selected points") if len(self.workspace.selection) else tr("The points")
         return self._legend(title), points_table(self.model, self._wanted_places())
 
     def _machine(self) -> tuple[Legend, list[str]]:
         assert self._report is not None
-        return self._legend("The machine"), machine_lines(self._report, self.machine)
+        return self._legend(tr("The machine")), machine_lines(self._report, self.machine)
 
     def _machine_latex(self) -> str:
         legend, lines = self._machine()
@@ -188,7 +189,7 @@ class PointsPanel(Panel):
         def copied(text: str) -> None:
             QApplication.clipboard().setText(text)
             self.workspace.tell(
-                "Copied 1 row." if len(rows) == 1 else f"Copied {len(rows):,} rows."
+                plural("Copied {count:,} row.", "Copied {count:,} rows.", len(rows))
             )
 
         write = self.model.csv_writer(rows)

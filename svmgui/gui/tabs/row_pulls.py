@@ -8,6 +8,7 @@ from svmgui.analysis.explanation import signed
 from svmgui.analysis.pulls import Pull, row_pulls
 from svmgui.document.document import Document
 from svmgui.gui.widgets.figures.sheet import Pen, Row, heading_row
+from svmgui.runtime.language import tr
 
 _VALUE_END = 0.58  # as shares of the width
 _ACROSS_END = 0.79
@@ -27,7 +28,11 @@ def pull_rows(document: Document, index: int) -> list[Row]:
     values = document.rows[index]
 
     def draw_titles(pen: Pen) -> None:
-        for end, title in ((_VALUE_END, "value"), (_ACROSS_END, "axis 1"), (1, "axis 2")):
+        for end, title in (
+            (_VALUE_END, tr("value")),
+            (_ACROSS_END, tr("axis 1")),
+            (1, tr("axis 2")),
+        ):
             pen.text(end * pen.width, title, pen.theme.muted, right=True)
 
     def draw(pull: Pull, pen: Pen) -> None:
@@ -37,7 +42,7 @@ def pull_rows(document: Document, index: int) -> list[Row]:
         pen.text(pen.width, signed(round(pull.up, 2)), right=True)
 
     return [
-        heading_row((0, f"What puts {document.row_title(index)} here")),
+        heading_row((0, tr("What puts {row} here", row=document.row_title(index)))),
         Row(draw_titles),
         *(Row(partial(draw, pull)) for pull in row_pulls(document.plane, values, document.scaling)),
     ]

@@ -17,6 +17,7 @@ from svmgui.gui.widgets.basics import button, column, heading, label, row
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.gui.widgets.figures.offer import offer_table
 from svmgui.runtime.arrays import Ints
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _MOST_LISTED = 200
@@ -34,18 +35,18 @@ class Suspects(QWidget):
         self._writing = Runner(self, patience=None)
         self.note = label(kind="note")
         self.list = QListWidget()
-        self.list.setAccessibleName("Rows that are probably mislabelled")
+        self.list.setAccessibleName(tr("Rows that are probably mislabelled"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._select)
         self.list.clicked.connect(lambda index: self._select(index.row()))
         self.export = button(
-            "Export the predictions…",
+            tr("Export the predictions…"),
             self._choose_file,
-            "Each row with its out-of-fold class and probabilities, as CSV.",
+            tr("Each row with its out-of-fold class and probabilities, as CSV."),
             link=True,
         )
-        offer_table(self.list, workspace, "Probably mislabelled", self.list.count, self._table)
-        title = heading("Probably mislabelled")
+        offer_table(self.list, workspace, tr("Probably mislabelled"), self.list.count, self._table)
+        title = heading(tr("Probably mislabelled"))
         self.setLayout(column(title, self.note, self.list, row(self.export, None)))
 
     def show_figures(self, document: Document, figures: Figures) -> None:
@@ -62,10 +63,12 @@ class Suspects(QWidget):
         self.list.setVisible(count > 0)
         lines = min(count, _LINES_IN_SIGHT)
         self.list.setFixedHeight(lines * self.list.sizeHintForRow(0) + 2 * self.list.frameWidth())
-        text = "A model that never saw the row finds its label this unlikely. Click to select it."
+        text = tr(
+            "A model that never saw the row finds its label this unlikely. Click to select it."
+        )
         if count > _MOST_LISTED:
-            text += f" The export marks all {count:,}."
-        self.note.setText(text if count else "No row looks mislabelled.")
+            text += " " + tr("The export marks all {count:,}.", count=count)
+        self.note.setText(text if count else tr("No row looks mislabelled."))
 
     def _table(self) -> tuple[Legend, Table]:
         assert self._shown is not None
@@ -73,9 +76,9 @@ class Suspects(QWidget):
         assert figures.suspects is not None
         facts = (suspect_facts(document, figures, place) for place in figures.suspects[:MOST_ROWS])
         rows = [[title, own, Maths(chance), likeliest] for title, own, chance, likeliest in facts]
-        header = ["row", "label", "probability", "looks like"]
-        caption = "The probability is the label's, from a model that never saw the row."
-        legend = Legend("Probably mislabelled", caption=caption)
+        header = [tr("row"), tr("label"), tr("probability"), tr("looks like")]
+        caption = tr("The probability is the label's, from a model that never saw the row.")
+        legend = Legend(tr("Probably mislabelled"), caption=caption)
         return legend, Table(header, rows, omitted(len(figures.suspects)))
 
     def _select(self, place: int) -> None:
@@ -84,7 +87,7 @@ class Suspects(QWidget):
 
     def _choose_file(self) -> None:
         name = f"{Path(self._workspace.name).stem}-out-of-fold.csv"
-        choose_file(self.window(), "Export the predictions", "CSV (*.csv)", self._write, name)
+        choose_file(self.window(), tr("Export the predictions"), "CSV (*.csv)", self._write, name)
 
     def _write(self, path: Path) -> None:
         assert self._shown is not None
@@ -98,6 +101,6 @@ class Suspects(QWidget):
 
         self._writing.run(
             work,
-            lambda _: self._workspace.tell(f"Exported {path.name}."),
-            lambda reason: message(self.window(), "Not exported", reason).open(),
+            lambda _: self._workspace.tell(tr("Exported {name}.", name=path.name)),
+            lambda reason: message(self.window(), tr("Not exported"), reason).open(),
         )

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget, QToolButton, QWidget
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import holder, row, scrolling
+from svmgui.runtime.language import later, tr
 
 
 class Tab(NamedTuple):
@@ -23,19 +24,25 @@ class Tab(NamedTuple):
 
 
 TABS = {
-    "explain": Tab("Explain", "Why the point under the probe gets its class", "ExplainPanel"),
+    "explain": Tab(
+        later("Explain"), later("Why the point under the probe gets its class"), "ExplainPanel"
+    ),
     "points": Tab(
-        "Points", "Every point's α, slack and margin, and the machine's formula", "PointsPanel"
+        later("Points"),
+        later("Every point's α, slack and margin, and the machine's formula"),
+        "PointsPanel",
     ),
     "evaluate": Tab(
-        "Evaluate",
-        "How good the model is on points that it has not seen",
+        later("Evaluate"),
+        later("How good the model is on points that it has not seen"),
         "EvaluatePanel",
         loads_test_sets=True,
     ),
-    "tune": Tab("Tune", "Search for a better C (or ν) and γ", "TunePanel"),
+    "tune": Tab(later("Tune"), later("Search for a better C (or ν) and γ"), "TunePanel"),
     "learn": Tab(
-        "Learn", "Losses, the kernel trick, Platt's sigmoid and the solver at work", "LearnPanel"
+        later("Learn"),
+        later("Losses, the kernel trick, Platt's sigmoid and the solver at work"),
+        "LearnPanel",
     ),
 }
 
@@ -48,10 +55,10 @@ class Tabs(QTabWidget):
         self._results = results
         self._load_test_set = load_test_set
         self._panels: dict[str, QWidget] = {}
-        self.tabBar().setAccessibleName("Panels")
+        self.tabBar().setAccessibleName(tr("Panels"))
         self.setUsesScrollButtons(False)
         for tab in TABS.values():
-            self.setTabToolTip(self.addTab(scrolling(QWidget()), tab.title), tab.tip)
+            self.setTabToolTip(self.addTab(scrolling(QWidget()), tr(tab.title)), tr(tab.tip))
         self.currentChanged.connect(self.current_panel)
         self.current_panel()
         workspace = results.workspace

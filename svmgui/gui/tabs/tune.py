@@ -31,13 +31,19 @@ from svmgui.gui.widgets.figures.cell_grid import CellGrid
 from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 _SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C", "nu": "ν"}
 _FITS = len(DEFAULT_C) * len(DEFAULT_GAMMA) * FOLDS
 _CALIBRATED_FITS = 6  # for each one, where the metric needs probabilities
-_METRICS = {None: "Accuracy under the weights"} | {
-    metric: name[0].upper() + name[1:] for metric, name in METRICS.items()
+_GOALS = {
+    None: later("Accuracy under the weights"),
+    "accuracy": later("Accuracy"),
+    "balanced": later("Balanced accuracy"),
+    "auc": later("ROC area"),
+    "log-loss": later("Log loss"),
 }
 
 
@@ -52,21 +58,25 @@ class TunePanel(Panel):
         self._previewing = Runner(self)
         self._filling = QTimer(self, interval=80)
         self._filling.timeout.connect(self._draw)
-        self.map = CellGrid(self.workspace, "Scores over the grid", 34, grows=True)
-        self.curve = Chart(self.workspace, "Scores over C or ν")
-        self.goal = Choice("What to tune for", _METRICS, lambda _: self._change_goal())
-        self.search = button("Search", self._toggle_search)
+        self.map = CellGrid(self.workspace, tr("Scores over the grid"), 34, grows=True)
+        self.curve = Chart(self.workspace, tr("Scores over C or ν"))
+        goals = {metric: tr(_GOALS[metric]) for metric in (None, *METRICS)}
+        self.goal = Choice(tr("What to tune for"), goals, lambda _: self._change_goal())
+        self.search = button(tr("Search"), self._toggle_search)
         self.take_best = button(
-            "Use the best", self._take_best, "The middle of the plateau of top scores."
+            tr("Use the best"), self._take_best, tr("The middle of the plateau of top scores.")
         )
         self.title = heading("")
         self.verdict = label()
         self._advice = label(
-            "Point at a cell to preview it; click to use it. The best, in orange, is the middle "
-            "of the plateau. The top cells are partly lucky; what to expect allows for that.",
+            tr(
+                "Point at a cell to preview it; click to use it. The best, in orange, is the "
+                "middle of the plateau. The top cells are partly lucky; what to expect allows "
+                "for that."
+            ),
             "note",
         )
-        goal = row(label("Tune for", wrap=False), self.goal)
+        goal = row(label(tr("Tune for"), wrap=False), self.goal)
         goal.setStretchFactor(self.goal, 1)
         choosing = holder(goal)
         self.setLayout(
@@ -144,7 +154,7 @@ class TunePanel(Panel):
         self.grid = grid = empty_grid(data, settings, metric=self.goal.value)
         self._searched = document
         self._searching.run(
-            lambda watch: search(data, settings, grid, watch), self._finish, self._refuse
+            lambda watch: search(data, settings, grid, watch), self._finish, self.clear
         )
         self._filling.start()
         self._draw()
@@ -160,20 +170,18 @@ class TunePanel(Panel):
         self._draw()
         self.results.note_search(self._searched.with_settings(**grid.best), grid.expected_accuracy)
 
-    def _refuse(self, reason: str) -> None:
-        self.clear(reason)
-
     def _draw(self) -> None:
         grid = self.grid
         searching = self._filling.isActive()
-        theme = self.workspace.theme
         known = grid is not None and not np.isnan(grid.scores).all()
-        self.search.setText("Cancel" if searching else "Search again" if grid else "Search")
+        self.search.setText(
+            tr("Cancel") if searching else tr("Search again") if grid else tr("Search")
+        )
         self.take_best.setEnabled(known)
         self._advice.setVisible(grid is not None)
         self.curve.setVisible(grid is not None and grid.parameter is None)
         self.verdict.setText(
-            "Searching…" if searching else "Each cell of the grid takes five fits."
+            tr("Searching…") if searching else tr("Each cell of the grid takes five fits.")
         )
         settings = self.workspace.document.settings
         self.title.setText(capitals(grid_title(self.goal.value, weighting_of(settings))))
@@ -191,9 +199,13 @@ class TunePanel(Panel):
             low = np.nanmin(merit)
             high = np.nanmax(merit)
             strength = 0.04 + 0.96 * ((merit - low + 1e-9) / (high - low + 1e-9)) ** 4
-            verdict = f"Best so far: {_describe(grid.best)}."
+            verdict = tr("Best so far: {settings}.", settings=_describe(grid.best))
             if grid.expected_accuracy:
-                verdict = f"Best: {_describe(grid.best)}. {grid.outlook(settings)}"
+                verdict = tr(
+                    "Best: {settings}. {outlook}",
+                    settings=_describe(grid.best),
+                    outlook=grid.outlook(settings),
+                )
             self.verdict.setText(verdict)
         here = (
             c
@@ -201,7 +213,7 @@ class TunePanel(Panel):
             if grid.cell(*c).items() <= settings.as_dict().items()
         )
         texts = [[grid.number(score, 0).replace("0.", ".") for score in line] for line in scores]
-        columns = [_short(value) for value in grid.values] if grid.parameter else ["score"]
+        columns = [_short(value) for value in grid.values] if grid.parameter else [tr("score")]
         cost = _SYMBOLS[grid.cost]
         corner = f"{cost} ╲ {_SYMBOLS[grid.parameter]}" if grid.parameter else cost
         current = next(((i, j) for i, j in here), None)
@@ -209,19 +221,26 @@ class TunePanel(Panel):
             Cells([*map(_short, grid.costs)], [*columns], strength, texts, corner, current, best)
         )
         if grid.parameter is None:
-            is_log = grid.cost == "C"
-            places = np.log10(grid.costs) if is_log else np.array(grid.costs)
-            self.curve.start(
-                theme, "log₁₀ C" if is_log else cost, "log loss" if is_loss else "score, %"
-            )
-            found = ~np.isnan(scores[:, 0])
-            x, y = places[found], (1 if is_loss else 100) * scores[found, 0]
-            self.curve.line(x, y, theme.accent)
-            self.curve.points(x, y, ClassInfo("", 0, theme.accent))
+            self._draw_curve(grid, scores[:, 0])
         if known and not searching:
             title = grid_title(grid.metric, weighting_of(settings))
             self.curve.legend = Legend(title, caption=self.verdict.text())
-            self.map.legend = Legend(title, caption=f"The best is outlined. {self.verdict.text()}")
+            self.map.legend = Legend(
+                title, caption=tr("The best is outlined. {verdict}", verdict=self.verdict.text())
+            )
+
+    def _draw_curve(self, grid: Tuning, scores: Floats) -> None:
+        """Of a grid that has one column."""
+        theme = self.workspace.theme
+        is_loss = grid.metric == "log-loss"
+        is_log = grid.cost == "C"
+        x_title = "log₁₀ C" if is_log else _SYMBOLS[grid.cost]
+        self.curve.start(theme, x_title, tr("log loss") if is_loss else tr("score, %"))
+        found = ~np.isnan(scores)
+        x = (np.log10(grid.costs) if is_log else np.array(grid.costs))[found]
+        y = (1 if is_loss else 100) * scores[found]
+        self.curve.line(x, y, theme.accent)
+        self.curve.points(x, y, ClassInfo("", 0, theme.accent))
 
     def _preview(self, cell: Cell | None) -> None:
         self._previewing.cancel()
@@ -231,9 +250,13 @@ class TunePanel(Panel):
         changes = self.grid.cell(*cell)
         score = self.grid.scores[cell]
         document = self.workspace.document.with_settings(**changes)
-        title = f"Preview of {_describe(changes)}"
+        title = tr("Preview of {settings}", settings=_describe(changes))
         if not np.isnan(score):
-            title += f": {self.grid.describe(score)}"
+            title = tr(
+                "Preview of {settings}: {score}",
+                settings=_describe(changes),
+                score=self.grid.describe(score),
+            )
         shaded = self.workspace.look.view == "probability"
         now = self.workspace.document
 

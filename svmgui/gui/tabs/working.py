@@ -13,6 +13,7 @@ from svmgui.core.strategies import LAST_STANDING
 from svmgui.document.classes import ClassInfo
 from svmgui.drawing.basics.markers import marker
 from svmgui.gui.widgets.figures.sheet import Pen, Row, heading_row
+from svmgui.runtime.language import tr
 
 _TALLEST_LINE = 40  # a higher row is a picture, which cannot be squeezed
 _TIGHTEST = 0.66  # of a row's usual height
@@ -45,9 +46,9 @@ def class_rows(
         pen.text(pen.width, "…" if chances is None else texts[k], right=True)
 
     shown = _leaders(explanation)
-    title = "Class" if len(shown) == len(infos) else f"Top {len(shown)}"
-    votes = [(0.3, "Votes")] if voting else []
-    probability = [(start, "Probability")] if with_chances else []
+    title = tr("Class") if len(shown) == len(infos) else tr("Top {count}", count=len(shown))
+    votes = [(0.3, tr("Votes"))] if voting else []
+    probability = [(start, tr("Probability"))] if with_chances else []
     titles = [(0, title), *votes, *probability]
     return [heading_row(*titles), *(Row(partial(draw, k)) for k in shown)]
 
@@ -58,22 +59,22 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     duels = explanation.duels
     few = len(infos) <= _MOST_CLASSES
     rows: list[Row] = []
-    title = "Duels" if len(duels) > 1 else "The machine"
+    title = tr("Duels") if len(duels) > 1 else tr("The machine")
     eliminates = strategy.method == LAST_STANDING
     if not strategy.is_pairwise:
         rows = _response_rows(explanation, infos)
     if strategy.is_graph:
-        rows = [heading_row((0, "The graph")), graph_row(explanation, infos)]
+        rows = [heading_row((0, tr("The graph"))), graph_row(explanation, infos)]
     if strategy.is_graph or (eliminates and not few):
-        title = "Duels taken"
+        title = tr("Duels taken")
         duels = [duel for duel in duels if duel.played]
     elif eliminates:
-        title = f"Duels, {strategy.order_note}"
+        title = tr("Duels, {order}", order=tr(strategy.order_note))
     elif strategy.is_joint:
-        title = "Its duels: half the gap in score"
+        title = tr("Its duels: half the gap in score")
         duels = [_seen_by_winner(duel) for duel in duels if duel.winner == explanation.label]
     elif not few:
-        title = "The winner's duels"
+        title = tr("The winner's duels")
         duels = [duel for duel in duels if explanation.label in duel.pair]
     if duels:
         rows += [
@@ -87,7 +88,7 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
             pen.text(pen.width, signed(sums[k]), right=True)
 
         rows += [
-            heading_row((0, "Tie rule"), (1, "Sum of f")),
+            heading_row((0, tr("Tie rule")), (1, tr("Sum of f"))),
             *(Row(partial(draw_sum, k)) for k in explanation.tied),
         ]
     return rows
@@ -132,7 +133,6 @@ def _leaders(explanation: Explanation) -> list[int]:
 
 def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     scores = explanation.scores
-    own = explanation.strategy.claims
     reach = max(float(np.abs(scores).max()), 1.5)
 
     def draw(k: int, pen: Pen) -> None:
@@ -150,9 +150,9 @@ def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row
         )
 
     rows = (Row(partial(draw, k), duel=(k, REST)) for k in range(len(infos)))
-    if own:
-        return [heading_row((0, "Responses against the rest"), (1, "f")), *rows]
-    return [heading_row((0, "Scores")), *rows]
+    if explanation.strategy.claims:
+        return [heading_row((0, tr("Responses against the rest")), (1, "f")), *rows]
+    return [heading_row((0, tr("Scores"))), *rows]
 
 
 def _draw_duel(duel: Duel, infos: list[ClassInfo], pen: Pen) -> None:
@@ -161,14 +161,14 @@ def _draw_duel(duel: Duel, infos: list[ClassInfo], pen: Pen) -> None:
     muted = pen.theme.muted
     room = (pen.width - 52 - max(pen.painter.fontMetrics().horizontalAdvance(value), 40)) / 3
     x = pen.name(0, infos[duel.first], room, faded=skipped)
-    x = pen.name(pen.text(x, " vs ", muted), infos[duel.second], room, faded=skipped)
+    x = pen.name(pen.text(x, tr(" vs "), muted), infos[duel.second], room, faded=skipped)
     if skipped:
         pen.painter.drawLine(QLineF(-2, 0.5, x + 2, 0.5))
-        pen.text(pen.width, "skipped", muted, right=True)
+        pen.text(pen.width, tr("skipped"), muted, right=True)
         return
     pen.text(pen.width - room - 22, value, muted, right=True)
     if duel.winner is None:
-        pen.text(pen.width, "abstains", muted, right=True)
+        pen.text(pen.width, tr("abstains"), muted, right=True)
     else:
         pen.name(pen.text(pen.width - room - 17, "→ ", muted), infos[duel.winner], room)
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from svmgui.analysis.teaching.bumps import Sum, largest_term, sum_at, written_sum
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.model import Model
 from svmgui.document.fit import Fit
 from svmgui.drawing.basics.markers import class_icon
 from svmgui.drawing.basics.theme import Theme
@@ -27,10 +28,11 @@ from svmgui.picture.log_axes import place_text
 from svmgui.picture.viewport import box_around
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr, tr_in
 
 _LISTED = 5
 _LISTED_IN_A_PRESENTATION = 2
-_COLUMNS = ("Point", "αy", "K", "αyK")
+_FACTORS = ("αy", "K", "αyK")  # the columns after the point's
 _SOURCE = Qt.ItemDataRole.UserRole
 
 
@@ -40,7 +42,7 @@ class BumpView(Picture):
     picked = Signal(int)
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "One term over the plane", 200, 0.95)
+        super().__init__(workspace, tr("One term over the plane"), 200, 0.95)
         self.figure: BumpFigure | None = None
 
     @property
@@ -87,8 +89,8 @@ class BumpsTopic(DrawnTopic):
         self.title = Line(kind="")
         self.terms = QTreeWidget()
         self.terms.setRootIsDecorated(False)
-        self.terms.setAccessibleName("Terms of f at the probe")
-        self.terms.setHeaderLabels(_COLUMNS)
+        self.terms.setAccessibleName(tr("Terms of f at the probe"))
+        self.terms.setHeaderLabels([tr_in("column", "Point"), *_FACTORS])
         self.terms.setObjectName("terms")
         header = self.terms.header()
         header.setStretchLastSection(False)
@@ -97,7 +99,7 @@ class BumpsTopic(DrawnTopic):
         _align_numbers(self.terms.headerItem())
         self.terms.itemSelectionChanged.connect(self._follow_list)
         offer_table(
-            self.terms, self.workspace, "Terms of f", self.terms.topLevelItemCount, self._table
+            self.terms, self.workspace, tr("Terms of f"), self.terms.topLevelItemCount, self._table
         )
         self.lay_out(self.title, self.view, self.terms)
         leave_out(self.workspace, self.title)
@@ -121,16 +123,13 @@ class BumpsTopic(DrawnTopic):
         m = self.machine
         coef = model.machines.terms(m).coef
         if not len(coef):
-            self.clear("This machine has w = 0: its terms cancel, and f is b everywhere.")
+            self.clear(tr("This machine has w = 0: its terms cancel, and f is b everywhere."))
             return
         self._rows = fit.document.training.rows[model.machines.rows[model.machines.span(m)]]
         box = box_around(data.X, model.scaling)
         self.view.figure = figure = BumpFigure(fit, m, 0, box, self.view.page, self.workspace.theme)
-        owner = "support vector" if model.has_support_vectors else "point"
-        shape = "a bump" if model.settings.kernel_info.is_local else "a term"
-        self.text.setText(
-            f"Each {owner} adds {shape}, αyK. Click one, here or on the canvas, to see its own."
-        )
+        advice = tr("Click one, here or on the canvas, to see its own.")
+        self.text.setText(f"{_what_is_added(model)} {advice}")
         self._show_term(self._wanted_term(figure))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -165,11 +164,11 @@ class BumpsTopic(DrawnTopic):
     def _show_term(self, source: int) -> None:
         if figure := self.view.figure:
             self.view.figure = replace(figure, source=source)
-            self.title.setText(f"The term of point {self._rows[source] + 1}")
+            self.title.setText(tr("The term of point {number}", number=self._rows[source] + 1))
             self.view.legend = Legend(
                 self.titled(self.title.text(), figure.fit),
                 class_key(figure.drawn_classes()),
-                "The markers are the machine's points that have a term. This one is ringed.",
+                tr("The markers are the machine's points that have a term. This one is ringed."),
             )
             self.workspace.light(self._rows[[source]])
             self._show_sum()
@@ -178,13 +177,15 @@ class BumpsTopic(DrawnTopic):
         assert self.view.figure is not None
         fit = self.view.figure.fit
         items = map(self.terms.topLevelItem, range(self.terms.topLevelItemCount()))
-        numbers = range(1, len(_COLUMNS))
+        numbers = range(1, len(_FACTORS) + 1)
         rows = [[item.text(0), *(Maths(item.text(k)) for k in numbers)] for item in items if item]
-        rows[-1][0] = "sum"  # on paper there is no cross
+        rows[-1][0] = tr("sum")  # on paper there is no cross
         viewport = self.view.figure.viewport
         x, y = map(place_text, self.view.probe, (viewport.dx, viewport.dy), fit.document.log_axes)
-        legend = Legend(self.titled(f"The terms at ({x}, {y})", fit), caption=self.facts.text())
-        return legend, Table([_COLUMNS[0], *(Maths(_COLUMNS[k]) for k in numbers)], rows)
+        legend = Legend(
+            self.titled(tr("The terms at ({x}, {y})", x=x, y=y), fit), caption=self.facts.text()
+        )
+        return legend, Table([tr_in("column", "Point"), *map(Maths, _FACTORS)], rows)
 
     def _follow_list(self) -> None:
         for item in self.terms.selectedItems():
@@ -197,7 +198,7 @@ class BumpsTopic(DrawnTopic):
             if len(sources):
                 self._pick(int(sources[0]))
             else:
-                self.workspace.tell("This point has no term in this machine: its α is 0.")
+                self.workspace.tell(tr("This point has no term in this machine: its α is 0."))
 
     def _show_sum(self) -> None:
         if (figure := self.view.figure) is None:
@@ -217,11 +218,13 @@ class BumpsTopic(DrawnTopic):
     def _list(self, figure: BumpFigure, found: Sum) -> None:
         """The items are kept, since this may run within a click on one of them."""
         document = figure.fit.document
-        value = "score" if figure.fit.model.strategy.is_joint else "f"
+        is_score = figure.fit.model.strategy.is_joint
+        value = tr("score") if is_score else "f"
+        whole = tr("score at the cross") if is_score else tr("f at the cross")
         parts = found.parts
         brief = self.workspace.presenting
         texts, total = written_sum(list(parts.values()), brief=brief)
-        lines = [*zip(parts, texts, strict=True), (f"{value} at the cross", total)]
+        lines = [*zip(parts, texts, strict=True), (whole, total)]
         terms = {term.source: term for term in found.terms}
         while self.terms.topLevelItemCount() > len(lines):
             self.terms.takeTopLevelItem(len(lines))
@@ -236,7 +239,7 @@ class BumpsTopic(DrawnTopic):
                 item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
                 row = self._rows[part]
                 factors = [_factor(terms[part].coef, brief), _factor(terms[part].kernel, brief)]
-                cells = [f"point {row + 1}", *factors, text]
+                cells = [tr("point {number}", number=row + 1), *factors, text]
                 item.setIcon(0, class_icon(document.classes[document.labels[row]], figure.theme))
                 item.setData(0, _SOURCE, part)
                 if part == figure.source:
@@ -248,10 +251,19 @@ class BumpsTopic(DrawnTopic):
         self.facts.setText(f"{value} = Σ αyK + b = {total}")
 
 
+def _what_is_added(model: Model) -> str:
+    is_bump = model.settings.kernel_info.is_local
+    if not model.has_support_vectors:
+        return tr("Each point adds a bump, αyK.") if is_bump else tr("Each point adds a term, αyK.")
+    if is_bump:
+        return tr("Each support vector adds a bump, αyK.")
+    return tr("Each support vector adds a term, αyK.")
+
+
 def _factor(value: float, brief: bool) -> str:
     return f"{value:z.3f}".replace("-", "−") if brief and abs(value) < 100 else short_number(value)
 
 
 def _align_numbers(item: QTreeWidgetItem) -> None:
-    for place in range(1, len(_COLUMNS)):
+    for place in range(1, len(_FACTORS) + 1):
         item.setTextAlignment(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

@@ -6,6 +6,7 @@ from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
+from svmgui.runtime.language import tr
 
 
 class ChartTopic(Panel):
@@ -29,4 +30,4 @@ class ChartTopic(Panel):
         self.chart.empty()
         self.chart.setVisible(not reason)
         self.text.setVisible(not reason)
-        self.facts.setText(reason or "Working…")
+        self.facts.setText(reason or tr("Working…"))

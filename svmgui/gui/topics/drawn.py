@@ -10,6 +10,7 @@ from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.figures.painted import Painted, least_height
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
+from svmgui.runtime.language import tr
 
 
 class Picture(Painted):
@@ -59,4 +60,4 @@ class DrawnTopic(Panel):
         """A reason takes the picture's place."""
         for widget in self._body:
             widget.setVisible(not reason)
-        self.facts.setText(reason or "Working…")
+        self.facts.setText(reason or tr("Working…"))

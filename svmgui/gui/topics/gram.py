@@ -18,6 +18,7 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Line
+from svmgui.runtime.language import plural, tr
 
 
 class GramView(Picture):
@@ -27,7 +28,7 @@ class GramView(Picture):
     paper_size = QSize(720, 420)
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "Gram matrix", 300, 1.45)
+        super().__init__(workspace, tr("Gram matrix"), 300, 1.45)
         self.figure: GramFigure | None = None
         self.cell: Cell | None = None
         self.setMouseTracking(True)
@@ -94,19 +95,23 @@ class GramTopic(DrawnTopic):
         self.view.point_at(None)
         values = gram.eigenvalues
         if negative := int((values < 0).sum()):
-            verb = "is" if negative == 1 else "are"
-            facts = f"Not a kernel: {negative} of the {len(values)} eigenvalues {verb} negative."
+            facts = plural(
+                "Not a kernel: {count} of the {total} eigenvalues is negative.",
+                "Not a kernel: {count} of the {total} eigenvalues are negative.",
+                negative,
+                total=len(values),
+            )
         else:
-            facts = f"No eigenvalue is negative. The rank is {(values > 0).sum()}."
+            facts = tr("No eigenvalue is negative. The rank is {rank}.", rank=(values > 0).sum())
         self.facts.setText(facts)
-        scaled = "" if fit.model.scaling == Scaling() else "standardised "
-        text = (
-            f"Each cell is K of two {scaled}points. Inner products never give a negative "
-            f"eigenvalue, on any points. {gram.sample.note}"
-        )
+        cell = tr("Each cell is K of two points.")
+        if fit.model.scaling != Scaling():
+            cell = tr("Each cell is K of two standardised points.")
+        rule = tr("Inner products never give a negative eigenvalue, on any points.")
+        text = f"{cell} {rule} {gram.sample.note}"
         self.text.setText(text.strip())
         caption = f"{facts} {text}".strip()
-        self.view.legend = Legend(self.titled("Gram matrix", fit), caption=caption)
+        self.view.legend = Legend(self.titled(tr("Gram matrix"), fit), caption=caption)
 
     def _read_cell(self) -> None:
         figure = self.view.figure
@@ -114,10 +119,10 @@ class GramTopic(DrawnTopic):
         document = self._fit.document if self._fit else None
         if not (figure and cell and document and document.training):
             invites = figure and not self.workspace.printing
-            self.reading.setText("Point at a cell to see its two points." if invites else "")
+            self.reading.setText(tr("Point at a cell to see its two points.") if invites else "")
             self.workspace.light(NO_ROWS)
             return
         rows = document.training.rows[figure.gram.sample.rows[list(cell)]]
-        first, second = (f"point {row + 1}" for row in rows)
+        first, second = (tr("point {number}", number=row + 1) for row in rows)
         self.reading.setText(f"K({first}, {second}) = {short_number(figure.gram.matrix[cell])}")
         self.workspace.light(rows)

@@ -19,6 +19,7 @@ from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Choice, button, holder, row
 from svmgui.picture.axis_titles import axis_titles
+from svmgui.runtime.language import later, tr
 
 _STEPS = 100  # of the slider
 _DEGREES_TO_A_PIXEL = 0.5
@@ -28,16 +29,24 @@ _ARROWS = {
     Qt.Key.Key_Up: (0, -5),
     Qt.Key.Key_Down: (0, 5),
 }
-_VIEWS = {False: "Lifted from the canvas", True: "Along its main directions"}
+_VIEWS = {False: later("Lifted from the canvas"), True: later("Along its main directions")}
 _TEXTS = {
-    "squares": "This is the whole feature space, turned so that w points up: (x·z)² is the inner "
-    "product of the features (x₁², √2 x₁x₂, x₂²).",
-    "linear": "The linear kernel lifts nothing: its feature space is the canvas. The height is "
-    "the distance from the boundary, so the sheet stays flat.",
-    "plane": "This is a view of the feature space, not all of it: each point stands over its "
-    "place on the canvas, at its height along w.",
-    "spread": "This is a view of the feature space: along w, and along the two directions in "
-    "which the points spread most apart from w (kernel PCA).",
+    "squares": later(
+        "This is the whole feature space, turned so that w points up: (x·z)² is the inner "
+        "product of the features (x₁², √2 x₁x₂, x₂²)."
+    ),
+    "linear": later(
+        "The linear kernel lifts nothing: its feature space is the canvas. The height is the "
+        "distance from the boundary, so the sheet stays flat."
+    ),
+    "plane": later(
+        "This is a view of the feature space, not all of it: each point stands over its place on "
+        "the canvas, at its height along w."
+    ),
+    "spread": later(
+        "This is a view of the feature space: along w, and along the two directions in which the "
+        "points spread most apart from w (kernel PCA)."
+    ),
 }
 
 
@@ -47,13 +56,13 @@ class LiftView(Picture):
     paper_size = QSize(520, 440)
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "Feature space", 250, 1.05)
+        super().__init__(workspace, tr("Feature space"), 250, 1.05)
         self.figure: LiftFigure | None = None
         self.pose = Pose()
         self._held = QPointF()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
-        self.setToolTip("Drag, or press the arrow keys, to turn it")
+        self.setToolTip(tr("Drag, or press the arrow keys, to turn it"))
 
     def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
         """The figure, if there is one."""
@@ -87,15 +96,15 @@ class LiftTopic(DrawnTopic):
         super().__init__(results)
         self.view = LiftView(self.workspace)
         self.space = Choice(
-            "View of the feature space",
-            _VIEWS,
+            tr("View of the feature space"),
+            {spread: tr(title) for spread, title in _VIEWS.items()},
             lambda spread: self.workspace.change_panels(spread=spread),
         )
-        self.play = button("Lift", self._play, "Let the points rise from the plane")
+        self.play = button(tr("Lift"), self._play, tr("Let the points rise from the plane"))
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, _STEPS)
         self.slider.setValue(_STEPS)
-        self.slider.setAccessibleName("How far the points have risen")
+        self.slider.setAccessibleName(tr("How far the points have risen"))
         self.slider.valueChanged.connect(self._rise)
         self.rising = QVariantAnimation(self)
         self.rising.setDuration(1600)
@@ -126,22 +135,25 @@ class LiftTopic(DrawnTopic):
     def _show(self, fit: Fit, lift: Lift) -> None:
         model = fit.model
         is_linear = lift.view == "plane" and model.settings.kernel_info.is_linear
-        notes = [_TEXTS["linear" if is_linear else lift.view]]
+        notes = [tr(_TEXTS["linear" if is_linear else lift.view])]
         titles = axis_titles(fit.document) or COORDINATES
         if lift.view == "squares" and model.scaling != Scaling():
-            notes.append("x₁ and x₂ are the canvas's axes, standardised.")
+            notes.append(tr("x₁ and x₂ are the canvas's axes, standardised."))
         if model.strategy.is_joint:
-            facts = "The score is 0 on the plane. A boundary lies where two scores are equal."
+            facts = tr("The score is 0 on the plane. A boundary lies where two scores are equal.")
+        elif model.shift:
+            facts = tr(
+                "A point is above the plane exactly when f > 0, before the threshold is moved."
+            )
         else:
-            before = ", before the threshold is moved" if model.shift else ""
-            facts = f"A point is above the plane exactly when f > 0{before}."
+            facts = tr("A point is above the plane exactly when f > 0.")
         self.facts.setText(facts)
         self.text.setText(" ".join([*notes, lift.sample.note]).strip())
-        value = "score" if model.strategy.is_joint else "f"
+        value = tr("score") if model.strategy.is_joint else "f"
         self.view.figure = LiftFigure(lift, fit.infos, titles, value)
         self.view.update()
         caption = f"{facts} {self.text.text()}"
-        self.view.legend = Legend(self.titled("The feature space", fit), caption=caption)
+        self.view.legend = Legend(self.titled(tr("The feature space"), fit), caption=caption)
 
     def _play(self) -> None:
         self.rising.stop()

@@ -8,6 +8,7 @@ from svmgui.analysis.inspection import Inspection, inspect
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LOSSES, zero_one
 from svmgui.core.machines import REST, class_pairs
+from svmgui.core.model import Model
 from svmgui.document.fit import Fit
 from svmgui.drawing.basics.names import short_name
 from svmgui.drawing.basics.text import small_font
@@ -16,13 +17,14 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.topics.charted import ChartTopic
 from svmgui.gui.widgets.basics import Choice
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 _MOST_POINTS = 1500
-_CURVES = {  # each loss's colour, or None for the theme's accent, and the place of its name
-    "hinge": (None, -1.6, 2.6),
-    "logistic": ("#e76300", -2.1, 1.0),
-    "squared": ("#a259d9", 1.85, 0.4),
+_CURVES = {  # each loss's name, its colour or None for the theme's accent, and the name's place
+    "hinge": (later("hinge"), None, -1.6, 2.6),
+    "logistic": (later("logistic"), "#e76300", -2.1, 1.0),
+    "squared": (later("squared"), "#a259d9", 1.85, 0.4),
 }
 
 
@@ -30,7 +32,7 @@ class LossTopic(ChartTopic):
     """The losses, and the machine's points along their axis."""
 
     def __init__(self, results: Results) -> None:
-        super().__init__(results, "Losses")
+        super().__init__(results, tr("Losses"))
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Find each point's margin, to place it on the axis."""
@@ -46,35 +48,38 @@ class LossTopic(ChartTopic):
         theme = self.workspace.theme
         settings = fit.model.settings
         joint = fit.model.strategy.is_joint
-        margin = "y·duel" if joint else "y·f"
-        chart.start(theme, margin, "loss")
+        margin = tr("y·duel") if joint else "y·f"
+        chart.start(theme, margin, tr("loss"))
         z = np.concatenate([np.linspace(-2, 0, 41), np.linspace(1e-9, 3, 61)])
         chart.line(z, zero_one(z), theme.muted, 1.2)
         chart.note(-2, 0.62, "0-1", theme.muted)
         for loss, info in LOSSES.items():
-            colour, label_x, label_y = _CURVES[loss]
+            name, colour, label_x, label_y = _CURVES[loss]
             chart.line(
                 z, info.value(z), colour or theme.accent, 3 if loss == settings.loss else 1.2
             )
-            chart.note(label_x, label_y, loss, colour or theme.accent)
+            chart.note(label_x, label_y, tr(name), colour or theme.accent)
         chart.rule(1, dashed=True)
         rug = np.where(found.targets > 0, -0.16, -0.36)
         self._scatter(fit, found.rows, found.functional_margin.clip(-2, 3), rug)
         chart.setRange(xRange=(-2, 3), yRange=(-0.45, 3.2), padding=0.03)
-        total = "Σ weight·loss" if is_weighted(fit.model, fit.data) else "Σ loss"
+        total = tr("Σ weight·loss") if is_weighted(fit.model, fit.data) else tr("Σ loss")
         objective = f"2 {total} + λ Σ‖w‖²" if joint else f"{total} + λ‖w‖²"
+        aim = tr("Minimise  {objective}", objective=objective)
         self.facts.setText(
-            f"Minimise  {objective}\n"
-            f"λ = 1/(2C) = {0.5 / C:.4g},  {total} = {round(found.loss, 6):.4g}"
+            f"{aim}\nλ = 1/(2C) = {0.5 / C:.4g},  {total} = {round(found.loss, 6):.4g}"
         )
         infos = [fit.infos[k] for k in np.unique(fit.data.labels[found.rows])] if fit.data else []
-        chart.legend = Legend(self.titled("Losses", fit), class_key(infos), self.facts.text())
-        self.text.setText(
-            "The 0-1 loss counts mistakes but has no slope to follow; the others stand in for it. "
-            f"Only the hinge is flat beyond {margin} = 1, so only it leaves most points without a "
-            "say. This machine's points lie along the axis."
-            + (" The sum is over every point's duel with every other class." if joint else "")
+        chart.legend = Legend(self.titled(tr("Losses"), fit), class_key(infos), self.facts.text())
+        text = tr(
+            "The 0-1 loss counts mistakes but has no slope to follow; the others stand in for "
+            "it. Only the hinge is flat beyond {margin} = 1, so only it leaves most points "
+            "without a say. This machine's points lie along the axis.",
+            margin=margin,
         )
+        if joint:
+            text += " " + tr("The sum is over every point's duel with every other class.")
+        self.text.setText(text)
 
     def _scatter(self, fit: Fit, rows: np.ndarray, x: Floats, y: Floats) -> None:
         """Chart these rows of the training set by class, thinned out if they are many."""
@@ -89,8 +94,8 @@ class PlattTopic(ChartTopic):
     """A pair's sigmoid, and the held-out values that it was fitted to."""
 
     def __init__(self, results: Results) -> None:
-        super().__init__(results, "Platt's sigmoid")
-        self.rival = Choice("Rival class", {}, lambda _: self.refresh())
+        super().__init__(results, tr("Platt's sigmoid"))
+        self.rival = Choice(tr("Rival class"), {}, lambda _: self.refresh())
         self.column.insertWidget(0, self.rival)
 
     def subject(self, fit: Fit) -> object:
@@ -98,7 +103,11 @@ class PlattTopic(ChartTopic):
         own, other = fit.model.machines.sides[self.machine]
         self.rival.setVisible(bool(other == REST))
         self.rival.offer(
-            {k: f"against {info.name}" for k, info in enumerate(fit.infos) if k != own}
+            {
+                k: tr("against {name}", name=info.name)
+                for k, info in enumerate(fit.infos)
+                if k != own
+            }
         )
         return super().subject(fit), self.rival.value
 
@@ -123,11 +132,11 @@ class PlattTopic(ChartTopic):
         theme = self.workspace.theme
         infos = fit.infos
         names = tuple(info.name for info in infos)
-        value = "f" if fit.model.pairwise else "duel"
+        value = "f" if fit.model.pairwise else tr("duel")
         name = short_name(
             names[first], names, small_font(), 0.6 * chart.height() / self.workspace.magnification
         )
-        chart.start(theme, f"{value}, out of fold", f"P({name})")
+        chart.start(theme, tr("{value}, out of fold", value=value), f"P({name})")
         for values, k, height in zip(held, (first, second), (1.0, 0.0), strict=True):
             chart.points(
                 values, height + 0.03 * np.sin(np.arange(len(values)) * 2.4), infos[k], most=500
@@ -140,13 +149,21 @@ class PlattTopic(ChartTopic):
         exponent = f"{slope:.4g}·{value} {'−' if offset < 0 else '+'} {abs(offset):.4g}"
         self.facts.setText(f"P = 1 / (1 + exp({exponent}))".replace("-", "−"))
         pair = class_key([infos[first], infos[second]])
-        chart.legend = Legend("Platt's sigmoid", pair, self.facts.text())
-        text = (
-            f"Each point stands at the {value} that it got from a model that never saw it. The "
-            "sigmoid is fitted to them, with a weak prior. With more classes, the pairs' sigmoids "
-            "are then coupled."
-        )
-        if not fit.model.pairwise:
-            outputs = "scores" if fit.model.strategy.is_joint else "responses"
-            text = f"The duel is half the gap between the two classes' {outputs}. {text}"
-        self.text.setText(text)
+        chart.legend = Legend(tr("Platt's sigmoid"), pair, self.facts.text())
+        self.text.setText(_how_it_is_fitted(fit.model))
+
+
+def _how_it_is_fitted(model: Model) -> str:
+    fitting = tr(
+        "The sigmoid is fitted to them, with a weak prior. With more classes, the pairs' "
+        "sigmoids are then coupled."
+    )
+    if model.pairwise:
+        places = tr("Each point stands at the f that it got from a model that never saw it.")
+        return f"{places} {fitting}"
+    if model.strategy.is_joint:
+        duel = tr("The duel is half the gap between the two classes' scores.")
+    else:
+        duel = tr("The duel is half the gap between the two classes' responses.")
+    places = tr("Each point stands at the duel that it got from a model that never saw it.")
+    return f"{duel} {places} {fitting}"

@@ -12,12 +12,13 @@ from svmgui.document.fit import Fit
 from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.topics.charted import ChartTopic
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 _ERRORS = "#e76300"
-_TEXT = (
-    "ν is at least the share of margin errors (points inside the margin or on the wrong side), "
-    "and at most the share of support vectors. The points on the margin make the gap."
+_TEXT = later(
+    "ν is at least the share of margin errors (points inside the margin or on the wrong "
+    "side), and at most the share of support vectors. The points on the margin make the gap."
 )
 
 
@@ -25,11 +26,11 @@ class NuTopic(ChartTopic):
     """The picked machine, fitted again at each ν. `path` is what the chart shows."""
 
     def __init__(self, results: Results) -> None:
-        super().__init__(results, "Shares of the points against ν", 240)
+        super().__init__(results, tr("Shares of the points against ν"), 240)
         self.path: list[Shares] = []
         self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.column.setStretchFactor(self.chart, 1)
-        self.text.setText(_TEXT)
+        self.text.setText(tr(_TEXT))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # Both axes are shares, so a much taller chart would only distort them.
@@ -61,7 +62,7 @@ class NuTopic(ChartTopic):
         self.path = sorted([*path, now], key=lambda shares: shares.nu)
         errors, nu, support = np.array(self.path).T
         top = nu.max()
-        chart.start(theme, "ν", "share of the points")
+        chart.start(theme, "ν", tr("share of the points"))
         chart.line(np.array([0, top]), np.array([0, top]), theme.muted, 1, dashed=True)
         chart.rule(now.nu, dashed=True)
         for curve, here, colour in (
@@ -70,12 +71,19 @@ class NuTopic(ChartTopic):
         ):
             chart.line(nu, curve, colour)
             chart.points(np.array([now.nu]), np.array([here]), ClassInfo("", 0, colour), 9)
-        chart.note(0.85 * top, support.max(), "support vectors", theme.accent, (1, 0))
-        chart.note(top, 0, "margin errors", _ERRORS, (1, 1))
+        chart.note(0.85 * top, support.max(), tr("support vectors"), theme.accent, (1, 0))
+        chart.note(top, 0, tr("margin errors"), _ERRORS, (1, 1))
         chart.setRange(xRange=(0, top), yRange=(0, support.max()), padding=0.03)
         cost = f"{C:.3g}".replace("inf", "∞")
         self.facts.setText(
-            f"Errors {now.errors:.1%} ≤ ν ≤ support {now.support:.1%}\n"
-            f"ν = {now.nu:.3g} amounts to C = {cost}."
+            tr(
+                "Errors {errors:.1%} ≤ ν ≤ support {support:.1%}\nν = {nu:.3g} amounts to C = {C}.",
+                errors=now.errors,
+                support=now.support,
+                nu=now.nu,
+                C=cost,
+            )
         )
-        chart.legend = Legend(self.titled("ν and its two bounds", fit), caption=self.facts.text())
+        chart.legend = Legend(
+            self.titled(tr("ν and its two bounds"), fit), caption=self.facts.text()
+        )

@@ -26,6 +26,7 @@ from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.key_entries import Swatch
 from svmgui.picture.scene import colour_of
+from svmgui.runtime.language import tr
 
 _FITS = 150  # about what a path costs, in cold fits at a usual C
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_Up: 1}
@@ -37,7 +38,7 @@ class PathChart(Picture):
     paper_size = QSize(440, 440)
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "The path over C", 300, 4.0)
+        super().__init__(workspace, tr("The path over C"), 300, 4.0)
         self.figure: PathFigure | None = None
         self.marker: float | None = None  # the present C
         self._paper: QPixmap | None = None  # all but the marker, so that a drag costs little
@@ -121,7 +122,7 @@ class PathTopic(Panel):
         self._traced: tuple[Document, int] | None = None  # what the path is of
         self.chart = PathChart(self.workspace)
         self.start = button(
-            "Trace the path", self._trace, "This takes ten fits for each power of ten."
+            tr("Trace the path"), self._trace, tr("This takes ten fits for each power of ten.")
         )
         self.place = Line(kind="")  # single lines, so that the chart keeps still during a drag
         self.counts = Line(kind="")
@@ -146,7 +147,7 @@ class PathTopic(Panel):
             self.chart.legend = None
             self.chart.setVisible(not reason)
             self.start.hide()
-            self.verdict.setText(reason or "Working…")
+            self.verdict.setText(reason or tr("Working…"))
             for text in (self.place, self.counts, self.advice):
                 text.hide()
         self._mark()
@@ -163,7 +164,7 @@ class PathTopic(Panel):
             self._trace()
         else:
             self.chart.hide()
-            self.verdict.setText("The path takes a while on these points.")
+            self.verdict.setText(tr("The path takes a while on these points."))
             self.start.show()
 
     def _stands(self) -> bool:
@@ -188,28 +189,38 @@ class PathTopic(Panel):
         self._traced = (fit.document, m)
         colours = [colour_of(fit.infos[k]) for k in data.labels[path.rows]]
         is_scaled = fit.model.scaling != Scaling()
-        self.chart.show_path(path, colours, "Margin width" + (" (scaled)" if is_scaled else ""))
+        self.chart.show_path(
+            path, colours, tr("Margin width (scaled)") if is_scaled else tr("Margin width")
+        )
         if path.hard_from:
-            verdict = f"From C = {path.hard_from:.3g} on nothing changes: the margin is hard."
+            verdict = tr(
+                "From C = {C:.3g} on nothing changes: the margin is hard.", C=path.hard_from
+            )
         else:
-            verdict = (
+            verdict = tr(
                 "There is no C = ∞: this kernel cannot separate the two sides, or only by a "
                 "margin too thin to compute."
             )
         if unfinished := [stop.C for stop in path.stops if not stop.converged]:
-            verdict += f" Some fits did not converge, the first at C = {unfinished[0]:g}."
+            verdict += " " + tr(
+                "Some fits did not converge, the first at C = {C:g}.", C=unfinished[0]
+            )
         self.verdict.setText(verdict)
-        advice = (
+        advice = tr(
             "Drag along the chart, or use the arrow keys, to set C. An α rises with C for as "
             "long as its point is inside the margin."
         )
         drawn = ""
         if len(path.rows) < path.points:
-            drawn = f" {len(path.rows)} of the {path.points:,} points' α are drawn."
+            drawn = " " + tr(
+                "{drawn} of the {total:,} points' α are drawn.",
+                drawn=len(path.rows),
+                total=path.points,
+            )
         self.advice.setText(advice + drawn)
         marks = class_key([fit.infos[k] for k in sorted(set(data.labels[path.rows]))])
         key = [Swatch(colour_of(mark.info), mark.text) for mark in marks]
-        self.chart.legend = Legend(self.titled("The path over C", fit), key, verdict + drawn)
+        self.chart.legend = Legend(self.titled(tr("The path over C"), fit), key, verdict + drawn)
         for text in (self.place, self.counts, self.advice):
             text.show()
         self._mark()
@@ -231,15 +242,23 @@ class PathTopic(Panel):
             self.counts.clear()
             return
         stop = self.path.stops[self.path.nearest(C)]
-        where = "At" if stop.C == C else "Nearest stop,"
+        width = (
+            tr("no margin") if math.isnan(stop.width) else tr("width {width:.3g}", width=stop.width)
+        )
         if stop.C == C and settings.nu is not None:
-            where = f"ν = {settings.nu:g} is"
-        width = "no margin" if math.isnan(stop.width) else f"width {stop.width:.3g}"
-        text = f"{where} C = {stop.C:.4g}: {width}"
-        if stop.C != C and self.path.hard_from and self.path.hard_from < C:
-            text = f"At C = {C:.4g} the margin is hard: {width}"
+            text = tr("ν = {nu:g} is C = {C:.4g}: {width}", nu=settings.nu, C=C, width=width)
+        elif stop.C == C:
+            text = tr("At C = {C:.4g}: {width}", C=C, width=width)
+        elif self.path.hard_from and self.path.hard_from < C:
+            text = tr("At C = {C:.4g} the margin is hard: {width}", C=C, width=width)
+        else:
+            text = tr("Nearest stop, C = {C:.4g}: {width}", C=stop.C, width=width)
         self.place.setText(text.replace("inf", "∞"))
         self.counts.setText(
-            f"α > 0: {stop.support:,} · margin errors: {stop.margin_errors:,} · "
-            f"mistakes: {stop.mistakes:,}"
+            tr(
+                "α > 0: {support:,} · margin errors: {errors:,} · mistakes: {mistakes:,}",
+                support=stop.support,
+                errors=stop.margin_errors,
+                mistakes=stop.mistakes,
+            )
         )

@@ -15,28 +15,33 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.topics.charted import ChartTopic
 from svmgui.gui.widgets.basics import button, holder, row
+from svmgui.runtime.language import tr, tr_in
 
 
 class ReplayTopic(ChartTopic):
     """Has the canvas while it is in sight, or while it is the topic of a presentation."""
 
     def __init__(self, results: Results) -> None:
-        super().__init__(results, "Primal and dual objective")
+        super().__init__(results, tr("Primal and dual objective"))
         self.replay: Replay | None = None
         self._fit: Fit | None = None
         self._on_canvas: int | None = None  # the frame that is there
         self._framing = Runner(self, patience=0.2)
         self._playing = QTimer(self)
         self._playing.timeout.connect(self._advance)
-        self.play, self.step = button("Play", self._toggle), button("Step", self._advance)
+        self.play = button(tr("Play"), self._toggle)
+        self.step = button(tr_in("one step of the solver", "Step"), self._advance)
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
-        self.scrubber.setAccessibleName("Step of the solver")
+        self.scrubber.setAccessibleName(tr("Step of the solver"))
         self.scrubber.valueChanged.connect(lambda index: self.workspace.change_panels(frame=index))
         self._controls = holder(row(self.play, self.step, self.scrubber))
         self.column.insertWidget(0, self._controls)
         self.text.setText(
-            "Each step improves the α of the working pair, and the dual rises. The primal is "
-            "never below it, so where they meet is the optimum. The accelerators are off here."
+            tr(
+                "Each step improves the α of the working pair, and the dual rises. The primal is "
+                "never below it, so where they meet is the optimum. The accelerators are off "
+                "here."
+            )
         )
         workspace = self.workspace
         self._note_problem()
@@ -103,41 +108,49 @@ class ReplayTopic(ChartTopic):
             self._show_frame(index)
 
     def _show(self, fit: Fit, replay: Replay) -> None:
-        self.replay, self._fit = replay, fit
-        chart, theme, frames = self.chart, self.workspace.theme, replay.frames
-        long = frames[-1].steps >= len(frames)
-        chart.start(theme, "frame (later ones span many steps)" if long else "step", "objective")
-        places, top = np.arange(len(frames), dtype=float), 4 * abs(frames[-1].dual) or 1.0
-        for name, colour, corner in (
-            ("primal", "#e76300", top),
-            ("dual", theme.accent, 0.08 * top),
+        self.replay = replay
+        self._fit = fit
+        chart = self.chart
+        theme = self.workspace.theme
+        frames = replay.frames
+        x_title = tr_in("axis", "step")
+        if frames[-1].steps >= len(frames):
+            x_title = tr("frame (later ones span many steps)")
+        chart.start(theme, x_title, tr("objective"))
+        places = np.arange(len(frames), dtype=float)
+        top = 4 * abs(frames[-1].dual) or 1.0
+        for name, values, colour, corner in (
+            (tr("primal"), [frame.primal for frame in frames], "#e76300", top),
+            (tr("dual"), [frame.dual for frame in frames], theme.accent, 0.08 * top),
         ):
-            chart.line(
-                places,
-                np.array([getattr(frame, name) for frame in frames]).clip(-top, 3 * top),
-                colour,
-            )
+            chart.line(places, np.clip(values, -top, 3 * top), colour)
             chart.note(places[-1], corner, name, colour, (1, 0))
         chart.setYRange(0, top, padding=0.03)
         self._cursor = chart.cursor_line()
-        chart.legend = Legend(self.titled("The primal and the dual objective during SMO", fit))
+        chart.legend = Legend(self.titled(tr("The primal and the dual objective during SMO"), fit))
         self._playing.setInterval(min(max(12_000 // len(frames), 30), 600))
         self._controls.setEnabled(True)
         self._follow_frame()
 
     def _describe(self, replay: Replay, index: int) -> None:
-        frame, total = replay.frames[index], replay.frames[-1].steps
+        frame = replay.frames[index]
+        total = replay.frames[-1].steps
         self._cursor.setValue(index)
-        ending = "" if replay.finished else " (not converged by then)"
+        progress = tr("Step {step:,} of {total:,}", step=frame.steps, total=total)
+        if not replay.finished:
+            progress = tr(
+                "Step {step:,} of {total:,} (not converged by then)", step=frame.steps, total=total
+            )
         if replay.model.settings.nu is not None:
-            ending += ", at the C that ν amounts to"
-        self.facts.setText(
-            f"Step {frame.steps:,} of {total:,}{ending}\n"
-            f"primal {frame.primal:.6g},  dual {frame.dual:.6g}"
+            progress = tr("{progress}, at the C that ν amounts to", progress=progress)
+        objectives = tr(
+            "primal {primal:.6g},  dual {dual:.6g}", primal=frame.primal, dual=frame.dual
         )
+        self.facts.setText(f"{progress}\n{objectives}")
 
     def _show_frame(self, index: int) -> None:
-        replay, fit = self.replay, self._fit
+        replay = self.replay
+        fit = self._fit
         if replay is None or fit is None or fit.document.training is None:
             return
         frame = replay.frames[index]
@@ -146,7 +159,7 @@ class ReplayTopic(ChartTopic):
             self.workspace.change_look(machine=replay.machine)
 
         def show(moment: Fit) -> None:
-            title = f"SMO after step {frame.steps:,}."
+            title = tr("SMO after step {step:,}.", step=frame.steps)
             self.results.show_preview(replace(moment, working_pair=frame.pair), title)
 
         self._framing.run(lambda watch: fit_of(fit.document, replay.model_at(index), watch), show)
@@ -156,7 +169,7 @@ class ReplayTopic(ChartTopic):
             self._halt()
         else:
             self._playing.start()
-            self.play.setText("Pause")
+            self.play.setText(tr("Pause"))
             self._advance()
 
     def _advance(self) -> None:
@@ -166,7 +179,7 @@ class ReplayTopic(ChartTopic):
 
     def _halt(self) -> None:
         self._playing.stop()
-        self.play.setText("Play")
+        self.play.setText(tr("Play"))
 
     def _leave_canvas(self) -> None:
         self._halt()

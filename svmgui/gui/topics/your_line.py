@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QSlider
+from PySide6.QtWidgets import QSlider
 
 from svmgui.analysis.figures import denoised
 from svmgui.analysis.teaching.own_line import Contest, Trial, best_trial, contest_of
@@ -21,7 +21,8 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.topics.line_verdicts import (
-    _errors,
+    best_line_text,
+    errors_text,
     objective_verdict,
     rounded,
     street_verdict,
@@ -31,16 +32,18 @@ from svmgui.gui.widgets.basics import button, column, heading, holder, label, ro
 from svmgui.gui.widgets.figures.bars import Bar, Bars
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
+from svmgui.gui.widgets.steady import steady_label
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import later, tr, tr_in
 from svmgui.runtime.watch import Watch
 
-LINE_ADVICE = "Drag the line or its rings. Arrow keys move it, and with Shift turn it."
+LINE_ADVICE = later("Drag the line or its rings. Arrow keys move it, and with Shift turn it.")
 _STOPS = 20  # of the slider, on each side of 1
-_INVITATION = (
-    "Many lines separate two classes, so which is best? Hide the solution, place a line of your "
-    "own, and then compare the two."
+_INVITATION = later(
+    "Many lines separate two classes, so which is best? Hide the solution, place a line of "
+    "your own, and then compare the two."
 )
-_JOINT = "Under Weston–Watkins no machine has a line of its own. Choose another strategy."
+_JOINT = later("Under Weston–Watkins no machine has a line of its own. Choose another strategy.")
 
 
 def start_line(workspace: Workspace) -> None:
@@ -66,26 +69,28 @@ class YourLineTopic(Panel):
         self._reason = ""
         self._judging = Runner(self, patience=0.15)
         self.intro = label()
-        self.start = button("Place my own line", self._start)
-        self.reveal = button("Reveal the best", self._toggle_answer)
-        self.stop = button("Put my line away", self._stop, link=True)
-        self.verdict = _steady_label(3)
-        self.widths = Bars(self.workspace, "Width of the street", 2)
-        self.objectives = Bars(self.workspace, "Objective", 2)
-        self._units = label("All of these are in scaled units.", "note")
+        self.start = button(tr("Place my own line"), self._start)
+        self.reveal = button(tr("Reveal the best"), self._toggle_answer)
+        self.stop = button(tr("Put my line away"), self._stop, link=True)
+        self.verdict = steady_label(3)
+        self.widths = Bars(self.workspace, tr("Width of the street"), 2)
+        self.objectives = Bars(self.workspace, tr("Objective"), 2)
+        self._units = label(tr("All of these are in scaled units."), "note")
         self._objective_title = label(kind="heading")
-        self.best = _steady_label(2)
+        self.best = steady_label(2)
         self.factor = QSlider(Qt.Orientation.Horizontal)
         self.factor.setRange(-_STOPS, _STOPS)
-        self.factor.setAccessibleName("Factor on w and b")
+        self.factor.setAccessibleName(tr("Factor on w and b"))
         self.factor.valueChanged.connect(self._rescale)
         self._factor_text = label(wrap=False)
         self._factor_text.setMinimumWidth(self.fontMetrics().horizontalAdvance("× 0.000"))
-        self.scaled = _steady_label(4)
-        advice = label(LINE_ADVICE, "note")
+        self.scaled = steady_label(4)
+        advice = label(tr(LINE_ADVICE), "note")
         buttons = holder(row(self.reveal, None, self.stop))
-        scaling = label("SCALE YOUR w AND b", "heading")
-        self._street = holder(column(self.verdict, 4, heading("Width of the street"), self.widths))
+        scaling = label(tr("SCALE YOUR w AND b"), "heading")
+        self._street = holder(
+            column(self.verdict, 4, heading(tr("Width of the street")), self.widths)
+        )
         self._objective = holder(column(self._objective_title, self.objectives, self.best))
         self._scaling = holder(column(6, scaling, row(self.factor, self._factor_text), self.scaled))
         parts = (self._street, self._objective, self._scaling)
@@ -149,15 +154,17 @@ class YourLineTopic(Panel):
 
     def _arrange(self, line: OwnLine | None) -> None:
         document = self.workspace.document
-        obstacle = self._reason or (_JOINT if is_joint(document) else "")
-        self.intro.setText(obstacle or _INVITATION)
+        obstacle = self._reason or (tr(_JOINT) if is_joint(document) else "")
+        self.intro.setText(obstacle or tr(_INVITATION))
         self.intro.setVisible(line is None)
         is_linear = document.settings.kernel_info.is_linear
-        self.start.setText("Place my own line" if is_linear else "Use the linear kernel, and start")
+        self.start.setText(
+            tr("Place my own line") if is_linear else tr("Use the linear kernel, and start")
+        )
         self.start.setVisible(line is None and not obstacle)
         self._game.setVisible(line is not None)
         if line:
-            self.reveal.setText("Hide the best" if line.revealed else "Reveal the best")
+            self.reveal.setText(tr("Hide the best") if line.revealed else tr("Reveal the best"))
             self.factor.blockSignals(True)
             self.factor.setValue(round(_STOPS * math.log(line.factor, LARGEST_FACTOR)))
             self.factor.blockSignals(False)
@@ -171,39 +178,49 @@ class YourLineTopic(Panel):
         if not (yours and line and self._contest):
             self.widths.show_bars([])
             self.objectives.show_bars([])
-            self.verdict.setText("Working…")
+            self.verdict.setText(tr("Working…"))
             self.best.clear()
             return
         contest, best = self._contest
         colour = own_colour
         ink = attrgetter("ink")
         self._units.setVisible(self.workspace.document.scaling != Scaling())
-        penalty = "" if contest.costs is None else " + Σ C·loss"
-        self._objective_title.setText(f"OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE")
+        penalty = "" if contest.costs is None else " + " + tr("Σ C·loss")
+        self._objective_title.setText(tr("OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE", penalty=penalty))
         width = Bar(
-            "Your line", rounded(yours.width) if yours.width else "none", yours.width, colour
+            tr("Your line"),
+            rounded(yours.width) if yours.width else tr_in("width", "none"),
+            yours.width,
+            colour,
         )
         objective = Bar(
-            "Your line, at its best scale", rounded(yours.objective), yours.objective, colour
+            tr("Your line, at its best scale"), rounded(yours.objective), yours.objective, colour
         )
         if line.revealed:
-            self.widths.show_bars([width, Bar("The best", rounded(best.width), best.width, ink)])
-            self.objectives.show_bars(
-                [objective, Bar("The best", rounded(best.objective), best.objective, ink)]
+            self.widths.show_bars(
+                [width, Bar(tr_in("line", "The best"), rounded(best.width), best.width, ink)]
             )
-            self.best.setText(f"The best has {weights_text(best, 1)}, and {_errors(best)}.")
+            self.objectives.show_bars(
+                [
+                    objective,
+                    Bar(tr_in("line", "The best"), rounded(best.objective), best.objective, ink),
+                ]
+            )
+            self.best.setText(best_line_text(best))
         else:  # the bars' ends must not depend on the best either
-            unknown = Bar("The best", "?", 0.0, attrgetter("muted"))
+            unknown = Bar(tr_in("line", "The best"), "?", 0.0, attrgetter("muted"))
             extent = float(np.ptp(contest.points, axis=0).max())
             self.widths.show_bars([width, unknown], extent / 2)
             self.objectives.show_bars([objective, unknown])
-        units = "" if self._units.isHidden() else "In scaled units."
-        self.widths.legend = Legend("Width of the street", caption=units)
-        self.objectives.legend = Legend(f"Objective ½‖w‖²{penalty}, to minimise", caption=units)
+        units = "" if self._units.isHidden() else tr("In scaled units.")
+        self.widths.legend = Legend(tr("Width of the street"), caption=units)
+        self.objectives.legend = Legend(
+            tr("Objective ½‖w‖²{penalty}, to minimise", penalty=penalty), caption=units
+        )
         verdict = street_verdict if self._is_about_the_street else objective_verdict
         self.verdict.setText(verdict(yours, best, revealed=line.revealed))
         if self.workspace.look.hidden:  # it is for the question to say how good the line is
-            self.verdict.setText(f"Your line makes {_errors(yours)}.")
+            self.verdict.setText(errors_text(yours))
 
     def _write_scaled(self) -> None:
         workspace = self.workspace
@@ -226,13 +243,17 @@ class YourLineTopic(Panel):
             y = self._label_at(probe)
             name, margin = ("y·f", y * f) if y else ("|f|", abs(f))
             norm = line.factor * yours.norm
-            text += (
-                f"\nAt the probe, with ‖w‖ = {rounded(norm)}:"
-                f"\nfunctional margin {name} = {rounded(margin)}"
-                f"\ngeometric margin {name} / ‖w‖ = {rounded(margin / norm)}"
+            text += "\n" + tr(
+                "At the probe, with ‖w‖ = {norm}:\n"
+                "functional margin {name} = {functional}\n"
+                "geometric margin {name} / ‖w‖ = {geometric}",
+                norm=rounded(norm),
+                name=name,
+                functional=rounded(margin),
+                geometric=rounded(margin / norm),
             )
         else:
-            text += "\nSlide, and see which of a point's two margins changes."
+            text += "\n" + tr("Slide, and see which of a point's two margins changes.")
         self.scaled.setText(text)
 
     def _label_at(self, place: Floats) -> float:
@@ -269,11 +290,3 @@ class YourLineTopic(Panel):
             x, y = workspace.document.scaling.undo(*usual)[0].tolist()
             workspace.move_probe((x, y), pinned=True)
         workspace.change_line(factor=LARGEST_FACTOR ** (stop / _STOPS))
-
-
-def _steady_label(lines: int) -> QLabel:
-    """With room for its longest text, so that nothing below it jumps during a drag."""
-    widget = label()
-    widget.setAlignment(Qt.AlignmentFlag.AlignTop)
-    widget.setMinimumHeight(lines * widget.fontMetrics().lineSpacing() + 2)
-    return widget

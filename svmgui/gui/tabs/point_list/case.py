@@ -3,15 +3,16 @@
 import re
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from svmgui.gui.state.results import Results
 from svmgui.gui.tabs.point_list.report import Report
-from svmgui.gui.widgets.basics import column, label
+from svmgui.gui.widgets.basics import column
 from svmgui.gui.widgets.plot import GRAB_DISTANCE
+from svmgui.gui.widgets.steady import steady_label
+from svmgui.runtime.language import later, tr
 
-_INVITATION = "Select a point, or point at one, to see its KKT condition."
+_INVITATION = later("Select a point, or point at one, to see its KKT condition.")
 _LINES = 3  # always kept free, so that the table stays still
 
 
@@ -22,10 +23,8 @@ class PointCase(QWidget):
         super().__init__()
         self._results = results
         self._report: Report | None = None
-        self.text = label()
-        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.text = steady_label(_LINES)
         self.setLayout(column(self.text))
-        self.text.setMinimumHeight(_LINES * self.fontMetrics().lineSpacing())
         results.workspace.selection_changed.connect(self._refresh)
         results.workspace.probe_moved.connect(self._refresh)
 
@@ -42,7 +41,7 @@ class PointCase(QWidget):
             return
         row = self._row()
         self.text.setEnabled(row is not None)
-        invitation = "" if self._results.workspace.presenting else _INVITATION
+        invitation = "" if self._results.workspace.presenting else tr(_INVITATION)
         text = invitation if row is None else report.case_at(row)
         self.text.setText(re.sub(r" ([=<≤≥]) ", "\xa0\\1\xa0", text))  # a relation stays whole
 

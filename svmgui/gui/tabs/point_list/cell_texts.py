@@ -18,12 +18,15 @@ from svmgui.gui.tabs.point_list.columns import (
 from svmgui.gui.widgets.number_input import parse_number
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 _TITLE_WIDTH = 7  # characters
 _TITLE_LINES = 3
 _LONGEST_TITLE = 80  # pixels, so that long column names leave α in sight
-BRIEF_ROLES = dict(zip(ROLES, ("outside", "on margin", "inside", "wrong"), strict=True))
-SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", "misclassified")
+BRIEF_ROLES = dict(
+    zip(ROLES, (later("outside"), later("on margin"), later("inside"), later("wrong")), strict=True)
+)
+SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", later("misclassified"))
 
 
 def in_lines(name: str) -> str:
@@ -49,7 +52,7 @@ def number_text(value: float, column: int, fractions: bool) -> str:
 def role_of(document: Document, measures: Floats | None, row: int) -> str:
     """In English, as a CSV file has it. It is empty where the point has none."""
     if document.test[row]:
-        return "test point"
+        return later("test point")
     if measures is None or np.isnan(measures[-1, row]):
         return ""
     roles = ROLES if document.settings.loss_info.has_support_vectors else SMOOTH_ROLES
@@ -67,7 +70,7 @@ def with_typed(document: Document, row: int, column: int, text: str) -> Document
         for k, sign in document.signs.items():
             if typed == sign:
                 return document.relabelled(rows, k)
-        raise SvmguiError(f"y must be +1 or −1, not {text!r}.")
+        raise SvmguiError(tr("y must be +1 or −1, not {text!r}.", text=text))
     if isinstance(typed, str) or not np.isfinite(typed):
-        raise SvmguiError(f"A coordinate must be a finite number, not {text!r}.")
+        raise SvmguiError(tr("A coordinate must be a finite number, not {text!r}.", text=text))
     return document.with_coordinate(row, column, typed)

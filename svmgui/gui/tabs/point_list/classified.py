@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import button, column, label, row
+from svmgui.runtime.language import tr
 
 
 class ClassifiedLine(QWidget):
@@ -15,15 +16,15 @@ class ClassifiedLine(QWidget):
         workspace = results.workspace
         self.summary = label(kind="note")
         self.save = button(
-            "Save the classified rows…",
+            tr("Save the classified rows…"),
             workspace.classified_wanted.emit,
-            "Every cell of each row, with its predicted class and probabilities.",
+            tr("Every cell of each row, with its predicted class and probabilities."),
             link=True,
         )
         self.clear = button(
-            "Clear",
+            tr("Clear"),
             workspace.clear_unlabelled,
-            "Take the rows with no label off the canvas.",
+            tr("Take the rows with no label off the canvas."),
             link=True,
         )
         self.setLayout(column(self.summary, row(self.save, None, self.clear), spacing=2))
@@ -36,6 +37,6 @@ class ClassifiedLine(QWidget):
         fit = self._results.fit
         self.setVisible(rows is not None)
         if fit and fit.classified and fit.document.unlabelled is rows:
-            self.summary.setText(f"{fit.classified.summary()}.")
+            self.summary.setText(tr("{summary}.", summary=fit.classified.summary()))
         elif rows:
-            self.summary.setText(f"Rows with no label: {len(rows):,}.")
+            self.summary.setText(tr("Rows with no label: {count:,}.", count=len(rows)))

@@ -6,10 +6,14 @@ import numpy as np
 
 from svmgui.analysis.formula import COORDINATES
 from svmgui.document.document import Document
+from svmgui.runtime.language import later
 
 
 class Measure(NamedTuple):
-    """A column's title, its name in a CSV file (if it is written there), and what it is."""
+    """A column's title, its name in a CSV file (if it is written there), and what it is.
+
+    The title and the tip are translated where they are shown. The CSV name never is.
+    """
 
     title: str
     csv_name: str | None
@@ -35,31 +39,39 @@ LABEL = CLASS + 1 + FIELDS.index("targets")
 ALPHA = CLASS + 1 + FIELDS.index("alpha")
 
 _OF_A_MACHINE = {
-    "targets": Measure("y", None, "The label, +1 or −1, with the mark of the point's class"),
-    "alpha": Measure("α", "alpha", "The point's multiplier: 0 outside the margin, C inside it"),
-    "functional_margin": Measure("y·f", "functional margin", "The functional margin"),
-    "geometric_margin": Measure(
-        "y·f/‖w‖", "geometric margin", "The geometric margin: the distance from the boundary"
+    "targets": Measure("y", None, later("The label, +1 or −1, with the mark of the point's class")),
+    "alpha": Measure(
+        "α", "alpha", later("The point's multiplier: 0 outside the margin, C inside it")
     ),
-    "slack": Measure("ξ", "slack", "The slack, max(0, 1 − y·f)"),
-    "f": Measure("f", "f", "The machine's value at the point"),
-    "roles": Measure("role", "role", "Where the point lies, for this machine"),
+    "functional_margin": Measure("y·f", "functional margin", later("The functional margin")),
+    "geometric_margin": Measure(
+        "y·f/‖w‖", "geometric margin", later("The geometric margin: the distance from the boundary")
+    ),
+    "slack": Measure("ξ", "slack", later("The slack, max(0, 1 − y·f)")),
+    "f": Measure("f", "f", later("The machine's value at the point")),
+    "roles": Measure(later("role"), "role", later("Where the point lies, for this machine")),
 }
 _OF_A_SCORE = _OF_A_MACHINE | {
-    "alpha": Measure("α", "alpha", "The sum of the point's multipliers in this class's duels"),
-    "f": Measure("score", "score", "This class's score at the point"),
-    "other_score": Measure(
-        "other",
-        "other score",
-        "The score of the point's own class; for this class's points, the highest other score",
+    "alpha": Measure(
+        "α", "alpha", later("The sum of the point's multipliers in this class's duels")
     ),
-    "duel": Measure("duel", "duel", "(score − other) / 2"),
-    "slack": Measure("ξ", "slack", "The slack, max(0, 1 − y·duel)"),
-    "functional_margin": Measure("y·duel", "functional margin", "The functional margin"),
+    "f": Measure(later("score"), "score", later("This class's score at the point")),
+    "other_score": Measure(
+        later("other"),
+        "other score",
+        later(
+            "The score of the point's own class; for this class's points, the highest other score"
+        ),
+    ),
+    "duel": Measure(later("duel"), "duel", later("(score − other) / 2")),
+    "slack": Measure("ξ", "slack", later("The slack, max(0, 1 − y·duel)")),
+    "functional_margin": Measure(
+        later("y·duel"), "functional margin", later("The functional margin")
+    ),
     "geometric_margin": Measure(
-        "distance",
+        later("distance"),
         "geometric margin",
-        "The geometric margin: the distance from the duel's boundary",
+        later("The geometric margin: the distance from the duel's boundary"),
     ),
 }
 _LONGEST_SYMBOL = 12  # characters

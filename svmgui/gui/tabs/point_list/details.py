@@ -10,6 +10,7 @@ from svmgui.document.document import Document
 from svmgui.formats.tables.cells.numbers import readings
 from svmgui.formats.tables.rows import Cells
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import tr_in
 
 _MOST_OF_A_KIND = 50  # of features, and of other cells: the rest are in a copy or an export
 
@@ -35,7 +36,9 @@ def details_of(document: Document) -> list[Detail]:
         ]
     if cells := document.cells:
         lines = cells.lines
-        details.append(Detail("line", lambda row: str(lines[row] or ""), lambda: lines))
+        details.append(
+            Detail(tr_in("of a file", "line"), lambda row: str(lines[row] or ""), lambda: lines)
+        )
         for index, name in enumerate(cells.names):
             is_id = name == cells.id_name
             if index < _MOST_OF_A_KIND or is_id:

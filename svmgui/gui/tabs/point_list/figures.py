@@ -9,6 +9,7 @@ from svmgui.gui.tabs.point_list.report import Report
 from svmgui.gui.widgets.basics import Line, button, column, label, row
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import MachineChoice, Panel
+from svmgui.runtime.language import tr
 
 
 class MachineFigures(QWidget):
@@ -21,16 +22,16 @@ class MachineFigures(QWidget):
         self.machines = MachineChoice(panel)
         self.positive = Line(kind="")
         self.swap = button(
-            "Swap +1 and −1",
+            tr("Swap +1 and −1"),
             lambda: workspace.edit(Document.with_signs_swapped),
-            "The boundary stays. y, w, b and f change their signs.",
+            tr("The boundary stays. y, w, b and f change their signs."),
             link=True,
         )
-        self.units = label("These are in standardised units.", "warning")
+        self.units = label(tr("These are in standardised units."), "warning")
         self.unscale = button(
-            "Use the points as they are",
+            tr("Use the points as they are"),
             lambda: workspace.change_settings(standardize=False),
-            "Fit again with no scaling, as a textbook's exercise does.",
+            tr("Fit again with no scaling, as a textbook's exercise does."),
             link=True,
         )
         self.formula = label()
@@ -63,7 +64,9 @@ class MachineFigures(QWidget):
         self.swap.setVisible(bool(document.signs) and workspace.editable)
         if document.signs:
             _, positive = document.signs
-            self.positive.setText(f"y = +1 is class {document.classes[positive].name}")
+            self.positive.setText(
+                tr("y = +1 is class {name}", name=document.classes[positive].name)
+            )
         elif reason:
             self.positive.clear()
         self.positive.setEnabled(bool(document.signs))  # or it waits for the machine
@@ -79,7 +82,7 @@ class MachineFigures(QWidget):
         """Of the picked machine."""
         fit = report.fit
         positive = fit.model.machines.sides[self._panel.machine, 0]
-        self.positive.setText(f"y = +1 is class {fit.infos[positive].name}")
+        self.positive.setText(tr("y = +1 is class {name}", name=fit.infos[positive].name))
         self.positive.setEnabled(True)
         self._write(
             report.formula, report.summary, "\n".join(report.sums), "\n".join(report.remarks)

@@ -10,6 +10,7 @@ from svmgui.gui.tabs.point_list.columns import CLASS, ROLE
 from svmgui.gui.tabs.point_list.report import Report, formula_lines
 from svmgui.gui.tabs.point_list.table import PointTable
 from svmgui.runtime.arrays import Ints
+from svmgui.runtime.language import tr
 
 
 def points_table(model: PointTable, places: Ints) -> Table:
@@ -18,7 +19,7 @@ def points_table(model: PointTable, places: Ints) -> Table:
 
     def title(column: int) -> str:
         name = model.full_title(column)
-        return Maths(name) if CLASS < column < ROLE and " " not in name else name
+        return Maths(name) if CLASS < column < ROLE else name
 
     def cell(place: int, column: int) -> str:
         role = Qt.ItemDataRole.EditRole if column == CLASS else Qt.ItemDataRole.DisplayRole
@@ -42,7 +43,7 @@ def legend_of(title: str, report: Report, m: int) -> Legend:
     """With the signs and the units of machine m."""
     fit = report.fit
     positive, _ = fit.model.machines.sides[m]
-    caption = f"y = +1 is class {fit.infos[positive].name}."
+    caption = tr("y = +1 is class {name}.", name=fit.infos[positive].name)
     if fit.model.scaling != Scaling():
-        caption += " w, b, α and the margins are in standardised units."
+        caption += " " + tr("w, b, α and the margins are in standardised units.")
     return Legend(title, caption=caption)

@@ -15,6 +15,7 @@ from svmgui.core.model import Model
 from svmgui.document.fit import Fit
 from svmgui.gui.tabs.point_list.columns import FIELDS, axis_titles, measures_of, symbols_of
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _LONGEST_FORMULA = 130  # characters
@@ -25,17 +26,24 @@ def _summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
     model = fit.model.shifted(0.0)
     lines = _geometry(model, m)
     if inspection:
-        whole = "Whole problem: " if model.strategy.is_joint else ""
-        lines.append(
-            f"{whole}primal {number(inspection.primal, 6)},  dual {number(inspection.dual, 6)},  "
-            f"gap\xa0{number(inspection.gap, 2)}"
+        objectives = tr(
+            "primal {primal},  dual {dual},  gap\xa0{gap}",
+            primal=number(inspection.primal, 6),
+            dual=number(inspection.dual, 6),
+            gap=number(inspection.gap, 2),
         )
+        if model.strategy.is_joint:
+            objectives = tr("Whole problem: {objectives}", objectives=objectives)
+        lines.append(objectives)
     else:
-        lines.append("The rest needs the training points.")
+        lines.append(tr("The rest needs the training points."))
     if fit.model.shift:
         lines.append(
-            "These figures and the table are of the optimum. Labels and the formula have the "
-            f"moved threshold, which adds {number(fit.model.shift)} to b."
+            tr(
+                "These figures and the table are of the optimum. Labels and the formula have the "
+                "moved threshold, which adds {shift} to b.",
+                shift=number(fit.model.shift),
+            )
         )
     return "\n".join(lines)
 
@@ -55,14 +63,14 @@ def formula_lines(fit: Fit, m: int) -> tuple[str, str]:
     symbols = symbols_of(fit.document)
     if not (written := formula(fit.model, m, symbols)):
         return "", ""
-    name = "score" if fit.model.strategy.is_joint else "f"
+    name = tr("score") if fit.model.strategy.is_joint else "f"
     text = f"{name}({', '.join(symbols)}) = {written}"
     titles = [
         f"log₁₀ {title}" if is_log else title
         for title, is_log in zip(axis_titles(fit.document), fit.document.log_axes, strict=True)
     ]
     meanings = [
-        f"{symbol} is {title}"
+        tr("{symbol} is {title}", symbol=symbol, title=title)
         for symbol, title in zip(symbols, titles, strict=True)
         if symbol != title
     ]
@@ -75,14 +83,15 @@ def _geometry(model: Model, m: int) -> list[str]:
         offset = f"w = ({number(weights[1, 0])}, {number(weights[0, 1])}),  {offset}"
     norm = norm_of(model, m)
     if math.isnan(norm):
-        margin = "This kernel makes ‖w‖² negative: there is no margin."
+        margin = tr("This kernel makes ‖w‖² negative: there is no margin.")
     elif model.strategy.is_joint:  # one score has no margin of its own
-        margin = f"‖w‖ = {number(norm)},  duel = (score − other) / 2"
+        margin = tr("‖w‖ = {norm},  duel = (score − other) / 2", norm=number(norm))
     elif norm == 0:
-        margin = "‖w‖ = 0: f is the same everywhere."
+        margin = tr("‖w‖ = 0: f is the same everywhere.")
+    elif model.has_support_vectors:
+        margin = tr("‖w‖ = {norm},  width = {width}", norm=number(norm), width=number(2 / norm))
     else:
-        width = "width" if model.has_support_vectors else "2/‖w‖"
-        margin = f"‖w‖ = {number(norm)},  {width} = {number(2 / norm)}"
+        margin = f"‖w‖ = {number(norm)},  2/‖w‖ = {number(2 / norm)}"
     return [offset, margin]
 
 
@@ -105,8 +114,12 @@ class Report(NamedTuple):
         where = place(document.coordinates[row])
         found = np.flatnonzero(document.training.rows[self.inspection.rows] == row)
         if not len(found):
-            return f"This machine does not learn from {where}."
-        return f"At {where}: {case_of(self.fit.model, self.inspection, int(found[0]))}"
+            return tr("This machine does not learn from {place}.", place=where)
+        return tr(
+            "At {place}: {case}",
+            place=where,
+            case=case_of(self.fit.model, self.inspection, int(found[0])),
+        )
 
 
 def report_on(fit: Fit, m: int, watch: Watch) -> Report:

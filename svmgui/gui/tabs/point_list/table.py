@@ -36,6 +36,7 @@ from svmgui.gui.tabs.point_list.columns import (
 )
 from svmgui.gui.tabs.point_list.details import Detail, details_of
 from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.language import tr
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -104,9 +105,9 @@ class PointTable(QAbstractTableModel):
         if column > ROLE:
             return self._detail(column).title
         if column > CLASS:
-            return self._titles[FIELDS[column - CLASS - 1]].title
+            return tr(self._titles[FIELDS[column - CLASS - 1]].title)
         classes = self._document.columns[CLASS]
-        return (*axis_titles(self._document), "class" if classes == "y" else classes)[column]
+        return (*axis_titles(self._document), tr("class") if classes == "y" else classes)[column]
 
     def is_id(self, column: int) -> bool:
         """Whether the column holds the rows' IDs."""
@@ -122,7 +123,7 @@ class PointTable(QAbstractTableModel):
         if column == LABEL:
             return {signed(1), signed(-1)}
         if column == ROLE:
-            return set(map(self._briefly, (*ROLES, *SMOOTH_ROLES)))
+            return set(map(self._role_text, (*ROLES, *SMOOTH_ROLES)))
         if column > CLASS and self._measures is None:
             return set()
         values = self._column(column)
@@ -184,8 +185,8 @@ class PointTable(QAbstractTableModel):
             title = in_lines(name)
             tip = f"<p>{html.escape(name)}</p>"
         elif measure := self._measure(section):
-            title = measure.title
-            tip = measure.tip
+            title = tr(measure.title)
+            tip = tr(measure.tip)
         else:
             return None
         if role == Role.ToolTipRole:
@@ -210,12 +211,9 @@ class PointTable(QAbstractTableModel):
         if column > ROLE:
             return self._detail(column).text(row)
         if column == ROLE:
-            return self._briefly(role_of(document, self._measures, row))
-        value = (
-            float(self._column(column)[row])
-            if column < CLASS or self._measures is not None
-            else np.nan
-        )
+            return self._role_text(role_of(document, self._measures, row))
+        is_known = column < CLASS or self._measures is not None
+        value = float(self._column(column)[row]) if is_known else np.nan
         return repr(value).removesuffix(".0") if role == _EDIT else self._text(value, column)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -260,8 +258,8 @@ class PointTable(QAbstractTableModel):
             self._in_fractions[column] = are_fractions(values[np.abs(values) > 0])
         return number_text(value, column, self._in_fractions.get(column, False))
 
-    def _briefly(self, role: str) -> str:
-        return BRIEF_ROLES.get(role, role) if self._workspace.presenting else role
+    def _role_text(self, role: str) -> str:
+        return tr(BRIEF_ROLES.get(role, role) if self._workspace.presenting else role)
 
     def _sign(self, row: int) -> str:
         """Of two classes it is known before any fit. Of more, it is the picked machine's."""

@@ -10,6 +10,7 @@ from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.tabs.point_list.columns import LABEL
 from svmgui.gui.tabs.point_list.table import Index, PointTable
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import tr
 
 _PADDING = 7  # round a cell's text
 _ICON = 12
@@ -37,7 +38,7 @@ class PointView(QTableView):
         self._unsorted = False  # new measures have come since the last sort
         self._fitted = False  # the columns, to this file
         self.setObjectName("points")
-        self.setAccessibleName("Points")
+        self.setAccessibleName(tr("Points"))
         self.setFont(small_font())
         self.setModel(self._points)
         self.setItemDelegate(editors := _SteadyEditors(self))

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 
-from svmgui.drawing.basics.text import body_font, line_height
+from svmgui.drawing.basics.text import body_font
 from svmgui.drawing.basics.theme import Theme
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.figures.painted import Painted
+from svmgui.gui.widgets.steady import height_of_lines
 
 _BAR = 7
 _GAP = 7
@@ -33,7 +34,8 @@ class Bars(Painted):
         self.bars: list[Bar] = []
         self._least_end = 0.0
         self._count = count
-        self._pitch = line_height(body_font()) + _BAR + _GAP
+        self._line = height_of_lines(body_font(), 1)
+        self._pitch = self._line + _BAR + _GAP
         self.paper_size = QSize(320, count * self._pitch)
         self.offer_figure().gives_solution_away = False  # a hidden best has no bar
         self.fit_page()
@@ -59,7 +61,7 @@ class Bars(Painted):
         bold.setBold(True)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for place, (bar, length) in enumerate(zip(self.bars, lengths, strict=True)):
-            line = QRectF(0, place * self._pitch, size.width(), line_height(font))
+            line = QRectF(0, place * self._pitch, size.width(), self._line)
             colour = bar.colour(theme)
             painter.setPen(QColor(colour))
             painter.setFont(font)

@@ -1,17 +1,14 @@
 """A table of coloured cells that can be pointed at and picked: a heat map or a confusion matrix."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import (
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-)
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 
+from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.cells import TOP, Cell, Cells, CellSheet, paper_cell
 from svmgui.drawing.paper.plate import Plate
-from svmgui.formats.latex import latex_of
 from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.widgets.figures.offer import table_latex
 from svmgui.gui.widgets.figures.painted import Painted
 
 _ARROWS = {
@@ -42,7 +39,7 @@ class CellGrid(Painted):
         policy = self.sizePolicy()
         policy.setVerticalStretch(1 if grows else 0)
         self.setSizePolicy(policy)
-        self._left = left
+        self._least_left = left
         self.cells: Cells | None = None
         self._pointed: Cell | None = None
         self.setMouseTracking(True)
@@ -98,8 +95,8 @@ class CellGrid(Painted):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.cells and (step := _ARROWS.get(Qt.Key(event.key()))):
-            (row, column) = self._pointed or (0, 0)
-            (rows, columns) = self.cells.strength.shape
+            row, column = self._pointed or (0, 0)
+            rows, columns = self.cells.strength.shape
             self._point_at(((row + step[0]) % rows, (column + step[1]) % columns))
         elif self._pointed and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.picked.emit(*self._pointed)
@@ -126,7 +123,13 @@ class CellGrid(Painted):
 
     def _latex(self) -> str:
         assert self.cells is not None and self.legend is not None
-        return latex_of(f"{self.legend.title}. {self.legend.caption}", [self.cells.table()])
+        return table_latex(self.legend, self.cells.table())
+
+    @property
+    def _left(self) -> int:
+        """The room for the rows' titles, and for the corner's."""
+        corner = self.cells.corner if self.cells else ""
+        return max(self._least_left, QFontMetrics(small_font()).horizontalAdvance(corner) + 2)
 
     @property
     def _least_row(self) -> int:
@@ -146,7 +149,7 @@ class CellGrid(Painted):
         if self.cells is None:
             return None
         first = self.cell_rect(0, 0)
-        (rows, columns) = self.cells.strength.shape
+        rows, columns = self.cells.strength.shape
         row = (place.y() - first.top()) // first.height()
         column = (place.x() - first.left()) // first.width()
         return (int(row), int(column)) if 0 <= row < rows and 0 <= column < columns else None

@@ -15,6 +15,7 @@ from svmgui.formats.latex import Table, latex_of
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _TEX = ".tex"
 
@@ -55,21 +56,21 @@ class Offer(QObject):
 
     def fill(self, menu: QMenu) -> None:
         """Add all that can be done with the figure."""
-        self._add(menu, "Copy as a picture", self._copy_picture)
+        self._add(menu, tr("Copy as a picture"), self._copy_picture)
         if self._latex:
-            self._add(menu, "Copy as LaTeX", self._copy_latex)
+            self._add(menu, tr("Copy as LaTeX"), self._copy_latex)
         menu.addSeparator()
         for extension, (kind, _) in PICTURE_FORMATS.items():
-            self._add(menu, f"Save as {kind}…", partial(self._save, kind, extension))
+            self._add(menu, tr("Save as {kind}…", kind=kind), partial(self._save, kind, extension))
         if self._latex:
-            self._add(menu, "Save as LaTeX…", partial(self._save, "LaTeX", _TEX))
+            self._add(menu, tr("Save as LaTeX…"), partial(self._save, "LaTeX", _TEX))
 
     def _add(self, menu: QMenu, text: str, deed: Callable[[], None]) -> None:
         def run() -> None:
             if self.is_open:  # a fit can arrive while the menu is up
                 deed()
             else:
-                self._workspace.tell("The figure has just changed. Try again.", refusal=True)
+                self._workspace.tell(tr("The figure has just changed. Try again."), refusal=True)
 
         menu.addAction(text, run).setEnabled(self.is_open)
 
@@ -85,12 +86,12 @@ class Offer(QObject):
 
     def _copy_picture(self) -> None:
         QApplication.clipboard().setImage(self._plate().image())
-        self._workspace.tell(f"Copied “{self.name}” as a picture.")
+        self._workspace.tell(tr("Copied “{name}” as a picture.", name=self.name))
 
     def _copy_latex(self) -> None:
         assert self._latex is not None
         QApplication.clipboard().setText(self._latex())
-        self._workspace.tell(f"Copied “{self.name}” as LaTeX.")
+        self._workspace.tell(tr("Copied “{name}” as LaTeX.", name=self.name))
 
     def _save(self, kind: str, extension: str) -> None:
         """The file gets the figure as it is now, whatever happens while the dialog is open."""
@@ -106,13 +107,13 @@ class Offer(QObject):
                 refuse_to_overwrite(path, workspace.source and workspace.source.path)
                 write_atomically(path, content)
             except SvmguiError as error:
-                message(window, "Not saved", str(error)).open()
+                message(window, tr("Not saved"), str(error)).open()
             else:
-                workspace.tell(f"Saved {path.name}.")
+                workspace.tell(tr("Saved {name}.", name=path.name))
 
         words = "".join(letter for letter in self.name if letter.isalnum() or letter == " ")
         name = "-".join([Path(workspace.name).stem, *words.lower().split()]) + extension
-        choose_file(window, "Save the figure", f"{kind} (*{extension})", write, name)
+        choose_file(window, tr("Save the figure"), f"{kind} (*{extension})", write, name)
 
 
 def offer_table(
@@ -124,11 +125,19 @@ def offer_table(
 ) -> Offer:
     """The same table serves the pictures and LaTeX."""
 
-    def latex() -> str:
-        legend, table = content()
-        return latex_of(f"{legend.title}. {legend.caption}", [table])
+    return Offer(
+        widget,
+        workspace,
+        name,
+        is_ready,
+        lambda: table_plate(*content()),
+        lambda: table_latex(*content()),
+    )
 
-    return Offer(widget, workspace, name, is_ready, lambda: table_plate(*content()), latex)
+
+def table_latex(legend: Legend, table: Table) -> str:
+    """With the legend as a comment above it."""
+    return latex_of(tr("{title}. {caption}", title=legend.title, caption=legend.caption), [table])
 
 
 def list_offers(menu: QMenu, offers: list[Offer]) -> None:
