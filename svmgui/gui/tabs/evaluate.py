@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
 
 from svmgui.analysis.evaluation.validation import FOLDS, split_off, verdict_on
-from svmgui.analysis.figures import percent
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.evaluation import Figures, measure
@@ -15,6 +14,7 @@ from svmgui.document.fit import Fit
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.tabs.evaluation_charts import (
+    mistakes_text,
     probability_scores,
     show_confusion,
     show_rates,
@@ -218,20 +218,9 @@ class EvaluatePanel(Panel):
             self.runner.run(partial(measure, fit, source), partial(self._show, fit), self.clear)
 
     def _summarise(self, fit: Fit, figures: Figures) -> None:
-        outcome = figures.outcome
         settings = fit.model.settings
         origin = figures.origin
-        mistakes = (outcome.truth != outcome.predicted).sum()
-        total = len(outcome.truth)
-        wrong = tr("{mistakes:,} of {total:,} wrong.", mistakes=mistakes, total=total)
-        if figures.score.weighting:
-            wrong = tr(
-                "{mistakes:,} of {total:,} wrong, which is {accuracy}% right without the class "
-                "weights.",
-                mistakes=mistakes,
-                total=total,
-                accuracy=percent(outcome.accuracy, 1),
-            )
+        wrong = mistakes_text(figures)
         if self.source.value == "training":
             summary = tr(
                 "Training accuracy {score}. {mistakes}",

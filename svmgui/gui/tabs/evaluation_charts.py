@@ -1,7 +1,8 @@
-"""The Evaluate tab's grids and curves. Each `source` says where the figures come from."""
+"""The Evaluate tab's grids, curves and counts. A `source` says where the figures come from."""
 
 import numpy as np
 
+from svmgui.analysis.figures import percent
 from svmgui.document.classes import ClassInfo
 from svmgui.document.evaluation import Figures
 from svmgui.drawing.cells import Cells
@@ -10,10 +11,25 @@ from svmgui.gui.widgets.figures.cell_grid import CellGrid
 from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.picture.key_entries import Swatch
 from svmgui.picture.scene import colour_of
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import tr, tr_in
 
 _WIDEST_CURVE = 6.4  # pixels
 _MOST_CORNERS = 3000  # of all the ROC curves together
+
+
+def mistakes_text(figures: Figures) -> str:
+    """How many points are wrong."""
+    outcome = figures.outcome
+    mistakes = (outcome.truth != outcome.predicted).sum()
+    total = len(outcome.truth)
+    if not figures.score.weighting:
+        return tr("{mistakes:,} of {total:,} wrong.", mistakes=mistakes, total=total)
+    return tr(
+        "{mistakes:,} of {total:,} wrong, which is {accuracy}% right without the class weights.",
+        mistakes=mistakes,
+        total=total,
+        accuracy=percent(outcome.accuracy, 1),
+    )
 
 
 def show_confusion(grid: CellGrid, figures: Figures, source: str) -> None:
@@ -38,9 +54,8 @@ def show_rates(grid: CellGrid, figures: Figures, source: str) -> None:
             _, _, areas[k] = curve
     rates = np.column_stack([outcome.precision, outcome.recall, areas])
     texts = [[tr("n/a") if np.isnan(rate) else f"{rate:.3f}" for rate in line] for line in rates]
-    grid.show_cells(
-        Cells([*figures.infos], [tr("precision"), tr("recall"), tr("ROC area")], 0 * rates, texts)
-    )
+    titles = [tr("precision"), tr("recall"), tr_in("narrow column", "ROC area")]
+    grid.show_cells(Cells([*figures.infos], [*titles], 0 * rates, texts))
     grid.legend = Legend(tr("Precision and recall · {source}", source=source))
 
 

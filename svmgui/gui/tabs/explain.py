@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QShowEvent
 from svmgui.analysis.explanation import Explanation, explain, is_weighted
 from svmgui.document.fit import Fit
 from svmgui.drawing.basics.names import short_name
-from svmgui.drawing.basics.text import body_font
+from svmgui.drawing.basics.text import body_font, line_height
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.paper.plate import Legend, Plate, class_key
 from svmgui.formats.latex import latex_of
@@ -20,7 +20,6 @@ from svmgui.gui.tabs.working_tables import working_tables
 from svmgui.gui.widgets.figures.offer import Offer
 from svmgui.gui.widgets.figures.painted import Painted
 from svmgui.gui.widgets.figures.sheet import MARGIN, Pen, Row, draw_rows, paragraph_row
-from svmgui.gui.widgets.steady import height_of_lines
 from svmgui.picture.log_axes import place_text
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, tr
@@ -241,7 +240,7 @@ def _paragraph(text: str, width: int, *, warning: bool = False, least_lines: int
     metrics = QFontMetrics(body_font())
     area = QRect(0, 0, width - 2 * MARGIN, 10_000)
     height = metrics.boundingRect(area, Qt.TextFlag.TextWordWrap, text).height()
-    least = height_of_lines(body_font(), least_lines)
+    least = least_lines * line_height(body_font())
     return paragraph_row(text, max(height, least) + 2, warning=warning)
 
 

@@ -19,23 +19,21 @@ from svmgui.analysis.evaluation.tuning import (
 )
 from svmgui.analysis.evaluation.validation import FOLDS
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
-from svmgui.drawing.cells import Cell, Cells
+from svmgui.drawing.cells import Cell
 from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.runner import Runner
+from svmgui.gui.tabs.tuning_charts import cells_of, describe_cell, draw_curve
 from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, holder, label, row
 from svmgui.gui.widgets.figures.cell_grid import CellGrid
 from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
-from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
-_SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C", "nu": "ν"}
 _FITS = len(DEFAULT_C) * len(DEFAULT_GAMMA) * FOLDS
 _CALIBRATED_FITS = 6  # for each one, where the metric needs probabilities
 _GOALS = {
@@ -190,57 +188,24 @@ class TunePanel(Panel):
             self.map.show_cells(None)
             return
         scores = grid.scores.copy()
-        is_loss = grid.metric == "log-loss"
-        strength = scores
-        best = None
         if known:
-            best = grid.best_cell
-            merit = -scores if is_loss else scores
-            low = np.nanmin(merit)
-            high = np.nanmax(merit)
-            strength = 0.04 + 0.96 * ((merit - low + 1e-9) / (high - low + 1e-9)) ** 4
-            verdict = tr("Best so far: {settings}.", settings=_describe(grid.best))
+            verdict = tr("Best so far: {settings}.", settings=describe_cell(grid.best))
             if grid.expected_accuracy:
                 verdict = tr(
                     "Best: {settings}. {outlook}",
-                    settings=_describe(grid.best),
+                    settings=describe_cell(grid.best),
                     outlook=grid.outlook(settings),
                 )
             self.verdict.setText(verdict)
-        here = (
-            c
-            for c in np.ndindex(scores.shape)
-            if grid.cell(*c).items() <= settings.as_dict().items()
-        )
-        texts = [[grid.number(score, 0).replace("0.", ".") for score in line] for line in scores]
-        columns = [_short(value) for value in grid.values] if grid.parameter else [tr("score")]
-        cost = _SYMBOLS[grid.cost]
-        corner = f"{cost} ╲ {_SYMBOLS[grid.parameter]}" if grid.parameter else cost
-        current = next(((i, j) for i, j in here), None)
-        self.map.show_cells(
-            Cells([*map(_short, grid.costs)], [*columns], strength, texts, corner, current, best)
-        )
+        self.map.show_cells(cells_of(grid, scores, settings))
         if grid.parameter is None:
-            self._draw_curve(grid, scores[:, 0])
+            draw_curve(self.curve, grid, scores[:, 0])
         if known and not searching:
             title = grid_title(grid.metric, weighting_of(settings))
             self.curve.legend = Legend(title, caption=self.verdict.text())
             self.map.legend = Legend(
                 title, caption=tr("The best is outlined. {verdict}", verdict=self.verdict.text())
             )
-
-    def _draw_curve(self, grid: Tuning, scores: Floats) -> None:
-        """Of a grid that has one column."""
-        theme = self.workspace.theme
-        is_loss = grid.metric == "log-loss"
-        is_log = grid.cost == "C"
-        x_title = "log₁₀ C" if is_log else _SYMBOLS[grid.cost]
-        self.curve.start(theme, x_title, tr("log loss") if is_loss else tr("score, %"))
-        found = ~np.isnan(scores)
-        x = (np.log10(grid.costs) if is_log else np.array(grid.costs))[found]
-        y = (1 if is_loss else 100) * scores[found]
-        self.curve.line(x, y, theme.accent)
-        self.curve.points(x, y, ClassInfo("", 0, theme.accent))
 
     def _preview(self, cell: Cell | None) -> None:
         self._previewing.cancel()
@@ -250,11 +215,11 @@ class TunePanel(Panel):
         changes = self.grid.cell(*cell)
         score = self.grid.scores[cell]
         document = self.workspace.document.with_settings(**changes)
-        title = tr("Preview of {settings}", settings=_describe(changes))
+        title = tr("Preview of {settings}", settings=describe_cell(changes))
         if not np.isnan(score):
             title = tr(
                 "Preview of {settings}: {score}",
-                settings=_describe(changes),
+                settings=describe_cell(changes),
                 score=self.grid.describe(score),
             )
         shaded = self.workspace.look.view == "probability"
@@ -278,15 +243,3 @@ class TunePanel(Panel):
     def _take_best(self) -> None:
         if self.grid:
             self._adopt(*self.grid.best_cell)
-
-
-def _describe(cell: dict[str, float]) -> str:
-    return ", ".join(f"{_SYMBOLS[name]} = {value:g}" for name, value in cell.items())
-
-
-def _short(value: float) -> str:
-    return (
-        f"{value:g}".removeprefix("0")
-        if 1e-3 <= value < 1e4
-        else f"{value:.0e}".replace("e-0", "e-").replace("+0", "")
-    )

@@ -113,6 +113,10 @@ def _drawn(figure: PathFigure, ratio: float) -> QPixmap:
     return paper
 
 
+def _written(value: float, digits: int) -> str:
+    return "∞" if math.isinf(value) else f"{value:.{digits}g}"
+
+
 class PathTopic(Panel):
     """The path stands for as long as only C or ν changes."""
 
@@ -242,18 +246,19 @@ class PathTopic(Panel):
             self.counts.clear()
             return
         stop = self.path.stops[self.path.nearest(C)]
-        width = (
-            tr("no margin") if math.isnan(stop.width) else tr("width {width:.3g}", width=stop.width)
-        )
+        width = tr("width {width}", width=_written(stop.width, 3))
+        if math.isnan(stop.width):
+            width = tr("no margin")
+        cost = _written(C, 4)
         if stop.C == C and settings.nu is not None:
-            text = tr("ν = {nu:g} is C = {C:.4g}: {width}", nu=settings.nu, C=C, width=width)
+            text = tr("ν = {nu:g} is C = {C}: {width}", nu=settings.nu, C=cost, width=width)
         elif stop.C == C:
-            text = tr("At C = {C:.4g}: {width}", C=C, width=width)
+            text = tr("At C = {C}: {width}", C=cost, width=width)
         elif self.path.hard_from and self.path.hard_from < C:
-            text = tr("At C = {C:.4g} the margin is hard: {width}", C=C, width=width)
+            text = tr("At C = {C} the margin is hard: {width}", C=cost, width=width)
         else:
-            text = tr("Nearest stop, C = {C:.4g}: {width}", C=stop.C, width=width)
-        self.place.setText(text.replace("inf", "∞"))
+            text = tr("Nearest stop, C = {C}: {width}", C=_written(stop.C, 4), width=width)
+        self.place.setText(text)
         self.counts.setText(
             tr(
                 "α > 0: {support:,} · margin errors: {errors:,} · mistakes: {mistakes:,}",

@@ -182,7 +182,6 @@ class YourLineTopic(Panel):
             self.best.clear()
             return
         contest, best = self._contest
-        colour = own_colour
         ink = attrgetter("ink")
         self._units.setVisible(self.workspace.document.scaling != Scaling())
         penalty = "" if contest.costs is None else " + " + tr("Σ C·loss")
@@ -191,24 +190,23 @@ class YourLineTopic(Panel):
             tr("Your line"),
             rounded(yours.width) if yours.width else tr_in("width", "none"),
             yours.width,
-            colour,
+            own_colour,
         )
         objective = Bar(
-            tr("Your line, at its best scale"), rounded(yours.objective), yours.objective, colour
+            tr("Your line, at its best scale"),
+            rounded(yours.objective),
+            yours.objective,
+            own_colour,
         )
+        best_name = tr_in("line", "The best")
         if line.revealed:
-            self.widths.show_bars(
-                [width, Bar(tr_in("line", "The best"), rounded(best.width), best.width, ink)]
-            )
+            self.widths.show_bars([width, Bar(best_name, rounded(best.width), best.width, ink)])
             self.objectives.show_bars(
-                [
-                    objective,
-                    Bar(tr_in("line", "The best"), rounded(best.objective), best.objective, ink),
-                ]
+                [objective, Bar(best_name, rounded(best.objective), best.objective, ink)]
             )
             self.best.setText(best_line_text(best))
         else:  # the bars' ends must not depend on the best either
-            unknown = Bar(tr_in("line", "The best"), "?", 0.0, attrgetter("muted"))
+            unknown = Bar(best_name, "?", 0.0, attrgetter("muted"))
             extent = float(np.ptp(contest.points, axis=0).max())
             self.widths.show_bars([width, unknown], extent / 2)
             self.objectives.show_bars([objective, unknown])

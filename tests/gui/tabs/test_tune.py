@@ -4,9 +4,11 @@ import numpy as np
 from PySide6.QtTest import QTest
 
 from svmgui import SVM, tune
+from svmgui.analysis.evaluation.tuning import empty_grid
 from svmgui.document.examples.generators import generate
 from svmgui.formats.points_out import csv_text
 from svmgui.gui.tabs import tune as tune_tab
+from svmgui.gui.tabs.tuning_charts import cells_of
 from tests.gui.user import LEFT
 
 
@@ -67,3 +69,11 @@ def test_tune_names_the_weighting_before_a_search(user, monkeypatch):
         user.choose(user.window.sidebar.more.weights, weights)
         user.wait()
         assert (panel.grid, panel.title.text()) == (None, f"CROSS-VALIDATED {words}, %")
+
+
+def test_a_cell_drops_only_a_leading_zero(user):
+    training = user.document.training
+    grid = empty_grid(training.data, training.settings, metric="log-loss")
+    grid.scores[:2, 0] = [0.25, 10.5]
+    texts = cells_of(grid, grid.scores, training.settings).texts
+    assert (texts[0][0], texts[1][0]) == (".25", "10.50")

@@ -37,6 +37,6 @@ class ClassifiedLine(QWidget):
         fit = self._results.fit
         self.setVisible(rows is not None)
         if fit and fit.classified and fit.document.unlabelled is rows:
-            self.summary.setText(tr("{summary}.", summary=fit.classified.summary()))
+            self.summary.setText(tr("{statement}.", statement=fit.classified.summary()))
         elif rows:
             self.summary.setText(tr("Rows with no label: {count:,}.", count=len(rows)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmgui.analysis.formula import COORDINATES
 from svmgui.document.document import Document
-from svmgui.runtime.language import later
+from svmgui.runtime.language import later, tr
 
 
 class Measure(NamedTuple):
@@ -92,6 +92,8 @@ def measures_of(document: Document) -> dict[str, Measure]:
 def axis_titles(document: Document) -> tuple[str, str]:
     """The columns' names, unless they say nothing, or take the letter that is the label's."""
     across, up, _ = document.columns
+    if document.has_mixed_axes:  # their names are ours, and are stored in English
+        return tr(across), tr(up)
     are_bare = (across.lower(), up.lower()) in (("x", "y"), ("x1", "x2"))
     return COORDINATES if are_bare else (across, up)
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
 from svmgui.document.document import Document
-from svmgui.drawing.basics.text import small_font
+from svmgui.drawing.basics.text import line_height, small_font
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.tabs.point_list.columns import LABEL
 from svmgui.gui.tabs.point_list.table import Index, PointTable
@@ -40,7 +40,7 @@ class PointView(QTableView):
         self.setObjectName("points")
         self.setAccessibleName(tr("Points"))
         self.setFont(small_font())
-        self.setModel(self._points)
+        self.setModel(points)
         self.setItemDelegate(editors := _SteadyEditors(self))
         editors.closeEditor.connect(self._sort_unless_typing, Qt.ConnectionType.QueuedConnection)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -82,7 +82,8 @@ class PointView(QTableView):
         self.setIconSize(QSize(_ICON, _ICON) * min(scale, 4 / 3))
         rows = self.verticalHeader()
         rows.setMinimumSectionSize(1)
-        rows.setDefaultSectionSize(round(_ROW * (scale + 1) / 2))
+        row_height = max(_ROW * (scale + 1) / 2, line_height(small_font()) * scale)
+        rows.setDefaultSectionSize(round(row_height))
         self.horizontalHeader().setStretchLastSection(self._workspace.presenting)
         self.reset()
         self.scrollToTop()

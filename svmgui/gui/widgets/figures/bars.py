@@ -7,11 +7,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 
-from svmgui.drawing.basics.text import body_font
+from svmgui.drawing.basics.text import body_font, line_height
 from svmgui.drawing.basics.theme import Theme
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.figures.painted import Painted
-from svmgui.gui.widgets.steady import height_of_lines
 
 _BAR = 7
 _GAP = 7
@@ -34,7 +33,7 @@ class Bars(Painted):
         self.bars: list[Bar] = []
         self._least_end = 0.0
         self._count = count
-        self._line = height_of_lines(body_font(), 1)
+        self._line = line_height(body_font())
         self._pitch = self._line + _BAR + _GAP
         self.paper_size = QSize(320, count * self._pitch)
         self.offer_figure().gives_solution_away = False  # a hidden best has no bar
