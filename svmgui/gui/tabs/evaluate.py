@@ -7,34 +7,40 @@ import numpy as np
 from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
 
 from svmgui.analysis.evaluation.validation import FOLDS, split_off, verdict_on
-from svmgui.analysis.figures import percent
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.threshold import threshold_note
-from svmgui.document.classes import ClassInfo
 from svmgui.document.evaluation import Figures, measure
 from svmgui.document.fit import Fit
-from svmgui.drawing.cells import Cells
-from svmgui.drawing.paper.plate import Legend, class_key
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.tabs.evaluation_charts import (
+    mistakes_text,
+    probability_scores,
+    show_confusion,
+    show_rates,
+    show_reliability,
+    show_roc,
+)
 from svmgui.gui.tabs.operating_point import OperatingPoint
 from svmgui.gui.tabs.suspects import Suspects
-from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
+from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, holder, label, row
 from svmgui.gui.widgets.figures.cell_grid import CellGrid
 from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
-from svmgui.picture.key_entries import Swatch
-from svmgui.picture.scene import colour_of
+from svmgui.runtime.language import later, tr
 
-_WIDEST_CURVE = 6.4  # pixels
-SOURCES = {"folds": "Cross-validation", "test": "Test set", "training": "Training points"}
+SOURCES = {
+    "folds": later("Cross-validation"),
+    "test": later("Test set"),
+    "training": later("Training points"),
+}
 CHARTS = {
-    "confusion": "Confusion",
-    "rates": "Per class",
-    "reliability": "Reliability",
-    "roc": "ROC",
-    "threshold": "Threshold",
+    "confusion": later("Confusion"),
+    "rates": later("Per class"),
+    "reliability": later("Reliability"),
+    "roc": later("ROC"),
+    "threshold": later("Threshold"),
 }
 TEST_SHARE = 0.25
 
@@ -54,33 +60,40 @@ class EvaluatePanel(Panel):
         self.figures: Figures | None = None
         self._note_test_set()
         self.source = Choice(
-            "Where the figures come from",
-            SOURCES,
+            tr("Where the figures come from"),
+            {source: tr(title) for source, title in SOURCES.items()},
             lambda source: self.workspace.change_panels(source=source),
         )
         self.split = button(
-            "Split off 25%", self._split, "Hold a quarter of each class out of the fit.", link=True
+            tr("Split off 25%"),
+            self._split,
+            tr("Hold a quarter of each class out of the fit."),
+            link=True,
         )
         self.load = button(
-            "Load…", load_test_set, "Take the test points from a second file.", link=True
+            tr("Load…"), load_test_set, tr("Take the test points from a second file."), link=True
         )
         self.rejoin = button(
-            "Rejoin", self._rejoin, "Make the test points training points.", link=True
+            tr("Rejoin"), self._rejoin, tr("Make the test points training points."), link=True
         )
-        self.discard = button("Delete", self._discard, "Delete the test points.", link=True)
-        self.start = button("Evaluate", self._start, "This takes a while on so many points.")
+        self.discard = button(tr("Delete"), self._discard, tr("Delete the test points."), link=True)
+        self.start = button(
+            tr("Evaluate"), self._start, tr("This takes a while on so many points.")
+        )
         self.summary = label()
         self.origin = label(kind="note")
         self._pointed = label(kind="note")
-        self.confusion = CellGrid(self.workspace, "Confusion matrix", 76)
-        self.rates = CellGrid(self.workspace, "Precision and recall", 76)
-        self.reliability = Chart(self.workspace, "Reliability diagram")
-        self.roc = Chart(self.workspace, "ROC curves")
+        self.confusion = CellGrid(self.workspace, tr("Confusion matrix"), 76)
+        self.rates = CellGrid(self.workspace, tr("Precision and recall"), 76)
+        self.reliability = Chart(self.workspace, tr("Reliability diagram"))
+        self.roc = Chart(self.workspace, tr("ROC curves"))
         self.scores = label()
         self.suspects = Suspects(self.workspace)
         self.threshold = OperatingPoint(results)
         self._headings: list[tuple[QLabel, str]] = []
-        self._no_threshold = label("Only a model of two classes has a threshold to move.", "note")
+        self._no_threshold = label(
+            tr("Only a model of two classes has a threshold to move."), "note"
+        )
         sections = {
             "confusion": self._section("confusion", self.confusion, self._pointed),
             "rates": self._section("rates", self.rates),
@@ -92,8 +105,8 @@ class EvaluatePanel(Panel):
         links = (self.split, self.load, self.rejoin, self.discard)
         sources = holder(
             column(
-                row(label("Figures from", wrap=False), self.source),
-                row(label("Test set:", "note", wrap=False), *links, None),
+                row(label(tr("Figures from"), wrap=False), self.source),
+                row(label(tr("Test set:"), "note", wrap=False), *links, None),
             )
         )
         self.setLayout(
@@ -152,7 +165,7 @@ class EvaluatePanel(Panel):
         """The old figures turn grey while new ones are on their way."""
         self.figures = None
         has_test_set = bool(self.workspace.document.test.any())
-        self.source.forbid("test", None if has_test_set else "There is no test set yet.")
+        self.source.forbid("test", None if has_test_set else tr("There is no test set yet."))
         for link in (self.split, self.load, self.rejoin, self.discard):
             link.setVisible(has_test_set == (link in (self.rejoin, self.discard)))
             link.setEnabled(self.workspace.editable)
@@ -164,7 +177,7 @@ class EvaluatePanel(Panel):
         else:
             self.start.hide()
         if reason or not (self.origin.text() or self.threshold.chart.is_held):
-            self.summary.setText(reason or "Working…")
+            self.summary.setText(reason or tr("Working…"))
         self.summary.setEnabled(bool(reason))
         self.origin.setEnabled(False)
         for part in (self._counts, self._details):
@@ -185,7 +198,7 @@ class EvaluatePanel(Panel):
         effort = FOLDS * (fit.whole_effort + FOLDS * fit.effort)  # each fold is calibrated
         is_slow = self.source.value == "folds" and effort > PATIENT_SECONDS
         if is_slow and not self.workspace.printing:
-            self.clear("Cross-validating the probabilities takes a while on this model.")
+            self.clear(tr("Cross-validating the probabilities takes a while on this model."))
             self.start.setEnabled(True)
             self.start.show()
         else:
@@ -194,7 +207,7 @@ class EvaluatePanel(Panel):
     def _section(self, chart: str, *parts: QWidget) -> QWidget:
         """Under a heading that will also say where the figures come from."""
         title = heading("")
-        self._headings.append((title, CHARTS[chart]))
+        self._headings.append((title, tr(CHARTS[chart])))
         return holder(column(8, title, *parts, None))
 
     def _start(self) -> None:
@@ -205,96 +218,56 @@ class EvaluatePanel(Panel):
             self.runner.run(partial(measure, fit, source), partial(self._show, fit), self.clear)
 
     def _summarise(self, fit: Fit, figures: Figures) -> None:
-        outcome = figures.outcome
         settings = fit.model.settings
         origin = figures.origin
-        wrong = f"{(outcome.truth != outcome.predicted).sum():,} of {len(outcome.truth):,} wrong"
-        if figures.score.weighting:
-            wrong += f", which is {percent(outcome.accuracy, 1)}% right without the class weights"
+        wrong = mistakes_text(figures)
         if self.source.value == "training":
-            summary = f"Training accuracy {figures.score.in_full()}. {wrong}."
+            summary = tr(
+                "Training accuracy {score}. {mistakes}",
+                score=figures.score.in_full(),
+                mistakes=wrong,
+            )
         elif self.source.value == "folds" and (expected := self.results.expected):
-            summary = f"Expected after tuning: {verdict_on(expected, settings)}."
-            origin = "That allows for the search. The rest flatters: the search saw these folds."
+            summary = tr("Expected after tuning: {score}.", score=verdict_on(expected, settings))
+            origin = tr(
+                "That allows for the search. The rest flatters: the search saw these folds."
+            )
         else:
-            summary = f"Accuracy {verdict_on(figures.score, settings)}. {wrong}."
+            summary = tr(
+                "Accuracy {score}. {mistakes}",
+                score=verdict_on(figures.score, settings),
+                mistakes=wrong,
+            )
         self.summary.setText(f"{summary} {threshold_note(settings)}".rstrip())
         self.origin.setText(origin)
 
     def _show(self, fit: Fit, figures: Figures) -> None:
         self.figures = figures
-        outcome = figures.outcome
-        infos = figures.infos
-        theme = self.workspace.theme
+        source = self.source.currentText()
         self._summarise(fit, figures)
         self.suspects.show_figures(fit.document, figures)
         for caption, title in self._headings:
-            caption.setText(f"{title} · {self.source.currentText()}".upper())
-        counts = outcome.confusion
-        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        texts = [[str(count or "·") for count in line] for line in counts.tolist()]
-        self.confusion.show_cells(
-            Cells([*infos], [*infos], np.sqrt(shares), texts, "true ↓ said →")
-        )
+            caption.setText(capitals(f"{title} · {source}"))
+        show_confusion(self.confusion, figures, source)
         self._describe_cell(None)
-        rates = np.column_stack([outcome.precision, outcome.recall])
-        curves = [outcome.roc(k) for k in range(len(infos))]
-        rates = np.column_stack([rates, [curve[2] if curve else np.nan for curve in curves]])
-        texts = [
-            ["n/a" if rate != rate else f"{rate:.3f}" for rate in line] for line in rates.tolist()
-        ]
-        self.rates.show_cells(
-            Cells([*infos], ["precision", "recall", "ROC area"], 0 * rates, texts)
-        )
-        self.scores.setText(f"Log loss {outcome.log_loss:.3f},  Brier score {outcome.brier:.3f}")
-
-        self.reliability.start(theme, "stated probability", "how often true")
-        self.roc.start(theme, "false positive rate", "true positive rate")
-        for chart in (self.reliability, self.roc):
-            chart.line(np.arange(2.0), np.arange(2.0), theme.muted, 1, dashed=True)
-            chart.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
-        stated, true, sizes = outcome.reliability()
-        self.reliability.line(stated, true, theme.accent)
-        self.reliability.points(
-            stated, true, ClassInfo("", 0, theme.accent), 5 + 8 * np.sqrt(sizes / sizes.max())
-        )
-        drawn = {info: curve for info, curve in zip(infos, curves, strict=True) if curve}
-        # Each is thinner than those under it, so that none is hidden where they run together.
-        widths = np.linspace(min(1.6 * len(drawn), _WIDEST_CURVE), 1.3, len(drawn))
-        for (info, (false, caught, _)), width in zip(drawn.items(), widths, strict=True):
-            kept = np.unique(np.linspace(0, len(false) - 1, 3000 // len(infos)).astype(int))
-            self.roc.line(false[kept], caught[kept], colour_of(info), width)
-        self._write_legends({info: area for info, (_, _, area) in drawn.items()})
+        show_rates(self.rates, figures, source)
+        self.scores.setText(probability_scores(figures))
+        show_reliability(self.reliability, figures, source)
+        show_roc(self.roc, figures, source)
         for widget in (self.summary, self.origin, self._counts, self._details):
             widget.setEnabled(True)
             widget.show()
 
-    def _write_legends(self, areas: dict[ClassInfo, float]) -> None:
-        source = self.source.currentText()
-        self.confusion.legend = Legend(
-            f"Confusion matrix · {source}",
-            caption="Each row is a true class, and each column a predicted one.",
-        )
-        self.rates.legend = Legend(f"Precision and recall · {source}")
-        dots = "A larger dot stands for more points. The dashed line is perfect calibration."
-        self.reliability.legend = Legend(
-            f"Reliability diagram · {source}", caption=f"{self.scores.text()}. {dots}"
-        )
-        key = [
-            Swatch(colour_of(mark.info), f"{mark.text}: area {areas[mark.info]:.3f}")
-            for mark in class_key(list(areas))
-        ]
-        self.roc.legend = Legend(
-            f"ROC curves · {source}",
-            key,
-            "Each class against the rest. The dashed line is chance.",
-        )
-
     def _describe_cell(self, cell: tuple[int, int] | None) -> None:
-        text = "Click a cell to select its points."
+        text = tr("Click a cell to select its points.")
         if cell and self.figures:
             true, said = (self.figures.infos[k].name for k in cell)
-            text = f"{self.figures.outcome.confusion[cell]:,} of {true} taken for {said}."
+            text = tr(
+                "{count:,} of {true} taken for {said}.",
+                count=self.figures.outcome.confusion[cell],
+                true=true,
+                said=said,
+            )
         self._pointed.setText(text)
 
     def _select_cell(self, true: int, said: int) -> None:

@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QSlider
+from PySide6.QtWidgets import QSlider
 
 from svmgui.analysis.figures import denoised
 from svmgui.analysis.teaching.own_line import Contest, Trial, best_trial, contest_of
@@ -20,21 +20,30 @@ from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.topics.line_verdicts import (
+    best_line_text,
+    errors_text,
+    objective_verdict,
+    rounded,
+    street_verdict,
+    weights_text,
+)
 from svmgui.gui.widgets.basics import button, column, heading, holder, label, row
 from svmgui.gui.widgets.figures.bars import Bar, Bars
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
+from svmgui.gui.widgets.steady import steady_label
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import later, tr, tr_in
 from svmgui.runtime.watch import Watch
 
-LINE_ADVICE = "Drag the line or its rings. Arrow keys move it, and with Shift turn it."
+LINE_ADVICE = later("Drag the line or its rings. Arrow keys move it, and with Shift turn it.")
 _STOPS = 20  # of the slider, on each side of 1
-_AS_GOOD = 1.01  # times the best objective
-_INVITATION = (
-    "Many lines separate two classes, so which is best? Hide the solution, place a line of your "
-    "own, and then compare the two."
+_INVITATION = later(
+    "Many lines separate two classes, so which is best? Hide the solution, place a line of "
+    "your own, and then compare the two."
 )
-_JOINT = "Under Weston–Watkins no machine has a line of its own. Choose another strategy."
+_JOINT = later("Under Weston–Watkins no machine has a line of its own. Choose another strategy.")
 
 
 def start_line(workspace: Workspace) -> None:
@@ -60,26 +69,28 @@ class YourLineTopic(Panel):
         self._reason = ""
         self._judging = Runner(self, patience=0.15)
         self.intro = label()
-        self.start = button("Place my own line", self._start)
-        self.reveal = button("Reveal the best", self._toggle_answer)
-        self.stop = button("Put my line away", self._stop, link=True)
-        self.verdict = _steady_label(3)
-        self.widths = Bars(self.workspace, "Width of the street", 2)
-        self.objectives = Bars(self.workspace, "Objective", 2)
-        self._units = label("All of these are in scaled units.", "note")
+        self.start = button(tr("Place my own line"), self._start)
+        self.reveal = button(tr("Reveal the best"), self._toggle_answer)
+        self.stop = button(tr("Put my line away"), self._stop, link=True)
+        self.verdict = steady_label(3)
+        self.widths = Bars(self.workspace, tr("Width of the street"), 2)
+        self.objectives = Bars(self.workspace, tr("Objective"), 2)
+        self._units = label(tr("All of these are in scaled units."), "note")
         self._objective_title = label(kind="heading")
-        self.best = _steady_label(2)
+        self.best = steady_label(2)
         self.factor = QSlider(Qt.Orientation.Horizontal)
         self.factor.setRange(-_STOPS, _STOPS)
-        self.factor.setAccessibleName("Factor on w and b")
+        self.factor.setAccessibleName(tr("Factor on w and b"))
         self.factor.valueChanged.connect(self._rescale)
         self._factor_text = label(wrap=False)
         self._factor_text.setMinimumWidth(self.fontMetrics().horizontalAdvance("× 0.000"))
-        self.scaled = _steady_label(4)
-        advice = label(LINE_ADVICE, "note")
+        self.scaled = steady_label(4)
+        advice = label(tr(LINE_ADVICE), "note")
         buttons = holder(row(self.reveal, None, self.stop))
-        scaling = label("SCALE YOUR w AND b", "heading")
-        self._street = holder(column(self.verdict, 4, heading("Width of the street"), self.widths))
+        scaling = label(tr("SCALE YOUR w AND b"), "heading")
+        self._street = holder(
+            column(self.verdict, 4, heading(tr("Width of the street")), self.widths)
+        )
         self._objective = holder(column(self._objective_title, self.objectives, self.best))
         self._scaling = holder(column(6, scaling, row(self.factor, self._factor_text), self.scaled))
         parts = (self._street, self._objective, self._scaling)
@@ -143,15 +154,17 @@ class YourLineTopic(Panel):
 
     def _arrange(self, line: OwnLine | None) -> None:
         document = self.workspace.document
-        obstacle = self._reason or (_JOINT if is_joint(document) else "")
-        self.intro.setText(obstacle or _INVITATION)
+        obstacle = self._reason or (tr(_JOINT) if is_joint(document) else "")
+        self.intro.setText(obstacle or tr(_INVITATION))
         self.intro.setVisible(line is None)
         is_linear = document.settings.kernel_info.is_linear
-        self.start.setText("Place my own line" if is_linear else "Use the linear kernel, and start")
+        self.start.setText(
+            tr("Place my own line") if is_linear else tr("Use the linear kernel, and start")
+        )
         self.start.setVisible(line is None and not obstacle)
         self._game.setVisible(line is not None)
         if line:
-            self.reveal.setText("Hide the best" if line.revealed else "Reveal the best")
+            self.reveal.setText(tr("Hide the best") if line.revealed else tr("Reveal the best"))
             self.factor.blockSignals(True)
             self.factor.setValue(round(_STOPS * math.log(line.factor, LARGEST_FACTOR)))
             self.factor.blockSignals(False)
@@ -165,37 +178,47 @@ class YourLineTopic(Panel):
         if not (yours and line and self._contest):
             self.widths.show_bars([])
             self.objectives.show_bars([])
-            self.verdict.setText("Working…")
+            self.verdict.setText(tr("Working…"))
             self.best.clear()
             return
         contest, best = self._contest
-        colour = own_colour
         ink = attrgetter("ink")
         self._units.setVisible(self.workspace.document.scaling != Scaling())
-        penalty = "" if contest.costs is None else " + Σ C·loss"
-        self._objective_title.setText(f"OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE")
-        width = Bar("Your line", _text(yours.width) if yours.width else "none", yours.width, colour)
-        objective = Bar(
-            "Your line, at its best scale", _text(yours.objective), yours.objective, colour
+        penalty = "" if contest.costs is None else " + " + tr("Σ C·loss")
+        self._objective_title.setText(tr("OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE", penalty=penalty))
+        width = Bar(
+            tr("Your line"),
+            rounded(yours.width) if yours.width else tr_in("width", "none"),
+            yours.width,
+            own_colour,
         )
+        objective = Bar(
+            tr("Your line, at its best scale"),
+            rounded(yours.objective),
+            yours.objective,
+            own_colour,
+        )
+        best_name = tr_in("line", "The best")
         if line.revealed:
-            self.widths.show_bars([width, Bar("The best", _text(best.width), best.width, ink)])
+            self.widths.show_bars([width, Bar(best_name, rounded(best.width), best.width, ink)])
             self.objectives.show_bars(
-                [objective, Bar("The best", _text(best.objective), best.objective, ink)]
+                [objective, Bar(best_name, rounded(best.objective), best.objective, ink)]
             )
-            self.best.setText(f"The best has {_formula(best, 1)}, and {_errors(best)}.")
+            self.best.setText(best_line_text(best))
         else:  # the bars' ends must not depend on the best either
-            unknown = Bar("The best", "?", 0.0, attrgetter("muted"))
+            unknown = Bar(best_name, "?", 0.0, attrgetter("muted"))
             extent = float(np.ptp(contest.points, axis=0).max())
             self.widths.show_bars([width, unknown], extent / 2)
             self.objectives.show_bars([objective, unknown])
-        units = "" if self._units.isHidden() else "In scaled units."
-        self.widths.legend = Legend("Width of the street", caption=units)
-        self.objectives.legend = Legend(f"Objective ½‖w‖²{penalty}, to minimise", caption=units)
-        verdict = _street_verdict if self._is_about_the_street else _verdict
+        units = "" if self._units.isHidden() else tr("In scaled units.")
+        self.widths.legend = Legend(tr("Width of the street"), caption=units)
+        self.objectives.legend = Legend(
+            tr("Objective ½‖w‖²{penalty}, to minimise", penalty=penalty), caption=units
+        )
+        verdict = street_verdict if self._is_about_the_street else objective_verdict
         self.verdict.setText(verdict(yours, best, revealed=line.revealed))
         if self.workspace.look.hidden:  # it is for the question to say how good the line is
-            self.verdict.setText(f"Your line makes {_errors(yours)}.")
+            self.verdict.setText(errors_text(yours))
 
     def _write_scaled(self) -> None:
         workspace = self.workspace
@@ -210,7 +233,7 @@ class YourLineTopic(Panel):
             self.scaled.clear()
             return
         yours = self._yours
-        text = _formula(yours, line.factor)
+        text = weights_text(yours, line.factor)
         if workspace.pinned and workspace.probe:
             mean, scale = workspace.document.scaling
             probe = (np.array(workspace.probe) - mean) / scale
@@ -218,13 +241,17 @@ class YourLineTopic(Panel):
             y = self._label_at(probe)
             name, margin = ("y·f", y * f) if y else ("|f|", abs(f))
             norm = line.factor * yours.norm
-            text += (
-                f"\nAt the probe, with ‖w‖ = {_text(norm)}:"
-                f"\nfunctional margin {name} = {_text(margin)}"
-                f"\ngeometric margin {name} / ‖w‖ = {_text(margin / norm)}"
+            text += "\n" + tr(
+                "At the probe, with ‖w‖ = {norm}:\n"
+                "functional margin {name} = {functional}\n"
+                "geometric margin {name} / ‖w‖ = {geometric}",
+                norm=rounded(norm),
+                name=name,
+                functional=rounded(margin),
+                geometric=rounded(margin / norm),
             )
         else:
-            text += "\nSlide, and see which of a point's two margins changes."
+            text += "\n" + tr("Slide, and see which of a point's two margins changes.")
         self.scaled.setText(text)
 
     def _label_at(self, place: Floats) -> float:
@@ -261,48 +288,3 @@ class YourLineTopic(Panel):
             x, y = workspace.document.scaling.undo(*usual)[0].tolist()
             workspace.move_probe((x, y), pinned=True)
         workspace.change_line(factor=LARGEST_FACTOR ** (stop / _STOPS))
-
-
-def _steady_label(lines: int) -> QLabel:
-    """With room for its longest text, so that nothing below it jumps during a drag."""
-    widget = label()
-    widget.setAlignment(Qt.AlignmentFlag.AlignTop)
-    widget.setMinimumHeight(lines * widget.fontMetrics().lineSpacing() + 2)
-    return widget
-
-
-def _text(number: float) -> str:
-    if math.isinf(number):
-        return "∞"
-    return f"{number:,.0f}" if 999 < number < 1e7 else f"{number + 0.0:.3g}".replace("-", "−")
-
-
-def _formula(trial: Trial, factor: float) -> str:
-    first, second = (_text(factor * part) for part in trial.w)
-    return f"w = ({first}, {second}), b = {_text(factor * denoised(trial.bias))}"
-
-
-def _errors(trial: Trial) -> str:
-    count = int(trial.wrong.sum())
-    return {0: "no errors", 1: "1 error"}.get(count, f"{count:,} errors")
-
-
-def _street_verdict(yours: Trial, best: Trial, *, revealed: bool) -> str:
-    if math.isinf(yours.objective):
-        return "Your line does not part the classes, so it has no street."
-    if yours.objective <= _AS_GOOD * best.objective:
-        return "Your line parts the classes, and its street is within 1% of the widest."
-    if not revealed:
-        return "Your line parts the classes. Can you make its street wider?"
-    return "Your line parts the classes, but the best line has a wider street."
-
-
-def _verdict(yours: Trial, best: Trial, *, revealed: bool) -> str:
-    text = f"Your line makes {_errors(yours)}."
-    if math.isinf(yours.objective):
-        return f"{text} A hard margin allows none, so it has no street."
-    if yours.objective <= _AS_GOOD * best.objective:
-        return f"{text} Its objective is within 1% of the best."
-    if revealed and yours.width > best.width:
-        return f"{text} Its street is wider, but the points inside it cost more than that saves."
-    return f"{text} Can you lower its objective?"

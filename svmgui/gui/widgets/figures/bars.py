@@ -33,7 +33,8 @@ class Bars(Painted):
         self.bars: list[Bar] = []
         self._least_end = 0.0
         self._count = count
-        self._pitch = line_height(body_font()) + _BAR + _GAP
+        self._line = line_height(body_font())
+        self._pitch = self._line + _BAR + _GAP
         self.paper_size = QSize(320, count * self._pitch)
         self.offer_figure().gives_solution_away = False  # a hidden best has no bar
         self.fit_page()
@@ -59,7 +60,7 @@ class Bars(Painted):
         bold.setBold(True)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for place, (bar, length) in enumerate(zip(self.bars, lengths, strict=True)):
-            line = QRectF(0, place * self._pitch, size.width(), line_height(font))
+            line = QRectF(0, place * self._pitch, size.width(), self._line)
             colour = bar.colour(theme)
             painter.setPen(QColor(colour))
             painter.setFont(font)
