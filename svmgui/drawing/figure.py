@@ -148,17 +148,17 @@ class Figure:
         entries: list[KeyEntry] = []
         _, shown = placed(self.document, self.viewport)
         if not self._dotted and (self.document.test & shown).any():
-            entries.append(key.TEST_POINT)
+            entries.append(key.translated(key.TEST_POINT))
         if self._visible(self.document.unlabelled_places).size:
-            entries.append(key.UNLABELLED)
+            entries.append(key.translated(key.UNLABELLED))
         if self._scene is None:
             return entries
         if self._visible(self._scene.marks.pair).size:
-            entries.append(key.PAIR)
+            entries.append(key.translated(key.PAIR))
         if self._ringed:
-            entries += [mark for mark, places in self._rings.items() if places.size]
+            entries += [key.translated(mark) for mark, places in self._rings.items() if places.size]
         elif self.zoomable and self._support_in_view:
-            entries.append(key.ZOOM_IN)
+            entries.append(key.translated(key.ZOOM_IN))
         for entry in self._scene.picture.key:
             is_margin = isinstance(entry, Mark) and entry.kind == "margin"
             entries.append(

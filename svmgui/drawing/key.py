@@ -1,8 +1,8 @@
 """The key, which stands below the plot and so covers no points."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import product
+from typing import TypeVar, cast
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.drawing.backdrop import line_pen
+from svmgui.drawing.basics.caching import cached_by_language
 from svmgui.drawing.basics.markers import marker, ring, unlabelled_marker
 from svmgui.drawing.basics.memory import image_over
 from svmgui.drawing.basics.names import short_name
@@ -20,6 +21,7 @@ from svmgui.drawing.layers.overlay import draw_gap
 from svmgui.drawing.layers.own_line import error_cross, own_colour, street_colour
 from svmgui.picture.key_entries import Advice, ClassMark, KeyEntry, Mark, Ramp, Swatch
 from svmgui.picture.layers.hatching import RULING, ruling
+from svmgui.runtime.language import later, tr
 
 ROW = 17
 GAP = 14
@@ -27,32 +29,45 @@ _SYMBOL = 20
 _RAMP = 70
 _LONGEST_NAME = 220
 
-TEST_POINT = Mark("test", "test point")
-UNLABELLED = Mark("unlabelled", "no label, as predicted")
-FREE = Mark("free", "support vector")
-BOUNDED = Mark("bounded", "bounded, α = C")
-WRONG = Mark("wrong", "misclassified")
-PAIR = Mark("pair", "working pair")
-ZOOM_IN = Advice("zoom in for support vectors")
+Entry = TypeVar("Entry", bound=KeyEntry)
+
+# These are in English until they are `translated`.
+TEST_POINT = Mark("test", later("test point"))
+UNLABELLED = Mark("unlabelled", later("no label, as predicted"))
+FREE = Mark("free", later("support vector"))
+BOUNDED = Mark("bounded", later("bounded, α = C"))
+WRONG = Mark("wrong", later("misclassified"))
+PAIR = Mark("pair", later("working pair"))
+ZOOM_IN = Advice(later("zoom in for support vectors"))
 _FULLEST = (
     TEST_POINT,
     FREE,
     BOUNDED,
     WRONG,
-    Ramp((), "claimed by its machine", "0", "1"),
-    Mark("dots", "no claim"),
-    Mark("hatch", "several claims"),
+    Ramp((), later("claimed by its machine"), "0", "1"),
+    Mark("dots", later("no claim")),
+    Mark("hatch", later("several claims")),
 )
 
 
-@lru_cache(2)
+def translated(entry: Entry) -> Entry:
+    """One of the entries above, in the language in use."""
+    return cast(Entry, entry._replace(text=tr(entry.text)))
+
+
+def class_marks(
+    infos: Sequence[ClassInfo], among: Sequence[ClassInfo], room: float = _LONGEST_NAME
+) -> list[ClassMark]:
+    """A name that is wider than `room` is cut so as to differ from the others `among` these."""
+    names = tuple(info.name for info in among)
+    return [ClassMark(info, short_name(info.name, names, small_font(), room)) for info in infos]
+
+
+@cached_by_language(2)
 def class_entries(document: Document) -> tuple[ClassMark, ...]:
     """Of every class that has points."""
-    names = tuple(info.name for info in document.classes)
     infos = [document.classes[k] for k in np.flatnonzero(np.bincount(document.labels))]
-    return tuple(
-        ClassMark(info, short_name(info.name, names, small_font(), _LONGEST_NAME)) for info in infos
-    )
+    return tuple(class_marks(infos, document.classes))
 
 
 def rows_needed(entries: Sequence[KeyEntry], width: float) -> int:
@@ -60,7 +75,7 @@ def rows_needed(entries: Sequence[KeyEntry], width: float) -> int:
     return max((row + 1 for _, _, row in flow(entries, width)), default=0)
 
 
-@lru_cache(8)
+@cached_by_language(8)
 def reserved_rows(width: float, has_unlabelled: bool) -> int:
     """Enough for any key but the classes, so that the plot does not change size with it."""
     return rows_needed(fullest_marks(has_unlabelled), width)
@@ -68,7 +83,7 @@ def reserved_rows(width: float, has_unlabelled: bool) -> int:
 
 def fullest_marks(has_unlabelled: bool) -> tuple[KeyEntry, ...]:
     """As long as the key to any view, without the classes."""
-    return (UNLABELLED, *_FULLEST) if has_unlabelled else _FULLEST
+    return tuple(map(translated, (UNLABELLED, *_FULLEST) if has_unlabelled else _FULLEST))
 
 
 def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme: Theme) -> None:
@@ -94,12 +109,12 @@ def flow(entries: Sequence[KeyEntry], width: float) -> Iterator[tuple[KeyEntry, 
         size = entry_width(entry)
         if x and x + size > width:
             x = 0.0
-            row = row + 1
+            row += 1
         yield entry, x, row
         x += size + GAP
 
 
-@lru_cache(256)
+@cached_by_language(256)
 def entry_width(entry: KeyEntry) -> float:
     """Of its symbol and its text."""
     measure = QFontMetricsF(small_font()).horizontalAdvance

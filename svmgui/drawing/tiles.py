@@ -10,8 +10,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from svmgui.analysis.evaluation.comparison import LONGEST_FACTS, LONGEST_SWEEP_FACTS, SEPARATOR
 from svmgui.drawing.basics.text import text_height
 from svmgui.drawing.basics.theme import Theme
+from svmgui.runtime.language import later, tr
 
-DISAGREEMENT = "Where they disagree"  # the last tile's title
+DISAGREEMENT = later("Where they disagree")  # the last tile's title
 _GAP = 8  # between tiles
 _LEADING = 3  # between a plot and its texts
 _SMALLEST_PLOT = 20
@@ -92,7 +93,7 @@ def tile_grid(
     """A tile for each title, in the number of columns that gives the roomiest plots of this
     `aspect`, which is the width over the height.
     """
-    facts = LONGEST_SWEEP_FACTS if is_sweep else LONGEST_FACTS
+    facts = tr(LONGEST_SWEEP_FACTS if is_sweep else LONGEST_FACTS)
     grids = [_grid(titles, facts, size, columns, scale) for columns in range(1, len(titles) + 1)]
     return max(grids, key=lambda grid: min(grid.plot.width() / aspect, grid.plot.height()))
 

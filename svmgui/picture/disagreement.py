@@ -9,6 +9,7 @@ from svmgui.picture.regions.shading import packed
 from svmgui.picture.regions.zones import CLASS_BITS
 from svmgui.picture.render import Picture
 from svmgui.picture.scene import Scene
+from svmgui.runtime.language import tr
 
 _SHADE = 0.62  # of the way from the paper to the ink
 
@@ -21,7 +22,7 @@ def disagreement_scene(scenes: list[Scene], paper: str, ink: str) -> Scene:
         differs |= (scene.picture.classes ^ first.classes) & CLASS_BITS != 0
     shade = blend(paper, ink, _SHADE)
     pixels = np.where(differs, packed(channels(shade)), packed(channels(paper)))
-    share = Swatch(shade, f"{differs.mean():.1%} of this view")
+    share = Swatch(shade, tr("{share:.1%} of this view", share=differs.mean()))
     picture = Picture(first.viewport, first.classes, pixels, key=[share])
     picture.lines["fine", shade] = first.lines.get(("boundary", ink), [])
     return Scene(picture, Marks(), frozenset(), False)

@@ -31,6 +31,7 @@ from svmgui.picture.regions.zones import (
 )
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch
 
 Stroke = Literal["boundary", "margin", "fine", "own", "other", "chain"]
@@ -227,9 +228,9 @@ def _draw(
 
     key: list[KeyEntry] = [] if zoning.level == NO_LEVEL else [_shading_entry(zoning, inks)]
     if any(stroke == "margin" for stroke, _ in lines):
-        key.append(Mark("margin", "margin"))
+        key.append(Mark("margin", tr_in("key", "margin")))
     if unclaimed is not None and unclaimed.any():
-        key.append(Mark("dots", "no claim"))
+        key.append(Mark("dots", tr("no claim")))
     if np.bitwise_or.reduce(hatched, axis=None) & AMBIGUOUS:
         key.append(Mark("hatch", _hatch_meaning(zoning)))
     return Picture(viewport, layer.image, pixels, lines, key=key, colours=_colours(layer, inks))
@@ -262,8 +263,8 @@ def _strength(zoning: Zoning, codes: Ints, inks: Inks) -> Floats:
 
 def _hatch_meaning(zoning: Zoning) -> str:
     if zoning.level == TENTHS:
-        return "label ≠ top class"
-    return "tied votes" if zoning.rule.method == MOST_VOTES else "several claims"
+        return tr("label ≠ top class")
+    return tr("tied votes") if zoning.rule.method == MOST_VOTES else tr("several claims")
 
 
 def _shading_entry(zoning: Zoning, inks: Inks) -> Ramp | Swatch:
@@ -271,22 +272,22 @@ def _shading_entry(zoning: Zoning, inks: Inks) -> Ramp | Swatch:
     of_winner = zoning.focus == WINNER
     most = rule.classes - 1
     if zoning.level == TENTHS:
-        title = "top probability" if of_winner else "probability"
+        title = tr("top probability") if of_winner else tr("probability")
         levels = range(10 // rule.classes if of_winner else 0, 10)
     elif rule.claims:
-        title = "machines that claim it" if of_winner else "claimed by its machine"
+        title = tr("machines that claim it") if of_winner else tr("claimed by its machine")
         levels = range(3 if of_winner else 2)
     elif of_winner:
-        title = "the winner's votes"
+        title = tr("the winner's votes")
         levels = range(max(rule.classes // 2, most - 2), most + 1)
     else:
-        title = "votes"
+        title = tr_in("key", "votes")
         levels = range(most + 1)
     colour = inks.neutral if of_winner else inks.colours[zoning.focus]
     strengths = _strength(zoning, np.array(levels) << LEVEL_SHIFT, inks)
     colours = tuple(blend(inks.paper, colour, strength) for strength in strengths)
     if len(levels) == 1:
-        return Swatch(colours[0], "one machine, so one vote")
+        return Swatch(colours[0], tr("one machine, so one vote"))
     if zoning.level == TENTHS:
         return Ramp(colours, title, f"{10 * levels[0]}%", "100%")
     return Ramp(colours, title, str(levels[0]), str(levels[-1]))

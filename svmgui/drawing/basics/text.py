@@ -14,6 +14,9 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
+from svmgui.drawing.basics.caching import cached_by_language
+from svmgui.runtime.language import current_language, languages
+
 _OPERATOR = "[=≠≈<>≤≥+−×·/]"
 _SPACE_IN_A_FORMULA = re.compile(
     rf" (?={_OPERATOR} )|(?<= {_OPERATOR}) |(?<=Σ) |(?<=√\d) |(?<=,) (?=−?[\d.]+\))"
@@ -39,8 +42,17 @@ def wrapped(text: str, font: QFont, width: int) -> list[str]:
 
 
 def line_height(font: QFont) -> int:
-    """From one baseline to the next, as in Qt's own labels."""
-    return math.ceil(QFontMetricsF(font).height())
+    """From one baseline to the next, as in Qt's own labels. Some languages' fonts need more."""
+    return _line_height(QFont(font))  # a copy, since the caller may change its own
+
+
+@cached_by_language(64)
+def _line_height(font: QFont) -> int:
+    layout = QTextLayout(languages()[current_language()], font)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    return math.ceil(max(line.ascent() + line.descent(), QFontMetricsF(font).height()))
 
 
 def text_height(text: str, font: QFont, width: int) -> int:
@@ -50,10 +62,12 @@ def text_height(text: str, font: QFont, width: int) -> int:
 
 def draw_text(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
     """From the area's top left corner, with the painter's pen."""
-    ascent = QFontMetrics(font).ascent()
+    metrics = QFontMetricsF(font)
+    height = line_height(font)
+    ascent = QFontMetrics(font).ascent() + (height - math.ceil(metrics.height())) // 2
     painter.setFont(font)
     for row, line in enumerate(wrapped(text, font, area.width())):
-        baseline = area.top() + row * line_height(font) + ascent
+        baseline = area.top() + row * height + ascent
         painter.drawText(QPointF(area.left(), baseline), line)
 
 

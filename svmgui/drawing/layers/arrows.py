@@ -1,7 +1,6 @@
 """On mixed axes, an inset with an arrow for the pull of each of the main columns."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
@@ -9,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from svmgui.analysis.pulls import column_pulls
 from svmgui.document.document import Document
+from svmgui.drawing.basics.caching import cached_by_language
 from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.basics.theme import Theme
 from svmgui.runtime.arrays import Floats
@@ -31,7 +31,7 @@ class Arrow(NamedTuple):
     label: QRectF
 
 
-@lru_cache(2)
+@cached_by_language(2)
 def arrows_of(document: Document, stretch: float = 1.0) -> list[Arrow]:
     """With the names in a column on either side, so that none covers another or an arrow."""
     rows = document.model.ranges if document.model else document.features

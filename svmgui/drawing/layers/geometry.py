@@ -10,6 +10,7 @@ from svmgui.drawing.basics.theme import Theme
 from svmgui.picture.layers.marks import Geometry
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import tr
 
 _MOST_SLACKS = 400
 _MOST_AVOIDED = 2000  # points that the arrows keep clear of
@@ -65,8 +66,9 @@ def draw_geometry(
         _label(painter, first + (_W_LENGTH + 10) * across, "w", theme),
     ]
     if street and 5 < (half := np.hypot(*step) / norm / pixel) < size.max():
-        unit = "" if scaling == Scaling() else " (scaled)"
-        text = f"2/‖w‖ = {2 / norm:.3g}{unit}"
+        text = f"2/‖w‖ = {2 / norm:.3g}"
+        if scaling != Scaling():
+            text = tr("{formula} (scaled)", formula=text)
         extent = np.array([QFontMetricsF(_font()).horizontalAdvance(text) / 2, 7])
         # Past either end of the arrow, so that the text crosses no line.
         reach = half + 6 + extent @ np.abs(across)
@@ -95,6 +97,7 @@ def _room_round(centres: Floats, extent: Floats, points: Floats) -> Floats:
 def _font() -> QFont:
     font = small_font()
     font.setPixelSize(12)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # as wide as its halo
     return font
 
 
@@ -110,9 +113,13 @@ def _arrow(painter: QPainter, tail: Floats, head: Floats, theme: Theme, width: f
 
 
 def _label(painter: QPainter, centre: Floats, text: str, theme: Theme) -> QRectF:
+    """Only the halo is a shape, so that the text can be found in a PDF or an SVG."""
     path = QPainterPath()
     path.addText(0, 0, _font(), text)
-    path.translate(QPointF(*centre) - path.boundingRect().center())
+    start = QPointF(*centre) - path.boundingRect().center()
+    path.translate(start)
     painter.strokePath(path, QPen(QColor(theme.paper), 3, j=Qt.PenJoinStyle.RoundJoin))
-    painter.fillPath(path, QColor(theme.ink))
+    painter.setFont(_font())
+    painter.setPen(QColor(theme.ink))
+    painter.drawText(start, text)
     return path.boundingRect()

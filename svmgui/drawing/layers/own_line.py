@@ -13,6 +13,7 @@ from svmgui.drawing.layers.labels import Labels
 from svmgui.picture.layers.overlay import Attempt
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import tr
 
 _HANDLE = 6.5  # its radius
 _MOST_CROSSES = 1500
@@ -48,7 +49,7 @@ class OwnLineDrawing:
         self._theme = theme
         self._colour = own_colour(theme)
         self._pixel = viewport.dx / scaling.scale[0]  # in scaled units
-        self._unit = "" if scaling == Scaling() else " (scaled)"
+        self._is_scaled = scaling != Scaling()
         line, trial, _ = attempt
         self._handles = viewport.to_pixels(np.array([line.first, line.second])).T
         stretch = viewport.stretch(scaling)
@@ -103,7 +104,11 @@ class OwnLineDrawing:
             up = _RIGHT_ANGLE * (probe - foot) / length
             aside = _RIGHT_ANGLE * self._along
             painter.drawPolyline(polygon((foot + np.array([up, up + aside, aside])).T))
-        text = f"distance {abs(offset) * self._pixel:.3g}{self._unit}"
+        distance = abs(offset) * self._pixel
+        if self._is_scaled:
+            text = tr("distance {distance:.3g} (scaled)", distance=distance)
+        else:
+            text = tr("distance {distance:.3g}", distance=distance)
         for place in ((probe + foot) / 2, probe, foot):
             if labels.beside(text, place, self._colour):
                 break
@@ -124,7 +129,7 @@ class OwnLineDrawing:
         offset = 1 / (line.factor * trial.norm) / self._pixel
         if line.factor == 1 or offset > 1e6:
             return {}
-        return {"your f = +1": offset, "your f = −1": -offset}
+        return {tr("your f = +1"): offset, tr("your f = −1"): -offset}
 
     def _parallel(self, offset: float, count: int = 2) -> Floats:
         steps = np.linspace(-self._reach, self._reach, count)[:, None]

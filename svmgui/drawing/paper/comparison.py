@@ -37,6 +37,7 @@ from svmgui.picture.key_entries import KeyEntry, Mark
 from svmgui.picture.page import AS_ON_SCREEN, Page
 from svmgui.picture.viewport import Box
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _MARGIN = 12
@@ -59,18 +60,20 @@ def comparison_drawing(
     plot shows where they disagree. The rest is as for `figure_drawing`.
     """
     if document.training is None:
-        raise SvmguiError("Comparing needs training points of at least two classes.")
+        raise SvmguiError(tr("Comparing needs training points of at least two classes."))
     if look.hidden:
-        raise SvmguiError("A comparison would give away the solution, which is hidden.")
+        raise SvmguiError(tr("A comparison would give away the solution, which is hidden."))
     if page.key == "inside":
-        raise SvmguiError("A comparison's key goes below or on the right, and not inside a plot.")
+        raise SvmguiError(
+            tr("A comparison's key goes below or on the right, and not inside a plot.")
+        )
     limits = page.box(document.log_axes, document.scaling)
     data = document.training.data
     settings = document.training.settings
     setting = setting or subjects_for(settings, len(data.classes))[0]
     values = values_of(data, settings, setting, watch)
     is_sweep = setting in SWEEPS
-    titles = [*values.values()] if is_sweep else [*values.values(), DISAGREEMENT]
+    titles = [*values.values()] if is_sweep else [*values.values(), tr(DISAGREEMENT)]
     contenders = [
         validated(contend(data, settings, setting, value, watch), data, watch) for value in values
     ]
@@ -102,7 +105,7 @@ def comparison_drawing(
             scene = disagreement_scene([each.scene for each in painted], theme.paper, theme.ink)
             figure = replace(blank, backdrop=order.frame(painted[0].fit, scene))
             share = share_of(scene)
-            tiles.append(_Tile(DISAGREEMENT, figure, share.text, shade=share.colour))
+            tiles.append(_Tile(tr(DISAGREEMENT), figure, share.text, shade=share.colour))
         return Content(lambda painter: _draw_tiles(painter, tiles, grid, theme), entries)
 
     expected = expected_entries(document, page)
@@ -147,6 +150,8 @@ def _joint_key(figures: list[Figure]) -> list[KeyEntry]:
     marks: dict[str, Mark] = {}
     for entry in dict.fromkeys(entry for figure in figures for entry in figure.mark_entries()):
         if isinstance(entry, Mark):
-            known = marks.get(entry.kind)
-            marks[entry.kind] = Mark(entry.kind, f"{known.text}; {entry.text}") if known else entry
+            text = entry.text
+            if known := marks.get(entry.kind):
+                text = tr("{first}; {second}", first=known.text, second=text)
+            marks[entry.kind] = Mark(entry.kind, text)
     return [*classes, *marks.values()]

@@ -10,6 +10,7 @@ from svmgui.drawing.figure import Figure
 from svmgui.drawing.paper.sheet import KEY_PADDING
 from svmgui.picture.viewport import Box
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _INSET = 5  # from the plot's edges
 _CLEARANCE = 8  # from a point's middle
@@ -45,6 +46,8 @@ def with_key_corner(figure: Figure, key: QSize) -> tuple[Figure, QPoint]:
             start = (frame - KEY_PADDING).topLeft() + plot.topLeft()
             return replace(wider, covered=grid.reshape(2, -1).astype(float)), start
     raise SvmguiError(
-        "The key would cover points in every corner. Choose wider limits, a smaller font "
-        "or another place for the key."
+        tr(
+            "The key would cover points in every corner. Choose wider limits, a smaller font "
+            "or another place for the key."
+        )
     )

@@ -9,11 +9,13 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from svmgui.drawing.basics.theme import LIGHT
+from svmgui.drawing.paper.searchable import searchable
+from svmgui.runtime.language import current_language, later
 
 PICTURE_FORMATS = {
-    ".png": ("PNG", "An image, for slides, web pages and print."),
-    ".svg": ("SVG", "Lines, points and text as shapes that a drawing program can edit."),
-    ".pdf": ("PDF", "Lines, points and text as shapes, for LaTeX and print."),
+    ".png": ("PNG", later("An image, for slides, web pages and print.")),
+    ".svg": ("SVG", later("Lines, points and text as shapes that a drawing program can edit.")),
+    ".pdf": ("PDF", later("Lines, points and text as shapes, for LaTeX and print.")),
 }
 RATIO = 2.0
 # XML has no way to write these. Unicode has a picture for each control character.
@@ -38,9 +40,8 @@ def image_at(drawing: Drawing, size: QSize, dpi: int | None) -> QImage:
     if dpi is None:
         return as_image(drawing, size)
     image = as_image(drawing, size, dpi / 72)
-    dots_per_metre = math.ceil(
-        dpi / 0.0254
-    )  # rounded down, it would fall short of a journal's rule
+    # Rounded down, it would fall short of a journal's rule.
+    dots_per_metre = math.ceil(dpi / 0.0254)
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
     return image
@@ -52,23 +53,23 @@ def picture_bytes(drawing: Drawing, size: QSize, extension: str, dpi: int | None
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if extension == ".png":
         image_at(drawing, size, dpi).save(buffer, "PNG")  # type: ignore[call-overload]
-    elif extension == ".svg":
+        return bytes(buffer.data().data())
+    if extension == ".svg":
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first with clipping
         svg.setOutputDevice(buffer)
         svg.setSize(size)
         svg.setViewBox(QRect(0, 0, size.width(), size.height()))
         svg.setDescription("")
         _draw_page(svg, drawing, size)
-    elif extension == ".pdf":
+        return _portable(bytes(buffer.data().data()))
+    if extension == ".pdf":
         pdf = QPdfWriter(buffer)
         exactly = QPageSize.SizeMatchPolicy.ExactMatch
         pdf.setPageSize(QPageSize(QSizeF(size), QPageSize.Unit.Point, "", exactly))
         pdf.setPageMargins(QMarginsF())
         _draw_page(pdf, drawing, size)
-    else:
-        raise NotImplementedError(f"no writer for {extension}")
-    content = bytes(buffer.data().data())
-    return _portable(content) if extension == ".svg" else content
+        return searchable(bytes(buffer.data().data()))
+    raise NotImplementedError(f"no writer for {extension}")
 
 
 def _draw_page(device: QSvgGenerator | QPdfWriter, drawing: Drawing, size: QSize) -> None:
@@ -83,4 +84,6 @@ def _draw_page(device: QSvgGenerator | QPdfWriter, drawing: Drawing, size: QSize
 def _portable(svg: bytes) -> bytes:
     """Qt writes any character as it is, and names a font that only this computer may know."""
     text = svg.decode().translate(_NOT_XML)
-    return re.sub(r'font-family="[^"]*"', 'font-family="sans-serif"', text).encode()
+    text = re.sub(r'font-family="[^"]*"', 'font-family="sans-serif"', text)
+    language = current_language().replace("_", "-")  # by which a viewer picks the letters' forms
+    return text.replace("<svg ", f'<svg xml:lang="{language}" ', 1).encode()

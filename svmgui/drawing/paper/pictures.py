@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
 
 from svmgui.analysis.evaluation.comparison import subjects_for
 from svmgui.analysis.formula import COORDINATES
@@ -13,12 +12,14 @@ from svmgui.document.fit import Fit, fit_document
 from svmgui.document.look import Look
 from svmgui.document.project import Project
 from svmgui.drawing.backdrop import Order
+from svmgui.drawing.basics.fonts import check_letters, load_fonts
 from svmgui.drawing.basics.theme import LIGHT, Theme
 from svmgui.drawing.figure import Figure
 from svmgui.drawing.paper.comparison import comparison_drawing
 from svmgui.drawing.paper.key_corner import with_key_corner
 from svmgui.drawing.paper.picture_files import PICTURE_FORMATS, Drawing, as_image, picture_bytes
 from svmgui.drawing.paper.sheet import Content, Probe, Sheet, expected_entries, page_drawing
+from svmgui.picture.axis_titles import axis_titles
 from svmgui.picture.page import AS_ON_SCREEN, Page
 from svmgui.picture.scene import scene_of
 from svmgui.picture.viewport import Box, box_around
@@ -60,6 +61,7 @@ def figure_drawing(
     `size` is the page's, in points. A preview gives a low `ratio`, for coarser regions.
     """
     document = fit.document
+    check_letters(*axis_titles(document) or ())
     limits = page.box(document.log_axes, document.scaling)
     if look.view == "probability":
         fit = fit.calibrated(watch)
@@ -122,8 +124,7 @@ def plot_bytes(
         raise SvmguiError(
             f"A picture's width and height must be from {_SHORTEST_SIDE} to {_LONGEST_SIDE}."
         )
-    if QApplication.instance() is None:
-        QApplication(["svmgui"])  # fonts need one
+    load_fonts()
     document = project.document
     look = project.look or Look()
     box = Box(*project.box) if project.box else box_around(document.all_places, document.scaling)

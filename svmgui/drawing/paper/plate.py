@@ -9,16 +9,14 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
 from svmgui.document.classes import ClassInfo
 from svmgui.drawing import key
-from svmgui.drawing.basics.names import short_name
 from svmgui.drawing.basics.text import draw_text, small_font, text_height
 from svmgui.drawing.basics.theme import LIGHT, Theme
-from svmgui.drawing.paper.pictures import as_image, picture_bytes
+from svmgui.drawing.paper.picture_files import as_image, picture_bytes
 from svmgui.picture.key_entries import ClassMark, KeyEntry
 
 _MARGIN = 12
 _GAP = 6
 _LEAST_WIDTH = 280  # for the title and the caption
-_LONGEST_NAME = 220
 _ENLARGED = 2  # a PNG then has four pixels to a point, which is enough for print
 
 
@@ -32,9 +30,7 @@ class Legend(NamedTuple):
 
 def class_key(infos: Sequence[ClassInfo]) -> list[ClassMark]:
     """Each class's marker and name."""
-    names = tuple(info.name for info in infos)
-    font = small_font()
-    return [ClassMark(info, short_name(info.name, names, font, _LONGEST_NAME)) for info in infos]
+    return key.class_marks(infos, infos)
 
 
 @dataclass(frozen=True)

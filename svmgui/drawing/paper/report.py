@@ -12,11 +12,14 @@ from svmgui.document.fit import Fit
 from svmgui.document.layers import is_solution_hidden
 from svmgui.document.project import Project
 from svmgui.document.report import Section, reported_look, sections_of
+from svmgui.drawing.basics.fonts import check_letters
 from svmgui.drawing.basics.text import line_height, wrapped
 from svmgui.drawing.basics.theme import LIGHT
 from svmgui.drawing.paper.pictures import Drawing, comparison_drawing, figure_drawing
+from svmgui.drawing.paper.searchable import searchable
 from svmgui.picture.viewport import Box, box_around
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _PAGE = QSize(744, 1052)  # A4, in units of 0.8 point
@@ -71,7 +74,7 @@ class Report(NamedTuple):
         """Each page is scaled to fit the device's."""
         painter = QPainter()
         if not painter.begin(device):
-            raise SvmguiError("The printer could not be started.")
+            raise SvmguiError(tr("The printer could not be started."))
         try:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             scale = min(device.width() / _PAGE.width(), device.height() / _PAGE.height())
@@ -99,7 +102,7 @@ class Report(NamedTuple):
         pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
         pdf.setPageMargins(QMarginsF())
         self.print_on(pdf)
-        return bytes(buffer.data().data())
+        return searchable(bytes(buffer.data().data()))
 
 
 def report_of(project: Project, fit: Fit, name: str, watch: Watch) -> Report:
@@ -109,10 +112,12 @@ def report_of(project: Project, fit: Fit, name: str, watch: Watch) -> Report:
     title = list(_paragraph(name, _font(20, bold=True)))
     if project.place is not None:
         step = project.lesson.steps[project.place]
-        title += _paragraph(f"Step {project.place + 1}: {step.title}", _font(11))
-    today = f"Date: {date.today().isoformat()}"
-    title.append(_Line(f"Name: {_BLANK}", today, _font(11), _DATE_INDENT, gap=10))
+        heading = tr("Step {number}: {title}", number=project.place + 1, title=step.title)
+        title += _paragraph(heading, _font(11))
+    today = tr("Date: {date}", date=date.today().isoformat())
+    title.append(_Line(tr("Name: {blank}", blank=_BLANK), today, _font(11), _DATE_INDENT, gap=10))
     body = [line for each in sections_of(project, fit, look, watch) for line in _lines(each)]
+    check_letters(*(line.label + line.text for line in title + body))
     room = _HEIGHT - _ABOVE_PICTURE - sum(line.height for line in title + body)
     # The picture gives way to the text, but only where that saves a page.
     height = min(room, _TALLEST_PICTURE) if room >= _LOWEST_PICTURE else _TALLEST_PICTURE

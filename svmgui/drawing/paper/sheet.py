@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from svmgui.document.document import Document
 from svmgui.drawing import key
+from svmgui.drawing.basics.fonts import check_letters
 from svmgui.drawing.basics.text import line_height, small_font, wrapped
 from svmgui.drawing.basics.theme import GREY_PRINT, LIGHT, Theme
 from svmgui.drawing.paper.key_block import KeyBlock, in_columns, in_rows, with_names_within
@@ -20,6 +21,7 @@ from svmgui.drawing.paper.picture_files import RATIO, Drawing
 from svmgui.picture.key_entries import KeyEntry
 from svmgui.picture.page import PRINT_DPI, Page
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 KEY_PADDING = QMargins(4, 3, 6, 3)  # within the frame of a key in a corner
 _EDGE = 8
@@ -90,10 +92,12 @@ def page_drawing(
     A key lists what is in view, and what is in view depends on the room that the key leaves. So
     `fill` is called again if it shows more than was `expected`. `indent` is for a key below.
     """
+    check_letters(page.title)
     while True:
         sheet = _sheet_for(page, size, least, indent, expected)
         content = fill(sheet)
         if sheet.holds(content.entries):
+            check_letters(*(entry.text for entry, _, _ in sheet.key_block(content.entries).places))
             return lambda painter: _draw(painter, sheet, content)
         expected = list(dict.fromkeys([*content.entries, *expected]))
 
@@ -108,8 +112,10 @@ def expected_entries(document: Document, page: Page) -> list[KeyEntry]:
 def no_room() -> SvmguiError:
     """The refusal of a page that is too small for its texts."""
     return SvmguiError(
-        "The texts leave too little room for the plot. Choose a larger size, a smaller font, "
-        "a shorter title or another place for the key."
+        tr(
+            "The texts leave too little room for the plot. Choose a larger size, a smaller font, "
+            "a shorter title or another place for the key."
+        )
     )
 
 

@@ -10,6 +10,7 @@ from svmgui.drawing.basics.text import body_font, draw_text, small_font, text_he
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.paper.plate import Legend, Plate
 from svmgui.formats.latex import Table
+from svmgui.runtime.language import tr
 
 MOST_ROWS = 40  # which fit on a page of a LaTeX article
 _ROW = 18
@@ -20,7 +21,9 @@ _TEXT_WIDTH = 440
 
 def omitted(count: int) -> str:
     """What a table of this many rows says of those beyond `MOST_ROWS`, if it has any."""
-    return f"The first {MOST_ROWS} of {count:,} rows." if count > MOST_ROWS else ""
+    if count <= MOST_ROWS:
+        return ""
+    return tr("The first {shown} of {count:,} rows.", shown=MOST_ROWS, count=count)
 
 
 def table_plate(legend: Legend, table: Table) -> Plate:

@@ -12,10 +12,12 @@ from svmgui.document.classes import ClassInfo
 from svmgui.drawing import key
 from svmgui.drawing.basics.markers import ring
 from svmgui.drawing.basics.names import short_name
+from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.topics.heat import Heat, short_number
 from svmgui.picture.palette import blend
 from svmgui.picture.scene import colour_of
+from svmgui.runtime.language import tr
 
 Cell = tuple[int, int]  # row and column
 _PAD = 8
@@ -116,7 +118,7 @@ class GramFigure:
         names = tuple(info.name for info in self.infos)
         side = square.width() / len(self.gram.matrix)
         blocks = list(zip(*np.unique(self.gram.labels, True, return_counts=True), strict=True))
-        font = key.small_font()
+        font = small_font()
         painter.setFont(font)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for is_left in (False, True):
@@ -151,7 +153,7 @@ class GramFigure:
         }
         room = square.width() / len(matrix) - 3
         font = QFont()
-        least = key.small_font().pixelSize() if self.is_brief else 9
+        least = small_font().pixelSize() if self.is_brief else 9
         for pixels in range(min(int(room / 2), 18), least - 1, -1):
             font.setPixelSize(pixels)
             if max(map(QFontMetricsF(font).horizontalAdvance, texts.values())) <= room:
@@ -166,13 +168,16 @@ class GramFigure:
         values = self.gram.eigenvalues
         high = max(values[0], 0)
         low = min(values[-1], 0)
-        painter.setFont(key.small_font())
+        painter.setFont(small_font())
         painter.setPen(QColor(theme.muted))
-        title = f"Eigenvalues, from {short_number(values[0])} to {short_number(values[-1])}"
+        ends = {"first": short_number(values[0]), "last": short_number(values[-1])}
+        title = tr("Eigenvalues, from {first} to {last}", **ends)
         if len(values) > _MOST_BARS:  # those in the middle are too small to see
             negative = min(int((values < 0).sum()), _MOST_BARS // 3)
             values = np.append(values[: _MOST_BARS - negative], values[len(values) - negative :])
-            title = f"{title} ({_MOST_BARS} shown)"
+            title = tr(
+                "Eigenvalues, from {first} to {last} ({count} shown)", count=_MOST_BARS, **ends
+            )
         painter.drawText(area, Qt.AlignmentFlag.AlignTop, title)
         plot = area.adjusted(0, _LINE + 4, 0, -_LINE - 4 if low else 0)
         unit = plot.height() / (high - low or 1.0)
@@ -188,7 +193,7 @@ class GramFigure:
         if low:
             painter.setPen(QColor(theme.warning))
             corner = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
-            painter.drawText(area, corner, "negative: not a kernel")
+            painter.drawText(area, corner, tr("negative: not a kernel"))
 
 
 def _is_wide(size: QSize) -> bool:

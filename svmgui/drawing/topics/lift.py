@@ -16,13 +16,13 @@ from svmgui.document.classes import ClassInfo
 from svmgui.drawing import key
 from svmgui.drawing.basics.markers import marker, ring
 from svmgui.drawing.basics.memory import polygon
-from svmgui.drawing.basics.names import short_name
 from svmgui.drawing.basics.theme import Theme
-from svmgui.picture.key_entries import ClassMark, KeyEntry, Mark
+from svmgui.picture.key_entries import KeyEntry
 from svmgui.runtime.arrays import Flags, Floats
+from svmgui.runtime.language import later, tr
 
 _SQUARES = ("x₁²", "√2 x₁x₂", "x₂²")
-_SPREAD = ("direction 1", "direction 2")
+_SPREAD = (later("direction 1"), later("direction 2"))
 # The scene stands in a box from -1 to 1 each way, and from -_TOP to _TOP in height.
 _TOP = 0.8
 _FILLED = 0.88  # the share of the box that the points take
@@ -58,7 +58,7 @@ class Pose(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class LiftFigure:
-    """A lift with its names. `value` is what the machine computes: "f", or "score"."""
+    """A lift with its names. `value` is the word for what the machine computes, such as f."""
 
     lift: Lift
     infos: list[ClassInfo]
@@ -114,13 +114,9 @@ class LiftFigure:
         return (low + high)[:, np.newaxis] / 2, 1 / np.array(reach)[:, np.newaxis]
 
     def _key(self) -> list[KeyEntry]:
-        names = tuple(info.name for info in self.infos)
         infos = [self.infos[k] for k in np.unique(self.lift.labels)]
-        font = key.small_font()
-        entries: list[KeyEntry] = [
-            ClassMark(info, short_name(info.name, names, font, _LONGEST_NAME)) for info in infos
-        ]
-        return [*entries, Mark("free", "support vector")] if self.ringed.any() else entries
+        entries: list[KeyEntry] = [*key.class_marks(infos, self.infos, _LONGEST_NAME)]
+        return [*entries, key.translated(key.FREE)] if self.ringed.any() else entries
 
 
 class _Axis(NamedTuple):
@@ -185,7 +181,7 @@ class _Painting:
         # Along the floor's two near edges and up its leftmost corner, clear of the points.
         corners = np.vstack([_SQUARE, np.full(4, -_TOP)])
         x, y, _ = corners[:, self._pose._replace(tilt=0).project(corners)[2].argmax()]
-        across, along = _SPREAD if lift.view == "spread" and is_up else figure.titles
+        across, along = map(tr, _SPREAD) if lift.view == "spread" and is_up else figure.titles
         axes = [
             _Axis(across, _path((-1, y, -_TOP), (1, y, -_TOP)), _path((0, 0, 0), (0, y, -_TOP))),
             _Axis(along, _path((x, -1, -_TOP), (x, 1, -_TOP)), _path((0, 0, 0), (x, 0, -_TOP))),

@@ -15,6 +15,7 @@ from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.basics.theme import Theme
 from svmgui.picture.viewport import ticks
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import tr
 
 _LEFT = 44  # for the ticks' numbers
 _RIGHT = 14
@@ -105,7 +106,7 @@ class PathFigure:
 
     def _draw_alphas(self, painter: QPainter, area: QRectF) -> None:
         """A logarithm has no room for 0, so the floor stands for it."""
-        self._draw_titles(painter, area, [("α of each point", self.theme.ink)])
+        self._draw_titles(painter, area, [(tr("α of each point"), self.theme.ink)])
         with np.errstate(divide="ignore"):
             powers = np.log10([stop.alpha for stop in self.path.stops])
         low = math.floor(powers[0].max(initial=self._powers[0])) - 1
@@ -126,7 +127,7 @@ class PathFigure:
         powers = np.log10([stop.width for stop in self.path.stops])
         known = powers[np.isfinite(powers)]
         if not len(known):
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "This machine has none.")
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, tr("This machine has none."))
             return
         scale = _Scale(area, math.floor(known.min()), math.floor(known.max()) + 1)
         gap = 18 * (scale.high - scale.low) / area.height()
@@ -135,7 +136,7 @@ class PathFigure:
 
     def _draw_errors(self, painter: QPainter, area: QRectF) -> None:
         theme = self.theme
-        titles = [("Margin errors", theme.ink), ("Mistakes", theme.warning)]
+        titles = [(tr("Margin errors"), theme.ink), (tr("Mistakes"), theme.warning)]
         self._draw_titles(painter, area, titles)
         inside = np.array([stop.margin_errors for stop in self.path.stops], float)
         wrong = np.array([stop.mistakes for stop in self.path.stops], float)

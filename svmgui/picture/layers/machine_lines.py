@@ -4,6 +4,7 @@ from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.picture.key_entries import Mark
 from svmgui.picture.render import Inks, Picture, duel_outline
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 
@@ -15,4 +16,4 @@ def add_machine_lines(picture: Picture, model: Model, inks: Inks, watch: Watch) 
             if other != REST:
                 picture.lines.setdefault(("other", inks.colours[other]), []).append(line)
     if any(stroke == "own" for stroke, _ in picture.lines):
-        picture.key.append(Mark("machine", "a machine's f = 0"))
+        picture.key.append(Mark("machine", tr("a machine's f = 0")))

@@ -23,6 +23,7 @@ from svmgui.picture.key_entries import Advice, KeyEntry, Mark
 from svmgui.picture.render import Inks, Picture
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _MOST_NUMBERED = 120  # support vectors in view. The drawing keeps those that it has room for
@@ -62,7 +63,7 @@ def overlay_of(fit: Fit, look: Look, picture: Picture, inks: Inks, watch: Watch)
     if line := line_in_use(fit.document, look):
         overlay = _with_attempt(overlay, fit, m, line)
     elif is_solution_hidden(fit.document, look):
-        overlay = Overlay(key=(Advice("the solution is hidden"),))
+        overlay = Overlay(key=(Advice(tr("the solution is hidden")),))
     if look.hidden and shows_one_machine(fit.document, look):
         overlay = overlay._replace(names=_point_numbers(fit, m))
     if look.hulls and applies("hulls", fit.document, look):
@@ -92,9 +93,9 @@ def _with_attempt(overlay: Overlay, fit: Fit, m: int, line: OwnLine) -> Overlay:
     scaling = fit.model.scaling
     contest = contest_of(fit.model, fit.data, m)
     trial = contest.line_through(*scaling.apply(np.array([line.first, line.second])).T)
-    key = [Mark("yours", "your line")]
+    key = [Mark("yours", tr("your line"))]
     if trial.wrong.any():
-        key.append(Mark("your error", "its errors"))
+        key.append(Mark("your error", tr("its errors")))
     attempt = Attempt(line, trial, scaling.undo(*contest.points[trial.wrong].T))
     return overlay._replace(attempt=attempt, key=(*overlay.key, *key))
 
@@ -109,11 +110,15 @@ def _with_hulls(overlay: Overlay, fit: Fit, m: int, inks: Inks, hidden: bool) ->
     corners = [scaling.undo(*hull.T) for hull in (hulls.positive, hulls.negative)]
     overlay = overlay._replace(hulls=tuple(zip(colours, corners, strict=True)))
     if hulls.nearest is None:
-        return overlay._replace(key=(*overlay.key, Advice("the hulls overlap: no line parts them")))
+        return overlay._replace(
+            key=(*overlay.key, Advice(tr("the hulls overlap: no line parts them")))
+        )
     if hidden:
         return overlay
-    unit = "" if scaling == Scaling() else " (scaled)"
-    entry = Mark("gap", f"hulls {hulls.distance:.3g} apart{unit}")
+    if scaling == Scaling():
+        entry = Mark("gap", tr("hulls {distance:.3g} apart", distance=hulls.distance))
+    else:
+        entry = Mark("gap", tr("hulls {distance:.3g} apart (scaled)", distance=hulls.distance))
     return overlay._replace(nearest=scaling.undo(*hulls.nearest.T), key=(*overlay.key, entry))
 
 
