@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = "en"  # Qt asks this before the locale, so every window opens in English
 os.environ.setdefault("SVMGUI_COMPILE", "always")  # the other speed has tests of its own
 
 settings.register_profile(

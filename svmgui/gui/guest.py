@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QApplication
 
 from svmgui.document.document import Document
 from svmgui.document.project import Project
-from svmgui.gui.launch import application, serve
+from svmgui.gui.launch import application, open_in_language, serve
 from svmgui.gui.window import Window
 from svmgui.runtime import errand
-
-_CAPTION = "Close the window to give the points back to Python."
+from svmgui.runtime.language import later, tr
 
 
 class GuestWindow(Window):
@@ -23,7 +22,8 @@ class GuestWindow(Window):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._closing = True
-        self.workspace.open(Project(document), "From Python", remark=_CAPTION)
+        remark = later("Close the window to give the points back to Python.")
+        self.workspace.open(Project(document), tr("From Python"), remark=remark)
         self._caller_left.connect(self._leave)
         threading.Thread(target=self._watch_caller, daemon=True).start()
 
@@ -45,7 +45,10 @@ class GuestWindow(Window):
 
 def host(document: Document) -> None:
     """Show the document, and end the process when the window has closed."""
-    app = application()
-    window = GuestWindow(document)
-    window.show()
-    serve(app, [window])
+
+    def open_guest() -> list[Window]:
+        window = GuestWindow(document)
+        window.show()
+        return [window]
+
+    serve(application(), open_in_language(open_guest))

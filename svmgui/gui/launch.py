@@ -20,9 +20,11 @@ from svmgui.document.examples.samples import sample_named
 from svmgui.gui.files.autosave import orphans
 from svmgui.gui.files.opening import window_recovering
 from svmgui.gui.help import report_error
+from svmgui.gui.language import remembered_choice, switch_language
 from svmgui.gui.widgets.dialog import message, preferences
 from svmgui.gui.window import Window
 from svmgui.runtime.compiled import compiling_elsewhere
+from svmgui.runtime.errors import SvmguiError
 
 _GRACE_SECONDS = 0.25  # for cancelled jobs to end
 _SWEEP_MS = 500
@@ -65,9 +67,20 @@ def open_windows(source: str | None) -> list[Window]:
     return windows
 
 
-def run(source: str | None) -> None:
+def run(source: str | None, language: str | None = None) -> None:
     """Open the windows, on this file, sample or lesson if there is one, and `serve` them."""
-    serve(application(), open_windows(source))
+    serve(application(), open_in_language(lambda: open_windows(source), language))
+
+
+def open_in_language(opener: Callable[[], list[Window]], code: str | None = None) -> list[Window]:
+    """This one, or else the user's usual one. If no font has it, they say so in English."""
+    try:
+        switch_language(code or remembered_choice())
+    except SvmguiError as error:
+        windows = opener()
+        message(windows[-1], "svmgui", str(error)).open()
+        return windows
+    return opener()
 
 
 def serve(app: QApplication, windows: list[Window]) -> None:

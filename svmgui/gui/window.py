@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
+from shiboken6 import Shiboken
 
 from svmgui.document.examples.samples import bundled, samples
+from svmgui.document.work.history import History
+from svmgui.drawing.basics.fonts import check_letters
 from svmgui.drawing.basics.theme import DARK, LIGHT, Theme
 from svmgui.gui.commands import Commands
 from svmgui.gui.files.autosave import Autosave
@@ -14,6 +17,7 @@ from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
+from svmgui.gui.handover import handover_from
 from svmgui.gui.lessons.question import QuestionAbove
 from svmgui.gui.lessons.teaching import Teaching
 from svmgui.gui.menus.parts import Parts
@@ -30,8 +34,12 @@ from svmgui.gui.widgets.basics import scrolling
 from svmgui.gui.widgets.dialog import preferences
 from svmgui.gui.widgets.places import Places
 from svmgui.gui.widgets.style import palette_of, style_sheet, system_theme
+from svmgui.picture.axis_titles import names_in
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import current_language
 
 FIRST_SAMPLE = "four-classes"
+_WIDEST_CHOICE = "One vs rest: largest response"  # measures the sidebar, and is never shown
 _TABS_WIDTH = 340
 _LEAST_TABS = 324  # that every panel fits in, with a scroll bar
 _LEAST_STAGE = 480  # below this width, the tabs give up theirs
@@ -45,6 +53,16 @@ class Window(QMainWindow):
         self._closing = False
         self._usual_size = self.size()  # outside a presentation
         self._tabs_width = _TABS_WIDTH  # where there is room
+        self.setAcceptDrops(True)
+        self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self._build()
+        self._restore_geometry()
+
+    def _build(self, history: History | None = None) -> None:
+        """All the parts, on the first sample. The welcome belongs to the `history`, if given."""
+        self._language = current_language()
+        self._checked_names: list[str] = []
         self.workspace = Workspace(self)
         self._follow_theme()
         self.results = Results(self.workspace)
@@ -62,27 +80,24 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         self.places = Places(self._splitter, self.stage, self.side)
-        self.commands = Commands(
-            Parts(
-                window=self,
-                results=self.results,
-                opening=self.opening,
-                saving=self.saving,
-                exporting=self.exporting,
-                classifying=self.classifying,
-                sidebar=self.sidebar,
-                stage=self.stage,
-                tabs=self.tabs,
-                places=self.places,
-                toggle_theme=self.toggle_theme,
-                present=self.present,
-            )
+        self._parts = Parts(
+            window=self,
+            results=self.results,
+            opening=self.opening,
+            saving=self.saving,
+            exporting=self.exporting,
+            classifying=self.classifying,
+            sidebar=self.sidebar,
+            stage=self.stage,
+            tabs=self.tabs,
+            places=self.places,
+            toggle_theme=self.toggle_theme,
+            present=self.present,
         )
+        self.commands = Commands(self._parts)
 
         self._left = scrolling(self.sidebar)
-        self._left.setFixedWidth(
-            self.fontMetrics().horizontalAdvance("One vs rest: largest response") + 72
-        )
+        self._left.setFixedWidth(self.fontMetrics().horizontalAdvance(_WIDEST_CHOICE) + 72)
         for part in (self._left, self.stage, self.side):
             self._splitter.addWidget(part)
         self.tabs.setMinimumWidth(_LEAST_TABS)
@@ -91,13 +106,11 @@ class Window(QMainWindow):
         self.bar = Bar(self.results, lambda: self.present(False))
         self.frame = Frame(self.results, self._splitter, self.stage, self.side, self.bar)
         self.setCentralWidget(self.frame)
-        self.setAcceptDrops(True)
-        self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
-        self._restore_geometry()
         self.workspace.revised.connect(self._show_title)
         self.workspace.saved.connect(self._show_title)
-        QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self.results.settled.connect(self._check_names)
         self.opening.open_sample(samples()[FIRST_SAMPLE])
+        self.workspace.history = history or self.workspace.history
         self.teaching = Teaching(self, self.stage, self.opening.open_lesson, self.present)
         self.stage.canvas.setFocus()
         self._first_fit = pause(self, 500, self.results.start)  # the first frame cuts it short
@@ -142,6 +155,11 @@ class Window(QMainWindow):
         if presenting:
             self.setWindowState(self.windowState() | full)
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.LanguageChange:  # not from within the menu, which is to go
+            QTimer.singleShot(0, self, self._follow_language)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self._first_fit.isActive():
@@ -185,6 +203,57 @@ class Window(QMainWindow):
         """Close, and drop any unsaved work with no question."""
         self._closing = True
         self.close()
+
+    def _follow_language(self) -> None:
+        """Files that are being read or written, and dialogs that are open, finish first."""
+        if self._language == current_language() or not self.isVisible():
+            return
+        workers = (self.opening, self.saving, self.exporting, self.classifying)
+        is_busy = self.workspace.remaking.busy or any(each.runner.busy for each in workers)
+        if is_busy or any(dialog.isVisible() for dialog in self.findChildren(QDialog)):
+            QTimer.singleShot(50, self, self._follow_language)
+        else:
+            self._build_again()
+
+    def _build_again(self) -> None:
+        self.stage.canvas.setFocus()  # a field that is being typed in gives up its text
+        handover = handover_from(self._parts)
+        was_presenting = self.workspace.presenting
+        was_welcoming = self.teaching.welcome.isVisible()
+        old_autosave = self.autosave
+        self.present(False)
+        self._take_apart(sparing=old_autosave)
+        self._build(handover.history if was_welcoming else None)
+        handover.give_to(self._parts)
+        self.autosave.write_now()  # before the old copy goes
+        old_autosave.close()
+        old_autosave.deleteLater()
+        self.layout().activate()  # type: ignore[union-attr]
+        self._share_width()
+        self.places.swap(handover.is_tab_enlarged)
+        self.present(was_presenting)
+        self.commands.refresh()
+
+    def _take_apart(self, sparing: QObject) -> None:
+        self.stop_work()
+        self.workspace.blockSignals(True)
+        self.results.blockSignals(True)
+        sparing.setParent(self)
+        old_menus = self.menuBar()
+        parts = [each for each in self.children() if Shiboken.createdByPython(each)]
+        for part in {old_menus, *parts} - {sparing}:
+            part.deleteLater()
+            QApplication.sendPostedEvents(part, QEvent.Type.DeferredDelete)
+
+    def _check_names(self) -> None:
+        """Say once which font the user's names need, if no installed one has their letters."""
+        names = names_in(self.workspace.document)
+        if names != self._checked_names:
+            self._checked_names = names
+            try:
+                check_letters(*names)
+            except SvmguiError as error:
+                self.workspace.tell(str(error), refusal=True)
 
     def _restore_geometry(self) -> None:
         room = self.screen().availableSize()

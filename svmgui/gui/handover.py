@@ -1,0 +1,60 @@
+"""What a window keeps while it is built again in another language."""
+
+from typing import NamedTuple
+
+from svmgui.analysis.evaluation.score import Score
+from svmgui.document.project import Project
+from svmgui.document.work.history import History
+from svmgui.gui.menus.parts import Parts
+from svmgui.runtime.arrays import Ints
+
+
+class Handover(NamedTuple):
+    """It refers to no widget, so it outlasts them."""
+
+    project: Project
+    history: History  # with the work's name, its file and what is saved
+    preparing: bool
+    selection: Ints
+    picked_classes: tuple[int, int]  # the one before, and the present one
+    tool: str
+    radius: float
+    snap: bool
+    is_tab_enlarged: bool
+    expected: Score | None
+
+    def give_to(self, parts: Parts) -> None:
+        """Have new parts go on where the old ones left off."""
+        workspace = parts.results.workspace
+        workspace.open(self.project, "")
+        workspace.history = self.history
+        for signal in (workspace.edited, workspace.lesson_changed, workspace.saved):
+            signal.emit()
+        workspace.prepare(self.preparing)
+        workspace.select(self.selection)
+        for k in self.picked_classes:
+            workspace.pick_class(k)
+        canvas = parts.stage.canvas
+        canvas.radius = self.radius
+        canvas.use_tool(self.tool)
+        canvas.use_snap(self.snap)
+        if self.expected:
+            parts.results.note_search(workspace.document, self.expected)
+
+
+def handover_from(parts: Parts) -> Handover:
+    """As the window is at this moment."""
+    workspace = parts.results.workspace
+    canvas = parts.stage.canvas
+    return Handover(
+        project=workspace.project,
+        history=workspace.history,
+        preparing=workspace.preparing,
+        selection=workspace.selection,
+        picked_classes=(workspace.previous_class, workspace.current_class),
+        tool=canvas.tool,
+        radius=canvas.radius,
+        snap=canvas.snap,
+        is_tab_enlarged=parts.places.are_swapped,
+        expected=parts.results.expected,
+    )
