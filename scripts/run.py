@@ -13,6 +13,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TEST_PACKAGES = ["xvfb", "xauth", "libsvm-tools"]
+CHINESE_FONT = "fonts-wqy-microhei"  # a small one, for the tests
+
+
+def has_chinese_font():
+    query = ["fc-list", ":lang=zh-cn"]
+    return bool(shutil.which("fc-list") and subprocess.run(query, capture_output=True).stdout)
 
 
 def install_debian_packages(names):
@@ -49,9 +55,15 @@ def main(arguments):
     from svmgui.drawing.display import PACKAGES
 
     testing = arguments[:1] == ["test"]
-    venv = ["python3-venv"] * (sys.base_prefix == "/usr")
+    packages = PACKAGES.split()
+    if sys.base_prefix == "/usr":
+        packages.append("python3-venv")
+    if testing:
+        packages += TEST_PACKAGES
+    if testing and not has_chinese_font():
+        packages.append(CHINESE_FONT)
     try:
-        install_debian_packages([*venv, *PACKAGES.split(), *TEST_PACKAGES * testing])
+        install_debian_packages(packages)
         install_project("[test]" if testing else "")
     except (OSError, subprocess.CalledProcessError) as error:
         return f"The set-up failed: {error}"

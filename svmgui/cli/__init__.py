@@ -8,6 +8,7 @@ from importlib import import_module
 
 from svmgui.cli.arguments import parse
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import in_english
 
 _IN_THEIR_OWN_FILES = ("train", "plot", "evaluate", "slides", "report")
 # What a write to a pipe raises once its reader has gone, as after `| head`.
@@ -28,9 +29,10 @@ def main(argv: list[str] | None = None, *, console: bool = True) -> int:
         home = arguments.command if arguments.command in _IN_THEIR_OWN_FILES else "commands"
         getattr(import_module(f"svmgui.cli.{home}"), arguments.command)(arguments)
     except SvmguiError as error:
-        print("svmgui:", *str(error).splitlines(), file=sys.stderr)
+        refusal = in_english(error)  # whatever language was being drawn in
+        print("svmgui:", *refusal.splitlines(), file=sys.stderr)
         if needs_dialog:
-            _show_in_dialog(str(error))
+            _show_in_dialog(refusal)
         return 1
     except KeyboardInterrupt:
         print("svmgui: Interrupted.", file=sys.stderr)

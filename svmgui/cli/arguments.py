@@ -13,6 +13,7 @@ from svmgui.core.kernels import KERNELS
 from svmgui.core.settings import SETTINGS, SettingInfo
 from svmgui.document.look import VIEWS
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import ENGLISH, languages
 
 _COMMANDS = {
     "train": "train a model, report on it, and write it",
@@ -37,6 +38,7 @@ _EXAMPLES = """examples:
   svmgui                                open the window
   svmgui penguins.csv                   open a table, project, model or sample in it
   svmgui margins                        open a bundled lesson
+  svmgui margins --language zh          the same in Chinese, whatever the system speaks
   svmgui train iris -o iris.json -C 3
   svmgui train table.csv --axes learned --test new.csv
   svmgui train moons --nu 0.3 --kernel formula --formula "exp(-gamma * norm(x - z))"
@@ -54,11 +56,11 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: list[str]) -> argparse.Namespace:
     """With no command, the window is meant."""
-    if not argv or (len(argv) == 1 and argv[0] not in _COMMANDS and not argv[0].startswith("-")):
-        return argparse.Namespace(command="window", data=argv[0] if argv else None)
+    if window := _window_arguments(argv):
+        return window
     parser = _Parser(
         prog="svmgui",
-        usage="svmgui [FILE]\n       svmgui COMMAND ...",
+        usage="svmgui [FILE] [--language CODE]\n       svmgui COMMAND ...",
         description="Explore support vector machines on labelled 2-D points.",
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -126,7 +128,27 @@ def parse(argv: list[str]) -> argparse.Namespace:
     _add_settings(sub["report"], lists=False)
     sub["report"].add_argument("-o", "--output", required=True, metavar="FILE.pdf")
     sub["report"].add_argument("--test", metavar="FILE", help="a table on which to score the model")
+    for name in ("plot", "slides", "report"):
+        sub[name].add_argument(
+            "--language",
+            choices=languages(),
+            default=ENGLISH,
+            help="of what is drawn; default: en",
+        )
     return parser.parse_args(_with_values_attached(with_limits_marked(argv)))
+
+
+def _window_arguments(argv: list[str]) -> argparse.Namespace | None:
+    """None unless there is at most a FILE and a language."""
+    if argv and argv[0] in _COMMANDS:
+        return None
+    parser = _Parser(prog="svmgui", add_help=False, allow_abbrev=False)
+    parser.add_argument("--language", choices=languages())
+    given, rest = parser.parse_known_args(argv)
+    if len(rest) > 1 or any(word in _COMMANDS or word.startswith("-") for word in rest):
+        return None
+    data = rest[0] if rest else None
+    return argparse.Namespace(command="window", data=data, language=given.language)
 
 
 def _with_values_attached(argv: list[str]) -> list[str]:
@@ -162,7 +184,7 @@ def _add_table(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
     what = "a table, a project, a sample's name, or - for standard input"
     parser.add_argument("data", metavar="DATA", help=what)
     group = parser.add_argument_group("reading DATA", "Columns go by name, or by number from 1.")
-    for name in ("x", "y", "label")[: 2 + labelled]:
+    for name in ("x", "y", "label") if labelled else ("x", "y"):
         group.add_argument(f"--{name}", metavar="COLUMN")
     if labelled:
         group.add_argument(
@@ -194,12 +216,11 @@ def _add_settings(parser: argparse.ArgumentParser, *, lists: bool) -> None:
 def _add_setting(group: argparse._ActionsContainer, name: str, *, lists: bool) -> None:
     info = SETTINGS[name]
     flags = ["-C", "--C"] if name == "C" else ["--" + name.replace("_", "-")]
-    options, default = _flag_options(name, info), info.default
+    options = _flag_options(name, info)
+    default = info.default
     if lists and name in TUNABLE:
-        options, default = (
-            options | {"nargs": "+"},
-            "a wide grid, if the data bring a nu" if name == "nu" else "a wide grid",
-        )
+        options["nargs"] = "+"
+        default = "a wide grid, if the data bring a nu" if name == "nu" else "a wide grid"
     kernels = [kernel for kernel, each in KERNELS.items() if name in each.parameters]
     scope = f", for {', '.join(kernels)}" if kernels else ""
     if name == "formula":

@@ -46,12 +46,13 @@ def window(arguments: Namespace) -> None:
     check_qt(window=True)
     from svmgui.gui.launch import run
 
-    run(arguments.data)
+    run(arguments.data, arguments.language)
 
 
 def predict(arguments: Namespace) -> None:
     """Print a row of CSV for each row of DATA."""
-    model, content = read_model(arguments.model), content_of(arguments.data)
+    model = read_model(arguments.model)
+    content = content_of(arguments.data)
     if stored := stored_in(content, arguments):
         rows = rows_of_project(stored.document, model)
     else:
@@ -96,13 +97,15 @@ def compare(arguments: Namespace) -> None:
     if by in SWEEPS:
         lines[0] += f"{'margin width':>20}"
     for contender in found:
-        value, model, seconds = contender.value, contender.model, contender.seconds
+        value = contender.value
+        model = contender.model
         if model is None:
             lines.append(f"{value:<17}{contender.refusal}")
             continue
         support = len(model.support) if model.has_support_vectors else "n/a"
         score = contender.score.with_interval() if contender.score else "n/a"
-        figures = layout(value, len(model.machines.bias), support, score, f"{1000 * seconds:.1f}")
+        milliseconds = f"{1000 * contender.seconds:.1f}"
+        figures = layout(value, len(model.machines.bias), support, score, milliseconds)
         if by in SWEEPS:
             figures += f"{margin_widths(model):>20}"
         lines.append(figures + ("" if model.converged else "  did not converge"))

@@ -23,6 +23,7 @@ from svmgui.formats.tables import Points, read_points, read_table
 from svmgui.formats.tables.cells.names import find_column, find_name, has_own_names
 from svmgui.formats.tables.cells.words import listed
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _OF_THE_PLANE = ("axes", "log")
 
@@ -36,10 +37,10 @@ def content_of(data: str) -> bytes:
 def read_lesson(source: str) -> tuple[Project, str]:
     """A bundled lesson by its name, or a project by its path, and its title. It may lack steps."""
     if unit := unit_named(source):
-        return unit.project(), unit.title
+        return unit.project(), tr(unit.title)
     if source != "-" and not Path(source).exists():
         raise SvmguiError(f"{source} is no file or lesson. The lessons are {listed(list(COURSE))}.")
-    return parse_project(read_bytes(source)), "Untitled" if source == "-" else Path(source).stem
+    return parse_project(read_bytes(source)), tr("Untitled") if source == "-" else Path(source).stem
 
 
 def stored_in(content: bytes, arguments: Namespace) -> Project | None:

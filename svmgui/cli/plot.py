@@ -25,6 +25,7 @@ def plot(arguments: Namespace) -> None:
         arguments.grey,
     )
     check_qt(window=False)
+    from svmgui.drawing.basics.fonts import drawing_in
     from svmgui.drawing.paper.pictures import plot_bytes
 
     project = read_data(arguments, given_settings(arguments))
@@ -33,7 +34,7 @@ def plot(arguments: Namespace) -> None:
     if arguments.view not in (None, look.view):  # another view must not give a solution away
         look = look._replace(view=arguments.view, hidden=is_solution_hidden(project.document, look))
     extension = Path(arguments.output).suffix.lower()
-    with watched() as watch:
+    with drawing_in(arguments.language), watched() as watch:
         data = plot_bytes(
             project._replace(look=look), extension, arguments.size, arguments.by, watch, page=page
         )

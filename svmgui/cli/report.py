@@ -10,6 +10,7 @@ from svmgui.document.fit import fit_document
 from svmgui.drawing.display import check_qt
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 
 def report(arguments: Namespace) -> None:
@@ -20,17 +21,14 @@ def report(arguments: Namespace) -> None:
     for source in (arguments.data, arguments.test):
         refuse_to_overwrite(output, source)
     check_qt(window=False)
-    from PySide6.QtWidgets import QApplication
-
+    from svmgui.drawing.basics.fonts import drawing_in
     from svmgui.drawing.paper.report import report_of
 
     project = read_data(arguments, given_settings(arguments))
     if arguments.test:
         training_of(project.document)  # a model file has no test set
         project = project._replace(document=with_test_file(project.document, arguments))
-    if QApplication.instance() is None:
-        QApplication(["svmgui"])  # fonts need one
-    name = "Report" if arguments.data == "-" else Path(arguments.data).name
-    with watched() as watch:
+    with drawing_in(arguments.language), watched() as watch:
+        name = tr("Report") if arguments.data == "-" else Path(arguments.data).name
         content = report_of(project, fit_document(project.document, watch), name, watch).as_pdf()
     write_atomically(output, content)

@@ -49,7 +49,8 @@ def train(arguments: Namespace) -> None:
     content = content_of(arguments.data)
     document = read_data(arguments, given_settings(arguments), content).document
     training = training_of(document)
-    data, settings = training.data, training.settings
+    data = training.data
+    settings = training.settings
     if arguments.test:
         document = with_test_file(document, arguments)
     if output := arguments.output:
@@ -91,7 +92,8 @@ def _validated(fit: Fit, arguments: Namespace, watch: Watch) -> tuple[Validation
 
 
 def _model_lines(fit: Fit, watch: Watch) -> Iterator[Line]:
-    model, data = fit.model, training_of(fit.document).data
+    model = fit.model
+    data = training_of(fit.document).data
     yield "points", f"{len(data.X):,} in {len(data.classes)} classes"
     yield from _axes_lines(fit)
     if "formula" in model.settings.kernel_parameters:
@@ -126,7 +128,8 @@ def _nu_lines(fit: Fit, watch: Watch) -> Iterator[Line]:
 
 
 def _axes_lines(fit: Fit) -> Iterator[Line]:
-    plane, terms = fit.model.plane, column_terms(fit.model)
+    plane = fit.model.plane
+    terms = column_terms(fit.model)
     if plane is None or not plane.is_mixed:
         across, up = plane.pair if plane else (0, 1)
         chosen = f" (a pair chosen from {len(terms)})" if plane and plane.kind == "pair" else ""
