@@ -21,6 +21,13 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from svmgui import showing
 from svmgui.gui.guest import GuestWindow
+from svmgui.gui.language import switch_language
+
+def speak_chinese(window):
+    old = window.workspace
+    switch_language("zh")
+    while window.workspace is old:
+        QTest.qWait(5)
 
 def act(window):
     canvas = window.stage.canvas
@@ -62,6 +69,12 @@ def test_the_points_come_back_as_they_were_left(clicking, own_home, y):
     assert points.labels.dtype == y.dtype and points.labels[:2].tolist() == y.tolist()
     assert points.columns == ("x", "y", "class")
     assert host_state() == before
+    assert not list(own_home.rglob("*.svmgui"))
+
+
+def test_the_points_come_back_after_a_change_of_language(clicking, own_home):
+    clicking("speak_chinese(window); window.close()")
+    assert len(show([[100, 0.1], [200, 0.2]], ["a", "b"]).X) == 3
     assert not list(own_home.rglob("*.svmgui"))
 
 

@@ -39,7 +39,7 @@ BOUNDED = Mark("bounded", later("bounded, α = C"))
 WRONG = Mark("wrong", later("misclassified"))
 PAIR = Mark("pair", later("working pair"))
 ZOOM_IN = Advice(later("zoom in for support vectors"))
-_FULLEST = (
+_FULLEST: tuple[KeyEntry, ...] = (
     TEST_POINT,
     FREE,
     BOUNDED,

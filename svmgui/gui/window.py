@@ -238,10 +238,9 @@ class Window(QMainWindow):
         self.stop_work()
         self.workspace.blockSignals(True)
         self.results.blockSignals(True)
+        ours = [each for each in self.children() if Shiboken.createdByPython(each)]
         sparing.setParent(self)
-        old_menus = self.menuBar()
-        parts = [each for each in self.children() if Shiboken.createdByPython(each)]
-        for part in {old_menus, *parts} - {sparing}:
+        for part in (self.menuBar(), *reversed(ours)):  # the workspace, which all use, goes last
             part.deleteLater()
             QApplication.sendPostedEvents(part, QEvent.Type.DeferredDelete)
 

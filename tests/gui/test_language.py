@@ -148,6 +148,15 @@ def test_a_presentation_goes_on_at_its_step(user):
     assert window.size().toTuple() == (1280, 720)
 
 
+def test_every_tab_and_view_can_be_in_front_during_the_change(user):
+    for keys in ("Alt+2", "Alt+3", "Alt+4", "Alt+5", "Ctrl+3", "Ctrl+4"):
+        user.keys(keys)  # its work is still under way
+        before = user.workspace.screen
+        language.switch_language("zh" if current_language() == "en" else "en")
+        user = rebuilt(user)
+        assert user.workspace.screen == before
+
+
 def test_the_room_kept_for_the_key_is_that_of_the_language_in_use(user):
     def rows():
         return [key.reserved_rows(width, False) for width in (300, 450, 600)]
