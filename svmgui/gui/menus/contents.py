@@ -13,6 +13,7 @@ from svmgui.drawing.basics.theme import DARK
 from svmgui.gui.files.saving import recent_files
 from svmgui.gui.help import ShortcutSheet
 from svmgui.gui.menus.figures import figures_menu
+from svmgui.gui.menus.language import language_menu
 from svmgui.gui.menus.lesson import lesson_commands
 from svmgui.gui.menus.parts import Command, Parts
 from svmgui.gui.menus.reporting import report_commands
@@ -266,7 +267,7 @@ class Menus:
         )
         yield Command("cancel-fit", "Cancel the fit", "Ctrl+.", self._parts.results.cancel)
 
-    def _view(self) -> Iterator[Command | None]:
+    def _view(self) -> Iterator[Command | QMenu | None]:
         workspace = self._workspace
         for number, (view, title) in enumerate(VIEWS.items(), 1):
             show = partial(workspace.change_look, view=view)
@@ -325,6 +326,7 @@ class Menus:
             self._parts.toggle_theme,
             checked=lambda: workspace.theme is DARK,
         )
+        yield language_menu(self._window)
         yield Command(
             "present",
             "Presentation",
