@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from svmgui.document.look import VIEWS
-from svmgui.gui.menus.contents import Menus
+from svmgui.gui.menus.contents import menus
 from svmgui.gui.menus.parts import Command, Parts
 from svmgui.gui.widgets.keys import key_name, shortcuts
 
@@ -36,10 +36,9 @@ class Commands:
     def __init__(self, parts: Parts) -> None:
         self._window = parts.window
         self._workspace = parts.results.workspace
-        self._menus = Menus(parts)
         self.actions: dict[str, QAction] = {}  # by the commands' ids
         self._commands: list[tuple[QAction, Command]] = []
-        for title, commands in self._menus.contents:
+        for title, commands in menus(parts):
             menu = parts.window.menuBar().addMenu(title)
             for command in commands:
                 if command is None:

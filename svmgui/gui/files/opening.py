@@ -1,11 +1,10 @@
-"""Getting work into the window: tables, projects, models, samples and pasted cells."""
+"""Getting work into the window: files, samples, lessons and generated points."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from svmgui.document.code.recipes import Source
@@ -14,17 +13,15 @@ from svmgui.document.document import Document
 from svmgui.document.examples.samples import Sample, sample_document
 from svmgui.document.project import Project, parse_project, parse_stored
 from svmgui.document.tables.importing import Import, read_import
-from svmgui.document.work.columns import Rechosen, has_edits, own_reading, rechoose, rechoose_own
 from svmgui.formats.atomic import fingerprint, read_bytes
 from svmgui.formats.models.exports import MODEL_FORMATS
 from svmgui.gui.files.autosave import Autosave, orphan_of
 from svmgui.gui.files.gallery import Gallery
 from svmgui.gui.files.generator_dialog import GeneratorDialog
+from svmgui.gui.files.opening_tables import OpeningTables
 from svmgui.gui.files.saving import Saving, remember
-from svmgui.gui.files.tables.table_dialogs import TableDialogs
-from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.widgets.dialog import ask, choose_file, message
+from svmgui.gui.widgets.dialog import ask, choose_file
 from svmgui.picture.viewport import Box
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
@@ -41,19 +38,14 @@ def window_recovering(path: Path) -> QWidget | None:
     return None
 
 
-class Opening(QObject):
+class Opening(OpeningTables):
     """The open document stays as it is until the new one has been read."""
 
     def __init__(
         self, window: QWidget, workspace: Workspace, saving: Saving, autosave: Autosave
     ) -> None:
-        super().__init__(window)
-        self._window = window
-        self._workspace = workspace
-        self._saving = saving
+        super().__init__(window, workspace, saving)
         self._autosave = autosave
-        self.runner = Runner(self)
-        self._table: tuple[Source, Import] | None = None
 
     def new(self) -> None:
         """Start with no points, once any unsaved work is saved or given up."""
@@ -140,100 +132,6 @@ class Opening(QObject):
 
         self._read(path.name, read, show)
 
-    def paste(self) -> None:
-        """Read the clipboard's text as a table, in place of the document."""
-        cells = QApplication.clipboard().text().encode(errors="replace")
-
-        def show(reading: Import) -> None:
-            self._confirm("the pasted cells", reading, self._use_table)
-
-        self._read("the pasted cells", lambda watch: read_import(cells, watch), show)
-
-    def choose_columns(self) -> None:
-        """Show the open table's chooser or preview again, and ask before anything would be lost."""
-        workspace = self._workspace
-        if self._table is None or self._table[0] is not workspace.source:
-            self._choose_own_columns()
-            return
-        reading = self._table[1]
-        state = workspace.history.state
-
-        def prepare(chosen: Import) -> None:
-            self._read(
-                workspace.name,
-                lambda _: (rechoose(state, reading, chosen), has_edits(state, reading)),
-                lambda result: confirm(chosen, *result),
-            )
-
-        def confirm(chosen: Import, rechosen: Rechosen, edited: bool) -> None:
-            def adopt() -> None:
-                is_changed = edited or workspace.path or workspace.history.state is not state
-                if is_changed and not workspace.has_lesson:
-                    self._replace(lambda: self._adopt(chosen, rechosen))
-                else:
-                    self._adopt(chosen, rechosen)
-
-            if rechosen.losses:
-                text = "\n".join(
-                    [*rechosen.losses, "Change the columns without those test points?"]
-                )
-                ask(self._window, "Test set", text, {_DISCARD: adopt}, {_DISCARD: "Drop them"})
-            else:
-                adopt()
-
-        dialogs = TableDialogs(
-            self._window, workspace.theme, workspace.name, prepare, state.document
-        )
-        dialogs.open(reading.with_log_of(state.document))
-
-    def _choose_own_columns(self) -> None:
-        """A project or a sample has no table at hand, but holds every row's cells."""
-        workspace = self._workspace
-        state = workspace.history.state
-        document = state.document
-        if document.features is None and not document.other_cells():
-            workspace.tell("These points have no other columns.", refusal=True)
-            return
-
-        def adopt(rechosen: Rechosen) -> None:
-            if workspace.history.state is state and workspace.edit(lambda _: rechosen.document):
-                workspace.fit_to_data()
-                if document.unlabelled:
-                    workspace.tell("The rows to classify are dropped. Undo takes it back.")
-
-        def show(reading: Import) -> None:
-            def prepare(chosen: Import) -> None:
-                self._read(workspace.name, lambda _: rechoose_own(state, reading, chosen), adopt)
-
-            TableDialogs(self._window, workspace.theme, workspace.name, prepare, document).open(
-                reading
-            )
-
-        self._read(workspace.name, lambda _: own_reading(document), show)
-
-    def choose_test_set(self) -> None:
-        """Ask for a table, and pass it to `open_test_set`."""
-        if self._workspace.edit(lambda document: document):  # or it says why not
-            choose_file(self._window, "Load a test set", "Tables (*)", self.open_test_set)
-
-    def open_test_set(self, path: Path) -> None:
-        """Add its rows as test points, in one undo step. Columns are matched by name."""
-        document = self._workspace.document
-        names = (*document.feature_names, document.columns[-1])
-
-        def add(reading: Import) -> None:
-            points = reading.points
-            assert points is not None
-            added = self._workspace.edit(lambda d: d.with_test_points(points), test_table=reading)
-            if added and len(points.notes) > 1:
-                self._workspace.tell(" ".join(points.notes[1:]))
-
-        self._read(
-            path.name,
-            lambda watch: read_import(path, watch, names, document.plane),
-            lambda reading: self._confirm(path.name, reading, add),
-        )
-
     def generate(self) -> None:
         """Ask for a pattern, whose points replace the document's in one undo step."""
 
@@ -248,40 +146,6 @@ class Opening(QObject):
 
         GeneratorDialog(self._window, self._workspace.theme, use).open()
 
-    def _read(self, name: str, read: Callable[[Watch], object], show: Callable) -> None:
-        self.runner.run(
-            read, show, lambda reason: message(self._window, f"Cannot open {name}", reason).open()
-        )
-
-    def _confirm(self, name: str, reading: Import, use: Callable[[Import], object]) -> None:
-        """A plain table needs no questions."""
-        has_choices = reading.is_wide or len(reading.table.sheets) > 1
-        if has_choices or reading.columns.doubtful or reading.document is None:
-            TableDialogs(self._window, self._workspace.theme, name, use).open(reading)
-        else:
-            use(reading)
-
-    def _replace(self, action: Callable[[], None]) -> None:
-        self.runner.cancel()
-        self._saving.protect(action)
-
-    def _replace_points(self, action: Callable[[], None]) -> None:
-        """While a lesson is being prepared, other points lose nothing, so nothing is asked."""
-        if self._workspace.preparing:
-            self.runner.cancel()
-            action()
-        else:
-            self._replace(action)
-
-    def _show_points(self, project: Project, name: str, source: Source | None = None) -> None:
-        if self._workspace.preparing:
-            self._workspace.replace_points(project, source)
-        else:
-            self._workspace.open(project, name, source=source)
-
-    def _use_table(self, reading: Import) -> None:
-        self._replace_points(lambda: self._adopt(reading))
-
     def _open_stored(self, path: Path, project: Project, known: str) -> None:
         if project.document.model:
             remark = "An opened model. The points are its support vectors."
@@ -290,26 +154,3 @@ class Opening(QObject):
             self._autosave.recover(slot)
         else:
             self._workspace.open(project, path.stem, path=path, fingerprint=known)
-
-    def _adopt(self, reading: Import, rechosen: Rechosen | None = None) -> None:
-        assert reading.document is not None and reading.points is not None
-        read = reading.document
-        document = rechosen.document if rechosen else read
-        path = reading.source if isinstance(reading.source, Path) else None
-        source = Source(path, reading.options, read)
-        self._table = (source, reading)
-        said, *notes = reading.points.notes
-        if (width := len(read.feature_names)) > 2:  # their names could fill the window
-            said = f"The axes come from {width:,} columns; the label is {read.columns[-1]!r}."
-        project = Project(document, caption=" ".join([said, *notes]))
-        name = path.name if path else "Pasted cells"
-        workspace = self._workspace
-        if rechosen is None:
-            self._show_points(project, name, source)
-        elif workspace.has_lesson:
-            workspace.replace_points(project, source, rechosen.test_tables)
-        else:
-            unsaved = document.settings != read.settings or not document.same_points(read)
-            workspace.open(
-                project, name, source=source, unsaved=unsaved, test_tables=rechosen.test_tables
-            )

@@ -1,9 +1,9 @@
 """What a command is, and the parts of the window that commands act on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
@@ -30,6 +30,9 @@ class Command(NamedTuple):
     button_text: str = ""  # on the toolbar, if not the menu's text
     obstacle: Callable[[], str] = lambda: ""  # why it is greyed out, which is then its tip
     applies: Callable[[], bool] = lambda: True  # or else it is out of sight
+
+
+Entries = Iterator[Command | QMenu | None]  # of a menu; None is a line
 
 
 class Parts(NamedTuple):

@@ -1,0 +1,96 @@
+"""The File menu."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from svmgui.gui.files.saving import recent_files
+from svmgui.gui.menus.parts import Command, Entries, Parts
+from svmgui.gui.menus.reporting import report_commands
+
+
+def file_menu(parts: Parts) -> Entries:
+    """Work in, and results out."""
+    workspace = parts.results.workspace
+    opening = parts.opening
+    saving = parts.saving
+    exporting = parts.exporting
+    yield Command("new", "New", "Ctrl+N", opening.new)
+    yield Command("open", "Open…", "Ctrl+O", opening.choose, "Open a table, a project or a model")
+    yield _recent_menu(parts)
+    yield Command(
+        "samples",
+        "Samples…",
+        "Ctrl+Shift+O",
+        opening.choose_sample,
+        "Lessons, and data that each make a point",
+    )
+    yield Command("generate", "Generate…", "Ctrl+G", opening.generate, needs_data=True)
+    yield None
+    yield Command(
+        "choose-columns", "Choose columns…", "Ctrl+K", opening.choose_columns, needs_data=True
+    )
+    yield Command(
+        "load-test-set", "Load a test set…", "Ctrl+T", opening.choose_test_set, needs_data=True
+    )
+    yield None
+    yield from _classifying(parts)
+    yield None
+    yield Command("save", "Save", "Ctrl+S", saving.save, needs_data=True)
+    yield Command("save-as", "Save as…", "Ctrl+Shift+S", saving.save_as, needs_data=True)
+    yield Command(
+        "revert",
+        "Revert to saved",
+        "Ctrl+Shift+R",
+        opening.revert,
+        enabled=lambda: workspace.path is not None,
+    )
+    yield Command(
+        "export",
+        "Export…",
+        "Ctrl+E",
+        exporting.choose,
+        "Write the model, the picture or the points",
+    )
+    yield from report_commands(parts)
+    yield None
+    yield Command("quit", "Quit", "Ctrl+Q", parts.window.close)
+
+
+def _classifying(parts: Parts) -> Iterator[Command]:
+    workspace = parts.results.workspace
+    classifying = parts.classifying
+
+    def has_rows() -> bool:
+        return workspace.document.unlabelled is not None
+
+    yield Command("classify", "Classify a table…", "Ctrl+Shift+T", classifying.choose)
+    yield Command(
+        "save-classified",
+        "Save the classified rows…",
+        "Ctrl+Shift+E",
+        classifying.save,
+        enabled=has_rows,
+    )
+    yield Command(
+        "clear-classified",
+        "Clear the classified rows",
+        "Shift+U",
+        classifying.clear,
+        enabled=has_rows,
+    )
+
+
+def _recent_menu(parts: Parts) -> QMenu:
+    menu = QMenu("Open recent", parts.window)
+
+    def fill() -> None:
+        menu.clear()
+        for path in recent_files():
+            menu.addAction(str(path).replace("&", "&&"), partial(parts.opening.open, path))
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+    menu.aboutToShow.connect(fill)
+    return menu
