@@ -72,7 +72,7 @@ window.resize(size)
 window.opening.open_sample(samples()["voting-tie"])
 workspace.change_look(**Look()._asdict())
 user.keys("Alt+1")
-workspace.caption = ""
+workspace.origin.caption = ""
 workspace.move_probe((-0.1, -0.2), pinned=True)
 for strategy, radio in user.controls.strategies.items():
     user.press(radio)

@@ -8,6 +8,13 @@ from PySide6.QtWidgets import QWidget
 from svmgui.core.settings import DEFAULTS
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import button, row
+from svmgui.runtime.language import later, tr
+
+_LOSSES = {
+    "hinge": later("hinge loss"),
+    "logistic": later("logistic loss"),
+    "squared": later("squared loss"),
+}
 
 
 class Alterations(QWidget):
@@ -18,11 +25,11 @@ class Alterations(QWidget):
         self._workspace = workspace
         change = workspace.change_settings
         ways_off: dict[str, tuple[Callable[[], object], str]] = {
-            "standardize": (partial(change, standardize=False), "Use the axes' own units"),
-            "log": (partial(workspace.change_axes, log=()), "Use no logarithms"),
-            "class_weight": (partial(change, class_weight=None), "Weigh all points alike"),
-            "loss": (partial(change, loss=DEFAULTS.loss), "Use the hinge loss"),
-            "min_recall": (partial(change, min_recall=None), "Put the threshold back"),
+            "standardize": (partial(change, standardize=False), tr("Use the axes' own units")),
+            "log": (partial(workspace.change_axes, log=()), tr("Use no logarithms")),
+            "class_weight": (partial(change, class_weight=None), tr("Weigh all points alike")),
+            "loss": (partial(change, loss=DEFAULTS.loss), tr("Use the hinge loss")),
+            "min_recall": (partial(change, min_recall=None), tr("Put the threshold back")),
         }
         self.links = {
             name: button("", off, tip, link=True) for name, (off, tip) in ways_off.items()
@@ -34,11 +41,11 @@ class Alterations(QWidget):
         document = self._workspace.document
         settings = document.settings
         in_force = {
-            "standardize": ("scaled", settings.standardize),
-            "log": ("logs", document.plane and document.plane.log),
-            "class_weight": ("class weights", settings.class_weight),
-            "loss": (f"{settings.loss} loss", settings.loss != DEFAULTS.loss),
-            "min_recall": ("moved threshold", settings.min_recall),
+            "standardize": (tr("scaled"), settings.standardize),
+            "log": (tr("logs"), document.plane and document.plane.log),
+            "class_weight": (tr("class weights"), settings.class_weight),
+            "loss": (tr(_LOSSES[settings.loss]), settings.loss != DEFAULTS.loss),
+            "min_recall": (tr("moved threshold"), settings.min_recall),
         }
         self.setEnabled(self._workspace.editable)
         for name, (text, is_on) in in_force.items():

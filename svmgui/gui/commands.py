@@ -8,6 +8,7 @@ from svmgui.document.look import VIEWS
 from svmgui.gui.menus.contents import menus
 from svmgui.gui.menus.parts import Command, Parts
 from svmgui.gui.widgets.keys import key_name, shortcuts
+from svmgui.runtime.language import tr
 
 _CLASS_MENU = (
     "add-class",
@@ -85,7 +86,7 @@ class Commands:
         return action
 
     def _toolbar(self) -> QToolBar:
-        toolbar = QToolBar("Tools", movable=False)
+        toolbar = QToolBar(tr("Tools"), movable=False)
         toolbar.setObjectName("tools")
         toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         for name in _TOOLBAR:

@@ -1,6 +1,7 @@
 """The sheet of shortcuts, and the report of an unexpected error."""
 
 import platform
+import re
 import traceback
 
 from PySide6.QtGui import QKeySequence
@@ -19,19 +20,21 @@ from svmgui import __version__
 from svmgui.gui.widgets.basics import column
 from svmgui.gui.widgets.dialog import Dialog, message
 from svmgui.gui.widgets.keys import ON_A_MAC
+from svmgui.runtime.language import later, tr
 
+_ACCELERATOR = re.compile(r"\(&.\)|&")  # scripts with no Latin letters add one in brackets
 _MOUSE = [
-    ("Add a point of the picked class", "Click"),
+    (later("Add a point of the picked class"), later("Click")),
     (
-        "Add a point of the previous class",
-        "Right-click, or Control+click" if ON_A_MAC else "Right-click",
+        later("Add a point of the previous class"),
+        later("Right-click, or Control+click") if ON_A_MAC else later("Right-click"),
     ),
-    ("Move a point", "Drag it"),
-    ("Pan", "Drag empty space, or with the middle button"),
-    ("Zoom", "Pinch, wheel, or ⌘ and scroll" if ON_A_MAC else "Wheel"),
-    ("Add to the selection", "Shift, with the Select tool"),
-    ("Copy or save a chart or a table", "Right-click it"),
-    ("Pin the probe", "Option+click" if ON_A_MAC else "Alt+click"),
+    (later("Move a point"), later("Drag it")),
+    (later("Pan"), later("Drag empty space, or with the middle button")),
+    (later("Zoom"), later("Pinch, wheel, or ⌘ and scroll") if ON_A_MAC else later("Wheel")),
+    (later("Add to the selection"), later("Shift, with the Select tool")),
+    (later("Copy or save a chart or a table"), later("Right-click it")),
+    (later("Pin the probe"), later("Option+click") if ON_A_MAC else later("Alt+click")),
 ]
 
 
@@ -39,13 +42,13 @@ class ShortcutSheet(Dialog):
     """Lists the mouse's gestures, and the keys of all that is in the parent's menus."""
 
     def __init__(self, parent: QMainWindow) -> None:
-        super().__init__(parent, "Shortcuts")
+        super().__init__(parent, tr("Shortcuts"))
         self.list = QTreeWidget(columnCount=2)
         self.list.setHeaderHidden(True)
         self.list.setObjectName("choices")
-        self.list.setAccessibleName("Shortcuts")
+        self.list.setAccessibleName(tr("Shortcuts"))
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self._add_group("Mouse", _MOUSE)
+        self._add_group(tr("Mouse"), [(tr(deed), tr(gesture)) for deed, gesture in _MOUSE])
         native = QKeySequence.SequenceFormat.NativeText
         for menu in parent.menuBar().findChildren(QMenu):
             entries = [
@@ -54,7 +57,7 @@ class ShortcutSheet(Dialog):
                 if action.shortcuts()
             ]
             if entries:
-                self._add_group(menu.title().replace("&", ""), entries)
+                self._add_group(_ACCELERATOR.sub("", menu.title()), entries)
         self.list.expandAll()
         self.setLayout(column(self.list, self.buttons, margin=12))
         self.resize(600, 600)
@@ -69,10 +72,10 @@ def report_error(parent: QWidget | None, error: BaseException) -> QMessageBox:
     """Open a message with the traceback to copy, and return it without waiting."""
     details = f"svmgui {__version__}, Python {platform.python_version()}, {platform.platform()}\n\n"
     details += "".join(traceback.format_exception(error))
-    text = "Something went wrong inside svmgui. Your points are unharmed: go on, or save them."
-    box = message(parent, "Unexpected error", text, QMessageBox.Icon.Critical)
+    text = tr("Something went wrong inside svmgui. Your points are unharmed: go on, or save them.")
+    box = message(parent, tr("Unexpected error"), text, QMessageBox.Icon.Critical)
     box.setDetailedText(details)
-    copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
+    copy = box.addButton(tr("Copy details"), QMessageBox.ButtonRole.ActionRole)
     copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
     box.addButton(QMessageBox.StandardButton.Close)
     box.open()

@@ -6,9 +6,8 @@ from html import escape
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from svmgui.analysis.evaluation.score import GUESSING
 from svmgui.analysis.evaluation.validation import is_guessing, verdict_on
-from svmgui.core.fitting.threshold import threshold_aim, threshold_note
+from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.fit import Fit
 from svmgui.gui.alterations import Alterations
 from svmgui.gui.stage.canvas import Canvas
@@ -17,17 +16,18 @@ from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.widgets.basics import Line, button, holder, row
 from svmgui.gui.widgets.keys import key_name
 from svmgui.runtime.compiled import is_compiling
+from svmgui.runtime.language import later, plural, tr
 
 _SLOW_SECONDS = 0.3
 _GESTURE_MS = 80  # between figures, during a gesture: nobody reads faster
 _GAPS = 50  # pixels between the parts, and at the ends
-COMPILING = "Compiling for this computer…"
-_COMPILING_TIP = "This happens once. Everything works meanwhile, and gets faster as it goes."
+COMPILING = later("Compiling for this computer…")
+_COMPILING_TIP = later("This happens once. Everything works meanwhile, and gets faster as it goes.")
 _TOOL_HELP = {
-    "point": "Click adds {name} · drag moves · 1–9 picks a class",
-    "brush": "Drag to spray {name} · [ and ] resize",
-    "erase": "Drag to erase · [ and ] resize",
-    "select": "Drag a box · then drag, {delete}, or L to make them {name}",
+    "point": later("Click adds {name} · drag moves · 1–9 picks a class"),
+    "brush": later("Drag to spray {name} · [ and ] resize"),
+    "erase": later("Drag to erase · [ and ] resize"),
+    "select": later("Drag a box · then drag, {delete}, or L to make them {name}"),
 }
 
 
@@ -44,13 +44,13 @@ class Status(QStatusBar):
         self.alterations = Alterations(self._workspace)
         self.help = Line()
         self.compiling = Line()
-        self.compiling.setText(COMPILING)
-        self.compiling.setToolTip(_COMPILING_TIP)
+        self.compiling.setText(tr(COMPILING))
+        self.compiling.setToolTip(tr(_COMPILING_TIP))
         self.stage = Line()
-        self.validate = button("cross-validate", results.validate, SLOW_NOTE, link=True)
+        self.validate = button(tr("cross-validate"), results.validate, tr(SLOW_NOTE), link=True)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(110, 10)
-        self.cancel = button("Cancel", self._cancel, link=True)
+        self.cancel = button(tr("Cancel"), self._cancel, link=True)
         self.progress = holder(row(self.stage, self.bar, self.cancel))
         self.addWidget(
             holder(
@@ -95,7 +95,8 @@ class Status(QStatusBar):
         self.figures.setVisible(runner is not self._results.fitting)  # they are of the last model
         if runner:
             stage, fraction, _ = runner.progress
-            self.stage.setText(COMPILING if is_compiling() else f"{stage or 'Working'}…")
+            doing = f"{tr(stage)}…" if stage else tr("Working…")
+            self.stage.setText(tr(COMPILING) if is_compiling() else doing)
             self.bar.setRange(0, 100 if fraction else 0)
             self.bar.setValue(round(100 * fraction))
 
@@ -127,19 +128,25 @@ class Status(QStatusBar):
         count = len(document.X) - held
         parts = []
         if not document.model:
-            points = "1 point" if count == 1 else f"{count:,} points"
-            parts.append(f"{points} + {held:,} test" if held else points)
+            points = plural("{count:,} point", "{count:,} points", count)
+            parts.append(
+                tr("{points} + {held:,} test", points=points, held=held) if held else points
+            )
         if len(workspace.selection):
-            parts.append(f"{len(workspace.selection):,} selected")
+            parts.append(tr("{count:,} selected", count=len(workspace.selection)))
         if fit and fit.model.has_support_vectors:
-            parts.append(f"{len(fit.model.support):,} support vectors")
+            parts.append(
+                plural(
+                    "{count:,} support vector", "{count:,} support vectors", len(fit.model.support)
+                )
+            )
         tips = [results.validation_note]
         if fit and fit.data:
             for part, tip in self._scores(fit):
                 parts.append(part)
                 tips.append(tip)
         if fit and not fit.model.converged:
-            parts.append("did not converge")
+            parts.append(tr("did not converge"))
         self.figures.setText("  ·  ".join(parts))
         self.figures.setToolTip("".join(f"<p>{escape(tip)}</p>" for tip in tips if tip))
         self.validate.setVisible(results.validation_on_request and not results.expected)
@@ -148,34 +155,57 @@ class Status(QStatusBar):
         """Each in brief, and in full for the tool tip."""
         results = self._results
         settings = fit.model.settings
-        if aim := threshold_aim(settings):
-            yield f"set to {aim}", threshold_note(settings)
+        if settings.min_recall:
+            name, share = settings.min_recall
+            yield (
+                tr("set to catch {percent:g}% of {name}", percent=100 * share, name=name),
+                threshold_note(settings),
+            )
         elif fit.data and not fit.data.has_chosen_axes:  # on those, even noise looks perfect
-            yield f"training accuracy {fit.score}", f"Training accuracy {fit.score.in_full()}."
+            yield (
+                tr("training accuracy {score}", score=fit.score),
+                tr("Training accuracy {score}.", score=fit.score.in_full()),
+            )
         if self._workspace.is_asking:  # an exercise is about these very points
             return
         if score := results.expected or (results.validation and results.validation.score):
-            name = "expected after tuning" if results.expected else "cross-validated"
-            warning = f", {GUESSING}" if is_guessing(score, settings) else ""
-            yield f"{name} {score}{warning}", f"{name.capitalize()} {verdict_on(score, settings)}."
+            verdict = verdict_on(score, settings)
+            if results.expected:
+                brief = tr("expected after tuning {score}", score=score)
+                full = tr("Expected after tuning {score}.", score=verdict)
+            else:
+                brief = tr("cross-validated {score}", score=score)
+                full = tr("Cross-validated {score}.", score=verdict)
+            if is_guessing(score, settings):
+                brief = tr("{score}, no better than guessing", score=brief)
+            yield brief, full
         elif not results.validation_on_request:
-            yield "no cross-validation" if results.validation_note else "cross-validated …", ""
+            yield (
+                tr("no cross-validation") if results.validation_note else tr("cross-validated …"),
+                "",
+            )
 
     def _show_help(self) -> None:
         document = self._workspace.document
         name = document.classes[self._workspace.current_class].name
         delete = key_name("Del")
         if self._workspace.is_picking:
-            self.help.setText("Click chooses a point · drag pans")
+            self.help.setText(tr("Click chooses a point · drag pans"))
             return
         if self._canvas.tool == "point" and self._workspace.doubts_clicks:
-            self.help.setText(f"Double-click adds {name} · drag moves")
+            self.help.setText(tr("Double-click adds {name} · drag moves", name=name))
             return
         if self._canvas.tool == "select" and not (document.can_place_points or document.model):
-            self.help.setText(f"Drag a box, then {delete}, or L for {name} · right-drag pans")
+            self.help.setText(
+                tr(
+                    "Drag a box, then {delete}, or L for {name} · right-drag pans",
+                    delete=delete,
+                    name=name,
+                )
+            )
             return
         self.help.setText(
-            "Drag pans · the wheel zooms"
+            tr("Drag pans · the wheel zooms")
             if document.model
-            else _TOOL_HELP[self._canvas.tool].format(name=name, delete=delete)
+            else tr(_TOOL_HELP[self._canvas.tool], name=name, delete=delete)
         )

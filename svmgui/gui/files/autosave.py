@@ -13,12 +13,14 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from svmgui.document.project import EXTENSION, Home, parse_autosave, project_text
 from svmgui.formats.atomic import is_same_file, read_bytes, write_atomically
+from svmgui.gui.state.own_texts import RECOVERED
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import in_english, later, tr
 
-_RECOVERED = "This work was not saved when svmgui last stopped. Here it is again."
-_RECOVERED_PROJECT = "Unsaved work is back. File → Revert to saved drops it."
+_REMARK = later("This work was not saved when svmgui last stopped. Here it is again.")
+_REMARK_ON_PROJECT = later("Unsaved work is back. File → Revert to saved drops it.")
 
 
 class Slot:
@@ -111,16 +113,21 @@ class Autosave(QObject):
         except SvmguiError as error:
             kept = slot.path.replace(slot.path.with_suffix(".unreadable"))
             self._workspace.tell(
-                f"Unsaved work could not be recovered from {kept}. {error}", refusal=True
+                tr(
+                    "Unsaved work could not be recovered from {path}. {reason}",
+                    path=kept,
+                    reason=error,
+                ),
+                refusal=True,
             )
             return
         self._slot.discard()
         self._slot = slot
-        home = home or Home("Recovered")
+        home = home or Home(RECOVERED)
         self._workspace.open(
             project,
             home.name,
-            remark=_RECOVERED_PROJECT if home.path else _RECOVERED,
+            remark=_REMARK_ON_PROJECT if home.path else _REMARK,
             path=home.path,
             fingerprint=home.fingerprint,
             unsaved=True,
@@ -152,11 +159,11 @@ class Autosave(QObject):
         if not self._workspace.modified:
             return lambda: slot.store(number, None)
         project = self._workspace.project
-        home = Home(self._workspace.name, work.path, work.fingerprint)
+        home = Home(in_english(self._workspace.name), work.path, work.fingerprint)
         return lambda: slot.store(number, project_text(project, home))
 
     def _report(self, reason: str) -> None:
-        self._workspace.tell(f"Autosave failed. {reason}", refusal=True)
+        self._workspace.tell(tr("Autosave failed. {reason}", reason=reason), refusal=True)
 
     def _schedule(self) -> None:
         """Also in the middle of a long gesture; but seldom where writing takes long."""

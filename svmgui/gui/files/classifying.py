@@ -17,10 +17,13 @@ from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
-_ENCODING = EncodingAdvice(if_misread="save it as UTF-8", if_unreadable="save it as UTF-8")
-_RENAME = "Give its columns the model's names."
+_ENCODING = EncodingAdvice(
+    if_misread=later("save it as UTF-8"), if_unreadable=later("save it as UTF-8")
+)
+_RENAME = later("Give its columns the model's names.")
 
 
 class Classifying(QObject):
@@ -39,20 +42,20 @@ class Classifying(QObject):
         """Ask for a table, and `open` it."""
         document = self._workspace.document
         if document.training or document.model:
-            choose_file(self._window, "Classify a table", "Tables (*)", self.open)
+            choose_file(self._window, tr("Classify a table"), tr("Tables (*)"), self.open)
         else:
-            self._workspace.tell("Classifying needs points of two classes first.", refusal=True)
+            self._workspace.tell(tr("Classifying needs points of two classes first."), refusal=True)
 
     def open(self, path: Path) -> None:
         """Show its rows on the canvas, in one undo step. Columns are matched by name."""
         document = self._workspace.document
 
         def read(watch: Watch) -> tuple[Unlabelled, list[str]]:
-            watch.begin("Reading")
+            watch.begin(later("Reading"))
             names, plane = _model_columns(document), document.plane
             is_one = plane is not None and len(plane.weights) == 1
             table = read_table(path, check=watch.check, advice=_ENCODING, one_will_do=is_one)
-            rows, (choice, *notes) = rows_to_classify(table, names, plane, advice=_RENAME)
+            rows, (choice, *notes) = rows_to_classify(table, names, plane, advice=tr(_RENAME))
             is_by_name = table.has_header and has_own_names(names)
             return rows, notes if is_by_name else [choice, *notes]
 
@@ -66,13 +69,15 @@ class Classifying(QObject):
             if workspace.edit(add, also_of_model=True):
                 workspace.origin.classified_table = path
                 workspace.fit_to_data()
-                where = "Points counts any doubtful rows, and saves the predictions."
-                workspace.tell(" ".join([f"Read {path.name}.", *notes, where]))
+                where = tr("Points counts any doubtful rows, and saves the predictions.")
+                workspace.tell(" ".join([tr("Read {name}.", name=path.name), *notes, where]))
 
         self.runner.run(
             read,
             show,
-            lambda reason: message(self._window, f"Cannot classify {path.name}", reason).open(),
+            lambda reason: message(
+                self._window, tr("Cannot classify {name}", name=path.name), reason
+            ).open(),
         )
 
     def save(self) -> None:

@@ -11,9 +11,12 @@ from svmgui.document.document import Document
 from svmgui.document.tables.points_files import POINT_FORMATS
 from svmgui.drawing.paper.pictures import PICTURE_FORMATS
 from svmgui.formats.models.exports import MODEL_FORMATS, refusal
-from svmgui.gui.widgets.basics import column, label
+from svmgui.gui.widgets.basics import capitals, column, label
 from svmgui.gui.widgets.dialog import Dialog
 from svmgui.picture.page import Page
+from svmgui.runtime.language import later, tr
+
+_BELOW_THE_LIST = 170  # pixels
 
 
 class Kind(Enum):
@@ -26,12 +29,12 @@ class Kind(Enum):
 
 
 _GROUPS = {
-    Kind.MODEL: ("Model", MODEL_FORMATS),
-    Kind.PICTURE: ("Picture", PICTURE_FORMATS),
-    Kind.POINTS: ("Points", POINT_FORMATS),
+    Kind.MODEL: (later("Model"), MODEL_FORMATS),
+    Kind.PICTURE: (later("Picture"), PICTURE_FORMATS),
+    Kind.POINTS: (later("Points"), POINT_FORMATS),
     Kind.CLASSIFIED: (
-        "Classified rows",
-        {".csv": ("CSV", "Every cell of the rows with no label, and their predictions.")},
+        later("Classified rows"),
+        {".csv": ("CSV", later("Every cell of the rows with no label, and their predictions."))},
     ),
 }
 
@@ -55,37 +58,38 @@ class ExportDialog(Dialog):
     def __init__(
         self, parent: QWidget, document: Document, chosen: Callable[[Export], object]
     ) -> None:
-        super().__init__(parent, "Export", "Export…")
+        super().__init__(parent, tr("Export"), tr("Export…"))
         self._document = document
         self.formats = QTreeWidget(columnCount=2)
         self.formats.setHeaderHidden(True)
         self.formats.setRootIsDecorated(False)
         self.formats.setItemsExpandable(False)
         self.formats.setObjectName("choices")
-        self.formats.setAccessibleName("Formats")
+        self.formats.setAccessibleName(tr("Formats"))
         self.formats.setIndentation(12)
         self.formats.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.items: dict[Export, QTreeWidgetItem] = {}
         for kind, (heading, formats) in _GROUPS.items():
             if kind is Kind.CLASSIFIED and not document.unlabelled:
                 continue
-            group = QTreeWidgetItem(self.formats, [heading.upper()])
+            group = QTreeWidgetItem(self.formats, [capitals(tr(heading))])
             group.setFlags(Qt.ItemFlag.ItemIsEnabled)
             group.setForeground(0, self.palette().placeholderText())
             for extension, (title, purpose) in formats.items():  # type: ignore[attr-defined]
-                item = QTreeWidgetItem(group, [f"{title} ({extension})", purpose])
+                item = QTreeWidgetItem(group, [f"{tr(title)} ({extension})", tr(purpose)])
                 self.items[Export(kind, extension, title)] = item
         self.formats.expandAll()
-        self.predictions = QCheckBox("Add each point's predicted class and probabilities")
+        self.predictions = QCheckBox(tr("Add each point's predicted class and probabilities"))
         self.obstacle = label(kind="warning")
-        self.obstacle.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.obstacle.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.formats.currentItemChanged.connect(self._check)
         self.formats.itemDoubleClicked.connect(lambda: self.go.click())
         self.formats.setCurrentItem(next(iter(self.items.values())))
-        self.advice = label("To save a chart or a table, right-click it in the window.", "note")
+        self.advice = label(tr("To save a chart or a table, right-click it in the window."), "note")
         parts = (self.formats, self.predictions, self.obstacle, self.advice, self.buttons)
         self.setLayout(column(*parts, margin=12))
-        self.resize(680, 515 if document.unlabelled else 465)
+        rows = len(self.items) + self.formats.topLevelItemCount()
+        self.resize(680, rows * self.formats.sizeHintForRow(0) + _BELOW_THE_LIST)
         self.accepted.connect(lambda: (export := self._export()) and chosen(export))
 
     def _export(self) -> Export | None:
@@ -102,7 +106,7 @@ class ExportDialog(Dialog):
         has_model = bool(document.training or document.model)
         reason = None
         if export and export.kind is not Kind.POINTS and not has_model:
-            reason = "There is no model yet: it needs points of two classes."
+            reason = tr("There is no model yet: it needs points of two classes.")
         elif export and export.kind is Kind.MODEL:
             classes = document.model.classes if document.model else document.counts.nonzero()[0]
             reason = refusal(document.settings, len(classes), export.extension)

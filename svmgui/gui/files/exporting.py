@@ -22,6 +22,7 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.picture.page import Page, limit_texts
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _ENDINGS = {Kind.POINTS: "-points", Kind.CLASSIFIED: "-classified"}
@@ -75,9 +76,9 @@ class Exporting(QObject):
     def choose_path(self, export: Export) -> None:
         """Ask for a file, and write it."""
         stem = Path(self._workspace.name).stem + _ENDINGS.get(export.kind, "")
-        kinds = f"{export.title} (*{export.extension})"
+        kinds = f"{tr(export.title)} (*{export.extension})"
         name = stem + export.extension
-        choose_file(self._window, "Export", kinds, lambda path: self.write(export, path), name)
+        choose_file(self._window, tr("Export"), kinds, lambda path: self.write(export, path), name)
 
     def write(self, export: Export, path: Path) -> None:
         """Returns at once. The user is told of the outcome, with any notes."""
@@ -117,17 +118,17 @@ class Exporting(QObject):
             return notes
 
         def written(notes: list[str]) -> None:
-            self._workspace.tell(f"Exported {path.name}.")
+            self._workspace.tell(tr("Exported {name}.", name=path.name))
             if notes:
                 message(
                     self._window,
-                    f"Exported {path.name}",
+                    tr("Exported {name}", name=path.name),
                     "\n\n".join(notes),
                     QMessageBox.Icon.Information,
                 ).open()
 
         self.runner.run(
-            work, written, lambda reason: message(self._window, "Not exported", reason).open()
+            work, written, lambda reason: message(self._window, tr("Not exported"), reason).open()
         )
 
     def copy_picture(self) -> None:
@@ -138,7 +139,7 @@ class Exporting(QObject):
         subject = self._subject()
         size = subject.size(page)
         self._copy(
-            "the picture",
+            tr("Copied the picture."),
             lambda watch: image_at(subject.drawing(page, size, watch, None), size, page.dpi),
         )
 
@@ -146,24 +147,26 @@ class Exporting(QObject):
         """Put a script that trains the same model on the clipboard."""
         document = self._workspace.document
         source = self._workspace.source
-        self._copy("Python that trains this model", lambda _: as_python(document, source))
+        self._copy(
+            tr("Copied Python that trains this model."), lambda _: as_python(document, source)
+        )
 
     def copy_command(self) -> None:
         """Put a shell command that trains the same model on the clipboard."""
         document = self._workspace.document
         source = self._workspace.source
         self._copy(
-            f"a {USUAL_SHELL} command that trains this model",
+            tr("Copied a {shell} command that trains this model.", shell=USUAL_SHELL),
             lambda _: as_command(document, source),
         )
 
-    def _copy(self, what: str, make: Callable[[Watch], QImage | str]) -> None:
+    def _copy(self, done: str, make: Callable[[Watch], QImage | str]) -> None:
         def copy(content: QImage | str) -> None:
             if isinstance(content, str):
                 QApplication.clipboard().setText(content)
             else:
                 QApplication.clipboard().setImage(content)
-            self._workspace.tell(f"Copied {what}.")
+            self._workspace.tell(done)
 
         self.runner.run(make, copy, lambda reason: self._workspace.tell(reason, refusal=True))
 

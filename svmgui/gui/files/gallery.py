@@ -19,6 +19,7 @@ from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import column, heading, label, row
 from svmgui.gui.widgets.dialog import Dialog
 from svmgui.picture.viewport import box_around
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _SIZE = QSize(150, 104)
@@ -69,12 +70,12 @@ class Gallery(Dialog):
         open_sample: Callable[[Sample], object],
         open_lesson: Callable[[Unit], object],
     ) -> None:
-        super().__init__(parent, "Lessons and samples", "Open")
+        super().__init__(parent, tr("Lessons and samples"), tr("Open"))
         units = [_of_lesson(unit, open_lesson) for unit in COURSE.values()]
-        self.lessons = Shelf("Lessons", units, theme)
+        self.lessons = Shelf(tr("Lessons"), units, theme)
         self.lessons.setFixedHeight(_CELL.height() + 6)
         self.list = Shelf(
-            "Samples", [_of_sample(s, open_sample) for s in samples().values()], theme
+            tr("Samples"), [_of_sample(s, open_sample) for s in samples().values()], theme
         )
         self._shelves = (self.lessons, self.list)
         self._picked = units[0]
@@ -83,15 +84,15 @@ class Gallery(Dialog):
             shelf.itemSelectionChanged.connect(partial(self._pick, shelf))
             shelf.itemDoubleClicked.connect(self.accept)
         self.lessons.setCurrentRow(0)
-        self.caption.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self.caption.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
         footer = row(self.caption, self.buttons)
         footer.setStretch(0, 1)
         self.setLayout(
             column(
-                heading("Lessons"),
+                heading(tr("Lessons")),
                 self.lessons,
                 2,
-                heading("Samples"),
+                heading(tr("Samples")),
                 self.list,
                 footer,
                 margin=12,
@@ -131,9 +132,14 @@ class Gallery(Dialog):
 
 
 def _of_sample(sample: Sample, open_sample: Callable[[Sample], object]) -> Exhibit:
-    caption = sample.caption + (f"\nData: {sample.credit}" if sample.credit else "")
+    caption = tr(sample.caption)
+    if sample.credit:
+        caption += "\n" + tr("Data: {credit}", credit=sample.credit)
     return Exhibit(
-        sample.title, caption, lambda: Screen(sample_document(sample)), partial(open_sample, sample)
+        tr(sample.title),
+        caption,
+        lambda: Screen(sample_document(sample)),
+        partial(open_sample, sample),
     )
 
 
@@ -144,4 +150,4 @@ def _of_lesson(unit: Unit, open_lesson: Callable[[Unit], object]) -> Exhibit:
         screen = steps[2 * len(steps) // 3].screen
         return Screen(screen.document, Look(hidden=screen.look.hidden))
 
-    return Exhibit(unit.title, unit.summary, cover, partial(open_lesson, unit))
+    return Exhibit(tr(unit.title), tr(unit.summary), cover, partial(open_lesson, unit))

@@ -9,17 +9,19 @@ from svmgui.document.document import Document
 from svmgui.document.examples.generators import PATTERNS, generate
 from svmgui.document.making import lettered_document
 from svmgui.drawing.basics.theme import Theme
+from svmgui.gui.state.own_texts import GENERATED
 from svmgui.gui.widgets.basics import Choice, column, row
 from svmgui.gui.widgets.dialog import Dialog
 from svmgui.gui.widgets.number_input import DecimalSpinBox
 from svmgui.gui.widgets.scatter import Scatter
+from svmgui.runtime.language import later, tr, tr_in
 
 _TITLES = {
-    "blobs": "Blobs",
-    "moons": "Moons",
-    "rings": "Rings",
-    "spirals": "Spirals",
-    "checkerboard": "Checkerboard",
+    "blobs": later("Blobs"),
+    "moons": later("Moons"),
+    "rings": later("Rings"),
+    "spirals": later("Spirals"),
+    "checkerboard": later("Checkerboard"),
 }
 _USUAL_NOISE = {"blobs": 0.55, "moons": 0.2, "rings": 0.15, "spirals": 0.08, "checkerboard": 0.0}
 
@@ -30,9 +32,9 @@ class GeneratorDialog(Dialog):
     def __init__(
         self, parent: QWidget, theme: Theme, chosen: Callable[[Document, str], object]
     ) -> None:
-        super().__init__(parent, "Generate points", "Replace the points")
+        super().__init__(parent, tr("Generate points"), tr("Replace the points"))
         self.pattern = Choice(
-            "Pattern", {name: _TITLES[name] for name in PATTERNS}, self._use_pattern
+            tr("Pattern"), {name: tr(_TITLES[name]) for name in PATTERNS}, self._use_pattern
         )
         self.points = QSpinBox(minimum=2, maximum=MAX_POINTS, value=200, singleStep=50)
         self.classes = QSpinBox(minimum=2, maximum=MAX_CLASSES, value=3)
@@ -40,12 +42,12 @@ class GeneratorDialog(Dialog):
         self.seed = QSpinBox(maximum=10**6)
         self.scatter = Scatter(theme)
         form = QFormLayout()
-        form.addRow("Pattern", self.pattern)
+        form.addRow(tr("Pattern"), self.pattern)
         for title, box in (
-            ("Points", self.points),
-            ("Classes", self.classes),
-            ("Noise", self.noise),
-            ("Seed", self.seed),
+            (tr_in("how many", "Points"), self.points),
+            (tr_in("how many", "Classes"), self.classes),
+            (tr("Noise"), self.noise),
+            (tr("Seed"), self.seed),
         ):
             form.addRow(title, box)
             box.setAccessibleName(title)
@@ -56,7 +58,7 @@ class GeneratorDialog(Dialog):
         self.accepted.connect(
             lambda: (
                 self.scatter.document
-                and chosen(self.scatter.document, f"Generated {self.pattern.value}")
+                and chosen(self.scatter.document, GENERATED[self.pattern.value])
             )
         )
         self._generate()

@@ -20,10 +20,12 @@ from svmgui.gui.files.gallery import Gallery
 from svmgui.gui.files.generator_dialog import GeneratorDialog
 from svmgui.gui.files.opening_tables import OpeningTables
 from svmgui.gui.files.saving import Saving, remember
+from svmgui.gui.state.own_texts import UNTITLED
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import ask, choose_file
 from svmgui.picture.viewport import Box
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 _DISCARD = QMessageBox.StandardButton.Discard
@@ -50,12 +52,12 @@ class Opening(OpeningTables):
     def new(self) -> None:
         """Start with no points, once any unsaved work is saved or given up."""
         self._replace_points(
-            lambda: self._show_points(Project(Document(), box=tuple(Box())), "Untitled")
+            lambda: self._show_points(Project(Document(), box=tuple(Box())), UNTITLED)
         )
 
     def choose(self) -> None:
         """Ask for a file, and `open` it."""
-        choose_file(self._window, "Open", "Tables, projects and models (*)", self.open)
+        choose_file(self._window, tr("Open"), tr("Tables, projects and models (*)"), self.open)
 
     def choose_sample(self) -> None:
         """Show the gallery, and open what is picked there."""
@@ -64,7 +66,7 @@ class Opening(OpeningTables):
     def open_lesson(self, unit: Unit) -> None:
         """A bundled lesson, at its first step. It has no file, so Save asks for one."""
         self._read(
-            unit.title,
+            tr(unit.title),
             lambda _: unit.project(),
             lambda project: self._replace(lambda: self._workspace.open(project, unit.title)),
         )
@@ -85,16 +87,18 @@ class Opening(OpeningTables):
             window.raise_()
             window.activateWindow()
             self._workspace.tell(
-                "This is that project. File → Revert to saved opens its file."
+                tr("This is that project. File → Revert to saved opens its file.")
                 if window is self._window
-                else f"{path.name} is open in another window, with recovered work."
+                else tr("{name} is open in another window, with recovered work.", name=path.name)
             )
             return
 
         def read(watch: Watch) -> tuple[Project, str] | Import:
-            watch.begin("Reading")
+            watch.begin(later("Reading"))
             if path.suffix.lower() in MODEL_FORMATS.keys() - {".json"}:
-                raise SvmguiError("This export is for other programs. svmgui opens .json models.")
+                raise SvmguiError(
+                    tr("This export is for other programs. svmgui opens .json models.")
+                )
             content = read_bytes(path)
             if project := parse_stored(content):
                 return project, fingerprint(content)
@@ -123,9 +127,13 @@ class Opening(OpeningTables):
             project, known = result
             go_back = partial(workspace.open, project, path.stem, path=path, fingerprint=known)
             if workspace.modified:
-                text = f"Drop your unsaved changes, and go back to {path.name}?"
+                text = tr("Drop your unsaved changes, and go back to {name}?", name=path.name)
                 ask(
-                    self._window, "Revert to saved", text, {_DISCARD: go_back}, {_DISCARD: "Revert"}
+                    self._window,
+                    tr("Revert to saved"),
+                    text,
+                    {_DISCARD: go_back},
+                    {_DISCARD: tr("Revert")},
                 )
             else:
                 go_back()
@@ -148,7 +156,7 @@ class Opening(OpeningTables):
 
     def _open_stored(self, path: Path, project: Project, known: str) -> None:
         if project.document.model:
-            remark = "An opened model. The points are its support vectors."
+            remark = later("An opened model. The points are its support vectors.")
             self._workspace.open(project, path.name, remark=remark)
         elif slot := orphan_of(path):
             self._autosave.recover(slot)

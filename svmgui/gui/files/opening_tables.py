@@ -12,9 +12,11 @@ from svmgui.document.tables.importing import Import, read_import
 from svmgui.document.work.columns import Rechosen, has_edits, own_reading, rechoose, rechoose_own
 from svmgui.gui.files.saving import Saving
 from svmgui.gui.files.tables.table_dialogs import TableDialogs
+from svmgui.gui.state.own_texts import PASTED
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import ask, choose_file, message
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _DISCARD = QMessageBox.StandardButton.Discard
@@ -34,11 +36,12 @@ class OpeningTables(QObject):
     def paste(self) -> None:
         """Read the clipboard's text as a table, in place of the document."""
         cells = QApplication.clipboard().text().encode(errors="replace")
+        name = tr("the pasted cells")
 
         def show(reading: Import) -> None:
-            self._confirm("the pasted cells", reading, self._use_table)
+            self._confirm(name, reading, self._use_table)
 
-        self._read("the pasted cells", lambda watch: read_import(cells, watch), show)
+        self._read(name, lambda watch: read_import(cells, watch), show)
 
     def choose_columns(self) -> None:
         """Show the open table's chooser or preview again, and ask before anything would be lost."""
@@ -66,9 +69,15 @@ class OpeningTables(QObject):
 
             if rechosen.losses:
                 text = "\n".join(
-                    [*rechosen.losses, "Change the columns without those test points?"]
+                    [*rechosen.losses, tr("Change the columns without those test points?")]
                 )
-                ask(self._window, "Test set", text, {_DISCARD: adopt}, {_DISCARD: "Drop them"})
+                ask(
+                    self._window,
+                    tr("Test set"),
+                    text,
+                    {_DISCARD: adopt},
+                    {_DISCARD: tr("Drop them")},
+                )
             else:
                 adopt()
 
@@ -83,14 +92,14 @@ class OpeningTables(QObject):
         state = workspace.history.state
         document = state.document
         if document.features is None and not document.other_cells():
-            workspace.tell("These points have no other columns.", refusal=True)
+            workspace.tell(tr("These points have no other columns."), refusal=True)
             return
 
         def adopt(rechosen: Rechosen) -> None:
             if workspace.history.state is state and workspace.edit(lambda _: rechosen.document):
                 workspace.fit_to_data()
                 if document.unlabelled:
-                    workspace.tell("The rows to classify are dropped. Undo takes it back.")
+                    workspace.tell(tr("The rows to classify are dropped. Undo takes it back."))
 
         def show(reading: Import) -> None:
             def prepare(chosen: Import) -> None:
@@ -105,7 +114,7 @@ class OpeningTables(QObject):
     def choose_test_set(self) -> None:
         """Ask for a table, and pass it to `open_test_set`."""
         if self._workspace.edit(lambda document: document):  # or it says why not
-            choose_file(self._window, "Load a test set", "Tables (*)", self.open_test_set)
+            choose_file(self._window, tr("Load a test set"), tr("Tables (*)"), self.open_test_set)
 
     def open_test_set(self, path: Path) -> None:
         """Add its rows as test points, in one undo step. Columns are matched by name."""
@@ -127,7 +136,11 @@ class OpeningTables(QObject):
 
     def _read(self, name: str, read: Callable[[Watch], object], show: Callable) -> None:
         self.runner.run(
-            read, show, lambda reason: message(self._window, f"Cannot open {name}", reason).open()
+            read,
+            show,
+            lambda reason: message(
+                self._window, tr("Cannot open {name}", name=name), reason
+            ).open(),
         )
 
     def _confirm(self, name: str, reading: Import, use: Callable[[Import], object]) -> None:
@@ -168,9 +181,15 @@ class OpeningTables(QObject):
         self._table = (source, reading)
         said, *notes = reading.points.notes
         if (width := len(read.feature_names)) > 2:  # their names could fill the window
-            said = f"The axes come from {width:,} columns; the label is {read.columns[-1]!r}."
-        project = Project(document, caption=" ".join([said, *notes]))
-        name = path.name if path else "Pasted cells"
+            said = tr(
+                "The axes come from {width:,} columns; the label is {label!r}.",
+                width=width,
+                label=read.columns[-1],
+            )
+        for note in notes:  # joined by `tr`, so that the project can store the English
+            said = tr("{sentence} {next}", sentence=said, next=note)
+        project = Project(document, caption=said)
+        name = path.name if path else PASTED
         workspace = self._workspace
         if rechosen is None:
             self._show_points(project, name, source)

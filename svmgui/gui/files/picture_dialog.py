@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLineEdi
 
 from svmgui.drawing.paper.picture_files import RATIO, Drawing, as_image
 from svmgui.gui.state.runner import Runner, pause
-from svmgui.gui.widgets.basics import Choice, button, column, label, row
+from svmgui.gui.widgets.basics import Choice, button, column, label, row, translated
 from svmgui.gui.widgets.dialog import Dialog, preferences
 from svmgui.gui.widgets.number_input import parse_number
 from svmgui.picture.page import KEY_PLACES, MM_PER_POINT, PRESETS, Page, page_of
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch
 
 _PAUSE = 200  # milliseconds
@@ -49,7 +50,7 @@ class Preview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.image = QImage()
-        self.setAccessibleName("Preview")
+        self.setAccessibleName(tr("Preview"))
         self.setMinimumSize(360, 300)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -81,26 +82,33 @@ class PictureDialog(Dialog):
         save: Callable[[Page], object],
         copy: Callable[[Page], object],
     ) -> None:
-        super().__init__(parent, "Export the picture", "Save…")
+        super().__init__(parent, tr("Export the picture"), tr("Save…"))
         self._subject = subject
         self._deliver = save
         self.page = page
         self._runner = Runner(self)
         self._pause = pause(self, _PAUSE, self._draw)
-        sizes = {name: preset.title for name, preset in PRESETS.items()} | {_CUSTOM: "Custom"}
-        self.preset = Choice("Size", sizes, self._use_preset)
-        self.sides = [self._field("Width in mm"), self._field("Height in mm")]
-        self.font_size = self._field("Font size in points")
-        self.font_size.setPlaceholderText("Automatic")
-        self.title = self._field("Title")
-        self.title.setPlaceholderText("None")
-        self.limited = QCheckBox("Set the axis limits")
-        self.limits = [self._field(name) for name in ("x from", "x to", "y from", "y to")]
-        self.key = Choice("Key", KEY_PLACES, lambda _: self._read())
-        self.grey = QCheckBox("For grey print")
+        sizes = {name: tr(preset.title) for name, preset in PRESETS.items()} | {
+            _CUSTOM: tr("Custom")
+        }
+        self.preset = Choice(tr_in("picture", "Size"), sizes, self._use_preset)
+        self.sides = [self._field(tr("Width in mm")), self._field(tr("Height in mm"))]
+        self.font_size = self._field(tr("Font size in points"))
+        self.font_size.setPlaceholderText(tr("Automatic"))
+        self.title = self._field(tr("Title"))
+        self.title.setPlaceholderText(tr("None"))
+        self.limited = QCheckBox(tr("Set the axis limits"))
+        self.limits = [
+            self._field(name) for name in (tr("x from"), tr("x to"), tr("y from"), tr("y to"))
+        ]
+        places = translated(KEY_PLACES)
+        if subject.is_comparison:
+            del places["inside"]
+        self.key = Choice(tr_in("picture", "Key"), places, lambda _: self._read())
+        self.grey = QCheckBox(tr("For grey print"))
         self.obstacle = label(kind="warning")
         self.preview = Preview()
-        self.copy = button("Copy", lambda: self._finish_with(copy))
+        self.copy = button(tr("Copy"), lambda: self._finish_with(copy))
         self.buttons.addButton(self.copy, QDialogButtonBox.ButtonRole.ActionRole)
         self._arrange()
         self._show_page(page)
@@ -120,11 +128,11 @@ class PictureDialog(Dialog):
         x0, x1, y0, y1 = self.limits
         form = QFormLayout()
         form.setVerticalSpacing(8)
-        form.addRow("Size", self.preset)
+        form.addRow(tr_in("picture", "Size"), self.preset)
         form.addRow("", row(width, label("×", wrap=False), height, label("mm", wrap=False)))
-        form.addRow("Font size", row(self.font_size, label("pt", wrap=False)))
-        form.addRow("Title", self.title)
-        form.addRow("Key", self.key)
+        form.addRow(tr("Font size"), row(self.font_size, label("pt", wrap=False)))
+        form.addRow(tr("Title"), self.title)
+        form.addRow(tr_in("picture", "Key"), self.key)
         form.addRow("", self.grey)
         form.addRow("", self.limited)
         form.addRow("x", row(x0, label("–", wrap=False), x1))
@@ -146,8 +154,6 @@ class PictureDialog(Dialog):
         texts = [f"{limit:.15g}" for limit in page.limits] if page.limits else self._subject.limits
         for field, text in zip(self.limits, texts, strict=True):
             field.setText(text)
-        if self._subject.is_comparison:
-            self.key.offer({place: text for place, text in KEY_PLACES.items() if place != "inside"})
         self.key.show_value(page.key)
         self.grey.setChecked(page.grey)
 

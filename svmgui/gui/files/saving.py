@@ -11,6 +11,7 @@ from svmgui.formats.atomic import fingerprint, has_changed, refuse_to_overwrite,
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import ask, choose_file, message, preferences
+from svmgui.runtime.language import tr
 
 _MOST_RECENT = 8
 
@@ -35,10 +36,10 @@ class Saving(QObject):
         """Ask for a file, and suggest this name or else the work's own."""
         workspace = self._workspace
         name = name or Path(workspace.path or workspace.name).stem
-        kinds = f"svmgui projects (*{EXTENSION})"
+        kinds = tr("svmgui projects (*{extension})", extension=EXTENSION)
         choose_file(
             self._window,
-            "Save the project",
+            tr("Save the project"),
             kinds,
             lambda path: self.write(path.absolute(), then),
             name + EXTENSION,
@@ -70,7 +71,7 @@ class Saving(QObject):
                 remember(path)
                 origin.work.mark_saved(project.document, project.lesson, path, written)
                 workspace.saved.emit()
-                workspace.tell(f"Saved {path.name}.")
+                workspace.tell(tr("Saved {name}.", name=path.name))
             if origin.work is not workspace.work:  # other work was opened meanwhile
                 return
             if written:
@@ -79,7 +80,7 @@ class Saving(QObject):
                 self._ask_about_change(path, then)
 
         self.runner.run(
-            work, finish, lambda reason: message(self._window, "Not saved", reason).open()
+            work, finish, lambda reason: message(self._window, tr("Not saved"), reason).open()
         )
 
     def protect(self, action: Callable[[], object]) -> None:
@@ -90,28 +91,29 @@ class Saving(QObject):
         answers = QMessageBox.StandardButton
         name = self._workspace.name
         text = (
-            f"Save the changes to {name}?"
+            tr("Save the changes to {name}?", name=name)
             if self._workspace.path
-            else f"Save your work on {name} as a project?"
+            else tr("Save your work on {name} as a project?", name=name)
         )
         follow = {
             answers.Save: lambda: self.save(lambda: self.protect(action)),
             answers.Discard: action,
         }
-        ask(self._window, "Unsaved changes", text, follow)
+        ask(self._window, tr("Unsaved changes"), text, follow)
 
     def _ask_about_change(self, path: Path, then: Callable[[], object]) -> None:
         answers = QMessageBox.StandardButton
-        text = (
-            f"{path.name} was changed by another window or program.\n"
-            "Save under another name to keep both versions."
+        text = tr(
+            "{name} was changed by another window or program.\n"
+            "Save under another name to keep both versions.",
+            name=path.name,
         )
         follow = {
             answers.Save: lambda: self.save_as(then, f"{path.stem} (mine)"),
             answers.Discard: lambda: self.write(path, then),
         }
-        titles = {answers.Save: "Save as…", answers.Discard: "Overwrite"}
-        ask(self._window, "The file has changed", text, follow, titles)
+        titles = {answers.Save: tr("Save as…"), answers.Discard: tr("Overwrite")}
+        ask(self._window, tr("The file has changed"), text, follow, titles)
 
 
 def recent_files() -> list[Path]:

@@ -12,18 +12,19 @@ from svmgui.gui.menus.slides import slide_commands
 from svmgui.gui.menus.tools import tools_menu
 from svmgui.gui.menus.view import view_menu
 from svmgui.gui.widgets.dialog import message
+from svmgui.runtime.language import tr
 
 
 def menus(parts: Parts) -> list[tuple[str, Entries]]:
     """Each one's title and entries."""
     return [
-        ("&File", file_menu(parts)),
-        ("&Edit", edit_menu(parts)),
-        ("&Classes", classes_menu(parts)),
-        ("&Tools", tools_menu(parts)),
-        ("&View", view_menu(parts)),
-        ("&Lesson", _lesson_menu(parts)),
-        ("&Help", _help_menu(parts)),
+        (tr("&File"), file_menu(parts)),
+        (tr("&Edit"), edit_menu(parts)),
+        (tr("&Classes"), classes_menu(parts)),
+        (tr("&Tools"), tools_menu(parts)),
+        (tr("&View"), view_menu(parts)),
+        (tr("&Lesson"), _lesson_menu(parts)),
+        (tr("&Help"), _help_menu(parts)),
     ]
 
 
@@ -34,11 +35,11 @@ def _lesson_menu(parts: Parts) -> Entries:
 
 
 def _help_menu(parts: Parts) -> Entries:
-    about = f"svmgui {__version__}\nAn explorer for support vector machines. MIT licence."
-    yield Command("shortcuts", "Shortcuts", "F1", lambda: ShortcutSheet(parts.window).open())
+    about = f"svmgui {__version__}\n" + tr("An explorer for support vector machines. MIT licence.")
+    yield Command("shortcuts", tr("Shortcuts"), "F1", lambda: ShortcutSheet(parts.window).open())
     yield Command(
         "about",
-        "About",
+        tr("About"),
         "Shift+F1",
-        lambda: message(parts.window, "About svmgui", about, QMessageBox.Icon.NoIcon).open(),
+        lambda: message(parts.window, tr("About svmgui"), about, QMessageBox.Icon.NoIcon).open(),
     )

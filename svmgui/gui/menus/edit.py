@@ -7,6 +7,7 @@ import numpy as np
 from svmgui.gui.menus.figures import figures_menu
 from svmgui.gui.menus.parts import Command, Entries, Parts
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
+from svmgui.runtime.language import tr
 
 
 def edit_menu(parts: Parts) -> Entries:
@@ -15,7 +16,7 @@ def edit_menu(parts: Parts) -> Entries:
     exporting = parts.exporting
     yield Command(
         "undo",
-        "Undo",
+        tr("Undo"),
         "Ctrl+Z",
         workspace.undo,
         enabled=lambda: workspace.history.can_undo,
@@ -23,44 +24,44 @@ def edit_menu(parts: Parts) -> Entries:
     )
     yield Command(
         "redo",
-        "Redo",
+        tr("Redo"),
         "Ctrl+Shift+Z; Ctrl+Y",
         workspace.redo,
         enabled=lambda: workspace.history.can_redo,
         button_text="↷",
     )
     yield None
-    yield Command("copy-picture", "Copy the picture", "Ctrl+C", exporting.copy_picture)
+    yield Command("copy-picture", tr("Copy the picture"), "Ctrl+C", exporting.copy_picture)
     yield figures_menu(parts.window)
     yield Command(
-        "copy-python", "Copy as Python", "Ctrl+Shift+C", exporting.copy_python, needs_data=True
+        "copy-python", tr("Copy as Python"), "Ctrl+Shift+C", exporting.copy_python, needs_data=True
     )
     yield Command(
         "copy-command",
-        "Copy as command",
+        tr("Copy as command"),
         "Ctrl+Shift+K",
         exporting.copy_command,
         needs_data=True,
     )
-    yield Command("paste", "Paste cells", "Ctrl+V", parts.opening.paste)
+    yield Command("paste", tr("Paste cells"), "Ctrl+V", parts.opening.paste)
     yield None
     yield Command(
         "select-all",
-        "Select all",
+        tr("Select all"),
         "Ctrl+A",
         lambda: workspace.select(np.arange(len(workspace.document.X))),
     )
-    yield Command("back-out", "Back to the whole", "Esc", partial(_back_out, parts))
+    yield Command("back-out", tr("Back to the whole"), "Esc", partial(_back_out, parts))
     yield Command(
         "delete-selection",
-        "Delete the selection",
+        tr("Delete the selection"),
         "Del; Backspace",
         partial(_edit_selection, workspace, delete=True),
         needs_data=True,
     )
     yield Command(
         "relabel-selection",
-        "Give the selection the picked class",
+        tr("Give the selection the picked class"),
         "L",
         partial(_edit_selection, workspace, delete=False),
         needs_data=True,
@@ -71,26 +72,26 @@ def classes_menu(parts: Parts) -> Entries:
     """Its commands act on the picked class."""
     workspace = parts.results.workspace
     classes = parts.sidebar.classes
-    yield Command("add-class", "Add class", "A", classes.add, needs_data=True)
-    yield Command("rename-class", "Rename class", "F2", classes.rename, needs_data=True)
-    yield Command("recolour-class", "Colour of class…", "C", classes.recolour, needs_data=True)
+    yield Command("add-class", tr("Add class"), "A", classes.add, needs_data=True)
+    yield Command("rename-class", tr("Rename class"), "F2", classes.rename, needs_data=True)
+    yield Command("recolour-class", tr("Colour of class…"), "C", classes.recolour, needs_data=True)
     yield Command(
-        "unknown-class", "Mark class as unknown", "U", classes.mark_unknown, needs_data=True
+        "unknown-class", tr("Mark class as unknown"), "U", classes.mark_unknown, needs_data=True
     )
     yield Command(
         "swap-signs",
-        "Swap +1 and −1",
+        tr("Swap +1 and −1"),
         "Shift+X",
         classes.swap_signs,
         enabled=lambda: bool(workspace.document.signs),
         needs_data=True,
     )
-    yield Command("delete-class", "Delete class", "Shift+Del", classes.delete, needs_data=True)
+    yield Command("delete-class", tr("Delete class"), "Shift+Del", classes.delete, needs_data=True)
     yield None
     for k in range(9):
         yield Command(
             f"pick-class-{k + 1}",
-            f"Pick class {k + 1}",
+            tr("Pick class {number}", number=k + 1),
             str(k + 1),
             partial(workspace.pick_class, k),
         )

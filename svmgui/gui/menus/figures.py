@@ -4,11 +4,12 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
 from svmgui.gui.widgets.figures.offer import Offer, list_offers
+from svmgui.runtime.language import tr
 
 
 def figures_menu(window: QWidget) -> QMenu:
     """It is filled afresh whenever it opens."""
-    menu = QMenu("Copy or save a &figure", window)
+    menu = QMenu(tr("Copy or save a &figure"), window)
 
     def height_of(offer: Offer) -> int:
         return offer.widget.mapTo(window, QPoint()).y()
@@ -20,7 +21,7 @@ def figures_menu(window: QWidget) -> QMenu:
         offers = [offer for offer in window.findChildren(Offer) if offer.is_open]
         list_offers(menu, sorted(offers, key=height_of))
         if not offers:
-            menu.addAction("No chart or table is in sight").setEnabled(False)
+            menu.addAction(tr("No chart or table is in sight")).setEnabled(False)
 
     menu.aboutToShow.connect(fill)
     return menu

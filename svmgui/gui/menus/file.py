@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 from svmgui.gui.files.saving import recent_files
 from svmgui.gui.menus.parts import Command, Entries, Parts
 from svmgui.gui.menus.reporting import report_commands
+from svmgui.runtime.language import tr
 
 
 def file_menu(parts: Parts) -> Entries:
@@ -16,46 +17,48 @@ def file_menu(parts: Parts) -> Entries:
     opening = parts.opening
     saving = parts.saving
     exporting = parts.exporting
-    yield Command("new", "New", "Ctrl+N", opening.new)
-    yield Command("open", "Open…", "Ctrl+O", opening.choose, "Open a table, a project or a model")
+    yield Command("new", tr("New"), "Ctrl+N", opening.new)
+    yield Command(
+        "open", tr("Open…"), "Ctrl+O", opening.choose, tr("Open a table, a project or a model")
+    )
     yield _recent_menu(parts)
     yield Command(
         "samples",
-        "Samples…",
+        tr("Samples…"),
         "Ctrl+Shift+O",
         opening.choose_sample,
-        "Lessons, and data that each make a point",
+        tr("Lessons, and data that each make a point"),
     )
-    yield Command("generate", "Generate…", "Ctrl+G", opening.generate, needs_data=True)
+    yield Command("generate", tr("Generate…"), "Ctrl+G", opening.generate, needs_data=True)
     yield None
     yield Command(
-        "choose-columns", "Choose columns…", "Ctrl+K", opening.choose_columns, needs_data=True
+        "choose-columns", tr("Choose columns…"), "Ctrl+K", opening.choose_columns, needs_data=True
     )
     yield Command(
-        "load-test-set", "Load a test set…", "Ctrl+T", opening.choose_test_set, needs_data=True
+        "load-test-set", tr("Load a test set…"), "Ctrl+T", opening.choose_test_set, needs_data=True
     )
     yield None
     yield from _classifying(parts)
     yield None
-    yield Command("save", "Save", "Ctrl+S", saving.save, needs_data=True)
-    yield Command("save-as", "Save as…", "Ctrl+Shift+S", saving.save_as, needs_data=True)
+    yield Command("save", tr("Save"), "Ctrl+S", saving.save, needs_data=True)
+    yield Command("save-as", tr("Save as…"), "Ctrl+Shift+S", saving.save_as, needs_data=True)
     yield Command(
         "revert",
-        "Revert to saved",
+        tr("Revert to saved"),
         "Ctrl+Shift+R",
         opening.revert,
         enabled=lambda: workspace.path is not None,
     )
     yield Command(
         "export",
-        "Export…",
+        tr("Export…"),
         "Ctrl+E",
         exporting.choose,
-        "Write the model, the picture or the points",
+        tr("Write the model, the picture or the points"),
     )
     yield from report_commands(parts)
     yield None
-    yield Command("quit", "Quit", "Ctrl+Q", parts.window.close)
+    yield Command("quit", tr("Quit"), "Ctrl+Q", parts.window.close)
 
 
 def _classifying(parts: Parts) -> Iterator[Command]:
@@ -65,17 +68,17 @@ def _classifying(parts: Parts) -> Iterator[Command]:
     def has_rows() -> bool:
         return workspace.document.unlabelled is not None
 
-    yield Command("classify", "Classify a table…", "Ctrl+Shift+T", classifying.choose)
+    yield Command("classify", tr("Classify a table…"), "Ctrl+Shift+T", classifying.choose)
     yield Command(
         "save-classified",
-        "Save the classified rows…",
+        tr("Save the classified rows…"),
         "Ctrl+Shift+E",
         classifying.save,
         enabled=has_rows,
     )
     yield Command(
         "clear-classified",
-        "Clear the classified rows",
+        tr("Clear the classified rows"),
         "Shift+U",
         classifying.clear,
         enabled=has_rows,
@@ -83,14 +86,14 @@ def _classifying(parts: Parts) -> Iterator[Command]:
 
 
 def _recent_menu(parts: Parts) -> QMenu:
-    menu = QMenu("Open recent", parts.window)
+    menu = QMenu(tr("Open recent"), parts.window)
 
     def fill() -> None:
         menu.clear()
         for path in recent_files():
             menu.addAction(str(path).replace("&", "&&"), partial(parts.opening.open, path))
         if menu.isEmpty():
-            menu.addAction("None yet").setEnabled(False)
+            menu.addAction(tr("None yet")).setEnabled(False)
 
     menu.aboutToShow.connect(fill)
     return menu

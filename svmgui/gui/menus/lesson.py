@@ -6,6 +6,7 @@ from functools import partial
 from svmgui.document.course import COURSE
 from svmgui.gui.lessons.authoring import add_step, update_step
 from svmgui.gui.menus.parts import Command, Parts
+from svmgui.runtime.language import tr
 
 
 def lesson_commands(parts: Parts) -> Iterator[Command | None]:
@@ -13,19 +14,21 @@ def lesson_commands(parts: Parts) -> Iterator[Command | None]:
     workspace = parts.results.workspace
     for number, unit in enumerate(COURSE.values(), 1):
         start = partial(parts.opening.open_lesson, unit)
-        yield Command(f"lesson-{unit.name}", unit.title, f"Ctrl+L, {number}", start, unit.summary)
+        yield Command(
+            f"lesson-{unit.name}", tr(unit.title), f"Ctrl+L, {number}", start, tr(unit.summary)
+        )
     yield None
     # These stay enabled at the first and last step, or the key would go on to a slider.
     for name, text, keys, run in (
-        ("next-step", "Next step", "PgDown", partial(workspace.turn_step, 1)),
-        ("previous-step", "Previous step", "PgUp", partial(workspace.turn_step, -1)),
-        ("restore-step", "Put the step back", "R", workspace.restore_step),
+        ("next-step", tr("Next step"), "PgDown", partial(workspace.turn_step, 1)),
+        ("previous-step", tr("Previous step"), "PgUp", partial(workspace.turn_step, -1)),
+        ("restore-step", tr("Put the step back"), "R", workspace.restore_step),
     ):
         yield Command(name, text, keys, run, enabled=lambda: bool(workspace.lesson.steps))
     yield None
     yield Command(
         "prepare-lesson",
-        "Prepare a lesson",
+        tr("Prepare a lesson"),
         "Ctrl+Shift+L",
         lambda: workspace.prepare(not workspace.preparing),
         checked=lambda: workspace.preparing,
@@ -34,7 +37,7 @@ def lesson_commands(parts: Parts) -> Iterator[Command | None]:
     )
     yield Command(
         "add-step",
-        "Add step",
+        tr("Add step"),
         "Ctrl+Shift+A",
         partial(add_step, workspace),
         enabled=lambda: not workspace.presenting,
@@ -42,7 +45,7 @@ def lesson_commands(parts: Parts) -> Iterator[Command | None]:
     )
     yield Command(
         "update-step",
-        "Update step",
+        tr("Update step"),
         "Ctrl+Shift+D",
         partial(update_step, workspace),
         enabled=lambda: workspace.preparing and bool(workspace.step) and not workspace.presenting,

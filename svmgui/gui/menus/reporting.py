@@ -11,6 +11,7 @@ from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.gui.lessons.notes import NotesDialog
 from svmgui.gui.menus.parts import Command, Parts
 from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 
@@ -19,20 +20,20 @@ def report_commands(parts: Parts) -> Iterator[Command]:
     workspace = parts.results.workspace
     yield Command(
         "notes",
-        "Notes…",
+        tr("Notes…"),
         "Ctrl+J",
         lambda: NotesDialog(parts.window, workspace).open(),
-        "Write notes, which are saved with the project and printed in its report",
+        tr("Write notes, which are saved with the project and printed in its report"),
         needs_data=True,
     )
     yield Command(
         "report",
-        "Report…",
+        tr("Report…"),
         "Ctrl+Shift+J",
         lambda: _choose_file(parts),
-        "One page with the settings, the picture, the figures, the answers and the notes",
+        tr("One page with the settings, the picture, the figures, the answers and the notes"),
     )
-    yield Command("print", "Print the report…", "Ctrl+P", lambda: _choose_printer(parts))
+    yield Command("print", tr("Print the report…"), "Ctrl+P", lambda: _choose_printer(parts))
 
 
 def _maker(parts: Parts) -> Callable[[Watch], Report]:
@@ -48,7 +49,7 @@ def _maker(parts: Parts) -> Callable[[Watch], Report]:
 
 def _choose_file(parts: Parts) -> None:
     name = f"{Path(parts.results.workspace.name).stem}-report.pdf"
-    choose_file(parts.window, "Report", "PDF (*.pdf)", lambda path: _write(parts, path), name)
+    choose_file(parts.window, tr("Report"), "PDF (*.pdf)", lambda path: _write(parts, path), name)
 
 
 def _write(parts: Parts, path: Path) -> None:
@@ -64,8 +65,8 @@ def _write(parts: Parts, path: Path) -> None:
 
     parts.exporting.runner.run(
         work,
-        lambda _: workspace.tell(f"Wrote {path.name}."),
-        lambda reason: message(parts.window, "No report", reason).open(),
+        lambda _: workspace.tell(tr("Wrote {name}.", name=path.name)),
+        lambda reason: message(parts.window, tr("No report"), reason).open(),
     )
 
 
@@ -80,8 +81,8 @@ def _choose_printer(parts: Parts) -> None:
     dialog.accepted.connect(
         lambda: parts.exporting.runner.run(
             lambda watch: make(watch).print_on(printer),
-            lambda _: parts.results.workspace.tell("The report has gone to the printer."),
-            lambda reason: message(parts.window, "Not printed", reason).open(),
+            lambda _: parts.results.workspace.tell(tr("The report has gone to the printer.")),
+            lambda reason: message(parts.window, tr("Not printed"), reason).open(),
         )
     )
     dialog.finished.connect(dialog.deleteLater)

@@ -8,6 +8,7 @@ from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.gui.menus.parts import Command, Parts
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.runtime import errand
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 
@@ -17,15 +18,17 @@ def slide_commands(parts: Parts) -> Iterator[Command]:
 
     def choose() -> None:
         name = f"{Path(workspace.name).stem}-slides.pdf"
-        choose_file(parts.window, "Export slides", "PDF (*.pdf)", partial(_export, parts), name)
+        choose_file(parts.window, tr("Export slides"), "PDF (*.pdf)", partial(_export, parts), name)
 
     yield Command(
         "export-slides",
-        "Export slides…",
+        tr("Export slides…"),
         "Ctrl+Alt+E",
         choose,
-        "A PDF with a page for each step",
-        obstacle=lambda: "" if workspace.lesson.steps else "There are no steps to make slides of.",
+        tr("A PDF with a page for each step"),
+        obstacle=lambda: (
+            "" if workspace.lesson.steps else tr("There are no steps to make slides of.")
+        ),
     )
 
 
@@ -37,12 +40,14 @@ def _export(parts: Parts, path: Path) -> None:
     def work(watch: Watch) -> None:
         for source in sources:
             refuse_to_overwrite(path, source)
-        watch.begin("Making slides")
-        content = errand.ask("svmgui.gui.presenting.slides", request, "Making the slides", watch)
+        watch.begin(later("Making slides"))
+        content = errand.ask(
+            "svmgui.gui.presenting.slides", request, tr("Making the slides"), watch
+        )
         write_atomically(path, content)
 
     parts.exporting.runner.run(
         work,
-        lambda _: workspace.tell(f"Exported {path.name}."),
-        lambda reason: message(parts.window, "Not exported", reason).open(),
+        lambda _: workspace.tell(tr("Exported {name}.", name=path.name)),
+        lambda reason: message(parts.window, tr("Not exported"), reason).open(),
     )

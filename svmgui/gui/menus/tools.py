@@ -6,20 +6,28 @@ from svmgui.document.layers import has_one_line
 from svmgui.gui.menus.parts import Command, Entries, Parts
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.topics.your_line import start_line
-
-_TOOLS = {  # each one's title, key and tip
-    "point": ("Point", "P", "Click to add a point, drag one to move it, drag empty space to pan"),
-    "brush": ("Brush", "B", "Spray points of the picked class"),
-    "erase": ("Erase", "E", "Rub points out"),
-    "select": ("Select", "S", "Select points, to move, relabel or delete them"),
-}
+from svmgui.runtime.language import tr, tr_in
 
 
 def tools_menu(parts: Parts) -> Entries:
     """What the mouse does on the canvas, and the slow work."""
     workspace = parts.results.workspace
     canvas = parts.stage.canvas
-    for tool, (title, keys, tip) in _TOOLS.items():
+    tools = {  # each one's title, key and tip
+        "point": (
+            tr_in("tool", "Point"),
+            "P",
+            tr("Click to add a point, drag one to move it, drag empty space to pan"),
+        ),
+        "brush": (tr_in("tool", "Brush"), "B", tr("Spray points of the picked class")),
+        "erase": (tr_in("tool", "Erase"), "E", tr("Rub points out")),
+        "select": (
+            tr_in("tool", "Select"),
+            "S",
+            tr("Select points, to move, relabel or delete them"),
+        ),
+    }
+    for tool, (title, keys, tip) in tools.items():
         using = partial(lambda tool: canvas.tool == tool, tool)
         yield Command(
             f"tool-{tool}",
@@ -33,46 +41,46 @@ def tools_menu(parts: Parts) -> Entries:
         )
     yield None
     yield Command(
-        "larger-brush", "Larger brush", "]", partial(canvas.resize_tool, 1.25), needs_data=True
+        "larger-brush", tr("Larger brush"), "]", partial(canvas.resize_tool, 1.25), needs_data=True
     )
     yield Command(
-        "smaller-brush", "Smaller brush", "[", partial(canvas.resize_tool, 0.8), needs_data=True
+        "smaller-brush", tr("Smaller brush"), "[", partial(canvas.resize_tool, 0.8), needs_data=True
     )
     yield Command(
         "snap",
-        "Snap to grid",
+        tr("Snap to grid"),
         "G",
         lambda: canvas.use_snap(not canvas.snap),
         checked=lambda: canvas.snap,
-        button_text="Snap",
+        button_text=tr("Snap"),
         obstacle=canvas.why_no_snap,
         needs_data=True,
     )
     yield Command(
         "pin-probe",
-        "Pin the probe",
+        tr("Pin the probe"),
         "X",
         partial(_toggle_pin, workspace),
         checked=lambda: workspace.pinned,
     )
     yield Command(
         "your-line",
-        "Your line",
+        tr("Your line"),
         "Y",
         partial(_toggle_line, parts),
-        "Hide the solution, and look for it with a line of your own",
+        tr("Hide the solution, and look for it with a line of your own"),
         checked=lambda: workspace.own_line is not None,
         needs_data=True,
     )
     yield None
     yield Command(
-        "cross-validate",
-        "Cross-validate",
+        tr("cross-validate"),
+        tr("Cross-validate"),
         "Ctrl+R",
         parts.results.validate,
         needs_data=True,
     )
-    yield Command("cancel-fit", "Cancel the fit", "Ctrl+.", parts.results.cancel)
+    yield Command("cancel-fit", tr("Cancel the fit"), "Ctrl+.", parts.results.cancel)
 
 
 def _toggle_line(parts: Parts) -> None:

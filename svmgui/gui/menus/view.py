@@ -10,12 +10,13 @@ from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.tabs.tabs import TABS
 from svmgui.picture.viewport import zoomed
+from svmgui.runtime.language import later, tr
 
 _VIEW_TIPS = {
-    "regions": "The class of every place, with boundaries and margins",
-    "votes": "How many duels the winner, or one class, wins",
-    "probability": "The calibrated probability of the top class, or of one class",
-    "compare": "Strategies, kernels, losses, or values of C, γ or ν, side by side",
+    "regions": later("The class of every place, with boundaries and margins"),
+    "votes": later("How many duels the winner, or one class, wins"),
+    "probability": later("The calibrated probability of the top class, or of one class"),
+    "compare": later("Strategies, kernels, losses, or values of C, γ or ν, side by side"),
 }
 
 
@@ -27,10 +28,10 @@ def view_menu(parts: Parts) -> Entries:
         showing = partial(lambda view: workspace.look.view == view, view)
         yield Command(
             f"view-{view}",
-            title,
+            tr(title),
             f"Ctrl+{number}",
             show,
-            _VIEW_TIPS[view],
+            tr(_VIEW_TIPS[view]),
             showing,
             applies=partial(_offers_view, workspace, view),
         )
@@ -39,30 +40,34 @@ def view_menu(parts: Parts) -> Entries:
         shown = partial(lambda name: getattr(workspace.look, name), name)
         toggle = partial(_toggle_layer, workspace, name)
         offered = partial(lambda name: applies(name, workspace.document, workspace.look), name)
-        yield Command(f"layer-{name}", layer.title, layer.key, toggle, layer.tip, shown, offered)
-    yield Command("next-machine", "Next machine", ".", partial(parts.stage.strip.step, 1))
-    yield Command("previous-machine", "Previous machine", ",", partial(parts.stage.strip.step, -1))
+        yield Command(
+            f"layer-{name}", tr(layer.title), layer.key, toggle, tr(layer.tip), shown, offered
+        )
+    yield Command("next-machine", tr("Next machine"), ".", partial(parts.stage.strip.step, 1))
+    yield Command(
+        "previous-machine", tr("Previous machine"), ",", partial(parts.stage.strip.step, -1)
+    )
     yield None
     yield Command(
         "fit-to-data",
-        "Fit to data",
+        tr("Fit to data"),
         "F; Ctrl+0",
         workspace.fit_to_data,
-        "Pan and zoom to show every point",
+        tr("Pan and zoom to show every point"),
     )
-    yield Command("zoom-in", "Zoom in", "+; Ctrl++; Ctrl+=", partial(_zoom, workspace, 0.8))
-    yield Command("zoom-out", "Zoom out", "-; Ctrl+-", partial(_zoom, workspace, 1.25))
+    yield Command("zoom-in", tr("Zoom in"), "+; Ctrl++; Ctrl+=", partial(_zoom, workspace, 0.8))
+    yield Command("zoom-out", tr("Zoom out"), "-; Ctrl+-", partial(_zoom, workspace, 1.25))
     yield None
     for number, (name, tab) in enumerate(TABS.items(), 1):
         pick = partial(parts.tabs.pick, name)
-        yield Command(f"tab-{name}", f"{tab.title} tab", f"Alt+{number}", pick)
+        yield Command(f"tab-{name}", tr("{title} tab", title=tr(tab.title)), f"Alt+{number}", pick)
     places = parts.places
     yield Command(
         "enlarge-tab",
-        "Enlarge the tab",
+        tr("Enlarge the tab"),
         "F6",
         lambda: places.swap(not places.are_swapped),
-        "Let this tab and the canvas change places",
+        tr("Let this tab and the canvas change places"),
         checked=lambda: places.are_swapped,
         enabled=lambda: not workspace.presenting,
         button_text="⇄",
@@ -70,14 +75,14 @@ def view_menu(parts: Parts) -> Entries:
     yield None
     yield Command(
         "dark-theme",
-        "Dark theme",
+        tr("Dark theme"),
         "Ctrl+D",
         parts.toggle_theme,
         checked=lambda: workspace.theme is DARK,
     )
     yield Command(
         "present",
-        "Presentation",
+        tr("Presentation"),
         "F5",
         lambda: parts.present(not workspace.presenting),
         checked=lambda: workspace.presenting,

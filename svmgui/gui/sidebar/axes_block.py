@@ -10,6 +10,7 @@ from svmgui.core.plane import AXES, shown_names
 from svmgui.document.document import Document
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
+from svmgui.runtime.language import tr
 
 _WIDEST_TEXT = 180
 
@@ -39,7 +40,7 @@ class LogBoxes(QWidget):
             box.setVisible(axis < len(groups))
         for box, group in zip(self.boxes, groups, strict=False):
             names = ", ".join(shown_names(document.feature_names)[index] for index in group)
-            text = f"Log of {names}"
+            text = tr("Log of {names}", names=names)
             cut = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT)
             box.setText(cut.replace("&", "&&"))
             box.setToolTip(f"<p>{escape(text)}</p>")
@@ -71,24 +72,26 @@ class AxesBlock(QWidget):
         super().__init__()
         self._workspace = workspace
         self.kind = Choice(
-            "Kind of axes",
-            {kind: title for kind, title in AXES.items() if kind != "columns"},
+            tr("Kind of axes"),
+            {kind: tr(title) for kind, title in AXES.items() if kind != "columns"},
             lambda kind: workspace.change_axes(axes=kind, rank=0),
-            "How the two axes are made from the table's columns.",
+            tr("How the two axes are made from the table's columns."),
         )
         self.note = label(kind="note")
         self.logs = LogBoxes(workspace)
         self.again = button(
-            "Learn again",
+            tr("Learn again"),
             workspace.change_axes,
-            "The axes stay put while you edit. This makes them afresh from the training points.",
+            tr(
+                "The axes stay put while you edit. This makes them afresh from the training points."
+            ),
             link=True,
         )
-        self.choose = button("Choose…", choose, "Other columns, or other axes.", link=True)
+        self.choose = button(tr("Choose…"), choose, tr("Other columns, or other axes."), link=True)
         self._chosen = holder(
             column(self.kind, self.note, row(self.again, self.choose, None), spacing=2)
         )
-        self.setLayout(column(heading("Axes"), self._chosen, self.logs, 4, spacing=4))
+        self.setLayout(column(heading(tr("Axes")), self._chosen, self.logs, 4, spacing=4))
         workspace.revised.connect(self._refresh)
 
     def _refresh(self) -> None:
@@ -100,7 +103,9 @@ class AxesBlock(QWidget):
         width = len(plane.weights)
         self._chosen.setVisible(plane.kind != "columns" and width > 1)
         self.kind.show_value(plane.kind)
-        source = f"{width:,} columns"
-        self.note.setText(
-            f"Pair no. {plane.rank + 1} from {source}." if plane.rank else f"From {source}."
-        )
+        note = tr("From {width:,} columns.", width=width)
+        if plane.rank:
+            note = tr(
+                "Pair no. {number} from {width:,} columns.", number=plane.rank + 1, width=width
+            )
+        self.note.setText(note)

@@ -12,6 +12,7 @@ from svmgui.document.tables.unlabelled import with_unknown_class
 from svmgui.drawing.basics.markers import class_icon
 from svmgui.gui.state.workspace import Workspace
 from svmgui.picture.scene import colour_of
+from svmgui.runtime.language import plural, tr
 
 _ROW = 24
 _MOST_ROWS = 6
@@ -28,9 +29,9 @@ class ClassList(QTreeWidget):
         self._shown: object = None
         self._figures: object = None
         self.setObjectName("classes")
-        self.setAccessibleName("Classes")
+        self.setAccessibleName(tr("Classes"))
         self.setToolTip(
-            "A click on the canvas adds a point of the picked class. Double-click to rename."
+            tr("A click on the canvas adds a point of the picked class. Double-click to rename.")
         )
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
@@ -76,7 +77,11 @@ class ClassList(QTreeWidget):
         name = workspace.document.classes[k].name
         if workspace.edit(partial(with_unknown_class, k=k)):
             workspace.tell(
-                f"The points of {name} are classified, and not learned from. Undo takes it back."
+                tr(
+                    "The points of {name} are classified, and not learned from. "
+                    "Undo takes it back.",
+                    name=name,
+                )
             )
 
     def recolour(self) -> None:
@@ -111,7 +116,13 @@ class ClassList(QTreeWidget):
                 count = len(workspace.document.classes)
                 workspace.edit(partial(Document.renamed, k=k, name=name))
                 if len(workspace.document.classes) < count:
-                    workspace.tell(f"{info.name} was merged into {name}. Undo parts them again.")
+                    workspace.tell(
+                        tr(
+                            "{old} was merged into {new}. Undo parts them again.",
+                            old=info.name,
+                            new=name,
+                        )
+                    )
                 return
 
     def _refresh(self) -> None:
@@ -120,8 +131,8 @@ class ClassList(QTreeWidget):
         theme = workspace.theme
         counts = workspace.document.counts.tolist()
         signs = workspace.document.signs
-        one, many = ("SV", "SVs") if workspace.document.model else ("point", "points")
-        figures = (counts, signs, one, workspace.current_class)
+        is_model = workspace.document.model is not None
+        figures = (counts, signs, is_model, workspace.current_class)
         if (self._shown, self._figures) == ((classes, theme), figures):
             return  # as at every step of a drag
         self._figures = figures
@@ -133,7 +144,7 @@ class ClassList(QTreeWidget):
                 item = QTreeWidgetItem(self, [info.name])
                 item.setIcon(0, class_icon(info, theme))
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-                item.setToolTip(_SIGN, "The label y of the class. Click to swap +1 and −1.")
+                item.setToolTip(_SIGN, tr("The label y of the class. Click to swap +1 and −1."))
                 item.setForeground(_SIGN, QColor(theme.accent))
                 item.setForeground(_COUNT, QColor(theme.muted))
                 item.setTextAlignment(
@@ -146,6 +157,10 @@ class ClassList(QTreeWidget):
         self.setColumnHidden(_SIGN, not signs)
         for k, (item, count) in enumerate(zip(items, counts, strict=True)):
             item.setText(_SIGN, signed(signs[k]) if k in signs else "")
-            item.setText(_COUNT, f"{count:,} {one if count == 1 else many} ")
+            if is_model:
+                text = plural("{count:,} SV", "{count:,} SVs", count)
+            else:
+                text = plural("{count:,} point", "{count:,} points", count)
+            item.setText(_COUNT, f"{text} ")
         self.setCurrentItem(items[workspace.current_class])
         self.blockSignals(False)

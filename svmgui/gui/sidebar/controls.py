@@ -15,14 +15,15 @@ from svmgui.gui.sidebar.cost import CostSwitch, NuBounds, change_objective, obst
 from svmgui.gui.sidebar.formula_field import FormulaField
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.widgets.basics import Choice, column, heading, holder, label, row
+from svmgui.gui.widgets.basics import Choice, column, heading, holder, label, row, translated
 from svmgui.gui.widgets.number_input import NumberInput
+from svmgui.runtime.language import later, tr
 
-_HARD_TIP = "The far end is ∞, the hard margin: no point may be inside it."
+_HARD_TIP = later("The far end is ∞, the hard margin: no point may be inside it.")
 
 
 def _titles(table: Mapping[str, KernelInfo | LossInfo]) -> dict[str, str]:
-    return {name: info.title for name, info in table.items()}
+    return {name: tr(info.title) for name, info in table.items()}
 
 
 class Controls(QWidget):
@@ -32,10 +33,10 @@ class Controls(QWidget):
         super().__init__()
         self._workspace = workspace = results.workspace
         self.kernel = Choice(
-            "Kernel",
+            tr("Kernel"),
             _titles(KERNELS),
             lambda kernel: workspace.change_settings(kernel=kernel),
-            "The kernel measures how alike two points are, and so sets the boundary's shape.",
+            tr("The kernel measures how alike two points are, and so sets the boundary's shape."),
         )
         self.formula = FormulaField(results)
         self.switch = CostSwitch(results)
@@ -51,7 +52,7 @@ class Controls(QWidget):
         for parameter in parameters:
             parameter.title.setFixedWidth(self.switch.sizeHint().width())
             parameter.title.setIndent(6)
-        self.strategies = {name: QRadioButton(info.title) for name, info in STRATEGIES.items()}
+        self.strategies = {name: QRadioButton(tr(info.title)) for name, info in STRATEGIES.items()}
         self._group = QButtonGroup(self)
         for name, radio in self.strategies.items():
             self._group.addButton(radio)
@@ -60,12 +61,16 @@ class Controls(QWidget):
         self._note = label(kind="note")
         self._multiclass = holder(
             column(
-                6, heading("Multiclass strategy"), *self.strategies.values(), self._note, spacing=4
+                6,
+                heading(tr("Multiclass strategy")),
+                *self.strategies.values(),
+                self._note,
+                spacing=4,
             )
         )
         self.setLayout(
             column(
-                heading("Kernel"),
+                heading(tr("Kernel")),
                 self.kernel,
                 self._equation,
                 self.formula,
@@ -84,7 +89,7 @@ class Controls(QWidget):
         def change(value: float | str, gesture: object) -> None:
             self._workspace.change_settings(gesture, **{name: value})
 
-        return NumberInput(slider.symbol, name, slider.tip, change, slider.span, slider.step)
+        return NumberInput(slider.symbol, name, tr(slider.tip), change, slider.span, slider.step)
 
     def _refresh(self) -> None:
         document = self._workspace.document
@@ -106,7 +111,7 @@ class Controls(QWidget):
         cost = "C" if settings.nu is None else "nu"
         no_hard = obstacle(self._workspace, C=math.inf)
         self.inputs["C"].end_at_infinity(not no_hard)
-        self.inputs["C"].setToolTip(f"{self._cost_tip}\n{no_hard or _HARD_TIP}")
+        self.inputs["C"].setToolTip(f"{self._cost_tip}\n{no_hard or tr(_HARD_TIP)}")
         for name, widget in self.inputs.items():
             widget.setVisible(name == cost or name in settings.kernel_parameters)
             if (value := getattr(settings, name)) is not None:
@@ -122,8 +127,8 @@ class Controls(QWidget):
         for name, radio in self.strategies.items():
             reason = obstacle(self._workspace, strategy=name)
             radio.setEnabled(not reason)
-            radio.setToolTip(reason or STRATEGIES[name].note.format(**counts))
-        self._note.setText(STRATEGIES[document.settings.strategy].note.format(**counts))
+            radio.setToolTip(reason or tr(STRATEGIES[name].note, **counts))
+        self._note.setText(tr(STRATEGIES[document.settings.strategy].note, **counts))
 
 
 class MoreControls(QWidget):
@@ -134,30 +139,33 @@ class MoreControls(QWidget):
         self._workspace = workspace
         change = workspace.change_settings
         self.loss = Choice(
-            "Loss",
+            tr("Loss"),
             _titles(LOSSES),
             lambda loss: change_objective(workspace, loss=loss),
-            "What a point costs, as a function of y·f.",
+            tr("What a point costs, as a function of y·f."),
         )
         self.ties = Choice(
-            "Tie rule", TIE_BREAKS, lambda rule: change(tie_break=rule), "Who wins a tied vote."
+            tr("Tie rule"),
+            translated(TIE_BREAKS),
+            lambda rule: change(tie_break=rule),
+            tr("Who wins a tied vote."),
         )
         self.weights = Choice(
-            "Class weights",
-            {"equal": "Equal", "balanced": "Balanced", "own": "My own"},
+            tr("Class weights"),
+            {"equal": tr("Equal"), "balanced": tr("Balanced"), "own": tr("My own")},
             self._weigh,
-            "A weight multiplies C for that class. Balanced makes every class count alike.",
+            tr("A weight multiplies C for that class. Balanced makes every class count alike."),
         )
         self.weight = NumberInput(
             "×",
-            "Weight of the picked class",
-            "The weight of the picked class.",
+            tr("Weight of the picked class"),
+            tr("The weight of the picked class."),
             self._weigh_class,
             (0.01, 100),
         )
-        self.standardize = QCheckBox("Standardise the axes")
+        self.standardize = QCheckBox(tr("Standardise the axes"))
         self.standardize.setToolTip(
-            "Scale each axis by its mean and spread as they are now. Edits do not move it."
+            tr("Scale each axis by its mean and spread as they are now. Edits do not move it.")
         )
         self.standardize.clicked.connect(lambda on: change(standardize=on))
         self.logs = LogBoxes(workspace)
@@ -165,7 +173,11 @@ class MoreControls(QWidget):
         self._whose = label(kind="note")
         self._form = form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
-        for title, choice in (("Loss", self.loss), ("Ties", self.ties), ("Weights", self.weights)):
+        for title, choice in (
+            (tr("Loss"), self.loss),
+            (tr("Ties"), self.ties),
+            (tr("Weights"), self.weights),
+        ):
             form.addRow(title, choice)
         self._own = holder(column(self._whose, self.weight, spacing=2))
         self.setLayout(
@@ -207,7 +219,7 @@ class MoreControls(QWidget):
         self.weights.show_value("own" if isinstance(weights, Mapping) else weights or "equal")
         self._own.setVisible(isinstance(weights, Mapping))
         if isinstance(weights, Mapping):
-            self._whose.setText(f"Weight of class {self._class_name()}")
+            self._whose.setText(tr("Weight of class {name}", name=self._class_name()))
             self.weight.show_value(weights.get(self._class_name(), 1.0))
         self.standardize.setChecked(bool(settings.standardize))
         self._reason.setText(next(filter(None, reasons.values()), ""))

@@ -13,6 +13,7 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import label, row
 from svmgui.gui.widgets.panel import Panel
+from svmgui.runtime.language import later, tr
 
 _USUAL_NU = 0.5  # where there is no machine to match
 
@@ -47,10 +48,10 @@ class CostSwitch(QWidget):
             switch.setText(symbol)
             switch.setCheckable(True)
             switch.setObjectName("switch")
-            switch.setAccessibleName(f"Use {symbol}")
+            switch.setAccessibleName(tr("Use {symbol}", symbol=symbol))
             switch.setFixedSize(20, 22)
             group.addButton(switch)
-        self.C.setToolTip("Set the cost of a point inside the margin.")
+        self.C.setToolTip(tr("Set the cost of a point inside the margin."))
         self.C.clicked.connect(self._use_C)
         self.nu.clicked.connect(self._use_nu)
         self.setLayout(row(self.C, self.nu, spacing=0))
@@ -78,7 +79,9 @@ class CostSwitch(QWidget):
     def _refresh(self) -> None:
         reason = obstacle(self._workspace, nu=_USUAL_NU)
         self.nu.setEnabled(not reason)
-        self.nu.setToolTip(reason or "In C's place, set the share of points that may be errors.")
+        self.nu.setToolTip(
+            reason or tr("In C's place, set the share of points that may be errors.")
+        )
         (self.C if self._workspace.document.settings.nu is None else self.nu).setChecked(True)
 
 
@@ -88,7 +91,9 @@ class NuBounds(Panel):
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.text = label(kind="note")
-        self.setToolTip("The shares of the machine's points, each counted by its class's weight.")
+        self.setToolTip(
+            tr("The shares of the machine's points, each counted by its class's weight.")
+        )
         self.setLayout(row(self.text))
 
     def subject(self, fit: Fit) -> object:
@@ -106,15 +111,19 @@ class NuBounds(Panel):
 
         def show(shares: Shares) -> None:
             C = data.machine_C(fit.model, m)
-            whose = f" for {fit.machine_names()[m]}" if len(fit.infos) > 2 else ""
+            machine = fit.machine_names()[m] if len(fit.infos) > 2 else ""
             # Rounded outwards, so that the bounds hold as they are written.
             errors = math.floor(100 * shares.errors + 1e-9)
             support = math.ceil(100 * shares.support - 1e-9)
-            self._write(f"{errors}%", f"{support}%", f"{C:.3g}{whose}")
+            self._write(f"{errors}%", f"{support}%", f"{C:.3g}", machine)
 
         self.runner.run(lambda watch: shares_of(fit.model, data, m, watch), show, self.clear)
 
-    def _write(self, errors: str, support: str, C: str) -> None:
-        self.text.setText(
-            f"Margin errors {errors} ≤ ν ≤ support vectors {support}, as with C = {C}"
-        )
+    def _write(self, errors: str, support: str, C: str, machine: str = "") -> None:
+        text = later("Margin errors {errors} ≤ ν ≤ support vectors {support}, as with C = {C}")
+        if machine:
+            text = later(
+                "Margin errors {errors} ≤ ν ≤ support vectors {support}, as with C = "
+                "{C} for {machine}"
+            )
+        self.text.setText(tr(text, errors=errors, support=support, C=C, machine=machine))

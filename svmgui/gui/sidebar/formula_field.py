@@ -1,5 +1,6 @@
 """The typed kernel: its text, some to pick from, and a line on what is wrong with it."""
 
+import re
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -16,14 +17,13 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, column, label
 from svmgui.gui.widgets.panel import Panel
+from svmgui.runtime.language import later, tr
 
 _TYPING_MS = 200  # between keys, before a formula is tried on the points
 _LONGEST = 80  # characters of a message
-_TIP = (
-    f"K(x, z), from {', '.join(NAMES)},\n+ - * / ^ and {', '.join(FUNCTIONS)}.\n"
-    f"For up to {MAX_FORMULA_POINTS:,} points."
-)
-_INDEFINITE = "Not positive definite on these points: it has no feature space."
+_TIP = later("K(x, z), from {names},\n+ - * / ^ and {functions}.\nFor up to {most:,} points.")
+_SENTENCE_END = re.compile(r"(?<=\.) |(?<=。)")
+_INDEFINITE = later("Not positive definite on these points: it has no feature space.")
 
 
 class _Editor(QPlainTextEdit):
@@ -32,8 +32,15 @@ class _Editor(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__(tabChangesFocus=True)
         self.gesture = object()
-        self.setAccessibleName("Formula of the kernel")
-        self.setToolTip(_TIP)
+        self.setAccessibleName(tr("Formula of the kernel"))
+        self.setToolTip(
+            tr(
+                _TIP,
+                names=", ".join(NAMES),
+                functions=", ".join(FUNCTIONS),
+                most=MAX_FORMULA_POINTS,
+            )
+        )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 14)
 
@@ -75,11 +82,13 @@ class FormulaField(Panel):
         self._in_force = ""
         self._trying = Runner(self)
         self._typing = pause(self, _TYPING_MS, self._try)
-        titles = {text: title for title, text in FORMULAS.items()}
-        self.ready = Choice("Formulas to pick from", {None: "Your own"} | titles, self._pick)
+        titles = {text: tr(title) for title, text in FORMULAS.items()}
+        self.ready = Choice(
+            tr("Formulas to pick from"), {None: tr("Your own")} | titles, self._pick
+        )
         self.editor = _Editor()
         self.mistake = label(kind="warning")
-        self.indefinite = label(_INDEFINITE, "note")
+        self.indefinite = label(tr(_INDEFINITE), "note")
         self.setLayout(column(self.ready, self.editor, self.mistake, self.indefinite, spacing=4))
         self.indefinite.hide()
         self.editor.textChanged.connect(self._read)
@@ -144,14 +153,16 @@ class FormulaField(Panel):
         except FormulaError as error:
             text = str(error)
             # A long one goes on to list the names, which the tool tip has.
-            self._say(text if len(text) <= _LONGEST else text.partition(". ")[0] + ".", error.span)
+            self._say(text if len(text) <= _LONGEST else _SENTENCE_END.split(text)[0], error.span)
             return True
         self._say("")
         return False
 
     def _say(self, mistake: str, span: slice = slice(0, 0)) -> None:
         self.editor.underline(span, self.workspace.theme.warning)
-        self.mistake.setText(mistake and f"{mistake} The last formula is still in use.")
+        self.mistake.setText(
+            mistake and tr("{mistake} The last formula is still in use.", mistake=mistake)
+        )
         self.mistake.setVisible(bool(mistake))
 
     def _try(self) -> None:

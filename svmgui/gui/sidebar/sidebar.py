@@ -11,6 +11,7 @@ from svmgui.gui.sidebar.class_list import ClassList
 from svmgui.gui.sidebar.controls import Controls, MoreControls
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
+from svmgui.runtime.language import later, tr
 
 
 class Layer(NamedTuple):
@@ -22,22 +23,32 @@ class Layer(NamedTuple):
 
 
 LAYERS = {  # by their fields in a Look
-    "margins": Layer("Margins", "M", "Where a class's closest duel reaches 1."),
+    "margins": Layer(later("Margins"), "M", later("Where a class's closest duel reaches 1.")),
     "support": Layer(
-        "Support vectors", "V", "The points with α > 0: they alone hold up the boundary."
+        later("Support vectors"),
+        "V",
+        later("The points with α > 0: they alone hold up the boundary."),
     ),
     "ambiguity": Layer(
-        "Ties and ambiguous zones", "T", "Hatch the places where the machines do not settle it."
+        later("Ties and ambiguous zones"),
+        "T",
+        later("Hatch the places where the machines do not settle it."),
     ),
-    "arrows": Layer("Arrows of the columns", "W", "Where a row goes when one of its values rises."),
+    "arrows": Layer(
+        later("Arrows of the columns"), "W", later("Where a row goes when one of its values rises.")
+    ),
     "hulls": Layer(
-        "Convex hulls", "H", "Their nearest points are as far apart as the hard margin is wide."
+        later("Convex hulls"),
+        "H",
+        later("Their nearest points are as far apart as the hard margin is wide."),
     ),
-    "numbers": Layer("α, ξ and f = ±1", "N", "Write them on the canvas, wherever there is room."),
+    "numbers": Layer(
+        later("α, ξ and f = ±1"), "N", later("Write them on the canvas, wherever there is room.")
+    ),
     "machine_lines": Layer(
-        "Each machine's line",
+        later("Each machine's line"),
         "O",
-        "The whole line f = 0 of every machine, in its classes' colours.",
+        later("The whole line f = 0 of every machine, in its classes' colours."),
     ),
 }
 
@@ -49,30 +60,30 @@ class Sidebar(QWidget):
         super().__init__()
         self._workspace = workspace = results.workspace
         self.classes = ClassList(workspace)
-        self.add_class = button("+ Add class", self.classes.add, link=True)
+        self.add_class = button(tr("+ Add class"), self.classes.add, link=True)
         self.axes = AxesBlock(workspace, choose_columns)
         self.controls = Controls(results)
         self.more = MoreControls(workspace)
-        self.layers = {name: QCheckBox(layer.title) for name, layer in LAYERS.items()}
+        self.layers = {name: QCheckBox(tr(layer.title)) for name, layer in LAYERS.items()}
         for name, box in self.layers.items():
-            box.setToolTip(LAYERS[name].tip)
+            box.setToolTip(tr(LAYERS[name].tip))
             box.clicked.connect(lambda on, name=name: workspace.change_look(**{name: on}))
-        self._show_heading = heading("Show")
-        self.lone_machine = QCheckBox("Slacks")  # with many, the strip picks one
+        self._show_heading = heading(tr("Show"))
+        self.lone_machine = QCheckBox(tr("Slacks"))  # with many, the strip picks one
         self.lone_machine.clicked.connect(
             lambda on: workspace.change_look(machine=0 if on else None)
         )
         self.shading = Choice(
-            "Class to shade by",
+            tr("Class to shade by"),
             {},
             lambda k: workspace.change_look(focus=k),
-            "Shade by the winner's votes or probability, or by one class's.",
+            tr("Shade by the winner's votes or probability, or by one class's."),
         )
-        self._shading_row = holder(row(label("Shade by", wrap=False), self.shading))
+        self._shading_row = holder(row(label(tr("Shade by"), wrap=False), self.shading))
         self.unfold = button("", self._toggle_more, link=True)
         self.setLayout(
             column(
-                heading("Classes"),
+                heading(tr("Classes")),
                 self.classes,
                 self.add_class,
                 4,
@@ -100,7 +111,8 @@ class Sidebar(QWidget):
 
     def _show_more(self, shown: bool) -> None:
         self.more.setVisible(shown)
-        self.unfold.setText(f"{'▾' if shown else '▸'} More: loss, weights, scaling")
+        arrow = "▾" if shown else "▸"
+        self.unfold.setText(f"{arrow} " + tr("More: loss, weights, scaling"))
 
     def _refresh(self) -> None:
         look = self._workspace.look
@@ -112,7 +124,7 @@ class Sidebar(QWidget):
         hinge = document.settings.loss_info.has_support_vectors
         is_moved = document.settings.min_recall is not None
         shaded = look.view in ("votes", "probability")
-        self.layers["margins"].setText("Margins" if hinge else "The lines f = ±1")
+        self.layers["margins"].setText(tr("Margins") if hinge else tr("The lines f = ±1"))
         is_many = self._workspace.has_many_classes
         is_picked = look.machine is not None
         has_w = document.settings.kernel_info.is_linear and look.view == "regions" and not is_moved
@@ -123,6 +135,6 @@ class Sidebar(QWidget):
         offers = (self._shading_row, self.lone_machine, *self.layers.values())
         self._show_heading.setVisible(not all(each.isHidden() for each in offers))
         self.shading.offer(
-            {None: "The winner"} | {k: info.name for k, info in enumerate(document.classes)}
+            {None: tr("The winner")} | {k: info.name for k, info in enumerate(document.classes)}
         )
         self.shading.show_value(look.focus)

@@ -13,6 +13,7 @@ from svmgui.gui.stage.paragraph import Paragraph
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import button
 from svmgui.gui.widgets.passing import PassingMessage
+from svmgui.runtime.language import tr
 
 _SIDE = 12  # margin
 _TOP = 4
@@ -84,7 +85,7 @@ class Banner(QWidget):
         if workspace.edit(lambda document: document.remedied(remedy)):
             if remedy.dropped:
                 workspace.fit_to_data()
-            workspace.tell(f"{remedy.done} Undo takes it back.")
+            workspace.tell(tr("{done} Undo takes it back.", done=remedy.done))
 
     def _refresh(self) -> None:
         results = self._results
@@ -100,14 +101,14 @@ class Banner(QWidget):
         elif results.preview:
             _, text = results.preview
         elif results.cancelled:
-            text = "The fit was cancelled."
-            remedy = "Fit again"
+            text = tr("The fit was cancelled.")
+            remedy = tr("Fit again")
             self._act = results.refit
         elif results.refusal:
             text = results.refusal
             warning = True
             if workspace.history.can_undo:
-                remedy = "Undo"
+                remedy = tr("Undo")
                 self._act = workspace.undo
         elif (
             (hint := self._hint) and results.fit and not (explained or workspace.is_solution_hidden)
@@ -118,7 +119,7 @@ class Banner(QWidget):
             self._act = lambda: self._apply(hint.remedy)
         elif results.fit and (note := threshold_note(results.fit.model.settings)):
             text = note
-            remedy = "Put it back" if workspace.editable and not workspace.step else ""
+            remedy = tr("Put it back") if workspace.editable and not workspace.step else ""
             self._act = lambda: workspace.change_settings(min_recall=None)
         kind = "warning" if warning else "note"
         if (text, remedy, kind) == (self.text.text(), self.remedy.text(), self.text.objectName()):

@@ -18,6 +18,7 @@ from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.plot import Gesture
 from svmgui.picture.render import duel_outline
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import tr
 
 _PATIENCE_MS = 20  # for an edit's picture, before the edit is shown over the last one
 _SLOW_EFFORT = 0.02  # such a fit is not waited for at all
@@ -35,7 +36,7 @@ class Canvas(EditablePlot):
         self._lighting = Runner(self)
         self._impatience = QTimer(self, singleShot=True)
         self._impatience.timeout.connect(self.update)
-        self.setAccessibleName("Canvas")
+        self.setAccessibleName(tr("Canvas"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._choose_cursor()
         self.setMinimumSize(320, 220)
@@ -90,12 +91,17 @@ class Canvas(EditablePlot):
             painter.drawEllipse(self._pointer, self.radius, self.radius)
         if document.training is None and document.model is None:
             current = document.classes[self.workspace.current_class].name
-            text = f"Click to add points of class {current}, and right-click for another class."
-            text += "\nOr drop a table here."
+            text = tr(
+                "Click to add points of class {name}, and right-click for another "
+                "class.\nOr drop a table here.",
+                name=current,
+            )
             if document.counts.any():
-                text = "Now add a point of a second class:\nright-click, or pick one on the left."
+                text = tr(
+                    "Now add a point of a second class:\nright-click, or pick one on the left."
+                )
             if len(document.classes) == 1:
-                text = "A classifier needs two classes: add one on the left."
+                text = tr("A classifier needs two classes: add one on the left.")
             area = QRectF(12, 24, viewport.width - 24, viewport.height - 48)
             place = Qt.AlignmentFlag.AlignTop if len(document.X) else Qt.AlignmentFlag.AlignVCenter
             painter.setFont(self.font())

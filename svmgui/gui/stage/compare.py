@@ -32,6 +32,7 @@ from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.disagreement import disagreement_scene, share_of
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 
@@ -51,11 +52,11 @@ class CompareView(Panel):
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
-        self.setting = Choice("What to compare", {}, self._pick)
+        self.setting = Choice(tr("What to compare"), {}, self._pick)
         self.setting.setMinimumContentsLength(10)
         self.values: dict[Any, str] = {}  # of the compared setting, with their titles
         self._compared: Document | None = None  # once all its tiles have their models
-        self.validate = button("Cross-validate", self._validate, link=True)
+        self.validate = button(tr("Cross-validate"), self._validate, link=True)
         self.obstacle = label(kind="note")  # takes the tiles' place when there is nothing to show
         self.obstacle.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.obstacle.setMargin(40)
@@ -67,8 +68,8 @@ class CompareView(Panel):
         self._board = _Board()
         self._board.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._board.resized.connect(self._place_tiles)
-        title = label("Compare", wrap=False)
-        advice = label("Click one to use it.", "note")
+        title = label(tr("Compare"), wrap=False)
+        advice = label(tr("Click one to use it."), "note")
         heading = row(title, self.setting, advice, self.validate, None)
         heading.setStretchFactor(advice, 1)
         self._heading = holder(heading)
@@ -92,7 +93,7 @@ class CompareView(Panel):
         """Offer only the settings that apply."""
         if self.isVisible() and (training := self.workspace.document.training):
             offered = subjects_for(training.settings, len(training.classes))
-            self.setting.offer({name: SUBJECTS[name] for name in offered})
+            self.setting.offer({name: tr(SUBJECTS[name]) for name in offered})
             wanted = self.workspace.panels.compared or ""  # which may not apply at present
             stand_in = {"C": "nu", "nu": "C"}.get(wanted)
             self.setting.show_value(stand_in if stand_in in offered else wanted)
@@ -101,7 +102,7 @@ class CompareView(Panel):
     def clear(self, reason: str) -> None:
         """With a reason, that is all that is shown."""
         self.validate.hide()
-        self.obstacle.setText(f"There is nothing to compare.\n{reason}")
+        self.obstacle.setText(tr("There is nothing to compare.") + f"\n{reason}")
         self.obstacle.setVisible(bool(reason))
         self._board.setVisible(not reason)
         self._heading.setVisible(not reason or self.results.current is not None)
@@ -159,7 +160,7 @@ class CompareView(Panel):
 
     def _titles(self) -> list[str]:
         titles = list(self.values.values())
-        return titles if self._arranged in SWEEPS else [*titles, DISAGREEMENT]
+        return titles if self._arranged in SWEEPS else [*titles, tr(DISAGREEMENT)]
 
     def _grid(self) -> TileGrid:
         if self.workspace.presenting:  # its facts are brief, and its screen is wide

@@ -14,11 +14,12 @@ from svmgui.gui.widgets.plot import Plot
 from svmgui.picture.log_axes import rounded_place
 from svmgui.picture.viewport import round_step
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import later, tr
 
 _SMALLEST_RADIUS = 6.0
 _LARGEST_RADIUS = 160.0
 _PLACING = ("point", "brush")
-_ONE_COLUMN = "There is only one column, so a point cannot be added or moved here."
+_ONE_COLUMN = later("There is only one column, so a point cannot be added or moved here.")
 
 
 class EditablePlot(Plot):
@@ -49,12 +50,12 @@ class EditablePlot(Plot):
         document = self.workspace.document
         if tool not in _PLACING or document.can_place_points:
             return ""
-        return MIXED_AXES if document.has_mixed_axes else _ONE_COLUMN
+        return tr(MIXED_AXES if document.has_mixed_axes else _ONE_COLUMN)
 
     def why_no_snap(self) -> str:
         """The reason that there is no grid on these axes, if there is one."""
         if any(self.workspace.document.log_axes):
-            return "A log axis has no even grid to snap to."
+            return tr("A log axis has no even grid to snap to.")
         return self.why_no_tool("point")
 
     def use_tool(self, tool: str) -> None:

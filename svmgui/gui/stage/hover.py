@@ -12,6 +12,7 @@ from svmgui.document.tables.points_files import feature_columns
 from svmgui.formats.tables.rows import Cells
 from svmgui.gui.widgets.plot import GRAB_DISTANCE
 from svmgui.picture.viewport import Viewport
+from svmgui.runtime.language import tr
 
 _MOST_CELLS = 10
 _LONGEST_TEXT = 40
@@ -31,7 +32,7 @@ def tip_at(document: Document, fit: Fit | None, viewport: Viewport, place: QPoin
         return ""
     about = document.classes[document.labels[row]].name
     if document.test[row]:
-        about += ", a test point"
+        about = tr("{name}, a test point", name=about)
     names, features = feature_columns(document)
     values = [
         (name, f"{value:.6g}")
@@ -43,12 +44,12 @@ def tip_at(document: Document, fit: Fit | None, viewport: Viewport, place: QPoin
 def _of_unlabelled(document: Document, fit: Fit | None, row: int) -> str:
     assert document.unlabelled is not None
     cells = document.unlabelled.cells
-    about = ["no label"]
+    about = [tr("no label")]
     if fit and fit.document is document and fit.classified:
-        about = [f"predicted {fit.infos[fit.classified.classes[row]].name}"]
+        about = [tr("predicted {name}", name=fit.infos[fit.classified.classes[row]].name)]
         if far := fit.classified.placed.far_columns(row):
-            about.append(f"Far outside the training data in {_short(far)}")
-    return _tip(cells.title(row) or "A row", about, _named_cells(cells, row))
+            about.append(tr("Far outside the training data in {columns}", columns=_short(far)))
+    return _tip(cells.title(row) or tr("A row"), about, _named_cells(cells, row))
 
 
 def _named_cells(cells: Cells, row: int) -> list[tuple[str, str]]:
@@ -62,7 +63,8 @@ def _tip(title: str, about: list[str], cells: list[tuple[str, str]]) -> str:
         for name, cell in cells[:_MOST_CELLS]
     ]
     if len(cells) > _MOST_CELLS:
-        rows.append(f"<tr><td colspan=2>and {len(cells) - _MOST_CELLS:,} more</td></tr>")
+        more = tr("and {count:,} more", count=len(cells) - _MOST_CELLS)
+        rows.append(f"<tr><td colspan=2>{more}</td></tr>")
     heading = f"<b>{_plain(title)}</b> · " + "<br>".join(map(html.escape, about))
     return f'<div style="white-space:pre">{heading}<table>{"".join(rows)}</table></div>'
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
 from svmgui.drawing.key import ROW, rows_needed
 from svmgui.gui.stage.banner import Banner
@@ -12,6 +13,7 @@ from svmgui.gui.stage.compare import CompareView
 from svmgui.gui.stage.strip import Strip
 from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import capitals, column, holder, label
+from svmgui.runtime.language import tr
 
 
 class Stage(QWidget):
@@ -89,14 +91,23 @@ class Stage(QWidget):
 
     def _name_strip(self) -> None:
         fit = self._results.fit
-        picked = self._workspace.look.machine
-        text = ""
-        if fit:
-            strategy = fit.model.strategy
-            has_margins = fit.model.has_support_vectors and not strategy.is_joint
-            widths = "margin widths" if has_margins else "2/‖w‖"
-            scaled = "" if fit.model.scaling == Scaling() else "scaled "
-            order = f", {strategy.order_note}" if strategy.order_note else ""
-            advice = "click one" if picked is None else "click again for all"
-            text = capitals(f"Machines and their {scaled}{widths}{order} ({advice})")
-        self._title.setText(text)
+        is_picked = self._workspace.look.machine is not None
+        self._title.setText(capitals(_strip_title(fit.model, is_picked)) if fit else "")
+
+
+def _strip_title(model: Model, is_picked: bool) -> str:
+    has_margins = model.has_support_vectors and not model.strategy.is_joint
+    is_scaled = model.scaling != Scaling()
+    if has_margins and is_scaled:
+        title = tr("Machines and their scaled margin widths")
+    elif has_margins:
+        title = tr("Machines and their margin widths")
+    elif is_scaled:
+        title = tr("Machines and their scaled 2/‖w‖")
+    else:
+        title = tr("Machines and their 2/‖w‖")
+    if order := model.strategy.order_note:
+        title = tr("{title}, {order}", title=title, order=tr(order))
+    if is_picked:
+        return tr("{title} (click again for all)", title=title)
+    return tr("{title} (click one)", title=title)

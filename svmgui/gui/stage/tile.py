@@ -13,6 +13,7 @@ from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import Line
 from svmgui.gui.widgets.plot import Plot
 from svmgui.picture.key_entries import Swatch
+from svmgui.runtime.language import tr
 
 _RINGED_WIDTH = 285
 _FRAME = 3  # pixels
@@ -102,7 +103,7 @@ class Tile(QWidget):
         if self._share:
             text, area = self._share.text, grid.beside_swatch
         elif contender is None:
-            text, area = "Working…", grid.summary
+            text, area = tr("Working…"), grid.summary
         elif contender.model is None:
             text, area = contender.refusal, grid.refusal
         else:

@@ -12,6 +12,7 @@ from svmgui.gui.state.workspace import NO_ROWS
 from svmgui.gui.widgets.plot import GRAB_DISTANCE, Gesture, Pan
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.language import tr
 
 _ON_A_POINT = 4  # pixels
 _random = np.random.default_rng()
@@ -186,7 +187,7 @@ def _distances(canvas: EditablePlot, place: QPointF) -> Floats:
 
 def _add(canvas: EditablePlot, place: QPointF, label: int) -> None:
     if canvas.workspace.doubts_clicks and not canvas.is_double_click:
-        canvas.workspace.tell("Double-click to add a point.")
+        canvas.workspace.tell(tr("Double-click to add a point."))
         return
     point = canvas.snapped(np.array([canvas.point_at(place)]))
     canvas.workspace.edit(

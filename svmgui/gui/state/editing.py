@@ -13,17 +13,19 @@ from svmgui.document.look import OwnLine
 from svmgui.document.tables.unlabelled import without_unlabelled
 from svmgui.document.work.history import History, State
 from svmgui.document.work.origin import Origin, Work
+from svmgui.gui.state.own_texts import UNTITLED
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.state.viewing import NO_ROWS, Viewing
 from svmgui.picture.viewport import box_around
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 if TYPE_CHECKING:
     from svmgui.document.tables.importing import Import
 
 _REVISING_MS = 80
-_PAIR_KEPT = (
+_PAIR_KEPT = later(
     "A point placed by hand has no other columns, so the model keeps these two. Undo takes it back."
 )
 
@@ -40,9 +42,10 @@ class Editing(Viewing):
         blank = Document()
         self._revising = pause(self, _REVISING_MS, self.revised.emit)
         self.edited.connect(self._revise)
-        self.history = History(State(blank, Origin(Work("Untitled", saved=blank), blank)))
+        self.history = History(State(blank, Origin(Work(UNTITLED, saved=blank), blank)))
         self.preparing = False  # a lesson: its list of steps is in sight
-        self.current_class, self.previous_class = 0, 1
+        self.current_class = 0
+        self.previous_class = 1
         self.remaking = Runner(self)  # of the plane
         self._narrowing: object = None  # the gesture that turned a chosen pair into plain columns
 
@@ -96,10 +99,14 @@ class Editing(Viewing):
         `also_of_model` is for a change that needs no training data.
         """
         state = self.history.state
-        before, origin, test_tables = state.document, state.origin, state.test_tables
+        before = state.document
+        origin = state.origin
+        test_tables = state.test_tables
         try:
             if not (self.editable or also_of_model):
-                raise SvmguiError("An opened model has no training data, so it cannot be changed.")
+                raise SvmguiError(
+                    tr("An opened model has no training data, so it cannot be changed.")
+                )
             after = change(before)
         except SvmguiError as error:
             self.tell(str(error), refusal=True)
@@ -122,7 +129,7 @@ class Editing(Viewing):
         narrowed = not new_name and len(after.feature_names) < len(before.feature_names)
         if narrowed or (gesture is not None and gesture is self._narrowing):
             self._narrowing = gesture
-            self.tell(_PAIR_KEPT)
+            self.tell(tr(_PAIR_KEPT))
         return True
 
     def remake_plane(self, change: Callable[[Document, Watch], Document]) -> None:
@@ -139,7 +146,7 @@ class Editing(Viewing):
             self.edit(lambda _: after)
             if after.columns != before.columns and not after.has_mixed_axes:
                 across, up, _ = after.columns
-                self.tell(f"The pair is chosen afresh: {across} and {up}.")
+                self.tell(tr("The pair is chosen afresh: {across} and {up}.", across=across, up=up))
 
         self.remaking.run(
             lambda watch: change(before, watch),
@@ -166,7 +173,9 @@ class Editing(Viewing):
         if before.unlabelled and self.edit(without_unlabelled, also_of_model=True):
             self._keep_fitted(before)
             dropped = len(before.unlabelled) - len(self.document.unlabelled or ())
-            self.tell(f"Rows with no label cleared: {dropped:,}. Undo takes it back.")
+            self.tell(
+                tr("Rows with no label cleared: {count:,}. Undo takes it back.", count=dropped)
+            )
 
     def fit_to_data(self) -> None:
         """Pan and zoom so that every point is in sight."""
@@ -175,7 +184,8 @@ class Editing(Viewing):
     def pick_class(self, k: int) -> None:
         """New points get class `k` of the document. One that does not exist is ignored."""
         if 0 <= k < len(self.document.classes) and k != self.current_class:
-            self.current_class, self.previous_class = k, self.current_class
+            self.previous_class = self.current_class
+            self.current_class = k
             self.class_picked.emit()
 
     def _revise(self) -> None:

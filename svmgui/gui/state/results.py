@@ -12,11 +12,12 @@ from svmgui.document.fit import Fit, fit_document
 from svmgui.drawing.backdrop import Backdrop, Order
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.state.workspace import Workspace
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 PATIENT_SECONDS = 3.0  # background work that would take longer waits to be asked
-_CANCELLED_NOTE = "Cancelled."
-SLOW_NOTE = "Cross-validation would take a while."
+_CANCELLED_NOTE = later("Cancelled.")
+SLOW_NOTE = later("Cross-validation would take a while.")
 _QUICK_EFFORT = 0.03  # such a fit is calibrated at once, if the picture needs it
 _PAUSE_MS = 60  # between edits, before the work that is not the picture begins
 
@@ -127,11 +128,11 @@ class Results(QObject):
         """Stop the fit if one is awaited, or else its calibration and cross-validation."""
         if self.current:
             self._stop_refining()
-            self.validation_note = "" if self.validation else _CANCELLED_NOTE
+            self.validation_note = "" if self.validation else tr(_CANCELLED_NOTE)
             self.validation_on_request = self.validation is None
             self.validated.emit()
         elif self.fitting.busy:
-            self._clear(_CANCELLED_NOTE, cancelled=True)
+            self._clear(tr(_CANCELLED_NOTE), cancelled=True)
 
     def validate(self) -> None:
         """Cross-validate the current fit, however long that takes."""
@@ -180,7 +181,7 @@ class Results(QObject):
         if fit is None or fit.data is None:
             return
         data = fit.data
-        self.validation_note = "" if validate else SLOW_NOTE
+        self.validation_note = "" if validate else tr(SLOW_NOTE)
         self.validation_on_request = not validate
 
         def job(watch: Watch) -> Iterator[Fit | Validation]:

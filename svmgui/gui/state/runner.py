@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Cancelled, Watch
 
 T = TypeVar("T")
@@ -23,7 +24,7 @@ _PAUSE = "pause"
 class Progress(NamedTuple):
     """How far a job has come."""
 
-    stage: str = ""  # for the user to read
+    stage: str = ""  # in English, for the status bar to translate
     fraction: float = 0.0  # of that stage
     seconds: float = 0.0  # since the job began
 
@@ -137,7 +138,7 @@ class Runner(QObject):
         except SvmguiError as error:
             send(self._hand_over, task, task.refuse, str(error))
         except Exception as error:
-            send(self._hand_over, task, task.refuse, "An unexpected error ended the work.")
+            send(self._hand_over, task, task.refuse, tr("An unexpected error ended the work."))
             send(_raise, error)
         send(self._start_next)
 

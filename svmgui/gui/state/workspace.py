@@ -15,17 +15,20 @@ from svmgui.document.work.history import History, State
 from svmgui.document.work.origin import Origin, Work
 from svmgui.document.work.unsaved import has_loose_changes, is_in_a_step, is_modified
 from svmgui.gui.state.editing import Editing
+from svmgui.gui.state.own_texts import NEW_LESSON, translated_if_own
 from svmgui.gui.state.viewing import NO_ROWS
 from svmgui.picture.viewport import Box, box_around
+from svmgui.runtime.language import in_english, later, tr
 
 if TYPE_CHECKING:
     from svmgui.document.tables.importing import Import
 
-__all__ = ["HIDDEN", "NO_ROWS", "Workspace"]
+__all__ = ["NO_ROWS", "Workspace"]
 
-UNANSWERED = "This would give the solution away. It appears once the question is solved."
-HIDDEN = "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
-_NEW_LESSON = "New lesson"
+UNANSWERED = later("This would give the solution away. It appears once the question is solved.")
+HIDDEN = later(
+    "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
+)
 
 
 class Workspace(Editing):
@@ -53,8 +56,10 @@ class Workspace(Editing):
     def name(self) -> str:
         """What the title bar and suggested file names call the work."""
         work = self.work
-        is_new_lesson = self.lesson.steps and not (work.saved_lesson.steps or work.path)
-        return _NEW_LESSON if is_new_lesson else work.name
+        if work.path:
+            return work.name
+        is_new_lesson = self.lesson.steps and not work.saved_lesson.steps
+        return translated_if_own(NEW_LESSON if is_new_lesson else work.name)
 
     @property
     def path(self) -> Path | None:
@@ -69,11 +74,7 @@ class Workspace(Editing):
     @property
     def caption(self) -> str:
         """What was said of the document when it was opened, for as long as that is true."""
-        return self.origin.remark_for(self.document) or self._lasting_caption
-
-    @caption.setter
-    def caption(self, text: str) -> None:
-        self.origin.caption = text
+        return tr(self.origin.remark_for(self.document)) or translated_if_own(self._lasting_caption)
 
     @property
     def _lasting_caption(self) -> str:
@@ -123,7 +124,7 @@ class Workspace(Editing):
     @property
     def why_hidden(self) -> str:
         """What a panel says in place of a hidden solution."""
-        return UNANSWERED if self.look.hidden else HIDDEN
+        return tr(UNANSWERED if self.look.hidden else HIDDEN)
 
     @property
     def screen(self) -> Screen:
@@ -134,7 +135,8 @@ class Workspace(Editing):
     @property
     def project(self) -> Project:
         """All the work, as it is at this moment."""
-        return Project(*self.screen, self._lasting_caption, self.lesson, self.place)
+        caption = in_english(self._lasting_caption)
+        return Project(*self.screen, caption, self.lesson, self.place)
 
     @property
     def project_to_save(self) -> Project:
@@ -168,7 +170,10 @@ class Workspace(Editing):
         unsaved: bool = False,
         test_tables: tuple["Import", ...] = (),
     ) -> None:
-        """Start afresh, with no undo. The keywords are those of a Work, an Origin and a State."""
+        """Start afresh, with no undo. The keywords are those of a Work, an Origin and a State.
+
+        A `remark` is a text that `later` has marked.
+        """
         self.remaking.cancel()
         document = project.document
         work = Work(name, None if unsaved else document, project.lesson, path, fingerprint, remark)
@@ -205,7 +210,7 @@ class Workspace(Editing):
         had_changes = has_loose_changes(self.history.state)
         self._stage(State(screen.document, origin, (), lesson, place), screen)
         if had_changes:
-            self.tell("Your last changes were in no step. Undo brings them back.")
+            self.tell(tr("Your last changes were in no step. Undo brings them back."))
 
     def turn_step(self, by: int) -> None:
         """Go to the next step (1) or the one before (-1), if there is one."""
@@ -274,7 +279,8 @@ class Workspace(Editing):
         self.box = (
             Box(*screen.box) if screen.box else box_around(document.all_places, document.scaling)
         )
-        self.current_class, self.previous_class = 0, min(1, len(document.classes) - 1)
+        self.current_class = 0
+        self.previous_class = min(1, len(document.classes) - 1)
         self.selection = NO_ROWS
         self.lit = NO_ROWS
         self.probe = screen.probe

@@ -21,6 +21,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmgui.runtime.language import tr
+
 Item = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
 L = TypeVar("L", bound=QBoxLayout)
 
@@ -36,7 +38,7 @@ def label(text: str = "", kind: str = "", *, wrap: bool = True) -> QLabel:
 
 def capitals(text: str) -> str:
     """For a heading. The symbols f and w stay as they are."""
-    return re.sub(r"\b[FW]\b", lambda symbol: symbol[0].lower(), text.upper())
+    return re.sub(r"\b[FW]\b", lambda symbol: symbol[0].lower(), text.upper(), flags=re.ASCII)
 
 
 def heading(text: str) -> QLabel:
@@ -73,6 +75,11 @@ def button(
         widget.setCursor(Qt.CursorShape.PointingHandCursor)
         widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
     return widget
+
+
+def translated(titles: Mapping[str, str]) -> dict[str, str]:
+    """A table of texts that `later` has marked, as options for a Choice."""
+    return {value: tr(title) for value, title in titles.items()}
 
 
 class Choice(QComboBox):

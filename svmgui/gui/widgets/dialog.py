@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmgui.gui.state.runner import Runner
+from svmgui.runtime.language import tr
 
 
 class Dialog(QDialog):
@@ -87,12 +88,15 @@ def choose_file(
         suffix = Path(save_as).suffix
         if path.suffix.lower() == suffix or not save_as:
             chosen(path)
-        elif (
-            path := path.with_name(path.name + suffix)
-        ).exists():  # the dialog has not asked about this one
-            message(
-                parent, title, f"The name must end in {suffix}, and {path.name} already exists."
-            ).open()
+            return
+        path = path.with_name(path.name + suffix)
+        if path.exists():  # the dialog has not asked about this one
+            text = tr(
+                "The name must end in {suffix}, and {name} already exists.",
+                suffix=suffix,
+                name=path.name,
+            )
+            message(parent, title, text).open()
         else:
             chosen(path)
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
 from svmgui.gui.widgets.basics import label, row
+from svmgui.runtime.language import tr
 
 _STEPS_PER_DECADE = 40
 
@@ -72,7 +73,7 @@ class NumberInput(QWidget):
         self.field = QLineEdit()
         self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.333333") + 12)
         self.slider.setAccessibleName(name)
-        self.field.setAccessibleName(f"{name}, typed")
+        self.field.setAccessibleName(tr("{name}, typed", name=name))
         self.setToolTip(tip)
         self.title = label(symbol, wrap=False)
         self.title.setMinimumWidth(14)

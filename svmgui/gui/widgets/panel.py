@@ -8,6 +8,7 @@ from svmgui.document.fit import Fit
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, holder, label, row
+from svmgui.runtime.language import tr
 
 
 class Panel(QWidget):
@@ -53,7 +54,11 @@ class Panel(QWidget):
     def titled(self, title: str, fit: Fit) -> str:
         """A figure's title, with the picked machine's name if there are several."""
         names = fit.machine_names()
-        return f"{title}: {names[self.machine]}" if len(names) > 1 else title
+        return (
+            tr("{title}: {machine}", title=title, machine=names[self.machine])
+            if len(names) > 1
+            else title
+        )
 
     def refresh(self) -> None:
         """Clear, and soon compute, if the subject has changed. Cheap if it has not."""
@@ -84,11 +89,11 @@ class Panel(QWidget):
     def _obstacle(self) -> str:
         document = self.workspace.document
         if document.model and self.needs_training_points:
-            return (
+            return tr(
                 "This needs the training points, and a model file holds only its support vectors."
             )
         if document.training is None and document.model is None:
-            return "This needs points of two classes."
+            return tr("This needs points of two classes.")
         waits = self.gives_solution_away or self.workspace.look.hidden  # for a question, all do
         if waits and self.workspace.is_solution_hidden:
             return self.workspace.why_hidden
@@ -110,9 +115,9 @@ class MachineChoice(Choice):
     """Picks the same machine as the strip does. Lay out `labelled`, which a lone machine hides."""
 
     def __init__(self, panel: Panel) -> None:
-        super().__init__("Machine", {}, lambda m: panel.workspace.change_look(machine=m))
+        super().__init__(tr("Machine"), {}, lambda m: panel.workspace.change_look(machine=m))
         self._panel = panel
-        layout = row(label("Machine", wrap=False), self)
+        layout = row(label(tr("Machine"), wrap=False), self)
         layout.setStretchFactor(self, 1)
         self.labelled = holder(layout)
 

@@ -7,6 +7,9 @@ from svmgui.document.document import Document
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.figure import Figure
 from svmgui.picture.viewport import box_around
+from svmgui.runtime.language import tr
+
+_MOST_IN_KEY = 8  # classes
 
 
 class Scatter(QWidget):
@@ -16,7 +19,7 @@ class Scatter(QWidget):
         super().__init__()
         self._theme = theme
         self.document: Document | None = None
-        self.setAccessibleName("Preview of the points")
+        self.setAccessibleName(tr("Preview of the points"))
         self.setMinimumSize(380, 300)
 
     def show_document(self, document: Document | None) -> None:
@@ -29,13 +32,13 @@ class Scatter(QWidget):
             painter.fillRect(self.rect(), QColor(self._theme.paper))
             if document := self.document:
                 box = box_around(document.X, document.scaling)
-                dress = len(document.classes) < 9
+                has_key = len(document.classes) <= _MOST_IN_KEY
                 figure = Figure(
                     document,
                     box,
                     self._theme,
                     self.width(),
                     self.height(),
-                    "legend" if dress else "axes",
+                    "legend" if has_key else "axes",
                 )
                 figure.draw(painter, self.devicePixelRatioF())
