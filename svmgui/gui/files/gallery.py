@@ -13,6 +13,7 @@ from svmgui.document.examples.samples import Sample, sample_document, samples
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look
 from svmgui.document.screen import Screen
+from svmgui.drawing.basics.text import text_height
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.paper.pictures import thumbnail
 from svmgui.gui.state.runner import Runner
@@ -84,7 +85,7 @@ class Gallery(Dialog):
             shelf.itemSelectionChanged.connect(partial(self._pick, shelf))
             shelf.itemDoubleClicked.connect(self.accept)
         self.lessons.setCurrentRow(0)
-        self.caption.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
+
         footer = row(self.caption, self.buttons)
         footer.setStretch(0, 1)
         self.setLayout(
@@ -98,11 +99,10 @@ class Gallery(Dialog):
                 margin=12,
             )
         )
-        height = min(4 * _CELL.height() + 132, self.screen().availableSize().height() - 40)
-        self.resize(5 * _CELL.width() + 52, height)
+        exhibits = [exhibit for shelf in self._shelves for exhibit in shelf.exhibits]
+        self._take_room([exhibit.caption for exhibit in exhibits])
         self.accepted.connect(lambda: self._picked.open())
         ratio = parent.devicePixelRatioF()
-        exhibits = [exhibit for shelf in self._shelves for exhibit in shelf.exhibits]
         self._items = [shelf.item(k) for shelf in self._shelves for k in range(shelf.count())]
 
         def job(watch: Watch) -> Iterator[tuple[int, QImage]]:
@@ -113,6 +113,15 @@ class Gallery(Dialog):
                 yield index, thumbnail(fit, cover.look, box, theme, _SIZE, ratio, watch)
 
         Runner(self).submit(job, self._receive)
+
+    def _take_room(self, captions: list[str]) -> None:
+        """Enough for the longest caption, so that the shelves stand still."""
+        width = 5 * _CELL.width() + 52
+        room = width - self.buttons.sizeHint().width() - 36
+        tallest = max(text_height(caption, self.caption.font(), room) for caption in captions)
+        self.caption.setMinimumHeight(tallest + 4)
+        height = 4 * _CELL.height() + tallest + 106
+        self.resize(width, min(height, self.screen().availableSize().height() - 40))
 
     def _pick(self, shelf: Shelf) -> None:
         for item in shelf.selectedItems():

@@ -173,6 +173,7 @@ class MoreControls(QWidget):
         self._whose = label(kind="note")
         self._form = form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
+        form.setHorizontalSpacing(6)
         for title, choice in (
             (tr("Loss"), self.loss),
             (tr("Ties"), self.ties),

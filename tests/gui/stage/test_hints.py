@@ -47,8 +47,8 @@ def test_a_missed_class_is_balanced_and_then_scored_so(user, tmp_path):
 
 
 def test_work_is_put_off_only_while_the_model_is_large(user):
-    X, y = blobs(60_000, 2)
-    document = lettered_document(X, y).with_settings(gamma=30)
+    X, y = blobs(60_000, 8)
+    document = lettered_document(X, y).with_settings(gamma=300)
     user.workspace.open(Project(document), "many")
     user.wait()
     assert user.window.status.validate.isVisible()
