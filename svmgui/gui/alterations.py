@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from svmgui.core.settings import DEFAULTS
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import button, row
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, tr, tr_in
 
 _LOSSES = {
     "hinge": later("hinge loss"),
@@ -45,7 +45,7 @@ class Alterations(QWidget):
             "log": (tr("logs"), document.plane and document.plane.log),
             "class_weight": (tr("class weights"), settings.class_weight),
             "loss": (tr(_LOSSES[settings.loss]), settings.loss != DEFAULTS.loss),
-            "min_recall": (tr("moved threshold"), settings.min_recall),
+            "min_recall": (tr_in("in force", "moved threshold"), settings.min_recall),
         }
         self.setEnabled(self._workspace.editable)
         for name, (text, is_on) in in_force.items():

@@ -30,7 +30,7 @@ from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.paper.pictures import thumbnail
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch
 
 _WIDTH = 104  # of a thumbnail
@@ -241,7 +241,7 @@ def _needs_two_lines(fit: Fit) -> bool:
 
 def _width_text(margin: float) -> str:
     if not math.isfinite(margin):
-        return "∞" if margin > 0 else tr("n/a")
+        return "∞" if margin > 0 else tr_in("margin width", "n/a")
     if 0.095 <= margin < 9.995:
         return f"{margin:.2f}"
     if 0.0095 <= margin < 0.095:
