@@ -9,15 +9,16 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 from svmgui.analysis.figures import percent
 from svmgui.document.tables.offers import Offer
 from svmgui.drawing.basics.theme import Theme
+from svmgui.runtime.language import later, tr
 
 _PADDING = 9
 _TIMES = " × "
 _KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 _REMARKS = {
-    "learned": "every column has a weight",
-    "principal": "does not look at the classes",
-    "pair": "two columns, in their own units",
-    "columns": "the first two columns",
+    "learned": later("every column has a weight"),
+    "principal": later("does not look at the classes"),
+    "pair": later("two columns, in their own units"),
+    "columns": later("the first two columns"),
 }
 
 
@@ -59,10 +60,11 @@ class CardButton(QAbstractButton):
         self._parts = _title_parts(offer)
         title = _TIMES.join(self._parts)
         score = offer.card.score.in_full()
-        remark = _REMARKS[offer.card.kind]
+        remark = tr(_REMARKS[offer.card.kind])
+        tip = tr("{title}: {remark}.\n{score}.", title=title, remark=remark, score=score)
         self.setAccessibleName(title)
         self.setAccessibleDescription(score)
-        self.setToolTip(f"<p>{escape(title)}: {remark}.<br>{escape(score)}.</p>")
+        self.setToolTip(f"<p>{escape(tip)}</p>".replace("\n", "<br>"))
         self.setEnabled(True)
         self.update()
 
@@ -125,15 +127,16 @@ class CardButton(QAbstractButton):
         painter.setFont(self.font())
         low, high = score.interval
         interval = f"{percent(low, 0)}–{percent(high, 0)}%"
-        is_first_two = offer.card.kind == "columns"
-        write(f"{interval} · the first two" if is_first_two else interval, line, self._theme.muted)
+        if offer.card.kind == "columns":
+            interval = tr("{interval} · the first two", interval=interval)
+        write(interval, line, self._theme.muted)
 
 
 def _title_parts(offer: Offer) -> list[str]:
     plane = offer.plane
     if plane.kind == "learned":
-        return [f"Learned from {len(plane.weights):,} columns"]
+        return [tr("Learned from {count:,} columns", count=len(plane.weights))]
     if plane.kind == "principal":
-        return ["Principal components"]
+        return [tr("Principal components")]
     axes = zip(plane.titles, plane.log_axes, strict=True)
     return list(dict.fromkeys(f"log {name}" if is_log else name for name, is_log in axes))

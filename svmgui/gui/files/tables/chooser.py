@@ -25,6 +25,7 @@ from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, Line, button, column, heading, holder, label, row
 from svmgui.gui.widgets.dialog import Dialog
 from svmgui.picture.viewport import box_around
+from svmgui.runtime.language import plural, tr, tr_in
 from svmgui.runtime.watch import Watch
 
 _LARGEST = QSize(1200, 700)
@@ -49,7 +50,7 @@ class Chooser(Dialog):
         chosen: Callable[[Import], object],
         current: Document | None = None,
     ) -> None:
-        super().__init__(parent, f"Columns of {name}", "Open")
+        super().__init__(parent, tr("Columns of {name}", name=name), tr("Open"))
         self._theme = theme
         self._reading = reading
         self._chosen = chosen
@@ -60,16 +61,16 @@ class Chooser(Dialog):
         self._soon = pause(self, 0, self._start)  # by then the cards have their size
         self.size_note = label(kind="note")
         self.label_column = Choice(
-            "Class column", dict(enumerate(reading.table.names)), self._label
+            tr("Class column"), dict(enumerate(reading.table.names)), self._label
         )
         self.label_column.show_value(reading.columns.label)
         self.columns = ColumnList(theme)
         self.columns.ticked.connect(self._tick)
         self.columns.logged.connect(self._log)
-        self.tick_all = button("All", lambda: self._tick_all(True), link=True)
-        self.tick_none = button("None", lambda: self._tick_all(False), link=True)
-        self.show_table = button("Table, sheet, encoding…", self._leave, link=True)
-        self.any_two = button("Pick any two columns…", self._leave, link=True)
+        self.tick_all = button(tr("All"), lambda: self._tick_all(True), link=True)
+        self.tick_none = button(tr_in("columns", "None"), lambda: self._tick_all(False), link=True)
+        self.show_table = button(tr("Table, sheet, encoding…"), self._leave, link=True)
+        self.any_two = button(tr("Pick any two columns…"), self._leave, link=True)
         self.baseline = Line()
         self.warning = Line(kind="warning")
         self.cards = [CardButton(theme) for _ in range(_CARDS)]
@@ -94,7 +95,7 @@ class Chooser(Dialog):
         if (offer := self.picked) and self.go.isEnabled():
             reading = self._reading
             self.go.setEnabled(False)
-            self.baseline.setText("Opening…")
+            self.baseline.setText(tr("Opening…"))
             self._runner.run(
                 lambda watch: with_columns(reading, offer.columns, offer.axes, watch),
                 self._finish,
@@ -109,13 +110,15 @@ class Chooser(Dialog):
             self._chosen(reading)
 
     def _lay_out(self, name: str) -> None:
-        titles = row(heading("Columns"), self.tick_all, self.tick_none, None, heading("Log"))
+        titles = row(
+            heading(tr("Columns")), self.tick_all, self.tick_none, None, heading(tr("Log"))
+        )
         side = holder(
             column(
                 Line(name, "title"),
                 self.size_note,
                 6,
-                heading("Class"),
+                heading(tr("Class")),
                 self.label_column,
                 6,
                 titles,
@@ -130,7 +133,7 @@ class Chooser(Dialog):
         for place, card in enumerate(self.cards):
             grid.addWidget(card, *divmod(place, _CARDS_ACROSS))
         footer = row(self.any_two, None, self.buttons)
-        title = Line("Choose the axes", "title")
+        title = Line(tr("Choose the axes"), "title")
         main = column(title, self.baseline, grid, self.warning, footer, margin=16)
         main.setStretchFactor(grid, 1)
         self.setLayout(row(side, holder(main, "centre"), spacing=0))
@@ -154,7 +157,7 @@ class Chooser(Dialog):
         for card in self.cards:
             card.await_offer()
         self._check(None)
-        self.baseline.setText("Trying the planes…")
+        self.baseline.setText(tr("Trying the planes…"))
         self._warn("")
         self._soon.start()
 
@@ -174,7 +177,7 @@ class Chooser(Dialog):
                     yield found
             yield None
 
-        self.size_note.setText(f"{table.row_count:,} rows")
+        self.size_note.setText(plural("{count:,} row", "{count:,} rows", table.row_count))
         self._runner.submit(job, self._receive, self._refuse)
 
     def _receive(self, result: _Result) -> None:
@@ -207,20 +210,27 @@ class Chooser(Dialog):
     def _show_size(self, points: Points) -> None:
         unlabelled = 0 if points.unlabelled is None else len(points.unlabelled.features)
         skipped = self._reading.table.row_count - len(points.X) - unlabelled
-        lost = f"{skipped:,}" if skipped else "none"
-        self.size_note.setText(f"{len(points.X):,} rows, {lost} skipped")
+        size = tr("{rows:,} rows, none skipped", rows=len(points.X))
+        if skipped:
+            size = tr("{rows:,} rows, {skipped:,} skipped", rows=len(points.X), skipped=skipped)
+        self.size_note.setText(size)
         self.size_note.setToolTip("".join(f"<p>{escape(note)}</p>" for note in points.notes[1:]))
 
     def _show_baseline(self, offer: Offer) -> None:
         score = offer.card.score
         classes = len(offer.card.data.classes)
         self.baseline.setText(
-            f"Cross-validated accuracy. Always naming the largest class"
-            f" would give {percent(score.baseline, 0)}%."
+            tr(
+                "Cross-validated accuracy. Always naming the largest class would give {baseline}%.",
+                baseline=percent(score.baseline, 0),
+            )
         )
         if classes > _MOST_CLASSES and len(offer.plane.weights) > 2:
             self._warn(
-                f"With {classes} classes, any plane may lose accuracy that the columns hold."
+                tr(
+                    "With {classes} classes, any plane may lose accuracy that the columns hold.",
+                    classes=classes,
+                )
             )
 
     def _pick(self, *, is_last: bool) -> None:

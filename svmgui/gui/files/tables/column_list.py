@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from svmgui.document.tables.offers import Wishes
 from svmgui.drawing.basics.theme import Theme
 from svmgui.formats.tables.choice import Candidate
+from svmgui.runtime.language import later, tr
 
 _NAME = 0
 _LOG = 1
 _LOG_WIDTH = 26
 _ROW_HEIGHT = 25
-_NO_LOG = "It has no logarithm: some of its values are not positive."
+_NO_LOG = later("It has no logarithm: some of its values are not positive.")
 
 
 class ColumnList(QTableWidget):
@@ -30,7 +31,7 @@ class ColumnList(QTableWidget):
         self.setFrameShape(QTableWidget.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setAccessibleName("Columns, and their logarithms")
+        self.setAccessibleName(tr("Columns, and their logarithms"))
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -48,12 +49,16 @@ class ColumnList(QTableWidget):
         self.blockSignals(True)
         self.setRowCount(len(candidates))
         for place, candidate in enumerate(candidates):
-            remark = candidate.objection or (f"gaps: {candidate.gaps:,}" if candidate.gaps else "")
+            remark = candidate.objection or (
+                tr("gaps: {count:,}", count=candidate.gaps) if candidate.gaps else ""
+            )
             text = f"{candidate.name}\n({remark})" if remark else candidate.name
             name = _tick_box(text, text, wishes.is_ticked(candidate))
             if not wishes.is_ticked(candidate):
                 name.setForeground(QColor(self._theme.muted))
-            tip = f"Use the logarithm of {candidate.name}." if candidate.can_log else _NO_LOG
+            tip = tr(_NO_LOG)
+            if candidate.can_log:
+                tip = tr("Use the logarithm of {name}.", name=candidate.name)
             log = _tick_box("", tip, wishes.is_logged(candidate))
             if not candidate.can_log:
                 log.setFlags(Qt.ItemFlag.NoItemFlags)

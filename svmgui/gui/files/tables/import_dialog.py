@@ -21,6 +21,7 @@ from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import Choice, button, column, row
 from svmgui.gui.widgets.dialog import Dialog
 from svmgui.gui.widgets.scatter import Scatter
+from svmgui.runtime.language import tr
 
 _ENCODINGS = (
     "utf_8",
@@ -38,7 +39,8 @@ _ENCODINGS = (
     "euc_kr",
     "mac_roman",
 )
-_SHOWN_ROWS, _SHOWN_COLUMNS = 30, 40
+_SHOWN_ROWS = 30
+_SHOWN_COLUMNS = 40
 
 
 class ImportDialog(Dialog):
@@ -54,28 +56,30 @@ class ImportDialog(Dialog):
         reading: Import,
         chosen: Callable[[Import], object],
     ) -> None:
-        super().__init__(parent, title, "Open")
+        super().__init__(parent, title, tr("Open"))
         self.reading = reading
         self._runner = Runner(self)
-        self.x_column, self.y_column, self.label_column = (
-            Choice(f"{name} column", {}, self._choose_columns) for name in ("x", "y", "Class")
-        )
-        self.logs = [QCheckBox("log"), QCheckBox("log")]
+        self.x_column = Choice(tr("x column"), {}, self._choose_columns)
+        self.y_column = Choice(tr("y column"), {}, self._choose_columns)
+        self.label_column = Choice(tr("Class column"), {}, self._choose_columns)
+        self.logs = [QCheckBox(tr("log")), QCheckBox(tr("log"))]
         for name, box in zip("xy", self.logs, strict=True):
-            box.setAccessibleName(f"Logarithm of {name}")
+            box.setAccessibleName(tr("Logarithm of {name}", name=name))
             box.clicked.connect(self._choose_columns)
-        self.all_columns = button("Make the axes from all columns…", self._leave, link=True)
-        self.sheet = Choice("Sheet", {}, lambda sheet: self._read_again(sheet=sheet))
-        self.encoding = Choice("Encoding", {}, lambda encoding: self._read_again(encoding=encoding))
+        self.all_columns = button(tr("Make the axes from all columns…"), self._leave, link=True)
+        self.sheet = Choice(tr("Sheet"), {}, lambda sheet: self._read_again(sheet=sheet))
+        self.encoding = Choice(
+            tr("Encoding"), {}, lambda encoding: self._read_again(encoding=encoding)
+        )
         self.cells = QTableWidget()
         self.scatter = Scatter(theme)
         self.notes = QPlainTextEdit(readOnly=True)
-        self.cells.setAccessibleName("The first rows")
+        self.cells.setAccessibleName(tr("The first rows"))
         self.cells.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.cells.setTabKeyNavigation(False)
         self.cells.setFixedHeight(150)
         self.cells.verticalHeader().setDefaultSectionSize(20)
-        self.notes.setAccessibleName("What was assumed or skipped")
+        self.notes.setAccessibleName(tr("What was assumed or skipped"))
         form = QFormLayout()
         for title, choice, box in zip("xy", (self.x_column, self.y_column), self.logs, strict=True):
             line = row(choice, box)
@@ -83,11 +87,11 @@ class ImportDialog(Dialog):
             form.addRow(title, line)
             form.setRowVisible(line, self._has_two_features)
             box.setVisible(not reading.names)  # test points go where the training points went
-        form.addRow("Class", self.label_column)
+        form.addRow(tr("Class"), self.label_column)
         if reading.table.sheets:
-            form.addRow("Sheet", self.sheet)
+            form.addRow(tr("Sheet"), self.sheet)
         elif reading.table.encoding:
-            form.addRow("Encoding", self.encoding)
+            form.addRow(tr("Encoding"), self.encoding)
         middle = row(column(form, self.notes), self.scatter, spacing=12)
         middle.setStretch(0, 2)
         middle.setStretch(1, 3)
@@ -149,7 +153,7 @@ class ImportDialog(Dialog):
             possible = is_on or (points is not None and bool(points.X[:, axis].min() > 0))
             self.logs[axis].setChecked(is_on)
             self.logs[axis].setEnabled(possible)
-            self.logs[axis].setToolTip("" if possible else "Some values are not positive.")
+            self.logs[axis].setToolTip("" if possible else tr("Some values are not positive."))
         self.all_columns.setVisible(reading.is_wide)
         self.sheet.offer({name: name for name in table.sheets})
         self.sheet.show_value(table.sheet)
@@ -169,6 +173,10 @@ class ImportDialog(Dialog):
         self.scatter.show_document(reading.document)
         self.notes.setPlainText(reading.refusal)
         if reading.points and reading.document:
-            size = f"{len(reading.points.X):,} points in {len(reading.document.classes)} classes."
+            size = tr(
+                "{points:,} points in {classes} classes.",
+                points=len(reading.points.X),
+                classes=len(reading.document.classes),
+            )
             self.notes.setPlainText("\n\n".join([size, *reading.points.notes]))
         self.go.setEnabled(reading.document is not None)

@@ -10,6 +10,7 @@ from svmgui.document.tables.importing import Import
 from svmgui.drawing.basics.theme import Theme
 from svmgui.gui.files.tables.chooser import Chooser
 from svmgui.gui.files.tables.import_dialog import ImportDialog
+from svmgui.runtime.language import tr
 
 
 class TableDialogs(NamedTuple):
@@ -36,7 +37,7 @@ class TableDialogs(NamedTuple):
             is_same = read.table.sheet == reading.table.sheet
             (self if is_same else self._replace(current=None)).open(read)
 
-        title = f"Columns of {self.name}"
+        title = tr("Columns of {name}", name=self.name)
         preview = ImportDialog(self.window, self.theme, title, reading, self.chosen)
         preview.chooser_wanted.connect(back)
         preview.open()
