@@ -92,6 +92,8 @@ def tour(user):
     user.click((-2.4, 1.4), (-1.2, 1.7), (-1.7, 0.5), (-2.5, -0.4), (-0.9, -0.2), (-1.7, -1.3))
     user.click((1, 1.2), (2.2, 0.9), (1.3, 0.1), (2.4, -0.5), (0.9, -1.3), button=RIGHT)
     save("docs/pictures/tour-points.png", shot(user))
+    user.drag((1, 1.2), (0.2, 1.2))
+    user.keys("Ctrl+Z")
 
     stray = (-0.7, 0.7)
     user.click(stray, button=RIGHT)
