@@ -77,7 +77,7 @@ def chinese_lesson(user):
 def strategies(user):
     user.window.opening.open_sample(samples()["voting-tie"])
     user.keys("Alt+1")
-    user.workspace.caption = ""
+    user.workspace.origin.caption = ""
     user.workspace.move_probe((-0.1, -0.2), pinned=True)
     for strategy, radio in user.controls.strategies.items():
         user.press(radio)
