@@ -1,20 +1,20 @@
 """Why a point gets its class. Every number comes from the functions that make the prediction."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmgui.analysis.figures import denoised
+from svmgui.analysis.label_and_probability import why_label_differs
 from svmgui.core.duels import class_scores, count_votes, duel_of, eliminate, signed_sums, winner_of
 from svmgui.core.fitting.dataset import Dataset, class_weights
-from svmgui.core.fitting.threshold import threshold_aim
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
 from svmgui.core.strategies import FIRST, LAST_STANDING, MOST_VOTES, StrategyInfo
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import later, tr
 
 
 class Duel(NamedTuple):
@@ -46,7 +46,7 @@ class Explanation:
     probabilities: Floats | None
     platt: Floats | None  # as in the model
     shift: float = 0.0  # what a moved threshold adds to f
-    aim: str = ""  # of that threshold
+    min_recall: tuple[Any, float] | None = None  # the setting that has moved it
 
     @property
     def likelier(self) -> int | None:
@@ -61,80 +61,106 @@ class Explanation:
         winner = names[self.label]
         count = len(names)
         if count == 2:
-            if not denoised(self.duels[0].value):
-                return f"f = 0: the point is on the boundary, and goes to {winner}."
-            if self.shift:
-                return (
-                    f"f = {signed(self.duels[0].value)}, which is the side of {winner}: the "
-                    f"optimum's {signed(self.duels[0].value - self.shift)}, and "
-                    f"{signed(self.shift)} from the threshold that is moved to {self.aim}."
-                )
-            side = "positive" if self.label else "not positive"
-            return f"f = {signed(self.duels[0].value)} is {side}, which is the side of {winner}."
+            return self._side_sentence(winner)
         if self.strategy.claims:
             claims = int(self.votes.sum())
+            if claims == 0:
+                return tr("No machine claims it; {winner} has the largest response.", winner=winner)
             if claims == 1:
-                return f"Only the machine of {winner} claims it."
-            who = f"{claims} machines claim it" if claims else "No machine claims it"
-            return f"{who}; {winner} has the largest response."
+                return tr("Only the machine of {winner} claims it.", winner=winner)
+            return tr(
+                "{claims} machines claim it; {winner} has the largest response.",
+                claims=claims,
+                winner=winner,
+            )
         if self.strategy.is_joint:
             rivals = (k for k in range(count) if k != self.label)
             second = max(rivals, key=lambda k: self.scores[k])
             lead = self.scores[self.label] - self.scores[second]
             if not denoised(lead):
-                return f"{winner} and {names[second]} have the same score; it goes to {winner}."
+                return tr(
+                    "{winner} and {second} have the same score; it goes to {winner}.",
+                    winner=winner,
+                    second=names[second],
+                )
             duel = duel_of(self.scores[self.label], self.scores[second])
-            return (
-                f"{winner} has the highest score, {signed(lead).removeprefix('+')} more than "
-                f"{names[second]}. Their duel is half of that, {signed(duel)}."
+            return tr(
+                "{winner} has the highest score, {lead} more than {second}. Their duel is half of "
+                "that, {duel}.",
+                winner=winner,
+                lead=signed(lead).removeprefix("+"),
+                second=names[second],
+                duel=signed(duel),
             )
         if self.strategy.method == MOST_VOTES:
             return self._vote_sentence(names)
         assert self.strategy.method == LAST_STANDING
         played = sum(duel.played for duel in self.duels)
         if self.strategy.is_graph:
-            return f"The path through {played} duels ends at {winner}."
+            return tr(
+                "The path through {played} duels ends at {winner}.", played=played, winner=winner
+            )
         if self.tied:
-            return f"Abstentions leave {len(self.tied)} classes in, and {winner} is the first."
-        return f"{winner} is the last class left, after {played} duels."
+            return tr(
+                "Abstentions leave {count} classes in, and {winner} is the first.",
+                count=len(self.tied),
+                winner=winner,
+            )
+        return tr(
+            "{winner} is the last class left, after {played} duels.", winner=winner, played=played
+        )
 
     def probability_note(self, names: Sequence[str], *, weighted: bool) -> str:
         """Why the label need not be the most probable class. Empty if there is nothing to say."""
         is_tilted = (weighted or self.shift != 0) and len(names) == 2
         if self.platt is None or (self.likelier is None and not is_tilted):
             return ""
-        slope, offset = self.platt[0]
-        if not self.platt[:, 0].any():
-            cause = "f, which the class weights move" if weighted else "f"
-            cause = "f and the moved threshold" if self.shift else cause
-            reason = f"the label follows {cause}. P does not: it is each class's share everywhere."
-        elif len(names) == 2 and slope > 0:
-            # The label turns at f = 0, where the second class has P = sigmoid(offset).
-            name = names[1] if offset <= 0 else names[0]
-            odds = math.exp(-abs(offset))
-            cause = "with the class weights" if weighted else "by the sign of f"
-            cause = "with the moved threshold" if self.shift else cause
-            reason = f"{cause} it is {name} from P({name}) = {100 * odds / (1 + odds):.3g}%."
-        elif weighted:
-            reason = "the label follows the class weights and the strategy. P follows the data."
-        else:
-            reason = "the strategy gives the label."
-        if self.likelier is None:
-            return reason[0].upper() + reason[1:]
-        return f"{names[self.likelier]} is more probable, but {reason}"
+        likelier = None if self.likelier is None else names[self.likelier]
+        return why_label_differs(
+            self.platt, names, likelier, weighted=weighted, moved=self.shift != 0
+        )
+
+    def _side_sentence(self, winner: str) -> str:
+        value = self.duels[0].value
+        f = signed(value)
+        if not denoised(value):
+            return tr("f = 0: the point is on the boundary, and goes to {winner}.", winner=winner)
+        if self.shift and self.min_recall:
+            label, share = self.min_recall
+            return tr(
+                "f = {f}, which is the side of {winner}: the optimum's {optimum}, and {shift} "
+                "from the threshold that is moved to catch {percent:g}% of {label}.",
+                f=f,
+                winner=winner,
+                optimum=signed(value - self.shift),
+                shift=signed(self.shift),
+                percent=100 * share,
+                label=label,
+            )
+        if self.label:
+            return tr("f = {f} is positive, which is the side of {winner}.", f=f, winner=winner)
+        return tr("f = {f} is not positive, which is the side of {winner}.", f=f, winner=winner)
 
     def _vote_sentence(self, names: Sequence[str]) -> str:
         winner = names[self.label]
         votes = int(self.votes[self.label])
-        duels = len(names) - 1
-        if not self.tied:
-            won = f"all {duels}" if votes == duels > 2 else "both" if votes == duels else f"{votes}"
-            return f"{winner} wins {won} of its duels" + (
-                "." if votes == duels else ", more than any other."
+        if self.tied:
+            *most, last = (names[k] for k in self.tied)
+            text = (
+                later("{most} and {last} tie on votes; {winner} comes first.")
+                if self.tie_sums is None
+                else later("{most} and {last} tie on votes; {winner} has the largest sum of f.")
             )
-        *most, last = (names[k] for k in self.tied)
-        rule = "comes first" if self.tie_sums is None else "has the largest sum of f"
-        return f"{', '.join(most)} and {last} tie on votes; {winner} {rule}."
+            return tr(text, most=", ".join(most), last=last, winner=winner)
+        if votes < len(names) - 1:
+            return tr(
+                "{winner} wins {votes} of its duels, more than any other.",
+                winner=winner,
+                votes=votes,
+            )
+        if votes == 2:
+            return tr("{winner} wins both of its duels.", winner=winner)
+        return tr("{winner} wins all {votes} of its duels.", winner=winner, votes=votes)
 
 
 def signed(value: float) -> str:
@@ -189,5 +215,5 @@ def explain(model: Model, point: tuple[float, float]) -> Explanation:
         chances,
         model.platt,
         model.shift,
-        threshold_aim(model.settings),
+        model.settings.min_recall,
     )

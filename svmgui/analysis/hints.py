@@ -10,12 +10,12 @@ import numpy as np
 from svmgui.analysis.evaluation.score import Score, score_of
 from svmgui.analysis.nu import highest_nu, matching_C
 from svmgui.core.fitting.dataset import Dataset, class_index
-from svmgui.core.fitting.threshold import threshold_aim
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.language import later, tr
 
 _LARGEST_C = 1e4  # that a remedy starts from
 _FAR = 10  # times as far from the middle as any other point
@@ -57,14 +57,6 @@ class Hint(NamedTuple):
     remedy: Remedy
 
 
-_BALANCE = Remedy(
-    "Balance the classes",
-    {"class_weight": "balanced"},
-    done="Small classes weigh more, so that all count alike.",
-)
-_GAUSSIAN = Remedy("Use the Gaussian kernel", {"kernel": "rbf"}, done="The kernel is Gaussian.")
-
-
 def hint_for(
     model: Model, data: Dataset, predicted: Ints, validated: Score | None, lines: Ints | None = None
 ) -> Hint | None:
@@ -99,11 +91,16 @@ def _hint_under_nu(
     higher = min(_NU_STEP * nu, highest_nu(data, model.settings))
     if under_C.C > C and higher > nu:
         return Hint(
-            hint.text, Remedy("Raise ν", {"nu": higher}, done=f"ν is raised to {higher:g}.")
+            hint.text,
+            Remedy(
+                tr("Raise ν"), {"nu": higher}, done=tr("ν is raised to {higher:g}.", higher=higher)
+            ),
         )
     # The points may not allow a lower ν, and they allow any C.
-    title = f"Use C = {C:g} in ν's place"
-    return Hint(hint.text, Remedy(title, {"nu": None, "C": C}, done=f"C = {C:g} takes ν's place."))
+    title = tr("Use C = {C:g} in ν's place", C=C)
+    return Hint(
+        hint.text, Remedy(title, {"nu": None, "C": C}, done=tr("C = {C:g} takes ν's place.", C=C))
+    )
 
 
 def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint | None:
@@ -115,16 +112,33 @@ def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint |
         return None
     plane = data.plane
     x, y = plane.undo(data.X[rows[0]]) if plane and not plane.is_mixed else data.X[rows[0]]
-    where = f" on line {lines[rows[0]]:,}" if lines is not None and lines[rows[0]] else ""
-    first = f"The point ({x:g}, {y:g}){where}"
+    line = 0 if lines is None else lines[rows[0]]
     if len(rows) == 1:
-        text = f"{first} is far from all others, and distorts the fit."
-        title = "Leave it out"
-        done = "The far point is left out."
+        text = (
+            later(
+                "The point ({x:g}, {y:g}) on line {line:,} is far from all others, and distorts "
+                "the fit."
+            )
+            if line
+            else later("The point ({x:g}, {y:g}) is far from all others, and distorts the fit.")
+        )
+        title = tr("Leave it out")
+        done = tr("The far point is left out.")
     else:
-        text = f"{first} and {len(rows) - 1:,} more are far from all others, and distort the fit."
-        title = "Leave them out"
-        done = f"The {len(rows):,} far points are left out."
+        text = (
+            later(
+                "The point ({x:g}, {y:g}) on line {line:,} and {more:,} more are far from all "
+                "others, and distort the fit."
+            )
+            if line
+            else later(
+                "The point ({x:g}, {y:g}) and {more:,} more are far from all others, and distort "
+                "the fit."
+            )
+        )
+        title = tr("Leave them out")
+        done = tr("The {count:,} far points are left out.", count=len(rows))
+    text = tr(text, x=x, y=y, line=line, more=len(rows) - 1)
     rescale = {"standardize": bool(settings.standardize)}
     return Hint(text, Remedy(title, rescale, tuple(rows.tolist()), done))
 
@@ -159,13 +173,16 @@ def _poor_scaling(model: Model, data: Dataset) -> Hint | None:
     narrow, wide = sorted(spread / scale for spread, scale in spreads)
     if model.settings.standardize:
         if narrow * _STRETCH**2 < 1:
-            text = "The scaling was estimated from other points, and crowds these together."
-            done = "The scaling is estimated from these points."
-            return Hint(text, Remedy("Standardise again", {"standardize": True}, done=done))
+            text = tr("The scaling was estimated from other points, and crowds these together.")
+            done = tr("The scaling is estimated from these points.")
+            return Hint(text, Remedy(tr("Standardise again"), {"standardize": True}, done=done))
     elif wide > _DROWNED * narrow:
-        text = f"One axis spreads {wide / narrow:,.0f} times as far as the other, and drowns it."
-        done = "Both axes are scaled to the same spread."
-        return Hint(text, Remedy("Standardise", {"standardize": True}, done=done))
+        text = tr(
+            "One axis spreads {ratio:,.0f} times as far as the other, and drowns it.",
+            ratio=wide / narrow,
+        )
+        done = tr("Both axes are scaled to the same spread.")
+        return Hint(text, Remedy(tr("Standardise"), {"standardize": True}, done=done))
     return None
 
 
@@ -173,21 +190,28 @@ def _not_converged(model: Model) -> Hint | None:
     if model.converged:
         return None
     remedy = _smoother if "degree" in model.settings.kernel_parameters else _lower_C
-    return Hint("The fit did not converge, so this is not the optimum.", remedy(model.settings))
+    return Hint(tr("The fit did not converge, so this is not the optimum."), remedy(model.settings))
 
 
 def _costly_threshold(settings: Settings, data: Dataset, predicted: Ints) -> Hint | None:
     """Misses are then the user's choice, unless equal weights leave f blind to a rare class."""
     assert settings.min_recall is not None
-    label, _ = settings.min_recall
+    label, share = settings.min_recall
     wanted = class_index(data.classes, label, "min_recall")
     others = data.counts[1 - wanted]
     alarms = np.count_nonzero((predicted == wanted) & (data.labels != wanted))
     is_neglected = settings.class_weight is None and _RARE * data.counts[wanted] <= others
     if not is_neglected or 2 * alarms < others:
         return None
-    cost = f"{alarms:,} of the {others:,} other training points are taken for it"
-    return Hint(f"To {threshold_aim(settings)}, {cost}.", _BALANCE)
+    text = tr(
+        "To catch {percent:g}% of {label}, {alarms:,} of the {others:,} other training points are "
+        "taken for it.",
+        percent=100 * share,
+        label=label,
+        alarms=alarms,
+        others=others,
+    )
+    return Hint(text, _balance())
 
 
 def _missed_class(model: Model, data: Dataset, predicted: Ints) -> Hint | None:
@@ -202,18 +226,23 @@ def _missed_class(model: Model, data: Dataset, predicted: Ints) -> Hint | None:
     if not missed.any():
         return None
     k = min(np.flatnonzero(missed), key=lambda k: hits[k] / counts[k])
-    text = f"{counts[k] - hits[k]:,} of the {counts[k]:,} points of {data.classes[k]} are missed."
+    text = tr(
+        "{missed:,} of the {count:,} points of {name} are missed.",
+        missed=counts[k] - hits[k],
+        count=counts[k],
+        name=data.classes[k],
+    )
     if never[k]:
-        text = f"No point is predicted as {data.classes[k]}."
+        text = tr("No point is predicted as {name}.", name=data.classes[k])
 
     if _RARE * counts[k] <= counts.max() and settings.class_weight is None:
-        return Hint(text, _BALANCE)
+        return Hint(text, _balance())
     if (_LARGEST_C if never[k] else 1) > settings.C and not _is_stuck(model, data):
         return Hint(text, _raise_C(settings))
     if not settings.kernel_info.is_local:
-        return Hint(text, _GAUSSIAN)
+        return Hint(text, _gaussian())
     can_balance = settings.class_weight is None and _UNEVEN * counts[k] <= counts.max()
-    return Hint(text, _BALANCE if can_balance else Remedy())
+    return Hint(text, _balance() if can_balance else Remedy())
 
 
 def _is_stuck(model: Model, data: Dataset) -> bool:
@@ -231,11 +260,15 @@ def _overfitted(
         return None
     if trained.value - validated.value <= max(_OVERFIT_GAP, 1 / math.sqrt(n)):
         return None
-    text = f"It does far better on its own points ({trained.value:.0%}) than on new"
-    text = f"{text} ({validated.value:.0%})."
+    text = tr(
+        "It does far better on its own points ({trained:.0%}) than on new ({validated:.0%}).",
+        trained=trained.value,
+        validated=validated.value,
+    )
     plane = data.plane
     if plane and plane.kind == "learned" and n < _ROWS_PER_COLUMN * len(plane.weights):
-        return Hint(f"{text} Axes learned from so few rows flatter them.", Remedy())
+        cause = tr("Axes learned from so few rows flatter them.")
+        return Hint(f"{text} {cause}", Remedy())
     return Hint(text, _smoother(settings))
 
 
@@ -246,33 +279,47 @@ def _all_support_vectors(model: Model, data: Dataset, trained: Score) -> Hint | 
         return None
     if len(model.support) <= _NEARLY_ALL * n:
         return None
-    text = "Nearly every point is a support vector."
+    text = tr("Nearly every point is a support vector.")
     is_local = settings.kernel_info.is_local
     if model.machines.bounded.mean() < 0.5 or (is_local and settings.gamma > _NARROW_BUMP):
         return Hint(text, _smoother(settings))
     if settings.C < _HIGH_C and (is_local or trained.value > _DECENT_SCORE):
         return Hint(text, _raise_C(settings))
-    return None if is_local else Hint(text, _GAUSSIAN)
+    return None if is_local else Hint(text, _gaussian())
+
+
+def _balance() -> Remedy:
+    done = tr("Small classes weigh more, so that all count alike.")
+    return Remedy(tr("Balance the classes"), {"class_weight": "balanced"}, done=done)
+
+
+def _gaussian() -> Remedy:
+    done = tr("The kernel is Gaussian.")
+    return Remedy(tr("Use the Gaussian kernel"), {"kernel": "rbf"}, done=done)
 
 
 def _lower_C(settings: Settings) -> Remedy:
     C = max(min(settings.C, _LARGEST_C) / _C_STEP, 1e-9)
-    return Remedy("Lower C", {"C": C}, done=f"C is lowered to {C:g}.")
+    return Remedy(tr("Lower C"), {"C": C}, done=tr("C is lowered to {C:g}.", C=C))
 
 
 def _raise_C(settings: Settings) -> Remedy:
     C = min(settings.C, _LARGEST_C) * _C_STEP
-    return Remedy("Raise C", {"C": C}, done=f"C is raised to {C:g}.")
+    return Remedy(tr("Raise C"), {"C": C}, done=tr("C is raised to {C:g}.", C=C))
 
 
 def _smoother(settings: Settings) -> Remedy:
     has_degree = "degree" in settings.kernel_parameters
     if settings.kernel_info.is_local or (has_degree and settings.gamma > _STEEP_POLYNOMIAL):
         gamma = max(settings.gamma / _GAMMA_STEP, 1e-100)
-        return Remedy("Lower γ", {"gamma": gamma}, done=f"γ is lowered to {gamma:g}.")
+        return Remedy(
+            tr("Lower γ"), {"gamma": gamma}, done=tr("γ is lowered to {gamma:g}.", gamma=gamma)
+        )
     if has_degree and settings.degree > 2:
         degree = settings.degree - 1
         return Remedy(
-            "Lower the degree", {"degree": degree}, done=f"The degree is lowered to {degree}."
+            tr("Lower the degree"),
+            {"degree": degree},
+            done=tr("The degree is lowered to {degree}.", degree=degree),
         )
     return _lower_C(settings)

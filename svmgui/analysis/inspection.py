@@ -13,9 +13,15 @@ from svmgui.core.kernels import kernel_matrix
 from svmgui.core.losses import LossInfo, hinge
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.language import later
 from svmgui.runtime.watch import Watch
 
-ROLES = ("outside the margin", "on the margin", "inside the margin", "misclassified")
+ROLES = (
+    later("outside the margin"),
+    later("on the margin"),
+    later("inside the margin"),
+    later("misclassified"),
+)
 OUTSIDE, ON_MARGIN, INSIDE, MISCLASSIFIED = range(len(ROLES))
 _LEAST_GAP = 1e-6  # of the primal: below it, the two objectives agree to six digits
 _AT_A_BOUND = 1e-5  # of C: the search for ν's C may stop just where an α leaves a bound

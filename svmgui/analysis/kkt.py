@@ -9,6 +9,7 @@ from svmgui.analysis.inspection import Inspection
 from svmgui.core.kernels import kernel_matrix
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.language import tr
 
 _ON_THE_MARGIN = 1e-6  # of y·f: nearer than the solver's tolerance, since it is stated as a fact
 _MOST_ON_THE_MARGIN = 200  # that are searched for other α
@@ -36,7 +37,7 @@ def written_sums(model: Model, m: int, found: Inspection, X: Floats) -> list[str
     points = model.scaling.apply(X[shown]).T
     weights = _sum(coef[: len(shown)], [f"·{lift}{place(point, _DIGITS)}" for point in points])
     if len(shown) < len(support):
-        weights += f" + … ({len(support):,}\xa0terms)"
+        weights += " + … " + tr("({count:,}\xa0terms)", count=len(support))
     balance = coef
     if len(coef) > _MOST_ALPHAS:  # each side's total
         balance = np.array([coef[coef > 0].sum(), coef[coef < 0].sum()])
@@ -54,20 +55,31 @@ def case_of(model: Model, found: Inspection, i: int) -> str:
     """Which condition holds at the inspection's point i, with its numbers."""
     z = denoised(found.functional_margin[i])
     alpha = number(found.alpha[i], _DIGITS)
-    name = "y·duel" if model.strategy.is_joint else "y·f"
+    name = tr("y·duel") if model.strategy.is_joint else "y·f"
     f = number(denoised(found.duel[i]), _DIGITS)
     here = f"{name} = ({signed(found.targets[i])})({f}) = {number(z, _DIGITS)}"
     if model.strategy.is_joint:
-        return f"α = {alpha} sums its duels' multipliers.\nHere {here}."
+        return tr("α = {alpha} sums its duels' multipliers.\nHere {here}.", alpha=alpha, here=here)
     if not model.has_support_vectors:
-        return f"Under this loss α = {alpha} is C times the loss's steepness at {here}."
+        return tr(
+            "Under this loss α = {alpha} is C times the loss's steepness at {here}.",
+            alpha=alpha,
+            here=here,
+        )
     if found.alpha[i] == 0:
-        return f"α = 0, so y·f ≥ 1.\nHere {here}."
+        return tr("α = 0, so y·f ≥ 1.\nHere {here}.", here=here)
     if found.is_free[i]:
         bound = "" if math.isinf(found.costs[i]) else f" < C = {number(found.costs[i], _DIGITS)}"
-        return f"0 < α = {alpha}{bound}, so y·f = 1.\nHere {here}."
+        return tr(
+            "0 < α = {alpha}{bound}, so y·f = 1.\nHere {here}.", alpha=alpha, bound=bound, here=here
+        )
     slack = number(found.slack[i], _DIGITS)
-    return f"α = C = {alpha}, so y·f ≤ 1.\nHere {here}, and ξ = {slack}."
+    return tr(
+        "α = C = {alpha}, so y·f ≤ 1.\nHere {here}, and ξ = {slack}.",
+        alpha=alpha,
+        here=here,
+        slack=slack,
+    )
 
 
 def remarks(model: Model, found: Inspection, X: Floats, coordinates: Floats) -> list[str]:
@@ -76,11 +88,18 @@ def remarks(model: Model, found: Inspection, X: Floats, coordinates: Floats) -> 
         return []
     lines = []
     if has_other_alphas(model, found, X):
-        lines.append("α is not unique: others give the same w and b.")
+        lines.append(tr("α is not unique: others give the same w and b."))
     idle = [i for i in _on_the_margin(found) if found.alpha[i] == 0]
-    if idle:
-        verb = "is" if len(idle) == 1 else f"and {len(idle) - 1:,} more are"
-        lines.append(f"{place(coordinates[idle[0]])} {verb} on the margin with α = 0.")
+    if len(idle) == 1:
+        lines.append(tr("{point} is on the margin with α = 0.", point=place(coordinates[idle[0]])))
+    elif idle:
+        lines.append(
+            tr(
+                "{point} and {more:,} more are on the margin with α = 0.",
+                point=place(coordinates[idle[0]]),
+                more=len(idle) - 1,
+            )
+        )
     return lines
 
 
@@ -118,7 +137,7 @@ def _on_the_margin(found: Inspection) -> Ints:
 def _bias(model: Model, m: int, found: Inspection, X: Floats) -> str:
     free = np.flatnonzero(found.is_free)
     if not len(free):
-        return "No α is between 0 and C, so no one point gives b."
+        return tr("No α is between 0 and C, so no one point gives b.")
     errors = np.abs(found.functional_margin[free] - 1).round(9)
     i = free[errors.argmin()]
     product = denoised(found.f[i] - model.shifted(0.0).machines.bias[m])
@@ -126,7 +145,13 @@ def _bias(model: Model, m: int, found: Inspection, X: Floats) -> str:
     x = "x" if model.settings.kernel_info.is_linear else "φ(x)"
     b = number(denoised(found.targets[i] - product), _DIGITS)
     point = model.scaling.apply(X[[i]])[:, 0]
-    return f"b = y − w·{x} = {steps} = {b}, at {place(point, _DIGITS)}"
+    return tr(
+        "b = y − w·{x} = {steps} = {b}, at {point}",
+        x=x,
+        steps=steps,
+        b=b,
+        point=place(point, _DIGITS),
+    )
 
 
 def _sum(values: Floats, factors: list[str]) -> str:

@@ -13,7 +13,7 @@ from svmgui.core.machines import machine_sides
 from svmgui.core.model import Model
 from svmgui.core.settings import DEFAULTS, Settings
 from svmgui.core.solvers.nu import NuSearch, largest_nu
-from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.arrays import Ints
 from svmgui.runtime.watch import Watch
 
 _LEAST_NU = 1e-6  # that the settings take
@@ -32,7 +32,7 @@ class Shares(NamedTuple):
 def shares_of(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> Shares:
     """For machine m of a model with the hinge loss. Under C, `nu` is the one that matches it."""
     found = inspect(model, data, m, watch)
-    weights = _weights(data, model.settings)[found.rows]
+    weights = data.unit_costs(model.settings)[found.rows]
     return Shares(
         errors=float(np.average(found.slack > 0, weights=weights)),
         nu=model.settings.nu or _machine_nu(model, data, m),
@@ -45,7 +45,7 @@ def shares_along_nu(model: Model, data: Dataset, m: int, watch: Watch) -> list[S
     sides = model.machines.sides[m]
     optimum = model.shifted(0.0)
     strategy = DEFAULTS.strategy if len(model.classes) == 2 else model.settings.strategy
-    top = _limit(data, model.settings, sides)
+    top = nu_limit(data, model.settings, sides)
     problem = problem_of(data, replace(model.settings, C=1.0), model.scaling)
     search = NuSearch(problem, sides, watch)
     path = []
@@ -61,11 +61,18 @@ def shares_along_nu(model: Model, data: Dataset, m: int, watch: Watch) -> list[S
     return path[::-1]
 
 
+def nu_limit(data: Dataset, settings: Settings, sides: Ints) -> float:
+    """The largest ν that the machine between these sides allows."""
+    rows = data.members(sides)
+    signs = np.where(data.labels[rows] == sides[0], 1.0, -1.0)
+    return largest_nu(signs, data.unit_costs(settings)[rows])
+
+
 def highest_nu(data: Dataset, settings: Settings) -> float:
     """The largest ν that every machine allows, rounded down."""
     classes = len(data.classes)
     every = machine_sides(classes, settings.strategy_for(classes).is_pairwise)
-    top = min(_limit(data, settings, sides) for sides in every)
+    top = min(nu_limit(data, settings, sides) for sides in every)
     unit = _third_digit(top)
     return max(float(f"{math.floor(top / unit + 1e-10) * unit:.3g}"), _LEAST_NU)
 
@@ -89,22 +96,12 @@ def matching_C(model: Model, data: Dataset) -> float:
 def _machine_nu(model: Model, data: Dataset, m: int) -> float:
     """If no alpha is at its bound, as under a hard margin, C could fall until one is."""
     machines = model.machines
-    weights = _weights(data, model.settings)
+    weights = data.unit_costs(model.settings)
     alphas = np.abs(machines.coef[machines.span(m)])
     if not alphas.any():
         return 0.0
     least_C = (alphas / weights[machines.rows[machines.span(m)]]).max()
     return float(alphas.sum() / (least_C * weights[data.members(machines.sides[m])].sum()))
-
-
-def _limit(data: Dataset, settings: Settings, sides: Ints) -> float:
-    rows = data.members(sides)
-    signs = np.where(data.labels[rows] == sides[0], 1.0, -1.0)
-    return largest_nu(signs, _weights(data, settings)[rows])
-
-
-def _weights(data: Dataset, settings: Settings) -> Floats:
-    return data.costs(replace(settings, C=1.0))
 
 
 def _third_digit(value: float) -> float:

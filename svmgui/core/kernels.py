@@ -13,18 +13,19 @@ from svmgui.core.formula.parsing import parse
 from svmgui.core.formula.steps import formula_row, program_of
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.compiled import compiled, each, in_place
+from svmgui.runtime.language import later
 from svmgui.runtime.simd import LOG2_E, exp2, largest, tanh
 
 POLYNOMIAL, GAUSSIAN, SIGMOID, FORMULA = range(4)
 
 # Some to pick from, by their titles.
 FORMULAS = {
-    "Laplacian": "exp(-gamma * norm(x - z))",
-    "Cauchy": "1 / (1 + gamma * norm(x - z)^2)",
-    "Inverse multiquadric": "1 / sqrt(1 + gamma * norm(x - z)^2)",
-    "Square of the inner product": "dot(x, z)^2",
-    "Periodic": "exp(-gamma * norm(sin(x - z))^2)",
-    "Distance (not a kernel)": "norm(x - z)",
+    later("Laplacian"): "exp(-gamma * norm(x - z))",
+    later("Cauchy"): "1 / (1 + gamma * norm(x - z)^2)",
+    later("Inverse multiquadric"): "1 / sqrt(1 + gamma * norm(x - z)^2)",
+    later("Square of the inner product"): "dot(x, z)^2",
+    later("Periodic"): "exp(-gamma * norm(sin(x - z))^2)",
+    later("Distance (not a kernel)"): "norm(x - z)",
 }
 
 
@@ -66,7 +67,7 @@ def _formula_kernel(formula: str, **parameters: float) -> Kernel:
 
 KERNELS = {
     "linear": KernelInfo(
-        title="Linear",
+        title=later("Linear"),
         equation="K = x·z",
         parameters=(),
         build=lambda: Kernel(POLYNOMIAL),
@@ -76,7 +77,7 @@ KERNELS = {
         libsvm_name="linear",
     ),
     "poly": KernelInfo(
-        title="Polynomial",
+        title=later("Polynomial"),
         equation="K = (γ x·z + r)ᵈ",
         parameters=("gamma", "degree", "coef0"),
         build=lambda gamma, degree, coef0: Kernel(POLYNOMIAL, gamma, coef0, degree, coef0 >= 0),
@@ -85,7 +86,7 @@ KERNELS = {
         libsvm_name="polynomial",
     ),
     "rbf": KernelInfo(
-        title="Gaussian (RBF)",
+        title=later("Gaussian (RBF)"),
         equation="K = exp(−γ‖x − z‖²),  σ = {sigma:.3g}",
         parameters=("gamma",),
         build=lambda gamma: Kernel(GAUSSIAN, gamma),
@@ -94,7 +95,7 @@ KERNELS = {
         libsvm_name="rbf",
     ),
     "sigmoid": KernelInfo(
-        title="Sigmoid",
+        title=later("Sigmoid"),
         equation="K = tanh(γ x·z + r)",
         parameters=("gamma", "coef0"),
         build=lambda gamma, coef0: Kernel(SIGMOID, gamma, coef0, definite=False),
@@ -102,7 +103,7 @@ KERNELS = {
         libsvm_name="sigmoid",
     ),
     "formula": KernelInfo(
-        title="Formula",
+        title=later("Formula"),
         equation="K = {formula}",
         parameters=("formula", "gamma", "degree", "coef0"),
         build=_formula_kernel,

@@ -1,6 +1,7 @@
 """How large a problem may be."""
 
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 MAX_POINTS = 250_000
 MAX_CLASSES = 64
@@ -10,14 +11,30 @@ MAX_FEATURES = 1000
 def check_limits(points: int, classes: int) -> None:
     """Refuse a problem that is too large."""
     if points > MAX_POINTS:
-        raise SvmguiError(f"There are {points:,} points; the limit is {MAX_POINTS:,}.")
+        raise SvmguiError(
+            tr(
+                "There are {points:,} points; the limit is {most:,}.",
+                points=points,
+                most=MAX_POINTS,
+            )
+        )
     if classes > MAX_CLASSES:
-        raise SvmguiError(f"There are {classes:,} classes; the limit is {MAX_CLASSES}.")
+        raise SvmguiError(
+            tr(
+                "There are {classes:,} classes; the limit is {most}.",
+                classes=classes,
+                most=MAX_CLASSES,
+            )
+        )
 
 
 def check_features(count: int) -> None:
     """Refuse more columns than the axes can be made from."""
     if count > MAX_FEATURES:
         raise SvmguiError(
-            f"There are {count:,} columns of numbers; the limit is {MAX_FEATURES:,}. Choose some."
+            tr(
+                "There are {count:,} columns of numbers; the limit is {most:,}. Choose some.",
+                count=count,
+                most=MAX_FEATURES,
+            )
         )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import later
 
 
 class LossInfo(NamedTuple):
@@ -48,10 +49,10 @@ def _logistic_gain(alpha: Floats, costs: Floats) -> Floats:
 
 
 LOSSES = {
-    "hinge": LossInfo("Hinge", hinge, dual_gain=lambda alpha, costs: alpha),
-    "logistic": LossInfo("Logistic", _logistic, _logistic_gain, _logistic_slopes),
+    "hinge": LossInfo(later("Hinge"), hinge, dual_gain=lambda alpha, costs: alpha),
+    "logistic": LossInfo(later("Logistic"), _logistic, _logistic_gain, _logistic_slopes),
     "squared": LossInfo(
-        "Squared",
+        later("Squared"),
         value=lambda z: (1 - z) ** 2,
         dual_gain=lambda alpha, costs: alpha - alpha**2 / (4 * costs),
         slopes=lambda z: (2 * (z - 1), np.full(len(z), 2.0)),

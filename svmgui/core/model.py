@@ -19,6 +19,7 @@ from svmgui.core.sums.field import UNSURE, check_finite, sure_classes
 from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _POINTS_FOR_A_GRID = 5000  # enough to pay for one
@@ -171,7 +172,7 @@ class Model:
         """(classes, n), from the machines' values."""
         if self.platt is None:
             raise SvmguiError(
-                "This model has no probabilities: it was fitted with probability=False."
+                tr("This model has no probabilities: it was fitted with probability=False.")
             )
         return couple(self.duels(values), self.platt, class_pairs(len(self.classes)))
 

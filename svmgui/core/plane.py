@@ -7,14 +7,18 @@ import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 AXES = {
-    "columns": "The two columns",
-    "learned": "Learned axes",
-    "pair": "The best pair",
-    "principal": "Principal components",
+    "columns": later("The two columns"),
+    "learned": later("Learned axes"),
+    "pair": later("The best pair"),
+    "principal": later("Principal components"),
 }
-_MIXED_AXIS = {"learned": "learned axis", "principal": "principal component"}
+_MIXED_TITLES = {
+    "learned": (later("learned axis 1"), later("learned axis 2")),
+    "principal": (later("principal component 1"), later("principal component 2")),
+}
 _FAR = 0.5  # beyond a column's range, as a share of that range
 
 
@@ -32,7 +36,7 @@ class Plane:
     @property
     def is_mixed(self) -> bool:
         """Otherwise each axis is one column, in its own units or their logarithms."""
-        return self.kind in _MIXED_AXIS
+        return self.kind in _MIXED_TITLES
 
     @cached_property
     def used(self) -> Ints:
@@ -53,9 +57,9 @@ class Plane:
 
     @property
     def titles(self) -> tuple[str, str]:
-        """Of the two axes."""
+        """Of the two axes, as they are stored. Whoever shows mixed ones calls `tr` on them."""
         if self.is_mixed:
-            return f"{_MIXED_AXIS[self.kind]} 1", f"{_MIXED_AXIS[self.kind]} 2"
+            return _MIXED_TITLES[self.kind]
         across, up = (column_name(self.names, column) for column in self.pair)
         return across, up
 
@@ -94,8 +98,13 @@ def logged(features: Floats, log: tuple[int, ...], names: tuple[str, ...] | None
     for column in log:
         if (faulty := np.flatnonzero(values[:, column] <= 0)).size:
             raise SvmguiError(
-                f"{column_name(names, column)!r} has no logarithm, since it holds "
-                f"{values[faulty[0], column]:g} ({len(faulty):,} of its values are not positive)."
+                tr(
+                    "{name!r} has no logarithm, since it holds {value:g} ({count:,} of its values "
+                    "are not positive).",
+                    name=column_name(names, column),
+                    value=values[faulty[0], column],
+                    count=len(faulty),
+                )
             )
         values[:, column] = np.log10(values[:, column])
     return values
@@ -121,9 +130,23 @@ def log_columns(
             found.add(names.index(column))
         elif isinstance(column, int) and -width <= column < width:
             found.add(column % width)
+        elif names:
+            known = ", ".join(map(repr, names[:12]))
+            raise SvmguiError(
+                tr(
+                    "log names {column!r}, which is none of the columns: {known}.",
+                    column=column,
+                    known=known,
+                )
+            )
         else:
-            known = ", ".join(map(repr, names[:12])) if names else f"indices 0 to {width - 1}"
-            raise SvmguiError(f"log names {column!r}, which is none of the columns: {known}.")
+            raise SvmguiError(
+                tr(
+                    "log names {column!r}, which is none of the columns: indices 0 to {last}.",
+                    column=column,
+                    last=width - 1,
+                )
+            )
     return tuple(sorted(found))
 
 

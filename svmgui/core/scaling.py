@@ -7,6 +7,7 @@ import numpy as np
 from svmgui.core.settings import Pair
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _FARTHEST = 1e150  # squared distances must not overflow
 
@@ -29,7 +30,7 @@ class Scaling(NamedTuple):
         low, high = _extremes(scaled) if len(X) else (0.0, 0.0)
         if not -_FARTHEST < low <= high < _FARTHEST:
             raise SvmguiError(
-                "Some coordinates are too large to compute with (over 1e150 in scaled units)."
+                tr("Some coordinates are too large to compute with (over 1e150 in scaled units).")
             )
         return scaled
 

@@ -14,8 +14,19 @@ from svmgui.core.losses import LOSSES, LossInfo
 from svmgui.core.plane import AXES
 from svmgui.core.strategies import STRATEGIES, TIE_BREAKS, StrategyInfo, strategy_for
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 MAX_DEGREE = 20
+_NOT_A_NUMBER = later("{name} must be a number from {low:g} to {high:g}, not {value!r}.")
+_NOT_POSITIVE = later("{name} must be a positive number from {low:g} to {high:g}, not {value!r}.")
+_NOT_A_COST = later(
+    "{name} must be a positive number from {low:g} to {high:g}, or inf for a hard margin, not "
+    "{value!r}."
+)
+_NOT_A_WEIGHT = later(
+    "The weight of class {name!r} must be a positive number from {low:g} to {high:g}, not "
+    "{value!r}."
+)
 
 Pair = tuple[float, float]
 Check = Callable[[str, Any], Any]  # from a setting's name and any value, to a plain, valid value
@@ -49,7 +60,14 @@ def _setting(default: Any, meaning: str, check: Check, slider: Slider | None = N
 def _choice(default: str, meaning: str, choices: Collection[str]) -> Any:
     def check(name: str, value: Any) -> str:
         if not isinstance(value, str) or value not in choices:
-            raise SvmguiError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+            raise SvmguiError(
+                tr(
+                    "{name} must be one of {choices}, not {value!r}.",
+                    name=name,
+                    choices=", ".join(choices),
+                    value=value,
+                )
+            )
         return str(value)
 
     return field(default=default, metadata={"info": SettingInfo(default, meaning, check, choices)})
@@ -59,13 +77,10 @@ def _is_number(value: object) -> bool:
     return type(value) in (float, int) or (isinstance(value, Real) and not isinstance(value, bool))
 
 
-def _number(low: float, high: float, alternative: str = "") -> Check:
+def _number(low: float, high: float, refusal: str = _NOT_POSITIVE) -> Check:
     def check(name: str, value: Any) -> float:
         if not (_is_number(value) and low <= value <= high):
-            kind = "a positive number" if low > 0 else "a number"
-            raise SvmguiError(
-                f"{name} must be {kind} from {low:g} to {high:g}{alternative}, not {value!r}."
-            )
+            raise SvmguiError(tr(refusal, name=name, low=low, high=high, value=value))
         return float(value)
 
     return check
@@ -74,7 +89,15 @@ def _number(low: float, high: float, alternative: str = "") -> Check:
 def _whole_number(low: int, high: int) -> Check:
     def check(name: str, value: Any) -> int:
         if not (_is_number(value) and low <= value <= high and value == int(value)):
-            raise SvmguiError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
+            raise SvmguiError(
+                tr(
+                    "{name} must be a whole number from {low} to {high}, not {value!r}.",
+                    name=name,
+                    low=low,
+                    high=high,
+                    value=value,
+                )
+            )
         return int(value)
 
     return check
@@ -82,12 +105,14 @@ def _whole_number(low: int, high: int) -> Check:
 
 def _flag(name: str, value: Any) -> bool:
     if not isinstance(value, bool | np.bool_):
-        raise SvmguiError(f"{name} must be True or False, not {value!r}.")
+        raise SvmguiError(
+            tr("{name} must be True or False, not {value!r}.", name=name, value=value)
+        )
     return bool(value)
 
 
-_finite_cost = _number(1e-9, 1e12, ", or inf for a hard margin")
-_weight = _number(1e-6, 1e6)
+_finite_cost = _number(1e-9, 1e12, _NOT_A_COST)
+_weight = _number(1e-6, 1e6, _NOT_A_WEIGHT)
 
 
 def _cost(name: str, value: Any) -> float:
@@ -99,11 +124,17 @@ def _class_weight(name: str, value: Any) -> str | dict[Any, float] | None:
     if value is None or (isinstance(value, str) and value == "balanced"):
         return value
     if not isinstance(value, Mapping):
-        raise SvmguiError(f'{name} must be "balanced" or {{label: weight}}, not {value!r}.')
+        raise SvmguiError(
+            tr(
+                '{name} must be "balanced" or {{label: weight}}, not {value!r}.',
+                name=name,
+                value=value,
+            )
+        )
     weights = {}
     for label, weight in value.items():
         plain = label.item() if isinstance(label, np.generic) else label
-        weights[plain] = _weight(f"The weight of class {str(label)!r}", weight)
+        weights[plain] = _weight(str(label), weight)
     return weights
 
 
@@ -114,24 +145,32 @@ def _standardize(name: str, value: Any) -> bool | tuple[Pair, Pair]:
         (mean_x, mean_y), (scale_x, scale_y) = ([float(v) for v in pair] for pair in value)
     except (TypeError, ValueError, OverflowError):
         raise SvmguiError(
-            f"{name} must be True, False or (mean, scale), each with two numbers."
+            tr("{name} must be True, False or (mean, scale), each with two numbers.", name=name)
         ) from None
     are_finite = all(map(math.isfinite, (mean_x, mean_y, scale_x, scale_y)))
     if not are_finite or min(scale_x, scale_y) <= 0:
-        raise SvmguiError(f"{name} needs a finite mean and a finite, positive scale.")
+        raise SvmguiError(tr("{name} needs a finite mean and a finite, positive scale.", name=name))
     return (mean_x, mean_y), (scale_x, scale_y)
 
 
 def _formula(name: str, value: Any) -> str:
     if not isinstance(value, str):
-        raise SvmguiError(f"{name} must be text, such as 'dot(x, z)', not {value!r}.")
+        raise SvmguiError(
+            tr("{name} must be text, such as 'dot(x, z)', not {value!r}.", name=name, value=value)
+        )
     try:
         parse(value)
     except FormulaError as error:
         if not (part := value[error.span]):
             raise
-        place = f"In the formula at {part[:40]!r} (character {error.span.start + 1})"
-        raise SvmguiError(f"{place}: {error}") from None
+        raise SvmguiError(
+            tr(
+                "In the formula at {part!r} (character {place}): {error}",
+                part=part[:40],
+                place=error.span.start + 1,
+                error=error,
+            )
+        ) from None
     return str(value)
 
 
@@ -148,7 +187,13 @@ def _columns(name: str, value: Any) -> tuple[int | str, ...]:
     except TypeError:
         listed = [value]
     if any(isinstance(c, bool | np.bool_) or not isinstance(c, str | Integral) for c in listed):
-        raise SvmguiError(f"{name} must list columns, by index or by name, not {value!r}.")
+        raise SvmguiError(
+            tr(
+                "{name} must list columns, by index or by name, not {value!r}.",
+                name=name,
+                value=value,
+            )
+        )
     return tuple(str(column) if isinstance(column, str) else int(column) for column in listed)
 
 
@@ -161,25 +206,37 @@ def _min_recall(name: str, value: Any) -> tuple[Any, float] | None:
         ):
             return (label.item() if isinstance(label, np.generic) else label), float(share)
     raise SvmguiError(
-        f"{name} must be (label, share), with a share above 0 and up to 1, not {value!r}."
+        tr(
+            "{name} must be (label, share), with a share above 0 and up to 1, not {value!r}.",
+            name=name,
+            value=value,
+        )
     )
 
 
 _C = Slider(
-    "C", "The cost of a point inside the margin. A larger C narrows the margin.", (1e-3, 1e5)
+    "C", later("The cost of a point inside the margin. A larger C narrows the margin."), (1e-3, 1e5)
 )
 _GAMMA = Slider(
-    "γ", "A larger γ shortens each point's reach, so the boundary can bend more.", (1e-3, 1e3)
+    "γ",
+    later("A larger γ shortens each point's reach, so the boundary can bend more."),
+    (1e-3, 1e3),
 )
 _NU = Slider(
     "ν",
-    "At most this share of the points are margin errors, and at least this share support vectors.",
+    later(
+        "At most this share of the points are margin errors, and at least this share support "
+        "vectors."
+    ),
     (0.01, 1),
     0.01,
 )
-_DEGREE = Slider("d", "The degree of the polynomial that draws the boundary.", (1, 10), 1)
+_DEGREE = Slider("d", later("The degree of the polynomial that draws the boundary."), (1, 10), 1)
 _COEF0 = Slider(
-    "r", "The constant in the kernel. At 0 a polynomial has only its highest terms.", (-3, 3), 0.1
+    "r",
+    later("The constant in the kernel. At 0 a polynomial has only its highest terms."),
+    (-3, 3),
+    0.1,
 )
 
 
@@ -191,7 +248,9 @@ class Settings:
     C: float = _setting(10.0, "the cost of the loss; inf is the hard margin", _cost, _C)
     gamma: float = _setting(0.5, "the kernel's scale", _number(1e-100, 1e100), _GAMMA)
     degree: int = _setting(3, "the kernel's degree", _whole_number(1, MAX_DEGREE), _DEGREE)
-    coef0: float = _setting(1.0, "the kernel's constant", _number(-1e100, 1e100), _COEF0)
+    coef0: float = _setting(
+        1.0, "the kernel's constant", _number(-1e100, 1e100, _NOT_A_NUMBER), _COEF0
+    )
     strategy: str = _choice("vote", "for three or more classes", STRATEGIES)
     loss: str = _choice("hinge", "what a point costs", LOSSES)
     tie_break: str = _choice("first", "who wins a tied vote", TIE_BREAKS)
@@ -262,15 +321,18 @@ SETTINGS: dict[str, SettingInfo] = {each.name: each.metadata["info"] for each in
 def conflict(strategy: str, loss: str, C: float, nu: float | None = None) -> str | None:
     """Why this combination makes no sense, if it does not."""
     if nu is not None and not LOSSES[loss].has_support_vectors:
-        return "ν needs the hinge loss: no other has support vectors to count."
+        return tr("ν needs the hinge loss: no other has support vectors to count.")
     if nu is not None and STRATEGIES[strategy].is_joint:
-        return f"{STRATEGIES[strategy].title} has no form with ν."
+        return tr("{strategy} has no form with ν.", strategy=tr(STRATEGIES[strategy].title))
     if LOSSES[loss].has_support_vectors:
         return None
     if STRATEGIES[strategy].is_joint:
-        return f"{STRATEGIES[strategy].title} is defined for the hinge loss only."
+        return tr(
+            "{strategy} is defined for the hinge loss only.",
+            strategy=tr(STRATEGIES[strategy].title),
+        )
     if math.isinf(C) and nu is None:
-        return "A hard margin (C = inf) needs the hinge loss: no other has a margin to keep."
+        return tr("A hard margin (C = inf) needs the hinge loss: no other has a margin to keep.")
     return None
 
 

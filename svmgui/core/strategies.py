@@ -7,13 +7,14 @@ import numpy as np
 
 from svmgui.core.machines import Machines
 from svmgui.runtime.arrays import Ints
+from svmgui.runtime.language import later
 
 # How the machines' values decide, in `duels.py`.
 HIGHEST, MOST_VOTES, LAST_STANDING = range(3)
 # Who wins a duel.
 FIRST, NOBODY, SECOND = 1, 0, -1
 
-TIE_BREAKS = {"first": "First class", "score": "Largest sum of f"}
+TIE_BREAKS = {"first": later("First class"), "score": later("Largest sum of f")}
 
 
 class Rule(NamedTuple):
@@ -86,40 +87,42 @@ class StrategyInfo(NamedTuple):
 
 STRATEGIES = {
     "ovr": StrategyInfo(
-        title="One vs rest: largest response",
-        short_title="One vs rest",
-        note="Each of the {classes} classes has a machine against the rest; the largest f wins.",
+        title=later("One vs rest: largest response"),
+        short_title=later("One vs rest"),
+        note=later(
+            "Each of the {classes} classes has a machine against the rest; the largest f wins."
+        ),
         method=HIGHEST,
         at_zero=FIRST,
     ),
     "vote": StrategyInfo(
-        title="One vs one: voting",
-        short_title="One vs one: voting",
-        note="Each of the {pairs} pairs casts a vote; the class with most votes wins.",
+        title=later("One vs one: voting"),
+        short_title=later("One vs one: voting"),
+        note=later("Each of the {pairs} pairs casts a vote; the class with most votes wins."),
         method=MOST_VOTES,
     ),
     "eliminate": StrategyInfo(  # Wang and Ou, 2003
-        title="One vs one: elimination",
-        short_title="One vs one: elimination",
-        note="Pairs duel in order of margin width, widest first; each loser is out.",
+        title=later("One vs one: elimination"),
+        short_title=later("One vs one: elimination"),
+        note=later("Pairs duel in order of margin width, widest first; each loser is out."),
         method=LAST_STANDING,
         at_zero=NOBODY,
         order=_widest_first,
-        order_note="widest first",
+        order_note=later("widest first"),
     ),
     "dag": StrategyInfo(  # Platt, Cristianini and Shawe-Taylor, 2000
-        title="DAGSVM",
-        short_title="DAGSVM",
-        note="The first class duels the last, and the loser leaves, until one remains.",
+        title=later("DAGSVM"),
+        short_title=later("DAGSVM"),
+        note=later("The first class duels the last, and the loser leaves, until one remains."),
         method=LAST_STANDING,
         order=_first_against_last,
-        order_note="in the graph's order",
+        order_note=later("in the graph's order"),
         is_graph=True,
     ),
     "weston-watkins": StrategyInfo(  # 1999
-        title="Weston–Watkins",
-        short_title="Weston–Watkins",
-        note="One problem fits all {classes} scores together; the highest wins.",
+        title=later("Weston–Watkins"),
+        short_title=later("Weston–Watkins"),
+        note=later("One problem fits all {classes} scores together; the highest wins."),
         method=HIGHEST,
         at_zero=FIRST,
         is_joint=True,

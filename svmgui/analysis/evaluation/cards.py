@@ -19,6 +19,7 @@ from svmgui.core.model import Model
 from svmgui.core.plane import Plane, log_columns
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Ints
+from svmgui.runtime.language import later
 from svmgui.runtime.watch import Watch
 
 MOST_ROWS = 2000  # cards for a longer table are made from a sample of it
@@ -43,7 +44,7 @@ def cards(
 
     `rows.X` holds the columns, in the user's units. Each card comes as soon as it is ready.
     """
-    watch.begin("Choosing the axes")
+    watch.begin(later("Choosing the axes"))
     check_features(rows.X.shape[1])
     log = log_columns(settings.log, rows.X.shape[1], names)
     rows = proportional_sample(rows, MOST_ROWS)

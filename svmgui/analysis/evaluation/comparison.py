@@ -18,6 +18,7 @@ from svmgui.core.scaling import Scaling
 from svmgui.core.settings import SETTINGS, Settings
 from svmgui.core.strategies import STRATEGIES
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, plural, tr
 from svmgui.runtime.watch import Watch
 
 COMPARABLE = {  # each setting's values, with their titles
@@ -26,17 +27,20 @@ COMPARABLE = {  # each setting's values, with their titles
     "loss": {name: info.title for name, info in LOSSES.items()},
 }
 SUBJECTS = {  # all that can be compared, and what the window calls it
-    "strategy": "strategies",
-    "kernel": "kernels",
-    "loss": "losses",
-    "C": "values of C",
-    "nu": "values of ν",
-    "gamma": "values of γ",
-    "degree": "degrees",
+    "strategy": later("strategies"),
+    "kernel": later("kernels"),
+    "loss": later("losses"),
+    "C": later("values of C"),
+    "nu": later("values of ν"),
+    "gamma": later("values of γ"),
+    "degree": later("degrees"),
 }
 SEPARATOR = " · "
-LONGEST_FACTS = "250,000 support vectors\ncross-validated 100.0% (weighted)"  # to leave room for
-LONGEST_SWEEP_FACTS = f"scaled margins 0.0123–0.123\n{LONGEST_FACTS}"
+# To leave room for.
+LONGEST_FACTS = later("250,000 support vectors\ncross-validated 100.0% (weighted)")
+LONGEST_SWEEP_FACTS = later(
+    "scaled margins 0.0123–0.123\n250,000 support vectors\ncross-validated 100.0% (weighted)"
+)
 _MOST_TIMED_TWICE = 5000  # points
 
 
@@ -57,7 +61,7 @@ class Contender(NamedTuple):
         if self.model is None:
             return []
         clock = f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms"
-        lines = [self._size(), [*self._score(), f"fit {clock}"]]
+        lines = [self._size(), [*self._score(), tr("fit {time}", time=clock)]]
         return [[_margin_fact(self.model)], *lines] if self.is_swept else lines
 
     def brief_facts(self) -> list[list[str]]:
@@ -70,18 +74,21 @@ class Contender(NamedTuple):
 
     def _size(self) -> list[str]:
         assert self.model is not None
-        machines = len(self.model.machines.bias)
-        support = f"{len(self.model.support):,}" if self.model.has_support_vectors else "no"
+        support = tr("no support vectors")
+        if self.model.has_support_vectors:
+            support = plural(
+                "{count:,} support vector", "{count:,} support vectors", len(self.model.support)
+            )
         size = [
-            f"{support} support vectors",
-            f"{machines} machines" if machines > 1 else "1 machine",
+            support,
+            plural("{count} machine", "{count} machines", len(self.model.machines.bias)),
         ]
         if not self.model.converged:
-            size.insert(0, "did not converge")
+            size.insert(0, tr("did not converge"))
         return size
 
     def _score(self) -> list[str]:
-        return [] if self.score is None else [f"cross-validated {self.score}"]
+        return [] if self.score is None else [tr("cross-validated {score}", score=self.score)]
 
     def summary(self) -> str:
         """All the facts and the score in full, or why there is no model."""
@@ -110,15 +117,18 @@ def margin_widths(model: Model) -> str:
     norms = [norm_of(model, m) for m in range(len(model.machines.bias))]
     widths = sorted(2 / norm if norm else math.inf for norm in norms if not math.isnan(norm))
     ends = dict.fromkeys(f"{width:.3g}" for width in widths[:1] + widths[-1:])
-    return "–".join(ends).replace("inf", "∞") or "n/a"
+    return "–".join(ends).replace("inf", "∞") or tr("n/a")
 
 
 def _margin_fact(model: Model) -> str:
-    name = "margin" if len(model.machines.bias) == 1 else "margins"
+    widths = margin_widths(model)
+    is_scaled = model.scaling != Scaling()
     if model.strategy.is_joint or not model.has_support_vectors:
-        name = "2/‖w‖"
-    scaled = "" if model.scaling == Scaling() else "scaled "
-    return f"{scaled}{name} {margin_widths(model)}"
+        return tr("scaled 2/‖w‖ {widths}", widths=widths) if is_scaled else f"2/‖w‖ {widths}"
+    machines = len(model.machines.bias)
+    if is_scaled:
+        return plural("scaled margin {widths}", "scaled margins {widths}", machines, widths=widths)
+    return plural("margin {widths}", "margins {widths}", machines, widths=widths)
 
 
 def _title(settings: Settings, setting: str, value: Any) -> str:
@@ -126,8 +136,8 @@ def _title(settings: Settings, setting: str, value: Any) -> str:
         return f"{slider.symbol} = {value:g}"
     if (setting, value) == ("kernel", "formula"):
         names = {formula: name for name, formula in FORMULAS.items()}
-        return names.get(settings.formula, "Your formula")
-    return COMPARABLE[setting][value]
+        return tr(names.get(settings.formula, later("Your formula")))
+    return tr(COMPARABLE[setting][value])
 
 
 def contend(data: Dataset, settings: Settings, setting: str, value: Any, watch: Watch) -> Contender:

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.language import later
 
 METRICS = {  # that a search can tune for, with their names
-    "accuracy": "accuracy",
-    "balanced": "balanced accuracy",
-    "auc": "ROC area",
-    "log-loss": "log loss",
+    "accuracy": later("accuracy"),
+    "balanced": later("balanced accuracy"),
+    "auc": later("ROC area"),
+    "log-loss": later("log loss"),
 }
 
 

@@ -9,9 +9,20 @@ from svmgui.analysis.figures import percent
 from svmgui.core.fitting.dataset import class_weights
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats, Ints, Labels
+from svmgui.runtime.language import later, tr
 
-GUESSING = "no better than guessing"
+GUESSING = later("no better than guessing")
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
+_BRIEF = {  # by the weighting
+    "": "{score}%",
+    "balanced": later("{score}% (balanced)"),
+    "weighted": later("{score}% (weighted)"),
+}
+_WITH_INTERVAL = {
+    "": later("{score}% ({low}–{high}%)"),
+    "balanced": later("{score}% (balanced; {low}–{high}%)"),
+    "weighted": later("{score}% (weighted; {low}–{high}%)"),
+}
 
 
 class Score(NamedTuple):
@@ -23,7 +34,7 @@ class Score(NamedTuple):
     baseline: float  # the score of always naming the largest class, under the same weights
 
     def __str__(self) -> str:
-        return f"{percent(self.value, 1)}%" + (f" ({self.weighting})" if self.weighting else "")
+        return tr(_BRIEF[self.weighting], score=percent(self.value, 1))
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -38,14 +49,17 @@ class Score(NamedTuple):
 
     def with_interval(self) -> str:
         """Such as "96.1% (92.1–98.1%)"."""
-        low, high = self.interval
-        weighting = f"{self.weighting}; " if self.weighting else ""
-        return f"{percent(self.value, 1)}% ({weighting}{percent(low, 1)}–{percent(high, 1)}%)"
+        low, high = (percent(end, 1) for end in self.interval)
+        return tr(_WITH_INTERVAL[self.weighting], score=percent(self.value, 1), low=low, high=high)
 
     def in_full(self) -> str:
         """With the interval and the baseline."""
         baseline = percent(self.baseline, 1)
-        return f"{self.with_interval()}; always naming the largest class gives {baseline}%"
+        return tr(
+            "{score}; always naming the largest class gives {baseline}%",
+            score=self.with_interval(),
+            baseline=baseline,
+        )
 
 
 def wilson_interval(share: float, points: float) -> tuple[float, float]:
@@ -57,7 +71,7 @@ def wilson_interval(share: float, points: float) -> tuple[float, float]:
 
 
 def weighting_of(settings: Settings) -> str:
-    """The word that goes with a score: "balanced", "weighted", or none if all points are equal."""
+    """How a score counts the classes: "balanced", "weighted", or "" if all points are equal."""
     weights = settings.class_weight
     if isinstance(weights, str):
         return "balanced"

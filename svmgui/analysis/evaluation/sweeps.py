@@ -8,15 +8,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmgui.analysis.nu import nu_limit
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.core.fitting.training import problem_of, train
 from svmgui.core.kernels import kernel_matrix
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings, conflict
-from svmgui.core.solvers.nu import largest_nu
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 LEAST_POWER = -9  # of ten, that C can be
@@ -34,7 +35,7 @@ def cost_powers(data: Dataset, settings: Settings) -> tuple[int, int]:
     """
     gram = _sample_gram(data, settings)
     variance = abs(gram.diagonal().mean() - gram.mean())
-    size = variance * data.costs(replace(settings, C=1.0, nu=None)).mean()
+    size = variance * data.unit_costs(settings).mean()
     unit = -math.log10(size) if 0 < size < math.inf else 0.0
     low = round(unit - math.log10(len(data.X)))
     low = min(max(low, LEAST_POWER), MOST_POWER - _VALUES + 1)
@@ -47,7 +48,7 @@ def _costs(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
     if settings.loss_info.has_support_vectors and len(data.X) <= _FEW_POINTS:
         machines = train(data, replace(settings, C=10.0**high, nu=None), watch).machines
         if len(machines.coef) and not machines.bounded.any():
-            weights = data.costs(replace(settings, C=1.0, nu=None))[machines.rows]
+            weights = data.unit_costs(settings)[machines.rows]
             hard = math.ceil(math.log10((np.abs(machines.coef) / weights).max()))
             high = min(max(hard, low + 3), high)
     halves = np.rint(np.linspace(2 * low, 2 * high, _VALUES)).astype(int).tolist()
@@ -81,19 +82,22 @@ def _nus(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
     _, power = cost_powers(data, settings)
     C = 10.0**power
     machines = train(data, replace(settings, C=C, nu=None), watch).machines
-    weights = data.costs(replace(settings, C=1.0, nu=None))
+    weights = data.unit_costs(settings)
     highest = 1.0
     lowest = 0.0
     for m, sides in enumerate(machines.sides):
         rows = data.members(sides)
-        signs = np.where(data.labels[rows] == sides[0], 1.0, -1.0)
-        highest = min(highest, largest_nu(signs, weights[rows]))
+        highest = min(highest, nu_limit(data, settings, sides))
         alphas = np.abs(machines.coef[machines.span(m)]).sum()
         lowest = max(lowest, alphas / (C * weights[rows].sum()))
     if lowest > 0.99 * highest:
         raise SvmguiError(
-            f"There is no range of ν to compare: the classes' sizes allow up to {highest:.2g}, "
-            f"and their overlap under this kernel needs at least {lowest:.2g}."
+            tr(
+                "There is no range of ν to compare: the classes' sizes allow up to {highest:.2g}, "
+                "and their overlap under this kernel needs at least {lowest:.2g}.",
+                highest=highest,
+                lowest=lowest,
+            )
         )
     top = highest - (highest - lowest) / 10
     bottom = max(lowest + (highest - lowest) / 100, highest / 50)
@@ -110,7 +114,7 @@ SWEEPS = {"C": _costs, "gamma": _gammas, "nu": _nus, "degree": _degrees}
 
 def _require(parameter: str, settings: Settings) -> None:
     if parameter not in settings.kernel_parameters:
-        raise SvmguiError(f"This kernel has no {parameter} to compare.")
+        raise SvmguiError(tr("This kernel has no {parameter} to compare.", parameter=parameter))
 
 
 def _sample_gram(data: Dataset, settings: Settings) -> Floats:

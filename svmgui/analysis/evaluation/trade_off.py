@@ -8,6 +8,7 @@ import numpy as np
 from svmgui.core.fitting.calibration import HeldOut
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _SHARE = re.compile(r"\s*(?:catch\s*)?(\d+[.,]?\d*|[.,]\d+)\s*(%?)\s*", re.IGNORECASE)
 
@@ -48,4 +49,6 @@ def parse_share(text: str) -> float:
         share = round(number / 100, 12) if found[2] or number > 1 else number
         if 0 < share <= 1:
             return share
-    raise SvmguiError(f"The share to catch must be above 0 and up to 100%, not {text!r}.")
+    raise SvmguiError(
+        tr("The share to catch must be above 0 and up to 100%, not {text!r}.", text=text)
+    )

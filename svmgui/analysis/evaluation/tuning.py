@@ -25,6 +25,7 @@ from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 DEFAULT_C = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
@@ -32,6 +33,13 @@ _NU_SHARES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)  # of the lar
 DEFAULT_GAMMA = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 DEFAULT_DEGREE = (1, 2, 3, 4, 5, 6)
 _NO_ACCURACIES = ("auc", "log-loss")
+_TITLES = {  # by the metric, or else by the weighting
+    "accuracy": later("Cross-validated accuracy, %"),
+    "balanced": later("Cross-validated balanced accuracy, %"),
+    "weighted": later("Cross-validated weighted accuracy, %"),
+    "auc": later("Cross-validated ROC area, %"),
+    "log-loss": later("Cross-validated log loss"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +107,9 @@ class Tuning:
     def describe(self, score: float) -> str:
         """A cell's score in words."""
         if self.metric == "log-loss":
-            return f"log loss {score:.3f}"
+            return tr("log loss {score:.3f}", score=score)
         if self.metric == "auc":
-            return f"ROC area {percent(score, 1)}%"
+            return tr("ROC area {area}%", area=percent(score, 1))
         return self.guessing._replace(value=score).with_interval()
 
     def outlook(self, settings: Settings) -> str:
@@ -109,18 +117,20 @@ class Tuning:
         assert self.expected_accuracy is not None
         accuracy = verdict_on(self.expected_accuracy, settings)
         if self.metric not in _NO_ACCURACIES:
-            return f"Expect on new data: {accuracy}."
+            return tr("Expect on new data: {accuracy}.", accuracy=accuracy)
         low, high = (self.number(end, 1) for end in self.expected_interval)
-        return (
-            f"Expect on new data: {self.describe(self.expected)} ({low}–{high}), "
-            f"and accuracy {accuracy}."
+        return tr(
+            "Expect on new data: {score} ({low}–{high}), and accuracy {accuracy}.",
+            score=self.describe(self.expected),
+            low=low,
+            high=high,
+            accuracy=accuracy,
         )
 
 
 def grid_title(metric: str | None, weighting: str) -> str:
     """What the cells of a search hold, under the `weighting_of` its settings."""
-    name = METRICS[metric] if metric else f"{weighting} accuracy".strip()
-    return f"Cross-validated {name}" + ("" if metric == "log-loss" else ", %")
+    return tr(_TITLES[metric or weighting or "accuracy"])
 
 
 def empty_grid(
@@ -172,7 +182,7 @@ def search(
     """Fill in the grid, which another thread may read meanwhile. The result has `expected`."""
     if not isinstance(folds, Integral) or folds < 2:
         raise SvmguiError(f"folds must be a whole number of at least 2, not {folds!r}.")
-    watch.begin("Tuning")
+    watch.begin(later("Tuning"))
     fold = validation_folds(data, min(folds, len(data.labels)), settings.seed)
     splits = for_each_fold(lambda held: split(data, held, watch), fold, watch)
     cells = {
@@ -189,7 +199,6 @@ def search(
         measure = LogLoss(truth, spans, len(cells))
     folds_done: dict[tuple[int, int], list[int]] = {cell: [] for cell in cells}
     refusals: list[SvmguiError] = []
-
     refused: set[tuple[int, int]] = set()
 
     def try_on_all(cell: tuple[int, int]) -> None:
@@ -223,12 +232,12 @@ def search(
 
     if grid.cost == "nu":
         watch.map(try_on_all, list(cells))
-        watch.begin("Tuning")
+        watch.begin(later("Tuning"))
     watch.map(climb, list(product(range(len(grid.values)), range(len(splits)))))
     if np.isnan(grid.accuracy).all():
         raise refusals[0]
     if np.isnan(grid.scores).all():
-        raise SvmguiError("The ROC area needs two classes in a fold: use fewer folds.")
+        raise SvmguiError(tr("The ROC area needs two classes in a fold: use fewer folds."))
     with single_threaded():
         return _corrected(grid, measure, accuracy, settings.seed)
 

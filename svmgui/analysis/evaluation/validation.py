@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.analysis.evaluation.metrics import Outcome
-from svmgui.analysis.evaluation.score import GUESSING, Score, score_of
+from svmgui.analysis.evaluation.score import Score, score_of
 from svmgui.analysis.evaluation.suspects import suspects_in
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
@@ -14,6 +14,7 @@ from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 FOLDS = 5
@@ -54,14 +55,16 @@ def is_guessing(score: Score, settings: Settings) -> bool:
 
 def verdict_on(score: Score, settings: Settings) -> str:
     """A score on unseen points in full, and in plain words if it shows nothing."""
-    return score.in_full() + (f", so this is {GUESSING}" if is_guessing(score, settings) else "")
+    if is_guessing(score, settings):
+        return tr("{score}, so this is no better than guessing", score=score.in_full())
+    return score.in_full()
 
 
 def validation_folds(data: Dataset, folds: int, seed: int) -> Ints:
     """Each point's fold, or NEVER. Data with nothing to hold out are refused."""
     fold = assign_folds(data.labels, folds, seed)
     if np.count_nonzero(data.counts > 1) < 2:
-        raise SvmguiError("Cross-validation needs two classes with at least two points each.")
+        raise SvmguiError(tr("Cross-validation needs two classes with at least two points each."))
     return fold
 
 
@@ -70,7 +73,7 @@ def cross_validate(
 ) -> Validation:
     """Score each point by a model that never saw it. `probabilities` calibrates those too."""
     watch = watch or Watch()
-    watch.begin("Cross-validating")
+    watch.begin(later("Cross-validating"))
     fold = validation_folds(data, FOLDS, settings.seed)
     predicted = np.zeros(len(fold), np.int64)
     chances = np.zeros((len(data.classes) if probabilities else 0, len(fold)))

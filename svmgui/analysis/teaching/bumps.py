@@ -9,6 +9,7 @@ from svmgui.core.kernels import kernel_matrix
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import plural, tr
 
 _DIGITS = 5  # of the largest part of a sum
 
@@ -40,10 +41,10 @@ class Sum(NamedTuple):
         """All that adds up to f: each term under its source, and the others under their names."""
         parts: dict[int | str, float] = {term.source: term.value for term in self.terms}
         if self.others:
-            parts["1 other" if self.others == 1 else f"{self.others:,} others"] = self.rest
+            parts[plural("{count:,} other", "{count:,} others", self.others)] = self.rest
         parts["b"] = self.bias
         if self.shift:
-            parts["moved threshold"] = self.shift
+            parts[tr("moved threshold")] = self.shift
         return parts
 
 
@@ -73,7 +74,7 @@ def sum_at(model: Model, m: int, point: tuple[float, float], listed: int, picked
     row = _kernel_at(model, m, point)
     values = terms.coef * row
     if not np.isfinite(values).all():
-        raise SvmguiError("The kernel is not finite here.")
+        raise SvmguiError(tr("The kernel is not finite here."))
     largest = np.argsort(-np.abs(values), kind="stable")[:listed].tolist()
     if picked not in largest:
         largest[-1] = picked

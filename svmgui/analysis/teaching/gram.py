@@ -9,6 +9,7 @@ from svmgui.core.kernels import kernel_matrix
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
+from svmgui.runtime.language import tr
 
 MOST_ROWS = 150
 MOST_NUMBERED = 16  # a matrix of so few rows is read by its numbers, and keeps their order
@@ -26,8 +27,10 @@ class Sample(NamedTuple):
         """A sentence that owns up to the thinning, or nothing if there was none."""
         if len(self.rows) == self.out_of:
             return ""
-        return (
-            f"These are {len(self.rows):,} of the {self.out_of:,} points, evenly from each class."
+        return tr(
+            "These are {count:,} of the {total:,} points, evenly from each class.",
+            count=len(self.rows),
+            total=self.out_of,
         )
 
 

@@ -11,6 +11,7 @@ from svmgui.core.losses import LossInfo
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _BISECTIONS = 64
 
@@ -58,7 +59,7 @@ class Contest(NamedTuple):
         """A line leaves open which side is +1, and how long w is. It gets the best of both."""
         across, up = second - first
         if not (length := math.hypot(across, up)):
-            raise SvmguiError("The two handles of your line are at the same place.")
+            raise SvmguiError(tr("The two handles of your line are at the same place."))
         normal = np.array([-up, across]) / length
         distances = self.targets * ((self.points - first) @ normal)
         support = np.sign(distances).sum() if self.costs is None else self.costs @ distances

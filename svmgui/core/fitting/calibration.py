@@ -20,8 +20,10 @@ from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each
+from svmgui.runtime.language import later
 from svmgui.runtime.watch import Watch
 
+_STAGE = later("Calibrating")
 _QUICK_DUELS = 1500  # points x classes: fewer are not worth handing to other threads
 # With this many machines, the threads can share those and not the folds; up to so many points.
 _MANY_MACHINES, _MOST_POINTS = 4, 1000
@@ -76,7 +78,7 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
     anchors, a few points that both have seen. A point that is alone in its class cannot be held
     out, and keeps the model's own values.
     """
-    watch.begin("Calibrating")
+    watch.begin(_STAGE)
     points = model.scaling.apply(data.X)
     questions, answers = questions_for(data, points, model.settings.seed)
     folds, kernel, stop = questions.folds, model.kernel, watch.stop

@@ -15,6 +15,7 @@ from svmgui.core.settings import Settings
 from svmgui.core.solvers.problem import Groups, machine_rows
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 _LIGHTEST, _HEAVIEST = 1e-100, 1e12  # weights
 
@@ -93,15 +94,26 @@ class Dataset:
             costs = (C * class_weights(self.classes, self.totals, settings))[self.labels]
         return costs if self.weights is None else costs * self.weights
 
+    def unit_costs(self, settings: Settings) -> Floats:
+        """`costs` at C = 1: each point's weight times its class's."""
+        return self.costs(replace(settings, C=1.0))
+
 
 def dataset_of(X: Any, labels: Any, width: int | None = 2) -> Dataset:
     """From anything array-like, or else a refusal. Other widths than 2 still need their axes."""
     points = as_points(X, width)
     classes, indices = encode_labels(labels)
     _check_lengths(points, indices, "labels")
-    if len(classes) < 2:
-        found = f"all are in one class, {str(classes[0])!r}" if len(classes) else "there are none"
-        raise SvmguiError(f"Training needs points of at least two classes, but {found}.")
+    if len(classes) == 0:
+        raise SvmguiError(tr("Training needs points of at least two classes, but there are none."))
+    if len(classes) == 1:
+        raise SvmguiError(
+            tr(
+                "Training needs points of at least two classes, but all are in one class, "
+                "{name!r}.",
+                name=str(classes[0]),
+            )
+        )
     check_limits(len(points), len(classes))
     return Dataset(points, indices, classes)
 
@@ -152,7 +164,13 @@ def class_index(classes: Labels, label: Any, setting: str) -> int:
     """A setting finds its class by value or by spelling, since the command line only has text."""
     places = {key: k for k, known in enumerate(classes.tolist()) for key in (known, str(known))}
     if (place := places.get(label, places.get(str(label)))) is None:
-        raise SvmguiError(f"{setting} names {label!r}, which is not one of the classes.")
+        raise SvmguiError(
+            tr(
+                "{setting} names {label!r}, which is not one of the classes.",
+                setting=setting,
+                label=label,
+            )
+        )
     return place
 
 

@@ -15,6 +15,7 @@ from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 MAX_FORMULA_POINTS = 20_000  # its sums have no shortcut, and cost support vectors x points
@@ -22,29 +23,33 @@ _LARGEST_REACH = 1e50
 _LARGEST_VALUE = 1e100
 _SAMPLE = 100  # points on which a formula is tried
 _ROUNDING = 1e-9  # relative to the largest value
-_NOT_FINITE = "The formula is not finite on these points, or is too large."
+_NOT_FINITE = later("The formula is not finite on these points, or is too large.")
 
 
 def checked(kernel: Kernel, x1: Floats, x2: Floats) -> Kernel:
     """The kernel, or else a refusal. A formula learns here whether it is definite."""
     if kernel.kind == POLYNOMIAL and not farthest_reach(kernel, x1, x2) < _LARGEST_REACH:
         raise SvmguiError(
-            "The kernel overflows on these points: standardise, or lower gamma or degree."
+            tr("The kernel overflows on these points: standardise, or lower gamma or degree.")
         )
     if kernel.kind != FORMULA:
         return kernel
     if len(x1) > MAX_FORMULA_POINTS:
         raise SvmguiError(
-            f"A typed kernel takes at most {MAX_FORMULA_POINTS:,} points, not {len(x1):,}."
+            tr(
+                "A typed kernel takes at most {most:,} points, not {count:,}.",
+                most=MAX_FORMULA_POINTS,
+                count=len(x1),
+            )
         )
     spread = np.linspace(0, len(x1) - 1, _SAMPLE).astype(int)
     rows = np.unique([*spread, x1.argmin(), x1.argmax(), x2.argmin(), x2.argmax()])
     gram = kernel_matrix(kernel, x1[rows], x2[rows], x1[rows], x2[rows])
     size = np.abs(np.append(gram, kernel_diagonal(kernel, x1, x2))).max()
     if not size < _LARGEST_VALUE:
-        raise SvmguiError(_NOT_FINITE)
+        raise SvmguiError(tr(_NOT_FINITE))
     if np.abs(gram - gram.T).max() > _ROUNDING * size:
-        raise SvmguiError("The formula is not symmetric: K(x, z) must equal K(z, x).")
+        raise SvmguiError(tr("The formula is not symmetric: K(x, z) must equal K(z, x)."))
     with single_threaded():
         lowest = np.linalg.eigvalsh(gram)[0]
     return kernel._replace(definite=bool(lowest >= -_ROUNDING * size))
@@ -56,4 +61,4 @@ def check_values(kernel: Kernel, machines: Machines, x1: Floats, x2: Floats, wat
         every = np.arange(len(machines.bias))
         summed = machines._replace(norm=np.ones(len(every)))
         if not np.isfinite(machine_values(kernel, summed, every, x1, x2, watch.stop)).all():
-            raise SvmguiError(_NOT_FINITE)
+            raise SvmguiError(tr(_NOT_FINITE))

@@ -8,6 +8,7 @@ from svmgui.core.model import Model
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _BEYOND_THE_LAST = 1e-6  # of f
@@ -32,17 +33,21 @@ class KeptFolds:
 
 
 def threshold_aim(settings: Settings) -> str:
-    """Such as "catch 90% of Yes". Empty if the threshold is not moved."""
+    """A caption, such as "catch 90% of Yes". Empty if the threshold is not moved."""
     if settings.min_recall is None:
         return ""
     label, share = settings.min_recall
-    return f"catch {100 * share:g}% of {label}"
+    return tr("catch {percent:g}% of {label}", percent=100 * share, label=label)
 
 
 def threshold_note(settings: Settings) -> str:
     """The same as a sentence."""
-    aim = threshold_aim(settings)
-    return f"The threshold is moved to {aim}." if aim else ""
+    if settings.min_recall is None:
+        return ""
+    label, share = settings.min_recall
+    return tr(
+        "The threshold is moved to catch {percent:g}% of {label}.", percent=100 * share, label=label
+    )
 
 
 def at_operating_point(
@@ -54,7 +59,9 @@ def at_operating_point(
         return model
     label, share = model.settings.min_recall
     if len(data.classes) != 2:
-        raise SvmguiError(f"min_recall needs two classes, and there are {len(data.classes)}.")
+        raise SvmguiError(
+            tr("min_recall needs two classes, and there are {count}.", count=len(data.classes))
+        )
     wanted = class_index(data.classes, label, "min_recall")
     held = (folds or KeptFolds()).duels(data, model, watch)
     if held.likeness[0, 1] < LEAST_LIKENESS:  # f is noise, so only catching all is sure to do

@@ -20,7 +20,10 @@ from svmgui.core.solvers.smooth.fit import fit_smooth
 from svmgui.core.solvers.working_sets import LARGEST_TERM
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
+
+_STAGE = later("Fitting")
 
 
 def train(
@@ -28,7 +31,7 @@ def train(
 ) -> Model:
     """A warm start saves time, and changes the answer by no more than `tol`."""
     watch = watch or Watch()
-    watch.begin("Fitting")
+    watch.begin(_STAGE)
     scaling = scaling_for(settings.standardize, data.X, data.weights)
     problem = problem_of(data, settings, scaling)
     classes, is_hard = len(data.classes), settings.is_hard
@@ -76,21 +79,31 @@ def _fit_all_nu(problem: Problem, sides: Ints, nu: float, data: Dataset, watch: 
     lowest, highest = max(reached), min(reached)  # that all the machines allow
     if highest < nu - 1e-12 and not data.is_subset:
         raise SvmguiError(
-            f"{_pair_name(data.classes, sides[reached.index(highest)])} allow ν up to "
-            f"{math.floor(1000 * highest) / 1000:g}, twice the smaller side's share."
+            tr(
+                "{sides} allow ν up to {most:g}, twice the smaller side's share.",
+                sides=_pair_name(data.classes, sides[reached.index(highest)]),
+                most=math.floor(1000 * highest) / 1000,
+            )
         )
     if lowest > nu and not data.is_subset:
         raise SvmguiError(
-            f"{_pair_name(data.classes, sides[reached.index(lowest)])} overlap so much that "
-            f"ν = {nu:g} gives w = 0. Choose a ν of {math.ceil(1000 * lowest) / 1000:g} or more."
+            tr(
+                "{sides} overlap so much that ν = {nu:g} gives w = 0. Choose a ν of {least:g} or "
+                "more.",
+                sides=_pair_name(data.classes, sides[reached.index(lowest)]),
+                nu=nu,
+                least=math.ceil(1000 * lowest) / 1000,
+            )
         )
     return join([each.machine for each in found])
 
 
 def _pair_name(classes: Labels, sides: Ints) -> str:
     positive, negative = sides
-    rival = "the rest" if negative == REST else f"class {str(classes[negative])!r}"
-    return f"Class {str(classes[positive])!r} and {rival}"
+    name = str(classes[positive])
+    if negative == REST:
+        return tr("Class {name!r} and the rest", name=name)
+    return tr("Class {name!r} and class {rival!r}", name=name, rival=str(classes[negative]))
 
 
 def _check_separated(problem: Problem, machines: Machines, classes: Labels) -> None:
@@ -102,6 +115,9 @@ def _check_separated(problem: Problem, machines: Machines, classes: Labels) -> N
         huge = mass * reach.max(initial=0.0) >= LARGEST_TERM / 4
         if machines.bounded[span].any() or (huge and not machines.converged[m]):
             raise SvmguiError(
-                f"{_pair_name(classes, sides)} cannot be separated with this "
-                "kernel, or only by a margin too thin to compute. Choose a finite C."
+                tr(
+                    "{sides} cannot be separated with this kernel, or only by a margin too thin "
+                    "to compute. Choose a finite C.",
+                    sides=_pair_name(classes, sides),
+                )
             )

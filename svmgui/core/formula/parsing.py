@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from svmgui.core.formula.steps import COORDINATES, OF_ONE, PARAMETERS, Step
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 
 MAX_LENGTH = 300  # characters
 FUNCTIONS = ("dot", "norm", "min", "max", *(name for name in OF_ONE if name != "negate"))
@@ -32,10 +33,10 @@ class FormulaError(SvmguiError):
 def parse(text: str) -> tuple[Step, ...]:
     """Or else a FormulaError. The steps are on numbers: a vector's are taken apart."""
     if len(text) > MAX_LENGTH:
-        message = f"A formula has at most {MAX_LENGTH} characters."
+        message = tr("A formula has at most {most} characters.", most=MAX_LENGTH)
         raise FormulaError(message, slice(MAX_LENGTH, len(text)))
     if not text.strip():
-        raise FormulaError("The formula is empty. Try dot(x, z).")
+        raise FormulaError(tr("The formula is empty. Try dot(x, z)."))
     return _Reader(text).read()
 
 
@@ -43,6 +44,17 @@ def parameters_in(text: str) -> tuple[str, ...]:
     """The settings that a formula uses."""
     used = {step.operation for step in parse(text)}
     return tuple(name for name in PARAMETERS if name in used)
+
+
+def _unknown_word(word: str) -> str:
+    if word.isalnum():
+        return tr(
+            "A formula cannot use {word!r}. It may use {names}, and {functions}.",
+            word=word,
+            names=", ".join(NAMES),
+            functions=", ".join(FUNCTIONS),
+        )
+    return tr("A formula cannot use {word!r}. Write dot(x, z), norm(x - z) or abs(x1).", word=word)
 
 
 class _Reader:
@@ -66,30 +78,30 @@ class _Reader:
         except SyntaxError as error:
             raise self._syntax_fault(error) from None
         except (RecursionError, MemoryError):
-            raise self._fault("The formula is nested too deeply.", 0, len(self._source)) from None
+            raise self._fault(
+                tr("The formula is nested too deeply."), 0, len(self._source)
+            ) from None
         if len(result) > 1:
-            raise self._fault_at(tree, "This is a vector, and K is a number. Use dot or norm.")
+            raise self._fault_at(tree, tr("This is a vector, and K is a number. Use dot or norm."))
         return tuple(self._steps)
 
     def _check_words(self) -> None:
         for token in _TOKEN.finditer(self._source):
             if (word := token["word"]) and word not in (*NAMES, *FUNCTIONS):
-                known = f"It may use {', '.join(NAMES)}, and {', '.join(FUNCTIONS)}."
-                known = known if word.isalnum() else "Write dot(x, z), norm(x - z) or abs(x1)."
-                raise self._fault(f"A formula cannot use {word!r}. {known}", *token.span())
+                raise self._fault(_unknown_word(word), *token.span())
 
     def _value(self, node: ast.expr) -> Value:
         match node:
             case ast.Constant(value=int() | float() as number):
                 if not math.isfinite(number):
-                    raise self._fault_at(node, "This number is too large.")
+                    raise self._fault_at(node, tr("This number is too large."))
                 return (self._add(Step("number", value=float(number))),)
             case ast.Name(id="x" | "z" as point):
                 return self._add(Step(f"{point}1")), self._add(Step(f"{point}2"))
             case ast.Name(id=name) if name in NAMES:
                 return (self._add(Step(name)),)
             case ast.Name(id=name):
-                raise self._fault_at(node, f"{name} needs brackets, as in {name}(…).")
+                raise self._fault_at(node, tr("{name} needs brackets, as in {name}(…).", name=name))
             case ast.UnaryOp(op=ast.UAdd(), operand=operand):
                 return self._value(operand)
             case ast.UnaryOp(op=ast.USub(), operand=operand):
@@ -106,19 +118,21 @@ class _Reader:
             case ast.Call(func=ast.Name(id=name), keywords=[]) if name in FUNCTIONS:
                 return self._call(node, name, [self._value(argument) for argument in node.args])
             case ast.Call(func=factor):
-                raise self._fault_at(factor, "This is no function. To multiply, write *.")
-        raise self._fault_at(node, "This is not arithmetic.")
+                raise self._fault_at(factor, tr("This is no function. To multiply, write *."))
+        raise self._fault_at(node, tr("This is not arithmetic."))
 
     def _call(self, node: ast.Call, name: str, values: list[Value]) -> Value:
-        wanted = 2 if name in ("dot", "min", "max") else 1
-        if len(values) != wanted:
-            raise self._fault_at(
-                node, f"{name} takes {'two values' if wanted > 1 else 'one value'}."
-            )
+        takes_two = name in ("dot", "min", "max")
+        if takes_two and len(values) != 2:
+            raise self._fault_at(node, tr("{name} takes two values.", name=name))
+        if not takes_two and len(values) != 1:
+            raise self._fault_at(node, tr("{name} takes one value.", name=name))
         if name not in ("dot", "norm"):
             return self._apply(name, *values)
         if any(len(value) == 1 for value in values):
-            raise self._fault_at(node, f"{name} is for vectors, such as x, z and x - z.")
+            raise self._fault_at(
+                node, tr("{name} is for vectors, such as x, z and x - z.", name=name)
+            )
         product = self._dot(values[0], values[-1])
         return product if name == "dot" else self._apply("sqrt", product)
 
@@ -139,15 +153,15 @@ class _Reader:
     def _syntax_fault(self, error: SyntaxError) -> FormulaError:
         start = (error.offset or len(self._source) + 1) - 1
         if "never closed" in error.msg:
-            return self._fault("This bracket is never closed.", start, start + 1)
+            return self._fault(tr("This bracket is never closed."), start, start + 1)
         if "unmatched" in error.msg:
-            return self._fault("This bracket closes nothing.", start, start + 1)
+            return self._fault(tr("This bracket closes nothing."), start, start + 1)
         if start >= len(self._source.rstrip()):
             end = len(self._source.rstrip())
-            return self._fault("The formula ends too soon.", end - 1, end)
+            return self._fault(tr("The formula ends too soon."), end - 1, end)
         end = max((error.end_offset or 0) - 1, start + 1)
         return self._fault(
-            "Something is missing here, or too much. To multiply, write *.", start, end
+            tr("Something is missing here, or too much. To multiply, write *."), start, end
         )
 
     def _fault_at(self, node: ast.expr, message: str) -> FormulaError:

@@ -15,6 +15,7 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.compiled import compiled
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 UNSURE = -1
@@ -84,7 +85,10 @@ def check_finite(values: Floats) -> Floats:
     """The same values, unless the kernel has overflowed."""
     if not np.abs(values).max(initial=0.0) < 1e300:
         raise SvmguiError(
-            "Some points are too far from the data: the kernel overflows there, or has no value."
+            tr(
+                "Some points are too far from the data: the kernel overflows there, or has no "
+                "value."
+            )
         )
     return values
 

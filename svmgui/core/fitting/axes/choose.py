@@ -16,6 +16,7 @@ from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _MIXERS = {"learned": learned_weights, "principal": principal_weights}
@@ -80,8 +81,12 @@ def _unscaled(weights: Floats, scale: Floats, names: tuple[str, ...] | None) -> 
         weights = weights / scale[:, None]
     if (faulty := np.flatnonzero(np.isinf(weights).any(axis=1))).size:
         raise SvmguiError(
-            f"{column_name(names, faulty[0])!r} varies by too little to compute with "
-            f"(about {scale[faulty[0]]:.0e}). Give it in smaller units."
+            tr(
+                "{name!r} varies by too little to compute with (about {spread:.0e}). Give it in "
+                "smaller units.",
+                name=column_name(names, faulty[0]),
+                spread=scale[faulty[0]],
+            )
         )
     return weights
 

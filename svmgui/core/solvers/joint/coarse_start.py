@@ -1,4 +1,4 @@
-"""A coarse start as in `solvers/coarse_start.py`: a class's points in one cell become one point."""
+"""A coarse start as in `starts/coarse_start.py`: a class's points in one cell become one point."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""A start for a narrow Gaussian kernel, by sweeps over tiles as in `solvers/neighbourhoods.py`.
+"""A start for a narrow Gaussian kernel, by sweeps over tiles as in `starts/neighbourhoods.py`.
 
 Here the penalty on the excess is soft, so that each tile may leave some for the others to take up.
 """

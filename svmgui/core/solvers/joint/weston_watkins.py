@@ -14,6 +14,7 @@ from svmgui.core.solvers.problem import Problem
 from svmgui.core.solvers.working_sets import LARGEST_PART
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 MAX_VARIABLES = 100_000  # points x (classes - 1)
@@ -25,8 +26,13 @@ def check_size(points: int, classes: int) -> None:
     """Refuse a problem with too many variables."""
     if points * (classes - 1) > MAX_VARIABLES:
         raise SvmguiError(
-            f"Weston–Watkins takes at most {MAX_VARIABLES // (classes - 1):,} points in "
-            f"{classes} classes, and there are {points:,}. Choose another strategy."
+            tr(
+                "Weston–Watkins takes at most {most:,} points in {classes} classes, and there are "
+                "{points:,}. Choose another strategy.",
+                most=MAX_VARIABLES // (classes - 1),
+                classes=classes,
+                points=points,
+            )
         )
 
 

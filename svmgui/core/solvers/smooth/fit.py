@@ -23,6 +23,7 @@ from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 MAX_SMOOTH_POINTS = 50_000
@@ -40,7 +41,11 @@ def fit_smooth(problem: Problem, sides: Ints, loss: str, watch: Watch) -> Machin
     n = len(problem.x1)
     if n > MAX_SMOOTH_POINTS:
         raise SvmguiError(
-            f"The {loss} loss takes at most {MAX_SMOOTH_POINTS:,} points, and there are {n:,}."
+            tr(
+                "This loss takes at most {most:,} points, and there are {count:,}.",
+                most=MAX_SMOOTH_POINTS,
+                count=n,
+            )
         )
     points = np.array([problem.x1, problem.x2])
 
