@@ -8,21 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.analysis.evaluation.score import Score, score_of
+from svmgui.analysis.far_points import FEW, STRETCH, far_rows
 from svmgui.analysis.nu import highest_nu, matching_C
 from svmgui.core.fitting.dataset import Dataset, class_index
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
-from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.arrays import Ints
 from svmgui.runtime.language import later, tr
 
 _LARGEST_C = 1e4  # that a remedy starts from
-_FAR = 10  # times as far from the middle as any other point
-_FEW = 10  # points: among fewer, one axis alone has wide gaps by chance
-_FAR_AMONG_FEW = 30
-_MOST_FAR_POINTS = 0.05  # as a share: more are a cluster
-_STRETCH = 3  # of an axis by its far points, beyond which the others are crowded together
 _DROWNED = 20  # the ratio of the two axes' spreads
 _FEW_TO_MISS = 5  # points in a class: with fewer, a miss says little
 _RARE = 4  # times as many points in the largest class: balance before anything else
@@ -105,8 +101,7 @@ def _hint_under_nu(
 
 def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint | None:
     """A slip of the keyboard, or a code for "missing" such as 9999."""
-    few = len(data.X) < _FEW
-    rows = _lone_far_row(data.X) if few else np.union1d(*map(_far_rows, data.X.T))
+    rows = far_rows(data.X)
     in_each_class = np.bincount(data.labels[rows], minlength=len(data.classes))
     if not len(rows) or (2 * in_each_class > data.counts).any():  # a far class is no slip
         return None
@@ -143,36 +138,13 @@ def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint |
     return Hint(text, Remedy(title, rescale, tuple(rows.tolist()), done))
 
 
-def _lone_far_row(X: Floats) -> Ints:
-    """The one point, if any, that is far beyond three or more others on the plane."""
-    distances = np.hypot(*(X / 4 - np.median(X, axis=0) / 4).T)  # quartered, so as not to overflow
-    *others, farthest = np.sort(distances)
-    is_far = len(others) >= 3 and 0 < others[-1] < farthest / _FAR_AMONG_FEW
-    return np.flatnonzero(distances == farthest) if is_far else np.empty(0, np.int64)
-
-
-def _far_rows(values: Floats) -> Ints:
-    """The few values that lie beyond a wide gap, if they stretch the axis."""
-    none = np.empty(0, np.int64)
-    most = int(_MOST_FAR_POINTS * len(values)) + 1
-    distances = np.abs(values / 2 - np.median(values) / 2)
-    farthest = np.sort(distances)[::-1][: most + 1]
-    gaps = np.flatnonzero((farthest[:-1] / _FAR > farthest[1:]) & (farthest[1:] > 0))
-    if not len(gaps):
-        return none
-    far = distances >= farthest[gaps[-1]]
-    relative = distances / farthest[0]  # safe to square
-    stretch_squared = np.mean(relative**2) / max(np.mean(relative[~far] ** 2), 1e-300)
-    return np.flatnonzero(far) if stretch_squared > _STRETCH**2 else none
-
-
 def _poor_scaling(model: Model, data: Dataset) -> Hint | None:
-    if len(data.X) < _FEW or not np.ptp(data.X, axis=0).all():
+    if len(data.X) < FEW or not np.ptp(data.X, axis=0).all():
         return None
     spreads = zip(scaling_for(True, data.X).scale, model.scaling.scale, strict=True)
     narrow, wide = sorted(spread / scale for spread, scale in spreads)
     if model.settings.standardize:
-        if narrow * _STRETCH**2 < 1:
+        if narrow * STRETCH**2 < 1:
             text = tr("The scaling was estimated from other points, and crowds these together.")
             done = tr("The scaling is estimated from these points.")
             return Hint(text, Remedy(tr("Standardise again"), {"standardize": True}, done=done))
