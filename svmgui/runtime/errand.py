@@ -12,6 +12,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import current_language, tr, use_language
+from svmgui.runtime.processes import start_module
 from svmgui.runtime.watch import Cancelled, Watch
 
 _CALLED_OFF = b"x"
@@ -28,20 +30,15 @@ class _Report(NamedTuple):
 def ask(module: str, request: object, what: str, watch: Watch | None = None) -> Any:
     """Run the module, and wait until it has ended. An SvmguiError that it answers is raised.
 
-    The `watch` hears each `report`, and can then cancel the errand.
+    `what` names the errand, in the present language. The `watch` hears each `report`, and can
+    then cancel the errand.
     """
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", module],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-        process_group=0,  # Ctrl+C is for the caller
-    )
+    process = start_module(module)
     assert process.stdin and process.stdout
     answers = []
     with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError), process:
         try:
-            pickle.dump(request, process.stdin)
+            pickle.dump((current_language(), request), process.stdin)
             process.stdin.flush()
             while isinstance(message := pickle.load(process.stdout), _Report):
                 if watch:
@@ -55,7 +52,13 @@ def ask(module: str, request: object, what: str, watch: Watch | None = None) -> 
             _call_off(process)
             raise
     if not answers:
-        raise SvmguiError(f"{what} ended unexpectedly, with status {process.returncode}.")
+        raise SvmguiError(
+            tr(
+                "{what} ended unexpectedly, with status {status}.",
+                what=what,
+                status=process.returncode,
+            )
+        )
     (result,) = answers
     if isinstance(result, SvmguiError):
         raise result
@@ -71,8 +74,10 @@ def _call_off(process: subprocess.Popen[bytes]) -> None:
 
 
 def request() -> Any:
-    """In the other process: what it was asked."""
-    return pickle.load(sys.stdin.buffer)
+    """In the other process: what it was asked. From here on it speaks the caller's language."""
+    language, asked = pickle.load(sys.stdin.buffer)
+    use_language(language)
+    return asked
 
 
 def report(stage: str, fraction: float) -> None:

@@ -1,19 +1,17 @@
 """Processes that compile while this one gets on with its work. Threads could not share that."""
 
-import os
 import pickle
 import subprocess
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
 from svmgui.runtime.native.job import Job
+from svmgui.runtime.processes import start_module
 from svmgui.runtime.threads import thread_count
 
 _MOST_PROCESSES = 3  # the longest job is about a third of all the work
-_QUIET_ON_WINDOWS = 0x08004000  # no console, and a low priority
 
 Deliver = Callable[[bytes], object]
 
@@ -110,15 +108,7 @@ class Pool:
         with self._lock:
             if self._is_closed:
                 raise OSError("The pool is closed.")
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "svmgui.runtime.native.worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                process_group=0,  # Ctrl+C is for the parent
-                creationflags=_QUIET_ON_WINDOWS if sys.platform == "win32" else 0,
-            )
+            process = start_module("svmgui.runtime.native.worker", quiet=True)
             self._processes.add(process)
             return process
 
