@@ -14,6 +14,7 @@ from svmgui.core.sums.monomials import monomial_weights
 from svmgui.runtime.arrays import Floats
 
 COORDINATES = ("x₁", "x₂")
+_ROUNDING = 1e-11  # of f, or of the terms that cancel if they are smaller
 _LARGEST_DIVISOR = 999
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -22,25 +23,19 @@ def scaled_weights(model: Model, m: int) -> Floats | None:
     """f = sum_ab w[a, b] u^a v^b in scaled coordinates u and v, if the kernel is a polynomial."""
     if model.kernel.kind != POLYNOMIAL:
         return None
-    weights = monomial_weights(model.kernel, model.machines.terms(m))
-    weights[0, 0] += model.machines.bias[m]
-    weights[np.abs(weights) < 1e-11 * np.abs(weights).max()] = 0.0
+    weights = _weights_with_bias(model, m)
+    parts, sizes = _parts_of_f(model, m, weights)
+    weights[np.abs(parts) < _ROUNDING * np.minimum(sizes, 1)] = 0.0
     return weights
 
 
 def shown_weights(model: Model, m: int) -> Floats | None:
     """`scaled_weights`, with 0 for each that is below the solver's accuracy."""
-    weights = scaled_weights(model, m)
-    if weights is None:
+    if model.kernel.kind != POLYNOMIAL:
         return None
-    terms = model.machines.terms(m)
-    unsigned = Sources(np.abs(terms.x1), np.abs(terms.x2), np.abs(terms.coef))
-    sizes = np.abs(monomial_weights(model.kernel, unsigned))
-    powers = np.arange(len(weights))
-    with np.errstate(over="ignore", invalid="ignore"):
-        # The largest that each monomial gets among the support vectors.
-        reach = np.outer(unsigned.x1.max(initial=0) ** powers, unsigned.x2.max(initial=0) ** powers)
-        weights[is_residue(weights * reach, sizes * reach) & (reach > 0)] = 0.0
+    weights = _weights_with_bias(model, m)
+    parts, sizes = _parts_of_f(model, m, weights)
+    weights[is_residue(parts, sizes) & (sizes > 0)] = 0.0
     return weights
 
 
@@ -131,6 +126,26 @@ def linear_formulas(model: Model) -> list[str]:
         ]
         formulas.append(" ".join([f"{intercept:.{digits}g}", *terms]))
     return formulas
+
+
+def _weights_with_bias(model: Model, m: int) -> Floats:
+    weights = monomial_weights(model.kernel, model.machines.terms(m))
+    weights[0, 0] += model.machines.bias[m]
+    return weights
+
+
+def _parts_of_f(model: Model, m: int, weights: Floats) -> tuple[Floats, Floats]:
+    """The most that each monomial adds to f at a support vector; and that if no terms cancelled.
+
+    The weights themselves cannot be compared, since each power has other units.
+    """
+    terms = model.machines.terms(m)
+    unsigned = Sources(np.abs(terms.x1), np.abs(terms.x2), np.abs(terms.coef))
+    uncancelled = np.abs(monomial_weights(model.kernel, unsigned))
+    powers = np.arange(len(weights))
+    with np.errstate(over="ignore", invalid="ignore"):
+        reach = np.outer(unsigned.x1.max(initial=0) ** powers, unsigned.x2.max(initial=0) ** powers)
+        return weights * reach, uncancelled * reach
 
 
 def _common_denominator(weights: Floats) -> int | None:
