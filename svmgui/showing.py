@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svmgui.core.labels import as_labels, is_text
+from svmgui.core.labels import as_labels, check_one_each, is_text
 from svmgui.core.limits import check_limits
 from svmgui.core.plane import column_name
 from svmgui.core.scaling import as_points
@@ -50,8 +50,7 @@ def _points_given(X: Any, y: Any) -> Points:
             raise SvmguiError(f"There is no column of numbers besides {label!r}.")
         X = np.column_stack([X[name] for name in names])
     rows, labels = as_points(X, None), as_labels(y)
-    if len(rows) != len(labels) or not len(rows):
-        raise SvmguiError(f"There are {len(rows)} points and {len(labels)} labels.")
+    check_one_each(rows, labels)
     check_limits(len(rows), len(np.unique(labels)))
     width = rows.shape[1]
     if names is None:

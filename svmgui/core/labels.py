@@ -55,6 +55,12 @@ def encode_labels(given: Any) -> tuple[Labels, Ints]:
     return classes, classes.searchsorted(labels)
 
 
+def check_one_each(points: np.ndarray, labels: Labels) -> None:
+    """Refuse unless there are points, and each has a label."""
+    if len(points) != len(labels) or not len(points):
+        raise SvmguiError(f"There are {len(points)} points and {len(labels)} labels.")
+
+
 def is_text(labels: Labels) -> bool:
     """Otherwise they are numbers or booleans."""
     return labels.dtype.kind == "U"

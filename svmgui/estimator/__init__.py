@@ -14,6 +14,7 @@ from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset, as_weights, dataset_of, weighted_dataset_of
 from svmgui.core.fitting.pipeline import described, fit_model, scale_gamma
 from svmgui.core.labels import as_labels as as_labels
+from svmgui.core.labels import check_one_each
 from svmgui.core.labels import is_text as is_text
 from svmgui.core.model import Model as Model
 from svmgui.core.scaling import as_points as as_points
@@ -66,6 +67,8 @@ class SVM(Fitted):
                   "pair" or "principal".
     log:          the columns, by index or name, whose logarithm is used.
     min_recall:   (label, share): with two classes, the boundary moves to catch that share.
+    nu:           in (0, 1]; it takes the place of C.
+    formula:      K(x, z) as text, for kernel="formula".
     """
 
     def __init__(
@@ -128,12 +131,12 @@ class SVM(Fitted):
 
     def predict(self, X: Any) -> Labels:
         """(n,) labels."""
-        return self.classes_[self._model.predict(self._points(X))]
+        return self._model.classes[self._model.predict(self._points(X))]
 
     @_if_calibrated
     def predict_proba(self, X: Any) -> Floats:
         """(n, K) probabilities, true to the data. The largest need not be that of `predict`."""
-        return self._model.probabilities(self._points(X)).T
+        return self._by_class(self._model.probabilities(self._points(X))).T
 
     def decision_function(self, X: Any) -> Floats:
         """Two classes: (n,), positive for `classes_[1]`. More: (n, K), whose argmax is `predict`.
@@ -141,8 +144,9 @@ class SVM(Fitted):
         The K scores are f (ovr, weston-watkins), votes (with half a vote for winning a tie by
         score), or rounds survived (eliminate, dag).
         """
-        if len(self.classes_) == 2:
-            return self._model.values(self._points(X))[0]
+        if len(self._model.classes) == 2:
+            (f,) = self._model.values(self._points(X))
+            return -f if self._is_swapped else f
         return self._model.scores(self._points(X)).T
 
     def project(self, X: Any) -> Floats:
@@ -155,19 +159,19 @@ class SVM(Fitted):
 
     def vote_counts(self, X: Any) -> Ints:
         """(n, K) duels won; for ovr, 1 where the class's machine claims the point."""
-        return self._model.votes(self._points(X)).T.astype(np.int64)
+        return self._by_class(self._model.votes(self._points(X))).T.astype(np.int64)
 
     def predict_grid(self, xs: Any, ys: Any) -> Ints:
         """(len(ys), len(xs)) indices into `classes_`. Evenly spaced axes are fastest."""
         from svmgui.picture.regions.grid import predict_grid
 
-        return predict_grid(self._model, xs, ys)
+        grid = predict_grid(self._model, xs, ys)
+        return 1 - grid if self._is_swapped else grid
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the points that are classified correctly, as scikit-learn counts it."""
         predicted, labels = self.predict(X), self._labels(y)
-        if len(predicted) != len(labels) or not len(labels):
-            raise SvmguiError(f"There are {len(predicted)} points and {len(labels)} labels.")
+        check_one_each(predicted, labels)
         weights = None if sample_weight is None else as_weights(sample_weight, labels)
         return float(np.average(predicted == labels, weights=weights))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from svmgui.core.labels import check_one_each
 from svmgui.core.model import Model
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
@@ -76,8 +77,7 @@ def figure_of(
 
 def _fit_on(model: Model, X: Floats, labels: Labels) -> Fit:
     """Classes that the model does not know are listed after its own."""
-    if len(X) != len(labels) or not len(X):
-        raise SvmguiError(f"There are {len(X)} points and {len(labels)} labels.")
+    check_one_each(X, labels)
     known = dict.fromkeys([*model.classes.tolist(), *np.unique(labels).tolist()])
     places = {label: k for k, label in enumerate(known)}
     document = replace(

@@ -26,7 +26,7 @@ class Fitted(Estimator):
     @property
     def classes_(self) -> Labels:
         """The labels, sorted as by `np.unique`."""
-        return self._model.classes
+        return self._by_class(self._model.classes)
 
     @property
     def mean_(self) -> Floats:
@@ -94,6 +94,16 @@ class Fitted(Estimator):
         if not self.__sklearn_is_fitted__():
             raise Unavailable("This SVM is not fitted yet: call fit first.")
         return self._fitted
+
+    @property
+    def _is_swapped(self) -> bool:
+        """The window may have made the first of two sorted labels +1, which a model lists last."""
+        classes = self._model.classes
+        return len(classes) == 2 and bool(classes[0] > classes[1])
+
+    def _by_class(self, rows: np.ndarray) -> np.ndarray:
+        """From the model's order to that of `classes_`, which scikit-learn's scores assume."""
+        return rows[::-1] if self._is_swapped else rows
 
     def _points(self, X: Any) -> Floats:
         """On the plane. A frame's columns go by name."""
