@@ -8,24 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from svmgui.analysis.formula import linear_form as linear_form
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset, as_weights, dataset_of, weighted_dataset_of
 from svmgui.core.fitting.pipeline import described, fit_model, scale_gamma
-from svmgui.core.labels import as_labels as as_labels
 from svmgui.core.labels import check_one_each
-from svmgui.core.labels import is_text as is_text
-from svmgui.core.model import Model as Model
-from svmgui.core.scaling import as_points as as_points
 from svmgui.core.settings import DEFAULTS, Settings
 from svmgui.estimator.fitted import Fitted
 from svmgui.estimator.frames import column_names
-from svmgui.estimator.machines import Machine as Machine
-from svmgui.estimator.machines import machines_of as machines_of
-from svmgui.estimator.scikit_learn import Estimator as Estimator
 from svmgui.estimator.scikit_learn import Unavailable
-from svmgui.formats.tables.cells.names import match_columns as match_columns
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
 from svmgui.runtime.watch import Watch

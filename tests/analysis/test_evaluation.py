@@ -191,5 +191,5 @@ def test_tuning_and_comparing_score_under_the_class_weights(weights):
     assert found.best["gamma"] == 0.1
     data, settings = dataset_of(X, y), Settings(**shared, **found.best)
     contender = validated(contend(data, settings, "loss", "hinge", Watch()), data, Watch())
-    assert contender.score.value == found.best_accuracy
+    assert contender.score.value == found.accuracy[found.best_cell]
     assert ("(balanced)" if weights == "balanced" else "(weighted)") in contender.summary()

@@ -87,11 +87,6 @@ class Tuning:
         return self.cell(*self.best_cell)
 
     @property
-    def best_accuracy(self) -> float:
-        """Optimistic, since the same folds chose the cell."""
-        return float(self.accuracy[self.best_cell])
-
-    @property
     def title(self) -> str:
         """What the cells hold."""
         return grid_title(self.metric, self.guessing.weighting)
