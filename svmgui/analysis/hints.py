@@ -8,21 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.analysis.evaluation.score import Score, score_of
+from svmgui.analysis.far_points import FEW, STRETCH, far_rows
 from svmgui.analysis.nu import highest_nu, matching_C
 from svmgui.core.fitting.dataset import Dataset, class_index
-from svmgui.core.fitting.threshold import threshold_aim
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
-from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.arrays import Ints
+from svmgui.runtime.language import later, tr
 
 _LARGEST_C = 1e4  # that a remedy starts from
-_FAR = 10  # times as far from the middle as any other point
-_FEW = 10  # points: among fewer, one axis alone has wide gaps by chance
-_FAR_AMONG_FEW = 30
-_MOST_FAR_POINTS = 0.05  # as a share: more are a cluster
-_STRETCH = 3  # of an axis by its far points, beyond which the others are crowded together
 _DROWNED = 20  # the ratio of the two axes' spreads
 _FEW_TO_MISS = 5  # points in a class: with fewer, a miss says little
 _RARE = 4  # times as many points in the largest class: balance before anything else
@@ -55,14 +51,6 @@ class Hint(NamedTuple):
 
     text: str
     remedy: Remedy
-
-
-_BALANCE = Remedy(
-    "Balance the classes",
-    {"class_weight": "balanced"},
-    done="Small classes weigh more, so that all count alike.",
-)
-_GAUSSIAN = Remedy("Use the Gaussian kernel", {"kernel": "rbf"}, done="The kernel is Gaussian.")
 
 
 def hint_for(
@@ -99,73 +87,74 @@ def _hint_under_nu(
     higher = min(_NU_STEP * nu, highest_nu(data, model.settings))
     if under_C.C > C and higher > nu:
         return Hint(
-            hint.text, Remedy("Raise ν", {"nu": higher}, done=f"ν is raised to {higher:g}.")
+            hint.text,
+            Remedy(
+                tr("Raise ν"), {"nu": higher}, done=tr("ν is raised to {higher:g}.", higher=higher)
+            ),
         )
     # The points may not allow a lower ν, and they allow any C.
-    title = f"Use C = {C:g} in ν's place"
-    return Hint(hint.text, Remedy(title, {"nu": None, "C": C}, done=f"C = {C:g} takes ν's place."))
+    title = tr("Use C = {C:g} in ν's place", C=C)
+    return Hint(
+        hint.text, Remedy(title, {"nu": None, "C": C}, done=tr("C = {C:g} takes ν's place.", C=C))
+    )
 
 
 def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint | None:
     """A slip of the keyboard, or a code for "missing" such as 9999."""
-    few = len(data.X) < _FEW
-    rows = _lone_far_row(data.X) if few else np.union1d(*map(_far_rows, data.X.T))
+    rows = far_rows(data.X)
     in_each_class = np.bincount(data.labels[rows], minlength=len(data.classes))
     if not len(rows) or (2 * in_each_class > data.counts).any():  # a far class is no slip
         return None
     plane = data.plane
     x, y = plane.undo(data.X[rows[0]]) if plane and not plane.is_mixed else data.X[rows[0]]
-    where = f" on line {lines[rows[0]]:,}" if lines is not None and lines[rows[0]] else ""
-    first = f"The point ({x:g}, {y:g}){where}"
+    line = 0 if lines is None else lines[rows[0]]
     if len(rows) == 1:
-        text = f"{first} is far from all others, and distorts the fit."
-        title = "Leave it out"
-        done = "The far point is left out."
+        text = (
+            later(
+                "The point ({x:g}, {y:g}) on line {line:,} is far from all others, and distorts "
+                "the fit."
+            )
+            if line
+            else later("The point ({x:g}, {y:g}) is far from all others, and distorts the fit.")
+        )
+        title = tr("Leave it out")
+        done = tr("The far point is left out.")
     else:
-        text = f"{first} and {len(rows) - 1:,} more are far from all others, and distort the fit."
-        title = "Leave them out"
-        done = f"The {len(rows):,} far points are left out."
+        text = (
+            later(
+                "The point ({x:g}, {y:g}) on line {line:,} and {more:,} more are far from all "
+                "others, and distort the fit."
+            )
+            if line
+            else later(
+                "The point ({x:g}, {y:g}) and {more:,} more are far from all others, and distort "
+                "the fit."
+            )
+        )
+        title = tr("Leave them out")
+        done = tr("The {count:,} far points are left out.", count=len(rows))
+    text = tr(text, x=x, y=y, line=line, more=len(rows) - 1)
     rescale = {"standardize": bool(settings.standardize)}
     return Hint(text, Remedy(title, rescale, tuple(rows.tolist()), done))
 
 
-def _lone_far_row(X: Floats) -> Ints:
-    """The one point, if any, that is far beyond three or more others on the plane."""
-    distances = np.hypot(*(X / 4 - np.median(X, axis=0) / 4).T)  # quartered, so as not to overflow
-    *others, farthest = np.sort(distances)
-    is_far = len(others) >= 3 and 0 < others[-1] < farthest / _FAR_AMONG_FEW
-    return np.flatnonzero(distances == farthest) if is_far else np.empty(0, np.int64)
-
-
-def _far_rows(values: Floats) -> Ints:
-    """The few values that lie beyond a wide gap, if they stretch the axis."""
-    none = np.empty(0, np.int64)
-    most = int(_MOST_FAR_POINTS * len(values)) + 1
-    distances = np.abs(values / 2 - np.median(values) / 2)
-    farthest = np.sort(distances)[::-1][: most + 1]
-    gaps = np.flatnonzero((farthest[:-1] / _FAR > farthest[1:]) & (farthest[1:] > 0))
-    if not len(gaps):
-        return none
-    far = distances >= farthest[gaps[-1]]
-    relative = distances / farthest[0]  # safe to square
-    stretch_squared = np.mean(relative**2) / max(np.mean(relative[~far] ** 2), 1e-300)
-    return np.flatnonzero(far) if stretch_squared > _STRETCH**2 else none
-
-
 def _poor_scaling(model: Model, data: Dataset) -> Hint | None:
-    if len(data.X) < _FEW or not np.ptp(data.X, axis=0).all():
+    if len(data.X) < FEW or not np.ptp(data.X, axis=0).all():
         return None
     spreads = zip(scaling_for(True, data.X).scale, model.scaling.scale, strict=True)
     narrow, wide = sorted(spread / scale for spread, scale in spreads)
     if model.settings.standardize:
-        if narrow * _STRETCH**2 < 1:
-            text = "The scaling was estimated from other points, and crowds these together."
-            done = "The scaling is estimated from these points."
-            return Hint(text, Remedy("Standardise again", {"standardize": True}, done=done))
+        if narrow * STRETCH**2 < 1:
+            text = tr("The scaling was estimated from other points, and crowds these together.")
+            done = tr("The scaling is estimated from these points.")
+            return Hint(text, Remedy(tr("Standardise again"), {"standardize": True}, done=done))
     elif wide > _DROWNED * narrow:
-        text = f"One axis spreads {wide / narrow:,.0f} times as far as the other, and drowns it."
-        done = "Both axes are scaled to the same spread."
-        return Hint(text, Remedy("Standardise", {"standardize": True}, done=done))
+        text = tr(
+            "One axis spreads {ratio:,.0f} times as far as the other, and drowns it.",
+            ratio=wide / narrow,
+        )
+        done = tr("Both axes are scaled to the same spread.")
+        return Hint(text, Remedy(tr("Standardise"), {"standardize": True}, done=done))
     return None
 
 
@@ -173,21 +162,28 @@ def _not_converged(model: Model) -> Hint | None:
     if model.converged:
         return None
     remedy = _smoother if "degree" in model.settings.kernel_parameters else _lower_C
-    return Hint("The fit did not converge, so this is not the optimum.", remedy(model.settings))
+    return Hint(tr("The fit did not converge, so this is not the optimum."), remedy(model.settings))
 
 
 def _costly_threshold(settings: Settings, data: Dataset, predicted: Ints) -> Hint | None:
     """Misses are then the user's choice, unless equal weights leave f blind to a rare class."""
     assert settings.min_recall is not None
-    label, _ = settings.min_recall
+    label, share = settings.min_recall
     wanted = class_index(data.classes, label, "min_recall")
     others = data.counts[1 - wanted]
     alarms = np.count_nonzero((predicted == wanted) & (data.labels != wanted))
     is_neglected = settings.class_weight is None and _RARE * data.counts[wanted] <= others
     if not is_neglected or 2 * alarms < others:
         return None
-    cost = f"{alarms:,} of the {others:,} other training points are taken for it"
-    return Hint(f"To {threshold_aim(settings)}, {cost}.", _BALANCE)
+    text = tr(
+        "To catch {percent:g}% of {label}, {alarms:,} of the {others:,} other training points are "
+        "taken for it.",
+        percent=100 * share,
+        label=label,
+        alarms=alarms,
+        others=others,
+    )
+    return Hint(text, _balance())
 
 
 def _missed_class(model: Model, data: Dataset, predicted: Ints) -> Hint | None:
@@ -202,18 +198,23 @@ def _missed_class(model: Model, data: Dataset, predicted: Ints) -> Hint | None:
     if not missed.any():
         return None
     k = min(np.flatnonzero(missed), key=lambda k: hits[k] / counts[k])
-    text = f"{counts[k] - hits[k]:,} of the {counts[k]:,} points of {data.classes[k]} are missed."
+    text = tr(
+        "{missed:,} of the {count:,} points of {name} are missed.",
+        missed=counts[k] - hits[k],
+        count=counts[k],
+        name=data.classes[k],
+    )
     if never[k]:
-        text = f"No point is predicted as {data.classes[k]}."
+        text = tr("No point is predicted as {name}.", name=data.classes[k])
 
     if _RARE * counts[k] <= counts.max() and settings.class_weight is None:
-        return Hint(text, _BALANCE)
+        return Hint(text, _balance())
     if (_LARGEST_C if never[k] else 1) > settings.C and not _is_stuck(model, data):
         return Hint(text, _raise_C(settings))
     if not settings.kernel_info.is_local:
-        return Hint(text, _GAUSSIAN)
+        return Hint(text, _gaussian())
     can_balance = settings.class_weight is None and _UNEVEN * counts[k] <= counts.max()
-    return Hint(text, _BALANCE if can_balance else Remedy())
+    return Hint(text, _balance() if can_balance else Remedy())
 
 
 def _is_stuck(model: Model, data: Dataset) -> bool:
@@ -231,11 +232,15 @@ def _overfitted(
         return None
     if trained.value - validated.value <= max(_OVERFIT_GAP, 1 / math.sqrt(n)):
         return None
-    text = f"It does far better on its own points ({trained.value:.0%}) than on new"
-    text = f"{text} ({validated.value:.0%})."
+    text = tr(
+        "It does far better on its own points ({trained:.0%}) than on new ({validated:.0%}).",
+        trained=trained.value,
+        validated=validated.value,
+    )
     plane = data.plane
     if plane and plane.kind == "learned" and n < _ROWS_PER_COLUMN * len(plane.weights):
-        return Hint(f"{text} Axes learned from so few rows flatter them.", Remedy())
+        cause = tr("Axes learned from so few rows flatter them.")
+        return Hint(f"{text} {cause}", Remedy())
     return Hint(text, _smoother(settings))
 
 
@@ -246,33 +251,47 @@ def _all_support_vectors(model: Model, data: Dataset, trained: Score) -> Hint | 
         return None
     if len(model.support) <= _NEARLY_ALL * n:
         return None
-    text = "Nearly every point is a support vector."
+    text = tr("Nearly every point is a support vector.")
     is_local = settings.kernel_info.is_local
     if model.machines.bounded.mean() < 0.5 or (is_local and settings.gamma > _NARROW_BUMP):
         return Hint(text, _smoother(settings))
     if settings.C < _HIGH_C and (is_local or trained.value > _DECENT_SCORE):
         return Hint(text, _raise_C(settings))
-    return None if is_local else Hint(text, _GAUSSIAN)
+    return None if is_local else Hint(text, _gaussian())
+
+
+def _balance() -> Remedy:
+    done = tr("Small classes weigh more, so that all count alike.")
+    return Remedy(tr("Balance the classes"), {"class_weight": "balanced"}, done=done)
+
+
+def _gaussian() -> Remedy:
+    done = tr("The kernel is Gaussian.")
+    return Remedy(tr("Use the Gaussian kernel"), {"kernel": "rbf"}, done=done)
 
 
 def _lower_C(settings: Settings) -> Remedy:
     C = max(min(settings.C, _LARGEST_C) / _C_STEP, 1e-9)
-    return Remedy("Lower C", {"C": C}, done=f"C is lowered to {C:g}.")
+    return Remedy(tr("Lower C"), {"C": C}, done=tr("C is lowered to {C:g}.", C=C))
 
 
 def _raise_C(settings: Settings) -> Remedy:
     C = min(settings.C, _LARGEST_C) * _C_STEP
-    return Remedy("Raise C", {"C": C}, done=f"C is raised to {C:g}.")
+    return Remedy(tr("Raise C"), {"C": C}, done=tr("C is raised to {C:g}.", C=C))
 
 
 def _smoother(settings: Settings) -> Remedy:
     has_degree = "degree" in settings.kernel_parameters
     if settings.kernel_info.is_local or (has_degree and settings.gamma > _STEEP_POLYNOMIAL):
         gamma = max(settings.gamma / _GAMMA_STEP, 1e-100)
-        return Remedy("Lower γ", {"gamma": gamma}, done=f"γ is lowered to {gamma:g}.")
+        return Remedy(
+            tr("Lower γ"), {"gamma": gamma}, done=tr("γ is lowered to {gamma:g}.", gamma=gamma)
+        )
     if has_degree and settings.degree > 2:
         degree = settings.degree - 1
         return Remedy(
-            "Lower the degree", {"degree": degree}, done=f"The degree is lowered to {degree}."
+            tr("Lower the degree"),
+            {"degree": degree},
+            done=tr("The degree is lowered to {degree}.", degree=degree),
         )
     return _lower_C(settings)

@@ -1,24 +1,21 @@
 """The choices that define a model, in one table for the window, the command line and Python."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
-from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from svmgui.core.formula.parsing import FormulaError, parameters_in, parse
+from svmgui.core import checks
+from svmgui.core.formula.parsing import parameters_in
 from svmgui.core.kernels import FORMULAS, KERNELS, Kernel, KernelInfo
 from svmgui.core.losses import LOSSES, LossInfo
 from svmgui.core.plane import AXES
 from svmgui.core.strategies import STRATEGIES, TIE_BREAKS, StrategyInfo, strategy_for
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
 
 MAX_DEGREE = 20
-
 Pair = tuple[float, float]
-Check = Callable[[str, Any], Any]  # from a setting's name and any value, to a plain, valid value
 
 
 class Slider(NamedTuple):
@@ -35,151 +32,45 @@ class SettingInfo(NamedTuple):
 
     default: Any  # also for a stored file that lacks the setting
     meaning: str
-    check: Check
+    check: checks.Check
     choices: Collection[str] = ()
     slider: Slider | None = None
 
 
-def _setting(default: Any, meaning: str, check: Check, slider: Slider | None = None) -> Any:
+def _setting(default: Any, meaning: str, check: checks.Check, slider: Slider | None = None) -> Any:
     return field(
         default=default, metadata={"info": SettingInfo(default, meaning, check, (), slider)}
     )
 
 
 def _choice(default: str, meaning: str, choices: Collection[str]) -> Any:
-    def check(name: str, value: Any) -> str:
-        if not isinstance(value, str) or value not in choices:
-            raise SvmguiError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-        return str(value)
-
-    return field(default=default, metadata={"info": SettingInfo(default, meaning, check, choices)})
-
-
-def _is_number(value: object) -> bool:
-    return type(value) in (float, int) or (isinstance(value, Real) and not isinstance(value, bool))
-
-
-def _number(low: float, high: float, alternative: str = "") -> Check:
-    def check(name: str, value: Any) -> float:
-        if not (_is_number(value) and low <= value <= high):
-            kind = "a positive number" if low > 0 else "a number"
-            raise SvmguiError(
-                f"{name} must be {kind} from {low:g} to {high:g}{alternative}, not {value!r}."
-            )
-        return float(value)
-
-    return check
-
-
-def _whole_number(low: int, high: int) -> Check:
-    def check(name: str, value: Any) -> int:
-        if not (_is_number(value) and low <= value <= high and value == int(value)):
-            raise SvmguiError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
-        return int(value)
-
-    return check
-
-
-def _flag(name: str, value: Any) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise SvmguiError(f"{name} must be True or False, not {value!r}.")
-    return bool(value)
-
-
-_finite_cost = _number(1e-9, 1e12, ", or inf for a hard margin")
-_weight = _number(1e-6, 1e6)
-
-
-def _cost(name: str, value: Any) -> float:
-    is_hard = isinstance(value, float | np.floating) and value == math.inf
-    return math.inf if is_hard else _finite_cost(name, value)
-
-
-def _class_weight(name: str, value: Any) -> str | dict[Any, float] | None:
-    if value is None or (isinstance(value, str) and value == "balanced"):
-        return value
-    if not isinstance(value, Mapping):
-        raise SvmguiError(f'{name} must be "balanced" or {{label: weight}}, not {value!r}.')
-    weights = {}
-    for label, weight in value.items():
-        plain = label.item() if isinstance(label, np.generic) else label
-        weights[plain] = _weight(f"The weight of class {str(label)!r}", weight)
-    return weights
-
-
-def _standardize(name: str, value: Any) -> bool | tuple[Pair, Pair]:
-    if isinstance(value, bool | np.bool_):
-        return bool(value)
-    try:
-        (mean_x, mean_y), (scale_x, scale_y) = ([float(v) for v in pair] for pair in value)
-    except (TypeError, ValueError, OverflowError):
-        raise SvmguiError(
-            f"{name} must be True, False or (mean, scale), each with two numbers."
-        ) from None
-    are_finite = all(map(math.isfinite, (mean_x, mean_y, scale_x, scale_y)))
-    if not are_finite or min(scale_x, scale_y) <= 0:
-        raise SvmguiError(f"{name} needs a finite mean and a finite, positive scale.")
-    return (mean_x, mean_y), (scale_x, scale_y)
-
-
-def _formula(name: str, value: Any) -> str:
-    if not isinstance(value, str):
-        raise SvmguiError(f"{name} must be text, such as 'dot(x, z)', not {value!r}.")
-    try:
-        parse(value)
-    except FormulaError as error:
-        if not (part := value[error.span]):
-            raise
-        place = f"In the formula at {part[:40]!r} (character {error.span.start + 1})"
-        raise SvmguiError(f"{place}: {error}") from None
-    return str(value)
-
-
-_share = _number(1e-6, 1.0)
-
-
-def _nu(name: str, value: Any) -> float | None:
-    return None if value is None else _share(name, value)
-
-
-def _columns(name: str, value: Any) -> tuple[int | str, ...]:
-    try:
-        listed = [value] if isinstance(value, str | Integral) else list(value)
-    except TypeError:
-        listed = [value]
-    if any(isinstance(c, bool | np.bool_) or not isinstance(c, str | Integral) for c in listed):
-        raise SvmguiError(f"{name} must list columns, by index or by name, not {value!r}.")
-    return tuple(str(column) if isinstance(column, str) else int(column) for column in listed)
-
-
-def _min_recall(name: str, value: Any) -> tuple[Any, float] | None:
-    match value:
-        case None:
-            return None
-        case (str() | Real() | np.generic() as label, share) if (
-            _is_number(share) and 0 < share <= 1
-        ):
-            return (label.item() if isinstance(label, np.generic) else label), float(share)
-    raise SvmguiError(
-        f"{name} must be (label, share), with a share above 0 and up to 1, not {value!r}."
-    )
+    info = SettingInfo(default, meaning, checks.one_of(choices), choices)
+    return field(default=default, metadata={"info": info})
 
 
 _C = Slider(
-    "C", "The cost of a point inside the margin. A larger C narrows the margin.", (1e-3, 1e5)
+    "C", later("The cost of a point inside the margin. A larger C narrows the margin."), (1e-3, 1e5)
 )
 _GAMMA = Slider(
-    "γ", "A larger γ shortens each point's reach, so the boundary can bend more.", (1e-3, 1e3)
+    "γ",
+    later("A larger γ shortens each point's reach, so the boundary can bend more."),
+    (1e-3, 1e3),
 )
 _NU = Slider(
     "ν",
-    "At most this share of the points are margin errors, and at least this share support vectors.",
+    later(
+        "At most this share of the points are margin errors, and at least this share support "
+        "vectors."
+    ),
     (0.01, 1),
     0.01,
 )
-_DEGREE = Slider("d", "The degree of the polynomial that draws the boundary.", (1, 10), 1)
+_DEGREE = Slider("d", later("The degree of the polynomial that draws the boundary."), (1, 10), 1)
 _COEF0 = Slider(
-    "r", "The constant in the kernel. At 0 a polynomial has only its highest terms.", (-3, 3), 0.1
+    "r",
+    later("The constant in the kernel. At 0 a polynomial has only its highest terms."),
+    (-3, 3),
+    0.1,
 )
 
 
@@ -188,29 +79,33 @@ class Settings:
     """An instance is always valid, and holds plain types. Stored pickles name this class."""
 
     kernel: str = _choice("rbf", "the kernel", KERNELS)
-    C: float = _setting(10.0, "the cost of the loss; inf is the hard margin", _cost, _C)
-    gamma: float = _setting(0.5, "the kernel's scale", _number(1e-100, 1e100), _GAMMA)
-    degree: int = _setting(3, "the kernel's degree", _whole_number(1, MAX_DEGREE), _DEGREE)
-    coef0: float = _setting(1.0, "the kernel's constant", _number(-1e100, 1e100), _COEF0)
+    C: float = _setting(10.0, "the cost of the loss; inf is the hard margin", checks.cost, _C)
+    gamma: float = _setting(0.5, "the kernel's scale", checks.number(1e-100, 1e100), _GAMMA)
+    degree: int = _setting(3, "the kernel's degree", checks.whole_number(1, MAX_DEGREE), _DEGREE)
+    coef0: float = _setting(
+        1.0, "the kernel's constant", checks.number(-1e100, 1e100, checks.NOT_A_NUMBER), _COEF0
+    )
     strategy: str = _choice("vote", "for three or more classes", STRATEGIES)
     loss: str = _choice("hinge", "what a point costs", LOSSES)
     tie_break: str = _choice("first", "who wins a tied vote", TIE_BREAKS)
     class_weight: str | Mapping[Any, float] | None = _setting(
-        None, "balanced, or CLASS=WEIGHT, once for each class", _class_weight
+        None, "balanced, or CLASS=WEIGHT, once for each class", checks.class_weight
     )
     standardize: bool | tuple[Pair, Pair] = _setting(
-        True, "scale each axis by its mean and spread", _standardize
+        True, "scale each axis by its mean and spread", checks.standardize
     )
-    probability: bool = _setting(True, "calibrate probabilities", _flag)
-    tol: float = _setting(1e-3, "the largest violation of the KKT conditions", _number(1e-12, 1.0))
-    seed: int = _setting(0, "for the folds", _whole_number(0, 2**32 - 1))
+    probability: bool = _setting(True, "calibrate probabilities", checks.flag)
+    tol: float = _setting(
+        1e-3, "the largest violation of the KKT conditions", checks.number(1e-12, 1.0)
+    )
+    seed: int = _setting(0, "for the folds", checks.whole_number(0, 2**32 - 1))
     axes: str = _choice("columns", "how the two axes are made from the columns", AXES)
-    log: tuple[int | str, ...] = _setting((), "columns whose logarithm is used", _columns)
+    log: tuple[int | str, ...] = _setting((), "columns whose logarithm is used", checks.columns)
     min_recall: tuple[Any, float] | None = _setting(
-        None, "CLASS=SHARE: move the boundary to catch that share of the class", _min_recall
+        None, "CLASS=SHARE: move the boundary to catch that share of the class", checks.min_recall
     )
-    nu: float | None = _setting(None, "takes the place of C; from 0 to 1", _nu, _NU)
-    formula: str = _setting(FORMULAS["Laplacian"], "K(x, z), as text", _formula)
+    nu: float | None = _setting(None, "takes the place of C; from 0 to 1", checks.nu, _NU)
+    formula: str = _setting(FORMULAS["Laplacian"], "K(x, z), as text", checks.formula)
 
     def __post_init__(self) -> None:
         values = vars(self)
@@ -262,15 +157,18 @@ SETTINGS: dict[str, SettingInfo] = {each.name: each.metadata["info"] for each in
 def conflict(strategy: str, loss: str, C: float, nu: float | None = None) -> str | None:
     """Why this combination makes no sense, if it does not."""
     if nu is not None and not LOSSES[loss].has_support_vectors:
-        return "ν needs the hinge loss: no other has support vectors to count."
+        return tr("ν needs the hinge loss: no other has support vectors to count.")
     if nu is not None and STRATEGIES[strategy].is_joint:
-        return f"{STRATEGIES[strategy].title} has no form with ν."
+        return tr("{strategy} has no form with ν.", strategy=tr(STRATEGIES[strategy].title))
     if LOSSES[loss].has_support_vectors:
         return None
     if STRATEGIES[strategy].is_joint:
-        return f"{STRATEGIES[strategy].title} is defined for the hinge loss only."
+        return tr(
+            "{strategy} is defined for the hinge loss only.",
+            strategy=tr(STRATEGIES[strategy].title),
+        )
     if math.isinf(C) and nu is None:
-        return "A hard margin (C = inf) needs the hinge loss: no other has a margin to keep."
+        return tr("A hard margin (C = inf) needs the hinge loss: no other has a margin to keep.")
     return None
 
 

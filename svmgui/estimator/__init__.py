@@ -8,19 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from svmgui.analysis.formula import linear_form
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset, as_weights, dataset_of, weighted_dataset_of
 from svmgui.core.fitting.pipeline import described, fit_model, scale_gamma
-from svmgui.core.labels import as_labels, is_text
-from svmgui.core.model import Model
-from svmgui.core.scaling import as_points
+from svmgui.core.labels import check_one_each
 from svmgui.core.settings import DEFAULTS, Settings
+from svmgui.estimator.fitted import Fitted
 from svmgui.estimator.frames import column_names
-from svmgui.estimator.machines import Machine, machines_of
-from svmgui.estimator.scikit_learn import Estimator, Unavailable
-from svmgui.formats.tables.cells.names import match_columns
+from svmgui.estimator.scikit_learn import Unavailable
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
 from svmgui.runtime.watch import Watch
@@ -43,7 +39,7 @@ class _if_calibrated:
         return self._method.__get__(svm, owner)
 
 
-class SVM(Estimator):
+class SVM(Fitted):
     """A support vector classifier on a plane.
 
     kernel:       "linear", "poly", "rbf" or "sigmoid", with `gamma`, `degree` and `coef0`.
@@ -62,6 +58,8 @@ class SVM(Estimator):
                   "pair" or "principal".
     log:          the columns, by index or name, whose logarithm is used.
     min_recall:   (label, share): with two classes, the boundary moves to catch that share.
+    nu:           in (0, 1]; it takes the place of C.
+    formula:      K(x, z) as text, for kernel="formula".
     """
 
     def __init__(
@@ -124,12 +122,12 @@ class SVM(Estimator):
 
     def predict(self, X: Any) -> Labels:
         """(n,) labels."""
-        return self.classes_[self._model.predict(self._points(X))]
+        return self._model.classes[self._model.predict(self._points(X))]
 
     @_if_calibrated
     def predict_proba(self, X: Any) -> Floats:
         """(n, K) probabilities, true to the data. The largest need not be that of `predict`."""
-        return self._model.probabilities(self._points(X)).T
+        return self._by_class(self._model.probabilities(self._points(X))).T
 
     def decision_function(self, X: Any) -> Floats:
         """Two classes: (n,), positive for `classes_[1]`. More: (n, K), whose argmax is `predict`.
@@ -137,8 +135,9 @@ class SVM(Estimator):
         The K scores are f (ovr, weston-watkins), votes (with half a vote for winning a tie by
         score), or rounds survived (eliminate, dag).
         """
-        if len(self.classes_) == 2:
-            return self._model.values(self._points(X))[0]
+        if len(self._model.classes) == 2:
+            (f,) = self._model.values(self._points(X))
+            return -f if self._is_swapped else f
         return self._model.scores(self._points(X)).T
 
     def project(self, X: Any) -> Floats:
@@ -151,19 +150,19 @@ class SVM(Estimator):
 
     def vote_counts(self, X: Any) -> Ints:
         """(n, K) duels won; for ovr, 1 where the class's machine claims the point."""
-        return self._model.votes(self._points(X)).T.astype(np.int64)
+        return self._by_class(self._model.votes(self._points(X))).T.astype(np.int64)
 
     def predict_grid(self, xs: Any, ys: Any) -> Ints:
         """(len(ys), len(xs)) indices into `classes_`. Evenly spaced axes are fastest."""
         from svmgui.picture.regions.grid import predict_grid
 
-        return predict_grid(self._model, xs, ys)
+        grid = predict_grid(self._model, xs, ys)
+        return 1 - grid if self._is_swapped else grid
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the points that are classified correctly, as scikit-learn counts it."""
         predicted, labels = self.predict(X), self._labels(y)
-        if len(predicted) != len(labels) or not len(labels):
-            raise SvmguiError(f"There are {len(predicted)} points and {len(labels)} labels.")
+        check_one_each(predicted, labels)
         weights = None if sample_weight is None else as_weights(sample_weight, labels)
         return float(np.average(predicted == labels, weights=weights))
 
@@ -202,113 +201,6 @@ class SVM(Estimator):
         from svmgui.formats.models.exports import export_model
 
         return export_model(self._model, path)
-
-    @property
-    def classes_(self) -> Labels:
-        """The labels, sorted as by `np.unique`."""
-        return self._model.classes
-
-    @property
-    def mean_(self) -> Floats:
-        """Scaled units are (x - mean_) / scale_."""
-        return np.array(self._model.scaling.mean)
-
-    @property
-    def scale_(self) -> Floats:
-        """See `mean_`."""
-        return np.array(self._model.scaling.scale)
-
-    @property
-    def n_features_in_(self) -> int:
-        """The columns of X."""
-        return self._model.width
-
-    @property
-    def feature_names_in_(self) -> np.ndarray:
-        """The names of those columns. Absent if they had none."""
-        if self._model.features is None:
-            raise Unavailable("This SVM was fitted on columns that have no names.")
-        return np.array(self._model.features, dtype=object)
-
-    @property
-    def coef_(self) -> Floats:
-        """(len(machines_), d): f = X @ coef_.T + intercept_, in the units of X."""
-        weights, _ = self._linear_form("coef_")
-        return weights
-
-    @property
-    def intercept_(self) -> Floats:
-        """See `coef_`. Both are absent unless the kernel is linear and no logarithm is taken."""
-        _, intercepts = self._linear_form("intercept_")
-        return intercepts
-
-    @property
-    def machines_(self) -> list[Machine]:
-        """One for each pair of classes, or for each class; with two classes, a single one."""
-        return machines_of(self._model)
-
-    def __getstate__(self) -> dict[str, Any]:
-        """A pickle holds the model file's text, which every later release reads."""
-        from svmgui.formats.models.model_file import model_text
-
-        state = dict(vars(self))
-        if model := state.pop("_fitted", None):
-            state |= {"model_file": model_text(model), "classes_dtype": model.classes.dtype.str}
-        return state
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        from svmgui.formats.migrations import model_from_first_pickles
-        from svmgui.formats.models.model_file import parse_model
-
-        state = DEFAULTS.as_dict() | state
-        if "model_file" in state:
-            model = parse_model(state.pop("model_file").encode())
-            classes = model.classes.astype(state.pop("classes_dtype"))
-            state["_fitted"] = replace(model, classes=classes)
-        elif "_fitted" in state:
-            state["_fitted"] = model_from_first_pickles(state["_fitted"])
-        vars(self).update(state)
-
-    @property
-    def _model(self) -> Model:
-        if not self.__sklearn_is_fitted__():
-            raise Unavailable("This SVM is not fitted yet: call fit first.")
-        return self._fitted
-
-    def _points(self, X: Any) -> Floats:
-        """On the plane. A frame's columns go by name."""
-        model = self._model
-        if names := column_names(X):
-            order = match_columns(model.features, names)
-            if order != list(range(len(names))):
-                X = (
-                    X.select(order)
-                    if hasattr(type(X), "column_names")
-                    else X[[names[k] for k in order]]
-                )
-        used = model.plane.used if model.plane else None
-        return model.project(as_points(X, model.width, used))
-
-    def _labels(self, y: Any) -> Labels:
-        """Of the same kind as the classes."""
-        labels = as_labels(y)
-        if len(labels) and is_text(labels) != is_text(self.classes_):
-            raise SvmguiError(
-                f"The model's classes are like {self.classes_[0].item()!r}, but these labels are "
-                f"like {labels[0].item()!r}. Text and numbers never match."
-            )
-        return labels
-
-    def _linear_form(self, name: str) -> tuple[Floats, Floats]:
-        model = self._model
-        if not model.settings.kernel_info.is_linear:
-            raise Unavailable(f"{name} needs the linear kernel, not {model.settings.kernel}.")
-        if model.plane and np.isin(model.plane.log, model.plane.used).any():
-            raise Unavailable(
-                f"There is no {name}, since a logarithm is not linear in X. "
-                "Take the logarithms yourself, and fit without `log`."
-            )
-        return linear_form(model)
 
     def _task(self, X: Any, y: Any, weights: Any) -> tuple[Dataset, Settings, Ints | None]:
         """The rows on their plane, the settings, and which rows have a weight."""

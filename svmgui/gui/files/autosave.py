@@ -17,7 +17,7 @@ from svmgui.gui.state.own_texts import RECOVERED
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import in_english, later, tr
+from svmgui.runtime.language import later, tr
 
 _REMARK = later("This work was not saved when svmgui last stopped. Here it is again.")
 _REMARK_ON_PROJECT = later("Unsaved work is back. File → Revert to saved drops it.")
@@ -159,7 +159,7 @@ class Autosave(QObject):
         if not self._workspace.modified:
             return lambda: slot.store(number, None)
         project = self._workspace.project
-        home = Home(in_english(self._workspace.name), work.path, work.fingerprint)
+        home = Home(self._workspace.name, work.path, work.fingerprint)
         return lambda: slot.store(number, project_text(project, home))
 
     def _report(self, reason: str) -> None:

@@ -10,6 +10,7 @@ from svmgui.document.document import Document
 from svmgui.document.tables.unlabelled import with_table_to_classify
 from svmgui.formats.tables import EncodingAdvice, read_table
 from svmgui.formats.tables.cells.names import has_own_names
+from svmgui.formats.tables.cells.words import joined_notes
 from svmgui.formats.tables.rows import Unlabelled
 from svmgui.formats.tables.to_classify import rows_to_classify
 from svmgui.gui.files.export_dialog import CLASSIFIED_ROWS
@@ -20,9 +21,6 @@ from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
-_ENCODING = EncodingAdvice(
-    if_misread=later("save it as UTF-8"), if_unreadable=later("save it as UTF-8")
-)
 _RENAME = later("Give its columns the model's names.")
 
 
@@ -54,7 +52,7 @@ class Classifying(QObject):
             watch.begin(later("Reading"))
             names, plane = _model_columns(document), document.plane
             is_one = plane is not None and len(plane.weights) == 1
-            table = read_table(path, check=watch.check, advice=_ENCODING, one_will_do=is_one)
+            table = read_table(path, check=watch.check, advice=EncodingAdvice(), one_will_do=is_one)
             rows, (choice, *notes) = rows_to_classify(table, names, plane, advice=tr(_RENAME))
             is_by_name = table.has_header and has_own_names(names)
             return rows, notes if is_by_name else [choice, *notes]
@@ -70,7 +68,7 @@ class Classifying(QObject):
                 workspace.origin.classified_table = path
                 workspace.fit_to_data()
                 where = tr("Points counts any doubtful rows, and saves the predictions.")
-                workspace.tell(" ".join([tr("Read {name}.", name=path.name), *notes, where]))
+                workspace.tell(joined_notes([tr("Read {name}.", name=path.name), *notes, where]))
 
         self.runner.run(
             read,

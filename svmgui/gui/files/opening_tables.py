@@ -10,6 +10,7 @@ from svmgui.document.code.recipes import Source
 from svmgui.document.project import Project
 from svmgui.document.tables.importing import Import, read_import
 from svmgui.document.work.columns import Rechosen, has_edits, own_reading, rechoose, rechoose_own
+from svmgui.formats.tables.cells.words import joined_notes
 from svmgui.gui.files.saving import Saving
 from svmgui.gui.files.tables.table_dialogs import TableDialogs
 from svmgui.gui.state.own_texts import PASTED
@@ -126,7 +127,7 @@ class OpeningTables(QObject):
             assert points is not None
             added = self._workspace.edit(lambda d: d.with_test_points(points), test_table=reading)
             if added and len(points.notes) > 1:
-                self._workspace.tell(" ".join(points.notes[1:]))
+                self._workspace.tell(joined_notes(points.notes[1:]))
 
         self._read(
             path.name,
@@ -186,9 +187,7 @@ class OpeningTables(QObject):
                 width=width,
                 label=read.columns[-1],
             )
-        for note in notes:  # joined by `tr`, so that the project can store the English
-            said = tr("{sentence} {next}", sentence=said, next=note)
-        project = Project(document, caption=said)
+        project = Project(document, caption=joined_notes([said, *notes]))
         name = path.name if path else PASTED
         workspace = self._workspace
         if rechosen is None:

@@ -5,6 +5,7 @@ from functools import partial
 from svmgui.document.layers import applies
 from svmgui.document.look import VIEWS
 from svmgui.drawing.basics.theme import DARK
+from svmgui.gui.menus.language import language_menu
 from svmgui.gui.menus.parts import Command, Entries, Parts
 from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import Workspace
@@ -80,6 +81,7 @@ def view_menu(parts: Parts) -> Entries:
         parts.toggle_theme,
         checked=lambda: workspace.theme is DARK,
     )
+    yield language_menu(parts.window)
     yield Command(
         "present",
         tr("Presentation"),

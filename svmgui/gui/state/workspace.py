@@ -18,7 +18,7 @@ from svmgui.gui.state.editing import Editing
 from svmgui.gui.state.own_texts import NEW_LESSON, translated_if_own
 from svmgui.gui.state.viewing import NO_ROWS
 from svmgui.picture.viewport import Box, box_around
-from svmgui.runtime.language import in_english, later, tr
+from svmgui.runtime.language import later, tr
 
 if TYPE_CHECKING:
     from svmgui.document.tables.importing import Import
@@ -135,8 +135,7 @@ class Workspace(Editing):
     @property
     def project(self) -> Project:
         """All the work, as it is at this moment."""
-        caption = in_english(self._lasting_caption)
-        return Project(*self.screen, caption, self.lesson, self.place)
+        return Project(*self.screen, self._lasting_caption, self.lesson, self.place)
 
     @property
     def project_to_save(self) -> Project:
