@@ -7,7 +7,6 @@ from svmgui.cli.data import read_lesson
 from svmgui.cli.progress import watched
 from svmgui.drawing.display import check_qt
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
-from svmgui.picture.axis_titles import names_in
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import speaking
 
@@ -20,11 +19,9 @@ def slides(arguments: Namespace) -> None:
     with speaking(arguments.language):
         project, title = read_lesson(arguments.lesson)
     check_qt(window=False)
-    from svmgui.drawing.basics.fonts import check_letters, drawing_in
+    from svmgui.drawing.basics.fonts import drawing_in
     from svmgui.gui.presenting.slides import slides_bytes
 
     with drawing_in(arguments.language), watched() as watch:
-        for step in project.lesson.steps:
-            check_letters(step.title, step.text, *names_in(step.screen.document))
         content = slides_bytes(project.lesson, title, watch)
     write_atomically(arguments.output, content)

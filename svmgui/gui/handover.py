@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from svmgui.analysis.evaluation.score import Score
+from svmgui.document.code.recipes import Source
 from svmgui.document.project import Project
+from svmgui.document.tables.importing import Import
 from svmgui.document.work.history import History
 from svmgui.gui.menus.parts import Parts
 from svmgui.runtime.arrays import Ints
@@ -14,6 +16,7 @@ class Handover(NamedTuple):
 
     project: Project
     history: History  # with the work's name, its file and what is saved
+    table: tuple[Source, Import] | None  # as it was read, for Choose columns
     preparing: bool
     selection: Ints
     picked_classes: tuple[int, int]  # the one before, and the present one
@@ -30,6 +33,7 @@ class Handover(NamedTuple):
         workspace.history = self.history
         for signal in (workspace.edited, workspace.lesson_changed, workspace.saved):
             signal.emit()
+        parts.opening.table = self.table
         workspace.prepare(self.preparing)
         workspace.select(self.selection)
         for k in self.picked_classes:
@@ -49,6 +53,7 @@ def handover_from(parts: Parts) -> Handover:
     return Handover(
         project=workspace.project,
         history=workspace.history,
+        table=parts.opening.table,
         preparing=workspace.preparing,
         selection=workspace.selection,
         picked_classes=(workspace.previous_class, workspace.current_class),

@@ -11,7 +11,6 @@ from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.language import later, tr
 
-GUESSING = later("no better than guessing")
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 _BRIEF = {  # by the weighting
     "": "{score}%",

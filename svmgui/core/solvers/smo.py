@@ -8,7 +8,7 @@ from svmgui.runtime.compiled import each, in_place
 from svmgui.runtime.simd import index_mask, index_of, sort_key
 
 # Twins have no curvature, and the sigmoid kernel's can be negative: such a step runs to a bound.
-_LEAST_CURVATURE = 1e-100
+LEAST_CURVATURE = 1e-100
 
 
 @in_place
@@ -29,7 +29,7 @@ def smo(dual: Dual, gram: Gram, tol: float, max_steps: int) -> tuple[int, int, i
         row_j = gram.rows[row_slot(gram, dual, j)]
 
         # Raise c_i and lower c_j alike, to the top of the parabola or to the first bound.
-        curvature = max(gram.diagonal[i] + gram.diagonal[j] - 2 * row_i[j], _LEAST_CURVATURE)
+        curvature = max(gram.diagonal[i] + gram.diagonal[j] - 2 * row_i[j], LEAST_CURVATURE)
         step = (gradient[i] - gradient[j]) / curvature
         step = min(step, dual.upper[i] - coef[i], coef[j] - dual.lower[j])
         move(dual, i, step)
@@ -47,7 +47,7 @@ def best_partner(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
     best = 0
     for j in range(len(coef)):
         slope = gradient[i] - gradient[j]
-        curvature = max(diagonal[i] + diagonal[j] - 2 * row_i[j], _LEAST_CURVATURE)
+        curvature = max(diagonal[i] + diagonal[j] - 2 * row_i[j], LEAST_CURVATURE)
         key = sort_key(slope * slope / curvature, j, mask)
         best = max(best, key if (slope > 0) & (coef[j] > lower[j]) else 0)
     return index_of(best, mask)

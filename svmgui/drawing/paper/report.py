@@ -6,7 +6,16 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QSize
-from PySide6.QtGui import QColor, QFont, QPagedPaintDevice, QPageSize, QPainter, QPdfWriter, QPen
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QPagedPaintDevice,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QPen,
+)
 
 from svmgui.document.fit import Fit
 from svmgui.document.layers import is_solution_hidden
@@ -32,7 +41,6 @@ _TALLEST_PICTURE = 470
 _LOWEST_PICTURE = 220
 _ABOVE_PICTURE = 10
 _BLANK = "_" * 48  # to write a name on
-_DATE_INDENT = _WIDTH - 104
 
 
 class _Line(NamedTuple):
@@ -112,10 +120,12 @@ def report_of(project: Project, fit: Fit, name: str, watch: Watch) -> Report:
     title = list(_paragraph(name, _font(20, bold=True)))
     if project.place is not None:
         step = project.lesson.steps[project.place]
-        heading = tr("Step {number}: {title}", number=project.place + 1, title=step.title)
+        heading = tr("Step {number}: {title}", number=project.place + 1, title=step.shown_title)
         title += _paragraph(heading, _font(11))
-    today = tr("Date: {date}", date=date.today().isoformat())
-    title.append(_Line(tr("Name: {blank}", blank=_BLANK), today, _font(11), _DATE_INDENT, gap=10))
+    day = date.today()
+    today = tr("Date: {year}-{month:02}-{day:02}", year=day.year, month=day.month, day=day.day)
+    indent = _WIDTH - QFontMetrics(_font(11)).horizontalAdvance(today)
+    title.append(_Line(tr("Name: {blank}", blank=_BLANK), today, _font(11), indent, gap=10))
     body = [line for each in sections_of(project, fit, look, watch) for line in _lines(each)]
     check_letters(*(line.label + line.text for line in title + body))
     room = _HEIGHT - _ABOVE_PICTURE - sum(line.height for line in title + body)

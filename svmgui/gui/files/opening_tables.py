@@ -32,7 +32,7 @@ class OpeningTables(QObject):
         self._workspace = workspace
         self._saving = saving
         self.runner = Runner(self)
-        self._table: tuple[Source, Import] | None = None
+        self.table: tuple[Source, Import] | None = None
 
     def paste(self) -> None:
         """Read the clipboard's text as a table, in place of the document."""
@@ -47,10 +47,10 @@ class OpeningTables(QObject):
     def choose_columns(self) -> None:
         """Show the open table's chooser or preview again, and ask before anything would be lost."""
         workspace = self._workspace
-        if self._table is None or self._table[0] is not workspace.source:
+        if self.table is None or self.table[0] is not workspace.source:
             self._choose_own_columns()
             return
-        reading = self._table[1]
+        reading = self.table[1]
         state = workspace.history.state
 
         def prepare(chosen: Import) -> None:
@@ -179,7 +179,7 @@ class OpeningTables(QObject):
         document = rechosen.document if rechosen else read
         path = reading.source if isinstance(reading.source, Path) else None
         source = Source(path, reading.options, read)
-        self._table = (source, reading)
+        self.table = (source, reading)
         said, *notes = reading.points.notes
         if (width := len(read.feature_names)) > 2:  # their names could fill the window
             said = tr(

@@ -19,8 +19,10 @@ from PySide6.QtWidgets import (
 
 from svmgui.document.lessons.lesson import Lesson, Step
 from svmgui.document.project import project_at
+from svmgui.drawing.basics.fonts import check_letters, drawing_in, load_fonts
 from svmgui.drawing.basics.theme import LIGHT
 from svmgui.drawing.display import check_qt
+from svmgui.drawing.paper.searchable import searchable
 from svmgui.gui.lessons.question import QuestionAbove
 from svmgui.gui.presenting.controls import settings_in_words
 from svmgui.gui.presenting.frame import Frame
@@ -31,9 +33,10 @@ from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.tabs.tabs import Tabs
 from svmgui.gui.widgets.basics import column, holder, label, row
 from svmgui.gui.widgets.style import palette_of, style_sheet
+from svmgui.picture.axis_titles import names_in
 from svmgui.runtime import errand
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import current_language, later, tr
 from svmgui.runtime.watch import Watch
 
 _PAGE = QSize(1280, 720)
@@ -117,8 +120,9 @@ def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:
     """The whole job, for a process that has no window."""
     if not lesson.steps:
         raise SvmguiError(tr("This project has no steps, so there are no slides to make."))
-    if QApplication.instance() is None:
-        QApplication(["svmgui"])
+    load_fonts()
+    for step in lesson.steps:
+        check_letters(step.shown_title, step.shown_text, *names_in(step.screen.document))
     QApplication.setStyle("Fusion")
     QApplication.setPalette(palette_of(LIGHT))
     font = QApplication.font()
@@ -145,7 +149,7 @@ def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:
                 slide.paint_step(place, painter, watch)
     finally:
         _stop_work(slide)
-    return bytes(buffer.data().data())
+    return searchable(bytes(buffer.data().data()))
 
 
 def _stop_work(slide: QObject) -> None:
@@ -158,7 +162,8 @@ def main() -> None:
     lesson, title = errand.request()
     try:
         check_qt(window=False)
-        errand.answer(slides_bytes(lesson, title, Watch(errand.report)))
+        with drawing_in(current_language()):
+            errand.answer(slides_bytes(lesson, title, Watch(errand.report)))
     except SvmguiError as error:
         errand.answer(error)
 

@@ -4,12 +4,11 @@ from svmgui.core.solvers.costs import factor_cost, pair_steps_cost
 from svmgui.core.solvers.dual import Dual, Gram, count_free, move
 from svmgui.core.solvers.joint.tables import urge_of
 from svmgui.core.solvers.newton import newton
+from svmgui.core.solvers.small import CHEAP_FACTOR
+from svmgui.core.solvers.smo import LEAST_CURVATURE
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each, in_place
 from svmgui.runtime.simd import NO_KEY, index_mask, index_of, sort_key
-
-_LEAST_CURVATURE = 1e-100
-_CHEAP_FACTOR = 4000  # Newton steps whose factor costs less than this are always tried
 
 
 @compiled
@@ -24,7 +23,7 @@ def solve_box(
         steps = _cheap_steps(dual, gram, aim, burst)
         work += pair_steps_cost(steps, n)
         is_done = steps < burst or work > budget or stop[0] != 0
-        wants_newton = factor_cost(count_free(dual)) < (0 if is_done else 2 * work) + _CHEAP_FACTOR
+        wants_newton = factor_cost(count_free(dual)) < (0 if is_done else 2 * work) + CHEAP_FACTOR
         if is_done and not wants_newton:
             return work
     return work + newton(dual, gram, False, aim, budget, stop)
@@ -50,7 +49,7 @@ def _cheap_steps(dual: Dual, gram: Gram, aim: float, max_steps: int) -> int:
         way_i = 1.0 if gradient[i] > 0 else -1.0
         way_j = 0.0 if j == i else (-way_i if row_i[j] > 0 else way_i)
         curvature = diagonal[i] + abs(way_j) * (diagonal[j] - 2 * abs(row_i[j]))
-        step = (way_i * gradient[i] + way_j * gradient[j]) / max(curvature, _LEAST_CURVATURE)
+        step = (way_i * gradient[i] + way_j * gradient[j]) / max(curvature, LEAST_CURVATURE)
         step = min(step, upper[i] - coef[i] if way_i > 0 else coef[i])
         if j != i:
             step = min(step, upper[j] - coef[j] if way_j > 0 else coef[j])
@@ -66,11 +65,11 @@ def _best_partner(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
     """The j whose step with i promises the largest gain, slope² / curvature. It may be i alone."""
     coef, upper, gradient = dual.coef, dual.upper, dual.gradient
     mask = index_mask(len(coef))
-    best = sort_key(gradient[i] ** 2 / max(diagonal[i], _LEAST_CURVATURE), i, mask)
+    best = sort_key(gradient[i] ** 2 / max(diagonal[i], LEAST_CURVATURE), i, mask)
     for j in range(len(coef)):
         falls = row_i[j] * gradient[i] > 0
         slope = abs(gradient[i]) + (-gradient[j] if falls else gradient[j])
-        curvature = max(diagonal[i] + diagonal[j] - 2 * abs(row_i[j]), _LEAST_CURVATURE)
+        curvature = max(diagonal[i] + diagonal[j] - 2 * abs(row_i[j]), LEAST_CURVATURE)
         key = sort_key(slope * slope / curvature, j, mask)
         has_room = (falls & (coef[j] > 0)) | ((not falls) & (coef[j] < upper[j]))
         best = max(best, key if (slope > 0) & has_room else 0)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.losses import LOSSES
-from svmgui.core.solvers.smooth.patches import PATCH_ERROR
 from svmgui.core.solvers.smooth.sparse_inverse import SparseInverse, apply_inverse
 from svmgui.core.solvers.smooth.steps import LINE_SEARCHES, pulls
 from svmgui.core.solvers.smooth.system import System
+from svmgui.core.sums.lattice import ROUGH_ERROR
 from svmgui.runtime.arrays import Floats
 
 _MAX_STEPS = 100
@@ -50,7 +50,7 @@ def minimise_coefficients(system: System, targets: Floats, tol: float) -> tuple[
         mass = np.abs(coef).max() * system.crowd  # a bound on the terms of each sum
         allowed = np.maximum(allowed, _ROUNDING * mass * curvature)
         if (np.abs(gap) <= allowed).all():
-            if is_exact or (PATCH_ERROR * mass * curvature < allowed).all():
+            if is_exact or (ROUGH_ERROR * mass * curvature < allowed).all():
                 break
             sums, is_exact = system.exact_product(coef), True
             continue

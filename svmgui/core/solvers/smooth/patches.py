@@ -12,7 +12,6 @@ import numpy as np
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, same_as
 
-PATCH_ERROR = 1e-7
 _SPACING = 0.37  # in units of 1 / sqrt(gamma)
 _PATCH = 16
 _NORM = math.sqrt(2 * _SPACING / math.sqrt(math.pi))

@@ -4,11 +4,12 @@ import numpy as np
 
 from svmgui.core.kernels import GAUSSIAN, Kernel, kernel_diagonal
 from svmgui.core.machines import Sources
-from svmgui.core.solvers.smooth.patches import PATCH_ERROR, patches_of, rough_product
+from svmgui.core.solvers.smooth.patches import patches_of, rough_product
 from svmgui.core.solvers.smooth.predecessors import coarse_to_fine, nearest_predecessors
 from svmgui.core.solvers.smooth.sparse_inverse import SparseInverse, sparse_inverse
 from svmgui.core.solvers.smooth.steps import pulls
 from svmgui.core.sums.choice import add_kernel_sum
+from svmgui.core.sums.lattice import ROUGH_ERROR
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
@@ -36,7 +37,7 @@ class System:
         # About how many points each one feels, itself included.
         row_sums = self.product(np.ones(len(x1)))
         self.crowd = np.maximum(np.abs(row_sums), kernel_diagonal(kernel, x1, x2))
-        if PATCH_ERROR * (costs * np.sqrt(self.crowd)).max() > _MOST_ERROR:
+        if ROUGH_ERROR * (costs * np.sqrt(self.crowd)).max() > _MOST_ERROR:
             self._patches = None
         # Every machine starts at f = 0, where the curvature does not depend on the targets.
         _, curvature = pulls(loss, np.zeros(len(x1)), np.ones(len(x1)), costs)

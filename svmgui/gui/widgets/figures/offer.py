@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from svmgui.drawing.basics.fonts import check_letters
 from svmgui.drawing.paper.pictures import PICTURE_FORMATS
 from svmgui.drawing.paper.plate import Legend, Plate
 from svmgui.drawing.paper.typeset import table_plate
@@ -14,6 +15,7 @@ from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.formats.latex import Table, latex_of
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.picture.axis_titles import names_in
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
 
@@ -67,10 +69,12 @@ class Offer(QObject):
 
     def _add(self, menu: QMenu, text: str, deed: Callable[[], None]) -> None:
         def run() -> None:
-            if self.is_open:  # a fit can arrive while the menu is up
+            try:
+                if not self.is_open:  # a fit can arrive while the menu is up
+                    raise SvmguiError(tr("The figure has just changed. Try again."))
                 deed()
-            else:
-                self._workspace.tell(tr("The figure has just changed. Try again."), refusal=True)
+            except SvmguiError as error:
+                self._workspace.tell(str(error), refusal=True)
 
         menu.addAction(text, run).setEnabled(self.is_open)
 
@@ -84,8 +88,12 @@ class Offer(QObject):
             self.fill(menu)
         menu.popup(self.widget.mapToGlobal(place))
 
+    def _legible_plate(self) -> Plate:
+        check_letters(*names_in(self._workspace.document))
+        return self._plate()
+
     def _copy_picture(self) -> None:
-        QApplication.clipboard().setImage(self._plate().image())
+        QApplication.clipboard().setImage(self._legible_plate().image())
         self._workspace.tell(tr("Copied “{name}” as a picture.", name=self.name))
 
     def _copy_latex(self) -> None:
@@ -98,7 +106,7 @@ class Offer(QObject):
         if self._latex and extension == _TEX:
             content = self._latex().encode()
         else:
-            content = self._plate().file(extension)
+            content = self._legible_plate().file(extension)
         workspace = self._workspace
         window = self.widget.window()
 
