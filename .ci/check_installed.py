@@ -12,7 +12,9 @@ os.environ |= {
 
 import svmgui
 from svmgui.cli import main
+from svmgui.document.course import COURSE
 from svmgui.document.examples.samples import samples
+from svmgui.gui.language import switch_language
 from svmgui.gui.launch import application
 from svmgui.gui.window import Window
 
@@ -27,6 +29,14 @@ for sample in samples().values():
         time.sleep(0.005)
     assert window.stage.canvas.backdrop.fit.score.value > 0.9, sample.name
 window.close()
+switch_language("zh")
+window = Window()
+window.show()
+window.opening.open_lesson(COURSE["margins"])
+assert "间隔" in window.windowTitle(), window.windowTitle()
+window.close()
+switch_language("en")
+assert main(["slides", "exercises", "-o", "slides.pdf", "--language", "zh"]) == 0
 assert main(["train", "penguins", "-o", "penguins.json"]) == 0
 assert svmgui.load_model("penguins.json").predict([[47, 14]])[0] == "Gentoo"
 print("The installed svmgui works.")

@@ -7,10 +7,11 @@ from scipy.special import expit
 
 from svmgui import SVM
 from svmgui.core.kernels import GAUSSIAN, Kernel
-from svmgui.core.solvers.smooth.patches import PATCH_ERROR, patches_of, rough_product
+from svmgui.core.solvers.smooth.patches import patches_of, rough_product
 from svmgui.core.solvers.smooth.predecessors import coarse_to_fine, nearest_predecessors
 from svmgui.core.solvers.smooth.sparse_inverse import apply_inverse, sparse_inverse
 from svmgui.core.solvers.smooth.system import System
+from svmgui.core.sums.lattice import ROUGH_ERROR
 from svmgui.runtime.compiled import interpreted
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs, costs, gram, plain_values, scaled
@@ -86,7 +87,7 @@ def test_a_rough_product_keeps_to_its_error(gamma):
     coef = np.random.default_rng(0).normal(size=len(X))
     K = np.exp(-gamma * cdist(X / 10, X / 10, "sqeuclidean"))
     found = rough_product(patches_of(gamma, *(X / 10).T), coef)
-    assert (np.abs(found - K @ coef) <= 2 * PATCH_ERROR * (1 + K @ np.abs(coef))).all()
+    assert (np.abs(found - K @ coef) <= 2 * ROUGH_ERROR * (1 + K @ np.abs(coef))).all()
 
 
 def test_the_sparse_inverse_is_exact_with_every_predecessor():
