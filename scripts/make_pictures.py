@@ -18,10 +18,10 @@ from svmgui.document.course import COURSE
 from svmgui.document.examples.samples import samples
 from svmgui.gui.files.gallery import Gallery
 from svmgui.gui.files.tables.chooser import Chooser
+from svmgui.gui.language import switch_language
 from svmgui.gui.launch import application
 from svmgui.gui.widgets.dialog import preferences
 from svmgui.gui.window import Window
-from svmgui.runtime.language import speaking
 from tests.gui.presenting.fitting import present, settle
 from tests.gui.user import LEFT, PLAIN, RIGHT, User, pixels
 
@@ -192,5 +192,5 @@ if __name__ == "__main__":
         application()
         for draw in (tour, first_screen, table, lesson, strategies, clicking):
             in_a_new_window(draw)
-        with speaking("zh"):
-            in_a_new_window(chinese_lesson)
+        switch_language("zh")
+        in_a_new_window(chinese_lesson)
