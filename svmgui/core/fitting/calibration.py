@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.core.duels import duel_of
 from svmgui.core.fitting.axes.choose import QUICK_CELLS
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import (
@@ -16,6 +17,7 @@ from svmgui.core.fitting.folds import (
 from svmgui.core.fitting.matching import Duels, centres_and_spreads, match
 from svmgui.core.fitting.platt import Side, shares, sigmoid_or_shares
 from svmgui.core.fitting.questions import Answers, Questions, ask, questions_for
+from svmgui.core.losses import LOSSES
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Floats, Ints
@@ -28,6 +30,8 @@ _QUICK_DUELS = 1500  # points x classes: fewer are not worth handing to other th
 # With this many machines, the threads can share those and not the folds; up to so many points.
 _MANY_MACHINES, _MOST_POINTS = 4, 1000
 LEAST_LIKENESS = 0.5  # the correlation of the folds' f with the model's
+_SURE_LIKENESS = 0.9
+_PLENTY_TO_CHECK = 100  # points of a pair
 
 
 class HeldOut(NamedTuple):
@@ -44,9 +48,11 @@ def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
     """The model with its sigmoids. A pair whose f says nothing gets the two classes' shares."""
     optimum = model.shifted(0.0)
     held = held_out_duels(data, optimum, watch or Watch())
-    platt: Floats | None = _sigmoids(
-        held, data.totals.astype(float), class_pairs(len(data.classes))
-    )
+    pairs = class_pairs(len(data.classes))
+    sigmoids = _sigmoids(held, data.totals.astype(float), pairs)
+    if held.likeness.min() < _SURE_LIKENESS:
+        _drop_misleading(sigmoids, held.likeness, data, optimum, watch or Watch())
+    platt: Floats | None = sigmoids
     if model.shift:
         platt = replace(optimum, platt=platt).shifted(model.shift).platt
     return replace(model, platt=platt)
@@ -68,6 +74,33 @@ def _sigmoids(held: HeldOut, totals: Floats, pairs: Ints) -> Floats:
         centre, spread = held.centres[a, b], held.spreads[a, b]
         platt[m, 0], platt[m, 1] = sigmoid_or_shares((first, second), centre, spread, odds)
     return platt
+
+
+def _drop_misleading(
+    sigmoids: Floats, likeness: Floats, data: Dataset, model: Model, watch: Watch
+) -> None:
+    """Folds that are only somewhat like the model can mislead, so its own points must agree.
+
+    Those flatter it: a sigmoid that loses to the classes' shares even there is wrong.
+    """
+    pairs, totals = class_pairs(len(data.classes)), data.totals
+    first, second = pairs.T
+    is_plenty = data.counts[first] + data.counts[second] >= _PLENTY_TO_CHECK
+    doubtful = (likeness[first, second] < _SURE_LIKENESS) & (sigmoids[:, 0] > 0) & is_plenty
+    for m in np.flatnonzero(doubtful):
+        rows, (a, b) = data.members(pairs[m]), pairs[m]
+        which = np.array([m]) if model.pairwise else pairs[m].copy()
+        values = model.values(data.X[rows], watch, which)
+        f = values[0] if model.pairwise else duel_of(values[0], values[1])
+        signs = np.where(data.labels[rows] == a, 1.0, -1.0)
+        weights = None if data.weights is None else data.weights[rows]
+        plain = (0.0, np.log(totals[a] / totals[b]))
+        own_loss, plain_loss = (
+            np.average(LOSSES["logistic"].value(signs * (A * f + B)), weights=weights)
+            for A, B in (sigmoids[m], plain)
+        )
+        if own_loss > plain_loss:
+            sigmoids[m] = plain
 
 
 def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, rel_entr
@@ -117,6 +117,7 @@ def test_a_w_that_is_solver_noise_gives_the_class_shares(size, seed):
     st.sampled_from([1e-6, 1e-3, 0.1, 10, 1000]),
     st.sampled_from([None, "balanced"]),
 )
+@example(40000, 4000, 0.03, 1.6, "poly", 1e-6, None)  # f is solver noise, of the wrong sign
 def test_probabilities_are_never_clearly_worse_than_the_class_shares(
     seed, size, share, shift, kernel, C, weights
 ):
