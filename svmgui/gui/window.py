@@ -51,7 +51,6 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self._closing = False
-        self._usual_size = self.size()  # outside a presentation
         self._tabs_width = _TABS_WIDTH  # where there is room
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
@@ -139,12 +138,8 @@ class Window(QMainWindow):
         if presenting == self.workspace.presenting:
             return
         full = Qt.WindowState.WindowFullScreen
-        if presenting:
-            self._usual_size = self.size()
-        else:  # first, or the parts that return would stretch a window that is still full
+        if not presenting:  # first, or the returning parts would stretch the full window
             self.setWindowState(self.windowState() & ~full)
-            if not self.isMaximized():
-                self.resize(self._usual_size)
         self.places.swap(False)
         for part in (self.menuBar(), self.commands.toolbar, self._left, self.status):
             part.setVisible(not presenting)
