@@ -26,8 +26,6 @@ def messages():
     for sample in json.loads((ROOT / "samples" / "index.json").read_bytes()):
         for text in filter(None, (sample["title"], sample["caption"], sample["credit"])):
             found.add(text, locations=[("samples", None)])
-    for message in found:
-        message.flags.discard("python-format")  # a % is only ever a per cent sign
     return found
 
 
@@ -46,6 +44,8 @@ def read(code):
 def write(code, catalogue):
     path = path_of(code)
     catalogue.msgid_bugs_address = " "
+    for message in catalogue:
+        message.flags.discard("python-format")  # a % is only ever a per cent sign
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         pofile.write_po(file, catalogue, width=100, ignore_obsolete=True, sort_by_file=True)

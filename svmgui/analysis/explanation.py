@@ -14,7 +14,7 @@ from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
 from svmgui.core.strategies import FIRST, LAST_STANDING, MOST_VOTES, StrategyInfo
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined_names, later, tr
 
 
 class Duel(NamedTuple):
@@ -151,7 +151,7 @@ class Explanation:
                 if self.tie_sums is None
                 else later("{most} and {last} tie on votes; {winner} has the largest sum of f.")
             )
-            return tr(text, most=", ".join(most), last=last, winner=winner)
+            return tr(text, most=joined_names(most), last=last, winner=winner)
         if votes < len(names) - 1:
             return tr(
                 "{winner} wins {votes} of its duels, more than any other.",

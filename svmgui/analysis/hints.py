@@ -16,7 +16,7 @@ from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Ints
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined, later, tr
 
 _LARGEST_C = 1e4  # that a remedy starts from
 _DROWNED = 20  # the ratio of the two axes' spreads
@@ -240,7 +240,7 @@ def _overfitted(
     plane = data.plane
     if plane and plane.kind == "learned" and n < _ROWS_PER_COLUMN * len(plane.weights):
         cause = tr("Axes learned from so few rows flatter them.")
-        return Hint(f"{text} {cause}", Remedy())
+        return Hint(joined(text, cause), Remedy())
     return Hint(text, _smoother(settings))
 
 

@@ -12,9 +12,9 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.formats.points_out import csv_text
-from svmgui.formats.tables import joined_notes, parse_labels
+from svmgui.formats.tables import parse_labels
 from svmgui.runtime.arrays import Ints
-from svmgui.runtime.language import in_english, tr
+from svmgui.runtime.language import in_english, joined, tr
 from svmgui.runtime.watch import Watch
 
 
@@ -46,7 +46,7 @@ def measure_folds(document: Document, settings: Settings, watch: Watch) -> Figur
         notes.append(tr("Left out, being alone in their class: {count}.", count=found.unscored))
     infos = [document.classes[k] for k in training.classes]
     rows = training.rows[found.rows]
-    return Figures(found.outcome, found.score, rows, infos, joined_notes(notes), found.suspects)
+    return Figures(found.outcome, found.score, rows, infos, joined(*notes), found.suspects)
 
 
 def measure(fit: Fit, source: str, watch: Watch) -> Figures:

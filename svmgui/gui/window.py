@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPain
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
 from shiboken6 import Shiboken
 
+from svmgui.core.strategies import STRATEGIES
 from svmgui.document.examples.samples import bundled, samples
 from svmgui.document.work.history import History
 from svmgui.drawing.basics.fonts import check_letters
@@ -36,10 +37,10 @@ from svmgui.gui.widgets.places import Places
 from svmgui.gui.widgets.style import palette_of, style_sheet, system_theme
 from svmgui.picture.axis_titles import names_in
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import current_language
+from svmgui.runtime.language import current_language, tr
 
 FIRST_SAMPLE = "four-classes"
-_WIDEST_CHOICE = "One vs rest: largest response"  # measures the sidebar, and is never shown
+_SIDEBAR_LETTERS = 22  # its least width, in zeros, where the language has short names
 _TABS_WIDTH = 340
 _LEAST_TABS = 324  # that every panel fits in, with a scroll bar
 _LEAST_STAGE = 480  # below this width, the tabs give up theirs
@@ -97,7 +98,7 @@ class Window(QMainWindow):
         self.commands = Commands(self._parts)
 
         self._left = scrolling(self.sidebar)
-        self._left.setFixedWidth(self.fontMetrics().horizontalAdvance(_WIDEST_CHOICE) + 72)
+        self._left.setFixedWidth(self._sidebar_width())
         for part in (self._left, self.stage, self.side):
             self._splitter.addWidget(part)
         self.tabs.setMinimumWidth(_LEAST_TABS)
@@ -260,6 +261,12 @@ class Window(QMainWindow):
         self._tabs_width = int(str(preferences().value("tabs_width", _TABS_WIDTH)))
         if geometry := preferences().value("geometry"):
             self.restoreGeometry(geometry)  # type: ignore[arg-type]
+
+    def _sidebar_width(self) -> int:
+        """The strategies' names are the longest texts in it that cannot wrap."""
+        texts = [tr(strategy.title) for strategy in STRATEGIES.values()]
+        texts.append("0" * _SIDEBAR_LETTERS)
+        return max(map(self.fontMetrics().horizontalAdvance, texts)) + 72
 
     def _note_tabs_width(self) -> None:
         if not self.workspace.presenting:

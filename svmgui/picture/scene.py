@@ -56,7 +56,8 @@ def scene_of(
     classes = fit.classes
     model = fit.model
     focus = classes.index(look.focus) if look.focus in classes else None
-    machine = look.machine if (look.machine or 0) < len(model.machines.bias) else None
+    count = len(model.machines.bias)  # a lone machine is the whole model, picked or not
+    machine = look.machine if count > 1 and (look.machine or 0) < count else None
     inks = Inks(tuple(map(colour_of, fit.infos)), paper, ink)
     if grey:
         inks = Inks((HUE,) * len(classes), paper, ink, HUE)

@@ -5,7 +5,7 @@ Each message is a whole sentence with named values, so that a translator can put
 """
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -47,11 +47,29 @@ def later(text: str) -> str:
     return text
 
 
+def joined(*sentences: str) -> str:
+    """One paragraph of those that are not empty. Not every language puts a space between them."""
+    return _chained(later("{earlier} {next}"), sentences)
+
+
+def joined_names(names: Iterable[str]) -> str:
+    """A list within a sentence, for which some languages have a comma of its own."""
+    return _chained(later("{earlier}, {next}"), names)
+
+
 def in_english(message: object) -> str:
     """Of what `tr` gave, or of a refusal. Any other text is left as it is."""
     if isinstance(message, SvmguiError) and message.args:
         message = message.args[0]
     return message.english if isinstance(message, _Translated) else str(message)
+
+
+def _chained(link: str, texts: Iterable[str]) -> str:
+    """The result still knows its English, which `str.join` would lose."""
+    chain = ""
+    for text in filter(None, texts):
+        chain = tr(link, earlier=chain, next=text) if chain else text
+    return chain
 
 
 def _filled(text: str, english: str, values: dict[str, object]) -> str:

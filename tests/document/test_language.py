@@ -16,10 +16,10 @@ from svmgui.document.tables.unlabelled import with_table_to_classify
 from svmgui.document.work.origin import Origin, Work
 from svmgui.formats.models.exports import MODEL_FORMATS, export_model, refusal
 from svmgui.formats.models.predictions import classified_csv
-from svmgui.formats.tables import joined_notes, read_points, read_table
+from svmgui.formats.tables import read_points, read_table
 from svmgui.formats.tables.to_classify import rows_to_classify
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import in_english, speaking, tr
+from svmgui.runtime.language import in_english, joined, speaking, tr
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs
 
@@ -50,7 +50,7 @@ def everything_written(folder, axes):
     if axes == "columns":
         document = document.added(document.X[:1] + 0.1, 0)  # a point that has no line
     fit = fit_document(document, watch).calibrated(watch)
-    project = Project(document, caption=joined_notes(points.notes))
+    project = Project(document, caption=joined(*points.notes))
     written = {
         "project": project_text(project),
         "autosave": project_text(project, Home(tr(samples()["xor"].title))),

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialogButtonBox, QMenu, QToolBar
+from PySide6.QtWidgets import QDialogButtonBox, QLabel, QMenu, QToolBar
 
 from svmgui.document.course import COURSE
 from svmgui.document.project import parse_autosave
@@ -165,3 +165,17 @@ def test_the_room_kept_for_the_key_is_that_of_the_language_in_use(user):
     language.switch_language("zh")
     assert rows() == [key.rows_needed(key.fullest_marks(False), w) for w in (300, 450, 600)]
     assert rows() != english
+
+
+def test_a_tables_caption_does_not_stay_behind_in_the_old_language(user, tmp_path):
+    (tmp_path / "few.csv").write_text("a,b,class\n0,0,p\n1,0,p\n3,3,q\n4,3,q\n")
+    user.drop(tmp_path / "few.csv")
+    english = user.workspace.caption
+    assert english in labels(user)
+    user = pick(user, "简体中文")
+    assert user.document.columns == ("a", "b", "class")
+    assert english not in labels(user)
+
+
+def labels(user):
+    return [label.text() for label in user.window.findChildren(QLabel) if label.isVisible()]

@@ -60,8 +60,7 @@ class Contender(NamedTuple):
         """Lines of figures, each with the most important first. None without a model."""
         if self.model is None:
             return []
-        clock = f"{self.seconds:.1f} s" if self.seconds > 1 else f"{1000 * self.seconds:.1f} ms"
-        lines = [self._size(), [*self._score(), tr("fit {time}", time=clock)]]
+        lines = [self._size(), [*self._score(), tr("fit {time}", time=_clock(self.seconds))]]
         return [[_margin_fact(self.model)], *lines] if self.is_swept else lines
 
     def brief_facts(self) -> list[list[str]]:
@@ -118,6 +117,12 @@ def margin_widths(model: Model) -> str:
     widths = sorted(2 / norm if norm else math.inf for norm in norms if not math.isnan(norm))
     ends = dict.fromkeys(f"{width:.3g}" for width in widths[:1] + widths[-1:])
     return "–".join(ends).replace("inf", "∞") or tr("n/a")
+
+
+def _clock(seconds: float) -> str:
+    if seconds > 1:
+        return f"{seconds:.1f} s"
+    return f"{1000 * seconds:.1f} ms" if seconds >= 1e-4 else "< 0.1 ms"
 
 
 def _margin_fact(model: Model) -> str:

@@ -6,14 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.language import later
 
-METRICS = {  # that a search can tune for, with their names
-    "accuracy": later("accuracy"),
-    "balanced": later("balanced accuracy"),
-    "auc": later("ROC area"),
-    "log-loss": later("log loss"),
-}
+METRICS = ("accuracy", "balanced", "auc", "log-loss")  # that a search can tune for
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from svmgui.analysis.exercises.problem import Verdict
 from svmgui.analysis.explanation import Explanation, signed
 from svmgui.core.strategies import LAST_STANDING
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined, tr
 
 
 def judge_class(working: Explanation, named: int, names: Sequence[str]) -> Verdict:
@@ -31,7 +31,9 @@ def judge_class(working: Explanation, named: int, names: Sequence[str]) -> Verdi
     if named in working.tied:
         if working.tie_sums is not None:
             total = signed(working.tie_sums[named])
-            reason += " " + tr("The sum of {name} is only {total}.", name=name, total=total)
+            reason = joined(
+                reason, tr("The sum of {name} is only {total}.", name=name, total=total)
+            )
         return Verdict(False, reason)
     if working.strategy.can_tie:
         return Verdict(

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from svmgui.core.formula.steps import COORDINATES, OF_ONE, PARAMETERS, Step
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined_names, tr
 
 MAX_LENGTH = 300  # characters
 FUNCTIONS = ("dot", "norm", "min", "max", *(name for name in OF_ONE if name != "negate"))
@@ -33,8 +33,10 @@ class FormulaError(SvmguiError):
 def parse(text: str) -> tuple[Step, ...]:
     """Or else a FormulaError. The steps are on numbers: a vector's are taken apart."""
     if len(text) > MAX_LENGTH:
-        message = tr("A formula has at most {most} characters.", most=MAX_LENGTH)
-        raise FormulaError(message, slice(MAX_LENGTH, len(text)))
+        raise FormulaError(
+            tr("A formula has at most {most} characters.", most=MAX_LENGTH),
+            slice(MAX_LENGTH, len(text)),
+        )
     if not text.strip():
         raise FormulaError(tr("The formula is empty. Try dot(x, z)."))
     return _Reader(text).read()
@@ -51,8 +53,8 @@ def _unknown_word(word: str) -> str:
         return tr(
             "A formula cannot use {word!r}. It may use {names}, and {functions}.",
             word=word,
-            names=", ".join(NAMES),
-            functions=", ".join(FUNCTIONS),
+            names=joined_names(NAMES),
+            functions=joined_names(FUNCTIONS),
         )
     return tr("A formula cannot use {word!r}. Write dot(x, z), norm(x - z) or abs(x1).", word=word)
 

@@ -29,7 +29,7 @@ from svmgui.document.lessons.questions import (
 from svmgui.document.look import OwnLine
 from svmgui.document.screen import Screen
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined_names, later, tr
 from svmgui.runtime.watch import Watch
 
 Answer = tuple[str, ...]
@@ -128,7 +128,7 @@ def answer_text(step: Step, answer: Answer) -> str:
             first, second = (place(np.array(end), 3) for end in (line.first, line.second))
             return tr("The line through {first} and {second}", first=first, second=second)
         case "support":
-            return tr("Support vectors: {points}", points=", ".join(answer))
+            return tr("Support vectors: {points}", points=joined_names(answer))
         case "class":
             return tr("Class {name}", name=answer[0])
     names = WEIGHTS if step.question == "weights" else alpha_names(step.screen)
@@ -148,7 +148,7 @@ def solution(step: Step, watch: Watch) -> str:
             "One solution is α\xa0=\xa0({alphas}).", alphas=", ".join(map(shown, problem.alpha))
         )
     if step.question == "support":
-        names = ", ".join(problem.names[i] for i in np.flatnonzero(problem.support))
+        names = joined_names(problem.names[i] for i in np.flatnonzero(problem.support))
         return tr("One solution has these support vectors: {points}.", points=names)
     best = best_line(problem)
     mean, scale = screen.document.scaling

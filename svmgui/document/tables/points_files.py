@@ -10,7 +10,7 @@ from svmgui.formats.points_out import AsWritten, csv_text, libsvm_text
 from svmgui.formats.tables import parse_labels
 from svmgui.formats.tables.cells.names import distinct_names
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined_names, later, tr
 
 POINT_FORMATS = {
     ".csv": ("CSV", later("For spreadsheets, R and pandas.")),
@@ -61,7 +61,9 @@ def points_libsvm(document: Document) -> tuple[str, list[str]]:
     classes, places = np.unique(names, return_inverse=True)
     numbers = class_numbers(classes)
     pairs = zip(numbers, classes, strict=True)
-    legend = ", ".join(tr("{number} is {name}", number=number, name=name) for number, name in pairs)
+    legend = joined_names(
+        tr("{number} is {name}", number=number, name=name) for number, name in pairs
+    )
     notes = (
         []
         if list(numbers) == classes.tolist()

@@ -82,12 +82,18 @@ def own_reading(document: Document) -> Import:
     return with_columns(reading._replace(is_wide=reading.is_wide or width != 2), columns, axes)
 
 
+def as_read(document: Document, reading: Import) -> Document:
+    """With the line numbers of its `own_reading`, which are not those of the original file."""
+    assert reading.points is not None
+    return replace(document, lines=reading.points.lines)
+
+
 def rechoose_own(state: State, old: Import, new: Import) -> Rechosen:
     """As `rechoose`, where `old` is the document's `own_reading`. The rows keep their lines."""
     assert old.points is not None and new.points is not None
     document = state.document
-    as_read = state._replace(document=replace(document, lines=old.points.lines), test_tables=())
-    chosen = rechoose(as_read, old, new).document
+    renumbered = state._replace(document=as_read(document, old), test_tables=())
+    chosen = rechoose(renumbered, old, new).document
     rows = old.points.lines.searchsorted(new.points.lines)
     lines = np.zeros(len(rows), np.int64) if document.lines is None else document.lines[rows]
     cells = chosen.cells and replace(chosen.cells, lines=document.own_cells.lines[rows])

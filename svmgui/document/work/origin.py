@@ -8,7 +8,7 @@ from svmgui.document.document import Document
 from svmgui.document.examples.samples import samples
 from svmgui.document.lessons.lesson import Lesson
 from svmgui.formats.atomic import is_same_file
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import current_language, tr
 
 
 @dataclass(eq=False)
@@ -46,6 +46,7 @@ class Origin:
     caption: str = ""
     source: Source | None = None  # the table that the points came from
     classified_table: Path | None = None  # the last one, which no export may replace
+    language: str = field(default_factory=current_language)  # in which a table's caption was made
 
     @property
     def is_sample(self) -> bool:
@@ -62,6 +63,8 @@ class Origin:
         if not self.is_table and document.settings != self.first.settings:
             return ""
         if not document.same_points(self.first):
+            return ""
+        if self.is_table and self.language != current_language():
             return ""
         is_bundled = any(self.caption == sample.caption for sample in samples().values())
         return tr(self.caption) if is_bundled else self.caption  # any other may be a user's text

@@ -10,7 +10,7 @@ from svmgui.drawing.basics.text import body_font, draw_text, small_font, text_he
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.paper.plate import Legend, Plate
 from svmgui.formats.latex import Table
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined, tr
 
 MOST_ROWS = 40  # which fit on a page of a LaTeX article
 _ROW = 18
@@ -55,7 +55,7 @@ def table_plate(legend: Legend, table: Table) -> Plate:
             painter.setPen(QPen(QColor(theme.ink), weight))
             painter.drawLine(QLineF(0, y, size.width(), y))
 
-    caption = f"{table.omitted} {legend.caption}".strip()
+    caption = joined(table.omitted, legend.caption)
     size = QSize(math.ceil(sum(widths)), len(lines) * _ROW)
     return Plate(legend._replace(caption=caption), size, draw)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from svmgui.formats.atomic import check_size, read_bytes
 from svmgui.formats.tables.cells.grid import Check, Sheet
 from svmgui.formats.tables.cells.names import ColumnName
-from svmgui.formats.tables.cells.words import joined_notes, parse_labels
+from svmgui.formats.tables.cells.words import parse_labels
 from svmgui.formats.tables.choice import Choice
 from svmgui.formats.tables.readers.arff import is_arff, read_arff
 from svmgui.formats.tables.readers.array_files import is_mat, is_numpy, load_mat, load_numpy
@@ -21,14 +21,13 @@ from svmgui.formats.tables.readers.libsvm import is_libsvm, read_libsvm
 from svmgui.formats.tables.readers.workbook import is_workbook, read_workbook
 from svmgui.formats.tables.table import Points, Table
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined, later, tr
 
 __all__ = [
     "Choice",
     "EncodingAdvice",
     "Points",
     "Table",
-    "joined_notes",
     "parse_labels",
     "read_points",
     "read_table",
@@ -98,7 +97,7 @@ def read_table(
         found = _find_table(partial(_read_text, text, sheet, check), one_will_do)
         if encoding is None and not used.startswith("utf") and not text.isascii():
             guess = tr("Read the text as {encoding}.", encoding=used)
-            found.grid.notes.append(joined_notes([guess, tr(advice.if_misread)]))
+            found.grid.notes.append(joined(guess, tr(advice.if_misread)))
     return Table(found.grid, used, found.name, found.names)
 
 
@@ -134,7 +133,7 @@ def _decode(data: bytes, encoding: str | None, advice: EncodingAdvice) -> tuple[
         best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
             unknown = tr("This is no known kind of table, nor text in a usual encoding.")
-            raise SvmguiError(joined_notes([unknown, tr(advice.if_unreadable)]))
+            raise SvmguiError(joined(unknown, tr(advice.if_unreadable)))
         text, encoding = str(best), best.encoding
     else:
         try:

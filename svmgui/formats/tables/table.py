@@ -12,7 +12,6 @@ from svmgui.formats.tables.cells.names import ColumnName, find_column, find_name
 from svmgui.formats.tables.cells.units import name_with_unit
 from svmgui.formats.tables.cells.words import (
     cell_text,
-    joined_notes,
     listed,
     lookalike_notes,
     parse_labels,
@@ -31,7 +30,7 @@ from svmgui.formats.tables.profile import Likeness
 from svmgui.formats.tables.rows import Cells, Unlabelled
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined, tr
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,7 @@ class Table(Contents):
         if not wanted:
             raise SvmguiError(f"No column of numbers is fit to be a feature. {left_out}".strip())
         choice = self._with_label(wanted, given, labels)
-        return replace(choice, note=joined_notes([choice.note, left_out]))
+        return replace(choice, note=joined(choice.note, left_out))
 
     def _known_label(self, taken: Sequence[int | None]) -> int | None:
         if self.marked_label is not None and self.marked_label not in taken:

@@ -7,12 +7,12 @@ import numpy as np
 from svmgui.core.limits import check_limits
 from svmgui.core.plane import Plane
 from svmgui.formats.tables.cells.names import ColumnName, find_column, has_own_names
-from svmgui.formats.tables.cells.words import joined_notes, listed
+from svmgui.formats.tables.cells.words import listed
 from svmgui.formats.tables.choice import choose_axes
 from svmgui.formats.tables.rows import Unlabelled
 from svmgui.formats.tables.table import Table
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined, tr
 
 
 def rows_to_classify(
@@ -63,7 +63,7 @@ def _two_columns(
             wanted=listed(names),
             names=listed(table.names),
         )
-        raise SvmguiError(joined_notes([mismatch, advice]))
+        raise SvmguiError(joined(mismatch, advice))
     # A few rows to predict may well share their x.
     return choose_axes(table.profiles, across, up, table.any_label((across, up)), avoid_flags=False)
 

@@ -10,7 +10,6 @@ from svmgui.document.document import Document
 from svmgui.document.tables.unlabelled import with_table_to_classify
 from svmgui.formats.tables import EncodingAdvice, read_table
 from svmgui.formats.tables.cells.names import has_own_names
-from svmgui.formats.tables.cells.words import joined_notes
 from svmgui.formats.tables.rows import Unlabelled
 from svmgui.formats.tables.to_classify import rows_to_classify
 from svmgui.gui.files.export_dialog import CLASSIFIED_ROWS
@@ -18,7 +17,7 @@ from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import choose_file, message
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
 
 _RENAME = later("Give its columns the model's names.")
@@ -68,7 +67,7 @@ class Classifying(QObject):
                 workspace.origin.classified_table = path
                 workspace.fit_to_data()
                 where = tr("Points counts any doubtful rows, and saves the predictions.")
-                workspace.tell(joined_notes([tr("Read {name}.", name=path.name), *notes, where]))
+                workspace.tell(joined(tr("Read {name}.", name=path.name), *notes, where))
 
         self.runner.run(
             read,

@@ -143,7 +143,7 @@ class Gallery(Dialog):
 def _of_sample(sample: Sample, open_sample: Callable[[Sample], object]) -> Exhibit:
     caption = tr(sample.caption)
     if sample.credit:
-        caption += "\n" + tr("Data: {credit}", credit=sample.credit)
+        caption += "\n" + tr("Data: {credit}", credit=tr(sample.credit))
     return Exhibit(
         tr(sample.title),
         caption,

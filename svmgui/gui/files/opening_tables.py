@@ -9,15 +9,21 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from svmgui.document.code.recipes import Source
 from svmgui.document.project import Project
 from svmgui.document.tables.importing import Import, read_import
-from svmgui.document.work.columns import Rechosen, has_edits, own_reading, rechoose, rechoose_own
-from svmgui.formats.tables.cells.words import joined_notes
+from svmgui.document.work.columns import (
+    Rechosen,
+    as_read,
+    has_edits,
+    own_reading,
+    rechoose,
+    rechoose_own,
+)
 from svmgui.gui.files.saving import Saving
 from svmgui.gui.files.tables.table_dialogs import TableDialogs
 from svmgui.gui.state.own_texts import PASTED
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import ask, choose_file, message
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined, tr
 from svmgui.runtime.watch import Watch
 
 _DISCARD = QMessageBox.StandardButton.Discard
@@ -106,9 +112,9 @@ class OpeningTables(QObject):
             def prepare(chosen: Import) -> None:
                 self._read(workspace.name, lambda _: rechoose_own(state, reading, chosen), adopt)
 
-            TableDialogs(self._window, workspace.theme, workspace.name, prepare, document).open(
-                reading
-            )
+            current = as_read(document, reading)
+            dialogs = TableDialogs(self._window, workspace.theme, workspace.name, prepare, current)
+            dialogs.open(reading)
 
         self._read(workspace.name, lambda _: own_reading(document), show)
 
@@ -127,7 +133,7 @@ class OpeningTables(QObject):
             assert points is not None
             added = self._workspace.edit(lambda d: d.with_test_points(points), test_table=reading)
             if added and len(points.notes) > 1:
-                self._workspace.tell(joined_notes(points.notes[1:]))
+                self._workspace.tell(joined(*points.notes[1:]))
 
         self._read(
             path.name,
@@ -187,7 +193,7 @@ class OpeningTables(QObject):
                 width=width,
                 label=read.columns[-1],
             )
-        project = Project(document, caption=joined_notes([said, *notes]))
+        project = Project(document, caption=joined(said, *notes))
         name = path.name if path else PASTED
         workspace = self._workspace
         if rechosen is None:

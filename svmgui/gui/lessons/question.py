@@ -20,7 +20,7 @@ from svmgui.gui.lessons.answer_forms import FORMS, Form
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import button, column, holder, label, row, scrolling
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined, tr
 
 _SHARE_WHILE_HIDDEN = 0.8  # of the height; the tabs have nothing to show until then
 _SHARE_WHEN_SHOWN = 0.62
@@ -107,7 +107,7 @@ class QuestionPanel(QWidget):
         if reason := obstacle(step.question, screen):
             self._say(reason)
             return
-        self.facts.setText(" ".join(facts(step.question, screen)))
+        self.facts.setText(joined(*facts(step.question, screen)))
         if (probe := screen.probe) and is_about_duels(step.question, screen):
             self._posing.run(
                 lambda watch: duels_table(fit_document(screen.document, watch), probe),

@@ -10,7 +10,7 @@ from svmgui.core.plane import AXES, shown_names
 from svmgui.document.document import Document
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined_names, tr
 
 _WIDEST_TEXT = 180
 
@@ -39,7 +39,7 @@ class LogBoxes(QWidget):
         for axis, box in enumerate(self.boxes):
             box.setVisible(axis < len(groups))
         for box, group in zip(self.boxes, groups, strict=False):
-            names = ", ".join(shown_names(document.feature_names)[index] for index in group)
+            names = joined_names(shown_names(document.feature_names)[index] for index in group)
             text = tr("Log of {names}", names=names)
             cut = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT)
             box.setText(cut.replace("&", "&&"))

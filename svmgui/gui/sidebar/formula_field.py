@@ -17,7 +17,7 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, column, label
 from svmgui.gui.widgets.panel import Panel
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined_names, later, tr
 
 _TYPING_MS = 200  # between keys, before a formula is tried on the points
 _LONGEST = 80  # characters of a message
@@ -36,8 +36,8 @@ class _Editor(QPlainTextEdit):
         self.setToolTip(
             tr(
                 _TIP,
-                names=", ".join(NAMES),
-                functions=", ".join(FUNCTIONS),
+                names=joined_names(NAMES),
+                functions=joined_names(FUNCTIONS),
                 most=MAX_FORMULA_POINTS,
             )
         )

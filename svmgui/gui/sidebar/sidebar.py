@@ -69,10 +69,6 @@ class Sidebar(QWidget):
             box.setToolTip(tr(LAYERS[name].tip))
             box.clicked.connect(lambda on, name=name: workspace.change_look(**{name: on}))
         self._show_heading = heading(tr("Show"))
-        self.lone_machine = QCheckBox(tr("Slacks"))  # with many, the strip picks one
-        self.lone_machine.clicked.connect(
-            lambda on: workspace.change_look(machine=0 if on else None)
-        )
         self.shading = Choice(
             tr("Class to shade by"),
             {},
@@ -93,7 +89,6 @@ class Sidebar(QWidget):
                 self._show_heading,
                 self._shading_row,
                 *self.layers.values(),
-                self.lone_machine,
                 4,
                 self.unfold,
                 self.more,
@@ -122,17 +117,10 @@ class Sidebar(QWidget):
             box.setChecked(getattr(look, name))
             box.setVisible(applies(name, document, look))
         hinge = document.settings.loss_info.has_support_vectors
-        is_moved = document.settings.min_recall is not None
         shaded = look.view in ("votes", "probability")
         self.layers["margins"].setText(tr("Margins") if hinge else tr("The lines f = ±1"))
-        is_many = self._workspace.has_many_classes
-        is_picked = look.machine is not None
-        has_w = document.settings.kernel_info.is_linear and look.view == "regions" and not is_moved
-        has_slacks = not (is_many or self._workspace.is_solution_hidden)
-        self.lone_machine.setVisible(has_slacks and (has_w or is_picked))
-        self.lone_machine.setChecked(is_picked)
         self._shading_row.setVisible(shaded)
-        offers = (self._shading_row, self.lone_machine, *self.layers.values())
+        offers = (self._shading_row, *self.layers.values())
         self._show_heading.setVisible(not all(each.isHidden() for each in offers))
         self.shading.offer(
             {None: tr("The winner")} | {k: info.name for k, info in enumerate(document.classes)}

@@ -186,7 +186,7 @@ class Workspace(Editing):
     ) -> None:
         """As `open`, but in one undo step that keeps the lesson and the project's file."""
         document = project.document
-        origin = replace(self.origin, first=document, caption=project.caption, source=source)
+        origin = Origin(self.work, document, project.caption, source, self.origin.classified_table)
         state = State(document, origin, test_tables, self.lesson, self.place, is_draft=True)
         self._stage(state, self._screen_of(project))
 

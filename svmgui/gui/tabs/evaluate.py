@@ -28,7 +28,7 @@ from svmgui.gui.widgets.figures.cell_grid import CellGrid
 from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined, later, tr
 
 SOURCES = {
     "folds": later("Cross-validation"),
@@ -238,7 +238,7 @@ class EvaluatePanel(Panel):
                 score=verdict_on(figures.score, settings),
                 mistakes=wrong,
             )
-        self.summary.setText(f"{summary} {threshold_note(settings)}".rstrip())
+        self.summary.setText(joined(summary, threshold_note(settings)))
         self.origin.setText(origin)
 
     def _show(self, fit: Fit, figures: Figures) -> None:

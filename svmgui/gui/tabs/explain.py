@@ -22,7 +22,7 @@ from svmgui.gui.widgets.figures.painted import Painted
 from svmgui.gui.widgets.figures.sheet import MARGIN, Pen, Row, draw_rows, paragraph_row
 from svmgui.picture.log_axes import place_text
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined, later, tr
 
 _TOP = 8
 _PAPER_WIDTH = 400
@@ -233,7 +233,7 @@ class ExplainPanel(Painted):
 
 def _reason(fit: Fit, explanation: Explanation, names: list[str]) -> str:
     note = explanation.probability_note(names, weighted=is_weighted(fit.model, fit.data))
-    return f"{explanation.sentence(names)} {note}".rstrip()
+    return joined(explanation.sentence(names), note)
 
 
 def _paragraph(text: str, width: int, *, warning: bool = False, least_lines: int = 1) -> Row:

@@ -20,7 +20,7 @@ from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.picture.scene import colour_of
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr, tr_in
+from svmgui.runtime.language import joined, tr, tr_in
 from svmgui.runtime.watch import Watch
 
 _USUAL_SHARE = 0.9  # at which the weights are compared, until the user names one
@@ -207,10 +207,10 @@ class OperatingPoint(QWidget):
         advice = (
             "" if self._workspace.printing else tr("Drag along the curve to move the threshold.")
         )
-        self.note.setText(f"{text} {advice}".rstrip())
+        self.note.setText(joined(text, advice))
         self._compare_weights(fit, curve)
         title = tr("Precision against recall for {name}, out of fold", name=info.name)
-        chart.legend = Legend(title, caption=f"{text} {self.advice.text()}".strip())
+        chart.legend = Legend(title, caption=joined(text, self.advice.text()))
 
     def _compare_weights(self, fit: Fit, curve: TradeOff) -> None:
         """With equal weights a machine can all but ignore a rare class, and its f ranks badly."""

@@ -17,7 +17,7 @@ from svmgui.gui.widgets.basics import button, column, heading, label, row
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.gui.widgets.figures.offer import offer_table
 from svmgui.runtime.arrays import Ints
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined, tr
 from svmgui.runtime.watch import Watch
 
 _MOST_LISTED = 200
@@ -67,7 +67,7 @@ class Suspects(QWidget):
             "A model that never saw the row finds its label this unlikely. Click to select it."
         )
         if count > _MOST_LISTED:
-            text += " " + tr("The export marks all {count:,}.", count=count)
+            text = joined(text, tr("The export marks all {count:,}.", count=count))
         self.note.setText(text if count else tr("No row looks mislabelled."))
 
     def _table(self) -> tuple[Legend, Table]:

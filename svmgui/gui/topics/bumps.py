@@ -28,7 +28,7 @@ from svmgui.picture.log_axes import place_text
 from svmgui.picture.viewport import box_around
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr, tr_in
+from svmgui.runtime.language import joined, tr, tr_in
 
 _LISTED = 5
 _LISTED_IN_A_PRESENTATION = 2
@@ -129,7 +129,7 @@ class BumpsTopic(DrawnTopic):
         box = box_around(data.X, model.scaling)
         self.view.figure = figure = BumpFigure(fit, m, 0, box, self.view.page, self.workspace.theme)
         advice = tr("Click one, here or on the canvas, to see its own.")
-        self.text.setText(f"{_what_is_added(model)} {advice}")
+        self.text.setText(joined(_what_is_added(model), advice))
         self._show_term(self._wanted_term(figure))
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -18,7 +18,7 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Line
-from svmgui.runtime.language import plural, tr
+from svmgui.runtime.language import joined, plural, tr
 
 
 class GramView(Picture):
@@ -108,9 +108,9 @@ class GramTopic(DrawnTopic):
         if fit.model.scaling != Scaling():
             cell = tr("Each cell is K of two standardised points.")
         rule = tr("Inner products never give a negative eigenvalue, on any points.")
-        text = f"{cell} {rule} {gram.sample.note}"
-        self.text.setText(text.strip())
-        caption = f"{facts} {text}".strip()
+        text = joined(cell, rule, gram.sample.note)
+        self.text.setText(text)
+        caption = joined(facts, text)
         self.view.legend = Legend(self.titled(tr("Gram matrix"), fit), caption=caption)
 
     def _read_cell(self) -> None:

@@ -19,7 +19,7 @@ from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
 from svmgui.gui.widgets.basics import Choice, button, holder, row
 from svmgui.picture.axis_titles import axis_titles
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined, later, tr
 
 _STEPS = 100  # of the slider
 _DEGREES_TO_A_PIXEL = 0.5
@@ -148,11 +148,11 @@ class LiftTopic(DrawnTopic):
         else:
             facts = tr("A point is above the plane exactly when f > 0.")
         self.facts.setText(facts)
-        self.text.setText(" ".join([*notes, lift.sample.note]).strip())
+        self.text.setText(joined(*notes, lift.sample.note))
         value = tr("score") if model.strategy.is_joint else "f"
         self.view.figure = LiftFigure(lift, fit.infos, titles, value)
         self.view.update()
-        caption = f"{facts} {self.text.text()}"
+        caption = joined(facts, self.text.text())
         self.view.legend = Legend(self.titled(tr("The feature space"), fit), caption=caption)
 
     def _play(self) -> None:

@@ -4,7 +4,7 @@ import math
 
 from svmgui.analysis.figures import denoised
 from svmgui.analysis.teaching.own_line import Trial
-from svmgui.runtime.language import plural, tr
+from svmgui.runtime.language import joined, plural, tr
 
 _AS_GOOD = 1.01  # times the best objective
 
@@ -65,4 +65,4 @@ def objective_verdict(yours: Trial, best: Trial, *, revealed: bool) -> str:
         verdict = tr("Its street is wider, but the points inside it cost more than that saves.")
     else:
         verdict = tr("Can you lower its objective?")
-    return f"{errors_text(yours)} {verdict}"
+    return joined(errors_text(yours), verdict)

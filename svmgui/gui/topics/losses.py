@@ -17,7 +17,7 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.topics.charted import ChartTopic
 from svmgui.gui.widgets.basics import Choice
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
 
 _MOST_POINTS = 1500
@@ -78,7 +78,7 @@ class LossTopic(ChartTopic):
             margin=margin,
         )
         if joint:
-            text += " " + tr("The sum is over every point's duel with every other class.")
+            text = joined(text, tr("The sum is over every point's duel with every other class."))
         self.text.setText(text)
 
     def _scatter(self, fit: Fit, rows: np.ndarray, x: Floats, y: Floats) -> None:
@@ -160,10 +160,10 @@ def _how_it_is_fitted(model: Model) -> str:
     )
     if model.pairwise:
         places = tr("Each point stands at the f that it got from a model that never saw it.")
-        return f"{places} {fitting}"
+        return joined(places, fitting)
     if model.strategy.is_joint:
         duel = tr("The duel is half the gap between the two classes' scores.")
     else:
         duel = tr("The duel is half the gap between the two classes' responses.")
     places = tr("Each point stands at the duel that it got from a model that never saw it.")
-    return f"{duel} {places} {fitting}"
+    return joined(duel, places, fitting)

@@ -26,7 +26,7 @@ from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.picture.key_entries import Swatch
 from svmgui.picture.scene import colour_of
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined, tr
 
 _FITS = 150  # about what a path costs, in cold fits at a usual C
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_Up: 1}
@@ -206,9 +206,8 @@ class PathTopic(Panel):
                 "margin too thin to compute."
             )
         if unfinished := [stop.C for stop in path.stops if not stop.converged]:
-            verdict += " " + tr(
-                "Some fits did not converge, the first at C = {C:g}.", C=unfinished[0]
-            )
+            doubt = tr("Some fits did not converge, the first at C = {C:g}.", C=unfinished[0])
+            verdict = joined(verdict, doubt)
         self.verdict.setText(verdict)
         advice = tr(
             "Drag along the chart, or use the arrow keys, to set C. An α rises with C for as "

@@ -74,6 +74,8 @@ def choose_file(
     """To open, or with `save_as`, a suggested name, to write."""
     dialog = QFileDialog(parent, title, str(preferences().value("folder", str(Path.cwd()))), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))  # Qt's catalogues lack
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))  # these two
     dialog.setFileMode(
         QFileDialog.FileMode.AnyFile if save_as else QFileDialog.FileMode.ExistingFile
     )

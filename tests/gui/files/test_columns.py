@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from svmgui.document.tables import offers
 from svmgui.gui.files.tables.chooser import Chooser
 from svmgui.gui.files.tables.import_dialog import ImportDialog
 
@@ -116,3 +117,25 @@ def test_a_split_does_not_pass_to_another_sheet(user, tmp_path):
     choose(user, "sheet", "second")
     assert "another sheet" in user.answer(Answer.Cancel)
     assert rows_tested(user)
+
+
+def test_a_projects_cards_leave_out_its_test_rows(user, table, tmp_path, monkeypatch):
+    split(user)
+    user.keys("Ctrl+S")
+    user.name_file(tmp_path / "work.svmgui")
+    user.wait()
+    user.keys("Ctrl+N")
+    user.drop(tmp_path / "work.svmgui")
+    assert user.workspace.source is None
+    seen = []
+
+    def cards(rows, names, *others):
+        seen.append(sorted(rows.X[:, names.index("a")]))
+        return usual(rows, names, *others)
+
+    usual = offers.cards
+    monkeypatch.setattr(offers, "cards", cards)
+    user.keys("Ctrl+K")
+    user.dialog(Chooser)
+    training = user.document.X[~user.document.test, 0]
+    assert seen[-1] == sorted(a for a in training if not 10 < a < 20)  # those lack c

@@ -129,8 +129,6 @@ def test_two_classes_hide_what_is_for_many(user):
     assert all(part.isVisible() for part in parts)
     open_named_blobs(user, "AB", strategy="weston-watkins", kernel="linear")
     assert not any(part.isVisible() for part in parts)
-    user.press(window.sidebar.lone_machine)
-    assert user.workspace.look.machine == 0
     user.press(user.controls.switch.nu)  # which the unseen strategy must not forbid
     assert user.model.settings.nu is not None
 

@@ -10,7 +10,7 @@ from functools import reduce
 import numpy as np
 
 from svmgui.runtime.arrays import Labels
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined_names, tr
 
 # "-" and "none" are absent on purpose: people name classes so.
 _MISSING = re.compile(r"|\?|NA|<NA>|NULL|null|(?i:n/a|#n/a|#nv)|NaN|nan|#[A-Z/0]+[!?]")
@@ -95,7 +95,7 @@ def lookalike_notes(classes: Iterable[str]) -> list[str]:
 
 def listed(names: Sequence[str]) -> str:
     """The first few, for a message."""
-    return ", ".join(map(quoted, names[:12])) + (", …" if len(names) > 12 else "")
+    return joined_names([*map(quoted, names[:12]), "…" if len(names) > 12 else ""])
 
 
 def counted_rows(start: str, count: int, first: Sequence[str]) -> str:
@@ -110,14 +110,6 @@ def first_of(count: int, first: Sequence[str]) -> str:
     if count > len(first):
         return tr("{rows}; and {more:,} more", rows=rows, more=count - len(first))
     return rows
-
-
-def joined_notes(notes: Iterable[str]) -> str:
-    """As one paragraph that still knows its English, which `str.join` would lose."""
-    paragraph = ""
-    for note in filter(None, notes):
-        paragraph = tr("{notes} {note}", notes=paragraph, note=note) if paragraph else note
-    return paragraph
 
 
 def _both(name: str, other_name: str) -> str:

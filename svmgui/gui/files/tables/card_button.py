@@ -139,4 +139,5 @@ def _title_parts(offer: Offer) -> list[str]:
     if plane.kind == "principal":
         return [tr("Principal components")]
     axes = zip(plane.titles, plane.log_axes, strict=True)
-    return list(dict.fromkeys(f"log {name}" if is_log else name for name, is_log in axes))
+    titles = (tr("log {name}", name=name) if is_log else name for name, is_log in axes)
+    return list(dict.fromkeys(titles))  # the names of columns that are not mixed are the user's

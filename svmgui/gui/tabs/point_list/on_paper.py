@@ -10,7 +10,7 @@ from svmgui.gui.tabs.point_list.columns import CLASS, ROLE
 from svmgui.gui.tabs.point_list.report import Report, formula_lines
 from svmgui.gui.tabs.point_list.table import PointTable
 from svmgui.runtime.arrays import Ints
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined, tr
 
 
 def points_table(model: PointTable, places: Ints) -> Table:
@@ -45,5 +45,5 @@ def legend_of(title: str, report: Report, m: int) -> Legend:
     positive, _ = fit.model.machines.sides[m]
     caption = tr("y = +1 is class {name}.", name=fit.infos[positive].name)
     if fit.model.scaling != Scaling():
-        caption += " " + tr("w, b, α and the margins are in standardised units.")
+        caption = joined(caption, tr("w, b, α and the margins are in standardised units."))
     return Legend(title, caption=caption)

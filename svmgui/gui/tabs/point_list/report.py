@@ -15,7 +15,7 @@ from svmgui.core.model import Model
 from svmgui.document.fit import Fit
 from svmgui.gui.tabs.point_list.columns import FIELDS, axis_titles, measures_of, symbols_of
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined_names, tr
 from svmgui.runtime.watch import Watch
 
 _LONGEST_FORMULA = 130  # characters
@@ -74,7 +74,7 @@ def formula_lines(fit: Fit, m: int) -> tuple[str, str]:
         for symbol, title in zip(symbols, titles, strict=True)
         if symbol != title
     ]
-    return text, ", ".join(meanings)
+    return text, joined_names(meanings)
 
 
 def _geometry(model: Model, m: int) -> list[str]:
