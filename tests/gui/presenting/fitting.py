@@ -33,6 +33,17 @@ def settle(user):
         user.wait()
 
 
+def has_room(widget):
+    """Whether it can show the whole of its text."""
+    if isinstance(widget, QAbstractItemView):
+        return not widget.horizontalScrollBar().maximum()
+    if isinstance(widget, Paragraph):
+        return widget.height_at(widget.width()) <= widget.height()
+    if isinstance(widget, QLabel) and widget.wordWrap():
+        return not widget.text() or widget.heightForWidth(widget.width()) <= widget.height()
+    return isinstance(widget, QLineEdit) or widget.sizeHint().width() <= widget.width()
+
+
 def faults(window, least):
     """Whatever is too small, cut off, overprinted or in need of scrolling."""
     kinds = QLabel | QAbstractButton | QComboBox | QLineEdit | QAbstractItemView
@@ -45,16 +56,8 @@ def faults(window, least):
         name = widget.text() if hasattr(widget, "text") else widget.accessibleName()
         if QFontInfo(widget.font()).pixelSize() < least:
             yield "small", name
-        if isinstance(widget, QAbstractItemView):
-            fits = not widget.horizontalScrollBar().maximum()
-        elif isinstance(widget, Paragraph):
-            fits = widget.height_at(widget.width()) <= widget.height()
-        elif isinstance(widget, QLabel) and widget.wordWrap():
-            fits = not name or widget.heightForWidth(widget.width()) <= widget.height()
-        else:
-            fits = isinstance(widget, QLineEdit) or widget.sizeHint().width() <= widget.width()
         place = QRect(widget.mapTo(window, QPoint()), widget.size())
-        if not (fits and window.rect().contains(place)):
+        if not (has_room(widget) and window.rect().contains(place)):
             yield "cut", name
         if any(place.intersects(other) for other in places):
             yield "overprinted", name
