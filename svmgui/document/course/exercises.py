@@ -1,6 +1,7 @@
 """Exercises: problems that can be worked by hand. The first six are the textbooks' own."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from svmgui.document.classes import ClassInfo
@@ -145,8 +146,8 @@ def _document(classes: list[Places], **settings: Any) -> Document:
 
 def _two_classes(positive: Places, negative: Places, **settings: Any) -> Screen:
     document = _document([positive, negative], **settings)
-    named = document.with_classes([ClassInfo("positive", 0), ClassInfo("negative", 1)])
-    return Screen(named, panels=Panels("points"))
+    named = document.with_classes([ClassInfo("P", 0), ClassInfo("N", 1)])
+    return Screen(replace(named, positive_style=0), panels=Panels("points"))
 
 
 def _three_classes(**settings: Any) -> Screen:
