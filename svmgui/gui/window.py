@@ -141,6 +141,7 @@ class Window(QMainWindow):
         full = Qt.WindowState.WindowFullScreen
         if not presenting:  # first, or the returning parts would stretch the full window
             self.setWindowState(self.windowState() & ~full)
+            QApplication.sync()
         self.places.swap(False)
         for part in (self.menuBar(), self.commands.toolbar, self._left, self.status):
             part.setVisible(not presenting)

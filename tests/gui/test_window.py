@@ -120,3 +120,12 @@ print(canvas.backdrop.image.width() / canvas.figure().plot.width())"""
         )
         == 2
     )
+
+
+def test_a_presentation_leaves_the_window_its_size(user):
+    size = user.window.size()
+    user.keys("F5")
+    user.wait()
+    user.keys("Esc")
+    user.wait()
+    assert user.window.size() == size

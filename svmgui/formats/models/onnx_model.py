@@ -141,7 +141,9 @@ def _formula(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) ->
     results: list[str] = []
     for step in parse(settings.formula):
         inputs = [results[earlier] for earlier in step.inputs]
-        if inputs:
+        if step.operation == "cos":  # older runtimes have it for float32 alone
+            results.append(graph("Sin", graph("Add", *inputs, np.pi / 2)))
+        elif inputs:
             results.append(graph(_OPERATORS.get(step.operation, step.operation.title()), *inputs))
         elif step.operation in given:
             results.append(graph("Add", zeros, given[step.operation]))
