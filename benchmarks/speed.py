@@ -9,6 +9,7 @@ import argparse
 import subprocess
 import sys
 import tempfile
+import traceback
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -27,12 +28,21 @@ from svmgui.analysis.evaluation.tuning import DEFAULT_C, DEFAULT_GAMMA
 
 COLUMNS = ("Data (points × classes), model", "Faster peer (ms)", "svmgui (ms)", "Ratio")
 SUMMARY = []  # each table's title, and its ratios
+FAILURES = []
 PEERS = Peers()
 
 
 def patience(seconds):
     """How long a peer may run, given our time. Stopping it can only lower the ratio."""
     return max(min(40 * seconds, 3), 12 * seconds, 0.6)
+
+
+def checked(check):
+    """A failure is reported at the end, so that a long run is not lost."""
+    try:
+        check()
+    except AssertionError:
+        FAILURES.append(traceback.format_exc())
 
 
 def race_fits(title, drawn, **more):
@@ -42,7 +52,7 @@ def race_fits(title, drawn, **more):
         (X, y), ours = case.data(), case.ours(**more)
         time = milliseconds(partial(ours.fit, X, y), 0.1)
         peer = PEERS.fastest(case, patience(time / 1000), **more)
-        check_fit(case, X, y, ours, peer.model)
+        checked(partial(check_fit, case, X, y, ours, peer.model))
         ratios.append(peer.milliseconds / time)
         over = "over " if peer.model is None else ""
         line(str(case), over + figure(peer.milliseconds), time, f"{over}{ratios[-1]:.1f}×")
@@ -56,7 +66,7 @@ def race(title, drawn, contest):
     for case in drawn:
         *jobs, check = contest(case)
         *peers, ours = map(milliseconds, jobs)
-        check()
+        checked(check)
         ratios.append(min(peers) / ours)
         line(str(case), min(peers), ours, f"{ratios[-1]:.1f}×")
     SUMMARY.append((title, ratios))
@@ -216,3 +226,4 @@ if __name__ == "__main__":
     for name in arguments.parts:
         parts[name](Random(f"{name} {arguments.seed}"), arguments.files)
     summarise()
+    sys.exit("\n".join(FAILURES) or None)
