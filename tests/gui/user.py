@@ -167,7 +167,9 @@ class User:
             dialog.reject()
 
     def name_file(self, path):
-        self.type(self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit"), str(path))
+        field = self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit")
+        field.setCompleter(None)  # with keys this quick, its list may still be up, and take Enter
+        self.type(field, str(path))
 
     def pick_format(self, extension):
         self.keys("Ctrl+E")

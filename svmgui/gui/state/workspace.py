@@ -177,8 +177,8 @@ class Workspace(Editing):
         document = project.document
         work = Work(name, None if unsaved else document, project.lesson, path, fingerprint, remark)
         origin = Origin(work, document, project.caption, source)
+        self.prepare(False)  # first: those who hear of it must find the old work whole
         self.history = History(State(document, origin, test_tables, project.lesson, project.place))
-        self.prepare(False)
         self._show(self._screen_of(project))
 
     def replace_points(

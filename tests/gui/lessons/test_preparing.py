@@ -3,6 +3,7 @@
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from svmgui.document.course import COURSE
 from svmgui.document.examples.samples import samples
 from svmgui.gui.files.generator_dialog import GeneratorDialog
 from tests.gui.helpers import open_sample
@@ -181,3 +182,11 @@ def test_a_new_step_takes_only_what_applies_to_it(user):
     user.keys("X", on=user.canvas)
     add_step(user, "lines")
     assert (desk.form.beside.currentText(), user.workspace.step.controls) == ("Explain", ("C",))
+
+
+def test_a_lesson_of_fewer_classes_opens_while_one_is_being_prepared(user):
+    user.keys("4")
+    user.workspace.prepare(True)
+    user.workspace.open(COURSE["margins"].project(), "Margins")
+    user.wait()
+    assert (user.workspace.current_class, user.workspace.preparing) == (0, False)
