@@ -166,3 +166,11 @@ def test_any_expression_has_the_value_that_python_gives_it(text):
         "tanh": np.tanh,
     }
     assert found[0, 0] == pytest.approx(eval(text, names), abs=1e-12)
+
+
+def test_a_formula_that_is_zero_on_the_diagonal_gives_no_nan():
+    X, y = blobs(155, 2, spread=0.5)
+    distance = {"kernel": "formula", "formula": "norm(x - z)", "class_weight": "balanced"}
+    assert np.isfinite(SVM(C=1, **distance).fit(X, y).decision_function(X)).all()
+    with pytest.raises(SvmguiError, match="Choose a ν"):
+        SVM(nu=0.5, **distance).fit(X, y)

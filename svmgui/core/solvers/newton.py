@@ -40,6 +40,8 @@ def newton(
     lift = (
         _typical(gram.diagonal) * (1 if gram.kernel.definite else _STRONG_LIFT) if balanced else 0.0
     )
+    if balanced and lift == 0 and not gram.kernel.definite:  # as for a distance: H has no pivot
+        return 0.0
     size = _factorise(dual, gram, lift, factor, free, step, stop)
     work = factor_cost(size)
     max_work += work

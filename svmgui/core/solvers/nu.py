@@ -78,7 +78,8 @@ class NuSearch:
         steps = [math.inf, math.inf]
         while True:
             share = self._try(C, tol)
-            if math.isclose(share, nu, rel_tol=_ROUNDING):
+            # A formula that has no value somewhere is refused later, by `check_values`.
+            if math.isclose(share, nu, rel_tol=_ROUNDING) or math.isnan(share):
                 return C
             low, high = (C, high) if share > nu else (low, C)
             proposed = self._next_C(nu)
