@@ -42,6 +42,8 @@ piped() { true | "$@" 2>&1 | cat; }
 
 mkdir -p "$copy"
 [ -e "$scratch/python/Lib/sitecustomize.py" ] || install_python
+# Windows comes with a Chinese font of this name.
+cp "$(fc-match --format '%{file}' :lang=zh-cn)" "$WINEPREFIX/drive_c/windows/Fonts/msyh.ttc"
 rsync --archive --delete --exclude '.*' --exclude __pycache__ "$checkout/" "$copy"
 cd "$copy"
 echo 'PySide6-Essentials==6.8.3' >constraints.txt  # later ones need Windows's ICU library

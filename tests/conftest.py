@@ -2,6 +2,7 @@ import os
 import shutil
 import sys
 from importlib.resources import files
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
@@ -28,6 +29,8 @@ def pytest_configure(config):
         config.add_cleanup(folder.cleanup)
         for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
             shutil.copy(files("matplotlib") / "mpl-data/fonts/ttf" / name, folder.name)
+        for chinese in Path(os.environ["WINDIR"], "Fonts").glob("msyh.tt?"):
+            shutil.copy(chinese, Path(folder.name, "chinese.ttf"))  # Qt skips a .ttc here
         os.environ["QT_QPA_FONTDIR"] = folder.name
 
 
