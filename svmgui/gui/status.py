@@ -40,6 +40,7 @@ class Status(QStatusBar):
         self._workspace = results.workspace
         self._canvas = canvas
         self._others = others
+        self._runners = (results.fitting, *others, results.refining)
         self.figures = Line()
         self.alterations = Alterations(self._workspace)
         self.help = Line()
@@ -73,6 +74,8 @@ class Status(QStatusBar):
         self._polling.timeout.connect(self._show_progress)
         self._polling.start()
         self._show_progress()
+        for runner in self._runners:
+            runner.rested.connect(self._end_progress)
         self._workspace.look_changed.connect(self._show_help)
         self._workspace.preparing_changed.connect(self._show_help)
         self._soon = pause(self, _GESTURE_MS, self._show_figures)
@@ -84,8 +87,12 @@ class Status(QStatusBar):
             signal.connect(self._show_help)
 
     def _slow_runner(self) -> Runner | None:
-        runners = (self._results.fitting, *self._others, self._results.refining)
-        return next((runner for runner in runners if runner.progress.seconds > _SLOW_SECONDS), None)
+        return next((each for each in self._runners if each.progress.seconds > _SLOW_SECONDS), None)
+
+    def _end_progress(self) -> None:
+        """With the job, and not at the next poll."""
+        if not self.progress.isHidden():
+            self._show_progress()
 
     def _show_progress(self) -> None:
         runner = self._slow_runner()

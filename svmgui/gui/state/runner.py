@@ -49,6 +49,7 @@ class Runner(QObject):
     every job is done, in turn.
     """
 
+    rested = Signal()  # the last job has ended
     _arrived = Signal(object)
 
     def __init__(self, parent: QObject, patience: float | None = 0.0) -> None:
@@ -124,6 +125,8 @@ class Runner(QObject):
                 self._thread.submit(self._work, self._running)
             except RuntimeError:  # closed
                 self._running = None
+        else:
+            self.rested.emit()
 
     def _work(self, task: _Task) -> None:
         def send(action: Callable[..., object], *arguments: object) -> None:
