@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from pypdf import PdfReader
 from sklearn.metrics import pairwise_distances
 from sklearn.svm import SVC, NuSVC
 
@@ -26,29 +27,37 @@ def table(rows, columns, random):
     return centres[labels] + random.normal(size=(rows, columns)), labels
 
 
+def halves(X, y):
+    return (X[::2].copy(), y[::2].copy()), (X[1::2], y[1::2])
+
+
 def laplacian(A, B):
     return np.exp(-3 * pairwise_distances(A, B))
 
 
 def in_python(seed):
-    header("Python", "Work", "scikit-learn (ms)", "svmgui (ms)", "Ratio")
+    accuracies = ("Its accuracy on new rows", "Ours")
+    header("Python", "Work", "scikit-learn (ms)", "svmgui (ms)", "Ratio", *accuracies)
 
-    def race(title, theirs, ours, data):
+    def race(title, theirs, ours, data, unseen, may_lose=0.005):
         for model in (theirs, ours):  # so that no import is timed
             model.fit(*(part[:200] for part in data))
         times = [milliseconds(partial(model.fit, *data)) for model in (theirs, ours)]
-        line(title, *times, f"{times[0] / times[1]:.1f}×")
+        scores = [model.score(*unseen) for model in (theirs, ours)]
+        assert scores[1] >= scores[0] - may_lose, (title, scores)
+        line(title, *times, f"{times[0] / times[1]:.1f}×", *(f"{score:.1%}" for score in scores))
 
     plain = partial(svmgui.SVM, probability=False, standardize=False)
     for points in (300, 10_000):
-        data = Case("moons", points, 2, seed=seed).data()
-        race(f"ν = 0.4, {points:,} points", NuSVC(nu=0.4, gamma=2), plain(nu=0.4, gamma=2), data)
+        data = halves(*Case("moons", 2 * points, 2, seed=seed).data())
+        race(f"ν = 0.4, {points:,} points", NuSVC(nu=0.4, gamma=2), plain(nu=0.4, gamma=2), *data)
         typed = plain(kernel="formula", gamma=3)
-        race(f"Typed kernel, {points:,} points", SVC(C=10, kernel=laplacian), typed, data)
+        race(f"Typed kernel, {points:,} points", SVC(C=10, kernel=laplacian), typed, *data)
     for rows, columns in ((300, 10), (2000, 1000), (10_000, 50)):
-        data = table(rows, columns, np.random.default_rng(seed))
+        data = halves(*table(2 * rows, columns, np.random.default_rng(seed)))
         ours = svmgui.SVM(axes="learned", probability=False)
-        race(f"Learned axes, {rows:,} × {columns:,}, against all columns", SVC(), ours, data)
+        title = f"Learned axes, {rows:,} × {columns:,}, against all columns"
+        race(title, SVC(), ours, *data, may_lose=0.05)  # a plane is another model
 
 
 def on_the_command_line(seed, folder):
@@ -60,8 +69,8 @@ def on_the_command_line(seed, folder):
     for command in (
         "train small.csv --axes learned -o small.json",
         "train large.csv --axes learned -o large.json",
-        "predict small.json small.csv --keep",
-        "predict large.json large.csv --keep",
+        "predict small.json small.csv --keep -o small-out.csv",
+        "predict large.json large.csv --keep -o large-out.csv",
         "train moons --nu 0.3 --kernel formula",
         "report large.csv --axes learned -o large.pdf",
         "slides margins -o margins.pdf",
@@ -69,6 +78,18 @@ def on_the_command_line(seed, folder):
         words = [sys.executable, "-m", "svmgui", *command.split()]
         run = partial(subprocess.run, words, cwd=folder, check=True, capture_output=True)
         line(f"`{command}`", milliseconds(run) / 1000)
+    for name in ("small", "large"):
+        check_predictions(folder, name)
+    for name, pages in (("large", 1), ("margins", 10)):
+        assert len(PdfReader(folder / f"{name}.pdf").pages) == pages
+
+
+def check_predictions(folder, name):
+    """The commands give what Python does."""
+    rows, written = (pd.read_csv(folder / f"{name}{end}.csv") for end in ("", "-out"))
+    X = rows.drop(columns="label")
+    svm = svmgui.SVM(axes="learned", probability=False).fit(X, rows["label"])
+    assert (written["predicted"] == svm.predict(X)).mean() > 0.999
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 import svmgui
 from benchmarks import cases
-from benchmarks.answers import check_fit
+from benchmarks.answers import check_fit, check_optimum
 from benchmarks.common import Case, describe_machine, figure, file_case, header, line, milliseconds
 from benchmarks.peers import Peers
 from svmgui.analysis.evaluation.tuning import DEFAULT_C, DEFAULT_GAMMA
@@ -160,7 +160,8 @@ def others(random, _):
         case = cell._replace(points=round(cases.between(random, 200, 5000)))
         models = [case.ours(**more) for more in ({"strategy": "ovr"}, *variants.values())]
         hinge, *rest = (milliseconds(partial(model.fit, *case.data()), 0.03) for model in models)
-        assert all(machine.converged for model in models for machine in model.machines_), case
+        for model in models:
+            checked(partial(check_optimum, case, *case.data(), model))
         rows.append([time / hinge for time in rest])
         line(str(case), hinge, *(f"{ratio:.1f}×" for ratio in rows[-1]))
     for name, of in (("Median", median), ("Worst", max)):
