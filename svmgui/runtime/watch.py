@@ -54,10 +54,18 @@ class Watch:
             self.stage, self.fraction = stage, 0.0
         self.check()
 
-    def map(self, work: Callable[[T], R], tasks: Sequence[T], *, quick: bool = False) -> list[R]:
+    def map(
+        self,
+        work: Callable[[T], R],
+        tasks: Sequence[T],
+        *,
+        quick: bool = False,
+        meanwhile: Callable[[], object] | None = None,
+    ) -> list[R]:
         """Do the tasks on all cores. This thread only waits, and so it still notices Ctrl+C.
 
         `quick` tasks are not worth the hand-over, and run here. So do a task's own tasks.
+        `meanwhile` is a short job for this thread, before it waits.
         """
         results: list[Any] = [None] * len(tasks)
         unclaimed = iter(range(len(tasks)))
@@ -71,11 +79,13 @@ class Watch:
                     results[index] = work(tasks[index])
                     finished.append(index)
 
-        if quick or in_lane():
-            take_tasks()
+        lanes = 0 if quick or in_lane() else min(len(tasks), thread_count())
+        if lanes:
+            self._in_lanes(take_tasks, lanes, meanwhile, errors, lambda: len(finished) / len(tasks))
         else:
-            lanes = min(len(tasks), thread_count())
-            self._in_lanes(take_tasks, lanes, errors, lambda: len(finished) / len(tasks))
+            if meanwhile:
+                meanwhile()
+            take_tasks()
         self.check()
         return results
 
@@ -83,6 +93,7 @@ class Watch:
         self,
         work: Callable[[], None],
         count: int,
+        meanwhile: Callable[[], object] | None,
         errors: list[BaseException],
         done: Callable[[], float],
     ) -> None:
@@ -90,6 +101,8 @@ class Watch:
         try:
             for _ in range(count):
                 Lane.idle_one().jobs.put((work, errors, ended))
+            if meanwhile:
+                meanwhile()
             while count:
                 try:
                     ended.get(timeout=0.02)

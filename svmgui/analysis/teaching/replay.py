@@ -8,6 +8,7 @@ import numpy as np
 from svmgui.analysis.inspection import objectives
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.training import problem_of
+from svmgui.core.kernels import kernel_reach
 from svmgui.core.machines import one_machine
 from svmgui.core.model import Model
 from svmgui.core.solvers.dual import Dual, new_gram, worst_pair
@@ -94,7 +95,7 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
     costs = problem.costs[rows]
 
     def frame(dual: Dual, steps: int, pair: list[int]) -> Frame:
-        bias, norm = bias_and_norm(problem.kernel, dual)
+        bias, norm = bias_and_norm(dual, kernel_reach(problem.kernel, dual.x1, dual.x2))
         z = dual.sign * (dual.linear - dual.gradient + bias)
         values = objectives(model.settings.loss_info, norm, costs, np.abs(dual.coef), z)
         return Frame(steps, rows[pair], dual.coef.copy(), bias, norm, *values)

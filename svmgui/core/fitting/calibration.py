@@ -12,14 +12,15 @@ from svmgui.core.fitting.folds import (
     NEVER,
     folds_share_problem,
     train_without,
-    train_without_each,
 )
 from svmgui.core.fitting.matching import Duels, centres_and_spreads, match
 from svmgui.core.fitting.platt import Side, shares, sigmoid_or_shares
-from svmgui.core.fitting.questions import Answers, Questions, ask, questions_for
+from svmgui.core.fitting.questions import Answers, Questions, ask, look_up, questions_for
 from svmgui.core.losses import LOSSES
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
+from svmgui.core.solvers.problem import Problem
+from svmgui.core.solvers.refits import values_without_each
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.language import later
@@ -115,23 +116,24 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
     points = model.scaling.apply(data.X)
     questions, answers = questions_for(data, points, model.settings.seed)
     folds, kernel, stop = questions.folds, model.kernel, watch.stop
-    ask(kernel, model.machines, NEVER, 1, points, questions, answers, stop)
 
     def hold_out(fold: int) -> None:
         refitted, seen = train_without(data, folds.of_row == fold, model, watch), points
         if data.has_chosen_axes:
             assert data.features is not None
             seen = refitted.scaling.apply(refitted.project(data.features))
-        ask(kernel, refitted.machines, fold, 1, seen, questions, answers, stop)
+        ask(kernel, refitted.machines, fold, seen, questions, answers, stop)
 
     cells = data.features.size if data.has_chosen_axes and data.features is not None else 0
     quick = answers.at_points.size < _QUICK_DUELS and cells < QUICK_CELLS
     many_small = len(model.machines.bias) >= _MANY_MACHINES and len(data.X) <= _MOST_POINTS
     if (quick or many_small) and folds.number > 0 and folds_share_problem(data, model):
-        machines = train_without_each(data, points, folds, model, watch)
-        ask(kernel, machines, 0, folds.number, points, questions, answers, stop)
-        watch.check()
+        costs, tol = data.costs(model.settings), model.settings.tol
+        problem = Problem(kernel, points[0], points[1], data.labels, data.groups, costs, tol)
+        values = values_without_each(problem, model.machines, folds, watch)
+        look_up(values, not model.pairwise, questions, answers)
     else:
+        ask(kernel, model.machines, NEVER, points, questions, answers, stop)
         watch.map(hold_out, range(folds.number), quick=quick)
 
     centres, spreads, likeness = _match_folds(questions, answers)

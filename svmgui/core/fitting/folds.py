@@ -9,15 +9,12 @@ import numpy as np
 
 from svmgui.core.fitting.axes.choose import with_own_axes
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.training import problem_at, train
-from svmgui.core.fitting.warm_start import GONE, WarmStart, can_resume
+from svmgui.core.fitting.training import train
+from svmgui.core.fitting.warm_start import GONE, WarmStart
 from svmgui.core.kernels import FORMULA
-from svmgui.core.machines import Machines
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
-from svmgui.core.solvers.hinge import COLD, Starts, fit_hinge
-from svmgui.core.solvers.problem import Folds
-from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.arrays import Flags, Ints
 from svmgui.runtime.compiled import compiled
 from svmgui.runtime.watch import Watch
 
@@ -99,20 +96,7 @@ def folds_share_problem(data: Dataset, model: Model) -> bool:
     is_hinge = model.has_support_vectors and settings.nu is None and not model.strategy.is_joint
     needs_checks = settings.is_hard or model.kernel.kind == FORMULA
     is_fixed = not data.has_chosen_axes and settings.class_weight != "balanced"
-    return is_hinge and is_fixed and not needs_checks
-
-
-def train_without_each(
-    data: Dataset, points: Floats, folds: Folds, model: Model, watch: Watch
-) -> Machines:
-    """If `folds_share_problem`: all that `train_without` would give, from one call of the solver.
-
-    `points` are the scaled ones. Machine m without fold f is at m * folds.number + f.
-    """
-    problem, old = problem_at(points, data, model.settings), model.machines
-    is_warm = can_resume(model, model.settings, problem, old.sides)
-    starts = Starts(old.start, old.rows, old.coef) if is_warm else COLD
-    return fit_hinge(problem, old.sides, watch, starts, folds)
+    return is_hinge and is_fixed and model.converged and not needs_checks
 
 
 def for_each_fold(

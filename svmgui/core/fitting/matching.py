@@ -45,9 +45,9 @@ def match(found: Floats, own: Duels, seen: Flags) -> tuple[Floats, Floats, Float
         for b in range(a):
             theirs = _centre(found, np.inf, edges, weights, a, b)
             ours = _centre(own.leads, np.inf, edges, weights, a, b)
-            their_variance = _covariance(found, theirs, found, theirs, edges, weights, a, b)
-            our_variance = _covariance(own.leads, ours, own.leads, ours, edges, weights, a, b)
-            covariance = _covariance(found, theirs, own.leads, ours, edges, weights, a, b)
+            their_variance, our_variance, covariance = _moments(
+                found, theirs, own.leads, ours, edges, weights, a, b
+            )
             their_spread = math.sqrt(their_variance) + LEAST_SPREAD
             our_spread = math.sqrt(our_variance) + LEAST_SPREAD
             scale[a, b] = scale[b, a] = our_spread / their_spread
@@ -69,7 +69,7 @@ def centres_and_spreads(duels: Duels) -> tuple[Floats, Floats]:
     for a in range(len(leads)):
         for b in range(len(leads)):
             centres[a, b] = centre = _centre(leads, 1.0, edges, weights, a, b)
-            variance = _covariance(leads, centre, leads, centre, edges, weights, a, b)
+            variance = _moments(leads, centre, leads, centre, edges, weights, a, b)[0]
             spreads[a, b] = math.sqrt(variance)
     return centres, spreads
 
@@ -92,13 +92,15 @@ def _centre(leads: Floats, limit: float, edges: Ints, weights: Floats, a: int, b
     """The mean duel of a with b, positive where a wins, with each value kept within ±limit."""
     total = 0.0
     for own, rival, sign in ((a, b, 1.0), (b, a, -1.0)):
-        for i in range(edges[own], edges[own + 1]):
-            total += weights[i] * sign * min(max(leads[rival, i], -limit), limit)
+        part = slice(edges[own], edges[own + 1])
+        shares, values = weights[part], leads[rival, part]
+        for i in range(len(shares)):
+            total += shares[i] * sign * min(max(values[i], -limit), limit)
     return total
 
 
 @in_place
-def _covariance(
+def _moments(
     first: Floats,
     first_centre: float,
     second: Floats,
@@ -107,10 +109,16 @@ def _covariance(
     weights: Floats,
     a: int,
     b: int,
-) -> float:
-    total = 0.0
+) -> tuple[float, float, float]:
+    """The variances of the two duels about their centres, and their covariance."""
+    first_variance = second_variance = covariance = 0.0
     for own, rival, sign in ((a, b, 1.0), (b, a, -1.0)):
-        for i in range(edges[own], edges[own + 1]):
-            first_gap = sign * first[rival, i] - first_centre
-            total += weights[i] * first_gap * (sign * second[rival, i] - second_centre)
-    return total
+        part = slice(edges[own], edges[own + 1])
+        shares, firsts, seconds = weights[part], first[rival, part], second[rival, part]
+        for i in range(len(shares)):
+            first_gap = sign * firsts[i] - first_centre
+            second_gap = sign * seconds[i] - second_centre
+            first_variance += shares[i] * first_gap**2
+            second_variance += shares[i] * second_gap**2
+            covariance += shares[i] * first_gap * second_gap
+    return first_variance, second_variance, covariance

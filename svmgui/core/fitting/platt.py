@@ -74,7 +74,7 @@ def fit_sigmoid(
     usual_offset = math.log(odds)
     precision = 1 / (_OFFSET_VARIANCE + usual_offset**2 / 4)
     sizes = total(sides[0].weights), total(sides[1].weights)
-    a, b = 1.0, usual_offset
+    a, b = _USUAL_SLOPE, usual_offset
     for _ in range(300):
         slope_a = _SLOPE_WEIGHT * (1 / _USUAL_SLOPE - 1 / a)
         slope_b = precision * (b - usual_offset)
@@ -92,10 +92,12 @@ def fit_sigmoid(
         step_a = (bb * slope_a - ab * slope_b) / determinant
         step_b = (aa * slope_b - ab * slope_a) / determinant
         size = max(abs(step_a) / a, abs(step_b) / (1 + abs(b)))
-        if not size > 1e-8:
+        if not size > 0:
             break
         damping = min(1.0, _LONGEST_STEP / size)
         a, b = a - damping * step_a, b - damping * step_b
+        if size < 1e-4:  # the next step would be about its square
+            break
     A, B = a / spread, b - a * centre / spread
     loss_of_shares = sizes[0] * math.log(1 + 1 / odds) + sizes[1] * math.log(1 + odds)
     return A, B, loss_of_shares - _log_loss(sides, A, B), sizes[0] + sizes[1]

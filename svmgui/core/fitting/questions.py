@@ -9,10 +9,11 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import NEVER, assign_folds
 from svmgui.core.kernels import Kernel
 from svmgui.core.machines import REST, Machines
-from svmgui.core.solvers.problem import Folds, Groups
+from svmgui.core.solvers.problem import Groups
+from svmgui.core.solvers.refits import Folds
 from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each
+from svmgui.runtime.compiled import compiled, each, inlined
 from svmgui.runtime.simd import add_multiple
 
 _FEW_POINTS = 40  # get ten folds, and the others five
@@ -88,59 +89,81 @@ def _lay_out(
 
 
 @compiled
+def look_up(values: Floats, are_scores: bool, questions: Questions, answers: Answers) -> None:
+    """Fill in all the answers from `values_without_each`."""
+    (rows, row_edges), (anchors, anchor_edges) = questions.points, questions.anchors
+    of_row, classes = questions.folds.of_row, len(row_edges) - 1
+    for own in range(classes):
+        for rival in range(classes):
+            for place in range(row_edges[own], row_edges[own + 1]):
+                row = rows[place]
+                lead = _lead(values, are_scores, of_row[row], own, rival, row)
+                answers.at_points[rival, place] = lead
+            for fold in range(len(values)):
+                for place in range(anchor_edges[own], anchor_edges[own + 1]):
+                    lead = _lead(values, are_scores, fold, own, rival, anchors[place])
+                    answers.at_anchors[fold, rival, place] = lead
+
+
+@inlined
+def _lead(values: Floats, are_scores: bool, fold: int, own: int, rival: int, row: int) -> float:
+    if are_scores:  # half their gap, as in `duel_of`
+        return float((values[fold, own, row] - values[fold, rival, row]) / 2)
+    return float(values[fold, rival, row])
+
+
+@compiled
 def ask(
     kernel: Kernel,
     machines: Machines,
-    first: int,
-    count: int,
+    fold: int,
     points: Floats,
     questions: Questions,
     answers: Answers,
     stop: Ints,
 ) -> None:
-    """Fill in the answers of `count` folds from the `first` on. NEVER stands for the model.
+    """Fill in the answers of one fold's machines, which see all the rows at these `points`.
 
-    The folds' machines take turns in `machines`. `points` are all the rows, as those see them.
+    NEVER stands for the model itself.
     """
     (rows, row_edges), (anchors, anchor_edges) = questions.points, questions.anchors
     of_row, classes = questions.folds.of_row, len(row_edges) - 1
     at_points, at_anchors = answers
     x1, x2 = np.empty(len(rows) + len(anchors)), np.empty(len(rows) + len(anchors))
     places, edges = np.empty(len(x1), np.int64), np.zeros(classes + 1, np.int64)
-    for fold in range(first, first + count):
-        # 1. Class by class, line up the anchors and then the fold's points.
-        end = 0
-        for k in range(classes):
-            for row in anchors[anchor_edges[k] : anchor_edges[k + 1]]:
-                x1[end], x2[end] = points[0, row], points[1, row]
-                end += 1
-            for place in range(row_edges[k], row_edges[k + 1]):
-                row = rows[place]
-                if of_row[row] == fold:
-                    x1[end], x2[end], places[end] = points[0, row], points[1, row], place
-                    end += 1
-            edges[k + 1] = end
 
-        # 2. Ask, and file the answers.
-        which = np.arange(fold - first, len(machines.bias), count)
-        leads = _leads(kernel, machines, which, edges, x1[:end], x2[:end], stop)
-        for k in range(classes):
-            size = anchor_edges[k + 1] - anchor_edges[k]
-            for i in range(size):
-                for rival in each(classes):
-                    at_anchors[fold, rival, anchor_edges[k] + i] = leads[rival, edges[k] + i]
-            for i in range(edges[k] + size, edges[k + 1]):
-                for rival in each(classes):
-                    at_points[rival, places[i]] = leads[rival, i]
+    # 1. Class by class, line up the anchors and then the fold's points.
+    end = 0
+    for k in range(classes):
+        for row in anchors[anchor_edges[k] : anchor_edges[k + 1]]:
+            x1[end], x2[end] = points[0, row], points[1, row]
+            end += 1
+        for place in range(row_edges[k], row_edges[k + 1]):
+            row = rows[place]
+            if of_row[row] == fold:
+                x1[end], x2[end], places[end] = points[0, row], points[1, row], place
+                end += 1
+        edges[k + 1] = end
+
+    # 2. Ask, and file the answers.
+    leads = _leads(kernel, machines, edges, x1[:end], x2[:end], stop)
+    for k in range(classes):
+        size = anchor_edges[k + 1] - anchor_edges[k]
+        for i in range(size):
+            for rival in each(classes):
+                at_anchors[fold, rival, anchor_edges[k] + i] = leads[rival, edges[k] + i]
+        for i in range(edges[k] + size, edges[k + 1]):
+            for rival in each(classes):
+                at_points[rival, places[i]] = leads[rival, i]
 
 
 @compiled
 def _leads(
-    kernel: Kernel, machines: Machines, which: Ints, edges: Ints, x1: Floats, x2: Floats, stop: Ints
+    kernel: Kernel, machines: Machines, edges: Ints, x1: Floats, x2: Floats, stop: Ints
 ) -> Floats:
     """At points that are sorted by class. A pair's machine meets only its own two classes."""
     classes = len(edges) - 1
-    leads = np.zeros((classes, len(x1)))
+    leads, which = np.zeros((classes, len(x1))), np.arange(len(machines.bias))
     if machines.sides[0, 1] == REST:
         scores = machine_values(kernel, machines, which, x1, x2, stop)
         for own in range(classes):
@@ -149,10 +172,10 @@ def _leads(
                 add_multiple(0.5, scores[own, a:b], leads[rival, a:b])
                 add_multiple(-0.5, scores[rival, a:b], leads[rival, a:b])
         return leads
-    for k, m in enumerate(which):
+    for m in which:
         for side in range(2):
             own, rival = machines.sides[m, side], machines.sides[m, 1 - side]
             a, b = edges[own], edges[own + 1]
-            values = machine_values(kernel, machines, which[k : k + 1], x1[a:b], x2[a:b], stop)[0]
+            values = machine_values(kernel, machines, which[m : m + 1], x1[a:b], x2[a:b], stop)[0]
             add_multiple(-1.0 if side else 1.0, values, leads[rival, a:b])
     return leads

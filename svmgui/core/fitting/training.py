@@ -18,7 +18,7 @@ from svmgui.core.solvers.nu import fit_nu
 from svmgui.core.solvers.problem import Problem
 from svmgui.core.solvers.smooth.fit import fit_smooth
 from svmgui.core.solvers.working_sets import LARGEST_TERM
-from svmgui.runtime.arrays import Floats, Ints, Labels
+from svmgui.runtime.arrays import Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
@@ -62,11 +62,7 @@ def train(
 
 def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:
     """The data as the solvers take them."""
-    return problem_at(scaling.apply(data.X), data, settings)
-
-
-def problem_at(points: Floats, data: Dataset, settings: Settings) -> Problem:
-    """The same, if the (2, n) scaled points are at hand."""
+    points = scaling.apply(data.X)
     x1, x2 = points[0], points[1]
     kernel = checked(settings.build_kernel(), x1, x2)
     return Problem(kernel, x1, x2, data.labels, data.groups, data.costs(settings), settings.tol)

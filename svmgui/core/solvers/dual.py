@@ -16,7 +16,7 @@ import numpy as np
 from svmgui.core.kernels import Kernel, kernel_diagonal, kernel_row
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place, inlined
-from svmgui.runtime.simd import NO_KEY, index_mask, index_of, reversed_key, sort_key
+from svmgui.runtime.simd import NO_KEY, add_multiple, index_mask, index_of, reversed_key, sort_key
 
 
 class Dual(NamedTuple):
@@ -77,6 +77,16 @@ def row_slot(gram: Gram, dual: Dual, i: int) -> int:
         slots[-1] += 1
         slots[i] = slots[-1]
     return slots[i] - 1
+
+
+@in_place
+def follow(dual: Dual, gram: Gram, counted: Floats) -> None:
+    """Bring the gradient up to date. It is that of the coefficients `counted`, which follow too."""
+    for i in range(len(counted)):
+        if dual.coef[i] != counted[i]:
+            row = gram.rows[row_slot(gram, dual, i)]
+            add_multiple(counted[i] - dual.coef[i], row, dual.gradient)
+            counted[i] = dual.coef[i]
 
 
 @inlined

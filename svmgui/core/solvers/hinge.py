@@ -1,16 +1,16 @@
 """Binary hinge-loss machines: set up each one's dual, choose its start, solve it, and pack it."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.kernels import FORMULA, Kernel, kernel_reach, typical_reach
+from svmgui.core.kernels import FORMULA, kernel_reach, typical_reach
 from svmgui.core.limits import MAX_CLASSES
 from svmgui.core.machines import REST, Machines, join
 from svmgui.core.solvers.costs import machine_budget
 from svmgui.core.solvers.dual import Dual, balance, bias_of, empty_dual, is_free, move
-from svmgui.core.solvers.problem import Folds, Problem, machine_rows, without_fold
+from svmgui.core.solvers.problem import Problem, machine_rows
+from svmgui.core.solvers.sharing import in_shares
 from svmgui.core.solvers.starts.coarse_start import coarsest_grid, merge, merge_twins, share_out
 from svmgui.core.solvers.starts.neighbourhoods import solve_locally
 from svmgui.core.solvers.working_sets import (
@@ -23,13 +23,10 @@ from svmgui.core.solvers.working_sets import (
 )
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
-from svmgui.runtime.simd import dot, largest
-from svmgui.runtime.threads import in_lane, thread_count
+from svmgui.runtime.simd import largest
 from svmgui.runtime.watch import Watch
 
-_QUICK_POINTS = 1100  # over all machines: fewer are not worth handing to other threads
-_QUICK_WORK = 1e7
-_POINTS_A_TASK = 15_000  # with more, each thread takes up to four smaller tasks
+_FEW_POINTS = 400  # need no start
 _COARSE_TOL = 0.03
 _REFINEMENT = 3  # from one coarse grid to the next
 
@@ -43,49 +40,27 @@ class Starts(NamedTuple):
 
 
 COLD = Starts(np.zeros(MAX_CLASSES**2, np.int64), np.empty(0, np.int64), np.empty(0))
-_NO_FOLDS = Folds(1, np.empty(0, np.int64))
 
 
-def fit_hinge(
-    problem: Problem, sides: Ints, watch: Watch, starts: Starts = COLD, folds: Folds = _NO_FOLDS
-) -> Machines:
-    """One machine for each row of `sides`, on all cores if that pays.
+def fit_hinge(problem: Problem, sides: Ints, watch: Watch, starts: Starts = COLD) -> Machines:
+    """One machine for each row of `sides`."""
 
-    With `folds`, each row gives several machines in a run: one without each fold.
-    """
-    classes = len(problem.groups.edges) - 1
-    points = len(problem.labels) * (classes if sides[0, 1] == REST else classes - 1)
-    if in_lane() or points < _QUICK_POINTS:
-        # Ctrl+C cannot reach compiled code, so on the caller's thread it gets only a moment.
-        allowed = np.inf if in_lane() else _QUICK_WORK * min(folds.number, 5)
-        machines, work = _fit_machines(problem, sides, starts, folds, allowed, watch.stop)
-        watch.check()
-        if work < np.inf:
-            watch.count(work)
-            return machines
-    size = math.ceil(len(sides) / (thread_count() * min(1 + points // _POINTS_A_TASK, 4)))
+    def fit_some(first: int, end: int, max_work: float) -> tuple[Machines, float]:
+        own = Starts(starts.start[first:], starts.rows, starts.coef)
+        return _fit_machines(problem, sides[first:end], own, max_work, watch.stop)
 
-    def fit_some(first: int) -> Machines:
-        some, own = sides[first : first + size], starts._replace(start=starts.start[first:])
-        machines, work = _fit_machines(problem, some, own, folds, np.inf, watch.stop)
-        watch.count(work)
-        return machines
-
-    return join(watch.map(fit_some, range(0, len(sides), size)))
+    return join(in_shares(fit_some, problem, sides, watch))
 
 
 @compiled
 def _fit_machines(
-    problem: Problem, sides: Ints, starts: Starts, folds: Folds, max_work: float, stop: Ints
+    problem: Problem, sides: Ints, starts: Starts, max_work: float, stop: Ints
 ) -> tuple[Machines, float]:
     """Also gives the work, which is infinite if it was cut short."""
-    n, count, edges = len(problem.labels), len(sides) * folds.number, problem.groups.edges
-    capacity, their_sides = 0, np.empty((count, 2), np.int64)
-    for m in range(count):
-        for k in range(2):
-            their_sides[m, k] = side = sides[m // folds.number, k]
-            capacity += n if side == REST else edges[side + 1] - edges[side]
-    sides = their_sides
+    n, count, edges = len(problem.labels), len(sides), problem.groups.edges
+    capacity = 0
+    for side in sides.ravel():
+        capacity += n if side == REST else edges[side + 1] - edges[side]
     start = np.zeros(count + 1, np.int64)
     bias, norm, converged = np.empty(count), np.empty(count), np.empty(count, np.bool_)
     rows, coef = np.empty(capacity, np.int64), np.empty(capacity)
@@ -94,9 +69,9 @@ def _fit_machines(
 
     total_work = 0.0
     for m in range(count):
-        members = without_fold(machine_rows(problem.groups, sides[m]), folds, m % folds.number)
+        members = machine_rows(problem.groups, sides[m])
         dual = binary_dual(problem, members, sides[m, 0])
-        a, b = starts.start[m // folds.number], starts.start[m // folds.number + 1]
+        a, b = starts.start[m], starts.start[m + 1]
         warm = _resume(dual, members, starts.rows[a:b], starts.coef[a:b], known)
         budget = min(machine_budget(len(members)), max_work - total_work)
         outcome, work = _solve_machine(problem, dual, warm, budget, scratch, stop)
@@ -105,7 +80,9 @@ def _fit_machines(
             total_work = np.inf
             break
         converged[m] = outcome == CONVERGED
-        bias[m], norm[m] = bias_and_norm(problem.kernel, dual)
+        reach = kernel_reach(problem.kernel, dual.x1, dual.x2)
+        snap_to_bounds(dual, reach, problem.tol)
+        bias[m], norm[m] = bias_and_norm(dual, reach)
         end = start[m]
         for i, row in enumerate(members):
             if dual.coef[i] != 0:
@@ -117,8 +94,8 @@ def _fit_machines(
     x1, x2 = np.empty(used), np.empty(used)
     for s in range(used):
         x1[s], x2[s] = problem.x1[rows[s]], problem.x2[rows[s]]
-    rows, coef, bounded = rows[:used].copy(), coef[:used].copy(), bounded[:used].copy()
-    return Machines(sides, start, bias, norm, converged, rows, x1, x2, coef, bounded), total_work
+    terms = rows[:used].copy(), x1, x2, coef[:used].copy(), bounded[:used].copy()
+    return Machines(sides.copy(), start, bias, norm, converged, *terms), total_work
 
 
 @compiled
@@ -128,6 +105,8 @@ def _solve_machine(
     """On ever finer versions of the problem, and last on its own points."""
     kernel, hard = problem.kernel, problem.costs[0] == np.inf
     can_merge = kernel.definite and not hard
+    if len(dual.coef) < _FEW_POINTS:
+        return solve(kernel, dual, hard, problem.tol, budget, scratch, stop)
     work = 0.0
 
     # 1. Count twins once.
@@ -151,7 +130,6 @@ def _solve_machine(
         share_out(distinct, twins, dual)
         outcome, spent = solve(kernel, dual, hard, problem.tol, budget - work, scratch, stop)
         work += spent
-    _snap_to_bounds(dual, kernel_reach(kernel, dual.x1, dual.x2), problem.tol)
     return outcome, work
 
 
@@ -182,23 +160,23 @@ def hard_margin_ceilings(reach: Floats) -> Floats:
     return ceilings
 
 
-@compiled
-def bias_and_norm(kernel: Kernel, dual: Dual) -> tuple[float, float]:
+@in_place
+def bias_and_norm(dual: Dual, reach: Floats) -> tuple[float, float]:
     """b and ||w||², each exactly zero where it is only rounding noise."""
-    sums = np.empty(len(dual.coef))
-    for i in range(len(sums)):
-        sums[i] = dual.linear[i] - dual.gradient[i]
-    reach = kernel_reach(kernel, dual.x1, dual.x2)
+    norm = largest_sum = 0.0
+    for i in range(len(dual.coef)):
+        kernel_sum = dual.linear[i] - dual.gradient[i]
+        norm += dual.coef[i] * kernel_sum
+        largest_sum = max(largest_sum, abs(kernel_sum))
     size = total_mass(dual.coef, reach) * largest(reach)
     noise = min(1e-12 + 1e-14 * size, 1e-6)
     residue = min(1e-12 + 1e-11 * size, 1e-6)  # what Newton's ridge leaves of terms that cancel
     bias = bias_of(dual)
-    norm = dot(dual.coef, sums) if largest(sums) > residue else 0.0
-    return (bias if abs(bias) > noise else 0.0), norm
+    return (bias if abs(bias) > noise else 0.0), (norm if largest_sum > residue else 0.0)
 
 
 @in_place
-def _snap_to_bounds(dual: Dual, reach: Floats, tol: float) -> None:
+def snap_to_bounds(dual: Dual, reach: Floats, tol: float) -> None:
     """Rounding must not leave a coefficient free, for a free one would fix the bias."""
     coef = dual.coef
     harmless = 1e-3 * tol / max(largest(reach) ** 2, 1e-100)

@@ -11,7 +11,16 @@ import numpy as np
 
 from svmgui.core.solvers.cholesky import append, factorise, remove, solve_lower, solve_upper
 from svmgui.core.solvers.costs import factor_cost, gradient_cost, newton_step_cost
-from svmgui.core.solvers.dual import Dual, Gram, count_free, is_free, move, row_slot, worst_pair
+from svmgui.core.solvers.dual import (
+    Dual,
+    Gram,
+    count_free,
+    follow,
+    is_free,
+    move,
+    row_slot,
+    worst_pair,
+)
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
 from svmgui.runtime.simd import add_multiple, dot
@@ -34,7 +43,7 @@ def newton(
     factor = np.empty((capacity, capacity))
     free = np.empty(capacity, np.int64)
     slope, step, ones = np.empty(capacity), np.empty(capacity), np.empty(capacity)
-    settled = dual.coef.copy()  # the coefficients that dual.gradient belongs to
+    counted = dual.coef.copy()  # the coefficients that dual.gradient belongs to
     # A constant added to K changes no balanced step, and makes the linear kernel's H invertible.
     # An indefinite kernel needs a large one, to outweigh its negative part.
     lift = (
@@ -66,12 +75,7 @@ def newton(
                 free[k], slope[k] = free[k + 1], slope[k + 1]
 
         # 2. Bring the gradient up to date.
-        for i in range(n):
-            if dual.coef[i] != settled[i]:
-                add_multiple(
-                    settled[i] - dual.coef[i], gram.rows[row_slot(gram, dual, i)], dual.gradient
-                )
-                settled[i] = dual.coef[i]
+        follow(dual, gram, counted)
         work += gradient_cost(size, n)
         if not concave:  # the last direction was taken for flat, so the factor is not H's own
             size = _factorise(dual, gram, lift, factor, free, step, stop)

@@ -29,25 +29,6 @@ class Problem(NamedTuple):
     tol: float
 
 
-class Folds(NamedTuple):
-    """Sets of rows that are left out in turn."""
-
-    number: int
-    of_row: Ints  # the fold that each row is in; empty if no row is in any
-
-
-@compiled
-def without_fold(rows: Ints, folds: Folds, fold: int) -> Ints:
-    """Those of the rows that are not in this fold."""
-    if len(folds.of_row) == 0:
-        return rows
-    kept, count = np.empty(len(rows), np.int64), 0
-    for row in rows:
-        kept[count] = row
-        count += int(folds.of_row[row] != fold)
-    return kept[:count]
-
-
 @compiled
 def machine_rows(groups: Groups, sides: Ints) -> Ints:
     """The rows that the machine between these two sides learns from, class by class."""

@@ -184,6 +184,12 @@ def _squared_distance(dual: Dual, i: int, j: int) -> float:
 
 
 @in_place
+def reachable_gap(coef: Floats, reach: Floats, tol: float) -> float:
+    """`tol`, or what rounding leaves of the gap between two typical points if that is more."""
+    return max(tol, _EPSILON * total_mass(coef, reach) * typical_reach(reach))
+
+
+@in_place
 def total_mass(coef: Floats, reach: Floats) -> float:
     """The sizes of f's terms at a point add up to at most this, times that point's reach."""
     total = 0.0

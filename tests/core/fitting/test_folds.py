@@ -1,5 +1,7 @@
 """Calibration's folds, whether they are fitted one by one or in one call."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from sklearn.svm import SVC
@@ -7,11 +9,11 @@ from sklearn.svm import SVC
 from svmgui import SVM
 from svmgui.core.fitting import calibration
 from svmgui.core.fitting.dataset import dataset_of
-from svmgui.core.fitting.folds import NEVER, assign_folds, train_without_each
+from svmgui.core.fitting.folds import NEVER, assign_folds
 from svmgui.core.fitting.questions import questions_for
-from svmgui.core.fitting.training import train
+from svmgui.core.fitting.training import problem_of, train
 from svmgui.core.settings import Settings
-from svmgui.core.solvers.problem import Folds
+from svmgui.core.solvers.refits import Folds, values_without_each
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs
 
@@ -33,15 +35,15 @@ def test_each_folds_machines_are_libsvms_without_that_fold(points, classes):
     X, y = blobs(points, classes)
     data, fold = dataset_of(X, y), assign_folds(y, 5, 0)
     model = train(data, Settings(standardize=False, tol=1e-6))
-    machines = train_without_each(data, X.T.copy(), Folds(5, fold), model, Watch())
-    assert (machines.sides == model.machines.sides.repeat(5, axis=0)).all()
-    for m, (positive, negative) in enumerate(machines.sides):
-        kept = (fold != m % 5) & np.isin(y, [positive, negative])
+    problem = problem_of(data, model.settings, model.scaling)
+    values = values_without_each(problem, model.machines, Folds(5, fold), Watch())
+    for (positive, negative), left_out in product(model.machines.sides, [0, 1, 2, 3, 4, NEVER]):
+        rows = np.flatnonzero(np.isin(y, [positive, negative]))
+        kept = rows[fold[rows] != left_out]
         peer = SVC(C=10, gamma=0.5, tol=1e-8).fit(X[kept], y[kept] == positive)
-        span = machines.span(m)
-        gram = np.exp(-0.5 * ((X[:, None] - X[machines.rows[span]]) ** 2).sum(axis=2))
-        values = gram @ machines.coef[span] + machines.bias[m]
-        assert values == pytest.approx(peer.decision_function(X), abs=1e-3)
+        leads = values[left_out, positive + negative - y[rows], rows]
+        f = np.where(y[rows] == positive, leads, -leads)
+        assert f == pytest.approx(peer.decision_function(X[rows]), abs=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +53,7 @@ def test_each_folds_machines_are_libsvms_without_that_fold(points, classes):
         {"strategy": "ovr"},
         {"kernel": "linear", "C": 0.1},
         {"kernel": "poly", "class_weight": {0: 3}},
-        {"kernel": "sigmoid", "gamma": 0.1},
+        {"kernel": "sigmoid", "gamma": 0.1, "tol": 1e-9},  # it gets no Newton steps past tol
         {"class_weight": "balanced"},
     ],
     ids=str,

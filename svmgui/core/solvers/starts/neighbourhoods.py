@@ -35,7 +35,6 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place, inlined
 from svmgui.runtime.simd import total
 
-_FEWEST_POINTS = 400
 _FEWEST_BUMPS = 150
 _REACH = 4.0  # bumps' widths, to which a tile's changes are felt before the sweep ends
 _PROGRESS = 0.05  # a tile is solved to this share of the worst violation,
@@ -50,7 +49,7 @@ def solve_locally(
 ) -> float:
     """Bring dual.coef to the optimum or near it, if the kernel is narrow. Returns the work."""
     n = len(dual.coef)
-    bumps = count_bumps(kernel, dual.x1, dual.x2) if n >= _FEWEST_POINTS else 0
+    bumps = count_bumps(kernel, dual.x1, dual.x2)
     if bumps < _FEWEST_BUMPS:
         return 0.0
     for i in range(n):
