@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import each, in_place, inlined, same_as
+from svmgui.runtime.compiled import compiled, each, in_place, inlined, same_as
 
 # The Chebyshev fit of 2^r on [-1/2, 1/2], highest power first. It is right to 1e-15.
 _SERIES = np.array(
@@ -26,6 +26,7 @@ _SERIES = np.array(
 LOG2_E = 1 / math.log(2)
 _EXPONENT_BIAS = 2.0**52 + 1023
 _MAGNITUDE_BITS = 2**63 - 1
+_LINE = 8  # floats in a cache line
 NO_KEY = -(2**63) + 1
 
 
@@ -98,6 +99,20 @@ def largest(values: Floats) -> float:
     for i in range(len(values)):
         found = max(found, abs(values[i]))
     return found
+
+
+@inlined
+def room_for(rows: int, length: int) -> int:
+    """The floats that `aligned_rows` needs."""
+    return rows * (length + _LINE) + _LINE
+
+
+@compiled
+def aligned_rows(memory: Floats, rows: int, length: int) -> Floats:
+    """Rows of at least this length that each begin a cache line, so that no vector spans two."""
+    first = -(int(memory.ctypes.data) // 8) % _LINE
+    width = length + -length % _LINE
+    return memory[first : first + rows * width].reshape(rows, width)
 
 
 @inlined

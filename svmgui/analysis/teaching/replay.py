@@ -17,6 +17,7 @@ from svmgui.core.solvers.smo import smo
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
+from svmgui.runtime.simd import room_for
 from svmgui.runtime.watch import Watch
 
 MAX_REPLAYED_POINTS = 3000
@@ -91,7 +92,7 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
     problem = problem_of(data, model.settings, model.scaling)
     problem = problem._replace(costs=data.machine_costs(model, m))
     dual = binary_dual(problem, rows, int(model.machines.sides[m, 0]))
-    gram = new_gram(problem.kernel, dual, np.empty(len(rows) ** 2))
+    gram = new_gram(problem.kernel, dual, np.empty(room_for(len(rows), len(rows))))
     costs = problem.costs[rows]
 
     def frame(dual: Dual, steps: int, pair: list[int]) -> Frame:

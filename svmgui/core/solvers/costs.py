@@ -49,6 +49,12 @@ def gradient_cost(free: int, points: int) -> float:
 
 
 @inlined
+def newton_cost(free: int, points: int) -> float:
+    """A whole run of Newton steps, in which about half as many coefficients join as are free."""
+    return factor_cost(free) + free / 2 * gradient_cost(free, points)
+
+
+@inlined
 def tiling_cost(points: int) -> float:
     """Finding the points in play, and cutting them into tiles."""
     return 40.0 * points

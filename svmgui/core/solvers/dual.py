@@ -16,7 +16,16 @@ import numpy as np
 from svmgui.core.kernels import Kernel, kernel_diagonal, kernel_row
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place, inlined
-from svmgui.runtime.simd import NO_KEY, add_multiple, index_mask, index_of, reversed_key, sort_key
+from svmgui.runtime.simd import (
+    NO_KEY,
+    add_multiple,
+    aligned_rows,
+    index_mask,
+    index_of,
+    reversed_key,
+    room_for,
+    sort_key,
+)
 
 
 class Dual(NamedTuple):
@@ -44,8 +53,8 @@ class Gram(NamedTuple):
 @compiled
 def empty_dual(n: int) -> Dual:
     """All zeros."""
-    table = np.zeros((8, n))
-    return Dual(table[0], table[1], table[2], table[3], table[4], table[5], table[6], table[7])
+    t = aligned_rows(np.zeros(room_for(8, n)), 8, n)
+    return Dual(t[0, :n], t[1, :n], t[2, :n], t[3, :n], t[4, :n], t[5, :n], t[6, :n], t[7, :n])
 
 
 @compiled
@@ -65,7 +74,7 @@ def new_gram(kernel: Kernel, dual: Dual, scratch: Floats) -> Gram:
     """The rows go in `scratch`, which is worth reusing: fresh memory is slower than the kernel."""
     n = len(dual.coef)
     diagonal = kernel_diagonal(kernel, dual.x1, dual.x2)
-    return Gram(kernel, diagonal, scratch[: n * n].reshape(n, n), np.zeros(n + 1, np.int64))
+    return Gram(kernel, diagonal, aligned_rows(scratch, n, n), np.zeros(n + 1, np.int64))
 
 
 @in_place

@@ -23,7 +23,7 @@ from svmgui.core.solvers.working_sets import (
 )
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
-from svmgui.runtime.simd import largest
+from svmgui.runtime.simd import largest, room_for
 from svmgui.runtime.watch import Watch
 
 _FEW_POINTS = 400  # need no start
@@ -65,7 +65,8 @@ def _fit_machines(
     bias, norm, converged = np.empty(count), np.empty(count), np.empty(count, np.bool_)
     rows, coef = np.empty(capacity, np.int64), np.empty(capacity)
     bounded = np.empty(capacity, np.bool_)
-    known, scratch = np.zeros(n), np.empty(min(n, LARGEST_PART) ** 2)
+    part = min(n, LARGEST_PART)
+    known, scratch = np.zeros(n), np.empty(room_for(part, part))
 
     total_work = 0.0
     for m in range(count):

@@ -29,6 +29,7 @@ from svmgui.core.solvers.small import EXACT, solve_small
 from svmgui.core.solvers.working_sets import reachable_gap
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each, in_place
+from svmgui.runtime.simd import room_for
 from svmgui.runtime.watch import Watch
 
 _FEW_FREE = 10  # so few are moved to their new optimum soonest by Newton steps alone
@@ -68,7 +69,7 @@ def _refit(
     stop: Ints,
 ) -> float:
     kernel, tol, n = problem.kernel, problem.tol, len(problem.labels)
-    known, scratch, work = np.zeros(n), np.empty(n * n), 0.0
+    known, scratch, work = np.zeros(n), np.empty(room_for(n, n)), 0.0
     for m in range(first, end):
         # 1. The machine as it is, with its gradient.
         sides, span = machines.sides[m], slice(machines.start[m], machines.start[m + 1])

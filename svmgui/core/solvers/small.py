@@ -1,6 +1,6 @@
 """Solve a problem whose kernel matrix fits in memory: SMO and Newton steps, in turn."""
 
-from svmgui.core.solvers.costs import factor_cost, kernel_rows_cost, pair_steps_cost
+from svmgui.core.solvers.costs import kernel_rows_cost, newton_cost, pair_steps_cost
 from svmgui.core.solvers.dual import Dual, Gram, count_free, worst_pair
 from svmgui.core.solvers.newton import newton
 from svmgui.core.solvers.smo import smo
@@ -8,7 +8,7 @@ from svmgui.runtime.arrays import Ints
 from svmgui.runtime.compiled import compiled
 
 EXACT = 1e-4  # Newton steps go this far below tol, which costs them little
-CHEAP_FACTOR = 4000  # Newton steps whose factor costs less than this are always tried
+FEW_FREE = 24  # Newton steps for so few are always tried
 _NEWTON_SHARE, _NEWTON_MINIMUM = 100, 1e5  # their budget: times what SMO has cost, and at least
 
 
@@ -28,7 +28,8 @@ def solve_small(dual: Dual, gram: Gram, aim: float, tol: float, budget: float, s
         if done and not (is_final and kernel.definite):
             break
         # Once SMO is done, Newton steps would only polish its answer, and so must be cheaper.
-        if factor_cost(count_free(dual)) < (credit / 2 if done else 2 * credit) + CHEAP_FACTOR:
+        free = count_free(dual)
+        if free <= FEW_FREE or newton_cost(free, n) < (credit / 2 if done else 2 * credit):
             allowed = _NEWTON_SHARE * credit + _NEWTON_MINIMUM if kernel.definite else 2 * credit
             work += newton(dual, gram, True, tol * EXACT if is_final else aim, allowed, stop)
             credit = 0.0

@@ -8,6 +8,7 @@ from svmgui.core.kernels import Kernel, kernel_reach, typical_reach
 from svmgui.core.solvers.costs import scan_cost
 from svmgui.core.solvers.dual import Dual, count_free, is_free, new_gram, select, worst_pair
 from svmgui.core.solvers.small import EXACT, solve_small
+from svmgui.core.solvers.starts.tiles import UNTILED_POINTS, count_bumps
 from svmgui.core.sums.choice import add_kernel_sum, changed_terms
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place, inlined
@@ -50,6 +51,8 @@ def solve(
     active = everyone = _start_afresh(dual)
     work = drift = 0.0  # drift estimates the rounding error that the gradient has gathered
     has_stepped = False
+    # A narrow Gaussian leaves about two coefficients free under each bump.
+    foreseen = 2 * count_bumps(kernel, dual.x1, dual.x2) if len(reach) < UNTILED_POINTS else 0
     while True:
         # 1. Bring the gradient up to date, and find the pair that violates the conditions most.
         playing, rows, counted = active
@@ -69,7 +72,7 @@ def solve(
         # 3. Stop if it is that small: but only over every point, and with an accurate gradient.
         #    A small problem that starts within tol is still made exact, or the start would show.
         out_of_steps = work >= budget or stop[0] != 0
-        wants_polish = not has_stepped and gap > tol * EXACT and _is_small(playing)
+        wants_polish = not has_stepped and gap > tol * EXACT and _is_small(playing, foreseen)
         if out_of_steps or not (gap > reachable or wants_polish):
             if len(rows) < len(dual.coef):
                 active = everyone
@@ -84,11 +87,11 @@ def solve(
             continue
 
         # 4. Shrink: set aside the points that are pressed firmly against their bound.
-        if not _is_small(playing):
+        if not _is_small(playing, foreseen):
             playing, rows, counted = active = _shrunk(active, lowest, highest)
 
         # 5. Solve for a working set, which is all the active points if they are few.
-        whole = _is_small(playing)
+        whole = _is_small(playing, foreseen)
         chosen = everyone.rows[: len(rows)] if whole else _working_set(playing)
         part = playing if whole else select(playing, chosen)
         aim = max(tol, _EPSILON * mass * typical, 0.0 if whole else _PART_PROGRESS * gap)
@@ -124,9 +127,10 @@ def _take_back(found: Floats, chosen: Ints, whole: bool, active: _Active, coef: 
 
 
 @in_place
-def _is_small(dual: Dual) -> bool:
+def _is_small(dual: Dual, foreseen: int) -> bool:
     """Whether a working set would be hardly smaller than the problem."""
-    return len(dual.coef) <= min(3 * (_VIOLATORS + count_free(dual)), LARGEST_PART)
+    free = max(count_free(dual), foreseen)
+    return len(dual.coef) <= min(3 * (_VIOLATORS + free), LARGEST_PART)
 
 
 @compiled

@@ -42,18 +42,10 @@ def add_by_lattice(
     spacing, patch = (_ROUGH_SPACING, _ROUGH_PATCH) if rough else (_SPACING, _PATCH)
     lattice = _blank(math.sqrt(gamma) / spacing, patch, sources, len(x1))
     if lattice.work and rough:
-        _add_roughly(lattice, sources, x1, x2, total)
+        _add(lattice, _ROUGH_SPACING, _ROUGH_PATCH, sources, x1, x2, total)
     elif lattice.work:
         _add(lattice, _SPACING, _PATCH, sources, x1, x2, total)
     return lattice.work
-
-
-@in_place
-def _add_roughly(
-    lattice: _Lattice, sources: Sources, x1: Floats, x2: Floats, total: Floats
-) -> None:
-    """Apart, or the compiler would merge the two calls and lose their constants."""
-    _add(lattice, _ROUGH_SPACING, _ROUGH_PATCH, sources, x1, x2, total)
 
 
 @compiled

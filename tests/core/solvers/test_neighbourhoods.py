@@ -10,6 +10,7 @@ from svmgui import SVM
 from svmgui.core.kernels import GAUSSIAN, Kernel
 from svmgui.core.machines import Sources
 from svmgui.core.solvers.cholesky import factorise, solve_lower, solve_upper
+from svmgui.core.solvers.starts import neighbourhoods
 from svmgui.core.sums.choice import add_sum
 from svmgui.runtime.compiled import interpreted
 from tests.core.solvers.test_hinge import kkt_violation
@@ -59,7 +60,8 @@ def test_a_narrow_hard_margin_separates():
     assert ((2 * y - 1) * svm.decision_function(X)).min() >= 1 - 1e-3
 
 
-def test_the_tiles_also_run_uncompiled():
+def test_the_tiles_also_run_uncompiled(monkeypatch):
+    monkeypatch.setattr(neighbourhoods, "UNTILED_POINTS", 0)
     X, y = blobs(420, 2, seed=5)
     with interpreted():
         svm = SVM(C=1, gamma=30, probability=False).fit(X, y)

@@ -4,7 +4,7 @@ from svmgui.core.solvers.costs import factor_cost, pair_steps_cost
 from svmgui.core.solvers.dual import Dual, Gram, count_free, move
 from svmgui.core.solvers.joint.tables import urge_of
 from svmgui.core.solvers.newton import newton
-from svmgui.core.solvers.small import CHEAP_FACTOR
+from svmgui.core.solvers.small import FEW_FREE
 from svmgui.core.solvers.smo import LEAST_CURVATURE
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each, in_place
@@ -23,7 +23,8 @@ def solve_box(
         steps = _cheap_steps(dual, gram, aim, burst)
         work += pair_steps_cost(steps, n)
         is_done = steps < burst or work > budget or stop[0] != 0
-        wants_newton = factor_cost(count_free(dual)) < (0 if is_done else 2 * work) + CHEAP_FACTOR
+        free = count_free(dual)
+        wants_newton = free <= FEW_FREE or (not is_done and factor_cost(free) < 2 * work)
         if is_done and not wants_newton:
             return work
     return work + newton(dual, gram, False, aim, budget, stop)

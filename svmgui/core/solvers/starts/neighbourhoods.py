@@ -27,7 +27,7 @@ from svmgui.core.solvers.dual import (
     select,
 )
 from svmgui.core.solvers.small import solve_small
-from svmgui.core.solvers.starts.tiles import count_bumps, cut_into_tiles
+from svmgui.core.solvers.starts.tiles import UNTILED_POINTS, count_bumps, cut_into_tiles
 from svmgui.core.sums.choice import add_sum, changed_terms
 from svmgui.core.sums.direct import add_directly
 from svmgui.core.sums.nearby import bounds_of, first_sources, within
@@ -35,7 +35,7 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place, inlined
 from svmgui.runtime.simd import total
 
-_FEWEST_BUMPS = 150
+_FEWEST_BUMPS = 250
 _REACH = 4.0  # bumps' widths, to which a tile's changes are felt before the sweep ends
 _PROGRESS = 0.05  # a tile is solved to this share of the worst violation,
 _TIGHTENING = 0.7  # and to this share of what the last sweep aimed at
@@ -49,7 +49,7 @@ def solve_locally(
 ) -> float:
     """Bring dual.coef to the optimum or near it, if the kernel is narrow. Returns the work."""
     n = len(dual.coef)
-    bumps = count_bumps(kernel, dual.x1, dual.x2)
+    bumps = count_bumps(kernel, dual.x1, dual.x2) if n >= UNTILED_POINTS else 0
     if bumps < _FEWEST_BUMPS:
         return 0.0
     for i in range(n):

@@ -10,6 +10,7 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place
 from svmgui.runtime.simd import cutoff, index_mask, sort_key, total
 
+UNTILED_POINTS = 1200  # a binary problem of fewer is solved sooner as a whole
 _FEW_POINTS = 160  # are never cut
 _MOST_POINTS = 1500  # are always cut
 _NARROWEST = 4.0  # in units of 1 / sqrt(gamma), which is the width of a bump
