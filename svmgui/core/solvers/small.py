@@ -9,6 +9,7 @@ from svmgui.runtime.compiled import compiled
 
 EXACT = 1e-4  # Newton steps go this far below tol, which costs them little
 FEW_FREE = 24  # Newton steps for so few are always tried
+_NEAR = 5
 _NEWTON_SHARE, _NEWTON_MINIMUM = 100, 1e5  # their budget: times what SMO has cost, and at least
 
 
@@ -27,9 +28,10 @@ def solve_small(dual: Dual, gram: Gram, aim: float, tol: float, budget: float, s
         done = steps < burst
         if done and not (is_final and kernel.definite):
             break
-        # Once SMO is done, Newton steps would only polish its answer, and so must be cheaper.
+        # Once SMO is nearly done, Newton steps would only polish its answer, so must be cheaper.
+        is_near = worst_pair(dual)[2] < _NEAR * aim
         free = count_free(dual)
-        if free <= FEW_FREE or newton_cost(free, n) < (credit / 2 if done else 2 * credit):
+        if free <= FEW_FREE or newton_cost(free, n) < (credit / 2 if is_near else 2 * credit):
             allowed = _NEWTON_SHARE * credit + _NEWTON_MINIMUM if kernel.definite else 2 * credit
             work += newton(dual, gram, True, tol * EXACT if is_final else aim, allowed, stop)
             credit = 0.0
