@@ -24,7 +24,7 @@ from svmgui.runtime.watch import Watch
 
 _POINTS_FOR_A_GRID = 5000  # enough to pay for one
 _TERMS_FOR_A_GRID = 20
-_QUICK_VALUES = 5e5  # of the kernel: fewer are not worth handing to other threads
+_QUICK_VALUES = 1e6  # of the kernel: fewer are not worth handing to other threads
 _TERMS_LIKE_A_MACHINE = 20  # what a machine costs at a point, apart from its terms
 _VALUES_IN_CACHE = 2**19
 _SMALLEST_BATCH, _USUAL_BATCH = 256, 4096

@@ -1,9 +1,11 @@
 """The part of a plot that is behind the points. It is painted in the worker."""
 
+from bisect import bisect
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
-import numpy as np
-from PySide6.QtCore import QMarginsF, QPointF, Qt
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from svmgui.document.fit import Fit
@@ -143,37 +145,43 @@ def _draw_captions(
 ) -> None:
     if not picture.captions or ratio < 0.5 or _is_narrow(picture, ratio):
         return
-    points = picture.viewport.to_pixels(X[:: len(X) // _MOST_AVOIDED + 1])
+    xs, ys = picture.viewport.to_pixels(X[:: len(X) // _MOST_AVOIDED + 1])
+    order = xs.argsort()
+    points = xs[order].tolist(), ys[order].tolist()
+    fonts = {large: QFont(painter.font()) for large in (False, True)}
+    for large, font in fonts.items():
+        font.setPixelSize(round((17 if large else 11) * ratio))
+    halo = QColor("#c8" + theme.paper[1:])
+    painter.setPen(QColor(theme.ink))
+
+    @cache
+    def box_of(text: str, large: bool) -> QRectF:
+        return QFontMetricsF(fonts[large]).tightBoundingRect(text)
+
     written: list[Spot] = []
     for text, places, large in picture.captions:
-        font = QFont(painter.font())
-        font.setPixelSize(round((17 if large else 11) * ratio))
-        box = QFontMetricsF(font).tightBoundingRect(text)
+        box = box_of(text, large)
         across, down = box.width() / 2 + 9 * ratio, box.height() / 2 + 9 * ratio
-        spots = _clear_of(written, places, across + 16 * ratio, down + 16 * ratio)
-        place = _first_bare(points, spots, across, down) or (spots[0] if large and spots else None)
-        if place:
+        apart = across + 16 * ratio, down + 16 * ratio
+        bare = (spot for spot in places if _is_bare(spot, *points, across, down))
+        spots = chain(bare, places) if large else bare
+        if place := next((spot for spot in spots if _is_clear(spot, written, *apart)), None):
             written.append(place)
             start = QPointF(*place) - box.center()
             if not large:  # it stands on its contour
-                halo = QColor("#c8" + theme.paper[1:])
                 painter.fillRect(box.translated(start) + QMarginsF(2, 2, 2, 2) * ratio, halo)
-            painter.setFont(font)
-            painter.setPen(QColor(theme.ink))
+            painter.setFont(fonts[large])
             painter.drawText(start, text)
 
 
-def _clear_of(written: list[Spot], spots: list[Spot], across: float, down: float) -> list[Spot]:
-    """The spots that have none of a few others within reach."""
-    for x, y in written:
-        spots = [(u, v) for u, v in spots if abs(u - x) >= across or abs(v - y) >= down]
-    return spots
+def _is_clear(spot: Spot, written: list[Spot], across: float, down: float) -> bool:
+    """Whether none of a few other spots is within reach."""
+    u, v = spot
+    return not any(abs(u - x) < across and abs(v - y) < down for x, y in written)
 
 
-def _first_bare(points: Floats, spots: list[Spot], across: float, down: float) -> Spot | None:
-    """The first spot that has none of the (2, n) points within reach."""
-    x, y = points
-    for u, v in spots:
-        if not np.count_nonzero((np.abs(x - u) < across) & (np.abs(y - v) < down)):
-            return u, v
-    return None
+def _is_bare(spot: Spot, xs: list[float], ys: list[float], across: float, down: float) -> bool:
+    """The same for many points, which are sorted by x."""
+    u, v = spot
+    low, high = v - down, v + down
+    return not any(low < y < high for y in ys[bisect(xs, u - across) : bisect(xs, u + across)])

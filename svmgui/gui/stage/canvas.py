@@ -20,7 +20,7 @@ from svmgui.picture.render import duel_outline
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import tr
 
-_PATIENCE_MS = 20  # for an edit's picture, before the edit is shown over the last one
+_PATIENCE_MS = 15  # for an edit's picture, before the edit is shown over the last one
 _SLOW_EFFORT = 0.02  # such a fit is not waited for at all
 
 
