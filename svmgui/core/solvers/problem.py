@@ -41,3 +41,10 @@ def machine_rows(groups: Groups, sides: Ints) -> Ints:
             rows[count] = order[place]
             count += 1
     return rows[:count]
+
+
+def twins_among(x1: Floats, x2: Floats, labels: Ints) -> Ints:
+    """Numbers from 0 up, which points share if they are of one class and at one place."""
+    _, across = np.unique(x1, return_inverse=True)
+    _, up = np.unique(x2, return_inverse=True)
+    return np.unique((labels * len(labels) + across) * len(labels) + up, return_inverse=True)[1]

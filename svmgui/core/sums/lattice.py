@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.machines import Sources
+from svmgui.core.sums.bounds import bounds_of
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled, in_place, inlined
+from svmgui.runtime.compiled import compiled, inlined
 from svmgui.runtime.simd import LOG2_E, exp2
 
 # A Gaussian is the convolution of two narrower ones: K(s, p) = c sum_u g(s - u) g(p - u) over the
 # nodes u of a lattice. So phi(p) is a patch of g's values around p, and w is an image. With the
 # first spacing (in units of 1 / sqrt(gamma)) and patch width, the error in K is below 1e-14.
 _SPACING, _PATCH = 0.26, 32
-_ROUGH_SPACING, _ROUGH_PATCH = 0.36, 16
+ROUGH_SPACING, ROUGH_PATCH = 0.36, 16
 ROUGH_ERROR = 1e-7
 _NODE_COST = 0.08  # of each one in a patch
 _TERM_COST = 0.4  # of the plain sum
@@ -39,10 +40,10 @@ def add_by_lattice(
     gamma: float, sources: Sources, x1: Floats, x2: Floats, total: Floats, rough: bool
 ) -> float:
     """As `add_sum`. Where the plain sum would be quicker it does nothing, and returns 0."""
-    spacing, patch = (_ROUGH_SPACING, _ROUGH_PATCH) if rough else (_SPACING, _PATCH)
+    spacing, patch = (ROUGH_SPACING, ROUGH_PATCH) if rough else (_SPACING, _PATCH)
     lattice = _blank(math.sqrt(gamma) / spacing, patch, sources, len(x1))
     if lattice.work and rough:
-        _add(lattice, _ROUGH_SPACING, _ROUGH_PATCH, sources, x1, x2, total)
+        _add(lattice, ROUGH_SPACING, ROUGH_PATCH, sources, x1, x2, total)
     elif lattice.work:
         _add(lattice, _SPACING, _PATCH, sources, x1, x2, total)
     return lattice.work
@@ -54,8 +55,9 @@ def _blank(density: float, patch: int, sources: Sources, points: int) -> _Lattic
     work = _NODE_COST * patch**2 * (len(sources.coef) + points)
     left = bottom = columns = rows = 0.0
     if work < _TERM_COST * terms:
-        left, columns = _lattice_span(sources.x1, density, patch)
-        bottom, rows = _lattice_span(sources.x2, density, patch)
+        left, right, bottom, top = bounds_of(sources.x1, sources.x2)
+        rim = 3 * patch + 2  # for every patch that overlaps a source's
+        columns, rows = (right - left) * density + rim, (top - bottom) * density + rim
     if not 0 < columns * rows < min(_MAX_NODES, 2 * work + _FEW_NODES, terms):
         work = columns = rows = 0.0
     w = np.zeros((int(rows), int(columns)))
@@ -87,15 +89,6 @@ def _add(
             column = np.uint64(_fill(u, decay, patch, along))
             row = np.uint64(_fill(v, decay, patch, up))
             total[i] += _weigh_patch(w, row, column, patch, up, along)
-
-
-@in_place
-def _lattice_span(coordinates: Floats, density: float, patch: int) -> tuple[float, float]:
-    """The lowest coordinate, and enough nodes for every patch that overlaps a source's."""
-    low = high = coordinates[0]
-    for value in coordinates:
-        low, high = min(low, value), max(high, value)
-    return low, (high - low) * density + 3 * patch + 2
 
 
 @inlined

@@ -5,12 +5,12 @@ crowded part is summed on a lattice of its own, and a small one term by term.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.core.kernels import Kernel
 from svmgui.core.machines import Sources
+from svmgui.core.sums.bounds import Bounds, bounds_of, is_within
 from svmgui.core.sums.direct import add_directly
 from svmgui.core.sums.lattice import add_by_lattice
 from svmgui.runtime.arrays import Floats, Ints
@@ -20,15 +20,6 @@ _ROUGH_REACH = 4.1
 _REACH = 5.8  # in units of 1 / sqrt(gamma): beyond it, K is below 3e-15
 _FEWEST_POINTS = 64  # that are worth cutting
 _SORTING_COST = 4.0  # of a point or a source, at each cut
-
-
-class Bounds(NamedTuple):
-    """A rectangle."""
-
-    left: float
-    right: float
-    bottom: float
-    top: float
 
 
 @compiled
@@ -69,17 +60,6 @@ def add_nearby(
     return work
 
 
-@in_place
-def bounds_of(x1: Floats, x2: Floats) -> Bounds:
-    """Of one point or more."""
-    left = right = x1[0]
-    bottom = top = x2[0]
-    for i in range(len(x1)):
-        left, right = min(left, x1[i]), max(right, x1[i])
-        bottom, top = min(bottom, x2[i]), max(top, x2[i])
-    return Bounds(left, right, bottom, top)
-
-
 @compiled
 def within(sources: Sources, box: Bounds, reach: float) -> Sources:
     """Those within reach of the box. They are moved to the front of `sources`, and not copied."""
@@ -92,14 +72,6 @@ def within(sources: Sources, box: Bounds, reach: float) -> Sources:
         _swap(coef, s, count)
         count += is_near
     return first_sources(sources, count)
-
-
-@inlined
-def is_within(x1: float, x2: float, box: Bounds, reach: float) -> bool:
-    """Whether the point is within reach of the box."""
-    across = max(box.left - x1, x1 - box.right, 0.0)
-    up = max(box.bottom - x2, x2 - box.top, 0.0)
-    return across**2 + up**2 <= reach**2
 
 
 @compiled

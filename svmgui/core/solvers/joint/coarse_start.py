@@ -6,6 +6,7 @@ import numpy as np
 
 from svmgui.core.kernels import FORMULA, GAUSSIAN, Kernel
 from svmgui.core.solvers.joint.tables import Tables, new_tables
+from svmgui.core.solvers.problem import twins_among
 from svmgui.runtime.arrays import Floats, Ints
 
 _FEWEST_VARIABLES = 1500
@@ -13,6 +14,7 @@ _FEWEST_CELLS = 8  # along a side
 _CELLS_PER_BUMP = 3  # within 1 / sqrt(gamma)
 _REFINEMENT = 2.5  # from one grid to the next
 _LEAST_GAIN = 2  # points for each merged one
+_DISTINCT_SHARE = 0.9
 _MOST_GRIDS = 4
 _ROUNDING = 1e-9
 
@@ -34,12 +36,17 @@ def grids(kernel: Kernel, tables: Tables) -> list[Ints]:
         owner = np.unique(cells, return_inverse=True)[1]
         if _LEAST_GAIN * owner.max() > len(owner):
             break
-        if found and owner.max() < 1.2 * found[-1].max():  # the points lie in heaps
-            found[-1] = owner
-            break
         found.append(owner)
         side *= _REFINEMENT
     return found
+
+
+def twins(tables: Tables) -> Ints | None:
+    """As a grid's places, but for points at the very same place. None if that would gain little."""
+    if len(np.unique(tables.x1)) > _DISTINCT_SHARE * len(tables.x1):
+        return None
+    owner = twins_among(tables.x1, tables.x2, tables.labels)
+    return owner if owner.max() < _DISTINCT_SHARE * len(owner) else None
 
 
 def merge(tables: Tables, owner: Ints) -> Tables:

@@ -1,6 +1,6 @@
 """A start for a narrow Gaussian kernel, by sweeps over tiles as in `starts/neighbourhoods.py`.
 
-Here the penalty on the excess is soft, so that each tile may leave some for the others to take up.
+The biases stand still during a sweep. Between sweeps, a Newton step on them cancels the excess.
 """
 
 import numpy as np
@@ -14,12 +14,17 @@ from svmgui.core.solvers.starts.tiles import count_bumps
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
-_FEWEST_IN_ALL = 300  # bumps x rivals: with fewer, one working set can hold all that are free
+_FEWEST_IN_ALL = 200  # bumps x rivals: with fewer, one working set can hold all that are free
 _FEWEST_BUMPS = 40
-_PROGRESS = 0.1  # a tile is solved to this share of the worst violation,
+_PROGRESS = 0.05  # a tile is solved to this share of the worst violation,
 _TIGHTENING = 0.7  # and to this share of what the last sweep aimed at
 _SLACK = 0.3  # of the worst violation: a variable this near to violating is in play
 _PATIENCE = 25  # sweeps that bring no new low
+_SUMS_ERROR = 0.05  # of tol
+_LEAST_RESPONSE = 3.0  # since variables come free as a bias moves
+_SETTLING_SWEEPS = 2
+_ACHIEVED = 0.7, 3.0  # the least and the most of a change's aim that is believed
+_MOST_GAIN = 3.0
 
 
 def solve_locally(
@@ -36,50 +41,72 @@ def solve_locally(
     bumps = count_bumps(kernel, tables.x1, tables.x2)
     if bumps < _FEWEST_BUMPS or bumps * (classes - 1) < _FEWEST_IN_ALL:
         return Outcome(bias, False, 0.0)
-    work, aim, rho = 0.0, 1.0, 0.0
+    work, aim, gain = 0.0, 1.0, 1.0
+    correction = excess = np.zeros(classes)
     lowest, turn, turn_of_lowest = np.inf, 0, 0
     is_spread = False
     while work < budget and turn < turn_of_lowest + _PATIENCE:
-        # 1. Correct the biases. A rise of rho takes about 1 off a machine's excess.
+        # 1. Find the change of the biases that would cancel the excess.
         watch.check()
-        excess, spent = update_sums(kernel, tables, watch.stop)
-        bias = bias + rho * excess
-        update_gradient(tables, bias)
-        free = np.count_nonzero(tables.is_free) / classes
-        rho = 1 / (0.6 * (min(free, bumps) if turn else bumps) + 3)
-        worst = float(tables.urge.max() + 2 * rho * np.abs(excess).max())
+        before = correction @ excess
+        excess, spent = update_sums(kernel, tables, _SUMS_ERROR * tol, watch.stop)
+        if before > 0 and turn > _SETTLING_SWEEPS:  # learn from what the last change achieved
+            achieved = 1 - correction @ excess / before
+            gain = min(gain / np.clip(achieved, *_ACHIEVED), _MOST_GAIN)
+        response = _response(tables, bumps)
+        correction = gain * np.linalg.solve(response, excess)
 
-        # 2. Near the end, cancel the excess, and see whether the conditions still hold.
-        if is_spread and not worst > tol:
+        # 2. Near the end, cancel it outright, and see whether the conditions still hold.
+        update_gradient(tables, bias)
+        worst = float(tables.urge.max() + np.ptp(correction))
+        if is_spread and not worst > 0.9 * tol:
             break
         is_spread = not worst > 0.7 * tol
         if is_spread:
             _spread_excess(tables, excess)
-            rho = 0.0
+            correction = np.zeros(classes)
             continue
         if worst < 0.9 * lowest:
             lowest, turn_of_lowest = worst, turn
 
         # 3. Sweep the variables that may move.
-        update_gradient(tables, bias + rho * excess)
+        bias = bias + correction
+        update_gradient(tables, bias)
         chosen = np.flatnonzero(tables.urge >= -_SLACK * min(worst, 0.5))
         aim = max(min(_PROGRESS * min(worst, 1.0), _TIGHTENING * aim), 0.3 * tol)
         if len(chosen):
-            work += improve(kernel, tables, chosen, turn, rho, aim, False, scratch, watch.stop)
+            work += improve(kernel, tables, chosen, turn, 0.0, aim, False, scratch, watch.stop)
         work += spent + scan_cost(tables.alpha.size) + ROUND_COST
         turn += 1
     if not is_spread:
-        _spread_excess(tables, update_sums(kernel, tables, watch.stop)[0])
+        _spread_excess(tables, update_sums(kernel, tables, tol, watch.stop)[0])
+    tables.counted[:] = tables.sums[:] = 0.0  # they were rough
     return Outcome(bias, False, work)
+
+
+def _response(tables: Tables, bumps: int) -> Floats:
+    """About how much each machine's excess falls as each bias rises.
+
+    A point links the machines that its free variables touch. The points of one bump act as one.
+    """
+    touched = tables.is_free.astype(float)
+    is_involved = touched.any(axis=0)
+    touched[tables.labels, np.arange(len(is_involved))] = is_involved
+    links = touched / np.maximum(touched.sum(axis=0), 1) @ touched.T
+    share = bumps / max(is_involved.sum(), bumps)
+    return share * _network(links) + _LEAST_RESPONSE * np.eye(len(links))
 
 
 def _spread_excess(tables: Tables, excess: Floats) -> None:
     """Cancel it by the least change to the free variables, as far as their bounds allow."""
     classes = len(excess)
     room = np.minimum(tables.alpha, tables.upper - tables.alpha).clip(max=np.abs(excess).max())
-    # The classes are a network, whose links conduct as well as their variables have room.
     links = np.array([np.bincount(tables.labels, row, classes) for row in room])
-    links += links.T
-    levels = np.linalg.lstsq(np.diag(links.sum(axis=0)) - links, -excess)[0]
+    levels = np.linalg.lstsq(_network(links + links.T), -excess)[0]
     change = room * (levels[tables.labels] - levels[:, None])
     np.clip(tables.alpha + change, 0, tables.upper, out=tables.alpha)
+
+
+def _network(links: Floats) -> Floats:
+    """From the classes' levels to what flows out of each, if its links conduct this well."""
+    return np.diag(links.sum(axis=0)) - links

@@ -11,10 +11,10 @@ from svmgui.core.solvers.dual import Dual, Gram, empty_dual
 from svmgui.core.solvers.joint.box import solve_box
 from svmgui.core.solvers.joint.tables import Tables
 from svmgui.core.solvers.starts.tiles import cut_into_tiles
-from svmgui.core.sums.nearby import bounds_of, is_within
+from svmgui.core.sums.bounds import bounds_of, is_within
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each, in_place
-from svmgui.runtime.simd import add_multiple
+from svmgui.runtime.simd import add_multiple, aligned_rows
 
 UNCUT = -1
 _REACH = 3.5  # bumps' widths, to which a tile's changes are felt before the sweep ends
@@ -41,13 +41,15 @@ def improve(
     scratch: Floats,
     stop: Ints,
 ) -> float:
-    """Change the chosen alphas, in the tiles of this `turn` or else UNCUT. Returns the work."""
+    """Change the chosen alphas, and return the work.
+
+    They are UNCUT, or else in the tiles of this `turn`, for which rho must be 0.
+    """
     before, order = _gather(tables, chosen), np.arange(len(chosen))
     ends = np.full(1, len(chosen))
     if turn != UNCUT:
         ends = cut_into_tiles(kernel, before.dual, order, turn)
     changes = np.zeros(len(chosen))
-    shifts = np.zeros(len(tables.alpha))  # of the biases, by the penalty on those changes
     alpha = tables.alpha.ravel()
     work, start = 0.0, 0
     for end in ends:
@@ -56,14 +58,12 @@ def improve(
         places = order[start:end]
         tile = _gather(tables, chosen[places])
         if start:
-            work += _feel(kernel, before, changes, shifts, tile, scratch[: len(places)])
+            work += _feel(kernel, before, changes, tile, scratch[: len(places)])
         work += 2 * kernel_rows_cost(len(places), len(places))
         gram = _gram(kernel, tile, rho, scratch)
         work += solve_box(tile.dual, gram, aim, newton_only, _PART_BUDGET, stop)
         for a, place in enumerate(places):
             changes[place] = tile.dual.coef[a] - before.dual.coef[place]
-            shifts[tile.own[a]] += rho * changes[place]
-            shifts[tile.rival[a]] -= rho * changes[place]
             alpha[chosen[place]] = tile.dual.coef[a]
         start = end
     return work
@@ -83,12 +83,8 @@ def _gather(tables: Tables, chosen: Ints) -> _Part:
 
 
 @in_place
-def _feel(
-    kernel: Kernel, others: _Part, changes: Floats, shifts: Floats, tile: _Part, row: Floats
-) -> float:
+def _feel(kernel: Kernel, others: _Part, changes: Floats, tile: _Part, row: Floats) -> float:
     """Bring a tile's gradient up to date with what the tiles before it have changed."""
-    for a in range(len(row)):
-        tile.dual.gradient[a] -= shifts[tile.own[a]] - shifts[tile.rival[a]]
     box, reach = bounds_of(tile.dual.x1, tile.dual.x2), _REACH / math.sqrt(kernel.gamma)
     felt = 0
     for a, change in enumerate(changes):
@@ -102,9 +98,9 @@ def _feel(
 @compiled
 def _gram(kernel: Kernel, part: _Part, rho: float, scratch: Floats) -> Gram:
     n = len(part.own)
-    gram = Gram(kernel, np.empty(n), scratch[: n * n].reshape(n, n), np.arange(1, n + 2))
+    gram = Gram(kernel, np.empty(n), aligned_rows(scratch, n, n), np.arange(1, n + 2))
     for a in range(n):
-        _interactions(kernel, part, a, part, rho, gram.rows[a])
+        _interactions(kernel, part, a, part, rho, gram.rows[a, :n])
         gram.diagonal[a] = gram.rows[a, a]
     return gram
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.kernels import Kernel
-from svmgui.core.sums.choice import add_kernel_sum, changed_terms
+from svmgui.core.sums.choice import add_sum, changed_terms
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.compiled import compiled, each, inlined
 from svmgui.runtime.simd import total
@@ -52,8 +52,8 @@ def new_tables(x1: Floats, x2: Floats, labels: Ints, upper: Floats) -> Tables:
 
 
 @compiled
-def update_sums(kernel: Kernel, tables: Tables, stop: Ints) -> tuple[Floats, float]:
-    """Returns each machine's sum of coefficients, which is its *excess*, and the work."""
+def update_sums(kernel: Kernel, tables: Tables, error: float, stop: Ints) -> tuple[Floats, float]:
+    """To within `error`. Returns each machine's *excess*, the sum of its beta, and the work."""
     classes, n = tables.alpha.shape
     totals, negated, excess = np.zeros(n), np.empty(n), np.empty(classes)
     for k in range(classes):
@@ -65,7 +65,7 @@ def update_sums(kernel: Kernel, tables: Tables, stop: Ints) -> tuple[Floats, flo
             negated[i] = tables.alpha[k, i] - totals[i] * (tables.labels[i] == k)
         excess[k] = -total(negated)
         changes = changed_terms(tables.x1, tables.x2, negated, tables.counted[k])
-        work += add_kernel_sum(kernel, changes, tables.x1, tables.x2, tables.sums[k], stop)
+        work += add_sum(kernel, changes, tables.x1, tables.x2, tables.sums[k], error, stop)
     return excess, work
 
 

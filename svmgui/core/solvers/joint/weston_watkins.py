@@ -6,7 +6,7 @@ from svmgui.core.kernels import kernel_reach
 from svmgui.core.machines import Machines, join, machine_sides, one_machine
 from svmgui.core.solvers.costs import machine_budget
 from svmgui.core.solvers.hinge import hard_margin_ceilings
-from svmgui.core.solvers.joint.coarse_start import grids, merge, share_out
+from svmgui.core.solvers.joint.coarse_start import grids, merge, share_out, twins
 from svmgui.core.solvers.joint.neighbourhoods import solve_locally
 from svmgui.core.solvers.joint.tables import Tables, new_tables
 from svmgui.core.solvers.joint.working_sets import solve
@@ -15,6 +15,7 @@ from svmgui.core.solvers.working_sets import LARGEST_PART
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
+from svmgui.runtime.simd import room_for
 from svmgui.runtime.watch import Watch
 
 MAX_VARIABLES = 100_000  # points x (classes - 1)
@@ -69,9 +70,13 @@ def fit_weston_watkins(problem: Problem, duels: Machines, watch: Watch) -> Machi
 
 
 def _solve(problem: Problem, tables: Tables, watch: Watch) -> tuple[Floats, bool]:
-    """On ever finer grids, and last on the points. Gives the biases, and whether it converged."""
+    """With twins counted once, on ever finer grids. The verdict is on the points themselves.
+
+    Gives the biases, and whether it converged.
+    """
     kernel = problem.kernel
-    scratch = np.empty(min(tables.alpha.size, LARGEST_PART) ** 2)
+    part = min(tables.alpha.size, LARGEST_PART)
+    scratch = np.empty(room_for(part, part))
 
     def solve_level(level: Tables, bias: Floats, tol: float) -> tuple[Floats, bool]:
         budget = machine_budget(level.alpha.size)
@@ -81,8 +86,20 @@ def _solve(problem: Problem, tables: Tables, watch: Watch) -> tuple[Floats, bool
         return found.bias, found.converged
 
     bias = np.zeros(len(tables.alpha))
-    for owner in [] if np.isinf(problem.costs[0]) else grids(kernel, tables):
-        merged = merge(tables, owner)
+    if np.isinf(problem.costs[0]):
+        return solve_level(tables, bias, problem.tol)
+
+    places = twins(tables) if kernel.definite else None
+    distinct = tables if places is None else merge(tables, places)
+    for owner in grids(kernel, distinct):
+        merged = merge(distinct, owner)
         bias, _ = solve_level(merged, bias, _COARSE_TOL)
-        share_out(merged, owner, tables)
-    return solve_level(tables, bias, problem.tol)
+        share_out(merged, owner, distinct)
+    bias, converged = solve_level(distinct, bias, problem.tol)
+    if places is None:
+        return bias, converged
+    share_out(distinct, places, tables)
+    found = solve(
+        kernel, tables, bias, problem.tol, machine_budget(tables.alpha.size), scratch, watch
+    )
+    return found.bias, found.converged

@@ -50,7 +50,7 @@ def solve(
     while True:
         # 1. Bring the gradient up to date.
         watch.check()
-        excess, spent = update_sums(kernel, active, watch.stop)
+        excess, spent = update_sums(kernel, active, 0.0, watch.stop)
         excess += set_aside
         work += spent + scan_cost(active.alpha.size) + ROUND_COST
         bias = multipliers + rho * excess

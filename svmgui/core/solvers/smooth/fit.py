@@ -14,7 +14,7 @@ import numpy as np
 
 from svmgui.core.kernels import GAUSSIAN, Kernel, kernel_reach
 from svmgui.core.machines import REST, Machines, Sources, join, one_machine
-from svmgui.core.solvers.problem import Problem, machine_rows
+from svmgui.core.solvers.problem import Problem, machine_rows, twins_among
 from svmgui.core.solvers.smooth.coefficients import minimise_coefficients
 from svmgui.core.solvers.smooth.steps import pulls
 from svmgui.core.solvers.smooth.system import System
@@ -28,6 +28,7 @@ from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 MAX_SMOOTH_POINTS = 50_000
+_QUICK_POINTS = 250  # fewer are not worth handing to other threads
 _FEW_POINTS = 100  # have a low rank with any kernel
 _LIGHT_COSTS = 300  # in all: the coefficients are then found in a handful of products
 _FEW_BUMPS = 8
@@ -72,7 +73,7 @@ def fit_smooth(problem: Problem, sides: Ints, loss: str, watch: Watch) -> Machin
         bias = bias if abs(bias) > noise else 0.0
         return one_machine(pair, rows, points, coef, coef != coef, bias, norm, converged)
 
-    return join(watch.map(fit, list(sides), quick=n < 400))
+    return join(watch.map(fit, list(sides), quick=n < _QUICK_POINTS))
 
 
 def _merging_twins(problem: Problem, rows: Ints, loss: str, watch: Watch) -> Solver:
@@ -80,10 +81,8 @@ def _merging_twins(problem: Problem, rows: Ints, loss: str, watch: Watch) -> Sol
     x1, x2, costs = problem.x1[rows], problem.x2[rows], problem.costs[rows]
     if len(rows) <= _FEW_POINTS or np.diff(np.sort(x1)).all():
         return _solver(problem, x1, x2, costs, loss, watch)
-    _, across = np.unique(x1, return_inverse=True)
-    _, up = np.unique(x2, return_inverse=True)
-    identity = (problem.labels[rows] * len(rows) + across) * len(rows) + up
-    _, first, twin = np.unique(identity, return_index=True, return_inverse=True)
+    twin = twins_among(x1, x2, problem.labels[rows])
+    _, first = np.unique(twin, return_index=True)
     summed = np.bincount(twin, costs).astype(float)
     solve_merged = _solver(problem, x1[first], x2[first], summed, loss, watch)
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from svmgui.core.kernels import GAUSSIAN, Kernel, kernel_diagonal
 from svmgui.core.machines import Sources
-from svmgui.core.solvers.smooth.patches import patches_of, rough_product
 from svmgui.core.solvers.smooth.predecessors import coarse_to_fine, nearest_predecessors
+from svmgui.core.solvers.smooth.products import NO_PATCHES, Matrix, patches_of, rough_product
 from svmgui.core.solvers.smooth.sparse_inverse import SparseInverse, sparse_inverse
 from svmgui.core.solvers.smooth.steps import pulls
 from svmgui.core.sums.choice import add_kernel_sum
@@ -14,7 +14,7 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
 # A point's coupling is curvature x crowd: how far K outweighs the diagonal in its row.
-_EASY_COUPLING = 300  # at every point: the diagonal alone is inverse enough
+_EASY_COUPLING = 100  # at every point: the diagonal alone is inverse enough
 _WEAK_COUPLING = 1
 # The higher the curvature, the less noise hides the farther neighbours.
 _NEIGHBOURS_UP_TO_CURVATURE = {20: 11, 1000: 19, 50_000: 31}
@@ -33,12 +33,14 @@ class System:
         self.costs = costs
         self.loss = loss
         self.watch = watch
-        self._patches = patches_of(kernel.gamma, x1, x2) if kernel.kind == GAUSSIAN else None
+        patches = patches_of(kernel.gamma, x1, x2) if kernel.kind == GAUSSIAN else NO_PATCHES
+        self.matrix = Matrix(kernel, x1, x2, patches)
         # About how many points each one feels, itself included.
-        row_sums = self.product(np.ones(len(x1)))
+        ones = np.ones(len(x1))
+        row_sums = rough_product(patches, ones) if patches.nodes else self.exact_product(ones)
         self.crowd = np.maximum(np.abs(row_sums), kernel_diagonal(kernel, x1, x2))
         if ROUGH_ERROR * (costs * np.sqrt(self.crowd)).max() > _MOST_ERROR:
-            self._patches = None
+            self.matrix = Matrix(kernel, x1, x2)
         # Every machine starts at f = 0, where the curvature does not depend on the targets.
         _, curvature = pulls(loss, np.zeros(len(x1)), np.ones(len(x1)), costs)
         self.first_inverse = self.inverse(curvature, self.pattern(curvature))
@@ -49,13 +51,6 @@ class System:
         work = add_kernel_sum(self.kernel, sources, self.x1, self.x2, found, self.watch.stop)
         self.watch.count(work)
         return found
-
-    def product(self, coef: Floats) -> Floats:
-        """K coef, as nearly as a Newton step needs it."""
-        if self._patches is None:
-            return self.exact_product(coef)
-        self.watch.count(50.0 * len(coef) + 0.2 * self._patches.nodes)
-        return rough_product(self._patches, coef)
 
     def pattern(self, curvature: Floats) -> Ints:
         """Where the sparse inverse should have entries. None pay if 1 / curvature outweighs K."""

@@ -28,9 +28,10 @@ from svmgui.core.solvers.dual import (
 )
 from svmgui.core.solvers.small import solve_small
 from svmgui.core.solvers.starts.tiles import UNTILED_POINTS, count_bumps, cut_into_tiles
+from svmgui.core.sums.bounds import bounds_of
 from svmgui.core.sums.choice import add_sum, changed_terms
 from svmgui.core.sums.direct import add_directly
-from svmgui.core.sums.nearby import bounds_of, first_sources, within
+from svmgui.core.sums.nearby import first_sources, within
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place, inlined
 from svmgui.runtime.simd import total
