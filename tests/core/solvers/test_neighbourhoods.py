@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from svmgui import SVM
@@ -98,3 +99,33 @@ def test_the_factor_solves_as_numpy_does(size):
     solve_lower(factor, size, vector)
     solve_upper(factor, size, vector)
     assert vector == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("kind", "size", "classes", "C", "gamma"),
+    [
+        ("integers", 900, 4, 100, 10),
+        ("plain", 150, 25, 5000, 800),
+        ("plain", 400, 12, 1, 400),
+        ("plain", 900, 3, 0.02, 650),
+    ],
+)
+def test_weston_watkins_closes_its_duality_gap(kind, size, classes, C, gamma):
+    X, _ = awkward(kind, size)
+    y = np.random.default_rng(0).geometric(2 / classes, size) % classes  # some classes are tiny
+    settings = {"C": C, "gamma": gamma, "probability": False, "standardize": False}
+    svm = SVM(strategy="weston-watkins", **settings).fit(X, y)
+    beta = np.zeros((len(svm.classes_), size))
+    for row, machine in zip(beta, svm.machines_, strict=True):
+        assert machine.converged
+        row[machine.support] = machine.coef
+    sums = beta @ rbf_kernel(X, gamma=gamma)
+    f = sums + [[machine.bias] for machine in svm.machines_]
+    is_rival = y != svm.classes_[:, None]
+    slack = np.maximum(2 - (f.T[~is_rival.T] - f), 0)[is_rival]
+    norms, alphas = (beta * sums).sum(), -beta[is_rival]
+    assert np.abs(beta.sum(axis=1)).max() < 1e-8 * alphas.sum()
+    assert (alphas >= 0).all()
+    assert (alphas <= C).all()
+    primal, dual = norms / 2 + C * slack.sum(), 2 * alphas.sum() - norms / 2
+    assert 0 <= primal - dual <= 1e-3 * C * np.count_nonzero(slack + alphas)

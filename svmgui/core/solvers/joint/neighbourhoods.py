@@ -24,7 +24,7 @@ _SUMS_ERROR = 0.05  # of tol
 _LEAST_RESPONSE = 3.0  # since variables come free as a bias moves
 _SETTLING_SWEEPS = 2
 _ACHIEVED = 0.7, 3.0  # the least and the most of a change's aim that is believed
-_MOST_GAIN = 3.0
+_MOST_GAIN = 1.5
 
 
 def solve_locally(
@@ -44,7 +44,7 @@ def solve_locally(
     work, aim, gain = 0.0, 1.0, 1.0
     correction = excess = np.zeros(classes)
     lowest, turn, turn_of_lowest = np.inf, 0, 0
-    is_spread = False
+    near, is_spread = 0.7 * tol, False
     while work < budget and turn < turn_of_lowest + _PATIENCE:
         # 1. Find the change of the biases that would cancel the excess.
         watch.check()
@@ -61,19 +61,19 @@ def solve_locally(
         worst = float(tables.urge.max() + np.ptp(correction))
         if is_spread and not worst > 0.9 * tol:
             break
-        is_spread = not worst > 0.7 * tol
+        bias = bias + correction
+        is_spread = not worst > near
         if is_spread:
             _spread_excess(tables, excess)
-            correction = np.zeros(classes)
+            correction, near = np.zeros(classes), _TIGHTENING * near
             continue
         if worst < 0.9 * lowest:
             lowest, turn_of_lowest = worst, turn
 
         # 3. Sweep the variables that may move.
-        bias = bias + correction
         update_gradient(tables, bias)
         chosen = np.flatnonzero(tables.urge >= -_SLACK * min(worst, 0.5))
-        aim = max(min(_PROGRESS * min(worst, 1.0), _TIGHTENING * aim), 0.3 * tol)
+        aim = min(max(_PROGRESS * min(worst, 1.0), 0.3 * tol), max(_TIGHTENING * aim, 0.1 * tol))
         if len(chosen):
             work += improve(kernel, tables, chosen, turn, 0.0, aim, False, scratch, watch.stop)
         work += spent + scan_cost(tables.alpha.size) + ROUND_COST
@@ -94,7 +94,8 @@ def _response(tables: Tables, bumps: int) -> Floats:
     touched[tables.labels, np.arange(len(is_involved))] = is_involved
     links = touched / np.maximum(touched.sum(axis=0), 1) @ touched.T
     share = bumps / max(is_involved.sum(), bumps)
-    return share * _network(links) + _LEAST_RESPONSE * np.eye(len(links))
+    least = np.clip(tables.upper.sum() / len(links), 1e-6, _LEAST_RESPONSE)  # less at a tiny C
+    return share * _network(links) + least * np.eye(len(links))
 
 
 def _spread_excess(tables: Tables, excess: Floats) -> None:
