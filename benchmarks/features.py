@@ -8,12 +8,15 @@ import subprocess
 import sys
 import tempfile
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from pypdf import PdfReader
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import pairwise_distances
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, NuSVC
 
 import svmgui
@@ -44,7 +47,8 @@ def in_python(seed):
             model.fit(*(part[:200] for part in data))
         times = [milliseconds(partial(model.fit, *data)) for model in (theirs, ours)]
         scores = [model.score(*unseen) for model in (theirs, ours)]
-        assert scores[1] >= scores[0] - may_lose, (title, scores)
+        if may_lose is not None:  # or else the peer's model is of another kind
+            assert scores[1] >= scores[0] - may_lose, (title, scores)
         line(title, *times, f"{times[0] / times[1]:.1f}×", *(f"{score:.1%}" for score in scores))
 
     plain = partial(svmgui.SVM, probability=False, standardize=False)
@@ -56,8 +60,10 @@ def in_python(seed):
     for rows, columns in ((300, 10), (2000, 1000), (10_000, 50)):
         data = halves(*table(2 * rows, columns, np.random.default_rng(seed)))
         ours = svmgui.SVM(axes="learned", probability=False)
-        title = f"Learned axes, {rows:,} × {columns:,}, against all columns"
-        race(title, SVC(), ours, *data, may_lose=0.05)  # a plane is another model
+        title = f"Learned axes, {rows:,} × {columns:,}"
+        plane = make_pipeline(LinearDiscriminantAnalysis("eigen", shrinkage="auto"), SVC())
+        race(f"{title}, against Fisher's", plane, ours, *data, may_lose=0.05)
+        race(f"{title}, against all columns", SVC(), ours, *data, may_lose=None)
 
 
 def on_the_command_line(seed, folder):
@@ -69,8 +75,8 @@ def on_the_command_line(seed, folder):
     for command in (
         "train small.csv --axes learned -o small.json",
         "train large.csv --axes learned -o large.json",
-        "predict small.json small.csv --keep -o small-out.csv",
-        "predict large.json large.csv --keep -o large-out.csv",
+        "predict small.json small.csv --keep",
+        "predict large.json large.csv --keep",
         "train moons --nu 0.3 --kernel formula",
         "report large.csv --axes learned -o large.pdf",
         "slides margins -o margins.pdf",
@@ -86,7 +92,9 @@ def on_the_command_line(seed, folder):
 
 def check_predictions(folder, name):
     """The commands give what Python does."""
-    rows, written = (pd.read_csv(folder / f"{name}{end}.csv") for end in ("", "-out"))
+    words = [sys.executable, "-m", "svmgui", "predict", f"{name}.json", f"{name}.csv", "--keep"]
+    written = pd.read_csv(BytesIO(subprocess.check_output(words, cwd=folder)))
+    rows = pd.read_csv(folder / f"{name}.csv")
     X = rows.drop(columns="label")
     svm = svmgui.SVM(axes="learned", probability=False).fit(X, rows["label"])
     assert (written["predicted"] == svm.predict(X)).mean() > 0.999

@@ -50,9 +50,19 @@ def checked(kernel: Kernel, x1: Floats, x2: Floats) -> Kernel:
         raise SvmguiError(tr(_NOT_FINITE))
     if np.abs(gram - gram.T).max() > _ROUNDING * size:
         raise SvmguiError(tr("The formula is not symmetric: K(x, z) must equal K(z, x)."))
-    with single_threaded():
-        lowest = np.linalg.eigvalsh(gram)[0]
-    return kernel._replace(definite=bool(lowest >= -_ROUNDING * size))
+    return kernel._replace(
+        definite=_is_definite(gram + _ROUNDING * (size or 1) * np.eye(len(gram)))
+    )
+
+
+@single_threaded()
+def _is_definite(matrix: Floats) -> bool:
+    """Just then it has a Cholesky factor."""
+    try:
+        np.linalg.cholesky(matrix)
+    except np.linalg.LinAlgError:
+        return False
+    return True
 
 
 def check_values(kernel: Kernel, machines: Machines, x1: Floats, x2: Floats, watch: Watch) -> None:

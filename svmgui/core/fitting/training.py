@@ -24,6 +24,7 @@ from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 _STAGE = later("Fitting")
+_QUICK_NU_POINTS = 600  # with fewer, the search is mostly Python's work, which threads cannot share
 
 
 def train(
@@ -70,7 +71,8 @@ def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:
 
 def _fit_all_nu(problem: Problem, sides: Ints, nu: float, data: Dataset, watch: Watch) -> Machines:
     """A fold makes do with the nearest ν that it allows."""
-    found = watch.map(lambda pair: fit_nu(problem, pair, nu, watch), list(sides))
+    quick = len(problem.labels) < _QUICK_NU_POINTS
+    found = watch.map(lambda pair: fit_nu(problem, pair, nu, watch), list(sides), quick=quick)
     reached = [each.nu for each in found]
     lowest, highest = max(reached), min(reached)  # that all the machines allow
     if highest < nu - 1e-12 and not data.is_subset:

@@ -58,7 +58,8 @@ def minimise_coefficients(system: System, targets: Floats, tol: float) -> tuple[
         products_left -= step.products
         length, change = 1.0, step.sums + step.bias
         if not is_quadratic and np.abs(change).max() > _SMALL_CHANGE:
-            rise, bend = float(step.sums @ coef), float(step.sums @ step.coef)
+            # The bias adds nothing to these, but for rounding that the loss's slope has too.
+            rise, bend = float(change @ coef), float(change @ step.coef)
             search = LINE_SEARCHES[loss]
             length = search(targets * (sums + bias), targets * change, costs, rise, bend)
         coef += length * step.coef
