@@ -46,6 +46,7 @@ def rehearse() -> None:
     for settings in _VARIANTS:
         variant = replace(train(data, settings), platt=platt)
         explain(variant, (0.0, 0.0))
+    calibrate(data, train(data, Settings(class_weight="balanced")))  # fold by fold
     record(model, data, 0, watch)
     _fit_without_a_factor(watch)
 

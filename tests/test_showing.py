@@ -17,9 +17,11 @@ from svmgui.runtime import errand
 
 DRIVER = """
 import os, signal
+from pathlib import Path
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from svmgui import showing
+from svmgui.gui.files import autosave
 from svmgui.gui.guest import GuestWindow
 from svmgui.gui.language import switch_language
 
@@ -37,6 +39,7 @@ def act(window):
         window.autosave.write_now()  # a copy that closing has to remove
     {ending}
 
+autosave.folder = lambda: Path(os.environ["XDG_DATA_HOME"])  # Windows ignores that variable
 usual = GuestWindow.show
 GuestWindow.show = lambda window: (usual(window), QTimer.singleShot(50, lambda: act(window)))
 showing._host()
