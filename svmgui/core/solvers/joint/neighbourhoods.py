@@ -52,7 +52,7 @@ def solve_locally(
         excess, spent = update_sums(kernel, tables, _SUMS_ERROR * tol, watch.stop)
         if before > 0 and turn > _SETTLING_SWEEPS:  # learn from what the last change achieved
             achieved = 1 - correction @ excess / before
-            gain = min(gain / np.clip(achieved, *_ACHIEVED), _MOST_GAIN)
+            gain = min(gain / float(np.clip(achieved, *_ACHIEVED)), _MOST_GAIN)
         response = _response(tables, bumps)
         correction = gain * np.linalg.solve(response, excess)
 
@@ -91,7 +91,7 @@ def _response(tables: Tables, bumps: int) -> Floats:
     """
     touched = tables.is_free.astype(float)
     is_involved = touched.any(axis=0)
-    touched[tables.labels, np.arange(len(is_involved))] = is_involved
+    touched[tables.labels, np.arange(len(tables.labels))] = is_involved
     links = touched / np.maximum(touched.sum(axis=0), 1) @ touched.T
     share = bumps / max(is_involved.sum(), bumps)
     least = np.clip(tables.upper.sum() / len(links), 1e-6, _LEAST_RESPONSE)  # less at a tiny C
