@@ -42,6 +42,7 @@ from svmgui.runtime.watch import Watch
 _PAGE = QSize(1280, 720)
 _DPI = 96
 _FONT_PIXELS = 12
+_TIGHTEST = 0.85  # of a table's usual row
 
 
 class Slide(QWidget):
@@ -58,7 +59,8 @@ class Slide(QWidget):
         body.setStretchFactor(stage, 1)
         self._settings = label(kind="note")
         self._number = label(kind="note", wrap=False)
-        foot = row(self._settings, self._number)
+        self._rows = label(kind="note", wrap=False)
+        self._foot = foot = row(self._settings, self._rows, 16, self._number)
         foot.setStretchFactor(self._settings, 1)
         foot.setContentsMargins(27, 4, 27, 14)
         frame = Frame(self._results, holder(body), stage, side, holder(foot))
@@ -75,6 +77,7 @@ class Slide(QWidget):
     def paint_step(self, place: int, painter: QPainter, watch: Watch) -> None:
         """Once all its figures are known, however long they take."""
         self._workspace.go_to_step(place)
+        self._rows.clear()
         self._settle(watch)
         _, varied = self._stage.picture()
         self._settings.setText(settings_in_words(self._results, varied))
@@ -89,7 +92,9 @@ class Slide(QWidget):
             area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._settle(watch)
         for table in self.findChildren(QTableView):
-            _show_whole_rows(table)
+            if table.isVisible():
+                self._rows.setText(_fit_rows(table))
+        self._foot.activate()
         self.render(painter, QPoint())
 
     def _settle(self, watch: Watch) -> None:
@@ -111,9 +116,15 @@ def _unanswered(step: Step) -> Step:
     return step._replace(answer=None, screen=step.screen._replace(look=look))
 
 
-def _show_whole_rows(table: QTableView) -> None:
-    spare = table.viewport().height() % table.verticalHeader().defaultSectionSize()
-    table.resize(table.width(), table.height() - spare)
+def _fit_rows(table: QTableView) -> str:
+    """Paper cannot scroll. The rows close up a little, or else this says how many are shown."""
+    header, room = table.verticalHeader(), table.viewport().height()
+    count, usual = table.model().rowCount(), header.defaultSectionSize()
+    if count * usual * _TIGHTEST <= room:
+        header.setDefaultSectionSize(min(room // max(count, 1), usual))
+        return ""
+    table.resize(table.width(), table.height() - room % usual)
+    return tr("The table shows {shown:,} of {count:,} rows.", shown=room // usual, count=count)
 
 
 def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:

@@ -49,6 +49,18 @@ def test_each_step_is_a_page_of_real_text_with_no_controls(user, tmp_path):
     assert len(first.images) <= 1  # the regions; points and lines are paths
 
 
+def test_a_table_shows_every_row_or_says_how_many(user, tmp_path):
+    (close_fit,) = (s for s in COURSE["margins"].project().lesson.steps if "KKT" in s.text)
+    long = step("Long", "moons", Panels("points"))
+    export(user, Lesson((long, close_fit, step("None", "moons", Panels()))), tmp_path / "rows.pdf")
+    user.wait()
+    first, second, third = texts(tmp_path / "rows.pdf")
+    shown = sum(first.count(role) for role in ("on margin", "inside", "wrong", "outside"))
+    assert f"The table shows {shown} of {len(long.screen.document.X)} rows." in first
+    assert second.count("0 outside") == 6
+    assert "The table shows" not in second + third
+
+
 def test_what_a_step_hides_stays_hidden(user, tmp_path):
     panels = Panels("learn", "your-line")
     line = OwnLine((-2, 0), (2, 0.5))
