@@ -62,10 +62,10 @@ class Watch:
         quick: bool = False,
         meanwhile: Callable[[], object] | None = None,
     ) -> list[R]:
-        """Do the tasks on all cores. This thread only waits, and so it still notices Ctrl+C.
+        """Do the tasks on all cores. This thread waits for them, and so it still notices Ctrl+C.
 
+        It first does `meanwhile`, which must be short.
         `quick` tasks are not worth the hand-over, and run here. So do a task's own tasks.
-        `meanwhile` is a short job for this thread, before it waits.
         """
         results: list[Any] = [None] * len(tasks)
         unclaimed = iter(range(len(tasks)))

@@ -303,6 +303,25 @@ def test_a_long_fit_is_cancelled_from_within(size, more):
     assert set(reports) == {"Fitting"}
 
 
+def test_an_error_in_the_callers_own_share_stops_the_other_threads():
+    watch, stopped = Watch(), threading.Event()
+    started = threading.Event()
+
+    def work(_):
+        started.set()
+        while not watch.stop[0]:
+            pass
+        stopped.set()
+
+    def fail():
+        started.wait(10)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        watch.map(work, [0], meanwhile=fail)
+    assert stopped.wait(10)
+
+
 def test_an_error_from_the_progress_callback_stops_the_folds():
     data = dataset_of(*blobs(30_000, 2))
     model = train(data, Settings(kernel="sigmoid"))

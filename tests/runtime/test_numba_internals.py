@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numba
 import numpy as np
 import pytest
-from numba.core import codegen, compiler, cpu, registry
+from numba.core import codegen, compiler, cpu, pythonapi, registry
 from numba.core.dispatcher import Dispatcher
 
 from svmgui import SVM
@@ -20,7 +20,8 @@ PRIVATE = {
     compiler.CompileResult: ["_reduce", "_rebuild", "_replace", "entry_point", "fndesc", "library"],
     compiler.Compiler: ["define_pipelines"],
     compiler.Flags: ["no_compile"],
-    cpu.CPUContext: ["insert_user_function", "refresh", "codegen"],
+    cpu.CPUContext: ["insert_user_function", "refresh", "codegen", "get_python_api"],
+    pythonapi.PythonAPI: ["unserialize", "from_native_value", "get_null_object"],
     codegen.JITCodeLibrary: [
         "_optimize_final_module",
         "_finalize_final_module",
@@ -102,9 +103,11 @@ def test_threads_never_share_a_count_of_references():
 
 
 def test_our_counting_is_private_and_not_atomic():
-    function = numba.njit(lambda x: x.copy()[1:], pipeline_class=numba_internals._EntryCompiler)
+    options = numba_internals.OPTIONS | {"pipeline_class": numba_internals._EntryCompiler}
+    function = numba.njit(lambda x: x.copy()[1:], **options)
     assert function(np.arange(3.0)).tolist() == [1, 2]
     library = function.overloads[function.signatures[0]].library
     counter = library.get_function("NRT_decref")
     assert counter.linkage.name == "internal"
     assert "atomic" not in str(counter)
+    assert "get_python_api" not in vars(registry.cpu_target.target_context)

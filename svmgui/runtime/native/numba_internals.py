@@ -5,13 +5,13 @@
 
 import pickle
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import codegen, compiler, event, registry, serialize, types
+from numba.core import cgutils, codegen, compiler, event, pythonapi, registry, serialize, types
 from numba.core.compiler_lock import global_compiler_lock
 
 from svmgui.runtime.native.job import ArrayType, Job, TupleType
@@ -147,6 +147,25 @@ class _EntryLibrary(codegen.JITCodeLibrary):
             self.get_function(name).linkage = "internal"
 
 
+class _InterruptibleBoxing(pythonapi.PythonAPI):
+    """It makes Python's objects of a result, and returns at once if that raises.
+
+    Making an array or a named tuple runs some Python, so that is where Ctrl+C is raised if it came
+    during the loop. Numba would carry on with a null pointer, and crash.
+    """
+
+    def unserialize(self, *arguments: Any) -> Any:
+        return self._or_return(super().unserialize(*arguments))
+
+    def from_native_value(self, *arguments: Any) -> Any:
+        return self._or_return(super().from_native_value(*arguments))
+
+    def _or_return(self, made: Any) -> Any:
+        with cgutils.if_unlikely(self.builder, cgutils.is_null(self.builder, made)):
+            self.builder.ret(self.get_null_object())
+        return made
+
+
 class _EntryCompiler(compiler.Compiler):
     """Numba's usual passes, into an `_EntryLibrary`."""
 
@@ -155,6 +174,7 @@ class _EntryCompiler(compiler.Compiler):
         state.library = _EntryLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
         state.library.add_own_counting()
+        state.targetctx.get_python_api = partial(_InterruptibleBoxing, state.targetctx)  # a copy
         return super().define_pipelines()
 
 
