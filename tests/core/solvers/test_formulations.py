@@ -72,6 +72,18 @@ def test_weston_watkins_is_optimal_after_coarse_grids_and_tiles(size, classes, s
     assert kkt_violation(svm, X, y) <= 1e-3
 
 
+def test_weston_watkins_keeps_the_solution_for_twins_whose_alphas_are_far_below_c():
+    X, y = blobs(700, 5)
+
+    def effort(copies):
+        data, watch = dataset_of(X.repeat(copies, axis=0), y.repeat(copies)), Watch()
+        settings = Settings(strategy="weston-watkins", gamma=300, C=3e8 / copies)
+        assert train(data, settings, watch).converged
+        return watch.take_effort()
+
+    assert effort(3) < 5 * effort(1)
+
+
 def test_weston_watkins_on_two_classes_is_the_binary_svm():
 
     X, y = blobs(80, 2)

@@ -73,5 +73,5 @@ def share_out(merged: Tables, owner: Ints, tables: Tables) -> None:
     taken = np.empty(len(owner))  # by those ahead of each point in its cell
     taken[order] = ahead - ahead[np.searchsorted(owner[order], owner[order])]
     rest = merged.alpha.take(owner, axis=1) - taken
-    rest[rest < _ROUNDING * weights] = 0.0
+    rest[rest < _ROUNDING * taken] = 0.0  # not by the bound, which may dwarf every alpha
     tables.alpha[:] = np.where(rest > (1 - _ROUNDING) * tables.upper, tables.upper, rest)

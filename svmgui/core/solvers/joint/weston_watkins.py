@@ -99,7 +99,7 @@ def _solve(problem: Problem, tables: Tables, watch: Watch) -> tuple[Floats, bool
     if places is None:
         return bias, converged
     share_out(distinct, places, tables)
-    found = solve(
-        kernel, tables, bias, problem.tol, machine_budget(tables.alpha.size), scratch, watch
-    )
+    budget = machine_budget(tables.alpha.size)
+    found = solve(kernel, tables, bias, problem.tol, budget, scratch, watch)
+    watch.count(found.work)
     return found.bias, found.converged
