@@ -57,7 +57,7 @@ def checked(kernel: Kernel, x1: Floats, x2: Floats) -> Kernel:
 
 @single_threaded()
 def _is_definite(matrix: Floats) -> bool:
-    """Just then it has a Cholesky factor."""
+    """A symmetric matrix is positive definite if and only if it has a Cholesky factor."""
     try:
         np.linalg.cholesky(matrix)
     except np.linalg.LinAlgError:

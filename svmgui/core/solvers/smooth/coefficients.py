@@ -17,6 +17,7 @@ _MAX_STEPS = 100
 _MAX_PRODUCTS = 5000  # for one machine
 _SMALL_CHANGE = 0.1  # of f, over which a loss is as good as quadratic
 _QUICK_STEP = 4  # products: after no more, the same inverse serves again
+_ON_TRIAL = 10  # products: all that it is then given, since it may have gone stale
 _SLOW_STEP = 20  # products: after that the inverse's pattern is chosen afresh
 _SLACK = 0.1  # the share of a step's gain that may be left to the next step
 _LONGEST_STEP = 100  # in f: where the loss is nearly straight, Newton would ask for any length
@@ -46,12 +47,17 @@ def minimise_coefficients(system: System, targets: Floats, tol: float) -> tuple[
         if products_left <= 0:
             break
         curvature = np.maximum(curvature, np.abs(gap) / _LONGEST_STEP)
-        if step and not is_quadratic and step.products > _QUICK_STEP:
-            pattern = system.pattern(curvature) if step.products > _SLOW_STEP else inverse.members
-            inverse = system.inverse(curvature, pattern)
+        most = products_left
+        if step and not is_quadratic:
+            if step.products > _SLOW_STEP:
+                inverse = system.inverse(curvature, system.pattern(curvature))
+            elif step.products > _QUICK_STEP:
+                inverse = system.inverse(curvature, inverse.members)
+            else:
+                most = _ON_TRIAL
         slack = 0.0 if is_quadratic else _SLACK
         step = newton_step(
-            system.matrix, inverse, gap, curvature, allowed / 2, slack, products_left, watch.stop
+            system.matrix, inverse, gap, curvature, allowed / 2, slack, most, watch.stop
         )
         watch.count(step.work)
         watch.check()
