@@ -8,7 +8,7 @@ import numpy as np
 
 from svmgui.analysis.figures import denoised
 from svmgui.analysis.label_and_probability import why_label_differs
-from svmgui.core.duels import class_scores, count_votes, duel_of, eliminate, signed_sums, winner_of
+from svmgui.core.duels import class_scores, count_votes, eliminate, signed_sums, winner_of
 from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
@@ -83,14 +83,12 @@ class Explanation:
                     winner=winner,
                     second=names[second],
                 )
-            duel = duel_of(self.scores[self.label], self.scores[second])
             return tr(
                 "{winner} has the highest score, {lead} more than {second}. Their duel is half of "
-                "that, {duel}.",
+                "that.",
                 winner=winner,
                 lead=signed(lead).removeprefix("+"),
                 second=names[second],
-                duel=signed(duel),
             )
         if self.strategy.method == MOST_VOTES:
             return self._vote_sentence(names)

@@ -39,6 +39,7 @@ class Look(NamedTuple):
     machine_lines: bool = False
     line: OwnLine | None = None
     hidden: bool = False  # the solution, while a question waits for its answer
+    numbered: bool = False  # the points still are, once it is solved
 
     def plain(self) -> "Look":
         """The whole model's regions with nothing added, for a small plot among others."""

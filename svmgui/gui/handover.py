@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from svmgui.analysis.evaluation.score import Score
 from svmgui.document.code.recipes import Source
+from svmgui.document.lessons.lesson import Step
 from svmgui.document.project import Project
 from svmgui.document.tables.importing import Import
 from svmgui.document.work.history import History
@@ -17,6 +18,7 @@ class Handover(NamedTuple):
     project: Project
     history: History  # with the work's name, its file and what is saved
     table: tuple[Source, Import] | None  # as it was read, for Choose columns
+    unchecked: dict[Step, tuple[str, ...]]
     preparing: bool
     selection: Ints
     picked_classes: tuple[int, int]  # the one before, and the present one
@@ -31,7 +33,13 @@ class Handover(NamedTuple):
         workspace = parts.results.workspace
         workspace.open(self.project, "")
         workspace.history = self.history
-        for signal in (workspace.edited, workspace.lesson_changed, workspace.saved):
+        workspace.unchecked = self.unchecked
+        for signal in (
+            workspace.edited,
+            workspace.lesson_changed,
+            workspace.staged,
+            workspace.saved,
+        ):
             signal.emit()
         parts.opening.table = self.table
         workspace.prepare(self.preparing)
@@ -54,6 +62,7 @@ def handover_from(parts: Parts) -> Handover:
         project=workspace.project,
         history=workspace.history,
         table=parts.opening.table,
+        unchecked=workspace.unchecked,
         preparing=workspace.preparing,
         selection=workspace.selection,
         picked_classes=(workspace.previous_class, workspace.current_class),

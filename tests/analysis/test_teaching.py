@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn.decomposition import KernelPCA
 
 from svmgui import SVM, SvmguiError
-from svmgui.analysis.explanation import explain, is_weighted, signed
+from svmgui.analysis.explanation import explain, is_weighted
 from svmgui.analysis.formula import formula
 from svmgui.analysis.inspection import ROLES, inspect
 from svmgui.analysis.teaching import replay
@@ -127,9 +127,10 @@ def test_weston_watkins_scores_duels_and_distances_add_up(m):
         distance = (gap if own == m else -gap) / np.linalg.norm(w[m] - w[other])
         assert found.geometric_margin[i] == pytest.approx(distance, rel=1e-5)
     second, best = np.sort(scores_at(*X[m]))[-2:]
-    sentence = explain(model, tuple(X[m])).sentence("PQR")
-    assert f"{best - second:.2f} more than" in sentence
-    assert sentence.endswith(f"duel is half of that, {signed((best - second) / 2)}.")
+    working = explain(model, tuple(X[m]))
+    assert f"{best - second:.2f} more than" in working.sentence("PQR")
+    closest = min(abs(duel.value) for duel in working.duels if working.label in duel.pair)
+    assert closest == pytest.approx((best - second) / 2)
 
 
 @pytest.mark.parametrize(("strategy", "factor"), [("ovr", 1), ("weston-watkins", 2)])

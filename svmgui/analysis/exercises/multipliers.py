@@ -7,7 +7,7 @@ import numpy as np
 from svmgui.analysis.exercises.problem import EPSILON, Problem, Verdict, shown
 from svmgui.analysis.exercises.reading import Typed
 from svmgui.runtime.arrays import Flags, Floats
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined, tr
 
 _LEAST_SHARE = 1e-3  # of the largest α: what counts as a part in holding the line
 
@@ -57,6 +57,16 @@ def _faults(problem: Problem, alpha: Floats, slack: Floats) -> Iterator[str]:
                 factor=shown(factor),
             )
         )
+    if problem.model.settings.kernel_info.is_linear:
+        w1, w2 = map(shown, (alpha * problem.targets) @ problem.contest.points)
+        weights = tr("Your w\xa0=\xa0Σαyx is ({w1},\xa0{w2}).", w1=w1, w2=w2)
+        yield joined(weights, next(_wrong_margins(problem, alpha, slack)))
+    yield from _wrong_margins(problem, alpha, slack)
+
+
+def _wrong_margins(problem: Problem, alpha: Floats, slack: Floats) -> Iterator[str]:
+    """Of α's that are within their bounds and balance, but give another w."""
+    names = problem.names
     # Each point on the margin gives b = y − w·φ(x), and they must agree.
     biases = problem.targets - problem.gram @ (alpha * problem.targets)
     free = np.flatnonzero((alpha > slack) & (alpha < problem.costs - slack))

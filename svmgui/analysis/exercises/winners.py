@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from svmgui.analysis.exercises.problem import Verdict
 from svmgui.analysis.explanation import Explanation, signed
 from svmgui.core.strategies import LAST_STANDING
-from svmgui.runtime.language import joined, tr
+from svmgui.runtime.language import tr
 
 
 def judge_class(working: Explanation, named: int, names: Sequence[str]) -> Verdict:
@@ -29,12 +29,16 @@ def judge_class(working: Explanation, named: int, names: Sequence[str]) -> Verdi
                     ),
                 )
     if named in working.tied:
-        if working.tie_sums is not None:
-            total = signed(working.tie_sums[named])
-            reason = joined(
-                reason, tr("The sum of {name} is only {total}.", name=name, total=total)
-            )
-        return Verdict(False, reason)
+        if working.tie_sums is None:
+            return Verdict(False, tr("{name} is in a tie, and does not come first.", name=name))
+        return Verdict(
+            False,
+            tr(
+                "{name} ties on votes, but its sum of f is {total}, and another's is larger.",
+                name=name,
+                total=signed(working.tie_sums[named]),
+            ),
+        )
     if working.strategy.can_tie:
         return Verdict(
             False,

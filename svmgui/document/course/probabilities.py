@@ -37,8 +37,8 @@ def _losses() -> list[Step]:
             later("Only the hinge is sparse"),
             later(
                 "The hinge is flat beyond y·f = 1, so points out there have no say: the 5 ringed "
-                "ones fix the line. Choose the logistic loss, which is never quite flat, and all "
-                "40 points have a say."
+                "ones fix the line. Choose the logistic loss, which is never quite flat: all 40 "
+                "have a say, so none is singled out."
             ),
             Screen(apart, panels=topic("losses")),
             controls=("loss",),
@@ -94,7 +94,7 @@ def _probabilities() -> list[Step]:
             later(
                 "This machine gets all 120 of its points right, so their f would promise "
                 "certainty. The chart has each point's f from a machine that never saw it, and "
-                "there the classes mix. Lower γ to 0.1, and they mix less."
+                "there the classes mix. Lower γ to 0.1: fewer are on the wrong side."
             ),
             Screen(sample("overfitting", gamma=30), BARE, panels=topic("platt")),
             controls=("gamma",),
@@ -116,7 +116,11 @@ def _probabilities() -> list[Step]:
                 "caught. Balance the class weights to catch 15, at the price of 23 false alarms. "
                 "The probabilities still say that B is rare."
             ),
-            Screen(sample("imbalance"), BARE, panels=Panels("evaluate", source="training")),
+            Screen(
+                sample("imbalance"),
+                BARE._replace(focus=1),
+                panels=Panels("evaluate", source="training"),
+            ),
             controls=("weights", "view"),
         ),
     ]

@@ -150,13 +150,21 @@ def solution(step: Step, watch: Watch) -> str:
     if step.question == "support":
         names = joined_names(problem.names[i] for i in np.flatnonzero(problem.support))
         return tr("One solution has these support vectors: {points}.", points=names)
-    best = best_line(problem)
     mean, scale = screen.document.scaling
-    w = best.w / scale
+    w = best_line(problem).w / scale
     weights = ",\xa0".join(map(shown, w))
-    bias = shown(best.bias - math.fsum(w * mean))
+    least, greatest = (shown(bias - math.fsum(w * mean)) for bias in problem.biases)
+    if problem.has_one_bias:
+        return tr(
+            "The best line has w\xa0=\xa0({weights}) and b\xa0=\xa0{bias}.",
+            weights=weights,
+            bias=least,
+        )
     return tr(
-        "The best line has w\xa0=\xa0({weights}) and b\xa0=\xa0{bias}.", weights=weights, bias=bias
+        "The best lines have w\xa0=\xa0({weights}), and any b from {least} to {greatest}.",
+        weights=weights,
+        least=least,
+        greatest=greatest,
     )
 
 

@@ -48,7 +48,7 @@ def read_look(fields: Fields, document: Document) -> Look | None:
     look = Look(**{name: entry[name] for name in Look._fields if name in entry})
     require(look.view in tuple(VIEWS), tr("there is no view {view!r}", view=look.view))
     require(
-        all(type(getattr(look, name)) is bool for name in (*LAYERS, "hidden")),
+        all(type(getattr(look, name)) is bool for name in (*LAYERS, "hidden", "numbered")),
         tr("a layer is neither true nor false"),
     )
     classes = len(document.classes)

@@ -110,4 +110,4 @@ def _in_front(workspace: Workspace) -> tuple[int, Step]:
 
 
 def _hiding(screen: Screen, hidden: bool) -> Screen:
-    return screen._replace(look=screen.look._replace(hidden=hidden))
+    return screen._replace(look=screen.look._replace(hidden=hidden, numbered=False))

@@ -77,7 +77,7 @@ class QuestionPanel(QWidget):
             if shown:
                 self._pose()
                 if not (step and step.screen.look.hidden):  # nothing is left that could reveal it
-                    self._workspace.change_look(hidden=False)
+                    self._workspace.change_look(hidden=False, numbered=False)
         elif not shown or step.screen is not shown.screen or step.question != shown.question:
             self._pose()
         else:
@@ -128,8 +128,14 @@ class QuestionPanel(QWidget):
         self.setTabOrder(self.next, self.again)
         self.setTabOrder(self.again, self.reveal)
         self.advice.setText(tr(form.advice))
-        self._take_up_answer()
+        begun = self._workspace.unchecked.get(step)
+        if begun is None:
+            self._take_up_answer()
+        else:
+            form.show_answer(begun)
+            self._arrange()
         form.changed.connect(self._drop_stale_verdict)
+        form.changed.connect(self._keep_unchecked)
         form.submitted.connect(self._check)
 
     def _take_up_answer(self) -> None:
@@ -140,6 +146,16 @@ class QuestionPanel(QWidget):
             self._say("")
             if self._step.answer is not None:
                 self._judge(self._step.answer)
+
+    def _keep_unchecked(self) -> None:
+        """So that a look at another step loses nothing."""
+        workspace, step = self._workspace, self._step
+        if self.form and step and step is workspace.step and workspace.look.hidden:
+            answer = self.form.answer
+            if any(answer) and answer != step.answer:
+                workspace.unchecked[step] = answer
+            else:
+                workspace.unchecked.pop(step, None)
 
     def _check(self) -> None:
         if not self.form:
@@ -164,6 +180,7 @@ class QuestionPanel(QWidget):
                 self._reveal()
             elif self._is_earned:
                 self._hide_solution()
+            workspace.unchecked.pop(step, None)
             now = workspace.step
             if now and workspace.place is not None and now.answer != answer:
                 lesson = workspace.lesson.with_step(workspace.place, now._replace(answer=answer))
@@ -191,7 +208,7 @@ class QuestionPanel(QWidget):
 
     def _reveal(self) -> None:
         self._workspace.change_line(revealed=True)
-        self._workspace.change_look(hidden=False)
+        self._workspace.change_look(hidden=False, numbered=True)
 
     def _say(self, text: str, judged: Answer | None = None, *, is_right: bool = False) -> None:
         """A verdict on the `judged` answer, or else why there is none."""

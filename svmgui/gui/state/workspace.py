@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QObject, Signal
 
 from svmgui.document.code.recipes import Source
 from svmgui.document.lessons.lesson import Lesson, Step
@@ -41,6 +41,10 @@ class Workspace(Editing):
     step_added = Signal()
     preparing_changed = Signal()
     classified_wanted = Signal()  # the user asks to save the classified rows
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.unchecked: dict[Step, tuple[str, ...]] = {}  # answers that were begun, and left
 
     @property
     def origin(self) -> Origin:
@@ -174,6 +178,7 @@ class Workspace(Editing):
         A `remark` is a text that `later` has marked.
         """
         self.remaking.cancel()
+        self.unchecked = {}
         document = project.document
         work = Work(name, None if unsaved else document, project.lesson, path, fingerprint, remark)
         origin = Origin(work, document, project.caption, source)
@@ -219,6 +224,8 @@ class Workspace(Editing):
 
     def restore_step(self) -> None:
         """Put the step in front back as it was prepared."""
+        if self.step:
+            self.unchecked.pop(self.step, None)
         self.turn_step(0)
 
     def change_lesson(self, lesson: Lesson, place: int | None, gesture: object = None) -> None:
@@ -259,7 +266,9 @@ class Workspace(Editing):
 
     def _screen_of(self, project: Project) -> Screen:
         """What a project does not say stays as it is, unless it was about the last document."""
-        look = project.look or self.look._replace(focus=None, machine=None, line=None, hidden=False)
+        look = project.look or self.look._replace(
+            focus=None, machine=None, line=None, hidden=False, numbered=False
+        )
         panels = project.panels or self.panels._replace(frame=None, source=None)
         return Screen(project.document, look, project.box, project.probe, panels)
 

@@ -25,7 +25,7 @@ def mistakes_text(figures: Figures) -> str:
     if not figures.score.weighting:
         return tr("{mistakes:,} of {total:,} wrong.", mistakes=mistakes, total=total)
     return tr(
-        "{mistakes:,} of {total:,} wrong, which is {accuracy}% right without the class weights.",
+        "{mistakes:,} of {total:,} wrong: {accuracy}% right, if every point counts the same.",
         mistakes=mistakes,
         total=total,
         accuracy=percent(outcome.accuracy, 1),

@@ -147,7 +147,13 @@ class PlattTopic(ChartTopic):
         chart.rule(0, dashed=True)
         slope, offset = (denoised(-number) for number in platt)
         exponent = f"{slope:.4g}·{value} {'−' if offset < 0 else '+'} {abs(offset):.4g}"
-        self.facts.setText(f"P = 1 / (1 + exp({exponent}))".replace("-", "−"))
+        sigmoid = f"P = 1 / (1 + exp({exponent}))".replace("-", "−")
+        mixed = tr(
+            "On the wrong side of 0: {wrong:,} of {total:,}",
+            wrong=int((held[0] < 0).sum() + (held[1] > 0).sum()),
+            total=sum(map(len, held)),
+        )
+        self.facts.setText(f"{sigmoid}\n{mixed}")
         pair = class_key([infos[first], infos[second]])
         chart.legend = Legend(tr("Platt's sigmoid"), pair, self.facts.text())
         self.text.setText(_how_it_is_fitted(fit.model))

@@ -53,7 +53,7 @@ class Overlay(NamedTuple):
     levels: tuple[Note, ...] = ()  # "f = ±1", each with the vertices of its lines
     values: tuple[Note, ...] = ()  # α and ξ, each with its point
     key: tuple[KeyEntry, ...] = ()
-    names: tuple[Note, ...] = ()  # the points' numbers, while a question waits
+    names: tuple[Note, ...] = ()  # the points' numbers, for a question
 
 
 def overlay_of(fit: Fit, look: Look, picture: Picture, inks: Inks, watch: Watch) -> Overlay:
@@ -64,7 +64,7 @@ def overlay_of(fit: Fit, look: Look, picture: Picture, inks: Inks, watch: Watch)
         overlay = _with_attempt(overlay, fit, m, line)
     elif is_solution_hidden(fit.document, look):
         overlay = Overlay(key=(Advice(tr("the solution is hidden")),))
-    if look.hidden and shows_one_machine(fit.document, look):
+    if (look.hidden or look.numbered) and shows_one_machine(fit.document, look):
         overlay = overlay._replace(names=_point_numbers(fit, m))
     if look.hulls and applies("hulls", fit.document, look):
         overlay = _with_hulls(overlay, fit, m, inks, is_solution_hidden(fit.document, look))

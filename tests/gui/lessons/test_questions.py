@@ -46,6 +46,7 @@ ANSWERS = {
         (["2", "0", "2", "0", "4", "0"], "Right", ""),
         (["7/2", "0", "½", "0", "2½", "1.5"], "Right", ""),
         (["2", "0", "2", "0", "3.5", "0"], "Not yet", "Σαy is 1/2, not 0"),
+        (["0", "0", "4", "0", "4", "0"], "Not yet", "(4,\xa00)"),
     ],
     4: [
         (["1/8"] * 4, "Right", ""),
@@ -67,7 +68,7 @@ ANSWERS = {
         (["1/4", "1/4", "1"], "Not yet", "b is not"),
         (["1/2", "1/2", "-1"], "Not yet", "scaled by 2"),
     ],
-    8: [("C", "Right", "tie on votes"), ("A", "Not yet", "The sum of A is only −0.82")],
+    8: [("C", "Right", "tie on votes"), ("A", "Not yet", "its sum of f is −0.82, and another")],
     9: [("A", "Right", "last class left"), ("C", "Not yet", "C loses its duel with B")],
 }
 
@@ -124,6 +125,8 @@ def test_each_exercise_is_answered_rightly_and_wrongly(user, place):
         user.wait()
         assert ("boundary", user.workspace.theme.ink) in user.canvas.backdrop.scene.picture.lines
         assert panel.solution.text()
+        numbers = user.canvas.backdrop.scene.overlay.names
+        assert len(numbers) == (0 if user.workspace.step.question == "class" else len(prepared.X))
         user.press(panel.again)
         user.wait()
         assert not user.canvas.backdrop.scene.picture.lines
@@ -142,6 +145,37 @@ def test_coming_back_shows_the_answer_and_its_verdict(user, place):
     user.workspace.go_to_step(place)
     user.wait()
     assert (panel.form.answer, panel.verdict.text()) == (answer, verdict)
+
+
+@pytest.mark.parametrize("place", [0, 1, 2, 8])
+def test_an_unchecked_answer_outlasts_a_look_at_another_step_but_not_putting_back(user, place):
+    panel = at_step(user, place)
+    blank = panel.form.answer
+    match user.workspace.step.question:
+        case "line":
+            user.drag(user.workspace.own_line.first, (1, 3))
+        case "support":
+            user.click(user.document.X[1])
+        case "class":
+            user.press(panel.form.choices["B"])
+        case _:
+            QTest.keyClicks(panel.form.fields[0], "-1")
+    begun = panel.form.answer
+    assert begun != blank
+    for key in ("PgDown", "PgUp"):
+        user.keys(key, on=user.canvas)
+        user.wait()
+    assert panel.form.answer == begun
+    assert panel.check.isVisible()
+    assert not panel.verdict.isVisible()
+    user.keys("R", on=user.canvas)
+    user.wait()
+    assert panel.form.answer == blank
+
+
+def test_a_wrong_class_in_a_tie_is_not_told_the_right_one(user):
+    at_step(user, 8)
+    assert "C" not in give(user, "A")
 
 
 def test_what_cannot_be_read_is_no_answer_and_undo_takes_one_back(user):

@@ -36,6 +36,7 @@ def sparse(student):
     yield len(student.marks.free) + len(student.marks.bounded)
     student.use("loss", "Logistic")
     assert student.alphas.all()
+    assert not len(student.marks.free) + len(student.marks.bounded)
     yield len(student.alphas)
 
 
@@ -93,12 +94,14 @@ def scattered(student):
 def held_out(student):
     def mixed():
         of_b, of_a = (item.getData()[0] for item in scattered(student))
-        return np.mean(of_b < 0) + np.mean(of_a > 0)
+        wrong = np.sum(of_b < 0) + np.sum(of_a > 0)
+        assert f"{wrong} of {len(student.X)}" in student.panel.facts.text()
+        return wrong
 
     assert student.margins.min() > 0.99
     yield len(student.X)
     before = mixed()
-    assert before > 0.5
+    assert before > len(student.X) / 4
     yield student.use("gamma", 0.1)
     assert mixed() < 0.8 * before
 
@@ -121,6 +124,8 @@ def rare_class(student):
     yield (student.margins[is_rare] > 0).sum()
     yield (student.margins[~is_rare] < 0).sum()
     assert chances(student).mean() == approx(is_rare.mean(), abs=0.02)
+    student.use("view", "Probability")
+    assert "probability" in student.key  # of B, and not of the top class
 
 
 CLAIMS = [

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from svmgui.document.look import VIEWS
 from tests.gui.user import LEFT
 
 
@@ -100,6 +101,8 @@ class Student:
             user.choose(user.controls.kernel, value)
         elif control == "strategy":
             user.press(user.controls.strategies[value])
+        elif control == "view":
+            user.keys(f"Ctrl+{list(VIEWS.values()).index(value) + 1}")
         elif control == "machine":
             strip = user.window.stage.strip
             QTest.mouseClick(strip.viewport(), LEFT, pos=strip.cell(value).center())
