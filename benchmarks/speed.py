@@ -159,6 +159,8 @@ def others(random, _):
     for cell in cases.grid(random, 0, classes=(3, 4)):
         case = cell._replace(points=round(cases.between(random, 200, 5000)))
         models = [case.ours(**more) for more in ({"strategy": "ovr"}, *variants.values())]
+        for model in models:
+            model.fit(*case.data())  # the first to need some machine code would be timed loading it
         hinge, *rest = (milliseconds(partial(model.fit, *case.data()), 0.03) for model in models)
         for model in models:
             checked(partial(check_optimum, case, *case.data(), model))
