@@ -22,6 +22,7 @@ class OwnLine(NamedTuple):
     second: tuple[float, float]
     revealed: bool = False  # whether the best line is shown beside it
     factor: float = 1.0  # on its w and b
+    norm: float | None = None  # ‖w‖ where w was typed; otherwise the line gets the best one
 
 
 class Look(NamedTuple):

@@ -18,7 +18,7 @@ class Handover(NamedTuple):
     project: Project
     history: History  # with the work's name, its file and what is saved
     table: tuple[Source, Import] | None  # as it was read, for Choose columns
-    unchecked: dict[Step, tuple[str, ...]]
+    unchecked: dict[Step, tuple[str, ...] | None]
     preparing: bool
     selection: Ints
     picked_classes: tuple[int, int]  # the one before, and the present one

@@ -55,12 +55,17 @@ class Contest(NamedTuple):
             penalty = float(self.costs @ self.loss.value(margins))
         return Trial(w, bias, wrong, float(w @ w) / 2 + penalty)
 
-    def line_through(self, first: Floats, second: Floats) -> Trial:
-        """A line leaves open which side is +1, and how long w is. It gets the best of both."""
+    def line_through(self, first: Floats, second: Floats, norm: float | None = None) -> Trial:
+        """A line leaves open which side is +1, and how long w is. It gets the best of both.
+
+        If a `norm` is given, w is that long, and points to the right of the way from `first`.
+        """
         across, up = second - first
         if not (length := math.hypot(across, up)):
             raise SvmguiError(tr("The two handles of your line are at the same place."))
         normal = np.array([-up, across]) / length
+        if norm:
+            return self.trial(-norm * normal, norm * float(normal @ first))
         distances = self.targets * ((self.points - first) @ normal)
         support = np.sign(distances).sum() if self.costs is None else self.costs @ distances
         side = -1 if support < 0 else 1

@@ -92,9 +92,9 @@ def _probabilities() -> list[Step]:
         Step(
             later("Fit it to held-out values"),
             later(
-                "This machine gets all 120 of its points right, so their f would promise "
-                "certainty. The chart has each point's f from a machine that never saw it, and "
-                "there the classes mix. Lower γ to 0.1: fewer are on the wrong side."
+                "This machine gets all 120 of its points right, which promises too much. The chart "
+                "takes each f from a machine that never saw the point. Lower γ to 0.1: the plot "
+                "has more errors, but the chart has fewer."
             ),
             Screen(sample("overfitting", gamma=30), BARE, panels=topic("platt")),
             controls=("gamma",),
@@ -114,7 +114,7 @@ def _probabilities() -> list[Step]:
             later(
                 "B is rare, so it is seldom the likelier class: only 9 of its 16 points are "
                 "caught. Balance the class weights to catch 15, at the price of 23 false alarms. "
-                "The probabilities still say that B is rare."
+                "The Probability view still says that B is rare."
             ),
             Screen(
                 sample("imbalance"),

@@ -70,7 +70,7 @@ def typed_line(answer: Answer, centre: tuple[float, float], size: float) -> OwnL
     foot = centre - normal * f / norm
     reach = 0.3 * size * np.array([-normal[1], normal[0]])
     first, second = (tuple(end.tolist()) for end in (foot - reach, foot + reach))
-    return OwnLine(first, second)
+    return OwnLine(first, second, norm=norm)
 
 
 def moved_weights(answer: Answer, line: OwnLine) -> Answer:

@@ -99,4 +99,7 @@ def _own_line(entry: Fields) -> OwnLine:
     require(
         first != second and type(line.revealed) is bool and in_range, tr("the line is malformed")
     )
+    if entry.get("norm") is not None:
+        line = line._replace(norm=float(array_field(entry, "norm", (), float)))
+    require(line.norm is None or line.norm > 0, tr("the line is malformed"))
     return line

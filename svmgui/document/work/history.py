@@ -24,6 +24,7 @@ class State(NamedTuple):
     is_draft: bool = False  # the document was changed while a lesson was being prepared
     staging: object = None  # another one each time that the whole screen is replaced
     left_as: Screen | None = None  # when the user last went from here to another staging
+    left_answer: tuple[str, ...] | None = None  # the unchecked one of that moment
 
 
 class History:
@@ -61,9 +62,10 @@ class History:
         self._gesture = gesture
         self._future.clear()
 
-    def note_screen(self, screen: Screen) -> None:
+    def note_screen(self, screen: Screen, unchecked: tuple[str, ...] | None) -> None:
         """Keep how the current step looks, for when the user comes back to it."""
-        self.state = self.state._replace(left_as=screen._replace(document=replace(screen.document)))
+        copy = screen._replace(document=replace(screen.document))
+        self.state = self.state._replace(left_as=copy, left_answer=unchecked)
 
     def undo(self) -> None:
         """Does nothing at the first step."""

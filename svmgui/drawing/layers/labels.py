@@ -60,6 +60,8 @@ class Labels:
         half = self._half_size(text)
         centres = point + _AROUND * (half + _RING + 6)
         free = centres[self._is_free(centres, half)]
+        near = _count_within(self._points, free, half + 3 * _RING)  # it could be taken for theirs
+        free = free[near.argsort(kind="stable")]
         return any(self._write(text, centre, colour) for centre in free)
 
     def along(self, text: str, line: Floats, colour: str) -> bool:

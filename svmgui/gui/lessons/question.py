@@ -128,7 +128,7 @@ class QuestionPanel(QWidget):
         self.setTabOrder(self.next, self.again)
         self.setTabOrder(self.again, self.reveal)
         self.advice.setText(tr(form.advice))
-        begun = self._workspace.unchecked.get(step)
+        begun = self._workspace.unchecked_answer
         if begun is None:
             self._take_up_answer()
         else:
@@ -148,14 +148,10 @@ class QuestionPanel(QWidget):
                 self._judge(self._step.answer)
 
     def _keep_unchecked(self) -> None:
-        """So that a look at another step loses nothing."""
         workspace, step = self._workspace, self._step
         if self.form and step and step is workspace.step and workspace.look.hidden:
             answer = self.form.answer
-            if any(answer) and answer != step.answer:
-                workspace.unchecked[step] = answer
-            else:
-                workspace.unchecked.pop(step, None)
+            workspace.keep_unchecked(answer if any(answer) and answer != step.answer else None)
 
     def _check(self) -> None:
         if not self.form:
@@ -180,7 +176,7 @@ class QuestionPanel(QWidget):
                 self._reveal()
             elif self._is_earned:
                 self._hide_solution()
-            workspace.unchecked.pop(step, None)
+            workspace.keep_unchecked(None)
             now = workspace.step
             if now and workspace.place is not None and now.answer != answer:
                 lesson = workspace.lesson.with_step(workspace.place, now._replace(answer=answer))

@@ -92,7 +92,12 @@ class Bar(QWidget):
         for shortcut, way in zip(self._clicker, _CLICKER_KEYS.values(), strict=True):
             shortcut.activated.connect(lambda way=way: workspace.turn_step(way))
         self.controls.changed.connect(self._refresh)
-        for signal in (workspace.box_changed, workspace.probe_moved, workspace.panels_changed):
+        for signal in (
+            workspace.box_changed,
+            workspace.probe_moved,
+            workspace.panels_changed,
+            workspace.answer_begun,
+        ):
             signal.connect(self._offer_to_put_back)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -134,7 +139,7 @@ class Bar(QWidget):
         if prepared.box is None:
             document = prepared.document
             prepared = prepared._replace(box=box_around(document.all_places, document.scaling))
-        self.put_back.setVisible(workspace.screen != prepared)
+        self.put_back.setVisible(workspace.screen != prepared or bool(workspace.unchecked_answer))
 
     def _lay_out(self) -> None:
         em = self._workspace.em

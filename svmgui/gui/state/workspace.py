@@ -39,12 +39,13 @@ class Workspace(Editing):
     lesson_changed = Signal()  # its steps, answers or notes, or the step that is in front
     staged = Signal()  # a step has been put on screen, or put back
     step_added = Signal()
+    answer_begun = Signal()  # `unchecked_answer` is another
     preparing_changed = Signal()
     classified_wanted = Signal()  # the user asks to save the classified rows
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.unchecked: dict[Step, tuple[str, ...]] = {}  # answers that were begun, and left
+        self.unchecked: dict[Step, tuple[str, ...] | None] = {}
 
     @property
     def origin(self) -> Origin:
@@ -104,6 +105,11 @@ class Workspace(Editing):
     def is_asking(self) -> bool:
         """Whether the step in front has a question."""
         return self.step is not None and self.step.question is not None
+
+    @property
+    def unchecked_answer(self) -> tuple[str, ...] | None:
+        """What has been begun for the step in front. It is not saved."""
+        return self.unchecked.get(self.step) if self.step else None
 
     @property
     def presents_probe(self) -> bool:
@@ -224,9 +230,13 @@ class Workspace(Editing):
 
     def restore_step(self) -> None:
         """Put the step in front back as it was prepared."""
-        if self.step:
-            self.unchecked.pop(self.step, None)
         self.turn_step(0)
+
+    def keep_unchecked(self, answer: tuple[str, ...] | None) -> None:
+        """For the step in front, so that a look at another loses nothing. None forgets it."""
+        if self.step and answer != self.unchecked_answer:
+            self.unchecked[self.step] = answer
+            self.answer_begun.emit()
 
     def change_lesson(self, lesson: Lesson, place: int | None, gesture: object = None) -> None:
         """One undo step, which leaves the screen as it is. `place` is of the step in front."""
@@ -248,13 +258,14 @@ class Workspace(Editing):
 
     def _travel(self, move: Callable[[], None]) -> None:
         self.remaking.cancel()
-        self.history.note_screen(self.screen)
+        self.history.note_screen(self.screen, self.unchecked_answer)
         before = self.history.state
         step = self.step
         move()
         after = self.history.state
         if after.staging is not before.staging:
             assert after.left_as is not None
+            self.keep_unchecked(after.left_answer)
             self._show(after.left_as._replace(document=after.document))
             return
         self._follow(before.document)
@@ -275,7 +286,9 @@ class Workspace(Editing):
     def _stage(self, state: State, screen: Screen) -> None:
         """Replace the whole screen, in one undo step."""
         self.remaking.cancel()
-        self.history.note_screen(self.screen)
+        self.history.note_screen(self.screen, self.unchecked_answer)
+        if state.place == self.place:  # the step is put back
+            self.keep_unchecked(None)
         self.history.push(state._replace(staging=object()))
         self._show(screen)
 

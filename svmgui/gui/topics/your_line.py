@@ -147,9 +147,9 @@ class YourLineTopic(Panel):
             return
         contest, _ = self._contest
         scaling = self.workspace.document.scaling
-        handles = np.array([line.first, line.second])
+        first, second = scaling.apply(np.array([line.first, line.second])).T
         self._judging.run(
-            lambda _: contest.line_through(*scaling.apply(handles).T), self._show, self.clear
+            lambda _: contest.line_through(first, second, line.norm), self._show, self.clear
         )
 
     def _arrange(self, line: OwnLine | None) -> None:

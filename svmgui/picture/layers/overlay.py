@@ -92,7 +92,8 @@ def _with_attempt(overlay: Overlay, fit: Fit, m: int, line: OwnLine) -> Overlay:
     assert fit.data is not None
     scaling = fit.model.scaling
     contest = contest_of(fit.model, fit.data, m)
-    trial = contest.line_through(*scaling.apply(np.array([line.first, line.second])).T)
+    first, second = scaling.apply(np.array([line.first, line.second])).T
+    trial = contest.line_through(first, second, line.norm)
     key = [Mark("yours", tr("your line"))]
     if trial.wrong.any():
         key.append(Mark("your error", tr("its errors")))

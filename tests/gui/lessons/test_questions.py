@@ -1,6 +1,7 @@
 """The bundled exercises, answered in the real window."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmgui.document.course import COURSE
 from svmgui.document.fit import fit_document
+from svmgui.document.project import parse_project
 from svmgui.gui.lessons.notes import NotesDialog
 from svmgui.gui.state.workspace import UNANSWERED
 from svmgui.gui.tabs.tabs import TABS
@@ -171,6 +173,33 @@ def test_an_unchecked_answer_outlasts_a_look_at_another_step_but_not_putting_bac
     user.keys("R", on=user.canvas)
     user.wait()
     assert panel.form.answer == blank
+    user.keys("Ctrl+Z", on=user.canvas)
+    user.wait()
+    assert panel.form.answer == begun
+
+
+@pytest.mark.parametrize(
+    "typed", [(2, 2, -4), (0.25, 0.25, 0.5), (-1, -3, 2), (1e90, 0, 0), (1e-90, 0, 0)]
+)
+def test_the_street_of_typed_weights_is_their_own(user, typed):
+    at_step(user, 7)
+    give(user, list(map(str, typed)))
+    trial = user.canvas.backdrop.scene.overlay.attempt.trial
+    assert [*trial.w, trial.bias] == pytest.approx(typed)
+    user.keys("Ctrl+S")
+    user.name_file("mine.svmgui")
+    user.wait()
+    assert parse_project(Path("mine.svmgui").read_bytes()).look.line == user.workspace.look.line
+
+
+def test_the_order_of_the_points_hides_a_solution_again(user):
+    panel = at_step(user, 3)
+    table = user.tab("Points").model
+    give(user, ANSWERS[3][0][0])
+    assert table.order.tolist() != sorted(table.order)
+    user.press(panel.again)
+    user.wait()
+    assert table.order.tolist() == sorted(table.order)
 
 
 def test_a_wrong_class_in_a_tie_is_not_told_the_right_one(user):

@@ -85,6 +85,11 @@ class PointTable(QAbstractTableModel):
         """By the column that the user chose, or else support vectors first. It closes an editor."""
         self.sort(*self._sorting)
 
+    def unsort(self) -> None:
+        """Back to the document's order, if the present one tells of measures."""
+        if _is_by_measure(self._sorting[0]):
+            self._put_in_order(np.arange(len(self.order)))
+
     def shown_columns(self) -> list[int]:
         """Those that apply to this document, from left to right."""
         details = dict(enumerate(self._details, ROLE + 1))
@@ -235,7 +240,7 @@ class PointTable(QAbstractTableModel):
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         column = column if column < self.columnCount() else -1  # a detail that has gone
         self._sorting = (column, order)
-        if self._measures is None and (column < 0 or CLASS < column <= ROLE):
+        if self._measures is None and _is_by_measure(column):
             return
         keys: np.ndarray
         if column < 0:
@@ -243,7 +248,9 @@ class PointTable(QAbstractTableModel):
         else:
             keys = self._column(column)
             keys = -keys if order == Qt.SortOrder.DescendingOrder else keys
-        rows = np.argsort(keys, kind="stable")
+        self._put_in_order(np.argsort(keys, kind="stable"))
+
+    def _put_in_order(self, rows: Ints) -> None:
         if not np.array_equal(rows, self.order):
             self.beginResetModel()
             self.order = rows
@@ -294,3 +301,8 @@ _DECORATION = int(Role.DecorationRole)
 _ANSWERED = {int(Role.DisplayRole), _EDIT, _BACKGROUND, _DECORATION}
 _READABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READABLE | Qt.ItemFlag.ItemIsEditable
+
+
+def _is_by_measure(column: int) -> bool:
+    """With no column to sort by, the support vectors come first."""
+    return column < 0 or CLASS < column <= ROLE

@@ -65,6 +65,8 @@ class PointView(QTableView):
     def show_points(self, *, awaits_measures: bool) -> None:
         """The present document's, with no measures beside them."""
         self._points.show(self._workspace.document, None)
+        if self._workspace.is_solution_hidden:
+            self._points.unsort()
         self._arrange_columns()
         if not (awaits_measures and self._fitted):  # not at every step of a drag
             self._fit_columns()

@@ -103,6 +103,7 @@ def held_out(student):
     before = mixed()
     assert before > len(student.X) / 4
     yield student.use("gamma", 0.1)
+    assert len(student.marks.wrong) > 0
     assert mixed() < 0.8 * before
 
 
