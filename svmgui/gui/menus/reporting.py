@@ -1,5 +1,6 @@
 """The commands for notes, and for the report that prints them."""
 
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from svmgui.gui.menus.parts import Command, Parts
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
+
+_DIALOG_NEEDS_A_PRINTER = sys.platform in ("win32", "darwin")  # without one, it never opens
 
 
 def report_commands(parts: Parts) -> Iterator[Command]:
@@ -74,6 +77,10 @@ def _choose_printer(parts: Parts) -> None:
     from PySide6.QtPrintSupport import QPrintDialog, QPrinter  # slow to load, and seldom needed
 
     printer = QPrinter()
+    if _DIALOG_NEEDS_A_PRINTER and printer.outputFormat() == QPrinter.OutputFormat.PdfFormat:
+        reason = tr("No printer is installed. File → Report saves the page as a PDF.")
+        message(parts.window, tr("Not printed"), reason).open()
+        return
     printer.setDocName(parts.results.workspace.name)
     printer.setFullPage(True)  # the report has margins of its own
     make = _maker(parts)

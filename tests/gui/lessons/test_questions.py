@@ -1,5 +1,6 @@
 """The bundled exercises, answered in the real window."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -16,6 +17,7 @@ from svmgui.document.course import COURSE
 from svmgui.document.fit import fit_document
 from svmgui.document.project import parse_project
 from svmgui.gui.lessons.notes import NotesDialog
+from svmgui.gui.menus import reporting
 from svmgui.gui.state.workspace import UNANSWERED
 from svmgui.gui.tabs.tabs import TABS
 from svmgui.runtime.watch import Watch
@@ -290,24 +292,41 @@ def test_every_question_fits_a_small_window(user, qtbot):
         qtbot.waitUntil(lambda panel=panel: panel.visibleRegion().boundingRect() == panel.rect())
 
 
-def test_notes_and_answers_reach_the_report_and_the_printer(user, tmp_path):
-    at_step(user, 1)
-    give(user, ["-2", "4", "-4"])
-    write_notes(user, "<b>Why</b> twice?")
+def save_report(user, path):
     user.keys("Ctrl+Shift+J")
-    user.name_file(tmp_path / "mine.pdf")
-    user.wait()
+    user.name_file(path)
+
+
+def print_report(user, path):
+    if sys.platform != "linux":
+        pytest.skip("the dialog is the system's own")
     user.keys("Ctrl+P")
     dialog = user.dialog(QPrintDialog)
     dialog.printer().setOutputFormat(QPrinter.OutputFormat.PdfFormat)
-    dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
+    dialog.printer().setOutputFileName(str(path))
     dialog.done(QPrintDialog.DialogCode.Accepted)
+
+
+@pytest.mark.parametrize("write", [save_report, print_report])
+def test_notes_and_answers_reach_the_report_and_the_printer(user, tmp_path, write):
+    at_step(user, 1)
+    give(user, ["-2", "4", "-4"])
+    write_notes(user, "<b>Why</b> twice?")
+    write(user, tmp_path / "mine.pdf")
     user.wait()
-    for name in ("mine.pdf", "printed.pdf"):
-        (page,) = PdfReader(tmp_path / name).pages
-        text = " ".join(page.extract_text().split())
-        assert "<b>Why</b> twice?" in text
-        assert "scaled by 2" in text
+    (page,) = PdfReader(tmp_path / "mine.pdf").pages
+    text = " ".join(page.extract_text().split())
+    assert "<b>Why</b> twice?" in text
+    assert "scaled by 2" in text
+
+
+def test_print_says_so_if_the_systems_dialog_has_no_printer(user, monkeypatch):
+    if QPrinterInfo.availablePrinterNames():
+        pytest.skip("a printer is installed")
+    if sys.platform == "linux":
+        monkeypatch.setattr(reporting, "_DIALOG_NEEDS_A_PRINTER", True)
+    user.keys("Ctrl+P")
+    assert "No printer is installed" in user.answer()
 
 
 def test_verdicts_and_solutions_fit_a_presentation(user):
