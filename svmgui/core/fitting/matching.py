@@ -50,7 +50,8 @@ def match(found: Floats, own: Duels, seen: Flags) -> tuple[Floats, Floats, Float
             )
             their_spread = math.sqrt(their_variance) + LEAST_SPREAD
             our_spread = math.sqrt(our_variance) + LEAST_SPREAD
-            scale[a, b] = scale[b, a] = our_spread / their_spread
+            is_constant = their_variance < LEAST_SPREAD**2  # its rounding must not be magnified
+            scale[a, b] = scale[b, a] = 0.0 if is_constant else our_spread / their_spread
             shift[a, b] = ours - scale[a, b] * theirs
             shift[b, a] = -shift[a, b]
             likeness[a, b] = likeness[b, a] = covariance / (their_spread * our_spread)

@@ -10,6 +10,7 @@ from svmgui import SVM
 from svmgui.core.fitting import calibration
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.folds import NEVER, assign_folds
+from svmgui.core.fitting.matching import Duels, match
 from svmgui.core.fitting.questions import questions_for
 from svmgui.core.fitting.training import problem_of, train
 from svmgui.core.settings import Settings
@@ -66,6 +67,13 @@ def test_one_call_gives_the_probabilities_of_separate_fits(changes, points, clas
     together = SVM(**changes).fit(X, y, weights).predict_proba(X)
     monkeypatch.setattr(calibration, "folds_share_problem", lambda data, model: False)
     assert together == pytest.approx(SVM(**changes).fit(X, y, weights).predict_proba(X), abs=1e-6)
+
+
+def test_a_fold_whose_f_is_constant_gives_the_models_centre():
+    own = Duels(np.array([0, 3, 6]), np.array([[0, 0, 0, 1, 2, 3.0], [2, 3, 4.1, 0, 0, 0]]))
+    found = np.array([[0, 0, 0, -0.7, -0.7, -0.7], [0.7, 0.7, 0.7, 0, 0, 0]])
+    scale, shift, _ = match(found, own, np.ones(6, bool))
+    assert scale[1, 0] * 0.7 - shift[1, 0] == pytest.approx((9.1 - 6) / 6, abs=1e-12)
 
 
 def test_folds_beyond_plenty_are_not_used():
