@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from svmgui.core.scaling import Scaling
+from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import later
 
 VIEWS = {
@@ -23,6 +27,10 @@ class OwnLine(NamedTuple):
     revealed: bool = False  # whether the best line is shown beside it
     factor: float = 1.0  # on its w and b
     norm: float | None = None  # ‖w‖ where w was typed; otherwise the line gets the best one
+
+    def handles(self, scaling: Scaling) -> Floats:
+        """(2, 2): a row for each, in scaled units."""
+        return scaling.apply(np.array([self.first, self.second])).T
 
 
 class Look(NamedTuple):

@@ -13,8 +13,7 @@ _BY_HAND = 0.05  # the share by which a line that is drawn may miss the best
 
 def best_line(problem: Problem) -> Trial:
     """Of a linear problem. If b is not unique, it has the middle one."""
-    w = (problem.alpha * problem.targets) @ problem.contest.points
-    return problem.contest.trial(w, sum(problem.biases) / 2)
+    return problem.contest.trial(problem.weights(problem.alpha), sum(problem.biases) / 2)
 
 
 def judge_line(problem: Problem, first: Floats, second: Floats) -> Verdict:

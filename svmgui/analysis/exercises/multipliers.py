@@ -58,7 +58,7 @@ def _faults(problem: Problem, alpha: Floats, slack: Floats) -> Iterator[str]:
             )
         )
     if problem.model.settings.kernel_info.is_linear:
-        w1, w2 = map(shown, (alpha * problem.targets) @ problem.contest.points)
+        w1, w2 = map(shown, problem.weights(alpha))
         weights = tr("Your w\xa0=\xa0Σαyx is ({w1},\xa0{w2}).", w1=w1, w2=w2)
         yield joined(weights, next(_wrong_margins(problem, alpha, slack)))
     yield from _wrong_margins(problem, alpha, slack)

@@ -87,6 +87,10 @@ class Problem:
         """The points short of their margin, whose α is C in every solution."""
         return (self.margins < 1 - EPSILON) & np.isfinite(self.costs)
 
+    def weights(self, alpha: Floats) -> Floats:
+        """w = Σαyx, if the kernel is linear."""
+        return (alpha * self.targets) @ self.contest.points
+
     def has_solution_within(self, low: Floats, high: Floats) -> bool:
         """Whether some α between these bounds meets the KKT conditions."""
         from scipy.optimize import Bounds, LinearConstraint, milp

@@ -94,8 +94,7 @@ def judge(step: Step, answer: Answer, watch: Watch) -> Verdict:
     problem = _problem(screen, watch)
     match step.question:
         case "line":
-            line = answered_line(answer)
-            handles = screen.document.scaling.apply(np.array([line.first, line.second])).T
+            handles = answered_line(answer).handles(screen.document.scaling)
             return judge_line(problem, *handles)
         case "support":
             numbers = [str(row + 1) for row in rows_in_play(screen)]

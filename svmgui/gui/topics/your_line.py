@@ -146,8 +146,7 @@ class YourLineTopic(Panel):
             self._show(None)
             return
         contest, _ = self._contest
-        scaling = self.workspace.document.scaling
-        first, second = scaling.apply(np.array([line.first, line.second])).T
+        first, second = line.handles(self.workspace.document.scaling)
         self._judging.run(
             lambda _: contest.line_through(first, second, line.norm), self._show, self.clear
         )

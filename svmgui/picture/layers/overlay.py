@@ -92,7 +92,7 @@ def _with_attempt(overlay: Overlay, fit: Fit, m: int, line: OwnLine) -> Overlay:
     assert fit.data is not None
     scaling = fit.model.scaling
     contest = contest_of(fit.model, fit.data, m)
-    first, second = scaling.apply(np.array([line.first, line.second])).T
+    first, second = line.handles(scaling)
     trial = contest.line_through(first, second, line.norm)
     key = [Mark("yours", tr("your line"))]
     if trial.wrong.any():
