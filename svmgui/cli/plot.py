@@ -11,6 +11,7 @@ from svmgui.document.look import Look
 from svmgui.drawing.display import check_qt
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.picture.page import page_of
+from svmgui.runtime.errors import SvmguiError
 
 
 def plot(arguments: Namespace) -> None:
@@ -31,8 +32,11 @@ def plot(arguments: Namespace) -> None:
     project = read_data(arguments, given_settings(arguments))
     refuse_to_overwrite(arguments.output, arguments.data)
     look = project.look or Look()
-    if arguments.view not in (None, look.view):  # another view must not give a solution away
-        look = look._replace(view=arguments.view, hidden=is_solution_hidden(project.document, look))
+    view = arguments.view or ("compare" if arguments.by else look.view)
+    if arguments.by and view != "compare":
+        raise SvmguiError(f"--by is for --view compare, and the view is {view}.")
+    if view != look.view:  # another view must not give a solution away
+        look = look._replace(view=view, hidden=is_solution_hidden(project.document, look))
     extension = Path(arguments.output).suffix.lower()
     with drawing_in(arguments.language), watched() as watch:
         data = plot_bytes(

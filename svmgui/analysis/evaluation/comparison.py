@@ -98,11 +98,18 @@ class Contender(NamedTuple):
 
 
 def subjects_for(settings: Settings, classes: int) -> list[str]:
-    """The settings that have an effect here. The first is compared unless another is asked for."""
+    """The settings that have an effect here, the usual one to compare first."""
     strategy = ["strategy"] if classes > 2 else []
     cost = "C" if settings.nu is None else "nu"
     shape = [name for name in ("gamma", "degree") if name in settings.kernel_parameters]
     return [*strategy, "kernel", "loss", cost, *shape]
+
+
+def subject_for(settings: Settings, classes: int, wanted: str | None) -> str:
+    """What is compared in the place of `wanted`, which other settings may have left no meaning."""
+    offered = subjects_for(settings, classes)
+    stand_in = {"C": "nu", "nu": "C"}.get(wanted or "")
+    return next((name for name in (wanted, stand_in) if name and name in offered), offered[0])
 
 
 def values_of(data: Dataset, settings: Settings, setting: str, watch: Watch) -> dict[Any, str]:

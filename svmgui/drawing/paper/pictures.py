@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
-from svmgui.analysis.evaluation.comparison import subjects_for
+from svmgui.analysis.evaluation.comparison import subject_for
 from svmgui.analysis.formula import COORDINATES
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.look import Look
@@ -133,7 +133,7 @@ def plot_bytes(
     paper = QSize(*points) if points else usual
     probe = project.probe
     if look.view == "compare":
-        setting = setting or _compared_in(project)
+        setting = setting or compared_in(project)
         drawing = comparison_drawing(document, setting, look, box, paper, watch, probe, page)
     else:
         fit = fit or fit_document(document, watch)
@@ -141,10 +141,8 @@ def plot_bytes(
     return picture_bytes(drawing, paper, extension, page.dpi)
 
 
-def _compared_in(project: Project) -> str | None:
-    """The setting that the project compares, unless other settings have left it no meaning."""
+def compared_in(project: Project) -> str | None:
+    """The setting that the window compares for this project. None if it has nothing to train."""
     training = project.document.training
-    if not (project.panels and training):
-        return None
-    subjects = subjects_for(training.settings, len(training.data.classes))
-    return project.panels.compared if project.panels.compared in subjects else None
+    wanted = project.panels.compared if project.panels else None
+    return subject_for(training.settings, len(training.classes), wanted) if training else None

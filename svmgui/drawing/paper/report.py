@@ -24,7 +24,7 @@ from svmgui.document.report import Section, reported_look, sections_of
 from svmgui.drawing.basics.fonts import check_letters
 from svmgui.drawing.basics.text import line_height, wrapped
 from svmgui.drawing.basics.theme import LIGHT
-from svmgui.drawing.paper.pictures import Drawing, comparison_drawing, figure_drawing
+from svmgui.drawing.paper.pictures import Drawing, compared_in, comparison_drawing, figure_drawing
 from svmgui.drawing.paper.searchable import searchable
 from svmgui.picture.viewport import Box, box_around
 from svmgui.runtime.errors import SvmguiError
@@ -134,7 +134,7 @@ def report_of(project: Project, fit: Fit, name: str, watch: Watch) -> Report:
     size = QSize(_WIDTH, height)
     box = Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
     if look.view == "compare" and not is_solution_hidden(document, look):
-        setting = project.panels.compared if project.panels else None
+        setting = compared_in(project)
         picture = comparison_drawing(document, setting, look, box, size, watch, project.probe)
     else:
         picture = figure_drawing(fit, look, box, size, watch, project.probe)

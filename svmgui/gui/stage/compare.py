@@ -12,6 +12,7 @@ from svmgui.analysis.evaluation.comparison import (
     SUBJECTS,
     Contender,
     contend,
+    subject_for,
     subjects_for,
     validated,
     values_of,
@@ -92,11 +93,10 @@ class CompareView(Panel):
     def refresh(self) -> None:
         """Offer only the settings that apply."""
         if self.isVisible() and (training := self.workspace.document.training):
-            offered = subjects_for(training.settings, len(training.classes))
+            settings, classes = training.settings, len(training.classes)
+            offered = subjects_for(settings, classes)
             self.setting.offer({name: tr(SUBJECTS[name]) for name in offered})
-            wanted = self.workspace.panels.compared or ""  # which may not apply at present
-            stand_in = {"C": "nu", "nu": "C"}.get(wanted)
-            self.setting.show_value(stand_in if stand_in in offered else wanted)
+            self.setting.show_value(subject_for(settings, classes, self.workspace.panels.compared))
         super().refresh()
 
     def clear(self, reason: str) -> None:

@@ -2,9 +2,13 @@
 
 import numpy as np
 import pytest
+from pypdf import PdfReader
 from PySide6.QtTest import QTest
 
+from svmgui.cli import main
 from svmgui.document.examples.samples import samples
+from svmgui.document.look import Look
+from svmgui.document.project import Project, project_text
 from tests.gui.stage.test_compare import compare
 from tests.gui.user import LEFT
 
@@ -83,3 +87,25 @@ def test_an_exported_picture_has_the_sweep(user, tmp_path):
     user.export(tmp_path / "sweep.svg")
     written = (tmp_path / "sweep.svg").read_text(encoding="utf-8")
     assert all(f">{tile.title.text()}<" in written for tile in view.tiles)
+
+
+@pytest.mark.parametrize(
+    ("subject", "changes", "title"),
+    [("values of γ", {"kernel": "linear"}, "Weston"), ("values of C", {"nu": 0.5}, "ν = ")],
+)
+def test_the_window_a_plot_and_a_report_agree_on_what_stands_in(
+    user, tmp_path, subject, changes, title
+):
+    view = compare(user)
+    user.choose(view.setting, subject)
+    user.workspace.change_settings(**changes)
+    user.wait()
+    titles = [tile.title.text() for tile in view.tiles]
+    assert any(title in each for each in titles)
+    saved, page = tmp_path / "saved.svmgui", tmp_path / "page.pdf"
+    project = Project(user.workspace.document, Look("compare"), panels=user.workspace.panels)
+    saved.write_text(project_text(project), "utf-8")
+    for command in ("plot", "report"):
+        assert main([command, str(saved), "-o", str(page)]) == 0
+        text = "".join(PdfReader(page).pages[0].extract_text().split())
+        assert all(each.replace(" ", "") in text for each in titles), command
