@@ -1,5 +1,6 @@
 """A model whose +1 class is not the one that sorts last, as the window can save it."""
 
+import json
 import pickle
 
 import numpy as np
@@ -35,3 +36,17 @@ def test_the_machine_keeps_its_signs(swapped):
     assert swapped.machines_[0].positive == "A"
     assert ((swapped.machine_values(X)[:, 0] > 0) == (Y == "A")).all()
     assert np.allclose(X @ swapped.coef_.T + swapped.intercept_, swapped.machine_values(X))
+
+
+def test_a_version_1_model_keeps_numbers_as_text_in_their_numerical_order(tmp_path):
+    labels, path = np.where(Y == "A", "9", "10"), tmp_path / "model.json"
+    svm = SVM(kernel="linear").fit(X, labels.astype(int))
+    svm.save(path)
+    fields = json.loads(path.read_text("utf-8")) | {"version": 1, "classes": ["9", "10"]}
+    fields["machines"][0]["classes"] = ["10", "9"]
+    path.write_text(json.dumps(fields), "utf-8")
+    for old in (load_model(path), pickle.loads(pickle.dumps(load_model(path)))):
+        assert old.classes_.tolist() == ["9", "10"]
+        assert old.predict(X).tolist() == labels.tolist()
+        assert (old.predict_proba(X) == svm.predict_proba(X)).all()
+        assert (old.decision_function(X) == svm.decision_function(X)).all()

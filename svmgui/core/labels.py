@@ -1,5 +1,6 @@
 """Class labels: their checks, and their encoding as indices."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,16 @@ def encode_labels(given: Any) -> tuple[Labels, Ints]:
             )
         )
     return classes, classes.searchsorted(labels)
+
+
+def listing_order(label: object) -> tuple[float, str]:
+    """A sort key: numbers as numbers, even when written as text, and then words."""
+    text = str(label)
+    try:
+        number = float(text)
+    except ValueError:
+        return math.inf, text
+    return (number if math.isfinite(number) else math.inf), text
 
 
 def check_one_each(points: np.ndarray, labels: Labels) -> None:

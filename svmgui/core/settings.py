@@ -138,6 +138,19 @@ class Settings:
         return {name: getattr(self, name) for name in names}
 
     @property
+    def idle(self) -> dict[str, str]:
+        """The settings that have no effect on the model, each with the setting that is why."""
+        of_kernels = (name for kernel in KERNELS.values() for name in kernel.parameters)
+        idle = {name: "kernel" for name in of_kernels if name not in self.kernel_parameters}
+        if self.nu is not None:
+            idle["C"] = "nu"
+        if self.strategy != "vote":
+            idle["tie_break"] = "strategy"
+        if self.is_hard:
+            idle["class_weight"] = "C"
+        return idle
+
+    @property
     def is_hard(self) -> bool:
         """Whether the margin is hard: C is infinite, and ν has not taken its place."""
         return self.nu is None and math.isinf(self.C)
@@ -152,6 +165,11 @@ class Settings:
 
 
 SETTINGS: dict[str, SettingInfo] = {each.name: each.metadata["info"] for each in fields(Settings)}
+
+
+def with_implied_kernel(given: dict[str, Any]) -> dict[str, Any]:
+    """Whoever gives a formula, and names no kernel, means the formula to be the kernel."""
+    return {"kernel": "formula"} | given if "formula" in given else given
 
 
 def conflict(strategy: str, loss: str, C: float, nu: float | None = None) -> str | None:

@@ -1,13 +1,12 @@
 """New documents: of a table, of bare points, and of a model."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.dataset import dataset_of
-from svmgui.core.labels import encode_labels
+from svmgui.core.labels import encode_labels, listing_order
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
 from svmgui.document.classes import LETTERS, ClassInfo
@@ -17,22 +16,12 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
 
-def _listing_order(label: object) -> tuple[float, str]:
-    """A sort key: numbers as numbers, even when written as text, and then words."""
-    text = str(label)
-    try:
-        number = float(text)
-    except ValueError:
-        return math.inf, text
-    return (number if math.isfinite(number) else math.inf), text
-
-
 def document_of(
     points: Points, settings: Settings, watch: Watch | None = None, rank: int = 0
 ) -> Document:
     """A table's points, with the plane and the scaling that `settings` ask for made from them."""
     names, labels = encode_labels(points.labels)
-    order = sorted(range(len(names)), key=lambda k: _listing_order(names[k]))
+    order = sorted(range(len(names)), key=lambda k: listing_order(names[k]))
     classes = tuple(ClassInfo(str(names[k]), style) for style, k in enumerate(order))
     labels, test = np.argsort(order)[labels], np.zeros(len(labels), bool)
     *features, label = points.columns

@@ -1,10 +1,11 @@
 """The Python interface, in scikit-learn's manner. Stored pickles name `SVM` here."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import wraps
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ParamSpec
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset, as_weights, dataset_of, weighted_dataset_of
 from svmgui.core.fitting.pipeline import described, fit_model, scale_gamma
 from svmgui.core.labels import check_one_each
-from svmgui.core.settings import DEFAULTS, Settings
+from svmgui.core.settings import DEFAULTS, Settings, with_implied_kernel
 from svmgui.estimator.fitted import Fitted
 from svmgui.estimator.frames import column_names
 from svmgui.estimator.scikit_learn import Unavailable
@@ -23,6 +24,28 @@ from svmgui.runtime.watch import Watch
 
 if TYPE_CHECKING:
     from svmgui.estimator.figure import Figure
+
+P = ParamSpec("P")
+
+
+def _implying_the_kernel(init: Callable[P, None]) -> Callable[P, None]:
+    """Only the call shows whether a kernel was named: inside, the default looks the same."""
+
+    @wraps(init)
+    def wrapped(*svm: P.args, **given: P.kwargs) -> None:
+        given.update(with_implied_kernel(given))
+        init(*svm, **given)
+
+    return wrapped
+
+
+def warn_of_idle(names: Iterable[str], settings: Settings, stacklevel: int) -> None:
+    """Of those among the named settings that have no effect."""
+    idle = settings.idle
+    for name in names:
+        if cause := idle.get(name):
+            text = f"{name} has no effect with {cause}={getattr(settings, cause)!r}."
+            warnings.warn(text, stacklevel=stacklevel + 1)
 
 
 class _if_calibrated:
@@ -59,9 +82,10 @@ class SVM(Fitted):
     log:          the columns, by index or name, whose logarithm is used.
     min_recall:   (label, share): with two classes, the boundary moves to catch that share.
     nu:           in (0, 1]; it takes the place of C.
-    formula:      K(x, z) as text, for kernel="formula".
+    formula:      K(x, z) as text, which is the kernel unless another is named.
     """
 
+    @_implying_the_kernel
     def __init__(
         self,
         *,
@@ -207,6 +231,8 @@ class SVM(Fitted):
         params = self.get_params()
         by_scale = isinstance(self.gamma, str) and self.gamma == "scale"
         settings = Settings(**params | {"gamma": DEFAULTS.gamma} if by_scale else params)
+        given = [name for name in settings.idle if params[name] != getattr(DEFAULTS, name)]
+        warn_of_idle(given, settings, stacklevel=3)
         if weights is None:
             data, rows = dataset_of(X, y, None), None
         else:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svmgui.analysis.formula import linear_form
-from svmgui.core.labels import as_labels, is_text
+from svmgui.core.labels import as_labels, is_text, listing_order
 from svmgui.core.model import Model
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import DEFAULTS
@@ -97,9 +97,12 @@ class Fitted(Estimator):
 
     @property
     def _is_swapped(self) -> bool:
-        """The window may have made the first of two sorted labels +1, which a model lists last."""
-        classes = self._model.classes
-        return len(classes) == 2 and bool(classes[0] > classes[1])
+        """The window may have made the first of two sorted labels +1, which a model lists last.
+
+        Release 0.1 sorted "9" before "10", which is no swap.
+        """
+        first, second, *more = self._model.classes.tolist()
+        return not more and first > second and listing_order(first) > listing_order(second)
 
     def _by_class(self, rows: np.ndarray) -> np.ndarray:
         """From the model's order to that of `classes_`, which scikit-learn's scores assume."""

@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import Any, Self
 
-from svmgui.core.settings import DEFAULTS, SETTINGS
+from svmgui.core.settings import DEFAULTS, SETTINGS, with_implied_kernel
 from svmgui.runtime.errors import SvmguiError
 
 _values_of_settings = attrgetter(*SETTINGS)
@@ -24,16 +24,18 @@ class Estimator:
         """Change settings. They are checked, and take effect, at the next `fit`."""
         if unknown := params.keys() - SETTINGS.keys():
             raise SvmguiError(f"SVM has no setting {min(unknown)!r}.")
-        vars(self).update(params)
+        vars(self).update(with_implied_kernel(params))
         return self
 
     def __repr__(self) -> str:
-        changed = (
-            f"{name}={value!r}"
+        changed = {
+            name: value
             for name, value in self.get_params().items()
             if repr(value) != repr(getattr(DEFAULTS, name))
-        )
-        return f"SVM({', '.join(changed)})"
+        }
+        if "formula" in changed:  # which would otherwise imply its kernel
+            changed = {"kernel": self.get_params()["kernel"]} | changed
+        return f"SVM({', '.join(f'{name}={value!r}' for name, value in changed.items())})"
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")

@@ -6,7 +6,7 @@ from typing import Any
 from svmgui.analysis.evaluation import validation
 from svmgui.analysis.evaluation.tuning import Tuning, empty_grid, search
 from svmgui.analysis.evaluation.validation import FOLDS, CrossValidation
-from svmgui.estimator import SVM
+from svmgui.estimator import SVM, warn_of_idle
 from svmgui.runtime.watch import Watch
 
 
@@ -30,6 +30,8 @@ def tune(
     and `expected`, the best cell's score on new data. `svm` itself is left as it is.
     """
     data, settings, _ = svm._task(X, y, None)
+    if gamma is not None:
+        warn_of_idle(["gamma"], settings, stacklevel=2)
     grid = empty_grid(data, settings, C, gamma, degree, metric, nu)
     return search(data, settings, grid, Watch(), folds)
 

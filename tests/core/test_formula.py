@@ -174,3 +174,14 @@ def test_a_formula_that_is_zero_on_the_diagonal_gives_no_nan():
     assert np.isfinite(SVM(C=1, **distance).fit(X, y).decision_function(X)).all()
     with pytest.raises(SvmguiError, match="Choose a ν"):
         SVM(nu=0.5, **distance).fit(X, y)
+
+
+def test_a_refusal_names_the_scaling_only_if_that_is_the_cause():
+    shares = np.random.default_rng(0).uniform(size=(40, 2))
+    labels = shares[:, 0] > shares[:, 1]
+    svm = SVM(formula="sqrt(x1*z1) + sqrt(x2*z2)")
+    with pytest.raises(SvmguiError, match="standardised"):
+        svm.fit(shares, labels)
+    with pytest.raises(SvmguiError, match="not finite on these points, or"):
+        svm.fit(shares - 0.5, labels)
+    assert svm.set_params(standardize=False).fit(shares, labels).score(shares, labels) > 0.9

@@ -62,7 +62,7 @@ def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool =
 
     With `spread`, over the two directions in which the points spread most apart from w.
     """
-    if not checked(model.kernel, *model.scaling.apply(data.X)).definite:
+    if not checked(model.kernel, data.X, *model.scaling.apply(data.X)).definite:
         raise SvmguiError(tr("This kernel is not positive definite, so it has no feature space."))
     if not norm_of(model, m) > 0:
         raise SvmguiError(tr("This machine has w = 0, so no direction sets the classes apart."))

@@ -24,10 +24,17 @@ _LARGEST_VALUE = 1e100
 _SAMPLE = 100  # points on which a formula is tried
 _ROUNDING = 1e-9  # relative to the largest value
 _NOT_FINITE = later("The formula is not finite on these points, or is too large.")
+_NOT_ONCE_SCALED = later(
+    "The formula is not finite on the standardised points, since that scaling makes some "
+    "coordinates negative. Turn standardising off."
+)
 
 
-def checked(kernel: Kernel, x1: Floats, x2: Floats) -> Kernel:
-    """The kernel, or else a refusal. A formula learns here whether it is definite."""
+def checked(kernel: Kernel, X: Floats, x1: Floats, x2: Floats) -> Kernel:
+    """The kernel, or else a refusal. A formula learns here whether it is definite.
+
+    `x1` and `x2` are the points `X` in scaled units.
+    """
     if kernel.kind == POLYNOMIAL and not farthest_reach(kernel, x1, x2) < _LARGEST_REACH:
         raise SvmguiError(
             tr("The kernel overflows on these points: standardise, or lower gamma or degree.")
@@ -42,17 +49,23 @@ def checked(kernel: Kernel, x1: Floats, x2: Floats) -> Kernel:
                 count=len(x1),
             )
         )
-    spread = np.linspace(0, len(x1) - 1, _SAMPLE).astype(int)
-    rows = np.unique([*spread, x1.argmin(), x1.argmax(), x2.argmin(), x2.argmax()])
-    gram = kernel_matrix(kernel, x1[rows], x2[rows], x1[rows], x2[rows])
-    size = np.abs(np.append(gram, kernel_diagonal(kernel, x1, x2))).max()
+    gram, size = _tried(kernel, x1, x2)
     if not size < _LARGEST_VALUE:
-        raise SvmguiError(tr(_NOT_FINITE))
+        _, unscaled_size = _tried(kernel, X[:, 0].copy(), X[:, 1].copy())
+        raise SvmguiError(tr(_NOT_ONCE_SCALED if unscaled_size < _LARGEST_VALUE else _NOT_FINITE))
     if np.abs(gram - gram.T).max() > _ROUNDING * size:
         raise SvmguiError(tr("The formula is not symmetric: K(x, z) must equal K(z, x)."))
     return kernel._replace(
         definite=_is_definite(gram + _ROUNDING * (size or 1) * np.eye(len(gram)))
     )
+
+
+def _tried(kernel: Kernel, x1: Floats, x2: Floats) -> tuple[Floats, float]:
+    """The Gram matrix of a sample, and the largest value there or on the whole diagonal."""
+    spread = np.linspace(0, len(x1) - 1, _SAMPLE).astype(int)
+    rows = np.unique([*spread, x1.argmin(), x1.argmax(), x2.argmin(), x2.argmax()])
+    gram = kernel_matrix(kernel, x1[rows], x2[rows], x1[rows], x2[rows])
+    return gram, np.abs(np.append(gram, kernel_diagonal(kernel, x1, x2))).max()
 
 
 @single_threaded()

@@ -32,7 +32,9 @@ def described(model: Model, data: Dataset, columns: tuple[str, str] | None) -> M
 
 def scale_gamma(data: Dataset, settings: Settings) -> float:
     """What gamma="scale" stands for: 1 / (2 variance), over all the scaled coordinates."""
-    variance = scaling_for(settings.standardize, data.X, data.weights).apply(data.X).var()
+    scaled = scaling_for(settings.standardize, data.X, data.weights).apply(data.X)
+    mean = np.average(scaled.mean(axis=0), weights=data.weights)
+    variance = np.average(((scaled - mean) ** 2).mean(axis=0), weights=data.weights)
     return float(np.clip(0.5 / variance, 1e-100, 1e100)) if variance else 1.0
 
 

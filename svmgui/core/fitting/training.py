@@ -65,7 +65,7 @@ def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:
     """The data as the solvers take them."""
     points = scaling.apply(data.X)
     x1, x2 = points[0], points[1]
-    kernel = checked(settings.build_kernel(), x1, x2)
+    kernel = checked(settings.build_kernel(), data.X, x1, x2)
     return Problem(kernel, x1, x2, data.labels, data.groups, data.costs(settings), settings.tol)
 
 

@@ -66,3 +66,12 @@ def test_probabilities_are_true_to_the_weighted_data():
 def test_bad_weights_are_named(weights, cause):
     with pytest.raises(SvmguiError, match=cause):
         SVM().fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 1, 1], weights)
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_gamma_by_scale_counts_a_weighted_row_as_its_copies(standardize):
+    X, y = blobs(60, 2, seed=3)
+    weights = np.where(np.abs(X[:, 0] - X[:, 0].mean()) > X[:, 0].std(), 6, 1)
+    svm = SVM(gamma="scale", standardize=standardize, probability=False, tol=1e-8)
+    on_copies = svm.fit(X.repeat(weights, axis=0), y.repeat(weights)).decision_function(X)
+    assert svm.fit(X, y, weights).decision_function(X) == pytest.approx(on_copies, abs=1e-5)
