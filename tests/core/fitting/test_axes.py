@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.linalg import subspace_angles
 from scipy.optimize import approx_fprime
-from sklearn.datasets import load_breast_cancer, load_wine
+from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import cross_val_score
@@ -75,6 +75,26 @@ def test_the_best_pair_is_near_the_best_by_brute_force(X, y):
         for pair in combinations(range(X.shape[1]), 2)
     }
     assert scores[placed("pair", X, y).plane.pair] > max(scores.values()) - 0.02
+
+
+@pytest.mark.parametrize("digits", [range(10), [0, 2, 4, 5, 6]], ids=["all", "five"])
+def test_columns_that_are_constant_in_a_class_do_not_fool_the_best_pair(digits):
+    X, y = load_digits(return_X_y=True)
+    X, y = X[np.isin(y, digits)], y[np.isin(y, digits)]
+
+    def accuracy(classifier, pair):
+        return classifier.fit(scale(X[:, pair]), y).score(scale(X[:, pair]), y)
+
+    def gaussian_accuracy(pair):  # quick enough for every pair
+        cost = sum(costs[:, :, column] for column in pair)
+        return (np.array(digits)[cost.argmin(axis=0)] == y).mean()
+
+    spreads = [X[y == k].var(axis=0) + 1 for k in digits]
+    means = [X[y == k].mean(axis=0) for k in digits]
+    costs = np.array([(X - m) ** 2 / v + np.log(v) for m, v in zip(means, spreads, strict=True)])
+    likely = sorted(combinations(range(64), 2), key=gaussian_accuracy)[-4:]
+    best = max(accuracy(SVC(), pair) for pair in likely)
+    assert accuracy(SVC(), placed("pair", X, y).plane.pair) > best - 0.02
 
 
 @pytest.mark.parametrize("shape", HIDDEN)

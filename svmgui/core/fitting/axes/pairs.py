@@ -1,7 +1,9 @@
 """The pairs of columns that tell the classes apart best.
 
-A formula screens every pair, and a short list is then tried on rows that are left out in turn.
+Two formulas make a short list, which is then tried on rows that are left out in turn.
 """
+
+from itertools import combinations
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
 _SHORT_LIST = 100
+_TELLING_COLUMNS = 12
 _PRIOR_ROWS = 3  # each class's covariance is drawn towards that of all rows, as by this many
 _BLUR = 0.02  # a variance added to each column, so that a class with no spread is not infinite
 _BINS, _REACH = 40, 5.0  # the grid on which a pair is tried, from -_REACH to _REACH
@@ -18,7 +21,7 @@ _TIE_DECIMALS = 9  # scores that differ by rounding alone keep the order of the 
 
 def ranked_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
     """The best few, best first. A lone column is paired with itself."""
-    pairs = screened_pairs(table, watch)
+    pairs = list(dict.fromkeys([*screened_pairs(table, watch), *_pairs_of_telling_columns(table)]))
     bins = {column: _binned(table.columns[:, column]) for column in np.unique(pairs).tolist()}
     blur = _blur_matrix(table.sizes.sum())
     errors = []
@@ -29,7 +32,7 @@ def ranked_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
 
 
 def screened_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
-    """The short list: the pairs on which each class takes up the least of the area of all rows.
+    """The pairs on which each class takes up the least of the area of all rows.
 
     If the classes are Gaussian, that is what the pair says of the class. It sees classes that
     differ in place, in spread (as rings do) or in slant (as those of XOR do).
@@ -55,6 +58,16 @@ def screened_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
     listed = np.flatnonzero(loss <= np.partition(loss, last)[last])
     listed = listed[loss[listed].argsort(kind="stable")][:_SHORT_LIST]
     return list(zip(across[listed].tolist(), up[listed].tolist(), strict=True))
+
+
+def _pairs_of_telling_columns(table: Standardised) -> list[tuple[int, int]]:
+    """Every pair of the columns in which the classes' means differ most.
+
+    The screen can miss them all, since it prizes a column that is nearly constant in a class.
+    """
+    between = (table.shares @ table.means**2).round(_TIE_DECIMALS)
+    telling = (-between).argsort(kind="stable")[:_TELLING_COLUMNS]
+    return list(combinations(sorted(telling[table.varies[telling]].tolist()), 2))
 
 
 def _binned(column: Floats) -> Ints:
