@@ -1,5 +1,6 @@
 """The command line on wide tables, and the scripts and commands that the window copies."""
 
+import io
 import os
 import re
 import subprocess
@@ -7,6 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.datasets import load_wine
 
@@ -14,9 +16,12 @@ from svmgui import SVM, load_model, read_points
 from svmgui.cli import main, train
 from svmgui.core.settings import Settings
 from svmgui.document.code.recipes import Source, as_command, as_python
+from svmgui.document.course import COURSE
 from svmgui.document.fit import fit_document
 from svmgui.document.making import document_of
 from svmgui.document.project import Project, project_text
+from svmgui.document.tables.importing import Axes, read_import, with_columns
+from svmgui.document.work.columns import own_reading
 from svmgui.runtime.watch import Watch
 
 WINE, CULTIVAR = load_wine(return_X_y=True, as_frame=True)
@@ -158,3 +163,56 @@ def test_a_stale_plane_is_owned_up_to(run):
     assert "#" not in as_python(document.with_axes(), None)
     for svm in models_from_recipes(document):
         assert_same(svm, SVM(axes="learned").fit(X[20:].to_numpy(), Y[20:]), X.to_numpy())
+
+
+def spectra(path, names=(1100, 1102, 1104), rows=12):
+    """With a header of numbers. Returns the values."""
+    values = np.random.default_rng(rows).uniform(size=(rows, len(names)))
+    values += np.arange(rows)[:, None] % 2 * 3
+    frame = pd.DataFrame(values, columns=names)
+    frame.insert(0, "variety", ["A", "B"] * (rows // 2))
+    frame.to_csv(path, index=False)
+    return values
+
+
+@pytest.mark.parametrize("columns", ["--features all", "--x 1100 --y 1104"])
+def test_a_header_of_numbers_is_no_row_to_predict_or_to_test(run, columns):
+    spectra("s.csv")
+    spectra("t.csv", (1104, 1100, 1102), 8)
+    assert "(of 8 points)" in run(f"train s.csv {columns} --test t.csv -o m.json").out
+    pd.read_csv("t.csv").drop(columns="variety").to_csv("new.csv", index=False)
+    assert pd.read_csv(io.StringIO(run("predict m.json new.csv").out)).predicted.tolist() == list(
+        "ABABABAB"
+    )
+
+
+def test_the_header_flags_overrule_the_guess(run):
+    spectra("s.csv")
+    spectra("two.csv", (1100, 1102))
+    assert run("points s.csv --no-header").out.count("\n") == 1 + 13
+    assert "12 in 2 classes" in run("train two.csv --header").out
+    run("train two.csv --no-header -o m.json")
+    assert run("predict m.json two.csv --header --x 2 --y 3").out.count("\n") == 1 + 12
+    assert "--header is for a table" in run("train margins --no-header", 1).err
+
+
+@pytest.mark.parametrize("from_file", [True, False])
+@pytest.mark.parametrize("features", [(2, 1), (1, 2, 4)])
+def test_copied_recipes_keep_the_header_and_do_not_take_names_for_places(run, from_file, features):
+    spectra("s.csv", (4, 1, 3, 2))
+    reading = read_import(Path("s.csv"), Watch(), header=True)
+    columns = reading.table.with_features(reading.columns, features)
+    reading = with_columns(reading, columns, Axes("columns" if len(features) == 2 else "learned"))
+    document = reading.document
+    source = Source(Path("s.csv"), reading.options, document) if from_file else None
+    shown = fit_document(document, Watch()).model.values(document.X)[0]
+    for svm in models_from_recipes(document, source):
+        np.testing.assert_allclose(svm.decision_function(document.rows), shown, atol=1e-6)
+    assert own_reading(document).points.columns == reading.points.columns
+
+
+@pytest.mark.parametrize("command", ["train", "points", "evaluate", "predict m.json"])
+def test_a_lesson_is_data_for_every_command(run, command):
+    run("train margins -o m.json")
+    Path("saved.svmgui").write_text(project_text(COURSE["margins"].project()))
+    assert run(f"{command} margins").out == run(f"{command} saved.svmgui").out

@@ -181,7 +181,7 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _add_table(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
-    what = "a table, a project, a sample's name, or - for standard input"
+    what = "a table, a project, the name of a sample or a lesson, or - for standard input"
     parser.add_argument("data", metavar="DATA", help=what)
     group = parser.add_argument_group("reading DATA", "Columns go by name, or by number from 1.")
     for name in ("x", "y", "label") if labelled else ("x", "y"):
@@ -194,6 +194,11 @@ def _add_table(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
             metavar="COLUMN",
             help="the columns to make the axes from, or all (the default with --axes)",
         )
+    group.add_argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether the first row names the columns (default: guessed)",
+    )
     group.add_argument("--encoding", help="of a text file, such as cp1251")
     group.add_argument("--sheet", help="of a workbook, or a matrix in a .mat, .npz or JSON file")
 

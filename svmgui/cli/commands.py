@@ -60,6 +60,8 @@ def predict(arguments: Namespace) -> None:
             content,
             encoding=arguments.encoding,
             sheet=arguments.sheet,
+            header=arguments.header,
+            expected=model.features,
             one_will_do=model.width == 1,
         )
         advice = "Pass --x and --y to say which to use."

@@ -17,7 +17,7 @@ from svmgui.document.course import COURSE, unit_named
 from svmgui.document.document import Document, FitRequest
 from svmgui.document.examples import samples as bundled
 from svmgui.document.making import document_of
-from svmgui.document.project import Project, parse_project, parse_stored
+from svmgui.document.project import Project, parse_project, parse_stored, project_text
 from svmgui.formats.atomic import read_bytes
 from svmgui.formats.tables import Points, read_points, read_table
 from svmgui.formats.tables.cells.names import find_column, find_name, has_own_names
@@ -29,7 +29,9 @@ _OF_THE_PLANE = ("axes", "log")
 
 
 def content_of(data: str) -> bytes:
-    """Of DATA. It is read just once, since it may be a pipe."""
+    """Of DATA: a file, a sample or a lesson. It is read just once, since it may be a pipe."""
+    if unit := unit_named(data):
+        return project_text(unit.project()).encode()
     sample = bundled.sample_named(data)
     return read_bytes(sample.path if sample else data)
 
@@ -46,21 +48,17 @@ def read_lesson(source: str) -> tuple[Project, str]:
 def stored_in(content: bytes, arguments: Namespace) -> Project | None:
     """DATA, if it is a project or a model and not a table."""
     project = parse_stored(content)
-    options = ("x", "y", "label", "encoding", "sheet")
-    if project and (given := [name for name in options if getattr(arguments, name, None)]):
+    options = ("x", "y", "label", "encoding", "sheet", "header")
+    given = [name for name in options if getattr(arguments, name, None) is not None]
+    if project and given:
         raise SvmguiError(f"--{given[0]} is for a table, and {arguments.data} is not one.")
     return project
 
 
 def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None = None) -> Project:
     """DATA under the `given` settings. Pass its `content` if that has been read already."""
-    project: Project | None
-    if content is None and (unit := unit_named(arguments.data)):
-        content = b""
-        project = unit.project()
-    else:
-        content = content_of(arguments.data) if content is None else content
-        project = stored_in(content, arguments)
+    content = content_of(arguments.data) if content is None else content
+    project = stored_in(content, arguments)
     if project is None:
         project = Project(_table_document(content, arguments))
     elif project.document.model:
@@ -76,7 +74,9 @@ def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None
 def table_points(content: bytes, arguments: Namespace, features: str | list[str] | None) -> Points:
     """With these features, or else with two columns."""
     columns = (arguments.x, arguments.y, arguments.label, arguments.encoding)
-    return read_points(content, *columns, sheet=arguments.sheet, features=features)
+    return read_points(
+        content, *columns, sheet=arguments.sheet, features=features, header=arguments.header
+    )
 
 
 def _table_document(content: bytes, arguments: Namespace) -> Document:
@@ -112,7 +112,9 @@ def _place_in(points: Points, wanted: str, content: bytes, arguments: Namespace)
     *names, _ = points.columns
     if (place := find_name(names, wanted)) is not None:
         return place
-    table = read_table(content, encoding=arguments.encoding, sheet=arguments.sheet)
+    table = read_table(
+        content, encoding=arguments.encoding, sheet=arguments.sheet, header=arguments.header
+    )
     column = find_column(table.names, wanted)
     if set(names) <= set(table.names):
         used = [table.names.index(name) for name in names]
@@ -177,14 +179,20 @@ def with_test_file(document: Document, arguments: Namespace) -> Document:
     content = content_of(arguments.test)
     *names, label = *document.feature_names, document.columns[-1]
     try:
-        table = read_table(content, encoding=arguments.encoding)
+        table = read_table(
+            content,
+            encoding=arguments.encoding,
+            header=arguments.header,
+            expected=names,
+            one_will_do=len(names) == 1,
+        )
         if len(names) == 2 and not has_own_names(names):
             points = table.points(table.choose_like([*names, label]))
         else:
             if lacking := [name for name in names if find_name(table.names, name) is None]:
                 raise SvmguiError(f"It lacks {listed(lacking)}, and has {listed(table.names)}.")
             named = None if find_name(table.names, label) is None else label
-            points = read_points(content, None, None, named, arguments.encoding, features=names)
+            points = table.points(table.guess_features(names, named))
         document = document.removed(np.flatnonzero(document.test)).with_test_points(points)
     except SvmguiError as error:
         raise SvmguiError(f"{arguments.test}: {error}") from None

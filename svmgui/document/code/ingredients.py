@@ -35,18 +35,12 @@ class Recipe(NamedTuple):
     comments: tuple[str, ...] = ()  # where the model will not be the very same
     has_fixed_pair: bool = False  # the two columns are picked from more
 
-    def reading(self, of_file: dict[str, Any] | None) -> dict[str, Any]:
-        """For `read_points` to find these columns in their file, or in a table of X and labels."""
-        width = len(self.names)
-        if self.settings.axes == "columns" and not self.has_fixed_pair:
-            if of_file is None:
-                return {"x": 1, "y": 2, "label": 3}
-            if "features" not in of_file:
-                return of_file
-        if of_file is None:
-            return {"features": list(range(1, width + 1)), "label": width + 1}
+    def reading(self, of_file: dict[str, Any]) -> dict[str, Any]:
+        """For `read_points` to find these columns in a table that was read with `of_file`."""
+        if self.settings.axes == "columns" and not self.has_fixed_pair and "x" in of_file:
+            return of_file
         features = of_file.get("features") or [of_file["x"], of_file["y"]]
-        if features == "all" or len(features) != width:
+        if features == "all" or len(features) != len(self.names):
             features = self.names
         others = {name: value for name, value in of_file.items() if name not in ("x", "y")}
         return others | {"features": list(features)}

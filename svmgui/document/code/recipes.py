@@ -11,6 +11,8 @@ from svmgui.document.code.ingredients import recipe_of
 from svmgui.document.code.shells import posix_command, powershell_command
 from svmgui.document.document import Document
 from svmgui.formats.points_out import csv_text
+from svmgui.formats.tables.cells.names import column_options
+from svmgui.formats.tables.cells.numbers import is_number
 
 SHELLS = {"shell": posix_command, "PowerShell": powershell_command}
 USUAL_SHELL = "PowerShell" if sys.platform == "win32" else "shell"
@@ -51,7 +53,8 @@ def as_command(document: Document, source: Source | None, shell: str = USUAL_SHE
     """For one of `SHELLS`. Points that are in no file come with it, as its input."""
     recipe = recipe_of(document)
     path = _unchanged_file(document, source)
-    options = recipe.reading(source.options if source and path else None)
+    header = [*recipe.names, document.columns[-1]]
+    options = recipe.reading(source.options if source and path else _options_for(header))
     columns = options.get("features") or [options["x"], options["y"]]
     comments = "".join(f"{line}\n" for line in recipe.comments)
     words = ["svmgui", "train", str(path or "-"), "-o", "model.json"]
@@ -71,9 +74,15 @@ def as_command(document: Document, source: Source | None, shell: str = USUAL_SHE
             words += [f"{flag}={label}={weight!r}" for label, weight in value.items()]
         else:
             words.append(f"{flag}={value}")
-    header = [*recipe.names, document.columns[-1]]
     table = None if path else csv_text(header, [*recipe.X.T, recipe.labels])
     return comments + SHELLS[shell](words, table)
+
+
+def _options_for(header: list[str]) -> dict[str, Any]:
+    """For a table of the features and then the label."""
+    label = len(header) - 1
+    options = column_options(header, range(label), label)
+    return options | {"header": True} if any(map(is_number, header)) else options
 
 
 def _unchanged_file(document: Document, source: Source | None) -> Path | None:

@@ -9,17 +9,20 @@ from svmgui.core.plane import Plane
 from svmgui.core.settings import DEFAULTS
 from svmgui.document.document import Document
 from svmgui.document.making import document_of
+from svmgui.formats.tables import Advice, read_table
 from svmgui.formats.tables import Choice as Columns
-from svmgui.formats.tables import EncodingAdvice, read_table
-from svmgui.formats.tables.cells.names import find_name
+from svmgui.formats.tables.cells.names import column_options, find_name
 from svmgui.formats.tables.cells.words import listed
 from svmgui.formats.tables.table import Points, Table
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
-_IN_THE_WINDOW = EncodingAdvice(
-    if_misread=later("If that looks wrong, pick another Encoding where you choose the columns.")
+_IN_THE_WINDOW = Advice(
+    if_misread=later("If that looks wrong, pick another Encoding where you choose the columns."),
+    on_header=later(
+        "If that is wrong, switch “First row is a header” where you choose the columns."
+    ),
 )
 _MOST_BESIDE_ONE = 20  # columns that are tried as the label of a lone feature
 
@@ -56,13 +59,9 @@ class Import(NamedTuple):
     @property
     def options(self) -> dict[str, Any]:
         """For `read_points` to read the same again."""
-        numbers = [index + 1 for index in self.columns.features]
-        features = (
-            {"x": numbers[0], "y": numbers[1]} if len(numbers) == 2 else {"features": numbers}
-        )
-        form = {"sheet": self.table.sheet, "encoding": self.table.encoding}
-        stated = {name: value for name, value in form.items() if value}
-        return {**features, "label": self.columns.label + 1, **stated}
+        table = self.table
+        stated = {name: value for name, value in table.form.items() if value is not None}
+        return column_options(table.names, self.columns.features, self.columns.label) | stated
 
     def asking_for(self, columns: Columns, axes: Axes) -> "Import":
         """With no points yet: `with_columns` reads them."""
@@ -89,7 +88,12 @@ def read_import(
     """The likeliest columns or, for a test set, those that match the training points' `names`."""
     watch.begin(later("Reading"))
     table = read_table(
-        source, check=watch.check, advice=_IN_THE_WINDOW, one_will_do=True, **options
+        source,
+        expected=names[:-1],
+        check=watch.check,
+        advice=_IN_THE_WINDOW,
+        one_will_do=True,
+        **options,
     )
     reading = Import(source, table, Columns(0, 0, 0, True), names=names, plane=plane)
     try:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from svmgui.formats.atomic import check_size, read_bytes
 from svmgui.formats.tables.cells.grid import Check, Sheet
-from svmgui.formats.tables.cells.names import ColumnName
+from svmgui.formats.tables.cells.names import ColumnName, repeats_names
 from svmgui.formats.tables.cells.words import parse_labels
 from svmgui.formats.tables.choice import Choice
 from svmgui.formats.tables.readers.arff import is_arff, read_arff
@@ -24,8 +24,8 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined, later, tr
 
 __all__ = [
+    "Advice",
     "Choice",
-    "EncodingAdvice",
     "Points",
     "Table",
     "parse_labels",
@@ -34,15 +34,20 @@ __all__ = [
 ]
 
 
-class EncodingAdvice(NamedTuple):
-    """What a user can do about a text's encoding: whole sentences, marked with `later`."""
+class Advice(NamedTuple):
+    """What a user can do about a wrong guess: whole sentences, marked with `later`."""
 
     if_misread: str = later("If that looks wrong, save it as UTF-8.")
     if_unreadable: str = later("If it is text, save it as UTF-8.")
+    on_header: str = later("If that is wrong, give the table a header of words.")
 
 
 _NAME_IT = "name its encoding (--encoding, or encoding= in Python)"
-_BY_OPTION = EncodingAdvice(f"If that looks wrong, {_NAME_IT}.", f"If it is text, {_NAME_IT}.")
+_BY_OPTION = Advice(
+    f"If that looks wrong, {_NAME_IT}.",
+    f"If it is text, {_NAME_IT}.",
+    "If that is wrong, pass --header or --no-header (header= in Python).",
+)
 
 
 def read_points(
@@ -54,14 +59,18 @@ def read_points(
     *,
     sheet: str | int | None = None,
     features: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
 ) -> Points:
     """Labelled points from a file, its bytes, or "-" for standard input.
 
     Columns go by name, or by number from 1. `features` is "all" or a list, in place of x and y.
+    `header` says whether the first row names the columns; by default that is guessed.
     """
     if features is not None and (x is not None or y is not None):
         raise SvmguiError("Give either the features, or x and y, but not both.")
-    table = read_table(source, encoding=encoding, sheet=sheet, one_will_do=features is not None)
+    table = read_table(
+        source, encoding=encoding, sheet=sheet, header=header, one_will_do=features is not None
+    )
     if features is None:
         return table.points(table.guess(x, y, label))
     return table.points(table.guess_features(features, label))
@@ -72,33 +81,53 @@ def read_table(
     *,
     encoding: str | None = None,
     sheet: str | int | None = None,
+    header: bool | None = None,
+    expected: Sequence[str] | None = None,
     check: Check = lambda: None,
-    advice: EncodingAdvice = _BY_OPTION,
+    advice: Advice = _BY_OPTION,
     one_will_do: bool = False,
 ) -> Table:
     """The cells of a table in any form. `check` is called often, and may raise to cancel.
 
-    A table has two columns of numbers, unless `one_will_do`.
+    A table has two columns of numbers, unless `one_will_do`. A first row that holds the
+    `expected` names, which are those of a model's columns, is a header.
     """
     data = source if isinstance(source, bytes) else read_bytes(source)
     check_size(len(data), later("The table is larger than the limit of {limit} MB."))
     check()
     refuse_foreign(data)
-    used = None
-    if is_mat(data):
-        found = read_arrays(load_mat(data), sheet)
-    elif is_numpy(data):
-        found = read_arrays(load_numpy(data), sheet)
-    elif is_workbook(data):
-        found = _find_table(partial(read_workbook, data, sheet, check), one_will_do)
-    else:
-        text, used = _decode(data, encoding, advice)
-        check()
-        found = _find_table(partial(_read_text, text, sheet, check), one_will_do)
-        if encoding is None and not used.startswith("utf") and not text.isascii():
-            guess = tr("Read the text as {encoding}.", encoding=used)
-            found.grid.notes.append(joined(guess, tr(advice.if_misread)))
-    return Table(found.grid, used, found.name, found.names)
+
+    def read(has_header: bool | None) -> Table:
+        used = None
+        if is_mat(data):
+            found = read_arrays(load_mat(data), sheet)
+        elif is_numpy(data):
+            found = read_arrays(load_numpy(data), sheet)
+        elif is_workbook(data):
+            found = _find_table(partial(read_workbook, data, sheet, check, has_header), one_will_do)
+        else:
+            text, used = _decode(data, encoding, advice)
+            check()
+            found = _find_table(partial(_read_text, text, sheet, check, has_header), one_will_do)
+            if encoding is None and not used.startswith("utf") and not text.isascii():
+                guess = tr("Read the text as {encoding}.", encoding=used)
+                found.grid.notes.append(joined(guess, tr(advice.if_misread)))
+        return Table(found.grid, used, found.name, found.names, header)
+
+    table = read(header)
+    line = table.grid.doubtful_line
+    if header is None and table.grid.header is False and repeats_names(table.head(1)[0], expected):
+        line, table = int(table.lines[0]), read(True)
+    if line:
+        guess = (
+            tr("Took line {line} for the header, though it holds numbers.", line=line)
+            if table.has_header
+            else tr("Took line {line} for data, though it could be a header.", line=line)
+        )
+        table.grid.notes.append(joined(guess, tr(advice.on_header)))
+    if header is not None and table.grid.header is None:
+        table.grid.notes.append(tr("This kind of file has no header row to switch on or off."))
+    return table
 
 
 def _find_table(read: Callable[[int], Sheet], one_will_do: bool) -> Sheet:
@@ -111,17 +140,19 @@ def _find_table(read: Callable[[int], Sheet], one_will_do: bool) -> Sheet:
     return read(1)
 
 
-def _read_text(text: str, sheet: str | int | None, check: Check, least: int) -> Sheet:
+def _read_text(
+    text: str, sheet: str | int | None, check: Check, header: bool | None, least: int
+) -> Sheet:
     if is_json(text):
-        return read_json(text, sheet, check)
+        return read_json(text, sheet, check, header)
     if is_arff(text):
         return Sheet(read_arff(text, check), None, [])
     if is_libsvm(text):
         return Sheet(read_libsvm(text, check), None, [])
-    return Sheet(read_delimited(text, check, least), None, [])
+    return Sheet(read_delimited(text, check, least, header), None, [])
 
 
-def _decode(data: bytes, encoding: str | None, advice: EncodingAdvice) -> tuple[str, str]:
+def _decode(data: bytes, encoding: str | None, advice: Advice) -> tuple[str, str]:
     """The text, with every line ended by a line feed, and its encoding."""
     if encoding is None:
         from charset_normalizer import from_bytes

@@ -1,11 +1,14 @@
 """Which columns of numbers would do harm as features. The manual states these rules."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from svmgui.core.limits import MAX_CLASSES
 from svmgui.formats.tables.cells.words import cell_text, parse_labels, quoted
 from svmgui.formats.tables.choice import Candidate, numbers_rows
 from svmgui.formats.tables.contents import Contents
+from svmgui.formats.tables.profile import Profile
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr, tr_in
@@ -47,7 +50,7 @@ def candidates_of(table: Contents, label: int) -> list[Candidate]:
 def left_out_note(table: Contents, candidates: list[Candidate], label: int) -> str:
     """Names the columns that "all" does not take, each with its reason."""
     objections = {each.column: each.objection for each in candidates}
-    reasons = []
+    reasons = {}
     for index, profile in enumerate(table.profiles):
         if index in objections:
             reason = objections[index]
@@ -56,9 +59,25 @@ def left_out_note(table: Contents, candidates: list[Candidate], label: int) -> s
         else:
             reason = tr_in("column", "text") if profile.distinct else tr_in("column", "empty")
         if reason and index != label:
-            reasons.append(
-                tr("{column} ({reason})", column=quoted(table.names[index]), reason=reason)
-            )
+            reasons[index] = reason
+    return _left_out(table, reasons)
+
+
+def passed_over_note(table: Contents, chosen: Sequence[int]) -> str:
+    """Names the columns of numbers that are not x or y because of their names, with the reason."""
+    reasons = {
+        index: _objection_to_name(profile)
+        for index, profile in enumerate(table.profiles)
+        if profile.is_coordinate and not profile.is_measurement and index not in chosen
+    }
+    return _left_out(table, reasons)
+
+
+def _left_out(table: Contents, objections: dict[int, str]) -> str:
+    reasons = [
+        tr("{column} ({reason})", column=quoted(table.names[index]), reason=reason)
+        for index, reason in objections.items()
+    ]
     if not reasons:
         return ""
     columns, *others = reasons[:_MOST_NAMED]
@@ -73,11 +92,15 @@ def left_out_note(table: Contents, candidates: list[Candidate], label: int) -> s
     return tr("Left out {columns}.", columns=columns)
 
 
+def _objection_to_name(profile: Profile) -> str:
+    return tr("row weights") if profile.is_weight else tr("an ID")
+
+
 def _objection(table: Contents, index: int, values: Floats, classes: Ints) -> str:
     if not len(values):
         return tr("has too many gaps")
-    if table.profiles[index].is_id:
-        return tr("an ID")
+    if not table.profiles[index].is_measurement:
+        return _objection_to_name(table.profiles[index])
     if len(values) > 1 and values.min() == values.max():
         return tr("constant")
     if len(values) < _ENOUGH_ROWS:

@@ -28,6 +28,7 @@ class Choice:
     doubtful: bool = False
     note: str = ""  # Why this may not be what the user means.
     others: tuple[int, ...] = ()  # Further features, after x and y.
+    rivals: tuple[int, ...] = ()  # Other columns that could be the label, the likeliest first.
 
     @property
     def features(self) -> tuple[int, ...]:
@@ -59,18 +60,18 @@ def named_label(profiles: list[Profile], taken: Sequence[int | None]) -> int | N
 
 
 def likely_labels(profiles: list[Profile], taken: Sequence[int | None]) -> list[int]:
-    """The likeliest column, and then the next if it is close.
+    """The likeliest column, and then every other that could be meant.
 
     It is none of `taken`, and leaves a column of numbers for each None among them.
     """
     needed = taken.count(None)
-    numeric = {i for i, p in enumerate(profiles) if p.is_coordinate and not p.is_id} - set(taken)
+    numeric = {i for i, p in enumerate(profiles) if p.is_measurement} - set(taken)
     free = [
         i
         for i, p in enumerate(profiles)
         if i not in taken
         and len(numeric) - (i in numeric) >= needed
-        and not p.is_ignored
+        and not (p.is_ignored or p.is_weight)
         and (not p.is_id or p.likeness >= Likeness.SOME_REPEAT)
     ]
     evidence = _label_evidence(profiles)
@@ -86,9 +87,17 @@ def likely_labels(profiles: list[Profile], taken: Sequence[int | None]) -> list[
             ranked.sort(key=lambda i: i != 2)
     if len(ranked) < 2:
         return ranked
-    best, second = ranked[:2]
-    is_close = profiles[second].likeness is Likeness.CLASSES and second not in axes
-    return [best, second] if is_close and evidence[second] >= evidence[best] - 1 else [best]
+    best, *others = ranked
+    is_open = not _TELLING_NAME.fullmatch(profiles[best].name.casefold())
+
+    def is_rival(index: int) -> bool:
+        column = profiles[index]
+        if column.likeness is not Likeness.CLASSES or index in axes:
+            return False
+        is_plausible = (column.is_text or column.distinct <= _VERY_FEW) and evidence[index] > 0
+        return (is_open and is_plausible) or evidence[index] >= evidence[best] - 1
+
+    return [best, *filter(is_rival, others)]
 
 
 def _label_evidence(profiles: list[Profile]) -> list[int]:
@@ -104,6 +113,8 @@ def _label_evidence(profiles: list[Profile]) -> list[int]:
         points = points_for_place.get(index, 0)
         if column.is_text:
             points += 2 if texts == 1 else 1
+        elif texts and column.distinct > _VERY_FEW:
+            points -= 2  # Beside classes in words, these are counts or scores.
         if column.distinct <= _FEW:
             points += 2 if column.distinct <= _VERY_FEW else 1
         if column.is_well_filled:
@@ -124,11 +135,7 @@ def choose_axes(
     named = [i for i in _named_axes(profiles) if profiles[i].is_coordinate and i != label]
     if len(named) == needed == 2:
         return named[0], named[1]
-    free = [
-        i
-        for i, p in enumerate(profiles)
-        if p.is_coordinate and not p.is_id and i not in (x, y, label)
-    ]
+    free = [i for i, p in enumerate(profiles) if p.is_measurement and i not in (x, y, label)]
     if len(free) < needed:
         raise SvmguiError(
             tr(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -29,9 +30,16 @@ class Contents:
     """Named columns of text cells. Each is parsed when it is first wanted."""
 
     def __init__(
-        self, grid: Grid, encoding: str | None, sheet: str | None, sheets: list[str]
+        self,
+        grid: Grid,
+        encoding: str | None,
+        sheet: str | None,
+        sheets: list[str],
+        header: bool | None,
     ) -> None:
         self.encoding, self.sheet, self.sheets = encoding, sheet, sheets
+        # For `read_table` to read the same again.
+        self.form: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "header": header}
         self.grid = grid
         runs = [np.arange(r.start, r.stop) if isinstance(r, range) else r for r in grid.line_runs]
         self.lines: Ints = np.concatenate([np.arange(0), *runs]).astype(np.int64, copy=False)

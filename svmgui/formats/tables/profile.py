@@ -11,9 +11,11 @@ from svmgui.formats.tables.cells.numbers import is_numeric
 from svmgui.formats.tables.cells.words import is_label_name, is_missing, parse_labels
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[ _.])?id|index|idx|no\.?|nr\.?|#|row(names?)?|obs|unnamed: 0|编号|序号)"
-    r"|.*[a-z](Id|ID)"
+    r"(?i:(.*[ _.])?id|index|idx|no\.?|nr\.?|#|row(names?)?|obs|unnamed: 0)"
+    r"|.*[a-z](Id|ID)|.*[\u4e00-\u9fff](?i:id)|.*[编編序学學][号號]"
 )
+# A plain "weight" is more often a measurement.
+_WEIGHT_NAME = re.compile(r"(?i)(sample|sampling|case|row|instance)[ _.]?weights?|样本权重")
 _WHOLE = re.compile(r"[-+−]?\d+([.,]0*)?([eE]\+?0+)?|\d\.\d0*[eE]\+?01")  # As NumPy writes 12.
 _SERIAL_NUMBER = re.compile(r"\d{6,}(?<!00)")  # Prices are as large, but round.
 
@@ -38,6 +40,7 @@ class Profile:
     is_text: bool  # Or declared to hold categories.
     is_ignored: bool
     is_id: bool  # By its name.
+    is_weight: bool  # By its name, it says how much each row counts.
     counts_up: bool  # 1, 2, 3 and so on.
     is_serial: bool  # Large whole numbers, nearly all different.
     is_discrete: bool
@@ -45,6 +48,11 @@ class Profile:
     is_well_filled: bool  # No value stands alone.
     distinct: int
     likeness: Likeness
+
+    @property
+    def is_measurement(self) -> bool:
+        """Whether it holds numbers, and is named neither as an ID nor as the rows' weights."""
+        return self.is_coordinate and not (self.is_id or self.is_weight)
 
 
 def profile(name: str, sample: list[str], role: Role | None, *, lacks_its_name: bool) -> Profile:
@@ -74,6 +82,7 @@ def profile(name: str, sample: list[str], role: Role | None, *, lacks_its_name: 
         is_text=is_text,
         is_ignored=role is Role.IGNORED,
         is_id=is_id,
+        is_weight=bool(_WEIGHT_NAME.fullmatch(name)),
         counts_up=_counts_up(sample[:50]),
         is_serial=_are_serial_numbers(cells),
         is_discrete=is_discrete,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from svmgui.core.limits import check_features, check_limits
-from svmgui.formats.tables.candidates import candidates_of, left_out_note
+from svmgui.formats.tables.candidates import candidates_of, left_out_note, passed_over_note
 from svmgui.formats.tables.cells.names import ColumnName, find_column, find_name, has_own_names
 from svmgui.formats.tables.cells.units import name_with_unit
 from svmgui.formats.tables.cells.words import (
@@ -31,6 +31,8 @@ from svmgui.formats.tables.rows import Cells, Unlabelled
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined, tr
+
+_MOST_RIVALS = 40  # In a note.
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,11 @@ class Table(Contents):
             given = self._known_label((across, up))
         labels = likely_labels(self.profiles, (across, up)) if given is None else [given]
         axes = choose_axes(self.profiles, across, up, next(iter(labels), None), avoid_flags=True)
-        return self._with_label(axes, given, labels)
+        choice = self._with_label(axes, given, labels)
+        if across is not None and up is not None:
+            return choice
+        passed_over = passed_over_note(self, (*axes, choice.label))
+        return replace(choice, note=joined(choice.note, passed_over))
 
     def guess_features(self, features: str | Sequence[str | int], label: ColumnName) -> Choice:
         """`features` is "all", or columns by name or by number from 1."""
@@ -112,7 +118,7 @@ class Table(Contents):
         return named_label(self.profiles, taken)
 
     def _labels(self, given: int | None, taken: Sequence[int | None]) -> list[int]:
-        """The label, and any other column that is about as likely."""
+        """The label, and then every other column that could be meant."""
         known = self._known_label(taken) if given is None else given
         labels = likely_labels(self.profiles, taken) if known is None else [known]
         if not labels:
@@ -128,13 +134,12 @@ class Table(Contents):
         label, *rivals = labels or self._labels(given, features)
         choice = self.with_features(Choice(0, 0, label), features)
         if rivals:
-            best, second = quoted(self.names[label]), quoted(self.names[rivals[0]])
             note = tr(
-                "Took {best} for the label, but {second} is about as likely.",
-                best=best,
-                second=second,
+                "Took {best} for the label. It could also be {others}.",
+                best=quoted(self.names[label]),
+                others=listed([self.names[index] for index in rivals], _MOST_RIVALS),
             )
-            return replace(choice, doubtful=True, note=note)
+            return replace(choice, doubtful=True, note=note, rivals=tuple(rivals))
         column = self.profiles[label]
         fewest = min(self.profiles[index].distinct for index in features)
         is_obvious = column.is_text or (

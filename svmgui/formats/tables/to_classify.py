@@ -85,7 +85,7 @@ def _many_columns(table: Table, names: Sequence[str], plane: Plane) -> Sequence[
     width = len(plane.weights)
     if len(table.names) == width:
         return range(width)
-    numeric = [i for i, p in enumerate(table.profiles) if p.is_coordinate and not p.is_id]
+    numeric = [i for i, p in enumerate(table.profiles) if p.is_measurement]
     if len(numeric) > width:
         label = table.any_label([None])
         numeric = [index for index in numeric if index != label]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.document.document import Document
 from svmgui.document.tables.unlabelled import with_table_to_classify
-from svmgui.formats.tables import EncodingAdvice, read_table
+from svmgui.formats.tables import Advice, read_table
 from svmgui.formats.tables.cells.names import has_own_names
 from svmgui.formats.tables.rows import Unlabelled
 from svmgui.formats.tables.to_classify import rows_to_classify
@@ -51,7 +51,9 @@ class Classifying(QObject):
             watch.begin(later("Reading"))
             names, plane = _model_columns(document), document.plane
             is_one = plane is not None and len(plane.weights) == 1
-            table = read_table(path, check=watch.check, advice=EncodingAdvice(), one_will_do=is_one)
+            table = read_table(
+                path, expected=names, check=watch.check, advice=Advice(), one_will_do=is_one
+            )
             rows, (choice, *notes) = rows_to_classify(table, names, plane, advice=tr(_RENAME))
             is_by_name = table.has_header and has_own_names(names)
             return rows, notes if is_by_name else [choice, *notes]

@@ -59,7 +59,7 @@ def test_the_likeliest_columns(header, kinds, expected):
 
 def test_a_close_second_is_named():
     data = table("n,sp,sex,a,b", "row text text real real")
-    assert read_points(data).notes[1] == "Took 'sp' for the label, but 'sex' is about as likely."
+    assert read_points(data).notes[1] == "Took 'sp' for the label. It could also be 'sex'."
     assert read_table(data).choose().doubtful
     assert len(read_points(data, label="sex").notes) == 1
     assert len(read_points(table("", "three real real count real")).notes) == 1
@@ -69,3 +69,47 @@ def test_measurements_with_a_chance_repeat_are_no_classes():
     lines = [f"{n}.25,{n * n}.5,{min(n, 18)}.75" for n in range(20)]
     with pytest.raises(SvmguiError, match="measurements"):
         read_points("\n".join(lines).encode())
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "reason"),
+    [
+        ("sample_weight", "real", "row weights"),
+        ("Case Weights", "real", "row weights"),
+        ("样本权重", "real", "row weights"),
+        ("起始编号", "miles", "an ID"),
+        ("患者ID", "miles", "an ID"),
+    ],
+)
+@pytest.mark.parametrize("features", [None, "all"])
+def test_weights_and_ids_are_left_out_with_the_reason(name, kind, reason, features):
+    data = table(f"a,{name},weight,类别编号", f"real {kind} real three")
+    points = read_points(data, features=features)
+    assert points.columns == ("a", "weight", "类别编号")
+    assert points.notes[1:] == [f"Left out {name!r} ({reason})."]
+    assert read_points(data, features=[name, "a"]).columns[0] == name
+
+
+def test_letters_beat_a_last_column_of_small_counts():
+    random = np.random.default_rng(0)
+    rows = zip(
+        random.choice(list("ABCDEFGHIJKLMN"), 300), *random.integers(0, 9, (3, 300)), strict=True
+    )
+    points = read_points("\n".join(",".join(map(str, row)) for row in rows).encode())
+    assert len(set(points.labels)) == 14
+
+
+@pytest.mark.parametrize("features", [None, "all"])
+def test_an_open_choice_of_label_lists_every_candidate(features):
+    others = [f"is_{letter}" for letter in "abcdefghijklmn"]
+    data = table(
+        ",".join(["u,v", *others, "default,job"]), "real count" + " text" * 14 + " flag text"
+    )
+    note = read_points(data, features=features).notes[1]
+    assert note.startswith("Took 'job' for the label")
+    assert all(repr(name) in note for name in [*others, "default"])
+    assert "'v'" not in note.split(" Left out")[0]
+
+
+def test_a_telling_name_settles_the_label():
+    assert len(read_points(table("a,sex,b,outcome", "real text real flag")).notes) == 1

@@ -80,6 +80,8 @@ class Grid:
     missing_marks: frozenset[str] = frozenset()  # The format's own, besides the usual ones.
     omits_zeros: bool = False  # Whether an index that is no column here is a column of zeros.
     separator: str = ""
+    header: bool | None = None  # Whether a header row was taken; None if the form has no such row.
+    doubtful_line: int = 0  # Of a first row that could be either the header or data.
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:

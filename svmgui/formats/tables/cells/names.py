@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import chain, count
+from typing import Any
 
 from svmgui.formats.tables.cells.words import clean, listed, quoted
 from svmgui.runtime.errors import SvmguiError
@@ -19,6 +20,15 @@ _NUMBERED_NAME = re.compile(r"\$?([^\W\d_]+)[ _.^]?\{?(\d{1,9})\}?\$?")
 def has_own_names(columns: Sequence[str] | None) -> bool:
     """Whether a model's columns have real names, and not stand-ins such as "x" or "column 3"."""
     return not all(map(_STAND_IN_NAME.fullmatch, columns or ()))
+
+
+def repeats_names(cells: Sequence[str], names: Sequence[str] | None) -> bool:
+    """Whether a row holds all these names. Stand-ins such as 0 and 1 must also be in order."""
+    wanted = set(names or ())
+    found = [cell for cell in cells if cell in wanted]
+    return (
+        set(found) == wanted if has_own_names(names) else bool(found) and found == list(names or ())
+    )
 
 
 def bare(name: str) -> str:
@@ -59,6 +69,18 @@ def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
             names=listed(names),
         )
     )
+
+
+def column_options(names: Sequence[str], features: Sequence[int], label: int) -> dict[str, Any]:
+    """The arguments of `read_points` for these columns, which also serve as flags.
+
+    A column goes by its number, unless a flag would take that number for another column's name.
+    """
+    taken = set(names)
+    *columns, last = (names[i] if str(i + 1) in taken else i + 1 for i in (*features, label))
+    if len(columns) == 2:
+        return {"x": columns[0], "y": columns[1], "label": last}
+    return {"features": columns, "label": last}
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

@@ -18,7 +18,7 @@ _NUMERAL = re.compile(r"[-+−]?(\d+\.?\d*|\.\d+|\d+,(?!\d{3}$)\d+)([eE][-+]?\d{
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\u200b\ufeff\ud800-\udfff]")
 _LABEL_NAME = re.compile(
     r"(?i)(\w+[ _.])?(class(es)?|labels?|species|target)([ _.]?(name|label|id))?"
-    r"|klasse|classe|clase|espèce|类别|标签"
+    r"|klasse|classe|clase|espèce|(类别|标签)(编号|id)?"
 )
 
 
@@ -93,9 +93,9 @@ def lookalike_notes(classes: Iterable[str]) -> list[str]:
     ]
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str], most: int = 12) -> str:
     """The first few, for a message."""
-    return joined_names([*map(quoted, names[:12]), "…" if len(names) > 12 else ""])
+    return joined_names([*map(quoted, names[:most]), "…" if len(names) > most else ""])
 
 
 def counted_rows(start: str, count: int, first: Sequence[str]) -> str:

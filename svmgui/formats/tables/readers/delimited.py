@@ -25,7 +25,7 @@ _EXCEL_HINT = re.compile(r'\A"?sep=([^"\n])"?[,;\t]*(?=\n)')
 _MARKDOWN_CELL = re.compile(r"(?m)(?<![^|\n]) *(\$|\*\*|`)([^|$*`\n]+)\1 *(?=\||$)")
 
 
-def read_delimited(text: str, check: Check, least: int = 2) -> Grid:
+def read_delimited(text: str, check: Check, least: int, header: bool | None) -> Grid:
     """A table with any separator, and whatever is round it. Its rows have `least` numbers."""
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
@@ -36,7 +36,7 @@ def read_delimited(text: str, check: Check, least: int = 2) -> Grid:
     top = top_rows(row for chunk in chunks(text) for row in splitter.rows(*chunk))
     if splitter.separator == " ":
         top = [(line, _spaced_names(text, line, cells, top[-1][1])) for line, cells in top]
-    layout = find_layout(top, splitter.separator, least)
+    layout = find_layout(top, splitter.separator, least, header)
     _fill(layout, text, splitter, check)
     return layout.grid
 

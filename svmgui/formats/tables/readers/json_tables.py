@@ -25,7 +25,7 @@ def is_json(text: str) -> bool:
     return bool(_START.match(text))
 
 
-def read_json(text: str, sheet: str | int | None, check: Check) -> Sheet:
+def read_json(text: str, sheet: str | int | None, check: Check, header: bool | None) -> Sheet:
     """Rows are numbered from 1, in place of lines."""
     if text.count(",") + text.count("[") + text.count("{") > MAX_CELLS:
         raise SvmguiError(
@@ -36,7 +36,7 @@ def read_json(text: str, sheet: str | int | None, check: Check) -> Sheet:
         root = values[0] if len(values) == 1 else values
         if isinstance(root, list) and all(isinstance(row, list) for row in root):
             rows = ((number, _row(row)) for number, row in enumerate(root, 1))
-            return Sheet(grid_of_rows(rows, check), None, [])
+            return Sheet(grid_of_rows(rows, check, 2, header), None, [])
         return read_arrays(dict(_arrays_in(root, "", check)), sheet)
     except json.JSONDecodeError as error:
         raise SvmguiError(

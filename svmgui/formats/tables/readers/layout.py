@@ -1,13 +1,14 @@
 """What the top of a table is: titles, comments, a header, units, and the first row of data."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from svmgui.formats.tables.cells.grid import TOP_ROWS, Check, Grid, Row, check_shape, is_blank
-from svmgui.formats.tables.cells.numbers import is_number, is_numeric
+from svmgui.formats.tables.cells.numbers import is_number, is_numeric, readings
 from svmgui.formats.tables.cells.units import UNIT, name_with_unit, rows_without_units
 from svmgui.formats.tables.cells.words import cell_text, is_label_name, is_missing, quoted
 from svmgui.formats.tables.readers.orange import apply_orange_prefixes, read_orange_header
@@ -30,6 +31,7 @@ class Layout:
     grid: Grid  # With its names, and no rows yet.
     first_line: int
     starts_with_text: bool
+    header_line: int = 0
 
     def is_comment(self, cells: list[str]) -> bool:
         """Whether this row of the body is a remark, and not data."""
@@ -62,24 +64,78 @@ def top_rows(rows: Iterable[Row]) -> list[Row]:
     return top
 
 
-def grid_of_rows(rows: Iterator[Row], check: Check, least: int = 2) -> Grid:
+def grid_of_rows(rows: Iterator[Row], check: Check, least: int, header: bool | None) -> Grid:
     """The table among rows that are split into cells already."""
     top = top_rows(rows)
-    layout = find_layout(top, "", least)
+    layout = find_layout(top, "", least, header)
     body = (row for row in chain(top, rows) if row[0] >= layout.first_line)
     layout.grid.add_rows((row for row in body if not layout.is_comment(row[1])), check)
     return layout.grid
 
 
-def find_layout(top: list[Row], separator: str, least: int) -> Layout:
-    """`top` is the first rows, as `top_rows` gives them. A row of data has `least` numbers."""
+def find_layout(top: list[Row], separator: str, least: int, header: bool | None) -> Layout:
+    """`top` is the first rows, as `top_rows` gives them. A row of data has `least` numbers.
+
+    `header` says whether the first row names the columns, or is None to have that guessed.
+    """
     if declared := read_orange_header(top, separator):
         grid, first_line = declared
         return Layout(grid, first_line, starts_with_text=0 in grid.roles)
+    layout = _layout_of(top, separator, least)
+    if header is False and layout.header_line:
+        layout.grid = Grid([""] * len(layout.grid.names), separator=separator)
+        layout.first_line = layout.header_line
+    elif header is not False and not layout.header_line:
+        body = (row for row in top if row[0] >= layout.first_line)
+        (line, first), *rest = (row for row in body if not layout.is_comment(row[1]))
+        below = [
+            cells for _, cells in rest if len(cells) == len(first) and has_numbers(cells, least)
+        ]
+        is_doubtful = header is None and _has_a_class_of_its_own(first, below)
+        if header or (is_doubtful and _is_a_scale(first, below)):
+            layout = _layout_of(top, separator, least, names_line=line)
+        layout.grid.doubtful_line = line if is_doubtful else 0
+    layout.grid.header = any(layout.grid.names)
+    return layout
+
+
+def _has_a_class_of_its_own(first: list[str], below: list[list[str]]) -> bool:
+    """Whether the row has a word that never comes again, above cells that all do."""
+    for cell, *column in zip(first, *below, strict=True):
+        if column and not (is_number(cell) or is_missing(cell) or cell in column):
+            counts = Counter(column)
+            if 2 * len(counts) <= len(column) and not all(map(is_missing, counts)):
+                return True
+    return False
+
+
+def _is_a_scale(first: list[str], below: list[list[str]]) -> bool:
+    """Whether the row's numbers run in order, as wavelengths do, and are unlike those below."""
+    places = [index for index, cell in enumerate(first) if is_number(cell)][:200]
+
+    def numbers(cells: list[str]) -> list[float]:
+        return [min(readings(cells[index]).values(), default=math.nan) for index in places]
+
+    def is_in_order(values: list[float]) -> bool:
+        return all(a < b for a, b in pairwise(values)) or all(a > b for a, b in pairwise(values))
+
+    scale = numbers(first)
+    if len(scale) < 3 or not is_in_order(scale):
+        return False
+    rows = [numbers(cells) for cells in below]
+    far = sum(
+        abs(value - (max(column) + min(column)) / 2) > 2 * (max(column) - min(column))
+        for value, *column in zip(scale, *rows, strict=True)
+    )
+    return 2 * far > len(scale) or not any(map(is_in_order, rows))
+
+
+def _layout_of(top: list[Row], separator: str, least: int, names_line: int = 0) -> Layout:
+    """The row on `names_line` is a header, whatever it holds."""
     plain = rows_without_units([cells for _, cells in top])
     top = [(line, cells) for (line, _), cells in zip(top, plain, strict=True)]
     rows = [row for row in top if not is_blank(row[1])]
-    full = [cells for _, cells in rows if has_numbers(cells, least)]
+    full = [cells for line, cells in rows if line > names_line and has_numbers(cells, least)]
     full = [cells for cells in full if not _is_comment(cells, None)] or full
     if not full:
         raise _no_numbers(rows, least)
@@ -111,20 +167,22 @@ def find_layout(top: list[Row], separator: str, least: int) -> Layout:
         )
 
     starts = (
-        i for i, (_, cells) in enumerate(rows) if has_numbers(cells, least) and could_be_data(cells)
+        i
+        for i, (line, cells) in enumerate(rows)
+        if line > names_line and has_numbers(cells, least) and could_be_data(cells)
     )
     start = next(starts, None)
     if start is None:
         raise _no_numbers(rows, least)
-    while start and could_be_data(rows[start - 1][1]):  # The first rows may have gaps or slips.
-        start -= 1
+    while start and rows[start - 1][0] > names_line and could_be_data(rows[start - 1][1]):
+        start -= 1  # The first rows may have gaps or slips.
 
     above = [row for row in rows[:start] if not _RULE.fullmatch("".join(row[1])[:500])]
-    grid = _read_header(above, columns, numeric, separator)
+    grid, header_line = _read_header(above, columns, numeric, separator)
     first_line = rows[start][0]
     if len(above) == 1 and any(grid.names):  # An empty first row is still a row.
         first_line = min(line for line, _ in top if line > rows[start - 1][0])
-    return Layout(grid, first_line, text_row_width is not None)
+    return Layout(grid, first_line, text_row_width is not None, header_line)
 
 
 def _could_be_names(numbers: list[str]) -> bool:
@@ -137,6 +195,15 @@ def _no_numbers(rows: list[Row], least: int) -> NoTableError:
         return NoTableError(tr("The table is empty."))
     line, cells = rows[min(1, len(rows) - 1)]
     text = quoted(" ".join(cells))
+    if _is_comment(cells, None) and has_numbers(cells, least):
+        return NoTableError(
+            tr(
+                "Every row of numbers starts like a comment; line {line} is {text}. Remove the mark"
+                " at the start of the rows.",
+                line=line,
+                text=text,
+            )
+        )
     if least == 1:
         return NoTableError(tr("No row has a number; line {line} is {text}.", line=line, text=text))
     return NoTableError(
@@ -160,7 +227,8 @@ def _counts_columns(cells: list[str], numeric: list[int], below: list[list[str]]
 
 def _read_header(
     above: list[Row], columns: list[tuple[str, ...]], numeric: list[int], separator: str
-) -> Grid:
+) -> tuple[Grid, int]:
+    """The grid with its names, and the header's line, which is 0 if there is no header."""
     width = len(columns)
     headers = [(line, names) for line, cells in above if (names := _names(cells, width, separator))]
     grid = Grid([""] * width, separator=separator)
@@ -180,7 +248,7 @@ def _read_header(
     titles = [line for line, cells in above[: len(above) - used] if not _is_comment(cells, None)]
     if titles:
         grid.notes.append(tr("Skipped the text above the table, from line {line}.", line=titles[0]))
-    return grid
+    return grid, headers[-used][0] if headers else 0
 
 
 def _names(cells: list[str], width: int, separator: str) -> list[str] | None:

@@ -46,7 +46,9 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_workbook(data: bytes, sheet: str | int | None, check: Check, least: int = 2) -> Sheet:
+def read_workbook(
+    data: bytes, sheet: str | int | None, check: Check, header: bool | None, least: int
+) -> Sheet:
     """The named sheet, or the first one that holds a table with `least` numbers in a row."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -74,7 +76,7 @@ def read_workbook(data: bytes, sheet: str | int | None, check: Check, least: int
             else:
                 merges = ods_merges[sheets.index(name)]
         try:
-            grid = grid_of_rows(_rows(cells, merges), check, least)
+            grid = grid_of_rows(_rows(cells, merges), check, least, header)
         except NoTableError as refusal:
             refusals.append(refusal)
             continue

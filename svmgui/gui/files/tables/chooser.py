@@ -17,6 +17,7 @@ from svmgui.document.tables.offers import Offer, Wishes, offers
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.paper.pictures import thumbnail
 from svmgui.formats.tables import Choice as Columns
+from svmgui.formats.tables.cells.words import listed
 from svmgui.formats.tables.choice import Candidate
 from svmgui.formats.tables.table import Points
 from svmgui.gui.files.tables.card_button import CardButton
@@ -64,12 +65,13 @@ class Chooser(Dialog):
             tr("Class column"), dict(enumerate(reading.table.names)), self._label
         )
         self.label_column.show_value(reading.columns.label)
+        self.label_doubt = label(kind="warning")
         self.columns = ColumnList(theme)
         self.columns.ticked.connect(self._tick)
         self.columns.logged.connect(self._log)
         self.tick_all = button(tr("All"), lambda: self._tick_all(True), link=True)
         self.tick_none = button(tr_in("columns", "None"), lambda: self._tick_all(False), link=True)
-        self.show_table = button(tr("Table, sheet, encoding…"), self._leave, link=True)
+        self.show_table = button(tr("Header, sheet, encoding…"), self._leave, link=True)
         self.any_two = button(tr("Pick any two columns…"), self._leave, link=True)
         self.baseline = Line()
         self.warning = Line(kind="warning")
@@ -81,6 +83,7 @@ class Chooser(Dialog):
         self._group.buttonClicked.connect(self._keep_pick)
         self._group.buttonToggled.connect(self._keep_pick)
         self._lay_out(name)
+        self._show_rivals(reading.columns.rivals)
         self.resize((parent.size() - QSize(30, 30)).boundedTo(_LARGEST))
         self._wish()
         self.setFocus()  # until there is a card to take it
@@ -120,6 +123,7 @@ class Chooser(Dialog):
                 6,
                 heading(tr("Class")),
                 self.label_column,
+                self.label_doubt,
                 6,
                 titles,
                 self.columns,
@@ -138,7 +142,16 @@ class Chooser(Dialog):
         main.setStretchFactor(grid, 1)
         self.setLayout(row(side, holder(main, "centre"), spacing=0))
 
+    def _show_rivals(self, rivals: tuple[int, ...]) -> None:
+        """The other columns that could be the class. The tip names them all."""
+        names = [self._reading.table.names[index] for index in rivals]
+        text = tr("This is a guess. The class could also be {names}.", names=listed(names, 3))
+        self.label_doubt.setText(text)
+        self.label_doubt.setToolTip(f"<p>{escape(listed(names, len(names)))}</p>")
+        self.label_doubt.setVisible(bool(rivals))
+
     def _label(self, index: int) -> None:
+        self.label_doubt.hide()
         self._wish(label=index)
 
     def _tick(self, index: int, on: bool) -> None:

@@ -1,4 +1,4 @@
-"""The preview of a table: choose its columns, sheet and encoding, and see the result at once."""
+"""The preview of a table: choose its columns and how it is read, and see the result at once."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -67,10 +67,14 @@ class ImportDialog(Dialog):
             box.setAccessibleName(tr("Logarithm of {name}", name=name))
             box.clicked.connect(self._choose_columns)
         self.all_columns = button(tr("Make the axes from all columns…"), self._leave, link=True)
-        self.sheet = Choice(tr("Sheet"), {}, lambda sheet: self._read_again(sheet=sheet))
+        self.sheet = Choice(
+            tr("Sheet"), {}, lambda sheet: self._read_again(sheet=sheet, header=None)
+        )
         self.encoding = Choice(
             tr("Encoding"), {}, lambda encoding: self._read_again(encoding=encoding)
         )
+        self.header = QCheckBox(tr("First row is a header"))
+        self.header.clicked.connect(lambda: self._read_again(header=self.header.isChecked()))
         self.cells = QTableWidget()
         self.scatter = Scatter(theme)
         self.notes = QPlainTextEdit(readOnly=True)
@@ -92,6 +96,8 @@ class ImportDialog(Dialog):
             form.addRow(tr("Sheet"), self.sheet)
         elif reading.table.encoding:
             form.addRow(tr("Encoding"), self.encoding)
+        if reading.table.grid.header is not None:
+            form.addRow("", self.header)
         middle = row(column(form, self.notes), self.scatter, spacing=12)
         middle.setStretch(0, 2)
         middle.setStretch(1, 3)
@@ -125,8 +131,9 @@ class ImportDialog(Dialog):
         axes = Axes(log=frozenset(index for index, box in ticked if box.isChecked()))
         self._runner.run(lambda watch: with_columns(reading, columns, axes, watch), self._show)
 
-    def _read_again(self, **options: Any) -> None:
+    def _read_again(self, **changes: Any) -> None:
         reading = self.reading
+        options = reading.table.form | changes
         self.go.setEnabled(False)
         self._runner.run(
             lambda watch: read_import(
@@ -161,6 +168,7 @@ class ImportDialog(Dialog):
             {name: name.replace("_", "-") for name in (*_ENCODINGS, table.encoding) if name}
         )
         self.encoding.show_value(table.encoding)
+        self.header.setChecked(table.has_header)
         head = table.head(_SHOWN_ROWS)
         names = table.names[:_SHOWN_COLUMNS]
         self.cells.setRowCount(len(head))
