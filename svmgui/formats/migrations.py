@@ -1,7 +1,7 @@
 """What earlier releases stored, brought up to date. Readers see only the present version.
 
 A new setting needs nothing here: a file that lacks it gets its default. Any other change to a
-format needs a new VERSION, a step from the one before, and a sample in `tests/stored/`.
+format needs a new version, a step from the one before, and a sample in `tests/stored/`.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from typing import Any
 
 from svmgui.core.model import Model
 
-VERSION = 2  # of models and projects alike
+VERSIONS = {"model": 2, "project": 3}
 
 Fields = dict[str, Any]
 
@@ -24,16 +24,21 @@ def _project_1_to_2(fields: Fields) -> Fields:
     return fields | dict.fromkeys(["plane", "features", "lines", "cells", "unlabelled"])
 
 
+def _project_2_to_3(fields: Fields) -> Fields:
+    return fields | {"handout": False}
+
+
 # For each kind of file and each version, the step to the next version.
 _STEPS: dict[tuple[str, int], Callable[[Fields], Fields]] = {
     ("model", 1): _model_1_to_2,
     ("project", 1): _project_1_to_2,
+    ("project", 2): _project_2_to_3,
 }
 
 
 def upgraded(kind: str, fields: Fields) -> Fields:
     """The fields of a "model" or a "project" of any earlier version, as they are today."""
-    for version in range(fields["version"], VERSION):
+    for version in range(fields["version"], VERSIONS[kind]):
         fields = _STEPS[kind, version](fields)
     return fields
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 import numpy as np
 
 from svmgui.core.settings import SETTINGS, Settings
-from svmgui.formats.migrations import VERSION, upgraded
+from svmgui.formats.migrations import VERSIONS, upgraded
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, tr
 
@@ -61,7 +61,7 @@ _REFUSALS = {
 
 def dump_stored(kind: str, fields: dict[str, Any]) -> str:
     """Strict JSON, with a line for each field. Values may be NumPy arrays and scalars."""
-    text = _layout({"format": f"svmgui-{kind}", "version": VERSION, **fields}, "")
+    text = _layout({"format": f"svmgui-{kind}", "version": VERSIONS[kind], **fields}, "")
     # A lone surrogate has no UTF-8, but its backslash escape is also JSON's.
     return text.encode(errors="backslashreplace").decode() + "\n"
 
@@ -105,11 +105,11 @@ def load_stored(data: bytes, kind: str, build: Callable[[dict[str, Any]], T]) ->
         found = fields["version"]
         if type(found) is not int or found < 1:
             raise ValueError(tr("its version is {version!r}", version=found))
-        if found <= VERSION:
+        if found <= VERSIONS[kind]:
             return build(upgraded(kind, fields))
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as e:
         raise SvmguiError(tr(refusals.damaged, cause=_cause(e))) from e
-    raise SvmguiError(tr(refusals.too_new, found=found, known=VERSION))
+    raise SvmguiError(tr(refusals.too_new, found=found, known=VERSIONS[kind]))
 
 
 def _refuse_constant(name: str) -> NoReturn:

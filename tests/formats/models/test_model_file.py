@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from svmgui import SVM, SvmguiError, load_model
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import STRATEGIES
-from svmgui.formats.migrations import VERSION
 from svmgui.formats.models.model_file import model_text, parse_model
 from svmgui.formats.stored import (
     array_field,
@@ -116,7 +115,7 @@ def test_the_layout_is_readable():
     assert dump_stored("project", fields).splitlines() == [
         "{",
         '  "format": "svmgui-project",',
-        f'  "version": {VERSION},',
+        '  "version": 3,',
         '  "names": [',
         "    {",
         '      "name": "好瓜"',

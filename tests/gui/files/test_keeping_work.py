@@ -265,7 +265,7 @@ def test_an_autosave_is_recovered_whatever_its_lock_says(start, lock):
 
 def test_an_autosave_is_a_plain_project_too(start):
     orphan = leave_orphan(text_of(10, Home("Moons")))
-    assert (json.loads(orphan.read_text())["version"], size(orphan)) == (2, 10)
+    assert (json.loads(orphan.read_text())["version"], size(orphan)) == (3, 10)
     (back,) = start()
     assert (back.workspace.name, back.workspace.path) == ("Moons", None)
 
