@@ -1,7 +1,9 @@
 """Small inputs that are known to break SVM tools, under every strategy."""
 
 import math
+import re
 import threading
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -19,7 +21,9 @@ from svmgui.runtime.watch import Cancelled, Watch
 from tests.problems import KERNELS, STRATEGIES, blobs, kkt_violation
 
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
-pytestmark = pytest.mark.filterwarnings("ignore::svmgui.ConvergenceWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::svmgui.ConvergenceWarning", "ignore:.* has no effect with"
+)
 SQUARE = [[0, 0], [1, 0], [0, 1], [1, 1]]
 
 
@@ -248,35 +252,46 @@ def degenerate(draw):
     )
 
 
-@settings(max_examples=700)
-@given(
-    degenerate(),
-    st.fixed_dictionaries(
-        {
-            "kernel": st.sampled_from(KERNELS),
-            "strategy": st.sampled_from(STRATEGIES),
-            "loss": st.sampled_from(["hinge", "hinge", "hinge", "logistic", "squared"]),
-            "C": st.sampled_from([1e-9, 1e-3, 1, 10, 1e5, 1e12, math.inf]),
-            "gamma": st.sampled_from([1e-100, 1e-8, 0.5, 2, 1e4, 1e100]),
-            "degree": st.sampled_from([1, 2, 3, 20]),
-            "coef0": st.sampled_from([0, 1, -1, 1e6]),
-            "class_weight": st.sampled_from([None, "balanced", {0: 1e-6, 1: 1e6}]),
-            "standardize": st.booleans(),
-            "tol": st.sampled_from([1e-3, 1e-3, 1e-12, 1]),
-        }
-    ),
+EXTREME_SETTINGS = st.fixed_dictionaries(
+    {
+        "kernel": st.sampled_from(KERNELS),
+        "strategy": st.sampled_from(STRATEGIES),
+        "loss": st.sampled_from(["hinge", "hinge", "hinge", "logistic", "squared"]),
+        "C": st.sampled_from([1e-9, 1e-3, 1, 10, 1e5, 1e12, math.inf]),
+        "gamma": st.sampled_from([1e-100, 1e-8, 0.5, 2, 1e4, 1e100]),
+        "degree": st.sampled_from([1, 2, 3, 20]),
+        "coef0": st.sampled_from([0, 1, -1, 1e6]),
+        "class_weight": st.sampled_from([None, "balanced", {0: 1e-6, 1: 1e6}]),
+        "standardize": st.booleans(),
+        "tol": st.sampled_from([1e-3, 1e-3, 1e-12, 1]),
+    }
 )
-def test_a_fit_is_sound_or_says_it_is_not_or_is_refused(problem, chosen):
-    X, y = problem
-    try:
-        svm = SVM(**chosen).fit(X, y)
-    except SvmguiError as error:
-        assert len(str(error).splitlines()) == 1
-        return
-    assert np.isfinite(svm.machine_values(X)).all()
-    assert svm.predict_proba(X).sum(axis=1) == pytest.approx(1)
-    if svm.loss == "hinge" and all(machine.converged for machine in svm.machines_):
-        assert kkt_violation(svm, X, y) <= 2 * svm.tol + 1e-6
+FAIR_REFUSALS = "hinge loss|cannot be separated|kernel overflows|too large to compute"
+
+
+def test_a_fit_is_sound_or_says_it_is_not_or_is_refused():
+    ends = Counter()
+
+    @settings(max_examples=700)
+    @given(degenerate(), EXTREME_SETTINGS)
+    def check(problem, chosen):
+        X, y = problem
+        try:
+            svm = SVM(**chosen).fit(X, y)
+        except SvmguiError as error:
+            assert len(str(error).splitlines()) == 1
+            assert re.search(FAIR_REFUSALS, str(error))
+            ends["refused"] += 1
+            return
+        assert np.isfinite(svm.machine_values(X)).all()
+        assert svm.predict_proba(X).sum(axis=1) == pytest.approx(1)
+        converged = all(machine.converged for machine in svm.machines_)
+        ends["converged" if converged else "unfinished"] += 1
+        if svm.loss == "hinge" and converged:
+            assert kkt_violation(svm, X, y) <= 2 * svm.tol + 1e-6
+
+    check()
+    assert ends["converged"] > ends.total() / 2
 
 
 @pytest.mark.parametrize(

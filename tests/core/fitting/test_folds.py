@@ -1,6 +1,7 @@
 """Calibration's folds, whether they are fitted one by one or in one call."""
 
 from itertools import product
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from sklearn.svm import SVC
 from svmgui import SVM
 from svmgui.core.fitting import calibration
 from svmgui.core.fitting.dataset import dataset_of
-from svmgui.core.fitting.folds import NEVER, assign_folds
+from svmgui.core.fitting.folds import NEVER, assign_folds, train_without
 from svmgui.core.fitting.matching import Duels, match
 from svmgui.core.fitting.questions import questions_for
 from svmgui.core.fitting.training import problem_of, train
@@ -55,7 +56,6 @@ def test_each_folds_machines_are_libsvms_without_that_fold(points, classes):
         {"kernel": "linear", "C": 0.1},
         {"kernel": "poly", "class_weight": {0: 3}},
         {"kernel": "sigmoid", "gamma": 0.1, "tol": 1e-9},  # it gets no Newton steps past tol
-        {"class_weight": "balanced"},
     ],
     ids=str,
 )
@@ -64,9 +64,31 @@ def test_one_call_gives_the_probabilities_of_separate_fits(changes, points, clas
     X, y = blobs(points, classes)
     y[0] = classes  # alone in its class
     weights = np.random.default_rng(0).uniform(0.5, 2, len(y))
+    one_call = Mock(wraps=values_without_each)
+    monkeypatch.setattr(calibration, "values_without_each", one_call)
     together = SVM(**changes).fit(X, y, weights).predict_proba(X)
+    assert one_call.call_count == 1
     monkeypatch.setattr(calibration, "folds_share_problem", lambda data, model: False)
     assert together == pytest.approx(SVM(**changes).fit(X, y, weights).predict_proba(X), abs=1e-6)
+    assert one_call.call_count == 1
+
+
+def test_each_fold_balances_its_own_classes(monkeypatch):
+    X, y = blobs(63, 2, spread=1.5)
+    y[:20] = 0
+    refitted = []
+
+    def keep(data, held, model, watch):
+        fold_model = train_without(data, held, model, watch)
+        refitted.append((held, fold_model))
+        return fold_model
+
+    monkeypatch.setattr(calibration, "train_without", keep)
+    SVM(class_weight="balanced", standardize=False, tol=1e-6).fit(X, y)
+    assert len(refitted) == 5
+    for held, model in refitted:
+        peer = SVC(C=10, gamma=0.5, class_weight="balanced", tol=1e-8).fit(X[~held], y[~held])
+        assert model.values(X)[0] == pytest.approx(peer.decision_function(X), abs=1e-3)
 
 
 def test_a_fold_whose_f_is_constant_gives_the_models_centre():
