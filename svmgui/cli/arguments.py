@@ -10,7 +10,7 @@ from svmgui.analysis.evaluation.metrics import METRICS
 from svmgui.cli.page_arguments import add_page, with_limits_marked
 from svmgui.core.formula.parsing import FUNCTIONS, NAMES
 from svmgui.core.kernels import KERNELS
-from svmgui.core.settings import SETTINGS, SettingInfo
+from svmgui.core.settings import SETTINGS, SettingInfo, with_implied_kernel
 from svmgui.document.look import VIEWS
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import ENGLISH, languages
@@ -171,13 +171,16 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
         if "nu" in given:
             raise SvmguiError("--nu takes the place of -C, so give only one of them.")
         given["nu"] = None  # or a project's ν would leave the flag with no effect
-    if "formula" in given:
-        given.setdefault("kernel", "formula")
     if weights := given.get("class_weight"):
         given["class_weight"] = (
             "balanced" if weights == ["balanced"] else dict(map(_weight, weights))
         )
-    return given
+    return with_implied_kernel(given)
+
+
+def flag_of(setting: str) -> str:
+    """Such as --tie-break."""
+    return "-C" if setting == "C" else "--" + setting.replace("_", "-")
 
 
 def _add_table(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
@@ -220,7 +223,7 @@ def _add_settings(parser: argparse.ArgumentParser, *, lists: bool) -> None:
 
 def _add_setting(group: argparse._ActionsContainer, name: str, *, lists: bool) -> None:
     info = SETTINGS[name]
-    flags = ["-C", "--C"] if name == "C" else ["--" + name.replace("_", "-")]
+    flags = ["-C", "--C"] if name == "C" else [flag_of(name)]
     options = _flag_options(name, info)
     default = info.default
     if lists and name in TUNABLE:

@@ -13,7 +13,7 @@ from svmgui.analysis.evaluation.comparison import (
 )
 from svmgui.analysis.evaluation.sweeps import SWEEPS
 from svmgui.analysis.evaluation.tuning import empty_grid, search
-from svmgui.cli.arguments import TUNABLE, given_settings
+from svmgui.cli.arguments import TUNABLE, flag_of, given_settings
 from svmgui.cli.data import content_of, read_data, stored_in, training_for_folds
 from svmgui.cli.output import note, write
 from svmgui.cli.predict import predictions, rows_of_project
@@ -147,9 +147,7 @@ def tune(arguments: Namespace) -> None:
         lines.append(
             f"{cost:<11g}" + "".join(f"{grid.number(value, 1) or 'n/a':>7}" for value in row)
         )
-    flags = " ".join(
-        f"{'-C' if name == 'C' else '--' + name} {value:g}" for name, value in grid.best.items()
-    )
+    flags = " ".join(f"{flag_of(name)} {value:g}" for name, value in grid.best.items())
     lines += [f"Best: {flags} (the middle of the plateau)", grid.outlook(settings)]
     write("\n".join(lines) + "\n")
 

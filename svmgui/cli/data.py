@@ -1,18 +1,20 @@
 """A command's DATA, read as its flags say."""
 
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from svmgui.analysis.evaluation.comparison import subjects_for
+from svmgui.cli.arguments import flag_of
 from svmgui.cli.output import note
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.core.plane import pair_plane
-from svmgui.core.settings import Settings
+from svmgui.core.settings import SETTINGS, Settings
 from svmgui.document.course import COURSE, unit_named
 from svmgui.document.document import Document, FitRequest
 from svmgui.document.examples import samples as bundled
@@ -68,7 +70,28 @@ def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None
     elif arguments.axes or arguments.log or arguments.features:
         project = project._replace(document=_on_other_axes(project.document, arguments), box=None)
     changes = {name: value for name, value in given.items() if name not in _OF_THE_PLANE}
-    return project._replace(document=_with_settings(project.document, changes))
+    project = project._replace(document=_with_settings(project.document, changes))
+    note(_idle_flags(arguments, project))
+    return project
+
+
+def _idle_flags(arguments: Namespace, project: Project) -> Iterator[str]:
+    """A note for each setting's flag that will have no effect."""
+    settings, compared = project.document.settings, None
+    if arguments.command == "compare" or getattr(arguments, "view", None) == "compare":
+        compared = subjects_for(settings, int(np.count_nonzero(project.document.counts)))[0]
+    compared = getattr(arguments, "by", None) or compared
+    given = [name for name in SETTINGS if getattr(arguments, name, None) is not None]
+    for name in given:
+        cause = settings.idle.get(name)
+        if name == compared:
+            yield f"{flag_of(name)} has no effect, since that setting is compared."
+        elif cause and cause != compared:
+            yield f"{flag_of(name)} has no effect with {flag_of(cause)} {getattr(settings, cause)}."
+    if "probability" in given and not settings.probability and arguments.command != "train":
+        yield "--no-probability has no effect, except in train."
+    if "min_recall" in given and arguments.command == "points":
+        yield "--min-recall has no effect on the points."
 
 
 def table_points(content: bytes, arguments: Namespace, features: str | list[str] | None) -> Points:

@@ -96,15 +96,10 @@ def _unchanged_file(document: Document, source: Source | None) -> Path | None:
 
 
 def _stated(settings: Settings) -> dict[str, Any]:
-    """The main choices, and any other that is not the default."""
-    main = {"kernel", "strategy", "C"}
-    if "formula" in settings.kernel_parameters:
-        main.add("formula")
-    stated = {
+    """The main choices, and any other that is not the default. None that has no effect."""
+    main = {"kernel", "strategy", "C", "formula"}
+    return {
         name: value
         for name, value in settings.as_dict().items()
-        if name in main or value != getattr(DEFAULTS, name)
+        if (name in main or value != getattr(DEFAULTS, name)) and name not in settings.idle
     }
-    if settings.nu is not None:
-        del stated["C"]
-    return stated
