@@ -175,3 +175,9 @@ def test_the_size_limit_holds_for_the_unpacked_file(monkeypatch, save):
     monkeypatch.setattr("svmgui.formats.atomic.MAX_BYTES", 10**6)
     with pytest.raises(SvmguiError, match="unpacked file is larger"):
         read_points(data)
+
+
+@pytest.mark.parametrize("form", ["csr", "csc", "coo", "bsr", "dia"])
+def test_the_parts_of_a_sparse_matrix_are_not_taken_for_points(form):
+    with pytest.raises(SvmguiError, match=r"sparse matrix.*toarray"):
+        read_points(written(sparse.save_npz, sparse.coo_array(X).asformat(form)))

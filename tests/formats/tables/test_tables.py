@@ -383,3 +383,15 @@ def test_a_test_set_is_matched_by_name_or_else_shown_first():
     other = read_import(b"v,w,kind\n1,2,p\n3,4,q", Watch(), names)
     assert other.columns.doubtful
     assert "lacks the training points' columns 'u', 'v'" in other.points.notes[1]
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+@pytest.mark.parametrize("mark", ["#", "%"])
+def test_ids_may_all_start_like_a_comment(saved, mark, separator):
+    text = "sample," + HEADER + rows(mark + "{n},{},{},{}")
+    assert_leaves(read_points(saved("# by hand\n" + text.replace(",", separator))))
+
+
+def test_rows_that_are_all_comments_are_refused_as_such(saved):
+    with pytest.raises(SvmguiError, match="starts like a comment; line 2"):
+        read_points(saved(HEADER + rows("# {},{},{}")))

@@ -45,10 +45,18 @@ def load_numpy(data: bytes) -> Arrays:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             entries = archive.infolist()
             check_size(sum(entry.file_size for entry in entries), _TOO_LARGE)
-            return {
+            arrays = {
                 entry.filename.removesuffix(".npy"): _load_npy(archive.read(entry))
                 for entry in entries
             }
+    if {"data", "shape"} <= arrays.keys() and arrays.keys() & {"format", "indptr"}:
+        raise SvmguiError(
+            tr(
+                "This file holds a SciPy sparse matrix, which cannot be read. Save the matrix with"
+                " its labels: numpy.savez(path, X=matrix.toarray(), y=labels)."
+            )
+        )
+    return arrays
 
 
 def _load_npy(data: bytes) -> Array | Columns:

@@ -30,7 +30,7 @@ def read_delimited(text: str, check: Check, least: int, header: bool | None) -> 
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
     separators = hint[1] if hint else _SEPARATORS
-    splitter = _orange_splitter(text) or _find_splitter(text, separators, least)
+    splitter = _orange_splitter(text) or _find_splitter(_telling_lines(text), separators, least)
     if splitter.separator == "|":
         text = _MARKDOWN_CELL.sub(r"\2", text)
     top = top_rows(row for chunk in chunks(text) for row in splitter.rows(*chunk))
@@ -59,10 +59,18 @@ def _spaced_names(text: str, line: int, cells: list[str], data: list[str]) -> li
     return names if len(names) == len(data) else cells
 
 
-def _find_splitter(text: str, separators: str, least: int) -> Splitter:
+def _telling_lines(text: str) -> list[str]:
+    """Comments would mislead, unless the rows themselves start like comments, as the ID #1 does."""
+    lines = first_lines(text)
+    if len(lines) > 1:
+        return lines
+    top = text[:CHUNK].split("\n")
+    return lines + [line for line in top if re.match(r"[#%]\w", line)] or top
+
+
+def _find_splitter(lines: list[str], separators: str, least: int) -> Splitter:
     """The first separator that gives rows of numbers about as often as any other does."""
     samples: dict[str, list[list[str]]] = {}
-    lines = first_lines(text) or text[:CHUNK].split("\n")
     lines = lines[:30] + lines[30 :: len(lines) // 30 + 1]
     for separator in separators:
         splitter = Splitter(separator)

@@ -195,11 +195,11 @@ def _no_numbers(rows: list[Row], least: int) -> NoTableError:
         return NoTableError(tr("The table is empty."))
     line, cells = rows[min(1, len(rows) - 1)]
     text = quoted(" ".join(cells))
-    if _is_comment(cells, None) and has_numbers(cells, least):
+    if all(_is_comment(cells, None) for _, cells in rows[1:] or rows):
         return NoTableError(
             tr(
-                "Every row of numbers starts like a comment; line {line} is {text}. Remove the mark"
-                " at the start of the rows.",
+                "Every row starts like a comment; line {line} is {text}. Remove the mark at the"
+                " start of the rows.",
                 line=line,
                 text=text,
             )
