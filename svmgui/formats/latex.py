@@ -29,7 +29,30 @@ class Table(NamedTuple):
         return all(isinstance(row[column], Maths) or not row[column] for row in self.rows)
 
 
-_HEADING_WIDTH = 11  # characters
+class _Size(NamedTuple):
+    """How tightly a table is set."""
+
+    command: str
+    scale: float  # of the letters' widths
+    padding: int  # on either side of a cell, in points
+    heading_width: int  # in characters
+
+
+_SIZES = (
+    _Size("", 1, 6, 11),
+    _Size(r"\footnotesize", 0.85, 3, 7),
+    _Size(r"\scriptsize", 0.8, 2, 7),
+)
+_PAGE_WIDTH = 340  # points; the text of an `article` has 345
+_WIDTHS = {  # of TeX's letters, in points; any other has about 5.2
+    **dict.fromkeys(" .,:;'[]fijl", 3),
+    **dict.fromkeys("()rst", 4),
+    **dict.fromkeys("ce", 4.5),
+    **dict.fromkeys("0123456789agoz", 5),
+    **dict.fromkeys("bdhnpu", 5.6),
+    **dict.fromkeys("ABCDEFGHKLNOPQRTUVXYZw−+=<>·×&", 7.8),
+    **dict.fromkeys("MWm%↓→", 10),
+}
 _GREEK = "αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
 
 
@@ -94,35 +117,66 @@ _WORD = re.compile(r"[^\W\d]{2,}[,.:;)]*")
 
 def latex_of(title: str, blocks: Sequence[Table | str]) -> str:
     """Each table as a `tabular` and each string as a paragraph, below the title as a comment."""
-    parts = [_tabular(each) if isinstance(each, Table) else _written(each) for each in blocks]
+    parts = [_fitted(each) if isinstance(each, Table) else _written(each) for each in blocks]
     return f"% {_one_line(title)}\n" + "\n\n\\smallskip\n".join(parts) + "\n"
 
 
-def _tabular(table: Table) -> str:
-    count = len(table.header)
-    alignment = "".join("r" if table.is_numeric(column) else "l" for column in range(count))
-    cells = [[_written(cell) for cell in row] for row in table.rows]
-    if table.outlined:
-        row, column = table.outlined
-        cells[row][column] = rf"\fbox{{{cells[row][column]}}}"
+def _fitted(table: Table) -> str:
+    """In the largest size that fits the page. What fits in none is cut between its columns."""
+    for size in _SIZES:
+        widths = [_column_width(table, column, size) for column in range(len(table.header))]
+        if sum(widths) <= _PAGE_WIDTH:
+            break
+    parts = [[0]]  # each starts with the first column, which tells the rows apart
+    for column in range(1, len(widths)):
+        if len(parts[-1]) > 1 and sum(widths[c] for c in (*parts[-1], column)) > _PAGE_WIDTH:
+            parts.append([0])
+        parts[-1].append(column)
+    text = "\n\n\\smallskip\n".join(_tabular(table, columns, size) for columns in parts)
+    if not size.command:
+        return text
+    return f"{{{size.command}\\setlength{{\\tabcolsep}}{{{size.padding}pt}}\n{text}\\par}}"
+
+
+def _column_width(table: Table, column: int, size: _Size) -> float:
+    """An estimate, in points."""
+    lines = [*_stacked(table.header[column], size), *(row[column] for row in table.rows)]
+    widest = max(
+        sum(10 if _is_wide(letter) else _WIDTHS.get(letter, 5.2) for letter in line)
+        for line in lines
+    )
+    return size.scale * widest + 2 * size.padding
+
+
+def _tabular(table: Table, columns: list[int], size: _Size) -> str:
+    alignment = "".join("r" if table.is_numeric(column) else "l" for column in columns)
+    cells = [[_written(row[column]) for column in columns] for row in table.rows]
+    if table.outlined and table.outlined[1] in columns:
+        row, place = table.outlined[0], columns.index(table.outlined[1])
+        cells[row][place] = rf"\fbox{{{cells[row][place]}}}"
     lines = [
-        rf"\begin{{tabular}}{{{alignment}}}",
+        rf"\noindent\begin{{tabular}}{{{alignment}}}",
         r"\hline",
-        " & ".join(map(_heading, table.header)) + r" \\",
+        " & ".join(_heading(table.header[column], size) for column in columns) + r" \\",
         r"\hline",
         *(" & ".join(row) + r" \\" for row in cells),
         r"\hline",
     ]
     if table.omitted:
-        lines.append(rf"\multicolumn{{{count}}}{{l}}{{{_text(table.omitted)}}} \\")
+        lines.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{{_text(table.omitted)}}} \\")
     return "\n".join([*lines, r"\end{tabular}"])
 
 
-def _heading(title: str) -> str:
-    """A long name is stacked, or it would make the table wider than a page."""
+def _stacked(title: str, size: _Size) -> list[str]:
+    """The lines of a heading. A long name has several, so that its column stays narrow."""
     tied = re.sub(" (?=[↓→])", "\xa0", title)  # an arrow stays with its word
-    lines = textwrap.wrap(tied, _HEADING_WIDTH, break_long_words=False, break_on_hyphens=False)
-    if isinstance(title, Maths) or len(lines) < 2:
+    lines = textwrap.wrap(tied, size.heading_width, break_long_words=False, break_on_hyphens=False)
+    return [title] if isinstance(title, Maths) or len(lines) < 2 else lines
+
+
+def _heading(title: str, size: _Size) -> str:
+    lines = _stacked(title, size)
+    if len(lines) == 1:
         return _written(title)
     return r"\shortstack{" + r"\\".join(map(_text, lines)) + "}"
 
@@ -136,8 +190,12 @@ def _written(text: str) -> str:
     return _text(text)
 
 
+def _is_wide(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in ("W", "F")
+
+
 def _is_word(text: str) -> bool:
-    if any(unicodedata.east_asian_width(letter) in ("W", "F") for letter in text):
+    if any(map(_is_wide, text)):
         return True  # Chinese has no spaces between its words, and maths could not be wrapped
     return bool(_WORD.fullmatch(text)) and not _MATHS_IN_TEXT.search(text)
 

@@ -1,5 +1,6 @@
 """Tables and formulas as LaTeX."""
 
+import re
 import shutil
 import subprocess
 
@@ -38,7 +39,7 @@ def test_a_table_is_a_plain_tabular():
     table = Table(["class", Maths("α")], [["A", Maths("1/2")], ["B", ""]], "And more.", (0, 1))
     assert latex_of("Two\nlines", [table]).splitlines() == [
         "% Two lines",
-        r"\begin{tabular}{lr}",
+        r"\noindent\begin{tabular}{lr}",
         r"\hline",
         r"class & $\alpha$ \\",
         r"\hline",
@@ -77,3 +78,34 @@ def test_an_arrow_in_a_heading_stays_with_its_word():
 def test_a_chinese_statement_is_text_round_its_formula():
     written = latex_of("", [Statement("其中，间隔宽度为 2/‖w‖，越宽越好。")])
     assert written.splitlines()[1] == r"其中，间隔宽度为 2/$\|w\|$，越宽越好。"
+
+
+def points_like(names, measures):
+    numbers = [Maths("−0.8526")] * measures
+    header = ["bill length (mm)", "bill depth (mm)", "species", *[Maths("y·f")] * measures, "role"]
+    rows = [[Maths("45.8"), Maths("18.9"), name, *numbers, "inside the margin"] for name in names]
+    return Table(header, rows, "And 100 more rows.")
+
+
+def test_a_wide_table_is_set_smaller_and_a_wider_one_in_parts():
+    written = latex_of("", [points_like(["Chinstrap"], 5)])
+    assert (written.count(r"\begin{tabular}"), written.count(r"\scriptsize")) == (1, 1)
+    counts = [[f"class {k}", *(Maths(f"{k}{j:03}") for j in range(30))] for k in (1, 2)]
+    written = latex_of("", [Table(["true", *map(str, range(30))], counts, outlined=(1, 30))])
+    assert written.count("class 2") == written.count(r"\begin{tabular}") > 1
+    assert all(written.count(f"${cell}$") == 1 for _, *cells in counts for cell in cells)
+    assert re.findall(r"\\fbox{(.*?)}", written) == ["$2029$"]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
+def test_tex_finds_that_tables_fit_an_article(tmp_path):
+    tables = [
+        points_like([name] * 40, measures)
+        for name in ("A", "Chinstrap", "WOMEN AND MEN", "mammogram summary, unknown")
+        for measures in range(14)
+    ]
+    source = rf"\documentclass{{article}}\begin{{document}}{latex_of('', tables)}\end{{document}}"
+    (tmp_path / "page.tex").write_text(source, encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "page.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    assert not re.findall(rb"Overfull.*", run.stdout)
