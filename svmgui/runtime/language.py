@@ -5,6 +5,7 @@ Each message is a whole sentence with named values, so that a translator can put
 """
 
 import gettext
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -16,6 +17,7 @@ ENGLISH = "en"
 DOMAIN = "svmgui"
 CATALOGUES = Path(__file__).parents[1] / "locale"
 
+_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "⁄": "/", "∕": "/", "÷": "/", "。": "."})
 _code = ENGLISH
 _catalogue = gettext.NullTranslations()
 
@@ -55,6 +57,19 @@ def joined(*sentences: str) -> str:
 def joined_names(names: Iterable[str]) -> str:
     """A list within a sentence, for which some languages have a comma of its own."""
     return _chained(later("{earlier}, {next}"), names)
+
+
+def with_plain_signs(typed: str) -> str:
+    """A typed number or formula, with the digits and signs of other keyboards in ASCII.
+
+    Powers, subscripts and fractions stay as they are, since 10² is not 102.
+    """
+    return "".join(
+        letter
+        if unicodedata.decomposition(letter).startswith(("<super>", "<sub>", "<fraction>"))
+        else unicodedata.normalize("NFKC", letter)
+        for letter in typed
+    ).translate(_SIGNS)
 
 
 def in_english(message: object) -> str:

@@ -185,3 +185,12 @@ def test_a_refusal_names_the_scaling_only_if_that_is_the_cause():
     with pytest.raises(SvmguiError, match="not finite on these points, or"):
         svm.fit(shares - 0.5, labels)
     assert svm.set_params(standardize=False).fit(shares, labels).score(shares, labels) > 0.9
+
+
+def test_a_chinese_keyboards_signs_are_read_and_a_fault_keeps_its_place():
+    assert parse("（０。５＊dot（x，z）－１）＾3") == parse("(0.5*dot(x, z) - 1)^3")
+    with pytest.raises(FormulaError) as refusal:
+        parse("dot（x，y）")
+    assert refusal.value.span == slice(6, 7)
+    with pytest.raises(FormulaError):
+        parse("dot(x, z)^½")  # as ^1/2, it would halve

@@ -8,7 +8,7 @@ import numpy as np
 from svmgui.core.fitting.calibration import HeldOut
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import tr, with_plain_signs
 
 _SHARE = re.compile(r"\s*(?:catch\s*)?(\d+[.,]?\d*|[.,]\d+)\s*(%?)\s*", re.IGNORECASE)
 
@@ -44,7 +44,7 @@ def trade_off(held: HeldOut, wanted: int) -> TradeOff:
 
 def parse_share(text: str) -> float:
     """0.9 from "catch 90%", "90%", "90" or "0.9"."""
-    if found := _SHARE.fullmatch(text):
+    if found := _SHARE.fullmatch(with_plain_signs(text)):
         number = float(found[1].replace(",", "."))
         share = round(number / 100, 12) if found[2] or number > 1 else number
         if 0 < share <= 1:

@@ -5,10 +5,9 @@ import unicodedata
 from typing import NamedTuple
 
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import tr, with_plain_signs
 
 LONGEST = 40  # characters
-_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "⁄": "/", "∕": "/", "÷": "/", "。": "."})
 _DECIMAL = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _PLAIN = re.compile(rf"({_DECIMAL})(?:[eE]([+-]?\d\d?))?")
 _FRACTION = re.compile(rf"(?:(\d+) +)?({_DECIMAL}) */ *([+-]?{_DECIMAL})")
@@ -26,7 +25,7 @@ def read_number(text: str, name: str) -> Typed:
     """Such as 2, −5/2, 1½, 0.33 or 0,33. `name` is the field's, for a refusal."""
     if not text.strip():
         raise SvmguiError(tr("Type a number for {name}.", name=name))
-    plain = "".join(map(_spelled_out, text)).translate(_SIGNS).strip()
+    plain = with_plain_signs("".join(map(_spelled_out, text))).strip()
     sign = -1 if plain.startswith("-") else 1
     if plain.startswith(("+", "-")):
         plain = plain[1:].strip()
@@ -54,12 +53,9 @@ def read_number(text: str, name: str) -> Typed:
 
 
 def _spelled_out(character: str) -> str:
-    """Full-width forms become plain, and 1½ becomes 1 1/2. A power must not become a digit."""
-    form = unicodedata.decomposition(character)
-    if form.startswith(("<super>", "<sub>")):
-        return character
-    plain = unicodedata.normalize("NFKC", character)
-    return " " + plain if form.startswith("<fraction>") else plain
+    """The ½ of 1½ becomes a space and 1/2."""
+    is_fraction = unicodedata.decomposition(character).startswith("<fraction>")
+    return " " + unicodedata.normalize("NFKC", character) if is_fraction else character
 
 
 def _value(digits: str) -> float:

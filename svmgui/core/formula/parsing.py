@@ -7,13 +7,13 @@ from functools import lru_cache
 
 from svmgui.core.formula.steps import COORDINATES, OF_ONE, PARAMETERS, Step
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined_names, tr
+from svmgui.runtime.language import joined_names, tr, with_plain_signs
 
 MAX_LENGTH = 300  # characters
 FUNCTIONS = ("dot", "norm", "min", "max", *(name for name in OF_ONE if name != "negate"))
 NAMES = ("x", "z", *COORDINATES, *PARAMETERS)
 
-_SPELLINGS = {"^": "**", "−": "-", "×": "*", "·": "@", "²": "**2", "³": "**3", "₁": "1", "₂": "2"}
+_SPELLINGS = {"^": "**", "×": "*", "·": "@", "²": "**2", "³": "**3", "₁": "1", "₂": "2"}
 _SPELLINGS |= {"γ": "gamma"}
 _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[-+*/@(), ]|(?P<word>\w+|.)")
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
@@ -67,7 +67,8 @@ class _Reader:
         self._source = ""  # as Python spells it
         self._places: list[int] = []  # of each of its characters, in the text
         for place, letter in enumerate(text):
-            spelling = " " if letter.isspace() else _SPELLINGS.get(letter, letter)
+            plain = " " if letter.isspace() else with_plain_signs(letter)
+            spelling = _SPELLINGS.get(plain, plain)
             if self._source or spelling != " ":
                 self._source += spelling
                 self._places += [place] * len(spelling)
