@@ -13,7 +13,7 @@ from svmgui.core.kernels import KERNELS
 from svmgui.core.settings import SETTINGS, SettingInfo, with_implied_kernel
 from svmgui.document.look import VIEWS
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import ENGLISH, languages
+from svmgui.runtime.language import ENGLISH, languages, with_plain_signs
 
 _COMMANDS = {
     "train": "train a model, report on it, and write it",
@@ -48,7 +48,12 @@ _EXAMPLES = """examples:
 
 
 class _Parser(argparse.ArgumentParser):
-    """Its complaints are refusals like any other."""
+    """Its complaints are refusals like any other, and its numbers may come from any keyboard."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("type", float, _number)
+        self.register("type", int, lambda text: int(with_plain_signs(text)))
 
     def error(self, message: str) -> NoReturn:
         raise SvmguiError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
@@ -255,9 +260,13 @@ def _flag_options(name: str, info: SettingInfo) -> dict[str, Any]:
     return {"type": type(info.default)}
 
 
+def _number(text: str) -> float:
+    return float(with_plain_signs(text))
+
+
 def _scaling(text: str) -> tuple[list[float], list[float]]:
     try:
-        numbers = [float(part) for part in text.split(",")]
+        numbers = [float(part) for part in with_plain_signs(text).split(",")]
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not four numbers") from None
     return numbers[:2], numbers[2:]
@@ -265,7 +274,7 @@ def _scaling(text: str) -> tuple[list[float], list[float]]:
 
 def _gamma(text: str) -> float | str:
     try:
-        return text if text == "scale" else float(text)
+        return text if text == "scale" else _number(text)
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is neither a number nor scale") from None
 
@@ -273,8 +282,8 @@ def _gamma(text: str) -> float | str:
 def _recall(text: str) -> tuple[str, float]:
     label, _, share = text.rpartition("=")
     with suppress(ValueError):
-        if label and 0 < float(share) <= 1:
-            return label, float(share)
+        if label and 0 < _number(share) <= 1:
+            return label, _number(share)
     raise argparse.ArgumentTypeError(
         f"{text!r} is not CLASS=SHARE with a share above 0 and up to 1, such as Yes=0.9"
     )
@@ -283,6 +292,6 @@ def _recall(text: str) -> tuple[str, float]:
 def _weight(text: str) -> tuple[str, float]:
     label, _, weight = text.rpartition("=")
     try:
-        return label, float(weight)
+        return label, _number(weight)
     except ValueError:
         raise SvmguiError(f"--class-weight takes balanced or CLASS=WEIGHT, not {text!r}.") from None
