@@ -270,3 +270,31 @@ def test_long_work_shows_a_bar_and_stops_on_ctrl_c(tmp_path):
         False,
         False,
     )
+
+
+def test_flags_read_a_chinese_keyboards_numbers(run):
+    run("train moons -o m.json -C ２ --gamma 0。5 --coef0 －1 --scaling 0，－1，1，1")
+    svm = load_model("m.json")
+    assert (svm.C, svm.gamma, svm.coef0, svm.mean_[1]) == (2, 0.5, -1, -1)
+    run("train moons -o m.json --class-weight A=2。5 --min-recall B=0。9")
+    svm = load_model("m.json")
+    assert (svm.class_weight, svm.min_recall) == ({"A": 2.5}, ("B", 0.9))
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("m.model.labels.csv", "train m.model.labels.csv -o m.model"),
+        ("m.model.range", "train moons --test m.model.range -o m.model"),
+        ("m.py", "export m.py -o m.py"),
+        ("d.csv", "evaluate d.csv -o ./d.csv"),
+        ("d.svg", "plot d.svg -o d.svg"),
+        ("d.pdf", "report moons --test d.pdf -o d.pdf"),
+    ],
+)
+def test_no_command_replaces_a_file_that_it_read(run, tmp_path, name, line):
+    run("train moons -o m.json")
+    text = (tmp_path / "m.json").read_text() if "export" in line else run("points moons").out
+    (tmp_path / name).write_text(text)
+    assert "is the file that was read" in run(line, 1).err
+    assert (tmp_path / name).read_text() == text

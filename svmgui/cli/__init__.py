@@ -4,9 +4,12 @@ import errno
 import io
 import os
 import sys
+from argparse import Namespace
 from importlib import import_module
 
 from svmgui.cli.arguments import parse
+from svmgui.formats.atomic import refuse_to_overwrite
+from svmgui.formats.models.exports import files_written
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import in_english
 
@@ -25,7 +28,7 @@ def main(argv: list[str] | None = None, *, console: bool = True) -> int:
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         needs_dialog = needs_dialog and arguments.command == "window"
-
+        _protect_inputs(arguments)
         home = arguments.command if arguments.command in _IN_THEIR_OWN_FILES else "commands"
         getattr(import_module(f"svmgui.cli.{home}"), arguments.command)(arguments)
     except SvmguiError as error:
@@ -43,6 +46,14 @@ def main(argv: list[str] | None = None, *, console: bool = True) -> int:
             print(f"svmgui: {error.strerror or error}.", file=sys.stderr)
         return 1
     return 0
+
+
+def _protect_inputs(arguments: Namespace) -> None:
+    """No command writes over a file that it reads."""
+    given = vars(arguments)
+    if given.get("output"):
+        for file in files_written(arguments.output):
+            refuse_to_overwrite(file, *map(given.get, ("data", "test", "model", "lesson")))
 
 
 def main_without_console() -> int:

@@ -9,7 +9,7 @@ from svmgui.cli.progress import watched
 from svmgui.document.layers import is_solution_hidden
 from svmgui.document.look import Look
 from svmgui.drawing.display import check_qt
-from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.formats.atomic import write_atomically
 from svmgui.picture.page import page_of
 from svmgui.runtime.errors import SvmguiError
 
@@ -30,7 +30,6 @@ def plot(arguments: Namespace) -> None:
     from svmgui.drawing.paper.pictures import plot_bytes
 
     project = read_data(arguments, given_settings(arguments))
-    refuse_to_overwrite(arguments.output, arguments.data)
     look = project.look or Look()
     view = arguments.view or ("compare" if arguments.by else look.view)
     if arguments.by and view != "compare":

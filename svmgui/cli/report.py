@@ -8,7 +8,7 @@ from svmgui.cli.data import read_data, training_of, with_test_file
 from svmgui.cli.progress import watched
 from svmgui.document.fit import fit_document
 from svmgui.drawing.display import check_qt
-from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.formats.atomic import write_atomically
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
 
@@ -18,8 +18,6 @@ def report(arguments: Namespace) -> None:
     output = arguments.output
     if Path(output).suffix.lower() != ".pdf":
         raise SvmguiError(f"A report is a PDF, so {output} must end in .pdf.")
-    for source in (arguments.data, arguments.test):
-        refuse_to_overwrite(output, source)
     check_qt(window=False)
     from svmgui.drawing.basics.fonts import drawing_in
     from svmgui.drawing.paper.report import report_of

@@ -6,7 +6,7 @@ from pathlib import Path
 from svmgui.cli.data import read_lesson
 from svmgui.cli.progress import watched
 from svmgui.drawing.display import check_qt
-from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.formats.atomic import write_atomically
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import speaking
 
@@ -15,7 +15,6 @@ def slides(arguments: Namespace) -> None:
     """Write a page for each step of a lesson, with no display."""
     if Path(arguments.output).suffix.lower() != ".pdf":
         raise SvmguiError("The name of the slides must end in .pdf.")
-    refuse_to_overwrite(arguments.output, arguments.lesson)
     with speaking(arguments.language):
         project, title = read_lesson(arguments.lesson)
     check_qt(window=False)

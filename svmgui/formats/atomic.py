@@ -116,9 +116,9 @@ def is_same_file(first: str | Path, second: str | Path) -> bool:
         return False
 
 
-def refuse_to_overwrite(path: str | Path, table: str | Path | None) -> None:
-    """The table that the points came from is the user's own, and may hold more than was read."""
-    if table and is_same_file(path, table):
+def refuse_to_overwrite(path: str | Path, *read: str | Path | None) -> None:
+    """The files that the work was read from are the user's own, and may hold more than was read."""
+    if any(is_same_file(path, file) for file in read if file):
         raise SvmguiError(
             tr("{name} is the file that was read. Choose another name.", name=Path(path).name)
         )

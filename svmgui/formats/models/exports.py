@@ -67,6 +67,12 @@ def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
     return tr("{obstacle} Export as .json, .py or .onnx instead.", obstacle=obstacle)
 
 
+def files_written(path: str | PathLike[str]) -> list[Path]:
+    """All that an export to this path may replace. LIBSVM's model has two files beside it."""
+    endings = (".range", ".labels.csv") if Path(path).suffix.lower() == ".model" else ()
+    return [Path(path), *(Path(f"{path}{ending}") for ending in endings)]
+
+
 def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
     """Write the model, and return notes for the user."""
     path = Path(path)
@@ -92,7 +98,7 @@ def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
         case ".model":
             from svmgui.formats.models.libsvm_files import export_libsvm
 
-            notes = export_libsvm(model, path)
+            notes = export_libsvm(model, *files_written(path))
         case other:
             raise NotImplementedError(other)
     if model.platt is None:

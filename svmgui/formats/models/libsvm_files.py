@@ -15,9 +15,8 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
 
 
-def export_libsvm(model: Model, path: Path) -> list[str]:
+def export_libsvm(model: Model, path: Path, range_path: Path, labels_path: Path) -> list[str]:
     """Write the model and the files that go beside it. Returns notes on using them."""
-    range_path, labels_path = Path(f"{path}.range"), Path(f"{path}.labels.csv")
     folded = fold_scaling(model)
     beside = {
         range_path: None if folded else _range_text(model.scaling),
