@@ -62,7 +62,7 @@ def hint_for(
     """
     if model.settings.nu is not None:
         return _hint_under_nu(model, data, predicted, validated, lines)
-    trained = score_of(data.labels, predicted, data.classes, model.settings)
+    trained = score_of(data, predicted, model.settings)
     return (
         _far_points(model.settings, data, lines)
         or _poor_scaling(model, data)

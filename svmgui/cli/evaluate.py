@@ -6,10 +6,9 @@ import numpy as np
 
 from svmgui.analysis.evaluation.validation import verdict_on
 from svmgui.cli.arguments import given_settings
-from svmgui.cli.data import for_folds, read_data, training_of
+from svmgui.cli.data import read_data, training_of
 from svmgui.cli.output import write
 from svmgui.cli.progress import watched
-from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.evaluation import Figures, describe_suspect, measure_folds, out_of_fold_csv
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.runtime.errors import SvmguiError
@@ -20,18 +19,18 @@ _MOST_LISTED = 20
 def evaluate(arguments: Namespace) -> None:
     """Print the figures, the confusion matrix and the suspects, and write the rows if asked."""
     document = read_data(arguments, given_settings(arguments)).document
-    settings = for_folds(arguments, training_of(document).settings)
+    settings = training_of(document).settings
     if output := arguments.output:
         refuse_to_overwrite(output, arguments.data)
         if not output.lower().endswith(".csv"):
             raise SvmguiError(f"The out-of-fold rows are CSV, so {output} must end in .csv.")
     with watched() as watch:
-        figures = measure_folds(document, settings, watch)
+        figures = measure_folds(document, watch)
     if output:
         write_atomically(output, out_of_fold_csv(document, figures))
     lines = [figures.origin, f"Accuracy {verdict_on(figures.score, settings)}."]
     if settings.min_recall:
-        lines.append(threshold_note(settings))
+        lines.append(document.threshold_note())
     lines.append(
         f"Log loss {figures.outcome.log_loss:.3f}, Brier score {figures.outcome.brier:.3f}"
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from svmgui.analysis.evaluation.score import Score, score_of
+from svmgui.analysis.evaluation.score import Score, wilson_interval
 from svmgui.analysis.evaluation.validation import Validation, cross_validate, verdict_on
 from svmgui.analysis.figures import percent
 from svmgui.analysis.formula import column_terms, linear_formulas
@@ -15,7 +15,6 @@ from svmgui.analysis.nu import shares_of
 from svmgui.cli.arguments import given_settings
 from svmgui.cli.data import (
     content_of,
-    for_folds,
     read_data,
     table_points,
     training_of,
@@ -24,6 +23,7 @@ from svmgui.cli.data import (
 from svmgui.cli.output import note, write
 from svmgui.cli.progress import watched
 from svmgui.core.fitting.dataset import class_index
+from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.plane import AXES, logged
 from svmgui.document.fit import Fit, fit_document
@@ -64,10 +64,12 @@ def train(arguments: Namespace) -> None:
         notes = export_model(fit.model, output) if output else []
         validation, verdict = _validated(fit, arguments, watch)
         lines = [*_model_lines(fit, watch), ("cross-validated", verdict)]
+        lines += _note_lines(validation.score) if validation else []
         lines += _threshold_lines(fit, validation)
         if document.test.any():
-            score = _test_score(fit, watch).in_full()
-            lines.append(("test accuracy", f"{score} (of {document.test.sum():,} points)"))
+            score, size = fit.test_score(watch), document.test.sum()
+            lines += [("test accuracy", f"{score.in_full()} (of {size:,} points)")]
+            lines += _note_lines(score)
         if validation and (wider := _with_learned_axes(fit, content, arguments, watch)):
             lines.append(("with more columns", wider))
     if output:
@@ -85,7 +87,7 @@ def _validated(fit: Fit, arguments: Namespace, watch: Watch) -> tuple[Validation
     if not (arguments.validate or fit.effort < _QUICK_EFFORT or len(data.X) < _FEW_POINTS):
         return None, "left out, since it is slow; --validate asks for it"
     try:
-        validation = cross_validate(data, for_folds(arguments, settings), watch)
+        validation = cross_validate(data, settings, watch)
     except SvmguiError as error:
         return None, f"left out. {error}"
     return validation, verdict_on(validation.score, settings)
@@ -95,6 +97,9 @@ def _model_lines(fit: Fit, watch: Watch) -> Iterator[Line]:
     model = fit.model
     data = training_of(fit.document).data
     yield "points", f"{len(data.X):,} in {len(data.classes)} classes"
+    if data.subjects is not None:
+        name = fit.document.own_cells.group_name
+        yield "groups", f"{len(np.unique(data.subjects)):,} subjects, by {name!r}"
     yield from _axes_lines(fit)
     if "formula" in model.settings.kernel_parameters:
         yield "kernel", f"K = {' '.join(model.settings.formula.split())}"
@@ -153,21 +158,20 @@ def _threshold_lines(fit: Fit, validation: Validation | None) -> Iterator[Line]:
         return
     label, share = model.settings.min_recall
     yield "threshold", f"f is moved by {model.shift:+.3g}, to catch {100 * share:g}% of {label}"
+    data = training_of(fit.document).data
+    if doubt := unsupported_aim(model.settings, data):
+        yield "", doubt
     if validation:
         k = class_index(model.classes, label, "min_recall")
-        recall, precision = (
-            "n/a" if np.isnan(shares[k]) else f"{percent(shares[k], 1)}%"
-            for shares in (validation.outcome.recall, validation.outcome.precision)
-        )
-        yield "", f"cross-validated recall {recall}, precision {precision}"
+        recall, precision = validation.outcome.recall[k], validation.outcome.precision[k]
+        low, high = (percent(end, 1) for end in wilson_interval(recall, data.group_counts[k]))
+        caught = f"recall {percent(recall, 1)}% ({low}–{high}%)"
+        right = "n/a" if np.isnan(precision) else f"{percent(precision, 1)}%"
+        yield "", f"cross-validated {caught}, precision {right}"
 
 
-def _test_score(fit: Fit, watch: Watch) -> Score:
-    """A row of a class that the model never saw counts as an error."""
-    document = fit.document
-    predicted = np.array(fit.classes)[fit.model.predict(document.X[document.test], watch)]
-    names = np.array([info.name for info in document.classes])
-    return score_of(document.labels[document.test], predicted, names, document.settings)
+def _note_lines(score: Score) -> list[Line]:
+    return [("", notes)] if (notes := score.notes()) else []
 
 
 def _with_learned_axes(fit: Fit, content: bytes, arguments: Namespace, watch: Watch) -> str | None:

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.analysis.evaluation.metrics import Outcome
-from svmgui.analysis.evaluation.score import Score, score_of
+from svmgui.analysis.evaluation.score import Score
 from svmgui.analysis.evaluation.validation import cross_validate
-from svmgui.core.settings import Settings
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
@@ -29,11 +28,11 @@ class Figures(NamedTuple):
     suspects: Ints | None = None  # places in `rows`; None unless the figures are out of fold
 
 
-def measure_folds(document: Document, settings: Settings, watch: Watch) -> Figures:
+def measure_folds(document: Document, watch: Watch) -> Figures:
     """By cross-validation, with probabilities."""
     training = document.training
     assert training is not None
-    found = cross_validate(training.data, settings, watch, probabilities=True)
+    found = cross_validate(training.data, training.settings, watch, probabilities=True)
     notes = [
         tr(
             "{folds} stratified folds: each point is scored by a model that never saw it.",
@@ -42,8 +41,7 @@ def measure_folds(document: Document, settings: Settings, watch: Watch) -> Figur
     ]
     if training.data.has_chosen_axes:
         notes.append(tr("Each fold chooses its own axes."))
-    if found.unscored:
-        notes.append(tr("Left out, being alone in their class: {count}.", count=found.unscored))
+    notes += [document.own_cells.group_note(), found.score.notes()]
     infos = [document.classes[k] for k in training.classes]
     rows = training.rows[found.rows]
     return Figures(found.outcome, found.score, rows, infos, joined(*notes), found.suspects)
@@ -55,13 +53,13 @@ def measure(fit: Fit, source: str, watch: Watch) -> Figures:
     training = document.training
     assert training is not None
     if source == "folds":
-        return measure_folds(document, training.settings, watch)
+        return measure_folds(document, watch)
     rows: Ints
     if source == "test":
-        rows = np.flatnonzero(document.test)
-        origin = tr("The hollow points, which took no part in the fit.")
+        rows, score = np.flatnonzero(document.test), fit.test_score(watch)
+        origin = joined(tr("The hollow points, which took no part in the fit."), score.notes())
     elif source == "training":
-        rows = training.rows
+        rows, score = training.rows, fit.score
         origin = tr("The model has seen these points, so the figures flatter it.")
         if training.data.has_chosen_axes:
             origin = tr("This is no result: axes chosen from these points can part even noise.")
@@ -76,8 +74,6 @@ def measure(fit: Fit, source: str, watch: Watch) -> Figures:
     truth = shown.searchsorted(document.labels[rows])
     outcome = Outcome(len(shown), truth, places[model.predict(X, watch)], chances)
     infos = [document.classes[k] for k in shown]
-    names = parse_labels([info.name for info in infos])
-    score = score_of(truth, outcome.predicted, names, training.settings)
     return Figures(outcome, score, rows, infos, origin)
 
 

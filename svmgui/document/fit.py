@@ -104,7 +104,19 @@ class Fit:
     def score(self) -> Score:
         """On the training points."""
         assert self.data is not None and self.predicted is not None
-        return score_of(self.data.labels, self.predicted, self.data.classes, self.model.settings)
+        return score_of(self.data, self.predicted, self.model.settings)
+
+    def test_score(self, watch: Watch) -> Score:
+        """On the test points. A point of a class that the model never saw counts as an error."""
+        document, test = self.document, self.document.test
+        predicted = np.array(self.classes)[self.model.predict(document.X[test], watch)]
+        points, groups = document.all_points, document.all_points.groups
+        if groups is None:
+            return score_of(points.subset(test), predicted, document.settings)
+        score = score_of(points.subset(test), predicted, document.settings, groups[test])
+        seen = int(np.isin(groups[test], groups[~test]).sum())
+        are_new = not seen and document.own_cells.take(test).names_every_subject
+        return score._replace(on_new_subjects=are_new, seen=seen)
 
     def hint(self, validated: Score | None) -> Hint | None:
         """What is plainly off, if anything. The rows that it names are the training set's."""

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.evaluation.score import Score
 from svmgui.analysis.evaluation.validation import cross_validate, verdict_on
 from svmgui.analysis.formula import formula
-from svmgui.core.fitting.threshold import threshold_note
 from svmgui.core.scaling import Scaling
+from svmgui.core.settings import Settings
 from svmgui.core.strategies import TIE_BREAKS
 from svmgui.document.document import Document
-from svmgui.document.evaluation import measure
 from svmgui.document.fit import Fit
 from svmgui.document.layers import MOST_NUMBERED, is_solution_hidden
 from svmgui.document.lessons.lesson import Step
@@ -102,7 +102,9 @@ def _settings(document: Document) -> Iterator[Entry]:
         )
     elif weights:
         yield Entry(tr("Class weights"), tr("Balanced"))
-    if note := threshold_note(settings):
+    if note := document.own_cells.group_note():
+        yield Entry(tr("Groups"), note)
+    if note := document.threshold_note():
         yield Entry(tr("Threshold"), note)
 
 
@@ -119,7 +121,7 @@ def _figures(fit: Fit, watch: Watch, *, is_exercise: bool) -> Iterator[Entry]:
     if not is_exercise and len(fit.data.X) > MOST_NUMBERED:  # or the folds would mean nothing
         try:
             score = cross_validate(fit.data, model.settings, watch).score
-            text = verdict_on(score, model.settings)
+            text = _with_notes(score, model.settings)
         except SvmguiError as error:
             text = str(error)
         yield Entry(tr("Cross-validated accuracy"), text)
@@ -131,9 +133,12 @@ def _figures(fit: Fit, watch: Watch, *, is_exercise: bool) -> Iterator[Entry]:
         text = str(fit.score)
     yield Entry(tr("Training accuracy"), text)
     if count := np.count_nonzero(fit.document.test):
-        score = measure(fit, "test", watch).score
         yield Entry(tr("Test points"), f"{count:,}")
-        yield Entry(tr("Test accuracy"), verdict_on(score, model.settings))
+        yield Entry(tr("Test accuracy"), _with_notes(fit.test_score(watch), model.settings))
+
+
+def _with_notes(score: Score, settings: Settings) -> str:
+    return f"{verdict_on(score, settings)}\n{score.notes()}".strip()
 
 
 def _answers(steps: tuple[Step, ...], watch: Watch) -> Iterator[Entry]:

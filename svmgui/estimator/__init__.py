@@ -11,8 +11,15 @@ import numpy as np
 
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.calibration import calibrate
-from svmgui.core.fitting.dataset import Dataset, as_weights, dataset_of, weighted_dataset_of
+from svmgui.core.fitting.dataset import (
+    Dataset,
+    as_subjects,
+    as_weights,
+    dataset_of,
+    weighted_dataset_of,
+)
 from svmgui.core.fitting.pipeline import described, fit_model, scale_gamma
+from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.labels import check_one_each
 from svmgui.core.settings import DEFAULTS, Settings, with_implied_kernel
 from svmgui.estimator.fitted import Fitted
@@ -127,9 +134,13 @@ class SVM(Fitted):
         self.nu = nu
         self.formula = formula
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "SVM":
-        """Learn from (n, d) rows and their (n,) labels. A row of weight 2 counts as two."""
-        data, settings, rows = self._task(X, y, sample_weight)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> "SVM":
+        """Learn from (n, d) rows and their (n,) labels. A row of weight 2 counts as two.
+
+        Rows with the same value in `groups`, such as a patient's ID, stay in one fold when the
+        probabilities and a `min_recall` threshold are fitted.
+        """
+        data, settings, rows = self._task(X, y, sample_weight, groups)
         names = column_names(X)
         titles = data.plane.titles if data.plane else (names[0], names[1]) if names else None
         model = described(fit_model(data, settings, Watch()), data, titles)
@@ -138,6 +149,8 @@ class SVM(Fitted):
         if rows is not None:  # those of weight 0 were left out
             model = replace(model, machines=model.machines._replace(rows=rows[model.machines.rows]))
         self._fitted = model
+        if doubt := unsupported_aim(settings, data):
+            warnings.warn(doubt, stacklevel=2)
         if not model.converged:
             advice = "Standardise the points, or lower C, gamma or the degree."
             text = f"The fit did not converge, so this is not the optimum. {advice}"
@@ -226,7 +239,9 @@ class SVM(Fitted):
 
         return export_model(self._model, path)
 
-    def _task(self, X: Any, y: Any, weights: Any) -> tuple[Dataset, Settings, Ints | None]:
+    def _task(
+        self, X: Any, y: Any, weights: Any, groups: Any
+    ) -> tuple[Dataset, Settings, Ints | None]:
         """The rows on their plane, the settings, and which rows have a weight."""
         params = self.get_params()
         by_scale = isinstance(self.gamma, str) and self.gamma == "scale"
@@ -237,6 +252,9 @@ class SVM(Fitted):
             data, rows = dataset_of(X, y, None), None
         else:
             data, rows = weighted_dataset_of(X, y, weights, None)
+        if groups is not None:
+            subjects = as_subjects(groups, len(np.asarray(y)))
+            data = replace(data, subjects=subjects if rows is None else subjects[rows])
         data = with_axes(data, settings, column_names(X), Watch())
         if by_scale:
             settings = replace(settings, gamma=scale_gamma(data, settings))

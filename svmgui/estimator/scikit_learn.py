@@ -51,7 +51,7 @@ class Estimator:
         )
 
     def get_metadata_routing(self) -> Any:
-        """Which methods want `sample_weight`, for scikit-learn's metadata routing."""
+        """Which methods want `sample_weight` and `groups`, for scikit-learn's metadata routing."""
         from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
 
         if hasattr(self, "_metadata_request"):  # under this name, `clone` keeps it
@@ -59,18 +59,22 @@ class Estimator:
         request = MetadataRequest(owner=type(self).__name__)
         for method in (request.fit, request.score):
             method.add_request(param="sample_weight", alias=None)
+        request.fit.add_request(param="groups", alias=False)  # they may be for the splitter alone
         return request
 
-    def set_fit_request(self, *, sample_weight: bool | str | None) -> Self:
-        """Say whether metadata routing passes weights to `fit`."""
-        return self._request_weights("fit", sample_weight)
+    def set_fit_request(self, **wishes: bool | str | None) -> Self:
+        """Say whether metadata routing passes `sample_weight` and `groups` to `fit`."""
+        return self._request("fit", wishes)
 
     def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
         """Say whether metadata routing passes weights to `score`."""
-        return self._request_weights("score", sample_weight)
+        return self._request("score", {"sample_weight": sample_weight})
 
-    def _request_weights(self, method: str, alias: bool | str | None) -> Self:
+    def _request(self, method: str, wishes: dict[str, bool | str | None]) -> Self:
+        if unknown := wishes.keys() - {"sample_weight", "groups"}:
+            raise TypeError(f"{method} takes no {min(unknown)!r}.")
         request = self.get_metadata_routing()
-        getattr(request, method).add_request(param="sample_weight", alias=alias)
+        for name, alias in wishes.items():
+            getattr(request, method).add_request(param=name, alias=alias)
         self._metadata_request = request
         return self

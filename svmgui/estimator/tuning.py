@@ -19,6 +19,8 @@ def tune(
     nu: Sequence[float] | None = None,
     gamma: Sequence[float] | None = None,
     degree: Sequence[int] | None = None,
+    groups: Any = None,
+    sample_weight: Any = None,
     folds: int = FOLDS,
     metric: str | None = None,
 ) -> Tuning:
@@ -28,26 +30,35 @@ def tune(
     `metric` is "accuracy", "balanced", "auc" or "log-loss"; None is the accuracy under the class
     weights. The result has `scores`, of shape (len(C), len(gamma)); `best`, for `svm.set_params`;
     and `expected`, the best cell's score on new data. `svm` itself is left as it is.
+    `groups`, `sample_weight` and `folds` are as in `cross_validate`.
     """
-    data, settings, _ = svm._task(X, y, None)
+    data, settings, _ = svm._task(X, y, sample_weight, groups)
     if gamma is not None:
         warn_of_idle(["gamma"], settings, stacklevel=2)
     grid = empty_grid(data, settings, C, gamma, degree, metric, nu)
     return search(data, settings, grid, Watch(), folds)
 
 
-def cross_validate(svm: SVM, X: Any, y: Any) -> CrossValidation:
-    """Score each row by a model with `svm`'s settings that never saw it, in five folds."""
-    data, settings, _ = svm._task(X, y, None)
-    found = validation.cross_validate(data, settings, probabilities=True)
+def cross_validate(
+    svm: SVM, X: Any, y: Any, groups: Any = None, sample_weight: Any = None, folds: int = FOLDS
+) -> CrossValidation:
+    """Score each row by a model with `svm`'s settings that never saw it.
+
+    Rows with the same value in `groups`, such as a patient's ID, stay in one fold. Without
+    `groups`, the copies of a row do. A row's `sample_weight` counts in the fits and in the score.
+    """
+    data, settings, weighted = svm._task(X, y, sample_weight, groups)
+    found = validation.cross_validate(data, settings, folds=folds, probabilities=True)
+    rows = found.rows if weighted is None else weighted[found.rows]
     assert found.outcome.probabilities is not None
     return CrossValidation(
         score=found.score.value,
         interval=found.score.interval,
         baseline=found.score.baseline,
         classes=data.classes,
-        rows=found.rows,
+        rows=rows,
         predictions=data.classes[found.outcome.predicted],
         probabilities=found.outcome.probabilities.T,
-        suspects=found.rows[found.suspects],
+        suspects=rows[found.suspects],
+        copies=found.score.copies,
     )

@@ -19,7 +19,8 @@ def cells_to_json(cells: Cells | None) -> dict[str, Any] | None:
         {"name": name, "cells": np.array(cells.column(index), object)}
         for index, name in enumerate(cells.names)
     ]
-    return {"lines": cells.lines, "id": cells.id_name, "order": cells.order, "columns": columns}
+    roles = {"id": cells.id_name, "group": cells.group_name}
+    return {"lines": cells.lines, **roles, "order": cells.order, "columns": columns}
 
 
 def cells_from_json(obj: dict[str, Any], count: int) -> Cells:
@@ -27,6 +28,8 @@ def cells_from_json(obj: dict[str, Any], count: int) -> Cells:
     names = _texts([column["name"] for column in obj["columns"]])
     if obj["id"] not in (None, *names):
         raise SvmguiError(tr("the column of IDs does not exist"))
+    if obj.get("group") not in (None, *names):
+        raise SvmguiError(tr("the column of groups does not exist"))
     return Cells(
         names=tuple(names),
         columns=tuple(_texts(column["cells"], count) for column in obj["columns"]),
@@ -34,6 +37,7 @@ def cells_from_json(obj: dict[str, Any], count: int) -> Cells:
         lines=array_field(obj, "lines", (count,), int),
         id_name=obj["id"],
         order=tuple(_texts(obj["order"])),
+        group_name=obj.get("group"),
     )
 
 

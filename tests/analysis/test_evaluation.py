@@ -15,7 +15,7 @@ from svmgui.analysis.evaluation.comparison import contend, validated
 from svmgui.analysis.evaluation.validation import cross_validate, split_off
 from svmgui.analysis.hints import hint_for
 from svmgui.core.fitting.dataset import dataset_of
-from svmgui.core.fitting.folds import assign_folds
+from svmgui.core.fitting.groups import assign_folds
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.runtime.watch import Watch
@@ -75,12 +75,13 @@ def test_a_held_out_point_has_no_say_in_its_fold():
 def test_small_classes_get_an_honest_figure_or_a_reason():
     X = np.random.default_rng(0).normal(size=(7, 2))
     found = cross_validate(dataset_of(X, [0, 0, 0, 0, 1, 1, 2]), Settings(), probabilities=True)
-    assert (found.rows.tolist(), found.unscored) == ([0, 1, 2, 3, 4, 5], 1)
+    assert (found.rows.tolist(), found.score.untested) == ([0, 1, 2, 3, 4, 5], ("2",))
     assert np.isnan(found.outcome.recall[2])
     with pytest.raises(SvmguiError, match="at least two points each"):
         cross_validate(dataset_of(X[:3], [0, 0, 1]), Settings())
     labels = np.repeat([0, 1, 2], [40, 8, 1])
-    assert np.bincount(labels[split_off(labels, 0.25, 0)]).tolist() == [10, 2]
+    data = dataset_of(np.random.default_rng(0).normal(size=(49, 2)), labels)
+    assert np.bincount(labels[split_off(data, 0)]).tolist() == [10, 2]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from svmgui.analysis.evaluation.selection import plateau_middles
 from svmgui.analysis.evaluation.trade_off import parse_share, trade_off
 from svmgui.core.fitting.calibration import held_out_duels
 from svmgui.core.fitting.dataset import dataset_of
-from svmgui.core.fitting.folds import assign_folds
+from svmgui.core.fitting.groups import assign_folds
 from svmgui.core.fitting.threshold import at_operating_point
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
@@ -34,7 +34,7 @@ def clouds(sizes, gap, seed):
 def test_the_interval_is_wilsons(hits):
     truth = np.arange(50) % 2
     predicted = np.where(np.arange(50) < hits, truth, 1 - truth)
-    score = score_of(truth, predicted, np.arange(2), Settings())
+    score = score_of(dataset_of(np.zeros((50, 2)), truth), predicted, Settings())
     assert score.interval == pytest.approx(
         tuple(binomtest(hits, 50).proportion_ci(method="wilson"))
     )
@@ -44,7 +44,7 @@ def test_the_interval_is_wilsons(hits):
 def test_the_baseline_and_the_effective_points_follow_the_weights(weights):
     truth = np.repeat([0, 1], [90, 10])
     each = compute_sample_weight(weights, truth)
-    score = score_of(truth, truth, np.arange(2), Settings(class_weight=weights))
+    score = score_of(dataset_of(np.zeros((100, 2)), truth), truth, Settings(class_weight=weights))
     guesser = DummyClassifier().fit(truth, truth, each)
     assert score.baseline == pytest.approx(guesser.score(truth, truth, each))
     assert score.points == pytest.approx(each.sum() ** 2 / (each**2).sum())
@@ -74,7 +74,7 @@ def test_a_resampled_roc_area_counts_repeats_and_ties():
     random = np.random.default_rng(0)
     truth, values = np.arange(40) % 2, random.integers(6, size=40)
     times = random.integers(3, size=(4, 40)).astype(float)
-    area = RocArea(truth, [slice(0, 40)], 1, 2)
+    area = RocArea(truth, np.ones(40), [slice(0, 40)], 1, 2)
     area._values[0, 0] = values
     peer = [metrics.roc_auc_score(truth, values, sample_weight=each) for each in times]
     assert area.resampled(times, [0]).ravel() == pytest.approx(peer)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.evaluation.score import Score, score_of
+from svmgui.analysis.evaluation.score import Score, held_out_score
 from svmgui.analysis.evaluation.validation import FOLDS, validation_folds
 from svmgui.core.fitting.axes.choose import QUICK_CELLS, of_rank, planes
 from svmgui.core.fitting.axes.subsample import proportional_sample
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.folds import NEVER
+from svmgui.core.fitting.groups import NEVER
 from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.limits import check_features
 from svmgui.core.model import Model
@@ -80,7 +80,6 @@ def _card(
     predicted = np.zeros(len(fold), np.int64)
     for index, each in enumerate(fold_models):
         predicted[fold == index] = each.predict(each.project(rows.X[fold == index]), watch)
-    scored = fold != NEVER
-    score = score_of(rows.labels[scored], predicted[scored], rows.classes, settings)
+    score = held_out_score(rows, fold != NEVER, predicted, settings)
     columns = None if plane.is_mixed else plane.pair
     return Card(plane.kind, plane.rank, columns, placed[0], model, score)

@@ -8,19 +8,22 @@ from dataclasses import replace
 import numpy as np
 
 from svmgui.core.fitting.calibration import calibrate
-from svmgui.core.fitting.dataset import class_weights
 from svmgui.core.fitting.folds import Split
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
-from svmgui.runtime.arrays import Floats, Ints, Labels
+from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
 
 class Measure:
-    """`truth` has the classes of the held-out points, fold after fold, and `spans` the folds."""
+    """`truth` has the classes of the held-out points, fold after fold, and `spans` the folds.
 
-    def __init__(self, truth: Ints, spans: list[slice]) -> None:
+    `weights` say how much each of those points counts.
+    """
+
+    def __init__(self, truth: Ints, weights: Floats, spans: list[slice]) -> None:
         self.truth = truth
+        self.weights = weights
         self.spans = spans
 
     def note(self, cell: int, fold: int, model: Model, split: Split, watch: Watch) -> None:
@@ -37,32 +40,28 @@ class Measure:
 
 
 class Accuracy(Measure):
-    """Under the class weights of these settings."""
+    """The share of the weight that is classified correctly."""
 
-    def __init__(
-        self, truth: Ints, spans: list[slice], cells: int, classes: Labels, settings: Settings
-    ) -> None:
-        super().__init__(truth, spans)
+    def __init__(self, truth: Ints, weights: Floats, spans: list[slice], cells: int) -> None:
+        super().__init__(truth, weights, spans)
         self._hits = np.zeros((cells, len(truth)), bool)
-        self._counts = np.bincount(truth, minlength=len(classes))
-        self._weights = class_weights(classes, np.maximum(self._counts, 1), settings)
 
     def note(self, cell: int, fold: int, model: Model, split: Split, watch: Watch) -> None:
         self._hits[cell, self.spans[fold]] = model.predict(split.held.X, watch) == split.held.labels
 
     def score(self, cell: int) -> float:
-        hits = np.bincount(self.truth[self._hits[cell]], minlength=len(self._counts))
-        return float(self._weights @ hits / (self._weights @ self._counts))
+        hits = np.bincount(self.truth, self.weights * self._hits[cell])  # as `score_of` adds them
+        return float(hits.sum() / np.bincount(self.truth, self.weights).sum())
 
     def resampled(self, times: Floats, cells: list[int]) -> Floats:
-        return _means(times * self._weights[self.truth], self._hits[cells])
+        return _means(times * self.weights, self._hits[cells])
 
 
 class LogLoss(Measure):
     """The mean of -ln P(true class). Every fit is calibrated, which takes five more."""
 
-    def __init__(self, truth: Ints, spans: list[slice], cells: int) -> None:
-        super().__init__(truth, spans)
+    def __init__(self, truth: Ints, weights: Floats, spans: list[slice], cells: int) -> None:
+        super().__init__(truth, weights, spans)
         self._losses = np.zeros((cells, len(truth)))
 
     def note(self, cell: int, fold: int, model: Model, split: Split, watch: Watch) -> None:
@@ -71,7 +70,7 @@ class LogLoss(Measure):
         self._losses[cell, self.spans[fold]] = -np.log(np.maximum(own, np.finfo(float).eps))
 
     def resampled(self, times: Floats, cells: list[int]) -> Floats:
-        return _means(times, self._losses[cells])
+        return _means(times * self.weights, self._losses[cells])
 
 
 class RocArea(Measure):
@@ -81,8 +80,10 @@ class RocArea(Measure):
     than two classes it is the mean over each class against the rest.
     """
 
-    def __init__(self, truth: Ints, spans: list[slice], cells: int, classes: int) -> None:
-        super().__init__(truth, spans)
+    def __init__(
+        self, truth: Ints, weights: Floats, spans: list[slice], cells: int, classes: int
+    ) -> None:
+        super().__init__(truth, weights, spans)
         self._ranked = [1] if classes == 2 else list(range(classes))
         self._values = np.zeros((cells, len(self._ranked), len(truth)))
 
@@ -94,6 +95,7 @@ class RocArea(Measure):
         )
 
     def resampled(self, times: Floats, cells: list[int]) -> Floats:
+        times = times * self.weights
         wins = np.zeros((len(self._ranked), len(times), len(cells)))
         pairs = np.zeros((len(self._ranked), len(times), 1))
         for place, k in enumerate(self._ranked):

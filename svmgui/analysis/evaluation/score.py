@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.analysis.figures import percent
-from svmgui.core.fitting.dataset import class_weights
+from svmgui.core.fitting.dataset import Dataset, class_weights
+from svmgui.core.fitting.groups import independent_rows
 from svmgui.core.settings import Settings
-from svmgui.runtime.arrays import Floats, Ints, Labels
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.language import joined, joined_names, later, plural, tr
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 _BRIEF = {  # by the weighting
@@ -29,11 +30,27 @@ class Score(NamedTuple):
 
     value: float
     weighting: str  # as `weighting_of` gives it
-    points: float  # the number of equal points that the weighted ones are worth
+    points: float  # the number of independent, equal points that the scored ones are worth
     baseline: float  # the score of always naming the largest class, under the same weights
+    on_new_subjects: bool = False  # no scored point was of a subject that its model had seen
+    copies: int = 0  # rows that were held out together with the row that they copy
+    seen: int = 0  # test rows that share a subject with a training row, or copy one
+    untested: tuple[str, ...] = ()  # the classes that had no point to score
 
     def __str__(self) -> str:
-        return tr(_BRIEF[self.weighting], score=percent(self.value, 1))
+        return self._qualified(tr(_BRIEF[self.weighting], score=percent(self.value, 1)))
+
+    def _qualified(self, figure: str) -> str:
+        if self.on_new_subjects:
+            figure = tr("{score} on new subjects", score=figure)
+        if self.untested:
+            figure = plural(
+                "{score} without {count} class",
+                "{score} without {count} classes",
+                len(self.untested),
+                score=figure,
+            )
+        return figure
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -49,7 +66,8 @@ class Score(NamedTuple):
     def with_interval(self) -> str:
         """Such as "96.1% (92.1–98.1%)"."""
         low, high = (percent(end, 1) for end in self.interval)
-        return tr(_WITH_INTERVAL[self.weighting], score=percent(self.value, 1), low=low, high=high)
+        score = percent(self.value, 1)
+        return self._qualified(tr(_WITH_INTERVAL[self.weighting], score=score, low=low, high=high))
 
     def in_full(self) -> str:
         """With the interval and the baseline."""
@@ -59,6 +77,25 @@ class Score(NamedTuple):
             score=self.with_interval(),
             baseline=baseline,
         )
+
+    def notes(self) -> str:
+        """Sentences on the rows that were not scored one by one, if there are any."""
+        copies = plural(
+            "{count:,} row is a copy of another row, and stays in the same fold.",
+            "{count:,} rows are copies of other rows, and stay in the same folds.",
+            self.copies,
+        )
+        seen = plural(
+            "{count:,} test row repeats a subject or a row from training, so the figure flatters.",
+            "{count:,} test rows repeat a subject or a row from training, so the figure flatters.",
+            self.seen,
+        )
+        untested = tr(
+            "The figure leaves out {classes}, since a test needs two independent examples.",
+            classes=joined_names(self.untested),
+        )
+        notes = {copies: self.copies, seen: self.seen, untested: self.untested}
+        return joined(*(note for note, applies in notes.items() if applies))
 
 
 def wilson_interval(share: float, points: float) -> tuple[float, float]:
@@ -77,17 +114,31 @@ def weighting_of(settings: Settings) -> str:
     return "weighted" if weights and set(weights.values()) != {1.0} else ""
 
 
-def score_of(truth: Ints, predicted: Ints, classes: Labels, settings: Settings) -> Score:
-    """`truth` and `predicted` are indices into `classes`."""
-    counts = np.bincount(truth, minlength=len(classes))
-    hits = np.bincount(truth[truth == predicted], minlength=len(classes))
-    weights = class_weights(classes, np.maximum(counts, 1), settings)
-    value = float(weights @ hits / (weights @ counts))
-    return score_among(value, counts, weights, weighting_of(settings))
+def counted_weights(data: Dataset, settings: Settings) -> Floats:
+    """How much each point counts in a score: its own weight times its class's."""
+    totals = np.where(data.counts, data.totals, 1)
+    weights = class_weights(data.classes, totals, settings)[data.labels]
+    return weights if data.weights is None else weights * data.weights
 
 
-def score_among(value: float, counts: Ints, weights: Floats, weighting: str) -> Score:
-    """A share of hits among classes with these counts, and these weights for each point."""
-    totals = weights * counts
-    points = totals.sum() ** 2 / (weights @ totals)  # Kish's effective number
-    return Score(value, weighting, float(points), float(totals.max() / totals.sum()))
+def score_of(
+    data: Dataset, predicted: Ints, settings: Settings, groups: Ints | None = None
+) -> Score:
+    """`predicted` has an index into the classes for each point. The interval counts `groups`."""
+    weights = counted_weights(data, settings)
+    totals = np.bincount(data.labels, weights)
+    hits = np.bincount(data.labels, weights * (predicted == data.labels))
+    value, baseline = float(hits.sum() / totals.sum()), float(totals.max() / totals.sum())
+    return Score(value, weighting_of(settings), independent_rows(weights, groups), baseline)
+
+
+def held_out_score(data: Dataset, held: Flags, predicted: Ints, settings: Settings) -> Score:
+    """Of the rows that were `held` out in folds. `predicted` has an entry for every row."""
+    scored, groups = data.subset(held), data.groups
+    score = score_of(scored, predicted[held], settings, None if groups is None else groups[held])
+    has_subjects = data.subjects is not None
+    return score._replace(
+        on_new_subjects=has_subjects,
+        copies=0 if has_subjects else int(len(data.labels) - data.group_counts.sum()),
+        untested=tuple(map(str, data.classes[scored.counts == 0])),
+    )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from svmgui.core.fitting.groups import numbered, rarest_classes
 from svmgui.runtime.arrays import Floats, Ints
 
 _MOST_DRAWS, _FEWEST_DRAWS = 400, 20
@@ -25,13 +26,21 @@ def plateau_middles(shortfalls: Floats, costs: Sequence[float], values: Sequence
     return smoothest_first[depths[:, smoothest_first].argmax(axis=1)]
 
 
-def bootstrap(truth: Ints, seed: int) -> tuple[Floats, Floats]:
+def bootstrap(truth: Ints, groups: Ints | None, seed: int) -> tuple[Floats, Floats]:
     """Two of (draws, points): how often each point is drawn, and a weight for those that are not.
 
-    Each class is drawn by itself, and keeps its share on both sides.
+    Each class is drawn by itself, and keeps its share on both sides. A group is drawn whole.
     """
-    random = np.random.default_rng(seed)
     draws = min(max(_DRAWN_POINTS // len(truth), _FEWEST_DRAWS), _MOST_DRAWS)
+    if groups is None:
+        return _drawn_by_class(truth, draws, seed)
+    groups = numbered(groups)
+    drawn, left_out = _drawn_by_class(rarest_classes(truth, groups), draws, seed)
+    return drawn[:, groups], left_out[:, groups]
+
+
+def _drawn_by_class(truth: Ints, draws: int, seed: int) -> tuple[Floats, Floats]:
+    random = np.random.default_rng(seed)
     drawn, left_out = np.zeros((2, draws, len(truth)))
     for k in np.unique(truth):
         rows = np.flatnonzero(truth == k)

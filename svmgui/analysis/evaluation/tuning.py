@@ -4,19 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
-from numbers import Integral
 
 import numpy as np
 
 from svmgui.analysis.evaluation.measures import Accuracy, LogLoss, Measure, RocArea, counted_as
 from svmgui.analysis.evaluation.metrics import METRICS
-from svmgui.analysis.evaluation.score import Score, score_among, weighting_of
+from svmgui.analysis.evaluation.score import Score, counted_weights, held_out_score, score_of
 from svmgui.analysis.evaluation.selection import bootstrap, plateau_middles
-from svmgui.analysis.evaluation.validation import FOLDS, validation_folds, verdict_on
+from svmgui.analysis.evaluation.validation import FOLDS, for_folds, validation_folds, verdict_on
 from svmgui.analysis.figures import percent
 from svmgui.analysis.nu import highest_nu
-from svmgui.core.fitting.dataset import Dataset, class_weights
+from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import for_each_fold, split
+from svmgui.core.fitting.groups import NEVER
 from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.fitting.training import train
 from svmgui.core.fitting.warm_start import WarmStart
@@ -25,7 +25,7 @@ from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
 
 DEFAULT_C = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
@@ -111,16 +111,18 @@ class Tuning:
         """What to expect of the best cell on new data, once the search has ended."""
         assert self.expected_accuracy is not None
         accuracy = verdict_on(self.expected_accuracy, settings)
+        notes = self.expected_accuracy.notes()
         if self.metric not in _NO_ACCURACIES:
-            return tr("Expect on new data: {accuracy}.", accuracy=accuracy)
+            return joined(tr("Expect on new data: {accuracy}.", accuracy=accuracy), notes)
         low, high = (self.number(end, 1) for end in self.expected_interval)
-        return tr(
+        outlook = tr(
             "Expect on new data: {score} ({low}–{high}), and accuracy {accuracy}.",
             score=self.describe(self.expected),
             low=low,
             high=high,
             accuracy=accuracy,
         )
+        return joined(outlook, notes)
 
 
 def grid_title(metric: str | None, weighting: str) -> str:
@@ -175,23 +177,26 @@ def search(
     folds: int = FOLDS,
 ) -> Tuning:
     """Fill in the grid, which another thread may read meanwhile. The result has `expected`."""
-    if not isinstance(folds, Integral) or folds < 2:
-        raise SvmguiError(f"folds must be a whole number of at least 2, not {folds!r}.")
     watch.begin(later("Tuning"))
-    fold = validation_folds(data, min(folds, len(data.labels)), settings.seed)
+    fold = validation_folds(data, folds, settings.seed)
+    settings = for_folds(data, settings)
     splits = for_each_fold(lambda held: split(data, held, watch), fold, watch)
     cells = {
         (i, j): replace(settings, **grid.cell(i, j)) for i, j in np.ndindex(grid.accuracy.shape)
     }  # type: ignore[arg-type]
-    truth = np.concatenate([held.labels for _, held in splits])
+    rows = np.concatenate([np.flatnonzero(fold == k) for k in range(len(splits))])
+    truth, is_held = data.labels[rows], fold != NEVER
+    counted, weights = counted_as(grid.metric, settings), np.zeros(len(fold))
+    weights[is_held] = counted_weights(data.subset(is_held), counted)
+    sample_weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
     ends = np.cumsum([0, *(len(held.labels) for _, held in splits)]).tolist()
     spans = [slice(start, end) for start, end in pairwise(ends)]
-    accuracy = Accuracy(truth, spans, len(cells), data.classes, counted_as(grid.metric, settings))
+    accuracy = Accuracy(truth, weights[rows], spans, len(cells))
     measure: Measure = accuracy
     if grid.metric == "auc":
-        measure = RocArea(truth, spans, len(cells), len(data.classes))
+        measure = RocArea(truth, sample_weights, spans, len(cells), len(data.classes))
     elif grid.metric == "log-loss":
-        measure = LogLoss(truth, spans, len(cells))
+        measure = LogLoss(truth, sample_weights, spans, len(cells))
     folds_done: dict[tuple[int, int], list[int]] = {cell: [] for cell in cells}
     refusals: list[SvmguiError] = []
     refused: set[tuple[int, int]] = set()
@@ -233,16 +238,20 @@ def search(
         raise refusals[0]
     if np.isnan(grid.scores).all():
         raise SvmguiError(tr("The ROC area needs two classes in a fold: use fewer folds."))
+    scope = held_out_score(data, is_held, data.labels, counted)
+    grid = replace(grid, guessing=scope._replace(value=scope.baseline))
+    groups = None if data.groups is None else data.groups[rows]
     with single_threaded():
-        return _corrected(grid, measure, accuracy, settings.seed)
+        return _corrected(grid, measure, accuracy, *bootstrap(truth, groups, settings.seed))
 
 
-def _corrected(grid: Tuning, measure: Measure, accuracy: Accuracy, seed: int) -> Tuning:
+def _corrected(
+    grid: Tuning, measure: Measure, accuracy: Accuracy, drawn: Floats, left_out: Floats
+) -> Tuning:
     """Choose a cell on each bootstrap draw, and score it on the points that the draw left out.
 
     This is the bias correction of Tsamardinos, Greasidou and Borboudakis (2018).
     """
-    drawn, left_out = bootstrap(measure.truth, seed)
     known = np.flatnonzero(~np.isnan(grid.scores)).tolist()
     scores = np.full((len(drawn), grid.scores.size), np.nan)
     scores[:, known] = measure.resampled(drawn, known)
@@ -262,10 +271,8 @@ def _corrected(grid: Tuning, measure: Measure, accuracy: Accuracy, seed: int) ->
 
 
 def _guessing(data: Dataset, settings: Settings) -> Score:
-    """On the points that can be held out."""
-    counts = np.where(data.counts > 1, data.counts, 0) if data.counts.max() > 1 else data.counts
-    weights = class_weights(data.classes, np.maximum(counts, 1), settings)
-    score = score_among(0.0, counts, weights, weighting_of(settings))
+    """On all the points. A search narrows that to the points that it can hold out."""
+    score = score_of(data, data.labels, settings, data.groups)
     return score._replace(value=score.baseline)
 
 

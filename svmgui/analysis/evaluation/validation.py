@@ -1,16 +1,20 @@
 """Cross-validation. Each fold is fitted and calibrated from nothing, so no held-out point leaks."""
 
+from dataclasses import replace
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.analysis.evaluation.metrics import Outcome
-from svmgui.analysis.evaluation.score import Score, score_of
+from svmgui.analysis.evaluation.score import Score, held_out_score
 from svmgui.analysis.evaluation.suspects import suspects_in
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.folds import NEVER, assign_folds, for_each_fold, split
+from svmgui.core.fitting.folds import for_each_fold, split
+from svmgui.core.fitting.groups import NEVER, assign_folds
 from svmgui.core.fitting.pipeline import fit_model
+from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
@@ -18,6 +22,7 @@ from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 FOLDS = 5
+_TEST_PARTS = 4
 
 
 class Validation(NamedTuple):
@@ -27,7 +32,6 @@ class Validation(NamedTuple):
     score: Score
     rows: Ints  # the points that were scored
     folds: int
-    unscored: int  # points that are alone in their class
 
     @property
     def suspects(self) -> Ints:
@@ -46,6 +50,7 @@ class CrossValidation(NamedTuple):
     predictions: Labels
     probabilities: Floats  # (rows, classes)
     suspects: Ints  # rows of X that are probably mislabelled, the likeliest first
+    copies: int  # rows that copy another row, and so were held out together with it
 
 
 def is_guessing(score: Score, settings: Settings) -> bool:
@@ -62,19 +67,31 @@ def verdict_on(score: Score, settings: Settings) -> str:
 
 def validation_folds(data: Dataset, folds: int, seed: int) -> Ints:
     """Each point's fold, or NEVER. Data with nothing to hold out are refused."""
-    fold = assign_folds(data.labels, folds, seed)
-    if np.count_nonzero(data.counts > 1) < 2:
-        raise SvmguiError(tr("Cross-validation needs two classes with at least two points each."))
-    return fold
+    if not isinstance(folds, Integral) or folds < 2:
+        raise SvmguiError(f"folds must be a whole number of at least 2, not {folds!r}.")
+    fold = assign_folds(data.labels, min(folds, len(data.labels)), seed, data.groups)
+    if len(np.unique(data.labels[fold != NEVER])) >= 2:
+        return fold
+    if data.subjects is not None:
+        raise SvmguiError(tr("Cross-validation needs two classes with at least two subjects each."))
+    raise SvmguiError(
+        tr("Cross-validation needs two classes with at least two points each, not counting copies.")
+    )
 
 
 def cross_validate(
-    data: Dataset, settings: Settings, watch: Watch | None = None, *, probabilities: bool = False
+    data: Dataset,
+    settings: Settings,
+    watch: Watch | None = None,
+    *,
+    folds: int = FOLDS,
+    probabilities: bool = False,
 ) -> Validation:
     """Score each point by a model that never saw it. `probabilities` calibrates those too."""
     watch = watch or Watch()
     watch.begin(later("Cross-validating"))
-    fold = validation_folds(data, FOLDS, settings.seed)
+    fold = validation_folds(data, folds, settings.seed)
+    settings = for_folds(data, settings)
     predicted = np.zeros(len(fold), np.int64)
     chances = np.zeros((len(data.classes) if probabilities else 0, len(fold)))
 
@@ -89,14 +106,19 @@ def cross_validate(
     rows = np.flatnonzero(fold != NEVER)
     scored = chances[:, rows] if probabilities else None
     outcome = Outcome(len(data.classes), data.labels[rows], predicted[rows], scored)
-    score = score_of(outcome.truth, outcome.predicted, data.classes, settings)
-    return Validation(outcome, score, rows, int(fold.max()) + 1, len(fold) - len(rows))
+    score = held_out_score(data, fold != NEVER, predicted, settings)
+    return Validation(outcome, score, rows, int(fold.max()) + 1)
 
 
-def split_off(labels: Ints, share: float, seed: int) -> Flags:
-    """A stratified test set. Every class keeps a training point."""
-    random, test = np.random.default_rng(seed), np.zeros(len(labels), bool)
-    for k in np.unique(labels):
-        rows = np.flatnonzero(labels == k)
-        test[random.permutation(rows)[: min(round(share * len(rows)), len(rows) - 1)]] = True
-    return test
+def for_folds(data: Dataset, settings: Settings) -> Settings:
+    """If a fixed scaling was estimated from these very points, each fold estimates its own."""
+    if isinstance(settings.standardize, tuple) and np.allclose(
+        settings.standardize, scaling_for(True, data.X, data.weights), rtol=1e-9, atol=0
+    ):
+        return replace(settings, standardize=True)
+    return settings
+
+
+def split_off(data: Dataset, seed: int) -> Flags:
+    """A test set: one fold of four. Every class keeps a training point, and no group is parted."""
+    return assign_folds(data.labels, _TEST_PARTS, seed, data.groups) == 0

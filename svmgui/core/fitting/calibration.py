@@ -8,11 +8,8 @@ import numpy as np
 from svmgui.core.duels import duel_of
 from svmgui.core.fitting.axes.choose import QUICK_CELLS
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.folds import (
-    NEVER,
-    folds_share_problem,
-    train_without,
-)
+from svmgui.core.fitting.folds import folds_share_problem, train_without
+from svmgui.core.fitting.groups import NEVER, independent_rows
 from svmgui.core.fitting.matching import Duels, centres_and_spreads, match
 from svmgui.core.fitting.platt import Side, shares, sigmoid_or_shares
 from svmgui.core.fitting.questions import Answers, Questions, ask, look_up, questions_for
@@ -129,7 +126,7 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
     many_small = len(model.machines.bias) >= _MANY_MACHINES and len(data.X) <= _MOST_POINTS
     if (quick or many_small) and folds.number > 0 and folds_share_problem(data, model):
         costs, tol = data.costs(model.settings), model.settings.tol
-        problem = Problem(kernel, points[0], points[1], data.labels, data.groups, costs, tol)
+        problem = Problem(kernel, points[0], points[1], data.labels, data.by_class, costs, tol)
         values = values_without_each(problem, model.machines, folds, watch)
         look_up(values, not model.pairwise, questions, answers)
     else:
@@ -164,8 +161,7 @@ def _match_folds(questions: Questions, answers: Answers) -> tuple[Floats, Floats
 
 
 def _evidence(data: Dataset) -> Floats:
-    """The weights, scaled to add up to the number of equal points that they are worth (Kish)."""
+    """The weights, scaled to add up to the number of equal points that they are worth."""
     if data.weights is None:
         return np.ones(len(data.labels))
-    relative = data.weights / data.weights.max()
-    return relative * (relative.sum() / relative.dot(relative))
+    return data.weights * (independent_rows(data.weights, None) / data.weights.sum())

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from svmgui.core.fitting.groups import copies_among, groups_in_each_class, numbered
 from svmgui.core.labels import as_labels, encode_labels
 from svmgui.core.limits import check_limits
 from svmgui.core.model import Model
@@ -31,6 +32,7 @@ class Dataset:
     plane: Plane | None = None  # if there is one, X is where it puts the `features`
     features: Floats | None = None
     is_subset: bool = False
+    subjects: Ints | None = None  # rows of one subject have the same number
 
     @cached_property
     def counts(self) -> Ints:
@@ -45,7 +47,21 @@ class Dataset:
         return np.bincount(self.labels, self.weights, minlength=len(self.classes))
 
     @cached_property
-    def groups(self) -> Groups:
+    def groups(self) -> Ints | None:
+        """Rows with the same number stay in one fold: a subject's rows, or else a row's copies."""
+        if self.subjects is not None:
+            return self.subjects
+        return copies_among(self.X if self.features is None else self.features, self.labels)
+
+    @cached_property
+    def group_counts(self) -> Ints:
+        """The groups in each class. A row that is in no group counts as one."""
+        if self.groups is None:
+            return self.counts
+        return groups_in_each_class(self.labels, self.groups, len(self.classes))
+
+    @cached_property
+    def by_class(self) -> Groups:
         """The rows of each class."""
         edges = np.zeros(len(self.classes) + 1, np.int64)
         np.add.accumulate(self.counts, out=edges[1:])
@@ -55,8 +71,9 @@ class Dataset:
         """The kept points, with all the classes."""
         weights = None if self.weights is None else self.weights[kept]
         features = None if self.features is None else self.features.compress(kept, axis=0)
-        X = self.X.compress(kept, axis=0)
-        return Dataset(X, self.labels[kept], self.classes, weights, self.plane, features, True)
+        subjects = None if self.subjects is None else self.subjects[kept]
+        X, labels = self.X.compress(kept, axis=0), self.labels[kept]
+        return Dataset(X, labels, self.classes, weights, self.plane, features, True, subjects)
 
     @property
     def has_chosen_axes(self) -> bool:
@@ -70,7 +87,7 @@ class Dataset:
 
     def members(self, sides: Ints) -> Ints:
         """The rows that the machine between these sides learns from, in their order."""
-        return np.sort(machine_rows(self.groups, sides))
+        return np.sort(machine_rows(self.by_class, sides))
 
     def machine_costs(self, model: Model, m: int) -> Floats:
         """`costs`, but under ν with the C that machine m has turned out to have."""
@@ -129,6 +146,19 @@ def weighted_dataset_of(
     rows = np.flatnonzero(weights > _LIGHTEST)
     data = dataset_of(points[rows], labels[rows], width)
     return Dataset(data.X, data.labels, data.classes, weights[rows]), rows
+
+
+def as_subjects(given: Any, count: int) -> Ints:
+    """A number for the subject of each of `count` rows, from their names; or else a refusal."""
+    names = np.asarray(given, object)
+    if names.shape not in ((count,), (count, 1)):
+        raise SvmguiError(
+            f"groups needs one value for each of the {count} rows, but its shape is {names.shape}."
+        )
+    try:
+        return numbered(as_labels(names))
+    except SvmguiError:
+        raise SvmguiError("groups must hold numbers or text, and none may be missing.") from None
 
 
 def as_weights(given: Any, points: np.ndarray) -> Floats:

@@ -1,8 +1,7 @@
-"""Stratified, seeded folds, and the models that are trained on them."""
+"""The models that are trained without one fold each."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -15,50 +14,9 @@ from svmgui.core.kernels import FORMULA
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Flags, Ints
-from svmgui.runtime.compiled import compiled
 from svmgui.runtime.watch import Watch
 
 R = TypeVar("R")
-NEVER = -1
-
-
-def assign_folds(labels: Ints, folds: int, seed: int) -> Ints:
-    """The fold in which each point is held out.
-
-    Each class is shuffled and dealt round the folds, so every class is in every training set. The
-    only point of a class is NEVER held out.
-    """
-    shuffled = np.random.Generator(np.random.PCG64(_seeded(seed))).permutation(len(labels))
-    return _deal_round(np.ascontiguousarray(labels, np.int64), shuffled, int(folds))
-
-
-@lru_cache(maxsize=16)
-def _seeded(seed: int) -> np.random.SeedSequence:
-    """Mixing a seed's bits takes longer than shuffling a few hundred points."""
-    return np.random.SeedSequence(seed)
-
-
-@compiled
-def _deal_round(labels: Ints, shuffled: Ints, folds: int) -> Ints:
-    classes = 0
-    for label in labels:
-        classes = max(classes, label + 1)
-    counts = np.zeros(classes, np.int64)
-    for label in labels:
-        counts[label] += 1
-    fold, next_card, cards = np.empty(len(labels), np.int64), np.zeros(classes, np.int64), 0
-    for row in shuffled:
-        label = labels[row]
-        if counts[label] == 1:
-            fold[row] = NEVER
-            continue
-        # The classes take turns as they first come up, so that their names make no difference.
-        if next_card[label] == 0:  # cards count from 1
-            next_card[label] = cards + 1
-            cards += counts[label]
-        fold[row] = (next_card[label] - 1) % folds
-        next_card[label] += 1
-    return fold
 
 
 class Split(NamedTuple):

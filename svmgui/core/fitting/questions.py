@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.folds import NEVER, assign_folds
+from svmgui.core.fitting.groups import NEVER, assign_folds
 from svmgui.core.kernels import Kernel
 from svmgui.core.machines import REST, Machines
 from svmgui.core.solvers.problem import Groups
@@ -38,21 +38,20 @@ class Answers(NamedTuple):
 
 def questions_for(data: Dataset, points: Floats, seed: int) -> tuple[Questions, Answers]:
     """Deal the (2, n) scaled points into folds. Also gives the room for the answers."""
-    folds = 10 if len(data.labels) <= _FEW_POINTS else 5
+    folds = 10 if data.group_counts.sum() <= _FEW_POINTS else 5
     order = (points[0] + 0.618 * points[1]).argsort()  # so that the file's order does not matter
-    labels = data.labels[order]
-    return _lay_out(order, labels, assign_folds(labels, folds, seed), folds, data.counts)
+    labels, groups = data.labels[order], None if data.groups is None else data.groups[order]
+    dealt = assign_folds(labels, folds, seed, groups)
+    wanted = min(math.ceil(folds * _PLENTY / data.group_counts.min()), folds)
+    return _lay_out(order, labels, dealt, folds, wanted, data.counts)
 
 
 @compiled
 def _lay_out(
-    order: Ints, labels: Ints, dealt: Ints, folds: int, counts: Ints
+    order: Ints, labels: Ints, dealt: Ints, folds: int, wanted: int, counts: Ints
 ) -> tuple[Questions, Answers]:
-    """Row order[i] has labels[i], and is in fold dealt[i]. Folds beyond plenty are left out."""
+    """Row order[i] has labels[i], and is in fold dealt[i]. Only the first `wanted` are used."""
     n, classes = len(order), len(counts)
-    wanted = 1
-    for count in counts:
-        wanted = max(wanted, min(math.ceil(folds * _PLENTY / count), folds))
 
     # 1. Sort the rows by class and fold, by counting.
     next_place = np.zeros(classes * (folds + 1) + 1, np.int64)

@@ -1,5 +1,7 @@
 """An operating point: the shift of the bias that catches a given share of one class."""
 
+import math
+
 import numpy as np
 
 from svmgui.core.fitting.calibration import LEAST_LIKENESS, HeldOut, held_out_duels
@@ -8,7 +10,7 @@ from svmgui.core.model import Model
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import plural, tr
 from svmgui.runtime.watch import Watch
 
 _BEYOND_THE_LAST = 1e-6  # of f
@@ -50,6 +52,27 @@ def threshold_note(settings: Settings) -> str:
     )
 
 
+def unsupported_aim(settings: Settings, data: Dataset) -> str:
+    """A sentence if the class has too few examples to place the threshold, or else nothing.
+
+    A new example is the hardest of n + 1 once in n + 1 times, and is then missed.
+    """
+    if settings.min_recall is None:
+        return ""
+    label, share = settings.min_recall
+    known = int(data.group_counts[class_index(data.classes, label, "min_recall")])
+    most = known / (known + 1)
+    if share <= most + 1e-9:
+        return ""
+    return plural(
+        "With {count:,} independent example of {label}, only {percent:g}% can be expected.",
+        "With {count:,} independent examples of {label}, only {percent:g}% can be expected.",
+        known,
+        label=label,
+        percent=math.floor(1000 * most) / 10,
+    )
+
+
 def at_operating_point(
     data: Dataset, model: Model, watch: Watch, folds: KeptFolds | None = None
 ) -> Model:
@@ -68,17 +91,19 @@ def at_operating_point(
         size = 1 + np.abs(model.values(data.X, watch)).max()
         return model.shifted(size if wanted == 1 else -size)
     rows = slice(held.duels.edges[wanted], held.duels.edges[wanted + 1])
-    least_lead = _least_lead(held.duels.leads[1 - wanted, rows], held.weights[rows], share)
+    leads, weights = held.duels.leads[1 - wanted, rows], held.weights[rows]
+    least_lead = _least_lead(leads, weights, min(data.group_counts[wanted], len(leads)), share)
     return model.shifted(-least_lead if wanted == 1 else least_lead)
 
 
-def _least_lead(leads: Floats, weights: Floats, share: float) -> float:
+def _least_lead(leads: Floats, weights: Floats, groups: int, share: float) -> float:
     """The level that a new point of the class exceeds with that probability, or more.
 
-    A new point is as likely to fall in each of the n + 1 gaps between the n known ones.
+    A new point is as likely to fall in each of the n + 1 gaps between the n known ones. Where
+    the points come in groups, n counts the groups.
     """
     order = np.argsort(-leads)
     leads, caught = leads[order], weights[order].cumsum()
-    last = min(caught.searchsorted(share * (caught[-1] + weights.mean()) - 1e-9), len(leads) - 1)
+    last = min(caught.searchsorted(share * caught[-1] * (1 + 1 / groups) - 1e-9), len(leads) - 1)
     lower = leads[leads < leads[last] - _BEYOND_THE_LAST]
     return float((leads[last] + lower[0]) / 2 if len(lower) else leads[last] - _BEYOND_THE_LAST)

@@ -66,7 +66,7 @@ def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:
     points = scaling.apply(data.X)
     x1, x2 = points[0], points[1]
     kernel = checked(settings.build_kernel(), data.X, x1, x2)
-    return Problem(kernel, x1, x2, data.labels, data.groups, data.costs(settings), settings.tol)
+    return Problem(kernel, x1, x2, data.labels, data.by_class, data.costs(settings), settings.tol)
 
 
 def _fit_all_nu(problem: Problem, sides: Ints, nu: float, data: Dataset, watch: Watch) -> Machines:

@@ -6,11 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.model import Model
 from svmgui.core.plane import Plane
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import Settings
 from svmgui.document.classes import ClassInfo
+from svmgui.formats.tables import parse_labels
 from svmgui.formats.tables.rows import Cells, Unlabelled
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
@@ -70,6 +72,17 @@ class Parts:
     def own_cells(self) -> Cells:
         """As `cells`, but never None."""
         return self.cells or Cells.blank(len(self.X))
+
+    @property
+    def subjects(self) -> Ints | None:
+        """A number for each point's subject, if a column of the table names them."""
+        return self.cells.subjects if self.cells else None
+
+    @cached_property
+    def all_points(self) -> Dataset:
+        """The training and the test points together. Some of these classes may have no point."""
+        names = parse_labels([info.name for info in self.classes])
+        return Dataset(self.X, self.labels, names, features=self.features, subjects=self.subjects)
 
     def row_title(self, row: int) -> str:
         """The point's ID, or else such as "line 17"."""

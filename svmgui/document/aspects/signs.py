@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.threshold import threshold_note, unsupported_aim
 from svmgui.core.labels import is_text
 from svmgui.core.settings import Settings
 from svmgui.document.aspects.parts import Parts
@@ -15,7 +16,7 @@ from svmgui.document.classes import sign_in_name
 from svmgui.formats.tables import parse_labels
 from svmgui.runtime.arrays import Ints, Labels
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import joined, tr
 
 
 @lru_cache(8)
@@ -88,7 +89,9 @@ class Signed(Parts):
         places[present] = np.arange(len(present))
         X, labels = self.X.take(rows, axis=0), places[self.labels[rows]]
         features = None if self.features is None else self.features.take(rows, axis=0)
-        data = Dataset(X, labels, _labels_of(tuple(names)).copy(), None, self.plane, features)
+        subjects = None if self.subjects is None else self.subjects[rows]
+        classes = _labels_of(tuple(names)).copy()
+        data = Dataset(X, labels, classes, None, self.plane, features, subjects=subjects)
         settings = self.settings
         if isinstance(weights := settings.class_weight, Mapping):
             own = zip(data.classes.tolist(), names, strict=True)
@@ -100,6 +103,13 @@ class Signed(Parts):
             label = data.classes.tolist()[names.index(name)] if applies else None
             settings = replace(settings, min_recall=(label, share) if applies else None)
         return FitRequest(data, settings, rows, present)
+
+    def threshold_note(self) -> str:
+        """What the moved threshold is to catch, and whether the points can support that."""
+        if self.training is None:
+            return threshold_note(self.settings) if self.model else ""
+        data, settings = self.training.data, self.training.settings
+        return joined(threshold_note(settings), unsupported_aim(settings, data))
 
     @property
     def machine_layout(self) -> tuple[bool, list[int]]:

@@ -1,12 +1,14 @@
 """What a row has besides its place and class: its line, its ID and its cells as written."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from svmgui.core.fitting.groups import numbered
 from svmgui.formats.tables.cells.column import Column
 from svmgui.formats.tables.cells.names import distinct_names
-from svmgui.formats.tables.cells.words import cell_text, is_missing
+from svmgui.formats.tables.cells.words import cell_text, is_missing, parse_labels, quoted
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.language import tr
 
@@ -23,6 +25,7 @@ class Cells:
     lines: Ints  # (n,) in the row's own file, or 0
     id_name: str | None = None  # the column that names the rows
     order: tuple[str, ...] = ()  # all the names of the table, also those that are not here
+    group_name: str | None = None  # the column that names each row's subject
 
     @staticmethod
     def blank(count: int) -> "Cells":
@@ -42,6 +45,29 @@ class Cells:
     def by_name(self) -> dict[str, list[str]]:
         """Every column. One whose name came before gets a number."""
         return {name: self.column(index) for index, name in enumerate(distinct_names(self.names))}
+
+    @cached_property
+    def subjects(self) -> Ints | None:
+        """A number for each row's subject. A row that names none is a subject of its own."""
+        if self.group_name not in self.names:
+            return None
+        cells = self.column(self.names.index(self.group_name))
+        named = [cell for cell in set(cells) if not is_missing(cell)]
+        numbers = dict(zip(named, numbered(parse_labels([*map(cell_text, named)])), strict=True))
+        return numbered(np.array([numbers.get(cell, -1 - row) for row, cell in enumerate(cells)]))
+
+    @property
+    def names_every_subject(self) -> bool:
+        """Whether there is a column of subjects, and no row has a gap in it."""
+        if self.group_name not in self.names:
+            return False
+        return not any(map(is_missing, set(self.column(self.names.index(self.group_name)))))
+
+    def group_note(self) -> str:
+        """A sentence on the column of subjects, or nothing if there is none."""
+        if self.group_name is None:
+            return ""
+        return tr("Rows with the same {name} stay in one fold.", name=quoted(self.group_name))
 
     def title(self, row: int) -> str:
         """The row's ID, or else its line, or else nothing."""
@@ -73,7 +99,9 @@ class Cells:
             for name in names
         )
         id_name = self.id_name or more.id_name
-        return Cells(names, columns, np.arange(len(lines)), lines, id_name, self.order)
+        return Cells(
+            names, columns, np.arange(len(lines)), lines, id_name, self.order, self.group_name
+        )
 
     def with_columns(self, names: list[str], columns: list[list[str]]) -> "Cells":
         """With more columns, each at its place in the table if it had one."""

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
 
 from svmgui.analysis.evaluation.validation import FOLDS, split_off, verdict_on
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.evaluation import Figures, measure
 from svmgui.document.fit import Fit
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
@@ -42,7 +41,6 @@ CHARTS = {
     "roc": later("ROC"),
     "threshold": later("Threshold"),
 }
-TEST_SHARE = 0.25
 
 
 def source_in_use(workspace: Workspace) -> str:
@@ -238,7 +236,7 @@ class EvaluatePanel(Panel):
                 score=verdict_on(figures.score, settings),
                 mistakes=wrong,
             )
-        self.summary.setText(joined(summary, threshold_note(settings)))
+        self.summary.setText(joined(summary, fit.document.threshold_note()))
         self.origin.setText(origin)
 
     def _show(self, fit: Fit, figures: Figures) -> None:
@@ -279,7 +277,7 @@ class EvaluatePanel(Panel):
 
     def _split(self) -> None:
         self.workspace.remake_plane(
-            lambda d, _: d.with_test(split_off(d.labels, TEST_SHARE, d.settings.seed))
+            lambda d, _: d.with_test(split_off(d.all_points, d.settings.seed))
         )
 
     def _rejoin(self) -> None:

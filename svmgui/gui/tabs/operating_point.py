@@ -86,7 +86,7 @@ class OperatingPoint(QWidget):
         self.chart = RecallChart(self._workspace)
         self.chart.dragged.connect(self._catch)
         self.chart.offer.is_ready = self._is_current
-        self.start = button(tr("Draw the curve"), self._measure, tr("This takes five more fits."))
+        self.start = button(tr("Draw the curve"), self._ask, tr("This takes several more fits."))
         self.start.hide()
         self.note = label(kind="note")
         self.advice = label(kind="warning")
@@ -104,6 +104,7 @@ class OperatingPoint(QWidget):
         self.setLayout(column(heading(tr("Threshold · out of fold")), typed, *parts))
         leave_out(self._workspace, typed)
         results.changed.connect(self._follow)
+        results.validated.connect(self._follow)
         self._workspace.theme_changed.connect(self._follow)
         self._workspace.opened.connect(lambda: self.wanted.offer({}))
 
@@ -158,6 +159,11 @@ class OperatingPoint(QWidget):
             self.chart.hide()
             self.note.clear()
 
+    def _ask(self) -> None:
+        if self._results.validation_on_request:
+            self._results.validate()
+        self._measure()
+
     def _measure(self) -> None:
         fit = self._results.fit
         if fit is None or (data := fit.data) is None or len(data.classes) != 2:
@@ -194,16 +200,11 @@ class OperatingPoint(QWidget):
         info = fit.infos[k]
         curve = trade_off(self._held, k)
         self._draw_curve(curve, colour_of(info))
-        text = tr("No point is taken for {name}.", name=info.name)
         if here := curve.at_level(-fit.model.shift if k == 1 else fit.model.shift):
             recall, precision = here
             chart.rule(recall)
             chart.points(np.array([recall]), np.array([precision]), info, 12)
-            text = tr(
-                "Recall {recall:.0%}, precision {precision:.0%}.",
-                recall=recall,
-                precision=precision,
-            )
+        text = self._reached(k, info.name)
         advice = (
             "" if self._workspace.printing else tr("Drag along the curve to move the threshold.")
         )
@@ -211,6 +212,17 @@ class OperatingPoint(QWidget):
         self._compare_weights(fit, curve)
         title = tr("Precision against recall for {name}, out of fold", name=info.name)
         chart.legend = Legend(title, caption=joined(text, self.advice.text()))
+
+    def _reached(self, k: int, name: str) -> str:
+        """The figures are cross-validation's, which also places the threshold anew in each fold."""
+        if (validation := self._results.validation) is None:
+            return ""
+        recall, precision = validation.outcome.recall[k], validation.outcome.precision[k]
+        if np.isnan(precision):
+            return tr("No point is taken for {name}.", name=name)
+        return tr(
+            "Recall {recall:.1%}, precision {precision:.1%}.", recall=recall, precision=precision
+        )
 
     def _compare_weights(self, fit: Fit, curve: TradeOff) -> None:
         """With equal weights a machine can all but ignore a rare class, and its f ranks badly."""
@@ -223,11 +235,10 @@ class OperatingPoint(QWidget):
             if then > _WORTH_IT * now:
                 self._draw_curve(balanced, self._workspace.theme.muted, dashed=True)
                 advice = tr(
-                    "Balanced weights (dashed) catch {share:.0%} with a precision of "
-                    "{then:.0%}, not {now:.0%}.",
+                    "Balanced weights (dashed) catch {share:.0%} with {times:.1f} times the "
+                    "precision.",
                     share=share,
-                    then=then,
-                    now=now,
+                    times=then / now,
                 )
         self._advise(advice)
 

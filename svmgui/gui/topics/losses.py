@@ -1,7 +1,10 @@
 """Two topics on the picked machine: its loss and its sigmoid."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from svmgui.analysis.evaluation.validation import cross_validate
 from svmgui.analysis.explanation import is_weighted
 from svmgui.analysis.figures import denoised
 from svmgui.analysis.inspection import Inspection, inspect
@@ -17,6 +20,7 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.topics.charted import ChartTopic
 from svmgui.gui.widgets.basics import Choice
 from svmgui.runtime.arrays import Floats
+from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
 
@@ -117,16 +121,23 @@ class PlattTopic(ChartTopic):
         if second == REST:
             first, second = sorted([first, self.rival.value])
 
-        def work(watch: Watch) -> tuple[Floats, tuple[Floats, Floats]]:
+        def work(watch: Watch) -> tuple[Floats, tuple[Floats, Floats], str]:
             platt = fit.calibrated(watch).model.shifted(0.0).platt
             assert platt is not None
             pair = class_pairs(len(data.classes)).tolist().index([first, second])
-            return platt[pair], fit.folds.duels(data, fit.model, watch).duels.of_pair(first, second)
+            held = fit.folds.duels(data, fit.model, watch).duels.of_pair(first, second)
+            return platt[pair], held, _mixed_up(data, fit.model, first, second, watch)
 
         self.runner.run(work, lambda found: self._show(fit, first, second, *found), self.clear)
 
     def _show(
-        self, fit: Fit, first: int, second: int, platt: Floats, held: tuple[Floats, Floats]
+        self,
+        fit: Fit,
+        first: int,
+        second: int,
+        platt: Floats,
+        held: tuple[Floats, Floats],
+        mixed: str,
     ) -> None:
         chart = self.chart
         theme = self.workspace.theme
@@ -148,15 +159,23 @@ class PlattTopic(ChartTopic):
         slope, offset = (denoised(-number) for number in platt)
         exponent = f"{slope:.4g}·{value} {'−' if offset < 0 else '+'} {abs(offset):.4g}"
         sigmoid = f"P = 1 / (1 + exp({exponent}))".replace("-", "−")
-        mixed = tr(
-            "On the wrong side of 0: {wrong:,} of {total:,}",
-            wrong=int((held[0] < 0).sum() + (held[1] > 0).sum()),
-            total=sum(map(len, held)),
-        )
         self.facts.setText(f"{sigmoid}\n{mixed}")
         pair = class_key([infos[first], infos[second]])
         chart.legend = Legend(tr("Platt's sigmoid"), pair, self.facts.text())
         self.text.setText(_how_it_is_fitted(fit.model))
+
+
+def _mixed_up(data: Dataset, model: Model, a: int, b: int, watch: Watch) -> str:
+    """The mistakes between two classes, as Evaluate counts them if no threshold is moved."""
+    try:
+        outcome = cross_validate(data, replace(model.settings, min_recall=None), watch).outcome
+    except SvmguiError:  # there are too few points
+        return ""
+    return tr(
+        "Mixed up in cross-validation: {wrong:,} of {total:,}",
+        wrong=outcome.confusion[a, b] + outcome.confusion[b, a],
+        total=outcome.confusion[[a, b]].sum(),
+    )
 
 
 def _how_it_is_fitted(model: Model) -> str:

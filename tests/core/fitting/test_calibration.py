@@ -11,7 +11,7 @@ from sklearn.metrics import log_loss
 from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError
-from svmgui.core.fitting.folds import NEVER, assign_folds
+from svmgui.core.fitting.groups import NEVER, assign_folds
 from svmgui.core.fitting.platt import Side, fit_sigmoid
 from tests.problems import KERNELS, STRATEGIES, blobs, rare_class
 

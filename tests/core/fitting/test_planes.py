@@ -74,7 +74,7 @@ def test_noise_gives_no_signal(axes):
     for seed in range(8):
         X, y = np.random.default_rng(seed).normal(size=(1060, 50)), np.arange(60) % 2
         svm = SVM(axes=axes)
-        data, settings, _ = svm._task(X[:60], y, None)
+        data, settings, _ = svm._task(X[:60], y, None, None)
         scores.append(cross_validate(data, settings).score.value)
         claims.append(svm.fit(X[:60], y).predict_proba(X[60:]).max(axis=1).mean())
     assert abs(np.mean(scores) - 0.5) < 0.07

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.groups import row_hashes
 from svmgui.runtime.arrays import Floats, Ints
 
 _FEWEST = 5  # of a class: one for each fold
@@ -29,7 +30,7 @@ def evened_sample(data: Dataset, most: int) -> Dataset:
 
 def _draws(data: Dataset, quotas: Ints, weights: Floats) -> Floats:
     """The weight that each row stands for, when rows are drawn at even steps of summed weight."""
-    drawn, shuffled = weights.copy(), _shuffled_by_content(data.X)
+    drawn, shuffled = weights.copy(), row_hashes(data.X).argsort(kind="stable")
     for k in np.flatnonzero(data.counts > quotas):
         rows = shuffled[data.labels[shuffled] == k]
         summed = weights[rows].cumsum()
@@ -37,11 +38,3 @@ def _draws(data: Dataset, quotas: Ints, weights: Floats) -> Floats:
         hits = summed.searchsorted((np.arange(quotas[k]) + 0.5) * step)
         drawn[rows] = step * np.bincount(hits, minlength=len(rows))
     return drawn
-
-
-def _shuffled_by_content(X: Floats) -> Ints:
-    """The rows in the order of a hash of their bits."""
-    bits = np.ascontiguousarray(X).view(np.uint32)
-    factors = np.random.default_rng(0).integers(2**64, size=bits.shape[1], dtype=np.uint64)
-    order: Ints = np.einsum("ij,j->i", bits, factors).argsort(kind="stable")
-    return order

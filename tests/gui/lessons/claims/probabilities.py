@@ -94,17 +94,18 @@ def scattered(student):
 def held_out(student):
     def mixed():
         of_b, of_a = (item.getData()[0] for item in scattered(student))
-        wrong = np.sum(of_b < 0) + np.sum(of_a > 0)
-        assert f"{wrong} of {len(student.X)}" in student.panel.facts.text()
-        return wrong
+        outcome = student.user.results.validation.outcome  # as Evaluate counts them
+        crossed = np.sum(outcome.truth != outcome.predicted)
+        assert f"{crossed} of {len(student.X)}" in student.panel.facts.text()
+        return np.array([np.sum(of_b < 0) + np.sum(of_a > 0), crossed])
 
     assert student.margins.min() > 0.99
     yield len(student.X)
     before = mixed()
-    assert before > len(student.X) / 4
+    assert (before > len(student.X) / 4).all()
     yield student.use("gamma", 0.1)
     assert len(student.marks.wrong) > 0
-    assert mixed() < 0.8 * before
+    assert (mixed() < 0.8 * before).all()
 
 
 def reliability(student):
