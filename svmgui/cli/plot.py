@@ -5,7 +5,9 @@ from pathlib import Path
 
 from svmgui.cli.arguments import given_settings
 from svmgui.cli.data import read_data
+from svmgui.cli.output import note
 from svmgui.cli.progress import watched
+from svmgui.document.fit import fit_document
 from svmgui.document.layers import is_solution_hidden
 from svmgui.document.look import Look
 from svmgui.drawing.display import check_qt
@@ -38,7 +40,9 @@ def plot(arguments: Namespace) -> None:
         look = look._replace(view=view, hidden=is_solution_hidden(project.document, look))
     extension = Path(arguments.output).suffix.lower()
     with drawing_in(arguments.language), watched() as watch:
+        fit = None if view == "compare" else fit_document(project.document, watch)
         data = plot_bytes(
-            project._replace(look=look), extension, arguments.size, arguments.by, watch, page=page
+            project._replace(look=look), extension, arguments.size, arguments.by, watch, fit, page
         )
     write_atomically(arguments.output, data)
+    note(fit.model.cautions() if fit else [])  # a comparison's plots say it themselves

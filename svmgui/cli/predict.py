@@ -56,6 +56,7 @@ def predictions(model: Model, rows: Unlabelled, *, keep: bool) -> tuple[str, lis
             text = csv_text(header, [*features.T, *answers.values()])
     far = found.is_far
     return text, [
+        *model.cautions(),
         *_note("No prediction for", rows, ~found.usable, found.obstacle),
         *_note(
             "Far outside the training data:", rows, far, lambda i: f"in {found.far_columns(i)!r}"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from svmgui.cli.arguments import given_settings
 from svmgui.cli.data import read_data, training_of, with_test_file
+from svmgui.cli.output import note
 from svmgui.cli.progress import watched
 from svmgui.document.fit import fit_document
 from svmgui.drawing.display import check_qt
@@ -28,5 +29,7 @@ def report(arguments: Namespace) -> None:
         project = project._replace(document=with_test_file(project.document, arguments))
     with drawing_in(arguments.language), watched() as watch:
         name = tr("Report") if arguments.data == "-" else Path(arguments.data).name
-        content = report_of(project, fit_document(project.document, watch), name, watch).as_pdf()
+        fit = fit_document(project.document, watch)
+        content = report_of(project, fit, name, watch).as_pdf()
     write_atomically(output, content)
+    note(fit.model.cautions())

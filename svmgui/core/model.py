@@ -19,9 +19,10 @@ from svmgui.core.sums.field import UNSURE, check_finite, sure_classes
 from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
+NOT_CONVERGED = later("The fit did not converge, so this is not the optimum.")
 _POINTS_FOR_A_GRID = 5000  # enough to pay for one
 _TERMS_FOR_A_GRID = 20
 _QUICK_VALUES = 1e6  # of the kernel: fewer are not worth handing to other threads
@@ -104,6 +105,10 @@ class Model:
     def converged(self) -> bool:
         """Whether every machine met the tolerance."""
         return bool(self.machines.converged.all())
+
+    def cautions(self) -> list[str]:
+        """What whoever uses this model's results must be told, as sentences."""
+        return [] if self.converged else [tr(NOT_CONVERGED)]
 
     @cached_property
     def support(self) -> Ints:

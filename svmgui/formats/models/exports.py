@@ -78,7 +78,7 @@ def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
     path = Path(path)
     if reason := refusal(model.settings, len(model.classes), path.suffix):
         raise SvmguiError(reason)
-    notes = []
+    notes = model.cautions()
     match path.suffix.lower():
         case ".json":
             from svmgui.formats.models.model_file import model_text
@@ -86,7 +86,7 @@ def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
             data = model_text(model).encode()
             check_size(len(data), _TOO_LARGE)  # it could not be opened again
             write_atomically(path, data)
-            return []
+            return notes
         case ".py":
             from svmgui.formats.models.python_module import module_text
 
@@ -98,7 +98,7 @@ def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
         case ".model":
             from svmgui.formats.models.libsvm_files import export_libsvm
 
-            notes = export_libsvm(model, *files_written(path))
+            notes += export_libsvm(model, *files_written(path))
         case other:
             raise NotImplementedError(other)
     if model.platt is None:
