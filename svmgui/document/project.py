@@ -8,7 +8,7 @@ from svmgui.document.lessons.lesson import Lesson
 from svmgui.document.look import Look
 from svmgui.document.making import document_of_model
 from svmgui.document.screen import Panels
-from svmgui.document.stored.checks import Fields, text_field
+from svmgui.document.stored.checks import Fields, require, text_field
 from svmgui.document.stored.documents import (
     points_fields,
     read_points,
@@ -26,7 +26,7 @@ from svmgui.document.stored.screens import (
 from svmgui.formats.atomic import check_size
 from svmgui.formats.models.model_file import parse_model
 from svmgui.formats.stored import dump_stored, load_stored, stored_kind
-from svmgui.runtime.language import in_english, later
+from svmgui.runtime.language import in_english, later, tr
 
 EXTENSION = ".svmgui"
 _TOO_LARGE = later("The project is larger than the limit of {limit} MB.")
@@ -43,11 +43,17 @@ class Project(NamedTuple):
     caption: str = ""
     lesson: Lesson = Lesson()
     place: int | None = None  # of the lesson's step that is in front
+    is_handout: bool = False  # its steps are there to be played, so changing the screen is no work
 
 
 def project_at(lesson: Lesson, place: int) -> Project:
     """The lesson, with this step on screen."""
     return Project(*lesson.steps[place].screen, lesson=lesson, place=place)
+
+
+def handout_of(lesson: Lesson) -> Project:
+    """The copy that students play, at its first step."""
+    return project_at(lesson.for_students(), 0)._replace(is_handout=True)
 
 
 class Home(NamedTuple):
@@ -62,6 +68,7 @@ def project_text(project: Project, home: Home | None = None) -> str:
     """With a `home` it is an autosave, which also opens as a plain project."""
     document = project.document
     fields = {
+        "handout": project.is_handout,
         "caption": in_english(project.caption),
         **settings_fields(document),
         **screen_fields(project.look, project.box, project.probe, project.panels),
@@ -102,6 +109,7 @@ def parse_stored(data: bytes) -> Project | None:
 def _build(fields: Fields) -> Project:
     points = read_points(fields)
     document = read_settings(points, fields)
+    require(type(fields["handout"]) is bool, tr("'handout' is neither true nor false"))
     return Project(
         document,
         read_look(fields, document),
@@ -110,6 +118,7 @@ def _build(fields: Fields) -> Project:
         read_panels(fields),
         text_field(fields, "caption"),
         *read_lesson_fields(fields, points),
+        is_handout=fields["handout"],
     )
 
 

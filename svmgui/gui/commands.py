@@ -54,7 +54,6 @@ class Commands:
         for signal in (
             self._workspace.revised,
             self._workspace.saved,
-            self._workspace.preparing_changed,
             self._workspace.presentation_changed,
             self._workspace.look_changed,
             self._workspace.probe_moved,
@@ -64,7 +63,7 @@ class Commands:
     def refresh(self) -> None:
         """Ask every command again whether it is enabled and ticked."""
         for action, command in self._commands:
-            possible = self._workspace.editable or not command.needs_data
+            possible = not (command.needs_data and self._workspace.document.model)
             obstacle = command.obstacle()
             action.setEnabled(possible and command.enabled() and not obstacle)
             action.setVisible(command.applies())

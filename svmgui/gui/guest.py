@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication
 
 from svmgui.document.document import Document
+from svmgui.document.lessons.lesson import Lesson
 from svmgui.document.project import Project
 from svmgui.gui.launch import application, open_in_language, serve
 from svmgui.gui.window import Window
@@ -15,30 +16,37 @@ from svmgui.runtime.language import later, tr
 
 
 class GuestWindow(Window):
-    """Closing it hands the points back, so there is nothing to ask about saving."""
+    """Closing it hands the points back, so it asks only about any other work."""
 
     _caller_left = Signal(bool)
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._closing = True
         remark = later("Close the window to give the points back to Python.")
         self.workspace.open(Project(document), tr("From Python"), remark=remark)
         self._caller_left.connect(self._leave)
         threading.Thread(target=self._watch_caller, daemon=True).start()
 
+    @property
+    def would_lose_work(self) -> bool:
+        """Python gets the points and their classes, and nothing else. Nor does a file get them."""
+        workspace = self.workspace
+        document = workspace.document
+        has_more = workspace.lesson != Lesson() or document.unlabelled or document.test.any()
+        return workspace.modified and bool(has_more or workspace.path or workspace.origin.is_table)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)
         if event.isAccepted():
-            errand.answer(self.workspace.document)
+            errand.answer(self.workspace.project_to_save.document)
 
     def _watch_caller(self) -> None:
         self._caller_left.emit(errand.wait_for_caller())
 
     def _leave(self, on_purpose: bool) -> None:
-        if on_purpose:
+        if on_purpose and not self.would_lose_work:
             QApplication.closeAllWindows()
-        else:  # nobody can take the points, so the next start offers them
+        else:  # nobody can take the work or be asked about it, so the next start offers it
             self.autosave.write_now()
             QApplication.exit(1)
 

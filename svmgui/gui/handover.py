@@ -1,15 +1,17 @@
 """What a window keeps while it is built again in another language."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from svmgui.analysis.evaluation.score import Score
 from svmgui.document.code.recipes import Source
-from svmgui.document.lessons.lesson import Step
 from svmgui.document.project import Project
 from svmgui.document.tables.importing import Import
 from svmgui.document.work.history import History
 from svmgui.gui.menus.parts import Parts
 from svmgui.runtime.arrays import Ints
+
+if TYPE_CHECKING:
+    from svmgui.gui.tabs.tune import Search, TunePanel
 
 
 class Handover(NamedTuple):
@@ -18,7 +20,6 @@ class Handover(NamedTuple):
     project: Project
     history: History  # with the work's name, its file and what is saved
     table: tuple[Source, Import] | None  # as it was read, for Choose columns
-    unchecked: dict[Step, tuple[str, ...] | None]
     preparing: bool
     selection: Ints
     picked_classes: tuple[int, int]  # the one before, and the present one
@@ -27,13 +28,13 @@ class Handover(NamedTuple):
     snap: bool
     is_tab_enlarged: bool
     expected: Score | None
+    search: "Search | None"  # of Tune, if that tab has been shown
 
     def give_to(self, parts: Parts) -> None:
         """Have new parts go on where the old ones left off."""
         workspace = parts.results.workspace
         workspace.open(self.project, "")
         workspace.history = self.history
-        workspace.unchecked = self.unchecked
         for signal in (
             workspace.edited,
             workspace.lesson_changed,
@@ -52,17 +53,19 @@ class Handover(NamedTuple):
         canvas.use_snap(self.snap)
         if self.expected:
             parts.results.note_search(workspace.document, self.expected)
+        if self.search:
+            cast("TunePanel", parts.tabs.panel("tune")).take_up(self.search)
 
 
 def handover_from(parts: Parts) -> Handover:
     """As the window is at this moment."""
     workspace = parts.results.workspace
     canvas = parts.stage.canvas
+    tune = cast("TunePanel | None", parts.tabs.panels.get("tune"))
     return Handover(
         project=workspace.project,
         history=workspace.history,
         table=parts.opening.table,
-        unchecked=workspace.unchecked,
         preparing=workspace.preparing,
         selection=workspace.selection,
         picked_classes=(workspace.previous_class, workspace.current_class),
@@ -71,4 +74,5 @@ def handover_from(parts: Parts) -> Handover:
         snap=canvas.snap,
         is_tab_enlarged=parts.places.are_swapped,
         expected=parts.results.expected,
+        search=tune.last_search if tune else None,
     )

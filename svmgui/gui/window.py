@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
 from shiboken6 import Shiboken
@@ -126,6 +126,11 @@ class Window(QMainWindow):
         """No work is running or about to, so what is on screen is final."""
         return is_idle(self)
 
+    @property
+    def would_lose_work(self) -> bool:
+        """Whether closing needs a question."""
+        return self.workspace.modified
+
     def toggle_theme(self) -> None:
         """A choice that agrees with the system goes back to following it."""
         wanted = LIGHT if self.dark else DARK
@@ -180,7 +185,7 @@ class Window(QMainWindow):
             event.ignore()
             QTimer.singleShot(50, self, self.close)
             return
-        if self.workspace.modified and not self._closing:
+        if self.would_lose_work and not self._closing:
             event.ignore()
             self.saving.protect(self.close_unasked)
             return
@@ -217,26 +222,24 @@ class Window(QMainWindow):
         handover = handover_from(self._parts)
         was_presenting = self.workspace.presenting
         was_welcoming = self.teaching.welcome.isVisible()
-        old_autosave = self.autosave
+        slot = self.autosave.slot
         self.present(False)
-        self._take_apart(sparing=old_autosave)
+        self._take_apart()
         self._build(handover.history if was_welcoming else None)
         handover.give_to(self._parts)
-        self.autosave.write_now()  # before the old copy goes
-        old_autosave.close()
-        old_autosave.deleteLater()
+        self.autosave.take_over(slot)
+        self.autosave.write_now()
         self.layout().activate()  # type: ignore[union-attr]
         self._share_width()
         self.places.swap(handover.is_tab_enlarged)
         self.present(was_presenting)
         self.commands.refresh()
 
-    def _take_apart(self, sparing: QObject) -> None:
+    def _take_apart(self) -> None:
         self.stop_work()
         self.workspace.blockSignals(True)
         self.results.blockSignals(True)
         ours = [each for each in self.children() if Shiboken.createdByPython(each)]
-        sparing.setParent(self)
         for part in (self.menuBar(), *reversed(ours)):  # the workspace, which all use, goes last
             part.deleteLater()
             QApplication.sendPostedEvents(part, QEvent.Type.DeferredDelete)

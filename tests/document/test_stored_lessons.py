@@ -69,6 +69,8 @@ def test_a_bundled_lesson_survives_saving(name):
     [
         ("caption", 3, "'caption' must be text"),
         ("probe", [1], "'probe' must be a list of 2"),
+        ("lesson own", [3], "'own' must be a list of objects"),
+        ("lesson steps 0 unchecked", ["1"], "an answer but no question"),
         ("lesson", [], "'lesson' must be an object"),
         ("lesson notes", None, "'notes' must be text"),
         ("lesson place", 4, "the step in front does not exist"),

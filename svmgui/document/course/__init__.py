@@ -20,7 +20,7 @@ class Unit(NamedTuple):
         """At its first step."""
         module = import_module(f"{__name__}.{self.name.replace('-', '_')}")
         steps = tuple(step._replace(is_translated=True) for step in module.steps())
-        return project_at(Lesson(steps), 0)
+        return project_at(Lesson(steps), 0)._replace(is_handout=True)
 
 
 COURSE = {

@@ -1,6 +1,7 @@
 """A lesson: the steps that a project can hold. Its texts are text, and nothing in it runs."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from svmgui.document.screen import Screen
@@ -38,8 +39,9 @@ class Step(NamedTuple):
     screen: Screen
     controls: tuple[str, ...] = ()  # keys of CONTROLS
     question: str | None = None  # a key of QUESTIONS
-    answer: tuple[str, ...] | None = None  # the student's, as it was given
+    answer: tuple[str, ...] | None = None  # the student's, as it was last checked
     is_translated: bool = False  # the words are ours, kept in English; a user's stay as typed
+    unchecked: tuple[str, ...] | None = None  # an answer that was begun after the last check
 
     @property
     def shown_title(self) -> str:
@@ -63,6 +65,13 @@ class Step(NamedTuple):
             return self
         return self._replace(title=own["title"], text=own["text"], is_translated=False)
 
+    def unanswered(self) -> "Step":
+        """As a student first meets it. A line on a question's screen may be the author's answer."""
+        if not self.question:
+            return self
+        screen = self.screen._replace(look=self.screen.look._replace(hidden=True, line=None))
+        return self._replace(screen=screen, answer=None, unchecked=None)
+
 
 def blank_step(number: int, screen: Screen, controls: tuple[str, ...]) -> Step:
     """One that has only a number for its title."""
@@ -74,7 +83,16 @@ class Lesson(NamedTuple):
 
     steps: tuple[Step, ...] = ()
     notes: str = ""
+    own: tuple[Screen, ...] = ()  # the user's points that are in no step, and are not on screen
 
     def with_step(self, place: int, step: Step) -> "Lesson":
         """This step replaces the one at `place`."""
         return self._replace(steps=(*self.steps[:place], step, *self.steps[place + 1 :]))
+
+    def for_students(self) -> "Lesson":
+        """The steps alone, with no answers, and with nothing of a table but the model's columns."""
+        steps = []
+        for step in map(Step.unanswered, self.steps):
+            bare = replace(step.screen.document, cells=None, lines=None, unlabelled=None)
+            steps.append(step._replace(screen=step.screen._replace(document=bare)))
+        return Lesson(tuple(steps))

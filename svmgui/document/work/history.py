@@ -21,10 +21,8 @@ class State(NamedTuple):
     test_tables: tuple[Import, ...] = ()  # those that the test points were loaded from
     lesson: Lesson = Lesson()
     place: int | None = None  # of the lesson's step that is in front
-    is_draft: bool = False  # the document was changed while a lesson was being prepared
     staging: object = None  # another one each time that the whole screen is replaced
     left_as: Screen | None = None  # when the user last went from here to another staging
-    left_answer: tuple[str, ...] | None = None  # the unchecked one of that moment
 
 
 class History:
@@ -62,10 +60,10 @@ class History:
         self._gesture = gesture
         self._future.clear()
 
-    def note_screen(self, screen: Screen, unchecked: tuple[str, ...] | None) -> None:
+    def note_screen(self, screen: Screen) -> None:
         """Keep how the current step looks, for when the user comes back to it."""
         copy = screen._replace(document=replace(screen.document))
-        self.state = self.state._replace(left_as=copy, left_answer=unchecked)
+        self.state = self.state._replace(left_as=copy)
 
     def undo(self) -> None:
         """Does nothing at the first step."""

@@ -21,6 +21,7 @@ class Work:
     path: Path | None = None  # of the project file
     fingerprint: str | None = None  # of that file, when this window last read or wrote it
     remark: str = ""  # on how it got into this window, such as by recovery; it is never stored
+    is_handout: bool = False  # as in a Project, until the user begins to prepare the lesson
 
     def is_recovery_of(self, path: Path) -> bool:
         """Whether this is recovered work on that project, which has not been saved since."""

@@ -1,31 +1,59 @@
-"""What counts as work that closing would lose, and what is only play."""
+"""What counts as work that closing would lose, and how it outlasts the steps of a lesson.
+
+The user's own points are those that no step holds. They are work in every project but a handout.
+They are either on screen or in the lesson's `own`, and moving between the two changes nothing.
+"""
 
 from svmgui.document.document import Document
+from svmgui.document.lessons.lesson import Lesson
+from svmgui.document.screen import Screen
 from svmgui.document.work.history import State
 
 
 def is_modified(state: State) -> bool:
-    """Steps, answers and notes are work. Moving through steps, or within one, is not."""
+    """Whether the steps, the answers, the notes or the user's own points are not as saved."""
     work = state.origin.work
-    document = state.document
-    if work.saved is None or state.lesson != work.saved_lesson:
+    lesson, saved = state.lesson, work.saved_lesson
+    if work.saved is None or (lesson.steps, lesson.notes) != (saved.steps, saved.notes):
         return True
-    if state.lesson.steps:
-        return has_loose_changes(state) and not _are_alike(document, work.saved)
-    if work.path is None and not state.origin.is_table:  # a sample's settings are there to be tried
-        return not _have_same_rows(document, work.saved)
-    return not _are_alike(document, work.saved)
+    if work.is_handout:
+        return False
+    is_sample = (
+        work.path is None and not state.origin.is_table
+    )  # its settings are there to be tried
+    match = _have_same_rows if is_sample else _are_alike
+    now, before = _own_documents(state.document, lesson), _own_documents(work.saved, saved)
+    return not (
+        all(any(match(one, other) for other in before) for one in now)
+        and all(any(match(one, other) for other in now) for one in before)
+    )
 
 
-def has_loose_changes(state: State) -> bool:
-    """Whether the document was changed for a lesson, and has not been put in a step."""
-    return state.is_draft and not is_in_a_step(state)
+def own_after_leaving(state: State, screen: Screen) -> tuple[Screen, ...]:
+    """The lesson's `own`, once other points have taken the place of this screen."""
+    origin, document, own = state.origin, state.document, state.lesson.own
+    is_in_the_file = origin.work.saved is not None and _are_alike(document, origin.work.saved)
+    is_untouched = not len(document.X) or (origin.is_sample and _are_alike(document, origin.first))
+    if (
+        origin.work.is_handout
+        or (is_untouched and not is_in_the_file)
+        or is_in_a_step(document, state.lesson)
+        or any(_are_alike(document, each.document) for each in own)
+    ):
+        return own
+    screen = screen._replace(look=screen.look._replace(hidden=False, numbered=False))
+    # The first is the project's document in its file. A change to a step must not displace that.
+    return (screen, *own) if state.place is None else (*own, screen)
 
 
-def is_in_a_step(state: State) -> bool:
-    """Whether the step in front holds the document as it is."""
-    step = None if state.place is None else state.lesson.steps[state.place]
-    return step is not None and _are_alike(state.document, step.screen.document)
+def is_in_a_step(document: Document, lesson: Lesson) -> bool:
+    """Whether any step holds the document as it is."""
+    return any(_are_alike(document, step.screen.document) for step in lesson.steps)
+
+
+def _own_documents(shown: Document, lesson: Lesson) -> list[Document]:
+    documents = [shown, *(screen.document for screen in lesson.own)]
+    return [document for document in documents if not is_in_a_step(document, lesson)]
 
 
 def _are_alike(document: Document, kept: Document) -> bool:

@@ -7,6 +7,7 @@ import threading
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
@@ -21,6 +22,7 @@ from svmgui.runtime.language import later, tr
 
 _REMARK = later("This work was not saved when svmgui last stopped. Here it is again.")
 _REMARK_ON_PROJECT = later("Unsaved work is back. File → Revert to saved drops it.")
+_copy_numbers = count(1)
 
 
 class Slot:
@@ -97,13 +99,12 @@ class Autosave(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
-        self._slot = Slot(folder() / f"{uuid.uuid4().hex}{EXTENSION}")
-        self._copies = 0
+        self.slot = Slot(folder() / f"{uuid.uuid4().hex}{EXTENSION}")
         self._runner = Runner(self, patience=60)
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self._write_soon)
         workspace.edited.connect(self._schedule)
-        workspace.lesson_changed.connect(self._schedule)
+        workspace.revised.connect(self._schedule)
         workspace.saved.connect(self._write_soon)
 
     def recover(self, slot: Slot) -> None:
@@ -121,8 +122,7 @@ class Autosave(QObject):
                 refusal=True,
             )
             return
-        self._slot.discard()
-        self._slot = slot
+        self.take_over(slot)
         home = home or Home(RECOVERED)
         self._workspace.open(
             project,
@@ -132,6 +132,11 @@ class Autosave(QObject):
             fingerprint=home.fingerprint,
             unsaved=True,
         )
+
+    def take_over(self, slot: Slot) -> None:
+        """Go on with a copy that exists. It stays on disk until a newer one has replaced it."""
+        self.slot.discard()
+        self.slot = slot
 
     def write_now(self) -> None:
         """Returns when the copy is on disk, for the process may be about to end."""
@@ -143,7 +148,7 @@ class Autosave(QObject):
     def close(self) -> None:
         """The work has been saved, or given up."""
         self._due.stop()
-        self._slot.discard()
+        self.slot.discard()
 
     def _write_soon(self) -> None:
         write = self._writer()
@@ -152,9 +157,8 @@ class Autosave(QObject):
     def _writer(self) -> Callable[[], None]:
         """What stores the work as it is at this moment, on any thread."""
         self._due.stop()
-        self._copies += 1
-        slot = self._slot
-        number = self._copies
+        slot = self.slot
+        number = next(_copy_numbers)
         work = self._workspace.work
         if not self._workspace.modified:
             return lambda: slot.store(number, None)

@@ -141,16 +141,17 @@ class Opening(OpeningTables):
         self._read(path.name, read, show)
 
     def generate(self) -> None:
-        """Ask for a pattern, whose points replace the document's in one undo step."""
+        """Ask for a pattern, whose points come in one undo step, under the present settings."""
+        workspace = self._workspace
 
         def use(generated: Document, name: str) -> None:
-            def change(document: Document) -> Document:
-                settings = replace(document.settings, standardize=False, axes="columns", log=())
-                settings = replace(settings, class_weight=None, min_recall=None)
-                return replace(generated, settings=settings)
-
-            if self._workspace.edit(change, new_name=name):
-                self._workspace.fit_to_data()
+            settings = replace(workspace.document.settings, class_weight=None, min_recall=None)
+            settings = replace(settings, standardize=False, axes="columns", log=())
+            project = Project(replace(generated, settings=settings))
+            if workspace.is_adding_steps:
+                workspace.replace_points(project, None)
+            else:
+                workspace.open_with_undo(project, name)
 
         GeneratorDialog(self._window, self._workspace.theme, use).open()
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from svmgui.document.code.recipes import Source
+from svmgui.document.lessons.lesson import Lesson
 from svmgui.document.project import Project
 from svmgui.document.tables.importing import Import, read_import
 from svmgui.document.work.columns import (
@@ -69,7 +70,7 @@ class OpeningTables(QObject):
         def confirm(chosen: Import, rechosen: Rechosen, edited: bool) -> None:
             def adopt() -> None:
                 is_changed = edited or workspace.path or workspace.history.state is not state
-                if is_changed and not workspace.has_lesson:
+                if is_changed and not workspace.is_adding_steps:
                     self._replace(lambda: self._adopt(chosen, rechosen))
                 else:
                     self._adopt(chosen, rechosen)
@@ -163,18 +164,21 @@ class OpeningTables(QObject):
         self._saving.protect(action)
 
     def _replace_points(self, action: Callable[[], None]) -> None:
-        """While a lesson is being prepared, other points lose nothing, so nothing is asked."""
-        if self._workspace.preparing:
+        """Points that join a lesson lose nothing, so nothing is asked."""
+        if self._workspace.is_adding_steps:
             self.runner.cancel()
             action()
         else:
             self._replace(action)
 
     def _show_points(self, project: Project, name: str, source: Source | None = None) -> None:
-        if self._workspace.preparing:
-            self._workspace.replace_points(project, source)
+        workspace = self._workspace
+        if workspace.is_adding_steps:
+            workspace.replace_points(project, source)
         else:
-            self._workspace.open(project, name, source=source)
+            was_preparing = workspace.preparing
+            workspace.open(project, name, source=source)
+            workspace.prepare(was_preparing)
 
     def _use_table(self, reading: Import) -> None:
         self._replace_points(lambda: self._adopt(reading))
@@ -198,10 +202,12 @@ class OpeningTables(QObject):
         workspace = self._workspace
         if rechosen is None:
             self._show_points(project, name, source)
-        elif workspace.has_lesson:
+        elif workspace.is_adding_steps:
             workspace.replace_points(project, source, rechosen.test_tables)
         else:
             unsaved = document.settings != read.settings or not document.same_points(read)
+            unsaved = unsaved or workspace.lesson != Lesson()
+            project = project._replace(lesson=workspace.lesson)
             workspace.open(
                 project, name, source=source, unsaved=unsaved, test_tables=rechosen.test_tables
             )

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from svmgui.document.project import EXTENSION, project_text
+from svmgui.document.project import EXTENSION, handout_of, project_text
 from svmgui.formats.atomic import fingerprint, has_changed, refuse_to_overwrite, write_atomically
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import Workspace
@@ -34,16 +34,29 @@ class Saving(QObject):
 
     def save_as(self, then: Callable[[], object] = lambda: None, name: str = "") -> None:
         """Ask for a file, and suggest this name or else the work's own."""
+        name = name or Path(self._workspace.path or self._workspace.name).stem
+        self._choose(tr("Save the project"), name, lambda path: self.write(path.absolute(), then))
+
+    def hand_out(self) -> None:
+        """Ask for a file, and `hand_out_to` it."""
+        name = Path(self._workspace.path or self._workspace.name).stem
+        self._choose(tr("Hand out"), f"{name}-handout", self.hand_out_to)
+
+    def hand_out_to(self, path: Path) -> None:
+        """Write the copy that students play. The work and its own file stay as they are."""
         workspace = self._workspace
-        name = name or Path(workspace.path or workspace.name).stem
-        kinds = tr("svmgui projects (*{extension})", extension=EXTENSION)
-        choose_file(
-            self._window,
-            tr("Save the project"),
-            kinds,
-            lambda path: self.write(path.absolute(), then),
-            name + EXTENSION,
+        project = handout_of(workspace.lesson)
+        sources = (workspace.path, workspace.source and workspace.source.path)
+
+        def work(_: object) -> None:
+            for source in sources:
+                refuse_to_overwrite(path, source)
+            write_atomically(path, project_text(project))
+
+        done = tr(
+            "Wrote {name}, with no answers, notes or other cells of the rows.", name=path.name
         )
+        self.runner.run(work, lambda _: workspace.tell(done), self._report)
 
     def write(
         self,
@@ -79,9 +92,7 @@ class Saving(QObject):
             else:
                 self._ask_about_change(path, then)
 
-        self.runner.run(
-            work, finish, lambda reason: message(self._window, tr("Not saved"), reason).open()
-        )
+        self.runner.run(work, finish, self._report)
 
     def protect(self, action: Callable[[], object]) -> None:
         """Do something that drops the document, once its changes are saved or given up."""
@@ -100,6 +111,13 @@ class Saving(QObject):
             answers.Discard: action,
         }
         ask(self._window, tr("Unsaved changes"), text, follow)
+
+    def _choose(self, title: str, name: str, chosen: Callable[[Path], object]) -> None:
+        kinds = tr("svmgui projects (*{extension})", extension=EXTENSION)
+        choose_file(self._window, title, kinds, chosen, name + EXTENSION)
+
+    def _report(self, reason: str) -> None:
+        message(self._window, tr("Not saved"), reason).open()
 
     def _ask_about_change(self, path: Path, then: Callable[[], object]) -> None:
         answers = QMessageBox.StandardButton

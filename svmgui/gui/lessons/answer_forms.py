@@ -41,6 +41,7 @@ class Form(QWidget):
     changed = Signal()  # `answer` may be another
     submitted = Signal()
     advice = ""  # in English
+    is_on_canvas = False  # where it is free for other uses once the solution is shown
 
     def __init__(self, workspace: Workspace, screen: Screen, table: Table) -> None:
         super().__init__()
@@ -84,6 +85,7 @@ class LineForm(Form):
     """The user's own line on the canvas is the answer."""
 
     advice = LINE_ADVICE
+    is_on_canvas = True
 
     def _build(self) -> None:
         self._workspace.look_changed.connect(self.changed)
@@ -109,6 +111,7 @@ class SupportForm(Form):
     """The points that are lit on the canvas are the answer. Ticks do the same from the keyboard."""
 
     advice = later("Click each point that has α > 0. A second click takes it back.")
+    is_on_canvas = True
 
     def _build(self) -> None:
         self._rows = rows_in_play(self._prepared)

@@ -41,7 +41,8 @@ def update_step(workspace: Workspace) -> None:
     if reason := why_not_ask(step.question, screen):
         workspace.tell(reason, refusal=True)
         return
-    lesson = workspace.lesson.with_step(place, step._replace(screen=screen, answer=None))
+    step = step._replace(screen=screen, answer=None, unchecked=None)
+    lesson = workspace.lesson.with_step(place, step)
     workspace.change_lesson_and_screen(lesson, place, screen)
     workspace.tell(tr("Step {number} is updated.", number=place + 1))
 
@@ -87,8 +88,8 @@ def ask_question(workspace: Workspace, question: str | None) -> None:
     place, step = _in_front(workspace)
     if question != step.question:
         hidden = question is not None
-        step = step._replace(screen=_hiding(step.screen, hidden), question=question, answer=None)
-        lesson = workspace.lesson.with_step(place, step)
+        step = step._replace(screen=_hiding(step.screen, hidden), question=question)
+        lesson = workspace.lesson.with_step(place, step._replace(answer=None, unchecked=None))
         workspace.change_lesson_and_screen(lesson, place, _hiding(workspace.screen, hidden))
 
 

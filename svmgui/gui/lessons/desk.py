@@ -15,8 +15,8 @@ from svmgui.runtime.language import later, tr
 
 _ADVICE = later(
     "Arrange the window as your students should see it: the points, the settings, "
-    "the view and the tab. Then press Add step.\nA sample or a table that you open "
-    "meanwhile replaces only the points, and the steps stay."
+    "the view and the tab. Then press Add step.\nOnce there is a step, a sample or a table "
+    "that you open replaces only the points, and the steps stay."
 )
 
 

@@ -16,7 +16,7 @@ _MOST_OF_THE_WINDOW = 0.3  # a text that needs more than this scrolls
 
 
 class StepHeading(QWidget):
-    """In sight while a step is played in the window. The buttons never move."""
+    """In sight while a project with steps is played in the window. The buttons never move."""
 
     def __init__(self, workspace: Workspace, present: Callable[[], object]) -> None:
         super().__init__()
@@ -64,12 +64,15 @@ class StepHeading(QWidget):
         workspace = self._workspace
         place = workspace.place
         steps = workspace.lesson.steps
-        self.setVisible(place is not None and not (workspace.preparing or workspace.presenting))
+        self.setVisible(bool(steps) and not (workspace.preparing or workspace.presenting))
+        self.previous.setEnabled(bool(place))
+        self.next.setEnabled(place != len(steps) - 1)
+        for part in (self.restore, self._area):
+            part.setVisible(place is not None)
         if place is None:
+            self.count.setText(tr("Your own points"))
             return
         self.count.setText(tr("{number} of {count}", number=place + 1, count=len(steps)))
-        self.previous.setEnabled(place > 0)
-        self.next.setEnabled(place + 1 < len(steps))
         self.title.setText(steps[place].shown_title)
         self.text.setText(with_whole_formulas(steps[place].shown_text))
         self._fit_words()

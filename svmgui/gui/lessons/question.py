@@ -1,6 +1,6 @@
 """The panel in which a step's question is answered."""
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -35,6 +35,7 @@ class QuestionPanel(QWidget):
         self._step: Step | None = None  # the one that is shown
         self._judged: Answer | None = None  # what `verdict` is about
         self._submitted: Answer = ()  # what the form held when judging last began
+        self._kept: Answer = ()  # what the form held when it last agreed with the step
         self._is_right = False
         self._is_earned = False  # whether it was a right answer that revealed the solution
         self._posing = Runner(self)
@@ -61,6 +62,7 @@ class QuestionPanel(QWidget):
         self.setLayout(column(*parts, self.verdict, self.solution, None, margin=12, spacing=8))
         for part in (self.title, buttons):
             part.setHidden(workspace.printing)  # on paper, nobody can type or click
+        workspace.opened.connect(self._mute_form)
         workspace.staged.connect(self._pose)
         workspace.revised.connect(self._follow_step)
         workspace.lesson_changed.connect(self._follow_step)
@@ -82,9 +84,17 @@ class QuestionPanel(QWidget):
             self._pose()
         else:
             self._step = step
-            if step.answer != shown.answer and step.answer != self._judged:
+            if (step.answer, step.unchecked) != (shown.answer, shown.unchecked):
+                if step.question == "line" and step.answer is step.unchecked is None:
+                    self._kept = ()
+                    self._workspace.change_look(line=None)  # so that it starts afresh
                 self._take_up_answer()
             self._arrange()
+
+    def _mute_form(self) -> None:
+        """What another screen does to the form is no answer."""
+        if self.form:
+            self.form.blockSignals(True)
 
     def _pose(self) -> None:
         for runner in (self._posing, self._judging, self._solving):
@@ -128,30 +138,39 @@ class QuestionPanel(QWidget):
         self.setTabOrder(self.next, self.again)
         self.setTabOrder(self.again, self.reveal)
         self.advice.setText(tr(form.advice))
-        begun = self._workspace.unchecked_answer
-        if begun is None:
-            self._take_up_answer()
-        else:
-            form.show_answer(begun)
-            self._arrange()
+        self._take_up_answer()
         form.changed.connect(self._drop_stale_verdict)
         form.changed.connect(self._keep_unchecked)
         form.submitted.connect(self._check)
 
     def _take_up_answer(self) -> None:
         self._judging.cancel()
-        if self.form and self._step:
-            self.form.show_answer(self._step.answer or ())
-            self.form.draw_answer(None)
-            self._say("")
-            if self._step.answer is not None:
-                self._judge(self._step.answer)
+        form, step = self.form, self._step
+        if not (form and step):
+            return
+        with QSignalBlocker(form):
+            form.show_answer(step.unchecked or step.answer or ())
+            form.draw_answer(None)
+        self._kept = form.answer
+        self._say("")
+        if step.answer is not None and not step.unchecked:
+            self._judge(step.answer)
 
     def _keep_unchecked(self) -> None:
-        workspace, step = self._workspace, self._step
-        if self.form and step and step is workspace.step and workspace.look.hidden:
-            answer = self.form.answer
-            workspace.keep_unchecked(answer if any(answer) and answer != step.answer else None)
+        """All that is done in one form between two checks is one undo step."""
+        form, step = self.form, self._step
+        if form and step and form.answer != self._kept:
+            self._kept = answer = form.answer
+            if self._workspace.look.hidden or not form.is_on_canvas:
+                is_new = any(answer) and answer != step.answer
+                self._record(step.answer, answer if is_new else None, gesture=form)
+
+    def _record(self, answer: Answer | None, unchecked: Answer | None, gesture: object) -> None:
+        workspace = self._workspace
+        step, place = workspace.step, workspace.place
+        if step and place is not None and (step.answer, step.unchecked) != (answer, unchecked):
+            self._step = step = step._replace(answer=answer, unchecked=unchecked)
+            workspace.change_lesson(workspace.lesson.with_step(place, step), place, gesture)
 
     def _check(self) -> None:
         if not self.form:
@@ -176,11 +195,7 @@ class QuestionPanel(QWidget):
                 self._reveal()
             elif self._is_earned:
                 self._hide_solution()
-            workspace.keep_unchecked(None)
-            now = workspace.step
-            if now and workspace.place is not None and now.answer != answer:
-                lesson = workspace.lesson.with_step(workspace.place, now._replace(answer=answer))
-                workspace.change_lesson(lesson, workspace.place)
+            self._record(answer, None, gesture=None)
 
         self._judging.run(lambda watch: judge(step, answer, watch), receive, self._say)
 
@@ -243,7 +258,7 @@ class QuestionPanel(QWidget):
         self._arrange()
 
     def _note_alteration(self) -> None:
-        self.altered.setVisible(not self.check.isHidden() and self._is_altered())
+        self.altered.setVisible(self._is_altered())
 
     def _is_altered(self) -> bool:
         if self._step is None:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from svmgui.document.course import COURSE, Unit
+from svmgui.document.lessons.lesson import Lesson
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.basics import button, label
 from svmgui.runtime.language import tr
@@ -36,7 +37,6 @@ class Welcome(QWidget):
             part.setParent(self)
         self._lay_out()
         workspace.revised.connect(self._refresh)
-        workspace.preparing_changed.connect(self._refresh)
         workspace.presentation_changed.connect(self._refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -61,5 +61,5 @@ class Welcome(QWidget):
     def _refresh(self) -> None:
         """It outlasts an edit, or the plot would jump under the pointer."""
         workspace = self._workspace
-        is_busy = workspace.has_lesson or workspace.presenting
+        is_busy = workspace.lesson != Lesson() or workspace.preparing or workspace.presenting
         self.setVisible(workspace.origin is self._origin and not is_busy)

@@ -68,7 +68,7 @@ class Slide(QWidget):
         self.setStyleSheet(style_sheet(LIGHT))
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setFixedSize(_PAGE)
-        lesson = lesson._replace(steps=tuple(map(_unanswered, lesson.steps)))
+        lesson = lesson._replace(steps=tuple(map(Step.unanswered, lesson.steps)))
         workspace.open(project_at(lesson, 0), "")
         frame.present(True)
         self.show()
@@ -107,13 +107,6 @@ class Slide(QWidget):
             calm_rounds = calm_rounds + 1 if is_idle(self) else 0
             if not calm_rounds:
                 time.sleep(0.002)
-
-
-def _unanswered(step: Step) -> Step:
-    if not step.question:
-        return step
-    look = step.screen.look._replace(hidden=True, line=None)
-    return step._replace(answer=None, screen=step.screen._replace(look=look))
 
 
 def _fit_rows(table: QTableView) -> str:

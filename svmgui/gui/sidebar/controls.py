@@ -83,6 +83,7 @@ class Controls(QWidget):
         )
         self._shown: object = None
         workspace.edited.connect(self._refresh)
+        workspace.preparing_changed.connect(self._refresh)
         workspace.revised.connect(self._offer_strategies)
 
     def _input(self, name: str, slider: Slider) -> NumberInput:
@@ -95,7 +96,7 @@ class Controls(QWidget):
         document = self._workspace.document
         settings = document.settings
         classes = max(int((document.counts > 0).sum()), 2)
-        self.setEnabled(document.model is None)
+        self.setEnabled(self._workspace.editable)
         if self._shown == (settings, classes):
             return
         self._shown = (settings, classes)
@@ -204,7 +205,7 @@ class MoreControls(QWidget):
 
     def _refresh(self) -> None:
         settings: Settings = self._workspace.document.settings
-        self.setEnabled(self._workspace.document.model is None)
+        self.setEnabled(self._workspace.editable)
         self.logs.setVisible(self._workspace.document.plane is None)  # or they are under Axes
         is_many = self._workspace.has_many_classes
         if self._shown == (settings, self._class_name(), is_many):

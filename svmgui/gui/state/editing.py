@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 
 from svmgui.document.document import Document
 from svmgui.document.layers import is_solution_hidden, line_in_use
-from svmgui.document.lessons.lesson import Lesson
 from svmgui.document.look import OwnLine
 from svmgui.document.tables.unlabelled import without_unlabelled
 from svmgui.document.work.history import History, State
@@ -56,8 +55,18 @@ class Editing(Viewing):
 
     @property
     def editable(self) -> bool:
-        """An opened model is not."""
-        return self.document.model is None
+        """Whether the points and the settings can be changed."""
+        return not self.why_fixed
+
+    @property
+    def why_fixed(self) -> str:
+        """The reason that the points and the settings cannot be changed, if there is one."""
+        state = self.history.state
+        if state.document.model:
+            return tr("An opened model has no training data, so it cannot be changed.")
+        if state.place is not None and state.lesson.steps[state.place].question:
+            return "" if self.preparing else tr("A question's points and settings are fixed.")
+        return ""
 
     @property
     def own_line(self) -> OwnLine | None:
@@ -77,56 +86,37 @@ class Editing(Viewing):
             return len(document.model.classes) > 2
         return int(np.count_nonzero(document.counts)) > 2
 
-    @property
-    def has_lesson(self) -> bool:
-        """Whether there are steps or notes, or steps are about to be made."""
-        return self.preparing or self.history.state.lesson != Lesson()
-
     def edit(
         self,
         change: Callable[[Document], Document],
         gesture: object = None,
         *,
-        new_name: str = "",
         test_table: "Import | None" = None,
         also_of_model: bool = False,
     ) -> bool:
         """Apply a change as one undo step, or tell the user why not.
 
-        With a `new_name` the result is other work, which has no file, table or caption;
-        but a lesson goes on, with other points.
         `test_table` is where the test points that the change adds were read.
         `also_of_model` is for a change that needs no training data.
         """
         state = self.history.state
         before = state.document
-        origin = state.origin
         test_tables = state.test_tables
         try:
             if not (self.editable or also_of_model):
-                raise SvmguiError(
-                    tr("An opened model has no training data, so it cannot be changed.")
-                )
+                raise SvmguiError(self.why_fixed)
             after = change(before)
         except SvmguiError as error:
             self.tell(str(error), refusal=True)
             return False
         if after is before:
             return True
-        if new_name:
-            origin = Origin(origin.work if self.has_lesson else Work(new_name, saved=None), after)
         if test_table:
             test_tables = (*test_tables, test_table)
         test_tables = test_tables if after.test.any() else ()
-        is_draft = state.is_draft or (self.preparing and not self.presenting)
-        self.history.push(
-            state._replace(
-                document=after, origin=origin, test_tables=test_tables, is_draft=is_draft
-            ),
-            gesture,
-        )
+        self.history.push(state._replace(document=after, test_tables=test_tables), gesture)
         self._follow(before)
-        narrowed = not new_name and len(after.feature_names) < len(before.feature_names)
+        narrowed = len(after.feature_names) < len(before.feature_names)
         if narrowed or (gesture is not None and gesture is self._narrowing):
             self._narrowing = gesture
             self.tell(tr(_PAIR_KEPT))

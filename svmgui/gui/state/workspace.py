@@ -5,15 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 
 from svmgui.document.code.recipes import Source
 from svmgui.document.lessons.lesson import Lesson, Step
-from svmgui.document.project import Project, project_at
-from svmgui.document.screen import Screen
+from svmgui.document.look import Look
+from svmgui.document.project import Project
+from svmgui.document.screen import Panels, Screen
 from svmgui.document.work.history import History, State
 from svmgui.document.work.origin import Origin, Work
-from svmgui.document.work.unsaved import has_loose_changes, is_in_a_step, is_modified
+from svmgui.document.work.unsaved import is_in_a_step, is_modified, own_after_leaving
 from svmgui.gui.state.editing import Editing
 from svmgui.gui.state.own_texts import NEW_LESSON, translated_if_own
 from svmgui.gui.state.viewing import NO_ROWS
@@ -39,13 +40,10 @@ class Workspace(Editing):
     lesson_changed = Signal()  # its steps, answers or notes, or the step that is in front
     staged = Signal()  # a step has been put on screen, or put back
     step_added = Signal()
-    answer_begun = Signal()  # `unchecked_answer` is another
+    answer_begun = Signal()
+    unchecked_answer = None  # putting a step back leaves its answer, so none is a reason to
     preparing_changed = Signal()
     classified_wanted = Signal()  # the user asks to save the classified rows
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.unchecked: dict[Step, tuple[str, ...] | None] = {}
 
     @property
     def origin(self) -> Origin:
@@ -107,9 +105,9 @@ class Workspace(Editing):
         return self.step is not None and self.step.question is not None
 
     @property
-    def unchecked_answer(self) -> tuple[str, ...] | None:
-        """What has been begun for the step in front. It is not saved."""
-        return self.unchecked.get(self.step) if self.step else None
+    def is_adding_steps(self) -> bool:
+        """Whether other points join the lesson, in place of beginning other work."""
+        return self.preparing and bool(self.lesson.steps)
 
     @property
     def presents_probe(self) -> bool:
@@ -124,7 +122,7 @@ class Workspace(Editing):
     @property
     def doubts_clicks(self) -> bool:
         """Whether a single click may well be a stray one, and so adds no point."""
-        return self.presenting or (self.is_asking and not self.preparing)
+        return self.presenting
 
     @property
     def is_picking(self) -> bool:
@@ -145,13 +143,15 @@ class Workspace(Editing):
     @property
     def project(self) -> Project:
         """All the work, as it is at this moment."""
-        return Project(*self.screen, self._lasting_caption, self.lesson, self.place)
+        caption = self._lasting_caption
+        return Project(*self.screen, caption, self.lesson, self.place, self.work.is_handout)
 
     @property
     def project_to_save(self) -> Project:
-        """A lesson that is being prepared opens at its first step, if that loses nothing."""
-        if self.preparing and is_in_a_step(self.history.state):
-            return project_at(self.lesson, 0)
+        """A step that is on screen does not take the place of the user's own points."""
+        if self.lesson.own and is_in_a_step(self.document, self.lesson):
+            first, *others = self.lesson.own
+            return Project(*first, lesson=self.lesson._replace(own=tuple(others)))
         return self.project
 
     @property
@@ -184,28 +184,40 @@ class Workspace(Editing):
         A `remark` is a text that `later` has marked.
         """
         self.remaking.cancel()
-        self.unchecked = {}
         document = project.document
         work = Work(name, None if unsaved else document, project.lesson, path, fingerprint, remark)
+        work.is_handout = project.is_handout
         origin = Origin(work, document, project.caption, source)
+        screen = self._screen_of(project, ends_lesson=self.step is not None)
         self.prepare(False)  # first: those who hear of it must find the old work whole
         self.history = History(State(document, origin, test_tables, project.lesson, project.place))
-        self._show(self._screen_of(project))
+        self._show(screen)
+
+    def open_with_undo(self, project: Project, name: str) -> None:
+        """As `open`, for points that are saved nowhere. Undo brings back the earlier work."""
+        state = State(project.document, Origin(Work(name, saved=None), project.document))
+        self._stage(state, self._screen_of(project, ends_lesson=self.step is not None))
 
     def replace_points(
         self, project: Project, source: Source | None, test_tables: tuple["Import", ...] = ()
     ) -> None:
-        """As `open`, but in one undo step that keeps the lesson and the project's file."""
+        """Other points for the lesson that is being prepared, in one undo step."""
         document = project.document
         origin = Origin(self.work, document, project.caption, source, self.origin.classified_table)
-        state = State(document, origin, test_tables, self.lesson, self.place, is_draft=True)
-        self._stage(state, self._screen_of(project))
+        state = State(document, origin, test_tables, self.lesson, self.place)
+        self._leave_for(state, self._screen_of(project, ends_lesson=False))
 
     def prepare(self, preparing: bool) -> None:
-        """Begin or end preparing a lesson. Meanwhile edits are work, and other data joins it."""
-        if preparing != self.preparing:
-            self.preparing = preparing
-            self.preparing_changed.emit()
+        """Begin or end preparing a lesson. A handout that is prepared becomes the user's own."""
+        if preparing == self.preparing:
+            return
+        self.preparing = preparing
+        if preparing:
+            self.work.is_handout = False
+        elif self.step and self.is_asking and self.document is not self.step.screen.document:
+            self.restore_step()  # from now on it is fixed, and must be what the question is about
+        self.preparing_changed.emit()
+        self.revised.emit()
 
     def go_to_step(self, place: int, lesson: Lesson | None = None) -> None:
         """Put a step on screen as it was prepared. Undo brings back what was there.
@@ -214,13 +226,12 @@ class Workspace(Editing):
         """
         lesson = lesson or self.lesson
         screen = lesson.steps[place].screen
-        origin = self.origin
-        if not screen.document.same_points(origin.first):
-            origin = replace(origin, first=screen.document, caption="", source=None)
-        had_changes = has_loose_changes(self.history.state)
-        self._stage(State(screen.document, origin, (), lesson, place), screen)
-        if had_changes:
-            self.tell(tr("Your last changes were in no step. Undo brings them back."))
+        self._leave_for(State(screen.document, self._origin_of(screen), (), lesson, place), screen)
+
+    def bring_back(self, index: int) -> None:
+        """Put one of the lesson's `own` on screen, with no step in front."""
+        screen = self.lesson.own[index]
+        self._leave_for(State(screen.document, self._origin_of(screen), (), self.lesson), screen)
 
     def turn_step(self, by: int) -> None:
         """Go to the next step (1) or the one before (-1), if there is one."""
@@ -231,12 +242,6 @@ class Workspace(Editing):
     def restore_step(self) -> None:
         """Put the step in front back as it was prepared."""
         self.turn_step(0)
-
-    def keep_unchecked(self, answer: tuple[str, ...] | None) -> None:
-        """For the step in front, so that a look at another loses nothing. None forgets it."""
-        if self.step and answer != self.unchecked_answer:
-            self.unchecked[self.step] = answer
-            self.answer_begun.emit()
 
     def change_lesson(self, lesson: Lesson, place: int | None, gesture: object = None) -> None:
         """One undo step, which leaves the screen as it is. `place` is of the step in front."""
@@ -258,14 +263,13 @@ class Workspace(Editing):
 
     def _travel(self, move: Callable[[], None]) -> None:
         self.remaking.cancel()
-        self.history.note_screen(self.screen, self.unchecked_answer)
+        self.history.note_screen(self.screen)
         before = self.history.state
         step = self.step
         move()
         after = self.history.state
         if after.staging is not before.staging:
             assert after.left_as is not None
-            self.keep_unchecked(after.left_answer)
             self._show(after.left_as._replace(document=after.document))
             return
         self._follow(before.document)
@@ -275,20 +279,33 @@ class Workspace(Editing):
                 self.change_look(hidden=self.step.screen.look.hidden)
             self.lesson_changed.emit()
 
-    def _screen_of(self, project: Project) -> Screen:
-        """What a project does not say stays as it is, unless it was about the last document."""
-        look = project.look or self.look._replace(
+    def _origin_of(self, screen: Screen) -> Origin:
+        if screen.document.same_points(self.origin.first):
+            return self.origin
+        return replace(self.origin, first=screen.document, caption="", source=None)
+
+    def _leave_for(self, state: State, screen: Screen) -> None:
+        """Go to other points of the same work. The user's own, if they are on screen, are kept."""
+        own = own_after_leaving(self.history.state, self.screen)
+        has_kept = len(own) > len(self.lesson.own)
+        own = tuple(each for each in own if each is not screen)
+        self._stage(state._replace(lesson=state.lesson._replace(own=own)), screen)
+        if has_kept and not self.presenting:
+            self.tell(tr("What you had on screen is kept under Lesson → Your own points."))
+
+    def _screen_of(self, project: Project, *, ends_lesson: bool) -> Screen:
+        """What a project does not say stays, unless it belonged to the last document or a step."""
+        look, panels = (Look(), Panels()) if ends_lesson else (self.look, self.panels)
+        look = project.look or look._replace(
             focus=None, machine=None, line=None, hidden=False, numbered=False
         )
-        panels = project.panels or self.panels._replace(frame=None, source=None)
+        panels = project.panels or panels._replace(frame=None, source=None)
         return Screen(project.document, look, project.box, project.probe, panels)
 
     def _stage(self, state: State, screen: Screen) -> None:
         """Replace the whole screen, in one undo step."""
         self.remaking.cancel()
-        self.history.note_screen(self.screen, self.unchecked_answer)
-        if state.place == self.place:  # the step is put back
-            self.keep_unchecked(None)
+        self.history.note_screen(self.screen)
         self.history.push(state._replace(staging=object()))
         self._show(screen)
 

@@ -54,7 +54,7 @@ class Tabs(QTabWidget):
         super().__init__()
         self._results = results
         self._load_test_set = load_test_set
-        self._panels: dict[str, QWidget] = {}
+        self.panels: dict[str, QWidget] = {}  # those that have been built
         self.tabBar().setAccessibleName(tr("Panels"))
         self.setUsesScrollButtons(False)
         for tab in TABS.values():
@@ -98,14 +98,17 @@ class Tabs(QTabWidget):
         self.setCurrentIndex(list(TABS).index(name))
 
     def current_panel(self) -> QWidget:
-        """The panel in front, which is imported and built if this is its first showing."""
-        name = self.picked
-        if name not in self._panels:
+        """The panel in front."""
+        return self.panel(self.picked)
+
+    def panel(self, name: str) -> QWidget:
+        """The panel of the tab with this id, which is imported and built when first asked for."""
+        if name not in self.panels:
             tab = TABS[name]
             kind = getattr(import_module(f"svmgui.gui.tabs.{name}"), tab.panel)
             more = [self._load_test_set] if tab.loads_test_sets else []
-            self._panels[name] = kind(self._results, *more)
-            page = self.currentWidget()
+            self.panels[name] = kind(self._results, *more)
+            page = self.widget(list(TABS).index(name))
             assert isinstance(page, QScrollArea)
-            page.setWidget(self._panels[name])
-        return self._panels[name]
+            page.setWidget(self.panels[name])
+        return self.panels[name]

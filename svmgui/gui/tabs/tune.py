@@ -1,7 +1,7 @@
 """The Tune tab: a cross-validated score over C and the kernel's main parameter."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -43,6 +43,14 @@ _GOALS = {
     "auc": later("ROC area"),
     "log-loss": later("Log loss"),
 }
+
+
+class Search(NamedTuple):
+    """What the user tunes for, and the map that was found for a document, if there is one."""
+
+    goal: str | None
+    grid: Tuning | None = None
+    document: Document | None = None
 
 
 class TunePanel(Panel):
@@ -93,6 +101,19 @@ class TunePanel(Panel):
         leave_out(self.workspace, choosing, self._advice)
         self.map.pointed.connect(self._preview)
         self.map.picked.connect(self._adopt)
+
+    @property
+    def last_search(self) -> Search:
+        """A search that is still under way has no map yet."""
+        if self._filling.isActive():
+            return Search(self.goal.value)
+        return Search(self.goal.value, self.grid, self._searched)
+
+    def take_up(self, last: Search) -> None:
+        """Go on from another panel's search."""
+        self.goal.show_value(last.goal)
+        self.grid, self._searched = last.grid, last.document
+        self._draw()
 
     def clear(self, reason: str) -> None:
         """Adopting a cell changes only what the grid varies, so the grid then stands."""

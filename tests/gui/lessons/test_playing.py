@@ -44,7 +44,12 @@ def test_the_heading_shows_the_step_as_text(user, file):
     assert not heading.isVisible()
 
 
-def test_playing_is_not_work(user, file):
+def test_playing_a_handout_is_not_work(user, file):
+    user.keys("Ctrl+Shift+H")
+    user.name_file(handout := file.with_stem("handout"))
+    user.wait()
+    written = handout.read_bytes()
+    user.drop(handout)
     user.drag((3, 3), (3, 2))
     user.workspace.change_settings(C=0.5)
     assert user.document.X[1].tolist() != [3, 3]
@@ -53,7 +58,7 @@ def test_playing_is_not_work(user, file):
     assert (user.document.X[1].tolist(), user.document.settings.C) == ([3, 3], float("inf"))
     user.drag((3, 3), (3, 2))
     assert user.window.close()
-    assert file.read_bytes() == STORED.read_bytes()
+    assert handout.read_bytes() == written
 
 
 def test_the_keys_work_wherever_the_focus_is(user, file):

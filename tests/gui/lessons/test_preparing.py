@@ -62,8 +62,8 @@ def test_a_lesson_is_prepared_saved_reopened_and_presented(user, tmp_path):
     assert (titles(user), first.text) == (["votes", "the dag", "your turn"], "a brave max, 1 by 1.")
     assert first.controls == second.controls == ("strategy",)
     assert (third.question, third.screen.panels.shown) == ("class", False)
-    assert workspace.place == 0
-    user.keys("F5")
+    assert workspace.place == 2
+    user.keys("PgUp", "PgUp", "F5", on=user.canvas)
     assert (workspace.presenting, user.model.settings.strategy) == (True, "vote")
     user.keys("PgDown")
     assert user.model.settings.strategy == "dag"
@@ -141,17 +141,13 @@ def test_other_points_join_the_lesson_and_are_work_until_they_are_in_a_step(user
         assert user.document.same_points(before.document)
         assert (workspace.box, workspace.modified) == (before.box, False)
 
-    user.keys("F5")
-    workspace.change_settings(C=3)
-    user.keys("F5")
-    assert not workspace.modified
-    user.keys("R")
     workspace.change_settings(C=4)
     user.press(desk.done)
     user.keys("Ctrl+N")
     assert "Save the changes" in user.answer(QMessageBox.StandardButton.Cancel)
     user.keys("R")
-    assert "in no step" in user.banner.text.text()
+    assert "Your own points" in user.banner.text.text()
+    assert workspace.modified
 
 
 def test_changes_that_are_in_no_step_are_saved_however_often_it_is_reopened(user, tmp_path):

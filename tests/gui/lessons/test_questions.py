@@ -152,7 +152,9 @@ def test_coming_back_shows_the_answer_and_its_verdict(user, place):
 
 
 @pytest.mark.parametrize("place", [0, 1, 2, 8])
-def test_an_unchecked_answer_outlasts_a_look_at_another_step_but_not_putting_back(user, place):
+def test_an_unchecked_answer_outlasts_a_look_at_another_step_and_only_undo_takes_it_back(
+    user, place
+):
     panel = at_step(user, place)
     blank = panel.form.answer
     match user.workspace.step.question:
@@ -174,8 +176,11 @@ def test_an_unchecked_answer_outlasts_a_look_at_another_step_but_not_putting_bac
     assert not panel.verdict.isVisible()
     user.keys("R", on=user.canvas)
     user.wait()
-    assert panel.form.answer == blank
-    user.keys("Ctrl+Z", on=user.canvas)
+    assert panel.form.answer == begun
+    user.keys(*["Ctrl+Z"] * 4, on=user.canvas)
+    user.wait()
+    assert (panel.form.answer, user.workspace.modified) == (blank, False)
+    user.keys("Ctrl+Y", on=user.canvas)
     user.wait()
     assert panel.form.answer == begun
 
@@ -223,6 +228,8 @@ def test_what_cannot_be_read_is_no_answer_and_undo_takes_one_back(user):
 
 def test_the_verdict_is_of_the_step_as_it_was_prepared(user):
     panel = at_step(user, 1)
+    user.workspace.prepare(True)
+    user.wait()
     user.drag((3, 3), (3, 4))
     assert panel.altered.isVisible()
     assert give(user, ["-1", "2", "-2"]).startswith("Right")
