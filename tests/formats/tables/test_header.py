@@ -32,7 +32,7 @@ def workbook(text):
     "content",
     [
         SPECTRA.encode(),
-        f"Spectra\n\n{SPECTRA}".encode(),
+        f"Spectra,,,\n,,,\n{SPECTRA}".encode(),
         SPECTRA.replace(",", ";").replace(".", ",").encode(),
         SPECTRA.replace("A", "0").replace("B", "1").encode(),
         SPECTRA.replace("1104\n", "1104\n---,---,---,---\n").replace(",", " | ").encode(),
@@ -53,6 +53,10 @@ def test_a_header_of_numbers_may_lie_among_the_values(names):
     frame = pd.DataFrame(values, columns=names).assign(coffee=["p", "q"] * 10)
     points = read_points(frame.to_csv(index=False).encode(), features="all")
     assert np.array_equal(points.X, values)
+
+
+def test_wavelengths_may_have_thousands_separators():
+    assert len(read_points(f'variety,"1,100","1,102","1,104"\n{BODY}'.encode()).X) == 6
 
 
 def test_an_ordinary_first_row_is_data_and_a_lone_class_is_named():
@@ -94,3 +98,8 @@ def test_a_first_row_of_the_models_names_is_a_header(first, names, rows):
     content = f"{first}\n5,7\n3,4\n".encode()
     assert read_table(content, expected=names).row_count == rows
     assert read_table(content, expected=names, header=False).row_count == 3
+
+
+def test_a_stated_header_may_hold_just_one_number():
+    points = read_points(f"variety,1100,ratio,mass\n{BODY}".encode(), header=True)
+    assert (points.columns, len(points.X)) == (("1100", "ratio", "variety"), 6)

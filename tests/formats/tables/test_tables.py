@@ -389,7 +389,7 @@ def test_a_test_set_is_matched_by_name_or_else_shown_first():
 @pytest.mark.parametrize("mark", ["#", "%"])
 def test_ids_may_all_start_like_a_comment(saved, mark, separator):
     text = "sample," + HEADER + rows(mark + "{n},{},{},{}")
-    assert_leaves(read_points(saved("# by hand\n" + text.replace(",", separator))))
+    assert_leaves(read_points(saved("Leaves\n# by hand\n" + text.replace(",", separator))))
 
 
 def test_rows_that_are_all_comments_are_refused_as_such(saved):

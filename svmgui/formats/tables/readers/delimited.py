@@ -30,7 +30,12 @@ def read_delimited(text: str, check: Check, least: int, header: bool | None) -> 
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
     separators = hint[1] if hint else _SEPARATORS
-    splitter = _orange_splitter(text) or _find_splitter(_telling_lines(text), separators, least)
+    splitter = (
+        _orange_splitter(text)
+        or _find_splitter(first_lines(text), separators, least)
+        or _find_splitter(text[:CHUNK].split("\n"), separators, least)  # The ID #1 is no comment.
+        or Splitter(separators[0])
+    )
     if splitter.separator == "|":
         text = _MARKDOWN_CELL.sub(r"\2", text)
     top = top_rows(row for chunk in chunks(text) for row in splitter.rows(*chunk))
@@ -59,16 +64,7 @@ def _spaced_names(text: str, line: int, cells: list[str], data: list[str]) -> li
     return names if len(names) == len(data) else cells
 
 
-def _telling_lines(text: str) -> list[str]:
-    """Comments would mislead, unless the rows themselves start like comments, as the ID #1 does."""
-    lines = first_lines(text)
-    if len(lines) > 1:
-        return lines
-    top = text[:CHUNK].split("\n")
-    return lines + [line for line in top if re.match(r"[#%]\w", line)] or top
-
-
-def _find_splitter(lines: list[str], separators: str, least: int) -> Splitter:
+def _find_splitter(lines: list[str], separators: str, least: int) -> Splitter | None:
     """The first separator that gives rows of numbers about as often as any other does."""
     samples: dict[str, list[list[str]]] = {}
     lines = lines[:30] + lines[30 :: len(lines) // 30 + 1]
@@ -84,6 +80,8 @@ def _find_splitter(lines: list[str], separators: str, least: int) -> Splitter:
         key: sum(has_numbers(cells, least) for cells in rows_without_units(rows))
         for key, rows in samples.items()
     }
+    if not any(scores.values()):
+        return None
     best = next(key for key, score in scores.items() if score >= 0.8 * max(scores.values()))
     with_commas = [[cell for cell in cells if "," in cell] for cells in samples.get(" ", [])]
     if best == "," and 2 * sum(map(has_numbers, with_commas)) > scores[","]:

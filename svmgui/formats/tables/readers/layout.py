@@ -86,11 +86,9 @@ def find_layout(top: list[Row], separator: str, least: int, header: bool | None)
         layout.grid = Grid([""] * len(layout.grid.names), separator=separator)
         layout.first_line = layout.header_line
     elif header is not False and not layout.header_line:
-        body = (row for row in top if row[0] >= layout.first_line)
-        (line, first), *rest = (row for row in body if not layout.is_comment(row[1]))
-        below = [
-            cells for _, cells in rest if len(cells) == len(first) and has_numbers(cells, least)
-        ]
+        body = [row for row in top if row[0] >= layout.first_line and not layout.is_comment(row[1])]
+        (line, first), *rest = [row for row in body if has_numbers(row[1], 1)] or body
+        below = [cells for _, cells in rest if len(cells) == len(first)]
         is_doubtful = header is None and _has_a_class_of_its_own(first, below)
         if header or (is_doubtful and _is_a_scale(first, below)):
             layout = _layout_of(top, separator, least, names_line=line)
@@ -114,7 +112,7 @@ def _is_a_scale(first: list[str], below: list[list[str]]) -> bool:
     places = [index for index, cell in enumerate(first) if is_number(cell)][:200]
 
     def numbers(cells: list[str]) -> list[float]:
-        return [min(readings(cells[index]).values(), default=math.nan) for index in places]
+        return [max(readings(cells[index]).values(), default=math.nan) for index in places]
 
     def is_in_order(values: list[float]) -> bool:
         return all(a < b for a, b in pairwise(values)) or all(a > b for a, b in pairwise(values))

@@ -145,7 +145,9 @@ class Chooser(Dialog):
     def _show_rivals(self, rivals: tuple[int, ...]) -> None:
         """The other columns that could be the class. The tip names them all."""
         names = [self._reading.table.names[index] for index in rivals]
-        text = tr("This is a guess. The class could also be {names}.", names=listed(names, 3))
+        text = tr(
+            "This is a guess. Other columns could be the class: {names}", names=listed(names, 3)
+        )
         self.label_doubt.setText(text)
         self.label_doubt.setToolTip(f"<p>{escape(listed(names, len(names)))}</p>")
         self.label_doubt.setVisible(bool(rivals))
