@@ -16,7 +16,7 @@ from svmgui.document.project import parse_stored
 from svmgui.runtime import errand
 
 DRIVER = """
-import os, signal
+import faulthandler, os, signal, time
 from pathlib import Path
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -30,6 +30,12 @@ def speak_chinese(window):
     switch_language("zh")
     while window.workspace is old:
         QTest.qWait(5)
+
+def wait_for_probabilities(window):
+    faulthandler.dump_traceback_later(120, exit=True)
+    while not (fit := window.results.current) or fit.model.platt is None:
+        QTest.qWait(20)
+        time.sleep(0.02)  # qWait keeps Python's lock from the worker
 
 def act(window):
     canvas = window.stage.canvas
@@ -73,6 +79,13 @@ def test_the_points_come_back_as_they_were_left(clicking, own_home, y):
     assert points.columns == ("x", "y", "class")
     assert host_state() == before
     assert not list(own_home.rglob("*.svmgui"))
+
+
+def test_the_window_fits_the_points_and_calibrates(clicking, monkeypatch):
+    monkeypatch.delenv("SVMGUI_COMPILE")
+    clicking("wait_for_probabilities(window); window.close()")
+    X = np.random.default_rng(0).normal(size=(40, 4))
+    assert (show(X, X[:, 0] > 0).X[:40] == X).all()
 
 
 def test_the_points_come_back_after_a_change_of_language(clicking, own_home):

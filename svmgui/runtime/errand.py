@@ -7,13 +7,15 @@ program asks of Qt is done elsewhere, and that program stays as it was.
 import os
 import pickle
 import subprocess
-import sys
+import threading
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from queue import SimpleQueue
+from typing import IO, Any, NamedTuple
 
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import current_language, tr, use_language
-from svmgui.runtime.processes import start_module
+from svmgui.runtime.processes import parent_pipes, start_module
 from svmgui.runtime.watch import Cancelled, Watch
 
 _CALLED_OFF = b"x"
@@ -36,15 +38,16 @@ def ask(module: str, request: object, what: str, watch: Watch | None = None) -> 
     process = start_module(module)
     assert process.stdin and process.stdout
     answers = []
-    with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError), process:
+    with suppress(BrokenPipeError), process:
         try:
             pickle.dump((current_language(), request), process.stdin)
             process.stdin.flush()
-            while isinstance(message := pickle.load(process.stdout), _Report):
-                if watch:
+            for message in _messages(process.stdout):
+                if not isinstance(message, _Report):
+                    answers.append(message)
+                elif watch:
                     watch.stage, watch.fraction = message
                     watch.check()
-            answers.append(message)
         except Cancelled:
             process.kill()
             raise
@@ -65,17 +68,37 @@ def ask(module: str, request: object, what: str, watch: Watch | None = None) -> 
     return result
 
 
+def _messages(pipe: IO[bytes]) -> Iterator[Any]:
+    """Another thread reads them, since on Windows no interrupt ends a wait for a pipe."""
+    messages: SimpleQueue[Any] = SimpleQueue()
+
+    def read() -> None:
+        with suppress(EOFError, ValueError, pickle.UnpicklingError):  # the pipe ended or closed
+            while True:
+                messages.put(message := pickle.load(pipe))
+                if not isinstance(message, _Report):
+                    return
+
+    reader = threading.Thread(target=read, daemon=True)
+    reader.start()
+    while reader.is_alive() or not messages.empty():
+        reader.join(0.05)
+        while not messages.empty():
+            yield messages.get()
+
+
 def _call_off(process: subprocess.Popen[bytes]) -> None:
-    try:
-        process.communicate(_CALLED_OFF, _GRACE_SECONDS)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        process.wait()
+    assert process.stdin
+    with suppress(OSError, subprocess.TimeoutExpired):
+        os.write(process.stdin.fileno(), _CALLED_OFF)
+        process.wait(_GRACE_SECONDS)
+    process.kill()
+    process.wait()
 
 
 def request() -> Any:
     """In the other process: what it was asked. From here on it speaks the caller's language."""
-    language, asked = pickle.load(sys.stdin.buffer)
+    language, asked = pickle.load(parent_pipes().incoming)
     use_language(language)
     return asked
 
@@ -89,8 +112,9 @@ def report(stage: str, fraction: float) -> None:
 
 
 def _send(message: object) -> None:
-    sys.stdout.buffer.write(pickle.dumps(message))
-    sys.stdout.buffer.flush()
+    pipe = parent_pipes().outgoing
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
 
 
 def answer(result: object) -> None:
@@ -101,4 +125,4 @@ def answer(result: object) -> None:
 
 def wait_for_caller() -> bool:
     """In the other process: True once the caller calls the errand off, and False if it dies."""
-    return sys.stdin.buffer.read(1) == _CALLED_OFF
+    return parent_pipes().incoming.read(1) == _CALLED_OFF

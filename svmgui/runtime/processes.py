@@ -3,21 +3,51 @@
 import os
 import subprocess
 import sys
+from functools import cache
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
-_QUIET_ON_WINDOWS = 0x08004000  # no console, and a low priority
+_NO_CONSOLE, _LOW_PRIORITY = 0x08000000, 0x00004000  # on Windows
 
 
-def start_module(module: str, *, quiet: bool = False) -> subprocess.Popen[bytes]:
+def start_module(
+    module: str, *, quiet: bool = False, yielding: bool = False
+) -> subprocess.Popen[bytes]:
     """It imports from where this process does, and has pipes for its input and its output.
 
-    A `quiet` one works in the background, and its errors are not shown.
+    The errors of a `quiet` process are not shown. A `yielding` process has a low priority.
     """
-    return subprocess.Popen(
+    flags = quiet * _NO_CONSOLE | yielding * _LOW_PRIORITY
+    process = subprocess.Popen(
         [sys.executable, "-P", "-m", module],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL if quiet else None,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
         process_group=0,  # Ctrl+C is for the caller
-        creationflags=_QUIET_ON_WINDOWS if quiet and sys.platform == "win32" else 0,
+        creationflags=flags if sys.platform == "win32" else 0,
     )
+    if yielding and sys.platform != "win32":
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + 10)
+    return process
+
+
+class Pipes(NamedTuple):
+    """The two ways between a process and the parent that started it."""
+
+    incoming: BinaryIO
+    outgoing: BinaryIO
+
+
+@cache
+def parent_pipes() -> Pipes:
+    """In the started process: its pipes, which from now on are not its standard streams.
+
+    On Windows, loading a library waits for any read of the standard input to end. And a stray
+    print must not spoil an answer.
+    """
+    pipes = Pipes(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    with Path(os.devnull).open("r+b") as nothing:
+        os.dup2(nothing.fileno(), 0)
+        os.dup2(nothing.fileno(), 1)
+    return pipes
