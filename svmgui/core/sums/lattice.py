@@ -8,7 +8,7 @@ import numpy as np
 from svmgui.core.machines import Sources
 from svmgui.core.sums.bounds import bounds_of
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled, inlined
+from svmgui.runtime.compiled import compiled, inlined, same_as
 from svmgui.runtime.simd import LOG2_E, exp2
 
 # A Gaussian is the convolution of two narrower ones: K(s, p) = c sum_u g(s - u) g(p - u) over the
@@ -91,6 +91,13 @@ def _add(
             total[i] += _weigh_patch(w, row, column, patch, up, along)
 
 
+def _fill_at_once(position: float, decay: float, patch: int, weights: Floats) -> int:
+    first = math.floor(position)
+    weights[:] = np.exp2(decay * (position - first + (patch // 2 - 1) - np.arange(patch)) ** 2)
+    return first + patch
+
+
+@same_as(_fill_at_once)
 @inlined
 def _fill(position: float, decay: float, patch: int, weights: Floats) -> int:
     """Fill in g at the nodes around a position on one axis, and return the first node."""
@@ -100,6 +107,13 @@ def _fill(position: float, decay: float, patch: int, weights: Floats) -> int:
     return int(first) + patch
 
 
+def _add_outer(
+    w: Floats, row: int, column: int, patch: int, coef: float, up: Floats, along: Floats
+) -> None:
+    w[row : row + patch, column : column + patch] += np.outer(up, coef * along)
+
+
+@same_as(_add_outer)
 @inlined
 def _add_patch(
     w: Floats, row: np.uint64, column: np.uint64, patch: int, coef: float, up: Floats, along: Floats
@@ -115,6 +129,7 @@ def _add_patch(
                 w[row + np.uint64(j + dj * gap), column + np.uint64(k)] += weight * four[dj]
 
 
+@same_as(lambda w, row, column, n, up, along: up @ w[row : row + n, column : column + n] @ along)
 @inlined
 def _weigh_patch(
     w: Floats, row: np.uint64, column: np.uint64, patch: int, up: Floats, along: Floats
