@@ -1,21 +1,26 @@
 """`@compiled`: a loop that runs as machine code once there is some, and in Python until then.
 
-Compiling takes seconds, and a small job does not. So Python runs a loop until that has cost a good
-part of what compiling would, and then the result is cached for good. Inside `compiling_elsewhere`,
-other processes start on it at once. SVMGUI_COMPILE may be `always` or `never`.
+Compiling takes seconds, and a small job does not. So the two race: a loop that has cost Python some
+time is compiled by another process, while Python goes on. The change-over comes only between calls,
+so no call is ever abandoned or repeated. A long call gains as the loops that it calls change over.
+SVMGUI_COMPILE may be `always` or `never`.
 """
 
+import atexit
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 
+import numpy as np
+
+from svmgui.runtime.arrays import Ints
 from svmgui.runtime.native import cache
-from svmgui.runtime.native.interpreter import GaveUp, attempt, data_arrays, interpret, stop_flag
+from svmgui.runtime.native.interpreter import in_python, numpy_floats
 from svmgui.runtime.native.job import Job, job_of
 from svmgui.runtime.native.loop import Loop
 from svmgui.runtime.native.pool import Pool
@@ -24,112 +29,164 @@ from svmgui.runtime.watch import Cancelled
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_LEAST_PATIENCE = 1.5  # seconds: Numba takes about that to start, and to compile the least loop
-_PATIENCE_PER_LOOP = 0.03  # of the family: a quarter of what each adds
-_MOST_FLOATS = 200_000  # in the arguments: with more, patience would only run out
+# Compiling takes about this many seconds to start, and then this many for each loop of the family.
+_START_SECONDS, _SECONDS_PER_LOOP = 1.5, 0.12
+# When a loop has cost Python these shares of that time, its calls from other loops look for machine
+# code too; then another process compiles it; and at last Python waits for that process.
+_LOOK, _ORDER, _WAIT = 0.02, 0.15, 2.0
+_HANDOVER_SECONDS = 2e-5  # a shorter call would gain nothing alone, so its time is its caller's
+_MOST_FLOATS = 200_000  # in the arguments: with more, Python does not even begin
 
 # `for i in each(n)` is `range` for turns that are independent and do not branch on an element.
 # Python takes them all at once, with a slice for i.
 each = range
 
 _wish = "never" if os.environ.get("NUMBA_DISABLE_JIT") == "1" else os.environ.get("SVMGUI_COMPILE")
-_pool: Pool | None = None
+_pool = Pool()
 _one_at_a_time = threading.RLock()
 
 
+class _ThisThread(threading.local):
+    stop: Ints | None = None  # that of the outermost loop which Python is running
+    charged = 0.0  # the seconds that inner loops have taken on their own accounts
+
+
+_thread = _ThisThread()
+
+
 class compiled(Loop, Generic[P, R]):
-    """Call it with positional arguments. It checks no bounds, and lets other threads run."""
+    """Call it with positional arguments. It checks no bounds, and lets other threads run.
+
+    A loop that can take long has an argument `stop`, whose one element another thread may set.
+    """
 
     def __init__(self, source: Callable[P, R]) -> None:
         super().__init__(source)
         self.__doc__ = source.__doc__
-        self._call: Callable[..., R] = self._first_call
+        self._call: Callable[..., R] = self._call_without_code
         self._installed: dict[Job, Callable[..., R]] = {}
-        self._seconds_in_python = 0.0
+        self._not_cached: set[Job] = set()
+        self._spent = 0.0  # by Python, as a share of the time that compiling takes
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if _wish == "never":
-            return interpret(self, args, lambda: None)  # type: ignore[no-any-return]
+            return self._call_in_python(args)
         return self._call(*args, **kwargs)
 
     @property
     def is_awaited(self) -> bool:
         """Whether it still runs in Python, while other processes compile."""
-        return is_compiling() and not self._installed
+        return is_compiling() and not self._installed and not _pool.has_compiled(self)
 
-    def _first_call(self, *arguments: Any) -> R:
+    def _call_without_code(self, *arguments: Any) -> R:
         """With arguments of types for which no machine code is installed."""
         job = job_of(self, arguments)
-        if job not in self._installed and (code := cache.read(job)):
-            self._install(job, code)
-        if job not in self._installed and _wish != "always":
-            with suppress(GaveUp):
-                return self._in_python(job, arguments)
         if job not in self._installed:
-            self._compile_here(job)
+            code = self._machine_code(job, arguments)
+            if code is None:
+                return self._call_in_python(arguments)
+            with _one_at_a_time:
+                if job not in self._installed:
+                    self._installed[job] = self._dispatcher.install(code)
+                    self._call = self._dispatcher.call
         return self._installed[job](*arguments)
 
-    def _in_python(self, job: Job, arguments: tuple[Any, ...]) -> R:
-        """It gives up when it has lost patience, or when the machine code arrives."""
-        ordered = _pool.order(job, partial(self._keep, job)) if _pool else None
-        stop, start = stop_flag(self, arguments), time.monotonic()
-        patience = _LEAST_PATIENCE + _PATIENCE_PER_LOOP * len(self.family)
-        if not ordered or ordered.is_set():  # nobody else is at it, so earlier calls count too
-            patience -= self._seconds_in_python
+    def _machine_code(self, job: Job, arguments: tuple[Any, ...]) -> bytes | None:
+        """None if this call is better left to Python."""
+        if job not in self._not_cached and (code := cache.read(job)):
+            return code
+        self._not_cached.add(job)
+        if _wish == "always":
+            return _compile_here(job)
+        pool, is_outermost = _pool, _thread.stop is None
+        data = tuple(value for name, value in self._by_name(arguments).items() if name != "scratch")
+        must_wait = self._spent > _WAIT or (is_outermost and _floats_in(data) > _MOST_FLOATS)
+        if must_wait or self._spent > _ORDER:
+            pool.order(job, urgent=True)
+        elif is_outermost and pool.is_eager:
+            pool.order(job, urgent=False)
+        return _await(job, pool, self._stop_flag(arguments)) if must_wait else pool.results.get(job)
 
-        def check() -> None:
-            if stop[0]:
-                raise Cancelled
-            if self._installed.get(job) or time.monotonic() - start > patience:
-                raise GaveUp
-
+    def _call_in_python(self, arguments: tuple[Any, ...]) -> R:
+        if _thread.stop is not None:
+            return self._python(*arguments)
+        start = time.thread_time()
         try:
-            if sum(a.size for a in data_arrays(self, arguments) if a.dtype == float) > _MOST_FLOATS:
-                raise GaveUp
-            return attempt(self, arguments, check)  # type: ignore[no-any-return]
-        except GaveUp:
-            if _pool:
-                _pool.hurry(job)
-            while ordered and not ordered.wait(0.02):
-                if stop[0]:
-                    raise Cancelled from None
-            raise
+            _thread.stop = self._stop_flag(arguments)
+            with np.errstate(all="ignore"):
+                return self._python(*numpy_floats(arguments))
         finally:
-            self._seconds_in_python += time.monotonic() - start
+            _thread.stop = None
+            self._charge(time.thread_time() - start)
 
-    def _compile_here(self, job: Job) -> None:
-        from tqdm import tqdm
+    def _call_from_python(self, *arguments: Any) -> Any:
+        """A call from a loop that Python runs. The time spent in its own callees is theirs."""
+        if _thread.stop is not None and _thread.stop[0]:
+            raise Cancelled
+        start = time.thread_time() - _thread.charged
+        if self._spent > _LOOK and _wish != "never":
+            result = numpy_floats(self._call(*arguments))
+        else:
+            result = self._python(*arguments)
+        seconds = time.thread_time() - _thread.charged - start - _HANDOVER_SECONDS
+        if seconds > 0:
+            _thread.charged += seconds
+            self._charge(seconds)
+        return result
 
-        from svmgui.runtime.native.numba_internals import machine_code
+    def _charge(self, seconds: float) -> None:
+        self._spent += seconds / (_START_SECONDS + _SECONDS_PER_LOOP * len(self.family))
 
-        with _one_at_a_time:
-            if job in self._installed:
-                return
-            with tqdm(
-                total=len(self.family) + 1,
-                desc="Compiling, just this once",
-                bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}",
-                leave=False,
-                disable=not (sys.stderr and sys.stderr.isatty()),
-            ) as bar:
-                code = machine_code(job, lambda: bar.n + 1 < bar.total and bar.update())
-            self._keep(job, code)
+    def _stop_flag(self, arguments: tuple[Any, ...]) -> Ints:
+        if _thread.stop is not None:
+            return _thread.stop
+        stop: Ints = self._by_name(arguments).get("stop", np.zeros(1, np.int64))
+        return stop
 
-    def _keep(self, job: Job, code: bytes) -> None:
-        cache.write(job, code)
-        self._install(job, code)
+    def _by_name(self, arguments: tuple[Any, ...]) -> dict[str, Any]:
+        return dict(zip(self.source.__code__.co_varnames, arguments, strict=False))
 
-    def _install(self, job: Job, code: bytes) -> None:
-        with _one_at_a_time:
-            if job not in self._installed:
-                self._installed[job] = self._dispatcher.install(code)
-                self._call = self._dispatcher.call
+    @cached_property
+    def _python(self) -> Callable[..., R]:
+        def version_of(callee: Any) -> Any:
+            return callee._python if callee.is_inlined else callee._call_from_python
+
+        return in_python(self, version_of)
 
     @cached_property
     def _dispatcher(self) -> Any:
         from svmgui.runtime.native.numba_internals import Dispatcher
 
-        return Dispatcher(self, otherwise=self._first_call)
+        return Dispatcher(self, otherwise=self._call_without_code)
+
+
+def _floats_in(value: Any) -> int:
+    if isinstance(value, tuple):
+        return sum(map(_floats_in, value))
+    return value.size if isinstance(value, np.ndarray) and value.dtype == float else 0
+
+
+def _await(job: Job, pool: Pool, stop: Ints) -> bytes:
+    from tqdm import tqdm
+
+    is_silent = not (sys.stderr and sys.stderr.isatty())
+    line = "Compiling, just this once {elapsed}"
+    with tqdm(bar_format=line, leave=False, miniters=0, delay=0.01, disable=is_silent) as clock:
+        while job not in pool.results:
+            if stop[0] or pool.is_closed:
+                raise Cancelled
+            time.sleep(0.02)
+            clock.update(0)
+    return pool.results[job] or _compile_here(job)
+
+
+def _compile_here(job: Job) -> bytes:
+    from svmgui.runtime.native.numba_internals import machine_code
+
+    with _one_at_a_time:  # a second thread finds the first one's code
+        if not (code := cache.read(job)):
+            cache.write(job, code := machine_code(job))
+    return code
 
 
 class in_place(compiled[P, R]):
@@ -167,17 +224,18 @@ def interpreted() -> Iterator[None]:
 
 @contextmanager
 def compiling_elsewhere(plan_ahead: Callable[[], None]) -> Iterator[Pool]:
-    """Meanwhile, other processes compile each loop that is called and has no machine code.
+    """Meanwhile, other processes start at once on each loop that is called and has no machine code.
 
     When they have caught up, `plan_ahead` is called, to call the loops that may be wanted later.
     """
     global _pool
+    _pool.close()
     _pool = pool = Pool(plan_ahead)
     try:
         yield pool
     finally:
-        _pool = None
         pool.close()
+        _new_pool()
 
 
 def is_forbidden() -> bool:
@@ -187,4 +245,14 @@ def is_forbidden() -> bool:
 
 def is_compiling() -> bool:
     """Whether other processes are at work on machine code."""
-    return _pool is not None and _pool.is_busy
+    return _pool.is_busy
+
+
+def _new_pool() -> None:
+    global _pool
+    _pool = Pool()
+
+
+atexit.register(lambda: _pool.close())
+if hasattr(os, "register_at_fork"):  # the pool's threads and processes stay with the parent
+    os.register_at_fork(after_in_child=_new_pool)

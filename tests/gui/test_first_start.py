@@ -1,6 +1,5 @@
 """The window on a fresh install: in Python at first, and then through the change-over."""
 
-import sys
 import threading
 
 import numpy as np
@@ -14,26 +13,17 @@ from svmgui.runtime import compiled
 from svmgui.runtime.native import cache, pool
 from svmgui.runtime.native.numba_internals import machine_code
 from svmgui.runtime.watch import Watch
+from tests.test_two_speeds import forget_machine_code
 
 
 @pytest.fixture
 def deliveries(monkeypatch):
     """No loop has machine code, and each piece arrives only when this is released."""
-    modules = [module for name, module in sys.modules.items() if name.startswith("svmgui.")]
-    loops = {
-        each
-        for module in modules
-        for each in vars(module).values()
-        if isinstance(each, compiled.compiled)
-    }
-    for loop in loops:
-        monkeypatch.setattr(
-            loop, "__dict__", vars(type(loop)(loop.source)) | {"shortcut": loop.shortcut}
-        )
-        loop._call = loop._first_call
+    forget_machine_code(monkeypatch)
     allowed, read = threading.Semaphore(0), cache.read
     monkeypatch.setattr(compiled, "_wish", None)
-    monkeypatch.setattr(compiled, "_LEAST_PATIENCE", np.inf)  # however slow this machine is
+    monkeypatch.setattr(compiled, "_WAIT", np.inf)  # however slow this machine is
+    monkeypatch.setattr(compiled, "_ORDER", np.inf)  # only the loops that `prepare` compiles
     monkeypatch.setattr(compiled, "_MOST_FLOATS", np.inf)
     monkeypatch.setattr(cache, "read", lambda job: None)
     monkeypatch.setattr(pool.Pool, "_start_process", lambda self: None)

@@ -1,105 +1,133 @@
 """When a loop runs in Python, and when as machine code."""
 
+import math
 import os
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from svmgui.runtime import compiled as module
-from svmgui.runtime.compiled import compiled, compiling_elsewhere, in_place
+from svmgui.runtime.compiled import compiled, compiling_elsewhere, in_place, interpreted
+from svmgui.runtime.native.pool import Pool
 from svmgui.runtime.watch import Cancelled
 
 
 @in_place
-def add_one(counter):
-    counter[0] += 1
+def add(counter, ones):
+    for _ in range(ones):
+        counter[0] += 1
 
 
 @compiled
-def count(counter, turns, stop):
+def count(counter, turns, ones, stop):
     for _ in range(turns):
-        add_one(counter)
+        add(counter, ones)
 
 
 @compiled
-def ratio(a, b):
-    return a / b
+def awkward(pair, counter):
+    """Plain Python refuses each of these."""
+    zero, (one, huge) = 0.0, pair
+    counter[0] += 1 + 0 * int(huge * huge)
+    return one / zero, len(counter) / float(0), math.sqrt(-one), math.log(zero), huge**2
 
 
 @pytest.fixture(autouse=True)
 def fresh_install(tmp_path, monkeypatch):
     monkeypatch.setenv("SVMGUI_CACHE", str(tmp_path))
     monkeypatch.setattr(module, "_wish", None)
-    for name in "count", "ratio":
-        monkeypatch.setitem(globals(), name, compiled(globals()[name].source))
+    monkeypatch.setattr(module, "_pool", Pool())
+    for name in "add", "count", "awkward":
+        monkeypatch.setitem(globals(), name, type(globals()[name])(globals()[name].source))
+    yield
+    module._pool.close()
 
 
-def counted(turns, stop=0):
+def counted(turns, ones, stop=None):
     counter = np.zeros(1, np.int64)
-    count(counter, turns, np.full(1, stop))
+    count(counter, turns, ones, np.zeros(1, np.int64) if stop is None else stop)
     return counter[0]
 
 
-def test_a_small_job_compiles_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(module, "_LEAST_PATIENCE", np.inf)
-    assert counted(100) == 100
-    assert list(tmp_path.iterdir()) == []
+def cached(folder):
+    return [entry.name.partition("-")[0] for entry in folder.iterdir()]
 
 
-def test_a_long_job_starts_again_as_machine_code(tmp_path, monkeypatch):
-    monkeypatch.setattr(module, "_LEAST_PATIENCE", 0.01)
-    assert counted(10**9) == 10**9
-    assert len(list(tmp_path.iterdir())) == 1
+def test_a_small_job_compiles_nothing():
+    assert counted(10, 10) == 100
+    assert not module._pool.jobs
 
 
-def test_many_small_jobs_add_up_to_a_long_one(tmp_path, monkeypatch):
-    monkeypatch.setattr(module, "_LEAST_PATIENCE", 0.01)
-    assert all(counted(100) == 100 for _ in range(20_000))
-    assert len(list(tmp_path.iterdir())) == 1
+def test_a_long_call_goes_on_with_the_machine_code_of_its_inner_loop(tmp_path):
+    assert counted(10**5, 10**5) == 10**10
+    assert cached(tmp_path) == ["add"]
 
 
-def test_what_only_python_refuses_has_the_machine_s_answer():
-    assert ratio(1.0, 0.0) == np.inf
+def test_many_small_jobs_add_up_to_a_long_one(tmp_path):
+    assert all(counted(1000, 1) == 1000 for _ in range(100_000))
+    assert "count" in cached(tmp_path)
 
 
-def test_python_stops_when_it_is_told_to():
-    with pytest.raises(Cancelled):
-        counted(10**12, stop=1)
+def test_python_does_not_begin_a_call_on_large_arrays(monkeypatch):
+    monkeypatch.setattr(compiled, "_call_in_python", None)
+    add(numbers := np.zeros(10**6), 3)
+    assert numbers[0] == 3
+
+
+def test_what_plain_python_refuses_has_the_machine_s_answer(monkeypatch):
+    counter, expected = np.zeros(1, np.int64), [np.inf, np.inf, np.nan, -np.inf, np.inf]
+    with interpreted():
+        np.testing.assert_equal(awkward((1.0, 1e200), counter), expected)
+    monkeypatch.setattr(module, "_wish", "always")
+    np.testing.assert_equal(awkward((1.0, 1e200), counter), expected)
+    assert counter[0] == 2
+
+
+@pytest.mark.parametrize("patience", [np.inf, 0], ids=["running", "waiting"])
+def test_python_stops_when_it_is_told_to(monkeypatch, patience):
+    monkeypatch.setattr(module, "_WAIT", patience)
+    monkeypatch.setattr(module, "_LOOK", 0)
+    monkeypatch.setattr(Pool, "order", lambda *_, urgent: None)
+    stop = np.zeros(1, np.int64)
+    with ThreadPoolExecutor(1) as other:
+        job = other.submit(counted, 10**12, 1000, stop)
+        time.sleep(0.2)
+        stop[0] = 1
+        assert isinstance(job.exception(60), Cancelled)
 
 
 def test_other_processes_deliver_the_code_even_with_no_cache(monkeypatch):
     monkeypatch.setenv("SVMGUI_CACHE", f"{__file__}/impossible")
-    monkeypatch.setattr(compiled, "_compile_here", lambda *_: pytest.fail("compiled here"))
+    monkeypatch.setattr(module, "_compile_here", lambda _: pytest.fail("compiled here"))
     planned = threading.Event()
-    with compiling_elsewhere(lambda: (ratio(1.0, 2.0), planned.set())) as pool:
-        assert counted(10**9) == 10**9
+    with compiling_elsewhere(lambda: (add(np.zeros(1), 1), planned.set())) as pool:
+        assert counted(1, 1) == 1
         assert planned.wait(120)
-        assert ratio(1.0, 0.0) == np.inf
-        assert pool.progress[1] == 2
+        assert counted(10**5, 10**5) == 10**10
+        assert {job.function for job in pool.jobs} == {"count", "add"}
 
 
 def test_if_no_process_can_start_it_is_compiled_here(monkeypatch):
     monkeypatch.setattr(sys, "executable", f"{__file__}/impossible")
-    monkeypatch.setattr(module, "_LEAST_PATIENCE", 0.01)
-    with compiling_elsewhere(lambda: None):
-        assert counted(10**9) == 10**9
+    monkeypatch.setattr(module, "_WAIT", 0.1)
+    assert counted(10**5, 10**5) == 10**10
 
 
 PARENT = """
 import os, time
 from svmgui.rehearsal import rehearse
-from svmgui.runtime.compiled import compiling_elsewhere
-with compiling_elsewhere(lambda: None) as pool:
-    rehearse()
-    while not pool._processes:
-        time.sleep(0.01)
-    print(*(process.pid for process in pool._processes), flush=True)
-    os._exit(0)
+from svmgui.runtime import compiled
+compiled._ORDER = -1
+rehearse()
+while not compiled._pool._processes:
+    time.sleep(0.01)
+print(*(process.pid for process in list(compiled._pool._processes)), flush=True)
 """
 
 
@@ -116,16 +144,28 @@ def is_running(pid):
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="it has no /proc")
-def test_the_processes_end_when_their_parent_dies():
+@pytest.mark.parametrize(
+    ("ending", "seconds"), [("pass", 0), ("raise KeyboardInterrupt", 0), ("os._exit(0)", 120)]
+)
+def test_the_processes_end_with_their_parent(ending, seconds):
     parent = subprocess.run(
-        [sys.executable, "-c", PARENT],
+        [sys.executable, "-c", PARENT + ending],
         env=os.environ | {"SVMGUI_COMPILE": ""},
         capture_output=True,
         text=True,
     )
     pids = parent.stdout.split()
     assert pids, parent.stderr
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + seconds
     while any(map(is_running, pids)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_the_processes_end_when_they_have_nothing_to_do(monkeypatch):
+    monkeypatch.setattr("svmgui.runtime.native.pool._IDLE_SECONDS", 0.1)
+    add(np.zeros(10**6), 1)
+    deadline = time.monotonic() + 60
+    while module._pool._processes:
         assert time.monotonic() < deadline
         time.sleep(0.05)

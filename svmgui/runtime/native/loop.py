@@ -37,11 +37,10 @@ class Loop:
         parts.append(source.__module__)  # machine code imports it by name when it is loaded
         return digest(_content([*parts, list(source.__annotations__.values())]))
 
-    def calling(self, version_of: Callable[["Loop"], Any], **others: Any) -> Callable[..., Any]:
+    def calling(self, version_of: Callable[["Loop"], Any]) -> Callable[..., Any]:
         """A copy of the source, whose calls go to that version of each callee."""
         source = self.source
-        scope = source.__globals__ | others
-        scope |= {name: version_of(callee) for name, callee in self.callees.items()}
+        scope = source.__globals__ | {name: version_of(loop) for name, loop in self.callees.items()}
         return FunctionType(source.__code__, scope, source.__name__, source.__defaults__)
 
     @property

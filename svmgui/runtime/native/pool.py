@@ -3,121 +3,117 @@
 import pickle
 import subprocess
 import threading
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
+from svmgui.runtime.native import cache
 from svmgui.runtime.native.job import Job
+from svmgui.runtime.native.loop import Loop
 from svmgui.runtime.processes import start_module
 from svmgui.runtime.threads import thread_count
 
+_WORKER = "svmgui.runtime.native.worker"
 _MOST_PROCESSES = 3  # the longest job is about a third of all the work
-
-Deliver = Callable[[bytes], object]
+_IDLE_SECONDS = 5  # that a process waits for another job, since a new one is slow to start
 
 
 class Pool:
-    """It has processes only while it has jobs. They end with this one."""
+    """Its processes end soon after their jobs do, and at once if this process ends."""
 
-    def __init__(self, plan_ahead: Callable[[], None]) -> None:
-        """`plan_ahead` is called once, when a process first runs out of jobs, and may add more."""
-        self._plan_ahead: Callable[[], None] | None = plan_ahead
+    def __init__(self, plan_ahead: Callable[[], None] | None = None) -> None:
+        """`plan_ahead` is called once, when a process first runs out of jobs, and may add more.
+
+        Such a pool is eager. It compiles what nobody waits for yet, and so at a low priority.
+        """
+        self.is_eager = plan_ahead is not None
+        self.is_closed = False
+        self.jobs: set[Job] = set()  # all that were ordered
+        self.results: dict[Job, bytes | None] = {}  # None where no process could make the code
+        self._planner = threading.Thread(target=plan_ahead, daemon=True)
         self._lock = threading.Condition()
-        self._waiting: deque[tuple[Job, Deliver]] = deque()
-        self._ended: dict[Job, threading.Event] = {}
+        self._waiting: dict[Job, bool] = {}  # with whether each is urgent
         self._processes: set[subprocess.Popen[bytes]] = set()
         self._threads = 0
-        self._is_planning = self._is_closed = False
 
     @property
     def is_busy(self) -> bool:
         """Whether more machine code is on its way."""
-        return self._threads > 0
-
-    @property
-    def jobs(self) -> list[Job]:
-        """All that were ordered."""
-        return list(self._ended)
+        return len(self.results) < len(self.jobs) or self._planner.is_alive()
 
     @property
     def progress(self) -> tuple[int, int]:
         """The jobs that have ended, and all of them so far."""
-        events = list(self._ended.values())
-        return sum(event.is_set() for event in events), len(events)
+        return len(self.results), len(self.jobs)
 
-    def order(self, job: Job, deliver: Deliver) -> threading.Event:
-        """The event is set once the code has been delivered, on another thread, or cannot be."""
+    def has_compiled(self, loop: Loop) -> bool:
+        """Whether the loop's machine code has arrived, for any types."""
+        name = loop.source.__name__
+        return any(job.function == name and code for job, code in self.results.copy().items())
+
+    def order(self, job: Job, *, urgent: bool) -> None:
+        """The code will be in `results`, and in the cache. Urgent jobs go first."""
         with self._lock:
-            if job not in self._ended:
-                self._ended[job] = threading.Event()
-                self._waiting.append((job, deliver))
+            if job not in self.jobs or (urgent and job in self._waiting):
+                self.jobs.add(job)
+                self._waiting[job] = urgent
                 self._lock.notify()
-                if self._threads < min(thread_count(), _MOST_PROCESSES):
-                    self._threads += 1
-                    threading.Thread(target=self._serve, name="svmgui-pool", daemon=True).start()
-            return self._ended[job]
-
-    def hurry(self, job: Job) -> None:
-        """Somebody is waiting for it, so it goes next."""
-        with self._lock:
-            self._waiting = deque(sorted(self._waiting, key=lambda task: task[0] != job))
+            unfinished = len(self.jobs) - len(self.results)
+            if self._threads < min(unfinished, thread_count(), _MOST_PROCESSES):
+                self._threads += 1
+                threading.Thread(target=self._serve, name="svmgui-pool", daemon=True).start()
 
     def close(self) -> None:
         """End the processes, now."""
         with self._lock:
-            self._is_closed = True
+            self.is_closed = True
+            self._lock.notify_all()
             for process in self._processes:
                 process.kill()
                 process.wait()
 
     def _serve(self) -> None:
         process = None
-        while task := self._next_task():
-            job, deliver = task
+        while job := self._next_job():
             try:
-                process = process or self._start_process()
-                deliver(_ask(process, job))
+                if not (code := cache.read(job)):  # another program may have been quicker
+                    process = process or self._start_process()
+                    cache.write(job, code := _ask(process, job))
             except Exception:  # whoever needs the code will compile it, and meet any real fault
                 self._end_process(process)
-                process = None
-            self._ended[job].set()
+                process = code = None
+            with self._lock:
+                if self.is_closed:
+                    break
+                if self.is_eager and not self._waiting and self._planner.ident is None:
+                    self._planner.start()
+                self.results[job] = code
         self._end_process(process)
 
-    def _next_task(self) -> tuple[Job, Deliver] | None:
-        """None once no more can be expected."""
+    def _next_job(self) -> Job | None:
+        """None once this thread is to end."""
         with self._lock:
-            if not self._waiting and self._plan_ahead and not self._is_closed:
-                self._is_planning = True
-                threading.Thread(target=self._plan, args=[self._plan_ahead], daemon=True).start()
-                self._plan_ahead = None
-            self._lock.wait_for(lambda: self._waiting or not self._is_planning)
-            if self._waiting:
-                return self._waiting.popleft()
-            self._threads -= 1
-            return None
-
-    def _plan(self, plan_ahead: Callable[[], None]) -> None:
-        try:
-            plan_ahead()
-        finally:
-            with self._lock:
-                self._is_planning = False
-                self._lock.notify_all()
+            self._lock.wait_for(lambda: self._waiting or self.is_closed, _IDLE_SECONDS)
+            if not self._waiting or self.is_closed:
+                self._threads -= 1
+                return None
+            job = max(self._waiting, key=self._waiting.__getitem__)
+            del self._waiting[job]
+            return job
 
     def _start_process(self) -> subprocess.Popen[bytes]:
         with self._lock:
-            if self._is_closed:
+            if self.is_closed:
                 raise OSError("The pool is closed.")
-            process = start_module("svmgui.runtime.native.worker", quiet=True)
+            process = start_module(_WORKER, quiet=True, yielding=self.is_eager)
             self._processes.add(process)
             return process
 
     def _end_process(self, process: subprocess.Popen[bytes] | None) -> None:
         if process:
-            with self._lock:
-                self._processes.discard(process)
             with suppress(OSError), process:
                 process.kill()
+            with self._lock:
+                self._processes.discard(process)
 
 
 def _ask(process: subprocess.Popen[bytes], job: Job) -> bytes:

@@ -4,7 +4,6 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 
 import numpy as np
 import pytest
@@ -24,7 +23,6 @@ from svmgui.core.solvers import hinge
 from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.compiled import interpreted
-from svmgui.runtime.native import interpreter
 from tests.problems import (
     DEFINITE,
     KERNELS,
@@ -37,6 +35,7 @@ from tests.problems import (
     plain_values,
     solve_qp,
 )
+from tests.test_two_speeds import forget_machine_code
 
 
 def objective(svm, vectors, coef):
@@ -166,8 +165,8 @@ def test_the_thread_count_changes_nothing(monkeypatch, more):
 
 
 def test_a_fit_that_runs_out_of_steps_says_so(monkeypatch):
-    monkeypatch.setattr(hinge.machine_budget, "shortcut", lambda points: 1e4)
-    monkeypatch.setattr(interpreter, "_in_python", cache(interpreter._in_python.__wrapped__))
+    forget_machine_code(monkeypatch)
+    hinge.machine_budget.shortcut = lambda points: 1e4
     X, y = blobs(60, 2)
     # Compiled code would not see the patch.
     with interpreted(), pytest.warns(ConvergenceWarning, match="did not converge"):
