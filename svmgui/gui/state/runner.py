@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from shiboken6 import Shiboken
 
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
@@ -41,6 +42,22 @@ class _Task:
     wanted: bool = True
 
 
+class _Bridge(QObject):
+    """It outlives every Runner: to emit from an object that is being deleted would crash Qt."""
+
+    sent = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sent.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def _call(self, action: Callable[[], None]) -> None:
+        action()
+
+
+_the_bridge = cache(_Bridge)
+
+
 class Runner(QObject):
     """A job yields results, which are delivered on the GUI thread. It must touch no widget.
 
@@ -50,7 +67,6 @@ class Runner(QObject):
     """
 
     rested = Signal()  # the last job has ended
-    _arrived = Signal(object)
 
     def __init__(self, parent: QObject, patience: float | None = 0.0) -> None:
         super().__init__(parent)
@@ -60,7 +76,7 @@ class Runner(QObject):
         self._waiting: deque[_Task] = deque(maxlen=None if patience is None else 1)
         self._impatience = QTimer(self, singleShot=True)
         self._impatience.timeout.connect(self._interrupt)
-        self._arrived.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._bridge = _the_bridge()  # here, so that it is made on the GUI thread
 
     @property
     def busy(self) -> bool:
@@ -130,8 +146,8 @@ class Runner(QObject):
 
     def _work(self, task: _Task) -> None:
         def send(action: Callable[..., object], *arguments: object) -> None:
-            with suppress(RuntimeError):  # the window has gone
-                self._arrived.emit(partial(action, *arguments))
+            with suppress(RuntimeError):  # Qt has been shut down
+                self._bridge.sent.emit(partial(self._call, action, *arguments))
 
         try:
             for result in task.job(task.watch):
@@ -149,8 +165,9 @@ class Runner(QObject):
         if task.wanted:
             receiver(result)
 
-    def _call(self, action: Callable[[], None]) -> None:
-        action()
+    def _call(self, action: Callable[..., object], *arguments: object) -> None:
+        if Shiboken.isValid(self):  # or else its window has gone, or was built again
+            action(*arguments)
 
 
 def pause(parent: QObject, milliseconds: int, work: Callable[[], object]) -> QTimer:

@@ -1,5 +1,7 @@
 """The Runner alone, with jobs that wait at a gate."""
 
+import os
+import subprocess
 import sys
 import threading
 
@@ -112,3 +114,31 @@ def test_a_closed_runner_ends_its_job_and_runs_no_other(make_runner, gate, finis
     runner.run(lambda watch: heard.append("ran"), heard.append)
     finish(runner)
     assert heard == []
+
+
+DELETING = """
+import sys
+from itertools import repeat
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
+from svmgui.gui.state.runner import Runner
+
+app = QCoreApplication()
+sys.setswitchinterval(1e-6)
+late = []
+for _ in range(1500):
+    owner, results = QObject(), []
+    runner = Runner(owner)
+    runner.submit(lambda watch: repeat(0, 30), results.append)
+    runner._thread.shutdown(False)
+    owner.deleteLater()
+    app.sendPostedEvents(owner, QEvent.Type.DeferredDelete)
+    app.processEvents()
+    late += results
+sys.exit(len(late) > 0)
+"""
+
+
+def test_a_runner_can_be_deleted_while_its_job_sends_results():
+    """As at a change of language. It is a race, and losing it ends the process."""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    assert subprocess.run([sys.executable, "-c", DELETING], env=environment).returncode == 0
