@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,11 +11,13 @@ from svmgui.document.course import COURSE
 from svmgui.document.examples.samples import sample_document, samples
 from svmgui.document.lessons.lesson import Lesson, Step
 from svmgui.document.look import Look
-from svmgui.document.project import parse_project, project_at, project_text
+from svmgui.document.project import handout_of, parse_project, project_at, project_text
 from svmgui.document.screen import Panels, Screen
+from svmgui.formats.tables.rows import Cells
 from tests.document.test_project import junk
 
 STORED = (Path(__file__).parents[1] / "stored" / "lesson_v2.svmgui").read_bytes()
+STORED_3 = (Path(__file__).parents[1] / "stored" / "lesson_v3.svmgui").read_bytes()
 
 
 def test_a_stored_lesson_opens_whole():
@@ -40,6 +43,27 @@ def test_a_stored_lesson_opens_whole():
     assert first.screen.document.same_points(project.document)
     assert asked.screen.document.same_points(project.document)
     assert cubic.screen.document.same_points(xor.screen.document)
+
+
+def test_a_stored_version_3_lesson_opens_whole():
+    """The file must never change either."""
+    project = parse_project(STORED_3)
+    (own,) = project.lesson.own
+    asked = project.lesson.steps[2]
+    assert (asked.answer, asked.unchecked) == (("1/2", "0.5", "-2"), ("1/4", "", ""))
+    assert own.document.X.tolist() == [[1, 1], [3, 3], [4, 3], [0, 2]]
+    assert (own.document.settings.C, own.look.hulls, own.box) == (5, True, (2, 2, 8, 6))
+    assert (project.is_handout, parse_project(STORED).is_handout) == (True, False)
+
+
+def test_a_handout_keeps_which_rows_share_a_subject_but_not_who_that_is():
+    document = parse_project(STORED).document
+    cells = Cells.blank(3).with_columns(["patient", "ward"], [["Ada", "Bob", "Ada"], ["East"] * 3])
+    document = replace(document, cells=replace(cells, group_name="patient"))
+    text = project_text(handout_of(Lesson((Step("", "", Screen(document)),))))
+    assert not any(word in text for word in ("Ada", "Bob", "ward", "East"))
+    first, second, third = parse_project(text.encode()).document.own_cells.subjects
+    assert first == third != second
 
 
 def test_equal_points_are_stored_once():

@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from svmgui.document.document import Document
 from svmgui.document.screen import Screen
+from svmgui.formats.tables.rows import Cells
 from svmgui.runtime.language import later, tr
 
 # What a step can offer in a presentation's bar, by id, with the titles that its author sees.
@@ -93,6 +95,16 @@ class Lesson(NamedTuple):
         """The steps alone, with no answers, and with nothing of a table but the model's columns."""
         steps = []
         for step in map(Step.unanswered, self.steps):
-            bare = replace(step.screen.document, cells=None, lines=None, unlabelled=None)
-            steps.append(step._replace(screen=step.screen._replace(document=bare)))
+            screen = step.screen._replace(document=_bare(step.screen.document))
+            steps.append(step._replace(screen=screen))
         return Lesson(tuple(steps))
+
+
+def _bare(document: Document) -> Document:
+    """The folds need the rows' subjects, so those stay, with numbers in place of their names."""
+    cells, known = None, document.own_cells
+    if known.group_name and known.subjects is not None:
+        numbers = [str(subject + 1) for subject in known.subjects.tolist()]
+        cells = Cells.blank(len(numbers)).with_columns([known.group_name], [numbers])
+        cells = replace(cells, group_name=known.group_name)
+    return replace(document, cells=cells, lines=None, unlabelled=None)

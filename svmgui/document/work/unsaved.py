@@ -66,5 +66,6 @@ def _have_same_rows(document: Document, kept: Document) -> bool:
         document.classes == kept.classes
         and document.columns == kept.columns
         and document.same_points(kept)
+        and document.cells is kept.cells
         and (document.unlabelled is kept.unlabelled or document.model is not None)
     )
