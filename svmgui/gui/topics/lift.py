@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt, QVariantAnimation
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QSlider
 
 from svmgui.analysis.formula import COORDINATES
 from svmgui.analysis.teaching.lift import Lift, lift_of
@@ -17,7 +16,7 @@ from svmgui.drawing.topics.lift import LiftFigure, Pose
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.topics.drawn import DrawnTopic, Picture
-from svmgui.gui.widgets.basics import Choice, button, holder, row
+from svmgui.gui.widgets.basics import Choice, Slider, button, holder, row
 from svmgui.picture.axis_titles import axis_titles
 from svmgui.runtime.language import joined, later, tr
 
@@ -101,7 +100,7 @@ class LiftTopic(DrawnTopic):
             lambda spread: self.workspace.change_panels(spread=spread),
         )
         self.play = button(tr("Lift"), self._play, tr("Let the points rise from the plane"))
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Slider()
         self.slider.setRange(0, _STEPS)
         self.slider.setValue(_STEPS)
         self.slider.setAccessibleName(tr("How far the points have risen"))

@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSlider
 
 from svmgui.analysis.teaching.replay import Replay, record
 from svmgui.core.fitting.dataset import Dataset
@@ -14,7 +13,7 @@ from svmgui.drawing.paper.plate import Legend
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.topics.charted import ChartTopic
-from svmgui.gui.widgets.basics import button, holder, row
+from svmgui.gui.widgets.basics import Slider, button, holder, row
 from svmgui.runtime.language import tr, tr_in
 
 
@@ -31,7 +30,7 @@ class ReplayTopic(ChartTopic):
         self._playing.timeout.connect(self._advance)
         self.play = button(tr("Play"), self._toggle)
         self.step = button(tr_in("one step of the solver", "Step"), self._advance)
-        self.scrubber = QSlider(Qt.Orientation.Horizontal)
+        self.scrubber = Slider()
         self.scrubber.setAccessibleName(tr("Step of the solver"))
         self.scrubber.valueChanged.connect(lambda index: self.workspace.change_panels(frame=index))
         self._controls = holder(row(self.play, self.step, self.scrubber))

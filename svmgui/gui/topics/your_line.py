@@ -4,9 +4,7 @@ import math
 from operator import attrgetter
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSlider
 
 from svmgui.analysis.figures import denoised
 from svmgui.analysis.teaching.own_line import Contest, Trial, best_trial, contest_of
@@ -28,7 +26,7 @@ from svmgui.gui.topics.line_verdicts import (
     street_verdict,
     weights_text,
 )
-from svmgui.gui.widgets.basics import button, column, heading, holder, label, row
+from svmgui.gui.widgets.basics import Slider, button, column, heading, holder, label, row
 from svmgui.gui.widgets.figures.bars import Bar, Bars
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
@@ -78,7 +76,7 @@ class YourLineTopic(Panel):
         self._units = label(tr("All of these are in scaled units."), "note")
         self._objective_title = label(kind="heading")
         self.best = steady_label(2)
-        self.factor = QSlider(Qt.Orientation.Horizontal)
+        self.factor = Slider()
         self.factor.setRange(-_STOPS, _STOPS)
         self.factor.setAccessibleName(tr("Factor on w and b"))
         self.factor.valueChanged.connect(self._rescale)

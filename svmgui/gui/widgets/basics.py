@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QStyle,
     QStyleOptionComboBox,
     QVBoxLayout,
@@ -94,6 +95,7 @@ class Choice(QComboBox):
         self.setToolTip(tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # the wheel does not give it the focus
         self.offer(options)
         self.activated.connect(lambda: chosen(self.value))
 
@@ -118,6 +120,10 @@ class Choice(QComboBox):
             self.style().drawComplexControl(box, option, painter, self)
             self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the panel, and never chooses."""
+        event.ignore()
+
     def offer(self, options: Mapping) -> None:
         """Map each value to its text. Offering the same again keeps the choice."""
         if options != self._options:
@@ -134,6 +140,17 @@ class Choice(QComboBox):
         item = self.model().item(list(self._options).index(value))  # type: ignore[attr-defined]
         item.setEnabled(not reason)
         item.setToolTip(reason or "")
+
+
+class Slider(QSlider):
+    """A horizontal slider."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the panel, and never slides."""
+        event.ignore()
 
 
 def row(*items: Item, margin: int = 0, spacing: int = 6) -> QHBoxLayout:

@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QValidator
-from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QWidget
 
-from svmgui.gui.widgets.basics import label, row
+from svmgui.gui.widgets.basics import Slider, label, row
 from svmgui.runtime.language import tr
 
 _STEPS_PER_DECADE = 40
@@ -65,7 +65,7 @@ class NumberInput(QWidget):
         self._step = step
         self._value = span[0]
         self._gesture: object = None
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Slider()
         self.slider.setRange(*map(self._position, span))
         self._last_finite = self.slider.maximum()
         self.slider.setSingleStep(1 if step else _STEPS_PER_DECADE // 10)
