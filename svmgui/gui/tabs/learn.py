@@ -53,8 +53,10 @@ class LearnPanel(Panel):
         self.topics = Choice(tr("Topic"), titles, self.pick)
         self.topics.setMaxVisibleItems(len(TOPICS))
         self.pages = QStackedWidget()
-        for topic in TOPICS.values():
-            self.pages.addWidget(topic.page(results))
+        self._pages = {name: topic.page(results) for name, topic in TOPICS.items()}
+        for page in self._pages.values():
+            page.setParent(self.pages)
+            page.hide()
         self.unmoved = label(tr("These show the optimum, before the threshold is moved."), "note")
         self.setLayout(
             column(self.topics, self.machines.labelled, self.unmoved, self.pages, margin=12)
@@ -66,7 +68,7 @@ class LearnPanel(Panel):
     @property
     def picked(self) -> str:
         """The id of the topic in front."""
-        return list(TOPICS)[self.pages.currentIndex()]
+        return self.topics.value
 
     def pick(self, name: str) -> None:
         """Bring the topic with this id to the front."""
@@ -75,7 +77,12 @@ class LearnPanel(Panel):
     def _show_topic(self) -> None:
         name = self.workspace.panels.topic
         self.topics.show_value(name)
-        self.pages.setCurrentIndex(list(TOPICS).index(name))
+        before = self.pages.currentWidget()
+        if before is not self._pages[name]:
+            # The stack holds one page, or every topic would need the height of the tallest.
+            self.pages.addWidget(self._pages[name])
+            if before:
+                self.pages.removeWidget(before)
 
     def subject(self, fit: Fit) -> object:
         """Only the choice of machine is this panel's own; the pages follow by themselves."""

@@ -11,7 +11,7 @@ from svmgui.document.screen import Screen
 from svmgui.drawing.layers import geometry
 from svmgui.gui.topics.path import PathTopic
 from svmgui.gui.topics.your_line import YourLineTopic
-from tests.gui.presenting.fitting import present, settle
+from tests.gui.presenting.fitting import faults, present, settle
 from tests.gui.user import LEFT, pixels
 
 
@@ -89,3 +89,10 @@ def test_the_key_to_the_roc_curves_gives_their_areas(user):
     for k, (swatch, name) in enumerate(zip(panel.roc.legend.key, "ABCD", strict=True)):
         false, caught, _ = outcome.roc(k)
         assert swatch.text == f"{name}: area {np.diff(false) @ (caught[1:] + caught[:-1]) / 2:.3f}"
+
+
+@pytest.mark.parametrize(("name", "number"), [("kernels", 2), ("probabilities", 1)])
+def test_a_topic_leaves_room_for_a_taller_font(user, name, number):
+    """It needs its own height, and not that of the tallest topic."""
+    present(user, step_of(name, number), size=(1024, 640))
+    assert list(faults(user.window, 18)) == []
