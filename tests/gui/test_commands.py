@@ -43,3 +43,8 @@ def test_every_action_has_a_menu_item_and_its_own_shortcut(user):
     assert sum(
         sheet.topLevelItem(k).childCount() for k in range(1, sheet.topLevelItemCount())
     ) == len(actions)
+
+
+def test_no_shortcut_is_what_altgr_types(user):
+    every = [keys.toString() for action in user.window.actions() for keys in action.shortcuts()]
+    assert [keys for keys in every if "Ctrl+Alt" in keys] == []

@@ -23,7 +23,7 @@ def slide_commands(parts: Parts) -> Iterator[Command]:
     yield Command(
         "export-slides",
         tr("Export slides…"),
-        "Ctrl+Alt+E",
+        "Ctrl+Shift+P",
         choose,
         tr("A PDF with a page for each step"),
         obstacle=lambda: (

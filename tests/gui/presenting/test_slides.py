@@ -24,7 +24,7 @@ def texts(path):
 
 def export(user, lesson, path):
     user.workspace.open(project_at(lesson, 0), "lesson")
-    user.keys("Ctrl+Alt+E")
+    user.keys("Ctrl+Shift+P")
     user.name_file(path)
 
 
