@@ -90,6 +90,7 @@ class PointsPanel(Panel):
         )
         self.workspace.opened.connect(self._start_afresh)
         self.model.moved.connect(self._reveal)
+        self.table.row_wanted.connect(self._add)
         self._start_afresh()
 
     def subject(self, fit: Fit) -> object:
@@ -149,10 +150,8 @@ class PointsPanel(Panel):
         workspace = self.workspace
         place = np.array([_round_middle(workspace.document.scaling)])
         if workspace.edit(lambda document: document.added(place, workspace.current_class)):
-            last = len(workspace.document.X) - 1
-            self._reveal(last)
-            self.table.setCurrentIndex(index := self.model.index(last, 0))
-            self.table.edit(index)
+            self._reveal(len(workspace.document.X) - 1)
+            self.table.type_new_row()
 
     def _reveal(self, row: int) -> None:
         """Fit the view to the data if this point of the document is out of sight."""

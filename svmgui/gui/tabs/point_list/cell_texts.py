@@ -62,15 +62,16 @@ def role_of(document: Document, measures: Floats | None, row: int) -> str:
 def with_typed(document: Document, row: int, column: int, text: str) -> Document:
     """With the class, the sign or the coordinate that was typed for this point."""
     rows = np.array([row])
-    if column == CLASS:
-        document = document.with_class(text)
-        return document.relabelled(rows, document.index_of(text) or 0)
     typed = parse_number(text)
     if column == LABEL:
         for k, sign in document.signs.items():
             if typed == sign:
                 return document.relabelled(rows, k)
-        raise SvmguiError(tr("y must be +1 or −1, not {text!r}.", text=text))
+        if not isinstance(typed, str) and document.index_of(text) is None:
+            raise SvmguiError(tr("y must be +1 or −1, not {text!r}.", text=text))
+    if column in (CLASS, LABEL):  # y shows the class's mark, so it takes the class's name too
+        document = document.with_class(text)
+        return document.relabelled(rows, document.index_of(text) or 0)
     if isinstance(typed, str) or not np.isfinite(typed):
         raise SvmguiError(tr("A coordinate must be a finite number, not {text!r}.", text=text))
     return document.with_coordinate(row, column, typed)

@@ -61,6 +61,7 @@ class PointTable(QAbstractTableModel):
         self._in_fractions: dict[int, bool] = {}  # by column, once it is known
         self._sorting = (-1, Qt.SortOrder.AscendingOrder)
         self._selected = np.empty(0, bool)
+        self.refused = False  # the text that was typed last
         self.order: Ints = np.empty(0, np.int64)  # the document's row in each of the table's
 
     def show(self, document: Document, measures: Floats | None) -> None:
@@ -232,10 +233,10 @@ class PointTable(QAbstractTableModel):
             return with_typed(document, row, column, text)
 
         before = self._workspace.document
-        accepted = self._workspace.edit(change)
+        self.refused = not self._workspace.edit(change)
         if column < CLASS and self._workspace.document is not before:
             self.moved.emit(row)
-        return accepted
+        return not self.refused
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         column = column if column < self.columnCount() else -1  # a detail that has gone

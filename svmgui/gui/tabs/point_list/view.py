@@ -1,13 +1,13 @@
 """The Points table on the screen: its columns' widths, its sorting and its selection."""
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
 from svmgui.document.document import Document
 from svmgui.drawing.basics.text import line_height, small_font
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.tabs.point_list.columns import LABEL
+from svmgui.gui.tabs.point_list.columns import CLASS, LABEL
 from svmgui.gui.tabs.point_list.table import Index, PointTable
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import tr
@@ -16,6 +16,7 @@ _PADDING = 7  # round a cell's text
 _ICON = 12
 _ROW = 20
 _LEAST_HEIGHT = 160  # of the table
+Hint = QStyledItemDelegate.EndEditHint
 
 
 class _SteadyEditors(QStyledItemDelegate):
@@ -30,11 +31,15 @@ class _SteadyEditors(QStyledItemDelegate):
 class PointView(QTableView):
     """It shares one selection with the canvas."""
 
+    row_wanted = Signal()  # Tab has left the last cell of a new row, or of the table
+
     def __init__(self, workspace: Workspace, points: PointTable) -> None:
         super().__init__()
         self._workspace = workspace
         self._points = points
         self._selecting = False
+        self._is_adding = False  # the row that is being typed is new
+        self._untouched: Document | None = None  # with a row that Tab added, until that is typed in
         self._unsorted = False  # new measures have come since the last sort
         self._fitted = False  # the columns, to this file
         self.setObjectName("points")
@@ -88,11 +93,51 @@ class PointView(QTableView):
         rows.setDefaultSectionSize(round(row_height))
         self.horizontalHeader().setStretchLastSection(self._workspace.presenting)
         self.reset()
+        self._is_adding = False
         self.scrollToTop()
         header = self.horizontalHeader()
         for section in range(header.count()):
             header.resizeSection(section, header.defaultSectionSize())
         self._fitted = False
+
+    def type_new_row(self) -> None:
+        """Open the first cell of the point that was added last."""
+        self._is_adding = True
+        self._type_in(len(self._points.order) - 1, 0)
+
+    def closeEditor(self, editor: QWidget, hint: Hint) -> None:
+        """Tab goes through x, y and the class, and then on to the next row."""
+        index = self.currentIndex()
+        refused, self._points.refused = self._points.refused, False
+        untouched, self._untouched = self._untouched, None
+        super().closeEditor(editor, Hint.NoHint)
+        way = {Hint.EditNextItem: 1, Hint.EditPreviousItem: -1}.get(hint)
+        if way:
+            self._tab_from(index, 0 if refused else way)
+            return
+        self._is_adding = False
+        is_given_up = hint == Hint.RevertModelCache or not editor.property("modified")
+        if untouched is self._workspace.document and is_given_up:
+            self._workspace.undo()  # or the last Tab would leave a point that nobody typed
+
+    def _tab_from(self, index: Index, way: int) -> None:
+        document = self._workspace.document
+        of_class = LABEL if document.signs else CLASS
+        columns = [c for c in (0, 1) if document.can_place_points]
+        columns += [] if self.isColumnHidden(of_class) else [of_class]
+        here = index.column() if index.column() < CLASS else len(columns) - 1
+        row, place = divmod(index.row() * len(columns) + here + way, max(len(columns), 1))
+        is_last = self._is_adding or row == len(self._points.order)
+        if row > index.row() and is_last and document.can_place_points:
+            self.row_wanted.emit()
+            if self._workspace.document is not document:
+                self._untouched = self._workspace.document
+        elif columns and 0 <= row < len(self._points.order):
+            self._type_in(row, columns[place])
+
+    def _type_in(self, row: int, column: int) -> None:
+        self.setCurrentIndex(index := self._points.index(row, column))
+        self.edit(index)
 
     def _fit_columns(self) -> None:
         """They only ever widen, so that they keep still during edits."""
