@@ -75,6 +75,8 @@ def _settings(document: Document) -> Iterator[Entry]:
     title = tr("Support vectors") if document.model else tr("Training points")
     yield Entry(title, ",  ".join(counts.values()))
     across, up, _ = document.columns
+    if document.has_mixed_axes:  # their names are ours, and are stored in English
+        across, up = tr(across), tr(up)
     if document.scaling == Scaling():
         yield Entry(tr("Axes"), tr("{across} and {up}, not scaled", across=across, up=up))
     else:

@@ -13,6 +13,11 @@ def tools_menu(parts: Parts) -> Entries:
     """What the mouse does on the canvas, and the slow work."""
     workspace = parts.results.workspace
     canvas = parts.stage.canvas
+
+    def is_in_sight() -> bool:
+        """Whether both the toolbar and the canvas are, so that a tool can be seen to be on."""
+        return not workspace.presenting and workspace.look.view != "compare"
+
     tools = {  # each one's title, key and tip
         "point": (
             tr_in("tool", "Point"),
@@ -28,7 +33,7 @@ def tools_menu(parts: Parts) -> Entries:
         ),
     }
     for tool, (title, keys, tip) in tools.items():
-        using = partial(lambda tool: canvas.tool == tool, tool)
+        using = partial(lambda tool: is_in_sight() and canvas.tool == tool, tool)
         yield Command(
             f"tool-{tool}",
             title,
@@ -36,22 +41,24 @@ def tools_menu(parts: Parts) -> Entries:
             partial(canvas.use_tool, tool),
             tip,
             using,
+            is_in_sight,
             obstacle=partial(canvas.why_no_tool, tool),
             needs_data=True,
         )
     yield None
-    yield Command(
-        "larger-brush", tr("Larger brush"), "]", partial(canvas.resize_tool, 1.25), needs_data=True
-    )
-    yield Command(
-        "smaller-brush", tr("Smaller brush"), "[", partial(canvas.resize_tool, 0.8), needs_data=True
-    )
+    for name, title, keys, factor in (
+        ("larger-brush", tr("Larger brush"), "]", 1.25),
+        ("smaller-brush", tr("Smaller brush"), "[", 0.8),
+    ):
+        resize = partial(canvas.resize_tool, factor)
+        yield Command(name, title, keys, resize, enabled=is_in_sight, needs_data=True)
     yield Command(
         "snap",
         tr("Snap to grid"),
         "G",
         lambda: canvas.use_snap(not canvas.snap),
         checked=lambda: canvas.snap,
+        enabled=is_in_sight,
         button_text=tr("Snap"),
         obstacle=canvas.why_no_snap,
         needs_data=True,
@@ -74,11 +81,7 @@ def tools_menu(parts: Parts) -> Entries:
     )
     yield None
     yield Command(
-        tr("cross-validate"),
-        tr("Cross-validate"),
-        "Ctrl+R",
-        parts.results.validate,
-        needs_data=True,
+        "cross-validate", tr("Cross-validate"), "Ctrl+R", parts.results.validate, needs_data=True
     )
     yield Command("cancel-fit", tr("Cancel the fit"), "Ctrl+.", parts.results.cancel)
 

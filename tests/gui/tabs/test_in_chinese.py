@@ -1,11 +1,15 @@
 """What people read in the tabs is translated, and what programs read is not."""
 
+import re
+
 import pytest
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
+from svmgui.document.report import sections_of
 from svmgui.drawing.basics.text import small_font
 from svmgui.runtime.language import speaking, tr
+from svmgui.runtime.watch import Watch
 from tests.gui.helpers import click_item, copied_rows, open_named_blobs, open_sample, right_click
 
 ROLES = {"outside the margin", "on the margin", "inside the margin", "misclassified"}
@@ -49,3 +53,17 @@ def test_mixed_axes_are_stored_in_english_and_shown_in_chinese(chinese, user):
     assert user.document.columns[0] == "learned axis 1"
     title = user.tab("Points").model.full_title(0)
     assert title == tr("learned axis 1") != "learned axis 1"
+
+
+def test_the_report_on_mixed_axes_has_no_english(chinese, user):
+    open_sample(user, "wine")
+    workspace = user.workspace
+    sections = sections_of(workspace.project, user.results.current, workspace.look, Watch())
+    text = " ".join(each.label + each.text for section in sections for each in section.entries)
+    assert tr("learned axis 1") in text
+    own = " ".join(info.name for info in user.document.classes)
+    assert set(re.findall("[a-z]{4,}", text)) <= set(re.findall("[a-z]{4,}", own))
+
+
+def test_no_commands_id_is_translated(chinese, user):
+    assert [name for name in user.window.commands.actions if not name.isascii()] == []
