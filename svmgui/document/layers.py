@@ -30,7 +30,7 @@ def applies(layer: str, document: Document, look: Look) -> bool:
             is_drawn = look.view == "probability" or (is_many and look.view == "compare")
             return (has_zones or is_drawn) and not is_solution_hidden(document, look)
         case "arrows":
-            return document.has_mixed_axes
+            return document.has_mixed_axes and look.view != "compare"
         case "hulls":
             return regions and has_one_line(document, look)
         case "numbers":

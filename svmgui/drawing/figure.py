@@ -27,7 +27,6 @@ from svmgui.runtime.arrays import Floats, Ints
 Dress = Literal["bare", "axes", "key", "legend"]  # each has all that the one before it has
 _MOST_MARKERS = 6000
 _MOST_RINGS = 1500
-_NARROWEST_RINGED = 280  # of a bare plot
 _BELOW_KEY = 7
 # The cross is open in the middle, so that a point under it stays in sight.
 _PROBE_ARMS = [np.outer((6, 15), way) for way in ((1, 0), (-1, 0), (0, 1), (0, -1))]
@@ -195,8 +194,7 @@ class Figure:
     @cached_property
     def _ringed(self) -> bool:
         """Whether there is room for the rings and crosses."""
-        too_small = self.dress == "bare" and self.width <= _NARROWEST_RINGED
-        return not (too_small or self._dotted or self._support_in_view > _MOST_RINGS)
+        return not (self._dotted or self._support_in_view > _MOST_RINGS)
 
     @cached_property
     def _radius(self) -> float:

@@ -27,7 +27,7 @@ _TOOL_HELP = {
     "point": later("Click adds {name} · drag moves · 1–9 picks a class"),
     "brush": later("Drag to spray {name} · [ and ] resize"),
     "erase": later("Drag to erase · [ and ] resize"),
-    "select": later("Drag a box · then drag, {delete}, or L to make them {name}"),
+    "select": later("Drag a box, then {delete}, or L for {name} · right-drag pans"),
 }
 
 
@@ -196,20 +196,14 @@ class Status(QStatusBar):
         document = self._workspace.document
         name = document.classes[self._workspace.current_class].name
         delete = key_name("Del")
+        if self._workspace.look.view == "compare":
+            self.help.setText(tr("Drag pans · the wheel zooms"))
+            return
         if self._workspace.is_picking:
             self.help.setText(tr("Click chooses a point · drag pans"))
             return
         if self._canvas.tool == "point" and self._workspace.doubts_clicks:
             self.help.setText(tr("Double-click adds {name} · drag moves", name=name))
-            return
-        if self._canvas.tool == "select" and not (document.can_place_points or document.model):
-            self.help.setText(
-                tr(
-                    "Drag a box, then {delete}, or L for {name} · right-drag pans",
-                    delete=delete,
-                    name=name,
-                )
-            )
             return
         self.help.setText(
             tr("Drag pans · the wheel zooms")

@@ -44,9 +44,19 @@ def view_menu(parts: Parts) -> Entries:
         yield Command(
             f"layer-{name}", tr(layer.title), layer.key, toggle, tr(layer.tip), shown, offered
         )
-    yield Command("next-machine", tr("Next machine"), ".", partial(parts.stage.strip.step, 1))
     yield Command(
-        "previous-machine", tr("Previous machine"), ",", partial(parts.stage.strip.step, -1)
+        "next-machine",
+        tr("Next machine"),
+        ".",  # which blanks a presentation
+        partial(parts.stage.strip.step, 1),
+        enabled=lambda: workspace.look.view != "compare" and not workspace.presenting,
+    )
+    yield Command(
+        "previous-machine",
+        tr("Previous machine"),
+        ",",
+        partial(parts.stage.strip.step, -1),
+        enabled=lambda: workspace.look.view != "compare",
     )
     yield None
     yield Command(

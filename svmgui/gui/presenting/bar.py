@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, QPointF, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QKeySequence,
@@ -23,6 +23,7 @@ from svmgui.picture.viewport import box_around
 from svmgui.runtime.language import tr
 
 _CLICKER_KEYS = {"Right": 1, "Space": 1, "Left": -1}  # beside PageDown and PageUp
+_BLANKING_KEYS = ("B", ".")  # a clicker sends one or the other
 _LONGEST_DOTS = 9  # ems
 _MOST_STRETCH = 24  # ems that a slider may gain
 
@@ -63,6 +64,33 @@ class Dots(QWidget):
         self._workspace.go_to_step(min(int(event.position().x() / self._pitch), last))
 
 
+class Blank(QWidget):
+    """Black over the whole window, until the next key or click, which does nothing else."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._focused = window.focusWidget() or window
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.BlankCursor)
+        self.setGeometry(window.rect())
+        self.show()
+        self.setFocus()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), Qt.GlobalColor.black)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress):
+            self._focused.setFocus()
+            self.close()
+        elif event.type() != QEvent.Type.ShortcutOverride:
+            return super().event(event)
+        event.accept()
+        return True
+
+
 class Bar(QWidget):
     """The steps, the controls, and the buttons. Controls that do not fit go in rows above."""
 
@@ -91,6 +119,8 @@ class Bar(QWidget):
         self._clicker = [QShortcut(QKeySequence(key), self) for key in _CLICKER_KEYS]
         for shortcut, way in zip(self._clicker, _CLICKER_KEYS.values(), strict=True):
             shortcut.activated.connect(lambda way=way: workspace.turn_step(way))
+        for key in _BLANKING_KEYS:
+            QShortcut(QKeySequence(key), self).activated.connect(lambda: Blank(self.window()))
         self.controls.changed.connect(self._refresh)
         for signal in (
             workspace.box_changed,

@@ -11,13 +11,14 @@ from svmgui.document.document import Document
 from svmgui.drawing.basics.text import line_height
 from svmgui.gui.stage.paragraph import Paragraph
 from svmgui.gui.state.results import Results
-from svmgui.gui.widgets.basics import button
+from svmgui.gui.widgets.basics import button, scrolling
 from svmgui.gui.widgets.passing import PassingMessage
 from svmgui.runtime.language import tr
 
 _SIDE = 12  # margin
 _TOP = 4
 _GAP = 6  # before the remedy
+_MOST_LINES = 6  # a longer text scrolls
 
 
 class Banner(QWidget):
@@ -33,6 +34,10 @@ class Banner(QWidget):
         self._hinted: Document | None = None
         self._act: Callable[[], object] = lambda: None
         self.text = Paragraph(self)
+        self._area = scrolling(self.text)
+        self._area.setParent(self)
+        for part in (self.text, self._area.viewport()):
+            part.setAutoFillBackground(False)
         self.remedy = button("", lambda: self._act(), link=True)
         self.remedy.setParent(self)
         self.remedy.hide()
@@ -60,9 +65,13 @@ class Banner(QWidget):
         room = self.width() - 2 * _SIDE - (link.width() + _GAP if self.remedy.text() else 0)
         width = max(min(self.text.fontMetrics().horizontalAdvance(self.text.text()) + 2, room), 1)
         height = self.text.height_at(width)
+        most = _MOST_LINES * line_height(self.text.font())
+        bar = self._area.verticalScrollBar().sizeHint().width()
+        self.text.setFixedHeight(self.text.height_at(width - bar) if height > most else height)
+        height = min(height, most)
         line = self._least_height - _TOP
         padding = (line - line_height(self.text.font())) // 2
-        self.text.setGeometry(_SIDE, _TOP + padding, width, height)
+        self._area.setGeometry(_SIDE, _TOP + padding, width, height)
         self.remedy.setGeometry(_SIDE + width + _GAP, _TOP, link.width(), line)
         self._grown_height = max(self._grown_height, _TOP + 2 * padding + height)
         self.setFixedHeight(max(self._least_height, self._grown_height))

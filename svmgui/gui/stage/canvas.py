@@ -1,5 +1,8 @@
 """The main plot, where points are edited."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QToolTip
@@ -17,6 +20,7 @@ from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.plot import Gesture
 from svmgui.picture.render import duel_outline
+from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import tr
 
@@ -24,11 +28,20 @@ _PATIENCE_MS = 15  # for an edit's picture, before the edit is shown over the la
 _SLOW_EFFORT = 0.02  # such a fit is not waited for at all
 
 
+class _Anchor(NamedTuple):
+    """Where the plane lay in the window when the user last pressed on it."""
+
+    area: QRectF  # of the plot, in the window, before any magnification
+    viewport: Viewport
+    holds_for: object  # the view and the window's layout of that moment
+
+
 class Canvas(EditablePlot):
     """Shows the latest fit, or a preview in its place, and starts the tool's gestures."""
 
     def __init__(self, results: Results) -> None:
         super().__init__(results.workspace)
+        self._anchor: _Anchor | None = None
         self._results = results
         self.lit: list[Floats] = []  # the line of the duel under the pointer in the Explain tab
         self._pointer: QPointF | None = None
@@ -47,6 +60,7 @@ class Canvas(EditablePlot):
         results.settled.connect(self._follow_rest)
         results.validated.connect(self._follow_rest)
         self.workspace.opened.connect(self._choose_cursor)
+        self.workspace.box_changed.connect(self._renew_anchor)
         self.workspace.look_changed.connect(self._follow_line)
         self.workspace.duel_lit.connect(self._light)
         self.workspace.panels_changed.connect(self.update)
@@ -55,6 +69,24 @@ class Canvas(EditablePlot):
     def look(self) -> Look:
         """The window's whole look, with its view and picked machine."""
         return self.workspace.look
+
+    def figure(self) -> Figure:
+        """From a press until the pointer leaves, the plane keeps its place in the window.
+
+        A text or a key that grows meanwhile covers the plot's edge, and does not shrink the plot.
+        """
+        figure = super().figure()
+        anchor = self._anchor
+        if anchor is None or anchor.holds_for != self._circumstances():
+            return figure
+        area = self._area_of(figure)
+        if area == anchor.area:
+            return figure
+        corner = area.topLeft() - anchor.area.topLeft()
+        left, top = anchor.viewport.to_point(corner.x(), corner.y())
+        width, height = figure.plot.width(), figure.plot.height()
+        rest = anchor.viewport._replace(left=left, top=top, width=width, height=height)
+        return replace(figure, box=rest.box())
 
     def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
         """The gesture of the tool in hand, unless the press is on the user's own line."""
@@ -124,6 +156,11 @@ class Canvas(EditablePlot):
         QToolTip.showText(event.globalPos(), tip, self, while_within)
         return True
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._anchor is None or self._anchor.holds_for != self._circumstances():
+            self._drop_anchor()
+        super().mousePressEvent(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         self._pointer = self._place(event)
@@ -138,7 +175,27 @@ class Canvas(EditablePlot):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
-        self.update()
+        self._renew_anchor()
+
+    def _circumstances(self) -> object:
+        """A change to any of these is the user's own wish for another view."""
+        workspace = self.workspace
+        return workspace.box, self.window().size(), self.width(), len(workspace.document.classes)
+
+    def _area_of(self, figure: Figure) -> QRectF:
+        corner = self.mapTo(self.window(), QPointF()) / self.magnification
+        return QRectF(figure.plot).translated(corner)
+
+    def _drop_anchor(self) -> None:
+        figure = super().figure()
+        self._anchor = _Anchor(self._area_of(figure), figure.viewport, self._circumstances())
+
+    def _renew_anchor(self) -> None:
+        """The plot fits the room that it has now."""
+        self._anchor = None
+        if self.gesture:
+            self._drop_anchor()
+        self.refresh()
 
     def _choose_cursor(self) -> None:
         """Where nothing can be edited, a drag only pans."""

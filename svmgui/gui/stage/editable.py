@@ -19,6 +19,7 @@ from svmgui.runtime.language import later, tr
 _SMALLEST_RADIUS = 6.0
 _LARGEST_RADIUS = 160.0
 _PLACING = ("point", "brush")
+_STROKING = ("brush", "erase")
 _ONE_COLUMN = later("There is only one column, so a point cannot be added or moved here.")
 
 
@@ -34,11 +35,14 @@ class EditablePlot(Plot):
         self._snap = False
         self.is_double_click = False  # the latest press
         self._explained: object = None  # the work of which it was said why a click adds nothing
+        self._origin = workspace.origin
+        workspace.revised.connect(self._take_first_tool)
 
     @property
     def tool(self) -> str:
-        """The one in hand. Where that cannot be used, Select stands in for it."""
-        return "select" if self.why_no_tool(self._tool) else self._tool
+        """The tool in hand, or its stand-in. A presentation has no toolbar to put a brush away."""
+        tool = "point" if self.workspace.presenting and self._tool in _STROKING else self._tool
+        return "select" if self.why_no_tool(tool) else tool
 
     @property
     def snap(self) -> bool:
@@ -87,6 +91,19 @@ class EditablePlot(Plot):
         for axis in np.flatnonzero(self.workspace.document.log_axes):
             places[..., axis] = np.vectorize(rounded_place)(points[..., axis], fine[axis])
         return places + 0.0
+
+    def _take_first_tool(self) -> None:
+        """A click on a real table, or on a project made of one, must not invent a row."""
+        workspace = self.workspace
+        origin, document = workspace.origin, workspace.document
+        if origin is self._origin:
+            return
+        self._origin = origin
+        has_more_columns = document.features is not None or bool(document.own_cells.names)
+        if origin.is_table or (has_more_columns and not (origin.is_sample or workspace.step)):
+            self.use_tool("select")
+        elif self._tool == "select":
+            self.use_tool("point")
 
     def _grid_steps(self) -> list[float]:
         """Finer than the ticks, and in line with them."""

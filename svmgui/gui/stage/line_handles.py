@@ -23,12 +23,11 @@ class MoveLine(Gesture):
 
     def __init__(self, plot: Plot, start: QPointF, held: tuple[str, ...]) -> None:
         super().__init__(plot, start)
-        self._origins = {name: place for name, place in _handles(plot).items() if name in held}
+        self._offsets = {name: at - start for name, at in _handles(plot).items() if name in held}
 
     def drag(self, place: QPointF) -> None:
         """They follow the pointer."""
-        shift = place - self.start
-        _put(self.plot, {name: origin + shift for name, origin in self._origins.items()})
+        _put(self.plot, {name: place + offset for name, offset in self._offsets.items()})
 
 
 def held_at(plot: Plot, place: QPointF) -> tuple[str, ...]:

@@ -80,9 +80,9 @@ class Stage(QWidget):
             self.compare = CompareView(self._results)
             self._layout.addWidget(self.compare, 1)
         self.canvas.setVisible(not comparing)
-        self._machines.setVisible(
-            self._workspace.has_many_classes and not (comparing or presenting)
-        )
+        # The strip comes with a third class, and not with its first point, which is a click.
+        has_strip = len(self._workspace.document.classes) > 2
+        self._machines.setVisible(has_strip and not (comparing or presenting))
         self.banner.setVisible(not presenting)
         if self.compare:
             self.compare.setVisible(comparing)

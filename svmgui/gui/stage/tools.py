@@ -22,7 +22,8 @@ def begin_gesture(canvas: EditablePlot, place: QPointF, *, right: bool, extend: 
     """What a press starts. `right` uses the previous class; `extend` keeps the selection."""
     workspace = canvas.workspace
     label = workspace.previous_class if right else workspace.current_class
-    if not workspace.editable or (right and not workspace.document.can_place_points):
+    only_pans = canvas.tool == "select" or not workspace.document.can_place_points
+    if not workspace.editable or (right and only_pans):
         return Pan(canvas, place)
     if canvas.tool == "brush":
         return Stroke(canvas, place, lambda at, stroke: _spray(canvas, at, label, stroke))
@@ -32,10 +33,9 @@ def begin_gesture(canvas: EditablePlot, place: QPointF, *, right: bool, extend: 
     nearest = distances.argmin(axis=0, keepdims=True) if len(distances) else NO_ROWS
     grabbed = nearest[distances[nearest] < GRAB_DISTANCE]
     if canvas.tool == "select":
-        if not len(grabbed) or extend:
+        # Only what is selected already can be moved, so that no stray drag changes a row.
+        if extend or not np.isin(grabbed, workspace.selection).any():
             return BoxSelect(canvas, place, workspace.selection if extend else NO_ROWS, grabbed)
-        if grabbed[0] not in workspace.selection:
-            workspace.select(grabbed)
         return Move(canvas, place, workspace.selection, int(grabbed[0]), None)
     if canvas.tool != "point":
         raise NotImplementedError(f"no gesture for the tool {canvas.tool!r}")
@@ -132,15 +132,15 @@ class Stroke(Gesture):
     ) -> None:
         super().__init__(canvas, start)
         self._act = act
-        self._last = start
+        self._done = QPointF()  # from the start to the last place
         self._stride = canvas.radius / 3
         act([start], self)
 
     def drag(self, place: QPointF) -> None:
         """Act along the way from the last place."""
-        path = QLineF(self._last, place)
+        path = QLineF(self.start + self._done, place)
         if count := int(path.length() / self._stride):
-            self._last = place
+            self._done = place - self.start
             self._act([path.pointAt((k + 1) / count) for k in range(count)], self)
 
 

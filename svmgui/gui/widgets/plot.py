@@ -25,8 +25,13 @@ class Gesture:
     def __init__(self, plot: "Plot", start: QPointF) -> None:
         self.plot = plot
         self.workspace = plot.workspace
-        self.start = start
+        self._pressed = plot.point_at(start)
         self.dragged = False
+
+    @property
+    def start(self) -> QPointF:
+        """Where the spot that was pressed is now. The plot's edges may have moved since."""
+        return self.plot.place_of(self._pressed)
 
     def drag(self, place: QPointF) -> None:
         """The pointer has moved, and by now too far for a click."""
@@ -41,16 +46,12 @@ class Gesture:
 class Pan(Gesture):
     """A press that does not move is a click."""
 
-    def __init__(self, plot: "Plot", start: QPointF) -> None:
-        super().__init__(plot, start)
-        self._viewport = plot.figure().viewport
-        self._box = self.workspace.box
-
     def drag(self, place: QPointF) -> None:
         """Keep the spot that was pressed under the pointer."""
         shift = place - self.start
-        box = self._box
-        x, y = box.x - shift.x() * self._viewport.dx, box.y + shift.y() * self._viewport.dy
+        figure = self.plot.figure()
+        box, viewport = figure.box, figure.viewport
+        x, y = box.x - shift.x() * viewport.dx, box.y + shift.y() * viewport.dy
         self.workspace.show_box(box._replace(x=x, y=y))
 
     def finish(self) -> None:
@@ -136,7 +137,7 @@ class Plot(FitView):
     def _zoom(self, factor: float, place: QPointF) -> None:
         workspace = self.workspace
         about = self.point_at(place)
-        workspace.show_box(zoomed(workspace.box, workspace.document.scaling, factor, about))
+        workspace.show_box(zoomed(self.figure().box, workspace.document.scaling, factor, about))
 
     def _place(self, event: QMouseEvent | QWheelEvent) -> QPointF:
         return self._within_plot(event.position())

@@ -174,6 +174,7 @@ def test_explain_lists_the_columns_only_at_a_point(user, chooser):
 def test_a_drag_on_a_chosen_pair_says_that_the_other_columns_go(user, chooser):
     open_card(user, chooser, "pair")
     assert len(user.document.feature_names) == 4
+    user.keys("P")
     user.drag(user.document.X[0], user.document.X.max(axis=0))
     user.wait()
     assert len(user.document.feature_names) == 2

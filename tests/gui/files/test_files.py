@@ -254,6 +254,7 @@ def test_copied_python_and_command_give_the_model_on_screen(user, table, tmp_pat
     user.keys("2", on=user.canvas)
     user.type(user.window.sidebar.more.weight.field, "2.5")
     if edited:
+        user.keys("P", on=user.canvas)
         user.click(user.workspace.box.centre, button=RIGHT)
     expected, scope = user.model.probabilities(user.document.X).T, {}
     user.keys("Ctrl+Shift+C", on=user.canvas)

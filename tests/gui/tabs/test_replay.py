@@ -48,7 +48,7 @@ def test_the_replay_plays_on_in_a_presentation(user, lesson):
     assert user.results.preview
 
 
-@pytest.mark.parametrize("keys", [("Ctrl+A", "L"), (".",), ("Alt+1", "Esc")], ids=str)
+@pytest.mark.parametrize("keys", [("Ctrl+A", "L"), (",", ","), ("Alt+1", "Esc")], ids=str)
 def test_a_presented_replay_ends_when_it_is_out_of_date(user, lesson, keys):
     user.press(lesson.play)
     user.wait(lambda: user.results.preview)

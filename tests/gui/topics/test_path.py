@@ -43,6 +43,7 @@ def test_a_drag_is_one_undo_step_and_leaves_the_path(user):
     assert user.model.settings.C == 1.3
     assert page.counts.text().startswith(f"α > 0: {len(user.model.support)} ·")
     assert page.path is traced
+    user.keys("P")
     user.click((0.3, 0.2))
     user.wait()
     assert page.path.points == traced.points + 1

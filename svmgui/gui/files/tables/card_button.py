@@ -120,7 +120,7 @@ class CardButton(QAbstractButton):
         line.translate(0, self._line_height - 2)
         bold = QFont(self.font())
         bold.setBold(True)
-        bold.setPointSizeF(1.2 * bold.pointSizeF())
+        bold.setPixelSize(round(1.2 * self.fontInfo().pixelSize()))
         painter.setFont(bold)
         used = write(f"{percent(score.value, 0)}%", line, self._theme.ink)
         line.setLeft(line.left() + used + 7)
