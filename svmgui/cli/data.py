@@ -18,10 +18,10 @@ from svmgui.core.settings import SETTINGS, Settings
 from svmgui.document.course import COURSE, unit_named
 from svmgui.document.document import Document, FitRequest
 from svmgui.document.examples import samples as bundled
-from svmgui.document.making import document_of
+from svmgui.document.making import read_document
 from svmgui.document.project import Project, parse_project, parse_stored, project_text
 from svmgui.formats.atomic import read_bytes
-from svmgui.formats.tables import Points, read_points, read_table
+from svmgui.formats.tables import Choice, Points, Table, read_table
 from svmgui.formats.tables.cells.names import find_column, find_name, has_own_names
 from svmgui.formats.tables.cells.words import listed
 from svmgui.runtime.errors import SvmguiError
@@ -96,10 +96,23 @@ def _idle_flags(arguments: Namespace, project: Project) -> Iterator[str]:
 
 def table_points(content: bytes, arguments: Namespace, features: str | list[str] | None) -> Points:
     """With these features, or else with two columns."""
-    columns = (arguments.x, arguments.y, arguments.label, arguments.encoding)
-    return read_points(
-        content, *columns, sheet=arguments.sheet, features=features, header=arguments.header
+    table, columns = _table_and_columns(content, arguments, features)
+    return table.points(columns)
+
+
+def _table_and_columns(
+    content: bytes, arguments: Namespace, features: str | list[str] | None
+) -> tuple[Table, Choice]:
+    table = read_table(
+        content,
+        encoding=arguments.encoding,
+        sheet=arguments.sheet,
+        header=arguments.header,
+        one_will_do=features is not None,
     )
+    if features is None:
+        return table, table.guess(arguments.x, arguments.y, arguments.label)
+    return table, table.guess_features(features, arguments.label)
 
 
 def _table_document(content: bytes, arguments: Namespace) -> Document:
@@ -112,12 +125,13 @@ def _table_document(content: bytes, arguments: Namespace) -> Document:
         settings = replace(settings, axes="columns")
     elif features is None and (arguments.axes or settings.axes) != "columns":
         features = "all"
-    points = table_points(content, arguments, features)
-    note([] if sample else points.notes)
-    axes = _axes_for(points.X.shape[1], arguments.axes, settings.axes)
-    log = tuple(_place_in(points, name, content, arguments) for name in arguments.log or ())
+    table, columns = _table_and_columns(content, arguments, features)
+    axes = _axes_for(len(columns.features), arguments.axes, settings.axes)
+    log = tuple(_place_in(table, columns, name) for name in arguments.log or ())
     settings = replace(settings, axes=axes, log=log or settings.log)
-    return document_of(points, settings).with_sorted_signs()
+    points, document = read_document(table, columns, settings)
+    note([] if sample else points.notes)
+    return document.with_sorted_signs()
 
 
 def _axes_for(width: int, asked: str | None, usual: str) -> str:
@@ -130,24 +144,14 @@ def _axes_for(width: int, asked: str | None, usual: str) -> str:
     return "learned"
 
 
-def _place_in(points: Points, wanted: str, content: bytes, arguments: Namespace) -> int:
+def _place_in(table: Table, columns: Choice, wanted: str) -> int:
     """Of a column among the features. A number counts the table's columns, as it does for --x."""
-    *names, _ = points.columns
+    *names, _ = table.points(columns).columns
     if (place := find_name(names, wanted)) is not None:
         return place
-    table = read_table(
-        content, encoding=arguments.encoding, sheet=arguments.sheet, header=arguments.header
-    )
-    column = find_column(table.names, wanted)
-    if set(names) <= set(table.names):
-        used = [table.names.index(name) for name in names]
-    elif arguments.features and arguments.features != ["all"]:  # they were renamed x and y
-        used = [find_column(table.names, name) or 0 for name in arguments.features]
-    else:
-        used = list(table.guess(arguments.x, arguments.y, arguments.label).features)
-    if column not in used:
+    if (column := find_column(table.names, wanted)) not in columns.features:
         raise SvmguiError(f"--log names {wanted!r}, but the columns in use are {listed(names)}.")
-    return used.index(column)
+    return columns.features.index(column)
 
 
 def _on_other_axes(document: Document, arguments: Namespace) -> Document:
@@ -215,7 +219,7 @@ def with_test_file(document: Document, arguments: Namespace) -> Document:
             if lacking := [name for name in names if find_name(table.names, name) is None]:
                 raise SvmguiError(f"It lacks {listed(lacking)}, and has {listed(table.names)}.")
             named = None if find_name(table.names, label) is None else label
-            points = table.points(table.guess_features(names, named))
+            points = table.points(table.guess_features(names, named), document.plane)
         document = document.removed(np.flatnonzero(document.test)).with_test_points(points)
     except SvmguiError as error:
         raise SvmguiError(f"{arguments.test}: {error}") from None

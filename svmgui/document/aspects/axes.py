@@ -86,11 +86,16 @@ class OnAxes(Signed):
         """With the plane made afresh from the training rows, under any new `axes` or `log`."""
         rank = changes.pop("rank", self.plane.rank if self.plane else 0)
         settings, names = replace(self.settings, **changes), self.feature_names
+        has_gap = np.isnan(self.rows).any(axis=0)
+        if has_gap.any() and settings.axes != "pair":
+            name = names[has_gap.argmax()]
+            raise SvmguiError(tr("{name!r} has gaps, so it cannot be on the axes.", name=name))
         if settings.axes == "columns" and not settings.log and len(names) == 2:
             plane, X, titles = None, self.rows, (names[0], names[1])
         else:
             # The signs have no say, or a swap would mirror the axes.
-            bare = replace(self, X=self.rows, plane=None, features=None)
+            complete = np.where(has_gap, 1.0, self.rows)  # no pair takes a constant column
+            bare = replace(self, X=complete, plane=None, features=None)
             training = bare.with_sorted_signs().training
             rows = training.data if training else Dataset(self.rows, self.labels, np.arange(0))
             if training is None and settings.axes != "columns":

@@ -68,6 +68,19 @@ class Parts:
         """(n, d): those columns, in the user's units."""
         return self.X if self.features is None else self.features
 
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Whether a row has NaN. That can only be in a column that the plane does not use."""
+        return self.features is not None and bool(np.isnan(self.features).any())
+
+    @cached_property
+    def filled_features(self) -> Floats | None:
+        """With a column's median in each of its gaps, since a fold may choose that column."""
+        if not self.has_gaps:
+            return self.features
+        medians = np.ma.median(np.ma.masked_invalid(self.rows[~self.test]), axis=0).filled(1.0)
+        return np.where(np.isnan(self.rows), medians, self.rows)
+
     @property
     def own_cells(self) -> Cells:
         """As `cells`, but never None."""
@@ -82,7 +95,9 @@ class Parts:
     def all_points(self) -> Dataset:
         """The training and the test points together. Some of these classes may have no point."""
         names = parse_labels([info.name for info in self.classes])
-        return Dataset(self.X, self.labels, names, features=self.features, subjects=self.subjects)
+        return Dataset(
+            self.X, self.labels, names, features=self.filled_features, subjects=self.subjects
+        )
 
     def row_title(self, row: int) -> str:
         """The point's ID, or else such as "line 17"."""

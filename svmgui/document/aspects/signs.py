@@ -88,7 +88,7 @@ class Signed(Parts):
         places = np.zeros(len(self.classes), np.int64)
         places[present] = np.arange(len(present))
         X, labels = self.X.take(rows, axis=0), places[self.labels[rows]]
-        features = None if self.features is None else self.features.take(rows, axis=0)
+        features = None if self.filled_features is None else self.filled_features.take(rows, axis=0)
         subjects = None if self.subjects is None else self.subjects[rows]
         classes = _labels_of(tuple(names)).copy()
         data = Dataset(X, labels, classes, None, self.plane, features, subjects=subjects)

@@ -63,7 +63,9 @@ def _recipe_for_the_axes(document: Document) -> Recipe:
         return Recipe(data.X, labels, names, settings)
     rows = document.rows[document.training.rows]
     settings = replace(settings, log=plane.log)
-    if np.allclose(document.with_axes(rank=0).X, document.X, rtol=1e-9, atol=0):
+    if not document.has_gaps and np.allclose(
+        document.with_axes(rank=0).X, document.X, rtol=1e-9, atol=0
+    ):
         return Recipe(rows, labels, names, settings)
     if plane.is_mixed:
         settings = replace(settings, standardize=bool(settings.standardize))

@@ -32,7 +32,8 @@ def points_fields(document: Document) -> Fields:
         "class": document.labels,
         "test": np.flatnonzero(document.test),
         "plane": plane_to_json(document.plane),
-        "features": document.features,
+        "features": None if document.features is None else np.nan_to_num(document.features),
+        "gaps": np.flatnonzero(np.isnan(document.rows)),  # JSON has no NaN
         "lines": document.lines,
         "cells": cells_to_json(document.cells),
         "unlabelled": unlabelled_to_json(document.unlabelled),
@@ -65,6 +66,9 @@ def read_points(fields: Fields) -> Document:
     if plane := plane_from_json(fields["plane"]):
         require(plane.names, tr("the plane's columns have no names"))
         features = array_field(fields, "features", (len(X), len(plane.weights)), float)
+        if "gaps" in fields:  # since version 3
+            features.put(array_field(fields, "gaps", (None,), int), np.nan)
+        require(np.isfinite(features[:, plane.used]).all(), tr("a point has no place on the axes"))
         document = replace(document, plane=plane, features=features)
     return _with_rows(document, fields)
 

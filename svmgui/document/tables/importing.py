@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from svmgui.core.plane import Plane
 from svmgui.core.settings import DEFAULTS
 from svmgui.document.document import Document
-from svmgui.document.making import document_of
+from svmgui.document.making import document_of, read_document
 from svmgui.formats.tables import Advice, read_table
 from svmgui.formats.tables import Choice as Columns
 from svmgui.formats.tables.cells.names import column_options, find_name
@@ -114,11 +114,11 @@ def with_columns(
     """The same table, with other columns chosen. Making the axes can be slow."""
     reading = reading.asking_for(columns, axes)
     try:
-        points = reading.table.points(columns)
         if reading.plane:
+            points = reading.table.points(columns, reading.plane)
             return reading._replace(points=points, document=_on_plane(points, reading.plane))
         settings = replace(DEFAULTS, axes=axes.kind, log=axes.log_among(columns))
-        document = document_of(points, settings, watch, axes.rank)
+        points, document = read_document(reading.table, columns, settings, watch, axes.rank)
         return reading._replace(points=points, document=document)
     except SvmguiError as error:
         return reading._replace(refusal=str(error))

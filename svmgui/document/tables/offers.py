@@ -46,6 +46,7 @@ class Offer(NamedTuple):
     columns: Columns
     axes: Axes
     fit: Fit
+    points: Points  # the rows that it opens with
 
     @property
     def plane(self) -> Plane:
@@ -77,7 +78,9 @@ def offers(
             continue
         # A pair that was chosen by its score keeps its rivals, so that each fold can choose again.
         own = table.with_features(columns, features[:2]) if card.kind == "columns" else columns
-        yield Offer(card, own, Axes(card.kind, log, card.rank), _fit_of(card, label))
+        may_gain_rows = card.columns is not None and len(points.X) < table.row_count
+        opened = table.points(own, card.data.plane) if may_gain_rows else points
+        yield Offer(card, own, Axes(card.kind, log, card.rank), _fit_of(card, label), opened)
 
 
 def _fit_of(card: Card, label: str) -> Fit:

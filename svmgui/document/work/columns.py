@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.document.document import Document
+from svmgui.document.making import document_of
 from svmgui.document.tables.importing import Axes, Import, read_import, with_columns
 from svmgui.document.tables.points_files import rows_csv
 from svmgui.document.work.history import State
@@ -79,7 +80,12 @@ def own_reading(document: Document) -> Import:
     width, plane = len(document.feature_names), document.plane
     columns = reading.table.with_features(Choice(0, 0, width), range(width))
     axes = Axes(plane.kind, frozenset(plane.log), plane.rank) if plane else Axes()
-    return with_columns(reading._replace(is_wide=reading.is_wide or width != 2), columns, axes)
+    reading = reading._replace(is_wide=reading.is_wide or width != 2)
+    if not document.has_gaps:
+        return with_columns(reading, columns, axes)
+    points = reading.table.points(columns, plane)  # another pair would have other rows
+    again = document_of(points, document.settings, plane=plane)
+    return reading.asking_for(columns, axes)._replace(points=points, document=again)
 
 
 def as_read(document: Document, reading: Import) -> Document:
@@ -107,7 +113,7 @@ def has_edits(state: State, reading: Import) -> bool:
     document, again = state.document, rechoose(state, reading, reading).document
     return not (
         document.classes == again.classes
-        and np.array_equal(document.rows, again.rows)
+        and np.array_equal(document.rows, again.rows, equal_nan=True)
         and np.array_equal(document.labels, again.labels)
         and np.array_equal(document.test, again.test)
     )

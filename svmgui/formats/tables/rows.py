@@ -148,5 +148,5 @@ class Unlabelled:
 
 
 def number_cells(values: Floats) -> list[str]:
-    """With every digit, and none that says nothing."""
-    return [repr(value).removesuffix(".0") for value in values.tolist()]
+    """With every digit, and none that says nothing. A gap is empty."""
+    return [repr(value).removesuffix(".0").replace("nan", "") for value in values.tolist()]

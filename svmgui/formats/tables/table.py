@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from svmgui.core.limits import check_features, check_limits
+from svmgui.core.plane import Plane
 from svmgui.formats.tables.candidates import candidates_of, left_out_note, passed_over_note
 from svmgui.formats.tables.cells.names import ColumnName, find_column, find_name, has_own_names
 from svmgui.formats.tables.cells.units import name_with_unit
@@ -167,16 +168,18 @@ class Table(Contents):
         """Every column of numbers but the label, each with any objection to it as a feature."""
         return candidates_of(self, label)
 
-    def points(self, choice: Choice) -> Points:
-        """The rows that have a value in every chosen column."""
+    def points(self, choice: Choice, plane: Plane | None = None) -> Points:
+        """The rows that have a value in every chosen column, or in the `plane`'s best pair."""
         features, label = choice.features, choice.label
         self._check(choice)
         values, notes = self.values(features)
         labelled = self.has_value(label)
         gaps = np.isnan(values.T, order="C")
-        usable = labelled & ~gaps.any(axis=0)
+        places = plane.used if plane and plane.kind == "pair" else slice(None)
+        needed = np.array(features)[places].tolist()
+        usable = labelled & ~gaps[places].any(axis=0)
         if not usable.any():
-            reason = self.why(0, features, label)
+            reason = self.why(0, needed, label)
             if len(features) == 2:
                 raise SvmguiError(
                     tr("No row has a usable x, y and label: {reason}.", reason=reason)
@@ -184,7 +187,7 @@ class Table(Contents):
             raise SvmguiError(tr("No row has every feature and a label: {reason}.", reason=reason))
         lacks_label = ~labelled & ~gaps.all(axis=0)
         blank = np.flatnonzero(lacks_label)
-        notes += self.skipped(usable | lacks_label, features, label)
+        notes += self.skipped(usable | lacks_label, needed, label)
         notes += self.without_label(blank)
         cells, codes = self.label_codes(label)
         X = values

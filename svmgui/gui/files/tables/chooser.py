@@ -266,6 +266,8 @@ class Chooser(Dialog):
         self._group.setExclusive(True)
         self._group.blockSignals(False)
         self.go.setEnabled(picked is not None)
+        if picked and picked.offer:
+            self._show_size(picked.offer.points)
         if picked and self.focusWidget() in (self, *self.cards):
             picked.setFocus()
 
@@ -273,6 +275,7 @@ class Chooser(Dialog):
         if card.offer and card.isChecked():
             self._own_pick = _key(card.offer)
             self.go.setEnabled(True)
+            self._show_size(card.offer.points)
 
     def _leave(self) -> None:
         """For the preview, which starts with the open pair or else the first ticked columns."""

@@ -48,7 +48,10 @@ def details_of(document: Document) -> list[Detail]:
 
 
 def _feature(name: str, values: Floats, *, leads: bool) -> Detail:
-    return Detail(name, lambda row: f"{values[row]:.6g}", lambda: values, leads)
+    def text(row: int) -> str:
+        return "" if np.isnan(values[row]) else f"{values[row]:.6g}"
+
+    return Detail(name, text, lambda: values, leads)
 
 
 def _ranks(cells: Cells, index: int) -> np.ndarray:

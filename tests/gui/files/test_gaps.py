@@ -1,0 +1,95 @@
+"""The best pair keeps the rows whose gaps are in other columns."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from svmgui.cli import main
+from svmgui.document.code.recipes import as_python
+from svmgui.document.project import Project, parse_project, project_text
+from svmgui.document.tables.points_files import points_csv, points_libsvm
+from svmgui.document.tables.unlabelled import as_unlabelled
+from svmgui.document.work.columns import own_reading
+from svmgui.gui.files.tables.chooser import Chooser
+from svmgui.gui.tabs.point_list.details import details_of
+from svmgui.runtime.errors import SvmguiError
+from tests.gui.files.test_chooser import open_card
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    """Of 100 rows, 4 lack a column of the pair, and 20 more lack another."""
+    monkeypatch.chdir(tmp_path)
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 4)), columns=[*"abcd"])
+    table["class"] = np.where(table.b + table.d > 0, "p", "q")
+    table.loc[:9, "a"] = table.loc[10:19, "c"] = table.loc[96:, "b"] = np.nan
+    table.to_csv("gaps.csv", index=False)
+    return tmp_path / "gaps.csv"
+
+
+@pytest.fixture
+def opened(user, path):
+    user.drop(path)
+    open_card(user, user.dialog(Chooser), "pair")
+    return user.document
+
+
+def test_the_command_line_trains_tests_and_predicts_on_them(path, capsys):
+    assert main(["train", "gaps.csv", "--axes", "pair", "--test", "gaps.csv", "-o", "m.json"]) == 0
+    out, err = capsys.readouterr()
+    assert "96 in 2 classes" in out and "b and d" in out and "(of 96 points)" in out
+    assert err.count("Skipped 4 rows") == 2
+    assert main(["predict", "m.json", "gaps.csv"]) == 0
+    answers = [line.split(",")[4] for line in capsys.readouterr().out.splitlines()[1:]]
+    assert [bool(answer) for answer in answers] == [True] * 96 + [False] * 4
+
+
+def test_each_fold_still_chooses_among_the_columns_with_gaps(tmp_path, capsys):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(120, 40))
+    values[np.arange(40), np.arange(40)] = np.nan
+    noise = pd.DataFrame(values).add_prefix("c").assign(kind=["p", "q"] * 60)
+    noise.to_csv(tmp_path / "noise.csv", index=False)
+    assert main(["train", str(tmp_path / "noise.csv"), "--axes", "pair"]) == 0
+    out = capsys.readouterr().out
+    assert "118 in 2 classes" in out and "chosen from 40" in out
+    assert "no better than guessing" in out
+
+
+def test_the_chooser_counts_the_rows_of_the_picked_card(user, path):
+    user.drop(path)
+    chooser = user.dialog(Chooser)
+    for kind, size in (("pair", "96 rows, 4 skipped"), ("learned", "76 rows, 24 skipped")):
+        user.press(next(card for card in chooser.cards if card.offer.card.kind == kind))
+        assert chooser.size_note.text() == size
+
+
+def test_the_window_trains_and_tests_on_them(user, path, opened):
+    assert len(opened.X) == 96
+    assert user.results.validation.score.value > 0.85
+    user.window.opening.open_test_set(path)
+    user.wait()
+    assert user.document.test.sum() == 96
+
+
+def test_a_gap_stays_a_gap_wherever_the_rows_go(user, opened):
+    stored = parse_project(project_text(Project(opened)).encode()).document
+    assert np.array_equal(stored.rows, opened.rows, equal_nan=True)
+    assert points_csv(opened).splitlines()[1].startswith(",")
+    assert details_of(opened)[0].text(0) == ""
+    assert as_unlabelled(opened, np.arange(1)).cells.by_name()["a"] == [""]
+    assert opened.added(np.zeros((1, 2)), 0).other_cells()["a"][0] == ""
+    with pytest.raises(SvmguiError, match="gaps"):
+        points_libsvm(opened)
+    run = {}
+    exec(as_python(opened, user.workspace.source), run)
+    assert pytest.approx(user.model.values(opened.X)) == run["svm"].machine_values(opened.X).T
+
+
+def test_no_row_is_lost_when_the_axes_are_made_again(opened):
+    other_labels = opened.relabelled(np.arange(96), (np.nan_to_num(opened.rows[:, 0]) > 0) * 1)
+    split = other_labels.with_test(np.arange(96) % 4 == 0)
+    assert split.X.shape == (96, 2) and np.isfinite(split.X).all()
+    assert len(own_reading(split).points.X) == 96
+    with pytest.raises(SvmguiError, match="'a' has gaps"):
+        opened.with_axes(axes="learned")
