@@ -2,10 +2,18 @@
 
 import numpy as np
 import pytest
+from sklearn.datasets import make_moons
 
+from svmgui import SVM, ConvergenceWarning, cross_validate, load_model, tune
+from svmgui.analysis.evaluation.comparison import contend, validated
 from svmgui.cli import main
 from svmgui.core.fitting import training
+from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.settings import Settings
 from svmgui.core.solvers.hinge import fit_hinge
+from svmgui.runtime.watch import Watch
+
+X, y = make_moons(100, noise=0.5, random_state=0)
 
 
 def give_up(monkeypatch):
@@ -27,6 +35,8 @@ def give_up(monkeypatch):
         "plot m.json -o m.svg",
         "plot moons -o m.svg",
         "report moons -o m.pdf",
+        "evaluate moons",
+        "tune moons -C 1 10 --gamma 1",
     ],
 )
 def test_a_command_says_so(qapp, tmp_path, monkeypatch, capsys, line):
@@ -40,3 +50,31 @@ def test_a_command_says_so(qapp, tmp_path, monkeypatch, capsys, line):
     assert not says_so()
     give_up(monkeypatch)
     assert says_so()
+
+
+def test_python_warns_at_the_caller_s_line(tmp_path, monkeypatch):
+    give_up(monkeypatch)
+    for call in (
+        lambda: SVM().fit(X, y).save(tmp_path / "m.json"),
+        lambda: load_model(tmp_path / "m.json"),
+        lambda: cross_validate(SVM(), X, y),
+        lambda: tune(SVM(), X, y, C=[10], gamma=[1]),
+    ):
+        with pytest.warns(ConvergenceWarning, match="did not converge") as caught:
+            call()
+        assert [each.filename for each in caught] == [__file__]
+
+
+def test_a_search_counts_the_cells_that_really_fail():
+    svm = SVM(kernel="poly", standardize=False)
+    with pytest.warns(ConvergenceWarning, match="in 1 cell"):
+        found = tune(svm, (X + 3) * 100, y, C=[10], degree=[1, 6], folds=2)
+    assert found.converged.tolist() == [[True, False]]
+
+
+def test_a_comparison_says_so_if_only_a_fold_fails(monkeypatch):
+    data = dataset_of(X, y)
+    contender = contend(data, Settings(), "C", 1.0, Watch())
+    assert "did not converge" not in validated(contender, data, Watch()).summary()
+    give_up(monkeypatch)
+    assert "did not converge" in validated(contender, data, Watch()).summary()

@@ -12,7 +12,7 @@ from svmgui.analysis.far_points import FEW, STRETCH, far_rows
 from svmgui.analysis.nu import highest_nu, matching_C
 from svmgui.core.fitting.dataset import Dataset, class_index
 from svmgui.core.fitting.training import problem_of
-from svmgui.core.model import Model
+from svmgui.core.model import NOT_CONVERGED, Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Ints
@@ -162,7 +162,7 @@ def _not_converged(model: Model) -> Hint | None:
     if model.converged:
         return None
     remedy = _smoother if "degree" in model.settings.kernel_parameters else _lower_C
-    return Hint(tr("The fit did not converge, so this is not the optimum."), remedy(model.settings))
+    return Hint(tr(NOT_CONVERGED), remedy(model.settings))
 
 
 def _costly_threshold(settings: Settings, data: Dataset, predicted: Ints) -> Hint | None:

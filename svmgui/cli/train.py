@@ -77,6 +77,7 @@ def train(arguments: Namespace) -> None:
     write("".join(f"{name:<19}{value}\n" for name, value in lines))
     if hint := fit.hint(validation.score if validation else None):
         remedy = hint.remedy.title
+        notes = [each for each in notes if each != hint.text]  # the export may have said it
         notes.append(hint.text + (f" Try this: {remedy[0].lower()}{remedy[1:]}." if remedy else ""))
     note(notes)
 

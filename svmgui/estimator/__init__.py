@@ -21,6 +21,7 @@ from svmgui.core.fitting.dataset import (
 from svmgui.core.fitting.pipeline import described, fit_model, scale_gamma
 from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.labels import check_one_each
+from svmgui.core.model import NOT_CONVERGED
 from svmgui.core.settings import DEFAULTS, Settings, with_implied_kernel
 from svmgui.estimator.fitted import Fitted
 from svmgui.estimator.frames import column_names
@@ -53,6 +54,12 @@ def warn_of_idle(names: Iterable[str], settings: Settings, stacklevel: int) -> N
         if cause := idle.get(name):
             text = f"{name} has no effect with {cause}={getattr(settings, cause)!r}."
             warnings.warn(text, stacklevel=stacklevel + 1)
+
+
+def warn_of_no_convergence(text: str) -> None:
+    """At the line that called the caller."""
+    advice = "Standardise the points, or lower C, gamma or the degree."
+    warnings.warn(f"{text} {advice}", ConvergenceWarning, stacklevel=3)
 
 
 class _if_calibrated:
@@ -152,9 +159,7 @@ class SVM(Fitted):
         if doubt := unsupported_aim(settings, data):
             warnings.warn(doubt, stacklevel=2)
         if not model.converged:
-            advice = "Standardise the points, or lower C, gamma or the degree."
-            text = f"The fit did not converge, so this is not the optimum. {advice}"
-            warnings.warn(text, ConvergenceWarning, stacklevel=2)
+            warn_of_no_convergence(NOT_CONVERGED)
         return self
 
     def predict(self, X: Any) -> Labels:
@@ -268,4 +273,6 @@ def load_model(path: str | PathLike[str]) -> SVM:
     model = read_model(path)
     svm = SVM(**model.settings.as_dict())
     svm._fitted = model
+    if not model.converged:
+        warn_of_no_convergence(NOT_CONVERGED)
     return svm

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from svmgui.analysis.evaluation import validation
+from svmgui.analysis.evaluation.score import UNCONVERGED_FOLDS
 from svmgui.analysis.evaluation.tuning import Tuning, empty_grid, search
 from svmgui.analysis.evaluation.validation import FOLDS, CrossValidation
-from svmgui.estimator import SVM, warn_of_idle
+from svmgui.estimator import SVM, warn_of_idle, warn_of_no_convergence
+from svmgui.runtime.language import in_english
 from svmgui.runtime.watch import Watch
 
 
@@ -36,7 +38,10 @@ def tune(
     if gamma is not None:
         warn_of_idle(["gamma"], settings, stacklevel=2)
     grid = empty_grid(data, settings, C, gamma, degree, metric, nu)
-    return search(data, settings, grid, Watch(), folds)
+    found = search(data, settings, grid, Watch(), folds)
+    if caution := found.caution():
+        warn_of_no_convergence(in_english(caution))
+    return found
 
 
 def cross_validate(
@@ -49,6 +54,8 @@ def cross_validate(
     """
     data, settings, weighted = svm._task(X, y, sample_weight, groups)
     found = validation.cross_validate(data, settings, folds=folds, probabilities=True)
+    if not found.score.converged:
+        warn_of_no_convergence(UNCONVERGED_FOLDS)
     rows = found.rows if weighted is None else weighted[found.rows]
     assert found.outcome.probabilities is not None
     return CrossValidation(

@@ -56,6 +56,11 @@ class Contender(NamedTuple):
     score: Score | None = None  # cross-validated
     is_swept: bool = False
 
+    @property
+    def converged(self) -> bool:
+        """False if the model's fit, or that of one of its folds, fell short."""
+        return all(each.converged for each in (self.model, self.score) if each)
+
     def facts(self) -> list[list[str]]:
         """Lines of figures, each with the most important first. None without a model."""
         if self.model is None:
@@ -82,7 +87,7 @@ class Contender(NamedTuple):
             support,
             plural("{count} machine", "{count} machines", len(self.model.machines.bias)),
         ]
-        if not self.model.converged:
+        if not self.converged:
             size.insert(0, tr("did not converge"))
         return size
 

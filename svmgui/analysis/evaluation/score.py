@@ -12,6 +12,7 @@ from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.language import joined, joined_names, later, plural, tr
 
+UNCONVERGED_FOLDS = later("The fit of a fold did not converge, so the figure is not the optimum's.")
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 _BRIEF = {  # by the weighting
     "": "{score}%",
@@ -36,6 +37,7 @@ class Score(NamedTuple):
     copies: int = 0  # rows that were held out together with the row that they copy
     seen: int = 0  # test rows that share a subject with a training row, or copy one
     untested: tuple[str, ...] = ()  # the classes that had no point to score
+    converged: bool = True  # every fit that gave the predictions
 
     def __str__(self) -> str:
         return self._qualified(tr(_BRIEF[self.weighting], score=percent(self.value, 1)))
@@ -79,7 +81,7 @@ class Score(NamedTuple):
         )
 
     def notes(self) -> str:
-        """Sentences on the rows that were not scored one by one, if there are any."""
+        """Sentences on rows that were not scored one by one, and on fits that fell short."""
         copies = plural(
             "{count:,} row is a copy of another row, and stays in the same fold.",
             "{count:,} rows are copies of other rows, and stay in the same folds.",
@@ -95,6 +97,7 @@ class Score(NamedTuple):
             classes=joined_names(self.untested),
         )
         notes = {copies: self.copies, seen: self.seen, untested: self.untested}
+        notes[tr(UNCONVERGED_FOLDS)] = not self.converged
         return joined(*(note for note, applies in notes.items() if applies))
 
 

@@ -22,10 +22,10 @@ from svmgui.core.fitting.training import train
 from svmgui.core.fitting.warm_start import WarmStart
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
-from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, later, tr
+from svmgui.runtime.language import joined, later, plural, tr
 from svmgui.runtime.watch import Watch
 
 DEFAULT_C = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
@@ -53,6 +53,7 @@ class Tuning:
     metric: str | None  # one of METRICS, or None for the accuracy under the class weights
     scores: Floats
     accuracy: Floats  # the same, unless the metric is no accuracy: then under the class weights
+    converged: Flags  # whether the fits of all the cell's folds did
     guessing: Score  # of always naming the largest class
     expected: float = math.nan  # the best cell's metric on new data, without the optimism
     expected_interval: tuple[float, float] = (math.nan, math.nan)  # at 95%
@@ -107,11 +108,21 @@ class Tuning:
             return tr("ROC area {area}%", area=percent(score, 1))
         return self.guessing._replace(value=score).with_interval()
 
+    def caution(self) -> str:
+        """A sentence on the cells whose fits fell short, if there are any."""
+        if self.converged.all():
+            return ""
+        return plural(
+            "A fit did not converge in {count} cell, so its score is not the optimum's.",
+            "A fit did not converge in {count} cells, so their scores are not the optimum's.",
+            int(np.count_nonzero(~self.converged)),
+        )
+
     def outlook(self, settings: Settings) -> str:
         """What to expect of the best cell on new data, once the search has ended."""
         assert self.expected_accuracy is not None
         accuracy = verdict_on(self.expected_accuracy, settings)
-        notes = self.expected_accuracy.notes()
+        notes = joined(self.expected_accuracy.notes(), self.caution())
         if self.metric not in _NO_ACCURACIES:
             return joined(tr("Expect on new data: {accuracy}.", accuracy=accuracy), notes)
         low, high = (self.number(end, 1) for end in self.expected_interval)
@@ -164,9 +175,8 @@ def empty_grid(
     values = _checked(settings, parameter, values) if is_tuned else (0.0,)
     scores, accuracy = np.full((2, len(costs), len(values)), np.nan)
     guessing = _guessing(data, counted_as(metric, settings))
-    return Tuning(
-        cost, costs, parameter if is_tuned else None, values, metric, scores, accuracy, guessing
-    )
+    tuned, converged = parameter if is_tuned else None, np.ones(scores.shape, bool)
+    return Tuning(cost, costs, tuned, values, metric, scores, accuracy, converged, guessing)
 
 
 def search(
@@ -224,6 +234,8 @@ def search(
             except SvmguiError as error:
                 refusals.append(error)
                 continue
+            if not model.converged:
+                grid.converged[i, j] = False
             warm = WarmStart(model)
             folds_done[i, j].append(k)
             if len(folds_done[i, j]) == len(splits):

@@ -95,18 +95,19 @@ def cross_validate(
     predicted = np.zeros(len(fold), np.int64)
     chances = np.zeros((len(data.classes) if probabilities else 0, len(fold)))
 
-    def predict_fold(held: Flags) -> None:
+    def predict_fold(held: Flags) -> bool:
         one = split(data, held, watch)
         model = fit_model(one.rest, one.settings(settings), watch)
         predicted[held] = model.predict(one.held.X, watch)
         if probabilities:
             chances[:, held] = calibrate(one.rest, model, watch).probabilities(one.held.X, watch)
+        return model.converged
 
-    for_each_fold(predict_fold, fold, watch)
+    converged = all(for_each_fold(predict_fold, fold, watch))
     rows = np.flatnonzero(fold != NEVER)
     scored = chances[:, rows] if probabilities else None
     outcome = Outcome(len(data.classes), data.labels[rows], predicted[rows], scored)
-    score = held_out_score(data, fold != NEVER, predicted, settings)
+    score = held_out_score(data, fold != NEVER, predicted, settings)._replace(converged=converged)
     return Validation(outcome, score, rows, int(fold.max()) + 1)
 
 
