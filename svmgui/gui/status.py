@@ -197,16 +197,13 @@ class Status(QStatusBar):
         name = document.classes[self._workspace.current_class].name
         delete = key_name("Del")
         if self._workspace.look.view == "compare":
-            self.help.setText(tr("Drag pans · the wheel zooms"))
-            return
-        if self._workspace.is_picking:
-            self.help.setText(tr("Click chooses a point · drag pans"))
-            return
-        if self._canvas.tool == "point" and self._workspace.doubts_clicks:
-            self.help.setText(tr("Double-click adds {name} · drag moves", name=name))
-            return
-        self.help.setText(
-            tr("Drag pans · the wheel zooms")
-            if document.model
-            else tr(_TOOL_HELP[self._canvas.tool], name=name, delete=delete)
-        )
+            text = tr("Drag pans · the wheel zooms")
+        elif self._workspace.is_picking:
+            text = tr("Click chooses a point · drag pans")
+        elif not self._workspace.editable:
+            text = tr("Drag pans · the wheel zooms")
+        elif self._canvas.tool == "point" and self._workspace.presenting:
+            text = tr("Double-click adds {name} · drag moves", name=name)
+        else:
+            text = tr(_TOOL_HELP[self._canvas.tool], name=name, delete=delete)
+        self.help.setText(text)

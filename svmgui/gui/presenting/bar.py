@@ -126,7 +126,6 @@ class Bar(QWidget):
             workspace.box_changed,
             workspace.probe_moved,
             workspace.panels_changed,
-            workspace.answer_begun,
         ):
             signal.connect(self._offer_to_put_back)
 
@@ -169,7 +168,7 @@ class Bar(QWidget):
         if prepared.box is None:
             document = prepared.document
             prepared = prepared._replace(box=box_around(document.all_places, document.scaling))
-        self.put_back.setVisible(workspace.screen != prepared or bool(workspace.unchecked_answer))
+        self.put_back.setVisible(workspace.screen != prepared)
 
     def _lay_out(self) -> None:
         em = self._workspace.em

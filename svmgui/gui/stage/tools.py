@@ -186,7 +186,7 @@ def _distances(canvas: EditablePlot, place: QPointF) -> Floats:
 
 
 def _add(canvas: EditablePlot, place: QPointF, label: int) -> None:
-    if canvas.workspace.doubts_clicks and not canvas.is_double_click:
+    if canvas.workspace.presenting and not canvas.is_double_click:  # it may well be a stray click
         canvas.workspace.tell(tr("Double-click to add a point."))
         return
     point = canvas.snapped(np.array([canvas.point_at(place)]))

@@ -271,6 +271,7 @@ def test_a_questions_points_and_settings_are_fixed_unless_it_is_being_prepared(u
     assert user.document is prepared
     assert "fixed" in user.banner.text.text()
     assert not user.controls.isEnabled()
+    assert user.window.status.help.text() == "Drag pans · the wheel zooms"
     press(user, "R", "Ctrl+Shift+L")
     assert user.controls.isEnabled()
     user.drag((3, 3), (3, 4))
