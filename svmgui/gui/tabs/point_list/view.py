@@ -2,7 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QHeaderView,
+    QStyledItemDelegate,
+    QTableView,
+    QWidget,
+)
 
 from svmgui.document.document import Document
 from svmgui.drawing.basics.text import line_height, small_font
@@ -16,7 +22,7 @@ _PADDING = 7  # round a cell's text
 _ICON = 12
 _ROW = 20
 _LEAST_HEIGHT = 160  # of the table
-Hint = QStyledItemDelegate.EndEditHint
+Hint = QAbstractItemDelegate.EndEditHint
 
 
 class _SteadyEditors(QStyledItemDelegate):
