@@ -9,23 +9,23 @@ from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QWidget
 
 from svmgui.gui.widgets.basics import Slider, label, row
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import tr, with_plain_signs
 
 _STEPS_PER_DECADE = 40
 
 
 def parse_number(text: str) -> float | str:
     """A decimal, or a fraction such as 7/2. What is no number stays text, to be refused."""
-    numerator, slash, denominator = text.partition("/")
+    numerator, slash, denominator = with_plain_signs(text).partition("/")
     try:
-        return _decimal(numerator) / _decimal(denominator) if slash else _decimal(text)
+        return _decimal(numerator) / _decimal(denominator) if slash else _decimal(numerator)
     except (ValueError, ZeroDivisionError):
         return text
 
 
 def _decimal(text: str) -> float:
     """With a point or a comma. Not 1,000, which is one to some people and a thousand to others."""
-    plain = text.strip().replace("−", "-").replace("∞", "inf")
+    plain = text.strip().replace("∞", "inf")
     if "_" in plain or re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
         raise ValueError(text)
     return float(plain.replace(",", "."))
