@@ -10,7 +10,7 @@ from svmgui.cli.data import read_data, training_of
 from svmgui.cli.output import write
 from svmgui.cli.progress import watched
 from svmgui.document.evaluation import Figures, describe_suspect, measure_folds, out_of_fold_csv
-from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
+from svmgui.formats.atomic import write_atomically
 from svmgui.runtime.errors import SvmguiError
 
 _MOST_LISTED = 20
@@ -20,10 +20,9 @@ def evaluate(arguments: Namespace) -> None:
     """Print the figures, the confusion matrix and the suspects, and write the rows if asked."""
     document = read_data(arguments, given_settings(arguments)).document
     settings = training_of(document).settings
-    if output := arguments.output:
-        refuse_to_overwrite(output, arguments.data)
-        if not output.lower().endswith(".csv"):
-            raise SvmguiError(f"The out-of-fold rows are CSV, so {output} must end in .csv.")
+    output = arguments.output
+    if output and not output.lower().endswith(".csv"):
+        raise SvmguiError(f"The out-of-fold rows are CSV, so {output} must end in .csv.")
     with watched() as watch:
         figures = measure_folds(document, watch)
     if output:

@@ -29,7 +29,6 @@ from svmgui.core.plane import AXES, logged
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.making import document_of
 from svmgui.document.project import parse_stored
-from svmgui.formats.atomic import refuse_to_overwrite
 from svmgui.formats.models.exports import export_model, refusal
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
@@ -53,11 +52,9 @@ def train(arguments: Namespace) -> None:
     settings = training.settings
     if arguments.test:
         document = with_test_file(document, arguments)
-    if output := arguments.output:
-        refuse_to_overwrite(output, arguments.data)
-        refuse_to_overwrite(output, arguments.test)
-        if reason := refusal(settings, len(data.classes), Path(output).suffix):
-            raise SvmguiError(reason)
+    output = arguments.output
+    if output and (reason := refusal(settings, len(data.classes), Path(output).suffix)):
+        raise SvmguiError(reason)
     with watched() as watch:
         fit = fit_document(document, watch)
         fit = fit.calibrated(watch) if settings.probability and output else fit

@@ -22,6 +22,7 @@ class Work:
     fingerprint: str | None = None  # of that file, when this window last read or wrote it
     remark: str = ""  # on how it got into this window, such as by recovery; it is never stored
     is_handout: bool = False  # as in a Project, until the user begins to prepare the lesson
+    read_from: set[Path] = field(default_factory=set)  # every table or model that it took in
 
     def is_recovery_of(self, path: Path) -> bool:
         """Whether this is recovered work on that project, which has not been saved since."""
@@ -46,8 +47,11 @@ class Origin:
     first: Document  # as it was opened, which is what the caption speaks of
     caption: str = ""
     source: Source | None = None  # the table that the points came from
-    classified_table: Path | None = None  # the last one, which no export may replace
     language: str = field(default_factory=current_language)  # in which a table's caption was made
+
+    def __post_init__(self) -> None:
+        if self.source and self.source.path:
+            self.work.read_from.add(self.source.path)
 
     @property
     def is_sample(self) -> bool:

@@ -66,7 +66,7 @@ class Classifying(QObject):
                 return
             add = partial(with_table_to_classify, rows=rows, source=path.name)
             if workspace.edit(add, also_of_model=True):
-                workspace.origin.classified_table = path
+                workspace.work.read_from.add(path)
                 workspace.fit_to_data()
                 where = tr("Points counts any doubtful rows, and saves the predictions.")
                 workspace.tell(joined(tr("Read {name}.", name=path.name), *notes, where))

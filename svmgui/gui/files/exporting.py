@@ -14,7 +14,7 @@ from svmgui.drawing.paper.comparison import comparison_drawing
 from svmgui.drawing.paper.picture_files import Drawing, image_at, picture_bytes
 from svmgui.drawing.paper.pictures import figure_drawing
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
-from svmgui.formats.models.exports import export_model
+from svmgui.formats.models.exports import export_model, files_written
 from svmgui.formats.models.predictions import classified_csv, placed, prediction_columns
 from svmgui.gui.files.export_dialog import Export, ExportDialog, Kind
 from svmgui.gui.files.picture_dialog import PictureDialog, Subject, remembered_page
@@ -83,14 +83,13 @@ class Exporting(QObject):
     def write(self, export: Export, path: Path) -> None:
         """Returns at once. The user is told of the outcome, with any notes."""
         document = self._workspace.document
-        source = self._workspace.source
-        classified_table = self._workspace.origin.classified_table
+        files_read = self._workspace.files_read
         fit = self._fit()
         subject = self._subject()
 
         def work(watch: Watch) -> list[str]:
-            refuse_to_overwrite(path, source and source.path)
-            refuse_to_overwrite(path, classified_table)
+            for file in files_written(path):
+                refuse_to_overwrite(file, *files_read)
             notes: list[str] = []
             if export.kind is Kind.MODEL:
                 return export_model(fit(watch).calibrated(watch).model, path)

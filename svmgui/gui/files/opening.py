@@ -159,6 +159,7 @@ class Opening(OpeningTables):
         if project.document.model:
             remark = later("An opened model. The points are its support vectors.")
             self._workspace.open(project, path.name, remark=remark)
+            self._workspace.work.read_from.add(path)
         elif slot := orphan_of(path):
             self._autosave.recover(slot)
         else:

@@ -133,6 +133,7 @@ class OpeningTables(QObject):
             points = reading.points
             assert points is not None
             added = self._workspace.edit(lambda d: d.with_test_points(points), test_table=reading)
+            self._workspace.work.read_from.add(path)
             if added and len(points.notes) > 1:
                 self._workspace.tell(joined(*points.notes[1:]))
 
@@ -208,6 +209,8 @@ class OpeningTables(QObject):
             unsaved = document.settings != read.settings or not document.same_points(read)
             unsaved = unsaved or workspace.lesson != Lesson()
             project = project._replace(lesson=workspace.lesson)
+            read_from = workspace.work.read_from
             workspace.open(
                 project, name, source=source, unsaved=unsaved, test_tables=rechosen.test_tables
             )
+            workspace.work.read_from |= read_from

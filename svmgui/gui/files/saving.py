@@ -46,11 +46,10 @@ class Saving(QObject):
         """Write the copy that students play. The work and its own file stay as they are."""
         workspace = self._workspace
         project = handout_of(workspace.lesson)
-        sources = (workspace.path, workspace.source and workspace.source.path)
+        files_read = workspace.files_read
 
         def work(_: object) -> None:
-            for source in sources:
-                refuse_to_overwrite(path, source)
+            refuse_to_overwrite(path, *files_read)
             write_atomically(path, project_text(project))
 
         done = tr(
@@ -71,7 +70,7 @@ class Saving(QObject):
         origin = workspace.origin
 
         def work(_: object) -> str | None:
-            refuse_to_overwrite(path, origin.source and origin.source.path)
+            refuse_to_overwrite(path, *origin.work.read_from)
             content = project_text(project).encode()
             # The fingerprint is looked up this late since an earlier save may have been under way.
             if only_if_unchanged and has_changed(path, origin.work.fingerprint):

@@ -57,13 +57,11 @@ def _choose_file(parts: Parts) -> None:
 
 def _write(parts: Parts, path: Path) -> None:
     workspace = parts.results.workspace
-    source = workspace.source
-    read = (workspace.path, source and source.path, workspace.origin.classified_table)
+    files_read = workspace.files_read
     make = _maker(parts)
 
     def work(watch: Watch) -> None:
-        for each in read:
-            refuse_to_overwrite(path, each)
+        refuse_to_overwrite(path, *files_read)
         write_atomically(path, make(watch).as_pdf())
 
     parts.exporting.runner.run(

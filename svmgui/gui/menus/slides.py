@@ -35,11 +35,10 @@ def slide_commands(parts: Parts) -> Iterator[Command]:
 def _export(parts: Parts, path: Path) -> None:
     workspace = parts.results.workspace
     request = (workspace.lesson, workspace.name)
-    sources = (workspace.path, workspace.source and workspace.source.path)
+    files_read = workspace.files_read
 
     def work(watch: Watch) -> None:
-        for source in sources:
-            refuse_to_overwrite(path, source)
+        refuse_to_overwrite(path, *files_read)
         watch.begin(later("Making slides"))
         content = errand.ask(
             "svmgui.gui.presenting.slides", request, tr("Making the slides"), watch

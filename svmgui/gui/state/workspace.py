@@ -70,6 +70,11 @@ class Workspace(Editing):
         return self.work.path
 
     @property
+    def files_read(self) -> tuple[Path | None, ...]:
+        """The project's file, and the tables and models of the work. No export may replace them."""
+        return self.path, *self.work.read_from
+
+    @property
     def source(self) -> Source | None:
         """The table or sample that the points were read from, if any."""
         return self.origin.source
@@ -203,7 +208,7 @@ class Workspace(Editing):
     ) -> None:
         """Other points for the lesson that is being prepared, in one undo step."""
         document = project.document
-        origin = Origin(self.work, document, project.caption, source, self.origin.classified_table)
+        origin = Origin(self.work, document, project.caption, source)
         state = State(document, origin, test_tables, self.lesson, self.place)
         self._leave_for(state, self._screen_of(project, ends_lesson=False))
 

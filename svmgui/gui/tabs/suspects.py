@@ -92,10 +92,10 @@ class Suspects(QWidget):
     def _write(self, path: Path) -> None:
         assert self._shown is not None
         document, figures = self._shown
-        source = self._workspace.source
+        files_read = self._workspace.files_read
 
         def work(watch: Watch) -> None:
-            refuse_to_overwrite(path, source and source.path)
+            refuse_to_overwrite(path, *files_read)
             # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
             write_atomically(path, out_of_fold_csv(document, figures).encode("utf-8-sig"))
 

@@ -3,11 +3,12 @@
 import codecs
 
 import numpy as np
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from svmgui import load_model, read_points
 from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
+from svmgui.gui.files.tables.import_dialog import ImportDialog
 from tests.problems import blobs
 from tests.shells import paste
 
@@ -35,3 +36,46 @@ def test_no_label_ends_the_copied_command(user, tmp_path):
     assert np.array_equal(
         predicted == "B", user.model.classes[user.model.predict(document.X)] == "B"
     )
+
+
+def assert_refused(user, path):
+    # The dialog's own question would block the test.
+    user.dialog(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
+    user.name_file(path)
+    assert "is the file that was read" in user.answer()
+
+
+def test_no_export_replaces_a_file_that_the_work_was_read_from(user, tmp_path):
+    text = "u,v,class\n" + "".join(f"{k % 2 + k / 50},{k / 7},{'AB'[k % 2]}\n" for k in range(20))
+    names = ("table.csv", "test.csv", "first.csv", "second.csv", "m.model.labels.csv")
+    table, test, *classified = files = [tmp_path / name for name in names]
+    for file in files:
+        file.write_text(text)
+    user.drop(table)
+    user.window.opening.open_test_set(test)
+    user.wait()
+    user.keys("Ctrl+K")
+    user.press(user.dialog(ImportDialog).go)
+    user.wait()
+    for file in classified:
+        user.window.classifying.open(file)
+        user.wait()
+
+    for file in files[:-1]:
+        user.press(user.pick_format(".csv").go)
+        assert_refused(user, file)
+    user.workspace.edit(lambda document: document.removed(np.flatnonzero(document.test)))
+    for file in files[:-1]:
+        user.press(user.tab("Evaluate").suspects.export)
+        assert_refused(user, file)
+    user.press(user.pick_format(".model").go)
+    assert_refused(user, tmp_path / "m.model")
+    assert {file.read_text() for file in files} == {text}
+
+
+def test_an_opened_model_is_not_exported_over(user, tmp_path):
+    user.export(tmp_path / "m.json")
+    path = (tmp_path / "m.json").rename(tmp_path / "m.csv")
+    user.drop(path)
+    user.press(user.pick_format(".csv").go)
+    assert_refused(user, path)

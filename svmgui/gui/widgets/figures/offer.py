@@ -112,7 +112,7 @@ class Offer(QObject):
 
         def write(path: Path) -> None:
             try:
-                refuse_to_overwrite(path, workspace.source and workspace.source.path)
+                refuse_to_overwrite(path, *workspace.files_read)
                 write_atomically(path, content)
             except SvmguiError as error:
                 message(window, tr("Not saved"), str(error)).open()
