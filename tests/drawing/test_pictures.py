@@ -14,6 +14,7 @@ from svmgui.document.look import Look
 from svmgui.document.making import lettered_document
 from svmgui.document.project import Project
 from svmgui.drawing.paper.pictures import plot_bytes
+from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -67,3 +68,12 @@ def test_svg_is_well_formed_and_names_a_generic_font():
     svg = plot(replace(blobs(), classes=classes, columns=("u\x01", "v\x1b", "class")))
     assert texts(svg) >= {"bell␇", "odd\ufffd", 'font-family="x"', "u␁", "v␛"}
     assert {part.get("font-family") for part in ET.fromstring(svg).iter()} == {None, "sans-serif"}
+
+
+def test_a_view_in_which_the_formula_has_no_value_is_named_as_the_cause():
+    shares = np.random.default_rng(0).uniform(size=(40, 2))
+    document = lettered_document(shares, (shares[:, 0] > shares[:, 1]).astype(int))
+    roots = document.with_settings(kernel="formula", formula="sqrt(x1*z1) + sqrt(x2*z2)")
+    with pytest.raises(SvmguiError, match="no value in part of this view"):
+        plot_bytes(Project(roots), ".svg", None, None, Watch())
+    assert plot_bytes(Project(roots, box=(0.5, 0.5, 0.4, 0.4)), ".svg", None, None, Watch())

@@ -192,8 +192,9 @@ def search(
     settings = for_folds(data, settings)
     splits = for_each_fold(lambda held: split(data, held, watch), fold, watch)
     cells = {
-        (i, j): replace(settings, **grid.cell(i, j)) for i, j in np.ndindex(grid.accuracy.shape)
-    }  # type: ignore[arg-type]
+        (i, j): replace(settings, **grid.cell(i, j))  # type: ignore[arg-type]
+        for i, j in np.ndindex(grid.accuracy.shape)
+    }
     rows = np.concatenate([np.flatnonzero(fold == k) for k in range(len(splits))])
     truth, is_held = data.labels[rows], fold != NEVER
     counted, weights = counted_as(grid.metric, settings), np.zeros(len(fold))

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from svmgui.core.duels import class_scores, closest_duel, first_highest
-from svmgui.core.kernels import GAUSSIAN, POLYNOMIAL, Kernel
+from svmgui.core.kernels import FORMULA, GAUSSIAN, POLYNOMIAL, Kernel
 from svmgui.core.machines import Machines
 from svmgui.core.strategies import Rule
 from svmgui.core.sums.values import machine_values
@@ -70,6 +70,10 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
         flat[which, part] = machine_values(kernel, machines, which, x[part], y[part], watch.stop)
 
     watch.map(fill, shares, quick=quick)
+    if kernel.kind == FORMULA and np.isnan(values).any():  # such as a root, left of 0
+        raise SvmguiError(
+            tr("The formula has no value in part of this view. Zoom in, or set narrower limits.")
+        )
     return check_finite(values)
 
 
