@@ -110,7 +110,7 @@ class compiled(Loop, Generic[P, R]):
     def _call_in_python(self, arguments: tuple[Any, ...]) -> R:
         if _thread.stop is not None:
             return self._python(*arguments)
-        start = time.thread_time()
+        start = time.thread_time()  # which leaves out any wait for an inner loop's machine code
         try:
             _thread.stop = self._stop_flag(arguments)
             with np.errstate(all="ignore"):
@@ -123,12 +123,12 @@ class compiled(Loop, Generic[P, R]):
         """A call from a loop that Python runs. The time spent in its own callees is theirs."""
         if _thread.stop is not None and _thread.stop[0]:
             raise Cancelled
-        start = time.thread_time() - _thread.charged
+        start = time.perf_counter() - _thread.charged  # the thread's own clock is slow to read
         if self._spent > _LOOK and _wish != "never":
             result = numpy_floats(self._call(*arguments))
         else:
             result = self._python(*arguments)
-        seconds = time.thread_time() - _thread.charged - start - _HANDOVER_SECONDS
+        seconds = time.perf_counter() - _thread.charged - start - _HANDOVER_SECONDS
         if seconds > 0:
             _thread.charged += seconds
             self._charge(seconds)
