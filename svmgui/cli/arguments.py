@@ -202,6 +202,18 @@ def _add_table(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
             metavar="COLUMN",
             help="the columns to make the axes from, or all (the default with --axes)",
         )
+        group.add_argument(
+            "--group",
+            metavar="COLUMN",
+            help="rows with the same value here stay in one fold (default: guessed)",
+        )
+        group.add_argument(
+            "--no-group",
+            dest="group",
+            action="store_false",
+            default=None,
+            help="take no column for the group",
+        )
     group.add_argument(
         "--header",
         action=argparse.BooleanOptionalAction,

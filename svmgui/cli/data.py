@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -61,6 +61,7 @@ def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None
     """DATA under the `given` settings. Pass its `content` if that has been read already."""
     content = content_of(arguments.data) if content is None else content
     project = stored_in(content, arguments)
+    is_stored = project is not None
     if project is None:
         project = Project(_table_document(content, arguments))
     elif project.document.model:
@@ -69,10 +70,19 @@ def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None
         return project
     elif arguments.axes or arguments.log or arguments.features:
         project = project._replace(document=_on_other_axes(project.document, arguments), box=None)
+    if is_stored and arguments.group is not None:
+        project = project._replace(document=_regrouped(project.document, arguments.group))
     changes = {name: value for name, value in given.items() if name not in _OF_THE_PLANE}
     project = project._replace(document=_with_settings(project.document, changes))
     note(_idle_flags(arguments, project))
     return project
+
+
+def _regrouped(document: Document, wanted: str | Literal[False]) -> Document:
+    """A project's group is one of the other columns that its rows came with."""
+    cells = document.own_cells
+    name = None if wanted is False else cells.names[find_column(cells.names, wanted) or 0]
+    return replace(document, cells=replace(cells, group_name=name))
 
 
 def _idle_flags(arguments: Namespace, project: Project) -> Iterator[str]:
@@ -109,7 +119,7 @@ def _table_and_columns(
         sheet=arguments.sheet,
         header=arguments.header,
         one_will_do=features is not None,
-    )
+    ).grouped_by(arguments.group)
     if features is None:
         return table, table.guess(arguments.x, arguments.y, arguments.label)
     return table, table.guess_features(features, arguments.label)
@@ -239,10 +249,4 @@ def training_of(document: Document) -> FitRequest:
 def training_for_folds(arguments: Namespace, given: dict[str, Any]) -> tuple[Dataset, Settings]:
     """DATA and its settings, for cross-validation."""
     training = training_of(read_data(arguments, given).document)
-    return training.data, for_folds(arguments, training.settings)
-
-
-def for_folds(arguments: Namespace, settings: Settings) -> Settings:
-    """Each fold estimates its own scaling, unless the user has fixed it."""
-    fixed = isinstance(arguments.standardize, tuple) or not settings.standardize
-    return settings if fixed else replace(settings, standardize=True)
+    return training.data, training.settings

@@ -11,8 +11,9 @@ from svmgui.document.code.ingredients import recipe_of
 from svmgui.document.code.shells import posix_command, powershell_command
 from svmgui.document.document import Document
 from svmgui.formats.points_out import csv_text
-from svmgui.formats.tables.cells.names import column_options
+from svmgui.formats.tables.cells.names import column_options, distinct_names
 from svmgui.formats.tables.cells.numbers import is_number
+from svmgui.runtime.arrays import Ints
 
 SHELLS = {"shell": posix_command, "PowerShell": powershell_command}
 USUAL_SHELL = "PowerShell" if sys.platform == "win32" else "shell"
@@ -42,11 +43,15 @@ def as_python(document: Document, source: Source | None) -> str:
         ]
     else:
         lines += [f"X = {recipe.X.tolist()!r}", f"y = {recipe.labels.tolist()!r}"]
+    groups = ""
+    if (subjects := _subjects(document)) is not None:
+        lines.append(f"groups = {'points.groups' if path else subjects.tolist()}")
+        groups = ", groups=groups"
     arguments = [
         f"    {name}={_INFINITY if value == math.inf else repr(value)},"
         for name, value in _stated(recipe.settings).items()
     ]
-    return "\n".join([*lines, "svm = svmgui.SVM(", *arguments, ").fit(X, y)", ""])
+    return "\n".join([*lines, "svm = svmgui.SVM(", *arguments, f").fit(X, y{groups})", ""])
 
 
 def as_command(document: Document, source: Source | None, shell: str = USUAL_SHELL) -> str:
@@ -55,6 +60,10 @@ def as_command(document: Document, source: Source | None, shell: str = USUAL_SHE
     path = _unchanged_file(document, source)
     header = [*recipe.names, document.columns[-1]]
     options = recipe.reading(source.options if source and path else _options_for(header))
+    cells = [*recipe.X.T, recipe.labels]
+    if not path and (subjects := _subjects(document)) is not None:
+        header, cells = distinct_names([*header, "subject"]), [*cells, subjects]
+        options |= {"group": header[-1]}
     columns = options.get("features") or [options["x"], options["y"]]
     comments = "".join(f"{line}\n" for line in recipe.comments)
     words = ["svmgui", "train", str(path or "-"), "-o", "model.json"]
@@ -74,8 +83,12 @@ def as_command(document: Document, source: Source | None, shell: str = USUAL_SHE
             words += [f"{flag}={label}={weight!r}" for label, weight in value.items()]
         else:
             words.append(f"{flag}={value}")
-    table = None if path else csv_text(header, [*recipe.X.T, recipe.labels])
+    table = None if path else csv_text(header, cells)
     return comments + SHELLS[shell](words, table)
+
+
+def _subjects(document: Document) -> Ints | None:
+    return document.training.data.subjects if document.training else None
 
 
 def _options_for(header: list[str]) -> dict[str, Any]:

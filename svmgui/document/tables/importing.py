@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from svmgui.core.plane import Plane
 from svmgui.core.settings import DEFAULTS
@@ -11,7 +11,7 @@ from svmgui.document.document import Document
 from svmgui.document.making import document_of, read_document
 from svmgui.formats.tables import Advice, read_table
 from svmgui.formats.tables import Choice as Columns
-from svmgui.formats.tables.cells.names import column_options, find_name
+from svmgui.formats.tables.cells.names import ColumnName, column_options, find_name
 from svmgui.formats.tables.cells.words import listed
 from svmgui.formats.tables.table import Points, Table
 from svmgui.runtime.errors import SvmguiError
@@ -67,6 +67,11 @@ class Import(NamedTuple):
         """With no points yet: `with_columns` reads them."""
         return self._replace(columns=columns, axes=axes, points=None, document=None, refusal="")
 
+    def grouped_by(self, column: int | None) -> "Import":
+        """With this column as the group, or with none. `with_columns` reads the points again."""
+        wanted: str | Literal[False] = False if column is None else self.table.names[column]
+        return self._replace(table=self.table.grouped_by(wanted))
+
     def with_log_of(self, document: Document) -> "Import":
         """Asking for the logarithms that a document from this reading has been given since."""
         assert self.points is not None
@@ -83,6 +88,7 @@ def read_import(
     watch: Watch,
     names: tuple[str, ...] = (),
     plane: Plane | None = None,
+    group: ColumnName | Literal[False] = None,
     **options: Any,
 ) -> Import:
     """The likeliest columns or, for a test set, those that match the training points' `names`."""
@@ -94,7 +100,7 @@ def read_import(
         advice=_IN_THE_WINDOW,
         one_will_do=True,
         **options,
-    )
+    ).grouped_by(group)
     reading = Import(source, table, Columns(0, 0, 0, True), names=names, plane=plane)
     try:
         columns = _columns_like(table, names) if names else table.choose()

@@ -72,6 +72,7 @@ def offers(
     *names, label = points.columns
     training = ~np.isin(points.lines, wishes.test_lines)
     rows = dataset_of(points.X[training], points.labels[training], None)
+    rows = replace(rows, subjects=None if points.groups is None else points.groups[training])
     settings = replace(wishes.settings, log=Axes(log=log).log_among(columns))
     for card in cards(rows, tuple(names), settings, watch):
         if card.columns is None and len(features) == 1:  # there is nothing to mix

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -76,7 +76,8 @@ def _lost(source: Path | bytes, error: SvmguiError) -> str:
 def own_reading(document: Document) -> Import:
     """The points with their other cells as a table, for work whose own table is not at hand."""
     content = rows_csv(document, np.arange(len(document.X)), {}).encode(errors="replace")
-    reading = read_import(content, Watch(), encoding="utf-8", header=True)
+    group: str | Literal[False] = document.own_cells.group_name or False
+    reading = read_import(content, Watch(), group=group, encoding="utf-8", header=True)
     width, plane = len(document.feature_names), document.plane
     columns = reading.table.with_features(Choice(0, 0, width), range(width))
     axes = Axes(plane.kind, frozenset(plane.log), plane.rank) if plane else Axes()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from svmgui.formats.atomic import check_size, read_bytes
 from svmgui.formats.tables.cells.grid import Check, Sheet
@@ -60,17 +60,19 @@ def read_points(
     sheet: str | int | None = None,
     features: str | Sequence[str | int] | None = None,
     header: bool | None = None,
+    group: ColumnName | Literal[False] = None,
 ) -> Points:
     """Labelled points from a file, its bytes, or "-" for standard input.
 
     Columns go by name, or by number from 1. `features` is "all" or a list, in place of x and y.
     `header` says whether the first row names the columns; by default that is guessed.
+    `group` is the column that names each row's subject; None guesses, and False says there is none.
     """
     if features is not None and (x is not None or y is not None):
         raise SvmguiError("Give either the features, or x and y, but not both.")
     table = read_table(
         source, encoding=encoding, sheet=sheet, header=header, one_will_do=features is not None
-    )
+    ).grouped_by(group)
     if features is None:
         return table.points(table.guess(x, y, label))
     return table.points(table.guess_features(features, label))

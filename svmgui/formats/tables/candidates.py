@@ -1,11 +1,12 @@
-"""Which columns of numbers would do harm as features. The manual states these rules."""
+"""Which column is the group, and which would do harm as features. The manual has these rules."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from svmgui.core.fitting.groups import groups_in_each_class
 from svmgui.core.limits import MAX_CLASSES
-from svmgui.formats.tables.cells.words import cell_text, parse_labels, quoted
+from svmgui.formats.tables.cells.words import cell_text, is_missing, parse_labels, quoted
 from svmgui.formats.tables.choice import Candidate, numbers_rows
 from svmgui.formats.tables.contents import Contents
 from svmgui.formats.tables.profile import Profile
@@ -15,14 +16,72 @@ from svmgui.runtime.language import tr, tr_in
 
 _ENOUGH_ROWS = 10  # In fewer, any pattern may be chance.
 _MOST_NAMED = 12
+_FEWEST_SUBJECTS = 4
+_MANY_VALUES = 10
+_FIRST_LOOK = 60  # Rows, which rule most columns out before they are read in full.
 
 
-def candidates_of(table: Contents, label: int) -> list[Candidate]:
-    """Every column of numbers but the label, each with any objection to it."""
-    labelled = table.has_value(label)
+def likely_group(table: Contents, label: int) -> int | None:
+    """The column that says which rows are of one subject, if there seems to be one.
+
+    Its values repeat, and it is named like a subject; or it has many values, each of one class.
+    """
+    profiles = table.profiles
+    usable = [i for i, p in enumerate(profiles) if i != label and p.is_discrete]
+    classes, labelled = _classes_of(table, label), table.has_value(label)
+    named = [i for i in usable if profiles[i].names_subjects]
+    others = [i for i in usable if i not in named and _may_keep_to_classes(table, i, classes)]
+    for index in (*named, *others):
+        rows = labelled & table.has_value(index)
+        _, codes = table.label_codes(index)
+        subjects, own = codes[rows], classes[rows]
+        count = len(np.unique(subjects))
+        if not _FEWEST_SUBJECTS <= count < len(subjects) or 2 * len(subjects) < labelled.sum():
+            continue
+        if np.count_nonzero(groups_in_each_class(own, subjects) > 1) < 2:  # no folds could be made
+            continue
+        is_many = count >= max(_MANY_VALUES, 2 * len(np.unique(own)))
+        if index in named or (
+            is_many and _decides(subjects, own, 2) and _are_names(table, index, label, rows, own)
+        ):
+            return index
+    return None
+
+
+def _classes_of(table: Contents, label: int) -> Ints:
+    """A number for each row's class."""
     cells, codes = table.label_codes(label)
     _, classes = np.unique(parse_labels([cell_text(cell) for cell in cells]), return_inverse=True)
-    classes = classes[codes]
+    return classes[codes]
+
+
+def _may_keep_to_classes(table: Contents, index: int, classes: Ints) -> bool:
+    """Whether no value is in two classes, among a few rows from all over the table."""
+    rows = range(0, table.row_count, table.row_count // _FIRST_LOOK + 1)
+    pairs = {(table.columns[index][row], classes[row]) for row in rows}
+    values = [value for value, _ in pairs if not is_missing(value)]
+    return len(values) == len(set(values))
+
+
+def _are_names(table: Contents, index: int, label: int, rows: Flags, classes: Ints) -> bool:
+    """Whether a column whose values each hold one class names subjects, and measures nothing.
+
+    A measurement can hold one class at each value too. But then it is one of only two columns of
+    numbers, or its equal values are scattered and the class seldom changes as the value rises.
+    """
+    if table.profiles[index].is_text:
+        return True
+    if sum(p.is_measurement for i, p in enumerate(table.profiles) if i not in (index, label)) < 2:
+        return False
+    values = table.numbers(index)[0][rows]
+    distinct, first = np.unique(values, return_index=True)
+    stand_together = np.count_nonzero(np.diff(values)) + 1 == len(distinct)
+    return stand_together or 4 * np.count_nonzero(np.diff(classes[first])) > len(distinct)
+
+
+def candidates_of(table: Contents, label: int, group: int | None) -> list[Candidate]:
+    """Every column of numbers but the label, each with any objection to it."""
+    labelled, classes = table.has_value(label), _classes_of(table, label)
     found, filled = [], {}
     for index, profile in enumerate(table.profiles):
         if not profile.is_coordinate or index == label:
@@ -35,7 +94,9 @@ def candidates_of(table: Contents, label: int) -> list[Candidate]:
             continue
         present = ~np.isnan(values)
         rows = present & labelled
-        objection = _objection(table, index, values[rows], classes[rows])
+        objection = tr("the group")
+        if index != group:
+            objection = _objection(table, index, values[rows], classes[rows])
         if not objection:
             filled[index] = rows
         can_log = not (values[rows] <= 0).any()

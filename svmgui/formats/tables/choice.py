@@ -121,7 +121,7 @@ def _label_evidence(profiles: list[Profile]) -> list[int]:
             points += 1
         if _TELLING_NAME.fullmatch(column.name.casefold()):
             points += 4
-        if place and series[place[0]] > 1:
+        if column.names_subjects or (place and series[place[0]] > 1):
             points -= 3
         evidence.append(points)
     return evidence

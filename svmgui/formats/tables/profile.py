@@ -14,6 +14,11 @@ _ID_NAME = re.compile(
     r"(?i:(.*[ _.])?id|index|idx|no\.?|nr\.?|#|row(names?)?|obs|unnamed: 0)"
     r"|.*[a-z](Id|ID)|.*[\u4e00-\u9fff](?i:id)|.*[编編序学學][号號]"
 )
+_SUBJECT_NAME = re.compile(
+    r"(?i:(subj(ect)?|patient|speaker|participant|person)([ _.]?(name|no\.?|nr\.?|number|code))?)"
+    r"|(?i:(.*[ _.])?id)|.*[a-z](Id|ID)|(?i:(subj(ect)?|patient|user)id)"
+    r"|受试者|被试|患者|病人|说话人|.*[\u4e00-\u9fff](?i:id)|.*[编編学學][号號]"
+)
 # A plain "weight" is more often a measurement.
 _WEIGHT_NAME = re.compile(r"(?i)(sample|sampling|case|row|instance)[ _.]?weights?|样本权重")
 _WHOLE = re.compile(r"[-+−]?\d+([.,]0*)?([eE]\+?0+)?|\d\.\d0*[eE]\+?01")  # As NumPy writes 12.
@@ -40,6 +45,7 @@ class Profile:
     is_text: bool  # Or declared to hold categories.
     is_ignored: bool
     is_id: bool  # By its name.
+    names_subjects: bool  # By its name, rows with the same value are of one subject.
     is_weight: bool  # By its name, it says how much each row counts.
     counts_up: bool  # 1, 2, 3 and so on.
     is_serial: bool  # Large whole numbers, nearly all different.
@@ -63,7 +69,8 @@ def profile(name: str, sample: list[str], role: Role | None, *, lacks_its_name: 
     is_discrete = is_text or 2 * sum(bool(_WHOLE.fullmatch(v)) for v in values) > len(values)
     # 1, +1 and 1.0 are one value.
     counts = Counter(parse_labels(cells).tolist() if is_discrete and not is_text else cells)
-    is_named_id = bool(_ID_NAME.fullmatch(name)) or lacks_its_name
+    is_named_subject = bool(_SUBJECT_NAME.fullmatch(name))
+    is_named_id = bool(_ID_NAME.fullmatch(name)) or is_named_subject or lacks_its_name
     is_id = is_discrete and is_named_id and not is_label_name(name)
     distinct = len(counts)
     is_few = 0 < distinct <= min(MAX_CLASSES, (len(cells) + 1) // 2)
@@ -82,6 +89,7 @@ def profile(name: str, sample: list[str], role: Role | None, *, lacks_its_name: 
         is_text=is_text,
         is_ignored=role is Role.IGNORED,
         is_id=is_id,
+        names_subjects=is_id and is_named_subject,
         is_weight=bool(_WEIGHT_NAME.fullmatch(name)),
         counts_up=_counts_up(sample[:50]),
         is_serial=_are_serial_numbers(cells),

@@ -2,13 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
 from svmgui.core.limits import check_features, check_limits
 from svmgui.core.plane import Plane
-from svmgui.formats.tables.candidates import candidates_of, left_out_note, passed_over_note
+from svmgui.formats.tables.candidates import (
+    candidates_of,
+    left_out_note,
+    likely_group,
+    passed_over_note,
+)
 from svmgui.formats.tables.cells.names import ColumnName, find_column, find_name, has_own_names
 from svmgui.formats.tables.cells.units import name_with_unit
 from svmgui.formats.tables.cells.words import (
@@ -27,7 +34,7 @@ from svmgui.formats.tables.choice import (
     named_label,
 )
 from svmgui.formats.tables.contents import Contents
-from svmgui.formats.tables.profile import Likeness
+from svmgui.formats.tables.profile import Likeness, Profile
 from svmgui.formats.tables.rows import Cells, Unlabelled
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
@@ -48,9 +55,37 @@ class Points:
     cells: Cells | None = field(default=None, repr=False)  # Of the other columns.
     unlabelled: Unlabelled | None = field(default=None, repr=False)  # Rows with no label.
 
+    @property
+    def groups(self) -> Ints | None:
+        """(n,) A number for each point's subject, if the table has a column that names them."""
+        return self.cells.subjects if self.cells else None
+
 
 class Table(Contents):
     """Chooses among its columns, and gives their points."""
+
+    def grouped_by(self, wanted: ColumnName | Literal[False]) -> "Table":
+        """The same table, with this column as its group. None guesses, and False takes none."""
+        table = copy(self)
+        table.form = self.form | {"group": wanted}
+        return table
+
+    def group(self, label: int) -> int | None:
+        """The column whose values say which rows are of one subject."""
+        wanted = self.form.get("group")
+        return likely_group(self, label) if wanted is None else self._given_group
+
+    @property
+    def _given_group(self) -> int | None:
+        wanted = self.form.get("group")
+        return None if wanted is False else find_column(self.names, wanted)
+
+    def _profiles_without(self, group: int | None) -> list[Profile]:
+        """For a guess at the label or the axes, neither of which can be the group."""
+        return [
+            replace(each, is_coordinate=False, is_ignored=True) if index == group else each
+            for index, each in enumerate(self.profiles)
+        ]
 
     def choose(
         self, x: ColumnName = None, y: ColumnName = None, label: ColumnName = None
@@ -84,8 +119,11 @@ class Table(Contents):
         across, up, given = (find_column(self.names, wanted) for wanted in (x, y, label))
         if given is None:
             given = self._known_label((across, up))
-        labels = likely_labels(self.profiles, (across, up)) if given is None else [given]
-        axes = choose_axes(self.profiles, across, up, next(iter(labels), None), avoid_flags=True)
+        profiles = self._profiles_without(self._given_group)
+        labels = likely_labels(profiles, (across, up)) if given is None else [given]
+        if labels:
+            profiles = self._profiles_without(self.group(labels[0]))
+        axes = choose_axes(profiles, across, up, next(iter(labels), None), avoid_flags=True)
         choice = self._with_label(axes, given, labels)
         if across is not None and up is not None:
             return choice
@@ -116,12 +154,13 @@ class Table(Contents):
     def _known_label(self, taken: Sequence[int | None]) -> int | None:
         if self.marked_label is not None and self.marked_label not in taken:
             return self.marked_label
-        return named_label(self.profiles, taken)
+        return named_label(self._profiles_without(self._given_group), taken)
 
     def _labels(self, given: int | None, taken: Sequence[int | None]) -> list[int]:
         """The label, and then every other column that could be meant."""
         known = self._known_label(taken) if given is None else given
-        labels = likely_labels(self.profiles, taken) if known is None else [known]
+        profiles = self._profiles_without(self._given_group)
+        labels = likely_labels(profiles, taken) if known is None else [known]
         if not labels:
             raise SvmguiError(
                 tr("There is no column of classes, only {names}.", names=listed(self.names))
@@ -166,7 +205,7 @@ class Table(Contents):
 
     def candidates(self, label: int) -> list[Candidate]:
         """Every column of numbers but the label, each with any objection to it as a feature."""
-        return candidates_of(self, label)
+        return candidates_of(self, label, self.group(label))
 
     def points(self, choice: Choice, plane: Plane | None = None) -> Points:
         """The rows that have a value in every chosen column, or in the `plane`'s best pair."""
@@ -203,6 +242,9 @@ class Table(Contents):
 
         names, chosen = self._names_for(choice), (*features, label)
         others = self.cells(np.flatnonzero(usable), names, without=chosen)
+        if (group := self.group(label)) is not None and group not in chosen:
+            others = replace(others, group_name=names[group])
+            notes.append(others.group_note())
         return Points(
             X,
             classes[position].take(codes),
@@ -246,6 +288,13 @@ class Table(Contents):
         check_features(len(choice.features))
         if not all(0 <= index < len(self.names) for index in chosen):
             raise SvmguiError(tr("x, y and the label must be different columns of the table."))
+        if self._given_group in chosen:
+            raise SvmguiError(
+                tr(
+                    "{name} is the group, so it cannot also be a feature or the label.",
+                    name=quoted(self.names[self._given_group or 0]),
+                )
+            )
         index, times = Counter(chosen).most_common(1)[0]
         name = quoted(self.names[index])
         if times > 1 and index == choice.label:

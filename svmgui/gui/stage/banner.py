@@ -6,7 +6,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from svmgui.analysis.hints import Hint, Remedy
-from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.document import Document
 from svmgui.drawing.basics.text import line_height
 from svmgui.gui.stage.paragraph import Paragraph
@@ -126,7 +125,7 @@ class Banner(QWidget):
             warning = True
             remedy = hint.remedy.title
             self._act = lambda: self._apply(hint.remedy)
-        elif results.fit and (note := threshold_note(results.fit.model.settings)):
+        elif results.fit and (note := results.fit.document.threshold_note()):
             text = note
             remedy = tr("Put it back") if workspace.editable and not workspace.step else ""
             self._act = lambda: workspace.change_settings(min_recall=None)

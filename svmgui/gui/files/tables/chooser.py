@@ -21,12 +21,12 @@ from svmgui.formats.tables.cells.words import listed
 from svmgui.formats.tables.choice import Candidate
 from svmgui.formats.tables.table import Points
 from svmgui.gui.files.tables.card_button import CardButton
-from svmgui.gui.files.tables.column_list import ColumnList
+from svmgui.gui.files.tables.column_list import ColumnList, GroupChoice
 from svmgui.gui.state.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, Line, button, column, heading, holder, label, row
 from svmgui.gui.widgets.dialog import Dialog
 from svmgui.picture.viewport import box_around
-from svmgui.runtime.language import plural, tr, tr_in
+from svmgui.runtime.language import joined, plural, tr, tr_in
 from svmgui.runtime.watch import Watch
 
 _LARGEST = QSize(1200, 700)
@@ -66,6 +66,8 @@ class Chooser(Dialog):
         )
         self.label_column.show_value(reading.columns.label)
         self.label_doubt = label(kind="warning")
+        self.group_column = GroupChoice(self._regroup)
+        self.group_column.show_group(reading.table, None)
         self.columns = ColumnList(theme)
         self.columns.ticked.connect(self._tick)
         self.columns.logged.connect(self._log)
@@ -125,6 +127,9 @@ class Chooser(Dialog):
                 self.label_column,
                 self.label_doubt,
                 6,
+                heading(tr("Group")),
+                self.group_column,
+                6,
                 titles,
                 self.columns,
                 self.show_table,
@@ -155,6 +160,11 @@ class Chooser(Dialog):
     def _label(self, index: int) -> None:
         self.label_doubt.hide()
         self._wish(label=index)
+
+    def _regroup(self, index: int | None) -> None:
+        self._reading = self._reading.grouped_by(index)
+        ticks = self._wishes.ticks
+        self._wish(ticks={column: on for column, on in ticks.items() if column != index})
 
     def _tick(self, index: int, on: bool) -> None:
         self._wish(ticks={**self._wishes.ticks, index: on})
@@ -200,6 +210,7 @@ class Chooser(Dialog):
             self.columns.show_columns(result, self._wishes)
         elif isinstance(result, Points):
             self._show_size(result)
+            self.group_column.show_group(self._reading.table, result)
         elif result:
             offer, image = result
             next(card for card in self.cards if card.offer is None).show_offer(offer, image)
@@ -234,12 +245,15 @@ class Chooser(Dialog):
     def _show_baseline(self, offer: Offer) -> None:
         score = offer.card.score
         classes = len(offer.card.data.classes)
-        self.baseline.setText(
-            tr(
-                "Cross-validated accuracy. Always naming the largest class would give {baseline}%.",
-                baseline=percent(score.baseline, 0),
-            )
+        measure = tr("Cross-validated accuracy.")
+        if score.on_new_subjects:
+            measure = tr("Cross-validated accuracy on new subjects.")
+        baseline = tr(
+            "Always naming the largest class would give {baseline}%.",
+            baseline=percent(score.baseline, 0),
         )
+        self.baseline.setText(joined(measure, baseline))
+        self._warn(score.notes())
         if classes > _MOST_CLASSES and len(offer.plane.weights) > 2:
             self._warn(
                 tr(

@@ -1,5 +1,6 @@
-"""The chooser's list of columns, each with a tick box and one for its logarithm."""
+"""The choice of a table's group, and the list of its columns with their tick boxes."""
 
+from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import Qt, Signal
@@ -9,13 +10,33 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from svmgui.document.tables.offers import Wishes
 from svmgui.drawing.basics.theme import Theme
 from svmgui.formats.tables.choice import Candidate
-from svmgui.runtime.language import later, tr
+from svmgui.formats.tables.table import Points, Table
+from svmgui.gui.widgets.basics import Choice
+from svmgui.runtime.language import later, tr, tr_in
 
 _NAME = 0
 _LOG = 1
 _LOG_WIDTH = 26
 _ROW_HEIGHT = 25
 _NO_LOG = later("It has no logarithm: some of its values are not positive.")
+
+
+class GroupChoice(Choice):
+    """Picks the column that says which rows are of one subject. `chosen` gets its index or None."""
+
+    def __init__(self, chosen: Callable[[int | None], object]) -> None:
+        tip = tr(
+            "Rows with the same value in this column, such as one patient's visits, are always "
+            "tested together. The accuracy is then the one to expect on new subjects."
+        )
+        super().__init__(tr("Group column"), {}, chosen, tip)
+
+    def show_group(self, table: Table, points: Points | None) -> None:
+        """Offer the table's columns, and show the one that these points are grouped by."""
+        self.offer({None: tr_in("group", "None"), **dict(enumerate(table.names))})
+        if points and points.cells:
+            name = points.cells.group_name
+            self.show_value(table.names.index(name) if name in table.names else None)
 
 
 class ColumnList(QTableWidget):

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from svmgui.document.tables.importing import Axes, Import, read_import, with_columns
 from svmgui.drawing.basics.theme import Theme
 from svmgui.formats.tables import Choice as Columns
+from svmgui.gui.files.tables.column_list import GroupChoice
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import Choice, button, column, row
 from svmgui.gui.widgets.dialog import Dialog
@@ -62,19 +63,22 @@ class ImportDialog(Dialog):
         self.x_column = Choice(tr("x column"), {}, self._choose_columns)
         self.y_column = Choice(tr("y column"), {}, self._choose_columns)
         self.label_column = Choice(tr("Class column"), {}, self._choose_columns)
+        self.group_column = GroupChoice(self._choose_group)
         self.logs = [QCheckBox(tr("log")), QCheckBox(tr("log"))]
         for name, box in zip("xy", self.logs, strict=True):
             box.setAccessibleName(tr("Logarithm of {name}", name=name))
             box.clicked.connect(self._choose_columns)
         self.all_columns = button(tr("Make the axes from all columns…"), self._leave, link=True)
         self.sheet = Choice(
-            tr("Sheet"), {}, lambda sheet: self._read_again(sheet=sheet, header=None)
+            tr("Sheet"), {}, lambda sheet: self._read_again(sheet=sheet, header=None, group=None)
         )
         self.encoding = Choice(
-            tr("Encoding"), {}, lambda encoding: self._read_again(encoding=encoding)
+            tr("Encoding"), {}, lambda encoding: self._read_again(encoding=encoding, group=None)
         )
         self.header = QCheckBox(tr("First row is a header"))
-        self.header.clicked.connect(lambda: self._read_again(header=self.header.isChecked()))
+        self.header.clicked.connect(
+            lambda: self._read_again(header=self.header.isChecked(), group=None)
+        )
         self.cells = QTableWidget()
         self.scatter = Scatter(theme)
         self.notes = QPlainTextEdit(readOnly=True)
@@ -92,6 +96,8 @@ class ImportDialog(Dialog):
             form.setRowVisible(line, self._has_two_features)
             box.setVisible(not reading.names)  # test points go where the training points went
         form.addRow(tr("Class"), self.label_column)
+        if not reading.names:  # test points are grouped as the training points are
+            form.addRow(tr("Group"), self.group_column)
         if reading.table.sheets:
             form.addRow(tr("Sheet"), self.sheet)
         elif reading.table.encoding:
@@ -131,6 +137,10 @@ class ImportDialog(Dialog):
         axes = Axes(log=frozenset(index for index, box in ticked if box.isChecked()))
         self._runner.run(lambda watch: with_columns(reading, columns, axes, watch), self._show)
 
+    def _choose_group(self, column: int | None) -> None:
+        self.reading = self.reading.grouped_by(column)
+        self._choose_columns(None)
+
     def _read_again(self, **changes: Any) -> None:
         reading = self.reading
         options = reading.table.form | changes
@@ -154,6 +164,7 @@ class ImportDialog(Dialog):
         ):
             choice.offer(dict(enumerate(table.names)))
             choice.show_value(index)
+        self.group_column.show_group(table, reading.points)
         for axis, index in enumerate((columns.x, columns.y)):
             is_on = index in reading.axes.log
             points = reading.points if self._has_two_features else None
