@@ -7,7 +7,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from svmgui.analysis.evaluation.validation import is_guessing, verdict_on
-from svmgui.core.fitting.threshold import threshold_note
 from svmgui.document.fit import Fit
 from svmgui.gui.alterations import Alterations
 from svmgui.gui.stage.canvas import Canvas
@@ -166,7 +165,7 @@ class Status(QStatusBar):
             name, share = settings.min_recall
             yield (
                 tr("set to catch {percent:g}% of {name}", percent=100 * share, name=name),
-                threshold_note(settings),
+                fit.document.threshold_note(),
             )
         elif fit.data and not fit.data.has_chosen_axes:  # on those, even noise looks perfect
             yield (

@@ -92,7 +92,7 @@ def likely_labels(profiles: list[Profile], taken: Sequence[int | None]) -> list[
 
     def is_rival(index: int) -> bool:
         column = profiles[index]
-        if column.likeness is not Likeness.CLASSES or index in axes:
+        if column.likeness is not Likeness.CLASSES or index in axes or column.names_subjects:
             return False
         is_plausible = (column.is_text or column.distinct <= _VERY_FEW) and evidence[index] > 0
         return (is_open and is_plausible) or evidence[index] >= evidence[best] - 1

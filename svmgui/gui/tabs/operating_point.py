@@ -85,6 +85,7 @@ class OperatingPoint(QWidget):
         )
         self.chart = RecallChart(self._workspace)
         self.chart.dragged.connect(self._catch)
+        self.chart.released.connect(self._follow)
         self.chart.offer.is_ready = self._is_current
         self.start = button(tr("Draw the curve"), self._ask, tr("This takes several more fits."))
         self.start.hide()
@@ -200,11 +201,22 @@ class OperatingPoint(QWidget):
         info = fit.infos[k]
         curve = trade_off(self._held, k)
         self._draw_curve(curve, colour_of(info))
-        if here := curve.at_level(-fit.model.shift if k == 1 else fit.model.shift):
-            recall, precision = here
-            chart.rule(recall)
-            chart.points(np.array([recall]), np.array([precision]), info, 12)
-        text = self._reached(k, info.name)
+        here, text = curve.at_level(-fit.model.shift if k == 1 else fit.model.shift), ""
+        # The figures are cross-validation's. The curve only shows the way until those arrive.
+        if validation := self._results.validation:
+            recall, precision = validation.outcome.recall[k], validation.outcome.precision[k]
+            if np.isnan(precision):
+                here, text = None, tr("No point is taken for {name}.", name=info.name)
+            else:
+                here = here if chart.is_held else (recall, precision)
+                text = tr(
+                    "Recall {recall:.1%}, precision {precision:.1%}.",
+                    recall=recall,
+                    precision=precision,
+                )
+        if here:
+            chart.rule(here[0])
+            chart.points(np.array(here[:1]), np.array(here[1:]), info, 12)
         advice = (
             "" if self._workspace.printing else tr("Drag along the curve to move the threshold.")
         )
@@ -212,17 +224,6 @@ class OperatingPoint(QWidget):
         self._compare_weights(fit, curve)
         title = tr("Precision against recall for {name}, out of fold", name=info.name)
         chart.legend = Legend(title, caption=joined(text, self.advice.text()))
-
-    def _reached(self, k: int, name: str) -> str:
-        """The figures are cross-validation's, which also places the threshold anew in each fold."""
-        if (validation := self._results.validation) is None:
-            return ""
-        recall, precision = validation.outcome.recall[k], validation.outcome.precision[k]
-        if np.isnan(precision):
-            return tr("No point is taken for {name}.", name=name)
-        return tr(
-            "Recall {recall:.1%}, precision {precision:.1%}.", recall=recall, precision=precision
-        )
 
     def _compare_weights(self, fit: Fit, curve: TradeOff) -> None:
         """With equal weights a machine can all but ignore a rare class, and its f ranks badly."""
