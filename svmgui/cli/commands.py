@@ -110,7 +110,7 @@ def compare(arguments: Namespace) -> None:
         figures = layout(value, len(model.machines.bias), support, score, milliseconds)
         if by in SWEEPS:
             figures += f"{margin_widths(model):>20}"
-        lines.append(figures + ("" if model.converged else "  did not converge"))
+        lines.append(figures + ("" if contender.converged else "  did not converge"))
     if scores := [contender.score for contender in found if contender.score]:
         lines.append(f"Always naming the largest class gives {scores[0].baseline:.1%}.")
     write("\n".join(lines) + "\n")
