@@ -76,7 +76,8 @@ def _are_names(table: Contents, index: int, label: int, rows: Flags, classes: In
     values = table.numbers(index)[0][rows]
     distinct, first = np.unique(values, return_index=True)
     stand_together = np.count_nonzero(np.diff(values)) + 1 == len(distinct)
-    return stand_together or 4 * np.count_nonzero(np.diff(classes[first])) > len(distinct)
+    changes = np.count_nonzero(np.diff(classes[first]))
+    return bool(stand_together or 4 * changes > len(distinct))
 
 
 def candidates_of(table: Contents, label: int, group: int | None) -> list[Candidate]:
