@@ -151,7 +151,7 @@ class Opening(OpeningTables):
             if workspace.is_adding_steps:
                 workspace.replace_points(project, None)
             else:
-                workspace.open_with_undo(project, name)
+                self._replace(lambda: workspace.open_with_undo(project, name))
 
         GeneratorDialog(self._window, self._workspace.theme, use).open()
 

@@ -40,8 +40,6 @@ class Workspace(Editing):
     lesson_changed = Signal()  # its steps, answers or notes, or the step that is in front
     staged = Signal()  # a step has been put on screen, or put back
     step_added = Signal()
-    answer_begun = Signal()
-    unchecked_answer = None  # putting a step back leaves its answer, so none is a reason to
     preparing_changed = Signal()
     classified_wanted = Signal()  # the user asks to save the classified rows
 
@@ -123,11 +121,6 @@ class Workspace(Editing):
             and is_explaining
             and not (self.is_asking or self.look.view == "compare")
         )
-
-    @property
-    def doubts_clicks(self) -> bool:
-        """Whether a single click may well be a stray one, and so adds no point."""
-        return self.presenting
 
     @property
     def is_picking(self) -> bool:

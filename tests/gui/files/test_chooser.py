@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
 
 from svmgui import read_points
 from svmgui.core.settings import Settings
@@ -141,6 +142,7 @@ def test_mixed_axes_stay_put_until_they_are_learned_again(user, chooser):
     user.wait()
     user.keys("Ctrl+G")
     user.press(user.dialogs()[0].go)
+    user.answer(QMessageBox.StandardButton.Discard)
     assert (user.model.settings.axes, user.canvas.tool) == ("columns", "point")
 
 

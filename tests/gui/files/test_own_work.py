@@ -132,6 +132,28 @@ def test_other_points_need_another_name(user, file, replace):
     assert len(saved(file.with_stem("other")).document.X) > 4
 
 
+def test_generate_asks_about_unsaved_work(user, file):
+    user.click((2, 1))
+    generate(user)
+    assert "Save the changes" in user.answer(Answer.Cancel)
+    assert len(user.document.X) == 5
+
+
+def test_other_columns_keep_the_notes_but_need_another_name(user, tmp_path):
+    (tmp_path / "few.csv").write_text("a,b,class\n0,0.5,p\n1,0.1,p\n3,3.5,q\n4,3.1,q\n")
+    user.drop(tmp_path / "few.csv")
+    write_notes(user, "Mine")
+    user.workspace.edit(lambda document: document.removed([0]))
+    press(user, "Ctrl+S")
+    user.name_file(tmp_path / "mine.svmgui")
+    user.wait()
+    press(user, "Ctrl+K")
+    user.press(user.dialogs()[0].go)
+    user.wait()
+    assert (len(user.document.X), user.workspace.lesson.notes) == (4, "Mine")
+    assert (user.workspace.path, user.window.isWindowModified()) == (None, True)
+
+
 def test_a_sample_that_joins_a_lesson_leaves_the_own_points_in_the_file(user, with_step):
     user.click((2, 1))
     prepare_and_open_a_sample(user)
