@@ -24,6 +24,7 @@ def test_a_tables_notes_last_as_long_as_its_points(user):
     user.wait()
     user.type(user.controls.inputs["C"].field, "3")
     assert "'u'" in user.workspace.caption.replace('"', "'")
+    user.keys("P", on=user.canvas)
     user.click((user.workspace.box.x, user.workspace.box.y))
     assert user.workspace.caption == ""
 
