@@ -44,6 +44,7 @@ each = range
 _wish = "never" if os.environ.get("NUMBA_DISABLE_JIT") == "1" else os.environ.get("SVMGUI_COMPILE")
 _pool = Pool()
 _one_at_a_time = threading.RLock()
+_explained = threading.Lock()  # the first thread that waits takes it for good
 
 
 class _ThisThread(threading.local):
@@ -167,17 +168,20 @@ def _floats_in(value: Any) -> int:
 
 
 def _await(job: Job, pool: Pool, stop: Ints) -> bytes:
-    from tqdm import tqdm
-
-    is_silent = not (sys.stderr and sys.stderr.isatty())
-    line = "Compiling, just this once {elapsed}"
-    with tqdm(bar_format=line, leave=False, miniters=0, delay=0.01, disable=is_silent) as clock:
-        while job not in pool.results:
-            if stop[0] or pool.is_closed:
-                raise Cancelled
-            time.sleep(0.02)
-            clock.update(0)
+    while job not in pool.results:
+        if stop[0] or pool.is_closed:
+            raise Cancelled
+        _explain_the_wait()
+        time.sleep(0.02)
     return pool.results[job] or _compile_here(job)
+
+
+def _explain_the_wait() -> None:
+    """Once, and only on a terminal."""
+    if sys.stderr and sys.stderr.isatty() and _explained.acquire(blocking=False):
+        from tqdm import tqdm
+
+        tqdm.write("Compiling, just this once.", sys.stderr)  # above any progress bar
 
 
 def _compile_here(job: Job) -> bytes:
@@ -185,6 +189,7 @@ def _compile_here(job: Job) -> bytes:
 
     with _one_at_a_time:  # a second thread finds the first one's code
         if not (code := cache.read(job)):
+            _explain_the_wait()
             cache.write(job, code := machine_code(job))
     return code
 
@@ -229,13 +234,13 @@ def compiling_elsewhere(plan_ahead: Callable[[], None]) -> Iterator[Pool]:
     When they have caught up, `plan_ahead` is called, to call the loops that may be wanted later.
     """
     global _pool
-    _pool.close()
-    _pool = pool = Pool(plan_ahead)
+    usual, pool = _pool, Pool(plan_ahead)
+    _pool = pool
     try:
         yield pool
     finally:
+        _pool = usual
         pool.close()
-        _new_pool()
 
 
 def is_forbidden() -> bool:

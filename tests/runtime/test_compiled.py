@@ -80,6 +80,14 @@ def test_python_does_not_begin_a_call_on_large_arrays(monkeypatch):
     assert numbers[0] == 3
 
 
+def test_a_terminal_is_told_once_of_the_wait(monkeypatch, capsys):
+    monkeypatch.setattr(module, "_explained", threading.Lock())
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with ThreadPoolExecutor(2) as lanes:
+        list(lanes.map(add, np.zeros((2, 10**6)), [1, 1]))
+    assert capsys.readouterr().err == "Compiling, just this once.\n"
+
+
 def test_what_plain_python_refuses_has_the_machine_s_answer(monkeypatch):
     counter, expected = np.zeros(1, np.int64), [np.inf, np.inf, np.nan, -np.inf, np.inf]
     with interpreted():
