@@ -108,8 +108,14 @@ class Opening(OpeningTables):
             if isinstance(result, Import):
                 self._confirm(path.name, result, self._use_table)
             else:
-                self._replace(lambda: self._open_stored(path, *result))
+                self._replace(partial(use, *result, self._workspace.work.fingerprint))
             remember(path)
+
+        def use(project: Project, known: str, last_saved: str | None) -> None:
+            if self._workspace.work.fingerprint == last_saved:
+                self._open_stored(path, project, known)
+            else:  # the question led to a save, which may have been to this very file
+                self.open(path)
 
         self._read(path.name, read, show)
 

@@ -132,6 +132,13 @@ def test_other_points_need_another_name(user, file, replace):
     assert len(saved(file.with_stem("other")).document.X) > 4
 
 
+def test_a_project_that_is_saved_on_the_way_to_opening_it_opens_as_saved(user, file):
+    user.click((2, 1))
+    user.drop(file)
+    user.answer(Answer.Save)
+    assert (len(user.document.X), user.window.isWindowModified()) == (5, False)
+
+
 def test_generate_asks_about_unsaved_work(user, file):
     user.click((2, 1))
     generate(user)
