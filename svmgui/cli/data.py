@@ -21,7 +21,7 @@ from svmgui.document.examples import samples as bundled
 from svmgui.document.making import read_document
 from svmgui.document.project import Project, parse_project, parse_stored, project_text
 from svmgui.formats.atomic import read_bytes
-from svmgui.formats.tables import Choice, Points, Table, read_table
+from svmgui.formats.tables import ColumnChoice, Points, Table, read_table
 from svmgui.formats.tables.cells.names import find_column, find_name, has_own_names
 from svmgui.formats.tables.cells.words import listed
 from svmgui.runtime.errors import SvmguiError
@@ -112,7 +112,7 @@ def table_points(content: bytes, arguments: Namespace, features: str | list[str]
 
 def _table_and_columns(
     content: bytes, arguments: Namespace, features: str | list[str] | None
-) -> tuple[Table, Choice]:
+) -> tuple[Table, ColumnChoice]:
     table = read_table(
         content,
         encoding=arguments.encoding,
@@ -154,7 +154,7 @@ def _axes_for(width: int, asked: str | None, usual: str) -> str:
     return "learned"
 
 
-def _place_in(table: Table, columns: Choice, wanted: str) -> int:
+def _place_in(table: Table, columns: ColumnChoice, wanted: str) -> int:
     """Of a column among the features. A number counts the table's columns, as it does for --x."""
     *names, _ = table.points(columns).columns
     if (place := find_name(names, wanted)) is not None:

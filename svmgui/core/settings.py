@@ -18,7 +18,7 @@ MAX_DEGREE = 20
 Pair = tuple[float, float]
 
 
-class Slider(NamedTuple):
+class SliderInfo(NamedTuple):
     """How the window offers a number."""
 
     symbol: str
@@ -34,10 +34,12 @@ class SettingInfo(NamedTuple):
     meaning: str
     check: checks.Check
     choices: Collection[str] = ()
-    slider: Slider | None = None
+    slider: SliderInfo | None = None
 
 
-def _setting(default: Any, meaning: str, check: checks.Check, slider: Slider | None = None) -> Any:
+def _setting(
+    default: Any, meaning: str, check: checks.Check, slider: SliderInfo | None = None
+) -> Any:
     return field(
         default=default, metadata={"info": SettingInfo(default, meaning, check, (), slider)}
     )
@@ -48,15 +50,15 @@ def _choice(default: str, meaning: str, choices: Collection[str]) -> Any:
     return field(default=default, metadata={"info": info})
 
 
-_C = Slider(
+_C = SliderInfo(
     "C", later("The cost of a point inside the margin. A larger C narrows the margin."), (1e-3, 1e5)
 )
-_GAMMA = Slider(
+_GAMMA = SliderInfo(
     "γ",
     later("A larger γ shortens each point's reach, so the boundary can bend more."),
     (1e-3, 1e3),
 )
-_NU = Slider(
+_NU = SliderInfo(
     "ν",
     later(
         "At most this share of the points are margin errors, and at least this share support "
@@ -65,8 +67,10 @@ _NU = Slider(
     (0.01, 1),
     0.01,
 )
-_DEGREE = Slider("d", later("The degree of the polynomial that draws the boundary."), (1, 10), 1)
-_COEF0 = Slider(
+_DEGREE = SliderInfo(
+    "d", later("The degree of the polynomial that draws the boundary."), (1, 10), 1
+)
+_COEF0 = SliderInfo(
     "r",
     later("The constant in the kernel. At 0 a polynomial has only its highest terms."),
     (-3, 3),

@@ -12,7 +12,7 @@ from svmgui.core.plane import Plane
 from svmgui.core.settings import Settings
 from svmgui.document.classes import LETTERS, ClassInfo
 from svmgui.document.document import Document
-from svmgui.formats.tables import Choice, Points, Table
+from svmgui.formats.tables import ColumnChoice, Points, Table
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
@@ -42,7 +42,11 @@ def document_of(
 
 
 def read_document(
-    table: Table, columns: Choice, settings: Settings, watch: Watch | None = None, rank: int = 0
+    table: Table,
+    columns: ColumnChoice,
+    settings: Settings,
+    watch: Watch | None = None,
+    rank: int = 0,
 ) -> tuple[Points, Document]:
     """A pair is chosen on the complete rows, and then takes every row that has its two columns."""
     points = table.points(columns)

@@ -11,7 +11,7 @@ from svmgui.drawing.basics.markers import marker
 from svmgui.drawing.basics.names import short_name
 from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.basics.theme import Theme
-from svmgui.formats.latex import Maths, Table
+from svmgui.formats.latex import LatexTable, Maths
 from svmgui.picture.palette import blend
 from svmgui.runtime.arrays import Floats
 
@@ -21,7 +21,7 @@ TOP = 20  # for the columns' titles
 _WIDEST_TITLE = 160
 
 
-class Cells(NamedTuple):
+class CellTable(NamedTuple):
     """What a grid shows."""
 
     rows: list[Title]
@@ -32,12 +32,12 @@ class Cells(NamedTuple):
     current: Cell | None = None  # outlined
     best: Cell | None = None  # outlined in orange
 
-    def spelt_out(self) -> "Cells":
+    def spelt_out(self) -> "CellTable":
         """With 0 where the screen has a quiet dot."""
         texts = [["0" if text == "·" else text for text in line] for line in self.texts]
         return self._replace(texts=texts)
 
-    def table(self) -> Table:
+    def table(self) -> LatexTable:
         """The titles and the texts, with no colours."""
         rows = [
             [_name(title), *map(Maths, texts)]
@@ -47,10 +47,10 @@ class Cells(NamedTuple):
         if self.best:
             row, column = self.best
             outlined = (row, column + 1)
-        return Table([self.corner, *map(_name, self.columns)], rows, outlined=outlined)
+        return LatexTable([self.corner, *map(_name, self.columns)], rows, outlined=outlined)
 
 
-def paper_cell(cells: Cells) -> QRectF:
+def paper_cell(cells: CellTable) -> QRectF:
     """A first cell that leaves room for the titles and the texts."""
     measure = QFontMetricsF(small_font()).horizontalAdvance
 
@@ -74,7 +74,7 @@ def _name(title: Title) -> str:
 class CellSheet:
     """Cells, laid out from the `first`. The titles take the room above it and to its left."""
 
-    cells: Cells
+    cells: CellTable
     first: QRectF
     theme: Theme
 

@@ -19,7 +19,7 @@ from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.basics.theme import GREY_PRINT, Theme
 from svmgui.drawing.layers.overlay import draw_gap
 from svmgui.drawing.layers.own_line import error_cross, own_colour, street_colour
-from svmgui.picture.key_entries import Advice, ClassMark, KeyEntry, Mark, Ramp, Swatch
+from svmgui.picture.key_entries import ClassMark, KeyEntry, KeyNote, Mark, Ramp, Swatch
 from svmgui.picture.layers.hatching import RULING, ruling
 from svmgui.runtime.language import later, tr
 
@@ -38,7 +38,7 @@ FREE = Mark("free", later("support vector"))
 BOUNDED = Mark("bounded", later("bounded, α = C"))
 WRONG = Mark("wrong", later("misclassified"))
 PAIR = Mark("pair", later("working pair"))
-ZOOM_IN = Advice(later("zoom in for support vectors"))
+ZOOM_IN = KeyNote(later("zoom in for support vectors"))
 _FULLEST: tuple[KeyEntry, ...] = (
     TEST_POINT,
     FREE,
@@ -94,7 +94,7 @@ def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme
         x, y = area.left() + offset, area.top() + (row + 0.5) * ROW
         if isinstance(entry, Ramp):
             _draw_ramp(painter, entry, x, y, theme)
-        elif isinstance(entry, Advice):
+        elif isinstance(entry, KeyNote):
             _write(painter, entry.text, x, y, theme)
         else:
             _draw_symbol(painter, entry, x + 8, y, theme)
@@ -120,7 +120,7 @@ def entry_width(entry: KeyEntry) -> float:
     measure = QFontMetricsF(small_font()).horizontalAdvance
     if isinstance(entry, Ramp):
         return sum(map(measure, _ramp_texts(entry))) + _RAMP
-    return measure(entry.text) + (0 if isinstance(entry, Advice) else _SYMBOL)
+    return measure(entry.text) + (0 if isinstance(entry, KeyNote) else _SYMBOL)
 
 
 def _write(painter: QPainter, text: str, x: float, y: float, theme: Theme) -> None:

@@ -31,7 +31,7 @@ from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
 from svmgui.runtime.watch import Watch
 
 if TYPE_CHECKING:
-    from svmgui.estimator.figure import Figure
+    from svmgui.estimator.figure import NotebookFigure
 
 P = ParamSpec("P")
 
@@ -222,7 +222,7 @@ class SVM(Fitted):
         limits: tuple[float, float, float, float] | None = None,
         key: str = "below",
         grey: bool = False,
-    ) -> "Figure":
+    ) -> "NotebookFigure":
         """A picture of this model, with these rows on it, or else its support vectors.
 
         `view` is "regions", "votes" or "probability". `size` is in points, of 1/72 inch; or give

@@ -23,7 +23,7 @@ _ONE_MODEL_VIEWS = [view for view in VIEWS if view != "compare"]
 _USUAL_SIZE = (720, 580)
 
 
-class Figure:
+class NotebookFigure:
     """Shows itself in a notebook. It is drawn when it is shown or saved, and needs no display."""
 
     def __init__(self, fit: Fit, look: Look, size: tuple[int, int] | None, page: Page) -> None:
@@ -60,7 +60,7 @@ def figure_of(
     view: str,
     size: tuple[int, int] | None,
     page: Page,
-) -> Figure:
+) -> NotebookFigure:
     """`rows` are points on the plane and their labels. Without any, it has the support vectors."""
     if view not in _ONE_MODEL_VIEWS:
         raise SvmguiError(f"view must be one of {', '.join(_ONE_MODEL_VIEWS)}, not {view!r}.")
@@ -69,9 +69,9 @@ def figure_of(
     fit = _fit_on(model, *rows) if rows else Fit(document_of_model(model), model)
     match size:
         case None:
-            return Figure(fit, Look(view), None, page)
+            return NotebookFigure(fit, Look(view), None, page)
         case (Integral() as width, Integral() as height):
-            return Figure(fit, Look(view), (int(width), int(height)), page)
+            return NotebookFigure(fit, Look(view), (int(width), int(height)), page)
     raise SvmguiError(f"size must be (width, height), in whole points, not {size!r}.")
 
 

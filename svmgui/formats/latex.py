@@ -16,7 +16,7 @@ class Statement(str):
     """Words of our own, with formulas among them."""
 
 
-class Table(NamedTuple):
+class LatexTable(NamedTuple):
     """A column is aligned to the right if all that is in it is `Maths`."""
 
     header: Sequence[str]
@@ -115,13 +115,13 @@ _TOKEN = re.compile(
 _WORD = re.compile(r"[^\W\d]{2,}[,.:;)]*")
 
 
-def latex_of(title: str, blocks: Sequence[Table | str]) -> str:
+def latex_of(title: str, blocks: Sequence[LatexTable | str]) -> str:
     """Each table as a `tabular` and each string as a paragraph, below the title as a comment."""
-    parts = [_fitted(each) if isinstance(each, Table) else _written(each) for each in blocks]
+    parts = [_fitted(each) if isinstance(each, LatexTable) else _written(each) for each in blocks]
     return f"% {_one_line(title)}\n" + "\n\n\\smallskip\n".join(parts) + "\n"
 
 
-def _fitted(table: Table) -> str:
+def _fitted(table: LatexTable) -> str:
     """In the largest size that fits the page. What fits in none is cut between its columns."""
     for size in _SIZES:
         widths = [_column_width(table, column, size) for column in range(len(table.header))]
@@ -138,7 +138,7 @@ def _fitted(table: Table) -> str:
     return f"{{{size.command}\\setlength{{\\tabcolsep}}{{{size.padding}pt}}\n{text}\\par}}"
 
 
-def _column_width(table: Table, column: int, size: _Size) -> float:
+def _column_width(table: LatexTable, column: int, size: _Size) -> float:
     """An estimate, in points."""
     lines = [*_stacked(table.header[column], size), *(row[column] for row in table.rows)]
     widest = max(
@@ -148,7 +148,7 @@ def _column_width(table: Table, column: int, size: _Size) -> float:
     return size.scale * widest + 2 * size.padding
 
 
-def _tabular(table: Table, columns: list[int], size: _Size) -> str:
+def _tabular(table: LatexTable, columns: list[int], size: _Size) -> str:
     alignment = "".join("r" if table.is_numeric(column) else "l" for column in columns)
     cells = [[_written(row[column]) for column in columns] for row in table.rows]
     if table.outlined and table.outlined[1] in columns:

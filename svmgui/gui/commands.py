@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from svmgui.document.look import VIEWS
 from svmgui.gui.menus.contents import menus
-from svmgui.gui.menus.parts import Command, Parts
+from svmgui.gui.menus.parts import Command, WindowParts
 from svmgui.gui.widgets.keys import key_name, shortcuts
 from svmgui.runtime.language import tr
 
@@ -34,7 +34,7 @@ _TOOLBAR = (
 class Commands:
     """Builds the menus and the toolbar, and keeps their ticks and grey items true."""
 
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: WindowParts) -> None:
         self._window = parts.window
         self._workspace = parts.results.workspace
         self.actions: dict[str, QAction] = {}  # by the commands' ids

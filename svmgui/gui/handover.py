@@ -7,7 +7,7 @@ from svmgui.document.code.recipes import Source
 from svmgui.document.project import Project
 from svmgui.document.tables.importing import Import
 from svmgui.document.work.history import History
-from svmgui.gui.menus.parts import Parts
+from svmgui.gui.menus.parts import WindowParts
 from svmgui.runtime.arrays import Ints
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Handover(NamedTuple):
     expected: Score | None
     search: "Search | None"  # of Tune, if that tab has been shown
 
-    def give_to(self, parts: Parts) -> None:
+    def give_to(self, parts: WindowParts) -> None:
         """Have new parts go on where the old ones left off."""
         workspace = parts.results.workspace
         workspace.open(self.project, "")
@@ -57,7 +57,7 @@ class Handover(NamedTuple):
             cast("TunePanel", parts.tabs.panel("tune")).take_up(self.search)
 
 
-def handover_from(parts: Parts) -> Handover:
+def handover_from(parts: WindowParts) -> Handover:
     """As the window is at this moment."""
     workspace = parts.results.workspace
     canvas = parts.stage.canvas

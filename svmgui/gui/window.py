@@ -21,7 +21,7 @@ from svmgui.gui.files.saving import Saving
 from svmgui.gui.handover import handover_from
 from svmgui.gui.lessons.question import QuestionAbove
 from svmgui.gui.lessons.teaching import Teaching
-from svmgui.gui.menus.parts import Parts
+from svmgui.gui.menus.parts import WindowParts
 from svmgui.gui.presenting.bar import Bar
 from svmgui.gui.presenting.frame import Frame
 from svmgui.gui.sidebar.sidebar import Sidebar
@@ -80,7 +80,7 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         self.places = Places(self._splitter, self.stage, self.side)
-        self._parts = Parts(
+        self._parts = WindowParts(
             window=self,
             results=self.results,
             opening=self.opening,

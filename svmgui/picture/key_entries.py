@@ -49,10 +49,10 @@ class Ramp(NamedTuple):
     high: str
 
 
-class Advice(NamedTuple):
+class KeyNote(NamedTuple):
     """Words with no symbol."""
 
     text: str
 
 
-KeyEntry = Mark | ClassMark | Swatch | Ramp | Advice
+KeyEntry = Mark | ClassMark | Swatch | Ramp | KeyNote

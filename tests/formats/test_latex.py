@@ -7,7 +7,7 @@ import subprocess
 import pypdf
 import pytest
 
-from svmgui.formats.latex import Maths, Statement, Table, latex_of
+from svmgui.formats.latex import LatexTable, Maths, Statement, latex_of
 
 NAMES = ["[a]", "*b", "50% & $5 #1", r"\input{x}", "a_b^c~d", "<x|y>", "c--d", 'it\'s "so" !`']
 
@@ -36,7 +36,7 @@ def test_maths_is_set_as_maths_and_text_as_text(given, wanted):
 
 
 def test_a_table_is_a_plain_tabular():
-    table = Table(["class", Maths("α")], [["A", Maths("1/2")], ["B", ""]], "And more.", (0, 1))
+    table = LatexTable(["class", Maths("α")], [["A", Maths("1/2")], ["B", ""]], "And more.", (0, 1))
     assert latex_of("Two\nlines", [table]).splitlines() == [
         "% Two lines",
         r"\noindent\begin{tabular}{lr}",
@@ -56,7 +56,7 @@ def test_tex_sets_any_name_as_it_was_typed(tmp_path):
     greek = "".join(map(chr, [*range(0x391, 0x3A2), *range(0x3A3, 0x3AA), *range(0x3B1, 0x3CA)]))
     rows = [[name, Maths("1")] for name in [*NAMES, "Größe", greek, "m²₁²", "½‖w‖ ≤ √2 → ∞"]]
     blocks = [
-        Table(["a long name [in cm]", Maths("ξ")], rows),
+        LatexTable(["a long name [in cm]", Maths("ξ")], rows),
         Maths("f(x₁, größe) = 2 größe² + 1e+20 x₁"),
     ]
     text = latex_of("A title", blocks)
@@ -71,7 +71,7 @@ def test_tex_sets_any_name_as_it_was_typed(tmp_path):
 
 
 def test_an_arrow_in_a_heading_stays_with_its_word():
-    written = latex_of("", [Table(["true ↓ said →"], [])])
+    written = latex_of("", [LatexTable(["true ↓ said →"], [])])
     assert r"true $\downarrow$\\said $\rightarrow$" in written
 
 
@@ -84,14 +84,14 @@ def points_like(names, measures):
     numbers = [Maths("−0.8526")] * measures
     header = ["bill length (mm)", "bill depth (mm)", "species", *[Maths("y·f")] * measures, "role"]
     rows = [[Maths("45.8"), Maths("18.9"), name, *numbers, "inside the margin"] for name in names]
-    return Table(header, rows, "And 100 more rows.")
+    return LatexTable(header, rows, "And 100 more rows.")
 
 
 def test_a_wide_table_is_set_smaller_and_a_wider_one_in_parts():
     written = latex_of("", [points_like(["Chinstrap"], 5)])
     assert (written.count(r"\begin{tabular}"), written.count(r"\scriptsize")) == (1, 1)
     counts = [[f"class {k}", *(Maths(f"{k}{j:03}") for j in range(30))] for k in (1, 2)]
-    written = latex_of("", [Table(["true", *map(str, range(30))], counts, outlined=(1, 30))])
+    written = latex_of("", [LatexTable(["true", *map(str, range(30))], counts, outlined=(1, 30))])
     assert written.count("class 2") == written.count(r"\begin{tabular}") > 1
     assert all(written.count(f"${cell}$") == 1 for _, *cells in counts for cell in cells)
     assert re.findall(r"\\fbox{(.*?)}", written) == ["$2029$"]

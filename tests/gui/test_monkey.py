@@ -26,7 +26,7 @@ from svmgui.formats.models.model_file import model_text
 from svmgui.gui.files.picture_dialog import PictureDialog
 from svmgui.gui.topics.path import PathChart
 from svmgui.gui.widgets.figures.cell_grid import CellGrid
-from svmgui.gui.widgets.figures.offer import Offer
+from svmgui.gui.widgets.figures.offer import FigureOffer
 from svmgui.runtime.watch import Watch
 from tests.gui.user import LEFT, RIGHT
 
@@ -182,7 +182,7 @@ def margin_moves(user, chance, point):
 
 def figure_moves(user, chance):
     def copy_a_figure():
-        if offers := [offer for offer in user.window.findChildren(Offer) if offer.is_open]:
+        if offers := [offer for offer in user.window.findChildren(FigureOffer) if offer.is_open]:
             menu = QMenu()
             chance.choice(offers).fill(menu)
             chance.choice(menu.actions()).trigger()

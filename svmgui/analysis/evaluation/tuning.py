@@ -210,7 +210,7 @@ def search(
         measure = LogLoss(truth, sample_weights, spans, len(cells))
     folds_done: dict[tuple[int, int], list[int]] = {cell: [] for cell in cells}
     refusals: list[SvmguiError] = []
-    refused: set[tuple[int, int]] = set()
+    refused_cells: set[tuple[int, int]] = set()
 
     def try_on_all(cell: tuple[int, int]) -> None:
         """A fold makes do with the nearest ν, so it would score one that cannot be adopted."""
@@ -218,14 +218,14 @@ def search(
             train(data, cells[cell], watch)
         except SvmguiError as error:
             refusals.append(error)
-            refused.add(cell)
+            refused_cells.add(cell)
 
     def climb(task: tuple[int, int]) -> None:
         """Along rising C within one fold, each fit starts from the last."""
         j, k = task
         warm = None
         for i in np.argsort(grid.costs).tolist():
-            if (i, j) in refused:
+            if (i, j) in refused_cells:
                 continue
             cell = i * len(grid.values) + j
             try:

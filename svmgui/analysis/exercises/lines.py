@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmgui.analysis.exercises.problem import EPSILON, Problem, Verdict, shown
+from svmgui.analysis.exercises.problem import EPSILON, SolvedProblem, Verdict, shown
 from svmgui.analysis.exercises.reading import Typed
 from svmgui.analysis.teaching.own_line import Trial
 from svmgui.runtime.arrays import Floats
@@ -11,12 +11,12 @@ from svmgui.runtime.language import tr
 _BY_HAND = 0.05  # the share by which a line that is drawn may miss the best
 
 
-def best_line(problem: Problem) -> Trial:
+def best_line(problem: SolvedProblem) -> Trial:
     """Of a linear problem. If b is not unique, it has the middle one."""
     return problem.contest.trial(problem.weights(problem.alpha), sum(problem.biases) / 2)
 
 
-def judge_line(problem: Problem, first: Floats, second: Floats) -> Verdict:
+def judge_line(problem: SolvedProblem, first: Floats, second: Floats) -> Verdict:
     """Of the line through two places, in scaled units."""
     yours = problem.contest.line_through(first, second)
     best = best_line(problem)
@@ -43,7 +43,7 @@ def judge_line(problem: Problem, first: Floats, second: Floats) -> Verdict:
     )
 
 
-def judge_weights(problem: Problem, typed: list[Typed]) -> Verdict:
+def judge_weights(problem: SolvedProblem, typed: list[Typed]) -> Verdict:
     """Of w₁, w₂ and b."""
     given = np.array([each.value for each in typed])
     slack = np.array([each.slack for each in typed])
@@ -72,14 +72,14 @@ def _is_near(given: Floats, wanted: Floats, slack: Floats) -> bool:
     return bool((np.abs(given - wanted) <= slack + EPSILON * np.abs(wanted).max() + 1e-12).all())
 
 
-def _is_optimal(problem: Problem, given: Floats, slack: Floats) -> bool:
+def _is_optimal(problem: SolvedProblem, given: Floats, slack: Floats) -> bool:
     least, greatest = problem.biases
     room = slack[2] + EPSILON * max(abs(least), 1)
     has_bias = least - room <= given[2] <= greatest + room
     return bool(has_bias) and _is_near(given[:2], best_line(problem).w, slack[:2])
 
 
-def _praise(problem: Problem, best: Trial) -> str:
+def _praise(problem: SolvedProblem, best: Trial) -> str:
     least, greatest = problem.biases
     if not problem.has_one_bias:
         return tr(
@@ -98,7 +98,7 @@ def _praise(problem: Problem, best: Trial) -> str:
     )
 
 
-def _wrong_scale(problem: Problem, factor: float) -> str:
+def _wrong_scale(problem: SolvedProblem, factor: float) -> str:
     if factor < 0:
         return tr(
             "It is the right line, but scaled by {factor}, which also swaps the signs.",
@@ -115,7 +115,7 @@ def _wrong_scale(problem: Problem, factor: float) -> str:
     )
 
 
-def _wrong_bias(problem: Problem, w: Floats, bias: float) -> str:
+def _wrong_bias(problem: SolvedProblem, w: Floats, bias: float) -> str:
     """Names a point whose KKT condition this b breaks."""
     margins = problem.targets * (problem.contest.points @ w + bias)
     if problem.contest.costs is None:
@@ -136,7 +136,7 @@ def _wrong_bias(problem: Problem, w: Floats, bias: float) -> str:
     )
 
 
-def _shortfall(problem: Problem, yours: Trial) -> str:
+def _shortfall(problem: SolvedProblem, yours: Trial) -> str:
     best = best_line(problem)
     if problem.contest.costs is not None:
         return tr(

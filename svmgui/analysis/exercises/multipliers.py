@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmgui.analysis.exercises.problem import EPSILON, Problem, Verdict, shown
+from svmgui.analysis.exercises.problem import EPSILON, SolvedProblem, Verdict, shown
 from svmgui.analysis.exercises.reading import Typed
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.language import joined, tr
@@ -12,7 +12,7 @@ from svmgui.runtime.language import joined, tr
 _LEAST_SHARE = 1e-3  # of the largest α: what counts as a part in holding the line
 
 
-def judge_alphas(problem: Problem, typed: list[Typed]) -> Verdict:
+def judge_alphas(problem: SolvedProblem, typed: list[Typed]) -> Verdict:
     """Of an α for each point."""
     alpha = np.array([each.value for each in typed])
     slack = np.array([each.slack for each in typed])
@@ -21,7 +21,7 @@ def judge_alphas(problem: Problem, typed: list[Typed]) -> Verdict:
     return Verdict(False, next(_faults(problem, alpha, slack + EPSILON * problem.alpha.max())))
 
 
-def _faults(problem: Problem, alpha: Floats, slack: Floats) -> Iterator[str]:
+def _faults(problem: SolvedProblem, alpha: Floats, slack: Floats) -> Iterator[str]:
     """In the order in which a student would check them. There is always a last one."""
     names = problem.names
     for i in np.flatnonzero(alpha < 0):
@@ -64,7 +64,7 @@ def _faults(problem: Problem, alpha: Floats, slack: Floats) -> Iterator[str]:
     yield from _wrong_margins(problem, alpha, slack)
 
 
-def _wrong_margins(problem: Problem, alpha: Floats, slack: Floats) -> Iterator[str]:
+def _wrong_margins(problem: SolvedProblem, alpha: Floats, slack: Floats) -> Iterator[str]:
     """Of α's that are within their bounds and balance, but give another w."""
     names = problem.names
     # Each point on the margin gives b = y − w·φ(x), and they must agree.
@@ -98,7 +98,7 @@ def _wrong_margins(problem: Problem, alpha: Floats, slack: Floats) -> Iterator[s
     )
 
 
-def judge_support(problem: Problem, chosen: Flags) -> Verdict:
+def judge_support(problem: SolvedProblem, chosen: Flags) -> Verdict:
     """Right if some solution has α > 0 at just these points."""
     on_margin = ~problem.outside & ~problem.inside
     least = min(_LEAST_SHARE * problem.alpha.max(), problem.alpha[problem.support].min())
@@ -120,7 +120,7 @@ def judge_support(problem: Problem, chosen: Flags) -> Verdict:
     return Verdict(False, next(_wrong_choices(problem, chosen, ceiling)))
 
 
-def _wrong_choices(problem: Problem, chosen: Flags, ceiling: Floats) -> Iterator[str]:
+def _wrong_choices(problem: SolvedProblem, chosen: Flags, ceiling: Floats) -> Iterator[str]:
     names = problem.names
     for i in np.flatnonzero(chosen & problem.outside):
         yield (

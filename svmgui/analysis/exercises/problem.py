@@ -30,7 +30,7 @@ def shown(value: float) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class SolvedProblem:
     """Arrays have an entry for each of the machine's points."""
 
     model: Model
@@ -109,8 +109,10 @@ class Problem:
         return bool(milp(np.zeros(len(low)), constraints=same, bounds=bounds).success)
 
 
-def problem_for(model: Model, data: Dataset, m: int, names: list[str]) -> Problem:
+def problem_for(model: Model, data: Dataset, m: int, names: list[str]) -> SolvedProblem:
     """Of machine m, which has the hinge loss and is solved to well below EPSILON."""
     found = inspect(model, data, m)
     products = found.f - model.machines.bias[m]
-    return Problem(model, contest_of(model, data, m), names, found.costs, found.alpha, products)
+    return SolvedProblem(
+        model, contest_of(model, data, m), names, found.costs, found.alpha, products
+    )

@@ -16,7 +16,7 @@ MOST_NUMBERED = 16  # a matrix of so few rows is read by its numbers, and keeps 
 _ROUNDING = 1e-9  # relative to the largest eigenvalue
 
 
-class Sample(NamedTuple):
+class SampledRows(NamedTuple):
     """Some of a machine's training rows, sorted by class."""
 
     rows: Ints
@@ -34,7 +34,7 @@ class Sample(NamedTuple):
         )
 
 
-def sample_of(model: Model, data: Dataset, m: int, most: int) -> Sample:
+def sample_of(model: Model, data: Dataset, m: int, most: int) -> SampledRows:
     """About `most` of machine m's rows. Each class keeps its share, and at least one point."""
     members = data.members(model.machines.sides[m])
     labels = data.labels[members]
@@ -43,19 +43,19 @@ def sample_of(model: Model, data: Dataset, m: int, most: int) -> Sample:
         own = members[labels == k]
         count = min(max(most * len(own) // len(members), 1), len(own))
         kept.append(own[np.arange(count) * len(own) // count])
-    return Sample(np.concatenate(kept), len(members))
+    return SampledRows(np.concatenate(kept), len(members))
 
 
-class Gram(NamedTuple):
+class GramMatrix(NamedTuple):
     """matrix[i, j] is K of the sample's i-th and j-th points, as the machine sees them."""
 
-    sample: Sample
+    sample: SampledRows
     labels: Ints
     matrix: Floats
     eigenvalues: Floats  # largest first; exactly 0 where only rounding says otherwise
 
 
-def gram_of(model: Model, data: Dataset, m: int) -> Gram:
+def gram_of(model: Model, data: Dataset, m: int) -> GramMatrix:
     """Of machine m's points, or of about MOST_ROWS of them."""
     sample = sample_of(model, data, m, MOST_ROWS)
     if len(sample.rows) > MOST_NUMBERED:  # neighbours side by side make a pattern, not noise
@@ -66,4 +66,4 @@ def gram_of(model: Model, data: Dataset, m: int) -> Gram:
     with single_threaded():
         eigenvalues = np.linalg.eigvalsh(matrix)[::-1].astype(np.float64)
     eigenvalues[np.abs(eigenvalues) <= _ROUNDING * np.abs(eigenvalues).max()] = 0.0
-    return Gram(sample, data.labels[sample.rows], matrix, eigenvalues)
+    return GramMatrix(sample, data.labels[sample.rows], matrix, eigenvalues)

@@ -12,7 +12,7 @@ import numpy as np
 
 from svmgui.analysis.inspection import norm_of
 from svmgui.analysis.teaching.feature_space import remaining_direction
-from svmgui.analysis.teaching.gram import Sample, sample_of
+from svmgui.analysis.teaching.gram import SampledRows, sample_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.kernel_checks import checked
 from svmgui.core.kernels import Kernel, kernel_matrix
@@ -29,14 +29,14 @@ _NODES = 61  # along each side of the sheet
 _NODES_TO_A_LINE = 4
 
 
-class Places(NamedTuple):
+class LiftedPoints(NamedTuple):
     """Where some points are before the lift, (2, n) in scaled units, and after it, (3, n)."""
 
     flat: Floats
     lifted: Floats
 
 
-class Features(NamedTuple):
+class ExplicitMap(NamedTuple):
     """The axes of an explicit map: a point is lifted to origin + directions @ its features."""
 
     origin: Floats  # (3, 1)
@@ -48,13 +48,13 @@ class Lift:
     """The points in three dimensions, and what becomes of the plane that they lay in."""
 
     view: View
-    sample: Sample
+    sample: SampledRows
     labels: Ints
     support: Flags
-    points: Places
-    mesh: Places  # a grid over the plane, as the two ends of one segment after another
-    boundary: Places  # likewise, where f = 0
-    features: Features | None = None  # for "squares"
+    points: LiftedPoints
+    mesh: LiftedPoints  # a grid over the plane, as the two ends of one segment after another
+    boundary: LiftedPoints  # likewise, where f = 0
+    features: ExplicitMap | None = None  # for "squares"
 
 
 def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool = False) -> Lift:
@@ -77,20 +77,20 @@ def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool =
         return model.values(X, watch, np.array([m]))[0] / norm
 
     heights = height(data.X[sample.rows])
-    nothing = Places(np.empty((2, 0)), np.empty((3, 0)))
+    nothing = LiftedPoints(np.empty((2, 0)), np.empty((3, 0)))
     if spread:
         x1, x2 = flat
         first = remaining_direction(model.kernel, x1, x2, heights, watch)
         second = remaining_direction(model.kernel, x1, x2, np.array([heights, first]), watch)
-        points = Places(flat, np.array([first, second, heights]))
+        points = LiftedPoints(flat, np.array([first, second, heights]))
         return Lift("spread", sample, labels, support, points, nothing, nothing)
 
     stretch = _stretch_of_squares(model.kernel, flat)
     turn = None if stretch is None else stretch * _upright(model, m)
 
-    def placed(flat: Floats, heights: Floats) -> Places:
+    def placed(flat: Floats, heights: Floats) -> LiftedPoints:
         across = flat if turn is None else (turn @ squares(*flat))[:2]
-        return Places(flat, np.vstack([across, heights]))
+        return LiftedPoints(flat, np.vstack([across, heights]))
 
     try:
         mesh, boundary = _sheet(flat, lambda nodes: height(model.scaling.undo(*nodes)), placed)
@@ -100,7 +100,9 @@ def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool =
     if turn is None:
         return Lift("plane", sample, labels, support, points, mesh, boundary)
     origin = np.array([[0.0], [0.0], [model.machines.bias[m] / norm]])
-    return Lift("squares", sample, labels, support, points, mesh, boundary, Features(origin, turn))
+    return Lift(
+        "squares", sample, labels, support, points, mesh, boundary, ExplicitMap(origin, turn)
+    )
 
 
 def squares(x1: Floats, x2: Floats) -> Floats:
@@ -132,8 +134,10 @@ def _upright(model: Model, m: int) -> Floats:
 
 
 def _sheet(
-    flat: Floats, height: Callable[[Floats], Floats], placed: Callable[[Floats, Floats], Places]
-) -> tuple[Places, Places]:
+    flat: Floats,
+    height: Callable[[Floats], Floats],
+    placed: Callable[[Floats, Floats], LiftedPoints],
+) -> tuple[LiftedPoints, LiftedPoints]:
     """The mesh and the boundary, over a rectangle round the points."""
     room = 0.06 * np.ptp(flat, axis=1).max()
     sides = [np.linspace(axis.min() - room, axis.max() + room, _NODES) for axis in flat]

@@ -27,7 +27,7 @@ _STEP_OVERHEAD = 60  # in points
 _EVERY_STEP = 300  # frames; after these the strides grow
 
 
-class Frame(NamedTuple):
+class SolverState(NamedTuple):
     """The solver's state after so many steps."""
 
     steps: int
@@ -48,7 +48,7 @@ class Replay:
     rows: Ints
     points: Floats  # (2, n) scaled, of all training points
     bounds: Floats
-    frames: list[Frame]
+    frames: list[SolverState]
     finished: bool  # False if the step budget ran out first
 
     def model_at(self, index: int) -> Model:
@@ -95,11 +95,11 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
     gram = new_gram(problem.kernel, dual, np.empty(room_for(len(rows), len(rows))))
     costs = problem.costs[rows]
 
-    def frame(dual: Dual, steps: int, pair: list[int]) -> Frame:
+    def frame(dual: Dual, steps: int, pair: list[int]) -> SolverState:
         bias, norm = bias_and_norm(dual, kernel_reach(problem.kernel, dual.x1, dual.x2))
         z = dual.sign * (dual.linear - dual.gradient + bias)
         values = objectives(model.settings.loss_info, norm, costs, np.abs(dual.coef), z)
-        return Frame(steps, rows[pair], dual.coef.copy(), bias, norm, *values)
+        return SolverState(steps, rows[pair], dual.coef.copy(), bias, norm, *values)
 
     frames = [frame(dual, 0, [])]
     total = 0

@@ -13,7 +13,7 @@ from svmgui.core.model import Model
 from svmgui.core.plane import Plane
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import Settings
-from svmgui.core.solvers.problem import Groups, machine_rows
+from svmgui.core.solvers.problem import ByClass, machine_rows
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
@@ -61,11 +61,11 @@ class Dataset:
         return groups_in_each_class(self.labels, self.groups, len(self.classes))
 
     @cached_property
-    def by_class(self) -> Groups:
+    def by_class(self) -> ByClass:
         """The rows of each class."""
         edges = np.zeros(len(self.classes) + 1, np.int64)
         np.add.accumulate(self.counts, out=edges[1:])
-        return Groups(self.labels.astype(np.uint8).argsort(kind="stable"), edges)
+        return ByClass(self.labels.astype(np.uint8).argsort(kind="stable"), edges)
 
     def subset(self, kept: Flags) -> "Dataset":
         """The kept points, with all the classes."""

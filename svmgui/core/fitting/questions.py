@@ -9,7 +9,7 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.groups import NEVER, assign_folds
 from svmgui.core.kernels import Kernel
 from svmgui.core.machines import REST, Machines
-from svmgui.core.solvers.problem import Groups
+from svmgui.core.solvers.problem import ByClass
 from svmgui.core.solvers.refits import Folds
 from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats, Ints
@@ -25,8 +25,8 @@ class Questions(NamedTuple):
     """Each fold is asked about its own points, and about all the anchors."""
 
     folds: Folds
-    points: Groups  # those of every fold, and those that are alone in their class
-    anchors: Groups
+    points: ByClass  # those of every fold, and those that are alone in their class
+    anchors: ByClass
 
 
 class Answers(NamedTuple):
@@ -82,7 +82,9 @@ def _lay_out(
         edges[k + 1], anchor_edges[k + 1] = used, anchored
         first += counts[k]
     questions = Questions(
-        Folds(number, of_row), Groups(rows[:used], edges), Groups(anchors[:anchored], anchor_edges)
+        Folds(number, of_row),
+        ByClass(rows[:used], edges),
+        ByClass(anchors[:anchored], anchor_edges),
     )
     return questions, Answers(np.empty((classes, used)), np.empty((number + 1, classes, anchored)))
 

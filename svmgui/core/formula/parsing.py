@@ -5,7 +5,7 @@ import math
 import re
 from functools import lru_cache
 
-from svmgui.core.formula.steps import COORDINATES, OF_ONE, PARAMETERS, Step
+from svmgui.core.formula.steps import COORDINATES, OF_ONE, PARAMETERS, Operation
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined_names, tr, with_plain_signs
 
@@ -30,7 +30,7 @@ class FormulaError(SvmguiError):
 
 
 @lru_cache(maxsize=64)
-def parse(text: str) -> tuple[Step, ...]:
+def parse(text: str) -> tuple[Operation, ...]:
     """Or else a FormulaError. The steps are on numbers: a vector's are taken apart."""
     if len(text) > MAX_LENGTH:
         raise FormulaError(
@@ -63,7 +63,7 @@ class _Reader:
     """Walks the tree, and lists each different step once."""
 
     def __init__(self, text: str) -> None:
-        self._steps: dict[Step, int] = {}
+        self._steps: dict[Operation, int] = {}
         self._source = ""  # as Python spells it
         self._places: list[int] = []  # of each of its characters, in the text
         for place, letter in enumerate(text):
@@ -73,7 +73,7 @@ class _Reader:
                 self._source += spelling
                 self._places += [place] * len(spelling)
 
-    def read(self) -> tuple[Step, ...]:
+    def read(self) -> tuple[Operation, ...]:
         self._check_words()
         try:
             tree = ast.parse(self._source, mode="eval").body
@@ -98,11 +98,11 @@ class _Reader:
             case ast.Constant(value=int() | float() as number):
                 if not math.isfinite(number):
                     raise self._fault_at(node, tr("This number is too large."))
-                return (self._add(Step("number", value=float(number))),)
+                return (self._add(Operation("number", value=float(number))),)
             case ast.Name(id="x" | "z" as point):
-                return self._add(Step(f"{point}1")), self._add(Step(f"{point}2"))
+                return self._add(Operation(f"{point}1")), self._add(Operation(f"{point}2"))
             case ast.Name(id=name) if name in NAMES:
-                return (self._add(Step(name)),)
+                return (self._add(Operation(name)),)
             case ast.Name(id=name):
                 raise self._fault_at(node, tr("{name} needs brackets, as in {name}(…).", name=name))
             case ast.UnaryOp(op=ast.UAdd(), operand=operand):
@@ -146,11 +146,11 @@ class _Reader:
     def _apply(self, operation: str, *values: Value) -> Value:
         """To each coordinate in turn, if any of the values is a vector."""
         return tuple(
-            self._add(Step(operation, tuple(value[k % len(value)] for value in values)))
+            self._add(Operation(operation, tuple(value[k % len(value)] for value in values)))
             for k in range(max(map(len, values)))
         )
 
-    def _add(self, step: Step) -> int:
+    def _add(self, step: Operation) -> int:
         return self._steps.setdefault(step, len(self._steps))
 
     def _syntax_fault(self, error: SyntaxError) -> FormulaError:

@@ -21,7 +21,7 @@ _NEGATE, _ABS, _EXP, _LOG, _SQRT, _SIN, _COS, _TANH = range(12, 20)
 _TILE = 256  # points at a time, so that every step's results stay in the cache
 
 
-class Step(NamedTuple):
+class Operation(NamedTuple):
     """The last step of a list gives K."""
 
     operation: str  # "number", or one of COORDINATES, PARAMETERS, OF_TWO and OF_ONE
@@ -29,7 +29,7 @@ class Step(NamedTuple):
     value: float = 0.0  # of a number
 
 
-def program_of(steps: tuple[Step, ...], parameters: Mapping[str, float]) -> Floats:
+def program_of(steps: tuple[Operation, ...], parameters: Mapping[str, float]) -> Floats:
     """For `formula_row`: a row for each step, with its operation, its two inputs and its value."""
     program = np.zeros((len(steps), 4))
     for row, step in zip(program, steps, strict=True):

@@ -57,7 +57,7 @@ def _fit_machines(
     problem: Problem, sides: Ints, starts: Starts, max_work: float, stop: Ints
 ) -> tuple[Machines, float]:
     """Also gives the work, which is infinite if it was cut short."""
-    n, count, edges = len(problem.labels), len(sides), problem.groups.edges
+    n, count, edges = len(problem.labels), len(sides), problem.by_class.edges
     capacity = 0
     for side in sides.ravel():
         capacity += n if side == REST else edges[side + 1] - edges[side]
@@ -70,7 +70,7 @@ def _fit_machines(
 
     total_work = 0.0
     for m in range(count):
-        members = machine_rows(problem.groups, sides[m])
+        members = machine_rows(problem.by_class, sides[m])
         dual = binary_dual(problem, members, sides[m, 0])
         a, b = starts.start[m], starts.start[m + 1]
         warm = _resume(dual, members, starts.rows[a:b], starts.coef[a:b], known)

@@ -55,7 +55,7 @@ class NuSearch:
 
     def __init__(self, problem: Problem, sides: Ints, watch: Watch) -> None:
         self._problem, self._sides, self._watch = problem, sides, watch
-        self._rows = machine_rows(problem.groups, sides)
+        self._rows = machine_rows(problem.by_class, sides)
         self._signs = np.where(problem.labels[self._rows] == sides[0], 1.0, -1.0)
         self._weights = problem.costs[self._rows]
         self._trials: list[_Trial] = []  # the last two

@@ -10,7 +10,7 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled
 
 
-class Groups(NamedTuple):
+class ByClass(NamedTuple):
     """The rows by class: class k's are order[edges[k] : edges[k + 1]]."""
 
     order: Ints
@@ -24,15 +24,15 @@ class Problem(NamedTuple):
     x1: Floats
     x2: Floats
     labels: Ints
-    groups: Groups
+    by_class: ByClass
     costs: Floats  # C times the point's weight; all are infinite for a hard margin
     tol: float
 
 
 @compiled
-def machine_rows(groups: Groups, sides: Ints) -> Ints:
+def machine_rows(by_class: ByClass, sides: Ints) -> Ints:
     """The rows that the machine between these two sides learns from, class by class."""
-    order, edges = groups
+    order, edges = by_class
     if sides[1] == REST:
         return order
     rows, count = np.empty(len(order), np.int64), 0

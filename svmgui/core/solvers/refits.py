@@ -48,7 +48,7 @@ def values_without_each(problem: Problem, machines: Machines, folds: Folds, watc
     At [fold, k, row] is class k's score; or if the machines are pairwise, the duel of the row's
     class with class k, which is positive if its own class wins.
     """
-    values = np.zeros((folds.number + 1, len(problem.groups.edges) - 1, len(problem.labels)))
+    values = np.zeros((folds.number + 1, len(problem.by_class.edges) - 1, len(problem.labels)))
 
     def fit_some(first: int, end: int, max_work: float) -> tuple[None, float]:
         return None, _refit(problem, machines, first, end, folds, values, max_work, watch.stop)
@@ -73,7 +73,7 @@ def _refit(
     for m in range(first, end):
         # 1. The machine as it is, with its gradient.
         sides, span = machines.sides[m], slice(machines.start[m], machines.start[m + 1])
-        members = machine_rows(problem.groups, sides)
+        members = machine_rows(problem.by_class, sides)
         whole = binary_dual(problem, members, sides[0])
         gram, counted = new_gram(kernel, whole, scratch), np.zeros(len(members))
         _take_solution(machines.rows[span], machines.coef[span], members, known, whole.coef)

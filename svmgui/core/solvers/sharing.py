@@ -29,7 +29,7 @@ def in_shares(
     watch: Watch,
 ) -> list[R]:
     """`fit_some(first, end, max_work)` also gives its work, which is infinite if that ran out."""
-    classes = len(problem.groups.edges) - 1
+    classes = len(problem.by_class.edges) - 1
     points = len(problem.labels) * (classes if sides[0, 1] == REST else classes - 1)
     shares = _shares(len(sides), points)
     found: dict[int, R] = {}

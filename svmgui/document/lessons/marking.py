@@ -10,7 +10,7 @@ import numpy as np
 
 from svmgui.analysis.exercises.lines import best_line, judge_line, judge_weights
 from svmgui.analysis.exercises.multipliers import judge_alphas, judge_support
-from svmgui.analysis.exercises.problem import Problem, Verdict, problem_for, shown
+from svmgui.analysis.exercises.problem import SolvedProblem, Verdict, problem_for, shown
 from svmgui.analysis.exercises.reading import Typed, read_number
 from svmgui.analysis.exercises.winners import judge_class
 from svmgui.analysis.explanation import Explanation, explain
@@ -184,7 +184,7 @@ def _working(screen: Screen, watch: Watch) -> Explanation:
     return explain(fit_document(screen.document, watch).model, screen.probe)
 
 
-def _problem(screen: Screen, watch: Watch) -> Problem:
+def _problem(screen: Screen, watch: Watch) -> SolvedProblem:
     fit = fit_document(screen.document.with_settings(tol=_TOLERANCE), watch)
     assert fit.data is not None
     if not fit.model.converged:

@@ -25,7 +25,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 WEIGHTS = ("w₁", "w₂", "b")
 
 
-class Table(NamedTuple):
+class GivenTable(NamedTuple):
     """What a question gives to work from. It may have no rows."""
 
     titles: tuple[str, ...] = ()
@@ -181,24 +181,24 @@ def _whole(question: str, screen: Screen) -> Screen:
     return screen._replace(look=screen.look._replace(machine=None))
 
 
-def points_table(question: str, screen: Screen) -> Table:
+def points_table(question: str, screen: Screen) -> GivenTable:
     """A row for each of `rows_in_play`, unless there are too many to work by hand."""
     screen = _whole(question, screen)
     document = screen.document
     assert document.training is not None
     rows = rows_in_play(screen)
     if len(rows) > MOST_NUMBERED:
-        return Table()
+        return GivenTable()
     positive, _ = _sides(screen)
     is_positive = document.labels[rows] == document.training.classes[positive]
     cells = tuple(
         (str(row + 1), place(document.coordinates[row]), signed(1 if is_up else -1))
         for row, is_up in zip(rows, is_positive, strict=True)
     )
-    return Table((tr_in("numbered", "Point"), "x", "y"), cells)
+    return GivenTable((tr_in("numbered", "Point"), "x", "y"), cells)
 
 
-def duels_table(fit: Fit, probe: tuple[float, float]) -> Table:
+def duels_table(fit: Fit, probe: tuple[float, float]) -> GivenTable:
     """Each machine's f at the probe, in the order in which they duel, and no winner."""
     model = fit.model
     values = model.values(np.array([probe]))[:, 0]
@@ -206,5 +206,5 @@ def duels_table(fit: Fit, probe: tuple[float, float]) -> Table:
     widths = model.machines.margins()
     rows = [(names[m], signed_value(values[m]), f"{widths[m]:.3g}") for m in model.rule.order]
     if model.settings.strategy == "eliminate":
-        return Table((tr("Machine"), "f", tr("Margin width")), tuple(rows))
-    return Table((tr("Machine"), "f"), tuple((name, value) for name, value, _ in rows))
+        return GivenTable((tr("Machine"), "f", tr("Margin width")), tuple(rows))
+    return GivenTable((tr("Machine"), "f"), tuple((name, value) for name, value, _ in rows))

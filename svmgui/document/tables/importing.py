@@ -9,8 +9,7 @@ from svmgui.core.plane import Plane
 from svmgui.core.settings import DEFAULTS
 from svmgui.document.document import Document
 from svmgui.document.making import document_of, read_document
-from svmgui.formats.tables import Advice, read_table
-from svmgui.formats.tables import Choice as Columns
+from svmgui.formats.tables import Advice, ColumnChoice, read_table
 from svmgui.formats.tables.cells.names import ColumnName, column_options, find_name
 from svmgui.formats.tables.cells.words import listed
 from svmgui.formats.tables.table import Points, Table
@@ -34,7 +33,7 @@ class Axes(NamedTuple):
     log: frozenset[int] = frozenset()  # the table's columns whose logarithm is taken
     rank: int = 0  # of a pair
 
-    def log_among(self, columns: Columns) -> tuple[int, ...]:
+    def log_among(self, columns: ColumnChoice) -> tuple[int, ...]:
         """The `log` setting for these features."""
         return tuple(place for place, index in enumerate(columns.features) if index in self.log)
 
@@ -47,7 +46,7 @@ class Import(NamedTuple):
 
     source: Path | bytes
     table: Table
-    columns: Columns
+    columns: ColumnChoice
     points: Points | None = None
     document: Document | None = None
     refusal: str = ""
@@ -63,7 +62,7 @@ class Import(NamedTuple):
         stated = {name: value for name, value in table.form.items() if value is not None}
         return column_options(table.names, self.columns.features, self.columns.label) | stated
 
-    def asking_for(self, columns: Columns, axes: Axes) -> "Import":
+    def asking_for(self, columns: ColumnChoice, axes: Axes) -> "Import":
         """With no points yet: `with_columns` reads them."""
         return self._replace(columns=columns, axes=axes, points=None, document=None, refusal="")
 
@@ -101,7 +100,7 @@ def read_import(
         one_will_do=True,
         **options,
     ).grouped_by(group)
-    reading = Import(source, table, Columns(0, 0, 0, True), names=names, plane=plane)
+    reading = Import(source, table, ColumnChoice(0, 0, 0, True), names=names, plane=plane)
     try:
         columns = _columns_like(table, names) if names else table.choose()
     except SvmguiError as error:
@@ -115,7 +114,7 @@ def read_import(
 
 
 def with_columns(
-    reading: Import, columns: Columns, axes: Axes = PLAIN_AXES, watch: Watch | None = None
+    reading: Import, columns: ColumnChoice, axes: Axes = PLAIN_AXES, watch: Watch | None = None
 ) -> Import:
     """The same table, with other columns chosen. Making the axes can be slow."""
     reading = reading.asking_for(columns, axes)
@@ -140,11 +139,11 @@ def _usable(table: Table, label: int) -> list[int]:
     return [each.column for each in table.candidates(label) if not each.objection]
 
 
-def _lone_feature(table: Table) -> Columns | None:
+def _lone_feature(table: Table) -> ColumnChoice | None:
     """If the table has one column of measurements, and one of classes."""
     for label in reversed(range(min(len(table.names), _MOST_BESIDE_ONE))):
         if len(features := _usable(table, label)) == 1:
-            columns = table.with_features(Columns(0, 0, label, True), features)
+            columns = table.with_features(ColumnChoice(0, 0, label, True), features)
             with suppress(SvmguiError):
                 labels = table.points(columns).labels.tolist()
                 if 2 <= len(set(labels)) <= len(labels) / 2:
@@ -152,7 +151,7 @@ def _lone_feature(table: Table) -> Columns | None:
     return None
 
 
-def _columns_like(table: Table, names: tuple[str, ...]) -> Columns:
+def _columns_like(table: Table, names: tuple[str, ...]) -> ColumnChoice:
     """Two features can be told by their places, but any other number only by name."""
     if len(names) == 3:
         return table.choose_like(names)
@@ -162,4 +161,4 @@ def _columns_like(table: Table, names: tuple[str, ...]) -> Columns:
             tr("The table lacks the training points' columns {names}.", names=listed(lacking))
         )
     *features, label = (found[name] or 0 for name in names)
-    return table.with_features(Columns(0, 0, label), features)
+    return table.with_features(ColumnChoice(0, 0, label), features)

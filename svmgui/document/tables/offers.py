@@ -13,7 +13,7 @@ from svmgui.core.settings import DEFAULTS, Settings
 from svmgui.document.fit import Fit
 from svmgui.document.making import document_of
 from svmgui.document.tables.importing import Axes
-from svmgui.formats.tables import Choice as Columns
+from svmgui.formats.tables import ColumnChoice
 from svmgui.formats.tables.choice import Candidate
 from svmgui.formats.tables.table import Points, Table
 from svmgui.runtime.errors import SvmguiError
@@ -39,11 +39,11 @@ class Wishes(NamedTuple):
         return candidate.can_log and candidate.column in self.log
 
 
-class Offer(NamedTuple):
+class PlaneOffer(NamedTuple):
     """A card, with what `with_columns` needs to open it and a fit to draw."""
 
     card: Card
-    columns: Columns
+    columns: ColumnChoice
     axes: Axes
     fit: Fit
     points: Points  # the rows that it opens with
@@ -57,7 +57,7 @@ class Offer(NamedTuple):
 
 def offers(
     table: Table, wishes: Wishes, watch: Watch
-) -> Iterator[list[Candidate] | Points | Offer]:
+) -> Iterator[list[Candidate] | Points | PlaneOffer]:
     """The columns that could be features, the rows that the ticked ones give, and each offer."""
     candidates = table.candidates(wishes.label)
     yield candidates
@@ -65,7 +65,7 @@ def offers(
     if not ticked:
         raise SvmguiError(tr("Tick at least one column."))
     features = [each.column for each in ticked]
-    columns = table.with_features(Columns(0, 0, wishes.label), features)
+    columns = table.with_features(ColumnChoice(0, 0, wishes.label), features)
     points = table.points(columns)
     yield points
     log = frozenset(each.column for each in ticked if wishes.is_logged(each))
@@ -81,7 +81,7 @@ def offers(
         own = table.with_features(columns, features[:2]) if card.kind == "columns" else columns
         may_gain_rows = card.columns is not None and len(points.X) < table.row_count
         opened = table.points(own, card.data.plane) if may_gain_rows else points
-        yield Offer(card, own, Axes(card.kind, log, card.rank), _fit_of(card, label), opened)
+        yield PlaneOffer(card, own, Axes(card.kind, log, card.rank), _fit_of(card, label), opened)
 
 
 def _fit_of(card: Card, label: str) -> Fit:

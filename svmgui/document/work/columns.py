@@ -11,7 +11,7 @@ from svmgui.document.making import document_of
 from svmgui.document.tables.importing import Axes, Import, read_import, with_columns
 from svmgui.document.tables.points_files import rows_csv
 from svmgui.document.work.history import State
-from svmgui.formats.tables import Choice
+from svmgui.formats.tables import ColumnChoice
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
@@ -79,7 +79,7 @@ def own_reading(document: Document) -> Import:
     group: str | Literal[False] = document.own_cells.group_name or False
     reading = read_import(content, Watch(), group=group, encoding="utf-8", header=True)
     width, plane = len(document.feature_names), document.plane
-    columns = reading.table.with_features(Choice(0, 0, width), range(width))
+    columns = reading.table.with_features(ColumnChoice(0, 0, width), range(width))
     axes = Axes(plane.kind, frozenset(plane.log), plane.rank) if plane else Axes()
     reading = reading._replace(is_wide=reading.is_wide or width != 2)
     if not document.has_gaps:

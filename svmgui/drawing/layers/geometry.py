@@ -13,8 +13,8 @@ from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import tr
 
 _MOST_SLACKS = 400
-_MOST_AVOIDED = 2000  # points that the arrows keep clear of
-_RIM = 45  # pixels along the frame in which no arrow starts
+_MOST_POINTS_AVOIDED = 2000  # points that the arrows keep clear of
+_STREET_RIM = 45  # pixels along the frame in which no arrow starts
 _W_LENGTH = 42
 _APART = 70  # the least distance between the two arrows
 _AMPLE = 36.0  # room round a text, which leaves some for the points' own labels
@@ -55,10 +55,10 @@ def draw_geometry(
     offset = -step * (middle @ w + bias) / norm / pixel
     foot = size / 2 + offset - along * (offset @ along)
     spots = foot + np.linspace(-0.5, 0.5, 25)[:, None] * size.max() * along
-    spots = spots[((spots > _RIM) & (spots < size - _RIM)).all(axis=1)]
+    spots = spots[((spots > _STREET_RIM) & (spots < size - _STREET_RIM)).all(axis=1)]
     if len(spots) < 2:
         return []
-    crowd = points[:, :_MOST_AVOIDED, None] - spots.T[:, None]
+    crowd = points[:, :_MOST_POINTS_AVOIDED, None] - spots.T[:, None]
     clearance = np.hypot(*crowd).min(axis=0, initial=90.0) - 1e-3 * np.hypot(*(spots - size / 2).T)
     first = spots[clearance.argmax()]
     taken = [
@@ -75,7 +75,7 @@ def draw_geometry(
         wanted = np.vstack([spots - reach * across, spots + reach * across])
         places = np.clip(wanted, extent + 4, size - extent - 4)
         arrow_of_w = np.linspace(first, first + (_W_LENGTH + 10) * across, 5).T
-        avoided = np.hstack([points[:, :_MOST_AVOIDED], arrow_of_w])
+        avoided = np.hstack([points[:, :_MOST_POINTS_AVOIDED], arrow_of_w])
         room = _room_round(places, extent, avoided) - np.hypot(*(places - wanted).T)
         is_apart = np.hypot(*(spots - first).T) > _APART
         merit = np.where(is_apart, np.minimum(clearance, _AMPLE) + clearance / 100, -_AMPLE)

@@ -18,8 +18,8 @@ from svmgui.drawing.figure import Figure
 from svmgui.drawing.paper.picture_files import Drawing
 from svmgui.drawing.paper.sheet import (
     Content,
+    PageLayout,
     Probe,
-    Sheet,
     expected_entries,
     no_room,
     page_drawing,
@@ -41,7 +41,7 @@ from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _MARGIN = 12
-_SMALLEST_PLOT = 48
+_SMALLEST_ON_PAPER = 48
 _LEAST_COMPARISON = QSize(780, 520)
 
 
@@ -79,12 +79,12 @@ def comparison_drawing(
     ]
     fits = [fit_of(document, each.model, watch) if each.model else None for each in contenders]
 
-    def fill(sheet: Sheet) -> Content:
+    def fill(sheet: PageLayout) -> Content:
         theme = sheet.theme
         room = sheet.body.size() - QSize(2 * _MARGIN, _MARGIN + _MARGIN // 2)
         grid = tile_grid(titles, room, is_sweep=is_sweep)
         plot = grid.plot
-        if page.font_size and min(plot.width(), plot.height()) < _SMALLEST_PLOT:
+        if page.font_size and min(plot.width(), plot.height()) < _SMALLEST_ON_PAPER:
             raise no_room()
         blank = Figure(document, limits or box, theme, plot.width(), plot.height(), "bare")
         blank = replace(blank, probe=probe, zoomable=False, stretched=limits is not None)

@@ -11,7 +11,7 @@ from svmgui.drawing import key
 from svmgui.drawing.basics.names import short_name
 from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.basics.theme import Theme
-from svmgui.picture.key_entries import Advice, ClassMark, KeyEntry, Ramp
+from svmgui.picture.key_entries import ClassMark, KeyEntry, KeyNote, Ramp
 
 
 class KeyBlock(NamedTuple):
@@ -47,7 +47,7 @@ def in_columns(entries: Sequence[KeyEntry], height: float) -> KeyBlock:
     lines: list[KeyEntry] = []
     for entry in entries:
         if isinstance(entry, Ramp):
-            lines += [Advice(entry.text), entry._replace(text="")]
+            lines += [KeyNote(entry.text), entry._replace(text="")]
         else:
             lines.append(entry)
     places: list[tuple[KeyEntry, float, int]] = []

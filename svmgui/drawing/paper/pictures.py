@@ -18,7 +18,7 @@ from svmgui.drawing.figure import Figure
 from svmgui.drawing.paper.comparison import comparison_drawing
 from svmgui.drawing.paper.key_corner import with_key_corner
 from svmgui.drawing.paper.picture_files import PICTURE_FORMATS, Drawing, as_image, picture_bytes
-from svmgui.drawing.paper.sheet import Content, Probe, Sheet, expected_entries, page_drawing
+from svmgui.drawing.paper.sheet import Content, PageLayout, Probe, expected_entries, page_drawing
 from svmgui.picture.axis_titles import axis_titles
 from svmgui.picture.page import AS_ON_SCREEN, Page
 from svmgui.picture.scene import scene_of
@@ -70,7 +70,7 @@ def figure_drawing(
     if page.mm:  # in print, no axis goes without a name
         bare = replace(bare, default_titles=COORDINATES)
 
-    def fill(sheet: Sheet) -> Content:
+    def fill(sheet: PageLayout) -> Content:
         blank = replace(
             bare, theme=sheet.theme, width=sheet.body.width(), height=sheet.body.height()
         )

@@ -36,7 +36,7 @@ _NARROW = 400  # a narrower sheet has no room to indent its key
 Probe = tuple[float, float] | None
 
 
-class Sheet(NamedTuple):
+class PageLayout(NamedTuple):
     """Where the parts of one page go."""
 
     page: Page
@@ -85,7 +85,7 @@ def page_drawing(
     least: QSize,
     indent: int,
     expected: Sequence[KeyEntry],
-    fill: Callable[[Sheet], Content],
+    fill: Callable[[PageLayout], Content],
 ) -> Drawing:
     """`size` is in points. With no font size, a page under `least` is that size scaled down.
 
@@ -121,7 +121,7 @@ def no_room() -> SvmguiError:
 
 def _sheet_for(
     page: Page, size: QSize, least: QSize, indent: int, entries: Sequence[KeyEntry]
-) -> Sheet:
+) -> PageLayout:
     for scale, name_room in _compromises(page, size, least):
         if sheet := _arranged(page, size, scale, name_room, indent, entries):
             return sheet
@@ -143,7 +143,7 @@ def _arranged(
     name_room: float,
     indent: int,
     entries: Sequence[KeyEntry],
-) -> Sheet | None:
+) -> PageLayout | None:
     """None if it does not all fit."""
     width = int(size.width() / scale)
     height = int(size.height() / scale)
@@ -172,7 +172,7 @@ def _arranged(
         area.setSize(in_columns(entries, _KEY_SHARE * body.height()).size)
         fits = area.width() <= _KEY_SHARE * width
     if fits and body.size().expandedTo(_SMALLEST_BODY) == body.size():
-        return Sheet(page, QSize(width, height), scale, title, body, area, name_room)
+        return PageLayout(page, QSize(width, height), scale, title, body, area, name_room)
     return None
 
 
@@ -183,7 +183,7 @@ def _title_font() -> QFont:
     return font
 
 
-def _draw(painter: QPainter, sheet: Sheet, content: Content) -> None:
+def _draw(painter: QPainter, sheet: PageLayout, content: Content) -> None:
     theme = sheet.theme
     painter.scale(sheet.scale, sheet.scale)
     painter.save()

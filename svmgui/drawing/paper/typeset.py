@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from svmgui.drawing.basics.text import body_font, draw_text, small_font, text_height
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.paper.plate import Legend, Plate
-from svmgui.formats.latex import Table
+from svmgui.formats.latex import LatexTable
 from svmgui.runtime.language import joined, tr
 
 MOST_ROWS = 40  # which fit on a page of a LaTeX article
@@ -26,7 +26,7 @@ def omitted(count: int) -> str:
     return tr("The first {shown} of {count:,} rows.", shown=MOST_ROWS, count=count)
 
 
-def table_plate(legend: Legend, table: Table) -> Plate:
+def table_plate(legend: Legend, table: LatexTable) -> Plate:
     """Each column is as wide as its texts."""
     metrics = QFontMetricsF(small_font())
     cut = Qt.TextElideMode.ElideMiddle

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
-from svmgui.analysis.teaching.gram import MOST_NUMBERED, Gram
+from svmgui.analysis.teaching.gram import MOST_NUMBERED, GramMatrix
 from svmgui.document.classes import ClassInfo
 from svmgui.drawing import key
 from svmgui.drawing.basics.markers import ring
@@ -35,7 +35,7 @@ _LINE = 16  # of text
 class GramFigure:
     """The eigenvalues go beside the matrix in a wide picture, and below it in a tall one."""
 
-    gram: Gram
+    gram: GramMatrix
     infos: list[ClassInfo]
     theme: Theme
     is_brief: bool = False  # for a presentation: a small matrix gets the room for its numbers

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from svmgui.analysis.teaching.lift import Lift, Places
+from svmgui.analysis.teaching.lift import Lift, LiftedPoints
 from svmgui.document.classes import ClassInfo
 from svmgui.drawing import key
 from svmgui.drawing.basics.markers import marker, ring
@@ -75,7 +75,7 @@ class LiftFigure:
         _Painting(self, painter, QRectF(0, 0, size.width(), key_top), pose, theme).draw()
         key.draw_key(painter, QRectF(8, key_top, width, key_height), entries, theme)
 
-    def boxed(self, places: Places, risen: float) -> Floats:
+    def boxed(self, places: LiftedPoints, risen: float) -> Floats:
         """(3, n) in the scene's box, on their way up from its floor."""
         flat = self.lift.points.flat
         middle = (flat.min(axis=1, keepdims=True) + flat.max(axis=1, keepdims=True)) / 2

@@ -9,7 +9,7 @@ from svmgui.formats.atomic import check_size, read_bytes
 from svmgui.formats.tables.cells.grid import Check, Sheet
 from svmgui.formats.tables.cells.names import ColumnName, repeats_names
 from svmgui.formats.tables.cells.words import parse_labels
-from svmgui.formats.tables.choice import Choice
+from svmgui.formats.tables.choice import ColumnChoice
 from svmgui.formats.tables.readers.arff import is_arff, read_arff
 from svmgui.formats.tables.readers.array_files import is_mat, is_numpy, load_mat, load_numpy
 from svmgui.formats.tables.readers.arrays import read_arrays
@@ -25,7 +25,7 @@ from svmgui.runtime.language import joined, later, tr
 
 __all__ = [
     "Advice",
-    "Choice",
+    "ColumnChoice",
     "Points",
     "Table",
     "parse_labels",

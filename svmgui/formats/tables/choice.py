@@ -19,7 +19,7 @@ NO_COLUMN = -2  # As y, where there is one feature.
 
 
 @dataclass(frozen=True)
-class Choice:
+class ColumnChoice:
     """Column indices from 0. `doubtful` is False only if nothing was skipped or guessed."""
 
     x: int

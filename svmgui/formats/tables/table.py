@@ -28,7 +28,7 @@ from svmgui.formats.tables.cells.words import (
 from svmgui.formats.tables.choice import (
     NO_COLUMN,
     Candidate,
-    Choice,
+    ColumnChoice,
     choose_axes,
     likely_labels,
     named_label,
@@ -89,7 +89,7 @@ class Table(Contents):
 
     def choose(
         self, x: ColumnName = None, y: ColumnName = None, label: ColumnName = None
-    ) -> Choice:
+    ) -> ColumnChoice:
         """The columns given, by name or by number from 1, and the likeliest for the rest."""
         choice = self.guess(x, y, label)
         try:
@@ -98,7 +98,7 @@ class Table(Contents):
             is_plain = False
         return replace(choice, doubtful=choice.doubtful or not is_plain)
 
-    def choose_like(self, names: Sequence[str]) -> Choice:
+    def choose_like(self, names: Sequence[str]) -> ColumnChoice:
         """The columns for a test set, whose training points have these features and then label."""
         *feature_names, label_name = names
         found = self.find_names(feature_names)
@@ -114,7 +114,7 @@ class Table(Contents):
             return replace(choice, doubtful=True, note=note)
         return choice
 
-    def guess(self, x: ColumnName, y: ColumnName, label: ColumnName) -> Choice:
+    def guess(self, x: ColumnName, y: ColumnName, label: ColumnName) -> ColumnChoice:
         """As `choose`, but without trying the choice on every row."""
         across, up, given = (find_column(self.names, wanted) for wanted in (x, y, label))
         if given is None:
@@ -130,7 +130,9 @@ class Table(Contents):
         passed_over = passed_over_note(self, (*axes, choice.label))
         return replace(choice, note=joined(choice.note, passed_over))
 
-    def guess_features(self, features: str | Sequence[str | int], label: ColumnName) -> Choice:
+    def guess_features(
+        self, features: str | Sequence[str | int], label: ColumnName
+    ) -> ColumnChoice:
         """`features` is "all", or columns by name or by number from 1."""
         given = find_column(self.names, label)
         if not isinstance(features, str):
@@ -169,10 +171,10 @@ class Table(Contents):
 
     def _with_label(
         self, features: Sequence[int], given: int | None, labels: Sequence[int] = ()
-    ) -> Choice:
+    ) -> ColumnChoice:
         """`labels` are the likeliest, if they have been ranked already."""
         label, *rivals = labels or self._labels(given, features)
-        choice = self.with_features(Choice(0, 0, label), features)
+        choice = self.with_features(ColumnChoice(0, 0, label), features)
         if rivals:
             note = tr(
                 "Took {best} for the label. It could also be {others}.",
@@ -196,7 +198,7 @@ class Table(Contents):
         labels = likely_labels(self.profiles, taken)
         return next((i for i in labels if self.profiles[i].likeness is Likeness.CLASSES), None)
 
-    def with_features(self, choice: Choice, features: Sequence[int]) -> Choice:
+    def with_features(self, choice: ColumnChoice, features: Sequence[int]) -> ColumnChoice:
         """The same label, with one or more columns as the features."""
         if not features:
             raise SvmguiError(tr("The features must be at least one column."))
@@ -207,7 +209,7 @@ class Table(Contents):
         """Every column of numbers but the label, each with any objection to it as a feature."""
         return candidates_of(self, label, self.group(label))
 
-    def points(self, choice: Choice, plane: Plane | None = None) -> Points:
+    def points(self, choice: ColumnChoice, plane: Plane | None = None) -> Points:
         """The rows that have a value in every chosen column, or in the `plane`'s best pair."""
         features, label = choice.features, choice.label
         self._check(choice)
@@ -283,7 +285,7 @@ class Table(Contents):
             label=label_name,
         )
 
-    def _check(self, choice: Choice) -> None:
+    def _check(self, choice: ColumnChoice) -> None:
         chosen = (*choice.features, choice.label)
         check_features(len(choice.features))
         if not all(0 <= index < len(self.names) for index in chosen):
@@ -309,7 +311,7 @@ class Table(Contents):
                 tr("{name} is given twice: they must be different columns.", name=name)
             )
 
-    def _names_for(self, choice: Choice) -> list[str]:
+    def _names_for(self, choice: ColumnChoice) -> list[str]:
         """Of every column. Three that have no names are x, y and class."""
         names = list(self.names)
         is_nameless = not self.has_header and not self.grid.omits_zeros

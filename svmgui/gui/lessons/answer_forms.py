@@ -17,7 +17,7 @@ from svmgui.document.lessons.marking import (
 )
 from svmgui.document.lessons.questions import (
     WEIGHTS,
-    Table,
+    GivenTable,
     alpha_names,
     class_names,
     rows_in_play,
@@ -43,7 +43,7 @@ class Form(QWidget):
     advice = ""  # in English
     is_on_canvas = False  # where it is free for other uses once the solution is shown
 
-    def __init__(self, workspace: Workspace, screen: Screen, table: Table) -> None:
+    def __init__(self, workspace: Workspace, screen: Screen, table: GivenTable) -> None:
         super().__init__()
         self._workspace = workspace
         self._prepared = screen

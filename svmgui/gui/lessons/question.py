@@ -9,7 +9,7 @@ from svmgui.document.fit import fit_document
 from svmgui.document.lessons.lesson import QUESTIONS, Step
 from svmgui.document.lessons.marking import Answer, headed, judge, solution
 from svmgui.document.lessons.questions import (
-    Table,
+    GivenTable,
     duels_table,
     facts,
     is_about_duels,
@@ -127,7 +127,7 @@ class QuestionPanel(QWidget):
         else:
             self._offer(points_table(step.question, screen))
 
-    def _offer(self, table: Table) -> None:
+    def _offer(self, table: GivenTable) -> None:
         step = self._step
         assert step and step.question
         kind = Form if self._workspace.printing else FORMS[step.question]

@@ -7,7 +7,7 @@ from svmgui.gui.help import ShortcutSheet
 from svmgui.gui.menus.edit import classes_menu, edit_menu
 from svmgui.gui.menus.file import file_menu
 from svmgui.gui.menus.lesson import lesson_commands
-from svmgui.gui.menus.parts import Command, Entries, Parts
+from svmgui.gui.menus.parts import Command, Entries, WindowParts
 from svmgui.gui.menus.slides import slide_commands
 from svmgui.gui.menus.tools import tools_menu
 from svmgui.gui.menus.view import view_menu
@@ -15,7 +15,7 @@ from svmgui.gui.widgets.dialog import message
 from svmgui.runtime.language import tr
 
 
-def menus(parts: Parts) -> list[tuple[str, Entries]]:
+def menus(parts: WindowParts) -> list[tuple[str, Entries]]:
     """Each one's title and entries."""
     return [
         (tr("&File"), file_menu(parts)),
@@ -28,13 +28,13 @@ def menus(parts: Parts) -> list[tuple[str, Entries]]:
     ]
 
 
-def _lesson_menu(parts: Parts) -> Entries:
+def _lesson_menu(parts: WindowParts) -> Entries:
     yield from lesson_commands(parts)
     yield None
     yield from slide_commands(parts)
 
 
-def _help_menu(parts: Parts) -> Entries:
+def _help_menu(parts: WindowParts) -> Entries:
     about = f"svmgui {__version__}\n" + tr("An explorer for support vector machines. MIT licence.")
     yield Command("shortcuts", tr("Shortcuts"), "F1", lambda: ShortcutSheet(parts.window).open())
     yield Command(

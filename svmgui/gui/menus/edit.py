@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 
 from svmgui.gui.menus.figures import figures_menu
-from svmgui.gui.menus.parts import Command, Entries, Parts
+from svmgui.gui.menus.parts import Command, Entries, WindowParts
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.runtime.language import tr
 
 
-def edit_menu(parts: Parts) -> Entries:
+def edit_menu(parts: WindowParts) -> Entries:
     """Undo, the clipboard and the selection."""
     workspace = parts.results.workspace
     exporting = parts.exporting
@@ -68,7 +68,7 @@ def edit_menu(parts: Parts) -> Entries:
     )
 
 
-def classes_menu(parts: Parts) -> Entries:
+def classes_menu(parts: WindowParts) -> Entries:
     """Its commands act on the picked class."""
     workspace = parts.results.workspace
     classes = parts.sidebar.classes
@@ -97,7 +97,7 @@ def classes_menu(parts: Parts) -> Entries:
         )
 
 
-def _back_out(parts: Parts) -> None:
+def _back_out(parts: WindowParts) -> None:
     """One at a time: the presentation, a large tab, the selection, the probe, the machine."""
     workspace = parts.results.workspace
     if workspace.presenting:

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from svmgui.gui.files.saving import recent_files
-from svmgui.gui.menus.parts import Command, Entries, Parts
+from svmgui.gui.menus.parts import Command, Entries, WindowParts
 from svmgui.gui.menus.reporting import report_commands
 from svmgui.runtime.language import tr
 
 
-def file_menu(parts: Parts) -> Entries:
+def file_menu(parts: WindowParts) -> Entries:
     """Work in, and results out."""
     workspace = parts.results.workspace
     opening = parts.opening
@@ -61,7 +61,7 @@ def file_menu(parts: Parts) -> Entries:
     yield Command("quit", tr("Quit"), "Ctrl+Q", parts.window.close)
 
 
-def _classifying(parts: Parts) -> Iterator[Command]:
+def _classifying(parts: WindowParts) -> Iterator[Command]:
     workspace = parts.results.workspace
     classifying = parts.classifying
 
@@ -85,7 +85,7 @@ def _classifying(parts: Parts) -> Iterator[Command]:
     )
 
 
-def _recent_menu(parts: Parts) -> QMenu:
+def _recent_menu(parts: WindowParts) -> QMenu:
     menu = QMenu(tr("Open recent"), parts.window)
 
     def fill() -> None:

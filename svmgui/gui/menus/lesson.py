@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QMenu
 from svmgui.document.course import COURSE
 from svmgui.document.lessons.questions import cost_text
 from svmgui.gui.lessons.authoring import add_step, update_step
-from svmgui.gui.menus.parts import Command, Entries, Parts
+from svmgui.gui.menus.parts import Command, Entries, WindowParts
 from svmgui.runtime.language import plural, tr
 
 
-def lesson_commands(parts: Parts) -> Entries:
+def lesson_commands(parts: WindowParts) -> Entries:
     """For the Lesson menu."""
     workspace = parts.results.workspace
     for number, unit in enumerate(COURSE.values(), 1):
@@ -63,7 +63,7 @@ def lesson_commands(parts: Parts) -> Entries:
     )
 
 
-def _own_points_menu(parts: Parts) -> QMenu:
+def _own_points_menu(parts: WindowParts) -> QMenu:
     """In sight only while steps have taken the screen from points of the user's own."""
     workspace = parts.results.workspace
     menu = QMenu(tr("Your own points"), parts.window)

@@ -35,7 +35,7 @@ class Command(NamedTuple):
 Entries = Iterator[Command | QMenu | None]  # of a menu; None is a line
 
 
-class Parts(NamedTuple):
+class WindowParts(NamedTuple):
     """What the commands act on."""
 
     window: QMainWindow

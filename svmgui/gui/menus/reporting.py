@@ -10,7 +10,7 @@ from svmgui.document.fit import fit_document
 from svmgui.drawing.paper.report import Report, report_of
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
 from svmgui.gui.lessons.notes import NotesDialog
-from svmgui.gui.menus.parts import Command, Parts
+from svmgui.gui.menus.parts import Command, WindowParts
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
@@ -18,7 +18,7 @@ from svmgui.runtime.watch import Watch
 _DIALOG_NEEDS_A_PRINTER = sys.platform in ("win32", "darwin")  # without one, it never opens
 
 
-def report_commands(parts: Parts) -> Iterator[Command]:
+def report_commands(parts: WindowParts) -> Iterator[Command]:
     """For the File menu."""
     workspace = parts.results.workspace
     yield Command(
@@ -39,7 +39,7 @@ def report_commands(parts: Parts) -> Iterator[Command]:
     yield Command("print", tr("Print the report…"), "Ctrl+P", lambda: _choose_printer(parts))
 
 
-def _maker(parts: Parts) -> Callable[[Watch], Report]:
+def _maker(parts: WindowParts) -> Callable[[Watch], Report]:
     """Of the work as it is at this moment."""
     workspace = parts.results.workspace
     project = workspace.project
@@ -50,12 +50,12 @@ def _maker(parts: Parts) -> Callable[[Watch], Report]:
     )
 
 
-def _choose_file(parts: Parts) -> None:
+def _choose_file(parts: WindowParts) -> None:
     name = f"{Path(parts.results.workspace.name).stem}-report.pdf"
     choose_file(parts.window, tr("Report"), "PDF (*.pdf)", lambda path: _write(parts, path), name)
 
 
-def _write(parts: Parts, path: Path) -> None:
+def _write(parts: WindowParts, path: Path) -> None:
     workspace = parts.results.workspace
     files_read = workspace.files_read
     make = _maker(parts)
@@ -71,7 +71,7 @@ def _write(parts: Parts, path: Path) -> None:
     )
 
 
-def _choose_printer(parts: Parts) -> None:
+def _choose_printer(parts: WindowParts) -> None:
     from PySide6.QtPrintSupport import QPrintDialog, QPrinter  # slow to load, and seldom needed
 
     printer = QPrinter()

@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
-from svmgui.gui.menus.parts import Command, Parts
+from svmgui.gui.menus.parts import Command, WindowParts
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.runtime import errand
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 
-def slide_commands(parts: Parts) -> Iterator[Command]:
+def slide_commands(parts: WindowParts) -> Iterator[Command]:
     """The slides are made by another process, so the window goes on as it is."""
     workspace = parts.results.workspace
 
@@ -32,7 +32,7 @@ def slide_commands(parts: Parts) -> Iterator[Command]:
     )
 
 
-def _export(parts: Parts, path: Path) -> None:
+def _export(parts: WindowParts, path: Path) -> None:
     workspace = parts.results.workspace
     request = (workspace.lesson, workspace.name)
     files_read = workspace.files_read

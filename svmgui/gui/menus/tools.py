@@ -3,13 +3,13 @@
 from functools import partial
 
 from svmgui.document.layers import has_one_line
-from svmgui.gui.menus.parts import Command, Entries, Parts
+from svmgui.gui.menus.parts import Command, Entries, WindowParts
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.topics.your_line import start_line
 from svmgui.runtime.language import tr, tr_in
 
 
-def tools_menu(parts: Parts) -> Entries:
+def tools_menu(parts: WindowParts) -> Entries:
     """What the mouse does on the canvas, and the slow work."""
     workspace = parts.results.workspace
     canvas = parts.stage.canvas
@@ -86,7 +86,7 @@ def tools_menu(parts: Parts) -> Entries:
     yield Command("cancel-fit", tr("Cancel the fit"), "Ctrl+.", parts.results.cancel)
 
 
-def _toggle_line(parts: Parts) -> None:
+def _toggle_line(parts: WindowParts) -> None:
     """Where there can be no line yet, the page says why, and offers what it takes."""
     workspace = parts.results.workspace
     if workspace.own_line:

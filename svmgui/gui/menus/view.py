@@ -6,7 +6,7 @@ from svmgui.document.layers import applies
 from svmgui.document.look import VIEWS
 from svmgui.drawing.basics.theme import DARK
 from svmgui.gui.menus.language import language_menu
-from svmgui.gui.menus.parts import Command, Entries, Parts
+from svmgui.gui.menus.parts import Command, Entries, WindowParts
 from svmgui.gui.sidebar.sidebar import LAYERS
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.tabs.tabs import TABS
@@ -21,7 +21,7 @@ _VIEW_TIPS = {
 }
 
 
-def view_menu(parts: Parts) -> Entries:
+def view_menu(parts: WindowParts) -> Entries:
     """None of its commands is an undo step."""
     workspace = parts.results.workspace
     for number, (view, title) in enumerate(VIEWS.items(), 1):

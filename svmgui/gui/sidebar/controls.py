@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFormLayout, QRadioButton
 
 from svmgui.core.kernels import KERNELS, KernelInfo
 from svmgui.core.losses import LOSSES, LossInfo
-from svmgui.core.settings import SETTINGS, Settings, Slider
+from svmgui.core.settings import SETTINGS, Settings, SliderInfo
 from svmgui.core.strategies import STRATEGIES, TIE_BREAKS
 from svmgui.gui.sidebar.axes_block import LogBoxes
 from svmgui.gui.sidebar.cost import CostSwitch, NuBounds, change_objective, obstacle
@@ -86,7 +86,7 @@ class Controls(QWidget):
         workspace.preparing_changed.connect(self._refresh)
         workspace.revised.connect(self._offer_strategies)
 
-    def _input(self, name: str, slider: Slider) -> NumberInput:
+    def _input(self, name: str, slider: SliderInfo) -> NumberInput:
         def change(value: float | str, gesture: object) -> None:
             self._workspace.change_settings(gesture, **{name: value})
 

@@ -5,7 +5,7 @@ import numpy as np
 from svmgui.analysis.figures import percent
 from svmgui.document.classes import ClassInfo
 from svmgui.document.evaluation import Figures
-from svmgui.drawing.cells import Cells
+from svmgui.drawing.cells import CellTable
 from svmgui.drawing.paper.plate import Legend, class_key
 from svmgui.gui.widgets.figures.cell_grid import CellGrid
 from svmgui.gui.widgets.figures.chart import Chart
@@ -38,7 +38,7 @@ def show_confusion(grid: CellGrid, figures: Figures, source: str) -> None:
     counts = figures.outcome.confusion
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     texts = [[str(count or "·") for count in line] for line in counts.tolist()]
-    grid.show_cells(Cells([*infos], [*infos], np.sqrt(shares), texts, tr("true ↓ said →")))
+    grid.show_cells(CellTable([*infos], [*infos], np.sqrt(shares), texts, tr("true ↓ said →")))
     grid.legend = Legend(
         tr("Confusion matrix · {source}", source=source),
         caption=tr("Each row is a true class, and each column a predicted one."),
@@ -55,7 +55,7 @@ def show_rates(grid: CellGrid, figures: Figures, source: str) -> None:
     rates = np.column_stack([outcome.precision, outcome.recall, areas])
     texts = [[tr("n/a") if np.isnan(rate) else f"{rate:.3f}" for rate in line] for line in rates]
     titles = [tr("precision"), tr("recall"), tr_in("narrow column", "ROC area")]
-    grid.show_cells(Cells([*figures.infos], [*titles], 0 * rates, texts))
+    grid.show_cells(CellTable([*figures.infos], [*titles], 0 * rates, texts))
     grid.legend = Legend(tr("Precision and recall · {source}", source=source))
 
 

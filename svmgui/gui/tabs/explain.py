@@ -17,7 +17,7 @@ from svmgui.gui.state.runner import pause
 from svmgui.gui.tabs.row_pulls import pull_rows, row_near
 from svmgui.gui.tabs.working import class_rows, graph_row, rows_within, working_rows
 from svmgui.gui.tabs.working_tables import working_tables
-from svmgui.gui.widgets.figures.offer import Offer
+from svmgui.gui.widgets.figures.offer import FigureOffer
 from svmgui.gui.widgets.figures.painted import Painted
 from svmgui.gui.widgets.figures.sheet import MARGIN, Pen, Row, draw_rows, paragraph_row
 from svmgui.picture.log_axes import place_text
@@ -41,8 +41,10 @@ class ExplainPanel(Painted):
         self._lit: tuple[int, int] | None = None
         self.setMouseTracking(True)
         self._laid_out: tuple[int, float] | None = None  # the width and the magnification
-        Offer(self, self.workspace, tr("Explanation"), self._is_ready, self.plate, self._latex)
-        Offer(self, self.workspace, tr("Decision graph"), self._has_graph, self._graph_plate)
+        FigureOffer(
+            self, self.workspace, tr("Explanation"), self._is_ready, self.plate, self._latex
+        )
+        FigureOffer(self, self.workspace, tr("Decision graph"), self._has_graph, self._graph_plate)
         self._soon = pause(self, 50, self._refresh)  # the canvas's frames come first
         results.changed.connect(self._follow_model)
         self.workspace.probe_moved.connect(self._refresh)

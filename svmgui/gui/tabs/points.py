@@ -14,18 +14,18 @@ from svmgui.document.document import MIXED_AXES
 from svmgui.document.fit import Fit
 from svmgui.drawing.paper.plate import Legend
 from svmgui.drawing.paper.typeset import text_plate
-from svmgui.formats.latex import Table, latex_of
+from svmgui.formats.latex import LatexTable, latex_of
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.tabs.point_list.case import PointCase
 from svmgui.gui.tabs.point_list.classified import ClassifiedLine
 from svmgui.gui.tabs.point_list.figures import MachineFigures
 from svmgui.gui.tabs.point_list.on_paper import legend_of, machine_lines, points_table
-from svmgui.gui.tabs.point_list.report import Report, report_on
+from svmgui.gui.tabs.point_list.report import MachineFacts, report_on
 from svmgui.gui.tabs.point_list.table import PointTable
 from svmgui.gui.tabs.point_list.view import PointView
 from svmgui.gui.widgets.basics import button, column, holder, row
-from svmgui.gui.widgets.figures.offer import Offer, offer_table
+from svmgui.gui.widgets.figures.offer import FigureOffer, offer_table
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.arrays import Ints
@@ -48,7 +48,7 @@ class PointsPanel(Panel):
         self.table.installEventFilter(self)
         self.table.viewport().installEventFilter(self)
         self._exact_formula = ""
-        self._report: Report | None = None
+        self._report: MachineFacts | None = None
         self._copying = Runner(self)
         self.add = button(tr("+ Add a row"), self._add, tr(_ADDING), link=True)
         self.copy = button(
@@ -80,7 +80,7 @@ class PointsPanel(Panel):
         offer_table(
             self.table, self.workspace, tr("Table of points"), lambda: self._report, self._table
         )
-        Offer(
+        FigureOffer(
             self.figures,
             self.workspace,
             tr("The machine"),
@@ -138,7 +138,7 @@ class PointsPanel(Panel):
     def _measure(self, fit: Fit) -> None:
         self.runner.run(partial(report_on, fit, self.machine), partial(self._show, fit), self.clear)
 
-    def _show(self, fit: Fit, report: Report) -> None:
+    def _show(self, fit: Fit, report: MachineFacts) -> None:
         self.table.show_measures(fit.document, report.measures)
         self._report = report
         self.figures.show_report(report)
@@ -170,7 +170,7 @@ class PointsPanel(Panel):
         assert self._report is not None
         return legend_of(self.titled(title, self._report.fit), self._report, self.machine)
 
-    def _table(self) -> tuple[Legend, Table]:
+    def _table(self) -> tuple[Legend, LatexTable]:
         title = tr("The selected points") if len(self.workspace.selection) else tr("The points")
         return self._legend(title), points_table(self.model, self._wanted_places())
 

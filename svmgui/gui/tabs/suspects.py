@@ -10,7 +10,7 @@ from svmgui.document.evaluation import Figures, describe_suspect, out_of_fold_cs
 from svmgui.drawing.paper.plate import Legend
 from svmgui.drawing.paper.typeset import MOST_ROWS, omitted
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
-from svmgui.formats.latex import Maths, Table
+from svmgui.formats.latex import LatexTable, Maths
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
 from svmgui.gui.widgets.basics import button, column, heading, label, row
@@ -70,7 +70,7 @@ class Suspects(QWidget):
             text = joined(text, tr("The export marks all {count:,}.", count=count))
         self.note.setText(text if count else tr("No row looks mislabelled."))
 
-    def _table(self) -> tuple[Legend, Table]:
+    def _table(self) -> tuple[Legend, LatexTable]:
         assert self._shown is not None
         document, figures = self._shown
         assert figures.suspects is not None
@@ -79,7 +79,7 @@ class Suspects(QWidget):
         header = [tr("row"), tr("label"), tr("probability"), tr("looks like")]
         caption = tr("The probability is the label's, from a model that never saw the row.")
         legend = Legend(tr("Probably mislabelled"), caption=caption)
-        return legend, Table(header, rows, omitted(len(figures.suspects)))
+        return legend, LatexTable(header, rows, omitted(len(figures.suspects)))
 
     def _select(self, place: int) -> None:
         if place >= 0:

@@ -7,7 +7,7 @@ import numpy as np
 from svmgui.analysis.evaluation.tuning import Tuning
 from svmgui.core.settings import Settings
 from svmgui.document.classes import ClassInfo
-from svmgui.drawing.cells import Cells
+from svmgui.drawing.cells import CellTable
 from svmgui.gui.widgets.figures.chart import Chart
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import tr
@@ -15,7 +15,7 @@ from svmgui.runtime.language import tr
 _SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C", "nu": "ν"}
 
 
-def cells_of(grid: Tuning, scores: Floats, settings: Settings) -> Cells:
+def cells_of(grid: Tuning, scores: Floats, settings: Settings) -> CellTable:
     """Shaded so that the plateau stands out. The cell of the `settings` is the current one."""
     strength = scores
     best = None
@@ -34,7 +34,7 @@ def cells_of(grid: Tuning, scores: Floats, settings: Settings) -> Cells:
     columns = [_short(value) for value in grid.values] if grid.parameter else [tr("score")]
     cost = _SYMBOLS[grid.cost]
     corner = f"{cost} ╲ {_SYMBOLS[grid.parameter]}" if grid.parameter else cost
-    return Cells([*map(_short, grid.costs)], [*columns], strength, texts, corner, current, best)
+    return CellTable([*map(_short, grid.costs)], [*columns], strength, texts, corner, current, best)
 
 
 def draw_curve(chart: Chart, grid: Tuning, scores: Floats) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from svmgui.analysis.explanation import Duel, Explanation, signed
 from svmgui.analysis.figures import percentages
-from svmgui.formats.latex import Maths, Table
+from svmgui.formats.latex import LatexTable, Maths
 from svmgui.runtime.language import tr
 
 
-def working_tables(explanation: Explanation, names: Sequence[str]) -> list[Table]:
+def working_tables(explanation: Explanation, names: Sequence[str]) -> list[LatexTable]:
     """The classes, then any duels, then any tie."""
     strategy = explanation.strategy
     columns: dict[str, Sequence[str]] = {tr("class"): names}
@@ -19,7 +19,7 @@ def working_tables(explanation: Explanation, names: Sequence[str]) -> list[Table
         columns[title] = [Maths(signed(score)) for score in explanation.scores]
     if (chances := explanation.probabilities) is not None:
         columns[tr("probability")] = [Maths(text) for text in percentages(chances.tolist())]
-    tables = [Table(list(columns), list(zip(*columns.values(), strict=True)))]
+    tables = [LatexTable(list(columns), list(zip(*columns.values(), strict=True)))]
 
     def outcome(duel: Duel) -> str:
         return tr("abstains") if duel.winner is None else names[duel.winner]
@@ -29,8 +29,8 @@ def working_tables(explanation: Explanation, names: Sequence[str]) -> list[Table
             [names[duel.first], names[duel.second], Maths(signed(duel.value)), outcome(duel)]
             for duel in duels
         ]
-        tables.append(Table([tr("class"), tr("against"), tr("duel"), tr("winner")], rows))
+        tables.append(LatexTable([tr("class"), tr("against"), tr("duel"), tr("winner")], rows))
     if (sums := explanation.tie_sums) is not None:
         rows = [[names[k], Maths(signed(sums[k]))] for k in explanation.tied]
-        tables.append(Table([tr("tied class"), tr("sum of f")], rows))
+        tables.append(LatexTable([tr("tied class"), tr("sum of f")], rows))
     return tables

@@ -16,10 +16,10 @@ from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.paper.plate import Legend, class_key
 from svmgui.drawing.topics.bump import BumpFigure
 from svmgui.drawing.topics.heat import short_number
-from svmgui.formats.latex import Maths, Table
+from svmgui.formats.latex import LatexTable, Maths
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
-from svmgui.gui.topics.drawn import DrawnTopic, Picture
+from svmgui.gui.topics.drawn import DrawnTopic, TopicPaper
 from svmgui.gui.widgets.basics import Line
 from svmgui.gui.widgets.figures.offer import offer_table
 from svmgui.gui.widgets.figures.painted import pixel_ratio
@@ -36,7 +36,7 @@ _FACTORS = ("αy", "K", "αyK")  # the columns after the point's
 _SOURCE = Qt.ItemDataRole.UserRole
 
 
-class BumpView(Picture):
+class BumpView(TopicPaper):
     """A click picks the nearest support vector."""
 
     picked = Signal(int)
@@ -173,7 +173,7 @@ class BumpsTopic(DrawnTopic):
             self.workspace.light(self._rows[[source]])
             self._show_sum()
 
-    def _table(self) -> tuple[Legend, Table]:
+    def _table(self) -> tuple[Legend, LatexTable]:
         assert self.view.figure is not None
         fit = self.view.figure.fit
         items = map(self.terms.topLevelItem, range(self.terms.topLevelItemCount()))
@@ -185,7 +185,7 @@ class BumpsTopic(DrawnTopic):
         legend = Legend(
             self.titled(tr("The terms at ({x}, {y})", x=x, y=y), fit), caption=self.facts.text()
         )
-        return legend, Table([tr_in("column", "Point"), *map(Maths, _FACTORS)], rows)
+        return legend, LatexTable([tr_in("column", "Point"), *map(Maths, _FACTORS)], rows)
 
     def _follow_list(self) -> None:
         for item in self.terms.selectedItems():

@@ -13,7 +13,7 @@ from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.language import tr
 
 
-class Picture(Painted):
+class TopicPaper(Painted):
     """Paper that takes the room there is, but is at most `tallest` times as high as wide."""
 
     def __init__(self, workspace: Workspace, name: str, height: int, tallest: float) -> None:
@@ -48,7 +48,7 @@ class DrawnTopic(Panel):
         self._body = [*body, self.text]
         page = column(*body, self.facts, self.text, None)
         for widget in body:
-            page.setStretchFactor(widget, 1 if isinstance(widget, Picture) else 0)
+            page.setStretchFactor(widget, 1 if isinstance(widget, TopicPaper) else 0)
         self.setLayout(page)
         leave_out(self.workspace, self.text)
 

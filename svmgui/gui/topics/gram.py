@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
 
-from svmgui.analysis.teaching.gram import Gram, gram_of
+from svmgui.analysis.teaching.gram import GramMatrix, gram_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
@@ -16,12 +16,12 @@ from svmgui.drawing.topics.gram import Cell, GramFigure
 from svmgui.drawing.topics.heat import short_number
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import NO_ROWS, Workspace
-from svmgui.gui.topics.drawn import DrawnTopic, Picture
+from svmgui.gui.topics.drawn import DrawnTopic, TopicPaper
 from svmgui.gui.widgets.basics import Line
 from svmgui.runtime.language import joined, plural, tr
 
 
-class GramView(Picture):
+class GramView(TopicPaper):
     """Frames the cell under the pointer."""
 
     pointed = Signal()
@@ -88,7 +88,7 @@ class GramTopic(DrawnTopic):
         m = self.machine
         self.runner.run(lambda _: gram_of(fit.model, data, m), partial(self._show, fit), self.clear)
 
-    def _show(self, fit: Fit, gram: Gram) -> None:
+    def _show(self, fit: Fit, gram: GramMatrix) -> None:
         self._fit = fit
         workspace = self.workspace
         self.view.figure = GramFigure(gram, fit.infos, workspace.theme, workspace.presenting)

@@ -15,7 +15,7 @@ from svmgui.drawing.paper.plate import Legend
 from svmgui.drawing.topics.lift import LiftFigure, Pose
 from svmgui.gui.state.results import Results
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.topics.drawn import DrawnTopic, Picture
+from svmgui.gui.topics.drawn import DrawnTopic, TopicPaper
 from svmgui.gui.widgets.basics import Choice, Slider, button, holder, row
 from svmgui.picture.axis_titles import axis_titles
 from svmgui.runtime.language import joined, later, tr
@@ -49,7 +49,7 @@ _TEXTS = {
 }
 
 
-class LiftView(Picture):
+class LiftView(TopicPaper):
     """Turned by a drag, or by the arrow keys."""
 
     paper_size = QSize(520, 440)

@@ -19,7 +19,7 @@ from svmgui.drawing.paper.plate import Legend, class_key
 from svmgui.drawing.topics.path import PathFigure
 from svmgui.gui.state.results import PATIENT_SECONDS, Results
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.topics.drawn import Picture
+from svmgui.gui.topics.drawn import TopicPaper
 from svmgui.gui.widgets.basics import Line, button, column, label
 from svmgui.gui.widgets.figures.painted import pixel_ratio
 from svmgui.gui.widgets.offstage import leave_out
@@ -32,7 +32,7 @@ _FITS = 150  # about what a path costs, in cold fits at a usual C
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_Up: 1}
 
 
-class PathChart(Picture):
+class PathChart(TopicPaper):
     """A press, a drag or an arrow key sets C to one of the path's stops."""
 
     paper_size = QSize(440, 440)

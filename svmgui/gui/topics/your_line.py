@@ -27,7 +27,7 @@ from svmgui.gui.topics.line_verdicts import (
     weights_text,
 )
 from svmgui.gui.widgets.basics import Slider, button, column, heading, holder, label, row
-from svmgui.gui.widgets.figures.bars import Bar, Bars
+from svmgui.gui.widgets.figures.bars import Bars, NamedValue
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import Panel
 from svmgui.gui.widgets.steady import steady_label
@@ -183,13 +183,13 @@ class YourLineTopic(Panel):
         self._units.setVisible(self.workspace.document.scaling != Scaling())
         penalty = "" if contest.costs is None else " + " + tr("Σ C·loss")
         self._objective_title.setText(tr("OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE", penalty=penalty))
-        width = Bar(
+        width = NamedValue(
             tr("Your line"),
             rounded(yours.width) if yours.width else tr_in("width", "none"),
             yours.width,
             own_colour,
         )
-        objective = Bar(
+        objective = NamedValue(
             tr("Your line, at its best scale"),
             rounded(yours.objective),
             yours.objective,
@@ -197,13 +197,15 @@ class YourLineTopic(Panel):
         )
         best_name = tr_in("line", "The best")
         if line.revealed:
-            self.widths.show_bars([width, Bar(best_name, rounded(best.width), best.width, ink)])
+            self.widths.show_bars(
+                [width, NamedValue(best_name, rounded(best.width), best.width, ink)]
+            )
             self.objectives.show_bars(
-                [objective, Bar(best_name, rounded(best.objective), best.objective, ink)]
+                [objective, NamedValue(best_name, rounded(best.objective), best.objective, ink)]
             )
             self.best.setText(best_line_text(best))
         else:  # the bars' ends must not depend on the best either
-            unknown = Bar(best_name, "?", 0.0, attrgetter("muted"))
+            unknown = NamedValue(best_name, "?", 0.0, attrgetter("muted"))
             extent = float(np.ptp(contest.points, axis=0).max())
             self.widths.show_bars([width, unknown], extent / 2)
             self.objectives.show_bars([objective, unknown])

@@ -19,7 +19,7 @@ from svmgui.document.layers import (
     shows_one_machine,
 )
 from svmgui.document.look import Look, OwnLine
-from svmgui.picture.key_entries import Advice, KeyEntry, Mark
+from svmgui.picture.key_entries import KeyEntry, KeyNote, Mark
 from svmgui.picture.render import Inks, Picture
 from svmgui.picture.viewport import Viewport
 from svmgui.runtime.arrays import Floats
@@ -63,7 +63,7 @@ def overlay_of(fit: Fit, look: Look, picture: Picture, inks: Inks, watch: Watch)
     if line := line_in_use(fit.document, look):
         overlay = _with_attempt(overlay, fit, m, line)
     elif is_solution_hidden(fit.document, look):
-        overlay = Overlay(key=(Advice(tr("the solution is hidden")),))
+        overlay = Overlay(key=(KeyNote(tr("the solution is hidden")),))
     if (look.hidden or look.numbered) and shows_one_machine(fit.document, look):
         overlay = overlay._replace(names=_point_numbers(fit, m))
     if look.hulls and applies("hulls", fit.document, look):
@@ -112,7 +112,7 @@ def _with_hulls(overlay: Overlay, fit: Fit, m: int, inks: Inks, hidden: bool) ->
     overlay = overlay._replace(hulls=tuple(zip(colours, corners, strict=True)))
     if hulls.nearest is None:
         return overlay._replace(
-            key=(*overlay.key, Advice(tr("the hulls overlap: no line parts them")))
+            key=(*overlay.key, KeyNote(tr("the hulls overlap: no line parts them")))
         )
     if hidden:
         return overlay

@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 from svmgui.document.tables.importing import read_import
 from svmgui.formats.tables import (
-    Choice,
+    ColumnChoice,
     parse_labels,
     read_points,
     read_table,
@@ -291,11 +291,11 @@ def test_only_a_plain_table_is_not_doubtful():
 def test_changing_the_columns():
     table = read_table(rows("{n}.5,{},{},{}").encode())
     assert table.points(table.choose(2, "3")).columns == ("column 2", "column 3", "column 4")
-    assert table.points(Choice(2, 1, 3)).X[:, ::-1].tolist() == X
+    assert table.points(ColumnChoice(2, 1, 3)).X[:, ::-1].tolist() == X
     with pytest.raises(SvmguiError, match="different"):
-        table.points(Choice(1, 1, 3))
+        table.points(ColumnChoice(1, 1, 3))
     with pytest.raises(SvmguiError, match="line 1, 'column 4' is 'oak'"):
-        table.points(Choice(3, 1, 0))
+        table.points(ColumnChoice(3, 1, 0))
     with pytest.raises(SvmguiError, match="no column '5'"):
         table.choose(5)
 

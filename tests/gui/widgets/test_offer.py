@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from svmgui.document.examples.samples import samples
 from svmgui.drawing.basics.theme import DARK
 from svmgui.gui.tabs.learn import TOPICS
-from svmgui.gui.widgets.figures.offer import Offer
+from svmgui.gui.widgets.figures.offer import FigureOffer
 from tests.gui.helpers import (
     click_item,
     open_blobs,
@@ -28,7 +28,7 @@ from tests.gui.helpers import (
 
 
 def open_offers(user):
-    return {offer.name: offer for offer in user.window.findChildren(Offer) if offer.is_open}
+    return {offer.name: offer for offer in user.window.findChildren(FigureOffer) if offer.is_open}
 
 
 def figures_menu(user):

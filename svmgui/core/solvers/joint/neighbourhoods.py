@@ -9,7 +9,7 @@ from svmgui.core.kernels import Kernel
 from svmgui.core.solvers.costs import scan_cost
 from svmgui.core.solvers.joint.parts import improve
 from svmgui.core.solvers.joint.tables import ROUND_COST, Tables, update_gradient, update_sums
-from svmgui.core.solvers.joint.working_sets import Outcome
+from svmgui.core.solvers.joint.working_sets import Ending
 from svmgui.core.solvers.starts.tiles import count_bumps
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
@@ -35,12 +35,12 @@ def solve_locally(
     budget: float,
     scratch: Floats,
     watch: Watch,
-) -> Outcome:
+) -> Ending:
     """Bring tables.alpha to the optimum or near it, if the kernel is narrow."""
     classes = len(bias)
     bumps = count_bumps(kernel, tables.x1, tables.x2)
     if bumps < _FEWEST_BUMPS or bumps * (classes - 1) < _FEWEST_IN_ALL:
-        return Outcome(bias, False, 0.0)
+        return Ending(bias, False, 0.0)
     work, aim, gain = 0.0, 1.0, 1.0
     correction = excess = np.zeros(classes)
     lowest, turn, turn_of_lowest = np.inf, 0, 0
@@ -81,7 +81,7 @@ def solve_locally(
     if not is_spread:
         _spread_excess(tables, update_sums(kernel, tables, tol, watch.stop)[0])
     tables.counted[:] = tables.sums[:] = 0.0  # they were rough
-    return Outcome(bias, False, work)
+    return Ending(bias, False, work)
 
 
 def _response(tables: Tables, bumps: int) -> Floats:

@@ -39,7 +39,7 @@ def check_size(points: int, classes: int) -> None:
 
 def fit_weston_watkins(problem: Problem, duels: Machines, watch: Watch) -> Machines:
     """`duels` are the one-vs-one machines. They balance pair by pair, which makes them a start."""
-    n, classes = len(problem.x1), len(problem.groups.edges) - 1
+    n, classes = len(problem.x1), len(problem.by_class.edges) - 1
     tables = new_tables(problem.x1, problem.x2, problem.labels, np.empty((classes, n)))
     reach = kernel_reach(problem.kernel, problem.x1, problem.x2)
     tables.upper[:] = hard_margin_ceilings(reach) if np.isinf(problem.costs[0]) else problem.costs

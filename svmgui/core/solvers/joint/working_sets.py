@@ -22,7 +22,7 @@ _SHRINKING_SLACK = 0.5  # of the worst violation: a point this near to violating
 _FEW_VARIABLES = 1500  # are not worth shrinking
 
 
-class Outcome(NamedTuple):
+class Ending(NamedTuple):
     """How a solver ended."""
 
     bias: Floats
@@ -38,7 +38,7 @@ def solve(
     budget: float,
     scratch: Floats,
     watch: Watch,
-) -> Outcome:
+) -> Ending:
     """Improve tables.alpha, from a guess at the biases, until the KKT conditions hold to `tol`."""
     reach = kernel_reach(kernel, tables.x1, tables.x2)
     typical = typical_reach(reach)
@@ -59,7 +59,7 @@ def solve(
         worst = active.urge.max()
         worst_point = rows[active.urge.argmax() % len(rows)]
         if np.isnan(worst):  # the kernel has no value somewhere
-            return Outcome(bias, False, work)
+            return Ending(bias, False, work)
 
         # 2. Stop if the conditions hold as well as rounding allows, at every point.
         if active is tables:
@@ -70,7 +70,7 @@ def solve(
         if work > budget or (worst <= reachable and imbalance <= 1e-10 * size):
             if active is tables:
                 is_sharp = max(reachable, _blur_at_margin(tables, rounding)) == tol
-                return Outcome(bias, bool(work <= budget and is_sharp), work)
+                return Ending(bias, bool(work <= budget and is_sharp), work)
             tables.alpha[:, rows] = active.alpha
             active, rows, set_aside = tables, everyone, np.zeros(len(bias))
             continue

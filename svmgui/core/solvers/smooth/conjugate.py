@@ -15,7 +15,7 @@ from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import add_multiple, dot, largest, total
 
 
-class Step(NamedTuple):
+class NewtonStep(NamedTuple):
     """The changes of the coefficients, of K times them and of the bias, and what they cost."""
 
     coef: Floats
@@ -35,7 +35,7 @@ def newton_step(
     slack: float,
     most_products: int,
     stop: Ints,
-) -> Step:
+) -> NewtonStep:
     """It ends when the gap left is `allowed`, or at most `slack` of the step's gain is missed."""
     n = len(gap)
     step, sums, direction = np.zeros(n), np.zeros(n), np.zeros(n)
@@ -73,4 +73,4 @@ def newton_step(
         add_multiple(size / bend, direction, step)
         add_multiple(size / bend, change, sums)
         add_multiple(-size / bend, image, residual)
-    return Step(step, sums, shift, products, work)
+    return NewtonStep(step, sums, shift, products, work)

@@ -52,12 +52,12 @@ def fit_smooth(problem: Problem, sides: Ints, loss: str, watch: Watch) -> Machin
     points = np.array([problem.x1, problem.x2])
 
     def solver_for(pair: Ints) -> Solver:
-        return _merging_twins(problem, machine_rows(problem.groups, pair), loss, watch)
+        return _merging_twins(problem, machine_rows(problem.by_class, pair), loss, watch)
 
     shared = solver_for(sides[0]) if sides[0, 1] == REST else None
 
     def fit(pair: Ints) -> Machines:
-        rows = machine_rows(problem.groups, pair)
+        rows = machine_rows(problem.by_class, pair)
         x1, x2 = points.take(rows, axis=1)
         targets, costs = np.where(problem.labels[rows] == pair[0], 1.0, -1.0), problem.costs[rows]
         coef, bias = (shared or solver_for(pair))(targets)

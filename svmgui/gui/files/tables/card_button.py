@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from svmgui.analysis.figures import percent
-from svmgui.document.tables.offers import Offer
+from svmgui.document.tables.offers import PlaneOffer
 from svmgui.drawing.basics.theme import Theme
 from svmgui.runtime.language import later, tr
 
@@ -31,7 +31,7 @@ class CardButton(QAbstractButton):
         super().__init__()
         self._theme = theme
         self._image = QImage()
-        self.offer: Offer | None = None
+        self.offer: PlaneOffer | None = None
         self._parts: list[str] = []  # of the title
         self.setCheckable(True)
         self.setMinimumSize(170, 150)
@@ -53,7 +53,7 @@ class CardButton(QAbstractButton):
         self.show()
         self.update()
 
-    def show_offer(self, offer: Offer, image: QImage) -> None:
+    def show_offer(self, offer: PlaneOffer, image: QImage) -> None:
         """`image` is of about the size of `picture`."""
         self.offer = offer
         self._image = image
@@ -106,7 +106,7 @@ class CardButton(QAbstractButton):
         cut = Qt.TextElideMode.ElideMiddle
         return _TIMES.join(metrics.elidedText(part, cut, room) for part in self._parts)
 
-    def _write(self, painter: QPainter, offer: Offer) -> None:
+    def _write(self, painter: QPainter, offer: PlaneOffer) -> None:
         def write(text: str, area: QRect, colour: str) -> int:
             metrics = painter.fontMetrics()
             text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
@@ -132,7 +132,7 @@ class CardButton(QAbstractButton):
         write(interval, line, self._theme.muted)
 
 
-def _title_parts(offer: Offer) -> list[str]:
+def _title_parts(offer: PlaneOffer) -> list[str]:
     plane = offer.plane
     if plane.kind == "learned":
         return [tr("Learned from {count:,} columns", count=len(plane.weights))]

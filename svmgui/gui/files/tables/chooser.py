@@ -13,10 +13,10 @@ from svmgui.analysis.figures import percent
 from svmgui.document.document import Document
 from svmgui.document.look import Look
 from svmgui.document.tables.importing import Axes, Import, with_columns
-from svmgui.document.tables.offers import Offer, Wishes, offers
+from svmgui.document.tables.offers import PlaneOffer, Wishes, offers
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.paper.pictures import thumbnail
-from svmgui.formats.tables import Choice as Columns
+from svmgui.formats.tables import ColumnChoice
 from svmgui.formats.tables.cells.words import listed
 from svmgui.formats.tables.choice import Candidate
 from svmgui.formats.tables.table import Points
@@ -34,7 +34,7 @@ _SIDE_WIDTH = 250
 _CARDS_ACROSS = 3
 _CARDS = 6
 _MOST_CLASSES = 4  # that a plane holds with little loss
-_Result = list[Candidate] | Points | tuple[Offer, QImage] | None  # None comes last
+_Result = list[Candidate] | Points | tuple[PlaneOffer, QImage] | None  # None comes last
 
 
 class Chooser(Dialog):
@@ -91,7 +91,7 @@ class Chooser(Dialog):
         self.setFocus()  # until there is a card to take it
 
     @property
-    def picked(self) -> Offer | None:
+    def picked(self) -> PlaneOffer | None:
         """What Open would open."""
         return next((card.offer for card in self.cards if card.isChecked()), None)
 
@@ -195,7 +195,7 @@ class Chooser(Dialog):
 
         def job(watch: Watch) -> Iterator[_Result]:
             for found in offers(table, wishes, watch):
-                if isinstance(found, Offer):
+                if isinstance(found, PlaneOffer):
                     box = box_around(found.fit.document.X, found.fit.document.scaling)
                     yield found, thumbnail(found.fit, Look(), box, theme, size, ratio, watch)
                 else:
@@ -242,7 +242,7 @@ class Chooser(Dialog):
         self.size_note.setText(size)
         self.size_note.setToolTip("".join(f"<p>{escape(note)}</p>" for note in points.notes[1:]))
 
-    def _show_baseline(self, offer: Offer) -> None:
+    def _show_baseline(self, offer: PlaneOffer) -> None:
         score = offer.card.score
         classes = len(offer.card.data.classes)
         measure = tr("Cross-validated accuracy.")
@@ -305,11 +305,11 @@ class Chooser(Dialog):
         log = frozenset(each.column for each in candidates if self._wishes.is_logged(each))
         self.reject()
         self.preview_wanted.emit(
-            self._reading.asking_for(Columns(x, y, self._wishes.label), Axes(log=log))
+            self._reading.asking_for(ColumnChoice(x, y, self._wishes.label), Axes(log=log))
         )
 
 
-def _key(offer: Offer) -> frozenset[str]:
+def _key(offer: PlaneOffer) -> frozenset[str]:
     """What stays the same about a card when the ticks change."""
     return frozenset(offer.plane.titles)
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from svmgui.document.tables.importing import Axes, Import, read_import, with_columns
 from svmgui.drawing.basics.theme import Theme
-from svmgui.formats.tables import Choice as Columns
+from svmgui.formats.tables import ColumnChoice
 from svmgui.gui.files.tables.column_list import GroupChoice
 from svmgui.gui.state.runner import Runner
 from svmgui.gui.widgets.basics import Choice, button, column, row
@@ -130,7 +130,7 @@ class ImportDialog(Dialog):
         )
         reading = self.reading
         self.go.setEnabled(False)
-        columns = Columns(x, y, label)
+        columns = ColumnChoice(x, y, label)
         if not self._has_two_features:
             columns = replace(reading.columns, label=label)
         ticked = zip((x, y), self.logs, strict=True)

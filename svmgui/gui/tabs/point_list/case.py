@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from svmgui.gui.state.results import Results
-from svmgui.gui.tabs.point_list.report import Report
+from svmgui.gui.tabs.point_list.report import MachineFacts
 from svmgui.gui.widgets.basics import column
 from svmgui.gui.widgets.plot import GRAB_DISTANCE
 from svmgui.gui.widgets.steady import steady_label
@@ -22,13 +22,13 @@ class PointCase(QWidget):
     def __init__(self, results: Results) -> None:
         super().__init__()
         self._results = results
-        self._report: Report | None = None
+        self._report: MachineFacts | None = None
         self.text = steady_label(_LINES)
         self.setLayout(column(self.text))
         results.workspace.selection_changed.connect(self._refresh)
         results.workspace.probe_moved.connect(self._refresh)
 
-    def show_report(self, report: Report | None) -> None:
+    def show_report(self, report: MachineFacts | None) -> None:
         """None while there are no figures."""
         self._report = report
         self._refresh()

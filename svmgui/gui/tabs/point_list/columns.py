@@ -9,7 +9,7 @@ from svmgui.document.document import Document
 from svmgui.runtime.language import later, tr
 
 
-class Measure(NamedTuple):
+class PointMeasure(NamedTuple):
     """A column's title, its name in a CSV file (if it is written there), and what it is.
 
     The title and the tip are translated where they are shown. The CSV name never is.
@@ -39,36 +39,38 @@ LABEL = CLASS + 1 + FIELDS.index("targets")
 ALPHA = CLASS + 1 + FIELDS.index("alpha")
 
 _OF_A_MACHINE = {
-    "targets": Measure("y", None, later("The label, +1 or −1, with the mark of the point's class")),
-    "alpha": Measure(
+    "targets": PointMeasure(
+        "y", None, later("The label, +1 or −1, with the mark of the point's class")
+    ),
+    "alpha": PointMeasure(
         "α", "alpha", later("The point's multiplier: 0 outside the margin, C inside it")
     ),
-    "functional_margin": Measure("y·f", "functional margin", later("The functional margin")),
-    "geometric_margin": Measure(
+    "functional_margin": PointMeasure("y·f", "functional margin", later("The functional margin")),
+    "geometric_margin": PointMeasure(
         "y·f/‖w‖", "geometric margin", later("The geometric margin: the distance from the boundary")
     ),
-    "slack": Measure("ξ", "slack", later("The slack, max(0, 1 − y·f)")),
-    "f": Measure("f", "f", later("The machine's value at the point")),
-    "roles": Measure(later("role"), "role", later("Where the point lies, for this machine")),
+    "slack": PointMeasure("ξ", "slack", later("The slack, max(0, 1 − y·f)")),
+    "f": PointMeasure("f", "f", later("The machine's value at the point")),
+    "roles": PointMeasure(later("role"), "role", later("Where the point lies, for this machine")),
 }
 _OF_A_SCORE = _OF_A_MACHINE | {
-    "alpha": Measure(
+    "alpha": PointMeasure(
         "α", "alpha", later("The sum of the point's multipliers in this class's duels")
     ),
-    "f": Measure(later("score"), "score", later("This class's score at the point")),
-    "other_score": Measure(
+    "f": PointMeasure(later("score"), "score", later("This class's score at the point")),
+    "other_score": PointMeasure(
         later("other"),
         "other score",
         later(
             "The score of the point's own class; for this class's points, the highest other score"
         ),
     ),
-    "duel": Measure(later("duel"), "duel", later("(score − other) / 2")),
-    "slack": Measure("ξ", "slack", later("The slack, max(0, 1 − y·duel)")),
-    "functional_margin": Measure(
+    "duel": PointMeasure(later("duel"), "duel", later("(score − other) / 2")),
+    "slack": PointMeasure("ξ", "slack", later("The slack, max(0, 1 − y·duel)")),
+    "functional_margin": PointMeasure(
         later("y·duel"), "functional margin", later("The functional margin")
     ),
-    "geometric_margin": Measure(
+    "geometric_margin": PointMeasure(
         later("distance"),
         "geometric margin",
         later("The geometric margin: the distance from the duel's boundary"),
@@ -78,7 +80,7 @@ _LONGEST_SYMBOL = 12  # characters
 _WITHOUT_TRAINING_POINTS = ("targets", "alpha", "f")
 
 
-def measures_of(document: Document) -> dict[str, Measure]:
+def measures_of(document: Document) -> dict[str, PointMeasure]:
     """Those of FIELDS that can be known of the document's machines, in the order shown."""
     classes = len(document.model.classes) if document.model else np.count_nonzero(document.counts)
     measures = _OF_A_MACHINE

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
-from svmgui.gui.tabs.point_list.report import Report
+from svmgui.gui.tabs.point_list.report import MachineFacts
 from svmgui.gui.widgets.basics import Line, button, column, label, row
 from svmgui.gui.widgets.offstage import leave_out
 from svmgui.gui.widgets.panel import MachineChoice, Panel
@@ -78,7 +78,7 @@ class MachineFigures(QWidget):
         if reason:
             self._write("", reason, "", "")
 
-    def show_report(self, report: Report) -> None:
+    def show_report(self, report: MachineFacts) -> None:
         """Of the picked machine."""
         fit = report.fit
         positive = fit.model.machines.sides[self._panel.machine, 0]

@@ -5,15 +5,15 @@ from PySide6.QtCore import Qt
 from svmgui.core.scaling import Scaling
 from svmgui.drawing.paper.plate import Legend
 from svmgui.drawing.paper.typeset import MOST_ROWS, omitted
-from svmgui.formats.latex import Maths, Statement, Table
+from svmgui.formats.latex import LatexTable, Maths, Statement
 from svmgui.gui.tabs.point_list.columns import CLASS, ROLE
-from svmgui.gui.tabs.point_list.report import Report, formula_lines
+from svmgui.gui.tabs.point_list.report import MachineFacts, formula_lines
 from svmgui.gui.tabs.point_list.table import PointTable
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.language import joined, tr
 
 
-def points_table(model: PointTable, places: Ints) -> Table:
+def points_table(model: PointTable, places: Ints) -> LatexTable:
     """These rows of the table, with each point's ID, place, class and measures."""
     columns = [c for c in model.shown_columns() if c <= ROLE or model.is_id(c)]
 
@@ -29,17 +29,17 @@ def points_table(model: PointTable, places: Ints) -> Table:
         return text if column == CLASS or column > ROLE else Maths(text)
 
     rows = [[cell(place, column) for column in columns] for place in places[:MOST_ROWS].tolist()]
-    return Table([title(column) for column in columns], rows, omitted(len(places)))
+    return LatexTable([title(column) for column in columns], rows, omitted(len(places)))
 
 
-def machine_lines(report: Report, m: int) -> list[str]:
+def machine_lines(report: MachineFacts, m: int) -> list[str]:
     """Machine m's whole formula, its numbers and their working."""
     formula, meanings = formula_lines(report.fit, m)
     lines = [*report.summary.splitlines(), *report.sums, *report.remarks]
     return [line for line in [Maths(formula), meanings, *map(Statement, lines)] if line]
 
 
-def legend_of(title: str, report: Report, m: int) -> Legend:
+def legend_of(title: str, report: MachineFacts, m: int) -> Legend:
     """With the signs and the units of machine m."""
     fit = report.fit
     positive, _ = fit.model.machines.sides[m]

@@ -95,7 +95,7 @@ def _geometry(model: Model, m: int) -> list[str]:
     return [offset, margin]
 
 
-class Report(NamedTuple):
+class MachineFacts(NamedTuple):
     """All that the tab shows of one machine."""
 
     fit: Fit
@@ -122,7 +122,7 @@ class Report(NamedTuple):
         )
 
 
-def report_on(fit: Fit, m: int, watch: Watch) -> Report:
+def report_on(fit: Fit, m: int, watch: Watch) -> MachineFacts:
     """Of machine m, in a worker. An opened model gives only y, α and f."""
     document = fit.document
     measures = np.full((len(FIELDS), len(document.X)), np.nan)
@@ -144,7 +144,7 @@ def report_on(fit: Fit, m: int, watch: Watch) -> Report:
         measures[FIELDS.index("alpha")] = support_alphas(fit.model, m)
         optimum = fit.model.shifted(0.0)
         measures[FIELDS.index("f")] = optimum.values(document.X, watch, np.array([m]))[0]
-    return Report(
+    return MachineFacts(
         fit,
         inspection,
         measures,

@@ -30,7 +30,7 @@ from svmgui.gui.tabs.point_list.columns import (
     FIELDS,
     LABEL,
     ROLE,
-    Measure,
+    PointMeasure,
     axis_titles,
     measures_of,
 )
@@ -276,7 +276,7 @@ class PointTable(QAbstractTableModel):
             y = self._column(LABEL)[row]
         return "" if np.isnan(y) else signed(y)
 
-    def _measure(self, column: int) -> Measure | None:
+    def _measure(self, column: int) -> PointMeasure | None:
         return self._titles.get(FIELDS[column - CLASS - 1])
 
     def _detail(self, column: int) -> Detail:

@@ -16,7 +16,7 @@ _BAR = 7
 _GAP = 7
 
 
-class Bar(NamedTuple):
+class NamedValue(NamedTuple):
     """`text` is the value as it is written. One that is 0 or not finite gets no bar."""
 
     name: str
@@ -30,7 +30,7 @@ class Bars(Painted):
 
     def __init__(self, workspace: Workspace, name: str, count: int) -> None:
         super().__init__(workspace, name)
-        self.bars: list[Bar] = []
+        self.bars: list[NamedValue] = []
         self._least_end = 0.0
         self._count = count
         self._line = line_height(body_font())
@@ -43,7 +43,7 @@ class Bars(Painted):
         """Just high enough for the bars."""
         self.setFixedHeight(round(self._count * self._pitch * self.workspace.magnification))
 
-    def show_bars(self, bars: list[Bar], least_end: float = 0.0) -> None:
+    def show_bars(self, bars: list[NamedValue], least_end: float = 0.0) -> None:
         """In place of those before. Give them a `legend` afterwards."""
         self.legend = None
         self.bars = bars

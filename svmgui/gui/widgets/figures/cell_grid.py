@@ -5,7 +5,7 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 
 from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.basics.theme import Theme
-from svmgui.drawing.cells import TOP, Cell, Cells, CellSheet, paper_cell
+from svmgui.drawing.cells import TOP, Cell, CellSheet, CellTable, paper_cell
 from svmgui.drawing.paper.plate import Plate
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.figures.offer import table_latex
@@ -40,14 +40,14 @@ class CellGrid(Painted):
         policy.setVerticalStretch(1 if grows else 0)
         self.setSizePolicy(policy)
         self._least_left = left
-        self.cells: Cells | None = None
+        self.cells: CellTable | None = None
         self._pointed: Cell | None = None
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.offer_figure(self._latex)
         workspace.opened.connect(lambda: self._point_at(None))
 
-    def show_cells(self, cells: Cells | None) -> None:
+    def show_cells(self, cells: CellTable | None) -> None:
         """The grid takes the height that they need. None empties it."""
         if not (cells and self.cells and cells.strength.shape == self.cells.strength.shape):
             self._pointed = None

@@ -16,8 +16,15 @@ from svmgui.drawing.basics.text import small_font
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.paper.plate import Legend, Plate
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.widgets.figures.chart_items import Axis, Curve, Markers, Rule, draw_scene, plain_pen
-from svmgui.gui.widgets.figures.offer import Offer
+from svmgui.gui.widgets.figures.chart_items import (
+    Axis,
+    Curve,
+    Markers,
+    RuledLine,
+    draw_scene,
+    plain_pen,
+)
+from svmgui.gui.widgets.figures.offer import FigureOffer
 from svmgui.gui.widgets.figures.painted import least_height
 from svmgui.picture.scene import colour_of
 from svmgui.runtime.arrays import Floats
@@ -49,7 +56,7 @@ class Chart(pg.PlotWidget):
         self._least_height = height
         self.legend: Legend | None = None
         self._makers: list[Maker] = []
-        self.offer = Offer(self, workspace, name, lambda: self.legend, self._plate)
+        self.offer = FigureOffer(self, workspace, name, lambda: self.legend, self._plate)
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         policy.setVerticalStretch(1)
         policy.setHeightForWidth(True)
@@ -125,7 +132,7 @@ class Chart(pg.PlotWidget):
         """An upright line right across the chart, which does not widen its range."""
         self._add(lambda theme: _rule(place, theme, dashed), ignoreBounds=True)
 
-    def cursor_line(self) -> Rule:
+    def cursor_line(self) -> RuledLine:
         """A rule to move about, which is on the screen alone."""
         self.addItem(line := _rule(0, self._theme, True), ignoreBounds=True)
         return line
@@ -213,5 +220,5 @@ def _dress(plot: pg.PlotWidget, theme: Theme, titles: tuple[str, str]) -> None:
         axis.resizeEvent()  # or the title would start where the last one did
 
 
-def _rule(place: float, theme: Theme, dashed: bool) -> Rule:
-    return Rule(place, 90, plain_pen(theme.muted if dashed else theme.ink, 1, dashed=dashed))
+def _rule(place: float, theme: Theme, dashed: bool) -> RuledLine:
+    return RuledLine(place, 90, plain_pen(theme.muted if dashed else theme.ink, 1, dashed=dashed))

@@ -75,7 +75,7 @@ class Curve(pg.PlotCurveItem):
         painter.restore()
 
 
-class Rule(pg.InfiniteLine):
+class RuledLine(pg.InfiniteLine):
     """A line right across the chart."""
 
     def paint(self, painter: QPainter, *_: Any) -> None:
@@ -108,7 +108,7 @@ def draw_scene(painter: QPainter, scene: QGraphicsScene) -> None:
                 context = QAbstractTextDocumentLayout.PaintContext()
                 context.palette.setColor(QPalette.ColorRole.Text, item.defaultTextColor())
                 item.document().documentLayout().draw(painter, context)
-            elif isinstance(item, Axis | Curve | Rule | Markers):
+            elif isinstance(item, Axis | Curve | RuledLine | Markers):
                 item.paint(painter)
             painter.restore()
 

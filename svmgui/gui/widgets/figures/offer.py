@@ -12,7 +12,7 @@ from svmgui.drawing.paper.pictures import PICTURE_FORMATS
 from svmgui.drawing.paper.plate import Legend, Plate
 from svmgui.drawing.paper.typeset import table_plate
 from svmgui.formats.atomic import refuse_to_overwrite, write_atomically
-from svmgui.formats.latex import Table, latex_of
+from svmgui.formats.latex import LatexTable, latex_of
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.picture.axis_titles import names_in
@@ -22,7 +22,7 @@ from svmgui.runtime.language import tr
 _TEX = ".tex"
 
 
-class Offer(QObject):
+class FigureOffer(QObject):
     """A figure that `widget` shows, which a right click on it and the Edit menu then offer.
 
     `plate` and `latex` are called only while the widget is in sight and enabled, and `is_ready`.
@@ -81,7 +81,9 @@ class Offer(QObject):
     def _pop_up(self, place: QPoint) -> None:
         menu = QMenu(self.widget.window())
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        own = self.widget.findChildren(Offer, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        own = self.widget.findChildren(
+            FigureOffer, options=Qt.FindChildOption.FindDirectChildrenOnly
+        )
         if len(ready := [offer for offer in own if offer.is_open]) > 1:
             list_offers(menu, ready)
         else:
@@ -129,11 +131,11 @@ def offer_table(
     workspace: Workspace,
     name: str,
     is_ready: Callable[[], object],
-    content: Callable[[], tuple[Legend, Table]],
-) -> Offer:
+    content: Callable[[], tuple[Legend, LatexTable]],
+) -> FigureOffer:
     """The same table serves the pictures and LaTeX."""
 
-    return Offer(
+    return FigureOffer(
         widget,
         workspace,
         name,
@@ -143,12 +145,12 @@ def offer_table(
     )
 
 
-def table_latex(legend: Legend, table: Table) -> str:
+def table_latex(legend: Legend, table: LatexTable) -> str:
     """With the legend as a comment above it."""
     return latex_of(tr("{title}. {caption}", title=legend.title, caption=legend.caption), [table])
 
 
-def list_offers(menu: QMenu, offers: list[Offer]) -> None:
+def list_offers(menu: QMenu, offers: list[FigureOffer]) -> None:
     """A submenu for each."""
     for offer in offers:
         offer.fill(menu.addMenu(offer.name))

@@ -10,7 +10,7 @@ from svmgui.drawing.basics.text import body_font
 from svmgui.drawing.basics.theme import Theme
 from svmgui.drawing.paper.plate import Legend, Plate
 from svmgui.gui.state.workspace import Workspace
-from svmgui.gui.widgets.figures.offer import Offer
+from svmgui.gui.widgets.figures.offer import FigureOffer
 
 _LEAST_ON_A_SLIDE = 240  # pixels: a projector has few
 
@@ -57,10 +57,10 @@ class Painted(QWidget):
         """The figure, with any marks that follow the pointer."""
         self.draw(painter, self.page, self.workspace.theme)
 
-    def offer_figure(self, latex: Callable[[], str] | None = None) -> Offer:
+    def offer_figure(self, latex: Callable[[], str] | None = None) -> FigureOffer:
         """Under the widget's name."""
         name = self.accessibleName()
-        return Offer(self, self.workspace, name, lambda: self.legend, self.plate, latex)
+        return FigureOffer(self, self.workspace, name, lambda: self.legend, self.plate, latex)
 
     def plate(self) -> Plate:
         """The figure on paper. There must be a legend."""
