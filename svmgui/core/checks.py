@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmgui.core.formula.parsing import FormulaError, parse
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused
 
 NOT_A_NUMBER = later("{name} must be a number from {low:g} to {high:g}, not {value!r}.")
 _NOT_POSITIVE = later("{name} must be a positive number from {low:g} to {high:g}, not {value!r}.")
@@ -30,13 +29,11 @@ def one_of(choices: Collection[str]) -> Check:
 
     def check(name: str, value: Any) -> str:
         if not isinstance(value, str) or value not in choices:
-            raise SvmguiError(
-                tr(
-                    "{name} must be one of {choices}, not {value!r}.",
-                    name=name,
-                    choices=", ".join(choices),
-                    value=value,
-                )
+            raise refused(
+                "{name} must be one of {choices}, not {value!r}.",
+                name=name,
+                choices=", ".join(choices),
+                value=value,
             )
         return str(value)
 
@@ -52,7 +49,7 @@ def number(low: float, high: float, refusal: str = _NOT_POSITIVE) -> Check:
 
     def check(name: str, value: Any) -> float:
         if not (_is_number(value) and low <= value <= high):
-            raise SvmguiError(tr(refusal, name=name, low=low, high=high, value=value))
+            raise refused(refusal, name=name, low=low, high=high, value=value)
         return float(value)
 
     return check
@@ -63,14 +60,12 @@ def whole_number(low: int, high: int) -> Check:
 
     def check(name: str, value: Any) -> int:
         if not (_is_number(value) and low <= value <= high and value == int(value)):
-            raise SvmguiError(
-                tr(
-                    "{name} must be a whole number from {low} to {high}, not {value!r}.",
-                    name=name,
-                    low=low,
-                    high=high,
-                    value=value,
-                )
+            raise refused(
+                "{name} must be a whole number from {low} to {high}, not {value!r}.",
+                name=name,
+                low=low,
+                high=high,
+                value=value,
             )
         return int(value)
 
@@ -80,9 +75,7 @@ def whole_number(low: int, high: int) -> Check:
 def flag(name: str, value: Any) -> bool:
     """True or False."""
     if not isinstance(value, bool | np.bool_):
-        raise SvmguiError(
-            tr("{name} must be True or False, not {value!r}.", name=name, value=value)
-        )
+        raise refused("{name} must be True or False, not {value!r}.", name=name, value=value)
     return bool(value)
 
 
@@ -101,12 +94,8 @@ def class_weight(name: str, value: Any) -> str | dict[Any, float] | None:
     if value is None or (isinstance(value, str) and value == "balanced"):
         return value
     if not isinstance(value, Mapping):
-        raise SvmguiError(
-            tr(
-                '{name} must be "balanced" or {{label: weight}}, not {value!r}.',
-                name=name,
-                value=value,
-            )
+        raise refused(
+            '{name} must be "balanced" or {{label: weight}}, not {value!r}.', name=name, value=value
         )
     weights = {}
     for label, weight in value.items():
@@ -122,33 +111,31 @@ def standardize(name: str, value: Any) -> bool | tuple[tuple[float, float], tupl
     try:
         (mean_x, mean_y), (scale_x, scale_y) = ([float(v) for v in pair] for pair in value)
     except (TypeError, ValueError, OverflowError):
-        raise SvmguiError(
-            tr("{name} must be True, False or (mean, scale), each with two numbers.", name=name)
+        raise refused(
+            "{name} must be True, False or (mean, scale), each with two numbers.", name=name
         ) from None
     are_finite = all(map(math.isfinite, (mean_x, mean_y, scale_x, scale_y)))
     if not are_finite or min(scale_x, scale_y) <= 0:
-        raise SvmguiError(tr("{name} needs a finite mean and a finite, positive scale.", name=name))
+        raise refused("{name} needs a finite mean and a finite, positive scale.", name=name)
     return (mean_x, mean_y), (scale_x, scale_y)
 
 
 def formula(name: str, value: Any) -> str:
     """Text that `parse` can read."""
     if not isinstance(value, str):
-        raise SvmguiError(
-            tr("{name} must be text, such as 'dot(x, z)', not {value!r}.", name=name, value=value)
+        raise refused(
+            "{name} must be text, such as 'dot(x, z)', not {value!r}.", name=name, value=value
         )
     try:
         parse(value)
     except FormulaError as error:
         if not (part := value[error.span]):
             raise
-        raise SvmguiError(
-            tr(
-                "In the formula at {part!r} (character {place}): {error}",
-                part=part[:40],
-                place=error.span.start + 1,
-                error=error,
-            )
+        raise refused(
+            "In the formula at {part!r} (character {place}): {error}",
+            part=part[:40],
+            place=error.span.start + 1,
+            error=error,
         ) from None
     return str(value)
 
@@ -168,12 +155,8 @@ def columns(name: str, value: Any) -> tuple[int | str, ...]:
     except TypeError:
         listed = [value]
     if any(isinstance(c, bool | np.bool_) or not isinstance(c, str | Integral) for c in listed):
-        raise SvmguiError(
-            tr(
-                "{name} must list columns, by index or by name, not {value!r}.",
-                name=name,
-                value=value,
-            )
+        raise refused(
+            "{name} must list columns, by index or by name, not {value!r}.", name=name, value=value
         )
     return tuple(str(column) if isinstance(column, str) else int(column) for column in listed)
 
@@ -187,10 +170,8 @@ def min_recall(name: str, value: Any) -> tuple[Any, float] | None:
             _is_number(share) and 0 < share <= 1
         ):
             return (label.item() if isinstance(label, np.generic) else label), float(share)
-    raise SvmguiError(
-        tr(
-            "{name} must be (label, share), with a share above 0 and up to 1, not {value!r}.",
-            name=name,
-            value=value,
-        )
+    raise refused(
+        "{name} must be (label, share), with a share above 0 and up to 1, not {value!r}.",
+        name=name,
+        value=value,
     )

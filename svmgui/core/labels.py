@@ -7,7 +7,7 @@ import numpy as np
 
 from svmgui.runtime.arrays import Ints, Labels
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 _MOST_FRACTIONAL_CLASSES = 10
 _WIDTH_OF_A_FLOAT = np.array(["", 0.0]).itemsize  # as text
@@ -46,12 +46,10 @@ def encode_labels(given: Any) -> tuple[Labels, Ints]:
     classes = ordered[is_first]
     are_many = len(classes) > min(max(len(labels) / 2, 3), _MOST_FRACTIONAL_CLASSES)
     if are_many and classes.dtype.kind == "f" and (classes % 1).any():
-        raise SvmguiError(
-            tr(
-                "The labels have {count:,} different values with fractions, so they look like a "
-                "continuous measurement. If they are classes, pass them as text.",
-                count=len(classes),
-            )
+        raise refused(
+            "The labels have {count:,} different values with fractions, so they look like a "
+            "continuous measurement. If they are classes, pass them as text.",
+            count=len(classes),
         )
     return classes, classes.searchsorted(labels)
 

@@ -18,8 +18,7 @@ from svmgui.core.strategies import Rule, StrategyInfo
 from svmgui.core.sums.field import UNSURE, check_finite, sure_classes
 from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats, Ints, Labels
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused, tr
 from svmgui.runtime.watch import Watch
 
 NOT_CONVERGED = later("The fit did not converge, so this is not the optimum.")
@@ -176,9 +175,7 @@ class Model:
     def probabilities_from(self, values: Floats) -> Floats:
         """(classes, n), from the machines' values."""
         if self.platt is None:
-            raise SvmguiError(
-                tr("This model has no probabilities: it was fitted with probability=False.")
-            )
+            raise refused("This model has no probabilities: it was fitted with probability=False.")
         return couple(self.duels(values), self.platt, class_pairs(len(self.classes)))
 
     def _in_batches(

@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused
 
 AXES = {
     "columns": later("The two columns"),
@@ -97,14 +96,12 @@ def logged(features: Floats, log: tuple[int, ...], names: tuple[str, ...] | None
     values = features.copy()
     for column in log:
         if (faulty := np.flatnonzero(values[:, column] <= 0)).size:
-            raise SvmguiError(
-                tr(
-                    "{name!r} has no logarithm, since it holds {value:g} ({count:,} of its values "
-                    "are not positive).",
-                    name=column_name(names, column),
-                    value=values[faulty[0], column],
-                    count=len(faulty),
-                )
+            raise refused(
+                "{name!r} has no logarithm, since it holds {value:g} ({count:,} of its values "
+                "are not positive).",
+                name=column_name(names, column),
+                value=values[faulty[0], column],
+                count=len(faulty),
             )
         values[:, column] = np.log10(values[:, column])
     return values
@@ -132,20 +129,16 @@ def log_columns(
             found.add(column % width)
         elif names:
             known = ", ".join(map(repr, names[:12]))
-            raise SvmguiError(
-                tr(
-                    "log names {column!r}, which is none of the columns: {known}.",
-                    column=column,
-                    known=known,
-                )
+            raise refused(
+                "log names {column!r}, which is none of the columns: {known}.",
+                column=column,
+                known=known,
             )
         else:
-            raise SvmguiError(
-                tr(
-                    "log names {column!r}, which is none of the columns: indices 0 to {last}.",
-                    column=column,
-                    last=width - 1,
-                )
+            raise refused(
+                "log names {column!r}, which is none of the columns: indices 0 to {last}.",
+                column=column,
+                last=width - 1,
             )
     return tuple(sorted(found))
 

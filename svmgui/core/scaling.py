@@ -7,7 +7,7 @@ import numpy as np
 from svmgui.core.settings import Pair
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 _FARTHEST = 1e150  # squared distances must not overflow
 
@@ -29,8 +29,8 @@ class Scaling(NamedTuple):
                     axis /= self.scale[k]
         low, high = _extremes(scaled) if len(X) else (0.0, 0.0)
         if not -_FARTHEST < low <= high < _FARTHEST:
-            raise SvmguiError(
-                tr("Some coordinates are too large to compute with (over 1e150 in scaled units).")
+            raise refused(
+                "Some coordinates are too large to compute with (over 1e150 in scaled units)."
             )
         return scaled
 

@@ -6,8 +6,7 @@ from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 from svmgui.formats.tables import parse_labels
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 LETTERS = [*ascii_uppercase, *("Z" + "".join(pair) for pair in product("ab", ascii_lowercase))]
 
@@ -40,7 +39,7 @@ def class_name(text: str) -> str:
     """As a table's reader would spell it."""
     if name := str(parse_labels([text])[0]):
         return name
-    raise SvmguiError(tr("A class needs a name."))
+    raise refused("A class needs a name.")
 
 
 def sign_in_name(name: str) -> int:

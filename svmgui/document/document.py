@@ -15,8 +15,7 @@ from svmgui.document.classes import LETTERS, ClassInfo, class_name
 from svmgui.formats.tables import Points, parse_labels
 from svmgui.formats.tables.rows import Cells
 from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 __all__ = ["MIXED_AXES", "Document", "FitRequest"]
 
@@ -85,8 +84,8 @@ class Document(OnAxes):
         if document.plane is None:
             return replace(document, X=rows)
         if axis in document.plane.log and value <= 0:
-            raise SvmguiError(
-                tr("A value on a logarithmic axis must be positive, not {value:g}.", value=value)
+            raise refused(
+                "A value on a logarithmic axis must be positive, not {value:g}.", value=value
             )
         return replace(document, X=document.plane.apply(rows), features=rows)
 
@@ -104,23 +103,19 @@ class Document(OnAxes):
         """Add another file's points as test points, matching their classes by name."""
         names, labels = encode_labels(points.labels)
         if all(self.index_of(str(name)) is None for name in names.tolist()):
-            raise SvmguiError(
-                tr(
-                    "None of that file's classes, such as {name!r}, is one of these.",
-                    name=str(names[0]),
-                )
+            raise refused(
+                "None of that file's classes, such as {name!r}, is one of these.",
+                name=str(names[0]),
             )
         document = self
         for name in map(str, names.tolist()):
             document = document.with_class(name)
         places = np.array([document.index_of(str(name)) for name in names.tolist()])
         if points.X.shape[1] != (width := len(self.feature_names)):
-            raise SvmguiError(
-                tr(
-                    "The test points need {width} columns, not {count}.",
-                    width=width,
-                    count=points.X.shape[1],
-                )
+            raise refused(
+                "The test points need {width} columns, not {count}.",
+                width=width,
+                count=points.X.shape[1],
             )
         X = self.plane.apply(points.X) if self.plane else points.X
         return document._extended(X, points.X, places[labels], test=True, cells=points.cells)
@@ -166,7 +161,7 @@ class Document(OnAxes):
     def without_class(self, k: int) -> "Document":
         """Without class k and its points."""
         if len(self.classes) == 1:
-            raise SvmguiError(tr("The last class cannot be deleted."))
+            raise refused("The last class cannot be deleted.")
         classes = [None if index == k else info for index, info in enumerate(self.classes)]
         return self.removed(np.flatnonzero(self.labels == k)).with_classes(classes)
 

@@ -21,8 +21,7 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.formats.models.predictions import Placed, placed
 from svmgui.runtime.arrays import Ints
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import plural, tr
+from svmgui.runtime.language import plural, refused, tr
 from svmgui.runtime.watch import Watch
 
 _FITS_FOR_A_THRESHOLD = 6  # the model, and the five folds that place it
@@ -167,7 +166,7 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
             document, document.model, classified=_classified(document, document.model, watch)
         )
     if document.training is None:
-        raise SvmguiError(tr("Training needs points of at least two classes."))
+        raise refused("Training needs points of at least two classes.")
     data = document.training.data
     settings = document.training.settings
     earlier = before.data if before and np.array_equal(before.model.classes, data.classes) else None

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused, tr
 
 MAX_BYTES = 200_000_000
 _TOO_LARGE = later("{name} is larger than the limit of {limit} MB.")
@@ -28,7 +28,7 @@ _USUAL_CAUSES = (
 def check_size(size: int, refusal: str, **values: object) -> None:
     """Refuse more bytes than can be read back. `refusal` is a marked text with a {limit} in MB."""
     if size > MAX_BYTES:
-        raise SvmguiError(tr(refusal, limit=MAX_BYTES // 10**6, **values))
+        raise refused(refusal, limit=MAX_BYTES // 10**6, **values)
 
 
 def cause_of(error: OSError) -> str:
@@ -45,16 +45,14 @@ def read_bytes(source: str | Path) -> bytes:
                 raise SvmguiError("The standard input is closed.")
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
         elif Path(source).is_dir():
-            raise SvmguiError(tr("{name} is a folder, not a file.", name=name))
+            raise refused("{name} is a folder, not a file.", name=name)
         else:
             size = Path(source).stat().st_size
             check_size(size, _TOO_LARGE, name=name)
             with Path(source).open("rb") as stream:
                 data = stream.read(size or MAX_BYTES + 1)  # A pipe has no size, and may not end.
     except OSError as error:
-        raise SvmguiError(
-            tr("Cannot read {name}: {cause}.", name=name, cause=cause_of(error))
-        ) from error
+        raise refused("Cannot read {name}: {cause}.", name=name, cause=cause_of(error)) from error
     check_size(len(data), _TOO_LARGE, name=name)
     return data
 
@@ -69,9 +67,7 @@ def write_atomically(path: str | Path, data: bytes | str) -> None:
             _replace(Path(os.path.realpath(path)), content)
     except OSError as error:
         cause = tr("its folder does not exist") if error.errno == errno.ENOENT else cause_of(error)
-        raise SvmguiError(
-            tr("Cannot write {name!r}: {cause}.", name=str(path), cause=cause)
-        ) from error
+        raise refused("Cannot write {name!r}: {cause}.", name=str(path), cause=cause) from error
 
 
 def _replace(target: Path, content: bytes) -> None:
@@ -119,6 +115,6 @@ def is_same_file(first: str | Path, second: str | Path) -> bool:
 def refuse_to_overwrite(path: str | Path, *read: str | Path | None) -> None:
     """The files that the work was read from are the user's own, and may hold more than was read."""
     if any(is_same_file(path, file) for file in read if file):
-        raise SvmguiError(
-            tr("{name} is the file that was read. Choose another name.", name=Path(path).name)
+        raise refused(
+            "{name} is the file that was read. Choose another name.", name=Path(path).name
         )

@@ -10,8 +10,7 @@ import numpy as np
 
 from svmgui.core.settings import SETTINGS, Settings
 from svmgui.formats.migrations import VERSIONS, upgraded
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused, tr
 
 T = TypeVar("T")
 
@@ -95,9 +94,9 @@ def load_stored(data: bytes, kind: str, build: Callable[[dict[str, Any]], T]) ->
     claimed = stored_kind(data)
     refusals = _REFUSALS[kind]
     if claimed is None:
-        raise SvmguiError(tr(refusals.foreign))
+        raise refused(refusals.foreign)
     if claimed != kind:
-        raise SvmguiError(tr(refusals.other_kind))
+        raise refused(refusals.other_kind)
     try:
         fields = json.loads(data, parse_constant=_refuse_constant)
         if fields["format"] != f"svmgui-{kind}":
@@ -108,8 +107,8 @@ def load_stored(data: bytes, kind: str, build: Callable[[dict[str, Any]], T]) ->
         if found <= VERSIONS[kind]:
             return build(upgraded(kind, fields))
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as e:
-        raise SvmguiError(tr(refusals.damaged, cause=_cause(e))) from e
-    raise SvmguiError(tr(refusals.too_new, found=found, known=VERSIONS[kind]))
+        raise refused(refusals.damaged, cause=_cause(e)) from e
+    raise refused(refusals.too_new, found=found, known=VERSIONS[kind])
 
 
 def _refuse_constant(name: str) -> NoReturn:
@@ -137,7 +136,7 @@ def array_field(
 ) -> np.ndarray:
     """A new array of finite float, int or bool. None in `shape` is any length; () is a scalar."""
     if not isinstance(obj, dict) or name not in obj:
-        raise SvmguiError(tr("the field {field} is missing", field=repr(name)))
+        raise refused("the field {field} is missing", field=repr(name))
     dtype, types, wrong_type = _ARRAY_KINDS[kind]
     cells = np.array(obj[name], dtype=object)
     if cells.shape == (0,) and len(shape) > 1:  # an empty list does not show its other axes
@@ -146,20 +145,18 @@ def array_field(
         wanted not in (None, length) for wanted, length in zip(shape, cells.shape, strict=True)
     ):
         if not shape:
-            raise SvmguiError(tr("{name!r} must be a single value", name=name))
+            raise refused("{name!r} must be a single value", name=name)
         lengths = " × ".join("n" if length is None else str(length) for length in shape)
-        raise SvmguiError(
-            tr("{name!r} must be a list of {lengths} values", name=name, lengths=lengths)
-        )
+        raise refused("{name!r} must be a list of {lengths} values", name=name, lengths=lengths)
     if not set(map(type, cells.flat)) <= types:
-        raise SvmguiError(tr(wrong_type, name=name))
+        raise refused(wrong_type, name=name)
     try:
         array: np.ndarray = cells.astype(dtype)
         if np.isfinite(array).all():
             return array
     except OverflowError:
         pass
-    raise SvmguiError(tr("{name!r} holds a number that is too large", name=name))
+    raise refused("{name!r} holds a number that is too large", name=name)
 
 
 def settings_to_json(settings: Settings) -> dict[str, Any]:
@@ -175,10 +172,10 @@ def settings_to_json(settings: Settings) -> dict[str, Any]:
 def settings_from_json(obj: Any) -> Settings:
     """An absent setting has its default. An unknown one might change the answers, so is refused."""
     if not isinstance(obj, dict):
-        raise SvmguiError(tr("'settings' must be an object"))
+        raise refused("'settings' must be an object")
     if unknown := obj.keys() - SETTINGS.keys():
-        raise SvmguiError(
-            tr("it has a setting {name!r}, which this svmgui does not know", name=min(unknown))
+        raise refused(
+            "it has a setting {name!r}, which this svmgui does not know", name=min(unknown)
         )
     fields = dict(obj)
     if fields.get("C") == "inf":
@@ -187,7 +184,7 @@ def settings_from_json(obj: Any) -> Settings:
         if not all(
             isinstance(pair, list) and len(pair) == 2 and _is_label(pair[0]) for pair in pairs
         ):
-            raise SvmguiError(tr("'class_weight' must hold [class, weight] pairs"))
+            raise refused("'class_weight' must hold [class, weight] pairs")
         fields["class_weight"] = dict(pairs)
     return Settings(**fields)
 

@@ -7,8 +7,7 @@ import numpy as np
 from svmgui.core.limits import check_features
 from svmgui.core.plane import AXES, Plane, log_columns
 from svmgui.formats.stored import array_field
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 
 def plane_to_json(plane: Plane | None) -> dict[str, Any] | None:
@@ -28,11 +27,11 @@ def plane_from_json(fields: Any) -> Plane | None:
     width, kind, names = len(centre), fields["kind"], fields["names"]
     check_features(width)
     if kind not in AXES or width == 0 or (kind == "columns" and width != 2):
-        raise SvmguiError(tr("the plane's kind or width is wrong"))
+        raise refused("the plane's kind or width is wrong")
     if names is not None and (
         not isinstance(names, list) or list(map(type, names)) != [str] * width
     ):
-        raise SvmguiError(tr("the plane must have {width} names, or null", width=width))
+        raise refused("the plane must have {width} names, or null", width=width)
     log = log_columns(tuple(array_field(fields, "log", (None,), int).tolist()), width, None)
     weights = array_field(fields, "weights", (width, 2), float)
     rank = int(np.maximum(array_field(fields, "rank", (), int), 0))

@@ -7,8 +7,7 @@ import numpy as np
 from svmgui.core.limits import check_limits
 from svmgui.formats.stored import array_field
 from svmgui.formats.tables.rows import Cells, Unlabelled
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 
 def cells_to_json(cells: Cells | None) -> dict[str, Any] | None:
@@ -27,9 +26,9 @@ def cells_from_json(obj: dict[str, Any], count: int) -> Cells:
     """Of `count` rows."""
     names = _texts([column["name"] for column in obj["columns"]])
     if obj["id"] not in (None, *names):
-        raise SvmguiError(tr("the column of IDs does not exist"))
+        raise refused("the column of IDs does not exist")
     if obj.get("group") not in (None, *names):
-        raise SvmguiError(tr("the column of groups does not exist"))
+        raise refused("the column of groups does not exist")
     return Cells(
         names=tuple(names),
         columns=tuple(_texts(column["cells"], count) for column in obj["columns"]),
@@ -70,9 +69,9 @@ def unlabelled_from_json(obj: dict[str, Any], width: int) -> Unlabelled:
 
 def _texts(value: Any, count: int | None = None) -> list[str]:
     if not isinstance(value, list) or not set(map(type, value)) <= {str}:
-        raise SvmguiError(tr("the rows' cells and their names must be lists of text"))
+        raise refused("the rows' cells and their names must be lists of text")
     if count not in (None, len(value)):
-        raise SvmguiError(
-            tr("a column has {cells:,} cells for {rows:,} rows", cells=len(value), rows=count)
+        raise refused(
+            "a column has {cells:,} cells for {rows:,} rows", cells=len(value), rows=count
         )
     return value

@@ -10,7 +10,7 @@ from svmgui.core.scaling import Scaling
 from svmgui.picture.log_axes import place_text
 from svmgui.picture.viewport import Box
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused
 
 MM_PER_POINT = 25.4 / 72
 KEY_PLACES = {
@@ -96,9 +96,7 @@ def page_of(
     if key not in tuple(KEY_PLACES):
         raise SvmguiError(f"The key's place must be one of {', '.join(KEY_PLACES)}, not {key!r}.")
     if not isinstance(title, str) or len(title) > _LONGEST_TITLE:
-        raise SvmguiError(
-            tr("The title must be a text of at most {most} characters.", most=_LONGEST_TITLE)
-        )
+        raise refused("The title must be a text of at most {most} characters.", most=_LONGEST_TITLE)
     usual = PRESETS[preset or "screen"]
     return Page(
         usual.mm if mm is None else _checked_mm(mm),
@@ -132,12 +130,10 @@ def _checked_mm(mm: Any) -> tuple[float, float]:
     match _numbers(mm):
         case [width, height] if least <= width <= most and least <= height <= most:
             return width, height
-    raise SvmguiError(
-        tr(
-            "The width and the height must be numbers from {least} to {most} mm.",
-            least=least,
-            most=most,
-        )
+    raise refused(
+        "The width and the height must be numbers from {least} to {most} mm.",
+        least=least,
+        most=most,
     )
 
 
@@ -145,8 +141,8 @@ def _checked_font_size(font_size: Any) -> float:
     least, most = _FONT_SIZES
     if isinstance(font_size, Real) and least <= float(font_size) <= most:
         return float(font_size)
-    raise SvmguiError(
-        tr("The font size must be a number from {least} to {most} points.", least=least, most=most)
+    raise refused(
+        "The font size must be a number from {least} to {most} points.", least=least, most=most
     )
 
 
@@ -155,23 +151,21 @@ def _checked_limits(limits: Any) -> tuple[float, float, float, float]:
         case [x0, x1, y0, y1] if x0 < x1 and y0 < y1:
             return x0, x1, y0, y1
         case [_, _, _, _]:
-            raise SvmguiError(tr("Each axis's first limit must be less than its second."))
-    raise SvmguiError(tr("The limits must be four finite numbers: two for x, and then two for y."))
+            raise refused("Each axis's first limit must be less than its second.")
+    raise refused("The limits must be four finite numbers: two for x, and then two for y.")
 
 
 def _span(low: float, high: float, is_log: bool, mean: float, scale: float) -> tuple[float, float]:
     """The middle and the length of one axis."""
     if is_log:
         if low <= 0:
-            raise SvmguiError(
-                tr("The limits of a log axis must be above 0, and {low:g} is not.", low=low)
-            )
+            raise refused("The limits of a log axis must be above 0, and {low:g} is not.", low=low)
         low = math.log10(low)
         high = math.log10(high)
     middle = low / 2 + high / 2
     length = high - low
     if length < max(1e-11 * abs(middle), 1e-9 * scale):
-        raise SvmguiError(tr("The limits are too close together to draw."))
+        raise refused("The limits are too close together to draw.")
     if length + abs(middle - mean) > 1e12 * scale:
-        raise SvmguiError(tr("The limits are too far from the points to draw."))
+        raise refused("The limits are too far from the points to draw.")
     return middle, length

@@ -14,7 +14,7 @@ from queue import SimpleQueue
 from typing import IO, Any, NamedTuple
 
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import current_language, tr, use_language
+from svmgui.runtime.language import current_language, refused, use_language
 from svmgui.runtime.processes import parent_pipes, start_module
 from svmgui.runtime.watch import Cancelled, Watch
 
@@ -55,12 +55,8 @@ def ask(module: str, request: object, what: str, watch: Watch | None = None) -> 
             _call_off(process)
             raise
     if not answers:
-        raise SvmguiError(
-            tr(
-                "{what} ended unexpectedly, with status {status}.",
-                what=what,
-                status=process.returncode,
-            )
+        raise refused(
+            "{what} ended unexpectedly, with status {status}.", what=what, status=process.returncode
         )
     (result,) = answers
     if isinstance(result, SvmguiError):

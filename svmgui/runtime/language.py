@@ -1,7 +1,8 @@
 """The language in which people are spoken to. It is English unless a window or a command sets it.
 
 Each message is a whole sentence with named values, so that a translator can put them in any order.
-`scripts/update_catalogues.py` gathers the first arguments of `tr`, `tr_in`, `plural` and `later`.
+`scripts/update_catalogues.py` gathers the first arguments of `tr`, `tr_in`, `plural`, `refused` and
+`later`.
 """
 
 import gettext
@@ -42,6 +43,11 @@ def plural(one: str, many: str, count: int, /, **values: object) -> str:
     """The form that suits the count, which the texts may name as {count}."""
     english = one if count == 1 else many
     return _filled(_catalogue.ngettext(one, many, int(count)), english, {"count": count, **values})
+
+
+def refused(text: str, /, **values: object) -> SvmguiError:
+    """The error to raise when input is refused. Its message is translated as by `tr`."""
+    return SvmguiError(tr(text, **values))
 
 
 def later(text: str) -> str:

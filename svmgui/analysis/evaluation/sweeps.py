@@ -17,7 +17,7 @@ from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings, conflict
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
 LEAST_POWER = -9  # of ten, that C can be
@@ -91,13 +91,11 @@ def _nus(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
         alphas = np.abs(machines.coef[machines.span(m)]).sum()
         lowest = max(lowest, alphas / (C * weights[rows].sum()))
     if lowest > 0.99 * highest:
-        raise SvmguiError(
-            tr(
-                "There is no range of ν to compare: the classes' sizes allow up to {highest:.2g}, "
-                "and their overlap under this kernel needs at least {lowest:.2g}.",
-                highest=highest,
-                lowest=lowest,
-            )
+        raise refused(
+            "There is no range of ν to compare: the classes' sizes allow up to {highest:.2g}, "
+            "and their overlap under this kernel needs at least {lowest:.2g}.",
+            highest=highest,
+            lowest=lowest,
         )
     top = highest - (highest - lowest) / 10
     bottom = max(lowest + (highest - lowest) / 100, highest / 50)
@@ -114,7 +112,7 @@ SWEEPS = {"C": _costs, "gamma": _gammas, "nu": _nus, "degree": _degrees}
 
 def _require(parameter: str, settings: Settings) -> None:
     if parameter not in settings.kernel_parameters:
-        raise SvmguiError(tr("This kernel has no {parameter} to compare.", parameter=parameter))
+        raise refused("This kernel has no {parameter} to compare.", parameter=parameter)
 
 
 def _sample_gram(data: Dataset, settings: Settings) -> Floats:

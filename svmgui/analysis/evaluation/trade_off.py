@@ -7,8 +7,7 @@ import numpy as np
 
 from svmgui.core.fitting.calibration import HeldOut
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr, with_plain_signs
+from svmgui.runtime.language import refused, with_plain_signs
 
 _SHARE = re.compile(r"\s*(?:catch\s*)?(\d+[.,]?\d*|[.,]\d+)\s*(%?)\s*", re.IGNORECASE)
 
@@ -49,6 +48,4 @@ def parse_share(text: str) -> float:
         share = round(number / 100, 12) if found[2] or number > 1 else number
         if 0 < share <= 1:
             return share
-    raise SvmguiError(
-        tr("The share to catch must be above 0 and up to 100%, not {text!r}.", text=text)
-    )
+    raise refused("The share to catch must be above 0 and up to 100%, not {text!r}.", text=text)

@@ -25,7 +25,7 @@ from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, later, plural, tr
+from svmgui.runtime.language import joined, later, plural, refused, tr
 from svmgui.runtime.watch import Watch
 
 DEFAULT_C = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
@@ -250,7 +250,7 @@ def search(
     if np.isnan(grid.accuracy).all():
         raise refusals[0]
     if np.isnan(grid.scores).all():
-        raise SvmguiError(tr("The ROC area needs two classes in a fold: use fewer folds."))
+        raise refused("The ROC area needs two classes in a fold: use fewer folds.")
     scope = held_out_score(data, is_held, data.labels, counted)
     grid = replace(grid, guessing=scope._replace(value=scope.baseline))
     groups = None if data.groups is None else data.groups[rows]

@@ -18,7 +18,7 @@ from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused, tr
 from svmgui.runtime.watch import Watch
 
 FOLDS = 5
@@ -73,9 +73,9 @@ def validation_folds(data: Dataset, folds: int, seed: int) -> Ints:
     if len(np.unique(data.labels[fold != NEVER])) >= 2:
         return fold
     if data.subjects is not None:
-        raise SvmguiError(tr("Cross-validation needs two classes with at least two subjects each."))
-    raise SvmguiError(
-        tr("Cross-validation needs two classes with at least two points each, not counting copies.")
+        raise refused("Cross-validation needs two classes with at least two subjects each.")
+    raise refused(
+        "Cross-validation needs two classes with at least two points each, not counting copies."
     )
 
 

@@ -4,8 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr, with_plain_signs
+from svmgui.runtime.language import refused, with_plain_signs
 
 LONGEST = 40  # characters
 _DECIMAL = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
@@ -24,19 +23,16 @@ class Typed(NamedTuple):
 def read_number(text: str, name: str) -> Typed:
     """Such as 2, −5/2, 1½, 0.33 or 0,33. `name` is the field's, for a refusal."""
     if not text.strip():
-        raise SvmguiError(tr("Type a number for {name}.", name=name))
+        raise refused("Type a number for {name}.", name=name)
     plain = with_plain_signs("".join(map(_spelled_out, text))).strip()
     sign = -1 if plain.startswith("-") else 1
     if plain.startswith(("+", "-")):
         plain = plain[1:].strip()
     if len(text) <= LONGEST:
         if _THOUSANDS.search(plain):
-            raise SvmguiError(
-                tr(
-                    "The comma in {name} could mark decimals or thousands. Use a point for "
-                    "decimals.",
-                    name=name,
-                )
+            raise refused(
+                "The comma in {name} could mark decimals or thousands. Use a point for decimals.",
+                name=name,
             )
         if match := _PLAIN.fullmatch(plain):
             digits, exponent = match.groups()
@@ -45,11 +41,9 @@ def read_number(text: str, name: str) -> Typed:
         if match := _FRACTION.fullmatch(plain):
             whole, above, below = match.groups()
             if not _value(below):
-                raise SvmguiError(tr("The fraction for {name} divides by zero.", name=name))
+                raise refused("The fraction for {name} divides by zero.", name=name)
             return Typed(sign * (int(whole or 0) + _value(above) / _value(below)))
-    raise SvmguiError(
-        tr("{name} cannot be read. Type one number, such as 2, −0.75 or 5/2.", name=name)
-    )
+    raise refused("{name} cannot be read. Type one number, such as 2, −0.75 or 5/2.", name=name)
 
 
 def _spelled_out(character: str) -> str:

@@ -8,8 +8,7 @@ import numpy as np
 from svmgui.core.kernels import kernel_matrix
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import plural, tr
+from svmgui.runtime.language import plural, refused, tr
 
 _DIGITS = 5  # of the largest part of a sum
 
@@ -74,7 +73,7 @@ def sum_at(model: Model, m: int, point: tuple[float, float], listed: int, picked
     row = _kernel_at(model, m, point)
     values = terms.coef * row
     if not np.isfinite(values).all():
-        raise SvmguiError(tr("The kernel is not finite here."))
+        raise refused("The kernel is not finite here.")
     largest = np.argsort(-np.abs(values), kind="stable")[:listed].tolist()
     if picked not in largest:
         largest[-1] = picked

@@ -20,7 +20,7 @@ from svmgui.core.model import Model
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
 View = Literal["squares", "plane", "spread"]
@@ -63,9 +63,9 @@ def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool =
     With `spread`, over the two directions in which the points spread most apart from w.
     """
     if not checked(model.kernel, data.X, *model.scaling.apply(data.X)).definite:
-        raise SvmguiError(tr("This kernel is not positive definite, so it has no feature space."))
+        raise refused("This kernel is not positive definite, so it has no feature space.")
     if not norm_of(model, m) > 0:
-        raise SvmguiError(tr("This machine has w = 0, so no direction sets the classes apart."))
+        raise refused("This machine has w = 0, so no direction sets the classes apart.")
     sample = sample_of(model, data, m, MOST_POINTS)
     labels = data.labels[sample.rows]
     own_rows = model.machines.rows[model.machines.span(m)]

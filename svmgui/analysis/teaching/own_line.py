@@ -10,8 +10,7 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LossInfo
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Flags, Floats
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 _BISECTIONS = 64
 
@@ -62,7 +61,7 @@ class Contest(NamedTuple):
         """
         across, up = second - first
         if not (length := math.hypot(across, up)):
-            raise SvmguiError(tr("The two handles of your line are at the same place."))
+            raise refused("The two handles of your line are at the same place.")
         normal = np.array([-up, across]) / length
         if norm:
             return self.trial(-norm * normal, norm * float(normal @ first))

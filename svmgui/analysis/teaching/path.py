@@ -15,7 +15,7 @@ from svmgui.core.model import Model
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 from svmgui.runtime.watch import Watch
 
 _ROUND_STEPS = (1, 1.3, 1.6, 2, 2.5, 3, 4, 5, 6, 8)  # about even on a log axis
@@ -62,13 +62,10 @@ def cost_in_effect(model: Model, data: Dataset, m: int) -> float:
 def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
     """Machine m under the model's other settings. Most fits start from the one before."""
     if not model.has_support_vectors:
-        raise SvmguiError(tr("The path needs the hinge loss: no other has a margin to follow."))
+        raise refused("The path needs the hinge loss: no other has a margin to follow.")
     if model.strategy.is_joint:
-        raise SvmguiError(
-            tr(
-                "Under {strategy} no machine has a path of its own.",
-                strategy=tr(model.strategy.title),
-            )
+        raise refused(
+            "Under {strategy} no machine has a path of its own.", strategy=tr(model.strategy.title)
         )
     rows = data.members(model.machines.sides[m])
     own, settings = _alone(model, data, m, rows)

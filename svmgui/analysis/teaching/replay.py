@@ -15,8 +15,7 @@ from svmgui.core.solvers.dual import Dual, new_gram, worst_pair
 from svmgui.core.solvers.hinge import bias_and_norm, binary_dual
 from svmgui.core.solvers.smo import smo
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 from svmgui.runtime.simd import room_for
 from svmgui.runtime.watch import Watch
 
@@ -71,23 +70,19 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
     Under ν it is fitted at the C that ν amounts to.
     """
     if not model.has_support_vectors:
-        raise SvmguiError(tr("This loss is fitted by Newton's method, not by SMO."))
+        raise refused("This loss is fitted by Newton's method, not by SMO.")
     if model.strategy.is_joint:
-        raise SvmguiError(
-            tr(
-                "Pair steps stall on {strategy}, so SMO does not fit it.",
-                strategy=tr(model.strategy.title),
-            )
+        raise refused(
+            "Pair steps stall on {strategy}, so SMO does not fit it.",
+            strategy=tr(model.strategy.title),
         )
     model = model.shifted(0.0)
     rows = data.members(model.machines.sides[m])
     if len(rows) > MAX_REPLAYED_POINTS:
-        raise SvmguiError(
-            tr(
-                "A replay takes at most {most:,} points; this machine has {count:,}.",
-                most=MAX_REPLAYED_POINTS,
-                count=len(rows),
-            )
+        raise refused(
+            "A replay takes at most {most:,} points; this machine has {count:,}.",
+            most=MAX_REPLAYED_POINTS,
+            count=len(rows),
         )
     problem = problem_of(data, model.settings, model.scaling)
     problem = problem._replace(costs=data.machine_costs(model, m))

@@ -16,7 +16,7 @@ from svmgui.core.settings import Settings
 from svmgui.core.solvers.problem import ByClass, machine_rows
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 _LIGHTEST, _HEAVIEST = 1e-100, 1e12  # weights
 
@@ -122,14 +122,11 @@ def dataset_of(X: Any, labels: Any, width: int | None = 2) -> Dataset:
     classes, indices = encode_labels(labels)
     _check_lengths(points, indices, "labels")
     if len(classes) == 0:
-        raise SvmguiError(tr("Training needs points of at least two classes, but there are none."))
+        raise refused("Training needs points of at least two classes, but there are none.")
     if len(classes) == 1:
-        raise SvmguiError(
-            tr(
-                "Training needs points of at least two classes, but all are in one class, "
-                "{name!r}.",
-                name=str(classes[0]),
-            )
+        raise refused(
+            "Training needs points of at least two classes, but all are in one class, {name!r}.",
+            name=str(classes[0]),
         )
     check_limits(len(points), len(classes))
     return Dataset(points, indices, classes)
@@ -194,12 +191,10 @@ def class_index(classes: Labels, label: Any, setting: str) -> int:
     """A setting finds its class by value or by spelling, since the command line only has text."""
     places = {key: k for k, known in enumerate(classes.tolist()) for key in (known, str(known))}
     if (place := places.get(label, places.get(str(label)))) is None:
-        raise SvmguiError(
-            tr(
-                "{setting} names {label!r}, which is not one of the classes.",
-                setting=setting,
-                label=label,
-            )
+        raise refused(
+            "{setting} names {label!r}, which is not one of the classes.",
+            setting=setting,
+            label=label,
         )
     return place
 

@@ -14,8 +14,7 @@ from svmgui.core.machines import Machines
 from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.blas import single_threaded
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused
 from svmgui.runtime.watch import Watch
 
 MAX_FORMULA_POINTS = 20_000  # its sums have no shortcut, and cost support vectors x points
@@ -36,25 +35,23 @@ def checked(kernel: Kernel, X: Floats, x1: Floats, x2: Floats) -> Kernel:
     `x1` and `x2` are the points `X` in scaled units.
     """
     if kernel.kind == POLYNOMIAL and not farthest_reach(kernel, x1, x2) < _LARGEST_REACH:
-        raise SvmguiError(
-            tr("The kernel overflows on these points: standardise, or lower gamma or degree.")
+        raise refused(
+            "The kernel overflows on these points: standardise, or lower gamma or degree."
         )
     if kernel.kind != FORMULA:
         return kernel
     if len(x1) > MAX_FORMULA_POINTS:
-        raise SvmguiError(
-            tr(
-                "A typed kernel takes at most {most:,} points, not {count:,}.",
-                most=MAX_FORMULA_POINTS,
-                count=len(x1),
-            )
+        raise refused(
+            "A typed kernel takes at most {most:,} points, not {count:,}.",
+            most=MAX_FORMULA_POINTS,
+            count=len(x1),
         )
     gram, size = _tried(kernel, x1, x2)
     if not size < _LARGEST_VALUE:
         _, unscaled_size = _tried(kernel, X[:, 0].copy(), X[:, 1].copy())
-        raise SvmguiError(tr(_NOT_ONCE_SCALED if unscaled_size < _LARGEST_VALUE else _NOT_FINITE))
+        raise refused(_NOT_ONCE_SCALED if unscaled_size < _LARGEST_VALUE else _NOT_FINITE)
     if np.abs(gram - gram.T).max() > _ROUNDING * size:
-        raise SvmguiError(tr("The formula is not symmetric: K(x, z) must equal K(z, x)."))
+        raise refused("The formula is not symmetric: K(x, z) must equal K(z, x).")
     return kernel._replace(
         definite=_is_definite(gram + _ROUNDING * (size or 1) * np.eye(len(gram)))
     )
@@ -84,4 +81,4 @@ def check_values(kernel: Kernel, machines: Machines, x1: Floats, x2: Floats, wat
         every = np.arange(len(machines.bias))
         summed = machines._replace(norm=np.ones(len(every)))
         if not np.isfinite(machine_values(kernel, summed, every, x1, x2, watch.stop)).all():
-            raise SvmguiError(tr(_NOT_FINITE))
+            raise refused(_NOT_FINITE)

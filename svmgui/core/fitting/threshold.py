@@ -9,8 +9,7 @@ from svmgui.core.fitting.dataset import Dataset, class_index
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import plural, tr
+from svmgui.runtime.language import plural, refused, tr
 from svmgui.runtime.watch import Watch
 
 _BEYOND_THE_LAST = 1e-6  # of f
@@ -82,8 +81,8 @@ def at_operating_point(
         return model
     label, share = model.settings.min_recall
     if len(data.classes) != 2:
-        raise SvmguiError(
-            tr("min_recall needs two classes, and there are {count}.", count=len(data.classes))
+        raise refused(
+            "min_recall needs two classes, and there are {count}.", count=len(data.classes)
         )
     wanted = class_index(data.classes, label, "min_recall")
     held = (folds or KeptFolds()).duels(data, model, watch)

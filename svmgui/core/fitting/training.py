@@ -19,8 +19,7 @@ from svmgui.core.solvers.problem import Problem
 from svmgui.core.solvers.smooth.fit import fit_smooth
 from svmgui.core.solvers.working_sets import LARGEST_TERM
 from svmgui.runtime.arrays import Ints, Labels
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused, tr
 from svmgui.runtime.watch import Watch
 
 _STAGE = later("Fitting")
@@ -76,22 +75,17 @@ def _fit_all_nu(problem: Problem, sides: Ints, nu: float, data: Dataset, watch: 
     reached = [each.nu for each in found]
     lowest, highest = max(reached), min(reached)  # that all the machines allow
     if highest < nu - 1e-12 and not data.is_subset:
-        raise SvmguiError(
-            tr(
-                "{sides} allow ν up to {most:g}, twice the smaller side's share.",
-                sides=_pair_name(data.classes, sides[reached.index(highest)]),
-                most=math.floor(1000 * highest) / 1000,
-            )
+        raise refused(
+            "{sides} allow ν up to {most:g}, twice the smaller side's share.",
+            sides=_pair_name(data.classes, sides[reached.index(highest)]),
+            most=math.floor(1000 * highest) / 1000,
         )
     if lowest > nu and not data.is_subset:
-        raise SvmguiError(
-            tr(
-                "{sides} overlap so much that ν = {nu:g} gives w = 0. Choose a ν of {least:g} or "
-                "more.",
-                sides=_pair_name(data.classes, sides[reached.index(lowest)]),
-                nu=nu,
-                least=math.ceil(1000 * lowest) / 1000,
-            )
+        raise refused(
+            "{sides} overlap so much that ν = {nu:g} gives w = 0. Choose a ν of {least:g} or more.",
+            sides=_pair_name(data.classes, sides[reached.index(lowest)]),
+            nu=nu,
+            least=math.ceil(1000 * lowest) / 1000,
         )
     return join([each.machine for each in found])
 
@@ -112,10 +106,8 @@ def _check_separated(problem: Problem, machines: Machines, classes: Labels) -> N
         mass = np.abs(machines.coef[span]) @ reach
         huge = mass * reach.max(initial=0.0) >= LARGEST_TERM / 4
         if machines.bounded[span].any() or (huge and not machines.converged[m]):
-            raise SvmguiError(
-                tr(
-                    "{sides} cannot be separated with this kernel, or only by a margin too thin "
-                    "to compute. Choose a finite C.",
-                    sides=_pair_name(classes, sides),
-                )
+            raise refused(
+                "{sides} cannot be separated with this kernel, or only by a margin too thin "
+                "to compute. Choose a finite C.",
+                sides=_pair_name(classes, sides),
             )

@@ -14,8 +14,7 @@ from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.compiled import compiled
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
 UNSURE = -1
@@ -71,8 +70,8 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
 
     watch.map(fill, shares, quick=quick)
     if kernel.kind == FORMULA and np.isnan(values).any():  # such as a root, left of 0
-        raise SvmguiError(
-            tr("The formula has no value in part of this view. Zoom in, or set narrower limits.")
+        raise refused(
+            "The formula has no value in part of this view. Zoom in, or set narrower limits."
         )
     return check_finite(values)
 
@@ -88,11 +87,8 @@ def _gaussian_factor(kernel: Kernel, own: Floats, axis: Floats) -> Floats:
 def check_finite(values: Floats) -> Floats:
     """The same values, unless the kernel has overflowed."""
     if not np.abs(values).max(initial=0.0) < 1e300:
-        raise SvmguiError(
-            tr(
-                "Some points are too far from the data: the kernel overflows there, or has no "
-                "value."
-            )
+        raise refused(
+            "Some points are too far from the data: the kernel overflows there, or has no value."
         )
     return values
 

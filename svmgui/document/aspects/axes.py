@@ -14,8 +14,7 @@ from svmgui.document.aspects.signs import Signed
 from svmgui.formats.models.predictions import places_of
 from svmgui.formats.tables.rows import Unlabelled, number_cells
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused
 from svmgui.runtime.watch import Watch
 
 MIXED_AXES = later("Each axis mixes several columns, so a point cannot be added or moved here.")
@@ -89,7 +88,7 @@ class OnAxes(Signed):
         has_gap = np.isnan(self.rows).any(axis=0)
         if has_gap.any() and settings.axes != "pair":
             name = names[has_gap.argmax()]
-            raise SvmguiError(tr("{name!r} has gaps, so it cannot be on the axes.", name=name))
+            raise refused("{name!r} has gaps, so it cannot be on the axes.", name=name)
         if settings.axes == "columns" and not settings.log and len(names) == 2:
             plane, X, titles = None, self.rows, (names[0], names[1])
         else:
@@ -99,7 +98,7 @@ class OnAxes(Signed):
             training = bare.with_sorted_signs().training
             rows = training.data if training else Dataset(self.rows, self.labels, np.arange(0))
             if training is None and settings.axes != "columns":
-                raise SvmguiError(tr("Choosing the axes needs points of at least two classes."))
+                raise refused("Choosing the axes needs points of at least two classes.")
             plane = with_axes(rows, settings, names, watch or Watch(), rank).plane
             assert plane is not None
             X, titles = plane.apply(self.rows), plane.titles
@@ -119,7 +118,7 @@ class OnAxes(Signed):
         if plane is None or plane.kind == "columns":
             return self
         if not self.can_place_points:
-            raise SvmguiError(tr(MIXED_AXES))
+            raise refused(MIXED_AXES)
         log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
         rest = [column for column in range(len(plane.weights)) if column not in plane.pair]
         names = [self.feature_names[column] for column in rest]

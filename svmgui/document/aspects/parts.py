@@ -15,8 +15,7 @@ from svmgui.document.classes import ClassInfo
 from svmgui.formats.tables import parse_labels
 from svmgui.formats.tables.rows import Cells, Unlabelled
 from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 
 _FARTHEST = 1e303  # a view needs room beyond its points
 
@@ -43,8 +42,8 @@ class Parts:
 
     def __post_init__(self) -> None:
         if len(self.X) and not -_FARTHEST < self.X.min() <= self.X.max() < _FARTHEST:
-            raise SvmguiError(
-                tr("A coordinate is too large to show: the limit is {limit:g}.", limit=_FARTHEST)
+            raise refused(
+                "A coordinate is too large to show: the limit is {limit:g}.", limit=_FARTHEST
             )
 
     @cached_property

@@ -15,8 +15,7 @@ from svmgui.document.aspects.parts import Parts
 from svmgui.document.classes import sign_in_name
 from svmgui.formats.tables import parse_labels
 from svmgui.runtime.arrays import Ints, Labels
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, tr
+from svmgui.runtime.language import joined, refused
 
 
 @lru_cache(8)
@@ -66,7 +65,7 @@ class Signed(Parts):
     def with_signs_swapped(self) -> Self:
         """The class that is -1 becomes +1."""
         if not self.signs:
-            raise SvmguiError(tr("Only two classes have signs to swap."))
+            raise refused("Only two classes have signs to swap.")
         negative, _ = self.signs
         return replace(self, positive_style=self.classes[negative].style)
 

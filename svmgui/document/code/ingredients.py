@@ -8,8 +8,7 @@ import numpy as np
 from svmgui.core.settings import Settings
 from svmgui.document.document import Document
 from svmgui.runtime.arrays import Floats, Labels
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 _FIXED_PAIR = (
     "# A fresh choice would not give the pair of columns on screen, so it is named here.",
@@ -56,7 +55,7 @@ def recipe_of(document: Document) -> Recipe:
 
 def _recipe_for_the_axes(document: Document) -> Recipe:
     if document.training is None:
-        raise SvmguiError(tr("There is nothing to copy: training needs points of two classes."))
+        raise refused("There is nothing to copy: training needs points of two classes.")
     data, settings = document.training.data, document.training.settings
     labels, names, plane = data.classes[data.labels], document.feature_names, document.plane
     if plane is None:

@@ -29,7 +29,7 @@ from svmgui.document.lessons.questions import (
 from svmgui.document.look import OwnLine
 from svmgui.document.screen import Screen
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined_names, later, tr
+from svmgui.runtime.language import joined_names, later, refused, tr
 from svmgui.runtime.watch import Watch
 
 Answer = tuple[str, ...]
@@ -49,9 +49,9 @@ def answered_line(answer: Answer) -> OwnLine:
     try:
         x1, y1, x2, y2 = values = [float(text) for text in answer]
     except ValueError:
-        raise SvmguiError(tr(_MISFIT)) from None
+        raise refused(_MISFIT) from None
     if not all(abs(value) < _FARTHEST for value in values) or (x1, y1) == (x2, y2):
-        raise SvmguiError(tr(_MISFIT))
+        raise refused(_MISFIT)
     return OwnLine((x1, y1), (x2, y2))
 
 
@@ -87,9 +87,9 @@ def judge(step: Step, answer: Answer, watch: Watch) -> Verdict:
     if step.question == "class":
         names = class_names(screen)
         if not answer:
-            raise SvmguiError(tr("Pick a class first."))
+            raise refused("Pick a class first.")
         if len(answer) > 1 or answer[0] not in names:
-            raise SvmguiError(tr(_MISFIT))
+            raise refused(_MISFIT)
         return judge_class(_working(screen, watch), names.index(answer[0]), names)
     problem = _problem(screen, watch)
     match step.question:
@@ -99,9 +99,9 @@ def judge(step: Step, answer: Answer, watch: Watch) -> Verdict:
         case "support":
             numbers = [str(row + 1) for row in rows_in_play(screen)]
             if not answer:
-                raise SvmguiError(tr("Click at least one point first."))
+                raise refused("Click at least one point first.")
             if not set(answer) <= set(numbers):
-                raise SvmguiError(tr(_MISFIT))
+                raise refused(_MISFIT)
             return judge_support(problem, np.array([each in answer for each in numbers]))
         case "weights":
             return judge_weights(problem, _numbers(answer, list(WEIGHTS)))
@@ -175,7 +175,7 @@ def _posed(step: Step) -> Screen:
 
 def _numbers(answer: Answer, names: list[str]) -> list[Typed]:
     if len(answer) != len(names):
-        raise SvmguiError(tr(_MISFIT))
+        raise refused(_MISFIT)
     return [read_number(text, name) for text, name in zip(answer, names, strict=True)]
 
 
@@ -188,5 +188,5 @@ def _problem(screen: Screen, watch: Watch) -> SolvedProblem:
     fit = fit_document(screen.document.with_settings(tol=_TOLERANCE), watch)
     assert fit.data is not None
     if not fit.model.converged:
-        raise SvmguiError(tr("The solver does not converge here, so no answer can be judged."))
+        raise refused("The solver does not converge here, so no answer can be judged.")
     return problem_for(fit.model, fit.data, screen.look.machine or 0, point_names(screen))

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 
 Fields = dict[str, Any]
 
@@ -46,6 +46,6 @@ def within(sentence: str, number: int) -> Iterator[None]:
         yield
     except KeyError as error:
         fault = tr("the field {name} is missing", name=error)
-        raise SvmguiError(tr(sentence, number=number, fault=fault)) from None
+        raise refused(sentence, number=number, fault=fault) from None
     except (ValueError, TypeError) as error:
-        raise SvmguiError(tr(sentence, number=number, fault=error)) from None
+        raise refused(sentence, number=number, fault=error) from None

@@ -14,7 +14,7 @@ from svmgui.formats.tables.cells.names import ColumnName, column_options, find_n
 from svmgui.formats.tables.cells.words import listed
 from svmgui.formats.tables.table import Points, Table
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused
 from svmgui.runtime.watch import Watch
 
 _IN_THE_WINDOW = Advice(
@@ -157,8 +157,8 @@ def _columns_like(table: Table, names: tuple[str, ...]) -> ColumnChoice:
         return table.choose_like(names)
     found = {name: find_name(table.names, name) for name in names}
     if lacking := [name for name, index in found.items() if index is None]:
-        raise SvmguiError(
-            tr("The table lacks the training points' columns {names}.", names=listed(lacking))
+        raise refused(
+            "The table lacks the training points' columns {names}.", names=listed(lacking)
         )
     *features, label = (found[name] or 0 for name in names)
     return table.with_features(ColumnChoice(0, 0, label), features)

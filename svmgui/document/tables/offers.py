@@ -16,8 +16,7 @@ from svmgui.document.tables.importing import Axes
 from svmgui.formats.tables import ColumnChoice
 from svmgui.formats.tables.choice import Candidate
 from svmgui.formats.tables.table import Points, Table
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
 
@@ -63,7 +62,7 @@ def offers(
     yield candidates
     ticked = [each for each in candidates if wishes.is_ticked(each)]
     if not ticked:
-        raise SvmguiError(tr("Tick at least one column."))
+        raise refused("Tick at least one column.")
     features = [each.column for each in ticked]
     columns = table.with_features(ColumnChoice(0, 0, wishes.label), features)
     points = table.points(columns)

@@ -10,8 +10,7 @@ from svmgui.formats.points_out import AsWritten, csv_text, libsvm_text
 from svmgui.formats.tables import parse_labels
 from svmgui.formats.tables.cells.names import distinct_names
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined_names, later, tr
+from svmgui.runtime.language import joined_names, later, refused, tr
 
 POINT_FORMATS = {
     ".csv": ("CSV", later("For spreadsheets, R and pandas.")),
@@ -58,7 +57,7 @@ def points_libsvm(document: Document) -> tuple[str, list[str]]:
     from svmgui.formats.models.libsvm_model import class_numbers
 
     if document.has_gaps:
-        raise SvmguiError(tr("Some rows have gaps, which LIBSVM would read as 0. Export CSV."))
+        raise refused("Some rows have gaps, which LIBSVM would read as 0. Export CSV.")
     present, labels = np.unique(document.labels, return_inverse=True)
     names = parse_labels([document.classes[k].name for k in present])
     classes, places = np.unique(names, return_inverse=True)

@@ -9,8 +9,7 @@ from svmgui.document.document import Document
 from svmgui.document.tables.points_files import feature_columns
 from svmgui.formats.tables.rows import Unlabelled, number_cells
 from svmgui.runtime.arrays import Ints
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 
 def as_unlabelled(document: Document, rows: Ints) -> Unlabelled:
@@ -29,11 +28,11 @@ def with_unknown_class(document: Document, k: int) -> Document:
     """Class k's points become rows to classify. The plane and the scaling are made without them."""
     rows = np.flatnonzero(document.labels == k)
     if not len(rows):
-        raise SvmguiError(
-            tr("The class {name!r} has no points to classify.", name=document.classes[k].name)
+        raise refused(
+            "The class {name!r} has no points to classify.", name=document.classes[k].name
         )
     if np.count_nonzero(np.delete(document.counts, k)) < 2:
-        raise SvmguiError(tr("That would leave fewer than two classes to classify its points by."))
+        raise refused("That would leave fewer than two classes to classify its points by.")
     unknown = _below(document.unlabelled, as_unlabelled(document, rows))
     in_file_order = np.lexsort([unknown.cells.lines, unknown.sources != ""])
     return replace(document.without_class(k), unlabelled=unknown.take(in_file_order)).with_axes()

@@ -13,7 +13,7 @@ from svmgui.document.tables.points_files import rows_csv
 from svmgui.document.work.history import State
 from svmgui.formats.tables import ColumnChoice
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 from svmgui.runtime.watch import Watch
 
 
@@ -129,7 +129,7 @@ def _in_new_columns(test_table: Import, old: Import, new: Import) -> Import:
     partners.update(zip(in_use, _indices(test_table), strict=True))
     for name in _names(new):
         if name not in partners:
-            raise SvmguiError(tr("It has no column {name!r}.", name=name))
+            raise refused("It has no column {name!r}.", name=name)
     *features, label = (partners[name] for name in _names(new))
     columns = test_table.table.with_features(replace(test_table.columns, label=label), features)
     like_new = test_table._replace(names=new.points.columns, plane=new.document.plane)

@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QFontMetrics
 from PySide6.QtWidgets import QApplication
 
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import CATALOGUES, DOMAIN, ENGLISH, speaking, tr, tr_in
+from svmgui.runtime.language import CATALOGUES, DOMAIN, ENGLISH, refused, speaking, tr_in
 
 
 def catalogue(code: str) -> gettext.NullTranslations:
@@ -28,13 +27,11 @@ def check_letters(*texts: str) -> None:
     """Refuses texts that would come out with boxes, and says which font to install."""
     if lacking := lacking_letters(*texts):
         number = f"U+{ord(lacking[0]):04X}"  # the character itself would be a box
-        raise SvmguiError(
-            tr(
-                "No installed font has the character {character}, which a name or a text uses. "
-                "Install one (on Debian or Ubuntu: sudo apt-get install {package}).",
-                character=number,
-                package=_package_with(lacking),
-            )
+        raise refused(
+            "No installed font has the character {character}, which a name or a text uses. "
+            "Install one (on Debian or Ubuntu: sudo apt-get install {package}).",
+            character=number,
+            package=_package_with(lacking),
         )
 
 
@@ -43,14 +40,12 @@ def check_language(code: str) -> None:
     messages: dict[object, str] = getattr(catalogue(code), "_catalog", {})
     added = set().union(*messages.values()) - set(str(list(messages)))
     if lacking := lacking_letters(*added):
-        raise SvmguiError(
-            tr(
-                "No installed font has the characters of the language {code}. "
-                "Install one (on Debian or Ubuntu: sudo apt-get install {package}), "
-                "and start svmgui again.",
-                code=code,
-                package=_package_with(lacking),
-            )
+        raise refused(
+            "No installed font has the characters of the language {code}. "
+            "Install one (on Debian or Ubuntu: sudo apt-get install {package}), "
+            "and start svmgui again.",
+            code=code,
+            package=_package_with(lacking),
         )
 
 

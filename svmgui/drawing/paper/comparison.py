@@ -36,8 +36,7 @@ from svmgui.picture.disagreement import disagreement_scene, share_of
 from svmgui.picture.key_entries import KeyEntry, Mark
 from svmgui.picture.page import AS_ON_SCREEN, Page
 from svmgui.picture.viewport import Box
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 from svmgui.runtime.watch import Watch
 
 _MARGIN = 12
@@ -60,13 +59,11 @@ def comparison_drawing(
     plot shows where they disagree. The rest is as for `figure_drawing`.
     """
     if document.training is None:
-        raise SvmguiError(tr("Comparing needs training points of at least two classes."))
+        raise refused("Comparing needs training points of at least two classes.")
     if look.hidden:
-        raise SvmguiError(tr("A comparison would give away the solution, which is hidden."))
+        raise refused("A comparison would give away the solution, which is hidden.")
     if page.key == "inside":
-        raise SvmguiError(
-            tr("A comparison's key goes below or on the right, and not inside a plot.")
-        )
+        raise refused("A comparison's key goes below or on the right, and not inside a plot.")
     limits = page.box(document.log_axes, document.scaling)
     data = document.training.data
     settings = document.training.settings

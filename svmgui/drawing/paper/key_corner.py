@@ -9,8 +9,7 @@ from PySide6.QtCore import QPoint, QRect, QSize
 from svmgui.drawing.figure import Figure
 from svmgui.drawing.paper.sheet import KEY_PADDING
 from svmgui.picture.viewport import Box
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 _INSET = 5  # from the plot's edges
 _CLEARANCE = 8  # from a point's middle
@@ -45,9 +44,7 @@ def with_key_corner(figure: Figure, key: QSize) -> tuple[Figure, QPoint]:
             grid = np.mgrid[left : frame.right() : _CLEARANCE, top : frame.bottom() : _CLEARANCE]
             start = (frame - KEY_PADDING).topLeft() + plot.topLeft()
             return replace(wider, covered=grid.reshape(2, -1).astype(float)), start
-    raise SvmguiError(
-        tr(
-            "The key would cover points in every corner. Choose wider limits, a smaller font "
-            "or another place for the key."
-        )
+    raise refused(
+        "The key would cover points in every corner. Choose wider limits, a smaller font "
+        "or another place for the key."
     )

@@ -27,8 +27,7 @@ from svmgui.drawing.basics.theme import LIGHT
 from svmgui.drawing.paper.pictures import Drawing, compared_in, comparison_drawing, figure_drawing
 from svmgui.drawing.paper.searchable import searchable
 from svmgui.picture.viewport import Box, box_around
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 from svmgui.runtime.watch import Watch
 
 _PAGE = QSize(744, 1052)  # A4, in units of 0.8 point
@@ -82,7 +81,7 @@ class Report(NamedTuple):
         """Each page is scaled to fit the device's."""
         painter = QPainter()
         if not painter.begin(device):
-            raise SvmguiError(tr("The printer could not be started."))
+            raise refused("The printer could not be started.")
         try:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             scale = min(device.width() / _PAGE.width(), device.height() / _PAGE.height())

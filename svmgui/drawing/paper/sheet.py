@@ -21,7 +21,7 @@ from svmgui.drawing.paper.picture_files import RATIO, Drawing
 from svmgui.picture.key_entries import KeyEntry
 from svmgui.picture.page import PRINT_DPI, Page
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 KEY_PADDING = QMargins(4, 3, 6, 3)  # within the frame of a key in a corner
 _EDGE = 8
@@ -111,11 +111,9 @@ def expected_entries(document: Document, page: Page) -> list[KeyEntry]:
 
 def no_room() -> SvmguiError:
     """The refusal of a page that is too small for its texts."""
-    return SvmguiError(
-        tr(
-            "The texts leave too little room for the plot. Choose a larger size, a smaller font, "
-            "a shorter title or another place for the key."
-        )
+    return refused(
+        "The texts leave too little room for the plot. Choose a larger size, a smaller font, "
+        "a shorter title or another place for the key."
     )
 
 

@@ -12,7 +12,7 @@ from svmgui.formats.atomic import cause_of, read_bytes, write_atomically
 from svmgui.formats.models.libsvm_model import class_numbers, fold_scaling, libsvm_model_text
 from svmgui.formats.points_out import csv_text
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 
 
 def export_libsvm(model: Model, path: Path, range_path: Path, labels_path: Path) -> list[str]:
@@ -77,11 +77,9 @@ def _range_text(scaling: Scaling) -> str:
     for index, (mean, scale) in enumerate(zip(*scaling, strict=True), 1):
         low, high = mean - scale, mean + scale
         if not math.isfinite(2 * (high - low)):
-            raise SvmguiError(
-                tr(
-                    "These coordinates are too large for svm-scale. Export as .json, .py or .onnx"
-                    " instead."
-                )
+            raise refused(
+                "These coordinates are too large for svm-scale. Export as .json, .py or .onnx"
+                " instead."
             )
         lines.append(f"{index} {low:.17g} {high:.17g}")
     return "\n".join([*lines, ""])
@@ -115,8 +113,8 @@ def _put(file: Path, content: str | bytes | None) -> None:
         try:
             file.unlink()
         except OSError as error:
-            raise SvmguiError(
-                tr("Cannot remove {name!r}: {cause}.", name=str(file), cause=cause_of(error))
+            raise refused(
+                "Cannot remove {name!r}: {cause}.", name=str(file), cause=cause_of(error)
             ) from error
 
 

@@ -24,7 +24,7 @@ from svmgui.formats.stored import (
 from svmgui.formats.stored_plane import plane_from_json, plane_to_json
 from svmgui.runtime.arrays import Ints, Labels
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 
 def model_text(model: Model) -> str:
@@ -78,20 +78,15 @@ def _model_from(fields: dict[str, Any]) -> Model:
     all_sides = machine_sides(len(classes), settings.strategy_for(len(classes)).is_pairwise)
     listed, names = fields["machines"], classes.tolist()
     if not isinstance(listed, list) or len(listed) != len(all_sides):
-        raise SvmguiError(
-            tr(
-                "'machines' must list {count} for these classes and this strategy",
-                count=len(all_sides),
-            )
+        raise refused(
+            "'machines' must list {count} for these classes and this strategy", count=len(all_sides)
         )
     machines = []
     for number, (machine, sides) in enumerate(zip(listed, all_sides, strict=True), 1):
         try:
             machines.append(_machine_from(machine, sides, names))
         except SvmguiError as error:
-            raise SvmguiError(
-                tr("in machine {number}, {fault}", number=number, fault=error)
-            ) from None
+            raise refused("in machine {number}, {fault}", number=number, fault=error) from None
     platt = None
     if fields["calibration"] is not None:
         shape = (len(class_pairs(len(classes))),)
@@ -100,7 +95,7 @@ def _model_from(fields: dict[str, Any]) -> Model:
     model = Model(settings, classes, scaling, join(machines), platt, columns)
     model = replace(model, plane=plane_from_json(fields["plane"]))
     if (model.plane is None) != (settings.axes == "columns" and not settings.log):
-        raise SvmguiError(tr("'plane' does not go with the settings 'axes' and 'log'"))
+        raise refused("'plane' does not go with the settings 'axes' and 'log'")
     ranges = (
         None if fields["ranges"] is None else array_field(fields, "ranges", (2, model.width), float)
     )
@@ -109,28 +104,26 @@ def _model_from(fields: dict[str, Any]) -> Model:
 
 def _classes_from(names: Any) -> Labels:
     if not isinstance(names, list) or len(names) < 2:
-        raise SvmguiError(tr("'classes' must list at least two classes"))
+        raise refused("'classes' must list at least two classes")
     check_limits(0, len(names))
     types = set(map(type, names))
     if not (types in ({str}, {bool}) or types <= {int, float}):
-        raise SvmguiError(tr("'classes' must be all numbers, all text or all booleans"))
+        raise refused("'classes' must be all numbers, all text or all booleans")
     unsigned = types == {int} and min(names) >= 0 and 2**63 <= max(names) < 2**64
     classes = np.array(names, np.uint64 if unsigned else None)
     if classes.dtype.kind == "O" or (classes.dtype.kind == "f" and not np.isfinite(classes).all()):
-        raise SvmguiError(tr("'classes' holds a number that is too large"))
+        raise refused("'classes' holds a number that is too large")
     if len(set(classes.tolist())) < len(classes):
-        raise SvmguiError(tr("'classes' names a class twice"))
+        raise refused("'classes' names a class twice")
     return classes
 
 
 def _machine_from(fields: Any, sides: Ints, names: list[Any]) -> Machines:
     rows = array_field(fields, "rows", (None,), int)
     if len(rows) > MAX_POINTS or ((rows < 0) | (rows >= MAX_POINTS)).any():
-        raise SvmguiError(
-            tr("'rows' must be training rows, from 0 to {last:,}", last=MAX_POINTS - 1)
-        )
+        raise refused("'rows' must be training rows, from 0 to {last:,}", last=MAX_POINTS - 1)
     if fields.get("classes") != (expected := _side_names(sides, names)):
-        raise SvmguiError(tr("'classes' must be {expected}", expected=expected))
+        raise refused("'classes' must be {expected}", expected=expected)
     x1, x2 = array_field(fields, "vectors", (len(rows), 2), float).T.copy()
     return Machines(
         sides=np.array([sides]),
@@ -149,7 +142,7 @@ def _machine_from(fields: Any, sides: Ints, names: list[Any]) -> Machines:
 def _scaling_from(fields: Any) -> Scaling:
     mean, scale = (array_field(fields, name, (2,), float).tolist() for name in Scaling._fields)
     if min(scale) <= 0:
-        raise SvmguiError(tr("'scale' must be positive"))
+        raise refused("'scale' must be positive")
     return Scaling(tuple(mean), tuple(scale))
 
 
@@ -159,4 +152,4 @@ def _columns_from(names: Any) -> tuple[str, str] | None:
             return None
         case [str(x), str(y)]:
             return x, y
-    raise SvmguiError(tr("'columns' must be two names, or null"))
+    raise refused("'columns' must be two names, or null")

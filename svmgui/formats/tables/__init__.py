@@ -21,7 +21,7 @@ from svmgui.formats.tables.readers.libsvm import is_libsvm, read_libsvm
 from svmgui.formats.tables.readers.workbook import is_workbook, read_workbook
 from svmgui.formats.tables.table import Points, Table
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, later, tr
+from svmgui.runtime.language import joined, later, refused, tr
 
 __all__ = [
     "Advice",
@@ -172,12 +172,10 @@ def _decode(data: bytes, encoding: str | None, advice: Advice) -> tuple[str, str
         try:
             text = data.decode(encoding)
         except LookupError:
-            raise SvmguiError(
-                tr("There is no text encoding {encoding!r}.", encoding=encoding)
-            ) from None
+            raise refused("There is no text encoding {encoding!r}.", encoding=encoding) from None
         except ValueError as error:
-            raise SvmguiError(
-                tr("The text is not in {encoding}: {cause}.", encoding=encoding, cause=error)
+            raise refused(
+                "The text is not in {encoding}: {cause}.", encoding=encoding, cause=error
             ) from None
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

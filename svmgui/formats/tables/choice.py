@@ -9,8 +9,7 @@ from typing import NamedTuple
 from svmgui.formats.tables.cells.names import bare, place_in_series
 from svmgui.formats.tables.cells.words import is_label_name, listed
 from svmgui.formats.tables.profile import Likeness, Profile
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 _TELLING_NAME = re.compile(r"type|kind|category|group|outcome|result|diagnosis|y")
 _VERY_FEW = 5
@@ -137,12 +136,10 @@ def choose_axes(
         return named[0], named[1]
     free = [i for i, p in enumerate(profiles) if p.is_measurement and i not in (x, y, label)]
     if len(free) < needed:
-        raise SvmguiError(
-            tr(
-                "x and y need two columns of numbers besides the label and any row numbers; there"
-                " are only {names}.",
-                names=listed([p.name for p in profiles]),
-            )
+        raise refused(
+            "x and y need two columns of numbers besides the label and any row numbers; there"
+            " are only {names}.",
+            names=listed([p.name for p in profiles]),
         )
     measured = [i for i in free if not numbers_rows(profiles, i)]
     varied = [i for i in measured if not (avoid_flags and profiles[i].is_flag)]

@@ -19,8 +19,7 @@ from svmgui.formats.tables.footer import count_data_rows
 from svmgui.formats.tables.profile import Profile, profile
 from svmgui.formats.tables.rows import Cells, Unlabelled
 from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import in_english, plural, tr
+from svmgui.runtime.language import in_english, plural, refused, tr
 
 _SAMPLE = 100  # Rows at the top of a column, and as many again from all over it.
 _MOST_NAMED = 10  # Rows in a note.
@@ -46,7 +45,7 @@ class Contents:
         kept = [i for i, cells in enumerate(grid.columns) if grid.names[i] or not is_blank(cells)]
         self.row_count, notes = count_data_rows(grid.columns, self.lines)
         if not self.row_count:
-            raise SvmguiError(tr("The table has no rows of data."))
+            raise refused("The table has no rows of data.")
         grid.notes += notes
         self.lines = self.lines[: self.row_count]
         self.has_header = any(grid.names)

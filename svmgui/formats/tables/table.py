@@ -38,7 +38,7 @@ from svmgui.formats.tables.profile import Likeness, Profile
 from svmgui.formats.tables.rows import Cells, Unlabelled
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, tr
+from svmgui.runtime.language import joined, refused, tr
 
 _MOST_RIVALS = 40  # In a note.
 
@@ -164,9 +164,7 @@ class Table(Contents):
         profiles = self._profiles_without(self._given_group)
         labels = likely_labels(profiles, taken) if known is None else [known]
         if not labels:
-            raise SvmguiError(
-                tr("There is no column of classes, only {names}.", names=listed(self.names))
-            )
+            raise refused("There is no column of classes, only {names}.", names=listed(self.names))
         return labels
 
     def _with_label(
@@ -201,7 +199,7 @@ class Table(Contents):
     def with_features(self, choice: ColumnChoice, features: Sequence[int]) -> ColumnChoice:
         """The same label, with one or more columns as the features."""
         if not features:
-            raise SvmguiError(tr("The features must be at least one column."))
+            raise refused("The features must be at least one column.")
         x, *rest = features
         return replace(choice, x=x, y=rest[0] if rest else NO_COLUMN, others=tuple(rest[1:]))
 
@@ -222,10 +220,8 @@ class Table(Contents):
         if not usable.any():
             reason = self.why(0, needed, label)
             if len(features) == 2:
-                raise SvmguiError(
-                    tr("No row has a usable x, y and label: {reason}.", reason=reason)
-                )
-            raise SvmguiError(tr("No row has every feature and a label: {reason}.", reason=reason))
+                raise refused("No row has a usable x, y and label: {reason}.", reason=reason)
+            raise refused("No row has every feature and a label: {reason}.", reason=reason)
         lacks_label = ~labelled & ~gaps.all(axis=0)
         blank = np.flatnonzero(lacks_label)
         notes += self.skipped(usable | lacks_label, needed, label)
@@ -289,27 +285,20 @@ class Table(Contents):
         chosen = (*choice.features, choice.label)
         check_features(len(choice.features))
         if not all(0 <= index < len(self.names) for index in chosen):
-            raise SvmguiError(tr("x, y and the label must be different columns of the table."))
+            raise refused("x, y and the label must be different columns of the table.")
         if self._given_group in chosen:
-            raise SvmguiError(
-                tr(
-                    "{name} is the group, so it cannot also be a feature or the label.",
-                    name=quoted(self.names[self._given_group or 0]),
-                )
+            raise refused(
+                "{name} is the group, so it cannot also be a feature or the label.",
+                name=quoted(self.names[self._given_group or 0]),
             )
         index, times = Counter(chosen).most_common(1)[0]
         name = quoted(self.names[index])
         if times > 1 and index == choice.label:
-            raise SvmguiError(
-                tr(
-                    "{name} is both a feature and the label: they must be different columns.",
-                    name=name,
-                )
+            raise refused(
+                "{name} is both a feature and the label: they must be different columns.", name=name
             )
         if times > 1:
-            raise SvmguiError(
-                tr("{name} is given twice: they must be different columns.", name=name)
-            )
+            raise refused("{name} is given twice: they must be different columns.", name=name)
 
     def _names_for(self, choice: ColumnChoice) -> list[str]:
         """Of every column. Three that have no names are x, y and class."""
@@ -329,15 +318,15 @@ class Table(Contents):
             classes = parse_labels([cell_text(cell) for cell in cells])
             check_limits(0, len(set(classes.tolist())))
         except SvmguiError as error:
-            raise SvmguiError(
-                tr("{refusal} Is {name} the right column for the label?", refusal=error, name=name)
+            raise refused(
+                "{refusal} Is {name} the right column for the label?", refusal=error, name=name
             ) from None
         if len(cells) > max(3, 0.8 * rows) and not self.profiles[index].is_discrete:
-            raise SvmguiError(
-                tr("{name} holds measurements, not classes. Name the label column.", name=name)
+            raise refused(
+                "{name} holds measurements, not classes. Name the label column.", name=name
             )
         if max(map(len, cells)) > 200:  # Every point's label takes the room of the longest.
-            raise SvmguiError(
-                tr("A label in {name} is longer than the limit of 200 characters.", name=name)
+            raise refused(
+                "A label in {name} is longer than the limit of 200 characters.", name=name
             )
         return classes

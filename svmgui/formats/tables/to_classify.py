@@ -12,7 +12,7 @@ from svmgui.formats.tables.choice import choose_axes
 from svmgui.formats.tables.rows import Unlabelled
 from svmgui.formats.tables.table import Table
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, tr
+from svmgui.runtime.language import joined, refused, tr
 
 
 def rows_to_classify(
@@ -40,7 +40,7 @@ def rows_to_classify(
     places = [place for place, index in enumerate(found) if index is not None]
     columns = [index for index in found if index is not None]
     if len(set(columns)) < len(columns):
-        raise SvmguiError(tr("The model's columns must be different columns of the table."))
+        raise refused("The model's columns must be different columns of the table.")
     features = np.full((table.row_count, len(found)), np.nan)
     features[:, places], notes = table.values(columns)
     rows = table.unlabelled(np.arange(table.row_count), features, headings)
@@ -75,12 +75,10 @@ def _many_columns(table: Table, names: Sequence[str], plane: Plane) -> Sequence[
     if names and not lacking:
         return found
     if table.has_header and has_own_names(names):
-        raise SvmguiError(
-            tr(
-                "The table lacks the model's columns {lacking}. It has {names}.",
-                lacking=listed(lacking),
-                names=listed(table.names),
-            )
+        raise refused(
+            "The table lacks the model's columns {lacking}. It has {names}.",
+            lacking=listed(lacking),
+            names=listed(table.names),
         )
     width = len(plane.weights)
     if len(table.names) == width:
@@ -90,12 +88,10 @@ def _many_columns(table: Table, names: Sequence[str], plane: Plane) -> Sequence[
         label = table.any_label([None])
         numeric = [index for index in numeric if index != label]
     if len(numeric) != width:
-        raise SvmguiError(
-            tr(
-                "The model has {width} columns and the table has {count} of numbers, with no"
-                " names to match them by.",
-                width=width,
-                count=len(numeric),
-            )
+        raise refused(
+            "The model has {width} columns and the table has {count} of numbers, with no"
+            " names to match them by.",
+            width=width,
+            count=len(numeric),
         )
     return numeric

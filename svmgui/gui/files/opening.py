@@ -24,8 +24,7 @@ from svmgui.gui.state.own_texts import UNTITLED
 from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import ask, choose_file
 from svmgui.picture.viewport import Box
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused, tr
 from svmgui.runtime.watch import Watch
 
 _DISCARD = QMessageBox.StandardButton.Discard
@@ -96,9 +95,7 @@ class Opening(OpeningTables):
         def read(watch: Watch) -> tuple[Project, str] | Import:
             watch.begin(later("Reading"))
             if path.suffix.lower() in MODEL_FORMATS.keys() - {".json"}:
-                raise SvmguiError(
-                    tr("This export is for other programs. svmgui opens .json models.")
-                )
+                raise refused("This export is for other programs. svmgui opens .json models.")
             content = read_bytes(path)
             if project := parse_stored(content):
                 return project, fingerprint(content)

@@ -36,7 +36,7 @@ from svmgui.gui.widgets.style import palette_of, style_sheet
 from svmgui.picture.axis_titles import names_in
 from svmgui.runtime import errand
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import current_language, later, tr
+from svmgui.runtime.language import current_language, later, refused, tr
 from svmgui.runtime.watch import Watch
 
 _PAGE = QSize(1280, 720)
@@ -123,7 +123,7 @@ def _fit_rows(table: QTableView) -> str:
 def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:
     """The whole job, for a process that has no window."""
     if not lesson.steps:
-        raise SvmguiError(tr("This project has no steps, so there are no slides to make."))
+        raise refused("This project has no steps, so there are no slides to make.")
     load_fonts()
     for step in lesson.steps:
         check_letters(step.shown_title, step.shown_text, *names_in(step.screen.document))

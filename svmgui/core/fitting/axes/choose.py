@@ -16,7 +16,7 @@ from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
 _MIXERS = {"learned": learned_weights, "principal": principal_weights}
@@ -80,13 +80,11 @@ def _unscaled(weights: Floats, scale: Floats, names: tuple[str, ...] | None) -> 
     with np.errstate(over="ignore"):
         weights = weights / scale[:, None]
     if (faulty := np.flatnonzero(np.isinf(weights).any(axis=1))).size:
-        raise SvmguiError(
-            tr(
-                "{name!r} varies by too little to compute with (about {spread:.0e}). Give it in "
-                "smaller units.",
-                name=column_name(names, faulty[0]),
-                spread=scale[faulty[0]],
-            )
+        raise refused(
+            "{name!r} varies by too little to compute with (about {spread:.0e}). Give it in "
+            "smaller units.",
+            name=column_name(names, faulty[0]),
+            spread=scale[faulty[0]],
         )
     return weights
 

@@ -13,8 +13,7 @@ from svmgui.core.solvers.joint.working_sets import solve
 from svmgui.core.solvers.problem import Problem
 from svmgui.core.solvers.working_sets import LARGEST_PART
 from svmgui.runtime.arrays import Flags, Floats
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 from svmgui.runtime.simd import room_for
 from svmgui.runtime.watch import Watch
 
@@ -26,14 +25,12 @@ _COARSE_TOL = 0.1
 def check_size(points: int, classes: int) -> None:
     """Refuse a problem with too many variables."""
     if points * (classes - 1) > MAX_VARIABLES:
-        raise SvmguiError(
-            tr(
-                "Weston–Watkins takes at most {most:,} points in {classes} classes, and there are "
-                "{points:,}. Choose another strategy.",
-                most=MAX_VARIABLES // (classes - 1),
-                classes=classes,
-                points=points,
-            )
+        raise refused(
+            "Weston–Watkins takes at most {most:,} points in {classes} classes, and there are "
+            "{points:,}. Choose another strategy.",
+            most=MAX_VARIABLES // (classes - 1),
+            classes=classes,
+            points=points,
         )
 
 

@@ -23,8 +23,7 @@ from svmgui.core.solvers.starts.tiles import count_bumps
 from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
 MAX_SMOOTH_POINTS = 50_000
@@ -42,12 +41,10 @@ def fit_smooth(problem: Problem, sides: Ints, loss: str, watch: Watch) -> Machin
     """One machine for each row of `sides`."""
     n = len(problem.x1)
     if n > MAX_SMOOTH_POINTS:
-        raise SvmguiError(
-            tr(
-                "This loss takes at most {most:,} points, and there are {count:,}.",
-                most=MAX_SMOOTH_POINTS,
-                count=n,
-            )
+        raise refused(
+            "This loss takes at most {most:,} points, and there are {count:,}.",
+            most=MAX_SMOOTH_POINTS,
+            count=n,
         )
     points = np.array([problem.x1, problem.x2])
 

@@ -4,8 +4,7 @@ import numpy as np
 
 from svmgui.core.kernels import Kernel, kernel_diagonal, kernel_matrix, kernel_row
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
 MAX_INDEFINITE_POINTS = 5000
@@ -28,13 +27,11 @@ def factorise(
         watch.count(factor.size * (3.0 + 0.1 * len(factor)))
         return factor, np.ones(len(factor))
     if len(x1) > MAX_INDEFINITE_POINTS:
-        raise SvmguiError(
-            tr(
-                "With this loss, a kernel that is not positive definite takes at most {most:,} "
-                "points a machine, and there are {count:,}.",
-                most=MAX_INDEFINITE_POINTS,
-                count=len(x1),
-            )
+        raise refused(
+            "With this loss, a kernel that is not positive definite takes at most {most:,} "
+            "points a machine, and there are {count:,}.",
+            most=MAX_INDEFINITE_POINTS,
+            count=len(x1),
         )
     return _leading_eigenvectors(kernel_matrix(kernel, x1, x2, x1, x2), errors.max(), watch)
 

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from svmgui.core.limits import MAX_POINTS
 from svmgui.formats.tables.cells.column import Column, ParsedCells, Part
 from svmgui.formats.tables.cells.words import listed, quoted
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 
 MAX_COLUMNS = 16_384
 MAX_CELLS = 20_000_000
@@ -23,30 +22,24 @@ Check = Callable[[], object]
 def check_shape(rows: int, columns: int) -> None:
     """Refuse a table that is too large, before it fills the memory."""
     if columns > MAX_COLUMNS:
-        raise SvmguiError(
-            tr(
-                "There are {columns:,} columns; the limit is {limit:,}.",
-                columns=columns,
-                limit=MAX_COLUMNS,
-            )
+        raise refused(
+            "There are {columns:,} columns; the limit is {limit:,}.",
+            columns=columns,
+            limit=MAX_COLUMNS,
         )
     if rows * columns > MAX_CELLS:
-        raise SvmguiError(
-            tr(
-                "{rows:,} rows of {columns:,} columns pass the limit of {limit:,} cells.",
-                rows=rows,
-                columns=columns,
-                limit=MAX_CELLS,
-            )
+        raise refused(
+            "{rows:,} rows of {columns:,} columns pass the limit of {limit:,} cells.",
+            rows=rows,
+            columns=columns,
+            limit=MAX_CELLS,
         )
 
 
 def check_rows(rows: int) -> None:
     """Stop early, but leave room for rows that hold no point: the exact count comes later."""
     if rows > MAX_POINTS * 1.1:
-        raise SvmguiError(
-            tr("There are too many rows; the limit is {limit:,} points.", limit=MAX_POINTS)
-        )
+        raise refused("There are too many rows; the limit is {limit:,} points.", limit=MAX_POINTS)
 
 
 def wrong_width(cells: int, width: int) -> str:
@@ -128,11 +121,7 @@ def find_sheet(names: list[str], wanted: str | int) -> str:
     numbered = {str(number): name for number, name in enumerate(names, 1)}
     found = wanted if wanted in names else numbered.get(str(wanted))
     if found is None:
-        raise SvmguiError(
-            tr(
-                "There is no sheet {name}, only {names}.",
-                name=quoted(str(wanted)),
-                names=listed(names),
-            )
+        raise refused(
+            "There is no sheet {name}, only {names}.", name=quoted(str(wanted)), names=listed(names)
         )
     return str(found)

@@ -8,7 +8,7 @@ from typing import Any
 
 from svmgui.formats.tables.cells.words import clean, listed, quoted
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 ColumnName = str | int | None
 INDEX_NAME = re.compile(r"index \d+")  # Of a LIBSVM column.
@@ -61,13 +61,11 @@ def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
         return index
     if re.fullmatch(r"\d{1,9}", str(wanted)) and 1 <= int(wanted) <= len(names):
         return int(wanted) - 1
-    raise SvmguiError(
-        tr(
-            "There is no column {name}; the {count} columns are {names}.",
-            name=quoted(str(wanted)),
-            count=len(names),
-            names=listed(names),
-        )
+    raise refused(
+        "There is no column {name}; the {count} columns are {names}.",
+        name=quoted(str(wanted)),
+        count=len(names),
+        names=listed(names),
     )
 
 

@@ -10,8 +10,7 @@ import numpy as np
 from svmgui.formats.tables.cells.column import Column, ParsedCells
 from svmgui.formats.tables.cells.words import clean, is_missing, quoted
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 
 _EXPONENT = r"([eEdD][-+]?\d+)?"
 _PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
@@ -107,13 +106,11 @@ def _parse_unusual(cell: str, marks: set[str], line: int) -> float:
         return next(iter(found.values()), math.nan)
     if len(marks) == 1 or "." in cell:
         return found["," if marks == {","} else "."]
-    raise SvmguiError(
-        tr(
-            "Line {line}: {cell} could be {one:.15g} or {other:.15g}. Write the numbers with a"
-            " decimal point and no thousands separators.",
-            line=line,
-            cell=quoted(cell),
-            one=found[","],
-            other=found["."],
-        )
+    raise refused(
+        "Line {line}: {cell} could be {one:.15g} or {other:.15g}. Write the numbers with a"
+        " decimal point and no thousands separators.",
+        line=line,
+        cell=quoted(cell),
+        one=found[","],
+        other=found["."],
     )

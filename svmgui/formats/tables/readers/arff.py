@@ -8,8 +8,7 @@ from svmgui.formats.tables.cells.grid import Check, Grid, Role, check_shape, wro
 from svmgui.formats.tables.cells.words import guard, is_label_name, quoted
 from svmgui.formats.tables.readers import keel
 from svmgui.formats.tables.readers.splitting import Splitter, chunks, first_lines
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[{},]|%.*|[^\s,{}%]+""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -110,7 +109,7 @@ def _read_header(text: str) -> tuple[list[_Attribute], dict[str, list[str]], int
                 keel_lists[keel.KEYWORDS[keyword]] = names
             elif keyword == "@data" and attributes:
                 return attributes, keel_lists, number + 1
-    raise SvmguiError(tr("The ARFF header needs @attribute lines and then a @data line."))
+    raise refused("The ARFF header needs @attribute lines and then a @data line.")
 
 
 def _attribute(name: str, kind: str = "numeric", *tokens: str) -> _Attribute:
@@ -142,18 +141,16 @@ def _sparse_cells(
 ) -> list[str]:
     words = [token for token in tokens if token not in ("{", ",", "}")]
     if len(words) % 2 or tokens[-1] != "}":
-        raise SvmguiError(
-            tr("Line {line}: a sparse row needs pairs of index and value in braces.", line=line)
+        raise refused(
+            "Line {line}: a sparse row needs pairs of index and value in braces.", line=line
         )
     cells = omitted.copy()
     for index, word in zip(words[::2], words[1::2], strict=True):
         if not index.isdecimal() or len(index) > 9 or int(index) >= len(cells):
-            raise SvmguiError(
-                tr(
-                    "Line {line}: there is no attribute number {number}.",
-                    line=line,
-                    number=quoted(index),
-                )
+            raise refused(
+                "Line {line}: there is no attribute number {number}.",
+                line=line,
+                number=quoted(index),
             )
         cells[int(index)] = attributes[int(index)].cell(word)
     return cells

@@ -15,8 +15,7 @@ from svmgui.formats.atomic import MAX_BYTES, check_size
 from svmgui.formats.tables.cells.grid import MAX_CELLS
 from svmgui.formats.tables.readers.arrays import Array, Arrays, Columns
 from svmgui.formats.tables.readers.damage import refusing_damage
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused
 
 _MAT_HEADER = 128  # Bytes.
 _MAT_COMPRESSED = 15  # The type of an element.
@@ -50,11 +49,9 @@ def load_numpy(data: bytes) -> Arrays:
                 for entry in entries
             }
     if {"data", "shape"} <= arrays.keys() and arrays.keys() & {"format", "indptr"}:
-        raise SvmguiError(
-            tr(
-                "This file holds a SciPy sparse matrix, which cannot be read. Save the matrix with"
-                " its labels: numpy.savez(path, X=matrix.toarray(), y=labels)."
-            )
+        raise refused(
+            "This file holds a SciPy sparse matrix, which cannot be read. Save the matrix with"
+            " its labels: numpy.savez(path, X=matrix.toarray(), y=labels)."
         )
     return arrays
 
@@ -65,11 +62,8 @@ def _load_npy(data: bytes) -> Array | Columns:
     except ValueError as error:
         if "allow_pickle" not in str(error):
             raise
-        raise SvmguiError(
-            tr(
-                "This NumPy file holds a pickle, which could run code. Save arrays of numbers or"
-                " text."
-            )
+        raise refused(
+            "This NumPy file holds a pickle, which could run code. Save arrays of numbers or text."
         ) from None
     _check_cells(array.shape)
     if array.dtype.names:
@@ -101,12 +95,10 @@ def _arrays_in(struct: dict[str, Any], prefix: str) -> Iterator[tuple[str, Array
 
 def _check_cells(shape: tuple[int, ...]) -> None:
     if (cells := math.prod(map(int, shape))) > MAX_CELLS:
-        raise SvmguiError(
-            tr(
-                "An array has {cells:,} values; the limit is {limit:,} cells.",
-                cells=cells,
-                limit=MAX_CELLS,
-            )
+        raise refused(
+            "An array has {cells:,} values; the limit is {limit:,} cells.",
+            cells=cells,
+            limit=MAX_CELLS,
         )
 
 

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from svmgui.formats.tables.cells.column import ParsedCells, Part
 from svmgui.formats.tables.cells.grid import Grid, Sheet, check_rows, check_shape, find_sheet
 from svmgui.formats.tables.cells.words import clean, listed, quoted
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 
 Array = NDArray[Any]
 Columns = dict[str, Array]
@@ -108,14 +107,12 @@ def _grid_of_matrix(
     grid = Grid(names + [""] * len(vectors), notes=notes)
     for other, vector in vectors.items():
         if len(vector) != rows:
-            raise SvmguiError(
-                tr(
-                    "{name} has {rows:,} rows, but {other} has {other_rows:,}.",
-                    name=quoted(name),
-                    rows=rows,
-                    other=quoted(other),
-                    other_rows=len(vector),
-                )
+            raise refused(
+                "{name} has {rows:,} rows, but {other} has {other_rows:,}.",
+                name=quoted(name),
+                rows=rows,
+                other=quoted(other),
+                other_rows=len(vector),
             )
         grid.stand_ins[len(columns)] = other
         if _LABEL.fullmatch(other) and grid.label is None:
@@ -141,9 +138,7 @@ def _grid_of_vectors(vectors: Columns) -> Grid:
     rows = max(lengths, key=lambda length: (lengths[length], length), default=0)
     kept = [name for name, vector in vectors.items() if len(vector) == rows]
     if len(kept) < 2:
-        raise SvmguiError(
-            tr("The file holds no matrix, no records and no two columns of one length.")
-        )
+        raise refused("The file holds no matrix, no records and no two columns of one length.")
     grid = Grid([clean(name.rpartition(".")[2]) for name in kept])
     if others := [name for name, vector in vectors.items() if len(vector) != rows]:
         grid.notes.append(

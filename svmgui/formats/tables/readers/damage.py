@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 
 @contextmanager
@@ -16,4 +16,4 @@ def refusing_damage(refusal: str) -> Iterator[None]:
         raise
     except BaseException as error:  # A panic in calamine's Rust is not an Exception.
         cause = " ".join(str(error).split())[:100].rstrip(".") or type(error).__name__
-        raise SvmguiError(tr(refusal, cause=cause)) from error
+        raise refused(refusal, cause=cause) from error

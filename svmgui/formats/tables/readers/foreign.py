@@ -3,8 +3,7 @@
 import re
 
 from svmgui.formats.stored import stored_kind
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused, tr
 
 _AS_CSV = later("Save the table as CSV.")
 _UNPACK = later("Unpack it first.")
@@ -48,11 +47,11 @@ def refuse_foreign(data: bytes) -> None:
     """Raise, with the format's name and a way forward, if this is such a file."""
     match stored_kind(data):
         case "model":
-            raise SvmguiError(tr("This is an svmgui model, not a table."))
+            raise refused("This is an svmgui model, not a table.")
         case "project":
-            raise SvmguiError(tr("This is an svmgui project, not a table."))
+            raise refused("This is an svmgui project, not a table.")
     for start, name, remedy in _FORMATS:
         if re.match(start, data):
-            raise SvmguiError(
-                tr("svmgui does not read {format}. {remedy}", format=tr(name), remedy=tr(remedy))
+            raise refused(
+                "svmgui does not read {format}. {remedy}", format=tr(name), remedy=tr(remedy)
             )

@@ -12,8 +12,7 @@ from svmgui.formats.tables.cells.grid import MAX_CELLS, Check, Sheet, check_rows
 from svmgui.formats.tables.cells.words import clean, quoted
 from svmgui.formats.tables.readers.arrays import Array, Columns, read_arrays
 from svmgui.formats.tables.readers.layout import grid_of_rows
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 _COMMENT = r"[ \t]*(?://|#|```).*"  # Not JSON, but it comes along when JSON is copied.
 _START = re.compile(rf"(?:{_COMMENT}|\s)*+" r'(\{\s*["}]|\[\s*([\[\]{"]|-?[\d.]+\s*,))')
@@ -28,8 +27,8 @@ def is_json(text: str) -> bool:
 def read_json(text: str, sheet: str | int | None, check: Check, header: bool | None) -> Sheet:
     """Rows are numbered from 1, in place of lines."""
     if text.count(",") + text.count("[") + text.count("{") > MAX_CELLS:
-        raise SvmguiError(
-            tr("The JSON has more values than the limit of {limit:,} cells.", limit=MAX_CELLS)
+        raise refused(
+            "The JSON has more values than the limit of {limit:,} cells.", limit=MAX_CELLS
         )
     try:
         values = list(_parse(re.sub(rf"(?m)^{_COMMENT}", "", text), check))
@@ -39,16 +38,14 @@ def read_json(text: str, sheet: str | int | None, check: Check, header: bool | N
             return Sheet(grid_of_rows(rows, check, 2, header), None, [])
         return read_arrays(dict(_arrays_in(root, "", check)), sheet)
     except json.JSONDecodeError as error:
-        raise SvmguiError(
-            tr(
-                "The JSON is damaged at line {line}, column {column}: {cause}.",
-                line=error.lineno,
-                column=error.colno,
-                cause=error.msg,
-            )
+        raise refused(
+            "The JSON is damaged at line {line}, column {column}: {cause}.",
+            line=error.lineno,
+            column=error.colno,
+            cause=error.msg,
         ) from None
     except RecursionError:
-        raise SvmguiError(tr("The JSON is nested too deeply.")) from None
+        raise refused("The JSON is nested too deeply.") from None
 
 
 def _parse(text: str, check: Check) -> Iterator[Any]:
@@ -82,14 +79,12 @@ def _arrays_in(value: Any, name: str, check: Check) -> Iterator[tuple[str, Array
         rows = [_row(item) for item in value]
         for number, row in enumerate(rows, 1):
             if len(row) != len(rows[0]):
-                raise SvmguiError(
-                    tr(
-                        "Row {row} of {name} has {count} values in place of {width}.",
-                        row=number,
-                        name=quoted(name),
-                        count=len(row),
-                        width=len(rows[0]),
-                    )
+                raise refused(
+                    "Row {row} of {name} has {count} values in place of {width}.",
+                    row=number,
+                    name=quoted(name),
+                    count=len(row),
+                    width=len(rows[0]),
                 )
         yield name, np.array(rows, dtype=object)
 

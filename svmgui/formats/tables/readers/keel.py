@@ -2,8 +2,7 @@
 
 from svmgui.formats.tables.cells.grid import Grid, Role
 from svmgui.formats.tables.cells.words import quoted
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 NULL = "<null>"
 KEYWORDS = {"@input": "inputs", "@inputs": "inputs", "@output": "outputs", "@outputs": "outputs"}
@@ -18,12 +17,10 @@ def declare_roles(grid: Grid, lists: dict[str, list[str]]) -> None:
         found = []
         for name in lists.get(keyword, []):
             if (index := places.get(name, places.get(name.casefold()))) is None:
-                raise SvmguiError(
-                    tr(
-                        "@{keyword} names {name}, which is no attribute.",
-                        keyword=keyword,
-                        name=quoted(name),
-                    )
+                raise refused(
+                    "@{keyword} names {name}, which is no attribute.",
+                    keyword=keyword,
+                    name=quoted(name),
                 )
             found.append(index)
         return found

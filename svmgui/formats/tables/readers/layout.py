@@ -13,7 +13,7 @@ from svmgui.formats.tables.cells.units import UNIT, name_with_unit, rows_without
 from svmgui.formats.tables.cells.words import cell_text, is_label_name, is_missing, quoted
 from svmgui.formats.tables.readers.orange import apply_orange_prefixes, read_orange_header
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 
 COMMENT_MARKS = ("#", "%", "//", "```")
 _RULE = re.compile(r"[-=:+|_ ]*[-=_]{3}[-=:+|_ ]*")
@@ -290,16 +290,14 @@ def _fit_header(
             and len(numeric) > 2
             and not (counts_rows and len(names) + 1 == width)
         ):
-            raise SvmguiError(
-                tr(
-                    "Line {line} names {count} columns, but the row {row} has {width}. If its"
-                    " numbers hold commas, separate the cells with semicolons; if not, name every"
-                    " column.",
-                    line=line,
-                    count=len(names),
-                    row=quoted(",".join(column[0] for column in columns)),
-                    width=width,
-                )
+            raise refused(
+                "Line {line} names {count} columns, but the row {row} has {width}. If its"
+                " numbers hold commas, separate the cells with semicolons; if not, name every"
+                " column.",
+                line=line,
+                count=len(names),
+                row=quoted(",".join(column[0] for column in columns)),
+                width=width,
             )
         # R leaves the column of row names unnamed.
         if len(names) + 1 == width and are_row_names and len(set(numeric) - {0}) > 1:

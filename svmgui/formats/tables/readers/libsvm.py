@@ -7,8 +7,7 @@ from svmgui.formats.tables.cells.grid import MAX_COLUMNS, Check, Grid, Role, che
 from svmgui.formats.tables.cells.words import quoted
 from svmgui.formats.tables.readers.layout import COMMENT_MARKS
 from svmgui.formats.tables.readers.splitting import Splitter, chunks, first_lines
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 
 _LIBSVM_LINE = re.compile(r"([^\s:]+)?((?:(?:^|\s+)(?:\d+|qid):[^\s:,;]+)*)")
 
@@ -29,13 +28,11 @@ def read_libsvm(text: str, check: Check) -> Grid:
 
     def put(line: int, index: str, values: list[str]) -> None:
         if len(index) > 9 or int(index) >= MAX_COLUMNS:
-            raise SvmguiError(
-                tr(
-                    "Line {line}: the index {index} is too high; the limit is {limit:,}.",
-                    line=line,
-                    index=quoted(index),
-                    limit=MAX_COLUMNS,
-                )
+            raise refused(
+                "Line {line}: the index {index} is too high; the limit is {limit:,}.",
+                line=line,
+                index=quoted(index),
+                limit=MAX_COLUMNS,
             )
         check_shape(len(labels), int(index))
         column = features[int(index)]

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from svmgui.formats.tables.cells.column import ParsedCells, Part
 from svmgui.formats.tables.cells.grid import Row, check_rows
 from svmgui.formats.tables.readers.layout import COMMENT_MARKS, has_numbers
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused
 
 CHUNK = 60_000  # Characters: little enough that other threads get their turn.
 LONGEST_LINE = 1_000_000
@@ -29,8 +28,8 @@ def chunks(text: str, first_line: int = 1, size: int = CHUNK) -> Iterator[tuple[
     while start < len(text):
         end = text.find("\n", start + size) + 1 or len(text)
         if end - start > LONGEST_LINE and _has_long_line(text, start, end):
-            raise SvmguiError(
-                tr("A line is longer than the limit of {limit:,} characters.", limit=LONGEST_LINE)
+            raise refused(
+                "A line is longer than the limit of {limit:,} characters.", limit=LONGEST_LINE
             )
         if text.find('"', start, end) >= 0:
             quotes, stop = text.count('"', start, end), end
@@ -96,11 +95,8 @@ class Splitter:
                 is_open = cells and "\n" in cells[-1] and chunk.count(self.quote) % 2
                 has_breaks = reader.line_num > done + 1
                 if is_open or (has_breaks and self._swallows_rows(cells, texts[done])):
-                    raise SvmguiError(
-                        tr(
-                            "Line {line}: a quote is not closed. Close or remove it.",
-                            line=lines[done],
-                        )
+                    raise refused(
+                        "Line {line}: a quote is not closed. Close or remove it.", line=lines[done]
                     )
                 if (
                     self.separator == " "
@@ -114,12 +110,8 @@ class Splitter:
                 )
                 done = reader.line_num
         except csv.Error as error:
-            raise SvmguiError(
-                tr(
-                    "Line {line} cannot be split into cells: {cause}.",
-                    line=lines[done],
-                    cause=error,
-                )
+            raise refused(
+                "Line {line} cannot be split into cells: {cause}.", line=lines[done], cause=error
             ) from error
 
     def _swallows_rows(self, cells: list[str], first_line: str) -> bool:

@@ -13,8 +13,7 @@ from svmgui.formats.tables.cells.grid import Check, Row, Sheet, check_shape, fin
 from svmgui.formats.tables.cells.words import quoted
 from svmgui.formats.tables.readers.damage import refusing_damage
 from svmgui.formats.tables.readers.layout import NoTableError, grid_of_rows
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused, tr
 
 _XLSX_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>/]*>""")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>")
@@ -53,7 +52,7 @@ def read_workbook(
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if not data.startswith(b"PK") and _LOCK.search(data):
-        raise SvmguiError(tr(_LOCKED))
+        raise refused(_LOCKED)
     with _refusing_damage():
         ods_merges = _check_unpacked(data) if data.startswith(b"PK") else None
     check()
@@ -85,7 +84,7 @@ def read_workbook(
                 tr("Read the sheet {name}, one of {count}.", name=quoted(name), count=len(sheets))
             )
         return Sheet(grid, name, sheets)
-    raise refusals[0] if refusals else SvmguiError(tr("The workbook has no sheets."))
+    raise refusals[0] if refusals else refused("The workbook has no sheets.")
 
 
 def _others_are_filled(book: Any, sheets: list[str], name: str) -> bool:
@@ -132,11 +131,11 @@ def _check_unpacked(data: bytes) -> list[list[_Merge]] | None:
         check_size(sum(entry.file_size for entry in archive.infolist()), _TOO_LARGE)
         names = archive.namelist()
         if "xl/workbook.bin" in names:
-            raise SvmguiError(tr("An xlsb workbook cannot be read. Save it as xlsx."))
+            raise refused("An xlsb workbook cannot be read. Save it as xlsx.")
         if _ODS_MANIFEST in names and b":encryption-data" in archive.read(_ODS_MANIFEST):
-            raise SvmguiError(tr(_LOCKED))
+            raise refused(_LOCKED)
         if not any(name.lower().endswith(("workbook.xml", "content.xml")) for name in names):
-            raise SvmguiError(tr("This is a zip archive, and no workbook. Unpack it first."))
+            raise refused("This is a zip archive, and no workbook. Unpack it first.")
         for name in names:
             if name != "content.xml" and name.lower().endswith(".xml"):
                 _check_xlsx(archive.read(name))

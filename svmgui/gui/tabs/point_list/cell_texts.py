@@ -17,8 +17,7 @@ from svmgui.gui.tabs.point_list.columns import (
 )
 from svmgui.gui.widgets.number_input import parse_number
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import later, refused
 
 _TITLE_WIDTH = 7  # characters
 _TITLE_LINES = 3
@@ -68,10 +67,10 @@ def with_typed(document: Document, row: int, column: int, text: str) -> Document
             if typed == sign:
                 return document.relabelled(rows, k)
         if not isinstance(typed, str) and document.index_of(text) is None:
-            raise SvmguiError(tr("y must be +1 or −1, not {text!r}.", text=text))
+            raise refused("y must be +1 or −1, not {text!r}.", text=text)
     if column in (CLASS, LABEL):  # y shows the class's mark, so it takes the class's name too
         document = document.with_class(text)
         return document.relabelled(rows, document.index_of(text) or 0)
     if isinstance(typed, str) or not np.isfinite(typed):
-        raise SvmguiError(tr("A coordinate must be a finite number, not {text!r}.", text=text))
+        raise refused("A coordinate must be a finite number, not {text!r}.", text=text)
     return document.with_coordinate(row, column, typed)

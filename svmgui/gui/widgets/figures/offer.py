@@ -17,7 +17,7 @@ from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.widgets.dialog import choose_file, message
 from svmgui.picture.axis_titles import names_in
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import refused, tr
 
 _TEX = ".tex"
 
@@ -71,7 +71,7 @@ class FigureOffer(QObject):
         def run() -> None:
             try:
                 if not self.is_open:  # a fit can arrive while the menu is up
-                    raise SvmguiError(tr("The figure has just changed. Try again."))
+                    raise refused("The figure has just changed. Try again.")
                 deed()
             except SvmguiError as error:
                 self._workspace.tell(str(error), refusal=True)
