@@ -12,8 +12,8 @@ os.environ |= {
 
 import svmgui
 from svmgui.cli import main
-from svmgui.document.course import COURSE
-from svmgui.document.examples.samples import samples
+from svmgui.document.samples import samples
+from svmgui.features.lessons.course import COURSE
 from svmgui.gui.language import switch_language
 from svmgui.gui.launch import application
 from svmgui.gui.window import Window

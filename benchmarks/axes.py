@@ -18,9 +18,9 @@ from sklearn.svm import SVC
 
 from benchmarks.common import describe_machine, header, line, milliseconds
 from svmgui import SVM
-from svmgui.analysis.evaluation.cards import cards
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
+from svmgui.evaluation.cards import cards
 from svmgui.runtime.watch import Watch
 
 warnings.filterwarnings("ignore", "The least populated class")

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEventLoop, QPoint, QSize, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QStyle, QStyleOptionSlider
 
-from svmgui.document.making import lettered_document
+from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
 from svmgui.gui.launch import application
 from svmgui.gui.stage.canvas import Canvas

@@ -4,7 +4,7 @@ import math
 from itertools import product
 
 from benchmarks.common import AWKWARD, NOISE, Case
-from svmgui.analysis.evaluation.tuning import DEFAULT_C, DEFAULT_GAMMA
+from svmgui.features.tune.search import DEFAULT_C, DEFAULT_GAMMA
 
 KERNELS = ("rbf", "rbf", "linear", "poly", "sigmoid")
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 import svmgui
-from svmgui.document.examples.generators import generate
+from svmgui.document.samples import generate
 
 warnings.simplefilter("ignore", FutureWarning)  # SVC(probability=True) is deprecated
 NOISE = {"blobs": 0.9, "moons": 0.45, "rings": 0.35, "spirals": 0.2, "checkerboard": 0.12}

@@ -24,7 +24,7 @@ from benchmarks import cases
 from benchmarks.answers import check_fit, check_optimum
 from benchmarks.common import Case, describe_machine, figure, file_case, header, line, milliseconds
 from benchmarks.peers import Peers
-from svmgui.analysis.evaluation.tuning import DEFAULT_C, DEFAULT_GAMMA
+from svmgui.features.tune.search import DEFAULT_C, DEFAULT_GAMMA
 
 COLUMNS = ("Data (points × classes), model", "Faster peer (ms)", "svmgui (ms)", "Ratio")
 SUMMARY = []  # each table's title, and its ratios

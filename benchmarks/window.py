@@ -22,15 +22,15 @@ from PySide6.QtTest import QTest
 
 from benchmarks.bench import HOME, Bench
 from benchmarks.common import Case, describe_machine, header, line, milliseconds
-from svmgui.analysis.evaluation.validation import cross_validate
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import STRATEGIES
-from svmgui.document.course import COURSE
-from svmgui.gui.topics.lift import LiftView
-from svmgui.picture.regions.zones import CLASS_BITS
+from svmgui.evaluation.validation import cross_validate
+from svmgui.features.lessons.course import COURSE
+from svmgui.features.theory.lift.view import LiftView
+from svmgui.plot.regions.zones import CLASS_BITS
 from svmgui.runtime.watch import Cancelled, Watch
 
 

@@ -14,15 +14,15 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox, QProgressBar
 
-from svmgui.document.course import COURSE
-from svmgui.document.examples.samples import samples
+from svmgui.document.samples import samples
+from svmgui.features.lessons.course import COURSE
+from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.gallery import Gallery
-from svmgui.gui.files.tables.chooser import Chooser
 from svmgui.gui.language import switch_language
 from svmgui.gui.launch import application
 from svmgui.gui.widgets.dialog import preferences
 from svmgui.gui.window import Window
-from tests.gui.presenting.fitting import present, settle
+from tests.features.presenting.fitting import present, settle
 from tests.gui.user import LEFT, PLAIN, RIGHT, User, pixels
 
 ROOT = Path(__file__).parents[1]

@@ -52,7 +52,7 @@ def main(arguments):
     if sys.version_info < (3, 11):  # noqa: UP036
         return "svmgui needs Python 3.11 or later."
     sys.path.insert(0, str(ROOT))
-    from svmgui.drawing.display import PACKAGES
+    from svmgui.plot.display import PACKAGES
 
     testing = arguments[:1] == ["test"]
     packages = PACKAGES.split()

@@ -4,11 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from svmgui.estimator import SVM, load_model
-    from svmgui.estimator.tuning import cross_validate, tune
-    from svmgui.formats.tables import read_points
+    from svmgui.estimator import SVM, cross_validate, load_model, tune
     from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
     from svmgui.showing import show
+    from svmgui.tables import read_points
 
 __version__ = "0.2.0"
 __all__ = [
@@ -26,11 +25,11 @@ _HOMES = {
     "SVM": "svmgui.estimator",
     "ConvergenceWarning": "svmgui.runtime.errors",
     "SvmguiError": "svmgui.runtime.errors",
-    "cross_validate": "svmgui.estimator.tuning",
+    "cross_validate": "svmgui.estimator",
     "load_model": "svmgui.estimator",
-    "read_points": "svmgui.formats.tables",
+    "read_points": "svmgui.tables",
     "show": "svmgui.showing",
-    "tune": "svmgui.estimator.tuning",
+    "tune": "svmgui.estimator",
 }
 
 

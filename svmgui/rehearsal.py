@@ -5,21 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from svmgui.analysis.explanation import explain
-from svmgui.analysis.teaching.feature_space import remaining_direction
-from svmgui.analysis.teaching.replay import record
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.pipeline import described
 from svmgui.core.fitting.training import train
 from svmgui.core.kernels import GAUSSIAN, Kernel
 from svmgui.core.settings import Settings
-from svmgui.core.solvers.smooth.coefficients import minimise_coefficients
-from svmgui.core.solvers.smooth.system import System
+from svmgui.core.solvers.smooth.coefficients import System, minimise_coefficients
 from svmgui.core.sums.field import sure_classes
 from svmgui.document.look import Look
-from svmgui.picture.regions.strokes import stroke_lines
-from svmgui.picture.render import Inks, render
-from svmgui.picture.viewport import Viewport
+from svmgui.features.theory.lift.numbers import remaining_direction
+from svmgui.features.theory.smo.numbers import record
+from svmgui.plot.regions.render import Inks, render
+from svmgui.plot.regions.strokes import stroke_lines
+from svmgui.plot.viewport import Viewport
 from svmgui.runtime.watch import Watch
 
 _POINTS = [[0, 0], [1, 2], [2, 0], [3, 1], [0, 3], [1, 1]]

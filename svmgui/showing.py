@@ -9,15 +9,14 @@ from svmgui.core.limits import check_limits
 from svmgui.core.plane import column_name
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import Settings
-from svmgui.document.document import Document
-from svmgui.document.making import document_of
-from svmgui.drawing.display import check_qt
-from svmgui.estimator.frames import column_names
-from svmgui.formats.tables import Points
-from svmgui.formats.tables.cells.words import listed
+from svmgui.document.document import Document, document_of
+from svmgui.estimator import column_names
+from svmgui.plot.display import check_qt
 from svmgui.runtime import errand
 from svmgui.runtime.arrays import Labels
 from svmgui.runtime.errors import SvmguiError
+from svmgui.tables import Points
+from svmgui.tables.words import listed
 
 
 def show(X: Any = None, y: Any = None) -> Points:

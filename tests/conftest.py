@@ -12,6 +12,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"  # Qt asks this before the locale, so every window opens in English
 os.environ.setdefault("SVMGUI_COMPILE", "always")  # the other speed has tests of its own
 
+pytest_plugins = ["tests.gui.fixtures"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,9 +1,8 @@
 """A lesson that shows every panel."""
 
-from svmgui.document.examples.samples import sample_document, samples
-from svmgui.document.lessons.lesson import Lesson, Step
-from svmgui.document.look import Look, OwnLine
-from svmgui.document.screen import CHART_IDS, TOPIC_IDS, Panels, Screen
+from svmgui.document.lesson import Lesson, Step
+from svmgui.document.look import CHART_IDS, TOPIC_IDS, Look, OwnLine, Panels, Screen
+from svmgui.document.samples import sample_document, samples
 
 TEXT = (
     "Many lines separate these classes. Drag yours to make its street as wide as you can, "

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from svmgui.document.code.recipes import USUAL_SHELL
+from svmgui.document.recipes import USUAL_SHELL
 
 
 def paste(command, folder, shell=USUAL_SHELL, preamble=""):

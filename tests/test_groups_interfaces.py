@@ -9,12 +9,12 @@ import pytest
 from svmgui import SVM, SvmguiError, cross_validate, load_model, read_points
 from svmgui.cli import main
 from svmgui.core.settings import Settings
-from svmgui.document.code.recipes import Source, as_command, as_python
+from svmgui.document.document import document_of
 from svmgui.document.fit import fit_document
-from svmgui.document.making import document_of
 from svmgui.document.project import Project, parse_project, project_text
+from svmgui.document.recipes import Source, as_command, as_python
 from svmgui.runtime.watch import Watch
-from tests.analysis.test_groups import noisy_subjects, oversampled_noise
+from tests.evaluation.test_groups import noisy_subjects, oversampled_noise
 from tests.shells import paste
 
 X, Y, SUBJECTS = noisy_subjects(0)

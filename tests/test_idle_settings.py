@@ -11,8 +11,8 @@ from sklearn.model_selection import GridSearchCV
 from svmgui import SVM, tune
 from svmgui.cli import main
 from svmgui.core.settings import DEFAULTS, SETTINGS
-from svmgui.document.code.recipes import as_python
-from svmgui.document.making import lettered_document
+from svmgui.document.document import lettered_document
+from svmgui.document.recipes import as_python
 from tests.problems import blobs
 
 X, y = blobs(60, 3, seed=2)

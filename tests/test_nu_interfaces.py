@@ -9,10 +9,10 @@ from sklearn.svm import NuSVC
 import svmgui
 from svmgui import SVM, SvmguiError
 from svmgui.cli import main
-from svmgui.document.code.recipes import as_command, as_python
+from svmgui.document.document import lettered_document
 from svmgui.document.fit import fit_document
-from svmgui.document.making import lettered_document
-from svmgui.formats.points_out import csv_text
+from svmgui.document.recipes import as_command, as_python
+from svmgui.exports.rows import csv_text
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs
 from tests.shells import paste

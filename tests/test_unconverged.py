@@ -5,12 +5,12 @@ import pytest
 from sklearn.datasets import make_moons
 
 from svmgui import SVM, ConvergenceWarning, cross_validate, load_model, tune
-from svmgui.analysis.evaluation.comparison import contend, validated
 from svmgui.cli import main
 from svmgui.core.fitting import training
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.hinge import fit_hinge
+from svmgui.evaluation.comparison import contend, validated
 from svmgui.runtime.watch import Watch
 
 X, y = make_moons(100, noise=0.5, random_state=0)

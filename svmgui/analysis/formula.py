@@ -5,12 +5,12 @@ import math
 
 import numpy as np
 
-from svmgui.analysis.figures import denoised, is_residue, simple_fraction
+from svmgui.analysis.rounding import denoised, is_residue, simple_fraction
 from svmgui.core.kernels import POLYNOMIAL
 from svmgui.core.machines import Sources
 from svmgui.core.model import Model
 from svmgui.core.plane import column_name
-from svmgui.core.sums.monomials import monomial_weights
+from svmgui.core.sums.direct import monomial_weights
 from svmgui.runtime.arrays import Floats
 
 COORDINATES = ("x₁", "x₂")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmgui.analysis.figures import is_residue
 from svmgui.analysis.formula import shown_weights
+from svmgui.analysis.rounding import is_residue
 from svmgui.core.duels import duel_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.kernels import kernel_matrix

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from svmgui.analysis.figures import are_fractions, denoised, number, signed
 from svmgui.analysis.inspection import Inspection
+from svmgui.analysis.rounding import are_fractions, denoised, number, signed
 from svmgui.core.kernels import kernel_matrix
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Floats, Ints

@@ -8,12 +8,17 @@ from argparse import Namespace
 from importlib import import_module
 
 from svmgui.cli.arguments import parse
-from svmgui.formats.atomic import refuse_to_overwrite
-from svmgui.formats.models.exports import files_written
+from svmgui.exports.formats import files_written
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.files import refuse_to_overwrite
 from svmgui.runtime.language import in_english
 
-_IN_THEIR_OWN_FILES = ("train", "plot", "evaluate", "slides", "report")
+_HOMES = {
+    "train": "cli.train",
+    "evaluate": "features.evaluate.command",
+    "slides": "features.presenting.command",
+    "report": "features.report.command",
+}
 # What a write to a pipe raises once its reader has gone, as after `| head`.
 _READER_LEFT = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
@@ -29,8 +34,8 @@ def main(argv: list[str] | None = None, *, console: bool = True) -> int:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         needs_dialog = needs_dialog and arguments.command == "window"
         _protect_inputs(arguments)
-        home = arguments.command if arguments.command in _IN_THEIR_OWN_FILES else "commands"
-        getattr(import_module(f"svmgui.cli.{home}"), arguments.command)(arguments)
+        home = _HOMES.get(arguments.command, "cli.commands")
+        getattr(import_module(f"svmgui.{home}"), arguments.command)(arguments)
     except SvmguiError as error:
         refusal = in_english(error)  # whatever language was being drawn in
         print("svmgui:", *refusal.splitlines(), file=sys.stderr)
@@ -62,7 +67,7 @@ def main_without_console() -> int:
 
 
 def _show_in_dialog(refusal: str) -> None:
-    from svmgui.drawing.display import check_qt
+    from svmgui.plot.display import check_qt
 
     try:
         check_qt(window=True)

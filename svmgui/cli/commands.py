@@ -2,38 +2,142 @@
 
 import time
 from argparse import Namespace
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
-from svmgui.analysis.evaluation.comparison import (
+import numpy as np
+
+from svmgui.cli.arguments import TUNABLE, flag_of, given_settings
+from svmgui.cli.data import content_of, read_data, stored_in, training_for_folds
+from svmgui.cli.output import note, watched, write
+from svmgui.core.fitting.pipeline import scale_gamma
+from svmgui.core.model import Model
+from svmgui.core.plane import column_name
+from svmgui.document import samples as bundled
+from svmgui.document.document import Document
+from svmgui.document.fit import fit_document
+from svmgui.document.look import Look, is_solution_hidden
+from svmgui.document.rows import as_unlabelled, feature_columns, points_csv
+from svmgui.evaluation.comparison import (
+    SWEEPS,
     contend,
     margin_widths,
     subjects_for,
     validated,
     values_of,
 )
-from svmgui.analysis.evaluation.sweeps import SWEEPS
-from svmgui.analysis.evaluation.tuning import empty_grid, search
-from svmgui.cli.arguments import TUNABLE, flag_of, given_settings
-from svmgui.cli.data import content_of, read_data, stored_in, training_for_folds
-from svmgui.cli.output import note, write
-from svmgui.cli.predict import predictions, rows_of_project
-from svmgui.cli.progress import watched
-from svmgui.core.fitting.pipeline import scale_gamma
-from svmgui.document.course import COURSE
-from svmgui.document.examples import samples as bundled
-from svmgui.document.tables.points_files import points_csv
-from svmgui.formats.models.exports import export_model
-from svmgui.formats.models.model_file import read_model
-from svmgui.formats.tables import read_table
-from svmgui.formats.tables.to_classify import rows_to_classify
-from svmgui.runtime.compiled import compiling_elsewhere, is_forbidden
+from svmgui.exports.formats import export_model
+from svmgui.exports.model_file import read_model
+from svmgui.exports.rows import classified_csv, csv_text, placed, prediction_columns
+from svmgui.features.lessons.course import COURSE
+from svmgui.features.tune.search import empty_grid, search
+from svmgui.plot.display import check_qt
+from svmgui.plot.page import page_of
+from svmgui.runtime.arrays import Flags
+from svmgui.runtime.compiled import compiling_elsewhere, interpreted, is_forbidden
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.files import write_atomically
 from svmgui.runtime.native import cache
+from svmgui.tables import read_table
+from svmgui.tables.rows import Unlabelled
+from svmgui.tables.to_classify import rows_to_classify
+from svmgui.tables.words import counted_rows, distinct_names, find_name, match_columns
+
+_TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
+
+
+def rows_of_project(document: Document, model: Model) -> Unlabelled:
+    """Its points and then its rows to classify, in the model's columns."""
+    rows = as_unlabelled(document, np.arange(len(document.X)))
+    if document.unlabelled:
+        rows = rows.joined(document.unlabelled)
+    names, _ = feature_columns(document)
+    found = [find_name(names, name) for name in model.features or ()]
+    used = model.plane.used if model.plane else range(2)
+    if not found or any(found[column] is None for column in used):
+        found = list(match_columns(model.features, names))
+    if len(found) != model.width:
+        raise SvmguiError(f"The model has {model.width} columns, and the points have {len(found)}.")
+    absent = np.full(len(rows), np.nan)
+    columns = [absent if index is None else rows.features[:, index] for index in found]
+    return replace(rows, features=np.column_stack(columns))
+
+
+def predictions(model: Model, rows: Unlabelled, *, keep: bool) -> tuple[str, list[str]]:
+    """CSV with the model's columns, or if `keep` with all of them, and notes on doubtful rows."""
+    found = placed(model, rows)
+    work = len(rows) * (len(model.machines.coef) + len(model.classes) ** 3 // 10)
+    with watched() as watch, interpreted() if work < _TINY_PREDICTION else nullcontext():
+        watch.begin("Predicting")
+        if keep:
+            text = classified_csv(found, watch)
+        else:
+            answers = prediction_columns(model, found.X, watch)
+            header = distinct_names([*_column_names(model), *answers])
+            features = np.where(found.usable[:, None], rows.features, np.nan)
+            text = csv_text(header, [*features.T, *answers.values()])
+    far = found.is_far
+    return text, [
+        *model.cautions(),
+        *_note("No prediction for", rows, ~found.usable, found.obstacle),
+        *_note(
+            "Far outside the training data:", rows, far, lambda i: f"in {found.far_columns(i)!r}"
+        ),
+    ]
+
+
+def _column_names(model: Model) -> list[str]:
+    if model.features is None and model.width == 2:
+        return ["x", "y"]
+    return [column_name(model.features, column) for column in range(model.width)]
+
+
+def _note(start: str, rows: Unlabelled, which: Flags, reason: Callable[[int], str]) -> list[str]:
+    first = []
+    for row in np.flatnonzero(which)[:10].tolist():
+        line = rows.cells.lines[row]
+        place = f"line {line}" if line else f"row {row + 1}"
+        first.append(f"{place}, {reason(row)}")
+    return [counted_rows(start, int(which.sum()), first)] if first else []
+
+
+def plot(arguments: Namespace) -> None:
+    """Write a picture, with no display."""
+    page = page_of(
+        arguments.preset,
+        arguments.mm,
+        arguments.font_size,
+        arguments.title,
+        arguments.limits,
+        arguments.key,
+        arguments.grey,
+    )
+    check_qt(window=False)
+    from svmgui.plot.paper.pictures import plot_bytes
+    from svmgui.plot.text import drawing_in
+
+    project = read_data(arguments, given_settings(arguments))
+    look = project.look or Look()
+    view = arguments.view or ("compare" if arguments.by else look.view)
+    if arguments.by and view != "compare":
+        raise SvmguiError(f"--by is for --view compare, and the view is {view}.")
+    if view != look.view:  # another view must not give a solution away
+        look = look._replace(view=view, hidden=is_solution_hidden(project.document, look))
+    extension = Path(arguments.output).suffix.lower()
+    with drawing_in(arguments.language), watched() as watch:
+        fit = None if view == "compare" else fit_document(project.document, watch)
+        data = plot_bytes(
+            project._replace(look=look), extension, arguments.size, arguments.by, watch, fit, page
+        )
+    write_atomically(arguments.output, data)
+    note(fit.model.cautions() if fit else [])  # a comparison's plots say it themselves
 
 
 def window(arguments: Namespace) -> None:
     """Open the window, on DATA if there is any."""
-    from svmgui.drawing.display import check_qt
+    from svmgui.plot.display import check_qt
 
     if arguments.data and not (
         Path(arguments.data).exists()

@@ -8,24 +8,22 @@ from typing import Any, Literal
 
 import numpy as np
 
-from svmgui.analysis.evaluation.comparison import subjects_for
 from svmgui.cli.arguments import flag_of
 from svmgui.cli.output import note
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.core.plane import pair_plane
 from svmgui.core.settings import SETTINGS, Settings
-from svmgui.document.course import COURSE, unit_named
-from svmgui.document.document import Document, FitRequest
-from svmgui.document.examples import samples as bundled
-from svmgui.document.making import read_document
+from svmgui.document import samples as bundled
+from svmgui.document.document import Document, FitRequest, read_document
 from svmgui.document.project import Project, parse_project, parse_stored, project_text
-from svmgui.formats.atomic import read_bytes
-from svmgui.formats.tables import ColumnChoice, Points, Table, read_table
-from svmgui.formats.tables.cells.names import find_column, find_name, has_own_names
-from svmgui.formats.tables.cells.words import listed
+from svmgui.evaluation.comparison import subjects_for
+from svmgui.features.lessons.course import COURSE, unit_named
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.files import read_bytes
 from svmgui.runtime.language import tr
+from svmgui.tables import ColumnChoice, Points, Table, read_table
+from svmgui.tables.words import find_column, find_name, has_own_names, listed
 
 _OF_THE_PLANE = ("axes", "log")
 

@@ -1,10 +1,14 @@
-"""Results go to standard output, and notes to standard error."""
+"""Results go to standard output. Notes, and a progress bar for long work, go to standard error."""
 
 import io
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
 
 
 def write(text: str) -> None:
@@ -21,3 +25,35 @@ def note(notes: Iterable[str]) -> None:
     """A line for each, to standard error."""
     for line in notes:
         print(line, file=sys.stderr)
+
+
+_QUIET_SECONDS = 1.0
+
+
+@contextmanager
+def watched() -> Iterator[Watch]:
+    """A `Watch` for a command's work. It stays silent unless standard error is a terminal."""
+    start = time.monotonic()
+    bar: Any = None
+
+    def show(stage: str, fraction: float) -> None:
+        nonlocal bar
+        if bar is None and time.monotonic() - start > _QUIET_SECONDS:
+            from tqdm import tqdm
+
+            bar = tqdm(
+                total=1.0,
+                leave=False,
+                miniters=0,
+                delay=0.01,  # or it draws while half built, where Ctrl+C leaves a traceback
+                bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}",
+            )
+        if bar is not None:
+            bar.set_description_str(stage, refresh=False)
+            bar.update(fraction - bar.n)
+
+    try:
+        yield Watch(show if sys.stderr.isatty() else None)
+    finally:
+        if bar is not None:
+            bar.close()

@@ -7,11 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from svmgui.analysis.evaluation.score import Score, wilson_interval
-from svmgui.analysis.evaluation.validation import Validation, cross_validate, verdict_on
-from svmgui.analysis.figures import percent
 from svmgui.analysis.formula import column_terms, linear_formulas
 from svmgui.analysis.nu import shares_of
+from svmgui.analysis.rounding import percent
 from svmgui.cli.arguments import given_settings
 from svmgui.cli.data import (
     content_of,
@@ -20,16 +18,17 @@ from svmgui.cli.data import (
     training_of,
     with_test_file,
 )
-from svmgui.cli.output import note, write
-from svmgui.cli.progress import watched
+from svmgui.cli.output import note, watched, write
 from svmgui.core.fitting.dataset import class_index
 from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.plane import AXES, logged
+from svmgui.document.document import document_of
 from svmgui.document.fit import Fit, fit_document
-from svmgui.document.making import document_of
 from svmgui.document.project import parse_stored
-from svmgui.formats.models.exports import export_model, refusal
+from svmgui.evaluation.score import Score, wilson_interval
+from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
+from svmgui.exports.formats import export_model, refusal
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 

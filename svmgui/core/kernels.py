@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.formula.parsing import parse
-from svmgui.core.formula.steps import formula_row, program_of
+from svmgui.core.formula import formula_row, parse, program_of
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.compiled import compiled, each, in_place
 from svmgui.runtime.language import later

@@ -15,8 +15,8 @@ from svmgui.core.plane import Plane
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import Rule, StrategyInfo
+from svmgui.core.sums.choice import machine_values
 from svmgui.core.sums.field import UNSURE, check_finite, sure_classes
-from svmgui.core.sums.values import machine_values
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.language import later, refused, tr
 from svmgui.runtime.watch import Watch

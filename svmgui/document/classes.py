@@ -5,8 +5,8 @@ from itertools import product
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
-from svmgui.formats.tables import parse_labels
 from svmgui.runtime.language import refused
+from svmgui.tables import parse_labels
 
 LETTERS = [*ascii_uppercase, *("Z" + "".join(pair) for pair in product("ab", ascii_lowercase))]
 

@@ -1,23 +1,345 @@
 """Everything that a user works on, as one immutable value. An edit gives a new document."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, lru_cache
 from itertools import count
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from svmgui.analysis.hints import Remedy
-from svmgui.core.labels import encode_labels
+from svmgui.core.fitting.axes.choose import with_axes
+from svmgui.core.fitting.dataset import Dataset, dataset_of
+from svmgui.core.fitting.threshold import threshold_note, unsupported_aim
+from svmgui.core.labels import encode_labels, is_text, listing_order
 from svmgui.core.limits import check_limits
-from svmgui.document.aspects.axes import MIXED_AXES, OnAxes
-from svmgui.document.aspects.signs import FitRequest
-from svmgui.document.classes import LETTERS, ClassInfo, class_name
-from svmgui.formats.tables import Points, parse_labels
-from svmgui.formats.tables.rows import Cells
-from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.language import refused
+from svmgui.core.model import Model
+from svmgui.core.plane import Plane, pair_plane
+from svmgui.core.scaling import Scaling, scaling_for
+from svmgui.core.settings import Settings
+from svmgui.document.classes import LETTERS, ClassInfo, class_name, sign_in_name
+from svmgui.evaluation.hints import Remedy
+from svmgui.exports.rows import places_of
+from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
+from svmgui.runtime.language import joined, later, refused, tr
+from svmgui.runtime.watch import Watch
+from svmgui.tables import ColumnChoice, Points, Table, parse_labels
+from svmgui.tables.rows import Cells, Unlabelled, number_cells
 
-__all__ = ["MIXED_AXES", "Document", "FitRequest"]
+_FARTHEST = 1e303  # a view needs room beyond its points
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """The fields of a `Document`. Classes are kept as the window lists them."""
+
+    X: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    labels: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # indices into `classes`
+    test: Flags = field(default_factory=lambda: np.empty(0, bool))  # held out of every fit
+    classes: tuple[ClassInfo, ...] = (ClassInfo("A", 0), ClassInfo("B", 1))
+    settings: Settings = field(default_factory=lambda: Settings(standardize=False))
+    columns: tuple[str, str, str] = ("x", "y", "class")
+    model: Model | None = None  # an opened model file; the points are then its support vectors
+    # Each point's line in the training table. Unlike `cells.lines` it is 0 for a point from any
+    # other file, which is how a test set that was split off is told from one that was loaded.
+    lines: Ints | None = None
+    plane: Plane | None = None  # if there is one, X is where it puts the `features`
+    features: Floats | None = None  # (n, d); None for an opened model
+    cells: Cells | None = None  # each point's other cells, if any point came from a table
+    unlabelled: Unlabelled | None = None  # rows to classify, which are in no fit
+    positive_style: int | None = None  # of the class chosen as +1; None leaves it to the names
+
+    def __post_init__(self) -> None:
+        if len(self.X) and not -_FARTHEST < self.X.min() <= self.X.max() < _FARTHEST:
+            raise refused(
+                "A coordinate is too large to show: the limit is {limit:g}.", limit=_FARTHEST
+            )
+
+    @cached_property
+    def scaling(self) -> Scaling:
+        """Between the user's units and the machines'."""
+        return self.model.scaling if self.model else scaling_for(self.settings.standardize, self.X)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """Training points in each class."""
+        return np.bincount(self.labels[~self.test], minlength=len(self.classes))
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """Of the columns that the axes are made from."""
+        across, up, _ = self.columns
+        return self.plane.names if self.plane and self.plane.names else (across, up)
+
+    @property
+    def rows(self) -> Floats:
+        """(n, d): those columns, in the user's units."""
+        return self.X if self.features is None else self.features
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Whether a row has NaN. That can only be in a column that the plane does not use."""
+        return self.features is not None and bool(np.isnan(self.features).any())
+
+    @cached_property
+    def filled_features(self) -> Floats | None:
+        """With a column's median in each of its gaps, since a fold may choose that column."""
+        if not self.has_gaps:
+            return self.features
+        medians = np.ma.median(np.ma.masked_invalid(self.rows[~self.test]), axis=0).filled(1.0)
+        return np.where(np.isnan(self.rows), medians, self.rows)
+
+    @property
+    def own_cells(self) -> Cells:
+        """As `cells`, but never None."""
+        return self.cells or Cells.blank(len(self.X))
+
+    @property
+    def subjects(self) -> Ints | None:
+        """A number for each point's subject, if a column of the table names them."""
+        return self.cells.subjects if self.cells else None
+
+    @cached_property
+    def all_points(self) -> Dataset:
+        """The training and the test points together. Some of these classes may have no point."""
+        names = parse_labels([info.name for info in self.classes])
+        return Dataset(
+            self.X, self.labels, names, features=self.filled_features, subjects=self.subjects
+        )
+
+    def row_title(self, row: int) -> str:
+        """The point's ID, or else such as "line 17"."""
+        return (self.cells and self.cells.title(row)) or tr("point {number}", number=row + 1)
+
+    def other_cells(self) -> dict[str, list[str]]:
+        """The columns that are neither a feature nor the label: by name, a cell for each point."""
+        return self.own_cells.by_name()
+
+    def same_points(self, other: Self) -> bool:
+        """Whether no edit of a point lies between the two. It compares no values."""
+        return self.X is other.X and self.labels is other.labels and self.test is other.test
+
+    def with_settings(self, **changes: Any) -> Self:
+        """standardize=True is estimated here and now, from the training points."""
+        if changes.get("standardize") is True:
+            changes["standardize"] = tuple(scaling_for(True, self.X[~self.test]))
+        return replace(self, settings=replace(self.settings, **changes))
+
+
+@lru_cache(8)
+def _labels_of(names: tuple[str, ...]) -> Labels:
+    """Every frame of a drag asks for the same ones."""
+    return parse_labels(list(names))
+
+
+class FitRequest(NamedTuple):
+    """The part of a document that a model learns from."""
+
+    data: Dataset
+    settings: Settings
+    rows: Ints  # the document's row of each training point
+    classes: Ints  # the document's class of each of the model's
+
+
+class Signed(Parts):
+    """A document's signs, and the training set that has its classes in their order."""
+
+    @cached_property
+    def _trained_classes(self) -> Ints:
+        """Those that have training points, in the model's order: sorted, but of two, +1 last."""
+        return self._in_model_order(np.flatnonzero(self.counts))
+
+    def _in_model_order(self, present: Ints) -> Ints:
+        names = _labels_of(tuple(self.classes[k].name for k in present))
+        order = names.argsort().tolist()
+        if len(order) == 2:
+            if is_text(names):
+                order.sort(key=lambda place: sign_in_name(str(names[place])))
+            order.sort(key=lambda place: self.classes[present[place]].style == self.positive_style)
+        return present[order]
+
+    @cached_property
+    def signs(self) -> dict[int, int]:
+        """y, which is -1 or +1, by the index of the class. Empty unless there are two classes."""
+        pair: Ints
+        if self.model:
+            pair = np.arange(len(self.model.classes))
+        elif len(self.classes) == 2:  # even before both have points
+            pair = self._in_model_order(np.arange(2))
+        else:
+            pair = self._trained_classes
+        return dict(zip(pair.tolist(), (-1, 1), strict=True)) if len(pair) == 2 else {}
+
+    def with_signs_swapped(self) -> Self:
+        """The class that is -1 becomes +1."""
+        if not self.signs:
+            raise refused("Only two classes have signs to swap.")
+        negative, _ = self.signs
+        return replace(self, positive_style=self.classes[negative].style)
+
+    def with_sorted_signs(self) -> Self:
+        """Under scikit-learn's rule: of two classes, the one that sorts last is +1."""
+        if not self.signs:
+            return self
+        negative, positive = parse_labels([self.classes[k].name for k in self.signs])
+        return self if negative < positive else self.with_signs_swapped()
+
+    @cached_property
+    def training(self) -> FitRequest | None:
+        """None until two classes have points."""
+        present = self._trained_classes
+        if len(present) < 2 or self.model:
+            return None
+        rows = np.flatnonzero(~self.test)
+        names = [self.classes[k].name for k in present]
+        places = np.zeros(len(self.classes), np.int64)
+        places[present] = np.arange(len(present))
+        X, labels = self.X.take(rows, axis=0), places[self.labels[rows]]
+        features = None if self.filled_features is None else self.filled_features.take(rows, axis=0)
+        subjects = None if self.subjects is None else self.subjects[rows]
+        classes = _labels_of(tuple(names)).copy()
+        data = Dataset(X, labels, classes, None, self.plane, features, subjects=subjects)
+        settings = self.settings
+        if isinstance(weights := settings.class_weight, Mapping):
+            own = zip(data.classes.tolist(), names, strict=True)
+            kept = {label: weights[name] for label, name in own if name in weights}
+            settings = replace(settings, class_weight=kept or None)
+        if settings.min_recall:  # it waits while there are not just two classes
+            name, share = settings.min_recall
+            applies = len(names) == 2 and name in names
+            label = data.classes.tolist()[names.index(name)] if applies else None
+            settings = replace(settings, min_recall=(label, share) if applies else None)
+        return FitRequest(data, settings, rows, present)
+
+    def threshold_note(self) -> str:
+        """What the moved threshold is to catch, and whether the points can support that."""
+        if self.training is None:
+            return threshold_note(self.settings) if self.model else ""
+        data, settings = self.training.data, self.training.settings
+        return joined(threshold_note(settings), unsupported_aim(settings, data))
+
+    @property
+    def machine_layout(self) -> tuple[bool, list[int]]:
+        """While this stays the same, machine m is between the same classes."""
+        present = [self.classes[k].style for k in self._trained_classes]
+        return self.settings.strategy_for(len(present)).is_pairwise, present
+
+
+MIXED_AXES = later("Each axis mixes several columns, so a point cannot be added or moved here.")
+
+
+@lru_cache(1)
+def _places_of(rows: Unlabelled, plane: Plane | None, scaling: Scaling) -> Floats:
+    """They outlast every edit of the points."""
+    return places_of(rows.features, plane, scaling)
+
+
+class OnAxes(Signed):
+    """What a place on a document's plane means, and how the plane is made."""
+
+    @property
+    def has_mixed_axes(self) -> bool:
+        """Then a place on the plane stands for no one row, so points cannot be added or moved."""
+        return self.plane is not None and self.plane.is_mixed
+
+    @property
+    def log_axes(self) -> tuple[bool, bool]:
+        """Whether each axis is the logarithm of one column."""
+        plane = self.plane
+        if plane is None:
+            return False, False
+        across, up = plane.log_axes
+        return across, up and len(plane.used) > 1
+
+    @property
+    def can_place_points(self) -> bool:
+        """Whether a place on the plane says all about a row of two columns."""
+        return self.plane is None or not (self.plane.is_mixed or len(self.plane.used) < 2)
+
+    def same_axes(self, other: Self) -> bool:
+        """Whether a place means the same in both."""
+        if self.has_mixed_axes or other.has_mixed_axes:
+            return self.plane is other.plane
+        return self.columns == other.columns and self.log_axes == other.log_axes
+
+    @cached_property
+    def unlabelled_places(self) -> Floats:
+        """(m, 2) on the plane, NaN where a row has no place."""
+        if self.unlabelled is None:
+            return np.empty((0, 2))
+        return _places_of(self.unlabelled, self.plane, self.scaling)
+
+    @property
+    def all_places(self) -> Floats:
+        """That a view should hold: the points, and those rows to classify that are near them."""
+        more = self.unlabelled_places
+        if not len(more) or not len(self.X):
+            return self.X
+        is_near = np.ones(len(more), bool)
+        for own, others in zip(self.X.T, more.T, strict=True):
+            room = own.max() - own.min()
+            is_near &= (others >= own.min() - room) & (others <= own.max() + room)
+        return np.concatenate([self.X, more.compress(is_near, axis=0)])
+
+    @property
+    def coordinates(self) -> Floats:
+        """(n, 2): X, but in the user's units where an axis is a logarithm."""
+        if self.plane is None or not any(self.plane.log_axes):
+            return self.X
+        values = self.plane.undo(self.X) if self.features is None else self.rows[:, self.plane.pair]
+        return np.where(self.plane.weights.any(axis=0), values, self.X)  # a lone column has no y
+
+    def with_axes(self, watch: Watch | None = None, **changes: Any) -> Self:
+        """With the plane made afresh from the training rows, under any new `axes` or `log`."""
+        rank = changes.pop("rank", self.plane.rank if self.plane else 0)
+        settings, names = replace(self.settings, **changes), self.feature_names
+        has_gap = np.isnan(self.rows).any(axis=0)
+        if has_gap.any() and settings.axes != "pair":
+            name = names[has_gap.argmax()]
+            raise refused("{name!r} has gaps, so it cannot be on the axes.", name=name)
+        if settings.axes == "columns" and not settings.log and len(names) == 2:
+            plane, X, titles = None, self.rows, (names[0], names[1])
+        else:
+            # The signs have no say, or a swap would mirror the axes.
+            complete = np.where(has_gap, 1.0, self.rows)  # no pair takes a constant column
+            bare = replace(self, X=complete, plane=None, features=None)
+            training = bare.with_sorted_signs().training
+            rows = training.data if training else Dataset(self.rows, self.labels, np.arange(0))
+            if training is None and settings.axes != "columns":
+                raise refused("Choosing the axes needs points of at least two classes.")
+            plane = with_axes(rows, settings, names, watch or Watch(), rank).plane
+            assert plane is not None
+            X, titles = plane.apply(self.rows), plane.titles
+        document = replace(
+            self,
+            X=X,
+            plane=plane,
+            features=self.rows if plane else None,
+            settings=settings,
+            columns=(*titles, self.columns[-1]),
+        )
+        return document.with_settings(standardize=bool(settings.standardize))
+
+    def _on_two_columns(self) -> Self:
+        """A point that is placed by hand has just two values, so other features become cells."""
+        plane = self.plane
+        if plane is None or plane.kind == "columns":
+            return self
+        if not self.can_place_points:
+            raise refused(MIXED_AXES)
+        log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
+        rest = [column for column in range(len(plane.weights)) if column not in plane.pair]
+        names = [self.feature_names[column] for column in rest]
+        unlabelled = self.unlabelled
+        return replace(
+            self,
+            cells=self.own_cells.with_columns(names, [number_cells(self.rows[:, c]) for c in rest]),
+            unlabelled=unlabelled
+            and replace(unlabelled, features=unlabelled.features[:, plane.pair]),
+            plane=pair_plane("columns", 2, (0, 1), log, plane.titles) if log else None,
+            features=self.rows[:, plane.pair] if log else None,
+            settings=replace(self.settings, axes="columns", log=log),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,3 +502,81 @@ class Document(OnAxes):
             moved = {names[name]: weight for name, weight in weights.items() if name in names}
             document = document.with_settings(class_weight=moved)
         return document
+
+
+def document_of(
+    points: Points,
+    settings: Settings,
+    watch: Watch | None = None,
+    rank: int = 0,
+    plane: Plane | None = None,
+) -> Document:
+    """A table's points. The scaling, and unless it is given the plane, are made from them."""
+    names, labels = encode_labels(points.labels)
+    order = sorted(range(len(names)), key=lambda k: listing_order(names[k]))
+    classes = tuple(ClassInfo(str(names[k]), style) for style, k in enumerate(order))
+    labels, test = np.argsort(order)[labels], np.zeros(len(labels), bool)
+    *features, label = points.columns
+    if plane is None and (len(features) != 2 or settings.axes != "columns" or settings.log):
+        rows = dataset_of(points.X, points.labels, None)
+        plane = with_axes(rows, settings, tuple(features), watch or Watch(), rank).plane
+    X, titles = (plane.apply(points.X), plane.titles) if plane else (points.X, features)
+    columns = titles[0], titles[1], label
+    document = Document(X, labels, test, classes, settings, columns, lines=points.lines)
+    document = replace(document, plane=plane, features=points.X if plane else None)
+    document = replace(document, cells=points.cells, unlabelled=points.unlabelled)
+    return document.with_settings(standardize=settings.standardize)
+
+
+def read_document(
+    table: Table,
+    columns: ColumnChoice,
+    settings: Settings,
+    watch: Watch | None = None,
+    rank: int = 0,
+) -> tuple[Points, Document]:
+    """A pair is chosen on the complete rows, and then takes every row that has its two columns."""
+    points = table.points(columns)
+    document = document_of(points, settings, watch, rank)
+    if settings.axes == "pair" and len(points.X) < table.row_count:
+        points = table.points(columns, document.plane)
+        document = document_of(points, settings, plane=document.plane)
+    return points, document
+
+
+def lettered_document(X: Floats, labels: Ints) -> Document:
+    """Unscaled, with the classes A, B, C and so on."""
+    classes = tuple(ClassInfo(LETTERS[k], k) for k in range(labels.max() + 1))
+    return Document(X, labels, np.zeros(len(X), bool), classes)
+
+
+def document_of_model(model: Model) -> Document:
+    """A support vector's class is the side that its coefficient is on, where that side is named."""
+    machines = model.machines
+    _, first, row = np.unique(machines.rows, return_index=True, return_inverse=True)
+    X = model.scaling.undo(machines.x1[first], machines.x2[first])
+    sides = np.repeat(machines.sides, np.diff(machines.start), axis=0)
+    side = np.where(machines.coef > 0, sides[:, 0], sides[:, 1])
+    labels = model.predict(X)
+    labels[row[side >= 0]] = side[side >= 0]
+    classes = tuple(
+        ClassInfo(str(name), style) for style, name in enumerate(model.classes.tolist())
+    )
+    columns = (*(model.columns or ("x", "y")), "class")
+    test = np.zeros(len(X), bool)
+    return Document(X, labels, test, classes, model.settings, columns, model, plane=model.plane)
+
+
+def differ_only_in(before: Document, after: Document, settings: Collection[str]) -> bool:
+    """Whether no edit lies between the two, other than of these settings."""
+    parts = [field.name for field in fields(Document) if field.name != "settings"]
+    if any(getattr(before, part) is not getattr(after, part) for part in parts):
+        return False
+    old, new = before.settings.as_dict(), after.settings.as_dict()
+    return all(old[name] == new[name] for name in old if name not in settings)
+
+
+def share_points(one: Document, other: Document) -> bool:
+    """Whether the two hold the very same rows and classes, whatever their settings and signs."""
+    parts = {field.name for field in fields(Document)} - {"settings", "positive_style"}
+    return all(getattr(one, part) is getattr(other, part) for part in parts)

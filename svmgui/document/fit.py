@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.evaluation.score import Score, score_of
-from svmgui.analysis.hints import Hint, hint_for
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import described
@@ -19,7 +17,9 @@ from svmgui.core.model import Model
 from svmgui.core.strategies import STRATEGIES
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
-from svmgui.formats.models.predictions import Placed, placed
+from svmgui.evaluation.hints import Hint, hint_for
+from svmgui.evaluation.score import Score, score_of
+from svmgui.exports.rows import Placed, placed
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.language import plural, refused, tr
 from svmgui.runtime.watch import Watch

@@ -1,10 +1,11 @@
-"""What the canvas is asked to show of a model."""
+"""How a document is shown: the view and its layers, the panels beside it, and the whole screen."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.core.scaling import Scaling
+from svmgui.document.document import Document
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import later
 
@@ -53,3 +54,103 @@ class Look(NamedTuple):
     def plain(self) -> "Look":
         """The whole model's regions with nothing added, for a small plot among others."""
         return Look(margins=self.margins, support=self.support, ambiguity=self.ambiguity)
+
+
+MOST_NUMBERED = 12  # points: so many can be listed, and worked with by hand
+
+
+def shows_one_machine(document: Document, look: Look) -> bool:
+    """Whether one f, with a boundary and margins of its own, is all that the canvas shows."""
+    return _has_machines(document) and (look.machine is not None or _class_count(document) == 2)
+
+
+def applies(layer: str, document: Document, look: Look) -> bool:
+    """Whether this one of LAYERS would have anything to show."""
+    regions = look.view == "regions"
+    alone = shows_one_machine(document, look)
+    match layer:
+        case "margins":
+            is_moved = document.training is not None and document.training.settings.min_recall
+            is_shown = look.view in ("regions", "compare") and not is_moved
+            return is_shown and not is_solution_hidden(document, look)
+        case "support":
+            has_some = document.settings.loss_info.has_support_vectors
+            return has_some and not is_solution_hidden(document, look)
+        case "ambiguity":
+            strategy = document.settings.strategy_for(_class_count(document))
+            is_many = _class_count(document) > 2
+            has_zones = is_many and not alone and (strategy.can_tie or strategy.claims)
+            is_drawn = look.view == "probability" or (is_many and look.view == "compare")
+            return (has_zones or is_drawn) and not is_solution_hidden(document, look)
+        case "arrows":
+            return document.has_mixed_axes and look.view != "compare"
+        case "hulls":
+            return regions and has_one_line(document, look)
+        case "numbers":
+            return regions and alone and not is_solution_hidden(document, look)
+        case "machine_lines":
+            has_several = _has_machines(document) and not alone
+            return regions and has_several and not is_solution_hidden(document, look)
+    raise NotImplementedError(f"no rule for the layer {layer!r}")
+
+
+def has_one_line(document: Document, look: Look) -> bool:
+    """Whether the canvas shows one linear machine, and the points that it learns from."""
+    is_linear = document.settings.kernel_info.is_linear
+    return is_linear and document.model is None and shows_one_machine(document, look)
+
+
+def line_in_use(document: Document, look: Look) -> OwnLine | None:
+    """The user's own line, if there is one and it can be shown."""
+    if look.line and look.view == "regions" and has_one_line(document, look):
+        return look.line
+    return None
+
+
+def is_solution_hidden(document: Document, look: Look) -> bool:
+    """Whether the user is still looking for the solution, so that no view may give it away."""
+    is_sought = look.line is not None and not look.line.revealed and has_one_line(document, look)
+    return look.hidden or is_sought
+
+
+def is_joint(document: Document) -> bool:
+    """Whether the classes are trained together, so that no machine has a line of its own."""
+    return document.settings.strategy_for(_class_count(document)).is_joint
+
+
+def _class_count(document: Document) -> int:
+    return len(document.classes) if document.model else int((document.counts > 0).sum())
+
+
+def _has_machines(document: Document) -> bool:
+    return _class_count(document) >= 2 and not is_joint(document)
+
+
+TAB_IDS = ("explain", "points", "evaluate", "tune", "learn")
+TOPIC_IDS = ("losses", "your-line", "path", "nu", "smo", "kernel-trick", "gram", "bumps", "platt")
+CHART_IDS = ("confusion", "rates", "reliability", "roc", "threshold")
+SOURCE_IDS = ("folds", "test", "training")
+
+
+class Panels(NamedTuple):
+    """What stands beside the plot, and how its own controls are set."""
+
+    tab: str = "explain"
+    topic: str = "losses"  # of Learn
+    chart: str = "confusion"  # the one of Evaluate's that a presentation shows
+    source: str | None = None  # of Evaluate's figures; None is the test set if there is one
+    compared: str | None = None  # the setting that the Compare view varies; None is the usual one
+    frame: int | None = None  # of the SMO replay; None leaves the canvas to the fit
+    risen: float = 1.0  # how far the lift has gone
+    spread: bool = False  # whether the lift is seen along its main directions
+    shown: bool = True  # False gives a presentation's whole width to the plot
+
+
+class Screen(NamedTuple):
+    """A document, and how it is looked at."""
+
+    document: Document
+    look: Look = Look()
+    box: tuple[float, ...] | None = None  # the view's centre, width and height; None fits the data
+    probe: tuple[float, float] | None = None  # where it is pinned
+    panels: Panels = Panels()

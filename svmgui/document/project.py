@@ -3,29 +3,28 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from svmgui.document.document import Document
-from svmgui.document.lessons.lesson import Lesson
-from svmgui.document.look import Look
-from svmgui.document.making import document_of_model
-from svmgui.document.screen import Panels
-from svmgui.document.stored.checks import Fields, require, text_field
-from svmgui.document.stored.documents import (
+from svmgui.document.document import Document, document_of_model
+from svmgui.document.lesson import Lesson
+from svmgui.document.look import Look, Panels
+from svmgui.document.project_fields import (
+    Fields,
+    lesson_fields,
     points_fields,
-    read_points,
-    read_settings,
-    settings_fields,
-)
-from svmgui.document.stored.lessons import lesson_fields, read_lesson_fields
-from svmgui.document.stored.screens import (
     read_box,
+    read_lesson_fields,
     read_look,
     read_panels,
+    read_points,
     read_probe,
+    read_settings,
+    require,
     screen_fields,
+    settings_fields,
+    text_field,
 )
-from svmgui.formats.atomic import check_size
-from svmgui.formats.models.model_file import parse_model
-from svmgui.formats.stored import dump_stored, load_stored, stored_kind
+from svmgui.exports.model_file import parse_model
+from svmgui.exports.stored import dump_stored, load_stored, stored_kind
+from svmgui.runtime.files import check_size
 from svmgui.runtime.language import in_english, later, tr
 
 EXTENSION = ".svmgui"

@@ -2,13 +2,15 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import wraps
+from operator import attrgetter
 from os import PathLike
-from typing import TYPE_CHECKING, Any, ParamSpec
+from typing import TYPE_CHECKING, Any, ParamSpec, Self
 
 import numpy as np
 
+from svmgui.analysis.formula import linear_form
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import (
@@ -20,18 +22,268 @@ from svmgui.core.fitting.dataset import (
 )
 from svmgui.core.fitting.pipeline import described, fit_model, scale_gamma
 from svmgui.core.fitting.threshold import unsupported_aim
-from svmgui.core.labels import check_one_each
-from svmgui.core.model import NOT_CONVERGED
-from svmgui.core.settings import DEFAULTS, Settings, with_implied_kernel
-from svmgui.estimator.fitted import Fitted
-from svmgui.estimator.frames import column_names
-from svmgui.estimator.scikit_learn import Unavailable
+from svmgui.core.labels import as_labels, check_one_each, is_text, listing_order
+from svmgui.core.machines import REST
+from svmgui.core.model import NOT_CONVERGED, Model
+from svmgui.core.scaling import as_points
+from svmgui.core.settings import DEFAULTS, SETTINGS, Settings, with_implied_kernel
+from svmgui.evaluation import validation
+from svmgui.evaluation.score import UNCONVERGED_FOLDS
+from svmgui.evaluation.validation import FOLDS, CrossValidation
+from svmgui.features.tune.search import Tuning, empty_grid, search
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
+from svmgui.runtime.language import in_english
 from svmgui.runtime.watch import Watch
+from svmgui.tables.words import match_columns
 
 if TYPE_CHECKING:
     from svmgui.estimator.figure import NotebookFigure
+
+
+def column_names(X: Any) -> tuple[str, ...] | None:
+    """Of a data frame or an Arrow table. The numbers that pandas gives columns are no names."""
+    names = tuple(X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ()))
+    return names if names and all(isinstance(name, str) for name in names) else None
+
+
+_values_of_settings = attrgetter(*SETTINGS)
+
+
+class Unavailable(SvmguiError, AttributeError):
+    """Also an AttributeError, so that `hasattr(svm, "classes_")` tells whether it is there."""
+
+
+class Estimator:
+    """Parameters, tags and metadata routing. A subclass has an attribute for each setting."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Every setting, by its name."""
+        return dict(zip(SETTINGS, _values_of_settings(self), strict=True))
+
+    def set_params(self, **params: Any) -> Self:
+        """Change settings. They are checked, and take effect, at the next `fit`."""
+        if unknown := params.keys() - SETTINGS.keys():
+            raise SvmguiError(f"SVM has no setting {min(unknown)!r}.")
+        vars(self).update(with_implied_kernel(params))
+        return self
+
+    def __repr__(self) -> str:
+        changed = {
+            name: value
+            for name, value in self.get_params().items()
+            if repr(value) != repr(getattr(DEFAULTS, name))
+        }
+        if "formula" in changed:  # which would otherwise imply its kernel
+            changed = {"kernel": self.get_params()["kernel"]} | changed
+        return f"SVM({', '.join(f'{name}={value!r}' for name, value in changed.items())})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+
+        return Tags(
+            "classifier",
+            TargetTags(required=True),
+            classifier_tags=ClassifierTags(),
+            input_tags=InputTags(sparse=True),
+        )
+
+    def get_metadata_routing(self) -> Any:
+        """Which methods want `sample_weight` and `groups`, for scikit-learn's metadata routing."""
+        from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
+
+        if hasattr(self, "_metadata_request"):  # under this name, `clone` keeps it
+            return get_routing_for_object(self._metadata_request)
+        request = MetadataRequest(owner=type(self).__name__)
+        for method in (request.fit, request.score):
+            method.add_request(param="sample_weight", alias=None)
+        request.fit.add_request(param="groups", alias=False)  # they may be for the splitter alone
+        return request
+
+    def set_fit_request(self, **wishes: bool | str | None) -> Self:
+        """Say whether metadata routing passes `sample_weight` and `groups` to `fit`."""
+        return self._request("fit", wishes)
+
+    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Say whether metadata routing passes weights to `score`."""
+        return self._request("score", {"sample_weight": sample_weight})
+
+    def _request(self, method: str, wishes: dict[str, bool | str | None]) -> Self:
+        if unknown := wishes.keys() - {"sample_weight", "groups"}:
+            raise TypeError(f"{method} takes no {min(unknown)!r}.")
+        request = self.get_metadata_routing()
+        for name, alias in wishes.items():
+            getattr(request, method).add_request(param=name, alias=alias)
+        self._metadata_request = request
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """f(x) = sum(coef * K(support_vectors, scaled x)) + bias; f > 0 means `positive`."""
+
+    positive: Any
+    negative: Any  # None is "the rest"
+    support: Ints  # training rows
+    support_vectors: Floats  # in scaled units
+    coef: Floats
+    bias: float
+    margin: float  # 2 / ||w||, in scaled units; NaN where an indefinite kernel has no ||w||
+    converged: bool
+
+
+def machines_of(model: Model) -> list[Machine]:
+    """In the model's order."""
+    packed, names = model.machines, dict(enumerate(model.classes.tolist())) | {REST: None}
+    machines = []
+    for m, ((positive, negative), margin) in enumerate(
+        zip(packed.sides, packed.margins(), strict=True)
+    ):
+        span = packed.span(m)
+        terms = span.start + packed.rows[span].argsort()
+        machines.append(
+            Machine(
+                names[positive],
+                names[negative],
+                packed.rows[terms],
+                np.column_stack([packed.x1[terms], packed.x2[terms]]),
+                packed.coef[terms],
+                float(packed.bias[m]),
+                float(margin),
+                bool(packed.converged[m]),
+            )
+        )
+    return machines
+
+
+class Fitted(Estimator):
+    """The model, its attributes in scikit-learn's manner, and the reading of rows for it."""
+
+    _fitted: Model  # absent until `fit`
+
+    @property
+    def classes_(self) -> Labels:
+        """The labels, sorted as by `np.unique`."""
+        return self._by_class(self._model.classes)
+
+    @property
+    def mean_(self) -> Floats:
+        """Scaled units are (x - mean_) / scale_."""
+        return np.array(self._model.scaling.mean)
+
+    @property
+    def scale_(self) -> Floats:
+        """See `mean_`."""
+        return np.array(self._model.scaling.scale)
+
+    @property
+    def n_features_in_(self) -> int:
+        """The columns of X."""
+        return self._model.width
+
+    @property
+    def feature_names_in_(self) -> np.ndarray:
+        """The names of those columns. Absent if they had none."""
+        if self._model.features is None:
+            raise Unavailable("This SVM was fitted on columns that have no names.")
+        return np.array(self._model.features, dtype=object)
+
+    @property
+    def coef_(self) -> Floats:
+        """(len(machines_), d): f = X @ coef_.T + intercept_, in the units of X."""
+        weights, _ = self._linear_form("coef_")
+        return weights
+
+    @property
+    def intercept_(self) -> Floats:
+        """See `coef_`. Both are absent unless the kernel is linear and no logarithm is taken."""
+        _, intercepts = self._linear_form("intercept_")
+        return intercepts
+
+    @property
+    def machines_(self) -> list[Machine]:
+        """One for each pair of classes, or for each class; with two classes, a single one."""
+        return machines_of(self._model)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the model file's text, which every later release reads."""
+        from svmgui.exports.model_file import model_text
+
+        state = dict(vars(self))
+        if model := state.pop("_fitted", None):
+            state |= {"model_file": model_text(model), "classes_dtype": model.classes.dtype.str}
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from svmgui.exports.migrations import model_from_first_pickles
+        from svmgui.exports.model_file import parse_model
+
+        state = DEFAULTS.as_dict() | state
+        if "model_file" in state:
+            model = parse_model(state.pop("model_file").encode())
+            classes = model.classes.astype(state.pop("classes_dtype"))
+            state["_fitted"] = replace(model, classes=classes)
+        elif "_fitted" in state:
+            state["_fitted"] = model_from_first_pickles(state["_fitted"])
+        vars(self).update(state)
+
+    @property
+    def _model(self) -> Model:
+        if not self.__sklearn_is_fitted__():
+            raise Unavailable("This SVM is not fitted yet: call fit first.")
+        return self._fitted
+
+    @property
+    def _is_swapped(self) -> bool:
+        """The window may have made the first of two sorted labels +1, which a model lists last.
+
+        Release 0.1 sorted "9" before "10", which is no swap.
+        """
+        first, second, *more = self._model.classes.tolist()
+        return not more and first > second and listing_order(first) > listing_order(second)
+
+    def _by_class(self, rows: np.ndarray) -> np.ndarray:
+        """From the model's order to that of `classes_`, which scikit-learn's scores assume."""
+        return rows[::-1] if self._is_swapped else rows
+
+    def _points(self, X: Any) -> Floats:
+        """On the plane. A frame's columns go by name."""
+        model = self._model
+        if names := column_names(X):
+            order = match_columns(model.features, names)
+            if order != list(range(len(names))):
+                X = (
+                    X.select(order)
+                    if hasattr(type(X), "column_names")
+                    else X[[names[k] for k in order]]
+                )
+        used = model.plane.used if model.plane else None
+        return model.project(as_points(X, model.width, used))
+
+    def _labels(self, y: Any) -> Labels:
+        """Of the same kind as the classes."""
+        labels = as_labels(y)
+        if len(labels) and is_text(labels) != is_text(self.classes_):
+            raise SvmguiError(
+                f"The model's classes are like {self.classes_[0].item()!r}, but these labels are "
+                f"like {labels[0].item()!r}. Text and numbers never match."
+            )
+        return labels
+
+    def _linear_form(self, name: str) -> tuple[Floats, Floats]:
+        model = self._model
+        if not model.settings.kernel_info.is_linear:
+            raise Unavailable(f"{name} needs the linear kernel, not {model.settings.kernel}.")
+        if model.plane and np.isin(model.plane.log, model.plane.used).any():
+            raise Unavailable(
+                f"There is no {name}, since a logarithm is not linear in X. "
+                "Take the logarithms yourself, and fit without `log`."
+            )
+        return linear_form(model)
+
 
 P = ParamSpec("P")
 
@@ -196,7 +448,7 @@ class SVM(Fitted):
 
     def predict_grid(self, xs: Any, ys: Any) -> Ints:
         """(len(ys), len(xs)) indices into `classes_`. Evenly spaced axes are fastest."""
-        from svmgui.picture.regions.grid import predict_grid
+        from svmgui.plot.regions.grid import predict_grid
 
         grid = predict_grid(self._model, xs, ys)
         return 1 - grid if self._is_swapped else grid
@@ -230,7 +482,7 @@ class SVM(Fitted):
         "below", "right", "inside" or "none". `grey` is for print without colour.
         """
         from svmgui.estimator.figure import figure_of
-        from svmgui.picture.page import page_of
+        from svmgui.plot.page import page_of
 
         if (X is None) != (y is None):
             raise SvmguiError("plot takes both X and y, or neither.")
@@ -240,7 +492,7 @@ class SVM(Fitted):
 
     def save(self, path: str | PathLike[str]) -> list[str]:
         """Write .json, .onnx, .py or .model (LIBSVM). Returns notes on how to use the file."""
-        from svmgui.formats.models.exports import export_model
+        from svmgui.exports.formats import export_model
 
         return export_model(self._model, path)
 
@@ -268,7 +520,7 @@ class SVM(Fitted):
 
 def load_model(path: str | PathLike[str]) -> SVM:
     """A fitted SVM from a .json model file."""
-    from svmgui.formats.models.model_file import read_model
+    from svmgui.exports.model_file import read_model
 
     model = read_model(path)
     svm = SVM(**model.settings.as_dict())
@@ -276,3 +528,62 @@ def load_model(path: str | PathLike[str]) -> SVM:
     if not model.converged:
         warn_of_no_convergence(NOT_CONVERGED)
     return svm
+
+
+def tune(
+    svm: SVM,
+    X: Any,
+    y: Any,
+    *,
+    C: Sequence[float] | None = None,
+    nu: Sequence[float] | None = None,
+    gamma: Sequence[float] | None = None,
+    degree: Sequence[int] | None = None,
+    groups: Any = None,
+    sample_weight: Any = None,
+    folds: int = FOLDS,
+    metric: str | None = None,
+) -> Tuning:
+    """Cross-validate `svm`'s settings over C and gamma (or degree, for the polynomial kernel).
+
+    ν is searched in C's place if `nu` is given, or if `svm` has one.
+    `metric` is "accuracy", "balanced", "auc" or "log-loss"; None is the accuracy under the class
+    weights. The result has `scores`, of shape (len(C), len(gamma)); `best`, for `svm.set_params`;
+    and `expected`, the best cell's score on new data. `svm` itself is left as it is.
+    `groups`, `sample_weight` and `folds` are as in `cross_validate`.
+    """
+    data, settings, _ = svm._task(X, y, sample_weight, groups)
+    if gamma is not None:
+        warn_of_idle(["gamma"], settings, stacklevel=2)
+    grid = empty_grid(data, settings, C, gamma, degree, metric, nu)
+    found = search(data, settings, grid, Watch(), folds)
+    if caution := found.caution():
+        warn_of_no_convergence(in_english(caution))
+    return found
+
+
+def cross_validate(
+    svm: SVM, X: Any, y: Any, groups: Any = None, sample_weight: Any = None, folds: int = FOLDS
+) -> CrossValidation:
+    """Score each row by a model with `svm`'s settings that never saw it.
+
+    Rows with the same value in `groups`, such as a patient's ID, stay in one fold. Without
+    `groups`, the copies of a row do. A row's `sample_weight` counts in the fits and in the score.
+    """
+    data, settings, weighted = svm._task(X, y, sample_weight, groups)
+    found = validation.cross_validate(data, settings, folds=folds, probabilities=True)
+    if not found.score.converged:
+        warn_of_no_convergence(UNCONVERGED_FOLDS)
+    rows = found.rows if weighted is None else weighted[found.rows]
+    assert found.outcome.probabilities is not None
+    return CrossValidation(
+        score=found.score.value,
+        interval=found.score.interval,
+        baseline=found.score.baseline,
+        classes=data.classes,
+        rows=rows,
+        predictions=data.classes[found.outcome.predicted],
+        probabilities=found.outcome.probabilities.T,
+        suspects=rows[found.suspects],
+        copies=found.score.copies,
+    )

@@ -10,14 +10,14 @@ import numpy as np
 from svmgui.core.labels import check_one_each
 from svmgui.core.model import Model
 from svmgui.document.classes import ClassInfo
+from svmgui.document.document import document_of_model
 from svmgui.document.fit import Fit
 from svmgui.document.look import VIEWS, Look
-from svmgui.document.making import document_of_model
-from svmgui.formats.atomic import write_atomically
-from svmgui.picture.page import Page
+from svmgui.plot.page import Page
 from svmgui.runtime import errand
 from svmgui.runtime.arrays import Floats, Labels
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.files import write_atomically
 
 _ONE_MODEL_VIEWS = [view for view in VIEWS if view != "compare"]
 _USUAL_SIZE = (720, 580)
@@ -48,9 +48,7 @@ class NotebookFigure:
     def _content(self, extension: str) -> bytes:
         if extension not in self._drawn:
             request = self._fit, self._look, extension, self._size, self._page
-            self._drawn[extension] = errand.ask(
-                "svmgui.drawing.paper.plotter", request, "The drawing"
-            )
+            self._drawn[extension] = errand.ask("svmgui.plot.paper.plotter", request, "The drawing")
         return self._drawn[extension]
 
 

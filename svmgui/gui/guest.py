@@ -7,7 +7,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication
 
 from svmgui.document.document import Document
-from svmgui.document.lessons.lesson import Lesson
+from svmgui.document.lesson import Lesson
 from svmgui.document.project import Project
 from svmgui.gui.launch import application, open_in_language, serve
 from svmgui.gui.window import Window

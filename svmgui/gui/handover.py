@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from svmgui.analysis.evaluation.score import Score
-from svmgui.document.code.recipes import Source
+from svmgui.document.history import History
+from svmgui.document.importing import Import
 from svmgui.document.project import Project
-from svmgui.document.tables.importing import Import
-from svmgui.document.work.history import History
-from svmgui.gui.menus.parts import WindowParts
+from svmgui.document.recipes import Source
+from svmgui.evaluation.score import Score
+from svmgui.gui.commands import WindowParts
 from svmgui.runtime.arrays import Ints
 
 if TYPE_CHECKING:
-    from svmgui.gui.tabs.tune import Search, TunePanel
+    from svmgui.features.tune.panel import Search, TunePanel
 
 
 class Handover(NamedTuple):

@@ -17,9 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from svmgui import __version__
-from svmgui.gui.widgets.basics import column
+from svmgui.gui.widgets.basics import ON_A_MAC, column
 from svmgui.gui.widgets.dialog import Dialog, message
-from svmgui.gui.widgets.keys import ON_A_MAC
 from svmgui.runtime.language import later, tr
 
 _ACCELERATOR = re.compile(r"\(&.\)|&")  # scripts with no Latin letters add one in brackets

@@ -15,8 +15,8 @@ from types import TracebackType
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from svmgui.document.course import unit_named
-from svmgui.document.examples.samples import sample_named
+from svmgui.document.samples import sample_named
+from svmgui.features.lessons.course import unit_named
 from svmgui.gui.files.autosave import orphans
 from svmgui.gui.files.opening import window_recovering
 from svmgui.gui.help import report_error

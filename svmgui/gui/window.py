@@ -8,34 +8,33 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
 from shiboken6 import Shiboken
 
 from svmgui.core.strategies import STRATEGIES
-from svmgui.document.examples.samples import bundled, samples
-from svmgui.document.work.history import History
-from svmgui.drawing.basics.fonts import check_letters
-from svmgui.drawing.basics.theme import DARK, LIGHT, Theme
-from svmgui.gui.commands import Commands
+from svmgui.document.history import History
+from svmgui.document.samples import bundled, samples
+from svmgui.features.lessons.answering import QuestionAbove
+from svmgui.features.lessons.playing import Teaching
+from svmgui.features.presenting.bar import Bar
+from svmgui.features.presenting.frame import Frame
+from svmgui.gui.commands import WindowParts
 from svmgui.gui.files.autosave import Autosave
 from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
 from svmgui.gui.handover import handover_from
-from svmgui.gui.lessons.question import QuestionAbove
-from svmgui.gui.lessons.teaching import Teaching
-from svmgui.gui.menus.parts import WindowParts
-from svmgui.gui.presenting.bar import Bar
-from svmgui.gui.presenting.frame import Frame
+from svmgui.gui.menus import Commands
+from svmgui.gui.results import Results
+from svmgui.gui.runner import Runner, is_idle, pause
 from svmgui.gui.sidebar.sidebar import Sidebar
 from svmgui.gui.stage.stage import Stage
-from svmgui.gui.state.results import Results
-from svmgui.gui.state.runner import Runner, is_idle, pause
-from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.status import Status
-from svmgui.gui.tabs.tabs import Tabs
-from svmgui.gui.widgets.basics import scrolling
+from svmgui.gui.tabs import Tabs
+from svmgui.gui.widgets.basics import Places, scrolling
 from svmgui.gui.widgets.dialog import preferences
-from svmgui.gui.widgets.places import Places
 from svmgui.gui.widgets.style import palette_of, style_sheet, system_theme
-from svmgui.picture.axis_titles import names_in
+from svmgui.gui.workspace import Workspace
+from svmgui.plot.text import check_letters
+from svmgui.plot.theme import DARK, LIGHT, Theme
+from svmgui.plot.viewport import names_in
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import current_language, tr
 

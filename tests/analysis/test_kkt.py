@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from sklearn.svm import NuSVC
 
-from svmgui.analysis.figures import number
 from svmgui.analysis.inspection import inspect
 from svmgui.analysis.kkt import case_of, has_other_alphas, written_sums
+from svmgui.analysis.rounding import number
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
-from svmgui.document.examples.generators import generate
+from svmgui.document.samples import generate
 
 SQUARE = [(0, 0), (1, 0), (0, 1), (1, 1)]
 

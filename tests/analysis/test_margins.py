@@ -8,8 +8,8 @@ import pytest
 from scipy import sparse
 from scipy.spatial import ConvexHull
 
-from svmgui.analysis.teaching.hulls import convex_hull, hulls_of
-from svmgui.analysis.teaching.own_line import best_trial, contest_of
+from svmgui.analysis.hulls import convex_hull, hulls_of
+from svmgui.analysis.own_line import best_trial, contest_of
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings

@@ -4,7 +4,7 @@ import pytest
 
 from svmgui.analysis.nu import matching_C, matching_nu
 from svmgui.core.fitting.training import train
-from svmgui.document.examples.samples import sample_document, samples
+from svmgui.document.samples import sample_document, samples
 
 
 @pytest.mark.parametrize("name", ["separable", "outlier", "moons"])

@@ -13,12 +13,12 @@ from svmgui import SVM, SvmguiError
 from svmgui.analysis.explanation import explain, is_weighted
 from svmgui.analysis.formula import formula
 from svmgui.analysis.inspection import ROLES, inspect
-from svmgui.analysis.teaching import replay
-from svmgui.analysis.teaching.feature_space import remaining_direction
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
+from svmgui.features.theory.lift.numbers import remaining_direction
+from svmgui.features.theory.smo import numbers as replay
 from svmgui.runtime.watch import Watch
 from tests.problems import DEFINITE, STRATEGIES, blobs, gram
 

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError, load_model
-from svmgui.core.formula.parsing import FUNCTIONS, NAMES, FormulaError, parse
+from svmgui.core.formula import FUNCTIONS, NAMES, FormulaError, parse
 from svmgui.core.kernels import FORMULAS, kernel_matrix
 from svmgui.core.settings import Settings
 from tests.core.fitting.test_weights import FORMULATIONS

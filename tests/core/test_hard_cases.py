@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmgui import SVM, SvmguiError, read_points
-from svmgui.analysis.evaluation.validation import cross_validate
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
-from svmgui.document.examples.samples import samples
+from svmgui.document.samples import samples
+from svmgui.evaluation.validation import cross_validate
 from svmgui.runtime.watch import Cancelled, Watch
 from tests.problems import KERNELS, STRATEGIES, blobs, kkt_violation
 

@@ -1,7 +1,7 @@
 import numpy as np
 
+from svmgui.document.document import lettered_document
 from svmgui.document.fit import fit_document
-from svmgui.document.making import lettered_document
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs
 

@@ -5,22 +5,21 @@ import re
 import pytest
 
 from svmgui.core.settings import Settings
-from svmgui.document.code.recipes import SHELLS, Source, as_command, as_python
-from svmgui.document.evaluation import measure, out_of_fold_csv
-from svmgui.document.examples.samples import sample_document, samples
+from svmgui.document.document import document_of
 from svmgui.document.fit import fit_document
-from svmgui.document.making import document_of
+from svmgui.document.history import Origin, Work
 from svmgui.document.project import Home, Project, parse_project, project_text
-from svmgui.document.tables.points_files import points_csv, points_libsvm
-from svmgui.document.tables.unlabelled import with_table_to_classify
-from svmgui.document.work.origin import Origin, Work
-from svmgui.formats.models.exports import MODEL_FORMATS, export_model, refusal
-from svmgui.formats.models.predictions import classified_csv
-from svmgui.formats.tables import read_points, read_table
-from svmgui.formats.tables.to_classify import rows_to_classify
+from svmgui.document.recipes import SHELLS, Source, as_command, as_python
+from svmgui.document.rows import points_csv, points_libsvm, with_table_to_classify
+from svmgui.document.samples import sample_document, samples
+from svmgui.exports.formats import MODEL_FORMATS, export_model, refusal
+from svmgui.exports.rows import classified_csv
+from svmgui.features.evaluate.figures import measure, out_of_fold_csv
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import in_english, joined, speaking, tr
 from svmgui.runtime.watch import Watch
+from svmgui.tables import read_points, read_table
+from svmgui.tables.to_classify import rows_to_classify
 from tests.problems import blobs
 
 CHINESE = re.compile("[\u4e00-\u9fff]")

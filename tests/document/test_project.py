@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from svmgui import SvmguiError
 from svmgui.core.settings import DEFAULTS
 from svmgui.document.classes import ClassInfo
+from svmgui.document.document import lettered_document
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look
-from svmgui.document.making import lettered_document
 from svmgui.document.project import Project, parse_project, project_text
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs

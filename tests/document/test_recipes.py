@@ -4,9 +4,9 @@ import pytest
 
 from svmgui import load_model, read_points
 from svmgui.core.settings import Settings
-from svmgui.document.code.recipes import Source, as_command
-from svmgui.document.making import document_of
-from svmgui.formats.points_out import csv_text
+from svmgui.document.document import document_of
+from svmgui.document.recipes import Source, as_command
+from svmgui.exports.rows import csv_text
 from tests.problems import blobs
 from tests.shells import paste
 

@@ -9,13 +9,11 @@ import pytest
 
 from svmgui import SvmguiError, read_points
 from svmgui.core.settings import Settings
-from svmgui.document.making import document_of
+from svmgui.document.document import document_of
+from svmgui.document.history import Origin, State, Work
 from svmgui.document.project import Project, parse_project, project_text
-from svmgui.document.tables.points_files import points_csv, points_libsvm
-from svmgui.document.tables.unlabelled import with_unknown_class
-from svmgui.document.work.columns import own_reading, rechoose_own
-from svmgui.document.work.history import State
-from svmgui.document.work.origin import Origin, Work
+from svmgui.document.rechoosing import own_reading, rechoose_own
+from svmgui.document.rows import points_csv, points_libsvm, with_unknown_class
 from tests.rows import stars
 
 

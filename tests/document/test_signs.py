@@ -7,15 +7,14 @@ import pytest
 
 from svmgui.cli import main
 from svmgui.core.settings import Settings
-from svmgui.document.document import Document
+from svmgui.document.document import Document, document_of
 from svmgui.document.fit import fit_document
-from svmgui.document.making import document_of
 from svmgui.document.project import Project, parse_project, project_text
-from svmgui.formats.models.libsvm_model import class_numbers
-from svmgui.formats.models.model_file import model_text, parse_model, read_model
-from svmgui.formats.tables import read_points
+from svmgui.exports.libsvm_model import class_numbers
+from svmgui.exports.model_file import model_text, parse_model, read_model
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
+from svmgui.tables import read_points
 
 
 def table(right, left):

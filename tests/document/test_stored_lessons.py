@@ -7,13 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmgui import SvmguiError
-from svmgui.document.course import COURSE
-from svmgui.document.examples.samples import sample_document, samples
-from svmgui.document.lessons.lesson import Lesson, Step
-from svmgui.document.look import Look
+from svmgui.document.lesson import Lesson, Step
+from svmgui.document.look import Look, Panels, Screen
 from svmgui.document.project import handout_of, parse_project, project_at, project_text
-from svmgui.document.screen import Panels, Screen
-from svmgui.formats.tables.rows import Cells
+from svmgui.document.samples import sample_document, samples
+from svmgui.features.lessons.course import COURSE
+from svmgui.tables.rows import Cells
 from tests.document.test_project import junk
 
 STORED = (Path(__file__).parents[1] / "stored" / "lesson_v2.svmgui").read_bytes()

@@ -1,7 +1,7 @@
 import numpy as np
 
-from svmgui.document.making import lettered_document
-from svmgui.document.tables.unlabelled import (
+from svmgui.document.document import lettered_document
+from svmgui.document.rows import (
     as_unlabelled,
     with_table_to_classify,
     with_unknown_class,

@@ -10,11 +10,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLineEdit
 
 from svmgui.document.classes import ClassInfo
-from svmgui.document.examples.generators import generate
-from svmgui.document.examples.samples import samples
-from svmgui.document.making import lettered_document
+from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
-from svmgui.gui.tabs.learn import TOPICS
+from svmgui.document.samples import generate, samples
+from svmgui.features.theory.panel import TOPICS
 from tests.gui.user import LEFT, PLAIN, RIGHT
 
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tests.gui.presenting.fitting import has_room
+from tests.features.presenting.fitting import has_room
 
 PROPER_NAMES = """
     svmgui SVM SMO RBF KKT Platt Sigmoid Gram DAGSVM Weston Watkins ROC AUC Brier MIT

@@ -13,7 +13,7 @@ from svmgui.runtime import compiled
 from svmgui.runtime.native import cache, pool
 from svmgui.runtime.native.numba_internals import machine_code
 from svmgui.runtime.watch import Watch
-from tests.test_two_speeds import forget_machine_code
+from tests.runtime.test_two_speeds import forget_machine_code
 
 
 @pytest.fixture

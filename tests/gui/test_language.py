@@ -5,14 +5,14 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox, QLabel, QMenu, QToolBar
 
-from svmgui.document.course import COURSE
 from svmgui.document.project import parse_autosave
-from svmgui.drawing import key
+from svmgui.features.lessons.course import COURSE
+from svmgui.features.report.menu import NotesDialog
 from svmgui.gui import language
 from svmgui.gui.files import autosave
-from svmgui.gui.lessons.notes import NotesDialog
-from svmgui.gui.state.workspace import Workspace
 from svmgui.gui.window import Window
+from svmgui.gui.workspace import Workspace
+from svmgui.plot import key
 from svmgui.runtime.language import current_language
 from tests.gui.user import User
 

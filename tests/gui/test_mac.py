@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from svmgui.gui.widgets import keys
+from svmgui.gui.widgets import basics as keys
 from tests.gui.user import PLAIN, RIGHT
 
 POINT = (0.5, 0.25)

@@ -18,15 +18,15 @@ from PySide6.QtWidgets import (
 )
 
 from svmgui.core.kernels import FORMULAS
-from svmgui.document.course import COURSE
-from svmgui.document.examples.samples import samples
 from svmgui.document.fit import fit_document
-from svmgui.document.screen import CHART_IDS
-from svmgui.formats.models.model_file import model_text
+from svmgui.document.look import CHART_IDS
+from svmgui.document.samples import samples
+from svmgui.exports.model_file import model_text
+from svmgui.features.lessons.course import COURSE
+from svmgui.features.theory.path.view import PathChart
 from svmgui.gui.files.picture_dialog import PictureDialog
-from svmgui.gui.topics.path import PathChart
-from svmgui.gui.widgets.figures.cell_grid import CellGrid
-from svmgui.gui.widgets.figures.offer import FigureOffer
+from svmgui.gui.widgets.offer import FigureOffer
+from svmgui.gui.widgets.painted import CellGrid
 from svmgui.runtime.watch import Watch
 from tests.gui.user import LEFT, RIGHT
 

@@ -24,14 +24,14 @@ from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from svmgui.document.course.parts import points
-from svmgui.document.examples.samples import samples
 from svmgui.document.project import Project, project_text
+from svmgui.document.samples import samples
+from svmgui.features.lessons.course.parts import points
+from svmgui.features.report.menu import NotesDialog
 from svmgui.gui.files import autosave
-from svmgui.gui.files.generator_dialog import GeneratorDialog
+from svmgui.gui.files.gallery import GeneratorDialog
 from svmgui.gui.language import switch_language
-from svmgui.gui.lessons.notes import NotesDialog
-from svmgui.gui.state.runner import Runner
+from svmgui.gui.runner import Runner
 from svmgui.gui.window import Window
 from svmgui.runtime.language import current_language, tr
 from tests.gui.user import User

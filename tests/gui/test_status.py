@@ -1,6 +1,6 @@
 """Progress in the status bar."""
 
-from svmgui.gui.state import results
+from svmgui.gui import results
 
 
 def test_a_slow_fit_shows_progress_and_is_cancelled(user, gate, monkeypatch):

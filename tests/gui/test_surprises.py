@@ -7,12 +7,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QScrollArea, QSlider, QWidget
 
 from svmgui.document.project import Project
-from svmgui.drawing.basics.text import body_font
-from svmgui.formats.points_out import csv_text
-from svmgui.gui.files.tables.chooser import Chooser
-from svmgui.gui.tabs.learn import TOPICS
+from svmgui.exports.rows import csv_text
+from svmgui.features.theory.panel import TOPICS
+from svmgui.gui.files.chooser import Chooser
+from svmgui.plot.text import body_font
+from tests.features.presenting.fitting import present, settle
 from tests.gui.helpers import open_lesson, open_sample
-from tests.gui.presenting.fitting import present, settle
 from tests.gui.user import LEFT, PLAIN, RIGHT, pixels
 from tests.lessons_to_present import step
 from tests.problems import blobs

@@ -11,20 +11,20 @@ import pytest
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QMessageBox
 
-from svmgui.document.course import COURSE
-from svmgui.document.examples.samples import samples
 from svmgui.document.look import VIEWS
-from svmgui.gui.files.export_dialog import ExportDialog
+from svmgui.document.samples import samples
+from svmgui.features.lessons.course import COURSE
+from svmgui.features.theory.panel import TOPICS
+from svmgui.gui.files.chooser import Chooser
+from svmgui.gui.files.exporting import ExportDialog
+from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.gui.files.picture_dialog import PictureDialog
-from svmgui.gui.files.tables.chooser import Chooser
-from svmgui.gui.files.tables.import_dialog import ImportDialog
 from svmgui.gui.language import switch_language
-from svmgui.gui.tabs.learn import TOPICS
-from svmgui.gui.tabs.tabs import TABS
+from svmgui.gui.tabs import TABS
 from svmgui.gui.widgets.basics import Line
+from tests.features.presenting.fitting import faults, present, settle
 from tests.gui.files.test_columns import frame
 from tests.gui.helpers import open_named_blobs, open_sample
-from tests.gui.presenting.fitting import faults, present, settle
 from tests.gui.proofreader import Proofreader
 
 
@@ -67,7 +67,7 @@ def test_the_reader_finds_english_in_a_tip_and_in_paint_and_what_is_cut(reader, 
     line.setGeometry(0, 0, 30, 20)
     line.show()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("svmgui.drawing.key.tr", lambda text, **_: text)
+        patch.setattr("svmgui.plot.key.tr", lambda text, **_: text)
         user.keys("Ctrl+D")
         look("spoilt")
     assert reader.found.keys() >= {

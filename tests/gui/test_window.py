@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from svmgui.document import fit as fitting
-from svmgui.document.making import lettered_document
+from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
-from svmgui.drawing.basics.theme import DARK
 from svmgui.gui import launch, window
+from svmgui.plot.theme import DARK
 from tests.gui.user import pixels
 from tests.problems import blobs
 

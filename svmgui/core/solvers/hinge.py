@@ -7,12 +7,10 @@ import numpy as np
 from svmgui.core.kernels import FORMULA, kernel_reach, typical_reach
 from svmgui.core.limits import MAX_CLASSES
 from svmgui.core.machines import REST, Machines, join
-from svmgui.core.solvers.costs import machine_budget
+from svmgui.core.solvers.coarse_start import coarsest_grid, merge, merge_twins, share_out
 from svmgui.core.solvers.dual import Dual, balance, bias_of, empty_dual, is_free, move
-from svmgui.core.solvers.problem import Problem, machine_rows
-from svmgui.core.solvers.sharing import in_shares
-from svmgui.core.solvers.starts.coarse_start import coarsest_grid, merge, merge_twins, share_out
-from svmgui.core.solvers.starts.neighbourhoods import solve_locally
+from svmgui.core.solvers.neighbourhoods import solve_locally
+from svmgui.core.solvers.problem import Problem, in_shares, machine_budget, machine_rows
 from svmgui.core.solvers.working_sets import (
     CONVERGED,
     LARGEST_PART,

@@ -12,7 +12,7 @@ import numpy as np
 from svmgui.core.machines import Machines
 from svmgui.core.solvers.hinge import Starts, fit_hinge
 from svmgui.core.solvers.problem import Problem, machine_rows
-from svmgui.core.sums.values import machine_values
+from svmgui.core.sums.choice import machine_values
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 

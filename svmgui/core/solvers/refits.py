@@ -10,7 +10,6 @@ import numpy as np
 
 from svmgui.core.kernels import kernel_reach
 from svmgui.core.machines import REST, Machines
-from svmgui.core.solvers.costs import machine_budget
 from svmgui.core.solvers.dual import (
     Dual,
     Gram,
@@ -23,10 +22,8 @@ from svmgui.core.solvers.dual import (
 )
 from svmgui.core.solvers.hinge import bias_and_norm, binary_dual, snap_to_bounds
 from svmgui.core.solvers.newton import newton
-from svmgui.core.solvers.problem import Problem, machine_rows
-from svmgui.core.solvers.sharing import in_shares
-from svmgui.core.solvers.small import EXACT, solve_small
-from svmgui.core.solvers.working_sets import reachable_gap
+from svmgui.core.solvers.problem import Problem, in_shares, machine_budget, machine_rows
+from svmgui.core.solvers.working_sets import EXACT, reachable_gap, solve_small
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each, in_place
 from svmgui.runtime.simd import room_for

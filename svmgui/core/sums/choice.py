@@ -1,23 +1,23 @@
-"""Kernel sums: sum_s coef[s] K(s, p) over many sources s, at many points p.
-
-Training and prediction spend their time here. Summing directly costs sources x points. But in two
-dimensions the feature map phi is small enough to write down, and then w = sum_s coef[s] phi(s)
-followed by w . phi(p) costs sources + points. Both ways agree to rounding.
-"""
+"""Kernel sums, sum_s coef[s] K(s, p) over many sources s at many points p, by the quickest way."""
 
 import math
 
 import numpy as np
 
 from svmgui.core.kernels import GAUSSIAN, POLYNOMIAL, Kernel
-from svmgui.core.machines import Sources
-from svmgui.core.sums.direct import add_directly
+from svmgui.core.machines import Machines, Sources
+from svmgui.core.sums.direct import add_directly, add_polynomial, monomial_weights
 from svmgui.core.sums.lattice import ROUGH_ERROR, add_by_lattice
-from svmgui.core.sums.monomials import add_polynomial, monomial_weights
 from svmgui.core.sums.nearby import add_nearby
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled
+from svmgui.runtime.compiled import compiled, each, in_place
 from svmgui.runtime.simd import dot
+
+# Kernel sums: sum_s coef[s] K(s, p) over many sources s, at many points p.
+#
+# Training and prediction spend their time here. Summing directly costs sources x points. But in two
+# dimensions the feature map phi is small enough to write down, and then w = sum_s coef[s] phi(s)
+# followed by w . phi(p) costs sources + points. Both ways agree to rounding.
 
 _FEW_TERMS = 400  # for each point or each source: fewer are summed sooner than they are sorted
 
@@ -66,3 +66,28 @@ def changed_terms(x1: Floats, x2: Floats, coef: Floats, counted: Floats) -> Sour
             counted[i] = coef[i]
             count += 1
     return Sources(sources[0, :count], sources[1, :count], sources[2, :count])
+
+
+@in_place
+def tails_decide(kernel: Kernel, bias: float) -> bool:
+    """With no bias, the sign of f far from the points is that of the Gaussians' tiny tails."""
+    return kernel.kind == GAUSSIAN and bias == 0
+
+
+@compiled
+def machine_values(
+    kernel: Kernel, machines: Machines, which: Ints, x1: Floats, x2: Floats, stop: Ints
+) -> Floats:
+    """f of each of the machines `which` at each point: (len(which), n)."""
+    values = np.empty((len(which), len(x1)))
+    for k, m in enumerate(which):
+        for i in each(len(x1)):
+            values[k, i] = machines.bias[m]
+        if machines.norm[m] != 0 and not stop[0]:
+            a, b = machines.start[m], machines.start[m + 1]
+            sources = Sources(machines.x1[a:b], machines.x2[a:b], machines.coef[a:b])
+            if tails_decide(kernel, machines.bias[m]):
+                add_directly(kernel, sources, x1, x2, values[k], stop)
+            else:
+                add_kernel_sum(kernel, sources, x1, x2, values[k], stop)
+    return values

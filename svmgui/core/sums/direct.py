@@ -1,12 +1,43 @@
-"""Kernel sums term by term, which costs sources x points."""
+"""Kernel sums term by term, and a polynomial kernel's sums through its monomials."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.core.kernels import Kernel, kernel_row
 from svmgui.core.machines import Sources
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled
+from svmgui.runtime.compiled import compiled, each, in_place, inlined
 from svmgui.runtime.simd import add_multiple
+
+
+class Bounds(NamedTuple):
+    """A rectangle."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
+@in_place
+def bounds_of(x1: Floats, x2: Floats) -> Bounds:
+    """Of one point or more."""
+    left = right = x1[0]
+    bottom = top = x2[0]
+    for i in range(len(x1)):
+        left, right = min(left, x1[i]), max(right, x1[i])
+        bottom, top = min(bottom, x2[i]), max(top, x2[i])
+    return Bounds(left, right, bottom, top)
+
+
+@inlined
+def is_within(x1: float, x2: float, box: Bounds, reach: float) -> bool:
+    """Whether the point is within reach of the box."""
+    across = max(box.left - x1, x1 - box.right, 0.0)
+    up = max(box.bottom - x2, x2 - box.top, 0.0)
+    return across**2 + up**2 <= reach**2
+
 
 TILE = 512  # points at a time: they stay in the first-level cache
 
@@ -27,3 +58,46 @@ def add_directly(
             kernel_row(kernel, sources.x1[s], sources.x2[s], tile_x, tile_y, row)
             add_multiple(sources.coef[s], row, tile_total)
     return (0.6 + 0.3 * len(kernel.program)) * m * (n + 30)
+
+
+@compiled
+def monomial_weights(kernel: Kernel, sources: Sources) -> Floats:
+    """The w for which the kernel sum is sum_ab w[a, b] x1^a x2^b, by the multinomial theorem."""
+    degree = kernel.degree
+    w = np.zeros((degree + 1, degree + 1))
+    for s in range(len(sources.coef)):
+        x_term = sources.coef[s]
+        for a in range(degree + 1):
+            term = x_term
+            for b in range(degree + 1 - a):
+                w[a, b] += term
+                term *= kernel.gamma * sources.x2[s]
+            x_term *= kernel.gamma * sources.x1[s]
+    ways_a = 1.0
+    for a in range(degree + 1):
+        ways = ways_a
+        for b in range(degree + 1 - a):
+            w[a, b] *= ways * kernel.coef0 ** (degree - a - b)
+            ways = ways * (degree - a - b) / (b + 1)
+        ways_a = ways_a * (degree - a) / (a + 1)
+    return w
+
+
+@compiled
+def add_polynomial(w: Floats, x1: Floats, x2: Floats, total: Floats) -> None:
+    """Add the polynomial with these weights, by Horner's rule in x2 inside that in x1."""
+    degree = len(w) - 1
+    inner, outer = np.empty(TILE), np.empty(TILE)
+    for start in range(0, len(x1), TILE):
+        tile_x, tile_y = x1[start : start + TILE], x2[start : start + TILE]
+        for i in each(len(tile_x)):
+            outer[i] = w[degree, 0]
+        for a in range(degree - 1, -1, -1):
+            for i in each(len(tile_x)):
+                inner[i] = w[a, degree - a]
+            for b in range(degree - a - 1, 0, -1):
+                for i in each(len(tile_x)):
+                    inner[i] = inner[i] * tile_y[i] + w[a, b]
+            for i in each(len(tile_x)):
+                outer[i] = outer[i] * tile_x[i] + (inner[i] * tile_y[i] + w[a, 0])
+        add_multiple(1.0, outer, total[start : start + TILE])

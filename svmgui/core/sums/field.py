@@ -10,7 +10,7 @@ from svmgui.core.duels import class_scores, closest_duel, first_highest
 from svmgui.core.kernels import FORMULA, GAUSSIAN, POLYNOMIAL, Kernel
 from svmgui.core.machines import Machines
 from svmgui.core.strategies import Rule
-from svmgui.core.sums.values import machine_values
+from svmgui.core.sums.choice import machine_values
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.compiled import compiled

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.machines import Sources
-from svmgui.core.sums.bounds import bounds_of
+from svmgui.core.sums.direct import bounds_of
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.compiled import compiled, inlined, same_as
 from svmgui.runtime.simd import LOG2_E, exp2

@@ -10,8 +10,7 @@ import numpy as np
 
 from svmgui.core.kernels import Kernel
 from svmgui.core.machines import Sources
-from svmgui.core.sums.bounds import Bounds, bounds_of, is_within
-from svmgui.core.sums.direct import add_directly
+from svmgui.core.sums.direct import Bounds, add_directly, bounds_of, is_within
 from svmgui.core.sums.lattice import add_by_lattice
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, in_place, inlined

@@ -13,11 +13,10 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from svmgui.document.project import EXTENSION, Home, parse_autosave, project_text
-from svmgui.formats.atomic import is_same_file, read_bytes, write_atomically
-from svmgui.gui.state.own_texts import RECOVERED
-from svmgui.gui.state.runner import Runner
-from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.runner import Runner
+from svmgui.gui.workspace import RECOVERED, Workspace
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.files import is_same_file, read_bytes, write_atomically
 from svmgui.runtime.language import later, tr
 
 _REMARK = later("This work was not saved when svmgui last stopped. Here it is again.")

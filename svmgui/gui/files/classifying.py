@@ -7,18 +7,17 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from svmgui.document.document import Document
-from svmgui.document.tables.unlabelled import with_table_to_classify
-from svmgui.formats.tables import Advice, read_table
-from svmgui.formats.tables.cells.names import has_own_names
-from svmgui.formats.tables.rows import Unlabelled
-from svmgui.formats.tables.to_classify import rows_to_classify
-from svmgui.gui.files.export_dialog import CLASSIFIED_ROWS
-from svmgui.gui.files.exporting import Exporting
-from svmgui.gui.state.runner import Runner
-from svmgui.gui.state.workspace import Workspace
+from svmgui.document.rows import with_table_to_classify
+from svmgui.gui.files.exporting import CLASSIFIED_ROWS, Exporting
+from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
+from svmgui.tables import Advice, read_table
+from svmgui.tables.rows import Unlabelled
+from svmgui.tables.to_classify import rows_to_classify
+from svmgui.tables.words import has_own_names
 
 _RENAME = later("Give its columns the model's names.")
 

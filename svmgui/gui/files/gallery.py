@@ -1,4 +1,4 @@
-"""The gallery of lessons and samples."""
+"""The gallery of lessons and samples, and the generator of synthetic points."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -6,21 +6,25 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFocusEvent, QIcon, QImage, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
-from svmgui.document.course import COURSE, Unit
-from svmgui.document.examples.samples import Sample, sample_document, samples
+from svmgui.core.limits import MAX_CLASSES, MAX_POINTS
+from svmgui.document.document import Document, lettered_document
 from svmgui.document.fit import fit_document
-from svmgui.document.look import Look
-from svmgui.document.screen import Screen
-from svmgui.drawing.basics.text import text_height
-from svmgui.drawing.basics.theme import Theme
-from svmgui.drawing.paper.pictures import thumbnail
-from svmgui.gui.state.runner import Runner
-from svmgui.gui.widgets.basics import column, heading, label, row
+from svmgui.document.look import Look, Screen
+from svmgui.document.samples import PATTERNS, Sample, generate, sample_document, samples
+from svmgui.features.lessons.course import COURSE, Unit
+from svmgui.gui.runner import Runner
+from svmgui.gui.widgets.basics import Choice, column, heading, label, row
 from svmgui.gui.widgets.dialog import Dialog
-from svmgui.picture.viewport import box_around
-from svmgui.runtime.language import tr
+from svmgui.gui.widgets.number_input import DecimalSpinBox
+from svmgui.gui.widgets.plot import Scatter
+from svmgui.gui.workspace import GENERATED
+from svmgui.plot.paper.pictures import thumbnail
+from svmgui.plot.text import text_height
+from svmgui.plot.theme import Theme
+from svmgui.plot.viewport import box_around
+from svmgui.runtime.language import later, tr, tr_in
 from svmgui.runtime.watch import Watch
 
 _SIZE = QSize(150, 104)
@@ -160,3 +164,63 @@ def _of_lesson(unit: Unit, open_lesson: Callable[[Unit], object]) -> Exhibit:
         return Screen(screen.document, Look(hidden=screen.look.hidden))
 
     return Exhibit(tr(unit.title), tr(unit.summary), cover, partial(open_lesson, unit))
+
+
+_TITLES = {
+    "blobs": later("Blobs"),
+    "moons": later("Moons"),
+    "rings": later("Rings"),
+    "spirals": later("Spirals"),
+    "checkerboard": later("Checkerboard"),
+}
+_USUAL_NOISE = {"blobs": 0.55, "moons": 0.2, "rings": 0.15, "spirals": 0.08, "checkerboard": 0.0}
+
+
+class GeneratorDialog(Dialog):
+    """`chosen` gets the points, and a name for them."""
+
+    def __init__(
+        self, parent: QWidget, theme: Theme, chosen: Callable[[Document, str], object]
+    ) -> None:
+        super().__init__(parent, tr("Generate points"), tr("Replace the points"))
+        self.pattern = Choice(
+            tr("Pattern"), {name: tr(_TITLES[name]) for name in PATTERNS}, self._use_pattern
+        )
+        self.points = QSpinBox(minimum=2, maximum=MAX_POINTS, value=200, singleStep=50)
+        self.classes = QSpinBox(minimum=2, maximum=MAX_CLASSES, value=3)
+        self.noise = DecimalSpinBox(maximum=5, singleStep=0.05, value=_USUAL_NOISE["blobs"])
+        self.seed = QSpinBox(maximum=10**6)
+        self.scatter = Scatter(theme)
+        form = QFormLayout()
+        form.addRow(tr("Pattern"), self.pattern)
+        for title, box in (
+            (tr_in("how many", "Points"), self.points),
+            (tr_in("how many", "Classes"), self.classes),
+            (tr("Noise"), self.noise),
+            (tr("Seed"), self.seed),
+        ):
+            form.addRow(title, box)
+            box.setAccessibleName(title)
+            box.valueChanged.connect(self._generate)
+        top = row(form, self.scatter, spacing=12)
+        top.setStretch(1, 1)
+        self.setLayout(column(top, self.buttons, margin=12))
+        self.accepted.connect(
+            lambda: (
+                self.scatter.document
+                and chosen(self.scatter.document, GENERATED[self.pattern.value])
+            )
+        )
+        self._generate()
+
+    def _use_pattern(self, pattern: str) -> None:
+        self.noise.setValue(_USUAL_NOISE[pattern])
+        self._generate()
+
+    def _generate(self) -> None:
+        classes = self.classes.value()
+        size = max(self.points.value(), classes)
+        X, labels = generate(
+            str(self.pattern.value), size, classes, self.noise.value(), self.seed.value()
+        )
+        self.scatter.show_document(lettered_document(X.round(4), labels))

@@ -8,12 +8,12 @@ from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from svmgui.drawing.paper.picture_files import RATIO, Drawing, as_image
-from svmgui.gui.state.runner import Runner, pause
+from svmgui.gui.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, button, column, label, row, translated
 from svmgui.gui.widgets.dialog import Dialog, preferences
 from svmgui.gui.widgets.number_input import parse_number
-from svmgui.picture.page import KEY_PLACES, MM_PER_POINT, PRESETS, Page, page_of
+from svmgui.plot.page import KEY_PLACES, MM_PER_POINT, PRESETS, Page, page_of
+from svmgui.plot.paper.files import RATIO, Drawing, as_image
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch

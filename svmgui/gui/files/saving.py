@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from svmgui.document.project import EXTENSION, handout_of, project_text
-from svmgui.formats.atomic import fingerprint, has_changed, refuse_to_overwrite, write_atomically
-from svmgui.gui.state.runner import Runner
-from svmgui.gui.state.workspace import Workspace
+from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.dialog import ask, choose_file, message, preferences
+from svmgui.gui.workspace import Workspace
+from svmgui.runtime.files import fingerprint, has_changed, refuse_to_overwrite, write_atomically
 from svmgui.runtime.language import tr
 
 _MOST_RECENT = 8

@@ -6,12 +6,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from svmgui.analysis.figures import signed
+from svmgui.analysis.rounding import signed
 from svmgui.document.document import Document
-from svmgui.document.tables.unlabelled import with_unknown_class
-from svmgui.drawing.basics.markers import class_icon
-from svmgui.gui.state.workspace import Workspace
-from svmgui.picture.scene import colour_of
+from svmgui.document.rows import with_unknown_class
+from svmgui.gui.workspace import Workspace
+from svmgui.plot.markers import class_icon
+from svmgui.plot.scene import colour_of
 from svmgui.runtime.language import plural, tr
 
 _ROW = 24

@@ -8,13 +8,12 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QTextCharFormat, QText
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit
 
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.kernel_checks import MAX_FORMULA_POINTS
-from svmgui.core.fitting.training import problem_of
-from svmgui.core.formula.parsing import FUNCTIONS, NAMES, FormulaError, parse
+from svmgui.core.fitting.training import MAX_FORMULA_POINTS, problem_of
+from svmgui.core.formula import FUNCTIONS, NAMES, FormulaError, parse
 from svmgui.core.kernels import FORMULAS
 from svmgui.document.fit import Fit
-from svmgui.gui.state.results import Results
-from svmgui.gui.state.runner import Runner, pause
+from svmgui.gui.results import Results
+from svmgui.gui.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, column, label
 from svmgui.gui.widgets.panel import Panel
 from svmgui.runtime.language import joined_names, later, tr

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from svmgui.document.layers import applies
-from svmgui.gui.sidebar.axes_block import AxesBlock
+from svmgui.document.look import applies
+from svmgui.gui.results import Results
 from svmgui.gui.sidebar.class_list import ClassList
-from svmgui.gui.sidebar.controls import Controls, MoreControls
-from svmgui.gui.state.results import Results
+from svmgui.gui.sidebar.controls import AxesBlock, Controls, MoreControls
 from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
 from svmgui.runtime.language import later, tr
 

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from svmgui.analysis.hints import Hint, Remedy
 from svmgui.document.document import Document
-from svmgui.drawing.basics.text import line_height
-from svmgui.gui.stage.paragraph import Paragraph
-from svmgui.gui.state.results import Results
-from svmgui.gui.widgets.basics import button, scrolling
-from svmgui.gui.widgets.passing import PassingMessage
+from svmgui.evaluation.hints import Hint, Remedy
+from svmgui.gui.results import Results
+from svmgui.gui.widgets.basics import Paragraph, button, scrolling
+from svmgui.gui.widgets.panel import PassingMessage
+from svmgui.plot.text import line_height
 from svmgui.runtime.language import tr
 
 _SIDE = 12  # margin

@@ -1,28 +1,95 @@
 """The main plot, where points are edited."""
 
+import html
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QToolTip
 
+from svmgui.core.plane import shown_names
+from svmgui.document.document import Document
+from svmgui.document.fit import Fit
 from svmgui.document.look import Look
-from svmgui.drawing.backdrop import Backdrop
-from svmgui.drawing.basics.markers import FULL_RADIUS, ring, stamp
-from svmgui.drawing.basics.memory import polygon
-from svmgui.drawing.figure import Figure
-from svmgui.gui.stage.editable import EditablePlot
-from svmgui.gui.stage.hover import tip_at
-from svmgui.gui.stage.line_handles import MoveLine, held_at, nudge
-from svmgui.gui.stage.tools import PickOrPan, begin_gesture
-from svmgui.gui.state.results import Results
-from svmgui.gui.state.runner import Runner
-from svmgui.gui.widgets.plot import Gesture
-from svmgui.picture.render import duel_outline
-from svmgui.picture.viewport import Viewport
+from svmgui.document.rows import feature_columns
+from svmgui.gui.results import Results
+from svmgui.gui.runner import Runner
+from svmgui.gui.stage.tools import EditablePlot, MoveLine, PickOrPan, begin_gesture, held_at, nudge
+from svmgui.gui.widgets.plot import GRAB_DISTANCE, Gesture
+from svmgui.plot.backdrop import Backdrop
+from svmgui.plot.figure import Figure
+from svmgui.plot.markers import FULL_RADIUS, polygon, ring, stamp
+from svmgui.plot.regions.render import duel_outline
+from svmgui.plot.viewport import Viewport
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import tr
+from svmgui.tables.rows import Cells
+
+_MOST_CELLS = 10
+_LONGEST_TEXT = 40
+
+
+def tip_at(document: Document, fit: Fit | None, viewport: Viewport, place: QPointF) -> str:
+    """Qt's rich text for the nearest point. Empty if none is near, or it came from no table."""
+    x, y = viewport.to_pixels(np.concatenate([document.X, document.unlabelled_places]))
+    distances = np.hypot(x - place.x(), y - place.y())
+    near = np.flatnonzero(distances < GRAB_DISTANCE)
+    if not len(near):
+        return ""
+    row = int(near[distances[near].argmin()])
+    if row >= len(document.X):
+        return _of_unlabelled(document, fit, row - len(document.X))
+    if not (document.cells and document.cells.title(row)):
+        return ""
+    about = document.classes[document.labels[row]].name
+    if document.test[row]:
+        about = tr("{name}, a test point", name=about)
+    names, features = feature_columns(document)
+    values = [
+        (name, f"{value:.6g}")
+        for name, value in zip(shown_names(tuple(names)), features[row], strict=True)
+    ]
+    return _tip(document.row_title(row), [about], _named_cells(document.cells, row) + values)
+
+
+def _of_unlabelled(document: Document, fit: Fit | None, row: int) -> str:
+    assert document.unlabelled is not None
+    cells = document.unlabelled.cells
+    about = [tr("no label")]
+    if fit and fit.document is document and fit.classified:
+        about = [tr("predicted {name}", name=fit.infos[fit.classified.classes[row]].name)]
+        if far := fit.classified.placed.far_columns(row):
+            about.append(tr("Far outside the training data in {columns}", columns=_short(far)))
+    return _tip(cells.title(row) or tr("A row"), about, _named_cells(cells, row))
+
+
+def _named_cells(cells: Cells, row: int) -> list[tuple[str, str]]:
+    named = [(name, cells.cell(row, column).strip()) for column, name in enumerate(cells.names)]
+    return [(name, cell) for name, cell in named if cell and name != cells.id_name]
+
+
+def _tip(title: str, about: list[str], cells: list[tuple[str, str]]) -> str:
+    rows = [
+        f"<tr><td>{_plain(name)}&nbsp;&nbsp;</td><td>{_plain(cell)}</td></tr>"
+        for name, cell in cells[:_MOST_CELLS]
+    ]
+    if len(cells) > _MOST_CELLS:
+        more = tr("and {count:,} more", count=len(cells) - _MOST_CELLS)
+        rows.append(f"<tr><td colspan=2>{more}</td></tr>")
+    heading = f"<b>{_plain(title)}</b> · " + "<br>".join(map(html.escape, about))
+    return f'<div style="white-space:pre">{heading}<table>{"".join(rows)}</table></div>'
+
+
+def _short(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _LONGEST_TEXT else line[: _LONGEST_TEXT - 1] + "…"
+
+
+def _plain(text: str) -> str:
+    return html.escape(_short(text))
+
 
 _PATIENCE_MS = 15  # for an edit's picture, before the edit is shown over the last one
 _SLOW_EFFORT = 0.02  # such a fit is not waited for at all

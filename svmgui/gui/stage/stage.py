@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
-from svmgui.drawing.key import ROW, rows_needed
+from svmgui.features.compare.view import CompareView
+from svmgui.gui.results import Results
 from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
-from svmgui.gui.stage.compare import CompareView
 from svmgui.gui.stage.strip import Strip
-from svmgui.gui.state.results import Results
 from svmgui.gui.widgets.basics import capitals, column, holder, label
+from svmgui.plot.key import ROW, rows_needed
 from svmgui.runtime.language import tr
 
 

@@ -24,12 +24,11 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 from svmgui.core.machines import REST
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
-from svmgui.drawing.basics.markers import marker
-from svmgui.drawing.basics.names import short_name
-from svmgui.drawing.basics.text import small_font
-from svmgui.drawing.paper.pictures import thumbnail
-from svmgui.gui.state.results import Results
-from svmgui.gui.state.runner import Runner, pause
+from svmgui.gui.results import Results
+from svmgui.gui.runner import Runner, pause
+from svmgui.plot.markers import marker
+from svmgui.plot.paper.pictures import thumbnail
+from svmgui.plot.text import short_name, small_font
 from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch
 

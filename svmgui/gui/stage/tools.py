@@ -1,18 +1,205 @@
 """What the mouse does on the canvas. Each gesture is one undo step."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QPolygonF, QTransform
 
-from svmgui.drawing.basics.memory import polygon
-from svmgui.gui.stage.editable import EditablePlot
-from svmgui.gui.state.workspace import NO_ROWS
-from svmgui.gui.widgets.plot import GRAB_DISTANCE, Gesture, Pan
-from svmgui.picture.viewport import Viewport
+from svmgui.document.document import MIXED_AXES
+from svmgui.gui.widgets.plot import GRAB_DISTANCE, Gesture, Pan, Plot
+from svmgui.gui.workspace import NO_ROWS, Workspace
+from svmgui.plot.figure import TICK_SPACING, Figure
+from svmgui.plot.markers import polygon
+from svmgui.plot.viewport import Viewport, round_step, rounded_place
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import later, tr
+
+_SMALLEST_RADIUS = 6.0
+_LARGEST_RADIUS = 160.0
+_PLACING = ("point", "brush")
+_STROKING = ("brush", "erase")
+_ONE_COLUMN = later("There is only one column, so a point cannot be added or moved here.")
+
+
+class EditablePlot(Plot):
+    """Knows the tool, its radius in pixels, and whether points snap to a grid."""
+
+    tool_changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "key")
+        self._tool = "point"
+        self.radius = 24.0
+        self._snap = False
+        self.is_double_click = False  # the latest press
+        self._explained: object = None  # the work of which it was said why a click adds nothing
+        self._origin = workspace.origin
+        workspace.revised.connect(self._take_first_tool)
+
+    @property
+    def tool(self) -> str:
+        """The tool in hand, or its stand-in. A presentation has no toolbar to put a brush away."""
+        tool = "point" if self.workspace.presenting and self._tool in _STROKING else self._tool
+        return "select" if self.why_no_tool(tool) else tool
+
+    @property
+    def snap(self) -> bool:
+        """Whether added and moved points go to the grid."""
+        return self._snap and not self.why_no_snap()
+
+    def why_no_tool(self, tool: str) -> str:
+        """The reason that it cannot be used on these axes, if there is one."""
+        document = self.workspace.document
+        if tool not in _PLACING or document.can_place_points:
+            return ""
+        return tr(MIXED_AXES if document.has_mixed_axes else _ONE_COLUMN)
+
+    def why_no_snap(self) -> str:
+        """The reason that there is no grid on these axes, if there is one."""
+        if any(self.workspace.document.log_axes):
+            return tr("A log axis has no even grid to snap to.")
+        return self.why_no_tool("point")
+
+    def use_tool(self, tool: str) -> None:
+        """One of "point", "brush", "erase" and "select"."""
+        self._tool = tool
+        self.tool_changed.emit()
+        self.update()
+
+    def resize_tool(self, factor: float) -> None:
+        """Multiply the brush's and eraser's radius, within limits."""
+        self.radius = min(max(self.radius * factor, _SMALLEST_RADIUS), _LARGEST_RADIUS)
+        self.update()
+
+    def use_snap(self, snap: bool) -> None:
+        """Whether added and moved points go to the grid."""
+        self._snap = snap
+        self.update()
+
+    def snapped(self, points: Floats) -> Floats:
+        """On the grid if that is on. Otherwise with no more digits than a pixel can tell."""
+        viewport = self.figure().viewport
+        fine = [
+            10.0 ** math.floor(math.log10(max(unit, 1e-300) / 2))
+            for unit in (viewport.dx, viewport.dy)
+        ]
+        steps = np.array(self._grid_steps() if self.snap else fine)
+        multiples = np.round(points / steps)
+        places = np.where(steps < 1, multiples / np.round(1 / steps).clip(1), multiples * steps)
+        for axis in np.flatnonzero(self.workspace.document.log_axes):
+            places[..., axis] = np.vectorize(rounded_place)(points[..., axis], fine[axis])
+        return places + 0.0
+
+    def _take_first_tool(self) -> None:
+        """A click on a real table, or on a project made of one, must not invent a row."""
+        workspace = self.workspace
+        origin, document = workspace.origin, workspace.document
+        if origin is self._origin:
+            return
+        self._origin = origin
+        has_more_columns = document.features is not None or bool(document.own_cells.names)
+        if origin.is_table or (has_more_columns and not (origin.is_sample or workspace.step)):
+            self.use_tool("select")
+        elif self._tool == "select":
+            self.use_tool("point")
+
+    def _grid_steps(self) -> list[float]:
+        """Finer than the ticks, and in line with them."""
+        viewport = self.figure().viewport
+        steps = [round_step(TICK_SPACING * unit) for unit in (viewport.dx, viewport.dy)]
+        return [round_step(step / 5.5) if f"{step:e}"[0] == "5" else step / 2 for step in steps]
+
+    def _draw_grid(self, painter: QPainter, figure: Figure) -> None:
+        view = figure.viewport
+        step_x, step_y = self._grid_steps()
+        colour = QColor(figure.theme.muted)
+        colour.setAlpha(45)
+        painter.setPen(QPen(colour, 0))
+        columns = np.arange(-view.left % step_x / view.dx, view.width, step_x / view.dx).tolist()
+        rows = np.arange(view.top % step_y / view.dy, view.height, step_y / view.dy).tolist()
+        painter.drawLines(
+            [QLineF(x, 0, x, view.height) for x in columns]
+            + [QLineF(0, y, view.width, y) for y in rows]
+        )
+
+
+_SHORTEST = 24  # pixels between the handles
+_ON_THE_LINE = 5  # pixels
+_STEP = 2  # pixels for a key
+_TURN = 1  # degrees for a key
+_ARROWS: dict[int, QPointF] = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
+
+
+class MoveLine(Gesture):
+    """Drags the `held` handles: one to turn the line, or both to move it."""
+
+    def __init__(self, plot: Plot, start: QPointF, held: tuple[str, ...]) -> None:
+        super().__init__(plot, start)
+        self._offsets = {name: at - start for name, at in _handles(plot).items() if name in held}
+
+    def drag(self, place: QPointF) -> None:
+        """They follow the pointer."""
+        _put(self.plot, {name: place + offset for name, offset in self._offsets.items()})
+
+
+def held_at(plot: Plot, place: QPointF) -> tuple[str, ...]:
+    """The handles that a press here would take. A point that lies on the line comes first."""
+    handles = _handles(plot)
+    if not handles:
+        return ()
+    for name, handle in handles.items():
+        if QLineF(handle, place).length() <= GRAB_DISTANCE:
+            return (name,)
+    line = QLineF(*handles.values())
+    if QLineF(line.center(), place).length() <= GRAB_DISTANCE:
+        return tuple(handles)
+    normal = line.normalVector().unitVector()
+    if abs(QPointF.dotProduct(place - line.p1(), normal.p2() - normal.p1())) <= _ON_THE_LINE:
+        x, y = plot.figure().viewport.to_pixels(plot.workspace.document.X)
+        if not (np.hypot(x - place.x(), y - place.y()) < GRAB_DISTANCE).any():
+            return tuple(handles)
+    return ()
+
+
+def nudge(plot: Plot, event: QKeyEvent) -> bool:
+    """An arrow moves the line, and with Shift turns it. Returns whether the key was used."""
+    handles = _handles(plot)
+    if not handles or event.key() not in _ARROWS:
+        return False
+    arrow = _ARROWS[event.key()]
+    if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        middle = QLineF(*handles.values()).center()
+        turn = QTransform().rotate(_TURN * (arrow.x() + arrow.y()))
+        _put(plot, {name: middle + turn.map(place - middle) for name, place in handles.items()})
+    else:
+        _put(plot, {name: place + arrow * _STEP for name, place in handles.items()})
+    return True
+
+
+def _handles(plot: Plot) -> dict[str, QPointF]:
+    """By their fields in the line. Empty if none is shown."""
+    line = plot.workspace.own_line
+    if line is None or plot.backdrop is None:
+        return {}
+    return {"first": plot.place_of(line.first), "second": plot.place_of(line.second)}
+
+
+def _put(plot: Plot, places: dict[str, QPointF]) -> None:
+    """One handle is kept from coming so close to the other that the line has no direction."""
+    handles = _handles(plot)
+    if not handles:  # put away in mid-drag
+        return
+    length = QLineF(*(handles | places).values()).length()
+    if len(places) == len(handles) or length >= _SHORTEST:
+        plot.workspace.change_line(**{name: plot.point_at(at) for name, at in places.items()})
+
 
 _ON_A_POINT = 4  # pixels
 _random = np.random.default_rng()

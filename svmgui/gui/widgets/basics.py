@@ -1,11 +1,12 @@
 """Small widgets that many places use. None of them reads a user's text as markup."""
 
 import re
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -16,12 +17,14 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSlider,
+    QSplitter,
     QStyle,
     QStyleOptionComboBox,
     QVBoxLayout,
     QWidget,
 )
 
+from svmgui.plot.text import draw_text, line_height, text_height
 from svmgui.runtime.language import tr
 
 Item = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
@@ -193,3 +196,84 @@ def _filled(layout: L, items: tuple[Item, ...], margin: int, spacing: int) -> L:
         else:
             layout.addWidget(item)
     return layout
+
+
+ON_A_MAC = sys.platform == "darwin"
+
+# There Del and the function keys need fn, and Option with a digit types a sign such as [.
+_MAC_KEYS = {
+    "Del": ["Backspace", "Del"],
+    "Shift+Del": ["Shift+Backspace", "Shift+Del"],
+    "F1": ["Ctrl+/", "F1"],
+    "F2": ["Ctrl+Return", "F2"],
+    "F5": ["Ctrl+Shift+Return", "F5"],
+    **{f"Alt+{digit}": [f"Ctrl+Alt+{digit}"] for digit in range(1, 10)},
+}
+
+
+def shortcuts(keys: str) -> list[QKeySequence]:
+    """From a text such as "F; Ctrl+0". The first is the one that menus show."""
+    names = keys.split("; ")
+    if ON_A_MAC:
+        names = [mac_name for name in names for mac_name in _MAC_KEYS.get(name, [name])]
+    return [QKeySequence(name) for name in dict.fromkeys(names)]
+
+
+def key_name(keys: str) -> str:
+    """What a text should call them."""
+    return shortcuts(keys)[0].toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def steady_label(lines: int) -> QLabel:
+    """At least so many lines high."""
+    widget = label()
+    widget.setAlignment(Qt.AlignmentFlag.AlignTop)
+    widget.setMinimumHeight(lines * line_height(widget.font()))
+    return widget
+
+
+class Places:
+    """`main` has the wide place and `side` the one after it. The places keep their widths."""
+
+    def __init__(self, splitter: QSplitter, main: QWidget, side: QWidget) -> None:
+        self._splitter = splitter
+        self._main = main
+        self._side = side
+        self._usual_sizes: list[int] = []
+
+    @property
+    def are_swapped(self) -> bool:
+        """Whether `side` is in the wide place."""
+        return self._splitter.indexOf(self._side) < self._splitter.indexOf(self._main)
+
+    def swap(self, swapped: bool) -> None:
+        """Give `side` the wide place, or put the two back as they were."""
+        if swapped == self.are_swapped:
+            return
+        splitter = self._splitter
+        if swapped:
+            self._usual_sizes = splitter.sizes()
+        wide = min(splitter.indexOf(self._main), splitter.indexOf(self._side))
+        splitter.insertWidget(wide, self._side if swapped else self._main)
+        splitter.setStretchFactor(wide, 1)
+        splitter.setStretchFactor(wide + 1, 0)
+        sizes = list(self._usual_sizes)
+        sizes[wide] += sum(splitter.sizes()) - sum(sizes)  # the window may have been resized
+        splitter.setSizes(sizes)
+
+
+class Paragraph(Line):
+    """Plain text that is never cut. Its parent places it, with the height that it needs."""
+
+    def __init__(self, parent: QWidget, kind: str = "note") -> None:
+        super().__init__(kind=kind)
+        self.setParent(parent)
+
+    def height_at(self, width: int) -> int:
+        """That the whole text needs."""
+        self.ensurePolished()
+        return text_height(self.text(), self.font(), width)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_text(painter, self.rect(), self.text(), self.font())

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmgui.gui.state.runner import Runner
+from svmgui.gui.runner import Runner
 from svmgui.runtime.language import tr
 
 

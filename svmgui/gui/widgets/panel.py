@@ -1,14 +1,88 @@
 """What the panels share."""
 
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
-from svmgui.gui.state.results import Results
-from svmgui.gui.state.runner import Runner, pause
+from svmgui.gui.results import Results
+from svmgui.gui.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, holder, label, row
+from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import tr
+
+
+class _StandIn(QWidget):
+    """Keeps a part's place in its layout, and the part inside it, out of sight.
+
+    The part's owner goes on showing and hiding it as usual, and it returns as it was left.
+    """
+
+    def __init__(self, workspace: Workspace, part: QWidget, stays: Callable[[], bool]) -> None:
+        super().__init__(part.parentWidget())
+        self._workspace = workspace
+        self._part = part
+        self._stays = stays
+        self.hide()
+        workspace.presentation_changed.connect(self._follow)
+        workspace.panels_changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        part = self._part
+        goes = self._workspace.presenting and not self._stays()
+        if goes == (part.parentWidget() is self):
+            return
+        home = self.parentWidget()
+        layout = home.layout() if home else None
+        assert layout is not None
+        was_told = part.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
+        is_hidden = was_told and part.isHidden()
+        if goes:
+            layout.replaceWidget(part, self)
+            part.setParent(self)
+        else:
+            layout.replaceWidget(self, part)
+        part.setHidden(is_hidden)
+
+
+def leave_out(
+    workspace: Workspace, *parts: QWidget, unless: Callable[[], bool] = lambda: False
+) -> None:
+    """Of every presentation. The parts must be laid out already. `unless` may read the Panels."""
+    for part in parts:
+        _StandIn(workspace, part, unless)
+
+
+_LIFE_MS = 6000
+
+
+class PassingMessage(QObject):
+    """`current` is the text and whether it is a refusal, until time is up or there is an edit."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.current: tuple[str, bool] | None = None
+        self._expiry = QTimer(self, singleShot=True, interval=_LIFE_MS)
+        self._expiry.timeout.connect(self.forget)
+        workspace.told.connect(self._tell)
+        workspace.opened.connect(self.forget)
+        workspace.edited.connect(self.forget)
+
+    def forget(self) -> None:
+        """Drop it before its time."""
+        self.current = None
+        self.changed.emit()
+
+    def _tell(self, text: str, refusal: bool) -> None:
+        self.current = (text, refusal)
+        self._expiry.start()
+        self.changed.emit()
 
 
 class Panel(QWidget):

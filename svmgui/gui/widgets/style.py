@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from svmgui.drawing.basics.theme import DARK, LIGHT, Theme
+from svmgui.plot.theme import DARK, LIGHT, Theme
 
 
 def system_theme() -> Theme:

@@ -10,7 +10,7 @@ from svmgui.runtime.native import cache
 from svmgui.runtime.native.job import Job
 from svmgui.runtime.native.loop import Loop
 from svmgui.runtime.processes import start_module
-from svmgui.runtime.threads import thread_count
+from svmgui.runtime.watch import thread_count
 
 _WORKER = "svmgui.runtime.native.worker"
 _MOST_PROCESSES = 3  # the longest job is about a third of all the work

@@ -16,12 +16,9 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError
-from svmgui.core.fitting.axes.choose import with_axes
-from svmgui.core.fitting.axes.learned import fisher_weights
-from svmgui.core.fitting.axes.principal import leading_directions
-from svmgui.core.fitting.axes.softmax import penalised_loss
-from svmgui.core.fitting.axes.standardised import standardised
-from svmgui.core.fitting.axes.subsample import evened_sample
+from svmgui.core.fitting.axes.choose import evened_sample, with_axes
+from svmgui.core.fitting.axes.learned import fisher_weights, penalised_loss
+from svmgui.core.fitting.axes.standardised import leading_directions, standardised
 from svmgui.core.fitting.dataset import dataset_of, weighted_dataset_of
 from svmgui.core.settings import Settings
 from svmgui.runtime.watch import Cancelled, Watch
@@ -211,7 +208,7 @@ def test_it_can_be_cancelled_midway(axes):
 
 
 def test_the_optimiser_is_imported_only_when_needed():
-    code = "import sys, svmgui.analysis.evaluation.cards; print('scipy.optimize' in sys.modules)"
+    code = "import sys, svmgui.evaluation.cards; print('scipy.optimize' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 

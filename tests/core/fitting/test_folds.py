@@ -9,11 +9,11 @@ from sklearn.svm import SVC
 
 from svmgui import SVM
 from svmgui.core.fitting import calibration
+from svmgui.core.fitting.calibration import questions_for
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.folds import train_without
 from svmgui.core.fitting.groups import NEVER, assign_folds
 from svmgui.core.fitting.matching import Duels, match
-from svmgui.core.fitting.questions import questions_for
 from svmgui.core.fitting.training import problem_of, train
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.refits import Folds, values_without_each

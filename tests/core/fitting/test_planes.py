@@ -9,7 +9,7 @@ import pytest
 from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError, load_model
-from svmgui.analysis.evaluation.validation import cross_validate
+from svmgui.evaluation.validation import cross_validate
 from tests.problems import blobs, rare_class
 
 KINDS = ["learned", "pair", "principal"]

@@ -35,7 +35,7 @@ from tests.problems import (
     plain_values,
     solve_qp,
 )
-from tests.test_two_speeds import forget_machine_code
+from tests.runtime.test_two_speeds import forget_machine_code
 
 
 def objective(svm, vectors, coef):

@@ -10,8 +10,8 @@ from sklearn.svm import SVC
 from svmgui import SVM
 from svmgui.core.kernels import GAUSSIAN, Kernel
 from svmgui.core.machines import Sources
-from svmgui.core.solvers.cholesky import factorise, solve_lower, solve_upper
-from svmgui.core.solvers.starts import neighbourhoods
+from svmgui.core.solvers import neighbourhoods
+from svmgui.core.solvers.newton import factorise, solve_lower, solve_upper
 from svmgui.core.sums.choice import add_sum
 from svmgui.runtime.compiled import interpreted
 from tests.core.solvers.test_hinge import kkt_violation

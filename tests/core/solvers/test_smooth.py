@@ -7,10 +7,13 @@ from scipy.special import expit
 
 from svmgui import SVM
 from svmgui.core.kernels import GAUSSIAN, Kernel
-from svmgui.core.solvers.smooth.predecessors import coarse_to_fine, nearest_predecessors
-from svmgui.core.solvers.smooth.products import patches_of, rough_product
-from svmgui.core.solvers.smooth.sparse_inverse import apply_inverse, sparse_inverse
-from svmgui.core.solvers.smooth.system import System
+from svmgui.core.solvers.smooth.coefficients import System, patches_of, rough_product
+from svmgui.core.solvers.smooth.sparse_inverse import (
+    apply_inverse,
+    coarse_to_fine,
+    nearest_predecessors,
+    sparse_inverse,
+)
 from svmgui.core.sums.lattice import ROUGH_ERROR
 from svmgui.runtime.compiled import interpreted
 from svmgui.runtime.watch import Watch

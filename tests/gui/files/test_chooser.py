@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QMessageBox
 
 from svmgui import read_points
 from svmgui.core.settings import Settings
-from svmgui.document.making import document_of
+from svmgui.document import offers
+from svmgui.document.document import document_of
 from svmgui.document.project import Project, project_text
-from svmgui.document.tables import offers
-from svmgui.drawing.layers.arrows import arrows_of
-from svmgui.gui.files.tables.chooser import Chooser
-from svmgui.gui.files.tables.import_dialog import ImportDialog
-from svmgui.gui.tabs.row_pulls import pull_rows
+from svmgui.features.explain.working import pull_rows
+from svmgui.gui.files.chooser import Chooser
+from svmgui.gui.files.import_dialog import ImportDialog
+from svmgui.plot.arrows import arrows_of
 from tests.gui.user import LEFT, pixels
 
 

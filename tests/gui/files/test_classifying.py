@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QToolTip
 
 from svmgui import read_points
 from svmgui.core.settings import Settings
-from svmgui.document.making import document_of
+from svmgui.document.document import document_of
 from svmgui.document.project import Project
-from svmgui.drawing import key
-from svmgui.picture.viewport import box_around
+from svmgui.plot import key
+from svmgui.plot.viewport import box_around
 from tests.gui.helpers import type_in_cell
 from tests.gui.user import pixels
 from tests.rows import NEW, stars

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from svmgui.document.tables import offers
-from svmgui.gui.files.tables.chooser import Chooser
-from svmgui.gui.files.tables.import_dialog import ImportDialog
+from svmgui.document import offers
+from svmgui.gui.files.chooser import Chooser
+from svmgui.gui.files.import_dialog import ImportDialog
 
 Answer = QMessageBox.StandardButton
 

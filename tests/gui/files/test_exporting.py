@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from svmgui import load_model, read_points
-from svmgui.document.making import lettered_document
+from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
-from svmgui.gui.files.tables.import_dialog import ImportDialog
+from svmgui.gui.files.import_dialog import ImportDialog
 from tests.problems import blobs
 from tests.shells import paste
 

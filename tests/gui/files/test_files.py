@@ -11,13 +11,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from svmgui import load_model, read_points
-from svmgui.formats.points_out import csv_text
+from svmgui.exports.rows import csv_text
 from svmgui.gui.files import autosave
-from svmgui.gui.files.export_dialog import Export, Kind
+from svmgui.gui.files.chooser import Chooser
+from svmgui.gui.files.exporting import Export, Kind
 from svmgui.gui.files.gallery import Gallery
+from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.gui.files.saving import recent_files
-from svmgui.gui.files.tables.chooser import Chooser
-from svmgui.gui.files.tables.import_dialog import ImportDialog
 from svmgui.gui.launch import open_windows
 from tests.gui.user import LEFT, RIGHT, pixels
 from tests.problems import blobs

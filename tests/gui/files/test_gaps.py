@@ -5,13 +5,12 @@ import pandas as pd
 import pytest
 
 from svmgui.cli import main
-from svmgui.document.code.recipes import as_python
 from svmgui.document.project import Project, parse_project, project_text
-from svmgui.document.tables.points_files import points_csv, points_libsvm
-from svmgui.document.tables.unlabelled import as_unlabelled
-from svmgui.document.work.columns import own_reading
-from svmgui.gui.files.tables.chooser import Chooser
-from svmgui.gui.tabs.point_list.details import details_of
+from svmgui.document.rechoosing import own_reading
+from svmgui.document.recipes import as_python
+from svmgui.document.rows import as_unlabelled, points_csv, points_libsvm
+from svmgui.features.points.columns import details_of
+from svmgui.gui.files.chooser import Chooser
 from svmgui.runtime.errors import SvmguiError
 from tests.gui.files.test_chooser import open_card
 

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from svmgui.cli import main
-from svmgui.gui.files.tables.chooser import Chooser
-from svmgui.gui.files.tables.import_dialog import ImportDialog
+from svmgui.gui.files.chooser import Chooser
+from svmgui.gui.files.import_dialog import ImportDialog
 from tests.gui.helpers import open_lesson, open_sample
 from tests.test_groups_interfaces import SUBJECTS, TEXTS, table
 

@@ -1,5 +1,5 @@
-from svmgui.document.code.recipes import as_command, as_python
-from svmgui.gui.files.tables.import_dialog import ImportDialog
+from svmgui.document.recipes import as_command, as_python
+from svmgui.gui.files.import_dialog import ImportDialog
 
 
 def test_a_guessed_encoding_gets_the_windows_own_remedy(user, tmp_path):

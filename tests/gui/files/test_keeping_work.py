@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from svmgui.document.making import lettered_document
+from svmgui.document.document import lettered_document
 from svmgui.document.project import Home, Project, parse_project, project_text
 from svmgui.gui.files import autosave
 from svmgui.gui.launch import open_windows

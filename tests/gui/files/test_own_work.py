@@ -9,15 +9,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from svmgui import SvmguiError
-from svmgui.document.course.parts import points
 from svmgui.document.look import Look
 from svmgui.document.project import Project, parse_project, project_text
+from svmgui.features.lessons.course.parts import points
 from svmgui.gui import guest
 from svmgui.gui.files import autosave
-from svmgui.gui.files.generator_dialog import GeneratorDialog
+from svmgui.gui.files.gallery import GeneratorDialog
 from svmgui.gui.language import switch_language
+from tests.features.lessons.test_questions import at_step, give, write_notes
 from tests.gui.helpers import click_item, open_sample
-from tests.gui.lessons.test_questions import at_step, give, write_notes
 from tests.gui.user import User
 
 Answer = QMessageBox.StandardButton

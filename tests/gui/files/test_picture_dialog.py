@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from svmgui.document.examples.samples import samples
+from svmgui.document.samples import samples
 from svmgui.gui.files.picture_dialog import PictureDialog
 
 

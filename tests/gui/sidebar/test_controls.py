@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from sklearn.svm import NuSVC
 
-from svmgui.core.fitting import kernel_checks
+from svmgui.core.fitting import training as kernel_checks
 from svmgui.core.kernels import FORMULAS
-from svmgui.gui.tabs.tabs import TABS
+from svmgui.gui.tabs import TABS
 from tests.gui.helpers import open_lesson, open_named_blobs, open_sample
 
 

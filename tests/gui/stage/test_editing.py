@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from svmgui.document import fit as fitting
 from svmgui.document.classes import ClassInfo
-from svmgui.gui.files.generator_dialog import GeneratorDialog
+from svmgui.gui.files.gallery import GeneratorDialog
 from tests.gui.user import LEFT, PLAIN, RIGHT, pixels
 
 

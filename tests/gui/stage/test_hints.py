@@ -5,11 +5,11 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score
 
 from svmgui import SVM, load_model
-from svmgui.document.examples.samples import samples
-from svmgui.document.making import lettered_document
+from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
-from svmgui.formats.points_out import csv_text
-from tests.gui.stage.test_compare import assert_whole
+from svmgui.document.samples import samples
+from svmgui.exports.rows import csv_text
+from tests.features.compare.test_compare import assert_whole
 from tests.gui.stage.test_editing import rename
 from tests.problems import blobs, rare_class
 

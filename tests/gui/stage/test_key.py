@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmgui.document.examples.samples import samples
 from svmgui.document.look import Look
 from svmgui.document.project import Project
-from tests.drawing.test_pictures import blobs, plot, texts
+from svmgui.document.samples import samples
 from tests.gui.user import pixels
+from tests.plot.test_pictures import blobs, plot, texts
 
 
 def test_only_the_canvas_says_zoom_in(user):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor
 
-from svmgui.gui.widgets.figures.chart import Chart
+from svmgui.gui.widgets.chart import Chart
 from tests.gui.user import pixels
 
 

@@ -3,8 +3,7 @@
 import pytest
 from PySide6.QtGui import QFontMetricsF
 
-from svmgui.drawing.basics.names import short_name
-from svmgui.drawing.basics.text import small_font
+from svmgui.plot.text import short_name, small_font
 from tests.gui.helpers import (
     open_named_blobs,
 )

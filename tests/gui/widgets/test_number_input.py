@@ -1,6 +1,6 @@
 """Typed numbers."""
 
-from svmgui.analysis.evaluation.trade_off import parse_share
+from svmgui.features.evaluate.threshold import parse_share
 from svmgui.gui.widgets.number_input import parse_number
 
 

@@ -13,10 +13,10 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from svmgui.document.examples.samples import samples
-from svmgui.drawing.basics.theme import DARK
-from svmgui.gui.tabs.learn import TOPICS
-from svmgui.gui.widgets.figures.offer import FigureOffer
+from svmgui.document.samples import samples
+from svmgui.features.theory.panel import TOPICS
+from svmgui.gui.widgets.offer import FigureOffer
+from svmgui.plot.theme import DARK
 from tests.gui.helpers import (
     click_item,
     open_blobs,
@@ -166,7 +166,7 @@ def test_a_long_table_says_where_it_stops_and_a_selection_narrows_it(user):
 
 @pytest.mark.parametrize("tab", ["Explain", "Points", "Evaluate", "Tune", "Learn"])
 def test_nothing_out_of_date_is_offered(user, monkeypatch, tab):
-    monkeypatch.setattr("svmgui.gui.tabs.tune.PATIENT_SECONDS", np.inf)
+    monkeypatch.setattr("svmgui.features.tune.panel.PATIENT_SECONDS", np.inf)
     open_named_blobs(user, "AB")
     user.tab(tab)
     assert open_offers(user)

@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter, QPdfWriter
 from PySide6.QtTest import QTest
 
 from svmgui.document.classes import ClassInfo
-from svmgui.drawing.topics.lift import clear_place
-from svmgui.gui.widgets.figures.chart import Chart
+from svmgui.features.theory.lift.view import clear_place
+from svmgui.gui.widgets.chart import Chart
 from tests.gui.helpers import open_lesson, open_sample
 from tests.gui.user import LEFT, pixels
 

@@ -1,4 +1,4 @@
-"""Columns with mean 0 and variance 1, from which every kind of axes starts."""
+"""Columns with mean 0 and variance 1, where every kind of axes starts, and the principal axes."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +7,8 @@ import numpy as np
 
 from svmgui.core.scaling import mean_and_scale
 from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.blas import include_scipy
+from svmgui.runtime.watch import Watch
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,3 +75,29 @@ def standardised(values: Floats, labels: Ints, weights: Floats | None) -> Standa
 def _scatter(rows: Floats, weights: Floats) -> Floats:
     weighted = rows * np.sqrt(weights)[:, None]
     return weighted.T @ weighted
+
+
+NEGLIGIBLE = 1e-10  # a variance of standardised columns that is only rounding
+_WIDE = 200  # columns: from here on, it pays to load a solver that finds just two directions
+
+
+def principal_weights(table: Standardised, watch: Watch) -> Floats:
+    """(d, 2). Where the rows do not vary in two directions, an axis has no weights."""
+    watch.check()
+    return leading_directions(table.covariance)
+
+
+def leading_directions(symmetric: Floats) -> Floats:
+    """(d, 2): the eigenvectors of the two largest eigenvalues, or zeros where those are nothing."""
+    if len(symmetric) < _WIDE:
+        return leading_of(*np.linalg.eigh(symmetric))
+    from scipy.linalg import eigh
+
+    include_scipy()
+    return leading_of(*eigh(symmetric, subset_by_index=[len(symmetric) - 2, len(symmetric) - 1]))
+
+
+def leading_of(values: Floats, vectors: Floats) -> Floats:
+    """The same, from eigenvalues in rising order and their vectors."""
+    leading = vectors[:, values > NEGLIGIBLE][:, ::-1][:, :2]
+    return np.pad(leading, [(0, 0), (0, 2 - leading.shape[1])])

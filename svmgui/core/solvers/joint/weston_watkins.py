@@ -4,13 +4,11 @@ import numpy as np
 
 from svmgui.core.kernels import kernel_reach
 from svmgui.core.machines import Machines, join, machine_sides, one_machine
-from svmgui.core.solvers.costs import machine_budget
 from svmgui.core.solvers.hinge import hard_margin_ceilings
-from svmgui.core.solvers.joint.coarse_start import grids, merge, share_out, twins
-from svmgui.core.solvers.joint.neighbourhoods import solve_locally
+from svmgui.core.solvers.joint.starts import grids, merge, share_out, solve_locally, twins
 from svmgui.core.solvers.joint.tables import Tables, new_tables
 from svmgui.core.solvers.joint.working_sets import solve
-from svmgui.core.solvers.problem import Problem
+from svmgui.core.solvers.problem import Problem, machine_budget
 from svmgui.core.solvers.working_sets import LARGEST_PART
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.language import refused

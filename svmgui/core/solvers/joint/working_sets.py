@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.kernels import Kernel, kernel_reach, typical_reach
-from svmgui.core.solvers.costs import scan_cost
 from svmgui.core.solvers.joint.parts import UNCUT, improve
 from svmgui.core.solvers.joint.tables import ROUND_COST, Tables, update_gradient, update_sums
-from svmgui.core.solvers.small import EXACT
+from svmgui.core.solvers.problem import scan_cost
+from svmgui.core.solvers.working_sets import EXACT
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 

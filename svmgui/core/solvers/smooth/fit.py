@@ -15,11 +15,10 @@ import numpy as np
 from svmgui.core.kernels import GAUSSIAN, Kernel, kernel_reach
 from svmgui.core.machines import REST, Machines, Sources, join, one_machine
 from svmgui.core.solvers.problem import Problem, machine_rows, twins_among
-from svmgui.core.solvers.smooth.coefficients import minimise_coefficients
+from svmgui.core.solvers.smooth.coefficients import System, minimise_coefficients
 from svmgui.core.solvers.smooth.steps import pulls
-from svmgui.core.solvers.smooth.system import System
 from svmgui.core.solvers.smooth.weights import features_of, minimise_weights
-from svmgui.core.solvers.starts.tiles import count_bumps
+from svmgui.core.solvers.tiles import count_bumps
 from svmgui.core.sums.choice import add_kernel_sum
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded

@@ -1,1 +1,0 @@
-"""Verdicts on answers that were worked by hand."""

@@ -1,1 +1,0 @@
-"""Accelerators that only bring the coefficients near the optimum."""

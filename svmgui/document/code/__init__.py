@@ -1,1 +1,0 @@
-"""Code and commands that train a document's model again."""

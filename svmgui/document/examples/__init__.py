@@ -1,1 +1,0 @@
-"""Points to start from: the bundled samples, and synthetic patterns."""

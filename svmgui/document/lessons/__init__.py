@@ -1,1 +1,0 @@
-"""Lessons: their steps, their questions, and the marking of answers."""

@@ -1,0 +1,90 @@
+"""What the chooser offers for a wide table: its columns, and then a plane on each card."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.plane import Plane
+from svmgui.core.settings import DEFAULTS, Settings
+from svmgui.document.document import document_of
+from svmgui.document.fit import Fit
+from svmgui.document.importing import Axes
+from svmgui.evaluation.cards import Card, cards
+from svmgui.runtime.language import refused
+from svmgui.runtime.watch import Watch
+from svmgui.tables import ColumnChoice
+from svmgui.tables.choice import Candidate
+from svmgui.tables.table import Points, Table
+
+
+class Wishes(NamedTuple):
+    """What the user has said so far. Columns are the table's indices."""
+
+    label: int
+    ticks: Mapping[int, bool]  # any other column is ticked unless there is an objection to it
+    log: frozenset[int]
+    settings: Settings = DEFAULTS  # for the cards' models
+    test_lines: tuple[int, ...] = ()  # these rows have no say
+
+    def is_ticked(self, candidate: Candidate) -> bool:
+        """Whether the column is a feature."""
+        return self.ticks.get(candidate.column, not candidate.objection)
+
+    def is_logged(self, candidate: Candidate) -> bool:
+        """Whether its logarithm is taken."""
+        return candidate.can_log and candidate.column in self.log
+
+
+class PlaneOffer(NamedTuple):
+    """A card, with what `with_columns` needs to open it and a fit to draw."""
+
+    card: Card
+    columns: ColumnChoice
+    axes: Axes
+    fit: Fit
+    points: Points  # the rows that it opens with
+
+    @property
+    def plane(self) -> Plane:
+        """The card's."""
+        assert self.card.data.plane is not None
+        return self.card.data.plane
+
+
+def offers(
+    table: Table, wishes: Wishes, watch: Watch
+) -> Iterator[list[Candidate] | Points | PlaneOffer]:
+    """The columns that could be features, the rows that the ticked ones give, and each offer."""
+    candidates = table.candidates(wishes.label)
+    yield candidates
+    ticked = [each for each in candidates if wishes.is_ticked(each)]
+    if not ticked:
+        raise refused("Tick at least one column.")
+    features = [each.column for each in ticked]
+    columns = table.with_features(ColumnChoice(0, 0, wishes.label), features)
+    points = table.points(columns)
+    yield points
+    log = frozenset(each.column for each in ticked if wishes.is_logged(each))
+    *names, label = points.columns
+    training = ~np.isin(points.lines, wishes.test_lines)
+    rows = dataset_of(points.X[training], points.labels[training], None)
+    rows = replace(rows, subjects=None if points.groups is None else points.groups[training])
+    settings = replace(wishes.settings, log=Axes(log=log).log_among(columns))
+    for card in cards(rows, tuple(names), settings, watch):
+        if card.columns is None and len(features) == 1:  # there is nothing to mix
+            continue
+        # A pair that was chosen by its score keeps its rivals, so that each fold can choose again.
+        own = table.with_features(columns, features[:2]) if card.kind == "columns" else columns
+        may_gain_rows = card.columns is not None and len(points.X) < table.row_count
+        opened = table.points(own, card.data.plane) if may_gain_rows else points
+        yield PlaneOffer(card, own, Axes(card.kind, log, card.rank), _fit_of(card, label), opened)
+
+
+def _fit_of(card: Card, label: str) -> Fit:
+    data = card.data
+    no_lines = np.zeros(len(data.X), np.int64)
+    points = Points(data.X, data.classes[data.labels], [], ("x", "y", label), no_lines)
+    return Fit(document_of(points, DEFAULTS).with_sorted_signs(), card.model)

@@ -1,0 +1,124 @@
+"""A document's rows: as files for other programs, and as rows to classify."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from svmgui.core.limits import check_limits
+from svmgui.document.document import Document
+from svmgui.exports.rows import AsWritten, csv_text, libsvm_text
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.language import joined_names, later, refused, tr
+from svmgui.tables import parse_labels
+from svmgui.tables.rows import Unlabelled, number_cells
+from svmgui.tables.words import distinct_names
+
+POINT_FORMATS = {
+    ".csv": ("CSV", later("For spreadsheets, R and pandas.")),
+    ".libsvm": (
+        later("LIBSVM text"),
+        later("For svm-train. Classes that are not whole numbers get numbers."),
+    ),
+}
+
+
+def feature_columns(document: Document) -> tuple[tuple[str, ...], Floats]:
+    """The features' names and (n, d) values, in the user's units.
+
+    An opened model knows its support vectors only by their places on its two axes.
+    """
+    if document.plane and document.features is None:
+        across, up, _ = document.columns
+        return (across, up), document.coordinates
+    return document.feature_names, document.rows
+
+
+def points_csv(
+    document: Document, answers: dict[str, Any] | None = None, *, other_cells: bool = True
+) -> str:
+    """All the points, with each one's set if there is a test set, and any `answers`."""
+    more = {"set": np.where(document.test, "test", "training")} if document.test.any() else {}
+    source = document if other_cells else replace(document, cells=None)
+    return rows_csv(source, np.arange(len(document.X)), more | (answers or {}))
+
+
+def rows_csv(document: Document, rows: Ints, more: dict[str, Any]) -> str:
+    """These points' features, class and other cells, and then `more` columns."""
+    names, features = feature_columns(document)
+    classes = parse_labels([info.name for info in document.classes])[document.labels[rows]]
+    cells = document.own_cells.take(rows).by_name()
+    return csv_text(
+        distinct_names([*names, document.columns[-1], *cells, *more]),
+        [*features[rows].T, classes, *map(AsWritten, cells.values()), *more.values()],
+    )
+
+
+def points_libsvm(document: Document) -> tuple[str, list[str]]:
+    """The text, and a note if the classes had to be numbered. The numbers are a LIBSVM model's."""
+    from svmgui.exports.libsvm_model import class_numbers
+
+    if document.has_gaps:
+        raise refused("Some rows have gaps, which LIBSVM would read as 0. Export CSV.")
+    present, labels = np.unique(document.labels, return_inverse=True)
+    names = parse_labels([document.classes[k].name for k in present])
+    classes, places = np.unique(names, return_inverse=True)
+    numbers = class_numbers(classes)
+    pairs = zip(numbers, classes, strict=True)
+    legend = joined_names(
+        tr("{number} is {name}", number=number, name=name) for number, name in pairs
+    )
+    notes = (
+        []
+        if list(numbers) == classes.tolist()
+        else [tr("The classes are numbered: {legend}.", legend=legend)]
+    )
+    _, features = feature_columns(document)
+    return libsvm_text(features, np.array(numbers, np.int64)[places[labels]]), notes
+
+
+def as_unlabelled(document: Document, rows: Ints) -> Unlabelled:
+    """These points as whole rows, with the class as one more cell."""
+    names, features = feature_columns(document)
+    features = features[rows]
+    classes = [document.classes[k].name for k in document.labels[rows].tolist()]
+    cells = document.own_cells.take(rows).with_columns(
+        [*names, document.columns[-1]], [*map(number_cells, features.T), classes]
+    )
+    nothing = np.full(len(rows), "", object)
+    return Unlabelled(features, cells, faults=nothing, sources=nothing)
+
+
+def with_unknown_class(document: Document, k: int) -> Document:
+    """Class k's points become rows to classify. The plane and the scaling are made without them."""
+    rows = np.flatnonzero(document.labels == k)
+    if not len(rows):
+        raise refused(
+            "The class {name!r} has no points to classify.", name=document.classes[k].name
+        )
+    if np.count_nonzero(np.delete(document.counts, k)) < 2:
+        raise refused("That would leave fewer than two classes to classify its points by.")
+    unknown = _below(document.unlabelled, as_unlabelled(document, rows))
+    in_file_order = np.lexsort([unknown.cells.lines, unknown.sources != ""])
+    return replace(document.without_class(k), unlabelled=unknown.take(in_file_order)).with_axes()
+
+
+def with_table_to_classify(document: Document, rows: Unlabelled, source: str) -> Document:
+    """They take the place of an earlier table's rows. The document's own unlabelled rows stay."""
+    rows = replace(rows, sources=np.full(len(rows), source, object))
+    own = document.unlabelled and document.unlabelled.take(document.unlabelled.sources == "")
+    return replace(document, unlabelled=_below(own, rows))
+
+
+def without_unlabelled(document: Document) -> Document:
+    """Without another table's rows to classify; or, if there are none, without its own."""
+    if (rows := document.unlabelled) is None:
+        return document
+    own = rows.take(rows.sources == "")
+    return replace(document, unlabelled=own if 0 < len(own) < len(rows) else None)
+
+
+def _below(upper: Unlabelled | None, lower: Unlabelled) -> Unlabelled:
+    rows = upper.joined(lower) if upper else lower
+    check_limits(len(rows), 0)
+    return rows

@@ -1,1 +1,0 @@
-"""The fields of a project file: those of a document, of a screen and of a lesson."""

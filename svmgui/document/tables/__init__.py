@@ -1,1 +1,0 @@
-"""A document's dealings with tables: reading them, choosing columns, writing rows."""

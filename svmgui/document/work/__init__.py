@@ -1,1 +1,0 @@
-"""A document over time: where it came from, its undo steps, and what is unsaved."""

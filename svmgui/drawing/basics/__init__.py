@@ -1,1 +1,0 @@
-"""What all drawing is done with: themes, text and markers."""

@@ -1,1 +1,0 @@
-"""What a plot may add to its regions and points."""

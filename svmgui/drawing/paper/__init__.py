@@ -1,1 +1,0 @@
-"""Pictures, plates and reports, laid out for a file or the clipboard."""

@@ -1,0 +1,300 @@
+"""The same points under every strategy, kernel or loss, or along a sweep of a number."""
+
+import math
+import time
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmgui.analysis.inspection import norm_of
+from svmgui.analysis.nu import nu_limit
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.pipeline import fit_model, scale_gamma
+from svmgui.core.fitting.training import problem_of, train
+from svmgui.core.kernels import FORMULAS, KERNELS, kernel_matrix
+from svmgui.core.losses import LOSSES
+from svmgui.core.model import Model
+from svmgui.core.scaling import Scaling, scaling_for
+from svmgui.core.settings import SETTINGS, Settings, conflict
+from svmgui.core.strategies import STRATEGIES
+from svmgui.evaluation.score import Score
+from svmgui.evaluation.validation import cross_validate, verdict_on
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, plural, refused, tr
+from svmgui.runtime.watch import Watch
+
+# Telling values of C, γ, ν or the degree, from under- to overfitting.
+#
+# They never depend on the swept setting's present value, so adopting one leaves them as they are.
+
+LEAST_POWER = -9  # of ten, that C can be
+MOST_POWER = 12
+_VALUES = 6
+_FEW_POINTS = 1000  # a trial fit of so many takes no time
+_SAMPLE = 200  # points, on which a kernel's scale is measured
+_BUMP_GAMMAS = (0.01, 0.1, 0.5, 2, 10, 100)  # for points of unit spread
+_PRODUCT_GAMMAS = (0.01, 0.03, 0.1, 0.5, 1, 3)  # beyond these, γ x·z swamps r
+
+
+def cost_powers(data: Dataset, settings: Settings) -> tuple[int, int]:
+    """The powers of ten between which C matters: from where the margin holds nearly all the
+    points, to where it is nearly hard. They follow the points' variance in feature space.
+    """
+    gram = _sample_gram(data, settings)
+    variance = abs(gram.diagonal().mean() - gram.mean())
+    size = variance * data.unit_costs(settings).mean()
+    unit = -math.log10(size) if 0 < size < math.inf else 0.0
+    low = round(unit - math.log10(len(data.X)))
+    low = min(max(low, LEAST_POWER), MOST_POWER - _VALUES + 1)
+    return low, min(max(round(unit) + 3, low + _VALUES - 1), MOST_POWER)
+
+
+def _costs(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    """They end where the margin turns hard, since all beyond that look the same."""
+    low, high = cost_powers(data, settings)
+    if settings.loss_info.has_support_vectors and len(data.X) <= _FEW_POINTS:
+        machines = train(data, replace(settings, C=10.0**high, nu=None), watch).machines
+        if len(machines.coef) and not machines.bounded.any():
+            weights = data.unit_costs(settings)[machines.rows]
+            hard = math.ceil(math.log10((np.abs(machines.coef) / weights).max()))
+            high = min(max(hard, low + 3), high)
+    halves = np.rint(np.linspace(2 * low, 2 * high, _VALUES)).astype(int).tolist()
+    return [float(f"{3 if half % 2 else 1}e{half // 2}") for half in halves]
+
+
+def _gammas(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    _require("gamma", settings)
+    power = float(np.clip(math.log10(2 * scale_gamma(data, settings)), -90, 90))
+    is_typed = "formula" in settings.kernel_parameters
+    if is_typed:  # its γ may multiply a length, or a length squared
+
+        def contrast(power: float) -> float:
+            gram = _sample_gram(data, replace(settings, gamma=10**power))
+            return float(gram.std() / (np.abs(gram).max() or 1.0))
+
+        power = max(power, power / 2, key=contrast)
+    usual = _BUMP_GAMMAS if is_typed or settings.kernel_info.is_local else _PRODUCT_GAMMAS
+    return [float(f"{gamma}e{round(power)}") for gamma in usual]
+
+
+def _degrees(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    _require("degree", settings)
+    return [1, 2, 3, 4, 6, 9]
+
+
+def _nus(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    """From what the smallest class allows, down to the ν that a nearly hard margin has."""
+    if reason := conflict(settings.strategy, settings.loss, settings.C, nu=0.5):
+        raise SvmguiError(reason)
+    _, power = cost_powers(data, settings)
+    C = 10.0**power
+    machines = train(data, replace(settings, C=C, nu=None), watch).machines
+    weights = data.unit_costs(settings)
+    highest = 1.0
+    lowest = 0.0
+    for m, sides in enumerate(machines.sides):
+        rows = data.members(sides)
+        highest = min(highest, nu_limit(data, settings, sides))
+        alphas = np.abs(machines.coef[machines.span(m)]).sum()
+        lowest = max(lowest, alphas / (C * weights[rows].sum()))
+    if lowest > 0.99 * highest:
+        raise refused(
+            "There is no range of ν to compare: the classes' sizes allow up to {highest:.2g}, "
+            "and their overlap under this kernel needs at least {lowest:.2g}.",
+            highest=highest,
+            lowest=lowest,
+        )
+    top = highest - (highest - lowest) / 10
+    bottom = max(lowest + (highest - lowest) / 100, highest / 50)
+    exact = np.geomspace(top, bottom, _VALUES)
+    for digits in range(1, 7):  # as round as they can be
+        values = [float(f"{nu:.{digits}g}") for nu in exact]
+        if len(set(values)) == _VALUES and lowest <= min(values) and max(values) <= highest:
+            break
+    return list(dict.fromkeys(values))
+
+
+SWEEPS = {"C": _costs, "gamma": _gammas, "nu": _nus, "degree": _degrees}
+
+
+def _require(parameter: str, settings: Settings) -> None:
+    if parameter not in settings.kernel_parameters:
+        raise refused("This kernel has no {parameter} to compare.", parameter=parameter)
+
+
+def _sample_gram(data: Dataset, settings: Settings) -> Floats:
+    problem = problem_of(data, settings, scaling_for(settings.standardize, data.X, data.weights))
+    rows = np.arange(0, len(data.X), len(data.X) // _SAMPLE + 1)
+    x1, x2 = problem.x1[rows], problem.x2[rows]
+    return kernel_matrix(problem.kernel, x1, x2, x1, x2)
+
+
+COMPARABLE = {  # each setting's values, with their titles
+    "strategy": {name: info.short_title for name, info in STRATEGIES.items()},
+    "kernel": {name: info.title for name, info in KERNELS.items()},
+    "loss": {name: info.title for name, info in LOSSES.items()},
+}
+SUBJECTS = {  # all that can be compared, and what the window calls it
+    "strategy": later("strategies"),
+    "kernel": later("kernels"),
+    "loss": later("losses"),
+    "C": later("values of C"),
+    "nu": later("values of ν"),
+    "gamma": later("values of γ"),
+    "degree": later("degrees"),
+}
+SEPARATOR = " · "
+# To leave room for.
+LONGEST_FACTS = later("250,000 support vectors\ncross-validated 100.0% (weighted)")
+LONGEST_SWEEP_FACTS = later(
+    "scaled margins 0.0123–0.123\n250,000 support vectors\ncross-validated 100.0% (weighted)"
+)
+_MOST_TIMED_TWICE = 5000  # points
+
+
+class Contender(NamedTuple):
+    """The model that one value of the compared setting gives, or why there is none."""
+
+    value: Any  # of the setting that is compared
+    title: str
+    model: Model | None = None
+    refusal: str = ""  # why there is no model
+    seconds: float = 0.0  # by the clock, to be shown
+    effort: float = 0.0  # by counted work, to decide with
+    score: Score | None = None  # cross-validated
+    is_swept: bool = False
+
+    @property
+    def converged(self) -> bool:
+        """False if the model's fit, or that of one of its folds, fell short."""
+        return all(each.converged for each in (self.model, self.score) if each)
+
+    def facts(self) -> list[list[str]]:
+        """Lines of figures, each with the most important first. None without a model."""
+        if self.model is None:
+            return []
+        lines = [self._size(), [*self._score(), tr("fit {time}", time=_clock(self.seconds))]]
+        return [[_margin_fact(self.model)], *lines] if self.is_swept else lines
+
+    def brief_facts(self) -> list[list[str]]:
+        """Two lines for a projector, with no time that would differ from one day to the next."""
+        if self.model is None:
+            return []
+        margin = [_margin_fact(self.model)] if self.is_swept else []
+        size, *_ = self._size()
+        return [[size, *margin], self._score()]
+
+    def _size(self) -> list[str]:
+        assert self.model is not None
+        support = tr("no support vectors")
+        if self.model.has_support_vectors:
+            support = plural(
+                "{count:,} support vector", "{count:,} support vectors", len(self.model.support)
+            )
+        size = [
+            support,
+            plural("{count} machine", "{count} machines", len(self.model.machines.bias)),
+        ]
+        if not self.converged:
+            size.insert(0, tr("did not converge"))
+        return size
+
+    def _score(self) -> list[str]:
+        return [] if self.score is None else [tr("cross-validated {score}", score=self.score)]
+
+    def summary(self) -> str:
+        """All the facts and the score in full, or why there is no model."""
+        lines = [SEPARATOR.join(line) for line in self.facts()]
+        if self.model and self.score:
+            lines.append(verdict_on(self.score, self.model.settings))
+        return "\n".join(lines) or self.refusal
+
+
+def subjects_for(settings: Settings, classes: int) -> list[str]:
+    """The settings that have an effect here, the usual one to compare first."""
+    strategy = ["strategy"] if classes > 2 else []
+    cost = "C" if settings.nu is None else "nu"
+    shape = [name for name in ("gamma", "degree") if name in settings.kernel_parameters]
+    return [*strategy, "kernel", "loss", cost, *shape]
+
+
+def subject_for(settings: Settings, classes: int, wanted: str | None) -> str:
+    """What is compared in the place of `wanted`, which other settings may have left no meaning."""
+    offered = subjects_for(settings, classes)
+    stand_in = {"C": "nu", "nu": "C"}.get(wanted or "")
+    return next((name for name in (wanted, stand_in) if name and name in offered), offered[0])
+
+
+def values_of(data: Dataset, settings: Settings, setting: str, watch: Watch) -> dict[Any, str]:
+    """The values to compare, with their titles. A sweep may take a fit to find them."""
+    values = SWEEPS[setting](data, settings, watch) if setting in SWEEPS else COMPARABLE[setting]
+    return {value: _title(settings, setting, value) for value in values}
+
+
+def margin_widths(model: Model) -> str:
+    """2 / ||w|| of the one machine, or its range over several. "n/a" if the kernel has none."""
+    norms = [norm_of(model, m) for m in range(len(model.machines.bias))]
+    widths = sorted(2 / norm if norm else math.inf for norm in norms if not math.isnan(norm))
+    ends = dict.fromkeys(f"{width:.3g}" for width in widths[:1] + widths[-1:])
+    return "–".join(ends).replace("inf", "∞") or tr("n/a")
+
+
+def _clock(seconds: float) -> str:
+    if seconds > 1:
+        return f"{seconds:.1f} s"
+    return f"{1000 * seconds:.1f} ms" if seconds >= 1e-4 else "< 0.1 ms"
+
+
+def _margin_fact(model: Model) -> str:
+    widths = margin_widths(model)
+    is_scaled = model.scaling != Scaling()
+    if model.strategy.is_joint or not model.has_support_vectors:
+        return tr("scaled 2/‖w‖ {widths}", widths=widths) if is_scaled else f"2/‖w‖ {widths}"
+    machines = len(model.machines.bias)
+    if is_scaled:
+        return plural("scaled margin {widths}", "scaled margins {widths}", machines, widths=widths)
+    return plural("margin {widths}", "margins {widths}", machines, widths=widths)
+
+
+def _title(settings: Settings, setting: str, value: Any) -> str:
+    if slider := SETTINGS[setting].slider:
+        return f"{slider.symbol} = {value:g}"
+    if (setting, value) == ("kernel", "formula"):
+        names = {formula: name for name, formula in FORMULAS.items()}
+        return tr(names.get(settings.formula, later("Your formula")))
+    return tr(COMPARABLE[setting][value])
+
+
+def contend(data: Dataset, settings: Settings, setting: str, value: Any, watch: Watch) -> Contender:
+    """Train with one setting changed. If that is refused, the result says why."""
+    title = _title(settings, setting, value)
+    if setting == "C":  # or it would have no effect
+        settings = replace(settings, nu=None)
+    try:
+        variant = replace(settings, **{setting: value})
+        for _ in range(2):  # the first run may include loading the compiled code
+            watch.take_effort()
+            start = time.perf_counter()
+            model = fit_model(data, variant, watch)
+            seconds = time.perf_counter() - start
+            if len(data.X) > _MOST_TIMED_TWICE:
+                break
+    except SvmguiError as error:
+        return Contender(value, title, refusal=str(error))
+    effort = watch.take_effort()
+    return Contender(
+        value, title, model, seconds=seconds, effort=effort, is_swept=setting in SWEEPS
+    )
+
+
+def validated(contender: Contender, data: Dataset, watch: Watch) -> Contender:
+    """With its score, if the classes are large enough to have one."""
+    if contender.model is None:
+        return contender
+    try:
+        score = cross_validate(data, contender.model.settings, watch).score
+    except SvmguiError:
+        return contender
+    return contender._replace(score=score)

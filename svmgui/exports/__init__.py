@@ -1,0 +1,1 @@
+"""Models and rows out, and the fields of stored files."""

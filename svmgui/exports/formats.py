@@ -1,0 +1,106 @@
+"""Models out, in the format that the file's extension names. A writer is imported when used."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from svmgui.core.settings import Settings
+from svmgui.core.strategies import HIGHEST, MOST_VOTES
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.files import check_size, write_atomically
+from svmgui.runtime.language import later, tr
+
+if TYPE_CHECKING:
+    from svmgui.core.model import Model
+
+
+class ModelFormat(NamedTuple):
+    """How a format is offered to the user: its name, and a line on what it is for."""
+
+    title: str
+    purpose: str
+
+
+MODEL_FORMATS = {
+    ".json": ModelFormat(later("svmgui model"), later("The whole model, to open again in svmgui.")),
+    ".py": ModelFormat(
+        later("Python module"), later("Readable code that predicts with Python alone.")
+    ),
+    ".onnx": ModelFormat("ONNX", later("For ONNX Runtime, from C++, C#, Java or Python.")),
+    ".model": ModelFormat("LIBSVM", later("For svm-predict and programs built on LIBSVM.")),
+}
+_TOO_LARGE = later("This model's file is larger than the limit of {limit} MB.")
+
+
+def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
+    """Why this format cannot express such a model exactly, or None if it can."""
+    if extension.lower() not in MODEL_FORMATS:
+        known = ", ".join(MODEL_FORMATS)
+        if extension:
+            return tr(
+                "A model's file name must end in one of {known}, not {extension!r}.",
+                known=known,
+                extension=extension,
+            )
+        return tr(
+            "A model's file name must end in one of {known}, and this one has no extension.",
+            known=known,
+        )
+    if extension.lower() != ".model":
+        return None
+    strategy = settings.strategy_for(class_count)
+    if settings.axes != "columns" or settings.log:
+        obstacle = tr("LIBSVM has no place for the map from the columns to the axes.")
+    elif settings.kernel_info.libsvm_name is None:
+        obstacle = tr("LIBSVM does not have the {kernel} kernel.", kernel=settings.kernel)
+    elif strategy.method not in (HIGHEST, MOST_VOTES):
+        obstacle = tr(
+            "LIBSVM decides by voting, so it cannot express the {strategy} strategy.",
+            strategy=settings.strategy,
+        )
+    elif class_count > 2 and strategy.can_tie and settings.tie_break == "score":
+        obstacle = tr(
+            "LIBSVM gives a tied vote to the first class, so it cannot break ties by score."
+        )
+    else:
+        return None
+    return tr("{obstacle} Export as .json, .py or .onnx instead.", obstacle=obstacle)
+
+
+def files_written(path: str | PathLike[str]) -> list[Path]:
+    """All that an export to this path may replace. LIBSVM's model has two files beside it."""
+    endings = (".range", ".labels.csv") if Path(path).suffix.lower() == ".model" else ()
+    return [Path(path), *(Path(f"{path}{ending}") for ending in endings)]
+
+
+def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
+    """Write the model, and return notes for the user."""
+    path = Path(path)
+    if reason := refusal(model.settings, len(model.classes), path.suffix):
+        raise SvmguiError(reason)
+    notes = model.cautions()
+    match path.suffix.lower():
+        case ".json":
+            from svmgui.exports.model_file import model_text
+
+            data = model_text(model).encode()
+            check_size(len(data), _TOO_LARGE)  # it could not be opened again
+            write_atomically(path, data)
+            return notes
+        case ".py":
+            from svmgui.exports.python_module import module_text
+
+            write_atomically(path, module_text(model))
+        case ".onnx":
+            from svmgui.exports.onnx_model import onnx_bytes
+
+            write_atomically(path, onnx_bytes(model))
+        case ".model":
+            from svmgui.exports.libsvm_model import export_libsvm
+
+            notes += export_libsvm(model, *files_written(path))
+        case other:
+            raise NotImplementedError(other)
+    if model.platt is None:
+        notes.append(tr("The model is not calibrated, so the export gives no probabilities."))
+    return notes

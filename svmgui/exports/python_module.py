@@ -1,0 +1,251 @@
+"""A model as one Python module that needs only the standard library.
+
+Names enter the module through `repr` alone, and never its comments or docstrings.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from svmgui.core.coupling import LEAST_PROBABILITY
+from svmgui.core.formula import COORDINATES, PARAMETERS, parse
+from svmgui.core.machines import class_pairs
+from svmgui.core.model import Model
+from svmgui.core.settings import Settings
+from svmgui.core.strategies import HIGHEST, LAST_STANDING, MOST_VOTES, NOBODY, SECOND
+from svmgui.exports.terms import machine_terms
+
+_HEAD = '''"""A support vector classifier on a plane, exported by svmgui.
+
+    predict([(x, y), ...])        the class of each point
+    predict_proba([(x, y), ...])  for each point, the probability of each of CLASSES
+
+A point is a row of the training table's COLUMNS, in their units. Only the standard library is
+needed. Trained with: {0.kernel} kernel, {cost}, {0.loss} loss, strategy {0.strategy}.
+"""
+
+import math
+'''
+
+_PREDICT = '''
+def predict(points):
+    """The class of each point."""
+    return [CLASSES[decide(machine_values(*project(point)))] for point in points]
+
+{project}
+
+def machine_values(x, y):
+    """Each machine's f at one point: its bias plus the sum of coefficient * kernel."""
+    x, y = (float(x) - MEAN[0]) / SCALE[0], (float(y) - MEAN[1]) / SCALE[1]
+    row = [kernel(u, v, x, y) for u, v in VECTORS]
+    values = [
+        bias + sum(coefficient * row[vector] for vector, coefficient in terms.items())
+        for bias, terms in MACHINES
+    ]
+    if not all(map(math.isfinite, [x, y, *values])):
+        raise ValueError("A point is not finite, or is too far from the data.")
+    return values
+
+
+def kernel(u, v, x, y):
+    {kernel}
+'''
+
+_TWO_COLUMNS = '''
+def project(point):
+    """The two columns are the axes."""
+    x, y = point
+    return x, y
+'''
+
+_PLANE = '''
+def project(point):
+    """A point's place on the plane: each axis is a weighted sum of the columns."""
+    if len(point) != len(PLANE):
+        raise ValueError(f"A point must have {len(PLANE)} values, not {len(point)}.")
+    x = y = 0.0
+    for value, (is_log, centre, across, up) in zip(point, PLANE):
+        if across or up:
+            value = (math.log10(value) if is_log else float(value)) - centre
+            x, y = x + across * value, y + up * value
+    return x, y
+'''
+
+_KERNELS = {
+    "linear": "u * x + v * y",
+    "poly": "math.prod([GAMMA * (u * x + v * y) + COEF0] * DEGREE)",
+    "rbf": "math.exp(-GAMMA * ((x - u) * (x - u) + (y - v) * (y - v)))",
+    "sigmoid": "math.tanh(GAMMA * (u * x + v * y) + COEF0)",
+}
+
+_STEPS = {
+    "number": "{value!r}",
+    **{name: name for name in COORDINATES},
+    **{name: name.upper() for name in PARAMETERS},
+    **{sign: f"{{}} {sign} {{}}" for sign in "+-*/"},
+    **{name: f"math.{name}({{}})" for name in ("exp", "log", "sqrt", "sin", "cos", "tanh")},
+    "^": "math.pow({}, {})",
+    "min": "min({}, {})",
+    "max": "max({}, {})",
+    "abs": "abs({})",
+    "negate": "-{}",
+}
+
+_LARGEST = '''
+def decide(values):
+    """There is a machine for each class, and the first with the largest f wins."""
+    return values.index(max(values))
+'''
+
+_VOTE = '''
+def decide(values):
+    """Each machine votes for one class of its pair, and the first with the most votes wins."""
+    votes = [0] * len(CLASSES)
+    for (first, second), f in zip(PAIRS, values):
+        votes[first if f > 0 else second] += 1
+    return votes.index(max(votes))
+'''
+
+_VOTE_THEN_SCORE = '''
+def decide(values):
+    """Each machine votes for one class of its pair. A tie goes to the largest sum of f."""
+    votes, sums = [0] * len(CLASSES), [0.0] * len(CLASSES)
+    for (first, second), f in zip(PAIRS, values):
+        votes[first if f > 0 else second] += 1
+        sums[first] += f
+        sums[second] -= f
+    return max(range(len(CLASSES)), key=lambda k: (votes[k], sums[k]))
+'''
+
+_ELIMINATE = '''
+def decide(values):
+    """Go down ORDER. A duel between two classes that are still in puts the loser out."""
+    standing = set(range(len(CLASSES)))
+    for machine in ORDER:
+        (first, second), f = PAIRS[machine], values[machine]
+        if first in standing and second in standing{unless_abstaining}:
+            standing.remove(second if f > 0 else first)
+    return min(standing)
+'''
+
+_PROBABILITIES = '''
+def predict_proba(points):
+    """For each point, the probability of each of CLASSES."""
+    return [couple(machine_values(*project(point))) for point in points]
+
+
+def couple(values):
+    """Platt's sigmoid for each pair, coupled by Wu, Lin and Weng's second method (2004)."""
+    count = len(CLASSES)
+    system = [[1.0] * (count + 1) for _ in range(count)]  # (Q + 11') p = 1
+    for pair, ((a, b), (slope, offset)) in enumerate(zip(PAIRS, PLATT)):
+        duel = {duel}
+        r = (1 + math.tanh((slope * duel + offset) / 2)) / 2  # P(a | a or b)
+        r = min(max(r, {least}), 1 - {least})
+        system[a][a] += (1 - r) ** 2
+        system[b][b] += r**2
+        system[a][b] = system[b][a] = 1 - r * (1 - r)
+    for k in range(count):  # Gauss-Jordan; a positive definite system needs no pivoting
+        pivot = [value / system[k][k] for value in system[k]]
+        system = [[value - row[k] * p for value, p in zip(row, pivot)] for row in system]
+        system[k] = pivot
+    shares = [max(row[-1], 0.0) for row in system]
+    total = sum(shares)
+    return [share / total for share in shares]
+'''
+
+_NO_PROBABILITIES = """
+def predict_proba(points):
+    raise ValueError("This model has no probabilities: it was not calibrated.")
+"""
+
+
+def module_text(model: Model) -> str:
+    """Source code with `predict` and `predict_proba`."""
+    C, nu = model.settings.C, model.settings.nu
+    parts = [
+        _HEAD.format(model.settings, cost=f"C = {C:g}" if nu is None else f"nu = {nu:g}"),
+        _constants(model),
+        _PREDICT.format(
+            kernel=_kernel(model.settings), project=_PLANE if model.plane else _TWO_COLUMNS
+        ),
+        _decision(model),
+        _probabilities(model),
+        "",
+        *_tables(model),
+    ]
+    return "\n".join(parts)
+
+
+def _kernel(settings: Settings) -> str:
+    """The body of the function."""
+    if settings.kernel != "formula":
+        return f"return {_KERNELS[settings.kernel]}"
+    lines = ["x1, x2, z1, z2 = x, y, u, v"]
+    for number, step in enumerate(steps := parse(settings.formula)):
+        inputs = [f"t{earlier}" for earlier in step.inputs]
+        lines.append(f"t{number} = {_STEPS[step.operation].format(*inputs, value=step.value)}")
+    return "\n    ".join([*lines, f"return t{len(steps) - 1}"])
+
+
+def _constants(model: Model) -> str:
+    values = {
+        "classes": model.classes.tolist(),
+        "columns": model.features,
+        **{name: tuple(map(float, pair)) for name, pair in model.scaling._asdict().items()},
+        **model.settings.kernel_parameters,
+    }
+    text = "".join(f"{name.upper()} = {value!r}\n" for name, value in values.items())
+    for name in ("class_weight", "min_recall"):
+        if value := getattr(model.settings, name):
+            text += "# This has moved the boundary: a prediction need not be the likeliest class.\n"
+            text += f"{name.upper()} = {value!r}\n"
+    return text
+
+
+def _decision(model: Model) -> str:
+    rule = model.rule
+    if rule.method == LAST_STANDING:
+        unless_abstaining = {NOBODY: " and f != 0", SECOND: ""}[rule.at_zero]
+        return _ELIMINATE.format(unless_abstaining=unless_abstaining)
+    vote = _VOTE_THEN_SCORE if rule.ties_by_score else _VOTE
+    return {HIGHEST: _LARGEST, MOST_VOTES: vote}[rule.method]
+
+
+def _probabilities(model: Model) -> str:
+    if model.platt is None:
+        return _NO_PROBABILITIES
+    duel = "values[pair]" if model.pairwise else "(values[a] - values[b]) / 2"
+    return _PROBABILITIES.format(duel=duel, least=LEAST_PROBABILITY)
+
+
+def _tables(model: Model) -> Iterable[str]:
+    if plane := model.plane:
+        is_log = [column in plane.log for column in range(model.width)]
+        rows = zip(is_log, plane.centre.tolist(), *plane.weights.T.tolist(), strict=True)
+        comment = "For each column: whether its logarithm is used, its centre, and its two weights."
+        yield _table("PLANE", comment, rows, 1)
+    pairs = map(tuple, class_pairs(len(model.classes)).tolist())
+    yield _table("PAIRS", "Indices into CLASSES. A duel above 0 favours the first.", pairs, 8)
+    if model.rule.method == LAST_STANDING:
+        order = model.rule.order.tolist()
+        yield _table("ORDER", "The machines, in the order in which they duel.", order, 16)
+    if model.platt is not None:
+        platt = map(tuple, model.platt.tolist())
+        yield _table("PLATT", "The slope and offset of each pair's sigmoid.", platt, 2)
+    terms, biases = machine_terms(model), model.machines.bias.tolist()
+    vectors = map(tuple, terms.vectors.tolist())
+    yield _table("VECTORS", "In scaled units: (point - MEAN) / SCALE.", vectors, 2)
+    machines: list[tuple[float, dict[int, float]]] = [(bias, {}) for bias in biases]
+    for owner, vector, coef in zip(
+        terms.owner.tolist(), terms.vector.tolist(), terms.coef.tolist(), strict=True
+    ):
+        machines[owner][1][vector] = coef
+    owners = "PAIRS" if model.pairwise else "CLASSES"
+    comment = f"One for each of {owners}: (bias, {{index into VECTORS: coefficient}})."
+    yield _table("MACHINES", comment, machines, 1)
+
+
+def _table(name: str, comment: str, items: Iterable[Any], per_line: int) -> str:
+    cells = [f"{item!r}," for item in items]
+    lines = (" ".join(cells[i : i + per_line]) for i in range(0, len(cells), per_line))
+    return f"# {comment}\n{name} = [\n" + "".join(f"    {line}\n" for line in lines) + "]\n"

@@ -1,0 +1,171 @@
+"""Rows as text for other programs: CSV with a model's answers, and LIBSVM's sparse lines."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmgui.core.model import Model
+from svmgui.core.plane import Plane, column_name, far_outside
+from svmgui.core.scaling import Scaling
+from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.watch import Watch
+from svmgui.tables.numbers import is_number
+from svmgui.tables.rows import Unlabelled
+from svmgui.tables.words import distinct_names, guard, is_formula
+
+# Other programs split at semicolons and tabs too, and must not find a formula after one.
+_NEEDS_QUOTES = re.compile(r'[",;|#\t\r\n]')
+
+
+class AsWritten(list[str]):
+    """A column of a user's own cells. They go out unchanged, unless a spreadsheet would run one."""
+
+
+def csv_text(header: Sequence[str], columns: Sequence[Any]) -> str:
+    """A table with exact numbers, empty cells for NaN and None, and no spreadsheet formulas."""
+    rows = map(",".join, zip(*map(_cells, columns), strict=True))
+    return "\n".join([",".join(_cells(header)), *rows, ""])
+
+
+def libsvm_text(X: Floats, numbers: Ints | Sequence[int]) -> str:
+    """One line a point: its class's number, then `1:x 2:y` and so on."""
+    line = "%d" + "".join(f" {index}:%r" for index in range(1, X.shape[1] + 1)) + "\n"
+    rows = zip(np.asarray(numbers).tolist(), *X.T.tolist(), strict=True)
+    return "".join([line % row for row in rows])
+
+
+def _cells(column: Any) -> list[str]:
+    if isinstance(column, AsWritten):
+        return list(map(cache(_written_cell), column))
+    text_cell = cache(_text_cell)
+    values = column.tolist() if isinstance(column, np.ndarray) else column
+    return [text_cell(value) if isinstance(value, str) else _number_cell(value) for value in values]
+
+
+def _number_cell(value: object) -> str:
+    is_nan = value != value
+    return "" if value is None or is_nan else str(value)
+
+
+def _text_cell(text: str) -> str:
+    return _in_quotes(guard(text) if text else "")
+
+
+def _written_cell(text: str) -> str:
+    return _in_quotes("'" + text if is_formula(text) and not is_number(text) else text)
+
+
+def _in_quotes(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
+
+
+NO_CLASS = -1
+_FARTHEST = 1e20  # in scaled units: beyond it a kernel may overflow
+
+
+class Placed(NamedTuple):
+    """Rows to classify, as a model sees them."""
+
+    model: Model
+    rows: Unlabelled
+    X: Floats  # (m, 2) on the plane, NaN where a row has no place
+    far: Flags  # (m, d) the cells that are far outside the training data
+
+    @property
+    def usable(self) -> Flags:
+        """The rows that get a prediction."""
+        return ~np.isnan(self.X[:, 0])
+
+    @property
+    def is_far(self) -> Flags:
+        """The rows that are far outside in any column."""
+        return np.logical_or.reduce(self.far, axis=1)
+
+    def classes(self, watch: Watch) -> Ints:
+        """(m,) indices into the model's classes, or NO_CLASS."""
+        classes = np.full(len(self.X), NO_CLASS)
+        classes[self.usable] = self.model.predict(self.X.compress(self.usable, axis=0), watch)
+        return classes
+
+    def far_columns(self, row: int) -> str:
+        """The names of those in which this row is far outside, if any."""
+        return ", ".join(self._name(column) for column in np.flatnonzero(self.far[row]).tolist())
+
+    def obstacle(self, row: int) -> str:
+        """Why a row that is not usable gets no prediction. It is for programs, so in English."""
+        if fault := self.rows.faults[row]:
+            return str(fault)
+        plane = self.model.plane
+        for column in plane.used if plane else range(2):
+            value = self.rows.features[row, column]
+            if np.isnan(value):
+                return f"no number in {self._name(column)!r}"
+            if plane and column in plane.log and value <= 0:
+                return f"{self._name(column)!r} is {value:g}, which has no logarithm"
+        return "a value is too large"
+
+    def _name(self, column: int) -> str:
+        return column_name(self.model.features, column)
+
+
+def places_of(features: Floats, plane: Plane | None, scaling: Scaling) -> Floats:
+    """(m, 2), NaN where a cell that counts is missing, has no logarithm, or is absurdly large."""
+    X = plane.apply(_loggable(features, plane)) if plane else features
+    with np.errstate(over="ignore", invalid="ignore"):
+        across, up = (  # an axis at a time is several times as quick
+            np.abs((X[:, axis] - scaling.mean[axis]) / scaling.scale[axis]) < _FARTHEST
+            for axis in (0, 1)
+        )
+    places = X.astype(float)
+    places[~(across & up)] = np.nan
+    return places
+
+
+def _loggable(features: Floats, plane: Plane | None) -> Floats:
+    is_logged = np.isin(np.arange(features.shape[1]), plane.log if plane else ())
+    return np.where(is_logged & (features <= 0), np.nan, features)
+
+
+def placed(model: Model, rows: Unlabelled) -> Placed:
+    """A model that was stored without its columns' ranges finds no row far."""
+    far = np.zeros(rows.features.shape, bool)
+    if model.ranges is not None:
+        far = far_outside(_loggable(rows.features, model.plane), model.ranges, model.plane)
+    return Placed(model, rows, places_of(rows.features, model.plane, model.scaling), far)
+
+
+def classified_csv(found: Placed, watch: Watch) -> str:
+    """Every cell of every row, and then the answers. A name of ours gives way to the user's."""
+    cells, sources = found.rows.cells, found.rows.sources
+    answers = prediction_columns(found.model, found.X, watch)
+    far = found.is_far.tolist()
+    answers["far outside"] = [
+        found.far_columns(i) if is_far else "" for i, is_far in enumerate(far)
+    ]
+    answers["note"] = [
+        "" if usable else f"No prediction: {found.obstacle(row)}"
+        for row, usable in enumerate(found.usable.tolist())
+    ]
+    if len(set(sources)) > 1:
+        answers["from"] = [source or "the training table" for source in sources]
+    own = [AsWritten(cells.column(index)) for index in range(len(cells.names))]
+    header = [*cells.names, *distinct_names([*cells.names, *answers])[len(own) :]]
+    return csv_text(header, [*own, *answers.values()])
+
+
+def prediction_columns(model: Model, X: Floats, watch: Watch) -> dict[str, Any]:
+    """The predicted class and each probability. A row of X that is NaN stays, and is empty."""
+    usable = np.isfinite(X).all(axis=1)
+    predicted = np.full(len(X), None, dtype=object)
+    predicted[usable] = model.classes[model.predict(X[usable], watch)].tolist()
+    columns: dict[str, Any] = {"predicted": predicted}
+    if model.platt is not None:
+        chances = np.full((len(model.classes), len(X)), np.nan)
+        chances[:, usable] = model.probabilities(X[usable], watch)
+        columns |= {
+            f"P({name})": row for name, row in zip(model.classes.tolist(), chances, strict=True)
+        }
+    return columns

@@ -1,0 +1,1 @@
+"""The Compare view: several models side by side."""

@@ -1,0 +1,297 @@
+"""A comparison as a grid of plots, for the window and for files."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+
+from svmgui.document.document import Document
+from svmgui.document.fit import fit_of
+from svmgui.document.look import Look
+from svmgui.evaluation.comparison import (
+    LONGEST_FACTS,
+    LONGEST_SWEEP_FACTS,
+    SEPARATOR,
+    SWEEPS,
+    contend,
+    subjects_for,
+    validated,
+    values_of,
+)
+from svmgui.plot.backdrop import Order
+from svmgui.plot.figure import Figure
+from svmgui.plot.page import AS_ON_SCREEN, Page
+from svmgui.plot.palette import KeyEntry, Mark, Swatch, blend, channels
+from svmgui.plot.paper.files import Drawing
+from svmgui.plot.paper.sheet import (
+    Content,
+    PageLayout,
+    Probe,
+    expected_entries,
+    no_room,
+    page_drawing,
+)
+from svmgui.plot.regions.render import Picture
+from svmgui.plot.regions.shading import packed
+from svmgui.plot.regions.zones import CLASS_BITS
+from svmgui.plot.scene import Marks, Scene
+from svmgui.plot.text import draw_text, text_height
+from svmgui.plot.theme import Theme
+from svmgui.plot.viewport import Box
+from svmgui.runtime.language import later, refused, tr
+from svmgui.runtime.watch import Watch
+
+_SHADE = 0.62  # of the way from the paper to the ink
+
+
+def disagreement_scene(scenes: list[Scene], paper: str, ink: str) -> Scene:
+    """The first scene's boundaries, shaded wherever the scenes differ. Its key is one Swatch."""
+    first = scenes[0].picture
+    differs = np.zeros(first.classes.shape, bool)
+    for scene in scenes[1:]:
+        differs |= (scene.picture.classes ^ first.classes) & CLASS_BITS != 0
+    shade = blend(paper, ink, _SHADE)
+    pixels = np.where(differs, packed(channels(shade)), packed(channels(paper)))
+    share = Swatch(shade, tr("{share:.1%} of this view", share=differs.mean()))
+    picture = Picture(first.viewport, first.classes, pixels, key=[share])
+    picture.lines["fine", shade] = first.lines.get(("boundary", ink), [])
+    return Scene(picture, Marks(), frozenset(), False)
+
+
+def share_of(disagreement: Scene) -> Swatch:
+    """The shade of a `disagreement_scene`, and how much of the view it covers."""
+    (share,) = disagreement.picture.key
+    assert isinstance(share, Swatch)
+    return share
+
+
+DISAGREEMENT = later("Where they disagree")  # the last tile's title
+_GAP = 8  # between tiles
+_LEADING = 3  # between a plot and its texts
+_SMALLEST_PLOT = 20
+_TITLE_PIXELS = 12
+_SUMMARY_PIXELS = 11
+
+
+def title_font(scale: float, *, bold: bool = False) -> QFont:
+    """Bold is for the setting that is in use."""
+    font = QFont()
+    font.setPixelSize(round(_TITLE_PIXELS * scale))
+    font.setBold(bold)
+    return font
+
+
+def summary_font(scale: float) -> QFont:
+    """For the figures below a plot."""
+    font = QFont()
+    font.setPixelSize(round(_SUMMARY_PIXELS * scale))
+    return font
+
+
+@dataclass(frozen=True)
+class TileGrid:
+    """Tiles that are alike to the pixel, so that their pictures can be compared.
+
+    `title`, `plot` and `summary` are within a tile. `scale` magnifies the texts.
+    """
+
+    columns: int
+    title: QRect
+    plot: QRect
+    summary: QRect
+    scale: float
+
+    def cell(self, index: int) -> QRect:
+        """Where this tile is in the grid."""
+        row, column = divmod(index, self.columns)
+        size = self.title.united(self.summary).size()
+        return QRect(QPoint(column * (size.width() + _GAP), row * (size.height() + _GAP)), size)
+
+    @property
+    def refusal(self) -> QRect:
+        """A tile with no model says why in the place of its plot."""
+        return self.plot.united(self.summary)
+
+    @property
+    def swatch(self) -> QRect:
+        """A sample of the disagreement's shade, before the words on it."""
+        side = QFontMetrics(summary_font(self.scale)).ascent()
+        return QRect(self.summary.left(), self.summary.top() + 1, side, side)
+
+    @property
+    def beside_swatch(self) -> QRect:
+        """The rest of the summary's place."""
+        return self.summary.adjusted(self.swatch.width() + 2 * _LEADING, 0, 0, 0)
+
+    def fitting(self, facts: Sequence[Sequence[str]]) -> str:
+        """A line for each group of facts. It drops its last ones until it fits, or else wraps."""
+        measure = QFontMetrics(summary_font(self.scale)).horizontalAdvance
+        lines = []
+        for group in facts:
+            kept = list(group)
+            while len(kept) > 1 and measure(SEPARATOR.join(kept)) >= self.summary.width():
+                kept.pop()
+            lines.append(SEPARATOR.join(kept))
+        return "\n".join(lines)
+
+
+def tile_grid(
+    titles: Sequence[str],
+    size: QSize,
+    scale: float = 1.0,
+    *,
+    is_sweep: bool = False,
+    aspect: float = 1.0,
+) -> TileGrid:
+    """A tile for each title, in the number of columns that gives the roomiest plots of this
+    `aspect`, which is the width over the height.
+    """
+    facts = tr(LONGEST_SWEEP_FACTS if is_sweep else LONGEST_FACTS)
+    grids = [_grid(titles, facts, size, columns, scale) for columns in range(1, len(titles) + 1)]
+    return max(grids, key=lambda grid: min(grid.plot.width() / aspect, grid.plot.height()))
+
+
+def _grid(titles: Sequence[str], facts: str, size: QSize, columns: int, scale: float) -> TileGrid:
+    rows = math.ceil(len(titles) / columns)
+    width = max((size.width() + _GAP) // columns - _GAP, _SMALLEST_PLOT)
+    height = (size.height() + _GAP) // rows - _GAP
+    head = max(text_height(title, title_font(scale, bold=True), width) for title in titles)
+    foot = text_height(facts, summary_font(scale), width)
+    plot_height = max(height - head - foot - 2 * _LEADING, _SMALLEST_PLOT)
+    plot = QRect(0, head + _LEADING, width, plot_height)
+    summary = QRect(0, plot.top() + plot_height + _LEADING, width, foot)
+    return TileGrid(columns, QRect(0, 0, width, head), plot, summary, scale)
+
+
+def draw_answer(painter: QPainter, plot: QRect, text: str, scale: float, theme: Theme) -> None:
+    """The probe's class, as a tag in the plot's corner, so that it takes no room from the title."""
+    if not text:
+        return
+    font = summary_font(scale)
+    metrics = QFontMetrics(font)
+    text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, plot.width() - 4 * _LEADING)
+    size = QSize(metrics.horizontalAdvance(text) + 3 * _LEADING, metrics.height() + _LEADING)
+    tag = QRect(plot.topLeft() + QPoint(1, 1), size)
+    painter.fillRect(tag, QColor(theme.paper))
+    painter.setFont(font)
+    painter.setPen(QColor(theme.ink))
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+
+
+_MARGIN = 12
+_SMALLEST_ON_PAPER = 48
+_LEAST_COMPARISON = QSize(780, 520)
+
+
+def comparison_drawing(
+    document: Document,
+    setting: str | None,
+    look: Look,
+    box: Box,
+    size: QSize,
+    watch: Watch,
+    probe: Probe = None,
+    page: Page = AS_ON_SCREEN,
+    ratio: float | None = None,
+) -> Drawing:
+    """A plot for each value of the setting, or of the usual one. Unless they are a sweep, a last
+    plot shows where they disagree. The rest is as for `figure_drawing`.
+    """
+    if document.training is None:
+        raise refused("Comparing needs training points of at least two classes.")
+    if look.hidden:
+        raise refused("A comparison would give away the solution, which is hidden.")
+    if page.key == "inside":
+        raise refused("A comparison's key goes below or on the right, and not inside a plot.")
+    limits = page.box(document.log_axes, document.scaling)
+    data = document.training.data
+    settings = document.training.settings
+    setting = setting or subjects_for(settings, len(data.classes))[0]
+    values = values_of(data, settings, setting, watch)
+    is_sweep = setting in SWEEPS
+    titles = [*values.values()] if is_sweep else [*values.values(), tr(DISAGREEMENT)]
+    contenders = [
+        validated(contend(data, settings, setting, value, watch), data, watch) for value in values
+    ]
+    fits = [fit_of(document, each.model, watch) if each.model else None for each in contenders]
+
+    def fill(sheet: PageLayout) -> Content:
+        theme = sheet.theme
+        room = sheet.body.size() - QSize(2 * _MARGIN, _MARGIN + _MARGIN // 2)
+        grid = tile_grid(titles, room, is_sweep=is_sweep)
+        plot = grid.plot
+        if page.font_size and min(plot.width(), plot.height()) < _SMALLEST_ON_PAPER:
+            raise no_room()
+        blank = Figure(document, limits or box, theme, plot.width(), plot.height(), "bare")
+        blank = replace(blank, probe=probe, zoomable=False, stretched=limits is not None)
+        order = Order(blank.viewport, look.plain(), theme, ratio or sheet.ratio, vector=True)
+        tiles = []
+        painted = []
+        for contender, fit in zip(contenders, fits, strict=True):
+            if fit is None:
+                tiles.append(_Tile(contender.title, None, contender.refusal))
+                continue
+            backdrop = order.paint(fit, watch)
+            painted.append(backdrop)
+            answer = f"→ {fit.answer(probe)}" if probe else ""
+            summary = grid.fitting(contender.facts())
+            tiles.append(_Tile(contender.title, replace(blank, backdrop=backdrop), summary, answer))
+        entries = _joint_key([tile.figure for tile in tiles if tile.figure])
+        if painted and not is_sweep:
+            scene = disagreement_scene([each.scene for each in painted], theme.paper, theme.ink)
+            figure = replace(blank, backdrop=order.frame(painted[0].fit, scene))
+            share = share_of(scene)
+            tiles.append(_Tile(tr(DISAGREEMENT), figure, share.text, shade=share.colour))
+        return Content(lambda painter: _draw_tiles(painter, tiles, grid, theme), entries)
+
+    expected = expected_entries(document, page)
+    return page_drawing(page, size, _LEAST_COMPARISON, _MARGIN, expected, fill)
+
+
+def _draw_tiles(painter: QPainter, tiles: list["_Tile"], grid: TileGrid, theme: Theme) -> None:
+    for index, tile in enumerate(tiles):
+        painter.save()
+        painter.translate(grid.cell(index).topLeft() + QPoint(_MARGIN, _MARGIN))
+        tile.draw(painter, grid, theme)
+        painter.restore()
+
+
+class _Tile(NamedTuple):
+    """One plot of a comparison."""
+
+    title: str
+    figure: Figure | None  # None if there is no model; the summary then says why
+    summary: str
+    answer: str = ""
+    shade: str = ""  # the colour that the summary speaks of
+
+    def draw(self, painter: QPainter, grid: TileGrid, theme: Theme) -> None:
+        painter.setPen(QColor(theme.ink))
+        draw_text(painter, grid.title, self.title, title_font(grid.scale, bold=True))
+        area = grid.summary if self.figure else grid.refusal
+        if self.shade:
+            painter.fillRect(grid.swatch, QColor(self.shade))
+            area = grid.beside_swatch
+        painter.setPen(QColor(theme.muted))
+        draw_text(painter, area, self.summary, summary_font(grid.scale))
+        if self.figure:
+            painter.translate(grid.plot.topLeft())
+            self.figure.draw(painter, None)
+            draw_answer(painter, self.figure.plot, self.answer, grid.scale, theme)
+
+
+def _joint_key(figures: list[Figure]) -> list[KeyEntry]:
+    """All that is in any of the figures. A mark that has several meanings is listed once."""
+    classes = dict.fromkeys(entry for figure in figures for entry in figure.class_entries())
+    marks: dict[str, Mark] = {}
+    for entry in dict.fromkeys(entry for figure in figures for entry in figure.mark_entries()):
+        if isinstance(entry, Mark):
+            text = entry.text
+            if known := marks.get(entry.kind):
+                text = tr("{first}; {second}", first=known.text, second=text)
+            marks[entry.kind] = Mark(entry.kind, text)
+    return [*classes, *marks.values()]

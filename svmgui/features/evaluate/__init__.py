@@ -1,0 +1,1 @@
+"""The Evaluate tab and command: how good the model is."""

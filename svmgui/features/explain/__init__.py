@@ -1,0 +1,1 @@
+"""The Explain tab: why a point gets its class."""

@@ -1,0 +1,264 @@
+"""The Explain tab: the answer at the probe, and the working."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QShowEvent
+
+from svmgui.analysis.explanation import Explanation, explain, is_weighted
+from svmgui.document.fit import Fit
+from svmgui.exports.latex import latex_of
+from svmgui.features.explain.working import (
+    MARGIN,
+    Pen,
+    Row,
+    class_rows,
+    draw_rows,
+    graph_row,
+    paragraph_row,
+    pull_rows,
+    row_near,
+    rows_within,
+    working_rows,
+    working_tables,
+)
+from svmgui.gui.results import Results
+from svmgui.gui.runner import pause
+from svmgui.gui.widgets.offer import FigureOffer
+from svmgui.gui.widgets.painted import Painted
+from svmgui.plot.paper.plate import Legend, Plate, class_key
+from svmgui.plot.text import body_font, line_height, short_name
+from svmgui.plot.theme import Theme
+from svmgui.plot.viewport import place_text
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import joined, later, tr
+
+_TOP = 8
+_PAPER_WIDTH = 400
+_REACH = 1 / 50  # of the view: a point so near the probe is under it
+
+
+class ExplainPanel(Painted):
+    """Follows the probe and the fit while it is in sight."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results.workspace, tr("Explanation"))
+        self._results = results
+        self.explanation: Explanation | None = None
+        self.rows: list[Row] = []
+        self._names: tuple[str, ...] = ()  # of the classes in the rows
+        self._lit: tuple[int, int] | None = None
+        self.setMouseTracking(True)
+        self._laid_out: tuple[int, float] | None = None  # the width and the magnification
+        FigureOffer(
+            self, self.workspace, tr("Explanation"), self._is_ready, self.plate, self._latex
+        )
+        FigureOffer(self, self.workspace, tr("Decision graph"), self._has_graph, self._graph_plate)
+        self._soon = pause(self, 50, self._refresh)  # the canvas's frames come first
+        results.changed.connect(self._follow_model)
+        self.workspace.probe_moved.connect(self._refresh)
+        self.workspace.theme_changed.connect(self._refresh)
+        self.workspace.look_changed.connect(self._follow_model)
+        self.workspace.opened.connect(lambda: self._light(None))
+
+    def row_rect(self, index: int) -> QRect:
+        """Where `rows[index]` is painted, in the panel's pixels."""
+        top = _TOP + sum(row.height for row in self.rows[:index])
+        area = QRect(0, top, self.page.width(), self.rows[index].height)
+        scale = self.workspace.magnification
+        return QRect(area.topLeft() * scale, area.size() * scale)
+
+    def draw_on_screen(self, painter: QPainter) -> None:
+        """The rows, with the duel under the pointer lit."""
+        painter.translate(0, _TOP)
+        theme = self.workspace.theme
+        draw_rows(painter, self.rows, self.page.width(), theme, self._names, self._lit)
+
+    def plate(self) -> Plate:
+        """The working, with no advice on the probe."""
+        fit, explanation = self._current()
+        rows = self._explain(fit, explanation, _PAPER_WIDTH)
+        return self._plate_of(
+            Legend(tr("The working · {strategy}", strategy=tr(explanation.strategy.title))), rows
+        )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        spot = event.position().toPoint()
+        self._light(
+            next(
+                (row.duel for k, row in enumerate(self.rows) if self.row_rect(k).contains(spot)),
+                None,
+            )
+        )
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._light(None)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A presentation's rows are fitted to the height of the area round the panel."""
+        if event.type() == QEvent.Type.Resize and self.workspace.presenting:
+            self._follow_model()
+        return False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if area := self.parentWidget():
+            area.installEventFilter(self)
+        self._refresh()
+
+    def fit_page(self) -> None:
+        """The text is wrapped for one width."""
+        wanted = (self.width(), self.workspace.magnification)
+        if wanted != self._laid_out:
+            self._laid_out = wanted
+            self._refresh()
+
+    def _is_ready(self) -> bool:
+        return bool(self.explanation and self._results.current)
+
+    def _has_graph(self) -> bool:
+        return bool(self._is_ready() and self.explanation and self.explanation.strategy.is_graph)
+
+    def _current(self) -> tuple[Fit, Explanation]:
+        """Afresh, since the panel follows a new fit only after a pause."""
+        fit = self._results.current
+        assert fit is not None
+        return fit, explain(fit.model, self._point)
+
+    def _graph_plate(self) -> Plate:
+        fit, explanation = self._current()
+        caption = tr("Each node is a duel. {answer}", answer=self._answer(fit, explanation))
+        legend = Legend(tr("The decision graph"), class_key(fit.infos), caption)
+        return self._plate_of(legend, [graph_row(explanation, fit.infos)])
+
+    def _plate_of(self, legend: Legend, rows: list[Row]) -> Plate:
+        def draw(painter: QPainter, size: QSize, theme: Theme) -> None:
+            painter.setFont(body_font())
+            painter.translate(-MARGIN, 0)  # the plate has margins of its own
+            draw_rows(painter, rows, _PAPER_WIDTH, theme, self._names)
+
+        height = sum(row.height for row in rows)
+        return Plate(legend, QSize(_PAPER_WIDTH - 2 * MARGIN, height), draw)
+
+    def _latex(self) -> str:
+        fit, explanation = self._current()
+        tables = working_tables(explanation, [info.name for info in fit.infos])
+        return latex_of(tr(explanation.strategy.title), [self._answer(fit, explanation), *tables])
+
+    @property
+    def _point(self) -> tuple[float, float]:
+        return self.workspace.probe or self.workspace.box.centre
+
+    def _light(self, duel: tuple[int, int] | None) -> None:
+        if duel != self._lit:
+            self._lit = duel
+            self.workspace.duel_lit.emit(duel)
+            self.update()
+
+    def _follow_model(self) -> None:
+        if self.isVisible() and not self._soon.isActive():
+            self._soon.start()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        fit = self._results.fit
+        workspace = self.workspace
+        self.explanation = None
+        width = self.page.width()
+        try:
+            if workspace.is_solution_hidden or fit is None:
+                reason = workspace.why_hidden if workspace.is_solution_hidden else tr(_NO_MODEL)
+                self.rows = [_paragraph(reason, width)]
+            else:
+                self.explanation = explain(fit.model, self._point)
+                self.rows = self._on_screen(fit, self.explanation, width)
+                self.setAccessibleDescription(self._answer(fit, self.explanation))
+        except SvmguiError as error:
+            self.rows = [_paragraph(str(error), width)]
+        height = 2 * _TOP + _height(self.rows)
+        self.setMinimumHeight(int(height * workspace.magnification))
+        self.update()
+
+    def _extent(self, fit: Fit) -> float:
+        """Of the view, in scaled units."""
+        across, up = fit.model.scaling.scale
+        return float(max(self.workspace.box.width / across, self.workspace.box.height / up))
+
+    def _place(self, fit: Fit) -> str:
+        axes = zip(self._point, fit.model.scaling.scale, fit.document.log_axes, strict=True)
+        x, y = (
+            place_text(value, max(self._extent(fit) * unit / 300, 1e-307), is_log)
+            for value, unit, is_log in axes
+        )
+        return f"({x}, {y})"
+
+    def _answer(self, fit: Fit, explanation: Explanation) -> str:
+        names = [info.name for info in fit.infos]
+        reason = _reason(fit, explanation, names)
+        return tr(
+            "{place} is {name}. {reason}",
+            place=self._place(fit),
+            name=names[explanation.label],
+            reason=reason,
+        )
+
+    def _on_screen(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
+        if self.workspace.presenting:
+            with_chances = self.workspace.look.view == "probability"
+            if not with_chances:
+                explanation = replace(explanation, probabilities=None, platt=None)
+            above = self._answer_rows(fit, explanation, width)
+            area = self.parentWidget()
+            assert area is not None
+            room = area.height() / self.workspace.magnification - 2 * _TOP - _height(above)
+            return above + rows_within(room, explanation, fit.infos, with_chances=with_chances)
+        advice = _paragraph(tr(_PINNED if self.workspace.pinned else _FOLLOWING), width)
+        return [*self._explain(fit, explanation, width), Row(lambda pen: None, 12), advice]
+
+    def _answer_rows(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
+        infos = fit.infos
+        winner = infos[explanation.label]
+        self._names = tuple(info.name for info in infos)
+        room = 0.6 * width  # a name that has no spaces cannot be wrapped
+        names = [short_name(name, self._names, body_font(), room) for name in self._names]
+        place = self._place(fit)
+
+        def draw_answer(pen: Pen) -> None:
+            pen.restyle(1.45 if len(place + winner.name) < 22 else 1.15)
+            end = pen.text(0, tr("{place} is ", place=place), room=pen.width - 50)
+            pen.name(end, winner, pen.width - end, radius=6.5)
+
+        reason = _reason(fit, explanation, names)
+        return [
+            Row(draw_answer, 36),
+            _paragraph(reason, width, warning=explanation.likelier is not None, least_lines=2),
+        ]
+
+    def _explain(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
+        infos = fit.infos
+        rows = self._answer_rows(fit, explanation, width) + class_rows(explanation, infos)
+        if (index := row_near(fit.document, self._point, _REACH * self._extent(fit))) is not None:
+            rows += pull_rows(fit.document, index)
+        return rows + working_rows(explanation, infos)
+
+
+def _reason(fit: Fit, explanation: Explanation, names: list[str]) -> str:
+    note = explanation.probability_note(names, weighted=is_weighted(fit.model, fit.data))
+    return joined(explanation.sentence(names), note)
+
+
+def _paragraph(text: str, width: int, *, warning: bool = False, least_lines: int = 1) -> Row:
+    metrics = QFontMetrics(body_font())
+    area = QRect(0, 0, width - 2 * MARGIN, 10_000)
+    height = metrics.boundingRect(area, Qt.TextFlag.TextWordWrap, text).height()
+    least = least_lines * line_height(body_font())
+    return paragraph_row(text, max(height, least) + 2, warning=warning)
+
+
+def _height(rows: list[Row]) -> int:
+    return sum(row.height for row in rows)
+
+
+_NO_MODEL = later("Once there is a model, this explains its answer at the pointer.")
+_FOLLOWING = later("The probe follows the pointer; X pins it.")
+_PINNED = later("Drag the probe, or press X to unpin it. Point at a duel to see its line.")

@@ -1,0 +1,1 @@
+"""Playing, preparing and marking lessons, and the bundled course."""

@@ -1,0 +1,344 @@
+"""Where a lesson is prepared: the list of its steps, and the fields of the one in front."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QListWidget,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
+
+from svmgui.document.lesson import CONTROLS, QUESTIONS, Step, blank_step
+from svmgui.document.look import Screen
+from svmgui.features.lessons.questions import obstacle
+from svmgui.features.theory.panel import TOPICS
+from svmgui.gui.tabs import TABS
+from svmgui.gui.widgets.basics import Choice, button, column, label, row
+from svmgui.gui.workspace import Workspace
+from svmgui.runtime.language import later, tr, tr_in
+
+
+def why_not_ask(question: str | None, screen: Screen) -> str | None:
+    """What keeps this question from being asked of this screen, if anything does."""
+    if question is None:
+        return None
+    return obstacle(question, screen)
+
+
+def add_step(workspace: Workspace) -> None:
+    """Make a step of all that is on screen, after the step in front."""
+    lesson = workspace.lesson
+    place = len(lesson.steps) if workspace.place is None else workspace.place + 1
+    screen = _hiding(workspace.screen, hidden=False)
+    has_subject = screen.panels.tab != "explain" or screen.probe is not None
+    screen = screen._replace(panels=screen.panels._replace(shown=has_subject))
+    inherited = workspace.step.controls if workspace.step else ()
+    controls = tuple(filter(workspace.can_offer, inherited))
+    step = blank_step(len(lesson.steps) + 1, screen, controls)
+    steps = (*lesson.steps[:place], step, *lesson.steps[place:])
+    workspace.prepare(True)
+    workspace.change_lesson_and_screen(lesson._replace(steps=steps), place, screen)
+    workspace.step_added.emit()
+
+
+def update_step(workspace: Workspace) -> None:
+    """The step in front takes all that is on screen, and keeps its words and its question."""
+    place, step = _in_front(workspace)
+    screen = _hiding(workspace.screen, hidden=step.question is not None)
+    if step.question == "weights":  # the line is the author's own answer
+        screen = screen._replace(look=screen.look._replace(line=None))
+    if reason := why_not_ask(step.question, screen):
+        workspace.tell(reason, refusal=True)
+        return
+    step = step._replace(screen=screen, answer=None, unchecked=None)
+    lesson = workspace.lesson.with_step(place, step)
+    workspace.change_lesson_and_screen(lesson, place, screen)
+    workspace.tell(tr("Step {number} is updated.", number=place + 1))
+
+
+def delete_step(workspace: Workspace) -> None:
+    """The step in front goes, and its neighbour comes on screen."""
+    place, _ = _in_front(workspace)
+    steps = list(workspace.lesson.steps)
+    del steps[place]
+    lesson = workspace.lesson._replace(steps=tuple(steps))
+    if steps:
+        workspace.go_to_step(min(place, len(steps) - 1), lesson)
+    else:
+        workspace.change_lesson_and_screen(lesson, None, _hiding(workspace.screen, hidden=False))
+    workspace.tell(tr("Step {number} is deleted. Undo brings it back.", number=place + 1))
+
+
+def move_step(workspace: Workspace, by: int) -> None:
+    """The step in front changes places with the next (1) or the one before (-1), if any."""
+    place, _ = _in_front(workspace)
+    steps = list(workspace.lesson.steps)
+    if 0 <= place + by < len(steps):
+        steps.insert(place + by, steps.pop(place))
+        workspace.change_lesson(workspace.lesson._replace(steps=tuple(steps)), place + by)
+
+
+def reword_step(workspace: Workspace, gesture: object, **words: str) -> None:
+    """Set the title or the text of the step in front."""
+    place, step = _in_front(workspace)
+    if (changed := step.reworded(**words)) != step:
+        workspace.change_lesson(workspace.lesson.with_step(place, changed), place, gesture)
+
+
+def offer_controls(workspace: Workspace, controls: tuple[str, ...]) -> None:
+    """The step in front has these in a presentation's bar."""
+    place, step = _in_front(workspace)
+    changed = step._replace(controls=controls)
+    workspace.change_lesson(workspace.lesson.with_step(place, changed), place)
+
+
+def ask_question(workspace: Workspace, question: str | None) -> None:
+    """The step in front hides its solution and asks this, or with None asks nothing."""
+    place, step = _in_front(workspace)
+    if question != step.question:
+        hidden = question is not None
+        step = step._replace(screen=_hiding(step.screen, hidden), question=question)
+        lesson = workspace.lesson.with_step(place, step._replace(answer=None, unchecked=None))
+        workspace.change_lesson_and_screen(lesson, place, _hiding(workspace.screen, hidden))
+
+
+def show_beside(workspace: Workspace, **panels: Any) -> None:
+    """Set these fields of the Panels, in the step in front and on screen."""
+
+    def changed(screen: Screen) -> Screen:
+        return screen._replace(panels=screen.panels._replace(**panels))
+
+    place, step = _in_front(workspace)
+    if changed(step.screen) != step.screen:
+        lesson = workspace.lesson.with_step(place, step._replace(screen=changed(step.screen)))
+        workspace.change_lesson_and_screen(lesson, place, changed(workspace.screen))
+
+
+def _in_front(workspace: Workspace) -> tuple[int, Step]:
+    assert workspace.place is not None
+    return workspace.place, workspace.lesson.steps[workspace.place]
+
+
+def _hiding(screen: Screen, hidden: bool) -> Screen:
+    return screen._replace(look=screen.look._replace(hidden=hidden, numbered=False))
+
+
+_CHARTS = {
+    "confusion": later("Evaluate: confusion"),
+    "rates": later("Evaluate: each class's rates"),
+    "reliability": later("Evaluate: reliability"),
+    "roc": later("Evaluate: ROC"),
+    "threshold": later("Evaluate: threshold"),
+}
+_CONTROLS_IN_A_ROW = 4
+
+
+class StepForm(QWidget):
+    """Each change goes into the lesson at once. A spell of typing is one undo step."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._spells: dict[str, object] = {}  # of typing, by the step's field
+        self._besides = _besides()
+        self.title = QLineEdit(placeholderText=tr("Title"))
+        self.title.setAccessibleName(tr("Title of the step"))
+        self.text = QPlainTextEdit(
+            placeholderText=tr("Make one point, and ask for one thing to try.")
+        )
+        self.text.setAccessibleName(tr("Text of the step"))
+        self.text.setTabChangesFocus(True)
+        self.text.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.beside = Choice(
+            tr("Beside the plot"),
+            {title: tr(title) for title in self._besides},
+            lambda title: show_beside(workspace, **self._besides[title]),
+            tr("What a presentation shows beside the plot"),
+        )
+        self.beside.setMaxVisibleItems(len(self._besides))
+        self.question = Choice(
+            tr("Question"),
+            {
+                None: tr_in("question", "None"),
+                **{key: tr(title) for key, title in QUESTIONS.items()},
+            },
+            partial(ask_question, workspace),
+            tr("The solution is hidden until there is an answer"),
+        )
+        self.controls = {name: QCheckBox(tr(title)) for name, title in CONTROLS.items()}
+        grid = QGridLayout()
+        grid.setVerticalSpacing(0)
+        grid.setHorizontalSpacing(10)
+        for index, box in enumerate(self.controls.values()):
+            box.setToolTip(tr("Offer this control in a presentation's bar"))
+            box.clicked.connect(self._offer_controls)
+            grid.addWidget(box, *divmod(index, _CONTROLS_IN_A_ROW))
+        form = QFormLayout()
+        form.setVerticalSpacing(5)
+        form.addRow(tr("Beside"), self.beside)
+        form.addRow(tr("Question"), self.question)
+        form.addRow(tr("Controls"), grid)
+        layout = row(column(self.title, self.text, spacing=5), form, spacing=12)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.title.textEdited.connect(lambda title: self._type("title", title))
+        self.title.returnPressed.connect(self.text.setFocus)
+        self.text.textChanged.connect(lambda: self._type("text", self.text.toPlainText()))
+        workspace.staged.connect(self._spells.clear)
+        workspace.lesson_changed.connect(self._refresh)
+        self._refresh()
+
+    def _type(self, field: str, words: str) -> None:
+        reword_step(self._workspace, self._spells.setdefault(field, object()), **{field: words})
+
+    def _offer_controls(self) -> None:
+        ticked = tuple(name for name, box in self.controls.items() if box.isChecked())
+        offer_controls(self._workspace, ticked)
+
+    def _refresh(self) -> None:
+        step = self._workspace.step
+        if step is None:
+            return
+        if self.title.text() != step.shown_title:  # or the cursor would jump
+            self.title.setText(step.shown_title)
+        if self.text.toPlainText() != step.shown_text:
+            self.text.blockSignals(True)
+            self.text.setPlainText(step.shown_text)
+            self.text.blockSignals(False)
+        for name, box in self.controls.items():
+            box.setChecked(name in step.controls)
+        for question in QUESTIONS:
+            self.question.forbid(question, why_not_ask(question, step.screen))
+        self.question.show_value(step.question)
+        panels = step.screen.panels._asdict().items()
+        self.beside.show_value(
+            next(title for title, fields in self._besides.items() if fields.items() <= panels)
+        )
+
+
+def _besides() -> dict[str, dict[str, Any]]:
+    """All that can stand beside the plot: by its English title, the Panels' fields for it."""
+    options: dict[str, dict[str, Any]] = {later("Nothing"): {"shown": False}}
+    for name, tab in TABS.items():
+        fields = {"shown": True, "tab": name}
+        if name == "evaluate":
+            options |= {title: fields | {"chart": chart} for chart, title in _CHARTS.items()}
+        elif name == "learn":
+            options |= {topic.title: fields | {"topic": key} for key, topic in TOPICS.items()}
+        else:
+            options[tab.title] = fields
+    return options
+
+
+_ADVICE = later(
+    "Arrange the window as your students should see it: the points, the settings, "
+    "the view and the tab. Then press Add step.\nOnce there is a step, a sample or a table "
+    "that you open replaces only the points, and the steps stay."
+)
+
+
+class StepList(QListWidget):
+    """Picking a step puts it on screen, and Delete deletes it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setObjectName("terms")
+        self.setAccessibleName(tr("Steps"))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(14 * self.fontMetrics().height())
+        self.currentRowChanged.connect(self._pick)
+        workspace.lesson_changed.connect(self._refresh)
+        self._refresh()
+
+    def event(self, event: QEvent) -> bool:
+        is_delete = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Delete
+        if not (is_delete and self._workspace.step):
+            return super().event(event)
+        event.accept()  # so that it is not taken for the window's shortcut
+        if event.type() == QEvent.Type.KeyPress:
+            delete_step(self._workspace)
+        return True
+
+    def _pick(self, place: int) -> None:
+        if place >= 0 and place != self._workspace.place:
+            self._workspace.go_to_step(place)
+
+    def _refresh(self) -> None:
+        steps = self._workspace.lesson.steps
+        place = self._workspace.place
+        titles = [f"{number}. {step.shown_title}" for number, step in enumerate(steps, 1)]
+        self.blockSignals(True)
+        if titles != [self.item(k).text() for k in range(self.count())]:
+            self.clear()
+            self.addItems(titles)
+        self.setCurrentRow(-1 if place is None else place)
+        self.blockSignals(False)
+
+
+class Desk(QWidget):
+    """It lies under the whole window, so that all that a step holds stays within reach."""
+
+    def __init__(self, workspace: Workspace, present: Callable[[], object]) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.steps = StepList(workspace)
+        self.form = StepForm(workspace)
+        self._advice = label(tr(_ADVICE), "note")
+        self.add = button(
+            tr("Add step"), partial(add_step, workspace), tr("Make a step of all that is on screen")
+        )
+        self.renew = button(
+            tr("Update step"),
+            partial(update_step, workspace),
+            tr("Give this step all that is on screen"),
+        )
+        self.restore = button(
+            tr("Put it back"), workspace.restore_step, tr("Show this step as it was prepared (R)")
+        )
+        self.earlier = self._arrow("↑", -1, tr("Move this step up"))
+        self.later = self._arrow("↓", 1, tr("Move this step down"))
+        self.delete = button(tr("Delete"), partial(delete_step, workspace), tr("Delete this step"))
+        self.present = button(tr("Present"), present, tr("Try the lesson on the whole screen"))
+        self.done = button(
+            tr("Done"), partial(workspace.prepare, False), tr("Put the list of steps away")
+        )
+        making = row(self.add, self.renew, self.restore, 12, self.earlier, self.later, self.delete)
+        fields = row(self.steps, self.form, self._advice, spacing=12)
+        self.setLayout(column(row(making, None, self.present, self.done), fields, margin=8))
+        workspace.lesson_changed.connect(self._refresh)
+        workspace.step_added.connect(self._ask_for_title)
+        self._refresh()
+
+    def sizeHint(self) -> QSize:
+        """The plot needs the height more. It does not change when the first step is added."""
+        return QSize(0, self.form.minimumSizeHint().height() + self.add.sizeHint().height() + 22)
+
+    def _arrow(self, sign: str, by: int, name: str) -> QPushButton:
+        arrow = button(sign, partial(move_step, self._workspace, by), name)
+        arrow.setAccessibleName(name)
+        arrow.setFixedWidth(2 * self.fontMetrics().height())
+        return arrow
+
+    def _ask_for_title(self) -> None:
+        self.form.title.setFocus()
+        self.form.title.selectAll()
+
+    def _refresh(self) -> None:
+        place = self._workspace.place
+        has_step = place is not None
+        self.form.setVisible(has_step)
+        self._advice.setVisible(not has_step)
+        for needs_step in (self.renew, self.restore, self.delete, self.present):
+            needs_step.setEnabled(has_step)
+        self.earlier.setEnabled(bool(place))
+        self.later.setEnabled(place is not None and place + 1 < len(self._workspace.lesson.steps))

@@ -1,0 +1,275 @@
+"""The Points tab: one machine's numbers, and what it makes of every point."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.scaling import Scaling
+from svmgui.document.document import MIXED_AXES
+from svmgui.document.fit import Fit
+from svmgui.exports.latex import LatexTable, Maths, Statement, latex_of
+from svmgui.features.points.columns import CLASS, ROLE
+from svmgui.features.points.table import PointTable, PointView
+from svmgui.features.points.working import (
+    MachineFacts,
+    MachineFigures,
+    PointCase,
+    formula_lines,
+    report_on,
+)
+from svmgui.gui.results import Results
+from svmgui.gui.runner import Runner
+from svmgui.gui.widgets.basics import button, column, holder, label, row
+from svmgui.gui.widgets.offer import FigureOffer, offer_table
+from svmgui.gui.widgets.panel import Panel, leave_out
+from svmgui.plot.paper.plate import MOST_ROWS, Legend, omitted, text_plate
+from svmgui.runtime.arrays import Ints
+from svmgui.runtime.language import joined, later, plural, tr
+
+
+def points_table(model: PointTable, places: Ints) -> LatexTable:
+    """These rows of the table, with each point's ID, place, class and measures."""
+    columns = [c for c in model.shown_columns() if c <= ROLE or model.is_id(c)]
+
+    def title(column: int) -> str:
+        name = model.full_title(column)
+        return Maths(name) if CLASS < column < ROLE else name
+
+    def cell(place: int, column: int) -> str:
+        role = Qt.ItemDataRole.EditRole if column == CLASS else Qt.ItemDataRole.DisplayRole
+        text = str(model.data(model.index(place, column), role))  # a class's name is then whole
+        if column == ROLE:
+            return Statement(text)
+        return text if column == CLASS or column > ROLE else Maths(text)
+
+    rows = [[cell(place, column) for column in columns] for place in places[:MOST_ROWS].tolist()]
+    return LatexTable([title(column) for column in columns], rows, omitted(len(places)))
+
+
+def machine_lines(report: MachineFacts, m: int) -> list[str]:
+    """Machine m's whole formula, its numbers and their working."""
+    formula, meanings = formula_lines(report.fit, m)
+    lines = [*report.summary.splitlines(), *report.sums, *report.remarks]
+    return [line for line in [Maths(formula), meanings, *map(Statement, lines)] if line]
+
+
+def legend_of(title: str, report: MachineFacts, m: int) -> Legend:
+    """With the signs and the units of machine m."""
+    fit = report.fit
+    positive, _ = fit.model.machines.sides[m]
+    caption = tr("y = +1 is class {name}.", name=fit.infos[positive].name)
+    if fit.model.scaling != Scaling():
+        caption = joined(caption, tr("w, b, α and the margins are in standardised units."))
+    return Legend(title, caption=caption)
+
+
+class ClassifiedLine(QWidget):
+    """It is in sight only while the document has rows to classify."""
+
+    def __init__(self, parent: QWidget, results: Results) -> None:
+        super().__init__(parent)
+        self._results = results
+        workspace = results.workspace
+        self.summary = label(kind="note")
+        self.save = button(
+            tr("Save the classified rows…"),
+            workspace.classified_wanted.emit,
+            tr("Every cell of each row, with its predicted class and probabilities."),
+            link=True,
+        )
+        self.clear = button(
+            tr("Clear"),
+            workspace.clear_unlabelled,
+            tr("Take the rows with no label off the canvas."),
+            link=True,
+        )
+        self.setLayout(column(self.summary, row(self.save, None, self.clear), spacing=2))
+        self._refresh()
+        workspace.revised.connect(self._refresh)
+        results.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        rows = self._results.workspace.document.unlabelled
+        fit = self._results.fit
+        self.setVisible(rows is not None)
+        if fit and fit.classified and fit.document.unlabelled is rows:
+            self.summary.setText(tr("{statement}.", statement=fit.classified.summary()))
+        elif rows:
+            self.summary.setText(tr("Rows with no label: {count:,}.", count=len(rows)))
+
+
+_ADDING = later("A point of the picked class, to type in.")
+
+
+class PointsPanel(Panel):
+    """Its table and the canvas share one selection."""
+
+    needs_training_points = False
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self.figures = MachineFigures(self)
+        self.case = PointCase(results)
+        self.model = PointTable(self.workspace)
+        self.table = PointView(self.workspace, self.model)
+        self.table.installEventFilter(self)
+        self.table.viewport().installEventFilter(self)
+        self._exact_formula = ""
+        self._report: MachineFacts | None = None
+        self._copying = Runner(self)
+        self.add = button(tr("+ Add a row"), self._add, tr(_ADDING), link=True)
+        self.copy = button(
+            tr("Copy as CSV"),
+            self._copy,
+            tr("The selected rows, or else all of them, with every digit."),
+            link=True,
+        )
+        self.copy_formula = button(
+            tr("Copy formula"),
+            lambda: QApplication.clipboard().setText(self._exact_formula),
+            tr("As a Python expression with every digit, in the axes' names or else x1 and x2."),
+            link=True,
+        )
+        self.classified = ClassifiedLine(self, results)
+        links = holder(row(self.add, None, self.copy, self.copy_formula))
+        self.setLayout(
+            column(
+                self.figures,
+                self.table,
+                self.case,
+                links,
+                self.classified,
+                margin=10,
+            )
+        )
+        leave_out(self.workspace, links, self.classified)
+        self.workspace.presentation_changed.connect(self._start_afresh)
+        offer_table(
+            self.table, self.workspace, tr("Table of points"), lambda: self._report, self._table
+        )
+        FigureOffer(
+            self.figures,
+            self.workspace,
+            tr("The machine"),
+            lambda: self._report,
+            lambda: text_plate(*self._machine()),
+            self._machine_latex,
+        )
+        self.workspace.opened.connect(self._start_afresh)
+        self.model.moved.connect(self._reveal)
+        self.table.row_wanted.connect(self._add)
+        self._start_afresh()
+
+    def subject(self, fit: Fit) -> object:
+        """The numbers are also those of one machine."""
+        return super().subject(fit), self.machine
+
+    def clear(self, reason: str) -> None:
+        """The points stay, and can be edited, with no measures beside them."""
+        self._report = None
+        self.figures.clear(reason)
+        self.case.show_report(None)
+        self.table.show_points(awaits_measures=not reason)
+        self.copy_formula.setEnabled(False)
+        is_mixed = not self.workspace.document.can_place_points
+        self.add.setEnabled(self.workspace.editable and not is_mixed)
+        self.add.setToolTip(tr(MIXED_AXES if is_mixed else _ADDING))
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """Measure every point that the picked machine learns from."""
+        self._measure(fit)
+
+    def compute_for_opened_model(self, fit: Fit) -> None:
+        """Find α and f, which need no training points."""
+        self._measure(fit)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """In the table, Ctrl+C copies the selected rows and not the picture.
+
+        A right click selects nothing, or its menu would offer that one row.
+        """
+        if isinstance(event, QMouseEvent):
+            return event.button() == Qt.MouseButton.RightButton
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
+            event.accept()
+            if event.type() == QEvent.Type.KeyPress:
+                self._copy()
+            return True
+        return False
+
+    def _start_afresh(self) -> None:
+        self.table.start_afresh()
+        self.forget()
+        self.refresh()
+
+    def _measure(self, fit: Fit) -> None:
+        self.runner.run(partial(report_on, fit, self.machine), partial(self._show, fit), self.clear)
+
+    def _show(self, fit: Fit, report: MachineFacts) -> None:
+        self.table.show_measures(fit.document, report.measures)
+        self._report = report
+        self.figures.show_report(report)
+        self.case.show_report(report)
+        self._exact_formula = report.exact_formula or ""
+        self.copy_formula.setEnabled(bool(self._exact_formula))
+
+    def _add(self) -> None:
+        workspace = self.workspace
+        place = np.array([_round_middle(workspace.document.scaling)])
+        if workspace.edit(lambda document: document.added(place, workspace.current_class)):
+            self._reveal(len(workspace.document.X) - 1)
+            self.table.type_new_row()
+
+    def _reveal(self, row: int) -> None:
+        """Fit the view to the data if this point of the document is out of sight."""
+        order = self.results.order()
+        view = order.viewport.box() if order else self.workspace.box
+        x, y = self.workspace.document.X[row]
+        if abs(x - view.x) > 0.49 * view.width or abs(y - view.y) > 0.49 * view.height:
+            self.workspace.fit_to_data()
+
+    def _wanted_places(self) -> Ints:
+        """The table's selected rows, or else all of them."""
+        selection = self.workspace.selection
+        return np.flatnonzero(np.isin(self.model.order, selection) | (len(selection) == 0))
+
+    def _legend(self, title: str) -> Legend:
+        assert self._report is not None
+        return legend_of(self.titled(title, self._report.fit), self._report, self.machine)
+
+    def _table(self) -> tuple[Legend, LatexTable]:
+        title = tr("The selected points") if len(self.workspace.selection) else tr("The points")
+        return self._legend(title), points_table(self.model, self._wanted_places())
+
+    def _machine(self) -> tuple[Legend, list[str]]:
+        assert self._report is not None
+        return self._legend(tr("The machine")), machine_lines(self._report, self.machine)
+
+    def _machine_latex(self) -> str:
+        legend, lines = self._machine()
+        return latex_of(legend.title, [*lines, legend.caption])
+
+    def _copy(self) -> None:
+        rows = self.model.order[self._wanted_places()]
+
+        def copied(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self.workspace.tell(
+                plural("Copied {count:,} row.", "Copied {count:,} rows.", len(rows))
+            )
+
+        write = self.model.csv_writer(rows)
+        self._copying.run(lambda watch: write(), copied)
+
+
+def _round_middle(scaling: Scaling) -> list[float]:
+    """The middle of the points, to about a tenth of their spread: a short number to type over."""
+    return [
+        round(float(mean), 1 - math.floor(math.log10(scale))) + 0.0
+        for mean, scale in zip(scaling.mean, scaling.scale, strict=True)
+    ]

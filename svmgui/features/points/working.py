@@ -1,0 +1,294 @@
+"""One machine's w, b and objectives, and the KKT condition at one point, written out."""
+
+import math
+import re
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from svmgui.analysis.formula import formula, shown_weights
+from svmgui.analysis.inspection import Inspection, inspect, norm_of, support_alphas
+from svmgui.analysis.kkt import case_of, place, remarks, written_sums
+from svmgui.analysis.rounding import denoised, number
+from svmgui.core.machines import REST
+from svmgui.core.model import Model
+from svmgui.core.scaling import Scaling
+from svmgui.document.document import Document
+from svmgui.document.fit import Fit
+from svmgui.features.points.columns import FIELDS, axis_titles, measures_of, symbols_of
+from svmgui.gui.results import Results
+from svmgui.gui.widgets.basics import Line, button, column, label, row, steady_label
+from svmgui.gui.widgets.panel import MachineChoice, Panel, leave_out
+from svmgui.gui.widgets.plot import GRAB_DISTANCE
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import joined_names, later, tr
+from svmgui.runtime.watch import Watch
+
+_LONGEST_FORMULA = 130  # characters
+
+
+def _summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
+    """Of machine m. An opened model has no inspection, and so no objectives."""
+    model = fit.model.shifted(0.0)
+    lines = _geometry(model, m)
+    if inspection:
+        objectives = tr(
+            "primal {primal},  dual {dual},  gap\xa0{gap}",
+            primal=number(inspection.primal, 6),
+            dual=number(inspection.dual, 6),
+            gap=number(inspection.gap, 2),
+        )
+        if model.strategy.is_joint:
+            objectives = tr("Whole problem: {objectives}", objectives=objectives)
+        lines.append(objectives)
+    else:
+        lines.append(tr("The rest needs the training points."))
+    if fit.model.shift:
+        lines.append(
+            tr(
+                "These figures and the table are of the optimum. Labels and the formula have the "
+                "moved threshold, which adds {shift} to b.",
+                shift=number(fit.model.shift),
+            )
+        )
+    return "\n".join(lines)
+
+
+def _formula(fit: Fit, m: int) -> str:
+    """Cut short if it is long, and broken only before a sign."""
+    written, meanings = formula_lines(fit, m)
+    name, equals, terms = written.partition(" = ")
+    if len(terms) > _LONGEST_FORMULA:
+        terms = terms[:_LONGEST_FORMULA].rsplit(" ", 1)[0] + " …"
+    terms = re.sub(r" (?![+−] )", "\xa0", terms)
+    return f"{name}{equals}{terms}\n{meanings}".strip()
+
+
+def formula_lines(fit: Fit, m: int) -> tuple[str, str]:
+    """Machine m in the user's units, and what its symbols mean. Empty if the kernel gives none."""
+    symbols = symbols_of(fit.document)
+    if not (written := formula(fit.model, m, symbols)):
+        return "", ""
+    name = tr("score") if fit.model.strategy.is_joint else "f"
+    text = f"{name}({', '.join(symbols)}) = {written}"
+    titles = [
+        f"log₁₀ {title}" if is_log else title
+        for title, is_log in zip(axis_titles(fit.document), fit.document.log_axes, strict=True)
+    ]
+    meanings = [
+        tr("{symbol} is {title}", symbol=symbol, title=title)
+        for symbol, title in zip(symbols, titles, strict=True)
+        if symbol != title
+    ]
+    return text, joined_names(meanings)
+
+
+def _geometry(model: Model, m: int) -> list[str]:
+    offset = f"b = {number(denoised(model.machines.bias[m]))}"
+    if model.settings.kernel_info.is_linear and (weights := shown_weights(model, m)) is not None:
+        offset = f"w = ({number(weights[1, 0])}, {number(weights[0, 1])}),  {offset}"
+    norm = norm_of(model, m)
+    if math.isnan(norm):
+        margin = tr("This kernel makes ‖w‖² negative: there is no margin.")
+    elif model.strategy.is_joint:  # one score has no margin of its own
+        margin = tr("‖w‖ = {norm},  duel = (score − other) / 2", norm=number(norm))
+    elif norm == 0:
+        margin = tr("‖w‖ = 0: f is the same everywhere.")
+    elif model.has_support_vectors:
+        margin = tr("‖w‖ = {norm},  width = {width}", norm=number(norm), width=number(2 / norm))
+    else:
+        margin = f"‖w‖ = {number(norm)},  2/‖w‖ = {number(2 / norm)}"
+    return [offset, margin]
+
+
+class MachineFacts(NamedTuple):
+    """All that the tab shows of one machine."""
+
+    fit: Fit
+    inspection: Inspection | None  # None for an opened model
+    measures: Floats  # as PointTable.show takes them
+    summary: str
+    sums: list[str]
+    remarks: list[str]
+    formula: str
+    exact_formula: str | None
+
+    def case_at(self, row: int) -> str:
+        """The KKT condition that holds at this point of the document."""
+        document = self.fit.document
+        assert document.training and self.inspection
+        where = place(document.coordinates[row])
+        found = np.flatnonzero(document.training.rows[self.inspection.rows] == row)
+        if not len(found):
+            return tr("This machine does not learn from {place}.", place=where)
+        return tr(
+            "At {place}: {case}",
+            place=where,
+            case=case_of(self.fit.model, self.inspection, int(found[0])),
+        )
+
+
+def report_on(fit: Fit, m: int, watch: Watch) -> MachineFacts:
+    """Of machine m, in a worker. An opened model gives only y, α and f."""
+    document = fit.document
+    measures = np.full((len(FIELDS), len(document.X)), np.nan)
+    inspection = None
+    sums: list[str] = []
+    notes: list[str] = []
+    if document.training:
+        inspection = inspect(fit.model, document.training.data, m, watch)
+        rows = document.training.rows[inspection.rows]
+        for name in measures_of(document):
+            measures[FIELDS.index(name), rows] = getattr(inspection, name)
+        sums = written_sums(fit.model, m, inspection, document.X[rows])
+        notes = remarks(fit.model, inspection, document.X[rows], document.coordinates[rows])
+    else:
+        positive, negative = fit.model.machines.sides[m]
+        targets = measures[FIELDS.index("targets")]
+        targets[(document.labels == negative) | (negative == REST)] = -1
+        targets[document.labels == positive] = 1
+        measures[FIELDS.index("alpha")] = support_alphas(fit.model, m)
+        optimum = fit.model.shifted(0.0)
+        measures[FIELDS.index("f")] = optimum.values(document.X, watch, np.array([m]))[0]
+    return MachineFacts(
+        fit,
+        inspection,
+        measures,
+        _summary(fit, m, inspection),
+        sums,
+        notes,
+        _formula(fit, m),
+        formula(fit.model, m, symbols_of(document), exact=True),
+    )
+
+
+class MachineFigures(QWidget):
+    """The numbers are greyed while newer ones are on their way."""
+
+    def __init__(self, panel: Panel) -> None:
+        super().__init__()
+        self._panel = panel
+        workspace = panel.workspace
+        self.machines = MachineChoice(panel)
+        self.positive = Line(kind="")
+        self.swap = button(
+            tr("Swap +1 and −1"),
+            lambda: workspace.edit(Document.with_signs_swapped),
+            tr("The boundary stays. y, w, b and f change their signs."),
+            link=True,
+        )
+        self.units = label(tr("These are in standardised units."), "warning")
+        self.unscale = button(
+            tr("Use the points as they are"),
+            lambda: workspace.change_settings(standardize=False),
+            tr("Fit again with no scaling, as a textbook's exercise does."),
+            link=True,
+        )
+        self.formula = label()
+        self.summary = label()
+        self.sums = label()
+        self.remarks = label(kind="note")
+        self._numbers = (self.formula, self.summary, self.sums, self.remarks)
+        for text in self._numbers:
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            text.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # the figure's is used
+        self.setLayout(
+            column(
+                self.machines.labelled,
+                row(self.positive, None, self.swap),
+                self.formula,
+                self.units,
+                self.unscale,
+                self.summary,
+                self.sums,
+                self.remarks,
+            )
+        )
+        leave_out(workspace, self.machines.labelled, self.swap, self.unscale, self.remarks)
+
+    def clear(self, reason: str) -> None:
+        """With a reason, there will be no numbers, and it stands in their place."""
+        workspace = self._panel.workspace
+        document = workspace.document
+        self.machines.refresh()
+        self.swap.setVisible(bool(document.signs) and workspace.editable)
+        if document.signs:
+            _, positive = document.signs
+            self.positive.setText(
+                tr("y = +1 is class {name}", name=document.classes[positive].name)
+            )
+        elif reason:
+            self.positive.clear()
+        self.positive.setEnabled(bool(document.signs))  # or it waits for the machine
+        is_scaled = document.scaling != Scaling() and not reason
+        self.units.setVisible(is_scaled)
+        self.unscale.setVisible(is_scaled and workspace.editable)
+        for text in self._numbers:
+            text.setEnabled(bool(reason))
+        if reason:
+            self._write("", reason, "", "")
+
+    def show_report(self, report: MachineFacts) -> None:
+        """Of the picked machine."""
+        fit = report.fit
+        positive = fit.model.machines.sides[self._panel.machine, 0]
+        self.positive.setText(tr("y = +1 is class {name}", name=fit.infos[positive].name))
+        self.positive.setEnabled(True)
+        self._write(
+            report.formula, report.summary, "\n".join(report.sums), "\n".join(report.remarks)
+        )
+
+    def _write(self, *texts: str) -> None:
+        for widget, text in zip(self._numbers, texts, strict=True):
+            widget.setText(text)
+            widget.setVisible(bool(text))
+            widget.setEnabled(True)
+
+
+_INVITATION = later("Select a point, or point at one, to see its KKT condition.")
+_LINES = 3  # always kept free, so that the table stays still
+
+
+class PointCase(QWidget):
+    """Of the one selected point, or else of the one under the probe."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self._results = results
+        self._report: MachineFacts | None = None
+        self.text = steady_label(_LINES)
+        self.setLayout(column(self.text))
+        results.workspace.selection_changed.connect(self._refresh)
+        results.workspace.probe_moved.connect(self._refresh)
+
+    def show_report(self, report: MachineFacts | None) -> None:
+        """None while there are no figures."""
+        self._report = report
+        self._refresh()
+
+    def _refresh(self) -> None:
+        report = self._report
+        document = self._results.workspace.document
+        if not (report and report.inspection and report.fit.document is document):
+            self.text.clear()
+            return
+        row = self._row()
+        self.text.setEnabled(row is not None)
+        invitation = "" if self._results.workspace.presenting else tr(_INVITATION)
+        text = invitation if row is None else report.case_at(row)
+        self.text.setText(re.sub(r" ([=<≤≥]) ", "\xa0\\1\xa0", text))  # a relation stays whole
+
+    def _row(self) -> int | None:
+        workspace = self._results.workspace
+        if len(workspace.selection) == 1:
+            return int(workspace.selection[0])
+        if workspace.probe is None or not self.isVisible():
+            return None
+        if (order := self._results.order()) is None:
+            return None
+        x, y = order.viewport.to_pixels(workspace.document.X)
+        probe_x, probe_y = order.viewport.to_pixels(np.array([workspace.probe]))
+        distances = np.hypot(x - probe_x, y - probe_y)
+        return int(distances.argmin()) if distances.min() < GRAB_DISTANCE else None

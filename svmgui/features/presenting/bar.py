@@ -1,0 +1,435 @@
+"""The slim bar below a presentation."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShortcut,
+)
+from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSizePolicy, QWidget
+
+from svmgui.core.kernels import KERNELS
+from svmgui.core.losses import LOSSES
+from svmgui.core.settings import DEFAULTS, SETTINGS, Settings
+from svmgui.core.strategies import STRATEGIES
+from svmgui.document.lesson import CONTROLS
+from svmgui.document.look import VIEWS
+from svmgui.gui.results import Results
+from svmgui.gui.sidebar.controls import change_objective, obstacle
+from svmgui.gui.tabs import TABS
+from svmgui.gui.widgets.basics import Choice, button, holder, label, row
+from svmgui.gui.widgets.number_input import NumberInput
+from svmgui.gui.workspace import Workspace
+from svmgui.plot.viewport import box_around
+from svmgui.runtime.language import later, tr
+
+
+class PanelMenu(QMenu):
+    """Every tab, chart and topic, or none."""
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._evaluate = QMenu(tr(TABS["evaluate"].title), self)
+        self._learn = QMenu(tr(TABS["learn"].title), self)
+        self.aboutToShow.connect(self._fill)
+
+    def _fill(self) -> None:
+        # Here, since importing the charts would slow the window's start.
+        from svmgui.features.evaluate.panel import CHARTS, SOURCES, source_in_use
+        from svmgui.features.theory.panel import TOPICS
+
+        for menu in (self, self._evaluate, self._learn):
+            menu.clear()
+        self._offer(self, later("No panel"), shown=False)
+        self.addSeparator()
+        submenus = {"evaluate": self._evaluate, "learn": self._learn}
+        for name, tab in TABS.items():
+            if name in submenus:
+                self.addMenu(submenus[name])
+            else:
+                self._offer(self, tab.title, shown=True, tab=name)
+        for name, title in CHARTS.items():
+            self._offer(self._evaluate, title, shown=True, tab="evaluate", chart=name)
+        self._evaluate.addSeparator()
+        for name, title in SOURCES.items():
+            if name != "test" or self._workspace.document.test.any():
+                self._offer(self._evaluate, title, shown=True, tab="evaluate", source=name)
+                self._evaluate.actions()[-1].setChecked(name == source_in_use(self._workspace))
+        for name, topic in TOPICS.items():
+            self._offer(self._learn, topic.title, shown=True, tab="learn", topic=name)
+
+    def _offer(self, menu: QMenu, title: str, **changes: Any) -> None:
+        panels = self._workspace.panels
+        action = menu.addAction(tr(title))
+        action.setCheckable(True)
+        action.setChecked(panels._replace(**changes) == panels)
+        action.triggered.connect(lambda: self._workspace.change_panels(**changes))
+
+
+_USUAL = ("kernel", "C", "gamma", "degree", "strategy", "machine", "view")  # with no step
+_WEIGHTS = {
+    "equal": later("Equal weights"),
+    "balanced": later("Balanced weights"),
+    "own": later("Own weights"),
+}
+_NUMBERS = ("C", "nu", "gamma", "degree", "coef0")
+
+
+class StepControls(QObject):
+    """`choices` and `numbers` follow the workspace. The bar lays out those that are `offered`."""
+
+    changed = Signal()
+
+    def __init__(self, results: Results, bar: QWidget) -> None:
+        super().__init__(bar)
+        self._results = results
+        self._workspace = workspace = results.workspace
+        change = workspace.change_settings
+        kernels = {name: tr(info.title) for name, info in KERNELS.items()}
+        losses = {name: tr(info.title) for name, info in LOSSES.items()}
+        strategies = {name: tr(info.title) for name, info in STRATEGIES.items()}
+        self.choices = {
+            name: Choice(tr(CONTROLS[name]), options, chosen, tr(CONTROLS[name]))
+            for name, options, chosen in (
+                ("kernel", kernels, lambda kernel: change(kernel=kernel)),
+                ("loss", losses, lambda loss: change_objective(workspace, loss=loss)),
+                ("weights", {}, self._weigh),
+                ("strategy", strategies, lambda strategy: change(strategy=strategy)),
+                ("machine", {}, lambda machine: workspace.change_look(machine=machine)),
+                ("view", {}, lambda view: workspace.change_look(view=view)),
+            )
+        }
+        self.numbers = {name: self._number(name) for name in _NUMBERS}
+        for choice in self.choices.values():
+            choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.all: dict[str, QWidget] = {**self.choices, **self.numbers}
+        for control in self.all.values():
+            control.setParent(bar)
+            control.hide()
+        for signal in (
+            results.changed,
+            workspace.look_changed,
+            workspace.lesson_changed,
+            workspace.presentation_changed,
+        ):
+            signal.connect(self._refresh)
+
+    @property
+    def offered(self) -> list[QWidget]:
+        """The step's own or the usual ones, as far as they apply to the model."""
+        workspace = self._workspace
+        wanted = workspace.step.controls if workspace.step else _USUAL
+        cost = "C" if workspace.document.settings.nu is None else "nu"
+        names = [name for name in CONTROLS if name in wanted and workspace.can_offer(name)]
+        return [self.all[cost if name == "C" else name] for name in names]
+
+    def _fit_to_type(self) -> None:
+        em = self._workspace.em
+        for number in self.numbers.values():
+            number.slider.setMinimumWidth(7 * em)
+            number.field.setFixedWidth(round(4.2 * em))
+        self.choices["machine"].setMaximumWidth(13 * em)
+
+    def _number(self, name: str) -> NumberInput:
+        slider = SETTINGS[name].slider
+        assert slider is not None
+        change = partial(self._change_number, name)
+        return NumberInput(slider.symbol, name, tr(slider.tip), change, slider.span, slider.step)
+
+    def _change_number(self, name: str, value: float | str, gesture: object) -> None:
+        self._workspace.change_settings(gesture, **{name: value})
+
+    def _weigh(self, kind: str) -> None:
+        if kind != "own":
+            self._workspace.change_settings(class_weight=None if kind == "equal" else kind)
+
+    def _refresh(self) -> None:
+        workspace = self._workspace
+        if not workspace.presenting:
+            return
+        settings = workspace.document.settings
+        look = workspace.look
+        choices = self.choices
+        weights = _kind_of_weights(settings)
+        kinds = ("equal", "balanced", weights)
+        choices["weights"].offer({kind: tr(_WEIGHTS[kind]) for kind in kinds})
+        has_votes = workspace.has_many_classes or look.view == "votes"
+        choices["view"].offer(
+            {view: tr(VIEWS[view]) for view in VIEWS if has_votes or view != "votes"}
+        )
+        if fit := self._results.fit:
+            choices["machine"].offer(
+                {None: tr("All machines"), **dict(enumerate(fit.machine_names()))}
+            )
+        for name, value in (
+            ("kernel", settings.kernel),
+            ("loss", settings.loss),
+            ("weights", weights),
+            ("strategy", settings.strategy),
+            ("machine", look.machine),
+            ("view", look.view),
+        ):
+            choices[name].show_value(value)
+        for name, values in (("loss", LOSSES), ("strategy", STRATEGIES)):
+            for value in values:
+                choices[name].forbid(value, obstacle(workspace, **{name: value}))
+        self.numbers["C"].end_at_infinity(not obstacle(workspace, C=math.inf))
+        for name, number in self.numbers.items():
+            if (value := getattr(settings, name)) is not None:
+                number.show_value(value)
+        self._fit_to_type()
+        self.changed.emit()
+
+
+def _kind_of_weights(settings: Settings) -> str:
+    weights = settings.class_weight
+    return "own" if isinstance(weights, Mapping) else weights or "equal"
+
+
+def settings_in_words(results: Results, varied: str | None) -> str:
+    """For a slide, which has no controls to read them from. A `varied` one has no single value."""
+    workspace = results.workspace
+    settings = workspace.document.settings
+    parts = {"kernel": tr("{kernel} kernel", kernel=tr(settings.kernel_info.title))}
+    if "formula" in settings.kernel_parameters:
+        parts["kernel"] = f"K = {settings.formula}"
+    of_the_kernel = () if varied == "kernel" else settings.kernel_parameters
+    for name in (*of_the_kernel, "C" if settings.nu is None else "nu"):
+        if slider := SETTINGS[name].slider:
+            value = getattr(settings, name)
+            parts[name] = f"{slider.symbol} = {'∞' if value == math.inf else f'{value:.4g}'}"
+    if settings.loss != DEFAULTS.loss:
+        parts["loss"] = tr("{loss} loss", loss=tr(settings.loss_info.title))
+    if settings.class_weight:
+        parts["class_weight"] = tr(_WEIGHTS[_kind_of_weights(settings)])
+    if workspace.has_many_classes:
+        parts["strategy"] = tr(STRATEGIES[settings.strategy].title)
+        if results.fit and workspace.look.machine is not None and not varied:
+            parts["machine"] = results.fit.machine_names()[workspace.look.machine]
+    return "  ·  ".join(text for name, text in parts.items() if name != varied)
+
+
+_CLICKER_KEYS = {"Right": 1, "Space": 1, "Left": -1}  # beside PageDown and PageUp
+_BLANKING_KEYS = ("B", ".")  # a clicker sends one or the other
+_LONGEST_DOTS = 9  # ems
+_MOST_STRETCH = 24  # ems that a slider may gain
+
+
+class Dots(QWidget):
+    """One for each step. A click goes to it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setAccessibleName(tr("Steps"))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def centre(self, place: int) -> QPointF:
+        """Of this step's dot."""
+        return QPointF((place + 0.5) * self._pitch, self.height() / 2)
+
+    @property
+    def _pitch(self) -> float:
+        return self.width() / max(len(self._workspace.lesson.steps), 1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        workspace = self._workspace
+        radius = 0.34 * self._pitch
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for place in range(len(workspace.lesson.steps)):
+                is_here = place == workspace.place
+                painter.setOpacity(1 if is_here else 0.35)
+                painter.setBrush(
+                    QColor(workspace.theme.accent if is_here else workspace.theme.muted)
+                )
+                painter.drawEllipse(self.centre(place), radius, radius)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        last = len(self._workspace.lesson.steps) - 1
+        self._workspace.go_to_step(min(int(event.position().x() / self._pitch), last))
+
+
+class Blank(QWidget):
+    """Black over the whole window, until the next key or click, which does nothing else."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._focused = window.focusWidget() or window
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.BlankCursor)
+        self.setGeometry(window.rect())
+        self.show()
+        self.setFocus()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), Qt.GlobalColor.black)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress):
+            self._focused.setFocus()
+            self.close()
+        elif event.type() != QEvent.Type.ShortcutOverride:
+            return super().event(event)
+        event.accept()
+        return True
+
+
+class Bar(QWidget):
+    """The steps, the controls, and the buttons. Controls that do not fit go in rows above."""
+
+    def __init__(self, results: Results, leave: Callable[[], object]) -> None:
+        super().__init__()
+        self._workspace = workspace = results.workspace
+        self.setObjectName("bar")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.previous = _button("‹", "arrow", lambda: workspace.turn_step(-1), tr("Previous step"))
+        self.next = _button("›", "arrow", lambda: workspace.turn_step(1), tr("Next step"))
+        self.dots = Dots(workspace)
+        self.count = label(kind="note", wrap=False)
+        self.put_back = _button(
+            tr("Put it back"), "quiet", workspace.restore_step, tr("Restore this step")
+        )
+        self.answer = _button("", "answer", self._toggle_answer, tr("Show or hide the best line"))
+        self.panel = _button(tr("Panel"), "quiet", self._offer_panels, tr("Pick a panel, or none"))
+        self.leave = _button("×", "arrow", leave, tr("End the presentation"))
+        self.menu = PanelMenu(workspace, self)
+        self.controls = StepControls(results, self)
+        self._steps = holder(row(self.previous, self.dots, self.next, self.count, spacing=2))
+        self._buttons = holder(row(self.put_back, self.answer, self.panel, self.leave))
+        for part in (self._steps, self._buttons):
+            part.setParent(self)
+        self._clicker = [QShortcut(QKeySequence(key), self) for key in _CLICKER_KEYS]
+        for shortcut, way in zip(self._clicker, _CLICKER_KEYS.values(), strict=True):
+            shortcut.activated.connect(lambda way=way: workspace.turn_step(way))
+        for key in _BLANKING_KEYS:
+            QShortcut(QKeySequence(key), self).activated.connect(lambda: Blank(self.window()))
+        self.controls.changed.connect(self._refresh)
+        for signal in (
+            workspace.box_changed,
+            workspace.probe_moved,
+            workspace.panels_changed,
+        ):
+            signal.connect(self._offer_to_put_back)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def _refresh(self) -> None:
+        workspace = self._workspace
+        count = len(workspace.lesson.steps)
+        place = workspace.place
+        self._steps.setVisible(count > 0)
+        for shortcut in self._clicker:
+            shortcut.setEnabled(count > 0)
+        self.previous.setEnabled(bool(place))
+        self.next.setEnabled(place != count - 1)
+        self.count.setText(
+            "" if place is None else tr("{number} of {count}", number=place + 1, count=count)
+        )
+        self.dots.setFixedSize(min(count, _LONGEST_DOTS) * workspace.em, workspace.em)
+        self.dots.update()
+        line = workspace.own_line
+        self.answer.setVisible(line is not None and not workspace.is_asking)
+        hide = tr("Hide the answer")
+        show = tr("Show the answer")
+        self.answer.setText(hide if line and line.revealed else show)
+        longest = max(map(self.answer.fontMetrics().horizontalAdvance, (hide, show)))
+        self.answer.setMinimumWidth(longest + 2 * workspace.em)  # so that no neighbour moves
+        self.panel.setEnabled(workspace.look.view != "compare" and not workspace.is_asking)
+        policy = self.put_back.sizePolicy()
+        policy.setRetainSizeWhenHidden(count > 0)  # so that no slider moves during its own drag
+        self.put_back.setSizePolicy(policy)
+        self._offer_to_put_back()
+        self._lay_out()
+
+    def _offer_to_put_back(self) -> None:
+        workspace = self._workspace
+        if not workspace.presenting:
+            return
+        prepared = workspace.step.screen if workspace.step else workspace.screen
+        if prepared.box is None:
+            document = prepared.document
+            prepared = prepared._replace(box=box_around(document.all_places, document.scaling))
+        self.put_back.setVisible(workspace.screen != prepared)
+
+    def _lay_out(self) -> None:
+        em = self._workspace.em
+        offered = self.controls.offered
+        for control in self.controls.all.values():
+            control.setVisible(control in offered)
+        steps = QSize(0, 0) if self._steps.isHidden() else _size(self._steps)
+        buttons = _size(self._buttons)
+        side = em // 2
+        left = side + steps.width()
+        right = self.width() - side - buttons.width()
+        rows: list[list[QWidget]] = [[]]
+        for control in offered:
+            if rows[-1] and self._width_of([*rows[-1], control]) > self.width() - 2 * side:
+                rows.append([])
+            rows[-1].append(control)
+        if self._width_of(rows[-1]) > right - left - em:
+            rows.append([])
+        pitch = round(2.3 * em)
+        for index, controls in enumerate(rows):
+            middle = side // 2 + index * pitch + pitch // 2
+            start, end = (left, right) if controls is rows[-1] else (0, self.width())
+            self._put_row(controls, start + em, end - em, middle)
+        _put(self._steps, side, middle)
+        _put(self._buttons, right, middle)
+        self.setFixedHeight(len(rows) * pitch + side)
+
+    def _put_row(self, controls: list[QWidget], left: int, right: int, middle: int) -> None:
+        """Centred, after the sliders have shared out the spare width."""
+        em = self._workspace.em
+        sliders = [control for control in controls if control in self.controls.numbers.values()]
+        spare = right - left - self._width_of(controls)
+        stretch = min(max(spare, 0) // max(len(sliders), 1), _MOST_STRETCH * em)
+        x = left + (spare - stretch * len(sliders)) // 2
+        for control in controls:
+            _put(control, x, middle, stretch if control in sliders else 0)
+            x += control.width() + em
+
+    def _width_of(self, controls: list[QWidget]) -> int:
+        gap = self._workspace.em
+        return sum(_size(control).width() + gap for control in controls) - gap
+
+    def _toggle_answer(self) -> None:
+        if line := self._workspace.own_line:
+            self._workspace.change_line(revealed=not line.revealed)
+
+    def _offer_panels(self) -> None:
+        self.menu.popup(self.panel.mapToGlobal(QPoint(0, self.panel.height())))
+
+
+def _button(text: str, kind: str, action: Callable[[], object], tip: str) -> QPushButton:
+    widget = button(text, action, tip)
+    widget.setObjectName(kind)
+    widget.setAccessibleName(tip)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    return widget
+
+
+def _size(widget: QWidget) -> QSize:
+    widget.ensurePolished()
+    return widget.sizeHint().boundedTo(widget.maximumSize())
+
+
+def _put(widget: QWidget, left: int, middle: int, stretch: int = 0) -> None:
+    size = _size(widget) + QSize(stretch, 0)
+    widget.setGeometry(left, middle - size.height() // 2, size.width(), size.height())

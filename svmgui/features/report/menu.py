@@ -1,0 +1,118 @@
+"""The commands for notes, and for the report that prints them."""
+
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+
+from svmgui.document.fit import fit_document
+from svmgui.features.report.paper import Report, report_of
+from svmgui.gui.commands import Command, WindowParts
+from svmgui.gui.widgets.basics import column, label
+from svmgui.gui.widgets.dialog import Dialog, choose_file, message
+from svmgui.gui.workspace import Workspace
+from svmgui.runtime.files import refuse_to_overwrite, write_atomically
+from svmgui.runtime.language import tr
+from svmgui.runtime.watch import Watch
+
+
+class NotesDialog(Dialog):
+    """What is typed is kept at once, as one undo step, so no way of closing loses it."""
+
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, tr("Notes"))
+        self._workspace = workspace
+        self._gesture = object()
+        self.editor = QPlainTextEdit(tabChangesFocus=True)
+        self.editor.setPlainText(workspace.lesson.notes)
+        self.editor.moveCursor(self.editor.textCursor().MoveOperation.End)
+        self.editor.setAccessibleName(tr("Notes"))
+        self.editor.textChanged.connect(self._keep)
+        advice = label(tr("Notes are saved with the project, and printed in its report."), "note")
+        self.setLayout(column(self.editor, advice, self.buttons, margin=12))
+        self.resize(520, 360)
+
+    def _keep(self) -> None:
+        workspace = self._workspace
+        lesson = workspace.lesson._replace(notes=self.editor.toPlainText())
+        workspace.change_lesson(lesson, workspace.place, self._gesture)
+
+
+_DIALOG_NEEDS_A_PRINTER = sys.platform in ("win32", "darwin")  # without one, it never opens
+
+
+def report_commands(parts: WindowParts) -> Iterator[Command]:
+    """For the File menu."""
+    workspace = parts.results.workspace
+    yield Command(
+        "notes",
+        tr("Notes…"),
+        "Ctrl+J",
+        lambda: NotesDialog(parts.window, workspace).open(),
+        tr("Write notes, which are saved with the project and printed in its report"),
+        needs_data=True,
+    )
+    yield Command(
+        "report",
+        tr("Report…"),
+        "Ctrl+Shift+J",
+        lambda: _choose_file(parts),
+        tr("One page with the settings, the picture, the figures, the answers and the notes"),
+    )
+    yield Command("print", tr("Print the report…"), "Ctrl+P", lambda: _choose_printer(parts))
+
+
+def _maker(parts: WindowParts) -> Callable[[Watch], Report]:
+    """Of the work as it is at this moment."""
+    workspace = parts.results.workspace
+    project = workspace.project
+    name = workspace.name
+    fit = parts.results.current
+    return lambda watch: report_of(
+        project, fit or fit_document(project.document, watch), name, watch
+    )
+
+
+def _choose_file(parts: WindowParts) -> None:
+    name = f"{Path(parts.results.workspace.name).stem}-report.pdf"
+    choose_file(parts.window, tr("Report"), "PDF (*.pdf)", lambda path: _write(parts, path), name)
+
+
+def _write(parts: WindowParts, path: Path) -> None:
+    workspace = parts.results.workspace
+    files_read = workspace.files_read
+    make = _maker(parts)
+
+    def work(watch: Watch) -> None:
+        refuse_to_overwrite(path, *files_read)
+        write_atomically(path, make(watch).as_pdf())
+
+    parts.exporting.runner.run(
+        work,
+        lambda _: workspace.tell(tr("Wrote {name}.", name=path.name)),
+        lambda reason: message(parts.window, tr("No report"), reason).open(),
+    )
+
+
+def _choose_printer(parts: WindowParts) -> None:
+    from PySide6.QtPrintSupport import QPrintDialog, QPrinter  # slow to load, and seldom needed
+
+    printer = QPrinter()
+    if _DIALOG_NEEDS_A_PRINTER and printer.outputFormat() == QPrinter.OutputFormat.PdfFormat:
+        reason = tr("No printer is installed. File → Report saves the page as a PDF.")
+        message(parts.window, tr("Not printed"), reason).open()
+        return
+    printer.setDocName(parts.results.workspace.name)
+    printer.setFullPage(True)  # the report has margins of its own
+    make = _maker(parts)
+    dialog = QPrintDialog(printer, parts.window)
+    dialog.accepted.connect(
+        lambda: parts.exporting.runner.run(
+            lambda watch: make(watch).print_on(printer),
+            lambda _: parts.results.workspace.tell(tr("The report has gone to the printer.")),
+            lambda reason: message(parts.window, tr("Not printed"), reason).open(),
+        )
+    )
+    dialog.finished.connect(dialog.deleteLater)
+    QDialog.open(dialog)  # its own `open` wants a slot by name

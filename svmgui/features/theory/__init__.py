@@ -1,0 +1,1 @@
+"""The Learn tab, with a file or a folder for each topic."""

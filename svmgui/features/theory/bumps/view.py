@@ -1,0 +1,379 @@
+"""Bumps: one support vector's term, and f at the probe as the sum of them all."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QHideEvent, QIcon, QImage, QMouseEvent, QPainter, QPen, QShowEvent
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from svmgui.analysis.formula import COORDINATES
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.machines import REST
+from svmgui.core.model import Model
+from svmgui.document.classes import ClassInfo
+from svmgui.document.fit import Fit
+from svmgui.exports.latex import LatexTable, Maths
+from svmgui.features.theory.bumps.numbers import Sum, bump, largest_term, sum_at, written_sum
+from svmgui.features.theory.topic import DrawnTopic, Heat, TopicPaper, short_number
+from svmgui.gui.results import Results
+from svmgui.gui.widgets.basics import Line
+from svmgui.gui.widgets.offer import offer_table
+from svmgui.gui.widgets.painted import pixel_ratio
+from svmgui.gui.widgets.panel import leave_out
+from svmgui.gui.workspace import NO_ROWS, Workspace
+from svmgui.plot import figure as axes
+from svmgui.plot import key
+from svmgui.plot.markers import FULL_RADIUS, class_icon, marker, ring, stamp
+from svmgui.plot.palette import Ramp, blend
+from svmgui.plot.paper.plate import Legend, class_key
+from svmgui.plot.scene import colour_of
+from svmgui.plot.theme import Theme
+from svmgui.plot.viewport import Box, Viewport, axis_titles, box_around, place_text, viewport_of
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import joined, tr, tr_in
+
+_BANDS = 10
+_EDGE = 8
+_MOST_MARKERS = 1500
+_MOST_PIXELS = 300_000
+
+
+@dataclass(frozen=True, eq=False)
+class BumpFigure:
+    """Term `source` of machine m, in the colour of the side that it speaks for."""
+
+    fit: Fit
+    m: int
+    source: int
+    box: Box
+    size: QSize
+    theme: Theme
+
+    @cached_property
+    def plot(self) -> QRect:
+        """The plane fills all but the axes, and a row for the key."""
+        left = axes.LEFT + axes.TITLE
+        width = self.size.width() - left - _EDGE
+        height = self.size.height() - _EDGE - axes.BOTTOM - axes.TITLE - key.ROW
+        return QRect(left, _EDGE, max(width, 1), max(height, 1))
+
+    @cached_property
+    def viewport(self) -> Viewport:
+        """Of the plot."""
+        return viewport_of(self.box, self.fit.model.scaling, self.plot.width(), self.plot.height())
+
+    def drawn_classes(self) -> list[ClassInfo]:
+        """Those that have a marker in the picture."""
+        assert self.fit.data is not None
+        return [self.fit.infos[k] for k in np.unique(self.fit.data.labels[self._rows])]
+
+    @cached_property
+    def pixels(self) -> Floats:
+        """(2, n): where the machine's support vectors are drawn, within the plot."""
+        assert self.fit.data is not None
+        return self.viewport.to_pixels(self.fit.data.X[self._rows])
+
+    def draw(
+        self, painter: QPainter, probe: tuple[float, float] | None, ratio: float | None
+    ) -> None:
+        """`ratio` is as for `stamp`."""
+        assert self.fit.data is not None
+        theme = self.theme
+        viewport = self.viewport
+        plot = QRectF(0, 0, viewport.width, viewport.height)
+        image, ramp = self._shading
+        painter.save()
+        painter.translate(self.plot.topLeft())
+        painter.setClipRect(plot)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(plot, image)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        stride = len(self._rows) // _MOST_MARKERS + 1
+        labels = self.fit.data.labels[self._rows]
+        for k, info in enumerate(self.fit.infos):
+            stamp(
+                painter, marker(info, 3.4, theme), self.pixels[:, labels == k][:, ::stride], ratio
+            )
+        picked = self.pixels[:, [self.source]]
+        stamp(painter, marker(self.fit.infos[labels[self.source]], 5, theme), picked, ratio)
+        stamp(painter, ring("pair", FULL_RADIUS, theme), picked, ratio)
+        if probe:
+            x, y = viewport.to_pixels(np.array([probe]))[:, 0]
+            painter.setPen(QPen(QColor(theme.ink), 1.6))
+            for near, far in ((6, 13), (-6, -13)):  # open in the middle, for a point under it
+                painter.drawLine(QLineF(x + near, y, x + far, y))
+                painter.drawLine(QLineF(x, y + near, x, y + far))
+        painter.setPen(QPen(QColor(theme.line), 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))
+        painter.restore()
+        document = self.fit.document
+        titles = axis_titles(document) or COORDINATES
+        axes.draw_axes(painter, QRectF(self.plot), viewport, titles, theme, document.log_axes)
+        below = QRectF(6, self.size.height() - key.ROW, self.size.width(), key.ROW)
+        key.draw_key(painter, below, [ramp], theme)
+
+    @property
+    def _rows(self) -> Ints:
+        machines = self.fit.model.machines
+        return machines.rows[machines.span(self.m)]
+
+    @cached_property
+    def _shading(self) -> tuple[QImage, Ramp]:
+        model = self.fit.model
+        theme = self.theme
+        viewport = self.viewport
+        grid = viewport.denser(min((_MOST_PIXELS / (viewport.width * viewport.height)) ** 0.5, 2))
+        x, y = np.meshgrid(
+            grid.left + (np.arange(grid.width) + 0.5) * grid.dx,
+            grid.top - (np.arange(grid.height) + 0.5) * grid.dy,
+        )
+        values = bump(model, self.m, self.source, np.column_stack([x.ravel(), y.ravel()]))
+        positive, negative = (
+            blend(theme.paper, theme.muted if k == REST else colour_of(self.fit.infos[k]), 0.7)
+            for k in model.machines.sides[self.m]
+        )
+        heat = Heat(values.reshape(x.shape), negative, theme.paper, positive, _BANDS)
+        return heat.image(), heat.ramp("αyK")
+
+
+_LISTED = 5
+_LISTED_IN_A_PRESENTATION = 2
+_FACTORS = ("αy", "K", "αyK")  # the columns after the point's
+_SOURCE = Qt.ItemDataRole.UserRole
+
+
+class BumpView(TopicPaper):
+    """A click picks the nearest support vector."""
+
+    picked = Signal(int)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, tr("One term over the plane"), 200, 0.95)
+        self.figure: BumpFigure | None = None
+
+    @property
+    def probe(self) -> tuple[float, float]:
+        """The canvas's, or until there is one, the middle of the picture."""
+        assert self.figure is not None
+        return self.workspace.probe or self.figure.box.centre
+
+    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
+        """With no probe."""
+        assert self.figure is not None
+        replace(self.figure, size=size, theme=theme).draw(painter, None, None)
+
+    def draw_on_screen(self, painter: QPainter) -> None:
+        """The figure, if there is one."""
+        if self.figure:
+            self.figure.draw(painter, self.probe, pixel_ratio(painter))
+
+    def fit_page(self) -> None:
+        """The shading is made for one size."""
+        super().fit_page()
+        if self.figure:
+            self.figure = replace(self.figure, size=self.page)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.figure and event.button() == Qt.MouseButton.LeftButton:
+            x, y = self.figure.pixels
+            place = self.place_of(event) - self.figure.plot.topLeft()
+            self.picked.emit(int(np.hypot(x - place.x(), y - place.y()).argmin()))
+
+
+class BumpsTopic(DrawnTopic):
+    """Draws the largest term at the probe, or one picked in the list, the picture or the canvas.
+
+    A pick holds until the pinned probe is moved.
+    """
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self._rows: Ints = NO_ROWS  # the document's row of each term
+        self._picked_row = -1  # the user's own pick, which is kept from one fit to the next
+        self.view = BumpView(self.workspace)
+        self.view.picked.connect(self._pick)
+        self.title = Line(kind="")
+        self.terms = QTreeWidget()
+        self.terms.setRootIsDecorated(False)
+        self.terms.setAccessibleName(tr("Terms of f at the probe"))
+        self.terms.setHeaderLabels([tr_in("column", "Point"), *_FACTORS])
+        self.terms.setObjectName("terms")
+        header = self.terms.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        _align_numbers(self.terms.headerItem())
+        self.terms.itemSelectionChanged.connect(self._follow_list)
+        offer_table(
+            self.terms, self.workspace, tr("Terms of f"), self.terms.topLevelItemCount, self._table
+        )
+        self.lay_out(self.title, self.view, self.terms)
+        leave_out(self.workspace, self.title)
+        self.workspace.probe_moved.connect(self._follow_probe)
+        self.workspace.presentation_changed.connect(self._show_sum)
+        self.workspace.selection_changed.connect(self._follow_selection)
+
+    def clear(self, reason: str) -> None:
+        super().clear(reason)
+        self.view.figure = None
+        self.view.legend = None
+        self.view.update()
+        self.title.clear()
+        self.terms.clear()
+        self.workspace.light(NO_ROWS)
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """This is quick, so it needs no worker."""
+        assert fit.document.training is not None
+        model = fit.model
+        m = self.machine
+        coef = model.machines.terms(m).coef
+        if not len(coef):
+            self.clear(tr("This machine has w = 0: its terms cancel, and f is b everywhere."))
+            return
+        self._rows = fit.document.training.rows[model.machines.rows[model.machines.span(m)]]
+        box = box_around(data.X, model.scaling)
+        self.view.figure = figure = BumpFigure(fit, m, 0, box, self.view.page, self.workspace.theme)
+        advice = tr("Click one, here or on the canvas, to see its own.")
+        self.text.setText(joined(_what_is_added(model), advice))
+        self._show_term(self._wanted_term(figure))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.forget()  # the probe and the light have moved on
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.view.figure = None
+        self.view.legend = None
+        self.workspace.light(NO_ROWS)
+
+    def _wanted_term(self, figure: BumpFigure) -> int:
+        kept = np.flatnonzero(self._rows == self._picked_row)
+        return (
+            int(kept[0]) if len(kept) else largest_term(figure.fit.model, figure.m, self.view.probe)
+        )
+
+    def _follow_probe(self) -> None:
+        if self.workspace.pinned:
+            self._picked_row = -1
+        figure = self.view.figure
+        if figure and (source := self._wanted_term(figure)) != figure.source:
+            self._show_term(source)
+        else:
+            self._show_sum()
+
+    def _pick(self, source: int) -> None:
+        self._picked_row = int(self._rows[source])
+        self._show_term(source)
+
+    def _show_term(self, source: int) -> None:
+        if figure := self.view.figure:
+            self.view.figure = replace(figure, source=source)
+            self.title.setText(tr("The term of point {number}", number=self._rows[source] + 1))
+            self.view.legend = Legend(
+                self.titled(self.title.text(), figure.fit),
+                class_key(figure.drawn_classes()),
+                tr("The markers are the machine's points that have a term. This one is ringed."),
+            )
+            self.workspace.light(self._rows[[source]])
+            self._show_sum()
+
+    def _table(self) -> tuple[Legend, LatexTable]:
+        assert self.view.figure is not None
+        fit = self.view.figure.fit
+        items = map(self.terms.topLevelItem, range(self.terms.topLevelItemCount()))
+        numbers = range(1, len(_FACTORS) + 1)
+        rows = [[item.text(0), *(Maths(item.text(k)) for k in numbers)] for item in items if item]
+        rows[-1][0] = tr("sum")  # on paper there is no cross
+        viewport = self.view.figure.viewport
+        x, y = map(place_text, self.view.probe, (viewport.dx, viewport.dy), fit.document.log_axes)
+        legend = Legend(
+            self.titled(tr("The terms at ({x}, {y})", x=x, y=y), fit), caption=self.facts.text()
+        )
+        return legend, LatexTable([tr_in("column", "Point"), *map(Maths, _FACTORS)], rows)
+
+    def _follow_list(self) -> None:
+        for item in self.terms.selectedItems():
+            self._pick(item.data(0, _SOURCE))
+
+    def _follow_selection(self) -> None:
+        selection = self.workspace.selection
+        if self.view.figure and len(selection) == 1:
+            sources = np.flatnonzero(self._rows == selection[0])
+            if len(sources):
+                self._pick(int(sources[0]))
+            else:
+                self.workspace.tell(tr("This point has no term in this machine: its α is 0."))
+
+    def _show_sum(self) -> None:
+        if (figure := self.view.figure) is None:
+            return
+        self.view.update()
+        self.terms.blockSignals(True)
+        listed = _LISTED_IN_A_PRESENTATION if self.workspace.presenting else _LISTED
+        try:
+            found = sum_at(figure.fit.model, figure.m, self.view.probe, listed, figure.source)
+        except SvmguiError as error:
+            self.terms.clear()
+            self.facts.setText(str(error))
+        else:
+            self._list(figure, found)
+        self.terms.blockSignals(False)
+
+    def _list(self, figure: BumpFigure, found: Sum) -> None:
+        """The items are kept, since this may run within a click on one of them."""
+        document = figure.fit.document
+        is_score = figure.fit.model.strategy.is_joint
+        value = tr("score") if is_score else "f"
+        whole = tr("score at the cross") if is_score else tr("f at the cross")
+        parts = found.parts
+        brief = self.workspace.presenting
+        texts, total = written_sum(list(parts.values()), brief=brief)
+        lines = [*zip(parts, texts, strict=True), (whole, total)]
+        terms = {term.source: term for term in found.terms}
+        while self.terms.topLevelItemCount() > len(lines):
+            self.terms.takeTopLevelItem(len(lines))
+        for index, (part, text) in enumerate(lines):
+            item = self.terms.topLevelItem(index) or QTreeWidgetItem(self.terms)
+            _align_numbers(item)
+            if isinstance(part, str):
+                cells = [part, "", "", text]
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                item.setIcon(0, QIcon())
+            else:
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+                row = self._rows[part]
+                factors = [_factor(terms[part].coef, brief), _factor(terms[part].kernel, brief)]
+                cells = [tr("point {number}", number=row + 1), *factors, text]
+                item.setIcon(0, class_icon(document.classes[document.labels[row]], figure.theme))
+                item.setData(0, _SOURCE, part)
+                if part == figure.source:
+                    self.terms.setCurrentItem(item)
+            for place, cell in enumerate(cells):
+                item.setText(place, cell)
+        rows = self.terms.sizeHintForRow(0) * len(lines)
+        self.terms.setFixedHeight(rows + self.terms.header().sizeHint().height() + 4)
+        self.facts.setText(f"{value} = Σ αyK + b = {total}")
+
+
+def _what_is_added(model: Model) -> str:
+    is_bump = model.settings.kernel_info.is_local
+    if not model.has_support_vectors:
+        return tr("Each point adds a bump, αyK.") if is_bump else tr("Each point adds a term, αyK.")
+    if is_bump:
+        return tr("Each support vector adds a bump, αyK.")
+    return tr("Each support vector adds a term, αyK.")
+
+
+def _factor(value: float, brief: bool) -> str:
+    return f"{value:z.3f}".replace("-", "−") if brief and abs(value) < 100 else short_number(value)
+
+
+def _align_numbers(item: QTreeWidgetItem) -> None:
+    for place in range(1, len(_FACTORS) + 1):
+        item.setTextAlignment(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

@@ -1,0 +1,1 @@
+"""The kernel trick, as a lift into three dimensions."""

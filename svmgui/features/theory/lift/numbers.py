@@ -1,0 +1,192 @@
+"""A machine's feature space in three dimensions, turned so that w points up.
+
+The height is always f / ‖w‖, so the machine's plane is level, at height 0.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from svmgui.analysis.inspection import norm_of
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.training import checked
+from svmgui.core.kernels import Kernel, kernel_matrix
+from svmgui.core.machines import Sources
+from svmgui.core.model import Model
+from svmgui.core.sums.choice import add_kernel_sum
+from svmgui.features.theory.gram.numbers import SampledRows, sample_of
+from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.blas import single_threaded
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import refused
+from svmgui.runtime.watch import Watch
+
+_MOST_ITERATIONS = 200
+
+
+def remaining_direction(
+    kernel: Kernel, x: Floats, y: Floats, known: Floats, watch: Watch
+) -> Floats:
+    """Each point's coordinate on the first principal axis of what the `known` axes leave.
+
+    `known` has the points' coordinates along w, or a row for each of several axes at right angles.
+    This is kernel PCA, by power iteration.
+    """
+    known = np.atleast_2d(known)
+    known = known - known.mean(axis=1, keepdims=True)
+    # Any start will do that is not at right angles to the answer, as a symmetric one might be.
+    vector = x - x.mean() + 0.618 * (y - y.mean()) + 0.1 * (x * y - (x * y).mean())
+    length = 0.0
+    for _ in range(_MOST_ITERATIONS):
+        watch.check()
+        size = np.linalg.norm(vector)
+        if size < 1e-12:
+            return np.zeros(len(x))
+        vector /= size
+        image = -(known @ vector) @ known
+        add_kernel_sum(kernel, Sources(x, y, vector), x, y, image, watch.stop)
+        image -= image.mean()
+        previous = length
+        length = float(vector @ image)
+        if abs(length - previous) <= 1e-7 * abs(length):
+            break
+        vector = image
+    return vector / np.linalg.norm(vector) * max(length, 0.0) ** 0.5
+
+
+View = Literal["squares", "plane", "spread"]
+MOST_POINTS = 600
+_NODES = 61  # along each side of the sheet
+_NODES_TO_A_LINE = 4
+
+
+class LiftedPoints(NamedTuple):
+    """Where some points are before the lift, (2, n) in scaled units, and after it, (3, n)."""
+
+    flat: Floats
+    lifted: Floats
+
+
+class ExplicitMap(NamedTuple):
+    """The axes of an explicit map: a point is lifted to origin + directions @ its features."""
+
+    origin: Floats  # (3, 1)
+    directions: Floats  # (3, 3), a column for each feature
+
+
+@dataclass(frozen=True, eq=False)
+class Lift:
+    """The points in three dimensions, and what becomes of the plane that they lay in."""
+
+    view: View
+    sample: SampledRows
+    labels: Ints
+    support: Flags
+    points: LiftedPoints
+    mesh: LiftedPoints  # a grid over the plane, as the two ends of one segment after another
+    boundary: LiftedPoints  # likewise, where f = 0
+    features: ExplicitMap | None = None  # for "squares"
+
+
+def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool = False) -> Lift:
+    """By the explicit map if that has three features, and otherwise over the canvas's plane.
+
+    With `spread`, over the two directions in which the points spread most apart from w.
+    """
+    if not checked(model.kernel, data.X, *model.scaling.apply(data.X)).definite:
+        raise refused("This kernel is not positive definite, so it has no feature space.")
+    if not norm_of(model, m) > 0:
+        raise refused("This machine has w = 0, so no direction sets the classes apart.")
+    sample = sample_of(model, data, m, MOST_POINTS)
+    labels = data.labels[sample.rows]
+    own_rows = model.machines.rows[model.machines.span(m)]
+    support = np.isin(sample.rows, own_rows) & model.has_support_vectors
+    flat = model.scaling.apply(data.X[sample.rows])
+    norm = math.sqrt(model.machines.norm[m])
+
+    def height(X: Floats) -> Floats:
+        return model.values(X, watch, np.array([m]))[0] / norm
+
+    heights = height(data.X[sample.rows])
+    nothing = LiftedPoints(np.empty((2, 0)), np.empty((3, 0)))
+    if spread:
+        x1, x2 = flat
+        first = remaining_direction(model.kernel, x1, x2, heights, watch)
+        second = remaining_direction(model.kernel, x1, x2, np.array([heights, first]), watch)
+        points = LiftedPoints(flat, np.array([first, second, heights]))
+        return Lift("spread", sample, labels, support, points, nothing, nothing)
+
+    stretch = _stretch_of_squares(model.kernel, flat)
+    turn = None if stretch is None else stretch * _upright(model, m)
+
+    def placed(flat: Floats, heights: Floats) -> LiftedPoints:
+        across = flat if turn is None else (turn @ squares(*flat))[:2]
+        return LiftedPoints(flat, np.vstack([across, heights]))
+
+    try:
+        mesh, boundary = _sheet(flat, lambda nodes: height(model.scaling.undo(*nodes)), placed)
+    except SvmguiError:  # a formula need not be finite between the points
+        mesh = boundary = nothing
+    points = placed(flat, heights)
+    if turn is None:
+        return Lift("plane", sample, labels, support, points, mesh, boundary)
+    origin = np.array([[0.0], [0.0], [model.machines.bias[m] / norm]])
+    return Lift(
+        "squares", sample, labels, support, points, mesh, boundary, ExplicitMap(origin, turn)
+    )
+
+
+def squares(x1: Floats, x2: Floats) -> Floats:
+    """(3, n): the features whose inner product is (x·z)²."""
+    return np.array([x1**2, math.sqrt(2) * x1 * x2, x2**2])
+
+
+def _stretch_of_squares(kernel: Kernel, flat: Floats) -> float | None:
+    """The c for which K = (c x·z)², if there is one. Trying it also finds a typed kernel."""
+    tried = np.array([[1.0, 0.3, -0.8, 1.7, 0.0], [0.0, 1.1, 0.6, -0.9, 0.0]])
+    tried *= np.abs(flat).max()
+    x1, x2 = tried
+    values = kernel_matrix(kernel, x1, x2, x1, x2)
+    plain = (tried.T @ tried) ** 2
+    with np.errstate(all="ignore"):
+        factor = values[0, 0] / plain[0, 0]
+        matches = factor > 0 and np.allclose(values / factor, plain, rtol=1e-9, atol=0)
+    return math.sqrt(factor) if matches else None
+
+
+def _upright(model: Model, m: int) -> Floats:
+    """The rotation of `squares` that takes machine m's w to the third axis."""
+    terms = model.machines.terms(m)
+    w = squares(terms.x1, terms.x2) @ terms.coef
+    up = w / np.linalg.norm(w)
+    with single_threaded():
+        across = np.linalg.svd(up[np.newaxis]).Vh[1]
+    return np.array([across, np.cross(up, across), up])
+
+
+def _sheet(
+    flat: Floats,
+    height: Callable[[Floats], Floats],
+    placed: Callable[[Floats, Floats], LiftedPoints],
+) -> tuple[LiftedPoints, LiftedPoints]:
+    """The mesh and the boundary, over a rectangle round the points."""
+    room = 0.06 * np.ptp(flat, axis=1).max()
+    sides = [np.linspace(axis.min() - room, axis.max() + room, _NODES) for axis in flat]
+    nodes = np.array(np.meshgrid(*sides)).reshape(2, -1)
+    heights = height(nodes)
+    index = np.arange(_NODES**2).reshape(_NODES, _NODES)
+    lines = np.vstack([index[::_NODES_TO_A_LINE], index.T[::_NODES_TO_A_LINE]])
+    ends = np.stack([lines[:, :-1], lines[:, 1:]], axis=-1).ravel()
+
+    # Going round a cell, f changes sign an even number of times, so the crossings come in pairs.
+    corners = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], axis=-1)
+    following = np.roll(corners, -1, axis=-1)
+    crosses = (heights[corners] > 0) != (heights[following] > 0)
+    start = corners[crosses]
+    end = following[crosses]
+    share = heights[start] / (heights[start] - heights[end])
+    crossings = nodes[:, start] + share * (nodes[:, end] - nodes[:, start])
+    return placed(nodes[:, ends], heights[ends]), placed(crossings, np.zeros(len(share)))

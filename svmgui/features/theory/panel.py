@@ -1,0 +1,93 @@
+"""The Learn tab: topics on the picked machine."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QStackedWidget
+
+from svmgui.document.fit import Fit
+from svmgui.features.theory.bumps.view import BumpsTopic
+from svmgui.features.theory.gram.view import GramTopic
+from svmgui.features.theory.lift.view import LiftTopic
+from svmgui.features.theory.losses import LossTopic, PlattTopic
+from svmgui.features.theory.nu import NuTopic
+from svmgui.features.theory.path.view import PathTopic
+from svmgui.features.theory.smo.view import ReplayTopic
+from svmgui.features.theory.your_line import YourLineTopic
+from svmgui.gui.results import Results
+from svmgui.gui.widgets.basics import Choice, column, label
+from svmgui.gui.widgets.panel import MachineChoice, Panel, leave_out
+from svmgui.runtime.language import later, tr
+
+
+class Topic(NamedTuple):
+    """A topic, and what builds its page."""
+
+    title: str
+    page: Callable[[Results], Panel]
+
+
+TOPICS = {
+    "losses": Topic(later("Losses"), LossTopic),
+    "your-line": Topic(later("Your line"), YourLineTopic),
+    "path": Topic(later("The path of C"), PathTopic),
+    "nu": Topic(later("ν and its two bounds"), NuTopic),
+    "smo": Topic("SMO", ReplayTopic),
+    "kernel-trick": Topic(later("Kernel trick"), LiftTopic),
+    "gram": Topic(later("Gram matrix"), GramTopic),
+    "bumps": Topic(later("Bumps"), BumpsTopic),
+    "platt": Topic(later("Platt's sigmoid"), PlattTopic),
+}
+
+
+class LearnPanel(Panel):
+    """A choice of topic, and of machine, above the topic's page."""
+
+    gives_solution_away = False
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self.machines = MachineChoice(self)
+        titles = {name: tr(topic.title) for name, topic in TOPICS.items()}
+        self.topics = Choice(tr("Topic"), titles, self.pick)
+        self.topics.setMaxVisibleItems(len(TOPICS))
+        self.pages = QStackedWidget()
+        self._pages = {name: topic.page(results) for name, topic in TOPICS.items()}
+        for page in self._pages.values():
+            page.setParent(self.pages)
+            page.hide()
+        self.unmoved = label(tr("These show the optimum, before the threshold is moved."), "note")
+        self.setLayout(
+            column(self.topics, self.machines.labelled, self.unmoved, self.pages, margin=12)
+        )
+        leave_out(self.workspace, self.topics, self.machines.labelled, self.unmoved)
+        self.workspace.panels_changed.connect(self._show_topic)
+        self._show_topic()
+
+    @property
+    def picked(self) -> str:
+        """The id of the topic in front."""
+        return self.topics.value
+
+    def pick(self, name: str) -> None:
+        """Bring the topic with this id to the front."""
+        self.workspace.change_panels(topic=name)
+
+    def _show_topic(self) -> None:
+        name = self.workspace.panels.topic
+        self.topics.show_value(name)
+        before = self.pages.currentWidget()
+        if before is not self._pages[name]:
+            # The stack holds one page, or every topic would need the height of the tallest.
+            self.pages.addWidget(self._pages[name])
+            if before:
+                self.pages.removeWidget(before)
+
+    def subject(self, fit: Fit) -> object:
+        """Only the choice of machine is this panel's own; the pages follow by themselves."""
+        return fit.token, self.machine
+
+    def clear(self, reason: str) -> None:
+        """List the latest fit's machines."""
+        self.machines.refresh()
+        self.unmoved.setVisible(bool(self.results.fit and self.results.fit.model.shift))

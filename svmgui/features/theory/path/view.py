@@ -1,0 +1,462 @@
+"""The topic on C: the picked machine's path, along which the canvas can be dragged."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
+from PySide6.QtWidgets import QSizePolicy
+
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.scaling import Scaling
+from svmgui.document.document import Document, differ_only_in
+from svmgui.document.fit import Fit
+from svmgui.features.theory.path.numbers import Path, as_fitted, cost_in_effect, path_of
+from svmgui.features.theory.topic import TopicPaper
+from svmgui.gui.results import PATIENT_SECONDS, Results
+from svmgui.gui.widgets.basics import Line, button, column, label
+from svmgui.gui.widgets.painted import pixel_ratio
+from svmgui.gui.widgets.panel import Panel, leave_out
+from svmgui.gui.workspace import Workspace
+from svmgui.plot.palette import Swatch
+from svmgui.plot.paper.plate import Legend, class_key
+from svmgui.plot.scene import colour_of
+from svmgui.plot.text import small_font
+from svmgui.plot.theme import Theme
+from svmgui.plot.viewport import ticks
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import joined, tr
+
+_LEFT = 44  # for the ticks' numbers
+_RIGHT = 14
+_TITLE = 28  # above each plot
+_BOTTOM = 36
+_BREAK = 34  # between the last finite C and infinity
+_SHARES = (0.46, 0.27, 0.27)  # of the height
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_RIGHT_ALIGNED = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class _Scale(NamedTuple):
+    """A plot's area, and the values at its bottom and top."""
+
+    area: QRectF
+    low: float
+    high: float
+
+    def y_of(self, values: Floats | float) -> Floats:
+        shares = (np.asarray(values) - self.low) / (self.high - self.low)
+        return self.area.bottom() - shares * self.area.height()
+
+
+@dataclass(frozen=True, eq=False)
+class PathFigure:
+    """`colours` has one for each of the path's rows."""
+
+    path: Path
+    colours: Sequence[str]
+    width_title: str
+    size: QSize
+    theme: Theme
+
+    def x_of(self, C: float) -> float:
+        """In pixels. A C beyond the axis is at its end."""
+        low, high = self._powers
+        end = self.size.width() - _RIGHT
+        if math.isinf(C):
+            return end
+        if self.path.hard_from:
+            end -= _BREAK
+        share = (math.log10(C) - low) / (high - low)
+        return _LEFT + min(max(share, 0), 1) * (end - _LEFT)
+
+    def stop_at(self, x: float) -> int:
+        """The index of the stop that is drawn closest to x."""
+        return int(np.abs(self._places - x).argmin())
+
+    def draw(self, painter: QPainter) -> None:
+        """All but the marker, which moves."""
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(small_font())
+        alphas, widths, errors = self._areas
+        self._draw_alphas(painter, alphas)
+        self._draw_widths(painter, widths)
+        self._draw_errors(painter, errors)
+        self._draw_costs(painter, errors.bottom())
+
+    def draw_marker(self, painter: QPainter, C: float) -> None:
+        """A line through the three plots, with a handle on the axis."""
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        x = self.x_of(C)
+        painter.setPen(QPen(QColor(self.theme.accent), 1.5))
+        for area in self._areas:
+            painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
+        painter.setBrush(QColor(self.theme.accent))
+        painter.drawEllipse(QPointF(x, self._areas[-1].bottom()), 4, 4)
+
+    @cached_property
+    def _powers(self) -> tuple[int, int]:
+        finite = [stop.C for stop in self.path.stops if math.isfinite(stop.C)]
+        return round(math.log10(finite[0])), round(math.log10(finite[-1]))
+
+    @cached_property
+    def _places(self) -> Floats:
+        return np.array([self.x_of(stop.C) for stop in self.path.stops])
+
+    @cached_property
+    def _areas(self) -> list[QRectF]:
+        room = self.size.height() - _BOTTOM - len(_SHARES) * _TITLE
+        width = self.size.width() - _LEFT - _RIGHT
+        areas = []
+        top = 0.0
+        for share in _SHARES:
+            areas.append(QRectF(_LEFT, top + _TITLE, width, share * room))
+            top = areas[-1].bottom()
+        return areas
+
+    def _draw_alphas(self, painter: QPainter, area: QRectF) -> None:
+        """A logarithm has no room for 0, so the floor stands for it."""
+        self._draw_titles(painter, area, [(tr("α of each point"), self.theme.ink)])
+        with np.errstate(divide="ignore"):
+            powers = np.log10([stop.alpha for stop in self.path.stops])
+        low = math.floor(powers[0].max(initial=self._powers[0])) - 1
+        scale = _Scale(area, low, max(powers.max(), low + 2) + 0.3)
+        marks = _decades(low + 1, scale.high, 18 * (scale.high - low) / area.height())
+        self._draw_grid(painter, scale, [(low, "0"), *marks])
+        is_crowded = len(self.colours) >= 30
+        lasts = np.isfinite(powers[-1])  # still a support vector at the end
+        order = np.random.default_rng(0).permutation(len(self.colours))  # no class stays on top
+        for point in order[lasts[order].argsort(kind="stable")]:
+            painter.setOpacity((0.9 if lasts[point] else 0.22) if is_crowded else 1.0)
+            heights = scale.y_of(np.maximum(powers[:, point], low))
+            self._draw_curve(painter, heights, self.colours[point], 1.0)
+        painter.setOpacity(1.0)
+
+    def _draw_widths(self, painter: QPainter, area: QRectF) -> None:
+        self._draw_titles(painter, area, [(self.width_title, self.theme.ink)])
+        powers = np.log10([stop.width for stop in self.path.stops])
+        known = powers[np.isfinite(powers)]
+        if not len(known):
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, tr("This machine has none."))
+            return
+        scale = _Scale(area, math.floor(known.min()), math.floor(known.max()) + 1)
+        gap = 18 * (scale.high - scale.low) / area.height()
+        self._draw_grid(painter, scale, _decades(scale.low, scale.high, gap))
+        self._draw_curve(painter, scale.y_of(powers), self.theme.ink, 1.8)
+
+    def _draw_errors(self, painter: QPainter, area: QRectF) -> None:
+        theme = self.theme
+        titles = [(tr("Margin errors"), theme.ink), (tr("Mistakes"), theme.warning)]
+        self._draw_titles(painter, area, titles)
+        inside = np.array([stop.margin_errors for stop in self.path.stops], float)
+        wrong = np.array([stop.mistakes for stop in self.path.stops], float)
+        scale = _Scale(area, 0, 1.05 * max(inside.max(), 1))
+        gap = max(scale.high * max(18 / area.height(), 0.15), 1)
+        self._draw_grid(painter, scale, ticks(0, scale.high, gap))
+        self._draw_curve(painter, scale.y_of(inside), theme.ink, 1.8)
+        self._draw_curve(painter, scale.y_of(wrong), theme.warning, 1.8)
+
+    def _draw_costs(self, painter: QPainter, y: float) -> None:
+        low, high = self._powers
+        gap = 40 * (high - low) / (self.x_of(10.0**high) - _LEFT)
+        marks = [(self.x_of(10.0**power), text) for power, text in _decades(low, high, gap)]
+        if self.path.hard_from:
+            marks.append((self.x_of(math.inf), "∞"))
+        painter.setPen(QPen(QColor(self.theme.muted), 0.8))
+        for x, text in marks:
+            painter.drawLine(QPointF(x, y), QPointF(x, y + 4))
+            painter.drawText(QRectF(x - 30, y + 5, 60, 15), Qt.AlignmentFlag.AlignCenter, text)
+        painter.setPen(QColor(self.theme.ink))
+        below = QRectF(_LEFT, y + 19, self._areas[-1].width(), 15)
+        painter.drawText(below, Qt.AlignmentFlag.AlignCenter, "C")
+
+    def _draw_titles(self, painter: QPainter, area: QRectF, titles: list[tuple[str, str]]) -> None:
+        x = area.left()
+        for text, colour in titles:
+            painter.setPen(QColor(colour))
+            painter.drawText(QPointF(x, area.top() - 6), text)
+            x += QFontMetricsF(small_font()).horizontalAdvance(text) + 14
+
+    def _draw_grid(
+        self, painter: QPainter, scale: _Scale, marks: Sequence[tuple[float, str]]
+    ) -> None:
+        for value, text in marks:
+            y = float(scale.y_of(value))
+            painter.setPen(QPen(QColor(self.theme.line), 0.8))
+            painter.drawLine(QPointF(scale.area.left(), y), QPointF(scale.area.right(), y))
+            painter.setPen(QColor(self.theme.muted))
+            painter.drawText(QRectF(0, y - 8, _LEFT - 6, 16), _RIGHT_ALIGNED, text)
+
+    def _draw_curve(self, painter: QPainter, heights: Floats, colour: str, width: float) -> None:
+        """With a gap wherever there is no value."""
+        painter.setPen(QPen(QColor(colour), width))
+        run = QPolygonF()
+        for x, y in zip(self._places.tolist(), heights.tolist(), strict=True):
+            if math.isfinite(y):
+                run.append(QPointF(x, y))
+            else:
+                painter.drawPolyline(run)
+                run = QPolygonF()
+        painter.drawPolyline(run)
+
+
+def _decades(low: float, high: float, gap: float) -> list[tuple[float, str]]:
+    """Powers of ten that are at least `gap` from each other and from `low` - 1, with texts."""
+    step = math.ceil(gap)
+    return [
+        (power, f"{10.0**power:g}" if abs(power) <= 3 else "10" + str(power).translate(_RAISED))
+        for power in range(math.ceil(low) + step - 1, math.floor(high) + 1, step)
+    ]
+
+
+_FITS = 150  # about what a path costs, in cold fits at a usual C
+_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_Up: 1}
+
+
+class PathChart(TopicPaper):
+    """A press, a drag or an arrow key sets C to one of the path's stops."""
+
+    paper_size = QSize(440, 440)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, tr("The path over C"), 300, 4.0)
+        self.figure: PathFigure | None = None
+        self.marker: float | None = None  # the present C
+        self._paper: QPixmap | None = None  # all but the marker, so that a drag costs little
+        self._gesture: object = None
+        self._held_key: object = None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_path(self, path: Path, colours: Sequence[str], width_title: str) -> None:
+        """The arguments are those of a `PathFigure`."""
+        self.figure = PathFigure(path, colours, width_title, self.page, self.workspace.theme)
+        self._paper = None
+        self.update()
+
+    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
+        """With no marker."""
+        assert self.figure is not None
+        replace(self.figure, size=size, theme=theme).draw(painter)
+
+    def draw_on_screen(self, painter: QPainter) -> None:
+        """The figure, if there is one, and the marker."""
+        old = self.figure
+        if old and (old.size != self.page or old.theme is not self.workspace.theme):
+            self.show_path(old.path, old.colours, old.width_title)
+        if self.figure is None:
+            return
+        if ratio := pixel_ratio(painter):
+            if not (self._paper and self._paper.devicePixelRatio() == ratio):
+                self._paper = _drawn(self.figure, ratio)
+            painter.drawPixmap(0, 0, self._paper)
+        else:
+            self.figure.draw(painter)
+        if self.marker:
+            self.figure.draw_marker(painter, self.marker)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._gesture = object()
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.figure and self._gesture:
+            stop = self.figure.path.stops[self.figure.stop_at(self.place_of(event).x())]
+            self.workspace.change_settings(self._gesture, C=stop.C, nu=None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._gesture = None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = _STEPS.get(Qt.Key(event.key()))
+        if not (step and self.figure and self.marker):
+            event.ignore()
+            return
+        if not event.isAutoRepeat():  # a key that is held down is one undo step
+            self._held_key = object()
+        costs = [stop.C for stop in self.figure.path.stops]
+        if step > 0:
+            C = min((C for C in costs if self.marker < C), default=None)
+        else:
+            C = max((C for C in costs if self.marker > C), default=None)
+        if C:
+            self.workspace.change_settings(self._held_key, C=C, nu=None)
+
+
+def _drawn(figure: PathFigure, ratio: float) -> QPixmap:
+    paper = QPixmap(figure.size * ratio)
+    paper.setDevicePixelRatio(ratio)
+    paper.fill(QColor(figure.theme.paper))
+    with QPainter(paper) as painter:
+        figure.draw(painter)
+    return paper
+
+
+def _written(value: float, digits: int) -> str:
+    return "∞" if math.isinf(value) else f"{value:.{digits}g}"
+
+
+class PathTopic(Panel):
+    """The path stands for as long as only C or ν changes."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self.path: Path | None = None
+        self._traced: tuple[Document, int] | None = None  # what the path is of
+        self.chart = PathChart(self.workspace)
+        self.start = button(
+            tr("Trace the path"), self._trace, tr("This takes ten fits for each power of ten.")
+        )
+        self.place = Line(kind="")  # single lines, so that the chart keeps still during a drag
+        self.counts = Line(kind="")
+        self.verdict = label()
+        self.advice = label(kind="note")
+        parts = (self.chart, self.place, self.counts, self.verdict, self.start, self.advice)
+        layout = column(*parts, None)
+        layout.setStretchFactor(self.chart, 1)
+        self.setLayout(layout)
+        leave_out(self.workspace, self.advice)
+        self.workspace.edited.connect(self._mark)
+
+    def subject(self, fit: Fit) -> object:
+        """A path is about one machine."""
+        return super().subject(fit), self.machine
+
+    def clear(self, reason: str) -> None:
+        """Even a C that is refused leaves the path, so that one can drag back."""
+        if not self._stands():
+            self.path = None
+            self.chart.figure = None
+            self.chart.legend = None
+            self.chart.setVisible(not reason)
+            self.start.hide()
+            self.verdict.setText(reason or tr("Working…"))
+            for text in (self.place, self.counts, self.advice):
+                text.hide()
+        self._mark()
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """Trace the path unasked, but only where that is quick."""
+        if (path := self.path) and self._stands():
+            m = self.machine
+            self.runner.run(
+                lambda watch: as_fitted(path, fit.model, data, m, watch),
+                lambda found: None if found is path else self._show(fit, data, m, found),
+            )
+        elif fit.effort * _FITS < PATIENT_SECONDS or self.workspace.printing:
+            self._trace()
+        else:
+            self.chart.hide()
+            self.verdict.setText(tr("The path takes a while on these points."))
+            self.start.show()
+
+    def _stands(self) -> bool:
+        if self.path is None or self._traced is None:
+            return False
+        document, machine = self._traced
+        is_same_machine = machine == (self.workspace.look.machine or 0)
+        return is_same_machine and differ_only_in(document, self.workspace.document, ("C", "nu"))
+
+    def _trace(self) -> None:
+        if (fit := self.results.current) and (data := fit.data):
+            m = self.machine
+            self.clear("")
+            self.runner.run(
+                lambda watch: path_of(fit.model, data, m, watch),
+                lambda path: self._show(fit, data, m, path),
+                self.clear,
+            )
+
+    def _show(self, fit: Fit, data: Dataset, m: int, path: Path) -> None:
+        self.path = path
+        self._traced = (fit.document, m)
+        colours = [colour_of(fit.infos[k]) for k in data.labels[path.rows]]
+        is_scaled = fit.model.scaling != Scaling()
+        self.chart.show_path(
+            path, colours, tr("Margin width (scaled)") if is_scaled else tr("Margin width")
+        )
+        if path.hard_from:
+            verdict = tr(
+                "From C = {C:.3g} on nothing changes: the margin is hard.", C=path.hard_from
+            )
+        else:
+            verdict = tr(
+                "There is no C = ∞: this kernel cannot separate the two sides, or only by a "
+                "margin too thin to compute."
+            )
+        if unfinished := [stop.C for stop in path.stops if not stop.converged]:
+            doubt = tr("Some fits did not converge, the first at C = {C:g}.", C=unfinished[0])
+            verdict = joined(verdict, doubt)
+        self.verdict.setText(verdict)
+        advice = tr(
+            "Drag along the chart, or use the arrow keys, to set C. An α rises with C for as "
+            "long as its point is inside the margin."
+        )
+        drawn = ""
+        if len(path.rows) < path.points:
+            drawn = " " + tr(
+                "{drawn} of the {total:,} points' α are drawn.",
+                drawn=len(path.rows),
+                total=path.points,
+            )
+        self.advice.setText(advice + drawn)
+        marks = class_key([fit.infos[k] for k in sorted(set(data.labels[path.rows]))])
+        key = [Swatch(colour_of(mark.info), mark.text) for mark in marks]
+        self.chart.legend = Legend(self.titled(tr("The path over C"), fit), key, verdict + drawn)
+        for text in (self.place, self.counts, self.advice):
+            text.show()
+        self._mark()
+
+    def _mark(self) -> None:
+        """Move the marker, and say what the path has there."""
+        if not (self.isVisible() and self.path and self._stands()):
+            self.chart.update()
+            return
+        settings = self.workspace.document.settings
+        fit = self.results.current
+        C = settings.C if settings.nu is None else None
+        if fit and fit.data:
+            C = cost_in_effect(fit.model, fit.data, self.machine)
+        self.chart.marker = C
+        self.chart.update()
+        if C is None:
+            self.place.clear()
+            self.counts.clear()
+            return
+        stop = self.path.stops[self.path.nearest(C)]
+        width = tr("width {width}", width=_written(stop.width, 3))
+        if math.isnan(stop.width):
+            width = tr("no margin")
+        cost = _written(C, 4)
+        if stop.C == C and settings.nu is not None:
+            text = tr("ν = {nu:g} is C = {C}: {width}", nu=settings.nu, C=cost, width=width)
+        elif stop.C == C:
+            text = tr("At C = {C}: {width}", C=cost, width=width)
+        elif self.path.hard_from and self.path.hard_from < C:
+            text = tr("At C = {C} the margin is hard: {width}", C=cost, width=width)
+        else:
+            text = tr("Nearest stop, C = {C}: {width}", C=_written(stop.C, 4), width=width)
+        self.place.setText(text)
+        self.counts.setText(
+            tr(
+                "α > 0: {support:,} · margin errors: {errors:,} · mistakes: {mistakes:,}",
+                support=stop.support,
+                errors=stop.margin_errors,
+                mistakes=stop.mistakes,
+            )
+        )

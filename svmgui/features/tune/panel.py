@@ -1,0 +1,324 @@
+"""The Tune tab: a cross-validated score over C and the kernel's main parameter."""
+
+import re
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.settings import Settings
+from svmgui.document.classes import ClassInfo
+from svmgui.document.document import Document
+from svmgui.document.fit import Fit, fit_document
+from svmgui.evaluation.score import METRICS, weighting_of
+from svmgui.evaluation.validation import FOLDS
+from svmgui.features.tune.search import (
+    DEFAULT_C,
+    DEFAULT_GAMMA,
+    Tuning,
+    empty_grid,
+    grid_title,
+    search,
+)
+from svmgui.gui.results import PATIENT_SECONDS, Results
+from svmgui.gui.runner import Runner
+from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, holder, label, row
+from svmgui.gui.widgets.chart import Chart
+from svmgui.gui.widgets.painted import CellGrid
+from svmgui.gui.widgets.panel import Panel, leave_out
+from svmgui.plot.cells import Cell, CellTable
+from svmgui.plot.paper.plate import Legend
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import later, tr
+from svmgui.runtime.watch import Watch
+
+_SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C", "nu": "ν"}
+
+
+def cells_of(grid: Tuning, scores: Floats, settings: Settings) -> CellTable:
+    """Shaded so that the plateau stands out. The cell of the `settings` is the current one."""
+    strength = scores
+    best = None
+    if not np.isnan(scores).all():
+        best = grid.best_cell
+        merit = -scores if grid.metric == "log-loss" else scores
+        low = np.nanmin(merit)
+        high = np.nanmax(merit)
+        strength = 0.04 + 0.96 * ((merit - low + 1e-9) / (high - low + 1e-9)) ** 4
+    current = None
+    in_use = settings.as_dict().items()
+    for i, j in np.ndindex(scores.shape):
+        if grid.cell(i, j).items() <= in_use:
+            current = (i, j)
+    texts = [[_cell_text(grid, score) for score in line] for line in scores]
+    columns = [_short(value) for value in grid.values] if grid.parameter else [tr("score")]
+    cost = _SYMBOLS[grid.cost]
+    corner = f"{cost} ╲ {_SYMBOLS[grid.parameter]}" if grid.parameter else cost
+    return CellTable([*map(_short, grid.costs)], [*columns], strength, texts, corner, current, best)
+
+
+def draw_curve(chart: Chart, grid: Tuning, scores: Floats) -> None:
+    """Of a grid that has one column."""
+    theme = chart.workspace.theme
+    is_loss = grid.metric == "log-loss"
+    is_log = grid.cost == "C"
+    x_title = "log₁₀ C" if is_log else _SYMBOLS[grid.cost]
+    chart.start(theme, x_title, tr("log loss") if is_loss else tr("score, %"))
+    found = ~np.isnan(scores)
+    x = (np.log10(grid.costs) if is_log else np.array(grid.costs))[found]
+    y = (1 if is_loss else 100) * scores[found]
+    chart.line(x, y, theme.accent)
+    chart.points(x, y, ClassInfo("", 0, theme.accent))
+
+
+def describe_cell(cell: dict[str, float]) -> str:
+    """Such as "C = 1, γ = 0.3"."""
+    return ", ".join(f"{_SYMBOLS[name]} = {value:g}" for name, value in cell.items())
+
+
+def _cell_text(grid: Tuning, score: float) -> str:
+    """A cell is narrow, so 0.25 is written .25."""
+    return re.sub(r"^0\.", ".", grid.number(score, 0))
+
+
+def _short(value: float) -> str:
+    return (
+        f"{value:g}".removeprefix("0")
+        if 1e-3 <= value < 1e4
+        else f"{value:.0e}".replace("e-0", "e-").replace("+0", "")
+    )
+
+
+_FITS = len(DEFAULT_C) * len(DEFAULT_GAMMA) * FOLDS
+_CALIBRATED_FITS = 6  # for each one, where the metric needs probabilities
+_GOALS = {
+    None: later("Accuracy under the weights"),
+    "accuracy": later("Accuracy"),
+    "balanced": later("Balanced accuracy"),
+    "auc": later("ROC area"),
+    "log-loss": later("Log loss"),
+}
+
+
+class Search(NamedTuple):
+    """What the user tunes for, and the map that was found for a document, if there is one."""
+
+    goal: str | None
+    grid: Tuning | None = None
+    document: Document | None = None
+
+
+class TunePanel(Panel):
+    """Its `grid` fills in during a search. A cell is previewed by pointing at it."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self.grid: Tuning | None = None
+        self._searched: Document | None = None  # whose points and other settings the grid is for
+        self._searching = Runner(self)
+        self._previewing = Runner(self)
+        self._filling = QTimer(self, interval=80)
+        self._filling.timeout.connect(self._draw)
+        self.map = CellGrid(self.workspace, tr("Scores over the grid"), 34, grows=True)
+        self.curve = Chart(self.workspace, tr("Scores over C or ν"))
+        goals = {metric: tr(_GOALS[metric]) for metric in (None, *METRICS)}
+        self.goal = Choice(tr("What to tune for"), goals, lambda _: self._change_goal())
+        self.search = button(tr("Search"), self._toggle_search)
+        self.take_best = button(
+            tr("Use the best"), self._take_best, tr("The middle of the plateau of top scores.")
+        )
+        self.title = heading("")
+        self.verdict = label()
+        self._advice = label(
+            tr(
+                "Point at a cell to preview it; click to use it. The best, in orange, is the "
+                "middle of the plateau. The top cells are partly lucky; what to expect allows "
+                "for that."
+            ),
+            "note",
+        )
+        goal = row(label(tr("Tune for"), wrap=False), self.goal)
+        goal.setStretchFactor(self.goal, 1)
+        choosing = holder(goal)
+        self.setLayout(
+            column(
+                choosing,
+                self.title,
+                self.curve,
+                self.map,
+                self.verdict,
+                row(self.take_best, self.search),
+                self._advice,
+                None,
+                margin=12,
+            )
+        )
+        leave_out(self.workspace, choosing, self._advice)
+        self.map.pointed.connect(self._preview)
+        self.map.picked.connect(self._adopt)
+
+    @property
+    def last_search(self) -> Search:
+        """A search that is still under way has no map yet."""
+        if self._filling.isActive():
+            return Search(self.goal.value)
+        return Search(self.goal.value, self.grid, self._searched)
+
+    def take_up(self, last: Search) -> None:
+        """Go on from another panel's search."""
+        self.goal.show_value(last.goal)
+        self.grid, self._searched = last.grid, last.document
+        self._draw()
+
+    def clear(self, reason: str) -> None:
+        """Adopting a cell changes only what the grid varies, so the grid then stands."""
+        if reason or not self._grid_stands():
+            self._stop()
+            self.grid = self._searched = None
+        self._draw()
+        if reason:
+            self.verdict.setText(reason)
+        self.search.setEnabled(not reason)
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """Search unasked, but only where that is quick."""
+        metric = self.goal.value
+        calibrates = metric == "log-loss" or (metric == "auc" and len(data.classes) > 2)
+        fits = _FITS * (_CALIBRATED_FITS if calibrates else 1)
+        is_quick = fit.whole_effort * fits < 3 * PATIENT_SECONDS
+        if self.grid is None and (is_quick or self.workspace.printing):
+            self._start()
+
+    def _change_goal(self) -> None:
+        self.forget()
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._preview(None)
+        if self._filling.isActive():
+            self._stop()
+            self.grid = self._searched = None
+            self.forget()
+
+    def _grid_stands(self) -> bool:
+        before = self._searched
+        now = self.workspace.document
+        if not (self.grid and before and before.same_points(now) and before.classes == now.classes):
+            return False
+        is_over_nu = self.grid.cost == "nu"
+        if self.grid.metric != self.goal.value or is_over_nu != (now.settings.nu is not None):
+            return False
+        varied: dict[str, Any] = self.grid.cell(0, 0)
+        return replace(before.settings, **varied) == replace(now.settings, **varied)
+
+    def _toggle_search(self) -> None:
+        if self._filling.isActive():
+            self._stop()
+            self._draw()
+        else:
+            self._start()
+
+    def _start(self) -> None:
+        document = self.workspace.document
+        if document.training is None:
+            return
+        data = document.training.data
+        settings = document.training.settings
+        self.grid = grid = empty_grid(data, settings, metric=self.goal.value)
+        self._searched = document
+        self._searching.run(
+            lambda watch: search(data, settings, grid, watch), self._finish, self.clear
+        )
+        self._filling.start()
+        self._draw()
+
+    def _stop(self) -> None:
+        self._searching.cancel()
+        self._filling.stop()
+
+    def _finish(self, grid: Tuning) -> None:
+        assert self._searched is not None and grid.expected_accuracy is not None
+        self.grid = grid
+        self._filling.stop()
+        self._draw()
+        self.results.note_search(self._searched.with_settings(**grid.best), grid.expected_accuracy)
+
+    def _draw(self) -> None:
+        grid = self.grid
+        searching = self._filling.isActive()
+        known = grid is not None and not np.isnan(grid.scores).all()
+        self.search.setText(
+            tr("Cancel") if searching else tr("Search again") if grid else tr("Search")
+        )
+        self.take_best.setEnabled(known)
+        self._advice.setVisible(grid is not None)
+        self.curve.setVisible(grid is not None and grid.parameter is None)
+        self.verdict.setText(
+            tr("Searching…") if searching else tr("Each cell of the grid takes five fits.")
+        )
+        settings = self.workspace.document.settings
+        self.title.setText(capitals(grid_title(self.goal.value, weighting_of(settings))))
+        self.map.legend = self.curve.legend = None
+        if grid is None:
+            self.map.show_cells(None)
+            return
+        scores = grid.scores.copy()
+        if known:
+            verdict = tr("Best so far: {settings}.", settings=describe_cell(grid.best))
+            if grid.expected_accuracy:
+                verdict = tr(
+                    "Best: {settings}. {outlook}",
+                    settings=describe_cell(grid.best),
+                    outlook=grid.outlook(settings),
+                )
+            self.verdict.setText(verdict)
+        self.map.show_cells(cells_of(grid, scores, settings))
+        if grid.parameter is None:
+            draw_curve(self.curve, grid, scores[:, 0])
+        if known and not searching:
+            title = grid_title(grid.metric, weighting_of(settings))
+            self.curve.legend = Legend(title, caption=self.verdict.text())
+            self.map.legend = Legend(
+                title, caption=tr("The best is outlined. {verdict}", verdict=self.verdict.text())
+            )
+
+    def _preview(self, cell: Cell | None) -> None:
+        self._previewing.cancel()
+        if cell is None or self.grid is None:
+            self.results.show_preview(None)
+            return
+        changes = self.grid.cell(*cell)
+        score = self.grid.scores[cell]
+        document = self.workspace.document.with_settings(**changes)
+        title = tr("Preview of {settings}", settings=describe_cell(changes))
+        if not np.isnan(score):
+            title = tr(
+                "Preview of {settings}: {score}",
+                settings=describe_cell(changes),
+                score=self.grid.describe(score),
+            )
+        shaded = self.workspace.look.view == "probability"
+        now = self.workspace.document
+
+        def work(watch: Watch) -> Fit:
+            fit = fit_document(document, watch)
+            return fit.calibrated(watch) if shaded else fit
+
+        def show(fit: Fit) -> None:
+            if now is self.workspace.document:
+                self.results.show_preview(fit, title)
+
+        self._previewing.run(work, show)
+
+    def _adopt(self, i: int, j: int) -> None:
+        if self.grid:
+            self._preview(None)
+            self.workspace.change_settings(**self.grid.cell(i, j))
+
+    def _take_best(self) -> None:
+        if self.grid:
+            self._adopt(*self.grid.best_cell)

@@ -1,0 +1,496 @@
+"""A cross-validated score over a grid of C (or ν) and one parameter of the kernel."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
+
+import numpy as np
+
+from svmgui.analysis.nu import highest_nu
+from svmgui.analysis.rounding import percent
+from svmgui.core.fitting.calibration import calibrate
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.folds import Split, for_each_fold, split
+from svmgui.core.fitting.groups import NEVER, numbered, rarest_classes
+from svmgui.core.fitting.pipeline import fit_model
+from svmgui.core.fitting.training import train
+from svmgui.core.fitting.warm_start import WarmStart
+from svmgui.core.model import Model
+from svmgui.core.scaling import scaling_for
+from svmgui.core.settings import Settings
+from svmgui.evaluation.score import METRICS, Score, counted_weights, held_out_score, score_of
+from svmgui.evaluation.validation import FOLDS, for_folds, validation_folds, verdict_on
+from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.blas import single_threaded
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import joined, later, plural, refused, tr
+from svmgui.runtime.watch import Watch
+
+_MOST_DRAWS, _FEWEST_DRAWS = 400, 20
+_DRAWN_POINTS = 500_000  # over all draws: with many points, each draw says more
+_REACH = 1.0  # in cells: how far a cell's neighbours count
+
+
+def plateau_middles(shortfalls: Floats, costs: Sequence[float], values: Sequence[float]) -> Ints:
+    """For each row of (draws, cells), the cell with the most good neighbours.
+
+    A shortfall is the gap to the top score, in standard errors; the plateau is where it is under
+    one. Nothing beyond the grid counts as good. Among equals the smoothest wins: the smallest
+    value, and then the smallest cost.
+    """
+    heights = np.nan_to_num(np.maximum(1 - shortfalls, 0))
+    depths = heights @ np.kron(_nearness(costs), _nearness(values))
+    depths = np.where(heights > 0, depths.round(9), -1)
+    smoothest_first = np.lexsort((np.repeat(costs, len(values)), np.tile(values, len(costs))))
+    return smoothest_first[depths[:, smoothest_first].argmax(axis=1)]
+
+
+def bootstrap(truth: Ints, groups: Ints | None, seed: int) -> tuple[Floats, Floats]:
+    """Two of (draws, points): how often each point is drawn, and a weight for those that are not.
+
+    Each class is drawn by itself, and keeps its share on both sides. A group is drawn whole.
+    """
+    draws = min(max(_DRAWN_POINTS // len(truth), _FEWEST_DRAWS), _MOST_DRAWS)
+    if groups is None:
+        return _drawn_by_class(truth, draws, seed)
+    groups = numbered(groups)
+    drawn, left_out = _drawn_by_class(rarest_classes(truth, groups), draws, seed)
+    return drawn[:, groups], left_out[:, groups]
+
+
+def _drawn_by_class(truth: Ints, draws: int, seed: int) -> tuple[Floats, Floats]:
+    random = np.random.default_rng(seed)
+    drawn, left_out = np.zeros((2, draws, len(truth)))
+    for k in np.unique(truth):
+        rows = np.flatnonzero(truth == k)
+        size = len(rows)
+        picks = random.integers(size, size=(draws, size)) + size * np.arange(draws)[:, None]
+        times = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+        missed = times == 0
+        drawn[:, rows] = times
+        left_out[:, rows] = missed * (size / np.maximum(missed.sum(axis=1, keepdims=True), 1))
+    return drawn, left_out
+
+
+def _nearness(axis: Sequence[float]) -> Floats:
+    """Between each two values of an axis, by their places in rising order."""
+    places = np.argsort(np.argsort(axis))
+    return np.exp(-0.5 * ((places[:, None] - places) / _REACH) ** 2)
+
+
+# What a search can tune for: from out-of-fold answers to a score, however the points are counted.
+#
+# Each measure keeps the answers of every cell of the grid, so that resampling needs no more fits.
+
+
+class Measure:
+    """`truth` has the classes of the held-out points, fold after fold, and `spans` the folds.
+
+    `weights` say how much each of those points counts.
+    """
+
+    def __init__(self, truth: Ints, weights: Floats, spans: list[slice]) -> None:
+        self.truth = truth
+        self.weights = weights
+        self.spans = spans
+
+    def note(self, cell: int, fold: int, model: Model, split: Split, watch: Watch) -> None:
+        """Keep what the cell's model makes of the fold's held-out points."""
+        raise NotImplementedError
+
+    def score(self, cell: int) -> float:
+        """Once every fold of the cell has been noted."""
+        return float(self.resampled(np.ones((1, len(self.truth))), [cell])[0, 0])
+
+    def resampled(self, times: Floats, cells: list[int]) -> Floats:
+        """(draws, cells), where draw d counts point i times[d, i] times. NaN if it has too few."""
+        raise NotImplementedError
+
+
+class Accuracy(Measure):
+    """The share of the weight that is classified correctly."""
+
+    def __init__(self, truth: Ints, weights: Floats, spans: list[slice], cells: int) -> None:
+        super().__init__(truth, weights, spans)
+        self._hits = np.zeros((cells, len(truth)), bool)
+
+    def note(self, cell: int, fold: int, model: Model, split: Split, watch: Watch) -> None:
+        self._hits[cell, self.spans[fold]] = model.predict(split.held.X, watch) == split.held.labels
+
+    def score(self, cell: int) -> float:
+        hits = np.bincount(self.truth, self.weights * self._hits[cell])  # as `score_of` adds them
+        return float(hits.sum() / np.bincount(self.truth, self.weights).sum())
+
+    def resampled(self, times: Floats, cells: list[int]) -> Floats:
+        return _means(times * self.weights, self._hits[cells])
+
+
+class LogLoss(Measure):
+    """The mean of -ln P(true class). Every fit is calibrated, which takes five more."""
+
+    def __init__(self, truth: Ints, weights: Floats, spans: list[slice], cells: int) -> None:
+        super().__init__(truth, weights, spans)
+        self._losses = np.zeros((cells, len(truth)))
+
+    def note(self, cell: int, fold: int, model: Model, split: Split, watch: Watch) -> None:
+        labels = split.held.labels
+        own = _probabilities(model, split, watch)[labels, np.arange(len(labels))]
+        self._losses[cell, self.spans[fold]] = -np.log(np.maximum(own, np.finfo(float).eps))
+
+    def resampled(self, times: Floats, cells: list[int]) -> Floats:
+        return _means(times * self.weights, self._losses[cells])
+
+
+class RocArea(Measure):
+    """How often a point of a class outranks one of another: by f, or else by its probability.
+
+    Only points of the same fold are compared, since two folds' machines share no scale. With more
+    than two classes it is the mean over each class against the rest.
+    """
+
+    def __init__(
+        self, truth: Ints, weights: Floats, spans: list[slice], cells: int, classes: int
+    ) -> None:
+        super().__init__(truth, weights, spans)
+        self._ranked = [1] if classes == 2 else list(range(classes))
+        self._values = np.zeros((cells, len(self._ranked), len(truth)))
+
+    def note(self, cell: int, fold: int, model: Model, split: Split, watch: Watch) -> None:
+        self._values[cell, :, self.spans[fold]] = (
+            model.values(split.held.X, watch)
+            if len(self._ranked) == 1
+            else _probabilities(model, split, watch)
+        )
+
+    def resampled(self, times: Floats, cells: list[int]) -> Floats:
+        times = times * self.weights
+        wins = np.zeros((len(self._ranked), len(times), len(cells)))
+        pairs = np.zeros((len(self._ranked), len(times), 1))
+        for place, k in enumerate(self._ranked):
+            for span in self.spans:
+                own = self.truth[span] == k
+                own_times, other_times = times[:, span][:, own], times[:, span][:, ~own]
+                pairs[place, :, 0] += own_times.sum(axis=1) * other_times.sum(axis=1)
+                for column, values in enumerate(self._values[cells, place, span]):
+                    beaten = _outranked(values[own], values[~own], other_times)
+                    wins[place, :, column] += (own_times * beaten).sum(axis=1)
+        with np.errstate(invalid="ignore"):
+            return (wins / np.where(pairs, pairs, 1)).sum(axis=0) / (pairs > 0).sum(axis=0)
+
+
+def counted_as(metric: str | None, settings: Settings) -> Settings:
+    """With the class weights under which a search for this metric counts its accuracy."""
+    if metric == "accuracy":
+        return replace(settings, class_weight=None)
+    return replace(settings, class_weight="balanced") if metric == "balanced" else settings
+
+
+def _outranked(values: Floats, others: Floats, times: Floats) -> Floats:
+    """(draws, values): how many of the others lie below each value. A tie counts a half."""
+    order = others.argsort()
+    below = np.zeros((len(times), len(others) + 1))
+    np.cumsum(times[:, order], axis=1, out=below[:, 1:])
+    first = others[order].searchsorted(values, "left")
+    last = others[order].searchsorted(values, "right")
+    return (below[:, first] + below[:, last]) / 2
+
+
+def _probabilities(model: Model, split: Split, watch: Watch) -> Floats:
+    return calibrate(split.rest, model, watch).probabilities(split.held.X, watch)
+
+
+def _means(weights: Floats, values: np.ndarray) -> Floats:
+    with np.errstate(invalid="ignore"):
+        return weights @ values.T.astype(float) / weights.sum(axis=1, keepdims=True)
+
+
+DEFAULT_C = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
+_NU_SHARES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)  # of the largest ν allowed
+DEFAULT_GAMMA = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+DEFAULT_DEGREE = (1, 2, 3, 4, 5, 6)
+_NO_ACCURACIES = ("auc", "log-loss")
+_TITLES = {  # by the metric, or else by the weighting
+    "accuracy": later("Cross-validated accuracy, %"),
+    "balanced": later("Cross-validated balanced accuracy, %"),
+    "weighted": later("Cross-validated weighted accuracy, %"),
+    "auc": later("Cross-validated ROC area, %"),
+    "log-loss": later("Cross-validated log loss"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """scores[i, j] is the metric for costs[i] and values[j]. NaN if not yet known, or refused."""
+
+    cost: str  # the setting that the rows vary: "C" or "nu"
+    costs: tuple[float, ...]
+    parameter: str | None  # "gamma", "degree", or None for the linear kernel
+    values: tuple[float, ...]
+    metric: str | None  # one of METRICS, or None for the accuracy under the class weights
+    scores: Floats
+    accuracy: Floats  # the same, unless the metric is no accuracy: then under the class weights
+    converged: Flags  # whether the fits of all the cell's folds did
+    guessing: Score  # of always naming the largest class
+    expected: float = math.nan  # the best cell's metric on new data, without the optimism
+    expected_interval: tuple[float, float] = (math.nan, math.nan)  # at 95%
+    expected_accuracy: Score | None = None  # corrected in the same way; None until the search ends
+
+    def cell(self, i: int, j: int) -> dict[str, float]:
+        """The settings that this cell tries."""
+        return {self.cost: self.costs[i]} | (
+            {self.parameter: self.values[j]} if self.parameter else {}
+        )
+
+    def choose(self, scores: Floats) -> Ints:
+        """For each row of (draws, cells) scores, the middle of its plateau."""
+        if self.metric == "log-loss":
+            top = np.fmin.reduce(scores, axis=1, keepdims=True)
+            variance = top  # roughly, of one point's loss
+        else:
+            top = np.fmax.reduce(scores, axis=1, keepdims=True)
+            variance = top * (1 - top)
+        error = np.sqrt(np.maximum(variance / self.guessing.points, 1e-18))
+        hardness = self.costs if self.cost == "C" else [-nu for nu in self.costs]
+        return plateau_middles(np.abs(scores - top) / error, hardness, self.values)
+
+    @property
+    def best_cell(self) -> tuple[int, int]:
+        """The middle of the plateau: of the cells within a standard error of the top score."""
+        return divmod(int(self.choose(self.scores.reshape(1, -1))[0]), len(self.values))
+
+    @property
+    def best(self) -> dict[str, float]:
+        """The settings of the best cell, for `set_params`."""
+        return self.cell(*self.best_cell)
+
+    @property
+    def title(self) -> str:
+        """What the cells hold."""
+        return grid_title(self.metric, self.guessing.weighting)
+
+    def number(self, score: float, decimals: int) -> str:
+        """A cell's text: per cent with so many decimals, or a log loss with as many digits."""
+        if math.isnan(score):
+            return ""
+        return (
+            f"{score:.{decimals + 2}f}" if self.metric == "log-loss" else percent(score, decimals)
+        )
+
+    def describe(self, score: float) -> str:
+        """A cell's score in words."""
+        if self.metric == "log-loss":
+            return tr("log loss {score:.3f}", score=score)
+        if self.metric == "auc":
+            return tr("ROC area {area}%", area=percent(score, 1))
+        return self.guessing._replace(value=score).with_interval()
+
+    def caution(self) -> str:
+        """A sentence on the cells whose fits fell short, if there are any."""
+        if self.converged.all():
+            return ""
+        return plural(
+            "A fit did not converge in {count} cell, so its score is not the optimum's.",
+            "A fit did not converge in {count} cells, so their scores are not the optimum's.",
+            int(np.count_nonzero(~self.converged)),
+        )
+
+    def outlook(self, settings: Settings) -> str:
+        """What to expect of the best cell on new data, once the search has ended."""
+        assert self.expected_accuracy is not None
+        accuracy = verdict_on(self.expected_accuracy, settings)
+        notes = joined(self.expected_accuracy.notes(), self.caution())
+        if self.metric not in _NO_ACCURACIES:
+            return joined(tr("Expect on new data: {accuracy}.", accuracy=accuracy), notes)
+        low, high = (self.number(end, 1) for end in self.expected_interval)
+        outlook = tr(
+            "Expect on new data: {score} ({low}–{high}), and accuracy {accuracy}.",
+            score=self.describe(self.expected),
+            low=low,
+            high=high,
+            accuracy=accuracy,
+        )
+        return joined(outlook, notes)
+
+
+def grid_title(metric: str | None, weighting: str) -> str:
+    """What the cells of a search hold, under the `weighting_of` its settings."""
+    return tr(_TITLES[metric or weighting or "accuracy"])
+
+
+def empty_grid(
+    data: Dataset,
+    settings: Settings,
+    C: Sequence[float] | None = None,
+    gamma: Sequence[float] | None = None,
+    degree: Sequence[int] | None = None,
+    metric: str | None = None,
+    nu: Sequence[float] | None = None,
+) -> Tuning:
+    """Ready for `search`. An axis that is not given gets a wide default.
+
+    The rows are values of ν if some are given, or if the settings have one.
+    """
+    if metric not in (None, *METRICS):
+        raise SvmguiError(f"metric must be None or one of {', '.join(METRICS)}, not {metric!r}.")
+    if gamma is not None and degree is not None:
+        raise SvmguiError("Tune gamma or degree, not both at once.")
+    used = settings.kernel_parameters
+    if degree is not None and "degree" not in used:
+        raise SvmguiError(
+            "Only the polynomial kernel, or a formula with one, has a degree to tune."
+        )
+    # A formula may lack the usual one.
+    usual = next((name for name in (settings.kernel_info.tuned, "degree") if name in used), None)
+    values: Sequence[float]
+    if gamma is None and (degree is not None or usual == "degree"):
+        parameter, values = "degree", DEFAULT_DEGREE if degree is None else degree
+    else:
+        parameter, values = "gamma", _default_gammas(data, settings) if gamma is None else gamma
+    cost, costs = _rows(data, settings, C, nu)
+    is_tuned = gamma is not None or usual is not None
+    values = _checked(settings, parameter, values) if is_tuned else (0.0,)
+    scores, accuracy = np.full((2, len(costs), len(values)), np.nan)
+    guessing = _guessing(data, counted_as(metric, settings))
+    tuned, converged = parameter if is_tuned else None, np.ones(scores.shape, bool)
+    return Tuning(cost, costs, tuned, values, metric, scores, accuracy, converged, guessing)
+
+
+def search(
+    data: Dataset,
+    settings: Settings,
+    grid: Tuning,
+    watch: Watch,
+    folds: int = FOLDS,
+) -> Tuning:
+    """Fill in the grid, which another thread may read meanwhile. The result has `expected`."""
+    watch.begin(later("Tuning"))
+    fold = validation_folds(data, folds, settings.seed)
+    settings = for_folds(data, settings)
+    splits = for_each_fold(lambda held: split(data, held, watch), fold, watch)
+    cells = {
+        (i, j): replace(settings, **grid.cell(i, j))  # type: ignore[arg-type]
+        for i, j in np.ndindex(grid.accuracy.shape)
+    }
+    rows = np.concatenate([np.flatnonzero(fold == k) for k in range(len(splits))])
+    truth, is_held = data.labels[rows], fold != NEVER
+    counted, weights = counted_as(grid.metric, settings), np.zeros(len(fold))
+    weights[is_held] = counted_weights(data.subset(is_held), counted)
+    sample_weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
+    ends = np.cumsum([0, *(len(held.labels) for _, held in splits)]).tolist()
+    spans = [slice(start, end) for start, end in pairwise(ends)]
+    accuracy = Accuracy(truth, weights[rows], spans, len(cells))
+    measure: Measure = accuracy
+    if grid.metric == "auc":
+        measure = RocArea(truth, sample_weights, spans, len(cells), len(data.classes))
+    elif grid.metric == "log-loss":
+        measure = LogLoss(truth, sample_weights, spans, len(cells))
+    folds_done: dict[tuple[int, int], list[int]] = {cell: [] for cell in cells}
+    refusals: list[SvmguiError] = []
+    refused_cells: set[tuple[int, int]] = set()
+
+    def try_on_all(cell: tuple[int, int]) -> None:
+        """A fold makes do with the nearest ν, so it would score one that cannot be adopted."""
+        try:
+            train(data, cells[cell], watch)
+        except SvmguiError as error:
+            refusals.append(error)
+            refused_cells.add(cell)
+
+    def climb(task: tuple[int, int]) -> None:
+        """Along rising C within one fold, each fit starts from the last."""
+        j, k = task
+        warm = None
+        for i in np.argsort(grid.costs).tolist():
+            if (i, j) in refused_cells:
+                continue
+            cell = i * len(grid.values) + j
+            try:
+                model = fit_model(splits[k].rest, splits[k].settings(cells[i, j]), watch, warm)
+                for each in {accuracy, measure}:
+                    each.note(cell, k, model, splits[k], watch)
+            except SvmguiError as error:
+                refusals.append(error)
+                continue
+            if not model.converged:
+                grid.converged[i, j] = False
+            warm = WarmStart(model)
+            folds_done[i, j].append(k)
+            if len(folds_done[i, j]) == len(splits):
+                grid.accuracy[i, j] = accuracy.score(cell)
+                grid.scores[i, j] = measure.score(cell)
+
+    if grid.cost == "nu":
+        watch.map(try_on_all, list(cells))
+        watch.begin(later("Tuning"))
+    watch.map(climb, list(product(range(len(grid.values)), range(len(splits)))))
+    if np.isnan(grid.accuracy).all():
+        raise refusals[0]
+    if np.isnan(grid.scores).all():
+        raise refused("The ROC area needs two classes in a fold: use fewer folds.")
+    scope = held_out_score(data, is_held, data.labels, counted)
+    grid = replace(grid, guessing=scope._replace(value=scope.baseline))
+    groups = None if data.groups is None else data.groups[rows]
+    with single_threaded():
+        return _corrected(grid, measure, accuracy, *bootstrap(truth, groups, settings.seed))
+
+
+def _corrected(
+    grid: Tuning, measure: Measure, accuracy: Accuracy, drawn: Floats, left_out: Floats
+) -> Tuning:
+    """Choose a cell on each bootstrap draw, and score it on the points that the draw left out.
+
+    This is the bias correction of Tsamardinos, Greasidou and Borboudakis (2018).
+    """
+    known = np.flatnonzero(~np.isnan(grid.scores)).tolist()
+    scores = np.full((len(drawn), grid.scores.size), np.nan)
+    scores[:, known] = measure.resampled(drawn, known)
+    chosen, places = np.unique(grid.choose(scores), return_inverse=True)
+
+    def on_left_out(each: Measure) -> Floats:
+        found = each.resampled(left_out, chosen.tolist())[np.arange(len(places)), places]
+        return found[~np.isnan(found)]
+
+    score = grid.guessing._replace(value=float(on_left_out(accuracy).mean()))
+    expected, interval = score.value, score.interval
+    if measure is not accuracy:
+        found = on_left_out(measure)
+        low, high = np.quantile(found, [0.025, 0.975]).tolist()
+        expected, interval = float(found.mean()), (low, high)
+    return replace(grid, expected=expected, expected_interval=interval, expected_accuracy=score)
+
+
+def _guessing(data: Dataset, settings: Settings) -> Score:
+    """On all the points. A search narrows that to the points that it can hold out."""
+    score = score_of(data, data.labels, settings, data.groups)
+    return score._replace(value=score.baseline)
+
+
+def _rows(
+    data: Dataset, settings: Settings, C: Sequence[float] | None, nu: Sequence[float] | None
+) -> tuple[str, tuple[float, ...]]:
+    """The setting that they vary, and its values."""
+    if nu is None and settings.nu is None:
+        return "C", _checked(settings, "C", DEFAULT_C if C is None else C)
+    if C is not None:
+        raise SvmguiError(
+            "ν takes the place of C, so give values of nu to tune, or set nu to None."
+        )
+    if nu is None:
+        top = highest_nu(data, settings)
+        nu = sorted({max(float(f"{share * top:.2g}"), 1e-6) for share in _NU_SHARES})
+    return "nu", _checked(settings, "nu", nu)
+
+
+def _default_gammas(data: Dataset, settings: Settings) -> list[float]:
+    """The usual range, moved by powers of ten to suit the spread of the scaled points."""
+    variance = scaling_for(settings.standardize, data.X).apply(data.X).var(axis=1).mean()
+    shift = int(np.clip(np.round(np.log10(variance or 1.0)), -90, 90))
+    return [float(f"{gamma * 10.0**-shift:.1g}") for gamma in DEFAULT_GAMMA]
+
+
+def _checked(settings: Settings, name: str, values: Sequence[float]) -> tuple[float, ...]:
+    listed = np.ravel(values).tolist()
+    if not listed:
+        raise SvmguiError(f"There are no values of {name} to try.")
+    return tuple(getattr(replace(settings, **{name: value}), name) for value in listed)

@@ -1,1 +1,0 @@
-"""Tables in; models, projects and points out."""

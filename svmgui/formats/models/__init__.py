@@ -1,1 +1,0 @@
-"""Models as files: our own, and the exports."""

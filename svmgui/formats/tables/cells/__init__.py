@@ -1,1 +1,0 @@
-"""Cells of text, and what they mean."""

@@ -1,1 +1,0 @@
-"""The dialogs in which a table's columns and axes are chosen."""

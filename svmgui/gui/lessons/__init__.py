@@ -1,1 +1,0 @@
-"""Lessons in the window: preparing them, playing them, and answering their questions."""

@@ -1,0 +1,567 @@
+"""The menus and the toolbar."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QToolBar, QWidget
+
+from svmgui import __version__
+from svmgui.document.look import VIEWS, applies, has_one_line
+from svmgui.features.lessons.playing import lesson_commands
+from svmgui.features.presenting.menu import slide_commands
+from svmgui.features.report.menu import report_commands
+from svmgui.features.theory.your_line import start_line
+from svmgui.gui.commands import Command, Entries, WindowParts
+from svmgui.gui.files.saving import recent_files
+from svmgui.gui.help import ShortcutSheet
+from svmgui.gui.language import language_menu
+from svmgui.gui.sidebar.sidebar import LAYERS
+from svmgui.gui.tabs import TABS
+from svmgui.gui.widgets.basics import key_name, shortcuts
+from svmgui.gui.widgets.dialog import message
+from svmgui.gui.widgets.offer import FigureOffer, list_offers
+from svmgui.gui.workspace import NO_ROWS, Workspace
+from svmgui.plot.theme import DARK
+from svmgui.plot.viewport import zoomed
+from svmgui.runtime.language import later, tr, tr_in
+
+
+def figures_menu(window: QWidget) -> QMenu:
+    """It is filled afresh whenever it opens."""
+    menu = QMenu(tr("Copy or save a &figure"), window)
+
+    def height_of(offer: FigureOffer) -> int:
+        return offer.widget.mapTo(window, QPoint()).y()
+
+    def fill() -> None:
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        menu.clear()
+        offers = [offer for offer in window.findChildren(FigureOffer) if offer.is_open]
+        list_offers(menu, sorted(offers, key=height_of))
+        if not offers:
+            menu.addAction(tr("No chart or table is in sight")).setEnabled(False)
+
+    menu.aboutToShow.connect(fill)
+    return menu
+
+
+def file_menu(parts: WindowParts) -> Entries:
+    """Work in, and results out."""
+    workspace = parts.results.workspace
+    opening = parts.opening
+    saving = parts.saving
+    exporting = parts.exporting
+    yield Command("new", tr("New"), "Ctrl+N", opening.new)
+    yield Command(
+        "open", tr("Open…"), "Ctrl+O", opening.choose, tr("Open a table, a project or a model")
+    )
+    yield _recent_menu(parts)
+    yield Command(
+        "samples",
+        tr("Samples…"),
+        "Ctrl+Shift+O",
+        opening.choose_sample,
+        tr("Lessons, and data that each make a point"),
+    )
+    yield Command("generate", tr("Generate…"), "Ctrl+G", opening.generate, needs_data=True)
+    yield None
+    yield Command(
+        "choose-columns", tr("Choose columns…"), "Ctrl+K", opening.choose_columns, needs_data=True
+    )
+    yield Command(
+        "load-test-set", tr("Load a test set…"), "Ctrl+T", opening.choose_test_set, needs_data=True
+    )
+    yield None
+    yield from _classifying(parts)
+    yield None
+    yield Command("save", tr("Save"), "Ctrl+S", saving.save, needs_data=True)
+    yield Command("save-as", tr("Save as…"), "Ctrl+Shift+S", saving.save_as, needs_data=True)
+    yield Command(
+        "revert",
+        tr("Revert to saved"),
+        "Ctrl+Shift+R",
+        opening.revert,
+        enabled=lambda: workspace.path is not None,
+    )
+    yield Command(
+        "export",
+        tr("Export…"),
+        "Ctrl+E",
+        exporting.choose,
+        tr("Write the model, the picture or the points"),
+    )
+    yield from report_commands(parts)
+    yield None
+    yield Command("quit", tr("Quit"), "Ctrl+Q", parts.window.close)
+
+
+def _classifying(parts: WindowParts) -> Iterator[Command]:
+    workspace = parts.results.workspace
+    classifying = parts.classifying
+
+    def has_rows() -> bool:
+        return workspace.document.unlabelled is not None
+
+    yield Command("classify", tr("Classify a table…"), "Ctrl+Shift+T", classifying.choose)
+    yield Command(
+        "save-classified",
+        tr("Save the classified rows…"),
+        "Ctrl+Shift+E",
+        classifying.save,
+        enabled=has_rows,
+    )
+    yield Command(
+        "clear-classified",
+        tr("Clear the classified rows"),
+        "Shift+U",
+        classifying.clear,
+        enabled=has_rows,
+    )
+
+
+def _recent_menu(parts: WindowParts) -> QMenu:
+    menu = QMenu(tr("Open recent"), parts.window)
+
+    def fill() -> None:
+        menu.clear()
+        for path in recent_files():
+            menu.addAction(str(path).replace("&", "&&"), partial(parts.opening.open, path))
+        if menu.isEmpty():
+            menu.addAction(tr("None yet")).setEnabled(False)
+
+    menu.aboutToShow.connect(fill)
+    return menu
+
+
+def edit_menu(parts: WindowParts) -> Entries:
+    """Undo, the clipboard and the selection."""
+    workspace = parts.results.workspace
+    exporting = parts.exporting
+    yield Command(
+        "undo",
+        tr("Undo"),
+        "Ctrl+Z",
+        workspace.undo,
+        enabled=lambda: workspace.history.can_undo,
+        button_text="↶",
+    )
+    yield Command(
+        "redo",
+        tr("Redo"),
+        "Ctrl+Shift+Z; Ctrl+Y",
+        workspace.redo,
+        enabled=lambda: workspace.history.can_redo,
+        button_text="↷",
+    )
+    yield None
+    yield Command("copy-picture", tr("Copy the picture"), "Ctrl+C", exporting.copy_picture)
+    yield figures_menu(parts.window)
+    yield Command(
+        "copy-python", tr("Copy as Python"), "Ctrl+Shift+C", exporting.copy_python, needs_data=True
+    )
+    yield Command(
+        "copy-command",
+        tr("Copy as command"),
+        "Ctrl+Shift+K",
+        exporting.copy_command,
+        needs_data=True,
+    )
+    yield Command("paste", tr("Paste cells"), "Ctrl+V", parts.opening.paste)
+    yield None
+    yield Command(
+        "select-all",
+        tr("Select all"),
+        "Ctrl+A",
+        lambda: workspace.select(np.arange(len(workspace.document.X))),
+    )
+    yield Command("back-out", tr("Back to the whole"), "Esc", partial(_back_out, parts))
+    yield Command(
+        "delete-selection",
+        tr("Delete the selection"),
+        "Del; Backspace",
+        partial(_edit_selection, workspace, delete=True),
+        needs_data=True,
+    )
+    yield Command(
+        "relabel-selection",
+        tr("Give the selection the picked class"),
+        "L",
+        partial(_edit_selection, workspace, delete=False),
+        needs_data=True,
+    )
+
+
+def classes_menu(parts: WindowParts) -> Entries:
+    """Its commands act on the picked class."""
+    workspace = parts.results.workspace
+    classes = parts.sidebar.classes
+    yield Command("add-class", tr("Add class"), "A", classes.add, needs_data=True)
+    yield Command("rename-class", tr("Rename class"), "F2", classes.rename, needs_data=True)
+    yield Command("recolour-class", tr("Colour of class…"), "C", classes.recolour, needs_data=True)
+    yield Command(
+        "unknown-class", tr("Mark class as unknown"), "U", classes.mark_unknown, needs_data=True
+    )
+    yield Command(
+        "swap-signs",
+        tr("Swap +1 and −1"),
+        "Shift+X",
+        classes.swap_signs,
+        enabled=lambda: bool(workspace.document.signs),
+        needs_data=True,
+    )
+    yield Command("delete-class", tr("Delete class"), "Shift+Del", classes.delete, needs_data=True)
+    yield None
+    for k in range(9):
+        yield Command(
+            f"pick-class-{k + 1}",
+            tr("Pick class {number}", number=k + 1),
+            str(k + 1),
+            partial(workspace.pick_class, k),
+        )
+
+
+def _back_out(parts: WindowParts) -> None:
+    """One at a time: the presentation, a large tab, the selection, the probe, the machine."""
+    workspace = parts.results.workspace
+    if workspace.presenting:
+        parts.present(False)
+    elif parts.places.are_swapped:
+        parts.places.swap(False)
+    elif len(workspace.selection):
+        workspace.select(NO_ROWS)
+    elif workspace.pinned:
+        workspace.move_probe(workspace.probe)
+    else:
+        workspace.change_look(machine=None)
+
+
+def _edit_selection(workspace: Workspace, *, delete: bool) -> None:
+    rows = workspace.selection
+    label = workspace.current_class
+    if len(rows):
+        workspace.edit(
+            lambda document: document.removed(rows) if delete else document.relabelled(rows, label)
+        )
+
+
+def tools_menu(parts: WindowParts) -> Entries:
+    """What the mouse does on the canvas, and the slow work."""
+    workspace = parts.results.workspace
+    canvas = parts.stage.canvas
+
+    def is_in_sight() -> bool:
+        """Whether both the toolbar and the canvas are, so that a tool can be seen to be on."""
+        return not workspace.presenting and workspace.look.view != "compare"
+
+    tools = {  # each one's title, key and tip
+        "point": (
+            tr_in("tool", "Point"),
+            "P",
+            tr("Click to add a point, drag one to move it, drag empty space to pan"),
+        ),
+        "brush": (tr_in("tool", "Brush"), "B", tr("Spray points of the picked class")),
+        "erase": (tr_in("tool", "Erase"), "E", tr("Rub points out")),
+        "select": (
+            tr_in("tool", "Select"),
+            "S",
+            tr("Select points, to move, relabel or delete them"),
+        ),
+    }
+    for tool, (title, keys, tip) in tools.items():
+        using = partial(lambda tool: is_in_sight() and canvas.tool == tool, tool)
+        yield Command(
+            f"tool-{tool}",
+            title,
+            keys,
+            partial(canvas.use_tool, tool),
+            tip,
+            using,
+            is_in_sight,
+            obstacle=partial(canvas.why_no_tool, tool),
+            needs_data=True,
+        )
+    yield None
+    for name, title, keys, factor in (
+        ("larger-brush", tr("Larger brush"), "]", 1.25),
+        ("smaller-brush", tr("Smaller brush"), "[", 0.8),
+    ):
+        resize = partial(canvas.resize_tool, factor)
+        yield Command(name, title, keys, resize, enabled=is_in_sight, needs_data=True)
+    yield Command(
+        "snap",
+        tr("Snap to grid"),
+        "G",
+        lambda: canvas.use_snap(not canvas.snap),
+        checked=lambda: canvas.snap,
+        enabled=is_in_sight,
+        button_text=tr("Snap"),
+        obstacle=canvas.why_no_snap,
+        needs_data=True,
+    )
+    yield Command(
+        "pin-probe",
+        tr("Pin the probe"),
+        "X",
+        partial(_toggle_pin, workspace),
+        checked=lambda: workspace.pinned,
+    )
+    yield Command(
+        "your-line",
+        tr("Your line"),
+        "Y",
+        partial(_toggle_line, parts),
+        tr("Hide the solution, and look for it with a line of your own"),
+        checked=lambda: workspace.own_line is not None,
+        needs_data=True,
+    )
+    yield None
+    yield Command(
+        "cross-validate", tr("Cross-validate"), "Ctrl+R", parts.results.validate, needs_data=True
+    )
+    yield Command("cancel-fit", tr("Cancel the fit"), "Ctrl+.", parts.results.cancel)
+
+
+def _toggle_line(parts: WindowParts) -> None:
+    """Where there can be no line yet, the page says why, and offers what it takes."""
+    workspace = parts.results.workspace
+    if workspace.own_line:
+        workspace.change_look(line=None)
+        return
+    parts.tabs.pick("learn")
+    parts.tabs.current_panel().pick("your-line")  # type: ignore[attr-defined]
+    if has_one_line(workspace.document, workspace.look):
+        start_line(workspace)
+
+
+def _toggle_pin(workspace: Workspace) -> None:
+    centre = (workspace.box.x, workspace.box.y)
+    workspace.move_probe(workspace.probe or centre, pinned=not workspace.pinned)
+
+
+_VIEW_TIPS = {
+    "regions": later("The class of every place, with boundaries and margins"),
+    "votes": later("How many duels the winner, or one class, wins"),
+    "probability": later("The calibrated probability of the top class, or of one class"),
+    "compare": later("Strategies, kernels, losses, or values of C, γ or ν, side by side"),
+}
+
+
+def view_menu(parts: WindowParts) -> Entries:
+    """None of its commands is an undo step."""
+    workspace = parts.results.workspace
+    for number, (view, title) in enumerate(VIEWS.items(), 1):
+        show = partial(workspace.change_look, view=view)
+        showing = partial(lambda view: workspace.look.view == view, view)
+        yield Command(
+            f"view-{view}",
+            tr(title),
+            f"Ctrl+{number}",
+            show,
+            tr(_VIEW_TIPS[view]),
+            showing,
+            applies=partial(_offers_view, workspace, view),
+        )
+    yield None
+    for name, layer in LAYERS.items():
+        shown = partial(lambda name: getattr(workspace.look, name), name)
+        toggle = partial(_toggle_layer, workspace, name)
+        offered = partial(lambda name: applies(name, workspace.document, workspace.look), name)
+        yield Command(
+            f"layer-{name}", tr(layer.title), layer.key, toggle, tr(layer.tip), shown, offered
+        )
+    yield Command(
+        "next-machine",
+        tr("Next machine"),
+        ".",  # which blanks a presentation
+        partial(parts.stage.strip.step, 1),
+        enabled=lambda: workspace.look.view != "compare" and not workspace.presenting,
+    )
+    yield Command(
+        "previous-machine",
+        tr("Previous machine"),
+        ",",
+        partial(parts.stage.strip.step, -1),
+        enabled=lambda: workspace.look.view != "compare",
+    )
+    yield None
+    yield Command(
+        "fit-to-data",
+        tr("Fit to data"),
+        "F; Ctrl+0",
+        workspace.fit_to_data,
+        tr("Pan and zoom to show every point"),
+    )
+    yield Command("zoom-in", tr("Zoom in"), "+; Ctrl++; Ctrl+=", partial(_zoom, workspace, 0.8))
+    yield Command("zoom-out", tr("Zoom out"), "-; Ctrl+-", partial(_zoom, workspace, 1.25))
+    yield None
+    for number, (name, tab) in enumerate(TABS.items(), 1):
+        pick = partial(parts.tabs.pick, name)
+        yield Command(f"tab-{name}", tr("{title} tab", title=tr(tab.title)), f"Alt+{number}", pick)
+    places = parts.places
+    yield Command(
+        "enlarge-tab",
+        tr("Enlarge the tab"),
+        "F6",
+        lambda: places.swap(not places.are_swapped),
+        tr("Let this tab and the canvas change places"),
+        checked=lambda: places.are_swapped,
+        enabled=lambda: not workspace.presenting,
+        button_text="⇄",
+    )
+    yield None
+    yield Command(
+        "dark-theme",
+        tr("Dark theme"),
+        "Ctrl+D",
+        parts.toggle_theme,
+        checked=lambda: workspace.theme is DARK,
+    )
+    yield language_menu(parts.window)
+    yield Command(
+        "present",
+        tr("Presentation"),
+        "F5",
+        lambda: parts.present(not workspace.presenting),
+        checked=lambda: workspace.presenting,
+    )
+
+
+def _offers_view(workspace: Workspace, view: str) -> bool:
+    """Two classes have no votes to count. The view that is in use stays in sight."""
+    return view != "votes" or workspace.has_many_classes or workspace.look.view == view
+
+
+def _toggle_layer(workspace: Workspace, layer: str) -> None:
+    workspace.change_look(**{layer: not getattr(workspace.look, layer)})
+
+
+def _zoom(workspace: Workspace, factor: float) -> None:
+    box = workspace.box
+    workspace.show_box(zoomed(box, workspace.document.scaling, factor, (box.x, box.y)))
+
+
+def menus(parts: WindowParts) -> list[tuple[str, Entries]]:
+    """Each one's title and entries."""
+    return [
+        (tr("&File"), file_menu(parts)),
+        (tr("&Edit"), edit_menu(parts)),
+        (tr("&Classes"), classes_menu(parts)),
+        (tr("&Tools"), tools_menu(parts)),
+        (tr("&View"), view_menu(parts)),
+        (tr("&Lesson"), _lesson_menu(parts)),
+        (tr("&Help"), _help_menu(parts)),
+    ]
+
+
+def _lesson_menu(parts: WindowParts) -> Entries:
+    yield from lesson_commands(parts)
+    yield None
+    yield from slide_commands(parts)
+
+
+def _help_menu(parts: WindowParts) -> Entries:
+    about = f"svmgui {__version__}\n" + tr("An explorer for support vector machines. MIT licence.")
+    yield Command("shortcuts", tr("Shortcuts"), "F1", lambda: ShortcutSheet(parts.window).open())
+    yield Command(
+        "about",
+        tr("About"),
+        "Shift+F1",
+        lambda: message(parts.window, tr("About svmgui"), about, QMessageBox.Icon.NoIcon).open(),
+    )
+
+
+_CLASS_MENU = (
+    "add-class",
+    "rename-class",
+    "recolour-class",
+    "unknown-class",
+    "swap-signs",
+    "delete-class",
+)
+# macOS moves these to the application's own menu. Qt would otherwise guess them from the texts.
+_MAC_MENU_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
+_LINE = "|"
+_SLACK = " "
+_TOOLBAR = (
+    *("samples", "open", "export", _LINE),
+    *("tool-point", "tool-brush", "tool-erase", "tool-select", "snap", _LINE),
+    *("undo", "redo", _SLACK),
+    *(f"view-{view}" for view in VIEWS),
+    *(_SLACK, "fit-to-data"),
+)
+
+
+class Commands:
+    """Builds the menus and the toolbar, and keeps their ticks and grey items true."""
+
+    def __init__(self, parts: WindowParts) -> None:
+        self._window = parts.window
+        self._workspace = parts.results.workspace
+        self.actions: dict[str, QAction] = {}  # by the commands' ids
+        self._commands: list[tuple[QAction, Command]] = []
+        for title, commands in menus(parts):
+            menu = parts.window.menuBar().addMenu(title)
+            for command in commands:
+                if command is None:
+                    menu.addSeparator()
+                elif isinstance(command, QMenu):
+                    menu.addMenu(command)
+                else:
+                    menu.addAction(self._action(command))
+        parts.sidebar.classes.addActions([self.actions[name] for name in _CLASS_MENU])
+        parts.tabs.show_in_corner(self.actions["enlarge-tab"])
+        self.toolbar = self._toolbar()
+        for signal in (
+            self._workspace.revised,
+            self._workspace.saved,
+            self._workspace.presentation_changed,
+            self._workspace.look_changed,
+            self._workspace.probe_moved,
+        ):
+            signal.connect(self.refresh)
+
+    def refresh(self) -> None:
+        """Ask every command again whether it is enabled and ticked."""
+        for action, command in self._commands:
+            possible = not (command.needs_data and self._workspace.document.model)
+            obstacle = command.obstacle()
+            action.setEnabled(possible and command.enabled() and not obstacle)
+            action.setVisible(command.applies())
+            keys = key_name(command.keys)
+            action.setToolTip(obstacle or f"{command.tip or command.text} ({keys})")
+            if command.checked:
+                action.setChecked(possible and command.checked())
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self._window, checkable=command.checked is not None)
+        action.setShortcuts(shortcuts(command.keys))
+        action.setMenuRole(_MAC_MENU_ROLES.get(command.id, QAction.MenuRole.NoRole))
+        action.setIconText(command.button_text or command.text.rstrip("…"))
+        action.triggered.connect(lambda: command.run())
+        action.triggered.connect(self.refresh)
+        self._window.addAction(action)  # so that its keys work while the menus are hidden
+        self.actions[command.id] = action
+        self._commands.append((action, command))
+        return action
+
+    def _toolbar(self) -> QToolBar:
+        toolbar = QToolBar(tr("Tools"), movable=False)
+        toolbar.setObjectName("tools")
+        toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        for name in _TOOLBAR:
+            if name == _LINE:
+                toolbar.addSeparator()
+            elif name == _SLACK:
+                spacer = QWidget()
+                spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+                toolbar.addWidget(spacer)
+            else:
+                action = self.actions[name]
+                toolbar.addAction(action)
+                toolbar.widgetForAction(action).setAccessibleName(action.text().rstrip("…"))
+        self._window.addToolBar(toolbar)
+        return toolbar

@@ -1,1 +1,0 @@
-"""The menus, and what their commands do."""

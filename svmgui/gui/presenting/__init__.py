@@ -1,1 +1,0 @@
-"""The presentation, and its slides."""

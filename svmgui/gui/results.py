@@ -1,0 +1,208 @@
+"""What follows from the document: the fit at once, then its calibration and cross-validation."""
+
+from collections.abc import Callable, Iterator
+
+from PySide6.QtCore import QObject, Signal
+
+from svmgui.core.model import Model
+from svmgui.document.document import Document
+from svmgui.document.fit import Fit, fit_document
+from svmgui.evaluation.score import Score
+from svmgui.evaluation.validation import FOLDS, Validation, cross_validate
+from svmgui.gui.runner import Runner, pause
+from svmgui.gui.workspace import Workspace
+from svmgui.plot.backdrop import Backdrop, Order
+from svmgui.runtime.language import later, tr
+from svmgui.runtime.watch import Watch
+
+PATIENT_SECONDS = 3.0  # background work that would take longer waits to be asked
+_CANCELLED_NOTE = later("Cancelled.")
+SLOW_NOTE = later("Cross-validation would take a while.")
+_QUICK_EFFORT = 0.03  # such a fit is calibrated at once, if the picture needs it
+_PAUSE_MS = 60  # between edits, before the work that is not the picture begins
+
+
+class Results(QObject):
+    """Refits in the background after every edit. Its signals come on the GUI thread."""
+
+    changed = Signal()  # `fit` or `current` is another
+    painted = Signal(object)  # the Backdrop that was made along with the next fit
+    settled = Signal()  # the fit is current, and the edits have paused
+    validated = Signal()
+    previewed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.workspace = workspace
+        self.fit: Fit | None = None  # the latest, which may be of an earlier document
+        self.refusal = ""  # why there is none
+        self.cancelled = False  # by the user, which is then the refusal
+        self.validation: Validation | None = None
+        self.validation_note = ""  # why there is none
+        self.validation_on_request = False  # it was slow or cancelled, and `validate` gives it
+        self.preview: tuple[Fit, str] | None = None  # shown in place of the fit, with a title
+        self.order: Callable[[], Order | None] = lambda: None  # how the canvas wants it painted
+        self._tuned: tuple[Document, Score] | None = None
+        self.is_calibrating = False
+        self._calibrated: Model | None = None  # the last that was, which lends drafts its sigmoids
+        self._started = False
+        self.fitting = Runner(self, patience=0.25)
+        self.refining = Runner(self)
+        self._pause = pause(self, _PAUSE_MS, self._settle)
+        workspace.opened.connect(self._clear)
+        workspace.edited.connect(self.refit)
+
+    @property
+    def current(self) -> Fit | None:
+        """The fit, unless the document has changed since it was made."""
+        return self.fit if self.fit and self.fit.document is self.workspace.document else None
+
+    @property
+    def validation_is_slow(self) -> bool:
+        """Whether cross-validation should wait until the user asks for it."""
+        return self.fit is not None and self.fit.whole_effort * FOLDS > PATIENT_SECONDS
+
+    @property
+    def expected(self) -> Score | None:
+        """The corrected score of a search, while the document has its points and its best cell."""
+        if self._tuned is None:
+            return None
+        tuned, score = self._tuned
+        now = self.workspace.document
+        return score if now.same_points(tuned) and now.settings == tuned.settings else None
+
+    def note_search(self, tuned: Document, expected: Score) -> None:
+        """Cross-validation flatters the document that a search chose, so keep what to expect."""
+        self._tuned = tuned, expected
+        self.validated.emit()
+
+    def start(self) -> None:
+        """Call once the window is on screen."""
+        self._started = True
+        self.refit()
+
+    def refit(self) -> None:
+        """Start on the document as it is. The old `fit` stays until the new one arrives."""
+        document = self.workspace.document
+        before = self.fit
+        order = self.order()
+        is_gesture = self.workspace.history.is_gesture
+        lender = self._calibrated if is_gesture else None
+        self._stop_refining()
+        self._pause.stop()
+        self.validation = None
+        self.validation_note = ""
+        self.refusal = ""
+        self.cancelled = False
+        self.validation_on_request = False
+        if document.training is None and document.model is None:
+            self._clear()
+            return
+
+        if not self._started:  # loading Numba must not hold up the window's first frame
+            self.changed.emit()
+            return
+
+        def job(watch: Watch) -> Iterator[tuple[Fit, Backdrop | None]]:
+            fit = fit_document(document, watch, before)
+            if order is None:
+                yield fit, None
+                return
+            shown = fit
+            if order.look.view == "probability":
+                shown = fit.with_sigmoids_of(lender)
+                if shown.model.platt is None and fit.effort < _QUICK_EFFORT:
+                    shown = fit = fit.calibrated(watch)
+            paint = order.draft if is_gesture else order.paint_soon
+            yield fit, paint(shown, watch)._replace(fit=fit)
+
+        def refuse(reason: str) -> None:
+            if document is self.workspace.document:
+                self._clear(reason)
+
+        self.fitting.submit(job, self._receive, refuse)
+        self.show_preview(None)
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        """Stop the fit if one is awaited, or else its calibration and cross-validation."""
+        if self.current:
+            self._stop_refining()
+            self.validation_note = "" if self.validation else tr(_CANCELLED_NOTE)
+            self.validation_on_request = self.validation is None
+            self.validated.emit()
+        elif self.fitting.busy:
+            self._clear(tr(_CANCELLED_NOTE), cancelled=True)
+
+    def validate(self) -> None:
+        """Cross-validate the current fit, however long that takes."""
+        self._refine(validate=True)
+
+    def show_preview(self, fit: Fit | None, title: str = "") -> None:
+        """Lend the canvas to another fit, until the next edit or a call with None."""
+        if fit or self.preview:
+            self.preview = (fit, title) if fit else None
+            self.previewed.emit()
+
+    def _clear(self, refusal: str = "", *, cancelled: bool = False) -> None:
+        self.fitting.cancel()
+        self._stop_refining()
+        self.fit = self._calibrated = None
+        self.refusal = refusal
+        self.validation = None
+        self.cancelled = cancelled
+        self.show_preview(None)
+        self.changed.emit()
+
+    def _stop_refining(self) -> None:
+        self.refining.cancel()
+        self.is_calibrating = False
+
+    def _keep(self, fit: Fit) -> None:
+        self.fit = fit
+        if fit.model.platt is not None:
+            self._calibrated = fit.model
+
+    def _receive(self, result: tuple[Fit, Backdrop | None]) -> None:
+        fit, backdrop = result
+        self._keep(fit)
+        if backdrop:
+            self.painted.emit(backdrop)
+        self.changed.emit()
+        if self.current:
+            self._pause.start()
+
+    def _settle(self) -> None:
+        self._refine(validate=not self.validation_is_slow)
+        self.settled.emit()
+
+    def _refine(self, *, validate: bool) -> None:
+        fit = self.current
+        if fit is None or fit.data is None:
+            return
+        data = fit.data
+        self.validation_note = "" if validate else tr(SLOW_NOTE)
+        self.validation_on_request = not validate
+
+        def job(watch: Watch) -> Iterator[Fit | Validation]:
+            yield fit.calibrated(watch)
+            if validate:
+                yield cross_validate(data, fit.model.settings, watch)
+
+        self.is_calibrating = fit.model.platt is None
+        self.refining.submit(job, self._receive_refinement, self._refuse_validation)
+        self.validated.emit()
+
+    def _receive_refinement(self, result: Fit | Validation) -> None:
+        if isinstance(result, Validation):
+            self.validation = result
+            self.validated.emit()
+        elif result is not self.fit:
+            self.is_calibrating = False
+            self._keep(result)
+            self.changed.emit()
+
+    def _refuse_validation(self, reason: str) -> None:
+        self.is_calibrating = False
+        self.validation_note = reason
+        self.validated.emit()

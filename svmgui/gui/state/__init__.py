@@ -1,1 +1,0 @@
-"""What one window knows, and the work that follows from it. No widgets."""

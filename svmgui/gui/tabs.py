@@ -1,0 +1,119 @@
+"""The tabs on the right. Each is built when it is first shown, which keeps the start quick."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QScrollArea, QTabWidget, QToolButton, QWidget
+
+from svmgui.gui.results import Results
+from svmgui.gui.runner import Runner
+from svmgui.gui.widgets.basics import holder, row, scrolling
+from svmgui.runtime.language import later, tr
+
+
+class Tab(NamedTuple):
+    """`panel` names a class in the `panel.py` of the feature's folder."""
+
+    title: str
+    tip: str
+    feature: str
+    panel: str
+    loads_test_sets: bool = False
+
+
+TABS = {
+    "explain": Tab(
+        later("Explain"),
+        later("Why the point under the probe gets its class"),
+        "explain",
+        "ExplainPanel",
+    ),
+    "points": Tab(
+        later("Points"),
+        later("Every point's α, slack and margin, and the machine's formula"),
+        "points",
+        "PointsPanel",
+    ),
+    "evaluate": Tab(
+        later("Evaluate"),
+        later("How good the model is on points that it has not seen"),
+        "evaluate",
+        "EvaluatePanel",
+        loads_test_sets=True,
+    ),
+    "tune": Tab(later("Tune"), later("Search for a better C (or ν) and γ"), "tune", "TunePanel"),
+    "learn": Tab(
+        later("Learn"),
+        later("Losses, the kernel trick, Platt's sigmoid and the solver at work"),
+        "theory",
+        "LearnPanel",
+    ),
+}
+
+
+class Tabs(QTabWidget):
+    """A page for each of TABS. `load_test_set` asks the user for a file of test points."""
+
+    def __init__(self, results: Results, load_test_set: Callable[[], None]) -> None:
+        super().__init__()
+        self._results = results
+        self._load_test_set = load_test_set
+        self.panels: dict[str, QWidget] = {}  # those that have been built
+        self.tabBar().setAccessibleName(tr("Panels"))
+        self.setUsesScrollButtons(False)
+        for tab in TABS.values():
+            self.setTabToolTip(self.addTab(scrolling(QWidget()), tr(tab.title)), tr(tab.tip))
+        self.currentChanged.connect(self.current_panel)
+        self.current_panel()
+        workspace = results.workspace
+        self.currentChanged.connect(lambda: workspace.change_panels(tab=self.picked))
+        workspace.panels_changed.connect(lambda: self.pick(workspace.panels.tab))
+        workspace.presentation_changed.connect(self._present)
+        results.settled.connect(self._load_charts, Qt.ConnectionType.SingleShotConnection)
+
+    def show_in_corner(self, action: QAction) -> None:
+        """Give it a small button after the tabs' titles."""
+        self.corner_button = QToolButton()
+        self.corner_button.setObjectName("corner")
+        self.corner_button.setDefaultAction(action)
+        self.corner_button.setAccessibleName(action.text())
+        corner = row(self.corner_button)
+        corner.setContentsMargins(10, 8, 6, 0)  # the style moves the titles 10 to the right
+        self.setCornerWidget(holder(corner))
+
+    def _present(self) -> None:
+        """A presentation picks its panel from a menu."""
+        for part in filter(None, (self.tabBar(), self.cornerWidget())):
+            part.setVisible(not self._results.workspace.presenting)
+
+    def _load_charts(self) -> None:
+        """In the background, once the first picture is up: the import would stall the window."""
+        Runner(self).run(lambda _: import_module("svmgui.gui.widgets.chart"), lambda _: None)
+
+    @property
+    def picked(self) -> str:
+        """The id of the tab in front."""
+        return list(TABS)[self.currentIndex()]
+
+    def pick(self, name: str) -> None:
+        """Bring the tab with this id to the front."""
+        self.setCurrentIndex(list(TABS).index(name))
+
+    def current_panel(self) -> QWidget:
+        """The panel in front."""
+        return self.panel(self.picked)
+
+    def panel(self, name: str) -> QWidget:
+        """The panel of the tab with this id, which is imported and built when first asked for."""
+        if name not in self.panels:
+            tab = TABS[name]
+            kind = getattr(import_module(f"svmgui.features.{tab.feature}.panel"), tab.panel)
+            more = [self._load_test_set] if tab.loads_test_sets else []
+            self.panels[name] = kind(self._results, *more)
+            page = self.widget(list(TABS).index(name))
+            assert isinstance(page, QScrollArea)
+            page.setWidget(self.panels[name])
+        return self.panels[name]

@@ -1,1 +1,0 @@
-"""The tabs on the right. A hidden one does no work."""

@@ -1,1 +1,0 @@
-"""Charts, grids and sheets that can be magnified, copied and saved."""

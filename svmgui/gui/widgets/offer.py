@@ -1,0 +1,155 @@
+"""The one way to copy and save a chart, a table or a working."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from svmgui.exports.latex import LatexTable, latex_of
+from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.gui.workspace import Workspace
+from svmgui.plot.paper.pictures import PICTURE_FORMATS
+from svmgui.plot.paper.plate import Legend, Plate, table_plate
+from svmgui.plot.text import check_letters
+from svmgui.plot.viewport import names_in
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.files import refuse_to_overwrite, write_atomically
+from svmgui.runtime.language import refused, tr
+
+_TEX = ".tex"
+
+
+class FigureOffer(QObject):
+    """A figure that `widget` shows, which a right click on it and the Edit menu then offer.
+
+    `plate` and `latex` are called only while the widget is in sight and enabled, and `is_ready`.
+    """
+
+    def __init__(
+        self,
+        widget: QWidget,
+        workspace: Workspace,
+        name: str,
+        is_ready: Callable[[], object],
+        plate: Callable[[], Plate],
+        latex: Callable[[], str] | None = None,
+    ) -> None:
+        super().__init__(widget)
+        self.widget = widget
+        self.name = name
+        self.is_ready = is_ready
+        self.gives_solution_away = True
+        self._workspace = workspace
+        self._plate = plate
+        self._latex = latex
+        if widget.contextMenuPolicy() != Qt.ContextMenuPolicy.CustomContextMenu:
+            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            widget.customContextMenuRequested.connect(self._pop_up)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the figure is in sight, up to date, and no secret."""
+        if self.gives_solution_away and self._workspace.is_solution_hidden:
+            return False
+        return self.widget.isVisible() and self.widget.isEnabled() and bool(self.is_ready())
+
+    def fill(self, menu: QMenu) -> None:
+        """Add all that can be done with the figure."""
+        self._add(menu, tr("Copy as a picture"), self._copy_picture)
+        if self._latex:
+            self._add(menu, tr("Copy as LaTeX"), self._copy_latex)
+        menu.addSeparator()
+        for extension, (kind, _) in PICTURE_FORMATS.items():
+            self._add(menu, tr("Save as {kind}…", kind=kind), partial(self._save, kind, extension))
+        if self._latex:
+            self._add(menu, tr("Save as LaTeX…"), partial(self._save, "LaTeX", _TEX))
+
+    def _add(self, menu: QMenu, text: str, deed: Callable[[], None]) -> None:
+        def run() -> None:
+            try:
+                if not self.is_open:  # a fit can arrive while the menu is up
+                    raise refused("The figure has just changed. Try again.")
+                deed()
+            except SvmguiError as error:
+                self._workspace.tell(str(error), refusal=True)
+
+        menu.addAction(text, run).setEnabled(self.is_open)
+
+    def _pop_up(self, place: QPoint) -> None:
+        menu = QMenu(self.widget.window())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        own = self.widget.findChildren(
+            FigureOffer, options=Qt.FindChildOption.FindDirectChildrenOnly
+        )
+        if len(ready := [offer for offer in own if offer.is_open]) > 1:
+            list_offers(menu, ready)
+        else:
+            self.fill(menu)
+        menu.popup(self.widget.mapToGlobal(place))
+
+    def _legible_plate(self) -> Plate:
+        check_letters(*names_in(self._workspace.document))
+        return self._plate()
+
+    def _copy_picture(self) -> None:
+        QApplication.clipboard().setImage(self._legible_plate().image())
+        self._workspace.tell(tr("Copied “{name}” as a picture.", name=self.name))
+
+    def _copy_latex(self) -> None:
+        assert self._latex is not None
+        QApplication.clipboard().setText(self._latex())
+        self._workspace.tell(tr("Copied “{name}” as LaTeX.", name=self.name))
+
+    def _save(self, kind: str, extension: str) -> None:
+        """The file gets the figure as it is now, whatever happens while the dialog is open."""
+        if self._latex and extension == _TEX:
+            content = self._latex().encode()
+        else:
+            content = self._legible_plate().file(extension)
+        workspace = self._workspace
+        window = self.widget.window()
+
+        def write(path: Path) -> None:
+            try:
+                refuse_to_overwrite(path, *workspace.files_read)
+                write_atomically(path, content)
+            except SvmguiError as error:
+                message(window, tr("Not saved"), str(error)).open()
+            else:
+                workspace.tell(tr("Saved {name}.", name=path.name))
+
+        words = "".join(letter for letter in self.name if letter.isalnum() or letter == " ")
+        name = "-".join([Path(workspace.name).stem, *words.lower().split()]) + extension
+        choose_file(window, tr("Save the figure"), f"{kind} (*{extension})", write, name)
+
+
+def offer_table(
+    widget: QWidget,
+    workspace: Workspace,
+    name: str,
+    is_ready: Callable[[], object],
+    content: Callable[[], tuple[Legend, LatexTable]],
+) -> FigureOffer:
+    """The same table serves the pictures and LaTeX."""
+
+    return FigureOffer(
+        widget,
+        workspace,
+        name,
+        is_ready,
+        lambda: table_plate(*content()),
+        lambda: table_latex(*content()),
+    )
+
+
+def table_latex(legend: Legend, table: LatexTable) -> str:
+    """With the legend as a comment above it."""
+    return latex_of(tr("{title}. {caption}", title=legend.title, caption=legend.caption), [table])
+
+
+def list_offers(menu: QMenu, offers: list[FigureOffer]) -> None:
+    """A submenu for each."""
+    for offer in offers:
+        offer.fill(menu.addMenu(offer.name))

@@ -1,0 +1,243 @@
+"""Widgets that paint themselves, on the screen and on paper alike."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPaintEngine,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from svmgui.gui.widgets.offer import FigureOffer, table_latex
+from svmgui.gui.workspace import Workspace
+from svmgui.plot.cells import TOP, Cell, CellSheet, CellTable, paper_cell
+from svmgui.plot.paper.plate import Legend, Plate
+from svmgui.plot.text import body_font, small_font
+from svmgui.plot.theme import Theme
+
+_LEAST_ON_A_SLIDE = 240  # pixels: a projector has few
+
+
+def least_height(workspace: Workspace, usual: int) -> int:
+    """For a chart or a picture that takes whatever room there is."""
+    return min(usual, _LEAST_ON_A_SLIDE) if workspace.presenting else usual
+
+
+def pixel_ratio(painter: QPainter) -> float | None:
+    """The device's pixels to one of the painter's, or None if it draws vectors."""
+    is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    return painter.deviceTransform().m11() if is_raster else None
+
+
+class Painted(QWidget):
+    """Laid out on a `page` that is smaller by the workspace's magnification, and painted scaled.
+
+    One that calls `offer_figure` can be copied and saved while it has a `legend`.
+    """
+
+    paper_size = QSize(440, 380)
+
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.legend: Legend | None = None
+        self.setAccessibleName(name)
+        workspace.presentation_changed.connect(self._magnify)
+
+    @property
+    def page(self) -> QSize:
+        """The size that `draw` fills on the screen."""
+        return self.size() / self.workspace.magnification
+
+    def place_of(self, event: QMouseEvent) -> QPointF:
+        """Where the pointer is on the page."""
+        return event.position() / self.workspace.magnification
+
+    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
+        """The figure itself, at any size and in any theme."""
+
+    def draw_on_screen(self, painter: QPainter) -> None:
+        """The figure, with any marks that follow the pointer."""
+        self.draw(painter, self.page, self.workspace.theme)
+
+    def offer_figure(self, latex: Callable[[], str] | None = None) -> FigureOffer:
+        """Under the widget's name."""
+        name = self.accessibleName()
+        return FigureOffer(self, self.workspace, name, lambda: self.legend, self.plate, latex)
+
+    def plate(self) -> Plate:
+        """The figure on paper. There must be a legend."""
+        assert self.legend is not None
+        return Plate(self.legend, self.paper_size, self.draw)
+
+    def fit_page(self) -> None:
+        """The page has changed: set the limits of the height."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.scale(self.workspace.magnification, self.workspace.magnification)
+            painter.setFont(body_font())  # the widget's own grows in a presentation
+            self.draw_on_screen(painter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit_page()
+
+    def _magnify(self) -> None:
+        self.fit_page()
+        self.update()
+
+
+_ARROWS = {
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+}
+_ROW = 24
+_ROWS_ON_A_SLIDE = 150  # together, in a grid that does not grow
+_ROW_ON_A_SLIDE = 14  # the least, in a grid that grows
+
+
+class CellGrid(Painted):
+    """The mouse and the arrow keys point at a cell; a click or Enter picks it.
+
+    One that `grows` takes its page's spare room, until its cells are square.
+    """
+
+    pointed = Signal(object)  # a cell, or None
+    picked = Signal(int, int)
+
+    def __init__(
+        self, workspace: Workspace, name: str, left: int = 40, *, grows: bool = False
+    ) -> None:
+        super().__init__(workspace, name)
+        self._grows = grows
+        policy = self.sizePolicy()
+        policy.setVerticalStretch(1 if grows else 0)
+        self.setSizePolicy(policy)
+        self._least_left = left
+        self.cells: CellTable | None = None
+        self._pointed: Cell | None = None
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.offer_figure(self._latex)
+        workspace.opened.connect(lambda: self._point_at(None))
+
+    def show_cells(self, cells: CellTable | None) -> None:
+        """The grid takes the height that they need. None empties it."""
+        if not (cells and self.cells and cells.strength.shape == self.cells.strength.shape):
+            self._pointed = None
+        self.cells = cells
+        self.fit_page()
+        self.update()
+
+    def cell_rect(self, row: int, column: int) -> QRectF:
+        """In the widget's pixels. There must be cells."""
+        area = self._sheet(self.page, self.workspace.theme).cell(row, column)
+        scale = self.workspace.magnification
+        return QRectF(area.topLeft() * scale, area.size() * scale)
+
+    def plate(self) -> Plate:
+        """With room for every name and number."""
+        assert self.cells is not None and self.legend is not None
+        cells = self.cells.spelt_out()
+        first = paper_cell(cells)
+        width = first.left() + first.width() * len(cells.columns)
+        size = QSize(round(width), round(TOP + first.height() * len(cells.rows)))
+        return Plate(
+            self.legend,
+            size,
+            lambda painter, _, theme: CellSheet(cells, first, theme).draw(painter),
+        )
+
+    def draw_on_screen(self, painter: QPainter) -> None:
+        """Also outline the current cell, and the one that is pointed at."""
+        if self.cells:
+            theme = self.workspace.theme
+            painter.setOpacity(1.0 if self.isEnabled() else 0.3)
+            sheet = self._sheet(self.page, theme)
+            sheet.draw(painter, self.cells.current)
+            if self._pointed:
+                sheet.outline(painter, self._pointed, theme.muted)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point_at(self._cell_at(event.position()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (
+            cell := self._cell_at(event.position())
+        ):
+            self.picked.emit(*cell)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.cells and (step := _ARROWS.get(Qt.Key(event.key()))):
+            row, column = self._pointed or (0, 0)
+            rows, columns = self.cells.strength.shape
+            self._point_at(((row + step[0]) % rows, (column + step[1]) % columns))
+        elif self._pointed and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.picked.emit(*self._pointed)
+        else:
+            event.ignore()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusOutEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def fit_page(self) -> None:
+        """High enough for the rows."""
+        if self.cells is None:
+            self.setFixedHeight(0)
+            return
+        side = max(self.page.width() - self._left, 0) / len(self.cells.columns)
+        rows = len(self.cells.rows)
+        scale = self.workspace.magnification
+        least = int(scale * (TOP + rows * min(side, self._least_row) + 2))
+        self.setMinimumHeight(least)
+        self.setMaximumHeight(int(scale * (TOP + rows * side + 2)) if self._grows else least)
+
+    def _latex(self) -> str:
+        assert self.cells is not None and self.legend is not None
+        return table_latex(self.legend, self.cells.table())
+
+    @property
+    def _left(self) -> int:
+        """The room for the rows' titles, and for the corner's."""
+        corner = self.cells.corner if self.cells else ""
+        return max(self._least_left, QFontMetrics(small_font()).horizontalAdvance(corner) + 2)
+
+    @property
+    def _least_row(self) -> int:
+        if not (self.workspace.presenting and self.cells):
+            return _ROW
+        roomy = min(_ROWS_ON_A_SLIDE // len(self.cells.rows), 2 * _ROW)
+        return _ROW_ON_A_SLIDE if self._grows else max(roomy, _ROW_ON_A_SLIDE)
+
+    def _sheet(self, size: QSize, theme: Theme) -> CellSheet:
+        assert self.cells is not None
+        width = (size.width() - self._left) / len(self.cells.columns)
+        room = (size.height() - TOP - 2) / len(self.cells.rows) if self._grows else 0
+        height = min(width, max(self._least_row, room))
+        return CellSheet(self.cells, QRectF(self._left, TOP, width, height), theme)
+
+    def _cell_at(self, place: QPointF) -> Cell | None:
+        if self.cells is None:
+            return None
+        first = self.cell_rect(0, 0)
+        rows, columns = self.cells.strength.shape
+        row = (place.y() - first.top()) // first.height()
+        column = (place.x() - first.left()) // first.width()
+        return (int(row), int(column)) if 0 <= row < rows and 0 <= column < columns else None
+
+    def _point_at(self, cell: Cell | None) -> None:
+        if cell != self._pointed:
+            self._pointed = cell
+            self.pointed.emit(cell)
+            self.update()

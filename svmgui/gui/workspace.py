@@ -1,0 +1,672 @@
+"""The state of one window. Widgets change it, and redraw themselves when it says so."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from svmgui.document.document import Document
+from svmgui.document.history import (
+    History,
+    Origin,
+    State,
+    Work,
+    is_in_a_step,
+    is_modified,
+    own_after_leaving,
+)
+from svmgui.document.lesson import Lesson, Step
+from svmgui.document.look import Look, OwnLine, Panels, Screen, is_solution_hidden, line_in_use
+from svmgui.document.project import Project
+from svmgui.document.recipes import Source
+from svmgui.document.rows import without_unlabelled
+from svmgui.document.samples import samples
+from svmgui.features.lessons.course import COURSE
+from svmgui.gui.runner import Runner, pause
+from svmgui.plot.theme import LIGHT, Theme
+from svmgui.plot.viewport import Box, box_around
+from svmgui.runtime.arrays import Ints
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import later, tr
+from svmgui.runtime.watch import Watch
+
+if TYPE_CHECKING:
+    from svmgui.document.importing import Import
+
+
+if TYPE_CHECKING:
+    from svmgui.document.importing import Import
+
+
+# The names and captions that svmgui itself gives to work.
+#
+# They are kept and stored in English, and translated only where they are shown.
+
+UNTITLED = later("Untitled")
+NEW_LESSON = later("New lesson")
+PASTED = later("Pasted cells")
+RECOVERED = later("Recovered")
+GENERATED = {  # by pattern
+    "blobs": later("Generated blobs"),
+    "moons": later("Generated moons"),
+    "rings": later("Generated rings"),
+    "spirals": later("Generated spirals"),
+    "checkerboard": later("Generated checkerboard"),
+}
+
+
+def translated_if_own(text: str) -> str:
+    """Any other name or caption is the user's, and stays as it is."""
+    return tr(text) if text in _own_texts() else text
+
+
+@cache
+def _own_texts() -> set[str]:
+    texts = {UNTITLED, NEW_LESSON, PASTED, RECOVERED, *GENERATED.values()}
+    texts.update(unit.title for unit in COURSE.values())
+    for sample in samples().values():
+        texts.update((sample.title, sample.caption))
+    return texts
+
+
+SMALLEST_PAINTED = 11  # pixels, of a font
+NO_ROWS = np.empty(0, np.int64)
+
+
+class Viewing(QObject):
+    """The part of a Workspace that needs no document."""
+
+    look_changed = Signal()
+    box_changed = Signal()
+    panels_changed = Signal()
+    theme_changed = Signal()
+    presentation_changed = Signal()
+    selection_changed = Signal()
+    probe_moved = Signal()
+    duel_lit = Signal(object)  # a pair of the model's classes, or None
+    lit_changed = Signal()
+    told = Signal(str, bool)  # a line for the user, and whether it is a refusal
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.presenting = False
+        self.printing = False  # slides: plots are drawn as paths, and slow work waits for no button
+        self.look = Look()
+        self.magnification = 1.0  # of all that is painted; more in a presentation
+        self.box = Box()
+        self.panels = Panels()
+        self.theme = LIGHT
+        self.selection: Ints = NO_ROWS
+        self.lit: Ints = NO_ROWS
+        self.probe: tuple[float, float] | None = None
+        self.pinned = False
+
+    @property
+    def em(self) -> int:
+        """A presentation's size of type, in pixels: what the smallest painted font grows to."""
+        return round(SMALLEST_PAINTED * self.magnification)
+
+    def change_look(self, **changes: Any) -> None:
+        """Set these fields of the Look. This is no undo step."""
+        look = self.look._replace(**changes)
+        if look != self.look:
+            self.look = look
+            self.look_changed.emit()
+
+    def change_panels(self, **changes: Any) -> None:
+        """Set these fields of the Panels. This is no undo step."""
+        panels = self.panels._replace(**changes)
+        if panels != self.panels:
+            self.panels = panels
+            self.panels_changed.emit()
+
+    def change_line(self, **changes: Any) -> None:
+        """Set these fields of the user's own line, if there is one."""
+        if self.look.line:
+            self.change_look(line=self.look.line._replace(**changes))
+
+    def show_box(self, box: Box) -> None:
+        """Pan and zoom every plot to this rectangle."""
+        self.box = box
+        self.box_changed.emit()
+
+    def use_theme(self, theme: Theme) -> None:
+        """Have all that paints itself follow. Qt's own palette is the window's job."""
+        self.theme = theme
+        self.theme_changed.emit()
+
+    def select(self, rows: Ints) -> None:
+        """Make these rows of the document the whole selection."""
+        if len(rows) or len(self.selection):
+            self.selection = rows
+            self.selection_changed.emit()
+
+    def light(self, rows: Ints) -> None:
+        """Ring these rows of the document on the canvas. No key acts on them."""
+        if len(rows) or len(self.lit):
+            self.lit = rows
+            self.lit_changed.emit()
+
+    def move_probe(self, point: tuple[float, float] | None, *, pinned: bool = False) -> None:
+        """The point is in the user's units. A pinned probe does not follow the pointer."""
+        self.probe = point
+        self.pinned = pinned
+        self.probe_moved.emit()
+
+    def tell(self, text: str, *, refusal: bool = False) -> None:
+        """Show a line in the banner for a few seconds. A refusal looks like a warning."""
+        self.told.emit(text, refusal)
+
+
+_REVISING_MS = 80
+_PAIR_KEPT = later(
+    "A point placed by hand has no other columns, so the model keeps these two. Undo takes it back."
+)
+
+
+class Editing(Viewing):
+    """The part of a Workspace that changes the document, and keeps the view true to it."""
+
+    edited = Signal()
+    revised = Signal()  # as `edited`, but during a drag only at its start and when it pauses
+    class_picked = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        blank = Document()
+        self._revising = pause(self, _REVISING_MS, self.revised.emit)
+        self.edited.connect(self._revise)
+        self.history = History(State(blank, Origin(Work(UNTITLED, saved=blank), blank)))
+        self.preparing = False  # a lesson: its list of steps is in sight
+        self.current_class = 0
+        self.previous_class = 1
+        self.remaking = Runner(self)  # of the plane
+        self._narrowing: object = None  # the gesture that turned a chosen pair into plain columns
+
+    @property
+    def document(self) -> Document:
+        """Immutable: every change goes through `edit`, and makes another."""
+        return self.history.state.document
+
+    @property
+    def editable(self) -> bool:
+        """Whether the points and the settings can be changed."""
+        return not self.why_fixed
+
+    @property
+    def why_fixed(self) -> str:
+        """The reason that the points and the settings cannot be changed, if there is one."""
+        state = self.history.state
+        if state.document.model:
+            return tr("An opened model has no training data, so it cannot be changed.")
+        if state.place is not None and state.lesson.steps[state.place].question:
+            return "" if self.preparing else tr("A question's points and settings are fixed.")
+        return ""
+
+    @property
+    def own_line(self) -> OwnLine | None:
+        """The user's own line, while the canvas shows it."""
+        return line_in_use(self.document, self.look)
+
+    @property
+    def is_solution_hidden(self) -> bool:
+        """Whether the user is looking for the best line, so that nothing may give it away."""
+        return is_solution_hidden(self.document, self.look)
+
+    @property
+    def has_many_classes(self) -> bool:
+        """More than two: only then are there strategies, votes and several machines."""
+        document = self.document
+        if document.model:
+            return len(document.model.classes) > 2
+        return int(np.count_nonzero(document.counts)) > 2
+
+    def edit(
+        self,
+        change: Callable[[Document], Document],
+        gesture: object = None,
+        *,
+        test_table: "Import | None" = None,
+        also_of_model: bool = False,
+    ) -> bool:
+        """Apply a change as one undo step, or tell the user why not.
+
+        `test_table` is where the test points that the change adds were read.
+        `also_of_model` is for a change that needs no training data.
+        """
+        state = self.history.state
+        before = state.document
+        test_tables = state.test_tables
+        try:
+            if not (self.editable or also_of_model):
+                raise SvmguiError(self.why_fixed)
+            after = change(before)
+        except SvmguiError as error:
+            self.tell(str(error), refusal=True)
+            return False
+        if after is before:
+            return True
+        if test_table:
+            test_tables = (*test_tables, test_table)
+        test_tables = test_tables if after.test.any() else ()
+        self.history.push(state._replace(document=after, test_tables=test_tables), gesture)
+        self._follow(before)
+        narrowed = len(after.feature_names) < len(before.feature_names)
+        if narrowed or (gesture is not None and gesture is self._narrowing):
+            self._narrowing = gesture
+            self.tell(tr(_PAIR_KEPT))
+        return True
+
+    def remake_plane(self, change: Callable[[Document, Watch], Document]) -> None:
+        """An `edit` that makes the plane afresh: in the background, if it has to be chosen."""
+        before = self.document
+        if before.settings.axes == "columns" or not self.editable:
+            self.edit(lambda document: change(document, Watch()))
+            return
+
+        def deliver(after: Document) -> None:
+            if self.document is not before:  # edited meanwhile
+                self.remake_plane(change)
+                return
+            self.edit(lambda _: after)
+            if after.columns != before.columns and not after.has_mixed_axes:
+                across, up, _ = after.columns
+                self.tell(tr("The pair is chosen afresh: {across} and {up}.", across=across, up=up))
+
+        self.remaking.run(
+            lambda watch: change(before, watch),
+            deliver,
+            lambda reason: self.tell(reason, refusal=True),
+        )
+
+    def change_axes(self, **changes: Any) -> None:
+        """Make the plane afresh, under any new `axes`, `log` or `rank`."""
+        self.remake_plane(lambda document, watch: document.with_axes(watch, **changes))
+
+    def change_settings(self, gesture: object = None, **changes: Any) -> bool:
+        """An `edit` of these settings. Changes with the same `gesture` are one undo step."""
+
+        def change(document: Document) -> Document:
+            changed = document.with_settings(**changes)
+            return document if changed.settings == document.settings else changed
+
+        return self.edit(change, gesture)
+
+    def clear_unlabelled(self) -> None:
+        """Drop rows to classify, as `without_unlabelled` does, and say so."""
+        before = self.document
+        if before.unlabelled and self.edit(without_unlabelled, also_of_model=True):
+            self._keep_fitted(before)
+            dropped = len(before.unlabelled) - len(self.document.unlabelled or ())
+            self.tell(
+                tr("Rows with no label cleared: {count:,}. Undo takes it back.", count=dropped)
+            )
+
+    def fit_to_data(self) -> None:
+        """Pan and zoom so that every point is in sight."""
+        self.show_box(box_around(self.document.all_places, self.document.scaling))
+
+    def pick_class(self, k: int) -> None:
+        """New points get class `k` of the document. One that does not exist is ignored."""
+        if 0 <= k < len(self.document.classes) and k != self.current_class:
+            self.previous_class = self.current_class
+            self.current_class = k
+            self.class_picked.emit()
+
+    def _revise(self) -> None:
+        if self.history.is_continuing:
+            self._revising.start()
+        else:
+            self.revised.emit()
+
+    def _keep_fitted(self, before: Document) -> None:
+        """A view that was fitted to the points stays so. One that the user chose is left alone."""
+        moved = len(before.X) > 0 and (
+            self.document.X is not before.X or self.document.unlabelled is not before.unlabelled
+        )
+        if moved and self.box == box_around(before.all_places, before.scaling):
+            self.fit_to_data()
+
+    def _follow(self, before: Document) -> None:
+        """Keep what refers to rows, classes and machines pointing at the same ones."""
+        after = self.document
+        look = self.look
+        if after.classes != before.classes:
+            places = {info.style: k for k, info in enumerate(after.classes)}
+            moved = [places.get(info.style) for info in before.classes]
+            self.current_class = moved[self.current_class] or 0
+            self.previous_class = moved[self.previous_class] or 0
+            if self.previous_class == self.current_class:
+                self.previous_class = (self.current_class + 1) % len(after.classes)
+            look = look._replace(focus=None if look.focus is None else moved[look.focus])
+        if look.machine is not None and after.machine_layout != before.machine_layout:
+            look = look._replace(machine=None)
+        has_new_axes = not after.same_axes(before)
+        if has_new_axes:
+            look = look._replace(line=None)
+        look_changed = look != self.look
+        self.look = look
+        deselect = len(after.X) != len(before.X) and len(self.selection) > 0
+        self.selection = NO_ROWS if deselect else self.selection
+        self.lit = self.lit if len(after.X) == len(before.X) else NO_ROWS
+        if has_new_axes or after.scaling != before.scaling:
+            self.box = box_around(after.all_places, after.scaling)
+        self.edited.emit()
+        if has_new_axes:
+            self.move_probe(None)
+        if deselect:
+            self.selection_changed.emit()
+        if look_changed:
+            self.look_changed.emit()
+
+
+UNANSWERED = later("This would give the solution away. It appears once the question is solved.")
+HIDDEN = later(
+    "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
+)
+
+
+class Workspace(Editing):
+    """The document with its history and its lesson, and how it is being looked at."""
+
+    opened = Signal()  # another document altogether, as also at each step of a lesson
+    saved = Signal()
+    lesson_changed = Signal()  # its steps, answers or notes, or the step that is in front
+    staged = Signal()  # a step has been put on screen, or put back
+    step_added = Signal()
+    preparing_changed = Signal()
+    classified_wanted = Signal()  # the user asks to save the classified rows
+
+    @property
+    def origin(self) -> Origin:
+        """Where the document came from. Undo may bring back an earlier one."""
+        return self.history.state.origin
+
+    @property
+    def work(self) -> Work:
+        """What is saved, and where."""
+        return self.origin.work
+
+    @property
+    def name(self) -> str:
+        """What the title bar and suggested file names call the work."""
+        work = self.work
+        if work.path:
+            return work.name
+        is_new_lesson = self.lesson.steps and not work.saved_lesson.steps
+        return translated_if_own(NEW_LESSON if is_new_lesson else work.name)
+
+    @property
+    def path(self) -> Path | None:
+        """The project's own file, if it has one. Never a table's."""
+        return self.work.path
+
+    @property
+    def files_read(self) -> tuple[Path | None, ...]:
+        """The project's file, and the tables and models of the work. No export may replace them."""
+        return self.path, *self.work.read_from
+
+    @property
+    def source(self) -> Source | None:
+        """The table or sample that the points were read from, if any."""
+        return self.origin.source
+
+    @property
+    def caption(self) -> str:
+        """What was said of the document when it was opened, for as long as that is true."""
+        return tr(self.origin.remark_for(self.document)) or translated_if_own(self._lasting_caption)
+
+    @property
+    def _lasting_caption(self) -> str:
+        """A step's text takes its place."""
+        return "" if self.step and not self.preparing else self.origin.caption_for(self.document)
+
+    @property
+    def lesson(self) -> Lesson:
+        """The steps and notes. Every change goes through `change_lesson`."""
+        return self.history.state.lesson
+
+    @property
+    def place(self) -> int | None:
+        """Of the step that is in front, if there is one."""
+        return self.history.state.place
+
+    @property
+    def step(self) -> Step | None:
+        """The one in front, as it was prepared. The screen may have been changed since."""
+        return None if self.place is None else self.lesson.steps[self.place]
+
+    @property
+    def is_asking(self) -> bool:
+        """Whether the step in front has a question."""
+        return self.step is not None and self.step.question is not None
+
+    @property
+    def is_adding_steps(self) -> bool:
+        """Whether other points join the lesson, in place of beginning other work."""
+        return self.preparing and bool(self.lesson.steps)
+
+    @property
+    def presents_probe(self) -> bool:
+        """Whether a presentation's panel speaks of the probe, which must then be in sight."""
+        is_explaining = self.panels.shown and self.panels.tab == "explain"
+        return (
+            self.presenting
+            and is_explaining
+            and not (self.is_asking or self.look.view == "compare")
+        )
+
+    @property
+    def is_picking(self) -> bool:
+        """Whether a click chooses a support vector for an answer, and so edits nothing."""
+        return self.look.hidden and self.step is not None and self.step.question == "support"
+
+    @property
+    def why_hidden(self) -> str:
+        """What a panel says in place of a hidden solution."""
+        return tr(UNANSWERED if self.look.hidden else HIDDEN)
+
+    @property
+    def screen(self) -> Screen:
+        """All that is shown at this moment."""
+        probe = self.probe if self.pinned else None
+        return Screen(self.document, self.look, tuple(self.box), probe, self.panels)
+
+    @property
+    def project(self) -> Project:
+        """All the work, as it is at this moment."""
+        caption = self._lasting_caption
+        return Project(*self.screen, caption, self.lesson, self.place, self.work.is_handout)
+
+    @property
+    def project_to_save(self) -> Project:
+        """A step that is on screen does not take the place of the user's own points."""
+        if self.lesson.own and is_in_a_step(self.document, self.lesson):
+            first, *others = self.lesson.own
+            return Project(*first, lesson=self.lesson._replace(own=tuple(others)))
+        return self.project
+
+    @property
+    def modified(self) -> bool:
+        """Whether closing would lose work."""
+        return is_modified(self.history.state)
+
+    def can_offer(self, control: str) -> bool:
+        """Whether this one of a step's CONTROLS applies to the model."""
+        if control in ("strategy", "machine") and not self.has_many_classes:
+            return False
+        if control in ("gamma", "degree", "coef0"):
+            return self.editable and control in self.document.settings.kernel_parameters
+        return self.editable or control in ("machine", "view")
+
+    def open(
+        self,
+        project: Project,
+        name: str,
+        *,
+        remark: str = "",
+        path: Path | None = None,
+        fingerprint: str | None = None,
+        source: Source | None = None,
+        unsaved: bool = False,
+        test_tables: tuple["Import", ...] = (),
+    ) -> None:
+        """Start afresh, with no undo. The keywords are those of a Work, an Origin and a State.
+
+        A `remark` is a text that `later` has marked.
+        """
+        self.remaking.cancel()
+        document = project.document
+        work = Work(name, None if unsaved else document, project.lesson, path, fingerprint, remark)
+        work.is_handout = project.is_handout
+        origin = Origin(work, document, project.caption, source)
+        screen = self._screen_of(project, ends_lesson=self.step is not None)
+        self.prepare(False)  # first: those who hear of it must find the old work whole
+        self.history = History(State(document, origin, test_tables, project.lesson, project.place))
+        self._show(screen)
+
+    def open_with_undo(self, project: Project, name: str) -> None:
+        """As `open`, for points that are saved nowhere. Undo brings back the earlier work."""
+        state = State(project.document, Origin(Work(name, saved=None), project.document))
+        self._stage(state, self._screen_of(project, ends_lesson=self.step is not None))
+
+    def replace_points(
+        self, project: Project, source: Source | None, test_tables: tuple["Import", ...] = ()
+    ) -> None:
+        """Other points for the lesson that is being prepared, in one undo step."""
+        document = project.document
+        origin = Origin(self.work, document, project.caption, source)
+        state = State(document, origin, test_tables, self.lesson, self.place)
+        self._leave_for(state, self._screen_of(project, ends_lesson=False))
+
+    def prepare(self, preparing: bool) -> None:
+        """Begin or end preparing a lesson. A handout that is prepared becomes the user's own."""
+        if preparing == self.preparing:
+            return
+        self.preparing = preparing
+        if preparing:
+            self.work.is_handout = False
+        elif self.step and self.is_asking and self.document is not self.step.screen.document:
+            self.restore_step()  # from now on it is fixed, and must be what the question is about
+        self.preparing_changed.emit()
+        self.revised.emit()
+
+    def go_to_step(self, place: int, lesson: Lesson | None = None) -> None:
+        """Put a step on screen as it was prepared. Undo brings back what was there.
+
+        If a `lesson` is given, it replaces the present one in the same undo step.
+        """
+        lesson = lesson or self.lesson
+        screen = lesson.steps[place].screen
+        self._leave_for(State(screen.document, self._origin_of(screen), (), lesson, place), screen)
+
+    def bring_back(self, index: int) -> None:
+        """Put one of the lesson's `own` on screen, with no step in front."""
+        screen = self.lesson.own[index]
+        self._leave_for(State(screen.document, self._origin_of(screen), (), self.lesson), screen)
+
+    def turn_step(self, by: int) -> None:
+        """Go to the next step (1) or the one before (-1), if there is one."""
+        place = 0 if self.place is None else self.place + by
+        if 0 <= place < len(self.lesson.steps):
+            self.go_to_step(place)
+
+    def restore_step(self) -> None:
+        """Put the step in front back as it was prepared."""
+        self.turn_step(0)
+
+    def change_lesson(self, lesson: Lesson, place: int | None, gesture: object = None) -> None:
+        """One undo step, which leaves the screen as it is. `place` is of the step in front."""
+        self.history.push(self.history.state._replace(lesson=lesson, place=place), gesture)
+        self.lesson_changed.emit()
+        self.revised.emit()
+
+    def change_lesson_and_screen(self, lesson: Lesson, place: int | None, screen: Screen) -> None:
+        """As `change_lesson`, with another way to look at the same document. Undo restores both."""
+        self._stage(self.history.state._replace(lesson=lesson, place=place), screen)
+
+    def undo(self) -> None:
+        """Go back one step, if there is one."""
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        """Take the last undone step again, if there is one."""
+        self._travel(self.history.redo)
+
+    def _travel(self, move: Callable[[], None]) -> None:
+        self.remaking.cancel()
+        self.history.note_screen(self.screen)
+        before = self.history.state
+        step = self.step
+        move()
+        after = self.history.state
+        if after.staging is not before.staging:
+            assert after.left_as is not None
+            self._show(after.left_as._replace(document=after.document))
+            return
+        self._follow(before.document)
+        self._keep_fitted(before.document)
+        if (after.lesson, after.place) != (before.lesson, before.place):
+            if step and self.step and step.answer != self.step.answer:
+                self.change_look(hidden=self.step.screen.look.hidden)
+            self.lesson_changed.emit()
+
+    def _origin_of(self, screen: Screen) -> Origin:
+        if screen.document.same_points(self.origin.first):
+            return self.origin
+        return replace(self.origin, first=screen.document, caption="", source=None)
+
+    def _leave_for(self, state: State, screen: Screen) -> None:
+        """Go to other points of the same work. The user's own, if they are on screen, are kept."""
+        own = own_after_leaving(self.history.state, self.screen)
+        has_kept = len(own) > len(self.lesson.own)
+        own = tuple(each for each in own if each is not screen)
+        self._stage(state._replace(lesson=state.lesson._replace(own=own)), screen)
+        if has_kept and not self.presenting:
+            self.tell(tr("What you had on screen is kept under Lesson → Your own points."))
+
+    def _screen_of(self, project: Project, *, ends_lesson: bool) -> Screen:
+        """What a project does not say stays, unless it belonged to the last document or a step."""
+        look, panels = (Look(), Panels()) if ends_lesson else (self.look, self.panels)
+        look = project.look or look._replace(
+            focus=None, machine=None, line=None, hidden=False, numbered=False
+        )
+        panels = project.panels or panels._replace(frame=None, source=None)
+        return Screen(project.document, look, project.box, project.probe, panels)
+
+    def _stage(self, state: State, screen: Screen) -> None:
+        """Replace the whole screen, in one undo step."""
+        self.remaking.cancel()
+        self.history.note_screen(self.screen)
+        self.history.push(state._replace(staging=object()))
+        self._show(screen)
+
+    def _show(self, screen: Screen) -> None:
+        """Have every widget start afresh on the document that the history now holds."""
+        document = screen.document
+        self.look = screen.look
+        self.panels = screen.panels
+        self.box = (
+            Box(*screen.box) if screen.box else box_around(document.all_places, document.scaling)
+        )
+        self.current_class = 0
+        self.previous_class = min(1, len(document.classes) - 1)
+        self.selection = NO_ROWS
+        self.lit = NO_ROWS
+        self.probe = screen.probe
+        self.pinned = screen.probe is not None
+        for signal in (
+            self.opened,
+            self.edited,
+            self.look_changed,
+            self.box_changed,
+            self.probe_moved,
+            self.panels_changed,
+            self.lesson_changed,
+            self.staged,
+        ):
+            signal.emit()

@@ -1,1 +1,0 @@
-"""From a model and a viewport to pixels and polylines. No Qt."""

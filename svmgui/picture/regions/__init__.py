@@ -1,1 +1,0 @@
-"""From a model to each pixel's class, and to the lines between them."""

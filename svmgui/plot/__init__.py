@@ -1,0 +1,1 @@
+"""From a fit to a picture, on the screen and on paper, with no widgets."""

@@ -1,0 +1,119 @@
+"""On mixed axes, an inset with an arrow for the pull of each of the main columns."""
+
+import math
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from svmgui.analysis.pulls import column_pulls
+from svmgui.document.document import Document
+from svmgui.plot.text import cached_by_language, small_font
+from svmgui.plot.theme import Theme
+from svmgui.runtime.arrays import Floats
+
+_LONGEST = 44  # an arrow
+_HEAD = 5
+_GAP = 9  # between the arrows and their names
+_WIDEST_NAME = 96
+_PADDING = QMarginsF(6, 4, 6, 4)
+_INSET = 6  # from the plot's edges
+_SCALES = (1.0, 0.85, 0.7)  # it shrinks only where that uncovers points
+_MARKER = QMarginsF(9, 9, 9, 9)  # how far a ringed point reaches from its middle
+
+
+class Arrow(NamedTuple):
+    """In pixels from where the arrows start."""
+
+    name: str
+    tip: QPointF
+    label: QRectF
+
+
+@cached_by_language(2)
+def arrows_of(document: Document, stretch: float = 1.0) -> list[Arrow]:
+    """With the names in a column on either side, so that none covers another or an arrow."""
+    rows = document.model.ranges if document.model else document.features
+    if not document.has_mixed_axes or rows is None or not len(rows):
+        return []
+    assert document.plane is not None
+    x_scale, y_scale = document.scaling.scale
+    y_scale /= stretch  # so that they point as the columns pull on this very plot
+    pulls = column_pulls(document.plane, rows, document.scaling)
+    longest = max((math.hypot(p.across / x_scale, p.up / y_scale) for p in pulls), default=1)
+    tips = [QPointF(p.across / x_scale, -p.up / y_scale) * (_LONGEST / longest) for p in pulls]
+    metrics = QFontMetricsF(small_font())
+    arrows = []
+    for is_right in (False, True):
+        side = [(t, p) for t, p in zip(tips, pulls, strict=True) if (t.x() >= 0) == is_right]
+        side.sort(key=lambda entry: entry[0].y())
+        reach = max((abs(tip.x()) for tip, _ in side), default=0) + _GAP
+        heights = _spread([tip.y() for tip, _ in side], metrics.height() + 1)
+        for (tip, pull), y in zip(side, heights, strict=True):
+            name = metrics.elidedText(pull.name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
+            width = metrics.horizontalAdvance(name)
+            left = reach if is_right else -reach - width
+            label = QRectF(left, y - metrics.height() / 2, width, metrics.height())
+            arrows.append(Arrow(name, tip, label))
+    return arrows
+
+
+def draw_arrows(
+    painter: QPainter, arrows: list[Arrow], plot: QRectF, points: Floats, theme: Theme
+) -> QRectF:
+    """In the corner of `plot` where they cover the fewest of the (2, n) `points`. Returns it."""
+    if not arrows:
+        return QRectF()
+    frame = QRectF(-2, -2, 4, 4)
+    for arrow in arrows:
+        frame = frame.united(arrow.label).united(QRectF(QPointF(), arrow.tip).normalized())
+    frame += _PADDING
+    corner = _emptiest_corner(frame, plot, points)
+    painter.save()
+    painter.translate(corner.topLeft())
+    scale = corner.width() / frame.width()
+    painter.scale(scale, scale)
+    painter.translate(-frame.topLeft())
+    paper = QColor(theme.paper)
+    paper.setAlpha(215)
+    painter.setPen(QPen(QColor(theme.line), 1))
+    painter.setBrush(paper)
+    painter.drawRoundedRect(frame, 5, 5)
+    painter.setFont(small_font())
+    ascent = QFontMetricsF(small_font()).ascent()
+    for name, tip, label in arrows:
+        near_end = label.left() - 2 if tip.x() >= 0 else label.right() + 2
+        painter.setPen(QPen(QColor(theme.muted), 0.6, Qt.PenStyle.DotLine))
+        painter.drawLine(tip, QPointF(near_end, label.center().y()))
+        painter.setPen(QPen(QColor(theme.ink), 1.1, c=Qt.PenCapStyle.RoundCap))
+        shaft = QLineF(QPointF(), tip)
+        barbs = [QLineF.fromPolar(_HEAD, shaft.angle() + turn) for turn in (155, -155)]
+        painter.drawLines([shaft, *(barb.translated(tip) for barb in barbs)])
+        painter.drawText(QPointF(label.left(), label.top() + ascent), name)
+    painter.restore()
+    return corner
+
+
+def _spread(wanted: list[float], least: float) -> list[float]:
+    """Rising values, moved apart to at least `least`, about the same mean."""
+    placed: list[float] = []
+    for value in wanted:
+        placed.append(max(value, placed[-1] + least) if placed else value)
+    return [value - (sum(placed) - sum(wanted)) / len(placed) for value in placed]
+
+
+def _emptiest_corner(frame: QRectF, plot: QRectF, points: Floats) -> QRectF:
+    x, y = points
+
+    def covered(corner: QRectF) -> int:
+        area = corner + _MARKER
+        across = (x > area.left()) & (x < area.right())
+        return int((across & (y > area.top()) & (y < area.bottom())).sum())
+
+    corners = (
+        QRectF(QPointF(left, top), size)
+        for size in (frame.size() * scale for scale in _SCALES)
+        for top in (plot.top() + _INSET, plot.bottom() - _INSET - size.height())
+        for left in (plot.left() + _INSET, plot.right() - _INSET - size.width())
+    )
+    return min(corners, key=covered)

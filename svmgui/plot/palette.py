@@ -1,0 +1,92 @@
+"""A colour and a marker shape for each class, and what a key can list."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from svmgui.document.classes import ClassInfo
+from svmgui.runtime.arrays import Floats
+
+# Petroff's colour-blind-safe palette (2021) without its greys, since grey means undecided.
+_COLOURS = ("#3f90da", "#ffa90e", "#bd1f01", "#832db6", "#92dadd", "#a96b59", "#e76300", "#b9ac70")
+SHAPES = ("circle", "square", "triangle", "diamond", "wedge", "plus", "star", "hourglass")
+GREY = "#8a919c"
+
+
+@lru_cache(256)
+def style_colour(style: int) -> str:
+    """Each further round of the palette is darker or lighter."""
+    lap, place = divmod(style, len(_COLOURS))
+    towards, amount = ("#000000" if lap % 2 else "#ffffff"), (0.35 if lap % 4 in (1, 2) else 0.15)
+    return blend(_COLOURS[place], towards, amount if lap else 0.0)
+
+
+def style_shape(style: int) -> str:
+    """The first 64 styles all differ in hue or shape."""
+    return SHAPES[(style + style // len(_COLOURS)) % len(SHAPES)]
+
+
+def channels(colour: str) -> Floats:
+    """Red, green and blue, from 0 to 255, of #rrggbb."""
+    return np.array(list(bytes.fromhex(colour[1:])), dtype=float)
+
+
+@lru_cache(1024)
+def blend(colour: str, other: str, amount: float) -> str:
+    """`amount` of the way from one #rrggbb to the other."""
+    mixed = channels(colour) * (1 - amount) + channels(other) * amount
+    return "#" + bytes(mixed.round().astype(np.uint8)).hex()
+
+
+class Mark(NamedTuple):
+    """A ring, cross, hollow marker, line or pattern, and what it means."""
+
+    kind: Literal[
+        "free",
+        "bounded",
+        "wrong",
+        "test",
+        "unlabelled",
+        "margin",
+        "hatch",
+        "pair",
+        "dots",
+        "machine",
+        "gap",
+        "yours",
+        "your error",
+    ]
+    text: str
+
+
+class ClassMark(NamedTuple):
+    """A class's marker, and its name as far as there is room."""
+
+    info: ClassInfo
+    text: str
+
+
+class Swatch(NamedTuple):
+    """A fill colour, and what it means."""
+
+    colour: str
+    text: str
+
+
+class Ramp(NamedTuple):
+    """The fill colours of a quantity, from its value `low` to its value `high`."""
+
+    colours: tuple[str, ...]
+    text: str
+    low: str
+    high: str
+
+
+class KeyNote(NamedTuple):
+    """Words with no symbol."""
+
+    text: str
+
+
+KeyEntry = Mark | ClassMark | Swatch | Ramp | KeyNote

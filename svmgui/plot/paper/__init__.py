@@ -1,0 +1,1 @@
+"""Pictures as files and for the clipboard. Start with `pictures.py`."""

@@ -1,0 +1,182 @@
+"""Tables in: bytes, then cells, then the choice of columns, then points."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.files import check_size, read_bytes
+from svmgui.runtime.language import joined, later, refused, tr
+from svmgui.tables.choice import ColumnChoice
+from svmgui.tables.grid import Check, Sheet
+from svmgui.tables.readers.arff import is_arff, read_arff
+from svmgui.tables.readers.arrays import is_mat, is_numpy, load_mat, load_numpy, read_arrays
+from svmgui.tables.readers.delimited import read_delimited
+from svmgui.tables.readers.json_tables import is_json, read_json
+from svmgui.tables.readers.layout import NoTableError
+from svmgui.tables.readers.libsvm import is_libsvm, read_libsvm
+from svmgui.tables.readers.refusals import refuse_foreign
+from svmgui.tables.readers.workbook import is_workbook, read_workbook
+from svmgui.tables.table import Points, Table
+from svmgui.tables.words import ColumnName, parse_labels, repeats_names
+
+__all__ = [
+    "Advice",
+    "ColumnChoice",
+    "Points",
+    "Table",
+    "parse_labels",
+    "read_points",
+    "read_table",
+]
+
+
+class Advice(NamedTuple):
+    """What a user can do about a wrong guess: whole sentences, marked with `later`."""
+
+    if_misread: str = later("If that looks wrong, save it as UTF-8.")
+    if_unreadable: str = later("If it is text, save it as UTF-8.")
+    on_header: str = later("If that is wrong, give the table a header of words.")
+
+
+_NAME_IT = "name its encoding (--encoding, or encoding= in Python)"
+_BY_OPTION = Advice(
+    f"If that looks wrong, {_NAME_IT}.",
+    f"If it is text, {_NAME_IT}.",
+    "If that is wrong, pass --header or --no-header (header= in Python).",
+)
+
+
+def read_points(
+    source: str | Path | bytes,
+    x: ColumnName = None,
+    y: ColumnName = None,
+    label: ColumnName = None,
+    encoding: str | None = None,
+    *,
+    sheet: str | int | None = None,
+    features: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    group: ColumnName | Literal[False] = None,
+) -> Points:
+    """Labelled points from a file, its bytes, or "-" for standard input.
+
+    Columns go by name, or by number from 1. `features` is "all" or a list, in place of x and y.
+    `header` says whether the first row names the columns; by default that is guessed.
+    `group` is the column that names each row's subject; None guesses, and False says there is none.
+    """
+    if features is not None and (x is not None or y is not None):
+        raise SvmguiError("Give either the features, or x and y, but not both.")
+    table = read_table(
+        source, encoding=encoding, sheet=sheet, header=header, one_will_do=features is not None
+    ).grouped_by(group)
+    if features is None:
+        return table.points(table.guess(x, y, label))
+    return table.points(table.guess_features(features, label))
+
+
+def read_table(
+    source: str | Path | bytes,
+    *,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    header: bool | None = None,
+    expected: Sequence[str] | None = None,
+    check: Check = lambda: None,
+    advice: Advice = _BY_OPTION,
+    one_will_do: bool = False,
+) -> Table:
+    """The cells of a table in any form. `check` is called often, and may raise to cancel.
+
+    A table has two columns of numbers, unless `one_will_do`. A first row that holds the
+    `expected` names, which are those of a model's columns, is a header.
+    """
+    data = source if isinstance(source, bytes) else read_bytes(source)
+    check_size(len(data), later("The table is larger than the limit of {limit} MB."))
+    check()
+    refuse_foreign(data)
+
+    def read(has_header: bool | None) -> Table:
+        used = None
+        if is_mat(data):
+            found = read_arrays(load_mat(data), sheet)
+        elif is_numpy(data):
+            found = read_arrays(load_numpy(data), sheet)
+        elif is_workbook(data):
+            found = _find_table(partial(read_workbook, data, sheet, check, has_header), one_will_do)
+        else:
+            text, used = _decode(data, encoding, advice)
+            check()
+            found = _find_table(partial(_read_text, text, sheet, check, has_header), one_will_do)
+            if encoding is None and not used.startswith("utf") and not text.isascii():
+                guess = tr("Read the text as {encoding}.", encoding=used)
+                found.grid.notes.append(joined(guess, tr(advice.if_misread)))
+        return Table(found.grid, used, found.name, found.names, header)
+
+    table = read(header)
+    line = table.grid.doubtful_line
+    if header is None and table.grid.header is False and repeats_names(table.head(1)[0], expected):
+        line, table = int(table.lines[0]), read(True)
+    if line:
+        guess = (
+            tr("Took line {line} for the header, though it holds numbers.", line=line)
+            if table.has_header
+            else tr("Took line {line} for data, though it could be a header.", line=line)
+        )
+        table.grid.notes.append(joined(guess, tr(advice.on_header)))
+    if header is not None and table.grid.header is None:
+        table.grid.notes.append(tr("This kind of file has no header row to switch on or off."))
+    return table
+
+
+def _find_table(read: Callable[[int], Sheet], one_will_do: bool) -> Sheet:
+    """Rows with two numbers come first, since a title or a cover sheet may well have one."""
+    try:
+        return read(2)
+    except NoTableError:
+        if not one_will_do:
+            raise
+    return read(1)
+
+
+def _read_text(
+    text: str, sheet: str | int | None, check: Check, header: bool | None, least: int
+) -> Sheet:
+    if is_json(text):
+        return read_json(text, sheet, check, header)
+    if is_arff(text):
+        return Sheet(read_arff(text, check), None, [])
+    if is_libsvm(text):
+        return Sheet(read_libsvm(text, check), None, [])
+    return Sheet(read_delimited(text, check, least, header), None, [])
+
+
+def _decode(data: bytes, encoding: str | None, advice: Advice) -> tuple[str, str]:
+    """The text, with every line ended by a line feed, and its encoding."""
+    if encoding is None:
+        from charset_normalizer import from_bytes
+
+        # A table is not prose: judged as prose, the right reading may be dropped or ranked second.
+        matches = from_bytes(
+            data, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"], threshold=1
+        )
+        best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+        if best is None:
+            unknown = tr("This is no known kind of table, nor text in a usual encoding.")
+            raise SvmguiError(joined(unknown, tr(advice.if_unreadable)))
+        text, encoding = str(best), best.encoding
+    else:
+        try:
+            text = data.decode(encoding)
+        except LookupError:
+            raise refused("There is no text encoding {encoding!r}.", encoding=encoding) from None
+        except ValueError as error:
+            raise refused(
+                "The text is not in {encoding}: {cause}.", encoding=encoding, cause=error
+            ) from None
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for invisible in "\0\x1a\ufeff":
+        text = text.replace(invisible, "")
+    return text if text.endswith("\n") else text + "\n", encoding

@@ -1,0 +1,381 @@
+"""What a table's columns hold: their names, text, numbers and gaps."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from itertools import count
+from operator import indexOf
+from typing import Any
+
+import numpy as np
+
+from svmgui.core.limits import MAX_CLASSES, check_features
+from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.language import in_english, plural, refused, tr
+from svmgui.tables.grid import Column, Grid, Role, is_blank
+from svmgui.tables.numbers import (
+    decimal_marks,
+    is_numeric,
+    name_with_unit,
+    parse_numbers,
+    shared_unit,
+    without_unit,
+)
+from svmgui.tables.rows import Cells, Unlabelled
+from svmgui.tables.words import (
+    INDEX_NAME,
+    cell_text,
+    find_name,
+    first_of,
+    is_label_name,
+    is_missing,
+    parse_labels,
+    quoted,
+)
+
+_SUMMARY = re.compile(
+    r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|somme|mean|average|mittelwert|moyenne"
+    r"|合计|总计) ?:?"
+)
+
+
+def count_data_rows(columns: list[Column], lines: Ints) -> tuple[int, list[str]]:
+    """The number of rows above the footer, and a note on each summary in it."""
+    end = len(lines)
+    notes = []
+    while end:
+        cells = [column[end - 1] for column in columns]
+        words = [
+            cell
+            for cell, column in zip(cells, columns, strict=True)
+            if end > 4 and _SUMMARY.fullmatch(cell.strip()) and indexOf(column, cell) == end - 1
+        ]
+        if words:
+            notes.append(
+                tr(
+                    "Skipped line {line}, a summary: {cell}.",
+                    line=lines[end - 1],
+                    cell=quoted(words[0]),
+                )
+            )
+        elif not is_blank(cells):
+            break
+        end -= 1
+    return end, notes
+
+
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.])?id|index|idx|no\.?|nr\.?|#|row(names?)?|obs|unnamed: 0)"
+    r"|.*[a-z](Id|ID)|.*[\u4e00-\u9fff](?i:id)|.*[编編序学學][号號]"
+)
+_SUBJECT_NAME = re.compile(
+    r"(?i:(subj(ect)?|patient|speaker|participant|person)([ _.]?(name|no\.?|nr\.?|number|code))?)"
+    r"|(?i:(.*[ _.])?id)|.*[a-z](Id|ID)|(?i:(subj(ect)?|patient|user)id)"
+    r"|受试者|被试|患者|病人|说话人|.*[\u4e00-\u9fff](?i:id)|.*[编編学學][号號]"
+)
+# A plain "weight" is more often a measurement.
+_WEIGHT_NAME = re.compile(r"(?i)(sample|sampling|case|row|instance)[ _.]?weights?|样本权重")
+_WHOLE = re.compile(r"[-+−]?\d+([.,]0*)?([eE]\+?0+)?|\d\.\d0*[eE]\+?01")  # As NumPy writes 12.
+_SERIAL_NUMBER = re.compile(r"\d{6,}(?<!00)")  # Prices are as large, but round.
+
+
+class Likeness(IntEnum):
+    """How much a column's values look like classes, from least to most."""
+
+    NONE = 0
+    ALL_DIFFERENT = 1
+    FEW_FRACTIONS = 2
+    SOME_REPEAT = 3
+    ONE_CLASS = 4
+    CLASSES = 5
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The evidence on which a column is chosen as an axis or as the label."""
+
+    name: str
+    is_coordinate: bool
+    is_text: bool  # Or declared to hold categories.
+    is_ignored: bool
+    is_id: bool  # By its name.
+    names_subjects: bool  # By its name, rows with the same value are of one subject.
+    is_weight: bool  # By its name, it says how much each row counts.
+    counts_up: bool  # 1, 2, 3 and so on.
+    is_serial: bool  # Large whole numbers, nearly all different.
+    is_discrete: bool
+    is_flag: bool  # At most two values, so its points would lie on two lines.
+    is_well_filled: bool  # No value stands alone.
+    distinct: int
+    likeness: Likeness
+
+    @property
+    def is_measurement(self) -> bool:
+        """Whether it holds numbers, and is named neither as an ID nor as the rows' weights."""
+        return self.is_coordinate and not (self.is_id or self.is_weight)
+
+
+def profile(name: str, sample: list[str], role: Role | None, *, lacks_its_name: bool) -> Profile:
+    """`lacks_its_name` is for the gap that R and pandas leave in a header, above row names."""
+    cells = [cell.strip() for cell in sample if not is_missing(cell)]
+    values = set(cells)
+    is_text = role is Role.CATEGORY or not is_numeric(sample)
+    is_discrete = is_text or 2 * sum(bool(_WHOLE.fullmatch(v)) for v in values) > len(values)
+    # 1, +1 and 1.0 are one value.
+    counts = Counter(parse_labels(cells).tolist() if is_discrete and not is_text else cells)
+    is_named_subject = bool(_SUBJECT_NAME.fullmatch(name))
+    is_named_id = bool(_ID_NAME.fullmatch(name)) or is_named_subject or lacks_its_name
+    is_id = is_discrete and is_named_id and not is_label_name(name)
+    distinct = len(counts)
+    is_few = 0 < distinct <= min(MAX_CLASSES, (len(cells) + 1) // 2)
+    is_few = is_few and 2 * len(cells) > len(sample)
+    if is_discrete and is_few:
+        likeness = Likeness.CLASSES if distinct > 1 else Likeness.ONE_CLASS
+    elif is_discrete and distinct < min(len(cells), MAX_CLASSES + 1):
+        likeness = Likeness.SOME_REPEAT
+    elif is_few:
+        likeness = Likeness.FEW_FRACTIONS
+    else:
+        likeness = Likeness.ALL_DIFFERENT if is_discrete and cells and not is_id else Likeness.NONE
+    return Profile(
+        name=name,
+        is_coordinate=not is_text and role is not Role.IGNORED,
+        is_text=is_text,
+        is_ignored=role is Role.IGNORED,
+        is_id=is_id,
+        names_subjects=is_id and is_named_subject,
+        is_weight=bool(_WEIGHT_NAME.fullmatch(name)),
+        counts_up=_counts_up(sample[:50]),
+        is_serial=_are_serial_numbers(cells),
+        is_discrete=is_discrete,
+        is_flag=distinct <= 2 and len(cells) > 2 * distinct,
+        is_well_filled=1 not in counts.values(),
+        distinct=distinct,
+        likeness=likeness,
+    )
+
+
+def _counts_up(cells: list[str]) -> bool:
+    numbers = [int(cell) for cell in cells if cell.strip().isdecimal() and len(cell) < 19]
+    return len(numbers) > max(2, len(cells) - 3) and all(
+        number == expected for expected, number in enumerate(numbers, numbers[0])
+    )
+
+
+def _are_serial_numbers(cells: list[str]) -> bool:
+    serials = set(filter(_SERIAL_NUMBER.fullmatch, cells))
+    return all(map(str.isdecimal, cells)) and 2 * len(serials) > len(cells)
+
+
+_SAMPLE = 100  # Rows at the top of a column, and as many again from all over it.
+_MOST_NAMED = 10  # Rows in a note.
+
+
+class Contents:
+    """Named columns of text cells. Each is parsed when it is first wanted."""
+
+    def __init__(
+        self,
+        grid: Grid,
+        encoding: str | None,
+        sheet: str | None,
+        sheets: list[str],
+        header: bool | None,
+    ) -> None:
+        self.encoding, self.sheet, self.sheets = encoding, sheet, sheets
+        # For `read_table` to read the same again.
+        self.form: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "header": header}
+        self.grid = grid
+        runs = [np.arange(r.start, r.stop) if isinstance(r, range) else r for r in grid.line_runs]
+        self.lines: Ints = np.concatenate([np.arange(0), *runs]).astype(np.int64, copy=False)
+        kept = [i for i, cells in enumerate(grid.columns) if grid.names[i] or not is_blank(cells)]
+        self.row_count, notes = count_data_rows(grid.columns, self.lines)
+        if not self.row_count:
+            raise refused("The table has no rows of data.")
+        grid.notes += notes
+        self.lines = self.lines[: self.row_count]
+        self.has_header = any(grid.names)
+        self.marked_label = kept.index(grid.label) if grid.label in kept else None
+        self.names: list[str] = []
+        self.headings: list[str] = []  # The names, without a unit that the cells carry.
+        self.columns: list[Column] = []
+        self.units: list[str] = []
+        self._samples: list[list[str]] = []  # Without units.
+        self.profiles: list[Profile] = []
+        self._parsed: dict[int, tuple[Floats, list[str]]] = {}
+        self._encoded: dict[int, tuple[list[str], Ints]] = {}
+        for place, index in enumerate(kept):
+            # A wide table is sampled thinly, except at its ends, where the label usually is.
+            is_at_an_end = place < 2 or place == len(kept) - 1
+            size = _SAMPLE if is_at_an_end else max(10, min(_SAMPLE, 5000 // len(kept)))
+            name = grid.names[index] or grid.stand_ins.get(index, "")
+            self._add_column(name, grid.columns[index], grid.roles.get(index), size)
+
+    def _add_column(self, name: str, column: Column, role: Role | None, sample_size: int) -> None:
+        column.length = self.row_count
+        sample = column.sample(sample_size)
+        unit = "" if role is Role.CATEGORY else shared_unit(sample)
+        if unit and not is_numeric(without_unit(sample, unit)):
+            unit = ""
+        sample = without_unit(sample, unit)
+        shown = name or f"column {len(self.names) + 1}"
+        lacks_its_name = self.has_header and not name and not self.names
+        self.profiles.append(profile(shown, sample, role, lacks_its_name=lacks_its_name))
+        self.names.append(name_with_unit(shown, unit))
+        self.headings.append(shown)
+        self.columns.append(column)
+        self.units.append(unit)
+        self._samples.append(sample)
+
+    def head(self, n: int) -> list[list[str]]:
+        """The first rows, as text."""
+        rows = range(min(n, self.row_count))
+        return [[cell_text(column[row]) for column in self.columns] for row in rows]
+
+    def find_names(self, names: Sequence[str]) -> list[int | None]:
+        """The columns with these names. An index that a LIBSVM file omits is all zeros."""
+        for name in names:
+            if self.grid.omits_zeros and INDEX_NAME.fullmatch(name) and name not in self.names:
+                zeros = Column()
+                zeros.add(["0"] * self.row_count)
+                self._add_column(name, zeros, None, _SAMPLE)
+        known = self.names
+        if self.grid.omits_zeros and not any(map(INDEX_NAME.fullmatch, names)):
+            known = [f"column {number}" for number in range(1, len(self.grid.names))]
+        return [find_name(known, name) for name in names]
+
+    def numbers(self, index: int) -> tuple[Floats, list[str]]:
+        """A column's values, NaN where there is none, and notes on what was assumed."""
+        if index not in self._parsed:
+            marks, assumed = decimal_marks(self._samples[index]), []
+            if not marks and self.sheet is None:  # A workbook's stored numbers prove nothing.
+                marks = self._decimal_marks
+            if not marks and self.grid.separator == ";" and "," in "".join(self._samples[index]):
+                marks = {","}  # Spreadsheets use semicolons where the comma is the decimal mark.
+                assumed = [
+                    tr(
+                        "Took the commas in {column} for decimal marks.",
+                        column=quoted(self.names[index]),
+                    )
+                ]
+            column = self.columns[index]
+            if unit := self.units[index]:
+                column = Column()
+                column.add(without_unit(self.columns[index], unit))
+            values, notes = parse_numbers(column, marks, self.lines)
+            self._parsed[index] = values, assumed + notes
+        return self._parsed[index]
+
+    def label_codes(self, index: int) -> tuple[list[str], Ints]:
+        """The distinct cells, and each row's index among them."""
+        if index not in self._encoded:
+            column = self.columns[index]
+            seen: dict[str, int] = defaultdict(count().__next__)
+            codes = np.fromiter(map(seen.__getitem__, column), np.intp, column.length)
+            self._encoded[index] = list(seen), codes
+        return self._encoded[index]
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """Those that any column of numbers proves."""
+        numeric = (s for s, p in zip(self._samples, self.profiles, strict=True) if p.is_coordinate)
+        return decimal_marks(cell for sample in numeric for cell in sample)
+
+    def has_value(self, index: int) -> Flags:
+        """Which rows of a column of classes are not missing."""
+        cells, codes = self.label_codes(index)
+        return np.array([not is_missing(cell) for cell in cells]).take(codes)
+
+    def values(self, features: Sequence[int]) -> tuple[Floats, list[str]]:
+        """(rows, features), NaN where there is no number to be trusted, and notes."""
+        check_features(len(features))
+        parsed = [self.numbers(index) for index in features]
+        X = np.column_stack([values for values, _ in parsed])
+        if self.grid.faults:
+            X[np.isin(self.lines, list(self.grid.faults))] = np.nan
+        notes = [note for _, own in parsed for note in own]
+        if len(notes) > 10:
+            notes[10:] = [
+                tr("There are {count:,} more such notes on other columns.", count=len(notes) - 10)
+            ]
+        return X, [*self.grid.notes, *notes]
+
+    def cells(self, rows: Ints, names: Sequence[str], without: Sequence[int] = ()) -> Cells:
+        """The text of these rows, under one name for each column of the table."""
+        left_out = set(without)
+        kept = [index for index in range(len(names)) if index not in left_out]
+        naming = self._naming_column(kept)
+        return Cells(
+            names=tuple(names[index] for index in kept),
+            columns=tuple(self.columns[index] for index in kept),
+            rows=rows,
+            lines=self.lines[rows],
+            id_name=None if naming is None else names[naming],
+            order=tuple(names),
+        )
+
+    def unlabelled(self, rows: Ints, features: Floats, names: Sequence[str]) -> Unlabelled:
+        """These rows, whole. `features` has their values."""
+        cells = self.cells(rows, names)
+        # Projects and classified rows hold the faults, so they are kept in English.
+        faults = [in_english(self.grid.faults.get(line, "")) for line in cells.lines.tolist()]
+        return Unlabelled(features, cells, np.array(faults, object), np.full(len(rows), "", object))
+
+    def _naming_column(self, among: list[int]) -> int | None:
+        """A real ID comes first, then names that hardly repeat, and then row numbers."""
+        ids = [i for i in among if self.profiles[i].is_id and self._hardly_repeats(i)]
+        real = [i for i in ids if not self.profiles[i].counts_up]
+        names = [i for i in among if self.profiles[i].is_text and self._hardly_repeats(i)]
+        return next(iter(real + names + ids), None)
+
+    def _hardly_repeats(self, index: int) -> bool:
+        return self.profiles[index].distinct > 0.9 * len(self._samples[index])
+
+    def skipped(self, kept: Flags, features: Sequence[int], label: int) -> list[str]:
+        """A note that counts the rows that are neither kept nor blank, and names the first."""
+        rows = [
+            row
+            for row in np.flatnonzero(~kept).tolist()
+            if not is_blank(column[row] for column in self.columns)
+        ]
+        if not rows:
+            return []
+        reasons = first_of(
+            len(rows), [self.why(row, features, label) for row in rows[:_MOST_NAMED]]
+        )
+        return [
+            plural(
+                "Skipped {count:,} row: {reasons}.",
+                "Skipped {count:,} rows: {reasons}.",
+                len(rows),
+                reasons=reasons,
+            )
+        ]
+
+    def without_label(self, rows: Ints) -> list[str]:
+        """A note on these rows to classify, if there are any."""
+        if not len(rows):
+            return []
+        first = [tr("line {line}", line=line) for line in self.lines[rows[:_MOST_NAMED]]]
+        return [
+            plural(
+                "{count:,} row has no label, so it is kept for classifying only: {lines}.",
+                "{count:,} rows have no label, so they are kept for classifying only: {lines}.",
+                len(rows),
+                lines=first_of(len(rows), first),
+            )
+        ]
+
+    def why(self, row: int, features: Sequence[int], label: int) -> str:
+        """The line of a row that is not usable, and its first cell at fault."""
+        line = int(self.lines[row])
+        if line in self.grid.faults:
+            return tr("line {line}, {fault}", line=line, fault=self.grid.faults[line])
+        index = next((i for i in features if np.isnan(self.numbers(i)[0][row])), label)
+        name = quoted(self.names[index])
+        if cell := self.columns[index][row].strip():
+            return tr("line {line}, {column} is {cell}", line=line, column=name, cell=quoted(cell))
+        return tr("line {line}, {column} is empty", line=line, column=name)

@@ -1,0 +1,218 @@
+"""Cells and columns' names as text: missing values, class names, and the guard against formulas."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import reduce
+from itertools import chain, count
+from typing import Any
+
+import numpy as np
+
+from svmgui.runtime.arrays import Labels
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.language import joined_names, refused, tr
+
+# "-" and "none" are absent on purpose: people name classes so.
+_MISSING = re.compile(r"|\?|NA|<NA>|NULL|null|(?i:n/a|#n/a|#nv)|NaN|nan|#[A-Z/0]+[!?]")
+_NUMERAL = re.compile(r"[-+−]?(\d+\.?\d*|\.\d+|\d+,(?!\d{3}$)\d+)([eE][-+]?\d{1,3})?")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\u200b\ufeff\ud800-\udfff]")
+_LABEL_NAME = re.compile(
+    r"(?i)(\w+[ _.])?(class(es)?|labels?|species|target)([ _.]?(name|label|id))?"
+    r"|klasse|classe|clase|espèce|(类别|标签)(编号|id)?"
+)
+
+
+def clean(cell: str) -> str:
+    """Without invisible characters or outer spaces, and with accents composed."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).strip()
+
+
+def is_missing(cell: str) -> bool:
+    """Whether it is empty, or a usual word for no value, such as NA."""
+    return bool(_MISSING.fullmatch(cell.strip()))
+
+
+def is_label_name(cell: str) -> bool:
+    """Whether a column of this name is likely to hold the classes."""
+    return bool(_LABEL_NAME.fullmatch(cell.strip()))
+
+
+def is_formula(text: str) -> bool:
+    """Whether a spreadsheet would run it."""
+    bare = text.strip()
+    return len(bare) > 1 and bare[0] in "=+-@" and not _NUMERAL.fullmatch(bare)
+
+
+def guard(text: str) -> str:
+    """Put an apostrophe before what would be taken for a formula or for a missing value."""
+    bare = text.strip()
+    return "'" + text if is_formula(bare) or bare.startswith("'") or is_missing(bare) else text
+
+
+def cell_text(cell: str) -> str:
+    """The text that a cell stands for: trimmed, without our guard or Weka's single quotes."""
+    text = clean(cell)
+    if len(text) > 1 and text == guard(text[1:]):
+        return text[1:]
+    return text[1:-1] if len(text) > 2 and text[0] == text[-1] == "'" else text
+
+
+def parse_labels(names: Sequence[str]) -> Labels:
+    """Ints if every name is a whole number, else text; `1`, `+1` and `1.000` are one class."""
+    meanings = {name: _meaning(clean(name)) for name in set(names)}
+    if all(isinstance(meaning, int) for meaning in meanings.values()):
+        return np.array([meanings[name] for name in names], dtype=np.int64)
+    spellings: dict[object, str] = {}
+    for name in sorted(meanings, key=lambda name: (len(clean(name)), name)):
+        spellings.setdefault(meanings[name], clean(name))
+    return np.array([spellings[meanings[name]] for name in names], dtype=str)
+
+
+def _meaning(text: str) -> int | Decimal | str:
+    if not _NUMERAL.fullmatch(text):
+        return text
+    number = Decimal(text.replace("−", "-").replace(",", "."))
+    return int(number) if -(2**63) <= number < 2**63 and number == int(number) else number
+
+
+def lookalike_notes(classes: Iterable[str]) -> list[str]:
+    """Such classes may be slips or genotypes (AA, Aa), so they are named and not merged."""
+    groups = defaultdict(list)
+    for name in sorted(classes):
+        groups["".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")].append(
+            name
+        )
+    return [
+        tr(
+            "The classes {names} differ only in letter case, spacing or a full stop, and are kept"
+            " apart. Rename one to the other to merge them.",
+            names=reduce(_both, map(quoted, group)),
+        )
+        for group in groups.values()
+        if len(group) > 1
+    ]
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    """The first few, for a message."""
+    return joined_names([*map(quoted, names[:most]), "…" if len(names) > most else ""])
+
+
+def counted_rows(start: str, count: int, first: Sequence[str]) -> str:
+    """The command line's note on so many rows, with what there is to say of the first few."""
+    rows = "1 row" if count == 1 else f"{count:,} rows"
+    return f"{start} {rows}: {first_of(count, first)}."
+
+
+def first_of(count: int, first: Sequence[str]) -> str:
+    """What there is to say of the first few rows, and how many more there are."""
+    rows = reduce(lambda row, next_row: tr("{row}; {next_row}", row=row, next_row=next_row), first)
+    if count > len(first):
+        return tr("{rows}; and {more:,} more", rows=rows, more=count - len(first))
+    return rows
+
+
+def _both(name: str, other_name: str) -> str:
+    return tr("{name} and {other_name}", name=name, other_name=other_name)
+
+
+def quoted(cell: str) -> str:
+    """A cell as a one-line message shows it."""
+    return repr(cell if len(cell) <= 40 else cell[:39] + "…")
+
+
+ColumnName = str | int | None
+INDEX_NAME = re.compile(r"index \d+")  # Of a LIBSVM column.
+# pandas calls unnamed columns 0 and 1.
+_STAND_IN_NAME = re.compile(rf"[xy]|\d{{1,3}}|column \d+( \(.*\))?|{INDEX_NAME.pattern}|")
+_NUMBERED_NAME = re.compile(r"\$?([^\W\d_]+)[ _.^]?\{?(\d{1,9})\}?\$?")
+
+
+def has_own_names(columns: Sequence[str] | None) -> bool:
+    """Whether a model's columns have real names, and not stand-ins such as "x" or "column 3"."""
+    return not all(map(_STAND_IN_NAME.fullmatch, columns or ()))
+
+
+def repeats_names(cells: Sequence[str], names: Sequence[str] | None) -> bool:
+    """Whether a row holds all these names. Stand-ins such as 0 and 1 must also be in order."""
+    wanted = set(names or ())
+    found = [cell for cell in cells if cell in wanted]
+    return (
+        set(found) == wanted if has_own_names(names) else bool(found) and found == list(names or ())
+    )
+
+
+def bare(name: str) -> str:
+    """In lower case, and without its unit."""
+    return re.split(r" ?[(\[]", name)[0].casefold()
+
+
+def place_in_series(name: str) -> tuple[str, int] | None:
+    """("x", 2) for x2, X_2 or x₂."""
+    found = _NUMBERED_NAME.fullmatch(unicodedata.normalize("NFKC", bare(name)))
+    return (found[1], int(found[2])) if found else None
+
+
+def find_name(names: Sequence[str], wanted: str) -> int | None:
+    """The exact name, else the only one that matches in any letter case or without its unit."""
+    wanted = clean(wanted)
+    if wanted in names:
+        return names.index(wanted)
+    alike = [
+        i for i, name in enumerate(names) if wanted.casefold() in (name.casefold(), bare(name))
+    ]
+    return alike[0] if len(alike) == 1 else None
+
+
+def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
+    """The index of the column that a user gave by name or by number from 1, if they gave one."""
+    if wanted is None:
+        return None
+    if isinstance(wanted, str) and (index := find_name(names, wanted)) is not None:
+        return index
+    if re.fullmatch(r"\d{1,9}", str(wanted)) and 1 <= int(wanted) <= len(names):
+        return int(wanted) - 1
+    raise refused(
+        "There is no column {name}; the {count} columns are {names}.",
+        name=quoted(str(wanted)),
+        count=len(names),
+        names=listed(names),
+    )
+
+
+def column_options(names: Sequence[str], features: Sequence[int], label: int) -> dict[str, Any]:
+    """The arguments of `read_points` for these columns, which also serve as flags.
+
+    A column goes by its number, unless a flag would take that number for another column's name.
+    """
+    taken = set(names)
+    *columns, last = (names[i] if str(i + 1) in taken else i + 1 for i in (*features, label))
+    if len(columns) == 2:
+        return {"x": columns[0], "y": columns[1], "label": last}
+    return {"features": columns, "label": last}
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """A name that came before gets a number: "a", "a (2)"."""
+    taken: dict[str, None] = {}
+    for name in names:
+        numbered = (f"{name} ({number})" for number in count(2))
+        taken[next(each for each in chain([name], numbered) if each not in taken)] = None
+    return list(taken)
+
+
+def match_columns(wanted: Sequence[str] | None, given: Sequence[str] | None) -> list[int]:
+    """Where each wanted column is. Without names on both sides, they go by their order."""
+    found = [find_name(given or (), name) for name in wanted or ()]
+    if given and found and None not in found and len(set(found)) == len(found):
+        return [index for index in found if index is not None]
+    if wanted and given and has_own_names(wanted):
+        lacking = [name for name, index in zip(wanted, found, strict=True) if index is None]
+        raise SvmguiError(
+            f"The model's columns are {listed(wanted)}, but these points have {listed(given)}."
+            + (f" They lack {listed(lacking)}." if len(wanted) > 2 else "")
+        )
+    return list(range(len(given or wanted or "xy")))

@@ -1,0 +1,94 @@
+import re
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+from sklearn.svm import SVC
+
+from svmgui.cli import main
+from svmgui.document.fit import fit_document
+from svmgui.document.lesson import Lesson
+from svmgui.document.project import project_at
+from svmgui.features.lessons.course import COURSE
+from svmgui.features.report.paper import report_of
+from svmgui.runtime.watch import Watch
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(qapp, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def pages_of(path="out.pdf"):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+def report_on(project, folder):
+    report = report_of(project, fit_document(project.document, Watch()), "Mine", Watch())
+    (folder / "out.pdf").write_bytes(report.as_pdf())
+    return pages_of()
+
+
+def test_a_table_gets_one_a4_page_with_its_test_score(tmp_path):
+    labels = np.arange(120) % 2
+    X = np.random.default_rng(0).normal(size=(120, 2)) + labels[:, None]
+    rows = np.column_stack([X, labels])
+    for name, part in (("train.csv", rows[:80]), ("test.csv", rows[80:])):
+        np.savetxt(name, part, ["%.17g", "%.17g", "%d"], ",", header="u,v,class", comments="")
+    flags = "--test test.csv --kernel linear -C 2 --no-standardize"
+    assert main(f"report train.csv -o out.pdf {flags}".split()) == 0
+    (text,) = pages_of()
+    expected = SVC(kernel="linear", C=2).fit(X[:80], labels[:80]).score(X[80:], labels[80:])
+    assert f"Test accuracy {expected:.1%}" in text
+    assert "C = 2" in text
+    box = PdfReader("out.pdf").pages[0].mediabox
+    assert (round(box.width), round(box.height)) == (595, 842)
+
+
+def test_the_source_is_never_written_over(tmp_path, capsys):
+    table = "x,y,class\n0,0,a\n1,1,b\n"
+    (tmp_path / "odd.pdf").write_text(table)
+    assert main(["report", "odd.pdf", "-o", "odd.pdf"]) == 1
+    assert main(["report", "moons", "-o", "out.png"]) == 1
+    assert "must end in .pdf" in capsys.readouterr().err
+    assert (tmp_path / "odd.pdf").read_text() == table
+
+
+def test_an_unanswered_question_is_not_given_away():
+    assert main(["report", "exercises", "-o", "out.pdf"]) == 0
+    (text,) = pages_of()
+    assert text.count("Not answered.") == 10
+    assert "f =" not in text
+    assert "support vector" not in text.lower()
+
+
+def test_a_whole_sheet_of_answers_fits_on_one_page(tmp_path):
+    project = COURSE["exercises"].project()
+    answers = ["2 0 2 4", "2 4 4", "2 5 6", "2 0 2 0 4 0", "1 1 1 1", "1 5", "0 1 0 0 1", "1 1 1"]
+    steps = [
+        step._replace(answer=tuple(answer.split()))
+        for step, answer in zip(project.lesson.steps, [*answers, "A", "C"], strict=True)
+    ]
+    (text,) = report_on(project._replace(lesson=Lesson(tuple(steps), "One.\nTwo.")), tmp_path)
+    assert text.count("Right.") == 2
+    assert text.count("Not yet.") == 8
+
+
+def test_long_notes_go_on_to_further_pages_whole(tmp_path):
+    words = [f"word{k}" for k in range(2000)]
+    project = COURSE["exercises"].project()._replace(lesson=Lesson((), " ".join(words)), place=None)
+    pages = report_on(project, tmp_path)
+    assert len(pages) > 1
+    assert " ".join(pages).split()[-len(words) :] == words
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+def test_an_answered_exercise_shows_just_what_the_window_shows(tmp_path, hidden):
+    lesson = COURSE["exercises"].project().lesson
+    lesson = lesson.with_step(1, lesson.steps[1]._replace(answer=("1", "1", "1")))
+    project = project_at(lesson, 1)
+    (text,) = report_on(project._replace(look=project.look._replace(hidden=hidden)), tmp_path)
+    assert ("Machine f =" in text) != hidden
+    assert ("The solution is hidden." in text) == hidden
+    assert "Cross-validated" not in text
+    assert re.search(r"Name: _+ ?Date: \d{4}-\d\d-\d\d", text)

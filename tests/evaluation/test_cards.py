@@ -1,0 +1,63 @@
+"""The chooser's cards."""
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_wine
+
+from svmgui.core.fitting.axes.choose import with_axes
+from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.settings import Settings
+from svmgui.document.samples import sample_document, samples
+from svmgui.evaluation.cards import MOST_ROWS, best, cards
+from svmgui.evaluation.validation import cross_validate
+from svmgui.runtime.watch import Watch
+
+
+def cards_of(X, y, **settings):
+    names = tuple(f"x{column}" for column in range(X.shape[1]))
+    return list(cards(dataset_of(X, y, None), names, Settings(**settings), Watch()))
+
+
+def test_each_card_is_what_choosing_it_gives():
+    X, y = load_wine(return_X_y=True)
+    found = cards_of(X, y, log=("x12",))
+    assert [card.kind for card in found] == ["learned", "principal", *["pair"] * 3, "columns"]
+    assert [card.rank for card in found] == [0, 0, 0, 1, 2, 0]
+    assert best(found).kind == "learned"
+    for card in found[:-1]:
+        settings = Settings(axes=card.kind, log=(12,))
+        data = with_axes(dataset_of(X, y, None), settings, None, Watch(), card.rank)
+        assert (card.model.project(X) == data.X).all()
+        assert card.score == cross_validate(data, settings).score
+    assert (X[:, :2] == found[-1].data.X).all()
+
+
+def test_on_noise_every_card_says_about_half():
+    scores = {}
+    for seed in range(20):
+        X = np.random.default_rng(seed).normal(size=(60, 50))
+        for card in cards_of(X, np.arange(60) % 2):
+            scores.setdefault((card.kind, card.rank), []).append(card.score.value)
+    assert [np.mean(each) for each in scores.values()] == pytest.approx([0.5] * 6, abs=0.05)
+
+
+@pytest.mark.parametrize(("width", "pairs"), [(1, 1), (2, 1), (3, 3)])
+def test_no_pair_comes_twice_and_a_tie_goes_to_plain_columns(width, pairs):
+    y = np.arange(40) % 2
+    found = cards_of(np.random.default_rng(0).normal(size=(40, width)) + 20 * y[:, None], y)
+    assert [card.kind for card in found] == ["learned", "principal", *["pair"] * pairs]
+    assert best(found) is found[2]
+
+
+def test_a_long_table_is_sampled_in_proportion():
+    y = np.repeat([0, 1, 2, 3], [45_000, 4_990, 9, 1])
+    X = np.random.default_rng(0).normal(size=(len(y), 4)) + 3 * np.eye(4)[y]
+    first, again = cards_of(X, y)[0], cards_of(X, y)[0]
+    assert first.data.counts == pytest.approx([0.9 * MOST_ROWS, 0.1 * MOST_ROWS, 5, 1], rel=0.01)
+    assert (first.data.X == again.data.X).all()
+
+
+def test_the_wine_sample_has_all_its_columns():
+    document = sample_document(samples()["wine"])
+    assert document.has_mixed_axes
+    assert (document.features == load_wine().data).all()

@@ -1,0 +1,130 @@
+"""Sweeps and the path over C, against scikit-learn."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.datasets import make_blobs, make_moons
+from sklearn.svm import SVC, NuSVC
+
+from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.training import train
+from svmgui.core.settings import Settings
+from svmgui.evaluation.comparison import contend, subjects_for, validated, values_of
+from svmgui.features.theory.path.numbers import cost_in_effect, path_of
+from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.watch import Watch
+
+MOONS = make_moons(120, noise=0.3, random_state=0)
+PLAIN = Settings(standardize=False)
+
+
+def values(X, y, settings, setting):
+    return list(values_of(dataset_of(X, y), settings, setting, Watch()))
+
+
+def path(X, y, settings, m=0):
+    data = dataset_of(X, y)
+    return path_of(train(data, settings), data, m, Watch())
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1, 1e4])
+def test_gamma_runs_from_under_to_overfitting_at_any_scale(unit):
+    X, y = MOONS[0] * unit, MOONS[1]
+    gammas = values(X, y, PLAIN, "gamma")
+    scores = [SVC(C=10, gamma=gamma).fit(X, y).score(X, y) for gamma in gammas]
+    assert scores[0] < 0.86
+    assert scores[-1] > 0.99
+
+
+def test_C_follows_a_linear_kernel_s_scale():
+    X, y = MOONS
+    linear = replace(PLAIN, kernel="linear")
+    costs = values(X, y, linear, "C")
+    assert values(100 * X, y, linear, "C") == pytest.approx([C / 1e4 for C in costs])
+    assert len(SVC(kernel="linear", C=costs[0]).fit(X, y).support_) > 0.8 * len(X)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_every_nu_is_allowed_and_has_its_figures(kernel):
+    X, y = make_blobs([90, 25], centers=[(0, 0), (2, 1)], random_state=0)
+    data, settings = dataset_of(X, y), replace(PLAIN, kernel=kernel, nu=0.4)
+    nus = values(X, y, settings, "nu")
+    assert len(nus) == 6
+    assert nus == values(X, y, replace(settings, nu=0.3), "nu")
+    for nu in nus:
+        found = validated(contend(data, settings, "nu", nu, Watch()), data, Watch())
+        theirs = NuSVC(kernel=kernel, gamma=0.5, nu=nu, tol=1e-7).fit(X, y)
+        assert len(found.model.support) == pytest.approx(len(theirs.support_), abs=2)
+        assert "cross-validated" in found.summary()
+
+
+def test_classes_that_leave_nu_no_room_are_refused():
+    X, y = [[0, 0], [1, 0], [2, 0]] * 4, [0, 1, 0] * 4
+    with pytest.raises(SvmguiError, match="no range of ν"):
+        values(X, y, Settings(kernel="linear"), "nu")
+
+
+def test_a_tile_states_the_margin_s_width():
+    data = dataset_of(*MOONS)
+    found = contend(data, replace(PLAIN, kernel="linear", nu=0.5), "C", 0.1, Watch())
+    width = 2 / np.linalg.norm(SVC(kernel="linear", C=0.1).fit(*MOONS).coef_)
+    assert found.facts()[0] == [f"margin {width:.3g}"]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "text"), [(0.0, "< 0.1 ms"), (4e-5, "< 0.1 ms"), (3e-4, "0.3 ms"), (2.5, "2.5 s")]
+)
+def test_no_fit_is_said_to_take_no_time(seconds, text):
+    found = contend(dataset_of(*MOONS), PLAIN, "C", 1.0, Watch())
+    assert found._replace(seconds=seconds).facts()[-1][-1] == f"fit {text}"
+
+
+def test_only_settings_that_apply_are_offered():
+    assert subjects_for(Settings(kernel="linear"), 2) == ["kernel", "loss", "C"]
+    assert subjects_for(Settings(kernel="poly", nu=0.2), 3)[3:] == ["nu", "gamma", "degree"]
+    assert "gamma" not in subjects_for(Settings(kernel="formula", formula="dot(x, z)"), 2)
+    with pytest.raises(SvmguiError, match="no gamma"):
+        values(*MOONS, Settings(kernel="linear"), "gamma")
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_the_path_is_scikit_learn_s_at_each_C(kernel):
+    X, y = make_blobs(
+        [50, 30, 40], centers=[(0, 0), (9, 9), (2, 10)], cluster_std=4, random_state=0
+    )
+    found = path(X, y, Settings(kernel=kernel, class_weight={2: 3}), m=1)
+    assert found.rows.tolist() == np.flatnonzero(y != 1).tolist()
+    scaled, signs = ((X - X.mean(axis=0)) / X.std(axis=0))[y != 1], np.where(y[y != 1], 1, -1)
+    stops = {stop.C: stop for stop in found.stops}
+    for C in (0.03, 0.4, 2, 50):
+        theirs = SVC(C=C, kernel=kernel, gamma=0.5, class_weight={1: 3}, tol=1e-8)
+        theirs.fit(scaled, signs)
+        alpha = np.zeros(len(signs))
+        alpha[theirs.support_] = np.abs(theirs.dual_coef_[0])
+        f = theirs.decision_function(scaled)
+        norm = math.sqrt((alpha * signs) @ (f - theirs.intercept_))
+        assert stops[C].alpha == pytest.approx(alpha, abs=0.01 * C)
+        assert stops[C].width == pytest.approx(2 / norm, rel=1e-3)
+        assert stops[C].mistakes == (signs * f < 0).sum()
+        assert stops[C].margin_errors == (signs * f < 1 - 1e-4).sum()
+
+
+def test_the_path_ends_at_infinity_only_if_the_classes_can_be_separated():
+    linear = replace(PLAIN, kernel="linear")
+    assert path(*MOONS, linear).hard_from is None
+    assert math.isfinite(path(*MOONS, linear).stops[-1].C)
+    found = path([[3, 3], [4, 3], [1, 1]], [1, 1, 0], linear)
+    assert found.hard_from == pytest.approx(0.25)
+    assert math.inf == found.stops[-1].C
+    assert found.stops[-1].alpha == pytest.approx([0.25, 0, 0.25])
+    assert found.stops[-1].width == pytest.approx(math.sqrt(8))
+
+
+def test_nu_s_place_on_the_path_is_the_C_with_the_same_machine():
+    data = dataset_of(*MOONS)
+    C = cost_in_effect(train(data, replace(PLAIN, nu=0.4)), data, 0)
+    by_C = SVC(C=C, gamma=0.5).fit(*MOONS).decision_function(MOONS[0])
+    by_nu = NuSVC(nu=0.4, gamma=0.5).fit(*MOONS).decision_function(MOONS[0])
+    assert by_C == pytest.approx(by_nu, abs=0.02)

@@ -1,0 +1,54 @@
+"""The Evaluate tab."""
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+
+from svmgui import SVM
+from svmgui.features.evaluate import panel as evaluate
+from svmgui.gui import results
+from tests.gui.helpers import (
+    open_sample,
+)
+from tests.gui.user import LEFT
+
+
+def test_evaluation_names_its_data_and_selects_a_cell(user, monkeypatch):
+    monkeypatch.setattr(evaluate, "PATIENT_SECONDS", np.inf)
+    open_sample(user, "overfitting")
+    panel = user.tab("Evaluate")
+    assert panel.figures.outcome.accuracy == user.results.validation.outcome.accuracy
+    QTest.mouseClick(panel.confusion, LEFT, pos=panel.confusion.cell_rect(0, 1).center().toPoint())
+    assert (
+        user.document.labels[user.workspace.selection].tolist()
+        == [0] * panel.figures.outcome.confusion[0, 1]
+    )
+    user.press(panel.split)
+    user.wait()
+    test = user.document.test
+    assert (test.sum(), panel.source.currentText()) == (30, "Test set")
+    alone = SVM(gamma=8, C=100, standardize=False).fit(
+        user.document.X[~test], user.document.labels[~test]
+    )
+    assert (
+        pytest.approx(alone.predict_proba(user.document.X[test]), abs=1e-3)
+        == panel.figures.outcome.probabilities.T
+    )
+    user.press(panel.rejoin)
+    assert not user.document.test.any()
+
+
+def test_slow_validation_waits_to_be_asked(user, monkeypatch):
+    monkeypatch.setattr(results, "PATIENT_SECONDS", 0)
+    user.click((0, 2.5))
+    user.wait()
+    assert user.results.validation is None
+    user.press(user.window.status.validate)
+    user.wait()
+    assert "cross-validated 9" in user.window.status.figures.text()
+    monkeypatch.setattr(evaluate, "PATIENT_SECONDS", 0)
+    panel = user.tab("Evaluate")
+    assert panel.figures is None
+    user.press(panel.start)
+    user.wait()
+    assert len(panel.figures.rows) == 121

@@ -1,0 +1,161 @@
+"""Honest figures in the window, suspect rows, and the threshold."""
+
+import csv
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+
+from svmgui import SVM, cross_validate, read_points, tune
+from svmgui.core.fitting import threshold
+from svmgui.core.settings import Settings
+from svmgui.document.document import document_of, lettered_document
+from svmgui.document.project import Project
+from svmgui.exports.rows import csv_text
+from svmgui.features.evaluate import panel as evaluate
+from svmgui.features.tune import panel as tune_tab
+from svmgui.gui import results
+from tests.gui.helpers import open_lesson, open_sample
+from tests.gui.user import LEFT, PLAIN
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    for module in (results, evaluate, tune_tab):
+        monkeypatch.setattr(module, "PATIENT_SECONDS", np.inf)
+
+
+def open_rare(user, sizes=(300, 60), gap=2.0, **settings):
+    y = np.repeat([0, 1], sizes)
+    X = np.random.default_rng(0).normal(size=(len(y), 2)) + np.outer(y, [gap, 0])
+    user.workspace.open(Project(lettered_document(X, y).with_settings(**settings)), "rare")
+    user.wait()
+
+
+def test_learned_axes_claim_nothing_on_noise(user):
+    X = np.random.default_rng(0).normal(size=(50, 60))
+    table = csv_text([*(f"c{k}" for k in range(50)), "kind"], [*X, ["a", "b"] * 30])
+    points = read_points(table.encode(), features="all")
+    user.workspace.open(Project(document_of(points, Settings(axes="learned"))), "noise")
+    panel, status = user.tab("Evaluate"), user.window.status.figures
+    assert "training" not in (status.text() + status.toolTip()).lower()
+    assert "no better than guessing" in status.text()
+    assert "gives 50.0%, so this is no better than guessing" in panel.summary.text()
+    assert panel.suspects.list.count() == 0
+
+
+def test_the_corrected_score_is_shown_while_the_tuned_settings_stand(user):
+    open_sample(user, "overfitting")
+    panel, status = user.tab("Tune"), user.window.status.figures
+    user.choose(panel.goal, "ROC area")
+    user.wait()
+    peer = tune(SVM(standardize=False), user.document.X, user.document.labels, metric="auc")
+    assert panel.grid.scores == pytest.approx(peer.scores)
+    assert "expected" not in status.text()
+    user.press(panel.take_best)
+    assert peer.expected_accuracy.in_full() in user.tab("Evaluate").summary.text()
+    assert f"expected after tuning {peer.expected_accuracy}" in status.text()
+    assert peer.expected_accuracy.in_full() in status.toolTip()
+    user.click((0, 0))
+    user.wait()
+    assert "cross-validated" in status.text()
+
+
+def test_a_suspect_is_selected_and_exported(user, tmp_path):
+    user.workspace.edit(lambda document: document.relabelled([3], 3))
+    suspects = user.tab("Evaluate").suspects
+    place = suspects.list.visualItemRect(suspects.list.item(0)).center()
+    QTest.mouseClick(suspects.list.viewport(), LEFT, pos=place)
+    assert user.workspace.selection.tolist() == [3]
+    user.press(suspects.export)
+    user.name_file(tmp_path / "rows.csv")
+    user.wait()
+    rows = list(csv.DictReader((tmp_path / "rows.csv").read_text("utf-8-sig").splitlines()))
+    peer = cross_validate(SVM(standardize=False), user.document.X, user.document.labels)
+    assert [float(row["P(A)"]) for row in rows] == pytest.approx(peer.probabilities[:, 0])
+    assert (rows[3]["suspect"], rows[3]["predicted"], rows[4]["suspect"]) == ("yes", "A", "no")
+
+
+def test_a_drag_moves_the_boundary_as_one_step_with_no_more_folds(user, monkeypatch):
+    open_rare(user)
+    panel = user.tab("Evaluate")
+    chart, before = panel.threshold.chart, user.document
+
+    def spot(recall):
+        return chart.mapFromScene(chart.plotItem.vb.mapViewToScene(QPointF(recall, 0.5)))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(results.Results, "_refine", lambda *_, **__: None)
+        patch.setattr(threshold, "held_out_duels", None)
+        QTest.mousePress(chart.viewport(), LEFT, PLAIN, spot(0.3))
+        shifts = [user.model.shift]
+        for recall in (0.6, 0.9):
+            QTest.mouseMove(chart.viewport(), spot(recall))
+            shifts.append(user.model.shift)
+    QTest.mouseRelease(chart.viewport(), LEFT, PLAIN, spot(0.9))
+    peer = SVM(standardize=False, min_recall=(1, 0.9)).fit(before.X, before.labels)
+    assert shifts == sorted(set(shifts))
+    assert user.model.values(before.X)[0] == pytest.approx(peer.decision_function(before.X))
+    assert "moved to catch 90% of B" in panel.summary.text()
+    user.keys("Ctrl+Z")
+    assert (user.document.settings, user.model.shift) == (before.settings, 0)
+
+
+def test_nothing_on_screen_is_false_under_a_moved_threshold(user):
+    open_rare(user, kernel="linear")
+    optimum = user.tab("Points").figures.summary.text()
+    lessons = [open_lesson(user, name).facts.text() for name in ("losses", "platt", "smo", "nu")]
+    assert user.canvas.backdrop.scene.marks.geometry
+    part = user.tab("Evaluate").threshold
+    user.type(part.share, "catch 95%")
+    assert user.model.shift > 0.5
+    scene = user.canvas.backdrop.scene
+    assert scene.marks.geometry is None
+    assert {stroke for stroke, _ in scene.picture.lines} == {"boundary"}
+    assert [caption.text for caption in scene.picture.captions] == ["catch 95% of B"]
+    assert "set to catch 95% of B" in user.window.status.figures.text()
+    assert user.tab("Points").figures.summary.text().startswith(optimum + "\nThese figures")
+    assert [
+        open_lesson(user, name).facts.text() for name in ("losses", "platt", "smo", "nu")
+    ] == lessons
+    assert user.tab("Learn").unmoved.isVisible()
+    assert "from the threshold that is moved" in user.tab("Explain").accessibleDescription()
+    user.press(user.banner.remedy)
+    assert user.model.shift == 0
+
+
+def test_the_share_field_refuses_nonsense_and_follows_the_class(user):
+    open_rare(user)
+    part = user.tab("Evaluate").threshold
+    user.type(part.share, "150")
+    assert "share to catch" in user.banner.text.text()
+    user.type(part.share, "0.8")
+    user.wait()
+    user.choose(part.wanted, "A")
+    assert (user.model.settings.min_recall, part.share.text()) == (("A", 0.8), "80%")
+    user.press(part.off)
+    assert (user.model.shift, part.share.text()) == (0, "")
+    open_sample(user, "iris")
+    assert not part.isVisible()
+
+
+def test_a_neglected_rare_class_leads_to_balanced_weights(user):
+    open_rare(user, (3000, 100), 1.8, kernel="linear")
+    part = user.tab("Evaluate").threshold
+    user.type(part.share, "90")
+    unweighted = np.mean(user.model.predict(user.document.X))
+    user.press(part.balance)
+    assert np.mean(user.model.predict(user.document.X)) < unweighted / 1.5
+    assert not part.balance.isVisible()
+
+
+def test_a_slow_curve_waits_to_be_asked(user, monkeypatch):
+    monkeypatch.setattr(results, "PATIENT_SECONDS", 0)
+    open_rare(user)
+    part = user.tab("Evaluate").threshold
+    assert not part.chart.isVisible()
+    user.press(part.start)
+    user.wait()
+    assert part.chart.isVisible()
+    assert part.note.text().startswith("Recall ")

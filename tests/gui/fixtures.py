@@ -1,0 +1,51 @@
+"""The fixtures of every test that opens a window."""
+
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+
+from svmgui.gui.files import autosave
+from svmgui.gui.launch import application
+from svmgui.gui.runner import Runner
+from svmgui.gui.window import Window
+from tests.gui.user import User
+
+
+class Gate:
+    """Holds a worker until it is opened or the job is cancelled, so that no test races it."""
+
+    def __init__(self):
+        self.reached = threading.Event()
+        self.opened = threading.Event()
+
+    def hold(self, watch):
+        self.reached.set()
+        while not self.opened.wait(0.002):
+            watch.check()
+
+
+@pytest.fixture
+def gate():
+    """Name it after `user`, so that it is opened before the window waits for its workers."""
+    gate = Gate()
+    yield gate
+    gate.opened.set()
+
+
+@pytest.fixture
+def user(qtbot, own_home, tmp_path, monkeypatch):
+    """Someone at a fresh window, which shows its first sample."""
+    app = application()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(autosave, "folder", lambda: own_home / "svmgui" / "autosave")
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(own_home))
+    person = User(Window())
+    yield person
+    person.dismiss()
+    person.window.close_unasked()
+    for runner in person.window.findChildren(Runner):
+        runner.close(wait=True)
+    app.processEvents()
+    person.window.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
