@@ -1,8 +1,9 @@
 """A lesson that shows every panel."""
 
 from svmgui.document.lesson import Lesson, Step
-from svmgui.document.look import CHART_IDS, TOPIC_IDS, Look, OwnLine, Panels, Screen
+from svmgui.document.look import CHART_IDS, Look, OwnLine, Panels, Screen
 from svmgui.document.samples import sample_document, samples
+from svmgui.features import TOPICS
 
 TEXT = (
     "Many lines separate these classes. Drag yours to make its street as wide as you can, "
@@ -28,7 +29,7 @@ def every_panel():
         step("Points", "separable", Panels("points")),
         step("Tune", "moons", Panels("tune"), ("C", "gamma")),
         *(step(chart, "moons", Panels("evaluate", chart=chart)) for chart in CHART_IDS),
-        *(step(topic, "rings", Panels("learn", topic, frame=3)) for topic in TOPIC_IDS),
+        *(step(topic, "rings", Panels("learn", topic, frame=3)) for topic in TOPICS),
         step("Compare", "moons", Panels(compared="gamma"), (), look=Look("compare")),
         step("Strategies", "four-classes", look=Look("compare")),
         step("No panel", "moons", Panels("learn", "smo", frame=3, shown=False)),

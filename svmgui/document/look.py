@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui import features
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
 from svmgui.runtime.arrays import Floats
@@ -13,7 +14,7 @@ VIEWS = {
     "regions": later("Regions"),
     "votes": later("Votes"),
     "probability": later("Probability"),
-    "compare": later("Compare"),
+    **{name: view.title for name, view in features.VIEWS.items()},
 }
 # The fields of a Look that are on or off.
 LAYERS = ("margins", "support", "ambiguity", "arrows", "hulls", "numbers", "machine_lines")
@@ -126,8 +127,6 @@ def _has_machines(document: Document) -> bool:
     return _class_count(document) >= 2 and not is_joint(document)
 
 
-TAB_IDS = ("explain", "points", "evaluate", "tune", "learn")
-TOPIC_IDS = ("losses", "your-line", "path", "nu", "smo", "kernel-trick", "gram", "bumps", "platt")
 CHART_IDS = ("confusion", "rates", "reliability", "roc", "threshold")
 SOURCE_IDS = ("folds", "test", "training")
 

@@ -18,8 +18,6 @@ from svmgui.document.look import (
     LARGEST_FACTOR,
     LAYERS,
     SOURCE_IDS,
-    TAB_IDS,
-    TOPIC_IDS,
     VIEWS,
     Look,
     OwnLine,
@@ -35,6 +33,7 @@ from svmgui.exports.stored import (
     settings_from_json,
     settings_to_json,
 )
+from svmgui.features import TABS, TOPICS
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, refused, tr
 from svmgui.tables import parse_labels
@@ -250,8 +249,8 @@ def _class_info(entry: Fields) -> ClassInfo:
 
 
 _PANEL_CHECKS: dict[str, Callable[[Any], bool]] = {  # one for each field of Panels
-    "tab": lambda value: value in TAB_IDS,
-    "topic": lambda value: value in TOPIC_IDS,
+    "tab": lambda value: value in tuple(TABS),
+    "topic": lambda value: value in tuple(TOPICS),
     "chart": lambda value: value in CHART_IDS,
     "source": lambda value: value in (None, *SOURCE_IDS),
     "compared": lambda value: value in (None, *SUBJECTS),

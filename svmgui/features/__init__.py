@@ -1,1 +1,80 @@
-"""All that the explorer can do without. Each feature is a leaf in a folder of its own."""
+"""All that the explorer can do without, and the one table through which each feature joins it.
+
+Each feature is a folder with its own numbers, figures, panel and words. The rest of the program
+knows a feature only by its lines here. A line names a *place*, "module:name" within this package,
+and `load` imports the place when it is first wanted. So this file loads neither Qt nor a feature.
+
+Project files store the keys of TABS, TOPICS and VIEWS, so a key never changes.
+"""
+
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from svmgui.runtime.language import later
+
+
+class Page(NamedTuple):
+    """A widget that the user picks by its title. The class at `place` is given the `Results`."""
+
+    title: str
+    place: str
+    tip: str = ""
+    loads_test_sets: bool = False  # the class is also given a function that asks for a test set
+
+
+# The tabs on the right.
+TABS = {
+    "explain": Page(
+        later("Explain"),
+        "explain.panel:ExplainPanel",
+        later("Why the point under the probe gets its class"),
+    ),
+    "points": Page(
+        later("Points"),
+        "points.panel:PointsPanel",
+        later("Every point's α, slack and margin, and the machine's formula"),
+    ),
+    "evaluate": Page(
+        later("Evaluate"),
+        "evaluate.panel:EvaluatePanel",
+        later("How good the model is on points that it has not seen"),
+        loads_test_sets=True,
+    ),
+    "tune": Page(
+        later("Tune"), "tune.panel:TunePanel", later("Search for a better C (or ν) and γ")
+    ),
+    "learn": Page(
+        later("Learn"),
+        "theory.panel:LearnPanel",
+        later("Losses, the kernel trick, Platt's sigmoid and the solver at work"),
+    ),
+}
+
+# The topics of the Learn tab.
+TOPICS = {
+    "losses": Page(later("Losses"), "theory.losses:LossTopic"),
+    "your-line": Page(later("Your line"), "theory.your_line:YourLineTopic"),
+    "path": Page(later("The path of C"), "theory.path.view:PathTopic"),
+    "nu": Page(later("ν and its two bounds"), "theory.nu:NuTopic"),
+    "smo": Page("SMO", "theory.smo.view:ReplayTopic"),
+    "kernel-trick": Page(later("Kernel trick"), "theory.lift.view:LiftTopic"),
+    "gram": Page(later("Gram matrix"), "theory.gram.view:GramTopic"),
+    "bumps": Page(later("Bumps"), "theory.bumps.view:BumpsTopic"),
+    "platt": Page(later("Platt's sigmoid"), "theory.losses:PlattTopic"),
+}
+
+# The views that take the place of the canvas.
+VIEWS = {
+    "compare": Page(later("Compare"), "compare.view:CompareView"),
+}
+
+# The places of what joins the window.
+WINDOW_PARTS: tuple[str, ...] = ()
+
+# The commands of the command line, each with its place.
+COMMANDS: dict[str, str] = {}
+
+
+def load(place: str) -> Any:
+    """Import and return what a place names, such as "tune.panel:TunePanel"."""
+    return resolve_name(f"{__name__}.{place}")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QToolBar, QWidget
 
 from svmgui import __version__
 from svmgui.document.look import VIEWS, applies, has_one_line
+from svmgui.features import TABS
 from svmgui.features.lessons.playing import lesson_commands
 from svmgui.features.presenting.menu import slide_commands
 from svmgui.features.report.menu import report_commands
@@ -19,7 +20,6 @@ from svmgui.gui.files.saving import recent_files
 from svmgui.gui.help import ShortcutSheet
 from svmgui.gui.language import language_menu
 from svmgui.gui.sidebar.sidebar import LAYERS
-from svmgui.gui.tabs import TABS
 from svmgui.gui.widgets.basics import key_name, shortcuts
 from svmgui.gui.widgets.dialog import message
 from svmgui.gui.widgets.offer import FigureOffer, list_offers

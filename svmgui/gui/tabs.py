@@ -2,56 +2,16 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QToolButton, QWidget
 
+from svmgui.features import TABS, load
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.basics import holder, row, scrolling
-from svmgui.runtime.language import later, tr
-
-
-class Tab(NamedTuple):
-    """`panel` names a class in the `panel.py` of the feature's folder."""
-
-    title: str
-    tip: str
-    feature: str
-    panel: str
-    loads_test_sets: bool = False
-
-
-TABS = {
-    "explain": Tab(
-        later("Explain"),
-        later("Why the point under the probe gets its class"),
-        "explain",
-        "ExplainPanel",
-    ),
-    "points": Tab(
-        later("Points"),
-        later("Every point's α, slack and margin, and the machine's formula"),
-        "points",
-        "PointsPanel",
-    ),
-    "evaluate": Tab(
-        later("Evaluate"),
-        later("How good the model is on points that it has not seen"),
-        "evaluate",
-        "EvaluatePanel",
-        loads_test_sets=True,
-    ),
-    "tune": Tab(later("Tune"), later("Search for a better C (or ν) and γ"), "tune", "TunePanel"),
-    "learn": Tab(
-        later("Learn"),
-        later("Losses, the kernel trick, Platt's sigmoid and the solver at work"),
-        "theory",
-        "LearnPanel",
-    ),
-}
+from svmgui.runtime.language import tr
 
 
 class Tabs(QTabWidget):
@@ -110,9 +70,8 @@ class Tabs(QTabWidget):
         """The panel of the tab with this id, which is imported and built when first asked for."""
         if name not in self.panels:
             tab = TABS[name]
-            kind = getattr(import_module(f"svmgui.features.{tab.feature}.panel"), tab.panel)
             more = [self._load_test_set] if tab.loads_test_sets else []
-            self.panels[name] = kind(self._results, *more)
+            self.panels[name] = load(tab.place)(self._results, *more)
             page = self.widget(list(TABS).index(name))
             assert isinstance(page, QScrollArea)
             page.setWidget(self.panels[name])

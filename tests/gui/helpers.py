@@ -13,7 +13,7 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
 from svmgui.document.samples import generate, samples
-from svmgui.features.theory.panel import TOPICS
+from svmgui.features import TOPICS
 from tests.gui.user import LEFT, PLAIN, RIGHT
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QScrollArea, QSlider,
 
 from svmgui.document.project import Project
 from svmgui.exports.rows import csv_text
-from svmgui.features.theory.panel import TOPICS
+from svmgui.features import TOPICS
 from svmgui.gui.files.chooser import Chooser
 from svmgui.plot.text import body_font
 from tests.features.presenting.fitting import present, settle

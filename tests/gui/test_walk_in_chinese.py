@@ -13,14 +13,13 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QMessageBox
 
 from svmgui.document.look import VIEWS
 from svmgui.document.samples import samples
+from svmgui.features import TABS, TOPICS
 from svmgui.features.lessons.course import COURSE
-from svmgui.features.theory.panel import TOPICS
 from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.exporting import ExportDialog
 from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.gui.files.picture_dialog import PictureDialog
 from svmgui.gui.language import switch_language
-from svmgui.gui.tabs import TABS
 from svmgui.gui.widgets.basics import Line
 from tests.features.presenting.fitting import faults, present, settle
 from tests.gui.files.test_columns import frame

@@ -19,9 +19,8 @@ from PySide6.QtWidgets import (
 
 from svmgui.document.lesson import CONTROLS, QUESTIONS, Step, blank_step
 from svmgui.document.look import Screen
+from svmgui.features import TABS, TOPICS
 from svmgui.features.lessons.questions import obstacle
-from svmgui.features.theory.panel import TOPICS
-from svmgui.gui.tabs import TABS
 from svmgui.gui.widgets.basics import Choice, button, column, label, row
 from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import later, tr, tr_in

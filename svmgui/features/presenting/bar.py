@@ -23,9 +23,9 @@ from svmgui.core.settings import DEFAULTS, SETTINGS, Settings
 from svmgui.core.strategies import STRATEGIES
 from svmgui.document.lesson import CONTROLS
 from svmgui.document.look import VIEWS
+from svmgui.features import TABS, TOPICS
 from svmgui.gui.results import Results
 from svmgui.gui.sidebar.controls import change_objective, obstacle
-from svmgui.gui.tabs import TABS
 from svmgui.gui.widgets.basics import Choice, button, holder, label, row
 from svmgui.gui.widgets.number_input import NumberInput
 from svmgui.gui.workspace import Workspace
@@ -46,7 +46,6 @@ class PanelMenu(QMenu):
     def _fill(self) -> None:
         # Here, since importing the charts would slow the window's start.
         from svmgui.features.evaluate.panel import CHARTS, SOURCES, source_in_use
-        from svmgui.features.theory.panel import TOPICS
 
         for menu in (self, self._evaluate, self._learn):
             menu.clear()

@@ -1,43 +1,13 @@
 """The Learn tab: topics on the picked machine."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 from PySide6.QtWidgets import QStackedWidget
 
 from svmgui.document.fit import Fit
-from svmgui.features.theory.bumps.view import BumpsTopic
-from svmgui.features.theory.gram.view import GramTopic
-from svmgui.features.theory.lift.view import LiftTopic
-from svmgui.features.theory.losses import LossTopic, PlattTopic
-from svmgui.features.theory.nu import NuTopic
-from svmgui.features.theory.path.view import PathTopic
-from svmgui.features.theory.smo.view import ReplayTopic
-from svmgui.features.theory.your_line import YourLineTopic
+from svmgui.features import TOPICS, load
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import Choice, column, label
 from svmgui.gui.widgets.panel import MachineChoice, Panel, leave_out
-from svmgui.runtime.language import later, tr
-
-
-class Topic(NamedTuple):
-    """A topic, and what builds its page."""
-
-    title: str
-    page: Callable[[Results], Panel]
-
-
-TOPICS = {
-    "losses": Topic(later("Losses"), LossTopic),
-    "your-line": Topic(later("Your line"), YourLineTopic),
-    "path": Topic(later("The path of C"), PathTopic),
-    "nu": Topic(later("ν and its two bounds"), NuTopic),
-    "smo": Topic("SMO", ReplayTopic),
-    "kernel-trick": Topic(later("Kernel trick"), LiftTopic),
-    "gram": Topic(later("Gram matrix"), GramTopic),
-    "bumps": Topic(later("Bumps"), BumpsTopic),
-    "platt": Topic(later("Platt's sigmoid"), PlattTopic),
-}
+from svmgui.runtime.language import tr
 
 
 class LearnPanel(Panel):
@@ -52,7 +22,7 @@ class LearnPanel(Panel):
         self.topics = Choice(tr("Topic"), titles, self.pick)
         self.topics.setMaxVisibleItems(len(TOPICS))
         self.pages = QStackedWidget()
-        self._pages = {name: topic.page(results) for name, topic in TOPICS.items()}
+        self._pages = {name: load(topic.place)(results) for name, topic in TOPICS.items()}
         for page in self._pages.values():
             page.setParent(self.pages)
             page.hide()

@@ -1,12 +1,14 @@
 """The middle of the window: the banner, then the canvas with its strip, or the comparison."""
 
+from typing import Any
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
-from svmgui.features.compare.view import CompareView
+from svmgui.features import VIEWS, load
 from svmgui.gui.results import Results
 from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
@@ -28,7 +30,7 @@ class Stage(QWidget):
         self.banner = Banner(results)
         self.canvas = Canvas(results)
         self.strip = Strip(results)
-        self.compare: CompareView | None = None
+        self.compare: Any = None  # the Compare view, once it has been shown
         self._title = label(kind="heading")
         below = column(self._title, self.strip, spacing=3)
         below.setContentsMargins(12, 0, 10, 0)
@@ -77,7 +79,7 @@ class Stage(QWidget):
         presenting = self._workspace.presenting
         comparing = self._workspace.look.view == "compare"
         if comparing and self.compare is None:
-            self.compare = CompareView(self._results)
+            self.compare = load(VIEWS["compare"].place)(self._results)
             self._layout.addWidget(self.compare, 1)
         self.canvas.setVisible(not comparing)
         # The strip comes with a third class, and not with its first point, which is a click.

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import QApplication
 
 from svmgui.document.fit import fit_document
 from svmgui.document.project import parse_project
+from svmgui.features import TABS
 from svmgui.features.lessons.course import COURSE
 from svmgui.features.report import menu as reporting
 from svmgui.features.report.menu import NotesDialog
-from svmgui.gui.tabs import TABS
 from svmgui.gui.workspace import UNANSWERED
 from svmgui.runtime.watch import Watch
 from tests.features.presenting.fitting import faults, present, settle

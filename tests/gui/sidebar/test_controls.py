@@ -8,7 +8,7 @@ from sklearn.svm import NuSVC
 
 from svmgui.core.fitting import training as kernel_checks
 from svmgui.core.kernels import FORMULAS
-from svmgui.gui.tabs import TABS
+from svmgui.features import TABS
 from tests.gui.helpers import open_lesson, open_named_blobs, open_sample
 
 

@@ -14,7 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from svmgui.document.samples import samples
-from svmgui.features.theory.panel import TOPICS
+from svmgui.features import TOPICS
 from svmgui.gui.widgets.offer import FigureOffer
 from svmgui.plot.theme import DARK
 from tests.gui.helpers import (
