@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from svmgui.core.model import Model
 from svmgui.document.document import Document
@@ -74,7 +74,7 @@ class Results(QObject):
     def note_search(self, tuned: Document, expected: Score) -> None:
         """Cross-validation flatters the document that a search chose, so keep what to expect."""
         self._tuned = tuned, expected
-        self.validated.emit()
+        self._announce(self.validated)
 
     def start(self) -> None:
         """Call once the window is on screen."""
@@ -100,7 +100,7 @@ class Results(QObject):
             return
 
         if not self._started:  # loading Numba must not hold up the window's first frame
-            self.changed.emit()
+            self._announce(self.changed)
             return
 
         def job(watch: Watch) -> Iterator[tuple[Fit, Backdrop | None]]:
@@ -122,7 +122,7 @@ class Results(QObject):
 
         self.fitting.submit(job, self._receive, refuse)
         self.show_preview(None)
-        self.changed.emit()
+        self._announce(self.changed)
 
     def cancel(self) -> None:
         """Stop the fit if one is awaited, or else its calibration and cross-validation."""
@@ -130,7 +130,7 @@ class Results(QObject):
             self._stop_refining()
             self.validation_note = "" if self.validation else tr(_CANCELLED_NOTE)
             self.validation_on_request = self.validation is None
-            self.validated.emit()
+            self._announce(self.validated)
         elif self.fitting.busy:
             self._clear(tr(_CANCELLED_NOTE), cancelled=True)
 
@@ -142,7 +142,10 @@ class Results(QObject):
         """Lend the canvas to another fit, until the next edit or a call with None."""
         if fit or self.preview:
             self.preview = (fit, title) if fit else None
-            self.previewed.emit()
+            self._announce(self.previewed)
+
+    def _announce(self, signal: SignalInstance) -> None:
+        self.workspace.announce(signal, soon=self.workspace.history.is_continuing)
 
     def _clear(self, refusal: str = "", *, cancelled: bool = False) -> None:
         self.fitting.cancel()
@@ -152,7 +155,7 @@ class Results(QObject):
         self.validation = None
         self.cancelled = cancelled
         self.show_preview(None)
-        self.changed.emit()
+        self._announce(self.changed)
 
     def _stop_refining(self) -> None:
         self.refining.cancel()
@@ -168,7 +171,7 @@ class Results(QObject):
         self._keep(fit)
         if backdrop:
             self.painted.emit(backdrop)
-        self.changed.emit()
+        self._announce(self.changed)
         if self.current:
             self._pause.start()
 
@@ -191,18 +194,18 @@ class Results(QObject):
 
         self.is_calibrating = fit.model.platt is None
         self.refining.submit(job, self._receive_refinement, self._refuse_validation)
-        self.validated.emit()
+        self._announce(self.validated)
 
     def _receive_refinement(self, result: Fit | Validation) -> None:
         if isinstance(result, Validation):
             self.validation = result
-            self.validated.emit()
+            self._announce(self.validated)
         elif result is not self.fit:
             self.is_calibrating = False
             self._keep(result)
-            self.changed.emit()
+            self._announce(self.changed)
 
     def _refuse_validation(self, reason: str) -> None:
         self.is_calibrating = False
         self.validation_note = reason
-        self.validated.emit()
+        self._announce(self.validated)

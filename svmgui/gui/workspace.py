@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from svmgui.document.document import Document
 from svmgui.document.history import (
@@ -33,10 +33,6 @@ from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
-
-if TYPE_CHECKING:
-    from svmgui.document.importing import Import
-
 
 if TYPE_CHECKING:
     from svmgui.document.importing import Import
@@ -77,9 +73,35 @@ SMALLEST_PAINTED = 11  # pixels, of a font
 NO_ROWS = np.empty(0, np.int64)
 
 
-class Viewing(QObject):
-    """The part of a Workspace that needs no document."""
+_DRAG_MS = 80  # between two `changed` signals during a drag: nobody reads faster
+_PAIR_KEPT = later(
+    "A point placed by hand has no other columns, so the model keeps these two. Undo takes it back."
+)
+UNANSWERED = later("This would give the solution away. It appears once the question is solved.")
+HIDDEN = later(
+    "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
+)
 
+
+class Workspace(QObject):
+    """The document with its history and its lesson, and how it is being looked at.
+
+    Widgets follow `changed`, usually through `bind`. It comes once after each operation and each
+    new result, at most every 80 ms during a drag, and never for a move of the pointer or a pan.
+    The other signals are for what must keep up with the mouse, and for events that leave no state.
+    """
+
+    changed = Signal()
+    edited = Signal()  # the document is another; this comes at every step of a drag
+    revised = Signal()  # as `edited`, but during a drag only at its start and when it pauses
+    class_picked = Signal()
+    opened = Signal()  # another document altogether, as also at each step of a lesson
+    saved = Signal()
+    lesson_changed = Signal()  # its steps, answers or notes, or the step that is in front
+    staged = Signal()  # a step has been put on screen, or put back
+    step_added = Signal()
+    preparing_changed = Signal()
+    classified_wanted = Signal()  # the user asks to save the classified rows
     look_changed = Signal()
     box_changed = Signal()
     panels_changed = Signal()
@@ -104,6 +126,38 @@ class Viewing(QObject):
         self.lit: Ints = NO_ROWS
         self.probe: tuple[float, float] | None = None
         self.pinned = False
+        blank = Document()
+        self._revising = pause(self, _DRAG_MS, self.revised.emit)
+        self.edited.connect(self._revise)
+        self.saved.connect(lambda: self.announce())
+        self.presentation_changed.connect(lambda: self.announce())
+        self.history = History(State(blank, Origin(Work(UNTITLED, saved=blank), blank)))
+        self.preparing = False  # a lesson: its list of steps is in sight
+        self.current_class = 0
+        self.previous_class = 1
+        self.remaking = Runner(self)  # of the plane
+        self._narrowing: object = None  # the gesture that turned a chosen pair into plain columns
+        self._announcing = 0  # how many calls of `announce` are under way
+        self._soon = pause(self, _DRAG_MS, self.changed.emit)
+
+    def announce(self, *signals: SignalInstance, soon: bool = False) -> None:
+        """Emit the `signals`, and then `changed`: once, whatever their listeners go on to change.
+
+        Call this after changing any state that a binding reads. Pass `soon` for a step of a drag.
+        """
+        self._announcing += 1
+        try:
+            for signal in signals:
+                signal.emit()
+        finally:
+            self._announcing -= 1
+        if self._announcing:
+            return
+        if not soon:
+            self._soon.stop()
+            self.changed.emit()
+        elif not self._soon.isActive():
+            self._soon.start()
 
     @property
     def em(self) -> int:
@@ -115,14 +169,14 @@ class Viewing(QObject):
         look = self.look._replace(**changes)
         if look != self.look:
             self.look = look
-            self.look_changed.emit()
+            self.announce(self.look_changed)
 
     def change_panels(self, **changes: Any) -> None:
         """Set these fields of the Panels. This is no undo step."""
         panels = self.panels._replace(**changes)
         if panels != self.panels:
             self.panels = panels
-            self.panels_changed.emit()
+            self.announce(self.panels_changed)
 
     def change_line(self, **changes: Any) -> None:
         """Set these fields of the user's own line, if there is one."""
@@ -137,55 +191,35 @@ class Viewing(QObject):
     def use_theme(self, theme: Theme) -> None:
         """Have all that paints itself follow. Qt's own palette is the window's job."""
         self.theme = theme
-        self.theme_changed.emit()
+        self.announce(self.theme_changed)
 
     def select(self, rows: Ints) -> None:
         """Make these rows of the document the whole selection."""
         if len(rows) or len(self.selection):
             self.selection = rows
-            self.selection_changed.emit()
+            self.announce(self.selection_changed)
 
     def light(self, rows: Ints) -> None:
         """Ring these rows of the document on the canvas. No key acts on them."""
         if len(rows) or len(self.lit):
             self.lit = rows
-            self.lit_changed.emit()
+            self.announce(self.lit_changed)
 
     def move_probe(self, point: tuple[float, float] | None, *, pinned: bool = False) -> None:
         """The point is in the user's units. A pinned probe does not follow the pointer."""
+        is_pin_involved = pinned or self.pinned
         self.probe = point
         self.pinned = pinned
-        self.probe_moved.emit()
+        if is_pin_involved:
+            self.announce(self.probe_moved)
+        else:
+            self.probe_moved.emit()
 
     def tell(self, text: str, *, refusal: bool = False) -> None:
         """Show a line in the banner for a few seconds. A refusal looks like a warning."""
         self.told.emit(text, refusal)
-
-
-_REVISING_MS = 80
-_PAIR_KEPT = later(
-    "A point placed by hand has no other columns, so the model keeps these two. Undo takes it back."
-)
-
-
-class Editing(Viewing):
-    """The part of a Workspace that changes the document, and keeps the view true to it."""
-
-    edited = Signal()
-    revised = Signal()  # as `edited`, but during a drag only at its start and when it pauses
-    class_picked = Signal()
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        blank = Document()
-        self._revising = pause(self, _REVISING_MS, self.revised.emit)
-        self.edited.connect(self._revise)
-        self.history = History(State(blank, Origin(Work(UNTITLED, saved=blank), blank)))
-        self.preparing = False  # a lesson: its list of steps is in sight
-        self.current_class = 0
-        self.previous_class = 1
-        self.remaking = Runner(self)  # of the plane
-        self._narrowing: object = None  # the gesture that turned a chosen pair into plain columns
+        if refusal:  # a control may be showing the value that was refused
+            self.announce()
 
     @property
     def document(self) -> Document:
@@ -315,7 +349,7 @@ class Editing(Viewing):
         if 0 <= k < len(self.document.classes) and k != self.current_class:
             self.previous_class = self.current_class
             self.current_class = k
-            self.class_picked.emit()
+            self.announce(self.class_picked)
 
     def _revise(self) -> None:
         if self.history.is_continuing:
@@ -348,38 +382,19 @@ class Editing(Viewing):
         has_new_axes = not after.same_axes(before)
         if has_new_axes:
             look = look._replace(line=None)
-        look_changed = look != self.look
+        signals = [self.edited] if look == self.look else [self.edited, self.look_changed]
         self.look = look
         deselect = len(after.X) != len(before.X) and len(self.selection) > 0
         self.selection = NO_ROWS if deselect else self.selection
         self.lit = self.lit if len(after.X) == len(before.X) else NO_ROWS
         if has_new_axes or after.scaling != before.scaling:
             self.box = box_around(after.all_places, after.scaling)
-        self.edited.emit()
         if has_new_axes:
-            self.move_probe(None)
+            self.probe, self.pinned = None, False
+            signals.append(self.probe_moved)
         if deselect:
-            self.selection_changed.emit()
-        if look_changed:
-            self.look_changed.emit()
-
-
-UNANSWERED = later("This would give the solution away. It appears once the question is solved.")
-HIDDEN = later(
-    "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
-)
-
-
-class Workspace(Editing):
-    """The document with its history and its lesson, and how it is being looked at."""
-
-    opened = Signal()  # another document altogether, as also at each step of a lesson
-    saved = Signal()
-    lesson_changed = Signal()  # its steps, answers or notes, or the step that is in front
-    staged = Signal()  # a step has been put on screen, or put back
-    step_added = Signal()
-    preparing_changed = Signal()
-    classified_wanted = Signal()  # the user asks to save the classified rows
+            signals.append(self.selection_changed)
+        self.announce(*signals, soon=self.history.is_continuing)
 
     @property
     def origin(self) -> Origin:
@@ -552,8 +567,7 @@ class Workspace(Editing):
             self.work.is_handout = False
         elif self.step and self.is_asking and self.document is not self.step.screen.document:
             self.restore_step()  # from now on it is fixed, and must be what the question is about
-        self.preparing_changed.emit()
-        self.revised.emit()
+        self.announce(self.preparing_changed, self.revised)
 
     def go_to_step(self, place: int, lesson: Lesson | None = None) -> None:
         """Put a step on screen as it was prepared. Undo brings back what was there.
@@ -582,8 +596,7 @@ class Workspace(Editing):
     def change_lesson(self, lesson: Lesson, place: int | None, gesture: object = None) -> None:
         """One undo step, which leaves the screen as it is. `place` is of the step in front."""
         self.history.push(self.history.state._replace(lesson=lesson, place=place), gesture)
-        self.lesson_changed.emit()
-        self.revised.emit()
+        self.announce(self.lesson_changed, self.revised)
 
     def change_lesson_and_screen(self, lesson: Lesson, place: int | None, screen: Screen) -> None:
         """As `change_lesson`, with another way to look at the same document. Undo restores both."""
@@ -613,7 +626,7 @@ class Workspace(Editing):
         if (after.lesson, after.place) != (before.lesson, before.place):
             if step and self.step and step.answer != self.step.answer:
                 self.change_look(hidden=self.step.screen.look.hidden)
-            self.lesson_changed.emit()
+            self.announce(self.lesson_changed)
 
     def _origin_of(self, screen: Screen) -> Origin:
         if screen.document.same_points(self.origin.first):
@@ -659,7 +672,7 @@ class Workspace(Editing):
         self.lit = NO_ROWS
         self.probe = screen.probe
         self.pinned = screen.probe is not None
-        for signal in (
+        self.announce(
             self.opened,
             self.edited,
             self.look_changed,
@@ -668,5 +681,4 @@ class Workspace(Editing):
             self.panels_changed,
             self.lesson_changed,
             self.staged,
-        ):
-            signal.emit()
+        )

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -24,11 +24,81 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmgui.gui.workspace import Workspace
 from svmgui.plot.text import draw_text, line_height, text_height
 from svmgui.runtime.language import tr
 
 Item = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
 L = TypeVar("L", bound=QBoxLayout)
+W = TypeVar("W", bound=QWidget | QAction)
+
+
+def bind(
+    workspace: Workspace,
+    widget: W,
+    *,
+    visible: Callable[[], object] | None = None,
+    enabled: Callable[[], object] | None = None,
+    checked: Callable[[], object] | None = None,
+    text: Callable[[], str] | None = None,
+    tip: Callable[[], str] | None = None,
+    options: Callable[[], Mapping] | None = None,
+    value: Callable[[], object] | None = None,
+) -> W:
+    """Keep a widget or an action true to the workspace for as long as it lives, and return it.
+
+    Each function is asked now and at every `workspace.changed`, so it must be cheap. While
+    `visible` is false the others are not asked. `options` is for a Choice, and `value` for
+    anything with a `show_value` method, such as a Choice or a NumberInput. For example:
+
+        self.ties = bind(
+            workspace,
+            Choice(tr("Tie rule"), rules, lambda rule: workspace.change_settings(tie_break=rule)),
+            value=lambda: workspace.document.settings.tie_break,
+            visible=lambda: workspace.has_many_classes,
+        )
+
+    After changing state of your own that these functions read, call `workspace.announce()`. A
+    widget that needs more than this connects one of its own methods to `workspace.changed`.
+    """
+
+    def refresh(target: Any) -> None:
+        if visible:
+            is_visible = bool(visible())
+            if not is_visible or target.parent():  # or Qt would open it as a window of its own
+                target.setVisible(is_visible)
+            if not is_visible:
+                return
+        if enabled:
+            target.setEnabled(bool(enabled()))
+        if checked:
+            target.setChecked(bool(checked()))
+        if text:
+            target.setText(text())
+        if tip:
+            target.setToolTip(tip())
+        if options:
+            target.offer(options())
+        if value:
+            target.show_value(value())
+
+    _Binding(workspace, widget, refresh)
+    return widget
+
+
+class _Binding(QObject):
+    """As a child of its widget it is deleted with the widget, and Qt then disconnects it."""
+
+    def __init__(
+        self, workspace: Workspace, widget: QObject, refresh: Callable[[Any], None]
+    ) -> None:
+        super().__init__(widget)
+        self._refresh = refresh
+        workspace.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        self._refresh(self.parent())
 
 
 def label(text: str = "", kind: str = "", *, wrap: bool = True) -> QLabel:

@@ -63,7 +63,7 @@ class NumberInput(QWidget):
         super().__init__()
         self._changed = changed
         self._step = step
-        self._value = span[0]
+        self._text = ""  # of the value that was last shown
         self._gesture: object = None
         self.slider = Slider()
         self.slider.setRange(*map(self._position, span))
@@ -84,10 +84,11 @@ class NumberInput(QWidget):
         self.field.returnPressed.connect(self.slider.setFocus)  # or it would swallow the shortcuts
 
     def show_value(self, value: float) -> None:
-        """The field shows it even if it is beyond the slider's ends."""
-        self._value = value
-        self.field.setText("∞" if value == math.inf else f"{value:.6g}")
-        self.field.setCursorPosition(0)
+        """Show a value, even beyond the slider's ends. The same value again spares any typing."""
+        text = "∞" if value == math.inf else f"{value:.6g}"
+        if text != self._text:
+            self._text = text
+            self._write()
         if not self.slider.isSliderDown():
             finite = min(self._position(min(max(value, -1e6), 1e6)), self._last_finite)
             with QSignalBlocker(self.slider):
@@ -113,4 +114,8 @@ class NumberInput(QWidget):
     def _typed(self) -> None:
         if self.field.isModified():
             self._changed(parse_number(self.field.text()), None)
-            self.show_value(self._value)
+            self._write()
+
+    def _write(self) -> None:
+        self.field.setText(self._text)
+        self.field.setCursorPosition(0)
