@@ -1,6 +1,7 @@
 """What the panels share."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
+from svmgui.gui.late import Late
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, holder, label, row
@@ -109,7 +111,7 @@ class Panel(QWidget):
         """Show nothing out of date. The reason is empty when new figures are on their way."""
 
     def compute(self, fit: Fit, data: Dataset) -> None:
-        """Start the work, in `runner`."""
+        """Start the work, in a Late result that is this panel's child, or in `runner`."""
 
     def compute_for_opened_model(self, fit: Fit) -> None:
         """As `compute`, where the support vectors are the only points known."""
@@ -144,6 +146,8 @@ class Panel(QWidget):
         if subject != self._subject:
             self._subject = subject
             self.runner.cancel()
+            for result in self._late_results():
+                result.expire(reason)
             self.clear(reason)
             self._pause.start()
 
@@ -155,10 +159,16 @@ class Panel(QWidget):
         self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.runner.busy or self._pause.isActive():
+        unfinished = [result for result in self._late_results() if result.is_working]
+        if unfinished or self.runner.busy or self._pause.isActive():
             self.forget()
         self._pause.stop()
         self.runner.cancel()
+        for result in unfinished:
+            result.clear()
+
+    def _late_results(self) -> list[Late[Any]]:
+        return [child for child in self.children() if isinstance(child, Late)]
 
     def _obstacle(self) -> str:
         document = self.workspace.document
