@@ -44,7 +44,7 @@ class Late(QObject, Generic[T]):
     def __init__(
         self, parent: QObject, workspace: Workspace, show: Callable[[], object] | None = None
     ) -> None:
-        """`show` is called at each change of the state or the value."""
+        """Each change of the state or the value calls `show`, and updates what `bind` has bound."""
         super().__init__(parent)
         self.value: T | None = None  # the latest that the work gave
         self.refusal = ""  # why there will be no value
@@ -116,7 +116,7 @@ class Late(QObject, Generic[T]):
     def set(self, value: T) -> None:
         """Replace the value, as the work does when it gives one."""
         self.value = value
-        self.changed.emit()
+        self._announce()
 
     def refuse(self, reason: str) -> None:
         """Stop the work and drop the value, since there will be none for this reason."""
@@ -135,9 +135,12 @@ class Late(QObject, Generic[T]):
     def _enter(self, phase: _Phase, value: T | None = None, refusal: str = "") -> None:
         self.runner.cancel()
         self._phase, self.value, self.refusal = phase, value, refusal
-        self.changed.emit()
+        self._announce()
 
     def _finish(self) -> None:
         if self.is_working:
             self._phase = "idle"
-            self.changed.emit()
+            self._announce()
+
+    def _announce(self) -> None:
+        self._workspace.announce(self.changed, soon=self._workspace.history.is_continuing)
