@@ -1,13 +1,12 @@
 """Why a point gets its class. Every number comes from the functions that make the prediction."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.rounding import denoised
+from svmgui.analysis.rounding import denoised, signed_value
 from svmgui.core.duels import class_scores, count_votes, eliminate, signed_sums, winner_of
 from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.machines import class_pairs
@@ -15,93 +14,6 @@ from svmgui.core.model import Model
 from svmgui.core.strategies import FIRST, LAST_STANDING, MOST_VOTES, StrategyInfo
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import joined_names, later, tr
-
-
-class _Reason(NamedTuple):
-    """One reason, in a sentence for each of two occasions."""
-
-    alone: str
-    against_likelier: str
-
-
-_FLAT = _Reason(
-    later("The label follows f. P does not: it is each class's share everywhere."),
-    later(
-        "{likelier} is more probable, but the label follows f. P does not: it is each class's "
-        "share everywhere."
-    ),
-)
-_FLAT_WEIGHTED = _Reason(
-    later(
-        "The label follows f, which the class weights move. P does not: it is each class's share "
-        "everywhere."
-    ),
-    later(
-        "{likelier} is more probable, but the label follows f, which the class weights move. P "
-        "does not: it is each class's share everywhere."
-    ),
-)
-_FLAT_MOVED = _Reason(
-    later(
-        "The label follows f and the moved threshold. P does not: it is each class's share "
-        "everywhere."
-    ),
-    later(
-        "{likelier} is more probable, but the label follows f and the moved threshold. P does "
-        "not: it is each class's share everywhere."
-    ),
-)
-_TURN = _Reason(
-    later("By the sign of f it is {name} from P({name}) = {percent:.3g}%."),
-    later(
-        "{likelier} is more probable, but by the sign of f it is {name} from P({name}) = "
-        "{percent:.3g}%."
-    ),
-)
-_TURN_WEIGHTED = _Reason(
-    later("With the class weights it is {name} from P({name}) = {percent:.3g}%."),
-    later(
-        "{likelier} is more probable, but with the class weights it is {name} from P({name}) = "
-        "{percent:.3g}%."
-    ),
-)
-_TURN_MOVED = _Reason(
-    later("With the moved threshold it is {name} from P({name}) = {percent:.3g}%."),
-    later(
-        "{likelier} is more probable, but with the moved threshold it is {name} from P({name}) = "
-        "{percent:.3g}%."
-    ),
-)
-_STRATEGY = _Reason(
-    later("The strategy gives the label."),
-    later("{likelier} is more probable, but the strategy gives the label."),
-)
-_STRATEGY_WEIGHTED = _Reason(
-    later("The label follows the class weights and the strategy. P follows the data."),
-    later(
-        "{likelier} is more probable, but the label follows the class weights and the strategy. P "
-        "follows the data."
-    ),
-)
-
-
-def why_label_differs(
-    platt: Floats, names: Sequence[str], likelier: str | None, *, weighted: bool, moved: bool
-) -> str:
-    """`likelier` names a class that is more probable than the label. `moved` is the threshold."""
-    slope, offset = platt[0]
-    values: dict[str, object] = {"likelier": likelier}
-    if not platt[:, 0].any():
-        reason = _FLAT_MOVED if moved else _FLAT_WEIGHTED if weighted else _FLAT
-    elif len(names) == 2 and slope > 0:
-        reason = _TURN_MOVED if moved else _TURN_WEIGHTED if weighted else _TURN
-        # The label turns at f = 0, where the second class has P = sigmoid(offset).
-        odds = math.exp(-abs(offset))
-        values["name"] = names[1] if offset <= 0 else names[0]
-        values["percent"] = 100 * odds / (1 + odds)
-    else:
-        reason = _STRATEGY_WEIGHTED if weighted else _STRATEGY
-    return tr(reason.alone if likelier is None else reason.against_likelier, **values)
 
 
 class Duel(NamedTuple):
@@ -174,7 +86,7 @@ class Explanation:
                 "{winner} has the highest score, {lead} more than {second}. Their duel is half of "
                 "that.",
                 winner=winner,
-                lead=signed(lead).removeprefix("+"),
+                lead=signed_value(lead).removeprefix("+"),
                 second=names[second],
             )
         if self.strategy.method == MOST_VOTES:
@@ -195,19 +107,9 @@ class Explanation:
             "{winner} is the last class left, after {played} duels.", winner=winner, played=played
         )
 
-    def probability_note(self, names: Sequence[str], *, weighted: bool) -> str:
-        """Why the label need not be the most probable class. Empty if there is nothing to say."""
-        is_tilted = (weighted or self.shift != 0) and len(names) == 2
-        if self.platt is None or (self.likelier is None and not is_tilted):
-            return ""
-        likelier = None if self.likelier is None else names[self.likelier]
-        return why_label_differs(
-            self.platt, names, likelier, weighted=weighted, moved=self.shift != 0
-        )
-
     def _side_sentence(self, winner: str) -> str:
         value = self.duels[0].value
-        f = signed(value)
+        f = signed_value(value)
         if not denoised(value):
             return tr("f = 0: the point is on the boundary, and goes to {winner}.", winner=winner)
         if self.shift and self.min_recall:
@@ -217,8 +119,8 @@ class Explanation:
                 "from the threshold that is moved to catch {percent:g}% of {label}.",
                 f=f,
                 winner=winner,
-                optimum=signed(value - self.shift),
-                shift=signed(self.shift),
+                optimum=signed_value(value - self.shift),
+                shift=signed_value(self.shift),
                 percent=100 * share,
                 label=label,
             )
@@ -246,13 +148,6 @@ class Explanation:
         if votes == 2:
             return tr("{winner} wins both of its duels.", winner=winner)
         return tr("{winner} wins all {votes} of its duels.", winner=winner, votes=votes)
-
-
-def signed(value: float) -> str:
-    """Two decimals, or more where the sign would otherwise have nothing to stand on."""
-    value = denoised(value)
-    text = f"{value:+.2f}" if 0.005 <= abs(value) < 1e5 else f"{value:+.1e}" if value else "0"
-    return text.replace("-", "−")
 
 
 def is_weighted(model: Model, data: Dataset | None) -> bool:

@@ -154,16 +154,6 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
     )
 
 
-def support_alphas(model: Model, m: int) -> Floats:
-    """Machine m's multiplier for each of the model's support vectors, in their rows' order."""
-    machines = model.machines
-    rows = np.unique(machines.rows)
-    span = machines.span(m)
-    alpha = np.zeros(len(rows))
-    alpha[rows.searchsorted(machines.rows[span])] = np.abs(machines.coef[span])
-    return alpha
-
-
 def objectives(
     loss: LossInfo, norm: float, costs: Floats, alpha: Floats, z: Floats
 ) -> tuple[float, float]:

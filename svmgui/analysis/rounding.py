@@ -68,3 +68,17 @@ def percent(share: float, decimals: int) -> str:
     """With no % sign. It reads 100 only if nothing at all is missing."""
     most = 100 if share > 1 - _NOISE else 100 - 10**-decimals
     return f"{min(100 * share, most):.{decimals}f}"
+
+
+def place(point: Floats, digits: int = 6) -> str:
+    """Such as (3, −0.5): in decimals, as the table has them."""
+    return (
+        "(" + ",\xa0".join(f"{value + 0.0:.{digits}g}".replace("-", "−") for value in point) + ")"
+    )
+
+
+def signed_value(value: float) -> str:
+    """Two decimals, or more where the sign would otherwise have nothing to stand on."""
+    value = denoised(value)
+    text = f"{value:+.2f}" if 0.005 <= abs(value) < 1e5 else f"{value:+.1e}" if value else "0"
+    return text.replace("-", "−")

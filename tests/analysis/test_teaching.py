@@ -17,6 +17,7 @@ from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
+from svmgui.features.explain.probability import probability_note
 from svmgui.features.theory.lift.numbers import remaining_direction
 from svmgui.features.theory.smo import numbers as replay
 from svmgui.runtime.watch import Watch
@@ -159,7 +160,7 @@ def test_the_label_turns_at_the_stated_probability(rare):
     model, data = rare_class_model(2, rare, class_weight="balanced")
     assert is_weighted(model, data)
     name = "PQ"[rare]
-    notes = [explain(model, tuple(point)).probability_note("PQ", weighted=True) for point in LINE]
+    notes = [probability_note(explain(model, tuple(point)), "PQ", weighted=True) for point in LINE]
     pattern = rf"ith the class weights it is {name} from P\({name}\) = ([\d.]+)%"
     (stated,) = {float(re.search(pattern, note)[1]) / 100 for note in notes}
     chances, labelled = model.probabilities(LINE)[rare], model.predict(LINE) == rare
@@ -170,9 +171,9 @@ def test_the_label_turns_at_the_stated_probability(rare):
 def test_with_more_classes_the_weights_are_named_only_if_they_differ():
     model, data = rare_class_model(3, 2, class_weight="balanced")
     found = next(each for point in LINE if (each := explain(model, tuple(point))).likelier == 1)
-    assert "Q is more probable" in (note := found.probability_note("PQR", weighted=True))
+    assert "Q is more probable" in (note := probability_note(found, "PQR", weighted=True))
     assert "class weights" in note
-    assert "weights" not in found.probability_note("PQR", weighted=False)
+    assert "weights" not in probability_note(found, "PQR", weighted=False)
     assert is_weighted(model, data)
     assert not is_weighted(model, dataset_of(LINE, np.arange(300) % 3))
 
@@ -181,7 +182,7 @@ def test_a_flat_sigmoid_has_no_turning_point():
     model, _ = rare_class_model(2, 1, class_weight="balanced")
     flat = replace(model, platt=np.array([[0.0, -2.75]]))
     for point in ((-3, 0), (5, 0)):
-        note = explain(flat, point).probability_note("PQ", weighted=True)
+        note = probability_note(explain(flat, point), "PQ", weighted=True)
         assert "each class's share everywhere" in note
         assert "%" not in note
 

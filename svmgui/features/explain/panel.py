@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QShowEvent
 from svmgui.analysis.explanation import Explanation, explain, is_weighted
 from svmgui.document.fit import Fit
 from svmgui.exports.latex import latex_of
+from svmgui.features.explain.probability import probability_note
 from svmgui.features.explain.working import (
     MARGIN,
     Pen,
@@ -243,7 +244,7 @@ class ExplainPanel(Painted):
 
 
 def _reason(fit: Fit, explanation: Explanation, names: list[str]) -> str:
-    note = explanation.probability_note(names, weighted=is_weighted(fit.model, fit.data))
+    note = probability_note(explanation, names, weighted=is_weighted(fit.model, fit.data))
     return joined(explanation.sentence(names), note)
 
 

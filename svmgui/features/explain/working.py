@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from svmgui.analysis.explanation import Duel, Explanation, signed
+from svmgui.analysis.explanation import Duel, Explanation
 from svmgui.analysis.pulls import Pull, row_pulls
-from svmgui.analysis.rounding import percentages
+from svmgui.analysis.rounding import percentages, signed_value
 from svmgui.core.machines import REST
 from svmgui.core.strategies import LAST_STANDING
 from svmgui.document.classes import ClassInfo
@@ -203,7 +203,7 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
 
         def draw_sum(k: int, pen: Pen) -> None:
             pen.name(0, infos[k], 0.6 * pen.width)
-            pen.text(pen.width, signed(sums[k]), right=True)
+            pen.text(pen.width, signed_value(sums[k]), right=True)
 
         rows += [
             heading_row((0, tr("Tie rule")), (1, tr("Sum of f"))),
@@ -262,7 +262,7 @@ def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row
         pen.painter.drawLine(QLineF(zero, -11, zero, 11))
         pen.text(
             pen.width,
-            signed(scores[k]),
+            signed_value(scores[k]),
             None if k == explanation.label else pen.theme.muted,
             right=True,
         )
@@ -274,7 +274,7 @@ def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row
 
 
 def _draw_duel(duel: Duel, infos: list[ClassInfo], pen: Pen) -> None:
-    value = signed(duel.value)
+    value = signed_value(duel.value)
     skipped = not duel.played
     muted = pen.theme.muted
     room = (pen.width - 52 - max(pen.painter.fontMetrics().horizontalAdvance(value), 40)) / 3
@@ -336,7 +336,7 @@ def working_tables(explanation: Explanation, names: Sequence[str]) -> list[Latex
         columns[tr("votes")] = [Maths(int(votes)) for votes in explanation.votes]
     if not strategy.is_pairwise:
         title = tr("score") if strategy.is_joint else Maths("f")
-        columns[title] = [Maths(signed(score)) for score in explanation.scores]
+        columns[title] = [Maths(signed_value(score)) for score in explanation.scores]
     if (chances := explanation.probabilities) is not None:
         columns[tr("probability")] = [Maths(text) for text in percentages(chances.tolist())]
     tables = [LatexTable(list(columns), list(zip(*columns.values(), strict=True)))]
@@ -346,12 +346,12 @@ def working_tables(explanation: Explanation, names: Sequence[str]) -> list[Latex
 
     if duels := [duel for duel in explanation.duels if duel.played]:
         rows = [
-            [names[duel.first], names[duel.second], Maths(signed(duel.value)), outcome(duel)]
+            [names[duel.first], names[duel.second], Maths(signed_value(duel.value)), outcome(duel)]
             for duel in duels
         ]
         tables.append(LatexTable([tr("class"), tr("against"), tr("duel"), tr("winner")], rows))
     if (sums := explanation.tie_sums) is not None:
-        rows = [[names[k], Maths(signed(sums[k]))] for k in explanation.tied]
+        rows = [[names[k], Maths(signed_value(sums[k]))] for k in explanation.tied]
         tables.append(LatexTable([tr("tied class"), tr("sum of f")], rows))
     return tables
 
@@ -384,8 +384,8 @@ def pull_rows(document: Document, index: int) -> list[Row]:
     def draw(pull: Pull, pen: Pen) -> None:
         pen.text(0, pull.name, room=0.38 * pen.width)
         pen.text(_VALUE_END * pen.width, f"{values[pull.column]:.4g}".replace("-", "−"), right=True)
-        pen.text(_ACROSS_END * pen.width, signed(round(pull.across, 2)), right=True)
-        pen.text(pen.width, signed(round(pull.up, 2)), right=True)
+        pen.text(_ACROSS_END * pen.width, signed_value(round(pull.across, 2)), right=True)
+        pen.text(pen.width, signed_value(round(pull.up, 2)), right=True)
 
     return [
         heading_row((0, tr("What puts {row} here", row=document.row_title(index)))),

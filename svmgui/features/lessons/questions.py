@@ -6,9 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.analysis.explanation import Explanation, explain
-from svmgui.analysis.explanation import signed as signed_value
-from svmgui.analysis.kkt import place
-from svmgui.analysis.rounding import denoised, number, signed
+from svmgui.analysis.rounding import denoised, number, place, signed, signed_value
 from svmgui.core.machines import machine_sides
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import SETTINGS, Settings

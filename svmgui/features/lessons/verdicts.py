@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.explanation import Explanation, signed
+from svmgui.analysis.explanation import Explanation
 from svmgui.analysis.inspection import inspect
 from svmgui.analysis.own_line import Contest, Trial, contest_of
-from svmgui.analysis.rounding import denoised, number
+from svmgui.analysis.rounding import denoised, number, signed_value
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.kernels import kernel_matrix
 from svmgui.core.model import Model
@@ -502,7 +502,7 @@ def judge_class(working: Explanation, named: int, names: Sequence[str]) -> Verdi
             tr(
                 "{name} ties on votes, but its sum of f is {total}, and another's is larger.",
                 name=name,
-                total=signed(working.tie_sums[named]),
+                total=signed_value(working.tie_sums[named]),
             ),
         )
     if working.strategy.can_tie:
@@ -520,6 +520,6 @@ def judge_class(working: Explanation, named: int, names: Sequence[str]) -> Verdi
         tr(
             "The response of {name} is {response}, and another is larger.",
             name=name,
-            response=signed(working.scores[named]),
+            response=signed_value(working.scores[named]),
         ),
     )

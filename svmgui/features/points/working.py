@@ -9,15 +9,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from svmgui.analysis.formula import formula, shown_weights
-from svmgui.analysis.inspection import Inspection, inspect, norm_of, support_alphas
-from svmgui.analysis.kkt import case_of, place, remarks, written_sums
-from svmgui.analysis.rounding import denoised, number
+from svmgui.analysis.inspection import Inspection, inspect, norm_of
+from svmgui.analysis.rounding import denoised, number, place
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.features.points.columns import FIELDS, axis_titles, measures_of, symbols_of
+from svmgui.features.points.kkt import case_of, remarks, written_sums
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import Line, button, column, label, row, steady_label
 from svmgui.gui.widgets.panel import MachineChoice, Panel, leave_out
@@ -149,7 +149,7 @@ def report_on(fit: Fit, m: int, watch: Watch) -> MachineFacts:
         targets = measures[FIELDS.index("targets")]
         targets[(document.labels == negative) | (negative == REST)] = -1
         targets[document.labels == positive] = 1
-        measures[FIELDS.index("alpha")] = support_alphas(fit.model, m)
+        measures[FIELDS.index("alpha")] = _support_alphas(fit.model, m)
         optimum = fit.model.shifted(0.0)
         measures[FIELDS.index("f")] = optimum.values(document.X, watch, np.array([m]))[0]
     return MachineFacts(
@@ -292,3 +292,13 @@ class PointCase(QWidget):
         probe_x, probe_y = order.viewport.to_pixels(np.array([workspace.probe]))
         distances = np.hypot(x - probe_x, y - probe_y)
         return int(distances.argmin()) if distances.min() < GRAB_DISTANCE else None
+
+
+def _support_alphas(model: Model, m: int) -> Floats:
+    """Machine m's multiplier for each of the model's support vectors, in their rows' order."""
+    machines = model.machines
+    rows = np.unique(machines.rows)
+    span = machines.span(m)
+    alpha = np.zeros(len(rows))
+    alpha[rows.searchsorted(machines.rows[span])] = np.abs(machines.coef[span])
+    return alpha

@@ -7,12 +7,12 @@ import pytest
 from sklearn.svm import NuSVC
 
 from svmgui.analysis.inspection import inspect
-from svmgui.analysis.kkt import case_of, has_other_alphas, written_sums
 from svmgui.analysis.rounding import number
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.document.samples import generate
+from svmgui.features.points.kkt import case_of, has_other_alphas, written_sums
 
 SQUARE = [(0, 0), (1, 0), (0, 1), (1, 1)]
 

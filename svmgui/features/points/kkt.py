@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmgui.analysis.inspection import Inspection
-from svmgui.analysis.rounding import are_fractions, denoised, number, signed
+from svmgui.analysis.rounding import are_fractions, denoised, number, place, signed
 from svmgui.core.kernels import kernel_matrix
 from svmgui.core.model import Model
 from svmgui.runtime.arrays import Floats, Ints
@@ -16,13 +16,6 @@ _MOST_ON_THE_MARGIN = 200  # that are searched for other α
 _MOST_TERMS = 6  # of w
 _MOST_ALPHAS = 7
 _DIGITS = 4
-
-
-def place(point: Floats, digits: int = 6) -> str:
-    """Such as (3, −0.5): in decimals, as the table has them."""
-    return (
-        "(" + ",\xa0".join(f"{value + 0.0:.{digits}g}".replace("-", "−") for value in point) + ")"
-    )
 
 
 def written_sums(model: Model, m: int, found: Inspection, X: Floats) -> list[str]:
