@@ -499,9 +499,10 @@ class Workspace(QObject):
 
     @property
     def project_to_save(self) -> Project:
-        """A step that is on screen does not take the place of the user's own points."""
-        if self.lesson.own and is_in_a_step(self.document, self.lesson):
-            first, *others = self.lesson.own
+        """The project opens on the user's own points, and not on a step or a change to a step."""
+        is_a_step = is_in_a_step(self.document, self.lesson)
+        if self.lesson.own and (is_a_step or self.step):
+            first, *others = self.lesson.own if is_a_step else (*self.lesson.own, self.screen)
             return Project(*first, lesson=self.lesson._replace(own=tuple(others)))
         return self.project
 

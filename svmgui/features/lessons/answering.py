@@ -498,7 +498,9 @@ class QuestionPanel(QWidget):
         self.again.setVisible(is_posed and not is_open)
         self.reveal.setVisible(step is not None and is_hidden)
         # A question that cannot be answered must not hide the solution for good.
-        may_reveal = workspace.presenting or not is_posed or bool(step and step.answer is not None)
+        may_reveal = not is_posed or bool(step and step.answer is not None)
+        is_students_file = workspace.work.is_handout and workspace.path is not None
+        may_reveal = may_reveal or (workspace.presenting and not is_students_file)
         self.reveal.setEnabled(may_reveal)
         self.reveal.setToolTip("" if may_reveal else tr("Give an answer first."))
         self.advice.setVisible(is_open and bool(self.advice.text()) and not self.verdict.text())

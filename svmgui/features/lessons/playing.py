@@ -6,18 +6,17 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QDockWidget, QMainWindow, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDockWidget, QMainWindow, QPushButton, QWidget
 
 from svmgui.document.lesson import Lesson
 from svmgui.features.lessons.course import COURSE, Unit
-from svmgui.features.lessons.preparing import add_step, update_step
-from svmgui.features.lessons.questions import cost_text
+from svmgui.features.lessons.preparing import OwnPointsLink, add_step, own_points_menu, update_step
 from svmgui.gui.commands import Command, Entries, WindowParts
 from svmgui.gui.stage.stage import Stage
-from svmgui.gui.widgets.basics import button, column, holder, key_name, label, row, scrolling
+from svmgui.gui.widgets.basics import bind, button, column, holder, key_name, label, row, scrolling
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.text import with_whole_formulas
-from svmgui.runtime.language import plural, tr
+from svmgui.runtime.language import tr
 
 if TYPE_CHECKING:
     from svmgui.features.lessons.preparing import Desk
@@ -52,9 +51,8 @@ class StepHeading(QWidget):
         self.text = label()
         self._words = holder(column(self.title, self.text, None, spacing=3), "centre")
         self._area = scrolling(self._words)
-        bar = row(
-            self.previous, self.next, 4, self.count, None, self.restore, self.present, spacing=4
-        )
+        links = (OwnPointsLink(workspace), self.restore, self.present)
+        bar = row(self.previous, self.next, 4, self.count, None, *links, spacing=4)
         layout = column(bar, self._area, spacing=4)
         layout.setContentsMargins(_SIDE, 6, _SIDE, 0)
         self.setLayout(layout)
@@ -76,9 +74,10 @@ class StepHeading(QWidget):
         workspace = self._workspace
         place = workspace.place
         steps = workspace.lesson.steps
-        self.setVisible(bool(steps) and not (workspace.preparing or workspace.presenting))
+        has_more = bool(steps or workspace.lesson.own)
+        self.setVisible(has_more and not (workspace.preparing or workspace.presenting))
         self.previous.setEnabled(bool(place))
-        self.next.setEnabled(place != len(steps) - 1)
+        self.next.setEnabled(bool(steps) and place != len(steps) - 1)
         for part in (self.restore, self._area):
             part.setVisible(place is not None)
         if place is None:
@@ -214,7 +213,10 @@ def lesson_commands(parts: WindowParts) -> Entries:
         ("restore-step", tr("Put the step back"), "R", workspace.restore_step),
     ):
         yield Command(name, text, keys, run, enabled=lambda: bool(workspace.lesson.steps))
-    yield _own_points_menu(parts)
+    own_points = own_points_menu(workspace, parts.window)
+    own_points.setObjectName("own-points")
+    bind(workspace, own_points.menuAction(), visible=lambda: workspace.lesson.own)
+    yield own_points
     yield None
     yield Command(
         "prepare-lesson",
@@ -248,34 +250,3 @@ def lesson_commands(parts: WindowParts) -> Entries:
         tr("Write the copy that students play, with no answers, notes or other cells of the rows"),
         enabled=lambda: bool(workspace.lesson.steps),
     )
-
-
-def _own_points_menu(parts: WindowParts) -> QMenu:
-    """In sight only while steps have taken the screen from points of the user's own."""
-    workspace = parts.results.workspace
-    menu = QMenu(tr("Your own points"), parts.window)
-    menu.setObjectName("own-points")
-
-    def forget() -> None:
-        workspace.change_lesson(workspace.lesson._replace(own=()), workspace.place)
-
-    def fill() -> None:
-        menu.clear()
-        for index, screen in enumerate(workspace.lesson.own):
-            settings = screen.document.settings
-            text = plural(
-                "{count:,} point · {kernel} · {cost}",
-                "{count:,} points · {kernel} · {cost}",
-                len(screen.document.X),
-                kernel=tr(settings.kernel_info.title),
-                cost=cost_text(settings),
-            )
-            menu.addAction(text, partial(workspace.bring_back, index))
-        menu.addSeparator()
-        menu.addAction(tr("Forget them all"), forget)
-
-    menu.aboutToShow.connect(fill)
-    workspace.lesson_changed.connect(
-        lambda: menu.menuAction().setVisible(bool(workspace.lesson.own))
-    )
-    return menu

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLineEdit,
     QListWidget,
+    QMenu,
     QPlainTextEdit,
     QPushButton,
     QWidget,
@@ -20,10 +21,10 @@ from PySide6.QtWidgets import (
 from svmgui.document.lesson import CONTROLS, QUESTIONS, Step, blank_step
 from svmgui.document.look import Screen
 from svmgui.features import TABS, TOPICS
-from svmgui.features.lessons.questions import obstacle
-from svmgui.gui.widgets.basics import Choice, button, column, label, row
+from svmgui.features.lessons.questions import cost_text, obstacle
+from svmgui.gui.widgets.basics import Choice, bind, button, column, label, row
 from svmgui.gui.workspace import Workspace
-from svmgui.runtime.language import later, tr, tr_in
+from svmgui.runtime.language import later, plural, tr, tr_in
 
 
 def why_not_ask(question: str | None, screen: Screen) -> str | None:
@@ -284,6 +285,59 @@ class StepList(QListWidget):
         self.blockSignals(False)
 
 
+class OwnPointsLink(QPushButton):
+    """The way back to the user's own points. It is in sight whenever some are off the screen."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(autoDefault=False)
+        self._workspace = workspace
+        self.setObjectName("link")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setToolTip(tr("These points are in no step, and are saved with the project"))
+        self._menu = own_points_menu(workspace, self)
+        self.clicked.connect(self._go_back)
+        bind(workspace, self, visible=lambda: workspace.lesson.own, text=self._words)
+
+    def _words(self) -> str:
+        first, *others = self._workspace.lesson.own
+        if others:
+            return tr("Back to your points…")
+        count = len(first.document.X)
+        return plural("Back to your {count:,} point", "Back to your {count:,} points", count)
+
+    def _go_back(self) -> None:
+        if len(self._workspace.lesson.own) == 1:
+            self._workspace.bring_back(0)
+        else:
+            self._menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+
+def own_points_menu(workspace: Workspace, parent: QWidget) -> QMenu:
+    """A menu of the user's own points that are off the screen. Picking a set brings it back."""
+    menu = QMenu(tr("Your own points"), parent)
+
+    def forget() -> None:
+        workspace.change_lesson(workspace.lesson._replace(own=()), workspace.place)
+
+    def fill() -> None:
+        menu.clear()
+        for index, screen in enumerate(workspace.lesson.own):
+            settings = screen.document.settings
+            text = plural(
+                "{count:,} point · {kernel} · {cost}",
+                "{count:,} points · {kernel} · {cost}",
+                len(screen.document.X),
+                kernel=tr(settings.kernel_info.title),
+                cost=cost_text(settings),
+            )
+            menu.addAction(text, partial(workspace.bring_back, index))
+        menu.addSeparator()
+        menu.addAction(tr("Forget them all"), forget)
+
+    menu.aboutToShow.connect(fill)
+    return menu
+
+
 class Desk(QWidget):
     """It lies under the whole window, so that all that a step holds stays within reach."""
 
@@ -313,7 +367,8 @@ class Desk(QWidget):
         )
         making = row(self.add, self.renew, self.restore, 12, self.earlier, self.later, self.delete)
         fields = row(self.steps, self.form, self._advice, spacing=12)
-        self.setLayout(column(row(making, None, self.present, self.done), fields, margin=8))
+        leaving = (OwnPointsLink(workspace), self.present, self.done)
+        self.setLayout(column(row(making, None, *leaving), fields, margin=8))
         workspace.lesson_changed.connect(self._refresh)
         workspace.step_added.connect(self._ask_for_title)
         self._refresh()

@@ -336,6 +336,22 @@ def test_print_says_so_if_the_systems_dialog_has_no_printer(user, monkeypatch):
     assert "No printer is installed" in user.answer()
 
 
+def test_presenting_a_handout_does_not_offer_the_solution_before_an_answer(user, tmp_path):
+    panel = at_step(user, 1)
+    user.keys("F5")
+    assert panel.reveal.isEnabled()  # a lecturer presents the bundled lesson
+    user.keys("F5", "Ctrl+Shift+H")
+    user.name_file(handout := tmp_path / "handout.svmgui")
+    user.wait()
+    user.drop(handout)
+    user.keys("F5", "PgDown")
+    user.wait()
+    assert user.workspace.presenting
+    assert not panel.reveal.isEnabled()
+    give(user, ["1", "2", "3"])
+    assert panel.reveal.isEnabled()
+
+
 def test_verdicts_and_solutions_fit_a_presentation(user):
     present(user, *COURSE["exercises"].project().lesson.steps)
     panel = user.window.side.question

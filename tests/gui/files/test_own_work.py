@@ -12,6 +12,7 @@ from svmgui import SvmguiError
 from svmgui.document.look import Look
 from svmgui.document.project import Project, parse_project, project_text
 from svmgui.features.lessons.course.parts import points
+from svmgui.features.lessons.preparing import OwnPointsLink
 from svmgui.gui import guest
 from svmgui.gui.files import autosave
 from svmgui.gui.files.gallery import GeneratorDialog
@@ -108,6 +109,34 @@ def test_a_step_never_replaces_the_projects_own_points(user, with_step):
     click_item(own_menu(user), "Forget them all")
     press(user, "Ctrl+S")
     assert (len(saved(with_step).document.X), saved(with_step).lesson.own) == (4, ())
+
+
+def test_a_change_to_a_step_hides_neither_the_own_points_nor_the_way_back(user, with_step):
+    user.click((2, 1), (2, 3), (1, 2))
+    press(user, "Ctrl+S")
+    user.drop(with_step)
+    assert not links_to_own_points(user)
+    press(user, "R")
+    assert "is kept" in user.banner.text.text()
+    user.click((3, 1))
+    assert [link.text() for link in links_to_own_points(user)] == ["Back to your 7 points"]
+    press(user, "Ctrl+S")
+    assert not user.window.isWindowModified()
+    user.drop(with_step)
+    assert (len(user.document.X), user.workspace.place) == (7, None)
+    (link,) = links_to_own_points(user)
+    user.press(link)
+    assert len(user.document.X) == 5
+    press(user, "PgDown", "Ctrl+Shift+L")
+    (link,) = links_to_own_points(user)
+    user.press(link)
+    menu = QApplication.activePopupWidget()
+    click_item(menu, next(each.text() for each in menu.actions() if "7 points" in each.text()))
+    assert len(user.document.X) == 7
+
+
+def links_to_own_points(user):
+    return [link for link in user.window.findChildren(OwnPointsLink) if link.isVisible()]
 
 
 def generate(user):
