@@ -68,8 +68,8 @@ VIEWS = {
     "compare": Page(later("Compare"), "compare.view:CompareView"),
 }
 
-# The places of what joins the window.
-WINDOW_PARTS: tuple[str, ...] = ()
+# The functions that are given each new `Window`, to add their parts and commands in this order.
+WINDOW_PARTS = ("theory.your_line:join",)
 
 # The commands of the command line, each with its place.
 COMMANDS: dict[str, str] = {}

@@ -1,13 +1,12 @@
 """What a window keeps while it is built again in another language."""
 
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from svmgui.document.history import History
 from svmgui.document.importing import Import
 from svmgui.document.project import Project
 from svmgui.document.recipes import Source
 from svmgui.evaluation.score import Score
-from svmgui.gui.commands import WindowParts
 from svmgui.runtime.arrays import Ints
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class Handover(NamedTuple):
     expected: Score | None
     search: "Search | None"  # of Tune, if that tab has been shown
 
-    def give_to(self, parts: WindowParts) -> None:
+    def give_to(self, parts: Any) -> None:
         """Have new parts go on where the old ones left off."""
         workspace = parts.results.workspace
         workspace.open(self.project, "")
@@ -57,7 +56,7 @@ class Handover(NamedTuple):
             cast("TunePanel", parts.tabs.panel("tune")).take_up(self.search)
 
 
-def handover_from(parts: WindowParts) -> Handover:
+def handover_from(parts: Any) -> Handover:
     """As the window is at this moment."""
     workspace = parts.results.workspace
     canvas = parts.stage.canvas

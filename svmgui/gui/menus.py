@@ -1,65 +1,70 @@
-"""The menus and the toolbar."""
+"""The explorer's own commands, menu by menu, and the toolbar. Features add theirs afterwards."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QSizePolicy, QToolBar, QWidget
 
 from svmgui import __version__
-from svmgui.document.look import VIEWS, applies, has_one_line
+from svmgui.document.look import VIEWS, applies
 from svmgui.features import TABS
-from svmgui.features.lessons.playing import lesson_commands
-from svmgui.features.presenting.menu import slide_commands
-from svmgui.features.report.menu import report_commands
-from svmgui.features.theory.your_line import start_line
-from svmgui.gui.commands import Command, Entries, WindowParts
-from svmgui.gui.files.saving import recent_files
+from svmgui.gui.commands import Command, Commands, Entries
+from svmgui.gui.files.classifying import Classifying
+from svmgui.gui.files.exporting import Exporting
+from svmgui.gui.files.opening import Opening
+from svmgui.gui.files.saving import Saving, recent_files
 from svmgui.gui.help import ShortcutSheet
 from svmgui.gui.language import language_menu
+from svmgui.gui.results import Results
+from svmgui.gui.sidebar.class_list import ClassList
 from svmgui.gui.sidebar.sidebar import LAYERS
-from svmgui.gui.widgets.basics import key_name, shortcuts
+from svmgui.gui.stage.canvas import Canvas
+from svmgui.gui.stage.strip import Strip
+from svmgui.gui.widgets.basics import Places
 from svmgui.gui.widgets.dialog import message
 from svmgui.gui.widgets.offer import FigureOffer, list_offers
-from svmgui.gui.workspace import NO_ROWS, Workspace
+from svmgui.gui.workspace import Workspace
 from svmgui.plot.theme import DARK
 from svmgui.plot.viewport import zoomed
 from svmgui.runtime.language import later, tr, tr_in
 
-
-def figures_menu(window: QWidget) -> QMenu:
-    """It is filled afresh whenever it opens."""
-    menu = QMenu(tr("Copy or save a &figure"), window)
-
-    def height_of(offer: FigureOffer) -> int:
-        return offer.widget.mapTo(window, QPoint()).y()
-
-    def fill() -> None:
-        for old in menu.findChildren(QMenu):
-            old.deleteLater()
-        menu.clear()
-        offers = [offer for offer in window.findChildren(FigureOffer) if offer.is_open]
-        list_offers(menu, sorted(offers, key=height_of))
-        if not offers:
-            menu.addAction(tr("No chart or table is in sight")).setEnabled(False)
-
-    menu.aboutToShow.connect(fill)
-    return menu
+_VIEW_TIPS = {
+    "regions": later("The class of every place, with boundaries and margins"),
+    "votes": later("How many duels the winner, or one class, wins"),
+    "probability": later("The calibrated probability of the top class, or of one class"),
+    "compare": later("Strategies, kernels, losses, or values of C, γ or ν, side by side"),
+}
+_LINE = "|"
+_SLACK = " "
+_TOOLBAR = (
+    *("samples", "open", "export", _LINE),
+    *("tool-point", "tool-brush", "tool-erase", "tool-select", "snap", _LINE),
+    *("undo", "redo", _SLACK),
+    *(f"view-{view}" for view in VIEWS),
+    *(_SLACK, "fit-to-data"),
+)
 
 
-def file_menu(parts: WindowParts) -> Entries:
-    """Work in, and results out."""
-    workspace = parts.results.workspace
-    opening = parts.opening
-    saving = parts.saving
-    exporting = parts.exporting
+def file_menu(
+    window: QWidget,
+    workspace: Workspace,
+    opening: Opening,
+    saving: Saving,
+    exporting: Exporting,
+    classifying: Classifying,
+) -> Entries:
+    """The commands that bring work in and write results out."""
+
+    def has_rows() -> bool:
+        return workspace.document.unlabelled is not None
+
     yield Command("new", tr("New"), "Ctrl+N", opening.new)
     yield Command(
         "open", tr("Open…"), "Ctrl+O", opening.choose, tr("Open a table, a project or a model")
     )
-    yield _recent_menu(parts)
+    yield _recent_menu(window, opening)
     yield Command(
         "samples",
         tr("Samples…"),
@@ -76,7 +81,21 @@ def file_menu(parts: WindowParts) -> Entries:
         "load-test-set", tr("Load a test set…"), "Ctrl+T", opening.choose_test_set, needs_data=True
     )
     yield None
-    yield from _classifying(parts)
+    yield Command("classify", tr("Classify a table…"), "Ctrl+Shift+T", classifying.choose)
+    yield Command(
+        "save-classified",
+        tr("Save the classified rows…"),
+        "Ctrl+Shift+E",
+        classifying.save,
+        enabled=has_rows,
+    )
+    yield Command(
+        "clear-classified",
+        tr("Clear the classified rows"),
+        "Shift+U",
+        classifying.clear,
+        enabled=has_rows,
+    )
     yield None
     yield Command("save", tr("Save"), "Ctrl+S", saving.save, needs_data=True)
     yield Command("save-as", tr("Save as…"), "Ctrl+Shift+S", saving.save_as, needs_data=True)
@@ -94,42 +113,17 @@ def file_menu(parts: WindowParts) -> Entries:
         exporting.choose,
         tr("Write the model, the picture or the points"),
     )
-    yield from report_commands(parts)
     yield None
-    yield Command("quit", tr("Quit"), "Ctrl+Q", parts.window.close)
+    yield Command("quit", tr("Quit"), "Ctrl+Q", window.close)
 
 
-def _classifying(parts: WindowParts) -> Iterator[Command]:
-    workspace = parts.results.workspace
-    classifying = parts.classifying
-
-    def has_rows() -> bool:
-        return workspace.document.unlabelled is not None
-
-    yield Command("classify", tr("Classify a table…"), "Ctrl+Shift+T", classifying.choose)
-    yield Command(
-        "save-classified",
-        tr("Save the classified rows…"),
-        "Ctrl+Shift+E",
-        classifying.save,
-        enabled=has_rows,
-    )
-    yield Command(
-        "clear-classified",
-        tr("Clear the classified rows"),
-        "Shift+U",
-        classifying.clear,
-        enabled=has_rows,
-    )
-
-
-def _recent_menu(parts: WindowParts) -> QMenu:
-    menu = QMenu(tr("Open recent"), parts.window)
+def _recent_menu(window: QWidget, opening: Opening) -> QMenu:
+    menu = QMenu(tr("Open recent"), window)
 
     def fill() -> None:
         menu.clear()
         for path in recent_files():
-            menu.addAction(str(path).replace("&", "&&"), partial(parts.opening.open, path))
+            menu.addAction(str(path).replace("&", "&&"), partial(opening.open, path))
         if menu.isEmpty():
             menu.addAction(tr("None yet")).setEnabled(False)
 
@@ -137,10 +131,14 @@ def _recent_menu(parts: WindowParts) -> QMenu:
     return menu
 
 
-def edit_menu(parts: WindowParts) -> Entries:
-    """Undo, the clipboard and the selection."""
-    workspace = parts.results.workspace
-    exporting = parts.exporting
+def edit_menu(
+    window: QWidget,
+    workspace: Workspace,
+    opening: Opening,
+    exporting: Exporting,
+    back_out: Callable[[], None],
+) -> Entries:
+    """The commands for undo, the clipboard and the selection."""
     yield Command(
         "undo",
         tr("Undo"),
@@ -159,7 +157,7 @@ def edit_menu(parts: WindowParts) -> Entries:
     )
     yield None
     yield Command("copy-picture", tr("Copy the picture"), "Ctrl+C", exporting.copy_picture)
-    yield figures_menu(parts.window)
+    yield _figures_menu(window)
     yield Command(
         "copy-python", tr("Copy as Python"), "Ctrl+Shift+C", exporting.copy_python, needs_data=True
     )
@@ -170,7 +168,7 @@ def edit_menu(parts: WindowParts) -> Entries:
         exporting.copy_command,
         needs_data=True,
     )
-    yield Command("paste", tr("Paste cells"), "Ctrl+V", parts.opening.paste)
+    yield Command("paste", tr("Paste cells"), "Ctrl+V", opening.paste)
     yield None
     yield Command(
         "select-all",
@@ -178,7 +176,7 @@ def edit_menu(parts: WindowParts) -> Entries:
         "Ctrl+A",
         lambda: workspace.select(np.arange(len(workspace.document.X))),
     )
-    yield Command("back-out", tr("Back to the whole"), "Esc", partial(_back_out, parts))
+    yield Command("back-out", tr("Back to the whole"), "Esc", back_out)
     yield Command(
         "delete-selection",
         tr("Delete the selection"),
@@ -195,10 +193,28 @@ def edit_menu(parts: WindowParts) -> Entries:
     )
 
 
-def classes_menu(parts: WindowParts) -> Entries:
-    """Its commands act on the picked class."""
-    workspace = parts.results.workspace
-    classes = parts.sidebar.classes
+def _figures_menu(window: QWidget) -> QMenu:
+    """The charts and tables that are in sight. The menu is filled afresh whenever it opens."""
+    menu = QMenu(tr("Copy or save a &figure"), window)
+
+    def height_of(offer: FigureOffer) -> int:
+        return offer.widget.mapTo(window, QPoint()).y()
+
+    def fill() -> None:
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        menu.clear()
+        offers = [offer for offer in window.findChildren(FigureOffer) if offer.is_open]
+        list_offers(menu, sorted(offers, key=height_of))
+        if not offers:
+            menu.addAction(tr("No chart or table is in sight")).setEnabled(False)
+
+    menu.aboutToShow.connect(fill)
+    return menu
+
+
+def classes_menu(workspace: Workspace, classes: ClassList) -> Entries:
+    """The commands that act on the picked class. The list of classes offers them too."""
     yield Command("add-class", tr("Add class"), "A", classes.add, needs_data=True)
     yield Command("rename-class", tr("Rename class"), "F2", classes.rename, needs_data=True)
     yield Command("recolour-class", tr("Colour of class…"), "C", classes.recolour, needs_data=True)
@@ -214,6 +230,10 @@ def classes_menu(parts: WindowParts) -> Entries:
         needs_data=True,
     )
     yield Command("delete-class", tr("Delete class"), "Shift+Del", classes.delete, needs_data=True)
+
+
+def class_picks(workspace: Workspace) -> Entries:
+    """The commands that pick one of the first nine classes."""
     yield None
     for k in range(9):
         yield Command(
@@ -222,21 +242,6 @@ def classes_menu(parts: WindowParts) -> Entries:
             str(k + 1),
             partial(workspace.pick_class, k),
         )
-
-
-def _back_out(parts: WindowParts) -> None:
-    """One at a time: the presentation, a large tab, the selection, the probe, the machine."""
-    workspace = parts.results.workspace
-    if workspace.presenting:
-        parts.present(False)
-    elif parts.places.are_swapped:
-        parts.places.swap(False)
-    elif len(workspace.selection):
-        workspace.select(NO_ROWS)
-    elif workspace.pinned:
-        workspace.move_probe(workspace.probe)
-    else:
-        workspace.change_look(machine=None)
 
 
 def _edit_selection(workspace: Workspace, *, delete: bool) -> None:
@@ -248,10 +253,9 @@ def _edit_selection(workspace: Workspace, *, delete: bool) -> None:
         )
 
 
-def tools_menu(parts: WindowParts) -> Entries:
-    """What the mouse does on the canvas, and the slow work."""
-    workspace = parts.results.workspace
-    canvas = parts.stage.canvas
+def tools_menu(results: Results, canvas: Canvas) -> Entries:
+    """The commands that choose what the mouse does on the canvas, and start or stop slow work."""
+    workspace = results.workspace
 
     def is_in_sight() -> bool:
         """Whether both the toolbar and the canvas are, so that a tool can be seen to be on."""
@@ -309,32 +313,11 @@ def tools_menu(parts: WindowParts) -> Entries:
         partial(_toggle_pin, workspace),
         checked=lambda: workspace.pinned,
     )
-    yield Command(
-        "your-line",
-        tr("Your line"),
-        "Y",
-        partial(_toggle_line, parts),
-        tr("Hide the solution, and look for it with a line of your own"),
-        checked=lambda: workspace.own_line is not None,
-        needs_data=True,
-    )
     yield None
     yield Command(
-        "cross-validate", tr("Cross-validate"), "Ctrl+R", parts.results.validate, needs_data=True
+        "cross-validate", tr("Cross-validate"), "Ctrl+R", results.validate, needs_data=True
     )
-    yield Command("cancel-fit", tr("Cancel the fit"), "Ctrl+.", parts.results.cancel)
-
-
-def _toggle_line(parts: WindowParts) -> None:
-    """Where there can be no line yet, the page says why, and offers what it takes."""
-    workspace = parts.results.workspace
-    if workspace.own_line:
-        workspace.change_look(line=None)
-        return
-    parts.tabs.pick("learn")
-    parts.tabs.current_panel().pick("your-line")  # type: ignore[attr-defined]
-    if has_one_line(workspace.document, workspace.look):
-        start_line(workspace)
+    yield Command("cancel-fit", tr("Cancel the fit"), "Ctrl+.", results.cancel)
 
 
 def _toggle_pin(workspace: Workspace) -> None:
@@ -342,17 +325,14 @@ def _toggle_pin(workspace: Workspace) -> None:
     workspace.move_probe(workspace.probe or centre, pinned=not workspace.pinned)
 
 
-_VIEW_TIPS = {
-    "regions": later("The class of every place, with boundaries and margins"),
-    "votes": later("How many duels the winner, or one class, wins"),
-    "probability": later("The calibrated probability of the top class, or of one class"),
-    "compare": later("Strategies, kernels, losses, or values of C, γ or ν, side by side"),
-}
-
-
-def view_menu(parts: WindowParts) -> Entries:
-    """None of its commands is an undo step."""
-    workspace = parts.results.workspace
+def view_menu(
+    window: QWidget,
+    workspace: Workspace,
+    strip: Strip,
+    places: Places,
+    toggle_theme: Callable[[], None],
+) -> Entries:
+    """The commands that change how the work is looked at. None of them is an undo step."""
     for number, (view, title) in enumerate(VIEWS.items(), 1):
         show = partial(workspace.change_look, view=view)
         showing = partial(lambda view: workspace.look.view == view, view)
@@ -377,14 +357,14 @@ def view_menu(parts: WindowParts) -> Entries:
         "next-machine",
         tr("Next machine"),
         ".",  # which blanks a presentation
-        partial(parts.stage.strip.step, 1),
+        partial(strip.step, 1),
         enabled=lambda: workspace.look.view != "compare" and not workspace.presenting,
     )
     yield Command(
         "previous-machine",
         tr("Previous machine"),
         ",",
-        partial(parts.stage.strip.step, -1),
+        partial(strip.step, -1),
         enabled=lambda: workspace.look.view != "compare",
     )
     yield None
@@ -399,9 +379,8 @@ def view_menu(parts: WindowParts) -> Entries:
     yield Command("zoom-out", tr("Zoom out"), "-; Ctrl+-", partial(_zoom, workspace, 1.25))
     yield None
     for number, (name, tab) in enumerate(TABS.items(), 1):
-        pick = partial(parts.tabs.pick, name)
+        pick = partial(workspace.change_panels, tab=name)
         yield Command(f"tab-{name}", tr("{title} tab", title=tr(tab.title)), f"Alt+{number}", pick)
-    places = parts.places
     yield Command(
         "enlarge-tab",
         tr("Enlarge the tab"),
@@ -417,17 +396,10 @@ def view_menu(parts: WindowParts) -> Entries:
         "dark-theme",
         tr("Dark theme"),
         "Ctrl+D",
-        parts.toggle_theme,
+        toggle_theme,
         checked=lambda: workspace.theme is DARK,
     )
-    yield language_menu(parts.window)
-    yield Command(
-        "present",
-        tr("Presentation"),
-        "F5",
-        lambda: parts.present(not workspace.presenting),
-        checked=lambda: workspace.presenting,
-    )
+    yield language_menu(window)
 
 
 def _offers_view(workspace: Workspace, view: str) -> bool:
@@ -444,124 +416,32 @@ def _zoom(workspace: Workspace, factor: float) -> None:
     workspace.show_box(zoomed(box, workspace.document.scaling, factor, (box.x, box.y)))
 
 
-def menus(parts: WindowParts) -> list[tuple[str, Entries]]:
-    """Each one's title and entries."""
-    return [
-        (tr("&File"), file_menu(parts)),
-        (tr("&Edit"), edit_menu(parts)),
-        (tr("&Classes"), classes_menu(parts)),
-        (tr("&Tools"), tools_menu(parts)),
-        (tr("&View"), view_menu(parts)),
-        (tr("&Lesson"), _lesson_menu(parts)),
-        (tr("&Help"), _help_menu(parts)),
-    ]
-
-
-def _lesson_menu(parts: WindowParts) -> Entries:
-    yield from lesson_commands(parts)
-    yield None
-    yield from slide_commands(parts)
-
-
-def _help_menu(parts: WindowParts) -> Entries:
+def help_menu(window: QMainWindow) -> Entries:
+    """The commands that tell of the program itself."""
     about = f"svmgui {__version__}\n" + tr("An explorer for support vector machines. MIT licence.")
-    yield Command("shortcuts", tr("Shortcuts"), "F1", lambda: ShortcutSheet(parts.window).open())
+    yield Command("shortcuts", tr("Shortcuts"), "F1", lambda: ShortcutSheet(window).open())
     yield Command(
         "about",
         tr("About"),
         "Shift+F1",
-        lambda: message(parts.window, tr("About svmgui"), about, QMessageBox.Icon.NoIcon).open(),
+        lambda: message(window, tr("About svmgui"), about, QMessageBox.Icon.NoIcon).open(),
     )
 
 
-_CLASS_MENU = (
-    "add-class",
-    "rename-class",
-    "recolour-class",
-    "unknown-class",
-    "swap-signs",
-    "delete-class",
-)
-# macOS moves these to the application's own menu. Qt would otherwise guess them from the texts.
-_MAC_MENU_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
-_LINE = "|"
-_SLACK = " "
-_TOOLBAR = (
-    *("samples", "open", "export", _LINE),
-    *("tool-point", "tool-brush", "tool-erase", "tool-select", "snap", _LINE),
-    *("undo", "redo", _SLACK),
-    *(f"view-{view}" for view in VIEWS),
-    *(_SLACK, "fit-to-data"),
-)
-
-
-class Commands:
-    """Builds the menus and the toolbar, and keeps their ticks and grey items true."""
-
-    def __init__(self, parts: WindowParts) -> None:
-        self._window = parts.window
-        self._workspace = parts.results.workspace
-        self.actions: dict[str, QAction] = {}  # by the commands' ids
-        self._commands: list[tuple[QAction, Command]] = []
-        for title, commands in menus(parts):
-            menu = parts.window.menuBar().addMenu(title)
-            for command in commands:
-                if command is None:
-                    menu.addSeparator()
-                elif isinstance(command, QMenu):
-                    menu.addMenu(command)
-                else:
-                    menu.addAction(self._action(command))
-        parts.sidebar.classes.addActions([self.actions[name] for name in _CLASS_MENU])
-        parts.tabs.show_in_corner(self.actions["enlarge-tab"])
-        self.toolbar = self._toolbar()
-        for signal in (
-            self._workspace.revised,
-            self._workspace.saved,
-            self._workspace.presentation_changed,
-            self._workspace.look_changed,
-            self._workspace.probe_moved,
-        ):
-            signal.connect(self.refresh)
-
-    def refresh(self) -> None:
-        """Ask every command again whether it is enabled and ticked."""
-        for action, command in self._commands:
-            possible = not (command.needs_data and self._workspace.document.model)
-            obstacle = command.obstacle()
-            action.setEnabled(possible and command.enabled() and not obstacle)
-            action.setVisible(command.applies())
-            keys = key_name(command.keys)
-            action.setToolTip(obstacle or f"{command.tip or command.text} ({keys})")
-            if command.checked:
-                action.setChecked(possible and command.checked())
-
-    def _action(self, command: Command) -> QAction:
-        action = QAction(command.text, self._window, checkable=command.checked is not None)
-        action.setShortcuts(shortcuts(command.keys))
-        action.setMenuRole(_MAC_MENU_ROLES.get(command.id, QAction.MenuRole.NoRole))
-        action.setIconText(command.button_text or command.text.rstrip("…"))
-        action.triggered.connect(lambda: command.run())
-        action.triggered.connect(self.refresh)
-        self._window.addAction(action)  # so that its keys work while the menus are hidden
-        self.actions[command.id] = action
-        self._commands.append((action, command))
-        return action
-
-    def _toolbar(self) -> QToolBar:
-        toolbar = QToolBar(tr("Tools"), movable=False)
-        toolbar.setObjectName("tools")
-        toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        for name in _TOOLBAR:
-            if name == _LINE:
-                toolbar.addSeparator()
-            elif name == _SLACK:
-                spacer = QWidget()
-                spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-                toolbar.addWidget(spacer)
-            else:
-                action = self.actions[name]
-                toolbar.addAction(action)
-                toolbar.widgetForAction(action).setAccessibleName(action.text().rstrip("…"))
-        self._window.addToolBar(toolbar)
-        return toolbar
+def toolbar(commands: Commands) -> QToolBar:
+    """A bar with a button for each of the commonest commands."""
+    bar = QToolBar(tr("Tools"), movable=False)
+    bar.setObjectName("tools")
+    bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+    for name in _TOOLBAR:
+        if name == _LINE:
+            bar.addSeparator()
+        elif name == _SLACK:
+            spacer = QWidget()
+            spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+            bar.addWidget(spacer)
+        else:
+            action = commands.actions[name]
+            bar.addAction(action)
+            bar.widgetForAction(action).setAccessibleName(action.text().rstrip("…"))
+    return bar

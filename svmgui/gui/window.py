@@ -10,28 +10,31 @@ from shiboken6 import Shiboken
 from svmgui.core.strategies import STRATEGIES
 from svmgui.document.history import History
 from svmgui.document.samples import bundled, samples
+from svmgui.features import WINDOW_PARTS, load
 from svmgui.features.lessons.answering import QuestionAbove
-from svmgui.features.lessons.playing import Teaching
+from svmgui.features.lessons.playing import Teaching, lesson_commands
 from svmgui.features.presenting.bar import Bar
 from svmgui.features.presenting.frame import Frame
-from svmgui.gui.commands import WindowParts
+from svmgui.features.presenting.menu import slide_commands
+from svmgui.features.report.menu import report_commands
+from svmgui.gui import menus
+from svmgui.gui.commands import Command, Commands, WindowParts
 from svmgui.gui.files.autosave import Autosave
 from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
 from svmgui.gui.handover import handover_from
-from svmgui.gui.menus import Commands
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner, is_idle, pause
 from svmgui.gui.sidebar.sidebar import Sidebar
 from svmgui.gui.stage.stage import Stage
 from svmgui.gui.status import Status
 from svmgui.gui.tabs import Tabs
-from svmgui.gui.widgets.basics import Places, scrolling
+from svmgui.gui.widgets.basics import Places, column, holder, scrolling
 from svmgui.gui.widgets.dialog import preferences
 from svmgui.gui.widgets.style import palette_of, style_sheet, system_theme
-from svmgui.gui.workspace import Workspace
+from svmgui.gui.workspace import NO_ROWS, Workspace
 from svmgui.plot.text import check_letters
 from svmgui.plot.theme import DARK, LIGHT, Theme
 from svmgui.plot.viewport import names_in
@@ -46,7 +49,16 @@ _LEAST_STAGE = 480  # below this width, the tabs give up theirs
 
 
 class Window(QMainWindow):
-    """One document, with its settings, its canvas and its tabs."""
+    """One document, with its settings, its canvas and its tabs.
+
+    A feature joins through a line in `features.WINDOW_PARTS`, which names a function. The function
+    is given the window once its own parts are built, and again after a change of language. It may
+    use any public part, put widgets into the layouts of `stage` and `side`, put `body` into a
+    central widget of its own, and add commands:
+
+        def join(window: Window) -> None:
+            window.commands.add("file", [Command("notes", tr("Notes…"), ...)], after="export")
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,49 +83,69 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(self.results, self.opening.choose_columns)
         self.stage = Stage(self.results)
         self.tabs = Tabs(self.results, self.opening.choose_test_set)
-        self.side = QuestionAbove(self.results, self.tabs)
+        self.side = holder(column(QuestionAbove(self.results, self.tabs), spacing=0))
+        self.side.question = self.side.findChild(QuestionAbove).question  # type: ignore
         self.exporting = Exporting(self, self.results, self.stage.picture)
         self.classifying = Classifying(self, self.workspace, self.exporting)
         runners = [self.opening.runner, self.classifying.runner, self.exporting.runner]
         self.status = Status(self.results, self.stage.canvas, [*runners, self.workspace.remaking])
         self.setStatusBar(self.status)
-        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        self.places = Places(self._splitter, self.stage, self.side)
-        self._parts = WindowParts(
-            window=self,
-            results=self.results,
-            opening=self.opening,
-            saving=self.saving,
-            exporting=self.exporting,
-            classifying=self.classifying,
-            sidebar=self.sidebar,
-            stage=self.stage,
-            tabs=self.tabs,
-            places=self.places,
-            toggle_theme=self.toggle_theme,
-            present=self.present,
-        )
-        self.commands = Commands(self._parts)
+        self.body = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self.places = Places(self.body, self.stage, self.side)
+        self._build_menus()
 
         self._left = scrolling(self.sidebar)
         self._left.setFixedWidth(self._sidebar_width())
         for part in (self._left, self.stage, self.side):
-            self._splitter.addWidget(part)
+            self.body.addWidget(part)
         self.tabs.setMinimumWidth(_LEAST_TABS)
-        self._splitter.setStretchFactor(1, 1)
-        self._splitter.splitterMoved.connect(self._note_tabs_width)
+        self.body.setStretchFactor(1, 1)
+        self.body.splitterMoved.connect(self._note_tabs_width)
         self.bar = Bar(self.results, lambda: self.present(False))
-        self.frame = Frame(self.results, self._splitter, self.stage, self.side, self.bar)
+        self.frame = Frame(self.results, self.body, self.stage, self.side, self.bar)
         self.setCentralWidget(self.frame)
-        self.workspace.revised.connect(self._show_title)
-        self.workspace.saved.connect(self._show_title)
+        self.workspace.changed.connect(self._show_title)
         self.results.settled.connect(self._check_names)
         self.opening.open_sample(samples()[FIRST_SAMPLE])
         self.workspace.history = history or self.workspace.history
         self.teaching = Teaching(self, self.stage, self.opening.open_lesson, self.present)
+        parts = WindowParts(self, self.results, self.opening, self.saving, self.exporting)
+        self.commands.add("file", report_commands(parts), after="export")
+        self.commands.add("lesson", [*lesson_commands(parts), None, *slide_commands(parts)])
+        present = Command(
+            "present",
+            tr("Presentation"),
+            "F5",
+            lambda: self.present(not self.workspace.presenting),
+            checked=lambda: self.workspace.presenting,
+        )
+        self.commands.add("view", [present])
+        for place in WINDOW_PARTS:
+            load(place)(self)
+        self.workspace.announce(self.workspace.lesson_changed)
         self.stage.canvas.setFocus()
         self._first_fit = pause(self, 500, self.results.start)  # the first frame cuts it short
         self._first_fit.start()
+
+    def _build_menus(self) -> None:
+        workspace, classes = self.workspace, self.sidebar.classes
+        opening, exporting = self.opening, self.exporting
+        self.commands = commands = Commands(self, workspace)
+        file = menus.file_menu(self, workspace, opening, self.saving, exporting, self.classifying)
+        edit = menus.edit_menu(self, workspace, opening, exporting, self._back_out)
+        of_a_class = menus.classes_menu(workspace, classes)
+        view = menus.view_menu(self, workspace, self.stage.strip, self.places, self.toggle_theme)
+        commands.add_menu("file", tr("&File"), file)
+        commands.add_menu("edit", tr("&Edit"), edit)
+        classes.addActions(commands.add_menu("classes", tr("&Classes"), of_a_class).actions())
+        commands.add("classes", menus.class_picks(workspace))
+        commands.add_menu("tools", tr("&Tools"), menus.tools_menu(self.results, self.stage.canvas))
+        commands.add_menu("view", tr("&View"), view)
+        commands.add_menu("lesson", tr("&Lesson"))
+        commands.add_menu("help", tr("&Help"), menus.help_menu(self))
+        self.tabs.show_in_corner(commands.actions["enlarge-tab"])
+        self.toolbar = menus.toolbar(commands)
+        self.addToolBar(self.toolbar)
 
     @property
     def dark(self) -> bool:
@@ -146,15 +178,19 @@ class Window(QMainWindow):
         if not presenting:  # first, or the returning parts would stretch the full window
             self.setWindowState(self.windowState() & ~full)
             QApplication.sync()
-        self.places.swap(False)
-        for part in (self.menuBar(), self.commands.toolbar, self._left, self.status):
-            part.setVisible(not presenting)
         self.frame.present(presenting)
-        self._share_width()
-        self.commands.refresh()
+        self.show_surroundings(not presenting)
         self.stage.canvas.setFocus()
         if presenting:
             self.setWindowState(self.windowState() | full)
+
+    def show_surroundings(self, shown: bool) -> None:
+        """Show or hide all but the stage and the side, and give those two their usual places."""
+        self.places.swap(False)
+        for part in (self.menuBar(), self.toolbar, self._left, self.status):
+            part.setVisible(shown)
+        self._share_width()
+        self.workspace.announce()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -205,6 +241,20 @@ class Window(QMainWindow):
         self._closing = True
         self.close()
 
+    def _back_out(self) -> None:
+        """End one thing: a presentation, a large tab, the selection, the pin or the machine."""
+        workspace = self.workspace
+        if workspace.presenting:
+            self.commands.actions["present"].trigger()
+        elif self.places.are_swapped:
+            self.commands.actions["enlarge-tab"].trigger()
+        elif len(workspace.selection):
+            workspace.select(NO_ROWS)
+        elif workspace.pinned:
+            workspace.move_probe(workspace.probe)
+        else:
+            workspace.change_look(machine=None)
+
     def _follow_language(self) -> None:
         """Files that are being read or written, and dialogs that are open, finish first."""
         if self._language == current_language() or not self.isVisible():
@@ -218,21 +268,21 @@ class Window(QMainWindow):
 
     def _build_again(self) -> None:
         self.stage.canvas.setFocus()  # a field that is being typed in gives up its text
-        handover = handover_from(self._parts)
+        handover = handover_from(self)
         was_presenting = self.workspace.presenting
         was_welcoming = self.teaching.welcome.isVisible()
         slot = self.autosave.slot
         self.present(False)
         self._take_apart()
         self._build(handover.history if was_welcoming else None)
-        handover.give_to(self._parts)
+        handover.give_to(self)
         self.autosave.take_over(slot)
         self.autosave.write_now()
         self.layout().activate()  # type: ignore[union-attr]
         self._share_width()
         self.places.swap(handover.is_tab_enlarged)
         self.present(was_presenting)
-        self.commands.refresh()
+        self.workspace.announce()
 
     def _take_apart(self) -> None:
         self.stop_work()
@@ -272,9 +322,9 @@ class Window(QMainWindow):
 
     def _share_width(self) -> None:
         """In a narrow window the tabs give way before the plot does."""
-        room = self.width() - self._left.width() - 2 * self._splitter.handleWidth()
+        room = self.width() - self._left.width() - 2 * self.body.handleWidth()
         tabs = max(min(self._tabs_width, room - _LEAST_STAGE), _LEAST_TABS)
-        self._splitter.setSizes([self._left.width(), room - tabs, tabs])
+        self.body.setSizes([self._left.width(), room - tabs, tabs])
 
     def _follow_theme(self) -> None:
         theme: Theme = {"dark": DARK, "light": LIGHT}.get(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -15,6 +15,7 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
 from svmgui.document.look import LARGEST_FACTOR, OwnLine, has_one_line, is_joint, shows_one_machine
+from svmgui.gui.commands import Command
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.basics import (
@@ -37,6 +38,9 @@ from svmgui.plot.theme import Theme
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import joined, later, plural, tr, tr_in
 from svmgui.runtime.watch import Watch
+
+if TYPE_CHECKING:
+    from svmgui.gui.window import Window
 
 _BAR = 7
 _GAP = 7
@@ -169,6 +173,31 @@ _INVITATION = later(
     "your own, and then compare the two."
 )
 _JOINT = later("Under Weston–Watkins no machine has a line of its own. Choose another strategy.")
+
+
+def join(window: "Window") -> None:
+    """Add Your line to the Tools menu."""
+    workspace = window.workspace
+    command = Command(
+        "your-line",
+        tr("Your line"),
+        "Y",
+        lambda: _toggle_line(workspace),
+        tr("Hide the solution, and look for it with a line of your own"),
+        checked=lambda: workspace.own_line is not None,
+        needs_data=True,
+    )
+    window.commands.add("tools", [command], after="pin-probe")
+
+
+def _toggle_line(workspace: Workspace) -> None:
+    """Where there can be no line yet, the page says why, and offers what it takes."""
+    if workspace.own_line:
+        workspace.change_look(line=None)
+        return
+    workspace.change_panels(tab="learn", topic="your-line")
+    if has_one_line(workspace.document, workspace.look):
+        start_line(workspace)
 
 
 def start_line(workspace: Workspace) -> None:

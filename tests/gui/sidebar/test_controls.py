@@ -164,7 +164,7 @@ def test_the_tabs_give_way_and_nothing_is_cut_off_in_a_small_window(user):
         assert panel.width() <= panel.parentWidget().width(), tab.title
     assert window.tabs.width() < wide
     open_sample(user, "iris")
-    toolbar = window.commands.toolbar
+    toolbar = window.toolbar
     last = toolbar.widgetForAction(window.commands.actions["fit-to-data"])
     assert last.isVisible()
     assert last.width() >= last.sizeHint().width()
