@@ -136,6 +136,7 @@ class Workspace(QObject):
         self.current_class = 0
         self.previous_class = 1
         self.remaking = Runner(self)  # of the plane
+        self.writing = Runner(self, patience=None)  # exports and copies, in the order asked
         self._narrowing: object = None  # the gesture that turned a chosen pair into plain columns
         self._announcing = 0  # how many calls of `announce` are under way
         self._soon = pause(self, _DRAG_MS, self.changed.emit)

@@ -23,11 +23,11 @@ from svmgui.features.evaluate.figures import (
     suspect_facts,
 )
 from svmgui.features.evaluate.threshold import OperatingPoint
+from svmgui.gui.files.exporting import for_excel
 from svmgui.gui.results import PATIENT_SECONDS, Results
-from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, holder, label, row
 from svmgui.gui.widgets.chart import Chart
-from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.gui.widgets.dialog import write_file
 from svmgui.gui.widgets.offer import offer_table
 from svmgui.gui.widgets.painted import CellGrid
 from svmgui.gui.widgets.panel import Panel, leave_out
@@ -37,9 +37,7 @@ from svmgui.plot.palette import Swatch
 from svmgui.plot.paper.plate import MOST_ROWS, Legend, class_key, omitted
 from svmgui.plot.scene import colour_of
 from svmgui.runtime.arrays import Ints
-from svmgui.runtime.files import refuse_to_overwrite, write_atomically
 from svmgui.runtime.language import joined, later, tr, tr_in
-from svmgui.runtime.watch import Watch
 
 _WIDEST_CURVE = 6.4  # pixels
 _MOST_CORNERS = 3000  # of all the ROC curves together
@@ -151,7 +149,6 @@ class Suspects(QWidget):
         self._workspace = workspace
         self._shown: tuple[Document, Figures] | None = None
         self._rows: Ints = NO_ROWS
-        self._writing = Runner(self, patience=None)
         self.note = label(kind="note")
         self.list = QListWidget()
         self.list.setAccessibleName(tr("Rows that are probably mislabelled"))
@@ -160,7 +157,7 @@ class Suspects(QWidget):
         self.list.clicked.connect(lambda index: self._select(index.row()))
         self.export = button(
             tr("Export the predictions…"),
-            self._choose_file,
+            self._export,
             tr("Each row with its out-of-fold class and probabilities, as CSV."),
             link=True,
         )
@@ -204,24 +201,16 @@ class Suspects(QWidget):
         if place >= 0:
             self._workspace.select(self._rows[[place]])
 
-    def _choose_file(self) -> None:
-        name = f"{Path(self._workspace.name).stem}-out-of-fold.csv"
-        choose_file(self.window(), tr("Export the predictions"), "CSV (*.csv)", self._write, name)
-
-    def _write(self, path: Path) -> None:
+    def _export(self) -> None:
         assert self._shown is not None
         document, figures = self._shown
-        files_read = self._workspace.files_read
-
-        def work(watch: Watch) -> None:
-            refuse_to_overwrite(path, *files_read)
-            # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-            write_atomically(path, out_of_fold_csv(document, figures).encode("utf-8-sig"))
-
-        self._writing.run(
-            work,
-            lambda _: self._workspace.tell(tr("Exported {name}.", name=path.name)),
-            lambda reason: message(self.window(), tr("Not exported"), reason).open(),
+        write_file(
+            self,
+            self._workspace,
+            tr("Export the predictions"),
+            "CSV (*.csv)",
+            f"{Path(self._workspace.name).stem}-out-of-fold.csv",
+            lambda _: for_excel(out_of_fold_csv(document, figures)),
         )
 
 

@@ -10,10 +10,9 @@ from svmgui.document.fit import fit_document
 from svmgui.features.report.paper import Report, report_of
 from svmgui.gui.commands import Command, WindowParts
 from svmgui.gui.widgets.basics import column, label
-from svmgui.gui.widgets.dialog import Dialog, choose_file, message
+from svmgui.gui.widgets.dialog import Dialog, message, write_file
 from svmgui.gui.workspace import Workspace
-from svmgui.runtime.files import refuse_to_overwrite, write_atomically
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 
@@ -57,7 +56,7 @@ def report_commands(parts: WindowParts) -> Iterator[Command]:
         "report",
         tr("Report…"),
         "Ctrl+Shift+J",
-        lambda: _choose_file(parts),
+        lambda: _write(parts),
         tr("One page with the settings, the picture, the figures, the answers and the notes"),
     )
     yield Command("print", tr("Print the report…"), "Ctrl+P", lambda: _choose_printer(parts))
@@ -74,24 +73,17 @@ def _maker(parts: WindowParts) -> Callable[[Watch], Report]:
     )
 
 
-def _choose_file(parts: WindowParts) -> None:
-    name = f"{Path(parts.results.workspace.name).stem}-report.pdf"
-    choose_file(parts.window, tr("Report"), "PDF (*.pdf)", lambda path: _write(parts, path), name)
-
-
-def _write(parts: WindowParts, path: Path) -> None:
+def _write(parts: WindowParts) -> None:
     workspace = parts.results.workspace
-    files_read = workspace.files_read
     make = _maker(parts)
-
-    def work(watch: Watch) -> None:
-        refuse_to_overwrite(path, *files_read)
-        write_atomically(path, make(watch).as_pdf())
-
-    parts.exporting.runner.run(
-        work,
-        lambda _: workspace.tell(tr("Wrote {name}.", name=path.name)),
-        lambda reason: message(parts.window, tr("No report"), reason).open(),
+    write_file(
+        parts.window,
+        workspace,
+        tr("Report"),
+        "PDF (*.pdf)",
+        f"{Path(workspace.name).stem}-report.pdf",
+        lambda watch: make(watch).as_pdf(),
+        later("Wrote {name}."),
     )
 
 
@@ -108,7 +100,7 @@ def _choose_printer(parts: WindowParts) -> None:
     make = _maker(parts)
     dialog = QPrintDialog(printer, parts.window)
     dialog.accepted.connect(
-        lambda: parts.exporting.runner.run(
+        lambda: parts.results.workspace.writing.run(
             lambda watch: make(watch).print_on(printer),
             lambda _: parts.results.workspace.tell(tr("The report has gone to the printer.")),
             lambda reason: message(parts.window, tr("Not printed"), reason).open(),

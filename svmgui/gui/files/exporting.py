@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +12,12 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QHeaderView,
-    QMessageBox,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
 
+from svmgui.core.model import Model
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.recipes import USUAL_SHELL, as_command, as_python
@@ -26,9 +27,8 @@ from svmgui.exports.rows import classified_csv, placed, prediction_columns
 from svmgui.features.compare.picture import comparison_drawing
 from svmgui.gui.files.picture_dialog import PictureDialog, Subject, remembered_page
 from svmgui.gui.results import Results
-from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.basics import capitals, column, label
-from svmgui.gui.widgets.dialog import Dialog, choose_file, message
+from svmgui.gui.widgets.dialog import Dialog, choose_file, write_in_background
 from svmgui.plot.page import Page, limit_texts
 from svmgui.plot.paper.files import Drawing, image_at, picture_bytes
 from svmgui.plot.paper.pictures import PICTURE_FORMATS, figure_drawing
@@ -152,7 +152,7 @@ class Exporting(QObject):
         self._workspace = results.workspace
         self._stage = stage
         self._last_picture: tuple[object, Page] = (None, Page())  # which data it was of
-        self.runner = Runner(self, patience=None)
+        self.runner = self._workspace.writing
 
     def choose(self) -> None:
         """Ask for a format and then for a file, and write it."""
@@ -189,57 +189,54 @@ class Exporting(QObject):
         stem = Path(self._workspace.name).stem + _ENDINGS.get(export.kind, "")
         kinds = f"{tr(export.title)} (*{export.extension})"
         name = stem + export.extension
-        choose_file(self._window, tr("Export"), kinds, lambda path: self.write(export, path), name)
+        choose_file(
+            self._window,
+            tr("Export"),
+            kinds,
+            partial(self.write, export),
+            name,
+            self._workspace.files_read,
+        )
 
     def write(self, export: Export, path: Path) -> None:
-        """Returns at once. The user is told of the outcome, with any notes."""
+        """Write an export in the background, and then tell the user the outcome."""
         document = self._workspace.document
         files_read = self._workspace.files_read
         fit = self._fit()
         subject = self._subject()
 
-        def work(watch: Watch) -> list[str]:
-            for file in files_written(path):
-                refuse_to_overwrite(file, *files_read)
+        def model(watch: Watch) -> Model:
+            return fit(watch).calibrated(watch).model
+
+        def write(path: Path, watch: Watch) -> list[str]:
             notes: list[str] = []
+            content: bytes | str
             if export.kind is Kind.MODEL:
-                return export_model(fit(watch).calibrated(watch).model, path)
+                for file in files_written(path):
+                    refuse_to_overwrite(file, *files_read)
+                return export_model(model(watch), path)
             if export.kind is Kind.PICTURE:
                 page = export.page
                 size = subject.size(page)
                 drawing = subject.drawing(page, size, watch, None)
-                write_atomically(path, picture_bytes(drawing, size, export.extension, page.dpi))
+                content = picture_bytes(drawing, size, export.extension, page.dpi)
             elif export.kind is Kind.CLASSIFIED:
                 assert document.unlabelled is not None
-                found = placed(fit(watch).calibrated(watch).model, document.unlabelled)
-                write_atomically(path, _for_excel(classified_csv(found, watch)))
+                found = placed(model(watch), document.unlabelled)
+                content = for_excel(classified_csv(found, watch))
             elif export.extension == ".csv":
                 answers = None
                 if export.predictions:
-                    answers = prediction_columns(
-                        fit(watch).calibrated(watch).model, document.X, watch
-                    )
-                write_atomically(path, _for_excel(points_csv(document, answers)))
+                    answers = prediction_columns(model(watch), document.X, watch)
+                content = for_excel(points_csv(document, answers))
             elif export.extension == ".libsvm":
-                text, notes = points_libsvm(document)
-                write_atomically(path, text)
+                content, notes = points_libsvm(document)
             else:
                 raise NotImplementedError(export)
+            write_atomically(path, content)
             return notes
 
-        def written(notes: list[str]) -> None:
-            self._workspace.tell(tr("Exported {name}.", name=path.name))
-            if notes:
-                message(
-                    self._window,
-                    tr("Exported {name}", name=path.name),
-                    "\n\n".join(notes),
-                    QMessageBox.Icon.Information,
-                ).open()
-
-        self.runner.run(
-            work, written, lambda reason: message(self._window, tr("Not exported"), reason).open()
-        )
+        write_in_background(self._window, self._workspace, path, write)
 
     def copy_picture(self) -> None:
         """As an export would draw it, at the size that it has on screen."""
@@ -305,6 +302,6 @@ class Exporting(QObject):
         return Subject(drawing, screen_size, limit_texts(box, document.log_axes), is_comparison)
 
 
-def _for_excel(text: str) -> bytes:
-    """Excel takes a file for UTF-8 only if it starts with a byte-order mark."""
+def for_excel(text: str) -> bytes:
+    """Encode a CSV file with a byte-order mark, without which Excel does not take it for UTF-8."""
     return text.encode("utf-8-sig", errors="backslashreplace")

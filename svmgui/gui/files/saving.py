@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from svmgui.document.project import EXTENSION, handout_of, project_text
 from svmgui.gui.runner import Runner
-from svmgui.gui.widgets.dialog import ask, choose_file, message, preferences
+from svmgui.gui.widgets.dialog import ask, choose_file, message, preferences, write_file
 from svmgui.gui.workspace import Workspace
 from svmgui.runtime.files import fingerprint, has_changed, refuse_to_overwrite, write_atomically
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import later, tr
 
 _MOST_RECENT = 8
 
 
 class Saving(QObject):
-    """Writes in the background. `then` is called only once the work is safely on disk."""
+    """Saves the project in the background. A `then` is called only once the work is on disk."""
 
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__(window)
@@ -26,7 +26,7 @@ class Saving(QObject):
         self.runner = Runner(self, patience=None)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        """To the project's own file, but not unasked over what someone else has put there."""
+        """Save to the project's own file, and ask first if someone else has changed that file."""
         if self._workspace.path:
             self.write(self._workspace.path, then, only_if_unchanged=True)
         else:
@@ -35,27 +35,28 @@ class Saving(QObject):
     def save_as(self, then: Callable[[], object] = lambda: None, name: str = "") -> None:
         """Ask for a file, and suggest this name or else the work's own."""
         name = name or Path(self._workspace.path or self._workspace.name).stem
-        self._choose(tr("Save the project"), name, lambda path: self.write(path.absolute(), then))
+        choose_file(
+            self._window,
+            tr("Save the project"),
+            _kinds(),
+            lambda path: self.write(path.absolute(), then),
+            name + EXTENSION,
+            list(self._workspace.work.read_from),
+        )
 
     def hand_out(self) -> None:
-        """Ask for a file, and `hand_out_to` it."""
-        name = Path(self._workspace.path or self._workspace.name).stem
-        self._choose(tr("Hand out"), f"{name}-handout", self.hand_out_to)
-
-    def hand_out_to(self, path: Path) -> None:
         """Write the copy that students play. The work and its own file stay as they are."""
         workspace = self._workspace
         project = handout_of(workspace.lesson)
-        files_read = workspace.files_read
-
-        def work(_: object) -> None:
-            refuse_to_overwrite(path, *files_read)
-            write_atomically(path, project_text(project))
-
-        done = tr(
-            "Wrote {name}, with no answers, notes or other cells of the rows.", name=path.name
+        write_file(
+            self._window,
+            workspace,
+            tr("Hand out"),
+            _kinds(),
+            f"{Path(workspace.path or workspace.name).stem}-handout{EXTENSION}",
+            lambda _: project_text(project),
+            later("Wrote {name}, with no answers, notes or other cells of the rows."),
         )
-        self.runner.run(work, lambda _: workspace.tell(done), self._report)
 
     def write(
         self,
@@ -64,7 +65,7 @@ class Saving(QObject):
         *,
         only_if_unchanged: bool = False,
     ) -> None:
-        """Make this the project's file."""
+        """Save the project at `path`, which becomes its own file."""
         workspace = self._workspace
         project = workspace.project_to_save
         origin = workspace.origin
@@ -91,7 +92,9 @@ class Saving(QObject):
             else:
                 self._ask_about_change(path, then)
 
-        self.runner.run(work, finish, self._report)
+        self.runner.run(
+            work, finish, lambda reason: message(self._window, tr("Not saved"), reason).open()
+        )
 
     def protect(self, action: Callable[[], object]) -> None:
         """Do something that drops the document, once its changes are saved or given up."""
@@ -111,13 +114,6 @@ class Saving(QObject):
         }
         ask(self._window, tr("Unsaved changes"), text, follow)
 
-    def _choose(self, title: str, name: str, chosen: Callable[[Path], object]) -> None:
-        kinds = tr("svmgui projects (*{extension})", extension=EXTENSION)
-        choose_file(self._window, title, kinds, chosen, name + EXTENSION)
-
-    def _report(self, reason: str) -> None:
-        message(self._window, tr("Not saved"), reason).open()
-
     def _ask_about_change(self, path: Path, then: Callable[[], object]) -> None:
         answers = QMessageBox.StandardButton
         text = tr(
@@ -133,8 +129,12 @@ class Saving(QObject):
         ask(self._window, tr("The file has changed"), text, follow, titles)
 
 
+def _kinds() -> str:
+    return tr("svmgui projects (*{extension})", extension=EXTENSION)
+
+
 def recent_files() -> list[Path]:
-    """The newest first. They may no longer exist."""
+    """Return the files of Open recent, newest first. Some may no longer exist."""
     return [Path(line) for line in str(preferences().value("recent", "")).splitlines()]
 
 

@@ -1,6 +1,9 @@
-"""What the dialogs share: messages, questions and the choice of a file."""
+"""Dialogs, messages, questions, the choice of a file, and the one way to write a file.
 
-from collections.abc import Callable, Mapping
+No dialog blocks: each reports back through a callback.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -14,11 +17,19 @@ from PySide6.QtWidgets import (
 )
 
 from svmgui.gui.runner import Runner
-from svmgui.runtime.language import tr
+from svmgui.gui.workspace import Workspace
+from svmgui.runtime.files import is_same_file, refuse_to_overwrite, write_atomically
+from svmgui.runtime.language import later, tr
+from svmgui.runtime.watch import Watch
+
+_EXPORTED = later("Exported {name}.")
 
 
 class Dialog(QDialog):
-    """Has `buttons` to lay out: `go`, with the verb, and Cancel; or Close. Its jobs end with it."""
+    """A dialog whose background jobs end when it closes.
+
+    A subclass lays out `buttons`. With a `verb`, they are `go` and Cancel; without, only Close.
+    """
 
     def __init__(self, parent: QWidget, title: str, verb: str = "") -> None:
         super().__init__(parent)
@@ -41,7 +52,7 @@ class Dialog(QDialog):
 def message(
     parent: QWidget | None, title: str, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning
 ) -> QMessageBox:
-    """Not yet open, so that buttons can be added."""
+    """Return a box with plain text. It is not yet open, so that buttons can be added."""
     box = QMessageBox(icon, title, text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -56,7 +67,10 @@ def ask(
     follow: Mapping[QMessageBox.StandardButton, Callable[[], object]],
     titles: Mapping[QMessageBox.StandardButton, str] | None = None,
 ) -> None:
-    """Offer these answers and Cancel. Enter gives the harmless one: Save, or else Cancel."""
+    """Ask a question, and call what `follow` holds for the answer. Cancel is always offered.
+
+    Enter gives the harmless answer: Save, or else Cancel. `titles` renames buttons.
+    """
     answers = QMessageBox.StandardButton
     box = message(parent, title, text, QMessageBox.Icon.Question)
     for answer in (*follow, answers.Cancel):
@@ -68,11 +82,86 @@ def ask(
     box.open()
 
 
-def choose_file(
-    parent: QWidget, title: str, kinds: str, chosen: Callable[[Path], object], save_as: str = ""
+def write_file(
+    parent: QWidget,
+    workspace: Workspace,
+    title: str,
+    kinds: str,
+    name: str,
+    content: Callable[[Watch], bytes | str],
+    done: str = _EXPORTED,
 ) -> None:
-    """To open, or with `save_as`, a suggested name, to write."""
-    dialog = QFileDialog(parent, title, str(preferences().value("folder", str(Path.cwd()))), kinds)
+    """Ask for a file, write it in the background, and tell the user what happened.
+
+    The dialog has the `title`, filters by `kinds`, and suggests the `name`. `content` is called
+    in the background, so it must touch no widget. `done` is a marked text with the file's {name}.
+    """
+    window = parent.window()
+
+    def write(path: Path, watch: Watch) -> list[str]:
+        write_atomically(path, content(watch))
+        return []
+
+    def start(path: Path) -> None:
+        write_in_background(window, workspace, path, write, done)
+
+    choose_file(window, title, kinds, start, name, workspace.files_read)
+
+
+def write_in_background(
+    window: QWidget,
+    workspace: Workspace,
+    path: Path,
+    write: Callable[[Path, Watch], list[str]],
+    done: str = _EXPORTED,
+) -> None:
+    """Do the part of `write_file` that follows the dialog. `write` returns notes for the user.
+
+    A file that the work was read from is refused. The window does not close during the write.
+    """
+    files_read = workspace.files_read
+
+    def work(watch: Watch) -> list[str]:
+        refuse_to_overwrite(path, *files_read)
+        return write(path, watch)
+
+    def report(notes: list[str]) -> None:
+        workspace.tell(tr(done, name=path.name))
+        if notes:
+            title = tr("Exported {name}", name=path.name)
+            message(window, title, "\n\n".join(notes), QMessageBox.Icon.Information).open()
+
+    workspace.writing.run(
+        work, report, lambda reason: message(window, tr("Not exported"), reason).open()
+    )
+
+
+class _FileDialog(QFileDialog):
+    """A file dialog that does not offer to replace a file whose replacement will be refused."""
+
+    protected: Sequence[Path | None] = ()
+
+    def accept(self) -> None:
+        files = self.selectedFiles()
+        is_refused = any(is_same_file(a, b) for a in files for b in self.protected if b)
+        self.setOption(QFileDialog.Option.DontConfirmOverwrite, is_refused)
+        super().accept()
+
+
+def choose_file(
+    parent: QWidget,
+    title: str,
+    kinds: str,
+    chosen: Callable[[Path], object],
+    save_as: str = "",
+    protected: Sequence[Path | None] = (),
+) -> None:
+    """Ask for a file to open, or for a file to write if `save_as` suggests a name.
+
+    `protected` are the files that `chosen` will refuse to replace.
+    """
+    dialog = _FileDialog(parent, title, str(preferences().value("folder", str(Path.cwd()))), kinds)
+    dialog.protected = protected
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))  # Qt's catalogues lack
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))  # these two
@@ -107,5 +196,5 @@ def choose_file(
 
 
 def preferences() -> QSettings:
-    """What the user's windows remember from one start to the next."""
+    """Return what the user's windows remember from one start to the next."""
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "svmgui", "svmgui")

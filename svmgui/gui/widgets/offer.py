@@ -8,15 +8,14 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from svmgui.exports.latex import LatexTable, latex_of
-from svmgui.gui.widgets.dialog import choose_file, message
+from svmgui.gui.widgets.dialog import write_file
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.paper.pictures import PICTURE_FORMATS
 from svmgui.plot.paper.plate import Legend, Plate, table_plate
 from svmgui.plot.text import check_letters
 from svmgui.plot.viewport import names_in
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.files import refuse_to_overwrite, write_atomically
-from svmgui.runtime.language import refused, tr
+from svmgui.runtime.language import later, refused, tr
 
 _TEX = ".tex"
 
@@ -109,20 +108,13 @@ class FigureOffer(QObject):
         else:
             content = self._legible_plate().file(extension)
         workspace = self._workspace
-        window = self.widget.window()
-
-        def write(path: Path) -> None:
-            try:
-                refuse_to_overwrite(path, *workspace.files_read)
-                write_atomically(path, content)
-            except SvmguiError as error:
-                message(window, tr("Not saved"), str(error)).open()
-            else:
-                workspace.tell(tr("Saved {name}.", name=path.name))
-
         words = "".join(letter for letter in self.name if letter.isalnum() or letter == " ")
         name = "-".join([Path(workspace.name).stem, *words.lower().split()]) + extension
-        choose_file(window, tr("Save the figure"), f"{kind} (*{extension})", write, name)
+        kinds = f"{kind} (*{extension})"
+        done = later("Saved {name}.")
+        write_file(
+            self.widget, workspace, tr("Save the figure"), kinds, name, lambda _: content, done
+        )
 
 
 def offer_table(

@@ -3,7 +3,8 @@
 import codecs
 
 import numpy as np
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from svmgui import load_model, read_points
 from svmgui.document.document import lettered_document
@@ -38,10 +39,32 @@ def test_no_label_ends_the_copied_command(user, tmp_path):
     )
 
 
-def assert_refused(user, path):
-    # The dialog's own question would block the test.
-    user.dialog(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
+def name_file_and_decline(user, path):
+    """Returns whether the dialog asked before replacing. Its question blocks, hence the timer."""
+    dialog, questions = user.dialog(QFileDialog), []
+
+    def decline():
+        for box in dialog.findChildren(QMessageBox):
+            questions.append(box.text())
+            box.button(QMessageBox.StandardButton.No).click()
+
+    timer = QTimer(dialog, timeout=decline)
+    timer.start(10)
     user.name_file(path)
+    return bool(questions)
+
+
+def test_an_export_asks_before_it_replaces_another_file(user, tmp_path):
+    (other := tmp_path / "other.csv").write_text("kept")
+    user.press(user.pick_format(".csv").go)
+    assert name_file_and_decline(user, other)
+    user.dismiss()
+    user.wait()
+    assert other.read_text() == "kept"
+
+
+def assert_refused(user, path):
+    assert not name_file_and_decline(user, path)
     assert "is the file that was read" in user.answer()
 
 

@@ -226,7 +226,8 @@ def test_a_handout_has_no_answers_notes_or_other_cells_and_is_played(user, tmp_p
         assert secret not in handout.read_text()
     assert saved(handout).lesson.steps[0].screen.look.line is None
     assert user.workspace.path == own
-    user.window.saving.hand_out_to(own)
+    press(user, "Ctrl+Shift+H")
+    user.name_file(own)
     user.answer()
     assert "Catches" in own.read_text()
 
