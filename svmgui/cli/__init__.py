@@ -1,24 +1,21 @@
-"""The command line."""
+"""The command line.
+
+`main` parses the arguments and runs one command. `arguments` lists the commands and says how a
+command is declared, and `data` reads a command's DATA. Start with `predict`, a whole command.
+"""
 
 import errno
 import io
 import os
 import sys
 from argparse import Namespace
-from importlib import import_module
 
-from svmgui.cli.arguments import parse
+from svmgui.cli.arguments import command_named, parse
 from svmgui.exports.formats import files_written
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import refuse_to_overwrite
 from svmgui.runtime.language import in_english
 
-_HOMES = {
-    "train": "cli.train",
-    "evaluate": "features.evaluate.command",
-    "slides": "features.presenting.command",
-    "report": "features.report.command",
-}
 # What a write to a pipe raises once its reader has gone, as after `| head`.
 _READER_LEFT = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
@@ -34,8 +31,7 @@ def main(argv: list[str] | None = None, *, console: bool = True) -> int:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         needs_dialog = needs_dialog and arguments.command == "window"
         _protect_inputs(arguments)
-        home = _HOMES.get(arguments.command, "cli.commands")
-        getattr(import_module(f"svmgui.{home}"), arguments.command)(arguments)
+        command_named(arguments.command).run(arguments)
     except SvmguiError as error:
         refusal = in_english(error)  # whatever language was being drawn in
         print("svmgui:", *refusal.splitlines(), file=sys.stderr)
@@ -54,7 +50,7 @@ def main(argv: list[str] | None = None, *, console: bool = True) -> int:
 
 
 def _protect_inputs(arguments: Namespace) -> None:
-    """No command writes over a file that it reads."""
+    """Refuse to write over a file that the command reads."""
     given = vars(arguments)
     if given.get("output"):
         for file in files_written(arguments.output):
@@ -62,7 +58,7 @@ def _protect_inputs(arguments: Namespace) -> None:
 
 
 def main_without_console() -> int:
-    """`svmgui-window`, which a shortcut or a file manager starts."""
+    """Run as `svmgui-window`, which a shortcut or a file manager starts."""
     return main(console=False)
 
 

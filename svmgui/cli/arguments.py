@@ -1,69 +1,38 @@
-"""The commands' arguments and their help."""
+"""How a command is declared, the flags that commands share, and the parsing of the arguments.
+
+A command is a function under `@command(...)`, which lists the command's flags.
+"""
 
 import argparse
 import re
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Container
 from contextlib import suppress
-from typing import Any, NoReturn
+from functools import partial
+from pkgutil import resolve_name
+from typing import Any, NamedTuple, NoReturn
 
-from svmgui import __version__
+from svmgui import __version__, features
 from svmgui.core.formula import FUNCTIONS, NAMES
 from svmgui.core.kernels import KERNELS
 from svmgui.core.settings import SETTINGS, SettingInfo, with_implied_kernel
-from svmgui.document.look import VIEWS
-from svmgui.evaluation.score import METRICS
-from svmgui.plot.page import KEY_PLACES, PRESETS
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import ENGLISH, languages, with_plain_signs
 
-_LIMITS = ("X0", "X1", "Y0", "Y1")
+# The explorer's own commands: the place of each, and its line in `svmgui --help`. Only the command
+# that is asked for is imported, so that every command starts quickly.
+_COMMANDS = {
+    "train": ("train:train", "train a model, report on it, and write it"),
+    "predict": ("predict:predict", "print the class and probabilities of each row, as CSV"),
+    "plot": ("commands:plot", "draw a model as PNG, SVG or PDF, with no display"),
+    "export": ("commands:export", "write a model in another format"),
+    "points": ("commands:points", "print a table's points as they are read, as clean CSV"),
+    "samples": ("commands:samples", "list the bundled samples"),
+    "prepare": ("commands:prepare", "compile everything now, for all who use this installation"),
+}
 _NEGATIVE = re.compile(r"-([\d.]|inf)")
 
 
-def add_page(parser: argparse.ArgumentParser) -> None:
-    """A flag for each argument of `page_of`."""
-    group = parser.add_argument_group("the page")
-    group.add_argument(
-        "--preset", choices=PRESETS, help="a size and a font: a 16:9 slide, or 85 or 175 mm wide"
-    )
-    group.add_argument(
-        "--mm", type=float, nargs=2, metavar=("WIDTH", "HEIGHT"), help="the size on paper"
-    )
-    group.add_argument("--font-size", type=float, metavar="POINTS", help="of the axes and the key")
-    group.add_argument("--title", default="", metavar="TEXT", help="above the plot")
-    group.add_argument(
-        "--limits", type=float, nargs=4, metavar=_LIMITS, help="of the axes, in the data's units"
-    )
-    group.add_argument("--key", choices=KEY_PLACES, default="below", help="default: below")
-    group.add_argument("--grey", action="store_true", help="for print without colour")
-
-
-def with_limits_marked(argv: list[str]) -> list[str]:
-    """argparse takes a limit such as -1e3 for an option, but not with a space before it."""
-    return [
-        f" {word}"
-        if _NEGATIVE.match(word) and "--limits" in argv[max(place - len(_LIMITS), 0) : place]
-        else word
-        for place, word in enumerate(argv)
-    ]
-
-
-_COMMANDS = {
-    "train": "train a model, report on it, and write it",
-    "predict": "print the class and probabilities of each row, as CSV",
-    "plot": "draw a model as PNG, SVG or PDF, with no display",
-    "slides": "write a lesson's steps as a PDF, with no display",
-    "export": "write a model in another format",
-    "points": "print a table's points as they are read, as clean CSV",
-    "compare": "compare strategies, kernels, losses, or values of C, gamma or nu",
-    "evaluate": "cross-validate, and list the rows that are probably mislabelled",
-    "tune": "cross-validate a grid of C (or nu) and gamma",
-    "report": "write one page of PDF with the settings, picture, figures, answers and notes",
-    "samples": "list the bundled samples",
-    "lessons": "list the bundled lessons; `svmgui NAME` opens one",
-    "prepare": "compile everything now, for all who use this installation",
-}
-TUNABLE = ("C", "nu", "gamma", "degree")
-_MODEL_HELP = "the extension picks the format: .json, .py, .onnx or .model (LIBSVM)"
 _OPTION = re.compile(r"-[Co]|--[\w-]+")
 _DASHED_VALUE = re.compile(r"-[^-Coh]")  # -C, -o and -h are options
 _EXAMPLES = """examples:
@@ -79,8 +48,28 @@ _EXAMPLES = """examples:
 """
 
 
-class _Parser(argparse.ArgumentParser):
-    """Its complaints are refusals like any other, and its numbers may come from any keyboard."""
+Flags = Callable[[ArgumentParser], object]  # adds one or more flags to a command's parser
+
+
+class Command(NamedTuple):
+    """A command's flags, and the function that is run on their values."""
+
+    flags: tuple[Flags, ...]
+    run: Callable[[Namespace], None]
+
+
+def command(*flags: Flags) -> Callable[[Callable[[Namespace], None]], Command]:
+    """Make a command with these flags from the function below."""
+    return partial(Command, flags)
+
+
+def flag(*names: str, **options: Any) -> Flags:
+    """Declare one flag, with the arguments of argparse's `add_argument`."""
+    return lambda parser: parser.add_argument(*names, **options)
+
+
+class _Parser(ArgumentParser):
+    """A parser whose complaints are ordinary refusals, and which takes full-width digits too."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -91,9 +80,10 @@ class _Parser(argparse.ArgumentParser):
         raise SvmguiError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 
-def parse(argv: list[str]) -> argparse.Namespace:
-    """With no command, the window is meant."""
-    if window := _window_arguments(argv):
+def parse(argv: list[str]) -> Namespace:
+    """Parse the arguments. If they name no command, the command is "window"."""
+    commands = _COMMANDS | features.COMMANDS
+    if window := _window_arguments(argv, commands):
         return window
     parser = _Parser(
         prog="svmgui",
@@ -106,101 +96,53 @@ def parse(argv: list[str]) -> argparse.Namespace:
     group = parser.add_subparsers(
         dest="command", required=True, title="commands", metavar="COMMAND", prog="svmgui"
     )
-    sub = {
-        name: group.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
-        for name, text in _COMMANDS.items()
-    }
-    sub["slides"].add_argument("lesson", metavar="LESSON", help="a bundled lesson, or a project")
-    sub["slides"].add_argument("-o", "--output", metavar="FILE", required=True, help="a .pdf file")
-    for name in ("predict", "export"):
-        sub[name].add_argument("model", metavar="MODEL", help="a .json model")
-    for name in ("train", "predict", "plot", "points", "compare", "evaluate", "tune"):
-        _add_table(sub[name], labelled=name != "predict")
-    sub["train"].add_argument(
-        "--test", metavar="FILE", help="a table on which to score the model; columns go by name"
-    )
-    sub["train"].add_argument(
-        "--validate", action="store_true", help="cross-validate even if that is slow"
-    )
-    sub["predict"].add_argument(
-        "--keep",
-        action="store_true",
-        help="print every column of DATA, and flag rows far outside the training data",
-    )
-    sub["points"].add_argument("--keep", action="store_true", help="print the other columns too")
-    for name in ("train", "export"):
-        sub[name].add_argument(
-            "-o", "--output", required=name == "export", metavar="MODEL", help=_MODEL_HELP
-        )
-    sub["plot"].add_argument(
-        "-o", "--output", required=True, metavar="PICTURE", help=".png, .svg or .pdf"
-    )
-    sub["plot"].add_argument("--view", choices=VIEWS, help="default: regions")
-    sub["plot"].add_argument(
-        "--size",
-        type=int,
-        nargs=2,
-        metavar=("WIDTH", "HEIGHT"),
-        help="in points; a PNG has twice as many pixels",
-    )
-    add_page(sub["plot"])
-    for name in ("plot", "compare"):
-        sub[name].add_argument(
-            "--by",
-            choices=("strategy", "kernel", "loss", "C", "gamma", "nu", "degree"),
-            help="what to compare (default: strategy, or kernel for two classes)",
-        )
-    for name in ("train", "plot", "compare", "evaluate", "tune"):
-        _add_settings(sub[name], lists=name == "tune")
-    for name in ("axes", "log", "min_recall"):
-        _add_setting(sub["points"], name, lists=False)
-    sub["tune"].add_argument("--folds", type=int, default=5, help="default: 5")
-    sub["tune"].add_argument(
-        "--metric", choices=METRICS, help="default: the accuracy under the class weights"
-    )
-    sub["evaluate"].add_argument(
-        "-o", "--output", metavar="FILE.csv", help="for each row's out-of-fold prediction"
-    )
-    _add_table(sub["report"], labelled=True)
-    _add_settings(sub["report"], lists=False)
-    sub["report"].add_argument("-o", "--output", required=True, metavar="FILE.pdf")
-    sub["report"].add_argument("--test", metavar="FILE", help="a table on which to score the model")
-    for name in ("plot", "slides", "report"):
-        sub[name].add_argument(
-            "--language",
-            choices=languages(),
-            default=ENGLISH,
-            help="of what is drawn; default: en",
-        )
-    return parser.parse_args(_with_values_attached(with_limits_marked(argv)))
+    for name, (_, text) in commands.items():
+        own = group.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
+        if name in argv:
+            for add in command_named(name).flags:
+                add(own)
+    return parser.parse_args(_with_dashed_values_marked(argv))
 
 
-def _window_arguments(argv: list[str]) -> argparse.Namespace | None:
-    """None unless there is at most a FILE and a language."""
-    if argv and argv[0] in _COMMANDS:
+def command_named(name: str) -> Command:
+    """Import and return a command, whether it is the explorer's own or a feature's."""
+    found: Command
+    if name in features.COMMANDS:
+        found = features.load(features.COMMANDS[name][0])
+    else:
+        place = "commands:window" if name == "window" else _COMMANDS[name][0]
+        found = resolve_name(f"svmgui.cli.{place}")
+    return found
+
+
+def _window_arguments(argv: list[str], commands: Container[str]) -> Namespace | None:
+    """Return the window's arguments, or None if `argv` holds more than a FILE and a language."""
+    if argv and argv[0] in commands:
         return None
     parser = _Parser(prog="svmgui", add_help=False, allow_abbrev=False)
     parser.add_argument("--language", choices=languages())
     given, rest = parser.parse_known_args(argv)
-    if len(rest) > 1 or any(word in _COMMANDS or word.startswith("-") for word in rest):
+    if len(rest) > 1 or any(word in commands or word.startswith("-") for word in rest):
         return None
     data = rest[0] if rest else None
-    return argparse.Namespace(command="window", data=data, language=given.language)
+    return Namespace(command="window", data=data, language=given.language)
 
 
-def _with_values_attached(argv: list[str]) -> list[str]:
-    """argparse takes a value that starts with a dash, as in `--coef0 -1e-1`, for an option."""
+def _with_dashed_values_marked(argv: list[str]) -> list[str]:
+    """Keep argparse from taking a value such as the -1e-1 of `--coef0 -1e-1` for an option."""
     words: list[str] = []
-    for word in argv:
-        if words and _OPTION.fullmatch(words[-1]) and _DASHED_VALUE.match(word):
+    for place, word in enumerate(argv):
+        if _NEGATIVE.match(word) and "--limits" in argv[max(place - 4, 0) : place]:
+            words.append(f" {word}")  # = can attach only one value, and --limits takes four
+        elif words and _OPTION.fullmatch(words[-1]) and _DASHED_VALUE.match(word):
             words[-1] += f"={word}"
         else:
             words.append(word)
     return words
 
 
-def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
-    """Those that the flags name, so that the rest stay as the data bring them."""
+def given_settings(arguments: Namespace) -> dict[str, Any]:
+    """Return only the settings that flags name, so that the data's other settings can stay."""
     given = {
         name: value for name in SETTINGS if (value := getattr(arguments, name, None)) is not None
     }
@@ -216,11 +158,32 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def flag_of(setting: str) -> str:
-    """Such as --tie-break."""
+    """Return a setting's flag, such as --tie-break for tie_break."""
     return "-C" if setting == "C" else "--" + setting.replace("_", "-")
 
 
-def _add_table(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
+def model_output_flag(*, required: bool) -> Flags:
+    """Declare -o, for a command that writes a model."""
+    text = "the extension picks the format: .json, .py, .onnx or .model (LIBSVM)"
+    return flag("-o", "--output", required=required, metavar="MODEL", help=text)
+
+
+def language_flag(parser: ArgumentParser) -> None:
+    """Add --language, for a command that draws."""
+    text = "of what is drawn; default: en"
+    parser.add_argument("--language", choices=languages(), default=ENGLISH, help=text)
+
+
+model_flag = flag("model", metavar="MODEL", help="a .json model")
+by_flag = flag(
+    "--by",
+    choices=("strategy", "kernel", "loss", "C", "gamma", "nu", "degree"),
+    help="what to compare (default: strategy, or kernel for two classes)",
+)
+
+
+def data_flags(parser: ArgumentParser, *, labelled: bool = True) -> None:
+    """Add DATA and the flags that say how to read it. Rows to classify are not `labelled`."""
     what = "a table, a project, the name of a sample or a lesson, or - for standard input"
     parser.add_argument("data", metavar="DATA", help=what)
     group = parser.add_argument_group("reading DATA", "Columns go by name, or by number from 1.")
@@ -255,12 +218,13 @@ def _add_table(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
     group.add_argument("--sheet", help="of a workbook, or a matrix in a .mat, .npz or JSON file")
 
 
-def _add_settings(parser: argparse.ArgumentParser, *, lists: bool) -> None:
+def settings_flags(parser: ArgumentParser, lists: Container[str] = ()) -> None:
+    """Add a flag for each setting. The settings in `lists` take several values, for a grid."""
     group = parser.add_argument_group(
         "settings", "A sample or a project brings its own, which these override."
     )
     for name in SETTINGS:
-        _add_setting(group, name, lists=lists)
+        setting_flag(group, name, is_list=name in lists)
     group.add_argument(
         "--scaling",
         dest="standardize",
@@ -270,12 +234,13 @@ def _add_settings(parser: argparse.ArgumentParser, *, lists: bool) -> None:
     )
 
 
-def _add_setting(group: argparse._ActionsContainer, name: str, *, lists: bool) -> None:
+def setting_flag(group: argparse._ActionsContainer, name: str, *, is_list: bool = False) -> None:
+    """Add the flag of one setting, with help from the table of settings."""
     info = SETTINGS[name]
     flags = ["-C", "--C"] if name == "C" else [flag_of(name)]
     options = _flag_options(name, info)
     default = info.default
-    if lists and name in TUNABLE:
+    if is_list:
         options["nargs"] = "+"
         default = "a wide grid, if the data bring a nu" if name == "nu" else "a wide grid"
     kernels = [kernel for kernel, each in KERNELS.items() if name in each.parameters]

@@ -16,12 +16,11 @@ from svmgui.core.plane import pair_plane
 from svmgui.core.settings import SETTINGS, Settings
 from svmgui.document import samples as bundled
 from svmgui.document.document import Document, FitRequest, read_document
-from svmgui.document.project import Project, parse_project, parse_stored, project_text
+from svmgui.document.project import Project, parse_stored, project_text
 from svmgui.evaluation.comparison import subjects_for
-from svmgui.features.lessons.course import COURSE, unit_named
+from svmgui.features import NAMED_PROJECTS, load
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import read_bytes
-from svmgui.runtime.language import tr
 from svmgui.tables import ColumnChoice, Points, Table, read_table
 from svmgui.tables.words import find_column, find_name, has_own_names, listed
 
@@ -29,20 +28,20 @@ _OF_THE_PLANE = ("axes", "log")
 
 
 def content_of(data: str) -> bytes:
-    """Of DATA: a file, a sample or a lesson. It is read just once, since it may be a pipe."""
-    if unit := unit_named(data):
-        return project_text(unit.project()).encode()
-    sample = bundled.sample_named(data)
-    return read_bytes(sample.path if sample else data)
+    """Return the bytes of a file, a sample or a lesson. Call this just once: DATA may be a pipe."""
+    if sample := bundled.sample_named(data):
+        return read_bytes(sample.path)
+    if named := named_project(data):
+        return project_text(named.project()).encode()
+    return read_bytes(data)
 
 
-def read_lesson(source: str) -> tuple[Project, str]:
-    """A bundled lesson by its name, or a project by its path, and its title. It may lack steps."""
-    if unit := unit_named(source):
-        return unit.project(), tr(unit.title)
-    if source != "-" and not Path(source).exists():
-        raise SvmguiError(f"{source} is no file or lesson. The lessons are {listed(list(COURSE))}.")
-    return parse_project(read_bytes(source)), tr("Untitled") if source == "-" else Path(source).stem
+def named_project(name: str) -> Any:
+    """Return what a feature offers under this name, such as a lesson. A file comes first."""
+    if name == "-" or Path(name).is_file():
+        return None
+    offers = map(load, NAMED_PROJECTS)
+    return next((offer[name] for offer in offers if name in offer), None)
 
 
 def stored_in(content: bytes, arguments: Namespace) -> Project | None:
@@ -86,7 +85,7 @@ def _regrouped(document: Document, wanted: str | Literal[False]) -> Document:
 def _idle_flags(arguments: Namespace, project: Project) -> Iterator[str]:
     """A note for each setting's flag that will have no effect."""
     settings, compared = project.document.settings, None
-    if arguments.command == "compare" or getattr(arguments, "view", None) == "compare":
+    if getattr(arguments, "view", None) == "compare":
         compared = subjects_for(settings, int(np.count_nonzero(project.document.counts)))[0]
     compared = getattr(arguments, "by", None) or compared
     given = [name for name in SETTINGS if getattr(arguments, name, None) is not None]

@@ -10,7 +10,14 @@ import numpy as np
 from svmgui.analysis.formula import column_terms, linear_formulas
 from svmgui.analysis.nu import shares_of
 from svmgui.analysis.rounding import percent
-from svmgui.cli.arguments import given_settings
+from svmgui.cli.arguments import (
+    command,
+    data_flags,
+    flag,
+    given_settings,
+    model_output_flag,
+    settings_flags,
+)
 from svmgui.cli.data import (
     content_of,
     read_data,
@@ -42,6 +49,13 @@ _MOST_FORMULAS = 10
 Line = tuple[str, object]
 
 
+@command(
+    data_flags,
+    flag("--test", metavar="FILE", help="a table on which to score the model; columns go by name"),
+    flag("--validate", action="store_true", help="cross-validate even if that is slow"),
+    model_output_flag(required=False),
+    settings_flags,
+)
 def train(arguments: Namespace) -> None:
     """Fit, print a report, and write the model if asked."""
     content = content_of(arguments.data)

@@ -71,8 +71,27 @@ VIEWS = {
 # The functions that are given each new `Window`, to add their parts and commands in this order.
 WINDOW_PARTS = ("theory.your_line:join",)
 
-# The commands of the command line, each with its place.
-COMMANDS: dict[str, str] = {}
+# The commands of the command line: the place of each, and its line in `svmgui --help`.
+COMMANDS = {
+    "evaluate": (
+        "evaluate.command:evaluate",
+        "cross-validate, and list the rows that are probably mislabelled",
+    ),
+    "tune": ("tune.command:tune", "cross-validate a grid of C (or nu) and gamma"),
+    "compare": (
+        "compare.command:compare",
+        "compare strategies, kernels, losses, or values of C, gamma or nu",
+    ),
+    "report": (
+        "report.command:report",
+        "write one page of PDF with the settings, picture, figures, answers and notes",
+    ),
+    "slides": ("presenting.command:slides", "write a lesson's steps as a PDF, with no display"),
+    "lessons": ("lessons.command:lessons", "list the bundled lessons; `svmgui NAME` opens one"),
+}
+
+# The places of dictionaries whose keys may stand for a file. Each value has a method `project`.
+NAMED_PROJECTS: tuple[str, ...] = ("lessons.course:COURSE",)
 
 
 def load(place: str) -> Any:

@@ -5,9 +5,9 @@ import pytest
 from svmgui import SvmguiError
 from svmgui.cli import main
 from svmgui.cli.arguments import parse
-from svmgui.cli.data import read_lesson
 from svmgui.document.samples import samples
 from svmgui.features.lessons.course import COURSE
+from svmgui.features.presenting.command import read_lesson
 
 STORED = Path(__file__).parents[1] / "stored" / "lesson_v2.svmgui"
 

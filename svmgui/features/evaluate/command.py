@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import numpy as np
 
-from svmgui.cli.arguments import given_settings
+from svmgui.cli.arguments import command, data_flags, flag, given_settings, settings_flags
 from svmgui.cli.data import read_data, training_of
 from svmgui.cli.output import watched, write
 from svmgui.evaluation.validation import verdict_on
@@ -20,6 +20,11 @@ from svmgui.runtime.files import write_atomically
 _MOST_LISTED = 20
 
 
+@command(
+    data_flags,
+    settings_flags,
+    flag("-o", "--output", metavar="FILE.csv", help="for each row's out-of-fold prediction"),
+)
 def evaluate(arguments: Namespace) -> None:
     """Print the figures, the confusion matrix and the suspects, and write the rows if asked."""
     document = read_data(arguments, given_settings(arguments)).document

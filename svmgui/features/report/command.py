@@ -3,7 +3,14 @@
 from argparse import Namespace
 from pathlib import Path
 
-from svmgui.cli.arguments import given_settings
+from svmgui.cli.arguments import (
+    command,
+    data_flags,
+    flag,
+    given_settings,
+    language_flag,
+    settings_flags,
+)
 from svmgui.cli.data import read_data, training_of, with_test_file
 from svmgui.cli.output import note, watched
 from svmgui.document.fit import fit_document
@@ -13,6 +20,13 @@ from svmgui.runtime.files import write_atomically
 from svmgui.runtime.language import tr
 
 
+@command(
+    data_flags,
+    settings_flags,
+    flag("-o", "--output", required=True, metavar="FILE.pdf"),
+    flag("--test", metavar="FILE", help="a table on which to score the model"),
+    language_flag,
+)
 def report(arguments: Namespace) -> None:
     """Write the PDF, with no display."""
     output = arguments.output

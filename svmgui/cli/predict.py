@@ -1,0 +1,117 @@
+"""`svmgui predict`: a model's answer for each row of a table or a project."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from svmgui.cli.arguments import command, data_flags, flag, model_flag
+from svmgui.cli.data import content_of, stored_in
+from svmgui.cli.output import note, watched, write
+from svmgui.core.model import Model
+from svmgui.core.plane import column_name
+from svmgui.document.document import Document
+from svmgui.document.rows import as_unlabelled, feature_columns
+from svmgui.exports.model_file import read_model
+from svmgui.exports.rows import classified_csv, csv_text, placed, prediction_columns
+from svmgui.runtime.arrays import Flags
+from svmgui.runtime.compiled import interpreted
+from svmgui.runtime.errors import SvmguiError
+from svmgui.tables import read_table
+from svmgui.tables.rows import Unlabelled
+from svmgui.tables.to_classify import rows_to_classify
+from svmgui.tables.words import counted_rows, distinct_names, find_name, match_columns
+
+_TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
+
+
+@command(
+    model_flag,
+    partial(data_flags, labelled=False),
+    flag(
+        "--keep",
+        action="store_true",
+        help="print every column of DATA, and flag rows far outside the training data",
+    ),
+)
+def predict(arguments: Namespace) -> None:
+    """Print a row of CSV for each row of DATA."""
+    model = read_model(arguments.model)
+    content = content_of(arguments.data)
+    if stored := stored_in(content, arguments):
+        rows = _rows_of_project(stored.document, model)
+    else:
+        table = read_table(
+            content,
+            encoding=arguments.encoding,
+            sheet=arguments.sheet,
+            header=arguments.header,
+            expected=model.features,
+            one_will_do=model.width == 1,
+        )
+        advice = "Pass --x and --y to say which to use."
+        rows, notes = rows_to_classify(
+            table, model.features, model.plane, arguments.x, arguments.y, advice
+        )
+        note(notes)
+    text, notes = _predictions(model, rows, keep=arguments.keep)
+    note(notes)
+    write(text)
+
+
+def _rows_of_project(document: Document, model: Model) -> Unlabelled:
+    """Its points and then its rows to classify, in the model's columns."""
+    rows = as_unlabelled(document, np.arange(len(document.X)))
+    if document.unlabelled:
+        rows = rows.joined(document.unlabelled)
+    names, _ = feature_columns(document)
+    found = [find_name(names, name) for name in model.features or ()]
+    used = model.plane.used if model.plane else range(2)
+    if not found or any(found[column] is None for column in used):
+        found = list(match_columns(model.features, names))
+    if len(found) != model.width:
+        raise SvmguiError(f"The model has {model.width} columns, and the points have {len(found)}.")
+    absent = np.full(len(rows), np.nan)
+    columns = [absent if index is None else rows.features[:, index] for index in found]
+    return replace(rows, features=np.column_stack(columns))
+
+
+def _predictions(model: Model, rows: Unlabelled, *, keep: bool) -> tuple[str, list[str]]:
+    """CSV with the model's columns, or if `keep` with all of them, and notes on doubtful rows."""
+    found = placed(model, rows)
+    work = len(rows) * (len(model.machines.coef) + len(model.classes) ** 3 // 10)
+    with watched() as watch, interpreted() if work < _TINY_PREDICTION else nullcontext():
+        watch.begin("Predicting")
+        if keep:
+            text = classified_csv(found, watch)
+        else:
+            answers = prediction_columns(model, found.X, watch)
+            header = distinct_names([*_column_names(model), *answers])
+            features = np.where(found.usable[:, None], rows.features, np.nan)
+            text = csv_text(header, [*features.T, *answers.values()])
+    far = found.is_far
+    return text, [
+        *model.cautions(),
+        *_note("No prediction for", rows, ~found.usable, found.obstacle),
+        *_note(
+            "Far outside the training data:", rows, far, lambda i: f"in {found.far_columns(i)!r}"
+        ),
+    ]
+
+
+def _column_names(model: Model) -> list[str]:
+    if model.features is None and model.width == 2:
+        return ["x", "y"]
+    return [column_name(model.features, column) for column in range(model.width)]
+
+
+def _note(start: str, rows: Unlabelled, which: Flags, reason: Callable[[int], str]) -> list[str]:
+    first = []
+    for row in np.flatnonzero(which)[:10].tolist():
+        line = rows.cells.lines[row]
+        place = f"line {line}" if line else f"row {row + 1}"
+        first.append(f"{place}, {reason(row)}")
+    return [counted_rows(start, int(which.sum()), first)] if first else []

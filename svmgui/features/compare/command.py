@@ -1,0 +1,47 @@
+"""`svmgui compare`: the comparison as a table of text."""
+
+from argparse import Namespace
+
+from svmgui.cli.arguments import by_flag, command, data_flags, given_settings, settings_flags
+from svmgui.cli.data import training_for_folds
+from svmgui.cli.output import watched, write
+from svmgui.evaluation.comparison import (
+    SWEEPS,
+    contend,
+    margin_widths,
+    subjects_for,
+    validated,
+    values_of,
+)
+
+
+@command(data_flags, by_flag, settings_flags, lambda parser: parser.set_defaults(view="compare"))
+def compare(arguments: Namespace) -> None:
+    """Print a row for each strategy, kernel or loss, or each value of a sweep."""
+    data, settings = training_for_folds(arguments, given_settings(arguments))
+    by = arguments.by or subjects_for(settings, len(data.classes))[0]
+    with watched() as watch:
+        found = [
+            validated(contend(data, settings, by, value, watch), data, watch)
+            for value in values_of(data, settings, by, watch)
+        ]
+    layout = "{:<16}{:>9}{:>17}{:>31}{:>10}".format
+    lines = [layout(by, "machines", "support vectors", "cross-validated", "fit (ms)")]
+    if by in SWEEPS:
+        lines[0] += f"{'margin width':>20}"
+    for contender in found:
+        value = contender.value
+        model = contender.model
+        if model is None:
+            lines.append(f"{value:<17}{contender.refusal}")
+            continue
+        support = len(model.support) if model.has_support_vectors else "n/a"
+        score = contender.score.with_interval() if contender.score else "n/a"
+        milliseconds = f"{1000 * contender.seconds:.1f}"
+        figures = layout(value, len(model.machines.bias), support, score, milliseconds)
+        if by in SWEEPS:
+            figures += f"{margin_widths(model):>20}"
+        lines.append(figures + ("" if contender.converged else "  did not converge"))
+    if scores := [contender.score for contender in found if contender.score]:
+        lines.append(f"Always naming the largest class gives {scores[0].baseline:.1%}.")
+    write("\n".join(lines) + "\n")
