@@ -26,12 +26,22 @@ from svmgui.runtime.watch import Watch
 from svmgui.tables import ColumnChoice, Points, Table, parse_labels
 from svmgui.tables.rows import Cells, Unlabelled, number_cells
 
+MIXED_AXES = later("Each axis mixes several columns, so a point cannot be added or moved here.")
 _FARTHEST = 1e303  # a view needs room beyond its points
 
 
+class FitRequest(NamedTuple):
+    """The part of a document that a model learns from."""
+
+    data: Dataset
+    settings: Settings
+    rows: Ints  # the document's row of each training point
+    classes: Ints  # the document's class of each of the model's
+
+
 @dataclass(frozen=True, eq=False)
-class Parts:
-    """The fields of a `Document`. Classes are kept as the window lists them."""
+class Document:
+    """The points, their classes and the settings. Classes are in the window's order."""
 
     X: Floats = field(default_factory=lambda: np.empty((0, 2)))
     labels: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # indices into `classes`
@@ -57,23 +67,23 @@ class Parts:
 
     @cached_property
     def scaling(self) -> Scaling:
-        """Between the user's units and the machines'."""
+        """The map between the user's units and the machines' units."""
         return self.model.scaling if self.model else scaling_for(self.settings.standardize, self.X)
 
     @cached_property
     def counts(self) -> Ints:
-        """Training points in each class."""
+        """The number of training points in each class."""
         return np.bincount(self.labels[~self.test], minlength=len(self.classes))
 
     @property
     def feature_names(self) -> tuple[str, ...]:
-        """Of the columns that the axes are made from."""
+        """The names of the columns that the axes are made from."""
         across, up, _ = self.columns
         return self.plane.names if self.plane and self.plane.names else (across, up)
 
     @property
     def rows(self) -> Floats:
-        """(n, d): those columns, in the user's units."""
+        """The (n, d) values of those columns, in the user's units."""
         return self.X if self.features is None else self.features
 
     @cached_property
@@ -83,7 +93,7 @@ class Parts:
 
     @cached_property
     def filled_features(self) -> Floats | None:
-        """With a column's median in each of its gaps, since a fold may choose that column."""
+        """The features with a column's median in each gap, since a fold may choose that column."""
         if not self.has_gaps:
             return self.features
         medians = np.ma.median(np.ma.masked_invalid(self.rows[~self.test]), axis=0).filled(1.0)
@@ -91,7 +101,7 @@ class Parts:
 
     @property
     def own_cells(self) -> Cells:
-        """As `cells`, but never None."""
+        """The points' other cells, which are blank if no point came from a table."""
         return self.cells or Cells.blank(len(self.X))
 
     @property
@@ -108,45 +118,28 @@ class Parts:
         )
 
     def row_title(self, row: int) -> str:
-        """The point's ID, or else such as "line 17"."""
+        """Return the point's ID, or else a title such as "line 17"."""
         return (self.cells and self.cells.title(row)) or tr("point {number}", number=row + 1)
 
     def other_cells(self) -> dict[str, list[str]]:
-        """The columns that are neither a feature nor the label: by name, a cell for each point."""
+        """Return, by name, the columns that are neither a feature nor the label."""
         return self.own_cells.by_name()
 
     def same_points(self, other: Self) -> bool:
-        """Whether no edit of a point lies between the two. It compares no values."""
+        """Whether no edit of a point lies between the two documents. No values are compared."""
         return self.X is other.X and self.labels is other.labels and self.test is other.test
 
     def with_settings(self, **changes: Any) -> Self:
-        """standardize=True is estimated here and now, from the training points."""
+        """Change settings. For standardize=True, the scaling of the training points is stored."""
         if changes.get("standardize") is True:
             changes["standardize"] = tuple(scaling_for(True, self.X[~self.test]))
         return replace(self, settings=replace(self.settings, **changes))
 
-
-@lru_cache(8)
-def _labels_of(names: tuple[str, ...]) -> Labels:
-    """Every frame of a drag asks for the same ones."""
-    return parse_labels(list(names))
-
-
-class FitRequest(NamedTuple):
-    """The part of a document that a model learns from."""
-
-    data: Dataset
-    settings: Settings
-    rows: Ints  # the document's row of each training point
-    classes: Ints  # the document's class of each of the model's
-
-
-class Signed(Parts):
-    """A document's signs, and the training set that has its classes in their order."""
+    # The signs of two classes, and the training set.
 
     @cached_property
     def _trained_classes(self) -> Ints:
-        """Those that have training points, in the model's order: sorted, but of two, +1 last."""
+        """The classes that have training points, sorted. Of two classes, the +1 class is last."""
         return self._in_model_order(np.flatnonzero(self.counts))
 
     def _in_model_order(self, present: Ints) -> Ints:
@@ -160,7 +153,7 @@ class Signed(Parts):
 
     @cached_property
     def signs(self) -> dict[int, int]:
-        """y, which is -1 or +1, by the index of the class. Empty unless there are two classes."""
+        """Each class's y, -1 or +1, by the index of the class. Empty unless there are two."""
         pair: Ints
         if self.model:
             pair = np.arange(len(self.model.classes))
@@ -171,14 +164,14 @@ class Signed(Parts):
         return dict(zip(pair.tolist(), (-1, 1), strict=True)) if len(pair) == 2 else {}
 
     def with_signs_swapped(self) -> Self:
-        """The class that is -1 becomes +1."""
+        """Make the -1 class the +1 class."""
         if not self.signs:
             raise refused("Only two classes have signs to swap.")
         negative, _ = self.signs
         return replace(self, positive_style=self.classes[negative].style)
 
     def with_sorted_signs(self) -> Self:
-        """Under scikit-learn's rule: of two classes, the one that sorts last is +1."""
+        """Apply scikit-learn's rule: of two classes, the class that sorts last is +1."""
         if not self.signs:
             return self
         negative, positive = parse_labels([self.classes[k].name for k in self.signs])
@@ -186,7 +179,7 @@ class Signed(Parts):
 
     @cached_property
     def training(self) -> FitRequest | None:
-        """None until two classes have points."""
+        """What a model is to learn from, or None until two classes have points."""
         present = self._trained_classes
         if len(present) < 2 or self.model:
             return None
@@ -212,7 +205,7 @@ class Signed(Parts):
         return FitRequest(data, settings, rows, present)
 
     def threshold_note(self) -> str:
-        """What the moved threshold is to catch, and whether the points can support that."""
+        """Say what the moved threshold is to catch, and whether the points can support that."""
         if self.training is None:
             return threshold_note(self.settings) if self.model else ""
         data, settings = self.training.data, self.training.settings
@@ -220,26 +213,15 @@ class Signed(Parts):
 
     @property
     def machine_layout(self) -> tuple[bool, list[int]]:
-        """While this stays the same, machine m is between the same classes."""
+        """A key that stays the same as long as each machine lies between the same classes."""
         present = [self.classes[k].style for k in self._trained_classes]
         return self.settings.strategy_for(len(present)).is_pairwise, present
 
-
-MIXED_AXES = later("Each axis mixes several columns, so a point cannot be added or moved here.")
-
-
-@lru_cache(1)
-def _places_of(rows: Unlabelled, plane: Plane | None, scaling: Scaling) -> Floats:
-    """They outlast every edit of the points."""
-    return places_of(rows.features, plane, scaling)
-
-
-class OnAxes(Signed):
-    """What a place on a document's plane means, and how the plane is made."""
+    # The plane: what a place on it means, and how it is made.
 
     @property
     def has_mixed_axes(self) -> bool:
-        """Then a place on the plane stands for no one row, so points cannot be added or moved."""
+        """Whether each axis mixes columns, so that a place on the plane stands for no one row."""
         return self.plane is not None and self.plane.is_mixed
 
     @property
@@ -257,21 +239,21 @@ class OnAxes(Signed):
         return self.plane is None or not (self.plane.is_mixed or len(self.plane.used) < 2)
 
     def same_axes(self, other: Self) -> bool:
-        """Whether a place means the same in both."""
+        """Whether a place on the plane means the same in both documents."""
         if self.has_mixed_axes or other.has_mixed_axes:
             return self.plane is other.plane
         return self.columns == other.columns and self.log_axes == other.log_axes
 
     @cached_property
     def unlabelled_places(self) -> Floats:
-        """(m, 2) on the plane, NaN where a row has no place."""
+        """The (m, 2) places of the rows to classify, with NaN where a row has no place."""
         if self.unlabelled is None:
             return np.empty((0, 2))
         return _places_of(self.unlabelled, self.plane, self.scaling)
 
     @property
     def all_places(self) -> Floats:
-        """That a view should hold: the points, and those rows to classify that are near them."""
+        """The places that a view should hold: the points, and the rows to classify near them."""
         more = self.unlabelled_places
         if not len(more) or not len(self.X):
             return self.X
@@ -283,14 +265,14 @@ class OnAxes(Signed):
 
     @property
     def coordinates(self) -> Floats:
-        """(n, 2): X, but in the user's units where an axis is a logarithm."""
+        """The (n, 2) places as in X, but in the user's units where an axis is a logarithm."""
         if self.plane is None or not any(self.plane.log_axes):
             return self.X
         values = self.plane.undo(self.X) if self.features is None else self.rows[:, self.plane.pair]
         return np.where(self.plane.weights.any(axis=0), values, self.X)  # a lone column has no y
 
     def with_axes(self, watch: Watch | None = None, **changes: Any) -> Self:
-        """With the plane made afresh from the training rows, under any new `axes` or `log`."""
+        """Make the plane afresh from the training rows, under any new `axes`, `log` or `rank`."""
         rank = changes.pop("rank", self.plane.rank if self.plane else 0)
         settings, names = replace(self.settings, **changes), self.feature_names
         has_gap = np.isnan(self.rows).any(axis=0)
@@ -321,7 +303,7 @@ class OnAxes(Signed):
         return document.with_settings(standardize=bool(settings.standardize))
 
     def _on_two_columns(self) -> Self:
-        """A point that is placed by hand has just two values, so other features become cells."""
+        """Turn the features that are not axes into cells, since a placed point has two values."""
         plane = self.plane
         if plane is None or plane.kind == "columns":
             return self
@@ -341,20 +323,17 @@ class OnAxes(Signed):
             settings=replace(self.settings, axes="columns", log=log),
         )
 
+    # Edits of the points and the classes. They leave the scaling and the plane alone.
 
-@dataclass(frozen=True, eq=False)
-class Document(OnAxes):
-    """Here are the edits of its points and classes, which leave the scaling and the plane alone."""
-
-    def added(self, X: Floats, labels: Ints | int, *, test: bool = False) -> "Document":
-        """With more points at the end: (n, 2) places, and one class or one each."""
+    def added(self, X: Floats, labels: Ints | int, *, test: bool = False) -> Self:
+        """Add points at the (n, 2) places X. `labels` is one class, or a class for each point."""
         document = self._on_two_columns()
         rows = document.plane.undo(X) if document.plane else X
         return document._extended(X, rows, labels, test)
 
     def _extended(
         self, X: Floats, rows: Floats, labels: Ints | int, test: bool, cells: Cells | None = None
-    ) -> "Document":
+    ) -> Self:
         check_limits(len(self.X) + len(X), len(self.classes))
         if self.cells or cells:
             cells = self.own_cells.joined(cells or Cells.blank(len(X)))
@@ -368,8 +347,8 @@ class Document(OnAxes):
             cells=cells,
         )
 
-    def removed(self, rows: Ints) -> "Document":
-        """Without these points."""
+    def removed(self, rows: Ints) -> Self:
+        """Remove the points in these rows."""
         kept = np.ones(len(self.X), bool)
         kept[rows] = False
         X = self.X.compress(kept, axis=0)
@@ -381,14 +360,14 @@ class Document(OnAxes):
             self, X=X, labels=labels, test=test, lines=lines, features=features, cells=cells
         )
 
-    def remedied(self, remedy: Remedy) -> "Document":
-        """With a hint's remedy applied."""
+    def remedied(self, remedy: Remedy) -> Self:
+        """Apply a hint's remedy, which may drop points and change settings."""
         assert self.training is not None
         rows = self.training.rows[list(remedy.dropped)]
         return (self.removed(rows) if len(rows) else self).with_settings(**remedy.changes)
 
-    def moved(self, rows: Ints, places: Floats) -> "Document":
-        """With these points at new places."""
+    def moved(self, rows: Ints, places: Floats) -> Self:
+        """Move the points in these rows to new places."""
         document = self._on_two_columns()
         X = self.X.copy()
         X[rows] = places
@@ -398,8 +377,8 @@ class Document(OnAxes):
         features[rows] = document.plane.undo(places)
         return replace(document, X=X, features=features)
 
-    def with_coordinate(self, row: int, axis: int, value: float) -> "Document":
-        """With one of a point's `coordinates` changed. It is kept to its last digit."""
+    def with_coordinate(self, row: int, axis: int, value: float) -> Self:
+        """Change one of a point's `coordinates`. The value is kept to its last digit."""
         document = self._on_two_columns()
         rows = document.rows.copy()
         rows[row, axis] = value
@@ -411,17 +390,17 @@ class Document(OnAxes):
             )
         return replace(document, X=document.plane.apply(rows), features=rows)
 
-    def relabelled(self, rows: Ints, label: int) -> "Document":
-        """With these points in another class."""
+    def relabelled(self, rows: Ints, label: int) -> Self:
+        """Put the points in these rows into the class `label`."""
         labels = self.labels.copy()
         labels[rows] = label
         return replace(self, labels=labels)
 
-    def with_test(self, test: Flags) -> "Document":
-        """The plane and the scaling are made afresh, so that test points have no part in them."""
+    def with_test(self, test: Flags) -> Self:
+        """Hold these points out, and make the plane and the scaling afresh without them."""
         return replace(self, test=test).with_axes()
 
-    def with_test_points(self, points: Points) -> "Document":
+    def with_test_points(self, points: Points) -> Self:
         """Add another file's points as test points, matching their classes by name."""
         names, labels = encode_labels(points.labels)
         if all(self.index_of(str(name)) is None for name in names.tolist()):
@@ -443,19 +422,19 @@ class Document(OnAxes):
         return document._extended(X, points.X, places[labels], test=True, cells=points.cells)
 
     def index_of(self, name: str) -> int | None:
-        """`1`, `+1` and `1.0` name the same class."""
+        """Return the index of the class with this name. `1`, `+1` and `1.0` name one class."""
         *known, wanted = parse_labels([*(info.name for info in self.classes), name]).tolist()
         return known.index(wanted) if wanted in known else None
 
     def unused_name(self) -> str:
-        """The next number if the classes are numbers, or else the next letter."""
+        """Return a new class's name: the next number if the classes are numbers, or a letter."""
         names = parse_labels([info.name for info in self.classes])
         if names.dtype.kind == "i" and len(names):
             return str(int(names.max()) + 1)
         return next(word for word in LETTERS if word not in names.tolist())
 
-    def with_class(self, name: str) -> "Document":
-        """With a class of this name at the end, unless there is one."""
+    def with_class(self, name: str) -> Self:
+        """Add a class of this name at the end, unless the class exists."""
         name = class_name(name)
         if self.index_of(name) is not None:
             return self
@@ -464,8 +443,8 @@ class Document(OnAxes):
         style = next(style for style in count() if style not in used)
         return self.with_classes([*self.classes, ClassInfo(name, style)])
 
-    def renamed(self, k: int, name: str) -> "Document":
-        """Taking another class's name merges the two."""
+    def renamed(self, k: int, name: str) -> Self:
+        """Rename class k. If another class has the name, the two classes are merged."""
         name = class_name(name)
         twin = self.index_of(name)
         if twin is not None and twin != k:
@@ -474,21 +453,21 @@ class Document(OnAxes):
         classes[k] = self.classes[k]._replace(name=name)
         return self.with_classes(classes)
 
-    def recoloured(self, k: int, colour: str) -> "Document":
-        """With class k in a colour of the user's own, as #rrggbb."""
+    def recoloured(self, k: int, colour: str) -> Self:
+        """Give class k a colour of the user's own, written as #rrggbb."""
         classes = list(self.classes)
         classes[k] = classes[k]._replace(colour=colour)
         return replace(self, classes=tuple(classes))
 
-    def without_class(self, k: int) -> "Document":
-        """Without class k and its points."""
+    def without_class(self, k: int) -> Self:
+        """Remove class k and its points."""
         if len(self.classes) == 1:
             raise refused("The last class cannot be deleted.")
         classes = [None if index == k else info for index, info in enumerate(self.classes)]
         return self.removed(np.flatnonzero(self.labels == k)).with_classes(classes)
 
-    def with_classes(self, classes: list[ClassInfo | None]) -> "Document":
-        """Entry k takes the place of class k, or None drops it. Labels and weights follow."""
+    def with_classes(self, classes: list[ClassInfo | None]) -> Self:
+        """Put entry k in the place of class k, or drop it for None. Labels and weights follow."""
         places = np.cumsum([info is not None for info in classes]) - 1
         document = replace(self, classes=tuple(filter(None, classes)), labels=places[self.labels])
         if all(info.style != self.positive_style for info in document.classes):
@@ -511,7 +490,7 @@ def document_of(
     rank: int = 0,
     plane: Plane | None = None,
 ) -> Document:
-    """A table's points. The scaling, and unless it is given the plane, are made from them."""
+    """Make a document of a table's points, with their scaling and, unless given, their plane."""
     names, labels = encode_labels(points.labels)
     order = sorted(range(len(names)), key=lambda k: listing_order(names[k]))
     classes = tuple(ClassInfo(str(names[k]), style) for style, k in enumerate(order))
@@ -522,9 +501,14 @@ def document_of(
         plane = with_axes(rows, settings, tuple(features), watch or Watch(), rank).plane
     X, titles = (plane.apply(points.X), plane.titles) if plane else (points.X, features)
     columns = titles[0], titles[1], label
-    document = Document(X, labels, test, classes, settings, columns, lines=points.lines)
-    document = replace(document, plane=plane, features=points.X if plane else None)
-    document = replace(document, cells=points.cells, unlabelled=points.unlabelled)
+    document = replace(
+        Document(X, labels, test, classes, settings, columns),
+        lines=points.lines,
+        plane=plane,
+        features=points.X if plane else None,
+        cells=points.cells,
+        unlabelled=points.unlabelled,
+    )
     return document.with_settings(standardize=settings.standardize)
 
 
@@ -535,7 +519,10 @@ def read_document(
     watch: Watch | None = None,
     rank: int = 0,
 ) -> tuple[Points, Document]:
-    """A pair is chosen on the complete rows, and then takes every row that has its two columns."""
+    """Return the points in the chosen columns, and their document.
+
+    A best pair is chosen on the complete rows, and then takes every row that has its two columns.
+    """
     points = table.points(columns)
     document = document_of(points, settings, watch, rank)
     if settings.axes == "pair" and len(points.X) < table.row_count:
@@ -545,13 +532,17 @@ def read_document(
 
 
 def lettered_document(X: Floats, labels: Ints) -> Document:
-    """Unscaled, with the classes A, B, C and so on."""
+    """Make an unscaled document whose classes are named A, B, C and so on."""
     classes = tuple(ClassInfo(LETTERS[k], k) for k in range(labels.max() + 1))
     return Document(X, labels, np.zeros(len(X), bool), classes)
 
 
 def document_of_model(model: Model) -> Document:
-    """A support vector's class is the side that its coefficient is on, where that side is named."""
+    """Make a document whose points are the model's support vectors.
+
+    A vector's class is the side that its coefficient is on, or the prediction if that is "the
+    rest".
+    """
     machines = model.machines
     _, first, row = np.unique(machines.rows, return_index=True, return_inverse=True)
     X = model.scaling.undo(machines.x1[first], machines.x2[first])
@@ -568,7 +559,7 @@ def document_of_model(model: Model) -> Document:
 
 
 def differ_only_in(before: Document, after: Document, settings: Collection[str]) -> bool:
-    """Whether no edit lies between the two, other than of these settings."""
+    """Whether no edit lies between the two documents, other than of these settings."""
     parts = [field.name for field in fields(Document) if field.name != "settings"]
     if any(getattr(before, part) is not getattr(after, part) for part in parts):
         return False
@@ -577,6 +568,18 @@ def differ_only_in(before: Document, after: Document, settings: Collection[str])
 
 
 def share_points(one: Document, other: Document) -> bool:
-    """Whether the two hold the very same rows and classes, whatever their settings and signs."""
+    """Whether both hold the very same rows and classes, whatever their settings and signs."""
     parts = {field.name for field in fields(Document)} - {"settings", "positive_style"}
     return all(getattr(one, part) is getattr(other, part) for part in parts)
+
+
+@lru_cache(8)
+def _labels_of(names: tuple[str, ...]) -> Labels:
+    """Parse the classes' names. The cache serves every frame of a drag."""
+    return parse_labels(list(names))
+
+
+@lru_cache(1)
+def _places_of(rows: Unlabelled, plane: Plane | None, scaling: Scaling) -> Floats:
+    """Place the rows to classify. The cache keeps the places through every edit of the points."""
+    return places_of(rows.features, plane, scaling)

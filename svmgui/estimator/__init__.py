@@ -1,4 +1,7 @@
-"""The Python interface, in scikit-learn's manner. Stored pickles name `SVM` here."""
+"""The Python interface, in scikit-learn's manner: `SVM`, `load_model`, `tune`, `cross_validate`.
+
+Stored pickles name `SVM` in this module. `figure` holds the picture that `SVM.plot` returns.
+"""
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -41,84 +44,12 @@ if TYPE_CHECKING:
     from svmgui.estimator.figure import NotebookFigure
 
 
-def column_names(X: Any) -> tuple[str, ...] | None:
-    """Of a data frame or an Arrow table. The numbers that pandas gives columns are no names."""
-    names = tuple(X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ()))
-    return names if names and all(isinstance(name, str) for name in names) else None
-
-
+P = ParamSpec("P")
 _values_of_settings = attrgetter(*SETTINGS)
 
 
 class Unavailable(SvmguiError, AttributeError):
-    """Also an AttributeError, so that `hasattr(svm, "classes_")` tells whether it is there."""
-
-
-class Estimator:
-    """Parameters, tags and metadata routing. A subclass has an attribute for each setting."""
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """Every setting, by its name."""
-        return dict(zip(SETTINGS, _values_of_settings(self), strict=True))
-
-    def set_params(self, **params: Any) -> Self:
-        """Change settings. They are checked, and take effect, at the next `fit`."""
-        if unknown := params.keys() - SETTINGS.keys():
-            raise SvmguiError(f"SVM has no setting {min(unknown)!r}.")
-        vars(self).update(with_implied_kernel(params))
-        return self
-
-    def __repr__(self) -> str:
-        changed = {
-            name: value
-            for name, value in self.get_params().items()
-            if repr(value) != repr(getattr(DEFAULTS, name))
-        }
-        if "formula" in changed:  # which would otherwise imply its kernel
-            changed = {"kernel": self.get_params()["kernel"]} | changed
-        return f"SVM({', '.join(f'{name}={value!r}' for name, value in changed.items())})"
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_fitted")
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
-
-        return Tags(
-            "classifier",
-            TargetTags(required=True),
-            classifier_tags=ClassifierTags(),
-            input_tags=InputTags(sparse=True),
-        )
-
-    def get_metadata_routing(self) -> Any:
-        """Which methods want `sample_weight` and `groups`, for scikit-learn's metadata routing."""
-        from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
-
-        if hasattr(self, "_metadata_request"):  # under this name, `clone` keeps it
-            return get_routing_for_object(self._metadata_request)
-        request = MetadataRequest(owner=type(self).__name__)
-        for method in (request.fit, request.score):
-            method.add_request(param="sample_weight", alias=None)
-        request.fit.add_request(param="groups", alias=False)  # they may be for the splitter alone
-        return request
-
-    def set_fit_request(self, **wishes: bool | str | None) -> Self:
-        """Say whether metadata routing passes `sample_weight` and `groups` to `fit`."""
-        return self._request("fit", wishes)
-
-    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
-        """Say whether metadata routing passes weights to `score`."""
-        return self._request("score", {"sample_weight": sample_weight})
-
-    def _request(self, method: str, wishes: dict[str, bool | str | None]) -> Self:
-        if unknown := wishes.keys() - {"sample_weight", "groups"}:
-            raise TypeError(f"{method} takes no {min(unknown)!r}.")
-        request = self.get_metadata_routing()
-        for name, alias in wishes.items():
-            getattr(request, method).add_request(param=name, alias=alias)
-        self._metadata_request = request
-        return self
+    """A refusal that is also an AttributeError, so that `hasattr(svm, "classes_")` works."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,161 +66,8 @@ class Machine:
     converged: bool
 
 
-def machines_of(model: Model) -> list[Machine]:
-    """In the model's order."""
-    packed, names = model.machines, dict(enumerate(model.classes.tolist())) | {REST: None}
-    machines = []
-    for m, ((positive, negative), margin) in enumerate(
-        zip(packed.sides, packed.margins(), strict=True)
-    ):
-        span = packed.span(m)
-        terms = span.start + packed.rows[span].argsort()
-        machines.append(
-            Machine(
-                names[positive],
-                names[negative],
-                packed.rows[terms],
-                np.column_stack([packed.x1[terms], packed.x2[terms]]),
-                packed.coef[terms],
-                float(packed.bias[m]),
-                float(margin),
-                bool(packed.converged[m]),
-            )
-        )
-    return machines
-
-
-class Fitted(Estimator):
-    """The model, its attributes in scikit-learn's manner, and the reading of rows for it."""
-
-    _fitted: Model  # absent until `fit`
-
-    @property
-    def classes_(self) -> Labels:
-        """The labels, sorted as by `np.unique`."""
-        return self._by_class(self._model.classes)
-
-    @property
-    def mean_(self) -> Floats:
-        """Scaled units are (x - mean_) / scale_."""
-        return np.array(self._model.scaling.mean)
-
-    @property
-    def scale_(self) -> Floats:
-        """See `mean_`."""
-        return np.array(self._model.scaling.scale)
-
-    @property
-    def n_features_in_(self) -> int:
-        """The columns of X."""
-        return self._model.width
-
-    @property
-    def feature_names_in_(self) -> np.ndarray:
-        """The names of those columns. Absent if they had none."""
-        if self._model.features is None:
-            raise Unavailable("This SVM was fitted on columns that have no names.")
-        return np.array(self._model.features, dtype=object)
-
-    @property
-    def coef_(self) -> Floats:
-        """(len(machines_), d): f = X @ coef_.T + intercept_, in the units of X."""
-        weights, _ = self._linear_form("coef_")
-        return weights
-
-    @property
-    def intercept_(self) -> Floats:
-        """See `coef_`. Both are absent unless the kernel is linear and no logarithm is taken."""
-        _, intercepts = self._linear_form("intercept_")
-        return intercepts
-
-    @property
-    def machines_(self) -> list[Machine]:
-        """One for each pair of classes, or for each class; with two classes, a single one."""
-        return machines_of(self._model)
-
-    def __getstate__(self) -> dict[str, Any]:
-        """A pickle holds the model file's text, which every later release reads."""
-        from svmgui.exports.model_file import model_text
-
-        state = dict(vars(self))
-        if model := state.pop("_fitted", None):
-            state |= {"model_file": model_text(model), "classes_dtype": model.classes.dtype.str}
-        return state
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        from svmgui.exports.migrations import model_from_first_pickles
-        from svmgui.exports.model_file import parse_model
-
-        state = DEFAULTS.as_dict() | state
-        if "model_file" in state:
-            model = parse_model(state.pop("model_file").encode())
-            classes = model.classes.astype(state.pop("classes_dtype"))
-            state["_fitted"] = replace(model, classes=classes)
-        elif "_fitted" in state:
-            state["_fitted"] = model_from_first_pickles(state["_fitted"])
-        vars(self).update(state)
-
-    @property
-    def _model(self) -> Model:
-        if not self.__sklearn_is_fitted__():
-            raise Unavailable("This SVM is not fitted yet: call fit first.")
-        return self._fitted
-
-    @property
-    def _is_swapped(self) -> bool:
-        """The window may have made the first of two sorted labels +1, which a model lists last.
-
-        Release 0.1 sorted "9" before "10", which is no swap.
-        """
-        first, second, *more = self._model.classes.tolist()
-        return not more and first > second and listing_order(first) > listing_order(second)
-
-    def _by_class(self, rows: np.ndarray) -> np.ndarray:
-        """From the model's order to that of `classes_`, which scikit-learn's scores assume."""
-        return rows[::-1] if self._is_swapped else rows
-
-    def _points(self, X: Any) -> Floats:
-        """On the plane. A frame's columns go by name."""
-        model = self._model
-        if names := column_names(X):
-            order = match_columns(model.features, names)
-            if order != list(range(len(names))):
-                X = (
-                    X.select(order)
-                    if hasattr(type(X), "column_names")
-                    else X[[names[k] for k in order]]
-                )
-        used = model.plane.used if model.plane else None
-        return model.project(as_points(X, model.width, used))
-
-    def _labels(self, y: Any) -> Labels:
-        """Of the same kind as the classes."""
-        labels = as_labels(y)
-        if len(labels) and is_text(labels) != is_text(self.classes_):
-            raise SvmguiError(
-                f"The model's classes are like {self.classes_[0].item()!r}, but these labels are "
-                f"like {labels[0].item()!r}. Text and numbers never match."
-            )
-        return labels
-
-    def _linear_form(self, name: str) -> tuple[Floats, Floats]:
-        model = self._model
-        if not model.settings.kernel_info.is_linear:
-            raise Unavailable(f"{name} needs the linear kernel, not {model.settings.kernel}.")
-        if model.plane and np.isin(model.plane.log, model.plane.used).any():
-            raise Unavailable(
-                f"There is no {name}, since a logarithm is not linear in X. "
-                "Take the logarithms yourself, and fit without `log`."
-            )
-        return linear_form(model)
-
-
-P = ParamSpec("P")
-
-
 def _implying_the_kernel(init: Callable[P, None]) -> Callable[P, None]:
-    """Only the call shows whether a kernel was named: inside, the default looks the same."""
+    """Let a formula imply its kernel. Only the call shows whether another kernel was named."""
 
     @wraps(init)
     def wrapped(*svm: P.args, **given: P.kwargs) -> None:
@@ -297,21 +75,6 @@ def _implying_the_kernel(init: Callable[P, None]) -> Callable[P, None]:
         init(*svm, **given)
 
     return wrapped
-
-
-def warn_of_idle(names: Iterable[str], settings: Settings, stacklevel: int) -> None:
-    """Of those among the named settings that have no effect."""
-    idle = settings.idle
-    for name in names:
-        if cause := idle.get(name):
-            text = f"{name} has no effect with {cause}={getattr(settings, cause)!r}."
-            warnings.warn(text, stacklevel=stacklevel + 1)
-
-
-def warn_of_no_convergence(text: str) -> None:
-    """At the line that called the caller."""
-    advice = "Standardise the points, or lower C, gamma or the degree."
-    warnings.warn(f"{text} {advice}", ConvergenceWarning, stacklevel=3)
 
 
 class _if_calibrated:
@@ -328,7 +91,7 @@ class _if_calibrated:
         return self._method.__get__(svm, owner)
 
 
-class SVM(Fitted):
+class SVM:
     """A support vector classifier on a plane.
 
     kernel:       "linear", "poly", "rbf" or "sigmoid", with `gamma`, `degree` and `coef0`.
@@ -350,6 +113,8 @@ class SVM(Fitted):
     nu:           in (0, 1]; it takes the place of C.
     formula:      K(x, z) as text, which is the kernel unless another is named.
     """
+
+    _fitted: Model  # absent until `fit`
 
     @_implying_the_kernel
     def __init__(
@@ -411,16 +176,16 @@ class SVM(Fitted):
         if doubt := unsupported_aim(settings, data):
             warnings.warn(doubt, stacklevel=2)
         if not model.converged:
-            warn_of_no_convergence(NOT_CONVERGED)
+            _warn_of_no_convergence(NOT_CONVERGED)
         return self
 
     def predict(self, X: Any) -> Labels:
-        """(n,) labels."""
+        """Return the (n,) labels of the rows."""
         return self._model.classes[self._model.predict(self._points(X))]
 
     @_if_calibrated
     def predict_proba(self, X: Any) -> Floats:
-        """(n, K) probabilities, true to the data. The largest need not be that of `predict`."""
+        """Return (n, K) calibrated probabilities. The largest need not be that of `predict`."""
         return self._by_class(self._model.probabilities(self._points(X))).T
 
     def decision_function(self, X: Any) -> Floats:
@@ -435,26 +200,26 @@ class SVM(Fitted):
         return self._model.scores(self._points(X)).T
 
     def project(self, X: Any) -> Floats:
-        """(n, 2): the rows' places on the plane. A logarithm is to base 10."""
+        """Return the rows' (n, 2) places on the plane. A logarithm is to base 10."""
         return self._points(X).copy()
 
     def machine_values(self, X: Any) -> Floats:
-        """(n, len(machines_)): each machine's f."""
+        """Return each machine's f at each row, as (n, len(machines_))."""
         return self._model.values(self._points(X)).T
 
     def vote_counts(self, X: Any) -> Ints:
-        """(n, K) duels won; for ovr, 1 where the class's machine claims the point."""
+        """Return the (n, K) duels won; for ovr, 1 where the class's machine claims the row."""
         return self._by_class(self._model.votes(self._points(X))).T.astype(np.int64)
 
     def predict_grid(self, xs: Any, ys: Any) -> Ints:
-        """(len(ys), len(xs)) indices into `classes_`. Evenly spaced axes are fastest."""
+        """Return (len(ys), len(xs)) indices into `classes_`. Evenly spaced axes are fastest."""
         from svmgui.plot.regions.grid import predict_grid
 
         grid = predict_grid(self._model, xs, ys)
         return 1 - grid if self._is_swapped else grid
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the points that are classified correctly, as scikit-learn counts it."""
+        """Return the share of the rows that are classified correctly, as scikit-learn does."""
         predicted, labels = self.predict(X), self._labels(y)
         check_one_each(predicted, labels)
         weights = None if sample_weight is None else as_weights(sample_weight, labels)
@@ -496,15 +261,151 @@ class SVM(Fitted):
 
         return export_model(self._model, path)
 
+    # What a fit has found.
+
+    @property
+    def classes_(self) -> Labels:
+        """The labels, sorted as by `np.unique`."""
+        return self._by_class(self._model.classes)
+
+    @property
+    def mean_(self) -> Floats:
+        """The centre of the scaling. Scaled units are (x - mean_) / scale_."""
+        return np.array(self._model.scaling.mean)
+
+    @property
+    def scale_(self) -> Floats:
+        """The divisor of the scaling. Scaled units are (x - mean_) / scale_."""
+        return np.array(self._model.scaling.scale)
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns of X."""
+        return self._model.width
+
+    @property
+    def feature_names_in_(self) -> np.ndarray:
+        """The names of the columns of X. The attribute is absent if they had no names."""
+        if self._model.features is None:
+            raise Unavailable("This SVM was fitted on columns that have no names.")
+        return np.array(self._model.features, dtype=object)
+
+    @property
+    def coef_(self) -> Floats:
+        """The (len(machines_), d) weights in f = X @ coef_.T + intercept_, in the units of X."""
+        weights, _ = self._linear_form("coef_")
+        return weights
+
+    @property
+    def intercept_(self) -> Floats:
+        """The intercepts that go with `coef_`. Both need the linear kernel and no logarithm."""
+        _, intercepts = self._linear_form("intercept_")
+        return intercepts
+
+    @property
+    def machines_(self) -> list[Machine]:
+        """A machine for each pair of classes, or for each class. Two classes have one machine."""
+        return _machines_of(self._model)
+
+    # What scikit-learn and pickle ask of an estimator.
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return every setting, by its name."""
+        return dict(zip(SETTINGS, _values_of_settings(self), strict=True))
+
+    def set_params(self, **params: Any) -> Self:
+        """Change settings. They are checked, and take effect, at the next `fit`."""
+        if unknown := params.keys() - SETTINGS.keys():
+            raise SvmguiError(f"SVM has no setting {min(unknown)!r}.")
+        vars(self).update(with_implied_kernel(params))
+        return self
+
+    def __repr__(self) -> str:
+        params = self.get_params()
+        changed = {
+            name: value
+            for name, value in params.items()
+            if repr(value) != repr(getattr(DEFAULTS, name))
+        }
+        if "formula" in changed:  # which would otherwise imply its kernel
+            changed = {"kernel": self.kernel} | changed
+        return f"SVM({', '.join(f'{name}={value!r}' for name, value in changed.items())})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+
+        return Tags(
+            "classifier",
+            TargetTags(required=True),
+            classifier_tags=ClassifierTags(),
+            input_tags=InputTags(sparse=True),
+        )
+
+    def get_metadata_routing(self) -> Any:
+        """Tell scikit-learn's routing which methods want `sample_weight` and `groups`."""
+        from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
+
+        if hasattr(self, "_metadata_request"):  # under this name, `clone` keeps it
+            return get_routing_for_object(self._metadata_request)
+        request = MetadataRequest(owner=type(self).__name__)
+        for method in (request.fit, request.score):
+            method.add_request(param="sample_weight", alias=None)
+        request.fit.add_request(param="groups", alias=False)  # they may be for the splitter alone
+        return request
+
+    def set_fit_request(self, **wishes: bool | str | None) -> Self:
+        """Say whether metadata routing passes `sample_weight` and `groups` to `fit`."""
+        return self._request("fit", wishes)
+
+    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Say whether metadata routing passes weights to `score`."""
+        return self._request("score", {"sample_weight": sample_weight})
+
+    def _request(self, method: str, wishes: dict[str, bool | str | None]) -> Self:
+        if unknown := wishes.keys() - {"sample_weight", "groups"}:
+            raise TypeError(f"{method} takes no {min(unknown)!r}.")
+        request = self.get_metadata_routing()
+        for name, alias in wishes.items():
+            getattr(request, method).add_request(param=name, alias=alias)
+        self._metadata_request = request
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the model file's text, which every later release reads."""
+        from svmgui.exports.model_file import model_text
+
+        state = dict(vars(self))
+        if model := state.pop("_fitted", None):
+            state |= {"model_file": model_text(model), "classes_dtype": model.classes.dtype.str}
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from svmgui.exports.migrations import model_from_first_pickles
+        from svmgui.exports.model_file import parse_model
+
+        state = DEFAULTS.as_dict() | state
+        if "model_file" in state:
+            model = parse_model(state.pop("model_file").encode())
+            classes = model.classes.astype(state.pop("classes_dtype"))
+            state["_fitted"] = replace(model, classes=classes)
+        elif "_fitted" in state:
+            state["_fitted"] = model_from_first_pickles(state["_fitted"])
+        vars(self).update(state)
+
+    # Reading the arguments, and ordering the results.
+
     def _task(
         self, X: Any, y: Any, weights: Any, groups: Any
     ) -> tuple[Dataset, Settings, Ints | None]:
-        """The rows on their plane, the settings, and which rows have a weight."""
+        """Return the rows on their plane, the settings, and the rows whose weight is not 0."""
         params = self.get_params()
         by_scale = isinstance(self.gamma, str) and self.gamma == "scale"
         settings = Settings(**params | {"gamma": DEFAULTS.gamma} if by_scale else params)
         given = [name for name in settings.idle if params[name] != getattr(DEFAULTS, name)]
-        warn_of_idle(given, settings, stacklevel=3)
+        _warn_of_idle(given, settings, stacklevel=3)
         if weights is None:
             data, rows = dataset_of(X, y, None), None
         else:
@@ -517,16 +418,70 @@ class SVM(Fitted):
             settings = replace(settings, gamma=scale_gamma(data, settings))
         return data, settings, rows
 
+    @property
+    def _model(self) -> Model:
+        if not self.__sklearn_is_fitted__():
+            raise Unavailable("This SVM is not fitted yet: call fit first.")
+        return self._fitted
+
+    @property
+    def _is_swapped(self) -> bool:
+        """The window may have made the first of two sorted labels +1, which a model lists last.
+
+        Release 0.1 sorted "9" before "10", which is no swap.
+        """
+        first, second, *more = self._model.classes.tolist()
+        return not more and first > second and listing_order(first) > listing_order(second)
+
+    def _by_class(self, rows: np.ndarray) -> np.ndarray:
+        """Put rows that are in the model's order of classes into the order of `classes_`."""
+        return rows[::-1] if self._is_swapped else rows
+
+    def _points(self, X: Any) -> Floats:
+        """Return the rows' places on the plane. A frame's columns are matched by name."""
+        model = self._model
+        if names := column_names(X):
+            order = match_columns(model.features, names)
+            if order != list(range(len(names))):
+                X = (
+                    X.select(order)
+                    if hasattr(type(X), "column_names")
+                    else X[[names[k] for k in order]]
+                )
+        used = model.plane.used if model.plane else None
+        return model.project(as_points(X, model.width, used))
+
+    def _labels(self, y: Any) -> Labels:
+        """Return y as labels, and refuse text where the classes are numbers, or the reverse."""
+        labels = as_labels(y)
+        if len(labels) and is_text(labels) != is_text(self.classes_):
+            raise SvmguiError(
+                f"The model's classes are like {self.classes_[0].item()!r}, but these labels are "
+                f"like {labels[0].item()!r}. Text and numbers never match."
+            )
+        return labels
+
+    def _linear_form(self, name: str) -> tuple[Floats, Floats]:
+        model = self._model
+        if not model.settings.kernel_info.is_linear:
+            raise Unavailable(f"{name} needs the linear kernel, not {model.settings.kernel}.")
+        if model.plane and np.isin(model.plane.log, model.plane.used).any():
+            raise Unavailable(
+                f"There is no {name}, since a logarithm is not linear in X. "
+                "Take the logarithms yourself, and fit without `log`."
+            )
+        return linear_form(model)
+
 
 def load_model(path: str | PathLike[str]) -> SVM:
-    """A fitted SVM from a .json model file."""
+    """Return a fitted SVM from a .json model file."""
     from svmgui.exports.model_file import read_model
 
     model = read_model(path)
     svm = SVM(**model.settings.as_dict())
     svm._fitted = model
     if not model.converged:
-        warn_of_no_convergence(NOT_CONVERGED)
+        _warn_of_no_convergence(NOT_CONVERGED)
     return svm
 
 
@@ -554,11 +509,11 @@ def tune(
     """
     data, settings, _ = svm._task(X, y, sample_weight, groups)
     if gamma is not None:
-        warn_of_idle(["gamma"], settings, stacklevel=2)
+        _warn_of_idle(["gamma"], settings, stacklevel=2)
     grid = empty_grid(data, settings, C, gamma, degree, metric, nu)
     found = search(data, settings, grid, Watch(), folds)
     if caution := found.caution():
-        warn_of_no_convergence(in_english(caution))
+        _warn_of_no_convergence(in_english(caution))
     return found
 
 
@@ -573,7 +528,7 @@ def cross_validate(
     data, settings, weighted = svm._task(X, y, sample_weight, groups)
     found = validation.cross_validate(data, settings, folds=folds, probabilities=True)
     if not found.score.converged:
-        warn_of_no_convergence(UNCONVERGED_FOLDS)
+        _warn_of_no_convergence(UNCONVERGED_FOLDS)
     rows = found.rows if weighted is None else weighted[found.rows]
     assert found.outcome.probabilities is not None
     return CrossValidation(
@@ -587,3 +542,48 @@ def cross_validate(
         suspects=rows[found.suspects],
         copies=found.score.copies,
     )
+
+
+def column_names(X: Any) -> tuple[str, ...] | None:
+    """Return the column names of a data frame or an Arrow table, if all of them are text."""
+    names = tuple(X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ()))
+    return names if names and all(isinstance(name, str) for name in names) else None
+
+
+def _machines_of(model: Model) -> list[Machine]:
+    """Unpack the model's machines, in the model's order."""
+    packed, names = model.machines, dict(enumerate(model.classes.tolist())) | {REST: None}
+    machines = []
+    for m, ((positive, negative), margin) in enumerate(
+        zip(packed.sides, packed.margins(), strict=True)
+    ):
+        span = packed.span(m)
+        terms = span.start + packed.rows[span].argsort()
+        machines.append(
+            Machine(
+                names[positive],
+                names[negative],
+                packed.rows[terms],
+                np.column_stack([packed.x1[terms], packed.x2[terms]]),
+                packed.coef[terms],
+                float(packed.bias[m]),
+                float(margin),
+                bool(packed.converged[m]),
+            )
+        )
+    return machines
+
+
+def _warn_of_idle(names: Iterable[str], settings: Settings, stacklevel: int) -> None:
+    """Warn of each of the named settings that has no effect."""
+    idle = settings.idle
+    for name in names:
+        if cause := idle.get(name):
+            text = f"{name} has no effect with {cause}={getattr(settings, cause)!r}."
+            warnings.warn(text, stacklevel=stacklevel + 1)
+
+
+def _warn_of_no_convergence(text: str) -> None:
+    """Warn at the line of the user's program that called the caller."""
+    advice = "Standardise the points, or lower C, gamma or the degree."
+    warnings.warn(f"{text} {advice}", ConvergenceWarning, stacklevel=3)
