@@ -133,7 +133,7 @@ def features(bench):
         places, _ = Case("blobs", rows, 4)._replace(seed=bench.seed + 1).data()
         np.savetxt(path, places, "%.4f", ",", header="x,y", comments="")
         bench.load(Case("blobs", 1000, 4))
-        classify = partial(window.classifying.open, path)
+        classify = partial(bench.classifying.open, path)
         report(
             f"classify {rows:,} rows",
             [classify],
@@ -164,11 +164,11 @@ def scale(bench):
         return ready and bench.shows_document()
 
     def compared():
-        return "%" in window.stage.compare.disagreement.summary.text()
+        return "%" in bench.comparison.disagreement.summary.text()
 
     for view, tab in product(("votes", "compare", "regions"), range(4, -1, -1)):  # load their code
         workspace.change_look(view=view)
-        window.tabs.setCurrentIndex(tab)
+        bench.tabs.setCurrentIndex(tab)
         bench.wait()
     for points, classes in product((200, 2000, 20_000, 200_000), (2, 4, 12, 31)):
         bench.stall = 0.0
@@ -185,7 +185,7 @@ def scale(bench):
         cells.append(bench.time(partial(workspace.change_look, view="compare"), compared))
         workspace.change_look(view="regions")
         bench.wait()
-        tabs = [partial(window.tabs.setCurrentIndex, tab) for tab in (1, 2, 4, 0)]
+        tabs = [partial(bench.tabs.setCurrentIndex, tab) for tab in (1, 2, 4, 0)]
         cells.append(max(bench.time(tab, lambda: window.idle) for tab in tabs))
         line(f"{points:,} × {classes}", *cells, 1000 * bench.stall)
 

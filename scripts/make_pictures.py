@@ -39,8 +39,8 @@ def shot(user):
 def right_of_the_sidebar(user):
     window = user.window
     area = QRect(
-        window.stage.mapTo(window, QPoint()),
-        window.tabs.mapTo(window, window.tabs.rect().bottomRight()),
+        user.stage.mapTo(window, QPoint()),
+        user.tabs.mapTo(window, user.tabs.rect().bottomRight()),
     )
     return shot(user).crop(area.getCoords())
 
@@ -56,14 +56,14 @@ def first_screen(user):
 
 
 def table(user):
-    user.window.opening.open_sample(samples()["wine"])
+    user.opening.open_sample(samples()["wine"])
     user.wait()
     user.keys("Alt+3")
     save("assets/table.png", shot(user))
 
 
 def lesson(user, path="assets/lesson.png"):
-    user.window.opening.open_lesson(COURSE["margins"])
+    user.opening.open_lesson(COURSE["margins"])
     user.wait()
     present(user, size=SIZE)
     user.workspace.change_line(revealed=True)
@@ -75,7 +75,7 @@ def chinese_lesson(user):
 
 
 def strategies(user):
-    user.window.opening.open_sample(samples()["voting-tie"])
+    user.opening.open_sample(samples()["voting-tie"])
     user.keys("Alt+1")
     user.workspace.origin.caption = ""
     user.workspace.move_probe((-0.1, -0.2), pinned=True)

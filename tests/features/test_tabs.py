@@ -4,7 +4,7 @@ import pytest
 
 from svmgui.features.explain import panel as explain
 from svmgui.features.points import panel as points
-from tests.gui.helpers import (
+from tests.gui.user import (
     open_blobs,
 )
 from tests.problems import STRATEGIES
@@ -56,14 +56,14 @@ def test_every_panel_works_or_says_why(user, classes, more):
     if classes < 31 or more == {"strategy": "vote"}:
         user.keys("Ctrl+4")
         user.wait()
-        assert "% of this view" in user.window.stage.compare.disagreement.summary.text()
+        assert "% of this view" in user.comparison.disagreement.summary.text()
 
 
 def test_tabs_and_topics_are_picked_by_id(user):
-    user.window.tabs.pick("learn")
-    learn = user.window.tabs.current_panel()
+    user.tabs.pick("learn")
+    learn = user.panel
     learn.pick("kernel-trick")
     assert learn.topics.currentText() == "Kernel trick"
     user.choose(learn.topics, "Platt's sigmoid")
     user.keys("Alt+2")
-    assert (learn.picked, user.window.tabs.picked) == ("platt", "points")
+    assert (learn.picked, user.tabs.picked) == ("platt", "points")

@@ -10,7 +10,7 @@ from svmgui.features.report.contents import sections_of
 from svmgui.plot.text import small_font
 from svmgui.runtime.language import speaking, tr
 from svmgui.runtime.watch import Watch
-from tests.gui.helpers import click_item, copied_rows, open_named_blobs, open_sample, right_click
+from tests.gui.user import click_item, copied_rows, open_named_blobs, open_sample, right_click
 
 ROLES = {"outside the margin", "on the margin", "inside the margin", "misclassified"}
 
@@ -66,4 +66,4 @@ def test_the_report_on_mixed_axes_has_no_english(chinese, user):
 
 
 def test_no_commands_id_is_translated(chinese, user):
-    assert [name for name in user.window.commands.actions if not name.isascii()] == []
+    assert [name for name in user.actions if not name.isascii()] == []

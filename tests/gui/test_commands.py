@@ -8,7 +8,7 @@ from svmgui.gui.help import ShortcutSheet
 
 
 def test_an_opened_model_offers_no_editing(user, tmp_path):
-    actions = user.window.commands.actions
+    actions = user.actions
 
     def disabled():
         return {name for name, action in actions.items() if not action.isEnabled()}
@@ -23,12 +23,12 @@ def test_an_opened_model_offers_no_editing(user, tmp_path):
         *("tool-point", "tool-brush", "tool-erase", "tool-select", "snap", "larger-brush"),
     }
     assert not disabled() & {"export", "open", "view-votes", "pin-probe", "fit-to-data"}
-    assert not user.window.sidebar.add_class.isEnabled()
+    assert not user.sidebar.add_class.isEnabled()
     assert user.canvas.cursor().shape() == Qt.CursorShape.OpenHandCursor
     user.keys("Ctrl+N")
     blank = usual - {"swap-signs"} | {"layer-machine_lines", "layer-ambiguity", "view-votes"}
     assert (disabled(), actions["tool-point"].isChecked()) == (blank, True)
-    assert user.window.sidebar.add_class.isEnabled()
+    assert user.sidebar.add_class.isEnabled()
     assert user.canvas.cursor().shape() == Qt.CursorShape.CrossCursor
 
 

@@ -45,7 +45,7 @@ def assert_up_to_date(user):
 
 
 def test_it_works_before_during_and_after_the_change_over(deliveries, user):
-    line = user.window.status.compiling
+    line = user.status.compiling
     user.wait(line.isVisible)
     user.click((0.1, 0.2))
     QTest.keyClick(user.controls.inputs["gamma"].slider, Qt.Key.Key_PageUp)

@@ -64,7 +64,7 @@ def test_a_choice_is_remembered_until_the_system_is_followed_again(user, monkeyp
     assert menu_of(user.window).title() == "语言 / Language"
     assert "支持向量" in key_texts(user)
     assert qts_cancel() == "取消"
-    assert user.window.teaching.welcome.isVisible()
+    assert user.welcome.isVisible()
     assert language.remembered_choice() == "zh"
     monkeypatch.setattr(QLocale, "system", lambda: QLocale("de_DE"))
     user = pick(user, "跟随系统")
@@ -83,19 +83,19 @@ def test_unsaved_work_its_history_and_its_file_outlast_the_change(user, tmp_path
     user.keys("2")
     user.click((-1, -1))
     user.keys("Alt+2", "+", "X", "B", "Ctrl+A", "F6")
-    user.window.autosave.write_now()
+    user.autosave.write_now()
     before = user.workspace.screen
     user = pick(user, "简体中文")
     workspace = user.workspace
     assert workspace.screen == before
-    assert (user.window.tabs.picked, user.canvas.tool, workspace.current_class) == (
+    assert (user.tabs.picked, user.canvas.tool, workspace.current_class) == (
         "points",
         "brush",
         1,
     )
     assert len(workspace.selection) == 3
     assert user.window.places.are_swapped
-    assert not user.window.teaching.welcome.isVisible()
+    assert not user.welcome.isVisible()
     assert user.window.isWindowModified()
     assert user.window.windowTitle().startswith("mine")
     (copy,) = autosave.folder().glob("*.svmgui")
@@ -110,7 +110,7 @@ def test_unsaved_work_its_history_and_its_file_outlast_the_change(user, tmp_path
 
 def test_another_window_follows_at_its_step_once_its_dialog_has_closed(user):
     other = User(Window())
-    other.window.opening.open_lesson(COURSE["margins"])
+    other.opening.open_lesson(COURSE["margins"])
     other.wait()
     other.workspace.go_to_step(2)
     other.workspace.prepare(True)
@@ -121,7 +121,7 @@ def test_another_window_follows_at_its_step_once_its_dialog_has_closed(user):
     other.dismiss()
     other = rebuilt(other)
     assert (other.workspace.place, other.workspace.lesson.notes) == (2, "typed meanwhile")
-    assert other.window.teaching.desk.steps.currentRow() == 2
+    assert other.desk.steps.currentRow() == 2
     assert menu_of(other.window).title() == "语言 / Language"
     other.window.close_unasked()
     other.wait()
@@ -129,7 +129,7 @@ def test_another_window_follows_at_its_step_once_its_dialog_has_closed(user):
 
 
 def test_a_presentation_goes_on_at_its_step(user):
-    user.window.opening.open_lesson(COURSE["margins"])
+    user.opening.open_lesson(COURSE["margins"])
     user.wait()
     user.workspace.go_to_step(1)
     user.keys("F5")
@@ -144,7 +144,7 @@ def test_a_presentation_goes_on_at_its_step(user):
     user.keys("Esc")
     user.wait()
     assert window.menuBar().isVisible()
-    assert window.teaching.heading.isVisible()
+    assert user.step_heading.isVisible()
     assert window.size().toTuple() == (1280, 720)
 
 

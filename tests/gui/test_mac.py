@@ -68,7 +68,7 @@ def test_control_click_adds_the_other_class(user):
 
 
 def test_no_shortcut_needs_fn_or_types_a_sign(user):
-    actions = user.window.commands.actions
+    actions = user.actions
     every = [each.toString() for action in actions.values() for each in action.shortcuts()]
     assert len(every) == len(set(every))
     assert not [name for name in every if name.startswith("Alt+")]

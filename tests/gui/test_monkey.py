@@ -64,7 +64,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
         tmp_path / "bad",
         *(sample.path for sample in samples().values()),
     ]
-    user.press(window.sidebar.unfold)
+    user.press(user.sidebar.unfold)
 
     def any_of(kind):
         return chance.choice(
@@ -93,9 +93,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     moves = [
         (
             8,
-            lambda: user.keys(
-                chance.choice(KEYS), on=canvas if canvas.isVisible() else window.tabs
-            ),
+            lambda: user.keys(chance.choice(KEYS), on=canvas if canvas.isVisible() else user.tabs),
         ),
         (4, lambda: user.click(point(), button=chance.choice([LEFT, RIGHT]))),
         (2, lambda: user.drag(point(), point())),
@@ -109,10 +107,10 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
                 any_of(QComboBox), chance.choice([Qt.Key.Key_Up, Qt.Key.Key_Down])
             ),
         ),
-        (0.5, lambda: poke(window.stage.strip.viewport())),
+        (0.5, lambda: poke(user.strip.viewport())),
         (1, lambda: poke(any_of(PathChart))),
         (1, lambda: type_a_formula(user, chance)),
-        (0.5, lambda: user.press(window.sidebar.controls.switch.nu) if can_use_nu(user) else None),
+        (0.5, lambda: user.press(user.controls.switch.nu) if can_use_nu(user) else None),
         (0.5, lambda: user.drop(chance.choice(files), wait=False)),
         (0.3, resize),
     ]
@@ -126,7 +124,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     moves += authoring_moves(user, chance)
 
     def get_rid_of_dialogs():
-        window.bar.menu.close()
+        user.presenting_bar.menu.close()
         for box in user.dialogs(QMessageBox):
             (box.button(QMessageBox.StandardButton.Discard) or box.buttons()[0]).click()
         user.dismiss()
@@ -149,8 +147,8 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
 
 def kernel_lesson_moves(user, chance, spot):
     def handle_a_picture():
-        user.window.tabs.pick("learn")
-        learn = user.window.tabs.current_panel()
+        user.tabs.pick("learn")
+        learn = user.panel
         learn.pick(chance.choice(["kernel-trick", "gram", "bumps"]))
         if chance.random() < 0.5:
             user.wait()
@@ -166,8 +164,8 @@ def kernel_lesson_moves(user, chance, spot):
 def margin_moves(user, chance, point):
     def play_with_a_line():
         if user.workspace.own_line is None:
-            user.keys("Y", on=user.window.tabs)
-            for button in user.window.tabs.findChildren(QAbstractButton):
+            user.keys("Y", on=user.tabs)
+            for button in user.tabs.findChildren(QAbstractButton):
                 if button.isVisible() and button.text().endswith(("my own line", "and start")):
                     user.press(button)
         if line := user.workspace.own_line:
@@ -176,7 +174,7 @@ def margin_moves(user, chance, point):
 
     return [
         (1, play_with_a_line),
-        (1, lambda: user.keys(chance.choice("HNOY"), on=user.window.tabs)),
+        (1, lambda: user.keys(chance.choice("HNOY"), on=user.tabs)),
     ]
 
 
@@ -206,7 +204,7 @@ def presentation_moves(user, chance):
 
 def picture_moves(user, chance):
     def preview_a_picture():
-        user.keys("Ctrl+E", on=user.window.tabs)
+        user.keys("Ctrl+E", on=user.tabs)
         if not user.dialogs():
             return
         user.dismiss()
@@ -227,7 +225,7 @@ def question_moves(user, chance):
         user.workspace.open(project, "Exercises")
         user.workspace.go_to_step(chance.randrange(len(project.lesson.steps)))
         user.wait()
-        for field in getattr(user.window.side.question.form, "fields", ()):
+        for field in getattr(user.question.form, "fields", ()):
             user.type(field, chance.choice(["0", "1/2", "-1", "2", "x"]))
 
     return [(0.3, answer_a_question)]
@@ -236,10 +234,10 @@ def question_moves(user, chance):
 def authoring_moves(user, chance):
     def press_a_key():
         keys = ["Ctrl+Shift+A", "Ctrl+Shift+D", "Ctrl+Shift+L", "PgDown", "PgUp", "R"]
-        user.keys(chance.choice(keys), on=user.window.tabs)
+        user.keys(chance.choice(keys), on=user.tabs)
 
     def use_the_desk():
-        if (desk := user.window.teaching.desk) and desk.isVisible():
+        if (desk := user.desk) and desk.isVisible():
             QTest.mouseClick(chance.choice([desk.earlier, desk.later, desk.delete]), LEFT)
 
     return [(2, press_a_key), (0.5, use_the_desk)]

@@ -108,8 +108,7 @@ class Story(RuleBasedStateMachine):
         self.wait_for_files()
 
     def wait_for_files(self):
-        window = self.user.window
-        parts = (window.opening, window.saving, window.exporting)
+        parts = (self.user.opening, self.user.saving, self.user.exporting)
         self.user.wait(lambda: not any(part.runner.busy for part in parts))
 
     def name_new_file(self):
@@ -184,7 +183,7 @@ class Story(RuleBasedStateMachine):
     def add_step(self):
         self.keys("Ctrl+Shift+A")
         self.is_played = False
-        self.retype(self.user.window.teaching.desk.form.title, "")
+        self.retype(self.user.desk.form.title, "")
 
     @rule()
     def prepare_or_stop(self):
@@ -200,7 +199,7 @@ class Story(RuleBasedStateMachine):
         return step
 
     def fields(self):
-        return getattr(self.user.window.side.question.form, "fields", ())
+        return getattr(self.user.question.form, "fields", ())
 
     @precondition(is_at_the_desk)
     @rule()
@@ -212,12 +211,12 @@ class Story(RuleBasedStateMachine):
     @rule()
     def delete_step(self):
         self.owed.discard(self.give_up_the_step().title)
-        self.user.press(self.user.window.teaching.desk.delete)
+        self.user.press(self.user.desk.delete)
 
     @precondition(is_at_the_desk)
     @rule()
     def ask_for_weights(self):
-        choice = self.user.window.teaching.desk.form.question
+        choice = self.user.desk.form.question
         title = tr("Type w and b")
         if choice.model().item(choice.findText(title)).isEnabled():
             self.user.choose(choice, title)
@@ -228,7 +227,7 @@ class Story(RuleBasedStateMachine):
     def answer(self, is_checked):
         for field in self.fields():
             self.retype(field, field.text())
-        if is_checked and (check := self.user.window.side.question.check).isVisible():
+        if is_checked and (check := self.user.question.check).isVisible():
             self.user.press(check)
             self.user.wait()
 
@@ -244,7 +243,7 @@ class Story(RuleBasedStateMachine):
 
     @rule(times=st.integers(1, 3))
     def undo_and_redo(self, times):
-        undo = self.user.window.commands.actions["undo"]
+        undo = self.user.actions["undo"]
         undone = 0
         while undone < times and undo.isEnabled():
             self.keys("Ctrl+Z")
@@ -254,7 +253,7 @@ class Story(RuleBasedStateMachine):
     @rule(name=st.sampled_from(["homework", "xor"]), reply=replies)
     def open_a_sample(self, name, reply):
         joins = self.joins_a_lesson()
-        self.user.window.opening.open_sample(samples()[name])
+        self.user.opening.open_sample(samples()[name])
         if not joins and self.lets_go(reply):
             self.begin()
 
@@ -315,7 +314,7 @@ class Story(RuleBasedStateMachine):
 
     @invariant()
     def a_crash_would_lose_nothing(self):
-        self.user.window.autosave.write_now()
+        self.user.autosave.write_now()
         copies = list(autosave.folder().glob("*.svmgui"))
         assert len(copies) == self.user.window.isWindowModified()
         assert self.owed <= things_in_file(copies[0] if copies else self.file)

@@ -17,7 +17,7 @@ def chinese():
 
 
 def autosaved(user):
-    user.window.autosave.write_now()
+    user.autosave.write_now()
     (copy,) = autosave.folder().glob("*.svmgui")
     return json.loads(copy.read_bytes())
 
@@ -33,13 +33,13 @@ def test_a_samples_caption_is_shown_in_chinese_and_saved_in_english(chinese, use
     english = samples()["four-classes"].caption
     user.wait()
     assert "分类器" in user.banner.text.text()
-    user.window.saving.write(tmp_path / "kept.svmgui")
+    user.saving.write(tmp_path / "kept.svmgui")
     user.wait()
     assert json.loads((tmp_path / "kept.svmgui").read_bytes())["caption"] == english
 
 
 def test_a_projects_name_is_the_users_even_if_it_is_one_of_ours(chinese, user, tmp_path):
-    user.window.saving.write(tmp_path / "Untitled.svmgui")
+    user.saving.write(tmp_path / "Untitled.svmgui")
     user.wait()
     assert user.window.windowTitle().startswith("Untitled")
 

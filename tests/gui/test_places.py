@@ -4,11 +4,11 @@ import pytest
 
 
 def test_the_button_the_key_and_escape_change_the_places(user):
-    stage, tabs = user.window.stage, user.window.side
+    stage, tabs = user.stage, user.side
     wide, narrow = stage.geometry(), tabs.geometry()
     for enlarge, put_back in (("", ""), ("F6", "Esc"), ("", "F6")):
         for key, places in ((enlarge, (narrow, wide)), (put_back, (wide, narrow))):
-            user.keys(key) if key else user.press(user.window.tabs.corner_button)
+            user.keys(key) if key else user.press(user.tabs.corner_button)
             user.wait()
             assert (stage.geometry(), tabs.geometry()) == places
 

@@ -6,14 +6,14 @@ from svmgui.gui import results
 def test_a_slow_fit_shows_progress_and_is_cancelled(user, gate, monkeypatch):
     monkeypatch.setattr(results, "fit_document", lambda document, watch, before: gate.hold(watch))
     user.click((0, 2.5))
-    user.wait(user.window.status.cancel.isVisible)
-    user.press(user.window.status.cancel)
+    user.wait(user.status.cancel.isVisible)
+    user.press(user.status.cancel)
     user.wait()
     assert (user.results.fit, user.banner.remedy.text()) == (None, "Fit again")
 
 
 def test_the_progress_ends_with_the_job(user, gate, monkeypatch):
-    status, fit = user.window.status, results.fit_document
+    status, fit = user.status, results.fit_document
 
     def held(document, watch, before):
         gate.hold(watch)

@@ -12,8 +12,7 @@ from svmgui.features import TOPICS
 from svmgui.gui.files.chooser import Chooser
 from svmgui.plot.text import body_font
 from tests.features.presenting.fitting import present, settle
-from tests.gui.helpers import open_lesson, open_sample
-from tests.gui.user import LEFT, PLAIN, RIGHT, pixels
+from tests.gui.user import LEFT, PLAIN, RIGHT, open_lesson, open_sample, pixels
 from tests.lessons_to_present import step
 from tests.problems import blobs
 
@@ -34,11 +33,11 @@ def assert_near(spot, other):
 
 
 def test_the_wheel_scrolls_the_sidebar_whatever_is_under_it(user):
-    user.press(user.window.sidebar.unfold)
+    user.press(user.sidebar.unfold)
     user.window.resize(1280, 560)
     settle(user)
     document = user.document
-    bar = user.window.sidebar.parent().parent().verticalScrollBar()
+    bar = user.sidebar.parent().parent().verticalScrollBar()
     for widget in (user.controls.findChild(QComboBox), user.controls.inputs["C"].slider):
         bar.setValue(0)
         turn_wheel(user, widget, -1)
@@ -63,7 +62,7 @@ def test_the_wheel_sets_no_control_of_a_panel_that_scrolls(user):
                         assert widget.property(name) == before, widget.accessibleName()
                         assert not widget.hasFocus()
 
-    user.press(user.window.sidebar.unfold)
+    user.press(user.sidebar.unfold)
     for title in ("Points", "Evaluate", "Tune"):
         user.tab(title)
         try_all()
@@ -165,7 +164,7 @@ def test_a_table_opens_with_a_tool_that_only_selects(user, tmp_path):
     user.click(X[3])
     assert user.document is document
     assert user.workspace.selection.tolist() == [3]
-    assert user.window.commands.actions["tool-select"].isChecked()
+    assert user.actions["tool-select"].isChecked()
     spot = user.spot(corner)
     QTest.mousePress(user.canvas, RIGHT, PLAIN, spot)
     QTest.mouseMove(user.canvas, spot - QPoint(30, 0))
@@ -182,15 +181,15 @@ def test_in_compare_what_is_in_sight_applies(user, sample):
     user.window.resize(1024, 768)
     user.keys("Ctrl+4")
     settle(user)
-    compare = user.window.stage.compare
-    boxes = [box for box in user.window.sidebar.layers.values() if box.isVisible()]
+    compare = user.comparison
+    boxes = [box for box in user.sidebar.layers.values() if box.isVisible()]
     assert "Support vectors" in [box.text() for box in boxes]
     for box in boxes:
         before = pixels(compare)
         user.press(box)
         user.wait()
         assert (pixels(compare) != before).any(), box.text()
-    assert user.window.status.help.text() == "Drag pans · the wheel zooms"
+    assert user.status.help.text() == "Drag pans · the wheel zooms"
     tool, look = user.canvas.tool, user.workspace.look
     user.keys("E", "G", ".")
     assert (user.canvas.tool, user.canvas.snap, user.workspace.look) == (tool, False, look)

@@ -23,8 +23,8 @@ from svmgui.gui.language import switch_language
 from svmgui.gui.widgets.basics import Line
 from tests.features.presenting.fitting import faults, present, settle
 from tests.gui.files.test_columns import frame
-from tests.gui.helpers import open_named_blobs, open_sample
 from tests.gui.proofreader import Proofreader
+from tests.gui.user import open_named_blobs, open_sample
 
 
 @pytest.fixture
@@ -59,8 +59,8 @@ def look(reader, user):
 def test_the_reader_finds_english_in_a_tip_and_in_paint_and_what_is_cut(reader, user, look):
     look("before")
     reader.check()
-    user.window.sidebar.add_class.setToolTip("添加 one 类别。 好")
-    user.window.sidebar.unfold.setFixedWidth(20)
+    user.sidebar.add_class.setToolTip("添加 one 类别。 好")
+    user.sidebar.unfold.setFixedWidth(20)
     line = Line("很长的一句话")
     line.setParent(user.canvas)
     line.setGeometry(0, 0, 30, 20)
@@ -72,7 +72,7 @@ def test_the_reader_finds_english_in_a_tip_and_in_paint_and_what_is_cut(reader, 
     assert reader.found.keys() >= {
         ("English", "添加 one 类别。 好"),
         ("gap", "添加 one 类别。 好"),
-        ("cut", user.window.sidebar.unfold.text()),
+        ("cut", user.sidebar.unfold.text()),
         ("elided", "很长的一句话"),
         ("English", "support vector"),
     }
@@ -85,7 +85,7 @@ def test_every_view_tab_and_topic(reader, user, look, data):
         reader.allow(user.workspace.name)
     elif data == "wine":
         open_sample(user, data)
-    user.press(user.window.sidebar.unfold)
+    user.press(user.sidebar.unfold)
     for view in reversed(VIEWS):
         user.workspace.change_look(view=view)
         look(f"window-{data}-{view}")
@@ -117,7 +117,7 @@ def test_every_dialog(reader, user, look, tmp_path):
     for sample in samples().values():
         reader.allow(*re.findall(r"\b[A-Z]\w+|palmerpenguins", sample.credit or ""))  # its authors
     for name in ("samples", "generate", "notes", "shortcuts", "about"):
-        user.window.commands.actions[name].trigger()
+        user.actions[name].trigger()
         read(name)
     user.keys("Ctrl+E")
     read("export", ExportDialog)
@@ -145,7 +145,7 @@ def test_every_dialog(reader, user, look, tmp_path):
 
 @pytest.mark.parametrize("name", COURSE)
 def test_every_step_in_the_window_and_on_a_projector(reader, user, look, name):
-    user.window.opening.open_lesson(COURSE[name])
+    user.opening.open_lesson(COURSE[name])
     user.wait()
     steps = user.workspace.lesson.steps
     for place in range(len(steps)):
@@ -153,14 +153,14 @@ def test_every_step_in_the_window_and_on_a_projector(reader, user, look, name):
         look(f"lesson-{name}-{place}")
         user.keys("PgDown")
     user.keys("Ctrl+Shift+L")
-    assert user.window.teaching.desk.isVisible()
+    assert user.desk.isVisible()
     look(f"lesson-{name}-desk")
     user.keys("Ctrl+Shift+L")
     user.workspace.go_to_step(0)
     present(user)
     for place, step in enumerate(steps):
         look(f"slide-{name}-{place}")
-        assert user.window.frame.heading.title.text() == step.shown_title != step.title
-        reader.note(step.title, faults(user.window, 18))
+        assert user.headline.title.text() == step.shown_title != step.title
+        reader.note(step.title, faults(user, 18))
         user.keys("PgDown")
     reader.check()

@@ -58,9 +58,9 @@ def test_controls_have_names_and_tab_goes_from_left_to_right(user):
                 assert widget.accessibleName() or QAccessible.queryAccessibleInterface(widget).text(
                     QAccessible.Text.Name
                 ), widget
-    user.keys(on=user.window.sidebar.classes)
+    user.keys(on=user.class_list)
     stops = []
-    while not stops or stops[-1] is not user.window.tabs.tabBar():
+    while not stops or stops[-1] is not user.tabs.tabBar():
         user.keys("Tab")
         stops.append(user.window.focusWidget())
         assert len(stops) < 30

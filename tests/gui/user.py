@@ -1,16 +1,62 @@
-"""Drives a window as a person would: with mouse and key events alone."""
+"""Drives a window as a person would, with mouse and key events.
 
+Tests reach the window's parts through `User`, which finds each part by its class. A part can
+therefore move within the window without a change to any test.
+"""
+
+import csv
+import io
 import time
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QImage,
+    QKeyEvent,
+    QKeySequence,
+    QWheelEvent,
+)
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QToolBar,
+)
 
-from svmgui.features import TABS
-from svmgui.gui.files.exporting import ExportDialog
+from svmgui.document.classes import ClassInfo
+from svmgui.document.document import lettered_document
+from svmgui.document.project import Project
+from svmgui.document.samples import generate, samples
+from svmgui.features import TABS, TOPICS
+from svmgui.features.compare.view import CompareView
+from svmgui.features.lessons.answering import QuestionPanel
+from svmgui.features.lessons.playing import StepHeading, Welcome
+from svmgui.features.lessons.preparing import Desk
+from svmgui.features.presenting.bar import Bar
+from svmgui.features.presenting.frame import Frame, Notice, PresentationHeading
+from svmgui.gui.files.autosave import Autosave
+from svmgui.gui.files.classifying import Classifying
+from svmgui.gui.files.exporting import ExportDialog, Exporting
+from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.picture_dialog import PictureDialog
+from svmgui.gui.files.saving import Saving
+from svmgui.gui.sidebar.class_list import ClassList
+from svmgui.gui.sidebar.controls import AxesBlock, Controls, MoreControls
+from svmgui.gui.sidebar.sidebar import Sidebar
+from svmgui.gui.stage.banner import Banner
+from svmgui.gui.stage.canvas import Canvas
+from svmgui.gui.stage.stage import Stage
+from svmgui.gui.stage.strip import Strip
+from svmgui.gui.status import Alterations, Status
+from svmgui.gui.tabs import Tabs
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -21,14 +67,40 @@ def pixels(widget):
     return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width()).copy()
 
 
+def part(kind):
+    """A property for the window's part of this class. It is None until the part is built."""
+    return property(lambda user: user.window.findChild(kind))
+
+
 class User:
+    toolbar = part(QToolBar)
+    stage = part(Stage)
+    strip = part(Strip)
+    comparison = part(CompareView)
+    sidebar = part(Sidebar)
+    class_list = part(ClassList)
+    axes = part(AxesBlock)
+    more = part(MoreControls)
+    tabs = part(Tabs)
+    status = part(Status)
+    alterations = part(Alterations)
+    opening = part(Opening)
+    saving = part(Saving)
+    autosave = part(Autosave)
+    exporting = part(Exporting)
+    classifying = part(Classifying)
+    welcome = part(Welcome)
+    step_heading = part(StepHeading)
+    question = part(QuestionPanel)
+    desk = part(Desk)
+    frame = part(Frame)
+    headline = part(PresentationHeading)
+    notice = part(Notice)
+    presenting_bar = part(Bar)
+
     def __init__(self, window):
         self.window, self.workspace, self.results = window, window.workspace, window.results
-        self.canvas, self.controls, self.banner = (
-            window.stage.canvas,
-            window.sidebar.controls,
-            window.stage.banner,
-        )
+        self.canvas, self.controls, self.banner = map(window.findChild, (Canvas, Controls, Banner))
         window.resize(1280, 720)
         window.show()
         assert QTest.qWaitForWindowExposed(window)
@@ -42,6 +114,25 @@ class User:
     def model(self):
         self.wait()
         return self.results.current.model
+
+    @property
+    def actions(self):
+        """The actions of the menus, by the names of their commands."""
+        return self.window.commands.actions
+
+    @property
+    def side(self):
+        """The column on the right, which holds the tabs and any question."""
+        return self.window.side
+
+    @property
+    def panel(self):
+        """The panel of the tab that is in front."""
+        return self.tabs.current_panel()
+
+    def figures(self):
+        """Returns what the status bar says about the fit."""
+        return self.status.figures.text()
 
     def wait(self, until=None):
         deadline = time.monotonic() + 120
@@ -91,8 +182,8 @@ class User:
         assert box.currentText() == text
 
     def tab(self, title):
-        self.pick_tab(self.window.tabs.tabBar(), [tab.title for tab in TABS.values()].index(title))
-        return self.window.tabs.current_panel()
+        self.pick_tab(self.tabs.tabBar(), [tab.title for tab in TABS.values()].index(title))
+        return self.panel
 
     def pick_tab(self, bar, index):
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
@@ -198,3 +289,66 @@ class User:
             backdrop.fit.infos[code & 63].name
             for code in backdrop.scene.picture.classes[rows, columns]
         ]
+
+
+def open_sample(user, name):
+    user.opening.open_sample(samples()[name])
+    user.wait()
+
+
+def open_blobs(user, size, classes, **settings):
+    document = lettered_document(*generate("blobs", size, classes, 2 / classes, 0))
+    user.workspace.open(Project(document.with_settings(**settings)), "blobs")
+
+
+def open_named_blobs(user, names="ABC", scale=1, seed=0, **settings):
+    X, labels = generate("blobs", 60, len(names), 0.9, seed)
+    classes = tuple(ClassInfo(name, k) for k, name in enumerate(names))
+    document = replace(lettered_document(X * scale, labels), classes=classes)
+    user.workspace.open(Project(document.with_settings(**settings)), "blobs")
+    user.wait()
+
+
+def click_cell(panel, row, column=0, modifier=PLAIN):
+    spot = panel.table.visualRect(panel.model.index(row, column)).center()
+    QTest.mouseClick(panel.table.viewport(), LEFT, modifier, spot)
+    return spot
+
+
+def type_in_cell(user, panel, row, column, text):
+    QTest.mouseDClick(panel.table.viewport(), LEFT, pos=click_cell(panel, row, column))
+    user.type(panel.table.findChildren(QLineEdit)[-1], text)
+    user.wait()
+
+
+def copied_rows(user, panel):
+    user.press(panel.copy)
+    user.wait()
+    return list(csv.DictReader(io.StringIO(QApplication.clipboard().text())))
+
+
+def right_click(user, widget):
+    """Returns the menu that comes up."""
+    target = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+    spot = target.rect().center()
+    QTest.mouseClick(target, RIGHT, pos=spot)
+    asked = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, spot, target.mapToGlobal(spot))
+    QApplication.sendEvent(target, asked)
+    return QApplication.activePopupWidget()
+
+
+def click_item(menu, text):
+    """Returns its submenu, if it has one."""
+    (action,) = (action for action in menu.actions() if action.text() == text)
+    assert action.isEnabled()
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+    if QApplication.activePopupWidget() is menu:  # a submenu would open only after a delay
+        QTest.keyClick(menu, Qt.Key.Key_Right)
+    return QApplication.activePopupWidget()
+
+
+def open_lesson(user, name):
+    learn = user.tab("Learn")
+    user.choose(learn.topics, TOPICS[name].title)
+    user.wait()
+    return learn.pages.currentWidget()

@@ -20,7 +20,7 @@ def assert_whole(label):
 def compare(user):
     user.keys("Ctrl+4")
     user.wait()
-    return user.window.stage.compare
+    return user.comparison
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720)])

@@ -16,7 +16,7 @@ from tests.gui.user import LEFT
 def test_compare_is_linked_and_a_click_adopts(user):
     user.keys("Ctrl+4")
     user.wait()
-    view = user.window.stage.compare
+    view = user.comparison
     assert all("cross-validated" in tile.summary.text() for tile in view.tiles[:5])
     user.wheel((0, 0), 2, view.tiles[0].plot)
     user.drag((0, 0), (1, 0), view.tiles[1].plot)

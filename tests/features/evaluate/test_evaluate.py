@@ -7,10 +7,10 @@ from PySide6.QtTest import QTest
 from svmgui import SVM
 from svmgui.features.evaluate import panel as evaluate
 from svmgui.gui import results
-from tests.gui.helpers import (
+from tests.gui.user import (
+    LEFT,
     open_sample,
 )
-from tests.gui.user import LEFT
 
 
 def test_evaluation_names_its_data_and_selects_a_cell(user, monkeypatch):
@@ -43,9 +43,9 @@ def test_slow_validation_waits_to_be_asked(user, monkeypatch):
     user.click((0, 2.5))
     user.wait()
     assert user.results.validation is None
-    user.press(user.window.status.validate)
+    user.press(user.status.validate)
     user.wait()
-    assert "cross-validated 9" in user.window.status.figures.text()
+    assert "cross-validated 9" in user.figures()
     monkeypatch.setattr(evaluate, "PATIENT_SECONDS", 0)
     panel = user.tab("Evaluate")
     assert panel.figures is None

@@ -16,8 +16,7 @@ from svmgui.exports.rows import csv_text
 from svmgui.features.evaluate import panel as evaluate
 from svmgui.features.tune import panel as tune_tab
 from svmgui.gui import results
-from tests.gui.helpers import open_lesson, open_sample
-from tests.gui.user import LEFT, PLAIN
+from tests.gui.user import LEFT, PLAIN, open_lesson, open_sample
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +37,7 @@ def test_learned_axes_claim_nothing_on_noise(user):
     table = csv_text([*(f"c{k}" for k in range(50)), "kind"], [*X, ["a", "b"] * 30])
     points = read_points(table.encode(), features="all")
     user.workspace.open(Project(document_of(points, Settings(axes="learned"))), "noise")
-    panel, status = user.tab("Evaluate"), user.window.status.figures
+    panel, status = user.tab("Evaluate"), user.status.figures
     assert "training" not in (status.text() + status.toolTip()).lower()
     assert "no better than guessing" in status.text()
     assert "gives 50.0%, so this is no better than guessing" in panel.summary.text()
@@ -47,7 +46,7 @@ def test_learned_axes_claim_nothing_on_noise(user):
 
 def test_the_corrected_score_is_shown_while_the_tuned_settings_stand(user):
     open_sample(user, "overfitting")
-    panel, status = user.tab("Tune"), user.window.status.figures
+    panel, status = user.tab("Tune"), user.status.figures
     user.choose(panel.goal, "ROC area")
     user.wait()
     peer = tune(SVM(standardize=False), user.document.X, user.document.labels, metric="auc")
@@ -114,7 +113,7 @@ def test_nothing_on_screen_is_false_under_a_moved_threshold(user):
     assert scene.marks.geometry is None
     assert {stroke for stroke, _ in scene.picture.lines} == {"boundary"}
     assert [caption.text for caption in scene.picture.captions] == ["catch 95% of B"]
-    assert "set to catch 95% of B" in user.window.status.figures.text()
+    assert "set to catch 95% of B" in user.figures()
     assert user.tab("Points").figures.summary.text().startswith(optimum + "\nThese figures")
     assert [
         open_lesson(user, name).facts.text() for name in ("losses", "platt", "smo", "nu")

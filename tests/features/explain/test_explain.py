@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from tests.gui.helpers import (
+from tests.gui.user import (
     open_named_blobs,
     open_sample,
+    pixels,
 )
-from tests.gui.user import pixels
 
 
 def test_the_probe_follows_is_pinned_and_lights_a_duel(user):

@@ -64,14 +64,13 @@ def test_every_step_fits_a_slide(name):
 def test_a_lesson_is_given_on_a_small_projector_with_page_down_alone(user, name):
     steps = COURSE[name].project().lesson.steps
     present(user, *steps)
-    teaching = user.window.teaching
     found = {}
     for step in steps:
-        assert user.window.frame.heading.title.text() == step.title
-        assert not teaching.heading.isVisible()
-        assert not teaching.welcome.isVisible()
-        assert user.window.side.question.isVisible() == bool(step.question)
-        found[step.title] = list(faults(user.window, 18))
+        assert user.headline.title.text() == step.title
+        assert not user.step_heading.isVisible()
+        assert not user.welcome.isVisible()
+        assert user.question.isVisible() == bool(step.question)
+        found[step.title] = list(faults(user, 18))
         next_step(user)
         settle(user)
     assert {title: seen for title, seen in found.items() if seen} == {}

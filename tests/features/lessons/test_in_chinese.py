@@ -31,8 +31,8 @@ def test_each_step_fits_a_small_projector(user, name):
     present(user, *steps)
     found = []
     for step in steps:
-        assert user.window.frame.heading.title.text() == step.shown_title != step.title
-        found += [(step.title, fault) for fault in faults(user.window, 18)]
+        assert user.headline.title.text() == step.shown_title != step.title
+        found += [(step.title, fault) for fault in faults(user, 18)]
         user.keys("PgDown")
         settle(user)
     assert found == []
@@ -64,7 +64,7 @@ def test_editing_a_bundled_step_makes_what_was_shown_the_authors(user):
     workspace = user.workspace
     workspace.open(COURSE["margins"].project(), "Margins")
     workspace.prepare(True)
-    form = user.window.teaching.desk.form
+    form = user.desk.form
     text = form.text.toPlainText()
     user.press(form.controls["C"])
     assert workspace.step.is_translated

@@ -13,8 +13,7 @@ from svmgui.features.lessons.course import COURSE
 from svmgui.gui.files import autosave
 from svmgui.gui.files.gallery import Gallery
 from svmgui.gui.launch import open_windows
-from tests.gui.helpers import open_sample
-from tests.gui.user import LEFT
+from tests.gui.user import LEFT, open_sample
 
 STORED = Path(__file__).parents[2] / "stored" / "lesson_v2.svmgui"
 
@@ -31,7 +30,7 @@ def file(user, tmp_path):
 
 
 def test_the_heading_shows_the_step_as_text(user, file):
-    heading = user.window.teaching.heading
+    heading = user.step_heading
     assert (heading.title.text(), heading.count.text()) == ("Three points", "1 of 4")
     assert heading.text.text() == "Drag one.\n<b>Which</b> matter?"
     assert heading.text.textFormat() == Qt.TextFormat.PlainText
@@ -85,8 +84,8 @@ def test_undo_brings_a_whole_screen_back(user, file):
     user.keys("Ctrl+Z")
     assert workspace.screen[1:] == left[1:]
     assert user.document.same_points(left.document)
-    assert user.window.tabs.picked == "tune"
-    assert user.window.teaching.heading.count.text() == "1 of 4"
+    assert user.tabs.picked == "tune"
+    assert user.step_heading.count.text() == "1 of 4"
     user.keys("Ctrl+Y")
     assert (workspace.place, workspace.screen[1:]) == (1, arrived[1:])
 
@@ -116,18 +115,18 @@ def autosaved():
 def test_a_long_text_leaves_the_plot_most_of_the_room(user, file):
     user.window.resize(1024, 768)
     workspace = user.workspace
-    heading = user.window.teaching.heading
+    heading = user.step_heading
     for repeats, is_whole in ((8, True), (400, False)):
         step = workspace.step._replace(text="The street is as wide as it can be. " * repeats)
         workspace.change_lesson(workspace.lesson.with_step(0, step), 0)
         user.wait()
         assert (heading.text.visibleRegion().boundingRect() == heading.text.rect()) == is_whole
         assert heading.text.height() >= heading.text.heightForWidth(heading.text.width())
-        assert user.canvas.height() > user.window.stage.height() / 2
+        assert user.canvas.height() > user.stage.height() / 2
 
 
 def test_a_lesson_is_one_click_from_the_first_screen(user, tmp_path):
-    welcome = user.window.teaching.welcome
+    welcome = user.welcome
     user.window.resize(1024, 768)
     user.wait()
     assert all(welcome.rect().contains(link.geometry()) for link in welcome.links.values())
@@ -142,7 +141,7 @@ def test_a_lesson_is_one_click_from_the_first_screen(user, tmp_path):
     assert (copy.place, len(copy.lesson.steps)) == (1, len(user.workspace.lesson.steps))
     open_sample(user, "moons")
     assert not welcome.isVisible()
-    assert not user.window.teaching.heading.isVisible()
+    assert not user.step_heading.isVisible()
 
 
 def test_the_gallery_the_menu_and_the_command_line_open_lessons(user):
@@ -175,7 +174,7 @@ def test_a_project_keeps_its_probe_tab_and_caption_but_no_remark(user, tmp_path)
     user.wait()
     user.keys("Ctrl+N", "Alt+1")
     user.drop(tmp_path / "kept.svmgui")
-    assert (user.workspace.caption, user.window.tabs.picked) == (caption, "points")
+    assert (user.workspace.caption, user.tabs.picked) == (caption, "points")
     assert (user.workspace.pinned, user.workspace.probe) == (True, project.probe)
     user.workspace.change_settings(strategy="dag")
     assert user.workspace.caption == ""

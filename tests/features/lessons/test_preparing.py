@@ -6,19 +6,18 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from svmgui.document.samples import samples
 from svmgui.features.lessons.course import COURSE
 from svmgui.gui.files.gallery import GeneratorDialog
-from tests.gui.helpers import open_sample
-from tests.gui.user import LEFT
+from tests.gui.user import LEFT, open_sample
 
 
 def prepare(user):
     user.keys("Ctrl+Shift+L", on=user.canvas)
     user.wait()
-    return user.window.teaching.desk
+    return user.desk
 
 
 def add_step(user, title, text=""):
     """The keys go to the window, which has a shortcut for most letters."""
-    user.press(user.window.teaching.desk.add)
+    user.press(user.desk.add)
     user.keys()
     for letter in f"{title}\r{text}":
         QTest.keyClick(user.window.windowHandle(), letter)
@@ -159,7 +158,7 @@ def test_changes_that_are_in_no_step_are_saved_however_often_it_is_reopened(user
     user.name_file(tmp_path / "talk")
     for _ in range(2):
         user.wait()
-        user.press(user.window.teaching.desk.done)
+        user.press(user.desk.done)
         user.drop(tmp_path / "talk.svmgui")
         assert (user.workspace.place, len(user.document.X)) == (1, 121)
         prepare(user)

@@ -81,7 +81,7 @@ def at_step(user, place):
     user.workspace.open(COURSE["exercises"].project(), "Exercises")
     user.workspace.go_to_step(place)
     user.wait()
-    return user.window.side.question
+    return user.question
 
 
 def write_notes(user, text):
@@ -91,7 +91,7 @@ def write_notes(user, text):
 
 
 def give(user, answer):
-    panel = user.window.side.question
+    panel = user.question
     match user.workspace.step.question:
         case "line":
             for handle, place in zip(("first", "second"), answer, strict=True):
@@ -272,13 +272,13 @@ def test_no_view_of_a_hidden_solution_depends_on_the_model(user, place):
         user.canvas.show_fit(replace(other, document=user.document))
         user.wait()
         assert (pixels(user.canvas) == before).all()
-    assert "support" not in user.window.status.figures.text()
+    assert "support" not in user.figures()
     assert user.tab("Explain").explanation is None
     for tab in list(TABS.values())[1:]:
         assert user.tab(tab.title)._obstacle() == UNANSWERED
     user.keys("Ctrl+4", on=user.canvas)
     user.wait()
-    assert UNANSWERED in user.window.stage.compare.obstacle.text()
+    assert UNANSWERED in user.comparison.obstacle.text()
 
 
 def test_your_line_hides_the_other_views_too(user):
@@ -354,22 +354,22 @@ def test_presenting_a_handout_does_not_offer_the_solution_before_an_answer(user,
 
 def test_verdicts_and_solutions_fit_a_presentation(user):
     present(user, *COURSE["exercises"].project().lesson.steps)
-    panel = user.window.side.question
+    panel = user.question
     found = []
     for place, answers in ANSWERS.items():
-        assert not user.window.tabs.isVisible()
+        assert not user.tabs.isVisible()
         for answer, start, _ in answers:
             assert give(user, answer).startswith(start)
             for button in (panel.again,) if start == "Right" else (panel.reveal, panel.again):
                 settle(user)
-                found += [(place, answer, fault) for fault in faults(user.window, 18)]
+                found += [(place, answer, fault) for fault in faults(user, 18)]
                 user.press(button)
             settle(user)
         user.keys("PgDown")
         settle(user)
     assert found == []
     user.keys("Esc")
-    assert user.window.tabs.isVisible()
+    assert user.tabs.isVisible()
 
 
 def test_an_answered_exercise_is_saved_reopened_and_reported(user, tmp_path):
@@ -395,7 +395,7 @@ def test_a_right_answer_leads_on_to_the_next_step(user):
     panel = at_step(user, 1)
     give(user, ["-1", "2", "-2"])
     assert panel.verdict.palette().windowText().color().name() == user.workspace.theme.success
-    assert "cross-validat" not in user.window.status.figures.text()
+    assert "cross-validat" not in user.figures()
     user.press(panel.next)
     assert (user.workspace.place, user.workspace.is_solution_hidden) == (2, True)
 
@@ -450,7 +450,7 @@ def test_no_verdict_arrives_for_an_answer_that_has_been_changed(user):
 def test_undoing_a_right_answer_hides_the_solution_again(user):
     at_step(user, 1)
     give(user, ["-1", "2", "-1"])
-    user.type(user.window.side.question.form.fields[2], "-2")
+    user.type(user.question.form.fields[2], "-2")
     user.wait()
     assert not user.workspace.is_solution_hidden
     user.keys("Ctrl+Z", on=user.canvas)

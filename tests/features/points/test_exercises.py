@@ -9,8 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.exercises import EXERCISES
-from tests.gui.helpers import click_cell, copied_rows, open_sample
-from tests.gui.user import LEFT
+from tests.gui.user import LEFT, click_cell, copied_rows, open_sample
 
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=range(1, 7))
 
@@ -99,7 +98,7 @@ def test_a_point_on_the_margin_with_no_alpha_is_named(user, tmp_path):
 
 def test_the_signs_swap_in_one_click_and_back(user, tmp_path):
     panel = open_file(user, tmp_path, EXERCISES[1], ("yes", "no"))
-    classes = user.window.sidebar.classes
+    classes = user.class_list
 
     def shown():
         user.wait()

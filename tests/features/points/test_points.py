@@ -9,7 +9,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from tests.gui.helpers import (
+from tests.gui.user import (
+    LEFT,
     click_cell,
     copied_rows,
     open_lesson,
@@ -17,7 +18,6 @@ from tests.gui.helpers import (
     open_sample,
     type_in_cell,
 )
-from tests.gui.user import LEFT
 
 
 def test_a_homework_answer_can_be_checked_and_copied(user):

@@ -44,11 +44,11 @@ def has_room(widget):
     return isinstance(widget, QLineEdit) or widget.sizeHint().width() <= widget.width()
 
 
-def faults(window, least):
+def faults(user, least):
     """Whatever is too small, cut off, overprinted or in need of scrolling."""
     kinds = QLabel | QAbstractButton | QComboBox | QLineEdit | QAbstractItemView
-    places = []
-    for widget in window.frame.findChildren(QWidget):
+    window, places = user.window, []
+    for widget in user.frame.findChildren(QWidget):
         if not (isinstance(widget, kinds) and widget.isVisible() and widget.width()):
             continue
         if isinstance(widget.parentWidget(), QAbstractItemView):
@@ -62,6 +62,6 @@ def faults(window, least):
         if any(place.intersects(other) for other in places):
             yield "overprinted", name
         places.append(place)
-    for page in window.side.findChildren(QScrollArea):
+    for page in user.side.findChildren(QScrollArea):
         if page.isVisible() and page.widget().size() != page.viewport().size():
             yield "scrolls", page.widget().size() - page.viewport().size()

@@ -51,13 +51,13 @@ def test_the_best_line_is_not_asked_to_be_better(user):
 
 def test_the_place_that_is_explained_is_drawn(user):
     present(user, Step("Here", "", Screen(user.document)))
-    user.hover(user.window.bar, QPoint(3, 3))
-    assert user.canvas.figure().probe == user.window.tabs.current_panel()._point
+    user.hover(user.presenting_bar, QPoint(3, 3))
+    assert user.canvas.figure().probe == user.panel._point
 
 
 def test_the_chosen_tile_is_framed_and_a_loose_probe_has_no_tags(user):
     present(user, step_of("kernels", 8))
-    tiles = user.window.stage.compare.tiles
+    tiles = user.comparison.tiles
     accent = int("ff" + user.workspace.theme.accent[1:], 16)
     user.hover(tiles[1].plot, QPoint(40, 40))
     QTest.mouseClick(tiles[1].plot, LEFT)
@@ -95,4 +95,4 @@ def test_the_key_to_the_roc_curves_gives_their_areas(user):
 def test_a_topic_leaves_room_for_a_taller_font(user, name, number):
     """It needs its own height, and not that of the tallest topic."""
     present(user, step_of(name, number), size=(1024, 640))
-    assert list(faults(user.window, 18)) == []
+    assert list(faults(user, 18)) == []

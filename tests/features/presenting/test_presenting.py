@@ -8,8 +8,7 @@ from PySide6.QtWidgets import (
 
 from svmgui.document.look import Look, OwnLine, Panels
 from tests.features.presenting.fitting import faults, present, settle
-from tests.gui.helpers import click_item
-from tests.gui.user import LEFT, PLAIN
+from tests.gui.user import LEFT, PLAIN, click_item
 from tests.lessons_to_present import every_panel, step
 
 
@@ -21,31 +20,31 @@ def test_every_panel_is_large_and_whole(user, size, least):
     present(user, *steps, size=size)
     found = {}
     for each in steps:
-        assert user.window.frame.heading.title.text() == each.title
+        assert user.headline.title.text() == each.title
         assert round(11 * user.canvas.magnification) >= least
-        assert user.window.bar.put_back.isHidden()
-        found[each.title] = list(faults(user.window, least))
+        assert user.presenting_bar.put_back.isHidden()
+        found[each.title] = list(faults(user, least))
         user.keys("Right")
         settle(user)
     assert {title: seen for title, seen in found.items() if seen} == {}
 
 
 def test_with_no_lesson_it_has_a_headline_and_the_controls_that_apply(user):
-    sizes = (user.canvas.size(), user.window.tabs.size())
+    sizes = (user.canvas.size(), user.tabs.size())
     bar = present(user)
-    assert user.window.frame.heading.title.text() == "One vs one: voting"
+    assert user.headline.title.text() == "One vs one: voting"
     shown = {name for name, control in bar.controls.all.items() if control.isVisible()}
     assert shown == {"kernel", "C", "gamma", "strategy", "machine", "view"}
     assert not bar.next.isVisible()
-    assert list(faults(user.window, 18)) == []
+    assert list(faults(user, 18)) == []
     user.choose(bar.controls.choices["kernel"], "Linear")
     assert user.model.settings.kernel == "linear"
     assert not bar.controls.numbers["gamma"].isVisible()
     user.press(bar.leave)
     user.window.resize(1280, 720)
     settle(user)
-    assert user.window.tabs.tabBar().isVisible()
-    assert user.window.tabs.size() == sizes[1]
+    assert user.tabs.tabBar().isVisible()
+    assert user.tabs.size() == sizes[1]
     assert user.canvas.width() == sizes[0].width()
 
 
@@ -68,7 +67,7 @@ def test_only_a_double_click_adds_a_point_and_the_step_can_be_put_back(user):
     bar = present(user, prepared)
     user.click((0, 1.8))
     assert user.document is prepared.screen.document
-    assert user.window.frame.notice.text() == "Double-click to add a point."
+    assert user.notice.text() == "Double-click to add a point."
     spot = user.canvas.mapTo(user.window, user.spot((0, 1.8)))
     QTest.mouseDClick(user.window.windowHandle(), LEFT, PLAIN, spot)
     assert len(user.document.X) == len(prepared.screen.document.X) + 1
@@ -82,7 +81,7 @@ def test_only_a_double_click_adds_a_point_and_the_step_can_be_put_back(user):
 
 def test_refusals_are_seen(user):
     bar = present(user, step("Xor", "xor", settings={"kernel": "linear"}))
-    notice = user.window.frame.notice
+    notice = user.notice
     assert not notice.isVisible()
     user.type(bar.controls.numbers["C"].field, "many")
     assert notice.isVisible()
@@ -112,7 +111,7 @@ def test_the_menu_picks_one_chart_and_the_window_gets_them_all_back(user):
     user.wait(lambda: QApplication.activePopupWidget() is not bar.menu)
     click_item(QApplication.activePopupWidget(), "ROC")
     settle(user)
-    panel = user.window.tabs.current_panel()
+    panel = user.panel
     parts = (panel.roc, panel.confusion, panel.reliability, panel.source, panel.threshold)
     assert [part.isVisible() for part in parts] == [True, False, False, False, False]
     user.press(bar.panel)
@@ -129,7 +128,7 @@ def test_a_step_shows_its_frame_of_the_replay(user, shown):
     replay = step("SMO", "moons", Panels("learn", "smo", frame=3, shown=shown))
     bar = present(user, replay, step("After", "moons"))
     for _ in range(2):
-        assert user.window.frame.notice.text() == "SMO after step 3."
+        assert user.notice.text() == "SMO after step 3."
         assert len(user.canvas.fit.model.support) <= 6  # a step moves two α
         user.type(bar.controls.numbers["C"].field, "2")
         user.wait()
@@ -148,17 +147,17 @@ def test_the_panels_follow_a_step_and_write_what_is_changed(user):
         step("Training", "moons", Panels("evaluate", source="training")),
         step("Losses", "moons", Panels(compared="loss"), look=Look("compare")),
     )
-    lift = user.window.tabs.current_panel().pages.currentWidget()
+    lift = user.panel.pages.currentWidget()
     assert (lift.view.pose.risen, lift.slider.value(), lift.space.value) == (0.25, 25, True)
     user.keys("End", on=lift.slider)
     user.choose(lift.space, "Lifted from the canvas")
     assert user.workspace.panels == Panels("learn", "kernel-trick")
     user.keys("Right")
     settle(user)
-    assert user.window.tabs.current_panel().summary.text().startswith("Training accuracy")
+    assert user.panel.summary.text().startswith("Training accuracy")
     user.keys("Right")
     settle(user)
-    compare = user.window.stage.compare
+    compare = user.comparison
     assert compare.tiles[0].title.text().startswith("Hinge")
     user.choose(compare.setting, "kernels")
     assert user.workspace.panels.compared == "kernel"

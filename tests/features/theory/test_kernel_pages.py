@@ -9,8 +9,7 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
 from svmgui.plot.markers import ring
-from tests.gui.helpers import click_item, open_named_blobs, open_sample, right_click
-from tests.gui.user import LEFT, pixels
+from tests.gui.user import LEFT, click_item, open_named_blobs, open_sample, pixels, right_click
 
 
 def page(user, topic):

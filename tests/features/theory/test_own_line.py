@@ -15,8 +15,7 @@ from svmgui.gui.workspace import HIDDEN
 from svmgui.plot.overlays import Labels, own_colour
 from svmgui.plot.theme import LIGHT
 from svmgui.runtime.errors import SvmguiError
-from tests.gui.helpers import open_blobs, open_sample
-from tests.gui.user import pixels
+from tests.gui.user import open_blobs, open_sample, pixels
 
 
 def open_exercise(user):
@@ -29,7 +28,7 @@ def open_exercise(user):
 def press_y(user):
     user.keys("Y")
     user.wait()
-    return user.window.tabs.current_panel().pages.currentWidget()
+    return user.panel.pages.currentWidget()
 
 
 def place(user, first, second):
@@ -44,9 +43,9 @@ def key(user):
 
 
 def offered(user):
-    shown = {name for name, box in user.window.sidebar.layers.items() if box.isVisible()}
-    actions = user.window.commands.actions
-    assert shown == {n for n in user.window.sidebar.layers if actions[f"layer-{n}"].isEnabled()}
+    shown = {name for name, box in user.sidebar.layers.items() if box.isVisible()}
+    actions = user.actions
+    assert shown == {n for n in user.sidebar.layers if actions[f"layer-{n}"].isEnabled()}
     return shown
 
 
@@ -80,7 +79,7 @@ def test_nothing_in_sight_depends_on_a_hidden_solution(user):
     scene = user.canvas.backdrop.scene
     assert len(np.unique(scene.picture.pixels)) == 1
     assert (len(scene.overlay.hulls), scene.overlay.nearest, scene.overlay.values) == (2, None, ())
-    assert user.window.status.figures.text() == "40 points"
+    assert user.figures() == "40 points"
     assert not page.best.isVisible()
     assert user.tab("Explain").explanation is None
     assert user.tab("Points")._obstacle() == HIDDEN

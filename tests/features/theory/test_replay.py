@@ -40,10 +40,10 @@ def test_the_replay_plays_on_in_a_presentation(user, lesson):
     assert lesson.play.text() == "Pause"
     reached = lesson.scrubber.value()
     user.wait(lambda: lesson.scrubber.value() != reached and user.results.preview)
-    assert user.window.frame.heading.title.text().startswith("SMO after step")
+    assert user.headline.title.text().startswith("SMO after step")
     assert user.canvas.fit is not user.results.current
     user.keys("X", "Esc")
-    assert user.window.tabs.isVisible()
+    assert user.tabs.isVisible()
     assert user.workspace.pinned
     assert user.results.preview
 

@@ -64,9 +64,9 @@ def test_an_edit_during_a_search_drops_it(user, gate, monkeypatch):
 def test_tune_names_the_weighting_before_a_search(user, monkeypatch):
     monkeypatch.setattr(tune_tab, "PATIENT_SECONDS", 0)
     panel = user.tab("Tune")
-    user.press(user.window.sidebar.unfold)
+    user.press(user.sidebar.unfold)
     for weights, words in (("Balanced", "BALANCED ACCURACY"), ("Equal", "ACCURACY")):
-        user.choose(user.window.sidebar.more.weights, weights)
+        user.choose(user.more.weights, weights)
         user.wait()
         assert (panel.grid, panel.title.text()) == (None, f"CROSS-VALIDATED {words}, %")
 

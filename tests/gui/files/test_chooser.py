@@ -113,29 +113,29 @@ def test_a_hand_picked_pair_has_a_log_axis_in_the_users_units(user, chooser):
     user.press(preview.go)
     assert user.model.features == ("a", "mass")
     assert user.document.X[:, 1] == pytest.approx(np.log10(frame()["mass"]))
-    assert not user.window.commands.actions["snap"].isEnabled()
+    assert not user.actions["snap"].isEnabled()
     explain = user.tab("Explain")
     user.hover(user.canvas, user.spot((0, 2)))
     shown = explain.accessibleDescription().split(")")[0].split(", ")[1]
     assert float(shown) == pytest.approx(100, rel=0.05)
-    user.press(user.window.sidebar.axes.logs.boxes[0])
+    user.press(user.axes.logs.boxes[0])
     assert user.document.X[:, 1] == pytest.approx(frame()["mass"])
-    assert not user.window.sidebar.axes.isVisible()
-    user.press(user.window.sidebar.unfold)
-    user.press(user.window.sidebar.more.logs.boxes[0])
+    assert not user.axes.isVisible()
+    user.press(user.sidebar.unfold)
+    user.press(user.more.logs.boxes[0])
     assert user.document.log_axes == (False, True)
 
 
 def test_mixed_axes_stay_put_until_they_are_learned_again(user, chooser):
     open_card(user, chooser, "learned")
     before = user.document
-    point = user.window.commands.actions["tool-point"]
+    point = user.actions["tool-point"]
     assert (point.isEnabled(), user.canvas.tool) == (False, "select")
     assert "mixes several columns" in point.toolTip()
     user.click(before.X[0])
     user.keys("Del", on=user.canvas)
     assert (user.document.plane, len(user.document.X)) == (before.plane, 79)
-    user.press(user.window.sidebar.axes.again)
+    user.press(user.axes.again)
     user.wait()
     assert not np.array_equal(user.document.plane.weights, before.plane.weights)
     user.keys("Ctrl+4")
@@ -159,7 +159,7 @@ def test_arrows_point_where_a_column_pulls_also_in_a_model(user, chooser, tmp_pa
     user.drop(tmp_path / "model.json")
     assert {arrow.name for arrow in arrows_of(user.document)} >= {"a", "b", "c"}
     drawn = pixels(user.canvas)
-    user.press(user.window.sidebar.layers["arrows"])
+    user.press(user.sidebar.layers["arrows"])
     user.wait()
     assert (pixels(user.canvas) != drawn).any()
 
@@ -193,7 +193,7 @@ def test_both_kinds_of_test_set_outlast_other_axes(user, chooser, tmp_path):
     user.wait()
     tested = user.document.rows[user.document.test]
     assert tested[-10:] == pytest.approx(frame(10, seed=1)[["a", "b", "c", "mass"]].to_numpy())
-    user.press(user.window.sidebar.axes.choose)
+    user.press(user.axes.choose)
     chooser = user.dialog(Chooser)
     assert len(chooser.picked.card.data.X) == 60
     tick(user, chooser, "mass")

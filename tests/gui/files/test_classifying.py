@@ -12,8 +12,7 @@ from svmgui.document.document import document_of
 from svmgui.document.project import Project
 from svmgui.plot import key
 from svmgui.plot.viewport import box_around
-from tests.gui.helpers import type_in_cell
-from tests.gui.user import pixels
+from tests.gui.user import pixels, type_in_cell
 from tests.rows import NEW, stars
 
 

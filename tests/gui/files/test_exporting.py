@@ -75,13 +75,13 @@ def test_no_export_replaces_a_file_that_the_work_was_read_from(user, tmp_path):
     for file in files:
         file.write_text(text)
     user.drop(table)
-    user.window.opening.open_test_set(test)
+    user.opening.open_test_set(test)
     user.wait()
     user.keys("Ctrl+K")
     user.press(user.dialog(ImportDialog).go)
     user.wait()
     for file in classified:
-        user.window.classifying.open(file)
+        user.classifying.open(file)
         user.wait()
 
     for file in files[:-1]:

@@ -43,7 +43,7 @@ def test_a_plain_table_opens_with_no_questions(user, table):
     user.name_file(table)
     assert user.model.classes.tolist() == ODD_NAMES
     assert user.document.columns == ("mass (kg)", "<i>size", "kind")
-    assert user.window.sidebar.classes.topLevelItem(0).text(0) == "<b>x</b>"
+    assert user.class_list.topLevelItem(0).text(0) == "<b>x</b>"
     assert recent_files() == [table]
 
 
@@ -178,7 +178,7 @@ def test_the_imported_table_is_never_overwritten(user, table):
     table = table.rename(table.with_suffix(".svmgui"))
     before = table.read_bytes()
     user.drop(table)
-    user.window.saving.write(table)
+    user.saving.write(table)
     assert "is the file that was read" in user.answer()
     assert table.read_bytes() == before
 
@@ -223,7 +223,7 @@ def test_an_export_during_a_fit_is_of_the_settings_shown(user, tmp_path):
 
 def test_closing_waits_for_every_export(user, tmp_path):
     for extension in (".onnx", ".py", ".json"):
-        user.window.exporting.write(Export(Kind.MODEL, extension, ""), tmp_path / f"m{extension}")
+        user.exporting.write(Export(Kind.MODEL, extension, ""), tmp_path / f"m{extension}")
     user.keys("Ctrl+C", "Ctrl+Q")
     user.wait(user.window.isHidden)
     assert len(list(tmp_path.iterdir())) == 3
@@ -249,10 +249,10 @@ def test_a_model_file_opens_without_its_data(user, table, tmp_path):
 @pytest.mark.parametrize("edited", [False, True])
 def test_copied_python_and_command_give_the_model_on_screen(user, table, tmp_path, edited):
     user.drop(table)
-    user.press(user.window.sidebar.unfold)
-    user.choose(user.window.sidebar.more.weights, "My own")
+    user.press(user.sidebar.unfold)
+    user.choose(user.more.weights, "My own")
     user.keys("2", on=user.canvas)
-    user.type(user.window.sidebar.more.weight.field, "2.5")
+    user.type(user.more.weight.field, "2.5")
     if edited:
         user.keys("P", on=user.canvas)
         user.click(user.workspace.box.centre, button=RIGHT)
@@ -281,7 +281,7 @@ application()
 user = User(open_windows("homework")[0])
 user.click(*[(0.1 * k + 0.2, 0.5) for k in range(int(sys.argv[2]))])
 user.drag((0, 0), (-0.3, -0.3), release=False)
-user.wait(lambda: user.window.idle and not user.window.autosave._due.isActive())
+user.wait(lambda: user.window.idle and not user.autosave._due.isActive())
 print(flush=True)
 user.wait(lambda: False)
 """

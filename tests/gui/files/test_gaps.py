@@ -66,7 +66,7 @@ def test_the_chooser_counts_the_rows_of_the_picked_card(user, path):
 def test_the_window_trains_and_tests_on_them(user, path, opened):
     assert len(opened.X) == 96
     assert user.results.validation.score.value > 0.85
-    user.window.opening.open_test_set(path)
+    user.opening.open_test_set(path)
     user.wait()
     assert user.document.test.sum() == 96
 

@@ -7,7 +7,7 @@ import numpy as np
 from svmgui.cli import main
 from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.import_dialog import ImportDialog
-from tests.gui.helpers import open_lesson, open_sample
+from tests.gui.user import open_lesson, open_sample
 from tests.test_groups_interfaces import SUBJECTS, TEXTS, table
 
 
@@ -18,7 +18,7 @@ def test_the_preview_shows_the_group_and_can_drop_it(user, tmp_path):
     assert preview.group_column.currentText() == "subject"
     user.press(preview.go)
     panel = user.tab("Evaluate")
-    assert "on new subjects" in user.window.status.figures.text()
+    assert "on new subjects" in user.figures()
     assert "Rows with the same 'subject' stay in one fold." in panel.origin.text()
     user.press(panel.split)
     user.wait()
@@ -33,7 +33,7 @@ def test_the_preview_shows_the_group_and_can_drop_it(user, tmp_path):
     user.press(preview.go)
     user.wait()
     assert user.document.subjects is None
-    assert "on new subjects" not in user.window.status.figures.text()
+    assert "on new subjects" not in user.figures()
 
 
 def test_the_choosers_cards_are_scored_on_new_subjects(user, tmp_path):

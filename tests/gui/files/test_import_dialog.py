@@ -43,7 +43,7 @@ def test_the_models_names_are_a_header_in_a_test_set_and_in_a_table_to_classify(
     (tmp_path / "test.csv").write_text("2020,2010,country\n" + body)
     (tmp_path / "new.csv").write_text("2010,2020\n1,2\n")
     user.drop(tmp_path / "train.csv")
-    user.window.opening.open_test_set(tmp_path / "test.csv")
+    user.opening.open_test_set(tmp_path / "test.csv")
     user.wait()
     assert user.document.test.sum() == 6
     user.keys("Ctrl+Shift+T")

@@ -107,7 +107,7 @@ def test_no_question_where_nothing_would_be_lost(user, project):
 
 
 def test_a_failed_revert_keeps_the_work(user, project):
-    assert not user.window.commands.actions["revert"].isEnabled()
+    assert not user.actions["revert"].isEnabled()
     user.drop(project)
     add_point(user)
     project.write_text("x,y,class\n")

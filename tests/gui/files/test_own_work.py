@@ -18,8 +18,7 @@ from svmgui.gui.files import autosave
 from svmgui.gui.files.gallery import GeneratorDialog
 from svmgui.gui.language import switch_language
 from tests.features.lessons.test_questions import at_step, give, write_notes
-from tests.gui.helpers import click_item, open_sample
-from tests.gui.user import User
+from tests.gui.user import User, click_item, open_sample
 
 Answer = QMessageBox.StandardButton
 STORED = Path(__file__).parents[2] / "stored"
@@ -100,7 +99,7 @@ def test_a_step_never_replaces_the_projects_own_points(user, with_step):
     press(user, "R", "Ctrl+S")
     user.drop(with_step)
     assert (len(user.document.X), user.workspace.place) == (5, None)
-    user.press(user.window.teaching.heading.next)
+    user.press(user.step_heading.next)
     menu = own_menu(user)
     assert [action.text()[:8] for action in menu.actions()[:2]] == ["5 points", "6 points"]
     click_item(menu, menu.actions()[1].text())
@@ -212,9 +211,9 @@ def test_a_handout_has_no_answers_notes_or_other_cells_and_is_played(user, tmp_p
     user.workspace.change_settings(kernel="linear", standardize=False)
     press(user, "Ctrl+Shift+A")
     write_notes(user, "Catches many out")
-    user.choose(user.window.teaching.desk.form.question, "Type w and b")
+    user.choose(user.desk.form.question, "Type w and b")
     give(user, ["123/7", "2", "3"])
-    QTest.keyClicks(user.window.side.question.form.fields[1], "456")
+    QTest.keyClicks(user.question.form.fields[1], "456")
     press(user, "Ctrl+Shift+A", "Ctrl+S")
     user.name_file(own := tmp_path / "own.svmgui")
     user.wait()
@@ -286,7 +285,7 @@ def test_a_change_of_language_on_a_full_disk_keeps_the_last_autosave(user, file,
         raise SvmguiError("No space left on device.")
 
     user.click((2, 1))
-    user.window.autosave.write_now()
+    user.autosave.write_now()
     monkeypatch.setattr(autosave, "write_atomically", refuse)
     user = in_chinese(user)
     (copy,) = autosave.folder().glob("*.svmgui")
@@ -330,7 +329,7 @@ def test_a_questions_points_and_settings_are_fixed_unless_it_is_being_prepared(u
     assert user.document is prepared
     assert "fixed" in user.banner.text.text()
     assert not user.controls.isEnabled()
-    assert user.window.status.help.text() == "Drag pans · the wheel zooms"
+    assert user.status.help.text() == "Drag pans · the wheel zooms"
     press(user, "R", "Ctrl+Shift+L")
     assert user.controls.isEnabled()
     user.drag((3, 3), (3, 4))

@@ -9,7 +9,7 @@ from sklearn.svm import NuSVC
 from svmgui.core.fitting import training as kernel_checks
 from svmgui.core.kernels import FORMULAS
 from svmgui.features import TABS
-from tests.gui.helpers import open_lesson, open_named_blobs, open_sample
+from tests.gui.user import open_lesson, open_named_blobs, open_sample
 
 
 def sliders(user):
@@ -116,14 +116,13 @@ def test_the_hard_margin_is_the_end_of_the_slider_for_the_hinge_alone(user):
 
 
 def test_two_classes_hide_what_is_for_many(user):
-    window = user.window
-    user.press(window.sidebar.unfold)
+    user.press(user.sidebar.unfold)
     parts = [
         user.controls.strategies["vote"],
-        window.stage.strip,
-        window.sidebar.more.ties,
-        window.sidebar.layers["ambiguity"],
-        window.commands.actions["view-votes"],
+        user.strip,
+        user.more.ties,
+        user.sidebar.layers["ambiguity"],
+        user.actions["view-votes"],
         user.tab("Learn").machines,
     ]
     assert all(part.isVisible() for part in parts)
@@ -148,7 +147,7 @@ def test_what_changes_the_figures_is_named_and_one_click_from_off(user):
         ("log", ()),
         ("standardize", False),
     ):
-        link = user.window.status.alterations.links[name]
+        link = user.alterations.links[name]
         user.press(link)
         assert getattr(user.model.settings, name) == off
         assert not link.isVisible()
@@ -157,17 +156,17 @@ def test_what_changes_the_figures_is_named_and_one_click_from_off(user):
 def test_the_tabs_give_way_and_nothing_is_cut_off_in_a_small_window(user):
     window = user.window
     open_sample(user, "imbalance")
-    wide = window.tabs.width()
+    wide = user.tabs.width()
     window.resize(1024, 768)
     for tab in TABS.values():
         panel = user.tab(tab.title)
         assert panel.width() <= panel.parentWidget().width(), tab.title
-    assert window.tabs.width() < wide
+    assert user.tabs.width() < wide
     open_sample(user, "iris")
-    toolbar = window.toolbar
-    last = toolbar.widgetForAction(window.commands.actions["fit-to-data"])
+    toolbar = user.toolbar
+    last = toolbar.widgetForAction(user.actions["fit-to-data"])
     assert last.isVisible()
     assert last.width() >= last.sizeHint().width()
     window.resize(1280, 720)
     user.wait()
-    assert window.tabs.width() == wide
+    assert user.tabs.width() == wide

@@ -12,7 +12,7 @@ from tests.gui.user import LEFT, PLAIN, RIGHT, pixels
 
 def test_it_opens_on_four_classified_classes(user):
     assert len(user.model.classes) == 4
-    assert "cross-validated 9" in user.window.status.figures.text()
+    assert "cross-validated 9" in user.figures()
     assert user.window.windowTitle().startswith("Four classes")
     assert user.window.minimumSizeHint().width() <= 1280
     assert user.window.minimumSizeHint().height() <= 680
@@ -117,7 +117,7 @@ def test_the_generator_is_one_undo_step(user):
 
 def rename(user, number, name):
     user.keys(number, "F2", on=user.canvas)
-    user.type(user.window.sidebar.classes.findChildren(QLineEdit)[-1], name)
+    user.type(user.class_list.findChildren(QLineEdit)[-1], name)
 
 
 def test_classes_keep_their_looks_when_others_go(user):
@@ -165,14 +165,14 @@ def test_typed_values_in_a_german_locale(user, tmp_path):
 
 
 def test_senseless_combinations_are_disabled_with_the_reason(user):
-    more = user.window.sidebar.more
-    user.press(user.window.sidebar.unfold)
+    more = user.more
+    user.press(user.sidebar.unfold)
     user.choose(more.loss, "Logistic")
     for control in (user.controls.strategies["weston-watkins"], user.controls.switch.nu):
         assert not control.isEnabled()
         assert "hinge" in control.toolTip()
     user.wait()
-    assert "support vector" not in user.window.status.figures.text()
+    assert "support vector" not in user.figures()
     assert not len(user.canvas.backdrop.scene.marks.free)
     user.choose(more.loss, "Hinge")
     user.press(user.controls.strategies["weston-watkins"])
@@ -181,8 +181,8 @@ def test_senseless_combinations_are_disabled_with_the_reason(user):
 
 
 def test_weights_ties_and_the_hard_margin(user):
-    more = user.window.sidebar.more
-    user.press(user.window.sidebar.unfold)
+    more = user.more
+    user.press(user.sidebar.unfold)
     user.choose(more.ties, "Largest sum of f")
     user.choose(more.weights, "My own")
     user.keys("2", on=user.canvas)
@@ -203,7 +203,7 @@ def test_only_what_changed_is_done_again(user, monkeypatch):
     user.press(user.controls.strategies["eliminate"])
     user.keys("Ctrl+D", "+", "Ctrl+2")
     assert user.model.machines is machines
-    strip = user.window.stage.strip
+    strip = user.strip
     assert (np.diff(machines.margins()[strip.machines]) < 0).all()
     QTest.mouseClick(strip.viewport(), LEFT, pos=strip.cell(0).center())
     user.wait()

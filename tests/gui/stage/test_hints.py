@@ -42,7 +42,7 @@ def test_a_missed_class_is_balanced_and_then_scored_so(user, tmp_path):
         "Small classes weigh more, so that all count alike. Undo takes it back."
     )
     expected = balanced_accuracy_score(y, user.model.predict(X))
-    assert f"accuracy {expected:.1%} (balanced)" in user.window.status.figures.text()
+    assert f"accuracy {expected:.1%} (balanced)" in user.figures()
     assert user.results.validation.score.in_full() in user.tab("Evaluate").summary.text()
 
 
@@ -51,7 +51,7 @@ def test_work_is_put_off_only_while_the_model_is_large(user):
     document = lettered_document(X, y).with_settings(gamma=300)
     user.workspace.open(Project(document), "many")
     user.wait()
-    assert user.window.status.validate.isVisible()
+    assert user.status.validate.isVisible()
     user.workspace.select(np.arange(60, len(X)))
     user.keys("Del")
     user.wait()
@@ -72,11 +72,11 @@ def test_a_renamed_class_keeps_its_place_and_the_model_is_pythons(user, tmp_path
 def test_a_sample_shows_its_caption_until_it_is_changed(user):
     user.window.resize(1024, 768)
     for sample in samples().values():
-        user.window.opening.open_sample(sample)
+        user.opening.open_sample(sample)
         user.wait()
         assert sample.caption in user.banner.text.text()
         assert_whole(user.banner.text)
-    user.window.opening.open_sample(samples()["overfitting"])
+    user.opening.open_sample(samples()["overfitting"])
     user.wait()
     user.type(user.controls.inputs["C"].field, "999")
     user.wait()

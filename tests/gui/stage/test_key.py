@@ -28,7 +28,7 @@ def test_the_canvas_lists_ties_only_while_they_are_in_view(user):
         user.wait()
         return [entry.text for entry in user.canvas.figure().mark_entries()]
 
-    user.window.opening.open_sample(samples()["voting-tie"])
+    user.opening.open_sample(samples()["voting-tie"])
     assert "tied votes" in key()
     user.wheel(user.document.X[np.hypot(*user.document.X.T).argmax()], 30)
     assert "tied votes" not in key()

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtGui import QFontMetricsF
 
 from svmgui.plot.text import short_name, small_font
-from tests.gui.helpers import (
+from tests.gui.user import (
     open_named_blobs,
 )
 
@@ -19,7 +19,7 @@ from tests.gui.helpers import (
 )
 def test_short_names_fit_and_differ(user, names):
     open_named_blobs(user, names)
-    strip = user.window.stage.strip
+    strip = user.strip
     assert len({name for m in strip.machines for name in strip.names(m)}) == 3
     for room in (35, 60, 90):
         shorts = {short_name(name, names, small_font(), room) for name in names}

@@ -17,7 +17,7 @@ from svmgui.document.samples import samples
 from svmgui.features import TOPICS
 from svmgui.gui.widgets.offer import FigureOffer
 from svmgui.plot.theme import DARK
-from tests.gui.helpers import (
+from tests.gui.user import (
     click_item,
     open_blobs,
     open_lesson,

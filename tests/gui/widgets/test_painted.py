@@ -10,8 +10,7 @@ from PySide6.QtTest import QTest
 from svmgui.document.classes import ClassInfo
 from svmgui.features.theory.lift.view import clear_place
 from svmgui.gui.widgets.chart import Chart
-from tests.gui.helpers import open_lesson, open_sample
-from tests.gui.user import LEFT, pixels
+from tests.gui.user import LEFT, open_lesson, open_sample, pixels
 
 
 def magnify(user, factor):

@@ -36,14 +36,14 @@ class Student:
     def panel(self):
         self.user.wait()
         assert self.step.screen.panels.shown
-        panel = self.user.window.tabs.current_panel()
+        panel = self.user.panel
         return panel.pages.currentWidget() if self.workspace.panels.tab == "learn" else panel
 
     @property
     def tiles(self):
         """Of the Compare view, those that have a model of their own."""
         self.user.wait()
-        return [tile for tile in self.user.window.stage.compare.tiles if tile.contender]
+        return [tile for tile in self.user.comparison.tiles if tile.contender]
 
     @property
     def X(self):
@@ -92,7 +92,7 @@ class Student:
         """Set a control, which the step must offer. Returns the value."""
         assert control in self.step.controls
         user = self.user
-        sidebar = user.window.sidebar
+        sidebar = user.sidebar
         if control in ("loss", "weights"):
             if not sidebar.more.isVisible():
                 user.press(sidebar.unfold)
@@ -104,7 +104,7 @@ class Student:
         elif control == "view":
             user.keys(f"Ctrl+{list(VIEWS.values()).index(value) + 1}")
         elif control == "machine":
-            strip = user.window.stage.strip
+            strip = user.strip
             QTest.mouseClick(strip.viewport(), LEFT, pos=strip.cell(value).center())
         else:
             user.type(user.controls.inputs[control].field, str(value))
