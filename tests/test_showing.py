@@ -63,7 +63,7 @@ def clicking(tmp_path, monkeypatch):
 
 def host_state():
     handler = signal.getsignal(signal.SIGINT)
-    threads = {thread for thread in threading.enumerate() if thread.name != "svmgui-lane"}
+    threads = {thread for thread in threading.enumerate() if "svmgui-helper" not in thread.name}
     return gc.isenabled(), sys.getswitchinterval(), handler, sys.excepthook, threads, {**os.environ}
 
 

@@ -3,58 +3,119 @@
 import math
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from functools import cache
-from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 import numpy as np
 
+T = TypeVar("T")
+R = TypeVar("R")
+Progress = Callable[[str, float], None]
 
-class Lane(threading.Thread):
-    """A worker. A pool of futures would cost more than a small fit does."""
+_HELPER = "svmgui-helper"
+_MOST_HELPERS = 256  # so many that one job never waits for another's. They start only when needed
 
-    _idle: list["Lane"] = []  # noqa: RUF012
 
-    def __init__(self) -> None:
-        super().__init__(name="svmgui-lane", daemon=True)
-        self.jobs: SimpleQueue[
-            tuple[Callable[[], None], list[BaseException], SimpleQueue[None]]
-        ] = SimpleQueue()
-        self.start()
+class Cancelled(Exception):
+    """The job was told to stop."""
 
-    @classmethod
-    def idle_one(cls) -> "Lane":
-        """A lane that is free, for the caller alone until its job ends."""
-        try:
-            return cls._idle.pop()
-        except IndexError:
-            return cls()
 
-    def run(self) -> None:
-        """Each job comes with a list for its error, and a queue on which to say that it ended."""
-        while True:
-            work, errors, ended = self.jobs.get()
+class Watch:
+    """What a long job carries: it reports progress, can be cancelled, and shares out its tasks.
+
+    `progress(stage, fraction)` is called on the job's own thread, and may raise to end the job.
+    """
+
+    def __init__(self, progress: Progress | None = None) -> None:
+        self.progress = progress
+        self.stop = np.zeros(1, np.int64)  # compiled loops poll this
+        self.stage, self.fraction = "", 0.0
+        self._work: list[float] = []  # threads add to it at once, which a sum would not survive
+
+    def count(self, nanoseconds: float) -> None:
+        """Note work that was counted, not timed, and so is the same on every machine and run."""
+        self._work.append(nanoseconds)
+
+    def take_effort(self) -> float:
+        """Return the work that was counted since the last call, in about seconds of one core."""
+        work, self._work = self._work, []
+        return math.fsum(work) / 1e9
+
+    def cancel(self) -> None:
+        """Ask the job to stop. Any thread may call this."""
+        self.stop[0] = 1
+
+    def check(self) -> None:
+        """Report progress, and raise Cancelled if the job should stop. Call this often."""
+        if self.stop[0]:
+            raise Cancelled
+        if self.progress and not is_helper():
+            self.progress(self.stage, self.fraction)
+
+    def begin(self, stage: str) -> None:
+        """Name the stage that starts."""
+        if not is_helper():
+            self.stage, self.fraction = stage, 0.0
+        self.check()
+
+    def map(self, work: Callable[[T], R], tasks: Sequence[T], *, quick: bool = False) -> list[R]:
+        """Call `work` on each task, on all cores, and return the results in order.
+
+        `quick` tasks are not worth handing to other threads, and run on this one.
+        """
+        with self.sharing(work, tasks, quick=quick) as results:
+            return results  # they are filled in as the block ends
+
+    @contextmanager
+    def sharing(
+        self, work: Callable[[T], R], tasks: Sequence[T], *, quick: bool = False
+    ) -> Iterator[list[R]]:
+        """Have other threads start on the tasks, and wait for them at the end of the block.
+
+        This thread only waits, so it notices Ctrl+C. A task's own tasks are not shared out again.
+        """
+        results: list[Any] = [None] * len(tasks)
+        unclaimed = iter(range(len(tasks)))
+        finished: list[int] = []
+
+        def take_tasks() -> None:
             try:
-                work()
-            except BaseException as error:
-                errors.append(error)
-            del work, errors  # an idle lane must not keep a job's arrays alive
-            self._idle.append(self)
-            ended.put(None)
+                for index in unclaimed:
+                    self.check()
+                    results[index] = work(tasks[index])
+                    finished.append(index)
+            finally:
+                list(unclaimed)  # after an error, no thread starts another task
+
+        count = 0 if quick or is_helper() else min(len(tasks), thread_count())
+        helpers: list[Future[None]] = []
+        try:
+            with suppress(RuntimeError):  # once Python begins to exit, it hands no work to threads
+                helpers += (_helpers().submit(take_tasks) for _ in range(count))
+            yield results
+            while helpers and wait(helpers, timeout=0.02).not_done:
+                self.fraction = len(finished) / len(tasks)
+                self.check()
+        except BaseException:
+            self.cancel()
+            raise
+        for helper in helpers:
+            helper.result()
+        if not helpers:
+            take_tasks()
+        self.check()
 
 
-if hasattr(os, "register_at_fork"):  # threads do not survive a fork
-    os.register_at_fork(after_in_child=Lane._idle.clear)
-
-
-def in_lane() -> bool:
-    """Whether this thread is a lane, whose own tasks are not shared out again."""
-    return type(threading.current_thread()) is Lane
+def is_helper() -> bool:
+    """Whether this thread does tasks for another one."""
+    return threading.current_thread().name.startswith(_HELPER)
 
 
 def thread_count() -> int:
-    """All usable cores, unless SVMGUI_THREADS says otherwise."""
+    """The number of usable cores, unless SVMGUI_THREADS says otherwise."""
     wanted = os.environ.get("SVMGUI_THREADS", "")
     return int(wanted) if wanted.isdecimal() and int(wanted) else _cores()
 
@@ -64,109 +125,10 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-T = TypeVar("T")
-R = TypeVar("R")
-
-Progress = Callable[[str, float], None]
-
-
-class Cancelled(Exception):
-    """The job was told to stop."""
+@cache
+def _helpers() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(_MOST_HELPERS, _HELPER)
 
 
-class Watch:
-    """`progress(stage, fraction)` is called on the job's own thread, and may raise to end it."""
-
-    def __init__(self, progress: Progress | None = None) -> None:
-        self.progress = progress
-        self.stop = np.zeros(1, np.int64)  # compiled loops poll this
-        self.stage, self.fraction = "", 0.0
-        self._work: list[float] = []  # lanes add to it at once, which a sum would not survive
-
-    def count(self, nanoseconds: float) -> None:
-        """Note work that was counted, not timed, and so is the same on every machine and run."""
-        self._work.append(nanoseconds)
-
-    def take_effort(self) -> float:
-        """The work counted since the last call, in about seconds of one core."""
-        work, self._work = self._work, []
-        return math.fsum(work) / 1e9
-
-    def cancel(self) -> None:
-        """Safe to call from any thread."""
-        self.stop[0] = 1
-
-    def check(self) -> None:
-        """Call it often: it raises Cancelled once the job should stop, and reports progress."""
-        if self.stop[0]:
-            raise Cancelled
-        if self.progress and not in_lane():
-            self.progress(self.stage, self.fraction)
-
-    def begin(self, stage: str) -> None:
-        """Name the stage that starts."""
-        if not in_lane():
-            self.stage, self.fraction = stage, 0.0
-        self.check()
-
-    def map(
-        self,
-        work: Callable[[T], R],
-        tasks: Sequence[T],
-        *,
-        quick: bool = False,
-        meanwhile: Callable[[], object] | None = None,
-    ) -> list[R]:
-        """Do the tasks on all cores. This thread waits for them, and so it still notices Ctrl+C.
-
-        It first does `meanwhile`, which must be short.
-        `quick` tasks are not worth the hand-over, and run here. So do a task's own tasks.
-        """
-        results: list[Any] = [None] * len(tasks)
-        unclaimed = iter(range(len(tasks)))
-        finished: list[int] = []
-        errors: list[BaseException] = []
-
-        def take_tasks() -> None:
-            for index in unclaimed:
-                if not errors:
-                    self.check()
-                    results[index] = work(tasks[index])
-                    finished.append(index)
-
-        lanes = 0 if quick or in_lane() else min(len(tasks), thread_count())
-        if lanes:
-            self._in_lanes(take_tasks, lanes, meanwhile, errors, lambda: len(finished) / len(tasks))
-        else:
-            if meanwhile:
-                meanwhile()
-            take_tasks()
-        self.check()
-        return results
-
-    def _in_lanes(
-        self,
-        work: Callable[[], None],
-        count: int,
-        meanwhile: Callable[[], object] | None,
-        errors: list[BaseException],
-        done: Callable[[], float],
-    ) -> None:
-        ended: SimpleQueue[None] = SimpleQueue()
-        try:
-            for _ in range(count):
-                Lane.idle_one().jobs.put((work, errors, ended))
-            if meanwhile:
-                meanwhile()
-            while count:
-                try:
-                    ended.get(timeout=0.02)
-                    count -= 1
-                except Empty:
-                    self.fraction = done()
-                    self.check()
-        except BaseException:
-            self.cancel()
-            raise
-        if errors:
-            raise errors[0]
+if hasattr(os, "register_at_fork"):  # threads do not survive a fork
+    os.register_at_fork(after_in_child=_helpers.cache_clear)

@@ -2,6 +2,8 @@
 
 import math
 import re
+import subprocess
+import sys
 import threading
 from collections import Counter
 
@@ -328,13 +330,24 @@ def test_an_error_in_the_callers_own_share_stops_the_other_threads():
             pass
         stopped.set()
 
-    def fail():
+    with pytest.raises(KeyboardInterrupt), watch.sharing(work, [0]):
         started.wait(10)
         raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        watch.map(work, [0], meanwhile=fail)
     assert stopped.wait(10)
+
+
+def test_a_thread_that_outlives_the_main_one_can_still_share_out_work():
+    code = """
+import threading
+from svmgui.runtime.watch import Watch
+
+def late():
+    threading.main_thread().join()
+    print(Watch().map(abs, [-1, -2]))
+
+threading.Thread(target=late).start()
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[1, 2]\n"
 
 
 def test_an_error_from_the_progress_callback_stops_the_folds():

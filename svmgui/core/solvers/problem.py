@@ -10,7 +10,7 @@ from svmgui.core.kernels import Kernel
 from svmgui.core.machines import REST
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, inlined
-from svmgui.runtime.watch import Watch, in_lane, thread_count
+from svmgui.runtime.watch import Watch, is_helper, thread_count
 
 
 class ByClass(NamedTuple):
@@ -140,8 +140,9 @@ def in_shares(
             watch.count(work)
             found[share.start] = result
 
-    if points < _BRIEF_POINTS and not in_lane():
-        watch.map(fit_share, shares[1:], meanwhile=lambda: fit_share(shares[0], _MOMENT))
+    if points < _BRIEF_POINTS and not is_helper():
+        with watch.sharing(fit_share, shares[1:]):
+            fit_share(shares[0], _MOMENT)
     if len(found) < len(shares):
         watch.map(fit_share, [share for share in shares if share.start not in found])
     return [found[share.start] for share in shares]
@@ -149,7 +150,7 @@ def in_shares(
 
 def _shares(machines: int, points: int) -> list[range]:
     """The first is the largest, since the caller is at work while the other threads wake."""
-    if machines == 1 or points <= _HEAD_START or in_lane():
+    if machines == 1 or points <= _HEAD_START or is_helper():
         return [range(machines)]
     tasks = thread_count() * min(1 + points // _MANY_POINTS, 4)
     size = math.ceil(machines / tasks)
