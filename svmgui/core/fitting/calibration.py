@@ -20,7 +20,7 @@ from svmgui.core.model import Model
 from svmgui.core.solvers.problem import ByClass, Problem
 from svmgui.core.solvers.refits import Folds, values_without_each
 from svmgui.core.sums.choice import machine_values
-from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.compiled import compiled, each, inlined
 from svmgui.runtime.language import later
 from svmgui.runtime.simd import add_multiple
@@ -51,52 +51,24 @@ def questions_for(data: Dataset, points: Floats, seed: int) -> tuple[Questions, 
     folds = 10 if data.group_counts.sum() <= _FEW_POINTS else 5
     order = (points[0] + 0.618 * points[1]).argsort()  # so that the file's order does not matter
     labels, groups = data.labels[order], None if data.groups is None else data.groups[order]
-    dealt = assign_folds(labels, folds, seed, groups)
+    dealt = np.empty(len(order), np.int64)
+    dealt[order] = assign_folds(labels, folds, seed, groups)
     wanted = min(math.ceil(folds * _PLENTY / data.group_counts.min()), folds)
-    return _lay_out(order, labels, dealt, folds, wanted, data.counts)
+    of_row = np.where(dealt < wanted, dealt, NEVER)  # folds beyond plenty are left out
 
+    ranked = order[np.lexsort((dealt[order], labels))]  # by class, and then by fold
+    classes, counts = data.labels[ranked], data.counts
+    place_in_class = np.arange(len(ranked)) - data.by_class.edges[classes]
+    is_anchor = place_in_class % np.ceil(counts / _ANCHORS)[classes] == 0
 
-@compiled
-def _lay_out(
-    order: Ints, labels: Ints, dealt: Ints, folds: int, wanted: int, counts: Ints
-) -> tuple[Questions, Answers]:
-    """Row order[i] has labels[i], and is in fold dealt[i]. Only the first `wanted` are used."""
-    n, classes = len(order), len(counts)
+    def by_class(chosen: Flags) -> ByClass:
+        return ByClass(ranked[chosen], classes[chosen].searchsorted(np.arange(len(counts) + 1)))
 
-    # 1. Sort the rows by class and fold, by counting.
-    next_place = np.zeros(classes * (folds + 1) + 1, np.int64)
-    for i in range(n):
-        next_place[labels[i] * (folds + 1) + dealt[i] - NEVER + 1] += 1
-    for key in range(1, len(next_place)):
-        next_place[key] += next_place[key - 1]
-    ranked = np.empty(n, np.int64)
-    for i in range(n):
-        key = labels[i] * (folds + 1) + dealt[i] - NEVER
-        ranked[next_place[key]] = i
-        next_place[key] += 1
-
-    # 2. List the points of the wanted folds, and evenly spaced anchors.
-    of_row, rows, anchors = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n, np.int64)
-    edges, anchor_edges = np.zeros(classes + 1, np.int64), np.zeros(classes + 1, np.int64)
-    first = used = anchored = number = 0
-    for k in range(classes):
-        for i in ranked[first : first + counts[k]]:
-            of_row[order[i]] = dealt[i] if dealt[i] < wanted else NEVER
-            if dealt[i] < wanted:
-                rows[used] = order[i]
-                used += 1
-                number = max(number, dealt[i] + 1)
-        for place in range(first, first + counts[k], math.ceil(counts[k] / _ANCHORS)):
-            anchors[anchored] = order[ranked[place]]
-            anchored += 1
-        edges[k + 1], anchor_edges[k + 1] = used, anchored
-        first += counts[k]
-    questions = Questions(
-        Folds(number, of_row),
-        ByClass(rows[:used], edges),
-        ByClass(anchors[:anchored], anchor_edges),
-    )
-    return questions, Answers(np.empty((classes, used)), np.empty((number + 1, classes, anchored)))
+    asked, anchors = by_class(dealt[ranked] < wanted), by_class(is_anchor)
+    number = int(of_row.max()) + 1
+    at_points = np.empty((len(counts), len(asked.order)))
+    at_anchors = np.empty((number + 1, len(counts), len(anchors.order)))
+    return Questions(Folds(number, of_row), asked, anchors), Answers(at_points, at_anchors)
 
 
 @compiled

@@ -11,8 +11,6 @@ from svmgui.core.fitting.warm_start import WarmStart
 from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
-from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled
 from svmgui.runtime.watch import Watch
 
 
@@ -24,10 +22,11 @@ def fit_model(
 
 
 def described(model: Model, data: Dataset, columns: tuple[str, str] | None) -> Model:
-    """With what its users need to know of the table: the axes' names, and each column's range."""
+    """Add what a model's users need to know: the axes' names, and each column's range."""
     rows = data.X if data.features is None else data.features
-    rows = rows if rows.flags.carray else rows.copy()  # one layout, so one piece of machine code
-    return replace(model, columns=columns, ranges=_ranges(rows))
+    by_column = np.ascontiguousarray(rows.T)  # NumPy is slow to go down short rows
+    ranges = np.array([by_column.min(axis=1), by_column.max(axis=1)])
+    return replace(model, columns=columns, ranges=ranges)
 
 
 def scale_gamma(data: Dataset, settings: Settings) -> float:
@@ -36,14 +35,3 @@ def scale_gamma(data: Dataset, settings: Settings) -> float:
     mean = np.average(scaled.mean(axis=0), weights=data.weights)
     variance = np.average(((scaled - mean) ** 2).mean(axis=0), weights=data.weights)
     return float(np.clip(0.5 / variance, 1e-100, 1e100)) if variance else 1.0
-
-
-@compiled
-def _ranges(rows: Floats) -> Floats:
-    ranges = np.empty((2, rows.shape[1]))
-    for column in range(rows.shape[1]):
-        low = high = rows[0, column]
-        for row in range(len(rows)):
-            low, high = min(low, rows[row, column]), max(high, rows[row, column])
-        ranges[0, column], ranges[1, column] = low, high
-    return ranges
