@@ -22,38 +22,6 @@ _FAR_AMONG_FEW = 30
 _MOST_FAR_POINTS = 0.05  # as a share: more are a cluster
 STRETCH = 3  # of an axis by its far points, beyond which the others are crowded together
 FEW = 10  # points: among fewer, one axis alone has wide gaps by chance
-
-
-def far_rows(X: Floats) -> Ints:
-    """Among (n, 2) points."""
-    if len(X) < FEW:
-        return _lone_far_row(X)
-    return np.union1d(_far_on_axis(X[:, 0]), _far_on_axis(X[:, 1]))
-
-
-def _lone_far_row(X: Floats) -> Ints:
-    """The one point, if any, that is far beyond three or more others on the plane."""
-    distances = np.hypot(*(X / 4 - np.median(X, axis=0) / 4).T)  # quartered, so as not to overflow
-    *others, farthest = np.sort(distances)
-    is_far = len(others) >= 3 and 0 < others[-1] < farthest / _FAR_AMONG_FEW
-    return np.flatnonzero(distances == farthest) if is_far else np.empty(0, np.int64)
-
-
-def _far_on_axis(values: Floats) -> Ints:
-    """The few values that lie beyond a wide gap, if they stretch the axis."""
-    none = np.empty(0, np.int64)
-    most = int(_MOST_FAR_POINTS * len(values)) + 1
-    distances = np.abs(values / 2 - np.median(values) / 2)
-    farthest = np.sort(distances)[::-1][: most + 1]
-    gaps = np.flatnonzero((farthest[:-1] / _FAR > farthest[1:]) & (farthest[1:] > 0))
-    if not len(gaps):
-        return none
-    far = distances >= farthest[gaps[-1]]
-    relative = distances / farthest[0]  # safe to square
-    stretch_squared = np.mean(relative**2) / max(np.mean(relative[~far] ** 2), 1e-300)
-    return np.flatnonzero(far) if stretch_squared > STRETCH**2 else none
-
-
 _LARGEST_C = 1e4  # that a remedy starts from
 _DROWNED = 20  # the ratio of the two axes' spreads
 _FEW_TO_MISS = 5  # points in a class: with fewer, a miss says little
@@ -136,7 +104,7 @@ def _hint_under_nu(
 
 
 def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint | None:
-    """A slip of the keyboard, or a code for "missing" such as 9999."""
+    """A far point is often a slip of the keyboard, or a code for "missing" such as 9999."""
     rows = far_rows(data.X)
     in_each_class = np.bincount(data.labels[rows], minlength=len(data.classes))
     if not len(rows) or (2 * in_each_class > data.counts).any():  # a far class is no slip
@@ -174,6 +142,36 @@ def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint |
     return Hint(text, Remedy(title, rescale, tuple(rows.tolist()), done))
 
 
+def far_rows(X: Floats) -> Ints:
+    """The few of these (n, 2) points that lie far from all the others."""
+    if len(X) < FEW:
+        return _lone_far_row(X)
+    return np.union1d(_far_on_axis(X[:, 0]), _far_on_axis(X[:, 1]))
+
+
+def _lone_far_row(X: Floats) -> Ints:
+    """The one point, if any, that is far beyond three or more others on the plane."""
+    distances = np.hypot(*(X / 4 - np.median(X, axis=0) / 4).T)  # quartered, so as not to overflow
+    *others, farthest = np.sort(distances)
+    is_far = len(others) >= 3 and 0 < others[-1] < farthest / _FAR_AMONG_FEW
+    return np.flatnonzero(distances == farthest) if is_far else np.empty(0, np.int64)
+
+
+def _far_on_axis(values: Floats) -> Ints:
+    """The few values that lie beyond a wide gap, if they stretch the axis."""
+    none = np.empty(0, np.int64)
+    most = int(_MOST_FAR_POINTS * len(values)) + 1
+    distances = np.abs(values / 2 - np.median(values) / 2)
+    farthest = np.sort(distances)[::-1][: most + 1]
+    gaps = np.flatnonzero((farthest[:-1] / _FAR > farthest[1:]) & (farthest[1:] > 0))
+    if not len(gaps):
+        return none
+    far = distances >= farthest[gaps[-1]]
+    relative = distances / farthest[0]  # safe to square
+    stretch_squared = np.mean(relative**2) / max(np.mean(relative[~far] ** 2), 1e-300)
+    return np.flatnonzero(far) if stretch_squared > STRETCH**2 else none
+
+
 def _poor_scaling(model: Model, data: Dataset) -> Hint | None:
     if len(data.X) < FEW or not np.ptp(data.X, axis=0).all():
         return None
@@ -202,7 +200,7 @@ def _not_converged(model: Model) -> Hint | None:
 
 
 def _costly_threshold(settings: Settings, data: Dataset, predicted: Ints) -> Hint | None:
-    """Misses are then the user's choice, unless equal weights leave f blind to a rare class."""
+    """A moved threshold makes errors by choice, unless equal weights leave f blind to a class."""
     assert settings.min_recall is not None
     label, share = settings.min_recall
     wanted = class_index(data.classes, label, "min_recall")
@@ -265,6 +263,8 @@ def _overfitted(
 ) -> Hint | None:
     n = len(data.labels)
     if validated is None or n < _FEW_TO_VALIDATE:
+        return None
+    if settings.min_recall:  # each fold places its own threshold, and that alone can open a gap
         return None
     if trained.value - validated.value <= max(_OVERFIT_GAP, 1 / math.sqrt(n)):
         return None

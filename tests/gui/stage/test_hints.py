@@ -102,3 +102,13 @@ def test_a_far_point_is_named_among_few(user, y, is_far):
     user.workspace.open(Project(document), "five")
     user.wait()
     assert (f"(2, {y}) is far from all others" in user.banner.text.text()) == is_far
+
+
+def test_a_threshold_placed_by_three_rows_is_not_called_overfitting(user):
+    rare = [[1.801, 0.899], [1.526, -0.291], [1.345, -0.392]]
+    X = np.vstack([rare, np.random.default_rng(7).normal(size=(100, 2))[3:]])
+    document = lettered_document(X, np.repeat([0, 1], [3, 97]))
+    user.workspace.open(Project(document.with_settings(C=10, min_recall=("A", 0.9))), "rare")
+    user.wait()
+    assert user.results.fit.score.value - user.results.validation.score.value > 0.1
+    assert "only 75% can be expected" in user.banner.text.text()
