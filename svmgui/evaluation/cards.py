@@ -5,19 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from svmgui.core.fitting.axes.choose import QUICK_CELLS, of_rank, planes, proportional_sample
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.groups import NEVER
+from svmgui.core.fitting.folds import Split
 from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.limits import check_features
 from svmgui.core.model import Model
-from svmgui.core.plane import Plane, log_columns
+from svmgui.core.plane import log_columns
 from svmgui.core.settings import Settings
-from svmgui.evaluation.score import Score, held_out_score
-from svmgui.evaluation.validation import FOLDS, validation_folds
-from svmgui.runtime.arrays import Ints
+from svmgui.evaluation.score import Score
+from svmgui.evaluation.validation import FOLDS, FoldedData, validation_folds
 from svmgui.runtime.language import later
 from svmgui.runtime.watch import Watch
 
@@ -49,36 +46,31 @@ def cards(
     rows = proportional_sample(rows, MOST_ROWS)
     rows = replace(rows, features=rows.X)
     fold = validation_folds(rows, FOLDS, settings.seed)
-    parts = [rows, *(rows.subset(fold != index) for index in range(fold.max() + 1))]
+    splits = [Split(rows.subset(fold != k), rows.subset(fold == k)) for k in range(fold.max() + 1)]
+    parts = [rows, *(each.rest for each in splits)]
     shown: list[set[int]] = []
     for kind, count in _OFFERS.items():
         # A scaling that was fixed for another plane means nothing on these.
         own = replace(settings, axes=kind, standardize=bool(settings.standardize))
         planes_of = partial(planes, kind=kind, log=log, names=names, watch=watch)
-        ranked = watch.map(planes_of, parts, quick=rows.X.size < QUICK_CELLS)
-        for rank, plane in enumerate(ranked[0][:count]):
+        ranked, *of_folds = watch.map(planes_of, parts, quick=rows.X.size < QUICK_CELLS)
+        for rank in range(min(count, len(ranked))):
+            plane = of_rank(ranked, rank)
             if not plane.is_mixed:
                 if set(plane.pair) in shown:
                     continue
                 shown.append(set(plane.pair))
-            yield _card(parts, [of_rank(each, rank) for each in ranked], fold, own, watch)
+            placed = rows.on(plane)
+            on_own_planes = [
+                Split(*(side.on(of_rank(chosen, rank)) for side in each))
+                for each, chosen in zip(splits, of_folds, strict=True)
+            ]
+            score = FoldedData(placed, fold, on_own_planes).validate(own, watch).score
+            columns = None if plane.is_mixed else plane.pair
+            model = fit_model(placed, own, watch)
+            yield Card(plane.kind, plane.rank, columns, placed, model, score)
 
 
 def best(cards: Iterable[Card]) -> Card:
-    """The one with the highest score. In a tie, plain columns are easier to read than a mix."""
+    """The card with the highest score. In a tie, plain columns are easier to read than a mix."""
     return max(cards, key=lambda card: (card.score.value, card.columns is not None))
-
-
-def _card(
-    parts: list[Dataset], chosen: list[Plane], fold: Ints, settings: Settings, watch: Watch
-) -> Card:
-    """`parts` are all the rows, and then the rest of each fold. Each has chosen its own plane."""
-    placed = [part.on(plane) for part, plane in zip(parts, chosen, strict=True)]
-    model, *fold_models = watch.map(lambda part: fit_model(part, settings, watch), placed)
-    rows, plane = parts[0], chosen[0]
-    predicted = np.zeros(len(fold), np.int64)
-    for index, each in enumerate(fold_models):
-        predicted[fold == index] = each.predict(each.project(rows.X[fold == index]), watch)
-    score = held_out_score(rows, fold != NEVER, predicted, settings)
-    columns = None if plane.is_mixed else plane.pair
-    return Card(plane.kind, plane.rank, columns, placed[0], model, score)

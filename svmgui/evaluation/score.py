@@ -15,6 +15,18 @@ from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.language import joined, joined_names, later, plural, tr
 
 METRICS = ("accuracy", "balanced", "auc", "log-loss")  # that a search can tune for
+UNCONVERGED_FOLDS = later("The fit of a fold did not converge, so the figure is not the optimum's.")
+_Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
+_BRIEF = {  # by the weighting
+    "": "{score}%",
+    "balanced": later("{score}% (balanced)"),
+    "weighted": later("{score}% (weighted)"),
+}
+_WITH_INTERVAL = {
+    "": later("{score}% ({low}–{high}%)"),
+    "balanced": later("{score}% (balanced; {low}–{high}%)"),
+    "weighted": later("{score}% (weighted; {low}–{high}%)"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,23 +40,23 @@ class Outcome:
 
     @property
     def accuracy(self) -> float:
-        """Every point counts alike; `Score` has the class weights."""
+        """The share of right answers. Every point counts alike, unlike in a `Score`."""
         return float(np.mean(self.truth == self.predicted))
 
     @cached_property
     def confusion(self) -> Ints:
-        """[true class, predicted class]."""
+        """The number of points for each [true class, predicted class]."""
         cells = np.bincount(self.truth * self.classes + self.predicted, minlength=self.classes**2)
         return cells.reshape(self.classes, self.classes)
 
     @property
     def precision(self) -> Floats:
-        """NaN for a class that is never predicted."""
+        """The share of each class's predictions that are right, or NaN if it has none."""
         return _share(self.confusion.diagonal(), self.confusion.sum(axis=0))
 
     @property
     def recall(self) -> Floats:
-        """NaN for a class with no points."""
+        """The share of each class's points that are found, or NaN if it has none."""
         return _share(self.confusion.diagonal(), self.confusion.sum(axis=1))
 
     @property
@@ -96,20 +108,6 @@ def _share(part: np.ndarray, whole: np.ndarray) -> Floats:
     return np.divide(part, whole, out=np.full(len(part), np.nan), where=whole > 0)
 
 
-UNCONVERGED_FOLDS = later("The fit of a fold did not converge, so the figure is not the optimum's.")
-_Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
-_BRIEF = {  # by the weighting
-    "": "{score}%",
-    "balanced": later("{score}% (balanced)"),
-    "weighted": later("{score}% (weighted)"),
-}
-_WITH_INTERVAL = {
-    "": later("{score}% ({low}–{high}%)"),
-    "balanced": later("{score}% (balanced; {low}–{high}%)"),
-    "weighted": later("{score}% (weighted; {low}–{high}%)"),
-}
-
-
 class Score(NamedTuple):
     """The accuracy when each point counts as much as it does in training."""
 
@@ -140,7 +138,7 @@ class Score(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%."""
+        """Wilson's 95% interval round the score."""
         return wilson_interval(self.value, self.points)
 
     @property
@@ -150,13 +148,13 @@ class Score(NamedTuple):
         return low > self.baseline
 
     def with_interval(self) -> str:
-        """Such as "96.1% (92.1–98.1%)"."""
+        """The score with its interval, such as "96.1% (92.1–98.1%)"."""
         low, high = (percent(end, 1) for end in self.interval)
         score = percent(self.value, 1)
         return self._qualified(tr(_WITH_INTERVAL[self.weighting], score=score, low=low, high=high))
 
     def in_full(self) -> str:
-        """With the interval and the baseline."""
+        """The score with its interval and the baseline."""
         baseline = percent(self.baseline, 1)
         return tr(
             "{score}; always naming the largest class gives {baseline}%",
@@ -211,7 +209,7 @@ def counted_weights(data: Dataset, settings: Settings) -> Floats:
 def score_of(
     data: Dataset, predicted: Ints, settings: Settings, groups: Ints | None = None
 ) -> Score:
-    """`predicted` has an index into the classes for each point. The interval counts `groups`."""
+    """Score `predicted`, which has a class for each point. The interval counts the `groups`."""
     weights = counted_weights(data, settings)
     totals = np.bincount(data.labels, weights)
     hits = np.bincount(data.labels, weights * (predicted == data.labels))
@@ -220,7 +218,7 @@ def score_of(
 
 
 def held_out_score(data: Dataset, held: Flags, predicted: Ints, settings: Settings) -> Score:
-    """Of the rows that were `held` out in folds. `predicted` has an entry for every row."""
+    """Score the rows that were `held` out in folds. `predicted` has an entry for every row."""
     scored, groups = data.subset(held), data.groups
     score = score_of(scored, predicted[held], settings, None if groups is None else groups[held])
     has_subjects = data.subjects is not None

@@ -8,9 +8,11 @@ import numpy as np
 
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.folds import for_each_fold, split
+from svmgui.core.fitting.folds import Split, split
 from svmgui.core.fitting.groups import NEVER, assign_folds
 from svmgui.core.fitting.pipeline import fit_model
+from svmgui.core.fitting.warm_start import WarmStart
+from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.evaluation.score import Outcome, Score, held_out_score
@@ -19,13 +21,172 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, refused, tr
 from svmgui.runtime.watch import Watch
 
+FOLDS = 5
+_TEST_PARTS = 4
 _UNLIKELY = 0.05  # the probability of a row's own label
 _MOST_SLIPS = 0.2  # as a share of the labels
 _RATES = 15  # from one slip in the table up to that share
 _POWERS = np.geomspace(1, 4, 13)
 
 
-def suspects_in(outcome: Outcome) -> Ints:
+class Validation(NamedTuple):
+    """What cross-validation found, pooled over the folds."""
+
+    outcome: Outcome
+    score: Score
+    rows: Ints  # the points that were scored
+    folds: int
+    values: Floats | None  # of two classes: each row's f, which is positive for the second class
+
+    @property
+    def suspects(self) -> Ints:
+        """The places in `rows` that are probably mislabelled. This needs the probabilities."""
+        return _suspects_in(self.outcome)
+
+
+class CrossValidation(NamedTuple):
+    """What `svmgui.cross_validate` gives. A row that is alone in its class is not among `rows`."""
+
+    score: float  # the accuracy under the class weights
+    interval: tuple[float, float]  # of the score, at 95%
+    baseline: float  # the score of always naming the largest class
+    classes: Labels
+    rows: Ints  # of X, which the next two have an entry for
+    predictions: Labels
+    probabilities: Floats  # (rows, classes)
+    suspects: Ints  # rows of X that are probably mislabelled, the likeliest first
+    copies: int  # rows that copy another row, and so were held out together with it
+
+
+def cross_validate(
+    data: Dataset,
+    settings: Settings,
+    watch: Watch | None = None,
+    *,
+    folds: int = FOLDS,
+    probabilities: bool = False,
+) -> Validation:
+    """Score each point by a model that never saw it. `probabilities` calibrates those too."""
+    watch = watch or Watch()
+    watch.begin(later("Cross-validating"))
+    folded = fold_data(data, folds, settings.seed, watch)
+    return folded.validate(for_folds(data, settings), watch, probabilities=probabilities)
+
+
+class FoldModel(NamedTuple):
+    """A model that was fitted without one fold. Its methods answer for that fold's points."""
+
+    model: Model
+    split: Split
+
+    def predicted(self, watch: Watch) -> Ints:
+        """The class of each held-out point."""
+        return self.model.predict(self.split.held.X, watch)
+
+    def values(self, watch: Watch) -> Floats:
+        """Each machine's f at the held-out points, as (machines, points)."""
+        return self.model.values(self.split.held.X, watch)
+
+    def probabilities(self, watch: Watch) -> Floats:
+        """(classes, points). The model is calibrated first, which takes five more fits."""
+        return calibrate(self.split.rest, self.model, watch).probabilities(self.split.held.X, watch)
+
+
+class FoldedData(NamedTuple):
+    """Points that are dealt into folds, on which any number of settings can be tried."""
+
+    data: Dataset
+    fold: Ints  # of each point, or NEVER
+    splits: list[Split]  # one for each fold
+
+    def fit(
+        self, k: int, settings: Settings, watch: Watch, warm: WarmStart | None = None
+    ) -> FoldModel:
+        """Fit a model without fold k."""
+        one = self.splits[k]
+        return FoldModel(fit_model(one.rest, one.settings(settings), watch, warm), one)
+
+    def validate(
+        self, settings: Settings, watch: Watch, *, probabilities: bool = False
+    ) -> Validation:
+        """Fit a model without each fold, and pool what the models say of the held-out points."""
+        data, fold, classes = self.data, self.fold, len(self.data.classes)
+        predicted, values = np.zeros(len(fold), np.int64), np.zeros(len(fold))
+        chances = np.zeros((classes if probabilities else 0, len(fold)))
+
+        def hold_out(k: int) -> bool:
+            fitted, held = self.fit(k, settings, watch), fold == k
+            predicted[held] = fitted.predicted(watch)
+            if classes == 2:
+                values[held] = fitted.values(watch)[0]
+            if probabilities:
+                chances[:, held] = fitted.probabilities(watch)
+            return fitted.model.converged
+
+        converged = all(watch.map(hold_out, range(len(self.splits))))
+        rows = np.flatnonzero(fold != NEVER)
+        scored = chances[:, rows] if probabilities else None
+        return Validation(
+            Outcome(classes, data.labels[rows], predicted[rows], scored),
+            held_out_score(data, fold != NEVER, predicted, settings)._replace(converged=converged),
+            rows,
+            len(self.splits),
+            values[rows] if classes == 2 else None,
+        )
+
+
+def fold_data(data: Dataset, folds: int, seed: int, watch: Watch) -> FoldedData:
+    """Deal the points into so many folds. If the axes were chosen, each fold chooses its own."""
+    fold = validation_folds(data, folds, seed)
+    splits = watch.map(
+        lambda k: split(data, fold == k, watch),
+        range(fold.max() + 1),
+        quick=not data.has_chosen_axes,
+    )
+    return FoldedData(data, fold, splits)
+
+
+def validation_folds(data: Dataset, folds: int, seed: int) -> Ints:
+    """Each point's fold, or NEVER. Data with nothing to hold out are refused."""
+    if not isinstance(folds, Integral) or folds < 2:
+        raise SvmguiError(f"folds must be a whole number of at least 2, not {folds!r}.")
+    fold = assign_folds(data.labels, min(folds, len(data.labels)), seed, data.groups)
+    if len(np.unique(data.labels[fold != NEVER])) >= 2:
+        return fold
+    if data.subjects is not None:
+        raise refused("Cross-validation needs two classes with at least two subjects each.")
+    raise refused(
+        "Cross-validation needs two classes with at least two points each, not counting copies."
+    )
+
+
+def for_folds(data: Dataset, settings: Settings) -> Settings:
+    """If a fixed scaling was estimated from these very points, each fold estimates its own."""
+    if isinstance(settings.standardize, tuple) and np.allclose(
+        settings.standardize, scaling_for(True, data.X, data.weights), rtol=1e-9, atol=0
+    ):
+        return replace(settings, standardize=True)
+    return settings
+
+
+def split_off(data: Dataset, seed: int) -> Flags:
+    """A test set: one fold of four. Every class keeps a training point, and no group is parted."""
+    return assign_folds(data.labels, _TEST_PARTS, seed, data.groups) == 0
+
+
+def is_guessing(score: Score, settings: Settings) -> bool:
+    """Whether a score on unseen points shows nothing. A moved threshold lowers it on purpose."""
+    return not score.beats_guessing and settings.min_recall is None
+
+
+def verdict_on(score: Score, settings: Settings) -> str:
+    """A score on unseen points in full, and in plain words if it shows nothing."""
+    if is_guessing(score, settings):
+        return tr("{score}, so this is no better than guessing", score=score.in_full())
+    return score.in_full()
+
+
+def _suspects_in(outcome: Outcome) -> Ints:
     """The places of the points that are probably mislabelled, the likeliest first.
 
     The probabilities must be out of fold. A label that is unlikely only because its class is rare
@@ -67,107 +228,3 @@ def _chance_of_a_slip(chances: Floats, truth: Ints) -> Floats:
     for rate, by_power in zip(rates, weights / weights.sum(), strict=True):
         slips += by_power @ (rate / classes * (1 - if_sound) / likelihoods(rate))
     return slips
-
-
-FOLDS = 5
-_TEST_PARTS = 4
-
-
-class Validation(NamedTuple):
-    """What cross-validation found, pooled over the folds."""
-
-    outcome: Outcome
-    score: Score
-    rows: Ints  # the points that were scored
-    folds: int
-
-    @property
-    def suspects(self) -> Ints:
-        """Places in `rows` that are probably mislabelled. This needs the probabilities."""
-        return suspects_in(self.outcome)
-
-
-class CrossValidation(NamedTuple):
-    """What `svmgui.cross_validate` gives. A row that is alone in its class is not among `rows`."""
-
-    score: float  # the accuracy under the class weights
-    interval: tuple[float, float]  # of the score, at 95%
-    baseline: float  # the score of always naming the largest class
-    classes: Labels
-    rows: Ints  # of X, which the next two have an entry for
-    predictions: Labels
-    probabilities: Floats  # (rows, classes)
-    suspects: Ints  # rows of X that are probably mislabelled, the likeliest first
-    copies: int  # rows that copy another row, and so were held out together with it
-
-
-def is_guessing(score: Score, settings: Settings) -> bool:
-    """Of a score on unseen points. A moved threshold gives up accuracy on purpose."""
-    return not score.beats_guessing and settings.min_recall is None
-
-
-def verdict_on(score: Score, settings: Settings) -> str:
-    """A score on unseen points in full, and in plain words if it shows nothing."""
-    if is_guessing(score, settings):
-        return tr("{score}, so this is no better than guessing", score=score.in_full())
-    return score.in_full()
-
-
-def validation_folds(data: Dataset, folds: int, seed: int) -> Ints:
-    """Each point's fold, or NEVER. Data with nothing to hold out are refused."""
-    if not isinstance(folds, Integral) or folds < 2:
-        raise SvmguiError(f"folds must be a whole number of at least 2, not {folds!r}.")
-    fold = assign_folds(data.labels, min(folds, len(data.labels)), seed, data.groups)
-    if len(np.unique(data.labels[fold != NEVER])) >= 2:
-        return fold
-    if data.subjects is not None:
-        raise refused("Cross-validation needs two classes with at least two subjects each.")
-    raise refused(
-        "Cross-validation needs two classes with at least two points each, not counting copies."
-    )
-
-
-def cross_validate(
-    data: Dataset,
-    settings: Settings,
-    watch: Watch | None = None,
-    *,
-    folds: int = FOLDS,
-    probabilities: bool = False,
-) -> Validation:
-    """Score each point by a model that never saw it. `probabilities` calibrates those too."""
-    watch = watch or Watch()
-    watch.begin(later("Cross-validating"))
-    fold = validation_folds(data, folds, settings.seed)
-    settings = for_folds(data, settings)
-    predicted = np.zeros(len(fold), np.int64)
-    chances = np.zeros((len(data.classes) if probabilities else 0, len(fold)))
-
-    def predict_fold(held: Flags) -> bool:
-        one = split(data, held, watch)
-        model = fit_model(one.rest, one.settings(settings), watch)
-        predicted[held] = model.predict(one.held.X, watch)
-        if probabilities:
-            chances[:, held] = calibrate(one.rest, model, watch).probabilities(one.held.X, watch)
-        return model.converged
-
-    converged = all(for_each_fold(predict_fold, fold, watch))
-    rows = np.flatnonzero(fold != NEVER)
-    scored = chances[:, rows] if probabilities else None
-    outcome = Outcome(len(data.classes), data.labels[rows], predicted[rows], scored)
-    score = held_out_score(data, fold != NEVER, predicted, settings)._replace(converged=converged)
-    return Validation(outcome, score, rows, int(fold.max()) + 1)
-
-
-def for_folds(data: Dataset, settings: Settings) -> Settings:
-    """If a fixed scaling was estimated from these very points, each fold estimates its own."""
-    if isinstance(settings.standardize, tuple) and np.allclose(
-        settings.standardize, scaling_for(True, data.X, data.weights), rtol=1e-9, atol=0
-    ):
-        return replace(settings, standardize=True)
-    return settings
-
-
-def split_off(data: Dataset, seed: int) -> Flags:
-    """A test set: one fold of four. Every class keeps a training point, and no group is parted."""
-    return assign_folds(data.labels, _TEST_PARTS, seed, data.groups) == 0

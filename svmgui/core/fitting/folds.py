@@ -1,8 +1,7 @@
 """The models that are trained without one fold each."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +12,8 @@ from svmgui.core.fitting.warm_start import GONE, WarmStart
 from svmgui.core.kernels import FORMULA
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
-from svmgui.runtime.arrays import Flags, Ints
+from svmgui.runtime.arrays import Flags
 from svmgui.runtime.watch import Watch
-
-R = TypeVar("R")
 
 
 class Split(NamedTuple):
@@ -55,10 +52,3 @@ def folds_share_problem(data: Dataset, model: Model) -> bool:
     needs_checks = settings.is_hard or model.kernel.kind == FORMULA
     is_fixed = not data.has_chosen_axes and settings.class_weight != "balanced"
     return is_hinge and is_fixed and model.converged and not needs_checks
-
-
-def for_each_fold(
-    work: Callable[[Flags], R], fold: Ints, watch: Watch, *, quick: bool = False
-) -> list[R]:
-    """Call `work` with the held-out points of each fold."""
-    return watch.map(lambda index: work(fold == index), range(fold.max() + 1), quick=quick)

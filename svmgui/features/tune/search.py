@@ -1,4 +1,8 @@
-"""A cross-validated score over a grid of C (or ν) and one parameter of the kernel."""
+"""A cross-validated score over a grid of C (or ν) and one parameter of the kernel.
+
+`empty_grid` lays the grid out, and `search` fills it in. A Measure keeps the out-of-fold answers
+of every cell, so that the best cell's optimism can be found by resampling, with no more fits.
+"""
 
 import math
 from collections.abc import Sequence
@@ -9,206 +13,27 @@ import numpy as np
 
 from svmgui.analysis.nu import highest_nu
 from svmgui.analysis.rounding import percent
-from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.folds import Split, for_each_fold, split
 from svmgui.core.fitting.groups import NEVER, numbered, rarest_classes
-from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.fitting.training import train
 from svmgui.core.fitting.warm_start import WarmStart
-from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.evaluation.score import METRICS, Score, counted_weights, held_out_score, score_of
-from svmgui.evaluation.validation import FOLDS, for_folds, validation_folds, verdict_on
+from svmgui.evaluation.validation import FOLDS, FoldModel, fold_data, for_folds, verdict_on
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined, later, plural, refused, tr
 from svmgui.runtime.watch import Watch
 
-_MOST_DRAWS, _FEWEST_DRAWS = 400, 20
-_DRAWN_POINTS = 500_000  # over all draws: with many points, each draw says more
-_REACH = 1.0  # in cells: how far a cell's neighbours count
-
-
-def plateau_middles(shortfalls: Floats, costs: Sequence[float], values: Sequence[float]) -> Ints:
-    """For each row of (draws, cells), the cell with the most good neighbours.
-
-    A shortfall is the gap to the top score, in standard errors; the plateau is where it is under
-    one. Nothing beyond the grid counts as good. Among equals the smoothest wins: the smallest
-    value, and then the smallest cost.
-    """
-    heights = np.nan_to_num(np.maximum(1 - shortfalls, 0))
-    depths = heights @ np.kron(_nearness(costs), _nearness(values))
-    depths = np.where(heights > 0, depths.round(9), -1)
-    smoothest_first = np.lexsort((np.repeat(costs, len(values)), np.tile(values, len(costs))))
-    return smoothest_first[depths[:, smoothest_first].argmax(axis=1)]
-
-
-def bootstrap(truth: Ints, groups: Ints | None, seed: int) -> tuple[Floats, Floats]:
-    """Two of (draws, points): how often each point is drawn, and a weight for those that are not.
-
-    Each class is drawn by itself, and keeps its share on both sides. A group is drawn whole.
-    """
-    draws = min(max(_DRAWN_POINTS // len(truth), _FEWEST_DRAWS), _MOST_DRAWS)
-    if groups is None:
-        return _drawn_by_class(truth, draws, seed)
-    groups = numbered(groups)
-    drawn, left_out = _drawn_by_class(rarest_classes(truth, groups), draws, seed)
-    return drawn[:, groups], left_out[:, groups]
-
-
-def _drawn_by_class(truth: Ints, draws: int, seed: int) -> tuple[Floats, Floats]:
-    random = np.random.default_rng(seed)
-    drawn, left_out = np.zeros((2, draws, len(truth)))
-    for k in np.unique(truth):
-        rows = np.flatnonzero(truth == k)
-        size = len(rows)
-        picks = random.integers(size, size=(draws, size)) + size * np.arange(draws)[:, None]
-        times = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
-        missed = times == 0
-        drawn[:, rows] = times
-        left_out[:, rows] = missed * (size / np.maximum(missed.sum(axis=1, keepdims=True), 1))
-    return drawn, left_out
-
-
-def _nearness(axis: Sequence[float]) -> Floats:
-    """Between each two values of an axis, by their places in rising order."""
-    places = np.argsort(np.argsort(axis))
-    return np.exp(-0.5 * ((places[:, None] - places) / _REACH) ** 2)
-
-
-# What a search can tune for: from out-of-fold answers to a score, however the points are counted.
-#
-# Each measure keeps the answers of every cell of the grid, so that resampling needs no more fits.
-
-
-class Measure:
-    """`truth` has the classes of the held-out points, fold after fold, and `spans` the folds.
-
-    `weights` say how much each of those points counts.
-    """
-
-    def __init__(self, truth: Ints, weights: Floats, spans: list[slice]) -> None:
-        self.truth = truth
-        self.weights = weights
-        self.spans = spans
-
-    def note(self, cell: int, fold: int, model: Model, split: Split, watch: Watch) -> None:
-        """Keep what the cell's model makes of the fold's held-out points."""
-        raise NotImplementedError
-
-    def score(self, cell: int) -> float:
-        """Once every fold of the cell has been noted."""
-        return float(self.resampled(np.ones((1, len(self.truth))), [cell])[0, 0])
-
-    def resampled(self, times: Floats, cells: list[int]) -> Floats:
-        """(draws, cells), where draw d counts point i times[d, i] times. NaN if it has too few."""
-        raise NotImplementedError
-
-
-class Accuracy(Measure):
-    """The share of the weight that is classified correctly."""
-
-    def __init__(self, truth: Ints, weights: Floats, spans: list[slice], cells: int) -> None:
-        super().__init__(truth, weights, spans)
-        self._hits = np.zeros((cells, len(truth)), bool)
-
-    def note(self, cell: int, fold: int, model: Model, split: Split, watch: Watch) -> None:
-        self._hits[cell, self.spans[fold]] = model.predict(split.held.X, watch) == split.held.labels
-
-    def score(self, cell: int) -> float:
-        hits = np.bincount(self.truth, self.weights * self._hits[cell])  # as `score_of` adds them
-        return float(hits.sum() / np.bincount(self.truth, self.weights).sum())
-
-    def resampled(self, times: Floats, cells: list[int]) -> Floats:
-        return _means(times * self.weights, self._hits[cells])
-
-
-class LogLoss(Measure):
-    """The mean of -ln P(true class). Every fit is calibrated, which takes five more."""
-
-    def __init__(self, truth: Ints, weights: Floats, spans: list[slice], cells: int) -> None:
-        super().__init__(truth, weights, spans)
-        self._losses = np.zeros((cells, len(truth)))
-
-    def note(self, cell: int, fold: int, model: Model, split: Split, watch: Watch) -> None:
-        labels = split.held.labels
-        own = _probabilities(model, split, watch)[labels, np.arange(len(labels))]
-        self._losses[cell, self.spans[fold]] = -np.log(np.maximum(own, np.finfo(float).eps))
-
-    def resampled(self, times: Floats, cells: list[int]) -> Floats:
-        return _means(times * self.weights, self._losses[cells])
-
-
-class RocArea(Measure):
-    """How often a point of a class outranks one of another: by f, or else by its probability.
-
-    Only points of the same fold are compared, since two folds' machines share no scale. With more
-    than two classes it is the mean over each class against the rest.
-    """
-
-    def __init__(
-        self, truth: Ints, weights: Floats, spans: list[slice], cells: int, classes: int
-    ) -> None:
-        super().__init__(truth, weights, spans)
-        self._ranked = [1] if classes == 2 else list(range(classes))
-        self._values = np.zeros((cells, len(self._ranked), len(truth)))
-
-    def note(self, cell: int, fold: int, model: Model, split: Split, watch: Watch) -> None:
-        self._values[cell, :, self.spans[fold]] = (
-            model.values(split.held.X, watch)
-            if len(self._ranked) == 1
-            else _probabilities(model, split, watch)
-        )
-
-    def resampled(self, times: Floats, cells: list[int]) -> Floats:
-        times = times * self.weights
-        wins = np.zeros((len(self._ranked), len(times), len(cells)))
-        pairs = np.zeros((len(self._ranked), len(times), 1))
-        for place, k in enumerate(self._ranked):
-            for span in self.spans:
-                own = self.truth[span] == k
-                own_times, other_times = times[:, span][:, own], times[:, span][:, ~own]
-                pairs[place, :, 0] += own_times.sum(axis=1) * other_times.sum(axis=1)
-                for column, values in enumerate(self._values[cells, place, span]):
-                    beaten = _outranked(values[own], values[~own], other_times)
-                    wins[place, :, column] += (own_times * beaten).sum(axis=1)
-        with np.errstate(invalid="ignore"):
-            return (wins / np.where(pairs, pairs, 1)).sum(axis=0) / (pairs > 0).sum(axis=0)
-
-
-def counted_as(metric: str | None, settings: Settings) -> Settings:
-    """With the class weights under which a search for this metric counts its accuracy."""
-    if metric == "accuracy":
-        return replace(settings, class_weight=None)
-    return replace(settings, class_weight="balanced") if metric == "balanced" else settings
-
-
-def _outranked(values: Floats, others: Floats, times: Floats) -> Floats:
-    """(draws, values): how many of the others lie below each value. A tie counts a half."""
-    order = others.argsort()
-    below = np.zeros((len(times), len(others) + 1))
-    np.cumsum(times[:, order], axis=1, out=below[:, 1:])
-    first = others[order].searchsorted(values, "left")
-    last = others[order].searchsorted(values, "right")
-    return (below[:, first] + below[:, last]) / 2
-
-
-def _probabilities(model: Model, split: Split, watch: Watch) -> Floats:
-    return calibrate(split.rest, model, watch).probabilities(split.held.X, watch)
-
-
-def _means(weights: Floats, values: np.ndarray) -> Floats:
-    with np.errstate(invalid="ignore"):
-        return weights @ values.T.astype(float) / weights.sum(axis=1, keepdims=True)
-
-
 DEFAULT_C = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 _NU_SHARES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)  # of the largest ν allowed
 DEFAULT_GAMMA = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 DEFAULT_DEGREE = (1, 2, 3, 4, 5, 6)
+_MOST_DRAWS, _FEWEST_DRAWS = 400, 20
+_DRAWN_POINTS = 500_000  # over all draws: with many points, each draw says more
+_REACH = 1.0  # in cells: how far a cell's neighbours count
 _NO_ACCURACIES = ("auc", "log-loss")
 _TITLES = {  # by the metric, or else by the weighting
     "accuracy": later("Cross-validated accuracy, %"),
@@ -327,7 +152,7 @@ def empty_grid(
     metric: str | None = None,
     nu: Sequence[float] | None = None,
 ) -> Tuning:
-    """Ready for `search`. An axis that is not given gets a wide default.
+    """A grid with no scores, ready for `search`. An axis that is not given gets a wide default.
 
     The rows are values of ν if some are given, or if the settings have one.
     """
@@ -351,7 +176,7 @@ def empty_grid(
     is_tuned = gamma is not None or usual is not None
     values = _checked(settings, parameter, values) if is_tuned else (0.0,)
     scores, accuracy = np.full((2, len(costs), len(values)), np.nan)
-    guessing = _guessing(data, counted_as(metric, settings))
+    guessing = _guessing(data, _counted_as(metric, settings))
     tuned, converged = parameter if is_tuned else None, np.ones(scores.shape, bool)
     return Tuning(cost, costs, tuned, values, metric, scores, accuracy, converged, guessing)
 
@@ -365,16 +190,16 @@ def search(
 ) -> Tuning:
     """Fill in the grid, which another thread may read meanwhile. The result has `expected`."""
     watch.begin(later("Tuning"))
-    fold = validation_folds(data, folds, settings.seed)
+    folded = fold_data(data, folds, settings.seed, watch)
+    fold, splits = folded.fold, folded.splits
     settings = for_folds(data, settings)
-    splits = for_each_fold(lambda held: split(data, held, watch), fold, watch)
     cells = {
         (i, j): replace(settings, **grid.cell(i, j))  # type: ignore[arg-type]
         for i, j in np.ndindex(grid.accuracy.shape)
     }
     rows = np.concatenate([np.flatnonzero(fold == k) for k in range(len(splits))])
     truth, is_held = data.labels[rows], fold != NEVER
-    counted, weights = counted_as(grid.metric, settings), np.zeros(len(fold))
+    counted, weights = _counted_as(grid.metric, settings), np.zeros(len(fold))
     weights[is_held] = counted_weights(data.subset(is_held), counted)
     sample_weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
     ends = np.cumsum([0, *(len(held.labels) for _, held in splits)]).tolist()
@@ -390,7 +215,7 @@ def search(
     refused_cells: set[tuple[int, int]] = set()
 
     def try_on_all(cell: tuple[int, int]) -> None:
-        """A fold makes do with the nearest ν, so it would score one that cannot be adopted."""
+        """Refuse a ν that all the points do not allow. A fold would make do with the nearest."""
         try:
             train(data, cells[cell], watch)
         except SvmguiError as error:
@@ -398,7 +223,7 @@ def search(
             refused_cells.add(cell)
 
     def climb(task: tuple[int, int]) -> None:
-        """Along rising C within one fold, each fit starts from the last."""
+        """Fit one column of the grid in one fold, along rising C. Each fit starts from the last."""
         j, k = task
         warm = None
         for i in np.argsort(grid.costs).tolist():
@@ -406,15 +231,15 @@ def search(
                 continue
             cell = i * len(grid.values) + j
             try:
-                model = fit_model(splits[k].rest, splits[k].settings(cells[i, j]), watch, warm)
+                fitted = folded.fit(k, cells[i, j], watch, warm)
                 for each in {accuracy, measure}:
-                    each.note(cell, k, model, splits[k], watch)
+                    each.note(cell, k, fitted, watch)
             except SvmguiError as error:
                 refusals.append(error)
                 continue
-            if not model.converged:
+            if not fitted.model.converged:
                 grid.converged[i, j] = False
-            warm = WarmStart(model)
+            warm = WarmStart(fitted.model)
             folds_done[i, j].append(k)
             if len(folds_done[i, j]) == len(splits):
                 grid.accuracy[i, j] = accuracy.score(cell)
@@ -433,6 +258,161 @@ def search(
     groups = None if data.groups is None else data.groups[rows]
     with single_threaded():
         return _corrected(grid, measure, accuracy, *bootstrap(truth, groups, settings.seed))
+
+
+def _guessing(data: Dataset, settings: Settings) -> Score:
+    """The score of always naming the largest class. A search narrows it to the held-out points."""
+    score = score_of(data, data.labels, settings, data.groups)
+    return score._replace(value=score.baseline)
+
+
+def _rows(
+    data: Dataset, settings: Settings, C: Sequence[float] | None, nu: Sequence[float] | None
+) -> tuple[str, tuple[float, ...]]:
+    """The setting that the grid's rows vary, and its values."""
+    if nu is None and settings.nu is None:
+        return "C", _checked(settings, "C", DEFAULT_C if C is None else C)
+    if C is not None:
+        raise SvmguiError(
+            "ν takes the place of C, so give values of nu to tune, or set nu to None."
+        )
+    if nu is None:
+        top = highest_nu(data, settings)
+        nu = sorted({max(float(f"{share * top:.2g}"), 1e-6) for share in _NU_SHARES})
+    return "nu", _checked(settings, "nu", nu)
+
+
+def _default_gammas(data: Dataset, settings: Settings) -> list[float]:
+    """The usual range, moved by powers of ten to suit the spread of the scaled points."""
+    variance = scaling_for(settings.standardize, data.X).apply(data.X).var(axis=1).mean()
+    shift = int(np.clip(np.round(np.log10(variance or 1.0)), -90, 90))
+    return [float(f"{gamma * 10.0**-shift:.1g}") for gamma in DEFAULT_GAMMA]
+
+
+def _checked(settings: Settings, name: str, values: Sequence[float]) -> tuple[float, ...]:
+    listed = np.ravel(values).tolist()
+    if not listed:
+        raise SvmguiError(f"There are no values of {name} to try.")
+    return tuple(getattr(replace(settings, **{name: value}), name) for value in listed)
+
+
+class Measure:
+    """What a search tunes for: it turns out-of-fold answers into a score for each cell.
+
+    `truth` has the classes of the held-out points, fold after fold, and `spans` has each fold's
+    place in `truth`. `weights` say how much each of those points counts.
+    """
+
+    def __init__(self, truth: Ints, weights: Floats, spans: list[slice]) -> None:
+        self.truth = truth
+        self.weights = weights
+        self.spans = spans
+
+    def note(self, cell: int, fold: int, fitted: FoldModel, watch: Watch) -> None:
+        """Keep what the cell's model makes of the fold's held-out points."""
+        raise NotImplementedError
+
+    def score(self, cell: int) -> float:
+        """The score of a cell, once all of its folds have been noted."""
+        return float(self.resampled(np.ones((1, len(self.truth))), [cell])[0, 0])
+
+    def resampled(self, times: Floats, cells: list[int]) -> Floats:
+        """The (draws, cells) scores, where draw d counts point i times[d, i] times.
+
+        A score is NaN if its draw has too few points.
+        """
+        raise NotImplementedError
+
+
+class Accuracy(Measure):
+    """The share of the weight that is classified correctly."""
+
+    def __init__(self, truth: Ints, weights: Floats, spans: list[slice], cells: int) -> None:
+        super().__init__(truth, weights, spans)
+        self._hits = np.zeros((cells, len(truth)), bool)
+
+    def note(self, cell: int, fold: int, fitted: FoldModel, watch: Watch) -> None:
+        self._hits[cell, self.spans[fold]] = fitted.predicted(watch) == fitted.split.held.labels
+
+    def score(self, cell: int) -> float:
+        hits = np.bincount(self.truth, self.weights * self._hits[cell])  # as `score_of` adds them
+        return float(hits.sum() / np.bincount(self.truth, self.weights).sum())
+
+    def resampled(self, times: Floats, cells: list[int]) -> Floats:
+        return _means(times * self.weights, self._hits[cells])
+
+
+class LogLoss(Measure):
+    """The mean of -ln P(true class). Every fit is calibrated, which takes five more."""
+
+    def __init__(self, truth: Ints, weights: Floats, spans: list[slice], cells: int) -> None:
+        super().__init__(truth, weights, spans)
+        self._losses = np.zeros((cells, len(truth)))
+
+    def note(self, cell: int, fold: int, fitted: FoldModel, watch: Watch) -> None:
+        labels = fitted.split.held.labels
+        own = fitted.probabilities(watch)[labels, np.arange(len(labels))]
+        self._losses[cell, self.spans[fold]] = -np.log(np.maximum(own, np.finfo(float).eps))
+
+    def resampled(self, times: Floats, cells: list[int]) -> Floats:
+        return _means(times * self.weights, self._losses[cells])
+
+
+class RocArea(Measure):
+    """How often a point of a class outranks one of another: by f, or else by its probability.
+
+    Only points of the same fold are compared, since two folds' machines share no scale. With more
+    than two classes it is the mean over each class against the rest.
+    """
+
+    def __init__(
+        self, truth: Ints, weights: Floats, spans: list[slice], cells: int, classes: int
+    ) -> None:
+        super().__init__(truth, weights, spans)
+        self._ranked = [1] if classes == 2 else list(range(classes))
+        self._values = np.zeros((cells, len(self._ranked), len(truth)))
+
+    def note(self, cell: int, fold: int, fitted: FoldModel, watch: Watch) -> None:
+        self._values[cell, :, self.spans[fold]] = (
+            fitted.values(watch) if len(self._ranked) == 1 else fitted.probabilities(watch)
+        )
+
+    def resampled(self, times: Floats, cells: list[int]) -> Floats:
+        times = times * self.weights
+        wins = np.zeros((len(self._ranked), len(times), len(cells)))
+        pairs = np.zeros((len(self._ranked), len(times), 1))
+        for place, k in enumerate(self._ranked):
+            for span in self.spans:
+                own = self.truth[span] == k
+                own_times, other_times = times[:, span][:, own], times[:, span][:, ~own]
+                pairs[place, :, 0] += own_times.sum(axis=1) * other_times.sum(axis=1)
+                for column, values in enumerate(self._values[cells, place, span]):
+                    beaten = _outranked(values[own], values[~own], other_times)
+                    wins[place, :, column] += (own_times * beaten).sum(axis=1)
+        with np.errstate(invalid="ignore"):
+            return (wins / np.where(pairs, pairs, 1)).sum(axis=0) / (pairs > 0).sum(axis=0)
+
+
+def _counted_as(metric: str | None, settings: Settings) -> Settings:
+    """The settings, with the class weights by which a search for this metric counts accuracy."""
+    if metric == "accuracy":
+        return replace(settings, class_weight=None)
+    return replace(settings, class_weight="balanced") if metric == "balanced" else settings
+
+
+def _outranked(values: Floats, others: Floats, times: Floats) -> Floats:
+    """(draws, values): how many of the others lie below each value. A tie counts a half."""
+    order = others.argsort()
+    below = np.zeros((len(times), len(others) + 1))
+    np.cumsum(times[:, order], axis=1, out=below[:, 1:])
+    first = others[order].searchsorted(values, "left")
+    last = others[order].searchsorted(values, "right")
+    return (below[:, first] + below[:, last]) / 2
+
+
+def _means(weights: Floats, values: np.ndarray) -> Floats:
+    with np.errstate(invalid="ignore"):
+        return weights @ values.T.astype(float) / weights.sum(axis=1, keepdims=True)
 
 
 def _corrected(
@@ -460,37 +440,48 @@ def _corrected(
     return replace(grid, expected=expected, expected_interval=interval, expected_accuracy=score)
 
 
-def _guessing(data: Dataset, settings: Settings) -> Score:
-    """On all the points. A search narrows that to the points that it can hold out."""
-    score = score_of(data, data.labels, settings, data.groups)
-    return score._replace(value=score.baseline)
+def plateau_middles(shortfalls: Floats, costs: Sequence[float], values: Sequence[float]) -> Ints:
+    """For each row of (draws, cells), the cell with the most good neighbours.
+
+    A shortfall is the gap to the top score, in standard errors; the plateau is where it is under
+    one. Nothing beyond the grid counts as good. Among equals the smoothest wins: the smallest
+    value, and then the smallest cost.
+    """
+    heights = np.nan_to_num(np.maximum(1 - shortfalls, 0))
+    depths = heights @ np.kron(_nearness(costs), _nearness(values))
+    depths = np.where(heights > 0, depths.round(9), -1)
+    smoothest_first = np.lexsort((np.repeat(costs, len(values)), np.tile(values, len(costs))))
+    return smoothest_first[depths[:, smoothest_first].argmax(axis=1)]
 
 
-def _rows(
-    data: Dataset, settings: Settings, C: Sequence[float] | None, nu: Sequence[float] | None
-) -> tuple[str, tuple[float, ...]]:
-    """The setting that they vary, and its values."""
-    if nu is None and settings.nu is None:
-        return "C", _checked(settings, "C", DEFAULT_C if C is None else C)
-    if C is not None:
-        raise SvmguiError(
-            "ν takes the place of C, so give values of nu to tune, or set nu to None."
-        )
-    if nu is None:
-        top = highest_nu(data, settings)
-        nu = sorted({max(float(f"{share * top:.2g}"), 1e-6) for share in _NU_SHARES})
-    return "nu", _checked(settings, "nu", nu)
+def bootstrap(truth: Ints, groups: Ints | None, seed: int) -> tuple[Floats, Floats]:
+    """Two of (draws, points): how often each point is drawn, and a weight for those that are not.
+
+    Each class is drawn by itself, and keeps its share on both sides. A group is drawn whole.
+    """
+    draws = min(max(_DRAWN_POINTS // len(truth), _FEWEST_DRAWS), _MOST_DRAWS)
+    if groups is None:
+        return _drawn_by_class(truth, draws, seed)
+    groups = numbered(groups)
+    drawn, left_out = _drawn_by_class(rarest_classes(truth, groups), draws, seed)
+    return drawn[:, groups], left_out[:, groups]
 
 
-def _default_gammas(data: Dataset, settings: Settings) -> list[float]:
-    """The usual range, moved by powers of ten to suit the spread of the scaled points."""
-    variance = scaling_for(settings.standardize, data.X).apply(data.X).var(axis=1).mean()
-    shift = int(np.clip(np.round(np.log10(variance or 1.0)), -90, 90))
-    return [float(f"{gamma * 10.0**-shift:.1g}") for gamma in DEFAULT_GAMMA]
+def _drawn_by_class(truth: Ints, draws: int, seed: int) -> tuple[Floats, Floats]:
+    random = np.random.default_rng(seed)
+    drawn, left_out = np.zeros((2, draws, len(truth)))
+    for k in np.unique(truth):
+        rows = np.flatnonzero(truth == k)
+        size = len(rows)
+        picks = random.integers(size, size=(draws, size)) + size * np.arange(draws)[:, None]
+        times = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+        missed = times == 0
+        drawn[:, rows] = times
+        left_out[:, rows] = missed * (size / np.maximum(missed.sum(axis=1, keepdims=True), 1))
+    return drawn, left_out
 
 
-def _checked(settings: Settings, name: str, values: Sequence[float]) -> tuple[float, ...]:
-    listed = np.ravel(values).tolist()
-    if not listed:
-        raise SvmguiError(f"There are no values of {name} to try.")
-    return tuple(getattr(replace(settings, **{name: value}), name) for value in listed)
+def _nearness(axis: Sequence[float]) -> Floats:
+    """How near each two values of an axis are, by their places in rising order."""
+    places = np.argsort(np.argsort(axis))
+    return np.exp(-0.5 * ((places[:, None] - places) / _REACH) ** 2)
