@@ -1,24 +1,21 @@
 """ν beside C: the one that matches the other, and ν's two bounds against what happened."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.analysis.inspection import inspect
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.fitting.training import problem_of
 from svmgui.core.machines import machine_sides
 from svmgui.core.model import Model
-from svmgui.core.settings import DEFAULTS, Settings
-from svmgui.core.solvers.nu import NuSearch, largest_nu
+from svmgui.core.settings import Settings
+from svmgui.core.solvers.nu import largest_nu
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.watch import Watch
 
 _LEAST_NU = 1e-6  # that the settings take
 _JUST_BELOW = 0.94  # so that rounding to two digits cannot cross the limit
-_PATH_STEPS = 16
 
 
 class Shares(NamedTuple):
@@ -38,27 +35,6 @@ def shares_of(model: Model, data: Dataset, m: int, watch: Watch | None = None) -
         nu=model.settings.nu or _machine_nu(model, data, m),
         support=float(np.average(found.alpha > 0, weights=weights)),
     )
-
-
-def shares_along_nu(model: Model, data: Dataset, m: int, watch: Watch) -> list[Shares]:
-    """Machine m fitted again, at rising ν. Those that are too small for the points are left out."""
-    sides = model.machines.sides[m]
-    optimum = model.shifted(0.0)
-    strategy = DEFAULTS.strategy if len(model.classes) == 2 else model.settings.strategy
-    top = nu_limit(data, model.settings, sides)
-    problem = problem_of(data, replace(model.settings, C=1.0), model.scaling)
-    search = NuSearch(problem, sides, watch)
-    path = []
-    for nu in np.linspace(top, 0, _PATH_STEPS, endpoint=False).tolist():
-        found = search.fit(nu)
-        if found.nu > nu:
-            break
-        machines = optimum.machines.with_some_replaced([m], found.machine)
-        settings = replace(model.settings, nu=nu, strategy=strategy)
-        path.append(
-            shares_of(replace(optimum, settings=settings, machines=machines), data, m, watch)
-        )
-    return path[::-1]
 
 
 def nu_limit(data: Dataset, settings: Settings, sides: Ints) -> float:

@@ -82,3 +82,9 @@ def signed_value(value: float) -> str:
     value = denoised(value)
     text = f"{value:+.2f}" if 0.005 <= abs(value) < 1e5 else f"{value:+.1e}" if value else "0"
     return text.replace("-", "−")
+
+
+def short_number(value: float) -> str:
+    """Write a number to about three digits, with a true minus sign."""
+    text = f"{value:,.0f}" if 999 < abs(value) < 1e7 else f"{value:z.3g}"
+    return text.replace("-", "−").replace("inf", "∞")

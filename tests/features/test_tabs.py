@@ -66,4 +66,4 @@ def test_tabs_and_topics_are_picked_by_id(user):
     assert learn.topics.currentText() == "Kernel trick"
     user.choose(learn.topics, "Platt's sigmoid")
     user.keys("Alt+2")
-    assert (learn.picked, user.tabs.picked) == ("platt", "points")
+    assert (learn.topics.value, user.tabs.picked) == ("platt", "points")

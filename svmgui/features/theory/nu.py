@@ -1,20 +1,31 @@
 """ν's two bounds: the shares of margin errors and of support vectors, against ν."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from svmgui.analysis.nu import Shares, shares_along_nu, shares_of
+from svmgui.analysis.nu import Shares, nu_limit, shares_of
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.training import problem_of
+from svmgui.core.model import Model
 from svmgui.core.settings import DEFAULTS, conflict
+from svmgui.core.solvers.nu import NuSearch
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
-from svmgui.features.theory.topic import ChartTopic
+from svmgui.features.theory.topic import Topic
 from svmgui.gui.results import Results
+from svmgui.gui.widgets.chart import Chart
 from svmgui.plot.paper.plate import Legend
+from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
+_STEPS = 16  # values of ν that are fitted
 _ERRORS = "#e76300"
 _TEXT = later(
     "ν is at least the share of margin errors (points inside the margin or on the wrong "
@@ -22,45 +33,38 @@ _TEXT = later(
 )
 
 
-class NuTopic(ChartTopic):
-    """The picked machine, fitted again at each ν. `path` is what the chart shows."""
+class _Bounds(NamedTuple):
+    """A machine's shares as it is fitted now, and along the whole range of ν."""
+
+    now: Shares
+    path: list[Shares]  # at rising ν, with `now` among them
+    C: float  # what the present ν amounts to
+
+
+class NuTopic(Topic[_Bounds]):
+    """The picked machine, fitted again at each ν."""
 
     def __init__(self, results: Results) -> None:
-        super().__init__(results, tr("Shares of the points against ν"), 240)
-        self.path: list[Shares] = []
+        super().__init__(results)
+        self.chart = Chart(self.workspace, tr("Shares of the points against ν"), 240)
         self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.column.setStretchFactor(self.chart, 1)
-        self.text.setText(tr(_TEXT))
+        self.lay_out(self.chart)
+        self.note.setText(tr(_TEXT))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # Both axes are shares, so a much taller chart would only distort them.
         self.chart.setMaximumHeight(max(round(1.2 * self.width()), self.chart.minimumHeight()))
 
-    def clear(self, reason: str) -> None:
-        super().clear(reason)
-        self.path = []
+    def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], _Bounds]:
+        """Fit along ν, or say why this model has no ν."""
+        return partial(_bounds_of, fit.model, data, self.machine)
 
-    def compute(self, fit: Fit, data: Dataset) -> None:
-        """Fit along ν, or say why this model has none."""
-        model = fit.model
-        m = self.machine
-        strategy = model.settings.strategy if len(model.classes) > 2 else DEFAULTS.strategy
-        if reason := conflict(strategy, model.settings.loss, 1.0, nu=1.0):
-            self.clear(reason)
-            return
-
-        def work(watch: Watch) -> tuple[Shares, list[Shares]]:
-            return shares_of(model, data, m, watch), shares_along_nu(model, data, m, watch)
-
-        self.runner.run(
-            work, lambda found: self._show(fit, data.machine_C(model, m), *found), self.clear
-        )
-
-    def _show(self, fit: Fit, C: float, now: Shares, path: list[Shares]) -> None:
+    def present(self, fit: Fit, found: _Bounds) -> Legend:
+        """Draw the two shares on either side of the diagonal."""
         chart = self.chart
         theme = self.workspace.theme
-        self.path = sorted([*path, now], key=lambda shares: shares.nu)
-        errors, nu, support = np.array(self.path).T
+        now, path, C = found
+        errors, nu, support = np.array(path).T
         top = nu.max()
         chart.start(theme, "ν", tr("share of the points"))
         chart.line(np.array([0, top]), np.array([0, top]), theme.muted, 1, dashed=True)
@@ -84,6 +88,27 @@ class NuTopic(ChartTopic):
                 C=cost,
             )
         )
-        chart.legend = Legend(
-            self.titled(tr("ν and its two bounds"), fit), caption=self.facts.text()
-        )
+        return Legend(self.titled(tr("ν and its two bounds"), fit), caption=self.facts.text())
+
+
+def _bounds_of(model: Model, data: Dataset, m: int, watch: Watch) -> _Bounds:
+    """Fit machine m again at each ν, from the largest down to the least that the points allow."""
+    strategy = model.settings.strategy if len(model.classes) > 2 else DEFAULTS.strategy
+    if reason := conflict(strategy, model.settings.loss, 1.0, nu=1.0):
+        raise SvmguiError(reason)
+    sides = model.machines.sides[m]
+    optimum = model.shifted(0.0)
+    problem = problem_of(data, replace(model.settings, C=1.0), model.scaling)
+    search = NuSearch(problem, sides, watch)
+    top = nu_limit(data, model.settings, sides)
+    path = []
+    for nu in np.linspace(top, 0, _STEPS, endpoint=False).tolist():
+        found = search.fit(nu)
+        if found.nu > nu:
+            break
+        machines = optimum.machines.with_some_replaced([m], found.machine)
+        settings = replace(model.settings, nu=nu, strategy=strategy)
+        refitted = replace(optimum, settings=settings, machines=machines)
+        path.append(shares_of(refitted, data, m, watch))
+    now = shares_of(model, data, m, watch)
+    return _Bounds(now, sorted([*path, now], key=lambda each: each.nu), data.machine_C(model, m))

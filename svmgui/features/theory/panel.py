@@ -1,17 +1,17 @@
-"""The Learn tab: topics on the picked machine."""
+"""The Learn tab, which shows one of the TOPICS at a time."""
 
 from PySide6.QtWidgets import QStackedWidget
 
 from svmgui.document.fit import Fit
 from svmgui.features import TOPICS, load
 from svmgui.gui.results import Results
-from svmgui.gui.widgets.basics import Choice, column, label
+from svmgui.gui.widgets.basics import Choice, bind, column, label
 from svmgui.gui.widgets.panel import MachineChoice, Panel, leave_out
 from svmgui.runtime.language import tr
 
 
 class LearnPanel(Panel):
-    """A choice of topic, and of machine, above the topic's page."""
+    """A choice of topic and of machine, above the topic's page, which is built when first shown."""
 
     gives_solution_away = False
 
@@ -19,14 +19,19 @@ class LearnPanel(Panel):
         super().__init__(results)
         self.machines = MachineChoice(self)
         titles = {name: tr(topic.title) for name, topic in TOPICS.items()}
-        self.topics = Choice(tr("Topic"), titles, self.pick)
+        self.topics = bind(
+            self.workspace,
+            Choice(tr("Topic"), titles, self.pick),
+            value=lambda: self.workspace.panels.topic,
+        )
         self.topics.setMaxVisibleItems(len(TOPICS))
         self.pages = QStackedWidget()
-        self._pages = {name: load(topic.place)(results) for name, topic in TOPICS.items()}
-        for page in self._pages.values():
-            page.setParent(self.pages)
-            page.hide()
-        self.unmoved = label(tr("These show the optimum, before the threshold is moved."), "note")
+        self._built: dict[str, Panel] = {}
+        self.unmoved = bind(
+            self.workspace,
+            label(tr("These show the optimum, before the threshold is moved."), "note"),
+            visible=lambda: results.fit and results.fit.model.shift,
+        )
         self.setLayout(
             column(self.topics, self.machines.labelled, self.unmoved, self.pages, margin=12)
         )
@@ -34,22 +39,18 @@ class LearnPanel(Panel):
         self.workspace.panels_changed.connect(self._show_topic)
         self._show_topic()
 
-    @property
-    def picked(self) -> str:
-        """The id of the topic in front."""
-        return self.topics.value
-
     def pick(self, name: str) -> None:
         """Bring the topic with this id to the front."""
         self.workspace.change_panels(topic=name)
 
     def _show_topic(self) -> None:
         name = self.workspace.panels.topic
-        self.topics.show_value(name)
+        if name not in self._built:
+            self._built[name] = load(TOPICS[name].place)(self.results)
         before = self.pages.currentWidget()
-        if before is not self._pages[name]:
+        if before is not self._built[name]:
             # The stack holds one page, or every topic would need the height of the tallest.
-            self.pages.addWidget(self._pages[name])
+            self.pages.addWidget(self._built[name])
             if before:
                 self.pages.removeWidget(before)
 
@@ -60,4 +61,3 @@ class LearnPanel(Panel):
     def clear(self, reason: str) -> None:
         """List the latest fit's machines."""
         self.machines.refresh()
-        self.unmoved.setVisible(bool(self.results.fit and self.results.fit.model.shift))

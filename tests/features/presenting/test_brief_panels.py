@@ -38,7 +38,7 @@ class Recorder:
 def test_a_small_gram_matrix_has_its_numbers_in_large_type(user, place, cell):
     view = presented(user, "kernels", place).view
     painter = Recorder()
-    view.figure._draw_numbers(painter, view.figure.square(view.page))
+    view.figure._draw_numbers(painter, view.figure.square)
     assert (len(painter.texts), painter.texts[1]) == (36, cell)
     assert round(painter.size * user.workspace.magnification) >= 18
 

@@ -92,7 +92,7 @@ def test_pointing_at_a_cell_lights_its_points(user):
     user.workspace.edit(lambda document: document.with_test(np.arange(5) == 0))
     user.workspace.fit_to_data()
     lesson = page(user, "gram")
-    square = lesson.view.figure.square(lesson.view.size())
+    square = lesson.view.figure.square
     corner = (square.bottomRight() - QPointF(0.3, 0.1) * square.width()).toPoint()
     user.hover(lesson.view, corner)
     last_of_b = np.flatnonzero(user.document.labels == 1)[-1]

@@ -82,10 +82,10 @@ def test_the_bounds_and_the_lessons_under_nu_agree_with_libsvm(user):
         f"support vectors {math.ceil(100 * support)}%, as with C = {C:.3g}"
     )
     assert f"1/(2C) = {0.5 / C:.4g}" in open_lesson(user, "losses").facts.text()
-    replay = open_lesson(user, "smo").replay
+    replay = open_lesson(user, "smo").found.value
     f = replay.model_at(-1).values(X)[0]
     assert f == pytest.approx(peer.decision_function(X), abs=1e-3)
-    path = open_lesson(user, "nu").path
+    path = open_lesson(user, "nu").found.value.path
     assert len(path) > 8
     assert all(errors <= nu + 1e-9 and nu <= support + 1e-9 for errors, nu, support in path)
 

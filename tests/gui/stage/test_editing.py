@@ -243,6 +243,6 @@ def test_the_working_pair_is_marked_and_in_the_key_but_not_selected(user):
     assert user.workspace.selection.tolist() == [7]
     assert "working pair" in [entry.text for entry in user.canvas.figure().mark_entries()]
     rows, columns = np.nonzero(pixels(user.canvas) == 0xFFF0189C)
-    first, second = user.document.X[lesson.replay.frames[1].pair]
+    first, second = user.document.X[lesson.found.value.frames[1].pair]
     for spot in (user.spot(first), user.spot(second)):
         assert (np.hypot(columns - spot.x(), rows - spot.y()) < 25).sum() > 200

@@ -14,7 +14,7 @@ _DIGITS = 5  # of the largest part of a sum
 
 
 class Term(NamedTuple):
-    """One support vector's say at a point."""
+    """What one support vector adds to f at a point."""
 
     source: int  # its place among the machine's `terms`
     coef: float  # αy
@@ -22,7 +22,7 @@ class Term(NamedTuple):
 
     @property
     def value(self) -> float:
-        """αyK."""
+        """The term itself, αyK."""
         return self.coef * self.kernel
 
 
@@ -48,7 +48,7 @@ class Sum(NamedTuple):
 
 
 def bump(model: Model, m: int, source: int, X: Floats) -> Floats:
-    """One term of machine m, at each of the (n, 2) points."""
+    """Return the term `source` of machine m at each of the (n, 2) points X."""
     terms = model.machines.terms(m)
     x1, x2 = model.scaling.apply(X)
     (row,) = kernel_matrix(model.kernel, terms.x1[[source]], terms.x2[[source]], x1, x2)
@@ -56,7 +56,7 @@ def bump(model: Model, m: int, source: int, X: Floats) -> Floats:
 
 
 def largest_term(model: Model, m: int, point: tuple[float, float]) -> int:
-    """The source of machine m's term that is farthest from 0 at this point."""
+    """Return the source of machine m's term that is farthest from 0 at this point."""
     return int(np.abs(model.machines.terms(m).coef * _kernel_at(model, m, point)).argmax())
 
 
@@ -68,7 +68,10 @@ def _kernel_at(model: Model, m: int, point: tuple[float, float]) -> Floats:
 
 
 def sum_at(model: Model, m: int, point: tuple[float, float], listed: int, picked: int) -> Sum:
-    """With `listed` terms: the largest, and the `picked` one however small it is."""
+    """Part machine m's f at a point into the `listed` largest terms, and the rest.
+
+    The term `picked` is among those listed, however small it is.
+    """
     terms = model.machines.terms(m)
     row = _kernel_at(model, m, point)
     values = terms.coef * row
@@ -87,9 +90,9 @@ def sum_at(model: Model, m: int, point: tuple[float, float], listed: int, picked
 
 
 def written_sum(parts: list[float], *, brief: bool = False) -> tuple[list[str], str]:
-    """The parts and their total, rounded so that the written parts add up to the written total.
+    """Write the parts and their total, rounded so that the written parts add up to the total.
 
-    `brief` ones have three decimals, unless they are too small for that.
+    With `brief`, they have three decimals, unless they are too small for that.
     """
     largest = max(abs(part) for part in parts) or 1.0
     last_digit = max(math.floor(math.log10(largest)) + 1 - _DIGITS, -9)

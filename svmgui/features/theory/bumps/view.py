@@ -1,14 +1,16 @@
 """Bumps: one support vector's term, and f at the probe as the sum of them all."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHideEvent, QIcon, QImage, QMouseEvent, QPainter, QPen, QShowEvent
+from PySide6.QtCore import QLineF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHideEvent, QIcon, QImage, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from svmgui.analysis.formula import COORDINATES
+from svmgui.analysis.rounding import short_number
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
@@ -16,7 +18,7 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.exports.latex import LatexTable, Maths
 from svmgui.features.theory.bumps.numbers import Sum, bump, largest_term, sum_at, written_sum
-from svmgui.features.theory.topic import DrawnTopic, Heat, TopicPaper, short_number
+from svmgui.features.theory.topic import Heat, Topic, TopicFigure, TopicPaper
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import Line
 from svmgui.gui.widgets.offer import offer_table
@@ -29,32 +31,34 @@ from svmgui.plot.markers import FULL_RADIUS, class_icon, marker, ring, stamp
 from svmgui.plot.palette import Ramp, blend
 from svmgui.plot.paper.plate import Legend, class_key
 from svmgui.plot.scene import colour_of
-from svmgui.plot.theme import Theme
 from svmgui.plot.viewport import Box, Viewport, axis_titles, box_around, place_text, viewport_of
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, tr, tr_in
+from svmgui.runtime.language import joined, refused, tr, tr_in
+from svmgui.runtime.watch import Watch
 
 _BANDS = 10
 _EDGE = 8
 _MOST_MARKERS = 1500
 _MOST_PIXELS = 300_000
+_LISTED = 5
+_LISTED_IN_A_PRESENTATION = 2
+_FACTORS = ("αy", "K", "αyK")  # the columns after the point's
+_SOURCE = Qt.ItemDataRole.UserRole
 
 
 @dataclass(frozen=True, eq=False)
-class BumpFigure:
+class BumpFigure(TopicFigure):
     """Term `source` of machine m, in the colour of the side that it speaks for."""
 
     fit: Fit
     m: int
     source: int
     box: Box
-    size: QSize
-    theme: Theme
 
     @cached_property
     def plot(self) -> QRect:
-        """The plane fills all but the axes, and a row for the key."""
+        """The area of the plane: all but the axes and a row for the key."""
         left = axes.LEFT + axes.TITLE
         width = self.size.width() - left - _EDGE
         height = self.size.height() - _EDGE - axes.BOTTOM - axes.TITLE - key.ROW
@@ -62,37 +66,36 @@ class BumpFigure:
 
     @cached_property
     def viewport(self) -> Viewport:
-        """Of the plot."""
+        """The part of the plane that the plot shows."""
         return viewport_of(self.box, self.fit.model.scaling, self.plot.width(), self.plot.height())
 
     def drawn_classes(self) -> list[ClassInfo]:
-        """Those that have a marker in the picture."""
+        """Return the classes that have a marker in the picture."""
         assert self.fit.data is not None
-        return [self.fit.infos[k] for k in np.unique(self.fit.data.labels[self._rows])]
+        return [self.fit.infos[k] for k in np.unique(self.fit.data.labels[self.rows])]
 
     @cached_property
     def pixels(self) -> Floats:
         """(2, n): where the machine's support vectors are drawn, within the plot."""
         assert self.fit.data is not None
-        return self.viewport.to_pixels(self.fit.data.X[self._rows])
+        return self.viewport.to_pixels(self.fit.data.X[self.rows])
 
-    def draw(
-        self, painter: QPainter, probe: tuple[float, float] | None, ratio: float | None
-    ) -> None:
-        """`ratio` is as for `stamp`."""
+    def draw(self, painter: QPainter) -> None:
+        """Shade the term over the plane, and mark the support vectors."""
         assert self.fit.data is not None
         theme = self.theme
         viewport = self.viewport
         plot = QRectF(0, 0, viewport.width, viewport.height)
-        image, ramp = self._shading
+        ratio = pixel_ratio(painter)
+        image, ramp = self._shading()
         painter.save()
         painter.translate(self.plot.topLeft())
         painter.setClipRect(plot)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(plot, image)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        stride = len(self._rows) // _MOST_MARKERS + 1
-        labels = self.fit.data.labels[self._rows]
+        stride = len(self.rows) // _MOST_MARKERS + 1
+        labels = self.fit.data.labels[self.rows]
         for k, info in enumerate(self.fit.infos):
             stamp(
                 painter, marker(info, 3.4, theme), self.pixels[:, labels == k][:, ::stride], ratio
@@ -100,12 +103,6 @@ class BumpFigure:
         picked = self.pixels[:, [self.source]]
         stamp(painter, marker(self.fit.infos[labels[self.source]], 5, theme), picked, ratio)
         stamp(painter, ring("pair", FULL_RADIUS, theme), picked, ratio)
-        if probe:
-            x, y = viewport.to_pixels(np.array([probe]))[:, 0]
-            painter.setPen(QPen(QColor(theme.ink), 1.6))
-            for near, far in ((6, 13), (-6, -13)):  # open in the middle, for a point under it
-                painter.drawLine(QLineF(x + near, y, x + far, y))
-                painter.drawLine(QLineF(x, y + near, x, y + far))
         painter.setPen(QPen(QColor(theme.line), 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))
@@ -117,11 +114,11 @@ class BumpFigure:
         key.draw_key(painter, below, [ramp], theme)
 
     @property
-    def _rows(self) -> Ints:
+    def rows(self) -> Ints:
+        """The row of the training set for each of the machine's terms."""
         machines = self.fit.model.machines
         return machines.rows[machines.span(self.m)]
 
-    @cached_property
     def _shading(self) -> tuple[QImage, Ramp]:
         model = self.fit.model
         theme = self.theme
@@ -140,42 +137,29 @@ class BumpFigure:
         return heat.image(), heat.ramp("αyK")
 
 
-_LISTED = 5
-_LISTED_IN_A_PRESENTATION = 2
-_FACTORS = ("αy", "K", "αyK")  # the columns after the point's
-_SOURCE = Qt.ItemDataRole.UserRole
-
-
-class BumpView(TopicPaper):
+class BumpView(TopicPaper[BumpFigure]):
     """A click picks the nearest support vector."""
 
     picked = Signal(int)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, tr("One term over the plane"), 200, 0.95)
-        self.figure: BumpFigure | None = None
 
     @property
     def probe(self) -> tuple[float, float]:
-        """The canvas's, or until there is one, the middle of the picture."""
+        """The canvas's probe, or until there is one, the middle of the picture."""
         assert self.figure is not None
         return self.workspace.probe or self.figure.box.centre
 
-    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
-        """With no probe."""
-        assert self.figure is not None
-        replace(self.figure, size=size, theme=theme).draw(painter, None, None)
-
-    def draw_on_screen(self, painter: QPainter) -> None:
-        """The figure, if there is one."""
-        if self.figure:
-            self.figure.draw(painter, self.probe, pixel_ratio(painter))
-
-    def fit_page(self) -> None:
-        """The shading is made for one size."""
-        super().fit_page()
-        if self.figure:
-            self.figure = replace(self.figure, size=self.page)
+    def draw_marks(self, painter: QPainter, figure: BumpFigure) -> None:
+        """Draw a cross at the probe."""
+        painter.setClipRect(figure.plot)
+        painter.translate(figure.plot.topLeft())
+        painter.setPen(QPen(QColor(figure.theme.ink), 1.6))
+        x, y = figure.viewport.to_pixels(np.array([self.probe]))[:, 0]
+        for near, far in ((6, 13), (-6, -13)):  # open in the middle, for a point under it
+            painter.drawLine(QLineF(x + near, y, x + far, y))
+            painter.drawLine(QLineF(x, y + near, x, y + far))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.figure and event.button() == Qt.MouseButton.LeftButton:
@@ -184,7 +168,7 @@ class BumpView(TopicPaper):
             self.picked.emit(int(np.hypot(x - place.x(), y - place.y()).argmin()))
 
 
-class BumpsTopic(DrawnTopic):
+class BumpsTopic(Topic[Box]):
     """Draws the largest term at the probe, or one picked in the list, the picture or the canvas.
 
     A pick holds until the pinned probe is moved.
@@ -217,40 +201,39 @@ class BumpsTopic(DrawnTopic):
         self.workspace.presentation_changed.connect(self._show_sum)
         self.workspace.selection_changed.connect(self._follow_selection)
 
-    def clear(self, reason: str) -> None:
-        super().clear(reason)
-        self.view.figure = None
-        self.view.legend = None
-        self.view.update()
+    def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], Box]:
+        """Find the part of the plane to draw. The terms themselves follow the probe."""
+        has_terms = len(fit.model.machines.terms(self.machine).coef) > 0
+
+        def find_box(_: Watch) -> Box:
+            if not has_terms:
+                raise refused("This machine has w = 0: its terms cancel, and f is b everywhere.")
+            return box_around(data.X, fit.model.scaling)
+
+        return find_box
+
+    def present(self, fit: Fit, found: Box) -> Legend:
+        """Draw the term that was picked, or else the largest at the probe."""
+        assert fit.document.training is not None
+        figure = BumpFigure(fit, self.machine, 0, found)
+        self._rows = fit.document.training.rows[figure.rows]
+        self.view.show_figure(figure)
+        advice = tr("Click one, here or on the canvas, to see its own.")
+        self.note.setText(joined(_what_is_added(fit.model), advice))
+        self._show_term(self._wanted_term(figure))
+        return self._legend(figure)
+
+    def blank(self, reason: str) -> None:
+        """Also empty the list, and put out the light on the canvas."""
+        super().blank(reason)
         self.title.clear()
         self.terms.clear()
         self.workspace.light(NO_ROWS)
 
-    def compute(self, fit: Fit, data: Dataset) -> None:
-        """This is quick, so it needs no worker."""
-        assert fit.document.training is not None
-        model = fit.model
-        m = self.machine
-        coef = model.machines.terms(m).coef
-        if not len(coef):
-            self.clear(tr("This machine has w = 0: its terms cancel, and f is b everywhere."))
-            return
-        self._rows = fit.document.training.rows[model.machines.rows[model.machines.span(m)]]
-        box = box_around(data.X, model.scaling)
-        self.view.figure = figure = BumpFigure(fit, m, 0, box, self.view.page, self.workspace.theme)
-        advice = tr("Click one, here or on the canvas, to see its own.")
-        self.text.setText(joined(_what_is_added(model), advice))
-        self._show_term(self._wanted_term(figure))
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.forget()  # the probe and the light have moved on
-        super().showEvent(event)
-
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self.view.figure = None
-        self.view.legend = None
-        self.workspace.light(NO_ROWS)
+        self.found.clear()  # a hidden page must not follow the probe, or light a point
+        self.forget()
 
     def _wanted_term(self, figure: BumpFigure) -> int:
         kept = np.flatnonzero(self._rows == self._picked_row)
@@ -273,15 +256,18 @@ class BumpsTopic(DrawnTopic):
 
     def _show_term(self, source: int) -> None:
         if figure := self.view.figure:
-            self.view.figure = replace(figure, source=source)
+            self.view.show_figure(replace(figure, source=source))
             self.title.setText(tr("The term of point {number}", number=self._rows[source] + 1))
-            self.view.legend = Legend(
-                self.titled(self.title.text(), figure.fit),
-                class_key(figure.drawn_classes()),
-                tr("The markers are the machine's points that have a term. This one is ringed."),
-            )
+            self.view.legend = self._legend(figure)
             self.workspace.light(self._rows[[source]])
             self._show_sum()
+
+    def _legend(self, figure: BumpFigure) -> Legend:
+        return Legend(
+            self.titled(self.title.text(), figure.fit),
+            class_key(figure.drawn_classes()),
+            tr("The markers are the machine's points that have a term. This one is ringed."),
+        )
 
     def _table(self) -> tuple[Legend, LatexTable]:
         assert self.view.figure is not None
@@ -326,7 +312,7 @@ class BumpsTopic(DrawnTopic):
         self.terms.blockSignals(False)
 
     def _list(self, figure: BumpFigure, found: Sum) -> None:
-        """The items are kept, since this may run within a click on one of them."""
+        """List the terms. The items are reused, since a click on one may be under way."""
         document = figure.fit.document
         is_score = figure.fit.model.strategy.is_joint
         value = tr("score") if is_score else "f"

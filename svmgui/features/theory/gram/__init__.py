@@ -1,1 +1,1 @@
-"""The Gram matrix."""
+"""The Gram matrix: `numbers` finds it with its eigenvalues, and `view` draws it."""

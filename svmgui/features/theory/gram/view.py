@@ -1,7 +1,8 @@
 """The Gram matrix: all that a machine ever learns of its points."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
@@ -16,12 +17,13 @@ from PySide6.QtGui import (
     QPen,
 )
 
+from svmgui.analysis.rounding import short_number
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.features.theory.gram.numbers import MOST_NUMBERED, GramMatrix, gram_of
-from svmgui.features.theory.topic import DrawnTopic, Heat, TopicPaper, short_number
+from svmgui.features.theory.topic import Heat, Topic, TopicFigure, TopicPaper
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import Line
 from svmgui.gui.workspace import NO_ROWS, Workspace
@@ -31,8 +33,8 @@ from svmgui.plot.palette import blend
 from svmgui.plot.paper.plate import Legend
 from svmgui.plot.scene import colour_of
 from svmgui.plot.text import short_name, small_font
-from svmgui.plot.theme import Theme
 from svmgui.runtime.language import joined, plural, tr
+from svmgui.runtime.watch import Watch
 
 Cell = tuple[int, int]  # row and column
 _PAD = 8
@@ -47,48 +49,49 @@ _LINE = 16  # of text
 
 
 @dataclass(frozen=True, eq=False)
-class GramFigure:
+class GramFigure(TopicFigure):
     """The eigenvalues go beside the matrix in a wide picture, and below it in a tall one."""
 
     gram: GramMatrix
     infos: list[ClassInfo]
-    theme: Theme
-    is_brief: bool = False  # for a presentation: a small matrix gets the room for its numbers
 
-    def square(self, size: QSize) -> QRectF:
-        """Where the matrix is."""
-        width = size.width() - _EDGE - _PAD
-        height = size.height() - _EDGE - self._key_height - _PAD
+    @cached_property
+    def square(self) -> QRectF:
+        """The area that the matrix fills."""
+        width = self.size.width() - _EDGE - _PAD
+        height = self.size.height() - _EDGE - self._key_height - _PAD
         bars = self._bars_height
-        side = min(0.65 * width, height) if _is_wide(size) else min(width, height - bars)
+        side = min(0.65 * width, height) if self._is_wide else min(width, height - bars)
         return QRectF(_EDGE, _EDGE, max(side, 1), max(side, 1))
 
-    def cell_at(self, size: QSize, place: QPointF) -> Cell | None:
-        """None outside the matrix."""
-        square = self.square(size)
+    def cell_at(self, place: QPointF) -> Cell | None:
+        """Return the cell that is drawn at this place, or None outside the matrix."""
         count = len(self.gram.matrix)
-        inside = (place - square.topLeft()) * count / square.width()
+        inside = (place - self.square.topLeft()) * count / self.square.width()
         if 0 <= inside.x() < count and 0 <= inside.y() < count:
             return int(inside.y()), int(inside.x())
         return None
 
-    def draw(self, painter: QPainter, size: QSize, lit: Cell | None) -> None:
-        """`lit` gets a frame, in the colour of the rings round its points."""
-        square = self.square(size)
+    def cell_area(self, row: int, column: int) -> QRectF:
+        """Return the area that one cell fills."""
+        square = self.square
+        side = square.width() / len(self.gram.matrix)
+        return QRectF(square.left() + column * side, square.top() + row * side, side, side)
+
+    def draw(self, painter: QPainter) -> None:
+        """Draw the matrix with its classes, its key and its eigenvalues."""
+        size, square = self.size, self.square
         painter.drawImage(square, self._image)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_classes(painter, square)
         self._draw_numbers(painter, square)
-        if lit:
-            painter.setPen(QPen(QColor(ring("pair", 1, self.theme).edge), 2))
-            painter.drawRect(self._cell(square, *lit).adjusted(-1, -1, 1, 1))
         below = QRectF(_EDGE, square.bottom() + 4, size.width() - _EDGE, self._key_height)
         if self._key_height:
             key.draw_key(painter, below, [self._heat.ramp("K")], self.theme)
         if not self._bars_height:
             return
         corner = QPointF(size.width() - _PAD, size.height() - _PAD)
-        if _is_wide(size):
+        if self._is_wide:
             corner.setY(square.bottom())
             bars = QRectF(QPointF(square.right() + _EDGE, _PAD), corner)
         else:
@@ -96,8 +99,13 @@ class GramFigure:
         self._draw_eigenvalues(painter, bars)
 
     @property
+    def _is_wide(self) -> bool:
+        return self.size.width() > max(1.2 * self.size.height(), 600)
+
+    @property
     def _numbers_come_first(self) -> bool:
-        return self.is_brief and len(self.gram.matrix) <= _MOST_READ_FROM_AFAR
+        """Whether this is a small matrix in a presentation, whose numbers get all the room."""
+        return self.is_presented and len(self.gram.matrix) <= _MOST_READ_FROM_AFAR
 
     @property
     def _key_height(self) -> int:
@@ -112,24 +120,20 @@ class GramFigure:
 
     @cached_property
     def _image(self) -> QImage:
-        """Many pixels to a cell, or a viewer of SVG or PDF would blur them."""
+        """The cells, each of many pixels, or a viewer of SVG or PDF would blur them."""
         image = self._heat.image()
         return image.scaled(image.size() * (_LEAST_PIXELS // image.width() + 1))
 
     @cached_property
     def _heat(self) -> Heat:
-        """Pale enough for ink to be read on it."""
+        """The cells' colours, which are pale enough for ink to be read on them."""
         theme = self.theme
         negative = blend(theme.paper, theme.warning, 0.58)
         positive = blend(theme.paper, theme.accent, 0.58)
         return Heat(self.gram.matrix, negative, theme.paper, positive, 32, power=0.5)
 
-    def _cell(self, square: QRectF, row: int, column: int) -> QRectF:
-        side = square.width() / len(self.gram.matrix)
-        return QRectF(square.left() + column * side, square.top() + row * side, side, side)
-
     def _draw_classes(self, painter: QPainter, square: QRectF) -> None:
-        """Along the top, and then the same turned along the left."""
+        """Name the classes along the top, and then do the same along the left."""
         names = tuple(info.name for info in self.infos)
         side = square.width() / len(self.gram.matrix)
         blocks = list(zip(*np.unique(self.gram.labels, True, return_counts=True), strict=True))
@@ -155,7 +159,7 @@ class GramFigure:
             painter.restore()
 
     def _draw_numbers(self, painter: QPainter, square: QRectF) -> None:
-        """In the largest type in which all of them fit, if there is one."""
+        """Write the cells' values in the largest type in which all of them fit, if any does."""
         matrix = self.gram.matrix
         if len(matrix) > MOST_NUMBERED:
             return
@@ -168,14 +172,14 @@ class GramFigure:
         }
         room = square.width() / len(matrix) - 3
         font = QFont()
-        least = small_font().pixelSize() if self.is_brief else 9
+        least = small_font().pixelSize() if self.is_presented else 9
         for pixels in range(min(int(room / 2), 18), least - 1, -1):
             font.setPixelSize(pixels)
             if max(map(QFontMetricsF(font).horizontalAdvance, texts.values())) <= room:
                 painter.setFont(font)
                 painter.setPen(QColor(self.theme.ink))
                 for cell, text in texts.items():
-                    painter.drawText(self._cell(square, *cell), Qt.AlignmentFlag.AlignCenter, text)
+                    painter.drawText(self.cell_area(*cell), Qt.AlignmentFlag.AlignCenter, text)
                 return
 
     def _draw_eigenvalues(self, painter: QPainter, area: QRectF) -> None:
@@ -211,11 +215,7 @@ class GramFigure:
             painter.drawText(area, corner, tr("negative: not a kernel"))
 
 
-def _is_wide(size: QSize) -> bool:
-    return size.width() > 1.2 * size.height() and size.width() > 600
-
-
-class GramView(TopicPaper):
+class GramView(TopicPaper[GramFigure]):
     """Frames the cell under the pointer."""
 
     pointed = Signal()
@@ -223,28 +223,24 @@ class GramView(TopicPaper):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, tr("Gram matrix"), 300, 1.45)
-        self.figure: GramFigure | None = None
         self.cell: Cell | None = None
         self.setMouseTracking(True)
 
-    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
-        """With no frame."""
-        assert self.figure is not None
-        replace(self.figure, theme=theme, is_brief=False).draw(painter, size, None)
-
-    def draw_on_screen(self, painter: QPainter) -> None:
-        """The figure, if there is one."""
-        if self.figure:
-            self.figure.draw(painter, self.page, self.cell)
+    def draw_marks(self, painter: QPainter, figure: GramFigure) -> None:
+        """Frame the cell, in the colour of the rings round its two points on the canvas."""
+        if self.cell:
+            painter.setPen(QPen(QColor(ring("pair", 1, figure.theme).edge), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(figure.cell_area(*self.cell).adjusted(-1, -1, 1, 1))
 
     def point_at(self, cell: Cell | None) -> None:
-        """None is no cell."""
+        """Frame this cell, or with None no cell."""
         self.cell = cell
         self.update()
         self.pointed.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        cell = self.figure.cell_at(self.page, self.place_of(event)) if self.figure else None
+        cell = self.figure.cell_at(self.place_of(event)) if self.figure else None
         if cell != self.cell:
             self.point_at(cell)
 
@@ -255,39 +251,26 @@ class GramView(TopicPaper):
         self.point_at(None)
 
 
-class GramTopic(DrawnTopic):
+class GramTopic(Topic[GramMatrix]):
     """The matrix and its eigenvalues. Pointing at a cell lights its two points on the canvas."""
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
-        self._fit: Fit | None = None
         self.view = GramView(self.workspace)
         self.reading = Line(kind="")
         self.view.pointed.connect(self._read_cell)
         self.lay_out(self.view, self.reading)
-        self.workspace.presentation_changed.connect(self.refresh)
 
-    def subject(self, fit: Fit) -> object:
-        """A presentation has a briefer figure."""
-        return super().subject(fit), self.workspace.presenting
-
-    def clear(self, reason: str) -> None:
-        super().clear(reason)
-        self.view.figure = None
-        self.view.legend = None
-        self.view.point_at(None)
-
-    def compute(self, fit: Fit, data: Dataset) -> None:
+    def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], GramMatrix]:
         """Find the matrix and its eigenvalues."""
         m = self.machine
-        self.runner.run(lambda _: gram_of(fit.model, data, m), partial(self._show, fit), self.clear)
+        return lambda _: gram_of(fit.model, data, m)
 
-    def _show(self, fit: Fit, gram: GramMatrix) -> None:
-        self._fit = fit
-        workspace = self.workspace
-        self.view.figure = GramFigure(gram, fit.infos, workspace.theme, workspace.presenting)
+    def present(self, fit: Fit, found: GramMatrix) -> Legend:
+        """Draw the matrix, and say whether it is that of a kernel."""
+        self.view.show_figure(GramFigure(found, fit.infos))
         self.view.point_at(None)
-        values = gram.eigenvalues
+        values = found.eigenvalues
         if negative := int((values < 0).sum()):
             facts = plural(
                 "Not a kernel: {count} of the {total} eigenvalues is negative.",
@@ -302,21 +285,24 @@ class GramTopic(DrawnTopic):
         if fit.model.scaling != Scaling():
             cell = tr("Each cell is K of two standardised points.")
         rule = tr("Inner products never give a negative eigenvalue, on any points.")
-        text = joined(cell, rule, gram.sample.note)
-        self.text.setText(text)
-        caption = joined(facts, text)
-        self.view.legend = Legend(self.titled(tr("Gram matrix"), fit), caption=caption)
+        note = joined(cell, rule, found.sample.note)
+        self.note.setText(note)
+        return Legend(self.titled(tr("Gram matrix"), fit), caption=joined(facts, note))
+
+    def blank(self, reason: str) -> None:
+        """Also put out the lights on the canvas."""
+        super().blank(reason)
+        self.view.point_at(None)
 
     def _read_cell(self) -> None:
         figure = self.view.figure
         cell = self.view.cell
-        document = self._fit.document if self._fit else None
-        if not (figure and cell and document and document.training):
+        if not (figure and cell and (training := self.fit.document.training)):
             invites = figure and not self.workspace.printing
             self.reading.setText(tr("Point at a cell to see its two points.") if invites else "")
             self.workspace.light(NO_ROWS)
             return
-        rows = document.training.rows[figure.gram.sample.rows[list(cell)]]
+        rows = training.rows[figure.gram.sample.rows[list(cell)]]
         first, second = (tr("point {number}", number=row + 1) for row in rows)
         self.reading.setText(f"K({first}, {second}) = {short_number(figure.gram.matrix[cell])}")
         self.workspace.light(rows)

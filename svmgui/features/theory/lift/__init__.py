@@ -1,1 +1,1 @@
-"""The kernel trick, as a lift into three dimensions."""
+"""The kernel trick as a lift into three dimensions: `numbers` finds it, and `view` draws it."""

@@ -17,50 +17,18 @@ from svmgui.core.kernels import Kernel, kernel_matrix
 from svmgui.core.machines import Sources
 from svmgui.core.model import Model
 from svmgui.core.sums.choice import add_kernel_sum
-from svmgui.features.theory.gram.numbers import SampledRows, sample_of
+from svmgui.features.theory.sampling import SampledRows, sample_of
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
-_MOST_ITERATIONS = 200
-
-
-def remaining_direction(
-    kernel: Kernel, x: Floats, y: Floats, known: Floats, watch: Watch
-) -> Floats:
-    """Each point's coordinate on the first principal axis of what the `known` axes leave.
-
-    `known` has the points' coordinates along w, or a row for each of several axes at right angles.
-    This is kernel PCA, by power iteration.
-    """
-    known = np.atleast_2d(known)
-    known = known - known.mean(axis=1, keepdims=True)
-    # Any start will do that is not at right angles to the answer, as a symmetric one might be.
-    vector = x - x.mean() + 0.618 * (y - y.mean()) + 0.1 * (x * y - (x * y).mean())
-    length = 0.0
-    for _ in range(_MOST_ITERATIONS):
-        watch.check()
-        size = np.linalg.norm(vector)
-        if size < 1e-12:
-            return np.zeros(len(x))
-        vector /= size
-        image = -(known @ vector) @ known
-        add_kernel_sum(kernel, Sources(x, y, vector), x, y, image, watch.stop)
-        image -= image.mean()
-        previous = length
-        length = float(vector @ image)
-        if abs(length - previous) <= 1e-7 * abs(length):
-            break
-        vector = image
-    return vector / np.linalg.norm(vector) * max(length, 0.0) ** 0.5
-
-
 View = Literal["squares", "plane", "spread"]
 MOST_POINTS = 600
 _NODES = 61  # along each side of the sheet
 _NODES_TO_A_LINE = 4
+_MOST_ITERATIONS = 200  # of kernel PCA
 
 
 class LiftedPoints(NamedTuple):
@@ -92,9 +60,9 @@ class Lift:
 
 
 def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool = False) -> Lift:
-    """By the explicit map if that has three features, and otherwise over the canvas's plane.
+    """Lift machine m's points by the explicit map if it has three features, or else straight up.
 
-    With `spread`, over the two directions in which the points spread most apart from w.
+    With `spread`, they stand over the two directions in which they spread most apart from w.
     """
     if not checked(model.kernel, data.X, *model.scaling.apply(data.X)).definite:
         raise refused("This kernel is not positive definite, so it has no feature space.")
@@ -139,13 +107,43 @@ def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool =
     )
 
 
+def remaining_direction(
+    kernel: Kernel, x: Floats, y: Floats, known: Floats, watch: Watch
+) -> Floats:
+    """Return each point's coordinate on the first principal axis of what `known` leaves.
+
+    `known` has the points' coordinates along w, or a row for each of several axes at right angles.
+    This is kernel PCA, by power iteration.
+    """
+    known = np.atleast_2d(known)
+    known = known - known.mean(axis=1, keepdims=True)
+    # Any start will do that is not at right angles to the answer, as a symmetric one might be.
+    vector = x - x.mean() + 0.618 * (y - y.mean()) + 0.1 * (x * y - (x * y).mean())
+    length = 0.0
+    for _ in range(_MOST_ITERATIONS):
+        watch.check()
+        size = np.linalg.norm(vector)
+        if size < 1e-12:
+            return np.zeros(len(x))
+        vector /= size
+        image = -(known @ vector) @ known
+        add_kernel_sum(kernel, Sources(x, y, vector), x, y, image, watch.stop)
+        image -= image.mean()
+        previous = length
+        length = float(vector @ image)
+        if abs(length - previous) <= 1e-7 * abs(length):
+            break
+        vector = image
+    return vector / np.linalg.norm(vector) * max(length, 0.0) ** 0.5
+
+
 def squares(x1: Floats, x2: Floats) -> Floats:
-    """(3, n): the features whose inner product is (x·z)²."""
+    """Return the (3, n) features whose inner product is (x·z)²."""
     return np.array([x1**2, math.sqrt(2) * x1 * x2, x2**2])
 
 
 def _stretch_of_squares(kernel: Kernel, flat: Floats) -> float | None:
-    """The c for which K = (c x·z)², if there is one. Trying it also finds a typed kernel."""
+    """Return the c for which K = (c x·z)², if any. Trying points also finds a typed kernel."""
     tried = np.array([[1.0, 0.3, -0.8, 1.7, 0.0], [0.0, 1.1, 0.6, -0.9, 0.0]])
     tried *= np.abs(flat).max()
     x1, x2 = tried
@@ -158,7 +156,7 @@ def _stretch_of_squares(kernel: Kernel, flat: Floats) -> float | None:
 
 
 def _upright(model: Model, m: int) -> Floats:
-    """The rotation of `squares` that takes machine m's w to the third axis."""
+    """Return the rotation of `squares` that takes machine m's w to the third axis."""
     terms = model.machines.terms(m)
     w = squares(terms.x1, terms.x2) @ terms.coef
     up = w / np.linalg.norm(w)
@@ -172,7 +170,7 @@ def _sheet(
     height: Callable[[Floats], Floats],
     placed: Callable[[Floats, Floats], LiftedPoints],
 ) -> tuple[LiftedPoints, LiftedPoints]:
-    """The mesh and the boundary, over a rectangle round the points."""
+    """Return the mesh and the boundary, over a rectangle round the points."""
     room = 0.06 * np.ptp(flat, axis=1).max()
     sides = [np.linspace(axis.min() - room, axis.max() + room, _NODES) for axis in flat]
     nodes = np.array(np.meshgrid(*sides)).reshape(2, -1)

@@ -1,1 +1,1 @@
-"""The path of C."""
+"""The path of C: `numbers` fits a machine at each C, and `view` draws the three plots."""

@@ -46,21 +46,21 @@ class Path(NamedTuple):
     hard_from: float | None  # the C from which no α is at its bound, so that nothing changes
 
     def nearest(self, C: float) -> int:
-        """The index of the stop that is closest to C on a log axis."""
+        """Return the index of the stop that is closest to C on a log axis."""
         if math.isinf(C):
             return len(self.stops) - 1
         return int(np.argmin([abs(math.log(stop.C / C)) for stop in self.stops]))
 
 
 def cost_in_effect(model: Model, data: Dataset, m: int) -> float:
-    """The setting C, or under ν the C that gives machine m."""
+    """Return the setting C, or under ν the C that gives the same machine m."""
     if model.settings.nu is None:
         return model.settings.C
     return float(data.machine_costs(model, m)[0] / data.costs(model.settings)[0])
 
 
 def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
-    """Machine m under the model's other settings. Most fits start from the one before."""
+    """Fit machine m at each C, under the model's other settings. Most fits start warm."""
     if not model.has_support_vectors:
         raise refused("The path needs the hinge loss: no other has a margin to follow.")
     if model.strategy.is_joint:
@@ -108,9 +108,10 @@ def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
 
 
 def as_fitted(path: Path, model: Model, data: Dataset, m: int, watch: Watch) -> Path:
-    """With the model's own mistakes at its C. It is the very same path if they agree already.
+    """Return the path with the model's own count of mistakes at the model's C.
 
-    Rounding picks the side of a point on the boundary, so two fits at one C may differ.
+    Rounding picks the side of a point on the boundary, so two fits at one C may differ. If they
+    agree, the very same path is returned.
     """
     C = cost_in_effect(model, data, m)
     place = path.nearest(C)
@@ -126,7 +127,7 @@ def as_fitted(path: Path, model: Model, data: Dataset, m: int, watch: Watch) -> 
 
 
 def _alone(model: Model, data: Dataset, m: int, rows: Ints) -> tuple[Dataset, Settings]:
-    """Machine m's problem as one of two classes, with its scaling and weights built in."""
+    """Restate machine m's problem as one of two classes, with its scaling and weights built in."""
     settings = replace(model.settings, C=1.0, nu=None, min_recall=None)
     X = np.ascontiguousarray(model.scaling.apply(data.X[rows]).T)
     labels = (data.labels[rows] == model.machines.sides[m, 0]).astype(np.int64)
@@ -146,7 +147,7 @@ def _hard_margin(data: Dataset, settings: Settings, watch: Watch) -> Model | Non
 def _costs(
     data: Dataset, settings: Settings, present: float, hard_from: float | None
 ) -> list[float]:
-    """Round values over all the range in which the machine changes, and the present one."""
+    """Return round values of C over the range in which the machine changes, and the present C."""
     low, high = cost_powers(data, settings)
     if hard_from:
         high = max(math.ceil(math.log10(2 * hard_from)), low + 2)

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +15,8 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPen,
-    QPixmap,
     QPolygonF,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QSizePolicy
 
@@ -25,17 +25,15 @@ from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document, differ_only_in
 from svmgui.document.fit import Fit
 from svmgui.features.theory.path.numbers import Path, as_fitted, cost_in_effect, path_of
-from svmgui.features.theory.topic import TopicPaper
-from svmgui.gui.results import PATIENT_SECONDS, Results
-from svmgui.gui.widgets.basics import Line, button, column, label
-from svmgui.gui.widgets.painted import pixel_ratio
-from svmgui.gui.widgets.panel import Panel, leave_out
+from svmgui.features.theory.topic import Topic, TopicFigure, TopicPaper
+from svmgui.gui.late import Late
+from svmgui.gui.results import Results
+from svmgui.gui.widgets.basics import Line, bind, button
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.palette import Swatch
 from svmgui.plot.paper.plate import Legend, class_key
 from svmgui.plot.scene import colour_of
 from svmgui.plot.text import small_font
-from svmgui.plot.theme import Theme
 from svmgui.plot.viewport import ticks
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import joined, tr
@@ -48,6 +46,8 @@ _BREAK = 34  # between the last finite C and infinity
 _SHARES = (0.46, 0.27, 0.27)  # of the height
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _RIGHT_ALIGNED = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_FITS = 150  # about what a path costs, in cold fits at a usual C
+_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_Up: 1}
 
 
 class _Scale(NamedTuple):
@@ -63,17 +63,15 @@ class _Scale(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class PathFigure:
-    """`colours` has one for each of the path's rows."""
+class PathFigure(TopicFigure):
+    """Three plots over C: each point's α, the margin's width, and the errors."""
 
     path: Path
-    colours: Sequence[str]
+    colours: Sequence[str]  # for each of the path's rows
     width_title: str
-    size: QSize
-    theme: Theme
 
     def x_of(self, C: float) -> float:
-        """In pixels. A C beyond the axis is at its end."""
+        """Return where C is drawn, in pixels. A C beyond the axis is at its end."""
         low, high = self._powers
         end = self.size.width() - _RIGHT
         if math.isinf(C):
@@ -84,11 +82,11 @@ class PathFigure:
         return _LEFT + min(max(share, 0), 1) * (end - _LEFT)
 
     def stop_at(self, x: float) -> int:
-        """The index of the stop that is drawn closest to x."""
+        """Return the index of the stop that is drawn closest to x."""
         return int(np.abs(self._places - x).argmin())
 
     def draw(self, painter: QPainter) -> None:
-        """All but the marker, which moves."""
+        """Draw the three plots and their axis."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(small_font())
         alphas, widths, errors = self._areas
@@ -98,8 +96,7 @@ class PathFigure:
         self._draw_costs(painter, errors.bottom())
 
     def draw_marker(self, painter: QPainter, C: float) -> None:
-        """A line through the three plots, with a handle on the axis."""
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        """Draw a line at C through the three plots, with a handle on the axis."""
         x = self.x_of(C)
         painter.setPen(QPen(QColor(self.theme.accent), 1.5))
         for area in self._areas:
@@ -201,7 +198,7 @@ class PathFigure:
             painter.drawText(QRectF(0, y - 8, _LEFT - 6, 16), _RIGHT_ALIGNED, text)
 
     def _draw_curve(self, painter: QPainter, heights: Floats, colour: str, width: float) -> None:
-        """With a gap wherever there is no value."""
+        """Join the heights, which are one for each stop, with a gap where one is not finite."""
         painter.setPen(QPen(QColor(colour), width))
         run = QPolygonF()
         for x, y in zip(self._places.tolist(), heights.tolist(), strict=True):
@@ -214,7 +211,7 @@ class PathFigure:
 
 
 def _decades(low: float, high: float, gap: float) -> list[tuple[float, str]]:
-    """Powers of ten that are at least `gap` from each other and from `low` - 1, with texts."""
+    """Return ticks at powers of ten, at least `gap` from each other and from `low` - 1."""
     step = math.ceil(gap)
     return [
         (power, f"{10.0**power:g}" if abs(power) <= 3 else "10" + str(power).translate(_RAISED))
@@ -222,52 +219,24 @@ def _decades(low: float, high: float, gap: float) -> list[tuple[float, str]]:
     ]
 
 
-_FITS = 150  # about what a path costs, in cold fits at a usual C
-_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_Up: 1}
-
-
-class PathChart(TopicPaper):
+class PathChart(TopicPaper[PathFigure]):
     """A press, a drag or an arrow key sets C to one of the path's stops."""
 
     paper_size = QSize(440, 440)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, tr("The path over C"), 300, 4.0)
-        self.figure: PathFigure | None = None
         self.marker: float | None = None  # the present C
-        self._paper: QPixmap | None = None  # all but the marker, so that a drag costs little
         self._gesture: object = None
         self._held_key: object = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def show_path(self, path: Path, colours: Sequence[str], width_title: str) -> None:
-        """The arguments are those of a `PathFigure`."""
-        self.figure = PathFigure(path, colours, width_title, self.page, self.workspace.theme)
-        self._paper = None
-        self.update()
-
-    def draw(self, painter: QPainter, size: QSize, theme: Theme) -> None:
-        """With no marker."""
-        assert self.figure is not None
-        replace(self.figure, size=size, theme=theme).draw(painter)
-
-    def draw_on_screen(self, painter: QPainter) -> None:
-        """The figure, if there is one, and the marker."""
-        old = self.figure
-        if old and (old.size != self.page or old.theme is not self.workspace.theme):
-            self.show_path(old.path, old.colours, old.width_title)
-        if self.figure is None:
-            return
-        if ratio := pixel_ratio(painter):
-            if not (self._paper and self._paper.devicePixelRatio() == ratio):
-                self._paper = _drawn(self.figure, ratio)
-            painter.drawPixmap(0, 0, self._paper)
-        else:
-            self.figure.draw(painter)
+    def draw_marks(self, painter: QPainter, figure: PathFigure) -> None:
+        """Mark the present C."""
         if self.marker:
-            self.figure.draw_marker(painter, self.marker)
+            figure.draw_marker(painter, self.marker)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -298,134 +267,103 @@ class PathChart(TopicPaper):
             self.workspace.change_settings(self._held_key, C=C, nu=None)
 
 
-def _drawn(figure: PathFigure, ratio: float) -> QPixmap:
-    paper = QPixmap(figure.size * ratio)
-    paper.setDevicePixelRatio(ratio)
-    paper.fill(QColor(figure.theme.paper))
-    with QPainter(paper) as painter:
-        figure.draw(painter)
-    return paper
-
-
 def _written(value: float, digits: int) -> str:
     return "∞" if math.isinf(value) else f"{value:.{digits}g}"
 
 
-class PathTopic(Panel):
-    """The path stands for as long as only C or ν changes."""
+class PathTopic(Topic[Path]):
+    """The path stands while only C or ν changes, even to a refused C, so that one can drag back."""
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
-        self.path: Path | None = None
-        self._traced: tuple[Document, int] | None = None  # what the path is of
+        self._recounted: Late[Path] = Late(self, self.workspace, self._take_recount)
         self.chart = PathChart(self.workspace)
-        self.start = button(
-            tr("Trace the path"), self._trace, tr("This takes ten fits for each power of ten.")
-        )
         self.place = Line(kind="")  # single lines, so that the chart keeps still during a drag
         self.counts = Line(kind="")
-        self.verdict = label()
-        self.advice = label(kind="note")
-        parts = (self.chart, self.place, self.counts, self.verdict, self.start, self.advice)
-        layout = column(*parts, None)
-        layout.setStretchFactor(self.chart, 1)
-        self.setLayout(layout)
-        leave_out(self.workspace, self.advice)
-        self.workspace.edited.connect(self._mark)
-
-    def subject(self, fit: Fit) -> object:
-        """A path is about one machine."""
-        return super().subject(fit), self.machine
-
-    def clear(self, reason: str) -> None:
-        """Even a C that is refused leaves the path, so that one can drag back."""
-        if not self._stands():
-            self.path = None
-            self.chart.figure = None
-            self.chart.legend = None
-            self.chart.setVisible(not reason)
-            self.start.hide()
-            self.verdict.setText(reason or tr("Working…"))
-            for text in (self.place, self.counts, self.advice):
-                text.hide()
-        self._mark()
+        self.lay_out(self.chart, self.place, self.counts)
+        tip = tr("This takes ten fits for each power of ten.")
+        self.start = button(tr("Trace the path"), self.found.request, tip)
+        self.column.insertWidget(self.column.indexOf(self.facts) + 1, self.start)
+        bind(self.workspace, self.start, visible=lambda: self.found.is_on_request)
+        self.workspace.edited.connect(self._mark)  # the marker must keep up with a drag
+        self.workspace.changed.connect(self._mark)
 
     def compute(self, fit: Fit, data: Dataset) -> None:
-        """Trace the path unasked, but only where that is quick."""
-        if (path := self.path) and self._stands():
-            m = self.machine
-            self.runner.run(
-                lambda watch: as_fitted(path, fit.model, data, m, watch),
-                lambda found: None if found is path else self._show(fit, data, m, found),
-            )
-        elif fit.effort * _FITS < PATIENT_SECONDS or self.workspace.printing:
-            self._trace()
+        """Trace the path, on request if that is slow. A path that stands is only checked."""
+        self.fit = fit
+        m = self.machine
+        if self.found.stands and (path := self.found.value):
+            self._recounted.start(partial(as_fitted, path, fit.model, data, m))
         else:
-            self.chart.hide()
-            self.verdict.setText(tr("The path takes a while on these points."))
-            self.start.show()
-
-    def _stands(self) -> bool:
-        if self.path is None or self._traced is None:
-            return False
-        document, machine = self._traced
-        is_same_machine = machine == (self.workspace.look.machine or 0)
-        return is_same_machine and differ_only_in(document, self.workspace.document, ("C", "nu"))
-
-    def _trace(self) -> None:
-        if (fit := self.results.current) and (data := fit.data):
-            m = self.machine
-            self.clear("")
-            self.runner.run(
-                lambda watch: path_of(fit.model, data, m, watch),
-                lambda path: self._show(fit, data, m, path),
-                self.clear,
+            self.found.start(
+                partial(path_of, fit.model, data, m),
+                seconds=fit.effort * _FITS,
+                stands=partial(self._stands, fit.document, m),
             )
 
-    def _show(self, fit: Fit, data: Dataset, m: int, path: Path) -> None:
-        self.path = path
-        self._traced = (fit.document, m)
-        colours = [colour_of(fit.infos[k]) for k in data.labels[path.rows]]
+    def present(self, fit: Fit, found: Path) -> Legend:
+        """Draw the path, and say where the margin turns hard."""
+        assert fit.data is not None
+        labels = fit.data.labels[found.rows]
         is_scaled = fit.model.scaling != Scaling()
-        self.chart.show_path(
-            path, colours, tr("Margin width (scaled)") if is_scaled else tr("Margin width")
-        )
-        if path.hard_from:
+        title = tr("Margin width (scaled)") if is_scaled else tr("Margin width")
+        self.chart.show_figure(PathFigure(found, [colour_of(fit.infos[k]) for k in labels], title))
+        if found.hard_from:
             verdict = tr(
-                "From C = {C:.3g} on nothing changes: the margin is hard.", C=path.hard_from
+                "From C = {C:.3g} on nothing changes: the margin is hard.", C=found.hard_from
             )
         else:
             verdict = tr(
                 "There is no C = ∞: this kernel cannot separate the two sides, or only by a "
                 "margin too thin to compute."
             )
-        if unfinished := [stop.C for stop in path.stops if not stop.converged]:
+        if unfinished := [stop.C for stop in found.stops if not stop.converged]:
             doubt = tr("Some fits did not converge, the first at C = {C:g}.", C=unfinished[0])
             verdict = joined(verdict, doubt)
-        self.verdict.setText(verdict)
+        self.facts.setText(verdict)
         advice = tr(
             "Drag along the chart, or use the arrow keys, to set C. An α rises with C for as "
             "long as its point is inside the margin."
         )
         drawn = ""
-        if len(path.rows) < path.points:
+        if len(found.rows) < found.points:
             drawn = " " + tr(
                 "{drawn} of the {total:,} points' α are drawn.",
-                drawn=len(path.rows),
-                total=path.points,
+                drawn=len(found.rows),
+                total=found.points,
             )
-        self.advice.setText(advice + drawn)
-        marks = class_key([fit.infos[k] for k in sorted(set(data.labels[path.rows]))])
+        self.note.setText(advice + drawn)
+        marks = class_key([fit.infos[k] for k in np.unique(labels)])
         key = [Swatch(colour_of(mark.info), mark.text) for mark in marks]
-        self.chart.legend = Legend(self.titled(tr("The path over C"), fit), key, verdict + drawn)
-        for text in (self.place, self.counts, self.advice):
-            text.show()
+        return Legend(self.titled(tr("The path over C"), fit), key, verdict + drawn)
+
+    def blank(self, reason: str) -> None:
+        """A path that waits to be asked for says so."""
+        is_slow = self.found.is_on_request
+        super().blank(tr("The path takes a while on these points.") if is_slow else reason)
+        self.place.clear()
+        self.counts.clear()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
         self._mark()
+
+    def _stands(self, traced: Document, machine: int) -> bool:
+        workspace = self.workspace
+        return (
+            self.found.value is not None
+            and machine == (workspace.look.machine or 0)
+            and differ_only_in(traced, workspace.document, ("C", "nu"))
+        )
+
+    def _take_recount(self) -> None:
+        if self._recounted.value:
+            self.found.set(self._recounted.value)
 
     def _mark(self) -> None:
         """Move the marker, and say what the path has there."""
-        if not (self.isVisible() and self.path and self._stands()):
-            self.chart.update()
+        path = self.found.value
+        if not (self.isVisible() and path and self.found.stands):
             return
         settings = self.workspace.document.settings
         fit = self.results.current
@@ -438,7 +376,7 @@ class PathTopic(Panel):
             self.place.clear()
             self.counts.clear()
             return
-        stop = self.path.stops[self.path.nearest(C)]
+        stop = path.stops[path.nearest(C)]
         width = tr("width {width}", width=_written(stop.width, 3))
         if math.isnan(stop.width):
             width = tr("no margin")
@@ -447,7 +385,7 @@ class PathTopic(Panel):
             text = tr("ν = {nu:g} is C = {C}: {width}", nu=settings.nu, C=cost, width=width)
         elif stop.C == C:
             text = tr("At C = {C}: {width}", C=cost, width=width)
-        elif self.path.hard_from and self.path.hard_from < C:
+        elif path.hard_from and path.hard_from < C:
             text = tr("At C = {C} the margin is hard: {width}", C=cost, width=width)
         else:
             text = tr("Nearest stop, C = {C}: {width}", C=_written(stop.C, 4), width=width)

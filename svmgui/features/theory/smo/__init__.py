@@ -1,1 +1,1 @@
-"""SMO, step by step."""
+"""SMO step by step: `numbers` records the solver's steps, and `view` plays them."""

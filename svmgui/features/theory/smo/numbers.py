@@ -27,7 +27,7 @@ _EVERY_STEP = 300  # frames; after these the strides grow
 
 
 class SolverState(NamedTuple):
-    """The solver's state after so many steps."""
+    """The solver's state after a number of steps."""
 
     steps: int
     pair: Ints  # the training rows of the last step; none at the start
@@ -51,7 +51,7 @@ class Replay:
     finished: bool  # False if the step budget ran out first
 
     def model_at(self, index: int) -> Model:
-        """The model, with this machine as it was in that frame."""
+        """Return the model, with the replayed machine as it was in the frame at `index`."""
         frame = self.frames[index]
         machines = self.model.machines
         sides = machines.sides[self.machine]

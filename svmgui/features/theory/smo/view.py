@@ -1,6 +1,8 @@
 """The SMO topic: the solver's own steps, played on the canvas."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QTimer
@@ -9,21 +11,23 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit, fit_of
 from svmgui.features.theory.smo.numbers import Replay, record
-from svmgui.features.theory.topic import ChartTopic
+from svmgui.features.theory.topic import Topic
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.basics import Slider, button, holder, row
+from svmgui.gui.widgets.chart import Chart
 from svmgui.plot.paper.plate import Legend
 from svmgui.runtime.language import tr, tr_in
+from svmgui.runtime.watch import Watch
 
 
-class ReplayTopic(ChartTopic):
-    """Has the canvas while it is in sight, or while it is the topic of a presentation."""
+class ReplayTopic(Topic[Replay]):
+    """Plays the solver's steps on the canvas, while it is in sight or is a presentation's topic."""
 
     def __init__(self, results: Results) -> None:
-        super().__init__(results, tr("Primal and dual objective"))
-        self.replay: Replay | None = None
-        self._fit: Fit | None = None
+        super().__init__(results)
+        self.chart = Chart(self.workspace, tr("Primal and dual objective"), 270)
+        self.lay_out(self.chart)
         self._on_canvas: int | None = None  # the frame that is there
         self._framing = Runner(self, patience=0.2)
         self._playing = QTimer(self)
@@ -35,7 +39,7 @@ class ReplayTopic(ChartTopic):
         self.scrubber.valueChanged.connect(lambda index: self.workspace.change_panels(frame=index))
         self._controls = holder(row(self.play, self.step, self.scrubber))
         self.column.insertWidget(0, self._controls)
-        self.text.setText(
+        self.note.setText(
             tr(
                 "Each step improves the α of the working pair, and the dual rises. The primal is "
                 "never below it, so where they meet is the optimum. The accelerators are off "
@@ -47,8 +51,7 @@ class ReplayTopic(ChartTopic):
         workspace.opened.connect(self._note_problem)
         workspace.edited.connect(self._end_if_outdated)
         workspace.look_changed.connect(self._end_if_outdated)
-        workspace.panels_changed.connect(self._follow_frame)
-        workspace.presentation_changed.connect(self._follow_frame)
+        workspace.changed.connect(self._follow_frame)
         self._follow_frame()
 
     def is_needed(self) -> bool:
@@ -57,61 +60,15 @@ class ReplayTopic(ChartTopic):
         is_topic = (panels.tab, panels.topic) == ("learn", "smo")
         return self.isVisible() or (self.workspace.presenting and is_topic)
 
-    def clear(self, reason: str) -> None:
-        super().clear(reason)
-        self.replay = None
-        self._controls.setEnabled(False)
-        self._leave_canvas()
+    def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], Replay]:
+        """Fit the machine again, and record its steps."""
+        return partial(record, fit.model, data, self.machine)
 
-    def compute(self, fit: Fit, data: Dataset) -> None:
-        m = self.machine
-        self.runner.run(
-            lambda watch: record(fit.model, data, m, watch),
-            lambda replay: self._show(fit, replay),
-            self.clear,
-        )
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._follow_frame()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self._follow_frame()
-
-    def _note_problem(self) -> None:
-        self._problem = (self.workspace.document, self.workspace.look.machine or 0)
-
-    def _end_if_outdated(self) -> None:
-        """A frame is of one machine on one document."""
-        before = self._problem
-        self._note_problem()
-        if self._problem != before:
-            self.workspace.change_panels(frame=None)
-
-    def _follow_frame(self) -> None:
-        self.refresh()
-        replay = self.replay
-        frame = self.workspace.panels.frame
-        if replay is None or not self.is_needed():
-            self._leave_canvas()
-            return
-        last = len(replay.frames) - 1
-        index = last if frame is None else min(frame, last)
-        with QSignalBlocker(self.scrubber):
-            self.scrubber.setRange(0, last)
-            self.scrubber.setValue(index)
-        self._describe(replay, index)
-        if frame is None:
-            self._leave_canvas()
-        elif index != self._on_canvas:
-            self._show_frame(index)
-
-    def _show(self, fit: Fit, replay: Replay) -> None:
-        self.replay = replay
-        self._fit = fit
+    def present(self, fit: Fit, found: Replay) -> Legend:
+        """Draw the two objectives, frame by frame."""
         chart = self.chart
         theme = self.workspace.theme
-        frames = replay.frames
+        frames = found.frames
         x_title = tr_in("axis", "step")
         if frames[-1].steps >= len(frames):
             x_title = tr("frame (later ones span many steps)")
@@ -126,10 +83,50 @@ class ReplayTopic(ChartTopic):
             chart.note(places[-1], corner, name, colour, (1, 0))
         chart.setYRange(0, top, padding=0.03)
         self._cursor = chart.cursor_line()
-        chart.legend = Legend(self.titled(tr("The primal and the dual objective during SMO"), fit))
         self._playing.setInterval(min(max(12_000 // len(frames), 30), 600))
+        with QSignalBlocker(self.scrubber):
+            self.scrubber.setMaximum(len(frames) - 1)
         self._controls.setEnabled(True)
+        return Legend(self.titled(tr("The primal and the dual objective during SMO"), fit))
+
+    def blank(self, reason: str) -> None:
+        """Also give the canvas back to the fit."""
+        super().blank(reason)
+        self._controls.setEnabled(False)
+        self._leave_canvas()
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._follow_frame()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._follow_frame()
+
+    def _note_problem(self) -> None:
+        self._problem = (self.workspace.document, self.workspace.look.machine or 0)
+
+    def _end_if_outdated(self) -> None:
+        """End the replay if the document or the machine is another, since a frame is of both."""
+        before = self._problem
+        self._note_problem()
+        if self._problem != before:
+            self.workspace.change_panels(frame=None)
+
+    def _follow_frame(self) -> None:
+        self.refresh()
+        replay = self.found.value
+        frame = self.workspace.panels.frame
+        if replay is None or not self.is_needed():
+            self._leave_canvas()
+            return
+        last = len(replay.frames) - 1
+        index = last if frame is None else min(frame, last)
+        self.scrubber.show_value(index)
+        self._describe(replay, index)
+        if frame is None:
+            self._leave_canvas()
+        elif index != self._on_canvas:
+            self._show_frame(replay, index)
 
     def _describe(self, replay: Replay, index: int) -> None:
         frame = replay.frames[index]
@@ -147,11 +144,8 @@ class ReplayTopic(ChartTopic):
         )
         self.facts.setText(f"{progress}\n{objectives}")
 
-    def _show_frame(self, index: int) -> None:
-        replay = self.replay
-        fit = self._fit
-        if replay is None or fit is None or fit.document.training is None:
-            return
+    def _show_frame(self, replay: Replay, index: int) -> None:
+        fit = self.fit
         frame = replay.frames[index]
         self._on_canvas = index
         if len(fit.model.machines.bias) > 1:

@@ -58,7 +58,7 @@ def trick(student):
 
 def gram(student):
     view = student.panel.view
-    square = view.figure.square(view.size())
+    square = view.figure.square
     cell = square.topLeft() + QPointF(1.5, 0.5) * square.width() / len(student.X)
     student.user.hover(view, cell.toPoint())
     x, z = student.X[student.workspace.lit]

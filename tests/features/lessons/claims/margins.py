@@ -127,7 +127,7 @@ def kkt(student):
 
 def smo(student):
     panel = student.panel
-    first, *_, last = frames = panel.replay.frames
+    first, *_, last = frames = panel.found.value.frames
     (moved,) = {np.count_nonzero(step) for step in np.diff([f.coef for f in frames], axis=0)}
     yield moved
     assert max(frame.dual for frame in frames) <= min(frame.primal for frame in frames) + 1e-9
