@@ -1,4 +1,4 @@
-"""Every feature, once, on a few points. That calls each compiled loop, and so gets it compiled."""
+"""A short run on a few points, which calls each compiled loop and so gets it compiled."""
 
 from dataclasses import replace
 
@@ -14,8 +14,7 @@ from svmgui.core.settings import Settings
 from svmgui.core.solvers.smooth.coefficients import System, minimise_coefficients
 from svmgui.core.sums.field import sure_classes
 from svmgui.document.look import Look
-from svmgui.features.theory.lift.numbers import remaining_direction
-from svmgui.features.theory.smo.numbers import record
+from svmgui.features import TOPICS, load
 from svmgui.plot.regions.render import Inks, render
 from svmgui.plot.regions.strokes import stroke_lines
 from svmgui.plot.viewport import Viewport
@@ -34,7 +33,7 @@ _VARIANTS = (
 
 
 def rehearse() -> None:
-    """What most people need first comes first."""
+    """Fit, draw and explain several small models. What most people need first comes first."""
     data, watch = dataset_of(_POINTS, _LABELS), Watch()
     model = described(train(data, Settings()), data, None)
     inks = Inks(("#ff0000", "#00ff00", "#0000ff"), "#ffffff", "#000000")
@@ -46,16 +45,17 @@ def rehearse() -> None:
         variant = replace(train(data, settings), platt=platt)
         explain(variant, (0.0, 0.0))
     calibrate(data, train(data, Settings(class_weight="balanced")))  # fold by fold
-    record(model, data, 0, watch)
+    for topic in TOPICS.values():
+        if topic.rehearsal:
+            load(topic.rehearsal)(model, data, 0, watch)
     _fit_without_a_factor(watch)
 
-    x1, x2 = points = model.scaling.apply(data.X)
-    remaining_direction(model.kernel, x1, x2, x1, watch)
+    points = model.scaling.apply(data.X)
     sure_classes(model.kernel, model.machines, model.rule, np.inf, points.repeat(20, 1), watch)
 
 
 def _fit_without_a_factor(watch: Watch) -> None:
-    """`train` would take this way only with many more points."""
+    """Reach the solver that `train` would use only with many more points."""
     x1, x2 = np.array(_POINTS, dtype=float).T.copy()
     system = System(Kernel(GAUSSIAN, 0.01), x1, x2, np.full(len(x1), 100.0), "squared", watch)
     minimise_coefficients(system, np.sign(x1 - 1.5), 1.0)

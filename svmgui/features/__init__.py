@@ -20,6 +20,7 @@ class Page(NamedTuple):
     place: str
     tip: str = ""
     loads_test_sets: bool = False  # the class is also given a function that asks for a test set
+    rehearsal: str = ""  # a topic's f(model, data, m, watch) whose loops are to be compiled early
 
 
 # The tabs on the right.
@@ -56,11 +57,11 @@ TOPICS = {
     "your-line": Page(later("Your line"), "theory.your_line:YourLineTopic"),
     "path": Page(later("The path of C"), "theory.path.view:PathTopic"),
     "nu": Page(later("ν and its two bounds"), "theory.nu:NuTopic"),
-    "smo": Page("SMO", "theory.smo.view:ReplayTopic"),
+    "smo": Page("SMO", "theory.smo.view:ReplayTopic", rehearsal="theory.smo.numbers:record"),
     "kernel-trick": Page(later("Kernel trick"), "theory.lift.view:LiftTopic"),
     "gram": Page(later("Gram matrix"), "theory.gram.view:GramTopic"),
     "bumps": Page(later("Bumps"), "theory.bumps.view:BumpsTopic"),
-    "platt": Page(later("Platt's sigmoid"), "theory.losses:PlattTopic"),
+    "platt": Page(later("Platt's sigmoid"), "theory.platt:PlattTopic"),
 }
 
 # The views that take the place of the canvas.
