@@ -4,7 +4,12 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+
+from svmgui.runtime.native import cache
+from svmgui.runtime.native.job import job_of
+from svmgui.runtime.simd import largest, total
 
 CONSTANTS = """
 from typing import NamedTuple
@@ -128,9 +133,52 @@ def test_a_loop_that_has_moved_to_another_module_is_compiled_again(project):
     assert project.entries() != first
 
 
-def test_a_worker_of_joblib_uses_the_same_code(project, monkeypatch):
+def test_only_the_variables_that_change_the_code_void_it(project, monkeypatch):
     assert project.answer() == 112
     first = project.entries()
-    monkeypatch.setenv("NUMBA_NUM_THREADS", "1")
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "1")  # as in a worker of joblib
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(project.folder / "numba"))
+    monkeypatch.setenv("NUMBA_THREADING_LAYER", "workqueue")
     assert project.answer() == 112
     assert project.entries() == first
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
+    assert project.answer() == 112
+    assert project.entries().keys() != first.keys()
+
+
+@pytest.fixture
+def jobs(tmp_path, monkeypatch):
+    """Two jobs, whose entries are in an otherwise empty cache."""
+    monkeypatch.setenv("SVMGUI_CACHE", str(tmp_path))
+    both = job_of(total, (np.ones(1),)), job_of(largest, (np.ones(1),))
+    for job in both:
+        cache.write(job, job.function.encode())
+    assert list(map(cache.read, both)) == [b"total", b"largest"]
+    return both
+
+
+def test_swapped_entries_are_not_read(jobs, tmp_path):
+    first, second = (tmp_path / job.name for job in jobs)
+    contents = first.read_bytes(), second.read_bytes()
+    first.write_bytes(contents[1])
+    second.write_bytes(contents[0])
+    assert list(map(cache.read, jobs)) == [None, None]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_an_entry_that_others_may_write_is_not_read_and_ours_is_never_one(jobs, tmp_path):
+    for job, mode in zip(jobs, [0o664, 0o646], strict=True):
+        (tmp_path / job.name).chmod(mode)
+        assert cache.read(job) is None
+    usual = os.umask(0)
+    try:
+        cache.write(jobs[0], b"again")
+    finally:
+        os.umask(usual)
+    assert cache.read(jobs[0]) == b"again"
+
+
+@pytest.mark.skipif(os.name == "nt" or os.geteuid(), reason="only root can give a file away")
+def test_another_user_s_entry_is_not_read(jobs, tmp_path):
+    os.chown(tmp_path / jobs[0].name, 54321, -1)
+    assert list(map(cache.read, jobs)) == [None, b"largest"]

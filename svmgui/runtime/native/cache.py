@@ -1,11 +1,13 @@
 """Machine code on disk. Whatever goes wrong here costs time, and nothing else.
 
 Each entry is one file, which is named for its content, written whole and then renamed. So
-processes need no lock, and a checksum shows any damage.
+processes need no lock. A checksum of the name and the code shows any damage or mix-up.
 """
 
 import hashlib
 import os
+import stat
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -42,13 +44,13 @@ def writable_folder() -> Path | None:
 
 
 def read(job: Job) -> bytes | None:
-    """Its machine code, if a sound copy is there."""
+    """Its machine code, if a sound copy is there that no stranger could have written."""
     for folder in folders():
-        with suppress(OSError):
-            content = (folder / job.name).read_bytes()
-            checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-            if checksum == hashlib.sha256(code).digest():
-                return code
+        with suppress(OSError), (folder / job.name).open("rb") as entry:
+            if _is_trusted(os.fstat(entry.fileno())):
+                checksum, code = entry.read(_CHECKSUM_BYTES), entry.read()
+                if checksum == _checksum(job, code):
+                    return code
     return None
 
 
@@ -59,12 +61,26 @@ def write(job: Job, code: bytes) -> None:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             _remove_outdated(folder, job)
-            draft.write_bytes(hashlib.sha256(code).digest() + code)
+            draft.touch(0o644, exist_ok=False)
+            draft.write_bytes(_checksum(job, code) + code)
             draft.replace(folder / job.name)
             return
         except OSError:
             with suppress(OSError):
                 draft.unlink()
+
+
+def _checksum(job: Job, code: bytes) -> bytes:
+    return hashlib.sha256(job.name.encode() + code).digest()
+
+
+def _is_trusted(entry: os.stat_result) -> bool:
+    """Loading an entry runs it. So only those who could change this program may write it."""
+    source = Path(__file__).stat()
+    if sys.platform == "win32" or source.st_mode & stat.S_IWOTH:  # no permissions to go by
+        return True
+    is_shared = entry.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+    return entry.st_uid in (os.geteuid(), source.st_uid, 0) and not is_shared
 
 
 def _remove_outdated(folder: Path, job: Job) -> None:

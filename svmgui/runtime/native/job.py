@@ -13,6 +13,13 @@ from svmgui.runtime.native.loop import Loop, digest
 
 Layout = Literal["C", "F", "A"]  # by rows, by columns, or any
 
+# Numba's variables that change the machine code. The others, such as NUMBA_CACHE_DIR, do not.
+_CODE_SETTINGS = (
+    *("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "DISABLE_INTEL_SVML"),
+    *("OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "LLVM_REFPRUNE_PASS", "LLVM_REFPRUNE_FLAGS"),
+    *("BOUNDSCHECK", "DEBUGINFO", "DEBUG_JIT", "DEBUG_NRT", "EXTEND_VARIABLE_LIFETIMES"),
+)
+
 
 class ArrayType(NamedTuple):
     """All that machine code assumes of an array."""
@@ -87,8 +94,6 @@ def _compiler() -> str:
     """The libraries' versions, Numba's settings, and the way in which we use it."""
     from importlib.metadata import version
 
-    names = {name for name in os.environ if name.startswith("NUMBA_")}
-    names.discard("NUMBA_NUM_THREADS")  # joblib sets it in its workers, and it changes no code
-    settings = sorted((name, os.environ[name]) for name in names)
+    settings = [os.environ.get(f"NUMBA_{name}") for name in _CODE_SETTINGS]
     ours = Path(__file__).with_name("numba_internals.py").read_text("utf-8")
     return digest(repr((version("numba"), version("llvmlite"), np.__version__, settings, ours)))

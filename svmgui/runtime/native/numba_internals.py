@@ -11,7 +11,7 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, codegen, compiler, event, pythonapi, registry, serialize, types
+from numba.core import cgutils, codegen, compiler, pythonapi, registry, serialize, types
 from numba.core.compiler_lock import global_compiler_lock
 
 from svmgui.runtime.native.job import ArrayType, Job, TupleType
@@ -38,23 +38,17 @@ class Dispatcher:
     def install(self, code: bytes) -> Callable[..., Any]:
         """Take what `machine_code` made. Returns the function for those types."""
         with global_compiler_lock:
-            load_libraries()
+            registry.cpu_target.target_context.refresh()  # loads the libraries that code needs
             result = compiler.CompileResult._rebuild(self.call.targetctx, *pickle.loads(code))
             self.call.add_overload(result)
         function: Callable[..., Any] = result.entry_point
         return function
 
 
-def load_libraries() -> None:
-    """Those that machine code and the compiler need."""
-    with global_compiler_lock:
-        registry.cpu_target.target_context.refresh()
-
-
-def machine_code(job: Job, step: Callable[[], object] = lambda: None) -> bytes:
-    """Compile it, which takes seconds. `step` is called for each loop of its family."""
+def machine_code(job: Job) -> bytes:
+    """Compile it, which takes seconds."""
     signature = tuple(map(numba_type, job.types))
-    with global_compiler_lock, event.install_listener("numba:compile", _Steps(step)):
+    with global_compiler_lock:
         function = numba.njit(job.loop.calling(_callee), pipeline_class=_EntryCompiler, **OPTIONS)
         function.compile(signature)
         code: bytes = serialize.dumps(function.overloads[signature]._reduce())
@@ -176,17 +170,3 @@ class _EntryCompiler(compiler.Compiler):
         state.library.add_own_counting()
         state.targetctx.get_python_api = partial(_InterruptibleBoxing, state.targetctx)  # a copy
         return super().define_pipelines()
-
-
-class _Steps(event.Listener):
-    """Tells of each of our functions that is finished."""
-
-    def __init__(self, step: Callable[[], object]) -> None:
-        self._step = step
-
-    def on_start(self, started: Any) -> None:
-        pass
-
-    def on_end(self, ended: Any) -> None:
-        if not ended.data["dispatcher"].py_func.__module__.startswith("numba"):
-            self._step()
