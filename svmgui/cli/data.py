@@ -21,10 +21,13 @@ from svmgui.evaluation.comparison import subjects_for
 from svmgui.features import NAMED_PROJECTS, load
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import read_bytes
-from svmgui.tables import ColumnChoice, Points, Table, read_table
+from svmgui.tables import ColumnChoice, Table, read_columns, read_table
+from svmgui.tables.matching import columns_lacking, columns_like
+from svmgui.tables.points import points_of
 from svmgui.tables.words import find_column, find_name, has_own_names, listed
 
 _OF_THE_PLANE = ("axes", "log")
+_OF_A_TABLE = ("x", "y", "label", "encoding", "sheet", "header")
 
 
 def content_of(data: str) -> bytes:
@@ -45,17 +48,16 @@ def named_project(name: str) -> Any:
 
 
 def stored_in(content: bytes, arguments: Namespace) -> Project | None:
-    """DATA, if it is a project or a model and not a table."""
+    """Parse DATA if it is a project or a model, and return None if it is a table."""
     project = parse_stored(content)
-    options = ("x", "y", "label", "encoding", "sheet", "header")
-    given = [name for name in options if getattr(arguments, name, None) is not None]
+    given = [name for name in _OF_A_TABLE if getattr(arguments, name, None) is not None]
     if project and given:
         raise SvmguiError(f"--{given[0]} is for a table, and {arguments.data} is not one.")
     return project
 
 
 def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None = None) -> Project:
-    """DATA under the `given` settings. Pass its `content` if that has been read already."""
+    """Read DATA under the `given` settings. Pass its `content` if that has been read already."""
     content = content_of(arguments.data) if content is None else content
     project = stored_in(content, arguments)
     is_stored = project is not None
@@ -76,14 +78,14 @@ def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None
 
 
 def _regrouped(document: Document, wanted: str | Literal[False]) -> Document:
-    """A project's group is one of the other columns that its rows came with."""
+    """Make one of the other columns that a project's rows came with its group, or have none."""
     cells = document.own_cells
     name = None if wanted is False else cells.names[find_column(cells.names, wanted) or 0]
     return replace(document, cells=replace(cells, group_name=name))
 
 
 def _idle_flags(arguments: Namespace, project: Project) -> Iterator[str]:
-    """A note for each setting's flag that will have no effect."""
+    """Yield a note for each setting's flag that will have no effect."""
     settings, compared = project.document.settings, None
     if getattr(arguments, "view", None) == "compare":
         compared = subjects_for(settings, int(np.count_nonzero(project.document.counts)))[0]
@@ -101,25 +103,9 @@ def _idle_flags(arguments: Namespace, project: Project) -> Iterator[str]:
         yield "--min-recall has no effect on the points."
 
 
-def table_points(content: bytes, arguments: Namespace, features: str | list[str] | None) -> Points:
-    """With these features, or else with two columns."""
-    table, columns = _table_and_columns(content, arguments, features)
-    return table.points(columns)
-
-
-def _table_and_columns(
-    content: bytes, arguments: Namespace, features: str | list[str] | None
-) -> tuple[Table, ColumnChoice]:
-    table = read_table(
-        content,
-        encoding=arguments.encoding,
-        sheet=arguments.sheet,
-        header=arguments.header,
-        one_will_do=features is not None,
-    ).grouped_by(arguments.group)
-    if features is None:
-        return table, table.guess(arguments.x, arguments.y, arguments.label)
-    return table, table.guess_features(features, arguments.label)
+def table_options(arguments: Namespace) -> dict[str, Any]:
+    """Return the flags that say how to read a table, as arguments of `read_points`."""
+    return {name: getattr(arguments, name) for name in (*_OF_A_TABLE, "group")}
 
 
 def _table_document(content: bytes, arguments: Namespace) -> Document:
@@ -132,7 +118,7 @@ def _table_document(content: bytes, arguments: Namespace) -> Document:
         settings = replace(settings, axes="columns")
     elif features is None and (arguments.axes or settings.axes) != "columns":
         features = "all"
-    table, columns = _table_and_columns(content, arguments, features)
+    table, columns = read_columns(content, features=features, **table_options(arguments))
     axes = _axes_for(len(columns.features), arguments.axes, settings.axes)
     log = tuple(_place_in(table, columns, name) for name in arguments.log or ())
     settings = replace(settings, axes=axes, log=log or settings.log)
@@ -152,8 +138,8 @@ def _axes_for(width: int, asked: str | None, usual: str) -> str:
 
 
 def _place_in(table: Table, columns: ColumnChoice, wanted: str) -> int:
-    """Of a column among the features. A number counts the table's columns, as it does for --x."""
-    *names, _ = table.points(columns).columns
+    """Return a column's place among the features. A number counts the table's columns."""
+    *names, _ = points_of(table, columns).columns
     if (place := find_name(names, wanted)) is not None:
         return place
     if (column := find_column(table.names, wanted)) not in columns.features:
@@ -162,7 +148,7 @@ def _place_in(table: Table, columns: ColumnChoice, wanted: str) -> int:
 
 
 def _on_other_axes(document: Document, arguments: Namespace) -> Document:
-    """A project's columns are its features, and numbers count those."""
+    """Apply --features, --axes and --log to a project, where numbers count its features."""
     names = document.feature_names
     kept = list(range(len(names)))
     if arguments.features and arguments.features != ["all"]:
@@ -209,9 +195,9 @@ def _class_named(document: Document, name: str, flag: str) -> str:
 
 
 def with_test_file(document: Document, arguments: Namespace) -> Document:
-    """With the rows of --test in place of any test rows. The plane and the scaling stay put."""
+    """Put the rows of --test in the place of any test rows. The plane and the scaling stay."""
     content = content_of(arguments.test)
-    *names, label = *document.feature_names, document.columns[-1]
+    names, label = document.feature_names, document.columns[-1]
     try:
         table = read_table(
             content,
@@ -220,13 +206,10 @@ def with_test_file(document: Document, arguments: Namespace) -> Document:
             expected=names,
             one_will_do=len(names) == 1,
         )
-        if len(names) == 2 and not has_own_names(names):
-            points = table.points(table.choose_like([*names, label]))
-        else:
-            if lacking := [name for name in names if find_name(table.names, name) is None]:
-                raise SvmguiError(f"It lacks {listed(lacking)}, and has {listed(table.names)}.")
-            named = None if find_name(table.names, label) is None else label
-            points = table.points(table.guess_features(names, named), document.plane)
+        goes_by_name = len(names) != 2 or has_own_names(names)
+        if goes_by_name and (lacking := columns_lacking(table, names)):
+            raise SvmguiError(f"It lacks {listed(lacking)}, and has {listed(table.names)}.")
+        points = points_of(table, columns_like(table, [*names, label]), document.plane)
         document = document.removed(np.flatnonzero(document.test)).with_test_points(points)
     except SvmguiError as error:
         raise SvmguiError(f"{arguments.test}: {error}") from None
@@ -235,7 +218,7 @@ def with_test_file(document: Document, arguments: Namespace) -> Document:
 
 
 def training_of(document: Document) -> FitRequest:
-    """Or else a refusal."""
+    """Return what a model is to learn from, or refuse a document that has nothing to train on."""
     if document.model:
         raise SvmguiError("This is a model, and training needs a table of points.")
     if document.training is None:
@@ -244,6 +227,6 @@ def training_of(document: Document) -> FitRequest:
 
 
 def training_for_folds(arguments: Namespace, given: dict[str, Any]) -> tuple[Dataset, Settings]:
-    """DATA and its settings, for cross-validation."""
+    """Read DATA, and return its training set and settings for cross-validation."""
     training = training_of(read_data(arguments, given).document)
     return training.data, training.settings

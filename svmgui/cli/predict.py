@@ -21,9 +21,9 @@ from svmgui.runtime.arrays import Flags
 from svmgui.runtime.compiled import interpreted
 from svmgui.runtime.errors import SvmguiError
 from svmgui.tables import read_table
+from svmgui.tables.matching import match_columns, rows_to_classify
 from svmgui.tables.rows import Unlabelled
-from svmgui.tables.to_classify import rows_to_classify
-from svmgui.tables.words import counted_rows, distinct_names, find_name, match_columns
+from svmgui.tables.words import counted_rows, distinct_names
 
 _TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
 
@@ -63,15 +63,12 @@ def predict(arguments: Namespace) -> None:
 
 
 def _rows_of_project(document: Document, model: Model) -> Unlabelled:
-    """Its points and then its rows to classify, in the model's columns."""
+    """Return a project's points and then its rows to classify, in the model's columns."""
     rows = as_unlabelled(document, np.arange(len(document.X)))
     if document.unlabelled:
         rows = rows.joined(document.unlabelled)
     names, _ = feature_columns(document)
-    found = [find_name(names, name) for name in model.features or ()]
-    used = model.plane.used if model.plane else range(2)
-    if not found or any(found[column] is None for column in used):
-        found = list(match_columns(model.features, names))
+    found = match_columns(model.features, names, model.plane.used if model.plane else None)
     if len(found) != model.width:
         raise SvmguiError(f"The model has {model.width} columns, and the points have {len(found)}.")
     absent = np.full(len(rows), np.nan)
@@ -80,7 +77,7 @@ def _rows_of_project(document: Document, model: Model) -> Unlabelled:
 
 
 def _predictions(model: Model, rows: Unlabelled, *, keep: bool) -> tuple[str, list[str]]:
-    """CSV with the model's columns, or if `keep` with all of them, and notes on doubtful rows."""
+    """Return CSV with the model's columns, or all columns if `keep`, and notes on doubtful rows."""
     found = placed(model, rows)
     work = len(rows) * (len(model.machines.coef) + len(model.classes) ** 3 // 10)
     with watched() as watch, interpreted() if work < _TINY_PREDICTION else nullcontext():

@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from svmgui.cli.arguments import (
 from svmgui.cli.data import (
     content_of,
     read_data,
-    table_points,
+    table_options,
     training_of,
     with_test_file,
 )
@@ -38,6 +39,7 @@ from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
 from svmgui.exports.formats import export_model, refusal
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
+from svmgui.tables import read_points
 
 _QUICK_EFFORT = 0.6  # the report on a slower fit leaves out cross-validation,
 _FEW_POINTS = 5000  # unless it has fewer points than this
@@ -93,7 +95,7 @@ def train(arguments: Namespace) -> None:
 
 
 def _validated(fit: Fit, arguments: Namespace, watch: Watch) -> tuple[Validation | None, str]:
-    """The cross-validation and its figure, or why there is none."""
+    """Return the cross-validation and its verdict, or None and the reason for leaving it out."""
     data, settings, *_ = training_of(fit.document)
     if not (arguments.validate or fit.effort < _QUICK_EFFORT or len(data.X) < _FEW_POINTS):
         return None, "left out, since it is slow; --validate asks for it"
@@ -186,14 +188,18 @@ def _note_lines(score: Score) -> list[Line]:
 
 
 def _with_learned_axes(fit: Fit, content: bytes, arguments: Namespace, watch: Watch) -> str | None:
-    """What all of a table's columns would reach, if only two are in use and that is soon found."""
+    """Say what all of a table's columns would reach, if two are in use and that is soon found."""
     document = fit.document
     is_slow = fit.effort >= _QUICK_EFFORT or len(content) > _QUICK_BYTES
     if document.settings.axes != "columns" or is_slow or parse_stored(content):
         return None
-    same_label = {"x": None, "y": None, "label": arguments.label or document.columns[-1]}
+    same_label: dict[str, Any] = {
+        "x": None,
+        "y": None,
+        "label": arguments.label or document.columns[-1],
+    }
     try:
-        points = table_points(content, Namespace(**vars(arguments) | same_label), "all")
+        points = read_points(content, features="all", **table_options(arguments) | same_label)
         rows, width = points.X.shape
         if width <= 2 or points.X.size > _QUICK_CELLS:
             return None

@@ -24,6 +24,7 @@ from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.language import joined, later, refused, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables import ColumnChoice, Points, Table, parse_labels
+from svmgui.tables.points import points_of
 from svmgui.tables.rows import Cells, Unlabelled, number_cells
 
 MIXED_AXES = later("Each axis mixes several columns, so a point cannot be added or moved here.")
@@ -523,10 +524,10 @@ def read_document(
 
     A best pair is chosen on the complete rows, and then takes every row that has its two columns.
     """
-    points = table.points(columns)
+    points = points_of(table, columns)
     document = document_of(points, settings, watch, rank)
     if settings.axes == "pair" and len(points.X) < table.row_count:
-        points = table.points(columns, document.plane)
+        points = points_of(table, columns, document.plane)
         document = document_of(points, settings, plane=document.plane)
     return points, document
 

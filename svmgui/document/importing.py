@@ -1,4 +1,4 @@
-"""One reading of a table, and the document that it gives."""
+"""One reading of a table in the window, and the document that the reading gives."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,11 +9,13 @@ from svmgui.core.plane import Plane
 from svmgui.core.settings import DEFAULTS
 from svmgui.document.document import Document, document_of, read_document
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, refused
+from svmgui.runtime.language import later
 from svmgui.runtime.watch import Watch
-from svmgui.tables import Advice, ColumnChoice, read_table
-from svmgui.tables.table import Points, Table
-from svmgui.tables.words import ColumnName, column_options, find_name, listed
+from svmgui.tables import Advice, ColumnChoice, Points, Table, read_table
+from svmgui.tables.choice import candidates_of
+from svmgui.tables.matching import columns_lacking, columns_like, lack_of_training_columns
+from svmgui.tables.points import choose_columns, points_of
+from svmgui.tables.words import ColumnName, column_options
 
 _IN_THE_WINDOW = Advice(
     if_misread=later("If that looks wrong, pick another Encoding where you choose the columns."),
@@ -32,7 +34,7 @@ class Axes(NamedTuple):
     rank: int = 0  # of a pair
 
     def log_among(self, columns: ColumnChoice) -> tuple[int, ...]:
-        """The `log` setting for these features."""
+        """Return the `log` setting for these features."""
         return tuple(place for place, index in enumerate(columns.features) if index in self.log)
 
 
@@ -55,22 +57,22 @@ class Import(NamedTuple):
 
     @property
     def options(self) -> dict[str, Any]:
-        """For `read_points` to read the same again."""
+        """The arguments with which `read_points` reads the same points again."""
         table = self.table
         stated = {name: value for name, value in table.form.items() if value is not None}
         return column_options(table.names, self.columns.features, self.columns.label) | stated
 
     def asking_for(self, columns: ColumnChoice, axes: Axes) -> "Import":
-        """With no points yet: `with_columns` reads them."""
+        """Return a reading that asks for other columns. `with_columns` then reads its points."""
         return self._replace(columns=columns, axes=axes, points=None, document=None, refusal="")
 
     def grouped_by(self, column: int | None) -> "Import":
-        """With this column as the group, or with none. `with_columns` reads the points again."""
+        """Make this column the group, or have none. `with_columns` reads the points again."""
         wanted: str | Literal[False] = False if column is None else self.table.names[column]
         return self._replace(table=self.table.grouped_by(wanted))
 
     def with_log_of(self, document: Document) -> "Import":
-        """Asking for the logarithms that a document from this reading has been given since."""
+        """Ask for the logarithms that a document from this reading has been given since."""
         assert self.points is not None
         logged = {document.feature_names[i] for i in document.plane.log} if document.plane else ()
         named = zip(self.columns.features, self.points.columns, strict=False)
@@ -88,7 +90,7 @@ def read_import(
     group: ColumnName | Literal[False] = None,
     **options: Any,
 ) -> Import:
-    """The likeliest columns or, for a test set, those that match the training points' `names`."""
+    """Read the likeliest columns or, for a test set, those with the training points' `names`."""
     watch.begin(later("Reading"))
     table = read_table(
         source,
@@ -98,9 +100,12 @@ def read_import(
         one_will_do=True,
         **options,
     ).grouped_by(group)
-    reading = Import(source, table, ColumnChoice(0, 0, 0, True), names=names, plane=plane)
+    reading = Import(source, table, ColumnChoice((0, 0), 0, True), names=names, plane=plane)
     try:
-        columns = _columns_like(table, names) if names else table.choose()
+        # Two features can be told by their places, but any other number only by name.
+        if len(names) not in (0, 3) and (lacking := columns_lacking(table, names)):
+            raise SvmguiError(lack_of_training_columns(lacking))
+        columns = columns_like(table, names) if names else choose_columns(table)
     except SvmguiError as error:
         if not names and (lone := _lone_feature(table)):
             return reading._replace(columns=lone, is_wide=True)
@@ -114,11 +119,11 @@ def read_import(
 def with_columns(
     reading: Import, columns: ColumnChoice, axes: Axes = PLAIN_AXES, watch: Watch | None = None
 ) -> Import:
-    """The same table, with other columns chosen. Making the axes can be slow."""
+    """Read other columns of the same table. Making the axes can be slow."""
     reading = reading.asking_for(columns, axes)
     try:
         if reading.plane:
-            points = reading.table.points(columns, reading.plane)
+            points = points_of(reading.table, columns, reading.plane)
             return reading._replace(points=points, document=_on_plane(points, reading.plane))
         settings = replace(DEFAULTS, axes=axes.kind, log=axes.log_among(columns))
         points, document = read_document(reading.table, columns, settings, watch, axes.rank)
@@ -128,35 +133,22 @@ def with_columns(
 
 
 def _on_plane(points: Points, plane: Plane) -> Document:
-    """Test points, to be looked at where the training points' plane puts them."""
+    """Make a document that shows test points where the training points' plane puts them."""
     placed = replace(points, X=plane.apply(points.X), columns=(*plane.titles, points.columns[-1]))
     return replace(document_of(placed, DEFAULTS), plane=plane, features=points.X)
 
 
 def _usable(table: Table, label: int) -> list[int]:
-    return [each.column for each in table.candidates(label) if not each.objection]
+    return [each.column for each in candidates_of(table, label) if not each.objection]
 
 
 def _lone_feature(table: Table) -> ColumnChoice | None:
-    """If the table has one column of measurements, and one of classes."""
+    """Choose the columns of a table that has one column of measurements and one of classes."""
     for label in reversed(range(min(len(table.names), _MOST_BESIDE_ONE))):
         if len(features := _usable(table, label)) == 1:
-            columns = table.with_features(ColumnChoice(0, 0, label, True), features)
+            columns = ColumnChoice(tuple(features), label, doubtful=True)
             with suppress(SvmguiError):
-                labels = table.points(columns).labels.tolist()
+                labels = points_of(table, columns).labels.tolist()
                 if 2 <= len(set(labels)) <= len(labels) / 2:
                     return columns
     return None
-
-
-def _columns_like(table: Table, names: tuple[str, ...]) -> ColumnChoice:
-    """Two features can be told by their places, but any other number only by name."""
-    if len(names) == 3:
-        return table.choose_like(names)
-    found = {name: find_name(table.names, name) for name in names}
-    if lacking := [name for name, index in found.items() if index is None]:
-        raise refused(
-            "The table lacks the training points' columns {names}.", names=listed(lacking)
-        )
-    *features, label = (found[name] or 0 for name in names)
-    return table.with_features(ColumnChoice(0, 0, label), features)

@@ -15,13 +15,13 @@ from svmgui.document.importing import Axes
 from svmgui.evaluation.cards import Card, cards
 from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
-from svmgui.tables import ColumnChoice
-from svmgui.tables.choice import Candidate
-from svmgui.tables.table import Points, Table
+from svmgui.tables import ColumnChoice, Points, Table
+from svmgui.tables.choice import Candidate, candidates_of
+from svmgui.tables.points import points_of
 
 
 class Wishes(NamedTuple):
-    """What the user has said so far. Columns are the table's indices."""
+    """What the user has said in the chooser so far. Columns are the table's indices."""
 
     label: int
     ticks: Mapping[int, bool]  # any other column is ticked unless there is an objection to it
@@ -34,7 +34,7 @@ class Wishes(NamedTuple):
         return self.ticks.get(candidate.column, not candidate.objection)
 
     def is_logged(self, candidate: Candidate) -> bool:
-        """Whether its logarithm is taken."""
+        """Whether the column's logarithm is taken."""
         return candidate.can_log and candidate.column in self.log
 
 
@@ -49,7 +49,7 @@ class PlaneOffer(NamedTuple):
 
     @property
     def plane(self) -> Plane:
-        """The card's."""
+        """The plane that the card shows."""
         assert self.card.data.plane is not None
         return self.card.data.plane
 
@@ -57,15 +57,15 @@ class PlaneOffer(NamedTuple):
 def offers(
     table: Table, wishes: Wishes, watch: Watch
 ) -> Iterator[list[Candidate] | Points | PlaneOffer]:
-    """The columns that could be features, the rows that the ticked ones give, and each offer."""
-    candidates = table.candidates(wishes.label)
+    """Yield the candidate columns, then the points in the ticked columns, and then each offer."""
+    candidates = candidates_of(table, wishes.label)
     yield candidates
     ticked = [each for each in candidates if wishes.is_ticked(each)]
     if not ticked:
         raise refused("Tick at least one column.")
-    features = [each.column for each in ticked]
-    columns = table.with_features(ColumnChoice(0, 0, wishes.label), features)
-    points = table.points(columns)
+    features = tuple(each.column for each in ticked)
+    columns = ColumnChoice(features, wishes.label)
+    points = points_of(table, columns)
     yield points
     log = frozenset(each.column for each in ticked if wishes.is_logged(each))
     *names, label = points.columns
@@ -77,9 +77,9 @@ def offers(
         if card.columns is None and len(features) == 1:  # there is nothing to mix
             continue
         # A pair that was chosen by its score keeps its rivals, so that each fold can choose again.
-        own = table.with_features(columns, features[:2]) if card.kind == "columns" else columns
+        own = ColumnChoice(features[:2], wishes.label) if card.kind == "columns" else columns
         may_gain_rows = card.columns is not None and len(points.X) < table.row_count
-        opened = table.points(own, card.data.plane) if may_gain_rows else points
+        opened = points_of(table, own, card.data.plane) if may_gain_rows else points
         yield PlaneOffer(card, own, Axes(card.kind, log, card.rank), _fit_of(card, label), opened)
 
 

@@ -23,8 +23,8 @@ from svmgui.document.project_fields import (
     text_field,
 )
 from svmgui.exports.model_file import parse_model
-from svmgui.exports.stored import dump_stored, load_stored, stored_kind
-from svmgui.runtime.files import check_size
+from svmgui.exports.stored import dump_stored, load_stored
+from svmgui.runtime.files import check_size, stored_kind
 from svmgui.runtime.language import in_english, later, tr
 
 EXTENSION = ".svmgui"

@@ -14,6 +14,7 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import refused, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables import ColumnChoice
+from svmgui.tables.points import points_of
 
 
 class Rechosen(NamedTuple):
@@ -25,7 +26,7 @@ class Rechosen(NamedTuple):
 
 
 def rechoose(state: State, old: Import, new: Import) -> Rechosen:
-    """`state` was made from the reading `old`. Edits to its points are not carried over."""
+    """Carry `state`, which was made from the reading `old`, over to `new`. Edits are dropped."""
     assert old.points is not None and new.points is not None and new.document is not None
     own = new.document.settings
     has_same_classes = new.document.classes == state.document.classes
@@ -73,29 +74,29 @@ def _lost(source: Path | bytes, error: SvmguiError) -> str:
 
 
 def own_reading(document: Document) -> Import:
-    """The points with their other cells as a table, for work whose own table is not at hand."""
+    """Read a document's own rows as a table, for work whose original table is not at hand."""
     content = rows_csv(document, np.arange(len(document.X)), {}).encode(errors="replace")
     group: str | Literal[False] = document.own_cells.group_name or False
     reading = read_import(content, Watch(), group=group, encoding="utf-8", header=True)
     width, plane = len(document.feature_names), document.plane
-    columns = reading.table.with_features(ColumnChoice(0, 0, width), range(width))
+    columns = ColumnChoice(tuple(range(width)), width)
     axes = Axes(plane.kind, frozenset(plane.log), plane.rank) if plane else Axes()
     reading = reading._replace(is_wide=reading.is_wide or width != 2)
     if not document.has_gaps:
         return with_columns(reading, columns, axes)
-    points = reading.table.points(columns, plane)  # another pair would have other rows
+    points = points_of(reading.table, columns, plane)  # another pair would have other rows
     again = document_of(points, document.settings, plane=plane)
     return reading.asking_for(columns, axes)._replace(points=points, document=again)
 
 
 def as_read(document: Document, reading: Import) -> Document:
-    """With the line numbers of its `own_reading`, which are not those of the original file."""
+    """Give a document the line numbers of its `own_reading`, in place of the original file's."""
     assert reading.points is not None
     return replace(document, lines=reading.points.lines)
 
 
 def rechoose_own(state: State, old: Import, new: Import) -> Rechosen:
-    """As `rechoose`, where `old` is the document's `own_reading`. The rows keep their lines."""
+    """Do as `rechoose`, where `old` is the document's `own_reading`. Rows keep their lines."""
     assert old.points is not None and new.points is not None
     document = state.document
     renumbered = state._replace(document=as_read(document, old), test_tables=())
@@ -120,7 +121,7 @@ def has_edits(state: State, reading: Import) -> bool:
 
 
 def _in_new_columns(test_table: Import, old: Import, new: Import) -> Import:
-    """A column that was in use keeps its partner, which the user may have picked by hand."""
+    """Read a test table in the new columns. One that was in use keeps the partner that it had."""
     partners = {name: index for index, name in enumerate(test_table.table.names)}
     assert old.points is not None and new.points is not None and new.document is not None
     in_table = dict(zip(old.points.columns, _names(old), strict=True))
@@ -130,7 +131,7 @@ def _in_new_columns(test_table: Import, old: Import, new: Import) -> Import:
         if name not in partners:
             raise refused("It has no column {name!r}.", name=name)
     *features, label = (partners[name] for name in _names(new))
-    columns = test_table.table.with_features(replace(test_table.columns, label=label), features)
+    columns = replace(test_table.columns, features=tuple(features), label=label)
     like_new = test_table._replace(names=new.points.columns, plane=new.document.plane)
     reading = with_columns(like_new, columns)
     if reading.points is None:

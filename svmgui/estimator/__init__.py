@@ -38,7 +38,7 @@ from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
 from svmgui.runtime.language import in_english
 from svmgui.runtime.watch import Watch
-from svmgui.tables.words import match_columns
+from svmgui.tables.matching import match_columns
 
 if TYPE_CHECKING:
     from svmgui.estimator.figure import NotebookFigure
@@ -441,13 +441,10 @@ class SVM:
         """Return the rows' places on the plane. A frame's columns are matched by name."""
         model = self._model
         if names := column_names(X):
-            order = match_columns(model.features, names)
+            order = [k for k in match_columns(model.features, names) if k is not None]
             if order != list(range(len(names))):
-                X = (
-                    X.select(order)
-                    if hasattr(type(X), "column_names")
-                    else X[[names[k] for k in order]]
-                )
+                is_arrow = hasattr(type(X), "column_names")
+                X = X.select(order) if is_arrow else X[[names[k] for k in order]]
         used = model.plane.used if model.plane else None
         return model.project(as_points(X, model.width, used))
 

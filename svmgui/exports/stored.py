@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
@@ -12,13 +11,11 @@ from svmgui.core.limits import check_features
 from svmgui.core.plane import AXES, Plane, log_columns
 from svmgui.core.settings import SETTINGS, Settings
 from svmgui.exports.migrations import VERSIONS, upgraded
+from svmgui.runtime.files import stored_kind
 from svmgui.runtime.language import later, refused, tr
 
 T = TypeVar("T")
 
-_OBJECT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
-_FORMAT_FIELD = re.compile(rb'"format"\s*:\s*"svmgui-(model|project)"')
-_FORMAT_LINE = re.compile(rb"(?m)^\W{0,20}format\W{1,20}svmgui-(model|project)")  # with any slip
 _CHUNK = 4000  # numbers at a time: the encoder holds the GIL, and the window must go on
 _LONGEST_CAUSE = 200  # a message may quote a damaged value of any size
 # For each kind of array: its dtype, the JSON types that it takes, and the fault of any other.
@@ -82,13 +79,6 @@ def _line(value: Any) -> str:
         chunks = (value[start : start + _CHUNK] for start in range(0, len(value), _CHUNK))
         return "[" + ", ".join(_line(chunk)[1:-1] for chunk in chunks) + "]"
     return json.dumps(value, ensure_ascii=False, allow_nan=False, default=lambda v: v.tolist())
-
-
-def stored_kind(data: bytes) -> str | None:
-    """Whether this claims to be a "model" or a "project", however damaged it is."""
-    found = _FORMAT_LINE.search(data[:2000].replace(b"\0", b""))  # also in UTF-16
-    found = found or (_FORMAT_FIELD.search(data) if _OBJECT_START.match(data) else None)
-    return found[1].decode() if found else None
 
 
 def load_stored(data: bytes, kind: str, build: Callable[[dict[str, Any]], T]) -> T:

@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+import re
 import stat
 import sys
 from contextlib import suppress
@@ -13,6 +14,9 @@ from svmgui.runtime.language import later, refused, tr
 
 MAX_BYTES = 200_000_000
 _TOO_LARGE = later("{name} is larger than the limit of {limit} MB.")
+_OBJECT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
+_FORMAT_FIELD = re.compile(rb'"format"\s*:\s*"svmgui-(model|project)"')
+_FORMAT_LINE = re.compile(rb"(?m)^\W{0,20}format\W{1,20}svmgui-(model|project)")  # with any slip
 _READ_ONLY = later("the file is read-only")
 _USUAL_CAUSES = (
     _READ_ONLY,
@@ -32,12 +36,12 @@ def check_size(size: int, refusal: str, **values: object) -> None:
 
 
 def cause_of(error: OSError) -> str:
-    """In the system's words, of which the usual ones are translated."""
+    """Return the system's words for an error. The usual causes are translated."""
     return tr(error.strerror) if error.strerror in _USUAL_CAUSES else error.strerror or str(error)
 
 
 def read_bytes(source: str | Path) -> bytes:
-    """The content of a file, or of standard input for "-"."""
+    """Return the content of a file, or of standard input for "-"."""
     name = "Standard input" if str(source) == "-" else repr(str(source))
     try:
         if str(source) == "-":
@@ -55,6 +59,13 @@ def read_bytes(source: str | Path) -> bytes:
         raise refused("Cannot read {name}: {cause}.", name=name, cause=cause_of(error)) from error
     check_size(len(data), _TOO_LARGE, name=name)
     return data
+
+
+def stored_kind(data: bytes) -> str | None:
+    """Return "model" or "project" if the content claims to be such a file, however damaged."""
+    found = _FORMAT_LINE.search(data[:2000].replace(b"\0", b""))  # also in UTF-16
+    found = found or (_FORMAT_FIELD.search(data) if _OBJECT_START.match(data) else None)
+    return found[1].decode() if found else None
 
 
 def write_atomically(path: str | Path, data: bytes | str) -> None:
@@ -91,7 +102,7 @@ def _replace(target: Path, content: bytes) -> None:
 
 
 def fingerprint(content: bytes) -> str:
-    """Tells one content from another, where a file's time and size may not."""
+    """Return a hash that tells one content from another, where a file's time and size may not."""
     return hashlib.sha256(content).hexdigest()
 
 
@@ -105,7 +116,7 @@ def has_changed(path: Path, known: str | None) -> bool:
 
 
 def is_same_file(first: str | Path, second: str | Path) -> bool:
-    """Under any spelling or link. False if either is not there."""
+    """Whether both paths lead to one existing file, under any spelling or link."""
     try:
         return Path(first).samefile(second)
     except OSError:
@@ -113,7 +124,7 @@ def is_same_file(first: str | Path, second: str | Path) -> bool:
 
 
 def refuse_to_overwrite(path: str | Path, *read: str | Path | None) -> None:
-    """The files that the work was read from are the user's own, and may hold more than was read."""
+    """Refuse to write over a file that was `read`, since it may hold more than was read."""
     if any(is_same_file(path, file) for file in read if file):
         raise refused(
             "{name} is the file that was read. Choose another name.", name=Path(path).name

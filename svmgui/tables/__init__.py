@@ -1,15 +1,22 @@
-"""Tables in: bytes, then cells, then the choice of columns, then points."""
+"""Tables in: from a file's bytes to labelled points.
+
+A reader in `readers` turns bytes into a `grid` of cells, which becomes a `table`. Then `choice`
+says what each column is for, and `points` gives the rows. `matching` finds a model's columns in
+another table. `numbers` and `words` read single cells, and `rows` keeps what a row holds besides
+its features. Start with `read_points`, below.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import check_size, read_bytes
 from svmgui.runtime.language import joined, later, refused, tr
-from svmgui.tables.choice import ColumnChoice
+from svmgui.tables.choice import ColumnChoice, guess_columns, guess_features
 from svmgui.tables.grid import Check, Sheet
+from svmgui.tables.points import Points, points_of
 from svmgui.tables.readers.arff import is_arff, read_arff
 from svmgui.tables.readers.arrays import is_mat, is_numpy, load_mat, load_numpy, read_arrays
 from svmgui.tables.readers.delimited import read_delimited
@@ -18,7 +25,7 @@ from svmgui.tables.readers.layout import NoTableError
 from svmgui.tables.readers.libsvm import is_libsvm, read_libsvm
 from svmgui.tables.readers.refusals import refuse_foreign
 from svmgui.tables.readers.workbook import is_workbook, read_workbook
-from svmgui.tables.table import Points, Table
+from svmgui.tables.table import Table
 from svmgui.tables.words import ColumnName, parse_labels, repeats_names
 
 __all__ = [
@@ -27,6 +34,8 @@ __all__ = [
     "Points",
     "Table",
     "parse_labels",
+    "points_of",
+    "read_columns",
     "read_points",
     "read_table",
 ]
@@ -60,7 +69,7 @@ def read_points(
     header: bool | None = None,
     group: ColumnName | Literal[False] = None,
 ) -> Points:
-    """Labelled points from a file, its bytes, or "-" for standard input.
+    """Read labelled points from a file, its bytes, or "-" for standard input.
 
     Columns go by name, or by number from 1. `features` is "all" or a list, in place of x and y.
     `header` says whether the first row names the columns; by default that is guessed.
@@ -68,12 +77,24 @@ def read_points(
     """
     if features is not None and (x is not None or y is not None):
         raise SvmguiError("Give either the features, or x and y, but not both.")
-    table = read_table(
-        source, encoding=encoding, sheet=sheet, header=header, one_will_do=features is not None
-    ).grouped_by(group)
+    form = {"encoding": encoding, "sheet": sheet, "header": header}
+    return points_of(*read_columns(source, x, y, label, features, group, **form))
+
+
+def read_columns(
+    source: str | Path | bytes,
+    x: ColumnName,
+    y: ColumnName,
+    label: ColumnName,
+    features: str | Sequence[str | int] | None,
+    group: ColumnName | Literal[False],
+    **form: Any,
+) -> tuple[Table, ColumnChoice]:
+    """Read a table in this `form`, and choose its columns as `read_points` describes."""
+    table = read_table(source, one_will_do=features is not None, **form).grouped_by(group)
     if features is None:
-        return table.points(table.guess(x, y, label))
-    return table.points(table.guess_features(features, label))
+        return table, guess_columns(table, x, y, label)
+    return table, guess_features(table, features, label)
 
 
 def read_table(
@@ -87,10 +108,10 @@ def read_table(
     advice: Advice = _BY_OPTION,
     one_will_do: bool = False,
 ) -> Table:
-    """The cells of a table in any form. `check` is called often, and may raise to cancel.
+    """Read the cells of a table in any form. `check` is called often, and may raise to cancel.
 
-    A table has two columns of numbers, unless `one_will_do`. A first row that holds the
-    `expected` names, which are those of a model's columns, is a header.
+    A table has two columns of numbers, unless `one_will_do`. A first row that holds the `expected`
+    names, which are those of a model's columns, is a header.
     """
     data = source if isinstance(source, bytes) else read_bytes(source)
     check_size(len(data), later("The table is larger than the limit of {limit} MB."))
@@ -131,7 +152,7 @@ def read_table(
 
 
 def _find_table(read: Callable[[int], Sheet], one_will_do: bool) -> Sheet:
-    """Rows with two numbers come first, since a title or a cover sheet may well have one."""
+    """Look for rows with two numbers first, since a title or a cover sheet may have one number."""
     try:
         return read(2)
     except NoTableError:
@@ -153,7 +174,7 @@ def _read_text(
 
 
 def _decode(data: bytes, encoding: str | None, advice: Advice) -> tuple[str, str]:
-    """The text, with every line ended by a line feed, and its encoding."""
+    """Return the text, with every line ended by a line feed, and its encoding."""
     if encoding is None:
         from charset_normalizer import from_bytes
 

@@ -1,9 +1,12 @@
-"""What each column is for: the label, the group or a feature. The manual states these rules."""
+"""What each column is for: the label, the group or a feature. The manual states these rules.
+
+Start with `guess_columns`, for two columns, and `guess_features`, for any number.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +15,13 @@ from svmgui.core.fitting.groups import groups_in_each_class
 from svmgui.core.limits import MAX_CLASSES
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import refused, tr, tr_in
-from svmgui.tables.contents import Contents, Likeness, Profile
+from svmgui.runtime.language import joined, refused, tr, tr_in
+from svmgui.tables.table import Likeness, Profile, Table
 from svmgui.tables.words import (
+    ColumnName,
     bare,
     cell_text,
+    find_column,
     is_label_name,
     is_missing,
     listed,
@@ -28,25 +33,33 @@ from svmgui.tables.words import (
 _TELLING_NAME = re.compile(r"type|kind|category|group|outcome|result|diagnosis|y")
 _VERY_FEW = 5
 _FEW = 12
-NO_COLUMN = -2  # As y, where there is one feature.
+_MOST_RIVALS = 40  # In a note.
+_ENOUGH_ROWS = 10  # In fewer, any pattern may be chance.
+_MOST_NAMED = 12  # Columns in a note.
+_FEWEST_SUBJECTS = 4
+_MANY_VALUES = 10
+_FIRST_LOOK = 60  # Rows, which rule most columns out before they are read in full.
 
 
 @dataclass(frozen=True)
 class ColumnChoice:
     """Column indices from 0. `doubtful` is False only if nothing was skipped or guessed."""
 
-    x: int
-    y: int
+    features: tuple[int, ...]
     label: int
     doubtful: bool = False
     note: str = ""  # Why this may not be what the user means.
-    others: tuple[int, ...] = ()  # Further features, after x and y.
     rivals: tuple[int, ...] = ()  # Other columns that could be the label, the likeliest first.
 
     @property
-    def features(self) -> tuple[int, ...]:
-        """The columns of X."""
-        return (self.x,) if self.y == NO_COLUMN else (self.x, self.y, *self.others)
+    def x(self) -> int:
+        """The first feature."""
+        return self.features[0]
+
+    @property
+    def y(self) -> int | None:
+        """The second feature, if there is more than one."""
+        return self.features[1] if len(self.features) > 1 else None
 
 
 class Candidate(NamedTuple):
@@ -59,8 +72,104 @@ class Candidate(NamedTuple):
     gaps: int  # Rows in which it has no number.
 
 
-def named_label(profiles: list[Profile], taken: Sequence[int | None]) -> int | None:
-    """The column whose name says that it is the label."""
+def guess_columns(table: Table, x: ColumnName, y: ColumnName, label: ColumnName) -> ColumnChoice:
+    """Take the columns that are given by name or by number from 1, and guess the rest."""
+    across, up, given = (find_column(table.names, wanted) for wanted in (x, y, label))
+    if given is None:
+        given = _known_label(table, (across, up))
+    profiles = _profiles_without(table, table.given_group)
+    labels = _likely_labels(profiles, (across, up)) if given is None else [given]
+    if labels:
+        profiles = _profiles_without(table, group_of(table, labels[0]))
+    axes = choose_axes(profiles, across, up, next(iter(labels), None), avoid_flags=True)
+    choice = with_label(table, axes, given, labels)
+    if across is not None and up is not None:
+        return choice
+    passed_over = _passed_over_note(table, (*axes, choice.label))
+    return replace(choice, note=joined(choice.note, passed_over))
+
+
+def guess_features(
+    table: Table, features: str | Sequence[str | int], label: ColumnName
+) -> ColumnChoice:
+    """Take these features, which are "all" or a list of names or numbers from 1, and a label."""
+    given = find_column(table.names, label)
+    if not isinstance(features, str):
+        if any(wanted is None for wanted in features):
+            raise SvmguiError("A feature must be a column's name or number, not None.")
+        columns = [find_column(table.names, wanted) for wanted in features]
+        return with_label(table, [index for index in columns if index is not None], given)
+    if features != "all":
+        raise SvmguiError(
+            f'features must be "all" or a list of columns, such as [{quoted(features)}].'
+        )
+    labels = _labels(table, given, taken=[None])
+    candidates = candidates_of(table, labels[0])
+    left_out = _left_out_note(table, candidates, labels[0])
+    wanted = [each.column for each in candidates if not each.objection]
+    if not wanted:
+        raise SvmguiError(f"No column of numbers is fit to be a feature. {left_out}".strip())
+    choice = with_label(table, wanted, given, labels)
+    return replace(choice, note=joined(choice.note, left_out))
+
+
+def with_label(
+    table: Table, features: Sequence[int], given: int | None, labels: Sequence[int] = ()
+) -> ColumnChoice:
+    """Complete the features with the `given` label, or else with the likeliest label.
+
+    `labels` are the likeliest labels in their order, if the caller has ranked them already.
+    """
+    label, *rivals = labels or _labels(table, given, features)
+    if not features:
+        raise refused("The features must be at least one column.")
+    choice = ColumnChoice(tuple(features), label)
+    if rivals:
+        note = tr(
+            "Took {best} for the label. It could also be {others}.",
+            best=quoted(table.names[label]),
+            others=listed([table.names[index] for index in rivals], _MOST_RIVALS),
+        )
+        return replace(choice, doubtful=True, note=note, rivals=tuple(rivals))
+    column = table.profiles[label]
+    fewest = min(table.profiles[index].distinct for index in features)
+    is_obvious = column.is_text or (label == 2 and column.is_discrete and column.distinct <= fewest)
+    is_known = given is not None or label == _known_label(table, features)
+    return replace(choice, doubtful=not (is_known or is_obvious))
+
+
+def any_label(table: Table, taken: Sequence[int | None]) -> int | None:
+    """Return the label of a table that need not have one. It is not among the `taken`."""
+    known = _known_label(table, taken)
+    if known is not None or table.row_count < 4:
+        return known
+    labels = _likely_labels(table.profiles, taken)
+    return next((i for i in labels if table.profiles[i].likeness is Likeness.CLASSES), None)
+
+
+def _labels(table: Table, given: int | None, taken: Sequence[int | None]) -> list[int]:
+    """Return the label, and then every other column that could be meant."""
+    known = _known_label(table, taken) if given is None else given
+    profiles = _profiles_without(table, table.given_group)
+    labels = _likely_labels(profiles, taken) if known is None else [known]
+    if not labels:
+        raise refused("There is no column of classes, only {names}.", names=listed(table.names))
+    return labels
+
+
+def _profiles_without(table: Table, group: int | None) -> list[Profile]:
+    """Return the profiles with the group ignored, since it can be neither label nor axis."""
+    return [
+        replace(each, is_coordinate=False, is_ignored=True) if index == group else each
+        for index, each in enumerate(table.profiles)
+    ]
+
+
+def _known_label(table: Table, taken: Sequence[int | None]) -> int | None:
+    """Return the column that the file marks as the label, or whose name says that it is one."""
+    if table.marked_label is not None and table.marked_label not in taken:
+        return table.marked_label
+    profiles = _profiles_without(table, table.given_group)
     free = [i for i, p in enumerate(profiles) if i not in taken and not p.is_ignored]
     named = [i for i in free if is_label_name(profiles[i].name)]
     if not named and {("x", 1), ("x", 2)} <= {place_in_series(p.name) for p in profiles}:
@@ -72,10 +181,10 @@ def named_label(profiles: list[Profile], taken: Sequence[int | None]) -> int | N
     )
 
 
-def likely_labels(profiles: list[Profile], taken: Sequence[int | None]) -> list[int]:
-    """The likeliest column, and then every other that could be meant.
+def _likely_labels(profiles: list[Profile], taken: Sequence[int | None]) -> list[int]:
+    """Return the likeliest label, and then every other column that could be meant.
 
-    It is none of `taken`, and leaves a column of numbers for each None among them.
+    The label is not among the `taken`, and leaves a column of numbers for each None among them.
     """
     needed = taken.count(None)
     numeric = {i for i, p in enumerate(profiles) if p.is_measurement} - set(taken)
@@ -114,9 +223,9 @@ def likely_labels(profiles: list[Profile], taken: Sequence[int | None]) -> list[
 
 
 def _label_evidence(profiles: list[Profile]) -> list[int]:
-    """Each column's points as the label."""
+    """Give each column points for the signs that it is the label."""
     texts = sum(p.is_text and p.likeness is Likeness.CLASSES for p in profiles)
-    others = (i for i, p in enumerate(profiles) if not (p.is_id or numbers_rows(profiles, i)))
+    others = (i for i, p in enumerate(profiles) if not (p.is_id or _numbers_rows(profiles, i)))
     after_ids = next(others, 0)
     points_for_place = {after_ids: 1, 0: 2, len(profiles) - 1: 3}
     places = [place_in_series(p.name) for p in profiles]
@@ -143,7 +252,7 @@ def _label_evidence(profiles: list[Profile]) -> list[int]:
 def choose_axes(
     profiles: list[Profile], x: int | None, y: int | None, label: int | None, *, avoid_flags: bool
 ) -> tuple[int, int]:
-    """The columns whose names belong together, else the first ones that hold measurements."""
+    """Fill in x and y: columns whose names belong together, or else the first measurements."""
     needed = (x, y).count(None)
     named = [i for i in _named_axes(profiles) if profiles[i].is_coordinate and i != label]
     if len(named) == needed == 2:
@@ -155,7 +264,7 @@ def choose_axes(
             " are only {names}.",
             names=listed([p.name for p in profiles]),
         )
-    measured = [i for i in free if not numbers_rows(profiles, i)]
+    measured = [i for i in free if not _numbers_rows(profiles, i)]
     varied = [i for i in measured if not (avoid_flags and profiles[i].is_flag)]
     free = next(columns for columns in (varied, measured, free) if len(columns) >= needed)
     if needed == 2:
@@ -163,8 +272,8 @@ def choose_axes(
     return free.pop(0) if x is None else x, free.pop(0) if y is None else y
 
 
-def numbers_rows(profiles: list[Profile], index: int) -> bool:
-    """Row numbers or IDs, by their values. Two columns of large numbers are a map's coordinates."""
+def _numbers_rows(profiles: list[Profile], index: int) -> bool:
+    """Whether a column's values are row numbers or IDs, and not one of a map's coordinates."""
     serials = [p.is_serial for p in profiles[:2]]
     return profiles[index].counts_up or (index == 0 and serials == [True, False])
 
@@ -175,7 +284,7 @@ def _named_axes(profiles: list[Profile]) -> list[int]:
 
 
 def _start_of_series(profiles: list[Profile], among: list[int]) -> list[int]:
-    """The first two of x1, x2 and so on, or of any such series that most columns belong to."""
+    """Return the first two of x1, x2 and so on, or of any series that most columns belong to."""
     columns = {place: i for i in among if (place := place_in_series(profiles[i].name))}
     lengths = Counter(stem for stem, _ in columns)
     for (stem, number), index in columns.items():
@@ -185,18 +294,13 @@ def _start_of_series(profiles: list[Profile], among: list[int]) -> list[int]:
     return []
 
 
-_ENOUGH_ROWS = 10  # In fewer, any pattern may be chance.
-_MOST_NAMED = 12
-_FEWEST_SUBJECTS = 4
-_MANY_VALUES = 10
-_FIRST_LOOK = 60  # Rows, which rule most columns out before they are read in full.
+def group_of(table: Table, label: int) -> int | None:
+    """Return the column that says which rows are of one subject: the user's choice, or a guess.
 
-
-def likely_group(table: Contents, label: int) -> int | None:
-    """The column that says which rows are of one subject, if there seems to be one.
-
-    Its values repeat, and it is named like a subject; or it has many values, each of one class.
+    A group's values repeat, and it is named like a subject or has many values, each of one class.
     """
+    if table.form.get("group") is not None:
+        return table.given_group
     profiles = table.profiles
     usable = [i for i, p in enumerate(profiles) if i != label and p.is_discrete]
     classes, labelled = _classes_of(table, label), table.has_value(label)
@@ -219,14 +323,14 @@ def likely_group(table: Contents, label: int) -> int | None:
     return None
 
 
-def _classes_of(table: Contents, label: int) -> Ints:
-    """A number for each row's class."""
+def _classes_of(table: Table, label: int) -> Ints:
+    """Return a number for each row's class."""
     cells, codes = table.label_codes(label)
     _, classes = np.unique(parse_labels([cell_text(cell) for cell in cells]), return_inverse=True)
     return classes[codes]
 
 
-def _may_keep_to_classes(table: Contents, index: int, classes: Ints) -> bool:
+def _may_keep_to_classes(table: Table, index: int, classes: Ints) -> bool:
     """Whether no value is in two classes, among a few rows from all over the table."""
     rows = range(0, table.row_count, table.row_count // _FIRST_LOOK + 1)
     pairs = {(table.columns[index][row], classes[row]) for row in rows}
@@ -234,7 +338,7 @@ def _may_keep_to_classes(table: Contents, index: int, classes: Ints) -> bool:
     return len(values) == len(set(values))
 
 
-def _are_names(table: Contents, index: int, label: int, rows: Flags, classes: Ints) -> bool:
+def _are_names(table: Table, index: int, label: int, rows: Flags, classes: Ints) -> bool:
     """Whether a column whose values each hold one class names subjects, and measures nothing.
 
     A measurement can hold one class at each value too. But then it is one of only two columns of
@@ -251,9 +355,10 @@ def _are_names(table: Contents, index: int, label: int, rows: Flags, classes: In
     return bool(stand_together or 4 * changes > len(distinct))
 
 
-def candidates_of(table: Contents, label: int, group: int | None) -> list[Candidate]:
-    """Every column of numbers but the label, each with any objection to it."""
+def candidates_of(table: Table, label: int) -> list[Candidate]:
+    """List every column of numbers but the label, each with any objection to it as a feature."""
     labelled, classes = table.has_value(label), _classes_of(table, label)
+    group = group_of(table, label)
     found, filled = [], {}
     for index, profile in enumerate(table.profiles):
         if not profile.is_coordinate or index == label:
@@ -280,8 +385,8 @@ def candidates_of(table: Contents, label: int, group: int | None) -> list[Candid
     ]
 
 
-def left_out_note(table: Contents, candidates: list[Candidate], label: int) -> str:
-    """Names the columns that "all" does not take, each with its reason."""
+def _left_out_note(table: Table, candidates: list[Candidate], label: int) -> str:
+    """Name the columns that "all" does not take, each with its reason."""
     objections = {each.column: each.objection for each in candidates}
     reasons = {}
     for index, profile in enumerate(table.profiles):
@@ -296,8 +401,8 @@ def left_out_note(table: Contents, candidates: list[Candidate], label: int) -> s
     return _left_out(table, reasons)
 
 
-def passed_over_note(table: Contents, chosen: Sequence[int]) -> str:
-    """Names the columns of numbers that are not x or y because of their names, with the reason."""
+def _passed_over_note(table: Table, chosen: Sequence[int]) -> str:
+    """Name the columns of numbers whose names keep them from being x or y, with the reason."""
     reasons = {
         index: _objection_to_name(profile)
         for index, profile in enumerate(table.profiles)
@@ -306,7 +411,7 @@ def passed_over_note(table: Contents, chosen: Sequence[int]) -> str:
     return _left_out(table, reasons)
 
 
-def _left_out(table: Contents, objections: dict[int, str]) -> str:
+def _left_out(table: Table, objections: dict[int, str]) -> str:
     reasons = [
         tr("{column} ({reason})", column=quoted(table.names[index]), reason=reason)
         for index, reason in objections.items()
@@ -329,7 +434,7 @@ def _objection_to_name(profile: Profile) -> str:
     return tr("row weights") if profile.is_weight else tr("an ID")
 
 
-def _objection(table: Contents, index: int, values: Floats, classes: Ints) -> str:
+def _objection(table: Table, index: int, values: Floats, classes: Ints) -> str:
     if not len(values):
         return tr("has too many gaps")
     if not table.profiles[index].is_measurement:
@@ -340,7 +445,7 @@ def _objection(table: Contents, index: int, values: Floats, classes: Ints) -> st
         return ""
     is_whole = bool((values == values.round()).all())
     rises = index == 0 and len(values) > 2 * _ENOUGH_ROWS and (values[1:] > values[:-1]).all()
-    if is_whole and (rises or numbers_rows(table.profiles, index)):
+    if is_whole and (rises or _numbers_rows(table.profiles, index)):
         return tr("an ID")
     if _decides(classes, values) or (is_whole and _is_finer_code(values, classes)):
         return tr("gives the label away")
@@ -358,7 +463,7 @@ def _decides(groups: Ints, values: np.ndarray, rows_each: int = 3) -> bool:
 
 
 def _is_finer_code(values: Floats, classes: Ints) -> bool:
-    """Codes 1, 2, 3 and so on, for parts of the classes."""
+    """Whether the values are codes 1, 2, 3 and so on, each for a part of one class."""
     if values.min() not in (0, 1) or values.max() > MAX_CLASSES or classes.min() == classes.max():
         return False
     codes = (values - values.min()).astype(np.int64)
@@ -366,7 +471,7 @@ def _is_finer_code(values: Floats, classes: Ints) -> bool:
 
 
 def _costly_columns(filled: dict[int, Flags]) -> set[int]:
-    """Those that would leave under half of the rows, when the fullest columns are taken first."""
+    """Return the columns whose gaps would leave under half of the rows, fullest columns first."""
     costly = set()
     complete = np.logical_or.reduce(list(filled.values()))
     half = complete.sum() / 2

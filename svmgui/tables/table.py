@@ -1,332 +1,344 @@
-"""A table that has been read, and the points that a choice of its columns gives."""
+"""A table that has been read: its columns' names, text, numbers and gaps, and a profile of each."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from itertools import count
+from operator import indexOf
+from typing import Any, Literal
 
 import numpy as np
 
-from svmgui.core.limits import check_features, check_limits
-from svmgui.core.plane import Plane
-from svmgui.runtime.arrays import Floats, Ints, Labels
-from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, refused, tr
-from svmgui.tables.choice import (
-    NO_COLUMN,
-    Candidate,
-    ColumnChoice,
-    candidates_of,
-    choose_axes,
-    left_out_note,
-    likely_group,
-    likely_labels,
-    named_label,
-    passed_over_note,
+from svmgui.core.limits import MAX_CLASSES, check_features
+from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.language import in_english, refused, tr
+from svmgui.tables.grid import Column, Grid, Role, is_blank
+from svmgui.tables.numbers import (
+    decimal_marks,
+    is_numeric,
+    name_with_unit,
+    parse_numbers,
+    shared_unit,
+    without_unit,
 )
-from svmgui.tables.contents import Contents, Likeness, Profile
-from svmgui.tables.numbers import name_with_unit
 from svmgui.tables.rows import Cells, Unlabelled
 from svmgui.tables.words import (
+    INDEX_NAME,
     ColumnName,
     cell_text,
     find_column,
     find_name,
-    has_own_names,
-    listed,
-    lookalike_notes,
+    is_label_name,
+    is_missing,
     parse_labels,
     quoted,
 )
 
-_MOST_RIVALS = 40  # In a note.
+_SAMPLE = 100  # Rows at the top of a column, and as many again from all over it.
+_SUMMARY = re.compile(
+    r"(?i)((grand |sub)?totals?|sum(me)?|gesamt|somme|mean|average|mittelwert|moyenne"
+    r"|合计|总计) ?:?"
+)
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.])?id|index|idx|no\.?|nr\.?|#|row(names?)?|obs|unnamed: 0)"
+    r"|.*[a-z](Id|ID)|.*[\u4e00-\u9fff](?i:id)|.*[编編序学學][号號]"
+)
+_SUBJECT_NAME = re.compile(
+    r"(?i:(subj(ect)?|patient|speaker|participant|person)([ _.]?(name|no\.?|nr\.?|number|code))?)"
+    r"|(?i:(.*[ _.])?id)|.*[a-z](Id|ID)|(?i:(subj(ect)?|patient|user)id)"
+    r"|受试者|被试|患者|病人|说话人|.*[\u4e00-\u9fff](?i:id)|.*[编編学學][号號]"
+)
+# A plain "weight" is more often a measurement.
+_WEIGHT_NAME = re.compile(r"(?i)(sample|sampling|case|row|instance)[ _.]?weights?|样本权重")
+_WHOLE = re.compile(r"[-+−]?\d+([.,]0*)?([eE]\+?0+)?|\d\.\d0*[eE]\+?01")  # As NumPy writes 12.
+_SERIAL_NUMBER = re.compile(r"\d{6,}(?<!00)")  # Prices are as large, but round.
+
+
+class Likeness(IntEnum):
+    """How much a column's values look like classes, from least to most."""
+
+    NONE = 0
+    ALL_DIFFERENT = 1
+    FEW_FRACTIONS = 2
+    SOME_REPEAT = 3
+    ONE_CLASS = 4
+    CLASSES = 5
 
 
 @dataclass(frozen=True)
-class Points:
-    """The labelled points of a table, and how they were read."""
+class Profile:
+    """The evidence on which a column is chosen as an axis or as the label."""
 
-    X: Floats  # (n, 2), or (n, d) if features were asked for
-    labels: Labels  # (n,) int64 or str
-    notes: list[str]  # The choice of columns, and then what was assumed or skipped.
-    columns: tuple[str, ...]  # The features' names, and then the label's.
-    lines: Ints  # (n,) Each point's line in its file: or its sheet row, or its record from 1.
-    cells: Cells | None = field(default=None, repr=False)  # Of the other columns.
-    unlabelled: Unlabelled | None = field(default=None, repr=False)  # Rows with no label.
+    name: str
+    is_coordinate: bool
+    is_text: bool  # Or declared to hold categories.
+    is_ignored: bool
+    is_id: bool  # By its name.
+    names_subjects: bool  # By its name, rows with the same value are of one subject.
+    is_weight: bool  # By its name, it says how much each row counts.
+    counts_up: bool  # 1, 2, 3 and so on.
+    is_serial: bool  # Large whole numbers, nearly all different.
+    is_discrete: bool
+    is_flag: bool  # At most two values, so its points would lie on two lines.
+    is_well_filled: bool  # No value stands alone.
+    distinct: int
+    likeness: Likeness
 
     @property
-    def groups(self) -> Ints | None:
-        """(n,) A number for each point's subject, if the table has a column that names them."""
-        return self.cells.subjects if self.cells else None
+    def is_measurement(self) -> bool:
+        """Whether the column holds numbers, and is named neither as an ID nor as row weights."""
+        return self.is_coordinate and not (self.is_id or self.is_weight)
 
 
-class Table(Contents):
-    """Chooses among its columns, and gives their points."""
+class Table:
+    """Named columns of text cells. A column is parsed when it is first wanted."""
+
+    def __init__(
+        self,
+        grid: Grid,
+        encoding: str | None,
+        sheet: str | None,
+        sheets: list[str],
+        header: bool | None,
+    ) -> None:
+        self.encoding, self.sheet, self.sheets = encoding, sheet, sheets
+        # For `read_table` to read the same again.
+        self.form: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "header": header}
+        self.grid = grid
+        runs = [np.arange(r.start, r.stop) if isinstance(r, range) else r for r in grid.line_runs]
+        self.lines: Ints = np.concatenate([np.arange(0), *runs]).astype(np.int64, copy=False)
+        kept = [i for i, cells in enumerate(grid.columns) if grid.names[i] or not is_blank(cells)]
+        self.row_count, notes = _count_data_rows(grid.columns, self.lines)
+        if not self.row_count:
+            raise refused("The table has no rows of data.")
+        grid.notes += notes
+        self.lines = self.lines[: self.row_count]
+        self.has_header = any(grid.names)
+        self.marked_label = kept.index(grid.label) if grid.label in kept else None
+        self.names: list[str] = []
+        self.headings: list[str] = []  # The names, without a unit that the cells carry.
+        self.columns: list[Column] = []
+        self.units: list[str] = []
+        self._samples: list[list[str]] = []  # Without units.
+        self.profiles: list[Profile] = []
+        self._parsed: dict[int, tuple[Floats, list[str]]] = {}
+        self._encoded: dict[int, tuple[list[str], Ints]] = {}
+        for place, index in enumerate(kept):
+            # A wide table is sampled thinly, except at its ends, where the label usually is.
+            is_at_an_end = place < 2 or place == len(kept) - 1
+            size = _SAMPLE if is_at_an_end else max(10, min(_SAMPLE, 5000 // len(kept)))
+            name = grid.names[index] or grid.stand_ins.get(index, "")
+            self._add_column(name, grid.columns[index], grid.roles.get(index), size)
+
+    def _add_column(self, name: str, column: Column, role: Role | None, sample_size: int) -> None:
+        column.length = self.row_count
+        sample = column.sample(sample_size)
+        unit = "" if role is Role.CATEGORY else shared_unit(sample)
+        if unit and not is_numeric(without_unit(sample, unit)):
+            unit = ""
+        sample = without_unit(sample, unit)
+        shown = name or f"column {len(self.names) + 1}"
+        lacks_its_name = self.has_header and not name and not self.names
+        self.profiles.append(_profile(shown, sample, role, lacks_its_name=lacks_its_name))
+        self.names.append(name_with_unit(shown, unit))
+        self.headings.append(shown)
+        self.columns.append(column)
+        self.units.append(unit)
+        self._samples.append(sample)
 
     def grouped_by(self, wanted: ColumnName | Literal[False]) -> "Table":
-        """The same table, with this column as its group. None guesses, and False takes none."""
+        """Return the same table with this column as its group. None guesses; False takes none."""
         table = copy(self)
         table.form = self.form | {"group": wanted}
         return table
 
-    def group(self, label: int) -> int | None:
-        """The column whose values say which rows are of one subject."""
-        wanted = self.form.get("group")
-        return likely_group(self, label) if wanted is None else self._given_group
-
     @property
-    def _given_group(self) -> int | None:
+    def given_group(self) -> int | None:
+        """The column that the user named as the group, if they named one."""
         wanted = self.form.get("group")
         return None if wanted is False else find_column(self.names, wanted)
 
-    def _profiles_without(self, group: int | None) -> list[Profile]:
-        """For a guess at the label or the axes, neither of which can be the group."""
-        return [
-            replace(each, is_coordinate=False, is_ignored=True) if index == group else each
-            for index, each in enumerate(self.profiles)
+    def head(self, n: int) -> list[list[str]]:
+        """Return the first n rows, as text."""
+        rows = range(min(n, self.row_count))
+        return [[cell_text(column[row]) for column in self.columns] for row in rows]
+
+    def find_names(self, names: Sequence[str]) -> list[int | None]:
+        """Return the column of each name, or None. An index that a LIBSVM file omits is zeros."""
+        for name in names:
+            if self.grid.omits_zeros and INDEX_NAME.fullmatch(name) and name not in self.names:
+                zeros = Column()
+                zeros.add(["0"] * self.row_count)
+                self._add_column(name, zeros, None, _SAMPLE)
+        known = self.names
+        if self.grid.omits_zeros and not any(map(INDEX_NAME.fullmatch, names)):
+            known = [f"column {number}" for number in range(1, len(self.grid.names))]
+        return [find_name(known, name) for name in names]
+
+    def numbers(self, index: int) -> tuple[Floats, list[str]]:
+        """Return a column's values, with NaN where there is none, and notes on what was assumed."""
+        if index not in self._parsed:
+            marks, assumed = decimal_marks(self._samples[index]), []
+            if not marks and self.sheet is None:  # A workbook's stored numbers prove nothing.
+                marks = self._decimal_marks
+            if not marks and self.grid.separator == ";" and "," in "".join(self._samples[index]):
+                marks = {","}  # Spreadsheets use semicolons where the comma is the decimal mark.
+                assumed = [
+                    tr(
+                        "Took the commas in {column} for decimal marks.",
+                        column=quoted(self.names[index]),
+                    )
+                ]
+            column = self.columns[index]
+            if unit := self.units[index]:
+                column = Column()
+                column.add(without_unit(self.columns[index], unit))
+            values, notes = parse_numbers(column, marks, self.lines)
+            self._parsed[index] = values, assumed + notes
+        return self._parsed[index]
+
+    def label_codes(self, index: int) -> tuple[list[str], Ints]:
+        """Return a column's distinct cells, and each row's index among them."""
+        if index not in self._encoded:
+            column = self.columns[index]
+            seen: dict[str, int] = defaultdict(count().__next__)
+            codes = np.fromiter(map(seen.__getitem__, column), np.intp, column.length)
+            self._encoded[index] = list(seen), codes
+        return self._encoded[index]
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """The decimal marks that any column of numbers proves."""
+        numeric = (s for s, p in zip(self._samples, self.profiles, strict=True) if p.is_coordinate)
+        return decimal_marks(cell for sample in numeric for cell in sample)
+
+    def has_value(self, index: int) -> Flags:
+        """Flag the rows in which a column of classes has no gap."""
+        cells, codes = self.label_codes(index)
+        return np.array([not is_missing(cell) for cell in cells]).take(codes)
+
+    def values(self, features: Sequence[int]) -> tuple[Floats, list[str]]:
+        """Return (rows, features) values, with NaN where no number can be trusted, and notes."""
+        check_features(len(features))
+        parsed = [self.numbers(index) for index in features]
+        X = np.column_stack([values for values, _ in parsed])
+        if self.grid.faults:
+            X[np.isin(self.lines, list(self.grid.faults))] = np.nan
+        notes = [note for _, own in parsed for note in own]
+        if len(notes) > 10:
+            notes[10:] = [
+                tr("There are {count:,} more such notes on other columns.", count=len(notes) - 10)
+            ]
+        return X, [*self.grid.notes, *notes]
+
+    def cells(self, rows: Ints, names: Sequence[str], without: Sequence[int] = ()) -> Cells:
+        """Return the text of these rows. `names` has a name for each column of the table."""
+        left_out = set(without)
+        kept = [index for index in range(len(names)) if index not in left_out]
+        naming = self._naming_column(kept)
+        return Cells(
+            names=tuple(names[index] for index in kept),
+            columns=tuple(self.columns[index] for index in kept),
+            rows=rows,
+            lines=self.lines[rows],
+            id_name=None if naming is None else names[naming],
+            order=tuple(names),
+        )
+
+    def unlabelled(self, rows: Ints, features: Floats, names: Sequence[str]) -> Unlabelled:
+        """Return these rows as rows to classify. `features` holds their values."""
+        cells = self.cells(rows, names)
+        # Projects and classified rows hold the faults, so they are kept in English.
+        faults = [in_english(self.grid.faults.get(line, "")) for line in cells.lines.tolist()]
+        return Unlabelled(features, cells, np.array(faults, object), np.full(len(rows), "", object))
+
+    def _naming_column(self, among: list[int]) -> int | None:
+        """Pick the column that names rows: an ID, else text that hardly repeats, else numbering."""
+        ids = [i for i in among if self.profiles[i].is_id and self._hardly_repeats(i)]
+        real = [i for i in ids if not self.profiles[i].counts_up]
+        names = [i for i in among if self.profiles[i].is_text and self._hardly_repeats(i)]
+        return next(iter(real + names + ids), None)
+
+    def _hardly_repeats(self, index: int) -> bool:
+        return self.profiles[index].distinct > 0.9 * len(self._samples[index])
+
+
+def _profile(name: str, sample: list[str], role: Role | None, *, lacks_its_name: bool) -> Profile:
+    """Profile a column. `lacks_its_name` is the gap that R and pandas leave above row names."""
+    cells = [cell.strip() for cell in sample if not is_missing(cell)]
+    values = set(cells)
+    is_text = role is Role.CATEGORY or not is_numeric(sample)
+    is_discrete = is_text or 2 * sum(bool(_WHOLE.fullmatch(v)) for v in values) > len(values)
+    # 1, +1 and 1.0 are one value.
+    counts = Counter(parse_labels(cells).tolist() if is_discrete and not is_text else cells)
+    is_named_subject = bool(_SUBJECT_NAME.fullmatch(name))
+    is_named_id = bool(_ID_NAME.fullmatch(name)) or is_named_subject or lacks_its_name
+    is_id = is_discrete and is_named_id and not is_label_name(name)
+    distinct = len(counts)
+    is_few = 0 < distinct <= min(MAX_CLASSES, (len(cells) + 1) // 2)
+    is_few = is_few and 2 * len(cells) > len(sample)
+    if is_discrete and is_few:
+        likeness = Likeness.CLASSES if distinct > 1 else Likeness.ONE_CLASS
+    elif is_discrete and distinct < min(len(cells), MAX_CLASSES + 1):
+        likeness = Likeness.SOME_REPEAT
+    elif is_few:
+        likeness = Likeness.FEW_FRACTIONS
+    else:
+        likeness = Likeness.ALL_DIFFERENT if is_discrete and cells and not is_id else Likeness.NONE
+    return Profile(
+        name=name,
+        is_coordinate=not is_text and role is not Role.IGNORED,
+        is_text=is_text,
+        is_ignored=role is Role.IGNORED,
+        is_id=is_id,
+        names_subjects=is_id and is_named_subject,
+        is_weight=bool(_WEIGHT_NAME.fullmatch(name)),
+        counts_up=_counts_up(sample[:50]),
+        is_serial=_are_serial_numbers(cells),
+        is_discrete=is_discrete,
+        is_flag=distinct <= 2 and len(cells) > 2 * distinct,
+        is_well_filled=1 not in counts.values(),
+        distinct=distinct,
+        likeness=likeness,
+    )
+
+
+def _counts_up(cells: list[str]) -> bool:
+    numbers = [int(cell) for cell in cells if cell.strip().isdecimal() and len(cell) < 19]
+    return len(numbers) > max(2, len(cells) - 3) and all(
+        number == expected for expected, number in enumerate(numbers, numbers[0])
+    )
+
+
+def _are_serial_numbers(cells: list[str]) -> bool:
+    serials = set(filter(_SERIAL_NUMBER.fullmatch, cells))
+    return all(map(str.isdecimal, cells)) and 2 * len(serials) > len(cells)
+
+
+def _count_data_rows(columns: list[Column], lines: Ints) -> tuple[int, list[str]]:
+    """Return the number of rows above the footer, and a note on each summary in the footer."""
+    end = len(lines)
+    notes = []
+    while end:
+        cells = [column[end - 1] for column in columns]
+        words = [
+            cell
+            for cell, column in zip(cells, columns, strict=True)
+            if end > 4 and _SUMMARY.fullmatch(cell.strip()) and indexOf(column, cell) == end - 1
         ]
-
-    def choose(
-        self, x: ColumnName = None, y: ColumnName = None, label: ColumnName = None
-    ) -> ColumnChoice:
-        """The columns given, by name or by number from 1, and the likeliest for the rest."""
-        choice = self.guess(x, y, label)
-        try:
-            is_plain = len(self.names) == 3 and len(self.points(choice).notes) == 1
-        except SvmguiError:
-            is_plain = False
-        return replace(choice, doubtful=choice.doubtful or not is_plain)
-
-    def choose_like(self, names: Sequence[str]) -> ColumnChoice:
-        """The columns for a test set, whose training points have these features and then label."""
-        *feature_names, label_name = names
-        found = self.find_names(feature_names)
-        features = [index for index in found if index is not None]
-        if len(features) == len(found):
-            label = find_name(self.names, label_name)
-            return self._with_label(features, None if label in features else label)
-        choice = self.choose()
-        if self.has_header and has_own_names(feature_names):
-            note = tr(
-                "The table lacks the training points' columns {names}.", names=listed(feature_names)
+        if words:
+            notes.append(
+                tr(
+                    "Skipped line {line}, a summary: {cell}.",
+                    line=lines[end - 1],
+                    cell=quoted(words[0]),
+                )
             )
-            return replace(choice, doubtful=True, note=note)
-        return choice
-
-    def guess(self, x: ColumnName, y: ColumnName, label: ColumnName) -> ColumnChoice:
-        """As `choose`, but without trying the choice on every row."""
-        across, up, given = (find_column(self.names, wanted) for wanted in (x, y, label))
-        if given is None:
-            given = self._known_label((across, up))
-        profiles = self._profiles_without(self._given_group)
-        labels = likely_labels(profiles, (across, up)) if given is None else [given]
-        if labels:
-            profiles = self._profiles_without(self.group(labels[0]))
-        axes = choose_axes(profiles, across, up, next(iter(labels), None), avoid_flags=True)
-        choice = self._with_label(axes, given, labels)
-        if across is not None and up is not None:
-            return choice
-        passed_over = passed_over_note(self, (*axes, choice.label))
-        return replace(choice, note=joined(choice.note, passed_over))
-
-    def guess_features(
-        self, features: str | Sequence[str | int], label: ColumnName
-    ) -> ColumnChoice:
-        """`features` is "all", or columns by name or by number from 1."""
-        given = find_column(self.names, label)
-        if not isinstance(features, str):
-            if any(wanted is None for wanted in features):
-                raise SvmguiError("A feature must be a column's name or number, not None.")
-            columns = [find_column(self.names, wanted) for wanted in features]
-            return self._with_label([index for index in columns if index is not None], given)
-        if features != "all":
-            raise SvmguiError(
-                f'features must be "all" or a list of columns, such as [{quoted(features)}].'
-            )
-        labels = self._labels(given, taken=[None])
-        candidates = self.candidates(labels[0])
-        left_out = left_out_note(self, candidates, labels[0])
-        wanted = [each.column for each in candidates if not each.objection]
-        if not wanted:
-            raise SvmguiError(f"No column of numbers is fit to be a feature. {left_out}".strip())
-        choice = self._with_label(wanted, given, labels)
-        return replace(choice, note=joined(choice.note, left_out))
-
-    def _known_label(self, taken: Sequence[int | None]) -> int | None:
-        if self.marked_label is not None and self.marked_label not in taken:
-            return self.marked_label
-        return named_label(self._profiles_without(self._given_group), taken)
-
-    def _labels(self, given: int | None, taken: Sequence[int | None]) -> list[int]:
-        """The label, and then every other column that could be meant."""
-        known = self._known_label(taken) if given is None else given
-        profiles = self._profiles_without(self._given_group)
-        labels = likely_labels(profiles, taken) if known is None else [known]
-        if not labels:
-            raise refused("There is no column of classes, only {names}.", names=listed(self.names))
-        return labels
-
-    def _with_label(
-        self, features: Sequence[int], given: int | None, labels: Sequence[int] = ()
-    ) -> ColumnChoice:
-        """`labels` are the likeliest, if they have been ranked already."""
-        label, *rivals = labels or self._labels(given, features)
-        choice = self.with_features(ColumnChoice(0, 0, label), features)
-        if rivals:
-            note = tr(
-                "Took {best} for the label. It could also be {others}.",
-                best=quoted(self.names[label]),
-                others=listed([self.names[index] for index in rivals], _MOST_RIVALS),
-            )
-            return replace(choice, doubtful=True, note=note, rivals=tuple(rivals))
-        column = self.profiles[label]
-        fewest = min(self.profiles[index].distinct for index in features)
-        is_obvious = column.is_text or (
-            label == 2 and column.is_discrete and column.distinct <= fewest
-        )
-        is_known = given is not None or label == self._known_label(features)
-        return replace(choice, doubtful=not (is_known or is_obvious))
-
-    def any_label(self, taken: Sequence[int | None]) -> int | None:
-        """The label, in a table that need not have one."""
-        known = self._known_label(taken)
-        if known is not None or self.row_count < 4:
-            return known
-        labels = likely_labels(self.profiles, taken)
-        return next((i for i in labels if self.profiles[i].likeness is Likeness.CLASSES), None)
-
-    def with_features(self, choice: ColumnChoice, features: Sequence[int]) -> ColumnChoice:
-        """The same label, with one or more columns as the features."""
-        if not features:
-            raise refused("The features must be at least one column.")
-        x, *rest = features
-        return replace(choice, x=x, y=rest[0] if rest else NO_COLUMN, others=tuple(rest[1:]))
-
-    def candidates(self, label: int) -> list[Candidate]:
-        """Every column of numbers but the label, each with any objection to it as a feature."""
-        return candidates_of(self, label, self.group(label))
-
-    def points(self, choice: ColumnChoice, plane: Plane | None = None) -> Points:
-        """The rows that have a value in every chosen column, or in the `plane`'s best pair."""
-        features, label = choice.features, choice.label
-        self._check(choice)
-        values, notes = self.values(features)
-        labelled = self.has_value(label)
-        gaps = np.isnan(values.T, order="C")
-        places = plane.used if plane and plane.kind == "pair" else slice(None)
-        needed = np.array(features)[places].tolist()
-        usable = labelled & ~gaps[places].any(axis=0)
-        if not usable.any():
-            reason = self.why(0, needed, label)
-            if len(features) == 2:
-                raise refused("No row has a usable x, y and label: {reason}.", reason=reason)
-            raise refused("No row has every feature and a label: {reason}.", reason=reason)
-        lacks_label = ~labelled & ~gaps.all(axis=0)
-        blank = np.flatnonzero(lacks_label)
-        notes += self.skipped(usable | lacks_label, needed, label)
-        notes += self.without_label(blank)
-        cells, codes = self.label_codes(label)
-        X = values
-        if not usable.all():
-            X, codes = X[usable], codes[usable]
-        check_limits(len(X), 0)
-        present = np.flatnonzero(np.bincount(codes))
-        classes = self._classes([cells[code] for code in present], label, len(X))
-        position = np.zeros(len(cells), dtype=np.intp)
-        position[present] = np.arange(len(present))
-        notes = [self._said_with_label(features, label), *filter(None, [choice.note]), *notes]
-        notes += lookalike_notes({str(name) for name in classes})
-
-        names, chosen = self._names_for(choice), (*features, label)
-        others = self.cells(np.flatnonzero(usable), names, without=chosen)
-        if (group := self.group(label)) is not None and group not in chosen:
-            others = replace(others, group_name=names[group])
-            notes.append(others.group_note())
-        return Points(
-            X,
-            classes[position].take(codes),
-            notes,
-            tuple(names[index] for index in chosen),
-            others.lines,
-            others,
-            self.unlabelled(blank, values[blank], names) if len(blank) else None,
-        )
-
-    def said(self, features: Sequence[int]) -> str:
-        """The choice of features, as a sentence."""
-        names = [self.names[index] for index in features]
-        if len(names) == 1:
-            return tr("The feature is {name}.", name=listed(names))
-        if len(names) == 2:
-            return tr("x is {x} and y is {y}.", x=quoted(names[0]), y=quoted(names[1]))
-        return tr("The {count:,} features are {names}.", count=len(names), names=listed(names))
-
-    def _said_with_label(self, features: Sequence[int], label: int) -> str:
-        names = [self.names[index] for index in features]
-        label_name = quoted(self.names[label])
-        if len(names) == 1:
-            return tr(
-                "The feature is {name} and the label is {label}.",
-                name=listed(names),
-                label=label_name,
-            )
-        if len(names) == 2:
-            x, y = map(quoted, names)
-            return tr("x is {x}, y is {y} and the label is {label}.", x=x, y=y, label=label_name)
-        return tr(
-            "The {count:,} features are {names} and the label is {label}.",
-            count=len(names),
-            names=listed(names),
-            label=label_name,
-        )
-
-    def _check(self, choice: ColumnChoice) -> None:
-        chosen = (*choice.features, choice.label)
-        check_features(len(choice.features))
-        if not all(0 <= index < len(self.names) for index in chosen):
-            raise refused("x, y and the label must be different columns of the table.")
-        if self._given_group in chosen:
-            raise refused(
-                "{name} is the group, so it cannot also be a feature or the label.",
-                name=quoted(self.names[self._given_group or 0]),
-            )
-        index, times = Counter(chosen).most_common(1)[0]
-        name = quoted(self.names[index])
-        if times > 1 and index == choice.label:
-            raise refused(
-                "{name} is both a feature and the label: they must be different columns.", name=name
-            )
-        if times > 1:
-            raise refused("{name} is given twice: they must be different columns.", name=name)
-
-    def _names_for(self, choice: ColumnChoice) -> list[str]:
-        """Of every column. Three that have no names are x, y and class."""
-        names = list(self.names)
-        is_nameless = not self.has_header and not self.grid.omits_zeros
-        if is_nameless and len(names) == 3 and choice.x < choice.y:
-            names[choice.x] = name_with_unit("x", self.units[choice.x])
-            names[choice.y] = name_with_unit("y", self.units[choice.y])
-            names[choice.label] = "class"
-        return names
-
-    def _classes(self, cells: list[str], index: int, rows: int) -> Labels:
-        name = quoted(self.names[index])
-        try:
-            if len(cells) > 5000:  # No use in comparing so many spellings.
-                check_limits(0, len(cells))
-            classes = parse_labels([cell_text(cell) for cell in cells])
-            check_limits(0, len(set(classes.tolist())))
-        except SvmguiError as error:
-            raise refused(
-                "{refusal} Is {name} the right column for the label?", refusal=error, name=name
-            ) from None
-        if len(cells) > max(3, 0.8 * rows) and not self.profiles[index].is_discrete:
-            raise refused(
-                "{name} holds measurements, not classes. Name the label column.", name=name
-            )
-        if max(map(len, cells)) > 200:  # Every point's label takes the room of the longest.
-            raise refused(
-                "A label in {name} is longer than the limit of 200 characters.", name=name
-            )
-        return classes
+        elif not is_blank(cells):
+            break
+        end -= 1
+    return end, notes

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from svmgui.runtime.arrays import Labels
-from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined_names, refused, tr
 
 # "-" and "none" are absent on purpose: people name classes so.
@@ -202,17 +201,3 @@ def distinct_names(names: Sequence[str]) -> list[str]:
         numbered = (f"{name} ({number})" for number in count(2))
         taken[next(each for each in chain([name], numbered) if each not in taken)] = None
     return list(taken)
-
-
-def match_columns(wanted: Sequence[str] | None, given: Sequence[str] | None) -> list[int]:
-    """Where each wanted column is. Without names on both sides, they go by their order."""
-    found = [find_name(given or (), name) for name in wanted or ()]
-    if given and found and None not in found and len(set(found)) == len(found):
-        return [index for index in found if index is not None]
-    if wanted and given and has_own_names(wanted):
-        lacking = [name for name, index in zip(wanted, found, strict=True) if index is None]
-        raise SvmguiError(
-            f"The model's columns are {listed(wanted)}, but these points have {listed(given)}."
-            + (f" They lack {listed(lacking)}." if len(wanted) > 2 else "")
-        )
-    return list(range(len(given or wanted or "xy")))

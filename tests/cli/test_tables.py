@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -201,7 +202,7 @@ def test_the_header_flags_overrule_the_guess(run):
 def test_copied_recipes_keep_the_header_and_do_not_take_names_for_places(run, from_file, features):
     spectra("s.csv", (4, 1, 3, 2))
     reading = read_import(Path("s.csv"), Watch(), header=True)
-    columns = reading.table.with_features(reading.columns, features)
+    columns = replace(reading.columns, features=tuple(features))
     reading = with_columns(reading, columns, Axes("columns" if len(features) == 2 else "learned"))
     document = reading.document
     source = Source(Path("s.csv"), reading.options, document) if from_file else None

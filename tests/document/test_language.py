@@ -19,7 +19,7 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import in_english, joined, speaking, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables import read_points, read_table
-from svmgui.tables.to_classify import rows_to_classify
+from svmgui.tables.matching import rows_to_classify
 from tests.problems import blobs
 
 CHINESE = re.compile("[\u4e00-\u9fff]")

@@ -17,8 +17,8 @@ from svmgui.exports.stored import (
     dump_stored,
     settings_from_json,
     settings_to_json,
-    stored_kind,
 )
+from svmgui.runtime.files import stored_kind
 
 STORED = Path(__file__).parents[1] / "stored"
 VERSION_1 = (STORED / "model_v1.json").read_bytes()

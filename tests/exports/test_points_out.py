@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from svmgui.exports.rows import csv_text, libsvm_text
 from svmgui.tables import read_table
+from svmgui.tables.points import choose_columns, points_of
 
 AWKWARD = [
     "=1+1",
@@ -27,7 +28,7 @@ FINITE = st.floats(allow_nan=False, allow_infinity=False)
 
 def read_back(text):
     table = read_table(text.encode())
-    return table.points(table.choose())
+    return points_of(table, choose_columns(table))
 
 
 @pytest.mark.parametrize("name", AWKWARD)

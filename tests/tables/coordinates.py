@@ -1,5 +1,5 @@
 from svmgui.tables import read_table
-from svmgui.tables.to_classify import rows_to_classify
+from svmgui.tables.matching import rows_to_classify
 
 
 def read_coordinates(source, names, x=None, y=None):

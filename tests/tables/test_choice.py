@@ -5,6 +5,7 @@ import pytest
 
 from svmgui import SvmguiError, read_points
 from svmgui.tables import read_table
+from svmgui.tables.points import choose_columns
 
 ROWS = 60
 _random = np.random.default_rng(1)
@@ -53,14 +54,14 @@ def table(header, kinds):
     ],
 )
 def test_the_likeliest_columns(header, kinds, expected):
-    choice = read_table(table(header, kinds)).choose()
+    choice = choose_columns(read_table(table(header, kinds)))
     assert (choice.x + 1, choice.y + 1, choice.label + 1) == expected
 
 
 def test_a_close_second_is_named():
     data = table("n,sp,sex,a,b", "row text text real real")
     assert read_points(data).notes[1] == "Took 'sp' for the label. It could also be 'sex'."
-    assert read_table(data).choose().doubtful
+    assert choose_columns(read_table(data)).doubtful
     assert len(read_points(data, label="sex").notes) == 1
     assert len(read_points(table("", "three real real count real")).notes) == 1
 

@@ -8,6 +8,7 @@ import pytest
 
 from svmgui import SvmguiError, read_points
 from svmgui.tables import read_table
+from svmgui.tables.choice import candidates_of
 
 
 def frame(rows=90):
@@ -43,7 +44,7 @@ def test_all_leaves_out_what_would_do_harm_and_says_why():
         " 'family' (gives the label away), 'part' (gives the label away), 'same' (constant),"
         " 'sparse' (has too many gaps)."
     )
-    found = {each.name: each for each in read_table(data(frame())).candidates(10)}
+    found = {each.name: each for each in candidates_of(read_table(data(frame())), 10)}
     assert (found["a"].can_log, found["b"].can_log, found["sparse"].gaps) == (False, True, 67)
 
 

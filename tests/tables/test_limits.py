@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from svmgui.runtime.errors import SvmguiError
 from svmgui.tables import read_points, read_table
+from svmgui.tables.points import choose_columns, points_of
 from tests.tables.coordinates import read_coordinates
 
 INPUTS = Path(__file__).parent / "inputs"
@@ -44,7 +45,7 @@ def read_or_refuse(data):
         read_coordinates(data, ["a", "b"])
     try:
         table = read_table(data)
-        points = table.points(table.choose())
+        points = points_of(table, choose_columns(table))
     except SvmguiError as error:
         assert "\n" not in str(error)
     else:

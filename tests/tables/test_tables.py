@@ -12,6 +12,7 @@ from svmgui.document.importing import read_import
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 from svmgui.tables import ColumnChoice, parse_labels, read_points, read_table
+from svmgui.tables.points import choose_columns, points_of
 from svmgui.tables.words import has_own_names
 from tests.tables.coordinates import read_coordinates
 
@@ -265,7 +266,7 @@ def test_line_numbers_hold_across_chunks(saved):
 @pytest.mark.parametrize("pattern", ['"{}",{},"{}"', "{} {}  {}", "{}\t{}\t{}", "{2} 1:{0} 2:{1}"])
 def test_long_tables_read_like_short_ones(pattern):
     table = read_table((rows(pattern) * 5000).encode())
-    assert_array_equal(table.points(table.choose()).X, X * 5000)
+    assert_array_equal(points_of(table, choose_columns(table)).X, X * 5000)
     assert table.head(20_000)[-1] == ["3.75", "0.5", "elm"]
 
 
@@ -278,21 +279,25 @@ def test_only_a_plain_table_is_not_doubtful():
         LIBSVM["plain"][0],
         "0 0 0\n0 1 1\n1 0 1",
     ):
-        assert not read_table(text.encode()).choose().doubtful
+        assert not choose_columns(read_table(text.encode())).doubtful
     for text in (NAMED["titles"], NAMED["id column"], CSV + "1,,oak", "1,.5,.3\n2,.1,.7\n1,.2,.9"):
-        assert read_table(text.encode()).choose().doubtful
+        assert choose_columns(read_table(text.encode())).doubtful
 
 
 def test_changing_the_columns():
     table = read_table(rows("{n}.5,{},{},{}").encode())
-    assert table.points(table.choose(2, "3")).columns == ("column 2", "column 3", "column 4")
-    assert table.points(ColumnChoice(2, 1, 3)).X[:, ::-1].tolist() == X
+    assert points_of(table, choose_columns(table, 2, "3")).columns == (
+        "column 2",
+        "column 3",
+        "column 4",
+    )
+    assert points_of(table, ColumnChoice((2, 1), 3)).X[:, ::-1].tolist() == X
     with pytest.raises(SvmguiError, match="different"):
-        table.points(ColumnChoice(1, 1, 3))
+        points_of(table, ColumnChoice((1, 1), 3))
     with pytest.raises(SvmguiError, match="line 1, 'column 4' is 'oak'"):
-        table.points(ColumnChoice(3, 1, 0))
+        points_of(table, ColumnChoice((3, 1), 0))
     with pytest.raises(SvmguiError, match="no column '5'"):
-        table.choose(5)
+        choose_columns(table, 5)
 
 
 def test_check_cancels():

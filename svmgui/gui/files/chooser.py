@@ -31,9 +31,8 @@ from svmgui.plot.theme import Theme
 from svmgui.plot.viewport import box_around
 from svmgui.runtime.language import joined, later, plural, tr, tr_in
 from svmgui.runtime.watch import Watch
-from svmgui.tables import ColumnChoice
+from svmgui.tables import ColumnChoice, Points, Table
 from svmgui.tables.choice import Candidate
-from svmgui.tables.table import Points, Table
 from svmgui.tables.words import listed
 
 _PADDING = 9
@@ -534,7 +533,7 @@ class Chooser(Dialog):
         log = frozenset(each.column for each in candidates if self._wishes.is_logged(each))
         self.reject()
         self.preview_wanted.emit(
-            self._reading.asking_for(ColumnChoice(x, y, self._wishes.label), Axes(log=log))
+            self._reading.asking_for(ColumnChoice((x, y), self._wishes.label), Axes(log=log))
         )
 
 

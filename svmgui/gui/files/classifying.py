@@ -15,8 +15,8 @@ from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables import Advice, read_table
+from svmgui.tables.matching import rows_to_classify
 from svmgui.tables.rows import Unlabelled
-from svmgui.tables.to_classify import rows_to_classify
 from svmgui.tables.words import has_own_names
 
 _RENAME = later("Give its columns the model's names.")

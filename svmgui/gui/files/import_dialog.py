@@ -131,7 +131,7 @@ class ImportDialog(Dialog):
         )
         reading = self.reading
         self.go.setEnabled(False)
-        columns = ColumnChoice(x, y, label)
+        columns = ColumnChoice((x, y), label)
         if not self._has_two_features:
             columns = replace(reading.columns, label=label)
         ticked = zip((x, y), self.logs, strict=True)

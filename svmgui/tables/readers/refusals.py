@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from svmgui.exports.stored import stored_kind
 from svmgui.runtime.errors import SvmguiError
+from svmgui.runtime.files import stored_kind
 from svmgui.runtime.language import later, refused, tr
 
 
