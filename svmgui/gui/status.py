@@ -1,68 +1,23 @@
 """The status bar: the model's figures, and progress with Cancel when work is slow."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from html import escape
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 
-from svmgui.core.settings import DEFAULTS
 from svmgui.document.fit import Fit
+from svmgui.document.shown_settings import SHOWN_SETTINGS, Link
 from svmgui.evaluation.validation import is_guessing, verdict_on
 from svmgui.gui.results import SLOW_NOTE, Results
-from svmgui.gui.runner import Runner, pause
+from svmgui.gui.runner import Runner
 from svmgui.gui.stage.canvas import Canvas
-from svmgui.gui.widgets.basics import Line, button, holder, key_name, row
-from svmgui.gui.workspace import Workspace
+from svmgui.gui.widgets.basics import Line, bind, button, holder, key_name, row
 from svmgui.runtime.compiled import is_compiling
-from svmgui.runtime.language import later, plural, tr, tr_in
-
-_LOSSES = {
-    "hinge": later("hinge loss"),
-    "logistic": later("logistic loss"),
-    "squared": later("squared loss"),
-}
-
-
-class Alterations(QWidget):
-    """`links` has one for each, by its setting's name. Only those in force are in sight."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        change = workspace.change_settings
-        ways_off: dict[str, tuple[Callable[[], object], str]] = {
-            "standardize": (partial(change, standardize=False), tr("Use the axes' own units")),
-            "log": (partial(workspace.change_axes, log=()), tr("Use no logarithms")),
-            "class_weight": (partial(change, class_weight=None), tr("Weigh all points alike")),
-            "loss": (partial(change, loss=DEFAULTS.loss), tr("Use the hinge loss")),
-            "min_recall": (partial(change, min_recall=None), tr("Put the threshold back")),
-        }
-        self.links = {
-            name: button("", off, tip, link=True) for name, (off, tip) in ways_off.items()
-        }
-        self.setLayout(row(*self.links.values(), spacing=4))
-        workspace.revised.connect(self._refresh)
-
-    def _refresh(self) -> None:
-        document = self._workspace.document
-        settings = document.settings
-        in_force = {
-            "standardize": (tr("scaled"), settings.standardize),
-            "log": (tr("logs"), document.plane and document.plane.log),
-            "class_weight": (tr("class weights"), settings.class_weight),
-            "loss": (tr(_LOSSES[settings.loss]), settings.loss != DEFAULTS.loss),
-            "min_recall": (tr_in("in force", "moved threshold"), settings.min_recall),
-        }
-        self.setEnabled(self._workspace.editable)
-        for name, (text, is_on) in in_force.items():
-            self.links[name].setText(f"{text} ×" if self._workspace.editable else text)
-            self.links[name].setVisible(bool(is_on))
-
+from svmgui.runtime.language import later, plural, tr
 
 _SLOW_SECONDS = 0.3
-_GESTURE_MS = 80  # between figures, during a gesture: nobody reads faster
 _GAPS = 50  # pixels between the parts, and at the ends
 COMPILING = later("Compiling for this computer…")
 _COMPILING_TIP = later("This happens once. Everything works meanwhile, and gets faster as it goes.")
@@ -75,23 +30,31 @@ _TOOL_HELP = {
 
 
 class Status(QStatusBar):
-    """Shows the progress of the fit and of the `others`, and cancels what it shows."""
+    """The status bar. It shows the progress of the fit and of the `others`, and can cancel them."""
 
     def __init__(self, results: Results, canvas: Canvas, others: list[Runner]) -> None:
         super().__init__(sizeGripEnabled=False)
         self._results = results
-        self._workspace = results.workspace
+        self._workspace = workspace = results.workspace
         self._canvas = canvas
         self._others = others
         self._runners = (results.fitting, *others, results.refining)
         self.figures = Line()
-        self.alterations = Alterations(self._workspace)
-        self.help = Line()
-        self.compiling = Line()
-        self.compiling.setText(tr(COMPILING))
+        self.links = {
+            name: self._link(name, shown.link)
+            for name, shown in SHOWN_SETTINGS.items()
+            if shown.link
+        }
+        self._links = holder(row(*self.links.values(), spacing=4))
+        self.help = bind(workspace, Line(), text=self._help)
+        self.compiling = Line(tr(COMPILING))
         self.compiling.setToolTip(tr(_COMPILING_TIP))
         self.stage = Line()
-        self.validate = button(tr("cross-validate"), results.validate, tr(SLOW_NOTE), link=True)
+        self.validate = bind(
+            workspace,
+            button(tr("cross-validate"), results.validate, tr(SLOW_NOTE), link=True),
+            visible=lambda: results.validation_on_request and not results.expected,
+        )
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(110, 10)
         self.cancel = button(tr("Cancel"), self._cancel, link=True)
@@ -102,7 +65,7 @@ class Status(QStatusBar):
                     8,
                     self.figures,
                     self.validate,
-                    self.alterations,
+                    self._links,
                     None,
                     self.help,
                     self.compiling,
@@ -119,21 +82,24 @@ class Status(QStatusBar):
         self._show_progress()
         for runner in self._runners:
             runner.rested.connect(self._end_progress)
-        self._workspace.look_changed.connect(self._show_help)
-        self._workspace.preparing_changed.connect(self._show_help)
-        self._soon = pause(self, _GESTURE_MS, self._show_figures)
-        results.changed.connect(self._follow_fit)
-        for signal in (results.validated, self._workspace.selection_changed):
-            signal.connect(self._show_figures)
-        self._workspace.look_changed.connect(self._show_figures)
-        for signal in (canvas.tool_changed, self._workspace.class_picked, self._workspace.revised):
-            signal.connect(self._show_help)
+        workspace.changed.connect(self._show_figures)
+
+    def _link(self, name: str, link: Link) -> QPushButton:
+        workspace = self._workspace
+        change = workspace.change_axes if name == "log" else workspace.change_settings
+        return bind(
+            workspace,
+            button("", partial(change, **{name: link.off}), tr(link.tip), link=True),
+            visible=lambda: link.text(workspace.document),
+            enabled=lambda: workspace.editable,
+            text=lambda: link.text(workspace.document) + (" ×" if workspace.editable else ""),
+        )
 
     def _slow_runner(self) -> Runner | None:
         return next((each for each in self._runners if each.progress.seconds > _SLOW_SECONDS), None)
 
     def _end_progress(self) -> None:
-        """With the job, and not at the next poll."""
+        """Hide the progress as soon as its job ends, and not at the next poll."""
         if not self.progress.isHidden():
             self._show_progress()
 
@@ -151,8 +117,8 @@ class Status(QStatusBar):
             self.bar.setValue(round(100 * fraction))
 
     def _has_room_for_help(self) -> bool:
-        """It goes whole, before any figure is cut short."""
-        others = (self.figures, self.validate, self.alterations)
+        """The help is hidden whole before any figure is cut short."""
+        others = (self.figures, self.validate, self._links)
         needed = sum(part.sizeHint().width() for part in others if not part.isHidden())
         return needed + self.help.sizeHint().width() + _GAPS <= self.width()
 
@@ -162,12 +128,6 @@ class Status(QStatusBar):
             runner.cancel()
         elif runner:
             self._results.cancel()
-
-    def _follow_fit(self) -> None:
-        if not self._workspace.history.is_continuing:
-            self._show_figures()
-        elif not self._soon.isActive():
-            self._soon.start()
 
     def _show_figures(self) -> None:
         results = self._results
@@ -199,10 +159,9 @@ class Status(QStatusBar):
             parts.append(tr("did not converge"))
         self.figures.setText("  ·  ".join(parts))
         self.figures.setToolTip("".join(f"<p>{escape(tip)}</p>" for tip in tips if tip))
-        self.validate.setVisible(results.validation_on_request and not results.expected)
 
     def _scores(self, fit: Fit) -> Iterator[tuple[str, str]]:
-        """Each in brief, and in full for the tool tip."""
+        """Yield each score in brief, and in full for the tool tip."""
         results = self._results
         settings = fit.model.settings
         if settings.min_recall:
@@ -235,18 +194,13 @@ class Status(QStatusBar):
                 "",
             )
 
-    def _show_help(self) -> None:
-        document = self._workspace.document
-        name = document.classes[self._workspace.current_class].name
-        delete = key_name("Del")
-        if self._workspace.look.view == "compare":
-            text = tr("Drag pans · the wheel zooms")
-        elif self._workspace.is_picking:
-            text = tr("Click chooses a point · drag pans")
-        elif not self._workspace.editable:
-            text = tr("Drag pans · the wheel zooms")
-        elif self._canvas.tool == "point" and self._workspace.presenting:
-            text = tr("Double-click adds {name} · drag moves", name=name)
-        else:
-            text = tr(_TOOL_HELP[self._canvas.tool], name=name, delete=delete)
-        self.help.setText(text)
+    def _help(self) -> str:
+        """What the mouse does on the canvas at this moment."""
+        workspace = self._workspace
+        name = workspace.document.classes[workspace.current_class].name
+        is_comparing = workspace.look.view == "compare"
+        if workspace.is_picking and not is_comparing:
+            return tr("Click chooses a point · drag pans")
+        if is_comparing or not workspace.editable:
+            return tr("Drag pans · the wheel zooms")
+        return tr(_TOOL_HELP[self._canvas.tool], name=name, delete=key_name("Del"))

@@ -55,7 +55,7 @@ from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.stage.stage import Stage
 from svmgui.gui.stage.strip import Strip
-from svmgui.gui.status import Alterations, Status
+from svmgui.gui.status import Status
 from svmgui.gui.tabs import Tabs
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -83,7 +83,6 @@ class User:
     more = part(MoreControls)
     tabs = part(Tabs)
     status = part(Status)
-    alterations = part(Alterations)
     opening = part(Opening)
     saving = part(Saving)
     autosave = part(Autosave)

@@ -9,12 +9,12 @@ from svmgui.analysis.explanation import Explanation, explain
 from svmgui.analysis.rounding import denoised, number, place, signed, signed_value
 from svmgui.core.machines import machine_sides
 from svmgui.core.scaling import Scaling
-from svmgui.core.settings import SETTINGS, Settings
 from svmgui.core.strategies import TIE_BREAKS
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.lesson import QUESTIONS, Step
 from svmgui.document.look import MOST_NUMBERED, OwnLine, Screen, shows_one_machine
+from svmgui.document.shown_settings import cost_text, kernel_text
 from svmgui.features.lessons.verdicts import (
     SolvedProblem,
     Typed,
@@ -140,23 +140,6 @@ def class_names(screen: Screen) -> list[str]:
 def is_about_duels(question: str, screen: Screen) -> bool:
     """Whether it is worked from the machines' values at the probe, and not from the points."""
     return question == "class" and len(class_names(screen)) > 2
-
-
-def kernel_text(settings: Settings) -> str:
-    """Such as "K = (γ x·z + r)ᵈ, γ = 1, d = 2, r = 1"."""
-    equation = settings.kernel_info.equation
-    parts = [equation.format(sigma=(2 * settings.gamma) ** -0.5, formula=settings.formula)]
-    for name, value in settings.kernel_parameters.items():
-        if slider := SETTINGS[name].slider:
-            parts.append(f"{slider.symbol}\xa0=\xa0{number(value)}")
-    return ", ".join(parts)
-
-
-def cost_text(settings: Settings) -> str:
-    """C, or ν, or that the margin is hard."""
-    if settings.nu is not None:
-        return f"ν\xa0=\xa0{settings.nu:g}"
-    return tr("Hard margin") if settings.is_hard else f"C\xa0=\xa0{number(settings.C)}"
 
 
 def facts(question: str, screen: Screen) -> list[str]:

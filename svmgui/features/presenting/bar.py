@@ -1,8 +1,6 @@
 """The slim bar below a presentation."""
 
-import math
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt, Signal
@@ -17,17 +15,19 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSizePolicy, QWidget
 
-from svmgui.core.kernels import KERNELS
-from svmgui.core.losses import LOSSES
-from svmgui.core.settings import DEFAULTS, SETTINGS, Settings
-from svmgui.core.strategies import STRATEGIES
+from svmgui.core.settings import SETTINGS
 from svmgui.document.lesson import CONTROLS
 from svmgui.document.look import VIEWS
+from svmgui.document.shown_settings import (
+    SHOWN_SETTINGS,
+    WEIGHTS_IN_WORDS,
+    kind_of_weights,
+    settings_that_apply,
+)
 from svmgui.features import TABS, TOPICS
 from svmgui.gui.results import Results
-from svmgui.gui.sidebar.controls import change_objective, obstacle
+from svmgui.gui.sidebar.controls import choice_for, slider_for
 from svmgui.gui.widgets.basics import Choice, button, holder, label, row
-from svmgui.gui.widgets.number_input import NumberInput
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.viewport import box_around
 from svmgui.runtime.language import later, tr
@@ -76,12 +76,6 @@ class PanelMenu(QMenu):
 
 
 _USUAL = ("kernel", "C", "gamma", "degree", "strategy", "machine", "view")  # with no step
-_WEIGHTS = {
-    "equal": later("Equal weights"),
-    "balanced": later("Balanced weights"),
-    "own": later("Own weights"),
-}
-_NUMBERS = ("C", "nu", "gamma", "degree", "coef0")
 
 
 class StepControls(QObject):
@@ -93,22 +87,18 @@ class StepControls(QObject):
         super().__init__(bar)
         self._results = results
         self._workspace = workspace = results.workspace
-        change = workspace.change_settings
-        kernels = {name: tr(info.title) for name, info in KERNELS.items()}
-        losses = {name: tr(info.title) for name, info in LOSSES.items()}
-        strategies = {name: tr(info.title) for name, info in STRATEGIES.items()}
         self.choices = {
-            name: Choice(tr(CONTROLS[name]), options, chosen, tr(CONTROLS[name]))
-            for name, options, chosen in (
-                ("kernel", kernels, lambda kernel: change(kernel=kernel)),
-                ("loss", losses, lambda loss: change_objective(workspace, loss=loss)),
-                ("weights", {}, self._weigh),
-                ("strategy", strategies, lambda strategy: change(strategy=strategy)),
-                ("machine", {}, lambda machine: workspace.change_look(machine=machine)),
-                ("view", {}, lambda view: workspace.change_look(view=view)),
-            )
+            name: choice_for(workspace, name) for name in ("kernel", "loss", "strategy")
         }
-        self.numbers = {name: self._number(name) for name in _NUMBERS}
+        for name, chosen in (
+            ("weights", self._weigh),
+            ("machine", lambda machine: workspace.change_look(machine=machine)),
+            ("view", lambda view: workspace.change_look(view=view)),
+        ):
+            self.choices[name] = Choice(tr(CONTROLS[name]), {}, chosen, tr(CONTROLS[name]))
+        self.numbers = {
+            name: slider_for(workspace, name) for name in SHOWN_SETTINGS if SETTINGS[name].slider
+        }
         for choice in self.choices.values():
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.all: dict[str, QWidget] = {**self.choices, **self.numbers}
@@ -139,15 +129,6 @@ class StepControls(QObject):
             number.field.setFixedWidth(round(4.2 * em))
         self.choices["machine"].setMaximumWidth(13 * em)
 
-    def _number(self, name: str) -> NumberInput:
-        slider = SETTINGS[name].slider
-        assert slider is not None
-        change = partial(self._change_number, name)
-        return NumberInput(slider.symbol, name, tr(slider.tip), change, slider.span, slider.step)
-
-    def _change_number(self, name: str, value: float | str, gesture: object) -> None:
-        self._workspace.change_settings(gesture, **{name: value})
-
     def _weigh(self, kind: str) -> None:
         if kind != "own":
             self._workspace.change_settings(class_weight=None if kind == "equal" else kind)
@@ -159,9 +140,9 @@ class StepControls(QObject):
         settings = workspace.document.settings
         look = workspace.look
         choices = self.choices
-        weights = _kind_of_weights(settings)
+        weights = kind_of_weights(settings)
         kinds = ("equal", "balanced", weights)
-        choices["weights"].offer({kind: tr(_WEIGHTS[kind]) for kind in kinds})
+        choices["weights"].offer({kind: tr(WEIGHTS_IN_WORDS[kind]) for kind in kinds})
         has_votes = workspace.has_many_classes or look.view == "votes"
         choices["view"].offer(
             {view: tr(VIEWS[view]) for view in VIEWS if has_votes or view != "votes"}
@@ -170,52 +151,25 @@ class StepControls(QObject):
             choices["machine"].offer(
                 {None: tr("All machines"), **dict(enumerate(fit.machine_names()))}
             )
-        for name, value in (
-            ("kernel", settings.kernel),
-            ("loss", settings.loss),
-            ("weights", weights),
-            ("strategy", settings.strategy),
-            ("machine", look.machine),
-            ("view", look.view),
-        ):
+        for name, value in (("weights", weights), ("machine", look.machine), ("view", look.view)):
             choices[name].show_value(value)
-        for name, values in (("loss", LOSSES), ("strategy", STRATEGIES)):
-            for value in values:
-                choices[name].forbid(value, obstacle(workspace, **{name: value}))
-        self.numbers["C"].end_at_infinity(not obstacle(workspace, C=math.inf))
-        for name, number in self.numbers.items():
-            if (value := getattr(settings, name)) is not None:
-                number.show_value(value)
         self._fit_to_type()
         self.changed.emit()
-
-
-def _kind_of_weights(settings: Settings) -> str:
-    weights = settings.class_weight
-    return "own" if isinstance(weights, Mapping) else weights or "equal"
 
 
 def settings_in_words(results: Results, varied: str | None) -> str:
     """For a slide, which has no controls to read them from. A `varied` one has no single value."""
     workspace = results.workspace
-    settings = workspace.document.settings
-    parts = {"kernel": tr("{kernel} kernel", kernel=tr(settings.kernel_info.title))}
-    if "formula" in settings.kernel_parameters:
-        parts["kernel"] = f"K = {settings.formula}"
-    of_the_kernel = () if varied == "kernel" else settings.kernel_parameters
-    for name in (*of_the_kernel, "C" if settings.nu is None else "nu"):
-        if slider := SETTINGS[name].slider:
-            value = getattr(settings, name)
-            parts[name] = f"{slider.symbol} = {'∞' if value == math.inf else f'{value:.4g}'}"
-    if settings.loss != DEFAULTS.loss:
-        parts["loss"] = tr("{loss} loss", loss=tr(settings.loss_info.title))
-    if settings.class_weight:
-        parts["class_weight"] = tr(_WEIGHTS[_kind_of_weights(settings)])
-    if workspace.has_many_classes:
-        parts["strategy"] = tr(STRATEGIES[settings.strategy].title)
-        if results.fit and workspace.look.machine is not None and not varied:
-            parts["machine"] = results.fit.machine_names()[workspace.look.machine]
-    return "  ·  ".join(text for name, text in parts.items() if name != varied)
+    document, machine = workspace.document, workspace.look.machine
+    unsaid = (varied, *(document.settings.kernel_parameters if varied == "kernel" else ()))
+    parts = [
+        shown.on_slide(document.settings)
+        for name, shown in settings_that_apply(document).items()
+        if name not in unsaid
+    ]
+    if workspace.has_many_classes and results.fit and machine is not None and not varied:
+        parts.append(results.fit.machine_names()[machine])
+    return "  ·  ".join(filter(None, parts))
 
 
 _CLICKER_KEYS = {"Right": 1, "Space": 1, "Left": -1}  # beside PageDown and PageUp

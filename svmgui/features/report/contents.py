@@ -1,6 +1,6 @@
 """What a report says: the settings, the figures, the answers and the notes, all as plain text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,15 +8,15 @@ import numpy as np
 from svmgui.analysis.formula import formula
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
-from svmgui.core.strategies import TIE_BREAKS
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.lesson import Step
 from svmgui.document.look import MOST_NUMBERED, Look, is_solution_hidden
 from svmgui.document.project import Project
+from svmgui.document.shown_settings import settings_that_apply
 from svmgui.evaluation.score import Score
 from svmgui.evaluation.validation import cross_validate, verdict_on
-from svmgui.features.lessons.questions import answer_text, cost_text, headed, judge, kernel_text
+from svmgui.features.lessons.questions import answer_text, headed, judge
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch
@@ -64,7 +64,6 @@ def sections_of(project: Project, fit: Fit, look: Look, watch: Watch) -> list[Se
 
 
 def _settings(document: Document) -> Iterator[Entry]:
-    settings = document.settings
     counted = zip(document.classes, document.counts, strict=True)
     counts = {k: f"{info.name}: {n:,}" for k, (info, n) in enumerate(counted) if n}
     for k, sign in document.signs.items():
@@ -79,33 +78,11 @@ def _settings(document: Document) -> Iterator[Entry]:
         yield Entry(tr("Axes"), tr("{across} and {up}, not scaled", across=across, up=up))
     else:
         yield Entry(tr("Axes"), tr("{across} and {up}, standardised", across=across, up=up))
-    yield Entry(
-        tr("Kernel"),
-        tr(
-            "{kernel}:  {formula}",
-            kernel=tr(settings.kernel_info.title),
-            formula=kernel_text(settings),
-        ),
-    )
-    yield Entry(
-        tr("Loss"),
-        tr("{loss}.  {cost}", loss=tr(settings.loss_info.title), cost=cost_text(settings)),
-    )
-    if len(counts) > 2:
-        strategy = settings.strategy_for(len(counts))
-        yield Entry(tr("Strategy"), tr(strategy.title))
-        if strategy.can_tie:
-            yield Entry(tr("Tie rule"), tr(TIE_BREAKS[settings.tie_break]))
-    if isinstance(weights := settings.class_weight, Mapping):
-        yield Entry(
-            tr("Class weights"), ",  ".join(f"{k}: {each:g}" for k, each in weights.items())
-        )
-    elif weights:
-        yield Entry(tr("Class weights"), tr("Balanced"))
+    for shown in settings_that_apply(document).values():
+        if text := shown.in_report(document):
+            yield Entry(tr(shown.title), text)
     if note := document.own_cells.group_note():
         yield Entry(tr("Groups"), note)
-    if note := document.threshold_note():
-        yield Entry(tr("Threshold"), note)
 
 
 def _figures(fit: Fit, watch: Watch, *, is_exercise: bool) -> Iterator[Entry]:

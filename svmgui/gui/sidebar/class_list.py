@@ -21,7 +21,7 @@ _COUNT = 2
 
 
 class ClassList(QTreeWidget):
-    """Its current row is the workspace's picked class, which its methods act on."""
+    """A row for each class. The current row is the picked class, on which the methods act."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(columnCount=3)
@@ -47,8 +47,7 @@ class ClassList(QTreeWidget):
         self.itemDoubleClicked.connect(self._double_clicked)
         # Queued, since a rename rebuilds the list whose editor is still reporting it.
         self.itemDelegate().closeEditor.connect(self._renamed, Qt.ConnectionType.QueuedConnection)
-        for signal in (workspace.edited, workspace.theme_changed, workspace.class_picked):
-            signal.connect(self._refresh)
+        workspace.changed.connect(self._refresh)
 
     def add(self) -> None:
         """Make a class with an unused name, and pick it."""
@@ -63,15 +62,15 @@ class ClassList(QTreeWidget):
             self.editItem(self._items()[self._workspace.current_class], 0)
 
     def delete(self) -> None:
-        """The picked class goes with its points, in one undo step."""
+        """Delete the picked class with its points, in one undo step."""
         self._workspace.edit(lambda document: document.without_class(self._workspace.current_class))
 
     def swap_signs(self) -> None:
-        """Of two classes, the other becomes +1, in one undo step."""
+        """Make the other of two classes +1, in one undo step."""
         self._workspace.edit(Document.with_signs_swapped)
 
     def mark_unknown(self) -> None:
-        """The picked class's points become rows to classify, in one undo step."""
+        """Turn the picked class's points into rows to classify, in one undo step."""
         workspace = self._workspace
         k = workspace.current_class
         name = workspace.document.classes[k].name
@@ -134,7 +133,7 @@ class ClassList(QTreeWidget):
         is_model = workspace.document.model is not None
         figures = (counts, signs, is_model, workspace.current_class)
         if (self._shown, self._figures) == ((classes, theme), figures):
-            return  # as at every step of a drag
+            return
         self._figures = figures
         self.blockSignals(True)
         if self._shown != (classes, theme):

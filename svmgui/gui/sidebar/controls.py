@@ -1,4 +1,7 @@
-"""The settings on the left. There is no Train button: the picture follows every change."""
+"""The controls of the settings. There is no Train button: the picture follows every change.
+
+What each control says, and when it applies, is in document/shown_settings.py.
+"""
 
 import math
 from collections.abc import Callable, Mapping
@@ -9,7 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
-    QFormLayout,
+    QGridLayout,
     QRadioButton,
     QToolButton,
     QWidget,
@@ -17,17 +20,23 @@ from PySide6.QtWidgets import (
 
 from svmgui.analysis.nu import Shares, highest_nu, matching_C, matching_nu, shares_of
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.kernels import KERNELS, KernelInfo
-from svmgui.core.losses import LOSSES, LossInfo
-from svmgui.core.plane import AXES, shown_names
-from svmgui.core.settings import DEFAULTS, SETTINGS, Settings, SliderInfo, conflict
-from svmgui.core.strategies import STRATEGIES, TIE_BREAKS
+from svmgui.core.losses import LOSSES
+from svmgui.core.plane import AXES, Plane, shown_names
+from svmgui.core.settings import DEFAULTS, SETTINGS, conflict
+from svmgui.core.strategies import STRATEGIES
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
+from svmgui.document.shown_settings import (
+    SHOWN_SETTINGS,
+    conflict_in,
+    kernel_equation,
+    kind_of_weights,
+)
 from svmgui.gui.results import Results
 from svmgui.gui.sidebar.formula_field import FormulaField
 from svmgui.gui.widgets.basics import (
     Choice,
+    bind,
     button,
     column,
     heading,
@@ -42,17 +51,63 @@ from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import joined_names, later, tr
 
 _USUAL_NU = 0.5  # where there is no machine to match
+_WIDEST_TEXT = 180  # pixels, of a tick box's text
+_HARD_TIP = later("The far end is ∞, the hard margin: no point may be inside it.")
+_WEIGHTS_OF_KIND: dict[str, object] = {"equal": None, "balanced": "balanced", "own": {}}
 
 
-def obstacle(workspace: Workspace, **changes: Any) -> str | None:
-    """Why the settings cannot have these changes. With two classes the strategy is never why."""
-    wanted = workspace.document.settings.as_dict() | changes
-    strategy = wanted["strategy"] if workspace.has_many_classes else DEFAULTS.strategy
-    return conflict(strategy, wanted["loss"], wanted["C"], wanted["nu"])
+def slider_for(workspace: Workspace, name: str) -> NumberInput:
+    """A slider that changes the setting of this name, and follows it."""
+    info = SETTINGS[name].slider
+    assert info is not None
+
+    def change(value: float | str, gesture: object) -> None:
+        workspace.change_settings(gesture, **{name: value})
+
+    def why_not_hard() -> str | None:
+        return conflict_in(workspace.document, C=math.inf)
+
+    slider = NumberInput(info.symbol, name, tr(info.tip), change, info.span, info.step)
+    if name == "C":
+        slider.allows_infinity = lambda: not why_not_hard()
+        bind(workspace, slider, tip=lambda: f"{tr(info.tip)}\n{why_not_hard() or tr(_HARD_TIP)}")
+    return bind(workspace, slider, value=lambda: getattr(workspace.document.settings, name))
 
 
-def change_objective(workspace: Workspace, **changes: Any) -> None:
-    """Change the loss or ν. With two classes a strategy that forbids it, unseen, gives way."""
+def choice_for(workspace: Workspace, name: str) -> Choice:
+    """A drop-down list that changes the setting of this name, and follows it."""
+    shown = SHOWN_SETTINGS[name]
+    is_weights = name == "class_weight"  # whose options are kinds of value
+
+    def choose(option: str) -> None:
+        _change_objective(workspace, **{name: _WEIGHTS_OF_KIND[option] if is_weights else option})
+
+    def chosen() -> object:
+        settings = workspace.document.settings
+        return kind_of_weights(settings) if is_weights else getattr(settings, name)
+
+    return bind(
+        workspace,
+        Choice(tr(shown.title), translated(shown.options or {}), choose, tr(shown.tip)),
+        value=chosen,
+        why_not=lambda option: conflict_in(workspace.document, **{name: option}),
+    )
+
+
+def _tick_box_for(workspace: Workspace, name: str) -> QCheckBox:
+    shown = SHOWN_SETTINGS[name]
+    box = QCheckBox(tr(shown.under_more))
+    box.setToolTip(tr(shown.tip))
+    box.clicked.connect(lambda on: workspace.change_settings(**{name: on}))
+    return bind(workspace, box, checked=lambda: getattr(workspace.document.settings, name))
+
+
+def _show_while_it_applies(workspace: Workspace, name: str, widget: QWidget) -> None:
+    bind(workspace, widget, visible=lambda: SHOWN_SETTINGS[name].applies(workspace.document))
+
+
+def _change_objective(workspace: Workspace, **changes: Any) -> None:
+    """Change settings. With two classes a strategy that forbids the change, unseen, gives way."""
     wanted = workspace.document.settings.as_dict() | changes
     is_forbidden = conflict(wanted["strategy"], wanted["loss"], wanted["C"], wanted["nu"])
     if is_forbidden and not workspace.has_many_classes:
@@ -60,28 +115,197 @@ def change_objective(workspace: Workspace, **changes: Any) -> None:
     workspace.change_settings(**changes)
 
 
+class Controls(QWidget):
+    """The controls that are always in sight: the kernel, C or ν, and the strategy."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self._workspace = workspace = results.workspace
+        self.kernel = choice_for(workspace, "kernel")
+        self.formula = bind(workspace, FormulaField(results), visible=self._is_kernel_typed)
+        equation = bind(
+            workspace,
+            label(kind="note"),
+            visible=lambda: not self._is_kernel_typed(),
+            text=lambda: kernel_equation(workspace.document.settings),
+        )
+        self.switch = CostSwitch(results)
+        self.bounds = bind(
+            workspace,
+            NuBounds(results),
+            visible=lambda: workspace.document.settings.nu and not workspace.document.model,
+        )
+        self.inputs = {
+            name: slider_for(workspace, name)
+            for name, shown in SHOWN_SETTINGS.items()
+            if SETTINGS[name].slider and not shown.under_more
+        }
+        for name, slider in self.inputs.items():
+            _show_while_it_applies(workspace, name, slider)
+            slider.title.setFixedWidth(self.switch.sizeHint().width())
+            slider.title.setIndent(6)
+        costs = [self.inputs["C"], self.inputs["nu"]]
+        for cost in costs:
+            cost.title.hide()  # the switch names it
+        self._radios = QButtonGroup(self)
+        self.strategies = {name: self._radio_for(name) for name in STRATEGIES}
+        note = bind(
+            workspace,
+            label(kind="note"),
+            text=lambda: self._note_on(workspace.document.settings.strategy),
+        )
+        title = heading(tr("Multiclass strategy"))
+        multiclass = holder(column(6, title, *self.strategies.values(), note, spacing=4))
+        _show_while_it_applies(workspace, "strategy", multiclass)
+        self.setLayout(
+            column(
+                heading(tr("Kernel")),
+                self.kernel,
+                equation,
+                self.formula,
+                *(slider for slider in self.inputs.values() if slider not in costs),
+                row(self.switch, *costs),
+                self.bounds,
+                multiclass,
+                spacing=4,
+            )
+        )
+        bind(workspace, self, enabled=lambda: workspace.editable)
+
+    def _is_kernel_typed(self) -> bool:
+        return "formula" in self._workspace.document.settings.kernel_parameters
+
+    def _radio_for(self, strategy: str) -> QRadioButton:
+        workspace = self._workspace
+        radio = QRadioButton(tr(STRATEGIES[strategy].title))
+        self._radios.addButton(radio)
+        radio.clicked.connect(lambda: workspace.change_settings(strategy=strategy))
+        return bind(
+            workspace,
+            radio,
+            checked=lambda: workspace.document.settings.strategy == strategy,
+            enabled=lambda: not conflict_in(workspace.document, strategy=strategy),
+            tip=lambda: (
+                conflict_in(workspace.document, strategy=strategy) or self._note_on(strategy)
+            ),
+        )
+
+    def _note_on(self, strategy: str) -> str:
+        classes = max(int((self._workspace.document.counts > 0).sum()), 2)
+        return tr(STRATEGIES[strategy].note, classes=classes, pairs=classes * (classes - 1) // 2)
+
+
+class MoreControls(QWidget):
+    """The controls that the sidebar folds away. `inputs` has each by its setting's name."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.inputs: dict[str, QWidget] = {}
+        lists = QGridLayout()
+        lists.setHorizontalSpacing(6)
+        lists.setColumnStretch(1, 1)
+        others = column(spacing=4)
+        for place, (name, shown) in enumerate(SHOWN_SETTINGS.items()):
+            if not shown.under_more:
+                continue
+            if shown.options:
+                self.inputs[name] = choice_for(workspace, name)
+                title = label(tr(shown.under_more), wrap=False)
+                _show_while_it_applies(workspace, name, title)
+                lists.addWidget(title, place, 0)
+                lists.addWidget(self.inputs[name], place, 1)
+            else:
+                make = slider_for if SETTINGS[name].slider else _tick_box_for
+                self.inputs[name] = make(workspace, name)
+                others.addWidget(self.inputs[name])
+            _show_while_it_applies(workspace, name, self.inputs[name])
+        self.weight = bind(
+            workspace,
+            NumberInput(
+                "×",
+                tr("Weight of the picked class"),
+                tr("The weight of the picked class."),
+                self._weigh_class,
+                (0.01, 100),
+            ),
+            value=lambda: self._own_weights().get(self._class_name(), 1.0),
+        )
+        whose = bind(
+            workspace,
+            label(kind="note"),
+            text=lambda: tr("Weight of class {name}", name=self._class_name()),
+        )
+        own = bind(
+            workspace,
+            holder(column(whose, self.weight, spacing=2)),
+            visible=lambda: kind_of_weights(workspace.document.settings) == "own",
+        )
+        # With a plane, the same boxes are under Axes.
+        self.logs = bind(
+            workspace, LogBoxes(workspace), visible=lambda: not workspace.document.plane
+        )
+        reason = bind(
+            workspace, label(kind="note"), visible=self._why_no_loss, text=self._why_no_loss
+        )
+        self.setLayout(column(lists, own, others, self.logs, reason, spacing=4))
+        bind(workspace, self, enabled=lambda: workspace.editable)
+
+    def _class_name(self) -> str:
+        return self._workspace.document.classes[self._workspace.current_class].name
+
+    def _own_weights(self) -> Mapping[Any, float]:
+        weights = self._workspace.document.settings.class_weight
+        return weights if isinstance(weights, Mapping) else {}
+
+    def _weigh_class(self, weight: float | str, gesture: object) -> None:
+        weights = {**self._own_weights(), self._class_name(): weight}
+        self._workspace.change_settings(gesture, class_weight=weights)
+
+    def _why_no_loss(self) -> str:
+        reasons = (conflict_in(self._workspace.document, loss=loss) for loss in LOSSES)
+        return next(filter(None, reasons), "")
+
+
 class CostSwitch(QWidget):
-    """C | ν. Switching keeps about the same machine."""
+    """Two buttons that choose between C and ν. Switching keeps about the same machine."""
 
     def __init__(self, results: Results) -> None:
         super().__init__()
         self._results = results
-        self._workspace = results.workspace
-        self.C = QToolButton()
-        self.nu = QToolButton()
-        group = QButtonGroup(self)
-        for switch, symbol in ((self.C, "C"), (self.nu, "ν")):
-            switch.setText(symbol)
-            switch.setCheckable(True)
-            switch.setObjectName("switch")
-            switch.setAccessibleName(tr("Use {symbol}", symbol=symbol))
-            switch.setFixedSize(20, 22)
-            group.addButton(switch)
-        self.C.setToolTip(tr("Set the cost of a point inside the margin."))
-        self.C.clicked.connect(self._use_C)
-        self.nu.clicked.connect(self._use_nu)
+        self._workspace = workspace = results.workspace
+
+        def why_no_nu() -> str | None:
+            return conflict_in(workspace.document, nu=_USUAL_NU)
+
+        self._group = QButtonGroup(self)
+        self.C = bind(
+            workspace,
+            self._button("C", self._use_C),
+            checked=lambda: workspace.document.settings.nu is None,
+            tip=lambda: tr("Set the cost of a point inside the margin."),
+        )
+        self.nu = bind(
+            workspace,
+            self._button("ν", self._use_nu),
+            checked=lambda: workspace.document.settings.nu is not None,
+            enabled=lambda: not why_no_nu(),
+            tip=lambda: (
+                why_no_nu() or tr("In C's place, set the share of points that may be errors.")
+            ),
+        )
         self.setLayout(row(self.C, self.nu, spacing=0))
-        self._workspace.revised.connect(self._refresh)
+
+    def _button(self, symbol: str, use: Callable[[], None]) -> QToolButton:
+        switch = QToolButton()
+        switch.setText(symbol)
+        switch.setCheckable(True)
+        switch.setObjectName("switch")
+        switch.setAccessibleName(tr("Use {symbol}", symbol=symbol))
+        switch.setFixedSize(20, 22)
+        switch.clicked.connect(use)
+        self._group.addButton(switch)
+        return switch
 
     def _use_C(self) -> None:
         fit = self._results.current
@@ -100,15 +324,7 @@ class CostSwitch(QWidget):
             nu = matching_nu(fit.model, fit.data)
         elif training := document.training:
             nu = min(nu, highest_nu(training.data, training.settings))
-        change_objective(self._workspace, nu=nu)
-
-    def _refresh(self) -> None:
-        reason = obstacle(self._workspace, nu=_USUAL_NU)
-        self.nu.setEnabled(not reason)
-        self.nu.setToolTip(
-            reason or tr("In C's place, set the share of points that may be errors.")
-        )
-        (self.C if self._workspace.document.settings.nu is None else self.nu).setChecked(True)
+        _change_objective(self._workspace, nu=nu)
 
 
 class NuBounds(Panel):
@@ -155,7 +371,52 @@ class NuBounds(Panel):
         self.text.setText(tr(text, errors=errors, support=support, C=C, machine=machine))
 
 
-_WIDEST_TEXT = 180
+class AxesBlock(QWidget):
+    """How the axes are made from a table's columns. `choose` opens the chooser of columns."""
+
+    def __init__(self, workspace: Workspace, choose: Callable[[], object]) -> None:
+        super().__init__()
+        self.kind = bind(
+            workspace,
+            Choice(
+                tr("Kind of axes"),
+                {kind: tr(title) for kind, title in AXES.items() if kind != "columns"},
+                lambda kind: workspace.change_axes(axes=kind, rank=0),
+                tr("How the two axes are made from the table's columns."),
+            ),
+            value=lambda: workspace.document.plane and workspace.document.plane.kind,
+        )
+        self.note = bind(
+            workspace, label(kind="note"), text=lambda: _origin_of(workspace.document.plane)
+        )
+        self.logs = LogBoxes(workspace)
+        self.again = button(
+            tr("Learn again"),
+            workspace.change_axes,
+            tr(
+                "The axes stay put while you edit. This makes them afresh from the training points."
+            ),
+            link=True,
+        )
+        self.choose = button(tr("Choose…"), choose, tr("Other columns, or other axes."), link=True)
+        made = holder(column(self.kind, self.note, row(self.again, self.choose, None), spacing=2))
+        self.setLayout(column(heading(tr("Axes")), made, self.logs, 4, spacing=4))
+        bind(workspace, made, visible=lambda: _origin_of(workspace.document.plane))
+        bind(
+            workspace,
+            self,
+            visible=lambda: workspace.document.plane,
+            enabled=lambda: workspace.editable,
+        )
+
+
+def _origin_of(plane: Plane | None) -> str:
+    """A note on the columns that the axes were made from. It is empty for two plain columns."""
+    if plane is None or plane.kind == "columns" or (width := len(plane.weights)) <= 1:
+        return ""
+    if plane.rank:
+        return tr("Pair no. {number} from {width:,} columns.", number=plane.rank + 1, width=width)
+    return tr("From {width:,} columns.", width=width)
 
 
 class LogBoxes(QWidget):
@@ -168,7 +429,7 @@ class LogBoxes(QWidget):
         for axis, box in enumerate(self.boxes):
             box.clicked.connect(lambda _, axis=axis: self._toggle(axis))
         self.setLayout(column(*self.boxes, spacing=4))
-        workspace.revised.connect(self._refresh)
+        workspace.changed.connect(self._refresh)
 
     def _toggle(self, axis: int) -> None:
         document = self._workspace.document
@@ -206,258 +467,3 @@ def _groups(document: Document) -> list[tuple[int, ...]]:
         for index in dict.fromkeys(plane.pair if plane else (0, 1))
         if index in logged or (can_change and document.rows[:, index].min() > 0)
     ]
-
-
-class AxesBlock(QWidget):
-    """Hidden while the axes are just two columns. `choose` opens the table's columns."""
-
-    def __init__(self, workspace: Workspace, choose: Callable[[], object]) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self.kind = Choice(
-            tr("Kind of axes"),
-            {kind: tr(title) for kind, title in AXES.items() if kind != "columns"},
-            lambda kind: workspace.change_axes(axes=kind, rank=0),
-            tr("How the two axes are made from the table's columns."),
-        )
-        self.note = label(kind="note")
-        self.logs = LogBoxes(workspace)
-        self.again = button(
-            tr("Learn again"),
-            workspace.change_axes,
-            tr(
-                "The axes stay put while you edit. This makes them afresh from the training points."
-            ),
-            link=True,
-        )
-        self.choose = button(tr("Choose…"), choose, tr("Other columns, or other axes."), link=True)
-        self._chosen = holder(
-            column(self.kind, self.note, row(self.again, self.choose, None), spacing=2)
-        )
-        self.setLayout(column(heading(tr("Axes")), self._chosen, self.logs, 4, spacing=4))
-        workspace.revised.connect(self._refresh)
-
-    def _refresh(self) -> None:
-        plane = self._workspace.document.plane
-        self.setVisible(plane is not None)
-        self.setEnabled(self._workspace.editable)
-        if plane is None:
-            return
-        width = len(plane.weights)
-        self._chosen.setVisible(plane.kind != "columns" and width > 1)
-        self.kind.show_value(plane.kind)
-        note = tr("From {width:,} columns.", width=width)
-        if plane.rank:
-            note = tr(
-                "Pair no. {number} from {width:,} columns.", number=plane.rank + 1, width=width
-            )
-        self.note.setText(note)
-
-
-_HARD_TIP = later("The far end is ∞, the hard margin: no point may be inside it.")
-
-
-def _titles(table: Mapping[str, KernelInfo | LossInfo]) -> dict[str, str]:
-    return {name: tr(info.title) for name, info in table.items()}
-
-
-class Controls(QWidget):
-    """The kernel, C or ν, and with many classes the strategy."""
-
-    def __init__(self, results: Results) -> None:
-        super().__init__()
-        self._workspace = workspace = results.workspace
-        self.kernel = Choice(
-            tr("Kernel"),
-            _titles(KERNELS),
-            lambda kernel: workspace.change_settings(kernel=kernel),
-            tr("The kernel measures how alike two points are, and so sets the boundary's shape."),
-        )
-        self.formula = FormulaField(results)
-        self.switch = CostSwitch(results)
-        self.bounds = NuBounds(results)
-        self.inputs = {
-            name: self._input(name, info.slider) for name, info in SETTINGS.items() if info.slider
-        }
-        self._cost_tip = self.inputs["C"].toolTip()
-        costs = [self.inputs["C"], self.inputs["nu"]]
-        parameters = [each for each in self.inputs.values() if each not in costs]
-        for cost in costs:
-            cost.title.hide()  # the switch names it
-        for parameter in parameters:
-            parameter.title.setFixedWidth(self.switch.sizeHint().width())
-            parameter.title.setIndent(6)
-        self.strategies = {name: QRadioButton(tr(info.title)) for name, info in STRATEGIES.items()}
-        self._group = QButtonGroup(self)
-        for name, radio in self.strategies.items():
-            self._group.addButton(radio)
-            radio.clicked.connect(lambda _, name=name: workspace.change_settings(strategy=name))
-        self._equation = label(kind="note")
-        self._note = label(kind="note")
-        self._multiclass = holder(
-            column(
-                6,
-                heading(tr("Multiclass strategy")),
-                *self.strategies.values(),
-                self._note,
-                spacing=4,
-            )
-        )
-        self.setLayout(
-            column(
-                heading(tr("Kernel")),
-                self.kernel,
-                self._equation,
-                self.formula,
-                *parameters,
-                row(self.switch, *costs),
-                self.bounds,
-                self._multiclass,
-                spacing=4,
-            )
-        )
-        self._shown: object = None
-        workspace.edited.connect(self._refresh)
-        workspace.preparing_changed.connect(self._refresh)
-        workspace.revised.connect(self._offer_strategies)
-
-    def _input(self, name: str, slider: SliderInfo) -> NumberInput:
-        def change(value: float | str, gesture: object) -> None:
-            self._workspace.change_settings(gesture, **{name: value})
-
-        return NumberInput(slider.symbol, name, tr(slider.tip), change, slider.span, slider.step)
-
-    def _refresh(self) -> None:
-        document = self._workspace.document
-        settings = document.settings
-        classes = max(int((document.counts > 0).sum()), 2)
-        self.setEnabled(self._workspace.editable)
-        if self._shown == (settings, classes):
-            return
-        self._shown = (settings, classes)
-        self.kernel.show_value(settings.kernel)
-        is_typed = "formula" in settings.kernel_parameters
-        self.formula.setVisible(is_typed)
-        self._equation.setVisible(not is_typed)
-        self._equation.setText(
-            settings.kernel_info.equation.format(
-                sigma=(2 * settings.gamma) ** -0.5, formula=settings.formula
-            )
-        )
-        cost = "C" if settings.nu is None else "nu"
-        no_hard = obstacle(self._workspace, C=math.inf)
-        self.inputs["C"].end_at_infinity(not no_hard)
-        self.inputs["C"].setToolTip(f"{self._cost_tip}\n{no_hard or tr(_HARD_TIP)}")
-        for name, widget in self.inputs.items():
-            widget.setVisible(name == cost or name in settings.kernel_parameters)
-            if (value := getattr(settings, name)) is not None:
-                widget.show_value(value)
-        self.bounds.setVisible(cost == "nu" and document.model is None)
-        self._multiclass.setVisible(self._workspace.has_many_classes)
-        self.strategies[settings.strategy].setChecked(True)
-
-    def _offer_strategies(self) -> None:
-        document = self._workspace.document
-        classes = max(int((document.counts > 0).sum()), 2)
-        counts = {"classes": classes, "pairs": classes * (classes - 1) // 2}
-        for name, radio in self.strategies.items():
-            reason = obstacle(self._workspace, strategy=name)
-            radio.setEnabled(not reason)
-            radio.setToolTip(reason or tr(STRATEGIES[name].note, **counts))
-        self._note.setText(tr(STRATEGIES[document.settings.strategy].note, **counts))
-
-
-class MoreControls(QWidget):
-    """The loss, the weights and the scaling."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        change = workspace.change_settings
-        self.loss = Choice(
-            tr("Loss"),
-            _titles(LOSSES),
-            lambda loss: change_objective(workspace, loss=loss),
-            tr("What a point costs, as a function of y·f."),
-        )
-        self.ties = Choice(
-            tr("Tie rule"),
-            translated(TIE_BREAKS),
-            lambda rule: change(tie_break=rule),
-            tr("Who wins a tied vote."),
-        )
-        self.weights = Choice(
-            tr("Class weights"),
-            {"equal": tr("Equal"), "balanced": tr("Balanced"), "own": tr("My own")},
-            self._weigh,
-            tr("A weight multiplies C for that class. Balanced makes every class count alike."),
-        )
-        self.weight = NumberInput(
-            "×",
-            tr("Weight of the picked class"),
-            tr("The weight of the picked class."),
-            self._weigh_class,
-            (0.01, 100),
-        )
-        self.standardize = QCheckBox(tr("Standardise the axes"))
-        self.standardize.setToolTip(
-            tr("Scale each axis by its mean and spread as they are now. Edits do not move it.")
-        )
-        self.standardize.clicked.connect(lambda on: change(standardize=on))
-        self.logs = LogBoxes(workspace)
-        self._reason = label(kind="note")
-        self._whose = label(kind="note")
-        self._form = form = QFormLayout()
-        form.setContentsMargins(0, 0, 0, 0)
-        form.setHorizontalSpacing(6)
-        for title, choice in (
-            (tr("Loss"), self.loss),
-            (tr("Ties"), self.ties),
-            (tr("Weights"), self.weights),
-        ):
-            form.addRow(title, choice)
-        self._own = holder(column(self._whose, self.weight, spacing=2))
-        self.setLayout(
-            column(form, self._own, self.standardize, self.logs, self._reason, spacing=4)
-        )
-        self._shown: object = None
-        workspace.revised.connect(self._refresh)
-        workspace.class_picked.connect(self._refresh)
-
-    def _class_name(self) -> str:
-        return self._workspace.document.classes[self._workspace.current_class].name
-
-    def _weigh(self, kind: str) -> None:
-        self._workspace.change_settings(
-            class_weight={"equal": None, "balanced": kind, "own": {}}[kind]
-        )
-
-    def _weigh_class(self, weight: float | str, gesture: object) -> None:
-        weights: Any = self._workspace.document.settings.class_weight
-        self._workspace.change_settings(
-            gesture, class_weight={**weights, self._class_name(): weight}
-        )
-
-    def _refresh(self) -> None:
-        settings: Settings = self._workspace.document.settings
-        self.setEnabled(self._workspace.editable)
-        self.logs.setVisible(self._workspace.document.plane is None)  # or they are under Axes
-        is_many = self._workspace.has_many_classes
-        if self._shown == (settings, self._class_name(), is_many):
-            return
-        self._shown = (settings, self._class_name(), is_many)
-        self.loss.show_value(settings.loss)
-        reasons = {loss: obstacle(self._workspace, loss=loss) for loss in LOSSES}
-        for loss, reason in reasons.items():
-            self.loss.forbid(loss, reason)
-        self.ties.show_value(settings.tie_break)
-        self._form.setRowVisible(self.ties, is_many and STRATEGIES[settings.strategy].can_tie)
-        weights = settings.class_weight
-        self.weights.show_value("own" if isinstance(weights, Mapping) else weights or "equal")
-        self._own.setVisible(isinstance(weights, Mapping))
-        if isinstance(weights, Mapping):
-            self._whose.setText(tr("Weight of class {name}", name=self._class_name()))
-            self.weight.show_value(weights.get(self._class_name(), 1.0))
-        self.standardize.setChecked(bool(settings.standardize))
-        self._reason.setText(next(filter(None, reasons.values()), ""))
-        self._reason.setVisible(bool(self._reason.text()))

@@ -9,7 +9,7 @@ from svmgui.document.look import applies
 from svmgui.gui.results import Results
 from svmgui.gui.sidebar.class_list import ClassList
 from svmgui.gui.sidebar.controls import AxesBlock, Controls, MoreControls
-from svmgui.gui.widgets.basics import Choice, button, column, heading, holder, label, row
+from svmgui.gui.widgets.basics import Choice, bind, button, column, heading, holder, label, row
 from svmgui.runtime.language import later, tr
 
 
@@ -53,28 +53,43 @@ LAYERS = {  # by their fields in a Look
 
 
 class Sidebar(QWidget):
-    """Every control changes the workspace at once, and follows it."""
+    """A column of controls, each of which changes the workspace at once and follows it."""
 
     def __init__(self, results: Results, choose_columns: Callable[[], object]) -> None:
         super().__init__()
         self._workspace = workspace = results.workspace
         self.classes = ClassList(workspace)
-        self.add_class = button(tr("+ Add class"), self.classes.add, link=True)
+        self.add_class = bind(
+            workspace,
+            button(tr("+ Add class"), self.classes.add, link=True),
+            enabled=lambda: workspace.editable,
+        )
         self.axes = AxesBlock(workspace, choose_columns)
         self.controls = Controls(results)
         self.more = MoreControls(workspace)
-        self.layers = {name: QCheckBox(tr(layer.title)) for name, layer in LAYERS.items()}
-        for name, box in self.layers.items():
-            box.setToolTip(tr(LAYERS[name].tip))
-            box.clicked.connect(lambda on, name=name: workspace.change_look(**{name: on}))
-        self._show_heading = heading(tr("Show"))
-        self.shading = Choice(
-            tr("Class to shade by"),
-            {},
-            lambda k: workspace.change_look(focus=k),
-            tr("Shade by the winner's votes or probability, or by one class's."),
+        self.layers = {name: self._box_for(name) for name in LAYERS}
+        bind(workspace, self.layers["margins"], text=self._name_of_margins)
+        self.shading = bind(
+            workspace,
+            Choice(
+                tr("Class to shade by"),
+                {},
+                lambda k: workspace.change_look(focus=k),
+                tr("Shade by the winner's votes or probability, or by one class's."),
+            ),
+            options=lambda: (
+                {None: tr("The winner")}
+                | {k: info.name for k, info in enumerate(workspace.document.classes)}
+            ),
+            value=lambda: workspace.look.focus,
         )
-        self._shading_row = holder(row(label(tr("Shade by"), wrap=False), self.shading))
+        shading = holder(row(label(tr("Shade by"), wrap=False), self.shading))
+        bind(workspace, shading, visible=self._is_shaded)
+        show = bind(
+            workspace,
+            heading(tr("Show")),
+            visible=lambda: self._is_shaded() or any(map(self._offers, LAYERS)),
+        )
         self.unfold = button("", self._toggle_more, link=True)
         self.setLayout(
             column(
@@ -85,8 +100,8 @@ class Sidebar(QWidget):
                 self.axes,
                 self.controls,
                 4,
-                self._show_heading,
-                self._shading_row,
+                show,
+                shading,
                 *self.layers.values(),
                 4,
                 self.unfold,
@@ -97,8 +112,6 @@ class Sidebar(QWidget):
             )
         )
         self._show_more(False)
-        workspace.look_changed.connect(self._refresh)
-        workspace.revised.connect(self._refresh)
 
     def _toggle_more(self) -> None:
         self._show_more(self.more.isHidden())
@@ -108,20 +121,24 @@ class Sidebar(QWidget):
         arrow = "▾" if shown else "▸"
         self.unfold.setText(f"{arrow} " + tr("More: loss, weights, scaling"))
 
-    def _refresh(self) -> None:
-        look = self._workspace.look
-        document = self._workspace.document
-        self.add_class.setEnabled(self._workspace.editable)
-        for name, box in self.layers.items():
-            box.setChecked(getattr(look, name))
-            box.setVisible(applies(name, document, look))
-        hinge = document.settings.loss_info.has_support_vectors
-        shaded = look.view in ("votes", "probability")
-        self.layers["margins"].setText(tr("Margins") if hinge else tr("The lines f = ±1"))
-        self._shading_row.setVisible(shaded)
-        offers = (self._shading_row, *self.layers.values())
-        self._show_heading.setVisible(not all(each.isHidden() for each in offers))
-        self.shading.offer(
-            {None: tr("The winner")} | {k: info.name for k, info in enumerate(document.classes)}
+    def _box_for(self, layer: str) -> QCheckBox:
+        workspace = self._workspace
+        box = QCheckBox(tr(LAYERS[layer].title))
+        box.setToolTip(tr(LAYERS[layer].tip))
+        box.clicked.connect(lambda on: workspace.change_look(**{layer: on}))
+        return bind(
+            workspace,
+            box,
+            visible=lambda: self._offers(layer),
+            checked=lambda: getattr(workspace.look, layer),
         )
-        self.shading.show_value(look.focus)
+
+    def _offers(self, layer: str) -> bool:
+        return applies(layer, self._workspace.document, self._workspace.look)
+
+    def _is_shaded(self) -> bool:
+        return self._workspace.look.view in ("votes", "probability")
+
+    def _name_of_margins(self) -> str:
+        is_hinge = self._workspace.document.settings.loss_info.has_support_vectors
+        return tr("Margins") if is_hinge else tr("The lines f = ±1")

@@ -43,13 +43,15 @@ def bind(
     text: Callable[[], str] | None = None,
     tip: Callable[[], str] | None = None,
     options: Callable[[], Mapping] | None = None,
+    why_not: Callable[[Any], str | None] | None = None,
     value: Callable[[], object] | None = None,
 ) -> W:
     """Keep a widget or an action true to the workspace for as long as it lives, and return it.
 
     Each function is asked now and at every `workspace.changed`, so it must be cheap. While
-    `visible` is false the others are not asked. `options` is for a Choice, and `value` for
-    anything with a `show_value` method, such as a Choice or a NumberInput. For example:
+    `visible` is false the others are not asked. `value` is for anything with a `show_value`
+    method, such as a Choice or a NumberInput. A Choice also takes `options`, and `why_not`, which
+    gives the reason that an option is greyed out. For example:
 
         self.ties = bind(
             workspace,
@@ -79,6 +81,9 @@ def bind(
             target.setToolTip(tip())
         if options:
             target.offer(options())
+        if why_not:
+            for option in target.options:
+                target.forbid(option, why_not(option))
         if value:
             target.show_value(value())
 
@@ -163,7 +168,7 @@ class Choice(QComboBox):
         self, name: str, options: Mapping, chosen: Callable[..., object], tip: str = ""
     ) -> None:
         super().__init__()
-        self._options: dict = {}
+        self.options: dict = {}
         self.setAccessibleName(name)
         self.setToolTip(tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -175,7 +180,7 @@ class Choice(QComboBox):
     @property
     def value(self) -> Any:
         """The key of the option in sight, or None if there are no options."""
-        return list(self._options)[self.currentIndex()] if self._options else None
+        return list(self.options)[self.currentIndex()] if self.options else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A long text loses its middle. Qt would cut it off, with no sign of that."""
@@ -199,18 +204,18 @@ class Choice(QComboBox):
 
     def offer(self, options: Mapping) -> None:
         """Map each value to its text. Offering the same again keeps the choice."""
-        if options != self._options:
-            self._options = dict(options)
+        if options != self.options:
+            self.options = dict(options)
             self.clear()
             self.addItems(list(options.values()))
 
     def show_value(self, value: object) -> None:
         """A value that is not on offer shows the first option."""
-        self.setCurrentIndex(list(self._options).index(value) if value in self._options else 0)
+        self.setCurrentIndex(list(self.options).index(value) if value in self.options else 0)
 
     def forbid(self, value: object, reason: str | None) -> None:
         """Grey an option out, with the reason as its tip. None allows it again."""
-        item = self.model().item(list(self._options).index(value))  # type: ignore[attr-defined]
+        item = self.model().item(list(self.options).index(value))  # type: ignore[attr-defined]
         item.setEnabled(not reason)
         item.setToolTip(reason or "")
 

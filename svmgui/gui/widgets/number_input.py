@@ -15,7 +15,7 @@ _STEPS_PER_DECADE = 40
 
 
 def parse_number(text: str) -> float | str:
-    """A decimal, or a fraction such as 7/2. What is no number stays text, to be refused."""
+    """Read a decimal, or a fraction such as 7/2. What is no number stays text, to be refused."""
     numerator, slash, denominator = with_plain_signs(text).partition("/")
     try:
         return _decimal(numerator) / _decimal(denominator) if slash else _decimal(numerator)
@@ -24,7 +24,7 @@ def parse_number(text: str) -> float | str:
 
 
 def _decimal(text: str) -> float:
-    """With a point or a comma. Not 1,000, which is one to some people and a thousand to others."""
+    """Take a decimal point or comma. Refuse 1,000: some mean one by it, and others a thousand."""
     plain = text.strip().replace("∞", "inf")
     if "_" in plain or re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
         raise ValueError(text)
@@ -32,7 +32,7 @@ def _decimal(text: str) -> float:
 
 
 class DecimalSpinBox(QDoubleSpinBox):
-    """Reads what is typed as `parse_number` does."""
+    """A spin box that reads what is typed as `parse_number` does."""
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         number = parse_number(text)
@@ -49,7 +49,11 @@ class DecimalSpinBox(QDoubleSpinBox):
 
 
 class NumberInput(QWidget):
-    """`changed(value, gesture)` hears from the user only. With no `step` it is logarithmic."""
+    """A slider with a field beside it. With no `step`, the slider is logarithmic.
+
+    `changed(value, gesture)` is called for the user's changes only. Its value is the typed text if
+    that is no number, and its gesture is one object for the whole of a drag.
+    """
 
     def __init__(
         self,
@@ -65,6 +69,7 @@ class NumberInput(QWidget):
         self._step = step
         self._text = ""  # of the value that was last shown
         self._gesture: object = None
+        self.allows_infinity: Callable[[], bool] = lambda: False  # as one more step of the slider
         self.slider = Slider()
         self.slider.setRange(*map(self._position, span))
         self._last_finite = self.slider.maximum()
@@ -83,21 +88,24 @@ class NumberInput(QWidget):
         self.field.editingFinished.connect(self._typed)
         self.field.returnPressed.connect(self.slider.setFocus)  # or it would swallow the shortcuts
 
-    def show_value(self, value: float) -> None:
-        """Show a value, even beyond the slider's ends. The same value again spares any typing."""
+    def show_value(self, value: float | None) -> None:
+        """Show a value, even one beyond the slider's ends. None leaves the last value in sight."""
+        if value is None:
+            return
+        self._show_text(value)
+        slider = self.slider
+        if not slider.isSliderDown():
+            finite = min(self._position(min(max(value, -1e6), 1e6)), self._last_finite)
+            with QSignalBlocker(slider):
+                slider.setMaximum(self._last_finite + self.allows_infinity() * slider.singleStep())
+                slider.setValue(slider.maximum() if value == math.inf else finite)
+
+    def _show_text(self, value: float) -> None:
+        """The same value again leaves the field alone, since the user may be typing in it."""
         text = "∞" if value == math.inf else f"{value:.6g}"
         if text != self._text:
             self._text = text
             self._write()
-        if not self.slider.isSliderDown():
-            finite = min(self._position(min(max(value, -1e6), 1e6)), self._last_finite)
-            with QSignalBlocker(self.slider):
-                self.slider.setValue(self.slider.maximum() if value == math.inf else finite)
-
-    def end_at_infinity(self, allowed: bool) -> None:
-        """Give the slider one more step, for ∞, or take it away."""
-        with QSignalBlocker(self.slider):
-            self.slider.setMaximum(self._last_finite + (self.slider.singleStep() if allowed else 0))
 
     def _position(self, value: float) -> int:
         return round(value / self._step if self._step else math.log10(value) * _STEPS_PER_DECADE)
@@ -109,7 +117,9 @@ class NumberInput(QWidget):
         value = position * self._step if self._step else 10 ** (position / _STEPS_PER_DECADE)
         if position > self._last_finite:
             value = math.inf
-        self._changed(float(f"{value:.2g}"), self._gesture if self.slider.isSliderDown() else None)
+        value = float(f"{value:.2g}")
+        self._show_text(value)  # at once, since bindings lag during a drag
+        self._changed(value, self._gesture if self.slider.isSliderDown() else None)
 
     def _typed(self) -> None:
         if self.field.isModified():

@@ -66,7 +66,7 @@ def test_tune_names_the_weighting_before_a_search(user, monkeypatch):
     panel = user.tab("Tune")
     user.press(user.sidebar.unfold)
     for weights, words in (("Balanced", "BALANCED ACCURACY"), ("Equal", "ACCURACY")):
-        user.choose(user.more.weights, weights)
+        user.choose(user.more.inputs["class_weight"], weights)
         user.wait()
         assert (panel.grid, panel.title.text()) == (None, f"CROSS-VALIDATED {words}, %")
 

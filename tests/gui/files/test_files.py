@@ -250,7 +250,7 @@ def test_a_model_file_opens_without_its_data(user, table, tmp_path):
 def test_copied_python_and_command_give_the_model_on_screen(user, table, tmp_path, edited):
     user.drop(table)
     user.press(user.sidebar.unfold)
-    user.choose(user.more.weights, "My own")
+    user.choose(user.more.inputs["class_weight"], "My own")
     user.keys("2", on=user.canvas)
     user.type(user.more.weight.field, "2.5")
     if edited:

@@ -120,7 +120,7 @@ def test_two_classes_hide_what_is_for_many(user):
     parts = [
         user.controls.strategies["vote"],
         user.strip,
-        user.more.ties,
+        user.more.inputs["tie_break"],
         user.sidebar.layers["ambiguity"],
         user.actions["view-votes"],
         user.tab("Learn").machines,
@@ -147,7 +147,7 @@ def test_what_changes_the_figures_is_named_and_one_click_from_off(user):
         ("log", ()),
         ("standardize", False),
     ):
-        link = user.alterations.links[name]
+        link = user.status.links[name]
         user.press(link)
         assert getattr(user.model.settings, name) == off
         assert not link.isVisible()

@@ -167,24 +167,24 @@ def test_typed_values_in_a_german_locale(user, tmp_path):
 def test_senseless_combinations_are_disabled_with_the_reason(user):
     more = user.more
     user.press(user.sidebar.unfold)
-    user.choose(more.loss, "Logistic")
+    user.choose(more.inputs["loss"], "Logistic")
     for control in (user.controls.strategies["weston-watkins"], user.controls.switch.nu):
         assert not control.isEnabled()
         assert "hinge" in control.toolTip()
     user.wait()
     assert "support vector" not in user.figures()
     assert not len(user.canvas.backdrop.scene.marks.free)
-    user.choose(more.loss, "Hinge")
+    user.choose(more.inputs["loss"], "Hinge")
     user.press(user.controls.strategies["weston-watkins"])
-    assert not more.loss.model().item(1).isEnabled()
-    assert not more.ties.isVisible()
+    assert not more.inputs["loss"].model().item(1).isEnabled()
+    assert not more.inputs["tie_break"].isVisible()
 
 
 def test_weights_ties_and_the_hard_margin(user):
     more = user.more
     user.press(user.sidebar.unfold)
-    user.choose(more.ties, "Largest sum of f")
-    user.choose(more.weights, "My own")
+    user.choose(more.inputs["tie_break"], "Largest sum of f")
+    user.choose(more.inputs["class_weight"], "My own")
     user.keys("2", on=user.canvas)
     user.type(more.weight.field, "3")
     assert (user.model.settings.tie_break, user.model.settings.class_weight) == ("score", {"B": 3})
