@@ -3,7 +3,7 @@ import shutil
 import sys
 from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"  # Qt asks this before the locale, so every window opens in English
 os.environ.setdefault("SVMGUI_COMPILE", "always")  # the other speed has tests of its own
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child process compiles svmgui anew
 
 pytest_plugins = ["tests.gui.fixtures"]
 
@@ -36,10 +37,16 @@ def pytest_configure(config):
         os.environ["QT_QPA_FONTDIR"] = folder.name
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """The homes lie apart, since pytest lists all its folders each time that it makes one."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def own_home(tmp_path_factory, monkeypatch):
+def own_home(homes, monkeypatch):
     """No test reads or writes the user's own preferences and autosaves."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(mkdtemp(dir=homes))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home))
     monkeypatch.setenv("XDG_DATA_HOME", str(home))
     return home

@@ -10,7 +10,7 @@ import time
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import (
     QContextMenuEvent,
     QDragEnterEvent,
@@ -48,6 +48,7 @@ from svmgui.gui.files.exporting import ExportDialog, Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.picture_dialog import PictureDialog
 from svmgui.gui.files.saving import Saving
+from svmgui.gui.runner import Runner
 from svmgui.gui.sidebar.class_list import ClassList
 from svmgui.gui.sidebar.controls import AxesBlock, Controls, MoreControls
 from svmgui.gui.sidebar.sidebar import Sidebar
@@ -134,12 +135,26 @@ class User:
         return self.status.figures.text()
 
     def wait(self, until=None):
+        """Lets the window work until the condition holds, or else until it is at rest."""
         deadline = time.monotonic() + 120
+        alarm = QTimer(interval=10)  # a condition may come true with no event to tell of it
+        alarm.start()
         QApplication.processEvents()
         while not (until() if until else self.window.idle):
             assert time.monotonic() < deadline
-            time.sleep(0.002)
+            if until or not self._skip_a_pause():
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             QApplication.processEvents()
+
+    def _skip_a_pause(self):
+        """If the window only waits for time to pass, ends the pause that would end first."""
+        pauses = [timer for timer in self.window.findChildren(QTimer, "pause") if timer.isActive()]
+        if not pauses or any(runner.busy for runner in self.window.findChildren(Runner)):
+            return False
+        first = min(pauses, key=QTimer.remainingTime)
+        first.stop()
+        first.timeout.emit()
+        return True
 
     def keys(self, *sequences, on=None):
         QApplication.processEvents()

@@ -25,7 +25,7 @@ def present(user, *steps, size=(1024, 768)):
     user.window.resize(*size)
     settle(user)
     assert user.window.size().toTuple() == size
-    return user.window.bar
+    return user.presenting_bar
 
 
 def settle(user):
