@@ -1,9 +1,12 @@
-"""Tables and formulas as LaTeX that needs no package. A user's text is never taken for markup."""
+"""Blocks of text and tables, and how they are written as LaTeX that needs no package.
+
+`plot/paper/typeset.py` sets the same blocks on paper. A user's text is never taken for markup.
+"""
 
 import re
 import textwrap
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,8 +19,12 @@ class Statement(str):
     """Words of our own, with formulas among them."""
 
 
+class Heading(str):
+    """The title of the blocks that follow it."""
+
+
 class LatexTable(NamedTuple):
-    """A column is aligned to the right if all that is in it is `Maths`."""
+    """A table of texts. A column is aligned to the right if all that is in it is `Maths`."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -27,6 +34,16 @@ class LatexTable(NamedTuple):
     def is_numeric(self, column: int) -> bool:
         """Whether the column holds only numbers, or nothing."""
         return all(isinstance(row[column], Maths) or not row[column] for row in self.rows)
+
+
+Block = str | LatexTable  # a string is a paragraph
+
+
+def texts_in(blocks: Sequence[Block]) -> Iterator[str]:
+    """Yield every paragraph and every cell."""
+    for block in blocks:
+        for row in [[block]] if isinstance(block, str) else [block.header, *block.rows]:
+            yield from row
 
 
 class _Size(NamedTuple):
@@ -57,7 +74,7 @@ _GREEK = "αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩ
 
 
 def _greek(letter: str) -> str:
-    """Unicode names them as TeX does, but for the spelling of one."""
+    """Return TeX's command for a Greek letter. Unicode has the same names, but for lambda."""
     name = unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
     return rf"\{name.capitalize() if letter.isupper() else name.lower()} "
 
@@ -115,14 +132,14 @@ _TOKEN = re.compile(
 _WORD = re.compile(r"[^\W\d]{2,}[,.:;)]*")
 
 
-def latex_of(title: str, blocks: Sequence[LatexTable | str]) -> str:
-    """Each table as a `tabular` and each string as a paragraph, below the title as a comment."""
+def latex_of(title: str, blocks: Sequence[Block]) -> str:
+    """Write the title as a comment, each table as a `tabular` and each string as a paragraph."""
     parts = [_fitted(each) if isinstance(each, LatexTable) else _written(each) for each in blocks]
     return f"% {_one_line(title)}\n" + "\n\n\\smallskip\n".join(parts) + "\n"
 
 
 def _fitted(table: LatexTable) -> str:
-    """In the largest size that fits the page. What fits in none is cut between its columns."""
+    """Write a table in the largest size that fits the page, or else cut it between its columns."""
     for size in _SIZES:
         widths = [_column_width(table, column, size) for column in range(len(table.header))]
         if sum(widths) <= _PAGE_WIDTH:
@@ -139,7 +156,7 @@ def _fitted(table: LatexTable) -> str:
 
 
 def _column_width(table: LatexTable, column: int, size: _Size) -> float:
-    """An estimate, in points."""
+    """Estimate the width of a column, in points."""
     lines = [*_stacked(table.header[column], size), *(row[column] for row in table.rows)]
     widest = max(
         sum(10 if _is_wide(letter) else _WIDTHS.get(letter, 5.2) for letter in line)
@@ -168,7 +185,7 @@ def _tabular(table: LatexTable, columns: list[int], size: _Size) -> str:
 
 
 def _stacked(title: str, size: _Size) -> list[str]:
-    """The lines of a heading. A long name has several, so that its column stays narrow."""
+    """Break a column's title into lines, so that a long name leaves its column narrow."""
     tied = re.sub(" (?=[↓→])", "\xa0", title)  # an arrow stays with its word
     lines = textwrap.wrap(tied, size.heading_width, break_long_words=False, break_on_hyphens=False)
     return [title] if isinstance(title, Maths) or len(lines) < 2 else lines

@@ -1,4 +1,5 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -21,6 +22,18 @@ def _in_a_folder(qapp, tmp_path, monkeypatch):
 
 def pages_of(path="out.pdf"):
     return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+def letters_on(page):
+    """Where a paragraph goes on, Qt also draws the line before, above the edge of the paper."""
+    texts = []
+
+    def note(text, matrix, place, *_):
+        if place[5] * matrix[3] + matrix[5] < page.mediabox.top:
+            texts.append(text)
+
+    page.extract_text(visitor_text=note)
+    return "".join("".join(texts).split())
 
 
 def report_on(project, folder):
@@ -77,9 +90,10 @@ def test_a_whole_sheet_of_answers_fits_on_one_page(tmp_path):
 def test_long_notes_go_on_to_further_pages_whole(tmp_path):
     words = [f"word{k}" for k in range(2000)]
     project = COURSE["exercises"].project()._replace(lesson=Lesson((), " ".join(words)), place=None)
-    pages = report_on(project, tmp_path)
+    with ThreadPoolExecutor() as worker:  # as in the window, where Qt must not start a timer
+        pages = worker.submit(report_on, project, tmp_path).result()
     assert len(pages) > 1
-    assert " ".join(pages).split()[-len(words) :] == words
+    assert "".join(map(letters_on, PdfReader("out.pdf").pages)).endswith("Notes" + "".join(words))
 
 
 @pytest.mark.parametrize("hidden", [True, False])
@@ -92,3 +106,25 @@ def test_an_answered_exercise_shows_just_what_the_window_shows(tmp_path, hidden)
     assert ("The solution is hidden." in text) == hidden
     assert "Cross-validated" not in text
     assert re.search(r"Name: _+ ?Date: \d{4}-\d\d-\d\d", text)
+
+
+def test_markup_in_a_name_or_in_the_notes_is_printed_as_typed(tmp_path):
+    notes = '</td></table><img src="x.png"> &amp; <!-- <b>bold</b>'
+    project = COURSE["exercises"].project()._replace(lesson=Lesson((), notes), place=None)
+    report = report_of(project, fit_document(project.document, Watch()), "<i>Mine", Watch())
+    (tmp_path / "out.pdf").write_bytes(report.as_pdf())
+    (text,) = pages_of()
+    assert "<i>Mine Name" in text
+    assert text.endswith(notes)
+
+
+def test_no_heading_is_left_alone_at_the_foot_of_a_page(tmp_path):
+    project = COURSE["exercises"].project()
+    report = report_of(project, fit_document(project.document, Watch()), "Mine", Watch())
+    report = report._replace(picture=lambda painter: None)
+    ends = set()
+    for height in range(680, 860, 6):
+        (tmp_path / "out.pdf").write_bytes(report._replace(picture_height=height).as_pdf())
+        ends.add(pages_of()[0].split()[-1])
+    assert len(ends) > 4  # the break has moved through the sections
+    assert not ends & {"Settings", "Figures", "Answers"}

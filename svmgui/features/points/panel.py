@@ -27,7 +27,7 @@ from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.basics import button, column, holder, label, row
 from svmgui.gui.widgets.offer import FigureOffer, offer_table
 from svmgui.gui.widgets.panel import Panel, leave_out
-from svmgui.plot.paper.plate import MOST_ROWS, Legend, omitted, text_plate
+from svmgui.plot.paper.plate import MOST_ROWS, Legend, omitted, plate_of
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.language import joined, later, plural, tr
 
@@ -157,7 +157,7 @@ class PointsPanel(Panel):
             self.workspace,
             tr("The machine"),
             lambda: self._report,
-            lambda: text_plate(*self._machine()),
+            lambda: plate_of(*self._machine()),
             self._machine_latex,
         )
         self.workspace.opened.connect(self._start_afresh)

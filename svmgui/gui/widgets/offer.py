@@ -11,7 +11,7 @@ from svmgui.exports.latex import LatexTable, latex_of
 from svmgui.gui.widgets.dialog import write_file
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.paper.pictures import PICTURE_FORMATS
-from svmgui.plot.paper.plate import Legend, Plate, table_plate
+from svmgui.plot.paper.plate import Legend, Plate, plate_of
 from svmgui.plot.text import check_letters
 from svmgui.plot.viewport import names_in
 from svmgui.runtime.errors import SvmguiError
@@ -131,7 +131,7 @@ def offer_table(
         workspace,
         name,
         is_ready,
-        lambda: table_plate(*content()),
+        lambda: plate_of(*content()),
         lambda: table_latex(*content()),
     )
 

@@ -1,18 +1,18 @@
 """A chart, table or working on its own sheet of white paper, with a title, a key and a caption."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtCore import QRect, QRectF, QSize
+from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
 from svmgui.document.classes import ClassInfo
 from svmgui.exports.latex import LatexTable
 from svmgui.plot import key
 from svmgui.plot.palette import ClassMark, KeyEntry
 from svmgui.plot.paper.files import as_image, picture_bytes
+from svmgui.plot.paper.typeset import typeset
 from svmgui.plot.text import body_font, draw_text, small_font, text_height
 from svmgui.plot.theme import LIGHT, Theme
 from svmgui.runtime.language import joined, tr
@@ -20,6 +20,8 @@ from svmgui.runtime.language import joined, tr
 _MARGIN = 12
 _GAP = 6
 _LEAST_WIDTH = 280  # for the title and the caption
+_TEXT_WIDTH = 440
+MOST_ROWS = 40  # which fit on a page of a LaTeX article
 _ENLARGED = 2  # a PNG then has four pixels to a point, which is enough for print
 
 
@@ -32,24 +34,24 @@ class Legend(NamedTuple):
 
 
 def class_key(infos: Sequence[ClassInfo]) -> list[ClassMark]:
-    """Each class's marker and name."""
+    """Return a key with each class's marker and name."""
     return key.class_marks(infos, infos)
 
 
 @dataclass(frozen=True)
 class Plate:
-    """`body` draws the figure at `size`, which is in points."""
+    """A figure with its legend. `body` draws the figure at `size`, which is in points."""
 
     legend: Legend
     size: QSize
     body: Callable[[QPainter, QSize, Theme], None]
 
     def image(self) -> QImage:
-        """For the clipboard."""
+        """Draw the sheet as an image, for the clipboard."""
         return as_image(self._draw_enlarged, self._page * _ENLARGED)
 
     def file(self, extension: str) -> bytes:
-        """In one of `PICTURE_FORMATS`."""
+        """Return the content of a file in one of `PICTURE_FORMATS`."""
         if extension == ".png":
             return picture_bytes(self._draw_enlarged, self._page * _ENLARGED, extension)
         return picture_bytes(self._draw, self._page, extension)
@@ -102,64 +104,18 @@ def _title_font() -> QFont:
     return font
 
 
-MOST_ROWS = 40  # which fit on a page of a LaTeX article
-_ROW = 18
-_PADDING = 7
-_WIDEST_CELL = 220
-_TEXT_WIDTH = 440
-
-
 def omitted(count: int) -> str:
-    """What a table of this many rows says of those beyond `MOST_ROWS`, if it has any."""
+    """Return what a table of `count` rows says of those beyond `MOST_ROWS`, if it has any."""
     if count <= MOST_ROWS:
         return ""
     return tr("The first {shown} of {count:,} rows.", shown=MOST_ROWS, count=count)
 
 
-def table_plate(legend: Legend, table: LatexTable) -> Plate:
-    """Each column is as wide as its texts."""
-    metrics = QFontMetricsF(small_font())
-    cut = Qt.TextElideMode.ElideMiddle
-    lines = [
-        [metrics.elidedText(" ".join(cell.split()), cut, _WIDEST_CELL) for cell in row]
-        for row in [table.header, *table.rows]
-    ]
-    widths = [
-        max(map(metrics.horizontalAdvance, column)) + 2 * _PADDING
-        for column in zip(*lines, strict=True)
-    ]
-
-    def draw(painter: QPainter, size: QSize, theme: Theme) -> None:
-        painter.setFont(small_font())
-        painter.setPen(QColor(theme.ink))
-        left = 0.0
-        for column, width in enumerate(widths):
-            is_numeric = table.is_numeric(column)
-            for row, line in enumerate(lines):
-                text = line[column]
-                slack = width - 2 * _PADDING - metrics.horizontalAdvance(text)
-                x = left + _PADDING + (slack if is_numeric else 0)
-                painter.drawText(QPointF(x, (row + 0.5) * _ROW + 4), text)
-            left += width
-        for y, weight in ((0, 1.0), (_ROW, 0.5), (size.height(), 1.0)):
-            painter.setPen(QPen(QColor(theme.ink), weight))
-            painter.drawLine(QLineF(0, y, size.width(), y))
-
-    caption = joined(table.omitted, legend.caption)
-    size = QSize(math.ceil(sum(widths)), len(lines) * _ROW)
-    return Plate(legend._replace(caption=caption), size, draw)
-
-
-def text_plate(legend: Legend, lines: Sequence[str]) -> Plate:
-    """One below the other, wrapped."""
-    font = body_font()
-    heights = [text_height(line, font, _TEXT_WIDTH) + 4 for line in lines]
-
-    def draw(painter: QPainter, size: QSize, theme: Theme) -> None:
-        painter.setPen(QColor(theme.ink))
-        top = 0
-        for line, height in zip(lines, heights, strict=True):
-            draw_text(painter, QRect(0, top, size.width(), height), line, font)
-            top += height
-
-    return Plate(legend, QSize(_TEXT_WIDTH, sum(heights)), draw)
+def plate_of(legend: Legend, content: LatexTable | Sequence[str]) -> Plate:
+    """Set a table, as wide as its texts, or some paragraphs, wrapped."""
+    if isinstance(content, LatexTable):
+        text = typeset([content], small_font())
+        legend = legend._replace(caption=joined(content.omitted, legend.caption))
+    else:
+        text = typeset(content, body_font(), _TEXT_WIDTH)
+    return Plate(legend, text.size().toSize(), lambda painter, *_: text.drawContents(painter))
