@@ -248,7 +248,8 @@ def _class_info(entry: Fields) -> ClassInfo:
     return info
 
 
-_PANEL_CHECKS: dict[str, Callable[[Any], bool]] = {  # one for each field of Panels
+# A field of Panels that has no check here only needs the type of its default.
+_PANEL_CHECKS: dict[str, Callable[[Any], bool]] = {
     "tab": lambda value: value in tuple(TABS),
     "topic": lambda value: value in tuple(TOPICS),
     "chart": lambda value: value in CHART_IDS,
@@ -256,8 +257,6 @@ _PANEL_CHECKS: dict[str, Callable[[Any], bool]] = {  # one for each field of Pan
     "compared": lambda value: value in (None, *SUBJECTS),
     "frame": lambda value: value is None or is_index(value, 2**31),
     "risen": lambda value: type(value) in (int, float) and 0 <= value <= 1,
-    "spread": lambda value: type(value) is bool,
-    "shown": lambda value: type(value) is bool,
 }
 
 
@@ -319,8 +318,9 @@ def read_panels(fields: Fields) -> Panels | None:
     require(isinstance(entry, dict), tr("'panels' must be an object"))
     panels = Panels(**{name: entry[name] for name in Panels._fields if name in entry})
     for name, value in panels._asdict().items():
+        check = _PANEL_CHECKS.get(name)
         require(
-            _PANEL_CHECKS[name](value),
+            check(value) if check else type(value) is type(getattr(Panels(), name)),
             tr("the panels' {name!r} cannot be {value!r}", name=name, value=value),
         )
     return panels

@@ -108,6 +108,8 @@ def test_a_bundled_lesson_survives_saving(name):
         ("lesson steps 2 answer", [1], "in step 3, 'answer' must be a list of texts"),
         ("lesson steps 0 panels tab", "os", "'tab' cannot be 'os'"),
         ("lesson steps 0 panels risen", 2, "'risen' cannot be 2"),
+        ("lesson steps 0 panels topic", ["smo"], "'topic' cannot be"),
+        ("lesson steps 0 panels spread", 1, "'spread' cannot be 1"),
         ("lesson steps 0 panels frame", 1.5, "'frame' cannot be 1.5"),
         ("lesson steps 0 look hidden", "no", "neither true nor false"),
         ("lesson steps 3 settings kernel", "eval", "in step 4, .*kernel"),
