@@ -56,7 +56,7 @@ class Explanation:
         return int(chances.argmax())
 
     def sentence(self, names: Sequence[str]) -> str:
-        """How the strategy reaches the label."""
+        """Say how the strategy reaches the label. `names` are those of the classes."""
         winner = names[self.label]
         count = len(names)
         if count == 2:
@@ -151,14 +151,14 @@ class Explanation:
 
 
 def is_weighted(model: Model, data: Dataset | None) -> bool:
-    """Whether the classes' costs differ. Without the training points, the settings must tell."""
+    """Say whether the classes' costs differ. With no training `data`, the settings decide."""
     if data is None:
         return model.settings.class_weight is not None
     return bool(np.ptp(class_weights(data.classes, data.totals, model.settings)) > 0)
 
 
 def explain(model: Model, point: tuple[float, float]) -> Explanation:
-    """The point is in the user's units."""
+    """Work out how the model classifies one point, which is in the user's units."""
     rule = model.rule
     values = model.values(np.array([point], dtype=float))
     scores = class_scores(rule, values)[:, 0]

@@ -20,21 +20,22 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def scaled_weights(model: Model, m: int) -> Floats | None:
-    """f = sum_ab w[a, b] u^a v^b in scaled coordinates u and v, if the kernel is a polynomial."""
+    """Return the w for which machine m's f = sum_ab w[a, b] u^a v^b, in scaled coordinates.
+
+    A kernel that is not a polynomial has no such w, and gives None.
+    """
     if model.kernel.kind != POLYNOMIAL:
         return None
-    weights = _weights_with_bias(model, m)
-    parts, sizes = _parts_of_f(model, m, weights)
+    weights, parts, sizes = _monomials(model, m)
     weights[np.abs(parts) < _ROUNDING * np.minimum(sizes, 1)] = 0.0
     return weights
 
 
 def shown_weights(model: Model, m: int) -> Floats | None:
-    """`scaled_weights`, with 0 for each that is below the solver's accuracy."""
+    """Return `scaled_weights`, with 0 for each weight that is below the solver's accuracy."""
     if model.kernel.kind != POLYNOMIAL:
         return None
-    weights = _weights_with_bias(model, m)
-    parts, sizes = _parts_of_f(model, m, weights)
+    weights, parts, sizes = _monomials(model, m)
     weights[is_residue(parts, sizes) & (sizes > 0)] = 0.0
     return weights
 
@@ -42,7 +43,7 @@ def shown_weights(model: Model, m: int) -> Floats | None:
 def formula(
     model: Model, m: int, names: tuple[str, str] = COORDINATES, *, exact: bool = False
 ) -> str | None:
-    """For the eye in these `names`, or if `exact`, as Python with every digit.
+    """Write machine m's f in the axes' `names`: for reading, or if `exact`, as Python in full.
 
     An axis that lies so far from zero that multiplying out would lose digits keeps its brackets.
     """
@@ -93,7 +94,7 @@ def formula(
 
 
 def linear_form(model: Model) -> tuple[Floats, Floats]:
-    """A linear model's (machines, d) weights and its intercepts, for rows after any logarithms."""
+    """Return a linear model's (machines, d) weights and intercepts, for rows after logarithms."""
     machines = model.machines
     monomials = [
         monomial_weights(model.kernel, machines.terms(m)) for m in range(len(machines.bias))
@@ -107,14 +108,14 @@ def linear_form(model: Model) -> tuple[Floats, Floats]:
 
 
 def column_terms(model: Model) -> list[str]:
-    """Each column's name, or log10(name) where the model takes its logarithm."""
+    """Return each column's name, or log10(name) where the model takes its logarithm."""
     names = [column_name(model.features, column) for column in range(model.width)]
     log = model.plane.log if model.plane else ()
     return [f"log10({name})" if column in log else name for column, name in enumerate(names)]
 
 
 def linear_formulas(model: Model) -> list[str]:
-    """Each f of a linear model, in the columns' names and units."""
+    """Write each f of a linear model in the columns' names and units."""
     formulas = []
     for weights, intercept in zip(*linear_form(model), strict=True):
         # A large intercept cancels against the other terms, which costs digits.
@@ -128,28 +129,25 @@ def linear_formulas(model: Model) -> list[str]:
     return formulas
 
 
-def _weights_with_bias(model: Model, m: int) -> Floats:
-    weights = monomial_weights(model.kernel, model.machines.terms(m))
-    weights[0, 0] += model.machines.bias[m]
-    return weights
+def _monomials(model: Model, m: int) -> tuple[Floats, Floats, Floats]:
+    """Return each monomial's weight, and two sizes by which to judge it.
 
-
-def _parts_of_f(model: Model, m: int, weights: Floats) -> tuple[Floats, Floats]:
-    """The most that each monomial adds to f at a support vector; and that if no terms cancelled.
-
-    The weights themselves cannot be compared, since each power has other units.
+    The sizes are the most that the monomial adds to f at a support vector, and the same if no terms
+    cancelled. The weights themselves cannot be compared, since each power has other units.
     """
     terms = model.machines.terms(m)
+    weights = monomial_weights(model.kernel, terms)
+    weights[0, 0] += model.machines.bias[m]
     unsigned = Sources(np.abs(terms.x1), np.abs(terms.x2), np.abs(terms.coef))
     uncancelled = np.abs(monomial_weights(model.kernel, unsigned))
     powers = np.arange(len(weights))
     with np.errstate(over="ignore", invalid="ignore"):
         reach = np.outer(unsigned.x1.max(initial=0) ** powers, unsigned.x2.max(initial=0) ** powers)
-        return weights * reach, uncancelled * reach
+        return weights, weights * reach, uncancelled * reach
 
 
 def _common_denominator(weights: Floats) -> int | None:
-    """A small one, if every weight is a simple fraction."""
+    """Return the weights' common denominator, if they are simple fractions and it is small."""
     divisor = 1
     for weight in weights.flat:
         if (fraction := simple_fraction(weight)) is None:

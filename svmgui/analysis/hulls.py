@@ -18,21 +18,21 @@ class Hulls(NamedTuple):
 
     @property
     def distance(self) -> float:
-        """0 if they touch or overlap."""
+        """The distance between the hulls, which is 0 if they touch or overlap."""
         if self.nearest is None:
             return 0.0
         return float(np.hypot(*(self.nearest[0] - self.nearest[1])))
 
 
 def hulls_of(positive: Floats, negative: Floats) -> Hulls:
-    """Of two sets of (n, 2) points, neither of them empty."""
+    """Find the hulls of two sets of (n, 2) points, neither of which may be empty."""
     first = convex_hull(positive)
     mirrored = convex_hull(-negative)
     return Hulls(first, -mirrored, _nearest(first, mirrored))
 
 
 def convex_hull(points: Floats) -> Floats:
-    """The corners, anticlockwise from the lowest of the leftmost. This is Quickhull."""
+    """Find the hull's corners by Quickhull, anticlockwise from the lowest of the leftmost."""
     along = points[:, np.ptp(points, axis=0).argmax()]
     first = points[along.argmin()]
     last = points[along.argmax()]
@@ -54,7 +54,9 @@ def convex_hull(points: Floats) -> Floats:
 
 
 def _nearest(first: Floats, mirrored: Floats) -> Floats | None:
-    """The differences of two hulls' points fill a convex polygon, whose edges are the hulls' own
+    """Return the nearest points of two hulls, of which the second is mirrored in the origin.
+
+    The differences of two hulls' points fill a convex polygon, whose edges are the hulls' own
     in the order of their directions. Its point nearest to the origin is the shortest difference.
     """
     directions = np.concatenate([_directions(first), _directions(mirrored)])
@@ -79,7 +81,7 @@ def _nearest(first: Floats, mirrored: Floats) -> Floats | None:
 
 
 def _directions(hull: Floats) -> Floats:
-    """Of each edge, anticlockwise from straight down. As sums of turns they never fall."""
+    """Return each edge's angle from straight down. As sums of turns, the angles never fall."""
     edges = np.roll(hull, -1, axis=0) - hull
     before = np.vstack([(0, -1), edges[:-1]])
     return np.abs(np.arctan2(_cross(before, edges), (before * edges).sum(axis=1))).cumsum()

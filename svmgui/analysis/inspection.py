@@ -30,7 +30,7 @@ _VECTORS_FOR_A_SIZE = 50
 
 @dataclass(frozen=True, eq=False)
 class Inspection:
-    """Arrays have an entry for each of `rows`, the points that the machine learns from."""
+    """One machine's numbers. Each array has an entry for each point that it learns from."""
 
     rows: Ints
     targets: Floats  # y, +1 or -1
@@ -65,7 +65,7 @@ class Inspection:
 
 
 def norm_of(model: Model, m: int) -> float:
-    """||w||: 0 if it is below the solver's accuracy, and NaN if the kernel has none."""
+    """Return machine m's ||w||: 0 if below the solver's accuracy, NaN if the kernel has no norm."""
     square = model.machines.norm[m]
     if (weights := shown_weights(model, m)) is not None:
         weights[0, 0] = 0.0
@@ -82,10 +82,10 @@ def norm_of(model: Model, m: int) -> float:
 
 
 def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> Inspection:
-    """Under Weston-Watkins, class m duels with a point's own class (or for m's own points, with
-    their closest rival), and the loss and the objectives are those of the whole problem.
+    """Find machine m's numbers at its optimum, wherever the threshold has been moved to.
 
-    All is of the optimum, wherever the threshold has been moved to.
+    Under Weston-Watkins, class m duels with a point's own class (or for m's own points, with
+    their closest rival), and the loss and the objectives are those of the whole problem.
     """
     model = model.shifted(0.0)
     machines = model.machines
@@ -157,7 +157,7 @@ def inspect(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> 
 def objectives(
     loss: LossInfo, norm: float, costs: Floats, alpha: Floats, z: Floats
 ) -> tuple[float, float]:
-    """The primal and the dual objective, from ||w||² and z = y f. They meet at the optimum."""
+    """Return the primal and the dual objective, from `norm` = ||w||² and z = y f."""
     gain = loss.dual_gain(alpha, costs).sum()
     return norm / 2 + _total(costs, loss.value(z)), float(gain - norm / 2)
 
@@ -169,5 +169,5 @@ def _gap(primal: float, dual: float, tol: float) -> float:
 
 
 def _total(costs: Floats, losses: Floats) -> float:
-    """A hard margin has no loss term."""
+    """Sum the losses, each times its cost. A hard margin has no loss term, and gives 0."""
     return float(costs @ losses) if np.isfinite(costs).all() else 0.0

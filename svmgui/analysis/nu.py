@@ -19,7 +19,7 @@ _JUST_BELOW = 0.94  # so that rounding to two digits cannot cross the limit
 
 
 class Shares(NamedTuple):
-    """Of one machine's points, each counted by its weight: errors <= nu <= support."""
+    """Shares of one machine's points, each counted by its weight: errors <= nu <= support."""
 
     errors: float  # inside the margin, or on the wrong side
     nu: float
@@ -27,7 +27,7 @@ class Shares(NamedTuple):
 
 
 def shares_of(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> Shares:
-    """For machine m of a model with the hinge loss. Under C, `nu` is the one that matches it."""
+    """Return the shares of machine m, whose loss is the hinge. Under C, `nu` is the matching ν."""
     found = inspect(model, data, m, watch)
     weights = data.unit_costs(model.settings)[found.rows]
     return Shares(
@@ -38,14 +38,14 @@ def shares_of(model: Model, data: Dataset, m: int, watch: Watch | None = None) -
 
 
 def nu_limit(data: Dataset, settings: Settings, sides: Ints) -> float:
-    """The largest ν that the machine between these sides allows."""
+    """Return the largest ν that the machine between these sides allows."""
     rows = data.members(sides)
     signs = np.where(data.labels[rows] == sides[0], 1.0, -1.0)
     return largest_nu(signs, data.unit_costs(settings)[rows])
 
 
 def highest_nu(data: Dataset, settings: Settings) -> float:
-    """The largest ν that every machine allows, rounded down."""
+    """Return the largest ν that every machine allows, rounded down."""
     classes = len(data.classes)
     every = machine_sides(classes, settings.strategy_for(classes).is_pairwise)
     top = min(nu_limit(data, settings, sides) for sides in every)
@@ -54,7 +54,7 @@ def highest_nu(data: Dataset, settings: Settings) -> float:
 
 
 def matching_nu(model: Model, data: Dataset) -> float:
-    """The ν that keeps a lone machine as it is. Of several, the largest: less may be refused."""
+    """Return the ν that keeps a machine as it is. Of several the largest: less may be refused."""
     each = [max(_machine_nu(model, data, m), _LEAST_NU) for m in range(len(model.machines.bias))]
     if not model.machines.bounded.any():  # a hard margin holds for every smaller ν, and no larger
         return max(float(f"{_JUST_BELOW * min(each):.2g}"), _LEAST_NU)
@@ -64,13 +64,13 @@ def matching_nu(model: Model, data: Dataset) -> float:
 
 
 def matching_C(model: Model, data: Dataset) -> float:
-    """The C that keeps a lone machine as it is. Of several, the median."""
+    """Return the C that keeps a machine as it is, or the median if there are several machines."""
     C = np.median([data.machine_C(model, m) for m in range(len(model.machines.bias))])
     return float(f"{np.clip(C, 1e-9, 1e12):.3g}")
 
 
 def _machine_nu(model: Model, data: Dataset, m: int) -> float:
-    """If no alpha is at its bound, as under a hard margin, C could fall until one is."""
+    """Return machine m's ν. If no α is at its bound, C counts as lowered until one is."""
     machines = model.machines
     weights = data.unit_costs(model.settings)
     alphas = np.abs(machines.coef[machines.span(m)])
@@ -81,5 +81,5 @@ def _machine_nu(model: Model, data: Dataset, m: int) -> float:
 
 
 def _third_digit(value: float) -> float:
-    """What a 1 in its third significant place is worth."""
+    """Return what a 1 in the value's third significant place is worth."""
     return 10.0 ** (math.floor(math.log10(value)) - 2)

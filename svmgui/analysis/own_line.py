@@ -16,7 +16,7 @@ _BISECTIONS = 64
 
 
 class Trial(NamedTuple):
-    """How the line f(p) = w . p + bias does."""
+    """The line f(p) = w . p + bias, with how well it does in a contest."""
 
     w: Floats
     bias: float
@@ -25,12 +25,12 @@ class Trial(NamedTuple):
 
     @property
     def norm(self) -> float:
-        """‖w‖."""
+        """The length of w."""
         return float(np.hypot(*self.w))
 
     @property
     def width(self) -> float:
-        """Of the street, 2/‖w‖. A line that fails a hard margin has none, which is 0."""
+        """The width of the street, 2/‖w‖. It is 0 for a line that fails a hard margin."""
         if math.isinf(self.objective):
             return 0.0
         return 2 / self.norm if self.norm else math.inf
@@ -45,7 +45,7 @@ class Contest(NamedTuple):
     loss: LossInfo
 
     def trial(self, w: Floats, bias: float) -> Trial:
-        """Of this very w and bias. Under a hard margin, they must put no point in the street."""
+        """Judge this very w and bias. Under a hard margin, they must leave the street empty."""
         margins = self.targets * (self.points @ w + bias)
         wrong = margins <= 0
         if self.costs is None:
@@ -55,7 +55,7 @@ class Contest(NamedTuple):
         return Trial(w, bias, wrong, float(w @ w) / 2 + penalty)
 
     def line_through(self, first: Floats, second: Floats, norm: float | None = None) -> Trial:
-        """A line leaves open which side is +1, and how long w is. It gets the best of both.
+        """Judge the line through two points, with the best choice of its +1 side and of ‖w‖.
 
         If a `norm` is given, w is that long, and points to the right of the way from `first`.
         """
@@ -94,7 +94,7 @@ class Contest(NamedTuple):
 
 
 def contest_of(model: Model, data: Dataset, m: int) -> Contest:
-    """Machine m's points, with their costs."""
+    """Gather machine m's points and their costs."""
     sides = model.machines.sides[m]
     rows = data.members(sides)
     return Contest(
@@ -106,7 +106,7 @@ def contest_of(model: Model, data: Dataset, m: int) -> Contest:
 
 
 def best_trial(contest: Contest, model: Model, m: int) -> Trial:
-    """Of linear machine m itself, before any threshold was moved."""
+    """Judge the line of the linear machine m itself, before any threshold was moved."""
     weights = shown_weights(model.shifted(0.0), m)
     assert weights is not None
     return contest.trial(np.array([weights[1, 0], weights[0, 1]]), float(weights[0, 0]))

@@ -1,4 +1,4 @@
-"""What each column does on mixed axes."""
+"""How each column of a table moves a point, where each axis mixes several columns."""
 
 from typing import NamedTuple
 
@@ -23,13 +23,13 @@ class Pull(NamedTuple):
 
 
 def column_pulls(plane: Plane, rows: Floats, scaling: Scaling) -> list[Pull]:
-    """Where a row goes when one column rises by its spread among `rows`. The strongest first."""
+    """Return where a row goes when a column rises by its spread among `rows`, strongest first."""
     values = logged(rows[:: len(rows) // _SAMPLE + 1], plane.log, plane.names)
     return _strongest(plane, values.std(axis=0), scaling, _FAINT)
 
 
 def row_pulls(plane: Plane, row: Floats, scaling: Scaling) -> list[Pull]:
-    """The largest of the terms that add up to a row's place. The strongest first."""
+    """Return the largest of the terms that add up to a row's place, strongest first."""
     values = logged(row[None], plane.log, plane.names)[0]
     return _strongest(plane, values - plane.centre, scaling, 0.0)
 

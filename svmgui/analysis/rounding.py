@@ -15,12 +15,12 @@ _LARGEST_NUMERATOR = 9999
 
 
 def denoised(value: float) -> float:
-    """A value on the scale of f, or 0 if only rounding sets it apart from 0."""
+    """Return a value on the scale of f, or 0 if only rounding sets it apart from 0."""
     return 0.0 if abs(value) < _NOISE else float(value)
 
 
 def simple_fraction(value: float) -> Fraction | None:
-    """The fraction of small whole numbers that only rounding sets the value apart from, if any."""
+    """Return the fraction of small whole numbers that equals the value but for rounding, if any."""
     if not abs(value) <= _LARGEST_NUMERATOR:
         return None
     nearest = Fraction(float(value)).limit_denominator(_LARGEST_DENOMINATOR)
@@ -34,7 +34,7 @@ def are_fractions(values: Iterable[float]) -> bool:
 
 
 def number(value: float, digits: int = 5, *, fractions: bool = True) -> str:
-    """As a book would print it: 5/2 or −3 if it is just that, and otherwise in decimals.
+    """Write a number as a book would: 5/2 or −3 if it is just that, and otherwise in decimals.
 
     Among numbers that are not all `fractions`, 5/2 is 2.5.
     """
@@ -45,7 +45,7 @@ def number(value: float, digits: int = 5, *, fractions: bool = True) -> str:
 
 
 def signed(y: float) -> str:
-    """A label: +1 or −1."""
+    """Write a label y as +1 or −1."""
     return "+1" if y > 0 else "−1"
 
 
@@ -57,28 +57,29 @@ def is_residue(part: Floats | float, size: Floats | float) -> np.ndarray:
 
 
 def percentages(chances: Sequence[float]) -> list[str]:
-    """Of classes that are shown together. A rare class's label can turn at a few per cent, so it
-    gets a decimal, and then they all do.
+    """Write the probabilities of classes that are shown together.
+
+    A rare class's label can turn at a few per cent, so it gets a decimal, and then they all do.
     """
     decimals = 1 if any(0.0005 <= chance < 0.0995 for chance in chances) else 0
     return [f"{chance:.{decimals}%}" for chance in chances]
 
 
 def percent(share: float, decimals: int) -> str:
-    """With no % sign. It reads 100 only if nothing at all is missing."""
+    """Write a share in per cent, with no % sign. It reads 100 only if nothing at all is missing."""
     most = 100 if share > 1 - _NOISE else 100 - 10**-decimals
     return f"{min(100 * share, most):.{decimals}f}"
 
 
 def place(point: Floats, digits: int = 6) -> str:
-    """Such as (3, −0.5): in decimals, as the table has them."""
+    """Write a point's coordinates in decimals, such as (3, −0.5)."""
     return (
         "(" + ",\xa0".join(f"{value + 0.0:.{digits}g}".replace("-", "−") for value in point) + ")"
     )
 
 
 def signed_value(value: float) -> str:
-    """Two decimals, or more where the sign would otherwise have nothing to stand on."""
+    """Write a value of f with its sign: to two decimals, or with an exponent if tiny or huge."""
     value = denoised(value)
     text = f"{value:+.2f}" if 0.005 <= abs(value) < 1e5 else f"{value:+.1e}" if value else "0"
     return text.replace("-", "−")

@@ -12,7 +12,7 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.machines import REST, class_pairs
 from svmgui.core.model import Model
 from svmgui.document.fit import Fit
-from svmgui.evaluation.validation import cross_validate
+from svmgui.evaluation.validation import Validation, cross_validate
 from svmgui.features.theory.topic import Topic
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import Choice
@@ -63,7 +63,8 @@ class PlattTopic(Topic[_Sigmoid]):
         first, second = fit.model.machines.sides[self.machine].tolist()
         if second == REST:
             first, second = sorted([first, self.rival.value])
-        return partial(_sigmoid_between, fit, data, first, second)
+        known = None if fit.model.settings.min_recall else self.results.validation
+        return partial(_sigmoid_between, fit, data, known, first, second)
 
     def present(self, fit: Fit, found: _Sigmoid) -> Legend:
         """Draw the held-out values at heights 1 and 0, and the sigmoid between them."""
@@ -94,25 +95,29 @@ class PlattTopic(Topic[_Sigmoid]):
         return Legend(tr("Platt's sigmoid"), key, self.facts.text())
 
 
-def _sigmoid_between(fit: Fit, data: Dataset, first: int, second: int, watch: Watch) -> _Sigmoid:
+def _sigmoid_between(
+    fit: Fit, data: Dataset, known: Validation | None, first: int, second: int, watch: Watch
+) -> _Sigmoid:
+    """`known` is the cross-validation with no moved threshold, if it has been done already."""
     platt = fit.calibrated(watch).model.shifted(0.0).platt
     assert platt is not None
     pair = class_pairs(len(data.classes)).tolist().index([first, second])
     held_out = fit.folds.duels(data, fit.model, watch).duels.of_pair(first, second)
-    mistakes = _mixed_up(data, fit.model, first, second, watch)
+    try:
+        settings = replace(fit.model.settings, min_recall=None)
+        mistakes = _mixed_up(known or cross_validate(data, settings, watch), first, second)
+    except SvmguiError:  # there are too few points
+        mistakes = ""
     return _Sigmoid(first, second, platt[pair], held_out, mistakes)
 
 
-def _mixed_up(data: Dataset, model: Model, a: int, b: int, watch: Watch) -> str:
-    """Say how often classes a and b are confused, as Evaluate does if no threshold is moved."""
-    try:
-        outcome = cross_validate(data, replace(model.settings, min_recall=None), watch).outcome
-    except SvmguiError:  # there are too few points
-        return ""
+def _mixed_up(validation: Validation, a: int, b: int) -> str:
+    """Say how often the classes a and b are taken for each other."""
+    confusion = validation.outcome.confusion
     return tr(
         "Mixed up in cross-validation: {wrong:,} of {total:,}",
-        wrong=outcome.confusion[a, b] + outcome.confusion[b, a],
-        total=outcome.confusion[[a, b]].sum(),
+        wrong=confusion[a, b] + confusion[b, a],
+        total=confusion[[a, b]].sum(),
     )
 
 
