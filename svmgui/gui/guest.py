@@ -16,7 +16,7 @@ from svmgui.runtime.language import later, tr
 
 
 class GuestWindow(Window):
-    """Closing it hands the points back, so it asks only about any other work."""
+    """A window that hands its points back to Python when it closes."""
 
     _caller_left = Signal(bool)
 
@@ -29,7 +29,7 @@ class GuestWindow(Window):
 
     @property
     def would_lose_work(self) -> bool:
-        """Python gets the points and their classes, and nothing else. Nor does a file get them."""
+        """Whether there is unsaved work beyond the points and classes that Python gets back."""
         workspace = self.workspace
         document = workspace.document
         has_more = workspace.lesson != Lesson() or document.unlabelled or document.test.any()

@@ -38,7 +38,7 @@ _MOUSE = [
 
 
 class ShortcutSheet(Dialog):
-    """Lists the mouse's gestures, and the keys of all that is in the parent's menus."""
+    """A list of the mouse's gestures, and of the keys of the commands in the parent's menus."""
 
     def __init__(self, parent: QMainWindow) -> None:
         super().__init__(parent, tr("Shortcuts"))

@@ -14,10 +14,11 @@ from svmgui.runtime.language import ENGLISH, current_language, languages, later,
 
 SYSTEM = ""  # the choice that follows the system
 _PREFERENCE = "language"
+_TITLE = later("Language")
 
 
 def best_language(tags: Iterable[str]) -> str:
-    """The first of these, such as pt-BR, that has a catalogue with or without its region."""
+    """The code of the first tag, such as pt-BR, that has a catalogue with or without its region."""
     for tag in tags:
         parts = tag.split("-")
         for length in range(len(parts), 0, -1):
@@ -27,7 +28,7 @@ def best_language(tags: Iterable[str]) -> str:
 
 
 def remembered_choice() -> str:
-    """A language's code, or SYSTEM."""
+    """The user's last choice from the menu, which is a language's code or SYSTEM."""
     choice = str(preferences().value(_PREFERENCE, SYSTEM))
     return choice if choice in languages() else SYSTEM
 
@@ -38,13 +39,13 @@ def language_of(choice: str) -> str:
 
 
 def choose_language(choice: str) -> None:
-    """`switch_language`, and remember the choice unless that refuses."""
+    """Switch to a language and remember the choice, unless the switch is refused."""
     switch_language(choice)
     preferences().setValue(_PREFERENCE, choice)
 
 
 def switch_language(choice: str) -> None:
-    """Every window and Qt's own dialogs follow. Refuses a language that no font can show."""
+    """Have every window and Qt's own dialogs use a language. Refuse one that no font can show."""
     code = language_of(choice)
     if code == current_language():
         return
@@ -61,11 +62,8 @@ def switch_language(choice: str) -> None:
     app.sendEvent(app, QEvent(QEvent.Type.LanguageChange))  # also if Qt lacks the language
 
 
-_TITLE = later("Language")
-
-
 def language_menu(window: QWidget) -> QMenu:
-    """Its title is in every language that a font can show."""
+    """The menu of languages. Its title is in every language that a font can show."""
     titles = dict.fromkeys([tr(_TITLE), *(catalogue(code).gettext(_TITLE) for code in languages())])
     menu = QMenu(" / ".join(title for title in titles if not lacking_letters(title)), window)
     menu.setObjectName("language")
@@ -89,7 +87,7 @@ def _name_of(choice: str) -> str:
 
 
 def _tick(group: QActionGroup) -> None:
-    """--language, or the lack of a font, may have overruled what is remembered."""
+    """Tick the choice in force. --language or a missing font may overrule the remembered choice."""
     choice = remembered_choice()
     if language_of(choice) != current_language():
         choice = current_language()

@@ -46,7 +46,7 @@ def application() -> QApplication:
 
 
 def open_windows(source: str | None) -> list[Window]:
-    """One for each piece of recovered work, and one for the file or sample if it is not there."""
+    """Open a window for each recovered work, and for `source` if none of those has it."""
     windows = []
     for slot in orphans():
         windows.append(window := Window())
@@ -73,7 +73,10 @@ def run(source: str | None, language: str | None = None) -> None:
 
 
 def open_in_language(opener: Callable[[], list[Window]], code: str | None = None) -> list[Window]:
-    """This one, or else the user's usual one. If no font has it, they say so in English."""
+    """Open windows in the language with this `code`, or else in the user's usual language.
+
+    If no font can show that language, the windows open in English and say why.
+    """
     try:
         switch_language(code or remembered_choice())
     except SvmguiError as error:
@@ -108,7 +111,7 @@ def _rehearse() -> None:
 
 
 def show_refusal(text: str) -> None:
-    """In place of the window, until the user has read it."""
+    """Show a message in place of the window, and wait until the user has closed it."""
     application()
     message(None, "svmgui", text).exec()
 
@@ -135,7 +138,7 @@ def _keep_work(windows: list[Window]) -> None:
 
 
 def _listen_for_signals(app: QApplication, obey: Callable[[int], None]) -> None:
-    """A signal arrives as an event: at once, yet never in the middle of an edit."""
+    """Pass the system's signals to `obey` as events, so that none comes in the midst of an edit."""
     receiver, sender = socket.socketpair()
     sender.setblocking(False)
     signal.set_wakeup_fd(sender.detach())  # Python writes each signal's number to it
@@ -161,7 +164,7 @@ def _end_process(app: QApplication, windows: list[Window], status: int) -> None:
 
 
 def _collect_garbage_here(app: QApplication) -> None:
-    """A collection on a worker thread could free a widget there, which crashes Qt."""
+    """Collect garbage on this thread only: to free a widget on a worker thread crashes Qt."""
     gc.disable()
     sweeps = count(1)
 

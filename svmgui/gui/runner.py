@@ -43,7 +43,10 @@ class _Task:
 
 
 class _Bridge(QObject):
-    """It outlives every Runner: to emit from an object that is being deleted would crash Qt."""
+    """Carries calls from the workers to the GUI thread.
+
+    It outlives every Runner, since to emit from an object that is being deleted would crash Qt.
+    """
 
     sent = Signal(object)
 
@@ -59,11 +62,11 @@ _the_bridge = cache(_Bridge)
 
 
 class Runner(QObject):
-    """A job yields results, which are delivered on the GUI thread. It must touch no widget.
+    """Runs jobs on one thread, and delivers their results on the GUI thread.
 
-    A newer job cancels the running one once that has had `patience` seconds. During a drag, short
-    jobs must be allowed to finish, or the picture would never move. With a patience of None,
-    every job is done, in turn.
+    A job must touch no widget. A newer job cancels the running job once that has had `patience`
+    seconds: during a drag, short jobs must be allowed to finish, or the picture would never move.
+    With a patience of None, every job is done, in turn.
     """
 
     rested = Signal()  # the last job has ended
@@ -80,12 +83,12 @@ class Runner(QObject):
 
     @property
     def busy(self) -> bool:
-        """True until the job has ended, even if it was cancelled."""
+        """Whether a job is running. A cancelled job counts until it has ended."""
         return self._running is not None
 
     @property
     def progress(self) -> Progress:
-        """Of the wanted job, or all zero if there is none."""
+        """How far the wanted job has come. All is zero if there is no such job."""
         task = self._running
         if task is None or not (task.wanted or self._waiting):
             return Progress()
@@ -97,7 +100,7 @@ class Runner(QObject):
         deliver: Callable[[T], object],
         refuse: Callable[[str], object] = lambda reason: None,
     ) -> None:
-        """`deliver` gets each result. If the job fails, `refuse` gets a line for the user."""
+        """Queue a job. `deliver` gets each result, and `refuse` a line on why the job failed."""
         self._waiting.append(_Task(job, deliver, refuse))
         if self._running is None:
             self._start_next()
@@ -114,11 +117,11 @@ class Runner(QObject):
         deliver: Callable[[T], object],
         refuse: Callable[[str], object] = lambda reason: None,
     ) -> None:
-        """A job with a single result."""
+        """Submit a job that returns a single result."""
         self.submit(lambda watch: [work(watch)], deliver, refuse)
 
     def cancel(self) -> None:
-        """Nothing that was submitted so far will be delivered."""
+        """Stop every job, so that nothing that was submitted so far is delivered."""
         self._waiting.clear()
         self._interrupt()
 
@@ -179,20 +182,20 @@ def pause(parent: QObject, milliseconds: int, work: Callable[[], object]) -> QTi
 
 
 def is_idle(window: QObject) -> bool:
-    """No work is running, or waiting for a pause to end."""
+    """Whether no work in the window is running, or waiting for a pause to end."""
     waiting = any(timer.isActive() for timer in window.findChildren(QTimer, _PAUSE))
     return not waiting and not any(runner.busy for runner in window.findChildren(Runner))
 
 
 def end_pauses(window: QObject) -> None:
-    """Start the work that was put off, where nobody is making changes."""
+    """Start at once the work that was put off. This is for slides, where nobody makes changes."""
     for timer in window.findChildren(QTimer, _PAUSE):
         if timer.isActive() and timer.interval():
             timer.start(0)
 
 
 def _give_way() -> None:
-    """When every core is busy, the window goes first. Only on Linux is this the thread's own."""
+    """Let the window go first when every core is busy. Only Linux can do this for one thread."""
     if sys.platform == "linux":
         os.nice(8)
 

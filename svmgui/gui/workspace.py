@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal, SignalInstance
@@ -19,13 +19,15 @@ from svmgui.document.history import (
     is_modified,
     own_after_leaving,
 )
+from svmgui.document.importing import Import
 from svmgui.document.lesson import Lesson, Step
 from svmgui.document.look import Look, OwnLine, Panels, Screen, is_solution_hidden, line_in_use
 from svmgui.document.project import Project
 from svmgui.document.recipes import Source
 from svmgui.document.rows import without_unlabelled
 from svmgui.document.samples import samples
-from svmgui.features.lessons.course import COURSE
+from svmgui.document.shown_settings import has_many_classes
+from svmgui.features import NAMED_PROJECTS, load
 from svmgui.gui.runner import Runner, pause
 from svmgui.plot.theme import LIGHT, Theme
 from svmgui.plot.viewport import Box, box_around
@@ -34,14 +36,9 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
-if TYPE_CHECKING:
-    from svmgui.document.importing import Import
+T = TypeVar("T")
 
-
-# The names and captions that svmgui itself gives to work.
-#
-# They are kept and stored in English, and translated only where they are shown.
-
+# The names that svmgui itself gives to work. They are stored in English, and translated when shown.
 UNTITLED = later("Untitled")
 NEW_LESSON = later("New lesson")
 PASTED = later("Pasted cells")
@@ -54,25 +51,8 @@ GENERATED = {  # by pattern
     "checkerboard": later("Generated checkerboard"),
 }
 
-
-def translated_if_own(text: str) -> str:
-    """Any other name or caption is the user's, and stays as it is."""
-    return tr(text) if text in _own_texts() else text
-
-
-@cache
-def _own_texts() -> set[str]:
-    texts = {UNTITLED, NEW_LESSON, PASTED, RECOVERED, *GENERATED.values()}
-    texts.update(unit.title for unit in COURSE.values())
-    for sample in samples().values():
-        texts.update((sample.title, sample.caption))
-    return texts
-
-
 SMALLEST_PAINTED = 11  # pixels, of a font
 NO_ROWS = np.empty(0, np.int64)
-
-
 _DRAG_MS = 80  # between two `changed` signals during a drag: nobody reads faster
 _PAIR_KEPT = later(
     "A point placed by hand has no other columns, so the model keeps these two. Undo takes it back."
@@ -116,7 +96,7 @@ class Workspace(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.presenting = False
-        self.printing = False  # slides: plots are drawn as paths, and slow work waits for no button
+        self.printing = False  # for slides: plots are paths, and slow work waits for no button
         self.look = Look()
         self.magnification = 1.0  # of all that is painted; more in a presentation
         self.box = Box()
@@ -132,12 +112,13 @@ class Workspace(QObject):
         self.saved.connect(lambda: self.announce())
         self.presentation_changed.connect(lambda: self.announce())
         self.history = History(State(blank, Origin(Work(UNTITLED, saved=blank), blank)))
-        self.preparing = False  # a lesson: its list of steps is in sight
+        self.preparing = False  # whether the user is writing a lesson
         self.current_class = 0
         self.previous_class = 1
-        self.remaking = Runner(self)  # of the plane
+        self.remaking = Runner(self)  # makes the plane afresh
         self.writing = Runner(self, patience=None)  # exports and copies, in the order asked
         self._narrowing: object = None  # the gesture that turned a chosen pair into plain columns
+        self._kept: dict[type, Any] = {}
         self._announcing = 0  # how many calls of `announce` are under way
         self._soon = pause(self, _DRAG_MS, self.changed.emit)
 
@@ -159,6 +140,29 @@ class Workspace(QObject):
             self.changed.emit()
         elif not self._soon.isActive():
             self._soon.start()
+
+    def announce_all(self) -> None:
+        """Have every widget start afresh, as it does when another document is opened."""
+        self.announce(
+            self.opened,
+            self.edited,
+            self.look_changed,
+            self.box_changed,
+            self.probe_moved,
+            self.panels_changed,
+            self.lesson_changed,
+            self.staged,
+        )
+
+    def kept(self, kind: type[T]) -> T:
+        """The window's one instance of this class, which is made when it is first asked for.
+
+        Widgets are built afresh when the language changes. A part keeps here whatever must
+        outlast its widgets, such as the tool in hand or the result of a search.
+        """
+        if kind not in self._kept:
+            self._kept[kind] = kind()
+        return self._kept[kind]
 
     @property
     def em(self) -> int:
@@ -190,7 +194,7 @@ class Workspace(QObject):
         self.box_changed.emit()
 
     def use_theme(self, theme: Theme) -> None:
-        """Have all that paints itself follow. Qt's own palette is the window's job."""
+        """Have the widgets that paint themselves use this theme. The window sets Qt's palette."""
         self.theme = theme
         self.announce(self.theme_changed)
 
@@ -207,7 +211,7 @@ class Workspace(QObject):
             self.announce(self.lit_changed)
 
     def move_probe(self, point: tuple[float, float] | None, *, pinned: bool = False) -> None:
-        """The point is in the user's units. A pinned probe does not follow the pointer."""
+        """Put the probe at a point, in the user's units. A pinned probe ignores the pointer."""
         is_pin_involved = pinned or self.pinned
         self.probe = point
         self.pinned = pinned
@@ -224,7 +228,7 @@ class Workspace(QObject):
 
     @property
     def document(self) -> Document:
-        """Immutable: every change goes through `edit`, and makes another."""
+        """The points and the settings. A document is immutable: `edit` puts another here."""
         return self.history.state.document
 
     @property
@@ -254,18 +258,15 @@ class Workspace(QObject):
 
     @property
     def has_many_classes(self) -> bool:
-        """More than two: only then are there strategies, votes and several machines."""
-        document = self.document
-        if document.model:
-            return len(document.model.classes) > 2
-        return int(np.count_nonzero(document.counts)) > 2
+        """Whether more than two classes have points."""
+        return has_many_classes(self.document)
 
     def edit(
         self,
         change: Callable[[Document], Document],
         gesture: object = None,
         *,
-        test_table: "Import | None" = None,
+        test_table: Import | None = None,
         also_of_model: bool = False,
     ) -> bool:
         """Apply a change as one undo step, or tell the user why not.
@@ -297,7 +298,7 @@ class Workspace(QObject):
         return True
 
     def remake_plane(self, change: Callable[[Document, Watch], Document]) -> None:
-        """An `edit` that makes the plane afresh: in the background, if it has to be chosen."""
+        """Apply an edit that makes the plane afresh, in the background if the axes are chosen."""
         before = self.document
         if before.settings.axes == "columns" or not self.editable:
             self.edit(lambda document: change(document, Watch()))
@@ -323,7 +324,7 @@ class Workspace(QObject):
         self.remake_plane(lambda document, watch: document.with_axes(watch, **changes))
 
     def change_settings(self, gesture: object = None, **changes: Any) -> bool:
-        """An `edit` of these settings. Changes with the same `gesture` are one undo step."""
+        """Edit these settings. Changes with the same `gesture` are one undo step."""
 
         def change(document: Document) -> Document:
             changed = document.with_settings(**changes)
@@ -346,7 +347,7 @@ class Workspace(QObject):
         self.show_box(box_around(self.document.all_places, self.document.scaling))
 
     def pick_class(self, k: int) -> None:
-        """New points get class `k` of the document. One that does not exist is ignored."""
+        """Give new points class `k` of the document, if the document has such a class."""
         if 0 <= k < len(self.document.classes) and k != self.current_class:
             self.previous_class = self.current_class
             self.current_class = k
@@ -359,7 +360,7 @@ class Workspace(QObject):
             self.revised.emit()
 
     def _keep_fitted(self, before: Document) -> None:
-        """A view that was fitted to the points stays so. One that the user chose is left alone."""
+        """Fit the view to the points again if it fitted them before, and else leave it alone."""
         moved = len(before.X) > 0 and (
             self.document.X is not before.X or self.document.unlabelled is not before.unlabelled
         )
@@ -404,7 +405,7 @@ class Workspace(QObject):
 
     @property
     def work(self) -> Work:
-        """What is saved, and where."""
+        """The record of what has been saved, and in which file."""
         return self.origin.work
 
     @property
@@ -418,7 +419,7 @@ class Workspace(QObject):
 
     @property
     def path(self) -> Path | None:
-        """The project's own file, if it has one. Never a table's."""
+        """The project's own file, if it has one. This is never the path of a table."""
         return self.work.path
 
     @property
@@ -438,7 +439,7 @@ class Workspace(QObject):
 
     @property
     def _lasting_caption(self) -> str:
-        """A step's text takes its place."""
+        """The document's caption, unless a step's text takes its place."""
         return "" if self.step and not self.preparing else self.origin.caption_for(self.document)
 
     @property
@@ -448,12 +449,12 @@ class Workspace(QObject):
 
     @property
     def place(self) -> int | None:
-        """Of the step that is in front, if there is one."""
+        """The index of the lesson's step that is in front, or None if no step is."""
         return self.history.state.place
 
     @property
     def step(self) -> Step | None:
-        """The one in front, as it was prepared. The screen may have been changed since."""
+        """The step in front, as it was prepared. The screen may have been changed since."""
         return None if self.place is None else self.lesson.steps[self.place]
 
     @property
@@ -513,7 +514,7 @@ class Workspace(QObject):
         return is_modified(self.history.state)
 
     def can_offer(self, control: str) -> bool:
-        """Whether this one of a step's CONTROLS applies to the model."""
+        """Whether a control that a step may offer, a key of CONTROLS, applies to the model."""
         if control in ("strategy", "machine") and not self.has_many_classes:
             return False
         if control in ("gamma", "degree", "coef0"):
@@ -530,10 +531,11 @@ class Workspace(QObject):
         fingerprint: str | None = None,
         source: Source | None = None,
         unsaved: bool = False,
-        test_tables: tuple["Import", ...] = (),
+        test_tables: tuple[Import, ...] = (),
     ) -> None:
-        """Start afresh, with no undo. The keywords are those of a Work, an Origin and a State.
+        """Show a project in place of all the work, with no undo.
 
+        The keywords are fields of Work, Origin and State in document/history.py.
         A `remark` is a text that `later` has marked.
         """
         self.remaking.cancel()
@@ -547,14 +549,14 @@ class Workspace(QObject):
         self._show(screen)
 
     def open_with_undo(self, project: Project, name: str) -> None:
-        """As `open`, for points that are saved nowhere. Undo brings back the earlier work."""
+        """Show points that are saved nowhere, as new work. Undo brings back the earlier work."""
         state = State(project.document, Origin(Work(name, saved=None), project.document))
         self._stage(state, self._screen_of(project, ends_lesson=self.step is not None))
 
     def replace_points(
-        self, project: Project, source: Source | None, test_tables: tuple["Import", ...] = ()
+        self, project: Project, source: Source | None, test_tables: tuple[Import, ...] = ()
     ) -> None:
-        """Other points for the lesson that is being prepared, in one undo step."""
+        """Give the lesson that is being prepared other points, in one undo step."""
         document = project.document
         origin = Origin(self.work, document, project.caption, source)
         state = State(document, origin, test_tables, self.lesson, self.place)
@@ -581,7 +583,7 @@ class Workspace(QObject):
         self._leave_for(State(screen.document, self._origin_of(screen), (), lesson, place), screen)
 
     def bring_back(self, index: int) -> None:
-        """Put one of the lesson's `own` on screen, with no step in front."""
+        """Put the user's own screen `lesson.own[index]` back, with no step in front."""
         screen = self.lesson.own[index]
         self._leave_for(State(screen.document, self._origin_of(screen), (), self.lesson), screen)
 
@@ -596,12 +598,15 @@ class Workspace(QObject):
         self.turn_step(0)
 
     def change_lesson(self, lesson: Lesson, place: int | None, gesture: object = None) -> None:
-        """One undo step, which leaves the screen as it is. `place` is of the step in front."""
+        """Replace the lesson in one undo step, and leave the screen as it is.
+
+        `place` is the index of the step that is then in front.
+        """
         self.history.push(self.history.state._replace(lesson=lesson, place=place), gesture)
         self.announce(self.lesson_changed, self.revised)
 
     def change_lesson_and_screen(self, lesson: Lesson, place: int | None, screen: Screen) -> None:
-        """As `change_lesson`, with another way to look at the same document. Undo restores both."""
+        """Replace the lesson and the way that the document is looked at, in one undo step."""
         self._stage(self.history.state._replace(lesson=lesson, place=place), screen)
 
     def undo(self) -> None:
@@ -645,7 +650,11 @@ class Workspace(QObject):
             self.tell(tr("What you had on screen is kept under Lesson → Your own points."))
 
     def _screen_of(self, project: Project, *, ends_lesson: bool) -> Screen:
-        """What a project does not say stays, unless it belonged to the last document or a step."""
+        """The screen that a project opens on.
+
+        Where the project is silent, the present look and panels stay, less whatever belonged to
+        the last document or to a step.
+        """
         look, panels = (Look(), Panels()) if ends_lesson else (self.look, self.panels)
         look = project.look or look._replace(
             focus=None, machine=None, line=None, hidden=False, numbered=False
@@ -661,7 +670,7 @@ class Workspace(QObject):
         self._show(screen)
 
     def _show(self, screen: Screen) -> None:
-        """Have every widget start afresh on the document that the history now holds."""
+        """Put this screen in place. The history must hold its document already."""
         document = screen.document
         self.look = screen.look
         self.panels = screen.panels
@@ -674,13 +683,18 @@ class Workspace(QObject):
         self.lit = NO_ROWS
         self.probe = screen.probe
         self.pinned = screen.probe is not None
-        self.announce(
-            self.opened,
-            self.edited,
-            self.look_changed,
-            self.box_changed,
-            self.probe_moved,
-            self.panels_changed,
-            self.lesson_changed,
-            self.staged,
-        )
+        self.announce_all()
+
+
+def translated_if_own(text: str) -> str:
+    """Translate a name or caption that svmgui gave. Any other is the user's, and stays as it is."""
+    return tr(text) if text in _own_texts() else text
+
+
+@cache
+def _own_texts() -> set[str]:
+    texts = {UNTITLED, NEW_LESSON, PASTED, RECOVERED, *GENERATED.values()}
+    texts.update(each.title for place in NAMED_PROJECTS for each in load(place).values())
+    for sample in samples().values():
+        texts.update((sample.title, sample.caption))
+    return texts

@@ -1,4 +1,7 @@
-"""Small widgets that many places use. None of them reads a user's text as markup."""
+"""The kit that panels are built from: `bind`, small widgets, layouts and the names of keys.
+
+None of the widgets reads a user's text as markup.
+"""
 
 import re
 import sys
@@ -31,6 +34,18 @@ from svmgui.runtime.language import tr
 Item = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
 L = TypeVar("L", bound=QBoxLayout)
 W = TypeVar("W", bound=QWidget | QAction)
+
+ON_A_MAC = sys.platform == "darwin"
+
+# There Del and the function keys need fn, and Option with a digit types a sign such as [.
+_MAC_KEYS = {
+    "Del": ["Backspace", "Del"],
+    "Shift+Del": ["Shift+Backspace", "Shift+Del"],
+    "F1": ["Ctrl+/", "F1"],
+    "F2": ["Ctrl+Return", "F2"],
+    "F5": ["Ctrl+Shift+Return", "F5"],
+    **{f"Alt+{digit}": [f"Ctrl+Alt+{digit}"] for digit in range(1, 10)},
+}
 
 
 def bind(
@@ -107,7 +122,7 @@ class _Binding(QObject):
 
 
 def label(text: str = "", kind: str = "", *, wrap: bool = True) -> QLabel:
-    """`kind` names a style: "note", "warning" or "heading"."""
+    """A label of plain text. `kind` names a style, such as "note", "warning" or "heading"."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setObjectName(kind)
     if wrap:
@@ -115,8 +130,16 @@ def label(text: str = "", kind: str = "", *, wrap: bool = True) -> QLabel:
     return widget
 
 
+def steady_label(lines: int) -> QLabel:
+    """A label that is at least so many lines high, so that its neighbours stay put."""
+    widget = label()
+    widget.setAlignment(Qt.AlignmentFlag.AlignTop)
+    widget.setMinimumHeight(lines * line_height(widget.font()))
+    return widget
+
+
 def capitals(text: str) -> str:
-    """For a heading. The symbols f and w stay as they are."""
+    """The text in capitals, for a heading. The symbols f and w stay as they are."""
     return re.sub(r"\b[FW]\b", lambda symbol: symbol[0].lower(), text.upper(), flags=re.ASCII)
 
 
@@ -142,10 +165,27 @@ class Line(QLabel):
             painter.drawText(area, self.alignment(), text)
 
 
+class Paragraph(Line):
+    """Plain text that is never cut. Its parent places it, with the height that it needs."""
+
+    def __init__(self, parent: QWidget, kind: str = "note") -> None:
+        super().__init__(kind=kind)
+        self.setParent(parent)
+
+    def height_at(self, width: int) -> int:
+        """The height that the whole text needs at this width."""
+        self.ensurePolished()
+        return text_height(self.text(), self.font(), width)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_text(painter, self.rect(), self.text(), self.font())
+
+
 def button(
     text: str, action: Callable[[], object], tip: str = "", *, link: bool = False
 ) -> QPushButton:
-    """`action` gets no arguments. A `link` looks like one, and takes no more room than its text."""
+    """A button that calls `action` with no arguments. A `link` has no frame, and is coloured."""
     widget = QPushButton(text, autoDefault=False)
     widget.setToolTip(tip)
     widget.clicked.connect(lambda: action())
@@ -157,7 +197,7 @@ def button(
 
 
 def translated(titles: Mapping[str, str]) -> dict[str, str]:
-    """A table of texts that `later` has marked, as options for a Choice."""
+    """Translate a table of texts that `later` has marked, to be the options of a Choice."""
     return {value: tr(title) for value, title in titles.items()}
 
 
@@ -183,7 +223,7 @@ class Choice(QComboBox):
         return list(self.options)[self.currentIndex()] if self.options else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """A long text loses its middle. Qt would cut it off, with no sign of that."""
+        """Shorten a long text in its middle. Qt would cut off its end, with no sign of that."""
         option = QStyleOptionComboBox()
         box = QStyle.ComplexControl.CC_ComboBox
         self.initStyleOption(option)
@@ -203,18 +243,18 @@ class Choice(QComboBox):
         event.ignore()
 
     def offer(self, options: Mapping) -> None:
-        """Map each value to its text. Offering the same again keeps the choice."""
+        """Offer these values, each under its text. Offering the same again keeps the choice."""
         if options != self.options:
             self.options = dict(options)
             self.clear()
             self.addItems(list(options.values()))
 
     def show_value(self, value: object) -> None:
-        """A value that is not on offer shows the first option."""
+        """Show the option with this value, or the first option if none has it."""
         self.setCurrentIndex(list(self.options).index(value) if value in self.options else 0)
 
     def forbid(self, value: object, reason: str | None) -> None:
-        """Grey an option out, with the reason as its tip. None allows it again."""
+        """Grey an option out, with the reason as its tip. An empty reason allows it again."""
         item = self.model().item(list(self.options).index(value))  # type: ignore[attr-defined]
         item.setEnabled(not reason)
         item.setToolTip(reason or "")
@@ -237,12 +277,12 @@ class Slider(QSlider):
 
 
 def row(*items: Item, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
-    """From left to right. A number is a gap in pixels, and None takes up the slack."""
+    """Lay items out left to right. A number is a gap in pixels, and None takes up the slack."""
     return _filled(QHBoxLayout(), items, margin, spacing)
 
 
 def column(*items: Item, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
-    """From top to bottom, with items as for `row`."""
+    """Lay items out from top to bottom. The items are as for `row`."""
     return _filled(QVBoxLayout(), items, margin, spacing)
 
 
@@ -255,7 +295,7 @@ def holder(layout: QLayout, name: str = "") -> QWidget:
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    """Scrolls up and down only: the content is given the area's width."""
+    """An area that scrolls up and down only, and gives the content its own width."""
     area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -278,21 +318,8 @@ def _filled(layout: L, items: tuple[Item, ...], margin: int, spacing: int) -> L:
     return layout
 
 
-ON_A_MAC = sys.platform == "darwin"
-
-# There Del and the function keys need fn, and Option with a digit types a sign such as [.
-_MAC_KEYS = {
-    "Del": ["Backspace", "Del"],
-    "Shift+Del": ["Shift+Backspace", "Shift+Del"],
-    "F1": ["Ctrl+/", "F1"],
-    "F2": ["Ctrl+Return", "F2"],
-    "F5": ["Ctrl+Shift+Return", "F5"],
-    **{f"Alt+{digit}": [f"Ctrl+Alt+{digit}"] for digit in range(1, 10)},
-}
-
-
 def shortcuts(keys: str) -> list[QKeySequence]:
-    """From a text such as "F; Ctrl+0". The first is the one that menus show."""
+    """The shortcuts that a text such as "F; Ctrl+0" stands for. Menus show the first."""
     names = keys.split("; ")
     if ON_A_MAC:
         names = [mac_name for name in names for mac_name in _MAC_KEYS.get(name, [name])]
@@ -300,16 +327,8 @@ def shortcuts(keys: str) -> list[QKeySequence]:
 
 
 def key_name(keys: str) -> str:
-    """What a text should call them."""
+    """The name that the first of these shortcuts has on this system."""
     return shortcuts(keys)[0].toString(QKeySequence.SequenceFormat.NativeText)
-
-
-def steady_label(lines: int) -> QLabel:
-    """At least so many lines high."""
-    widget = label()
-    widget.setAlignment(Qt.AlignmentFlag.AlignTop)
-    widget.setMinimumHeight(lines * line_height(widget.font()))
-    return widget
 
 
 class Places:
@@ -340,20 +359,3 @@ class Places:
         sizes = list(self._usual_sizes)
         sizes[wide] += sum(splitter.sizes()) - sum(sizes)  # the window may have been resized
         splitter.setSizes(sizes)
-
-
-class Paragraph(Line):
-    """Plain text that is never cut. Its parent places it, with the height that it needs."""
-
-    def __init__(self, parent: QWidget, kind: str = "note") -> None:
-        super().__init__(kind=kind)
-        self.setParent(parent)
-
-    def height_at(self, width: int) -> int:
-        """That the whole text needs."""
-        self.ensurePolished()
-        return text_height(self.text(), self.font(), width)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            draw_text(painter, self.rect(), self.text(), self.font())
