@@ -3,11 +3,13 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from svmgui.analysis.pulls import column_pulls
 from svmgui.document.document import Document
+from svmgui.plot.labels import RINGED, count_within, draw_arrow
 from svmgui.plot.text import cached_by_language, small_font
 from svmgui.plot.theme import Theme
 from svmgui.runtime.arrays import Floats
@@ -19,11 +21,10 @@ _WIDEST_NAME = 96
 _PADDING = QMarginsF(6, 4, 6, 4)
 _INSET = 6  # from the plot's edges
 _SCALES = (1.0, 0.85, 0.7)  # it shrinks only where that uncovers points
-_MARKER = QMarginsF(9, 9, 9, 9)  # how far a ringed point reaches from its middle
 
 
 class Arrow(NamedTuple):
-    """In pixels from where the arrows start."""
+    """A column's arrow and the place of its name, in pixels from where the arrows start."""
 
     name: str
     tip: QPointF
@@ -32,7 +33,7 @@ class Arrow(NamedTuple):
 
 @cached_by_language(2)
 def arrows_of(document: Document, stretch: float = 1.0) -> list[Arrow]:
-    """With the names in a column on either side, so that none covers another or an arrow."""
+    """Lay out the arrows, with their names stacked on either side so that none is covered."""
     rows = document.model.ranges if document.model else document.features
     if not document.has_mixed_axes or rows is None or not len(rows):
         return []
@@ -61,7 +62,7 @@ def arrows_of(document: Document, stretch: float = 1.0) -> list[Arrow]:
 def draw_arrows(
     painter: QPainter, arrows: list[Arrow], plot: QRectF, points: Floats, theme: Theme
 ) -> QRectF:
-    """In the corner of `plot` where they cover the fewest of the (2, n) `points`. Returns it."""
+    """Draw the inset in the corner that has the fewest of the (2, n) `points`. Return its area."""
     if not arrows:
         return QRectF()
     frame = QRectF(-2, -2, 4, 4)
@@ -86,16 +87,14 @@ def draw_arrows(
         painter.setPen(QPen(QColor(theme.muted), 0.6, Qt.PenStyle.DotLine))
         painter.drawLine(tip, QPointF(near_end, label.center().y()))
         painter.setPen(QPen(QColor(theme.ink), 1.1, c=Qt.PenCapStyle.RoundCap))
-        shaft = QLineF(QPointF(), tip)
-        barbs = [QLineF.fromPolar(_HEAD, shaft.angle() + turn) for turn in (155, -155)]
-        painter.drawLines([shaft, *(barb.translated(tip) for barb in barbs)])
+        draw_arrow(painter, QLineF(QPointF(), tip), _HEAD)
         painter.drawText(QPointF(label.left(), label.top() + ascent), name)
     painter.restore()
     return corner
 
 
 def _spread(wanted: list[float], least: float) -> list[float]:
-    """Rising values, moved apart to at least `least`, about the same mean."""
+    """Move rising values apart until each gap is at least `least`, and keep their mean."""
     placed: list[float] = []
     for value in wanted:
         placed.append(max(value, placed[-1] + least) if placed else value)
@@ -103,12 +102,9 @@ def _spread(wanted: list[float], least: float) -> list[float]:
 
 
 def _emptiest_corner(frame: QRectF, plot: QRectF, points: Floats) -> QRectF:
-    x, y = points
-
     def covered(corner: QRectF) -> int:
-        area = corner + _MARKER
-        across = (x > area.left()) & (x < area.right())
-        return int((across & (y > area.top()) & (y < area.bottom())).sum())
+        half = np.array([corner.width(), corner.height()]) / 2 + RINGED
+        return int(count_within(points, np.array([corner.center().toTuple()]), half)[0])
 
     corners = (
         QRectF(QPointF(left, top), size)

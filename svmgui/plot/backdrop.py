@@ -1,15 +1,13 @@
 """The part of a plot that is behind the points. It is painted in the worker."""
 
-from bisect import bisect
-from functools import cache
-from itertools import chain
 from typing import NamedTuple
 
-from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtCore import QMarginsF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
+from svmgui.plot.labels import Labels
 from svmgui.plot.markers import image_over, polygon
 from svmgui.plot.regions.render import Picture
 from svmgui.plot.regions.strokes import draw_strokes, stroke_lines
@@ -20,7 +18,6 @@ from svmgui.plot.viewport import Viewport
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.watch import Watch
 
-Spot = tuple[float, float]  # in pixels
 _WIDTHS = {"fine": 0.8, "margin": 1.25, "boundary": 1.6, "own": 2.0, "other": 2.0, "chain": 1.1}
 # "other" lies over "own". In grey print, "chain" stands for both.
 _DASHES = {"margin": [4, 2.5], "other": [6.0, 6.0], "chain": [9, 2.5, 1.5, 2.5]}
@@ -32,6 +29,7 @@ _MACHINE_TERMS = 500  # that allowance
 _INDEFINITE_COST = 20  # of a term, if the kernel has no fast sum
 _NARROW = 200  # points: a narrower plot has thin lines and no captions
 _MOST_AVOIDED = 1500  # points that captions keep clear of
+_CAPTIONS_APART = QMarginsF(14, 14, 14, 14)
 
 
 class Backdrop(NamedTuple):
@@ -44,7 +42,7 @@ class Backdrop(NamedTuple):
 
 
 class Order(NamedTuple):
-    """Everything but the fit that a backdrop depends on."""
+    """All that a backdrop depends on, except the fit."""
 
     viewport: Viewport
     look: Look
@@ -55,11 +53,11 @@ class Order(NamedTuple):
 
     @property
     def is_draft(self) -> bool:
-        """Whether it is for one frame of a gesture, and is to be replaced when that pauses."""
+        """Whether the backdrop is for one frame of a gesture, to be replaced at the next pause."""
         return self.grain > 1
 
     def paint(self, fit: Fit, watch: Watch) -> Backdrop:
-        """The slow part: call it in a worker."""
+        """Paint a fit's backdrop. This is slow, so call it in a worker."""
         theme = self.theme
         scene = scene_of(
             fit,
@@ -87,11 +85,11 @@ class Order(NamedTuple):
         return Backdrop(fit, self, scene, image)
 
     def paint_soon(self, fit: Fit, watch: Watch) -> Backdrop:
-        """Coarsely, if the real thing would take more than a frame or two."""
+        """Paint the backdrop coarsely, if the exact one would take more than a frame or two."""
         return (self if _is_quick(fit) else self._replace(ratio=COARSE)).paint(fit, watch)
 
     def draft(self, fit: Fit, watch: Watch) -> Backdrop:
-        """As quickly as a gesture needs. The lines are smooth, but the tints' edges are not."""
+        """Paint as quickly as a gesture needs: the lines are smooth, but not the tints' edges."""
         if _is_compiling() or draw_strokes.is_awaited:
             return self.paint_soon(fit, watch)
         grain = _DRAFT_GRAIN if _is_quick(fit) else _SLOW_DRAFT_GRAIN
@@ -111,7 +109,7 @@ def _is_quick(fit: Fit) -> bool:
 
 
 def line_pen(stroke: str, colour: str, ratio: float = 1.0) -> QPen:
-    """For one of the kinds of `Stroke`, `ratio` times as thick as on the screen."""
+    """Return the pen for a kind of `Stroke`, `ratio` times as thick as on the screen."""
     pen = QPen(QColor(colour), _WIDTHS[stroke] * ratio, j=Qt.PenJoinStyle.BevelJoin)
     if stroke in _DASHES:
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -120,7 +118,7 @@ def line_pen(stroke: str, colour: str, ratio: float = 1.0) -> QPen:
 
 
 def draw_lines(painter: QPainter, picture: Picture, X: Floats, theme: Theme, ratio: float) -> None:
-    """The picture's lines and captions, in its own pixels. Captions keep clear of the points X."""
+    """Draw a picture's lines and captions in its own pixels. Captions avoid the points `X`."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     thinning = 0.7 if _is_narrow(picture, ratio) else 1.0
     for (stroke, colour), lines in sorted(picture.lines.items(), reverse=True):
@@ -145,43 +143,13 @@ def _draw_captions(
 ) -> None:
     if not picture.captions or ratio < 0.5 or _is_narrow(picture, ratio):
         return
-    xs, ys = picture.viewport.to_pixels(X[:: len(X) // _MOST_AVOIDED + 1])
-    order = xs.argsort()
-    points = xs[order].tolist(), ys[order].tolist()
-    fonts = {large: QFont(painter.font()) for large in (False, True)}
-    for large, font in fonts.items():
-        font.setPixelSize(round((17 if large else 11) * ratio))
-    halo = QColor("#c8" + theme.paper[1:])
-    painter.setPen(QColor(theme.ink))
-
-    @cache
-    def box_of(text: str, large: bool) -> QRectF:
-        return QFontMetricsF(fonts[large]).tightBoundingRect(text)
-
-    written: list[Spot] = []
+    viewport = picture.viewport
+    points = viewport.to_pixels(X[:: len(X) // _MOST_AVOIDED + 1]) / ratio
+    painter.save()
+    painter.scale(ratio, ratio)
+    labels = Labels(painter, viewport.width / ratio, viewport.height / ratio, points, None)
+    labels.apart = _CAPTIONS_APART
     for text, places, large in picture.captions:
-        box = box_of(text, large)
-        across, down = box.width() / 2 + 9 * ratio, box.height() / 2 + 9 * ratio
-        apart = across + 16 * ratio, down + 16 * ratio
-        bare = (spot for spot in places if _is_bare(spot, *points, across, down))
-        spots = chain(bare, places) if large else bare
-        if place := next((spot for spot in spots if _is_clear(spot, written, *apart)), None):
-            written.append(place)
-            start = QPointF(*place) - box.center()
-            if not large:  # it stands on its contour
-                painter.fillRect(box.translated(start) + QMarginsF(2, 2, 2, 2) * ratio, halo)
-            painter.setFont(fonts[large])
-            painter.drawText(start, text)
-
-
-def _is_clear(spot: Spot, written: list[Spot], across: float, down: float) -> bool:
-    """Whether none of a few other spots is within reach."""
-    u, v = spot
-    return not any(abs(u - x) < across and abs(v - y) < down for x, y in written)
-
-
-def _is_bare(spot: Spot, xs: list[float], ys: list[float], across: float, down: float) -> bool:
-    """The same for many points, which are sorted by x."""
-    u, v = spot
-    low, high = v - down, v + down
-    return not any(low < y < high for y in ys[bisect(xs, u - across) : bisect(xs, u + across)])
+        labels.font_size, labels.paper = (17, None) if large else (11, theme.paper)
+        labels.write(text, [(x / ratio, y / ratio) for x, y in places], theme.ink, insist=large)
+    painter.restore()

@@ -234,10 +234,8 @@ class Figure:
         if self.dress in ("key", "legend"):
             top = plot.bottom() + BOTTOM + (TITLE if self._titles else 0) + 2
             classes = self.class_entries() if self.dress == "legend" else []
-            for entries in (classes, self.mark_entries()):
-                area = QRectF(plot.left(), top, plot.width(), self.height - top)
-                key.draw_key(painter, area, entries, theme)
-                top += key.rows_needed(entries, plot.width()) * key.ROW
+            block = key.in_rows(plot.width(), classes, self.mark_entries())
+            block.draw(painter, QPointF(plot.left(), top), theme)
 
     def draw_plot(self, painter: QPainter, ratio: float | None) -> None:
         """As `draw`, but without the axes and the key."""

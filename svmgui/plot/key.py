@@ -1,11 +1,12 @@
-"""The key, which stands below the plot and so covers no points."""
+"""The key to a plot: its usual entries, their layout in rows or columns, and their symbols."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from itertools import product
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from svmgui.document.classes import ClassInfo
@@ -15,12 +16,12 @@ from svmgui.plot.markers import image_over, marker, ring, unlabelled_marker
 from svmgui.plot.overlays import draw_gap, error_cross, own_colour, street_colour
 from svmgui.plot.palette import ClassMark, KeyEntry, KeyNote, Mark, Ramp, Swatch
 from svmgui.plot.scene import RULING, ruling
-from svmgui.plot.text import cached_by_language, short_name, small_font
+from svmgui.plot.text import cached_by_language, flow, short_name, small_font
 from svmgui.plot.theme import GREY_PRINT, Theme
 from svmgui.runtime.language import later, tr
 
 ROW = 17
-GAP = 14
+_GAP = 14
 _SYMBOL = 20
 _RAMP = 70
 _LONGEST_NAME = 220
@@ -46,73 +47,110 @@ _FULLEST: tuple[KeyEntry, ...] = (
 )
 
 
+class KeyBlock(NamedTuple):
+    """A key that is laid out: each entry, with its distance from the left and its row."""
+
+    places: Sequence[tuple[KeyEntry, float, int]] = ()
+
+    @property
+    def rows(self) -> int:
+        """How many rows the entries take."""
+        return max((row + 1 for _, _, row in self.places), default=0)
+
+    @property
+    def size(self) -> QSize:
+        """The room that the entries take."""
+        width = max((x + _width_of(entry) for entry, x, _ in self.places), default=0)
+        return QSize(math.ceil(width), self.rows * ROW)
+
+    def draw(self, painter: QPainter, corner: QPoint | QPointF, theme: Theme) -> None:
+        """Draw the key from this top left corner."""
+        painter.setFont(small_font())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for entry, offset, row in self.places:
+            x, y = corner.x() + offset, corner.y() + (row + 0.5) * ROW
+            if isinstance(entry, Ramp):
+                _draw_ramp(painter, entry, x, y, theme)
+            elif isinstance(entry, KeyNote):
+                _write(painter, entry.text, x, y, theme)
+            else:
+                _draw_symbol(painter, entry, x + 8, y, theme)
+                _write(painter, entry.text, x + _SYMBOL, y, theme)
+
+
+def in_rows(width: float, *groups: Sequence[KeyEntry]) -> KeyBlock:
+    """Lay out entries in rows of this width. Each group begins a new row."""
+    places = []
+    rows = (row for group in groups for row in flow(group, _width_of, width, _GAP))
+    for index, row in enumerate(rows):
+        x = 0.0
+        for entry in row:
+            places.append((entry, x, index))
+            x += _width_of(entry) + _GAP
+    return KeyBlock(places)
+
+
+def in_columns(height: float, entries: Sequence[KeyEntry]) -> KeyBlock:
+    """Lay out entries in columns of this height. A ramp stands under its words, to be narrow."""
+    lines: list[KeyEntry] = []
+    for entry in entries:
+        if isinstance(entry, Ramp):
+            lines += [KeyNote(entry.text), entry._replace(text="")]
+        else:
+            lines.append(entry)
+    places: list[tuple[KeyEntry, float, int]] = []
+    x = 0.0
+    rows = max(int(height // ROW), 1)
+    for start in range(0, len(lines), rows):
+        column = lines[start : start + rows]
+        places += [(entry, x, row) for row, entry in enumerate(column)]
+        x += max(map(_width_of, column)) + _GAP
+    return KeyBlock(places)
+
+
 def translated(entry: Entry) -> Entry:
-    """One of the entries above, in the language in use."""
+    """Return one of this module's constant entries in the language in use."""
     return cast(Entry, entry._replace(text=tr(entry.text)))
 
 
 def class_marks(
     infos: Sequence[ClassInfo], among: Sequence[ClassInfo], room: float = _LONGEST_NAME
 ) -> list[ClassMark]:
-    """A name that is wider than `room` is cut so as to differ from the others `among` these."""
+    """Return an entry for each class. A name over `room` is cut so as to differ from `among`."""
     names = tuple(info.name for info in among)
     return [ClassMark(info, short_name(info.name, names, small_font(), room)) for info in infos]
 
 
 @cached_by_language(2)
 def class_entries(document: Document) -> tuple[ClassMark, ...]:
-    """Of every class that has points."""
+    """Return an entry for each class that has points."""
     infos = [document.classes[k] for k in np.flatnonzero(np.bincount(document.labels))]
     return tuple(class_marks(infos, document.classes))
 
 
 def rows_needed(entries: Sequence[KeyEntry], width: float) -> int:
-    """For `draw_key` in an area of this width."""
-    return max((row + 1 for _, _, row in flow(entries, width)), default=0)
+    """Count the rows that `draw_key` takes in an area of this width."""
+    return in_rows(width, entries).rows
 
 
 @cached_by_language(8)
 def reserved_rows(width: float, has_unlabelled: bool) -> int:
-    """Enough for any key but the classes, so that the plot does not change size with it."""
+    """Count the rows that hold the marks of any view, so that the plot never changes its size."""
     return rows_needed(fullest_marks(has_unlabelled), width)
 
 
 def fullest_marks(has_unlabelled: bool) -> tuple[KeyEntry, ...]:
-    """As long as the key to any view, without the classes."""
+    """Return entries that are as long as those of any view, without the classes."""
     return tuple(map(translated, (UNLABELLED, *_FULLEST) if has_unlabelled else _FULLEST))
 
 
 def draw_key(painter: QPainter, area: QRectF, entries: Sequence[KeyEntry], theme: Theme) -> None:
-    """From the area's top left corner, in as many rows as its width makes necessary."""
-    painter.setFont(small_font())
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for entry, offset, row in flow(entries, area.width()):
-        x, y = area.left() + offset, area.top() + (row + 0.5) * ROW
-        if isinstance(entry, Ramp):
-            _draw_ramp(painter, entry, x, y, theme)
-        elif isinstance(entry, KeyNote):
-            _write(painter, entry.text, x, y, theme)
-        else:
-            _draw_symbol(painter, entry, x + 8, y, theme)
-            _write(painter, entry.text, x + _SYMBOL, y, theme)
-
-
-def flow(entries: Sequence[KeyEntry], width: float) -> Iterator[tuple[KeyEntry, float, int]]:
-    """Each entry with its distance from the left, and its row."""
-    x = 0.0
-    row = 0
-    for entry in entries:
-        size = entry_width(entry)
-        if x and x + size > width:
-            x = 0.0
-            row += 1
-        yield entry, x, row
-        x += size + GAP
+    """Draw entries from the area's top left corner, in as many rows as its width needs."""
+    in_rows(area.width(), entries).draw(painter, area.topLeft(), theme)
 
 
 @cached_by_language(256)
-def entry_width(entry: KeyEntry) -> float:
-    """Of its symbol and its text."""
+def _width_of(entry: KeyEntry) -> float:
     measure = QFontMetricsF(small_font()).horizontalAdvance
     if isinstance(entry, Ramp):
         return sum(map(measure, _ramp_texts(entry))) + _RAMP
@@ -184,7 +222,7 @@ def _draw_symbol(
 
 
 def _draw_ruling(painter: QPainter, info: ClassInfo, area: QRectF) -> None:
-    """A sample of the class's region, ruled more closely so that it shows round the marker."""
+    """Draw a sample of the class's region, ruled closely so that it shows round the marker."""
     ruled = ruling(info.style, round(8 * area.width()), round(8 * area.height()), 5)
     pixels = np.where(ruled, QColor(RULING).rgb(), QColor(GREY_PRINT.panel).rgb()).astype(np.uint32)
     painter.drawImage(area, image_over(pixels, QImage.Format.Format_RGB32).copy())

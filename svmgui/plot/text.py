@@ -4,7 +4,7 @@ import gettext
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, wraps
 from typing import Any, TypeVar
@@ -148,6 +148,22 @@ def wrapped(text: str, font: QFont, width: int) -> list[str]:
     return lines
 
 
+def flow(
+    things: Iterable[T], width_of: Callable[[T], float], room: float, gap: float
+) -> list[list[T]]:
+    """Break things into rows, as words are broken into lines. A row has at least one thing."""
+    rows: list[list[T]] = []
+    left = -math.inf  # of the last row's room
+    for thing in things:
+        width = width_of(thing)
+        if width > left:
+            rows.append([])
+            left = room
+        rows[-1].append(thing)
+        left -= width + gap
+    return rows
+
+
 def line_height(font: QFont) -> int:
     """From one baseline to the next, as in Qt's own labels. Some languages' fonts need more."""
     return _line_height(QFont(font))  # a copy, since the caller may change its own
@@ -185,10 +201,10 @@ def body_font() -> QFont:
     return font
 
 
-def small_font() -> QFont:
-    """For ticks, keys and labels."""
+def small_font(pixels: int = 11) -> QFont:
+    """Return the font of ticks, keys and labels."""
     font = QFont()
-    font.setPixelSize(11)
+    font.setPixelSize(pixels)
     return font
 
 

@@ -1,20 +1,25 @@
-"""How a picture is laid out on its page: the title, the plots and the key."""
+"""How a picture is laid out on its page: the title, the plots and the key.
 
-import math
+A sheet is the page in the units of the screen, where the small font is 11 high. It is drawn scaled,
+so that this font has the size that the user asked for.
+"""
+
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, product
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QMargins, QPoint, QPointF, QRect, QRectF, QSize
+from PySide6.QtCore import QMargins, QPoint, QPointF, QRect, QSize
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from svmgui.document.document import Document
 from svmgui.plot import key
 from svmgui.plot.figure import Figure
+from svmgui.plot.key import KeyBlock, in_columns, in_rows
+from svmgui.plot.labels import count_within
 from svmgui.plot.page import PRINT_DPI, Page
-from svmgui.plot.palette import ClassMark, KeyEntry, KeyNote, Ramp
+from svmgui.plot.palette import ClassMark, KeyEntry
 from svmgui.plot.paper.files import RATIO, Drawing
 from svmgui.plot.text import check_letters, line_height, short_name, small_font, wrapped
 from svmgui.plot.theme import GREY_PRINT, LIGHT, Theme
@@ -22,70 +27,7 @@ from svmgui.plot.viewport import Box
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import refused
 
-
-class KeyBlock(NamedTuple):
-    """Each entry with its distance from the left, and its row."""
-
-    places: Sequence[tuple[KeyEntry, float, int]] = ()
-
-    @property
-    def size(self) -> QSize:
-        """Of all the entries together."""
-        width = max((x + key.entry_width(entry) for entry, x, _ in self.places), default=0)
-        rows = max((row + 1 for _, _, row in self.places), default=0)
-        return QSize(math.ceil(width), rows * key.ROW)
-
-    def draw(self, painter: QPainter, corner: QPoint, theme: Theme) -> None:
-        """From this top left corner."""
-        for entry, x, row in self.places:
-            area = QRectF(corner.x() + x, corner.y() + row * key.ROW, 0, key.ROW)
-            key.draw_key(painter, area, [entry], theme)
-
-
-def in_rows(entries: Sequence[KeyEntry], width: float) -> KeyBlock:
-    """The classes, and under them the other marks."""
-    classes = [entry for entry in entries if isinstance(entry, ClassMark)]
-    marks = [entry for entry in entries if not isinstance(entry, ClassMark)]
-    taken = key.rows_needed(classes, width)
-    lower = [(entry, x, taken + row) for entry, x, row in key.flow(marks, width)]
-    return KeyBlock([*key.flow(classes, width), *lower])
-
-
-def in_columns(entries: Sequence[KeyEntry], height: float) -> KeyBlock:
-    """As few as this height allows. A ramp stands under its words, to be narrow."""
-    lines: list[KeyEntry] = []
-    for entry in entries:
-        if isinstance(entry, Ramp):
-            lines += [KeyNote(entry.text), entry._replace(text="")]
-        else:
-            lines.append(entry)
-    places: list[tuple[KeyEntry, float, int]] = []
-    x = 0.0
-    rows = max(int(height // key.ROW), 1)
-    for start in range(0, len(lines), rows):
-        column = lines[start : start + rows]
-        places += [(entry, x, row) for row, entry in enumerate(column)]
-        x += max(map(key.entry_width, column)) + key.GAP
-    return KeyBlock(places)
-
-
-def with_names_within(entries: Sequence[KeyEntry], room: float) -> list[KeyEntry]:
-    """The classes' names are cut short where they are wider than `room`."""
-    names = tuple(entry.info.name for entry in entries if isinstance(entry, ClassMark))
-    return [
-        entry._replace(text=short_name(entry.info.name, names, small_font(), room))
-        if isinstance(entry, ClassMark)
-        else entry
-        for entry in entries
-    ]
-
-
-# How a picture is laid out on its page: the title, the plots and the key.
-#
-# A sheet is the page in the units of the screen, where the small font is 11 high. It is drawn
-# scaled, so that this font has the size that the user asked for.
-
-KEY_PADDING = QMargins(4, 3, 6, 3)  # within the frame of a key in a corner
+_KEY_PADDING = QMargins(4, 3, 6, 3)  # within the frame of a key in a corner
 _EDGE = 8
 _BELOW_KEY = 7
 _TITLE_PIXELS = 13
@@ -94,6 +36,10 @@ _KEY_SHARE = 0.5  # of the page's height or width, at most
 _EASY_KEY_SHARE = 0.35  # of its height, if the font may shrink instead
 _SMALLEST_BODY = QSize(140, 110)
 _NARROW = 400  # a narrower sheet has no room to indent its key
+_INSET = 5  # of a key in a corner, from the plot's edges
+_CLEARANCE = 8  # between that key and a point's middle
+_WIDENINGS = np.arange(1, 2.6, 0.05)  # of the view, to free a corner
+_SIDES = tuple(product((1, -1), repeat=2))  # of the corners: 1 is right, and top
 
 Probe = tuple[float, float] | None
 
@@ -111,25 +57,25 @@ class PageLayout(NamedTuple):
 
     @property
     def theme(self) -> Theme:
-        """Always on white paper."""
+        """The colours, which are always for white paper."""
         return GREY_PRINT if self.page.grey else LIGHT
 
     @property
     def ratio(self) -> float:
-        """Pixels of the shaded regions to one of the sheet's points."""
+        """How many pixels the shaded regions have to one of the sheet's points."""
         return max(RATIO, self.scale * PRINT_DPI / 72) if self.page.mm else RATIO
 
     def key_block(self, entries: Sequence[KeyEntry]) -> KeyBlock:
-        """These entries, arranged for the key's area."""
-        entries = with_names_within(entries, self.name_room)
+        """Lay out these entries for the key's area."""
+        entries = _with_names_within(entries, self.name_room)
         if self.page.key == "none":
             return KeyBlock()
         if self.page.key == "below":
-            return in_rows(entries, self.key_area.width())
-        return in_columns(entries, self.key_area.height())
+            return _classes_above_marks(entries, self.key_area.width())
+        return in_columns(self.key_area.height(), entries)
 
     def holds(self, entries: Sequence[KeyEntry]) -> bool:
-        """Whether the key's area has room for them."""
+        """Say whether the key's area has room for these entries."""
         return self.key_area.size().expandedTo(self.key_block(entries).size) == self.key_area.size()
 
 
@@ -149,7 +95,9 @@ def page_drawing(
     expected: Sequence[KeyEntry],
     fill: Callable[[PageLayout], Content],
 ) -> Drawing:
-    """`size` is in points. With no font size, a page under `least` is that size scaled down.
+    """Lay out a page of `size` points, have `fill` make its plots, and return the whole drawing.
+
+    With no font size, a page that is smaller than `least` is drawn at that size and scaled down.
 
     A key lists what is in view, and what is in view depends on the room that the key leaves. So
     `fill` is called again if it shows more than was `expected`. `indent` is for a key below.
@@ -165,14 +113,17 @@ def page_drawing(
 
 
 def expected_entries(document: Document, page: Page) -> list[KeyEntry]:
-    """As on screen, a key below has room for any view. On paper it takes only what it needs."""
+    """Return the entries to leave room for.
+
+    As on screen, a key below has room for any view. On paper it takes only what it needs.
+    """
     as_on_screen = page.key == "below" and not (page.mm or page.font_size)
     marks = key.fullest_marks(bool(document.unlabelled)) if as_on_screen else ()
     return [*key.class_entries(document), *marks]
 
 
 def no_room() -> SvmguiError:
-    """The refusal of a page that is too small for its texts."""
+    """Return the refusal of a page that is too small for its texts."""
     return refused(
         "The texts leave too little room for the plot. Choose a larger size, a smaller font, "
         "a shorter title or another place for the key."
@@ -189,7 +140,7 @@ def _sheet_for(
 
 
 def _compromises(page: Page, size: QSize, least: QSize) -> Iterator[tuple[float, float]]:
-    """Scales and rooms for a name, best first. A font size that was asked for never gives way."""
+    """List scales with rooms for a name, best first. A font size that was asked for is kept."""
     if page.font_size:
         return ((page.font_size / small_font().pixelSize(), room) for room in _NAME_ROOMS)
     largest = min(1, size.width() / least.width(), size.height() / least.height())
@@ -204,7 +155,7 @@ def _arranged(
     indent: int,
     entries: Sequence[KeyEntry],
 ) -> PageLayout | None:
-    """None if it does not all fit."""
+    """Lay out the page at this scale, or return None if its parts do not fit."""
     width = int(size.width() / scale)
     height = int(size.height() / scale)
     title = wrapped(page.title, _title_font(), width - 2 * _EDGE)
@@ -212,33 +163,48 @@ def _arranged(
     if page.mm or page.limits:
         top += _EDGE // 2  # for the number of a tick at the very top
     body = QRect(0, top, width, height - top)
-    entries = with_names_within(entries, name_room)
+    entries = _with_names_within(entries, name_room)
     area = QRect(0, 0, 0, 0)
     fits = True
     if page.key == "below":
         left = indent if width >= _NARROW else _EDGE
         room = width - left - _EDGE - 2
-        needed = in_rows(entries, room).size
+        needed = _classes_above_marks(entries, room).size
         body.setHeight(body.height() - needed.height() - _BELOW_KEY)
         area = QRect(left, top + body.height(), room, needed.height())
         share = _KEY_SHARE if page.font_size else _EASY_KEY_SHARE
         fits = needed.width() <= room and needed.height() <= share * height
     elif page.key == "right":
-        needed = in_columns(entries, body.height() - _EDGE).size
+        needed = in_columns(body.height() - _EDGE, entries).size
         body.setWidth(width - needed.width() - _EDGE)
         area = QRect(QPoint(body.width(), top + 2), needed)
         fits = needed.width() <= _KEY_SHARE * width
     elif page.key == "inside":
-        area.setSize(in_columns(entries, _KEY_SHARE * body.height()).size)
+        area.setSize(in_columns(_KEY_SHARE * body.height(), entries).size)
         fits = area.width() <= _KEY_SHARE * width
     if fits and body.size().expandedTo(_SMALLEST_BODY) == body.size():
         return PageLayout(page, QSize(width, height), scale, title, body, area, name_room)
     return None
 
 
+def _classes_above_marks(entries: Sequence[KeyEntry], width: float) -> KeyBlock:
+    classes = [entry for entry in entries if isinstance(entry, ClassMark)]
+    return in_rows(width, classes, [entry for entry in entries if not isinstance(entry, ClassMark)])
+
+
+def _with_names_within(entries: Sequence[KeyEntry], room: float) -> list[KeyEntry]:
+    """Cut the classes' names short where they are wider than `room`."""
+    names = tuple(entry.info.name for entry in entries if isinstance(entry, ClassMark))
+    return [
+        entry._replace(text=short_name(entry.info.name, names, small_font(), room))
+        if isinstance(entry, ClassMark)
+        else entry
+        for entry in entries
+    ]
+
+
 def _title_font() -> QFont:
-    font = QFont()
-    font.setPixelSize(_TITLE_PIXELS)
+    font = small_font(_TITLE_PIXELS)
     font.setBold(True)
     return font
 
@@ -267,24 +233,18 @@ def _draw(painter: QPainter, sheet: PageLayout, content: Content) -> None:
         corner = sheet.body.topLeft() + content.key_corner
         painter.setPen(QColor(theme.line))
         painter.setBrush(QColor(theme.paper))
-        painter.drawRect(QRect(corner, block.size) + KEY_PADDING)
+        painter.drawRect(QRect(corner, block.size) + _KEY_PADDING)
     block.draw(painter, corner, theme)
 
 
-_INSET = 5  # from the plot's edges
-_CLEARANCE = 8  # from a point's middle
-_WIDENINGS = np.arange(1, 2.6, 0.05)
-_SIDES = tuple(product((1, -1), repeat=2))  # 1 is right, and top
-
-
 def with_key_corner(figure: Figure, key: QSize) -> tuple[Figure, QPoint]:
-    """The figure with a corner kept free, and where the key starts in it.
+    """Return the figure with a corner kept free, and where a key of this size starts in it.
 
     If every corner has points, the view widens until one has none. Limits never widen.
     """
     view = figure.viewport.box()
     places = np.vstack([figure.document.all_places, *([figure.probe] if figure.probe else [])])
-    size = key.grownBy(KEY_PADDING)
+    size = key.grownBy(_KEY_PADDING)
     plot = figure.plot
     for factor, (across, up) in product([1.0] if figure.stretched else _WIDENINGS, _SIDES):
         left = plot.width() - _INSET - size.width() if across > 0 else _INSET
@@ -297,12 +257,11 @@ def with_key_corner(figure: Figure, key: QSize) -> tuple[Figure, QPoint]:
             factor * view.height,
         )
         wider = replace(figure, box=box)
-        x, y = wider.viewport.to_pixels(places)
-        beside = np.abs(x - frame.center().x()) > size.width() / 2 + _CLEARANCE
-        beyond = np.abs(y - frame.center().y()) > size.height() / 2 + _CLEARANCE
-        if min(left, top) >= 0 and (beside | beyond).all():
+        middle, half = np.array([frame.center().toTuple()]), np.divide(size.toTuple(), 2)
+        covered = count_within(wider.viewport.to_pixels(places), middle, half + _CLEARANCE)
+        if min(left, top) >= 0 and not covered.any():
             grid = np.mgrid[left : frame.right() : _CLEARANCE, top : frame.bottom() : _CLEARANCE]
-            start = (frame - KEY_PADDING).topLeft() + plot.topLeft()
+            start = (frame - _KEY_PADDING).topLeft() + plot.topLeft()
             return replace(wider, covered=grid.reshape(2, -1).astype(float)), start
     raise refused(
         "The key would cover points in every corner. Choose wider limits, a smaller font "
