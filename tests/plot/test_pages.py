@@ -128,7 +128,7 @@ def test_a_stretched_street_is_measured_from_margin_to_margin(monkeypatch):
     )
     plot(Project(document), limits=(-12, 12, -4, 4), key="none")
     heads = [
-        (-12 + 24 * lines[0].x1() / clip.width(), 4 - 8 * lines[0].y1() / clip.height())
+        (-12 + 24 * lines[0].x2() / clip.width(), 4 - 8 * lines[0].y2() / clip.height())
         for width, lines, clip in drawn
         if width == 1 and len(lines) == 3
     ]

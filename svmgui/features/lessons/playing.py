@@ -15,7 +15,7 @@ from svmgui.gui.commands import Command, Entries, WindowParts
 from svmgui.gui.stage.stage import Stage
 from svmgui.gui.widgets.basics import bind, button, column, holder, key_name, label, row, scrolling
 from svmgui.gui.workspace import Workspace
-from svmgui.plot.text import with_whole_formulas
+from svmgui.plot.text import flow, with_whole_formulas
 from svmgui.runtime.language import tr
 
 if TYPE_CHECKING:
@@ -125,18 +125,17 @@ class Welcome(QWidget):
     def _lay_out(self) -> None:
         """If one line is too short, the links begin under their label, and not beside it."""
         height = max(part.sizeHint().height() for part in self._parts)
-        is_narrow = _SIDE + sum(p.sizeHint().width() + _GAP for p in self._parts) > self.width()
-        first_link = self._parts[1]
-        x = _SIDE
-        y = _TOP
-        for part in self._parts:
-            width = part.sizeHint().width()
-            if (is_narrow and part is first_link) or (x > _SIDE and x + width > self.width()):
-                x = _SIDE - _LINK_PADDING
-                y += height
-            part.setGeometry(x, y, width, height)
-            x += width + _GAP
-        self.setFixedHeight(y + height)
+        room = self.width() - _SIDE
+        rows = flow(self._parts, lambda part: part.sizeHint().width(), room, _GAP)
+        if len(rows) > 1:
+            title, *links = self._parts
+            rows = [[title], *flow(links, lambda link: link.sizeHint().width(), room, _GAP)]
+        for index, parts in enumerate(rows):
+            x = _SIDE - _LINK_PADDING if index else _SIDE
+            for part in parts:
+                part.setGeometry(x, _TOP + index * height, part.sizeHint().width(), height)
+                x += part.width() + _GAP
+        self.setFixedHeight(_TOP + len(rows) * height)
 
     def _refresh(self) -> None:
         """It outlasts an edit, or the plot would jump under the pointer."""

@@ -10,7 +10,7 @@ from svmgui.document.look import Screen
 from svmgui.features.lessons.course import COURSE
 from svmgui.features.theory.path.view import PathTopic
 from svmgui.features.theory.your_line import YourLineTopic
-from svmgui.plot import overlays as geometry
+from svmgui.plot.labels import Labels
 from tests.features.presenting.fitting import faults, present, settle
 from tests.gui.user import LEFT, pixels
 
@@ -68,16 +68,14 @@ def test_the_chosen_tile_is_framed_and_a_loose_probe_has_no_tags(user):
 
 @pytest.mark.parametrize("C", [0.25, 1, 3200])
 def test_the_streets_width_is_written_clear_of_the_points(user, monkeypatch, C):
-    written = []
-    write = geometry._label
-    monkeypatch.setattr(
-        geometry, "_label", lambda *given: written.append(write(*given)) or written[-1]
-    )
+    written = {}
+    monkeypatch.setattr(Labels, "_draw", lambda _, text, area, colour: written.update({text: area}))
     present(user, step_of("margins", 9))
     user.workspace.change_settings(C=C)
     settle(user)
+    written.clear()
     user.canvas.grab()
-    area = written[-1].adjusted(-9, -9, 9, 9)
+    (area,) = (area.adjusted(-9, -9, 9, 9) for text, area in written.items() if "‖w‖" in text)
     places = np.transpose(user.canvas.figure().viewport.to_pixels(user.document.X))
     assert area.width() > 60
     assert not any(area.contains(x, y) for x, y in places)

@@ -12,7 +12,8 @@ from PySide6.QtCore import QPointF
 from svmgui.document.document import lettered_document
 from svmgui.document.project import Project, parse_project, project_text
 from svmgui.gui.workspace import HIDDEN
-from svmgui.plot.overlays import Labels, own_colour
+from svmgui.plot.labels import Labels
+from svmgui.plot.overlays import own_colour
 from svmgui.plot.theme import LIGHT
 from svmgui.runtime.errors import SvmguiError
 from tests.gui.user import open_blobs, open_sample, pixels
@@ -205,7 +206,14 @@ def test_the_books_numbers_are_written(user, written):
     user.wait()
     written.clear()
     pixels(user.canvas)
-    assert sorted(text for text, _ in written) == ["f = +1", "f = −1", "α = 1/4", "α = 1/4"]
+    assert sorted(text for text, _ in written) == [
+        "2/‖w‖ = 2.83",
+        "f = +1",
+        "f = −1",
+        "w",
+        "α = 1/4",
+        "α = 1/4",
+    ]
     for text, area in written:
         if text.startswith("f"):
             x, y = user.canvas.point_at(area.center())
@@ -224,7 +232,7 @@ def test_crowded_numbers_are_thinned_and_cover_nothing(user, written):
     user.wait()
     written.clear()
     pixels(user.canvas)
-    assert 3 < len(written) < len(user.model.support) / 2
+    assert 3 < sum(text.startswith("α") for text, _ in written) < len(user.model.support) / 2
     assert not any(a.intersects(b) for (_, a), (_, b) in combinations(written, 2))
     points = user.canvas.figure().viewport.to_pixels(user.document.X).T
     assert not any(area.contains(QPointF(*point)) for _, area in written for point in points)

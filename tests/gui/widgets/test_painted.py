@@ -3,12 +3,11 @@
 import numpy as np
 import pypdf
 import pytest
-from PySide6.QtCore import QPoint, QPointF, QRectF
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QPainter, QPdfWriter
 from PySide6.QtTest import QTest
 
 from svmgui.document.classes import ClassInfo
-from svmgui.features.theory.lift.view import clear_place
 from svmgui.gui.widgets.chart import Chart
 from tests.gui.user import LEFT, open_lesson, open_sample, pixels
 
@@ -65,12 +64,3 @@ def test_a_page_stays_vectors_and_text_on_paper(user, tmp_path, topic, word):
     assert word in sheet.extract_text()
     if topic != "kernel-trick":  # the style paints its slider and buttons as images
         assert not sheet.images
-
-
-def test_a_title_in_the_lift_steps_aside_for_a_point():
-    box = QRectF(100, 100, 60, 14)
-    spots = np.array([[110.0, 150], [105, 110]])
-    place = clear_place(box, QRectF(0, 0, 300, 300), spots, [QRectF(100, 80, 60, 14)])
-    assert not any(place.adjusted(-5, -5, 5, 5).contains(x, y) for x, y in spots.T)
-    assert not place.intersects(QRectF(100, 80, 60, 14))
-    assert (place.center() - box.center()).manhattanLength() <= 24

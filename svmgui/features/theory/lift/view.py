@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, QVariantAnimation
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from svmgui.analysis.formula import COORDINATES
 from svmgui.core.fitting.dataset import Dataset
@@ -23,9 +22,11 @@ from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import Choice, Slider, bind, button, holder, row
 from svmgui.gui.workspace import Workspace
 from svmgui.plot import key
+from svmgui.plot.labels import Labels, draw_arrow
 from svmgui.plot.markers import marker, polygon, ring
 from svmgui.plot.palette import KeyEntry
 from svmgui.plot.paper.plate import Legend
+from svmgui.plot.text import small_font
 from svmgui.plot.viewport import axis_titles
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.language import joined, later, tr
@@ -40,8 +41,6 @@ _SQUARE = np.array([[-1.0, 1, 1, -1], [-1, -1, 1, 1]])
 _REACH = math.sqrt(2)  # of the box's corners from its upright axis
 _MOST_RINGS = 120
 _LONGEST_NAME = 110  # pixels
-_CLEARANCE = 6  # between a title and the middle of a point
-_SHIFTS = sorted(product(range(-72, 73, 6), repeat=2), key=lambda shift: math.hypot(*shift))
 _STEPS = 100  # of the slider
 _DEGREES_TO_A_PIXEL = 0.5
 _ARROWS = {
@@ -124,7 +123,7 @@ class LiftFigure(TopicFigure):
             self._square(painter, -_TOP, _faint(theme.muted, 0.06), _faint(theme.muted, 0.3))
         painter.setPen(QPen(QColor(theme.muted), 1.1))
         for axis in axes:
-            self._arrow(painter, axis.ends)
+            draw_arrow(painter, self._line(axis.ends))
         from_above = self.pose.tilt >= 0
         self._side(painter, above=not from_above)
         self._square(
@@ -133,14 +132,17 @@ class LiftFigure(TopicFigure):
         painter.setPen(QPen(QColor(theme.ink), 1.5, c=Qt.PenCapStyle.RoundCap))
         self._segments(painter, self.boxed(lift.boundary, risen))
         self._side(painter, above=from_above)
-        written: list[QRectF] = []
+        shafts = [np.linspace(*axis.ends.T, 41).T for axis in axes]
+        avoided = self._pixels(np.hstack([self.boxed(lift.points, risen), *shafts]))
+        labels = Labels(painter, self._area.width(), self._area.height(), avoided, theme.paper)
+        labels.font_size = round(min(max(self._unit / 14, 12), 18))
         for axis in axes:
-            self._write(painter, axis, theme.ink, written)
+            self._write(labels, axis, theme.ink)
         if risen > 0:
             corners = np.vstack([_SQUARE, np.full(4, level)])
             corner = corners[:, self.pose.project(corners)[0].argmax()]
             spot = _path(corner, corner)
-            self._write(painter, _Axis(f"{self.value} = 0", spot, spot), theme.accent, written)
+            self._write(labels, _Axis(f"{self.value} = 0", spot, spot), theme.accent)
         below = QRectF(8, self._area.bottom(), self.size.width() - 16, self._key_height)
         key.draw_key(painter, below, self._key, theme)
 
@@ -262,66 +264,17 @@ class LiftFigure(TopicFigure):
         painter.setBrush(fill)
         painter.drawPolygon(polygon(self._pixels(np.vstack([_SQUARE, np.full(4, height)]))))
 
-    def _arrow(self, painter: QPainter, ends: Floats) -> None:
-        back = self._line(ends[:, ::-1])
-        painter.drawLine(back)
-        for angle in (-22, 22):
-            barb = QLineF.fromPolar(min(7, back.length()), back.angle() + angle)
-            painter.drawLine(barb.translated(back.p1()))
-
     def _line(self, ends: Floats) -> QLineF:
         return QLineF(*self._pixels(ends).T.ravel().tolist())
 
-    def _write(self, painter: QPainter, axis: _Axis, colour: str, written: list[QRectF]) -> None:
-        """Write an axis's title, clear of the points, its arrow and what is `written` so far."""
-        font = QFont()
-        font.setPixelSize(round(min(max(self._unit / 14, 12), 18)))
-        metrics = QFontMetricsF(font)
-        area = self._area
-        text = metrics.elidedText(axis.title, Qt.TextElideMode.ElideMiddle, area.width() / 2)
-        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
+    def _write(self, labels: Labels, axis: _Axis, colour: str) -> None:
+        """Write an axis's title just beyond its pointer, or else as near as there is room."""
+        metrics = QFontMetricsF(small_font(labels.font_size))
+        text = metrics.elidedText(axis.title, Qt.TextElideMode.ElideMiddle, self._area.width() / 2)
         line = self._line(axis.pointer)
         outward = QLineF.fromPolar(1, line.angle() if line.length() else 60)
-        gap = QPointF(outward.dx() * (box.width() / 2 + 4), outward.dy() * (box.height() / 2 + 6))
-        box.moveCenter(line.p2() + gap)
-        box.moveLeft(min(max(box.left(), 2), area.width() - box.width() - 2))
-        box.moveTop(min(max(box.top(), 0), area.height() - box.height()))
-        arrow = self._line(axis.ends)
-        along = [arrow.pointAt(k / 40).toTuple() for k in range(41)]
-        points = self._pixels(self.boxed(self.lift.points, self.pose.risen))
-        box = clear_place(box, area, np.hstack([points, np.transpose(along)]), written)
-        written.append(box)
-        painter.fillRect(box, _faint(self.theme.paper, 0.75))
-        painter.setFont(font)
-        painter.setPen(QColor(colour))
-        painter.drawText(QPointF(box.left() + 3, box.top() + metrics.ascent()), text)
-
-
-def clear_place(box: QRectF, area: QRectF, spots: Floats, taken: list[QRectF]) -> QRectF:
-    """The nearest place in `area` that covers none of the (2, n) `spots` and nothing `taken`.
-
-    If there is none within reach, the one that covers least.
-    """
-    x, y = spots
-
-    def cover(place: QRectF) -> float:
-        if not area.contains(place) or any(map(place.intersects, taken)):
-            return math.inf
-        wide = place.adjusted(-_CLEARANCE, -_CLEARANCE, _CLEARANCE, _CLEARANCE)
-        return int(
-            ((x > wide.left()) & (x < wide.right()) & (y > wide.top()) & (y < wide.bottom())).sum()
-        )
-
-    best = box
-    least = math.inf
-    for shift in _SHIFTS:
-        place = box.translated(*shift)
-        if (covered := cover(place)) < least:
-            best = place
-            least = covered
-        if not least:
-            break
-    return best
+        gap = np.array([outward.dx(), outward.dy()]) * np.add(labels.half_size(text), 11)
+        labels.near(text, gap + line.p2().toTuple(), colour)
 
 
 def _path(start: ArrayLike, end: ArrayLike) -> Floats:
