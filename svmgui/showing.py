@@ -69,7 +69,7 @@ def _points_left(document: Document, given: Labels) -> Points:
 
 
 def _like(names: list[str], given: Labels) -> Labels:
-    """The classes in the type that came in, or as text if a new name does not fit that type."""
+    """Return the classes in the type that came in, or as text if a new name does not fit it."""
     text = np.array(names, str)
     if is_text(given):
         return text

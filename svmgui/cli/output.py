@@ -10,9 +10,11 @@ from typing import Any
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
+_QUIET_SECONDS = 1.0
+
 
 def write(text: str) -> None:
-    """To standard output, at once."""
+    """Write to standard output, at once."""
     if sys.stdout is None:
         raise SvmguiError("The standard output is closed.")
     if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes on every system
@@ -22,17 +24,14 @@ def write(text: str) -> None:
 
 
 def note(notes: Iterable[str]) -> None:
-    """A line for each, to standard error."""
+    """Print each note as a line on standard error."""
     for line in notes:
         print(line, file=sys.stderr)
 
 
-_QUIET_SECONDS = 1.0
-
-
 @contextmanager
 def watched() -> Iterator[Watch]:
-    """A `Watch` for a command's work. It stays silent unless standard error is a terminal."""
+    """Give a command a `Watch`, which shows a progress bar if standard error is a terminal."""
     start = time.monotonic()
     bar: Any = None
 

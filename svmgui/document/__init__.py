@@ -1,1 +1,7 @@
-"""What a user works on, as immutable values. No Qt."""
+"""What a user works on, with no Qt.
+
+Start with `document`, the one immutable value that holds the points and the settings. `fit` adds
+its model, `look` says how it is shown, `history` keeps the undo steps, and `project` stores it.
+`importing`, `offers`, `rechoosing` and `samples` make documents. `rows` and `recipes` write a
+document out, as a table and as code.
+"""

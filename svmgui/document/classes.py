@@ -36,14 +36,14 @@ class ClassInfo(NamedTuple):
 
 
 def class_name(text: str) -> str:
-    """As a table's reader would spell it."""
+    """Spell a class's name as a table's reader would, and refuse an empty name."""
     if name := str(parse_labels([text])[0]):
         return name
     raise refused("A class needs a name.")
 
 
 def sign_in_name(name: str) -> int:
-    """+1 for a name such as "yes" or 正例, -1 for its opposite, and 0 for any other."""
+    """Return +1 for a name such as "yes" or 正例, -1 for its opposite, and 0 for any other."""
     word = unicodedata.normalize("NFKC", name).casefold().replace("−", "-")
     if word in _POSITIVE:
         return 1

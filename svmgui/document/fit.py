@@ -34,7 +34,7 @@ class Classified(NamedTuple):
     classes: Ints
 
     def summary(self) -> str:
-        """Such as "12 rows classified, 1 far outside the training data"."""
+        """Count the rows, as in "12 rows classified, 1 far outside the training data"."""
         done = int(self.placed.usable.sum())
         far = int(self.placed.is_far.sum())
         left = len(self.classes) - done
@@ -80,12 +80,12 @@ class Fit:
 
     @property
     def whole_effort(self) -> float:
-        """`effort`, with that of placing the threshold if it is moved."""
+        """The `effort`, plus that of placing the threshold if the threshold is moved."""
         return self.effort * (_FITS_FOR_A_THRESHOLD if self.model.settings.min_recall else 1)
 
     @property
     def data(self) -> Dataset | None:
-        """None for an opened model file."""
+        """The training set, or None for an opened model file."""
         return self.document.training and self.document.training.data
 
     @property
@@ -101,12 +101,12 @@ class Fit:
 
     @cached_property
     def score(self) -> Score:
-        """On the training points."""
+        """The model's score on the training points."""
         assert self.data is not None and self.predicted is not None
         return score_of(self.data, self.predicted, self.model.settings)
 
     def test_score(self, watch: Watch) -> Score:
-        """On the test points. A point of a class that the model never saw counts as an error."""
+        """Score the test points. A point of a class that the model never saw counts as an error."""
         document, test = self.document, self.document.test
         predicted = np.array(self.classes)[self.model.predict(document.X[test], watch)]
         points, groups = document.all_points, document.all_points.groups
@@ -118,7 +118,7 @@ class Fit:
         return score._replace(on_new_subjects=are_new, seen=seen)
 
     def hint(self, validated: Score | None) -> Hint | None:
-        """What is plainly off, if anything. The rows that it names are the training set's."""
+        """Say what is plainly off, if anything. The rows that a hint names are the training set's."""
         training = self.document.training
         lines = self.document.lines
         if training is None or self.predicted is None:
@@ -127,11 +127,11 @@ class Fit:
         return hint_for(self.model, training.data, self.predicted, validated, lines)
 
     def answer(self, point: tuple[float, float]) -> str:
-        """The name of the class that is predicted at the point."""
+        """Return the name of the class that is predicted at the point."""
         return self.infos[self.model.predict(np.array([point]))[0]].name
 
     def machine_names(self) -> list[str]:
-        """Such as "A vs B", with the positive class first."""
+        """Name each machine, as in "A vs B", with the positive class first."""
         if self.model.strategy.is_joint:
             return [tr("Score of {name}", name=info.name) for info in self.infos]
         names = [info.name for info in self.infos]
@@ -143,13 +143,13 @@ class Fit:
         ]
 
     def calibrated(self, watch: Watch) -> "Fit":
-        """With probabilities, if there are training points. It can be slow."""
+        """Add probabilities, if there are training points. This can be slow."""
         if self.model.platt is not None or self.data is None:
             return self
         return replace(self, model=calibrate(self.data, self.model, watch))
 
     def with_sigmoids_of(self, earlier: Model | None) -> "Fit":
-        """Roughly calibrated at no cost, if the earlier model is alike. It is for drafts alone."""
+        """Borrow the sigmoids of an earlier model that is alike. That is rough, and for drafts."""
         model = self.model
         if model.platt is not None or earlier is None or earlier.platt is None:
             return self
@@ -160,7 +160,7 @@ class Fit:
 
 
 def fit_document(document: Document, watch: Watch, before: Fit | None = None) -> Fit:
-    """Only what differs from `before` is done again."""
+    """Fit the document's model, doing again only what differs from the fit `before`."""
     if document.model:
         return Fit(
             document, document.model, classified=_classified(document, document.model, watch)
@@ -189,7 +189,7 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
 
 
 def fit_of(document: Document, model: Model, watch: Watch, effort: float = 0.0) -> Fit:
-    """With a model that was trained on the document's points, under any settings."""
+    """Make a fit from a model that was trained on the document's points, under any settings."""
     assert document.training is not None
     predicted = model.predict(document.training.data.X, watch)
     return Fit(document, model, predicted, effort, classified=_classified(document, model, watch))
@@ -203,7 +203,7 @@ def _classified(document: Document, model: Model, watch: Watch) -> Classified | 
 
 
 def _same_machines(before: Fit, document: Document) -> bool:
-    """The pairwise strategies, the tie rule and the threshold only read the same machines anew."""
+    """Whether the edit only reads the same machines anew, as a tie rule or a threshold does."""
     assert document.training is not None
     old, new = before.model.settings, document.training.settings
     alike = STRATEGIES[old.strategy].is_pairwise and STRATEGIES[new.strategy].is_pairwise

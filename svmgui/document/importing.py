@@ -38,7 +38,7 @@ class Axes(NamedTuple):
         return tuple(place for place, index in enumerate(columns.features) if index in self.log)
 
 
-PLAIN_AXES = Axes()
+_PLAIN_AXES = Axes()
 
 
 class Import(NamedTuple):
@@ -52,7 +52,7 @@ class Import(NamedTuple):
     refusal: str = ""
     names: tuple[str, ...] = ()  # The training points' features and label, if this is a test set.
     plane: Plane | None = None  # Their plane.
-    axes: Axes = PLAIN_AXES
+    axes: Axes = _PLAIN_AXES
     is_wide: bool = False  # It has three or more columns of measurements, or only one.
 
     @property
@@ -117,7 +117,7 @@ def read_import(
 
 
 def with_columns(
-    reading: Import, columns: ColumnChoice, axes: Axes = PLAIN_AXES, watch: Watch | None = None
+    reading: Import, columns: ColumnChoice, axes: Axes = _PLAIN_AXES, watch: Watch | None = None
 ) -> Import:
     """Read other columns of the same table. Making the axes can be slow."""
     reading = reading.asking_for(columns, axes)

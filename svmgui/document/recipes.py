@@ -24,43 +24,6 @@ _PLAIN_WORD = re.compile(r"[a-z][a-z.]*|-[a-z]?|--[a-z][a-z0-9=-]*")  # PowerShe
 _SINGLE_QUOTE = re.compile("['‘’‚‛]")  # to PowerShell these are all the same
 _MANGLED = re.compile(r'"|\\$')  # in a word that PowerShell 5.1 hands to a program
 
-
-def posix_command(words: list[str], lines: str | None) -> str:
-    """For sh, bash and zsh. `lines` are the command's input."""
-    if lines is None:
-        return shlex.join(words) + "\n"
-    end = "END_OF_POINTS"
-    while end in lines:  # or the shell would run the rest of them as commands
-        end += "_"
-    return f"{shlex.join(words)} <<'{end}'\n{lines}{end}\n"
-
-
-def powershell_command(words: list[str], lines: str | None) -> str:
-    """For Windows PowerShell 5.1 and PowerShell 7. `lines` are the command's input."""
-    encoding = pipe = ""
-    if lines is not None:
-        pipe = _string(lines.removesuffix("\n")) + " | "  # the pipe ends the last line
-        if not lines.isascii():  # 5.1 would send a question mark for each other letter
-            encoding = "$OutputEncoding = [Text.UTF8Encoding]::new()\n"
-    if not any(map(_MANGLED.search, words)):
-        command = " ".join(word if _PLAIN_WORD.fullmatch(word) else _string(word) for word in words)
-        return f"{encoding}{pipe}{command}\n"
-    # Versions differ in how they escape such words, but all can pass on a finished command line.
-    program, *arguments = words
-    return (
-        f"{encoding}& {{\n"
-        "$PSNativeCommandArgumentPassing = 'Legacy'\n"
-        f"$env:SVMGUI_ARGUMENTS = {_string(list2cmdline(arguments))}\n"
-        f"{pipe}{program} --% %SVMGUI_ARGUMENTS%\n"
-        "}\n"
-    )
-
-
-def _string(text: str) -> str:
-    """Unlike a here-string, this kind can hold any line, and nothing in it is expanded."""
-    return "'" + _SINGLE_QUOTE.sub(r"\g<0>\g<0>", text) + "'"
-
-
 _FIXED_PAIR = (
     "# A fresh choice would not give the pair of columns on screen, so it is named here.",
     "# The machines are the same. Probabilities and a min_recall threshold may differ a little.",
@@ -73,59 +36,6 @@ _OTHER_SIGN = (
     "# Here the class that sorts last is +1, so f, w and b have the opposite sign to the window's.",
     "# The boundary and the predictions are the same.",
 )
-
-
-class Recipe(NamedTuple):
-    """What *Copy as Python* and *Copy as command* spell out."""
-
-    X: Floats  # (n, d) training rows in the user's units
-    labels: Labels
-    names: tuple[str, ...]  # of the d columns
-    settings: Settings  # `log` holds indices
-    comments: tuple[str, ...] = ()  # where the model will not be the very same
-    has_fixed_pair: bool = False  # the two columns are picked from more
-
-    def reading(self, of_file: dict[str, Any]) -> dict[str, Any]:
-        """For `read_points` to find these columns in a table that was read with `of_file`."""
-        if self.settings.axes == "columns" and not self.has_fixed_pair and "x" in of_file:
-            return of_file
-        features = of_file.get("features") or [of_file["x"], of_file["y"]]
-        if features == "all" or len(features) != len(self.names):
-            features = self.names
-        others = {name: value for name, value in of_file.items() if name not in ("x", "y")}
-        return others | {"features": list(features)}
-
-
-def recipe_of(document: Document) -> Recipe:
-    """It makes the plane once more, to see whether that gives the one on screen."""
-    recipe = _recipe_for_the_axes(document)
-    if document.with_sorted_signs() is document:
-        return recipe
-    return recipe._replace(comments=recipe.comments + _OTHER_SIGN)
-
-
-def _recipe_for_the_axes(document: Document) -> Recipe:
-    if document.training is None:
-        raise refused("There is nothing to copy: training needs points of two classes.")
-    data, settings = document.training.data, document.training.settings
-    labels, names, plane = data.classes[data.labels], document.feature_names, document.plane
-    if plane is None:
-        return Recipe(data.X, labels, names, settings)
-    rows = document.rows[document.training.rows]
-    settings = replace(settings, log=plane.log)
-    if not document.has_gaps and np.allclose(
-        document.with_axes(rank=0).X, document.X, rtol=1e-9, atol=0
-    ):
-        return Recipe(rows, labels, names, settings)
-    if plane.is_mixed:
-        settings = replace(settings, standardize=bool(settings.standardize))
-        return Recipe(rows, labels, names, settings, _STALE_PLANE)
-    log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
-    settings = replace(settings, axes="columns", log=log)
-    return Recipe(rows[:, plane.pair], labels, plane.titles, settings, _FIXED_PAIR, True)
-
-
-SHELLS = {"shell": posix_command, "PowerShell": powershell_command}
 USUAL_SHELL = "PowerShell" if sys.platform == "win32" else "shell"
 _INFINITY = 'float("inf")'
 
@@ -140,8 +50,8 @@ class Source(NamedTuple):
 
 
 def as_python(document: Document, source: Source | None) -> str:
-    """A script. It reads the table if the points are unchanged, and else lists them."""
-    recipe = recipe_of(document)
+    """Write a script that reads the table if the points are unchanged, and otherwise lists them."""
+    recipe = _recipe_of(document)
     lines = [*recipe.comments, "import svmgui", ""]
     if path := _unchanged_file(document, source):
         assert source is not None
@@ -165,8 +75,8 @@ def as_python(document: Document, source: Source | None) -> str:
 
 
 def as_command(document: Document, source: Source | None, shell: str = USUAL_SHELL) -> str:
-    """For one of `SHELLS`. Points that are in no file come with it, as its input."""
-    recipe = recipe_of(document)
+    """Write a command for one of `SHELLS`. Points that are in no file come as its input."""
+    recipe = _recipe_of(document)
     path = _unchanged_file(document, source)
     header = [*recipe.names, document.columns[-1]]
     options = recipe.reading(source.options if source and path else _options_for(header))
@@ -197,12 +107,62 @@ def as_command(document: Document, source: Source | None, shell: str = USUAL_SHE
     return comments + SHELLS[shell](words, table)
 
 
+class _Recipe(NamedTuple):
+    """What *Copy as Python* and *Copy as command* spell out."""
+
+    X: Floats  # (n, d) training rows in the user's units
+    labels: Labels
+    names: tuple[str, ...]  # of the d columns
+    settings: Settings  # `log` holds indices
+    comments: tuple[str, ...] = ()  # where the model will not be the very same
+    has_fixed_pair: bool = False  # the two columns are picked from more
+
+    def reading(self, of_file: dict[str, Any]) -> dict[str, Any]:
+        """Return the `read_points` options for these columns of a table read with `of_file`."""
+        if self.settings.axes == "columns" and not self.has_fixed_pair and "x" in of_file:
+            return of_file
+        features = of_file.get("features") or [of_file["x"], of_file["y"]]
+        if features == "all" or len(features) != len(self.names):
+            features = self.names
+        others = {name: value for name, value in of_file.items() if name not in ("x", "y")}
+        return others | {"features": list(features)}
+
+
+def _recipe_of(document: Document) -> _Recipe:
+    """Work out the recipe. The plane is made once more, to see if that gives the one on screen."""
+    recipe = _recipe_for_the_axes(document)
+    if document.with_sorted_signs() is document:
+        return recipe
+    return recipe._replace(comments=recipe.comments + _OTHER_SIGN)
+
+
+def _recipe_for_the_axes(document: Document) -> _Recipe:
+    if document.training is None:
+        raise refused("There is nothing to copy: training needs points of two classes.")
+    data, settings = document.training.data, document.training.settings
+    labels, names, plane = data.classes[data.labels], document.feature_names, document.plane
+    if plane is None:
+        return _Recipe(data.X, labels, names, settings)
+    rows = document.rows[document.training.rows]
+    settings = replace(settings, log=plane.log)
+    if not document.has_gaps and np.allclose(
+        document.with_axes(rank=0).X, document.X, rtol=1e-9, atol=0
+    ):
+        return _Recipe(rows, labels, names, settings)
+    if plane.is_mixed:
+        settings = replace(settings, standardize=bool(settings.standardize))
+        return _Recipe(rows, labels, names, settings, _STALE_PLANE)
+    log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
+    settings = replace(settings, axes="columns", log=log)
+    return _Recipe(rows[:, plane.pair], labels, plane.titles, settings, _FIXED_PAIR, True)
+
+
 def _subjects(document: Document) -> Ints | None:
     return document.training.data.subjects if document.training else None
 
 
 def _options_for(header: list[str]) -> dict[str, Any]:
-    """For a table of the features and then the label."""
+    """Return the options that read a table of the features and then the label."""
     label = len(header) - 1
     options = column_options(header, range(label), label)
     return options | {"header": True} if any(map(is_number, header)) else options
@@ -219,10 +179,49 @@ def _unchanged_file(document: Document, source: Source | None) -> Path | None:
 
 
 def _stated(settings: Settings) -> dict[str, Any]:
-    """The main choices, and any other that is not the default. None that has no effect."""
+    """Return the main settings and any that is not the default, but none that has no effect."""
     main = {"kernel", "strategy", "C", "formula"}
     return {
         name: value
         for name, value in settings.as_dict().items()
         if (name in main or value != getattr(DEFAULTS, name)) and name not in settings.idle
     }
+
+
+def _posix_command(words: list[str], lines: str | None) -> str:
+    """Quote a command for sh, bash and zsh. `lines` are the command's input."""
+    if lines is None:
+        return shlex.join(words) + "\n"
+    end = "END_OF_POINTS"
+    while end in lines:  # or the shell would run the rest of them as commands
+        end += "_"
+    return f"{shlex.join(words)} <<'{end}'\n{lines}{end}\n"
+
+
+def _powershell_command(words: list[str], lines: str | None) -> str:
+    """Quote a command for Windows PowerShell 5.1 and PowerShell 7. `lines` are its input."""
+    encoding = pipe = ""
+    if lines is not None:
+        pipe = _string(lines.removesuffix("\n")) + " | "  # the pipe ends the last line
+        if not lines.isascii():  # 5.1 would send a question mark for each other letter
+            encoding = "$OutputEncoding = [Text.UTF8Encoding]::new()\n"
+    if not any(map(_MANGLED.search, words)):
+        command = " ".join(word if _PLAIN_WORD.fullmatch(word) else _string(word) for word in words)
+        return f"{encoding}{pipe}{command}\n"
+    # Versions differ in how they escape such words, but all can pass on a finished command line.
+    program, *arguments = words
+    return (
+        f"{encoding}& {{\n"
+        "$PSNativeCommandArgumentPassing = 'Legacy'\n"
+        f"$env:SVMGUI_ARGUMENTS = {_string(list2cmdline(arguments))}\n"
+        f"{pipe}{program} --% %SVMGUI_ARGUMENTS%\n"
+        "}\n"
+    )
+
+
+def _string(text: str) -> str:
+    """Quote text for PowerShell. Unlike a here-string, this can hold any line, and expands nothing."""
+    return "'" + _SINGLE_QUOTE.sub(r"\g<0>\g<0>", text) + "'"
+
+
+SHELLS = {"shell": _posix_command, "PowerShell": _powershell_command}

@@ -24,7 +24,7 @@ POINT_FORMATS = {
 
 
 def feature_columns(document: Document) -> tuple[tuple[str, ...], Floats]:
-    """The features' names and (n, d) values, in the user's units.
+    """Return the features' names and (n, d) values, in the user's units.
 
     An opened model knows its support vectors only by their places on its two axes.
     """
@@ -37,14 +37,14 @@ def feature_columns(document: Document) -> tuple[tuple[str, ...], Floats]:
 def points_csv(
     document: Document, answers: dict[str, Any] | None = None, *, other_cells: bool = True
 ) -> str:
-    """All the points, with each one's set if there is a test set, and any `answers`."""
+    """Write all the points, with each point's set if there is a test set, and any `answers`."""
     more = {"set": np.where(document.test, "test", "training")} if document.test.any() else {}
     source = document if other_cells else replace(document, cells=None)
     return rows_csv(source, np.arange(len(document.X)), more | (answers or {}))
 
 
 def rows_csv(document: Document, rows: Ints, more: dict[str, Any]) -> str:
-    """These points' features, class and other cells, and then `more` columns."""
+    """Write these points' features, class and other cells, and then `more` columns."""
     names, features = feature_columns(document)
     classes = parse_labels([info.name for info in document.classes])[document.labels[rows]]
     cells = document.own_cells.take(rows).by_name()
@@ -55,7 +55,7 @@ def rows_csv(document: Document, rows: Ints, more: dict[str, Any]) -> str:
 
 
 def points_libsvm(document: Document) -> tuple[str, list[str]]:
-    """The text, and a note if the classes had to be numbered. The numbers are a LIBSVM model's."""
+    """Return LIBSVM text, and a note if the classes had to be numbered as in its model."""
     from svmgui.exports.libsvm_model import class_numbers
 
     if document.has_gaps:
@@ -78,7 +78,7 @@ def points_libsvm(document: Document) -> tuple[str, list[str]]:
 
 
 def as_unlabelled(document: Document, rows: Ints) -> Unlabelled:
-    """These points as whole rows, with the class as one more cell."""
+    """Return these points as rows to classify, with the class as one more cell."""
     names, features = feature_columns(document)
     features = features[rows]
     classes = [document.classes[k].name for k in document.labels[rows].tolist()]
@@ -90,7 +90,7 @@ def as_unlabelled(document: Document, rows: Ints) -> Unlabelled:
 
 
 def with_unknown_class(document: Document, k: int) -> Document:
-    """Class k's points become rows to classify. The plane and the scaling are made without them."""
+    """Turn class k's points into rows to classify, and make the plane and scaling afresh."""
     rows = np.flatnonzero(document.labels == k)
     if not len(rows):
         raise refused(
@@ -104,14 +104,14 @@ def with_unknown_class(document: Document, k: int) -> Document:
 
 
 def with_table_to_classify(document: Document, rows: Unlabelled, source: str) -> Document:
-    """They take the place of an earlier table's rows. The document's own unlabelled rows stay."""
+    """Put these rows in the place of an earlier table's. The document's own such rows stay."""
     rows = replace(rows, sources=np.full(len(rows), source, object))
     own = document.unlabelled and document.unlabelled.take(document.unlabelled.sources == "")
     return replace(document, unlabelled=_below(own, rows))
 
 
 def without_unlabelled(document: Document) -> Document:
-    """Without another table's rows to classify; or, if there are none, without its own."""
+    """Drop another table's rows to classify or, if there are none, the document's own."""
     if (rows := document.unlabelled) is None:
         return document
     own = rows.take(rows.sources == "")

@@ -16,8 +16,52 @@ PATTERNS = ("blobs", "moons", "rings", "spirals", "checkerboard")
 _GOLDEN_ANGLE = 2.39996
 
 
+class Sample(NamedTuple):
+    """An entry of the samples' index."""
+
+    name: str
+    title: str
+    caption: str
+    settings: dict[str, Any]  # those that make its point
+    credit: str
+
+    @property
+    def path(self) -> Path:
+        """The path of the sample's table."""
+        return bundled("samples") / f"{self.name}.csv"
+
+    @property
+    def features(self) -> str | None:
+        """The `features` for `read_points`: "all" if the sample makes its own axes."""
+        return None if self.settings.get("axes", "columns") == "columns" else "all"
+
+
+def bundled(folder: str) -> Path:
+    """Return a folder that is inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+@cache
+def samples() -> dict[str, Sample]:
+    """Return the samples by name, in the gallery's order."""
+    index = json.loads((bundled("samples") / "index.json").read_bytes())
+    return {entry["name"]: Sample(**entry) for entry in index}
+
+
+def sample_named(source: str) -> Sample | None:
+    """Return the sample with this name, unless a file has the same name."""
+    return None if Path(source).is_file() else samples().get(source)
+
+
+def sample_document(sample: Sample) -> Document:
+    """Read a sample's points, under the settings that the sample is meant to show."""
+    points = read_points(sample.path, encoding="utf-8", features=sample.features)
+    return document_of(points, Settings(**sample.settings))
+
+
 def generate(pattern: str, size: int, classes: int, noise: float, seed: int) -> tuple[Floats, Ints]:
-    """`size` points, shared evenly among the classes. `noise` is a standard deviation."""
+    """Make `size` points, shared evenly among the classes. `noise` is a standard deviation."""
     random = np.random.default_rng(seed)
     labels = np.arange(size) * classes // size
     along = random.random(size)
@@ -47,47 +91,3 @@ def generate(pattern: str, size: int, classes: int, noise: float, seed: int) -> 
         case _:
             raise NotImplementedError(f"no pattern {pattern!r}")
     return np.column_stack([points.real, points.imag]) + random.normal(0, noise, (size, 2)), labels
-
-
-class Sample(NamedTuple):
-    """An entry of the samples' index."""
-
-    name: str
-    title: str
-    caption: str
-    settings: dict[str, Any]  # those that make its point
-    credit: str
-
-    @property
-    def path(self) -> Path:
-        """Of its table."""
-        return bundled("samples") / f"{self.name}.csv"
-
-    @property
-    def features(self) -> str | None:
-        """For `read_points`: a sample that makes its own axes makes them from all its columns."""
-        return None if self.settings.get("axes", "columns") == "columns" else "all"
-
-
-def bundled(folder: str) -> Path:
-    """Inside the package when installed from a wheel, and beside it in a checkout."""
-    package = Path(__file__).parents[1]
-    return package / folder if (package / folder).is_dir() else package.parent / folder
-
-
-@cache
-def samples() -> dict[str, Sample]:
-    """By name, in the gallery's order."""
-    index = json.loads((bundled("samples") / "index.json").read_bytes())
-    return {entry["name"]: Sample(**entry) for entry in index}
-
-
-def sample_named(source: str) -> Sample | None:
-    """A file of the same name comes first."""
-    return None if Path(source).is_file() else samples().get(source)
-
-
-def sample_document(sample: Sample) -> Document:
-    """Its points, with the settings that make its point."""
-    points = read_points(sample.path, encoding="utf-8", features=sample.features)
-    return document_of(points, Settings(**sample.settings))

@@ -24,7 +24,7 @@ _USUAL_SIZE = (720, 580)
 
 
 class NotebookFigure:
-    """Shows itself in a notebook. It is drawn when it is shown or saved, and needs no display."""
+    """A picture that shows itself in a notebook. It is drawn when wanted, with no display."""
 
     def __init__(self, fit: Fit, look: Look, size: tuple[int, int] | None, page: Page) -> None:
         self._fit = fit
@@ -59,7 +59,7 @@ def figure_of(
     size: tuple[int, int] | None,
     page: Page,
 ) -> NotebookFigure:
-    """`rows` are points on the plane and their labels. Without any, it has the support vectors."""
+    """Make the picture of `rows`, which are places and labels, or else of the support vectors."""
     if view not in _ONE_MODEL_VIEWS:
         raise SvmguiError(f"view must be one of {', '.join(_ONE_MODEL_VIEWS)}, not {view!r}.")
     if view == "probability" and model.platt is None:
@@ -74,7 +74,7 @@ def figure_of(
 
 
 def _fit_on(model: Model, X: Floats, labels: Labels) -> Fit:
-    """Classes that the model does not know are listed after its own."""
+    """Put these points under the model. Classes that it does not know are listed after its own."""
     check_one_each(X, labels)
     known = dict.fromkeys([*model.classes.tolist(), *np.unique(labels).tolist()])
     places = {label: k for k, label in enumerate(known)}

@@ -33,7 +33,7 @@ _TOO_LARGE = later("This model's file is larger than the limit of {limit} MB.")
 
 
 def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
-    """Why this format cannot express such a model exactly, or None if it can."""
+    """Say why this format cannot express such a model exactly, or return None if it can."""
     if extension.lower() not in MODEL_FORMATS:
         known = ", ".join(MODEL_FORMATS)
         if extension:
@@ -68,7 +68,7 @@ def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
 
 
 def files_written(path: str | PathLike[str]) -> list[Path]:
-    """All that an export to this path may replace. LIBSVM's model has two files beside it."""
+    """List all that an export to this path may replace. LIBSVM's model has two files beside it."""
     endings = (".range", ".labels.csv") if Path(path).suffix.lower() == ".model" else ()
     return [Path(path), *(Path(f"{path}{ending}") for ending in endings)]
 

@@ -21,9 +21,11 @@ from svmgui.runtime.arrays import Floats, Ints
 
 _OPSET, _IR_VERSION = 17, 8
 
+_OPERATORS = {"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "^": "Pow", "negate": "Neg"}
+
 
 class _Graph:
-    """Calling it adds a node and returns its output. An input is a tensor's name or a constant."""
+    """A graph being built. A call adds a node, whose inputs are tensors' names or constants."""
 
     def __init__(self) -> None:
         self.nodes: list[NodeProto] = []
@@ -41,13 +43,13 @@ class _Graph:
         return name
 
     def sparse(self, shape: tuple[int, int], rows: Ints, columns: Ints, values: Floats) -> str:
-        """A matrix of which the file holds only the entries that are not 0."""
+        """Add a matrix of which the file holds only the entries that are not 0."""
         zeros = self("ConstantOfShape", shape, value=numpy_helper.from_array(np.zeros(1)))
         return self("ScatterND", zeros, np.column_stack([rows, columns]), values)
 
 
 def onnx_bytes(model: Model) -> bytes:
-    """A graph from X to the label and, if the model is calibrated, the probabilities."""
+    """Write a graph from X to the label and, if the model is calibrated, the probabilities."""
     graph, names = _Graph(), model.classes.tolist()
     points = _points(graph, model)
     values = _only_if_finite(graph, points, _machine_values(graph, model, points))
@@ -74,7 +76,7 @@ def onnx_bytes(model: Model) -> bytes:
 
 
 def _points(graph: _Graph, model: Model) -> str:
-    """(n, 2), on the plane."""
+    """Add the rows' (n, 2) places on the plane."""
     if (plane := model.plane) is None:
         return "X"
     used = plane.used if len(plane.used) else np.zeros(1, np.int64)
@@ -86,7 +88,7 @@ def _points(graph: _Graph, model: Model) -> str:
 
 
 def _only_if_finite(graph: _Graph, points: str, values: str) -> str:
-    """ONNX cannot raise an error, but a Gather out of range ends the run, and shows its name."""
+    """End the run at a value that is not finite, by a Gather out of range whose name says why."""
     differences = graph(
         "Concat", graph("Sub", points, points), graph("Sub", values, values), axis=1
     )
@@ -98,7 +100,7 @@ def _only_if_finite(graph: _Graph, points: str, values: str) -> str:
 
 
 def _machine_values(graph: _Graph, model: Model, points: str) -> str:
-    """(n, machines)."""
+    """Add each machine's f, as (n, machines)."""
     terms, bias = machine_terms(model), model.machines.bias
     mean, scale = np.array(model.scaling, np.float64)
     scaled = graph("Div", graph("Sub", points, mean), scale)
@@ -153,8 +155,6 @@ def _formula(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) ->
     return results[-1]
 
 
-_OPERATORS = {"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "^": "Pow", "negate": "Neg"}
-
 # Each gives (n, vectors).
 _KERNELS = {
     "linear": _linear,
@@ -166,7 +166,7 @@ _KERNELS = {
 
 
 def _scores(graph: _Graph, rule: Rule, values: str) -> str:
-    """(n, classes), in which the first of the highest wins."""
+    """Add (n, classes) scores, of which the first of the highest wins."""
     if rule.method == HIGHEST:
         return values
     return {MOST_VOTES: _votes, LAST_STANDING: _standing}[rule.method](graph, rule, values)
@@ -187,7 +187,7 @@ def _votes(graph: _Graph, rule: Rule, values: str) -> str:
 
 
 def _standing(graph: _Graph, rule: Rule, values: str) -> str:
-    """1 for the classes left after elimination. Each round plays the first duel still open."""
+    """Score 1 for each class left after elimination. Each round plays the first duel still open."""
     first, second = map(graph.constant, rule.sides[rule.order].T)
     classes, zero = graph.constant(np.arange(rule.classes)), graph.constant(0.0)
     values = graph("Gather", values, rule.order, axis=1)
@@ -206,7 +206,7 @@ def _standing(graph: _Graph, rule: Rule, values: str) -> str:
 
 
 def _probabilities(graph: _Graph, model: Model, platt: Floats, values: str) -> str:
-    """(n, classes), as `core.coupling.couple` computes them."""
+    """Add the (n, classes) probabilities, as `core.coupling.couple` computes them."""
     count, (slope, offset) = len(model.classes), platt.T
     first, second = class_pairs(count).T
     duels = values

@@ -160,7 +160,7 @@ def predict_proba(points):
 
 
 def module_text(model: Model) -> str:
-    """Source code with `predict` and `predict_proba`."""
+    """Write the source of a module with `predict` and `predict_proba`."""
     C, nu = model.settings.C, model.settings.nu
     parts = [
         _HEAD.format(model.settings, cost=f"C = {C:g}" if nu is None else f"nu = {nu:g}"),
@@ -177,7 +177,7 @@ def module_text(model: Model) -> str:
 
 
 def _kernel(settings: Settings) -> str:
-    """The body of the function."""
+    """Write the body of the module's function `kernel`."""
     if settings.kernel != "formula":
         return f"return {_KERNELS[settings.kernel]}"
     lines = ["x1, x2, z1, z2 = x, y, u, v"]

@@ -19,19 +19,22 @@ from svmgui.tables.words import distinct_names, guard, is_formula
 # Other programs split at semicolons and tabs too, and must not find a formula after one.
 _NEEDS_QUOTES = re.compile(r'[",;|#\t\r\n]')
 
+NO_CLASS = -1
+_FARTHEST = 1e20  # in scaled units: beyond it a kernel may overflow
+
 
 class AsWritten(list[str]):
     """A column of a user's own cells. They go out unchanged, unless a spreadsheet would run one."""
 
 
 def csv_text(header: Sequence[str], columns: Sequence[Any]) -> str:
-    """A table with exact numbers, empty cells for NaN and None, and no spreadsheet formulas."""
+    """Write a table with exact numbers, empty cells for NaN and None, and no spreadsheet formulas."""
     rows = map(",".join, zip(*map(_cells, columns), strict=True))
     return "\n".join([",".join(_cells(header)), *rows, ""])
 
 
 def libsvm_text(X: Floats, numbers: Ints | Sequence[int]) -> str:
-    """One line a point: its class's number, then `1:x 2:y` and so on."""
+    """Write a line for each point: its class's number, and then `1:x 2:y` and so on."""
     line = "%d" + "".join(f" {index}:%r" for index in range(1, X.shape[1] + 1)) + "\n"
     rows = zip(np.asarray(numbers).tolist(), *X.T.tolist(), strict=True)
     return "".join([line % row for row in rows])
@@ -62,10 +65,6 @@ def _in_quotes(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
 
-NO_CLASS = -1
-_FARTHEST = 1e20  # in scaled units: beyond it a kernel may overflow
-
-
 class Placed(NamedTuple):
     """Rows to classify, as a model sees them."""
 
@@ -85,17 +84,17 @@ class Placed(NamedTuple):
         return np.logical_or.reduce(self.far, axis=1)
 
     def classes(self, watch: Watch) -> Ints:
-        """(m,) indices into the model's classes, or NO_CLASS."""
+        """Predict (m,) indices into the model's classes, with NO_CLASS for rows that are unusable."""
         classes = np.full(len(self.X), NO_CLASS)
         classes[self.usable] = self.model.predict(self.X.compress(self.usable, axis=0), watch)
         return classes
 
     def far_columns(self, row: int) -> str:
-        """The names of those in which this row is far outside, if any."""
+        """Name the columns in which this row is far outside the training data, if any."""
         return ", ".join(self._name(column) for column in np.flatnonzero(self.far[row]).tolist())
 
     def obstacle(self, row: int) -> str:
-        """Why a row that is not usable gets no prediction. It is for programs, so in English."""
+        """Say why an unusable row gets no prediction. Programs read this, so it is in English."""
         if fault := self.rows.faults[row]:
             return str(fault)
         plane = self.model.plane
@@ -112,7 +111,7 @@ class Placed(NamedTuple):
 
 
 def places_of(features: Floats, plane: Plane | None, scaling: Scaling) -> Floats:
-    """(m, 2), NaN where a cell that counts is missing, has no logarithm, or is absurdly large."""
+    """Return (m, 2) places, NaN where a cell in use is missing, has no logarithm or is huge."""
     X = plane.apply(_loggable(features, plane)) if plane else features
     with np.errstate(over="ignore", invalid="ignore"):
         across, up = (  # an axis at a time is several times as quick
@@ -130,7 +129,7 @@ def _loggable(features: Floats, plane: Plane | None) -> Floats:
 
 
 def placed(model: Model, rows: Unlabelled) -> Placed:
-    """A model that was stored without its columns' ranges finds no row far."""
+    """Place the rows for a model. A model that was stored without ranges finds no row far."""
     far = np.zeros(rows.features.shape, bool)
     if model.ranges is not None:
         far = far_outside(_loggable(rows.features, model.plane), model.ranges, model.plane)
@@ -138,7 +137,7 @@ def placed(model: Model, rows: Unlabelled) -> Placed:
 
 
 def classified_csv(found: Placed, watch: Watch) -> str:
-    """Every cell of every row, and then the answers. A name of ours gives way to the user's."""
+    """Write every cell of every row and then the answers, whose names give way to the user's."""
     cells, sources = found.rows.cells, found.rows.sources
     answers = prediction_columns(found.model, found.X, watch)
     far = found.is_far.tolist()
@@ -157,7 +156,7 @@ def classified_csv(found: Placed, watch: Watch) -> str:
 
 
 def prediction_columns(model: Model, X: Floats, watch: Watch) -> dict[str, Any]:
-    """The predicted class and each probability. A row of X that is NaN stays, and is empty."""
+    """Return the predicted class and each probability. They are empty for a row with NaN."""
     usable = np.isfinite(X).all(axis=1)
     predicted = np.full(len(X), None, dtype=object)
     predicted[usable] = model.classes[model.predict(X[usable], watch)].tolist()

@@ -20,7 +20,7 @@ class Terms(NamedTuple):
 
 
 def merge_terms(sums: Sequence[Sources]) -> Terms:
-    """Machines share many of their vectors, so a kernel value can serve several sums."""
+    """List each distinct vector of these sums once, so that one kernel value serves several sums."""
     x, y, coef = map(np.concatenate, zip(*sums, strict=True))
     owner = np.repeat(np.arange(len(sums)), [len(terms.coef) for terms in sums])
     points, vector = np.unique(x + 1j * y, return_inverse=True)
@@ -31,7 +31,7 @@ def merge_terms(sums: Sequence[Sources]) -> Terms:
 
 
 def machine_terms(model: Model) -> Terms:
-    """A sum for each machine. A linear one is just w, as coefficients of the two unit vectors."""
+    """Return the terms of every machine. A linear machine is just w, on the two unit vectors."""
     sums = [model.machines.terms(m) for m in range(len(model.machines.bias))]
     if model.settings.kernel_info.is_linear:
         along, up = np.eye(2)

@@ -13,6 +13,13 @@ from svmgui.core.limits import MAX_POINTS
 from svmgui.runtime.language import refused, tr
 from svmgui.tables.words import listed, quoted
 
+MAX_COLUMNS = 16_384
+MAX_CELLS = 20_000_000
+TOP_ROWS = 100  # With numbers in them: enough to tell a table's layout.
+
+Row = tuple[int, list[str]]  # A line number, and its cells.
+Check = Callable[[], object]
+
 
 @dataclass(frozen=True)
 class ParsedCells:
@@ -39,7 +46,7 @@ Part = list[str] | tuple[str, ...] | ParsedCells
 
 
 class Column:
-    """Cells by row number, or one after the other."""
+    """A column's cells, which are stored in parts and read by row number or in order."""
 
     def __init__(self) -> None:
         self.parts: list[Part] = []
@@ -47,7 +54,7 @@ class Column:
         self.length = 0  # Lowered to drop rows from the end.
 
     def add(self, part: Part) -> None:
-        """More cells, at the end."""
+        """Add more cells at the end."""
         self.parts.append(part)
         self.starts.append(self.length)
         self.length += len(part)
@@ -60,52 +67,11 @@ class Column:
         return islice(chain.from_iterable(self.parts), self.length)
 
     def sample(self, size: int) -> list[str]:
-        """The first cells, and about as many again from all over the column."""
+        """Return the first `size` cells, and about as many again from all over the column."""
         rows = chain(
             range(min(size, self.length)), range(size, self.length, self.length // size + 1)
         )
         return [self[row] for row in rows]
-
-
-MAX_COLUMNS = 16_384
-MAX_CELLS = 20_000_000
-TOP_ROWS = 100  # With numbers in them: enough to tell a table's layout.
-
-Row = tuple[int, list[str]]  # A line number, and its cells.
-Check = Callable[[], object]
-
-
-def check_shape(rows: int, columns: int) -> None:
-    """Refuse a table that is too large, before it fills the memory."""
-    if columns > MAX_COLUMNS:
-        raise refused(
-            "There are {columns:,} columns; the limit is {limit:,}.",
-            columns=columns,
-            limit=MAX_COLUMNS,
-        )
-    if rows * columns > MAX_CELLS:
-        raise refused(
-            "{rows:,} rows of {columns:,} columns pass the limit of {limit:,} cells.",
-            rows=rows,
-            columns=columns,
-            limit=MAX_CELLS,
-        )
-
-
-def check_rows(rows: int) -> None:
-    """Stop early, but leave room for rows that hold no point: the exact count comes later."""
-    if rows > MAX_POINTS * 1.1:
-        raise refused("There are too many rows; the limit is {limit:,} points.", limit=MAX_POINTS)
-
-
-def wrong_width(cells: int, width: int) -> str:
-    """The fault of a row that has too many cells, or too few."""
-    return tr("{cells} cells in place of {width}", cells=cells, width=width)
-
-
-def is_blank(cells: Iterable[str]) -> bool:
-    """Whether a row holds nothing but white space."""
-    return not any(map(str.strip, cells))
 
 
 class Role(Enum):
@@ -117,7 +83,7 @@ class Role(Enum):
 
 @dataclass
 class Grid:
-    """What every reader gives: it makes one with the names, and then adds the rows."""
+    """What every reader returns. The reader makes a grid with the names, and then adds the rows."""
 
     names: list[str]  # Empty where the file gives a column no name.
     columns: list[Column] = field(init=False)
@@ -138,7 +104,7 @@ class Grid:
         self.columns = [Column() for _ in self.names]
 
     def add_columns(self, lines: Sequence[int], columns: Iterable[Part]) -> None:
-        """More rows, given column by column, with each one's line in the file."""
+        """Add rows that are given column by column, with each row's line in the file."""
         rows = self.columns[0].length + len(lines)
         check_rows(rows)
         check_shape(rows, len(self.columns))
@@ -149,7 +115,7 @@ class Grid:
             column.add(cells)
 
     def add_rows(self, rows: Iterable[Row], check: Check) -> None:
-        """Short rows are padded. A long row's cells may have shifted, so it is a fault."""
+        """Add rows, padding the short ones. A long row's cells may have shifted, which is a fault."""
         width, rows = len(self.names), iter(rows)
         while chunk := list(islice(rows, 1 + 20_000 // width)):
             check()
@@ -172,8 +138,41 @@ class Sheet(NamedTuple):
     names: list[str]
 
 
+def check_shape(rows: int, columns: int) -> None:
+    """Refuse a table that is too large, before it fills the memory."""
+    if columns > MAX_COLUMNS:
+        raise refused(
+            "There are {columns:,} columns; the limit is {limit:,}.",
+            columns=columns,
+            limit=MAX_COLUMNS,
+        )
+    if rows * columns > MAX_CELLS:
+        raise refused(
+            "{rows:,} rows of {columns:,} columns pass the limit of {limit:,} cells.",
+            rows=rows,
+            columns=columns,
+            limit=MAX_CELLS,
+        )
+
+
+def check_rows(rows: int) -> None:
+    """Refuse far too many rows early. Some rows hold no point, so the exact count comes later."""
+    if rows > MAX_POINTS * 1.1:
+        raise refused("There are too many rows; the limit is {limit:,} points.", limit=MAX_POINTS)
+
+
+def wrong_width(cells: int, width: int) -> str:
+    """Word the fault of a row that has too many cells, or too few."""
+    return tr("{cells} cells in place of {width}", cells=cells, width=width)
+
+
+def is_blank(cells: Iterable[str]) -> bool:
+    """Whether a row holds nothing but white space."""
+    return not any(map(str.strip, cells))
+
+
 def find_sheet(names: list[str], wanted: str | int) -> str:
-    """The sheet that a user gave by name or by number from 1."""
+    """Return the name of the sheet that a user gave by name or by number from 1."""
     numbered = {str(number): name for number, name in enumerate(names, 1)}
     found = wanted if wanted in names else numbered.get(str(wanted))
     if found is None:

@@ -26,9 +26,12 @@ _DASHES = str.maketrans("−–‐‑", "----")
 _UNIT_SIGNS = re.compile(r"[$€£¥] ?| ?[$€£¥%°]$")
 _ACCOUNTANTS_MINUS = re.compile(r"\((\d[^()]*)\)|(\d.*)-")
 
+UNIT = re.compile(r"[kcmµμn]?(m|g|s|l|L|V|Hz|Pa)[23²³]?|%|°[CF]?|\w{1,4}/\w{1,4}")
+_QUANTITY = re.compile(r"(.{0,40}?\d)(\s?)((?:°|[^\W\d_])[\w/^]{0,11})")
+
 
 def readings(cell: str) -> dict[str, float]:
-    """The cell's value under each decimal mark that makes it a number."""
+    """Return the cell's value under each decimal mark that makes the cell a number."""
     text = cell.strip()
     if len(text) > 400 or text.isalpha():
         return {}
@@ -51,7 +54,7 @@ def readings(cell: str) -> dict[str, float]:
 
 
 def is_number(cell: str) -> bool:
-    """Whether it reads as one under any convention for decimals."""
+    """Whether the cell is a number under any convention for decimals."""
     return bool(_PLAIN.fullmatch(cell[:401]) or readings(cell))
 
 
@@ -62,12 +65,12 @@ def is_numeric(cells: Iterable[str]) -> bool:
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
-    """The marks that some cell proves: 1,5 proves the comma, and 1,500 proves nothing."""
+    """Return the marks that some cell proves: 1,5 proves the comma, and 1,500 proves nothing."""
     return {mark for found in map(readings, set(cells)) if len(found) == 1 for mark in found}
 
 
 def parse_numbers(column: Column, marks: set[str], lines: Ints) -> tuple[Floats, list[str]]:
-    """A column's values, NaN where there is no finite number, and a note on what was assumed."""
+    """Return a column's values, NaN where there is no finite number, and any note on them."""
     values = np.empty(column.length)
     notes: list[str] = []
     for start, part in zip(column.starts, column.parts, strict=True):
@@ -118,12 +121,8 @@ def _parse_unusual(cell: str, marks: set[str], line: int) -> float:
     )
 
 
-UNIT = re.compile(r"[kcmµμn]?(m|g|s|l|L|V|Hz|Pa)[23²³]?|%|°[CF]?|\w{1,4}/\w{1,4}")
-_QUANTITY = re.compile(r"(.{0,40}?\d)(\s?)((?:°|[^\W\d_])[\w/^]{0,11})")
-
-
 def _unit_of(cell: str) -> str:
-    """Any word after a space may be a unit; without the space, 101A is more likely a code."""
+    """Return a cell's unit. Any word after a space may be one, but 101A is more likely a code."""
     found = _QUANTITY.fullmatch(cell.strip())
     if found and (found[2] or UNIT.fullmatch(found[3])) and is_number(found[1]):
         return found[3]
@@ -131,7 +130,7 @@ def _unit_of(cell: str) -> str:
 
 
 def shared_unit(cells: Sequence[str]) -> str:
-    """The unit that most of the numbers among these cells carry, or ""."""
+    """Return the unit that most of the numbers among these cells carry, or ""."""
     units = Counter(filter(None, map(_unit_of, cells)))
     if not units:
         return ""
@@ -140,18 +139,18 @@ def shared_unit(cells: Sequence[str]) -> str:
 
 
 def name_with_unit(name: str, unit: str) -> str:
-    """`length (mm)`, unless the name says so already."""
+    """Return a name such as `length (mm)`, unless the name has the unit already."""
     is_said = not unit or name == unit or name.endswith((f"({unit})", f"[{unit}]", f"_{unit}"))
     return name if is_said else f"{name} ({unit})"
 
 
 def without_unit(cells: Iterable[str], unit: str) -> list[str]:
-    """A cell with another unit does not become a number: 4 mm is not 4 m."""
+    """Take this unit off the cells. A cell with another unit stays text: 4 mm is not 4 m."""
     return [cell.strip().removesuffix(unit).rstrip() for cell in cells] if unit else list(cells)
 
 
 def rows_without_units(rows: list[list[str]]) -> list[list[str]]:
-    """The rows as they would be with plain numbers."""
+    """Return the rows as they would be with plain numbers."""
     units = [shared_unit(column) for column in zip_longest(*rows[:200], fillvalue="")]
     if not any(units):
         return rows

@@ -28,21 +28,21 @@ class Cells:
 
     @staticmethod
     def blank(count: int) -> "Cells":
-        """For rows that came from no table."""
+        """Make the cells of rows that came from no table."""
         return Cells((), (), np.full(count, _NO_ROW), np.zeros(count, np.int64))
 
     def cell(self, row: int, column: int) -> str:
-        """Empty where the row has none."""
+        """Return one cell, which is empty if the row came from no table."""
         place = int(self.rows[row])
         return "" if place == _NO_ROW else self.columns[column][place]
 
     def column(self, index: int) -> list[str]:
-        """A cell for each row."""
+        """Return a column's cell for each row."""
         cells = [*self.columns[index], ""]  # _NO_ROW picks the last
         return [cells[place] for place in self.rows.tolist()]
 
     def by_name(self) -> dict[str, list[str]]:
-        """Every column. One whose name came before gets a number."""
+        """Return every column by its name. A name that came before gets a number."""
         return {name: self.column(index) for index, name in enumerate(distinct_names(self.names))}
 
     @cached_property
@@ -63,13 +63,13 @@ class Cells:
         return not any(map(is_missing, set(self.column(self.names.index(self.group_name)))))
 
     def group_note(self) -> str:
-        """A sentence on the column of subjects, or nothing if there is none."""
+        """Return a sentence on the column of subjects, or "" if there is no such column."""
         if self.group_name is None:
             return ""
         return tr("Rows with the same {name} stay in one fold.", name=quoted(self.group_name))
 
     def title(self, row: int) -> str:
-        """The row's ID, or else its line, or else nothing."""
+        """Return the row's ID, or else its line, or else ""."""
         if self.id_name in self.names:
             cell = self.cell(row, self.names.index(self.id_name))
             if not is_missing(cell):
@@ -82,11 +82,11 @@ class Cells:
         return tr("line {line}", line=self.lines[row]) if self.lines[row] else ""
 
     def take(self, rows: Ints | Flags) -> "Cells":
-        """Of these rows alone."""
+        """Return the cells of these rows alone."""
         return replace(self, rows=self.rows[rows], lines=self.lines[rows])
 
     def joined(self, more: "Cells") -> "Cells":
-        """With more rows below. Columns are matched by name, and none is lost."""
+        """Add more rows below. Columns are matched by name, and no column is lost."""
         lines = np.concatenate([self.lines, more.lines])
         if not more.names:
             rows = np.concatenate([self.rows, np.full(len(more.rows), _NO_ROW)])
@@ -103,7 +103,7 @@ class Cells:
         )
 
     def with_columns(self, names: list[str], columns: list[list[str]]) -> "Cells":
-        """With more columns, each at its place in the table if it had one."""
+        """Add more columns, each at its place in the original table if it had one."""
         own = [self.column(index) for index in range(len(self.names))]
         places = {name: place for place, name in enumerate(self.order)}
         named = sorted(
@@ -131,13 +131,13 @@ class Unlabelled:
         return len(self.features)
 
     def take(self, rows: Ints | Flags) -> "Unlabelled":
-        """These rows alone."""
+        """Return these rows alone."""
         return Unlabelled(
             self.features[rows], self.cells.take(rows), self.faults[rows], self.sources[rows]
         )
 
     def joined(self, more: "Unlabelled") -> "Unlabelled":
-        """With more rows below."""
+        """Add more rows below."""
         return Unlabelled(
             np.concatenate([self.features, more.features]),
             self.cells.joined(more.cells),
@@ -147,5 +147,5 @@ class Unlabelled:
 
 
 def number_cells(values: Floats) -> list[str]:
-    """With every digit, and none that says nothing. A gap is empty."""
+    """Write numbers as cells, exactly and with no needless digit. A gap is an empty cell."""
     return [repr(value).removesuffix(".0").replace("nan", "") for value in values.tolist()]

@@ -23,14 +23,20 @@ _LABEL_NAME = re.compile(
     r"|klasse|classe|clase|espèce|(类别|标签)(编号|id)?"
 )
 
+ColumnName = str | int | None
+INDEX_NAME = re.compile(r"index \d+")  # Of a LIBSVM column.
+# pandas calls unnamed columns 0 and 1.
+_STAND_IN_NAME = re.compile(rf"[xy]|\d{{1,3}}|column \d+( \(.*\))?|{INDEX_NAME.pattern}|")
+_NUMBERED_NAME = re.compile(r"\$?([^\W\d_]+)[ _.^]?\{?(\d{1,9})\}?\$?")
+
 
 def clean(cell: str) -> str:
-    """Without invisible characters or outer spaces, and with accents composed."""
+    """Remove invisible characters and outer spaces, and compose accents."""
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).strip()
 
 
 def is_missing(cell: str) -> bool:
-    """Whether it is empty, or a usual word for no value, such as NA."""
+    """Whether the cell is empty, or is a usual word for no value, such as NA."""
     return bool(_MISSING.fullmatch(cell.strip()))
 
 
@@ -40,7 +46,7 @@ def is_label_name(cell: str) -> bool:
 
 
 def is_formula(text: str) -> bool:
-    """Whether a spreadsheet would run it."""
+    """Whether a spreadsheet would run the text as a formula."""
     bare = text.strip()
     return len(bare) > 1 and bare[0] in "=+-@" and not _NUMERAL.fullmatch(bare)
 
@@ -52,7 +58,7 @@ def guard(text: str) -> str:
 
 
 def cell_text(cell: str) -> str:
-    """The text that a cell stands for: trimmed, without our guard or Weka's single quotes."""
+    """Return the text that a cell stands for: trimmed, without our guard or Weka's quotes."""
     text = clean(cell)
     if len(text) > 1 and text == guard(text[1:]):
         return text[1:]
@@ -60,7 +66,7 @@ def cell_text(cell: str) -> str:
 
 
 def parse_labels(names: Sequence[str]) -> Labels:
-    """Ints if every name is a whole number, else text; `1`, `+1` and `1.000` are one class."""
+    """Return ints if every name is a whole number, else text. `1`, `+1` and `1.000` are one class."""
     meanings = {name: _meaning(clean(name)) for name in set(names)}
     if all(isinstance(meaning, int) for meaning in meanings.values()):
         return np.array([meanings[name] for name in names], dtype=np.int64)
@@ -78,7 +84,7 @@ def _meaning(text: str) -> int | Decimal | str:
 
 
 def lookalike_notes(classes: Iterable[str]) -> list[str]:
-    """Such classes may be slips or genotypes (AA, Aa), so they are named and not merged."""
+    """Name classes that look alike. They may be slips or genotypes (AA, Aa), so none is merged."""
     groups = defaultdict(list)
     for name in sorted(classes):
         groups["".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")].append(
@@ -96,18 +102,18 @@ def lookalike_notes(classes: Iterable[str]) -> list[str]:
 
 
 def listed(names: Sequence[str], most: int = 12) -> str:
-    """The first few, for a message."""
+    """Quote and join the first few names, for a message."""
     return joined_names([*map(quoted, names[:most]), "…" if len(names) > most else ""])
 
 
 def counted_rows(start: str, count: int, first: Sequence[str]) -> str:
-    """The command line's note on so many rows, with what there is to say of the first few."""
+    """Word the command line's note on `count` rows, with the remarks on the `first` few."""
     rows = "1 row" if count == 1 else f"{count:,} rows"
     return f"{start} {rows}: {first_of(count, first)}."
 
 
 def first_of(count: int, first: Sequence[str]) -> str:
-    """What there is to say of the first few rows, and how many more there are."""
+    """Join the remarks on the `first` few of `count` rows, and say how many more there are."""
     rows = reduce(lambda row, next_row: tr("{row}; {next_row}", row=row, next_row=next_row), first)
     if count > len(first):
         return tr("{rows}; and {more:,} more", rows=rows, more=count - len(first))
@@ -119,15 +125,8 @@ def _both(name: str, other_name: str) -> str:
 
 
 def quoted(cell: str) -> str:
-    """A cell as a one-line message shows it."""
+    """Return a cell as a one-line message shows it."""
     return repr(cell if len(cell) <= 40 else cell[:39] + "…")
-
-
-ColumnName = str | int | None
-INDEX_NAME = re.compile(r"index \d+")  # Of a LIBSVM column.
-# pandas calls unnamed columns 0 and 1.
-_STAND_IN_NAME = re.compile(rf"[xy]|\d{{1,3}}|column \d+( \(.*\))?|{INDEX_NAME.pattern}|")
-_NUMBERED_NAME = re.compile(r"\$?([^\W\d_]+)[ _.^]?\{?(\d{1,9})\}?\$?")
 
 
 def has_own_names(columns: Sequence[str] | None) -> bool:
@@ -145,18 +144,18 @@ def repeats_names(cells: Sequence[str], names: Sequence[str] | None) -> bool:
 
 
 def bare(name: str) -> str:
-    """In lower case, and without its unit."""
+    """Return a column's name in lower case and without its unit."""
     return re.split(r" ?[(\[]", name)[0].casefold()
 
 
 def place_in_series(name: str) -> tuple[str, int] | None:
-    """("x", 2) for x2, X_2 or x₂."""
+    """Split a numbered name, so that x2, X_2 and x₂ all give ("x", 2)."""
     found = _NUMBERED_NAME.fullmatch(unicodedata.normalize("NFKC", bare(name)))
     return (found[1], int(found[2])) if found else None
 
 
 def find_name(names: Sequence[str], wanted: str) -> int | None:
-    """The exact name, else the only one that matches in any letter case or without its unit."""
+    """Find the exact name, or else the only name that matches in any case or without its unit."""
     wanted = clean(wanted)
     if wanted in names:
         return names.index(wanted)
@@ -167,7 +166,7 @@ def find_name(names: Sequence[str], wanted: str) -> int | None:
 
 
 def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
-    """The index of the column that a user gave by name or by number from 1, if they gave one."""
+    """Find the column that a user gave by name or by number from 1, if they gave one."""
     if wanted is None:
         return None
     if isinstance(wanted, str) and (index := find_name(names, wanted)) is not None:
@@ -183,7 +182,7 @@ def find_column(names: Sequence[str], wanted: ColumnName) -> int | None:
 
 
 def column_options(names: Sequence[str], features: Sequence[int], label: int) -> dict[str, Any]:
-    """The arguments of `read_points` for these columns, which also serve as flags.
+    """Return the arguments of `read_points` for these columns, which also serve as flags.
 
     A column goes by its number, unless a flag would take that number for another column's name.
     """
@@ -195,7 +194,7 @@ def column_options(names: Sequence[str], features: Sequence[int], label: int) ->
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
-    """A name that came before gets a number: "a", "a (2)"."""
+    """Number each name that came before, as in "a", "a (2)"."""
     taken: dict[str, None] = {}
     for name in names:
         numbered = (f"{name} ({number})" for number in count(2))

@@ -9,33 +9,8 @@ from svmgui.tables.grid import Check, Grid, Role, check_shape, wrong_width
 from svmgui.tables.readers.splitting import Splitter, chunks, first_lines
 from svmgui.tables.words import guard, is_label_name, quoted
 
-NULL = "<null>"
-KEYWORDS = {"@input": "inputs", "@inputs": "inputs", "@output": "outputs", "@outputs": "outputs"}
-
-
-def declare_roles(grid: Grid, lists: dict[str, list[str]]) -> None:
-    """The first output is the label, and an attribute that is no input is no axis."""
-    places = {name.casefold(): index for index, name in enumerate(grid.names)}
-    places |= {name: index for index, name in enumerate(grid.names)}
-
-    def columns(keyword: str) -> list[int]:
-        found = []
-        for name in lists.get(keyword, []):
-            if (index := places.get(name, places.get(name.casefold()))) is None:
-                raise refused(
-                    "@{keyword} names {name}, which is no attribute.",
-                    keyword=keyword,
-                    name=quoted(name),
-                )
-            found.append(index)
-        return found
-
-    every = set(places.values())
-    outputs = columns("outputs")
-    others = every - (set(columns("inputs")) or every - set(outputs))
-    grid.label = outputs[0] if outputs else max(others or every)
-    grid.roles |= dict.fromkeys(others - {grid.label}, Role.IGNORED)
-
+_NULL = "<null>"
+_KEYWORDS = {"@input": "inputs", "@inputs": "inputs", "@output": "outputs", "@outputs": "outputs"}
 
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[{},]|%.*|[^\s,{}%]+""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -50,15 +25,15 @@ class _Attribute:
     values: list[str]  # If it is nominal.
 
     def cell(self, word: str) -> str:
-        """Only a bare ? is missing, so text such as NA is guarded as in our own CSV."""
-        if word in ("", "?") or word.lower() == NULL:
+        """Return a word's cell. Only a bare ? is missing, so text such as NA is guarded."""
+        if word in ("", "?") or word.lower() == _NULL:
             return word and "?"
         text = _unquoted(word)
         return guard(text) if text and not self.is_number else text
 
     @property
     def is_plain(self) -> bool:
-        """Whether every value that it can have is its own cell."""
+        """Whether every value that the column can have is its own cell."""
         is_guarded = any(self.cell(word) != _unquoted(word) for word in self.values)
         return self.is_number or (bool(self.values) and not is_guarded)
 
@@ -71,18 +46,18 @@ class _Attribute:
 
 
 def is_arff(text: str) -> bool:
-    """KEEL's files count too."""
+    """Whether the text starts as an ARFF file does. KEEL's files count too."""
     starts = ("@relation", "@attribute")
     return any(line.strip().lower().startswith(starts) for line in first_lines(text)[:20])
 
 
 def read_arff(text: str, check: Check) -> Grid:
-    """Every row, whatever its weight."""
+    """Read every row, and ignore the rows' weights."""
     attributes, keel_lists, first_line = _read_header(text)
     grid = Grid([attribute.name for attribute in attributes])
     grid.roles = {i: Role.CATEGORY for i, a in enumerate(attributes) if not a.is_number}
     if keel_lists:
-        declare_roles(grid, keel_lists)
+        _declare_roles(grid, keel_lists)
     elif not any(map(is_label_name, grid.names)):
         grid.label = max((i for i, a in enumerate(attributes) if a.values), default=None)
     are_plain = all(attribute.is_plain for attribute in attributes)
@@ -116,7 +91,7 @@ def read_arff(text: str, check: Check) -> Grid:
 
 
 def _read_header(text: str) -> tuple[list[_Attribute], dict[str, list[str]], int]:
-    """The attributes, KEEL's lists of them, and the first line of data."""
+    """Return the attributes, KEEL's lists of them, and the first line of data."""
     attributes: list[_Attribute] = []
     keel_lists: dict[str, list[str]] = {}
     bags = 0  # The attributes inside a relational one are no columns.
@@ -131,9 +106,9 @@ def _read_header(text: str) -> tuple[list[_Attribute], dict[str, list[str]], int
                     bags += 1
             elif keyword == "@end" and bags:
                 bags -= 1
-            elif keyword in KEYWORDS:
+            elif keyword in _KEYWORDS:
                 names = [_unquoted(word) for word in tokens if word != ","]
-                keel_lists[KEYWORDS[keyword]] = names
+                keel_lists[_KEYWORDS[keyword]] = names
             elif keyword == "@data" and attributes:
                 return attributes, keel_lists, number + 1
     raise refused("The ARFF header needs @attribute lines and then a @data line.")
@@ -145,12 +120,36 @@ def _attribute(name: str, kind: str = "numeric", *tokens: str) -> _Attribute:
     return _Attribute(_unquoted(name), is_number, values)
 
 
+def _declare_roles(grid: Grid, lists: dict[str, list[str]]) -> None:
+    """Apply KEEL's lists: the first output is the label, and only inputs can be features."""
+    places = {name.casefold(): index for index, name in enumerate(grid.names)}
+    places |= {name: index for index, name in enumerate(grid.names)}
+
+    def columns(keyword: str) -> list[int]:
+        found = []
+        for name in lists.get(keyword, []):
+            if (index := places.get(name, places.get(name.casefold()))) is None:
+                raise refused(
+                    "@{keyword} names {name}, which is no attribute.",
+                    keyword=keyword,
+                    name=quoted(name),
+                )
+            found.append(index)
+        return found
+
+    every = set(places.values())
+    outputs = columns("outputs")
+    others = every - (set(columns("inputs")) or every - set(outputs))
+    grid.label = outputs[0] if outputs else max(others or every)
+    grid.roles |= dict.fromkeys(others - {grid.label}, Role.IGNORED)
+
+
 def _tokens(line: str) -> list[str]:
     return list(takewhile(lambda token: token[0] != "%", _TOKEN.findall(line)))
 
 
 def _values(tokens: list[str], count: int | None) -> list[str]:
-    """Spaces part values as commas do, unless only the commas give the expected count."""
+    """Group tokens into values. Spaces part values too, unless only commas give the `count`."""
     words = [token for token in tokens if token != ","]
     if len(words) == count or "," not in tokens:
         return words

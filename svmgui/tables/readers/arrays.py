@@ -22,7 +22,6 @@ from svmgui.tables.grid import (
     ParsedCells,
     Part,
     Sheet,
-    check_rows,
     check_shape,
     find_sheet,
 )
@@ -41,9 +40,15 @@ _ROLE_WORDS = re.compile(rf"(?i){_LABEL_WORDS}|data|features?|inputs?|points|x|[
 _COLUMN_NAMES = ("feature_names", "columns")
 _CLASS_NAMES = ("target_names", "class_names")
 
+_MAT_HEADER = 128  # Bytes.
+_MAT_COMPRESSED = 15  # The type of an element.
+_TOO_LARGE = later("The unpacked file is larger than the limit of {limit} MB.")
+_NOT_NUMPY = later("This is not a readable NumPy file: {cause}.")
+_NOT_MATLAB = later("This is not a readable MATLAB file: {cause}.")
+
 
 def read_arrays(arrays: Arrays, wanted: str | int | None) -> Sheet:
-    """The matrices are like a workbook's sheets. By default, the first that has labels is read."""
+    """Read the `wanted` matrix, as one would a sheet, or else the first that has labels."""
     vectors: Columns = {}
     matrices: Arrays = {}
     for name, array in arrays.items():
@@ -69,7 +74,7 @@ def read_arrays(arrays: Arrays, wanted: str | int | None) -> Sheet:
 
 
 def _take(vectors: Columns, keys: tuple[str, ...]) -> list[str]:
-    """Remove the lists of names, and give the first."""
+    """Remove the vectors with these keys, which hold names, and return the first of them."""
     found = [vectors.pop(name) for name in list(vectors) if name.rpartition(".")[2] in keys]
     return [clean(text) for text in _cells(found[0])] if found else []
 
@@ -81,7 +86,7 @@ def _shape(matrix: Array | Columns) -> tuple[int, ...]:
 
 
 def _partners(name: str, matrices: Arrays, vectors: Columns) -> Columns:
-    """yval belongs to Xval, by its name. Any other vector belongs to a matrix of its length."""
+    """Return a matrix's vectors: yval goes with Xval by name, and any other by its length."""
     stems = {_ROLE_WORDS.sub("", other).lower() for other in matrices}
     own_stem = _ROLE_WORDS.sub("", name).lower()
     shape = _shape(matrices[name])
@@ -140,7 +145,7 @@ def _grid_of_matrix(
 
 
 def _named_classes(labels: Array, class_names: list[str]) -> Array:
-    """scikit-learn's labels are places in its list of names."""
+    """Put names in the place of labels that index a list of names, as scikit-learn's do."""
     if not class_names:
         return labels
     names = {form: name for k, name in enumerate(class_names) for form in (f"{k}", f"{k}.0")}
@@ -166,8 +171,6 @@ def _grid_of_vectors(vectors: Columns) -> Grid:
 
 def _filled(grid: Grid, columns: list[Array]) -> Grid:
     if columns and (rows := len(columns[0])):
-        check_rows(rows)
-        check_shape(rows, len(columns))
         grid.add_columns(range(1, rows + 1), map(_cells, columns))
     return grid
 
@@ -183,27 +186,20 @@ def _cells(vector: Array) -> Part:
     ]
 
 
-_MAT_HEADER = 128  # Bytes.
-_MAT_COMPRESSED = 15  # The type of an element.
-_TOO_LARGE = later("The unpacked file is larger than the limit of {limit} MB.")
-_NOT_NUMPY = later("This is not a readable NumPy file: {cause}.")
-_NOT_MATLAB = later("This is not a readable MATLAB file: {cause}.")
-
-
 def is_mat(data: bytes) -> bool:
-    """MATLAB's versions 5 to 7."""
+    """Whether this is a file of MATLAB's versions 5 to 7."""
     return data[_MAT_HEADER - 4 : _MAT_HEADER] in (b"\0\1IM", b"\1\0MI")
 
 
 def is_numpy(data: bytes) -> bool:
-    """An .npy file, or a zip archive that starts with one."""
+    """Whether this is an .npy file, or a zip archive that starts with such a file."""
     name_length = int.from_bytes(data[26:28], "little")
     is_npz = data.startswith(b"PK\3\4") and data[30 : 30 + name_length].endswith(b".npy")
     return is_npz or data.startswith(b"\x93NUMPY")
 
 
 def load_numpy(data: bytes) -> Arrays:
-    """The arrays of an .npz file, or the one of an .npy file."""
+    """Load the arrays of an .npz file, or the array of an .npy file."""
     with refusing_damage(_NOT_NUMPY):
         if not data.startswith(b"PK"):
             return {"data": _load_npy(data)}
@@ -238,7 +234,7 @@ def _load_npy(data: bytes) -> Array | Columns:
 
 
 def load_mat(data: bytes) -> Arrays:
-    """The arrays of a .mat file, those inside structs too."""
+    """Load the arrays of a .mat file, including those inside structs."""
     from scipy.io import loadmat, whosmat
 
     with refusing_damage(_NOT_MATLAB), warnings.catch_warnings(action="ignore"):
@@ -269,7 +265,7 @@ def _check_cells(shape: tuple[int, ...]) -> None:
 
 
 def _unpacked_size(data: bytes) -> int:
-    """Counted only until it passes the limit."""
+    """Count the bytes of a .mat file when unpacked, but only until they pass the limit."""
     tag = struct.Struct("<II" if data[_MAT_HEADER - 2] == ord("I") else ">II")
     position = _MAT_HEADER
     size = 0

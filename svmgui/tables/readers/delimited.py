@@ -24,7 +24,7 @@ _MARKDOWN_CELL = re.compile(r"(?m)(?<![^|\n]) *(\$|\*\*|`)([^|$*`\n]+)\1 *(?=\||
 
 
 def read_delimited(text: str, check: Check, least: int, header: bool | None) -> Grid:
-    """A table with any separator, and whatever is round it. Its rows have `least` numbers."""
+    """Read a table with any separator, amid any other text. Its rows have `least` numbers."""
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
     separators = hint[1] if hint else _SEPARATORS
@@ -45,7 +45,7 @@ def read_delimited(text: str, check: Check, least: int, header: bool | None) -> 
 
 
 def _orange_splitter(text: str) -> Splitter | None:
-    """Orange's header has spaces in its cells and runs of tabs, which would mislead a guess."""
+    """Look for Orange's header, whose spaces and runs of tabs would mislead a guess."""
     lines = text[:CHUNK].split("\n", HEADER_LINES)[:-1]
     for separator in "\t,":
         rows = [(number, line.split(separator)) for number, line in enumerate(lines, 1)]
@@ -55,15 +55,15 @@ def _orange_splitter(text: str) -> Splitter | None:
 
 
 def _spaced_names(text: str, line: int, cells: list[str], data: list[str]) -> list[str]:
-    """An aligned header has single spaces inside its names, and more between them."""
-    if len(cells) <= len(data) or line > 20 or has_numbers(cells):
+    """Split an aligned header, which has single spaces inside names and more between them."""
+    if len(cells) <= len(data) or line > HEADER_LINES or has_numbers(cells):
         return cells
     names = re.split(r"\s{2,}|\t", text[:LONGEST_LINE].split("\n", line)[line - 1].strip())
     return names if len(names) == len(data) else cells
 
 
 def _find_splitter(lines: list[str], separators: str, least: int) -> Splitter | None:
-    """The first separator that gives rows of numbers about as often as any other does."""
+    """Pick the first separator that gives rows of numbers about as often as any other does."""
     samples: dict[str, list[list[str]]] = {}
     lines = lines[:30] + lines[30 :: len(lines) // 30 + 1]
     for separator in separators:
@@ -92,7 +92,7 @@ def _find_splitter(lines: list[str], separators: str, least: int) -> Splitter | 
 
 
 def _closed(line: str) -> str:
-    """A line of a cell with line breaks has no meaning alone."""
+    """Drop the quotes of a line that leaves a cell open, so that the line can be split alone."""
     return line.replace('"', "") if line.count('"') % 2 else line
 
 
@@ -126,7 +126,7 @@ def _holds_measurements(cells: Part) -> bool:
 
 
 def _mend(line: int, cells: list[str], grid: Grid, splitter: Splitter) -> list[str]:
-    """A row of another width, as its typist meant it."""
+    """Repair a row of another width, as its typist meant it."""
     width = len(grid.names)
     if splitter.separator == "\t":
         is_long = len(cells) > width  # From a doubled tab; a short row may have spaces for tabs.

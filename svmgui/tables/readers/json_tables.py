@@ -20,12 +20,12 @@ _SPACE = re.compile(r"\s*")
 
 
 def is_json(text: str) -> bool:
-    """A header such as `[mm],[g],kind` is not."""
+    """Whether the text starts as JSON does. A header such as `[mm],[g],kind` does not."""
     return bool(_START.match(text))
 
 
 def read_json(text: str, sheet: str | int | None, check: Check, header: bool | None) -> Sheet:
-    """Rows are numbered from 1, in place of lines."""
+    """Read a table in any of these forms. Its rows are numbered from 1, in place of lines."""
     if text.count(",") + text.count("[") + text.count("{") > MAX_CELLS:
         raise refused(
             "The JSON has more values than the limit of {limit:,} cells.", limit=MAX_CELLS
@@ -49,7 +49,7 @@ def read_json(text: str, sheet: str | int | None, check: Check, header: bool | N
 
 
 def _parse(text: str, check: Check) -> Iterator[Any]:
-    """Each value at the top. Numbers stay text, like the cells of any other table."""
+    """Yield each value at the top. Numbers stay text, like the cells of any other table."""
 
     def unindexed(fields: dict[str, Any]) -> Any:
         """pandas writes a list as an object whose keys are row numbers."""
@@ -105,7 +105,7 @@ def _row(value: Any) -> list[str]:
 
 
 def _cells(value: Any, name: str) -> Iterator[tuple[str, str]]:
-    """Every plain value inside, with a name: {"x": [4, 7]} has the cells "x 1" and "x 2"."""
+    """Yield every plain value inside, with a name: {"x": [4, 7]} has the cells "x 1" and "x 2"."""
     if isinstance(value, dict):
         for key, inner in value.items():
             yield from _cells(inner, f"{name}.{key}" if name else key)

@@ -20,69 +20,20 @@ from svmgui.tables.numbers import (
 )
 from svmgui.tables.words import cell_text, is_label_name, is_missing, quoted
 
+COMMENT_MARKS = ("#", "%", "//", "```")
+_RULE = re.compile(r"[-=:+|_ ]*[-=_]{3}[-=:+|_ ]*")
+_UNIT_CELL = re.compile(rf"|-|\(.*\)|\[.*\]|units?|{UNIT.pattern}")
 HEADER_LINES = 20  # How far down a header is looked for.
+
+# The words of a header that Orange has written.
 _NUMBER_TYPES = {"c", "continuous", "n", "numeric"}
 _OTHER_TYPES = {"d", "discrete", "categorical", "s", "string", "text", "t", "time"}
 _CLASS_FLAGS = {"c", "class"}
 _UNUSED_FLAGS = {"m", "meta", "i", "ignore", "w", "weight"}
 _FLAGS = _CLASS_FLAGS | _UNUSED_FLAGS
 _WORD = re.compile(r"(?:\\ |\S)+")
-_PREFIX = re.compile(r"(?=[^#])([cmiw]?)([CDST]?)#(.+)")
-_MISSING = frozenset("~.")
-
-
-def read_orange_header(top: list[Row], separator: str) -> tuple[Grid, int] | None:
-    """An empty grid and the line on which its rows start, if the table has such a header."""
-    for (_, names), (types_line, types), (flags_line, cells) in zip(
-        top[:HEADER_LINES], top[1:], top[2:], strict=False
-    ):
-        if any(map(is_number, types)):
-            return None
-        types = [cell.strip() for cell in types]
-        flags = [{word for word in _WORD.findall(cell) if "=" not in word} for cell in cells]
-        if sum(map(bool, names)) < 2 or not _are_types(types, flags):
-            continue
-        lacks_flags = any(map(is_number, cells))  # An editor may have dropped an empty row.
-        grid = Grid([cell_text(name) for name in names], separator=separator)
-        for index in range(len(names)):
-            kind = types[index] if index < len(types) else ""
-            has_flags = index < len(flags) and not lacks_flags
-            _declare(grid, index, kind, flags[index] if has_flags else set())
-        return grid, (types_line if lacks_flags else flags_line) + 1
-    return None
-
-
-def _are_types(types: list[str], flags: list[set[str]]) -> bool:
-    """Two columns declared continuous settle it; otherwise both rows must be well formed."""
-    if sum(kind in _NUMBER_TYPES for kind in types) > 1:
-        return True
-    keywords = (_NUMBER_TYPES | _OTHER_TYPES).intersection(types)
-    # Any other type is the list of a discrete column's values.
-    are_known = all(not kind or " " in kind or kind in keywords for kind in types)
-    return are_known and all(words <= _FLAGS for words in flags) and bool(keywords or any(flags))
-
-
-def apply_orange_prefixes(grid: Grid) -> None:
-    """Take the prefixes off the names, and note in the grid what they declare."""
-    for index, name in enumerate(grid.names):
-        if prefixed := _PREFIX.fullmatch(name):
-            flag, kind, grid.names[index] = prefixed.groups()
-            _declare(grid, index, kind.lower(), {flag})
-
-
-def _declare(grid: Grid, index: int, kind: str, flags: set[str]) -> None:
-    grid.missing_marks = _MISSING
-    if flags & _UNUSED_FLAGS:
-        grid.roles[index] = Role.IGNORED
-    elif kind and kind not in _NUMBER_TYPES:
-        grid.roles[index] = Role.CATEGORY
-    if flags & _CLASS_FLAGS and grid.label is None:
-        grid.label = index
-
-
-COMMENT_MARKS = ("#", "%", "//", "```")
-_RULE = re.compile(r"[-=:+|_ ]*[-=_]{3}[-=:+|_ ]*")
-_UNIT_CELL = re.compile(rf"|-|\(.*\)|\[.*\]|units?|{UNIT.pattern}")
+_ORANGE_PREFIX = re.compile(r"(?=[^#])([cmiw]?)([CDST]?)#(.+)")
+_ORANGE_GAPS = frozenset("~.")
 
 
 class NoTableError(SvmguiError):
@@ -103,43 +54,8 @@ class Layout:
         return _is_comment(cells, len(self.grid.names) if self.starts_with_text else None)
 
 
-def _is_comment(cells: list[str], text_row_width: int | None) -> bool:
-    """`#1` and `%fat` may be names, but only in a full row whose first column holds text."""
-    first = cells[0].strip() if cells else "#"
-    if not first.startswith(COMMENT_MARKS) or (cells and is_missing(first)):
-        return False
-    return len(cells) != text_row_width or first.lstrip("#%/").startswith(" ")
-
-
-def has_numbers(cells: list[str], least: int = 2) -> bool:
-    """Whether a row could hold a point, which takes `least` numbers."""
-    return len(list(islice(filter(is_number, cells[:200]), least))) == least
-
-
-def top_rows(rows: Iterable[Row]) -> list[Row]:
-    """Enough of the first rows to find the header and the layout."""
-    top, with_numbers, cell_count = [], 0, 0
-    for row in rows:
-        check_shape(0, len(row[1]))
-        top.append(row)
-        with_numbers += has_numbers(row[1]) and not _is_comment(row[1], None)
-        cell_count += len(row[1]) + 1
-        if with_numbers == TOP_ROWS or cell_count > 100_000:
-            break
-    return top
-
-
-def grid_of_rows(rows: Iterator[Row], check: Check, least: int, header: bool | None) -> Grid:
-    """The table among rows that are split into cells already."""
-    top = top_rows(rows)
-    layout = find_layout(top, "", least, header)
-    body = (row for row in chain(top, rows) if row[0] >= layout.first_line)
-    layout.grid.add_rows((row for row in body if not layout.is_comment(row[1])), check)
-    return layout.grid
-
-
 def find_layout(top: list[Row], separator: str, least: int, header: bool | None) -> Layout:
-    """`top` is the first rows, as `top_rows` gives them. A row of data has `least` numbers.
+    """Find the layout of the `top` rows. A row of data has at least `least` numbers.
 
     `header` says whether the first row names the columns, or is None to have that guessed.
     """
@@ -160,6 +76,41 @@ def find_layout(top: list[Row], separator: str, least: int, header: bool | None)
         layout.grid.doubtful_line = line if is_doubtful else 0
     layout.grid.header = any(layout.grid.names)
     return layout
+
+
+def grid_of_rows(rows: Iterator[Row], check: Check, least: int, header: bool | None) -> Grid:
+    """Find the table among rows that are split into cells already."""
+    top = top_rows(rows)
+    layout = find_layout(top, "", least, header)
+    body = (row for row in chain(top, rows) if row[0] >= layout.first_line)
+    layout.grid.add_rows((row for row in body if not layout.is_comment(row[1])), check)
+    return layout.grid
+
+
+def top_rows(rows: Iterable[Row]) -> list[Row]:
+    """Take enough of the first rows to find the header and the layout."""
+    top, with_numbers, cell_count = [], 0, 0
+    for row in rows:
+        check_shape(0, len(row[1]))
+        top.append(row)
+        with_numbers += has_numbers(row[1]) and not _is_comment(row[1], None)
+        cell_count += len(row[1]) + 1
+        if with_numbers == TOP_ROWS or cell_count > 100_000:
+            break
+    return top
+
+
+def has_numbers(cells: list[str], least: int = 2) -> bool:
+    """Whether a row could hold a point, which takes `least` numbers."""
+    return len(list(islice(filter(is_number, cells[:200]), least))) == least
+
+
+def _is_comment(cells: list[str], text_row_width: int | None) -> bool:
+    """Whether a row is a remark. `#1` and `%fat` may be names in a full row that starts with text."""
+    first = cells[0].strip() if cells else "#"
+    if not first.startswith(COMMENT_MARKS) or (cells and is_missing(first)):
+        return False
+    return len(cells) != text_row_width or first.lstrip("#%/").startswith(" ")
 
 
 def _has_a_class_of_its_own(first: list[str], below: list[list[str]]) -> bool:
@@ -194,7 +145,7 @@ def _is_a_scale(first: list[str], below: list[list[str]]) -> bool:
 
 
 def _layout_of(top: list[Row], separator: str, least: int, names_line: int = 0) -> Layout:
-    """The row on `names_line` is a header, whatever it holds."""
+    """Guess the layout. The row on `names_line` is a header, whatever that row holds."""
     plain = rows_without_units([cells for _, cells in top])
     top = [(line, cells) for (line, _), cells in zip(top, plain, strict=True)]
     rows = [row for row in top if not is_blank(row[1])]
@@ -249,7 +200,7 @@ def _layout_of(top: list[Row], separator: str, least: int, names_line: int = 0) 
 
 
 def _could_be_names(numbers: list[str]) -> bool:
-    """Years and wavelengths name columns; a point of the class "target" has fractions."""
+    """Whether numbers could name columns, as years and wavelengths do. Fractions are data."""
     return not any("." in cell for cell in numbers)
 
 
@@ -291,7 +242,7 @@ def _counts_columns(cells: list[str], numeric: list[int], below: list[list[str]]
 def _read_header(
     above: list[Row], columns: list[tuple[str, ...]], numeric: list[int], separator: str
 ) -> tuple[Grid, int]:
-    """The grid with its names, and the header's line, which is 0 if there is no header."""
+    """Return the grid with its names, and the header's line, which is 0 if there is no header."""
     width = len(columns)
     headers = [(line, names) for line, cells in above if (names := _names(cells, width, separator))]
     grid = Grid([""] * width, separator=separator)
@@ -307,7 +258,7 @@ def _read_header(
             ]
             used = 2
         grid = _fit_header(names, lines[-1], columns, numeric, separator)
-        apply_orange_prefixes(grid)
+        _apply_orange_prefixes(grid)
     titles = [line for line, cells in above[: len(above) - used] if not _is_comment(cells, None)]
     if titles:
         grid.notes.append(tr("Skipped the text above the table, from line {line}.", line=titles[0]))
@@ -315,7 +266,7 @@ def _read_header(
 
 
 def _names(cells: list[str], width: int, separator: str) -> list[str] | None:
-    """The row as a header, if it could be one."""
+    """Return the row's cells as names, or None if the row cannot be a header."""
     names = [cell_text(cell) for cell in cells]
     is_comment = _is_comment(cells, None) and not re.match(r"%[a-z]|#\d", cells[0])
     if is_comment:  # NumPy writes its header as a comment.
@@ -379,3 +330,55 @@ def _fit_header(
                 )
             ]
     return Grid(names + [""] * (len(columns) - len(names)), separator=separator, notes=notes)
+
+
+def read_orange_header(top: list[Row], separator: str) -> tuple[Grid, int] | None:
+    """Return an empty grid and its first line of data, if the table has Orange's header.
+
+    That header is three rows: the columns' names, their types and their flags.
+    """
+    for (_, names), (types_line, types), (flags_line, cells) in zip(
+        top[:HEADER_LINES], top[1:], top[2:], strict=False
+    ):
+        if any(map(is_number, types)):
+            return None
+        types = [cell.strip() for cell in types]
+        flags = [{word for word in _WORD.findall(cell) if "=" not in word} for cell in cells]
+        if sum(map(bool, names)) < 2 or not _are_types(types, flags):
+            continue
+        lacks_flags = any(map(is_number, cells))  # An editor may have dropped an empty row.
+        grid = Grid([cell_text(name) for name in names], separator=separator)
+        for index in range(len(names)):
+            kind = types[index] if index < len(types) else ""
+            has_flags = index < len(flags) and not lacks_flags
+            _declare(grid, index, kind, flags[index] if has_flags else set())
+        return grid, (types_line if lacks_flags else flags_line) + 1
+    return None
+
+
+def _are_types(types: list[str], flags: list[set[str]]) -> bool:
+    """Whether two rows are Orange's types and flags. Two continuous columns settle the matter."""
+    if sum(kind in _NUMBER_TYPES for kind in types) > 1:
+        return True
+    keywords = (_NUMBER_TYPES | _OTHER_TYPES).intersection(types)
+    # Any other type is the list of a discrete column's values.
+    are_known = all(not kind or " " in kind or kind in keywords for kind in types)
+    return are_known and all(words <= _FLAGS for words in flags) and bool(keywords or any(flags))
+
+
+def _apply_orange_prefixes(grid: Grid) -> None:
+    """Take Orange's prefixes, such as cD#, off the names, and note what they declare."""
+    for index, name in enumerate(grid.names):
+        if prefixed := _ORANGE_PREFIX.fullmatch(name):
+            flag, kind, grid.names[index] = prefixed.groups()
+            _declare(grid, index, kind.lower(), {flag})
+
+
+def _declare(grid: Grid, index: int, kind: str, flags: set[str]) -> None:
+    grid.missing_marks = _ORANGE_GAPS
+    if flags & _UNUSED_FLAGS:
+        grid.roles[index] = Role.IGNORED
+    elif kind and kind not in _NUMBER_TYPES:
+        grid.roles[index] = Role.CATEGORY
+    if flags & _CLASS_FLAGS and grid.label is None:
+        grid.label = index

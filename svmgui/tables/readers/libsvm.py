@@ -13,14 +13,14 @@ _LIBSVM_LINE = re.compile(r"([^\s:]+)?((?:(?:^|\s+)(?:\d+|qid):[^\s:,;]+)*)")
 
 
 def is_libsvm(text: str) -> bool:
-    """Whether most of the first lines have this form."""
+    """Whether most of the first lines are a label and index:value pairs."""
     lines = [line.partition("#")[0].strip() for line in first_lines(text)[:20]]
     matches = [match for line in lines if (match := _LIBSVM_LINE.fullmatch(line))]
     return 2 * len(matches) > len(lines) and any(match[2] for match in matches)
 
 
 def read_libsvm(text: str, check: Check) -> Grid:
-    """The features, each named by its index, and then the label. An omitted value is 0."""
+    """Read the features, each named by its index, and then the label. An omitted value is 0."""
     features: dict[int, list[str]] = defaultdict(list)
     labels: list[str] = []
     kept: list[int] = []  # Line numbers.

@@ -8,19 +8,6 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import stored_kind
 from svmgui.runtime.language import later, refused, tr
 
-
-@contextmanager
-def refusing_damage(refusal: str) -> Iterator[None]:
-    """Whatever goes wrong inside, the user gets `refusal`, a marked text with a {cause}."""
-    try:
-        yield
-    except (SvmguiError, KeyboardInterrupt, SystemExit, GeneratorExit):
-        raise
-    except BaseException as error:  # A panic in calamine's Rust is not an Exception.
-        cause = " ".join(str(error).split())[:100].rstrip(".") or type(error).__name__
-        raise refused(refusal, cause=cause) from error
-
-
 _AS_CSV = later("Save the table as CSV.")
 _UNPACK = later("Unpack it first.")
 _FROM_R = later("Save the table with write.csv.")
@@ -60,7 +47,7 @@ _FORMATS = (
 
 
 def refuse_foreign(data: bytes) -> None:
-    """Raise, with the format's name and a way forward, if this is such a file."""
+    """Refuse a known kind of file that is no table, naming the kind and a way forward."""
     match stored_kind(data):
         case "model":
             raise refused("This is an svmgui model, not a table.")
@@ -71,3 +58,15 @@ def refuse_foreign(data: bytes) -> None:
             raise refused(
                 "svmgui does not read {format}. {remedy}", format=tr(name), remedy=tr(remedy)
             )
+
+
+@contextmanager
+def refusing_damage(refusal: str) -> Iterator[None]:
+    """Turn whatever goes wrong inside into `refusal`, which is a marked text with a {cause}."""
+    try:
+        yield
+    except (SvmguiError, KeyboardInterrupt, SystemExit, GeneratorExit):
+        raise
+    except BaseException as error:  # A panic in calamine's Rust is not an Exception.
+        cause = " ".join(str(error).split())[:100].rstrip(".") or type(error).__name__
+        raise refused(refusal, cause=cause) from error

@@ -20,7 +20,7 @@ _REMARK = re.compile(r"""^([-+.\d\s][^"'#]*) # [^\t;|,]*$""")  # At the end of a
 
 
 def chunks(text: str, first_line: int = 1, size: int = CHUNK) -> Iterator[tuple[range, str]]:
-    """Runs of whole lines of about `size` characters, each line with its end, and their numbers."""
+    """Yield runs of whole lines of about `size` characters, each with its lines' numbers."""
     start = 0
     for _ in range(first_line - 1):
         start = text.find("\n", start) + 1
@@ -52,7 +52,7 @@ def _has_long_line(text: str, start: int, end: int) -> bool:
 
 
 def first_lines(text: str) -> list[str]:
-    """Enough lines to tell the form by, however long they are, without blanks and comments."""
+    """Return enough lines to tell the file's form by, leaving out blanks and comments."""
     found: list[str] = []
     for _, chunk in chunks(text):
         lines = (line for line in chunk.split("\n") if line.strip())
@@ -71,7 +71,7 @@ class Splitter:
     squeeze: bool = False  # Whether a run of separators counts as one.
 
     def rows(self, lines: range, chunk: str) -> Iterator[Row]:
-        """The cells of each row in a piece of the text, with its line."""
+        """Yield the line and the cells of each row in a chunk of the text."""
         if self.separator == " ":
             chunk = re.sub(r"[^\S\n]", " ", chunk)
         texts = chunk.split("\n")[:-1]
@@ -120,7 +120,7 @@ class Splitter:
         return any(len(row) >= width and has_numbers(row) for row in inner)
 
     def columns(self, chunk: str, width: int, measured: Set[int]) -> list[Part] | None:
-        """What `rows` would give, far sooner, if every line is a plain row of this width.
+        """Split a chunk far sooner than `rows`, or return None unless every line is a plain row.
 
         The `measured` columns are read as numbers in the same pass.
         """
@@ -150,7 +150,7 @@ class Splitter:
 
     @cached_property
     def _split(self) -> Callable[[str], list[str]]:
-        """Every column is sampled in the same rows, so a wide row is split once for them all."""
+        """A cached split of one line. All columns are sampled in the same rows, so they share it."""
         return lru_cache(128)(lambda line: self._load([line], dtype=object).tolist())
 
     def _cell(self, lines: list[str], index: int, row: int) -> str:

@@ -48,7 +48,7 @@ def is_workbook(data: bytes) -> bool:
 def read_workbook(
     data: bytes, sheet: str | int | None, check: Check, header: bool | None, least: int
 ) -> Sheet:
-    """The named sheet, or the first one that holds a table with `least` numbers in a row."""
+    """Read the named sheet, or the first that holds a table with `least` numbers in a row."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if not data.startswith(b"PK") and _LOCK.search(data):
@@ -96,7 +96,7 @@ def _others_are_filled(book: Any, sheets: list[str], name: str) -> bool:
 
 
 def _rows(sheet: Any, merges: list[_Merge]) -> Iterator[Row]:
-    """A cell that is merged downwards stands in each of its rows."""
+    """Yield a sheet's rows. A cell that is merged downwards stands in each of its rows."""
     if sheet.start is None:
         return
     _, first_column = sheet.start
@@ -123,9 +123,10 @@ def _text(value: object) -> str:
 
 
 def _check_unpacked(data: bytes) -> list[list[_Merge]] | None:
-    """Calamine allocates a sheet's whole rectangle, so one far cell could exhaust the memory.
+    """Refuse an archive that is too large to read, and return an ods file's merged cells by sheet.
 
-    It does not know an ods file's merged cells, so for such a file these are given, by sheet.
+    Calamine allocates a sheet's whole rectangle, so one far cell could exhaust the memory. It also
+    does not know the merged cells of an ods file.
     """
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_size(sum(entry.file_size for entry in archive.infolist()), _TOO_LARGE)
