@@ -14,7 +14,14 @@ from babel.messages.extract import extract_from_dir
 from svmgui.runtime.language import CATALOGUES, DOMAIN
 
 ROOT = Path(__file__).parents[1]
-KEYWORDS = {"tr": None, "refused": None, "later": None, "plural": (1, 2), "tr_in": ((1, "c"), 2)}
+KEYWORDS = {
+    "tr": None,
+    "refused": None,
+    "later": None,
+    "require": (2,),
+    "plural": (1, 2),
+    "tr_in": ((1, "c"), 2),
+}
 _NO_DATE = datetime(2000, 1, 1)  # the history has the dates, and a rerun should change nothing
 
 

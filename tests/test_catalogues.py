@@ -73,7 +73,8 @@ def test_sentences_and_names_are_joined_as_each_language_does():
         assert in_english(joined_names("AC")) == "A, C"
 
 
-TEXTS_OF = {"tr": [0], "refused": [0], "later": [0], "tr_in": [1], "plural": [0, 1]}  # their places
+# The places of the texts among each function's arguments.
+TEXTS_OF = {"tr": [0], "refused": [0], "later": [0], "require": [1], "tr_in": [1], "plural": [0, 1]}
 TRANSLATORS = {"tr", "refused", "tr_in", "plural", "translated", "joined", "joined_names"}
 
 

@@ -541,8 +541,7 @@ def lettered_document(X: Floats, labels: Ints) -> Document:
 def document_of_model(model: Model) -> Document:
     """Make a document whose points are the model's support vectors.
 
-    A vector's class is the side that its coefficient is on, or the prediction if that is "the
-    rest".
+    A vector's class is the side that its coefficient is on, if that side is a single class.
     """
     machines = model.machines
     _, first, row = np.unique(machines.rows, return_index=True, return_inverse=True)

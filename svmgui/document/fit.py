@@ -118,7 +118,7 @@ class Fit:
         return score._replace(on_new_subjects=are_new, seen=seen)
 
     def hint(self, validated: Score | None) -> Hint | None:
-        """Say what is plainly off, if anything. The rows that a hint names are the training set's."""
+        """Say what is plainly off, if anything. A hint's rows are those of the training set."""
         training = self.document.training
         lines = self.document.lines
         if training is None or self.predicted is None:

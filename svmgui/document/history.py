@@ -1,4 +1,9 @@
-"""Undo and redo, where the work came from, and whether closing would lose any of it."""
+"""Undo and redo, where the work came from, and whether closing would lose any of it.
+
+The user's own points are those that no step of a lesson holds. They are work in every project but a
+handout. They are either on screen or in the lesson's `own`, and a move between the two changes
+nothing.
+"""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +17,9 @@ from svmgui.document.recipes import Source
 from svmgui.document.samples import samples
 from svmgui.runtime.files import is_same_file
 from svmgui.runtime.language import current_language, tr
+
+_MOST_STEPS = 500
+_MOST_POINTS = 5_000_000  # over all steps, which bounds the memory
 
 
 @dataclass(eq=False)
@@ -32,7 +40,7 @@ class Work:
         return self.saved is None and self.path is not None and is_same_file(self.path, path)
 
     def mark_saved(self, document: Document, lesson: Lesson, path: Path, fingerprint: str) -> None:
-        """These have been written to this project file."""
+        """Note that the document and the lesson have been written to this project file."""
         if self.saved is None:
             self.remark = ""  # it may say that the work is unsaved
         self.name = path.stem
@@ -44,7 +52,7 @@ class Work:
 
 @dataclass(eq=False)
 class Origin:
-    """Of one set of points. A lesson can have several, which are all of the same work."""
+    """Where one set of points came from. A lesson can have several origins, all of one work."""
 
     work: Work
     first: Document  # as it was opened, which is what the caption speaks of
@@ -67,7 +75,10 @@ class Origin:
         return self.source is not None and not self.source.is_sample
 
     def caption_for(self, document: Document) -> str:
-        """Empty once it may be untrue. Any but a table's may speak of the settings too."""
+        """Return the caption, or "" once an edit may have made the caption untrue.
+
+        A table's caption speaks only of the points. Any other may speak of the settings too.
+        """
         if not self.is_table and document.settings != self.first.settings:
             return ""
         if not document.same_points(self.first):
@@ -78,12 +89,8 @@ class Origin:
         return tr(self.caption) if is_bundled else self.caption  # any other may be a user's text
 
     def remark_for(self, document: Document) -> str:
-        """The work's remark, until a point is edited."""
+        """Return the work's remark, or "" once a point has been edited."""
         return self.work.remark if document.same_points(self.first) else ""
-
-
-_MOST_STEPS = 500
-_MOST_POINTS = 5_000_000  # over all steps, which bounds the memory
 
 
 class State(NamedTuple):
@@ -124,7 +131,7 @@ class History:
         return self._gesture is not None
 
     def push(self, state: State, gesture: object = None) -> None:
-        """Edits that share a gesture are one step."""
+        """Make this state the current step. Edits that share a gesture are one step."""
         self.is_continuing = gesture is not None and gesture is self._gesture
         if not self.is_continuing:
             self._put_aside(self._past)
@@ -139,11 +146,11 @@ class History:
         self.state = self.state._replace(left_as=copy)
 
     def undo(self) -> None:
-        """Does nothing at the first step."""
+        """Go back one step, if there is an earlier step."""
         self._move(self._past, self._future)
 
     def redo(self) -> None:
-        """Does nothing at the last step."""
+        """Go forward one step, if a step was undone."""
         self._move(self._future, self._past)
 
     def _move(self, source: list[State], target: list[State]) -> None:
@@ -158,12 +165,6 @@ class History:
         steps.append(self.state._replace(document=copy))
 
 
-# What counts as work that closing would lose, and how it outlasts the steps of a lesson.
-#
-# The user's own points are those that no step holds. They are work in every project but a handout.
-# They are either on screen or in the lesson's `own`, and moving between the two changes nothing.
-
-
 def is_modified(state: State) -> bool:
     """Whether the steps, the answers, the notes or the user's own points are not as saved."""
     work = state.origin.work
@@ -172,9 +173,8 @@ def is_modified(state: State) -> bool:
         return True
     if work.is_handout:
         return False
-    is_sample = (
-        work.path is None and not state.origin.is_table
-    )  # its settings are there to be tried
+    # A sample's settings are there to be tried, so a change to them is no work.
+    is_sample = work.path is None and not state.origin.is_table
     match = _have_same_rows if is_sample else _are_alike
     now, before = _own_documents(state.document, lesson), _own_documents(work.saved, saved)
     return not (
@@ -184,7 +184,7 @@ def is_modified(state: State) -> bool:
 
 
 def own_after_leaving(state: State, screen: Screen) -> tuple[Screen, ...]:
-    """The lesson's `own`, once other points have taken the place of this screen."""
+    """Return the lesson's `own` as it is once other points take the place of this screen."""
     origin, document, own = state.origin, state.document, state.lesson.own
     is_in_the_file = origin.work.saved is not None and _are_alike(document, origin.work.saved)
     is_untouched = not len(document.X) or (origin.is_sample and _are_alike(document, origin.first))

@@ -20,6 +20,11 @@ VIEWS = {
 LAYERS = ("margins", "support", "ambiguity", "arrows", "hulls", "numbers", "machine_lines")
 LARGEST_FACTOR = 4.0  # by which the user's (w, b) may be multiplied or divided
 
+MOST_NUMBERED = 12  # points: so many can be listed, and worked with by hand
+
+CHART_IDS = ("confusion", "rates", "reliability", "roc", "threshold")
+SOURCE_IDS = ("folds", "test", "training")
+
 
 class OwnLine(NamedTuple):
     """A line of the user's own, through two handles on the plane."""
@@ -31,7 +36,7 @@ class OwnLine(NamedTuple):
     norm: float | None = None  # ‖w‖ where w was typed; otherwise the line gets the best one
 
     def handles(self, scaling: Scaling) -> Floats:
-        """(2, 2): a row for each, in scaled units."""
+        """Return the two handles as the rows of a (2, 2) array, in scaled units."""
         return scaling.apply(np.array([self.first, self.second])).T
 
 
@@ -53,11 +58,32 @@ class Look(NamedTuple):
     numbered: bool = False  # the points still are, once it is solved
 
     def plain(self) -> "Look":
-        """The whole model's regions with nothing added, for a small plot among others."""
+        """Return the look of the whole model's regions alone, for a small plot among others."""
         return Look(margins=self.margins, support=self.support, ambiguity=self.ambiguity)
 
 
-MOST_NUMBERED = 12  # points: so many can be listed, and worked with by hand
+class Panels(NamedTuple):
+    """What stands beside the plot, and how its own controls are set."""
+
+    tab: str = "explain"
+    topic: str = "losses"  # of Learn
+    chart: str = "confusion"  # the one of Evaluate's that a presentation shows
+    source: str | None = None  # of Evaluate's figures; None is the test set if there is one
+    compared: str | None = None  # the setting that the Compare view varies; None is the usual one
+    frame: int | None = None  # of the SMO replay; None leaves the canvas to the fit
+    risen: float = 1.0  # how far the lift has gone
+    spread: bool = False  # whether the lift is seen along its main directions
+    shown: bool = True  # False gives a presentation's whole width to the plot
+
+
+class Screen(NamedTuple):
+    """A document, and how it is looked at."""
+
+    document: Document
+    look: Look = Look()
+    box: tuple[float, ...] | None = None  # the view's centre, width and height; None fits the data
+    probe: tuple[float, float] | None = None  # where it is pinned
+    panels: Panels = Panels()
 
 
 def shows_one_machine(document: Document, look: Look) -> bool:
@@ -66,7 +92,7 @@ def shows_one_machine(document: Document, look: Look) -> bool:
 
 
 def applies(layer: str, document: Document, look: Look) -> bool:
-    """Whether this one of LAYERS would have anything to show."""
+    """Whether the layer, which is one of LAYERS, would have anything to show."""
     regions = look.view == "regions"
     alone = shows_one_machine(document, look)
     match layer:
@@ -102,7 +128,7 @@ def has_one_line(document: Document, look: Look) -> bool:
 
 
 def line_in_use(document: Document, look: Look) -> OwnLine | None:
-    """The user's own line, if there is one and it can be shown."""
+    """Return the user's own line, if there is one and it can be shown."""
     if look.line and look.view == "regions" and has_one_line(document, look):
         return look.line
     return None
@@ -125,31 +151,3 @@ def _class_count(document: Document) -> int:
 
 def _has_machines(document: Document) -> bool:
     return _class_count(document) >= 2 and not is_joint(document)
-
-
-CHART_IDS = ("confusion", "rates", "reliability", "roc", "threshold")
-SOURCE_IDS = ("folds", "test", "training")
-
-
-class Panels(NamedTuple):
-    """What stands beside the plot, and how its own controls are set."""
-
-    tab: str = "explain"
-    topic: str = "losses"  # of Learn
-    chart: str = "confusion"  # the one of Evaluate's that a presentation shows
-    source: str | None = None  # of Evaluate's figures; None is the test set if there is one
-    compared: str | None = None  # the setting that the Compare view varies; None is the usual one
-    frame: int | None = None  # of the SMO replay; None leaves the canvas to the fit
-    risen: float = 1.0  # how far the lift has gone
-    spread: bool = False  # whether the lift is seen along its main directions
-    shown: bool = True  # False gives a presentation's whole width to the plot
-
-
-class Screen(NamedTuple):
-    """A document, and how it is looked at."""
-
-    document: Document
-    look: Look = Look()
-    box: tuple[float, ...] | None = None  # the view's centre, width and height; None fits the data
-    probe: tuple[float, float] | None = None  # where it is pinned
-    panels: Panels = Panels()

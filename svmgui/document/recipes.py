@@ -220,7 +220,7 @@ def _powershell_command(words: list[str], lines: str | None) -> str:
 
 
 def _string(text: str) -> str:
-    """Quote text for PowerShell. Unlike a here-string, this can hold any line, and expands nothing."""
+    """Quote text for PowerShell. Unlike a here-string, this holds any line, and expands nothing."""
     return "'" + _SINGLE_QUOTE.sub(r"\g<0>\g<0>", text) + "'"
 
 

@@ -83,7 +83,7 @@ def export_libsvm(model: Model, path: Path, range_path: Path, labels_path: Path)
 
 
 def class_numbers(classes: Labels) -> list[int]:
-    """Return LIBSVM's label for each class: the class itself if all are C ints, or else 1, 2, ..."""
+    """Return LIBSVM's label for each class: the class if all are C ints, or else 1, 2, ..."""
     names = classes.tolist()
     if classes.dtype.kind in "iuf" and all(n == int(n) and -(2**31) <= n < 2**31 for n in names):
         return [int(name) for name in names]
@@ -236,5 +236,5 @@ def _put(file: Path, content: str | bytes | None) -> None:
 
 
 def _is_file(file: Path) -> bool:
-    """Like `Path.is_file`, but False for a closed folder or an overlong name: the write says why."""
+    """Whether a file is there. `Path.is_file` would raise on a closed folder or a long name."""
     return os.path.isfile(file)  # noqa: PTH113

@@ -4,7 +4,6 @@ A new setting needs nothing here: a file that lacks it gets its default. Any oth
 format needs a new version, a step from the one before, and a sample in `tests/stored/`.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -12,37 +11,25 @@ from svmgui.core.model import Model
 
 VERSIONS = {"model": 2, "project": 3}
 
-Fields = dict[str, Any]
-
-
-def _model_1_to_2(fields: Fields) -> Fields:
-    return fields | {"plane": None, "shift": 0.0, "ranges": None}
-
-
-def _project_1_to_2(fields: Fields) -> Fields:
-    fields = fields | {"positive": "sorted"}
-    return fields | dict.fromkeys(["plane", "features", "lines", "cells", "unlabelled"])
-
-
-def _project_2_to_3(fields: Fields) -> Fields:
-    return fields | {"handout": False}
-
-
-# For each kind of file and each version, the step to the next version.
-_STEPS: dict[tuple[str, int], Callable[[Fields], Fields]] = {
-    ("model", 1): _model_1_to_2,
-    ("project", 1): _project_1_to_2,
-    ("project", 2): _project_2_to_3,
+# For each kind of file and each version, the fields that the next version added, with the values
+# that keep an earlier file's meaning.
+_ADDED_AFTER: dict[tuple[str, int], dict[str, Any]] = {
+    ("model", 1): {"plane": None, "shift": 0.0, "ranges": None},
+    ("project", 1): {
+        "positive": "sorted",
+        **dict.fromkeys(["plane", "features", "lines", "cells", "unlabelled"]),
+    },
+    ("project", 2): {"handout": False},
 }
 
 
-def upgraded(kind: str, fields: Fields) -> Fields:
-    """The fields of a "model" or a "project" of any earlier version, as they are today."""
+def upgraded(kind: str, fields: dict[str, Any]) -> dict[str, Any]:
+    """Return the fields of a "model" or a "project" of any earlier version, as they are today."""
     for version in range(fields["version"], VERSIONS[kind]):
-        fields = _STEPS[kind, version](fields)
+        fields = fields | _ADDED_AFTER[kind, version]
     return fields
 
 
 def model_from_first_pickles(model: Model) -> Model:
-    """Release 0.1 pickled the `Model` itself, with cached values whose meaning has changed."""
+    """Shed the cached values of a `Model` that release 0.1 pickled: their meaning has changed."""
     return replace(model, settings=replace(model.settings))

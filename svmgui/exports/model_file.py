@@ -14,22 +14,24 @@ from svmgui.core.machines import REST, Machines, class_pairs, join, machine_side
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
 from svmgui.exports.stored import (
+    Fields,
     array_field,
     dump_stored,
     load_stored,
     plane_from_json,
     plane_to_json,
+    require,
     settings_from_json,
     settings_to_json,
+    within,
 )
 from svmgui.runtime.arrays import Ints, Labels
-from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import read_bytes
-from svmgui.runtime.language import refused
+from svmgui.runtime.language import later, refused
 
 
 def model_text(model: Model) -> str:
-    """The file's content. Every number reads back to the same bits."""
+    """Return the file's content. Every number reads back to the same bits."""
     names = model.classes.tolist()
     machines = (model.machines.take([m]) for m in range(len(model.machines.bias)))
     platt = model.platt
@@ -48,16 +50,42 @@ def model_text(model: Model) -> str:
 
 
 def parse_model(data: bytes) -> Model:
-    """From a model file's content, of any version. Damage is refused, and named."""
+    """Read a model file's content, of any version. Damage is refused, and named."""
     return load_stored(data, "model", _model_from)
 
 
 def read_model(path: str | PathLike[str]) -> Model:
-    """From a model file."""
+    """Read the model file at this path."""
     return parse_model(read_bytes(fspath(path)))
 
 
-def _machine_fields(machine: Machines, names: list[Any]) -> dict[str, Any]:
+def _model_from(fields: Fields) -> Model:
+    settings, classes = settings_from_json(fields["settings"]), _classes_from(fields["classes"])
+    all_sides = machine_sides(len(classes), settings.strategy_for(len(classes)).is_pairwise)
+    listed, names = fields["machines"], classes.tolist()
+    if not isinstance(listed, list) or len(listed) != len(all_sides):
+        raise refused(
+            "'machines' must list {count} for these classes and this strategy", count=len(all_sides)
+        )
+    machines = []
+    for number, (machine, sides) in enumerate(zip(listed, all_sides, strict=True), 1):
+        with within(later("in machine {number}, {fault}"), number):
+            machines.append(_machine_from(machine, sides, names))
+    platt = ranges = None
+    if fields["calibration"] is not None:
+        shape = (len(class_pairs(len(classes))),)
+        platt = np.column_stack([array_field(fields["calibration"], p, shape, float) for p in "AB"])
+    scaling, columns = _scaling_from(fields["scaling"]), _columns_from(fields["columns"])
+    plane = plane_from_json(fields["plane"])
+    is_plain = settings.axes == "columns" and not settings.log
+    require((plane is None) == is_plain, "'plane' does not go with the settings 'axes' and 'log'")
+    model = Model(settings, classes, scaling, join(machines), platt, columns, plane=plane)
+    if fields["ranges"] is not None:
+        ranges = array_field(fields, "ranges", (2, model.width), float)
+    return replace(model, shift=float(array_field(fields, "shift", (), float)), ranges=ranges)
+
+
+def _machine_fields(machine: Machines, names: list[Any]) -> Fields:
     return {
         "classes": _side_names(machine.sides[0], names),
         "bias": machine.bias[0],
@@ -68,55 +96,6 @@ def _machine_fields(machine: Machines, names: list[Any]) -> dict[str, Any]:
         "coefficients": machine.coef,
         "bounded": machine.bounded,
     }
-
-
-def _side_names(sides: Ints, names: list[Any]) -> list[Any]:
-    return [None if side == REST else names[side] for side in sides]
-
-
-def _model_from(fields: dict[str, Any]) -> Model:
-    settings, classes = settings_from_json(fields["settings"]), _classes_from(fields["classes"])
-    all_sides = machine_sides(len(classes), settings.strategy_for(len(classes)).is_pairwise)
-    listed, names = fields["machines"], classes.tolist()
-    if not isinstance(listed, list) or len(listed) != len(all_sides):
-        raise refused(
-            "'machines' must list {count} for these classes and this strategy", count=len(all_sides)
-        )
-    machines = []
-    for number, (machine, sides) in enumerate(zip(listed, all_sides, strict=True), 1):
-        try:
-            machines.append(_machine_from(machine, sides, names))
-        except SvmguiError as error:
-            raise refused("in machine {number}, {fault}", number=number, fault=error) from None
-    platt = None
-    if fields["calibration"] is not None:
-        shape = (len(class_pairs(len(classes))),)
-        platt = np.column_stack([array_field(fields["calibration"], p, shape, float) for p in "AB"])
-    scaling, columns = _scaling_from(fields["scaling"]), _columns_from(fields["columns"])
-    model = Model(settings, classes, scaling, join(machines), platt, columns)
-    model = replace(model, plane=plane_from_json(fields["plane"]))
-    if (model.plane is None) != (settings.axes == "columns" and not settings.log):
-        raise refused("'plane' does not go with the settings 'axes' and 'log'")
-    ranges = (
-        None if fields["ranges"] is None else array_field(fields, "ranges", (2, model.width), float)
-    )
-    return replace(model, shift=float(array_field(fields, "shift", (), float)), ranges=ranges)
-
-
-def _classes_from(names: Any) -> Labels:
-    if not isinstance(names, list) or len(names) < 2:
-        raise refused("'classes' must list at least two classes")
-    check_limits(0, len(names))
-    types = set(map(type, names))
-    if not (types in ({str}, {bool}) or types <= {int, float}):
-        raise refused("'classes' must be all numbers, all text or all booleans")
-    unsigned = types == {int} and min(names) >= 0 and 2**63 <= max(names) < 2**64
-    classes = np.array(names, np.uint64 if unsigned else None)
-    if classes.dtype.kind == "O" or (classes.dtype.kind == "f" and not np.isfinite(classes).all()):
-        raise refused("'classes' holds a number that is too large")
-    if len(set(classes.tolist())) < len(classes):
-        raise refused("'classes' names a class twice")
-    return classes
 
 
 def _machine_from(fields: Any, sides: Ints, names: list[Any]) -> Machines:
@@ -140,10 +119,27 @@ def _machine_from(fields: Any, sides: Ints, names: list[Any]) -> Machines:
     )
 
 
+def _side_names(sides: Ints, names: list[Any]) -> list[Any]:
+    return [None if side == REST else names[side] for side in sides]
+
+
+def _classes_from(names: Any) -> Labels:
+    require(isinstance(names, list) and len(names) >= 2, "'classes' must list at least two classes")
+    check_limits(0, len(names))
+    types = set(map(type, names))
+    if not (types in ({str}, {bool}) or types <= {int, float}):
+        raise refused("'classes' must be all numbers, all text or all booleans")
+    unsigned = types == {int} and min(names) >= 0 and 2**63 <= max(names) < 2**64
+    classes = np.array(names, np.uint64 if unsigned else None)
+    if classes.dtype.kind == "O" or (classes.dtype.kind == "f" and not np.isfinite(classes).all()):
+        raise refused("'classes' holds a number that is too large")
+    require(len(set(classes.tolist())) == len(classes), "'classes' names a class twice")
+    return classes
+
+
 def _scaling_from(fields: Any) -> Scaling:
     mean, scale = (array_field(fields, name, (2,), float).tolist() for name in Scaling._fields)
-    if min(scale) <= 0:
-        raise refused("'scale' must be positive")
+    require(min(scale) > 0, "'scale' must be positive")
     return Scaling(tuple(mean), tuple(scale))
 
 

@@ -28,7 +28,7 @@ class AsWritten(list[str]):
 
 
 def csv_text(header: Sequence[str], columns: Sequence[Any]) -> str:
-    """Write a table with exact numbers, empty cells for NaN and None, and no spreadsheet formulas."""
+    """Write CSV with exact numbers, empty cells for NaN and None, and no spreadsheet formulas."""
     rows = map(",".join, zip(*map(_cells, columns), strict=True))
     return "\n".join([",".join(_cells(header)), *rows, ""])
 
@@ -84,7 +84,7 @@ class Placed(NamedTuple):
         return np.logical_or.reduce(self.far, axis=1)
 
     def classes(self, watch: Watch) -> Ints:
-        """Predict (m,) indices into the model's classes, with NO_CLASS for rows that are unusable."""
+        """Predict (m,) indices into the model's classes, with NO_CLASS for an unusable row."""
         classes = np.full(len(self.X), NO_CLASS)
         classes[self.usable] = self.model.predict(self.X.compress(self.usable, axis=0), watch)
         return classes

@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from svmgui.runtime.files import stored_kind
 from svmgui.runtime.language import later, refused, tr
 
 T = TypeVar("T")
+Fields = dict[str, Any]  # a JSON object
 
 _CHUNK = 4000  # numbers at a time: the encoder holds the GIL, and the window must go on
 _LONGEST_CAUSE = 200  # a message may quote a damaged value of any size
@@ -27,7 +29,7 @@ _ARRAY_KINDS: dict[type, tuple[type, set[type], str]] = {
 
 
 class _Refusals(NamedTuple):
-    """Of a file that was expected to be of one kind."""
+    """The refusals of a file that was expected to be of one kind."""
 
     foreign: str
     other_kind: str
@@ -57,8 +59,8 @@ _REFUSALS = {
 }
 
 
-def dump_stored(kind: str, fields: dict[str, Any]) -> str:
-    """Strict JSON, with a line for each field. Values may be NumPy arrays and scalars."""
+def dump_stored(kind: str, fields: Fields) -> str:
+    """Return strict JSON with a line for each field. Values may be NumPy arrays and scalars."""
     text = _layout({"format": f"svmgui-{kind}", "version": VERSIONS[kind], **fields}, "")
     # A lone surrogate has no UTF-8, but its backslash escape is also JSON's.
     return text.encode(errors="backslashreplace").decode() + "\n"
@@ -81,21 +83,21 @@ def _line(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False, default=lambda v: v.tolist())
 
 
-def load_stored(data: bytes, kind: str, build: Callable[[dict[str, Any]], T]) -> T:
-    """`build` gets the file's fields, and may index and convert them without checks of its own."""
+def load_stored(data: bytes, kind: str, build: Callable[[Fields], T]) -> T:
+    """Give a file's upgraded fields to `build`, and refuse the file as damaged if that fails.
+
+    So `build` may index and convert the fields without checks of its own.
+    """
     claimed = stored_kind(data)
     refusals = _REFUSALS[kind]
-    if claimed is None:
-        raise refused(refusals.foreign)
-    if claimed != kind:
-        raise refused(refusals.other_kind)
+    require(claimed, refusals.foreign)
+    require(claimed == kind, refusals.other_kind)
     try:
         fields = json.loads(data, parse_constant=_refuse_constant)
-        if fields["format"] != f"svmgui-{kind}":
-            raise ValueError(tr("its format is {format!r}", format=fields["format"]))
+        claimed = fields["format"]
+        require(claimed == f"svmgui-{kind}", "its format is {format!r}", format=claimed)
         found = fields["version"]
-        if type(found) is not int or found < 1:
-            raise ValueError(tr("its version is {version!r}", version=found))
+        require(type(found) is int and found >= 1, "its version is {version!r}", version=found)
         if found <= VERSIONS[kind]:
             return build(upgraded(kind, fields))
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as e:
@@ -104,7 +106,7 @@ def load_stored(data: bytes, kind: str, build: Callable[[dict[str, Any]], T]) ->
 
 
 def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(tr("it holds {name}, which is not a JSON number", name=name))
+    raise refused("it holds {name}, which is not a JSON number", name=name)
 
 
 def _cause(error: Exception) -> str:
@@ -123,12 +125,27 @@ def _cause(error: Exception) -> str:
     return " ".join(cause[:_LONGEST_CAUSE].split()).rstrip(".。")
 
 
-def array_field(
-    obj: dict[str, Any], name: str, shape: tuple[int | None, ...], kind: type
-) -> np.ndarray:
-    """A new array of finite float, int or bool. None in `shape` is any length; () is a scalar."""
-    if not isinstance(obj, dict) or name not in obj:
-        raise refused("the field {field} is missing", field=repr(name))
+def require(condition: object, fault: str, /, **values: object) -> None:
+    """Refuse the file unless the condition holds. The `fault` is translated as by `tr`."""
+    if not condition:
+        raise refused(fault, **values)
+
+
+@contextmanager
+def within(sentence: str, number: int) -> Iterator[None]:
+    """Tell of any fault in here by the `sentence`, which places the {fault} in part {number}."""
+    try:
+        yield
+    except KeyError as error:
+        fault = tr("the field {name} is missing", name=error)
+        raise refused(sentence, number=number, fault=fault) from None
+    except (ValueError, TypeError) as error:
+        raise refused(sentence, number=number, fault=error) from None
+
+
+def array_field(obj: Fields, name: str, shape: tuple[int | None, ...], kind: type) -> np.ndarray:
+    """Read finite floats, ints or bools. None in `shape` is any length, and () is a scalar."""
+    require(isinstance(obj, dict) and name in obj, "the field {field} is missing", field=repr(name))
     dtype, types, wrong_type = _ARRAY_KINDS[kind]
     cells = np.array(obj[name], dtype=object)
     if cells.shape == (0,) and len(shape) > 1:  # an empty list does not show its other axes
@@ -136,12 +153,10 @@ def array_field(
     if cells.ndim != len(shape) or any(
         wanted not in (None, length) for wanted, length in zip(shape, cells.shape, strict=True)
     ):
-        if not shape:
-            raise refused("{name!r} must be a single value", name=name)
+        require(shape, "{name!r} must be a single value", name=name)
         lengths = " × ".join("n" if length is None else str(length) for length in shape)
         raise refused("{name!r} must be a list of {lengths} values", name=name, lengths=lengths)
-    if not set(map(type, cells.flat)) <= types:
-        raise refused(wrong_type, name=name)
+    require(set(map(type, cells.flat)) <= types, wrong_type, name=name)
     try:
         array: np.ndarray = cells.astype(dtype)
         if np.isfinite(array).all():
@@ -151,8 +166,8 @@ def array_field(
     raise refused("{name!r} holds a number that is too large", name=name)
 
 
-def settings_to_json(settings: Settings) -> dict[str, Any]:
-    """JSON has no infinity and only text for keys: C may be "inf", and weights become pairs."""
+def settings_to_json(settings: Settings) -> Fields:
+    """Write the settings. JSON has no infinity and only text keys, so C and weights change."""
     fields = settings.as_dict()
     if math.isinf(settings.C):
         fields["C"] = "inf"
@@ -162,9 +177,8 @@ def settings_to_json(settings: Settings) -> dict[str, Any]:
 
 
 def settings_from_json(obj: Any) -> Settings:
-    """An absent setting has its default. An unknown one might change the answers, so is refused."""
-    if not isinstance(obj, dict):
-        raise refused("'settings' must be an object")
+    """Read settings. An absent one has its default; an unknown one might matter, so is refused."""
+    require(isinstance(obj, dict), "'settings' must be an object")
     if unknown := obj.keys() - SETTINGS.keys():
         raise refused(
             "it has a setting {name!r}, which this svmgui does not know", name=min(unknown)
@@ -173,20 +187,22 @@ def settings_from_json(obj: Any) -> Settings:
     if fields.get("C") == "inf":
         fields["C"] = math.inf
     if isinstance(pairs := fields.get("class_weight"), list):
-        if not all(
-            isinstance(pair, list) and len(pair) == 2 and _is_label(pair[0]) for pair in pairs
-        ):
-            raise refused("'class_weight' must hold [class, weight] pairs")
+        require(all(map(_is_weight, pairs)), "'class_weight' must hold [class, weight] pairs")
         fields["class_weight"] = dict(pairs)
     return Settings(**fields)
 
 
-def _is_label(value: Any) -> bool:
-    return isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value))
+def _is_weight(pair: Any) -> bool:
+    match pair:
+        case [str() | int(), _]:
+            return True
+        case [float(label), _]:
+            return math.isfinite(label)
+    return False
 
 
-def plane_to_json(plane: Plane | None) -> dict[str, Any] | None:
-    """`weights` has a pair of numbers for each column."""
+def plane_to_json(plane: Plane | None) -> Fields | None:
+    """Write a plane. Its `weights` have a pair of numbers for each column."""
     if plane is None:
         return None
     return {
@@ -195,18 +211,16 @@ def plane_to_json(plane: Plane | None) -> dict[str, Any] | None:
 
 
 def plane_from_json(fields: Any) -> Plane | None:
-    """Checked, or else a refusal."""
+    """Read and check a plane, which may be null."""
     if fields is None:
         return None
     centre = array_field(fields, "centre", (None,), float)
     width, kind, names = len(centre), fields["kind"], fields["names"]
     check_features(width)
-    if kind not in AXES or width == 0 or (kind == "columns" and width != 2):
-        raise refused("the plane's kind or width is wrong")
-    if names is not None and (
-        not isinstance(names, list) or list(map(type, names)) != [str] * width
-    ):
-        raise refused("the plane must have {width} names, or null", width=width)
+    fits_its_kind = width == 2 if kind == "columns" else width > 0
+    require(kind in AXES and fits_its_kind, "the plane's kind or width is wrong")
+    are_names = isinstance(names, list) and list(map(type, names)) == [str] * width
+    require(names is None or are_names, "the plane must have {width} names, or null", width=width)
     log = log_columns(tuple(array_field(fields, "log", (None,), int).tolist()), width, None)
     weights = array_field(fields, "weights", (width, 2), float)
     rank = int(np.maximum(array_field(fields, "rank", (), int), 0))

@@ -20,7 +20,7 @@ class Terms(NamedTuple):
 
 
 def merge_terms(sums: Sequence[Sources]) -> Terms:
-    """List each distinct vector of these sums once, so that one kernel value serves several sums."""
+    """List each distinct vector once, so that one kernel value can serve several of the sums."""
     x, y, coef = map(np.concatenate, zip(*sums, strict=True))
     owner = np.repeat(np.arange(len(sums)), [len(terms.coef) for terms in sums])
     points, vector = np.unique(x + 1j * y, return_inverse=True)

@@ -115,7 +115,7 @@ class Grid:
             column.add(cells)
 
     def add_rows(self, rows: Iterable[Row], check: Check) -> None:
-        """Add rows, padding the short ones. A long row's cells may have shifted, which is a fault."""
+        """Add rows, and pad short ones. A long row is a fault: its cells may have shifted."""
         width, rows = len(self.names), iter(rows)
         while chunk := list(islice(rows, 1 + 20_000 // width)):
             check()

@@ -66,7 +66,7 @@ def cell_text(cell: str) -> str:
 
 
 def parse_labels(names: Sequence[str]) -> Labels:
-    """Return ints if every name is a whole number, else text. `1`, `+1` and `1.000` are one class."""
+    """Return ints if every name is a whole number, else text. 1, +1 and 1.000 are one class."""
     meanings = {name: _meaning(clean(name)) for name in set(names)}
     if all(isinstance(meaning, int) for meaning in meanings.values()):
         return np.array([meanings[name] for name in names], dtype=np.int64)

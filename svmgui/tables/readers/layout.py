@@ -106,7 +106,7 @@ def has_numbers(cells: list[str], least: int = 2) -> bool:
 
 
 def _is_comment(cells: list[str], text_row_width: int | None) -> bool:
-    """Whether a row is a remark. `#1` and `%fat` may be names in a full row that starts with text."""
+    """Whether a row is a remark. `#1` and `%fat` may be names in a full row of a text column."""
     first = cells[0].strip() if cells else "#"
     if not first.startswith(COMMENT_MARKS) or (cells and is_missing(first)):
         return False

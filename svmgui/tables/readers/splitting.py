@@ -150,7 +150,7 @@ class Splitter:
 
     @cached_property
     def _split(self) -> Callable[[str], list[str]]:
-        """A cached split of one line. All columns are sampled in the same rows, so they share it."""
+        """A cached split of one line, since every column is sampled in the same rows."""
         return lru_cache(128)(lambda line: self._load([line], dtype=object).tolist())
 
     def _cell(self, lines: list[str], index: int, row: int) -> str:
