@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -182,11 +182,25 @@ class Paragraph(Line):
             draw_text(painter, self.rect(), self.text(), self.font())
 
 
+class _Button(QPushButton):
+    """Gives up the focus when it is hidden or disabled.
+
+    Qt would pass the focus to the next widget, and a text field there would take the shortcuts.
+    """
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # a window that is minimised keeps its focus
+            self.clearFocus()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return self.isEnabled() and super().focusNextPrevChild(next)
+
+
 def button(
     text: str, action: Callable[[], object], tip: str = "", *, link: bool = False
 ) -> QPushButton:
     """A button that calls `action` with no arguments. A `link` has no frame, and is coloured."""
-    widget = QPushButton(text, autoDefault=False)
+    widget = _Button(text, autoDefault=False)
     widget.setToolTip(tip)
     widget.clicked.connect(lambda: action())
     if link:
