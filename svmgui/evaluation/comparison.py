@@ -10,6 +10,7 @@ import numpy as np
 from svmgui.analysis.inspection import norm_of
 from svmgui.analysis.nu import nu_limit
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.groups import NEVER
 from svmgui.core.fitting.pipeline import fit_model, scale_gamma
 from svmgui.core.fitting.training import problem_of, train
 from svmgui.core.kernels import FORMULAS, KERNELS, kernel_matrix
@@ -18,118 +19,12 @@ from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import SETTINGS, Settings, conflict
 from svmgui.core.strategies import STRATEGIES
-from svmgui.evaluation.score import Score
-from svmgui.evaluation.validation import cross_validate, verdict_on
+from svmgui.evaluation.score import Score, held_out_score
+from svmgui.evaluation.validation import FOLDS, cross_validate, validation_folds, verdict_on
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, plural, refused, tr
 from svmgui.runtime.watch import Watch
-
-# Telling values of C, γ, ν or the degree, from under- to overfitting.
-#
-# They never depend on the swept setting's present value, so adopting one leaves them as they are.
-
-LEAST_POWER = -9  # of ten, that C can be
-MOST_POWER = 12
-_VALUES = 6
-_FEW_POINTS = 1000  # a trial fit of so many takes no time
-_SAMPLE = 200  # points, on which a kernel's scale is measured
-_BUMP_GAMMAS = (0.01, 0.1, 0.5, 2, 10, 100)  # for points of unit spread
-_PRODUCT_GAMMAS = (0.01, 0.03, 0.1, 0.5, 1, 3)  # beyond these, γ x·z swamps r
-
-
-def cost_powers(data: Dataset, settings: Settings) -> tuple[int, int]:
-    """The powers of ten between which C matters: from where the margin holds nearly all the
-    points, to where it is nearly hard. They follow the points' variance in feature space.
-    """
-    gram = _sample_gram(data, settings)
-    variance = abs(gram.diagonal().mean() - gram.mean())
-    size = variance * data.unit_costs(settings).mean()
-    unit = -math.log10(size) if 0 < size < math.inf else 0.0
-    low = round(unit - math.log10(len(data.X)))
-    low = min(max(low, LEAST_POWER), MOST_POWER - _VALUES + 1)
-    return low, min(max(round(unit) + 3, low + _VALUES - 1), MOST_POWER)
-
-
-def _costs(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
-    """They end where the margin turns hard, since all beyond that look the same."""
-    low, high = cost_powers(data, settings)
-    if settings.loss_info.has_support_vectors and len(data.X) <= _FEW_POINTS:
-        machines = train(data, replace(settings, C=10.0**high, nu=None), watch).machines
-        if len(machines.coef) and not machines.bounded.any():
-            weights = data.unit_costs(settings)[machines.rows]
-            hard = math.ceil(math.log10((np.abs(machines.coef) / weights).max()))
-            high = min(max(hard, low + 3), high)
-    halves = np.rint(np.linspace(2 * low, 2 * high, _VALUES)).astype(int).tolist()
-    return [float(f"{3 if half % 2 else 1}e{half // 2}") for half in halves]
-
-
-def _gammas(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
-    _require("gamma", settings)
-    power = float(np.clip(math.log10(2 * scale_gamma(data, settings)), -90, 90))
-    is_typed = "formula" in settings.kernel_parameters
-    if is_typed:  # its γ may multiply a length, or a length squared
-
-        def contrast(power: float) -> float:
-            gram = _sample_gram(data, replace(settings, gamma=10**power))
-            return float(gram.std() / (np.abs(gram).max() or 1.0))
-
-        power = max(power, power / 2, key=contrast)
-    usual = _BUMP_GAMMAS if is_typed or settings.kernel_info.is_local else _PRODUCT_GAMMAS
-    return [float(f"{gamma}e{round(power)}") for gamma in usual]
-
-
-def _degrees(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
-    _require("degree", settings)
-    return [1, 2, 3, 4, 6, 9]
-
-
-def _nus(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
-    """From what the smallest class allows, down to the ν that a nearly hard margin has."""
-    if reason := conflict(settings.strategy, settings.loss, settings.C, nu=0.5):
-        raise SvmguiError(reason)
-    _, power = cost_powers(data, settings)
-    C = 10.0**power
-    machines = train(data, replace(settings, C=C, nu=None), watch).machines
-    weights = data.unit_costs(settings)
-    highest = 1.0
-    lowest = 0.0
-    for m, sides in enumerate(machines.sides):
-        rows = data.members(sides)
-        highest = min(highest, nu_limit(data, settings, sides))
-        alphas = np.abs(machines.coef[machines.span(m)]).sum()
-        lowest = max(lowest, alphas / (C * weights[rows].sum()))
-    if lowest > 0.99 * highest:
-        raise refused(
-            "There is no range of ν to compare: the classes' sizes allow up to {highest:.2g}, "
-            "and their overlap under this kernel needs at least {lowest:.2g}.",
-            highest=highest,
-            lowest=lowest,
-        )
-    top = highest - (highest - lowest) / 10
-    bottom = max(lowest + (highest - lowest) / 100, highest / 50)
-    exact = np.geomspace(top, bottom, _VALUES)
-    for digits in range(1, 7):  # as round as they can be
-        values = [float(f"{nu:.{digits}g}") for nu in exact]
-        if len(set(values)) == _VALUES and lowest <= min(values) and max(values) <= highest:
-            break
-    return list(dict.fromkeys(values))
-
-
-SWEEPS = {"C": _costs, "gamma": _gammas, "nu": _nus, "degree": _degrees}
-
-
-def _require(parameter: str, settings: Settings) -> None:
-    if parameter not in settings.kernel_parameters:
-        raise refused("This kernel has no {parameter} to compare.", parameter=parameter)
-
-
-def _sample_gram(data: Dataset, settings: Settings) -> Floats:
-    problem = problem_of(data, settings, scaling_for(settings.standardize, data.X, data.weights))
-    rows = np.arange(0, len(data.X), len(data.X) // _SAMPLE + 1)
-    x1, x2 = problem.x1[rows], problem.x2[rows]
-    return kernel_matrix(problem.kernel, x1, x2, x1, x2)
-
 
 COMPARABLE = {  # each setting's values, with their titles
     "strategy": {name: info.short_title for name, info in STRATEGIES.items()},
@@ -146,12 +41,43 @@ SUBJECTS = {  # all that can be compared, and what the window calls it
     "degree": later("degrees"),
 }
 SEPARATOR = " · "
-# To leave room for.
-LONGEST_FACTS = later("250,000 support vectors\ncross-validated 100.0% (weighted)")
-LONGEST_SWEEP_FACTS = later(
-    "scaled margins 0.0123–0.123\n250,000 support vectors\ncross-validated 100.0% (weighted)"
-)
+DISAGREEMENT = later("Where they disagree")  # the last tile's title
+_MOST_SUPPORT = 250_000  # vectors, to leave room for
 _MOST_TIMED_TWICE = 5000  # points
+LEAST_POWER = -9  # of ten, that C can be
+MOST_POWER = 12
+_VALUES = 6
+_FEW_POINTS = 1000  # a trial fit of so many takes no time
+_SAMPLE = 200  # points, on which a kernel's scale is measured
+_BUMP_GAMMAS = (0.01, 0.1, 0.5, 2, 10, 100)  # for points of unit spread
+_PRODUCT_GAMMAS = (0.01, 0.03, 0.1, 0.5, 1, 3)  # beyond these, γ x·z swamps r
+
+
+class Lineup(NamedTuple):
+    """What is compared, which is known before any contender is trained."""
+
+    setting: str
+    values: dict[Any, str]  # of the setting, with their titles
+    longest_score: Score  # as many words as any contender's score will need
+
+    @property
+    def is_sweep(self) -> bool:
+        """Whether the values are steps of one number."""
+        return self.setting in SWEEPS
+
+    @property
+    def titles(self) -> list[str]:
+        """A title for each value, and then one for their disagreement, unless they are a sweep."""
+        return [*self.values.values(), *([] if self.is_sweep else [tr(DISAGREEMENT)])]
+
+    def longest_facts(self, *, brief: bool = False) -> str:
+        """A text that needs as much room as any contender's `facts`, or its `brief_facts`."""
+        margin = plural(
+            "scaled margin {widths}", "scaled margins {widths}", 2, widths="0.0123–0.123"
+        )
+        support = plural("{count:,} support vector", "{count:,} support vectors", _MOST_SUPPORT)
+        lines = [support, tr("cross-validated {score}", score=self.longest_score)]
+        return "\n".join([margin, *lines] if self.is_sweep and not brief else lines)
 
 
 class Contender(NamedTuple):
@@ -172,7 +98,7 @@ class Contender(NamedTuple):
         return all(each.converged for each in (self.model, self.score) if each)
 
     def facts(self) -> list[list[str]]:
-        """Lines of figures, each with the most important first. None without a model."""
+        """Lines of figures, each with the most important first. There are none without a model."""
         if self.model is None:
             return []
         lines = [self._size(), [*self._score(), tr("fit {time}", time=_clock(self.seconds))]]
@@ -227,10 +153,15 @@ def subject_for(settings: Settings, classes: int, wanted: str | None) -> str:
     return next((name for name in (wanted, stand_in) if name and name in offered), offered[0])
 
 
-def values_of(data: Dataset, settings: Settings, setting: str, watch: Watch) -> dict[Any, str]:
-    """The values to compare, with their titles. A sweep may take a fit to find them."""
+def line_up(data: Dataset, settings: Settings, setting: str, watch: Watch) -> Lineup:
+    """Find the values to compare. A sweep may take a fit to find them."""
     values = SWEEPS[setting](data, settings, watch) if setting in SWEEPS else COMPARABLE[setting]
-    return {value: _title(settings, setting, value) for value in values}
+    try:
+        held = validation_folds(data, FOLDS, settings.seed) != NEVER
+    except SvmguiError:  # there will be no scores
+        held = np.ones(len(data.labels), bool)
+    titled = {value: _title(settings, setting, value) for value in values}
+    return Lineup(setting, titled, held_out_score(data, held, data.labels, settings))
 
 
 def margin_widths(model: Model) -> str:
@@ -290,7 +221,7 @@ def contend(data: Dataset, settings: Settings, setting: str, value: Any, watch: 
 
 
 def validated(contender: Contender, data: Dataset, watch: Watch) -> Contender:
-    """With its score, if the classes are large enough to have one."""
+    """The contender with its score, if the classes are large enough to have one."""
     if contender.model is None:
         return contender
     try:
@@ -298,3 +229,98 @@ def validated(contender: Contender, data: Dataset, watch: Watch) -> Contender:
     except SvmguiError:
         return contender
     return contender._replace(score=score)
+
+
+def cost_powers(data: Dataset, settings: Settings) -> tuple[int, int]:
+    """The powers of ten between which C matters: from where the margin holds nearly all the
+    points, to where it is nearly hard. They follow the points' variance in feature space.
+    """
+    gram = _sample_gram(data, settings)
+    variance = abs(gram.diagonal().mean() - gram.mean())
+    size = variance * data.unit_costs(settings).mean()
+    unit = -math.log10(size) if 0 < size < math.inf else 0.0
+    low = round(unit - math.log10(len(data.X)))
+    low = min(max(low, LEAST_POWER), MOST_POWER - _VALUES + 1)
+    return low, min(max(round(unit) + 3, low + _VALUES - 1), MOST_POWER)
+
+
+def _costs(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    """Values of C that end where the margin turns hard, since all beyond look the same."""
+    low, high = cost_powers(data, settings)
+    if settings.loss_info.has_support_vectors and len(data.X) <= _FEW_POINTS:
+        machines = train(data, replace(settings, C=10.0**high, nu=None), watch).machines
+        if len(machines.coef) and not machines.bounded.any():
+            weights = data.unit_costs(settings)[machines.rows]
+            hard = math.ceil(math.log10((np.abs(machines.coef) / weights).max()))
+            high = min(max(hard, low + 3), high)
+    halves = np.rint(np.linspace(2 * low, 2 * high, _VALUES)).astype(int).tolist()
+    return [float(f"{3 if half % 2 else 1}e{half // 2}") for half in halves]
+
+
+def _gammas(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    _require("gamma", settings)
+    power = float(np.clip(math.log10(2 * scale_gamma(data, settings)), -90, 90))
+    is_typed = "formula" in settings.kernel_parameters
+    if is_typed:  # its γ may multiply a length, or a length squared
+
+        def contrast(power: float) -> float:
+            gram = _sample_gram(data, replace(settings, gamma=10**power))
+            return float(gram.std() / (np.abs(gram).max() or 1.0))
+
+        power = max(power, power / 2, key=contrast)
+    usual = _BUMP_GAMMAS if is_typed or settings.kernel_info.is_local else _PRODUCT_GAMMAS
+    return [float(f"{gamma}e{round(power)}") for gamma in usual]
+
+
+def _degrees(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    _require("degree", settings)
+    return [1, 2, 3, 4, 6, 9]
+
+
+def _nus(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
+    """Values of ν from what the smallest class allows, down to that of a nearly hard margin."""
+    if reason := conflict(settings.strategy, settings.loss, settings.C, nu=0.5):
+        raise SvmguiError(reason)
+    _, power = cost_powers(data, settings)
+    C = 10.0**power
+    machines = train(data, replace(settings, C=C, nu=None), watch).machines
+    weights = data.unit_costs(settings)
+    highest = 1.0
+    lowest = 0.0
+    for m, sides in enumerate(machines.sides):
+        rows = data.members(sides)
+        highest = min(highest, nu_limit(data, settings, sides))
+        alphas = np.abs(machines.coef[machines.span(m)]).sum()
+        lowest = max(lowest, alphas / (C * weights[rows].sum()))
+    if lowest > 0.99 * highest:
+        raise refused(
+            "There is no range of ν to compare: the classes' sizes allow up to {highest:.2g}, "
+            "and their overlap under this kernel needs at least {lowest:.2g}.",
+            highest=highest,
+            lowest=lowest,
+        )
+    top = highest - (highest - lowest) / 10
+    bottom = max(lowest + (highest - lowest) / 100, highest / 50)
+    exact = np.geomspace(top, bottom, _VALUES)
+    for digits in range(1, 7):  # as round as they can be
+        values = [float(f"{nu:.{digits}g}") for nu in exact]
+        if len(set(values)) == _VALUES and lowest <= min(values) and max(values) <= highest:
+            break
+    return list(dict.fromkeys(values))
+
+
+def _require(parameter: str, settings: Settings) -> None:
+    if parameter not in settings.kernel_parameters:
+        raise refused("This kernel has no {parameter} to compare.", parameter=parameter)
+
+
+def _sample_gram(data: Dataset, settings: Settings) -> Floats:
+    problem = problem_of(data, settings, scaling_for(settings.standardize, data.X, data.weights))
+    rows = np.arange(0, len(data.X), len(data.X) // _SAMPLE + 1)
+    x1, x2 = problem.x1[rows], problem.x2[rows]
+    return kernel_matrix(problem.kernel, x1, x2, x1, x2)
+
+
+# Each finds values from under- to overfitting. They never depend on the setting's present value,
+# so adopting one of them leaves them as they are.
+SWEEPS = {"C": _costs, "gamma": _gammas, "nu": _nus, "degree": _degrees}

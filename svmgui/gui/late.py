@@ -50,7 +50,7 @@ class Late(QObject, Generic[T]):
         self.refusal = ""  # why there will be no value
         self.runner = Runner(self)
         self._workspace = workspace
-        self._job: Callable[[Watch], Iterable[T]] | None = None
+        self._submit: Callable[[], None] | None = None
         self._stands: Callable[[], bool] = lambda: False
         self._phase: _Phase = "idle"
         self.runner.rested.connect(self._finish)
@@ -84,7 +84,7 @@ class Late(QObject, Generic[T]):
         `seconds` is an estimate of the time that the work takes. `stands` says at any later time
         whether this work's result is still good.
         """
-        self.start_series(lambda watch: [work(watch)], seconds=seconds, stands=stands)
+        self._start(lambda watch: [work(watch)], self._conclude, seconds, stands)
 
     def start_series(
         self,
@@ -94,19 +94,15 @@ class Late(QObject, Generic[T]):
         stands: Callable[[], bool] = lambda: False,
     ) -> None:
         """As `start`, for a job that yields several values. Each replaces the one before."""
-        if self.stands:
-            return
-        self._job, self._stands = job, stands
-        if seconds <= PATIENT_SECONDS or self._workspace.printing:  # a slide has no button
-            self.request()
-        else:
-            self._enter("on request")
+        self._start(job, self.set, seconds, stands)
 
     def request(self) -> None:
         """Begin the work that was last given to `start`, however long it takes."""
-        if self._job:
-            self._enter("working")
-            self.runner.submit(self._job, self.set, self.refuse)
+        if self._submit:
+            self.runner.cancel()
+            self._submit()
+            self._phase, self.value, self.refusal = "working", None, ""
+            self._announce()
 
     def cancel(self) -> None:
         """Stop the work and put it on request. A value that it has given so far stays."""
@@ -124,13 +120,33 @@ class Late(QObject, Generic[T]):
 
     def clear(self, reason: str = "") -> None:
         """Forget the work and its value. Without a reason, the result waits for a `start`."""
-        self._job = None
+        self._submit = None
         self.refuse(reason)
 
     def expire(self, reason: str = "") -> None:
         """As `clear`, unless the result still stands."""
         if not self.stands:
             self.clear(reason)
+
+    def _start(
+        self,
+        job: Callable[[Watch], Iterable[T]],
+        deliver: Callable[[T], None],
+        seconds: float,
+        stands: Callable[[], bool],
+    ) -> None:
+        if self.stands:
+            return
+        self._submit = lambda: self.runner.submit(job, deliver, self.refuse)
+        self._stands = stands
+        if seconds <= PATIENT_SECONDS or self._workspace.printing:  # a slide has no button
+            self.request()
+        else:
+            self._enter("on request")
+
+    def _conclude(self, value: T) -> None:
+        self._phase = "idle"
+        self.set(value)
 
     def _enter(self, phase: _Phase, value: T | None = None, refusal: str = "") -> None:
         self.runner.cancel()

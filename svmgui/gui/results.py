@@ -9,13 +9,13 @@ from svmgui.document.document import Document
 from svmgui.document.fit import Fit, fit_document
 from svmgui.evaluation.score import Score
 from svmgui.evaluation.validation import FOLDS, Validation, cross_validate
+from svmgui.gui.late import Late
 from svmgui.gui.runner import Runner, pause
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.backdrop import Backdrop, Order
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
-PATIENT_SECONDS = 3.0  # background work that would take longer waits to be asked
 _CANCELLED_NOTE = later("Cancelled.")
 SLOW_NOTE = later("Cross-validation would take a while.")
 _QUICK_EFFORT = 0.03  # such a fit is calibrated at once, if the picture needs it
@@ -37,9 +37,6 @@ class Results(QObject):
         self.fit: Fit | None = None  # the latest, which may be of an earlier document
         self.refusal = ""  # why there is none
         self.cancelled = False  # by the user, which is then the refusal
-        self.validation: Validation | None = None
-        self.validation_note = ""  # why there is none
-        self.validation_on_request = False  # it was slow or cancelled, and `validate` gives it
         self.preview: tuple[Fit, str] | None = None  # shown in place of the fit, with a title
         self.order: Callable[[], Order | None] = lambda: None  # how the canvas wants it painted
         self._tuned: tuple[Document, Score] | None = None
@@ -47,7 +44,8 @@ class Results(QObject):
         self._calibrated: Model | None = None  # the last that was, which lends drafts its sigmoids
         self._started = False
         self.fitting = Runner(self, patience=0.25)
-        self.refining = Runner(self)
+        self.calibrating = Runner(self)
+        self.validating: Late[Validation] = Late(self, workspace, self._pass_on_validation)
         self._pause = pause(self, _PAUSE_MS, self._settle)
         workspace.opened.connect(self._clear)
         workspace.edited.connect(self.refit)
@@ -58,9 +56,14 @@ class Results(QObject):
         return self.fit if self.fit and self.fit.document is self.workspace.document else None
 
     @property
-    def validation_is_slow(self) -> bool:
-        """Whether cross-validation should wait until the user asks for it."""
-        return self.fit is not None and self.fit.whole_effort * FOLDS > PATIENT_SECONDS
+    def validation(self) -> Validation | None:
+        """The cross-validation of the current fit, once it is known."""
+        return self.validating.value
+
+    @property
+    def validation_note(self) -> str:
+        """Why no cross-validation is on its way, if none is."""
+        return tr(SLOW_NOTE) if self.validating.is_on_request else self.validating.refusal
 
     @property
     def expected(self) -> Score | None:
@@ -88,13 +91,11 @@ class Results(QObject):
         order = self.order()
         is_gesture = self.workspace.history.is_gesture
         lender = self._calibrated if is_gesture else None
-        self._stop_refining()
         self._pause.stop()
-        self.validation = None
-        self.validation_note = ""
         self.refusal = ""
         self.cancelled = False
-        self.validation_on_request = False
+        self._stop_calibrating()
+        self.validating.clear()
         if document.training is None and document.model is None:
             self._clear()
             return
@@ -127,16 +128,15 @@ class Results(QObject):
     def cancel(self) -> None:
         """Stop the fit if one is awaited, or else its calibration and cross-validation."""
         if self.current:
-            self._stop_refining()
-            self.validation_note = "" if self.validation else tr(_CANCELLED_NOTE)
-            self.validation_on_request = self.validation is None
+            self._stop_calibrating()
+            self.validating.cancel()
             self._announce(self.validated)
         elif self.fitting.busy:
             self._clear(tr(_CANCELLED_NOTE), cancelled=True)
 
     def validate(self) -> None:
         """Cross-validate the current fit, however long that takes."""
-        self._refine(validate=True)
+        self._refine(is_asked=True)
 
     def show_preview(self, fit: Fit | None, title: str = "") -> None:
         """Lend the canvas to another fit, until the next edit or a call with None."""
@@ -149,16 +149,16 @@ class Results(QObject):
 
     def _clear(self, refusal: str = "", *, cancelled: bool = False) -> None:
         self.fitting.cancel()
-        self._stop_refining()
+        self._stop_calibrating()
         self.fit = self._calibrated = None
         self.refusal = refusal
-        self.validation = None
         self.cancelled = cancelled
+        self.validating.clear()
         self.show_preview(None)
         self._announce(self.changed)
 
-    def _stop_refining(self) -> None:
-        self.refining.cancel()
+    def _stop_calibrating(self) -> None:
+        self.calibrating.cancel()
         self.is_calibrating = False
 
     def _keep(self, fit: Fit) -> None:
@@ -176,36 +176,31 @@ class Results(QObject):
             self._pause.start()
 
     def _settle(self) -> None:
-        self._refine(validate=not self.validation_is_slow)
+        self._refine(is_asked=False)
         self.settled.emit()
 
-    def _refine(self, *, validate: bool) -> None:
+    def _refine(self, *, is_asked: bool) -> None:
+        """Calibrate the current fit, and cross-validate it if that is quick or asked for."""
         fit = self.current
-        if fit is None or fit.data is None:
+        if fit is None or (data := fit.data) is None:
             return
-        data = fit.data
-        self.validation_note = "" if validate else tr(SLOW_NOTE)
-        self.validation_on_request = not validate
-
-        def job(watch: Watch) -> Iterator[Fit | Validation]:
-            yield fit.calibrated(watch)
-            if validate:
-                yield cross_validate(data, fit.model.settings, watch)
-
         self.is_calibrating = fit.model.platt is None
-        self.refining.submit(job, self._receive_refinement, self._refuse_validation)
-        self._announce(self.validated)
+        if self.is_calibrating:
+            self.calibrating.run(fit.calibrated, self._receive_calibrated, self._refuse_calibration)
+        self.validating.start(
+            lambda watch: cross_validate(data, fit.model.settings, watch),
+            seconds=0 if is_asked else fit.whole_effort * FOLDS,
+        )
 
-    def _receive_refinement(self, result: Fit | Validation) -> None:
-        if isinstance(result, Validation):
-            self.validation = result
-            self._announce(self.validated)
-        elif result is not self.fit:
-            self.is_calibrating = False
-            self._keep(result)
-            self._announce(self.changed)
-
-    def _refuse_validation(self, reason: str) -> None:
+    def _receive_calibrated(self, fit: Fit) -> None:
         self.is_calibrating = False
-        self.validation_note = reason
-        self._announce(self.validated)
+        self._keep(fit)
+        self._announce(self.changed)
+
+    def _refuse_calibration(self, reason: str) -> None:
+        self.is_calibrating = False
+        self.validating.refuse(reason)
+
+    def _pass_on_validation(self) -> None:
+        if self.current:
+            self.validated.emit()

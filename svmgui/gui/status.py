@@ -38,7 +38,7 @@ class Status(QStatusBar):
         self._workspace = workspace = results.workspace
         self._canvas = canvas
         self._others = others
-        self._runners = (results.fitting, *others, results.refining)
+        self._runners = (results.fitting, *others, results.calibrating, results.validating.runner)
         self.figures = Line()
         self.links = {
             name: self._link(name, shown.link)
@@ -53,7 +53,7 @@ class Status(QStatusBar):
         self.validate = bind(
             workspace,
             button(tr("cross-validate"), results.validate, tr(SLOW_NOTE), link=True),
-            visible=lambda: results.validation_on_request and not results.expected,
+            visible=lambda: results.validating.is_on_request and not results.expected,
         )
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(110, 10)
@@ -188,7 +188,7 @@ class Status(QStatusBar):
             if is_guessing(score, settings):
                 brief = tr("{score}, no better than guessing", score=brief)
             yield brief, full
-        elif not results.validation_on_request:
+        elif not results.validating.is_on_request:
             yield (
                 tr("no cross-validation") if results.validation_note else tr("cross-validated …"),
                 "",

@@ -9,16 +9,13 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_va
 from sklearn.utils.class_weight import compute_sample_weight
 
 from svmgui import SVM, SvmguiError, cross_validate, tune
-from svmgui.core.fitting.calibration import held_out_duels
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.groups import assign_folds
-from svmgui.core.fitting.threshold import at_operating_point
-from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
+from svmgui.evaluation import validation
 from svmgui.evaluation.score import score_of
 from svmgui.features.evaluate.threshold import parse_share, trade_off
 from svmgui.features.tune.search import RocArea, plateau_middles
-from svmgui.runtime.watch import Watch
 from tests.problems import blobs
 
 GRID = {"C": [0.1, 1, 10, 100], "gamma": [0.03, 0.3, 3, 30]}
@@ -144,16 +141,14 @@ def test_noise_has_no_suspects(sizes):
 @pytest.mark.parametrize("wanted", [0, 1])
 def test_the_precision_recall_curve_equals_scikit_learns(wanted):
     data = dataset_of(*clouds((80, 20), 1.5, 0))
-    held = held_out_duels(data, train(data, Settings()), Watch())
-    own, others = held.duels.of_pair(wanted, 1 - wanted)
-    truth = np.repeat([1, 0], [len(own), len(others)])
-    precision, recall, _ = metrics.precision_recall_curve(truth, np.concatenate([own, others]))
-    curve = trade_off(held, wanted)
+    found = validation.cross_validate(data, Settings(min_recall=(wanted, 0.9)))
+    values = found.values if wanted else -found.values
+    precision, recall, _ = metrics.precision_recall_curve(found.outcome.truth == wanted, values)
+    curve = trade_off(found, wanted)
     assert curve.precision == pytest.approx(precision[-2::-1])
     assert curve.recall == pytest.approx(recall[-2::-1])
-    model = at_operating_point(data, train(data, Settings(min_recall=(wanted, 0.9))), Watch())
-    _, reached = curve.at_level(-model.shift if wanted else model.shift)
-    assert curve.precision_at(0.9) == pytest.approx(reached)
+    reached = found.outcome.recall[wanted], found.outcome.precision[wanted]
+    assert reached in zip(curve.recall, curve.precision, strict=True)
 
 
 def test_a_share_is_read_as_people_write_it():

@@ -21,11 +21,6 @@ class KeptFolds:
     def __init__(self) -> None:
         self._held: HeldOut | None = None
 
-    @property
-    def are_known(self) -> bool:
-        """Whether `duels` needs no more fits."""
-        return self._held is not None
-
     def duels(self, data: Dataset, model: Model, watch: Watch) -> HeldOut:
         """Those of the optimum."""
         if self._held is None:

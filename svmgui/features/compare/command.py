@@ -8,10 +8,10 @@ from svmgui.cli.output import watched, write
 from svmgui.evaluation.comparison import (
     SWEEPS,
     contend,
+    line_up,
     margin_widths,
     subjects_for,
     validated,
-    values_of,
 )
 
 
@@ -23,7 +23,7 @@ def compare(arguments: Namespace) -> None:
     with watched() as watch:
         found = [
             validated(contend(data, settings, by, value, watch), data, watch)
-            for value in values_of(data, settings, by, watch)
+            for value in line_up(data, settings, by, watch).values
         ]
     layout = "{:<16}{:>9}{:>17}{:>31}{:>10}".format
     lines = [layout(by, "machines", "support vectors", "cross-validated", "fit (ms)")]

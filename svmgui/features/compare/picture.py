@@ -13,14 +13,12 @@ from svmgui.document.document import Document
 from svmgui.document.fit import fit_of
 from svmgui.document.look import Look
 from svmgui.evaluation.comparison import (
-    LONGEST_FACTS,
-    LONGEST_SWEEP_FACTS,
+    DISAGREEMENT,
     SEPARATOR,
-    SWEEPS,
     contend,
+    line_up,
     subjects_for,
     validated,
-    values_of,
 )
 from svmgui.plot.backdrop import Order
 from svmgui.plot.figure import Figure
@@ -42,43 +40,22 @@ from svmgui.plot.scene import Marks, Scene
 from svmgui.plot.text import draw_text, text_height
 from svmgui.plot.theme import Theme
 from svmgui.plot.viewport import Box
-from svmgui.runtime.language import later, refused, tr
+from svmgui.runtime.language import refused, tr
 from svmgui.runtime.watch import Watch
 
 _SHADE = 0.62  # of the way from the paper to the ink
-
-
-def disagreement_scene(scenes: list[Scene], paper: str, ink: str) -> Scene:
-    """The first scene's boundaries, shaded wherever the scenes differ. Its key is one Swatch."""
-    first = scenes[0].picture
-    differs = np.zeros(first.classes.shape, bool)
-    for scene in scenes[1:]:
-        differs |= (scene.picture.classes ^ first.classes) & CLASS_BITS != 0
-    shade = blend(paper, ink, _SHADE)
-    pixels = np.where(differs, packed(channels(shade)), packed(channels(paper)))
-    share = Swatch(shade, tr("{share:.1%} of this view", share=differs.mean()))
-    picture = Picture(first.viewport, first.classes, pixels, key=[share])
-    picture.lines["fine", shade] = first.lines.get(("boundary", ink), [])
-    return Scene(picture, Marks(), frozenset(), False)
-
-
-def share_of(disagreement: Scene) -> Swatch:
-    """The shade of a `disagreement_scene`, and how much of the view it covers."""
-    (share,) = disagreement.picture.key
-    assert isinstance(share, Swatch)
-    return share
-
-
-DISAGREEMENT = later("Where they disagree")  # the last tile's title
 _GAP = 8  # between tiles
 _LEADING = 3  # between a plot and its texts
 _SMALLEST_PLOT = 20
 _TITLE_PIXELS = 12
 _SUMMARY_PIXELS = 11
+_MARGIN = 12
+_SMALLEST_ON_PAPER = 48
+_LEAST_COMPARISON = QSize(780, 520)
 
 
 def title_font(scale: float, *, bold: bool = False) -> QFont:
-    """Bold is for the setting that is in use."""
+    """The font of a tile's title. It is bold for the setting that is in use."""
     font = QFont()
     font.setPixelSize(round(_TITLE_PIXELS * scale))
     font.setBold(bold)
@@ -86,7 +63,7 @@ def title_font(scale: float, *, bold: bool = False) -> QFont:
 
 
 def summary_font(scale: float) -> QFont:
-    """For the figures below a plot."""
+    """The font of the figures below a plot."""
     font = QFont()
     font.setPixelSize(round(_SUMMARY_PIXELS * scale))
     return font
@@ -113,7 +90,7 @@ class TileGrid:
 
     @property
     def refusal(self) -> QRect:
-        """A tile with no model says why in the place of its plot."""
+        """Where a tile with no model says why, in the place of its plot."""
         return self.plot.united(self.summary)
 
     @property
@@ -140,17 +117,12 @@ class TileGrid:
 
 
 def tile_grid(
-    titles: Sequence[str],
-    size: QSize,
-    scale: float = 1.0,
-    *,
-    is_sweep: bool = False,
-    aspect: float = 1.0,
+    titles: Sequence[str], facts: str, size: QSize, scale: float = 1.0, aspect: float = 1.0
 ) -> TileGrid:
-    """A tile for each title, in the number of columns that gives the roomiest plots of this
-    `aspect`, which is the width over the height.
+    """A tile for each title, each with room for the `facts` below its plot.
+
+    The number of columns gives the roomiest plots of this `aspect`, the width over the height.
     """
-    facts = tr(LONGEST_SWEEP_FACTS if is_sweep else LONGEST_FACTS)
     grids = [_grid(titles, facts, size, columns, scale) for columns in range(1, len(titles) + 1)]
     return max(grids, key=lambda grid: min(grid.plot.width() / aspect, grid.plot.height()))
 
@@ -182,11 +154,6 @@ def draw_answer(painter: QPainter, plot: QRect, text: str, scale: float, theme: 
     painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
 
 
-_MARGIN = 12
-_SMALLEST_ON_PAPER = 48
-_LEAST_COMPARISON = QSize(780, 520)
-
-
 def comparison_drawing(
     document: Document,
     setting: str | None,
@@ -211,18 +178,17 @@ def comparison_drawing(
     data = document.training.data
     settings = document.training.settings
     setting = setting or subjects_for(settings, len(data.classes))[0]
-    values = values_of(data, settings, setting, watch)
-    is_sweep = setting in SWEEPS
-    titles = [*values.values()] if is_sweep else [*values.values(), tr(DISAGREEMENT)]
+    lineup = line_up(data, settings, setting, watch)
     contenders = [
-        validated(contend(data, settings, setting, value, watch), data, watch) for value in values
+        validated(contend(data, settings, setting, value, watch), data, watch)
+        for value in lineup.values
     ]
     fits = [fit_of(document, each.model, watch) if each.model else None for each in contenders]
 
     def fill(sheet: PageLayout) -> Content:
         theme = sheet.theme
         room = sheet.body.size() - QSize(2 * _MARGIN, _MARGIN + _MARGIN // 2)
-        grid = tile_grid(titles, room, is_sweep=is_sweep)
+        grid = tile_grid(lineup.titles, lineup.longest_facts(), room)
         plot = grid.plot
         if page.font_size and min(plot.width(), plot.height()) < _SMALLEST_ON_PAPER:
             raise no_room()
@@ -241,7 +207,7 @@ def comparison_drawing(
             summary = grid.fitting(contender.facts())
             tiles.append(_Tile(contender.title, replace(blank, backdrop=backdrop), summary, answer))
         entries = _joint_key([tile.figure for tile in tiles if tile.figure])
-        if painted and not is_sweep:
+        if painted and not lineup.is_sweep:
             scene = disagreement_scene([each.scene for each in painted], theme.paper, theme.ink)
             figure = replace(blank, backdrop=order.frame(painted[0].fit, scene))
             share = share_of(scene)
@@ -295,3 +261,24 @@ def _joint_key(figures: list[Figure]) -> list[KeyEntry]:
                 text = tr("{first}; {second}", first=known.text, second=text)
             marks[entry.kind] = Mark(entry.kind, text)
     return [*classes, *marks.values()]
+
+
+def disagreement_scene(scenes: list[Scene], paper: str, ink: str) -> Scene:
+    """The first scene's boundaries, shaded wherever the scenes differ. Its key is one Swatch."""
+    first = scenes[0].picture
+    differs = np.zeros(first.classes.shape, bool)
+    for scene in scenes[1:]:
+        differs |= (scene.picture.classes ^ first.classes) & CLASS_BITS != 0
+    shade = blend(paper, ink, _SHADE)
+    pixels = np.where(differs, packed(channels(shade)), packed(channels(paper)))
+    share = Swatch(shade, tr("{share:.1%} of this view", share=differs.mean()))
+    picture = Picture(first.viewport, first.classes, pixels, key=[share])
+    picture.lines["fine", shade] = first.lines.get(("boundary", ink), [])
+    return Scene(picture, Marks(), frozenset(), False)
+
+
+def share_of(disagreement: Scene) -> Swatch:
+    """The shade of a `disagreement_scene`, and how much of the view it covers."""
+    (share,) = disagreement.picture.key
+    assert isinstance(share, Swatch)
+    return share

@@ -3,28 +3,27 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.document.document import Document, differ_only_in
+from svmgui.document.document import differ_only_in
 from svmgui.document.fit import Fit, fit_of
 from svmgui.evaluation.comparison import (
     SUBJECTS,
-    SWEEPS,
     Contender,
+    Lineup,
     contend,
+    line_up,
     subject_for,
     subjects_for,
     validated,
-    values_of,
 )
 from svmgui.evaluation.validation import FOLDS
 from svmgui.features.compare.picture import (
-    DISAGREEMENT,
     TileGrid,
     disagreement_scene,
     draw_answer,
@@ -33,9 +32,20 @@ from svmgui.features.compare.picture import (
     tile_grid,
     title_font,
 )
-from svmgui.gui.results import PATIENT_SECONDS, Results
+from svmgui.gui.late import Late
+from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
-from svmgui.gui.widgets.basics import Choice, Line, Paragraph, button, column, holder, label, row
+from svmgui.gui.widgets.basics import (
+    Choice,
+    Line,
+    Paragraph,
+    bind,
+    button,
+    column,
+    holder,
+    label,
+    row,
+)
 from svmgui.gui.widgets.panel import Panel, leave_out
 from svmgui.gui.widgets.plot import Plot
 from svmgui.gui.workspace import Workspace
@@ -49,25 +59,15 @@ _RINGED_WIDTH = 285
 _FRAME = 3  # pixels
 
 
-class Answer(Line):
-    """The probe's class and a chosen tile's frame, over a plot. The mouse goes through it."""
+class _Trained(NamedTuple):
+    """How far a comparison has come."""
 
-    def __init__(self, plot: Plot) -> None:
-        super().__init__()
-        self._workspace = plot.workspace
-        self.is_framed = False
-        self.setParent(plot)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    lineup: Lineup
+    done: list[tuple[Contender, Fit | None]]  # for the first of the values
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        workspace = self._workspace
-        with QPainter(self) as painter:
-            draw_answer(painter, self.rect(), self.text(), workspace.magnification, workspace.theme)
-            if self.is_framed:
-                width = 2 * _FRAME * workspace.magnification  # half of it falls outside
-                painter.setPen(QPen(QColor(workspace.theme.accent), width))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRect(self.rect())
+    @property
+    def is_whole(self) -> bool:
+        return len(self.done) == len(self.lineup.values)
 
 
 class Tile(QWidget):
@@ -83,7 +83,7 @@ class Tile(QWidget):
         self.summary = Paragraph(self)
         self.plot = Plot(workspace, "bare")
         self.plot.setParent(self)
-        self.answer = Answer(self.plot)
+        self.answer = _Answer(self.plot)
 
     def place(self, grid: TileGrid, index: int) -> None:
         """Move to this cell of the grid."""
@@ -113,12 +113,12 @@ class Tile(QWidget):
         self._write()
 
     def show_contender(self, contender: Contender) -> None:
-        """As many of its figures as fit. The tool tip has them all."""
+        """Show as many of the contender's figures as fit. The tool tip has them all."""
         self.contender = contender
         self._write()
 
     def show_share(self, share: Swatch) -> None:
-        """Beside a sample of its shade, which is dark in one theme and light in the other."""
+        """Show the share beside a sample of its shade, which differs between the themes."""
         self._share = share
         self._write()
 
@@ -159,6 +159,27 @@ class _Board(QWidget):
         self.resized.emit()
 
 
+class _Answer(Line):
+    """The probe's class and a chosen tile's frame, over a plot. The mouse goes through it."""
+
+    def __init__(self, plot: Plot) -> None:
+        super().__init__()
+        self._workspace = plot.workspace
+        self.is_framed = False
+        self.setParent(plot)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        workspace = self._workspace
+        with QPainter(self) as painter:
+            draw_answer(painter, self.rect(), self.text(), workspace.magnification, workspace.theme)
+            if self.is_framed:
+                width = 2 * _FRAME * workspace.magnification  # half of it falls outside
+                painter.setPen(QPen(QColor(workspace.theme.accent), width))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(self.rect())
+
+
 class CompareView(Panel):
     """A tile for each value of the picked setting. Unless they are a sweep, a last one shows where
     they disagree. The tiles stand for as long as only that setting changes.
@@ -168,15 +189,19 @@ class CompareView(Panel):
         super().__init__(results)
         self.setting = Choice(tr("What to compare"), {}, self._pick)
         self.setting.setMinimumContentsLength(10)
-        self.values: dict[Any, str] = {}  # of the compared setting, with their titles
-        self._compared: Document | None = None  # once all its tiles have their models
-        self.validate = button(tr("Cross-validate"), self._validate, link=True)
+        self._lineup: Lineup | None = None  # that the tiles are arranged for
+        self._training: Late[_Trained] = Late(self, self.workspace, self._show_trained)
+        self._scoring: Late[Contender] = Late(self, self.workspace, self._show_score)
+        self.validate = bind(
+            self.workspace,
+            button(tr("Cross-validate"), self._scoring.request, link=True),
+            visible=lambda: self._scoring.is_on_request,
+        )
         self.obstacle = label(kind="note")  # takes the tiles' place when there is nothing to show
         self.obstacle.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.obstacle.setMargin(40)
         self.tiles: list[Tile] = []
         self._spare: list[Tile] = []  # kept, because their runners may still be at work
-        self._arranged = ""
         self._scale = 1.0
         self._differing = Runner(self)
         self._board = _Board()
@@ -191,8 +216,12 @@ class CompareView(Panel):
         self.obstacle.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.workspace.probe_moved.connect(self._answer_probe)
         self.workspace.presentation_changed.connect(self._answer_probe)
-        self.workspace.panels_changed.connect(self.refresh)
         leave_out(self.workspace, title, advice)
+
+    @property
+    def values(self) -> dict[Any, str]:
+        """The values of the compared setting that have tiles, with their titles."""
+        return self._lineup.values if self._lineup else {}
 
     @property
     def disagreement(self) -> Tile:
@@ -213,22 +242,11 @@ class CompareView(Panel):
         super().refresh()
 
     def clear(self, reason: str) -> None:
-        """With a reason, that is all that is shown."""
-        self.validate.hide()
-        self.obstacle.setText(tr("There is nothing to compare.") + f"\n{reason}")
-        self.obstacle.setVisible(bool(reason))
-        self._board.setVisible(not reason)
-        self._heading.setVisible(not reason or self.results.current is not None)
-        if self._stands() and not reason:
-            self._mark_chosen()
-            return
-        self._compared = None
-        self._differing.cancel()
-        is_other = self._arranged != self.setting.value
-        for tile in self.tiles:
-            tile.await_result("" if is_other else tile.title.text())
-            if reason or is_other or self.results.fit is None:
-                tile.plot.show_fit(None)
+        """Tiles that stand only get their mark again. A reason takes the place of all tiles."""
+        if reason:
+            self._training.clear(reason)
+            self._scoring.clear()
+        self._mark_chosen()
 
     def magnify(self, factor: float) -> None:
         """Enlarge the texts and markers, for a presentation."""
@@ -237,119 +255,110 @@ class CompareView(Panel):
             self._place_tiles()
 
     def compute(self, fit: Fit, data: Dataset) -> None:
-        """Find the values to compare, unless their tiles stand."""
-        if self._stands():
-            self._validate_if_quick()
-            return
-        setting = self.setting.value
-        self.runner.run(
-            lambda watch: values_of(data, fit.model.settings, setting, watch),
-            lambda values: self._contend(fit, data, setting, values),
-            self.clear,
-        )
+        """Train the contenders in turn, unless their tiles stand. Then cross-validate them."""
+        document, settings, setting = fit.document, fit.model.settings, self.setting.value
+
+        def job(watch: Watch) -> Iterator[_Trained]:
+            trained = _Trained(line_up(data, settings, setting, watch), [])
+            yield trained
+            for value in trained.lineup.values:
+                contender = contend(data, settings, setting, value, watch)
+                shown = fit_of(document, contender.model, watch) if contender.model else None
+                trained = trained._replace(done=[*trained.done, (contender, shown)])
+                yield trained
+
+        def stands() -> bool:
+            is_same = setting == self.setting.value
+            return is_same and differ_only_in(document, self.workspace.document, [setting])
+
+        self._training.start_series(job, stands=stands)
+        self._start_scoring()
 
     def _pick(self, setting: str) -> None:
         self.workspace.change_panels(compared=setting)
 
-    def _stands(self) -> bool:
-        if self._compared is None or self._arranged != self.setting.value:
-            return False
-        return differ_only_in(self._compared, self.workspace.document, [self._arranged])
+    def _show_trained(self) -> None:
+        reason = self._training.refusal
+        self.obstacle.setText(tr("There is nothing to compare.") + f"\n{reason}")
+        self.obstacle.setVisible(bool(reason))
+        self._board.setVisible(not reason)
+        self._heading.setVisible(not reason or self.results.current is not None)
+        trained = self._training.value
+        if trained is None:
+            self._differing.cancel()
+            is_other = not self._lineup or self._lineup.setting != self.setting.value
+            for tile in self.tiles:
+                tile.await_result("" if is_other else tile.title.text())
+                if reason or is_other or self.results.fit is None:
+                    tile.plot.show_fit(None)
+        elif not trained.done:
+            self._arrange(trained.lineup)
+        elif (tile := self.tiles[len(trained.done) - 1]).contender is None:
+            contender, fit = trained.done[-1]
+            tile.show_contender(contender)
+            tile.plot.show_fit(fit)
+            if trained.is_whole:
+                self._find_disagreement()
+                self._answer_probe()
+                self._start_scoring()
 
-    def _contend(self, fit: Fit, data: Dataset, setting: str, values: dict[Any, str]) -> None:
-        """Train the contenders in turn, and show each as it comes."""
-        document = fit.document
-        self._arrange(setting, values)
+    def _start_scoring(self) -> None:
+        trained, training = self._training.value, self.workspace.document.training
+        if trained and trained.is_whole and training:
+            contenders = [tile.contender for tile in self.tiles if tile.contender]
+            unscored = [each for each in contenders if each.score is None]
+            self._scoring.start_series(
+                lambda watch: (validated(each, training.data, watch) for each in unscored),
+                seconds=sum(each.effort for each in unscored) * FOLDS,
+                stands=lambda: self._training.stands and self._training.value is trained,
+            )
 
-        def job(watch: Watch) -> Iterator[tuple[Contender, Fit | None]]:
-            for value in values:
-                contender = contend(data, fit.model.settings, setting, value, watch)
-                yield (
-                    contender,
-                    fit_of(document, contender.model, watch) if contender.model else None,
-                )
+    def _show_score(self) -> None:
+        if contender := self._scoring.value:
+            self.tiles[list(self.values).index(contender.value)].show_contender(contender)
 
-        self.runner.submit(job, self._receive, self.clear)
-
-    def _titles(self) -> list[str]:
-        titles = list(self.values.values())
-        return titles if self._arranged in SWEEPS else [*titles, tr(DISAGREEMENT)]
-
-    def _grid(self) -> TileGrid:
-        if self.workspace.presenting:  # its facts are brief, and its screen is wide
-            return tile_grid(self._titles(), self._board.size(), self._scale, aspect=1.6)
-        is_sweep = self._arranged in SWEEPS
-        return tile_grid(self._titles(), self._board.size(), self._scale, is_sweep=is_sweep)
+    def _grid(self, lineup: Lineup) -> TileGrid:
+        presenting = self.workspace.presenting  # its facts are brief, and its screen is wide
+        facts = lineup.longest_facts(brief=presenting)
+        aspect = 1.6 if presenting else 1.0
+        return tile_grid(lineup.titles, facts, self._board.size(), self._scale, aspect)
 
     def _mark_chosen(self) -> None:
-        chosen = getattr(self.workspace.document.settings, self._arranged)
-        values = list(self.values)
-        for index, tile in enumerate(self.tiles):
-            tile.mark(chosen=index < len(values) and values[index] == chosen)
+        if self._lineup:
+            chosen = getattr(self.workspace.document.settings, self._lineup.setting)
+            values = list(self.values)
+            for index, tile in enumerate(self.tiles):
+                tile.mark(chosen=index < len(values) and values[index] == chosen)
 
-    def _arrange(self, setting: str, values: dict[Any, str]) -> None:
-        self._arranged = setting
-        self.values = values
-        count = len(self._titles())
+    def _arrange(self, lineup: Lineup) -> None:
+        self._lineup = lineup
+        count = len(lineup.titles)
         tiles = self.tiles + self._spare
-        tiles += [self._new_tile() for _ in range(count - len(tiles))]
+        tiles += [self._new_tile(lineup) for _ in range(count - len(tiles))]
         self.tiles = tiles[:count]
         self._spare = tiles[count:]
         self._place_tiles()
         for tile in tiles:
             tile.setVisible(tile in self.tiles)
-        for tile, title in zip(self.tiles, self._titles(), strict=True):
+        for tile, title in zip(self.tiles, lineup.titles, strict=True):
             tile.await_result(title)
         self._mark_chosen()
 
-    def _new_tile(self) -> Tile:
-        tile = Tile(self._board, self.workspace, self._grid())
+    def _new_tile(self, lineup: Lineup) -> Tile:
+        tile = Tile(self._board, self.workspace, self._grid(lineup))
         tile.plot.clicked.connect(lambda: self._adopt(tile))
         tile.plot.repainted.connect(lambda: self._find_disagreement() if tile.contender else None)
         return tile
 
     def _place_tiles(self) -> None:
-        grid = self._grid()
-        for index, tile in enumerate(self.tiles):
-            tile.place(grid, index)
-
-    def _receive(self, result: tuple[Contender, Fit | None]) -> None:
-        contender, fit = result
-        tile = self._describe(contender)
-        tile.plot.show_fit(fit)
-        if tile is self.tiles[len(self.values) - 1]:
-            self._compared = self.workspace.document
-            self._find_disagreement()
-            self._answer_probe()
-            self._validate_if_quick()
-
-    def _unscored(self) -> list[Contender]:
-        contenders = [tile.contender for tile in self.tiles if tile.contender]
-        return [each for each in contenders if each.score is None]
-
-    def _validate_if_quick(self) -> None:
-        effort = sum(each.effort for each in self._unscored()) * FOLDS
-        if effort < PATIENT_SECONDS or self.workspace.printing:
-            self._validate()
-        else:
-            self.validate.show()
-
-    def _describe(self, contender: Contender) -> Tile:
-        tile = self.tiles[list(self.values).index(contender.value)]
-        tile.show_contender(contender)
-        return tile
-
-    def _validate(self) -> None:
-        self.validate.hide()
-        contenders = self._unscored()
-        if (fit := self.results.current) and (data := fit.data):
-            self.runner.submit(
-                lambda watch: (validated(each, data, watch) for each in contenders), self._describe
-            )
+        if self._lineup:
+            grid = self._grid(self._lineup)
+            for index, tile in enumerate(self.tiles):
+                tile.place(grid, index)
 
     def _find_disagreement(self) -> None:
-        """Once every plot shows its own model in the same view."""
-        if self._arranged in SWEEPS:
+        """Fill in the last tile, once every plot shows its own model in the same view."""
+        if self._lineup is None or self._lineup.is_sweep:
             return
         *tiles, target = self.tiles
         plots = [tile.plot for tile in tiles if tile.plot.fit]
@@ -389,5 +398,5 @@ class CompareView(Panel):
                     tile.answer.setText("→ " + fit.answer(probe))
 
     def _adopt(self, tile: Tile) -> None:
-        if tile.contender and tile.contender.model:
-            self.workspace.change_settings(**{self._arranged: tile.contender.value})
+        if self._lineup and tile.contender and tile.contender.model:
+            self.workspace.change_settings(**{self._lineup.setting: tile.contender.value})

@@ -28,7 +28,7 @@ class Figures(NamedTuple):
 
 
 def measure_folds(document: Document, watch: Watch) -> Figures:
-    """By cross-validation, with probabilities."""
+    """Measure by cross-validation, with probabilities."""
     training = document.training
     assert training is not None
     found = cross_validate(training.data, training.settings, watch, probabilities=True)
@@ -47,7 +47,7 @@ def measure_folds(document: Document, watch: Watch) -> Figures:
 
 
 def measure(fit: Fit, source: str, watch: Watch) -> Figures:
-    """`source` is "folds", "test" or "training"."""
+    """Measure on the `source`, which is "folds", "test" or "training"."""
     document = fit.document
     training = document.training
     assert training is not None
@@ -87,7 +87,7 @@ def suspect_facts(document: Document, figures: Figures, place: int) -> tuple[str
 
 
 def describe_suspect(document: Document, figures: Figures, place: int) -> str:
-    """Such as "line 17: A (1.2%), looks like B"."""
+    """A suspect row in words, such as "line 17: A (1.2%), looks like B"."""
     title, own, chance, likeliest = suspect_facts(document, figures, place)
     return tr(
         "{row}: {label} ({chance}), looks like {likeliest}",

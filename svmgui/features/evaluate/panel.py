@@ -24,8 +24,20 @@ from svmgui.features.evaluate.figures import (
 )
 from svmgui.features.evaluate.threshold import OperatingPoint
 from svmgui.gui.files.exporting import for_excel
-from svmgui.gui.results import PATIENT_SECONDS, Results
-from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, holder, label, row
+from svmgui.gui.late import Late
+from svmgui.gui.results import Results
+from svmgui.gui.widgets.basics import (
+    Choice,
+    bind,
+    button,
+    capitals,
+    column,
+    heading,
+    holder,
+    label,
+    row,
+    translated,
+)
 from svmgui.gui.widgets.chart import Chart
 from svmgui.gui.widgets.dialog import write_file
 from svmgui.gui.widgets.offer import offer_table
@@ -41,108 +53,286 @@ from svmgui.runtime.language import joined, later, tr, tr_in
 
 _WIDEST_CURVE = 6.4  # pixels
 _MOST_CORNERS = 3000  # of all the ROC curves together
-
-
-def mistakes_text(figures: Figures) -> str:
-    """How many points are wrong."""
-    outcome = figures.outcome
-    mistakes = (outcome.truth != outcome.predicted).sum()
-    total = len(outcome.truth)
-    if not figures.score.weighting:
-        return tr("{mistakes:,} of {total:,} wrong.", mistakes=mistakes, total=total)
-    return tr(
-        "{mistakes:,} of {total:,} wrong: {accuracy}% right, if every point counts the same.",
-        mistakes=mistakes,
-        total=total,
-        accuracy=percent(outcome.accuracy, 1),
-    )
-
-
-def show_confusion(grid: CellGrid, figures: Figures, source: str) -> None:
-    """Each cell is shaded by its share of the true class."""
-    infos = figures.infos
-    counts = figures.outcome.confusion
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    texts = [[str(count or "·") for count in line] for line in counts.tolist()]
-    grid.show_cells(CellTable([*infos], [*infos], np.sqrt(shares), texts, tr("true ↓ said →")))
-    grid.legend = Legend(
-        tr("Confusion matrix · {source}", source=source),
-        caption=tr("Each row is a true class, and each column a predicted one."),
-    )
-
-
-def show_rates(grid: CellGrid, figures: Figures, source: str) -> None:
-    """Each class's precision, recall and ROC area."""
-    outcome = figures.outcome
-    areas = np.full(len(figures.infos), np.nan)
-    for k in range(len(areas)):
-        if curve := outcome.roc(k):
-            _, _, areas[k] = curve
-    rates = np.column_stack([outcome.precision, outcome.recall, areas])
-    texts = [[tr("n/a") if np.isnan(rate) else f"{rate:.3f}" for rate in line] for line in rates]
-    titles = [tr("precision"), tr("recall"), tr_in("narrow column", "ROC area")]
-    grid.show_cells(CellTable([*figures.infos], [*titles], 0 * rates, texts))
-    grid.legend = Legend(tr("Precision and recall · {source}", source=source))
-
-
-def probability_scores(figures: Figures) -> str:
-    """How good the probabilities are, on one line."""
-    outcome = figures.outcome
-    return tr(
-        "Log loss {log_loss:.3f},  Brier score {brier:.3f}",
-        log_loss=outcome.log_loss,
-        brier=outcome.brier,
-    )
-
-
-def show_reliability(chart: Chart, figures: Figures, source: str) -> None:
-    """How often a stated probability comes true."""
-    accent = chart.workspace.theme.accent
-    _start_square(chart, tr("stated probability"), tr("how often true"))
-    stated, true, sizes = figures.outcome.reliability()
-    chart.line(stated, true, accent)
-    chart.points(stated, true, ClassInfo("", 0, accent), 5 + 8 * np.sqrt(sizes / sizes.max()))
-    scores = probability_scores(figures)
-    caption = tr(
-        "{scores}. A larger dot stands for more points. The dashed line is perfect calibration.",
-        scores=scores,
-    )
-    chart.legend = Legend(tr("Reliability diagram · {source}", source=source), caption=caption)
-
-
-def show_roc(chart: Chart, figures: Figures, source: str) -> None:
-    """A curve for each class that has one."""
-    _start_square(chart, tr("false positive rate"), tr("true positive rate"))
-    infos = figures.infos
-    curves = {info: curve for k, info in enumerate(infos) if (curve := figures.outcome.roc(k))}
-    # Each is thinner than those under it, so that none is hidden where they run together.
-    widths = np.linspace(min(1.6 * len(curves), _WIDEST_CURVE), 1.3, len(curves))
-    key = []
-    for mark, width in zip(class_key(list(curves)), widths, strict=True):
-        false, caught, area = curves[mark.info]
-        kept = np.unique(np.linspace(0, len(false) - 1, _MOST_CORNERS // len(infos)).astype(int))
-        chart.line(false[kept], caught[kept], colour_of(mark.info), width)
-        key.append(
-            Swatch(colour_of(mark.info), tr("{name}: area {area:.3f}", name=mark.text, area=area))
-        )
-    caption = tr("Each class against the rest. The dashed line is chance.")
-    chart.legend = Legend(tr("ROC curves · {source}", source=source), key, caption)
-
-
-def _start_square(chart: Chart, x_title: str, y_title: str) -> None:
-    """Both axes are shares, and the diagonal is dashed."""
-    theme = chart.workspace.theme
-    chart.start(theme, x_title, y_title)
-    chart.line(np.arange(2.0), np.arange(2.0), theme.muted, 1, dashed=True)
-    chart.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
-
-
 _MOST_LISTED = 200
 _LINES_IN_SIGHT = 5
+SOURCES = {
+    "folds": later("Cross-validation"),
+    "test": later("Test set"),
+    "training": later("Training points"),
+}
+CHARTS = {
+    "confusion": later("Confusion"),
+    "rates": later("Per class"),
+    "reliability": later("Reliability"),
+    "roc": later("ROC"),
+    "threshold": later("Threshold"),
+}
+
+
+def source_in_use(workspace: Workspace) -> str:
+    """The source that was picked, if it exists. Otherwise the test set, or else the folds."""
+    if workspace.panels.source in ("folds", "training"):
+        return workspace.panels.source
+    return "test" if workspace.document.test.any() else "folds"
+
+
+class EvaluatePanel(Panel):
+    """Scores by cross-validation, on the test set or on the training points."""
+
+    def __init__(self, results: Results, load_test_set: Callable[[], None]) -> None:
+        super().__init__(results)
+        workspace = self.workspace
+        self._measured: Late[Figures] = Late(self, workspace, self._draw)
+        self._note_test_set()
+        self.source = Choice(
+            tr("Where the figures come from"),
+            translated(SOURCES),
+            lambda source: self.workspace.change_panels(source=source),
+        )
+        self.split = button(
+            tr("Split off 25%"),
+            self._split,
+            tr("Hold a quarter of each class out of the fit."),
+            link=True,
+        )
+        self.load = button(
+            tr("Load…"), load_test_set, tr("Take the test points from a second file."), link=True
+        )
+        self.rejoin = button(
+            tr("Rejoin"), self._rejoin, tr("Make the test points training points."), link=True
+        )
+        self.discard = button(tr("Delete"), self._discard, tr("Delete the test points."), link=True)
+        self.start = button(
+            tr("Evaluate"), self._measured.request, tr("This takes a while on so many points.")
+        )
+        self.summary = label()
+        self.origin = label(kind="note")
+        self._pointed = label(kind="note")
+        self.confusion = CellGrid(self.workspace, tr("Confusion matrix"), 76)
+        self.rates = CellGrid(self.workspace, tr("Precision and recall"), 76)
+        self.reliability = Chart(self.workspace, tr("Reliability diagram"))
+        self.roc = Chart(self.workspace, tr("ROC curves"))
+        self.scores = label()
+        self.suspects = Suspects(self.workspace)
+        self.threshold = OperatingPoint(results)
+        self._headings: list[tuple[QLabel, str]] = []
+        no_threshold = label(tr("Only a model of two classes has a threshold to move."), "note")
+        sections = {
+            "confusion": self._section("confusion", self.confusion, self._pointed),
+            "rates": self._section("rates", self.rates),
+            "reliability": self._section("reliability", self.scores, self.reliability),
+            "roc": self._section("roc", self.roc),
+        }
+        self._counts = holder(column(sections["confusion"], sections["rates"]))
+        self._details = holder(column(self.suspects, sections["reliability"], sections["roc"]))
+        links = (self.split, self.load, self.rejoin, self.discard)
+        sources = holder(
+            column(
+                row(label(tr("Figures from"), wrap=False), self.source),
+                row(label(tr("Test set:"), "note", wrap=False), *links, None),
+            )
+        )
+        self.setLayout(
+            column(
+                *(sources, self.summary, self.origin, self.start),
+                *(self.threshold, no_threshold, self._counts, self._details, None),
+                margin=12,
+            )
+        )
+        leave_out(workspace, sources, self.suspects, self._pointed)
+        for name, section in (*sections.items(), ("threshold", self.threshold)):
+            leave_out(workspace, section, unless=partial(self._is_presented, name))
+        workspace.opened.connect(self._note_test_set)
+        workspace.edited.connect(self._follow_test_set)
+        workspace.changed.connect(self._arrange)
+        self.confusion.picked.connect(self._select_cell)
+        self.confusion.pointed.connect(self._describe_cell)
+        bind(workspace, self.source, value=lambda: source_in_use(workspace))
+        bind(workspace, self.threshold, visible=self._has_threshold)
+        bind(
+            workspace,
+            no_threshold,
+            visible=lambda: (
+                workspace.presenting
+                and self._is_presented("threshold")
+                and workspace.has_many_classes
+            ),
+        )
+        bind(
+            workspace,
+            self.start,
+            visible=lambda: (
+                not self.start.isHidden() if self._is_dragging else self._measured.is_on_request
+            ),
+            enabled=lambda: self._measured.is_on_request,
+        )
+        for link in links:
+            bind(
+                workspace,
+                link,
+                visible=partial(self._is_offered, link),
+                enabled=lambda: workspace.editable,
+            )
+        self._arrange()
+
+    @property
+    def figures(self) -> Figures | None:
+        """The figures of the current fit, once they are measured."""
+        return self._measured.value
+
+    @property
+    def _is_dragging(self) -> bool:
+        """While the threshold is dragged, nothing above its curve may change its height."""
+        return self.threshold.chart.is_held
+
+    def subject(self, fit: Fit) -> object:
+        """The figures also depend on the points that they are measured on."""
+        source = source_in_use(self.workspace)
+        return super().subject(fit), source, self.results.expected, self._is_dragging
+
+    def compute(self, fit: Fit, data: Dataset) -> None:
+        """Measure now, or offer a button if that would be slow."""
+        source = source_in_use(self.workspace)
+        seconds = FOLDS * (fit.whole_effort + FOLDS * fit.effort)  # each fold is calibrated
+        if not self._is_dragging:
+            work = partial(measure, fit, source)
+            self._measured.start(work, seconds=seconds if source == "folds" else 0)
+
+    def _has_threshold(self) -> bool:
+        training = self.workspace.document.training
+        return bool(training and len(training.classes) == 2 and not self.results.refusal)
+
+    def _is_offered(self, link: QWidget) -> bool:
+        return bool(self.workspace.document.test.any()) == (link in (self.rejoin, self.discard))
+
+    def _arrange(self) -> None:
+        """Offer the test set only if there is one, and give a presented chart the whole page."""
+        workspace = self.workspace
+        has_test_set = workspace.document.test.any()
+        self.source.forbid("test", None if has_test_set else tr("There is no test set yet."))
+        page = self.layout()
+        assert isinstance(page, QBoxLayout)
+        for part, charts in (
+            (self.threshold, ["threshold"]),
+            (self._details, ["reliability", "roc"]),
+        ):
+            stretch = int(workspace.presenting and workspace.panels.chart in charts)
+            if stretch != page.stretch(page.indexOf(part)):
+                page.setStretchFactor(part, stretch)
+
+    def _is_presented(self, chart: str) -> bool:
+        return self.workspace.panels.chart == chart
+
+    def _note_test_set(self) -> None:
+        self._had_test_set = bool(self.workspace.document.test.any())
+
+    def _follow_test_set(self) -> None:
+        """A test set becomes the source when it arrives, and the folds when it goes."""
+        if self._had_test_set != self.workspace.document.test.any():
+            self._note_test_set()
+            self.workspace.change_panels(source=None)
+
+    def _draw(self) -> None:
+        """Show the figures or why there are none. Old ones turn grey while new ones are due."""
+        if self.figures and (fit := self.results.current):
+            self._show(fit, self.figures)
+            return
+        reason = self._measured.refusal
+        if self._measured.is_on_request:
+            reason = tr("Cross-validating the probabilities takes a while on this model.")
+        if reason or not (self.origin.text() or self._is_dragging):
+            self.summary.setText(reason or tr("Working…"))
+        self.summary.setEnabled(bool(reason))
+        self.origin.setEnabled(False)
+        for part in (self._counts, self._details):
+            part.setEnabled(False)
+            if reason:
+                part.hide()
+        self.reliability.empty()
+        self.roc.empty()
+        self.scores.setText("")
+        if reason:
+            self.origin.clear()
+
+    def _section(self, chart: str, *parts: QWidget) -> QWidget:
+        """Put the parts under a heading, which will also say where the figures come from."""
+        title = heading("")
+        self._headings.append((title, tr(CHARTS[chart])))
+        return holder(column(8, title, *parts, None))
+
+    def _summarise(self, fit: Fit, figures: Figures) -> None:
+        settings = fit.model.settings
+        origin = figures.origin
+        wrong = mistakes_text(figures)
+        if self.source.value == "training":
+            summary = tr(
+                "Training accuracy {score}. {mistakes}",
+                score=figures.score.in_full(),
+                mistakes=wrong,
+            )
+        elif self.source.value == "folds" and (expected := self.results.expected):
+            summary = tr("Expected after tuning: {score}.", score=verdict_on(expected, settings))
+            origin = tr(
+                "That allows for the search. The rest flatters: the search saw these folds."
+            )
+        else:
+            summary = tr(
+                "Accuracy {score}. {mistakes}",
+                score=verdict_on(figures.score, settings),
+                mistakes=wrong,
+            )
+        self.summary.setText(joined(summary, fit.document.threshold_note()))
+        self.origin.setText(origin)
+
+    def _show(self, fit: Fit, figures: Figures) -> None:
+        source = self.source.currentText()
+        self._summarise(fit, figures)
+        self.suspects.show_figures(fit.document, figures)
+        for caption, title in self._headings:
+            caption.setText(capitals(f"{title} · {source}"))
+        show_confusion(self.confusion, figures, source)
+        self._describe_cell(None)
+        show_rates(self.rates, figures, source)
+        self.scores.setText(probability_scores(figures))
+        show_reliability(self.reliability, figures, source)
+        show_roc(self.roc, figures, source)
+        for widget in (self.summary, self.origin, self._counts, self._details):
+            widget.setEnabled(True)
+            widget.show()
+
+    def _describe_cell(self, cell: tuple[int, int] | None) -> None:
+        text = tr("Click a cell to select its points.")
+        if cell and self.figures:
+            true, said = (self.figures.infos[k].name for k in cell)
+            text = tr(
+                "{count:,} of {true} taken for {said}.",
+                count=self.figures.outcome.confusion[cell],
+                true=true,
+                said=said,
+            )
+        self._pointed.setText(text)
+
+    def _select_cell(self, true: int, said: int) -> None:
+        if figures := self.figures:
+            outcome = figures.outcome
+            self.workspace.select(
+                figures.rows[(outcome.truth == true) & (outcome.predicted == said)]
+            )
+
+    def _split(self) -> None:
+        self.workspace.remake_plane(
+            lambda d, _: d.with_test(split_off(d.all_points, d.settings.seed))
+        )
+
+    def _rejoin(self) -> None:
+        self.workspace.remake_plane(lambda d, _: d.with_test(np.zeros(len(d.X), bool)))
+
+    def _discard(self) -> None:
+        self.workspace.edit(lambda document: document.removed(np.flatnonzero(document.test)))
 
 
 class Suspects(QWidget):
-    """Shown only with out-of-fold figures. Picking a row selects its point."""
+    """The rows that out-of-fold figures find mislabelled. Picking a row selects its point."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -214,259 +404,95 @@ class Suspects(QWidget):
         )
 
 
-SOURCES = {
-    "folds": later("Cross-validation"),
-    "test": later("Test set"),
-    "training": later("Training points"),
-}
-CHARTS = {
-    "confusion": later("Confusion"),
-    "rates": later("Per class"),
-    "reliability": later("Reliability"),
-    "roc": later("ROC"),
-    "threshold": later("Threshold"),
-}
+def mistakes_text(figures: Figures) -> str:
+    """How many points are wrong."""
+    outcome = figures.outcome
+    mistakes = (outcome.truth != outcome.predicted).sum()
+    total = len(outcome.truth)
+    if not figures.score.weighting:
+        return tr("{mistakes:,} of {total:,} wrong.", mistakes=mistakes, total=total)
+    return tr(
+        "{mistakes:,} of {total:,} wrong: {accuracy}% right, if every point counts the same.",
+        mistakes=mistakes,
+        total=total,
+        accuracy=percent(outcome.accuracy, 1),
+    )
 
 
-def source_in_use(workspace: Workspace) -> str:
-    """The one that was picked, if it exists. Otherwise the test set, or else the folds."""
-    if workspace.panels.source in ("folds", "training"):
-        return workspace.panels.source
-    return "test" if workspace.document.test.any() else "folds"
+def show_confusion(grid: CellGrid, figures: Figures, source: str) -> None:
+    """Fill in the confusion matrix. Each cell is shaded by its share of the true class."""
+    infos = figures.infos
+    counts = figures.outcome.confusion
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    texts = [[str(count or "·") for count in line] for line in counts.tolist()]
+    grid.show_cells(CellTable([*infos], [*infos], np.sqrt(shares), texts, tr("true ↓ said →")))
+    grid.legend = Legend(
+        tr("Confusion matrix · {source}", source=source),
+        caption=tr("Each row is a true class, and each column a predicted one."),
+    )
 
 
-class EvaluatePanel(Panel):
-    """Scores by cross-validation, on the test set or on the training points."""
+def show_rates(grid: CellGrid, figures: Figures, source: str) -> None:
+    """Fill in each class's precision, recall and ROC area."""
+    outcome = figures.outcome
+    areas = np.full(len(figures.infos), np.nan)
+    for k in range(len(areas)):
+        if curve := outcome.roc(k):
+            _, _, areas[k] = curve
+    rates = np.column_stack([outcome.precision, outcome.recall, areas])
+    texts = [[tr("n/a") if np.isnan(rate) else f"{rate:.3f}" for rate in line] for line in rates]
+    titles = [tr("precision"), tr("recall"), tr_in("narrow column", "ROC area")]
+    grid.show_cells(CellTable([*figures.infos], [*titles], 0 * rates, texts))
+    grid.legend = Legend(tr("Precision and recall · {source}", source=source))
 
-    def __init__(self, results: Results, load_test_set: Callable[[], None]) -> None:
-        super().__init__(results)
-        self.figures: Figures | None = None
-        self._note_test_set()
-        self.source = Choice(
-            tr("Where the figures come from"),
-            {source: tr(title) for source, title in SOURCES.items()},
-            lambda source: self.workspace.change_panels(source=source),
+
+def probability_scores(figures: Figures) -> str:
+    """How good the probabilities are, on one line."""
+    outcome = figures.outcome
+    return tr(
+        "Log loss {log_loss:.3f},  Brier score {brier:.3f}",
+        log_loss=outcome.log_loss,
+        brier=outcome.brier,
+    )
+
+
+def show_reliability(chart: Chart, figures: Figures, source: str) -> None:
+    """Draw how often a stated probability comes true."""
+    accent = chart.workspace.theme.accent
+    _start_square(chart, tr("stated probability"), tr("how often true"))
+    stated, true, sizes = figures.outcome.reliability()
+    chart.line(stated, true, accent)
+    chart.points(stated, true, ClassInfo("", 0, accent), 5 + 8 * np.sqrt(sizes / sizes.max()))
+    scores = probability_scores(figures)
+    caption = tr(
+        "{scores}. A larger dot stands for more points. The dashed line is perfect calibration.",
+        scores=scores,
+    )
+    chart.legend = Legend(tr("Reliability diagram · {source}", source=source), caption=caption)
+
+
+def show_roc(chart: Chart, figures: Figures, source: str) -> None:
+    """Draw the ROC curve of each class that has one."""
+    _start_square(chart, tr("false positive rate"), tr("true positive rate"))
+    infos = figures.infos
+    curves = {info: curve for k, info in enumerate(infos) if (curve := figures.outcome.roc(k))}
+    # Each is thinner than those under it, so that none is hidden where they run together.
+    widths = np.linspace(min(1.6 * len(curves), _WIDEST_CURVE), 1.3, len(curves))
+    key = []
+    for mark, width in zip(class_key(list(curves)), widths, strict=True):
+        false, caught, area = curves[mark.info]
+        kept = np.unique(np.linspace(0, len(false) - 1, _MOST_CORNERS // len(infos)).astype(int))
+        chart.line(false[kept], caught[kept], colour_of(mark.info), width)
+        key.append(
+            Swatch(colour_of(mark.info), tr("{name}: area {area:.3f}", name=mark.text, area=area))
         )
-        self.split = button(
-            tr("Split off 25%"),
-            self._split,
-            tr("Hold a quarter of each class out of the fit."),
-            link=True,
-        )
-        self.load = button(
-            tr("Load…"), load_test_set, tr("Take the test points from a second file."), link=True
-        )
-        self.rejoin = button(
-            tr("Rejoin"), self._rejoin, tr("Make the test points training points."), link=True
-        )
-        self.discard = button(tr("Delete"), self._discard, tr("Delete the test points."), link=True)
-        self.start = button(
-            tr("Evaluate"), self._start, tr("This takes a while on so many points.")
-        )
-        self.summary = label()
-        self.origin = label(kind="note")
-        self._pointed = label(kind="note")
-        self.confusion = CellGrid(self.workspace, tr("Confusion matrix"), 76)
-        self.rates = CellGrid(self.workspace, tr("Precision and recall"), 76)
-        self.reliability = Chart(self.workspace, tr("Reliability diagram"))
-        self.roc = Chart(self.workspace, tr("ROC curves"))
-        self.scores = label()
-        self.suspects = Suspects(self.workspace)
-        self.threshold = OperatingPoint(results)
-        self._headings: list[tuple[QLabel, str]] = []
-        self._no_threshold = label(
-            tr("Only a model of two classes has a threshold to move."), "note"
-        )
-        sections = {
-            "confusion": self._section("confusion", self.confusion, self._pointed),
-            "rates": self._section("rates", self.rates),
-            "reliability": self._section("reliability", self.scores, self.reliability),
-            "roc": self._section("roc", self.roc),
-        }
-        self._counts = holder(column(sections["confusion"], sections["rates"]))
-        self._details = holder(column(self.suspects, sections["reliability"], sections["roc"]))
-        links = (self.split, self.load, self.rejoin, self.discard)
-        sources = holder(
-            column(
-                row(label(tr("Figures from"), wrap=False), self.source),
-                row(label(tr("Test set:"), "note", wrap=False), *links, None),
-            )
-        )
-        self.setLayout(
-            column(
-                *(sources, self.summary, self.origin, self.start),
-                *(self.threshold, self._no_threshold, self._counts, self._details, None),
-                margin=12,
-            )
-        )
-        workspace = self.workspace
-        leave_out(workspace, sources, self.suspects, self._pointed)
-        for name, section in (*sections.items(), ("threshold", self.threshold)):
-            leave_out(workspace, section, unless=partial(self._is_presented, name))
-        workspace.opened.connect(self._note_test_set)
-        workspace.edited.connect(self._follow_test_set)
-        workspace.panels_changed.connect(self.refresh)
-        workspace.presentation_changed.connect(self.refresh)
-        self.threshold.chart.released.connect(self.refresh)
-        self.confusion.picked.connect(self._select_cell)
-        self.confusion.pointed.connect(self._describe_cell)
+    caption = tr("Each class against the rest. The dashed line is chance.")
+    chart.legend = Legend(tr("ROC curves · {source}", source=source), key, caption)
 
-    def refresh(self) -> None:
-        """Show the source that is in use."""
-        workspace = self.workspace
-        self.source.show_value(source_in_use(workspace))
-        self._no_threshold.setVisible(
-            workspace.presenting and self._is_presented("threshold") and workspace.has_many_classes
-        )
-        page = self.layout()
-        assert isinstance(page, QBoxLayout)
-        for part, charts in (
-            (self.threshold, ["threshold"]),
-            (self._details, ["reliability", "roc"]),
-        ):
-            has_the_page = workspace.presenting and workspace.panels.chart in charts
-            page.setStretchFactor(part, int(has_the_page))
-        super().refresh()
 
-    def _is_presented(self, chart: str) -> bool:
-        return self.workspace.panels.chart == chart
-
-    def _note_test_set(self) -> None:
-        self._had_test_set = bool(self.workspace.document.test.any())
-
-    def _follow_test_set(self) -> None:
-        """A test set becomes the source when it arrives, and the folds when it goes."""
-        if self._had_test_set != self.workspace.document.test.any():
-            self._note_test_set()
-            self.workspace.change_panels(source=None)
-
-    def subject(self, fit: Fit) -> object:
-        """The figures also depend on the points that they are measured on."""
-        return super().subject(fit), self.source.value, self.results.expected
-
-    def clear(self, reason: str) -> None:
-        """The old figures turn grey while new ones are on their way."""
-        self.figures = None
-        has_test_set = bool(self.workspace.document.test.any())
-        self.source.forbid("test", None if has_test_set else tr("There is no test set yet."))
-        for link in (self.split, self.load, self.rejoin, self.discard):
-            link.setVisible(has_test_set == (link in (self.rejoin, self.discard)))
-            link.setEnabled(self.workspace.editable)
-        training = self.workspace.document.training
-        has_two = training is not None and len(training.classes) == 2
-        self.threshold.setVisible(has_two and not self.results.refusal)
-        if self.threshold.chart.is_held:
-            self.start.setEnabled(False)
-        else:
-            self.start.hide()
-        if reason or not (self.origin.text() or self.threshold.chart.is_held):
-            self.summary.setText(reason or tr("Working…"))
-        self.summary.setEnabled(bool(reason))
-        self.origin.setEnabled(False)
-        for part in (self._counts, self._details):
-            part.setEnabled(False)
-            if reason:
-                part.hide()
-        self.reliability.empty()
-        self.roc.empty()
-        self.scores.setText("")
-        if reason:
-            self.origin.clear()
-
-    def compute(self, fit: Fit, data: Dataset) -> None:
-        """Measure now, or offer a button if that would be slow."""
-        if self.threshold.chart.is_held:  # new text above the curve would move it mid-drag
-            self.forget()
-            return
-        effort = FOLDS * (fit.whole_effort + FOLDS * fit.effort)  # each fold is calibrated
-        is_slow = self.source.value == "folds" and effort > PATIENT_SECONDS
-        if is_slow and not self.workspace.printing:
-            self.clear(tr("Cross-validating the probabilities takes a while on this model."))
-            self.start.setEnabled(True)
-            self.start.show()
-        else:
-            self._start()
-
-    def _section(self, chart: str, *parts: QWidget) -> QWidget:
-        """Under a heading that will also say where the figures come from."""
-        title = heading("")
-        self._headings.append((title, tr(CHARTS[chart])))
-        return holder(column(8, title, *parts, None))
-
-    def _start(self) -> None:
-        if fit := self.results.current:
-            source = str(self.source.value)
-            self.start.clearFocus()  # or it would pass to the field below, and take the shortcuts
-            self.clear("")
-            self.runner.run(partial(measure, fit, source), partial(self._show, fit), self.clear)
-
-    def _summarise(self, fit: Fit, figures: Figures) -> None:
-        settings = fit.model.settings
-        origin = figures.origin
-        wrong = mistakes_text(figures)
-        if self.source.value == "training":
-            summary = tr(
-                "Training accuracy {score}. {mistakes}",
-                score=figures.score.in_full(),
-                mistakes=wrong,
-            )
-        elif self.source.value == "folds" and (expected := self.results.expected):
-            summary = tr("Expected after tuning: {score}.", score=verdict_on(expected, settings))
-            origin = tr(
-                "That allows for the search. The rest flatters: the search saw these folds."
-            )
-        else:
-            summary = tr(
-                "Accuracy {score}. {mistakes}",
-                score=verdict_on(figures.score, settings),
-                mistakes=wrong,
-            )
-        self.summary.setText(joined(summary, fit.document.threshold_note()))
-        self.origin.setText(origin)
-
-    def _show(self, fit: Fit, figures: Figures) -> None:
-        self.figures = figures
-        source = self.source.currentText()
-        self._summarise(fit, figures)
-        self.suspects.show_figures(fit.document, figures)
-        for caption, title in self._headings:
-            caption.setText(capitals(f"{title} · {source}"))
-        show_confusion(self.confusion, figures, source)
-        self._describe_cell(None)
-        show_rates(self.rates, figures, source)
-        self.scores.setText(probability_scores(figures))
-        show_reliability(self.reliability, figures, source)
-        show_roc(self.roc, figures, source)
-        for widget in (self.summary, self.origin, self._counts, self._details):
-            widget.setEnabled(True)
-            widget.show()
-
-    def _describe_cell(self, cell: tuple[int, int] | None) -> None:
-        text = tr("Click a cell to select its points.")
-        if cell and self.figures:
-            true, said = (self.figures.infos[k].name for k in cell)
-            text = tr(
-                "{count:,} of {true} taken for {said}.",
-                count=self.figures.outcome.confusion[cell],
-                true=true,
-                said=said,
-            )
-        self._pointed.setText(text)
-
-    def _select_cell(self, true: int, said: int) -> None:
-        if figures := self.figures:
-            outcome = figures.outcome
-            self.workspace.select(
-                figures.rows[(outcome.truth == true) & (outcome.predicted == said)]
-            )
-
-    def _split(self) -> None:
-        self.workspace.remake_plane(
-            lambda d, _: d.with_test(split_off(d.all_points, d.settings.seed))
-        )
-
-    def _rejoin(self) -> None:
-        self.workspace.remake_plane(lambda d, _: d.with_test(np.zeros(len(d.X), bool)))
-
-    def _discard(self) -> None:
-        self.workspace.edit(lambda document: document.removed(np.flatnonzero(document.test)))
+def _start_square(chart: Chart, x_title: str, y_title: str) -> None:
+    """Both axes are shares, and the diagonal is dashed."""
+    theme = chart.workspace.theme
+    chart.start(theme, x_title, y_title)
+    chart.line(np.arange(2.0), np.arange(2.0), theme.muted, 1, dashed=True)
+    chart.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)

@@ -1,7 +1,9 @@
 """The Tune tab: a cross-validated score over C and the kernel's main parameter."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,9 +25,20 @@ from svmgui.features.tune.search import (
     grid_title,
     search,
 )
-from svmgui.gui.results import PATIENT_SECONDS, Results
+from svmgui.gui.late import Late
+from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
-from svmgui.gui.widgets.basics import Choice, button, capitals, column, heading, holder, label, row
+from svmgui.gui.widgets.basics import (
+    Choice,
+    bind,
+    button,
+    capitals,
+    column,
+    heading,
+    holder,
+    label,
+    row,
+)
 from svmgui.gui.widgets.chart import Chart
 from svmgui.gui.widgets.painted import CellGrid
 from svmgui.gui.widgets.panel import Panel, leave_out
@@ -36,64 +49,9 @@ from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 _SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C", "nu": "ν"}
-
-
-def cells_of(grid: Tuning, scores: Floats, settings: Settings) -> CellTable:
-    """Shaded so that the plateau stands out. The cell of the `settings` is the current one."""
-    strength = scores
-    best = None
-    if not np.isnan(scores).all():
-        best = grid.best_cell
-        merit = -scores if grid.metric == "log-loss" else scores
-        low = np.nanmin(merit)
-        high = np.nanmax(merit)
-        strength = 0.04 + 0.96 * ((merit - low + 1e-9) / (high - low + 1e-9)) ** 4
-    current = None
-    in_use = settings.as_dict().items()
-    for i, j in np.ndindex(scores.shape):
-        if grid.cell(i, j).items() <= in_use:
-            current = (i, j)
-    texts = [[_cell_text(grid, score) for score in line] for line in scores]
-    columns = [_short(value) for value in grid.values] if grid.parameter else [tr("score")]
-    cost = _SYMBOLS[grid.cost]
-    corner = f"{cost} ╲ {_SYMBOLS[grid.parameter]}" if grid.parameter else cost
-    return CellTable([*map(_short, grid.costs)], [*columns], strength, texts, corner, current, best)
-
-
-def draw_curve(chart: Chart, grid: Tuning, scores: Floats) -> None:
-    """Of a grid that has one column."""
-    theme = chart.workspace.theme
-    is_loss = grid.metric == "log-loss"
-    is_log = grid.cost == "C"
-    x_title = "log₁₀ C" if is_log else _SYMBOLS[grid.cost]
-    chart.start(theme, x_title, tr("log loss") if is_loss else tr("score, %"))
-    found = ~np.isnan(scores)
-    x = (np.log10(grid.costs) if is_log else np.array(grid.costs))[found]
-    y = (1 if is_loss else 100) * scores[found]
-    chart.line(x, y, theme.accent)
-    chart.points(x, y, ClassInfo("", 0, theme.accent))
-
-
-def describe_cell(cell: dict[str, float]) -> str:
-    """Such as "C = 1, γ = 0.3"."""
-    return ", ".join(f"{_SYMBOLS[name]} = {value:g}" for name, value in cell.items())
-
-
-def _cell_text(grid: Tuning, score: float) -> str:
-    """A cell is narrow, so 0.25 is written .25."""
-    return re.sub(r"^0\.", ".", grid.number(score, 0))
-
-
-def _short(value: float) -> str:
-    return (
-        f"{value:g}".removeprefix("0")
-        if 1e-3 <= value < 1e4
-        else f"{value:.0e}".replace("e-0", "e-").replace("+0", "")
-    )
-
-
 _FITS = len(DEFAULT_C) * len(DEFAULT_GAMMA) * FOLDS
 _CALIBRATED_FITS = 6  # for each one, where the metric needs probabilities
+_PATIENCE = 3  # times the usual: the map fills in while the user waits
 _GOALS = {
     None: later("Accuracy under the weights"),
     "accuracy": later("Accuracy"),
@@ -107,25 +65,24 @@ class Search(NamedTuple):
     """What the user tunes for, and the map that was found for a document, if there is one."""
 
     goal: str | None
-    grid: Tuning | None = None
-    document: Document | None = None
+    grid: Tuning | None
+    document: Document
 
 
 class TunePanel(Panel):
-    """Its `grid` fills in during a search. A cell is previewed by pointing at it."""
+    """The map of scores, which fills in during a search. Pointing at a cell previews it."""
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
-        self.grid: Tuning | None = None
-        self._searched: Document | None = None  # whose points and other settings the grid is for
-        self._searching = Runner(self)
+        workspace = self.workspace
+        self._searching: Late[Tuning] = Late(self, workspace, self._follow_search)
         self._previewing = Runner(self)
         self._filling = QTimer(self, interval=80)
         self._filling.timeout.connect(self._draw)
         self.map = CellGrid(self.workspace, tr("Scores over the grid"), 34, grows=True)
         self.curve = Chart(self.workspace, tr("Scores over C or ν"))
         goals = {metric: tr(_GOALS[metric]) for metric in (None, *METRICS)}
-        self.goal = Choice(tr("What to tune for"), goals, lambda _: self._change_goal())
+        self.goal = Choice(tr("What to tune for"), goals, lambda _: self.refresh())
         self.search = button(tr("Search"), self._toggle_search)
         self.take_best = button(
             tr("Use the best"), self._take_best, tr("The middle of the plateau of top scores.")
@@ -159,97 +116,92 @@ class TunePanel(Panel):
         leave_out(self.workspace, choosing, self._advice)
         self.map.pointed.connect(self._preview)
         self.map.picked.connect(self._adopt)
+        bind(workspace, self.search, enabled=lambda: not self._searching.refusal)
+
+    @property
+    def grid(self) -> Tuning | None:
+        """The scores that are known so far."""
+        return self._searching.value
 
     @property
     def last_search(self) -> Search:
-        """A search that is still under way has no map yet."""
-        if self._filling.isActive():
-            return Search(self.goal.value)
-        return Search(self.goal.value, self.grid, self._searched)
+        """The goal, and the map unless its search is still under way or out of date."""
+        is_kept = self._searching.stands and not self._searching.is_working
+        return Search(self.goal.value, self.grid if is_kept else None, self.workspace.document)
 
     def take_up(self, last: Search) -> None:
         """Go on from another panel's search."""
         self.goal.show_value(last.goal)
-        self.grid, self._searched = last.grid, last.document
-        self._draw()
+        if grid := last.grid:
+            self._searching.start(lambda _: grid, stands=partial(self._stands, grid, last.document))
+
+    def subject(self, fit: Fit) -> object:
+        """The map also depends on what the user tunes for."""
+        return super().subject(fit), self.goal.value
 
     def clear(self, reason: str) -> None:
-        """Adopting a cell changes only what the grid varies, so the grid then stands."""
-        if reason or not self._grid_stands():
-            self._stop()
-            self.grid = self._searched = None
-        self._draw()
+        """A map that stands is drawn again, since another cell may now be the current one."""
         if reason:
-            self.verdict.setText(reason)
-        self.search.setEnabled(not reason)
+            self._searching.clear(reason)
+        self._draw()
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Search unasked, but only where that is quick."""
         metric = self.goal.value
         calibrates = metric == "log-loss" or (metric == "auc" and len(data.classes) > 2)
         fits = _FITS * (_CALIBRATED_FITS if calibrates else 1)
-        is_quick = fit.whole_effort * fits < 3 * PATIENT_SECONDS
-        if self.grid is None and (is_quick or self.workspace.printing):
-            self._start()
-
-    def _change_goal(self) -> None:
-        self.forget()
-        self.refresh()
+        self._start(seconds=fit.whole_effort * fits / _PATIENCE)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self._preview(None)
-        if self._filling.isActive():
-            self._stop()
-            self.grid = self._searched = None
-            self.forget()
 
-    def _grid_stands(self) -> bool:
-        before = self._searched
+    def _stands(self, grid: Tuning, before: Document) -> bool:
+        """Adopting a cell changes only what the grid varies, so the grid then stands."""
         now = self.workspace.document
-        if not (self.grid and before and before.same_points(now) and before.classes == now.classes):
+        if not (before.same_points(now) and before.classes == now.classes):
             return False
-        is_over_nu = self.grid.cost == "nu"
-        if self.grid.metric != self.goal.value or is_over_nu != (now.settings.nu is not None):
+        if grid.metric != self.goal.value or (grid.cost == "nu") != (now.settings.nu is not None):
             return False
-        varied: dict[str, Any] = self.grid.cell(0, 0)
+        varied: dict[str, Any] = grid.cell(0, 0)
         return replace(before.settings, **varied) == replace(now.settings, **varied)
 
     def _toggle_search(self) -> None:
-        if self._filling.isActive():
-            self._stop()
-            self._draw()
+        if self._searching.is_working:
+            self._searching.cancel()
         else:
-            self._start()
+            self._searching.clear()
+            self._start(seconds=0)
 
-    def _start(self) -> None:
+    def _start(self, seconds: float) -> None:
         document = self.workspace.document
         if document.training is None:
             return
         data = document.training.data
         settings = document.training.settings
-        self.grid = grid = empty_grid(data, settings, metric=self.goal.value)
-        self._searched = document
-        self._searching.run(
-            lambda watch: search(data, settings, grid, watch), self._finish, self.clear
+        grid = empty_grid(data, settings, metric=self.goal.value)
+
+        def job(watch: Watch) -> Iterator[Tuning]:
+            yield grid  # which the search fills in
+            yield search(data, settings, grid, watch)
+
+        self._searching.start_series(
+            job, seconds=seconds, stands=partial(self._stands, grid, document)
         )
-        self._filling.start()
-        self._draw()
 
-    def _stop(self) -> None:
-        self._searching.cancel()
-        self._filling.stop()
-
-    def _finish(self, grid: Tuning) -> None:
-        assert self._searched is not None and grid.expected_accuracy is not None
-        self.grid = grid
-        self._filling.stop()
+    def _follow_search(self) -> None:
+        if self._searching.is_working:
+            self._filling.start()
+        else:
+            self._filling.stop()
         self._draw()
-        self.results.note_search(self._searched.with_settings(**grid.best), grid.expected_accuracy)
+        if (grid := self.grid) and grid.expected_accuracy and self._searching.stands:
+            tuned = self.workspace.document.with_settings(**grid.best)
+            self.results.note_search(tuned, grid.expected_accuracy)
 
     def _draw(self) -> None:
         grid = self.grid
-        searching = self._filling.isActive()
+        searching = self._searching.is_working
         known = grid is not None and not np.isnan(grid.scores).all()
         self.search.setText(
             tr("Cancel") if searching else tr("Search again") if grid else tr("Search")
@@ -257,9 +209,8 @@ class TunePanel(Panel):
         self.take_best.setEnabled(known)
         self._advice.setVisible(grid is not None)
         self.curve.setVisible(grid is not None and grid.parameter is None)
-        self.verdict.setText(
-            tr("Searching…") if searching else tr("Each cell of the grid takes five fits.")
-        )
+        state = tr("Searching…") if searching else tr("Each cell of the grid takes five fits.")
+        self.verdict.setText(self._searching.refusal or state)
         settings = self.workspace.document.settings
         self.title.setText(capitals(grid_title(self.goal.value, weighting_of(settings))))
         self.map.legend = self.curve.legend = None
@@ -322,3 +273,57 @@ class TunePanel(Panel):
     def _take_best(self) -> None:
         if self.grid:
             self._adopt(*self.grid.best_cell)
+
+
+def cells_of(grid: Tuning, scores: Floats, settings: Settings) -> CellTable:
+    """The map, shaded so that the plateau stands out. The `settings` mark the current cell."""
+    strength = scores
+    best = None
+    if not np.isnan(scores).all():
+        best = grid.best_cell
+        merit = -scores if grid.metric == "log-loss" else scores
+        low = np.nanmin(merit)
+        high = np.nanmax(merit)
+        strength = 0.04 + 0.96 * ((merit - low + 1e-9) / (high - low + 1e-9)) ** 4
+    current = None
+    in_use = settings.as_dict().items()
+    for i, j in np.ndindex(scores.shape):
+        if grid.cell(i, j).items() <= in_use:
+            current = (i, j)
+    texts = [[_cell_text(grid, score) for score in line] for line in scores]
+    columns = [_short(value) for value in grid.values] if grid.parameter else [tr("score")]
+    cost = _SYMBOLS[grid.cost]
+    corner = f"{cost} ╲ {_SYMBOLS[grid.parameter]}" if grid.parameter else cost
+    return CellTable([*map(_short, grid.costs)], [*columns], strength, texts, corner, current, best)
+
+
+def draw_curve(chart: Chart, grid: Tuning, scores: Floats) -> None:
+    """Draw the scores of a grid that has only one column."""
+    theme = chart.workspace.theme
+    is_loss = grid.metric == "log-loss"
+    is_log = grid.cost == "C"
+    x_title = "log₁₀ C" if is_log else _SYMBOLS[grid.cost]
+    chart.start(theme, x_title, tr("log loss") if is_loss else tr("score, %"))
+    found = ~np.isnan(scores)
+    x = (np.log10(grid.costs) if is_log else np.array(grid.costs))[found]
+    y = (1 if is_loss else 100) * scores[found]
+    chart.line(x, y, theme.accent)
+    chart.points(x, y, ClassInfo("", 0, theme.accent))
+
+
+def describe_cell(cell: dict[str, float]) -> str:
+    """A cell's settings in words, such as "C = 1, γ = 0.3"."""
+    return ", ".join(f"{_SYMBOLS[name]} = {value:g}" for name, value in cell.items())
+
+
+def _cell_text(grid: Tuning, score: float) -> str:
+    """A cell is narrow, so 0.25 is written .25."""
+    return re.sub(r"^0\.", ".", grid.number(score, 0))
+
+
+def _short(value: float) -> str:
+    return (
+        f"{value:g}".removeprefix("0")
+        if 1e-3 <= value < 1e4
+        else f"{value:.0e}".replace("e-0", "e-").replace("+0", "")
+    )

@@ -1,4 +1,4 @@
-"""What the panels share."""
+"""The base class of the panels, and the parts that several panels use."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,79 +16,15 @@ from svmgui.gui.widgets.basics import Choice, holder, label, row
 from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import tr
 
-
-class _StandIn(QWidget):
-    """Keeps a part's place in its layout, and the part inside it, out of sight.
-
-    The part's owner goes on showing and hiding it as usual, and it returns as it was left.
-    """
-
-    def __init__(self, workspace: Workspace, part: QWidget, stays: Callable[[], bool]) -> None:
-        super().__init__(part.parentWidget())
-        self._workspace = workspace
-        self._part = part
-        self._stays = stays
-        self.hide()
-        workspace.presentation_changed.connect(self._follow)
-        workspace.panels_changed.connect(self._follow)
-        self._follow()
-
-    def _follow(self) -> None:
-        part = self._part
-        goes = self._workspace.presenting and not self._stays()
-        if goes == (part.parentWidget() is self):
-            return
-        home = self.parentWidget()
-        layout = home.layout() if home else None
-        assert layout is not None
-        was_told = part.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
-        is_hidden = was_told and part.isHidden()
-        if goes:
-            layout.replaceWidget(part, self)
-            part.setParent(self)
-        else:
-            layout.replaceWidget(self, part)
-        part.setHidden(is_hidden)
-
-
-def leave_out(
-    workspace: Workspace, *parts: QWidget, unless: Callable[[], bool] = lambda: False
-) -> None:
-    """Of every presentation. The parts must be laid out already. `unless` may read the Panels."""
-    for part in parts:
-        _StandIn(workspace, part, unless)
-
-
-_LIFE_MS = 6000
-
-
-class PassingMessage(QObject):
-    """`current` is the text and whether it is a refusal, until time is up or there is an edit."""
-
-    changed = Signal()
-
-    def __init__(self, workspace: Workspace, parent: QObject) -> None:
-        super().__init__(parent)
-        self.current: tuple[str, bool] | None = None
-        self._expiry = QTimer(self, singleShot=True, interval=_LIFE_MS)
-        self._expiry.timeout.connect(self.forget)
-        workspace.told.connect(self._tell)
-        workspace.opened.connect(self.forget)
-        workspace.edited.connect(self.forget)
-
-    def forget(self) -> None:
-        """Drop it before its time."""
-        self.current = None
-        self.changed.emit()
-
-    def _tell(self, text: str, refusal: bool) -> None:
-        self.current = (text, refusal)
-        self._expiry.start()
-        self.changed.emit()
+_LIFE_MS = 6000  # of a passing message
 
 
 class Panel(QWidget):
-    """Cleared as soon as its subject changes, and computed after a pause, if it is in sight."""
+    """A widget that shows something about the current fit, and keeps up while it is in sight.
+
+    As soon as its `subject` changes, its Late results expire and `clear` is called. `compute`
+    follows once the edits have paused.
+    """
 
     needs_training_points = True  # or else an opened model goes to `compute_for_opened_model`
     gives_solution_away = True  # so it waits while the user looks for the best line
@@ -100,8 +36,8 @@ class Panel(QWidget):
         self.runner = Runner(self)
         self._subject: object = ()
         self._pause = pause(self, 70, self._compute_current)
-        for signal in (results.changed, self.workspace.look_changed, self.workspace.theme_changed):
-            signal.connect(self.refresh)
+        results.changed.connect(self.refresh)  # at once, even during a drag
+        self.workspace.changed.connect(self.refresh)
 
     def subject(self, fit: Fit) -> object:
         """All that the panel depends on."""
@@ -124,7 +60,7 @@ class Panel(QWidget):
         return picked if fit and picked < len(fit.model.machines.bias) else 0
 
     def is_needed(self) -> bool:
-        """Whether it should keep up with its subject."""
+        """Whether the panel should keep up with its subject."""
         return self.isVisible()
 
     def titled(self, title: str, fit: Fit) -> str:
@@ -211,3 +147,73 @@ class MachineChoice(Choice):
         self.offer(dict(enumerate(fit.machine_names())) if fit else {})
         self.show_value(self._panel.machine)
         self.labelled.setVisible(self._panel.workspace.has_many_classes)
+
+
+def leave_out(
+    workspace: Workspace, *parts: QWidget, unless: Callable[[], bool] = lambda: False
+) -> None:
+    """Leave these parts, which must be laid out already, out of every presentation.
+
+    They stay while `unless` is true. That function may read the workspace's `panels`.
+    """
+    for part in parts:
+        _StandIn(workspace, part, unless)
+
+
+class _StandIn(QWidget):
+    """Keeps a part's place in its layout, and the part inside it, out of sight.
+
+    The part's owner goes on showing and hiding it as usual, and it returns as it was left.
+    """
+
+    def __init__(self, workspace: Workspace, part: QWidget, stays: Callable[[], bool]) -> None:
+        super().__init__(part.parentWidget())
+        self._workspace = workspace
+        self._part = part
+        self._stays = stays
+        self.hide()
+        workspace.presentation_changed.connect(self._follow)
+        workspace.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        part = self._part
+        goes = self._workspace.presenting and not self._stays()
+        if goes == (part.parentWidget() is self):
+            return
+        home = self.parentWidget()
+        layout = home.layout() if home else None
+        assert layout is not None
+        was_told = part.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
+        is_hidden = was_told and part.isHidden()
+        if goes:
+            layout.replaceWidget(part, self)
+            part.setParent(self)
+        else:
+            layout.replaceWidget(self, part)
+        part.setHidden(is_hidden)
+
+
+class PassingMessage(QObject):
+    """`current` is the text and whether it is a refusal, until time is up or there is an edit."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.current: tuple[str, bool] | None = None
+        self._expiry = QTimer(self, singleShot=True, interval=_LIFE_MS)
+        self._expiry.timeout.connect(self.forget)
+        workspace.told.connect(self._tell)
+        workspace.opened.connect(self.forget)
+        workspace.edited.connect(self.forget)
+
+    def forget(self) -> None:
+        """Drop the message before its time is up."""
+        self.current = None
+        self.changed.emit()
+
+    def _tell(self, text: str, refusal: bool) -> None:
+        self.current = (text, refusal)
+        self._expiry.start()
+        self.changed.emit()

@@ -41,6 +41,20 @@ def test_no_text_is_cut(user, size, keys):
     assert all("cross-validated" in tile.summary.text() for tile in view.tiles[:-1])
 
 
+@pytest.mark.parametrize("subject", ["kernels", "losses", "values of C"])
+def test_a_score_that_leaves_a_class_out_is_not_cut(user, subject):
+    user.window.resize(1024, 768)
+    user.workspace.edit(lambda document: document.with_class("lone"))
+    user.workspace.edit(lambda document: document.relabelled([0], document.index_of("lone")))
+    user.workspace.change_settings(class_weight="balanced")
+    view = compare(user)
+    user.choose(view.setting, subject)
+    user.wait()
+    assert "without 1 class" in view.tiles[0].summary.text()
+    for tile in view.tiles:
+        assert_whole(tile.summary)
+
+
 def test_a_longer_table_gets_more_tiles(user, monkeypatch):
     monkeypatch.setitem(COMPARABLE, "strategy", {"ovr": "One", "vote": "Other"})
     view = compare(user)

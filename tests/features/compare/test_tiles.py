@@ -10,11 +10,12 @@ from svmgui.features.compare.picture import summary_font, tile_grid
 from svmgui.plot.text import wrapped
 
 pytestmark = pytest.mark.usefixtures("qapp")
+FACTS = "250,000 support vectors\ncross-validated 100.0% (weighted)"
 
 
 @pytest.mark.parametrize("count", range(1, 14))
 def test_any_number_of_tiles_fit_without_overlap(count):
-    grid = tile_grid(["One vs one: elimination"] * count, QSize(900, 600))
+    grid = tile_grid(["One vs one: elimination"] * count, FACTS, QSize(900, 600))
     cells = [grid.cell(index) for index in range(count)]
     assert all(QRect(0, 0, 900, 600).contains(cell) for cell in cells)
     assert not any(a.intersects(b) for a, b in combinations(cells, 2))
@@ -23,7 +24,7 @@ def test_any_number_of_tiles_fit_without_overlap(count):
 
 def test_the_least_important_facts_go_first():
     facts = [["first", "second", "a third that is very much too long to fit beside them"], ["last"]]
-    assert tile_grid(["A"], QSize(150, 300)).fitting(facts) == "first · second\nlast"
+    assert tile_grid(["A"], FACTS, QSize(150, 300)).fitting(facts) == "first · second\nlast"
 
 
 def test_wrapping_loses_nothing_even_of_a_long_word():

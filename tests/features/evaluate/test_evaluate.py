@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from svmgui import SVM
-from svmgui.features.evaluate import panel as evaluate
-from svmgui.gui import results
+from svmgui.gui import late
 from tests.gui.user import (
     LEFT,
     open_sample,
@@ -14,7 +14,7 @@ from tests.gui.user import (
 
 
 def test_evaluation_names_its_data_and_selects_a_cell(user, monkeypatch):
-    monkeypatch.setattr(evaluate, "PATIENT_SECONDS", np.inf)
+    monkeypatch.setattr(late, "PATIENT_SECONDS", np.inf)
     open_sample(user, "overfitting")
     panel = user.tab("Evaluate")
     assert panel.figures.outcome.accuracy == user.results.validation.outcome.accuracy
@@ -39,16 +39,31 @@ def test_evaluation_names_its_data_and_selects_a_cell(user, monkeypatch):
 
 
 def test_slow_validation_waits_to_be_asked(user, monkeypatch):
-    monkeypatch.setattr(results, "PATIENT_SECONDS", 0)
+    monkeypatch.setattr(late, "PATIENT_SECONDS", 0)
     user.click((0, 2.5))
     user.wait()
     assert user.results.validation is None
     user.press(user.status.validate)
     user.wait()
     assert "cross-validated 9" in user.figures()
-    monkeypatch.setattr(evaluate, "PATIENT_SECONDS", 0)
     panel = user.tab("Evaluate")
     assert panel.figures is None
     user.press(panel.start)
     user.wait()
     assert len(panel.figures.rows) == 121
+
+
+@pytest.mark.parametrize("way", ["mouse", "keyboard"])
+def test_a_link_that_goes_away_gives_no_text_field_the_focus(user, way):
+    open_sample(user, "overfitting")
+    panel = user.tab("Evaluate")
+    user.keys()
+    user.workspace.change_settings(min_recall=(user.document.classes[0].name, 0.9))
+    for link in (panel.split, panel.rejoin, panel.split, panel.discard, panel.threshold.off):
+        user.wait()
+        link.setFocus()
+        assert link.hasFocus()
+        user.press(link) if way == "mouse" else user.keys("Space")
+        user.wait()
+        assert not (link.isVisible() and link.isEnabled())
+        assert not isinstance(QApplication.focusWidget(), QLineEdit)

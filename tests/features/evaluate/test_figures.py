@@ -13,16 +13,13 @@ from svmgui.core.settings import Settings
 from svmgui.document.document import document_of, lettered_document
 from svmgui.document.project import Project
 from svmgui.exports.rows import csv_text
-from svmgui.features.evaluate import panel as evaluate
-from svmgui.features.tune import panel as tune_tab
-from svmgui.gui import results
+from svmgui.gui import late, results
 from tests.gui.user import LEFT, PLAIN, open_lesson, open_sample
 
 
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
-    for module in (results, evaluate, tune_tab):
-        monkeypatch.setattr(module, "PATIENT_SECONDS", np.inf)
+    monkeypatch.setattr(late, "PATIENT_SECONDS", np.inf)
 
 
 def open_rare(user, sizes=(300, 60), gap=2.0, **settings):
@@ -150,11 +147,48 @@ def test_a_neglected_rare_class_leads_to_balanced_weights(user):
 
 
 def test_a_slow_curve_waits_to_be_asked(user, monkeypatch):
-    monkeypatch.setattr(results, "PATIENT_SECONDS", 0)
+    monkeypatch.setattr(late, "PATIENT_SECONDS", 0)
     open_rare(user)
     part = user.tab("Evaluate").threshold
     assert not part.chart.isVisible()
     user.press(part.start)
     user.wait()
     assert part.chart.isVisible()
-    assert part.note.text().startswith("Recall ")
+    assert part.note.text().startswith("Cross-validated recall ")
+
+
+@pytest.mark.parametrize("wish", [None, ("A", 0.8), ("B", 0.9)])
+def test_the_dot_lies_on_the_curve_and_is_the_confusion_matrixs(user, wish):
+    open_rare(user, (60, 25), 1.0, gamma=3, C=10, min_recall=wish)
+    panel = user.tab("Evaluate")
+    k, confusion = panel.threshold.wanted.value, panel.figures.outcome.confusion
+    recall, precision = (
+        confusion[k, k] / confusion[k].sum(),
+        confusion[k, k] / confusion[:, k].sum(),
+    )
+    curve, dot = (item.getData() for item in panel.threshold.chart.getPlotItem().listDataItems())
+    assert np.ravel(dot) == pytest.approx([recall, precision])
+    on_the_rule = curve[1][np.isclose(curve[0], recall)]
+    assert on_the_rule.min() <= precision <= on_the_rule.max()
+    assert f"Cross-validated recall {recall:.1%}, precision {precision:.1%}" in (
+        panel.threshold.note.text()
+    )
+
+
+def test_the_curve_keeps_still_during_a_drag(user):
+    open_rare(user, (60, 25), 1.0)
+    chart = user.tab("Evaluate").threshold.chart
+
+    def drawn():
+        return [np.array(item.getData()) for item in chart.getPlotItem().listDataItems()]
+
+    before, _ = drawn()
+    spot = chart.mapFromScene(chart.plotItem.vb.mapViewToScene(QPointF(0.9, 0.5)))
+    QTest.mousePress(chart.viewport(), LEFT, PLAIN, spot)
+    user.wait()
+    curve, dot = drawn()
+    assert np.array_equal(curve, before)
+    assert dot[0] == pytest.approx(0.9)
+    QTest.mouseRelease(chart.viewport(), LEFT, PLAIN, spot)
+    user.wait()
+    assert drawn()[1][0] == pytest.approx(user.results.validation.outcome.recall[1])

@@ -90,8 +90,8 @@ def test_a_question_has_what_it_takes_to_answer_it_and_no_answer(user, tmp_path)
 def test_slow_panels_are_computed_and_nothing_is_left_in_the_home(tmp_path):
     script = """
 import sys
-from svmgui.gui.state import results
-results.PATIENT_SECONDS = 0
+from svmgui.gui import late
+late.PATIENT_SECONDS = 0
 from svmgui.plot.display import check_qt
 check_qt(window=False)
 from svmgui.features.presenting.slides import slides_bytes

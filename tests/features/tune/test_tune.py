@@ -9,11 +9,12 @@ from svmgui.exports.rows import csv_text
 from svmgui.features.tune import panel as tune_tab
 from svmgui.features.tune.panel import cells_of
 from svmgui.features.tune.search import empty_grid
+from svmgui.gui import late
 from tests.gui.user import LEFT
 
 
 def test_tune_then_test_on_a_second_file(user, tmp_path, monkeypatch):
-    monkeypatch.setattr(tune_tab, "PATIENT_SECONDS", np.inf)
+    monkeypatch.setattr(late, "PATIENT_SECONDS", np.inf)
     for name, size, seed in (("train", 100, 0), ("test", 400, 1)):
         X, y = generate("moons", size, 2, 0.3, seed)
         (tmp_path / name).write_text(csv_text(["u", "v", "class"], [*X.T, y]))
@@ -47,7 +48,7 @@ def test_an_edit_during_a_search_drops_it(user, gate, monkeypatch):
         gate.hold(watch)
 
     monkeypatch.setattr(tune_tab, "search", one_cell_and_then_held)
-    monkeypatch.setattr(tune_tab, "PATIENT_SECONDS", 0)
+    monkeypatch.setattr(late, "PATIENT_SECONDS", 0)
     panel = user.tab("Tune")
     user.press(panel.search)
     user.wait(panel.take_best.isEnabled)
@@ -62,7 +63,7 @@ def test_an_edit_during_a_search_drops_it(user, gate, monkeypatch):
 
 
 def test_tune_names_the_weighting_before_a_search(user, monkeypatch):
-    monkeypatch.setattr(tune_tab, "PATIENT_SECONDS", 0)
+    monkeypatch.setattr(late, "PATIENT_SECONDS", 0)
     panel = user.tab("Tune")
     user.press(user.sidebar.unfold)
     for weights, words in (("Balanced", "BALANCED ACCURACY"), ("Equal", "ACCURACY")):

@@ -63,7 +63,7 @@ def test_one_model_has_one_recall_and_one_count_of_mistakes(user):
     user.wait()
     outcome = panel.figures.outcome
     recall = outcome.recall[panel.threshold.wanted.value]
-    assert f"Recall {recall:.1%}" in panel.threshold.note.text()
+    assert f"recall {recall:.1%}" in panel.threshold.note.text()
     (mistakes,) = re.findall(r"\d+ of 120", panel.summary.text())
     assert mistakes in open_lesson(user, "platt").facts.text()
 

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmgui.document.samples import samples
 from svmgui.features import TOPICS
+from svmgui.gui import late
 from svmgui.gui.widgets.offer import FigureOffer
 from svmgui.plot.theme import DARK
 from tests.gui.user import (
@@ -73,8 +74,7 @@ PAGES = {
 
 @pytest.mark.parametrize("page", PAGES)
 def test_each_figure_is_saved_alike_in_any_theme_and_size(user, tmp_path, monkeypatch, page):
-    for module in ("tabs.tune", "tabs.evaluate", "topics.path"):
-        monkeypatch.setattr(f"svmgui.gui.{module}.PATIENT_SECONDS", np.inf)
+    monkeypatch.setattr(late, "PATIENT_SECONDS", np.inf)
     open_sample(user, "iris")
     user.workspace.edit(lambda document: document.relabelled(np.array([0]), 2))
     user.workspace.change_settings(kernel="linear", strategy="dag")
@@ -166,7 +166,7 @@ def test_a_long_table_says_where_it_stops_and_a_selection_narrows_it(user):
 
 @pytest.mark.parametrize("tab", ["Explain", "Points", "Evaluate", "Tune", "Learn"])
 def test_nothing_out_of_date_is_offered(user, monkeypatch, tab):
-    monkeypatch.setattr("svmgui.features.tune.panel.PATIENT_SECONDS", np.inf)
+    monkeypatch.setattr(late, "PATIENT_SECONDS", np.inf)
     open_named_blobs(user, "AB")
     user.tab(tab)
     assert open_offers(user)
