@@ -19,13 +19,7 @@ from svmgui.cli.arguments import (
     model_output_flag,
     settings_flags,
 )
-from svmgui.cli.data import (
-    content_of,
-    read_data,
-    table_options,
-    training_of,
-    with_test_file,
-)
+from svmgui.cli.data import content_of, read_data, table_options, training_of, with_test_file
 from svmgui.cli.output import note, watched, write
 from svmgui.core.fitting.dataset import class_index
 from svmgui.core.fitting.threshold import unsupported_aim

@@ -13,9 +13,7 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import plural, refused, tr
 from svmgui.tables.choice import ColumnChoice, group_of, guess_columns
 from svmgui.tables.grid import is_blank
-from svmgui.tables.numbers import (
-    name_with_unit,
-)
+from svmgui.tables.numbers import name_with_unit
 from svmgui.tables.rows import Cells, Unlabelled
 from svmgui.tables.table import Table
 from svmgui.tables.words import (

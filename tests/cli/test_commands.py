@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -298,3 +299,33 @@ def test_no_command_replaces_a_file_that_it_read(run, tmp_path, name, line):
     (tmp_path / name).write_text(text)
     assert "is the file that was read" in run(line, 1).err
     assert (tmp_path / name).read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("words", "wanted"), [("--help", []), ("predict m.json d.csv", ["svmgui.cli.predict"])]
+)
+def test_no_other_command_and_no_feature_is_imported(run, words, wanted):
+    run("train iris -o m.json")
+    Path("d.csv").write_text("1.4,0.2\n")
+    code = """
+import atexit, sys
+from svmgui.cli import main
+starts = "svmgui.features.", "svmgui.cli.commands", "svmgui.cli.predict", "svmgui.cli.train"
+atexit.register(lambda: print([name for name in sys.modules if name.startswith(starts)]))
+sys.exit(main())
+"""
+    command = [sys.executable, "-c", code, *words.split()]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines()[-1] == str(wanted)
+
+
+def test_an_index_that_a_libsvm_test_file_omits_is_a_column_of_zeros(capsys, run):
+    Path("train.txt").write_text("".join(f"{k % 2} 1:{k % 2}.{k} 2:{k} 3:.{k}\n" for k in range(9)))
+    Path("short.txt").write_text("0 1:0.2 2:3\n1 1:1.4 2:5\n")
+    Path("full.txt").write_text("0 1:0.2 2:3 3:0\n1 1:1.4 2:5 3:0\n")
+    reports = []
+    for name in ("short.txt", "full.txt"):
+        assert main(["train", "train.txt", "--features", "1", "2", "3", "--test", name]) == 0
+        reports.append(capsys.readouterr().out)
+    assert reports[0] == reports[1]
+    assert "(of 2 points)" in reports[0]

@@ -16,15 +16,7 @@ from numpy.typing import NDArray
 
 from svmgui.runtime.files import MAX_BYTES, check_size
 from svmgui.runtime.language import later, refused, tr
-from svmgui.tables.grid import (
-    MAX_CELLS,
-    Grid,
-    ParsedCells,
-    Part,
-    Sheet,
-    check_shape,
-    find_sheet,
-)
+from svmgui.tables.grid import MAX_CELLS, Grid, ParsedCells, Part, Sheet, check_shape, find_sheet
 from svmgui.tables.readers.refusals import refusing_damage
 from svmgui.tables.words import clean, listed, quoted
 
