@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmgui.plot.text import _short_names
 from tests.features.presenting.fitting import has_room
 
 PROPER_NAMES = """
@@ -54,6 +55,7 @@ class Proofreader:
         self._elided = []
         self._wholes = {}  # by their short forms, which a widget may keep for long
         self._allowed = set(_WORD.findall(f"{PROPER_NAMES} {KEYS} {MATHEMATICS} {SETTINGS}"))
+        _short_names.cache_clear()  # or a name that an earlier test cut short would pass unnoted
         draw = QPainter.drawText
 
         def record(painter, *arguments):

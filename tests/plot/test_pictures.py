@@ -55,10 +55,10 @@ def test_the_key_leaves_out_what_is_out_of_view(view):
     assert "A" in written
 
 
-def test_a_comparison_of_two_classes_has_no_ties_and_a_small_one_no_rings():
+def test_a_comparison_of_two_classes_has_no_ties_and_even_a_small_one_has_rings():
     written = texts(plot(blobs(classes=2), view="compare", size=[241, 200]))
     assert "margin" in written
-    assert "support vector" not in written
+    assert "support vector" in written
     assert not any("tied" in text for text in written)
 
 

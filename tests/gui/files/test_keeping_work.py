@@ -123,7 +123,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from svmgui.gui.files import autosave
 from svmgui.gui import launch
-from svmgui.gui.state import results
+from svmgui.gui import results
 
 autosave.folder = lambda: Path(sys.argv[1])
 results.fit_document = lambda *_: threading.Event().wait()
