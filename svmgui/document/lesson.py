@@ -22,14 +22,8 @@ CONTROLS = {
     "machine": later("Machine"),
     "view": later("View"),
 }
-# What a step can ask for. Its solution is then hidden until there is an answer.
-QUESTIONS = {
-    "line": later("Draw the line"),
-    "support": later("Click the support vectors"),
-    "weights": later("Type w and b"),
-    "alphas": later("Type the α's"),
-    "class": later("Name the class at the probe"),
-}
+# The kinds of question that a step can ask. Its solution is then hidden until there is an answer.
+QUESTIONS = ("line", "support", "weights", "alphas", "class")
 _NUMBERED = re.compile(r"Step (\d+)")  # the title of a blank step
 
 
@@ -40,14 +34,14 @@ class Step(NamedTuple):
     text: str
     screen: Screen
     controls: tuple[str, ...] = ()  # keys of CONTROLS
-    question: str | None = None  # a key of QUESTIONS
+    question: str | None = None  # one of QUESTIONS
     answer: tuple[str, ...] | None = None  # the student's, as it was last checked
     is_translated: bool = False  # the words are ours, kept in English; a user's stay as typed
     unchecked: tuple[str, ...] | None = None  # an answer that was begun after the last check
 
     @property
     def shown_title(self) -> str:
-        """For the reader."""
+        """The title in the reader's language."""
         if not self.is_translated:
             return self.title
         if numbered := _NUMBERED.fullmatch(self.title):
@@ -56,11 +50,11 @@ class Step(NamedTuple):
 
     @property
     def shown_text(self) -> str:
-        """For the reader."""
+        """The text in the reader's language."""
         return tr(self.text) if self.is_translated else self.text
 
     def reworded(self, **words: str) -> "Step":
-        """With a user's title or text. The other stays as it is shown, and is the user's too."""
+        """Return the step with a user's title or text. Both then stay in their language."""
         shown = {"title": str(self.shown_title), "text": str(self.shown_text)}
         own = shown | words
         if own == shown:
@@ -68,7 +62,7 @@ class Step(NamedTuple):
         return self._replace(title=own["title"], text=own["text"], is_translated=False)
 
     def unanswered(self) -> "Step":
-        """As a student first meets it. A line on a question's screen may be the author's answer."""
+        """Return the step as a student first meets it: no answer, and no line of its author's."""
         if not self.question:
             return self
         screen = self.screen._replace(look=self.screen.look._replace(hidden=True, line=None))
@@ -76,7 +70,7 @@ class Step(NamedTuple):
 
 
 def blank_step(number: int, screen: Screen, controls: tuple[str, ...]) -> Step:
-    """One that has only a number for its title."""
+    """Return a step that has no text, and only a number for its title."""
     return Step(f"Step {number}", "", screen, controls, is_translated=True)
 
 
@@ -88,11 +82,11 @@ class Lesson(NamedTuple):
     own: tuple[Screen, ...] = ()  # the user's points that are in no step, and are not on screen
 
     def with_step(self, place: int, step: Step) -> "Lesson":
-        """This step replaces the one at `place`."""
+        """Return the lesson with `step` in place of the step at `place`."""
         return self._replace(steps=(*self.steps[:place], step, *self.steps[place + 1 :]))
 
     def for_students(self) -> "Lesson":
-        """The steps alone, with no answers, and with nothing of a table but the model's columns."""
+        """Return the steps alone, with no answers, and no cells but the model's columns."""
         steps = []
         for step in map(Step.unanswered, self.steps):
             screen = step.screen._replace(document=_bare(step.screen.document))
@@ -101,7 +95,7 @@ class Lesson(NamedTuple):
 
 
 def _bare(document: Document) -> Document:
-    """The folds need the rows' subjects, so those stay, with numbers in place of their names."""
+    """Drop the rows' other cells. The folds need the subjects, so those stay as numbers."""
     cells, known = None, document.own_cells
     if known.group_name and known.subjects is not None:
         numbers = [str(subject + 1) for subject in known.subjects.tolist()]

@@ -1,6 +1,7 @@
-"""The panel in which a step's question is answered."""
+"""The panel in which a step's question is answered, and the forms that take the answers."""
 
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,39 +9,31 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QRadioButton, QWidget
 
-from svmgui.document.fit import fit_document
-from svmgui.document.lesson import QUESTIONS, Step
-from svmgui.document.look import OwnLine, Screen
+from svmgui.document.lesson import Step
+from svmgui.document.look import OwnLine
 from svmgui.features.lessons.questions import (
-    WEIGHTS,
+    KINDS,
     Answer,
     GivenTable,
-    alpha_names,
+    Question,
     answered_line,
-    class_names,
-    duels_table,
-    facts,
-    headed,
-    is_about_duels,
-    judge,
     line_answer,
     moved_weights,
-    obstacle,
-    points_table,
-    rows_in_play,
-    solution,
     typed_line,
 )
 from svmgui.features.lessons.verdicts import LONGEST, Verdict
 from svmgui.features.theory.your_line import LINE_ADVICE, start_line
+from svmgui.gui.late import Late
 from svmgui.gui.results import Results
-from svmgui.gui.runner import Runner
-from svmgui.gui.widgets.basics import button, column, holder, label, row, scrolling
+from svmgui.gui.widgets.basics import bind, button, column, holder, label, row, scrolling
 from svmgui.gui.workspace import Workspace
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined, later, tr
+from svmgui.runtime.watch import Watch
 
-_CLASSES_IN_A_ROW = 4
+_SHARE_WHILE_HIDDEN = 0.8  # of the height; the tabs have nothing to show until then
+_SHARE_WHEN_SHOWN = 0.62
+_CHOICES_IN_A_ROW = 4
 _SHORT_NAME = 4  # characters
 _SHORT_CELL = 10  # characters, which stay on one line however narrow their title is
 
@@ -53,10 +46,10 @@ class Form(QWidget):
     advice = ""  # in English
     is_on_canvas = False  # where it is free for other uses once the solution is shown
 
-    def __init__(self, workspace: Workspace, screen: Screen, table: GivenTable) -> None:
+    def __init__(self, workspace: Workspace, question: Question, table: GivenTable) -> None:
         super().__init__()
         self._workspace = workspace
-        self._prepared = screen
+        self._question = question
         self._table = table
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(16)
@@ -75,13 +68,13 @@ class Form(QWidget):
         """Add what takes the answer."""
 
     def _add_beside(self, title: str, widgets: list[QCheckBox] | list[QLineEdit]) -> None:
-        """One more column of the table."""
+        """Add the widgets to the table as one more column."""
         for line, widget in enumerate([label(title, "note", wrap=False), *widgets]):
             self._grid.addWidget(widget, line, len(self._table.titles))
 
     @property
     def answer(self) -> Answer:
-        """As it stands."""
+        """The answer as it stands in the form."""
         return ()
 
     def show_answer(self, answer: Answer) -> None:
@@ -102,12 +95,12 @@ class LineForm(Form):
 
     @property
     def answer(self) -> Answer:
-        """Empty if the line has been put away."""
+        """The line's handles, or nothing if the line has been put away."""
         line = self._workspace.look.line
         return line_answer(line) if line else ()
 
     def show_answer(self, answer: Answer) -> None:
-        """There is always a line to drag afterwards."""
+        """Put that line on the canvas, or else a fresh line to drag."""
         workspace = self._workspace
         with suppress(SvmguiError):
             line = answered_line(answer)._replace(revealed=not workspace.look.hidden)
@@ -117,14 +110,14 @@ class LineForm(Form):
             workspace.change_line(revealed=not workspace.look.hidden)
 
 
-class SupportForm(Form):
+class PointsForm(Form):
     """The points that are lit on the canvas are the answer. Ticks do the same from the keyboard."""
 
     advice = later("Click each point that has α > 0. A second click takes it back.")
     is_on_canvas = True
 
     def _build(self) -> None:
-        self._rows = rows_in_play(self._prepared)
+        self._rows = self._question.rows
         self.ticks = [QCheckBox() for _ in self._table.rows]
         for tick, (name, *_) in zip(self.ticks, self._table.rows, strict=True):
             tick.setAccessibleName(tr("Point {point} is a support vector", point=name))
@@ -155,20 +148,25 @@ class SupportForm(Form):
         self.changed.emit()
 
 
-class _NumbersForm(Form):
+class NumbersForm(Form):
     """A field for each number. Enter goes on to an empty field, or else submits."""
 
     advice = later(
         "Type fractions such as −5/2, or decimals with at least two digits, such as 0.33."
     )
 
-    def _make_fields(self, names: list[str]) -> None:
+    def _build(self) -> None:
+        names = self._question.entries()
         self.fields = [QLineEdit(maxLength=LONGEST) for _ in names]
         for field, name in zip(self.fields, names, strict=True):
             field.setAccessibleName(name)
             field.textEdited.connect(self.changed)
             field.returnPressed.connect(self._go_on)
         self.setFocusProxy(self.fields[0])
+        self._place_fields()
+
+    def _place_fields(self) -> None:
+        self._add_beside("α", self.fields)
 
     @property
     def answer(self) -> Answer:
@@ -196,22 +194,21 @@ class _Drawn(NamedTuple):
     line: OwnLine
 
 
-class WeightsForm(_NumbersForm):
+class WeightsForm(NumbersForm):
     """w₁, w₂ and b, below the points. While their line is drawn, dragging it changes them."""
 
-    def _build(self) -> None:
+    def _place_fields(self) -> None:
         self._drawn: _Drawn | None = None
         self._workspace.look_changed.connect(self._follow_line)
-        self._make_fields(list(WEIGHTS))
         fields = row()
-        for name, field in zip(WEIGHTS, self.fields, strict=True):
+        for name, field in zip(self._question.entries(), self.fields, strict=True):
             fields.addWidget(label(name, wrap=False))
             fields.addWidget(field)
             field.textEdited.connect(self._drop_line)
         self._layout.addLayout(fields)
 
     def draw_answer(self, answer: Answer | None) -> None:
-        """As the student's line."""
+        """Draw the answer as the student's line."""
         workspace = self._workspace
         line = typed_line(answer, workspace.box.centre, workspace.box.height) if answer else None
         self._drawn = _Drawn(answer, line) if answer and line else None
@@ -235,21 +232,13 @@ class WeightsForm(_NumbersForm):
             self.changed.emit()
 
 
-class AlphasForm(_NumbersForm):
-    """An α beside each point."""
+class ChoiceForm(Form):
+    """A button for each text that can be picked."""
 
     def _build(self) -> None:
-        self._make_fields(alpha_names(self._prepared))
-        self._add_beside("α", self.fields)
-
-
-class ClassForm(Form):
-    """A button for each class."""
-
-    def _build(self) -> None:
-        names = class_names(self._prepared)
-        self.choices = {name: QRadioButton(name.replace("&", "&&")) for name in sorted(names)}
-        across = _CLASSES_IN_A_ROW if max(map(len, names)) <= _SHORT_NAME else 1
+        names = self._question.entries()
+        self.choices = {name: QRadioButton(name.replace("&", "&&")) for name in names}
+        across = _CHOICES_IN_A_ROW if max(map(len, names)) <= _SHORT_NAME else 1
         grid = QGridLayout()
         for place, choice in enumerate(self.choices.values()):
             grid.addWidget(choice, *divmod(place, across))
@@ -258,11 +247,11 @@ class ClassForm(Form):
 
     @property
     def answer(self) -> Answer:
-        """The name of the class that is picked, if one is."""
+        """The text that is picked, if one is."""
         return tuple(name for name, choice in self.choices.items() if choice.isChecked())
 
     def show_answer(self, answer: Answer) -> None:
-        """Pick that class."""
+        """Pick that text."""
         for name, choice in self.choices.items():
             choice.setAutoExclusive(False)  # or the last one could not be cleared
             choice.setChecked((name,) == answer)
@@ -271,32 +260,27 @@ class ClassForm(Form):
 
 FORMS: dict[str, type[Form]] = {
     "line": LineForm,
-    "support": SupportForm,
+    "points": PointsForm,
     "weights": WeightsForm,
-    "alphas": AlphasForm,
-    "class": ClassForm,
+    "numbers": NumbersForm,
+    "choice": ChoiceForm,
 }
 
 
-_SHARE_WHILE_HIDDEN = 0.8  # of the height; the tabs have nothing to show until then
-_SHARE_WHEN_SHOWN = 0.62
-
-
 class QuestionPanel(QWidget):
-    """Follows `workspace.step`. It is blank while that has no question."""
+    """Poses the question of the step in front. It is blank while that step has no question."""
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace = results.workspace
+        self._workspace = workspace
         self._step: Step | None = None  # the one that is shown
-        self._judged: Answer | None = None  # what `verdict` is about
+        self._question: Question | None = None
         self._submitted: Answer = ()  # what the form held when judging last began
         self._kept: Answer = ()  # what the form held when it last agreed with the step
-        self._is_right = False
         self._is_earned = False  # whether it was a right answer that revealed the solution
-        self._posing = Runner(self)
-        self._judging = Runner(self)
-        self._solving = Runner(self)
+        self._table: Late[GivenTable] = Late(self, workspace, self._offer_form)
+        self._judged: Late[tuple[Answer, Verdict]] = Late(self, workspace, self._receive_verdict)
+        self._solved: Late[str] = Late(self, workspace)
         self.form: Form | None = None
         self.title = label(kind="title")
         self.facts = label()
@@ -320,12 +304,40 @@ class QuestionPanel(QWidget):
             part.setHidden(workspace.printing)  # on paper, nobody can type or click
         workspace.opened.connect(self._mute_form)
         workspace.staged.connect(self._pose)
-        workspace.revised.connect(self._follow_step)
-        workspace.lesson_changed.connect(self._follow_step)
-        workspace.look_changed.connect(self._arrange)
+        workspace.changed.connect(self._follow_step)
         workspace.probe_moved.connect(self._note_alteration)
-        workspace.presentation_changed.connect(self._arrange)
+        bind(workspace, self.check, visible=self._is_open)
+        bind(workspace, self.again, visible=lambda: self.form and not self._is_open())
+        bind(workspace, self.next, visible=self._leads_on)
+        bind(workspace, self.advice, visible=self._needs_advice)
+        bind(
+            workspace,
+            self.reveal,
+            visible=lambda: self._step and workspace.look.hidden,
+            enabled=self._may_reveal,
+            tip=lambda: "" if self._may_reveal() else tr("Give an answer first."),
+        )
         self._pose()
+
+    def _is_open(self) -> bool:
+        """Whether the form waits for an answer."""
+        return bool(self.form and self._workspace.look.hidden and not self._judged.value)
+
+    def _is_right(self) -> bool:
+        return bool(self._judged.value and self._judged.value[1].is_right)
+
+    def _leads_on(self) -> bool:
+        return self._is_right() and self._workspace.place != len(self._workspace.lesson.steps) - 1
+
+    def _needs_advice(self) -> bool:
+        return self._is_open() and bool(self.advice.text()) and not self._judged.refusal
+
+    def _may_reveal(self) -> bool:
+        """A student answers first, unless that cannot be done. A lecturer need not answer."""
+        workspace = self._workspace
+        if not (self.form and self._step) or self._step.answer is not None:
+            return True
+        return workspace.presenting and not (workspace.work.is_handout and workspace.path)
 
     def _follow_step(self) -> None:
         """An undo, or the lesson's author, may have changed the step or its answer."""
@@ -341,11 +353,13 @@ class QuestionPanel(QWidget):
         else:
             self._step = step
             if (step.answer, step.unchecked) != (shown.answer, shown.unchecked):
-                if step.question == "line" and step.answer is step.unchecked is None:
+                if isinstance(self.form, LineForm) and step.answer is step.unchecked is None:
                     self._kept = ()
                     self._workspace.change_look(line=None)  # so that it starts afresh
                 self._take_up_answer()
-            self._arrange()
+        self._write_verdict()
+        self._write_solution()
+        self._note_alteration()
 
     def _mute_form(self) -> None:
         """What another screen does to the form is no answer."""
@@ -353,8 +367,6 @@ class QuestionPanel(QWidget):
             self.form.blockSignals(True)
 
     def _pose(self) -> None:
-        for runner in (self._posing, self._judging, self._solving):
-            runner.cancel()
         if self.form:
             self.form.blockSignals(True)
             self.form.hide()
@@ -362,37 +374,33 @@ class QuestionPanel(QWidget):
             self.form = None
         step = self._workspace.step
         self._step = step if step and step.question else None
+        question = KINDS[step.question](step.screen) if step and step.question else None
+        if not (question or self._question):
+            return
+        self._question = question
         self._is_earned = False
-        for text in (self.title, self.facts, self.advice, self.solution):
-            text.clear()
-        self._say("")
-        if not (step and step.question):
-            return
-        screen = step.screen
-        self.title.setText(tr(QUESTIONS[step.question]))
-        if reason := obstacle(step.question, screen):
-            self._say(reason)
-            return
-        self.facts.setText(joined(*facts(step.question, screen)))
-        if (probe := screen.probe) and is_about_duels(step.question, screen):
-            self._posing.run(
-                lambda watch: duels_table(fit_document(screen.document, watch), probe),
-                self._offer,
-                self._say,
-            )
-        else:
-            self._offer(points_table(step.question, screen))
+        reason = question and question.obstacle()
+        self.title.setText(tr(question.title) if question else "")
+        self.facts.setText(joined(*question.facts()) if question and not reason else "")
+        self._table.clear(reason or "")
+        self._judged.clear()
+        self._solved.clear()
+        if question and not reason:
+            if question.table_needs_fit:
+                self._table.start(question.table)
+            else:
+                self._table.set(question.table(Watch()))
 
-    def _offer(self, table: GivenTable) -> None:
-        step = self._step
-        assert step and step.question
-        kind = Form if self._workspace.printing else FORMS[step.question]
-        self.form = form = kind(self._workspace, step.screen, table)
+    def _offer_form(self) -> None:
+        question, table = self._question, self._table.value
+        if self.form or not (question and table):
+            return
+        kind = Form if self._workspace.printing else FORMS[question.form]
+        self.form = form = kind(self._workspace, question, table)
         self._room.addWidget(form)
-        self.setTabOrder(form.findChildren(QWidget)[-1] if table.rows else form, self.check)
-        self.setTabOrder(self.check, self.next)
-        self.setTabOrder(self.next, self.again)
-        self.setTabOrder(self.again, self.reveal)
+        last = form.findChildren(QWidget)[-1] if table.rows else form
+        for one, following in pairwise((last, self.check, self.next, self.again, self.reveal)):
+            self.setTabOrder(one, following)
         self.advice.setText(tr(form.advice))
         self._take_up_answer()
         form.changed.connect(self._drop_stale_verdict)
@@ -400,15 +408,14 @@ class QuestionPanel(QWidget):
         form.submitted.connect(self._check)
 
     def _take_up_answer(self) -> None:
-        self._judging.cancel()
         form, step = self.form, self._step
         if not (form and step):
             return
+        self._judged.clear()
         with QSignalBlocker(form):
             form.show_answer(step.unchecked or step.answer or ())
             form.draw_answer(None)
         self._kept = form.answer
-        self._say("")
         if step.answer is not None and not step.unchecked:
             self._judge(step.answer)
 
@@ -431,36 +438,35 @@ class QuestionPanel(QWidget):
     def _check(self) -> None:
         if not self.form:
             return
-        if self._step and self._step.question == "line" and not self._workspace.own_line:
+        if isinstance(self.form, LineForm) and not self._workspace.own_line:
             self.form.show_answer(())  # it was put away, so there is nothing to judge yet
         else:
             self._judge(self.form.answer)
 
     def _judge(self, answer: Answer) -> None:
-        step = self._step
-        assert step is not None
-        self._submitted = self.form.answer if self.form else ()
+        question = self._question
+        assert question and self.form
+        self._submitted = self.form.answer
+        self._judged.start(lambda watch: (answer, question.judge(answer, watch)))
 
-        def receive(verdict: Verdict) -> None:
-            workspace = self._workspace
-            self._say(headed(verdict), answer, is_right=verdict.is_right)
-            if self.form:
-                self.form.draw_answer(answer)
-            if verdict.is_right:
-                self._is_earned = self._is_earned or workspace.look.hidden
-                self._reveal()
-            elif self._is_earned:
-                self._hide_solution()
-            self._record(answer, None, gesture=None)
-
-        self._judging.run(lambda watch: judge(step, answer, watch), receive, self._say)
+    def _receive_verdict(self) -> None:
+        if not (self.form and self._judged.value and self._judged.is_working):
+            return  # no verdict has just arrived
+        answer, verdict = self._judged.value
+        self.form.draw_answer(answer)
+        if verdict.is_right:
+            self._is_earned = self._is_earned or self._workspace.look.hidden
+            self._reveal()
+        elif self._is_earned:
+            self._hide_solution()
+        self._record(answer, None, gesture=None)
 
     def _drop_stale_verdict(self) -> None:
-        """Also one that is still on its way."""
-        if self.form and self.form.answer != self._submitted:
-            self._judging.cancel()
-            if self.verdict.text():
-                self._say("")
+        """A verdict goes when the answer changes, and so does one that is still on its way."""
+        judged = self._judged
+        has_any = judged.value or judged.refusal or judged.is_working
+        if has_any and self.form and self.form.answer != self._submitted:
+            judged.clear()
 
     def _hide_solution(self) -> None:
         self._is_earned = False
@@ -469,7 +475,7 @@ class QuestionPanel(QWidget):
 
     def _try_again(self) -> None:
         self._hide_solution()
-        self._say("")
+        self._judged.clear()
         if self.form:
             self.form.setFocus()
 
@@ -477,43 +483,28 @@ class QuestionPanel(QWidget):
         self._workspace.change_line(revealed=True)
         self._workspace.change_look(hidden=False, numbered=True)
 
-    def _say(self, text: str, judged: Answer | None = None, *, is_right: bool = False) -> None:
-        """A verdict on the `judged` answer, or else why there is none."""
-        self._judged = judged
-        self._is_right = is_right
-        self.verdict.setText(f"✓ {text}" if is_right else text)
-        self.verdict.setObjectName("success" if is_right else "warning")
-        self.verdict.style().polish(self.verdict)
-        self._arrange()
+    def _write_verdict(self) -> None:
+        """Write the verdict, or else why there is none."""
+        judged = self._judged.value
+        text = judged[1].headed if judged else self._table.refusal or self._judged.refusal
+        text = f"✓ {text}" if self._is_right() else text
+        self.verdict.setVisible(bool(text))
+        if text != self.verdict.text():
+            self.verdict.setText(text)
+            self.verdict.setObjectName("success" if self._is_right() else "warning")
+            self.verdict.style().polish(self.verdict)
 
-    def _arrange(self) -> None:
-        workspace = self._workspace
-        step = self._step
-        is_posed = self.form is not None
-        is_hidden = workspace.look.hidden
-        is_open = is_posed and is_hidden and self._judged is None
-        self.check.setVisible(is_open)
-        is_last = workspace.place == len(workspace.lesson.steps) - 1
-        self.next.setVisible(self._is_right and not is_last)
-        self.again.setVisible(is_posed and not is_open)
-        self.reveal.setVisible(step is not None and is_hidden)
-        # A question that cannot be answered must not hide the solution for good.
-        may_reveal = not is_posed or bool(step and step.answer is not None)
-        is_students_file = workspace.work.is_handout and workspace.path is not None
-        may_reveal = may_reveal or (workspace.presenting and not is_students_file)
-        self.reveal.setEnabled(may_reveal)
-        self.reveal.setToolTip("" if may_reveal else tr("Give an answer first."))
-        self.advice.setVisible(is_open and bool(self.advice.text()) and not self.verdict.text())
-        self._note_alteration()
-        self.verdict.setVisible(bool(self.verdict.text()))
-        is_solved = is_posed and not is_hidden
+    def _write_solution(self) -> None:
+        solved = self._solved
+        is_solved = self.form is not None and not self._workspace.look.hidden
+        self.solution.setText(solved.value or "")
         self.solution.setVisible(is_solved and self.solution.text() not in self.verdict.text())
-        if step and is_solved and not (self.solution.text() or self._solving.busy):
-            self._solving.run(lambda watch: solution(step, watch), self._show_solution)
-
-    def _show_solution(self, text: str) -> None:
-        self.solution.setText(text)
-        self._arrange()
+        if (
+            self._question
+            and is_solved
+            and not (solved.value or solved.refusal or solved.is_working)
+        ):
+            solved.start(self._question.solution)
 
     def _note_alteration(self) -> None:
         self.altered.setVisible(self._is_altered())
@@ -539,12 +530,11 @@ class QuestionAbove(QWidget):
         super().__init__()
         self._workspace = workspace = results.workspace
         self._tabs = tabs
-        self.question = QuestionPanel(results)
+        self.question = QuestionPanel(workspace)
         self._area = scrolling(self.question)
         self.setLayout(column(self._area, tabs, spacing=0))
         self.question.installEventFilter(self)
-        for signal in (workspace.revised, workspace.look_changed, workspace.presentation_changed):
-            signal.connect(self._share_height)
+        workspace.changed.connect(self._share_height)
         self._share_height()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

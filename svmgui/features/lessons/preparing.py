@@ -18,20 +18,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmgui.document.lesson import CONTROLS, QUESTIONS, Step, blank_step
+from svmgui.document.lesson import CONTROLS, Step, blank_step
 from svmgui.document.look import Screen
 from svmgui.features import TABS, TOPICS
-from svmgui.features.lessons.questions import cost_text, obstacle
+from svmgui.features.lessons.questions import KINDS, cost_text, obstacle
 from svmgui.gui.widgets.basics import Choice, bind, button, column, label, row
 from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import later, plural, tr, tr_in
-
-
-def why_not_ask(question: str | None, screen: Screen) -> str | None:
-    """What keeps this question from being asked of this screen, if anything does."""
-    if question is None:
-        return None
-    return obstacle(question, screen)
 
 
 def add_step(workspace: Workspace) -> None:
@@ -56,7 +49,7 @@ def update_step(workspace: Workspace) -> None:
     screen = _hiding(workspace.screen, hidden=step.question is not None)
     if step.question == "weights":  # the line is the author's own answer
         screen = screen._replace(look=screen.look._replace(line=None))
-    if reason := why_not_ask(step.question, screen):
+    if step.question and (reason := obstacle(step.question, screen)):
         workspace.tell(reason, refusal=True)
         return
     step = step._replace(screen=screen, answer=None, unchecked=None)
@@ -169,7 +162,7 @@ class StepForm(QWidget):
             tr("Question"),
             {
                 None: tr_in("question", "None"),
-                **{key: tr(title) for key, title in QUESTIONS.items()},
+                **{key: tr(kind.title) for key, kind in KINDS.items()},
             },
             partial(ask_question, workspace),
             tr("The solution is hidden until there is an answer"),
@@ -216,8 +209,8 @@ class StepForm(QWidget):
             self.text.blockSignals(False)
         for name, box in self.controls.items():
             box.setChecked(name in step.controls)
-        for question in QUESTIONS:
-            self.question.forbid(question, why_not_ask(question, step.screen))
+        for question in KINDS:
+            self.question.forbid(question, obstacle(question, step.screen))
         self.question.show_value(step.question)
         panels = step.screen.panels._asdict().items()
         self.beside.show_value(

@@ -1,7 +1,13 @@
-"""Which screens can carry a question, what the student is told, and how an answer is marked."""
+"""The kinds of question that a step can ask. Each is one class, and none needs Qt.
+
+To add a kind, derive a class from `Question`, list it in KINDS, and let a project file hold its id
+(QUESTIONS in document/lesson.py). The mathematics of the verdicts is in `verdicts.py`.
+"""
 
 import math
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,34 +16,28 @@ from svmgui.analysis.rounding import denoised, number, place, signed, signed_val
 from svmgui.core.machines import machine_sides
 from svmgui.core.scaling import Scaling
 from svmgui.core.strategies import TIE_BREAKS
-from svmgui.document.document import Document
-from svmgui.document.fit import Fit, fit_document
-from svmgui.document.lesson import QUESTIONS, Step
+from svmgui.document.document import FitRequest
+from svmgui.document.fit import fit_document
+from svmgui.document.lesson import Step
 from svmgui.document.look import MOST_NUMBERED, OwnLine, Screen, shows_one_machine
 from svmgui.document.shown_settings import cost_text, kernel_text
-from svmgui.features.lessons.verdicts import (
-    SolvedProblem,
-    Typed,
-    Verdict,
-    best_line,
-    judge_alphas,
-    judge_class,
-    judge_line,
-    judge_support,
-    judge_weights,
-    problem_for,
-    read_number,
-    shown,
-)
+from svmgui.features.lessons import verdicts
+from svmgui.features.lessons.verdicts import SolvedProblem, Typed, Verdict, read_number, shown
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined_names, later, refused, tr, tr_in
 from svmgui.runtime.watch import Watch
 
+Answer = tuple[str, ...]  # as a project file stores it; each kind says what its texts are
+
 _MOST_CLICKED = 300  # points among which support vectors are looked for
 _MOST_CLASSES = 6  # whose duels can be listed
+_TOLERANCE = 1e-9  # of the fit that answers are held against
+_FARTHEST = 1e100
+_OUT_OF_SIGHT = 100  # views away
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-WEIGHTS = ("w₁", "w₂", "b")
+_WEIGHTS = ("w₁", "w₂", "b")
+_MISFIT = later("This answer does not fit the question.")
 
 
 class GivenTable(NamedTuple):
@@ -47,46 +47,119 @@ class GivenTable(NamedTuple):
     rows: tuple[tuple[str, ...], ...] = ()
 
 
-def obstacle(question: str, screen: Screen) -> str | None:
-    """Why this screen cannot carry this one of QUESTIONS, if it cannot. It fits nothing."""
-    document = screen.document
-    if question not in QUESTIONS:
-        return tr("There is no such question.")
-    if document.training is None:
-        return tr("A question needs points of two classes.")
-    if screen.look.view == "compare":
-        return tr("A question needs one plot, so leave the Compare view.")
-    if question != "class":
-        return _obstacle_to_one_machine(question, screen)
-    if screen.probe is None:
-        return tr("Pin the probe at the place to ask about.")
-    if len(document.training.classes) > _MOST_CLASSES:
-        return tr(
-            "This question can list the duels of {count} classes at most.", count=_MOST_CLASSES
+class Question(ABC):
+    """A question about a screen as it was prepared. A method with a `watch` may fit a model."""
+
+    title: str
+    form: Literal["line", "points", "weights", "numbers", "choice"]  # see FORMS in answering.py
+    table_needs_fit = False
+
+    def __init__(self, screen: Screen) -> None:
+        self.screen = screen
+        self.document = screen.document
+        self._machine = screen.look.machine or 0
+
+    def obstacle(self) -> str | None:
+        """Say why the screen cannot carry the question. No other method works if it cannot."""
+        if self.document.training is None:
+            return tr("A question needs points of two classes.")
+        if self.screen.look.view == "compare":
+            return tr("A question needs one plot, so leave the Compare view.")
+        return self._own_obstacle()
+
+    def facts(self) -> list[str]:
+        """Return sentences on the settings that the answer depends on."""
+        training, names = self._training, self._class_names
+        settings = training.settings
+        positive, _ = self._sides[self._machine]
+        found = [tr("y\xa0=\xa0+1 is class {name}.", name=names[positive])]
+        for text in (kernel_text(settings), cost_text(settings)):
+            found.append(tr("{statement}.", statement=text))
+        if settings.class_weight and not settings.is_hard:
+            costs = dict(zip(training.data.labels, training.data.costs(settings), strict=True))
+            found += [
+                tr("Class {name} has C = {cost}.", name=names[k], cost=number(cost))
+                for k, cost in sorted(costs.items())
+            ]
+        return found
+
+    def table(self, watch: Watch) -> GivenTable:
+        """List the machine's points, unless there are too many to work by hand."""
+        document, rows = self.document, self.rows
+        if len(rows) > MOST_NUMBERED:
+            return GivenTable()
+        positive, _ = self._sides[self._machine]
+        is_positive = document.labels[rows] == self._training.classes[positive]
+        cells = tuple(
+            (str(row + 1), place(document.coordinates[row]), signed(1 if is_up else -1))
+            for row, is_up in zip(rows, is_positive, strict=True)
         )
-    return None
+        return GivenTable((tr_in("numbered", "Point"), "x", "y"), cells)
+
+    def entries(self) -> Sequence[str]:
+        """Return the names of the form's fields, or the texts that it offers to pick from."""
+        return ()
+
+    @abstractmethod
+    def judge(self, answer: Answer, watch: Watch) -> Verdict:
+        """Give the verdict on an answer. What cannot be read as an answer is refused."""
+
+    def answer_text(self, answer: Answer) -> str:
+        """Write an answer that `judge` can read as one line."""
+        pairs = zip(self.entries(), answer, strict=True)
+        return ", ".join(f"{name}\xa0=\xa0{text.strip()}" for name, text in pairs)
+
+    @abstractmethod
+    def solution(self, watch: Watch) -> str:
+        """Give the solution in a sentence."""
+
+    @property
+    def rows(self) -> Ints:
+        """The document's rows that the machine in question learns from."""
+        return self._training.rows[self._training.data.members(self._sides[self._machine])]
+
+    def _own_obstacle(self) -> str | None:
+        return None
+
+    @property
+    def _training(self) -> FitRequest:
+        assert self.document.training is not None
+        return self.document.training
+
+    @property
+    def _class_names(self) -> list[str]:
+        return [self.document.classes[k].name for k in self._training.classes]
+
+    @property
+    def _sides(self) -> Ints:
+        """The positive and the negative class of each machine."""
+        count = len(self._training.classes)
+        return machine_sides(count, self.document.settings.strategy_for(count).is_pairwise)
 
 
-def _obstacle_to_one_machine(question: str, screen: Screen) -> str | None:
-    document = screen.document
-    assert document.training is not None
-    settings = document.training.settings
-    is_machine = (screen.look.machine or 0) < len(_all_sides(document))
-    if not (shows_one_machine(document, screen.look) and is_machine):
-        return tr("This question needs two classes, or one machine picked.")
-    if not settings.loss_info.has_support_vectors:
-        return tr("This question needs the hinge loss.")
-    if settings.min_recall:
-        return tr("This question is about the optimum, so put the threshold back.")
-    if question in ("line", "weights") and not settings.kernel_info.is_linear:
-        return tr("This question needs the linear kernel.")
-    if not settings.build_kernel().definite:
-        return tr("This question needs the linear or Gaussian kernel, or a polynomial with r ≥ 0.")
-    count = len(rows_in_play(screen))
-    if question == "support" and count > _MOST_CLICKED:
-        return tr("This question takes {count} points at most.", count=_MOST_CLICKED)
-    if question in ("weights", "alphas"):
-        if count > MOST_NUMBERED:
+class _AboutOneMachine(Question):
+    """A question about the optimum of one machine with the hinge loss."""
+
+    needs_a_line = False
+    is_worked_by_hand = False
+
+    def _own_obstacle(self) -> str | None:
+        document, settings = self.document, self._training.settings
+        if not shows_one_machine(document, self.screen.look) or self._machine >= len(self._sides):
+            return tr("This question needs two classes, or one machine picked.")
+        if not settings.loss_info.has_support_vectors:
+            return tr("This question needs the hinge loss.")
+        if settings.min_recall:
+            return tr("This question is about the optimum, so put the threshold back.")
+        if self.needs_a_line and not settings.kernel_info.is_linear:
+            return tr("This question needs the linear kernel.")
+        if not settings.build_kernel().definite:
+            return tr(
+                "This question needs the linear or Gaussian kernel, or a polynomial with r ≥ 0."
+            )
+        if not self.is_worked_by_hand:
+            return None
+        if len(self.rows) > MOST_NUMBERED:
             return tr(
                 "To be worked by hand, this question takes {count} points at most.",
                 count=MOST_NUMBERED,
@@ -97,136 +170,223 @@ def _obstacle_to_one_machine(question: str, screen: Screen) -> str | None:
             )
         if settings.nu is not None:
             return tr("To be worked by hand, this question needs C in place of ν.")
-    return None
+        return None
+
+    @property
+    def _point_names(self) -> list[str]:
+        """The points' numbers, or their places where the plot has too many points to number."""
+        if len(self.rows) <= MOST_NUMBERED:
+            return [str(row + 1) for row in self.rows]
+        return [place(point, 3) for point in self.document.coordinates[self.rows]]
+
+    def _solved(self, watch: Watch) -> SolvedProblem:
+        fit = fit_document(self.document.with_settings(tol=_TOLERANCE), watch)
+        assert fit.data is not None
+        if not fit.model.converged:
+            raise refused("The solver does not converge here, so no answer can be judged.")
+        return verdicts.problem_for(fit.model, fit.data, self._machine, self._point_names)
 
 
-def _all_sides(document: Document) -> Ints:
-    assert document.training is not None
-    count = len(document.training.classes)
-    return machine_sides(count, document.settings.strategy_for(count).is_pairwise)
+class _AboutTheLine(_AboutOneMachine):
+    """A question whose solution is the best line."""
+
+    needs_a_line = True
+
+    def solution(self, watch: Watch) -> str:
+        problem = self._solved(watch)
+        mean, scale = self.document.scaling
+        w = problem.best_line.w / scale
+        weights = ",\xa0".join(map(shown, w))
+        least, greatest = (shown(bias - math.fsum(w * mean)) for bias in problem.biases)
+        if problem.has_one_bias:
+            return tr(
+                "The best line has w\xa0=\xa0({weights}) and b\xa0=\xa0{bias}.",
+                weights=weights,
+                bias=least,
+            )
+        return tr(
+            "The best lines have w\xa0=\xa0({weights}), and any b from {least} to {greatest}.",
+            weights=weights,
+            least=least,
+            greatest=greatest,
+        )
 
 
-def _sides(screen: Screen) -> Ints:
-    return _all_sides(screen.document)[screen.look.machine or 0]
+class _DrawTheLine(_AboutTheLine):
+    """The answer is x and y of each of the line's two handles."""
+
+    title = later("Draw the line")
+    form = "line"
+
+    def judge(self, answer: Answer, watch: Watch) -> Verdict:
+        handles = answered_line(answer).handles(self.document.scaling)
+        return verdicts.judge_line(self._solved(watch), *handles)
+
+    def answer_text(self, answer: Answer) -> str:
+        line = answered_line(answer)
+        first, second = (place(np.array(end), 3) for end in (line.first, line.second))
+        return tr("The line through {first} and {second}", first=first, second=second)
 
 
-def rows_in_play(screen: Screen) -> Ints:
-    """The document's rows that the shown machine learns from."""
-    training = screen.document.training
-    assert training is not None
-    return training.rows[training.data.members(_sides(screen))]
+class _ClickTheSupportVectors(_AboutOneMachine):
+    """The answer is the numbers of the chosen points."""
+
+    title = later("Click the support vectors")
+    form = "points"
+
+    def _own_obstacle(self) -> str | None:
+        reason = super()._own_obstacle()
+        if not reason and len(self.rows) > _MOST_CLICKED:
+            return tr("This question takes {count} points at most.", count=_MOST_CLICKED)
+        return reason
+
+    def judge(self, answer: Answer, watch: Watch) -> Verdict:
+        numbers = [str(row + 1) for row in self.rows]
+        if not answer:
+            raise refused("Click at least one point first.")
+        if not set(answer) <= set(numbers):
+            raise refused(_MISFIT)
+        return verdicts.judge_support(self._solved(watch), np.isin(numbers, answer))
+
+    def answer_text(self, answer: Answer) -> str:
+        return tr("Support vectors: {points}", points=joined_names(answer))
+
+    def solution(self, watch: Watch) -> str:
+        problem = self._solved(watch)
+        names = joined_names(problem.names[i] for i in np.flatnonzero(problem.support))
+        return tr("One solution has these support vectors: {points}.", points=names)
 
 
-def point_names(screen: Screen) -> list[str]:
-    """Of `rows_in_play`: their numbers, or where the plot has too many to number, their places."""
-    rows = rows_in_play(screen)
-    if len(rows) <= MOST_NUMBERED:
-        return [str(row + 1) for row in rows]
-    return [place(point, 3) for point in screen.document.coordinates[rows]]
+class _TypeTheWeights(_AboutTheLine):
+    """The answer is w₁, w₂ and b, as they were typed."""
+
+    title = later("Type w and b")
+    form = "weights"
+    is_worked_by_hand = True
+
+    def entries(self) -> Sequence[str]:
+        return _WEIGHTS
+
+    def judge(self, answer: Answer, watch: Watch) -> Verdict:
+        return verdicts.judge_weights(self._solved(watch), _numbers(answer, _WEIGHTS))
 
 
-def alpha_names(screen: Screen) -> list[str]:
-    """α₁, α₂ and so on, by the points' numbers."""
-    return ["α" + name.translate(_SUBSCRIPTS) for name in point_names(screen)]
+class _TypeTheAlphas(_AboutOneMachine):
+    """The answer is an α for each point, as it was typed."""
+
+    title = later("Type the α's")
+    form = "numbers"
+    is_worked_by_hand = True
+
+    def entries(self) -> Sequence[str]:
+        return ["α" + name.translate(_SUBSCRIPTS) for name in self._point_names]
+
+    def judge(self, answer: Answer, watch: Watch) -> Verdict:
+        return verdicts.judge_alphas(self._solved(watch), _numbers(answer, self.entries()))
+
+    def solution(self, watch: Watch) -> str:
+        alphas = ", ".join(map(shown, self._solved(watch).alpha))
+        return tr("One solution is α\xa0=\xa0({alphas}).", alphas=alphas)
 
 
-def class_names(screen: Screen) -> list[str]:
-    """In the model's order."""
-    document = screen.document
-    assert document.training is not None
-    return [document.classes[k].name for k in document.training.classes]
+class _NameTheClass(Question):
+    """The answer is a class's name. With three classes or more it is worked from the duels."""
 
+    title = later("Name the class at the probe")
+    form = "choice"
 
-def is_about_duels(question: str, screen: Screen) -> bool:
-    """Whether it is worked from the machines' values at the probe, and not from the points."""
-    return question == "class" and len(class_names(screen)) > 2
+    def __init__(self, screen: Screen) -> None:
+        super().__init__(screen)
+        self._machine = 0  # the class is the whole model's, whichever machine is picked
+        self.table_needs_fit = self.document.training is not None and len(self._class_names) > 2
 
+    def _own_obstacle(self) -> str | None:
+        if self.screen.probe is None:
+            return tr("Pin the probe at the place to ask about.")
+        if len(self._class_names) > _MOST_CLASSES:
+            return tr(
+                "This question can list the duels of {count} classes at most.", count=_MOST_CLASSES
+            )
+        return None
 
-def facts(question: str, screen: Screen) -> list[str]:
-    """The settings that the answer depends on."""
-    training = screen.document.training
-    assert training is not None
-    settings = training.settings
-    names = class_names(screen)
-    if is_about_duels(question, screen):
-        strategy = settings.strategy_for(len(names))
-        found = [tr(strategy.note, classes=len(names), pairs=len(_all_sides(screen.document)))]
+    def facts(self) -> list[str]:
+        count, settings = len(self._class_names), self._training.settings
+        if count == 2:
+            where = place(np.array(self.screen.probe), 4)
+            return [*super().facts(), tr("The probe is at {place}.", place=where)]
+        strategy = settings.strategy_for(count)
+        found = [tr(strategy.note, classes=count, pairs=len(self._sides))]
         if strategy.is_pairwise:
             found.append(tr("f > 0 favours the first of a pair."))
         if strategy.can_tie:
             found.append(tr("Tie rule: {rule}.", rule=tr(TIE_BREAKS[settings.tie_break])))
         return found
-    positive, _ = _sides(_whole(question, screen))
-    found = [tr("y\xa0=\xa0+1 is class {name}.", name=names[positive])]
-    found += [
-        tr("{statement}.", statement=text) for text in (kernel_text(settings), cost_text(settings))
-    ]
-    if settings.class_weight and not settings.is_hard:
-        costs = dict(zip(training.data.labels, training.data.costs(settings), strict=True))
-        found += [
-            tr("Class {name} has C = {cost}.", name=names[k], cost=number(cost))
-            for k, cost in sorted(costs.items())
-        ]
-    if question == "class" and screen.probe:
-        found.append(tr("The probe is at {place}.", place=place(np.array(screen.probe), 4)))
-    return found
+
+    def table(self, watch: Watch) -> GivenTable:
+        """List each machine's f at the probe, in the order in which they duel, and no winner."""
+        if not self.table_needs_fit:
+            return super().table(watch)
+        fit = fit_document(self.document, watch)
+        model, names = fit.model, fit.machine_names()
+        values = model.values(np.array([self.screen.probe]))[:, 0]
+        widths = model.machines.margins()
+        rows = [(names[m], signed_value(values[m]), f"{widths[m]:.3g}") for m in model.rule.order]
+        if model.settings.strategy == "eliminate":
+            return GivenTable((tr("Machine"), "f", tr("Margin width")), tuple(rows))
+        return GivenTable((tr("Machine"), "f"), tuple((name, value) for name, value, _ in rows))
+
+    def entries(self) -> Sequence[str]:
+        return sorted(self._class_names)
+
+    def judge(self, answer: Answer, watch: Watch) -> Verdict:
+        names = self._class_names
+        if not answer:
+            raise refused("Pick a class first.")
+        if len(answer) > 1 or answer[0] not in names:
+            raise refused(_MISFIT)
+        return verdicts.judge_class(self._working(watch), names.index(answer[0]), names)
+
+    def answer_text(self, answer: Answer) -> str:
+        return tr("Class {name}", name=answer[0])
+
+    def solution(self, watch: Watch) -> str:
+        return self._working(watch).sentence(self._class_names)
+
+    def _working(self, watch: Watch) -> Explanation:
+        assert self.screen.probe is not None
+        return explain(fit_document(self.document, watch).model, self.screen.probe)
 
 
-def _whole(question: str, screen: Screen) -> Screen:
-    """The class at the probe is the whole model's, whichever machine is picked."""
-    if question != "class":
-        return screen
-    return screen._replace(look=screen.look._replace(machine=None))
+KINDS: dict[str, type[Question]] = {
+    "line": _DrawTheLine,
+    "support": _ClickTheSupportVectors,
+    "weights": _TypeTheWeights,
+    "alphas": _TypeTheAlphas,
+    "class": _NameTheClass,
+}
 
 
-def points_table(question: str, screen: Screen) -> GivenTable:
-    """A row for each of `rows_in_play`, unless there are too many to work by hand."""
-    screen = _whole(question, screen)
-    document = screen.document
-    assert document.training is not None
-    rows = rows_in_play(screen)
-    if len(rows) > MOST_NUMBERED:
-        return GivenTable()
-    positive, _ = _sides(screen)
-    is_positive = document.labels[rows] == document.training.classes[positive]
-    cells = tuple(
-        (str(row + 1), place(document.coordinates[row]), signed(1 if is_up else -1))
-        for row, is_up in zip(rows, is_positive, strict=True)
-    )
-    return GivenTable((tr_in("numbered", "Point"), "x", "y"), cells)
+def obstacle(kind: str, screen: Screen) -> str | None:
+    """Say why the screen cannot carry a question of this kind, if it cannot."""
+    return KINDS[kind](screen).obstacle()
 
 
-def duels_table(fit: Fit, probe: tuple[float, float]) -> GivenTable:
-    """Each machine's f at the probe, in the order in which they duel, and no winner."""
-    model = fit.model
-    values = model.values(np.array([probe]))[:, 0]
-    names = fit.machine_names()
-    widths = model.machines.margins()
-    rows = [(names[m], signed_value(values[m]), f"{widths[m]:.3g}") for m in model.rule.order]
-    if model.settings.strategy == "eliminate":
-        return GivenTable((tr("Machine"), "f", tr("Margin width")), tuple(rows))
-    return GivenTable((tr("Machine"), "f"), tuple((name, value) for name, value, _ in rows))
-
-
-# The verdict on a step's answer, and its solution. Both are of the step as it was prepared.
-#
-# An answer is a tuple of texts: x and y of a line's two handles; the numbers of the chosen points;
-# w₁, w₂ and b; an α for each point; or the name of a class.
-
-Answer = tuple[str, ...]
-_TOLERANCE = 1e-9  # of the fit that answers are held against
-_FARTHEST = 1e100
-_OUT_OF_SIGHT = 100  # views away
-_MISFIT = later("This answer does not fit the question.")
+def question_of(step: Step) -> Question:
+    """Return the question of a step that has one, or refuse it if its screen cannot carry it."""
+    assert step.question is not None
+    question = KINDS[step.question](step.screen)
+    if reason := question.obstacle():
+        raise SvmguiError(reason)
+    return question
 
 
 def line_answer(line: OwnLine) -> Answer:
-    """With every digit, so that `answered_line` gives the same line."""
+    """Write a line with every digit, so that `answered_line` gives the same line back."""
     return tuple(repr(float(value)) for value in (*line.first, *line.second))
 
 
 def answered_line(answer: Answer) -> OwnLine:
-    """Or else a refusal."""
+    """Read the line that `line_answer` wrote. Any other answer is refused."""
     try:
         x1, y1, x2, y2 = values = [float(text) for text in answer]
     except ValueError:
@@ -237,11 +397,11 @@ def answered_line(answer: Answer) -> OwnLine:
 
 
 def typed_line(answer: Answer, centre: tuple[float, float], size: float) -> OwnLine | None:
-    """Where a typed w·x + b is 0, with its handles in a view of that centre and size.
+    """Return the line where a typed w·x + b is 0, with its handles in a view of that place.
 
-    None if there is no such line, or it is far out of sight.
+    The result is None if there is no such line, or if it is far out of sight.
     """
-    w1, w2, bias = (each.value for each in _numbers(answer, list(WEIGHTS)))
+    w1, w2, bias = (each.value for each in _numbers(answer, _WEIGHTS))
     norm = math.hypot(w1, w2)
     x, y = centre
     f = w1 * x + w2 * y + bias
@@ -255,119 +415,14 @@ def typed_line(answer: Answer, centre: tuple[float, float], size: float) -> OwnL
 
 
 def moved_weights(answer: Answer, line: OwnLine) -> Answer:
-    """A typed w and b, once their `typed_line` has been moved to this one. ‖w‖ stays the same."""
-    w1, w2, _ = (each.value for each in _numbers(answer, list(WEIGHTS)))
+    """Return a typed w and b, once their `typed_line` has been moved to `line`. ‖w‖ is kept."""
+    w1, w2, _ = (each.value for each in _numbers(answer, _WEIGHTS))
     across, up = np.subtract(line.second, line.first)
     w = np.array([up, -across]) * math.hypot(w1, w2) / math.hypot(across, up)
     return tuple(f"{denoised(value):.4g}" for value in (*w, -w @ line.first))
 
 
-def judge(step: Step, answer: Answer, watch: Watch) -> Verdict:
-    """What cannot be read as an answer is refused. It fits a model, so call it in a worker."""
-    screen = _posed(step)
-    if step.question == "class":
-        names = class_names(screen)
-        if not answer:
-            raise refused("Pick a class first.")
-        if len(answer) > 1 or answer[0] not in names:
-            raise refused(_MISFIT)
-        return judge_class(_working(screen, watch), names.index(answer[0]), names)
-    problem = _problem(screen, watch)
-    match step.question:
-        case "line":
-            handles = answered_line(answer).handles(screen.document.scaling)
-            return judge_line(problem, *handles)
-        case "support":
-            numbers = [str(row + 1) for row in rows_in_play(screen)]
-            if not answer:
-                raise refused("Click at least one point first.")
-            if not set(answer) <= set(numbers):
-                raise refused(_MISFIT)
-            return judge_support(problem, np.array([each in answer for each in numbers]))
-        case "weights":
-            return judge_weights(problem, _numbers(answer, list(WEIGHTS)))
-        case "alphas":
-            return judge_alphas(problem, _numbers(answer, alpha_names(screen)))
-    raise NotImplementedError(f"no verdict for the question {step.question!r}")
-
-
-def headed(verdict: Verdict) -> str:
-    """Its text, after a word on whether the answer is right."""
-    return (
-        tr("Right. {reason}", reason=verdict.text)
-        if verdict.is_right
-        else tr("Not yet. {reason}", reason=verdict.text)
-    )
-
-
-def answer_text(step: Step, answer: Answer) -> str:
-    """An answer that `judge` can read, as one line."""
-    match step.question:
-        case "line":
-            line = answered_line(answer)
-            first, second = (place(np.array(end), 3) for end in (line.first, line.second))
-            return tr("The line through {first} and {second}", first=first, second=second)
-        case "support":
-            return tr("Support vectors: {points}", points=joined_names(answer))
-        case "class":
-            return tr("Class {name}", name=answer[0])
-    names = WEIGHTS if step.question == "weights" else alpha_names(step.screen)
-    return ", ".join(
-        f"{name}\xa0=\xa0{text.strip()}" for name, text in zip(names, answer, strict=True)
-    )
-
-
-def solution(step: Step, watch: Watch) -> str:
-    """In a sentence. It fits a model, so call it in a worker."""
-    screen = _posed(step)
-    if step.question == "class":
-        return _working(screen, watch).sentence(class_names(screen))
-    problem = _problem(screen, watch)
-    if step.question == "alphas":
-        return tr(
-            "One solution is α\xa0=\xa0({alphas}).", alphas=", ".join(map(shown, problem.alpha))
-        )
-    if step.question == "support":
-        names = joined_names(problem.names[i] for i in np.flatnonzero(problem.support))
-        return tr("One solution has these support vectors: {points}.", points=names)
-    mean, scale = screen.document.scaling
-    w = best_line(problem).w / scale
-    weights = ",\xa0".join(map(shown, w))
-    least, greatest = (shown(bias - math.fsum(w * mean)) for bias in problem.biases)
-    if problem.has_one_bias:
-        return tr(
-            "The best line has w\xa0=\xa0({weights}) and b\xa0=\xa0{bias}.",
-            weights=weights,
-            bias=least,
-        )
-    return tr(
-        "The best lines have w\xa0=\xa0({weights}), and any b from {least} to {greatest}.",
-        weights=weights,
-        least=least,
-        greatest=greatest,
-    )
-
-
-def _posed(step: Step) -> Screen:
-    if reason := obstacle(step.question or "", step.screen):
-        raise SvmguiError(reason)
-    return step.screen
-
-
-def _numbers(answer: Answer, names: list[str]) -> list[Typed]:
+def _numbers(answer: Answer, names: Sequence[str]) -> list[Typed]:
     if len(answer) != len(names):
         raise refused(_MISFIT)
     return [read_number(text, name) for text, name in zip(answer, names, strict=True)]
-
-
-def _working(screen: Screen, watch: Watch) -> Explanation:
-    assert screen.probe is not None
-    return explain(fit_document(screen.document, watch).model, screen.probe)
-
-
-def _problem(screen: Screen, watch: Watch) -> SolvedProblem:
-    fit = fit_document(screen.document.with_settings(tol=_TOLERANCE), watch)
-    assert fit.data is not None
-    if not fit.model.converged:
-        raise refused("The solver does not converge here, so no answer can be judged.")
-    return problem_for(fit.model, fit.data, screen.look.machine or 0, point_names(screen))

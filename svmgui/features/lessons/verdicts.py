@@ -20,7 +20,10 @@ from svmgui.core.strategies import LAST_STANDING
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.language import joined, refused, tr, with_plain_signs
 
-LONGEST = 40  # characters
+LONGEST = 40  # characters of a typed number
+EPSILON = 1e-6  # of f: what the solver may leave, which is far less than any slip of the pen
+_BY_HAND = 0.05  # the share by which a line that is drawn may miss the best
+_LEAST_SHARE = 1e-3  # of the largest α: what counts as a part in holding the line
 _DECIMAL = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _PLAIN = re.compile(rf"({_DECIMAL})(?:[eE]([+-]?\d\d?))?")
 _FRACTION = re.compile(rf"(?:(\d+) +)?({_DECIMAL}) */ *([+-]?{_DECIMAL})")
@@ -35,7 +38,7 @@ class Typed(NamedTuple):
 
 
 def read_number(text: str, name: str) -> Typed:
-    """Such as 2, −5/2, 1½, 0.33 or 0,33. `name` is the field's, for a refusal."""
+    """Read a number such as 2, −5/2, 1½, 0.33 or 0,33. A refusal names the field by `name`."""
     if not text.strip():
         raise refused("Type a number for {name}.", name=name)
     plain = with_plain_signs("".join(map(_spelled_out, text))).strip()
@@ -71,14 +74,11 @@ def _value(digits: str) -> float:
 
 
 def _slack(digits: str) -> float:
-    """Half of the last decimal. With one significant digit, a number means just what it says."""
+    """Return half of the last decimal, or 0 for a number with just one significant digit."""
     whole, _, decimals = digits.replace(",", ".").partition(".")
     if not decimals or len((whole + decimals).lstrip("0")) < 2:
         return 0.0
     return 0.5 * 10.0 ** -len(decimals)
-
-
-EPSILON = 1e-6  # of f: what the solver may leave, which is far less than any slip of the pen
 
 
 class Verdict(NamedTuple):
@@ -87,15 +87,22 @@ class Verdict(NamedTuple):
     is_right: bool
     text: str
 
+    @property
+    def headed(self) -> str:
+        """The text, after a word on whether the answer is right."""
+        if self.is_right:
+            return tr("Right. {reason}", reason=self.text)
+        return tr("Not yet. {reason}", reason=self.text)
+
 
 def shown(value: float) -> str:
-    """A number in a verdict."""
+    """Write a number as a verdict shows it."""
     return number(denoised(value), 3)
 
 
 @dataclass(frozen=True, eq=False)
 class SolvedProblem:
-    """Arrays have an entry for each of the machine's points."""
+    """One machine's problem and a solution. Arrays have an entry for each of its points."""
 
     model: Model
     contest: Contest
@@ -106,18 +113,18 @@ class SolvedProblem:
 
     @property
     def targets(self) -> Floats:
-        """y."""
+        """The y of each point, which is +1 or −1."""
         return self.contest.targets
 
     @cached_property
     def gram(self) -> Floats:
-        """K of every two points."""
+        """The kernel matrix of the points."""
         x1, x2 = np.ascontiguousarray(self.contest.points.T)
         return kernel_matrix(self.model.kernel, x1, x2, x1, x2)
 
     @property
     def support(self) -> Flags:
-        """Where `alpha` is not 0."""
+        """Whether each point has α > 0 in this solution."""
         return self.alpha > EPSILON * self.alpha.max()
 
     @cached_property
@@ -138,7 +145,7 @@ class SolvedProblem:
 
     @cached_property
     def margins(self) -> Floats:
-        """y·f, under the middle b."""
+        """The y·f of each point, under the middle b."""
         return self.targets * (self.products + sum(self.biases) / 2)
 
     @property
@@ -151,8 +158,13 @@ class SolvedProblem:
         """The points short of their margin, whose α is C in every solution."""
         return (self.margins < 1 - EPSILON) & np.isfinite(self.costs)
 
+    @cached_property
+    def best_line(self) -> Trial:
+        """The solution of a linear problem. If b is not unique, it has the middle b."""
+        return self.contest.trial(self.weights(self.alpha), sum(self.biases) / 2)
+
     def weights(self, alpha: Floats) -> Floats:
-        """w = Σαyx, if the kernel is linear."""
+        """Return w = Σαyx, which needs the linear kernel."""
         return (alpha * self.targets) @ self.contest.points
 
     def has_solution_within(self, low: Floats, high: Floats) -> bool:
@@ -174,7 +186,7 @@ class SolvedProblem:
 
 
 def problem_for(model: Model, data: Dataset, m: int, names: list[str]) -> SolvedProblem:
-    """Of machine m, which has the hinge loss and is solved to well below EPSILON."""
+    """Return the problem of machine m, which has the hinge loss and is solved far below EPSILON."""
     found = inspect(model, data, m)
     products = found.f - model.machines.bias[m]
     return SolvedProblem(
@@ -182,18 +194,10 @@ def problem_for(model: Model, data: Dataset, m: int, names: list[str]) -> Solved
     )
 
 
-_BY_HAND = 0.05  # the share by which a line that is drawn may miss the best
-
-
-def best_line(problem: SolvedProblem) -> Trial:
-    """Of a linear problem. If b is not unique, it has the middle one."""
-    return problem.contest.trial(problem.weights(problem.alpha), sum(problem.biases) / 2)
-
-
 def judge_line(problem: SolvedProblem, first: Floats, second: Floats) -> Verdict:
-    """Of the line through two places, in scaled units."""
+    """Judge the line through two places, which are in scaled units."""
     yours = problem.contest.line_through(first, second)
-    best = best_line(problem)
+    best = problem.best_line
     if problem.contest.costs is None:
         if yours.width < (1 - _BY_HAND) * best.width:
             return Verdict(False, _shortfall(problem, yours))
@@ -218,12 +222,12 @@ def judge_line(problem: SolvedProblem, first: Floats, second: Floats) -> Verdict
 
 
 def judge_weights(problem: SolvedProblem, typed: list[Typed]) -> Verdict:
-    """Of w₁, w₂ and b."""
+    """Judge a typed w₁, w₂ and b."""
     given = np.array([each.value for each in typed])
     slack = np.array([each.slack for each in typed])
     w = given[:2]
     bias = float(given[2])
-    best = best_line(problem)
+    best = problem.best_line
     if _is_optimal(problem, given, slack):
         return Verdict(True, _praise(problem, best))
     if not w.any():
@@ -250,7 +254,7 @@ def _is_optimal(problem: SolvedProblem, given: Floats, slack: Floats) -> bool:
     least, greatest = problem.biases
     room = slack[2] + EPSILON * max(abs(least), 1)
     has_bias = least - room <= given[2] <= greatest + room
-    return bool(has_bias) and _is_near(given[:2], best_line(problem).w, slack[:2])
+    return bool(has_bias) and _is_near(given[:2], problem.best_line.w, slack[:2])
 
 
 def _praise(problem: SolvedProblem, best: Trial) -> str:
@@ -290,7 +294,7 @@ def _wrong_scale(problem: SolvedProblem, factor: float) -> str:
 
 
 def _wrong_bias(problem: SolvedProblem, w: Floats, bias: float) -> str:
-    """Names a point whose KKT condition this b breaks."""
+    """Name a point whose KKT condition this b breaks."""
     margins = problem.targets * (problem.contest.points @ w + bias)
     if problem.contest.costs is None:
         i = int(margins.argmin())
@@ -311,7 +315,7 @@ def _wrong_bias(problem: SolvedProblem, w: Floats, bias: float) -> str:
 
 
 def _shortfall(problem: SolvedProblem, yours: Trial) -> str:
-    best = best_line(problem)
+    best = problem.best_line
     if problem.contest.costs is not None:
         return tr(
             "Your objective ½‖w‖² + C Σξ is {yours:.4g}, and the least is {best:.4g}.",
@@ -334,11 +338,8 @@ def _shortfall(problem: SolvedProblem, yours: Trial) -> str:
     )
 
 
-_LEAST_SHARE = 1e-3  # of the largest α: what counts as a part in holding the line
-
-
 def judge_alphas(problem: SolvedProblem, typed: list[Typed]) -> Verdict:
-    """Of an α for each point."""
+    """Judge a typed α for each point."""
     alpha = np.array([each.value for each in typed])
     slack = np.array([each.slack for each in typed])
     if problem.has_solution_within(alpha - slack, alpha + slack):
@@ -347,7 +348,7 @@ def judge_alphas(problem: SolvedProblem, typed: list[Typed]) -> Verdict:
 
 
 def _faults(problem: SolvedProblem, alpha: Floats, slack: Floats) -> Iterator[str]:
-    """In the order in which a student would check them. There is always a last one."""
+    """Yield what is wrong with the α's, in the order of a student's checks. One always comes."""
     names = problem.names
     for i in np.flatnonzero(alpha < 0):
         yield tr(
@@ -375,12 +376,10 @@ def _faults(problem: SolvedProblem, alpha: Floats, slack: Floats) -> Iterator[st
     if is_scaled and problem.has_solution_within(
         (alpha - slack) / factor, (alpha + slack) / factor
     ):
-        yield (
-            tr(
-                "The proportions are right, but every α is scaled by {factor}: the points on "
-                "the margin must have y·f = 1.",
-                factor=shown(factor),
-            )
+        yield tr(
+            "The proportions are right, but every α is scaled by {factor}: the points on "
+            "the margin must have y·f = 1.",
+            factor=shown(factor),
         )
     if problem.model.settings.kernel_info.is_linear:
         w1, w2 = map(shown, problem.weights(alpha))
@@ -390,7 +389,7 @@ def _faults(problem: SolvedProblem, alpha: Floats, slack: Floats) -> Iterator[st
 
 
 def _wrong_margins(problem: SolvedProblem, alpha: Floats, slack: Floats) -> Iterator[str]:
-    """Of α's that are within their bounds and balance, but give another w."""
+    """Yield what is wrong with α's that keep their bounds and balance, but give another w."""
     names = problem.names
     # Each point on the margin gives b = y − w·φ(x), and they must agree.
     biases = problem.targets - problem.gram @ (alpha * problem.targets)
@@ -399,24 +398,20 @@ def _wrong_margins(problem: SolvedProblem, alpha: Floats, slack: Floats) -> Iter
         i = free[biases[free].argmin()]
         j = free[biases[free].argmax()]
         if biases[j] - biases[i] > EPSILON and shown(biases[i]) != shown(biases[j]):
-            yield (
-                tr(
-                    "With these α's, y·f = 1 needs b = {bias} at point {point}, but b = "
-                    "{other_bias} at point {other}. One b must serve both.",
-                    bias=shown(biases[i]),
-                    point=names[i],
-                    other_bias=shown(biases[j]),
-                    other=names[j],
-                )
+            yield tr(
+                "With these α's, y·f = 1 needs b = {bias} at point {point}, but b = "
+                "{other_bias} at point {other}. One b must serve both.",
+                bias=shown(biases[i]),
+                point=names[i],
+                other_bias=shown(biases[j]),
+                other=names[j],
             )
         margins = 1 + problem.targets * (biases[i] - biases)
         for k in np.flatnonzero((alpha <= slack) & (margins < 1 - EPSILON)):
-            yield (
-                tr(
-                    "With these α's point {point} has y·f = {margin}, but α = 0 needs y·f ≥ 1.",
-                    point=names[k],
-                    margin=shown(margins[k]),
-                )
+            yield tr(
+                "With these α's point {point} has y·f = {margin}, but α = 0 needs y·f ≥ 1.",
+                point=names[k],
+                margin=shown(margins[k]),
             )
     yield tr(
         "Σαy = 0 holds, but these α's do not give the best w. Check which points have y·f = 1."
@@ -424,7 +419,7 @@ def _wrong_margins(problem: SolvedProblem, alpha: Floats, slack: Floats) -> Iter
 
 
 def judge_support(problem: SolvedProblem, chosen: Flags) -> Verdict:
-    """Right if some solution has α > 0 at just these points."""
+    """Judge a choice of points. It is right if some solution has α > 0 at just those."""
     on_margin = ~problem.outside & ~problem.inside
     least = min(_LEAST_SHARE * problem.alpha.max(), problem.alpha[problem.support].min())
     ceiling = np.where(chosen, np.inf, 0.0)
@@ -448,12 +443,10 @@ def judge_support(problem: SolvedProblem, chosen: Flags) -> Verdict:
 def _wrong_choices(problem: SolvedProblem, chosen: Flags, ceiling: Floats) -> Iterator[str]:
     names = problem.names
     for i in np.flatnonzero(chosen & problem.outside):
-        yield (
-            tr(
-                "Point {point} is outside the margin, with y·f = {margin}, so its α is 0.",
-                point=names[i],
-                margin=shown(problem.margins[i]),
-            )
+        yield tr(
+            "Point {point} is outside the margin, with y·f = {margin}, so its α is 0.",
+            point=names[i],
+            margin=shown(problem.margins[i]),
         )
     if len(set(problem.targets[chosen])) < 2:
         yield tr("Σαy = 0 needs a support vector in each class.")
@@ -464,62 +457,52 @@ def _wrong_choices(problem: SolvedProblem, chosen: Flags, ceiling: Floats) -> It
         )
     if problem.has_solution_within(np.zeros(len(chosen)), ceiling):
         for i in np.flatnonzero(chosen & ~problem.support):
-            yield (
-                tr(
-                    "Point {point} is on the margin, but the others hold the boundary without it: "
-                    "its α is 0.",
-                    point=names[i],
-                )
+            yield tr(
+                "Point {point} is on the margin, but the others hold the boundary without it: "
+                "its α is 0.",
+                point=names[i],
             )
     yield tr("Those can all be support vectors, but they are too few to hold this boundary.")
 
 
 def judge_class(working: Explanation, named: int, names: Sequence[str]) -> Verdict:
-    """`named` counts the model's classes, as `names` does."""
+    """Judge the class that was `named`, which is an index into `names`, the model's classes."""
     reason = working.sentence(names)
     if named == working.label:
         return Verdict(True, reason)
     if len(names) == 2:
         return Verdict(False, reason)
+    return Verdict(False, _why_it_loses(working, named, names))
+
+
+def _why_it_loses(working: Explanation, named: int, names: Sequence[str]) -> str:
     name = names[named]
     if working.strategy.method == LAST_STANDING:
         for duel in working.duels:
             if named in duel.pair and duel.winner is not None and duel.winner != named:
-                return Verdict(
-                    False,
-                    tr(
-                        "{name} loses its duel with {winner} while both are still in, and is out "
-                        "for good.",
-                        name=name,
-                        winner=names[duel.winner],
-                    ),
+                return tr(
+                    "{name} loses its duel with {winner} while both are still in, and is out "
+                    "for good.",
+                    name=name,
+                    winner=names[duel.winner],
                 )
     if named in working.tied:
         if working.tie_sums is None:
-            return Verdict(False, tr("{name} is in a tie, and does not come first.", name=name))
-        return Verdict(
-            False,
-            tr(
-                "{name} ties on votes, but its sum of f is {total}, and another's is larger.",
-                name=name,
-                total=signed_value(working.tie_sums[named]),
-            ),
+            return tr("{name} is in a tie, and does not come first.", name=name)
+        return tr(
+            "{name} ties on votes, but its sum of f is {total}, and another's is larger.",
+            name=name,
+            total=signed_value(working.tie_sums[named]),
         )
     if working.strategy.can_tie:
-        return Verdict(
-            False,
-            tr(
-                "{name} gets {votes:.0f} of the votes, and another class gets {most:.0f}.",
-                name=name,
-                votes=working.votes[named],
-                most=working.votes.max(),
-            ),
-        )
-    return Verdict(
-        False,
-        tr(
-            "The response of {name} is {response}, and another is larger.",
+        return tr(
+            "{name} gets {votes:.0f} of the votes, and another class gets {most:.0f}.",
             name=name,
-            response=signed_value(working.scores[named]),
-        ),
+            votes=working.votes[named],
+            most=working.votes.max(),
+        )
+    return tr(
+        "The response of {name} is {response}, and another is larger.",
+        name=name,
+        response=signed_value(working.scores[named]),
     )

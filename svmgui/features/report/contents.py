@@ -17,7 +17,7 @@ from svmgui.document.shown_settings import settings_that_apply
 from svmgui.evaluation.score import Score
 from svmgui.evaluation.validation import cross_validate, verdict_on
 from svmgui.exports.latex import Block, Heading, LatexTable
-from svmgui.features.lessons.questions import answer_text, headed, judge
+from svmgui.features.lessons.questions import question_of
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch
@@ -129,11 +129,12 @@ def _answers(steps: tuple[Step, ...], watch: Watch) -> Iterator[_Fact]:
 
 
 def _marked(step: Step, watch: Watch) -> str | None:
-    """The answer and its verdict. A stored answer that cannot be read counts as none."""
+    """Write the answer and its verdict. A stored answer that cannot be read counts as none."""
     if step.answer is None:
         return None
     try:
-        verdict = judge(step, step.answer, watch)
+        question = question_of(step)
+        verdict = question.judge(step.answer, watch)
     except SvmguiError:
         return None
-    return f"{answer_text(step, step.answer)}\n{headed(verdict)}"
+    return f"{question.answer_text(step.answer)}\n{verdict.headed}"

@@ -8,7 +8,7 @@ from svmgui.document.document import lettered_document
 from svmgui.document.lesson import QUESTIONS, Step
 from svmgui.document.look import Look, Screen
 from svmgui.features.lessons.course import exercises
-from svmgui.features.lessons.questions import judge, obstacle
+from svmgui.features.lessons.questions import KINDS, obstacle, question_of
 from svmgui.features.lessons.verdicts import read_number
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
@@ -37,7 +37,7 @@ def test_other_text_is_refused_by_name(text):
 
 def is_right(question, document, answer):
     step = Step("", "", Screen(document), question=question)
-    return judge(step, tuple(map(str, answer)), Watch()).is_right
+    return question_of(step).judge(tuple(map(str, answer)), Watch()).is_right
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
@@ -70,7 +70,7 @@ def test_a_rounded_decimal_needs_two_digits():
 
 def test_the_course_poses_the_textbooks_problems_briefly():
     steps = exercises.steps()
-    assert {step.question for step in steps} == set(QUESTIONS)
+    assert {step.question for step in steps} == set(QUESTIONS) == set(KINDS)
     for step in steps:
         assert obstacle(step.question, step.screen) is None
         assert len(step.title) < 45
