@@ -35,7 +35,7 @@ class Tabs(QTabWidget):
         results.settled.connect(self._load_charts, Qt.ConnectionType.SingleShotConnection)
 
     def show_in_corner(self, action: QAction) -> None:
-        """Give it a small button after the tabs' titles."""
+        """Give the action a small button after the tabs' titles."""
         self.corner_button = QToolButton()
         self.corner_button.setObjectName("corner")
         self.corner_button.setDefaultAction(action)
@@ -45,12 +45,12 @@ class Tabs(QTabWidget):
         self.setCornerWidget(holder(corner))
 
     def _present(self) -> None:
-        """A presentation picks its panel from a menu."""
+        """Hide the titles during a presentation, which picks its panel from a menu."""
         for part in filter(None, (self.tabBar(), self.cornerWidget())):
             part.setVisible(not self._results.workspace.presenting)
 
     def _load_charts(self) -> None:
-        """In the background, once the first picture is up: the import would stall the window."""
+        """Import the charts in the background. At the first click, that would stall the window."""
         Runner(self).run(lambda _: import_module("svmgui.gui.widgets.chart"), lambda _: None)
 
     @property
@@ -63,11 +63,11 @@ class Tabs(QTabWidget):
         self.setCurrentIndex(list(TABS).index(name))
 
     def current_panel(self) -> QWidget:
-        """The panel in front."""
+        """Return the panel in front."""
         return self.panel(self.picked)
 
     def panel(self, name: str) -> QWidget:
-        """The panel of the tab with this id, which is imported and built when first asked for."""
+        """Return the panel of the tab with this id. The first call imports and builds it."""
         if name not in self.panels:
             tab = TABS[name]
             more = [self._load_test_set] if tab.loads_test_sets else []

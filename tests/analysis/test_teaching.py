@@ -1,15 +1,13 @@
-"""Explanations, a machine's numbers and formula, feature space and the replay."""
+"""Explanations, and a machine's numbers and formula."""
 
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.decomposition import KernelPCA
 
-from svmgui import SVM, SvmguiError
 from svmgui.analysis.explanation import explain, is_weighted
 from svmgui.analysis.formula import formula
 from svmgui.analysis.inspection import ROLES, inspect
@@ -18,10 +16,7 @@ from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.features.explain.probability import probability_note
-from svmgui.features.theory.lift.numbers import remaining_direction
-from svmgui.features.theory.smo import numbers as replay
-from svmgui.runtime.watch import Watch
-from tests.problems import DEFINITE, STRATEGIES, blobs, gram
+from tests.problems import DEFINITE, STRATEGIES, blobs
 
 seeds = st.integers(0, 10**6)
 
@@ -185,43 +180,3 @@ def test_a_flat_sigmoid_has_no_turning_point():
         note = probability_note(explain(flat, point), "PQ", weighted=True)
         assert "each class's share everywhere" in note
         assert "%" not in note
-
-
-def test_the_remaining_direction_is_kernel_pca_without_w():
-    X, y = blobs(80, 2)
-    svm = SVM(standardize=False).fit(X, y)
-    along = svm.decision_function(X) * svm.machines_[0].margin / 2
-    expected = KernelPCA(1, kernel="precomputed").fit_transform(
-        gram(svm, X, X) - np.outer(along, along)
-    )[:, 0]
-    found = remaining_direction(svm._model.kernel, *X.T.copy(), along, Watch())
-    assert found * np.sign(found @ expected) == pytest.approx(expected, abs=5e-3)
-
-
-@settings(max_examples=40)
-@given(
-    seeds,
-    st.sampled_from(DEFINITE),
-    st.sampled_from(["vote", "ovr"]),
-    st.sampled_from([0.1, 10, 300]),
-)
-def test_a_replay_climbs_to_the_fitted_objective(seed, kernel, strategy, C):
-    data = dataset_of(*blobs(60, 3, seed))
-    model = train(data, Settings(kernel=kernel, strategy=strategy, C=C))
-    run = replay.record(model, data, 2, Watch())
-    duals, primals = (
-        np.array([getattr(frame, name) for frame in run.frames]) for name in ("dual", "primal")
-    )
-    assert run.finished
-    assert len(run.frames) <= replay.MAX_FRAMES
-    assert duals[-1] == pytest.approx(inspect(model, data, 2).dual, rel=1e-4)
-    assert (np.diff(duals) >= -1e-9 * duals[-1]).all()
-    assert primals.min() >= duals[-1] * (1 - 1e-9)
-    for before, after in zip(run.frames[:50], run.frames[1:], strict=False):
-        assert set(run.rows[before.coef != after.coef]) == set(after.pair)
-
-
-def test_a_replay_is_bounded():
-    data = dataset_of(*blobs(3001, 2))
-    with pytest.raises(SvmguiError, match="at most 3,000"):
-        replay.record(train(data, Settings()), data, 0, Watch())

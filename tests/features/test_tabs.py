@@ -1,9 +1,13 @@
 """What holds for every tab."""
 
+import subprocess
+import sys
+
 import pytest
 
 from svmgui.features.explain import panel as explain
 from svmgui.features.points import panel as points
+from svmgui.features.theory.topic import Topic
 from tests.gui.user import (
     open_blobs,
 )
@@ -67,3 +71,20 @@ def test_tabs_and_topics_are_picked_by_id(user):
     user.choose(learn.topics, "Platt's sigmoid")
     user.keys("Alt+2")
     assert (learn.topics.value, user.tabs.picked) == ("platt", "points")
+
+
+def test_a_topic_is_built_when_it_is_first_shown_and_then_kept(user):
+    learn = user.tab("Learn")
+    (losses,) = learn.findChildren(Topic)
+    user.choose(learn.topics, "Gram matrix")
+    user.choose(learn.topics, "Losses")
+    assert len(learn.findChildren(Topic)) == 2
+    assert losses.isVisible()
+
+
+def test_the_table_loads_no_feature_and_no_qt():
+    code = "import sys, svmgui.features; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "svmgui.features" in loaded.split()
+    assert "svmgui.features." not in loaded
+    assert "PySide6" not in loaded

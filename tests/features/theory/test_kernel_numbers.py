@@ -12,14 +12,16 @@ from sklearn.metrics.pairwise import euclidean_distances, pairwise_kernels, rbf_
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
+from svmgui import SVM
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.features.theory.bumps.numbers import bump, sum_at, written_sum
 from svmgui.features.theory.gram.numbers import MOST_ROWS, gram_of
-from svmgui.features.theory.lift.numbers import lift_of, squares
+from svmgui.features.theory.lift.numbers import lift_of, remaining_direction, squares
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
+from tests import problems
 
 X, y = make_circles(80, noise=0.2, factor=0.4, random_state=0)
 X = X * [3, 1] + 0.5 * y[:, np.newaxis] + 1
@@ -138,3 +140,14 @@ def test_the_written_parts_add_up_to_the_written_total(parts):
     assert sum(numbers) == whole
     last_digit = max(1e-4 * max(map(abs, parts)), 1e-9)
     assert list(map(float, numbers)) == pytest.approx(parts, abs=1.01 * last_digit)
+
+
+def test_the_remaining_direction_is_kernel_pca_without_w():
+    X, y = problems.blobs(80, 2)
+    svm = SVM(standardize=False).fit(X, y)
+    along = svm.decision_function(X) * svm.machines_[0].margin / 2
+    expected = KernelPCA(1, kernel="precomputed").fit_transform(
+        problems.gram(svm, X, X) - np.outer(along, along)
+    )[:, 0]
+    found = remaining_direction(svm._model.kernel, *X.T.copy(), along, Watch())
+    assert found * np.sign(found @ expected) == pytest.approx(expected, abs=5e-3)

@@ -1,8 +1,20 @@
-"""The replay of SMO, in the Learn tab."""
+"""The replay of SMO: its numbers, and its page in the Learn tab."""
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+
+from svmgui import SvmguiError
+from svmgui.analysis.inspection import inspect
+from svmgui.core.fitting.dataset import dataset_of
+from svmgui.core.fitting.training import train
+from svmgui.core.settings import Settings
+from svmgui.features.theory.smo import numbers as replay
+from svmgui.runtime.watch import Watch
+from tests.problems import DEFINITE, blobs
 
 
 def test_the_replay_plays_on_the_canvas(user):
@@ -54,3 +66,32 @@ def test_a_presented_replay_ends_when_it_is_out_of_date(user, lesson, keys):
     user.wait(lambda: user.results.preview)
     user.keys("F5", *keys)
     assert (lesson.play.text(), user.results.preview) == ("Play", None)
+
+
+@settings(max_examples=40)
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from(DEFINITE),
+    st.sampled_from(["vote", "ovr"]),
+    st.sampled_from([0.1, 10, 300]),
+)
+def test_a_replay_climbs_to_the_fitted_objective(seed, kernel, strategy, C):
+    data = dataset_of(*blobs(60, 3, seed))
+    model = train(data, Settings(kernel=kernel, strategy=strategy, C=C))
+    run = replay.record(model, data, 2, Watch())
+    duals, primals = (
+        np.array([getattr(frame, name) for frame in run.frames]) for name in ("dual", "primal")
+    )
+    assert run.finished
+    assert len(run.frames) <= replay.MAX_FRAMES
+    assert duals[-1] == pytest.approx(inspect(model, data, 2).dual, rel=1e-4)
+    assert (np.diff(duals) >= -1e-9 * duals[-1]).all()
+    assert primals.min() >= duals[-1] * (1 - 1e-9)
+    for before, after in zip(run.frames[:50], run.frames[1:], strict=False):
+        assert set(run.rows[before.coef != after.coef]) == set(after.pair)
+
+
+def test_a_replay_is_bounded():
+    data = dataset_of(*blobs(3001, 2))
+    with pytest.raises(SvmguiError, match="at most 3,000"):
+        replay.record(train(data, Settings()), data, 0, Watch())

@@ -40,6 +40,7 @@ def figures_menu(user):
 def save(user, name, kind, path):
     click_item(click_item(figures_menu(user), name), f"Save as {kind}…")
     user.name_file(path)
+    user.wait()  # the file is written in the background
     return path
 
 
