@@ -22,9 +22,6 @@ class Handover(NamedTuple):
     preparing: bool
     selection: Ints
     picked_classes: tuple[int, int]  # the one before, and the present one
-    tool: str
-    radius: float
-    snap: bool
     is_tab_enlarged: bool
     expected: Score | None
     search: "Search | None"  # of Tune, if that tab has been shown
@@ -46,10 +43,6 @@ class Handover(NamedTuple):
         workspace.select(self.selection)
         for k in self.picked_classes:
             workspace.pick_class(k)
-        canvas = parts.stage.canvas
-        canvas.radius = self.radius
-        canvas.use_tool(self.tool)
-        canvas.use_snap(self.snap)
         if self.expected:
             parts.results.note_search(workspace.document, self.expected)
         if self.search:
@@ -59,7 +52,6 @@ class Handover(NamedTuple):
 def handover_from(parts: Any) -> Handover:
     """As the window is at this moment."""
     workspace = parts.results.workspace
-    canvas = parts.stage.canvas
     tune = cast("TunePanel | None", parts.tabs.panels.get("tune"))
     return Handover(
         project=workspace.project,
@@ -68,9 +60,6 @@ def handover_from(parts: Any) -> Handover:
         preparing=workspace.preparing,
         selection=workspace.selection,
         picked_classes=(workspace.previous_class, workspace.current_class),
-        tool=canvas.tool,
-        radius=canvas.radius,
-        snap=canvas.snap,
         is_tab_enlarged=parts.places.are_swapped,
         expected=parts.results.expected,
         search=tune.last_search if tune else None,

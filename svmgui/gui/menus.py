@@ -281,11 +281,11 @@ def tools_menu(results: Results, canvas: Canvas) -> Entries:
             f"tool-{tool}",
             title,
             keys,
-            partial(canvas.use_tool, tool),
+            partial(canvas.tools.use_tool, tool),
             tip,
             using,
             is_in_sight,
-            obstacle=partial(canvas.why_no_tool, tool),
+            obstacle=partial(canvas.tools.why_no_tool, tool),
             needs_data=True,
         )
     yield None
@@ -293,17 +293,17 @@ def tools_menu(results: Results, canvas: Canvas) -> Entries:
         ("larger-brush", tr("Larger brush"), "]", 1.25),
         ("smaller-brush", tr("Smaller brush"), "[", 0.8),
     ):
-        resize = partial(canvas.resize_tool, factor)
+        resize = partial(canvas.tools.resize_tool, factor)
         yield Command(name, title, keys, resize, enabled=is_in_sight, needs_data=True)
     yield Command(
         "snap",
         tr("Snap to grid"),
         "G",
-        lambda: canvas.use_snap(not canvas.snap),
-        checked=lambda: canvas.snap,
+        lambda: canvas.tools.use_snap(not canvas.tools.snap),
+        checked=lambda: canvas.tools.snap,
         enabled=is_in_sight,
         button_text=tr("Snap"),
-        obstacle=canvas.why_no_snap,
+        obstacle=canvas.tools.why_no_snap,
         needs_data=True,
     )
     yield Command(

@@ -143,7 +143,7 @@ def test_a_clicker_blanks_the_screen_until_the_next_key_or_click(user, key):
 def test_a_presentation_has_no_hidden_tool(user, keys):
     user.keys(*keys)
     settle(user)
-    assert (user.canvas.tool, user.canvas.snap) == ("point", False)
+    assert (user.canvas.tool, user.canvas.tools.snap) == ("point", False)
     before = user.document.X
     user.drag(before[0], (0.123, 2.123))
     assert np.array_equal(user.document.X[1:], before[1:])
@@ -192,7 +192,7 @@ def test_in_compare_what_is_in_sight_applies(user, sample):
     assert user.status.help.text() == "Drag pans · the wheel zooms"
     tool, look = user.canvas.tool, user.workspace.look
     user.keys("E", "G", ".")
-    assert (user.canvas.tool, user.canvas.snap, user.workspace.look) == (tool, False, look)
+    assert (user.canvas.tool, user.canvas.tools.snap, user.workspace.look) == (tool, False, look)
 
 
 def test_an_endless_caption_scrolls_and_leaves_the_window_its_size(user):

@@ -1,4 +1,4 @@
-"""The main plot, where points are edited."""
+"""The main plot, where points are edited, and the tips that say which row a point is."""
 
 import html
 from dataclasses import replace
@@ -16,8 +16,8 @@ from svmgui.document.look import Look
 from svmgui.document.rows import feature_columns
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
-from svmgui.gui.stage.tools import EditablePlot, MoveLine, PickOrPan, begin_gesture, held_at, nudge
-from svmgui.gui.widgets.plot import GRAB_DISTANCE, Gesture
+from svmgui.gui.stage.tools import Tools, held_at, nudge
+from svmgui.gui.widgets.plot import GRAB_DISTANCE, Gesture, Plot
 from svmgui.plot.backdrop import Backdrop
 from svmgui.plot.figure import Figure
 from svmgui.plot.markers import FULL_RADIUS, polygon, ring, stamp
@@ -27,12 +27,237 @@ from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import tr
 from svmgui.tables.rows import Cells
 
-_MOST_CELLS = 10
-_LONGEST_TEXT = 40
+_MOST_CELLS = 10  # in a tip
+_LONGEST_TEXT = 40  # characters of a cell in a tip
+_PATIENCE_MS = 15  # for an edit's picture, before the edit is shown over the last one
+_SLOW_EFFORT = 0.02  # such a fit is not waited for at all
 
 
-def tip_at(document: Document, fit: Fit | None, viewport: Viewport, place: QPointF) -> str:
-    """Qt's rich text for the nearest point. Empty if none is near, or it came from no table."""
+class _Anchor(NamedTuple):
+    """Where the plane lay in the window when the user last pressed on it."""
+
+    area: QRectF  # of the plot, in the window, before any magnification
+    viewport: Viewport
+    holds_for: object  # the view and the window's layout of that moment
+
+
+class Canvas(Plot):
+    """Shows the latest fit, or a preview in its place, and starts the tool's gestures."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results.workspace, "key")
+        self.tools = Tools(self)
+        self._anchor: _Anchor | None = None
+        self._results = results
+        self.lit: list[Floats] = []  # the line of the duel under the pointer in the Explain tab
+        self._pointer: QPointF | None = None
+        self._had_line = False
+        self._lighting = Runner(self)
+        self._impatience = QTimer(self, singleShot=True)
+        self._impatience.timeout.connect(self.update)
+        self.setAccessibleName(tr("Canvas"))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._choose_cursor()
+        self.setMinimumSize(320, 220)
+        results.order = lambda: self.order() if self.isVisible() else None
+        results.painted.connect(self._adopt_unless_previewing)
+        results.changed.connect(self._show_results)
+        results.previewed.connect(self._show_results)
+        results.settled.connect(self._follow_rest)
+        results.validated.connect(self._follow_rest)
+        self.workspace.revised.connect(self.tools.take_first_tool)
+        self.workspace.opened.connect(self._choose_cursor)
+        self.workspace.box_changed.connect(self._renew_anchor)
+        self.workspace.look_changed.connect(self._follow_line)
+        self.workspace.duel_lit.connect(self._light)
+        self.workspace.panels_changed.connect(self.update)
+        self.workspace.lit_changed.connect(self.update)
+
+    @property
+    def tool(self) -> str:
+        """The name of the tool that a press would use."""
+        return self.tools.tool
+
+    def look(self) -> Look:
+        """Return the window's whole look, with its view and picked machine."""
+        return self.workspace.look
+
+    def figure(self) -> Figure:
+        """Return the figure. From a press until the pointer leaves, the plane keeps its place.
+
+        A text or a key that grows meanwhile covers the plot's edge, and does not shrink the plot.
+        """
+        figure = super().figure()
+        anchor = self._anchor
+        if anchor is None or anchor.holds_for != self._circumstances():
+            return figure
+        area = self._area_of(figure)
+        if area == anchor.area:
+            return figure
+        corner = area.topLeft() - anchor.area.topLeft()
+        left, top = anchor.viewport.to_point(corner.x(), corner.y())
+        width, height = figure.plot.width(), figure.plot.height()
+        rest = anchor.viewport._replace(left=left, top=top, width=width, height=height)
+        return replace(figure, box=rest.box())
+
+    def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
+        """Return the gesture of the tool in hand."""
+        return self.tools.begin(event, place)
+
+    def draw_overlay(self, painter: QPainter, figure: Figure) -> None:
+        """Draw the grid, what is lit, the tool's reach, and advice on a blank canvas."""
+        theme = figure.theme
+        document = figure.document
+        viewport = figure.viewport
+        if self.tools.snap and self.workspace.editable:
+            self.tools.draw_grid(painter, figure)
+        for colour, width in ((theme.paper, 6), (theme.accent, 3)):
+            painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))
+            for line in self.lit:
+                painter.drawPolyline(polygon(line))
+        if len(self.workspace.lit):
+            places = viewport.to_pixels(document.X[self.workspace.lit])
+            stamp(painter, ring("pair", FULL_RADIUS, theme), places, None)
+        if self._pointer and (reach := self.tools.reach) and self.workspace.editable:
+            painter.setPen(QPen(QColor(theme.muted), 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(self._pointer, reach, reach)
+        if document.training is None and document.model is None:
+            text = _advice(document, self.workspace.current_class)
+            area = QRectF(12, 24, viewport.width - 24, viewport.height - 48)
+            place = Qt.AlignmentFlag.AlignTop if len(document.X) else Qt.AlignmentFlag.AlignVCenter
+            painter.setFont(self.font())
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(
+                area, place | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap, text
+            )
+
+    def event(self, event: QEvent) -> bool:
+        """Show a tip with the row of the point that the pointer rests on."""
+        if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
+            return super().event(event)
+        figure = self.figure()
+        place = self._within_plot(QPointF(event.pos()))
+        tip = ""
+        if self._inside(place) and not self.gesture:
+            fit = None if self.workspace.is_solution_hidden else self.fit
+            tip = _tip_at(figure.document, fit, figure.viewport, place)
+        while_within = QRect(event.x() - 4, event.y() - 4, 9, 9)
+        QToolTip.showText(event.globalPos(), tip, self, while_within)
+        return True
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._anchor is None or self._anchor.holds_for != self._circumstances():
+            self._drop_anchor()
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self._pointer = self._place(event)
+        if self.tools.reach:
+            self.update()
+        if not self.gesture:
+            self._choose_cursor()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not nudge(self, event):
+            super().keyPressEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self._renew_anchor()
+
+    def _circumstances(self) -> object:
+        """Return what only the user's own wish for another view would change."""
+        workspace = self.workspace
+        return workspace.box, self.window().size(), self.width(), len(workspace.document.classes)
+
+    def _area_of(self, figure: Figure) -> QRectF:
+        corner = self.mapTo(self.window(), QPointF()) / self.magnification
+        return QRectF(figure.plot).translated(corner)
+
+    def _drop_anchor(self) -> None:
+        figure = super().figure()
+        self._anchor = _Anchor(self._area_of(figure), figure.viewport, self._circumstances())
+
+    def _renew_anchor(self) -> None:
+        """Let the plot fit the room that it has now."""
+        self._anchor = None
+        if self.gesture:
+            self._drop_anchor()
+        self.refresh()
+
+    def _choose_cursor(self) -> None:
+        """Where nothing can be edited, a drag only pans."""
+        shapes = Qt.CursorShape
+        shape = shapes.CrossCursor if self.workspace.editable else shapes.OpenHandCursor
+        if self._pointer and held_at(self, self._pointer):
+            shape = shapes.SizeAllCursor
+        if shape != self.cursor().shape():
+            self.setCursor(shape)
+
+    def _follow_line(self) -> None:
+        """Take the focus when the user's line appears, so that the arrow keys move that line."""
+        has_line = self.workspace.look.line is not None
+        if has_line and not self._had_line:
+            self.setFocus()
+        self._had_line = has_line
+
+    def _adopt_unless_previewing(self, backdrop: Backdrop) -> None:
+        if not self._results.preview:
+            self.adopt(backdrop)
+
+    def _follow_rest(self) -> None:
+        """Replace a draft once the edits pause. A draft of probabilities waits for calibration."""
+        results = self._results
+        if results.current and not (results.is_calibrating and self.look().view == "probability"):
+            self.finish_draft()
+
+    def _show_results(self) -> None:
+        results = self._results
+        fit = results.fit
+        if results.preview:
+            fit, _ = results.preview
+        self._light(None)
+        if fit is None or fit is not self.fit:
+            self._impatience.stop()
+            self.show_fit(fit)
+        elif not self._impatience.isActive():
+            # An edit. Its picture is usually a frame away, and painting twice would delay that.
+            if results.current is None:
+                self._sharpening.cancel()
+            self._impatience.start(0 if fit.effort > _SLOW_EFFORT else _PATIENCE_MS)
+
+    def _light(self, pair: tuple[int, int] | None) -> None:
+        self._lighting.cancel()
+        self._show_lit([])
+        if pair and not self.workspace.is_solution_hidden and (fit := self._results.current):
+            viewport = self.figure().viewport
+            self._lighting.run(
+                lambda watch: duel_outline(fit.model, viewport, pair, watch), self._show_lit
+            )
+
+    def _show_lit(self, lines: list[Floats]) -> None:
+        if lines or self.lit:
+            self.lit = lines
+            self.update()
+
+
+def _advice(document: Document, current_class: int) -> str:
+    """Say what to do next, while there are too few points for a model."""
+    if len(document.classes) == 1:
+        return tr("A classifier needs two classes: add one on the left.")
+    if document.counts.any():
+        return tr("Now add a point of a second class:\nright-click, or pick one on the left.")
+    return tr(
+        "Click to add points of class {name}, and right-click for another "
+        "class.\nOr drop a table here.",
+        name=document.classes[current_class].name,
+    )
+
+
+def _tip_at(document: Document, fit: Fit | None, viewport: Viewport, place: QPointF) -> str:
+    """Return rich text about the nearest point, if one is near and came from a table."""
     x, y = viewport.to_pixels(np.concatenate([document.X, document.unlabelled_places]))
     distances = np.hypot(x - place.x(), y - place.y())
     near = np.flatnonzero(distances < GRAB_DISTANCE)
@@ -89,232 +314,3 @@ def _short(text: str) -> str:
 
 def _plain(text: str) -> str:
     return html.escape(_short(text))
-
-
-_PATIENCE_MS = 15  # for an edit's picture, before the edit is shown over the last one
-_SLOW_EFFORT = 0.02  # such a fit is not waited for at all
-
-
-class _Anchor(NamedTuple):
-    """Where the plane lay in the window when the user last pressed on it."""
-
-    area: QRectF  # of the plot, in the window, before any magnification
-    viewport: Viewport
-    holds_for: object  # the view and the window's layout of that moment
-
-
-class Canvas(EditablePlot):
-    """Shows the latest fit, or a preview in its place, and starts the tool's gestures."""
-
-    def __init__(self, results: Results) -> None:
-        super().__init__(results.workspace)
-        self._anchor: _Anchor | None = None
-        self._results = results
-        self.lit: list[Floats] = []  # the line of the duel under the pointer in the Explain tab
-        self._pointer: QPointF | None = None
-        self._had_line = False
-        self._lighting = Runner(self)
-        self._impatience = QTimer(self, singleShot=True)
-        self._impatience.timeout.connect(self.update)
-        self.setAccessibleName(tr("Canvas"))
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._choose_cursor()
-        self.setMinimumSize(320, 220)
-        results.order = lambda: self.order() if self.isVisible() else None
-        results.painted.connect(self._adopt_unless_previewing)
-        results.changed.connect(self._show_results)
-        results.previewed.connect(self._show_results)
-        results.settled.connect(self._follow_rest)
-        results.validated.connect(self._follow_rest)
-        self.workspace.opened.connect(self._choose_cursor)
-        self.workspace.box_changed.connect(self._renew_anchor)
-        self.workspace.look_changed.connect(self._follow_line)
-        self.workspace.duel_lit.connect(self._light)
-        self.workspace.panels_changed.connect(self.update)
-        self.workspace.lit_changed.connect(self.update)
-
-    def look(self) -> Look:
-        """The window's whole look, with its view and picked machine."""
-        return self.workspace.look
-
-    def figure(self) -> Figure:
-        """From a press until the pointer leaves, the plane keeps its place in the window.
-
-        A text or a key that grows meanwhile covers the plot's edge, and does not shrink the plot.
-        """
-        figure = super().figure()
-        anchor = self._anchor
-        if anchor is None or anchor.holds_for != self._circumstances():
-            return figure
-        area = self._area_of(figure)
-        if area == anchor.area:
-            return figure
-        corner = area.topLeft() - anchor.area.topLeft()
-        left, top = anchor.viewport.to_point(corner.x(), corner.y())
-        width, height = figure.plot.width(), figure.plot.height()
-        rest = anchor.viewport._replace(left=left, top=top, width=width, height=height)
-        return replace(figure, box=rest.box())
-
-    def begin(self, event: QMouseEvent, place: QPointF) -> Gesture:
-        """The gesture of the tool in hand, unless the press is on the user's own line."""
-        self.is_double_click = event.type() == QEvent.Type.MouseButtonDblClick
-        right = event.button() == Qt.MouseButton.RightButton
-        if self.workspace.is_picking:
-            return PickOrPan(self, place)
-        if not right and (held := held_at(self, place)):
-            return MoveLine(self, place, held)
-        reason = self.why_no_tool(self._tool)
-        if reason and not right and self._explained is not self.workspace.origin:
-            self._explained = self.workspace.origin
-            self.workspace.tell(reason)
-        extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        return begin_gesture(self, place, right=right, extend=extend)
-
-    def draw_overlay(self, painter: QPainter, figure: Figure) -> None:
-        """The snapping grid, the lit duel, the tool's reach, and advice on a blank canvas."""
-        theme = figure.theme
-        document = figure.document
-        viewport = figure.viewport
-        if self.snap and self.workspace.editable:
-            self._draw_grid(painter, figure)
-        for colour, width in ((theme.paper, 6), (theme.accent, 3)):
-            painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))
-            for line in self.lit:
-                painter.drawPolyline(polygon(line))
-        if len(self.workspace.lit):
-            places = viewport.to_pixels(document.X[self.workspace.lit])
-            stamp(painter, ring("pair", FULL_RADIUS, theme), places, None)
-        if self._pointer and self.tool in ("brush", "erase") and self.workspace.editable:
-            painter.setPen(QPen(QColor(theme.muted), 1))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(self._pointer, self.radius, self.radius)
-        if document.training is None and document.model is None:
-            current = document.classes[self.workspace.current_class].name
-            text = tr(
-                "Click to add points of class {name}, and right-click for another "
-                "class.\nOr drop a table here.",
-                name=current,
-            )
-            if document.counts.any():
-                text = tr(
-                    "Now add a point of a second class:\nright-click, or pick one on the left."
-                )
-            if len(document.classes) == 1:
-                text = tr("A classifier needs two classes: add one on the left.")
-            area = QRectF(12, 24, viewport.width - 24, viewport.height - 48)
-            place = Qt.AlignmentFlag.AlignTop if len(document.X) else Qt.AlignmentFlag.AlignVCenter
-            painter.setFont(self.font())
-            painter.setPen(QColor(theme.muted))
-            painter.drawText(
-                area, place | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap, text
-            )
-
-    def event(self, event: QEvent) -> bool:
-        """A pointer that rests on a point asks which row it is."""
-        if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
-            return super().event(event)
-        figure = self.figure()
-        place = QPointF(event.pos()) / self.magnification - QPointF(figure.plot.topLeft())
-        tip = ""
-        if self._inside(place) and not self.gesture:
-            fit = None if self.workspace.is_solution_hidden else self.fit
-            tip = tip_at(figure.document, fit, figure.viewport, place)
-        while_within = QRect(event.x() - 4, event.y() - 4, 9, 9)
-        QToolTip.showText(event.globalPos(), tip, self, while_within)
-        return True
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._anchor is None or self._anchor.holds_for != self._circumstances():
-            self._drop_anchor()
-        super().mousePressEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        self._pointer = self._place(event)
-        if self.tool in ("brush", "erase"):
-            self.update()
-        if not self.gesture:
-            self._choose_cursor()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not nudge(self, event):
-            super().keyPressEvent(event)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._pointer = None
-        self._renew_anchor()
-
-    def _circumstances(self) -> object:
-        """A change to any of these is the user's own wish for another view."""
-        workspace = self.workspace
-        return workspace.box, self.window().size(), self.width(), len(workspace.document.classes)
-
-    def _area_of(self, figure: Figure) -> QRectF:
-        corner = self.mapTo(self.window(), QPointF()) / self.magnification
-        return QRectF(figure.plot).translated(corner)
-
-    def _drop_anchor(self) -> None:
-        figure = super().figure()
-        self._anchor = _Anchor(self._area_of(figure), figure.viewport, self._circumstances())
-
-    def _renew_anchor(self) -> None:
-        """The plot fits the room that it has now."""
-        self._anchor = None
-        if self.gesture:
-            self._drop_anchor()
-        self.refresh()
-
-    def _choose_cursor(self) -> None:
-        """Where nothing can be edited, a drag only pans."""
-        shapes = Qt.CursorShape
-        shape = shapes.CrossCursor if self.workspace.editable else shapes.OpenHandCursor
-        if self._pointer and held_at(self, self._pointer):
-            shape = shapes.SizeAllCursor
-        if shape != self.cursor().shape():
-            self.setCursor(shape)
-
-    def _follow_line(self) -> None:
-        """A new line takes the arrow keys."""
-        has_line = self.workspace.look.line is not None
-        if has_line and not self._had_line:
-            self.setFocus()
-        self._had_line = has_line
-
-    def _adopt_unless_previewing(self, backdrop: Backdrop) -> None:
-        if not self._results.preview:
-            self.adopt(backdrop)
-
-    def _follow_rest(self) -> None:
-        """A draft of the probabilities stays until the fit has sigmoids of its own."""
-        results = self._results
-        if results.current and not (results.is_calibrating and self.look().view == "probability"):
-            self.finish_draft()
-
-    def _show_results(self) -> None:
-        results = self._results
-        fit = results.fit
-        if results.preview:
-            fit, _ = results.preview
-        self._light(None)
-        if fit is None or fit is not self.fit:
-            self._impatience.stop()
-            self.show_fit(fit)
-        elif not self._impatience.isActive():
-            # An edit. Its picture is usually a frame away, and painting twice would delay that.
-            if results.current is None:
-                self._sharpening.cancel()
-            self._impatience.start(0 if fit.effort > _SLOW_EFFORT else _PATIENCE_MS)
-
-    def _light(self, pair: tuple[int, int] | None) -> None:
-        self._lighting.cancel()
-        self._show_lit([])
-        if pair and not self.workspace.is_solution_hidden and (fit := self._results.current):
-            viewport = self.figure().viewport
-            self._lighting.run(
-                lambda watch: duel_outline(fit.model, viewport, pair, watch), self._show_lit
-            )
-
-    def _show_lit(self, lines: list[Floats]) -> None:
-        if lines or self.lit:
-            self.lit = lines
-            self.update()

@@ -1,4 +1,4 @@
-"""Widgets that show a fit, and that pan, zoom and move the probe together."""
+"""The widget that shows a fit, and the gestures that every such plot has."""
 
 import math
 from functools import partial
@@ -27,12 +27,19 @@ from svmgui.plot.theme import Theme
 from svmgui.plot.viewport import Viewport, box_around, zoomed
 from svmgui.runtime.language import tr
 
-_PRINTED_RATIO = 1.5  # of the regions' image
+GRAB_DISTANCE = 9  # pixels within which a press takes hold of something
+_PRINTED_RATIO = 1.5  # of the regions' image on a slide
+_MOST_IN_KEY = 8  # classes of a preview
 
 
-class FitView(QWidget):
-    """Give it a fit with `show_fit`. Subclasses choose the look and the overlay."""
+class Plot(QWidget):
+    """Shows the fit that `show_fit` gives it. All plots pan, zoom and move the probe together.
 
+    The backdrop is painted in the background, and the document's points are drawn over it. A
+    subclass may choose the `look`, the gesture to `begin`, and what to draw in `draw_overlay`.
+    """
+
+    clicked = Signal()
     repainted = Signal()  # a new backdrop has arrived
 
     def __init__(self, workspace: Workspace, dress: Dress) -> None:
@@ -40,12 +47,14 @@ class FitView(QWidget):
         self.workspace = workspace
         self.dress = dress
         self.magnification = 1.0
-        self.key_rows: int | None = None  # as a Figure's
+        self.key_rows: int | None = None  # as in a Figure
         self.fit: Fit | None = None
         self.backdrop: Backdrop | None = None
+        self.gesture: Gesture | None = None
         self._ordered: tuple[object, Order] | None = None
         self._painting = Runner(self, patience=0.15)
         self._sharpening = Runner(self)
+        self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         for signal in (workspace.look_changed, workspace.box_changed, workspace.theme_changed):
             signal.connect(self.refresh)
@@ -55,11 +64,11 @@ class FitView(QWidget):
         self._axes_drawn: tuple[Viewport, QRect] | None = None
 
     def look(self) -> Look:
-        """What the backdrop shows: plain regions, unless a subclass says otherwise."""
+        """Return what the backdrop shows, which here is the plain regions."""
         return self.workspace.look.plain()
 
     def figure(self) -> Figure:
-        """All that is to be drawn now, laid out for the widget's size."""
+        """Return all that is to be drawn now, laid out for the widget's size."""
         workspace = self.workspace
         size = self.size() / self.magnification
         return Figure(
@@ -77,7 +86,7 @@ class FitView(QWidget):
         )
 
     def order(self) -> Order:
-        """How the backdrop should be painted for the present size, view and theme."""
+        """Say how to paint the backdrop for the present size, view and theme."""
         workspace = self.workspace
         ratio = _PRINTED_RATIO if workspace.printing else self.devicePixelRatioF()
         ratio *= self.magnification
@@ -85,7 +94,7 @@ class FitView(QWidget):
         return Order(viewport, self.look(), workspace.theme, ratio, vector=workspace.printing)
 
     def show_fit(self, fit: Fit | None) -> None:
-        """The old backdrop stays until this one's is painted. None removes it at once."""
+        """Show this fit, or none. The old backdrop stays until a new fit's has been painted."""
         self.fit = fit
         if fit is None:
             self._stop_painting()
@@ -111,17 +120,21 @@ class FitView(QWidget):
             self._order_backdrop()
 
     def point_at(self, place: QPointF) -> tuple[float, float]:
-        """From pixels within the plot to the user's units."""
+        """Convert pixels within the plot to the user's units."""
         return self.figure().viewport.to_point(place.x(), place.y())
 
     def place_of(self, point: tuple[float, float]) -> QPointF:
-        """From the user's units to pixels within the plot, kept to a range that Qt can draw."""
+        """Convert the user's units to pixels within the plot, in a range that Qt can draw."""
         viewport = self.figure().viewport
         x, y = (point[0] - viewport.left) / viewport.dx, (viewport.top - point[1]) / viewport.dy
         return QPointF(min(max(x, -1e5), 1e5), min(max(y, -1e5), 1e5))
 
     def draw_overlay(self, painter: QPainter, figure: Figure) -> None:
-        """In the plot's own pixels."""
+        """Draw over the figure, in pixels within the plot."""
+
+    def begin(self, event: QMouseEvent, place: QPointF) -> "Gesture":
+        """Return the gesture that this press starts."""
+        return Pan(self, place)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         figure = self.figure()
@@ -136,7 +149,8 @@ class FitView(QWidget):
             painter.setClipRect(figure.plot)
             painter.translate(figure.plot.topLeft())
             self.draw_overlay(painter, figure)
-            self._draw_gesture(painter)
+            if self.gesture:
+                self.gesture.draw(painter)
         self._probe_drawn = figure.probe is not None
         if event.rect() == self.rect():
             self._axes_drawn = figure.viewport, figure.plot
@@ -146,143 +160,6 @@ class FitView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
-
-    def _draw_gesture(self, painter: QPainter) -> None:
-        """Last of all, where the mouse is followed."""
-
-    def _shows_probe(self) -> bool:
-        """Where the pointer is, it is the probe."""
-        is_wanted = self.dress == "bare" or self.workspace.presents_probe
-        return self.workspace.pinned or (is_wanted and not self.underMouse())
-
-    def _follow_probe(self) -> None:
-        if self._probe_drawn or self._shows_probe():
-            self.update()
-
-    @property
-    def _draft(self) -> Backdrop | None:
-        return self.backdrop if self.backdrop and self.backdrop.order.is_draft else None
-
-    def _sharp(self, order: Order) -> Order:
-        ratio = self.order().ratio if order.ratio == COARSE else order.ratio
-        return order._replace(ratio=ratio, grain=1)
-
-    def _order_backdrop(self) -> None:
-        if not ((fit := self.fit) and self.isVisible()):
-            return
-        order = self.order()
-        if (wish := _wish(fit, order)) == self._ordered:
-            return
-        self._ordered = wish
-        self._sharpening.cancel()
-        draft = self._draft
-        if draft and draft.fit.token is fit.token and self._sharp(draft.order) == order:
-            self._painting.cancel()
-            self._sharpening.run(partial(order.paint, fit), self._receive, self._refuse)
-        else:
-            self._painting.run(partial(order.paint_soon, fit), self._receive, self._refuse)
-
-    def _own_pixels(self, area: QRect) -> QRect:
-        """Of the widget, for an area of the figure."""
-        return QRect(area.topLeft() * self.magnification, area.size() * self.magnification)
-
-    def _show_backdrop(self) -> None:
-        """During a gesture the axes and the key stand still."""
-        if self._draft:
-            figure = self.figure()
-            if self._axes_drawn == (figure.viewport, figure.plot):
-                self.update(self._own_pixels(figure.plot))
-                return
-        self.update()
-
-    def _stop_painting(self) -> None:
-        self._painting.cancel()
-        self._sharpening.cancel()
-
-    def _receive(self, backdrop: Backdrop) -> None:
-        self.backdrop = backdrop
-        sharp = self._sharp(backdrop.order)
-        if backdrop.order.ratio == COARSE and _wish(backdrop.fit, sharp) == self._ordered:
-            self._sharpening.run(partial(sharp.paint, backdrop.fit), self._receive, self._refuse)
-        self._show_backdrop()
-        self.repainted.emit()
-
-    def _refuse(self, reason: str) -> None:
-        self.backdrop = None
-        self.update()
-        self.workspace.tell(reason, refusal=True)
-
-
-def _wish(fit: Fit, order: Order) -> tuple[object, Order]:
-    """A calibration changes the Probability view alone."""
-    return (fit.model if order.look.view == "probability" else fit.token), order
-
-
-GRAB_DISTANCE = 9
-
-
-class Gesture:
-    """From a press of a mouse button to its release. Places are pixels within the plot."""
-
-    def __init__(self, plot: "Plot", start: QPointF) -> None:
-        self.plot = plot
-        self.workspace = plot.workspace
-        self._pressed = plot.point_at(start)
-        self.dragged = False
-
-    @property
-    def start(self) -> QPointF:
-        """Where the spot that was pressed is now. The plot's edges may have moved since."""
-        return self.plot.place_of(self._pressed)
-
-    def drag(self, place: QPointF) -> None:
-        """The pointer has moved, and by now too far for a click."""
-
-    def finish(self) -> None:
-        """The button is up."""
-
-    def draw(self, painter: QPainter) -> None:
-        """Over the plot, while the gesture lasts."""
-
-
-class Pan(Gesture):
-    """A press that does not move is a click."""
-
-    def drag(self, place: QPointF) -> None:
-        """Keep the spot that was pressed under the pointer."""
-        shift = place - self.start
-        figure = self.plot.figure()
-        box, viewport = figure.box, figure.viewport
-        x, y = box.x - shift.x() * viewport.dx, box.y + shift.y() * viewport.dy
-        self.workspace.show_box(box._replace(x=x, y=y))
-
-    def finish(self) -> None:
-        """Report a click, if the pointer never moved."""
-        if not self.dragged:
-            self.plot.clicked.emit()
-
-
-class MoveProbe(Gesture):
-    """Takes the probe along, and leaves it pinned."""
-
-    def drag(self, place: QPointF) -> None:
-        """Pin the probe under the pointer."""
-        self.workspace.move_probe(self.plot.point_at(place), pinned=True)
-
-
-class Plot(FitView):
-    """Follows the mouse. Subclasses choose the gestures."""
-
-    clicked = Signal()
-
-    def __init__(self, workspace: Workspace, dress: Dress) -> None:
-        super().__init__(workspace, dress)
-        self.gesture: Gesture | None = None
-        self.setMouseTracking(True)
-
-    def begin(self, event: QMouseEvent, place: QPointF) -> Gesture | None:
-        """The gesture that this press starts."""
-        return Pan(self, place)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = self._place(event)
@@ -294,7 +171,7 @@ class Plot(FitView):
             and QLineF(self.place_of(workspace.probe), place).length() < GRAB_DISTANCE
         )
         if event.modifiers() & Qt.KeyboardModifier.AltModifier or (workspace.pinned and near):
-            self.gesture = MoveProbe(self, place)
+            self.gesture = _MoveProbe(self, place)
             self.gesture.drag(place)
         elif event.button() == Qt.MouseButton.MiddleButton:
             self.gesture = Pan(self, place)
@@ -351,12 +228,121 @@ class Plot(FitView):
         plot = self.figure().plot
         return 0 <= place.x() <= plot.width() and 0 <= place.y() <= plot.height()
 
-    def _draw_gesture(self, painter: QPainter) -> None:
-        if self.gesture:
-            self.gesture.draw(painter)
+    def _shows_probe(self) -> bool:
+        """A loose probe is not drawn under the pointer, which marks the place by itself."""
+        is_wanted = self.dress == "bare" or self.workspace.presents_probe
+        return self.workspace.pinned or (is_wanted and not self.underMouse())
+
+    def _follow_probe(self) -> None:
+        if self._probe_drawn or self._shows_probe():
+            self.update()
+
+    @property
+    def _draft(self) -> Backdrop | None:
+        return self.backdrop if self.backdrop and self.backdrop.order.is_draft else None
+
+    def _sharp(self, order: Order) -> Order:
+        ratio = self.order().ratio if order.ratio == COARSE else order.ratio
+        return order._replace(ratio=ratio, grain=1)
+
+    def _order_backdrop(self) -> None:
+        if not ((fit := self.fit) and self.isVisible()):
+            return
+        order = self.order()
+        if (wish := _wish(fit, order)) == self._ordered:
+            return
+        self._ordered = wish
+        self._sharpening.cancel()
+        draft = self._draft
+        if draft and draft.fit.token is fit.token and self._sharp(draft.order) == order:
+            self._painting.cancel()
+            self._sharpening.run(partial(order.paint, fit), self._receive, self._refuse)
+        else:
+            self._painting.run(partial(order.paint_soon, fit), self._receive, self._refuse)
+
+    def _own_pixels(self, area: QRect) -> QRect:
+        """Convert an area of the figure to the widget's pixels."""
+        return QRect(area.topLeft() * self.magnification, area.size() * self.magnification)
+
+    def _show_backdrop(self) -> None:
+        """Repaint. For a draft that is only the plane, since the axes and the key stand still."""
+        if self._draft:
+            figure = self.figure()
+            if self._axes_drawn == (figure.viewport, figure.plot):
+                self.update(self._own_pixels(figure.plot))
+                return
+        self.update()
+
+    def _stop_painting(self) -> None:
+        self._painting.cancel()
+        self._sharpening.cancel()
+
+    def _receive(self, backdrop: Backdrop) -> None:
+        self.backdrop = backdrop
+        sharp = self._sharp(backdrop.order)
+        if backdrop.order.ratio == COARSE and _wish(backdrop.fit, sharp) == self._ordered:
+            self._sharpening.run(partial(sharp.paint, backdrop.fit), self._receive, self._refuse)
+        self._show_backdrop()
+        self.repainted.emit()
+
+    def _refuse(self, reason: str) -> None:
+        self.backdrop = None
+        self.update()
+        self.workspace.tell(reason, refusal=True)
 
 
-_MOST_IN_KEY = 8  # classes
+def _wish(fit: Fit, order: Order) -> tuple[object, Order]:
+    """Return what identifies a backdrop. A calibration changes only the Probability view."""
+    return (fit.model if order.look.view == "probability" else fit.token), order
+
+
+class Gesture:
+    """What the mouse does from a press to its release. Places are pixels within the plot."""
+
+    def __init__(self, plot: Plot, start: QPointF) -> None:
+        self.plot = plot
+        self.workspace = plot.workspace
+        self._pressed = plot.point_at(start)
+        self.dragged = False
+
+    @property
+    def start(self) -> QPointF:
+        """Where the spot that was pressed is now. The plot's edges may have moved since."""
+        return self.plot.place_of(self._pressed)
+
+    def drag(self, place: QPointF) -> None:
+        """Follow the pointer, which has moved too far for a click."""
+
+    def finish(self) -> None:
+        """Respond to the release of the button."""
+
+    def draw(self, painter: QPainter) -> None:
+        """Draw over the plot while the gesture lasts."""
+
+
+class Pan(Gesture):
+    """A drag moves the view. A press that does not move is a click."""
+
+    def drag(self, place: QPointF) -> None:
+        """Keep the spot that was pressed under the pointer."""
+        shift = place - self.start
+        figure = self.plot.figure()
+        box, viewport = figure.box, figure.viewport
+        x, y = box.x - shift.x() * viewport.dx, box.y + shift.y() * viewport.dy
+        self.workspace.show_box(box._replace(x=x, y=y))
+
+    def finish(self) -> None:
+        """Report a click, if the pointer never moved."""
+        if not self.dragged:
+            self.plot.clicked.emit()
+
+
+class _MoveProbe(Gesture):
+    """Takes the probe along, and leaves it pinned."""
+
+    def drag(self, place: QPointF) -> None:
+        """Pin the probe under the pointer."""
+        self.workspace.move_probe(self.plot.point_at(place), pinned=True)
 
 
 class Scatter(QWidget):
@@ -370,7 +356,7 @@ class Scatter(QWidget):
         self.setMinimumSize(380, 300)
 
     def show_document(self, document: Document | None) -> None:
-        """Zoomed to show all of its points. None leaves the paper blank."""
+        """Show all of the document's points. None leaves the paper blank."""
         self.document = document
         self.update()
 
@@ -379,13 +365,6 @@ class Scatter(QWidget):
             painter.fillRect(self.rect(), QColor(self._theme.paper))
             if document := self.document:
                 box = box_around(document.X, document.scaling)
-                has_key = len(document.classes) <= _MOST_IN_KEY
-                figure = Figure(
-                    document,
-                    box,
-                    self._theme,
-                    self.width(),
-                    self.height(),
-                    "legend" if has_key else "axes",
-                )
+                dress: Dress = "legend" if len(document.classes) <= _MOST_IN_KEY else "axes"
+                figure = Figure(document, box, self._theme, self.width(), self.height(), dress)
                 figure.draw(painter, self.devicePixelRatioF())
