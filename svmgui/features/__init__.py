@@ -64,10 +64,13 @@ TOPICS = {
     "platt": Page(later("Platt's sigmoid"), "theory.platt:PlattTopic"),
 }
 
-# The views that take the place of the canvas.
+# The views that take the place of the canvas. Each has a method `magnify(factor)`.
 VIEWS = {
     "compare": Page(later("Compare"), "compare.view:CompareView"),
 }
+
+# The function that draws each of those views on paper. See `plot.paper.pictures.project_drawing`.
+DRAWINGS = {"compare": "compare.picture:comparison_drawing"}
 
 # The functions that are given each new `Window`, to add their parts and commands in this order.
 WINDOW_PARTS = ("theory.your_line:join",)

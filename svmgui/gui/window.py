@@ -85,7 +85,7 @@ class Window(QMainWindow):
         self.tabs = Tabs(self.results, self.opening.choose_test_set)
         self.side = holder(column(QuestionAbove(self.results, self.tabs), spacing=0))
         self.side.question = self.side.findChild(QuestionAbove).question  # type: ignore
-        self.exporting = Exporting(self, self.results, self.stage.picture)
+        self.exporting = Exporting(self, self.results, self.stage.picture_size)
         self.classifying = Classifying(self, self.workspace, self.exporting)
         runners = [self.opening.runner, self.classifying.runner, self.exporting.runner]
         self.status = Status(self.results, self.stage.canvas, [*runners, self.workspace.remaking])

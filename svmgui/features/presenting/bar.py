@@ -29,6 +29,7 @@ from svmgui.gui.results import Results
 from svmgui.gui.sidebar.controls import choice_for, slider_for
 from svmgui.gui.widgets.basics import Choice, button, holder, label, row
 from svmgui.gui.workspace import Workspace
+from svmgui.plot.text import flow
 from svmgui.plot.viewport import box_around
 from svmgui.runtime.language import later, tr
 
@@ -330,11 +331,7 @@ class Bar(QWidget):
         side = em // 2
         left = side + steps.width()
         right = self.width() - side - buttons.width()
-        rows: list[list[QWidget]] = [[]]
-        for control in offered:
-            if rows[-1] and self._width_of([*rows[-1], control]) > self.width() - 2 * side:
-                rows.append([])
-            rows[-1].append(control)
+        rows = flow(offered, lambda each: _size(each).width(), self.width() - 2 * side, em) or [[]]
         if self._width_of(rows[-1]) > right - left - em:
             rows.append([])
         pitch = round(2.3 * em)

@@ -79,7 +79,8 @@ class Slide(QWidget):
         self._workspace.go_to_step(place)
         self._rows.clear()
         self._settle(watch)
-        _, varied = self._stage.picture()
+        is_comparing = self._workspace.look.view == "compare"
+        varied = self._stage.view.setting.value if is_comparing else None
         self._settings.setText(settings_in_words(self._results, varied))
         self._number.setText(
             tr("{number} of {count}", number=place + 1, count=len(self._workspace.lesson.steps))

@@ -18,12 +18,12 @@ from svmgui.document.fit import Fit
 from svmgui.document.look import is_solution_hidden
 from svmgui.document.project import Project
 from svmgui.exports.latex import Block, texts_in
+from svmgui.features import VIEWS
 from svmgui.features.report.contents import reported_look, sections_of, title_of
-from svmgui.plot.paper.files import searchable
-from svmgui.plot.paper.pictures import Drawing, compared_in, comparison_drawing, figure_drawing
+from svmgui.plot.paper.files import Drawing, searchable
+from svmgui.plot.paper.pictures import project_drawing
 from svmgui.plot.paper.typeset import typeset
 from svmgui.plot.text import check_letters, small_font
-from svmgui.plot.viewport import Box, box_around
 from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
@@ -87,12 +87,9 @@ def report_of(project: Project, fit: Fit, name: str, watch: Watch) -> Report:
     # The picture gives way to the text, but only where that saves a page.
     height = min(room, _TALLEST_PICTURE) if room >= _LOWEST_PICTURE else _TALLEST_PICTURE
     size = QSize(_WIDTH, height)
-    box = Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
-    if look.view == "compare" and not is_solution_hidden(document, look):
-        setting = compared_in(project)
-        picture = comparison_drawing(document, setting, look, box, size, watch, project.probe)
-    else:
-        picture = figure_drawing(fit, look, box, size, watch, project.probe)
+    if is_solution_hidden(document, look) and look.view in VIEWS:
+        look = look._replace(view="regions")
+    picture = project_drawing(project._replace(look=look), size, watch, fit)
     return Report(name, title, picture, height, sections)
 
 

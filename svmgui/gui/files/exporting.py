@@ -19,19 +19,19 @@ from PySide6.QtWidgets import (
 
 from svmgui.core.model import Model
 from svmgui.document.document import Document
-from svmgui.document.fit import Fit, fit_document
+from svmgui.document.fit import fit_document
 from svmgui.document.recipes import USUAL_SHELL, as_command, as_python
 from svmgui.document.rows import POINT_FORMATS, points_csv, points_libsvm
 from svmgui.exports.formats import MODEL_FORMATS, export_model, files_written, refusal
 from svmgui.exports.rows import classified_csv, placed, prediction_columns
-from svmgui.features.compare.picture import comparison_drawing
+from svmgui.features import DRAWINGS
 from svmgui.gui.files.picture_dialog import PictureDialog, Subject, remembered_page
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import capitals, column, label
 from svmgui.gui.widgets.dialog import Dialog, choose_file, write_in_background
 from svmgui.plot.page import Page, limit_texts
-from svmgui.plot.paper.files import Drawing, image_at, picture_bytes
-from svmgui.plot.paper.pictures import PICTURE_FORMATS, figure_drawing
+from svmgui.plot.paper.files import PICTURE_FORMATS, Drawing, image_at, picture_bytes
+from svmgui.plot.paper.pictures import project_drawing
 from svmgui.runtime.files import refuse_to_overwrite, write_atomically
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
@@ -57,6 +57,7 @@ _GROUPS = {
         {".csv": ("CSV", later("Every cell of the rows with no label, and their predictions."))},
     ),
 }
+_ENDINGS = {Kind.POINTS: "-points", Kind.CLASSIFIED: "-classified"}  # of the suggested names
 
 
 class Export(NamedTuple):
@@ -136,21 +137,18 @@ class ExportDialog(Dialog):
         self.go.setEnabled(export is not None and not reason)
 
 
-_ENDINGS = {Kind.POINTS: "-points", Kind.CLASSIFIED: "-classified"}
-
-
 class Exporting(QObject):
     """Writes files and fills the clipboard in the background, in the order asked."""
 
     def __init__(
-        self, window: QWidget, results: Results, stage: Callable[[], tuple[QSize, str | None]]
+        self, window: QWidget, results: Results, picture_size: Callable[[], QSize]
     ) -> None:
-        """`stage` gives the size of the picture on screen, and the setting that Compare varies."""
+        """`picture_size` gives the size of the picture on screen."""
         super().__init__(window)
         self._window = window
         self._results = results
         self._workspace = results.workspace
-        self._stage = stage
+        self._picture_size = picture_size
         self._last_picture: tuple[object, Page] = (None, Page())  # which data it was of
         self.runner = self._workspace.writing
 
@@ -165,7 +163,7 @@ class Exporting(QObject):
             self.choose_path(export)
 
     def _choose_page(self, export: Export) -> None:
-        """The last title and limits are offered again only for the same data, on the same axes."""
+        """Ask how a picture should look. The last title and limits return only on the same axes."""
         workspace = self._workspace
         document = workspace.document
         data = (workspace.name, document.columns, document.log_axes)
@@ -202,11 +200,11 @@ class Exporting(QObject):
         """Write an export in the background, and then tell the user the outcome."""
         document = self._workspace.document
         files_read = self._workspace.files_read
-        fit = self._fit()
+        fit = self._results.current  # None while the canvas is still waiting for it
         subject = self._subject()
 
         def model(watch: Watch) -> Model:
-            return fit(watch).calibrated(watch).model
+            return (fit or fit_document(document, watch)).calibrated(watch).model
 
         def write(path: Path, watch: Watch) -> list[str]:
             notes: list[str] = []
@@ -239,7 +237,7 @@ class Exporting(QObject):
         write_in_background(self._window, self._workspace, path, write)
 
     def copy_picture(self) -> None:
-        """As an export would draw it, at the size that it has on screen."""
+        """Copy the picture as an export would draw it, at the size that it has on screen."""
         self._copy_page(Page())
 
     def _copy_page(self, page: Page) -> None:
@@ -277,29 +275,16 @@ class Exporting(QObject):
 
         self.runner.run(make, copy, lambda reason: self._workspace.tell(reason, refusal=True))
 
-    def _fit(self) -> Callable[[Watch], Fit]:
-        """The model of the settings shown, even if the canvas is still waiting for it."""
-        document = self._workspace.document
-        current = self._results.current
-        return lambda watch: current or fit_document(document, watch)
-
     def _subject(self) -> Subject:
-        document = self._workspace.document
-        look = self._workspace.look
-        box = self._workspace.box
-        fit = self._fit()
-        screen_size, setting = self._stage()
-        probe = self._workspace.probe if self._workspace.pinned else None
-        is_comparison = look.view == "compare"
+        workspace = self._workspace
+        project = workspace.project
+        fit = self._results.current
 
         def drawing(page: Page, size: QSize, watch: Watch, ratio: float | None) -> Drawing:
-            if is_comparison:
-                return comparison_drawing(
-                    document, setting, look, box, size, watch, probe, page, ratio
-                )
-            return figure_drawing(fit(watch), look, box, size, watch, probe, page, ratio)
+            return project_drawing(project, size, watch, fit, page, ratio)
 
-        return Subject(drawing, screen_size, limit_texts(box, document.log_axes), is_comparison)
+        limits = limit_texts(workspace.box, workspace.document.log_axes)
+        return Subject(drawing, self._picture_size(), limits, workspace.look.view in DRAWINGS)
 
 
 def for_excel(text: str) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFocusEvent, QIcon, QImage, QPixmap
@@ -12,8 +12,9 @@ from svmgui.core.limits import MAX_CLASSES, MAX_POINTS
 from svmgui.document.document import Document, lettered_document
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look, Screen
+from svmgui.document.project import Project
 from svmgui.document.samples import PATTERNS, Sample, generate, sample_document, samples
-from svmgui.features.lessons.course import COURSE, Unit
+from svmgui.features import NAMED_PROJECTS, load
 from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.basics import Choice, column, heading, label, row
 from svmgui.gui.widgets.dialog import Dialog
@@ -29,6 +30,24 @@ from svmgui.runtime.watch import Watch
 
 _SIZE = QSize(150, 104)
 _CELL = _SIZE + QSize(18, 32)
+_TITLES = {
+    "blobs": later("Blobs"),
+    "moons": later("Moons"),
+    "rings": later("Rings"),
+    "spirals": later("Spirals"),
+    "checkerboard": later("Checkerboard"),
+}
+_USUAL_NOISE = {"blobs": 0.55, "moons": 0.2, "rings": 0.15, "spirals": 0.08, "checkerboard": 0.0}
+
+
+class Unit(Protocol):
+    """A bundled lesson, as the table of features lists it in NAMED_PROJECTS."""
+
+    @property
+    def title(self) -> str: ...
+    @property
+    def summary(self) -> str: ...
+    def project(self) -> Project: ...
 
 
 class Exhibit(NamedTuple):
@@ -41,7 +60,7 @@ class Exhibit(NamedTuple):
 
 
 class Shelf(QListWidget):
-    """Thumbnails with titles. Tabbing to it picks one."""
+    """Thumbnails with titles. Tabbing to the shelf picks one of them."""
 
     def __init__(self, name: str, exhibits: list[Exhibit], theme: Theme) -> None:
         super().__init__()
@@ -66,7 +85,7 @@ class Shelf(QListWidget):
 
 
 class Gallery(Dialog):
-    """Calls one of its two functions with what is picked. The thumbnails arrive one by one."""
+    """Shelves of lessons and samples, whose thumbnails arrive one by one. Opens what is picked."""
 
     def __init__(
         self,
@@ -76,14 +95,19 @@ class Gallery(Dialog):
         open_lesson: Callable[[Unit], object],
     ) -> None:
         super().__init__(parent, tr("Lessons and samples"), tr("Open"))
-        units = [_of_lesson(unit, open_lesson) for unit in COURSE.values()]
+        units = [
+            _of_lesson(unit, open_lesson)
+            for place in NAMED_PROJECTS
+            for unit in load(place).values()
+        ]
         self.lessons = Shelf(tr("Lessons"), units, theme)
         self.lessons.setFixedHeight(_CELL.height() + 6)
         self.list = Shelf(
             tr("Samples"), [_of_sample(s, open_sample) for s in samples().values()], theme
         )
         self._shelves = (self.lessons, self.list)
-        self._picked = units[0]
+        exhibits = [exhibit for shelf in self._shelves for exhibit in shelf.exhibits]
+        self._picked = exhibits[0]
         self.caption = label()
         for shelf in self._shelves:
             shelf.itemSelectionChanged.connect(partial(self._pick, shelf))
@@ -103,7 +127,6 @@ class Gallery(Dialog):
                 margin=12,
             )
         )
-        exhibits = [exhibit for shelf in self._shelves for exhibit in shelf.exhibits]
         self._take_room([exhibit.caption for exhibit in exhibits])
         self.accepted.connect(lambda: self._picked.open())
         ratio = parent.devicePixelRatioF()
@@ -119,7 +142,7 @@ class Gallery(Dialog):
         Runner(self).submit(job, self._receive)
 
     def _take_room(self, captions: list[str]) -> None:
-        """Enough for the longest caption, so that the shelves stand still."""
+        """Make room for the longest caption, so that the shelves stand still."""
         width = 5 * _CELL.width() + 52
         room = width - self.buttons.sizeHint().width() - 36
         tallest = max(text_height(caption, self.caption.font(), room) for caption in captions)
@@ -158,7 +181,7 @@ def _of_sample(sample: Sample, open_sample: Callable[[Sample], object]) -> Exhib
 
 def _of_lesson(unit: Unit, open_lesson: Callable[[Unit], object]) -> Exhibit:
     def cover() -> Screen:
-        """A later step, since the first often only poses the problem."""
+        """Show a later step, since the first often only poses the problem."""
         steps = unit.project().lesson.steps
         screen = steps[2 * len(steps) // 3].screen
         return Screen(screen.document, Look(hidden=screen.look.hidden))
@@ -166,18 +189,8 @@ def _of_lesson(unit: Unit, open_lesson: Callable[[Unit], object]) -> Exhibit:
     return Exhibit(tr(unit.title), tr(unit.summary), cover, partial(open_lesson, unit))
 
 
-_TITLES = {
-    "blobs": later("Blobs"),
-    "moons": later("Moons"),
-    "rings": later("Rings"),
-    "spirals": later("Spirals"),
-    "checkerboard": later("Checkerboard"),
-}
-_USUAL_NOISE = {"blobs": 0.55, "moons": 0.2, "rings": 0.15, "spirals": 0.08, "checkerboard": 0.0}
-
-
 class GeneratorDialog(Dialog):
-    """`chosen` gets the points, and a name for them."""
+    """Previews synthetic points, and calls `chosen` with them and with a name for them."""
 
     def __init__(
         self, parent: QWidget, theme: Theme, chosen: Callable[[Document, str], object]

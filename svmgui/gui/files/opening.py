@@ -23,9 +23,8 @@ from svmgui.document.rechoosing import (
 from svmgui.document.recipes import Source
 from svmgui.document.samples import Sample, sample_document
 from svmgui.exports.formats import MODEL_FORMATS
-from svmgui.features.lessons.course import Unit
 from svmgui.gui.files.autosave import Autosave, orphan_of
-from svmgui.gui.files.gallery import Gallery, GeneratorDialog
+from svmgui.gui.files.gallery import Gallery, GeneratorDialog, Unit
 from svmgui.gui.files.import_dialog import TableDialogs
 from svmgui.gui.files.saving import Saving, remember
 from svmgui.gui.runner import Runner
@@ -36,212 +35,20 @@ from svmgui.runtime.files import fingerprint, read_bytes
 from svmgui.runtime.language import joined, later, refused, tr
 from svmgui.runtime.watch import Watch
 
-_DISCARD = QMessageBox.StandardButton.Discard
 
-
-class OpeningTables(QObject):
-    """The part of Opening that reads tables, and asks before work is replaced."""
-
-    def __init__(self, window: QWidget, workspace: Workspace, saving: Saving) -> None:
-        super().__init__(window)
-        self._window = window
-        self._workspace = workspace
-        self._saving = saving
-        self.runner = Runner(self)
-        self.table: tuple[Source, Import] | None = None
-
-    def paste(self) -> None:
-        """Read the clipboard's text as a table, in place of the document."""
-        cells = QApplication.clipboard().text().encode(errors="replace")
-        name = tr("the pasted cells")
-
-        def show(reading: Import) -> None:
-            self._confirm(name, reading, self._use_table)
-
-        self._read(name, lambda watch: read_import(cells, watch), show)
-
-    def choose_columns(self) -> None:
-        """Show the open table's chooser or preview again, and ask before anything would be lost."""
-        workspace = self._workspace
-        if self.table is None or self.table[0] is not workspace.source:
-            self._choose_own_columns()
-            return
-        reading = self.table[1]
-        state = workspace.history.state
-
-        def prepare(chosen: Import) -> None:
-            self._read(
-                workspace.name,
-                lambda _: (rechoose(state, reading, chosen), has_edits(state, reading)),
-                lambda result: confirm(chosen, *result),
-            )
-
-        def confirm(chosen: Import, rechosen: Rechosen, edited: bool) -> None:
-            def adopt() -> None:
-                is_changed = edited or workspace.path or workspace.history.state is not state
-                if is_changed and not workspace.is_adding_steps:
-                    self._replace(lambda: self._adopt(chosen, rechosen))
-                else:
-                    self._adopt(chosen, rechosen)
-
-            if rechosen.losses:
-                text = "\n".join(
-                    [*rechosen.losses, tr("Change the columns without those test points?")]
-                )
-                ask(
-                    self._window,
-                    tr("Test set"),
-                    text,
-                    {_DISCARD: adopt},
-                    {_DISCARD: tr("Drop them")},
-                )
-            else:
-                adopt()
-
-        dialogs = TableDialogs(
-            self._window, workspace.theme, workspace.name, prepare, state.document
-        )
-        dialogs.open(reading.with_log_of(state.document))
-
-    def _choose_own_columns(self) -> None:
-        """A project or a sample has no table at hand, but holds every row's cells."""
-        workspace = self._workspace
-        state = workspace.history.state
-        document = state.document
-        if document.features is None and not document.other_cells():
-            workspace.tell(tr("These points have no other columns."), refusal=True)
-            return
-
-        def adopt(rechosen: Rechosen) -> None:
-            if workspace.history.state is state and workspace.edit(lambda _: rechosen.document):
-                workspace.fit_to_data()
-                if document.unlabelled:
-                    workspace.tell(tr("The rows to classify are dropped. Undo takes it back."))
-
-        def show(reading: Import) -> None:
-            def prepare(chosen: Import) -> None:
-                self._read(workspace.name, lambda _: rechoose_own(state, reading, chosen), adopt)
-
-            current = as_read(document, reading)
-            dialogs = TableDialogs(self._window, workspace.theme, workspace.name, prepare, current)
-            dialogs.open(reading)
-
-        self._read(workspace.name, lambda _: own_reading(document), show)
-
-    def choose_test_set(self) -> None:
-        """Ask for a table, and pass it to `open_test_set`."""
-        if self._workspace.edit(lambda document: document):  # or it says why not
-            choose_file(self._window, tr("Load a test set"), tr("Tables (*)"), self.open_test_set)
-
-    def open_test_set(self, path: Path) -> None:
-        """Add its rows as test points, in one undo step. Columns are matched by name."""
-        document = self._workspace.document
-        names = (*document.feature_names, document.columns[-1])
-
-        def add(reading: Import) -> None:
-            points = reading.points
-            assert points is not None
-            added = self._workspace.edit(lambda d: d.with_test_points(points), test_table=reading)
-            self._workspace.work.read_from.add(path)
-            if added and len(points.notes) > 1:
-                self._workspace.tell(joined(*points.notes[1:]))
-
-        self._read(
-            path.name,
-            lambda watch: read_import(path, watch, names, document.plane),
-            lambda reading: self._confirm(path.name, reading, add),
-        )
-
-    def _read(self, name: str, read: Callable[[Watch], object], show: Callable) -> None:
-        self.runner.run(
-            read,
-            show,
-            lambda reason: message(
-                self._window, tr("Cannot open {name}", name=name), reason
-            ).open(),
-        )
-
-    def _confirm(self, name: str, reading: Import, use: Callable[[Import], object]) -> None:
-        """A plain table needs no questions."""
-        has_choices = reading.is_wide or len(reading.table.sheets) > 1
-        if has_choices or reading.columns.doubtful or reading.document is None:
-            TableDialogs(self._window, self._workspace.theme, name, use).open(reading)
-        else:
-            use(reading)
-
-    def _replace(self, action: Callable[[], None]) -> None:
-        self.runner.cancel()
-        self._saving.protect(action)
-
-    def _replace_points(self, action: Callable[[], None]) -> None:
-        """Points that join a lesson lose nothing, so nothing is asked."""
-        if self._workspace.is_adding_steps:
-            self.runner.cancel()
-            action()
-        else:
-            self._replace(action)
-
-    def _show_points(self, project: Project, name: str, source: Source | None = None) -> None:
-        workspace = self._workspace
-        if workspace.is_adding_steps:
-            workspace.replace_points(project, source)
-        else:
-            was_preparing = workspace.preparing
-            workspace.open(project, name, source=source)
-            workspace.prepare(was_preparing)
-
-    def _use_table(self, reading: Import) -> None:
-        self._replace_points(lambda: self._adopt(reading))
-
-    def _adopt(self, reading: Import, rechosen: Rechosen | None = None) -> None:
-        assert reading.document is not None and reading.points is not None
-        read = reading.document
-        document = rechosen.document if rechosen else read
-        path = reading.source if isinstance(reading.source, Path) else None
-        source = Source(path, reading.options, read)
-        self.table = (source, reading)
-        said, *notes = reading.points.notes
-        if (width := len(read.feature_names)) > 2:  # their names could fill the window
-            said = tr(
-                "The axes come from {width:,} columns; the label is {label!r}.",
-                width=width,
-                label=read.columns[-1],
-            )
-        project = Project(document, caption=joined(said, *notes))
-        name = path.name if path else PASTED
-        workspace = self._workspace
-        if rechosen is None:
-            self._show_points(project, name, source)
-        elif workspace.is_adding_steps:
-            workspace.replace_points(project, source, rechosen.test_tables)
-        else:
-            unsaved = document.settings != read.settings or not document.same_points(read)
-            unsaved = unsaved or workspace.lesson != Lesson()
-            project = project._replace(lesson=workspace.lesson)
-            read_from = workspace.work.read_from
-            workspace.open(
-                project, name, source=source, unsaved=unsaved, test_tables=rechosen.test_tables
-            )
-            workspace.work.read_from |= read_from
-
-
-def window_recovering(path: Path) -> QWidget | None:
-    """The open window that holds recovered work on this project."""
-    for window in QApplication.topLevelWidgets():
-        workspace = window.findChild(Workspace)
-        if window.isVisible() and workspace and workspace.work.is_recovery_of(path):
-            return window
-    return None
-
-
-class Opening(OpeningTables):
-    """The open document stays as it is until the new one has been read."""
+class Opening(QObject):
+    """Opens work. The open document stays until the new one has been read, and is safe to drop."""
 
     def __init__(
         self, window: QWidget, workspace: Workspace, saving: Saving, autosave: Autosave
     ) -> None:
-        super().__init__(window, workspace, saving)
+        super().__init__(window)
+        self._window = window
+        self._workspace = workspace
+        self._saving = saving
         self._autosave = autosave
+        self.runner = Runner(self)
+        self.table: tuple[Source, Import] | None = None  # the latest that was opened
 
     def new(self) -> None:
         """Start with no points, once any unsaved work is saved or given up."""
@@ -258,7 +65,7 @@ class Opening(OpeningTables):
         Gallery(self._window, self._workspace.theme, self.open_sample, self.open_lesson).open()
 
     def open_lesson(self, unit: Unit) -> None:
-        """A bundled lesson, at its first step. It has no file, so Save asks for one."""
+        """Open a bundled lesson at its first step. It has no file, so Save asks for one."""
         self._read(
             tr(unit.title),
             lambda _: unit.project(),
@@ -266,14 +73,14 @@ class Opening(OpeningTables):
         )
 
     def open_sample(self, sample: Sample) -> None:
-        """With its caption and settings, once any unsaved work is saved or given up."""
+        """Open a sample with its caption and settings, once unsaved work is saved or given up."""
         document = sample_document(sample)
         source = Source(sample.path, {}, document, is_sample=True)
         project = Project(document, caption=sample.caption)
         self._replace_points(lambda: self._show_points(project, sample.title, source))
 
     def open(self, path: Path) -> None:
-        """A table, a model, or a project, with any unsaved work that a killed window left on it."""
+        """Open a table, a model, or a project with any work that a killed window left on it."""
         path = path.absolute()
         if window := window_recovering(path):
             self.runner.cancel()
@@ -326,13 +133,7 @@ class Opening(OpeningTables):
             go_back = partial(workspace.open, project, path.stem, path=path, fingerprint=known)
             if workspace.modified:
                 text = tr("Drop your unsaved changes, and go back to {name}?", name=path.name)
-                ask(
-                    self._window,
-                    tr("Revert to saved"),
-                    text,
-                    {_DISCARD: go_back},
-                    {_DISCARD: tr("Revert")},
-                )
+                self._ask_to_drop(tr("Revert to saved"), text, tr("Revert"), go_back)
             else:
                 go_back()
 
@@ -353,6 +154,180 @@ class Opening(OpeningTables):
 
         GeneratorDialog(self._window, self._workspace.theme, use).open()
 
+    def paste(self) -> None:
+        """Read the clipboard's text as a table, in place of the document."""
+        cells = QApplication.clipboard().text().encode(errors="replace")
+        name = tr("the pasted cells")
+
+        def show(reading: Import) -> None:
+            self._confirm(name, reading, self._use_table)
+
+        self._read(name, lambda watch: read_import(cells, watch), show)
+
+    def choose_columns(self) -> None:
+        """Show the open table's chooser or preview again, and ask before anything would be lost."""
+        workspace = self._workspace
+        if self.table is None or self.table[0] is not workspace.source:
+            self._choose_own_columns()
+            return
+        reading = self.table[1]
+        state = workspace.history.state
+
+        def prepare(chosen: Import) -> None:
+            self._read(
+                workspace.name,
+                lambda _: (rechoose(state, reading, chosen), has_edits(state, reading)),
+                lambda result: confirm(chosen, *result),
+            )
+
+        def confirm(chosen: Import, rechosen: Rechosen, edited: bool) -> None:
+            def adopt() -> None:
+                is_changed = edited or workspace.path or workspace.history.state is not state
+                if is_changed and not workspace.is_adding_steps:
+                    self._replace(lambda: self._adopt(chosen, rechosen))
+                else:
+                    self._adopt(chosen, rechosen)
+
+            if rechosen.losses:
+                text = "\n".join(
+                    [*rechosen.losses, tr("Change the columns without those test points?")]
+                )
+                self._ask_to_drop(tr("Test set"), text, tr("Drop them"), adopt)
+            else:
+                adopt()
+
+        dialogs = TableDialogs(
+            self._window, workspace.theme, workspace.name, prepare, state.document
+        )
+        dialogs.open(reading.with_log_of(state.document))
+
+    def choose_test_set(self) -> None:
+        """Ask for a table, and pass it to `open_test_set`."""
+        if self._workspace.edit(lambda document: document):  # or it says why not
+            choose_file(self._window, tr("Load a test set"), tr("Tables (*)"), self.open_test_set)
+
+    def open_test_set(self, path: Path) -> None:
+        """Add a table's rows as test points, in one undo step. Columns are matched by name."""
+        document = self._workspace.document
+        names = (*document.feature_names, document.columns[-1])
+
+        def add(reading: Import) -> None:
+            points = reading.points
+            assert points is not None
+            added = self._workspace.edit(lambda d: d.with_test_points(points), test_table=reading)
+            self._workspace.work.read_from.add(path)
+            if added and len(points.notes) > 1:
+                self._workspace.tell(joined(*points.notes[1:]))
+
+        self._read(
+            path.name,
+            lambda watch: read_import(path, watch, names, document.plane),
+            lambda reading: self._confirm(path.name, reading, add),
+        )
+
+    def _choose_own_columns(self) -> None:
+        """Choose among the cells that a project or a sample holds, with no table at hand."""
+        workspace = self._workspace
+        state = workspace.history.state
+        document = state.document
+        if document.features is None and not document.other_cells():
+            workspace.tell(tr("These points have no other columns."), refusal=True)
+            return
+
+        def adopt(rechosen: Rechosen) -> None:
+            if workspace.history.state is state and workspace.edit(lambda _: rechosen.document):
+                workspace.fit_to_data()
+                if document.unlabelled:
+                    workspace.tell(tr("The rows to classify are dropped. Undo takes it back."))
+
+        def show(reading: Import) -> None:
+            def prepare(chosen: Import) -> None:
+                self._read(workspace.name, lambda _: rechoose_own(state, reading, chosen), adopt)
+
+            current = as_read(document, reading)
+            dialogs = TableDialogs(self._window, workspace.theme, workspace.name, prepare, current)
+            dialogs.open(reading)
+
+        self._read(workspace.name, lambda _: own_reading(document), show)
+
+    def _read(self, name: str, read: Callable[[Watch], object], show: Callable) -> None:
+        self.runner.run(
+            read,
+            show,
+            lambda reason: message(
+                self._window, tr("Cannot open {name}", name=name), reason
+            ).open(),
+        )
+
+    def _ask_to_drop(self, title: str, text: str, verb: str, drop: Callable[[], object]) -> None:
+        discard = QMessageBox.StandardButton.Discard
+        ask(self._window, title, text, {discard: drop}, {discard: verb})
+
+    def _confirm(self, name: str, reading: Import, use: Callable[[Import], object]) -> None:
+        """Have the user confirm how a table is read, unless it is plain, and then `use` it."""
+        has_choices = reading.is_wide or len(reading.table.sheets) > 1
+        if has_choices or reading.columns.doubtful or reading.document is None:
+            TableDialogs(self._window, self._workspace.theme, name, use).open(reading)
+        else:
+            use(reading)
+
+    def _replace(self, action: Callable[[], None]) -> None:
+        """Do something that drops the work, once its changes are saved or given up."""
+        self.runner.cancel()
+        self._saving.protect(action)
+
+    def _replace_points(self, action: Callable[[], None]) -> None:
+        """As `_replace`, but ask nothing where the points join a lesson, since nothing is lost."""
+        if self._workspace.is_adding_steps:
+            self.runner.cancel()
+            action()
+        else:
+            self._replace(action)
+
+    def _show_points(self, project: Project, name: str, source: Source | None = None) -> None:
+        workspace = self._workspace
+        if workspace.is_adding_steps:
+            workspace.replace_points(project, source)
+        else:
+            was_preparing = workspace.preparing
+            workspace.open(project, name, source=source)
+            workspace.prepare(was_preparing)
+
+    def _use_table(self, reading: Import) -> None:
+        self._replace_points(lambda: self._adopt(reading))
+
+    def _adopt(self, reading: Import, rechosen: Rechosen | None = None) -> None:
+        """Show a table that has been read. With `rechosen`, it is the open table on other axes."""
+        assert reading.document is not None and reading.points is not None
+        read = reading.document
+        document = rechosen.document if rechosen else read
+        path = reading.source if isinstance(reading.source, Path) else None
+        source = Source(path, reading.options, read)
+        self.table = (source, reading)
+        said, *notes = reading.points.notes
+        if (width := len(read.feature_names)) > 2:  # their names could fill the window
+            said = tr(
+                "The axes come from {width:,} columns; the label is {label!r}.",
+                width=width,
+                label=read.columns[-1],
+            )
+        project = Project(document, caption=joined(said, *notes))
+        name = path.name if path else PASTED
+        workspace = self._workspace
+        if rechosen is None:
+            self._show_points(project, name, source)
+        elif workspace.is_adding_steps:
+            workspace.replace_points(project, source, rechosen.test_tables)
+        else:
+            unsaved = document.settings != read.settings or not document.same_points(read)
+            unsaved = unsaved or workspace.lesson != Lesson()
+            project = project._replace(lesson=workspace.lesson)
+            read_from = workspace.work.read_from
+            workspace.open(
+                project, name, source=source, unsaved=unsaved, test_tables=rechosen.test_tables
+            )
+            workspace.work.read_from |= read_from
+
     def _open_stored(self, path: Path, project: Project, known: str) -> None:
         if project.document.model:
             remark = later("An opened model. The points are its support vectors.")
@@ -362,3 +337,12 @@ class Opening(OpeningTables):
             self._autosave.recover(slot)
         else:
             self._workspace.open(project, path.stem, path=path, fingerprint=known)
+
+
+def window_recovering(path: Path) -> QWidget | None:
+    """Find the open window that holds recovered work on this project."""
+    for window in QApplication.topLevelWidgets():
+        workspace = window.findChild(Workspace)
+        if window.isVisible() and workspace and workspace.work.is_recovery_of(path):
+            return window
+    return None

@@ -1,6 +1,7 @@
 """The quiet text above the canvas: a message, a hint with its remedy, or the caption."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -19,8 +20,17 @@ _GAP = 6  # before the remedy
 _MOST_LINES = 6  # a longer text scrolls
 
 
+class _Notice(NamedTuple):
+    """What the banner says, and the link beside it."""
+
+    text: str
+    is_warning: bool = False
+    remedy: str = ""
+    act: Callable[[], object] = lambda: None
+
+
 class Banner(QWidget):
-    """Its text wraps. It keeps the height that it grew to, so that the plot does not bob."""
+    """Wrapping text with a link. The banner keeps any height it grows to, lest the plot bob."""
 
     def __init__(self, results: Results) -> None:
         super().__init__()
@@ -44,10 +54,7 @@ class Banner(QWidget):
         self.setFixedHeight(self._least_height)
         self._workspace.opened.connect(self._forget_height)
         self._workspace.opened.connect(self._find_hint)
-        for signal in (results.changed, results.previewed, self._workspace.theme_changed):
-            signal.connect(self._refresh)
-        self._workspace.lesson_changed.connect(self._refresh)
-        self._workspace.preparing_changed.connect(self._refresh)
+        self._workspace.changed.connect(self._refresh)
         results.validated.connect(self._find_hint)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -82,10 +89,9 @@ class Banner(QWidget):
         elif validation or self._results.validation_note:  # or else it is on its way
             self._hint = fit.hint(validation.score if validation else None)
             self._hinted = fit.document
-        self._refresh()
 
     def _apply(self, remedy: Remedy) -> None:
-        """A hint stays up while the next is found, but it is only for the document that it saw."""
+        """Apply a hint's remedy, unless the document has changed since the hint was found."""
         workspace = self._workspace
         if workspace.document is not self._hinted:
             return
@@ -94,43 +100,34 @@ class Banner(QWidget):
                 workspace.fit_to_data()
             workspace.tell(tr("{done} Undo takes it back.", done=remedy.done))
 
-    def _refresh(self) -> None:
+    def _notice(self) -> _Notice:
+        """Choose the most pressing thing to say."""
         results = self._results
         workspace = self._workspace
-        text = workspace.caption
-        warning = False
-        remedy = ""
-        # A sample may be off on purpose, and its caption says how.
-        explained = bool(text) and workspace.origin.is_sample
-        explained = explained or workspace.step is not None  # and so may a lesson's step
         if self._message.current:
-            text, warning = self._message.current
-        elif results.preview:
-            _, text = results.preview
-        elif results.cancelled:
-            text = tr("The fit was cancelled.")
-            remedy = tr("Fit again")
-            self._act = results.refit
-        elif results.refusal:
-            text = results.refusal
-            warning = True
-            if workspace.history.can_undo:
-                remedy = tr("Undo")
-                self._act = workspace.undo
-        elif (
-            (hint := self._hint) and results.fit and not (explained or workspace.is_solution_hidden)
-        ):
-            text = hint.text
-            warning = True
-            remedy = hint.remedy.title
-            self._act = lambda: self._apply(hint.remedy)
-        elif results.fit and (note := results.fit.document.threshold_note()):
-            text = note
-            remedy = tr("Put it back") if workspace.editable and not workspace.step else ""
-            self._act = lambda: workspace.change_settings(min_recall=None)
+            return _Notice(*self._message.current)
+        if results.preview:
+            return _Notice(results.preview[1])
+        if results.cancelled:
+            return _Notice(tr("The fit was cancelled."), False, tr("Fit again"), results.refit)
+        if results.refusal:
+            undo = tr("Undo") if workspace.history.can_undo else ""
+            return _Notice(results.refusal, True, undo, workspace.undo)
+        # A sample may be off on purpose, and its caption says how. So may a lesson's step.
+        is_explained = workspace.step or (workspace.caption and workspace.origin.is_sample)
+        hint = self._hint
+        if hint and results.fit and not (is_explained or workspace.is_solution_hidden):
+            return _Notice(hint.text, True, hint.remedy.title, lambda: self._apply(hint.remedy))
+        if results.fit and (note := results.fit.document.threshold_note()):
+            undo = tr("Put it back") if workspace.editable and not workspace.step else ""
+            return _Notice(note, False, undo, lambda: workspace.change_settings(min_recall=None))
+        return _Notice(workspace.caption)
+
+    def _refresh(self) -> None:
+        text, warning, remedy, self._act = self._notice()
         kind = "warning" if warning else "note"
         if (text, remedy, kind) == (self.text.text(), self.remedy.text(), self.text.objectName()):
-            return  # as at every step of a drag
+            return
         if kind != self.text.objectName():
             self.text.setObjectName(kind)
             self.text.style().polish(self.text)

@@ -1,4 +1,4 @@
-"""The middle of the window: the banner, then the canvas with its strip, or the comparison."""
+"""The middle of the window: the banner, then the canvas with its strip, or another view."""
 
 from typing import Any
 
@@ -13,43 +13,47 @@ from svmgui.gui.results import Results
 from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.stage.strip import Strip
-from svmgui.gui.widgets.basics import capitals, column, holder, label
+from svmgui.gui.widgets.basics import bind, capitals, column, holder, label
 from svmgui.plot.key import ROW, rows_needed
 from svmgui.runtime.language import tr
 
 
 class Stage(QWidget):
-    """Arranges these for the view, and for a presentation."""
+    """Arranges the banner, the canvas and the strip, or shows one of the VIEWS in their place."""
 
     def __init__(self, results: Results) -> None:
         super().__init__()
         self._results = results
-        self._workspace = results.workspace
+        self._workspace = workspace = results.workspace
         self.setObjectName("centre")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.banner = Banner(results)
         self.canvas = Canvas(results)
         self.strip = Strip(results)
-        self.compare: Any = None  # the Compare view, once it has been shown
-        self._title = label(kind="heading")
-        below = column(self._title, self.strip, spacing=3)
+        self._views: dict[str, Any] = {}  # each is made when it is first shown
+        title = bind(workspace, label(kind="heading"), text=self._name_strip)
+        below = column(title, self.strip, spacing=3)
         below.setContentsMargins(12, 0, 10, 0)
-        self._machines = holder(below)
-        self._layout = column(self.banner, self.canvas, self._machines, spacing=0)
+        machines = bind(workspace, holder(below), visible=self._has_strip)
+        bind(workspace, self.banner, visible=lambda: not workspace.presenting)
+        self._layout = column(self.banner, self.canvas, machines, spacing=0)
         self._layout.setStretchFactor(self.canvas, 1)
         self.setLayout(self._layout)
-        self._workspace.look_changed.connect(self._arrange)
-        self._workspace.revised.connect(self._arrange)
-        results.changed.connect(self._name_strip)
-        self._workspace.presentation_changed.connect(self._present)
-        self._workspace.staged.connect(self._shrink_key)
+        workspace.look_changed.connect(self._show_view)
+        workspace.presentation_changed.connect(self._present)
+        workspace.staged.connect(self._shrink_key)
         self.canvas.repainted.connect(self._grow_key)
 
-    def picture(self) -> tuple[QSize, str | None]:
-        """The size of what is shown, and the setting that is compared."""
-        if self.compare and self.compare.isVisible():
-            return self.compare.size().expandedTo(QSize(900, 600)), self.compare.setting.value
-        return self.canvas.size() / self.canvas.magnification + QSize(0, ROW), None
+    @property
+    def view(self) -> Any:
+        """The widget that is in the canvas's place, or None."""
+        return self._views.get(self._workspace.look.view)
+
+    def picture_size(self) -> QSize:
+        """Return the size, in points, of an exported picture that looks like the screen."""
+        if self.view:
+            return self.view.size().expandedTo(QSize(900, 600))
+        return self.canvas.size() / self.canvas.magnification + QSize(0, ROW)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._shrink_key()
@@ -58,7 +62,7 @@ class Stage(QWidget):
         presenting = self._workspace.presenting
         self.canvas.magnification = self._workspace.magnification
         self.canvas.dress = "legend" if presenting else "key"
-        self._arrange()
+        self._show_view()
         self._shrink_key()
 
     def _shrink_key(self) -> None:
@@ -66,7 +70,7 @@ class Stage(QWidget):
         self.canvas.refresh()
 
     def _grow_key(self) -> None:
-        """A presentation has no room to spare. Within a step it only grows, lest the plot bob."""
+        """Give a presentation's key the rows that it needs. Taking some back would bob the plot."""
         canvas = self.canvas
         if canvas.key_rows:
             figure = canvas.figure()
@@ -75,26 +79,25 @@ class Stage(QWidget):
                 canvas.key_rows = needed
                 canvas.refresh()
 
-    def _arrange(self) -> None:
-        presenting = self._workspace.presenting
-        comparing = self._workspace.look.view == "compare"
-        if comparing and self.compare is None:
-            self.compare = load(VIEWS["compare"].place)(self._results)
-            self._layout.addWidget(self.compare, 1)
-        self.canvas.setVisible(not comparing)
-        # The strip comes with a third class, and not with its first point, which is a click.
-        has_strip = len(self._workspace.document.classes) > 2
-        self._machines.setVisible(has_strip and not (comparing or presenting))
-        self.banner.setVisible(not presenting)
-        if self.compare:
-            self.compare.setVisible(comparing)
-            self.compare.magnify(self._workspace.magnification)
-        self._name_strip()
+    def _show_view(self) -> None:
+        name = self._workspace.look.view
+        if name in VIEWS and name not in self._views:
+            self._views[name] = load(VIEWS[name].place)(self._results)
+            self._layout.addWidget(self.view, 1)
+        self.canvas.setVisible(name not in VIEWS)
+        for view in self._views.values():
+            view.setVisible(view is self.view)
+            view.magnify(self._workspace.magnification)
 
-    def _name_strip(self) -> None:
+    def _has_strip(self) -> bool:
+        """The strip comes with a third class, and not with its first point, which is a click."""
+        workspace = self._workspace
+        return len(workspace.document.classes) > 2 and not (self.view or workspace.presenting)
+
+    def _name_strip(self) -> str:
         fit = self._results.fit
         is_picked = self._workspace.look.machine is not None
-        self._title.setText(capitals(_strip_title(fit.model, is_picked)) if fit else "")
+        return capitals(_strip_title(fit.model, is_picked)) if fit else ""
 
 
 def _strip_title(model: Model, is_picked: bool) -> str:

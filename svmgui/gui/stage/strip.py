@@ -64,23 +64,23 @@ class Strip(QAbstractScrollArea):
         self.horizontalScrollBar().valueChanged.connect(lambda: self._pause.start())
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         results.changed.connect(self._follow_fit)
-        self._workspace.revised.connect(self.viewport().update)
+        self._workspace.changed.connect(self.viewport().update)
         self._workspace.box_changed.connect(self._outdate)
         self._workspace.theme_changed.connect(self._outdate)
         self._workspace.look_changed.connect(self._reveal_picked)
 
     @property
     def machines(self) -> list[int]:
-        """In the order in which they duel."""
+        """The machines' indices, in the order in which they duel."""
         return self._fit.model.rule.order.tolist() if self._fit else []
 
     def cell(self, place: int) -> QRect:
-        """The thumbnail at this place. It gives up height to a second line of names."""
+        """Return the area of the thumbnail at this place. A second line of names shortens it."""
         left = 2 + place * _PITCH - self.horizontalScrollBar().value()
         return QRect(left, 2, _WIDTH, _HEIGHT - _LINE if self._stacked else _HEIGHT)
 
     def names(self, m: int) -> list[str]:
-        """Of machine m's classes, as they are written."""
+        """Return the names of machine m's classes, cut to fit under its thumbnail."""
         assert self._fit is not None
         names = tuple(info.name for info in self._fit.infos)
         room = _WIDTH - _MARKER - _NUMBER
@@ -142,7 +142,7 @@ class Strip(QAbstractScrollArea):
         self._pause.start()
 
     def step(self, direction: int) -> None:
-        """To the next or previous machine, by way of all of them together."""
+        """Pick the next machine (1) or the one before (-1). Between the ends, none is picked."""
         stops = [None, *self.machines]
         picked = self._workspace.look.machine
         place = stops.index(picked) if picked in stops else 0
@@ -183,9 +183,8 @@ class Strip(QAbstractScrollArea):
         fit = self._results.fit
         before = self._fit
         if (fit and fit.token) is not (before and before.token):
-            if not (
-                fit and before and fit.document.machine_layout == before.document.machine_layout
-            ):
+            layout, earlier = (each and each.document.machine_layout for each in (fit, before))
+            if layout != earlier:
                 self.thumbnails.clear()
                 self.viewport().update()
             self._fit = fit
@@ -207,7 +206,6 @@ class Strip(QAbstractScrollArea):
                 + min(cell.left() - 2, 0)
                 + max(cell.right() + 3 - self.viewport().width(), 0)
             )
-        self.viewport().update()
 
     def _paint_thumbnails(self) -> None:
         fit = self._fit

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from svmgui.exports.latex import LatexTable, latex_of
 from svmgui.gui.widgets.dialog import write_file
 from svmgui.gui.workspace import Workspace
-from svmgui.plot.paper.pictures import PICTURE_FORMATS
+from svmgui.plot.paper.files import PICTURE_FORMATS
 from svmgui.plot.paper.plate import Legend, Plate, plate_of
 from svmgui.plot.text import check_letters
 from svmgui.plot.viewport import names_in

@@ -11,7 +11,7 @@ from svmgui.document.fit import Fit, fit_document
 from svmgui.document.look import Look
 from svmgui.document.project import Project
 from svmgui.evaluation.comparison import subject_for
-from svmgui.features.compare.picture import comparison_drawing
+from svmgui.features import DRAWINGS, load
 from svmgui.plot.backdrop import Order
 from svmgui.plot.figure import Figure
 from svmgui.plot.page import AS_ON_SCREEN, Page
@@ -19,7 +19,6 @@ from svmgui.plot.paper.files import PICTURE_FORMATS, Drawing, as_image, picture_
 from svmgui.plot.paper.sheet import (
     Content,
     PageLayout,
-    Probe,
     expected_entries,
     page_drawing,
     with_key_corner,
@@ -31,17 +30,6 @@ from svmgui.plot.viewport import Box, axis_titles, box_around
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
-__all__ = [
-    "PICTURE_FORMATS",
-    "Drawing",
-    "as_image",
-    "comparison_drawing",
-    "figure_drawing",
-    "picture_bytes",
-    "plot_bytes",
-    "thumbnail",
-]
-
 _THUMBNAIL_POINTS = 300
 _SHORTEST_SIDE = 200
 _LONGEST_SIDE = 4000
@@ -51,20 +39,44 @@ _USUAL_COMPARISON = QSize(1080, 700)
 _LEAST_FIGURE = QSize(400, 330)
 
 
-def figure_drawing(
+def project_drawing(
+    project: Project,
+    size: QSize,
+    watch: Watch,
+    fit: Fit | None = None,
+    page: Page = AS_ON_SCREEN,
+    ratio: float | None = None,
+    setting: str | None = None,
+) -> Drawing:
+    """Prepare the picture of a project's view. This is slow, but drawing the result is quick.
+
+    `size` is the page's, in points. Without a `fit`, the document is fitted. A preview gives a low
+    `ratio`, for coarser regions. `setting` is the one to vary, in a view that compares.
+    """
+    document = project.document
+    look = project.look or Look()
+    box = Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
+    if look.view in DRAWINGS:
+        draw = load(DRAWINGS[look.view])
+        if not setting and (training := document.training):
+            wanted = project.panels.compared if project.panels else None
+            setting = subject_for(training.settings, len(training.classes), wanted)
+        return draw(document, setting, look, box, size, watch, project.probe, page, ratio)
+    return _figure_drawing(
+        fit or fit_document(document, watch), look, box, project.probe, size, watch, page, ratio
+    )
+
+
+def _figure_drawing(
     fit: Fit,
     look: Look,
     box: Box,
+    probe: tuple[float, float] | None,
     size: QSize,
     watch: Watch,
-    probe: Probe = None,
-    page: Page = AS_ON_SCREEN,
-    ratio: float | None = None,
+    page: Page,
+    ratio: float | None,
 ) -> Drawing:
-    """Does the slow part, so call it in a worker. Drawing the result is quick.
-
-    `size` is the page's, in points. A preview gives a low `ratio`, for coarser regions.
-    """
     document = fit.document
     check_letters(*axis_titles(document) or ())
     limits = page.box(document.log_axes, document.scaling)
@@ -94,7 +106,7 @@ def figure_drawing(
 def thumbnail(
     fit: Fit, look: Look, box: Box, theme: Theme, size: QSize, ratio: float, watch: Watch
 ) -> QImage:
-    """Regions, and a few hundred of the points that they were learnt from."""
+    """Draw the regions, and a few hundred of the points that they were learnt from."""
     document = fit.document
     blank = Figure(document, box, theme, size.width(), size.height(), "bare")
     scene = scene_of(fit, blank.viewport, look, theme.paper, theme.ink, watch, ratio, marked=False)
@@ -120,7 +132,7 @@ def plot_bytes(
     fit: Fit | None = None,
     page: Page = AS_ON_SCREEN,
 ) -> bytes:
-    """The whole job, for a process that has no window. Without a `fit`, it makes one."""
+    """Return a `project_drawing` as the content of a file, in a process with no window."""
     if extension not in PICTURE_FORMATS:
         raise SvmguiError(f"A picture's name must end in one of {', '.join(PICTURE_FORMATS)}.")
     if size and page.mm:
@@ -130,24 +142,8 @@ def plot_bytes(
             f"A picture's width and height must be from {_SHORTEST_SIDE} to {_LONGEST_SIDE}."
         )
     load_fonts()
-    document = project.document
-    look = project.look or Look()
-    box = Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
-    usual = _USUAL_COMPARISON if look.view == "compare" else _USUAL_FIGURE
+    usual = _USUAL_COMPARISON if project.look and project.look.view in DRAWINGS else _USUAL_FIGURE
     points = size or page.points
     paper = QSize(*points) if points else usual
-    probe = project.probe
-    if look.view == "compare":
-        setting = setting or compared_in(project)
-        drawing = comparison_drawing(document, setting, look, box, paper, watch, probe, page)
-    else:
-        fit = fit or fit_document(document, watch)
-        drawing = figure_drawing(fit, look, box, paper, watch, probe, page)
+    drawing = project_drawing(project, paper, watch, fit, page, setting=setting)
     return picture_bytes(drawing, paper, extension, page.dpi)
-
-
-def compared_in(project: Project) -> str | None:
-    """The setting that the window compares for this project. None if it has nothing to train."""
-    training = project.document.training
-    wanted = project.panels.compared if project.panels else None
-    return subject_for(training.settings, len(training.classes), wanted) if training else None
