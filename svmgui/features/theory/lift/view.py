@@ -132,7 +132,7 @@ class LiftFigure(TopicFigure):
         painter.setPen(QPen(QColor(theme.ink), 1.5, c=Qt.PenCapStyle.RoundCap))
         self._segments(painter, self.boxed(lift.boundary, risen))
         self._side(painter, above=from_above)
-        shafts = [np.linspace(*axis.ends.T, 41).T for axis in axes]
+        shafts = [np.linspace(axis.ends[:, 0], axis.ends[:, 1], 41).T for axis in axes]
         avoided = self._pixels(np.hstack([self.boxed(lift.points, risen), *shafts]))
         labels = Labels(painter, self._area.width(), self._area.height(), avoided, theme.paper)
         labels.font_size = round(min(max(self._unit / 14, 12), 18))
