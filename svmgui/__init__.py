@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from svmgui.estimator import SVM, cross_validate, load_model, tune
+    from svmgui.estimator import SVM, cross_validate, load_model
+    from svmgui.features.tune.search import tune
     from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
     from svmgui.showing import show
     from svmgui.tables import read_points
@@ -29,7 +30,7 @@ _HOMES = {
     "load_model": "svmgui.estimator",
     "read_points": "svmgui.tables",
     "show": "svmgui.showing",
-    "tune": "svmgui.estimator",
+    "tune": "svmgui.features.tune.search",
 }
 
 

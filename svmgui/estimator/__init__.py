@@ -1,4 +1,4 @@
-"""The Python interface, in scikit-learn's manner: `SVM`, `load_model`, `tune`, `cross_validate`.
+"""The Python interface, in scikit-learn's manner: `SVM`, `load_model` and `cross_validate`.
 
 Stored pickles name `SVM` in this module. `figure` holds the picture that `SVM.plot` returns.
 """
@@ -33,10 +33,8 @@ from svmgui.core.settings import DEFAULTS, SETTINGS, Settings, with_implied_kern
 from svmgui.evaluation import validation
 from svmgui.evaluation.score import UNCONVERGED_FOLDS
 from svmgui.evaluation.validation import FOLDS, CrossValidation
-from svmgui.features.tune.search import Tuning, empty_grid, search
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
-from svmgui.runtime.language import in_english
 from svmgui.runtime.watch import Watch
 from svmgui.tables.matching import match_columns
 
@@ -164,7 +162,7 @@ class SVM:
         Rows with the same value in `groups`, such as a patient's ID, stay in one fold when the
         probabilities and a `min_recall` threshold are fitted.
         """
-        data, settings, rows = self._task(X, y, sample_weight, groups)
+        data, settings, rows = task_of(self, X, y, sample_weight, groups)
         names = column_names(X)
         titles = data.plane.titles if data.plane else (names[0], names[1]) if names else None
         model = described(fit_model(data, settings, Watch()), data, titles)
@@ -176,7 +174,7 @@ class SVM:
         if doubt := unsupported_aim(settings, data):
             warnings.warn(doubt, stacklevel=2)
         if not model.converged:
-            _warn_of_no_convergence(NOT_CONVERGED)
+            warn_of_no_convergence(NOT_CONVERGED)
         return self
 
     def predict(self, X: Any) -> Labels:
@@ -397,27 +395,6 @@ class SVM:
 
     # Reading the arguments, and ordering the results.
 
-    def _task(
-        self, X: Any, y: Any, weights: Any, groups: Any
-    ) -> tuple[Dataset, Settings, Ints | None]:
-        """Return the rows on their plane, the settings, and the rows whose weight is not 0."""
-        params = self.get_params()
-        by_scale = isinstance(self.gamma, str) and self.gamma == "scale"
-        settings = Settings(**params | {"gamma": DEFAULTS.gamma} if by_scale else params)
-        given = [name for name in settings.idle if params[name] != getattr(DEFAULTS, name)]
-        _warn_of_idle(given, settings, stacklevel=3)
-        if weights is None:
-            data, rows = dataset_of(X, y, None), None
-        else:
-            data, rows = weighted_dataset_of(X, y, weights, None)
-        if groups is not None:
-            subjects = as_subjects(groups, len(np.asarray(y)))
-            data = replace(data, subjects=subjects if rows is None else subjects[rows])
-        data = with_axes(data, settings, column_names(X), Watch())
-        if by_scale:
-            settings = replace(settings, gamma=scale_gamma(data, settings))
-        return data, settings, rows
-
     @property
     def _model(self) -> Model:
         if not self.__sklearn_is_fitted__():
@@ -478,40 +455,8 @@ def load_model(path: str | PathLike[str]) -> SVM:
     svm = SVM(**model.settings.as_dict())
     svm._fitted = model
     if not model.converged:
-        _warn_of_no_convergence(NOT_CONVERGED)
+        warn_of_no_convergence(NOT_CONVERGED)
     return svm
-
-
-def tune(
-    svm: SVM,
-    X: Any,
-    y: Any,
-    *,
-    C: Sequence[float] | None = None,
-    nu: Sequence[float] | None = None,
-    gamma: Sequence[float] | None = None,
-    degree: Sequence[int] | None = None,
-    groups: Any = None,
-    sample_weight: Any = None,
-    folds: int = FOLDS,
-    metric: str | None = None,
-) -> Tuning:
-    """Cross-validate `svm`'s settings over C and gamma (or degree, for the polynomial kernel).
-
-    ν is searched in C's place if `nu` is given, or if `svm` has one.
-    `metric` is "accuracy", "balanced", "auc" or "log-loss"; None is the accuracy under the class
-    weights. The result has `scores`, of shape (len(C), len(gamma)); `best`, for `svm.set_params`;
-    and `expected`, the best cell's score on new data. `svm` itself is left as it is.
-    `groups`, `sample_weight` and `folds` are as in `cross_validate`.
-    """
-    data, settings, _ = svm._task(X, y, sample_weight, groups)
-    if gamma is not None:
-        _warn_of_idle(["gamma"], settings, stacklevel=2)
-    grid = empty_grid(data, settings, C, gamma, degree, metric, nu)
-    found = search(data, settings, grid, Watch(), folds)
-    if caution := found.caution():
-        _warn_of_no_convergence(in_english(caution))
-    return found
 
 
 def cross_validate(
@@ -522,10 +467,10 @@ def cross_validate(
     Rows with the same value in `groups`, such as a patient's ID, stay in one fold. Without
     `groups`, the copies of a row do. A row's `sample_weight` counts in the fits and in the score.
     """
-    data, settings, weighted = svm._task(X, y, sample_weight, groups)
+    data, settings, weighted = task_of(svm, X, y, sample_weight, groups)
     found = validation.cross_validate(data, settings, folds=folds, probabilities=True)
     if not found.score.converged:
-        _warn_of_no_convergence(UNCONVERGED_FOLDS)
+        warn_of_no_convergence(UNCONVERGED_FOLDS)
     rows = found.rows if weighted is None else weighted[found.rows]
     assert found.outcome.probabilities is not None
     return CrossValidation(
@@ -539,6 +484,28 @@ def cross_validate(
         suspects=rows[found.suspects],
         copies=found.score.copies,
     )
+
+
+def task_of(
+    svm: SVM, X: Any, y: Any, weights: Any, groups: Any
+) -> tuple[Dataset, Settings, Ints | None]:
+    """Return the rows on their plane, the settings, and the rows whose weight is not 0."""
+    params = svm.get_params()
+    by_scale = isinstance(svm.gamma, str) and svm.gamma == "scale"
+    settings = Settings(**params | {"gamma": DEFAULTS.gamma} if by_scale else params)
+    given = [name for name in settings.idle if params[name] != getattr(DEFAULTS, name)]
+    warn_of_idle(given, settings, stacklevel=3)
+    if weights is None:
+        data, rows = dataset_of(X, y, None), None
+    else:
+        data, rows = weighted_dataset_of(X, y, weights, None)
+    if groups is not None:
+        subjects = as_subjects(groups, len(np.asarray(y)))
+        data = replace(data, subjects=subjects if rows is None else subjects[rows])
+    data = with_axes(data, settings, column_names(X), Watch())
+    if by_scale:
+        settings = replace(settings, gamma=scale_gamma(data, settings))
+    return data, settings, rows
 
 
 def column_names(X: Any) -> tuple[str, ...] | None:
@@ -571,7 +538,7 @@ def _machines_of(model: Model) -> list[Machine]:
     return machines
 
 
-def _warn_of_idle(names: Iterable[str], settings: Settings, stacklevel: int) -> None:
+def warn_of_idle(names: Iterable[str], settings: Settings, stacklevel: int) -> None:
     """Warn of each of the named settings that has no effect."""
     idle = settings.idle
     for name in names:
@@ -580,7 +547,7 @@ def _warn_of_idle(names: Iterable[str], settings: Settings, stacklevel: int) -> 
             warnings.warn(text, stacklevel=stacklevel + 1)
 
 
-def _warn_of_no_convergence(text: str) -> None:
+def warn_of_no_convergence(text: str) -> None:
     """Warn at the line of the user's program that called the caller."""
     advice = "Standardise the points, or lower C, gamma or the degree."
     warnings.warn(f"{text} {advice}", ConvergenceWarning, stacklevel=3)

@@ -2,12 +2,14 @@
 
 `empty_grid` lays the grid out, and `search` fills it in. A Measure keeps the out-of-fold answers
 of every cell, so that the best cell's optimism can be found by resampling, with no more fits.
+`tune` is the whole search as `svmgui.tune` offers it in Python.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
+from typing import Any
 
 import numpy as np
 
@@ -19,12 +21,13 @@ from svmgui.core.fitting.training import train
 from svmgui.core.fitting.warm_start import WarmStart
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
+from svmgui.estimator import SVM, task_of, warn_of_idle, warn_of_no_convergence
 from svmgui.evaluation.score import METRICS, Score, counted_weights, held_out_score, score_of
 from svmgui.evaluation.validation import FOLDS, FoldModel, fold_data, for_folds, verdict_on
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, later, plural, refused, tr
+from svmgui.runtime.language import in_english, joined, later, plural, refused, tr
 from svmgui.runtime.watch import Watch
 
 DEFAULT_C = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
@@ -141,6 +144,38 @@ class Tuning:
 def grid_title(metric: str | None, weighting: str) -> str:
     """What the cells of a search hold, under the `weighting_of` its settings."""
     return tr(_TITLES[metric or weighting or "accuracy"])
+
+
+def tune(
+    svm: SVM,
+    X: Any,
+    y: Any,
+    *,
+    C: Sequence[float] | None = None,
+    nu: Sequence[float] | None = None,
+    gamma: Sequence[float] | None = None,
+    degree: Sequence[int] | None = None,
+    groups: Any = None,
+    sample_weight: Any = None,
+    folds: int = FOLDS,
+    metric: str | None = None,
+) -> Tuning:
+    """Cross-validate `svm`'s settings over C and gamma (or degree, for the polynomial kernel).
+
+    ν is searched in C's place if `nu` is given, or if `svm` has one.
+    `metric` is "accuracy", "balanced", "auc" or "log-loss"; None is the accuracy under the class
+    weights. The result has `scores`, of shape (len(C), len(gamma)); `best`, for `svm.set_params`;
+    and `expected`, the best cell's score on new data. `svm` itself is left as it is.
+    `groups`, `sample_weight` and `folds` are as in `cross_validate`.
+    """
+    data, settings, _ = task_of(svm, X, y, sample_weight, groups)
+    if gamma is not None:
+        warn_of_idle(["gamma"], settings, stacklevel=2)
+    grid = empty_grid(data, settings, C, gamma, degree, metric, nu)
+    found = search(data, settings, grid, Watch(), folds)
+    if caution := found.caution():
+        warn_of_no_convergence(in_english(caution))
+    return found
 
 
 def empty_grid(

@@ -9,6 +9,7 @@ import pytest
 from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError, load_model
+from svmgui.estimator import task_of
 from svmgui.evaluation.validation import cross_validate
 from tests.problems import blobs, rare_class
 
@@ -74,7 +75,7 @@ def test_noise_gives_no_signal(axes):
     for seed in range(8):
         X, y = np.random.default_rng(seed).normal(size=(1060, 50)), np.arange(60) % 2
         svm = SVM(axes=axes)
-        data, settings, _ = svm._task(X[:60], y, None, None)
+        data, settings, _ = task_of(svm, X[:60], y, None, None)
         scores.append(cross_validate(data, settings).score.value)
         claims.append(svm.fit(X[:60], y).predict_proba(X[60:]).max(axis=1).mean())
     assert abs(np.mean(scores) - 0.5) < 0.07
