@@ -94,8 +94,8 @@ def load_stored(data: bytes, kind: str, build: Callable[[Fields], T]) -> T:
     require(claimed == kind, refusals.other_kind)
     try:
         fields = json.loads(data, parse_constant=_refuse_constant)
-        claimed = fields["format"]
-        require(claimed == f"svmgui-{kind}", "its format is {format!r}", format=claimed)
+        claimed, expected = fields["format"], f"svmgui-{kind}"
+        require(claimed == expected, "its format is {format!r}", format=claimed)
         found = fields["version"]
         require(type(found) is int and found >= 1, "its version is {version!r}", version=found)
         if found <= VERSIONS[kind]:
