@@ -24,12 +24,12 @@ Scores = TypeVar("Scores", float, Floats)
 
 
 def duel_of(first: Scores, second: Scores) -> Scores:
-    """Where each class has a score: half their gap, so that the margins are at -1 and 1."""
+    """Return half the gap between two classes' scores, so that the margins are at -1 and 1."""
     return (first - second) / 2
 
 
 def winner_of(duel: float, at_zero: int) -> int:
-    """FIRST, SECOND or NOBODY."""
+    """Return FIRST, SECOND or NOBODY. A duel of exactly 0 goes to `at_zero`."""
     return FIRST if duel > 0 else SECOND if duel < 0 else at_zero
 
 

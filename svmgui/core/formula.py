@@ -28,7 +28,7 @@ _TILE = 256  # points at a time, so that every step's results stay in the cache
 
 
 class Operation(NamedTuple):
-    """The last step of a list gives K."""
+    """One step of a formula. The last step of a list gives K."""
 
     operation: str  # "number", or one of COORDINATES, PARAMETERS, OF_TWO and OF_ONE
     inputs: tuple[int, ...] = ()  # earlier steps, by their places
@@ -36,7 +36,7 @@ class Operation(NamedTuple):
 
 
 def program_of(steps: tuple[Operation, ...], parameters: Mapping[str, float]) -> Floats:
-    """For `formula_row`: a row for each step, with its operation, its two inputs and its value."""
+    """Lay out the steps for `formula_row`: each row has an operation, two inputs and a value."""
     program = np.zeros((len(steps), 4))
     for row, step in zip(program, steps, strict=True):
         is_parameter = step.operation in PARAMETERS
@@ -141,7 +141,7 @@ Value = tuple[int, ...]  # the step that gives a number, or the two that give a 
 
 
 class FormulaError(SvmguiError):
-    """`span` is the part of the text that is at fault."""
+    """A formula cannot be read. `span` is the part of its text that is at fault."""
 
     def __init__(self, message: str, span: slice = slice(0, 0)) -> None:
         super().__init__(message)
@@ -150,7 +150,7 @@ class FormulaError(SvmguiError):
 
 @lru_cache(maxsize=64)
 def parse(text: str) -> tuple[Operation, ...]:
-    """Or else a FormulaError. The steps are on numbers: a vector's are taken apart."""
+    """Turn a formula's text into steps on plain numbers, or raise a FormulaError."""
     if len(text) > MAX_LENGTH:
         raise FormulaError(
             tr("A formula has at most {most} characters.", most=MAX_LENGTH),
@@ -162,7 +162,7 @@ def parse(text: str) -> tuple[Operation, ...]:
 
 
 def parameters_in(text: str) -> tuple[str, ...]:
-    """The settings that a formula uses."""
+    """Return the names of the settings that a formula uses."""
     used = {step.operation for step in parse(text)}
     return tuple(name for name in PARAMETERS if name in used)
 
@@ -263,7 +263,7 @@ class _Reader:
         return self._apply("+", (first,), (second,))
 
     def _apply(self, operation: str, *values: Value) -> Value:
-        """To each coordinate in turn, if any of the values is a vector."""
+        """Add a step. If any of the values is a vector, add one for each coordinate."""
         return tuple(
             self._add(Operation(operation, tuple(value[k % len(value)] for value in values)))
             for k in range(max(map(len, values)))
@@ -290,6 +290,6 @@ class _Reader:
         return self._fault(message, node.col_offset, node.end_col_offset or len(self._source))
 
     def _fault(self, message: str, start: int, end: int) -> FormulaError:
-        """`start` and `end` count Python's spelling."""
+        """Make the error. `start` and `end` are places in the text as Python spells it."""
         first, last = self._places[start], self._places[min(end, len(self._places)) - 1]
         return FormulaError(message, slice(first, last + 1))

@@ -60,7 +60,7 @@ def _polynomial_smoothness(kernel: Kernel, radius: float) -> float:
 
 
 def _formula_kernel(formula: str, **parameters: float) -> Kernel:
-    """Whether it is definite is known only on given points."""
+    """Build a typed kernel. Whether it is definite is found later, on the training points."""
     return Kernel(FORMULA, definite=False, program=program_of(parse(formula), parameters))
 
 
@@ -193,7 +193,7 @@ def typical_reach(reach: Floats) -> float:
 
 
 def kernel_matrix(kernel: Kernel, z1: Floats, z2: Floats, x1: Floats, x2: Floats) -> Floats:
-    """[i, j] = K((z1[i], z2[i]), (x1[j], x2[j]))."""
+    """Return the matrix whose entry [i, j] is K((z1[i], z2[i]), (x1[j], x2[j]))."""
     matrix = np.empty((len(z1), len(x1)))
     for i, row in enumerate(matrix):
         kernel_row(kernel, z1[i], z2[i], x1, x2, row)

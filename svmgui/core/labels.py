@@ -14,7 +14,7 @@ _WIDTH_OF_A_FLOAT = np.array(["", 0.0]).itemsize  # as text
 
 
 def as_labels(given: Any) -> Labels:
-    """One column of numbers or of text, with none missing."""
+    """Return the labels as one column of numbers or text. Refuse any that are missing."""
     labels = np.asarray(given)
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]
@@ -36,7 +36,7 @@ def as_labels(given: Any) -> Labels:
 
 
 def encode_labels(given: Any) -> tuple[Labels, Ints]:
-    """The classes in the order of `np.unique`, as scikit-learn assumes, and each label's index."""
+    """Return the classes in the order of `np.unique`, and each label's index among them."""
     labels = as_labels(given)
     ordered = np.array(list(set(labels.tolist()))) if is_text(labels) else labels.copy()
     ordered.sort()
@@ -55,7 +55,7 @@ def encode_labels(given: Any) -> tuple[Labels, Ints]:
 
 
 def listing_order(label: object) -> tuple[float, str]:
-    """A sort key: numbers as numbers, even when written as text, and then words."""
+    """Return a sort key that puts numbers first, by value even if they are text."""
     text = str(label)
     try:
         number = float(text)
@@ -71,7 +71,7 @@ def check_one_each(points: np.ndarray, labels: Labels) -> None:
 
 
 def is_text(labels: Labels) -> bool:
-    """Otherwise they are numbers or booleans."""
+    """Whether the labels are text, and not numbers or booleans."""
     return labels.dtype.kind == "U"
 
 

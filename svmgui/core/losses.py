@@ -20,17 +20,17 @@ class LossInfo(NamedTuple):
 
     @property
     def has_support_vectors(self) -> bool:
-        """Such a loss has a corner and is flat beyond it. It has a margin, and SMO fits it."""
+        """Whether the loss has a corner and is flat beyond it, so that SMO can fit it."""
         return self.slopes is None
 
 
 def zero_one(z: Floats) -> Floats:
-    """The count of mistakes, for which the other losses stand in. It is only ever drawn."""
+    """Count mistakes. The other losses stand in for this one, which is only ever drawn."""
     return (z <= 0).astype(float)
 
 
 def hinge(z: Floats) -> Floats:
-    """max(0, 1 - z), which is also a point's slack."""
+    """Return max(0, 1 - z), which is also a point's slack."""
     return np.maximum(1 - z, 0.0)
 
 

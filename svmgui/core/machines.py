@@ -40,21 +40,21 @@ class Machines(NamedTuple):
     bounded: Flags  # alpha = C
 
     def span(self, m: int) -> slice:
-        """Where machine m's support vectors are."""
+        """Return the slice of the packed arrays that holds machine m's support vectors."""
         return slice(int(self.start[m]), int(self.start[m + 1]))
 
     def terms(self, m: int) -> Sources:
-        """What f sums over."""
+        """Return the support vectors and coefficients that machine m's f sums over."""
         span = self.span(m) if self.norm[m] else slice(0, 0)
         return Sources(self.x1[span], self.x2[span], self.coef[span])
 
     def margins(self) -> Floats:
-        """2 / ||w||: infinite where w = 0, and NaN where an indefinite kernel makes ||w||² < 0."""
+        """Return each 2 / ||w||. It is infinite where w = 0, and NaN where ||w||² < 0."""
         with np.errstate(divide="ignore", invalid="ignore"):
             return 2 / np.sqrt(self.norm)
 
     def take(self, which: Ints | list[int]) -> "Machines":
-        """Some of the machines, in that order."""
+        """Return only the machines in `which`, in that order."""
         first = self.start[which]
         sizes = self.start[1:][which] - first
         start = np.append(0, sizes.cumsum())
@@ -64,7 +64,7 @@ class Machines(NamedTuple):
         return Machines(start=start, **columns)
 
     def with_some_replaced(self, which: Ints | list[int], others: "Machines") -> "Machines":
-        """The machines `which` give way to `others`."""
+        """Return these machines, with `others` in the places that `which` lists."""
         order = np.arange(len(self.bias))
         order[which] = len(order) + np.arange(len(which))
         return join([self, others]).take(order)
@@ -80,7 +80,7 @@ def one_machine(
     norm: float,
     converged: bool,
 ) -> Machines:
-    """From a coefficient for each of the given rows of the (2, n) points. Zeros are dropped."""
+    """Pack one machine from a coefficient for each of the `rows`. Zeros are dropped."""
     used = coef != 0
     rows = rows[used]
     return Machines(
@@ -98,7 +98,7 @@ def one_machine(
 
 
 def join(parts: Sequence[Machines]) -> Machines:
-    """All their machines, in that order."""
+    """Pack the machines of all the parts together, in that order."""
     if len(parts) == 1:
         return parts[0]
     starts, terms = [parts[0].start[:1]], 0
@@ -114,13 +114,13 @@ def join(parts: Sequence[Machines]) -> Machines:
 
 @cache
 def class_pairs(classes: int) -> Ints:
-    """(0, 1), (0, 2), ..., (1, 2), ...; but of just two classes, the second is the positive one."""
+    """Return (0, 1), (0, 2), ..., (1, 2), and so on. Two classes give (1, 0): 1 is positive."""
     return np.array([(1, 0)] if classes == 2 else list(combinations(range(classes), 2)), np.int64)
 
 
 @cache
 def machine_sides(classes: int, pairwise: bool) -> Ints:
-    """The two sides of each machine: a pair of classes, or a class and the REST."""
+    """Return the two sides of each machine: a pair of classes, or a class and the REST."""
     if pairwise:
         return class_pairs(classes)
     return np.array([(k, REST) for k in range(classes)], np.int64)

@@ -33,9 +33,9 @@ _POINTS_PER_TERM = 8  # in a batch, since a feature map is built anew for each
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Methods take (n, 2) points on the plane, as `project` gives them. Results have them last.
+    """A fitted model. Its methods take (n, 2) points on the plane, as `project` gives them.
 
-    Stored pickles name this class.
+    In every result, the last axis runs over the points. Stored pickles name this class.
     """
 
     settings: Settings
@@ -50,20 +50,20 @@ class Model:
 
     @property
     def width(self) -> int:
-        """The columns of a row."""
+        """The number of columns that a row must have."""
         return len(self.plane.weights) if self.plane else 2
 
     @property
     def features(self) -> tuple[str, ...] | None:
-        """The names of those columns."""
+        """The names of a row's columns, or None if they had no names."""
         return self.plane.names if self.plane else self.columns
 
     def project(self, features: Floats) -> Floats:
-        """(n, width) rows in the user's units, to (n, 2) points on the plane."""
+        """Place (n, width) rows, which are in the user's units, on the plane."""
         return self.plane.apply(features) if self.plane else features
 
     def shifted(self, shift: float) -> "Model":
-        """With the bias this far from the optimum's. The probabilities do not move."""
+        """Return the model with its bias this far from the optimum's. Probabilities stay."""
         if shift == self.shift:
             return self
         change, platt = shift - self.shift, self.platt
@@ -74,17 +74,17 @@ class Model:
 
     @cached_property
     def kernel(self) -> Kernel:
-        """For compiled code."""
+        """The kernel in the form that compiled code takes."""
         return self.settings.build_kernel()
 
     @property
     def strategy(self) -> StrategyInfo:
-        """The one that is in effect."""
+        """The strategy that is in effect for this many classes."""
         return self.settings.strategy_for(len(self.classes))
 
     @cached_property
     def rule(self) -> Rule:
-        """The strategy, for compiled code."""
+        """The strategy in the form that compiled code takes."""
         settings = self.settings
         return self.strategy.rule(
             len(self.classes), self.machines, settings.tie_break, settings.tol
@@ -97,7 +97,7 @@ class Model:
 
     @property
     def has_support_vectors(self) -> bool:
-        """Under a smooth loss every point has a coefficient, and none is singled out."""
+        """Whether the loss singles points out. Under a smooth loss, every point counts."""
         return self.settings.loss_info.has_support_vectors
 
     @property
@@ -106,7 +106,7 @@ class Model:
         return bool(self.machines.converged.all())
 
     def cautions(self) -> list[str]:
-        """What whoever uses this model's results must be told, as sentences."""
+        """The sentences that anyone who uses this model's results must be told."""
         return [] if self.converged else [tr(NOT_CONVERGED)]
 
     @cached_property
@@ -121,17 +121,17 @@ class Model:
         return self.settings.kernel_info.smoothness(self.kernel, radius)
 
     def only(self, m: int) -> "Model":
-        """Machine m alone, as a model of its negative side and its positive one."""
+        """Return machine m alone, as a model whose two classes are its two sides."""
         machine = self.machines.take([m])._replace(sides=class_pairs(2))
         platt = self.platt[m : m + 1] if self.platt is not None and self.pairwise else None
         return replace(self, classes=np.arange(2), machines=machine, platt=platt)
 
     def values(self, X: Floats, watch: Watch | None = None, which: Ints | None = None) -> Floats:
-        """(machines, n): f of each machine, or of those in `which`."""
+        """Return the (machines, n) values of f, for all machines or for those in `which`."""
         return self._in_batches(lambda values: values, X, watch, which)
 
     def predict(self, X: Floats, watch: Watch | None = None) -> Ints:
-        """(n,) indices into `classes`."""
+        """Return each point's class, as an index into `classes`."""
         if len(X) < _POINTS_FOR_A_GRID or len(self.machines.coef) < _TERMS_FOR_A_GRID:
             return self._in_batches(self.decide, X, watch)
         points, watch = self.scaling.apply(X), watch or Watch()
@@ -141,30 +141,30 @@ class Model:
         return labels
 
     def scores(self, X: Floats, watch: Watch | None = None) -> Floats:
-        """(classes, n), of which the first highest is the prediction."""
+        """Return (classes, n) scores. The first highest one is the prediction."""
         return self._in_batches(lambda values: class_scores(self.rule, values), X, watch)
 
     def votes(self, X: Floats, watch: Watch | None = None) -> Floats:
-        """(classes, n): the duels won, or the claims."""
+        """Return the (classes, n) counts of duels won, or under one-vs-rest of claims."""
         return self._in_batches(lambda values: count_votes(self.rule, values), X, watch)
 
     def probabilities(self, X: Floats, watch: Watch | None = None) -> Floats:
-        """(classes, n). The model must be calibrated."""
+        """Return the (classes, n) probabilities. The model must have been calibrated."""
         return self._in_batches(self.probabilities_from, X, watch)
 
     def decide(self, values: Floats) -> Ints:
-        """The classes, from the machines' values."""
+        """Return each point's class, given the machines' values there."""
         return first_highest(class_scores(self.rule, values))
 
     def duels(self, values: Floats) -> Floats:
-        """A value for each of `class_pairs`: its machine's f, or the duel of its two scores."""
+        """Return a value for each of `class_pairs`: its machine's f, or its scores' duel."""
         if self.pairwise:
             return values
         first, second = class_pairs(len(self.classes)).T
         return duel_of(values[first], values[second])
 
     def own_duel(self, m: int, values: Floats) -> Floats:
-        """The function whose levels -1, 0 and 1 are machine m's margins and boundary.
+        """Return the function whose levels -1, 0 and 1 are machine m's margins and boundary.
 
         That is its f; but a joint strategy's score means something only beside the best other one.
         """
@@ -173,7 +173,7 @@ class Model:
         return duel_of(values[m], np.delete(values, m, axis=0).max(axis=0))
 
     def probabilities_from(self, values: Floats) -> Floats:
-        """(classes, n), from the machines' values."""
+        """Return the (classes, n) probabilities, given the machines' values."""
         if self.platt is None:
             raise refused("This model has no probabilities: it was fitted with probability=False.")
         return couple(self.duels(values), self.platt, class_pairs(len(self.classes)))
@@ -185,7 +185,7 @@ class Model:
         watch: Watch | None,
         which: Ints | None = None,
     ) -> np.ndarray:
-        """`finish` of the machines' values. Batches use every core, and can be cancelled."""
+        """Apply `finish` to the machines' values, in batches that use every core."""
         watch = watch or Watch()
         x1, x2 = self.scaling.apply(X)
         chosen = np.arange(len(self.machines.bias)) if which is None else which
@@ -204,7 +204,7 @@ class Model:
 
 
 def _batches(points: int, machines: int, terms_each: int) -> list[slice]:
-    """An even number of them, alike in size, so that two cores finish together."""
+    """Cut the points into an even number of equal batches, so that two cores end together."""
     fits_in_cache = max(_VALUES_IN_CACHE // machines, _SMALLEST_BATCH)
     pays_for_its_map = max(_POINTS_PER_TERM * terms_each, _USUAL_BATCH)
     pairs = math.ceil(points / (2 * min(fits_in_cache, pays_for_its_map)))

@@ -34,7 +34,7 @@ class Plane:
 
     @property
     def is_mixed(self) -> bool:
-        """Otherwise each axis is one column, in its own units or their logarithms."""
+        """Whether an axis is a sum of several columns, and not one column or its logarithm."""
         return self.kind in _MIXED_TITLES
 
     @cached_property
@@ -44,7 +44,7 @@ class Plane:
 
     @property
     def pair(self) -> tuple[int, int]:
-        """The column on each axis, if they are not mixed."""
+        """The column that is on each axis. It has a meaning only if the axes are not mixed."""
         across, up = np.abs(self.weights).argmax(axis=0).tolist()
         return across, up
 
@@ -56,21 +56,21 @@ class Plane:
 
     @property
     def titles(self) -> tuple[str, str]:
-        """Of the two axes, as they are stored. Whoever shows mixed ones calls `tr` on them."""
+        """The axes' names as they are stored. Those of mixed axes go through `tr` to be shown."""
         if self.is_mixed:
             return _MIXED_TITLES[self.kind]
         across, up = (column_name(self.names, column) for column in self.pair)
         return across, up
 
     def apply(self, features: Floats) -> Floats:
-        """(n, d) rows in the user's units, to (n, 2) points."""
+        """Place (n, d) rows, which are in the user's units, on the plane."""
         used = self.used
         values = logged(features, tuple(np.intersect1d(self.log, used).astype(int)), self.names)
         with np.errstate(over="ignore", invalid="ignore"):
             return (values[:, used] - self.centre[used]) @ self.weights[used]
 
     def undo(self, X: Floats) -> Floats:
-        """(n, 2) points, to the values of `pair` in the user's units. Not for mixed axes."""
+        """Return the values of the `pair` of columns at these points. Not for mixed axes."""
         with np.errstate(over="ignore"):
             return np.where(self.log_axes, 10.0**X, X)
 
@@ -82,7 +82,7 @@ def pair_plane(
     log: tuple[int, ...],
     names: tuple[str, ...] | None,
 ) -> Plane:
-    """Two of `width` columns as the axes. A lone column is across, and nothing is up."""
+    """Make a plane from two of `width` columns. A lone column lies along the first axis."""
     weights = np.zeros((width, 2))
     weights[pair[0], 0] = 1.0
     weights[pair[1], 1] = float(pair[1] != pair[0])
@@ -90,7 +90,7 @@ def pair_plane(
 
 
 def logged(features: Floats, log: tuple[int, ...], names: tuple[str, ...] | None) -> Floats:
-    """With the logarithms of some columns, which must be positive."""
+    """Return the rows with the `log` columns as logarithms. Refuse values that have none."""
     if not log:
         return features
     values = features.copy()
@@ -108,19 +108,19 @@ def logged(features: Floats, log: tuple[int, ...], names: tuple[str, ...] | None
 
 
 def shown_names(names: tuple[str, ...]) -> tuple[str, ...]:
-    """For the eye. Columns that are just x and y are x₁ and x₂, since y is the label."""
+    """Return the names to show. Columns x and y become x₁ and x₂, since y is the label."""
     return ("x₁", "x₂") if names == ("x", "y") else names
 
 
 def column_name(names: tuple[str, ...] | None, column: int) -> str:
-    """Its own, or else one by its number from 1."""
+    """Return the column's name, or make one from its number, counted from 1."""
     return names[column] if names else f"column {column + 1}"
 
 
 def log_columns(
     wanted: tuple[int | str, ...], width: int, names: tuple[str, ...] | None
 ) -> tuple[int, ...]:
-    """The `log` setting, as sorted indices."""
+    """Return the columns that the `log` setting names, as sorted indices."""
     found = set()
     for column in wanted:
         if isinstance(column, str) and names and column in names:
@@ -144,7 +144,7 @@ def log_columns(
 
 
 def far_outside(features: Floats, ranges: Floats, plane: Plane | None) -> np.ndarray:
-    """(n, d): which cells are far beyond the (2, d) lowest and highest training values."""
+    """Flag the (n, d) cells that lie far beyond the lowest and highest training values."""
     if plane:
         log = tuple(np.intersect1d(plane.log, plane.used).astype(int))
         features, ranges = logged(features, log, plane.names), logged(ranges, log, plane.names)

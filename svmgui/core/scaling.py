@@ -19,7 +19,7 @@ class Scaling(NamedTuple):
     scale: Pair = (1.0, 1.0)
 
     def apply(self, X: Floats) -> Floats:
-        """(n, 2) points in the user's units, to (2, n) scaled coordinates."""
+        """Turn (n, 2) points in the user's units into (2, n) scaled coordinates."""
         scaled = np.array(X.T, np.float64, order="C")
         if self != _UNSCALED:
             with np.errstate(over="ignore"):
@@ -35,7 +35,7 @@ class Scaling(NamedTuple):
         return scaled
 
     def undo(self, x: Floats, y: Floats) -> Floats:
-        """Scaled coordinates, to (n, 2) points in the user's units."""
+        """Turn scaled coordinates into (n, 2) points in the user's units."""
         return np.column_stack([x, y]) * self.scale + self.mean
 
 
@@ -45,7 +45,7 @@ _UNSCALED = Scaling()
 def scaling_for(
     standardize: bool | tuple[Pair, Pair], X: Floats, weights: Floats | None = None
 ) -> Scaling:
-    """The scaling that this setting gives for these points."""
+    """Return the scaling that the `standardize` setting gives for these points."""
     if isinstance(standardize, tuple):
         return Scaling(*standardize)
     if not standardize or not len(X):
@@ -56,7 +56,7 @@ def scaling_for(
 
 
 def mean_and_scale(values: Floats, weights: Floats | None) -> Pair:
-    """Of one column. If it has no spread, its scale is 1."""
+    """Return one column's mean and spread. A column with no spread gets a scale of 1."""
     low, high = _extremes(values)
     middle, reach = low / 2 + high / 2, high / 2 - low / 2
     if reach <= 4e-16 * abs(middle) + 1e-322:  # no spread beyond rounding
@@ -70,16 +70,16 @@ def mean_and_scale(values: Floats, weights: Floats | None) -> Pair:
 
 
 def _extremes(values: Floats) -> Pair:
-    """The lowest and the highest. On a small array, `min` and `max` take four times as long."""
+    """Return the lowest and highest value. On few values, `min` and `max` are far slower."""
     return values.item(values.argmin()), values.item(values.argmax())
 
 
 class NotNumbers(SvmguiError, TypeError):
-    """Also a TypeError, which is what NumPy raises and scikit-learn expects."""
+    """The points are not numbers. It is also a TypeError, which scikit-learn expects."""
 
 
 def as_points(X: Any, width: int | None = 2, used: Ints | None = None) -> Floats:
-    """Anything array-like, as finite (n, width) floats. None is any width.
+    """Turn anything array-like into finite (n, width) floats. A width of None allows any.
 
     If only some columns are `used`, the others may hold anything, and become 0.
     """
@@ -106,7 +106,7 @@ def as_points(X: Any, width: int | None = 2, used: Ints | None = None) -> Floats
 
 
 def _wrong_shape(shape: tuple[int, ...], width: int | None) -> str:
-    """The second sentence is in the words that scikit-learn's users know."""
+    """Word the refusal. Its second sentence is the one that scikit-learn's users know."""
     text = f"The points must have shape (n, {width or 'd'}), not {shape}."
     if len(shape) != 2:
         return f"{text} Reshape your data so that each point is a row."

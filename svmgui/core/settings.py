@@ -31,7 +31,7 @@ Check = Callable[[str, Any], Any]  # from a setting's name and any value, to a p
 
 
 def one_of(choices: Collection[str]) -> Check:
-    """For a name in a table."""
+    """Make a check that accepts only these names."""
 
     def check(name: str, value: Any) -> str:
         if not isinstance(value, str) or value not in choices:
@@ -51,7 +51,7 @@ def _is_number(value: object) -> bool:
 
 
 def number(low: float, high: float, refusal: str = _NOT_POSITIVE) -> Check:
-    """For a range, with both its ends. `refusal` is marked for translation."""
+    """Make a check for a number from `low` to `high`. `refusal` is marked for translation."""
 
     def check(name: str, value: Any) -> float:
         if not (_is_number(value) and low <= value <= high):
@@ -62,7 +62,7 @@ def number(low: float, high: float, refusal: str = _NOT_POSITIVE) -> Check:
 
 
 def whole_number(low: int, high: int) -> Check:
-    """For a range, with both its ends."""
+    """Make a check for a whole number from `low` to `high`."""
 
     def check(name: str, value: Any) -> int:
         if not (_is_number(value) and low <= value <= high and value == int(value)):
@@ -79,7 +79,7 @@ def whole_number(low: int, high: int) -> Check:
 
 
 def flag(name: str, value: Any) -> bool:
-    """True or False."""
+    """Accept True or False."""
     if not isinstance(value, bool | np.bool_):
         raise refused("{name} must be True or False, not {value!r}.", name=name, value=value)
     return bool(value)
@@ -90,13 +90,13 @@ _weight = number(1e-6, 1e6, _NOT_A_WEIGHT)
 
 
 def cost(name: str, value: Any) -> float:
-    """C, which may be infinite."""
+    """Accept a value of C, which may be infinite."""
     is_hard = isinstance(value, float | np.floating) and value == math.inf
     return math.inf if is_hard else _finite_cost(name, value)
 
 
 def class_weight(name: str, value: Any) -> str | dict[Any, float] | None:
-    """None, "balanced", or a weight for each of some labels."""
+    """Accept None, "balanced", or a weight for each of some labels."""
     if value is None or (isinstance(value, str) and value == "balanced"):
         return value
     if not isinstance(value, Mapping):
@@ -111,7 +111,7 @@ def class_weight(name: str, value: Any) -> str | dict[Any, float] | None:
 
 
 def standardize(name: str, value: Any) -> bool | tuple[tuple[float, float], tuple[float, float]]:
-    """True, False, or the mean and the scale of both axes."""
+    """Accept True, False, or the mean and the scale of both axes."""
     if isinstance(value, bool | np.bool_):
         return bool(value)
     try:
@@ -127,7 +127,7 @@ def standardize(name: str, value: Any) -> bool | tuple[tuple[float, float], tupl
 
 
 def formula(name: str, value: Any) -> str:
-    """Text that `parse` can read."""
+    """Accept a kernel's formula if `parse` can read it."""
     if not isinstance(value, str):
         raise refused(
             "{name} must be text, such as 'dot(x, z)', not {value!r}.", name=name, value=value
@@ -150,12 +150,12 @@ _share = number(1e-6, 1.0)
 
 
 def nu(name: str, value: Any) -> float | None:
-    """None, or a share."""
+    """Accept None, or a share above 0 and up to 1."""
     return None if value is None else _share(name, value)
 
 
 def columns(name: str, value: Any) -> tuple[int | str, ...]:
-    """One column or several, each by index or by name."""
+    """Accept one column or several, each by index or by name."""
     try:
         listed = [value] if isinstance(value, str | Integral) else list(value)
     except TypeError:
@@ -168,7 +168,7 @@ def columns(name: str, value: Any) -> tuple[int | str, ...]:
 
 
 def min_recall(name: str, value: Any) -> tuple[Any, float] | None:
-    """None, or a label and the share of it to catch."""
+    """Accept None, or a label with the share of that class to catch."""
     match value:
         case None:
             return None
@@ -247,7 +247,7 @@ _COEF0 = SliderInfo(
 
 @dataclass(frozen=True)
 class Settings:
-    """An instance is always valid, and holds plain types. Stored pickles name this class."""
+    """The settings of a model, always valid and in plain types. Stored pickles name this."""
 
     kernel: str = _choice("rbf", "the kernel", KERNELS)
     C: float = _setting(10.0, "the cost of the loss; inf is the hard margin", cost, _C)
@@ -295,7 +295,7 @@ class Settings:
         return LOSSES[self.loss]
 
     def strategy_for(self, classes: int) -> StrategyInfo:
-        """The entry of the strategy that is in effect with this many classes."""
+        """Return the strategy that is in effect with this many classes."""
         return strategy_for(self.strategy, classes)
 
     @property
@@ -308,7 +308,7 @@ class Settings:
 
     @property
     def idle(self) -> dict[str, str]:
-        """The settings that have no effect on the model, each with the setting that is why."""
+        """Each setting that has no effect on the model, with the setting that makes it so."""
         of_kernels = (name for kernel in KERNELS.values() for name in kernel.parameters)
         idle = {name: "kernel" for name in of_kernels if name not in self.kernel_parameters}
         if self.nu is not None:
@@ -325,11 +325,11 @@ class Settings:
         return self.nu is None and math.isinf(self.C)
 
     def build_kernel(self) -> Kernel:
-        """The kernel with its parameters, for compiled code."""
+        """Return the kernel with its parameters, in the form that compiled code takes."""
         return self.kernel_info.build(**self.kernel_parameters)
 
     def as_dict(self) -> dict[str, Any]:
-        """Every setting, by its name."""
+        """Return every setting by its name."""
         return {name: getattr(self, name) for name in SETTINGS}
 
 
@@ -337,12 +337,12 @@ SETTINGS: dict[str, SettingInfo] = {each.name: each.metadata["info"] for each in
 
 
 def with_implied_kernel(given: dict[str, Any]) -> dict[str, Any]:
-    """Whoever gives a formula, and names no kernel, means the formula to be the kernel."""
+    """Make a given formula the kernel, unless another kernel is named too."""
     return {"kernel": "formula"} | given if "formula" in given else given
 
 
 def conflict(strategy: str, loss: str, C: float, nu: float | None = None) -> str | None:
-    """Why this combination makes no sense, if it does not."""
+    """Return the reason that these settings cannot go together, or None if they can."""
     if nu is not None and not LOSSES[loss].has_support_vectors:
         return tr("ν needs the hinge loss: no other has support vectors to count.")
     if nu is not None and STRATEGIES[strategy].is_joint:

@@ -38,7 +38,7 @@ def _first_against_last(machines: Machines, tol: float) -> Ints:
 
 
 def _widest_first(machines: Machines, tol: float) -> Ints:
-    """Margins that agree to a tenth of `tol` keep their order. Any that is not finite is last."""
+    """Order the machines by margin. Near ties keep their order, and undefined ones go last."""
     margins = machines.margins()
     widths = np.where(np.isfinite(margins), margins, 0.0)
     level = np.inf
@@ -73,11 +73,11 @@ class StrategyInfo(NamedTuple):
 
     @property
     def can_tie(self) -> bool:
-        """Whether `tie_break` concerns it."""
+        """Whether a vote can end in a tie, so that `tie_break` matters."""
         return self.method == MOST_VOTES
 
     def rule(self, classes: int, machines: Machines, tie_break: str, tol: float) -> Rule:
-        """For these machines."""
+        """Return this strategy for the given machines, in the form that compiled code takes."""
         by_score = self.can_tie and tie_break == "score"
         order = self.order(machines, tol)
         return Rule(
@@ -131,5 +131,5 @@ STRATEGIES = {
 
 
 def strategy_for(name: str, classes: int) -> StrategyInfo:
-    """The one that is in effect: with two classes, each is the vote of a single machine."""
+    """Return the strategy in effect. With two classes, each is a single machine's vote."""
     return STRATEGIES["vote" if classes <= 2 else name]

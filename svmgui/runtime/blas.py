@@ -1,4 +1,4 @@
-"""OpenBLAS on the calling thread alone.
+"""Holds OpenBLAS to one thread, since svmgui shares out its work among the cores itself.
 
 Our matrices are small, and its own threads made some fits twenty times slower. We spread whole
 machines over the cores instead, which also makes results independent of the number of cores.
@@ -19,7 +19,7 @@ _usual_threads: list[int] = []
 
 @contextmanager
 def single_threaded() -> Iterator[None]:
-    """The limit holds for the whole process, so it ends when its last user does."""
+    """Hold OpenBLAS to one thread, in the whole process, until the last such block ends."""
     global _users
     with _lock:
         if _users == 0:
@@ -36,7 +36,7 @@ def single_threaded() -> Iterator[None]:
 
 @cache
 def include_scipy() -> None:
-    """SciPy has an OpenBLAS of its own, which is loaded late. Call this before using it."""
+    """Extend the limit to SciPy's own OpenBLAS, which is loaded late. Call this before use."""
     import scipy.linalg  # noqa: F401
 
     with _lock:
@@ -60,6 +60,6 @@ def _resize_pools(sizes: list[int]) -> None:
 
 @cache
 def _pools() -> list[Any]:
-    """Those that the whole process shares, as in NumPy's and SciPy's wheels."""
+    """Find the thread pools that the whole process shares, as in NumPy's and SciPy's wheels."""
     libraries = ThreadpoolController().select(internal_api="openblas").lib_controllers
     return [library for library in libraries if library.threading_layer == "pthreads"]

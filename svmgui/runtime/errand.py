@@ -65,7 +65,7 @@ def ask(module: str, request: object, what: str, watch: Watch | None = None) -> 
 
 
 def _messages(pipe: IO[bytes]) -> Iterator[Any]:
-    """Another thread reads them, since on Windows no interrupt ends a wait for a pipe."""
+    """Yield a pipe's messages. A thread reads them, since Windows cannot interrupt that wait."""
     messages: SimpleQueue[Any] = SimpleQueue()
 
     def read() -> None:
@@ -93,14 +93,14 @@ def _call_off(process: subprocess.Popen[bytes]) -> None:
 
 
 def request() -> Any:
-    """In the other process: what it was asked. From here on it speaks the caller's language."""
+    """In the other process, return what it was asked, and take on the caller's language."""
     language, asked = pickle.load(parent_pipes().incoming)
     use_language(language)
     return asked
 
 
 def report(stage: str, fraction: float) -> None:
-    """In the other process: a Watch's `progress`. It ends the process if the caller has gone."""
+    """In the other process, report progress. This ends the process if the caller has gone."""
     try:
         _send(_Report(stage, fraction))
     except OSError:
@@ -114,11 +114,11 @@ def _send(message: object) -> None:
 
 
 def answer(result: object) -> None:
-    """In the other process: give the result, or a refusal, to the caller if it is still there."""
+    """In the other process, give the result or a refusal to the caller, if it is still there."""
     with suppress(OSError):
         _send(result)
 
 
 def wait_for_caller() -> bool:
-    """In the other process: True once the caller calls the errand off, and False if it dies."""
+    """In the other process, wait. Return True if the caller calls it off, False if it dies."""
     return parent_pipes().incoming.read(1) == _CALLED_OFF

@@ -24,49 +24,49 @@ _catalogue = gettext.NullTranslations()
 
 
 class _Translated(str):
-    """It remembers its English, for wherever a program will read it."""
+    """A translated text that remembers its English, for wherever a program will read it."""
 
     english: str
 
 
 def tr(text: str, /, **values: object) -> str:
-    """In the present language. `text` is a literal, or one that `later` has marked."""
+    """Translate `text` and fill in its values. It is a literal, or one that `later` marked."""
     return _filled(_catalogue.gettext(text) if text else text, text, values)
 
 
 def tr_in(context: str, text: str, /, **values: object) -> str:
-    """For a word that has another meaning elsewhere."""
+    """Translate a word that has another meaning elsewhere. `context` tells the two apart."""
     return _filled(_catalogue.pgettext(context, text), text, values)
 
 
 def plural(one: str, many: str, count: int, /, **values: object) -> str:
-    """The form that suits the count, which the texts may name as {count}."""
+    """Translate the form that suits the count, which the texts may name as {count}."""
     english = one if count == 1 else many
     return _filled(_catalogue.ngettext(one, many, int(count)), english, {"count": count, **values})
 
 
 def refused(text: str, /, **values: object) -> SvmguiError:
-    """The error to raise when input is refused. Its message is translated as by `tr`."""
+    """Make the error to raise for bad input. Its message is translated as by `tr`."""
     return SvmguiError(tr(text, **values))
 
 
 def later(text: str) -> str:
-    """Marks a text in a table or a constant. Whoever shows it calls `tr` on it."""
+    """Mark a text in a table or a constant for translation. Whoever shows it calls `tr`."""
     return text
 
 
 def joined(*sentences: str) -> str:
-    """One paragraph of those that are not empty. Not every language puts a space between them."""
+    """Join the sentences that are not empty. Not every language puts a space between them."""
     return _chained(later("{earlier} {next}"), sentences)
 
 
 def joined_names(names: Iterable[str]) -> str:
-    """A list within a sentence, for which some languages have a comma of its own."""
+    """Join names into a list within a sentence, with the language's own comma."""
     return _chained(later("{earlier}, {next}"), names)
 
 
 def with_plain_signs(typed: str) -> str:
-    """A typed number or formula, with the digits and signs of other keyboards in ASCII.
+    """Turn the digits and signs of other keyboards, in a typed number or formula, into ASCII.
 
     Powers, subscripts and fractions stay as they are, since 10² is not 102.
     """
@@ -79,14 +79,14 @@ def with_plain_signs(typed: str) -> str:
 
 
 def in_english(message: object) -> str:
-    """Of what `tr` gave, or of a refusal. Any other text is left as it is."""
+    """Return the English of what `tr` gave, or of a refusal. Other text is left as it is."""
     if isinstance(message, SvmguiError) and message.args:
         message = message.args[0]
     return message.english if isinstance(message, _Translated) else str(message)
 
 
 def _chained(link: str, texts: Iterable[str]) -> str:
-    """The result still knows its English, which `str.join` would lose."""
+    """Join texts so that the result still knows its English, which `str.join` would lose."""
     chain = ""
     for text in filter(None, texts):
         chain = tr(link, earlier=chain, next=text) if chain else text
@@ -108,7 +108,7 @@ def _filled(text: str, english: str, values: dict[str, object]) -> str:
 
 @cache
 def languages() -> dict[str, str]:
-    """Each one's own name for itself, by its code. A further one needs only its catalogue."""
+    """Return each language's own name for itself, by its code. Each catalogue adds one."""
     codes = sorted(path.parents[1].name for path in CATALOGUES.glob(f"*/LC_MESSAGES/{DOMAIN}.mo"))
     return {code: _catalogue_of(code).gettext(_OWN_NAME) for code in (ENGLISH, *codes)}
 
@@ -117,12 +117,12 @@ _OWN_NAME = later("English")  # a catalogue gives its own language's name here
 
 
 def current_language() -> str:
-    """Its code."""
+    """Return the code of the language in use, such as "en"."""
     return _code
 
 
 def use_language(code: str) -> None:
-    """For every thread of this process, from now on."""
+    """Speak this language from now on, in every thread of this process."""
     global _code, _catalogue
     if code not in languages():
         raise SvmguiError(f"There is no language {code!r}. Choose from {', '.join(languages())}.")
@@ -131,7 +131,7 @@ def use_language(code: str) -> None:
 
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
-    """`use_language`, for a while."""
+    """Speak this language until the block ends."""
     usual = _code
     use_language(code)
     try:

@@ -13,7 +13,7 @@ _NO_CONSOLE, _LOW_PRIORITY = 0x08000000, 0x00004000  # on Windows
 def start_module(
     module: str, *, quiet: bool = False, yielding: bool = False
 ) -> subprocess.Popen[bytes]:
-    """It imports from where this process does, and has pipes for its input and its output.
+    """Run a module in another Python, which imports as this one does and is joined by pipes.
 
     The errors of a `quiet` process are not shown. A `yielding` process has a low priority.
     """
@@ -41,7 +41,7 @@ class Pipes(NamedTuple):
 
 @cache
 def parent_pipes() -> Pipes:
-    """In the started process: its pipes, which from now on are not its standard streams.
+    """In the started process, return its pipes, which then stop being its standard streams.
 
     On Windows, loading a library waits for any read of the standard input to end. And a stray
     print must not spoil an answer.

@@ -40,14 +40,14 @@ class Questions(NamedTuple):
 
 
 class Answers(NamedTuple):
-    """Leads, as in `Duels`."""
+    """The folds' duels at the points that they were asked about, laid out as in `Duels`."""
 
     at_points: Floats  # (classes, points), each from the fold that it is in
     at_anchors: Floats  # (folds + 1, classes, anchors); the model's own are last, at NEVER
 
 
 def questions_for(data: Dataset, points: Floats, seed: int) -> tuple[Questions, Answers]:
-    """Deal the (2, n) scaled points into folds. Also gives the room for the answers."""
+    """Deal the (2, n) scaled points into folds, and make empty arrays for the answers."""
     folds = 10 if data.group_counts.sum() <= _FEW_POINTS else 5
     order = (points[0] + 0.618 * points[1]).argsort()  # so that the file's order does not matter
     labels, groups = data.labels[order], None if data.groups is None else data.groups[order]
@@ -184,7 +184,7 @@ class HeldOut(NamedTuple):
 
 
 def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
-    """The model with its sigmoids. A pair whose f says nothing gets the two classes' shares."""
+    """Return the model with a sigmoid for each pair. If f says nothing, the shares are used."""
     optimum = model.shifted(0.0)
     held = held_out_duels(data, optimum, watch or Watch())
     pairs = class_pairs(len(data.classes))
@@ -218,9 +218,10 @@ def _sigmoids(held: HeldOut, totals: Floats, pairs: Ints) -> Floats:
 def _drop_misleading(
     sigmoids: Floats, likeness: Floats, data: Dataset, model: Model, watch: Watch
 ) -> None:
-    """Folds that are only somewhat like the model can mislead, so its own points must agree.
+    """Replace a sigmoid by the classes' shares if the model's own points speak against it.
 
-    Those flatter it: a sigmoid that loses to the classes' shares even there is wrong.
+    Folds that are only somewhat like the model can mislead. The model's own points flatter it, so a
+    sigmoid that loses to the shares even on those is wrong.
     """
     pairs, totals = class_pairs(len(data.classes)), data.totals
     first, second = pairs.T
@@ -302,7 +303,7 @@ def _match_folds(questions: Questions, answers: Answers) -> tuple[Floats, Floats
 
 
 def _evidence(data: Dataset) -> Floats:
-    """The weights, scaled to add up to the number of equal points that they are worth."""
+    """Return the weights, scaled to add up to the number of equal points that they are worth."""
     if data.weights is None:
         return np.ones(len(data.labels))
     return data.weights * (independent_rows(data.weights, None) / data.weights.sum())

@@ -36,7 +36,7 @@ class Dataset:
 
     @cached_property
     def counts(self) -> Ints:
-        """The points in each class."""
+        """The number of points in each class."""
         return np.bincount(self.labels, minlength=len(self.classes))
 
     @property
@@ -55,7 +55,7 @@ class Dataset:
 
     @cached_property
     def group_counts(self) -> Ints:
-        """The groups in each class. A row that is in no group counts as one."""
+        """The number of groups in each class. A row that is in no group counts as one."""
         if self.groups is None:
             return self.counts
         return groups_in_each_class(self.labels, self.groups, len(self.classes))
@@ -68,7 +68,7 @@ class Dataset:
         return ByClass(self.labels.astype(np.uint8).argsort(kind="stable"), edges)
 
     def subset(self, kept: Flags) -> "Dataset":
-        """The kept points, with all the classes."""
+        """Return only the `kept` points. The list of classes stays whole."""
         weights = None if self.weights is None else self.weights[kept]
         features = None if self.features is None else self.features.compress(kept, axis=0)
         subjects = None if self.subjects is None else self.subjects[kept]
@@ -81,21 +81,21 @@ class Dataset:
         return self.plane is not None and self.plane.kind != "columns"
 
     def on(self, plane: Plane) -> "Dataset":
-        """The same rows, on another plane."""
+        """Return the same rows, placed on another plane."""
         assert self.features is not None
         return replace(self, X=plane.apply(self.features), plane=plane)
 
     def members(self, sides: Ints) -> Ints:
-        """The rows that the machine between these sides learns from, in their order."""
+        """Return the rows that the machine between these two sides learns from, in order."""
         return np.sort(machine_rows(self.by_class, sides))
 
     def machine_costs(self, model: Model, m: int) -> Floats:
-        """`costs`, but under ν with the C that machine m has turned out to have."""
+        """Return each point's cost. Under ν, it uses the C that machine m turned out to have."""
         costs = self.costs(model.settings)
         return costs if model.settings.nu is None else costs * self.machine_C(model, m)
 
     def machine_C(self, model: Model, m: int) -> float:
-        """The settings' C, or under ν the one that machine m has turned out to have."""
+        """Return the settings' C, or under ν the C that machine m turned out to have."""
         if model.settings.nu is None:
             return model.settings.C
         alphas = np.abs(model.machines.coef[model.machines.span(m)]).sum()
@@ -103,7 +103,7 @@ class Dataset:
         return float(alphas / (model.settings.nu * bounds))
 
     def costs(self, settings: Settings) -> Floats:
-        """C times each point's weight and its class's. Under ν, C is taken as 1."""
+        """Return C times each point's weight and its class's weight. Under ν, C is 1."""
         C = settings.C if settings.nu is None else 1.0
         if settings.class_weight is None:
             costs = np.array(C).repeat(len(self.labels))
@@ -112,12 +112,12 @@ class Dataset:
         return costs if self.weights is None else costs * self.weights
 
     def unit_costs(self, settings: Settings) -> Floats:
-        """`costs` at C = 1: each point's weight times its class's."""
+        """Return each point's weight times its class's weight, which is its cost at C = 1."""
         return self.costs(replace(settings, C=1.0))
 
 
 def dataset_of(X: Any, labels: Any, width: int | None = 2) -> Dataset:
-    """From anything array-like, or else a refusal. Other widths than 2 still need their axes."""
+    """Check points and labels of any array-like kind. Other widths than 2 still need axes."""
     points = as_points(X, width)
     classes, indices = encode_labels(labels)
     _check_lengths(points, indices, "labels")
@@ -135,7 +135,7 @@ def dataset_of(X: Any, labels: Any, width: int | None = 2) -> Dataset:
 def weighted_dataset_of(
     X: Any, labels: Any, weights: Any, width: int | None = 2
 ) -> tuple[Dataset, Ints]:
-    """Without the points of weight 0. Also gives the rows that remain."""
+    """Make a dataset without the points of weight 0, and return the rows that remain too."""
     points, labels = as_points(X, width), as_labels(labels)
     _check_lengths(points, labels, "labels")
     check_limits(len(points), 0)
@@ -146,7 +146,7 @@ def weighted_dataset_of(
 
 
 def as_subjects(given: Any, count: int) -> Ints:
-    """A number for the subject of each of `count` rows, from their names; or else a refusal."""
+    """Give each of `count` rows the number of its subject, or refuse the given names."""
     names = np.asarray(given, object)
     if names.shape not in ((count,), (count, 1)):
         raise SvmguiError(
@@ -159,7 +159,7 @@ def as_subjects(given: Any, count: int) -> Ints:
 
 
 def as_weights(given: Any, points: np.ndarray) -> Floats:
-    """One weight for each point, or else a refusal."""
+    """Return one weight for each point, or refuse the given ones."""
     try:
         weights = np.asarray(given, np.float64)
     except (TypeError, ValueError):
@@ -176,7 +176,7 @@ def as_weights(given: Any, points: np.ndarray) -> Floats:
 
 
 def class_weights(classes: Labels, totals: Floats | Ints, settings: Settings) -> Floats:
-    """How much a point of each class counts. `totals` are the classes' sizes."""
+    """Return how much a point of each class counts. `totals` are the classes' sizes."""
     given, weights = settings.class_weight, np.ones(len(classes))
     if given is None:
         return weights
@@ -188,7 +188,7 @@ def class_weights(classes: Labels, totals: Floats | Ints, settings: Settings) ->
 
 
 def class_index(classes: Labels, label: Any, setting: str) -> int:
-    """A setting finds its class by value or by spelling, since the command line only has text."""
+    """Find the class that a setting names, by value or, for the command line, by spelling."""
     places = {key: k for k, known in enumerate(classes.tolist()) for key in (known, str(known))}
     if (place := places.get(label, places.get(str(label)))) is None:
         raise refused(

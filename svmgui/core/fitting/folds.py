@@ -23,20 +23,20 @@ class Split(NamedTuple):
     held: Dataset
 
     def settings(self, usual: Settings) -> Settings:
-        """A scaling that was fixed for another plane means nothing on this one."""
+        """Return the settings for this fold. A scaling fixed for another plane is dropped."""
         if self.rest.has_chosen_axes and isinstance(usual.standardize, tuple):
             return replace(usual, standardize=True)
         return usual
 
 
 def split(data: Dataset, held: Flags, watch: Watch) -> Split:
-    """Hold these rows out."""
+    """Part the data into the `held` rows and the rest, on a plane made from the rest alone."""
     rest, others = with_own_axes(data.subset(~held), watch), data.subset(held)
     return Split(rest, others.on(rest.plane) if rest.plane and data.has_chosen_axes else others)
 
 
 def train_without(data: Dataset, held: Flags, model: Model, watch: Watch) -> Model:
-    """`model` again, but without the held points. Its solution is at most the starting point."""
+    """Train the model again without the `held` points, starting from its solution."""
     if data.has_chosen_axes:
         fold = split(data, held, watch)
         return train(fold.rest, fold.settings(model.settings), watch)

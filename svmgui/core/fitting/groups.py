@@ -16,7 +16,7 @@ _EXCESS = 5.0  # times as many equal rows as chance gives a class: then they wer
 
 
 def assign_folds(labels: Ints, folds: int, seed: int, groups: Ints | None = None) -> Ints:
-    """The fold in which each row is held out. Every use of folds, and a test split, starts here.
+    """Return the fold that holds each row out. Every use of folds starts here.
 
     Each class is shuffled and dealt round the folds like cards, and a group is dealt as one card.
     Every class is in every training set, so a class of one row or one group is NEVER held out.
@@ -39,12 +39,15 @@ def assign_folds(labels: Ints, folds: int, seed: int, groups: Ints | None = None
 
 @lru_cache(maxsize=16)
 def _seeded(seed: int) -> np.random.SeedSequence:
-    """Mixing a seed's bits takes longer than shuffling a few hundred points."""
+    """Keep a seed's mixed bits, since mixing takes longer than shuffling a few hundred points."""
     return np.random.SeedSequence(seed)
 
 
 def _dealt_round(suits: Ints, shuffled: Ints, folds: int) -> Ints:
-    """The suits take turns as they first come up, so that the classes' names make no difference."""
+    """Deal the cards round the folds, suit by suit in the order in which the suits come up.
+
+    That order keeps the classes' names from making any difference.
+    """
     counts, in_order = np.bincount(suits), suits[shuffled]
     first_seen = np.full(len(counts), len(suits))
     np.minimum.at(first_seen, in_order, np.arange(len(suits)))
@@ -56,33 +59,33 @@ def _dealt_round(suits: Ints, shuffled: Ints, folds: int) -> Ints:
 
 
 def numbered(values: np.ndarray) -> Ints:
-    """Equal values get the same number. The numbers count from 0, as the values first come up."""
+    """Give equal values the same number, counting from 0 as the values first come up."""
     _, first, codes = np.unique(values, return_index=True, return_inverse=True)
     return first.argsort().argsort()[codes]
 
 
 def groups_in_each_class(labels: Ints, groups: Ints, classes: int = 0) -> Ints:
-    """How many different groups have a row in each class."""
+    """Count the different groups that have a row in each class."""
     count = groups.max() + 1
     return np.bincount(np.unique(labels * count + groups) // count, minlength=classes)
 
 
 def rarest_classes(labels: Ints, groups: Ints) -> Ints:
-    """For each `numbered` group, the class among its rows that the fewest groups have."""
+    """Return, for each `numbered` group, the class of its rows that the fewest groups have."""
     rarest_first = groups_in_each_class(labels, groups)[labels].argsort(kind="stable")
     _, first = np.unique(groups[rarest_first], return_index=True)
     return labels[rarest_first[first]]
 
 
 def independent_rows(weights: Floats, groups: Ints | None) -> float:
-    """How many independent rows of equal weight these rows are worth, by Kish's formula."""
+    """Return how many independent, equal rows these rows are worth, by Kish's formula."""
     weights = weights / weights.max()
     totals = weights if groups is None else np.bincount(groups, weights)
     return float(totals.sum() ** 2 / (totals @ totals))
 
 
 def copies_among(X: Floats, labels: Ints) -> Ints | None:
-    """The groups that copies of a row form, or None if no row was copied.
+    """Return the groups that copies of a row form, or None if no row was copied.
 
     Rows can also be equal by chance, and new rows will then be equal to them too. So equal rows are
     copies only where the columns have too many values for that to happen, and only in a class that
@@ -108,7 +111,7 @@ def copies_among(X: Floats, labels: Ints) -> Ints | None:
 
 
 def _chances(distinct: Floats, itself: int) -> Floats:
-    """The chance of each row's values, if each column were drawn by itself from these rows.
+    """Return the chance of each row's values, if each column were drawn by itself.
 
     With `itself` at 0, a row's own values are not among those that can be drawn.
     """
@@ -122,7 +125,7 @@ def _chances(distinct: Floats, itself: int) -> Floats:
 
 
 def row_hashes(X: Floats) -> np.ndarray:
-    """A number for each row. Equal rows get the same number, and others nearly never do."""
+    """Give each row a number. Equal rows get the same one, and other rows nearly never do."""
     bits = np.ascontiguousarray(X).view(np.uint32)
     hashes: np.ndarray = np.einsum("ij,j->i", bits, _hash_factors(bits.shape[1]))
     return hashes

@@ -23,7 +23,7 @@ class Duels(NamedTuple):
     leads: Floats
 
     def of_pair(self, positive: int, negative: int) -> tuple[Floats, Floats]:
-        """The pair's f at the points of its positive class, and at those of its negative class."""
+        """Return the pair's f at its positive class's points, and at its negative class's."""
         edges = self.edges
         return (
             self.leads[negative, edges[positive] : edges[positive + 1]],

@@ -17,7 +17,7 @@ from svmgui.runtime.watch import Watch
 def fit_model(
     data: Dataset, settings: Settings, watch: Watch, warm: WarmStart | None = None
 ) -> Model:
-    """The machines, at their operating point. `calibrate` can then add the probabilities."""
+    """Train the machines and place any threshold. `calibrate` can then add probabilities."""
     return at_operating_point(data, train(data, settings, watch, warm), watch)
 
 
@@ -30,7 +30,7 @@ def described(model: Model, data: Dataset, columns: tuple[str, str] | None) -> M
 
 
 def scale_gamma(data: Dataset, settings: Settings) -> float:
-    """What gamma="scale" stands for: 1 / (2 variance), over all the scaled coordinates."""
+    """Return what gamma="scale" stands for: 1 / (2 variance) of the scaled coordinates."""
     scaled = scaling_for(settings.standardize, data.X, data.weights).apply(data.X)
     mean = np.average(scaled.mean(axis=0), weights=data.weights)
     variance = np.average(((scaled - mean) ** 2).mean(axis=0), weights=data.weights)

@@ -16,20 +16,20 @@ _BEYOND_THE_LAST = 1e-6  # of f
 
 
 class KeptFolds:
-    """The out-of-fold values of one set of machines: found once, wherever the threshold goes."""
+    """Keeps one set of machines' out-of-fold values, so that moving a threshold is quick."""
 
     def __init__(self) -> None:
         self._held: HeldOut | None = None
 
     def duels(self, data: Dataset, model: Model, watch: Watch) -> HeldOut:
-        """Those of the optimum."""
+        """Return the out-of-fold duels of the model before any threshold was moved."""
         if self._held is None:
             self._held = held_out_duels(data, model.shifted(0.0), watch)
         return self._held
 
 
 def threshold_aim(settings: Settings) -> str:
-    """A caption, such as "catch 90% of Yes". Empty if the threshold is not moved."""
+    """Return a caption such as "catch 90% of Yes", or nothing if no threshold is moved."""
     if settings.min_recall is None:
         return ""
     label, share = settings.min_recall
@@ -37,7 +37,7 @@ def threshold_aim(settings: Settings) -> str:
 
 
 def threshold_note(settings: Settings) -> str:
-    """The same as a sentence."""
+    """Say in a sentence what the threshold is moved to catch, or nothing if it is not."""
     if settings.min_recall is None:
         return ""
     label, share = settings.min_recall
@@ -47,7 +47,7 @@ def threshold_note(settings: Settings) -> str:
 
 
 def unsupported_aim(settings: Settings, data: Dataset) -> str:
-    """A sentence if the class has too few examples to place the threshold, or else nothing.
+    """Say so if the class has too few examples to place the threshold. Otherwise say nothing.
 
     A new example is the hardest of n + 1 once in n + 1 times, and is then missed.
     """
@@ -70,7 +70,7 @@ def unsupported_aim(settings: Settings, data: Dataset) -> str:
 def at_operating_point(
     data: Dataset, model: Model, watch: Watch, folds: KeptFolds | None = None
 ) -> Model:
-    """As its `min_recall` asks, going by values from machines that never saw the points."""
+    """Shift the bias as `min_recall` asks, going by machines that never saw the points."""
     model = model.shifted(0.0)
     if model.settings.min_recall is None:
         return model
@@ -91,7 +91,7 @@ def at_operating_point(
 
 
 def _least_lead(leads: Floats, weights: Floats, groups: int, share: float) -> float:
-    """The level that a new point of the class exceeds with that probability, or more.
+    """Find the level that a new point of the class exceeds with at least that probability.
 
     A new point is as likely to fall in each of the n + 1 gaps between the n known ones. Where
     the points come in groups, n counts the groups.

@@ -44,7 +44,7 @@ _NOT_ONCE_SCALED = later(
 
 
 def checked(kernel: Kernel, X: Floats, x1: Floats, x2: Floats) -> Kernel:
-    """The kernel, or else a refusal. A formula learns here whether it is definite.
+    """Refuse a kernel that cannot be used on these points, and find if a formula is definite.
 
     `x1` and `x2` are the points `X` in scaled units.
     """
@@ -72,7 +72,7 @@ def checked(kernel: Kernel, X: Floats, x1: Floats, x2: Floats) -> Kernel:
 
 
 def _tried(kernel: Kernel, x1: Floats, x2: Floats) -> tuple[Floats, float]:
-    """The Gram matrix of a sample, and the largest value there or on the whole diagonal."""
+    """Return a sample's Gram matrix, and the largest value in it or on the whole diagonal."""
     spread = np.linspace(0, len(x1) - 1, _SAMPLE).astype(int)
     rows = np.unique([*spread, x1.argmin(), x1.argmax(), x2.argmin(), x2.argmax()])
     gram = kernel_matrix(kernel, x1[rows], x2[rows], x1[rows], x2[rows])
@@ -90,7 +90,7 @@ def _is_definite(matrix: Floats) -> bool:
 
 
 def check_values(kernel: Kernel, machines: Machines, x1: Floats, x2: Floats, watch: Watch) -> None:
-    """A formula can fail on a pair of points that `checked` did not try."""
+    """Refuse a formula that fails on a pair of points which `checked` did not try."""
     if kernel.kind == FORMULA:
         every = np.arange(len(machines.bias))
         summed = machines._replace(norm=np.ones(len(every)))
@@ -105,7 +105,7 @@ _QUICK_NU_POINTS = 600  # with fewer, the search is mostly Python's work, which 
 def train(
     data: Dataset, settings: Settings, watch: Watch | None = None, warm: WarmStart | None = None
 ) -> Model:
-    """A warm start saves time, and changes the answer by no more than `tol`."""
+    """Find the optimal machines. A `warm` start saves time, and agrees to within `tol`."""
     watch = watch or Watch()
     watch.begin(_STAGE)
     scaling = scaling_for(settings.standardize, data.X, data.weights)
@@ -137,7 +137,7 @@ def train(
 
 
 def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:
-    """The data as the solvers take them."""
+    """Scale the points and check the kernel, to give the problem that the solvers take."""
     points = scaling.apply(data.X)
     x1, x2 = points[0], points[1]
     kernel = checked(settings.build_kernel(), data.X, x1, x2)
@@ -145,7 +145,7 @@ def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:
 
 
 def _fit_all_nu(problem: Problem, sides: Ints, nu: float, data: Dataset, watch: Watch) -> Machines:
-    """A fold makes do with the nearest ν that it allows."""
+    """Fit each machine under ν. A fold makes do with the nearest ν that it allows."""
     quick = len(problem.labels) < _QUICK_NU_POINTS
     found = watch.map(lambda pair: fit_nu(problem, pair, nu, watch), list(sides), quick=quick)
     reached = [each.nu for each in found]
@@ -175,7 +175,7 @@ def _pair_name(classes: Labels, sides: Ints) -> str:
 
 
 def _check_separated(problem: Problem, machines: Machines, classes: Labels) -> None:
-    """Where classes overlap, a hard margin's coefficients grow without limit."""
+    """Refuse a hard margin between classes that overlap: its coefficients have no limit."""
     for m, sides in enumerate(machines.sides):
         span = machines.span(m)
         reach = kernel_reach(problem.kernel, machines.x1[span], machines.x2[span])

@@ -26,7 +26,7 @@ class WarmStart(NamedTuple):
 
 
 def after_edit(model: Model, old: Dataset, new: Dataset) -> WarmStart:
-    """`model` was trained on `old`. Points that were moved start with the coefficient they had."""
+    """Start from `model`, which was trained on `old`. Moved points keep their coefficients."""
     rows = _rows_after_edit(old, new)
     rows[new.labels[rows] != old.labels] = GONE
     in_place = (new.X[:, 0][rows] == old.X[:, 0]) & (new.X[:, 1][rows] == old.X[:, 1])
@@ -35,7 +35,7 @@ def after_edit(model: Model, old: Dataset, new: Dataset) -> WarmStart:
 
 
 def _rows_after_edit(old: Dataset, new: Dataset) -> Ints:
-    """An edit keeps the rows' order, and adds at the end. After a removal, match from both ends."""
+    """Find where each old row is now. An edit keeps the rows' order, and adds at the end."""
     rows, removed = np.arange(len(old.X)), len(old.X) - len(new.X)
     if removed <= 0:
         return rows
@@ -48,7 +48,7 @@ def _rows_after_edit(old: Dataset, new: Dataset) -> Ints:
 
 
 def _leading_run(flags: Flags) -> int:
-    """How many are true before the first that is not."""
+    """Count the flags that are true before the first one that is false."""
     return int(np.append(flags, False).argmin())
 
 
@@ -68,7 +68,7 @@ def can_resume(model: Model, settings: Settings, problem: Problem, sides: Ints) 
 
 
 def refit(problem: Problem, settings: Settings, warm: WarmStart, watch: Watch) -> Machines:
-    """A machine whose problem is the same as before is simply kept."""
+    """Fit again from the earlier solution. A machine whose problem is unchanged is kept."""
     old = warm.model.machines
     if warm.rows is not None:
         old = old._replace(rows=warm.rows[old.rows])

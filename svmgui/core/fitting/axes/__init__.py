@@ -1,1 +1,4 @@
-"""The ways of making a plane from any number of columns."""
+"""The ways of making a plane from any number of columns.
+
+Start with `choose.py`, which picks among learned axes, the best pair and the principal axes.
+"""

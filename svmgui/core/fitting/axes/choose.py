@@ -22,7 +22,7 @@ _FEWEST = 5  # of a class: one for each fold
 
 
 def proportional_sample(data: Dataset, most: int) -> Dataset:
-    """About `most` rows, of which each class has its usual share."""
+    """Draw about `most` rows, in which each class has its usual share."""
     if len(data.X) <= most:
         return data
     quotas = np.maximum(data.counts * most // len(data.X), _FEWEST)
@@ -30,7 +30,7 @@ def proportional_sample(data: Dataset, most: int) -> Dataset:
 
 
 def evened_sample(data: Dataset, most: int) -> Dataset:
-    """At most `most` rows. Rare classes stay whole, and weights give each class its usual size."""
+    """Draw at most `most` rows. Rare classes stay whole, and weights restore the shares."""
     if len(data.X) <= most:
         return data
     quotas = np.full(len(data.classes), most // len(data.classes))
@@ -39,7 +39,7 @@ def evened_sample(data: Dataset, most: int) -> Dataset:
 
 
 def _draws(data: Dataset, quotas: Ints, weights: Floats) -> Floats:
-    """The weight that each row stands for, when rows are drawn at even steps of summed weight."""
+    """Draw rows at even steps of summed weight, and return the weight that each stands for."""
     drawn, shuffled = weights.copy(), row_hashes(data.X).argsort(kind="stable")
     for k in np.flatnonzero(data.counts > quotas):
         rows = shuffled[data.labels[shuffled] == k]
@@ -58,7 +58,7 @@ QUICK_CELLS = 200_000  # a smaller table's plane is mostly Python's work, which 
 def with_axes(
     rows: Dataset, settings: Settings, names: tuple[str, ...] | None, watch: Watch, rank: int = 0
 ) -> Dataset:
-    """`rows.X` holds the columns, in the user's units. `rank` picks a pair other than the best."""
+    """Place `rows.X` on the plane that the settings ask for. `rank` picks a lesser pair."""
     width = rows.X.shape[1]
     if settings.axes == "columns" and width != 2:
         raise SvmguiError(
@@ -74,7 +74,7 @@ def with_axes(
 
 
 def with_own_axes(data: Dataset, watch: Watch) -> Dataset:
-    """On a plane of the same kind that is made from these rows alone."""
+    """Place the rows on a plane of the same kind that is made from these rows alone."""
     plane = data.plane
     if plane is None or not data.has_chosen_axes:
         return data
@@ -84,7 +84,7 @@ def with_own_axes(data: Dataset, watch: Watch) -> Dataset:
 def planes(
     data: Dataset, kind: str, log: tuple[int, ...], names: tuple[str, ...] | None, watch: Watch
 ) -> list[Plane]:
-    """Those of this kind for `data.features`, best first. Only pairs come as more than one."""
+    """Make the planes of this kind, best first. Only for pairs is there more than one."""
     assert data.features is not None
     rows = replace(data, X=logged(data.features, log, names), features=None)
     width = rows.X.shape[1]
@@ -102,12 +102,12 @@ def planes(
 
 
 def of_rank(ranked: list[Plane], rank: int) -> Plane:
-    """The plane in that place, or the last if there are fewer."""
+    """Return the plane in that place, or the last one if there are fewer."""
     return replace(ranked[min(rank, len(ranked) - 1)], rank=rank)
 
 
 def _unscaled(weights: Floats, scale: Floats, names: tuple[str, ...] | None) -> Floats:
-    """The weights for columns in their own units."""
+    """Turn weights for standardised columns into weights for columns in their own units."""
     with np.errstate(over="ignore"):
         weights = weights / scale[:, None]
     if (faulty := np.flatnonzero(np.isinf(weights).any(axis=1))).size:
@@ -121,7 +121,7 @@ def _unscaled(weights: Floats, scale: Floats, names: tuple[str, ...] | None) -> 
 
 
 def _tidied(weights: Floats) -> Floats:
-    """Each axis points the way of its heaviest column, and weights that are only rounding go."""
+    """Point each axis the way of its heaviest column, and drop weights that are only rounding."""
     sizes = np.abs(weights)
     heaviest = (sizes >= 0.999 * sizes.max(axis=0)).argmax(axis=0)  # the first, in a near tie
     signs = np.sign(weights[heaviest, [0, 1]])

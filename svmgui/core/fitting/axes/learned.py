@@ -33,7 +33,7 @@ _ROUNDED = 0.05  # the lasso's corner, so that there is a gradient everywhere
 def penalised_loss(
     table: Standardised, weights: Floats, coefficients: Floats
 ) -> tuple[float, Floats, Floats]:
-    """With its gradients by the plane's (d, 2) weights and the (classes, terms) coefficients."""
+    """Return the loss, and its gradients by the plane's weights and by the coefficients."""
     loss, by_weights, by_coefficients = _log_loss(table, weights, coefficients)
 
     ridge, lasso = _RIDGE * table.varies.sum(), _LASSO * table.sizes.sum() ** 0.5
@@ -80,7 +80,7 @@ class _Attempt(NamedTuple):
 
 
 def learned_weights(table: Standardised, watch: Watch) -> Floats:
-    """(d, 2). The axes are uncorrelated, and the classes' means differ most along the first."""
+    """Return the (d, 2) weights of uncorrelated axes. The classes differ most along the first."""
     whitener = _whitener(table)
     fisher = fisher_weights(table, whitener)
     pair = np.eye(len(whitener))[:, screened_pairs(table, watch)[0]]
@@ -101,14 +101,14 @@ def learned_weights(table: Standardised, watch: Watch) -> Floats:
 
 
 def fisher_weights(table: Standardised, whitener: Floats) -> Floats:
-    """The directions in which the classes' means differ most. Two classes have only one."""
+    """Find the directions in which the classes' means differ most. Two classes have one."""
     means = np.sqrt(table.shares)[:, None] * (table.means @ whitener)
     directions, spreads, _ = np.linalg.svd(means.T, full_matrices=False)
     return whitener @ leading_of(spreads[::-1] ** 2, directions[:, ::-1])
 
 
 def _spread_weights(table: Standardised, whitener: Floats, watch: Watch) -> Floats:
-    """The directions in which the classes' covariances differ most, as in rings and XOR."""
+    """Find the directions in which the classes' covariances differ most, as in rings and XOR."""
     whitened = replace(table, columns=table.columns @ whitener)
     differences = np.zeros_like(whitener)
     for k, share in enumerate(table.shares):
@@ -119,7 +119,7 @@ def _spread_weights(table: Standardised, whitener: Floats, watch: Watch) -> Floa
 
 
 def _whitener(table: Standardised) -> Floats:
-    """(d, d): it makes the columns uncorrelated, as far as so many rows can be trusted to."""
+    """Return the matrix that makes the columns uncorrelated, as far as the rows can show that."""
     variances, directions = np.linalg.eigh(table.covariance)
     shrunk = variances + _SHRINKAGE + table.varies.sum() / table.sizes.sum()
     directions[~table.varies] = 0
@@ -135,7 +135,7 @@ def _between_classes(table: Standardised, weights: Floats) -> Floats:
 def _improved(
     table: Standardised, whitener: Floats, start: _Attempt, steps: int, watch: Watch
 ) -> _Attempt:
-    """The plane moves in whitened coordinates, where it takes far fewer steps."""
+    """Lower the loss by L-BFGS. The plane moves in whitened coordinates, to save steps."""
     from scipy.optimize import minimize
 
     include_scipy()
@@ -161,7 +161,7 @@ def _improved(
 
 
 def _completed(table: Standardised, weights: Floats) -> Floats:
-    """Uncorrelated axes of variance 1. One that adds nothing becomes the main direction left.
+    """Make the axes uncorrelated, with variance 1. A useless one takes the main direction left.
 
     That spreads the points out for the picture, and cannot overfit, since it ignores the classes.
     """
@@ -178,6 +178,6 @@ def _completed(table: Standardised, weights: Floats) -> Floats:
 
 
 def _turned(table: Standardised, weights: Floats) -> Floats:
-    """So that the classes lie side by side. If their means are the same, any turn would do."""
+    """Turn the plane so that the classes lie side by side, unless their means are the same."""
     spreads, turn = np.linalg.eigh(_between_classes(table, weights))
     return weights @ turn[:, ::-1] if spreads.max() > NEGLIGIBLE else weights

@@ -20,7 +20,7 @@ _TIE_DECIMALS = 9  # scores that differ by rounding alone keep the order of the 
 
 
 def ranked_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
-    """The best few, best first. A lone column is paired with itself."""
+    """Return the best few pairs of columns, best first. A lone column is paired with itself."""
     pairs = list(dict.fromkeys([*screened_pairs(table, watch), *_pairs_of_telling_columns(table)]))
     bins = {column: _binned(table.columns[:, column]) for column in np.unique(pairs).tolist()}
     blur = _blur_matrix(table.sizes.sum())
@@ -32,7 +32,7 @@ def ranked_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
 
 
 def screened_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
-    """The pairs on which each class takes up the least of the area of all rows.
+    """Return the pairs on which each class takes up the least of the area of all rows.
 
     If the classes are Gaussian, that is what the pair says of the class. It sees classes that
     differ in place, in spread (as rings do) or in slant (as those of XOR do).
@@ -61,7 +61,7 @@ def screened_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
 
 
 def _pairs_of_telling_columns(table: Standardised) -> list[tuple[int, int]]:
-    """Every pair of the columns in which the classes' means differ most.
+    """Return every pair of the columns in which the classes' means differ most.
 
     The screen can miss them all, since it prizes a column that is nearly constant in a class.
     """
@@ -71,21 +71,21 @@ def _pairs_of_telling_columns(table: Standardised) -> list[tuple[int, int]]:
 
 
 def _binned(column: Floats) -> Ints:
-    """The tails are drawn in, so that a rare class far out still has bins of its own."""
+    """Put each value in a bin. The tails are drawn in, so that far classes have bins too."""
     drawn_in = 2 * np.arcsinh(column / 2)
     place = (drawn_in.round(_TIE_DECIMALS) + _REACH) * (_BINS / (2 * _REACH))
     return place.clip(0, _BINS - 1).astype(np.int64)
 
 
 def _blur_matrix(rows: float) -> Floats:
-    """How much each bin counts at each other: a Gaussian, which more rows make narrower."""
+    """Return how much each bin counts at each other: a Gaussian, which more rows narrow."""
     centres = np.arange(_BINS) * (2 * _REACH / _BINS)
     bandwidth = 0.7 * rows ** (-1 / 6)
     return np.exp(-0.5 * ((centres[:, None] - centres) / bandwidth) ** 2)
 
 
 def _left_out_error(table: Standardised, across: Ints, up: Ints, blur: Floats) -> float:
-    """The Brier score when each row's class is guessed from the other rows near it."""
+    """Return the Brier score when each row's class is guessed from the other rows near it."""
     classes, rows = len(table.sizes), table.sizes.sum()
     cells = (table.labels * _BINS + across) * _BINS + up
     counts = np.bincount(cells, table.weights, classes * _BINS**2).reshape(classes, _BINS, _BINS)

@@ -23,7 +23,7 @@ class Standardised:
 
     @cached_property
     def members(self) -> Floats:
-        """(classes, n): each row's weight in its own class, and 0 in the others."""
+        """A (classes, n) table with each row's weight in its own class, and 0 elsewhere."""
         return np.where(self.labels == np.arange(self.labels.max() + 1)[:, None], self.weights, 0)
 
     @cached_property
@@ -33,7 +33,7 @@ class Standardised:
 
     @cached_property
     def shares(self) -> Floats:
-        """Of each class in the summed weights."""
+        """Each class's share of the summed weights."""
         return self.sizes / self.sizes.sum()
 
     @cached_property
@@ -43,22 +43,22 @@ class Standardised:
 
     @cached_property
     def means(self) -> Floats:
-        """(classes, d)."""
+        """The (classes, d) means of each column within each class."""
         return self.members @ self.columns / self.sizes[:, None]
 
     @cached_property
     def covariance(self) -> Floats:
-        """(d, d), of all the rows."""
+        """The (d, d) covariance of all the rows."""
         return _scatter(self.columns, self.weights) / self.sizes.sum()
 
     def class_covariance(self, k: int) -> Floats:
-        """(d, d), of one class about its own mean."""
+        """Return the (d, d) covariance of class k about its own mean."""
         own = self.labels == k
         return _scatter(self.columns[own] - self.means[k], self.weights[own]) / self.sizes[k]
 
 
 def standardised(values: Floats, labels: Ints, weights: Floats | None) -> Standardised:
-    """Weights that average under 1 are taken as shares, since the rows are still that many."""
+    """Standardise the columns. Weights that average under 1 are scaled up to average 1."""
     columns = np.array(values, order="F")
     centre, scale = np.array([mean_and_scale(column, weights) for column in columns.T]).T
     is_constant = (scale == 1) & (columns.min(axis=0) == centre)
@@ -82,13 +82,13 @@ _WIDE = 200  # columns: from here on, it pays to load a solver that finds just t
 
 
 def principal_weights(table: Standardised, watch: Watch) -> Floats:
-    """(d, 2). Where the rows do not vary in two directions, an axis has no weights."""
+    """Return the (d, 2) principal axes. An axis along which nothing varies has no weights."""
     watch.check()
     return leading_directions(table.covariance)
 
 
 def leading_directions(symmetric: Floats) -> Floats:
-    """(d, 2): the eigenvectors of the two largest eigenvalues, or zeros where those are nothing."""
+    """Return the eigenvectors of the two largest eigenvalues, or zeros for one that is 0."""
     if len(symmetric) < _WIDE:
         return leading_of(*np.linalg.eigh(symmetric))
     from scipy.linalg import eigh
@@ -98,6 +98,6 @@ def leading_directions(symmetric: Floats) -> Floats:
 
 
 def leading_of(values: Floats, vectors: Floats) -> Floats:
-    """The same, from eigenvalues in rising order and their vectors."""
+    """Pick `leading_directions` from eigenvalues in rising order and their vectors."""
     leading = vectors[:, values > NEGLIGIBLE][:, ::-1][:, :2]
     return np.pad(leading, [(0, 0), (0, 2 - leading.shape[1])])
