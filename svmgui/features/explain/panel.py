@@ -37,6 +37,9 @@ from svmgui.runtime.language import joined, later, tr
 _TOP = 8
 _PAPER_WIDTH = 400
 _REACH = 1 / 50  # of the view: a point so near the probe is under it
+_NO_MODEL = later("Once there is a model, this explains its answer at the pointer.")
+_FOLLOWING = later("The probe follows the pointer; X pins it.")
+_PINNED = later("Drag the probe, or press X to unpin it. Point at a duel to see its line.")
 
 
 class ExplainPanel(Painted):
@@ -120,7 +123,7 @@ class ExplainPanel(Painted):
         return bool(self._is_ready() and self.explanation and self.explanation.strategy.is_graph)
 
     def _current(self) -> tuple[Fit, Explanation]:
-        """Afresh, since the panel follows a new fit only after a pause."""
+        """Explain afresh, since the panel follows a new fit only after a pause."""
         fit = self._results.current
         assert fit is not None
         return fit, explain(fit.model, self._point)
@@ -181,7 +184,7 @@ class ExplainPanel(Painted):
         self.update()
 
     def _extent(self, fit: Fit) -> float:
-        """Of the view, in scaled units."""
+        """The longer side of the view, in scaled units."""
         across, up = fit.model.scaling.scale
         return float(max(self.workspace.box.width / across, self.workspace.box.height / up))
 
@@ -258,8 +261,3 @@ def _paragraph(text: str, width: int, *, warning: bool = False, least_lines: int
 
 def _height(rows: list[Row]) -> int:
     return sum(row.height for row in rows)
-
-
-_NO_MODEL = later("Once there is a model, this explains its answer at the pointer.")
-_FOLLOWING = later("The probe follows the pointer; X pins it.")
-_PINNED = later("Drag the probe, or press X to unpin it. Point at a duel to see its line.")

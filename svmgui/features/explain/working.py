@@ -24,7 +24,12 @@ from svmgui.plot.theme import Theme
 from svmgui.runtime.language import tr
 
 MARGIN = 14
-LINE = 22
+_LINE = 22
+_TALLEST_LINE = 40  # a higher row is a picture, which cannot be squeezed
+_TIGHTEST = 0.66  # of a row's usual height
+_MOST_CLASSES = 8  # with more, only the classes and duels that matter are listed
+_VALUE_END = 0.58  # as shares of the width
+_ACROSS_END = 0.79
 
 
 class Pen:
@@ -47,7 +52,7 @@ class Pen:
         right: bool = False,
         room: float = 1e4,
     ) -> float:
-        """Returns the x at which the text ends."""
+        """Write the text from x, or up to x if `right`. Return the x at which the text ends."""
         metrics = QFontMetricsF(self.painter.font())
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
         length = metrics.horizontalAdvance(text)
@@ -65,7 +70,7 @@ class Pen:
         return self.text(x + start, name, self.theme.muted if faded else None)
 
     def bar(self, start: float, end: float, info: ClassInfo) -> None:
-        """In the class's colour, between two x in either order."""
+        """Draw a bar in the class's colour, between two x in either order."""
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(QColor(colour_of(info)))
         self.painter.drawRoundedRect(
@@ -84,7 +89,7 @@ class Row(NamedTuple):
     """A strip of the page, and the function that paints it."""
 
     draw: Callable[[Pen], object]
-    height: int = LINE
+    height: int = _LINE
     duel: tuple[int, int] | None = None  # whose boundary lights up under the pointer
 
 
@@ -96,7 +101,7 @@ def draw_rows(
     names: tuple[str, ...],
     lit: tuple[int, int] | None = None,
 ) -> None:
-    """From the top down. `names` are those of all the classes, and `lit` is a duel."""
+    """Paint the rows from the top down. `names` has every class, and `lit` is a duel to mark."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     top = 0
     for row in rows:
@@ -109,7 +114,7 @@ def draw_rows(
         top += row.height
 
 
-def heading_row(*titles: tuple[float, str]) -> Row:
+def _heading_row(*titles: tuple[float, str]) -> Row:
     """Each title comes with its place, as a share of the width. At 1 it ends at the right edge."""
 
     def draw(pen: Pen) -> None:
@@ -133,15 +138,10 @@ def paragraph_row(text: str, height: int, *, warning: bool = False) -> Row:
     return Row(draw, height)
 
 
-_TALLEST_LINE = 40  # a higher row is a picture, which cannot be squeezed
-_TIGHTEST = 0.66  # of a row's usual height
-_MOST_CLASSES = 8  # with more, only the classes and duels that matter are listed
-
-
 def class_rows(
     explanation: Explanation, infos: list[ClassInfo], *, with_chances: bool = True
 ) -> list[Row]:
-    """Votes, if the strategy has any, and probabilities."""
+    """Each class's votes, if the strategy has any, and its probability."""
     chances = explanation.probabilities
     voting = explanation.strategy.can_tie and len(infos) > 2
     if not (voting or with_chances):
@@ -168,7 +168,7 @@ def class_rows(
     votes = [(0.3, tr("Votes"))] if voting else []
     probability = [(start, tr("Probability"))] if with_chances else []
     titles = [(0, title), *votes, *probability]
-    return [heading_row(*titles), *(Row(partial(draw, k)) for k in shown)]
+    return [_heading_row(*titles), *(Row(partial(draw, k)) for k in shown)]
 
 
 def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
@@ -182,7 +182,7 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     if not strategy.is_pairwise:
         rows = _response_rows(explanation, infos)
     if strategy.is_graph:
-        rows = [heading_row((0, tr("The graph"))), graph_row(explanation, infos)]
+        rows = [_heading_row((0, tr("The graph"))), graph_row(explanation, infos)]
     if strategy.is_graph or (eliminates and not few):
         title = tr("Duels taken")
         duels = [duel for duel in duels if duel.played]
@@ -196,7 +196,7 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
         duels = [duel for duel in duels if explanation.label in duel.pair]
     if duels:
         rows += [
-            heading_row((0, title)),
+            _heading_row((0, title)),
             *(Row(partial(_draw_duel, d, infos), duel=d.pair) for d in duels),
         ]
     if (sums := explanation.tie_sums) is not None:
@@ -206,7 +206,7 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
             pen.text(pen.width, signed_value(sums[k]), right=True)
 
         rows += [
-            heading_row((0, tr("Tie rule")), (1, tr("Sum of f"))),
+            _heading_row((0, tr("Tie rule")), (1, tr("Sum of f"))),
             *(Row(partial(draw_sum, k)) for k in explanation.tied),
         ]
     return rows
@@ -269,8 +269,8 @@ def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row
 
     rows = (Row(partial(draw, k), duel=(k, REST)) for k in range(len(infos)))
     if explanation.strategy.claims:
-        return [heading_row((0, tr("Responses against the rest")), (1, "f")), *rows]
-    return [heading_row((0, tr("Scores"))), *rows]
+        return [_heading_row((0, tr("Responses against the rest")), (1, "f")), *rows]
+    return [_heading_row((0, tr("Scores"))), *rows]
 
 
 def _draw_duel(duel: Duel, infos: list[ClassInfo], pen: Pen) -> None:
@@ -329,7 +329,7 @@ def _draw_graph(explanation: Explanation, infos: list[ClassInfo], height: int, p
 
 
 def working_tables(explanation: Explanation, names: Sequence[str]) -> list[LatexTable]:
-    """The classes, then any duels, then any tie."""
+    """The working as tables: the classes, then any duels, then any tie."""
     strategy = explanation.strategy
     columns: dict[str, Sequence[str]] = {tr("class"): names}
     if strategy.can_tie and len(names) > 2:
@@ -354,10 +354,6 @@ def working_tables(explanation: Explanation, names: Sequence[str]) -> list[Latex
         rows = [[names[k], Maths(signed_value(sums[k]))] for k in explanation.tied]
         tables.append(LatexTable([tr("tied class"), tr("sum of f")], rows))
     return tables
-
-
-_VALUE_END = 0.58  # as shares of the width
-_ACROSS_END = 0.79
 
 
 def row_near(document: Document, point: tuple[float, float], reach: float) -> int | None:
@@ -388,7 +384,7 @@ def pull_rows(document: Document, index: int) -> list[Row]:
         pen.text(pen.width, signed_value(round(pull.up, 2)), right=True)
 
     return [
-        heading_row((0, tr("What puts {row} here", row=document.row_title(index)))),
+        _heading_row((0, tr("What puts {row} here", row=document.row_title(index)))),
         Row(draw_titles),
         *(Row(partial(draw, pull)) for pull in row_pulls(document.plane, values, document.scaling)),
     ]
