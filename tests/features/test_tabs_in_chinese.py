@@ -31,7 +31,7 @@ def test_copied_csv_stays_english_while_the_table_and_its_latex_do_not(chinese, 
     assert "misclassified" in {row["role"] for row in rows}
 
     model = panel.model
-    (role,) = (column for column in model.shown_columns() if model.full_title(column) == "位置")
+    (role,) = (column for column in model.shown if model.full_title(column) == "位置")
     assert "误分类" in {model.data(model.index(row, role)) for row in range(len(rows))}
 
     click_item(right_click(user, panel.table), "复制为 LaTeX")
@@ -51,7 +51,7 @@ def test_the_titles_of_the_grids_fit_a_small_window(chinese, user):
 def test_mixed_axes_are_stored_in_english_and_shown_in_chinese(chinese, user):
     open_sample(user, "wine")
     assert user.document.columns[0] == "learned axis 1"
-    title = user.tab("Points").model.full_title(0)
+    title = user.tab("Points").model.columns[0].title
     assert title == tr("learned axis 1") != "learned axis 1"
 
 

@@ -1,9 +1,10 @@
 """The columns of the Points table: what each is called, what it shows and how it is edited."""
 
+import html
 import re
 import textwrap
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +13,13 @@ from PySide6.QtGui import QFontMetrics
 
 from svmgui.analysis.formula import COORDINATES
 from svmgui.analysis.inspection import ROLES
-from svmgui.analysis.rounding import denoised, number
+from svmgui.analysis.rounding import are_fractions, denoised, number, signed
 from svmgui.document.document import Document
+from svmgui.document.rows import rows_csv
+from svmgui.exports.latex import Maths, Statement
 from svmgui.gui.widgets.number_input import parse_number
-from svmgui.plot.text import small_font
-from svmgui.runtime.arrays import Floats
+from svmgui.plot.text import short_name, small_font
+from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.language import later, refused, tr, tr_in
 from svmgui.tables.numbers import readings
 from svmgui.tables.rows import Cells
@@ -47,9 +50,9 @@ FIELDS = (
 )
 # Columns of the model: the two coordinates, the class, FIELDS, and then the details.
 CLASS = 2
-ROLE = CLASS + len(FIELDS)
 LABEL = CLASS + 1 + FIELDS.index("targets")
 ALPHA = CLASS + 1 + FIELDS.index("alpha")
+DETAILS = CLASS + 1 + len(FIELDS)
 
 _OF_A_MACHINE = {
     "targets": PointMeasure(
@@ -91,6 +94,278 @@ _OF_A_SCORE = _OF_A_MACHINE | {
 }
 _LONGEST_SYMBOL = 12  # characters
 _WITHOUT_TRAINING_POINTS = ("targets", "alpha", "f")
+_PRESENTED = ("targets", "alpha", "roles")
+_TITLE_WIDTH = 7  # characters
+_TITLE_LINES = 3
+_LONGEST_TITLE = 80  # pixels, so that long column names leave α in sight
+_LONGEST_NAME = 90  # pixels, of a class
+_LONGEST_CELL = 16  # characters
+_LEADING_MEASURES = 4  # y, α and the two margins
+_MOST_OF_A_KIND = 50  # of features, and of other cells: the rest are in a copy or an export
+_BRIEF_ROLES = dict(
+    zip(ROLES, (later("outside"), later("on margin"), later("inside"), later("wrong")), strict=True)
+)
+_SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", later("misclassified"))
+
+
+class Column:
+    """One column for one document. Its methods take a row of that document."""
+
+    is_editable = False
+    is_measure = False  # it tells of the fit, and so gives the solution away
+    is_id = False  # it holds the rows' IDs
+    has_mark = False  # each cell begins with the mark of the point's class
+
+    def __init__(self, document: Document, title: str) -> None:
+        self.document = document
+        self.title = title
+
+    def header(self) -> tuple[str, str]:
+        """The text above the column, and its tool tip."""
+        return _in_lines(self.title), f"<p>{html.escape(self.title)}</p>"
+
+    def text(self, row: int) -> str:
+        """What the cell shows."""
+        raise NotImplementedError
+
+    def whole_text(self, row: int) -> str:
+        """What the cell's editor starts with."""
+        return self.text(row)
+
+    def latex(self, row: int) -> str:
+        """The cell, for a table in LaTeX."""
+        return self.text(row)
+
+    def sort_keys(self) -> np.ndarray:
+        """A number for each row."""
+        raise NotImplementedError
+
+    def longest_texts(self) -> set[str]:
+        """A few texts, of which one is about the longest in the column."""
+        raise NotImplementedError
+
+    def typed(self, row: int, text: str) -> Document:
+        """The document after this text is typed in the cell of an editable column."""
+        raise NotImplementedError
+
+
+class _Coordinate(Column):
+    def __init__(self, document: Document, axis: int, values: Floats) -> None:
+        super().__init__(document, axis_titles(document)[axis])
+        self.is_editable = document.can_place_points
+        self._axis = axis
+        self._values = values
+
+    def text(self, row: int) -> str:
+        value = self._values[row]
+        return re.sub("^-", "−", f"{value:.{_digits(value, 3, 6)}g}")
+
+    def whole_text(self, row: int) -> str:
+        return repr(float(self._values[row])).removesuffix(".0")
+
+    def latex(self, row: int) -> str:
+        return Maths(self.text(row))
+
+    def sort_keys(self) -> np.ndarray:
+        return self._values
+
+    def longest_texts(self) -> set[str]:
+        return set(map(self.text, _telling_rows(self._values, 0)))
+
+    def typed(self, row: int, text: str) -> Document:
+        value = parse_number(text)
+        if isinstance(value, str) or not np.isfinite(value):
+            raise refused("A coordinate must be a finite number, not {text!r}.", text=text)
+        return self.document.with_coordinate(row, self._axis, value)
+
+
+class _Class(Column):
+    is_editable = True
+
+    def __init__(self, document: Document) -> None:
+        title = document.columns[CLASS]
+        super().__init__(document, tr("class") if title == "y" else title)
+        self._names = tuple(info.name for info in document.classes)
+
+    def text(self, row: int) -> str:
+        return self._short(self.whole_text(row))
+
+    def whole_text(self, row: int) -> str:
+        return self._names[int(self.document.labels[row])]
+
+    def latex(self, row: int) -> str:
+        return self.whole_text(row)
+
+    def sort_keys(self) -> np.ndarray:
+        return self.document.labels
+
+    def longest_texts(self) -> set[str]:
+        return set(map(self._short, self._names))
+
+    def typed(self, row: int, text: str) -> Document:
+        document = self.document.with_class(text)
+        return document.relabelled(np.array([row]), document.index_of(text) or 0)
+
+    def _short(self, name: str) -> str:
+        return short_name(name, self._names, small_font(), _LONGEST_NAME)
+
+
+class _Measure(Column):
+    """A number that the fit gives each point. `values` has NaN where a point has none."""
+
+    is_measure = True
+
+    def __init__(self, document: Document, measure: PointMeasure, values: Floats) -> None:
+        super().__init__(document, Maths(tr(measure.title)))
+        self._tip = tr(measure.tip)
+        self._values = values
+
+    def header(self) -> tuple[str, str]:
+        return str(self.title), self._tip
+
+    def text(self, row: int) -> str:
+        value = float(self._values[row])
+        if np.isnan(value):
+            return ""
+        return number(denoised(value), _digits(value, 2, 4), fractions=self._in_fractions)
+
+    def latex(self, row: int) -> str:
+        return Maths(self.text(row))
+
+    def sort_keys(self) -> np.ndarray:
+        return self._values
+
+    def longest_texts(self) -> set[str]:
+        return set(map(self.text, _telling_rows(self._values, 1e-9)))
+
+    @cached_property
+    def _in_fractions(self) -> bool:
+        """A column is all in fractions, or all in decimals."""
+        return are_fractions(self._values[np.abs(self._values) > 0])
+
+
+class _Sign(_Measure):
+    """y. Of two classes it is known before any fit. Of more, it is the picked machine's."""
+
+    has_mark = True
+
+    def __init__(self, document: Document, measure: PointMeasure, values: Floats) -> None:
+        super().__init__(document, measure, values)
+        self.is_editable = bool(document.signs)
+
+    def text(self, row: int) -> str:
+        y = self.document.signs.get(int(self.document.labels[row]), self._values[row])
+        return "" if np.isnan(y) else signed(y)
+
+    def longest_texts(self) -> set[str]:
+        return {signed(1), signed(-1)}
+
+    def typed(self, row: int, text: str) -> Document:
+        """The cell shows the class's mark, so it takes a class's name too."""
+        value = parse_number(text)
+        for k, sign in self.document.signs.items():
+            if value == sign:
+                return self.document.relabelled(np.array([row]), k)
+        if not isinstance(value, str) and self.document.index_of(text) is None:
+            raise refused("y must be +1 or −1, not {text!r}.", text=text)
+        return _Class(self.document).typed(row, text)
+
+
+class _Role(_Measure):
+    """Where the point lies. `values` has places in ROLES. A projector gets `brief` words."""
+
+    def __init__(
+        self, document: Document, measure: PointMeasure, values: Floats, *, brief: bool
+    ) -> None:
+        super().__init__(document, measure, values)
+        self.title = tr(measure.title)  # a word, and no formula
+        self._words = _BRIEF_ROLES if brief else {}
+
+    def text(self, row: int) -> str:
+        return self._worded(_role_of(self.document, self._values, row))
+
+    def latex(self, row: int) -> str:
+        return Statement(self.text(row))
+
+    def longest_texts(self) -> set[str]:
+        return set(map(self._worded, (*ROLES, *_SMOOTH_ROLES)))
+
+    def _worded(self, role: str) -> str:
+        return tr(self._words.get(role, role))
+
+
+class _Detail(Column):
+    """A feature that is not an axis, the line in the file, or another cell of the row."""
+
+    def __init__(
+        self,
+        document: Document,
+        title: str,
+        text: Callable[[int], str],
+        sort_keys: Callable[[], np.ndarray],
+    ) -> None:
+        super().__init__(document, title)
+        self._text = text
+        self._sort_keys = sort_keys
+
+    def text(self, row: int) -> str:
+        return self._text(row)
+
+    def sort_keys(self) -> np.ndarray:
+        return self._sort_keys()
+
+    def longest_texts(self) -> set[str]:
+        count = len(self.document.X)
+        return {self.text(row)[:_LONGEST_CELL] for row in range(count - 1, -1, -(count // 30 + 1))}
+
+
+def columns_of(
+    document: Document, measures: Floats | None = None, *, presenting: bool = False
+) -> tuple[list[Column], list[int]]:
+    """All the columns, and the places of those that are shown, from left to right.
+
+    `measures` has a row for each of FIELDS and a column for each point, or is None without a fit.
+    """
+    if measures is None:
+        measures = np.broadcast_to(np.nan, (len(FIELDS), len(document.X)))
+    known = measures_of(document)
+    kinds: dict[str, Callable[..., Column]] = {
+        "targets": _Sign,
+        "roles": partial(_Role, brief=presenting),
+    }
+    columns: list[Column] = [
+        *(_Coordinate(document, *each) for each in enumerate(document.coordinates.T)),
+        _Class(document),
+        *(
+            kinds.get(name, _Measure)(document, known.get(name, _OF_A_SCORE[name]), values)
+            for name, values in zip(FIELDS, measures, strict=True)
+        ),
+    ]
+    features = _features(document)
+    details = dict(enumerate([*features, *_cells(document)], len(columns)))
+    columns += details.values()
+    places = {name: CLASS + 1 + FIELDS.index(name) for name in known}
+    if presenting:  # the KKT case is the role
+        return columns, [0, 1, *(places[name] for name in known if name in _PRESENTED)]
+    measured = list(places.values())
+    first, then = measured[:_LEADING_MEASURES], measured[_LEADING_MEASURES:]
+    ids = [place for place, column in details.items() if column.is_id]
+    rest = [place for place in details if place not in ids]
+    if features and document.has_mixed_axes:  # the table's own numbers say more than the axes
+        own, rest = rest[: len(features)], rest[len(features) :]
+        return columns, [*ids, CLASS, *first, *own, 0, 1, *then, *rest]
+    return columns, [*ids, 0, 1, *first, CLASS, *then, *rest]
+
+
+def rows_text(document: Document, measures: Floats | None, rows: Ints) -> str:
+    """These rows as CSV, with their measures if there are any."""
+    if measures is None:
+        return rows_csv(document, rows, {})
+    known = measures_of(document)
+    cells = dict(zip(FIELDS, measures[:, rows].tolist(), strict=True))
+    cells["roles"] = [_role_of(document, measures[-1], row) for row in rows]
+    names = {name: known[name].csv_name for name in FIELDS if name in known}
+    return rows_csv(document, rows, {title: cells[name] for name, title in names.items() if title})
 
 
 def measures_of(document: Document) -> dict[str, PointMeasure]:
@@ -114,7 +389,7 @@ def axis_titles(document: Document) -> tuple[str, str]:
 
 
 def symbols_of(document: Document) -> tuple[str, str]:
-    """For a formula: the axes' titles if they are short words, and otherwise x₁ and x₂."""
+    """The symbols of a formula: the axes' titles if they are short words, or else x₁ and x₂."""
     titles = axis_titles(document)
     are_words = all(
         title.isidentifier() and len(title) <= _LONGEST_SYMBOL and title not in ("y", "f", "w", "b")
@@ -123,17 +398,52 @@ def symbols_of(document: Document) -> tuple[str, str]:
     return titles if are_words and not any(document.log_axes) else COORDINATES
 
 
-_TITLE_WIDTH = 7  # characters
-_TITLE_LINES = 3
-_LONGEST_TITLE = 80  # pixels, so that long column names leave α in sight
-BRIEF_ROLES = dict(
-    zip(ROLES, (later("outside"), later("on margin"), later("inside"), later("wrong")), strict=True)
-)
-SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", later("misclassified"))
+def _features(document: Document) -> list[Column]:
+    """The features that are not an axis."""
+    plane, features = document.plane, document.features
+    if plane is None or features is None:
+        return []
+
+    def column(c: int) -> Column:
+        values = features[:, c]
+        return _Detail(
+            document,
+            document.feature_names[c],
+            lambda row: "" if np.isnan(values[row]) else f"{values[row]:.6g}",
+            lambda: values,
+        )
+
+    others = [c for c in range(len(plane.weights)) if plane.is_mixed or c not in plane.pair]
+    return [column(c) for c in others[:_MOST_OF_A_KIND]]
 
 
-def in_lines(name: str) -> str:
-    """A column's name is wrapped, so that it can be read over a column as narrow as its numbers."""
+def _cells(document: Document) -> list[Column]:
+    """The line of the file, and the cells that are neither a feature nor the class."""
+    if not (cells := document.cells):
+        return []
+    lines, title = cells.lines, tr_in("of a file", "line")
+    columns: list[Column] = [_Detail(document, title, lambda r: str(lines[r] or ""), lambda: lines)]
+    for index, name in enumerate(cells.names):
+        if index < _MOST_OF_A_KIND or name == cells.id_name:
+            text = partial(cells.cell, column=index)
+            columns.append(_Detail(document, name, text, partial(_ranks, cells, index)))
+            columns[-1].is_id = name == cells.id_name
+    return columns
+
+
+def _ranks(cells: Cells, index: int) -> np.ndarray:
+    """Keys by which a column of cells sorts: numbers as numbers, and then words."""
+
+    def key(cell: str) -> tuple[float, str]:
+        return next(iter(readings(cell).values()), np.inf), cell.casefold()
+
+    column = cells.column(index)
+    ranks = {cell: rank for rank, cell in enumerate(sorted(set(column), key=key))}
+    return np.array([ranks[cell] for cell in column])
+
+
+def _in_lines(name: str) -> str:
+    """Wrap a column's name, so that it can be read over a column as narrow as its numbers."""
     words = re.sub(r"_(?=\S)", "_\t", name)  # a line may also end after an underscore
     lines = textwrap.wrap(words, _TITLE_WIDTH, break_long_words=False, tabsize=1)
     lines = [line.replace("_ ", "_") for line in lines]
@@ -144,90 +454,25 @@ def in_lines(name: str) -> str:
     return "\n".join(metrics.elidedText(line, cut, _LONGEST_TITLE) for line in lines)
 
 
-def number_text(value: float, column: int, fractions: bool) -> str:
-    """Small numbers give up digits, so that the margins stay in sight."""
-    four_decimals = len(str(int(min(abs(value), 1e6) * 1e4)))
-    if column < CLASS:
-        return re.sub("^-", "−", f"{value:.{min(max(four_decimals, 3), 6)}g}")
-    return number(denoised(value), min(max(four_decimals, 2), 4), fractions=fractions)
+def _digits(value: float, fewest: int, most: int) -> int:
+    """Enough for four decimals. Small numbers give up digits, so that the margins stay in sight."""
+    return min(max(len(str(int(min(abs(value), 1e6) * 1e4))), fewest), most)
 
 
-def role_of(document: Document, measures: Floats | None, row: int) -> str:
-    """In English, as a CSV file has it. It is empty where the point has none."""
+def _telling_rows(values: Floats, noise: float) -> list[int]:
+    """The rows of the extreme values, and a sample of the others. Mere `noise` counts as 0."""
+    rows = np.flatnonzero(np.abs(values) > noise)
+    if not len(rows):
+        return []
+    ends = [values[rows].argmin(), values[rows].argmax(), np.abs(values[rows]).argmin()]
+    return [*rows[ends], *rows[:: len(rows) // 150 + 1]]
+
+
+def _role_of(document: Document, roles: Floats, row: int) -> str:
+    """A point's role in English, as a CSV file has it. It is empty where the point has none."""
     if document.test[row]:
         return later("test point")
-    if measures is None or np.isnan(measures[-1, row]):
+    if np.isnan(roles[row]):
         return ""
-    roles = ROLES if document.settings.loss_info.has_support_vectors else SMOOTH_ROLES
-    return roles[int(measures[-1, row])]
-
-
-def with_typed(document: Document, row: int, column: int, text: str) -> Document:
-    """With the class, the sign or the coordinate that was typed for this point."""
-    rows = np.array([row])
-    typed = parse_number(text)
-    if column == LABEL:
-        for k, sign in document.signs.items():
-            if typed == sign:
-                return document.relabelled(rows, k)
-        if not isinstance(typed, str) and document.index_of(text) is None:
-            raise refused("y must be +1 or −1, not {text!r}.", text=text)
-    if column in (CLASS, LABEL):  # y shows the class's mark, so it takes the class's name too
-        document = document.with_class(text)
-        return document.relabelled(rows, document.index_of(text) or 0)
-    if isinstance(typed, str) or not np.isfinite(typed):
-        raise refused("A coordinate must be a finite number, not {text!r}.", text=text)
-    return document.with_coordinate(row, column, typed)
-
-
-_MOST_OF_A_KIND = 50  # of features, and of other cells: the rest are in a copy or an export
-
-
-class Detail(NamedTuple):
-    """A column that cannot be edited."""
-
-    title: str
-    text: Callable[[int], str]  # of a row of the document
-    sort_keys: Callable[[], np.ndarray]
-    leads: bool = False  # whether it stands before the measures
-    is_id: bool = False
-
-
-def details_of(document: Document) -> list[Detail]:
-    """The features that are not an axis, the line, and the other cells."""
-    details = []
-    if (plane := document.plane) and document.features is not None:
-        columns = [c for c in range(len(plane.weights)) if plane.is_mixed or c not in plane.pair]
-        details += [
-            _feature(document.feature_names[c], document.features[:, c], leads=plane.is_mixed)
-            for c in columns[:_MOST_OF_A_KIND]
-        ]
-    if cells := document.cells:
-        lines = cells.lines
-        details.append(
-            Detail(tr_in("of a file", "line"), lambda row: str(lines[row] or ""), lambda: lines)
-        )
-        for index, name in enumerate(cells.names):
-            is_id = name == cells.id_name
-            if index < _MOST_OF_A_KIND or is_id:
-                text = partial(cells.cell, column=index)
-                details.append(Detail(name, text, partial(_ranks, cells, index), is_id=is_id))
-    return details
-
-
-def _feature(name: str, values: Floats, *, leads: bool) -> Detail:
-    def text(row: int) -> str:
-        return "" if np.isnan(values[row]) else f"{values[row]:.6g}"
-
-    return Detail(name, text, lambda: values, leads)
-
-
-def _ranks(cells: Cells, index: int) -> np.ndarray:
-    """Numbers sort as numbers, and then come words."""
-
-    def key(cell: str) -> tuple[float, str]:
-        return next(iter(readings(cell).values()), np.inf), cell.casefold()
-
-    column = cells.column(index)
-    ranks = {cell: rank for rank, cell in enumerate(sorted(set(column), key=key))}
-    return np.array([ranks[cell] for cell in column])
+    names = ROLES if document.settings.loss_info.has_support_vectors else _SMOOTH_ROLES
+    return names[int(roles[row])]

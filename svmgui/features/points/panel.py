@@ -13,7 +13,7 @@ from svmgui.core.scaling import Scaling
 from svmgui.document.document import MIXED_AXES
 from svmgui.document.fit import Fit
 from svmgui.exports.latex import LatexTable, Maths, Statement, latex_of
-from svmgui.features.points.columns import CLASS, ROLE
+from svmgui.features.points.columns import DETAILS, rows_text
 from svmgui.features.points.table import PointTable, PointView
 from svmgui.features.points.working import (
     MachineFacts,
@@ -22,92 +22,22 @@ from svmgui.features.points.working import (
     formula_lines,
     report_on,
 )
+from svmgui.gui.late import Late
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
-from svmgui.gui.widgets.basics import button, column, holder, label, row
+from svmgui.gui.widgets.basics import bind, button, column, holder, label, row
 from svmgui.gui.widgets.offer import FigureOffer, offer_table
 from svmgui.gui.widgets.panel import Panel, leave_out
 from svmgui.plot.paper.plate import MOST_ROWS, Legend, omitted, plate_of
 from svmgui.runtime.arrays import Ints
+from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined, later, plural, tr
-
-
-def points_table(model: PointTable, places: Ints) -> LatexTable:
-    """These rows of the table, with each point's ID, place, class and measures."""
-    columns = [c for c in model.shown_columns() if c <= ROLE or model.is_id(c)]
-
-    def title(column: int) -> str:
-        name = model.full_title(column)
-        return Maths(name) if CLASS < column < ROLE else name
-
-    def cell(place: int, column: int) -> str:
-        role = Qt.ItemDataRole.EditRole if column == CLASS else Qt.ItemDataRole.DisplayRole
-        text = str(model.data(model.index(place, column), role))  # a class's name is then whole
-        if column == ROLE:
-            return Statement(text)
-        return text if column == CLASS or column > ROLE else Maths(text)
-
-    rows = [[cell(place, column) for column in columns] for place in places[:MOST_ROWS].tolist()]
-    return LatexTable([title(column) for column in columns], rows, omitted(len(places)))
-
-
-def machine_lines(report: MachineFacts, m: int) -> list[str]:
-    """Machine m's whole formula, its numbers and their working."""
-    formula, meanings = formula_lines(report.fit, m)
-    lines = [*report.summary.splitlines(), *report.sums, *report.remarks]
-    return [line for line in [Maths(formula), meanings, *map(Statement, lines)] if line]
-
-
-def legend_of(title: str, report: MachineFacts, m: int) -> Legend:
-    """With the signs and the units of machine m."""
-    fit = report.fit
-    positive, _ = fit.model.machines.sides[m]
-    caption = tr("y = +1 is class {name}.", name=fit.infos[positive].name)
-    if fit.model.scaling != Scaling():
-        caption = joined(caption, tr("w, b, α and the margins are in standardised units."))
-    return Legend(title, caption=caption)
-
-
-class ClassifiedLine(QWidget):
-    """It is in sight only while the document has rows to classify."""
-
-    def __init__(self, parent: QWidget, results: Results) -> None:
-        super().__init__(parent)
-        self._results = results
-        workspace = results.workspace
-        self.summary = label(kind="note")
-        self.save = button(
-            tr("Save the classified rows…"),
-            workspace.classified_wanted.emit,
-            tr("Every cell of each row, with its predicted class and probabilities."),
-            link=True,
-        )
-        self.clear = button(
-            tr("Clear"),
-            workspace.clear_unlabelled,
-            tr("Take the rows with no label off the canvas."),
-            link=True,
-        )
-        self.setLayout(column(self.summary, row(self.save, None, self.clear), spacing=2))
-        self._refresh()
-        workspace.revised.connect(self._refresh)
-        results.changed.connect(self._refresh)
-
-    def _refresh(self) -> None:
-        rows = self._results.workspace.document.unlabelled
-        fit = self._results.fit
-        self.setVisible(rows is not None)
-        if fit and fit.classified and fit.document.unlabelled is rows:
-            self.summary.setText(tr("{statement}.", statement=fit.classified.summary()))
-        elif rows:
-            self.summary.setText(tr("Rows with no label: {count:,}.", count=len(rows)))
-
 
 _ADDING = later("A point of the picked class, to type in.")
 
 
 class PointsPanel(Panel):
-    """Its table and the canvas share one selection."""
+    """The picked machine's numbers above the table of points, and one point's case below."""
 
     needs_training_points = False
 
@@ -119,8 +49,7 @@ class PointsPanel(Panel):
         self.table = PointView(self.workspace, self.model)
         self.table.installEventFilter(self)
         self.table.viewport().installEventFilter(self)
-        self._exact_formula = ""
-        self._report: MachineFacts | None = None
+        self._facts: Late[MachineFacts] = Late(self, self.workspace, self._draw)
         self._copying = Runner(self)
         self.add = button(tr("+ Add a row"), self._add, tr(_ADDING), link=True)
         self.copy = button(
@@ -148,6 +77,14 @@ class PointsPanel(Panel):
             )
         )
         leave_out(self.workspace, links, self.classified)
+        workspace = self.workspace
+        bind(workspace, self.copy_formula, enabled=lambda: self._exact_formula)
+        bind(
+            workspace,
+            self.add,
+            enabled=lambda: workspace.editable and workspace.document.can_place_points,
+            tip=lambda: tr(_ADDING if workspace.document.can_place_points else MIXED_AXES),
+        )
         self.workspace.presentation_changed.connect(self._start_afresh)
         offer_table(
             self.table, self.workspace, tr("Table of points"), lambda: self._report, self._table
@@ -165,28 +102,25 @@ class PointsPanel(Panel):
         self.table.row_wanted.connect(self._add)
         self._start_afresh()
 
+    @property
+    def _report(self) -> MachineFacts | None:
+        return self._facts.value
+
+    @property
+    def _exact_formula(self) -> str:
+        return (self._report and self._report.exact_formula) or ""
+
     def subject(self, fit: Fit) -> object:
         """The numbers are also those of one machine."""
         return super().subject(fit), self.machine
 
-    def clear(self, reason: str) -> None:
-        """The points stay, and can be edited, with no measures beside them."""
-        self._report = None
-        self.figures.clear(reason)
-        self.case.show_report(None)
-        self.table.show_points(awaits_measures=not reason)
-        self.copy_formula.setEnabled(False)
-        is_mixed = not self.workspace.document.can_place_points
-        self.add.setEnabled(self.workspace.editable and not is_mixed)
-        self.add.setToolTip(tr(MIXED_AXES if is_mixed else _ADDING))
-
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Measure every point that the picked machine learns from."""
-        self._measure(fit)
+        self._facts.start(partial(report_on, fit, self.machine))
 
     def compute_for_opened_model(self, fit: Fit) -> None:
         """Find α and f, which need no training points."""
-        self._measure(fit)
+        self._facts.start(partial(report_on, fit, self.machine))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """In the table, Ctrl+C copies the selected rows and not the picture.
@@ -207,23 +141,23 @@ class PointsPanel(Panel):
         self.forget()
         self.refresh()
 
-    def _measure(self, fit: Fit) -> None:
-        self.runner.run(partial(report_on, fit, self.machine), partial(self._show, fit), self.clear)
-
-    def _show(self, fit: Fit, report: MachineFacts) -> None:
-        self.table.show_measures(fit.document, report.measures)
-        self._report = report
-        self.figures.show_report(report)
+    def _draw(self) -> None:
+        """Without a report the points stay, and can be edited, with no measures beside them."""
+        if report := self._report:
+            self.table.show_measures(report.fit.document, report.measures)
+            self.figures.show_report(report)
+        elif not self._facts.is_working:  # or else it has just been cleared
+            self.figures.clear(self._facts.refusal)
+            self.table.show_points(awaits_measures=not self._facts.refusal)
         self.case.show_report(report)
-        self._exact_formula = report.exact_formula or ""
-        self.copy_formula.setEnabled(bool(self._exact_formula))
 
     def _add(self) -> None:
-        workspace = self.workspace
-        place = np.array([_round_middle(workspace.document.scaling)])
-        if workspace.edit(lambda document: document.added(place, workspace.current_class)):
-            self._reveal(len(workspace.document.X) - 1)
-            self.table.type_new_row()
+        document = self.workspace.document
+        place = np.array([_round_middle(document.scaling)])
+        try:
+            self.table.type_new_row(document.added(place, self.workspace.current_class))
+        except SvmguiError as error:
+            self.workspace.tell(str(error), refusal=True)
 
     def _reveal(self, row: int) -> None:
         """Fit the view to the data if this point of the document is out of sight."""
@@ -240,15 +174,15 @@ class PointsPanel(Panel):
 
     def _legend(self, title: str) -> Legend:
         assert self._report is not None
-        return legend_of(self.titled(title, self._report.fit), self._report, self.machine)
+        return _legend_of(self.titled(title, self._report.fit), self._report, self.machine)
 
     def _table(self) -> tuple[Legend, LatexTable]:
         title = tr("The selected points") if len(self.workspace.selection) else tr("The points")
-        return self._legend(title), points_table(self.model, self._wanted_places())
+        return self._legend(title), _points_table(self.model, self._wanted_places())
 
     def _machine(self) -> tuple[Legend, list[str]]:
         assert self._report is not None
-        return self._legend(tr("The machine")), machine_lines(self._report, self.machine)
+        return self._legend(tr("The machine")), _machine_lines(self._report, self.machine)
 
     def _machine_latex(self) -> str:
         legend, lines = self._machine()
@@ -263,8 +197,64 @@ class PointsPanel(Panel):
                 plural("Copied {count:,} row.", "Copied {count:,} rows.", len(rows))
             )
 
-        write = self.model.csv_writer(rows)
+        write = partial(rows_text, self.model.document, self.model.measures, rows)
         self._copying.run(lambda watch: write(), copied)
+
+
+class ClassifiedLine(QWidget):
+    """A line on the rows to classify, which is in sight only while the document has some."""
+
+    def __init__(self, parent: QWidget, results: Results) -> None:
+        super().__init__(parent)
+        self._results = results
+        workspace = results.workspace
+        self.summary = label(kind="note")
+        self.save = button(
+            tr("Save the classified rows…"),
+            workspace.classified_wanted.emit,
+            tr("Every cell of each row, with its predicted class and probabilities."),
+            link=True,
+        )
+        self.clear = button(
+            tr("Clear"),
+            workspace.clear_unlabelled,
+            tr("Take the rows with no label off the canvas."),
+            link=True,
+        )
+        self.setLayout(column(self.summary, row(self.save, None, self.clear), spacing=2))
+        bind(workspace, self, visible=lambda: workspace.document.unlabelled is not None)
+        bind(workspace, self.summary, text=self._summary)
+
+    def _summary(self) -> str:
+        rows = self._results.workspace.document.unlabelled
+        fit = self._results.fit
+        if fit and fit.classified and fit.document.unlabelled is rows:
+            return tr("{statement}.", statement=fit.classified.summary())
+        return tr("Rows with no label: {count:,}.", count=len(rows)) if rows else ""
+
+
+def _points_table(model: PointTable, places: Ints) -> LatexTable:
+    """These rows of the table, with each point's ID, place, class and measures."""
+    columns = [model.columns[k] for k in model.shown if k < DETAILS or model.columns[k].is_id]
+    rows = [[column.latex(row) for column in columns] for row in model.order[places[:MOST_ROWS]]]
+    return LatexTable([column.title for column in columns], rows, omitted(len(places)))
+
+
+def _machine_lines(report: MachineFacts, m: int) -> list[str]:
+    """Machine m's whole formula, its numbers and their working."""
+    formula, meanings = formula_lines(report.fit, m)
+    lines = [*report.summary.splitlines(), *report.sums, *report.remarks]
+    return [line for line in [Maths(formula), meanings, *map(Statement, lines)] if line]
+
+
+def _legend_of(title: str, report: MachineFacts, m: int) -> Legend:
+    """A legend that states the signs and the units of machine m."""
+    fit = report.fit
+    positive, _ = fit.model.machines.sides[m]
+    caption = tr("y = +1 is class {name}.", name=fit.infos[positive].name)
+    if fit.model.scaling != Scaling():
+        caption = joined(caption, tr("w, b, α and the margins are in standardised units."))
+    return Legend(title, caption=caption)
 
 
 def _round_middle(scaling: Scaling) -> list[float]:

@@ -27,10 +27,73 @@ from svmgui.runtime.language import joined_names, later, tr
 from svmgui.runtime.watch import Watch
 
 _LONGEST_FORMULA = 130  # characters
+_INVITATION = later("Select a point, or point at one, to see its KKT condition.")
+_LINES = 3  # always kept free, so that the table stays still
+
+
+class MachineFacts(NamedTuple):
+    """All that the tab shows of one machine."""
+
+    fit: Fit
+    inspection: Inspection | None  # None for an opened model
+    measures: Floats  # as `columns_of` takes them
+    summary: str
+    sums: list[str]
+    remarks: list[str]
+    formula: str
+    exact_formula: str | None
+
+    def case_at(self, row: int) -> str:
+        """The KKT condition that holds at this point of the document."""
+        document = self.fit.document
+        assert document.training and self.inspection
+        where = place(document.coordinates[row])
+        found = np.flatnonzero(document.training.rows[self.inspection.rows] == row)
+        if not len(found):
+            return tr("This machine does not learn from {place}.", place=where)
+        return tr(
+            "At {place}: {case}",
+            place=where,
+            case=case_of(self.fit.model, self.inspection, int(found[0])),
+        )
+
+
+def report_on(fit: Fit, m: int, watch: Watch) -> MachineFacts:
+    """Measure machine m, in a worker. An opened model gives only y, α and f."""
+    document = fit.document
+    measures = np.full((len(FIELDS), len(document.X)), np.nan)
+    inspection = None
+    sums: list[str] = []
+    notes: list[str] = []
+    if document.training:
+        inspection = inspect(fit.model, document.training.data, m, watch)
+        rows = document.training.rows[inspection.rows]
+        for name in measures_of(document):
+            measures[FIELDS.index(name), rows] = getattr(inspection, name)
+        sums = written_sums(fit.model, m, inspection, document.X[rows])
+        notes = remarks(fit.model, inspection, document.X[rows], document.coordinates[rows])
+    else:
+        positive, negative = fit.model.machines.sides[m]
+        targets = measures[FIELDS.index("targets")]
+        targets[(document.labels == negative) | (negative == REST)] = -1
+        targets[document.labels == positive] = 1
+        measures[FIELDS.index("alpha")] = _support_alphas(fit.model, m)
+        optimum = fit.model.shifted(0.0)
+        measures[FIELDS.index("f")] = optimum.values(document.X, watch, np.array([m]))[0]
+    return MachineFacts(
+        fit,
+        inspection,
+        measures,
+        _summary(fit, m, inspection),
+        sums,
+        notes,
+        _formula(fit, m),
+        formula(fit.model, m, symbols_of(document), exact=True),
+    )
 
 
 def _summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
-    """Of machine m. An opened model has no inspection, and so no objectives."""
+    """The lines on machine m. An opened model has no inspection, and so no objectives."""
     model = fit.model.shifted(0.0)
     lines = _geometry(model, m)
     if inspection:
@@ -57,7 +120,7 @@ def _summary(fit: Fit, m: int, inspection: Inspection | None) -> str:
 
 
 def _formula(fit: Fit, m: int) -> str:
-    """Cut short if it is long, and broken only before a sign."""
+    """Machine m's formula, cut short if it is long, and with line breaks only before a sign."""
     written, meanings = formula_lines(fit, m)
     name, equals, terms = written.partition(" = ")
     if len(terms) > _LONGEST_FORMULA:
@@ -103,69 +166,8 @@ def _geometry(model: Model, m: int) -> list[str]:
     return [offset, margin]
 
 
-class MachineFacts(NamedTuple):
-    """All that the tab shows of one machine."""
-
-    fit: Fit
-    inspection: Inspection | None  # None for an opened model
-    measures: Floats  # as PointTable.show takes them
-    summary: str
-    sums: list[str]
-    remarks: list[str]
-    formula: str
-    exact_formula: str | None
-
-    def case_at(self, row: int) -> str:
-        """The KKT condition that holds at this point of the document."""
-        document = self.fit.document
-        assert document.training and self.inspection
-        where = place(document.coordinates[row])
-        found = np.flatnonzero(document.training.rows[self.inspection.rows] == row)
-        if not len(found):
-            return tr("This machine does not learn from {place}.", place=where)
-        return tr(
-            "At {place}: {case}",
-            place=where,
-            case=case_of(self.fit.model, self.inspection, int(found[0])),
-        )
-
-
-def report_on(fit: Fit, m: int, watch: Watch) -> MachineFacts:
-    """Of machine m, in a worker. An opened model gives only y, α and f."""
-    document = fit.document
-    measures = np.full((len(FIELDS), len(document.X)), np.nan)
-    inspection = None
-    sums: list[str] = []
-    notes: list[str] = []
-    if document.training:
-        inspection = inspect(fit.model, document.training.data, m, watch)
-        rows = document.training.rows[inspection.rows]
-        for name in measures_of(document):
-            measures[FIELDS.index(name), rows] = getattr(inspection, name)
-        sums = written_sums(fit.model, m, inspection, document.X[rows])
-        notes = remarks(fit.model, inspection, document.X[rows], document.coordinates[rows])
-    else:
-        positive, negative = fit.model.machines.sides[m]
-        targets = measures[FIELDS.index("targets")]
-        targets[(document.labels == negative) | (negative == REST)] = -1
-        targets[document.labels == positive] = 1
-        measures[FIELDS.index("alpha")] = _support_alphas(fit.model, m)
-        optimum = fit.model.shifted(0.0)
-        measures[FIELDS.index("f")] = optimum.values(document.X, watch, np.array([m]))[0]
-    return MachineFacts(
-        fit,
-        inspection,
-        measures,
-        _summary(fit, m, inspection),
-        sums,
-        notes,
-        _formula(fit, m),
-        formula(fit.model, m, symbols_of(document), exact=True),
-    )
-
-
 class MachineFigures(QWidget):
-    """The numbers are greyed while newer ones are on their way."""
+    """The picked machine's numbers, which turn grey while newer ones are on their way."""
 
     def __init__(self, panel: Panel) -> None:
         super().__init__()
@@ -209,7 +211,7 @@ class MachineFigures(QWidget):
         leave_out(workspace, self.machines.labelled, self.swap, self.unscale, self.remarks)
 
     def clear(self, reason: str) -> None:
-        """With a reason, there will be no numbers, and it stands in their place."""
+        """Grey the numbers out. A reason why there will be none takes their place."""
         workspace = self._panel.workspace
         document = workspace.document
         self.machines.refresh()
@@ -231,7 +233,7 @@ class MachineFigures(QWidget):
             self._write("", reason, "", "")
 
     def show_report(self, report: MachineFacts) -> None:
-        """Of the picked machine."""
+        """Show the picked machine's numbers."""
         fit = report.fit
         positive = fit.model.machines.sides[self._panel.machine, 0]
         self.positive.setText(tr("y = +1 is class {name}", name=fit.infos[positive].name))
@@ -247,12 +249,8 @@ class MachineFigures(QWidget):
             widget.setEnabled(True)
 
 
-_INVITATION = later("Select a point, or point at one, to see its KKT condition.")
-_LINES = 3  # always kept free, so that the table stays still
-
-
 class PointCase(QWidget):
-    """Of the one selected point, or else of the one under the probe."""
+    """The KKT condition at the one selected point, or else at the point under the probe."""
 
     def __init__(self, results: Results) -> None:
         super().__init__()
@@ -264,7 +262,7 @@ class PointCase(QWidget):
         results.workspace.probe_moved.connect(self._refresh)
 
     def show_report(self, report: MachineFacts | None) -> None:
-        """None while there are no figures."""
+        """Go by this report from now on. It is None while there are no figures."""
         self._report = report
         self._refresh()
 

@@ -20,9 +20,7 @@ def said(label):
 
 def cells(panel, title):
     model = panel.model
-    (k,) = [
-        k for k in model.shown_columns() if model.headerData(k, Qt.Orientation.Horizontal) == title
-    ]
+    (k,) = [k for k in model.shown if model.headerData(k, Qt.Orientation.Horizontal) == title]
     return [model.index(row, k).data() for row in range(model.rowCount())]
 
 
@@ -135,9 +133,7 @@ def test_alpha_and_the_margins_are_in_sight_in_a_small_window(user, sample):
     user.workspace.change_settings(kernel="linear")
     panel = user.tab("Points")
     table = panel.table
-    titles = {
-        panel.model.headerData(k, Qt.Orientation.Horizontal): k for k in panel.model.shown_columns()
-    }
+    titles = {panel.model.headerData(k, Qt.Orientation.Horizontal): k for k in panel.model.shown}
     for k in (titles[title] for title in ("y", "α", "y·f", "y·f/‖w‖")):
         assert table.columnViewportPosition(k) + table.columnWidth(k) <= table.viewport().width()
     for text in (panel.figures.summary, panel.figures.sums):

@@ -94,6 +94,25 @@ def test_what_is_typed_replaces_a_cell_whenever_the_refits_land(user):
     assert user.document.X[-1].tolist() == [3.5, 4]
 
 
+@pytest.mark.parametrize("ending", ["Return", "Esc", "Tab Tab Tab Return", "Backtab A Return"])
+def test_a_row_is_no_point_until_it_is_typed_in(user, ending):
+    open_sample(user, "homework")
+    panel, count = user.tab("Points"), len(user.document.X)
+    user.keys()
+    user.press(panel.add)
+    user.wait()
+    assert (len(user.document.X), panel.model.rowCount()) == (count, count + 1)
+    user.keys("5", "Tab", "-", "1", "Tab", "B", "Tab")
+    user.wait()
+    assert user.results.current.document.X[count:].tolist() == [[5, -1]]
+    assert panel.model.index(count + 1, 0).data() is None
+    user.keys(*ending.split())
+    user.keys("Esc")
+    user.wait()
+    assert len(user.document.X) == panel.model.rowCount() == count + 1
+    assert user.document.X[-1].tolist() == [5, -1]
+
+
 @pytest.mark.parametrize("sorted_by", [None, 1])
 def test_a_refit_leaves_half_typed_text_alone(user, sorted_by):
     open_sample(user, "penguins")
@@ -135,7 +154,7 @@ def test_weston_watkins_names_its_scores_and_keeps_the_margin_in_sight(user):
     assert panel.figures.machines.currentText() == "Score of Adelie"
     assert panel.figures.summary.text().endswith("gap\xa00")
     header = table.horizontalHeader()
-    titles = {panel.model.headerData(k, across): k for k in panel.model.shown_columns()}
+    titles = {panel.model.headerData(k, across): k for k in panel.model.shown}
     for title in ("bill\nlength\n(mm)", "α", "y·duel"):
         assert (
             table.columnViewportPosition(titles[title]) + table.columnWidth(titles[title])

@@ -92,7 +92,7 @@ def test_bumps_lists_few_terms_that_add_up(user):
 @pytest.mark.parametrize(("place", "in_fractions"), [(5, True), (8, False)])
 def test_fractions_and_decimals_are_not_mixed(user, place, in_fractions):
     table = presented(user, "margins", place).table.model()
-    column = table.shown_columns()[3]
+    column = table.shown[3]
     cells = [table.index(row, column).data() for row in range(table.rowCount())]
     notes = [note.text for note in user.canvas.backdrop.scene.overlay.values]
     for text in (" ".join(cells), " ".join(notes)):

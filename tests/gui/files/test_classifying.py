@@ -86,9 +86,7 @@ def test_points_are_shown_and_typed_in_the_users_units(user):
     def first_point():
         return panel.model.order.tolist().index(0)
 
-    shown = [
-        panel.model.index(first_point(), column).data() for column in panel.model.shown_columns()
-    ]
+    shown = [panel.model.index(first_point(), column).data() for column in panel.model.shown]
     assert shown[:2] == stars().splitlines()[1].split(",")[:2]
     assert shown[-1] == "r0"
     type_in_cell(user, panel, first_point(), 0, "2000")
@@ -101,7 +99,7 @@ def test_points_are_shown_and_typed_in_the_users_units(user):
 def test_mixed_axes_show_the_features_and_take_no_coordinates(user):
     open_stars(user, "learned")
     panel = user.tab("Points")
-    shown = [panel.model.index(0, column).data() for column in panel.model.shown_columns()]
+    shown = [panel.model.index(0, column).data() for column in panel.model.shown]
     line = user.document.lines[panel.model.order[0]]
     _, *values, kind, _ = stars().splitlines()[line - 1].split(",")
     assert (shown[1], [*map(float, shown[6:9])]) == (kind, [*map(float, values)])

@@ -9,7 +9,7 @@ from svmgui.document.project import Project, parse_project, project_text
 from svmgui.document.rechoosing import own_reading
 from svmgui.document.recipes import as_python
 from svmgui.document.rows import as_unlabelled, points_csv, points_libsvm
-from svmgui.features.points.columns import details_of
+from svmgui.features.points.columns import DETAILS, columns_of
 from svmgui.gui.files.chooser import Chooser
 from svmgui.runtime.errors import SvmguiError
 from tests.gui.files.test_chooser import open_card
@@ -75,7 +75,7 @@ def test_a_gap_stays_a_gap_wherever_the_rows_go(user, opened):
     stored = parse_project(project_text(Project(opened)).encode()).document
     assert np.array_equal(stored.rows, opened.rows, equal_nan=True)
     assert points_csv(opened).splitlines()[1].startswith(",")
-    assert details_of(opened)[0].text(0) == ""
+    assert columns_of(opened)[0][DETAILS].text(0) == ""
     assert as_unlabelled(opened, np.arange(1)).cells.by_name()["a"] == [""]
     assert opened.added(np.zeros((1, 2)), 0).other_cells()["a"][0] == ""
     with pytest.raises(SvmguiError, match="gaps"):
