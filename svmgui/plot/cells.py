@@ -21,7 +21,7 @@ _WIDEST_TITLE = 160
 
 
 class CellTable(NamedTuple):
-    """What a grid shows."""
+    """The titles, shades and texts of a table of cells."""
 
     rows: list[Title]
     columns: list[Title]
@@ -32,12 +32,12 @@ class CellTable(NamedTuple):
     best: Cell | None = None  # outlined in orange
 
     def spelt_out(self) -> "CellTable":
-        """With 0 where the screen has a quiet dot."""
+        """Return the table with 0 where the screen has a quiet dot."""
         texts = [["0" if text == "·" else text for text in line] for line in self.texts]
         return self._replace(texts=texts)
 
     def table(self) -> LatexTable:
-        """The titles and the texts, with no colours."""
+        """Return the titles and the texts, with no colours."""
         rows = [
             [_name(title), *map(Maths, texts)]
             for title, texts in zip(self.rows, self.spelt_out().texts, strict=True)
@@ -50,7 +50,7 @@ class CellTable(NamedTuple):
 
 
 def paper_cell(cells: CellTable) -> QRectF:
-    """A first cell that leaves room for the titles and the texts."""
+    """Return a first cell that leaves room on paper for the titles and the texts."""
     measure = QFontMetricsF(small_font()).horizontalAdvance
 
     def room(titles: list[Title]) -> float:
@@ -78,15 +78,14 @@ class CellSheet:
     theme: Theme
 
     def cell(self, row: int, column: int) -> QRectF:
-        """Where it is."""
+        """Return a cell's area."""
         return self.first.translated(column * self.first.width(), row * self.first.height())
 
     def draw(self, painter: QPainter, current: Cell | None = None) -> None:
-        """With an outline round the best cell, and one round `current`."""
+        """Draw the table, with an outline round the best cell and round the `current` one."""
         cells = self.cells
         width = self.first.width()
-        font = small_font()
-        font.setPixelSize(11 if width >= 22 else 10)
+        font = small_font(11 if width >= 22 else 10)
         measure = QFontMetricsF(font).horizontalAdvance
         shades = [QColor(blend(self.theme.paper, "#3f90da", level / 45)) for level in range(33)]
         painter.setFont(font)
@@ -109,7 +108,7 @@ class CellSheet:
             self.outline(painter, current, self.theme.ink)
 
     def outline(self, painter: QPainter, cell: Cell, colour: str, inset: float = 0.8) -> None:
-        """Just inside the cell."""
+        """Draw an outline just inside a cell."""
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(QColor(colour), 1.8))
         painter.drawRect(self.cell(*cell).adjusted(inset, inset, -inset, -inset))

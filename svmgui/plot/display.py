@@ -12,10 +12,14 @@ PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon0 fonts-dejavu-core "
     "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0"
 )
+_NO_DISPLAY = (
+    "{}, so the window cannot open. Start svmgui from a desktop or with `ssh -X`; "
+    "`svmgui train`, `predict` and `plot` need no display."
+)
 
 
 def check_qt(*, window: bool) -> None:
-    """Without `window`, Qt is set up to draw with no display."""
+    """Refuse to go on if Qt cannot start. Without `window`, set Qt up to need no display."""
     # Windows's own platform needs no display, and the offscreen one finds no fonts there.
     if not window and sys.platform != "win32":
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -44,6 +48,7 @@ def check_qt(*, window: bool) -> None:
         raise SvmguiError(
             _NO_DISPLAY.format(f"The display {os.environ['DISPLAY']} does not answer")
         )
+
     # The connection stays open: a bare X server resets itself when its last client leaves.
 
 
@@ -58,9 +63,3 @@ def _missing_library(error: Exception) -> SvmguiError:
     return SvmguiError(
         f"Qt cannot start ({error}). On Debian or Ubuntu run: sudo apt-get install {PACKAGES}"
     )
-
-
-_NO_DISPLAY = (
-    "{}, so the window cannot open. Start svmgui from a desktop or with `ssh -X`; "
-    "`svmgui train`, `predict` and `plot` need no display."
-)

@@ -25,38 +25,6 @@ _FRAGMENT = np.dtype(
         ("opacity", np.float64),
     ]
 )
-
-
-def polygon(points: Floats) -> QPolygonF:
-    """A copy of (2, n) coordinates."""
-    result = QPolygonF()
-    if points.size:
-        result.resize(points.shape[1])
-        size = points.size * np.dtype(np.float64).itemsize
-        memory = shiboken6.Shiboken.VoidPtr(result.data(), size, True)  # type: ignore[call-arg, arg-type]
-        np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = points.T  # type: ignore[call-overload]
-    return result
-
-
-def draw_sprites(painter: QPainter, sprite: QPixmap, centres: Floats, scale: float) -> None:
-    """The whole sprite at each of the (2, n) centres, in one call."""
-    if not centres.size:
-        return
-    fragments = np.zeros(centres.shape[1], _FRAGMENT)
-    fragments["centre"] = centres.T
-    fragments["source"] = (0, 0, sprite.width(), sprite.height())
-    fragments["scale"] = scale
-    fragments["opacity"] = 1
-    first = shiboken6.Shiboken.wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
-    painter.drawPixmapFragments(first, len(fragments), sprite)  # type: ignore[arg-type]
-
-
-def image_over(pixels: Ints, form: QImage.Format) -> QImage:
-    """An image that shares the memory of contiguous 32-bit pixels, which must outlive it."""
-    height, width = pixels.shape
-    return QImage(pixels.data, width, height, form)
-
-
 FULL_RADIUS = 4.2  # of a marker that has room
 _PAIR_COLOUR = "#f0189c"  # unlike any class's, and strong on either paper
 _TOO_LIGHT = 0.68  # for a point on white paper
@@ -75,7 +43,7 @@ class Symbol(NamedTuple):
     width: float
 
     def draw(self, painter: QPainter, x: float, y: float) -> None:
-        """Centred on (x, y). It changes the painter's pen and brush."""
+        """Draw the symbol round (x, y). This changes the painter's pen and brush."""
         painter.setPen(QPen(QColor(self.edge), self.width, j=Qt.PenJoinStyle.RoundJoin))
         painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
         painter.drawPath(outline(self.shape, self.radius).translated(x, y))
@@ -85,7 +53,7 @@ class Symbol(NamedTuple):
 def marker(
     info: ClassInfo, radius: float, theme: Theme, *, hollow: bool = False, faded: bool = False
 ) -> Symbol:
-    """A class's symbol: `hollow` for a test point, `faded` outside the machine that is shown."""
+    """Return a class's symbol: `hollow` for a test point, `faded` outside the machine shown."""
     if theme == GREY_PRINT:
         return _grey_marker(info.style, radius, hollow=hollow, faded=faded)
     colour = colour_of(info)
@@ -101,7 +69,7 @@ def marker(
 
 
 def _grey_marker(style: int, radius: float, *, hollow: bool, faded: bool) -> Symbol:
-    """The first 32 styles all differ in shape or fill."""
+    """Return a symbol for grey print, where the first 32 styles all differ in shape or fill."""
     shape = style_shape(style)
     if faded:
         return Symbol(shape, radius * 0.9, "#38000000", "transparent", 0)
@@ -112,14 +80,14 @@ def _grey_marker(style: int, radius: float, *, hollow: bool, faded: bool) -> Sym
 
 
 def unlabelled_marker(info: ClassInfo, radius: float, theme: Theme) -> tuple[Symbol, Symbol]:
-    """Of a row that is predicted to be of this class: larger than a test point, and with a dot."""
+    """Return the symbols of a row that is predicted to be of this class: an outline and a dot."""
     hollow = marker(info, radius, theme, hollow=True)
     dot = Symbol("circle", radius * 0.3, theme.ink, "transparent", 0)
     return hollow._replace(radius=radius * 1.3), dot
 
 
 def ring(kind: str, radius: float, theme: Theme) -> Symbol:
-    """What goes round or behind a marker of this radius."""
+    """Return what goes round or behind a marker of this radius. `kind` is that of a key's Mark."""
     scale = max((radius / FULL_RADIUS) ** 1.5, 0.55)
     if kind == "wrong":
         return Symbol("cross", radius * 2.7, None, theme.ink, 1.3 * scale)
@@ -133,7 +101,7 @@ def ring(kind: str, radius: float, theme: Theme) -> Symbol:
 
 
 def class_icon(info: ClassInfo, theme: Theme) -> QIcon:
-    """The class's marker, for lists and tables."""
+    """Return the class's marker as an icon, for lists and tables."""
     return QIcon(_sprite(marker(info, 5.5, theme)._replace(edge="transparent"), 3.0))
 
 
@@ -146,8 +114,34 @@ def stamp(painter: QPainter, symbol: Symbol, pixels: Floats, ratio: float | None
         draw_sprites(painter, _sprite(symbol, ratio), pixels, 1 / ratio)
 
 
+def draw_sprites(painter: QPainter, sprite: QPixmap, centres: Floats, scale: float) -> None:
+    """Draw the sprite at each of the (2, n) centres, in one call."""
+    if not centres.size:
+        return
+    fragments = np.zeros(centres.shape[1], _FRAGMENT)
+    fragments["centre"] = centres.T
+    fragments["source"] = (0, 0, sprite.width(), sprite.height())
+    fragments["scale"] = scale
+    fragments["opacity"] = 1
+    first = shiboken6.Shiboken.wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
+    painter.drawPixmapFragments(first, len(fragments), sprite)  # type: ignore[arg-type]
+
+
+@lru_cache(512)
+def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
+    side = 2 * math.ceil((1.4 * symbol.radius + symbol.width) * ratio)
+    sprite = QPixmap(side, side)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(ratio, ratio)
+        symbol.draw(painter, 0, 0)
+    return sprite
+
+
 def dots(pixels: Floats, colours: Ints, width: int, height: int, size: float) -> QImage:
-    """A clear image with a square, `size` points wide, for each place. Colours are 0xAARRGGBB."""
+    """Make a clear image with a square, `size` points wide, at each place. Colours are ARGB."""
     image = np.zeros((int(height / size) + 1, int(width / size) + 1), np.uint32)
     x, y = (pixels * (1 / size)).astype(np.int32)
     places = y * image.shape[1] + x
@@ -165,22 +159,26 @@ def draw_dots(painter: QPainter, image: QImage) -> None:
     painter.drawImage(QRectF(QPointF(), image.deviceIndependentSize()), image)
 
 
-@lru_cache(512)
-def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
-    side = 2 * math.ceil((1.4 * symbol.radius + symbol.width) * ratio)
-    sprite = QPixmap(side, side)
-    sprite.fill(Qt.GlobalColor.transparent)
-    with QPainter(sprite) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(side / 2, side / 2)
-        painter.scale(ratio, ratio)
-        symbol.draw(painter, 0, 0)
-    return sprite
+def polygon(points: Floats) -> QPolygonF:
+    """Copy (2, n) coordinates into a polygon, in one step."""
+    result = QPolygonF()
+    if points.size:
+        result.resize(points.shape[1])
+        size = points.size * np.dtype(np.float64).itemsize
+        memory = shiboken6.Shiboken.VoidPtr(result.data(), size, True)  # type: ignore[call-arg, arg-type]
+        np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = points.T  # type: ignore[call-overload]
+    return result
+
+
+def image_over(pixels: Ints, form: QImage.Format) -> QImage:
+    """Make an image that shares the memory of contiguous 32-bit pixels, which must outlive it."""
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, form)
 
 
 @cache
 def outline(shape: str, radius: float) -> QPainterPath:
-    """A shape's path round the origin. It is shared, so do not change it."""
+    """Return a shape's path round the origin. The path is shared, so do not change it."""
     path = QPainterPath()
     if shape == "circle":
         path.addEllipse(QRectF(-radius, -radius, 2 * radius, 2 * radius))

@@ -43,7 +43,7 @@ PRESETS = {
 
 
 class Page(NamedTuple):
-    """The defaults give the picture as it is on screen. `page_of` makes one from a user's input."""
+    """The choices for a picture. The defaults match the screen, and `page_of` checks a user's."""
 
     mm: tuple[float, float] | None = None  # width and height
     font_size: float | None = None  # of the ticks and the key, in points; None is 11, or what fits
@@ -54,7 +54,7 @@ class Page(NamedTuple):
 
     @property
     def points(self) -> tuple[int, int] | None:
-        """`mm` in whole points, which is how Qt sizes a PDF or an SVG."""
+        """The size in whole points, which is how Qt sizes a PDF or an SVG."""
         if self.mm is None:
             return None
         width, height = self.mm
@@ -62,13 +62,13 @@ class Page(NamedTuple):
 
     @property
     def dpi(self) -> int | None:
-        """Of a PNG, or None if it is meant for a screen."""
+        """The resolution of a PNG, or None if the picture is meant for a screen."""
         if self.mm is None:
             return None
         return _FINE_DPI if max(self.mm) <= _LONGEST_FINE else PRINT_DPI
 
     def box(self, log_axes: tuple[bool, bool], scaling: Scaling) -> Box | None:
-        """The limits on the plane, where a log axis holds logarithms. None if there are none."""
+        """Return the limits, if any, as a box on the plane, where a log axis holds logarithms."""
         if self.limits is None:
             return None
         x0, x1, y0, y1 = self.limits
@@ -89,7 +89,7 @@ def page_of(
     key: Any = "below",
     grey: Any = False,
 ) -> Page:
-    """Refuses bad values. `mm` and `font_size` override the preset's."""
+    """Make a Page of a user's values, or refuse them. `mm` and `font_size` override the preset."""
     if preset not in (None, *PRESETS):
         raise SvmguiError(f"The preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
     if key not in tuple(KEY_PLACES):
@@ -108,7 +108,7 @@ def page_of(
 
 
 def limit_texts(box: Box, log_axes: tuple[bool, bool]) -> list[str]:
-    """A box's edges as limits, in the user's units and with few digits."""
+    """Write a box's edges as limits, in the user's units and with few digits."""
     spans = zip(box.centre, (box.width, box.height), log_axes, strict=True)
     return [
         place_text(middle + side * length / 2, length / 20, is_log)
@@ -118,7 +118,7 @@ def limit_texts(box: Box, log_axes: tuple[bool, bool]) -> list[str]:
 
 
 def _numbers(values: Any) -> list[float]:
-    """Empty unless they are all finite numbers."""
+    """Return the values as floats, or no values unless all are finite numbers."""
     given = list(values) if np.iterable(values) else []
     are_numbers = all(isinstance(value, Real) and math.isfinite(value) for value in given)
     return [float(value) for value in given] if are_numbers else []
@@ -155,7 +155,7 @@ def _checked_limits(limits: Any) -> tuple[float, float, float, float]:
 
 
 def _span(low: float, high: float, is_log: bool, mean: float, scale: float) -> tuple[float, float]:
-    """The middle and the length of one axis."""
+    """Return the middle and the length of one axis's limits."""
     if is_log:
         if low <= 0:
             raise refused("The limits of a log axis must be above 0, and {low:g} is not.", low=low)

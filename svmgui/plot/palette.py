@@ -16,25 +16,25 @@ GREY = "#8a919c"
 
 @lru_cache(256)
 def style_colour(style: int) -> str:
-    """Each further round of the palette is darker or lighter."""
+    """Return a style's colour. Each further round of the palette is darker or lighter."""
     lap, place = divmod(style, len(_COLOURS))
     towards, amount = ("#000000" if lap % 2 else "#ffffff"), (0.35 if lap % 4 in (1, 2) else 0.15)
     return blend(_COLOURS[place], towards, amount if lap else 0.0)
 
 
 def style_shape(style: int) -> str:
-    """The first 64 styles all differ in hue or shape."""
+    """Return a style's shape. The first 64 styles all differ in hue or shape."""
     return SHAPES[(style + style // len(_COLOURS)) % len(SHAPES)]
 
 
 def channels(colour: str) -> Floats:
-    """Red, green and blue, from 0 to 255, of #rrggbb."""
+    """Return the red, green and blue of #rrggbb, from 0 to 255."""
     return np.array(list(bytes.fromhex(colour[1:])), dtype=float)
 
 
 @lru_cache(1024)
 def blend(colour: str, other: str, amount: float) -> str:
-    """`amount` of the way from one #rrggbb to the other."""
+    """Return the colour that is `amount` of the way from one #rrggbb to the other."""
     mixed = channels(colour) * (1 - amount) + channels(other) * amount
     return "#" + bytes(mixed.round().astype(np.uint8)).hex()
 

@@ -1,4 +1,4 @@
-"""A document, its model and a look, put together into all that one plot shows."""
+"""All that one plot shows of a fit: its regions, its marks and its overlay, with no Qt."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,9 +36,9 @@ from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
-HUE = "#808080"  # of every class, so that a shade means only margin, votes or probability
-RULING = "#a4a4a4"
-_SPACING = 7  # points
+_HUE = "#808080"  # of every class in grey print, so that shades can mean something else
+RULING = "#a4a4a4"  # the lines that tell the classes' regions apart in grey print
+_SPACING = 7  # of those lines, in points
 _THICKNESS = 0.5
 # No diagonals and no dots are among these, since they mark the ambiguous zones.
 _RULINGS = (
@@ -50,55 +50,13 @@ _RULINGS = (
     ("upright dashes",),
     ("level dashes", "upright dashes"),
 )
-
-
-def ruling(style: int, width: int, height: int, ratio: float) -> Flags:
-    """(height, width): the pixels of a class's ruling, with `ratio` of them to a point."""
-    spacing = max(round(_SPACING * ratio), 3)
-    thickness = max(round(_THICKNESS * ratio), 1)
-    row, column = (np.indices((spacing, spacing)) + spacing // 2) % spacing
-    level = row < thickness
-    upright = column < thickness
-    dash = 0.3 * spacing  # to either side of where the lines would cross
-    strokes = {
-        "level": level,
-        "upright": upright,
-        "level dashes": level & (np.minimum(column, spacing - column) <= dash),
-        "upright dashes": upright & (np.minimum(row, spacing - row) <= dash),
-    }
-    tile = np.zeros((spacing, spacing), bool)
-    for stroke in _RULINGS[style % len(_RULINGS)]:
-        tile |= strokes[stroke]
-    return np.tile(tile, (height // spacing + 1, width // spacing + 1))[:height, :width]
-
-
-def hatched(
-    picture: Picture, owners: Sequence[tuple[ClassInfo, str] | None], ratio: float
-) -> Picture:
-    """`owners` has each of the picture's classes with its usual colour, or None for the rest."""
-    height, width = picture.classes.shape
-    regions = picture.classes & (CLASS_BITS | AMBIGUOUS)
-    colours = set()
-    for k, owner in enumerate(owners):
-        region = regions == k
-        if owner and region.any():
-            info, colour = owner
-            colours.add(colour)
-            ruled = region & ruling(info.style, width, height, ratio)
-            picture.pixels[ruled] = packed(channels(RULING))
-    # A machine's line has no colours to alternate, so a dash tells it from the boundary.
-    picture.lines.pop(("other", HUE), None)
-    if machine_lines := picture.lines.pop(("own", HUE), None):
-        picture.lines["chain", HUE] = machine_lines
-    return replace(picture, colours=frozenset(colours))
-
-
 _NONE = np.empty((0, 2))
 _SAME_DECIMALS = 8  # in scaled units; a projection's last bits depend on the row's place
+_MOST_VALUES = 120  # support vectors in view. The drawing keeps those that it has room for
 
 
 class Geometry(NamedTuple):
-    """Of a linear machine, in scaled units: f(p) = w . p + bias."""
+    """A linear machine and its slacks, in scaled units: f(p) = w . p + bias."""
 
     w: Floats
     bias: float
@@ -107,7 +65,7 @@ class Geometry(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """Places in the user's units, so that they outlast an edit until the next fit arrives."""
+    """Where the rings and crosses go. The places are in the user's units, to outlast an edit."""
 
     free: Floats = _NONE
     bounded: Floats = _NONE
@@ -116,10 +74,131 @@ class Marks(NamedTuple):
     pair: Floats = _NONE  # SMO's working pair
 
 
-def marks_of(
+class Attempt(NamedTuple):
+    """The user's line, and how it does."""
+
+    line: OwnLine
+    trial: Trial
+    wrong: Floats  # (n, 2)
+
+
+class Note(NamedTuple):
+    """A text, and the (n, 2) places that it may be written at."""
+
+    text: str
+    places: Floats
+
+
+class Overlay(NamedTuple):
+    """What is drawn over one machine's plot. Places are in the user's units, to outlast a pan."""
+
+    attempt: Attempt | None = None
+    hulls: tuple[tuple[str, Floats], ...] = ()  # each one's colour and corners
+    nearest: Floats | None = None  # (2, 2)
+    levels: tuple[Note, ...] = ()  # "f = ±1", each with the vertices of its lines
+    values: tuple[Note, ...] = ()  # α and ξ, each with its point
+    key: tuple[KeyEntry, ...] = ()
+    names: tuple[Note, ...] = ()  # the points' numbers, for a question
+
+
+class Scene(NamedTuple):
+    """What one plot shows of a model."""
+
+    picture: Picture
+    marks: Marks
+    faded: frozenset[int]  # the document's classes that take no part in the machine shown
+    smooth_loss: bool
+    overlay: Overlay = Overlay()
+    is_hidden: bool = False  # then nothing that the model says may be drawn
+
+
+def scene_of(
+    fit: Fit,
+    viewport: Viewport,
+    look: Look,
+    paper: str,
+    ink: str,
+    watch: Watch,
+    ratio: float = 1.0,
+    *,
+    marked: bool = True,
+    grey: bool = False,
+    grain: int = 1,
+) -> Scene:
+    """Work out what a look shows of a fit. `look.focus` is one of the document's classes.
+
+    `ratio` and `grain` are as in `render`. Without `marked`, no point gets a ring. `grey` is
+    for print, where rulings take the place of colours.
+    """
+    classes = fit.classes
+    model = fit.model
+    focus = classes.index(look.focus) if look.focus in classes else None
+    count = len(model.machines.bias)  # a lone machine is the whole model, picked or not
+    machine = look.machine if count > 1 and (look.machine or 0) < count else None
+    inks = Inks(tuple(map(colour_of, fit.infos)), paper, ink)
+    if grey:
+        inks = Inks((_HUE,) * len(classes), paper, ink, _HUE)
+    own = look._replace(focus=focus, machine=machine)
+    faded: frozenset[int] = frozenset()
+    if machine is not None and model.pairwise:
+        playing = {classes[k] for k in model.machines.sides[machine]}
+        faded = frozenset(range(len(fit.document.classes))) - playing
+    smooth_loss = not model.has_support_vectors
+    if is_solution_hidden(fit.document, own):
+        picture = _bare_paper(viewport.denser(ratio), paper)
+        overlay = _overlay_of(fit, own, picture, inks, watch)
+        return Scene(picture, Marks(), faded, smooth_loss, overlay, is_hidden=True)
+    line = line_in_use(fit.document, own)
+    if line:  # it is measured against the optimum
+        model = model.shifted(0.0)
+    picture = render(model, viewport.denser(ratio), own, inks, watch, ratio, grain)
+    if look.machine_lines and applies("machine_lines", fit.document, own):
+        _add_machine_lines(picture, model, inks, watch)
+    if grey:
+        shown = range(len(classes)) if machine is None else model.machines.sides[machine][::-1]
+        picture = _hatched(picture, [None if k == REST else fit.infos[k] for k in shown], ratio)
+    if model.shift:
+        boundary = picture.lines.get(("boundary", ink), [])
+        name = threshold_aim(model.settings)
+        picture.captions.extend(line_caption(name, boundary, picture.viewport, ratio))
+    marks = _shown_marks(fit, model, own, watch) if marked else Marks()
+    if line:
+        bare = _bare_paper(picture.viewport, paper)
+        picture = replace(picture, pixels=bare.pixels, colours=bare.colours)
+        marks = Marks(marks.free, marks.bounded, pair=marks.pair)
+    overlay = _overlay_of(fit, own, picture, inks, watch)
+    return Scene(picture, marks, faded, smooth_loss, overlay)
+
+
+def colour_of(info: ClassInfo) -> str:
+    """Return a class's colour: the user's own choice, or else the palette's."""
+    return info.colour or style_colour(info.style)
+
+
+def _bare_paper(viewport: Viewport, paper: str) -> Picture:
+    shape = (viewport.height, viewport.width)
+    pixels = np.full(shape, packed(channels(paper)), np.uint32)
+    return Picture(viewport, np.zeros(shape, np.int16), pixels)
+
+
+def _shown_marks(fit: Fit, model: Model, look: Look, watch: Watch) -> Marks:
+    """Find the marks that the look asks for. `model` is the fit's, perhaps with no threshold."""
+    marks = _marks_of(model, fit.data, fit.predicted, look.machine, watch)
+    if fit.data is None and fit.predicted is not None:
+        marks = _marks_among(marks, model, fit.document.X, fit.predicted != fit.document.labels)
+    if not look.support:
+        marks = Marks(wrong=marks.wrong, geometry=marks.geometry)
+    if not (look.margins and look.view == "regions"):
+        marks = marks._replace(geometry=None)
+    if fit.data and fit.working_pair is not None:
+        marks = marks._replace(pair=fit.data.X[fit.working_pair])
+    return marks
+
+
+def _marks_of(
     model: Model, data: Dataset | None, predicted: Ints | None, m: int | None, watch: Watch
 ) -> Marks:
-    """Of the whole model, or of machine m. Without `data` there are only the support vectors."""
+    """Find the marks of machine m, or of the whole model. Crosses need the `data`."""
     machines = model.machines if m is None else model.machines.take([m])
     free = bounded = wrong = _NONE
     if model.has_support_vectors and len(machines.rows):
@@ -144,10 +223,10 @@ def marks_of(
     return Marks(free, bounded, wrong, _geometry(model, m))
 
 
-def marks_among(marks: Marks, model: Model, X: Floats, is_wrong: Flags) -> Marks:
-    """For rows that are shown with a finished model. They get rings if they are its training rows.
+def _marks_among(marks: Marks, model: Model, X: Floats, is_wrong: Flags) -> Marks:
+    """Adapt the marks to rows `X` that are shown with a finished model.
 
-    That takes every support vector: a few new rows may lie on one by chance.
+    They keep the rings only if every support vector is among them. A few may match by chance.
     """
     x1, x2 = model.scaling.apply(X)
     support = model.machines.x1 + 1j * model.machines.x2
@@ -171,8 +250,8 @@ def _geometry(model: Model, m: int) -> Geometry | None:
     return Geometry(w, bias, points, points + shortfall[:, None] * w / (w @ w))
 
 
-def add_machine_lines(picture: Picture, model: Model, inks: Inks, watch: Watch) -> None:
-    """In its class's colour; between two classes, in both by turns."""
+def _add_machine_lines(picture: Picture, model: Model, inks: Inks, watch: Watch) -> None:
+    """Add each machine's f = 0 in its class's colour, or in both its classes' by turns."""
     for own, other in model.machines.sides.tolist():
         for line in duel_outline(model, picture.viewport, (own, other), watch):
             picture.lines.setdefault(("own", inks.colours[own]), []).append(line)
@@ -182,38 +261,8 @@ def add_machine_lines(picture: Picture, model: Model, inks: Inks, watch: Watch) 
         picture.key.append(Mark("machine", tr("a machine's f = 0")))
 
 
-_MOST_NUMBERED = 120  # support vectors in view. The drawing keeps those that it has room for
-
-
-class Attempt(NamedTuple):
-    """The user's line, and how it does."""
-
-    line: OwnLine
-    trial: Trial
-    wrong: Floats  # (n, 2)
-
-
-class Note(NamedTuple):
-    """A text, and the (n, 2) places that it may be written at."""
-
-    text: str
-    places: Floats
-
-
-class Overlay(NamedTuple):
-    """Places are in the user's units, so that they outlast a change of view."""
-
-    attempt: Attempt | None = None
-    hulls: tuple[tuple[str, Floats], ...] = ()  # each one's colour and corners
-    nearest: Floats | None = None  # (2, 2)
-    levels: tuple[Note, ...] = ()  # "f = ±1", each with the vertices of its lines
-    values: tuple[Note, ...] = ()  # α and ξ, each with its point
-    key: tuple[KeyEntry, ...] = ()
-    names: tuple[Note, ...] = ()  # the points' numbers, for a question
-
-
-def overlay_of(fit: Fit, look: Look, picture: Picture, inks: Inks, watch: Watch) -> Overlay:
-    """All that the look asks for and that applies. `look.machine` is one of the model's."""
+def _overlay_of(fit: Fit, look: Look, picture: Picture, inks: Inks, watch: Watch) -> Overlay:
+    """Gather all that the look asks for and that applies. `look.machine` is one of the model's."""
     m = look.machine or 0
     overlay = Overlay()
     if line := line_in_use(fit.document, look):
@@ -234,7 +283,7 @@ def overlay_of(fit: Fit, look: Look, picture: Picture, inks: Inks, watch: Watch)
 
 
 def _point_numbers(fit: Fit, m: int) -> tuple[Note, ...]:
-    """By which a question and its verdict name machine m's points."""
+    """Return the numbers by which a question and its verdict name machine m's points."""
     training = fit.document.training
     if training is None:
         return ()
@@ -258,7 +307,7 @@ def _with_attempt(overlay: Overlay, fit: Fit, m: int, line: OwnLine) -> Overlay:
 
 
 def _with_hulls(overlay: Overlay, fit: Fit, m: int, inks: Inks, hidden: bool) -> Overlay:
-    """The nearest points would give a `hidden` solution away."""
+    """Add the classes' hulls, and their nearest points unless the solution is `hidden`."""
     assert fit.data is not None
     scaling = fit.model.scaling
     points, targets, _, _ = contest_of(fit.model, fit.data, m)
@@ -291,15 +340,14 @@ def _levels(machine: Model, picture: Picture, watch: Watch) -> tuple[Note, ...]:
 
 
 def _values(machine: Model, viewport: Viewport, watch: Watch) -> tuple[Note, ...]:
-    """Those on the margin come first: they are few, and their α is not simply C."""
+    """Write out α and ξ. Points on the margin come first: they are few, and their α is not C."""
     if not machine.has_support_vectors:
         return ()
     terms = machine.machines
     places = machine.scaling.undo(terms.x1, terms.x2)
-    x, y = viewport.to_pixels(places)
-    shown = (x >= 0) & (x <= viewport.width) & (y >= 0) & (y <= viewport.height)
+    shown = viewport.contains(viewport.to_pixels(places))
     groups = [np.flatnonzero(shown & kind) for kind in (~terms.bounded, terms.bounded)]
-    chosen = np.concatenate([group[:: 2 * len(group) // _MOST_NUMBERED + 1] for group in groups])
+    chosen = np.concatenate([group[:: 2 * len(group) // _MOST_VALUES + 1] for group in groups])
     if not len(chosen):
         return ()
     slacks = 1 - np.sign(terms.coef[chosen]) * machine.values(places[chosen], watch)[0]
@@ -314,86 +362,39 @@ def _values(machine: Model, viewport: Viewport, watch: Watch) -> tuple[Note, ...
     return tuple(notes)
 
 
-class Scene(NamedTuple):
-    """What one plot shows of a model, with no Qt."""
-
-    picture: Picture
-    marks: Marks
-    faded: frozenset[int]  # the document's classes that take no part in the machine shown
-    smooth_loss: bool
-    overlay: Overlay = Overlay()
-    is_hidden: bool = False  # then nothing that the model says may be drawn
-
-
-def colour_of(info: ClassInfo) -> str:
-    """The user's own choice, or else the palette's."""
-    return info.colour or style_colour(info.style)
-
-
-def scene_of(
-    fit: Fit,
-    viewport: Viewport,
-    look: Look,
-    paper: str,
-    ink: str,
-    watch: Watch,
-    ratio: float = 1.0,
-    *,
-    marked: bool = True,
-    grey: bool = False,
-    grain: int = 1,
-) -> Scene:
-    """`look.focus` is one of the document's classes. `grain` is as in `render`."""
-    classes = fit.classes
-    model = fit.model
-    focus = classes.index(look.focus) if look.focus in classes else None
-    count = len(model.machines.bias)  # a lone machine is the whole model, picked or not
-    machine = look.machine if count > 1 and (look.machine or 0) < count else None
-    inks = Inks(tuple(map(colour_of, fit.infos)), paper, ink)
-    if grey:
-        inks = Inks((HUE,) * len(classes), paper, ink, HUE)
-    own = look._replace(focus=focus, machine=machine)
-    faded: frozenset[int] = frozenset()
-    if machine is not None and model.pairwise:
-        playing = {classes[k] for k in model.machines.sides[machine]}
-        faded = frozenset(range(len(fit.document.classes))) - playing
-    smooth_loss = not model.has_support_vectors
-    if is_solution_hidden(fit.document, own):
-        picture = _bare_paper(viewport.denser(ratio), paper)
-        overlay = overlay_of(fit, own, picture, inks, watch)
-        return Scene(picture, Marks(), faded, smooth_loss, overlay, is_hidden=True)
-    line = line_in_use(fit.document, own)
-    if line:  # it is measured against the optimum
-        model = model.shifted(0.0)
-    picture = render(model, viewport.denser(ratio), own, inks, watch, ratio, grain)
-    if look.machine_lines and applies("machine_lines", fit.document, own):
-        add_machine_lines(picture, model, inks, watch)
-    if grey:
-        shown = range(len(classes)) if machine is None else model.machines.sides[machine][::-1]
-        infos = [None if k == REST else fit.infos[k] for k in shown]
-        picture = hatched(picture, [info and (info, colour_of(info)) for info in infos], ratio)
-    if model.shift:
-        boundary = picture.lines.get(("boundary", ink), [])
-        name = threshold_aim(model.settings)
-        picture.captions.extend(line_caption(name, boundary, picture.viewport, ratio))
-    marks = marks_of(model, fit.data, fit.predicted, machine, watch) if marked else Marks()
-    if fit.data is None and fit.predicted is not None:
-        marks = marks_among(marks, model, fit.document.X, fit.predicted != fit.document.labels)
-    if not look.support:
-        marks = Marks(wrong=marks.wrong, geometry=marks.geometry)
-    if not (look.margins and look.view == "regions"):
-        marks = marks._replace(geometry=None)
-    if fit.data and fit.working_pair is not None:
-        marks = marks._replace(pair=fit.data.X[fit.working_pair])
-    if line:
-        bare = _bare_paper(picture.viewport, paper)
-        picture = replace(picture, pixels=bare.pixels, colours=bare.colours)
-        marks = Marks(marks.free, marks.bounded, pair=marks.pair)
-    overlay = overlay_of(fit, own, picture, inks, watch)
-    return Scene(picture, marks, faded, smooth_loss, overlay)
+def ruling(style: int, width: int, height: int, ratio: float) -> Flags:
+    """Mark the (height, width) pixels of a class's ruling, with `ratio` pixels to a point."""
+    spacing = max(round(_SPACING * ratio), 3)
+    thickness = max(round(_THICKNESS * ratio), 1)
+    row, column = (np.indices((spacing, spacing)) + spacing // 2) % spacing
+    level = row < thickness
+    upright = column < thickness
+    dash = 0.3 * spacing  # to either side of where the lines would cross
+    strokes = {
+        "level": level,
+        "upright": upright,
+        "level dashes": level & (np.minimum(column, spacing - column) <= dash),
+        "upright dashes": upright & (np.minimum(row, spacing - row) <= dash),
+    }
+    tile = np.zeros((spacing, spacing), bool)
+    for stroke in _RULINGS[style % len(_RULINGS)]:
+        tile |= strokes[stroke]
+    return np.tile(tile, (height // spacing + 1, width // spacing + 1))[:height, :width]
 
 
-def _bare_paper(viewport: Viewport, paper: str) -> Picture:
-    shape = (viewport.height, viewport.width)
-    pixels = np.full(shape, packed(channels(paper)), np.uint32)
-    return Picture(viewport, np.zeros(shape, np.int16), pixels)
+def _hatched(picture: Picture, owners: Sequence[ClassInfo | None], ratio: float) -> Picture:
+    """Rule each region. `owners` has the picture's classes, with None for the rest."""
+    height, width = picture.classes.shape
+    regions = picture.classes & (CLASS_BITS | AMBIGUOUS)
+    colours = set()
+    for k, info in enumerate(owners):
+        region = regions == k
+        if info and region.any():
+            colours.add(colour_of(info))
+            ruled = region & ruling(info.style, width, height, ratio)
+            picture.pixels[ruled] = packed(channels(RULING))
+    # A machine's line has no colours to alternate, so a dash tells it from the boundary.
+    picture.lines.pop(("other", _HUE), None)
+    if machine_lines := picture.lines.pop(("own", _HUE), None):
+        picture.lines["chain", _HUE] = machine_lines
+    return replace(picture, colours=frozenset(colours))

@@ -1,4 +1,4 @@
-"""Text in a picture: its fonts, its wrapping, and class names that are cut short."""
+"""Text in a picture: its fonts, its wrapping, names that are cut short, and missing letters."""
 
 import gettext
 import math
@@ -34,6 +34,10 @@ from svmgui.runtime.language import (
 )
 
 T = TypeVar("T")
+_OPERATOR = "[=≠≈<>≤≥+−×·/]"
+_SPACE_IN_A_FORMULA = re.compile(
+    rf" (?={_OPERATOR} )|(?<= {_OPERATOR}) |(?<=Σ) |(?<=√\d) |(?<=,) (?=−?[\d.]+\))"
+)
 
 
 def cached_by_language(size: int) -> Callable[[Callable[..., T]], Callable[..., T]]:
@@ -51,87 +55,38 @@ def cached_by_language(size: int) -> Callable[[Callable[..., T]], Callable[..., 
     return decorate
 
 
-def catalogue(code: str) -> gettext.NullTranslations:
-    """Of any language, while the one in use stays as it is."""
-    return gettext.translation(DOMAIN, CATALOGUES, [code], fallback=code == ENGLISH)
+def small_font(pixels: int = 11) -> QFont:
+    """Return the font of ticks, keys and labels."""
+    font = QFont()
+    font.setPixelSize(pixels)
+    return font
 
 
-def lacking_letters(*texts: str) -> list[str]:
-    """Those that no installed font has."""
-    metrics = QFontMetrics(QFont())
-    letters = sorted(each for each in set().union(*texts) if each.isalpha() and not each.isascii())
-    return [letter for letter in letters if not metrics.inFontUcs4(ord(letter))]
+def body_font() -> QFont:
+    """Return the application's font, measured in pixels so that it is the same on paper."""
+    font = QFont()
+    font.setPixelSize(QFontInfo(font).pixelSize())
+    return font
 
 
-def check_letters(*texts: str) -> None:
-    """Refuses texts that would come out with boxes, and says which font to install."""
-    if lacking := lacking_letters(*texts):
-        number = f"U+{ord(lacking[0]):04X}"  # the character itself would be a box
-        raise refused(
-            "No installed font has the character {character}, which a name or a text uses. "
-            "Install one (on Debian or Ubuntu: sudo apt-get install {package}).",
-            character=number,
-            package=_package_with(lacking),
-        )
+def draw_text(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
+    """Draw wrapped text from the area's top left corner, with the painter's pen."""
+    metrics = QFontMetricsF(font)
+    height = line_height(font)
+    ascent = QFontMetrics(font).ascent() + (height - math.ceil(metrics.height())) // 2
+    painter.setFont(font)
+    for row, line in enumerate(wrapped(text, font, area.width())):
+        baseline = area.top() + row * height + ascent
+        painter.drawText(QPointF(area.left(), baseline), line)
 
 
-def check_language(code: str) -> None:
-    """As `check_letters`, for all that the language's catalogue adds to the English."""
-    messages: dict[object, str] = getattr(catalogue(code), "_catalog", {})
-    added = set().union(*messages.values()) - set(str(list(messages)))
-    if lacking := lacking_letters(*added):
-        raise refused(
-            "No installed font has the characters of the language {code}. "
-            "Install one (on Debian or Ubuntu: sudo apt-get install {package}), "
-            "and start svmgui again.",
-            code=code,
-            package=_package_with(lacking),
-        )
-
-
-def _package_with(letters: list[str]) -> str:
-    is_east_asian = any(unicodedata.east_asian_width(letter) == "W" for letter in letters)
-    return "fonts-noto-cjk" if is_east_asian else "fonts-noto-core"
-
-
-def prefer_language_fonts() -> None:
-    """Chinese and Japanese fonts draw a character differently, so a catalogue names its own.
-
-    They come after the application's font, and supply only what that lacks.
-    """
-    wanted = tr_in("font families, best first, with commas between them", "any").split(",")
-    font = QApplication.font()
-    installed = list(filter(QFontDatabase.hasFamily, map(str.strip, wanted)))
-    if installed != font.families()[1:]:
-        font.setFamilies([QFontInfo(font).family(), *installed])  # Qt skips an alias in a list
-        QApplication.setFont(font)
-
-
-def load_fonts() -> None:
-    """For a process that has no window: Qt has no fonts until it has an application."""
-    if QApplication.instance() is None:
-        QApplication(["svmgui"])
-    prefer_language_fonts()
-
-
-@contextmanager
-def drawing_in(code: str) -> Iterator[None]:
-    """`speaking`, with the fonts for it, in a process that has no window."""
-    load_fonts()
-    check_language(code)
-    with speaking(code):
-        prefer_language_fonts()
-        yield
-
-
-_OPERATOR = "[=≠≈<>≤≥+−×·/]"
-_SPACE_IN_A_FORMULA = re.compile(
-    rf" (?={_OPERATOR} )|(?<= {_OPERATOR}) |(?<=Σ) |(?<=√\d) |(?<=,) (?=−?[\d.]+\))"
-)
+def text_height(text: str, font: QFont, width: int) -> int:
+    """Return the height that `draw_text` needs in an area of this width."""
+    return len(wrapped(text, font, width)) * line_height(font)
 
 
 def wrapped(text: str, font: QFont, width: int) -> list[str]:
-    """The lines. A word is broken only if it is longer than a line."""
+    """Break a text into lines. A word is broken only if it is longer than a line."""
     option = QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     lines = []
@@ -165,7 +120,7 @@ def flow(
 
 
 def line_height(font: QFont) -> int:
-    """From one baseline to the next, as in Qt's own labels. Some languages' fonts need more."""
+    """Return the distance between baselines, as in Qt's labels. Some languages need more."""
     return _line_height(QFont(font))  # a copy, since the caller may change its own
 
 
@@ -178,43 +133,13 @@ def _line_height(font: QFont) -> int:
     return math.ceil(max(line.ascent() + line.descent(), QFontMetricsF(font).height()))
 
 
-def text_height(text: str, font: QFont, width: int) -> int:
-    """What `draw_text` needs in an area of this width."""
-    return len(wrapped(text, font, width)) * line_height(font)
-
-
-def draw_text(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
-    """From the area's top left corner, with the painter's pen."""
-    metrics = QFontMetricsF(font)
-    height = line_height(font)
-    ascent = QFontMetrics(font).ascent() + (height - math.ceil(metrics.height())) // 2
-    painter.setFont(font)
-    for row, line in enumerate(wrapped(text, font, area.width())):
-        baseline = area.top() + row * height + ascent
-        painter.drawText(QPointF(area.left(), baseline), line)
-
-
-def body_font() -> QFont:
-    """The application's, measured in pixels so that it is the same on paper."""
-    font = QFont()
-    font.setPixelSize(QFontInfo(font).pixelSize())
-    return font
-
-
-def small_font(pixels: int = 11) -> QFont:
-    """Return the font of ticks, keys and labels."""
-    font = QFont()
-    font.setPixelSize(pixels)
-    return font
-
-
 def with_whole_formulas(text: str) -> str:
-    """The spaces within its formulas and pairs of numbers become ones at which no line breaks."""
+    """Make the spaces within formulas and pairs of numbers ones at which no line breaks."""
     return _SPACE_IN_A_FORMULA.sub("\xa0", text)
 
 
 def short_name(name: str, names: tuple[str, ...], font: QFont, room: float) -> str:
-    """One of `names`, within `room`. The cut falls where it keeps most of them different."""
+    """Cut one of the `names` to fit the `room`, in the way that keeps most names different."""
     if QFontMetricsF(font).horizontalAdvance(name) <= room:
         return name
     return _short_names(names, font.toString(), int(room))[names.index(name)]
@@ -233,7 +158,7 @@ def _short_names(names: tuple[str, ...], font_description: str, room: int) -> li
 
 
 def _cuts(names: tuple[str, ...], metrics: QFontMetricsF, room: int) -> Iterator[list[str]]:
-    """The most natural first."""
+    """Yield the names cut in each of several ways, the most natural first."""
     mode = Qt.TextElideMode
     for place in (mode.ElideRight, mode.ElideMiddle, mode.ElideLeft):
         yield [metrics.elidedText(name, place, room) for name in names]
@@ -241,8 +166,81 @@ def _cuts(names: tuple[str, ...], metrics: QFontMetricsF, room: int) -> Iterator
 
 
 def _own_part(name: str, names: tuple[str, ...]) -> str:
-    """From where it parts from the name that is most like it."""
+    """Return a name from where it parts from the name that is most like it."""
     for shared in range(len(name) - 1, 1, -1):
         if any(other != name and other.startswith(name[:shared]) for other in names):
             return "…" + name[shared:]
     return name
+
+
+def catalogue(code: str) -> gettext.NullTranslations:
+    """Load the catalogue of any language, and leave the language in use as it is."""
+    return gettext.translation(DOMAIN, CATALOGUES, [code], fallback=code == ENGLISH)
+
+
+def lacking_letters(*texts: str) -> list[str]:
+    """List the letters of these texts that no installed font has."""
+    metrics = QFontMetrics(QFont())
+    letters = sorted(each for each in set().union(*texts) if each.isalpha() and not each.isascii())
+    return [letter for letter in letters if not metrics.inFontUcs4(ord(letter))]
+
+
+def check_letters(*texts: str) -> None:
+    """Refuse texts that would come out with boxes, and say which font to install."""
+    if lacking := lacking_letters(*texts):
+        number = f"U+{ord(lacking[0]):04X}"  # the character itself would be a box
+        raise refused(
+            "No installed font has the character {character}, which a name or a text uses. "
+            "Install one (on Debian or Ubuntu: sudo apt-get install {package}).",
+            character=number,
+            package=_package_with(lacking),
+        )
+
+
+def check_language(code: str) -> None:
+    """As `check_letters`, for all that the language's catalogue adds to the English."""
+    messages: dict[object, str] = getattr(catalogue(code), "_catalog", {})
+    added = set().union(*messages.values()) - set(str(list(messages)))
+    if lacking := lacking_letters(*added):
+        raise refused(
+            "No installed font has the characters of the language {code}. "
+            "Install one (on Debian or Ubuntu: sudo apt-get install {package}), "
+            "and start svmgui again.",
+            code=code,
+            package=_package_with(lacking),
+        )
+
+
+def _package_with(letters: list[str]) -> str:
+    is_east_asian = any(unicodedata.east_asian_width(letter) == "W" for letter in letters)
+    return "fonts-noto-cjk" if is_east_asian else "fonts-noto-core"
+
+
+def prefer_language_fonts() -> None:
+    """Prefer the fonts that the catalogue names: Chinese and Japanese draw a character differently.
+
+    They come after the application's font, and supply only the letters that it lacks.
+    """
+    wanted = tr_in("font families, best first, with commas between them", "any").split(",")
+    font = QApplication.font()
+    installed = list(filter(QFontDatabase.hasFamily, map(str.strip, wanted)))
+    if installed != font.families()[1:]:
+        font.setFamilies([QFontInfo(font).family(), *installed])  # Qt skips an alias in a list
+        QApplication.setFont(font)
+
+
+def load_fonts() -> None:
+    """Load the fonts in a process with no window. Qt has none until it has an application."""
+    if QApplication.instance() is None:
+        QApplication(["svmgui"])
+    prefer_language_fonts()
+
+
+@contextmanager
+def drawing_in(code: str) -> Iterator[None]:
+    """Speak this language for a while, with its fonts, in a process that has no window."""
+    load_fonts()
+    check_language(code)
+    with speaking(code):
+        prefer_language_fonts()
+        yield

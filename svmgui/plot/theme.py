@@ -17,7 +17,7 @@ class Theme(NamedTuple):
     success: str
 
     def counterpart(self, colour: str, other: "Theme") -> str:
-        """What here plays the part of `other`'s colour. Any colour that is not its own stays."""
+        """Translate one of the `other` theme's colours to this theme. Any other colour stays."""
         return self[other.index(colour)] if colour in other else colour
 
 

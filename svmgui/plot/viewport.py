@@ -8,12 +8,16 @@ import numpy as np
 
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import Document
-from svmgui.runtime.arrays import Floats
+from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.language import tr
 
 _FEW_POINTS = 12  # so few get much room, for those that are still to be added
 _MOST_TICKS = 50
-ROUNDING = 1e-9  # by which a tick at the very end of an axis may seem to lie beyond it
+_ROUNDING = 1e-9  # by which a tick at the very end of an axis may seem to lie beyond it
+_MULTIPLES = ((1, 2, 3, 5, 7), (1, 2, 5), (1, 3))  # of each power of ten, from the densest
+_PLAIN_SPAN = 0.8  # decades: over fewer, evenly spaced values are nearly evenly placed
+_PLAIN_POWERS = range(-4, 8)  # those that are written out
+_LAST_POWER = 300
 
 
 class Box(NamedTuple):
@@ -26,12 +30,12 @@ class Box(NamedTuple):
 
     @property
     def centre(self) -> tuple[float, float]:
-        """As a point."""
+        """The box's centre, as a point."""
         return self.x, self.y
 
 
 class Viewport(NamedTuple):
-    """Pixel (0, 0) has its top left corner at (left, top), and y grows upwards."""
+    """Maps the plane to pixels. Pixel (0, 0) has its top left corner at (left, top)."""
 
     left: float
     top: float
@@ -41,33 +45,38 @@ class Viewport(NamedTuple):
     height: int
 
     def to_pixels(self, X: Floats) -> Floats:
-        """(2, n), kept within what a painter can take."""
+        """Convert (n, 2) points to (2, n) pixels, within the range that a painter can take."""
         with np.errstate(over="ignore"):
             pixels = np.array([(X[:, 0] - self.left) / self.dx, (self.top - X[:, 1]) / self.dy])
         return pixels.clip(-1e6, 1e6)
 
+    def contains(self, pixels: Floats) -> Flags:
+        """Say which of the (2, n) pixels are in view."""
+        x, y = pixels
+        return (x >= 0) & (x <= self.width) & (y >= 0) & (y <= self.height)
+
     def to_point(self, column: float, row: float) -> tuple[float, float]:
-        """The user's coordinates of a place in pixels."""
+        """Convert a place in pixels to the user's units."""
         return self.left + column * self.dx, self.top - row * self.dy
 
     def box(self) -> Box:
-        """Exactly what is in view."""
+        """Return the rectangle that is in view."""
         x, y = self.to_point(self.width / 2, self.height / 2)
         return Box(x, y, self.width * self.dx, self.height * self.dy)
 
     def stretch(self, scaling: Scaling) -> float:
-        """How many times longer a scaled unit is upwards than across: 1, unless limits are set."""
+        """Return how much longer a scaled unit is upwards than across: 1, unless limits are set."""
         scale_x, scale_y = scaling.scale
         return round((self.dx / scale_x) / (self.dy / scale_y), 12) or 1e-12
 
     def denser(self, ratio: float) -> "Viewport":
-        """The same view with `ratio` times as many pixels along each side."""
+        """Return the same view with `ratio` times as many pixels along each side."""
         width, height = math.ceil(self.width * ratio), math.ceil(self.height * ratio)
         return Viewport(self.left, self.top, self.dx / ratio, self.dy / ratio, width, height)
 
 
 def viewport_of(box: Box, scaling: Scaling, width: int, height: int) -> Viewport:
-    """The aspect is equal in scaled units, so that a margin looks as wide as it is."""
+    """Fit a box into these pixels, with equal scaled units so that a margin shows its width."""
     width, height = max(width, 1), max(height, 1)
     scale_x, scale_y = scaling.scale
     pixel = max(box.width / scale_x / width, box.height / scale_y / height)
@@ -76,14 +85,14 @@ def viewport_of(box: Box, scaling: Scaling, width: int, height: int) -> Viewport
 
 
 def viewport_filled_by(box: Box, width: int, height: int) -> Viewport:
-    """Exactly the box, whatever that does to the aspect."""
+    """Have the box fill these pixels exactly, whatever that does to the aspect."""
     left = box.x - box.width / 2
     top = box.y + box.height / 2
     return Viewport(left, top, box.width / width, box.height / height, width, height)
 
 
 def box_around(X: Floats, scaling: Scaling) -> Box:
-    """All the points with some room, also when they have no extent."""
+    """Return a box that holds all the points with some room, even if they have no extent."""
     if not len(X):
         return Box(*scaling.mean, 6 * scaling.scale[0], 6 * scaling.scale[1])
     low, high = np.array([(axis.min(), axis.max()) for axis in X.T]).T
@@ -95,7 +104,7 @@ def box_around(X: Floats, scaling: Scaling) -> Box:
 
 
 def zoomed(box: Box, scaling: Scaling, factor: float, about: tuple[float, float]) -> Box:
-    """`factor` times as large, with one point kept in place. It stops where digits run out."""
+    """Make a box `factor` times as large about a fixed point, unless the digits would run out."""
     width, height = box.width * factor, box.height * factor
     too_small = width < 1e-11 * abs(box.x) or height < 1e-11 * abs(box.y)
     extent = max(width / scaling.scale[0], height / scaling.scale[1])
@@ -106,20 +115,20 @@ def zoomed(box: Box, scaling: Scaling, factor: float, about: tuple[float, float]
 
 
 def round_step(least: float) -> float:
-    """The smallest of 1, 2, 5, 10, ... times a power of ten that is at least `least`."""
+    """Return the smallest of 1, 2 and 5 times a power of ten that is at least `least`."""
     power = 10.0 ** math.floor(math.log10(max(least, 1e-307)))
     return next(power * size for size in (1, 2, 5, 10, 20) if power * size >= least)
 
 
 def ticks(low: float, high: float, least_step: float) -> list[tuple[float, str]]:
-    """Round values in the range, at least `least_step` apart, each with its text."""
+    """List round values in the range, at least `least_step` apart, each with its text."""
     step = round_step(least_step)
-    places = range(math.ceil(low / step - ROUNDING), math.floor(high / step + ROUNDING) + 1)
+    places = range(math.ceil(low / step - _ROUNDING), math.floor(high / step + _ROUNDING) + 1)
     return [(k * step, number_text(k * step, step)) for k in places[:_MOST_TICKS]]
 
 
 def number_text(value: float, resolution: float) -> str:
-    """As many digits as the resolution warrants, with a true minus sign."""
+    """Write a value with the digits that the resolution warrants, and with a true minus sign."""
     last = math.floor(math.log10(resolution) + 1e-9)
     if -7 < last < 6 or value == 0:
         text = f"{value:z.{-last if -7 < last < 0 else 0}f}"
@@ -128,14 +137,8 @@ def number_text(value: float, resolution: float) -> str:
     return text.replace("-", "−")
 
 
-_MULTIPLES = ((1, 2, 3, 5, 7), (1, 2, 5), (1, 3))  # of each power of ten, from the densest
-_PLAIN_SPAN = 0.8  # decades: over fewer, evenly spaced values are nearly evenly placed
-_PLAIN_POWERS = range(-4, 8)  # those that are written out
-_LAST_POWER = 300
-
-
 def log_ticks(low: float, high: float, least_step: float) -> list[tuple[float, str]]:
-    """The places of round values in the range, at least `least_step` apart, with their texts."""
+    """As `ticks`, for an axis whose places are the logarithms of the user's values."""
     if high - low < _PLAIN_SPAN and max(-low, high) < _LAST_POWER:
         values = ticks(10**low, 10**high, _slope(high) * least_step)
         return [(math.log10(value), text) for value, text in values]
@@ -147,14 +150,16 @@ def log_ticks(low: float, high: float, least_step: float) -> list[tuple[float, s
                 for multiple in multiples
             )
             return [
-                (place, text) for place, text in marks if low - ROUNDING <= place <= high + ROUNDING
+                (place, text)
+                for place, text in marks
+                if low - _ROUNDING <= place <= high + _ROUNDING
             ]
     powers = ticks(low, high, round_step(max(least_step, 1)))
     return [(power, _round_text(1, round(power))) for power, _ in powers]
 
 
 def place_text(place: float, resolution: float, is_log: bool) -> str:
-    """The user's value at a place on an axis, with the digits that the resolution warrants."""
+    """Write the user's value at a place on an axis, with the digits that `resolution` warrants."""
     if not is_log:
         return number_text(place, resolution)
     if abs(place) > _LAST_POWER:
@@ -163,7 +168,7 @@ def place_text(place: float, resolution: float, is_log: bool) -> str:
 
 
 def rounded_place(place: float, resolution: float) -> float:
-    """Nearby, where the user's value has no more digits than the resolution warrants."""
+    """Round a place on a log axis, so that its value has the digits that `resolution` warrants."""
     if abs(place) > _LAST_POWER:
         return place
     digits = max(math.ceil(-math.log10(resolution)), 0)
@@ -171,7 +176,7 @@ def rounded_place(place: float, resolution: float) -> float:
 
 
 def _slope(place: float) -> float:
-    """The user's units in one unit of the axis."""
+    """Return how many of the user's units one unit of a log axis spans at this place."""
     return 10**place * math.log(10)
 
 
@@ -182,7 +187,7 @@ def _round_text(multiple: int, power: int) -> str:
 
 
 def axis_titles(document: Document) -> tuple[str, str] | None:
-    """Across and up. None if the columns have no names of their own."""
+    """Return the titles across and up, or None if the columns have no names of their own."""
     across, up, _ = document.columns
     plane = document.plane
     if plane is None:
@@ -194,5 +199,5 @@ def axis_titles(document: Document) -> tuple[str, str] | None:
 
 
 def names_in(document: Document) -> list[str]:
-    """The user's words that a picture may show: those of the axes, and of the classes."""
+    """List the user's words that a picture may show: the names of the axes and of the classes."""
     return [*(axis_titles(document) or ()), *(info.name for info in document.classes)]

@@ -11,34 +11,9 @@ from PySide6.QtSvg import QSvgGenerator
 from svmgui.plot.theme import LIGHT
 from svmgui.runtime.language import current_language, later
 
-# Make a PDF's Chinese come out as it was written, when it is searched or copied.
-#
-# A font may give one glyph to a character and to the radical that looks like it. Qt then tells the
-# PDF's reader the radical, and a search for the character finds nothing.
-
 _CHARACTER_MAP = re.compile(rb"begincmap.*?endcmap", re.DOTALL)
 _RADICAL = re.compile(rb"<(2E[89A-F][0-9A-F]|2F[0-9A-D][0-9A-F])>", re.IGNORECASE)
 _CHARACTERS = "".join(map(chr, range(0x4E00, 0xA000)))
-
-
-def searchable(pdf: bytes) -> bytes:
-    """Of the same length, since a PDF finds its parts by their offsets."""
-    return _CHARACTER_MAP.sub(lambda table: _RADICAL.sub(_as_character, table[0]), pdf)
-
-
-def _as_character(match: re.Match[bytes]) -> bytes:
-    layout = QTextLayout(chr(int(match[1], 16)), QFont())
-    layout.beginLayout()
-    layout.createLine()
-    layout.endLayout()
-    (run,) = layout.glyphRuns()
-    glyph = run.glyphIndexes()[0]
-    glyphs = run.rawFont().glyphIndexesForString(_CHARACTERS)
-    if not glyph or glyph not in glyphs:
-        return match[0]
-    return b"<%04X>" % ord(_CHARACTERS[glyphs.index(glyph)])
-
-
 PICTURE_FORMATS = {
     ".png": ("PNG", later("An image, for slides, web pages and print.")),
     ".svg": ("SVG", later("Lines, points and text as shapes that a drawing program can edit.")),
@@ -48,34 +23,11 @@ RATIO = 2.0
 # XML has no way to write these. Unicode has a picture for each control character.
 _NOT_XML = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
 _NOT_XML |= {0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD}
-
 Drawing = Callable[[QPainter], None]
 
 
-def as_image(drawing: Drawing, size: QSize, ratio: float = RATIO) -> QImage:
-    """On white paper, with `ratio` pixels to a point."""
-    image = QImage(size * ratio, QImage.Format.Format_RGB32)
-    image.fill(QColor(LIGHT.paper))
-    with QPainter(image) as painter:
-        painter.scale(ratio, ratio)
-        drawing(painter)
-    return image
-
-
-def image_at(drawing: Drawing, size: QSize, dpi: int | None) -> QImage:
-    """It knows its size on paper. With no `dpi` it is for a screen, with two pixels to a point."""
-    if dpi is None:
-        return as_image(drawing, size)
-    image = as_image(drawing, size, dpi / 72)
-    # Rounded down, it would fall short of a journal's rule.
-    dots_per_metre = math.ceil(dpi / 0.0254)
-    image.setDotsPerMeterX(dots_per_metre)
-    image.setDotsPerMeterY(dots_per_metre)
-    return image
-
-
 def picture_bytes(drawing: Drawing, size: QSize, extension: str, dpi: int | None = None) -> bytes:
-    """`size` is in points, of 1/72 inch. `dpi` is for a PNG, as in `image_at`."""
+    """Return a drawing as a file's content. `size` is in points, and `dpi` is for a PNG."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if extension == ".png":
@@ -99,6 +51,28 @@ def picture_bytes(drawing: Drawing, size: QSize, extension: str, dpi: int | None
     raise NotImplementedError(f"no writer for {extension}")
 
 
+def image_at(drawing: Drawing, size: QSize, dpi: int | None) -> QImage:
+    """Draw an image that knows its size on paper. With no `dpi`, it has two pixels to a point."""
+    if dpi is None:
+        return as_image(drawing, size)
+    image = as_image(drawing, size, dpi / 72)
+    # Rounded down, it would fall short of a journal's rule.
+    dots_per_metre = math.ceil(dpi / 0.0254)
+    image.setDotsPerMeterX(dots_per_metre)
+    image.setDotsPerMeterY(dots_per_metre)
+    return image
+
+
+def as_image(drawing: Drawing, size: QSize, ratio: float = RATIO) -> QImage:
+    """Draw on white paper, with `ratio` pixels to a point."""
+    image = QImage(size * ratio, QImage.Format.Format_RGB32)
+    image.fill(QColor(LIGHT.paper))
+    with QPainter(image) as painter:
+        painter.scale(ratio, ratio)
+        drawing(painter)
+    return image
+
+
 def _draw_page(device: QSvgGenerator | QPdfWriter, drawing: Drawing, size: QSize) -> None:
     device.setTitle("svmgui")
     device.setResolution(72)
@@ -109,8 +83,30 @@ def _draw_page(device: QSvgGenerator | QPdfWriter, drawing: Drawing, size: QSize
 
 
 def _portable(svg: bytes) -> bytes:
-    """Qt writes any character as it is, and names a font that only this computer may know."""
+    """Mend Qt's SVG, which may hold characters that XML forbids, and names a local font."""
     text = svg.decode().translate(_NOT_XML)
     text = re.sub(r'font-family="[^"]*"', 'font-family="sans-serif"', text)
     language = current_language().replace("_", "-")  # by which a viewer picks the letters' forms
     return text.replace("<svg ", f'<svg xml:lang="{language}" ', 1).encode()
+
+
+def searchable(pdf: bytes) -> bytes:
+    """Make a PDF's Chinese come out as it was written, when it is searched or copied.
+
+    A font may give one glyph to a character and to the radical that looks like it. Qt then names
+    the radical. The file keeps its length, since a PDF finds its parts by their offsets.
+    """
+    return _CHARACTER_MAP.sub(lambda table: _RADICAL.sub(_as_character, table[0]), pdf)
+
+
+def _as_character(match: re.Match[bytes]) -> bytes:
+    layout = QTextLayout(chr(int(match[1], 16)), QFont())
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    (run,) = layout.glyphRuns()
+    glyph = run.glyphIndexes()[0]
+    glyphs = run.rawFont().glyphIndexesForString(_CHARACTERS)
+    if not glyph or glyph not in glyphs:
+        return match[0]
+    return b"<%04X>" % ord(_CHARACTERS[glyphs.index(glyph)])

@@ -1,4 +1,4 @@
-"""The class at every node of a grid, exactly as `predict` gives it, but from a coarse field."""
+"""The coarse grid on which the machines are evaluated, and `predict_grid`, which builds on it."""
 
 import math
 from typing import Any, NamedTuple
@@ -24,19 +24,19 @@ class Mesh(NamedTuple):
 
     @property
     def is_draft(self) -> bool:
-        """Whether it gives up some exactness for speed."""
+        """Whether the picture gives up some exactness for speed."""
         return self.grain > 1
 
     @property
     def grains(self) -> int:
-        """Between nodes."""
+        """The number of grains between two nodes."""
         return self.step // self.grain
 
 
 def mesh_for(
     model: Model, viewport: Viewport, ratio: float, grain: int, *, kinked: bool = False
 ) -> Mesh:
-    """`kinked` is for probabilities and closest duels, which bend more sharply than machines do."""
+    """Choose a mesh. `kinked` is for values that bend sharply, such as probabilities."""
     density = max(ratio, 1)
     step = field_step(model, viewport, round((5 if kinked else 8) * density))
     if grain == 1:
@@ -46,14 +46,14 @@ def mesh_for(
 
 
 def field_step(model: Model, viewport: Viewport, longest: int = 8) -> int:
-    """Pixels between nodes: few enough for interpolation to be right to a fraction of one."""
+    """Choose the pixels between nodes, so that interpolation is right to a fraction of a pixel."""
     pixels = viewport.width * viewport.height
     affordable = math.ceil(math.sqrt(pixels * len(model.machines.bias) / MAX_FIELD_VALUES))
     return max(int(min(_smooth_pixels(model, viewport) / 16, longest)), affordable, 2)
 
 
 def field_of(model: Model, viewport: Viewport, step: int, watch: Watch) -> Floats:
-    """(machines, rows, columns): f at every step-th pixel corner."""
+    """Evaluate f at every step-th pixel corner, as (machines, rows, columns)."""
     (mean_x, mean_y), (scale_x, scale_y) = model.scaling
     columns, rows = (
         step * np.arange(max(-(-n // step), 2) + 1) for n in (viewport.width, viewport.height)
@@ -64,7 +64,7 @@ def field_of(model: Model, viewport: Viewport, step: int, watch: Watch) -> Float
 
 
 def predict_grid(model: Model, xs: Any, ys: Any) -> Ints:
-    """(len(ys), len(xs)) class indices. Long, evenly spaced axes are much the fastest."""
+    """Return (len(ys), len(xs)) class indices, as `predict` would. Even axes are the fastest."""
     xs, ys = _axis(xs, "xs"), _axis(ys, "ys")
     watch = Watch()
     dx, dy = _spacing(xs), _spacing(ys)
@@ -100,7 +100,7 @@ def _axis(values: Any, name: str) -> Floats:
 
 
 def _spacing(axis: Floats) -> float:
-    """The step of a long, even axis, or else 0."""
+    """Return the step of a long, even axis, or else 0."""
     if len(axis) < 32:
         return 0.0
     step = float(axis[-1] - axis[0]) / (len(axis) - 1)

@@ -55,7 +55,7 @@ class Inks(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """Lines and captions are in pixels, like the image."""
+    """A view of a model, as an image with lines and captions. All three are in pixels."""
 
     viewport: Viewport
     classes: Ints  # the class shown at each pixel (in a draft, each grain), in the low bits
@@ -72,6 +72,7 @@ class _Layer(NamedTuple):
     zoning: Zoning
     values: Floats
     mesh: Mesh
+    viewport: Viewport
     image: Ints
     watch: Watch
 
@@ -88,7 +89,7 @@ def render(
     ratio: float = 1.0,
     grain: int = 1,
 ) -> Picture:
-    """`viewport` is in device pixels, of which `ratio` make one of the screen's points.
+    """Draw a look at a model. `viewport` is in device pixels, of which `ratio` make one point.
 
     `look.focus` and `look.machine` count the model's own classes and machines.
     A `grain` of 2 or 4 gives a draft, whose zones are made of squares that many points wide.
@@ -107,7 +108,7 @@ def render(
     level = VOTES if votes else NO_LEVEL
     zoning = Zoning(model.rule, look.margins and not votes, look.ambiguity, level, focus)
     layer = _scan(zoning, field_of(model, viewport, mesh.step, watch), mesh, viewport, watch)
-    picture = _draw(layer, viewport, inks, ratio, unclaimed=_unclaimed(layer, viewport, watch))
+    picture = _draw(layer, inks, ratio, unclaimed=_unclaimed(layer))
     if votes:
         picture.captions.extend(area_captions(layer.image, mesh.grain, ratio))
     return picture
@@ -116,7 +117,7 @@ def render(
 def duel_outline(
     model: Model, viewport: Viewport, pair: tuple[int, int], watch: Watch
 ) -> list[Floats]:
-    """The whole line on which the duel of two classes, or of one with the REST, is level."""
+    """Trace the whole line on which the duel of two classes, or of one with the REST, is level."""
     step = field_step(model, viewport)
     if model.pairwise or pair[1] == REST:
         m = int(np.flatnonzero((model.machines.sides == pair).all(axis=1))[0])
@@ -133,15 +134,18 @@ def _scan(zoning: Zoning, values: Floats, mesh: Mesh, viewport: Viewport, watch:
     image = scan(zoning, values, mesh.grains, no_errors, watch.stop)
     watch.check()
     rows, columns = (math.ceil(pixels / mesh.grain) for pixels in (viewport.height, viewport.width))
-    return _Layer(zoning, values, mesh, np.ascontiguousarray(image[:rows, :columns]), watch)
+    return _Layer(
+        zoning, values, mesh, viewport, np.ascontiguousarray(image[:rows, :columns]), watch
+    )
 
 
-def _unclaimed(layer: _Layer, viewport: Viewport, watch: Watch) -> Flags | None:
-    """The ambiguous pixels that no machine claims, if machines claim at all."""
+def _unclaimed(layer: _Layer) -> Flags | None:
+    """Mark the ambiguous pixels that no machine claims, if machines claim at all."""
     zoning = layer.zoning
     if not (zoning.rule.claims and zoning.ambiguity):
         return None
-    claims = _scan(Zoning(zoning.rule, level=VOTES), layer.values, layer.mesh, viewport, watch)
+    counting = Zoning(zoning.rule, level=VOTES)
+    claims = _scan(counting, layer.values, layer.mesh, layer.viewport, layer.watch)
     return (claims.image >> LEVEL_SHIFT == 0) & (layer.image & AMBIGUOUS != 0)
 
 
@@ -163,9 +167,7 @@ def _one_machine(
         return render(model.only(look.machine), viewport, whole, inks, watch, ratio, grain)
     mesh = mesh_for(model, viewport, ratio, grain, kinked=model.strategy.is_joint)
     values = _own_duel_field(model, look.machine, viewport, mesh.step, watch)
-    return _draw(
-        _scan(Zoning(_DUEL, look.margins), values, mesh, viewport, watch), viewport, inks, ratio
-    )
+    return _draw(_scan(Zoning(_DUEL, look.margins), values, mesh, viewport, watch), inks, ratio)
 
 
 def _probability(
@@ -189,7 +191,7 @@ def _probability(
     if look.ambiguity:
         differs = (layer.image ^ labels.image) & CLASS_BITS != 0
         layer.image[:] |= differs * np.int16(AMBIGUOUS)
-    picture = _draw(layer, viewport, inks, ratio, labels.outlines())
+    picture = _draw(layer, inks, ratio, labels.outlines())
     picture.lines["fine", blend(inks.paper, inks.ink, 0.4)] = [
         line.points for line in contours if (max(line.sides) >> LEVEL_SHIFT) % 2
     ]
@@ -199,13 +201,13 @@ def _probability(
 
 def _draw(
     layer: _Layer,
-    viewport: Viewport,
     inks: Inks,
     ratio: float,
     borders: list[Outline] | None = None,
     unclaimed: Flags | None = None,
 ) -> Picture:
-    zoning = layer.zoning
+    """Colour a layer's zones, and add their lines and key. Any `borders` replace its own lines."""
+    zoning, viewport = layer.zoning, layer.viewport
     levels = {NO_LEVEL: 1, TENTHS: 10, VOTES: zoning.rule.classes + 1}[zoning.level]
     codes = np.arange(levels << LEVEL_SHIFT)
     hues = np.array([channels(colour) for colour in inks.colours])
@@ -249,7 +251,7 @@ def _colours(layer: _Layer, inks: Inks) -> frozenset[str]:
 
 
 def _strength(zoning: Zoning, codes: Ints, inks: Inks) -> Floats:
-    """How much of the class's colour each zone gets. Dark paper needs more."""
+    """Return how much of its class's colour each zone gets. Dark paper needs more."""
     level = codes >> LEVEL_SHIFT
     rule = zoning.rule
     if zoning.level == NO_LEVEL:
