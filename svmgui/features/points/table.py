@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QHeaderView,
@@ -269,6 +269,12 @@ class PointView(QTableView):
         self._points.show_blank_row(draft)
         self._arrange_columns()
         self._type_in(len(self._points.order) - 1, 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The row that is being typed stays in sight when the figures above take more room."""
+        super().resizeEvent(event)
+        if self.state() == QTableView.State.EditingState:
+            self.scrollTo(self.currentIndex())
 
     def closeEditor(self, editor: QWidget, hint: Hint) -> None:
         """Tab goes through x, y and the class, and then on to the next row."""
