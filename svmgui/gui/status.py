@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from html import escape
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
@@ -13,7 +12,7 @@ from svmgui.evaluation.validation import is_guessing, verdict_on
 from svmgui.gui.results import SLOW_NOTE, Results
 from svmgui.gui.runner import Runner
 from svmgui.gui.stage.canvas import Canvas
-from svmgui.gui.widgets.basics import Line, bind, button, holder, key_name, row
+from svmgui.gui.widgets.basics import Line, bind, button, holder, key_name, plain_tip, row
 from svmgui.runtime.compiled import is_compiling
 from svmgui.runtime.language import later, plural, tr
 
@@ -158,7 +157,7 @@ class Status(QStatusBar):
         if fit and not fit.model.converged:
             parts.append(tr("did not converge"))
         self.figures.setText("  ·  ".join(parts))
-        self.figures.setToolTip("".join(f"<p>{escape(tip)}</p>" for tip in tips if tip))
+        self.figures.setToolTip(plain_tip(*tips))
 
     def _scores(self, fit: Fit) -> Iterator[tuple[str, str]]:
         """Yield each score in brief, and in full for the tool tip."""

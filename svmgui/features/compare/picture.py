@@ -9,26 +9,24 @@ import numpy as np
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
-from svmgui.document.document import Document
 from svmgui.document.fit import fit_of
-from svmgui.document.look import Look
+from svmgui.document.project import Project
 from svmgui.evaluation.comparison import (
     DISAGREEMENT,
     SEPARATOR,
     contend,
     line_up,
-    subjects_for,
+    subject_for,
     validated,
 )
 from svmgui.plot.backdrop import Order
 from svmgui.plot.figure import Figure
-from svmgui.plot.page import AS_ON_SCREEN, Page
+from svmgui.plot.page import Page
 from svmgui.plot.palette import KeyEntry, Mark, Swatch, blend, channels
 from svmgui.plot.paper.files import Drawing
 from svmgui.plot.paper.sheet import (
     Content,
     PageLayout,
-    Probe,
     expected_entries,
     no_room,
     page_drawing,
@@ -155,19 +153,20 @@ def draw_answer(painter: QPainter, plot: QRect, text: str, scale: float, theme: 
 
 
 def comparison_drawing(
-    document: Document,
-    setting: str | None,
-    look: Look,
-    box: Box,
+    project: Project,
     size: QSize,
     watch: Watch,
-    probe: Probe = None,
-    page: Page = AS_ON_SCREEN,
-    ratio: float | None = None,
+    page: Page,
+    ratio: float | None,
+    setting: str | None,
 ) -> Drawing:
-    """A plot for each value of the setting, or of the usual one. Unless they are a sweep, a last
-    plot shows where they disagree. The rest is as for `figure_drawing`.
+    """Prepare a plot for each value of the setting, or of the one that the project compares.
+
+    Unless the values are a sweep, a last plot shows where they disagree. The arguments are those
+    of `project_drawing`, which has filled in the project's look and box.
     """
+    assert project.look and project.box
+    document, look, box, probe = project.document, project.look, Box(*project.box), project.probe
     if document.training is None:
         raise refused("Comparing needs training points of at least two classes.")
     if look.hidden:
@@ -177,7 +176,8 @@ def comparison_drawing(
     limits = page.box(document.log_axes, document.scaling)
     data = document.training.data
     settings = document.training.settings
-    setting = setting or subjects_for(settings, len(data.classes))[0]
+    wanted = project.panels.compared if project.panels else None
+    setting = setting or subject_for(settings, len(data.classes), wanted)
     lineup = line_up(data, settings, setting, watch)
     contenders = [
         validated(contend(data, settings, setting, value, watch), data, watch)

@@ -1,6 +1,5 @@
 """The columns of the Points table: what each is called, what it shows and how it is edited."""
 
-import html
 import re
 import textwrap
 from collections.abc import Callable
@@ -17,6 +16,7 @@ from svmgui.analysis.rounding import are_fractions, denoised, number, signed
 from svmgui.document.document import Document
 from svmgui.document.rows import rows_csv
 from svmgui.exports.latex import Maths, Statement
+from svmgui.gui.widgets.basics import plain_tip
 from svmgui.gui.widgets.number_input import parse_number
 from svmgui.plot.text import short_name, small_font
 from svmgui.runtime.arrays import Floats, Ints
@@ -122,7 +122,7 @@ class Column:
 
     def header(self) -> tuple[str, str]:
         """The text above the column, and its tool tip."""
-        return _in_lines(self.title), f"<p>{html.escape(self.title)}</p>"
+        return _in_lines(self.title), plain_tip(self.title)
 
     def text(self, row: int) -> str:
         """What the cell shows."""

@@ -68,13 +68,13 @@ class Slot:
 
 
 def folder() -> Path:
-    """Where the copies of all windows are kept."""
+    """Return the folder that holds the copies of all windows."""
     data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     return Path(data) / "svmgui" / "autosave"
 
 
 def orphans() -> Iterator[Slot]:
-    """Each comes locked, so that no other start takes it too."""
+    """Yield the copies that no window holds. Each comes locked, so that no other start takes it."""
     for path in sorted(folder().glob(f"*{EXTENSION}")):
         slot = Slot(path)
         if slot.claim() and path.exists():  # its window may have closed just now
@@ -82,7 +82,7 @@ def orphans() -> Iterator[Slot]:
 
 
 def orphan_of(project: Path) -> Slot | None:
-    """The unsaved work that a killed window left on this project."""
+    """Find the unsaved work that a killed window left on this project."""
     for slot in orphans():
         with suppress(SvmguiError):  # the next start reports it
             _, home = parse_autosave(read_bytes(slot.path))
@@ -138,14 +138,14 @@ class Autosave(QObject):
         self.slot = slot
 
     def write_now(self) -> None:
-        """Returns when the copy is on disk, for the process may be about to end."""
+        """Write the copy and wait until it is on disk, since the process may be about to end."""
         try:
             self._writer()()
         except SvmguiError as error:
             self._report(str(error))
 
     def close(self) -> None:
-        """The work has been saved, or given up."""
+        """Remove the copy, since the work has been saved or given up."""
         self._due.stop()
         self.slot.discard()
 
@@ -154,7 +154,7 @@ class Autosave(QObject):
         self._runner.run(lambda _: write(), lambda _: None, self._report)
 
     def _writer(self) -> Callable[[], None]:
-        """What stores the work as it is at this moment, on any thread."""
+        """Return a function that stores the work as it is at this moment, on any thread."""
         self._due.stop()
         slot = self.slot
         number = next(_copy_numbers)
@@ -169,7 +169,7 @@ class Autosave(QObject):
         self._workspace.tell(tr("Autosave failed. {reason}", reason=reason), refusal=True)
 
     def _schedule(self) -> None:
-        """Also in the middle of a long gesture; but seldom where writing takes long."""
+        """Write soon, even in the middle of a gesture. The more rows, the longer the wait."""
         if not self._due.isActive():
             document = self._workspace.document
             self._due.start(700 + (len(document.X) + len(document.unlabelled or ())) // 25)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from html import escape
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -24,7 +23,17 @@ from svmgui.document.look import Look
 from svmgui.document.offers import PlaneOffer, Wishes, offers
 from svmgui.evaluation.cards import best
 from svmgui.gui.runner import Runner, pause
-from svmgui.gui.widgets.basics import Choice, Line, button, column, heading, holder, label, row
+from svmgui.gui.widgets.basics import (
+    Choice,
+    Line,
+    button,
+    column,
+    heading,
+    holder,
+    label,
+    plain_tip,
+    row,
+)
 from svmgui.gui.widgets.dialog import Dialog
 from svmgui.plot.paper.pictures import thumbnail
 from svmgui.plot.theme import Theme
@@ -35,7 +44,7 @@ from svmgui.tables import ColumnChoice, Points, Table
 from svmgui.tables.choice import Candidate
 from svmgui.tables.words import listed
 
-_PADDING = 9
+_PADDING = 9  # within a card
 _TIMES = " × "
 _KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 _REMARKS = {
@@ -44,229 +53,24 @@ _REMARKS = {
     "pair": later("two columns, in their own units"),
     "columns": later("the first two columns"),
 }
-
-
-class CardButton(QAbstractButton):
-    """Like a radio button. It is an empty frame until it has an offer."""
-
-    double_clicked = Signal()
-
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        self._theme = theme
-        self._image = QImage()
-        self.offer: PlaneOffer | None = None
-        self._parts: list[str] = []  # of the title
-        self.setCheckable(True)
-        self.setMinimumSize(170, 150)
-        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        policy.setRetainSizeWhenHidden(True)
-        self.setSizePolicy(policy)
-
-    @property
-    def picture(self) -> QRect:
-        """Where the plane is drawn."""
-        below = 2 * self._line_height + _PADDING
-        return self.rect().adjusted(_PADDING, _PADDING, -_PADDING, -below)
-
-    def await_offer(self) -> None:
-        """Go back to an empty frame."""
-        self.offer = None
-        self.setEnabled(False)
-        self.setToolTip("")
-        self.show()
-        self.update()
-
-    def show_offer(self, offer: PlaneOffer, image: QImage) -> None:
-        """`image` is of about the size of `picture`."""
-        self.offer = offer
-        self._image = image
-        self._parts = _title_parts(offer)
-        title = _TIMES.join(self._parts)
-        score = offer.card.score.in_full()
-        remark = tr(_REMARKS[offer.card.kind])
-        tip = tr("{title}: {remark}.\n{score}.", title=title, remark=remark, score=score)
-        self.setAccessibleName(title)
-        self.setAccessibleDescription(score)
-        self.setToolTip(f"<p>{escape(tip)}</p>".replace("\n", "<br>"))
-        self.setEnabled(True)
-        self.update()
-
-    def sizeHint(self) -> QSize:
-        return self.minimumSize()
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.double_clicked.emit()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme = self._theme
-        picked = self.isChecked()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            edge = theme.accent if picked or self.hasFocus() else theme.line
-            painter.setPen(QPen(QColor(edge), 2 if picked else 1))
-            painter.setBrush(QColor(theme.selected if picked else theme.paper))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 7, 7)
-            if self.offer is None:
-                painter.fillRect(self.picture, QColor(theme.panel))
-                return
-            seen = QRect()  # once the dialog is resized, the middle of the image
-            seen.setSize(self.picture.size().scaled(self._image.size(), _KEEP_SHAPE))
-            seen.moveCenter(self._image.rect().center())
-            painter.drawImage(self.picture, self._image, seen)
-            self._write(painter, self.offer)
-
-    @property
-    def _line_height(self) -> int:
-        return self.fontMetrics().height() + 6
-
-    def _title_within(self, width: int) -> str:
-        """Long names share the room, so that both can be seen."""
-        metrics = self.fontMetrics()
-        if metrics.horizontalAdvance(title := _TIMES.join(self._parts)) <= width:
-            return title
-        room = (width - metrics.horizontalAdvance(_TIMES)) // len(self._parts)
-        cut = Qt.TextElideMode.ElideMiddle
-        return _TIMES.join(metrics.elidedText(part, cut, room) for part in self._parts)
-
-    def _write(self, painter: QPainter, offer: PlaneOffer) -> None:
-        def write(text: str, area: QRect, colour: str) -> int:
-            metrics = painter.fontMetrics()
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
-            painter.setPen(QColor(colour))
-            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
-            return metrics.horizontalAdvance(text)
-
-        score = offer.card.score
-        line = QRect(_PADDING, self.picture.bottom() + 5, self.picture.width(), self._line_height)
-        write(self._title_within(line.width()), line, self._theme.ink)
-        line.translate(0, self._line_height - 2)
-        bold = QFont(self.font())
-        bold.setBold(True)
-        bold.setPixelSize(round(1.2 * self.fontInfo().pixelSize()))
-        painter.setFont(bold)
-        used = write(f"{percent(score.value, 0)}%", line, self._theme.ink)
-        line.setLeft(line.left() + used + 7)
-        painter.setFont(self.font())
-        low, high = score.interval
-        interval = f"{percent(low, 0)}–{percent(high, 0)}%"
-        if offer.card.kind == "columns":
-            interval = tr("{interval} · the first two", interval=interval)
-        write(interval, line, self._theme.muted)
-
-
-def _title_parts(offer: PlaneOffer) -> list[str]:
-    plane = offer.plane
-    if plane.kind == "learned":
-        return [tr("Learned from {count:,} columns", count=len(plane.weights))]
-    if plane.kind == "principal":
-        return [tr("Principal components")]
-    axes = zip(plane.titles, plane.log_axes, strict=True)
-    titles = (tr("log {name}", name=name) if is_log else name for name, is_log in axes)
-    return list(dict.fromkeys(titles))  # the names of columns that are not mixed are the user's
-
-
-_NAME = 0
+_NAME = 0  # the columns of the list
 _LOG = 1
 _LOG_WIDTH = 26
 _ROW_HEIGHT = 25
 _NO_LOG = later("It has no logarithm: some of its values are not positive.")
-
-
-class GroupChoice(Choice):
-    """Picks the column that says which rows are of one subject. `chosen` gets its index or None."""
-
-    def __init__(self, chosen: Callable[[int | None], object]) -> None:
-        tip = tr(
-            "Rows with the same value in this column, such as one patient's visits, are always "
-            "tested together. The accuracy is then the one to expect on new subjects."
-        )
-        super().__init__(tr("Group column"), {}, chosen, tip)
-
-    def show_group(self, table: Table, points: Points | None) -> None:
-        """Offer the table's columns, and show the one that these points are grouped by."""
-        self.offer({None: tr_in("group", "None"), **dict(enumerate(table.names))})
-        if points and points.cells:
-            name = points.cells.group_name
-            self.show_value(table.names.index(name) if name in table.names else None)
-
-
-class ColumnList(QTableWidget):
-    """The signals carry a column of the table and its new tick, and come from the user only."""
-
-    ticked = Signal(int, bool)
-    logged = Signal(int, bool)
-
-    def __init__(self, theme: Theme) -> None:
-        super().__init__(0, 2)
-        self._theme = theme
-        self.candidates: list[Candidate] = []
-        self.setFrameShape(QTableWidget.Shape.NoFrame)
-        self.viewport().setAutoFillBackground(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setAccessibleName(tr("Columns, and their logarithms"))
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
-        self.verticalHeader().hide()
-        self.horizontalHeader().hide()
-        self.horizontalHeader().setMinimumSectionSize(_LOG_WIDTH)
-        self.horizontalHeader().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
-        self.setColumnWidth(_LOG, _LOG_WIDTH)
-        self.itemChanged.connect(self._report)
-
-    def show_columns(self, candidates: list[Candidate], wishes: Wishes) -> None:
-        """The current cell and the scrolling stay as they are."""
-        self.candidates = candidates
-        self.blockSignals(True)
-        self.setRowCount(len(candidates))
-        for place, candidate in enumerate(candidates):
-            remark = candidate.objection or (
-                tr("gaps: {count:,}", count=candidate.gaps) if candidate.gaps else ""
-            )
-            text = f"{candidate.name}\n({remark})" if remark else candidate.name
-            name = _tick_box(text, text, wishes.is_ticked(candidate))
-            if not wishes.is_ticked(candidate):
-                name.setForeground(QColor(self._theme.muted))
-            tip = tr(_NO_LOG)
-            if candidate.can_log:
-                tip = tr("Use the logarithm of {name}.", name=candidate.name)
-            log = _tick_box("", tip, wishes.is_logged(candidate))
-            if not candidate.can_log:
-                log.setFlags(Qt.ItemFlag.NoItemFlags)
-                log.setData(Qt.ItemDataRole.CheckStateRole, None)
-                log.setText(" –")
-            self.setItem(place, _NAME, name)
-            self.setItem(place, _LOG, log)
-            self.setRowHeight(place, _ROW_HEIGHT + (self.fontMetrics().height() if remark else 0))
-        self.blockSignals(False)
-
-    def _report(self, item: QTableWidgetItem) -> None:
-        signal = self.ticked if item.column() == _NAME else self.logged
-        signal.emit(self.candidates[item.row()].column, item.checkState() == Qt.CheckState.Checked)
-
-
-def _tick_box(text: str, tip: str, ticked: bool) -> QTableWidgetItem:
-    item = QTableWidgetItem(text)
-    item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
-    item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
-    item.setToolTip(f"<p>{escape(tip)}</p>".replace("\n", "<br>"))
-    item.setData(Qt.ItemDataRole.AccessibleTextRole, tip)
-    return item
-
-
 _LARGEST = QSize(1200, 700)
 _SIDE_WIDTH = 250
 _CARDS_ACROSS = 3
 _CARDS = 6
 _MOST_CLASSES = 4  # that a plane holds with little loss
-_Result = list[Candidate] | Points | tuple[PlaneOffer, QImage] | None  # None comes last
+_Result = list[Candidate] | Points | tuple[PlaneOffer, QImage] | None  # of the job; None is last
 
 
 class Chooser(Dialog):
-    """Calls `chosen` with the reading of the picked card. `current` is its open document."""
+    """Offers a card for each plane of a wide table, and calls `chosen` with the picked reading.
+
+    `current` is the open document, if it was read from this table.
+    """
 
     preview_wanted = Signal(object)  # an Import, of two columns
 
@@ -296,7 +100,7 @@ class Chooser(Dialog):
         self.label_doubt = label(kind="warning")
         self.group_column = GroupChoice(self._regroup)
         self.group_column.show_group(reading.table, None)
-        self.columns = ColumnList(theme)
+        self.columns = _ColumnList(theme)
         self.columns.ticked.connect(self._tick)
         self.columns.logged.connect(self._log)
         self.tick_all = button(tr("All"), lambda: self._tick_all(True), link=True)
@@ -305,7 +109,7 @@ class Chooser(Dialog):
         self.any_two = button(tr("Pick any two columns…"), self._leave, link=True)
         self.baseline = Line()
         self.warning = Line(kind="warning")
-        self.cards = [CardButton(theme) for _ in range(_CARDS)]
+        self.cards = [_CardButton(theme) for _ in range(_CARDS)]
         self._group = QButtonGroup(self)
         for card in self.cards:
             self._group.addButton(card)
@@ -320,7 +124,7 @@ class Chooser(Dialog):
 
     @property
     def picked(self) -> PlaneOffer | None:
-        """What Open would open."""
+        """The offer that the Open button would open."""
         return next((card.offer for card in self.cards if card.isChecked()), None)
 
     def accept(self) -> None:
@@ -376,13 +180,13 @@ class Chooser(Dialog):
         self.setLayout(row(side, holder(main, "centre"), spacing=0))
 
     def _show_rivals(self, rivals: tuple[int, ...]) -> None:
-        """The other columns that could be the class. The tip names them all."""
+        """Name the other columns that could be the class. The tip has them all."""
         names = [self._reading.table.names[index] for index in rivals]
         text = tr(
             "This is a guess. Other columns could be the class: {names}", names=listed(names, 3)
         )
         self.label_doubt.setText(text)
-        self.label_doubt.setToolTip(f"<p>{escape(listed(names, len(names)))}</p>")
+        self.label_doubt.setToolTip(plain_tip(listed(names, len(names))))
         self.label_doubt.setVisible(bool(rivals))
 
     def _label(self, index: int) -> None:
@@ -398,13 +202,14 @@ class Chooser(Dialog):
         self._wish(ticks={**self._wishes.ticks, index: on})
 
     def _tick_all(self, on: bool) -> None:
-        """All leaves out those that there is a reason to."""
+        """Tick no column, or all of them except those that there is a reason to leave out."""
         self._wish(ticks={} if on else dict.fromkeys(range(len(self._reading.table.names)), False))
 
     def _log(self, index: int, on: bool) -> None:
         self._wish(log=self._wishes.log | {index} if on else self._wishes.log - {index})
 
     def _wish(self, **changes: object) -> None:
+        """Change the wishes, and start afresh on the cards."""
         self._wishes = self._wishes._replace(**changes)  # type: ignore[arg-type]
         self._runner.cancel()
         for card in self.cards:
@@ -459,7 +264,7 @@ class Chooser(Dialog):
 
     def _warn(self, text: str) -> None:
         self.warning.setText(text)
-        self.warning.setToolTip(f"<p>{escape(text)}</p>" if text else "")
+        self.warning.setToolTip(plain_tip(text))
 
     def _show_size(self, points: Points) -> None:
         unlabelled = 0 if points.unlabelled is None else len(points.unlabelled.features)
@@ -468,7 +273,7 @@ class Chooser(Dialog):
         if skipped:
             size = tr("{rows:,} rows, {skipped:,} skipped", rows=len(points.X), skipped=skipped)
         self.size_note.setText(size)
-        self.size_note.setToolTip("".join(f"<p>{escape(note)}</p>" for note in points.notes[1:]))
+        self.size_note.setToolTip(plain_tip(*points.notes[1:]))
 
     def _show_baseline(self, offer: PlaneOffer) -> None:
         score = offer.card.score
@@ -491,7 +296,7 @@ class Chooser(Dialog):
             )
 
     def _pick(self, *, is_last: bool) -> None:
-        """The user's own card, which is waited for; or else the best so far."""
+        """Pick the user's own card, waiting for it if need be, or else the best card so far."""
         ready = {card: card.offer for card in self.cards if card.offer}
         own = [card for card, offer in ready.items() if _key(offer) == self._own_pick]
         if own:
@@ -500,7 +305,7 @@ class Chooser(Dialog):
             winner = best(offer.card for offer in ready.values())
             self._check(next(card for card, offer in ready.items() if offer.card is winner))
 
-    def _check(self, picked: CardButton | None) -> None:
+    def _check(self, picked: "_CardButton | None") -> None:
         self._group.blockSignals(True)  # this is not the user's doing
         self._group.setExclusive(False)
         for card in self.cards:
@@ -513,14 +318,14 @@ class Chooser(Dialog):
         if picked and self.focusWidget() in (self, *self.cards):
             picked.setFocus()
 
-    def _keep_pick(self, card: CardButton) -> None:
+    def _keep_pick(self, card: "_CardButton") -> None:
         if card.offer and card.isChecked():
             self._own_pick = _key(card.offer)
             self.go.setEnabled(True)
             self._show_size(card.offer.points)
 
     def _leave(self) -> None:
-        """For the preview, which starts with the open pair or else the first ticked columns."""
+        """Go over to the preview, with the open pair or else the first ticked columns."""
         candidates = self.columns.candidates
         wanted = [each.column for each in candidates if self._wishes.is_ticked(each)]
         if self._current and not self._current.has_mixed_axes:
@@ -538,7 +343,7 @@ class Chooser(Dialog):
 
 
 def _key(offer: PlaneOffer) -> frozenset[str]:
-    """What stays the same about a card when the ticks change."""
+    """Return what stays the same about a card when the ticks change."""
     return frozenset(offer.plane.titles)
 
 
@@ -553,3 +358,210 @@ def _first_wishes(reading: Import, current: Document | None) -> Wishes:
     return wishes._replace(
         settings=settings, test_lines=tuple(current.lines[current.test].tolist())
     )
+
+
+class _CardButton(QAbstractButton):
+    """A radio button with a plane's picture and score, or an empty frame until it has an offer."""
+
+    double_clicked = Signal()
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self._image = QImage()
+        self.offer: PlaneOffer | None = None
+        self._parts: list[str] = []  # of the title
+        self.setCheckable(True)
+        self.setMinimumSize(170, 150)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
+
+    @property
+    def picture(self) -> QRect:
+        """Where the plane is drawn."""
+        below = 2 * self._line_height + _PADDING
+        return self.rect().adjusted(_PADDING, _PADDING, -_PADDING, -below)
+
+    def await_offer(self) -> None:
+        """Go back to an empty frame."""
+        self.offer = None
+        self.setEnabled(False)
+        self.setToolTip("")
+        self.show()
+        self.update()
+
+    def show_offer(self, offer: PlaneOffer, image: QImage) -> None:
+        """Show an offer with its `image`, which is about as large as `picture`."""
+        self.offer = offer
+        self._image = image
+        self._parts = _title_parts(offer)
+        title = _TIMES.join(self._parts)
+        score = offer.card.score.in_full()
+        remark = tr(_REMARKS[offer.card.kind])
+        tip = tr("{title}: {remark}.\n{score}.", title=title, remark=remark, score=score)
+        self.setAccessibleName(title)
+        self.setAccessibleDescription(score)
+        self.setToolTip(plain_tip(tip))
+        self.setEnabled(True)
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = self._theme
+        picked = self.isChecked()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            edge = theme.accent if picked or self.hasFocus() else theme.line
+            painter.setPen(QPen(QColor(edge), 2 if picked else 1))
+            painter.setBrush(QColor(theme.selected if picked else theme.paper))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 7, 7)
+            if self.offer is None:
+                painter.fillRect(self.picture, QColor(theme.panel))
+                return
+            seen = QRect()  # once the dialog is resized, the middle of the image
+            seen.setSize(self.picture.size().scaled(self._image.size(), _KEEP_SHAPE))
+            seen.moveCenter(self._image.rect().center())
+            painter.drawImage(self.picture, self._image, seen)
+            self._write(painter, self.offer)
+
+    @property
+    def _line_height(self) -> int:
+        return self.fontMetrics().height() + 6
+
+    def _title_within(self, width: int) -> str:
+        """Shorten the title. Long names share the room, so that both can be seen."""
+        metrics = self.fontMetrics()
+        if metrics.horizontalAdvance(title := _TIMES.join(self._parts)) <= width:
+            return title
+        room = (width - metrics.horizontalAdvance(_TIMES)) // len(self._parts)
+        cut = Qt.TextElideMode.ElideMiddle
+        return _TIMES.join(metrics.elidedText(part, cut, room) for part in self._parts)
+
+    def _write(self, painter: QPainter, offer: PlaneOffer) -> None:
+        def write(text: str, area: QRect, colour: str) -> int:
+            metrics = painter.fontMetrics()
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
+            painter.setPen(QColor(colour))
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+            return metrics.horizontalAdvance(text)
+
+        score = offer.card.score
+        line = QRect(_PADDING, self.picture.bottom() + 5, self.picture.width(), self._line_height)
+        write(self._title_within(line.width()), line, self._theme.ink)
+        line.translate(0, self._line_height - 2)
+        bold = QFont(self.font())
+        bold.setBold(True)
+        bold.setPixelSize(round(1.2 * self.fontInfo().pixelSize()))
+        painter.setFont(bold)
+        used = write(f"{percent(score.value, 0)}%", line, self._theme.ink)
+        line.setLeft(line.left() + used + 7)
+        painter.setFont(self.font())
+        low, high = score.interval
+        interval = f"{percent(low, 0)}–{percent(high, 0)}%"
+        if offer.card.kind == "columns":
+            interval = tr("{interval} · the first two", interval=interval)
+        write(interval, line, self._theme.muted)
+
+
+def _title_parts(offer: PlaneOffer) -> list[str]:
+    plane = offer.plane
+    if plane.kind == "learned":
+        return [tr("Learned from {count:,} columns", count=len(plane.weights))]
+    if plane.kind == "principal":
+        return [tr("Principal components")]
+    axes = zip(plane.titles, plane.log_axes, strict=True)
+    titles = (tr("log {name}", name=name) if is_log else name for name, is_log in axes)
+    return list(dict.fromkeys(titles))  # the names of columns that are not mixed are the user's
+
+
+class _ColumnList(QTableWidget):
+    """The table's columns, each with a tick for its use and a tick for its logarithm.
+
+    The signals carry a column's index and its new tick, and come from the user only.
+    """
+
+    ticked = Signal(int, bool)
+    logged = Signal(int, bool)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(0, 2)
+        self._theme = theme
+        self.candidates: list[Candidate] = []
+        self.setFrameShape(QTableWidget.Shape.NoFrame)
+        self.viewport().setAutoFillBackground(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setAccessibleName(tr("Columns, and their logarithms"))
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.verticalHeader().hide()
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setMinimumSectionSize(_LOG_WIDTH)
+        self.horizontalHeader().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
+        self.setColumnWidth(_LOG, _LOG_WIDTH)
+        self.itemChanged.connect(self._report)
+
+    def show_columns(self, candidates: list[Candidate], wishes: Wishes) -> None:
+        """List these columns, and keep the current cell and the scrolling as they are."""
+        self.candidates = candidates
+        self.blockSignals(True)
+        self.setRowCount(len(candidates))
+        for place, candidate in enumerate(candidates):
+            remark = candidate.objection or (
+                tr("gaps: {count:,}", count=candidate.gaps) if candidate.gaps else ""
+            )
+            text = f"{candidate.name}\n({remark})" if remark else candidate.name
+            name = _tick_box(text, text, wishes.is_ticked(candidate))
+            if not wishes.is_ticked(candidate):
+                name.setForeground(QColor(self._theme.muted))
+            tip = tr(_NO_LOG)
+            if candidate.can_log:
+                tip = tr("Use the logarithm of {name}.", name=candidate.name)
+            log = _tick_box("", tip, wishes.is_logged(candidate))
+            if not candidate.can_log:
+                log.setFlags(Qt.ItemFlag.NoItemFlags)
+                log.setData(Qt.ItemDataRole.CheckStateRole, None)
+                log.setText(" –")
+            self.setItem(place, _NAME, name)
+            self.setItem(place, _LOG, log)
+            self.setRowHeight(place, _ROW_HEIGHT + (self.fontMetrics().height() if remark else 0))
+        self.blockSignals(False)
+
+    def _report(self, item: QTableWidgetItem) -> None:
+        signal = self.ticked if item.column() == _NAME else self.logged
+        signal.emit(self.candidates[item.row()].column, item.checkState() == Qt.CheckState.Checked)
+
+
+def _tick_box(text: str, tip: str, ticked: bool) -> QTableWidgetItem:
+    item = QTableWidgetItem(text)
+    item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
+    item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+    item.setToolTip(plain_tip(tip))
+    item.setData(Qt.ItemDataRole.AccessibleTextRole, tip)
+    return item
+
+
+class GroupChoice(Choice):
+    """Picks the column that says which rows are of one subject. `chosen` gets its index or None."""
+
+    def __init__(self, chosen: Callable[[int | None], object]) -> None:
+        tip = tr(
+            "Rows with the same value in this column, such as one patient's visits, are always "
+            "tested together. The accuracy is then the one to expect on new subjects."
+        )
+        super().__init__(tr("Group column"), {}, chosen, tip)
+
+    def show_group(self, table: Table, points: Points | None) -> None:
+        """Offer the table's columns, and show the one that these points are grouped by."""
+        self.offer({None: tr_in("group", "None"), **dict(enumerate(table.names))})
+        if points and points.cells:
+            name = points.cells.group_name
+            self.show_value(table.names.index(name) if name in table.names else None)

@@ -23,7 +23,7 @@ _RENAME = later("Give its columns the model's names.")
 
 
 class Classifying(QObject):
-    """Works on a trained document and on an opened model alike."""
+    """Reads a table to classify, with a trained document or an opened model alike."""
 
     def __init__(self, window: QWidget, workspace: Workspace, exporting: Exporting) -> None:
         super().__init__(window)
@@ -43,7 +43,7 @@ class Classifying(QObject):
             self._workspace.tell(tr("Classifying needs points of two classes first."), refusal=True)
 
     def open(self, path: Path) -> None:
-        """Show its rows on the canvas, in one undo step. Columns are matched by name."""
+        """Show a table's rows on the canvas, in one undo step. Columns are matched by name."""
         document = self._workspace.document
 
         def read(watch: Watch) -> tuple[Unlabelled, list[str]]:

@@ -24,14 +24,12 @@ from svmgui.document.recipes import USUAL_SHELL, as_command, as_python
 from svmgui.document.rows import POINT_FORMATS, points_csv, points_libsvm
 from svmgui.exports.formats import MODEL_FORMATS, export_model, files_written, refusal
 from svmgui.exports.rows import classified_csv, placed, prediction_columns
-from svmgui.features import DRAWINGS
 from svmgui.gui.files.picture_dialog import PictureDialog, Subject, remembered_page
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import capitals, column, label
 from svmgui.gui.widgets.dialog import Dialog, choose_file, write_in_background
-from svmgui.plot.page import Page, limit_texts
-from svmgui.plot.paper.files import PICTURE_FORMATS, Drawing, image_at, picture_bytes
-from svmgui.plot.paper.pictures import project_drawing
+from svmgui.plot.page import Page
+from svmgui.plot.paper.files import PICTURE_FORMATS, image_at, picture_bytes
 from svmgui.runtime.files import refuse_to_overwrite, write_atomically
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
@@ -61,7 +59,7 @@ _ENDINGS = {Kind.POINTS: "-points", Kind.CLASSIFIED: "-classified"}  # of the su
 
 
 class Export(NamedTuple):
-    """One choice in the dialog. `predictions` concerns only points as CSV, `page` a picture."""
+    """One choice in the dialog. `predictions` is for points as CSV, and `page` for a picture."""
 
     kind: Kind
     extension: str
@@ -74,7 +72,7 @@ CLASSIFIED_ROWS = Export(Kind.CLASSIFIED, ".csv", "CSV")
 
 
 class ExportDialog(Dialog):
-    """Calls `chosen` with a format, and offers only those that can hold this document."""
+    """Lists the formats, says why one cannot hold this document, and calls `chosen` with one."""
 
     def __init__(
         self, parent: QWidget, document: Document, chosen: Callable[[Export], object]
@@ -183,7 +181,7 @@ class Exporting(QObject):
         PictureDialog(self._window, self._subject(), page, save, copy).open()
 
     def choose_path(self, export: Export) -> None:
-        """Ask for a file, and write it."""
+        """Ask for a file, and write this export to it."""
         stem = Path(self._workspace.name).stem + _ENDINGS.get(export.kind, "")
         kinds = f"{tr(export.title)} (*{export.extension})"
         name = stem + export.extension
@@ -200,11 +198,10 @@ class Exporting(QObject):
         """Write an export in the background, and then tell the user the outcome."""
         document = self._workspace.document
         files_read = self._workspace.files_read
-        fit = self._results.current  # None while the canvas is still waiting for it
         subject = self._subject()
 
         def model(watch: Watch) -> Model:
-            return (fit or fit_document(document, watch)).calibrated(watch).model
+            return (subject.fit or fit_document(document, watch)).calibrated(watch).model
 
         def write(path: Path, watch: Watch) -> list[str]:
             notes: list[str] = []
@@ -215,9 +212,8 @@ class Exporting(QObject):
                 return export_model(model(watch), path)
             if export.kind is Kind.PICTURE:
                 page = export.page
-                size = subject.size(page)
-                drawing = subject.drawing(page, size, watch, None)
-                content = picture_bytes(drawing, size, export.extension, page.dpi)
+                drawing = subject.drawing(page, watch)
+                content = picture_bytes(drawing, subject.size(page), export.extension, page.dpi)
             elif export.kind is Kind.CLASSIFIED:
                 assert document.unlabelled is not None
                 found = placed(model(watch), document.unlabelled)
@@ -242,10 +238,9 @@ class Exporting(QObject):
 
     def _copy_page(self, page: Page) -> None:
         subject = self._subject()
-        size = subject.size(page)
         self._copy(
             tr("Copied the picture."),
-            lambda watch: image_at(subject.drawing(page, size, watch, None), size, page.dpi),
+            lambda watch: image_at(subject.drawing(page, watch), subject.size(page), page.dpi),
         )
 
     def copy_python(self) -> None:
@@ -276,15 +271,7 @@ class Exporting(QObject):
         self.runner.run(make, copy, lambda reason: self._workspace.tell(reason, refusal=True))
 
     def _subject(self) -> Subject:
-        workspace = self._workspace
-        project = workspace.project
-        fit = self._results.current
-
-        def drawing(page: Page, size: QSize, watch: Watch, ratio: float | None) -> Drawing:
-            return project_drawing(project, size, watch, fit, page, ratio)
-
-        limits = limit_texts(workspace.box, workspace.document.log_axes)
-        return Subject(drawing, self._picture_size(), limits, workspace.look.view in DRAWINGS)
+        return Subject(self._workspace.project, self._results.current, self._picture_size())
 
 
 def for_excel(text: str) -> bytes:

@@ -46,7 +46,7 @@ _SHOWN_COLUMNS = 40
 
 
 class ImportDialog(Dialog):
-    """Calls `chosen` with the reading that the user accepts."""
+    """Shows a table's first rows and its points, and calls `chosen` with the accepted reading."""
 
     chooser_wanted = Signal(object)  # the Import, which is wide
 
@@ -118,7 +118,7 @@ class ImportDialog(Dialog):
 
     @property
     def _has_two_features(self) -> bool:
-        """A test set has as many as the training points."""
+        """Whether x and y can be picked. A test set has as many features as the training points."""
         return len(self.reading.names) in (0, 3)
 
     def _leave(self) -> None:
@@ -203,7 +203,10 @@ class ImportDialog(Dialog):
 
 
 class TableDialogs(NamedTuple):
-    """Either calls `chosen` with the accepted reading. `current` is the table's open document."""
+    """Leads between the chooser and the preview, either of which calls `chosen` with a reading.
+
+    `current` is the open document, if it was read from this table.
+    """
 
     window: QWidget
     theme: Theme
@@ -212,7 +215,7 @@ class TableDialogs(NamedTuple):
     current: Document | None = None
 
     def open(self, reading: Import) -> None:
-        """The chooser for a wide table, and otherwise the preview."""
+        """Show the chooser for a wide table, and otherwise the preview."""
         if not reading.is_wide:
             self._preview(reading)
             return

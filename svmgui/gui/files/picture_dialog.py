@@ -8,12 +8,17 @@ from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
+from svmgui.document.fit import Fit
+from svmgui.document.project import Project
+from svmgui.features import DRAWINGS
 from svmgui.gui.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, button, column, label, row, translated
 from svmgui.gui.widgets.dialog import Dialog, preferences
 from svmgui.gui.widgets.number_input import parse_number
-from svmgui.plot.page import KEY_PLACES, MM_PER_POINT, PRESETS, Page, page_of
+from svmgui.plot.page import KEY_PLACES, MM_PER_POINT, PRESETS, Page, limit_texts, page_of
 from svmgui.plot.paper.files import RATIO, Drawing, as_image
+from svmgui.plot.paper.pictures import project_drawing
+from svmgui.plot.viewport import Box
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch
@@ -24,28 +29,31 @@ _REMEMBERED = ("mm", "font_size", "key", "grey")
 
 
 class Subject(NamedTuple):
-    """What is to be pictured. `drawing` is slow, and takes the regions' ratio for a preview."""
+    """What is to be pictured: the work as it was when the user asked."""
 
-    drawing: Callable[[Page, QSize, Watch, float | None], Drawing]
+    project: Project
+    fit: Fit | None  # None if the canvas was still waiting for it
     screen_size: QSize
-    limits: Sequence[str]  # of the view on screen, as texts
-    is_comparison: bool
 
     def size(self, page: Page) -> QSize:
-        """In points."""
+        """Return the page's size in points."""
         return QSize(*page.points) if page.points else self.screen_size
+
+    def drawing(self, page: Page, watch: Watch, ratio: float | None = None) -> Drawing:
+        """Prepare the picture, which is slow. A preview gives a `ratio`, for coarser regions."""
+        return project_drawing(self.project, self.size(page), watch, self.fit, page, ratio)
 
 
 def remembered_page() -> Page:
-    """The last choices that suit any data."""
+    """Return the user's last choices, without those that belong to particular data."""
     try:
         return page_of(**json.loads(str(preferences().value("picture", "{}"))))
     except (SvmguiError, ValueError, TypeError):  # the file was edited by hand
         return Page()
 
 
-class Preview(QWidget):
-    """A page, as large as fits. It is faint while the choices cannot be drawn."""
+class _Preview(QWidget):
+    """Shows a page as large as fits. The page is faint while the choices cannot be drawn."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -72,7 +80,7 @@ class Preview(QWidget):
 
 
 class PictureDialog(Dialog):
-    """Starts from `page`, and ends by calling `save` or `copy` with the user's."""
+    """Lets the user change a `page`, and ends by calling `save` or `copy` with the result."""
 
     def __init__(
         self,
@@ -102,12 +110,12 @@ class PictureDialog(Dialog):
             self._field(name) for name in (tr("x from"), tr("x to"), tr("y from"), tr("y to"))
         ]
         places = translated(KEY_PLACES)
-        if subject.is_comparison:
+        if subject.project.look and subject.project.look.view in DRAWINGS:  # it has several plots
             del places["inside"]
         self.key = Choice(tr_in("picture", "Key"), places, lambda _: self._read())
         self.grey = QCheckBox(tr("For grey print"))
         self.obstacle = label(kind="warning")
-        self.preview = Preview()
+        self.preview = _Preview()
         self.copy = button(tr("Copy"), lambda: self._finish_with(copy))
         self.buttons.addButton(self.copy, QDialogButtonBox.ButtonRole.ActionRole)
         self._arrange()
@@ -151,7 +159,10 @@ class PictureDialog(Dialog):
         self._show_size(page.mm, page.font_size)
         self.title.setText(page.title)
         self.limited.setChecked(page.limits is not None)
-        texts = [f"{limit:.15g}" for limit in page.limits] if page.limits else self._subject.limits
+        project = self._subject.project
+        texts = limit_texts(Box(*project.box or ()), project.document.log_axes)
+        if page.limits:
+            texts = [f"{limit:.15g}" for limit in page.limits]
         for field, text in zip(self.limits, texts, strict=True):
             field.setText(text)
         self.key.show_value(page.key)
@@ -206,7 +217,7 @@ class PictureDialog(Dialog):
         pixels = RATIO * max(self.preview.width(), self.preview.height())
         ratio = pixels / max(size.width(), size.height())
         self._runner.run(
-            lambda watch: as_image(subject.drawing(page, size, watch, RATIO), size, ratio),
+            lambda watch: as_image(subject.drawing(page, watch, RATIO), size, ratio),
             self._show_preview,
             self._show_obstacle,
         )

@@ -5,7 +5,6 @@ What each control says, and when it applies, is in document/shown_settings.py.
 
 import math
 from collections.abc import Callable, Mapping
-from html import escape
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -42,6 +41,7 @@ from svmgui.gui.widgets.basics import (
     heading,
     holder,
     label,
+    plain_tip,
     row,
     translated,
 )
@@ -447,7 +447,7 @@ class LogBoxes(QWidget):
             text = tr("Log of {names}", names=names)
             cut = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT)
             box.setText(cut.replace("&", "&&"))
-            box.setToolTip(f"<p>{escape(text)}</p>")
+            box.setToolTip(plain_tip(text))
             box.setChecked(group[0] in _logged(document))
 
 

@@ -1,6 +1,5 @@
 """The strip of machines below the canvas. Only the thumbnails that are in sight are painted."""
 
-import html
 import math
 from collections.abc import Iterator
 
@@ -26,6 +25,7 @@ from svmgui.document.fit import Fit
 from svmgui.document.look import Look
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner, pause
+from svmgui.gui.widgets.basics import plain_tip
 from svmgui.plot.markers import marker
 from svmgui.plot.paper.pictures import thumbnail
 from svmgui.plot.text import short_name, small_font
@@ -113,7 +113,7 @@ class Strip(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self._fit:
             m = self._machine_at(event.x())
-            tip = "" if m is None else f"<p>{html.escape(self._fit.machine_names()[m])}</p>"
+            tip = "" if m is None else plain_tip(self._fit.machine_names()[m])
             QToolTip.showText(event.globalPos(), tip, self)
             return True
         return super().viewportEvent(event)

@@ -6,6 +6,7 @@ None of the widgets reads a user's text as markup.
 import re
 import sys
 from collections.abc import Callable, Mapping
+from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt
@@ -141,6 +142,11 @@ def steady_label(lines: int) -> QLabel:
 def capitals(text: str) -> str:
     """The text in capitals, for a heading. The symbols f and w stay as they are."""
     return re.sub(r"\b[FW]\b", lambda symbol: symbol[0].lower(), text.upper(), flags=re.ASCII)
+
+
+def plain_tip(*paragraphs: str) -> str:
+    """Return a tool tip that wraps, and that shows a user's text as it is and never as markup."""
+    return "".join(f"<p>{escape(text)}</p>" for text in paragraphs if text).replace("\n", "<br>")
 
 
 def heading(text: str) -> QLabel:

@@ -49,13 +49,13 @@ class FigureOffer(QObject):
 
     @property
     def is_open(self) -> bool:
-        """Whether the figure is in sight, up to date, and no secret."""
+        """Whether the figure is in sight, is up to date, and gives no hidden solution away."""
         if self.gives_solution_away and self._workspace.is_solution_hidden:
             return False
         return self.widget.isVisible() and self.widget.isEnabled() and bool(self.is_ready())
 
     def fill(self, menu: QMenu) -> None:
-        """Add all that can be done with the figure."""
+        """Add to a menu all that can be done with the figure."""
         self._add(menu, tr("Copy as a picture"), self._copy_picture)
         if self._latex:
             self._add(menu, tr("Copy as LaTeX"), self._copy_latex)
@@ -102,7 +102,7 @@ class FigureOffer(QObject):
         self._workspace.tell(tr("Copied “{name}” as LaTeX.", name=self.name))
 
     def _save(self, kind: str, extension: str) -> None:
-        """The file gets the figure as it is now, whatever happens while the dialog is open."""
+        """Save the figure as it is now, whatever happens while the file dialog is open."""
         if self._latex and extension == _TEX:
             content = self._latex().encode()
         else:
@@ -124,7 +124,7 @@ def offer_table(
     is_ready: Callable[[], object],
     content: Callable[[], tuple[Legend, LatexTable]],
 ) -> FigureOffer:
-    """The same table serves the pictures and LaTeX."""
+    """Offer a table, whose `content` serves both its pictures and its LaTeX."""
 
     return FigureOffer(
         widget,
@@ -137,11 +137,11 @@ def offer_table(
 
 
 def table_latex(legend: Legend, table: LatexTable) -> str:
-    """With the legend as a comment above it."""
+    """Write a table as LaTeX, with its legend as a comment above it."""
     return latex_of(tr("{title}. {caption}", title=legend.title, caption=legend.caption), [table])
 
 
 def list_offers(menu: QMenu, offers: list[FigureOffer]) -> None:
-    """A submenu for each."""
+    """Add a submenu for each of the offers."""
     for offer in offers:
         offer.fill(menu.addMenu(offer.name))

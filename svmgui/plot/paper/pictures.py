@@ -10,7 +10,6 @@ from svmgui.analysis.formula import COORDINATES
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.look import Look
 from svmgui.document.project import Project
-from svmgui.evaluation.comparison import subject_for
 from svmgui.features import DRAWINGS, load
 from svmgui.plot.backdrop import Order
 from svmgui.plot.figure import Figure
@@ -58,10 +57,7 @@ def project_drawing(
     box = Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
     if look.view in DRAWINGS:
         draw = load(DRAWINGS[look.view])
-        if not setting and (training := document.training):
-            wanted = project.panels.compared if project.panels else None
-            setting = subject_for(training.settings, len(training.classes), wanted)
-        return draw(document, setting, look, box, size, watch, project.probe, page, ratio)
+        return draw(project._replace(look=look, box=box), size, watch, page, ratio, setting)
     return _figure_drawing(
         fit or fit_document(document, watch), look, box, project.probe, size, watch, page, ratio
     )
