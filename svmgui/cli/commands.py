@@ -17,7 +17,7 @@ from svmgui.cli.arguments import (
     setting_flag,
     settings_flags,
 )
-from svmgui.cli.data import named_project, read_data
+from svmgui.cli.data import read_data
 from svmgui.cli.output import note, watched, write
 from svmgui.document import samples as bundled
 from svmgui.document.fit import fit_document
@@ -25,6 +25,7 @@ from svmgui.document.look import VIEWS, Look, is_solution_hidden
 from svmgui.document.rows import points_csv
 from svmgui.exports.formats import export_model
 from svmgui.exports.model_file import read_model
+from svmgui.features import named_project
 from svmgui.plot.display import check_qt
 from svmgui.plot.page import KEY_PLACES, PRESETS, page_of
 from svmgui.runtime.compiled import compiling_elsewhere, is_forbidden

@@ -3,7 +3,6 @@
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -18,7 +17,7 @@ from svmgui.document import samples as bundled
 from svmgui.document.document import Document, FitRequest, read_document
 from svmgui.document.project import Project, parse_stored, project_text
 from svmgui.evaluation.comparison import subjects_for
-from svmgui.features import NAMED_PROJECTS, load
+from svmgui.features import named_project
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import read_bytes
 from svmgui.tables import ColumnChoice, Table, read_columns, read_table
@@ -37,14 +36,6 @@ def content_of(data: str) -> bytes:
     if named := named_project(data):
         return project_text(named.project()).encode()
     return read_bytes(data)
-
-
-def named_project(name: str) -> Any:
-    """Return what a feature offers under this name, such as a lesson. A file comes first."""
-    if name == "-" or Path(name).is_file():
-        return None
-    offers = map(load, NAMED_PROJECTS)
-    return next((offer[name] for offer in offers if name in offer), None)
 
 
 def stored_in(content: bytes, arguments: Namespace) -> Project | None:

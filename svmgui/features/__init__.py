@@ -7,6 +7,7 @@ and `load` imports the place when it is first wanted. So this file loads neither
 Project files store the keys of TABS, TOPICS and VIEWS, so a key never changes.
 """
 
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -73,7 +74,12 @@ VIEWS = {
 DRAWINGS = {"compare": "compare.picture:comparison_drawing"}
 
 # The functions that are given each new `Window`, to add their parts and commands in this order.
-WINDOW_PARTS = ("theory.your_line:join",)
+WINDOW_PARTS = (
+    "theory.your_line:join",
+    "lessons.playing:join",
+    "presenting.menu:join",
+    "report.menu:join",
+)
 
 # The commands of the command line: the place of each, and its line in `svmgui --help`.
 COMMANDS = {
@@ -96,6 +102,14 @@ COMMANDS = {
 
 # The places of dictionaries whose keys may stand for a file. Each value has a method `project`.
 NAMED_PROJECTS: tuple[str, ...] = ("lessons.course:COURSE",)
+
+
+def named_project(name: str) -> Any:
+    """Return what a feature offers under this name, such as a lesson. A file comes first."""
+    if name == "-" or Path(name).is_file():
+        return None
+    offers = map(load, NAMED_PROJECTS)
+    return next((offer[name] for offer in offers if name in offer), None)
 
 
 def load(place: str) -> Any:

@@ -1,6 +1,6 @@
 """What a command is, and how commands get into the window's menus."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
 from PySide6.QtGui import QAction
@@ -40,6 +40,7 @@ class Commands:
         self._workspace = workspace
         self._menus: dict[str, QMenu] = {}
         self.actions: dict[str, QAction] = {}
+        self.barred: Collection[str] = ()  # the ids of commands that a feature has switched off
 
     def add_menu(self, name: str, title: str, entries: Entries = ()) -> QMenu:
         """Add a menu at the right end of the bar. It stays out of sight while it is empty."""
@@ -73,6 +74,10 @@ class Commands:
         def has_data() -> bool:
             return not (command.needs_data and workspace.document.model)
 
+        def is_enabled() -> bool:
+            is_possible = has_data() and command.enabled() and not command.obstacle()
+            return is_possible and command.id not in self.barred
+
         def run() -> None:
             command.run()
             if is_checked:  # Qt has toggled the tick, whatever the command did
@@ -89,17 +94,7 @@ class Commands:
             workspace,
             action,
             visible=command.applies,
-            enabled=lambda: has_data() and command.enabled() and not command.obstacle(),
+            enabled=is_enabled,
             checked=(lambda: has_data() and is_checked()) if is_checked else None,
             tip=lambda: command.obstacle() or tip,
         )
-
-
-class WindowParts(NamedTuple):
-    """What the commands of lessons, slides and the report act on."""
-
-    window: QMainWindow
-    results: Any
-    opening: Any
-    saving: Any
-    exporting: Any

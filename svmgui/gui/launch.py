@@ -16,7 +16,7 @@ from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from svmgui.document.samples import sample_named
-from svmgui.features.lessons.course import unit_named
+from svmgui.features import named_project
 from svmgui.gui.files.autosave import orphans
 from svmgui.gui.files.opening import window_recovering
 from svmgui.gui.help import report_error
@@ -59,7 +59,7 @@ def open_windows(source: str | None) -> list[Window]:
         windows.append(window := Window())
         if source and (sample := sample_named(source)):
             window.opening.open_sample(sample)
-        elif source and (unit := unit_named(source)):
+        elif source and (unit := named_project(source)):
             window.opening.open_lesson(unit)
         elif source:
             window.opening.open(Path(source))

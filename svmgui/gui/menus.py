@@ -258,8 +258,8 @@ def tools_menu(results: Results, canvas: Canvas) -> Entries:
     workspace = results.workspace
 
     def is_in_sight() -> bool:
-        """Whether both the toolbar and the canvas are, so that a tool can be seen to be on."""
-        return not workspace.presenting and workspace.look.view != "compare"
+        """Whether the canvas is in sight, so that a tool can be seen to be on."""
+        return workspace.look.view != "compare"
 
     tools = {  # each one's title, key and tip
         "point": (
@@ -356,9 +356,9 @@ def view_menu(
     yield Command(
         "next-machine",
         tr("Next machine"),
-        ".",  # which blanks a presentation
+        ".",
         partial(strip.step, 1),
-        enabled=lambda: workspace.look.view != "compare" and not workspace.presenting,
+        enabled=lambda: workspace.look.view != "compare",
     )
     yield Command(
         "previous-machine",
@@ -388,7 +388,6 @@ def view_menu(
         lambda: places.swap(not places.are_swapped),
         tr("Let this tab and the canvas change places"),
         checked=lambda: places.are_swapped,
-        enabled=lambda: not workspace.presenting,
         button_text="⇄",
     )
     yield None

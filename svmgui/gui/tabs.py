@@ -31,7 +31,6 @@ class Tabs(QTabWidget):
         workspace = results.workspace
         self.currentChanged.connect(lambda: workspace.change_panels(tab=self.picked))
         workspace.panels_changed.connect(lambda: self.pick(workspace.panels.tab))
-        workspace.presentation_changed.connect(self._present)
         results.settled.connect(self._load_charts, Qt.ConnectionType.SingleShotConnection)
 
     def show_in_corner(self, action: QAction) -> None:
@@ -43,11 +42,6 @@ class Tabs(QTabWidget):
         corner = row(self.corner_button)
         corner.setContentsMargins(10, 8, 6, 0)  # the style moves the titles 10 to the right
         self.setCornerWidget(holder(corner))
-
-    def _present(self) -> None:
-        """Hide the titles during a presentation, which picks its panel from a menu."""
-        for part in filter(None, (self.tabBar(), self.cornerWidget())):
-            part.setVisible(not self._results.workspace.presenting)
 
     def _load_charts(self) -> None:
         """Import the charts in the background. At the first click, that would stall the window."""

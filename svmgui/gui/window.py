@@ -2,23 +2,17 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
 from shiboken6 import Shiboken
 
 from svmgui.core.strategies import STRATEGIES
-from svmgui.document.history import History
+from svmgui.document.history import Origin
 from svmgui.document.samples import bundled, samples
 from svmgui.features import WINDOW_PARTS, load
-from svmgui.features.lessons.answering import QuestionAbove
-from svmgui.features.lessons.playing import Teaching, lesson_commands
-from svmgui.features.presenting.bar import Bar
-from svmgui.features.presenting.frame import Frame
-from svmgui.features.presenting.menu import slide_commands
-from svmgui.features.report.menu import report_commands
 from svmgui.gui import menus
-from svmgui.gui.commands import Command, Commands, WindowParts
+from svmgui.gui.commands import Commands
 from svmgui.gui.files.autosave import Autosave
 from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
@@ -63,6 +57,7 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self._closing = False
+        self.first_origin: Origin | None = None  # of the sample that the window opened with
         self._tabs_width = _TABS_WIDTH  # where there is room
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
@@ -70,8 +65,8 @@ class Window(QMainWindow):
         self._build()
         self._restore_geometry()
 
-    def _build(self, history: History | None = None) -> None:
-        """All the parts, on the first sample. The welcome belongs to the `history`, if given."""
+    def _build(self) -> None:
+        """Build all the parts, on the first sample."""
         self._language = current_language()
         self._checked_names: list[str] = []
         self.workspace = Workspace(self)
@@ -83,8 +78,7 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(self.results, self.opening.choose_columns)
         self.stage = Stage(self.results)
         self.tabs = Tabs(self.results, self.opening.choose_test_set)
-        self.side = holder(column(QuestionAbove(self.results, self.tabs), spacing=0))
-        self.side.question = self.side.findChild(QuestionAbove).question  # type: ignore
+        self.side = holder(column(self.tabs, spacing=0))
         self.exporting = Exporting(self, self.results, self.stage.picture_size)
         self.classifying = Classifying(self, self.workspace, self.exporting)
         runners = [self.opening.runner, self.classifying.runner, self.exporting.runner]
@@ -101,28 +95,14 @@ class Window(QMainWindow):
         self.tabs.setMinimumWidth(_LEAST_TABS)
         self.body.setStretchFactor(1, 1)
         self.body.splitterMoved.connect(self._note_tabs_width)
-        self.bar = Bar(self.results, lambda: self.present(False))
-        self.frame = Frame(self.results, self.body, self.stage, self.side, self.bar)
-        self.setCentralWidget(self.frame)
+        self.setCentralWidget(self.body)
         self.workspace.changed.connect(self._show_title)
         self.results.settled.connect(self._check_names)
         self.opening.open_sample(samples()[FIRST_SAMPLE])
-        self.workspace.history = history or self.workspace.history
-        self.teaching = Teaching(self, self.stage, self.opening.open_lesson, self.present)
-        parts = WindowParts(self, self.results, self.opening, self.saving, self.exporting)
-        self.commands.add("file", report_commands(parts), after="export")
-        self.commands.add("lesson", [*lesson_commands(parts), None, *slide_commands(parts)])
-        present = Command(
-            "present",
-            tr("Presentation"),
-            "F5",
-            lambda: self.present(not self.workspace.presenting),
-            checked=lambda: self.workspace.presenting,
-        )
-        self.commands.add("view", [present])
+        self.first_origin = self.first_origin or self.workspace.origin
         for place in WINDOW_PARTS:
             load(place)(self)
-        self.workspace.announce(self.workspace.lesson_changed)
+        self.workspace.announce()
         self.stage.canvas.setFocus()
         self._first_fit = pause(self, 500, self.results.start)  # the first frame cuts it short
         self._first_fit.start()
@@ -170,20 +150,6 @@ class Window(QMainWindow):
         )
         self._follow_theme()
 
-    def present(self, presenting: bool) -> None:
-        """Give the whole screen to the picture and one panel, or bring the rest back."""
-        if presenting == self.workspace.presenting:
-            return
-        full = Qt.WindowState.WindowFullScreen
-        if not presenting:  # first, or the returning parts would stretch the full window
-            self.setWindowState(self.windowState() & ~full)
-            QApplication.sync()
-        self.frame.present(presenting)
-        self.show_surroundings(not presenting)
-        self.stage.canvas.setFocus()
-        if presenting:
-            self.setWindowState(self.windowState() | full)
-
     def show_surroundings(self, shown: bool) -> None:
         """Show or hide all but the stage and the side, and give those two their usual places."""
         self.places.swap(False)
@@ -224,7 +190,7 @@ class Window(QMainWindow):
             event.ignore()
             self.saving.protect(self.close_unasked)
             return
-        self.present(False)
+        self.workspace.presentation_wanted.emit(False)
         self.places.swap(False)
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("tabs_width", self._tabs_width)
@@ -245,7 +211,7 @@ class Window(QMainWindow):
         """End one thing: a presentation, a large tab, the selection, the pin or the machine."""
         workspace = self.workspace
         if workspace.presenting:
-            self.commands.actions["present"].trigger()
+            workspace.presentation_wanted.emit(False)
         elif self.places.are_swapped:
             self.commands.actions["enlarge-tab"].trigger()
         elif len(workspace.selection):
@@ -270,18 +236,17 @@ class Window(QMainWindow):
         self.stage.canvas.setFocus()  # a field that is being typed in gives up its text
         handover = handover_from(self)
         was_presenting = self.workspace.presenting
-        was_welcoming = self.teaching.welcome.isVisible()
         slot = self.autosave.slot
-        self.present(False)
+        self.workspace.presentation_wanted.emit(False)
         self._take_apart()
-        self._build(handover.history if was_welcoming else None)
+        self._build()
         handover.give_to(self)
         self.autosave.take_over(slot)
         self.autosave.write_now()
         self.layout().activate()  # type: ignore[union-attr]
         self._share_width()
         self.places.swap(handover.is_tab_enlarged)
-        self.present(was_presenting)
+        self.workspace.presentation_wanted.emit(was_presenting)
         self.workspace.announce()
 
     def _take_apart(self) -> None:
@@ -317,7 +282,7 @@ class Window(QMainWindow):
         return max(map(self.fontMetrics().horizontalAdvance, texts)) + 72
 
     def _note_tabs_width(self) -> None:
-        if not self.workspace.presenting:
+        if self._left.isVisible():
             self._tabs_width = self.side.width()
 
     def _share_width(self) -> None:

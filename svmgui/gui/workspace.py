@@ -51,7 +51,6 @@ GENERATED = {  # by pattern
     "checkerboard": later("Generated checkerboard"),
 }
 
-SMALLEST_PAINTED = 11  # pixels, of a font
 NO_ROWS = np.empty(0, np.int64)
 _DRAG_MS = 80  # between two `changed` signals during a drag: nobody reads faster
 _PAIR_KEPT = later(
@@ -86,6 +85,7 @@ class Workspace(QObject):
     box_changed = Signal()
     panels_changed = Signal()
     theme_changed = Signal()
+    presentation_wanted = Signal(bool)  # a request to begin or end a presentation
     presentation_changed = Signal()
     selection_changed = Signal()
     probe_moved = Signal()
@@ -163,11 +163,6 @@ class Workspace(QObject):
         if kind not in self._kept:
             self._kept[kind] = kind()
         return self._kept[kind]
-
-    @property
-    def em(self) -> int:
-        """A presentation's size of type, in pixels: what the smallest painted font grows to."""
-        return round(SMALLEST_PAINTED * self.magnification)
 
     def change_look(self, **changes: Any) -> None:
         """Set these fields of the Look. This is no undo step."""
@@ -468,16 +463,6 @@ class Workspace(QObject):
         return self.preparing and bool(self.lesson.steps)
 
     @property
-    def presents_probe(self) -> bool:
-        """Whether a presentation's panel speaks of the probe, which must then be in sight."""
-        is_explaining = self.panels.shown and self.panels.tab == "explain"
-        return (
-            self.presenting
-            and is_explaining
-            and not (self.is_asking or self.look.view == "compare")
-        )
-
-    @property
     def is_picking(self) -> bool:
         """Whether a click chooses a support vector for an answer, and so edits nothing."""
         return self.look.hidden and self.step is not None and self.step.question == "support"
@@ -512,14 +497,6 @@ class Workspace(QObject):
     def modified(self) -> bool:
         """Whether closing would lose work."""
         return is_modified(self.history.state)
-
-    def can_offer(self, control: str) -> bool:
-        """Whether a control that a step may offer, a key of CONTROLS, applies to the model."""
-        if control in ("strategy", "machine") and not self.has_many_classes:
-            return False
-        if control in ("gamma", "degree", "coef0"):
-            return self.editable and control in self.document.settings.kernel_parameters
-        return self.editable or control in ("machine", "view")
 
     def open(
         self,

@@ -197,7 +197,7 @@ def presentation_moves(user, chance):
         )
 
     def toggle():
-        user.window.present(not user.workspace.presenting)
+        user.workspace.presentation_wanted.emit(not user.workspace.presenting)
 
     return [(0.4, toggle), (0.5, pick_a_panel)]
 

@@ -1,1 +1,7 @@
-"""Playing, preparing and marking lessons, and the bundled course."""
+"""Lessons: playing them, preparing them, and answering their questions.
+
+What a lesson is, and how it is stored, is in document/lesson.py. Start with `playing.py`, which
+joins the window. `preparing.py` has the desk at which steps are made. `questions.py` has a class
+for each kind of question, `verdicts.py` their mathematics, and `answering.py` their panel.
+`course/` holds the bundled lessons.
+"""

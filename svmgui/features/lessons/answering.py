@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QGridLayout, QLineEdit, QRadioButton, QWidget
 
 from svmgui.document.lesson import Step
 from svmgui.document.look import OwnLine
@@ -24,7 +23,6 @@ from svmgui.features.lessons.questions import (
 from svmgui.features.lessons.verdicts import LONGEST, Verdict
 from svmgui.features.theory.your_line import LINE_ADVICE, start_line
 from svmgui.gui.late import Late
-from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import bind, button, column, holder, label, row, scrolling
 from svmgui.gui.workspace import Workspace
 from svmgui.runtime.errors import SvmguiError
@@ -520,30 +518,33 @@ class QuestionPanel(QWidget):
         return not is_same or now.document.settings != prepared.document.settings
 
 
-class QuestionAbove(QWidget):
-    """The `tabs`, and above them the step's question while there is one.
+class QuestionAbove(QObject):
+    """Shows the step's question, while it has one, above the `tabs` in their column.
 
     A presentation has room for only one of the two, so there a question takes the tabs' place.
     """
 
-    def __init__(self, results: Results, tabs: QWidget) -> None:
-        super().__init__()
-        self._workspace = workspace = results.workspace
+    def __init__(self, workspace: Workspace, tabs: QWidget) -> None:
+        super().__init__(tabs)
+        side = tabs.parentWidget()
+        layout = side and side.layout()
+        assert side is not None and isinstance(layout, QBoxLayout)
+        self._workspace = workspace
         self._tabs = tabs
-        self.question = QuestionPanel(workspace)
-        self._area = scrolling(self.question)
-        self.setLayout(column(self._area, tabs, spacing=0))
-        self.question.installEventFilter(self)
+        self._side = side
+        self._question = QuestionPanel(workspace)
+        self._area = scrolling(self._question)
+        layout.insertWidget(0, self._area)
+        for widget in (side, self._question):
+            widget.installEventFilter(self)
         workspace.changed.connect(self._share_height)
         self._share_height()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
+        wanted = QEvent.Type.Resize if watched is self._side else QEvent.Type.LayoutRequest
+        if event.type() == wanted:
             self._share_height()
         return False
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._share_height()
 
     def _share_height(self) -> None:
         is_asked = self._workspace.is_asking
@@ -552,11 +553,11 @@ class QuestionAbove(QWidget):
         self._tabs.setVisible(not is_alone)
         if is_alone:
             self._area.setMinimumHeight(0)
-            self._area.setMaximumHeight(self.maximumHeight())
+            self._area.setMaximumHeight(self._side.maximumHeight())
         elif is_asked:
             share = _SHARE_WHILE_HIDDEN if self._workspace.look.hidden else _SHARE_WHEN_SHOWN
             # With room for a scroll bar, or one that has appeared would make itself needed.
-            width = self.width() - self._area.verticalScrollBar().sizeHint().width()
-            least = self.question.minimumSizeHint().height()
-            needed = max(self.question.heightForWidth(width), least)
-            self._area.setFixedHeight(min(needed, round(share * self.height())))
+            width = self._side.width() - self._area.verticalScrollBar().sizeHint().width()
+            least = self._question.minimumSizeHint().height()
+            needed = max(self._question.heightForWidth(width), least)
+            self._area.setFixedHeight(min(needed, round(share * self._side.height())))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QCheckBox,
+    QDockWidget,
     QFormLayout,
     QGridLayout,
     QLineEdit,
@@ -22,9 +23,24 @@ from svmgui.document.lesson import CONTROLS, Step, blank_step
 from svmgui.document.look import Screen
 from svmgui.features import TABS, TOPICS
 from svmgui.features.lessons.questions import KINDS, cost_text, obstacle
-from svmgui.gui.widgets.basics import Choice, bind, button, column, label, row
+from svmgui.gui.widgets.basics import Choice, bind, button, column, key_name, label, row
+from svmgui.gui.window import Window
 from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import later, plural, tr, tr_in
+
+_CHARTS = {
+    "confusion": later("Evaluate: confusion"),
+    "rates": later("Evaluate: each class's rates"),
+    "reliability": later("Evaluate: reliability"),
+    "roc": later("Evaluate: ROC"),
+    "threshold": later("Evaluate: threshold"),
+}
+_CONTROLS_IN_A_ROW = 4
+_ADVICE = later(
+    "Arrange the window as your students should see it: the points, the settings, "
+    "the view and the tab. Then press Add step.\nOnce there is a step, a sample or a table "
+    "that you open replaces only the points, and the steps stay."
+)
 
 
 def add_step(workspace: Workspace) -> None:
@@ -35,7 +51,7 @@ def add_step(workspace: Workspace) -> None:
     has_subject = screen.panels.tab != "explain" or screen.probe is not None
     screen = screen._replace(panels=screen.panels._replace(shown=has_subject))
     inherited = workspace.step.controls if workspace.step else ()
-    controls = tuple(filter(workspace.can_offer, inherited))
+    controls = tuple(filter(partial(can_offer, workspace), inherited))
     step = blank_step(len(lesson.steps) + 1, screen, controls)
     steps = (*lesson.steps[:place], step, *lesson.steps[place:])
     workspace.prepare(True)
@@ -44,7 +60,7 @@ def add_step(workspace: Workspace) -> None:
 
 
 def update_step(workspace: Workspace) -> None:
-    """The step in front takes all that is on screen, and keeps its words and its question."""
+    """Give the step in front all that is on screen. It keeps its words and its question."""
     place, step = _in_front(workspace)
     screen = _hiding(workspace.screen, hidden=step.question is not None)
     if step.question == "weights":  # the line is the author's own answer
@@ -59,7 +75,7 @@ def update_step(workspace: Workspace) -> None:
 
 
 def delete_step(workspace: Workspace) -> None:
-    """The step in front goes, and its neighbour comes on screen."""
+    """Delete the step in front, and put its neighbour on screen."""
     place, _ = _in_front(workspace)
     steps = list(workspace.lesson.steps)
     del steps[place]
@@ -72,7 +88,7 @@ def delete_step(workspace: Workspace) -> None:
 
 
 def move_step(workspace: Workspace, by: int) -> None:
-    """The step in front changes places with the next (1) or the one before (-1), if any."""
+    """Swap the step in front with the next step (1) or the one before (-1), if there is one."""
     place, _ = _in_front(workspace)
     steps = list(workspace.lesson.steps)
     if 0 <= place + by < len(steps):
@@ -88,14 +104,14 @@ def reword_step(workspace: Workspace, gesture: object, **words: str) -> None:
 
 
 def offer_controls(workspace: Workspace, controls: tuple[str, ...]) -> None:
-    """The step in front has these in a presentation's bar."""
+    """Have the step in front offer these controls in a presentation's bar."""
     place, step = _in_front(workspace)
     changed = step._replace(controls=controls)
     workspace.change_lesson(workspace.lesson.with_step(place, changed), place)
 
 
 def ask_question(workspace: Workspace, question: str | None) -> None:
-    """The step in front hides its solution and asks this, or with None asks nothing."""
+    """Have the step in front hide its solution and ask this question, or with None ask nothing."""
     place, step = _in_front(workspace)
     if question != step.question:
         hidden = question is not None
@@ -116,6 +132,29 @@ def show_beside(workspace: Workspace, **panels: Any) -> None:
         workspace.change_lesson_and_screen(lesson, place, changed(workspace.screen))
 
 
+def can_offer(workspace: Workspace, control: str) -> bool:
+    """Whether a control that a step may offer, a key of CONTROLS, applies to the model."""
+    if control in ("strategy", "machine") and not workspace.has_many_classes:
+        return False
+    if control in ("gamma", "degree", "coef0"):
+        return workspace.editable and control in workspace.document.settings.kernel_parameters
+    return workspace.editable or control in ("machine", "view")
+
+
+def has_next_step(workspace: Workspace) -> bool:
+    """Whether a step comes after the screen. With no step in front, the first step does."""
+    following = 0 if workspace.place is None else workspace.place + 1
+    return following < len(workspace.lesson.steps)
+
+
+def arrow(sign: str, action: Callable[[], object], name: str, keys: str = "") -> QPushButton:
+    """Return a narrow button with one sign on it. Its tip has its name and any keys."""
+    widget = button(sign, action, f"{name} ({key_name(keys)})" if keys else name)
+    widget.setAccessibleName(name)
+    widget.setFixedWidth(2 * widget.fontMetrics().height())
+    return widget
+
+
 def _in_front(workspace: Workspace) -> tuple[int, Step]:
     assert workspace.place is not None
     return workspace.place, workspace.lesson.steps[workspace.place]
@@ -125,18 +164,8 @@ def _hiding(screen: Screen, hidden: bool) -> Screen:
     return screen._replace(look=screen.look._replace(hidden=hidden, numbered=False))
 
 
-_CHARTS = {
-    "confusion": later("Evaluate: confusion"),
-    "rates": later("Evaluate: each class's rates"),
-    "reliability": later("Evaluate: reliability"),
-    "roc": later("Evaluate: ROC"),
-    "threshold": later("Evaluate: threshold"),
-}
-_CONTROLS_IN_A_ROW = 4
-
-
 class StepForm(QWidget):
-    """Each change goes into the lesson at once. A spell of typing is one undo step."""
+    """The fields of the step in front. Each spell of typing is one undo step of the lesson."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -219,7 +248,7 @@ class StepForm(QWidget):
 
 
 def _besides() -> dict[str, dict[str, Any]]:
-    """All that can stand beside the plot: by its English title, the Panels' fields for it."""
+    """Return all that can stand beside the plot: each English title, with its Panels' fields."""
     options: dict[str, dict[str, Any]] = {later("Nothing"): {"shown": False}}
     for name, tab in TABS.items():
         fields = {"shown": True, "tab": name}
@@ -232,15 +261,8 @@ def _besides() -> dict[str, dict[str, Any]]:
     return options
 
 
-_ADVICE = later(
-    "Arrange the window as your students should see it: the points, the settings, "
-    "the view and the tab. Then press Add step.\nOnce there is a step, a sample or a table "
-    "that you open replaces only the points, and the steps stay."
-)
-
-
 class StepList(QListWidget):
-    """Picking a step puts it on screen, and Delete deletes it."""
+    """The lesson's steps. Picking a step puts it on screen, and the Delete key deletes it."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -332,11 +354,10 @@ def own_points_menu(workspace: Workspace, parent: QWidget) -> QMenu:
 
 
 class Desk(QWidget):
-    """It lies under the whole window, so that all that a step holds stays within reach."""
+    """Where steps are made. It lies under the window, so all that a step holds is within reach."""
 
-    def __init__(self, workspace: Workspace, present: Callable[[], object]) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
         self.steps = StepList(workspace)
         self.form = StepForm(workspace)
         self._advice = label(tr(_ADVICE), "note")
@@ -351,9 +372,10 @@ class Desk(QWidget):
         self.restore = button(
             tr("Put it back"), workspace.restore_step, tr("Show this step as it was prepared (R)")
         )
-        self.earlier = self._arrow("↑", -1, tr("Move this step up"))
-        self.later = self._arrow("↓", 1, tr("Move this step down"))
+        self.earlier = arrow("↑", partial(move_step, workspace, -1), tr("Move this step up"))
+        self.later = arrow("↓", partial(move_step, workspace, 1), tr("Move this step down"))
         self.delete = button(tr("Delete"), partial(delete_step, workspace), tr("Delete this step"))
+        present = partial(workspace.presentation_wanted.emit, True)
         self.present = button(tr("Present"), present, tr("Try the lesson on the whole screen"))
         self.done = button(
             tr("Done"), partial(workspace.prepare, False), tr("Put the list of steps away")
@@ -362,30 +384,41 @@ class Desk(QWidget):
         fields = row(self.steps, self.form, self._advice, spacing=12)
         leaving = (OwnPointsLink(workspace), self.present, self.done)
         self.setLayout(column(row(making, None, *leaving), fields, margin=8))
-        workspace.lesson_changed.connect(self._refresh)
+        bind(workspace, self.form, visible=lambda: workspace.step)
+        bind(workspace, self._advice, visible=lambda: not workspace.step)
+        for needs_step in (self.renew, self.restore, self.delete, self.present):
+            bind(workspace, needs_step, enabled=lambda: workspace.step)
+        bind(workspace, self.earlier, enabled=lambda: workspace.place)
+        bind(workspace, self.later, enabled=lambda: workspace.step and has_next_step(workspace))
         workspace.step_added.connect(self._ask_for_title)
-        self._refresh()
 
     def sizeHint(self) -> QSize:
-        """The plot needs the height more. It does not change when the first step is added."""
+        """Ask for little height, and for the same before and after the first step is added."""
         return QSize(0, self.form.minimumSizeHint().height() + self.add.sizeHint().height() + 22)
-
-    def _arrow(self, sign: str, by: int, name: str) -> QPushButton:
-        arrow = button(sign, partial(move_step, self._workspace, by), name)
-        arrow.setAccessibleName(name)
-        arrow.setFixedWidth(2 * self.fontMetrics().height())
-        return arrow
 
     def _ask_for_title(self) -> None:
         self.form.title.setFocus()
         self.form.title.selectAll()
 
-    def _refresh(self) -> None:
-        place = self._workspace.place
-        has_step = place is not None
-        self.form.setVisible(has_step)
-        self._advice.setVisible(not has_step)
-        for needs_step in (self.renew, self.restore, self.delete, self.present):
-            needs_step.setEnabled(has_step)
-        self.earlier.setEnabled(bool(place))
-        self.later.setEnabled(place is not None and place + 1 < len(self._workspace.lesson.steps))
+
+class DeskDock(QDockWidget):
+    """Holds the desk at the foot of the window while a lesson is prepared, and builds it then."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(tr("Steps"))
+        self._window = window
+        self.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        self.setTitleBarWidget(QWidget())
+        self.toggleViewAction().setVisible(False)
+        window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self)
+        self.hide()
+        window.workspace.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        workspace = self._window.workspace
+        is_wanted = workspace.preparing and not workspace.presenting
+        if is_wanted and not self.widget():
+            self.setWidget(Desk(workspace))
+        elif not is_wanted and self.isVisible() and self.isAncestorOf(self._window.focusWidget()):
+            self._window.stage.canvas.setFocus()
+        self.setVisible(is_wanted)

@@ -1,9 +1,10 @@
 """The slim bar below a presentation."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QKeySequence,
@@ -22,20 +23,149 @@ from svmgui.document.shown_settings import (
     SHOWN_SETTINGS,
     WEIGHTS_IN_WORDS,
     kind_of_weights,
-    settings_that_apply,
 )
 from svmgui.features import TABS, TOPICS
+from svmgui.features.lessons.playing import step_count
+from svmgui.features.lessons.preparing import can_offer, has_next_step
+from svmgui.features.presenting.frame import em_of
 from svmgui.gui.results import Results
 from svmgui.gui.sidebar.controls import choice_for, slider_for
-from svmgui.gui.widgets.basics import Choice, button, holder, label, row
+from svmgui.gui.widgets.basics import Choice, bind, button, holder, label, row
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.text import flow
 from svmgui.plot.viewport import box_around
 from svmgui.runtime.language import later, tr
 
+_USUAL = ("kernel", "C", "gamma", "degree", "strategy", "machine", "view")  # with no step
+_CLICKER_KEYS = {"Right": 1, "Space": 1, "Left": -1}  # beside PageDown and PageUp
+_BLANKING_KEYS = ("B", ".")  # a clicker sends one or the other
+_LONGEST_DOTS = 9  # ems
+_MOST_STRETCH = 24  # ems that a slider may gain
+
+
+class Bar(QWidget):
+    """The steps, the controls, and the buttons. Controls that do not fit go in rows above."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self._workspace = workspace = results.workspace
+        self.setObjectName("bar")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.previous = _button("‹", "arrow", lambda: workspace.turn_step(-1), tr("Previous step"))
+        self.next = _button("›", "arrow", lambda: workspace.turn_step(1), tr("Next step"))
+        self.dots = Dots(workspace)
+        self.count = label(kind="note", wrap=False)
+        self.put_back = _button(
+            tr("Put it back"), "quiet", workspace.restore_step, tr("Restore this step")
+        )
+        self.answer = _button("", "answer", self._toggle_answer, tr("Show or hide the best line"))
+        self.panel = _button(tr("Panel"), "quiet", self._offer_panels, tr("Pick a panel, or none"))
+        leave = partial(workspace.presentation_wanted.emit, False)
+        self.leave = _button("×", "arrow", leave, tr("End the presentation"))
+        self.menu = PanelMenu(workspace, self)
+        self.controls = StepControls(results, self)
+        self._steps = holder(row(self.previous, self.dots, self.next, self.count, spacing=2))
+        self._buttons = holder(row(self.put_back, self.answer, self.panel, self.leave))
+        for part in (self._steps, self._buttons):
+            part.setParent(self)
+        self._clicker = [QShortcut(QKeySequence(key), self) for key in _CLICKER_KEYS]
+        for shortcut, way in zip(self._clicker, _CLICKER_KEYS.values(), strict=True):
+            shortcut.activated.connect(lambda way=way: workspace.turn_step(way))
+        for key in _BLANKING_KEYS:
+            QShortcut(QKeySequence(key), self).activated.connect(lambda: Blank(self.window()))
+        workspace.changed.connect(self._refresh)
+        for signal in (workspace.box_changed, workspace.probe_moved):
+            signal.connect(self._offer_to_put_back)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def _refresh(self) -> None:
+        workspace = self._workspace
+        if not workspace.presenting:
+            return
+        self.controls.fit_to_type()
+        count = len(workspace.lesson.steps)
+        self._steps.setVisible(count > 0)
+        for shortcut in self._clicker:
+            shortcut.setEnabled(count > 0)
+        self.previous.setEnabled(bool(workspace.place))
+        self.next.setEnabled(has_next_step(workspace))
+        self.count.setText(step_count(workspace))
+        self.dots.setFixedSize(min(count, _LONGEST_DOTS) * em_of(workspace), em_of(workspace))
+        self.dots.update()
+        line = workspace.own_line
+        self.answer.setVisible(line is not None and not workspace.is_asking)
+        hide = tr("Hide the answer")
+        show = tr("Show the answer")
+        self.answer.setText(hide if line and line.revealed else show)
+        longest = max(map(self.answer.fontMetrics().horizontalAdvance, (hide, show)))
+        self.answer.setMinimumWidth(longest + 2 * em_of(workspace))  # so that no neighbour moves
+        self.panel.setEnabled(workspace.look.view != "compare" and not workspace.is_asking)
+        policy = self.put_back.sizePolicy()
+        policy.setRetainSizeWhenHidden(count > 0)  # so that no slider moves during its own drag
+        self.put_back.setSizePolicy(policy)
+        self._offer_to_put_back()
+        self._lay_out()
+
+    def _offer_to_put_back(self) -> None:
+        workspace = self._workspace
+        if not workspace.presenting:
+            return
+        prepared = workspace.step.screen if workspace.step else workspace.screen
+        if prepared.box is None:
+            document = prepared.document
+            prepared = prepared._replace(box=box_around(document.all_places, document.scaling))
+        self.put_back.setVisible(workspace.screen != prepared)
+
+    def _lay_out(self) -> None:
+        em = em_of(self._workspace)
+        offered = self.controls.offered
+        for control in self.controls.all.values():
+            control.setVisible(control in offered)
+        steps = QSize(0, 0) if self._steps.isHidden() else _size(self._steps)
+        buttons = _size(self._buttons)
+        side = em // 2
+        left = side + steps.width()
+        right = self.width() - side - buttons.width()
+        rows = flow(offered, lambda each: _size(each).width(), self.width() - 2 * side, em) or [[]]
+        if self._width_of(rows[-1]) > right - left - em:
+            rows.append([])
+        pitch = round(2.3 * em)
+        for index, controls in enumerate(rows):
+            middle = side // 2 + index * pitch + pitch // 2
+            start, end = (left, right) if controls is rows[-1] else (0, self.width())
+            self._put_row(controls, start + em, end - em, middle)
+        _put(self._steps, side, middle)
+        _put(self._buttons, right, middle)
+        self.setFixedHeight(len(rows) * pitch + side)
+
+    def _put_row(self, controls: list[QWidget], left: int, right: int, middle: int) -> None:
+        """Centre the controls, after the sliders have shared out the spare width."""
+        em = em_of(self._workspace)
+        sliders = [control for control in controls if control in self.controls.numbers.values()]
+        spare = right - left - self._width_of(controls)
+        stretch = min(max(spare, 0) // max(len(sliders), 1), _MOST_STRETCH * em)
+        x = left + (spare - stretch * len(sliders)) // 2
+        for control in controls:
+            _put(control, x, middle, stretch if control in sliders else 0)
+            x += control.width() + em
+
+    def _width_of(self, controls: list[QWidget]) -> int:
+        gap = em_of(self._workspace)
+        return sum(_size(control).width() + gap for control in controls) - gap
+
+    def _toggle_answer(self) -> None:
+        if line := self._workspace.own_line:
+            self._workspace.change_line(revealed=not line.revealed)
+
+    def _offer_panels(self) -> None:
+        self.menu.popup(self.panel.mapToGlobal(QPoint(0, self.panel.height())))
+
 
 class PanelMenu(QMenu):
-    """Every tab, chart and topic, or none."""
+    """The menu that picks what stands beside the plot: a tab, a chart, a topic or nothing."""
 
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
@@ -76,27 +206,36 @@ class PanelMenu(QMenu):
         action.triggered.connect(lambda: self._workspace.change_panels(**changes))
 
 
-_USUAL = ("kernel", "C", "gamma", "degree", "strategy", "machine", "view")  # with no step
-
-
-class StepControls(QObject):
-    """`choices` and `numbers` follow the workspace. The bar lays out those that are `offered`."""
-
-    changed = Signal()
+class StepControls:
+    """Every control that a step can offer. The bar lays out those that are `offered`."""
 
     def __init__(self, results: Results, bar: QWidget) -> None:
-        super().__init__(bar)
-        self._results = results
         self._workspace = workspace = results.workspace
         self.choices = {
             name: choice_for(workspace, name) for name in ("kernel", "loss", "strategy")
         }
-        for name, chosen in (
-            ("weights", self._weigh),
-            ("machine", lambda machine: workspace.change_look(machine=machine)),
-            ("view", lambda view: workspace.change_look(view=view)),
-        ):
-            self.choices[name] = Choice(tr(CONTROLS[name]), {}, chosen, tr(CONTROLS[name]))
+
+        def add(name: str, chosen: Callable[..., object], **bound: Any) -> None:
+            title = tr(CONTROLS[name])
+            self.choices[name] = bind(workspace, Choice(title, {}, chosen, title), **bound)
+
+        def machines() -> dict[int | None, str]:
+            names = results.fit.machine_names() if results.fit else []
+            return {None: tr("All machines"), **dict(enumerate(names))}
+
+        add("weights", self._weigh, options=self._weightings, value=self._weighting)
+        add(
+            "machine",
+            lambda machine: workspace.change_look(machine=machine),
+            options=machines,
+            value=lambda: workspace.look.machine,
+        )
+        add(
+            "view",
+            lambda view: workspace.change_look(view=view),
+            options=self._views,
+            value=lambda: workspace.look.view,
+        )
         self.numbers = {
             name: slider_for(workspace, name) for name in SHOWN_SETTINGS if SETTINGS[name].slider
         }
@@ -106,25 +245,19 @@ class StepControls(QObject):
         for control in self.all.values():
             control.setParent(bar)
             control.hide()
-        for signal in (
-            results.changed,
-            workspace.look_changed,
-            workspace.lesson_changed,
-            workspace.presentation_changed,
-        ):
-            signal.connect(self._refresh)
 
     @property
     def offered(self) -> list[QWidget]:
-        """The step's own or the usual ones, as far as they apply to the model."""
+        """The step's controls, or else the usual ones, as far as they apply to the model."""
         workspace = self._workspace
         wanted = workspace.step.controls if workspace.step else _USUAL
         cost = "C" if workspace.document.settings.nu is None else "nu"
-        names = [name for name in CONTROLS if name in wanted and workspace.can_offer(name)]
+        names = [name for name in CONTROLS if name in wanted and can_offer(workspace, name)]
         return [self.all[cost if name == "C" else name] for name in names]
 
-    def _fit_to_type(self) -> None:
-        em = self._workspace.em
+    def fit_to_type(self) -> None:
+        """Size the controls for the presentation's size of type."""
+        em = em_of(self._workspace)
         for number in self.numbers.values():
             number.slider.setMinimumWidth(7 * em)
             number.field.setFixedWidth(round(4.2 * em))
@@ -134,53 +267,20 @@ class StepControls(QObject):
         if kind != "own":
             self._workspace.change_settings(class_weight=None if kind == "equal" else kind)
 
-    def _refresh(self) -> None:
-        workspace = self._workspace
-        if not workspace.presenting:
-            return
-        settings = workspace.document.settings
-        look = workspace.look
-        choices = self.choices
-        weights = kind_of_weights(settings)
-        kinds = ("equal", "balanced", weights)
-        choices["weights"].offer({kind: tr(WEIGHTS_IN_WORDS[kind]) for kind in kinds})
-        has_votes = workspace.has_many_classes or look.view == "votes"
-        choices["view"].offer(
-            {view: tr(VIEWS[view]) for view in VIEWS if has_votes or view != "votes"}
-        )
-        if fit := self._results.fit:
-            choices["machine"].offer(
-                {None: tr("All machines"), **dict(enumerate(fit.machine_names()))}
-            )
-        for name, value in (("weights", weights), ("machine", look.machine), ("view", look.view)):
-            choices[name].show_value(value)
-        self._fit_to_type()
-        self.changed.emit()
+    def _weighting(self) -> str:
+        return kind_of_weights(self._workspace.document.settings)
 
+    def _weightings(self) -> dict[str, str]:
+        kinds = ("equal", "balanced", self._weighting())
+        return {kind: tr(WEIGHTS_IN_WORDS[kind]) for kind in kinds}
 
-def settings_in_words(results: Results, varied: str | None) -> str:
-    """For a slide, which has no controls to read them from. A `varied` one has no single value."""
-    workspace = results.workspace
-    document, machine = workspace.document, workspace.look.machine
-    unsaid = (varied, *(document.settings.kernel_parameters if varied == "kernel" else ()))
-    parts = [
-        shown.on_slide(document.settings)
-        for name, shown in settings_that_apply(document).items()
-        if name not in unsaid
-    ]
-    if workspace.has_many_classes and results.fit and machine is not None and not varied:
-        parts.append(results.fit.machine_names()[machine])
-    return "  ·  ".join(filter(None, parts))
-
-
-_CLICKER_KEYS = {"Right": 1, "Space": 1, "Left": -1}  # beside PageDown and PageUp
-_BLANKING_KEYS = ("B", ".")  # a clicker sends one or the other
-_LONGEST_DOTS = 9  # ems
-_MOST_STRETCH = 24  # ems that a slider may gain
+    def _views(self) -> dict[str, str]:
+        has_votes = self._workspace.has_many_classes or self._workspace.look.view == "votes"
+        return {view: tr(VIEWS[view]) for view in VIEWS if has_votes or view != "votes"}
 
 
 class Dots(QWidget):
-    """One for each step. A click goes to it."""
+    """A dot for each step. A click on a dot goes to its step."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -189,7 +289,7 @@ class Dots(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def centre(self, place: int) -> QPointF:
-        """Of this step's dot."""
+        """Return the centre of a step's dot."""
         return QPointF((place + 0.5) * self._pitch, self.height() / 2)
 
     @property
@@ -240,130 +340,6 @@ class Blank(QWidget):
             return super().event(event)
         event.accept()
         return True
-
-
-class Bar(QWidget):
-    """The steps, the controls, and the buttons. Controls that do not fit go in rows above."""
-
-    def __init__(self, results: Results, leave: Callable[[], object]) -> None:
-        super().__init__()
-        self._workspace = workspace = results.workspace
-        self.setObjectName("bar")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.previous = _button("‹", "arrow", lambda: workspace.turn_step(-1), tr("Previous step"))
-        self.next = _button("›", "arrow", lambda: workspace.turn_step(1), tr("Next step"))
-        self.dots = Dots(workspace)
-        self.count = label(kind="note", wrap=False)
-        self.put_back = _button(
-            tr("Put it back"), "quiet", workspace.restore_step, tr("Restore this step")
-        )
-        self.answer = _button("", "answer", self._toggle_answer, tr("Show or hide the best line"))
-        self.panel = _button(tr("Panel"), "quiet", self._offer_panels, tr("Pick a panel, or none"))
-        self.leave = _button("×", "arrow", leave, tr("End the presentation"))
-        self.menu = PanelMenu(workspace, self)
-        self.controls = StepControls(results, self)
-        self._steps = holder(row(self.previous, self.dots, self.next, self.count, spacing=2))
-        self._buttons = holder(row(self.put_back, self.answer, self.panel, self.leave))
-        for part in (self._steps, self._buttons):
-            part.setParent(self)
-        self._clicker = [QShortcut(QKeySequence(key), self) for key in _CLICKER_KEYS]
-        for shortcut, way in zip(self._clicker, _CLICKER_KEYS.values(), strict=True):
-            shortcut.activated.connect(lambda way=way: workspace.turn_step(way))
-        for key in _BLANKING_KEYS:
-            QShortcut(QKeySequence(key), self).activated.connect(lambda: Blank(self.window()))
-        self.controls.changed.connect(self._refresh)
-        for signal in (
-            workspace.box_changed,
-            workspace.probe_moved,
-            workspace.panels_changed,
-        ):
-            signal.connect(self._offer_to_put_back)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._lay_out()
-
-    def _refresh(self) -> None:
-        workspace = self._workspace
-        count = len(workspace.lesson.steps)
-        place = workspace.place
-        self._steps.setVisible(count > 0)
-        for shortcut in self._clicker:
-            shortcut.setEnabled(count > 0)
-        self.previous.setEnabled(bool(place))
-        self.next.setEnabled(place != count - 1)
-        self.count.setText(
-            "" if place is None else tr("{number} of {count}", number=place + 1, count=count)
-        )
-        self.dots.setFixedSize(min(count, _LONGEST_DOTS) * workspace.em, workspace.em)
-        self.dots.update()
-        line = workspace.own_line
-        self.answer.setVisible(line is not None and not workspace.is_asking)
-        hide = tr("Hide the answer")
-        show = tr("Show the answer")
-        self.answer.setText(hide if line and line.revealed else show)
-        longest = max(map(self.answer.fontMetrics().horizontalAdvance, (hide, show)))
-        self.answer.setMinimumWidth(longest + 2 * workspace.em)  # so that no neighbour moves
-        self.panel.setEnabled(workspace.look.view != "compare" and not workspace.is_asking)
-        policy = self.put_back.sizePolicy()
-        policy.setRetainSizeWhenHidden(count > 0)  # so that no slider moves during its own drag
-        self.put_back.setSizePolicy(policy)
-        self._offer_to_put_back()
-        self._lay_out()
-
-    def _offer_to_put_back(self) -> None:
-        workspace = self._workspace
-        if not workspace.presenting:
-            return
-        prepared = workspace.step.screen if workspace.step else workspace.screen
-        if prepared.box is None:
-            document = prepared.document
-            prepared = prepared._replace(box=box_around(document.all_places, document.scaling))
-        self.put_back.setVisible(workspace.screen != prepared)
-
-    def _lay_out(self) -> None:
-        em = self._workspace.em
-        offered = self.controls.offered
-        for control in self.controls.all.values():
-            control.setVisible(control in offered)
-        steps = QSize(0, 0) if self._steps.isHidden() else _size(self._steps)
-        buttons = _size(self._buttons)
-        side = em // 2
-        left = side + steps.width()
-        right = self.width() - side - buttons.width()
-        rows = flow(offered, lambda each: _size(each).width(), self.width() - 2 * side, em) or [[]]
-        if self._width_of(rows[-1]) > right - left - em:
-            rows.append([])
-        pitch = round(2.3 * em)
-        for index, controls in enumerate(rows):
-            middle = side // 2 + index * pitch + pitch // 2
-            start, end = (left, right) if controls is rows[-1] else (0, self.width())
-            self._put_row(controls, start + em, end - em, middle)
-        _put(self._steps, side, middle)
-        _put(self._buttons, right, middle)
-        self.setFixedHeight(len(rows) * pitch + side)
-
-    def _put_row(self, controls: list[QWidget], left: int, right: int, middle: int) -> None:
-        """Centred, after the sliders have shared out the spare width."""
-        em = self._workspace.em
-        sliders = [control for control in controls if control in self.controls.numbers.values()]
-        spare = right - left - self._width_of(controls)
-        stretch = min(max(spare, 0) // max(len(sliders), 1), _MOST_STRETCH * em)
-        x = left + (spare - stretch * len(sliders)) // 2
-        for control in controls:
-            _put(control, x, middle, stretch if control in sliders else 0)
-            x += control.width() + em
-
-    def _width_of(self, controls: list[QWidget]) -> int:
-        gap = self._workspace.em
-        return sum(_size(control).width() + gap for control in controls) - gap
-
-    def _toggle_answer(self) -> None:
-        if line := self._workspace.own_line:
-            self._workspace.change_line(revealed=not line.revealed)
-
-    def _offer_panels(self) -> None:
-        self.menu.popup(self.panel.mapToGlobal(QPoint(0, self.panel.height())))
 
 
 def _button(text: str, kind: str, action: Callable[[], object], tip: str) -> QPushButton:

@@ -6,7 +6,8 @@ from pathlib import Path
 from svmgui.cli.arguments import command, flag, language_flag
 from svmgui.cli.output import watched
 from svmgui.document.project import Project, parse_project
-from svmgui.features.lessons.course import COURSE, unit_named
+from svmgui.features import named_project
+from svmgui.features.lessons.course import COURSE
 from svmgui.plot.display import check_qt
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import read_bytes, write_atomically
@@ -35,8 +36,8 @@ def slides(arguments: Namespace) -> None:
 
 
 def read_lesson(source: str) -> tuple[Project, str]:
-    """A bundled lesson by its name, or a project by its path, and its title. It may lack steps."""
-    if unit := unit_named(source):
+    """Return a bundled lesson or a project, which may lack steps, and its title."""
+    if unit := named_project(source):
         return unit.project(), tr(unit.title)
     if source != "-" and not Path(source).exists():
         raise SvmguiError(f"{source} is no file or lesson. The lessons are {listed(list(COURSE))}.")

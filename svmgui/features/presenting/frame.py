@@ -4,17 +4,149 @@ from contextlib import suppress
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QTabWidget, QWidget
 
 from svmgui.analysis.explanation import explain
 from svmgui.gui.results import Results
+from svmgui.gui.stage.stage import Stage
 from svmgui.gui.widgets.basics import column, holder, label
 from svmgui.gui.widgets.panel import PassingMessage
-from svmgui.gui.widgets.style import presentation_sheet
-from svmgui.gui.workspace import SMALLEST_PAINTED
+from svmgui.gui.workspace import Workspace
+from svmgui.plot.key import rows_needed
 from svmgui.plot.text import with_whole_formulas
+from svmgui.plot.theme import Theme
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
+
+_SMALLEST_PAINTED = 11  # pixels, of a font
+_LEAST_EM = 18  # pixels: the smallest type that the back of a room can read
+_WIDTH_IN_EMS = 64  # on a larger screen, the type grows to keep these
+_HEIGHT_IN_EMS = 40
+_SIDE_SHARE = 0.38  # of the width
+_LEAST_SIDE = 26  # ems
+
+
+def em_of(workspace: Workspace) -> int:
+    """Return a presentation's size of type in pixels, which the smallest painted font grows to."""
+    return round(_SMALLEST_PAINTED * workspace.magnification)
+
+
+class Frame(QWidget):
+    """Puts a heading above `body` and `foot` below it, and enlarges all three, while presenting.
+
+    `body` holds the `stage`, and beside it the widget that holds the `tabs`.
+    """
+
+    def __init__(
+        self, results: Results, body: QWidget, stage: Stage, tabs: QTabWidget, foot: QWidget
+    ) -> None:
+        super().__init__()
+        side = tabs.parentWidget()
+        assert side is not None
+        self._workspace = workspace = results.workspace
+        self._canvas = stage.canvas
+        self._tabs = tabs
+        self._side = side
+        self._foot = foot
+        self._usual_side = (side.minimumWidth(), side.maximumWidth())
+        self.heading = PresentationHeading(results)
+        self.notice = Notice(results, stage)
+        self._page = column(self.heading, body, spacing=0)
+        self._page.setStretchFactor(body, 1)
+        layout = column(holder(self._page), foot, spacing=0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.setObjectName("frame")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.heading.hide()
+        foot.hide()
+        stage.installEventFilter(self)
+        self._canvas.repainted.connect(self._grow_key)
+        workspace.staged.connect(self._shrink_key)
+        workspace.theme_changed.connect(self._dress)
+        for signal in (workspace.panels_changed, workspace.look_changed, workspace.lesson_changed):
+            signal.connect(self._show_side)
+
+    def present(self, presenting: bool) -> None:
+        """Begin or end the presentation, and tell every widget."""
+        self._workspace.presenting = presenting
+        self.heading.setVisible(presenting)
+        self._foot.setVisible(presenting)
+        for titles in filter(None, (self._tabs.tabBar(), self._tabs.cornerWidget())):
+            titles.setVisible(not presenting)  # the panel is picked from a menu instead
+        self._canvas.dress = "legend" if presenting else "key"
+        self._canvas.key_rows = 1 if presenting else None
+        # Large type must not hold the window at the size that made it large.
+        self.setMinimumSize(*((640, 480) if presenting else (0, 0)))
+        self._scale()
+        self._show_side()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._workspace.presenting and self._fitting_em() != em_of(self._workspace):
+            self._scale()
+        elif self._workspace.presenting:
+            self._size_side()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._shrink_key()
+        return False
+
+    def _fitting_em(self) -> int:
+        return max(min(self.width() // _WIDTH_IN_EMS, self.height() // _HEIGHT_IN_EMS), _LEAST_EM)
+
+    def _scale(self) -> None:
+        workspace = self._workspace
+        em = self._fitting_em()
+        workspace.magnification = em / _SMALLEST_PAINTED if workspace.presenting else 1.0
+        space = em // 2 if workspace.presenting else 0
+        self._page.setContentsMargins(space, space, space, 0)
+        self._page.setSpacing(space)
+        self.heading.setContentsMargins(2 * space, 0, 2 * space, 0)
+        self._dress()
+        self._size_side()
+        workspace.announce(workspace.presentation_changed)
+        self._canvas.refresh()
+
+    def _dress(self) -> None:
+        workspace = self._workspace
+        sheet = _style_sheet(workspace.theme, em_of(workspace)) if workspace.presenting else ""
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
+
+    def _size_side(self) -> None:
+        least, most = self._usual_side
+        if self._workspace.presenting:
+            share = round(_SIDE_SHARE * self.width())
+            least = most = max(share, _LEAST_SIDE * em_of(self._workspace))
+        self._side.setMinimumWidth(least)
+        self._side.setMaximumWidth(most)
+
+    def _show_side(self) -> None:
+        workspace = self._workspace
+        # Compare's tiles need the whole width to be read from afar.
+        has_panel = workspace.panels.shown and workspace.look.view != "compare"
+        self._side.setVisible(has_panel or workspace.is_asking or not workspace.presenting)
+        # Explain speaks of the probe, which the room must then see.
+        is_explaining = has_panel and workspace.panels.tab == "explain" and not workspace.is_asking
+        self._canvas.shows_loose_probe = is_explaining and workspace.presenting
+        if self._canvas.shows_loose_probe and workspace.probe is None:
+            workspace.move_probe(workspace.box.centre)
+
+    def _shrink_key(self) -> None:
+        if self._canvas.key_rows:
+            self._canvas.key_rows = 1
+            self._canvas.refresh()
+
+    def _grow_key(self) -> None:
+        """Give the canvas's key the rows that it needs. Taking some back would bob the plot."""
+        canvas = self._canvas
+        if canvas.key_rows:
+            figure = canvas.figure()
+            needed = rows_needed(figure.mark_entries(), figure.plot.width())
+            if needed > canvas.key_rows:
+                canvas.key_rows = needed
+                canvas.refresh()
 
 
 class PresentationHeading(QWidget):
@@ -27,14 +159,7 @@ class PresentationHeading(QWidget):
         self.title = label(kind="headline")
         self.text = label(kind="lead")
         self.setLayout(column(self.title, self.text, spacing=2))
-        for signal in (
-            results.changed,
-            results.previewed,
-            workspace.probe_moved,
-            workspace.look_changed,
-            workspace.lesson_changed,
-            workspace.presentation_changed,
-        ):
+        for signal in (workspace.changed, workspace.probe_moved, results.previewed):
             signal.connect(self._write)
 
     def _write(self) -> None:
@@ -113,87 +238,45 @@ class Notice(QLabel):
         self.setGeometry(left, em // 2, width, self.heightForWidth(width))
 
 
-_LEAST_EM = 18  # pixels: the smallest type that the back of a room can read
-_WIDTH_IN_EMS = 64  # on a larger screen, the type grows to keep these
-_HEIGHT_IN_EMS = 40
-_SIDE_SHARE = 0.38  # of the width
-_LEAST_SIDE = 26  # ems
-
-
-class Frame(QWidget):
-    """Outside a presentation it is only `body`, which holds the `stage` and the `side`."""
-
-    def __init__(
-        self, results: Results, body: QWidget, stage: QWidget, side: QWidget, foot: QWidget
-    ) -> None:
-        super().__init__()
-        self._workspace = workspace = results.workspace
-        self._side = side
-        self._foot = foot
-        self._usual_side = (side.minimumWidth(), side.maximumWidth())
-        self.heading = PresentationHeading(results)
-        self.notice = Notice(results, stage)
-        self._page = column(self.heading, body, spacing=0)
-        self._page.setStretchFactor(body, 1)
-        layout = column(holder(self._page), foot, spacing=0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-        self.setObjectName("frame")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.heading.hide()
-        foot.hide()
-        workspace.theme_changed.connect(self._dress)
-        for signal in (workspace.panels_changed, workspace.look_changed, workspace.lesson_changed):
-            signal.connect(self._show_side)
-
-    def present(self, presenting: bool) -> None:
-        """Begin or end the presentation, and tell every widget."""
-        self._workspace.presenting = presenting
-        self.heading.setVisible(presenting)
-        self._foot.setVisible(presenting)
-        # Large type must not hold the window at the size that made it large.
-        self.setMinimumSize(*((640, 480) if presenting else (0, 0)))
-        self._scale()
-        self._show_side()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._workspace.presenting and self._fitting_em() != self._workspace.em:
-            self._scale()
-        elif self._workspace.presenting:
-            self._size_side()
-
-    def _fitting_em(self) -> int:
-        return max(min(self.width() // _WIDTH_IN_EMS, self.height() // _HEIGHT_IN_EMS), _LEAST_EM)
-
-    def _scale(self) -> None:
-        workspace = self._workspace
-        em = self._fitting_em()
-        workspace.magnification = em / SMALLEST_PAINTED if workspace.presenting else 1.0
-        space = em // 2 if workspace.presenting else 0
-        self._page.setContentsMargins(space, space, space, 0)
-        self._page.setSpacing(space)
-        self.heading.setContentsMargins(2 * space, 0, 2 * space, 0)
-        self._dress()
-        self._size_side()
-        workspace.presentation_changed.emit()
-
-    def _dress(self) -> None:
-        workspace = self._workspace
-        sheet = presentation_sheet(workspace.theme, workspace.em) if workspace.presenting else ""
-        if sheet != self.styleSheet():
-            self.setStyleSheet(sheet)
-
-    def _size_side(self) -> None:
-        least, most = self._usual_side
-        if self._workspace.presenting:
-            least = most = max(round(_SIDE_SHARE * self.width()), _LEAST_SIDE * self._workspace.em)
-        self._side.setMinimumWidth(least)
-        self._side.setMaximumWidth(most)
-
-    def _show_side(self) -> None:
-        workspace = self._workspace
-        # Compare's tiles need the whole width to be read from afar.
-        has_panel = workspace.panels.shown and workspace.look.view != "compare"
-        self._side.setVisible(has_panel or workspace.is_asking or not workspace.presenting)
-        if workspace.presents_probe and workspace.probe is None:
-            workspace.move_probe(workspace.box.centre)
+def _style_sheet(theme: Theme, em: int) -> str:
+    """Return what goes over the window's style sheet. Painted widgets magnify themselves."""
+    paper, panel, line, muted, ink, accent, selected, warning, _ = theme
+    unit = em // 4
+    return f"""
+    QLabel, QAbstractButton, QComboBox, QLineEdit, QAbstractItemView, QMenu, QToolTip, #heading,
+    #title {{ font-size: {em}px; }}
+    #heading {{ font-weight: normal; }}
+    #headline {{ font-size: {round(1.7 * em)}px; font-weight: bold; }}
+    #lead {{ font-size: {round(1.1 * em)}px; }}
+    #frame, QSplitter::handle, QScrollArea, QScrollArea > #qt_scrollarea_viewport,
+    QScrollArea > #qt_scrollarea_viewport > QWidget {{ background: {paper}; }}
+    #notice, #refusal {{
+        background: {panel}; border: 1px solid {line}; border-radius: {unit}px;
+    }}
+    #refusal {{ color: {warning}; border-color: {warning}; }}
+    #bar {{ background: {panel}; border-top: 1px solid {line}; }}
+    #arrow, #quiet, #answer {{
+        color: {accent}; border: 1px solid transparent; border-radius: {unit + 2}px;
+        padding: {unit}px {2 * unit}px;
+    }}
+    #arrow {{ font-size: {round(1.5 * em)}px; padding: 0 {2 * unit}px {unit // 2}px; }}
+    #answer {{ background: {selected}; }}
+    #arrow:hover, #quiet:hover, #bar QPushButton:focus {{ border-color: {line}; }}
+    #arrow:disabled, #quiet:disabled {{ color: {line}; }}
+    #bar QLineEdit {{ background: transparent; border: 1px solid transparent; color: {ink}; }}
+    #bar QLineEdit:hover, #bar QLineEdit:focus {{ border-color: {line}; }}
+    QComboBox {{ min-height: {round(1.5 * em)}px; }}
+    QSlider {{ min-height: {6 * unit}px; }}
+    QSlider::groove {{ height: {unit}px; border-radius: {unit // 2}px; background: {line}; }}
+    QSlider::sub-page {{ border-radius: {unit // 2}px; background: {accent}; }}
+    QSlider::handle {{
+        width: {5 * unit - 4}px; margin: -{2 * unit}px 0; border-radius: {5 * unit // 2}px;
+        border: 2px solid {accent}; background: {paper};
+    }}
+    #points, #terms {{ background: {paper}; border: none; }}
+    QHeaderView::section {{
+        background: {paper}; color: {muted}; border: none; border-bottom: 1px solid {line};
+        padding: 0 3px;
+    }}
+    #terms::item {{ height: {round(1.35 * em)}px; }}
+    """

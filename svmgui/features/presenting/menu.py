@@ -1,38 +1,80 @@
-"""The command that exports a lesson's slides."""
+"""How presenting joins the window: the frame, the F5 command, and the export of slides."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
-from svmgui.gui.commands import Command, WindowParts
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from svmgui.features.presenting.bar import Bar
+from svmgui.features.presenting.frame import Frame
+from svmgui.gui.commands import Command
 from svmgui.gui.widgets.dialog import write_file
+from svmgui.gui.window import Window
 from svmgui.runtime import errand
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
+# The commands whose effect could not be seen, or whose keys ("B" and ".") blank the screen.
+_BARRED = (
+    *("tool-point", "tool-brush", "tool-erase", "tool-select", "larger-brush", "smaller-brush"),
+    *("snap", "next-machine", "enlarge-tab", "prepare-lesson", "add-step", "update-step"),
+)
 
-def slide_commands(parts: WindowParts) -> Iterator[Command]:
-    """The slides are made by another process, so the window goes on as it is."""
-    workspace = parts.results.workspace
 
-    def export() -> None:
-        request = (workspace.lesson, workspace.name)
+def join(window: Window) -> None:
+    """Put the window's body into a frame, and add Presentation and Export slides to the menus."""
+    workspace = window.workspace
+    window.takeCentralWidget()
+    frame = Frame(window.results, window.body, window.stage, window.tabs, Bar(window.results))
+    window.setCentralWidget(frame)
+    window.body.show()
 
-        def slides(watch: Watch) -> bytes:
-            watch.begin(later("Making slides"))
-            return errand.ask(
-                "svmgui.features.presenting.slides", request, tr("Making the slides"), watch
-            )
+    def present(presenting: bool) -> None:
+        if presenting == workspace.presenting:
+            return
+        full = Qt.WindowState.WindowFullScreen
+        if not presenting:  # first, or the returning parts would stretch the full window
+            window.setWindowState(window.windowState() & ~full)
+            QApplication.sync()
+        window.commands.barred = _BARRED if presenting else ()
+        frame.present(presenting)
+        window.show_surroundings(not presenting)
+        window.stage.canvas.setFocus()
+        if presenting:
+            window.setWindowState(window.windowState() | full)
 
-        name = f"{Path(workspace.name).stem}-slides.pdf"
-        write_file(parts.window, workspace, tr("Export slides"), "PDF (*.pdf)", name, slides)
-
-    yield Command(
+    workspace.presentation_wanted.connect(present)
+    toggle = Command(
+        "present",
+        tr("Presentation"),
+        "F5",
+        lambda: present(not workspace.presenting),
+        checked=lambda: workspace.presenting,
+    )
+    export = Command(
         "export-slides",
         tr("Export slides…"),
         "Ctrl+Shift+P",
-        export,
+        lambda: _export_slides(window),
         tr("A PDF with a page for each step"),
         obstacle=lambda: (
             "" if workspace.lesson.steps else tr("There are no steps to make slides of.")
         ),
     )
+    window.commands.add("view", [toggle])
+    window.commands.add("lesson", [None, export])
+
+
+def _export_slides(window: Window) -> None:
+    """The slides are made by another process, so the window goes on as it is."""
+    workspace = window.workspace
+    request = (workspace.lesson, workspace.name)
+
+    def slides(watch: Watch) -> bytes:
+        watch.begin(later("Making slides"))
+        return errand.ask(
+            "svmgui.features.presenting.slides", request, tr("Making the slides"), watch
+        )
+
+    name = f"{Path(workspace.name).stem}-slides.pdf"
+    write_file(window, workspace, tr("Export slides"), "PDF (*.pdf)", name, slides)

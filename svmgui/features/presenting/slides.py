@@ -19,8 +19,9 @@ from PySide6.QtWidgets import (
 
 from svmgui.document.lesson import Lesson, Step
 from svmgui.document.project import project_at
+from svmgui.document.shown_settings import settings_that_apply
 from svmgui.features.lessons.answering import QuestionAbove
-from svmgui.features.presenting.bar import settings_in_words
+from svmgui.features.lessons.playing import step_count
 from svmgui.features.presenting.frame import Frame
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner, end_pauses, is_idle
@@ -54,7 +55,9 @@ class Slide(QWidget):
         workspace.printing = True
         self._results = Results(workspace)
         self._stage = stage = Stage(self._results)
-        side = QuestionAbove(self._results, Tabs(self._results, lambda: None))
+        tabs = Tabs(self._results, lambda: None)
+        side = holder(column(tabs, spacing=0))
+        QuestionAbove(workspace, tabs)
         body = row(stage, side, spacing=0)
         body.setStretchFactor(stage, 1)
         self._settings = label(kind="note")
@@ -63,7 +66,7 @@ class Slide(QWidget):
         self._foot = foot = row(self._settings, self._rows, 16, self._number)
         foot.setStretchFactor(self._settings, 1)
         foot.setContentsMargins(27, 4, 27, 14)
-        frame = Frame(self._results, holder(body), stage, side, holder(foot))
+        frame = Frame(self._results, holder(body), stage, tabs, holder(foot))
         self.setLayout(column(frame))
         self.setStyleSheet(style_sheet(LIGHT))
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -75,16 +78,14 @@ class Slide(QWidget):
         self._results.start()
 
     def paint_step(self, place: int, painter: QPainter, watch: Watch) -> None:
-        """Once all its figures are known, however long they take."""
+        """Paint a step once all its figures are known, however long they take."""
         self._workspace.go_to_step(place)
         self._rows.clear()
         self._settle(watch)
         is_comparing = self._workspace.look.view == "compare"
         varied = self._stage.view.setting.value if is_comparing else None
-        self._settings.setText(settings_in_words(self._results, varied))
-        self._number.setText(
-            tr("{number} of {count}", number=place + 1, count=len(self._workspace.lesson.steps))
-        )
+        self._settings.setText(_settings_in_words(self._results, varied))
+        self._number.setText(step_count(self._workspace))
         for child in self.findChildren(QWidget):
             if isinstance(child, QAbstractButton | QComboBox | QSlider):
                 child.hide()
@@ -110,6 +111,21 @@ class Slide(QWidget):
                 time.sleep(0.002)
 
 
+def _settings_in_words(results: Results, varied: str | None) -> str:
+    """Write out the settings, since a slide has no controls, but not the `varied` setting."""
+    workspace = results.workspace
+    document, machine = workspace.document, workspace.look.machine
+    unsaid = (varied, *(document.settings.kernel_parameters if varied == "kernel" else ()))
+    parts = [
+        shown.on_slide(document.settings)
+        for name, shown in settings_that_apply(document).items()
+        if name not in unsaid
+    ]
+    if workspace.has_many_classes and results.fit and machine is not None and not varied:
+        parts.append(results.fit.machine_names()[machine])
+    return "  ·  ".join(filter(None, parts))
+
+
 def _fit_rows(table: QTableView) -> str:
     """Paper cannot scroll. The rows close up a little, or else this says how many are shown."""
     header, room = table.verticalHeader(), table.viewport().height()
@@ -122,7 +138,7 @@ def _fit_rows(table: QTableView) -> str:
 
 
 def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:
-    """The whole job, for a process that has no window."""
+    """Return the PDF of the lesson. Call this in a process that has no window."""
     if not lesson.steps:
         raise refused("This project has no steps, so there are no slides to make.")
     load_fonts()

@@ -1,19 +1,27 @@
 """The commands for notes, and for the report that prints them."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from svmgui.document.fit import fit_document
 from svmgui.features.report.paper import Report, report_of
-from svmgui.gui.commands import Command, WindowParts
+from svmgui.gui.commands import Command, Entries
 from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.dialog import Dialog, message, write_file
+from svmgui.gui.window import Window
 from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
+
+_DIALOG_NEEDS_A_PRINTER = sys.platform in ("win32", "darwin")  # without one, it never opens
+
+
+def join(window: Window) -> None:
+    """Add Notes, Report and Print to the File menu."""
+    window.commands.add("file", _commands(window), after="export")
 
 
 class NotesDialog(Dialog):
@@ -38,17 +46,12 @@ class NotesDialog(Dialog):
         workspace.change_lesson(lesson, workspace.place, self._gesture)
 
 
-_DIALOG_NEEDS_A_PRINTER = sys.platform in ("win32", "darwin")  # without one, it never opens
-
-
-def report_commands(parts: WindowParts) -> Iterator[Command]:
-    """For the File menu."""
-    workspace = parts.results.workspace
+def _commands(window: Window) -> Entries:
     yield Command(
         "notes",
         tr("Notes…"),
         "Ctrl+J",
-        lambda: NotesDialog(parts.window, workspace).open(),
+        lambda: NotesDialog(window, window.workspace).open(),
         tr("Write notes, which are saved with the project and printed in its report"),
         needs_data=True,
     )
@@ -56,28 +59,28 @@ def report_commands(parts: WindowParts) -> Iterator[Command]:
         "report",
         tr("Report…"),
         "Ctrl+Shift+J",
-        lambda: _write(parts),
+        lambda: _write(window),
         tr("One page with the settings, the picture, the figures, the answers and the notes"),
     )
-    yield Command("print", tr("Print the report…"), "Ctrl+P", lambda: _choose_printer(parts))
+    yield Command("print", tr("Print the report…"), "Ctrl+P", lambda: _choose_printer(window))
 
 
-def _maker(parts: WindowParts) -> Callable[[Watch], Report]:
-    """Of the work as it is at this moment."""
-    workspace = parts.results.workspace
+def _maker(window: Window) -> Callable[[Watch], Report]:
+    """Return a job that makes the report on the work as it is at this moment."""
+    workspace = window.workspace
     project = workspace.project
     name = workspace.name
-    fit = parts.results.current
+    fit = window.results.current
     return lambda watch: report_of(
         project, fit or fit_document(project.document, watch), name, watch
     )
 
 
-def _write(parts: WindowParts) -> None:
-    workspace = parts.results.workspace
-    make = _maker(parts)
+def _write(window: Window) -> None:
+    workspace = window.workspace
+    make = _maker(window)
     write_file(
-        parts.window,
+        window,
         workspace,
         tr("Report"),
         "PDF (*.pdf)",
@@ -87,23 +90,23 @@ def _write(parts: WindowParts) -> None:
     )
 
 
-def _choose_printer(parts: WindowParts) -> None:
+def _choose_printer(window: Window) -> None:
     from PySide6.QtPrintSupport import QPrintDialog, QPrinter  # slow to load, and seldom needed
 
     printer = QPrinter()
     if _DIALOG_NEEDS_A_PRINTER and printer.outputFormat() == QPrinter.OutputFormat.PdfFormat:
         reason = tr("No printer is installed. File → Report saves the page as a PDF.")
-        message(parts.window, tr("Not printed"), reason).open()
+        message(window, tr("Not printed"), reason).open()
         return
-    printer.setDocName(parts.results.workspace.name)
+    printer.setDocName(window.workspace.name)
     printer.setFullPage(True)  # the report has margins of its own
-    make = _maker(parts)
-    dialog = QPrintDialog(printer, parts.window)
+    make = _maker(window)
+    dialog = QPrintDialog(printer, window)
     dialog.accepted.connect(
-        lambda: parts.results.workspace.writing.run(
+        lambda: window.workspace.writing.run(
             lambda watch: make(watch).print_on(printer),
-            lambda _: parts.results.workspace.tell(tr("The report has gone to the printer.")),
-            lambda reason: message(parts.window, tr("Not printed"), reason).open(),
+            lambda _: window.workspace.tell(tr("The report has gone to the printer.")),
+            lambda reason: message(window, tr("Not printed"), reason).open(),
         )
     )
     dialog.finished.connect(dialog.deleteLater)

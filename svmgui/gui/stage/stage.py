@@ -3,7 +3,6 @@
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from svmgui.core.model import Model
@@ -14,7 +13,8 @@ from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
 from svmgui.gui.stage.strip import Strip
 from svmgui.gui.widgets.basics import bind, capitals, column, holder, label
-from svmgui.plot.key import ROW, rows_needed
+from svmgui.gui.widgets.panel import leave_out
+from svmgui.plot.key import ROW
 from svmgui.runtime.language import tr
 
 
@@ -35,14 +35,12 @@ class Stage(QWidget):
         below = column(title, self.strip, spacing=3)
         below.setContentsMargins(12, 0, 10, 0)
         machines = bind(workspace, holder(below), visible=self._has_strip)
-        bind(workspace, self.banner, visible=lambda: not workspace.presenting)
         self._layout = column(self.banner, self.canvas, machines, spacing=0)
         self._layout.setStretchFactor(self.canvas, 1)
         self.setLayout(self._layout)
+        leave_out(workspace, self.banner, machines)
         workspace.look_changed.connect(self._show_view)
-        workspace.presentation_changed.connect(self._present)
-        workspace.staged.connect(self._shrink_key)
-        self.canvas.repainted.connect(self._grow_key)
+        workspace.presentation_changed.connect(self._show_view)
 
     @property
     def view(self) -> Any:
@@ -55,44 +53,20 @@ class Stage(QWidget):
             return self.view.size().expandedTo(QSize(900, 600))
         return self.canvas.size() / self.canvas.magnification + QSize(0, ROW)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._shrink_key()
-
-    def _present(self) -> None:
-        presenting = self._workspace.presenting
-        self.canvas.magnification = self._workspace.magnification
-        self.canvas.dress = "legend" if presenting else "key"
-        self._show_view()
-        self._shrink_key()
-
-    def _shrink_key(self) -> None:
-        self.canvas.key_rows = 1 if self._workspace.presenting else None
-        self.canvas.refresh()
-
-    def _grow_key(self) -> None:
-        """Give a presentation's key the rows that it needs. Taking some back would bob the plot."""
-        canvas = self.canvas
-        if canvas.key_rows:
-            figure = canvas.figure()
-            needed = rows_needed(figure.mark_entries(), figure.plot.width())
-            if needed > canvas.key_rows:
-                canvas.key_rows = needed
-                canvas.refresh()
-
     def _show_view(self) -> None:
         name = self._workspace.look.view
         if name in VIEWS and name not in self._views:
             self._views[name] = load(VIEWS[name].place)(self._results)
             self._layout.addWidget(self.view, 1)
         self.canvas.setVisible(name not in VIEWS)
+        self.canvas.magnification = self._workspace.magnification
         for view in self._views.values():
             view.setVisible(view is self.view)
             view.magnify(self._workspace.magnification)
 
     def _has_strip(self) -> bool:
         """The strip comes with a third class, and not with its first point, which is a click."""
-        workspace = self._workspace
-        return len(workspace.document.classes) > 2 and not (self.view or workspace.presenting)
+        return len(self._workspace.document.classes) > 2 and not self.view
 
     def _name_strip(self) -> str:
         fit = self._results.fit

@@ -61,6 +61,7 @@ class Plot(QWidget):
         workspace.selection_changed.connect(self.update)
         workspace.probe_moved.connect(self._follow_probe)
         self._probe_drawn = False
+        self.shows_loose_probe = False  # as well as a pinned one
         self._axes_drawn: tuple[Viewport, QRect] | None = None
 
     def look(self) -> Look:
@@ -230,7 +231,7 @@ class Plot(QWidget):
 
     def _shows_probe(self) -> bool:
         """A loose probe is not drawn under the pointer, which marks the place by itself."""
-        is_wanted = self.dress == "bare" or self.workspace.presents_probe
+        is_wanted = self.dress == "bare" or self.shows_loose_probe
         return self.workspace.pinned or (is_wanted and not self.underMouse())
 
     def _follow_probe(self) -> None:

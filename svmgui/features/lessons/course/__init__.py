@@ -1,7 +1,6 @@
 """The bundled course. Each lesson is a module, whose `steps` function builds it."""
 
 from importlib import import_module
-from pathlib import Path
 from typing import NamedTuple
 
 from svmgui.document.lesson import Lesson
@@ -17,7 +16,7 @@ class Unit(NamedTuple):
     summary: str
 
     def project(self) -> Project:
-        """At its first step."""
+        """Build the lesson, with its first step on screen."""
         module = import_module(f"{__name__}.{self.name.replace('-', '_')}")
         steps = tuple(step._replace(is_translated=True) for step in module.steps())
         return project_at(Lesson(steps), 0)._replace(is_handout=True)
@@ -53,8 +52,3 @@ COURSE = {
         ),
     )
 }
-
-
-def unit_named(source: str) -> Unit | None:
-    """A file of the same name comes first."""
-    return None if Path(source).is_file() else COURSE.get(source)
