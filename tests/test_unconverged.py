@@ -10,7 +10,7 @@ from svmgui.core.fitting import training
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.hinge import fit_hinge
-from svmgui.evaluation.comparison import contend, validated
+from svmgui.features.compare.numbers import contend, validated
 from svmgui.runtime.watch import Watch
 
 X, y = make_moons(100, noise=0.5, random_state=0)

@@ -28,7 +28,6 @@ from svmgui.document.look import (
     Panels,
     Screen,
 )
-from svmgui.evaluation.comparison import SUBJECTS
 from svmgui.exports.model_file import parse_model
 from svmgui.exports.stored import (
     Fields,
@@ -43,6 +42,7 @@ from svmgui.exports.stored import (
     within,
 )
 from svmgui.features import TABS, TOPICS
+from svmgui.features.compare.numbers import SUBJECTS
 from svmgui.runtime.files import check_size, stored_kind
 from svmgui.runtime.language import in_english, later, refused
 from svmgui.tables import parse_labels

@@ -15,9 +15,9 @@ from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.groups import assign_folds
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
-from svmgui.evaluation.comparison import contend, validated
 from svmgui.evaluation.hints import hint_for
 from svmgui.evaluation.validation import cross_validate, split_off
+from svmgui.features.compare.numbers import contend, validated
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs, rare_class
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from svmgui.cli.arguments import by_flag, command, data_flags, given_settings, settings_flags
 from svmgui.cli.data import training_for_folds
 from svmgui.cli.output import watched, write
-from svmgui.evaluation.comparison import (
+from svmgui.features.compare.numbers import (
     SWEEPS,
     contend,
     line_up,

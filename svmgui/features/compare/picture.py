@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from svmgui.document.fit import fit_of
 from svmgui.document.project import Project
-from svmgui.evaluation.comparison import (
+from svmgui.features.compare.numbers import (
     DISAGREEMENT,
     SEPARATOR,
     contend,

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.document import differ_only_in
 from svmgui.document.fit import Fit, fit_of
-from svmgui.evaluation.comparison import (
+from svmgui.evaluation.validation import FOLDS
+from svmgui.features.compare.numbers import (
     SUBJECTS,
     Contender,
     Lineup,
@@ -22,7 +23,6 @@ from svmgui.evaluation.comparison import (
     subjects_for,
     validated,
 )
-from svmgui.evaluation.validation import FOLDS
 from svmgui.features.compare.picture import (
     TileGrid,
     disagreement_scene,

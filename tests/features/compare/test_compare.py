@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QToolButton
 
-from svmgui.evaluation.comparison import COMPARABLE
+from svmgui.features.compare.numbers import COMPARABLE
 from tests.gui.user import pixels
 
 

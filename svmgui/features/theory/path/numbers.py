@@ -12,7 +12,7 @@ from svmgui.core.fitting.training import train
 from svmgui.core.fitting.warm_start import WarmStart
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
-from svmgui.evaluation.comparison import LEAST_POWER, MOST_POWER, cost_powers
+from svmgui.features.compare.numbers import LEAST_POWER, MOST_POWER, cost_powers
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import refused, tr
