@@ -1,4 +1,4 @@
-"""ν beside C: the one that matches the other, and ν's two bounds against what happened."""
+"""C and ν: the range in which each matters, the one that matches the other, and ν's bounds."""
 
 import math
 from typing import NamedTuple
@@ -7,15 +7,22 @@ import numpy as np
 
 from svmgui.analysis.inspection import inspect
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.training import problem_of
+from svmgui.core.kernels import kernel_matrix
 from svmgui.core.machines import machine_sides
 from svmgui.core.model import Model
+from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.nu import largest_nu
-from svmgui.runtime.arrays import Ints
+from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
 _LEAST_NU = 1e-6  # that the settings take
 _JUST_BELOW = 0.94  # so that rounding to two digits cannot cross the limit
+LEAST_POWER = -9  # of ten, that C can be
+MOST_POWER = 12
+_FEWEST_POWERS = 6  # in the range of C
+_SAMPLE = 200  # points, on which a kernel's scale is measured
 
 
 class Shares(NamedTuple):
@@ -83,3 +90,24 @@ def _machine_nu(model: Model, data: Dataset, m: int) -> float:
 def _third_digit(value: float) -> float:
     """Return what a 1 in the value's third significant place is worth."""
     return 10.0 ** (math.floor(math.log10(value)) - 2)
+
+
+def cost_powers(data: Dataset, settings: Settings) -> tuple[int, int]:
+    """The powers of ten between which C matters: from where the margin holds nearly all the
+    points, to where it is nearly hard. They follow the points' variance in feature space.
+    """
+    gram = sample_gram(data, settings)
+    variance = abs(gram.diagonal().mean() - gram.mean())
+    size = variance * data.unit_costs(settings).mean()
+    unit = -math.log10(size) if 0 < size < math.inf else 0.0
+    low = round(unit - math.log10(len(data.X)))
+    low = min(max(low, LEAST_POWER), MOST_POWER - _FEWEST_POWERS + 1)
+    return low, min(max(round(unit) + 3, low + _FEWEST_POWERS - 1), MOST_POWER)
+
+
+def sample_gram(data: Dataset, settings: Settings) -> Floats:
+    """Return the kernel's matrix on an even sample of the scaled points."""
+    problem = problem_of(data, settings, scaling_for(settings.standardize, data.X, data.weights))
+    rows = np.arange(0, len(data.X), len(data.X) // _SAMPLE + 1)
+    x1, x2 = problem.x1[rows], problem.x2[rows]
+    return kernel_matrix(problem.kernel, x1, x2, x1, x2)

@@ -15,9 +15,9 @@ from svmgui.core.plane import pair_plane
 from svmgui.core.settings import SETTINGS, Settings
 from svmgui.document import samples as bundled
 from svmgui.document.document import Document, FitRequest, read_document
+from svmgui.document.look import subjects_for
 from svmgui.document.project import Project, parse_stored, project_text
 from svmgui.features import named_project
-from svmgui.features.compare.numbers import subjects_for
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import read_bytes
 from svmgui.tables import ColumnChoice, Table, read_columns, read_table

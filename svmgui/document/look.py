@@ -6,6 +6,7 @@ import numpy as np
 
 from svmgui import features
 from svmgui.core.scaling import Scaling
+from svmgui.core.settings import Settings
 from svmgui.document.document import Document
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import later
@@ -24,6 +25,7 @@ MOST_NUMBERED = 12  # points: so many can be listed, and worked with by hand
 
 CHART_IDS = ("confusion", "rates", "reliability", "roc", "threshold")
 SOURCE_IDS = ("folds", "test", "training")
+COMPARED_IDS = ("strategy", "kernel", "loss", "C", "gamma", "nu", "degree")
 
 
 class OwnLine(NamedTuple):
@@ -151,3 +153,18 @@ def _class_count(document: Document) -> int:
 
 def _has_machines(document: Document) -> bool:
     return _class_count(document) >= 2 and not is_joint(document)
+
+
+def subjects_for(settings: Settings, classes: int) -> list[str]:
+    """The settings that have an effect here, the usual one to compare first."""
+    strategy = ["strategy"] if classes > 2 else []
+    cost = "C" if settings.nu is None else "nu"
+    shape = [name for name in ("gamma", "degree") if name in settings.kernel_parameters]
+    return [*strategy, "kernel", "loss", cost, *shape]
+
+
+def subject_for(settings: Settings, classes: int, wanted: str | None) -> str:
+    """What is compared in the place of `wanted`, which other settings may have left no meaning."""
+    offered = subjects_for(settings, classes)
+    stand_in = {"C": "nu", "nu": "C"}.get(wanted or "")
+    return next((name for name in (wanted, stand_in) if name and name in offered), offered[0])

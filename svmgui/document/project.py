@@ -19,6 +19,7 @@ from svmgui.document.document import Document, document_of_model, share_points
 from svmgui.document.lesson import CONTROLS, QUESTIONS, Lesson, Step
 from svmgui.document.look import (
     CHART_IDS,
+    COMPARED_IDS,
     LARGEST_FACTOR,
     LAYERS,
     SOURCE_IDS,
@@ -42,7 +43,6 @@ from svmgui.exports.stored import (
     within,
 )
 from svmgui.features import TABS, TOPICS
-from svmgui.features.compare.numbers import SUBJECTS
 from svmgui.runtime.files import check_size, stored_kind
 from svmgui.runtime.language import in_english, later, refused
 from svmgui.tables import parse_labels
@@ -58,7 +58,7 @@ _PANEL_CHECKS: dict[str, Callable[[Any], bool]] = {
     "topic": lambda value: value in tuple(TOPICS),
     "chart": lambda value: value in CHART_IDS,
     "source": lambda value: value in (None, *SOURCE_IDS),
-    "compared": lambda value: value in (None, *SUBJECTS),
+    "compared": lambda value: value in (None, *COMPARED_IDS),
     "frame": lambda value: value is None or _is_index(value, 2**31),
     "risen": lambda value: type(value) in (int, float) and 0 <= value <= 1,
 }

@@ -5,14 +5,8 @@ from argparse import Namespace
 from svmgui.cli.arguments import by_flag, command, data_flags, given_settings, settings_flags
 from svmgui.cli.data import training_for_folds
 from svmgui.cli.output import watched, write
-from svmgui.features.compare.numbers import (
-    SWEEPS,
-    contend,
-    line_up,
-    margin_widths,
-    subjects_for,
-    validated,
-)
+from svmgui.document.look import subjects_for
+from svmgui.features.compare.numbers import SWEEPS, contend, line_up, margin_widths, validated
 
 
 @command(data_flags, by_flag, settings_flags, lambda parser: parser.set_defaults(view="compare"))

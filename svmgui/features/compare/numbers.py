@@ -8,20 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.analysis.inspection import norm_of
-from svmgui.analysis.nu import nu_limit
+from svmgui.analysis.nu import cost_powers, nu_limit, sample_gram
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.groups import NEVER
 from svmgui.core.fitting.pipeline import fit_model, scale_gamma
-from svmgui.core.fitting.training import problem_of, train
-from svmgui.core.kernels import FORMULAS, KERNELS, kernel_matrix
+from svmgui.core.fitting.training import train
+from svmgui.core.kernels import FORMULAS, KERNELS
 from svmgui.core.losses import LOSSES
 from svmgui.core.model import Model
-from svmgui.core.scaling import Scaling, scaling_for
+from svmgui.core.scaling import Scaling
 from svmgui.core.settings import SETTINGS, Settings, conflict
 from svmgui.core.strategies import STRATEGIES
 from svmgui.evaluation.score import Score, held_out_score
 from svmgui.evaluation.validation import FOLDS, cross_validate, validation_folds, verdict_on
-from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, plural, refused, tr
 from svmgui.runtime.watch import Watch
@@ -44,11 +43,8 @@ SEPARATOR = " · "
 DISAGREEMENT = later("Where they disagree")  # the last tile's title
 _MOST_SUPPORT = 250_000  # vectors, to leave room for
 _MOST_TIMED_TWICE = 5000  # points
-LEAST_POWER = -9  # of ten, that C can be
-MOST_POWER = 12
 _VALUES = 6
 _FEW_POINTS = 1000  # a trial fit of so many takes no time
-_SAMPLE = 200  # points, on which a kernel's scale is measured
 _BUMP_GAMMAS = (0.01, 0.1, 0.5, 2, 10, 100)  # for points of unit spread
 _PRODUCT_GAMMAS = (0.01, 0.03, 0.1, 0.5, 1, 3)  # beyond these, γ x·z swamps r
 
@@ -138,21 +134,6 @@ class Contender(NamedTuple):
         return "\n".join(lines) or self.refusal
 
 
-def subjects_for(settings: Settings, classes: int) -> list[str]:
-    """The settings that have an effect here, the usual one to compare first."""
-    strategy = ["strategy"] if classes > 2 else []
-    cost = "C" if settings.nu is None else "nu"
-    shape = [name for name in ("gamma", "degree") if name in settings.kernel_parameters]
-    return [*strategy, "kernel", "loss", cost, *shape]
-
-
-def subject_for(settings: Settings, classes: int, wanted: str | None) -> str:
-    """What is compared in the place of `wanted`, which other settings may have left no meaning."""
-    offered = subjects_for(settings, classes)
-    stand_in = {"C": "nu", "nu": "C"}.get(wanted or "")
-    return next((name for name in (wanted, stand_in) if name and name in offered), offered[0])
-
-
 def line_up(data: Dataset, settings: Settings, setting: str, watch: Watch) -> Lineup:
     """Find the values to compare. A sweep may take a fit to find them."""
     values = SWEEPS[setting](data, settings, watch) if setting in SWEEPS else COMPARABLE[setting]
@@ -231,19 +212,6 @@ def validated(contender: Contender, data: Dataset, watch: Watch) -> Contender:
     return contender._replace(score=score)
 
 
-def cost_powers(data: Dataset, settings: Settings) -> tuple[int, int]:
-    """The powers of ten between which C matters: from where the margin holds nearly all the
-    points, to where it is nearly hard. They follow the points' variance in feature space.
-    """
-    gram = _sample_gram(data, settings)
-    variance = abs(gram.diagonal().mean() - gram.mean())
-    size = variance * data.unit_costs(settings).mean()
-    unit = -math.log10(size) if 0 < size < math.inf else 0.0
-    low = round(unit - math.log10(len(data.X)))
-    low = min(max(low, LEAST_POWER), MOST_POWER - _VALUES + 1)
-    return low, min(max(round(unit) + 3, low + _VALUES - 1), MOST_POWER)
-
-
 def _costs(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
     """Values of C that end where the margin turns hard, since all beyond look the same."""
     low, high = cost_powers(data, settings)
@@ -264,7 +232,7 @@ def _gammas(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
     if is_typed:  # its γ may multiply a length, or a length squared
 
         def contrast(power: float) -> float:
-            gram = _sample_gram(data, replace(settings, gamma=10**power))
+            gram = sample_gram(data, replace(settings, gamma=10**power))
             return float(gram.std() / (np.abs(gram).max() or 1.0))
 
         power = max(power, power / 2, key=contrast)
@@ -312,13 +280,6 @@ def _nus(data: Dataset, settings: Settings, watch: Watch) -> list[float]:
 def _require(parameter: str, settings: Settings) -> None:
     if parameter not in settings.kernel_parameters:
         raise refused("This kernel has no {parameter} to compare.", parameter=parameter)
-
-
-def _sample_gram(data: Dataset, settings: Settings) -> Floats:
-    problem = problem_of(data, settings, scaling_for(settings.standardize, data.X, data.weights))
-    rows = np.arange(0, len(data.X), len(data.X) // _SAMPLE + 1)
-    x1, x2 = problem.x1[rows], problem.x2[rows]
-    return kernel_matrix(problem.kernel, x1, x2, x1, x2)
 
 
 # Each finds values from under- to overfitting. They never depend on the setting's present value,

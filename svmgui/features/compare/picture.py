@@ -10,15 +10,9 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from svmgui.document.fit import fit_of
+from svmgui.document.look import subject_for
 from svmgui.document.project import Project
-from svmgui.features.compare.numbers import (
-    DISAGREEMENT,
-    SEPARATOR,
-    contend,
-    line_up,
-    subject_for,
-    validated,
-)
+from svmgui.features.compare.numbers import DISAGREEMENT, SEPARATOR, contend, line_up, validated
 from svmgui.plot.backdrop import Order
 from svmgui.plot.figure import Figure
 from svmgui.plot.page import Page

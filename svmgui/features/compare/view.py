@@ -12,17 +12,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.document import differ_only_in
 from svmgui.document.fit import Fit, fit_of
+from svmgui.document.look import subject_for, subjects_for
 from svmgui.evaluation.validation import FOLDS
-from svmgui.features.compare.numbers import (
-    SUBJECTS,
-    Contender,
-    Lineup,
-    contend,
-    line_up,
-    subject_for,
-    subjects_for,
-    validated,
-)
+from svmgui.features.compare.numbers import SUBJECTS, Contender, Lineup, contend, line_up, validated
 from svmgui.features.compare.picture import (
     TileGrid,
     disagreement_scene,

@@ -1,1 +1,4 @@
-"""The search for a better C and γ."""
+"""The Tune tab, `svmgui tune` and `svmgui.tune`: a search for a better C (or ν) and γ.
+
+Start with `search`, which needs no Qt. `panel` shows the map of scores, and `command` prints it.
+"""

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.analysis.inspection import INSIDE, MISCLASSIFIED, inspect
+from svmgui.analysis.nu import LEAST_POWER, MOST_POWER, cost_powers
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.training import train
 from svmgui.core.fitting.warm_start import WarmStart
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
-from svmgui.features.compare.numbers import LEAST_POWER, MOST_POWER, cost_powers
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import refused, tr

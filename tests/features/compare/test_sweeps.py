@@ -11,7 +11,8 @@ from sklearn.svm import SVC, NuSVC
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
-from svmgui.features.compare.numbers import contend, line_up, subjects_for, validated
+from svmgui.document.look import subjects_for
+from svmgui.features.compare.numbers import contend, line_up, validated
 from svmgui.features.theory.path.numbers import cost_in_effect, path_of
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
