@@ -448,7 +448,7 @@ class QuestionPanel(QWidget):
         self._judged.start(lambda watch: (answer, question.judge(answer, watch)))
 
     def _receive_verdict(self) -> None:
-        if not (self.form and self._judged.value and self._judged.is_working):
+        if not (self.form and self._judged.value):
             return  # no verdict has just arrived
         answer, verdict = self._judged.value
         self.form.draw_answer(answer)
