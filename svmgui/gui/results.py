@@ -1,6 +1,7 @@
 """What follows from the document: the fit at once, then its calibration and cross-validation."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
@@ -22,8 +23,20 @@ _QUICK_EFFORT = 0.03  # such a fit is calibrated at once, if the picture needs i
 _PAUSE_MS = 60  # between edits, before the work that is not the picture begins
 
 
+@dataclass
+class _Tuned:
+    """The document that the last search chose, and the score to expect of it."""
+
+    document: Document | None = None
+    expected: Score | None = None
+
+
 class Results(QObject):
-    """Refits in the background after every edit. Its signals come on the GUI thread."""
+    """Refits in the background after every edit.
+
+    Each new result is also announced by `workspace.changed`, which is enough for most widgets. The
+    signals here are for those that must keep up with a drag.
+    """
 
     changed = Signal()  # `fit` or `current` is another
     painted = Signal(object)  # the Backdrop that was made along with the next fit
@@ -39,7 +52,7 @@ class Results(QObject):
         self.cancelled = False  # by the user, which is then the refusal
         self.preview: tuple[Fit, str] | None = None  # shown in place of the fit, with a title
         self.order: Callable[[], Order | None] = lambda: None  # how the canvas wants it painted
-        self._tuned: tuple[Document, Score] | None = None
+        self._tuned = workspace.kept(_Tuned)
         self.is_calibrating = False
         self._calibrated: Model | None = None  # the last that was, which lends drafts its sigmoids
         self._started = False
@@ -68,19 +81,17 @@ class Results(QObject):
     @property
     def expected(self) -> Score | None:
         """The corrected score of a search, while the document has its points and its best cell."""
-        if self._tuned is None:
-            return None
-        tuned, score = self._tuned
-        now = self.workspace.document
-        return score if now.same_points(tuned) and now.settings == tuned.settings else None
+        tuned, now = self._tuned.document, self.workspace.document
+        holds = tuned is not None and now.same_points(tuned) and now.settings == tuned.settings
+        return self._tuned.expected if holds else None
 
     def note_search(self, tuned: Document, expected: Score) -> None:
-        """Cross-validation flatters the document that a search chose, so keep what to expect."""
-        self._tuned = tuned, expected
+        """Note the score to expect of a search's best document. Cross-validation flatters it."""
+        self._tuned.document, self._tuned.expected = tuned, expected
         self._announce(self.validated)
 
     def start(self) -> None:
-        """Call once the window is on screen."""
+        """Begin fitting. Call this once the window is on screen."""
         self._started = True
         self.refit()
 

@@ -18,7 +18,6 @@ from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
-from svmgui.gui.handover import handover_from
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner, is_idle, pause
 from svmgui.gui.sidebar.sidebar import Sidebar
@@ -57,20 +56,20 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self._closing = False
+        self.workspace = Workspace(self)
         self.first_origin: Origin | None = None  # of the sample that the window opened with
         self._tabs_width = _TABS_WIDTH  # where there is room
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(bundled("assets") / "icon.svg")))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self._follow_theme()
         self._build()
         self._restore_geometry()
 
     def _build(self) -> None:
-        """Build all the parts, on the first sample."""
+        """Build every part but the workspace. The first time, open the first sample."""
         self._language = current_language()
         self._checked_names: list[str] = []
-        self.workspace = Workspace(self)
-        self._follow_theme()
         self.results = Results(self.workspace)
         self.autosave = Autosave(self.workspace)
         self.saving = Saving(self, self.workspace)
@@ -98,11 +97,12 @@ class Window(QMainWindow):
         self.setCentralWidget(self.body)
         self.workspace.changed.connect(self._show_title)
         self.results.settled.connect(self._check_names)
-        self.opening.open_sample(samples()[FIRST_SAMPLE])
-        self.first_origin = self.first_origin or self.workspace.origin
+        if self.first_origin is None:
+            self.opening.open_sample(samples()[FIRST_SAMPLE])
+            self.first_origin = self.workspace.origin
         for place in WINDOW_PARTS:
             load(place)(self)
-        self.workspace.announce()
+        self.workspace.announce_all()
         self.stage.canvas.setFocus()
         self._first_fit = pause(self, 500, self.results.start)  # the first frame cuts it short
         self._first_fit.start()
@@ -134,7 +134,7 @@ class Window(QMainWindow):
 
     @property
     def idle(self) -> bool:
-        """No work is running or about to, so what is on screen is final."""
+        """Whether no work is running or about to, so that what is on screen is final."""
         return is_idle(self)
 
     @property
@@ -143,7 +143,7 @@ class Window(QMainWindow):
         return self.workspace.modified
 
     def toggle_theme(self) -> None:
-        """A choice that agrees with the system goes back to following it."""
+        """Switch between light and dark. A choice that agrees with the system follows it again."""
         wanted = LIGHT if self.dark else DARK
         preferences().setValue(
             "theme", "" if wanted is system_theme() else "dark" if wanted is DARK else "light"
@@ -222,7 +222,7 @@ class Window(QMainWindow):
             workspace.change_look(machine=None)
 
     def _follow_language(self) -> None:
-        """Files that are being read or written, and dialogs that are open, finish first."""
+        """Build the parts again in a new language, once no file is busy and no dialog is open."""
         if self._language == current_language() or not self.isVisible():
             return
         workers = (self.opening, self.saving, self.exporting, self.classifying)
@@ -233,30 +233,34 @@ class Window(QMainWindow):
             self._build_again()
 
     def _build_again(self) -> None:
+        """Replace every part with a new one in the present language. The workspace stays."""
         self.stage.canvas.setFocus()  # a field that is being typed in gives up its text
-        handover = handover_from(self)
-        was_presenting = self.workspace.presenting
+        workspace = self.workspace
+        was_presenting, was_swapped = workspace.presenting, self.places.are_swapped
         slot = self.autosave.slot
-        self.workspace.presentation_wanted.emit(False)
+        workspace.presentation_wanted.emit(False)
         self._take_apart()
         self._build()
-        handover.give_to(self)
         self.autosave.take_over(slot)
         self.autosave.write_now()
         self.layout().activate()  # type: ignore[union-attr]
         self._share_width()
-        self.places.swap(handover.is_tab_enlarged)
-        self.workspace.presentation_wanted.emit(was_presenting)
-        self.workspace.announce()
+        self.places.swap(was_swapped)
+        workspace.presentation_wanted.emit(was_presenting)
+        workspace.announce()
 
     def _take_apart(self) -> None:
-        self.stop_work()
-        self.workspace.blockSignals(True)
+        workspace = self.workspace
+        for runner in self.findChildren(Runner):
+            if runner.parent() is not workspace:
+                runner.close()
+        workspace.drop_listeners()
         self.results.blockSignals(True)
         ours = [each for each in self.children() if Shiboken.createdByPython(each)]
-        for part in (self.menuBar(), *reversed(ours)):  # the workspace, which all use, goes last
-            part.deleteLater()
-            QApplication.sendPostedEvents(part, QEvent.Type.DeferredDelete)
+        for part in (self.menuBar(), *reversed(ours), self.autosave, self.results):
+            if part is not workspace:
+                part.deleteLater()
+                QApplication.sendPostedEvents(part, QEvent.Type.DeferredDelete)
 
     def _check_names(self) -> None:
         """Say once which font the user's names need, if no installed one has their letters."""
@@ -276,7 +280,7 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)  # type: ignore[arg-type]
 
     def _sidebar_width(self) -> int:
-        """The strategies' names are the longest texts in it that cannot wrap."""
+        """Room for the strategies' names, the sidebar's longest texts that cannot wrap."""
         texts = [tr(strategy.title) for strategy in STRATEGIES.values()]
         texts.append("0" * _SIDEBAR_LETTERS)
         return max(map(self.fontMetrics().horizontalAdvance, texts)) + 72
@@ -286,7 +290,7 @@ class Window(QMainWindow):
             self._tabs_width = self.side.width()
 
     def _share_width(self) -> None:
-        """In a narrow window the tabs give way before the plot does."""
+        """Size the three columns. In a narrow window the tabs give way before the plot does."""
         room = self.width() - self._left.width() - 2 * self.body.handleWidth()
         tabs = max(min(self._tabs_width, room - _LEAST_STAGE), _LEAST_TABS)
         self.body.setSizes([self._left.width(), room - tabs, tabs])

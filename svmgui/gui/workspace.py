@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal, SignalInstance
+from PySide6.QtCore import QMetaMethod, QObject, Signal, SignalInstance
 
 from svmgui.document.document import Document
 from svmgui.document.history import (
@@ -67,31 +67,31 @@ class Workspace(QObject):
 
     Widgets follow `changed`, usually through `bind`. It comes once after each operation and each
     new result, at most every 80 ms during a drag, and never for a move of the pointer or a pan.
-    The other signals are for what must keep up with the mouse, and for events that leave no state.
     """
 
     changed = Signal()
+
+    # For what must keep up with the mouse, and for work that is too slow to redo at every change.
     edited = Signal()  # the document is another; this comes at every step of a drag
-    revised = Signal()  # as `edited`, but during a drag only at its start and when it pauses
-    class_picked = Signal()
-    opened = Signal()  # another document altogether, as also at each step of a lesson
-    saved = Signal()
-    lesson_changed = Signal()  # its steps, answers or notes, or the step that is in front
-    staged = Signal()  # a step has been put on screen, or put back
-    step_added = Signal()
-    preparing_changed = Signal()
-    classified_wanted = Signal()  # the user asks to save the classified rows
-    look_changed = Signal()
     box_changed = Signal()
-    panels_changed = Signal()
-    theme_changed = Signal()
-    presentation_wanted = Signal(bool)  # a request to begin or end a presentation
-    presentation_changed = Signal()
-    selection_changed = Signal()
     probe_moved = Signal()
-    duel_lit = Signal(object)  # a pair of the model's classes, or None
+    look_changed = Signal()
+    panels_changed = Signal()
+    selection_changed = Signal()
     lit_changed = Signal()
+    lesson_changed = Signal()  # its steps, answers or notes, or the step that is in front
+    theme_changed = Signal()
+    presentation_changed = Signal()
+
+    # Events that leave no state behind.
+    opened = Signal()  # another document altogether, as also at each step of a lesson
+    staged = Signal()  # this follows `opened`, once the other signals have come
+    saved = Signal()
     told = Signal(str, bool)  # a line for the user, and whether it is a refusal
+    duel_lit = Signal(object)  # a pair of the model's classes, or None
+    step_added = Signal()
+    classified_wanted = Signal()  # the user asks to save the classified rows
+    presentation_wanted = Signal(bool)  # the user asks to begin or end a presentation
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -107,10 +107,6 @@ class Workspace(QObject):
         self.probe: tuple[float, float] | None = None
         self.pinned = False
         blank = Document()
-        self._revising = pause(self, _DRAG_MS, self.revised.emit)
-        self.edited.connect(self._revise)
-        self.saved.connect(lambda: self.announce())
-        self.presentation_changed.connect(lambda: self.announce())
         self.history = History(State(blank, Origin(Work(UNTITLED, saved=blank), blank)))
         self.preparing = False  # whether the user is writing a lesson
         self.current_class = 0
@@ -154,6 +150,13 @@ class Workspace(QObject):
             self.staged,
         )
 
+    def drop_listeners(self) -> None:
+        """Disconnect every signal, before the widgets go. Qt would leave plain functions alone."""
+        signals = self.metaObject()
+        anyone: Any = None  # Qt's wildcard
+        for index in range(signals.methodOffset(), signals.methodCount()):
+            QObject.disconnect(self, signals.method(index), anyone, QMetaMethod())
+
     def kept(self, kind: type[T]) -> T:
         """The window's one instance of this class, which is made when it is first asked for.
 
@@ -164,15 +167,17 @@ class Workspace(QObject):
             self._kept[kind] = kind()
         return self._kept[kind]
 
+    # How the document is looked at. None of this is an undo step.
+
     def change_look(self, **changes: Any) -> None:
-        """Set these fields of the Look. This is no undo step."""
+        """Set these fields of the Look."""
         look = self.look._replace(**changes)
         if look != self.look:
             self.look = look
             self.announce(self.look_changed)
 
     def change_panels(self, **changes: Any) -> None:
-        """Set these fields of the Panels. This is no undo step."""
+        """Set these fields of the Panels."""
         panels = self.panels._replace(**changes)
         if panels != self.panels:
             self.panels = panels
@@ -220,6 +225,8 @@ class Workspace(QObject):
         self.told.emit(text, refusal)
         if refusal:  # a control may be showing the value that was refused
             self.announce()
+
+    # The document, and its edits.
 
     @property
     def document(self) -> Document:
@@ -346,13 +353,7 @@ class Workspace(QObject):
         if 0 <= k < len(self.document.classes) and k != self.current_class:
             self.previous_class = self.current_class
             self.current_class = k
-            self.announce(self.class_picked)
-
-    def _revise(self) -> None:
-        if self.history.is_continuing:
-            self._revising.start()
-        else:
-            self.revised.emit()
+            self.announce()
 
     def _keep_fitted(self, before: Document) -> None:
         """Fit the view to the points again if it fitted them before, and else leave it alone."""
@@ -362,8 +363,8 @@ class Workspace(QObject):
         if moved and self.box == box_around(before.all_places, before.scaling):
             self.fit_to_data()
 
-    def _follow(self, before: Document) -> None:
-        """Keep what refers to rows, classes and machines pointing at the same ones."""
+    def _follow(self, before: Document, *also: SignalInstance) -> None:
+        """Announce an edit, once all that names rows, classes and machines names the same ones."""
         after = self.document
         look = self.look
         if after.classes != before.classes:
@@ -391,7 +392,9 @@ class Workspace(QObject):
             signals.append(self.probe_moved)
         if deselect:
             signals.append(self.selection_changed)
-        self.announce(*signals, soon=self.history.is_continuing)
+        self.announce(*signals, *also, soon=self.history.is_continuing)
+
+    # The work as a whole: where it came from, its lesson, and what a project file holds.
 
     @property
     def origin(self) -> Origin:
@@ -498,6 +501,8 @@ class Workspace(QObject):
         """Whether closing would lose work."""
         return is_modified(self.history.state)
 
+    # Going to another document, another step of the lesson, or another step of the history.
+
     def open(
         self,
         project: Project,
@@ -548,7 +553,7 @@ class Workspace(QObject):
             self.work.is_handout = False
         elif self.step and self.is_asking and self.document is not self.step.screen.document:
             self.restore_step()  # from now on it is fixed, and must be what the question is about
-        self.announce(self.preparing_changed, self.revised)
+        self.announce(self.lesson_changed)
 
     def go_to_step(self, place: int, lesson: Lesson | None = None) -> None:
         """Put a step on screen as it was prepared. Undo brings back what was there.
@@ -580,7 +585,7 @@ class Workspace(QObject):
         `place` is the index of the step that is then in front.
         """
         self.history.push(self.history.state._replace(lesson=lesson, place=place), gesture)
-        self.announce(self.lesson_changed, self.revised)
+        self.announce(self.lesson_changed)
 
     def change_lesson_and_screen(self, lesson: Lesson, place: int | None, screen: Screen) -> None:
         """Replace the lesson and the way that the document is looked at, in one undo step."""
@@ -605,12 +610,13 @@ class Workspace(QObject):
             assert after.left_as is not None
             self._show(after.left_as._replace(document=after.document))
             return
-        self._follow(before.document)
-        self._keep_fitted(before.document)
-        if (after.lesson, after.place) != (before.lesson, before.place):
+        if (after.lesson, after.place) == (before.lesson, before.place):
+            self._follow(before.document)
+        else:
             if step and self.step and step.answer != self.step.answer:
-                self.change_look(hidden=self.step.screen.look.hidden)
-            self.announce(self.lesson_changed)
+                self.look = self.look._replace(hidden=self.step.screen.look.hidden)
+            self._follow(before.document, self.look_changed, self.lesson_changed)
+        self._keep_fitted(before.document)
 
     def _origin_of(self, screen: Screen) -> Origin:
         if screen.document.same_points(self.origin.first):

@@ -28,7 +28,7 @@ def menu_of(window):
 
 
 def rebuilt(before):
-    before.wait(lambda: before.window.workspace is not before.workspace)
+    before.wait(lambda: before.window.results is not before.results)
     assert before.window.size().toTuple() == (1280, 720)
     return User(before.window)
 
@@ -133,9 +133,9 @@ def test_a_presentation_goes_on_at_its_step(user):
     user.wait()
     user.workspace.go_to_step(1)
     user.keys("F5")
-    old = user.workspace
+    old = user.results
     language.switch_language("zh")
-    user.wait(lambda: user.window.workspace is not old)
+    user.wait(lambda: user.window.results is not old)
     user.wait()
     window = user.window
     assert (window.workspace.presenting, window.workspace.place) == (True, 1)
@@ -155,6 +155,24 @@ def test_every_tab_and_view_can_be_in_front_during_the_change(user):
         language.switch_language("zh" if current_language() == "en" else "en")
         user = rebuilt(user)
         assert user.workspace.screen == before
+
+
+def test_the_map_of_tune_and_the_score_to_expect_outlast_the_change(user):
+    user.workspace.change_settings(kernel="linear")
+    tune = user.tab("Tune")
+    user.choose(tune.goal, "Balanced accuracy")
+    user.wait()
+    if tune.grid is None:
+        user.press(tune.search)
+        user.wait()
+    user.press(tune.take_best)
+    user.wait()
+    grid, expected = tune.grid, user.results.expected
+    user = pick(user, "简体中文")
+    assert expected is not None
+    assert user.results.expected == expected
+    assert user.panel.goal.value == "balanced"
+    assert user.panel.grid is grid
 
 
 def test_the_room_kept_for_the_key_is_that_of_the_language_in_use(user):

@@ -309,7 +309,7 @@ class Story(RuleBasedStateMachine):
     def change_language(self):
         user = self.user
         switch_language("zh" if current_language() == "en" else "en")
-        user.wait(lambda: user.window.workspace is not user.workspace)
+        user.wait(lambda: user.window.results is not user.results)
         self.user = User(user.window)
 
     @invariant()

@@ -64,8 +64,7 @@ class Frame(QWidget):
         self._canvas.repainted.connect(self._grow_key)
         workspace.staged.connect(self._shrink_key)
         workspace.theme_changed.connect(self._dress)
-        for signal in (workspace.panels_changed, workspace.look_changed, workspace.lesson_changed):
-            signal.connect(self._show_side)
+        workspace.changed.connect(self._show_side)
 
     def present(self, presenting: bool) -> None:
         """Begin or end the presentation, and tell every widget."""

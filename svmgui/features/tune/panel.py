@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -61,12 +61,12 @@ _GOALS = {
 }
 
 
-class Search(NamedTuple):
-    """What the user tunes for, and the map that was found for a document, if there is one."""
+@dataclass
+class _LastSearch:
+    """What the user tunes for, and the last finished map. Both outlast a change of language."""
 
-    goal: str | None
-    grid: Tuning | None
-    document: Document
+    goal: str | None = None
+    found: tuple[Tuning, Document] | None = None
 
 
 class TunePanel(Panel):
@@ -82,7 +82,7 @@ class TunePanel(Panel):
         self.map = CellGrid(self.workspace, tr("Scores over the grid"), 34, grows=True)
         self.curve = Chart(self.workspace, tr("Scores over C or ν"))
         goals = {metric: tr(_GOALS[metric]) for metric in (None, *METRICS)}
-        self.goal = Choice(tr("What to tune for"), goals, lambda _: self.refresh())
+        self.goal = Choice(tr("What to tune for"), goals, self._change_goal)
         self.search = button(tr("Search"), self._toggle_search)
         self.take_best = button(
             tr("Use the best"), self._take_best, tr("The middle of the plateau of top scores.")
@@ -117,23 +117,16 @@ class TunePanel(Panel):
         self.map.pointed.connect(self._preview)
         self.map.picked.connect(self._adopt)
         bind(workspace, self.search, enabled=lambda: not self._searching.refusal)
+        self._last = workspace.kept(_LastSearch)
+        self.goal.show_value(self._last.goal)
+        if self._last.found:
+            grid, document = self._last.found
+            self._searching.start(lambda _: grid, stands=partial(self._stands, grid, document))
 
     @property
     def grid(self) -> Tuning | None:
         """The scores that are known so far."""
         return self._searching.value
-
-    @property
-    def last_search(self) -> Search:
-        """The goal, and the map unless its search is still under way or out of date."""
-        is_kept = self._searching.stands and not self._searching.is_working
-        return Search(self.goal.value, self.grid if is_kept else None, self.workspace.document)
-
-    def take_up(self, last: Search) -> None:
-        """Go on from another panel's search."""
-        self.goal.show_value(last.goal)
-        if grid := last.grid:
-            self._searching.start(lambda _: grid, stands=partial(self._stands, grid, last.document))
 
     def subject(self, fit: Fit) -> object:
         """The map also depends on what the user tunes for."""
@@ -166,6 +159,10 @@ class TunePanel(Panel):
         varied: dict[str, Any] = grid.cell(0, 0)
         return replace(before.settings, **varied) == replace(now.settings, **varied)
 
+    def _change_goal(self, goal: str | None) -> None:
+        self._last.goal = goal
+        self.refresh()
+
     def _toggle_search(self) -> None:
         if self._searching.is_working:
             self._searching.cancel()
@@ -196,6 +193,7 @@ class TunePanel(Panel):
             self._filling.stop()
         self._draw()
         if (grid := self.grid) and grid.expected_accuracy and self._searching.stands:
+            self._last.found = grid, self.workspace.document
             tuned = self.workspace.document.with_settings(**grid.best)
             self.results.note_search(tuned, grid.expected_accuracy)
 

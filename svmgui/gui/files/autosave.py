@@ -103,7 +103,7 @@ class Autosave(QObject):
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self._write_soon)
         workspace.edited.connect(self._schedule)
-        workspace.revised.connect(self._schedule)
+        workspace.lesson_changed.connect(self._schedule)
         workspace.saved.connect(self._write_soon)
 
     def recover(self, slot: Slot) -> None:

@@ -1,7 +1,7 @@
 """Getting work into the window: files, samples, lessons and generated points."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -36,6 +36,14 @@ from svmgui.runtime.language import joined, later, refused, tr
 from svmgui.runtime.watch import Watch
 
 
+@dataclass
+class _LatestTable:
+    """The table that was opened last, as it was read. Choose columns starts from it."""
+
+    source: Source | None = None
+    reading: Import | None = None
+
+
 class Opening(QObject):
     """Opens work. The open document stays until the new one has been read, and is safe to drop."""
 
@@ -48,7 +56,7 @@ class Opening(QObject):
         self._saving = saving
         self._autosave = autosave
         self.runner = Runner(self)
-        self.table: tuple[Source, Import] | None = None  # the latest that was opened
+        self._latest = workspace.kept(_LatestTable)
 
     def new(self) -> None:
         """Start with no points, once any unsaved work is saved or given up."""
@@ -167,10 +175,10 @@ class Opening(QObject):
     def choose_columns(self) -> None:
         """Show the open table's chooser or preview again, and ask before anything would be lost."""
         workspace = self._workspace
-        if self.table is None or self.table[0] is not workspace.source:
+        reading = self._latest.reading
+        if reading is None or self._latest.source is not workspace.source:
             self._choose_own_columns()
             return
-        reading = self.table[1]
         state = workspace.history.state
 
         def prepare(chosen: Import) -> None:
@@ -303,7 +311,7 @@ class Opening(QObject):
         document = rechosen.document if rechosen else read
         path = reading.source if isinstance(reading.source, Path) else None
         source = Source(path, reading.options, read)
-        self.table = (source, reading)
+        self._latest.source, self._latest.reading = source, reading
         said, *notes = reading.points.notes
         if (width := len(read.feature_names)) > 2:  # their names could fill the window
             said = tr(

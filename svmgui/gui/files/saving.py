@@ -83,7 +83,7 @@ class Saving(QObject):
             if written:
                 remember(path)
                 origin.work.mark_saved(project.document, project.lesson, path, written)
-                workspace.saved.emit()
+                workspace.announce(workspace.saved)
                 workspace.tell(tr("Saved {name}.", name=path.name))
             if origin.work is not workspace.work:  # other work was opened meanwhile
                 return

@@ -65,13 +65,12 @@ class Canvas(Plot):
         results.previewed.connect(self._show_results)
         results.settled.connect(self._follow_rest)
         results.validated.connect(self._follow_rest)
-        self.workspace.revised.connect(self.tools.take_first_tool)
+        self.workspace.edited.connect(self.tools.take_first_tool)
         self.workspace.opened.connect(self._choose_cursor)
         self.workspace.box_changed.connect(self._renew_anchor)
         self.workspace.look_changed.connect(self._follow_line)
         self.workspace.duel_lit.connect(self._light)
-        self.workspace.panels_changed.connect(self.update)
-        self.workspace.lit_changed.connect(self.update)
+        self.workspace.changed.connect(self.update)
 
     @property
     def tool(self) -> str:

@@ -55,3 +55,14 @@ def test_a_refused_change_leaves_the_control_as_it_was(qtbot):
     box.clicked.connect(lambda: workspace.change_settings(C=-1))
     box.click()
     assert not box.isChecked()
+
+
+def test_dropped_listeners_hear_nothing_and_new_ones_do(qtbot):
+    workspace = Workspace(None)
+    heard = []
+    for signal in (workspace.changed, workspace.told):
+        signal.connect(lambda *_: heard.append("old"))
+    workspace.drop_listeners()
+    workspace.changed.connect(lambda: heard.append("new"))
+    workspace.change_settings(C=-1)
+    assert heard == ["new"]
