@@ -127,7 +127,7 @@ def _settings_in_words(results: Results, varied: str | None) -> str:
 
 
 def _fit_rows(table: QTableView) -> str:
-    """Paper cannot scroll. The rows close up a little, or else this says how many are shown."""
+    """Close up the rows, since paper cannot scroll, or return a note on how many are shown."""
     header, room = table.verticalHeader(), table.viewport().height()
     count, usual = table.model().rowCount(), header.defaultSectionSize()
     if count * usual * _TIGHTEST <= room:

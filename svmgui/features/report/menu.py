@@ -25,7 +25,7 @@ def join(window: Window) -> None:
 
 
 class NotesDialog(Dialog):
-    """What is typed is kept at once, as one undo step, so no way of closing loses it."""
+    """Edits the notes. What is typed is kept at once, as one undo step, so closing loses none."""
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, tr("Notes"))

@@ -17,7 +17,7 @@ _THREE_CLASSES: list[Places] = [[(0, 3), (3, 3)], [(7, 2), (7, 0)], [(1, 4), (2,
 
 
 def steps() -> list[Step]:
-    """In order."""
+    """Build the exercises, each of which is a step with a question."""
     return [*_hard_margins(), *_kernels(), *_soft_margins(), *_many_classes()]
 
 

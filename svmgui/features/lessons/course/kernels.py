@@ -1,4 +1,4 @@
-"""From points that no line parts, to choosing a kernel's settings."""
+"""The lesson on kernels: from points that no line parts, to choosing a kernel's settings."""
 
 from svmgui.document.lesson import Step
 from svmgui.document.look import Look, Panels, Screen
@@ -7,7 +7,7 @@ from svmgui.runtime.language import later
 
 
 def steps() -> list[Step]:
-    """What a kernel is, and then which one to use."""
+    """Build the steps, which say what a kernel is, and then which kernel to use."""
     return [*_feature_space(), *_choosing()]
 
 

@@ -1,4 +1,4 @@
-"""Five ways to get one answer from machines that each know only two sides."""
+"""The lesson on five ways to get one answer from machines that each know only two sides."""
 
 from svmgui.document.lesson import Step
 from svmgui.document.look import Look, Screen
@@ -9,7 +9,7 @@ _WITH_LINES = BARE._replace(machine_lines=True)
 
 
 def steps() -> list[Step]:
-    """Four classes show the machines, and three show what becomes of a tie."""
+    """Build the steps. Four classes show the machines, and three show what becomes of a tie."""
     return [*_four_classes(), *_a_tie()]
 
 

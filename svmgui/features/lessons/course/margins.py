@@ -1,4 +1,4 @@
-"""From "which line?" to the solver, on ten points whose numbers can be checked by hand."""
+"""The lesson on margins, on ten points whose numbers can be checked by hand."""
 
 import math
 
@@ -14,7 +14,7 @@ _BOX = (3.5, 3.0, 8.6, 8.0)  # the same throughout, so that the points keep stil
 
 
 def steps() -> list[Step]:
-    """The hard margin, and then the soft one."""
+    """Build the steps, which go from the hard margin to the soft margin and the solver."""
     return [*_hard_margin(), *_soft_margin()]
 
 

@@ -13,17 +13,17 @@ NO_PANEL = Panels(shown=False)
 
 
 def points(*classes: list[tuple[float, float]], **settings: Any) -> Document:
-    """Unscaled, with a list of points for each of the classes A, B and so on. Of two, B is +1."""
+    """Make an unscaled document from the points of A, of B and so on. Of two classes, B is +1."""
     X = np.concatenate(classes, dtype=np.float64)
     labels = np.repeat(np.arange(len(classes)), [len(own) for own in classes])
     return lettered_document(X, labels).with_settings(**settings)
 
 
 def sample(name: str, **settings: Any) -> Document:
-    """A bundled sample, with these settings in place of its own."""
+    """Load a bundled sample, with these settings in place of its own."""
     return sample_document(samples()[name]).with_settings(**settings)
 
 
 def topic(name: str) -> Panels:
-    """With this topic of Learn beside the plot."""
+    """Return the panels that put this topic of Learn beside the plot."""
     return Panels("learn", name)

@@ -1,4 +1,4 @@
-"""What a point should cost, and how f becomes a probability."""
+"""The lesson on what a point should cost, and on how f becomes a probability."""
 
 from svmgui.document.lesson import Step
 from svmgui.document.look import Look, Panels, Screen
@@ -9,7 +9,7 @@ _SHADED = BARE._replace(view="probability", focus=1, ambiguity=False)  # by the 
 
 
 def steps() -> list[Step]:
-    """The losses, and then the probabilities."""
+    """Build the steps, which show the losses and then the probabilities."""
     return [*_losses(), *_probabilities()]
 
 
