@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from tests.test_unconverged import give_up
+from tests.features.test_unconverged import give_up
 
 
 @pytest.mark.parametrize("tab", ["Evaluate", "Tune"])

@@ -12,8 +12,8 @@ from svmgui.features import TOPICS
 from svmgui.gui.files.chooser import Chooser
 from svmgui.plot.text import body_font
 from tests.features.presenting.fitting import present, settle
+from tests.features.presenting.steps import step
 from tests.gui.user import LEFT, PLAIN, RIGHT, open_lesson, open_sample, pixels
-from tests.lessons_to_present import step
 from tests.problems import blobs
 
 

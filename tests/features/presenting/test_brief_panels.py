@@ -8,8 +8,8 @@ from svmgui.document.look import Look
 from svmgui.features.lessons.course import COURSE
 from tests.features.lessons.claims.student import Student
 from tests.features.presenting.fitting import present, settle
+from tests.features.presenting.steps import step
 from tests.gui.user import pixels
-from tests.lessons_to_present import step
 
 
 def presented(user, lesson, place):

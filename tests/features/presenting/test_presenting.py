@@ -8,8 +8,8 @@ from PySide6.QtWidgets import (
 
 from svmgui.document.look import Look, OwnLine, Panels
 from tests.features.presenting.fitting import faults, present, settle
+from tests.features.presenting.steps import every_panel, step
 from tests.gui.user import LEFT, PLAIN, click_item
-from tests.lessons_to_present import every_panel, step
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from svmgui.document.project import Project, project_at, project_text
 from svmgui.features.lessons.course import COURSE
 from svmgui.runtime import errand
 from svmgui.runtime.watch import Cancelled, Watch
-from tests.lessons_to_present import every_panel, step
+from tests.features.presenting.steps import every_panel, step
 
 SLIDES = "svmgui.features.presenting.slides"
 
@@ -96,7 +96,7 @@ from svmgui.plot.display import check_qt
 check_qt(window=False)
 from svmgui.features.presenting.slides import slides_bytes
 from svmgui.runtime.watch import Watch
-from tests.lessons_to_present import *
+from tests.features.presenting.steps import *
 slow = Panels("tune"), Panels("evaluate"), Panels("learn", "path")
 lesson = Lesson(tuple(step("Slow", "xor", panels) for panels in slow))
 open(sys.argv[1], "wb").write(slides_bytes(lesson, "Slow", Watch()))

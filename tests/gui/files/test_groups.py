@@ -8,7 +8,7 @@ from svmgui.cli import main
 from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.import_dialog import ImportDialog
 from tests.gui.user import open_lesson, open_sample
-from tests.test_groups_interfaces import SUBJECTS, TEXTS, table
+from tests.tables.test_groups import SUBJECTS, TEXTS, table
 
 
 def test_the_preview_shows_the_group_and_can_drop_it(user, tmp_path):

@@ -9,7 +9,7 @@ from svmgui.document.look import Look
 from svmgui.document.project import Project
 from svmgui.document.samples import samples
 from tests.gui.user import pixels
-from tests.plot.test_pictures import blobs, plot, texts
+from tests.plot.paper.test_pictures import blobs, plot, texts
 
 
 def test_only_the_canvas_says_zoom_in(user):

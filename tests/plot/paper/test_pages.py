@@ -22,7 +22,7 @@ from svmgui.plot.paper.pictures import plot_bytes
 from svmgui.plot.theme import GREY_PRINT
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
-from tests.plot.test_pictures import blobs, texts
+from tests.plot.paper.test_pictures import blobs, texts
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

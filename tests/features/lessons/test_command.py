@@ -9,7 +9,7 @@ from svmgui.document.samples import samples
 from svmgui.features.lessons.course import COURSE
 from svmgui.features.presenting.command import read_lesson
 
-STORED = Path(__file__).parents[1] / "stored" / "lesson_v2.svmgui"
+STORED = Path(__file__).parents[2] / "stored" / "lesson_v2.svmgui"
 
 
 def test_the_lessons_are_listed(capsys):
