@@ -69,7 +69,8 @@ def main(arguments):
         return f"The set-up failed: {error}"
     if testing:
         subprocess.call([PYTHON, "-m", "svmgui", "prepare"])
-        return subprocess.call([PYTHON, "-m", "pytest", "-q", "-n", "2", *arguments[1:]], cwd=ROOT)
+        options = ["-q", "-n", "2", "--dist", "worksteal", *arguments[1:]]
+        return subprocess.call([PYTHON, "-m", "pytest", *options], cwd=ROOT)
     return subprocess.call([PYTHON, "-m", "svmgui", *arguments])
 
 

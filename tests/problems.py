@@ -19,6 +19,11 @@ def blobs(size, classes, seed=0, spread=0.9):
     return centres[labels] + random.normal(0, spread, (size, 2)), labels
 
 
+def clouds(sizes, gap, seed):
+    y = np.repeat(np.arange(len(sizes)), sizes)
+    return np.random.default_rng(seed).normal(size=(len(y), 2)) + np.outer(y, [gap, 0]), y
+
+
 def rare_class(size, shift=1.6, seed=2, share=0.03):
     random = np.random.default_rng(seed)
     labels = (random.random(size) < share) * 1

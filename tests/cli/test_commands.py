@@ -22,17 +22,6 @@ from tests.problems import blobs
 SVMGUI = [sys.executable, "-m", "svmgui"]
 
 
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def command(line, status=0):
-        assert main(line.split()) == status
-        return capsys.readouterr()
-
-    return command
-
-
 def test_train_gives_the_model_that_the_api_does(run, tmp_path):
     X, y = blobs(60, 3)
     (tmp_path / "d.csv").write_text(csv_text(["id", "kind", "u", "v"], [range(60), y, *X.T]))
@@ -329,3 +318,25 @@ def test_an_index_that_a_libsvm_test_file_omits_is_a_column_of_zeros(capsys, run
         reports.append(capsys.readouterr().out)
     assert reports[0] == reports[1]
     assert "(of 2 points)" in reports[0]
+
+
+@pytest.mark.parametrize(
+    "line, said",
+    [
+        ("train moons --kernel linear --gamma 0.5", "--gamma has no effect with --kernel linear."),
+        ("train moons --kernel rbf --formula x1*z1", "--formula has no effect with --kernel rbf."),
+        (
+            "tune moons --kernel linear -C 1 --gamma 1 2",
+            "--gamma has no effect with --kernel linear.",
+        ),
+        ("evaluate moons --no-probability", "--no-probability has no effect, except in train."),
+        ("compare moons --by C -C 3", "-C has no effect, since that setting is compared."),
+        ("points moons --min-recall A=0.9", "--min-recall has no effect on the points."),
+        ("compare moons --by kernel --degree 2", None),
+        ("train moons --kernel poly --degree 2 --coef0 2 --gamma 1", None),
+    ],
+)
+def test_a_flag_without_effect_gets_a_note(line, said, capsys):
+    assert main(line.split()) == 0
+    notes = [note for note in capsys.readouterr().err.splitlines() if "no effect" in note]
+    assert notes == ([said] if said else [])

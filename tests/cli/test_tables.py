@@ -14,7 +14,7 @@ import pytest
 from sklearn.datasets import load_wine
 
 from svmgui import SVM, load_model, read_points
-from svmgui.cli import main, train
+from svmgui.cli import train
 from svmgui.core.settings import Settings
 from svmgui.document.document import document_of
 from svmgui.document.fit import fit_document
@@ -30,17 +30,11 @@ X, Y = WINE.iloc[:, :5], np.where(CULTIVAR == 1, "Yes", "No")
 
 
 @pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def run(run):
     table = X.copy()
     table.insert(0, "class", Y)
     table.to_csv("d.csv", index=False)
-
-    def command(line, status=0):
-        assert main(line.split()) == status
-        return capsys.readouterr()
-
-    return command
+    return run
 
 
 def wide_document(**settings):

@@ -9,7 +9,6 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 
 from svmgui import SVM, tune
-from svmgui.cli import main
 from svmgui.core.settings import DEFAULTS, SETTINGS
 from svmgui.document.document import lettered_document
 from svmgui.document.recipes import as_python
@@ -75,28 +74,6 @@ def test_a_tie_rule_and_a_tuned_gamma_may_be_idle_too():
         tune(SVM(kernel="linear"), X, y, C=[1], gamma=[1, 2])
 
 
-@pytest.mark.parametrize(
-    "line, said",
-    [
-        ("train moons --kernel linear --gamma 0.5", "--gamma has no effect with --kernel linear."),
-        ("train moons --kernel rbf --formula x1*z1", "--formula has no effect with --kernel rbf."),
-        (
-            "tune moons --kernel linear -C 1 --gamma 1 2",
-            "--gamma has no effect with --kernel linear.",
-        ),
-        ("evaluate moons --no-probability", "--no-probability has no effect, except in train."),
-        ("compare moons --by C -C 3", "-C has no effect, since that setting is compared."),
-        ("points moons --min-recall A=0.9", "--min-recall has no effect on the points."),
-        ("compare moons --by kernel --degree 2", None),
-        ("train moons --kernel poly --degree 2 --coef0 2 --gamma 1", None),
-    ],
-)
-def test_a_flag_without_effect_gets_a_note(line, said, capsys):
-    assert main(line.split()) == 0
-    notes = [note for note in capsys.readouterr().err.splitlines() if "no effect" in note]
-    assert notes == ([said] if said else [])
-
-
 def test_copied_code_leaves_idle_settings_out():
     document = lettered_document(X, y).with_settings(
         kernel="linear", **OTHER | {"class_weight": None}
@@ -108,11 +85,3 @@ def test_copied_code_leaves_idle_settings_out():
         "strategy",
         "standardize",
     }
-
-
-def test_a_setting_to_compare_implies_the_comparison(qapp, tmp_path, capsys):
-    picture = tmp_path / "sweep.svg"
-    assert main(["plot", "moons", "--by", "C", "-o", str(picture)]) == 0
-    assert picture.read_text("utf-8").count(">C = ") == 6
-    assert main(["plot", "moons", "--by", "C", "--view", "votes", "-o", str(picture)]) == 1
-    assert "--by is for --view compare" in capsys.readouterr().err

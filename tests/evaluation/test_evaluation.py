@@ -1,10 +1,10 @@
-"""Metrics, cross-validation, tuning and hints."""
+"""Metrics and cross-validation."""
 
 import numpy as np
 import pytest
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
-from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -13,9 +13,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from svmgui import SVM, SvmguiError, tune
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.groups import assign_folds
-from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
-from svmgui.evaluation.hints import hint_for
 from svmgui.evaluation.validation import cross_validate, split_off
 from svmgui.features.compare.numbers import contend, validated
 from svmgui.runtime.watch import Watch
@@ -82,98 +80,6 @@ def test_small_classes_get_an_honest_figure_or_a_reason():
     labels = np.repeat([0, 1, 2], [40, 8, 1])
     data = dataset_of(np.random.default_rng(0).normal(size=(49, 2)), labels)
     assert np.bincount(labels[split_off(data, 0)]).tolist() == [10, 2]
-
-
-@pytest.mark.parametrize(
-    ("kernel", "name", "values"), [("rbf", "gamma", [2, 0.1, 0.5]), ("poly", "degree", [1, 3])]
-)
-def test_tuning_equals_a_grid_search_with_libsvm(kernel, name, values):
-    X, y = blobs(150, 3, seed=5)
-    grid = {"C": [10, 0.3, 1], name: values}
-    found = tune(SVM(kernel=kernel, standardize=False), X, y, **grid)
-    peer = GridSearchCV(
-        SVC(kernel=kernel, gamma=0.5, coef0=1, tol=1e-6),
-        grid,
-        cv=PredefinedSplit(assign_folds(y, 5, 0)),
-    )
-    assert found.accuracy.ravel() == pytest.approx(peer.fit(X, y).cv_results_["mean_test_score"])
-    assert found.best.keys() == grid.keys()
-
-
-def test_among_equals_the_middle_wins_and_then_the_smoothest():
-    X, y = blobs(40, 2, seed=11, spread=0.01)
-    found = tune(SVM(), X, y, C=[100, 1, 10], gamma=[1, 0.1])
-    assert (found.accuracy == 1).all()
-    assert found.best == {"C": 10, "gamma": 0.1}
-    assert tune(SVM(kernel="linear"), X, y).accuracy.shape == (11, 1)
-    for bad, words in (
-        ({"C": []}, "no values"),
-        ({"gamma": [-1]}, "gamma must"),
-        ({"folds": 1}, "folds must"),
-        ({"metric": "f1"}, "metric must"),
-    ):
-        with pytest.raises(SvmguiError, match=words):
-            tune(SVM(), X, y, **bad)
-
-
-RARE = np.vstack([blobs(100, 1)[0], blobs(100, 1)[0][:6] / 9 + 1]), np.repeat([0, 1], [100, 6])
-
-
-@pytest.mark.parametrize(
-    ("problem", "chosen", "words"),
-    [
-        (RARE, {"C": 0.1}, "No point is predicted as 1"),
-        (rare_class(2000, 2.2), {}, "points of 1 are missed"),
-        (blobs(90, 3, 11, 0.3), {"C": 0.01}, "Nearly every point"),
-        (blobs(120, 2), {"gamma": 30, "C": 1000}, "far better"),
-        (
-            (blobs(90, 3, 11, 0.3)[0] * (1000, 1), blobs(90, 3, 11)[1]),
-            {"standardize": False},
-            "times as far",
-        ),
-        (blobs(60, 2), {"kernel": "poly", "degree": 8, "gamma": 4000}, "did not converge"),
-    ],
-)
-def test_a_hint_names_the_fault_and_its_remedy_ends_it(problem, chosen, words):
-    assert words in hint_of(*problem, **chosen).text
-    for _ in range(9):
-        if not ((found := hint_of(*problem, **chosen)) and words in found.text):
-            return
-        chosen = chosen | found.remedy.changes
-    pytest.fail("the remedy does not help")
-
-
-def hint_of(X, y, **chosen):
-    data, settings = dataset_of(X, y), Settings(**chosen)
-    model = train(data, settings)
-    return hint_for(model, data, model.predict(data.X), cross_validate(data, settings).score)
-
-
-def test_a_sound_model_gets_no_hint():
-    assert hint_of(*blobs(150, 3, 11, 0.5)) is None
-
-
-@pytest.mark.parametrize("standardize", [True, False])
-@pytest.mark.parametrize("slips", [{7: (1e6, 1e6)}, {40: (0, 9999)}, {3: (-999, 0), 9: (0, 999)}])
-def test_far_points_are_named(slips, standardize):
-    X, y = blobs(150, 3, 11, 0.5)
-    X[list(slips)] = list(slips.values())
-    hint = hint_of(X, y, standardize=standardize)
-    assert "({:g}, {:g})".format(*slips[min(slips)]) in hint.text
-    assert hint.remedy.dropped == tuple(slips)
-
-
-def test_long_tails_and_a_far_class_are_no_slips():
-    random = np.random.default_rng(0)
-    X, y = random.lognormal(0, 1.5, (400, 2)), np.arange(400) % 2
-    assert "far from" not in str(hint_of(X, y))
-    X[:3], y[:3] = 1e5 + X[:3], 2
-    assert "far from" not in str(hint_of(X, y))
-
-
-def test_the_scaling_that_a_deleted_point_left_behind_is_noticed():
-    hint = hint_of(*blobs(150, 3, 11, 0.5), standardize=((29, 0), (540, 1)))
-    assert hint.remedy.changes == {"standardize": True}
 
 
 @pytest.mark.parametrize("weights", ["balanced", {1: 20}])

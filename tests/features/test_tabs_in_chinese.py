@@ -2,24 +2,16 @@
 
 import re
 
-import pytest
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 from svmgui.features.report.contents import sections_of
 from svmgui.plot.text import small_font
-from svmgui.runtime.language import speaking, tr
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 from tests.gui.user import click_item, copied_rows, open_named_blobs, open_sample, right_click
 
 ROLES = {"outside the margin", "on the margin", "inside the margin", "misclassified"}
-
-
-@pytest.fixture
-def chinese():
-    """Name it before `user`, so that the window is built in Chinese."""
-    with speaking("zh"):
-        yield
 
 
 def test_copied_csv_stays_english_while_the_table_and_its_latex_do_not(chinese, user):

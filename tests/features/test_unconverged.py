@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QLabel
 from sklearn.datasets import make_moons
 
 from svmgui import SVM, ConvergenceWarning, cross_validate, load_model, tune
@@ -78,3 +79,11 @@ def test_a_comparison_says_so_if_only_a_fold_fails(monkeypatch):
     assert "did not converge" not in validated(contender, data, Watch()).summary()
     give_up(monkeypatch)
     assert "did not converge" in validated(contender, data, Watch()).summary()
+
+
+@pytest.mark.parametrize("tab", ["Evaluate", "Tune"])
+def test_a_tab_says_so(user, monkeypatch, tab):
+    give_up(monkeypatch)
+    panel = user.tab(tab)
+    user.wait()
+    assert any("did not converge" in each.text() for each in panel.findChildren(QLabel))

@@ -3,12 +3,12 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtCore import QSettings
 
 from svmgui.gui.files import autosave
 from svmgui.gui.launch import application
-from svmgui.gui.runner import Runner
 from svmgui.gui.window import Window
+from svmgui.runtime.language import speaking
 from tests.gui.user import User
 
 
@@ -34,18 +34,19 @@ def gate():
 
 
 @pytest.fixture
+def chinese():
+    """Name it before `user`, so that the window is built in Chinese."""
+    with speaking("zh"):
+        yield
+
+
+@pytest.fixture
 def user(qtbot, own_home, tmp_path, monkeypatch):
     """Someone at a fresh window, which shows its first sample."""
-    app = application()
+    application()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(autosave, "folder", lambda: own_home / "svmgui" / "autosave")
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(own_home))
     person = User(Window())
     yield person
-    person.dismiss()
-    person.window.close_unasked()
-    for runner in person.window.findChildren(Runner):
-        runner.close(wait=True)
-    app.processEvents()
-    person.window.deleteLater()
-    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    person.leave()

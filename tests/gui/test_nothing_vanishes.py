@@ -20,21 +20,18 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from svmgui.document.project import Project, project_text
 from svmgui.document.samples import samples
 from svmgui.features.lessons.course.parts import points
 from svmgui.features.report.menu import NotesDialog
-from svmgui.gui.files import autosave
 from svmgui.gui.files.gallery import GeneratorDialog
 from svmgui.gui.language import switch_language
-from svmgui.gui.runner import Runner
 from svmgui.gui.window import Window
 from svmgui.runtime.language import current_language, tr
-from tests.gui.user import User
+from tests.gui.user import User, autosaves
 
 STORIES = int(os.environ.get("SVMGUI_STORIES", 6))
 Answer = QMessageBox.StandardButton
@@ -87,17 +84,8 @@ class Story(RuleBasedStateMachine):
         self.owe(set(typed))
 
     def teardown(self):
-        self.end_window()
+        self.user.leave()
         switch_language("en")
-
-    def end_window(self):
-        window = self.user.window
-        self.user.dismiss()
-        window.close_unasked()
-        for runner in window.findChildren(Runner):
-            runner.close(wait=True)
-        window.deleteLater()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     @property
     def workspace(self):
@@ -300,7 +288,7 @@ class Story(RuleBasedStateMachine):
         self.keys("Ctrl+Q")
         if self.lets_go(reply):
             self.user.wait(lambda: not self.user.window.isVisible())
-            self.end_window()
+            self.user.leave()
             self.user = User(Window())
             self.begin()
             self.reopen(0, Answer.Cancel)
@@ -315,7 +303,7 @@ class Story(RuleBasedStateMachine):
     @invariant()
     def a_crash_would_lose_nothing(self):
         self.user.autosave.write_now()
-        copies = list(autosave.folder().glob("*.svmgui"))
+        copies = autosaves()
         assert len(copies) == self.user.window.isWindowModified()
         assert self.owed <= things_in_file(copies[0] if copies else self.file)
 

@@ -2,18 +2,9 @@
 
 import json
 
-import pytest
-
 from svmgui.document.samples import samples
 from svmgui.gui.files import autosave
 from svmgui.gui.widgets.basics import capitals
-from svmgui.runtime.language import speaking
-
-
-@pytest.fixture
-def chinese():
-    with speaking("zh"):
-        yield
 
 
 def autosaved(user):

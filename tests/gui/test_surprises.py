@@ -11,9 +11,8 @@ from svmgui.exports.rows import csv_text
 from svmgui.features import TOPICS
 from svmgui.gui.files.chooser import Chooser
 from svmgui.plot.text import body_font
-from tests.features.presenting.fitting import present, settle
-from tests.features.presenting.steps import step
-from tests.gui.user import LEFT, PLAIN, RIGHT, open_lesson, open_sample, pixels
+from tests.features.presenting.fitting import settle
+from tests.gui.user import LEFT, PLAIN, RIGHT, open_lesson, open_sample
 from tests.problems import blobs
 
 
@@ -109,47 +108,6 @@ def test_a_text_that_grows_during_a_gesture_leaves_the_plot_where_it_is(user, ge
     assert_near(in_window(user, (3, -2)) - in_window(user, (-3, 2)), scale)
 
 
-def test_a_presented_plot_stays_where_it_is_as_the_heading_and_the_key_grow(user):
-    open_sample(user, "moons")
-    user.keys("A", "3")
-    present(user)
-    spot, plot = in_window(user, (0, 0.3)), user.canvas.figure().plot
-    QTest.mouseDClick(user.window.windowHandle(), LEFT, PLAIN, spot)
-    user.keys("X")
-    settle(user)
-    assert user.canvas.figure().plot.height() < plot.height()
-    assert_near(in_window(user, user.document.X[-1]), spot)
-
-
-@pytest.mark.parametrize("key", ["B", "."])
-def test_a_clicker_blanks_the_screen_until_the_next_key_or_click(user, key):
-    present(user, step("One", "xor"), step("Two", "moons"))
-    screen = user.workspace.screen
-    for wake in (
-        lambda: user.keys(key),
-        lambda: user.keys("PgDown"),
-        lambda: QTest.mouseClick(user.window.windowHandle(), LEFT, PLAIN, QPoint(300, 300)),
-    ):
-        user.keys(key)
-        assert (pixels(user.window) == 0xFF000000).all()
-        wake()
-        assert (pixels(user.window) == 0xFF000000).mean() < 0.1
-        assert user.workspace.screen == screen
-    user.keys("PgDown")
-    assert user.workspace.place == 1
-
-
-@pytest.mark.parametrize("keys", [("F5", "E"), ("F5", "S"), ("F5", "G"), ("B", "F5"), ("E", "F5")])
-def test_a_presentation_has_no_hidden_tool(user, keys):
-    user.keys(*keys)
-    settle(user)
-    assert (user.canvas.tool, user.canvas.tools.snap) == ("point", False)
-    before = user.document.X
-    user.drag(before[0], (0.123, 2.123))
-    assert np.array_equal(user.document.X[1:], before[1:])
-    assert user.document.X[0] == pytest.approx((0.123, 2.123), abs=0.05)
-
-
 def test_a_table_opens_with_a_tool_that_only_selects(user, tmp_path):
     X, y = blobs(30, 2, 11, 0.5)
     (tmp_path / "real.csv").write_text(csv_text(["u", "v", "class"], [*X.T, y]))
@@ -173,26 +131,6 @@ def test_a_table_opens_with_a_tool_that_only_selects(user, tmp_path):
     user.keys("Ctrl+N")
     user.click((0, 0))
     assert len(user.document.X) == 1
-
-
-@pytest.mark.parametrize("sample", ["voting-tie", "wine"])
-def test_in_compare_what_is_in_sight_applies(user, sample):
-    open_sample(user, sample)
-    user.window.resize(1024, 768)
-    user.keys("Ctrl+4")
-    settle(user)
-    compare = user.comparison
-    boxes = [box for box in user.sidebar.layers.values() if box.isVisible()]
-    assert "Support vectors" in [box.text() for box in boxes]
-    for box in boxes:
-        before = pixels(compare)
-        user.press(box)
-        user.wait()
-        assert (pixels(compare) != before).any(), box.text()
-    assert user.status.help.text() == "Drag pans · the wheel zooms"
-    tool, look = user.canvas.tool, user.workspace.look
-    user.keys("E", "G", ".")
-    assert (user.canvas.tool, user.canvas.tools.snap, user.workspace.look) == (tool, False, look)
 
 
 def test_an_endless_caption_scrolls_and_leaves_the_window_its_size(user):
@@ -220,36 +158,3 @@ def test_a_wide_table_opens_without_a_warning_in_a_font_of_pixels(user, tmp_path
     finally:
         qapp.setFont(usual)
     assert [each.message for each in qtlog.records if "QFont" in each.message] == []
-
-
-def type_cells(user, *cells):
-    for cell in cells:
-        user.keys()
-        for letter in cell:
-            QTest.keyClick(user.window.windowHandle(), letter)
-        user.keys("Tab")
-        user.wait()
-
-
-def rows_of(document):
-    names = [document.classes[k].name for k in document.labels]
-    return [(*place, name) for place, name in zip(document.X.tolist(), names, strict=True)]
-
-
-@pytest.mark.parametrize("start", ["blank", "four-classes"])
-@pytest.mark.parametrize("ending", ["Esc", "Return"])
-def test_tab_goes_from_the_class_to_a_new_row(user, start, ending):
-    if start == "blank":
-        user.keys("Ctrl+N")
-    before = rows_of(user.document)
-    user.press(user.tab("Points").add)
-    type_cells(user, "1", "2", "B", "3", "4", "A", "5", "6", "C")
-    user.keys(ending)
-    assert rows_of(user.document) == [*before, (1, 2, "B"), (3, 4, "A"), (5, 6, "C")]
-
-
-def test_tab_stays_in_a_cell_whose_text_was_refused(user):
-    user.keys("Ctrl+N")
-    user.press(user.tab("Points").add)
-    type_cells(user, "1..5", "1.5", "2")
-    assert user.document.X.tolist() == [[1.5, 2]]

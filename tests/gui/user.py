@@ -42,6 +42,7 @@ from svmgui.features.lessons.playing import StepHeading, Welcome
 from svmgui.features.lessons.preparing import Desk
 from svmgui.features.presenting.bar import Bar
 from svmgui.features.presenting.frame import Frame, Notice, PresentationHeading
+from svmgui.gui.files import autosave
 from svmgui.gui.files.autosave import Autosave
 from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import ExportDialog, Exporting
@@ -271,6 +272,16 @@ class User:
         for dialog in self.dialogs():
             dialog.reject()
 
+    def leave(self):
+        """Closes the window with no question, waits for its workers, and deletes it."""
+        self.dismiss()
+        self.window.close_unasked()
+        for runner in self.window.findChildren(Runner):
+            runner.close(wait=True)
+        QApplication.processEvents()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
     def name_file(self, path):
         field = self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit")
         field.setCompleter(None)  # with keys this quick, its list may still be up, and take Enter
@@ -303,6 +314,10 @@ class User:
             backdrop.fit.infos[code & 63].name
             for code in backdrop.scene.picture.classes[rows, columns]
         ]
+
+
+def autosaves():
+    return list(autosave.folder().glob("*.svmgui"))
 
 
 def open_sample(user, name):

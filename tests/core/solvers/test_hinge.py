@@ -48,7 +48,7 @@ def test_a_machine_agrees_with_libsvm(kernel, size, C):
     X, y = blobs(size, 2, seed=size)
     shared = {"kernel": kernel, "C": C, "gamma": 0.4, "coef0": 1.0, "class_weight": {0: 1.5, 1: 1}}
     ours = SVM(**shared, standardize=False, probability=False, tol=1e-5).fit(X, y)
-    theirs = SVC(**shared, tol=1e-6).fit(X, y)
+    theirs = SVC(**shared, tol=1e-5).fit(X, y)  # its single precision may never reach 1e-6
     (machine,) = ours.machines_
     best = objective(ours, theirs.support_vectors_, theirs.dual_coef_[0])
     assert (

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QToolButton
 
+from svmgui.cli import main
 from svmgui.features.compare.numbers import COMPARABLE
 from tests.gui.user import pixels
 
@@ -94,3 +95,11 @@ def test_fit_to_data_stays_in_a_small_window(user):
         each for each in user.window.findChildren(QToolButton) if each.text() == "Fit to data"
     ]
     assert fit.isVisible()
+
+
+def test_a_setting_to_compare_implies_the_comparison(qapp, tmp_path, capsys):
+    picture = tmp_path / "sweep.svg"
+    assert main(["plot", "moons", "--by", "C", "-o", str(picture)]) == 0
+    assert picture.read_text("utf-8").count(">C = ") == 6
+    assert main(["plot", "moons", "--by", "C", "--view", "votes", "-o", str(picture)]) == 1
+    assert "--by is for --view compare" in capsys.readouterr().err

@@ -10,7 +10,8 @@ from svmgui.document.look import Look
 from svmgui.document.project import Project, project_text
 from svmgui.document.samples import samples
 from tests.features.compare.test_compare import compare
-from tests.gui.user import LEFT
+from tests.features.presenting.fitting import settle
+from tests.gui.user import LEFT, open_sample, pixels
 
 
 def test_compare_is_linked_and_a_click_adopts(user):
@@ -109,3 +110,23 @@ def test_the_window_a_plot_and_a_report_agree_on_what_stands_in(
         assert main([command, str(saved), "-o", str(page)]) == 0
         text = "".join(PdfReader(page).pages[0].extract_text().split())
         assert all(each.replace(" ", "") in text for each in titles), command
+
+
+@pytest.mark.parametrize("sample", ["voting-tie", "wine"])
+def test_in_compare_what_is_in_sight_applies(user, sample):
+    open_sample(user, sample)
+    user.window.resize(1024, 768)
+    user.keys("Ctrl+4")
+    settle(user)
+    compare = user.comparison
+    boxes = [box for box in user.sidebar.layers.values() if box.isVisible()]
+    assert "Support vectors" in [box.text() for box in boxes]
+    for box in boxes:
+        before = pixels(compare)
+        user.press(box)
+        user.wait()
+        assert (pixels(compare) != before).any(), box.text()
+    assert user.status.help.text() == "Drag pans · the wheel zooms"
+    tool, look = user.canvas.tool, user.workspace.look
+    user.keys("E", "G", ".")
+    assert (user.canvas.tool, user.canvas.tools.snap, user.workspace.look) == (tool, False, look)

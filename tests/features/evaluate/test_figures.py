@@ -6,15 +6,20 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
+from sklearn import metrics
 
-from svmgui import SVM, cross_validate, read_points, tune
+from svmgui import SVM, SvmguiError, cross_validate, read_points, tune
 from svmgui.core.fitting import threshold
+from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
 from svmgui.document.document import document_of, lettered_document
 from svmgui.document.project import Project
+from svmgui.evaluation import validation
 from svmgui.exports.rows import csv_text
+from svmgui.features.evaluate.threshold import parse_share, trade_off
 from svmgui.gui import late, results
 from tests.gui.user import LEFT, PLAIN, open_lesson, open_sample
+from tests.problems import clouds
 
 
 @pytest.fixture(autouse=True)
@@ -192,3 +197,24 @@ def test_the_curve_keeps_still_during_a_drag(user):
     QTest.mouseRelease(chart.viewport(), LEFT, PLAIN, spot)
     user.wait()
     assert drawn()[1][0] == pytest.approx(user.results.validation.outcome.recall[1])
+
+
+@pytest.mark.parametrize("wanted", [0, 1])
+def test_the_precision_recall_curve_equals_scikit_learns(wanted):
+    data = dataset_of(*clouds((80, 20), 1.5, 0))
+    found = validation.cross_validate(data, Settings(min_recall=(wanted, 0.9)))
+    values = found.values if wanted else -found.values
+    precision, recall, _ = metrics.precision_recall_curve(found.outcome.truth == wanted, values)
+    curve = trade_off(found, wanted)
+    assert curve.precision == pytest.approx(precision[-2::-1])
+    assert curve.recall == pytest.approx(recall[-2::-1])
+    reached = found.outcome.recall[wanted], found.outcome.precision[wanted]
+    assert reached in zip(curve.recall, curve.precision, strict=True)
+
+
+def test_a_share_is_read_as_people_write_it():
+    assert {parse_share(text) for text in ("catch 90%", "90 %", "90", "0.9", ",9")} == {0.9}
+    assert (parse_share("1"), parse_share("1%")) == (1, 0.01)
+    for text in ("0", "101", "-5", "most", "nan"):
+        with pytest.raises(SvmguiError, match="share to catch"):
+            parse_share(text)

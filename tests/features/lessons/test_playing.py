@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QSlider
 
 from svmgui.document.project import parse_project
 from svmgui.features.lessons.course import COURSE
-from svmgui.gui.files import autosave
 from svmgui.gui.files.gallery import Gallery
 from svmgui.gui.launch import open_windows
-from tests.gui.user import LEFT, open_sample
+from tests.gui.user import LEFT, autosaves, open_sample
 
 STORED = Path(__file__).parents[2] / "stored" / "lesson_v2.svmgui"
 
@@ -94,8 +93,8 @@ def test_notes_and_answers_are_work(user, file):
     workspace = user.workspace
     workspace.change_lesson(workspace.lesson._replace(notes="Mine"), 0)
     assert user.window.isWindowModified()
-    user.wait(lambda: any(autosaved()))
-    assert parse_project(autosaved()[0].read_bytes()).lesson.notes == "Mine"
+    user.wait(lambda: any(autosaves()))
+    assert parse_project(autosaves()[0].read_bytes()).lesson.notes == "Mine"
     user.keys("Ctrl+Z")
     assert not user.window.isWindowModified()
     user.keys("PgDown", "PgDown")
@@ -106,10 +105,6 @@ def test_notes_and_answers_are_work(user, file):
     assert user.window.isWindowModified()
     user.keys("Ctrl+Z")
     assert workspace.look.hidden
-
-
-def autosaved():
-    return list(autosave.folder().glob("*.svmgui"))
 
 
 def test_a_long_text_leaves_the_plot_most_of_the_room(user, file):

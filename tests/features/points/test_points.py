@@ -231,3 +231,36 @@ def test_no_cell_of_the_table_is_cut(user):
     for column in range(table.model().columnCount()):
         if not table.isColumnHidden(column):
             assert table.columnWidth(column) >= table.sizeHintForColumn(column)
+
+
+def type_cells(user, *cells):
+    for cell in cells:
+        user.keys()
+        for letter in cell:
+            QTest.keyClick(user.window.windowHandle(), letter)
+        user.keys("Tab")
+        user.wait()
+
+
+def rows_of(document):
+    names = [document.classes[k].name for k in document.labels]
+    return [(*place, name) for place, name in zip(document.X.tolist(), names, strict=True)]
+
+
+@pytest.mark.parametrize("start", ["blank", "four-classes"])
+@pytest.mark.parametrize("ending", ["Esc", "Return"])
+def test_tab_goes_from_the_class_to_a_new_row(user, start, ending):
+    if start == "blank":
+        user.keys("Ctrl+N")
+    before = rows_of(user.document)
+    user.press(user.tab("Points").add)
+    type_cells(user, "1", "2", "B", "3", "4", "A", "5", "6", "C")
+    user.keys(ending)
+    assert rows_of(user.document) == [*before, (1, 2, "B"), (3, 4, "A"), (5, 6, "C")]
+
+
+def test_tab_stays_in_a_cell_whose_text_was_refused(user):
+    user.keys("Ctrl+N")
+    user.press(user.tab("Points").add)
+    type_cells(user, "1..5", "1.5", "2")
+    assert user.document.X.tolist() == [[1.5, 2]]

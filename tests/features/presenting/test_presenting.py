@@ -1,6 +1,8 @@
 import math
 
+import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QApplication,
@@ -9,7 +11,8 @@ from PySide6.QtWidgets import (
 from svmgui.document.look import Look, OwnLine, Panels
 from tests.features.presenting.fitting import faults, present, settle
 from tests.features.presenting.steps import every_panel, step
-from tests.gui.user import LEFT, PLAIN, click_item
+from tests.gui.test_surprises import assert_near, in_window
+from tests.gui.user import LEFT, PLAIN, click_item, open_sample, pixels
 
 
 @pytest.mark.parametrize(
@@ -161,3 +164,44 @@ def test_the_panels_follow_a_step_and_write_what_is_changed(user):
     assert compare.tiles[0].title.text().startswith("Hinge")
     user.choose(compare.setting, "kernels")
     assert user.workspace.panels.compared == "kernel"
+
+
+def test_a_presented_plot_stays_where_it_is_as_the_heading_and_the_key_grow(user):
+    open_sample(user, "moons")
+    user.keys("A", "3")
+    present(user)
+    spot, plot = in_window(user, (0, 0.3)), user.canvas.figure().plot
+    QTest.mouseDClick(user.window.windowHandle(), LEFT, PLAIN, spot)
+    user.keys("X")
+    settle(user)
+    assert user.canvas.figure().plot.height() < plot.height()
+    assert_near(in_window(user, user.document.X[-1]), spot)
+
+
+@pytest.mark.parametrize("key", ["B", "."])
+def test_a_clicker_blanks_the_screen_until_the_next_key_or_click(user, key):
+    present(user, step("One", "xor"), step("Two", "moons"))
+    screen = user.workspace.screen
+    for wake in (
+        lambda: user.keys(key),
+        lambda: user.keys("PgDown"),
+        lambda: QTest.mouseClick(user.window.windowHandle(), LEFT, PLAIN, QPoint(300, 300)),
+    ):
+        user.keys(key)
+        assert (pixels(user.window) == 0xFF000000).all()
+        wake()
+        assert (pixels(user.window) == 0xFF000000).mean() < 0.1
+        assert user.workspace.screen == screen
+    user.keys("PgDown")
+    assert user.workspace.place == 1
+
+
+@pytest.mark.parametrize("keys", [("F5", "E"), ("F5", "S"), ("F5", "G"), ("B", "F5"), ("E", "F5")])
+def test_a_presentation_has_no_hidden_tool(user, keys):
+    user.keys(*keys)
+    settle(user)
+    assert (user.canvas.tool, user.canvas.tools.snap) == ("point", False)
+    before = user.document.X
+    user.drag(before[0], (0.123, 2.123))
+    assert np.array_equal(user.document.X[1:], before[1:])
+    assert user.document.X[0] == pytest.approx((0.123, 2.123), abs=0.05)

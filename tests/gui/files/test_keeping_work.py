@@ -16,7 +16,7 @@ from svmgui.document.project import Home, Project, parse_project, project_text
 from svmgui.gui.files import autosave
 from svmgui.gui.launch import open_windows
 from svmgui.gui.window import Window
-from tests.gui.user import User
+from tests.gui.user import User, autosaves
 from tests.problems import blobs
 
 Answer = QMessageBox.StandardButton
@@ -163,10 +163,6 @@ def running(act, source):
             yield process
         finally:
             process.kill()
-
-
-def autosaves():
-    return list(autosave.folder().glob("*.svmgui"))
 
 
 def leave_orphan(text):
