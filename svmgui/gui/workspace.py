@@ -208,7 +208,7 @@ class Workspace(QObject):
         """Ring these rows of the document on the canvas. No key acts on them."""
         if len(rows) or len(self.lit):
             self.lit = rows
-            self.announce(self.lit_changed)
+            self.lit_changed.emit()  # not `changed`, since hovering lights rows
 
     def move_probe(self, point: tuple[float, float] | None, *, pinned: bool = False) -> None:
         """Put the probe at a point, in the user's units. A pinned probe ignores the pointer."""

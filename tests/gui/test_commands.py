@@ -2,8 +2,10 @@
 
 from collections import Counter
 
+import pytest
 from PySide6.QtCore import Qt
 
+from svmgui.gui.commands import Command
 from svmgui.gui.help import ShortcutSheet
 
 
@@ -48,3 +50,19 @@ def test_every_action_has_a_menu_item_and_its_own_shortcut(user):
 def test_no_shortcut_is_what_altgr_types(user):
     every = [keys.toString() for action in user.window.actions() for keys in action.shortcuts()]
     assert [keys for keys in every if "Ctrl+Alt" in keys] == []
+
+
+@pytest.fixture
+def no_features(monkeypatch):
+    monkeypatch.setattr("svmgui.gui.window.WINDOW_PARTS", ())
+
+
+def test_a_window_works_without_features_and_takes_a_command_at_a_named_place(no_features, user):
+    menus = {action.text(): action for action in user.window.menuBar().actions()}
+    assert [title for title, menu in menus.items() if not menu.isVisible()] == ["&Lesson"]
+    clear = Command("clear", "Clear", "F9", lambda: user.workspace.change_look(margins=False))
+    user.window.commands.add("file", [clear], after="save")
+    titles = [action.text() for action in menus["&File"].menu().actions()]
+    assert titles[titles.index("Save") + 1] == "Clear"
+    user.keys("F9", "Esc")
+    assert not user.workspace.look.margins

@@ -71,6 +71,7 @@ class Canvas(Plot):
         self.workspace.look_changed.connect(self._follow_line)
         self.workspace.duel_lit.connect(self._light)
         self.workspace.changed.connect(self.update)
+        self.workspace.lit_changed.connect(self.update)
 
     @property
     def tool(self) -> str:
