@@ -148,7 +148,7 @@ def _bias(model: Model, m: int, found: Inspection, X: Floats) -> str:
 
 
 def _sum(values: Floats, factors: list[str]) -> str:
-    """Such as "1/4·(3, 3) − 1/4·(1, 1)". No line breaks inside a term."""
+    """Write a sum such as "1/4·(3, 3) − 1/4·(1, 1)". No line breaks inside a term."""
     fractions = are_fractions(values)
     sizes = [number(abs(value), _DIGITS, fractions=fractions) for value in values]
     terms = [

@@ -19,7 +19,7 @@ from svmgui.document.fit import Fit
 from svmgui.features.points.columns import FIELDS, axis_titles, measures_of, symbols_of
 from svmgui.features.points.kkt import case_of, remarks, written_sums
 from svmgui.gui.results import Results
-from svmgui.gui.widgets.basics import Line, button, column, label, row, steady_label
+from svmgui.gui.widgets.basics import Line, bind, button, column, label, row, steady_label
 from svmgui.gui.widgets.panel import MachineChoice, Panel, leave_out
 from svmgui.gui.widgets.plot import GRAB_DISTANCE
 from svmgui.runtime.arrays import Floats
@@ -209,13 +209,12 @@ class MachineFigures(QWidget):
             )
         )
         leave_out(workspace, self.machines.labelled, self.swap, self.unscale, self.remarks)
+        bind(workspace, self.swap, visible=lambda: workspace.document.signs and workspace.editable)
 
     def clear(self, reason: str) -> None:
         """Grey the numbers out. A reason why there will be none takes their place."""
         workspace = self._panel.workspace
         document = workspace.document
-        self.machines.refresh()
-        self.swap.setVisible(bool(document.signs) and workspace.editable)
         if document.signs:
             _, positive = document.signs
             self.positive.setText(

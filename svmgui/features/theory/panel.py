@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
-from svmgui.document.fit import Fit
 from svmgui.features import TOPICS, load
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import Choice, bind, column, label
@@ -53,11 +52,3 @@ class LearnPanel(Panel):
             self.pages.addWidget(self._built[name])
             if before:
                 self.pages.removeWidget(before)
-
-    def subject(self, fit: Fit) -> object:
-        """Only the choice of machine is this panel's own; the pages follow by themselves."""
-        return fit.token, self.machine
-
-    def clear(self, reason: str) -> None:
-        """List the latest fit's machines."""
-        self.machines.refresh()

@@ -1,4 +1,8 @@
-"""Still charts in the window's theme."""
+"""Still charts in the window's theme.
+
+pyqtgraph measures its pens and markers in the device's pixels, so they would neither grow in a
+presentation nor keep their size on paper. The items here draw with plain pens and paths instead.
+"""
 
 import html
 from collections.abc import Callable
@@ -32,19 +36,20 @@ from svmgui.plot.theme import Theme
 from svmgui.plot.viewport import ticks
 from svmgui.runtime.arrays import Floats
 
-# pyqtgraph's items, drawn with plain pens and paths.
-#
-# Its own pens and markers are measured in the device's pixels, so they would neither grow in a
-# presentation nor keep their size on paper.
+_MOST_POINTS = 1500
+_ON_PAPER = QSize(400, 300)
+_FLATTEST = 0.45  # the height over the width, even on a page that scrolls
+
+Maker = Callable[[Theme], pg.GraphicsObject]  # of an item, in any theme's colours
 
 
-def plain_pen(colour: str, width: float, *, dashed: bool = False) -> QPen:
-    """One that is scaled with the painter."""
+def _plain_pen(colour: str, width: float, *, dashed: bool = False) -> QPen:
+    """A pen whose width is scaled with the painter."""
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
 
 
-class Axis(pg.AxisItem):
+class _Axis(pg.AxisItem):
     """A few round ticks, and from the first frame enough room between them and the title."""
 
     def __init__(self, side: str) -> None:
@@ -65,13 +70,13 @@ class Axis(pg.AxisItem):
             self.setWidth(26 + max((measure(text) for _, text in marks), default=0))
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        """Directly: a recorded picture would be scaled by the paper's resolution."""
+        """Paint directly: a recorded picture would be scaled by the paper's resolution."""
         painter.setFont(small_font())
         if specs := self.generateDrawSpecs(painter):
             self.drawPicture(painter, *specs)
 
 
-class Curve(pg.PlotCurveItem):
+class _Curve(pg.PlotCurveItem):
     """Points joined in their order."""
 
     def __init__(self, x: Floats, y: Floats, pen: QPen) -> None:
@@ -80,7 +85,7 @@ class Curve(pg.PlotCurveItem):
         self._pen = pen
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        """In the scene's pixels."""
+        """Paint in the scene's pixels, and not in the data's units."""
         to_scene = _enter_scene(self, painter)
         painter.save()
         painter.setClipRect(to_scene.mapRect(self.viewRect()), Qt.ClipOperation.IntersectClip)
@@ -92,18 +97,18 @@ class RuledLine(pg.InfiniteLine):
     """A line right across the chart."""
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        """In the scene's pixels."""
+        """Paint in the scene's pixels, and not in the data's units."""
         view = self.viewRect()
         to_scene = _enter_scene(self, painter)
         painter.setPen(self.pen)
         painter.drawLine(to_scene.map(QLineF(view.left(), 0, view.right(), 0)))
 
 
-class Markers(pg.ScatterPlotItem):
+class _Markers(pg.ScatterPlotItem):
     """Points with one shape and one brush."""
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        """In the scene's pixels."""
+        """Paint in the scene's pixels, and not in the data's units."""
         to_scene = _enter_scene(self, painter)
         for x, y, size in self.data[["x", "y", "size"]].tolist():
             place = to_scene.map(QPointF(x, y))
@@ -111,8 +116,8 @@ class Markers(pg.ScatterPlotItem):
             painter.fillPath(moved.map(self.opts["symbol"]), self.opts["brush"])
 
 
-def draw_scene(painter: QPainter, scene: QGraphicsScene) -> None:
-    """Item by item: the scene's own `render` nests clips, which Qt misplaces in an SVG."""
+def _draw_scene(painter: QPainter, scene: QGraphicsScene) -> None:
+    """Draw item by item: the scene's own `render` nests clips, which Qt misplaces in an SVG."""
     for item in scene.items(Qt.SortOrder.AscendingOrder):
         if item.isVisible():
             painter.save()
@@ -121,7 +126,7 @@ def draw_scene(painter: QPainter, scene: QGraphicsScene) -> None:
                 context = QAbstractTextDocumentLayout.PaintContext()
                 context.palette.setColor(QPalette.ColorRole.Text, item.defaultTextColor())
                 item.document().documentLayout().draw(painter, context)
-            elif isinstance(item, Axis | Curve | RuledLine | Markers):
+            elif isinstance(item, _Axis | _Curve | RuledLine | _Markers):
                 item.paint(painter)
             painter.restore()
 
@@ -132,13 +137,6 @@ def _enter_scene(item: pg.GraphicsObject, painter: QPainter) -> QTransform:
     painter.setTransform(pg.invertQTransform(to_scene), True)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     return to_scene
-
-
-_MOST_POINTS = 1500
-_ON_PAPER = QSize(400, 300)
-_FLATTEST = 0.45  # the height over the width, even on a page that scrolls
-
-Maker = Callable[[Theme], pg.GraphicsObject]  # of an item, in any theme's colours
 
 
 class Chart(pg.PlotWidget):
@@ -208,7 +206,7 @@ class Chart(pg.PlotWidget):
         event.ignore()  # type: ignore[attr-defined]
 
     def start(self, theme: Theme, x_title: str, y_title: str) -> None:
-        """Empty, with these axes."""
+        """Empty the chart, and give its axes these titles."""
         self._theme = theme
         self._titles = (x_title, y_title)
         self.empty()
@@ -217,7 +215,7 @@ class Chart(pg.PlotWidget):
         _dress(self, theme, self._titles)
 
     def empty(self) -> None:
-        """Only the axes stay."""
+        """Remove everything but the axes."""
         self.clear()
         self.legend = None
         self._makers = []
@@ -227,9 +225,9 @@ class Chart(pg.PlotWidget):
     ) -> None:
         """Join the points in their order. The width is in pixels."""
 
-        def make(theme: Theme) -> Curve:
-            pen = plain_pen(theme.counterpart(colour, self._theme), width, dashed=dashed)
-            return Curve(x, y, pen=pen)
+        def make(theme: Theme) -> _Curve:
+            pen = _plain_pen(theme.counterpart(colour, self._theme), width, dashed=dashed)
+            return _Curve(x, y, pen=pen)
 
         self._add(make)
 
@@ -250,15 +248,15 @@ class Chart(pg.PlotWidget):
         size: float | Floats = 7,
         most: int = _MOST_POINTS,
     ) -> None:
-        """With the class's marker. Beyond `most`, only every so many are drawn."""
+        """Draw points with the class's marker. Beyond `most`, only every so many are drawn."""
         kept = slice(None, None, len(x) // most + 1)
         sizes = np.broadcast_to(size, len(x))[kept]
 
-        def make(theme: Theme) -> Markers:
+        def make(theme: Theme) -> _Markers:
             colour = theme.counterpart(colour_of(info), self._theme)
             symbol = marker(ClassInfo(info.name, info.style, colour), 0.5, theme)
             shape = outline(symbol.shape, 0.42)
-            return Markers(
+            return _Markers(
                 x[kept],
                 y[kept],
                 symbol=shape,
@@ -306,19 +304,19 @@ class Chart(pg.PlotWidget):
         twin.plotItem.setGeometry(page)
         twin.plotItem.layout.activate()
         twin.scene().prepareForPaint()
-        draw_scene(painter, twin.scene())
+        _draw_scene(painter, twin.scene())
         twin.close()
         twin.deleteLater()
 
 
-def _axes() -> dict[str, Axis]:
-    return {side: Axis(side) for side in ("bottom", "left")}
+def _axes() -> dict[str, _Axis]:
+    return {side: _Axis(side) for side in ("bottom", "left")}
 
 
 def _dress(plot: pg.PlotWidget, theme: Theme, titles: tuple[str, str]) -> None:
     for side, title in zip(("bottom", "left"), titles, strict=True):
         axis = plot.getAxis(side)
-        axis.setPen(plain_pen(theme.line, 1))
+        axis.setPen(_plain_pen(theme.line, 1))
         axis.setTextPen(theme.muted)
         axis.show()
         axis.setLabel(html.escape(title), color=theme.muted, **{"font-size": "11px"})
@@ -326,4 +324,4 @@ def _dress(plot: pg.PlotWidget, theme: Theme, titles: tuple[str, str]) -> None:
 
 
 def _rule(place: float, theme: Theme, dashed: bool) -> RuledLine:
-    return RuledLine(place, 90, plain_pen(theme.muted if dashed else theme.ink, 1, dashed=dashed))
+    return RuledLine(place, 90, _plain_pen(theme.muted if dashed else theme.ink, 1, dashed=dashed))

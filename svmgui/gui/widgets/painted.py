@@ -22,10 +22,19 @@ from svmgui.plot.text import body_font, small_font
 from svmgui.plot.theme import Theme
 
 _LEAST_ON_A_SLIDE = 240  # pixels: a projector has few
+_ARROWS = {
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+}
+_ROW = 24
+_ROWS_ON_A_SLIDE = 150  # together, in a grid that does not grow
+_ROW_ON_A_SLIDE = 14  # the least, in a grid that grows
 
 
 def least_height(workspace: Workspace, usual: int) -> int:
-    """For a chart or a picture that takes whatever room there is."""
+    """The least height of a chart or a picture that takes whatever room there is."""
     return min(usual, _LEAST_ON_A_SLIDE) if workspace.presenting else usual
 
 
@@ -38,7 +47,7 @@ def pixel_ratio(painter: QPainter) -> float | None:
 class Painted(QWidget):
     """Laid out on a `page` that is smaller by the workspace's magnification, and painted scaled.
 
-    One that calls `offer_figure` can be copied and saved while it has a `legend`.
+    A widget that calls `offer_figure` can be copied and saved while it has a `legend`.
     """
 
     paper_size = QSize(440, 380)
@@ -67,7 +76,7 @@ class Painted(QWidget):
         self.draw(painter, self.page, self.workspace.theme)
 
     def offer_figure(self, latex: Callable[[], str] | None = None) -> FigureOffer:
-        """Under the widget's name."""
+        """Let the user copy and save the figure, under the widget's name."""
         name = self.accessibleName()
         return FigureOffer(self, self.workspace, name, lambda: self.legend, self.plate, latex)
 
@@ -93,21 +102,10 @@ class Painted(QWidget):
         self.update()
 
 
-_ARROWS = {
-    Qt.Key.Key_Up: (-1, 0),
-    Qt.Key.Key_Down: (1, 0),
-    Qt.Key.Key_Left: (0, -1),
-    Qt.Key.Key_Right: (0, 1),
-}
-_ROW = 24
-_ROWS_ON_A_SLIDE = 150  # together, in a grid that does not grow
-_ROW_ON_A_SLIDE = 14  # the least, in a grid that grows
-
-
 class CellGrid(Painted):
     """The mouse and the arrow keys point at a cell; a click or Enter picks it.
 
-    One that `grows` takes its page's spare room, until its cells are square.
+    A grid that `grows` takes its page's spare room, until its cells are square.
     """
 
     pointed = Signal(object)  # a cell, or None
@@ -130,7 +128,7 @@ class CellGrid(Painted):
         workspace.opened.connect(lambda: self._point_at(None))
 
     def show_cells(self, cells: CellTable | None) -> None:
-        """The grid takes the height that they need. None empties it."""
+        """Show the cells, at the height that they need. None empties the grid."""
         if not (cells and self.cells and cells.strength.shape == self.cells.strength.shape):
             self._pointed = None
         self.cells = cells
@@ -138,13 +136,13 @@ class CellGrid(Painted):
         self.update()
 
     def cell_rect(self, row: int, column: int) -> QRectF:
-        """In the widget's pixels. There must be cells."""
+        """Where a cell is, in the widget's pixels. There must be cells."""
         area = self._sheet(self.page, self.workspace.theme).cell(row, column)
         scale = self.workspace.magnification
         return QRectF(area.topLeft() * scale, area.size() * scale)
 
     def plate(self) -> Plate:
-        """With room for every name and number."""
+        """The grid on paper, with room for every name and number."""
         assert self.cells is not None and self.legend is not None
         cells = self.cells.spelt_out()
         first = paper_cell(cells)
@@ -192,7 +190,7 @@ class CellGrid(Painted):
         self._point_at(None)
 
     def fit_page(self) -> None:
-        """High enough for the rows."""
+        """Make the grid high enough for its rows."""
         if self.cells is None:
             self.setFixedHeight(0)
             return

@@ -12,7 +12,7 @@ from svmgui.document.fit import Fit
 from svmgui.gui.late import Late
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner, pause
-from svmgui.gui.widgets.basics import Choice, holder, label, row
+from svmgui.gui.widgets.basics import Choice, bind, holder, label, row
 from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import tr
 
@@ -136,17 +136,18 @@ class MachineChoice(Choice):
 
     def __init__(self, panel: Panel) -> None:
         super().__init__(tr("Machine"), {}, lambda m: panel.workspace.change_look(machine=m))
-        self._panel = panel
         layout = row(label(tr("Machine"), wrap=False), self)
         layout.setStretchFactor(self, 1)
         self.labelled = holder(layout)
-
-    def refresh(self) -> None:
-        """List the latest fit's machines, and show the picked one."""
-        fit = self._panel.results.fit
-        self.offer(dict(enumerate(fit.machine_names())) if fit else {})
-        self.show_value(self._panel.machine)
-        self.labelled.setVisible(self._panel.workspace.has_many_classes)
+        results, workspace = panel.results, panel.workspace
+        bind(workspace, self.labelled, visible=lambda: workspace.has_many_classes)
+        bind(
+            workspace,
+            self,
+            visible=lambda: workspace.has_many_classes,
+            options=lambda: dict(enumerate(results.fit.machine_names())) if results.fit else {},
+            value=lambda: panel.machine,
+        )
 
 
 def leave_out(
