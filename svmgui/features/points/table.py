@@ -161,6 +161,7 @@ class PointTable(QAbstractTableModel):
         self._sorting = (column, order)
         if self.measures is None and self._is_by_measure():
             return
+        keys: np.ndarray
         if column < 0:
             keys = ~(self.columns[ALPHA].sort_keys() > 0)
         else:
