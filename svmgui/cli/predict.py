@@ -23,7 +23,7 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.tables import read_table
 from svmgui.tables.matching import match_columns, rows_to_classify
 from svmgui.tables.rows import Unlabelled
-from svmgui.tables.words import counted_rows, distinct_names
+from svmgui.tables.words import distinct_names, first_of
 
 _TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
 
@@ -111,4 +111,6 @@ def _note(start: str, rows: Unlabelled, which: Flags, reason: Callable[[int], st
         line = rows.cells.lines[row]
         place = f"line {line}" if line else f"row {row + 1}"
         first.append(f"{place}, {reason(row)}")
-    return [counted_rows(start, int(which.sum()), first)] if first else []
+    count = int(which.sum())
+    counted = "1 row" if count == 1 else f"{count:,} rows"
+    return [f"{start} {counted}: {first_of(count, first)}."] if count else []

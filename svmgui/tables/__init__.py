@@ -6,8 +6,7 @@ another table. `numbers` and `words` read single cells, and `rows` keeps what a 
 its features. Start with `read_points`, below.
 """
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -15,7 +14,7 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import check_size, read_bytes
 from svmgui.runtime.language import joined, later, refused, tr
 from svmgui.tables.choice import ColumnChoice, guess_columns, guess_features
-from svmgui.tables.grid import Check, Sheet
+from svmgui.tables.grid import Check, Grid
 from svmgui.tables.points import Points, points_of
 from svmgui.tables.readers.arff import is_arff, read_arff
 from svmgui.tables.readers.arrays import is_mat, is_numpy, load_mat, load_numpy, read_arrays
@@ -119,21 +118,13 @@ def read_table(
     refuse_foreign(data)
 
     def read(has_header: bool | None) -> Table:
-        used = None
-        if is_mat(data):
-            found = read_arrays(load_mat(data), sheet)
-        elif is_numpy(data):
-            found = read_arrays(load_numpy(data), sheet)
-        elif is_workbook(data):
-            found = _find_table(partial(read_workbook, data, sheet, check, has_header), one_will_do)
-        else:
-            text, used = _decode(data, encoding, advice)
-            check()
-            found = _find_table(partial(_read_text, text, sheet, check, has_header), one_will_do)
-            if encoding is None and not used.startswith("utf") and not text.isascii():
-                guess = tr("Read the text as {encoding}.", encoding=used)
-                found.grid.notes.append(joined(guess, tr(advice.if_misread)))
-        return Table(found.grid, used, found.name, found.names, header)
+        try:  # Rows with two numbers come first, since a title or a cover sheet may have one.
+            grid = _read_grid(data, encoding, sheet, has_header, check, advice, least=2)
+        except NoTableError:
+            if not one_will_do:
+                raise
+            grid = _read_grid(data, encoding, sheet, has_header, check, advice, least=1)
+        return Table(grid, header)
 
     table = read(header)
     line = table.grid.doubtful_line
@@ -151,26 +142,37 @@ def read_table(
     return table
 
 
-def _find_table(read: Callable[[int], Sheet], one_will_do: bool) -> Sheet:
-    """Look for rows with two numbers first, since a title or a cover sheet may have one number."""
-    try:
-        return read(2)
-    except NoTableError:
-        if not one_will_do:
-            raise
-    return read(1)
-
-
-def _read_text(
-    text: str, sheet: str | int | None, check: Check, header: bool | None, least: int
-) -> Sheet:
+def _read_grid(
+    data: bytes,
+    encoding: str | None,
+    sheet: str | int | None,
+    header: bool | None,
+    check: Check,
+    advice: Advice,
+    least: int,
+) -> Grid:
+    """Hand the file to the reader for its kind. A row of data has at least `least` numbers."""
+    if is_mat(data):
+        return read_arrays(load_mat(data), sheet)
+    if is_numpy(data):
+        return read_arrays(load_numpy(data), sheet)
+    if is_workbook(data):
+        return read_workbook(data, sheet, check, header, least)
+    text, used = _decode(data, encoding, advice)
+    check()
     if is_json(text):
-        return read_json(text, sheet, check, header)
-    if is_arff(text):
-        return Sheet(read_arff(text, check), None, [])
-    if is_libsvm(text):
-        return Sheet(read_libsvm(text, check), None, [])
-    return Sheet(read_delimited(text, check, least, header), None, [])
+        grid = read_json(text, sheet, check, header)
+    elif is_arff(text):
+        grid = read_arff(text, check)
+    elif is_libsvm(text):
+        grid = read_libsvm(text, check)
+    else:
+        grid = read_delimited(text, check, least, header)
+    grid.encoding = used
+    if encoding is None and not used.startswith("utf") and not text.isascii():
+        guess = tr("Read the text as {encoding}.", encoding=used)
+        grid.notes.append(joined(guess, tr(advice.if_misread)))
+    return grid
 
 
 def _decode(data: bytes, encoding: str | None, advice: Advice) -> tuple[str, str]:

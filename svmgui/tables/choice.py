@@ -6,6 +6,7 @@ Start with `guess_columns`, for two columns, and `guess_features`, for any numbe
 import re
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from svmgui.core.fitting.groups import groups_in_each_class
 from svmgui.core.limits import MAX_CLASSES
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, refused, tr, tr_in
+from svmgui.runtime.language import joined, joined_names, refused, tr, tr_in
 from svmgui.tables.table import Likeness, Profile, Table
 from svmgui.tables.words import (
     ColumnName,
@@ -75,18 +76,20 @@ class Candidate(NamedTuple):
 def guess_columns(table: Table, x: ColumnName, y: ColumnName, label: ColumnName) -> ColumnChoice:
     """Take the columns that are given by name or by number from 1, and guess the rest."""
     across, up, given = (find_column(table.names, wanted) for wanted in (x, y, label))
-    if given is None:
-        given = _known_label(table, (across, up))
-    profiles = _profiles_without(table, table.given_group)
-    labels = _likely_labels(profiles, (across, up)) if given is None else [given]
-    if labels:
-        profiles = _profiles_without(table, group_of(table, labels[0]))
+    labels = _possible_labels(table, given, (across, up))
+    profiles = _profiles_without(table, group_of(table, labels[0]) if labels else table.given_group)
     axes = choose_axes(profiles, across, up, next(iter(labels), None), avoid_flags=True)
     choice = with_label(table, axes, given, labels)
     if across is not None and up is not None:
         return choice
-    passed_over = _passed_over_note(table, (*axes, choice.label))
-    return replace(choice, note=joined(choice.note, passed_over))
+    passed_over = {
+        index: _objection_to_name(profile)
+        for index, profile in enumerate(table.profiles)
+        if profile.is_coordinate and not profile.is_measurement
+    }
+    return replace(
+        choice, note=joined(choice.note, _left_out(table, passed_over, *axes, choice.label))
+    )
 
 
 def guess_features(
@@ -104,9 +107,10 @@ def guess_features(
             f'features must be "all" or a list of columns, such as [{quoted(features)}].'
         )
     labels = _labels(table, given, taken=[None])
-    candidates = candidates_of(table, labels[0])
-    left_out = _left_out_note(table, candidates, labels[0])
-    wanted = [each.column for each in candidates if not each.objection]
+    reasons = dict(enumerate(map(_objection_to_kind, table.profiles)))
+    reasons |= {each.column: each.objection for each in candidates_of(table, labels[0])}
+    wanted = [index for index, reason in reasons.items() if not reason]
+    left_out = _left_out(table, reasons, *wanted, labels[0])
     if not wanted:
         raise SvmguiError(f"No column of numbers is fit to be a feature. {left_out}".strip())
     choice = with_label(table, wanted, given, labels)
@@ -148,21 +152,26 @@ def any_label(table: Table, taken: Sequence[int | None]) -> int | None:
 
 
 def _labels(table: Table, given: int | None, taken: Sequence[int | None]) -> list[int]:
+    """Return the `_possible_labels`, and refuse a table that has none."""
+    if labels := _possible_labels(table, given, taken):
+        return labels
+    raise refused("There is no column of classes, only {names}.", names=listed(table.names))
+
+
+def _possible_labels(table: Table, given: int | None, taken: Sequence[int | None]) -> list[int]:
     """Return the label, and then every other column that could be meant."""
     known = _known_label(table, taken) if given is None else given
     profiles = _profiles_without(table, table.given_group)
-    labels = _likely_labels(profiles, taken) if known is None else [known]
-    if not labels:
-        raise refused("There is no column of classes, only {names}.", names=listed(table.names))
-    return labels
+    return _likely_labels(profiles, taken) if known is None else [known]
 
 
 def _profiles_without(table: Table, group: int | None) -> list[Profile]:
     """Return the profiles with the group ignored, since it can be neither label nor axis."""
-    return [
-        replace(each, is_coordinate=False, is_ignored=True) if index == group else each
-        for index, each in enumerate(table.profiles)
-    ]
+    profiles = table.profiles.copy()
+    if group is not None:
+        profiles[group] = copy(profiles[group])
+        profiles[group].is_ignored = True
+    return profiles
 
 
 def _known_label(table: Table, taken: Sequence[int | None]) -> int | None:
@@ -385,49 +394,23 @@ def candidates_of(table: Table, label: int) -> list[Candidate]:
     ]
 
 
-def _left_out_note(table: Table, candidates: list[Candidate], label: int) -> str:
-    """Name the columns that "all" does not take, each with its reason."""
-    objections = {each.column: each.objection for each in candidates}
-    reasons = {}
-    for index, profile in enumerate(table.profiles):
-        if index in objections:
-            reason = objections[index]
-        elif profile.is_ignored:
-            reason = tr("marked as ignored")
-        else:
-            reason = tr_in("column", "text") if profile.distinct else tr_in("column", "empty")
-        if reason and index != label:
-            reasons[index] = reason
-    return _left_out(table, reasons)
-
-
-def _passed_over_note(table: Table, chosen: Sequence[int]) -> str:
-    """Name the columns of numbers whose names keep them from being x or y, with the reason."""
-    reasons = {
-        index: _objection_to_name(profile)
-        for index, profile in enumerate(table.profiles)
-        if profile.is_coordinate and not profile.is_measurement and index not in chosen
-    }
-    return _left_out(table, reasons)
-
-
-def _left_out(table: Table, objections: dict[int, str]) -> str:
-    reasons = [
-        tr("{column} ({reason})", column=quoted(table.names[index]), reason=reason)
-        for index, reason in objections.items()
+def _left_out(table: Table, reasons: dict[int, str], *chosen: int) -> str:
+    """Name the columns that are not `chosen`, each with its reason."""
+    columns = [
+        tr("{column} ({reason})", column=quoted(table.names[index]), reason=reasons[index])
+        for index in sorted(reasons.keys() - chosen)
     ]
-    if not reasons:
-        return ""
-    columns, *others = reasons[:_MOST_NAMED]
-    for column in others:
-        columns = tr("{columns}, {column}", columns=columns, column=column)
-    if len(reasons) > _MOST_NAMED:
-        return tr(
-            "Left out {columns}, and {more:,} more.",
-            columns=columns,
-            more=len(reasons) - _MOST_NAMED,
-        )
-    return tr("Left out {columns}.", columns=columns)
+    named, more = joined_names(columns[:_MOST_NAMED]), len(columns) - _MOST_NAMED
+    if more > 0:
+        return tr("Left out {columns}, and {more:,} more.", columns=named, more=more)
+    return tr("Left out {columns}.", columns=named) if columns else ""
+
+
+def _objection_to_kind(profile: Profile) -> str:
+    """Say why a column that holds no coordinates is no feature."""
+    if profile.is_ignored:
+        return tr("marked as ignored")
+    return tr_in("column", "text") if profile.distinct else tr_in("column", "empty")
 
 
 def _objection_to_name(profile: Profile) -> str:

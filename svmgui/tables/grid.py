@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from numpy.typing import NDArray
 
@@ -98,6 +98,9 @@ class Grid:
     header: bool | None = None  # Whether a header row was taken; None if the form has no such row.
     doubtful_line: int = 0  # Of a first row that could be either the header or data.
     notes: list[str] = field(default_factory=list)
+    sheet: str | None = None  # The one that was read, if the file can hold several tables.
+    sheets: list[str] = field(default_factory=list)
+    encoding: str | None = None  # Of a file that is text.
 
     def __post_init__(self) -> None:
         check_shape(0, len(self.names))
@@ -130,14 +133,6 @@ class Grid:
             )
 
 
-class Sheet(NamedTuple):
-    """The table that was read, and, if the file can hold several, its name and all of theirs."""
-
-    grid: Grid
-    name: str | None
-    names: list[str]
-
-
 def check_shape(rows: int, columns: int) -> None:
     """Refuse a table that is too large, before it fills the memory."""
     if columns > MAX_COLUMNS:
@@ -146,11 +141,15 @@ def check_shape(rows: int, columns: int) -> None:
             columns=columns,
             limit=MAX_COLUMNS,
         )
-    if rows * columns > MAX_CELLS:
+    check_cells(rows * columns)
+
+
+def check_cells(cells: int) -> None:
+    """Refuse more values than a table may have."""
+    if cells > MAX_CELLS:
         raise refused(
-            "{rows:,} rows of {columns:,} columns pass the limit of {limit:,} cells.",
-            rows=rows,
-            columns=columns,
+            "There are {cells:,} values; the limit is {limit:,} cells.",
+            cells=cells,
             limit=MAX_CELLS,
         )
 

@@ -78,7 +78,7 @@ def rows_to_classify(
     Columns that the plane does not use may be absent. `advice` ends the refusal of other names.
     """
     check_limits(table.row_count, 0)
-    headings = list(table.headings)  # before any omitted zeros join them
+    headings = [profile.name for profile in table.profiles]  # before any omitted zeros join them
     if plane is None or len(plane.weights) == 2:
         found = _two_columns(table, names or (), x, y, advice)
     elif x is None and y is None:

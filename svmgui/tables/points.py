@@ -17,7 +17,6 @@ from svmgui.tables.numbers import name_with_unit
 from svmgui.tables.rows import Cells, Unlabelled
 from svmgui.tables.table import Table
 from svmgui.tables.words import (
-    ColumnName,
     cell_text,
     first_of,
     listed,
@@ -64,8 +63,7 @@ def points_of(table: Table, choice: ColumnChoice, plane: Plane | None = None) ->
         raise refused("No row has every feature and a label: {reason}.", reason=reason)
     lacks_label = ~labelled & ~gaps.all(axis=0)
     blank = np.flatnonzero(lacks_label)
-    notes += _skipped(table, usable | lacks_label, needed, label)
-    notes += _without_label(table, blank)
+    notes += [_skipped(table, usable | lacks_label, needed, label), _without_label(table, blank)]
     cells, codes = table.label_codes(label)
     X = values
     if not usable.all():
@@ -75,18 +73,17 @@ def points_of(table: Table, choice: ColumnChoice, plane: Plane | None = None) ->
     classes = _classes(table, [cells[code] for code in present], label, len(X))
     position = np.zeros(len(cells), dtype=np.intp)
     position[present] = np.arange(len(present))
-    notes = [_said_with_label(table, features, label), *filter(None, [choice.note]), *notes]
+    notes = [_said_with_label(table, features, label), choice.note, *notes]
     notes += lookalike_notes({str(name) for name in classes})
 
     names, chosen = _names_for(table, choice), (*features, label)
     others = table.cells(np.flatnonzero(usable), names, without=chosen)
     if (group := group_of(table, label)) is not None and group not in chosen:
         others = replace(others, group_name=names[group])
-        notes.append(others.group_note())
     return Points(
         X,
         classes[position].take(codes),
-        notes,
+        list(filter(None, [*notes, others.group_note()])),
         tuple(names[index] for index in chosen),
         others.lines,
         others,
@@ -94,11 +91,9 @@ def points_of(table: Table, choice: ColumnChoice, plane: Plane | None = None) ->
     )
 
 
-def choose_columns(
-    table: Table, x: ColumnName = None, y: ColumnName = None, label: ColumnName = None
-) -> ColumnChoice:
+def choose_columns(table: Table) -> ColumnChoice:
     """Choose as `guess_columns` does, and doubt the choice unless all is read without a note."""
-    choice = guess_columns(table, x, y, label)
+    choice = guess_columns(table, None, None, None)
     try:
         is_plain = len(table.names) == 3 and len(points_of(table, choice).notes) == 1
     except SvmguiError:
@@ -131,8 +126,8 @@ def _names_for(table: Table, choice: ColumnChoice) -> list[str]:
     names = list(table.names)
     is_nameless = not table.has_header and not table.grid.omits_zeros
     if is_nameless and len(names) == 3 and choice.y is not None and choice.x < choice.y:
-        names[choice.x] = name_with_unit("x", table.units[choice.x])
-        names[choice.y] = name_with_unit("y", table.units[choice.y])
+        names[choice.x] = name_with_unit("x", table.profiles[choice.x].unit)
+        names[choice.y] = name_with_unit("y", table.profiles[choice.y].unit)
         names[choice.label] = "class"
     return names
 
@@ -159,11 +154,8 @@ def _said_with_label(table: Table, features: Sequence[int], label: int) -> str:
     names = [table.names[index] for index in features]
     label_name = quoted(table.names[label])
     if len(names) == 1:
-        return tr(
-            "The feature is {name} and the label is {label}.",
-            name=listed(names),
-            label=label_name,
-        )
+        name = listed(names)
+        return tr("The feature is {name} and the label is {label}.", name=name, label=label_name)
     if len(names) == 2:
         x, y = map(quoted, names)
         return tr("x is {x}, y is {y} and the label is {label}.", x=x, y=y, label=label_name)
@@ -175,7 +167,7 @@ def _said_with_label(table: Table, features: Sequence[int], label: int) -> str:
     )
 
 
-def _skipped(table: Table, kept: Flags, features: Sequence[int], label: int) -> list[str]:
+def _skipped(table: Table, kept: Flags, features: Sequence[int], label: int) -> str:
     """Return a note that counts the rows that are neither kept nor blank, and names the first."""
     rows = [
         row
@@ -183,31 +175,27 @@ def _skipped(table: Table, kept: Flags, features: Sequence[int], label: int) -> 
         if not is_blank(column[row] for column in table.columns)
     ]
     if not rows:
-        return []
+        return ""
     reasons = first_of(len(rows), [_why(table, row, features, label) for row in rows[:_MOST_NAMED]])
-    return [
-        plural(
-            "Skipped {count:,} row: {reasons}.",
-            "Skipped {count:,} rows: {reasons}.",
-            len(rows),
-            reasons=reasons,
-        )
-    ]
+    return plural(
+        "Skipped {count:,} row: {reasons}.",
+        "Skipped {count:,} rows: {reasons}.",
+        len(rows),
+        reasons=reasons,
+    )
 
 
-def _without_label(table: Table, rows: Ints) -> list[str]:
+def _without_label(table: Table, rows: Ints) -> str:
     """Return a note on these rows to classify, if there are any."""
     if not len(rows):
-        return []
+        return ""
     first = [tr("line {line}", line=line) for line in table.lines[rows[:_MOST_NAMED]]]
-    return [
-        plural(
-            "{count:,} row has no label, so it is kept for classifying only: {lines}.",
-            "{count:,} rows have no label, so they are kept for classifying only: {lines}.",
-            len(rows),
-            lines=first_of(len(rows), first),
-        )
-    ]
+    return plural(
+        "{count:,} row has no label, so it is kept for classifying only: {lines}.",
+        "{count:,} rows have no label, so they are kept for classifying only: {lines}.",
+        len(rows),
+        lines=first_of(len(rows), first),
+    )
 
 
 def _why(table: Table, row: int, features: Sequence[int], label: int) -> str:

@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from itertools import count
@@ -69,24 +68,52 @@ class Likeness(IntEnum):
     CLASSES = 5
 
 
-@dataclass(frozen=True)
 class Profile:
-    """The evidence on which a column is chosen as an axis or as the label."""
+    """The evidence, from a sample of its cells, on which a column is chosen as an axis or label."""
 
-    name: str
-    is_coordinate: bool
-    is_text: bool  # Or declared to hold categories.
-    is_ignored: bool
-    is_id: bool  # By its name.
-    names_subjects: bool  # By its name, rows with the same value are of one subject.
-    is_weight: bool  # By its name, it says how much each row counts.
-    counts_up: bool  # 1, 2, 3 and so on.
-    is_serial: bool  # Large whole numbers, nearly all different.
-    is_discrete: bool
-    is_flag: bool  # At most two values, so its points would lie on two lines.
-    is_well_filled: bool  # No value stands alone.
-    distinct: int
-    likeness: Likeness
+    def __init__(self, name: str, sample: list[str], role: Role | None, names_rows: bool) -> None:
+        """`names_rows` is true below the gap that R and pandas leave in a header."""
+        self.name = name  # Without a unit that the cells carry.
+        unit = "" if role is Role.CATEGORY else shared_unit(sample)
+        self.unit = unit if unit and is_numeric(without_unit(sample, unit)) else ""
+        self.sample = sample = without_unit(sample, self.unit)
+        cells = [cell.strip() for cell in sample if not is_missing(cell)]
+        self.is_ignored = role is Role.IGNORED
+        self.is_text = role is Role.CATEGORY or not is_numeric(sample)
+        is_whole = not self.is_text and _mostly_match(_WHOLE, set(cells))
+        self.is_discrete = self.is_text or is_whole
+
+        is_named_subject = bool(_SUBJECT_NAME.fullmatch(name))
+        is_named_id = bool(_ID_NAME.fullmatch(name)) or is_named_subject or names_rows
+        self.is_id = self.is_discrete and is_named_id and not is_label_name(name)
+        self.names_subjects = self.is_id and is_named_subject  # Equal values are of one subject.
+        self.is_weight = bool(_WEIGHT_NAME.fullmatch(name))  # It says how much each row counts.
+        self.counts_up = _counts_up(sample[:50])  # 1, 2, 3 and so on.
+        # Large whole numbers, most of them different.
+        self.is_serial = all(map(str.isdecimal, cells)) and _mostly_match(_SERIAL_NUMBER, cells)
+
+        counts = Counter(parse_labels(cells).tolist() if is_whole else cells)  # +1 and 1.0 are 1.
+        self.distinct = len(counts)
+        self.is_flag = len(counts) <= 2 and len(cells) > 2 * len(counts)  # It draws just two lines.
+        self.is_well_filled = 1 not in counts.values()  # No value stands alone.
+        self.likeness = self._likeness(len(cells))
+
+    def _likeness(self, filled: int) -> Likeness:
+        """Judge the column as classes. `filled` is the number of sampled cells with a value."""
+        is_few = 0 < self.distinct <= min(MAX_CLASSES, (filled + 1) // 2)
+        is_few = is_few and 2 * filled > len(self.sample)
+        if not self.is_discrete:
+            return Likeness.FEW_FRACTIONS if is_few else Likeness.NONE
+        if is_few:
+            return Likeness.CLASSES if self.distinct > 1 else Likeness.ONE_CLASS
+        if self.distinct < min(filled, MAX_CLASSES + 1):
+            return Likeness.SOME_REPEAT
+        return Likeness.ALL_DIFFERENT if filled and not self.is_id else Likeness.NONE
+
+    @property
+    def is_coordinate(self) -> bool:
+        """Whether the column holds numbers that may be put on an axis."""
+        return not (self.is_text or self.is_ignored)
 
     @property
     def is_measurement(self) -> bool:
@@ -97,33 +124,26 @@ class Profile:
 class Table:
     """Named columns of text cells. A column is parsed when it is first wanted."""
 
-    def __init__(
-        self,
-        grid: Grid,
-        encoding: str | None,
-        sheet: str | None,
-        sheets: list[str],
-        header: bool | None,
-    ) -> None:
-        self.encoding, self.sheet, self.sheets = encoding, sheet, sheets
+    def __init__(self, grid: Grid, header: bool | None) -> None:
+        self.encoding, self.sheet, self.sheets = grid.encoding, grid.sheet, grid.sheets
         # For `read_table` to read the same again.
-        self.form: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "header": header}
+        self.form: dict[str, Any] = {
+            "sheet": self.sheet,
+            "encoding": self.encoding,
+            "header": header,
+        }
         self.grid = grid
         runs = [np.arange(r.start, r.stop) if isinstance(r, range) else r for r in grid.line_runs]
         self.lines: Ints = np.concatenate([np.arange(0), *runs]).astype(np.int64, copy=False)
         kept = [i for i, cells in enumerate(grid.columns) if grid.names[i] or not is_blank(cells)]
-        self.row_count, notes = _count_data_rows(grid.columns, self.lines)
+        self.row_count = _count_data_rows(grid, self.lines)
         if not self.row_count:
             raise refused("The table has no rows of data.")
-        grid.notes += notes
         self.lines = self.lines[: self.row_count]
         self.has_header = any(grid.names)
         self.marked_label = kept.index(grid.label) if grid.label in kept else None
         self.names: list[str] = []
-        self.headings: list[str] = []  # The names, without a unit that the cells carry.
         self.columns: list[Column] = []
-        self.units: list[str] = []
-        self._samples: list[list[str]] = []  # Without units.
         self.profiles: list[Profile] = []
         self._parsed: dict[int, tuple[Floats, list[str]]] = {}
         self._encoded: dict[int, tuple[list[str], Ints]] = {}
@@ -136,19 +156,12 @@ class Table:
 
     def _add_column(self, name: str, column: Column, role: Role | None, sample_size: int) -> None:
         column.length = self.row_count
-        sample = column.sample(sample_size)
-        unit = "" if role is Role.CATEGORY else shared_unit(sample)
-        if unit and not is_numeric(without_unit(sample, unit)):
-            unit = ""
-        sample = without_unit(sample, unit)
-        shown = name or f"column {len(self.names) + 1}"
-        lacks_its_name = self.has_header and not name and not self.names
-        self.profiles.append(_profile(shown, sample, role, lacks_its_name=lacks_its_name))
-        self.names.append(name_with_unit(shown, unit))
-        self.headings.append(shown)
+        names_rows = self.has_header and not name and not self.names
+        name = name or f"column {len(self.names) + 1}"
+        profile = Profile(name, column.sample(sample_size), role, names_rows)
+        self.names.append(name_with_unit(name, profile.unit))
         self.columns.append(column)
-        self.units.append(unit)
-        self._samples.append(sample)
+        self.profiles.append(profile)
 
     def grouped_by(self, wanted: ColumnName | Literal[False]) -> "Table":
         """Return the same table with this column as its group. None guesses; False takes none."""
@@ -182,21 +195,17 @@ class Table:
     def numbers(self, index: int) -> tuple[Floats, list[str]]:
         """Return a column's values, with NaN where there is none, and notes on what was assumed."""
         if index not in self._parsed:
-            marks, assumed = decimal_marks(self._samples[index]), []
+            column, profile = self.columns[index], self.profiles[index]
+            marks, assumed = decimal_marks(profile.sample), []
             if not marks and self.sheet is None:  # A workbook's stored numbers prove nothing.
                 marks = self._decimal_marks
-            if not marks and self.grid.separator == ";" and "," in "".join(self._samples[index]):
+            if not marks and self.grid.separator == ";" and "," in "".join(profile.sample):
                 marks = {","}  # Spreadsheets use semicolons where the comma is the decimal mark.
-                assumed = [
-                    tr(
-                        "Took the commas in {column} for decimal marks.",
-                        column=quoted(self.names[index]),
-                    )
-                ]
-            column = self.columns[index]
-            if unit := self.units[index]:
+                name = quoted(self.names[index])
+                assumed = [tr("Took the commas in {column} for decimal marks.", column=name)]
+            if profile.unit:
                 column = Column()
-                column.add(without_unit(self.columns[index], unit))
+                column.add(without_unit(self.columns[index], profile.unit))
             values, notes = parse_numbers(column, marks, self.lines)
             self._parsed[index] = values, assumed + notes
         return self._parsed[index]
@@ -213,8 +222,7 @@ class Table:
     @cached_property
     def _decimal_marks(self) -> set[str]:
         """The decimal marks that any column of numbers proves."""
-        numeric = (s for s, p in zip(self._samples, self.profiles, strict=True) if p.is_coordinate)
-        return decimal_marks(cell for sample in numeric for cell in sample)
+        return decimal_marks(cell for p in self.profiles if p.is_coordinate for cell in p.sample)
 
     def has_value(self, index: int) -> Flags:
         """Flag the rows in which a column of classes has no gap."""
@@ -258,53 +266,17 @@ class Table:
 
     def _naming_column(self, among: list[int]) -> int | None:
         """Pick the column that names rows: an ID, else text that hardly repeats, else numbering."""
-        ids = [i for i in among if self.profiles[i].is_id and self._hardly_repeats(i)]
-        real = [i for i in ids if not self.profiles[i].counts_up]
-        names = [i for i in among if self.profiles[i].is_text and self._hardly_repeats(i)]
+        profiles = self.profiles
+        unique = [i for i in among if profiles[i].distinct > 0.9 * len(profiles[i].sample)]
+        ids = [i for i in unique if profiles[i].is_id]
+        real = [i for i in ids if not profiles[i].counts_up]
+        names = [i for i in unique if profiles[i].is_text]
         return next(iter(real + names + ids), None)
 
-    def _hardly_repeats(self, index: int) -> bool:
-        return self.profiles[index].distinct > 0.9 * len(self._samples[index])
 
-
-def _profile(name: str, sample: list[str], role: Role | None, *, lacks_its_name: bool) -> Profile:
-    """Profile a column. `lacks_its_name` is the gap that R and pandas leave above row names."""
-    cells = [cell.strip() for cell in sample if not is_missing(cell)]
-    values = set(cells)
-    is_text = role is Role.CATEGORY or not is_numeric(sample)
-    is_discrete = is_text or 2 * sum(bool(_WHOLE.fullmatch(v)) for v in values) > len(values)
-    # 1, +1 and 1.0 are one value.
-    counts = Counter(parse_labels(cells).tolist() if is_discrete and not is_text else cells)
-    is_named_subject = bool(_SUBJECT_NAME.fullmatch(name))
-    is_named_id = bool(_ID_NAME.fullmatch(name)) or is_named_subject or lacks_its_name
-    is_id = is_discrete and is_named_id and not is_label_name(name)
-    distinct = len(counts)
-    is_few = 0 < distinct <= min(MAX_CLASSES, (len(cells) + 1) // 2)
-    is_few = is_few and 2 * len(cells) > len(sample)
-    if is_discrete and is_few:
-        likeness = Likeness.CLASSES if distinct > 1 else Likeness.ONE_CLASS
-    elif is_discrete and distinct < min(len(cells), MAX_CLASSES + 1):
-        likeness = Likeness.SOME_REPEAT
-    elif is_few:
-        likeness = Likeness.FEW_FRACTIONS
-    else:
-        likeness = Likeness.ALL_DIFFERENT if is_discrete and cells and not is_id else Likeness.NONE
-    return Profile(
-        name=name,
-        is_coordinate=not is_text and role is not Role.IGNORED,
-        is_text=is_text,
-        is_ignored=role is Role.IGNORED,
-        is_id=is_id,
-        names_subjects=is_id and is_named_subject,
-        is_weight=bool(_WEIGHT_NAME.fullmatch(name)),
-        counts_up=_counts_up(sample[:50]),
-        is_serial=_are_serial_numbers(cells),
-        is_discrete=is_discrete,
-        is_flag=distinct <= 2 and len(cells) > 2 * distinct,
-        is_well_filled=1 not in counts.values(),
-        distinct=distinct,
-        likeness=likeness,
-    )
+def _mostly_match(pattern: re.Pattern[str], cells: Collection[str]) -> bool:
+    """Whether the different cells that match the pattern are over half of all the cells."""
+    return 2 * len(set(filter(pattern.fullmatch, cells))) > len(cells)
 
 
 def _counts_up(cells: list[str]) -> bool:
@@ -314,31 +286,18 @@ def _counts_up(cells: list[str]) -> bool:
     )
 
 
-def _are_serial_numbers(cells: list[str]) -> bool:
-    serials = set(filter(_SERIAL_NUMBER.fullmatch, cells))
-    return all(map(str.isdecimal, cells)) and 2 * len(serials) > len(cells)
-
-
-def _count_data_rows(columns: list[Column], lines: Ints) -> tuple[int, list[str]]:
-    """Return the number of rows above the footer, and a note on each summary in the footer."""
-    end = len(lines)
-    notes = []
-    while end:
-        cells = [column[end - 1] for column in columns]
+def _count_data_rows(grid: Grid, lines: Ints) -> int:
+    """Return the number of rows above the footer, and note each summary in the footer."""
+    for row in reversed(range(len(lines))):
+        cells = [column[row] for column in grid.columns]
         words = [
-            cell
-            for cell, column in zip(cells, columns, strict=True)
-            if end > 4 and _SUMMARY.fullmatch(cell.strip()) and indexOf(column, cell) == end - 1
+            quoted(cell)
+            for cell, column in zip(cells, grid.columns, strict=True)
+            if row > 3 and _SUMMARY.fullmatch(cell.strip()) and indexOf(column, cell) == row
         ]
         if words:
-            notes.append(
-                tr(
-                    "Skipped line {line}, a summary: {cell}.",
-                    line=lines[end - 1],
-                    cell=quoted(words[0]),
-                )
-            )
+            note = tr("Skipped line {line}, a summary: {cell}.", line=lines[row], cell=words[0])
+            grid.notes.append(note)
         elif not is_blank(cells):
-            break
-        end -= 1
-    return end, notes
+            return row + 1
+    return 0

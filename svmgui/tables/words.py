@@ -87,9 +87,8 @@ def lookalike_notes(classes: Iterable[str]) -> list[str]:
     """Name classes that look alike. They may be slips or genotypes (AA, Aa), so none is merged."""
     groups = defaultdict(list)
     for name in sorted(classes):
-        groups["".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")].append(
-            name
-        )
+        letters = "".join(unicodedata.normalize("NFKC", name).casefold().split())
+        groups[letters.rstrip(".")].append(name)
     return [
         tr(
             "The classes {names} differ only in letter case, spacing or a full stop, and are kept"
@@ -104,12 +103,6 @@ def lookalike_notes(classes: Iterable[str]) -> list[str]:
 def listed(names: Sequence[str], most: int = 12) -> str:
     """Quote and join the first few names, for a message."""
     return joined_names([*map(quoted, names[:most]), "…" if len(names) > most else ""])
-
-
-def counted_rows(start: str, count: int, first: Sequence[str]) -> str:
-    """Word the command line's note on `count` rows, with the remarks on the `first` few."""
-    rows = "1 row" if count == 1 else f"{count:,} rows"
-    return f"{start} {rows}: {first_of(count, first)}."
 
 
 def first_of(count: int, first: Sequence[str]) -> str:

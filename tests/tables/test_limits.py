@@ -136,7 +136,7 @@ def test_limits_are_refused_under_caps_on_memory_and_time(tmp_path):
         "index": "Line 2: the index",
         "wide": "line is longer",
         "bytes": "200 MB",
-        "bomb": "unpacked workbook",
+        "bomb": "unpacked file is larger",
         "far cell": "20,000,000 cells",
         "repeats": "20,000,000 cells",
     }

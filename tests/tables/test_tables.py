@@ -12,6 +12,7 @@ from svmgui.document.importing import read_import
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 from svmgui.tables import ColumnChoice, parse_labels, read_points, read_table
+from svmgui.tables.choice import guess_columns
 from svmgui.tables.points import choose_columns, points_of
 from svmgui.tables.words import has_own_names
 from tests.tables.coordinates import read_coordinates
@@ -286,7 +287,7 @@ def test_only_a_plain_table_is_not_doubtful():
 
 def test_changing_the_columns():
     table = read_table(rows("{n}.5,{},{},{}").encode())
-    assert points_of(table, choose_columns(table, 2, "3")).columns == (
+    assert points_of(table, guess_columns(table, 2, "3", None)).columns == (
         "column 2",
         "column 3",
         "column 4",
@@ -297,7 +298,7 @@ def test_changing_the_columns():
     with pytest.raises(SvmguiError, match="line 1, 'column 4' is 'oak'"):
         points_of(table, ColumnChoice((3, 1), 0))
     with pytest.raises(SvmguiError, match="no column '5'"):
-        choose_columns(table, 5)
+        guess_columns(table, 5, None, None)
 
 
 def test_check_cancels():

@@ -1,7 +1,6 @@
 """Weka's ARFF: declared attributes, and then dense or sparse rows."""
 
 import re
-from dataclasses import dataclass
 from itertools import takewhile
 
 from svmgui.runtime.language import refused, tr
@@ -11,18 +10,20 @@ from svmgui.tables.words import guard, is_label_name, quoted
 
 _NULL = "<null>"
 _KEYWORDS = {"@input": "inputs", "@inputs": "inputs", "@output": "outputs", "@outputs": "outputs"}
-
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[{},]|%.*|[^\s,{}%]+""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-@dataclass(frozen=True)
 class _Attribute:
-    """One column as the header declares it."""
+    """One column, made from the words that follow @attribute."""
 
-    name: str
-    is_number: bool
-    values: list[str]  # If it is nominal.
+    def __init__(self, name: str, kind: str = "numeric", *tokens: str) -> None:
+        self.name = _unquoted(name)
+        self.is_number = kind.lower().startswith(("numeric", "real", "integer"))
+        words = [word for word in tokens if word != "}"]
+        self.values = _values(words, None) if kind == "{" else []  # If it is nominal.
+        # The cell that a sparse row leaves out.
+        self.omitted = self.cell(self.values[0]) if self.values else "0" if self.is_number else "?"
 
     def cell(self, word: str) -> str:
         """Return a word's cell. Only a bare ? is missing, so text such as NA is guarded."""
@@ -36,13 +37,6 @@ class _Attribute:
         """Whether every value that the column can have is its own cell."""
         is_guarded = any(self.cell(word) != _unquoted(word) for word in self.values)
         return self.is_number or (bool(self.values) and not is_guarded)
-
-    @property
-    def omitted(self) -> str:
-        """The cell that a sparse row leaves out."""
-        if self.values:
-            return self.cell(self.values[0])
-        return "0" if self.is_number else "?"
 
 
 def is_arff(text: str) -> bool:
@@ -101,7 +95,7 @@ def _read_header(text: str) -> tuple[list[_Attribute], dict[str, list[str]], int
             keyword = keyword.lower()
             if keyword == "@attribute" and tokens:
                 if not bags:
-                    attributes.append(_attribute(*tokens))
+                    attributes.append(_Attribute(*tokens))
                 if tokens[-1].lower() == "relational":
                     bags += 1
             elif keyword == "@end" and bags:
@@ -114,32 +108,26 @@ def _read_header(text: str) -> tuple[list[_Attribute], dict[str, list[str]], int
     raise refused("The ARFF header needs @attribute lines and then a @data line.")
 
 
-def _attribute(name: str, kind: str = "numeric", *tokens: str) -> _Attribute:
-    is_number = kind.lower().startswith(("numeric", "real", "integer"))
-    values = _values([word for word in tokens if word != "}"], None) if kind == "{" else []
-    return _Attribute(_unquoted(name), is_number, values)
-
-
 def _declare_roles(grid: Grid, lists: dict[str, list[str]]) -> None:
     """Apply KEEL's lists: the first output is the label, and only inputs can be features."""
     places = {name.casefold(): index for index, name in enumerate(grid.names)}
     places |= {name: index for index, name in enumerate(grid.names)}
 
-    def columns(keyword: str) -> list[int]:
-        found = []
-        for name in lists.get(keyword, []):
-            if (index := places.get(name, places.get(name.casefold()))) is None:
-                raise refused(
-                    "@{keyword} names {name}, which is no attribute.",
-                    keyword=keyword,
-                    name=quoted(name),
-                )
-            found.append(index)
-        return found
+    def column(keyword: str, name: str) -> int:
+        if (index := places.get(name, places.get(name.casefold()))) is None:
+            raise refused(
+                "@{keyword} names {name}, which is no attribute.",
+                keyword=keyword,
+                name=quoted(name),
+            )
+        return index
 
+    outputs, inputs = (
+        [column(keyword, name) for name in lists.get(keyword, [])]
+        for keyword in ("outputs", "inputs")
+    )
     every = set(places.values())
-    outputs = columns("outputs")
-    others = every - (set(columns("inputs")) or every - set(outputs))
+    others = every - (set(inputs) or every - set(outputs))
     grid.label = outputs[0] if outputs else max(others or every)
     grid.roles |= dict.fromkeys(others - {grid.label}, Role.IGNORED)
 

@@ -5,7 +5,6 @@ import math
 import re
 import struct
 import warnings
-import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -16,8 +15,8 @@ from numpy.typing import NDArray
 
 from svmgui.runtime.files import MAX_BYTES, check_size
 from svmgui.runtime.language import later, refused, tr
-from svmgui.tables.grid import MAX_CELLS, Grid, ParsedCells, Part, Sheet, check_shape, find_sheet
-from svmgui.tables.readers.refusals import refusing_damage
+from svmgui.tables.grid import Grid, ParsedCells, Part, check_cells, check_shape, find_sheet
+from svmgui.tables.readers.refusals import TOO_LARGE_UNPACKED, opened_zip, refusing_damage
 from svmgui.tables.words import clean, listed, quoted
 
 Array = NDArray[Any]
@@ -34,12 +33,11 @@ _CLASS_NAMES = ("target_names", "class_names")
 
 _MAT_HEADER = 128  # Bytes.
 _MAT_COMPRESSED = 15  # The type of an element.
-_TOO_LARGE = later("The unpacked file is larger than the limit of {limit} MB.")
 _NOT_NUMPY = later("This is not a readable NumPy file: {cause}.")
 _NOT_MATLAB = later("This is not a readable MATLAB file: {cause}.")
 
 
-def read_arrays(arrays: Arrays, wanted: str | int | None) -> Sheet:
+def read_arrays(arrays: Arrays, wanted: str | int | None) -> Grid:
     """Read the `wanted` matrix, as one would a sheet, or else the first that has labels."""
     vectors: Columns = {}
     matrices: Arrays = {}
@@ -51,18 +49,18 @@ def read_arrays(arrays: Arrays, wanted: str | int | None) -> Sheet:
     column_names = _take(vectors, _COLUMN_NAMES)
     class_names = _take(vectors, _CLASS_NAMES)
     if not matrices:
-        return Sheet(_grid_of_vectors(vectors), None, [])
+        return _grid_of_vectors(vectors)
     partners = {name: _partners(name, matrices, vectors) for name in matrices}
     names = sorted(matrices, key=lambda name: (not partners[name], "test" in name.lower()))
     name = names[0] if wanted is None else find_sheet(names, wanted)
     grid = _grid_of_matrix(name, matrices[name], partners[name], column_names, class_names)
-    if len(names) == 1:
-        return Sheet(grid, None, [])
-    if wanted is None:
+    if len(names) > 1:
+        grid.sheet, grid.sheets = name, names
+    if len(names) > 1 and wanted is None:
         grid.notes.append(
             tr("Read {name}, one of the sheets {names}.", name=quoted(name), names=listed(names))
         )
-    return Sheet(grid, name, names)
+    return grid
 
 
 def _take(vectors: Columns, keys: tuple[str, ...]) -> list[str]:
@@ -72,9 +70,9 @@ def _take(vectors: Columns, keys: tuple[str, ...]) -> list[str]:
 
 
 def _shape(matrix: Array | Columns) -> tuple[int, ...]:
-    return (
-        (max(map(len, matrix.values()), default=0),) if isinstance(matrix, dict) else matrix.shape
-    )
+    if isinstance(matrix, dict):
+        return (max(map(len, matrix.values()), default=0),)
+    return matrix.shape
 
 
 def _partners(name: str, matrices: Arrays, vectors: Columns) -> Columns:
@@ -195,13 +193,9 @@ def load_numpy(data: bytes) -> Arrays:
     with refusing_damage(_NOT_NUMPY):
         if not data.startswith(b"PK"):
             return {"data": _load_npy(data)}
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            entries = archive.infolist()
-            check_size(sum(entry.file_size for entry in entries), _TOO_LARGE)
-            arrays = {
-                entry.filename.removesuffix(".npy"): _load_npy(archive.read(entry))
-                for entry in entries
-            }
+        with opened_zip(data) as archive:
+            names = archive.namelist()
+            arrays = {name.removesuffix(".npy"): _load_npy(archive.read(name)) for name in names}
     if {"data", "shape"} <= arrays.keys() and arrays.keys() & {"format", "indptr"}:
         raise refused(
             "This file holds a SciPy sparse matrix, which cannot be read. Save the matrix with"
@@ -219,7 +213,7 @@ def _load_npy(data: bytes) -> Array | Columns:
         raise refused(
             "This NumPy file holds a pickle, which could run code. Save arrays of numbers or text."
         ) from None
-    _check_cells(array.shape)
+    check_cells(array.size)
     if array.dtype.names:
         return {name: array[name].ravel() for name in array.dtype.names}
     return array
@@ -230,9 +224,9 @@ def load_mat(data: bytes) -> Arrays:
     from scipy.io import loadmat, whosmat
 
     with refusing_damage(_NOT_MATLAB), warnings.catch_warnings(action="ignore"):
-        check_size(_unpacked_size(data), _TOO_LARGE)
+        check_size(_unpacked_size(data), TOO_LARGE_UNPACKED)
         for _, shape, _ in whosmat(io.BytesIO(data)):
-            _check_cells(shape)
+            check_cells(math.prod(map(int, shape)))
         return dict(_arrays_in(loadmat(io.BytesIO(data), simplify_cells=True), ""))
 
 
@@ -241,19 +235,10 @@ def _arrays_in(struct: dict[str, Any], prefix: str) -> Iterator[tuple[str, Array
         if isinstance(value, dict):
             yield from _arrays_in(value, f"{prefix}{name}.")
         elif hasattr(value, "toarray"):  # A sparse matrix, as LIBSVM's interface wants.
-            _check_cells(value.shape)
+            check_cells(math.prod(map(int, value.shape)))
             yield prefix + name, value.toarray().squeeze()
         elif isinstance(value, np.ndarray) and not name.startswith("__") and not value.dtype.names:
             yield prefix + name, value
-
-
-def _check_cells(shape: tuple[int, ...]) -> None:
-    if (cells := math.prod(map(int, shape))) > MAX_CELLS:
-        raise refused(
-            "An array has {cells:,} values; the limit is {limit:,} cells.",
-            cells=cells,
-            limit=MAX_CELLS,
-        )
 
 
 def _unpacked_size(data: bytes) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmgui.runtime.language import refused
-from svmgui.tables.grid import MAX_CELLS, Check, Sheet, check_rows, check_shape
+from svmgui.tables.grid import Check, Grid, check_cells, check_rows, check_shape
 from svmgui.tables.readers.arrays import Array, Columns, read_arrays
 from svmgui.tables.readers.layout import grid_of_rows
 from svmgui.tables.words import clean, quoted
@@ -24,18 +24,15 @@ def is_json(text: str) -> bool:
     return bool(_START.match(text))
 
 
-def read_json(text: str, sheet: str | int | None, check: Check, header: bool | None) -> Sheet:
+def read_json(text: str, sheet: str | int | None, check: Check, header: bool | None) -> Grid:
     """Read a table in any of these forms. Its rows are numbered from 1, in place of lines."""
-    if text.count(",") + text.count("[") + text.count("{") > MAX_CELLS:
-        raise refused(
-            "The JSON has more values than the limit of {limit:,} cells.", limit=MAX_CELLS
-        )
+    check_cells(text.count(",") + text.count("[") + text.count("{"))
     try:
         values = list(_parse(re.sub(rf"(?m)^{_COMMENT}", "", text), check))
         root = values[0] if len(values) == 1 else values
         if isinstance(root, list) and all(isinstance(row, list) for row in root):
             rows = ((number, _row(row)) for number, row in enumerate(root, 1))
-            return Sheet(grid_of_rows(rows, check, 2, header), None, [])
+            return grid_of_rows(rows, check, 2, header)
         return read_arrays(dict(_arrays_in(root, "", check)), sheet)
     except json.JSONDecodeError as error:
         raise refused(

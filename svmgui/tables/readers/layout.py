@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import refused, tr
+from svmgui.runtime.language import later, refused, tr
 from svmgui.tables.grid import TOP_ROWS, Check, Grid, Role, Row, check_shape, is_blank
 from svmgui.tables.numbers import (
     UNIT,
@@ -172,10 +172,11 @@ def _layout_of(top: list[Row], separator: str, least: int, names_line: int = 0) 
             is_label_name(cell) and column.count(cell) < 2 and len(full) > 1
             for cell, column in zip(cells, columns, strict=False)
         )
+        could_be_names = "." not in "".join(values)  # Years could name columns; fractions cannot.
         return (
             len(values) >= least
             and (any(map(is_number, values)) or all(map(is_missing, values)) or has_a_class)
-            and not (names_the_label and _could_be_names(values))
+            and not (names_the_label and could_be_names)
             and not _is_comment(cells, text_row_width)
             and not (cells is full[0] and _counts_columns(cells, numeric, full[1:]))
         )
@@ -199,30 +200,20 @@ def _layout_of(top: list[Row], separator: str, least: int, names_line: int = 0) 
     return Layout(grid, first_line, text_row_width is not None, header_line)
 
 
-def _could_be_names(numbers: list[str]) -> bool:
-    """Whether numbers could name columns, as years and wavelengths do. Fractions are data."""
-    return not any("." in cell for cell in numbers)
-
-
 def _no_numbers(rows: list[Row], least: int) -> NoTableError:
     if not rows:
         return NoTableError(tr("The table is empty."))
     line, cells = rows[min(1, len(rows) - 1)]
-    text = quoted(" ".join(cells))
     if all(_is_comment(cells, None) for _, cells in rows[1:] or rows):
-        return NoTableError(
-            tr(
-                "Every row starts like a comment; line {line} is {text}. Remove the mark at the"
-                " start of the rows.",
-                line=line,
-                text=text,
-            )
+        fault = later(
+            "Every row starts like a comment; line {line} is {text}. Remove the mark at the"
+            " start of the rows."
         )
-    if least == 1:
-        return NoTableError(tr("No row has a number; line {line} is {text}.", line=line, text=text))
-    return NoTableError(
-        tr("No row has two numbers for x and y; line {line} is {text}.", line=line, text=text)
-    )
+    elif least == 1:
+        fault = later("No row has a number; line {line} is {text}.")
+    else:
+        fault = later("No row has two numbers for x and y; line {line} is {text}.")
+    return NoTableError(tr(fault, line=line, text=quoted(" ".join(cells))))
 
 
 def _counts_columns(cells: list[str], numeric: list[int], below: list[list[str]]) -> bool:

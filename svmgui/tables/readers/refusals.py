@@ -1,13 +1,16 @@
 """Files that cannot be read: those that are damaged, and those of a kind that is no table."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from zipfile import ZipFile
 
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.files import stored_kind
+from svmgui.runtime.files import check_size, stored_kind
 from svmgui.runtime.language import later, refused, tr
 
+TOO_LARGE_UNPACKED = later("The unpacked file is larger than the limit of {limit} MB.")
 _AS_CSV = later("Save the table as CSV.")
 _UNPACK = later("Unpack it first.")
 _FROM_R = later("Save the table with write.csv.")
@@ -58,6 +61,13 @@ def refuse_foreign(data: bytes) -> None:
             raise refused(
                 "svmgui does not read {format}. {remedy}", format=tr(name), remedy=tr(remedy)
             )
+
+
+def opened_zip(data: bytes) -> ZipFile:
+    """Open a zip archive, unless its unpacked content would be too large."""
+    archive = ZipFile(io.BytesIO(data))
+    check_size(sum(entry.file_size for entry in archive.infolist()), TOO_LARGE_UNPACKED)
+    return archive
 
 
 @contextmanager

@@ -26,29 +26,21 @@ def chunks(text: str, first_line: int = 1, size: int = CHUNK) -> Iterator[tuple[
         start = text.find("\n", start) + 1
     while start < len(text):
         end = text.find("\n", start + size) + 1 or len(text)
-        if end - start > LONGEST_LINE and _has_long_line(text, start, end):
+        may_be_long = end - start > LONGEST_LINE
+        if may_be_long and max(map(len, text[start:end].split("\n"))) > LONGEST_LINE:
             raise refused(
                 "A line is longer than the limit of {limit:,} characters.", limit=LONGEST_LINE
             )
-        if text.find('"', start, end) >= 0:
-            quotes, stop = text.count('"', start, end), end
-            while quotes % 2 and stop < min(end + CHUNK, len(text)):  # A cell with line breaks.
-                following = text.find("\n", stop, stop + CHUNK) + 1 or len(text)
-                quotes, stop = quotes + text.count('"', stop, following), following
-            end = end if quotes % 2 or stop - end > LONGEST_LINE else stop
+        quotes, stop = text.count('"', start, end), end
+        while quotes % 2 and stop < min(end + CHUNK, len(text)):  # A cell with line breaks.
+            following = text.find("\n", stop, stop + CHUNK) + 1 or len(text)
+            quotes, stop = quotes + text.count('"', stop, following), following
+        end = end if quotes % 2 or stop - end > LONGEST_LINE else stop
         chunk = text[start:end]
         lines = range(first_line, first_line + chunk.count("\n"))
         check_rows(lines.stop // 4)  # Blank lines and comments take time too.
         yield lines, chunk
         start, first_line = end, lines.stop
-
-
-def _has_long_line(text: str, start: int, end: int) -> bool:
-    while end - start > LONGEST_LINE:
-        start = text.rfind("\n", start, start + LONGEST_LINE + 1) + 1
-        if not start:
-            return True
-    return False
 
 
 def first_lines(text: str) -> list[str]:
@@ -97,16 +89,12 @@ class Splitter:
                     raise refused(
                         "Line {line}: a quote is not closed. Close or remove it.", line=lines[done]
                     )
-                if (
-                    self.separator == " "
-                    and cells
-                    and not texts[reader.line_num - 1].endswith(self.quote)
-                ):
-                    cells = cells if cells[-1] else cells[:-1]
-                yield (
-                    lines[done],
-                    [cell for cell in cells if cell.strip()] if self.squeeze else cells,
-                )
+                ends_in_quote = texts[reader.line_num - 1].endswith(self.quote)
+                if self.squeeze:
+                    cells = [cell for cell in cells if cell.strip()]
+                elif self.separator == " " and cells[-1:] == [""] and not ends_in_quote:
+                    cells.pop()  # Spaces at the end of a line make no cell.
+                yield lines[done], cells
                 done = reader.line_num
         except csv.Error as error:
             raise refused(

@@ -2,17 +2,14 @@
 
 import io
 import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from typing import Any, NamedTuple
 
-from svmgui.runtime.files import check_size
 from svmgui.runtime.language import later, refused, tr
-from svmgui.tables.grid import Check, Row, Sheet, check_shape, find_sheet
+from svmgui.tables.grid import Check, Grid, Row, check_shape, find_sheet
 from svmgui.tables.readers.layout import NoTableError, grid_of_rows
-from svmgui.tables.readers.refusals import refusing_damage
+from svmgui.tables.readers.refusals import opened_zip, refusing_damage
 from svmgui.tables.words import quoted
 
 _XLSX_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>/]*>""")
@@ -26,10 +23,7 @@ _LOCK = re.compile(
 )
 _ODS_MANIFEST = "META-INF/manifest.xml"
 _LOCKED = later("This workbook is locked with a password. Save a copy without one.")
-_TOO_LARGE = later("The unpacked workbook is larger than the limit of {limit} MB.")
 _UNREADABLE = later("This is not a readable xlsx, xls or ods workbook: {cause}.")
-
-_refusing_damage = partial(refusing_damage, _UNREADABLE)
 
 
 class _Merge(NamedTuple):
@@ -47,16 +41,16 @@ def is_workbook(data: bytes) -> bool:
 
 def read_workbook(
     data: bytes, sheet: str | int | None, check: Check, header: bool | None, least: int
-) -> Sheet:
+) -> Grid:
     """Read the named sheet, or the first that holds a table with `least` numbers in a row."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if not data.startswith(b"PK") and _LOCK.search(data):
         raise refused(_LOCKED)
-    with _refusing_damage():
+    with refusing_damage(_UNREADABLE):
         ods_merges = _check_unpacked(data) if data.startswith(b"PK") else None
     check()
-    with _refusing_damage():
+    with refusing_damage(_UNREADABLE):
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     found = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
     sheets = [entry.name for entry in found]
@@ -67,7 +61,7 @@ def read_workbook(
     refusals = []
     for name in candidates:
         check()
-        with _refusing_damage():
+        with refusing_damage(_UNREADABLE):
             cells = book.get_sheet_by_name(name, load_merged_cells=ods_merges is None)
             if ods_merges is None:
                 ranges = cells.merged_cell_ranges
@@ -83,12 +77,13 @@ def read_workbook(
             grid.notes.append(
                 tr("Read the sheet {name}, one of {count}.", name=quoted(name), count=len(sheets))
             )
-        return Sheet(grid, name, sheets)
+        grid.sheet, grid.sheets = name, sheets
+        return grid
     raise refusals[0] if refusals else refused("The workbook has no sheets.")
 
 
 def _others_are_filled(book: Any, sheets: list[str], name: str) -> bool:
-    with _refusing_damage():
+    with refusing_damage(_UNREADABLE):
         others = (other for other in sheets if other != name)
         return any(
             book.get_sheet_by_name(other, load_merged_cells=False).height for other in others
@@ -105,7 +100,7 @@ def _rows(sheet: Any, merges: list[_Merge]) -> Iterator[Row]:
         if 0 <= merge.column - first_column < sheet.width:
             starting[merge.top].append(merge)
     running: dict[_Merge, str] = {}
-    with _refusing_damage():
+    with refusing_damage(_UNREADABLE):
         for row, values in enumerate(sheet.iter_rows()):
             cells = [_text(value) for value in values]
             running = {merge: text for merge, text in running.items() if merge.bottom >= row}
@@ -128,8 +123,7 @@ def _check_unpacked(data: bytes) -> list[list[_Merge]] | None:
     Calamine allocates a sheet's whole rectangle, so one far cell could exhaust the memory. It also
     does not know the merged cells of an ods file.
     """
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_size(sum(entry.file_size for entry in archive.infolist()), _TOO_LARGE)
+    with opened_zip(data) as archive:
         names = archive.namelist()
         if "xl/workbook.bin" in names:
             raise refused("An xlsb workbook cannot be read. Save it as xlsx.")
