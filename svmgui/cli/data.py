@@ -79,7 +79,7 @@ def _idle_flags(arguments: Namespace, project: Project) -> Iterator[str]:
     """Yield a note for each setting's flag that will have no effect."""
     settings, compared = project.document.settings, None
     if getattr(arguments, "view", None) == "compare":
-        compared = subjects_for(settings, int(np.count_nonzero(project.document.counts)))[0]
+        compared = subjects_for(settings, project.document.class_count)[0]
     compared = getattr(arguments, "by", None) or compared
     given = [name for name in SETTINGS if getattr(arguments, name, None) is not None]
     for name in given:
@@ -168,7 +168,7 @@ def _with_settings(document: Document, changes: dict[str, Any]) -> Document:
     if "min_recall" in changes:
         name, share = changes["min_recall"]
         changes["min_recall"] = _class_named(document, name, "--min-recall"), share
-        if (classes := np.count_nonzero(document.counts)) != 2:
+        if (classes := document.class_count) != 2:
             raise SvmguiError(f"--min-recall needs two classes, and there are {classes}.")
     if changes.get("gamma") != "scale":
         return document.with_settings(**changes)
@@ -180,7 +180,7 @@ def _with_settings(document: Document, changes: dict[str, Any]) -> Document:
 
 def _class_named(document: Document, name: str, flag: str) -> str:
     if (index := document.index_of(name)) is None:
-        known = listed([info.name for info in document.classes])
+        known = listed(document.class_names)
         raise SvmguiError(f"{flag} names {name!r}, which is not one of the classes: {known}.")
     return document.classes[index].name
 

@@ -16,7 +16,7 @@ from svmgui.core.plane import column_name
 from svmgui.document.document import Document
 from svmgui.document.rows import as_unlabelled, feature_columns
 from svmgui.exports.model_file import read_model
-from svmgui.exports.rows import classified_csv, csv_text, placed, prediction_columns
+from svmgui.exports.rows import classified, classified_csv, csv_text, prediction_columns
 from svmgui.runtime.arrays import Flags
 from svmgui.runtime.compiled import interpreted
 from svmgui.runtime.errors import SvmguiError
@@ -78,14 +78,14 @@ def _rows_of_project(document: Document, model: Model) -> Unlabelled:
 
 def _predictions(model: Model, rows: Unlabelled, *, keep: bool) -> tuple[str, list[str]]:
     """Return CSV with the model's columns, or all columns if `keep`, and notes on doubtful rows."""
-    found = placed(model, rows)
     work = len(rows) * (len(model.machines.coef) + len(model.classes) ** 3 // 10)
     with watched() as watch, interpreted() if work < _TINY_PREDICTION else nullcontext():
         watch.begin("Predicting")
+        found = classified(model, rows, watch)
         if keep:
             text = classified_csv(found, watch)
         else:
-            answers = prediction_columns(model, found.X, watch)
+            answers = prediction_columns(model, found.X, found.classes, watch)
             header = distinct_names([*_column_names(model), *answers])
             features = np.where(found.usable[:, None], rows.features, np.nan)
             text = csv_text(header, [*features.T, *answers.values()])

@@ -1,10 +1,9 @@
 """`svmgui train`, and its report."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -21,9 +20,10 @@ from svmgui.cli.arguments import (
 )
 from svmgui.cli.data import content_of, read_data, table_options, training_of, with_test_file
 from svmgui.cli.output import note, watched, write
-from svmgui.core.fitting.dataset import class_index
+from svmgui.core.fitting.dataset import Dataset, class_index
 from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.fitting.training import problem_of
+from svmgui.core.model import Model
 from svmgui.core.plane import AXES, logged
 from svmgui.document.document import document_of
 from svmgui.document.fit import Fit, fit_document
@@ -40,7 +40,7 @@ _FEW_POINTS = 5000  # unless it has fewer points than this
 _QUICK_CELLS = 50_000  # of a table whose axes are soon learned
 _QUICK_BYTES = 20 * _QUICK_CELLS  # a larger file is not read again to count them
 _MAIN_COLUMNS = 3
-_MOST_FORMULAS = 10
+_MOST_MACHINES = 10
 
 Line = tuple[str, object]
 
@@ -56,9 +56,7 @@ def train(arguments: Namespace) -> None:
     """Fit, print a report, and write the model if asked."""
     content = content_of(arguments.data)
     document = read_data(arguments, given_settings(arguments), content).document
-    training = training_of(document)
-    data = training.data
-    settings = training.settings
+    data, settings, *_ = training_of(document)
     if arguments.test:
         document = with_test_file(document, arguments)
     output = arguments.output
@@ -117,26 +115,26 @@ def _model_lines(fit: Fit, watch: Watch) -> Iterator[Line]:
     if model.has_support_vectors:
         yield "support vectors", f"{len(model.support):,}"
     if model.settings.nu is not None:
-        yield from _nu_lines(fit, watch)
+        yield from _for_each_machine("nu", fit, lambda m: _nu_bounds(model, data, m, watch))
     if model.settings.kernel_info.is_linear:
-        formulas = list(zip(fit.machine_names(), linear_formulas(model), strict=True))
-        for m, (name, formula) in enumerate(formulas[:_MOST_FORMULAS]):
-            yield "" if m else "formula", f"{name}: f = {formula}"
-        if machines > _MOST_FORMULAS:
-            yield "", f"and {machines - _MOST_FORMULAS:,} more"
+        formulas = linear_formulas(model)
+        yield from _for_each_machine("formula", fit, lambda m: f"f = {formulas[m]}")
     if not data.has_chosen_axes:  # axes that were chosen for these rows flatter them, even in noise
         yield "training accuracy", fit.score
 
 
-def _nu_lines(fit: Fit, watch: Watch) -> Iterator[Line]:
-    data = training_of(fit.document).data
+def _for_each_machine(title: str, fit: Fit, describe: Callable[[int], str]) -> Iterator[Line]:
     names = fit.machine_names()
-    for m, name in enumerate(names[:_MOST_FORMULAS]):
-        errors, nu, support = shares_of(fit.model, data, m, watch)
-        bounds = f"margin errors {errors:.1%} <= {nu:g} <= support vectors {support:.1%}"
-        yield "" if m else "nu", f"{name}: {bounds}, as with C = {data.machine_C(fit.model, m):.4g}"
-    if len(names) > _MOST_FORMULAS:
-        yield "", f"and {len(names) - _MOST_FORMULAS:,} more"
+    for m, name in enumerate(names[:_MOST_MACHINES]):
+        yield "" if m else title, f"{name}: {describe(m)}"
+    if len(names) > _MOST_MACHINES:
+        yield "", f"and {len(names) - _MOST_MACHINES:,} more"
+
+
+def _nu_bounds(model: Model, data: Dataset, m: int, watch: Watch) -> str:
+    errors, nu, support = shares_of(model, data, m, watch)
+    bounds = f"margin errors {errors:.1%} <= {nu:g} <= support vectors {support:.1%}"
+    return f"{bounds}, as with C = {data.machine_C(model, m):.4g}"
 
 
 def _axes_lines(fit: Fit) -> Iterator[Line]:
@@ -187,13 +185,10 @@ def _with_learned_axes(fit: Fit, content: bytes, arguments: Namespace, watch: Wa
     is_slow = fit.effort >= _QUICK_EFFORT or len(content) > _QUICK_BYTES
     if document.settings.axes != "columns" or is_slow or parse_stored(content):
         return None
-    same_label: dict[str, Any] = {
-        "x": None,
-        "y": None,
-        "label": arguments.label or document.columns[-1],
-    }
+    options = table_options(arguments)
+    options.update(x=None, y=None, label=arguments.label or document.columns[-1])
     try:
-        points = read_points(content, features="all", **table_options(arguments) | same_label)
+        points = read_points(content, features="all", **options)
         rows, width = points.X.shape
         if width <= 2 or points.X.size > _QUICK_CELLS:
             return None

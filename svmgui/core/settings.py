@@ -324,6 +324,11 @@ class Settings:
         """Whether the margin is hard: C is infinite, and ν has not taken its place."""
         return self.nu is None and math.isinf(self.C)
 
+    @property
+    def needs_plane(self) -> bool:
+        """Whether the axes are anything other than two columns as they are."""
+        return self.axes != "columns" or bool(self.log)
+
     def build_kernel(self) -> Kernel:
         """Return the kernel with its parameters, in the form that compiled code takes."""
         return self.kernel_info.build(**self.kernel_parameters)

@@ -1,5 +1,6 @@
 """A document's classes, and their names."""
 
+import re
 import unicodedata
 from itertools import product
 from string import ascii_lowercase, ascii_uppercase
@@ -10,21 +11,8 @@ from svmgui.tables import parse_labels
 
 LETTERS = [*ascii_uppercase, *("Z" + "".join(pair) for pair in product("ab", ascii_lowercase))]
 
-_POSITIVE = {"+1", "1", "+", "positive", "pos", "yes", "true", "正例", "正类", "正", "是", "阳性"}
-_NEGATIVE = {
-    "-1",
-    "-",
-    "negative",
-    "neg",
-    "no",
-    "false",
-    "负例",
-    "反例",
-    "负类",
-    "负",
-    "否",
-    "阴性",
-}
+_POSITIVE = re.compile(r"\+?1|\+|pos(itive)?|yes|true|正[例类]?|是|阳性")
+_NEGATIVE = re.compile(r"-1|-|neg(ative)?|no|false|负[例类]?|反例|否|阴性")
 
 
 class ClassInfo(NamedTuple):
@@ -45,6 +33,6 @@ def class_name(text: str) -> str:
 def sign_in_name(name: str) -> int:
     """Return +1 for a name such as "yes" or 正例, -1 for its opposite, and 0 for any other."""
     word = unicodedata.normalize("NFKC", name).casefold().replace("−", "-")
-    if word in _POSITIVE:
+    if _POSITIVE.fullmatch(word):
         return 1
-    return -1 if word in _NEGATIVE else 0
+    return -1 if _NEGATIVE.fullmatch(word) else 0

@@ -1,6 +1,6 @@
 """Everything that a user works on, as one immutable value. An edit gives a new document."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from itertools import count
@@ -77,6 +77,16 @@ class Document:
         return np.bincount(self.labels[~self.test], minlength=len(self.classes))
 
     @property
+    def class_count(self) -> int:
+        """The number of classes that the model tells apart: those that have training points."""
+        return len(self.model.classes) if self.model else int(np.count_nonzero(self.counts))
+
+    @property
+    def class_names(self) -> list[str]:
+        """The name of each class."""
+        return [info.name for info in self.classes]
+
+    @property
     def feature_names(self) -> tuple[str, ...]:
         """The names of the columns that the axes are made from."""
         across, up, _ = self.columns
@@ -113,7 +123,7 @@ class Document:
     @cached_property
     def all_points(self) -> Dataset:
         """The training and the test points together. Some of these classes may have no point."""
-        names = parse_labels([info.name for info in self.classes])
+        names = parse_labels(self.class_names)
         return Dataset(
             self.X, self.labels, names, features=self.filled_features, subjects=self.subjects
         )
@@ -280,7 +290,7 @@ class Document:
         if has_gap.any() and settings.axes != "pair":
             name = names[has_gap.argmax()]
             raise refused("{name!r} has gaps, so it cannot be on the axes.", name=name)
-        if settings.axes == "columns" and not settings.log and len(names) == 2:
+        if not settings.needs_plane and len(names) == 2:
             plane, X, titles = None, self.rows, (names[0], names[1])
         else:
             # The signs have no say, or a swap would mirror the axes.
@@ -403,16 +413,16 @@ class Document:
 
     def with_test_points(self, points: Points) -> Self:
         """Add another file's points as test points, matching their classes by name."""
-        names, labels = encode_labels(points.labels)
-        if all(self.index_of(str(name)) is None for name in names.tolist()):
+        classes, labels = encode_labels(points.labels)
+        names = list(map(str, classes.tolist()))
+        if all(self.index_of(name) is None for name in names):
             raise refused(
-                "None of that file's classes, such as {name!r}, is one of these.",
-                name=str(names[0]),
+                "None of that file's classes, such as {name!r}, is one of these.", name=names[0]
             )
         document = self
-        for name in map(str, names.tolist()):
+        for name in names:
             document = document.with_class(name)
-        places = np.array([document.index_of(str(name)) for name in names.tolist()])
+        places = np.array([document.index_of(name) for name in names])
         if points.X.shape[1] != (width := len(self.feature_names)):
             raise refused(
                 "The test points need {width} columns, not {count}.",
@@ -424,12 +434,12 @@ class Document:
 
     def index_of(self, name: str) -> int | None:
         """Return the index of the class with this name. `1`, `+1` and `1.0` name one class."""
-        *known, wanted = parse_labels([*(info.name for info in self.classes), name]).tolist()
+        *known, wanted = parse_labels([*self.class_names, name]).tolist()
         return known.index(wanted) if wanted in known else None
 
     def unused_name(self) -> str:
         """Return a new class's name: the next number if the classes are numbers, or a letter."""
-        names = parse_labels([info.name for info in self.classes])
+        names = parse_labels(self.class_names)
         if names.dtype.kind == "i" and len(names):
             return str(int(names.max()) + 1)
         return next(word for word in LETTERS if word not in names.tolist())
@@ -450,8 +460,8 @@ class Document:
         twin = self.index_of(name)
         if twin is not None and twin != k:
             return self.relabelled(np.flatnonzero(self.labels == k), twin).without_class(k)
-        classes: list[ClassInfo | None] = list(self.classes)
-        classes[k] = self.classes[k]._replace(name=name)
+        classes = list(self.classes)
+        classes[k] = classes[k]._replace(name=name)
         return self.with_classes(classes)
 
     def recoloured(self, k: int, colour: str) -> Self:
@@ -467,7 +477,7 @@ class Document:
         classes = [None if index == k else info for index, info in enumerate(self.classes)]
         return self.removed(np.flatnonzero(self.labels == k)).with_classes(classes)
 
-    def with_classes(self, classes: list[ClassInfo | None]) -> Self:
+    def with_classes(self, classes: Sequence[ClassInfo | None]) -> Self:
         """Put entry k in the place of class k, or drop it for None. Labels and weights follow."""
         places = np.cumsum([info is not None for info in classes]) - 1
         document = replace(self, classes=tuple(filter(None, classes)), labels=places[self.labels])
@@ -497,7 +507,7 @@ def document_of(
     classes = tuple(ClassInfo(str(names[k]), style) for style, k in enumerate(order))
     labels, test = np.argsort(order)[labels], np.zeros(len(labels), bool)
     *features, label = points.columns
-    if plane is None and (len(features) != 2 or settings.axes != "columns" or settings.log):
+    if plane is None and (len(features) != 2 or settings.needs_plane):
         rows = dataset_of(points.X, points.labels, None)
         plane = with_axes(rows, settings, tuple(features), watch or Watch(), rank).plane
     X, titles = (plane.apply(points.X), plane.titles) if plane else (points.X, features)

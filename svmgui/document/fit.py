@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,50 +18,12 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.evaluation.hints import Hint, hint_for
 from svmgui.evaluation.score import Score, score_of
-from svmgui.exports.rows import Placed, placed
+from svmgui.exports.rows import Classified, classified
 from svmgui.runtime.arrays import Ints
-from svmgui.runtime.language import plural, refused, tr
+from svmgui.runtime.language import refused, tr
 from svmgui.runtime.watch import Watch
 
 _FITS_FOR_A_THRESHOLD = 6  # the model, and the five folds that place it
-
-
-class Classified(NamedTuple):
-    """Unlabelled rows, with the model's class for each, or NO_CLASS."""
-
-    placed: Placed
-    classes: Ints
-
-    def summary(self) -> str:
-        """Count the rows, as in "12 rows classified, 1 far outside the training data"."""
-        done = int(self.placed.usable.sum())
-        far = int(self.placed.is_far.sum())
-        left = len(self.classes) - done
-        if far and left:
-            return plural(
-                "{count:,} row classified, {far:,} far outside the training data,"
-                " {left:,} with no prediction",
-                "{count:,} rows classified, {far:,} far outside the training data,"
-                " {left:,} with no prediction",
-                done,
-                far=far,
-                left=left,
-            )
-        if far:
-            return plural(
-                "{count:,} row classified, {far:,} far outside the training data",
-                "{count:,} rows classified, {far:,} far outside the training data",
-                done,
-                far=far,
-            )
-        if left:
-            return plural(
-                "{count:,} row classified, {left:,} with no prediction",
-                "{count:,} rows classified, {left:,} with no prediction",
-                done,
-                left=left,
-            )
-        return plural("{count:,} row classified", "{count:,} rows classified", done)
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,10 +157,8 @@ def fit_of(document: Document, model: Model, watch: Watch, effort: float = 0.0) 
 
 
 def _classified(document: Document, model: Model, watch: Watch) -> Classified | None:
-    if document.unlabelled is None:
-        return None
-    found = placed(model, document.unlabelled)
-    return Classified(found, found.classes(watch))
+    rows = document.unlabelled
+    return None if rows is None else classified(model, rows, watch)
 
 
 def _same_machines(before: Fit, document: Document) -> bool:

@@ -122,20 +122,15 @@ def with_columns(
     """Read other columns of the same table. Making the axes can be slow."""
     reading = reading.asking_for(columns, axes)
     try:
-        if reading.plane:
+        if reading.plane:  # test points go where the training points' plane puts them
             points = points_of(reading.table, columns, reading.plane)
-            return reading._replace(points=points, document=_on_plane(points, reading.plane))
-        settings = replace(DEFAULTS, axes=axes.kind, log=axes.log_among(columns))
-        points, document = read_document(reading.table, columns, settings, watch, axes.rank)
+            document = document_of(points, DEFAULTS, plane=reading.plane)
+        else:
+            settings = replace(DEFAULTS, axes=axes.kind, log=axes.log_among(columns))
+            points, document = read_document(reading.table, columns, settings, watch, axes.rank)
         return reading._replace(points=points, document=document)
     except SvmguiError as error:
         return reading._replace(refusal=str(error))
-
-
-def _on_plane(points: Points, plane: Plane) -> Document:
-    """Make a document that shows test points where the training points' plane puts them."""
-    placed = replace(points, X=plane.apply(points.X), columns=(*plane.titles, points.columns[-1]))
-    return replace(document_of(placed, DEFAULTS), plane=plane, features=points.X)
 
 
 def _usable(table: Table, label: int) -> list[int]:

@@ -90,36 +90,34 @@ class Screen(NamedTuple):
 
 def shows_one_machine(document: Document, look: Look) -> bool:
     """Whether one f, with a boundary and margins of its own, is all that the canvas shows."""
-    return _has_machines(document) and (look.machine is not None or _class_count(document) == 2)
+    return _has_machines(document) and (look.machine is not None or document.class_count == 2)
 
 
 def applies(layer: str, document: Document, look: Look) -> bool:
     """Whether the layer, which is one of LAYERS, would have anything to show."""
     regions = look.view == "regions"
     alone = shows_one_machine(document, look)
+    is_solved = not is_solution_hidden(document, look)
     match layer:
         case "margins":
             is_moved = document.training is not None and document.training.settings.min_recall
-            is_shown = look.view in ("regions", "compare") and not is_moved
-            return is_shown and not is_solution_hidden(document, look)
+            return is_solved and look.view in ("regions", "compare") and not is_moved
         case "support":
-            has_some = document.settings.loss_info.has_support_vectors
-            return has_some and not is_solution_hidden(document, look)
+            return is_solved and document.settings.loss_info.has_support_vectors
         case "ambiguity":
-            strategy = document.settings.strategy_for(_class_count(document))
-            is_many = _class_count(document) > 2
+            strategy = document.settings.strategy_for(document.class_count)
+            is_many = document.class_count > 2
             has_zones = is_many and not alone and (strategy.can_tie or strategy.claims)
             is_drawn = look.view == "probability" or (is_many and look.view == "compare")
-            return (has_zones or is_drawn) and not is_solution_hidden(document, look)
+            return is_solved and (has_zones or is_drawn)
         case "arrows":
             return document.has_mixed_axes and look.view != "compare"
         case "hulls":
             return regions and has_one_line(document, look)
         case "numbers":
-            return regions and alone and not is_solution_hidden(document, look)
+            return is_solved and regions and alone
         case "machine_lines":
-            has_several = _has_machines(document) and not alone
-            return regions and has_several and not is_solution_hidden(document, look)
+            return is_solved and regions and _has_machines(document) and not alone
     raise NotImplementedError(f"no rule for the layer {layer!r}")
 
 
@@ -144,15 +142,11 @@ def is_solution_hidden(document: Document, look: Look) -> bool:
 
 def is_joint(document: Document) -> bool:
     """Whether the classes are trained together, so that no machine has a line of its own."""
-    return document.settings.strategy_for(_class_count(document)).is_joint
-
-
-def _class_count(document: Document) -> int:
-    return len(document.classes) if document.model else int((document.counts > 0).sum())
+    return document.settings.strategy_for(document.class_count).is_joint
 
 
 def _has_machines(document: Document) -> bool:
-    return _class_count(document) >= 2 and not is_joint(document)
+    return document.class_count >= 2 and not is_joint(document)
 
 
 def subjects_for(settings: Settings, classes: int) -> list[str]:

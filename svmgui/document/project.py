@@ -6,10 +6,11 @@ it.
 
 import math
 import re
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,7 +22,6 @@ from svmgui.document.look import (
     CHART_IDS,
     COMPARED_IDS,
     LARGEST_FACTOR,
-    LAYERS,
     SOURCE_IDS,
     VIEWS,
     Look,
@@ -33,6 +33,7 @@ from svmgui.exports.model_file import parse_model
 from svmgui.exports.stored import (
     Fields,
     array_field,
+    checked,
     dump_stored,
     load_stored,
     plane_from_json,
@@ -43,23 +44,25 @@ from svmgui.exports.stored import (
     within,
 )
 from svmgui.features import TABS, TOPICS
+from svmgui.runtime.arrays import Floats
 from svmgui.runtime.files import check_size, stored_kind
-from svmgui.runtime.language import in_english, later, refused
+from svmgui.runtime.language import in_english, later
 from svmgui.tables import parse_labels
 from svmgui.tables.rows import Cells, Unlabelled
 
 EXTENSION = ".svmgui"
 _TOO_LARGE = later("The project is larger than the limit of {limit} MB.")
 
+Record = TypeVar("Record", Look, Panels)
 
-# A field of Panels that has no check here only needs the type of its default.
-_PANEL_CHECKS: dict[str, Callable[[Any], bool]] = {
-    "tab": lambda value: value in tuple(TABS),
-    "topic": lambda value: value in tuple(TOPICS),
-    "chart": lambda value: value in CHART_IDS,
-    "source": lambda value: value in (None, *SOURCE_IDS),
-    "compared": lambda value: value in (None, *COMPARED_IDS),
-    "frame": lambda value: value is None or _is_index(value, 2**31),
+# A field of Panels that has no form here needs the type of its default.
+_PANEL_FORMS = {
+    "tab": tuple(TABS),
+    "topic": tuple(TOPICS),
+    "chart": CHART_IDS,
+    "source": (None, *SOURCE_IDS),
+    "compared": (None, *COMPARED_IDS),
+    "frame": (None, range(2**31)),
     "risen": lambda value: type(value) in (int, float) and 0 <= value <= 1,
 }
 
@@ -141,16 +144,15 @@ def parse_stored(data: bytes) -> Project | None:
 def _read_project(fields: Fields) -> Project:
     points = _read_points(fields)
     document = _read_settings(points, fields)
-    require(type(fields["handout"]) is bool, "'handout' is neither true nor false")
     return Project(
         document,
         _read_look(fields, document),
         _read_box(fields, document),
         _read_probe(fields),
-        _read_panels(fields),
-        _text_field(fields, "caption"),
+        _read_record(fields, "panels", Panels, _PANEL_FORMS),
+        checked(fields, "caption", str, ""),
         *_read_lesson(fields, points),
-        is_handout=fields["handout"],
+        is_handout=checked(fields, "handout", bool),
     )
 
 
@@ -174,8 +176,7 @@ def _points_fields(document: Document) -> Fields:
         "class": document.labels,
         "test": np.flatnonzero(document.test),
         "plane": plane_to_json(document.plane),
-        "features": None if document.features is None else np.nan_to_num(document.features),
-        "gaps": np.flatnonzero(np.isnan(document.rows)),  # JSON has no NaN
+        **_features_fields(document.features),
         "lines": document.lines,
         "cells": _cells_fields(document.cells),
         "unlabelled": _unlabelled_fields(document.unlabelled),
@@ -188,43 +189,54 @@ def _read_points(fields: Fields) -> Document:
     X = np.column_stack([x, array_field(fields, "y", x.shape, float)])
     labels = array_field(fields, "class", x.shape, int)
     rows = array_field(fields, "test", (None,), int)
-    classes = tuple(_read_class(entry) for entry in fields["classes"])
+    classes = tuple(map(_read_class, checked(fields, "classes", [dict])))
     check_limits(len(X), len(classes))
     names = set(parse_labels([info.name for info in classes]).tolist())
     require(0 < len(classes) == len(names), "the classes need names that differ")
     require(len({info.style for info in classes}) == len(classes), "two classes share a style")
     require(((labels >= 0) & (labels < len(classes))).all(), "a point's class does not exist")
     require(((rows >= 0) & (rows < len(X))).all(), "a test point does not exist")
-    x_name, y_name, label_name = columns = fields["columns"]
-    require(all(isinstance(name, str) for name in columns), "a column's name is not text")
-    test = np.zeros(len(X), bool)
-    test[rows] = True
-    document = Document(X, labels, test, classes, columns=(x_name, y_name, label_name))
-    if plane := plane_from_json(fields["plane"]):
+    plane = plane_from_json(checked(fields, "plane", (None, dict)))
+    features = None
+    if plane:
         require(plane.names, "the plane's columns have no names")
-        features = array_field(fields, "features", (len(X), len(plane.weights)), float)
-        if "gaps" in fields:  # since version 3
-            features.put(array_field(fields, "gaps", (None,), int), np.nan)
+        features = _read_features(fields, len(X), len(plane.weights))
         require(np.isfinite(features[:, plane.used]).all(), "a point has no place on the axes")
-        document = replace(document, plane=plane, features=features)
-    if fields["lines"] is not None:
-        document = replace(document, lines=array_field(fields, "lines", x.shape, int))
-    if fields["cells"] is not None:
-        document = replace(document, cells=_read_cells(fields["cells"], len(X)))
-    if fields["unlabelled"] is not None:
-        unlabelled = _read_unlabelled(fields["unlabelled"], document.rows.shape[1])
-        document = replace(document, unlabelled=unlabelled or None)
-    return document
+    cells, unlabelled = (checked(fields, name, (None, dict)) for name in ("cells", "unlabelled"))
+    width = len(plane.weights) if plane else 2
+    return Document(
+        X,
+        labels,
+        np.isin(np.arange(len(X)), rows),
+        classes,
+        columns=tuple(array_field(fields, "columns", (3,), str)),
+        lines=None if fields["lines"] is None else array_field(fields, "lines", x.shape, int),
+        plane=plane,
+        features=features,
+        cells=None if cells is None else _read_cells(cells, len(X)),
+        unlabelled=None if unlabelled is None else _read_unlabelled(unlabelled, width) or None,
+    )
 
 
 def _read_class(entry: Fields) -> ClassInfo:
-    info = ClassInfo(entry["name"], int(array_field(entry, "style", (), int)), entry["colour"])
-    require(isinstance(info.name, str) and info.name and info.style >= 0, "a class is malformed")
-    require(
-        info.colour is None or re.fullmatch("#[0-9a-fA-F]{6}", info.colour),
-        "a colour is not #rrggbb",
+    return ClassInfo(
+        checked(entry, "name", lambda name: isinstance(name, str) and name),
+        checked(entry, "style", range(sys.maxsize)),
+        checked(entry, "colour", (None, lambda text: re.fullmatch("#[0-9a-fA-F]{6}", str(text)))),
     )
-    return info
+
+
+def _features_fields(features: Floats | None) -> Fields:
+    """Write rows of features. JSON has no NaN, so the gaps are listed apart."""
+    if features is None:
+        return {"features": None, "gaps": []}
+    return {"features": np.nan_to_num(features), "gaps": np.flatnonzero(np.isnan(features))}
+
+
+def _read_features(fields: Fields, count: int | None, width: int) -> Floats:
+    features = array_field(fields, "features", (count, width), float)
+    features.put(checked(fields, "gaps", [int], []), np.nan)  # points have had gaps since version 3
+    return features
 
 
 def _cells_fields(cells: Cells | None) -> Fields | None:
@@ -241,45 +253,33 @@ def _cells_fields(cells: Cells | None) -> Fields | None:
 
 def _read_cells(fields: Fields, count: int) -> Cells:
     """Read the cells of `count` rows."""
-    names = _texts([column["name"] for column in fields["columns"]])
-    require(fields["id"] in (None, *names), "the column of IDs does not exist")
-    require(fields.get("group") in (None, *names), "the column of groups does not exist")
+    columns = checked(fields, "columns", [dict])
+    names = tuple(checked(column, "name", str) for column in columns)
     return Cells(
-        names=tuple(names),
-        columns=tuple(_texts(column["cells"], count) for column in fields["columns"]),
+        names,
+        tuple(array_field(column, "cells", (count,), str).tolist() for column in columns),
         rows=np.arange(count),
         lines=array_field(fields, "lines", (count,), int),
-        id_name=fields["id"],
-        order=tuple(_texts(fields["order"])),
-        group_name=fields.get("group"),
+        id_name=checked(fields, "id", (None, *names)),
+        order=tuple(checked(fields, "order", [str])),
+        group_name=checked(fields, "group", (None, *names), None),
     )
 
 
 def _unlabelled_fields(rows: Unlabelled | None) -> Fields | None:
-    """Write the rows to classify. JSON has no NaN, so the gaps are listed apart."""
     if rows is None:
         return None
-    return {
-        "features": np.nan_to_num(rows.features),
-        "gaps": np.flatnonzero(np.isnan(rows.features)),
-        "faults": rows.faults,
-        "sources": rows.sources,
-        "cells": _cells_fields(rows.cells),
-    }
+    texts = {"faults": rows.faults, "sources": rows.sources}
+    return {**_features_fields(rows.features), **texts, "cells": _cells_fields(rows.cells)}
 
 
 def _read_unlabelled(fields: Fields, width: int) -> Unlabelled:
     """Read rows to classify, which have `width` features each."""
-    features = array_field(fields, "features", (None, width), float)
+    features = _read_features(fields, None, width)
     count = len(features)
     check_limits(count, 0)
-    features.put(array_field(fields, "gaps", (None,), int), np.nan)
-    return Unlabelled(
-        features,
-        _read_cells(fields["cells"], count),
-        faults=np.array(_texts(fields["faults"], count), object),
-        sources=np.array(_texts(fields["sources"], count), object),
-    )
+    faults, sources = (array_field(fields, name, (count,), str) for name in ("faults", "sources"))
+    return Unlabelled(features, _read_cells(checked(fields, "cells", dict), count), faults, sources)
 
 
 def _settings_fields(document: Document) -> Fields:
@@ -289,25 +289,17 @@ def _settings_fields(document: Document) -> Fields:
 
 def _read_settings(points: Document, fields: Fields) -> Document:
     """Return the points under the stored settings. The result shares the points' arrays."""
-    settings = settings_from_json(fields["settings"])
+    settings = settings_from_json(checked(fields, "settings", dict))
     if isinstance(settings.class_weight, Mapping):
-        names = {info.name for info in points.classes}
-        require(settings.class_weight.keys() <= names, "a weight has no class")
-    is_plain = settings.axes == "columns" and not settings.log
-    require((points.plane is None) == is_plain, "the plane does not go with the settings")
-    settings = replace(points, settings=settings).with_classes(list(points.classes)).settings
+        require(settings.class_weight.keys() <= set(points.class_names), "a weight has no class")
+    require(bool(points.plane) == settings.needs_plane, "the plane does not go with the settings")
+    settings = replace(points, settings=settings).with_classes(points.classes).settings
     document = replace(points, settings=settings).with_settings(standardize=settings.standardize)
-    return _with_signs(document, fields["positive"])
-
-
-def _with_signs(document: Document, positive: object) -> Document:
-    if positive is None:
-        return document
+    styles = (info.style for info in points.classes)
+    positive = checked(fields, "positive", (None, "sorted", *styles))
     if positive == "sorted":
         return document.with_sorted_signs()
-    style = next((info.style for info in document.classes if info.style == positive), None)
-    require(style is not None, "the class that is +1 does not exist")
-    return replace(document, positive_style=style)
+    return replace(document, positive_style=positive)
 
 
 def _view_fields(shown: Project | Screen) -> Fields:
@@ -321,32 +313,37 @@ def _view_fields(shown: Project | Screen) -> Fields:
     }
 
 
-def _read_look(fields: Fields, document: Document) -> Look | None:
-    """Read the look. An absent field has its default, so that a new layer needs no migration."""
-    if (entry := fields["look"]) is None:
+def _read_record(fields: Fields, name: str, kind: type[Record], forms: Fields) -> Record | None:
+    """Read a Look or Panels. An absent field has its default, so a new one needs no migration."""
+    if (entry := checked(fields, name, (None, dict), None)) is None:
         return None
-    require(isinstance(entry, dict), "the view is malformed")
-    look = Look(**{name: entry[name] for name in Look._fields if name in entry})
-    require(look.view in tuple(VIEWS), "there is no view {view!r}", view=look.view)
-    require(
-        all(type(getattr(look, name)) is bool for name in (*LAYERS, "hidden", "numbered")),
-        "a layer is neither true nor false",
+    defaults = kind._field_defaults.items()
+    return kind(
+        *(checked(entry, key, forms.get(key, type(usual)), usual) for key, usual in defaults)
     )
+
+
+def _read_look(fields: Fields, document: Document) -> Look | None:
     classes = len(document.classes)
-    for index, end in ((look.focus, classes), (look.machine, classes**2)):
-        require(index is None or _is_index(index, end), "the view is malformed")
-    return look._replace(line=None if look.line is None else _read_line(entry["line"]))
+    forms = {
+        "view": tuple(VIEWS),
+        "focus": (None, range(classes)),
+        "machine": (None, range(classes**2)),
+        "line": (None, dict),
+    }
+    look = _read_record(fields, "look", Look, forms)
+    if look is None or look.line is None:
+        return look
+    return look._replace(line=_read_line(fields["look"]["line"]))
 
 
 def _read_line(entry: Fields) -> OwnLine:
     first, second = _point(entry, "first"), _point(entry, "second")
-    line = OwnLine(first, second, entry["revealed"], float(array_field(entry, "factor", (), float)))
-    if entry.get("norm") is not None:
-        line = line._replace(norm=float(array_field(entry, "norm", (), float)))
-    in_range = 1 / LARGEST_FACTOR <= line.factor <= LARGEST_FACTOR
-    has_a_side = first != second and (line.norm is None or line.norm > 0)
-    require(has_a_side and in_range and type(line.revealed) is bool, "the line is malformed")
-    return line
+    factor = array_field(entry, "factor", (), float).item()
+    norm = None if entry.get("norm") is None else array_field(entry, "norm", (), float).item()
+    has_a_side = first != second and (norm is None or norm > 0)
+    require(has_a_side and 1 / LARGEST_FACTOR <= factor <= LARGEST_FACTOR, "the line is malformed")
+    return OwnLine(first, second, checked(entry, "revealed", bool), factor, norm)
 
 
 def _read_box(fields: Fields, document: Document) -> tuple[float, ...] | None:
@@ -362,23 +359,6 @@ def _read_box(fields: Fields, document: Document) -> tuple[float, ...] | None:
 
 def _read_probe(fields: Fields) -> tuple[float, float] | None:
     return None if fields.get("probe") is None else _point(fields, "probe")
-
-
-def _read_panels(fields: Fields) -> Panels | None:
-    """Read the panels' state. An absent field has its default."""
-    if (entry := fields.get("panels")) is None:
-        return None
-    require(isinstance(entry, dict), "'panels' must be an object")
-    panels = Panels(**{name: entry[name] for name in Panels._fields if name in entry})
-    for name, value in panels._asdict().items():
-        check = _PANEL_CHECKS.get(name)
-        require(
-            check(value) if check else type(value) is type(getattr(Panels(), name)),
-            "the panels' {name!r} cannot be {value!r}",
-            name=name,
-            value=value,
-        )
-    return panels
 
 
 def _lesson_fields(lesson: Lesson, place: int | None, project: Document) -> Fields | None:
@@ -397,21 +377,18 @@ def _lesson_fields(lesson: Lesson, place: int | None, project: Document) -> Fiel
 
 def _read_lesson(fields: Fields, project: Document) -> tuple[Lesson, int | None]:
     """Read the lesson of a project with these points, and the place of the step in front."""
-    if (entry := fields.get("lesson")) is None:
-        return Lesson(), None
-    require(isinstance(entry, dict), "'lesson' must be an object")
+    entry = checked(fields, "lesson", (None, dict), None) or {}
     sets = [project]
-    for number, points in enumerate(_list_field(entry, "points", dict), 1):
+    for number, points in enumerate(checked(entry, "points", [dict], []), 1):
         with within(later("in the lesson's set of points {number}, {fault}"), number):
             sets.append(_read_points(points))
     steps = []
-    for number, step in enumerate(_list_field(entry, "steps", dict), 1):
+    for number, step in enumerate(checked(entry, "steps", [dict], []), 1):
         with within(later("in step {number}, {fault}"), number):
             steps.append(_read_step(step, sets))
-    own = tuple(_read_screen(screen, sets) for screen in _list_field(entry, "own", dict))
-    place = entry.get("place")
-    require(place is None or _is_index(place, len(steps)), "the step in front does not exist")
-    return Lesson(tuple(steps), _text_field(entry, "notes"), own), place
+    own = tuple(_read_screen(screen, sets) for screen in checked(entry, "own", [dict], []))
+    place = checked(entry, "place", (None, range(len(steps))), None)
+    return Lesson(tuple(steps), checked(entry, "notes", str, ""), own), place
 
 
 def _step_fields(step: Step, sets: list[Document]) -> Fields:
@@ -428,23 +405,25 @@ def _step_fields(step: Step, sets: list[Document]) -> Fields:
 
 
 def _read_step(fields: Fields, sets: list[Document]) -> Step:
-    screen = _read_screen(fields, sets)
-    controls = tuple(_list_field(fields, "controls", str))
+    controls = checked(fields, "controls", [str], [])
     for control in controls:
         require(control in CONTROLS, "there is no control {control!r}", control=control)
     require(len(set(controls)) == len(controls), "a control is offered twice")
-    question = fields.get("question")
-    require(question in (None, *QUESTIONS), "there is no question {question!r}", question=question)
+    question = checked(fields, "question", (None, *QUESTIONS), None)
     answer, unchecked = (
-        None if fields.get(name) is None else tuple(_list_field(fields, name, str))
-        for name in ("answer", "unchecked")
+        checked(fields, key, (None, [str]), None) for key in ("answer", "unchecked")
     )
     require(question or answer is unchecked is None, "there is an answer but no question")
-    is_translated = fields.get("translated", False)
-    require(type(is_translated) is bool, "'translated' is neither true nor false")
-    title = _text_field(fields, "title")
-    text = _text_field(fields, "text")
-    return Step(title, text, screen, controls, question, answer, is_translated, unchecked)
+    return Step(
+        checked(fields, "title", str, ""),
+        checked(fields, "text", str, ""),
+        _read_screen(fields, sets),
+        tuple(controls),
+        question,
+        None if answer is None else tuple(answer),
+        checked(fields, "translated", bool, False),
+        None if unchecked is None else tuple(unchecked),
+    )
 
 
 def _screen_fields(screen: Screen, sets: list[Document]) -> Fields:
@@ -456,14 +435,13 @@ def _screen_fields(screen: Screen, sets: list[Document]) -> Fields:
 
 
 def _read_screen(fields: Fields, sets: list[Document]) -> Screen:
-    require(_is_index(fields["points"], len(sets)), "the set of points does not exist")
-    document = _read_settings(sets[fields["points"]], fields)
+    document = _read_settings(sets[checked(fields, "points", range(len(sets)))], fields)
     return Screen(
         document,
         _read_look(fields, document) or Look(),
         _read_box(fields, document),
         _read_probe(fields),
-        _read_panels(fields) or Panels(),
+        _read_record(fields, "panels", Panels, _PANEL_FORMS) or Panels(),
     )
 
 
@@ -482,39 +460,6 @@ def _are_stored_alike(one: Document, other: Document) -> bool:
         return False
     first, second = (dump_stored("project", _points_fields(each)) for each in (one, other))
     return first == second
-
-
-def _text_field(fields: Fields, name: str) -> str:
-    """Read a text, which is empty if it is absent."""
-    text = fields.get(name, "")
-    require(isinstance(text, str), "{name!r} must be text", name=name)
-    return str(text)
-
-
-def _list_field(fields: Fields, name: str, kind: type[str] | type[Fields]) -> list[Any]:
-    """Read a list of texts or of objects, which is empty if it is absent."""
-    items = fields.get(name, [])
-    is_sound = isinstance(items, list) and all(isinstance(item, kind) for item in items)
-    if kind is str:
-        require(is_sound, "{name!r} must be a list of texts", name=name)
-    else:
-        require(is_sound, "{name!r} must be a list of objects", name=name)
-    return list(items)
-
-
-def _is_index(value: object, end: float) -> bool:
-    """Whether the value is a whole number from 0 up to, but not including, `end`."""
-    return type(value) is int and 0 <= value < end
-
-
-def _texts(value: Any, count: int | None = None) -> list[str]:
-    if not isinstance(value, list) or not set(map(type, value)) <= {str}:
-        raise refused("the rows' cells and their names must be lists of text")
-    if count not in (None, len(value)):
-        raise refused(
-            "a column has {cells:,} cells for {rows:,} rows", cells=len(value), rows=count
-        )
-    return value
 
 
 def _point(fields: Fields, name: str) -> tuple[float, float]:

@@ -24,18 +24,18 @@ _PLAIN_WORD = re.compile(r"[a-z][a-z.]*|-[a-z]?|--[a-z][a-z0-9=-]*")  # PowerShe
 _SINGLE_QUOTE = re.compile("['‘’‚‛]")  # to PowerShell these are all the same
 _MANGLED = re.compile(r'"|\\$')  # in a word that PowerShell 5.1 hands to a program
 
-_FIXED_PAIR = (
-    "# A fresh choice would not give the pair of columns on screen, so it is named here.",
-    "# The machines are the same. Probabilities and a min_recall threshold may differ a little.",
-)
-_STALE_PLANE = (
-    "# The axes on screen were made before the rows were edited. This makes them again from the",
-    "# rows as they are, so its model differs from the one on screen until that is done there too.",
-)
-_OTHER_SIGN = (
-    "# Here the class that sorts last is +1, so f, w and b have the opposite sign to the window's.",
-    "# The boundary and the predictions are the same.",
-)
+_FIXED_PAIR = """\
+# A fresh choice would not give the pair of columns on screen, so it is named here.
+# The machines are the same. Probabilities and a min_recall threshold may differ a little.
+"""
+_STALE_PLANE = """\
+# The axes on screen were made before the rows were edited. This makes them again from the
+# rows as they are, so its model differs from the one on screen until that is done there too.
+"""
+_OTHER_SIGN = """\
+# Here the class that sorts last is +1, so f, w and b have the opposite sign to the window's.
+# The boundary and the predictions are the same.
+"""
 USUAL_SHELL = "PowerShell" if sys.platform == "win32" else "shell"
 _INFINITY = 'float("inf")'
 
@@ -52,9 +52,9 @@ class Source(NamedTuple):
 def as_python(document: Document, source: Source | None) -> str:
     """Write a script that reads the table if the points are unchanged, and otherwise lists them."""
     recipe = _recipe_of(document)
-    lines = [*recipe.comments, "import svmgui", ""]
-    if path := _unchanged_file(document, source):
-        assert source is not None
+    lines = [f"{recipe.comments}import svmgui", ""]
+    path = _unchanged_file(document, source)
+    if source and path:
         reading = recipe.reading(source.options)
         options = "".join(f", {name}={value!r}" for name, value in reading.items())
         lines += [
@@ -64,8 +64,8 @@ def as_python(document: Document, source: Source | None) -> str:
     else:
         lines += [f"X = {recipe.X.tolist()!r}", f"y = {recipe.labels.tolist()!r}"]
     groups = ""
-    if (subjects := _subjects(document)) is not None:
-        lines.append(f"groups = {'points.groups' if path else subjects.tolist()}")
+    if recipe.subjects is not None:
+        lines.append(f"groups = {'points.groups' if path else recipe.subjects.tolist()}")
         groups = ", groups=groups"
     arguments = [
         f"    {name}={_INFINITY if value == math.inf else repr(value)},"
@@ -81,11 +81,10 @@ def as_command(document: Document, source: Source | None, shell: str = USUAL_SHE
     header = [*recipe.names, document.columns[-1]]
     options = recipe.reading(source.options if source and path else _options_for(header))
     cells = [*recipe.X.T, recipe.labels]
-    if not path and (subjects := _subjects(document)) is not None:
-        header, cells = distinct_names([*header, "subject"]), [*cells, subjects]
+    if not path and recipe.subjects is not None:
+        header, cells = distinct_names([*header, "subject"]), [*cells, recipe.subjects]
         options |= {"group": header[-1]}
     columns = options.get("features") or [options["x"], options["y"]]
-    comments = "".join(f"{line}\n" for line in recipe.comments)
     words = ["svmgui", "train", str(path or "-"), "-o", "model.json"]
     for name, value in (options | _stated(recipe.settings)).items():
         flag = "-C" if name == "C" else "--" + name.replace("_", "-")
@@ -104,7 +103,7 @@ def as_command(document: Document, source: Source | None, shell: str = USUAL_SHE
         else:
             words.append(f"{flag}={value}")
     table = None if path else csv_text(header, cells)
-    return comments + SHELLS[shell](words, table)
+    return recipe.comments + SHELLS[shell](words, table)
 
 
 class _Recipe(NamedTuple):
@@ -112,14 +111,14 @@ class _Recipe(NamedTuple):
 
     X: Floats  # (n, d) training rows in the user's units
     labels: Labels
+    subjects: Ints | None
     names: tuple[str, ...]  # of the d columns
     settings: Settings  # `log` holds indices
-    comments: tuple[str, ...] = ()  # where the model will not be the very same
-    has_fixed_pair: bool = False  # the two columns are picked from more
+    comments: str  # where the model will not be the very same
 
     def reading(self, of_file: dict[str, Any]) -> dict[str, Any]:
         """Return the `read_points` options for these columns of a table read with `of_file`."""
-        if self.settings.axes == "columns" and not self.has_fixed_pair and "x" in of_file:
+        if self.settings.axes == "columns" and _FIXED_PAIR not in self.comments and "x" in of_file:
             return of_file
         features = of_file.get("features") or [of_file["x"], of_file["y"]]
         if features == "all" or len(features) != len(self.names):
@@ -129,36 +128,32 @@ class _Recipe(NamedTuple):
 
 
 def _recipe_of(document: Document) -> _Recipe:
-    """Work out the recipe. The plane is made once more, to see if that gives the one on screen."""
-    recipe = _recipe_for_the_axes(document)
-    if document.with_sorted_signs() is document:
-        return recipe
-    return recipe._replace(comments=recipe.comments + _OTHER_SIGN)
-
-
-def _recipe_for_the_axes(document: Document) -> _Recipe:
+    """Work out the rows and settings that train the document's model again."""
     if document.training is None:
         raise refused("There is nothing to copy: training needs points of two classes.")
     data, settings = document.training.data, document.training.settings
     labels, names, plane = data.classes[data.labels], document.feature_names, document.plane
-    if plane is None:
-        return _Recipe(data.X, labels, names, settings)
-    rows = document.rows[document.training.rows]
-    settings = replace(settings, log=plane.log)
-    if not document.has_gaps and np.allclose(
-        document.with_axes(rank=0).X, document.X, rtol=1e-9, atol=0
-    ):
-        return _Recipe(rows, labels, names, settings)
-    if plane.is_mixed:
-        settings = replace(settings, standardize=bool(settings.standardize))
-        return _Recipe(rows, labels, names, settings, _STALE_PLANE)
-    log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
-    settings = replace(settings, axes="columns", log=log)
-    return _Recipe(rows[:, plane.pair], labels, plane.titles, settings, _FIXED_PAIR, True)
+    rows, comments = document.rows[document.training.rows], ""
+    if plane:
+        settings = replace(settings, log=plane.log)
+    if plane and not _has_fresh_plane(document):
+        if plane.is_mixed:
+            settings = replace(settings, standardize=bool(settings.standardize))
+            comments = _STALE_PLANE
+        else:
+            log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
+            settings = replace(settings, axes="columns", log=log)
+            rows, names, comments = rows[:, plane.pair], plane.titles, _FIXED_PAIR
+    if document.with_sorted_signs() is not document:
+        comments += _OTHER_SIGN
+    return _Recipe(rows, labels, data.subjects, names, settings, comments)
 
 
-def _subjects(document: Document) -> Ints | None:
-    return document.training.data.subjects if document.training else None
+def _has_fresh_plane(document: Document) -> bool:
+    """Whether making the axes again from the rows gives the places that are on screen."""
+    if document.has_gaps:
+        return False
+    return np.allclose(document.with_axes(rank=0).X, document.X, rtol=1e-9, atol=0)
 
 
 def _options_for(header: list[str]) -> dict[str, Any]:
@@ -174,8 +169,7 @@ def _unchanged_file(document: Document, source: Source | None) -> Path | None:
     read = source.document  # other axes move the points, but leave the rows as they are
     if not (document.rows is read.rows and document.labels is read.labels) or document.test.any():
         return None
-    names = [info.name for info in document.classes]
-    return source.path if names == [info.name for info in source.document.classes] else None
+    return source.path if document.class_names == read.class_names else None
 
 
 def _stated(settings: Settings) -> dict[str, Any]:

@@ -46,7 +46,7 @@ def points_csv(
 def rows_csv(document: Document, rows: Ints, more: dict[str, Any]) -> str:
     """Write these points' features, class and other cells, and then `more` columns."""
     names, features = feature_columns(document)
-    classes = parse_labels([info.name for info in document.classes])[document.labels[rows]]
+    classes = parse_labels(document.class_names)[document.labels[rows]]
     cells = document.own_cells.take(rows).by_name()
     return csv_text(
         distinct_names([*names, document.columns[-1], *cells, *more]),
@@ -61,20 +61,15 @@ def points_libsvm(document: Document) -> tuple[str, list[str]]:
     if document.has_gaps:
         raise refused("Some rows have gaps, which LIBSVM would read as 0. Export CSV.")
     present, labels = np.unique(document.labels, return_inverse=True)
-    names = parse_labels([document.classes[k].name for k in present])
-    classes, places = np.unique(names, return_inverse=True)
+    classes = parse_labels([document.classes[k].name for k in present])
     numbers = class_numbers(classes)
-    pairs = zip(numbers, classes, strict=True)
-    legend = joined_names(
-        tr("{number} is {name}", number=number, name=name) for number, name in pairs
-    )
-    notes = (
-        []
-        if list(numbers) == classes.tolist()
-        else [tr("The classes are numbered: {legend}.", legend=legend)]
-    )
     _, features = feature_columns(document)
-    return libsvm_text(features, np.array(numbers, np.int64)[places[labels]]), notes
+    text = libsvm_text(features, np.array(numbers, np.int64)[labels])
+    if numbers == classes.tolist():
+        return text, []
+    pairs = sorted(zip(numbers, classes, strict=True))
+    legend = joined_names(tr("{number} is {name}", number=n, name=name) for n, name in pairs)
+    return text, [tr("The classes are numbered: {legend}.", legend=legend)]
 
 
 def as_unlabelled(document: Document, rows: Ints) -> Unlabelled:

@@ -9,8 +9,6 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from svmgui.analysis.rounding import number
 from svmgui.core.kernels import KERNELS
 from svmgui.core.losses import LOSSES
@@ -50,9 +48,7 @@ class ShownSetting(NamedTuple):
 
 def has_many_classes(document: Document) -> bool:
     """Whether more than two classes have points: only then are there strategies and votes."""
-    if document.model:
-        return len(document.model.classes) > 2
-    return int(np.count_nonzero(document.counts)) > 2
+    return document.class_count > 2
 
 
 def conflict_in(document: Document, **changes: Any) -> str | None:

@@ -5,11 +5,10 @@ Stored pickles name `SVM` in this module. `figure` holds the picture that `SVM.p
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import wraps
-from operator import attrgetter
 from os import PathLike
-from typing import TYPE_CHECKING, Any, ParamSpec, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
@@ -41,9 +40,7 @@ from svmgui.tables.matching import match_columns
 if TYPE_CHECKING:
     from svmgui.estimator.figure import NotebookFigure
 
-
-P = ParamSpec("P")
-_values_of_settings = attrgetter(*SETTINGS)
+T = TypeVar("T")
 
 
 class Unavailable(SvmguiError, AttributeError):
@@ -64,15 +61,16 @@ class Machine:
     converged: bool
 
 
-def _implying_the_kernel(init: Callable[P, None]) -> Callable[P, None]:
+def _implying_the_kernel(cls: type[T]) -> type[T]:
     """Let a formula imply its kernel. Only the call shows whether another kernel was named."""
+    init = cls.__init__
 
     @wraps(init)
-    def wrapped(*svm: P.args, **given: P.kwargs) -> None:
-        given.update(with_implied_kernel(given))
-        init(*svm, **given)
+    def implying(svm: T, **given: Any) -> None:
+        init(svm, **with_implied_kernel(given))
 
-    return wrapped
+    cls.__init__ = implying  # type: ignore[method-assign, assignment]
+    return cls
 
 
 class _if_calibrated:
@@ -89,6 +87,8 @@ class _if_calibrated:
         return self._method.__get__(svm, owner)
 
 
+@_implying_the_kernel
+@dataclass(kw_only=True, eq=False, repr=False)
 class SVM:
     """A support vector classifier on a plane.
 
@@ -112,49 +112,25 @@ class SVM:
     formula:      K(x, z) as text, which is the kernel unless another is named.
     """
 
-    _fitted: Model  # absent until `fit`
-
-    @_implying_the_kernel
-    def __init__(
-        self,
-        *,
-        kernel: str = DEFAULTS.kernel,
-        C: float = DEFAULTS.C,
-        gamma: float | str = DEFAULTS.gamma,
-        degree: int = DEFAULTS.degree,
-        coef0: float = DEFAULTS.coef0,
-        strategy: str = DEFAULTS.strategy,
-        loss: str = DEFAULTS.loss,
-        tie_break: str = DEFAULTS.tie_break,
-        class_weight: str | Mapping[Any, float] | None = DEFAULTS.class_weight,
-        standardize: Any = DEFAULTS.standardize,
-        probability: bool = DEFAULTS.probability,
-        tol: float = DEFAULTS.tol,
-        seed: int = DEFAULTS.seed,
-        axes: str = DEFAULTS.axes,
-        log: Sequence[int | str] = DEFAULTS.log,
-        min_recall: tuple[Any, float] | None = DEFAULTS.min_recall,
-        nu: float | None = DEFAULTS.nu,
-        formula: str = DEFAULTS.formula,
-    ) -> None:
-        self.kernel = kernel
-        self.C = C
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.strategy = strategy
-        self.loss = loss
-        self.tie_break = tie_break
-        self.class_weight = class_weight
-        self.standardize = standardize
-        self.probability = probability
-        self.tol = tol
-        self.seed = seed
-        self.axes = axes
-        self.log = log
-        self.min_recall = min_recall
-        self.nu = nu
-        self.formula = formula
+    kernel: str = DEFAULTS.kernel
+    C: float = DEFAULTS.C
+    gamma: float | str = DEFAULTS.gamma
+    degree: int = DEFAULTS.degree
+    coef0: float = DEFAULTS.coef0
+    strategy: str = DEFAULTS.strategy
+    loss: str = DEFAULTS.loss
+    tie_break: str = DEFAULTS.tie_break
+    class_weight: str | Mapping[Any, float] | None = DEFAULTS.class_weight
+    standardize: Any = DEFAULTS.standardize
+    probability: bool = DEFAULTS.probability
+    tol: float = DEFAULTS.tol
+    seed: int = DEFAULTS.seed
+    axes: str = DEFAULTS.axes
+    log: Sequence[int | str] = DEFAULTS.log
+    min_recall: tuple[Any, float] | None = DEFAULTS.min_recall
+    nu: float | None = DEFAULTS.nu
+    formula: str = DEFAULTS.formula
+    _fitted: Model = field(init=False)  # absent until `fit`
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> "SVM":
         """Learn from (n, d) rows and their (n,) labels. A row of weight 2 counts as two.
@@ -309,7 +285,7 @@ class SVM:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return every setting, by its name."""
-        return dict(zip(SETTINGS, _values_of_settings(self), strict=True))
+        return {name: getattr(self, name) for name in SETTINGS}
 
     def set_params(self, **params: Any) -> Self:
         """Change settings. They are checked, and take effect, at the next `fit`."""
@@ -319,10 +295,9 @@ class SVM:
         return self
 
     def __repr__(self) -> str:
-        params = self.get_params()
         changed = {
             name: value
-            for name, value in params.items()
+            for name, value in self.get_params().items()
             if repr(value) != repr(getattr(DEFAULTS, name))
         }
         if "formula" in changed:  # which would otherwise imply its kernel

@@ -36,20 +36,11 @@ def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
     """Say why this format cannot express such a model exactly, or return None if it can."""
     if extension.lower() not in MODEL_FORMATS:
         known = ", ".join(MODEL_FORMATS)
-        if extension:
-            return tr(
-                "A model's file name must end in one of {known}, not {extension!r}.",
-                known=known,
-                extension=extension,
-            )
-        return tr(
-            "A model's file name must end in one of {known}, and this one has no extension.",
-            known=known,
-        )
+        return tr("A model's file name must end in one of {known}.", known=known)
     if extension.lower() != ".model":
         return None
     strategy = settings.strategy_for(class_count)
-    if settings.axes != "columns" or settings.log:
+    if settings.needs_plane:
         obstacle = tr("LIBSVM has no place for the map from the columns to the axes.")
     elif settings.kernel_info.libsvm_name is None:
         obstacle = tr("LIBSVM does not have the {kernel} kernel.", kernel=settings.kernel)

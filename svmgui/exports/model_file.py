@@ -16,6 +16,7 @@ from svmgui.core.scaling import Scaling
 from svmgui.exports.stored import (
     Fields,
     array_field,
+    checked,
     dump_stored,
     load_stored,
     plane_from_json,
@@ -60,10 +61,11 @@ def read_model(path: str | PathLike[str]) -> Model:
 
 
 def _model_from(fields: Fields) -> Model:
-    settings, classes = settings_from_json(fields["settings"]), _classes_from(fields["classes"])
+    settings = settings_from_json(checked(fields, "settings", dict))
+    classes = _classes_from(checked(fields, "classes", list))
     all_sides = machine_sides(len(classes), settings.strategy_for(len(classes)).is_pairwise)
-    listed, names = fields["machines"], classes.tolist()
-    if not isinstance(listed, list) or len(listed) != len(all_sides):
+    listed, names = checked(fields, "machines", [dict]), classes.tolist()
+    if len(listed) != len(all_sides):
         raise refused(
             "'machines' must list {count} for these classes and this strategy", count=len(all_sides)
         )
@@ -71,14 +73,15 @@ def _model_from(fields: Fields) -> Model:
     for number, (machine, sides) in enumerate(zip(listed, all_sides, strict=True), 1):
         with within(later("in machine {number}, {fault}"), number):
             machines.append(_machine_from(machine, sides, names))
-    platt = ranges = None
+    platt = columns = ranges = None
     if fields["calibration"] is not None:
         shape = (len(class_pairs(len(classes))),)
         platt = np.column_stack([array_field(fields["calibration"], p, shape, float) for p in "AB"])
-    scaling, columns = _scaling_from(fields["scaling"]), _columns_from(fields["columns"])
-    plane = plane_from_json(fields["plane"])
-    is_plain = settings.axes == "columns" and not settings.log
-    require((plane is None) == is_plain, "'plane' does not go with the settings 'axes' and 'log'")
+    if fields["columns"] is not None:
+        columns = tuple(array_field(fields, "columns", (2,), str))
+    scaling = _scaling_from(fields["scaling"])
+    plane = plane_from_json(checked(fields, "plane", (None, dict)))
+    require(bool(plane) == settings.needs_plane, "the plane does not go with the settings")
     model = Model(settings, classes, scaling, join(machines), platt, columns, plane=plane)
     if fields["ranges"] is not None:
         ranges = array_field(fields, "ranges", (2, model.width), float)
@@ -98,7 +101,7 @@ def _machine_fields(machine: Machines, names: list[Any]) -> Fields:
     }
 
 
-def _machine_from(fields: Any, sides: Ints, names: list[Any]) -> Machines:
+def _machine_from(fields: Fields, sides: Ints, names: list[Any]) -> Machines:
     rows = array_field(fields, "rows", (None,), int)
     if len(rows) > MAX_POINTS or ((rows < 0) | (rows >= MAX_POINTS)).any():
         raise refused("'rows' must be training rows, from 0 to {last:,}", last=MAX_POINTS - 1)
@@ -123,8 +126,8 @@ def _side_names(sides: Ints, names: list[Any]) -> list[Any]:
     return [None if side == REST else names[side] for side in sides]
 
 
-def _classes_from(names: Any) -> Labels:
-    require(isinstance(names, list) and len(names) >= 2, "'classes' must list at least two classes")
+def _classes_from(names: list[Any]) -> Labels:
+    require(len(names) >= 2, "'classes' must list at least two classes")
     check_limits(0, len(names))
     types = set(map(type, names))
     if not (types in ({str}, {bool}) or types <= {int, float}):
@@ -141,12 +144,3 @@ def _scaling_from(fields: Any) -> Scaling:
     mean, scale = (array_field(fields, name, (2,), float).tolist() for name in Scaling._fields)
     require(min(scale) > 0, "'scale' must be positive")
     return Scaling(tuple(mean), tuple(scale))
-
-
-def _columns_from(names: Any) -> tuple[str, str] | None:
-    match names:
-        case None:
-            return None
-        case [str(x), str(y)]:
-            return x, y
-    raise refused("'columns' must be two names, or null")

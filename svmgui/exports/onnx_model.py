@@ -107,32 +107,33 @@ def _machine_values(graph: _Graph, model: Model, points: str) -> str:
     if not len(terms.coef):  # each machine is its bias alone
         return graph("Add", graph("MatMul", scaled, np.zeros((2, len(bias)))), bias)
     coef = graph.sparse((len(terms.vectors), len(bias)), terms.vector, terms.owner, terms.coef)
-    kernel = _KERNELS[model.settings.kernel](graph, model.settings, scaled, terms.vectors)
+    kernel = _kernel(graph, model.settings, scaled, terms.vectors)
     return graph("Add", graph("MatMul", kernel, coef), bias)
 
 
-def _gaussian(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
-    # From differences, because |a|² - 2ab + |b|² cancels when the data sit at an offset.
-    gaps = (graph("Sub", graph("Gather", scaled, [i], axis=1), vectors[:, i]) for i in (0, 1))
-    squared = graph("Add", *(graph("Mul", gap, gap) for gap in gaps))
-    return graph("Exp", graph("Mul", squared, -settings.gamma))
+def _kernel(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
+    """Add the (n, vectors) values of the kernel."""
 
+    def affine() -> str:
+        # onnxruntime would fuse a separate product by gamma into the MatMul, as a float32.
+        return graph("Add", graph("MatMul", scaled, settings.gamma * vectors.T), settings.coef0)
 
-def _linear(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
-    return graph("MatMul", scaled, vectors.T)
-
-
-def _affine(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
-    # onnxruntime would fuse a separate product by gamma into the MatMul, as a float32.
-    return graph("Add", graph("MatMul", scaled, settings.gamma * vectors.T), settings.coef0)
-
-
-def _polynomial(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
-    return graph("Pow", _affine(graph, settings, scaled, vectors), float(settings.degree))
-
-
-def _sigmoid(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
-    return graph("Tanh", _affine(graph, settings, scaled, vectors))
+    match settings.kernel:
+        case "linear":
+            return graph("MatMul", scaled, vectors.T)
+        case "poly":
+            return graph("Pow", affine(), float(settings.degree))
+        case "sigmoid":
+            return graph("Tanh", affine())
+        case "rbf":  # from differences: |a|² - 2ab + |b|² cancels when the data sit at an offset
+            gaps = (
+                graph("Sub", graph("Gather", scaled, [i], axis=1), vectors[:, i]) for i in (0, 1)
+            )
+            squared = graph("Add", *(graph("Mul", gap, gap) for gap in gaps))
+            return graph("Exp", graph("Mul", squared, -settings.gamma))
+        case "formula":
+            return _formula(graph, settings, scaled, vectors)
+    raise NotImplementedError(settings.kernel)
 
 
 def _formula(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
@@ -153,16 +154,6 @@ def _formula(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) ->
             value = step.value if step.operation == "number" else getattr(settings, step.operation)
             results.append(graph("Add", zeros, float(value)))
     return results[-1]
-
-
-# Each gives (n, vectors).
-_KERNELS = {
-    "linear": _linear,
-    "poly": _polynomial,
-    "rbf": _gaussian,
-    "sigmoid": _sigmoid,
-    "formula": _formula,
-}
 
 
 def _scores(graph: _Graph, rule: Rule, values: str) -> str:

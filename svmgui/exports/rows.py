@@ -11,6 +11,7 @@ from svmgui.core.model import Model
 from svmgui.core.plane import Plane, column_name, far_outside
 from svmgui.core.scaling import Scaling
 from svmgui.runtime.arrays import Flags, Floats, Ints
+from svmgui.runtime.language import plural, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables.numbers import is_number
 from svmgui.tables.rows import Unlabelled
@@ -19,7 +20,7 @@ from svmgui.tables.words import distinct_names, guard, is_formula
 # Other programs split at semicolons and tabs too, and must not find a formula after one.
 _NEEDS_QUOTES = re.compile(r'[",;|#\t\r\n]')
 
-NO_CLASS = -1
+NO_CLASS = -1  # as an index it picks the last entry
 _FARTHEST = 1e20  # in scaled units: beyond it a kernel may overflow
 
 
@@ -65,29 +66,34 @@ def _in_quotes(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
 
-class Placed(NamedTuple):
-    """Rows to classify, as a model sees them."""
+class Classified(NamedTuple):
+    """Rows that have no label, with their places and the model's class for each."""
 
     model: Model
     rows: Unlabelled
     X: Floats  # (m, 2) on the plane, NaN where a row has no place
+    classes: Ints  # (m,) indices into the model's classes, or NO_CLASS for a row with no place
     far: Flags  # (m, d) the cells that are far outside the training data
 
     @property
     def usable(self) -> Flags:
         """The rows that get a prediction."""
-        return ~np.isnan(self.X[:, 0])
+        return self.classes != NO_CLASS
 
     @property
     def is_far(self) -> Flags:
         """The rows that are far outside in any column."""
         return np.logical_or.reduce(self.far, axis=1)
 
-    def classes(self, watch: Watch) -> Ints:
-        """Predict (m,) indices into the model's classes, with NO_CLASS for an unusable row."""
-        classes = np.full(len(self.X), NO_CLASS)
-        classes[self.usable] = self.model.predict(self.X.compress(self.usable, axis=0), watch)
-        return classes
+    def summary(self) -> str:
+        """Count the rows, as in "12 rows classified, 1 far outside the training data"."""
+        done = int(self.usable.sum())
+        rows = plural("{count:,} row classified", "{count:,} rows classified", done)
+        if far := int(self.is_far.sum()):
+            rows = tr("{rows}, {far:,} far outside the training data", rows=rows, far=far)
+        if left := len(self.classes) - done:
+            rows = tr("{rows}, {left:,} with no prediction", rows=rows, left=left)
+        return rows
 
     def far_columns(self, row: int) -> str:
         """Name the columns in which this row is far outside the training data, if any."""
@@ -128,18 +134,22 @@ def _loggable(features: Floats, plane: Plane | None) -> Floats:
     return np.where(is_logged & (features <= 0), np.nan, features)
 
 
-def placed(model: Model, rows: Unlabelled) -> Placed:
-    """Place the rows for a model. A model that was stored without ranges finds no row far."""
+def classified(model: Model, rows: Unlabelled, watch: Watch) -> Classified:
+    """Classify the rows. A model that was stored without ranges finds no row far."""
+    X = places_of(rows.features, model.plane, model.scaling)
+    usable = ~np.isnan(X[:, 0])
+    classes = np.full(len(X), NO_CLASS)
+    classes[usable] = model.predict(X.compress(usable, axis=0), watch)
     far = np.zeros(rows.features.shape, bool)
     if model.ranges is not None:
         far = far_outside(_loggable(rows.features, model.plane), model.ranges, model.plane)
-    return Placed(model, rows, places_of(rows.features, model.plane, model.scaling), far)
+    return Classified(model, rows, X, classes, far)
 
 
-def classified_csv(found: Placed, watch: Watch) -> str:
+def classified_csv(found: Classified, watch: Watch) -> str:
     """Write every cell of every row and then the answers, whose names give way to the user's."""
     cells, sources = found.rows.cells, found.rows.sources
-    answers = prediction_columns(found.model, found.X, watch)
+    answers = prediction_columns(found.model, found.X, found.classes, watch)
     far = found.is_far.tolist()
     answers["far outside"] = [
         found.far_columns(i) if is_far else "" for i, is_far in enumerate(far)
@@ -155,12 +165,10 @@ def classified_csv(found: Placed, watch: Watch) -> str:
     return csv_text(header, [*own, *answers.values()])
 
 
-def prediction_columns(model: Model, X: Floats, watch: Watch) -> dict[str, Any]:
-    """Return the predicted class and each probability. They are empty for a row with NaN."""
-    usable = np.isfinite(X).all(axis=1)
-    predicted = np.full(len(X), None, dtype=object)
-    predicted[usable] = model.classes[model.predict(X[usable], watch)].tolist()
-    columns: dict[str, Any] = {"predicted": predicted}
+def prediction_columns(model: Model, X: Floats, classes: Ints, watch: Watch) -> dict[str, Any]:
+    """Return the predicted `classes` by name, and each probability. NO_CLASS leaves all empty."""
+    usable = classes != NO_CLASS
+    columns = {"predicted": np.array([*model.classes.tolist(), None], object)[classes]}
     if model.platt is not None:
         chances = np.full((len(model.classes), len(X)), np.nan)
         chances[:, usable] = model.probabilities(X[usable], watch)

@@ -2,9 +2,11 @@
 
 import json
 import math
+import reprlib
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from svmgui.core.plane import AXES, Plane, log_columns
 from svmgui.core.settings import SETTINGS, Settings
 from svmgui.exports.migrations import VERSIONS, upgraded
 from svmgui.runtime.files import stored_kind
-from svmgui.runtime.language import later, refused, tr
+from svmgui.runtime.language import later, refused, tr, tr_in
 
 T = TypeVar("T")
 Fields = dict[str, Any]  # a JSON object
@@ -25,37 +27,7 @@ _ARRAY_KINDS: dict[type, tuple[type, set[type], str]] = {
     float: (np.float64, {float, int}, later("{name!r} must hold finite numbers")),
     int: (np.int64, {int}, later("{name!r} must hold whole numbers")),
     bool: (np.bool_, {bool}, later("{name!r} must hold true or false")),
-}
-
-
-class _Refusals(NamedTuple):
-    """The refusals of a file that was expected to be of one kind."""
-
-    foreign: str
-    other_kind: str
-    damaged: str
-    too_new: str
-
-
-_REFUSALS = {
-    "model": _Refusals(
-        later("This is not an svmgui model file."),
-        later("This is an svmgui project file, not a model file."),
-        later("This model file is damaged: {cause}."),
-        later(
-            "This model file is version {found}, but this svmgui reads up to version {known}:"
-            " upgrade svmgui."
-        ),
-    ),
-    "project": _Refusals(
-        later("This is not an svmgui project file."),
-        later("This is an svmgui model file, not a project file."),
-        later("This project file is damaged: {cause}."),
-        later(
-            "This project file is version {found}, but this svmgui reads up to version {known}:"
-            " upgrade svmgui."
-        ),
-    ),
+    str: (object, {str}, later("{name!r} must hold text")),
 }
 
 
@@ -88,21 +60,27 @@ def load_stored(data: bytes, kind: str, build: Callable[[Fields], T]) -> T:
 
     So `build` may index and convert the fields without checks of its own.
     """
-    claimed = stored_kind(data)
-    refusals = _REFUSALS[kind]
-    require(claimed, refusals.foreign)
-    require(claimed == kind, refusals.other_kind)
+    files = {"model": tr_in("kind", "model file"), "project": tr_in("kind", "project file")}
+    file, claimed = files[kind], stored_kind(data)
+    if claimed is None:
+        raise refused("This is not an svmgui {file}.", file=file)
+    if claimed != kind:
+        raise refused("This is an svmgui {other}, not a {file}.", other=files[claimed], file=file)
     try:
         fields = json.loads(data, parse_constant=_refuse_constant)
-        claimed, expected = fields["format"], f"svmgui-{kind}"
-        require(claimed == expected, "its format is {format!r}", format=claimed)
-        found = fields["version"]
-        require(type(found) is int and found >= 1, "its version is {version!r}", version=found)
+        checked(fields, "format", f"svmgui-{kind}")
+        found = checked(fields, "version", range(1, sys.maxsize))
         if found <= VERSIONS[kind]:
             return build(upgraded(kind, fields))
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as e:
-        raise refused(refusals.damaged, cause=_cause(e)) from e
-    raise refused(refusals.too_new, found=found, known=VERSIONS[kind])
+        raise refused("This {file} is damaged: {cause}.", file=file, cause=_cause(e)) from e
+    raise refused(
+        "This {file} is version {found}, but this svmgui reads up to version {known}:"
+        " upgrade svmgui.",
+        file=file,
+        found=found,
+        known=VERSIONS[kind],
+    )
 
 
 def _refuse_constant(name: str) -> NoReturn:
@@ -136,15 +114,37 @@ def within(sentence: str, number: int) -> Iterator[None]:
     """Tell of any fault in here by the `sentence`, which places the {fault} in part {number}."""
     try:
         yield
-    except KeyError as error:
-        fault = tr("the field {name} is missing", name=error)
-        raise refused(sentence, number=number, fault=fault) from None
-    except (ValueError, TypeError) as error:
-        raise refused(sentence, number=number, fault=error) from None
+    except (KeyError, ValueError, TypeError) as error:
+        raise refused(sentence, number=number, fault=_cause(error)) from None
+
+
+def checked(fields: Fields, name: str, form: object, default: object = ...) -> Any:
+    """Return a field's value, which must have this form. With a `default`, it may be absent.
+
+    A form is a type, `[type]` for a list of such items, a range of whole numbers, a function that
+    says whether a value will do, a value that stands for itself, or a tuple of alternative forms.
+    """
+    value = fields[name] if default is ... else fields.get(name, default)
+    if not _has_form(value, form):
+        raise refused("{name!r} cannot be {value}", name=name, value=reprlib.repr(value))
+    return value
+
+
+def _has_form(value: object, form: object) -> bool:
+    match form:
+        case tuple():
+            return any(_has_form(value, each) for each in form)
+        case type():
+            return type(value) is form
+        case range():
+            return type(value) is int and value in form
+        case [kind]:
+            return isinstance(value, list) and set(map(type, value)) <= {kind}
+    return bool(form(value)) if callable(form) else type(value) is type(form) and value == form
 
 
 def array_field(obj: Fields, name: str, shape: tuple[int | None, ...], kind: type) -> np.ndarray:
-    """Read finite floats, ints or bools. None in `shape` is any length, and () is a scalar."""
+    """Read finite floats, ints, bools or texts. None in `shape` is any length; () is a scalar."""
     require(isinstance(obj, dict) and name in obj, "the field {field} is missing", field=repr(name))
     dtype, types, wrong_type = _ARRAY_KINDS[kind]
     cells = np.array(obj[name], dtype=object)
@@ -159,7 +159,7 @@ def array_field(obj: Fields, name: str, shape: tuple[int | None, ...], kind: typ
     require(set(map(type, cells.flat)) <= types, wrong_type, name=name)
     try:
         array: np.ndarray = cells.astype(dtype)
-        if np.isfinite(array).all():
+        if kind is not float or np.isfinite(array).all():
             return array
     except OverflowError:
         pass
@@ -176,9 +176,8 @@ def settings_to_json(settings: Settings) -> Fields:
     return fields
 
 
-def settings_from_json(obj: Any) -> Settings:
+def settings_from_json(obj: Fields) -> Settings:
     """Read settings. An absent one has its default; an unknown one might matter, so is refused."""
-    require(isinstance(obj, dict), "'settings' must be an object")
     if unknown := obj.keys() - SETTINGS.keys():
         raise refused(
             "it has a setting {name!r}, which this svmgui does not know", name=min(unknown)
@@ -210,18 +209,15 @@ def plane_to_json(plane: Plane | None) -> Fields | None:
     }
 
 
-def plane_from_json(fields: Any) -> Plane | None:
+def plane_from_json(fields: Fields | None) -> Plane | None:
     """Read and check a plane, which may be null."""
     if fields is None:
         return None
     centre = array_field(fields, "centre", (None,), float)
-    width, kind, names = len(centre), fields["kind"], fields["names"]
+    width, kind = len(centre), checked(fields, "kind", tuple(AXES))
     check_features(width)
-    fits_its_kind = width == 2 if kind == "columns" else width > 0
-    require(kind in AXES and fits_its_kind, "the plane's kind or width is wrong")
-    are_names = isinstance(names, list) and list(map(type, names)) == [str] * width
-    require(names is None or are_names, "the plane must have {width} names, or null", width=width)
+    require(width == 2 if kind == "columns" else width > 0, "the plane's kind or width is wrong")
+    names = None if fields["names"] is None else tuple(array_field(fields, "names", (width,), str))
     log = log_columns(tuple(array_field(fields, "log", (None,), int).tolist()), width, None)
     weights = array_field(fields, "weights", (width, 2), float)
-    rank = int(np.maximum(array_field(fields, "rank", (), int), 0))
-    return Plane(kind, log, centre, weights, tuple(names) if names else None, rank)
+    return Plane(kind, log, centre, weights, names, checked(fields, "rank", range(sys.maxsize)))

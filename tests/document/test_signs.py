@@ -62,7 +62,7 @@ def test_a_project_keeps_its_signs():
     old = opened(document, version=1)
     assert not is_right_positive(old)
     assert not is_right_positive(opened(old))
-    with pytest.raises(SvmguiError, match=r"is \+1 does not exist"):
+    with pytest.raises(SvmguiError, match="'positive' cannot be 7"):
         opened(document, positive=7)
 
 

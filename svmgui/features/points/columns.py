@@ -370,9 +370,8 @@ def rows_text(document: Document, measures: Floats | None, rows: Ints) -> str:
 
 def measures_of(document: Document) -> dict[str, PointMeasure]:
     """Those of FIELDS that can be known of the document's machines, in the order shown."""
-    classes = len(document.model.classes) if document.model else np.count_nonzero(document.counts)
     measures = _OF_A_MACHINE
-    if document.settings.strategy_for(int(classes)).is_joint:
+    if document.settings.strategy_for(document.class_count).is_joint:
         measures = _OF_A_SCORE
     if document.model:
         return {name: measures[name] for name in _WITHOUT_TRAINING_POINTS}

@@ -23,7 +23,7 @@ from svmgui.document.fit import fit_document
 from svmgui.document.recipes import USUAL_SHELL, as_command, as_python
 from svmgui.document.rows import POINT_FORMATS, points_csv, points_libsvm
 from svmgui.exports.formats import MODEL_FORMATS, export_model, files_written, refusal
-from svmgui.exports.rows import classified_csv, placed, prediction_columns
+from svmgui.exports.rows import classified, classified_csv, prediction_columns
 from svmgui.gui.files.picture_dialog import PictureDialog, Subject, remembered_page
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import capitals, column, label
@@ -216,12 +216,13 @@ class Exporting(QObject):
                 content = picture_bytes(drawing, subject.size(page), export.extension, page.dpi)
             elif export.kind is Kind.CLASSIFIED:
                 assert document.unlabelled is not None
-                found = placed(model(watch), document.unlabelled)
+                found = classified(model(watch), document.unlabelled, watch)
                 content = for_excel(classified_csv(found, watch))
             elif export.extension == ".csv":
                 answers = None
                 if export.predictions:
-                    answers = prediction_columns(model(watch), document.X, watch)
+                    fitted, X = model(watch), document.X
+                    answers = prediction_columns(fitted, X, fitted.predict(X, watch), watch)
                 content = for_excel(points_csv(document, answers))
             elif export.extension == ".libsvm":
                 content, notes = points_libsvm(document)

@@ -285,7 +285,7 @@ def _of_unlabelled(document: Document, fit: Fit | None, row: int) -> str:
     about = [tr("no label")]
     if fit and fit.document is document and fit.classified:
         about = [tr("predicted {name}", name=fit.infos[fit.classified.classes[row]].name)]
-        if far := fit.classified.placed.far_columns(row):
+        if far := fit.classified.far_columns(row):
             about.append(tr("Far outside the training data in {columns}", columns=_short(far)))
     return _tip(cells.title(row) or tr("A row"), about, _named_cells(cells, row))
 
