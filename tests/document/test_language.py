@@ -55,7 +55,7 @@ def everything_written(folder, axes):
         "autosave": project_text(project, Home(tr(samples()["xor"].title))),
         "points": points_csv(document),
         "libsvm": points_libsvm(document)[0],
-        "classified": classified_csv(fit.classified.placed, watch),
+        "classified": classified_csv(fit.classified, watch),
         "out of fold": out_of_fold_csv(document, measure(fit, "folds", watch)),
         "python": as_python(document, source),
         **{shell: as_command(document, source, shell) for shell in SHELLS},
