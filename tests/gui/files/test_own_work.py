@@ -61,7 +61,7 @@ def own_menu(user):
 
 def in_chinese(user):
     switch_language("zh")
-    user.wait(lambda: user.window.workspace is not user.workspace)
+    user.wait(lambda: user.window.results is not user.results)
     return User(user.window)
 
 
