@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from svmgui.showing import show
     from svmgui.tables import read_points
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "SVM",
     "ConvergenceWarning",
