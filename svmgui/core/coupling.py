@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each, in_place
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import sigmoid
 
 LEAST_PROBABILITY = 1e-7  # of a duel, as in LIBSVM; it keeps the coupling well conditioned
@@ -45,7 +45,7 @@ def couple(duels: Floats, platt: Floats, pairs: Ints) -> Floats:
     return probabilities
 
 
-@in_place
+@compiled
 def _solve_symmetric(system: Floats, n: int, ratio: Floats) -> None:
     """Gaussian elimination on n upper triangles at once. The last column becomes the solution."""
     last = len(system)

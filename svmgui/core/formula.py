@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled, each, in_place
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined_names, tr, with_plain_signs
 from svmgui.runtime.simd import exp
@@ -47,85 +47,88 @@ def program_of(steps: tuple[Operation, ...], parameters: Mapping[str, float]) ->
 
 
 @compiled
-def formula_row(program: Floats, z1: float, z2: float, x1: Floats, x2: Floats, row: Floats) -> None:
-    """row[i] = K((z1, z2), (x1[i], x2[i]))."""
-    _run(program, z1, z2, x1, x2, np.empty((len(program), min(len(x1), _TILE))), row)
+def room_for_results(program: Floats) -> Floats:
+    """Return the scratch space that `formula_row` needs."""
+    return np.empty((len(program), _TILE))
 
 
-@in_place
-def _run(
-    program: Floats, z1: float, z2: float, x1: Floats, x2: Floats, results: Floats, row: Floats
+@compiled
+def formula_row(
+    program: Floats, z1: float, z2: float, x1: Floats, x2: Floats, row: Floats, results: Floats
 ) -> None:
+    """Set row[i] = K((z1, z2), (x1[i], x2[i])). `results` is from `room_for_results`."""
     for start in range(0, len(x1), _TILE):
         count = min(_TILE, len(x1) - start)
         for step in range(len(program)):
             operation, result = int(program[step, 0]), results[step, :count]
-            if operation in (_X1, _X2):
-                _copy(x1[start:] if operation == _X1 else x2[start:], result)
+            if operation == _X1:
+                _copy(x1[start:], result)
+            elif operation == _X2:
+                _copy(x2[start:], result)
             elif operation < _ADD:
                 value = z1 if operation == _Z1 else z2 if operation == _Z2 else program[step, 3]
                 for i in each(count):
                     result[i] = value
             else:
-                first, second = results[int(program[step, 1])], results[int(program[step, 2])]
-                _operate(operation, first, second, result)
+                first, second = int(program[step, 1]), int(program[step, 2])
+                _operate(operation, results, first, second, step, count)
         _copy(results[-1], row[start : start + count])
 
 
-@in_place
+@compiled
 def _copy(source: Floats, target: Floats) -> None:
     for i in each(len(target)):
         target[i] = source[i]
 
 
-@in_place
-def _operate(operation: int, a: Floats, b: Floats, result: Floats) -> None:
-    n = len(result)
+@compiled
+def _operate(operation: int, results: Floats, a: int, b: int, step: int, n: int) -> None:
+    """Fill the first n places of row `step` of the results, from those of rows a and b."""
     if operation == _ADD:
         for i in each(n):
-            result[i] = a[i] + b[i]
+            results[step, i] = results[a, i] + results[b, i]
     elif operation == _SUBTRACT:
         for i in each(n):
-            result[i] = a[i] - b[i]
+            results[step, i] = results[a, i] - results[b, i]
     elif operation == _MULTIPLY:
         for i in each(n):
-            result[i] = a[i] * b[i]
+            results[step, i] = results[a, i] * results[b, i]
     elif operation == _DIVIDE:
         for i in each(n):
-            result[i] = a[i] / b[i]
+            results[step, i] = results[a, i] / results[b, i]
     elif operation == _POWER:
         for i in each(n):
-            result[i] = a[i] ** b[i]
+            results[step, i] = results[a, i] ** results[b, i]
     elif operation == _MIN:
         for i in each(n):
-            result[i] = np.minimum(a[i], b[i])
+            results[step, i] = np.minimum(results[a, i], results[b, i])
     elif operation == _MAX:
         for i in each(n):
-            result[i] = np.maximum(a[i], b[i])
+            results[step, i] = np.maximum(results[a, i], results[b, i])
     elif operation == _NEGATE:
         for i in each(n):
-            result[i] = -a[i]
+            results[step, i] = -results[a, i]
     elif operation == _ABS:
         for i in each(n):
-            result[i] = abs(a[i])
+            results[step, i] = abs(results[a, i])
     elif operation == _EXP:
         for i in each(n):
-            result[i] = exp(a[i])
+            results[step, i] = exp(results[a, i])
     elif operation == _LOG:
         for i in each(n):
-            result[i] = np.log(a[i])
+            results[step, i] = np.log(results[a, i])
     elif operation == _SQRT:
         for i in each(n):
-            result[i] = np.sqrt(a[i])
+            results[step, i] = np.sqrt(results[a, i])
     elif operation == _SIN:
         for i in each(n):
-            result[i] = np.sin(a[i])
+            results[step, i] = np.sin(results[a, i])
     elif operation == _COS:
         for i in each(n):
-            result[i] = np.cos(a[i])
+            results[step, i] = np.cos(results[a, i])
     elif operation == _TANH:
         for i in each(n):
-            result[i] = np.tanh(a[i])
+            results[step, i] = np.tanh(results[a, i])
 
 
 MAX_LENGTH = 300  # characters

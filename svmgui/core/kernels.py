@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.formula import formula_row, parse, program_of
+from svmgui.core.formula import formula_row, parse, program_of, room_for_results
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import compiled, each, in_place
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.language import later
 from svmgui.runtime.simd import LOG2_E, exp2, largest, tanh
 
@@ -111,24 +111,39 @@ KERNELS = {
 }
 
 
-@in_place
-def kernel_row(kernel: Kernel, z1: float, z2: float, x1: Floats, x2: Floats, row: Floats) -> None:
-    """row[i] = K((z1, z2), (x1[i], x2[i]))."""
-    gamma, coef0 = kernel.gamma, kernel.coef0
-    if kernel.kind == GAUSSIAN:
+class Evaluator(NamedTuple):
+    """A kernel with the scratch space that its rows need. No two threads may share one."""
+
+    kernel: Kernel
+    results: Floats  # of a formula's steps
+
+
+@compiled
+def evaluator_of(kernel: Kernel) -> Evaluator:
+    """Do what can raise or makes an array, so that the much-called `kernel_row` need not."""
+    if kernel.kind not in (POLYNOMIAL, GAUSSIAN, SIGMOID, FORMULA):
+        raise NotImplementedError("kernel_row lacks this kind of kernel")
+    return Evaluator(kernel, room_for_results(kernel.program))
+
+
+@compiled
+def kernel_row(
+    evaluator: Evaluator, z1: float, z2: float, x1: Floats, x2: Floats, row: Floats
+) -> None:
+    """Set row[i] = K((z1, z2), (x1[i], x2[i]))."""
+    kind, gamma, coef0, degree, _, _ = evaluator.kernel
+    if kind == GAUSSIAN:
         for i in each(len(x1)):
             row[i] = exp2(-gamma * LOG2_E * ((x1[i] - z1) ** 2 + (x2[i] - z2) ** 2))
-    elif kernel.kind == SIGMOID:
+    elif kind == SIGMOID:
         for i in each(len(x1)):
             row[i] = tanh(gamma * (x1[i] * z1 + x2[i] * z2) + coef0)
-    elif kernel.kind == POLYNOMIAL:
-        for power in range(kernel.degree):
+    elif kind == POLYNOMIAL:
+        for power in range(degree):
             for i in each(len(x1)):
                 row[i] = (gamma * (x1[i] * z1 + x2[i] * z2) + coef0) * (row[i] if power else 1.0)
-    elif kernel.kind == FORMULA:
-        formula_row(kernel.program, z1, z2, x1, x2, row)
     else:
-        raise NotImplementedError("kernel_row lacks this kind of kernel")
+        formula_row(evaluator.kernel.program, z1, z2, x1, x2, row, evaluator.results)
 
 
 @compiled
@@ -145,18 +160,19 @@ def kernel_diagonal(kernel: Kernel, x1: Floats, x2: Floats) -> Floats:
     return diagonal
 
 
-@in_place
+@compiled
 def _multiply_by_power(kernel: Kernel, coef0: float, x1: Floats, x2: Floats, row: Floats) -> None:
     for _ in range(kernel.degree):
         for i in each(len(x1)):
             row[i] *= kernel.gamma * (x1[i] ** 2 + x2[i] ** 2) + coef0
 
 
-@in_place
+@compiled
 def _fill_diagonal(kernel: Kernel, x1: Floats, x2: Floats, diagonal: Floats) -> None:
     """For any kernel, though not quickly."""
+    evaluator = evaluator_of(kernel)
     for i in range(len(x1)):
-        kernel_row(kernel, x1[i], x2[i], x1[i : i + 1], x2[i : i + 1], diagonal[i : i + 1])
+        kernel_row(evaluator, x1[i], x2[i], x1[i : i + 1], x2[i : i + 1], diagonal[i : i + 1])
 
 
 @compiled
@@ -182,7 +198,7 @@ def farthest_reach(kernel: Kernel, x1: Floats, x2: Floats) -> float:
     return largest(kernel_reach(kernel, x1, x2))
 
 
-@in_place
+@compiled
 def typical_reach(reach: Floats) -> float:
     """A mean of some of them, which a few far points cannot dominate."""
     total = count = 0.0
@@ -194,7 +210,7 @@ def typical_reach(reach: Floats) -> float:
 
 def kernel_matrix(kernel: Kernel, z1: Floats, z2: Floats, x1: Floats, x2: Floats) -> Floats:
     """Return the matrix whose entry [i, j] is K((z1[i], z2[i]), (x1[j], x2[j]))."""
-    matrix = np.empty((len(z1), len(x1)))
+    matrix, evaluator = np.empty((len(z1), len(x1))), evaluator_of(kernel)
     for i, row in enumerate(matrix):
-        kernel_row(kernel, z1[i], z2[i], x1, x2, row)
+        kernel_row(evaluator, z1[i], z2[i], x1, x2, row)
     return matrix

@@ -194,14 +194,8 @@ def _compile_here(job: Job) -> bytes:
     return code
 
 
-class in_place(compiled[P, R]):
-    """A compiled function that creates no array, and so need not count references to any."""
-
-    makes_arrays: ClassVar = False
-
-
-class inlined(in_place[P, R]):
-    """An in-place function that is pasted into its callers, so that their loops vectorise."""
+class inlined(compiled[P, R]):
+    """A compiled function that is pasted into its callers, so that their loops vectorise."""
 
     is_inlined: ClassVar = True
 

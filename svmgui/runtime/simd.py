@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each, in_place, inlined, same_as
+from svmgui.runtime.compiled import compiled, each, inlined, same_as
 
 # The Chebyshev fit of 2^r on [-1/2, 1/2], highest power first. It is right to 1e-15.
 _SERIES = np.array(
@@ -146,7 +146,7 @@ def index_of(key: int, mask: int) -> int:
     return 0 if key == NO_KEY else key & mask
 
 
-@in_place
+@compiled
 def cutoff(keys: Ints, count: int) -> int:
     """A threshold that about `count` of the keys exceed, found by bisection."""
     low, high = NO_KEY, _MAGNITUDE_BITS

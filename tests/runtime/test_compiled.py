@@ -13,12 +13,12 @@ import numpy as np
 import pytest
 
 from svmgui.runtime import compiled as module
-from svmgui.runtime.compiled import compiled, compiling_elsewhere, in_place, interpreted
+from svmgui.runtime.compiled import compiled, compiling_elsewhere, interpreted
 from svmgui.runtime.native.pool import Pool
 from svmgui.runtime.watch import Cancelled
 
 
-@in_place
+@compiled
 def add(counter, ones):
     for _ in range(ones):
         counter[0] += 1

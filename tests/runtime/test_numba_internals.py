@@ -10,7 +10,9 @@ from numba.core import codegen, compiler, cpu, pythonapi, registry
 from numba.core.dispatcher import Dispatcher
 
 from svmgui import SVM
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.core.kernels import GAUSSIAN, Kernel
+from svmgui.core.solvers.dual import empty_dual, new_gram, row_slot
+from svmgui.runtime.compiled import compiled, inlined
 from svmgui.runtime.native import numba_internals
 from svmgui.runtime.native.job import job_of
 from tests.problems import blobs
@@ -23,14 +25,13 @@ PRIVATE = {
     cpu.CPUContext: ["insert_user_function", "refresh", "codegen", "get_python_api"],
     pythonapi.PythonAPI: ["unserialize", "from_native_value", "get_null_object"],
     codegen.JITCodeLibrary: [
+        "_optimize_functions",
         "_optimize_final_module",
         "_finalize_final_module",
-        "add_ir_module",
-        "create_ir_module",
         "enable_object_caching",
-        "get_function",
     ],
-    registry.cpu_target.options: ["_nrt", "forceinline", "no_cpython_wrapper", "no_cfunc_wrapper"],
+    codegen.JITCPUCodegen: ["_pass_builder"],
+    registry.cpu_target.options: ["forceinline", "no_cpython_wrapper", "no_cfunc_wrapper"],
 }
 
 
@@ -44,7 +45,7 @@ def test_numba_still_has(owner, name):
     )
 
 
-@in_place
+@compiled
 def halve(values):
     if len(values) == 0:
         raise NotImplementedError("nothing to halve")
@@ -78,36 +79,36 @@ def test_our_types_are_those_that_numba_sees():
     assert list(found) == list(map(numba.typeof, values))
 
 
-@compiled
+@inlined
 def second_half(values):
-    rest = values
-    for _ in range(200):
-        rest = halved(values)[len(values) // 2 :] if rest[0] < 0 else values[len(values) // 2 :]
-    return rest
+    return values[len(values) // 2 :]
 
 
-def test_threads_never_share_a_count_of_references():
-    """Our counts are not atomic, so each call must make its own, even for an array of Numba's."""
-    dispatcher = numba_internals.Dispatcher(second_half, otherwise=None)
-    dispatcher.install(numba_internals.machine_code(job_of(second_half, (np.ones(4),))))
-    shared = numba.njit(lambda: np.arange(4.0))()
-    count, references = shared.base.refcount, sys.getrefcount(shared)
-    view = dispatcher.call(shared)
-    assert view.tolist() == [2, 3]
-    assert shared.base.refcount == count
-    del view
+@compiled
+def views(values):
+    return second_half(values), second_half(values + 1)
+
+
+def test_a_view_keeps_its_array_alive_and_then_lets_it_go():
+    dispatcher = numba_internals.Dispatcher(views, otherwise=None)
+    dispatcher.install(numba_internals.machine_code(job_of(views, (np.ones(4),))))
+    values = np.arange(4.0)
+    references = sys.getrefcount(values)
     with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(lambda _, x=shared: dispatcher.call(x)[0], range(2000))) == {2}
-    assert shared.base.refcount == count
-    assert sys.getrefcount(shared) == references
+        results = list(pool.map(lambda _: dispatcher.call(values), range(500)))
+    assert {(*given, *made) for given, made in results} == {(2, 3, 3, 4)}
+    assert {made.base.refcount for _, made in results} == {1}
+    del results
+    assert sys.getrefcount(values) == references
 
 
-def test_our_counting_is_private_and_not_atomic():
-    options = numba_internals.OPTIONS | {"pipeline_class": numba_internals._EntryCompiler}
-    function = numba.njit(lambda x: x.copy()[1:], **options)
-    assert function(np.arange(3.0)).tolist() == [1, 2]
-    library = function.overloads[function.signatures[0]].library
-    counter = library.get_function("NRT_decref")
-    assert counter.linkage.name == "internal"
-    assert "atomic" not in str(counter)
+def test_fetching_a_row_of_the_kernel_matrix_counts_no_references():
+    """The solvers do this at every step, and counting here can double the time of a small fit."""
+    dual = empty_dual(4)
+    job = job_of(row_slot, (new_gram(Kernel(GAUSSIAN), dual, np.empty(100)), dual, 0))
+    function = numba_internals._entry(job.loop)
+    function.compile(tuple(map(numba_internals.numba_type, job.types)))
+    code = function.overloads[function.signatures[0]].library.get_llvm_str()
+    assert "call void @NRT_decref" in code  # Python's arguments are still released
+    assert "call void @NRT_incref" not in code
     assert "get_python_api" not in vars(registry.cpu_target.target_context)

@@ -10,7 +10,7 @@ import numpy as np
 
 from svmgui.core.fitting.platt import LEAST_SPREAD
 from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.compiled import compiled
 
 
 class Duels(NamedTuple):
@@ -88,7 +88,7 @@ def _even_weights(edges: Ints, seen: Flags) -> Floats:
     return weights
 
 
-@in_place
+@compiled
 def _centre(leads: Floats, limit: float, edges: Ints, weights: Floats, a: int, b: int) -> float:
     """The mean duel of a with b, positive where a wins, with each value kept within ±limit."""
     total = 0.0
@@ -100,7 +100,7 @@ def _centre(leads: Floats, limit: float, edges: Ints, weights: Floats, a: int, b
     return total
 
 
-@in_place
+@compiled
 def _moments(
     first: Floats,
     first_centre: float,

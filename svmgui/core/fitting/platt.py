@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from svmgui.core.coupling import LEAST_PROBABILITY
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import in_place
+from svmgui.runtime.compiled import compiled
 from svmgui.runtime.simd import sigmoid, total
 
 _USUAL_SLOPE = 2.5
@@ -34,13 +34,13 @@ class Side(NamedTuple):
     weights: Floats
 
 
-@in_place
+@compiled
 def shares(odds: float) -> tuple[float, float]:
     """The A and B that give each class its share of the points, whatever f is."""
     return 0.0, math.log(odds)
 
 
-@in_place
+@compiled
 def sigmoid_or_shares(
     sides: tuple[Side, Side], centre: float, spread: float, odds: float
 ) -> tuple[float, float]:
@@ -54,7 +54,7 @@ def sigmoid_or_shares(
     return (A, B) if gain + benefit_of_doubt > price else shares(odds)
 
 
-@in_place
+@compiled
 def _log_loss(sides: tuple[Side, Side], A: float, B: float) -> float:
     loss = 0.0
     for sign, leads, weights in sides:
@@ -63,7 +63,7 @@ def _log_loss(sides: tuple[Side, Side], A: float, B: float) -> float:
     return loss
 
 
-@in_place
+@compiled
 def fit_sigmoid(
     sides: tuple[Side, Side], centre: float, spread: float, odds: float
 ) -> tuple[float, float, float, float]:

@@ -12,7 +12,7 @@ import numpy as np
 from svmgui.core.kernels import GAUSSIAN, Kernel
 from svmgui.core.solvers.dual import Dual, empty_dual
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.compiled import compiled
 from svmgui.runtime.simd import index_mask
 
 _FEWEST_POINTS = 600
@@ -20,7 +20,7 @@ _FEWEST_CELLS = 18  # along a side
 _CELLS_PER_BUMP = 3  # within 1 / sqrt(gamma)
 
 
-@in_place
+@compiled
 def coarsest_grid(kernel: Kernel, dual: Dual) -> int:
     """Cells along each side. The kernel must vary little within one."""
     if kernel.kind != GAUSSIAN:
@@ -98,7 +98,7 @@ def _merged(dual: Dual, owner: Ints, count: int) -> Dual:
     return merged
 
 
-@in_place
+@compiled
 def share_out(merged: Dual, owner: Ints, dual: Dual) -> None:
     """Hand each cell's coefficient to its points, filling one after another to its bound."""
     for i, cell in enumerate(owner):
@@ -110,7 +110,7 @@ def share_out(merged: Dual, owner: Ints, dual: Dual) -> None:
             dual.coef[i], merged.coef[cell] = rest, 0.0
 
 
-@in_place
+@compiled
 def _span(values: Floats) -> tuple[float, float]:
     """The start and width of the bulk of the values. Outliers do not stretch the grid."""
     total = squares = 0.0

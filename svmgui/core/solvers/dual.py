@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.kernels import Kernel, kernel_diagonal, kernel_row
+from svmgui.core.kernels import Evaluator, Kernel, evaluator_of, kernel_diagonal, kernel_row
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place, inlined
+from svmgui.runtime.compiled import compiled, inlined
 from svmgui.runtime.simd import (
     NO_KEY,
     add_multiple,
@@ -44,7 +44,8 @@ class Dual(NamedTuple):
 class Gram(NamedTuple):
     """The kernel matrix of a small problem. Each row is computed when it is first needed."""
 
-    kernel: Kernel
+    evaluator: Evaluator
+    definite: bool
     diagonal: Floats
     rows: Floats
     slots: Ints  # 1 + the place of each point's row, or 0; the last entry counts the rows in use
@@ -74,21 +75,23 @@ def new_gram(kernel: Kernel, dual: Dual, scratch: Floats) -> Gram:
     """The rows go in `scratch`, which is worth reusing: fresh memory is slower than the kernel."""
     n = len(dual.coef)
     diagonal = kernel_diagonal(kernel, dual.x1, dual.x2)
-    return Gram(kernel, diagonal, aligned_rows(scratch, n, n), np.zeros(n + 1, np.int64))
+    rows, slots = aligned_rows(scratch, n, n), np.zeros(n + 1, np.int64)
+    return Gram(evaluator_of(kernel), kernel.definite, diagonal, rows, slots)
 
 
-@in_place
+@compiled
 def row_slot(gram: Gram, dual: Dual, i: int) -> int:
     """Where point i's row is in gram.rows."""
-    slots, rows = gram.slots, gram.rows
-    if slots[i] == 0:
-        kernel_row(gram.kernel, dual.x1[i], dual.x2[i], dual.x1, dual.x2, rows[slots[-1]])
-        slots[-1] += 1
-        slots[i] = slots[-1]
-    return slots[i] - 1
+    slots = gram.slots
+    if slots[i]:
+        return slots[i] - 1
+    slot = slots[-1]
+    slots[i] = slots[-1] = slot + 1
+    kernel_row(gram.evaluator, dual.x1[i], dual.x2[i], dual.x1, dual.x2, gram.rows[slot])
+    return slot
 
 
-@in_place
+@compiled
 def follow(dual: Dual, gram: Gram, counted: Floats) -> None:
     """Bring the gradient up to date. It is that of the coefficients `counted`, which follow too."""
     for i in range(len(counted)):
@@ -104,7 +107,7 @@ def is_free(dual: Dual, i: int) -> bool:
     return (dual.lower[i] < dual.coef[i]) & (dual.coef[i] < dual.upper[i])
 
 
-@in_place
+@compiled
 def count_free(dual: Dual) -> int:
     """How many coefficients are at neither bound."""
     count = 0
@@ -113,7 +116,7 @@ def count_free(dual: Dual) -> int:
     return count
 
 
-@in_place
+@compiled
 def worst_pair(dual: Dual) -> tuple[int, int, float]:
     """The largest gradient that can rise, the smallest that can fall, and the gap between them."""
     coef, gradient, lower, upper = dual.coef, dual.gradient, dual.lower, dual.upper
@@ -128,7 +131,7 @@ def worst_pair(dual: Dual) -> tuple[int, int, float]:
     return i, j, gradient[i] - gradient[j] if can_step else 0.0
 
 
-@in_place
+@compiled
 def bias_of(dual: Dual) -> float:
     """The mean gradient of the free vectors, or else the middle of the feasible interval."""
     total, count = 0.0, 0
@@ -153,7 +156,7 @@ def move(dual: Dual, i: int, change: float) -> None:
     dual.coef[i] = value
 
 
-@in_place
+@compiled
 def balance(dual: Dual) -> None:
     """Shrink the heavier side until the coefficients sum to zero: first the free ones, then any."""
     excess = size = 0.0

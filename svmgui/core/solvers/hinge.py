@@ -20,7 +20,7 @@ from svmgui.core.solvers.working_sets import (
     total_mass,
 )
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.compiled import compiled
 from svmgui.runtime.simd import largest, room_for
 from svmgui.runtime.watch import Watch
 
@@ -159,7 +159,7 @@ def hard_margin_ceilings(reach: Floats) -> Floats:
     return ceilings
 
 
-@in_place
+@compiled
 def bias_and_norm(dual: Dual, reach: Floats) -> tuple[float, float]:
     """b and ||w||², each exactly zero where it is only rounding noise."""
     norm = largest_sum = 0.0
@@ -174,7 +174,7 @@ def bias_and_norm(dual: Dual, reach: Floats) -> tuple[float, float]:
     return (bias if abs(bias) > noise else 0.0), (norm if largest_sum > residue else 0.0)
 
 
-@in_place
+@compiled
 def snap_to_bounds(dual: Dual, reach: Floats, tol: float) -> None:
     """Rounding must not leave a coefficient free, for a free one would fix the bias."""
     coef = dual.coef
@@ -186,7 +186,7 @@ def snap_to_bounds(dual: Dual, reach: Floats, tol: float) -> None:
             coef[i] = dual.lower[i] if above < below else dual.upper[i]
 
 
-@in_place
+@compiled
 def _resume(dual: Dual, members: Ints, rows: Ints, coef: Floats, known: Floats) -> bool:
     """Start from earlier coefficients, made feasible. `known` is scratch space, left all zero."""
     if len(rows) == 0:

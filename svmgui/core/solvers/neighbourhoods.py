@@ -32,7 +32,7 @@ from svmgui.core.sums.choice import add_sum, changed_terms
 from svmgui.core.sums.direct import add_directly, bounds_of
 from svmgui.core.sums.nearby import first_sources, within
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place, inlined
+from svmgui.runtime.compiled import compiled, inlined
 from svmgui.runtime.simd import total
 
 _FEWEST_BUMPS = 250
@@ -144,7 +144,7 @@ def _violation(dual: Dual, i: int, bias: float) -> float:
     return max(rise, fall)
 
 
-@in_place
+@compiled
 def _worst_violation(dual: Dual, bias: float) -> float:
     worst = 0.0
     for i in range(len(dual.coef)):
@@ -161,7 +161,7 @@ def _in_play(dual: Dual, bias: float) -> Ints:
     return rows[:count]
 
 
-@in_place
+@compiled
 def _spread_excess(dual: Dual) -> None:
     """Make the sum zero, with the least disturbance to any one neighbourhood."""
     share = total(dual.coef) / max(count_free(dual), 1)

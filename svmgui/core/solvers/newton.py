@@ -21,7 +21,7 @@ from svmgui.core.solvers.dual import (
 )
 from svmgui.core.solvers.problem import factor_cost, gradient_cost, newton_step_cost
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each, in_place, inlined, same_as
+from svmgui.runtime.compiled import compiled, each, inlined, same_as
 from svmgui.runtime.simd import add_multiple, dot
 
 # A Cholesky factor H = R'R that gains and loses rows and columns in O(size²).
@@ -29,7 +29,7 @@ from svmgui.runtime.simd import add_multiple, dot
 # R is the upper triangle of the first `size` rows and columns of a larger array.
 
 
-@in_place
+@compiled
 def solve_lower(factor: Floats, size: int, vector: Floats) -> None:
     """vector = R'^-1 vector. Rows are short, so four at a time share the cost of their loop."""
     for k in range(0, size, 4):
@@ -43,7 +43,7 @@ def solve_lower(factor: Floats, size: int, vector: Floats) -> None:
             _subtract_rows(factor[k:end], end, weights, vector[end:size])
 
 
-@in_place
+@compiled
 def solve_upper(factor: Floats, size: int, vector: Floats) -> None:
     """vector = R^-1 vector, likewise."""
     for k in range((size - 1) // 4 * 4, -1, -4):
@@ -88,7 +88,7 @@ def _subtract_products(rows: Floats, start: int, end: int, known: Floats, target
     target[3] -= d
 
 
-@in_place
+@compiled
 def factorise(factor: Floats, size: int, ridge: float, stop: Ints) -> int:
     """Turn the upper triangle of H into R, with a ridge relative to H's diagonal.
 
@@ -110,7 +110,7 @@ def factorise(factor: Floats, size: int, ridge: float, stop: Ints) -> int:
     return size
 
 
-@in_place
+@compiled
 def append(factor: Floats, size: int, column: Floats, ridge: float) -> bool:
     """Add column[:size + 1] to H, with a ridge. False if H would not be positive definite."""
     solve_lower(factor, size, column)
@@ -121,7 +121,7 @@ def append(factor: Floats, size: int, column: Floats, ridge: float) -> bool:
     return pivot > -100 * ridge
 
 
-@in_place
+@compiled
 def remove(factor: Floats, size: int, index: int) -> None:
     """Take a row and column out of H: close the gap, and rotate R back to a triangle."""
     for k in range(index):
@@ -158,10 +158,8 @@ def newton(
     counted = dual.coef.copy()  # the coefficients that dual.gradient belongs to
     # A constant added to K changes no balanced step, and makes the linear kernel's H invertible.
     # An indefinite kernel needs a large one, to outweigh its negative part.
-    lift = (
-        _typical(gram.diagonal) * (1 if gram.kernel.definite else _STRONG_LIFT) if balanced else 0.0
-    )
-    if balanced and lift == 0 and not gram.kernel.definite:  # as for a distance: H has no pivot
+    lift = _typical(gram.diagonal) * (1 if gram.definite else _STRONG_LIFT) if balanced else 0.0
+    if balanced and lift == 0 and not gram.definite:  # as for a distance: H has no pivot
         return 0.0
     size = _factorise(dual, gram, lift, factor, free, step, stop)
     work = factor_cost(size)
@@ -211,7 +209,7 @@ def newton(
     return work
 
 
-@in_place
+@compiled
 def _typical(diagonal: Floats) -> float:
     """A mean of a few entries that one far point cannot dominate."""
     total = 0.0
@@ -220,7 +218,7 @@ def _typical(diagonal: Floats) -> float:
     return (total / 8) ** 2
 
 
-@in_place
+@compiled
 def _factorise(
     dual: Dual, gram: Gram, lift: float, factor: Floats, free: Ints, column: Floats, stop: Ints
 ) -> int:
@@ -241,7 +239,7 @@ def _factorise(
     return size
 
 
-@in_place
+@compiled
 def _join(
     dual: Dual,
     gram: Gram,
@@ -259,7 +257,7 @@ def _join(
     return append(factor, size, column, _RIDGE * abs(column[size]) + 1e-200)
 
 
-@in_place
+@compiled
 def _direction(
     factor: Floats, size: int, balanced: bool, slope: Floats, ones: Floats, step: Floats
 ) -> None:
@@ -281,7 +279,7 @@ def _direction(
             slope[k] -= shift
 
 
-@in_place
+@compiled
 def _longest_step(dual: Dual, free: Ints, size: int, step: Floats) -> tuple[float, int]:
     """How much of the step fits inside the bounds, and which coefficient limits it (or -1)."""
     length, blocker = 1.0, -1

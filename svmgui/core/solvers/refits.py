@@ -25,7 +25,7 @@ from svmgui.core.solvers.newton import newton
 from svmgui.core.solvers.problem import Problem, in_shares, machine_budget, machine_rows
 from svmgui.core.solvers.working_sets import EXACT, reachable_gap, solve_small
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each, in_place
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import room_for
 from svmgui.runtime.watch import Watch
 
@@ -103,14 +103,14 @@ def _solve_again(
     balance(dual)
     follow(dual, gram, counted)
     work = 0.0
-    if gram.kernel.definite and count_free(dual) <= _FEW_FREE:
+    if gram.definite and count_free(dual) <= _FEW_FREE:
         work = newton(dual, gram, True, aim * EXACT, budget / 2, stop)
         if worst_pair(dual)[2] <= aim:
             return work
     return work + solve_small(dual, gram, aim, aim, budget - work, stop)
 
 
-@in_place
+@compiled
 def _take_solution(rows: Ints, found: Floats, members: Ints, known: Floats, coef: Floats) -> None:
     for row in members:
         known[row] = 0.0
@@ -120,7 +120,7 @@ def _take_solution(rows: Ints, found: Floats, members: Ints, known: Floats, coef
         coef[i] = known[row]
 
 
-@in_place
+@compiled
 def _leave_out(
     whole: Dual, members: Ints, of_row: Ints, fold: int, dual: Dual, counted: Floats
 ) -> bool:
@@ -135,14 +135,14 @@ def _leave_out(
     return taken > 0
 
 
-@in_place
+@compiled
 def _start_cold(dual: Dual, counted: Floats) -> None:
     for i in each(len(counted)):
         dual.coef[i] = counted[i] = 0.0
         dual.gradient[i] = dual.linear[i]
 
 
-@in_place
+@compiled
 def _note(dual: Dual, bias: float, norm: float, members: Ints, sides: Ints, values: Floats) -> None:
     positive, negative = sides[0], sides[1]
     for i, row in enumerate(members):

@@ -4,14 +4,14 @@ Fan, Chen and Lin (2005). `dual.py` states the problem.
 
 from svmgui.core.solvers.dual import Dual, Gram, move, row_slot, worst_pair
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.compiled import each, in_place
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import index_mask, index_of, sort_key
 
 # Twins have no curvature, and the sigmoid kernel's can be negative: such a step runs to a bound.
 LEAST_CURVATURE = 1e-100
 
 
-@in_place
+@compiled
 def smo(dual: Dual, gram: Gram, tol: float, max_steps: int) -> tuple[int, int, int]:
     """Take pair steps until no pair violates the KKT conditions by more than `tol`.
 
@@ -39,7 +39,7 @@ def smo(dual: Dual, gram: Gram, tol: float, max_steps: int) -> tuple[int, int, i
     return max_steps, i, j
 
 
-@in_place
+@compiled
 def best_partner(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
     """The j whose step with i promises the largest gain, slope² / curvature."""
     coef, gradient, lower = dual.coef, dual.gradient, dual.lower

@@ -7,7 +7,7 @@ import numpy as np
 from svmgui.core.kernels import GAUSSIAN, Kernel
 from svmgui.core.solvers.dual import Dual
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place
+from svmgui.runtime.compiled import compiled
 from svmgui.runtime.simd import cutoff, index_mask, sort_key, total
 
 UNTILED_POINTS = 1200  # a binary problem of fewer is solved sooner as a whole
@@ -64,7 +64,7 @@ def cut_into_tiles(kernel: Kernel, dual: Dual, rows: Ints, turn: int) -> Ints:
     return ends[:count]
 
 
-@in_place
+@compiled
 def _extent(values: Floats) -> float:
     """The range that they would have if they were spread evenly. A few outliers add little."""
     mean, deviations = total(values) / len(values), 0.0

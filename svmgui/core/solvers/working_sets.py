@@ -12,7 +12,7 @@ from svmgui.core.solvers.smo import smo
 from svmgui.core.solvers.tiles import UNTILED_POINTS, count_bumps
 from svmgui.core.sums.choice import add_kernel_sum, changed_terms
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place, inlined
+from svmgui.runtime.compiled import compiled, inlined
 from svmgui.runtime.simd import NO_KEY, cutoff, index_mask, largest, reversed_key, sort_key
 
 EXACT = 1e-4  # Newton steps go this far below tol, which costs them little
@@ -25,7 +25,6 @@ _NEWTON_SHARE, _NEWTON_MINIMUM = 100, 1e5  # their budget: times what SMO has co
 def solve_small(dual: Dual, gram: Gram, aim: float, tol: float, budget: float, stop: Ints) -> float:
     """Bursts of SMO, each followed by Newton steps once it has cost as much as they would."""
     n, is_final = len(dual.coef), aim <= tol
-    kernel = gram.kernel
     burst = 3 * n // 4 + 8
     work = credit = 0.0  # credit is SMO's work since the last Newton steps
     done = False
@@ -34,13 +33,13 @@ def solve_small(dual: Dual, gram: Gram, aim: float, tol: float, budget: float, s
         work += pair_steps_cost(steps, n)
         credit += pair_steps_cost(steps, n)
         done = steps < burst
-        if done and not (is_final and kernel.definite):
+        if done and not (is_final and gram.definite):
             break
         # Once SMO is nearly done, Newton steps would only polish its answer, so must be cheaper.
         is_near = worst_pair(dual)[2] < _NEAR * aim
         free = count_free(dual)
         if free <= FEW_FREE or newton_cost(free, n) < (credit / 2 if is_near else 2 * credit):
-            allowed = _NEWTON_SHARE * credit + _NEWTON_MINIMUM if kernel.definite else 2 * credit
+            allowed = _NEWTON_SHARE * credit + _NEWTON_MINIMUM if gram.definite else 2 * credit
             work += newton(dual, gram, True, tol * EXACT if is_final else aim, allowed, stop)
             credit = 0.0
             done = not worst_pair(dual)[2] > aim
@@ -147,7 +146,7 @@ def _start_afresh(dual: Dual) -> _Active:
     return _Active(dual, np.arange(len(dual.coef)), np.zeros(len(dual.coef)))
 
 
-@in_place
+@compiled
 def _take_back(found: Floats, chosen: Ints, whole: bool, active: _Active, coef: Floats) -> float:
     """Copy a working set's coefficients to the active points and to all. Returns their change."""
     moved = 0.0
@@ -159,7 +158,7 @@ def _take_back(found: Floats, chosen: Ints, whole: bool, active: _Active, coef: 
     return moved
 
 
-@in_place
+@compiled
 def _is_small(dual: Dual, foreseen: int) -> bool:
     """Whether a working set would be hardly smaller than the problem."""
     free = max(count_free(dual), foreseen)
@@ -220,13 +219,13 @@ def _squared_distance(dual: Dual, i: int, j: int) -> float:
     return (dual.x1[i] - dual.x1[j]) ** 2 + (dual.x2[i] - dual.x2[j]) ** 2
 
 
-@in_place
+@compiled
 def reachable_gap(coef: Floats, reach: Floats, tol: float) -> float:
     """`tol`, or what rounding leaves of the gap between two typical points if that is more."""
     return max(tol, _EPSILON * total_mass(coef, reach) * typical_reach(reach))
 
 
-@in_place
+@compiled
 def total_mass(coef: Floats, reach: Floats) -> float:
     """The sizes of f's terms at a point add up to at most this, times that point's reach."""
     total = 0.0
@@ -235,7 +234,7 @@ def total_mass(coef: Floats, reach: Floats) -> float:
     return total
 
 
-@in_place
+@compiled
 def _blur_at_margin(dual: Dual, level: float, reach: Floats, rounding: float) -> float:
     """The largest rounding error in f that could hide a violation.
 

@@ -10,7 +10,7 @@ from svmgui.core.sums.direct import add_directly, add_polynomial, monomial_weigh
 from svmgui.core.sums.lattice import ROUGH_ERROR, add_by_lattice
 from svmgui.core.sums.nearby import add_nearby
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each, in_place
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import dot
 
 # Kernel sums: sum_s coef[s] K(s, p) over many sources s, at many points p.
@@ -68,7 +68,7 @@ def changed_terms(x1: Floats, x2: Floats, coef: Floats, counted: Floats) -> Sour
     return Sources(sources[0, :count], sources[1, :count], sources[2, :count])
 
 
-@in_place
+@compiled
 def tails_decide(kernel: Kernel, bias: float) -> bool:
     """With no bias, the sign of f far from the points is that of the Gaussians' tiny tails."""
     return kernel.kind == GAUSSIAN and bias == 0

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.kernels import Kernel, kernel_row
+from svmgui.core.kernels import Kernel, evaluator_of, kernel_row
 from svmgui.core.machines import Sources
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each, in_place, inlined
+from svmgui.runtime.compiled import compiled, each, inlined
 from svmgui.runtime.simd import add_multiple
 
 
@@ -20,7 +20,7 @@ class Bounds(NamedTuple):
     top: float
 
 
-@in_place
+@compiled
 def bounds_of(x1: Floats, x2: Floats) -> Bounds:
     """Of one point or more."""
     left = right = x1[0]
@@ -48,14 +48,14 @@ def add_directly(
 ) -> float:
     """As `add_kernel_sum`, term by term. Even the tiniest sum keeps its digits, and so its sign."""
     m, n = len(sources.coef), len(x1)
-    row = np.empty(TILE)
+    row, evaluator = np.empty(TILE), evaluator_of(kernel)
     for start in range(0, n, TILE):
         if stop[0]:
             break
         tile_x, tile_y = x1[start : start + TILE], x2[start : start + TILE]
         tile_total = total[start : start + TILE]
         for s in range(m):
-            kernel_row(kernel, sources.x1[s], sources.x2[s], tile_x, tile_y, row)
+            kernel_row(evaluator, sources.x1[s], sources.x2[s], tile_x, tile_y, row)
             add_multiple(sources.coef[s], row, tile_total)
     return (0.6 + 0.3 * len(kernel.program)) * m * (n + 30)
 
@@ -77,7 +77,7 @@ def monomial_weights(kernel: Kernel, sources: Sources) -> Floats:
     for a in range(degree + 1):
         ways = ways_a
         for b in range(degree + 1 - a):
-            w[a, b] *= ways * kernel.coef0 ** (degree - a - b)
+            w[a, b] *= ways * kernel.coef0 ** float(degree - a - b)
             ways = ways * (degree - a - b) / (b + 1)
         ways_a = ways_a * (degree - a) / (a + 1)
     return w

@@ -13,7 +13,7 @@ from svmgui.core.machines import Sources
 from svmgui.core.sums.direct import Bounds, add_directly, bounds_of, is_within
 from svmgui.core.sums.lattice import add_by_lattice
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place, inlined
+from svmgui.runtime.compiled import compiled, inlined
 
 _ROUGH_REACH = 4.1
 _REACH = 5.8  # in units of 1 / sqrt(gamma): beyond it, K is below 3e-15
@@ -79,7 +79,7 @@ def first_sources(sources: Sources, count: int) -> Sources:
     return Sources(sources.x1[:count], sources.x2[:count], sources.coef[:count])
 
 
-@in_place
+@compiled
 def _lower_first(along: Floats, other: Floats, rows: Ints, middle: float) -> int:
     """Move the points that are below `middle` to the front, and count them."""
     count = 0

@@ -10,7 +10,7 @@ from svmgui.plot.regions.grid import Mesh
 from svmgui.plot.regions.zones import LEVEL_SHIFT, Zoning, zone_codes
 from svmgui.plot.viewport import Viewport
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, in_place, same_as
+from svmgui.runtime.compiled import compiled, same_as
 from svmgui.runtime.watch import Watch
 
 _STRIDE = 6  # pixel edges from one vertex to the next
@@ -92,7 +92,7 @@ def _trace(image: Ints, mask: int, stride: int) -> tuple[Ints, Ints]:
 
 
 @same_as(lambda first, second, mask: np.count_nonzero((first[: len(second)] ^ second) & mask))
-@in_place
+@compiled
 def _count_unlike(first: Ints, second: Ints, mask: int) -> int:
     count = np.int32(0)
     for x in range(len(second)):
@@ -100,7 +100,7 @@ def _count_unlike(first: Ints, second: Ints, mask: int) -> int:
     return int(count)
 
 
-@in_place
+@compiled
 def _walk(
     image: Ints,
     mask: int,

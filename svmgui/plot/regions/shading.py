@@ -5,7 +5,7 @@ import numpy as np
 from svmgui.plot.palette import channels
 from svmgui.plot.regions.zones import AMBIGUOUS
 from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.compiled import compiled, each, in_place, same_as
+from svmgui.runtime.compiled import compiled, each, same_as
 
 
 def packed(rgb: Floats) -> Ints:
@@ -52,14 +52,14 @@ def shade(image: Ints, doublings: int, table: Ints, hatch: int, spacing: int, pi
                         row[x] = hatch
 
 
-@in_place
+@compiled
 def _look_up(codes: Ints, table: Ints, colours: Ints) -> None:
     for x in each(len(codes)):
         colours[x] = table[np.uint16(codes[x])]
 
 
 @same_as(lambda codes: (codes & AMBIGUOUS).any())
-@in_place
+@compiled
 def _has_ambiguous(codes: Ints) -> bool:
     bits = np.int16(0)
     for x in range(len(codes)):

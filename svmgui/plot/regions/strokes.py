@@ -7,7 +7,7 @@ import numpy as np
 
 from svmgui.plot.palette import channels
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import in_place
+from svmgui.runtime.compiled import compiled
 
 
 def stroke_lines(
@@ -23,7 +23,7 @@ def stroke_lines(
     draw_strokes(pixels.ravel(), pixels.shape[1], x, y, ends, rgb, width, dash * width, gap * width)
 
 
-@in_place
+@compiled
 def draw_strokes(
     pixels: Ints,
     columns: int,
@@ -66,14 +66,14 @@ def draw_strokes(
         start = end
 
 
-@in_place
+@compiled
 def _inked(start: float, length: float, dash: float, gap: float) -> float:
     """The share of a short stretch of a dashed line that lies on a dash."""
     phase = start % (dash + gap)
     return (min(max(dash - phase, 0.0), length) + max(phase + length - dash - gap, 0.0)) / length
 
 
-@in_place
+@compiled
 def _mixed(pixel: int, rgb: int, amount: int) -> int:
     """`amount` 256ths of the way to the colour. Red and blue lie apart, and so mix at once."""
     red_blue = ((pixel & 0xFF00FF) * (256 - amount) + (rgb & 0xFF00FF) * amount) >> 8

@@ -12,7 +12,7 @@ from svmgui.core.duels import class_scores, closest_duel, count_votes, first_hig
 from svmgui.core.strategies import HIGHEST, MOST_VOTES, Rule
 from svmgui.core.sums.field import UNSURE, agreed_cells
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each, in_place
+from svmgui.runtime.compiled import compiled, each
 
 # Among many classes, only a few can win the vote in one cell. Only their machines matter there.
 #
@@ -153,7 +153,7 @@ def scan(zoning: Zoning, field: Floats, step: int, errors: Floats, stop: Ints) -
     return image
 
 
-@in_place
+@compiled
 def _read_corners(field: Floats, j: int, i: int, corners: Floats) -> None:
     for m in each(len(field)):
         corners[m, 0], corners[m, 1] = field[m, j, i], field[m, j, i + 1]
@@ -182,7 +182,7 @@ def _bilinear_weights(step: int) -> Floats:
     return weights
 
 
-@in_place
+@compiled
 def _interpolate_cell(
     field: Floats, machines: Ints, j: int, i: int, weights: Floats, values: Floats, offset: int
 ) -> None:
@@ -195,7 +195,7 @@ def _interpolate_cell(
             )
 
 
-@in_place
+@compiled
 def _mark_doubt(
     rule: Rule, values: Floats, lead: Floats, error: float, codes: Ints, offset: int, count: int
 ) -> None:
@@ -209,7 +209,7 @@ def _mark_doubt(
             codes[p] = codes[p] if certain else UNSURE
 
 
-@in_place
+@compiled
 def _follow_tips(block: Ints, j: int, i: int, cells: Ints, queue: Ints, queued: int) -> int:
     """The tip of a zone can enter a cell between two corners. Queue the neighbours it reaches."""
     last = len(block) - 1
@@ -226,14 +226,14 @@ def _follow_tips(block: Ints, j: int, i: int, cells: Ints, queue: Ints, queued: 
     return queued
 
 
-@in_place
+@compiled
 def _fill(row: Ints, start: int, count: int, code: int) -> None:
     part = row[start : start + count]
     for p in each(count):
         part[p] = code
 
 
-@in_place
+@compiled
 def _copy(source: Ints, target: Ints) -> None:
     for p in each(len(target)):
         target[p] = source[p]

@@ -12,7 +12,6 @@ import numpy as np
 class Loop:
     """Plain Python on numbers, arrays and named tuples, which may call other loops by name."""
 
-    makes_arrays: ClassVar[bool] = True
     is_inlined: ClassVar[bool] = False
 
     def __init__(self, source: Callable[..., Any]) -> None:

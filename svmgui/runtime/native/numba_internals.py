@@ -1,6 +1,7 @@
-"""Everything that we ask of Numba, much of which is not in its public interface.
+"""Everything that we ask of Numba. Each use of a private part says what it gains.
 
-`tests/runtime/test_numba_internals.py` says which part a new release has dropped.
+The figures were measured with Numba 0.68. `tests/runtime/test_numba_internals.py` says which part
+a new release has dropped.
 """
 
 import pickle
@@ -10,33 +11,58 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding
 from numba.core import cgutils, codegen, compiler, pythonapi, registry, serialize, types
 from numba.core.compiler_lock import global_compiler_lock
 
 from svmgui.runtime.native.job import ArrayType, Job, TupleType
 from svmgui.runtime.native.loop import Loop
 
-# Full fastmath would also assume that there are no infinities.
-OPTIONS = {
-    "fastmath": {"contract", "reassoc", "nsz"},
+_OPTIONS = {
+    "fastmath": {"contract", "reassoc", "nsz"},  # full fastmath would also rule out infinities
     "nogil": True,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
-_COUNTING = {"NRT_incref": 1, "NRT_decref": -1}
+
+
+def machine_code(job: Job) -> bytes:
+    """Compile the job, which takes seconds, and return bytes that a `Dispatcher` can install.
+
+    Numba has no public way to hand code to another process. With this private way, Python works on
+    through the 20 seconds in which the hinge solver compiles. Numba's own cache is no substitute,
+    because it does not notice when a callee in another file changes.
+    """
+    signature = tuple(map(numba_type, job.types))
+    with global_compiler_lock:
+        function = _entry(job.loop)
+        function.compile(signature)
+        code: bytes = serialize.dumps(function.overloads[signature]._reduce())
+    return code
+
+
+def numba_type(ours: Any) -> Any:
+    """Return Numba's type for one of a job's types."""
+    if isinstance(ours, ArrayType):
+        return types.Array(numba_type(ours.dtype), ours.dimensions, ours.layout, not ours.writable)
+    if isinstance(ours, TupleType):
+        return types.containers.BaseTuple.from_types(list(map(numba_type, ours.members)), ours.kind)
+    return numba.from_dtype(np.dtype(ours))
 
 
 class Dispatcher:
-    """A loop's machine code, for each list of types that was installed. `call` picks among them."""
+    """A loop's installed machine code. `call` picks the version that fits the arguments' types.
+
+    Picking in Python would add 7 to 60 microseconds to every call.
+    """
 
     def __init__(self, loop: Loop, otherwise: Callable[..., Any]) -> None:
-        """Arguments of any other types go to `otherwise`."""
+        """Arguments that fit no installed version go to `otherwise`."""
         self.call = numba.njit(loop.source)
         self.call._compile_for_args = lambda *arguments: otherwise
 
     def install(self, code: bytes) -> Callable[..., Any]:
-        """Take what `machine_code` made. Returns the function for those types."""
+        """Load what `machine_code` made, and return the function for those types."""
         with global_compiler_lock:
             registry.cpu_target.target_context.refresh()  # loads the libraries that code needs
             result = compiler.CompileResult._rebuild(self.call.targetctx, *pickle.loads(code))
@@ -45,35 +71,20 @@ class Dispatcher:
         return function
 
 
-def machine_code(job: Job) -> bytes:
-    """Compile it, which takes seconds."""
-    signature = tuple(map(numba_type, job.types))
-    with global_compiler_lock:
-        function = numba.njit(job.loop.calling(_callee), pipeline_class=_EntryCompiler, **OPTIONS)
-        function.compile(signature)
-        code: bytes = serialize.dumps(function.overloads[signature]._reduce())
-    return code
-
-
-def numba_type(ours: Any) -> Any:
-    """For one of a job's types."""
-    if isinstance(ours, ArrayType):
-        return types.Array(numba_type(ours.dtype), ours.dimensions, ours.layout, not ours.writable)
-    if isinstance(ours, TupleType):
-        return types.containers.BaseTuple.from_types(list(map(numba_type, ours.members)), ours.kind)
-    return numba.from_dtype(np.dtype(ours))
+def _entry(loop: Loop) -> Any:
+    """Return the version of the loop that Python calls."""
+    return numba.njit(loop.calling(_callee), pipeline_class=_EntryCompiler, **_OPTIONS)
 
 
 @cache
 def _callee(loop: Loop) -> Any:
-    """The version that other loops call. It is never run on its own."""
+    """Return the version of the loop that other loops call. It is never run on its own."""
     function = numba.njit(
         loop.calling(_callee),
         pipeline_class=_CalleeCompiler,
         no_cpython_wrapper=True,
         forceinline=loop.is_inlined,
-        _nrt=loop.makes_arrays,
-        **OPTIONS,
+        **_OPTIONS,
     )
 
     def add_overload(result: Any) -> None:
@@ -85,21 +96,19 @@ def _callee(loop: Loop) -> Any:
     return function
 
 
-class _CalleeLibrary(codegen.JITCodeLibrary):
-    """Left for its outermost caller to optimise and assemble.
+class _EntryCompiler(compiler.Compiler):
+    """Numba's usual passes, with an `_EntryLibrary` and `_InterruptibleBoxing`."""
 
-    Numba would do both at every level of calls, which takes twice as long for the same code.
-    """
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
+    def define_pipelines(self) -> Any:
+        state = self.state
+        state.library = _EntryLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
+        state.targetctx.get_python_api = partial(_InterruptibleBoxing, state.targetctx)  # a copy
+        return super().define_pipelines()
 
 
 class _CalleeCompiler(compiler.Compiler):
-    """Numba's usual passes, into a `_CalleeLibrary`."""
+    """Numba's usual passes, with a `_CalleeLibrary`."""
 
     def define_pipelines(self) -> Any:
         state = self.state
@@ -109,40 +118,53 @@ class _CalleeCompiler(compiler.Compiler):
 
 
 class _EntryLibrary(codegen.JITCodeLibrary):
-    """It counts the references to arrays without Numba's atomic instructions, which are slow.
+    """A loop with all its callees, in which Numba's pruning of reference counts runs first.
 
-    That is safe, since no two threads share a count: each call makes its own for the arrays that it
-    is given, even for those that came from compiled code, and it starts no thread.
+    Numba counts each array that a function is given, and later prunes the counts that provably
+    cancel. Any call that might raise spoils that proof. Here the whole program is at hand, so LLVM
+    can first find out which calls never raise. Without this step, a fit of 1,000 points takes 1.6
+    times as long, and a small fit with probabilities 2.2 times.
     """
 
-    def add_own_counting(self) -> None:
-        """These take the place of Numba's functions, whose names its optimiser knows."""
-        module = self.create_ir_module("counting")
-        word = ir.IntType(8 * np.dtype(np.intp).itemsize)
-        signature = ir.FunctionType(ir.VoidType(), [ir.IntType(8).as_pointer()])
-        free = ir.Function(module, signature, "NRT_MemInfo_call_dtor")
-        for name, change in _COUNTING.items():
-            function = ir.Function(module, signature, name)
-            function.attributes.add("noinline")
-            builder, (owner,) = ir.IRBuilder(function.append_basic_block()), function.args
-            with builder.if_then(builder.icmp_unsigned("!=", owner, owner.type(None))):
-                place = builder.bitcast(owner, word.as_pointer())  # the count comes first
-                count = builder.add(builder.load(place), word(change))
-                builder.store(count, place)
-                if change < 0:
-                    with builder.if_then(builder.icmp_unsigned("==", count, word(0))):
-                        builder.call(free, [owner])
-            builder.ret_void()
-        self.add_ir_module(module)
+    def _optimize_functions(self, module: Any) -> None:
+        """Wait until the counts are pruned: optimising would merge them beyond recognition."""
 
     def _optimize_final_module(self) -> None:
+        module = self._final_module
+        for function in module.functions:
+            if function.linkage.name == "linkonce_odr" and function.name.startswith("_ZN"):
+                function.linkage = "internal"  # tells LLVM that nothing can replace this callee
+        passes = binding.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_ipsccp_pass()  # finds the functions whose status is always success
+        passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_refprune_pass()
+        passes.run(module, self._codegen._pass_builder())
+        super()._optimize_functions(module)
         super()._optimize_final_module()
-        for name in _COUNTING:  # so that other users of Numba keep the atomic ones
-            self.get_function(name).linkage = "internal"
+
+
+class _CalleeLibrary(codegen.JITCodeLibrary):
+    """Code that is left for its outermost caller to optimise and assemble.
+
+    Numba would do both at every level of calls, and the hinge solver would take 43 seconds to
+    compile in place of 21.
+    """
+
+    def _optimize_functions(self, module: Any) -> None:
+        pass
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
 
 
 class _InterruptibleBoxing(pythonapi.PythonAPI):
-    """It makes Python's objects of a result, and returns at once if that raises.
+    """Makes Python's objects of a result, and returns at once if that raises.
 
     Making an array or a named tuple runs some Python, so that is where Ctrl+C is raised if it came
     during the loop. Numba would carry on with a null pointer, and crash.
@@ -158,15 +180,3 @@ class _InterruptibleBoxing(pythonapi.PythonAPI):
         with cgutils.if_unlikely(self.builder, cgutils.is_null(self.builder, made)):
             self.builder.ret(self.get_null_object())
         return made
-
-
-class _EntryCompiler(compiler.Compiler):
-    """Numba's usual passes, into an `_EntryLibrary`."""
-
-    def define_pipelines(self) -> Any:
-        state = self.state
-        state.library = _EntryLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
-        state.library.enable_object_caching()
-        state.library.add_own_counting()
-        state.targetctx.get_python_api = partial(_InterruptibleBoxing, state.targetctx)  # a copy
-        return super().define_pipelines()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.kernels import Kernel, kernel_row
+from svmgui.core.kernels import Evaluator, Kernel, evaluator_of, kernel_row
 from svmgui.core.solvers.dual import Dual, Gram, count_free, empty_dual, move
 from svmgui.core.solvers.joint.tables import Tables, urge_of
 from svmgui.core.solvers.newton import newton
@@ -15,7 +15,7 @@ from svmgui.core.solvers.tiles import cut_into_tiles
 from svmgui.core.solvers.working_sets import FEW_FREE
 from svmgui.core.sums.direct import bounds_of, is_within
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each, in_place
+from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import NO_KEY, add_multiple, aligned_rows, index_mask, index_of, sort_key
 
 
@@ -38,7 +38,7 @@ def solve_box(
     return work + newton(dual, gram, False, aim, budget, stop)
 
 
-@in_place
+@compiled
 def _cheap_steps(dual: Dual, gram: Gram, aim: float, max_steps: int) -> int:
     """Move the worst violator, alone or with a partner. Returns the number of steps."""
     coef, upper, gradient, diagonal = dual.coef, dual.upper, dual.gradient, gram.diagonal
@@ -69,7 +69,7 @@ def _cheap_steps(dual: Dual, gram: Gram, aim: float, max_steps: int) -> int:
     return max_steps
 
 
-@in_place
+@compiled
 def _best_partner(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
     """The j whose step with i promises the largest gain, slope² / curvature. It may be i alone."""
     coef, upper, gradient = dual.coef, dual.upper, dual.gradient
@@ -151,14 +151,14 @@ def _gather(tables: Tables, chosen: Ints) -> _Part:
     return _Part(dual, own, rival)
 
 
-@in_place
+@compiled
 def _feel(kernel: Kernel, others: _Part, changes: Floats, tile: _Part, row: Floats) -> float:
     """Bring a tile's gradient up to date with what the tiles before it have changed."""
     box, reach = bounds_of(tile.dual.x1, tile.dual.x2), _REACH / math.sqrt(kernel.gamma)
-    felt = 0
+    felt, evaluator = 0, evaluator_of(kernel)
     for a, change in enumerate(changes):
         if change != 0 and is_within(others.dual.x1[a], others.dual.x2[a], box, reach):
-            _interactions(kernel, others, a, tile, 0.0, row)
+            _interactions(evaluator, others, a, tile, 0.0, row)
             add_multiple(-change, row, tile.dual.gradient)
             felt += 1
     return len(changes) + 2 * kernel_rows_cost(felt, len(row))
@@ -167,19 +167,20 @@ def _feel(kernel: Kernel, others: _Part, changes: Floats, tile: _Part, row: Floa
 @compiled
 def _gram(kernel: Kernel, part: _Part, rho: float, scratch: Floats) -> Gram:
     n = len(part.own)
-    gram = Gram(kernel, np.empty(n), aligned_rows(scratch, n, n), np.arange(1, n + 2))
+    evaluator, rows = evaluator_of(kernel), aligned_rows(scratch, n, n)
+    gram = Gram(evaluator, kernel.definite, np.empty(n), rows, np.arange(1, n + 2))
     for a in range(n):
-        _interactions(kernel, part, a, part, rho, gram.rows[a, :n])
+        _interactions(evaluator, part, a, part, rho, gram.rows[a, :n])
         gram.diagonal[a] = gram.rows[a, a]
     return gram
 
 
-@in_place
+@compiled
 def _interactions(
-    kernel: Kernel, source: _Part, a: int, part: _Part, rho: float, row: Floats
+    evaluator: Evaluator, source: _Part, a: int, part: _Part, rho: float, row: Floats
 ) -> None:
     """Of the source's variable a with each of the part's, through the machines that both touch."""
-    kernel_row(kernel, source.dual.x1[a], source.dual.x2[a], part.dual.x1, part.dual.x2, row)
+    kernel_row(evaluator, source.dual.x1[a], source.dual.x2[a], part.dual.x1, part.dual.x2, row)
     own, rival = source.own[a], source.rival[a]
     for b in each(len(row)):
         alike = 1.0 * (own == part.own[b]) + 1.0 * (rival == part.rival[b])

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.kernels import GAUSSIAN, Kernel, kernel_row
+from svmgui.core.kernels import GAUSSIAN, Kernel, evaluator_of, kernel_row
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.compiled import compiled, each, in_place, same_as
+from svmgui.runtime.compiled import compiled, each, same_as
 from svmgui.runtime.simd import LOG2_E, cutoff, exp2, index_mask, sort_key
 from svmgui.runtime.watch import Watch
 
@@ -57,7 +57,7 @@ def nearest_predecessors(x1: Floats, x2: Floats, count: int, watch: Watch) -> In
     return found
 
 
-@in_place
+@compiled
 def _search(
     x1: Floats, x2: Floats, turns: Ints, start: int, window: int, found: Ints, scratch: Ints
 ) -> None:
@@ -144,10 +144,10 @@ def _fill_surprises(
                 surprises[start + b, i] = last[i, b]
 
 
-@in_place
+@compiled
 def _fill_kernel(kernel: Kernel, u: Floats, v: Floats, lower: Floats, batch: int) -> None:
     """lower[i, j] = K(member i, member j), for j <= i."""
-    decay = -kernel.gamma * LOG2_E
+    decay, evaluator = -kernel.gamma * LOG2_E, evaluator_of(kernel)
     for i in range(len(u)):
         for j in range(i + 1):
             if kernel.kind == GAUSSIAN:
@@ -156,11 +156,11 @@ def _fill_kernel(kernel: Kernel, u: Floats, v: Floats, lower: Floats, batch: int
                     lower[i, j, b] = exp2(decay * squared)
             else:
                 for b in range(batch):
-                    one = slice(b, b + 1)
-                    kernel_row(kernel, u[i, b], v[i, b], u[j][one], v[j][one], lower[i, j][one])
+                    x1, x2, entry = u[j, b : b + 1], v[j, b : b + 1], lower[i, j, b : b + 1]
+                    kernel_row(evaluator, u[i, b], v[i, b], x1, x2, entry)
 
 
-@in_place
+@compiled
 def _factorise(lower: Floats, ridge: Floats, batch: int) -> None:
     """Add the ridge, and leave the Cholesky factor with its diagonal inverted."""
     for i in range(len(lower)):

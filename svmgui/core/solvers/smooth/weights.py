@@ -10,6 +10,7 @@ import numpy as np
 
 from svmgui.core.kernels import (
     Kernel,
+    evaluator_of,
     kernel_diagonal,
     kernel_matrix,
     kernel_reach,
@@ -55,14 +56,14 @@ def _pivoted_cholesky(
     kernel: Kernel, x1: Floats, x2: Floats, errors: Floats, watch: Watch
 ) -> Floats | None:
     """Each row accounts for the point that is so far worst explained."""
-    unexplained = kernel_diagonal(kernel, x1, x2)
+    unexplained, evaluator = kernel_diagonal(kernel, x1, x2), evaluator_of(kernel)
     factor = np.empty((min(len(x1), _MOST_PIVOTS), len(x1)))
     for rank, row in enumerate(factor):
         pivot = (unexplained / errors).argmax()
         if unexplained[pivot] <= errors[pivot]:
             return factor[:rank]
         watch.check()
-        kernel_row(kernel, x1[pivot], x2[pivot], x1, x2, row)
+        kernel_row(evaluator, x1[pivot], x2[pivot], x1, x2, row)
         row -= factor[:rank, pivot] @ factor[:rank]
         row *= unexplained[pivot] ** -0.5
         unexplained -= row * row
