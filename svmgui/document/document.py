@@ -336,11 +336,11 @@ class Document:
 
     # Edits of the points and the classes. They leave the scaling and the plane alone.
 
-    def added(self, X: Floats, labels: Ints | int, *, test: bool = False) -> Self:
+    def added(self, X: Floats, labels: Ints | int) -> Self:
         """Add points at the (n, 2) places X. `labels` is one class, or a class for each point."""
         document = self._on_two_columns()
         rows = document.plane.undo(X) if document.plane else X
-        return document._extended(X, rows, labels, test)
+        return document._extended(X, rows, labels, test=False)
 
     def _extended(
         self, X: Floats, rows: Floats, labels: Ints | int, test: bool, cells: Cells | None = None

@@ -143,17 +143,10 @@ def parse_stored(data: bytes) -> Project | None:
 
 def _read_project(fields: Fields) -> Project:
     points = _read_points(fields)
-    document = _read_settings(points, fields)
-    return Project(
-        document,
-        _read_look(fields, document),
-        _read_box(fields, document),
-        _read_probe(fields),
-        _read_record(fields, "panels", Panels, _PANEL_FORMS),
-        checked(fields, "caption", str, ""),
-        *_read_lesson(fields, points),
-        is_handout=checked(fields, "handout", bool),
-    )
+    shown = _read_view(fields, _read_settings(points, fields))
+    lesson, place = _read_lesson(fields, points)
+    caption, is_handout = checked(fields, "caption", str, ""), checked(fields, "handout", bool)
+    return shown._replace(caption=caption, lesson=lesson, place=place, is_handout=is_handout)
 
 
 def _read_home(fields: Fields) -> Home | None:
@@ -200,6 +193,7 @@ def _read_points(fields: Fields) -> Document:
     features = None
     if plane:
         require(plane.names, "the plane's columns have no names")
+        fields = {"gaps": []} | fields  # points have had gaps only since version 3
         features = _read_features(fields, len(X), len(plane.weights))
         require(np.isfinite(features[:, plane.used]).all(), "a point has no place on the axes")
     cells, unlabelled = (checked(fields, name, (None, dict)) for name in ("cells", "unlabelled"))
@@ -235,7 +229,7 @@ def _features_fields(features: Floats | None) -> Fields:
 
 def _read_features(fields: Fields, count: int | None, width: int) -> Floats:
     features = array_field(fields, "features", (count, width), float)
-    features.put(checked(fields, "gaps", [int], []), np.nan)  # points have had gaps since version 3
+    features.put(checked(fields, "gaps", [int]), np.nan)
     return features
 
 
@@ -313,9 +307,17 @@ def _view_fields(shown: Project | Screen) -> Fields:
     }
 
 
-def _read_record(fields: Fields, name: str, kind: type[Record], forms: Fields) -> Record | None:
+def _read_view(fields: Fields, document: Document) -> Project:
+    """Return a project that holds only the document and how it is looked at."""
+    box = None if fields["box"] is None else _read_box(fields, document)
+    probe = None if fields.get("probe") is None else _point(fields, "probe")
+    panels = _read_record(Panels, checked(fields, "panels", (None, dict), None), _PANEL_FORMS)
+    return Project(document, _read_look(fields, document), box, probe, panels)
+
+
+def _read_record(kind: type[Record], entry: Fields | None, forms: Fields) -> Record | None:
     """Read a Look or Panels. An absent field has its default, so a new one needs no migration."""
-    if (entry := checked(fields, name, (None, dict), None)) is None:
+    if entry is None:
         return None
     defaults = kind._field_defaults.items()
     return kind(
@@ -331,7 +333,7 @@ def _read_look(fields: Fields, document: Document) -> Look | None:
         "machine": (None, range(classes**2)),
         "line": (None, dict),
     }
-    look = _read_record(fields, "look", Look, forms)
+    look = _read_record(Look, checked(fields, "look", (None, dict)), forms)
     if look is None or look.line is None:
         return look
     return look._replace(line=_read_line(fields["look"]["line"]))
@@ -346,19 +348,13 @@ def _read_line(entry: Fields) -> OwnLine:
     return OwnLine(first, second, checked(entry, "revealed", bool), factor, norm)
 
 
-def _read_box(fields: Fields, document: Document) -> tuple[float, ...] | None:
+def _read_box(fields: Fields, document: Document) -> tuple[float, ...]:
     """Read the view's centre, width and height."""
-    if fields["box"] is None:
-        return None
     x, y, width, height = array_field(fields, "box", (4,), float).tolist()
     x_scale, y_scale = document.scaling.scale
     extent = max(width / x_scale, height / y_scale)
     require(min(width, height) > 0 and 0 < extent < math.inf, "the view has no extent")
     return x, y, width, height
-
-
-def _read_probe(fields: Fields) -> tuple[float, float] | None:
-    return None if fields.get("probe") is None else _point(fields, "probe")
 
 
 def _lesson_fields(lesson: Lesson, place: int | None, project: Document) -> Fields | None:
@@ -435,14 +431,9 @@ def _screen_fields(screen: Screen, sets: list[Document]) -> Fields:
 
 
 def _read_screen(fields: Fields, sets: list[Document]) -> Screen:
-    document = _read_settings(sets[checked(fields, "points", range(len(sets)))], fields)
-    return Screen(
-        document,
-        _read_look(fields, document) or Look(),
-        _read_box(fields, document),
-        _read_probe(fields),
-        _read_record(fields, "panels", Panels, _PANEL_FORMS) or Panels(),
-    )
+    points = sets[checked(fields, "points", range(len(sets)))]
+    document, look, box, probe, panels, *_ = _read_view(fields, _read_settings(points, fields))
+    return Screen(document, look or Look(), box, probe, panels or Panels())
 
 
 def _number_in(sets: list[Document], document: Document) -> int:

@@ -11,7 +11,7 @@ from svmgui.document.history import State
 from svmgui.document.importing import Axes, Import, read_import, with_columns
 from svmgui.document.rows import rows_csv
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import refused, tr
+from svmgui.runtime.language import later, refused, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables import ColumnChoice
 from svmgui.tables.points import points_of
@@ -61,16 +61,10 @@ def rechoose(state: State, old: Import, new: Import) -> Rechosen:
             document = document.with_test_points(reading.points)
             test_tables.append(reading)
         except SvmguiError as error:
-            losses.append(_lost(test_table.source, error))
+            assert isinstance(test_table.source, Path)  # a test set cannot be pasted
+            lost = later("The test points from {file} cannot be kept. {reason}")
+            losses.append(tr(lost, file=test_table.source.name, reason=error))
     return Rechosen(document, tuple(test_tables), losses)
-
-
-def _lost(source: Path | bytes, error: SvmguiError) -> str:
-    if isinstance(source, Path):
-        return tr(
-            "The test points from {file} cannot be kept. {reason}", file=source.name, reason=error
-        )
-    return tr("The test points from a table cannot be kept. {reason}", reason=error)
 
 
 def own_reading(document: Document) -> Import:

@@ -220,14 +220,14 @@ class SVM:
         `mm`, or a `preset`: "slide", "column" or "full". `limits` are (x0, x1, y0, y1). `key` is
         "below", "right", "inside" or "none". `grey` is for print without colour.
         """
-        from svmgui.estimator.figure import figure_of
+        from svmgui.estimator.figure import NotebookFigure
         from svmgui.plot.page import page_of
 
         if (X is None) != (y is None):
             raise SvmguiError("plot takes both X and y, or neither.")
         rows = None if X is None else (self._points(X), self._labels(y))
         page = page_of(preset, mm, font_size, title, limits, key, grey)
-        return figure_of(self._model, rows, view, size, page)
+        return NotebookFigure(self._model, rows, view, size, page)
 
     def save(self, path: str | PathLike[str]) -> list[str]:
         """Write .json, .onnx, .py or .model (LIBSVM). Returns notes on how to use the file."""
@@ -356,7 +356,6 @@ class SVM:
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        from svmgui.exports.migrations import model_from_first_pickles
         from svmgui.exports.model_file import parse_model
 
         state = DEFAULTS.as_dict() | state
@@ -364,8 +363,8 @@ class SVM:
             model = parse_model(state.pop("model_file").encode())
             classes = model.classes.astype(state.pop("classes_dtype"))
             state["_fitted"] = replace(model, classes=classes)
-        elif "_fitted" in state:
-            state["_fitted"] = model_from_first_pickles(state["_fitted"])
+        elif old := state.get("_fitted"):  # from release 0.1, whose cached values must be shed
+            state["_fitted"] = replace(old, settings=replace(old.settings))
         vars(self).update(state)
 
     # Reading the arguments, and ordering the results.

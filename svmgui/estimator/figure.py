@@ -26,10 +26,17 @@ _USUAL_SIZE = (720, 580)
 class NotebookFigure:
     """A picture that shows itself in a notebook. It is drawn when wanted, with no display."""
 
-    def __init__(self, fit: Fit, look: Look, size: tuple[int, int] | None, page: Page) -> None:
-        self._fit = fit
-        self._look = look
-        self._size = size
+    def __init__(
+        self, model: Model, rows: tuple[Floats, Labels] | None, view: str, size: object, page: Page
+    ) -> None:
+        """Show `rows`, which are places and labels, or else the model's support vectors."""
+        if view not in _ONE_MODEL_VIEWS:
+            raise SvmguiError(f"view must be one of {', '.join(_ONE_MODEL_VIEWS)}, not {view!r}.")
+        if view == "probability" and model.platt is None:
+            raise SvmguiError("This SVM has no probabilities to plot, since probability=False.")
+        self._fit = _fit_on(model, *rows) if rows else Fit(document_of_model(model), model)
+        self._look = Look(view)
+        self._size = None if size is None else _checked_size(size)
         self._page = page
         self._drawn: dict[str, bytes] = {}
 
@@ -52,24 +59,10 @@ class NotebookFigure:
         return self._drawn[extension]
 
 
-def figure_of(
-    model: Model,
-    rows: tuple[Floats, Labels] | None,
-    view: str,
-    size: tuple[int, int] | None,
-    page: Page,
-) -> NotebookFigure:
-    """Make the picture of `rows`, which are places and labels, or else of the support vectors."""
-    if view not in _ONE_MODEL_VIEWS:
-        raise SvmguiError(f"view must be one of {', '.join(_ONE_MODEL_VIEWS)}, not {view!r}.")
-    if view == "probability" and model.platt is None:
-        raise SvmguiError("This SVM has no probabilities to plot, since probability=False.")
-    fit = _fit_on(model, *rows) if rows else Fit(document_of_model(model), model)
+def _checked_size(size: object) -> tuple[int, int]:
     match size:
-        case None:
-            return NotebookFigure(fit, Look(view), None, page)
         case (Integral() as width, Integral() as height):
-            return NotebookFigure(fit, Look(view), (int(width), int(height)), page)
+            return int(width), int(height)
     raise SvmguiError(f"size must be (width, height), in whole points, not {size!r}.")
 
 

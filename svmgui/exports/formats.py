@@ -2,7 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import HIGHEST, MOST_VOTES
@@ -13,21 +13,12 @@ from svmgui.runtime.language import later, tr
 if TYPE_CHECKING:
     from svmgui.core.model import Model
 
-
-class ModelFormat(NamedTuple):
-    """How a format is offered to the user: its name, and a line on what it is for."""
-
-    title: str
-    purpose: str
-
-
+# How each format is offered to the user: its name, and a line on what it is for.
 MODEL_FORMATS = {
-    ".json": ModelFormat(later("svmgui model"), later("The whole model, to open again in svmgui.")),
-    ".py": ModelFormat(
-        later("Python module"), later("Readable code that predicts with Python alone.")
-    ),
-    ".onnx": ModelFormat("ONNX", later("For ONNX Runtime, from C++, C#, Java or Python.")),
-    ".model": ModelFormat("LIBSVM", later("For svm-predict and programs built on LIBSVM.")),
+    ".json": (later("svmgui model"), later("The whole model, to open again in svmgui.")),
+    ".py": (later("Python module"), later("Readable code that predicts with Python alone.")),
+    ".onnx": ("ONNX", later("For ONNX Runtime, from C++, C#, Java or Python.")),
+    ".model": ("LIBSVM", later("For svm-predict and programs built on LIBSVM.")),
 }
 _TOO_LARGE = later("This model's file is larger than the limit of {limit} MB.")
 

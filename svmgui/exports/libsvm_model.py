@@ -20,7 +20,7 @@ from svmgui.exports.terms import merge_terms
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import cause_of, read_bytes, write_atomically
-from svmgui.runtime.language import refused, tr
+from svmgui.runtime.language import joined, refused, tr
 
 _FARTHEST_MEAN = 1e6  # in scales: folding it in costs at most 6 of the 16 digits
 _WIDEST_SCALE = 1e40  # squares and products of folded numbers stay far from overflow
@@ -63,20 +63,13 @@ def export_libsvm(model: Model, path: Path, range_path: Path, labels_path: Path)
                 file=labels_path.name,
             )
         )
-    if model.platt is not None and model.settings.class_weight:
-        notes.append(
-            tr(
-                "svm-predict -b 1 adds probabilities, but then it labels each point with its most"
-                " probable class, which undoes the class weights."
-            )
+    if model.platt is not None:
+        caution = tr(
+            "svm-predict -b 1 adds probabilities, but then it labels each point with its most"
+            " probable class, which need not be this model's label."
         )
-    elif model.platt is not None:
-        notes.append(
-            tr(
-                "svm-predict -b 1 adds probabilities, but then it labels each point with its most"
-                " probable class, which need not be this model's label."
-            )
-        )
+        weights = tr("That undoes the class weights.") if model.settings.class_weight else ""
+        notes.append(joined(caution, weights))
     return notes + [
         tr("Removed {file}, which does not fit this model.", file=file.name) for file in stale
     ]

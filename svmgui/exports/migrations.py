@@ -4,10 +4,7 @@ A new setting needs nothing here: a file that lacks it gets its default. Any oth
 format needs a new version, a step from the one before, and a sample in `tests/stored/`.
 """
 
-from dataclasses import replace
 from typing import Any
-
-from svmgui.core.model import Model
 
 VERSIONS = {"model": 2, "project": 3}
 
@@ -28,8 +25,3 @@ def upgraded(kind: str, fields: dict[str, Any]) -> dict[str, Any]:
     for version in range(fields["version"], VERSIONS[kind]):
         fields = fields | _ADDED_AFTER[kind, version]
     return fields
-
-
-def model_from_first_pickles(model: Model) -> Model:
-    """Shed the cached values of a `Model` that release 0.1 pickled: their meaning has changed."""
-    return replace(model, settings=replace(model.settings))

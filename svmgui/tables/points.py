@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from svmgui.core.limits import check_features, check_limits
+from svmgui.core.limits import check_limits
 from svmgui.core.plane import Plane
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
@@ -103,7 +103,6 @@ def choose_columns(table: Table) -> ColumnChoice:
 
 def _check(table: Table, choice: ColumnChoice) -> None:
     chosen = (*choice.features, choice.label)
-    check_features(len(choice.features))
     if not all(0 <= index < len(table.names) for index in chosen):
         raise refused("x, y and the label must be different columns of the table.")
     if table.given_group in chosen:

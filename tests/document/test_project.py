@@ -16,7 +16,8 @@ from svmgui.document.project import Project, parse_project, project_text
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs
 
-VERSION_1 = (Path(__file__).parents[1] / "stored" / "project_v1.svmgui").read_bytes()
+STORED = Path(__file__).parents[1] / "stored"
+VERSION_1 = (STORED / "project_v1.svmgui").read_bytes()
 
 
 def test_a_version_1_project_opens_whole():
@@ -99,6 +100,34 @@ def test_a_damaged_project_opens_or_is_refused(data, value):
         fit_document(project.document, Watch())
     except SvmguiError as error:
         assert len(str(error).splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "fault"),
+    [
+        ("look", ..., "the field 'look' is missing"),
+        ("look focus", 99, "'focus' cannot be 99"),
+        ("classes", 3, "'classes' cannot be 3"),
+        ("classes 0 colour", "red", "'colour' cannot be 'red'"),
+        ("classes 0 style", -1, "'style' cannot be -1"),
+        ("columns", ["x"], "'columns' must be a list of 3 values"),
+        ("columns 0", 1, "'columns' must hold text"),
+        ("plane", "x", "'plane' cannot be 'x'"),
+        ("cells id", "nobody", "'id' cannot be 'nobody'"),
+        ("unlabelled gaps", ..., "the field 'gaps' is missing"),
+    ],
+)
+def test_a_damaged_field_is_named(path, value, fault):
+    fields = place = json.loads((STORED / "project_v2.svmgui").read_bytes())
+    *way, last = (int(key) if key.isdigit() else key for key in path.split())
+    for key in way:
+        place = place[key]
+    if value is ...:
+        del place[last]
+    else:
+        place[last] = value
+    with pytest.raises(SvmguiError, match=f"is damaged: {fault}"):
+        parse_project(json.dumps(fields).encode())
 
 
 @pytest.mark.parametrize("end", range(0, len(VERSION_1) - 2, 97))
