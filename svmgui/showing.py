@@ -6,7 +6,7 @@ import numpy as np
 
 from svmgui.core.labels import as_labels, check_one_each, is_text
 from svmgui.core.limits import check_limits
-from svmgui.core.plane import column_name
+from svmgui.core.plane import stand_in_names
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import Settings
 from svmgui.document.document import Document, document_of
@@ -51,9 +51,7 @@ def _points_given(X: Any, y: Any) -> Points:
     rows, labels = as_points(X, None), as_labels(y)
     check_one_each(rows, labels)
     check_limits(len(rows), len(np.unique(labels)))
-    width = rows.shape[1]
-    if names is None:
-        names = ("x", "y") if width == 2 else tuple(column_name(None, k) for k in range(width))
+    names = names or stand_in_names(rows.shape[1])
     columns = (*names, label if isinstance(label, str) else "class")
     return Points(rows, labels, [], columns, np.arange(1, len(rows) + 1))
 

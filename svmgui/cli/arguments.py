@@ -175,11 +175,6 @@ def language_flag(parser: ArgumentParser) -> None:
 
 
 model_flag = flag("model", metavar="MODEL", help="a .json model")
-by_flag = flag(
-    "--by",
-    choices=("strategy", "kernel", "loss", "C", "gamma", "nu", "degree"),
-    help="what to compare (default: strategy, or kernel for two classes)",
-)
 
 
 def data_flags(parser: ArgumentParser, *, labelled: bool = True) -> None:

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from svmgui.cli.arguments import (
-    by_flag,
     command,
     data_flags,
     flag,
@@ -17,7 +16,7 @@ from svmgui.cli.arguments import (
     setting_flag,
     settings_flags,
 )
-from svmgui.cli.data import read_data
+from svmgui.cli.data import by_flag, read_data
 from svmgui.cli.output import note, watched, write
 from svmgui.document import samples as bundled
 from svmgui.document.fit import fit_document

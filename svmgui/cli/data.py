@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from svmgui.cli.arguments import flag_of
+from svmgui.cli.arguments import flag, flag_of
 from svmgui.cli.output import note
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import scale_gamma
@@ -15,7 +15,7 @@ from svmgui.core.plane import pair_plane
 from svmgui.core.settings import SETTINGS, Settings
 from svmgui.document import samples as bundled
 from svmgui.document.document import Document, FitRequest, read_document
-from svmgui.document.look import subjects_for
+from svmgui.document.look import COMPARED_IDS, subjects_for
 from svmgui.document.project import Project, parse_stored, project_text
 from svmgui.features import named_project
 from svmgui.runtime.errors import SvmguiError
@@ -27,6 +27,12 @@ from svmgui.tables.words import find_column, find_name, has_own_names, listed
 
 _OF_THE_PLANE = ("axes", "log")
 _OF_A_TABLE = ("x", "y", "label", "encoding", "sheet", "header")
+
+by_flag = flag(
+    "--by",
+    choices=COMPARED_IDS,
+    help="what to compare (default: strategy, or kernel for two classes)",
+)
 
 
 def content_of(data: str) -> bytes:
@@ -178,10 +184,10 @@ def _with_settings(document: Document, changes: dict[str, Any]) -> Document:
     return document.with_settings(gamma=scale_gamma(training.data, training.settings))
 
 
-def _class_named(document: Document, name: str, flag: str) -> str:
+def _class_named(document: Document, name: str, option: str) -> str:
     if (index := document.index_of(name)) is None:
         known = listed(document.class_names)
-        raise SvmguiError(f"{flag} names {name!r}, which is not one of the classes: {known}.")
+        raise SvmguiError(f"{option} names {name!r}, which is not one of the classes: {known}.")
     return document.classes[index].name
 
 

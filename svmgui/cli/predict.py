@@ -12,7 +12,7 @@ from svmgui.cli.arguments import command, data_flags, flag, model_flag
 from svmgui.cli.data import content_of, stored_in
 from svmgui.cli.output import note, watched, write
 from svmgui.core.model import Model
-from svmgui.core.plane import column_name
+from svmgui.core.plane import stand_in_names
 from svmgui.document.document import Document
 from svmgui.document.rows import as_unlabelled, feature_columns
 from svmgui.exports.model_file import read_model
@@ -86,7 +86,7 @@ def _predictions(model: Model, rows: Unlabelled, *, keep: bool) -> tuple[str, li
             text = classified_csv(found, watch)
         else:
             answers = prediction_columns(model, found.X, found.classes, watch)
-            header = distinct_names([*_column_names(model), *answers])
+            header = distinct_names([*(model.features or stand_in_names(model.width)), *answers])
             features = np.where(found.usable[:, None], rows.features, np.nan)
             text = csv_text(header, [*features.T, *answers.values()])
     far = found.is_far
@@ -97,12 +97,6 @@ def _predictions(model: Model, rows: Unlabelled, *, keep: bool) -> tuple[str, li
             "Far outside the training data:", rows, far, lambda i: f"in {found.far_columns(i)!r}"
         ),
     ]
-
-
-def _column_names(model: Model) -> list[str]:
-    if model.features is None and model.width == 2:
-        return ["x", "y"]
-    return [column_name(model.features, column) for column in range(model.width)]
 
 
 def _note(start: str, rows: Unlabelled, which: Flags, reason: Callable[[int], str]) -> list[str]:

@@ -117,6 +117,11 @@ def column_name(names: tuple[str, ...] | None, column: int) -> str:
     return names[column] if names else f"column {column + 1}"
 
 
+def stand_in_names(width: int) -> tuple[str, ...]:
+    """Name columns that have no names: x and y if there are two, and otherwise by number."""
+    return ("x", "y") if width == 2 else tuple(column_name(None, k) for k in range(width))
+
+
 def log_columns(
     wanted: tuple[int | str, ...], width: int, names: tuple[str, ...] | None
 ) -> tuple[int, ...]:

@@ -48,10 +48,10 @@ Part = list[str] | tuple[str, ...] | ParsedCells
 class Column:
     """A column's cells, which are stored in parts and read by row number or in order."""
 
-    def __init__(self) -> None:
-        self.parts: list[Part] = []
-        self.starts: list[int] = []
-        self.length = 0  # Lowered to drop rows from the end.
+    def __init__(self, cells: Part = ()) -> None:
+        self.parts = [cells]
+        self.starts = [0]
+        self.length = len(cells)  # Lowered to drop rows from the end.
 
     def add(self, part: Part) -> None:
         """Add more cells at the end."""

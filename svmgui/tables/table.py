@@ -184,9 +184,7 @@ class Table:
         """Return the column of each name, or None. An index that a LIBSVM file omits is zeros."""
         for name in names:
             if self.grid.omits_zeros and INDEX_NAME.fullmatch(name) and name not in self.names:
-                zeros = Column()
-                zeros.add(["0"] * self.row_count)
-                self._add_column(name, zeros, None, _SAMPLE)
+                self._add_column(name, Column(["0"] * self.row_count), None, _SAMPLE)
         known = self.names
         if self.grid.omits_zeros and not any(map(INDEX_NAME.fullmatch, names)):
             known = [f"column {number}" for number in range(1, len(self.grid.names))]
@@ -204,8 +202,7 @@ class Table:
                 name = quoted(self.names[index])
                 assumed = [tr("Took the commas in {column} for decimal marks.", column=name)]
             if profile.unit:
-                column = Column()
-                column.add(without_unit(self.columns[index], profile.unit))
+                column = Column(without_unit(column, profile.unit))
             values, notes = parse_numbers(column, marks, self.lines)
             self._parsed[index] = values, assumed + notes
         return self._parsed[index]

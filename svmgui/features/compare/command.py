@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from svmgui.cli.arguments import by_flag, command, data_flags, given_settings, settings_flags
-from svmgui.cli.data import training_for_folds
+from svmgui.cli.arguments import command, data_flags, given_settings, settings_flags
+from svmgui.cli.data import by_flag, training_for_folds
 from svmgui.cli.output import watched, write
 from svmgui.document.look import subjects_for
 from svmgui.features.compare.numbers import SWEEPS, contend, line_up, margin_widths, validated

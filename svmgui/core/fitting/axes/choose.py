@@ -65,7 +65,7 @@ def with_axes(
             f"The points must have shape (n, 2), not {rows.X.shape}. To make the two axes from "
             'any number of columns, set axes to "learned", "pair" or "principal".'
         )
-    if settings.axes == "columns" and not settings.log:
+    if not settings.needs_plane:
         return rows
     check_features(width)
     log = log_columns(settings.log, width, names)
