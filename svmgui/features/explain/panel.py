@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QShowEvent
+from PySide6.QtCore import QEvent, QObject, QRect, QSize
+from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent
 
 from svmgui.analysis.explanation import Explanation, explain, is_weighted
 from svmgui.document.fit import Fit
@@ -28,7 +28,7 @@ from svmgui.gui.runner import pause
 from svmgui.gui.widgets.offer import FigureOffer
 from svmgui.gui.widgets.painted import Painted
 from svmgui.plot.paper.plate import Legend, Plate, class_key
-from svmgui.plot.text import body_font, line_height, short_name
+from svmgui.plot.text import body_font, short_name
 from svmgui.plot.theme import Theme
 from svmgui.plot.viewport import place_text
 from svmgui.runtime.errors import SvmguiError
@@ -67,7 +67,7 @@ class ExplainPanel(Painted):
 
     def row_rect(self, index: int) -> QRect:
         """Where `rows[index]` is painted, in the panel's pixels."""
-        top = _TOP + sum(row.height for row in self.rows[:index])
+        top = _TOP + _height(self.rows[:index])
         area = QRect(0, top, self.page.width(), self.rows[index].height)
         scale = self.workspace.magnification
         return QRect(area.topLeft() * scale, area.size() * scale)
@@ -82,18 +82,13 @@ class ExplainPanel(Painted):
         """The working, with no advice on the probe."""
         fit, explanation = self._current()
         rows = self._explain(fit, explanation, _PAPER_WIDTH)
-        return self._plate_of(
-            Legend(tr("The working · {strategy}", strategy=tr(explanation.strategy.title))), rows
-        )
+        title = tr("The working · {strategy}", strategy=tr(explanation.strategy.title))
+        return self._plate_of(Legend(title), rows)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         spot = event.position().toPoint()
-        self._light(
-            next(
-                (row.duel for k, row in enumerate(self.rows) if self.row_rect(k).contains(spot)),
-                None,
-            )
-        )
+        duels = (row.duel for k, row in enumerate(self.rows) if self.row_rect(k).contains(spot))
+        self._light(next(duels, None))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._light(None)
@@ -140,8 +135,7 @@ class ExplainPanel(Painted):
             painter.translate(-MARGIN, 0)  # the plate has margins of its own
             draw_rows(painter, rows, _PAPER_WIDTH, theme, self._names)
 
-        height = sum(row.height for row in rows)
-        return Plate(legend, QSize(_PAPER_WIDTH - 2 * MARGIN, height), draw)
+        return Plate(legend, QSize(_PAPER_WIDTH - 2 * MARGIN, _height(rows)), draw)
 
     def _latex(self) -> str:
         fit, explanation = self._current()
@@ -172,13 +166,13 @@ class ExplainPanel(Painted):
         try:
             if workspace.is_solution_hidden or fit is None:
                 reason = workspace.why_hidden if workspace.is_solution_hidden else tr(_NO_MODEL)
-                self.rows = [_paragraph(reason, width)]
+                self.rows = [paragraph_row(reason, width)]
             else:
                 self.explanation = explain(fit.model, self._point)
                 self.rows = self._on_screen(fit, self.explanation, width)
                 self.setAccessibleDescription(self._answer(fit, self.explanation))
         except SvmguiError as error:
-            self.rows = [_paragraph(str(error), width)]
+            self.rows = [paragraph_row(str(error), width)]
         height = 2 * _TOP + _height(self.rows)
         self.setMinimumHeight(int(height * workspace.magnification))
         self.update()
@@ -198,13 +192,8 @@ class ExplainPanel(Painted):
 
     def _answer(self, fit: Fit, explanation: Explanation) -> str:
         names = [info.name for info in fit.infos]
-        reason = _reason(fit, explanation, names)
-        return tr(
-            "{place} is {name}. {reason}",
-            place=self._place(fit),
-            name=names[explanation.label],
-            reason=reason,
-        )
+        name, reason = names[explanation.label], _reason(fit, explanation, names)
+        return tr("{place} is {name}. {reason}", place=self._place(fit), name=name, reason=reason)
 
     def _on_screen(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
         if self.workspace.presenting:
@@ -216,7 +205,7 @@ class ExplainPanel(Painted):
             assert area is not None
             room = area.height() / self.workspace.magnification - 2 * _TOP - _height(above)
             return above + rows_within(room, explanation, fit.infos, with_chances=with_chances)
-        advice = _paragraph(tr(_PINNED if self.workspace.pinned else _FOLLOWING), width)
+        advice = paragraph_row(tr(_PINNED if self.workspace.pinned else _FOLLOWING), width)
         return [*self._explain(fit, explanation, width), Row(lambda pen: None, 12), advice]
 
     def _answer_rows(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
@@ -235,7 +224,7 @@ class ExplainPanel(Painted):
         reason = _reason(fit, explanation, names)
         return [
             Row(draw_answer, 36),
-            _paragraph(reason, width, warning=explanation.likelier is not None, least_lines=2),
+            paragraph_row(reason, width, warning=explanation.likelier is not None, least_lines=2),
         ]
 
     def _explain(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
@@ -249,14 +238,6 @@ class ExplainPanel(Painted):
 def _reason(fit: Fit, explanation: Explanation, names: list[str]) -> str:
     note = probability_note(explanation, names, weighted=is_weighted(fit.model, fit.data))
     return joined(explanation.sentence(names), note)
-
-
-def _paragraph(text: str, width: int, *, warning: bool = False, least_lines: int = 1) -> Row:
-    metrics = QFontMetrics(body_font())
-    area = QRect(0, 0, width - 2 * MARGIN, 10_000)
-    height = metrics.boundingRect(area, Qt.TextFlag.TextWordWrap, text).height()
-    least = least_lines * line_height(body_font())
-    return paragraph_row(text, max(height, least) + 2, warning=warning)
 
 
 def _height(rows: list[Row]) -> int:

@@ -5,11 +5,11 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter, QPen
 
 from svmgui.analysis.explanation import Duel, Explanation
-from svmgui.analysis.pulls import Pull, row_pulls
+from svmgui.analysis.pulls import row_pulls
 from svmgui.analysis.rounding import percentages, signed_value
 from svmgui.core.machines import REST
 from svmgui.core.strategies import LAST_STANDING
@@ -19,7 +19,7 @@ from svmgui.exports.latex import LatexTable, Maths
 from svmgui.gui.widgets.basics import capitals
 from svmgui.plot.markers import marker
 from svmgui.plot.scene import colour_of
-from svmgui.plot.text import short_name
+from svmgui.plot.text import body_font, line_height, short_name
 from svmgui.plot.theme import Theme
 from svmgui.runtime.language import tr
 
@@ -28,20 +28,16 @@ _LINE = 22
 _TALLEST_LINE = 40  # a higher row is a picture, which cannot be squeezed
 _TIGHTEST = 0.66  # of a row's usual height
 _MOST_CLASSES = 8  # with more, only the classes and duels that matter are listed
-_VALUE_END = 0.58  # as shares of the width
-_ACROSS_END = 0.79
+_PULL_ENDS = (0.58, 0.79, 1)  # of the three columns of pulls, as shares of the width
 
 
-class Pen:
-    """Writes on one row, whose middle is at y = 0. `names` are those of all the classes."""
+class Pen(NamedTuple):
+    """Writes on one row, whose middle is at y = 0."""
 
-    def __init__(
-        self, painter: QPainter, theme: Theme, width: float, names: tuple[str, ...]
-    ) -> None:
-        self.painter = painter
-        self.theme = theme
-        self.width = width
-        self._names = names
+    painter: QPainter
+    theme: Theme
+    width: float
+    names: tuple[str, ...]  # of all the classes
 
     def text(
         self,
@@ -66,7 +62,7 @@ class Pen:
         """A class's marker and name, shortened to `room`. Returns the x at which it ends."""
         marker(info, radius, self.theme, faded=faded).draw(self.painter, x + radius, 0)
         start = 2 * radius + 5
-        name = short_name(info.name, self._names, self.painter.font(), room - start)
+        name = short_name(info.name, self.names, self.painter.font(), room - start)
         return self.text(x + start, name, self.theme.muted if faded else None)
 
     def bar(self, start: float, end: float, info: ClassInfo) -> None:
@@ -126,8 +122,11 @@ def _heading_row(*titles: tuple[float, str]) -> Row:
     return Row(draw, 32)
 
 
-def paragraph_row(text: str, height: int, *, warning: bool = False) -> Row:
-    """Wrapped text. The caller measures the height that it needs."""
+def paragraph_row(text: str, width: int, *, warning: bool = False, least_lines: int = 1) -> Row:
+    """Text that is wrapped for a page of this width."""
+    area = QRect(0, 0, width - 2 * MARGIN, 10_000)
+    needed = QFontMetrics(body_font()).boundingRect(area, Qt.TextFlag.TextWordWrap, text).height()
+    height = max(needed, least_lines * line_height(body_font())) + 2
 
     def draw(pen: Pen) -> None:
         pen.painter.setPen(QColor(pen.theme.warning if warning else pen.theme.muted))
@@ -156,11 +155,8 @@ def class_rows(
         if not with_chances:
             return
         if chances is not None:
-            pen.bar(
-                start * pen.width,
-                start * pen.width + chances[k] * ((1 - start) * pen.width - 44),
-                infos[k],
-            )
+            left = start * pen.width
+            pen.bar(left, left + chances[k] * (pen.width - left - 44), infos[k])
         pen.text(pen.width, "…" if chances is None else texts[k], right=True)
 
     shown = _leaders(explanation)
@@ -195,20 +191,16 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
         title = tr("The winner's duels")
         duels = [duel for duel in duels if explanation.label in duel.pair]
     if duels:
-        rows += [
-            _heading_row((0, title)),
-            *(Row(partial(_draw_duel, d, infos), duel=d.pair) for d in duels),
-        ]
+        rows.append(_heading_row((0, title)))
+        rows += [Row(partial(_draw_duel, duel, infos), duel=duel.pair) for duel in duels]
     if (sums := explanation.tie_sums) is not None:
 
         def draw_sum(k: int, pen: Pen) -> None:
             pen.name(0, infos[k], 0.6 * pen.width)
             pen.text(pen.width, signed_value(sums[k]), right=True)
 
-        rows += [
-            _heading_row((0, tr("Tie rule")), (1, tr("Sum of f"))),
-            *(Row(partial(draw_sum, k)) for k in explanation.tied),
-        ]
+        rows.append(_heading_row((0, tr("Tie rule")), (1, tr("Sum of f"))))
+        rows += [Row(partial(draw_sum, k)) for k in explanation.tied]
     return rows
 
 
@@ -260,12 +252,8 @@ def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row
         pen.bar(zero, zero + half * scores[k] / reach, infos[k])
         pen.painter.setPen(QPen(QColor(pen.theme.muted), 1))
         pen.painter.drawLine(QLineF(zero, -11, zero, 11))
-        pen.text(
-            pen.width,
-            signed_value(scores[k]),
-            None if k == explanation.label else pen.theme.muted,
-            right=True,
-        )
+        colour = None if k == explanation.label else pen.theme.muted
+        pen.text(pen.width, signed_value(scores[k]), colour, right=True)
 
     rows = (Row(partial(draw, k), duel=(k, REST)) for k in range(len(infos)))
     if explanation.strategy.claims:
@@ -305,13 +293,8 @@ def _draw_graph(explanation: Explanation, infos: list[ClassInfo], height: int, p
     nodes = [(i, j) for i in range(count) for j in range(i + 1, count)]
     path = [duel.pair for duel in explanation.duels if duel.played]
     painter.setPen(QPen(QColor(theme.line), 1))
-    if count <= _MOST_CLASSES:
-        painter.drawLines(
-            [QLineF(place(i, j), place(*to)) for i, j in nodes for to in ((i + 1, j), (i, j - 1))]
-        )
-    else:  # the same edges, as whole diagonals
-        ends = [(k, end) for k in range(count) for end in ((0, k), (k, count - 1))]
-        painter.drawLines([QLineF(place(k, k), place(*end)) for k, end in ends])
+    ends = [(k, end) for k in range(count) for end in ((0, k), (k, count - 1))]
+    painter.drawLines([QLineF(place(k, k), place(*end)) for k, end in ends])  # whole diagonals
     painter.setPen(QPen(QColor(theme.accent), 2.5, c=Qt.PenCapStyle.RoundCap))
     painter.drawPolyline([place(*node) for node in [*path, (explanation.label,) * 2]])
     for node in nodes if count <= _MOST_CLASSES else ():
@@ -341,14 +324,11 @@ def working_tables(explanation: Explanation, names: Sequence[str]) -> list[Latex
         columns[tr("probability")] = [Maths(text) for text in percentages(chances.tolist())]
     tables = [LatexTable(list(columns), list(zip(*columns.values(), strict=True)))]
 
-    def outcome(duel: Duel) -> str:
-        return tr("abstains") if duel.winner is None else names[duel.winner]
+    def cells(duel: Duel) -> list[str]:
+        winner = tr("abstains") if duel.winner is None else names[duel.winner]
+        return [names[duel.first], names[duel.second], Maths(signed_value(duel.value)), winner]
 
-    if duels := [duel for duel in explanation.duels if duel.played]:
-        rows = [
-            [names[duel.first], names[duel.second], Maths(signed_value(duel.value)), outcome(duel)]
-            for duel in duels
-        ]
+    if rows := [cells(duel) for duel in explanation.duels if duel.played]:
         tables.append(LatexTable([tr("class"), tr("against"), tr("duel"), tr("winner")], rows))
     if (sums := explanation.tie_sums) is not None:
         rows = [[names[k], Maths(signed_value(sums[k]))] for k in explanation.tied]
@@ -369,22 +349,15 @@ def pull_rows(document: Document, index: int) -> list[Row]:
     assert document.plane is not None
     values = document.rows[index]
 
-    def draw_titles(pen: Pen) -> None:
-        for end, title in (
-            (_VALUE_END, tr("value")),
-            (_ACROSS_END, tr("axis 1")),
-            (1, tr("axis 2")),
-        ):
-            pen.text(end * pen.width, title, pen.theme.muted, right=True)
+    def draw(name: str, cells: list[str], pen: Pen, *, muted: bool = False) -> None:
+        pen.text(0, name, room=0.38 * pen.width)
+        for end, cell in zip(_PULL_ENDS, cells, strict=True):
+            pen.text(end * pen.width, cell, pen.theme.muted if muted else None, right=True)
 
-    def draw(pull: Pull, pen: Pen) -> None:
-        pen.text(0, pull.name, room=0.38 * pen.width)
-        pen.text(_VALUE_END * pen.width, f"{values[pull.column]:.4g}".replace("-", "−"), right=True)
-        pen.text(_ACROSS_END * pen.width, signed_value(round(pull.across, 2)), right=True)
-        pen.text(pen.width, signed_value(round(pull.up, 2)), right=True)
-
-    return [
-        _heading_row((0, tr("What puts {row} here", row=document.row_title(index)))),
-        Row(draw_titles),
-        *(Row(partial(draw, pull)) for pull in row_pulls(document.plane, values, document.scaling)),
-    ]
+    rows = [_heading_row((0, tr("What puts {row} here", row=document.row_title(index))))]
+    rows.append(Row(partial(draw, "", [tr("value"), tr("axis 1"), tr("axis 2")], muted=True)))
+    for pull in row_pulls(document.plane, values, document.scaling):
+        value = f"{values[pull.column]:.4g}".replace("-", "−")
+        pushes = [signed_value(round(push, 2)) for push in (pull.across, pull.up)]
+        rows.append(Row(partial(draw, pull.name, [value, *pushes])))
+    return rows

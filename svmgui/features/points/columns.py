@@ -109,16 +109,17 @@ _SMOOTH_ROLES = ("y·f > 1", "y·f = 1", "y·f < 1", later("misclassified"))
 
 
 class Column:
-    """One column for one document. Its methods take a row of that document."""
+    """One column for one document, which sorts by its `values`. Methods take a document's row."""
 
     is_editable = False
     is_measure = False  # it tells of the fit, and so gives the solution away
     is_id = False  # it holds the rows' IDs
     has_mark = False  # each cell begins with the mark of the point's class
 
-    def __init__(self, document: Document, title: str) -> None:
+    def __init__(self, document: Document, title: str, values: np.ndarray) -> None:
         self.document = document
         self.title = title
+        self._values = values
 
     def header(self) -> tuple[str, str]:
         """The text above the column, and its tool tip."""
@@ -126,7 +127,7 @@ class Column:
 
     def text(self, row: int) -> str:
         """What the cell shows."""
-        raise NotImplementedError
+        return str(self._values[row] or "")
 
     def whole_text(self, row: int) -> str:
         """What the cell's editor starts with."""
@@ -134,27 +135,43 @@ class Column:
 
     def latex(self, row: int) -> str:
         """The cell, for a table in LaTeX."""
-        return self.text(row)
+        return self.whole_text(row)
 
     def sort_keys(self) -> np.ndarray:
         """A number for each row."""
-        raise NotImplementedError
+        return self._values
 
     def longest_texts(self) -> set[str]:
         """A few texts, of which one is about the longest in the column."""
-        raise NotImplementedError
+        count = len(self.document.X)
+        return {self.text(row)[:_LONGEST_CELL] for row in range(count - 1, -1, -(count // 30 + 1))}
 
     def typed(self, row: int, text: str) -> Document:
         """The document after this text is typed in the cell of an editable column."""
         raise NotImplementedError
 
 
-class _Coordinate(Column):
+class _Numbers(Column):
+    """A column of numbers that the user reads as mathematics."""
+
+    noise = 0.0  # a value that is no larger is shown as 0
+
+    def latex(self, row: int) -> str:
+        return Maths(self.text(row))
+
+    def longest_texts(self) -> set[str]:
+        """The texts of the extreme values, and of a sample of the others."""
+        rows = np.flatnonzero(np.abs(self._values) > self.noise)
+        values = self._values[rows]
+        ends = [values.argmin(), values.argmax(), np.abs(values).argmin()] if len(rows) else []
+        return set(map(self.text, [*rows[ends], *rows[:: len(rows) // 150 + 1]]))
+
+
+class _Coordinate(_Numbers):
     def __init__(self, document: Document, axis: int, values: Floats) -> None:
-        super().__init__(document, axis_titles(document)[axis])
+        super().__init__(document, axis_titles(document)[axis], values)
         self.is_editable = document.can_place_points
         self._axis = axis
-        self._values = values
 
     def text(self, row: int) -> str:
         value = self._values[row]
@@ -162,15 +179,6 @@ class _Coordinate(Column):
 
     def whole_text(self, row: int) -> str:
         return repr(float(self._values[row])).removesuffix(".0")
-
-    def latex(self, row: int) -> str:
-        return Maths(self.text(row))
-
-    def sort_keys(self) -> np.ndarray:
-        return self._values
-
-    def longest_texts(self) -> set[str]:
-        return set(map(self.text, _telling_rows(self._values, 0)))
 
     def typed(self, row: int, text: str) -> Document:
         value = parse_number(text)
@@ -184,20 +192,14 @@ class _Class(Column):
 
     def __init__(self, document: Document) -> None:
         title = document.columns[CLASS]
-        super().__init__(document, tr("class") if title == "y" else title)
+        super().__init__(document, tr("class") if title == "y" else title, document.labels)
         self._names = tuple(info.name for info in document.classes)
 
     def text(self, row: int) -> str:
         return self._short(self.whole_text(row))
 
     def whole_text(self, row: int) -> str:
-        return self._names[int(self.document.labels[row])]
-
-    def latex(self, row: int) -> str:
-        return self.whole_text(row)
-
-    def sort_keys(self) -> np.ndarray:
-        return self.document.labels
+        return self._names[int(self._values[row])]
 
     def longest_texts(self) -> set[str]:
         return set(map(self._short, self._names))
@@ -210,15 +212,15 @@ class _Class(Column):
         return short_name(name, self._names, small_font(), _LONGEST_NAME)
 
 
-class _Measure(Column):
+class _Measure(_Numbers):
     """A number that the fit gives each point. `values` has NaN where a point has none."""
 
     is_measure = True
+    noise = 1e-9
 
     def __init__(self, document: Document, measure: PointMeasure, values: Floats) -> None:
-        super().__init__(document, Maths(tr(measure.title)))
+        super().__init__(document, Maths(tr(measure.title)), values)
         self._tip = tr(measure.tip)
-        self._values = values
 
     def header(self) -> tuple[str, str]:
         return str(self.title), self._tip
@@ -228,15 +230,6 @@ class _Measure(Column):
         if np.isnan(value):
             return ""
         return number(denoised(value), _digits(value, 2, 4), fractions=self._in_fractions)
-
-    def latex(self, row: int) -> str:
-        return Maths(self.text(row))
-
-    def sort_keys(self) -> np.ndarray:
-        return self._values
-
-    def longest_texts(self) -> set[str]:
-        return set(map(self.text, _telling_rows(self._values, 1e-9)))
 
     @cached_property
     def _in_fractions(self) -> bool:
@@ -294,29 +287,34 @@ class _Role(_Measure):
         return tr(self._words.get(role, role))
 
 
-class _Detail(Column):
-    """A feature that is not an axis, the line in the file, or another cell of the row."""
-
-    def __init__(
-        self,
-        document: Document,
-        title: str,
-        text: Callable[[int], str],
-        sort_keys: Callable[[], np.ndarray],
-    ) -> None:
-        super().__init__(document, title)
-        self._text = text
-        self._sort_keys = sort_keys
+class _Feature(Column):
+    """A feature that is not an axis."""
 
     def text(self, row: int) -> str:
-        return self._text(row)
+        return "" if np.isnan(self._values[row]) else f"{self._values[row]:.6g}"
+
+
+class _Cell(Column):
+    """A column of the file that is neither a feature nor the class."""
+
+    def __init__(self, document: Document, cells: Cells, index: int) -> None:
+        super().__init__(document, cells.names[index], np.empty(0))  # it sorts by its texts
+        self.is_id = self.title == cells.id_name
+        self._cells = cells
+        self._index = index
+
+    def text(self, row: int) -> str:
+        return self._cells.cell(row, self._index)
 
     def sort_keys(self) -> np.ndarray:
-        return self._sort_keys()
+        """Numbers sort as numbers, and words come after them."""
 
-    def longest_texts(self) -> set[str]:
-        count = len(self.document.X)
-        return {self.text(row)[:_LONGEST_CELL] for row in range(count - 1, -1, -(count // 30 + 1))}
+        def key(cell: str) -> tuple[float, str]:
+            return next(iter(readings(cell).values()), np.inf), cell.casefold()
+
+        column = self._cells.column(self._index)
+        ranks = {cell: rank for rank, cell in enumerate(sorted(set(column), key=key))}
+        return np.array([ranks[cell] for cell in column])
 
 
 def columns_of(
@@ -402,43 +400,18 @@ def _features(document: Document) -> list[Column]:
     plane, features = document.plane, document.features
     if plane is None or features is None:
         return []
-
-    def column(c: int) -> Column:
-        values = features[:, c]
-        return _Detail(
-            document,
-            document.feature_names[c],
-            lambda row: "" if np.isnan(values[row]) else f"{values[row]:.6g}",
-            lambda: values,
-        )
-
     others = [c for c in range(len(plane.weights)) if plane.is_mixed or c not in plane.pair]
-    return [column(c) for c in others[:_MOST_OF_A_KIND]]
+    names = document.feature_names
+    return [_Feature(document, names[c], features[:, c]) for c in others[:_MOST_OF_A_KIND]]
 
 
 def _cells(document: Document) -> list[Column]:
     """The line of the file, and the cells that are neither a feature nor the class."""
     if not (cells := document.cells):
         return []
-    lines, title = cells.lines, tr_in("of a file", "line")
-    columns: list[Column] = [_Detail(document, title, lambda r: str(lines[r] or ""), lambda: lines)]
-    for index, name in enumerate(cells.names):
-        if index < _MOST_OF_A_KIND or name == cells.id_name:
-            text = partial(cells.cell, column=index)
-            columns.append(_Detail(document, name, text, partial(_ranks, cells, index)))
-            columns[-1].is_id = name == cells.id_name
-    return columns
-
-
-def _ranks(cells: Cells, index: int) -> np.ndarray:
-    """Keys by which a column of cells sorts: numbers as numbers, and then words."""
-
-    def key(cell: str) -> tuple[float, str]:
-        return next(iter(readings(cell).values()), np.inf), cell.casefold()
-
-    column = cells.column(index)
-    ranks = {cell: rank for rank, cell in enumerate(sorted(set(column), key=key))}
-    return np.array([ranks[cell] for cell in column])
+    kept = [k for k, name in enumerate(cells.names) if k < _MOST_OF_A_KIND or name == cells.id_name]
+    line = Column(document, tr_in("of a file", "line"), cells.lines)
+    return [line, *(_Cell(document, cells, k) for k in kept)]
 
 
 def _in_lines(name: str) -> str:
@@ -456,15 +429,6 @@ def _in_lines(name: str) -> str:
 def _digits(value: float, fewest: int, most: int) -> int:
     """Enough for four decimals. Small numbers give up digits, so that the margins stay in sight."""
     return min(max(len(str(int(min(abs(value), 1e6) * 1e4))), fewest), most)
-
-
-def _telling_rows(values: Floats, noise: float) -> list[int]:
-    """The rows of the extreme values, and a sample of the others. Mere `noise` counts as 0."""
-    rows = np.flatnonzero(np.abs(values) > noise)
-    if not len(rows):
-        return []
-    ends = [values[rows].argmin(), values[rows].argmax(), np.abs(values[rows]).argmin()]
-    return [*rows[ends], *rows[:: len(rows) // 150 + 1]]
 
 
 def _role_of(document: Document, roles: Floats, row: int) -> str:

@@ -1,6 +1,7 @@
 """The Points tab: one machine's numbers, and what it makes of every point."""
 
 import math
+import re
 from functools import partial
 
 import numpy as np
@@ -18,22 +19,23 @@ from svmgui.features.points.table import PointTable, PointView
 from svmgui.features.points.working import (
     MachineFacts,
     MachineFigures,
-    PointCase,
     formula_lines,
     report_on,
 )
 from svmgui.gui.late import Late
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
-from svmgui.gui.widgets.basics import bind, button, column, holder, label, row
+from svmgui.gui.widgets.basics import bind, button, column, holder, label, row, steady_label
 from svmgui.gui.widgets.offer import FigureOffer, offer_table
 from svmgui.gui.widgets.panel import Panel, leave_out
+from svmgui.gui.widgets.plot import GRAB_DISTANCE
 from svmgui.plot.paper.plate import MOST_ROWS, Legend, omitted, plate_of
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined, later, plural, tr
 
 _ADDING = later("A point of the picked class, to type in.")
+_INVITATION = later("Select a point, or point at one, to see its KKT condition.")
 
 
 class PointsPanel(Panel):
@@ -43,8 +45,9 @@ class PointsPanel(Panel):
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
+        workspace = self.workspace
         self.figures = MachineFigures(self)
-        self.case = PointCase(results)
+        self.case = steady_label(3)  # its lines are kept free, so that the table stays still
         self.model = PointTable(self.workspace)
         self.table = PointView(self.workspace, self.model)
         self.table.installEventFilter(self)
@@ -66,18 +69,9 @@ class PointsPanel(Panel):
         )
         self.classified = ClassifiedLine(self, results)
         links = holder(row(self.add, None, self.copy, self.copy_formula))
-        self.setLayout(
-            column(
-                self.figures,
-                self.table,
-                self.case,
-                links,
-                self.classified,
-                margin=10,
-            )
-        )
-        leave_out(self.workspace, links, self.classified)
-        workspace = self.workspace
+        parts = (self.figures, self.table, self.case, links, self.classified)
+        self.setLayout(column(*parts, margin=10))
+        leave_out(workspace, links, self.classified)
         bind(workspace, self.copy_formula, enabled=lambda: self._exact_formula)
         bind(
             workspace,
@@ -85,19 +79,19 @@ class PointsPanel(Panel):
             enabled=lambda: workspace.editable and workspace.document.can_place_points,
             tip=lambda: tr(_ADDING if workspace.document.can_place_points else MIXED_AXES),
         )
-        self.workspace.presentation_changed.connect(self._start_afresh)
-        offer_table(
-            self.table, self.workspace, tr("Table of points"), lambda: self._report, self._table
-        )
+        offer_table(self.table, workspace, tr("Table of points"), lambda: self._report, self._table)
         FigureOffer(
             self.figures,
-            self.workspace,
+            workspace,
             tr("The machine"),
             lambda: self._report,
             lambda: plate_of(*self._machine()),
             self._machine_latex,
         )
-        self.workspace.opened.connect(self._start_afresh)
+        workspace.presentation_changed.connect(self._start_afresh)
+        workspace.opened.connect(self._start_afresh)
+        workspace.selection_changed.connect(self._show_case)
+        workspace.probe_moved.connect(self._show_case)
         self.model.moved.connect(self._reveal)
         self.table.row_wanted.connect(self._add)
         self._start_afresh()
@@ -149,7 +143,31 @@ class PointsPanel(Panel):
         elif not self._facts.is_working:  # or else it has just been cleared
             self.figures.clear(self._facts.refusal)
             self.table.show_points(awaits_measures=not self._facts.refusal)
-        self.case.show_report(report)
+        self._show_case()
+
+    def _show_case(self) -> None:
+        """Write out the KKT condition at the point that the user picks."""
+        report = self._report
+        if not (report and report.inspection and report.fit.document is self.workspace.document):
+            self.case.clear()
+            return
+        row = self._picked_row()
+        self.case.setEnabled(row is not None)
+        invitation = "" if self.workspace.presenting else tr(_INVITATION)
+        text = invitation if row is None else report.case_at(row)
+        self.case.setText(re.sub(r" ([=<≤≥]) ", "\xa0\\1\xa0", text))  # a relation stays whole
+
+    def _picked_row(self) -> int | None:
+        """The one selected point, or else the point under the probe."""
+        workspace = self.workspace
+        if len(workspace.selection) == 1:
+            return int(workspace.selection[0])
+        if not (workspace.probe and self.isVisible() and (order := self.results.order())):
+            return None
+        x, y = order.viewport.to_pixels(workspace.document.X)
+        probe_x, probe_y = order.viewport.to_pixels(np.array([workspace.probe]))
+        distances = np.hypot(x - probe_x, y - probe_y)
+        return int(distances.argmin()) if distances.min() < GRAB_DISTANCE else None
 
     def _add(self) -> None:
         document = self.workspace.document
@@ -169,20 +187,36 @@ class PointsPanel(Panel):
 
     def _wanted_places(self) -> Ints:
         """The table's selected rows, or else all of them."""
-        selection = self.workspace.selection
-        return np.flatnonzero(np.isin(self.model.order, selection) | (len(selection) == 0))
+        places = self.model.selected_places()
+        return places if len(self.workspace.selection) else np.arange(len(self.model.order))
 
     def _legend(self, title: str) -> Legend:
+        """A legend that states the picked machine's signs and units."""
         assert self._report is not None
-        return _legend_of(self.titled(title, self._report.fit), self._report, self.machine)
+        fit = self._report.fit
+        positive, _ = fit.model.machines.sides[self.machine]
+        caption = tr("y = +1 is class {name}.", name=fit.infos[positive].name)
+        if fit.model.scaling != Scaling():
+            caption = joined(caption, tr("w, b, α and the margins are in standardised units."))
+        return Legend(self.titled(title, fit), caption=caption)
 
     def _table(self) -> tuple[Legend, LatexTable]:
+        """The wanted rows, with each point's ID, place, class and measures."""
+        model, places = self.model, self._wanted_places()
+        columns = [model.columns[k] for k in model.shown if k < DETAILS or model.columns[k].is_id]
+        rows = [[each.latex(row) for each in columns] for row in model.order[places[:MOST_ROWS]]]
+        table = LatexTable([each.title for each in columns], rows, omitted(len(places)))
         title = tr("The selected points") if len(self.workspace.selection) else tr("The points")
-        return self._legend(title), _points_table(self.model, self._wanted_places())
+        return self._legend(title), table
 
     def _machine(self) -> tuple[Legend, list[str]]:
-        assert self._report is not None
-        return self._legend(tr("The machine")), _machine_lines(self._report, self.machine)
+        """The picked machine's whole formula, its numbers and their working."""
+        report = self._report
+        assert report is not None
+        formula, meanings = formula_lines(report.fit, self.machine)
+        working = map(Statement, [*report.summary.splitlines(), *report.sums, *report.remarks])
+        lines = [line for line in [Maths(formula), meanings, *working] if line]
+        return self._legend(tr("The machine")), lines
 
     def _machine_latex(self) -> str:
         legend, lines = self._machine()
@@ -231,30 +265,6 @@ class ClassifiedLine(QWidget):
         if fit and fit.classified and fit.document.unlabelled is rows:
             return tr("{statement}.", statement=fit.classified.summary())
         return tr("Rows with no label: {count:,}.", count=len(rows)) if rows else ""
-
-
-def _points_table(model: PointTable, places: Ints) -> LatexTable:
-    """These rows of the table, with each point's ID, place, class and measures."""
-    columns = [model.columns[k] for k in model.shown if k < DETAILS or model.columns[k].is_id]
-    rows = [[column.latex(row) for column in columns] for row in model.order[places[:MOST_ROWS]]]
-    return LatexTable([column.title for column in columns], rows, omitted(len(places)))
-
-
-def _machine_lines(report: MachineFacts, m: int) -> list[str]:
-    """Machine m's whole formula, its numbers and their working."""
-    formula, meanings = formula_lines(report.fit, m)
-    lines = [*report.summary.splitlines(), *report.sums, *report.remarks]
-    return [line for line in [Maths(formula), meanings, *map(Statement, lines)] if line]
-
-
-def _legend_of(title: str, report: MachineFacts, m: int) -> Legend:
-    """A legend that states the signs and the units of machine m."""
-    fit = report.fit
-    positive, _ = fit.model.machines.sides[m]
-    caption = tr("y = +1 is class {name}.", name=fit.infos[positive].name)
-    if fit.model.scaling != Scaling():
-        caption = joined(caption, tr("w, b, α and the margins are in standardised units."))
-    return Legend(title, caption=caption)
 
 
 def _round_middle(scaling: Scaling) -> list[float]:

@@ -37,6 +37,7 @@ _EDIT = int(Role.EditRole)
 _BACKGROUND = int(Role.BackgroundRole)
 _DECORATION = int(Role.DecorationRole)
 _ANSWERED = {int(Role.DisplayRole), _EDIT, _BACKGROUND, _DECORATION}
+_IN_A_HEADER = (Role.DisplayRole, Role.ToolTipRole)  # in the order of `Column.header`
 _READABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READABLE | Qt.ItemFlag.ItemIsEditable
 _PADDING = 7  # round a cell's text
@@ -57,9 +58,9 @@ class PointTable(QAbstractTableModel):
         self.measures: Floats | None = None  # as `columns_of` takes them
         self.columns, self.shown = columns_of(self.document)
         self.order: Ints = np.empty(0, np.int64)  # the document's row in each of the table's
+        self.sorting = (-1, Qt.SortOrder.AscendingOrder)  # as the user chose it
         self.refused = False  # the text that was typed last
         self._draft: Document | None = None  # with the point that the blank row would become
-        self._sorting = (-1, Qt.SortOrder.AscendingOrder)
         self._selected = np.empty(0, bool)
 
     def show(self, document: Document, measures: Floats | None) -> None:
@@ -88,14 +89,14 @@ class PointTable(QAbstractTableModel):
             self._draft = draft
             self.show(self.document, self.measures)
 
-    def sort_again(self) -> None:
-        """Sort by the column that the user chose. This closes any editor."""
-        self.sort(*self._sorting)
-
     def unsort(self) -> None:
         """Go back to the document's order, if the present one tells of the measures."""
         if self._is_by_measure():
             self._put_in_order(np.arange(len(self.order)))
+
+    def selected_places(self) -> Ints:
+        """The table's rows whose points are selected."""
+        return np.flatnonzero(np.isin(self.order, self._workspace.selection))
 
     def mark_selection(self) -> None:
         """Paint the selection as a background. Qt's own would be slow for scattered rows."""
@@ -120,12 +121,8 @@ class PointTable(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
-        if orientation == Qt.Orientation.Horizontal and role in (
-            Role.DisplayRole,
-            Role.ToolTipRole,
-        ):
-            title, tip = self.columns[section].header()
-            return title if role == Role.DisplayRole else tip
+        if orientation == Qt.Orientation.Horizontal and role in _IN_A_HEADER:
+            return self.columns[section].header()[_IN_A_HEADER.index(role)]
         return None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -158,7 +155,7 @@ class PointTable(QAbstractTableModel):
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         """With no column to sort by, the support vectors come first."""
         column = column if column < len(self.columns) else -1  # a detail that has gone
-        self._sorting = (column, order)
+        self.sorting = (column, order)
         if self.measures is None and self._is_by_measure():
             return
         keys: np.ndarray
@@ -170,7 +167,7 @@ class PointTable(QAbstractTableModel):
         self._put_in_order(np.argsort(keys, kind="stable"))
 
     def _is_by_measure(self) -> bool:
-        column, _ = self._sorting
+        column, _ = self.sorting
         return column < 0 or any(each.is_measure for each in self.columns[column : column + 1])
 
     def _put_in_order(self, rows: Ints) -> None:
@@ -341,7 +338,7 @@ class PointView(QTableView):
         """Sorting would close the editor, so it waits until that has closed by itself."""
         if self._unsorted and self.state() != QTableView.State.EditingState:
             self._unsorted = False
-            self._points.sort_again()
+            self._points.sort(*self._points.sorting)
 
     def _select_points(self) -> None:
         if not self._selecting:
@@ -358,9 +355,5 @@ class PointView(QTableView):
             self._selecting = True
             self.clearSelection()
             self._selecting = False
-            if self.isVisible():
-                self._scroll_to_selection()
-
-    def _scroll_to_selection(self) -> None:
-        if len(shown := np.flatnonzero(np.isin(self._points.order, self._workspace.selection))):
-            self.scrollTo(self._points.index(int(shown[0]), self.columnAt(1)))
+            if self.isVisible() and len(places := self._points.selected_places()):
+                self.scrollTo(self._points.index(int(places[0]), self.columnAt(1)))

@@ -1,4 +1,4 @@
-"""One machine's w, b and objectives, and the KKT condition at one point, written out."""
+"""One machine's w, b and objectives, and the KKT condition at any point, written out."""
 
 import math
 import re
@@ -18,17 +18,13 @@ from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.features.points.columns import FIELDS, axis_titles, measures_of, symbols_of
 from svmgui.features.points.kkt import case_of, remarks, written_sums
-from svmgui.gui.results import Results
-from svmgui.gui.widgets.basics import Line, bind, button, column, label, row, steady_label
+from svmgui.gui.widgets.basics import Line, bind, button, column, label, row
 from svmgui.gui.widgets.panel import MachineChoice, Panel, leave_out
-from svmgui.gui.widgets.plot import GRAB_DISTANCE
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.language import joined_names, later, tr
+from svmgui.runtime.language import joined_names, tr
 from svmgui.runtime.watch import Watch
 
 _LONGEST_FORMULA = 130  # characters
-_INVITATION = later("Select a point, or point at one, to see its KKT condition.")
-_LINES = 3  # always kept free, so that the table stays still
 
 
 class MachineFacts(NamedTuple):
@@ -51,11 +47,8 @@ class MachineFacts(NamedTuple):
         found = np.flatnonzero(document.training.rows[self.inspection.rows] == row)
         if not len(found):
             return tr("This machine does not learn from {place}.", place=where)
-        return tr(
-            "At {place}: {case}",
-            place=where,
-            case=case_of(self.fit.model, self.inspection, int(found[0])),
-        )
+        case = case_of(self.fit.model, self.inspection, int(found[0]))
+        return tr("At {place}: {case}", place=where, case=case)
 
 
 def report_on(fit: Fit, m: int, watch: Watch) -> MachineFacts:
@@ -73,11 +66,14 @@ def report_on(fit: Fit, m: int, watch: Watch) -> MachineFacts:
         sums = written_sums(fit.model, m, inspection, document.X[rows])
         notes = remarks(fit.model, inspection, document.X[rows], document.coordinates[rows])
     else:
-        positive, negative = fit.model.machines.sides[m]
+        machines = fit.model.machines
+        positive, negative = machines.sides[m]
         targets = measures[FIELDS.index("targets")]
         targets[(document.labels == negative) | (negative == REST)] = -1
         targets[document.labels == positive] = 1
-        measures[FIELDS.index("alpha")] = _support_alphas(fit.model, m)
+        places = np.unique(machines.rows).searchsorted(machines.rows[machines.span(m)])
+        alphas = np.abs(machines.coef[machines.span(m)])
+        measures[FIELDS.index("alpha")] = np.bincount(places, alphas, len(document.X))
         optimum = fit.model.shifted(0.0)
         measures[FIELDS.index("f")] = optimum.values(document.X, watch, np.array([m]))[0]
     return MachineFacts(
@@ -196,18 +192,10 @@ class MachineFigures(QWidget):
         for text in self._numbers:
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             text.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # the figure's is used
-        self.setLayout(
-            column(
-                self.machines.labelled,
-                row(self.positive, None, self.swap),
-                self.formula,
-                self.units,
-                self.unscale,
-                self.summary,
-                self.sums,
-                self.remarks,
-            )
-        )
+        signs = row(self.positive, None, self.swap)
+        scaling = (self.units, self.unscale)
+        working = (self.summary, self.sums, self.remarks)
+        self.setLayout(column(self.machines.labelled, signs, self.formula, *scaling, *working))
         leave_out(workspace, self.machines.labelled, self.swap, self.unscale, self.remarks)
         bind(workspace, self.swap, visible=lambda: workspace.document.signs and workspace.editable)
 
@@ -246,56 +234,3 @@ class MachineFigures(QWidget):
             widget.setText(text)
             widget.setVisible(bool(text))
             widget.setEnabled(True)
-
-
-class PointCase(QWidget):
-    """The KKT condition at the one selected point, or else at the point under the probe."""
-
-    def __init__(self, results: Results) -> None:
-        super().__init__()
-        self._results = results
-        self._report: MachineFacts | None = None
-        self.text = steady_label(_LINES)
-        self.setLayout(column(self.text))
-        results.workspace.selection_changed.connect(self._refresh)
-        results.workspace.probe_moved.connect(self._refresh)
-
-    def show_report(self, report: MachineFacts | None) -> None:
-        """Go by this report from now on. It is None while there are no figures."""
-        self._report = report
-        self._refresh()
-
-    def _refresh(self) -> None:
-        report = self._report
-        document = self._results.workspace.document
-        if not (report and report.inspection and report.fit.document is document):
-            self.text.clear()
-            return
-        row = self._row()
-        self.text.setEnabled(row is not None)
-        invitation = "" if self._results.workspace.presenting else tr(_INVITATION)
-        text = invitation if row is None else report.case_at(row)
-        self.text.setText(re.sub(r" ([=<≤≥]) ", "\xa0\\1\xa0", text))  # a relation stays whole
-
-    def _row(self) -> int | None:
-        workspace = self._results.workspace
-        if len(workspace.selection) == 1:
-            return int(workspace.selection[0])
-        if workspace.probe is None or not self.isVisible():
-            return None
-        if (order := self._results.order()) is None:
-            return None
-        x, y = order.viewport.to_pixels(workspace.document.X)
-        probe_x, probe_y = order.viewport.to_pixels(np.array([workspace.probe]))
-        distances = np.hypot(x - probe_x, y - probe_y)
-        return int(distances.argmin()) if distances.min() < GRAB_DISTANCE else None
-
-
-def _support_alphas(model: Model, m: int) -> Floats:
-    """Machine m's multiplier for each of the model's support vectors, in their rows' order."""
-    machines = model.machines
-    rows = np.unique(machines.rows)
-    span = machines.span(m)
-    alpha = np.zeros(len(rows))
-    alpha[rows.searchsorted(machines.rows[span])] = np.abs(machines.coef[span])
-    return alpha

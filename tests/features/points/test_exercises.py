@@ -82,9 +82,9 @@ def test_the_working_is_written_out(user, tmp_path):
     ]
     assert [row["alpha"] for row in copied_rows(user, panel)][:2] == ["0.25", "0.25"]
     user.hover(user.canvas, user.spot((4, 3)))
-    assert said(panel.case.text) == "At (4, 3): α = 0, so y·f ≥ 1.\nHere y·f = (+1)(3/2) = 3/2."
+    assert said(panel.case) == "At (4, 3): α = 0, so y·f ≥ 1.\nHere y·f = (+1)(3/2) = 3/2."
     click_cell(panel, 1)
-    assert said(panel.case.text) == "At (1, 1): 0 < α = 1/4, so y·f = 1.\nHere y·f = (−1)(−1) = 1."
+    assert said(panel.case) == "At (1, 1): 0 < α = 1/4, so y·f = 1.\nHere y·f = (−1)(−1) = 1."
 
 
 def test_a_point_on_the_margin_with_no_alpha_is_named(user, tmp_path):
