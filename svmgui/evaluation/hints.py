@@ -46,8 +46,8 @@ class Remedy(NamedTuple):
 
     title: str = ""
     changes: Mapping[str, Any] = {}  # to the settings
-    dropped: tuple[int, ...] = ()  # training rows to leave out, before the changes are made
     done: str = ""  # a sentence on what has changed, for afterwards
+    dropped: tuple[int, ...] = ()  # training rows to leave out, before the changes are made
 
 
 class Hint(NamedTuple):
@@ -64,8 +64,16 @@ def hint_for(
 
     `predicted` and `lines` have an entry for each training point; line 0 is in no file.
     """
-    if model.settings.nu is not None:
-        return _hint_under_nu(model, data, predicted, validated, lines)
+    if (nu := model.settings.nu) is not None:  # give the hint for the C that ν amounts to
+        C = matching_C(model, data)
+        under_C = replace(model, settings=replace(model.settings, nu=None, C=C))
+        hint = hint_for(under_C, data, predicted, validated, lines)
+        if hint is None or "C" not in hint.remedy.changes:
+            return hint
+        higher = min(_NU_STEP * nu, highest_nu(data, model.settings))
+        wanted = hint.remedy.changes["C"]
+        # The points may not allow a lower ν, and they allow any C.
+        return Hint(hint.text, _raise_nu(higher) if wanted < C and higher > nu else _use_C(wanted))
     trained = score_of(data, predicted, model.settings)
     return (
         _far_points(model.settings, data, lines)
@@ -74,32 +82,6 @@ def hint_for(
         or _missed_class(model, data, predicted)
         or _overfitted(model.settings, data, trained, validated)
         or _all_support_vectors(model, data, trained)
-    )
-
-
-def _hint_under_nu(
-    model: Model, data: Dataset, predicted: Ints, validated: Score | None, lines: Ints | None
-) -> Hint | None:
-    """The hint for the C that ν amounts to, with a remedy that works under ν."""
-    nu = model.settings.nu
-    assert nu is not None
-    under_C = replace(model.settings, nu=None, C=matching_C(model, data))
-    hint = hint_for(replace(model, settings=under_C), data, predicted, validated, lines)
-    if hint is None or "C" not in hint.remedy.changes:
-        return hint
-    C = hint.remedy.changes["C"]
-    higher = min(_NU_STEP * nu, highest_nu(data, model.settings))
-    if under_C.C > C and higher > nu:
-        return Hint(
-            hint.text,
-            Remedy(
-                tr("Raise ν"), {"nu": higher}, done=tr("ν is raised to {higher:g}.", higher=higher)
-            ),
-        )
-    # The points may not allow a lower ν, and they allow any C.
-    title = tr("Use C = {C:g} in ν's place", C=C)
-    return Hint(
-        hint.text, Remedy(title, {"nu": None, "C": C}, done=tr("C = {C:g} takes ν's place.", C=C))
     )
 
 
@@ -139,7 +121,7 @@ def _far_points(settings: Settings, data: Dataset, lines: Ints | None) -> Hint |
         done = tr("The {count:,} far points are left out.", count=len(rows))
     text = tr(text, x=x, y=y, line=line, more=len(rows) - 1)
     rescale = {"standardize": bool(settings.standardize)}
-    return Hint(text, Remedy(title, rescale, tuple(rows.tolist()), done))
+    return Hint(text, Remedy(title, rescale, done, tuple(rows.tolist())))
 
 
 def far_rows(X: Floats) -> Ints:
@@ -181,14 +163,14 @@ def _poor_scaling(model: Model, data: Dataset) -> Hint | None:
         if narrow * STRETCH**2 < 1:
             text = tr("The scaling was estimated from other points, and crowds these together.")
             done = tr("The scaling is estimated from these points.")
-            return Hint(text, Remedy(tr("Standardise again"), {"standardize": True}, done=done))
+            return Hint(text, Remedy(tr("Standardise again"), {"standardize": True}, done))
     elif wide > _DROWNED * narrow:
         text = tr(
             "One axis spreads {ratio:,.0f} times as far as the other, and drowns it.",
             ratio=wide / narrow,
         )
         done = tr("Both axes are scaled to the same spread.")
-        return Hint(text, Remedy(tr("Standardise"), {"standardize": True}, done=done))
+        return Hint(text, Remedy(tr("Standardise"), {"standardize": True}, done))
     return None
 
 
@@ -298,36 +280,40 @@ def _all_support_vectors(model: Model, data: Dataset, trained: Score) -> Hint | 
 
 def _balance() -> Remedy:
     done = tr("Small classes weigh more, so that all count alike.")
-    return Remedy(tr("Balance the classes"), {"class_weight": "balanced"}, done=done)
+    return Remedy(tr("Balance the classes"), {"class_weight": "balanced"}, done)
 
 
 def _gaussian() -> Remedy:
     done = tr("The kernel is Gaussian.")
-    return Remedy(tr("Use the Gaussian kernel"), {"kernel": "rbf"}, done=done)
+    return Remedy(tr("Use the Gaussian kernel"), {"kernel": "rbf"}, done)
 
 
 def _lower_C(settings: Settings) -> Remedy:
     C = max(min(settings.C, _LARGEST_C) / _C_STEP, 1e-9)
-    return Remedy(tr("Lower C"), {"C": C}, done=tr("C is lowered to {C:g}.", C=C))
+    return Remedy(tr("Lower C"), {"C": C}, tr("C is lowered to {C:g}.", C=C))
 
 
 def _raise_C(settings: Settings) -> Remedy:
     C = min(settings.C, _LARGEST_C) * _C_STEP
-    return Remedy(tr("Raise C"), {"C": C}, done=tr("C is raised to {C:g}.", C=C))
+    return Remedy(tr("Raise C"), {"C": C}, tr("C is raised to {C:g}.", C=C))
+
+
+def _raise_nu(higher: float) -> Remedy:
+    return Remedy(tr("Raise ν"), {"nu": higher}, tr("ν is raised to {higher:g}.", higher=higher))
+
+
+def _use_C(C: float) -> Remedy:
+    done = tr("C = {C:g} takes ν's place.", C=C)
+    return Remedy(tr("Use C = {C:g} in ν's place", C=C), {"nu": None, "C": C}, done)
 
 
 def _smoother(settings: Settings) -> Remedy:
     has_degree = "degree" in settings.kernel_parameters
     if settings.kernel_info.is_local or (has_degree and settings.gamma > _STEEP_POLYNOMIAL):
         gamma = max(settings.gamma / _GAMMA_STEP, 1e-100)
-        return Remedy(
-            tr("Lower γ"), {"gamma": gamma}, done=tr("γ is lowered to {gamma:g}.", gamma=gamma)
-        )
+        done = tr("γ is lowered to {gamma:g}.", gamma=gamma)
+        return Remedy(tr("Lower γ"), {"gamma": gamma}, done)
     if has_degree and settings.degree > 2:
-        degree = settings.degree - 1
-        return Remedy(
-            tr("Lower the degree"),
-            {"degree": degree},
-            done=tr("The degree is lowered to {degree}.", degree=degree),
-        )
+        done = tr("The degree is lowered to {degree}.", degree=settings.degree - 1)
+        return Remedy(tr("Lower the degree"), {"degree": settings.degree - 1}, done)
     return _lower_C(settings)

@@ -40,8 +40,23 @@ class Validation(NamedTuple):
 
     @property
     def suspects(self) -> Ints:
-        """The places in `rows` that are probably mislabelled. This needs the probabilities."""
-        return _suspects_in(self.outcome)
+        """The places in `rows` that are probably mislabelled, the likeliest first.
+
+        This needs the probabilities. A label that is unlikely only because its class is rare is
+        no cause, so it must be as unlikely among classes of equal size. Probabilities that do no
+        better than the classes' shares accuse nobody.
+        """
+        chances, truth = self.outcome.probabilities, self.outcome.truth
+        assert chances is not None
+        points = np.arange(len(truth))
+        own = chances[truth, points]
+        counts = np.bincount(truth, minlength=self.outcome.classes)
+        if self.outcome.log_loss >= -np.log(counts[truth] / len(truth)).mean():
+            return np.empty(0, np.int64)
+        among_equals = chances / np.where(counts, counts, np.inf)[:, None]
+        belief = np.maximum(own, among_equals[truth, points] / among_equals.sum(axis=0))
+        found = np.flatnonzero((belief < _UNLIKELY) & (_chance_of_a_slip(chances, truth) > 0.5))
+        return found[own[found].argsort(kind="stable")]
 
 
 class CrossValidation(NamedTuple):
@@ -184,26 +199,6 @@ def verdict_on(score: Score, settings: Settings) -> str:
     if is_guessing(score, settings):
         return tr("{score}, so this is no better than guessing", score=score.in_full())
     return score.in_full()
-
-
-def _suspects_in(outcome: Outcome) -> Ints:
-    """The places of the points that are probably mislabelled, the likeliest first.
-
-    The probabilities must be out of fold. A label that is unlikely only because its class is rare
-    is no cause, so it must be as unlikely among classes of equal size. Probabilities that
-    do no better than the classes' shares accuse nobody.
-    """
-    chances, truth = outcome.probabilities, outcome.truth
-    assert chances is not None
-    points = np.arange(len(truth))
-    own = chances[truth, points]
-    counts = np.bincount(truth, minlength=outcome.classes)
-    if outcome.log_loss >= -np.log(counts[truth] / len(truth)).mean():
-        return np.empty(0, np.int64)
-    among_equals = chances / np.where(counts, counts, np.inf)[:, None]
-    belief = np.maximum(own, among_equals[truth, points] / among_equals.sum(axis=0))
-    found = np.flatnonzero((belief < _UNLIKELY) & (_chance_of_a_slip(chances, truth) > 0.5))
-    return found[own[found].argsort(kind="stable")]
 
 
 def _chance_of_a_slip(chances: Floats, truth: Ints) -> Floats:

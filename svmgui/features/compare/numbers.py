@@ -67,12 +67,12 @@ class Lineup(NamedTuple):
         return [*self.values.values(), *([] if self.is_sweep else [tr(DISAGREEMENT)])]
 
     def longest_facts(self, *, brief: bool = False) -> str:
-        """A text that needs as much room as any contender's `facts`, or its `brief_facts`."""
+        """A text that needs as much room as any contender's `facts`."""
         margin = plural(
             "scaled margin {widths}", "scaled margins {widths}", 2, widths="0.0123–0.123"
         )
-        support = plural("{count:,} support vector", "{count:,} support vectors", _MOST_SUPPORT)
-        lines = [support, tr("cross-validated {score}", score=self.longest_score)]
+        score = tr("cross-validated {score}", score=self.longest_score)
+        lines = [_support_fact(_MOST_SUPPORT), score]
         return "\n".join([margin, *lines] if self.is_sweep and not brief else lines)
 
 
@@ -80,7 +80,6 @@ class Contender(NamedTuple):
     """The model that one value of the compared setting gives, or why there is none."""
 
     value: Any  # of the setting that is compared
-    title: str
     model: Model | None = None
     refusal: str = ""  # why there is no model
     seconds: float = 0.0  # by the clock, to be shown
@@ -93,38 +92,22 @@ class Contender(NamedTuple):
         """False if the model's fit, or that of one of its folds, fell short."""
         return all(each.converged for each in (self.model, self.score) if each)
 
-    def facts(self) -> list[list[str]]:
-        """Lines of figures, each with the most important first. There are none without a model."""
-        if self.model is None:
+    def facts(self, *, brief: bool = False) -> list[list[str]]:
+        """Lines of figures, each with the most important first. There are none without a model.
+
+        A projector gets two `brief` lines, with no time that would differ from day to day.
+        """
+        if (model := self.model) is None:
             return []
-        lines = [self._size(), [*self._score(), tr("fit {time}", time=_clock(self.seconds))]]
-        return [[_margin_fact(self.model)], *lines] if self.is_swept else lines
-
-    def brief_facts(self) -> list[list[str]]:
-        """Two lines for a projector, with no time that would differ from one day to the next."""
-        if self.model is None:
-            return []
-        margin = [_margin_fact(self.model)] if self.is_swept else []
-        size, *_ = self._size()
-        return [[size, *margin], self._score()]
-
-    def _size(self) -> list[str]:
-        assert self.model is not None
-        support = tr("no support vectors")
-        if self.model.has_support_vectors:
-            support = plural(
-                "{count:,} support vector", "{count:,} support vectors", len(self.model.support)
-            )
-        size = [
-            support,
-            plural("{count} machine", "{count} machines", len(self.model.machines.bias)),
-        ]
-        if not self.converged:
-            size.insert(0, tr("did not converge"))
-        return size
-
-    def _score(self) -> list[str]:
-        return [] if self.score is None else [tr("cross-validated {score}", score=self.score)]
+        size = [] if self.converged else [tr("did not converge")]
+        size.append(_support_fact(len(model.support) if model.has_support_vectors else None))
+        size.append(plural("{count} machine", "{count} machines", len(model.machines.bias)))
+        score = [] if self.score is None else [tr("cross-validated {score}", score=self.score)]
+        margin = [_margin_fact(model)] if self.is_swept else []
+        if brief:
+            return [[size[0], *margin], score]
+        lines = [size, [*score, tr("fit {time}", time=_clock(self.seconds))]]
+        return [margin, *lines] if margin else lines
 
     def summary(self) -> str:
         """All the facts and the score in full, or why there is no model."""
@@ -159,6 +142,12 @@ def _clock(seconds: float) -> str:
     return f"{1000 * seconds:.1f} ms" if seconds >= 1e-4 else "< 0.1 ms"
 
 
+def _support_fact(count: int | None) -> str:
+    if count is None:
+        return tr("no support vectors")
+    return plural("{count:,} support vector", "{count:,} support vectors", count)
+
+
 def _margin_fact(model: Model) -> str:
     widths = margin_widths(model)
     is_scaled = model.scaling != Scaling()
@@ -181,7 +170,6 @@ def _title(settings: Settings, setting: str, value: Any) -> str:
 
 def contend(data: Dataset, settings: Settings, setting: str, value: Any, watch: Watch) -> Contender:
     """Train with one setting changed. If that is refused, the result says why."""
-    title = _title(settings, setting, value)
     if setting == "C":  # or it would have no effect
         settings = replace(settings, nu=None)
     try:
@@ -194,11 +182,8 @@ def contend(data: Dataset, settings: Settings, setting: str, value: Any, watch: 
             if len(data.X) > _MOST_TIMED_TWICE:
                 break
     except SvmguiError as error:
-        return Contender(value, title, refusal=str(error))
-    effort = watch.take_effort()
-    return Contender(
-        value, title, model, seconds=seconds, effort=effort, is_swept=setting in SWEEPS
-    )
+        return Contender(value, refusal=str(error))
+    return Contender(value, model, "", seconds, watch.take_effort(), is_swept=setting in SWEEPS)
 
 
 def validated(contender: Contender, data: Dataset, watch: Watch) -> Contender:

@@ -13,7 +13,7 @@ from svmgui.document.fit import fit_of
 from svmgui.document.look import subject_for
 from svmgui.document.project import Project
 from svmgui.features.compare.numbers import DISAGREEMENT, SEPARATOR, contend, line_up, validated
-from svmgui.plot.backdrop import Order
+from svmgui.plot.backdrop import Backdrop, Order
 from svmgui.plot.figure import Figure
 from svmgui.plot.page import Page
 from svmgui.plot.palette import KeyEntry, Mark, Swatch, blend, channels
@@ -29,7 +29,7 @@ from svmgui.plot.regions.render import Picture
 from svmgui.plot.regions.shading import packed
 from svmgui.plot.regions.zones import CLASS_BITS
 from svmgui.plot.scene import Marks, Scene
-from svmgui.plot.text import draw_text, text_height
+from svmgui.plot.text import draw_text, small_font, text_height
 from svmgui.plot.theme import Theme
 from svmgui.plot.viewport import Box
 from svmgui.runtime.language import refused, tr
@@ -48,17 +48,14 @@ _LEAST_COMPARISON = QSize(780, 520)
 
 def title_font(scale: float, *, bold: bool = False) -> QFont:
     """The font of a tile's title. It is bold for the setting that is in use."""
-    font = QFont()
-    font.setPixelSize(round(_TITLE_PIXELS * scale))
+    font = small_font(round(_TITLE_PIXELS * scale))
     font.setBold(bold)
     return font
 
 
 def summary_font(scale: float) -> QFont:
     """The font of the figures below a plot."""
-    font = QFont()
-    font.setPixelSize(round(_SUMMARY_PIXELS * scale))
-    return font
+    return small_font(round(_SUMMARY_PIXELS * scale))
 
 
 @dataclass(frozen=True)
@@ -191,33 +188,23 @@ def comparison_drawing(
         order = Order(blank.viewport, look.plain(), theme, ratio or sheet.ratio, vector=True)
         tiles = []
         painted = []
-        for contender, fit in zip(contenders, fits, strict=True):
+        for title, contender, fit in zip(lineup.values.values(), contenders, fits, strict=True):
             if fit is None:
-                tiles.append(_Tile(contender.title, None, contender.refusal))
+                tiles.append(_Tile(title, None, contender.refusal))
                 continue
-            backdrop = order.paint(fit, watch)
-            painted.append(backdrop)
+            painted.append(order.paint(fit, watch))
             answer = f"→ {fit.answer(probe)}" if probe else ""
             summary = grid.fitting(contender.facts())
-            tiles.append(_Tile(contender.title, replace(blank, backdrop=backdrop), summary, answer))
+            tiles.append(_Tile(title, replace(blank, backdrop=painted[-1]), summary, answer))
         entries = _joint_key([tile.figure for tile in tiles if tile.figure])
         if painted and not lineup.is_sweep:
-            scene = disagreement_scene([each.scene for each in painted], theme.paper, theme.ink)
-            figure = replace(blank, backdrop=order.frame(painted[0].fit, scene))
-            share = share_of(scene)
+            backdrop, share = disagreement(painted, order)
+            figure = replace(blank, backdrop=backdrop)
             tiles.append(_Tile(tr(DISAGREEMENT), figure, share.text, shade=share.colour))
         return Content(lambda painter: _draw_tiles(painter, tiles, grid, theme), entries)
 
     expected = expected_entries(document, page)
     return page_drawing(page, size, _LEAST_COMPARISON, _MARGIN, expected, fill)
-
-
-def _draw_tiles(painter: QPainter, tiles: list["_Tile"], grid: TileGrid, theme: Theme) -> None:
-    for index, tile in enumerate(tiles):
-        painter.save()
-        painter.translate(grid.cell(index).topLeft() + QPoint(_MARGIN, _MARGIN))
-        tile.draw(painter, grid, theme)
-        painter.restore()
 
 
 class _Tile(NamedTuple):
@@ -229,19 +216,24 @@ class _Tile(NamedTuple):
     answer: str = ""
     shade: str = ""  # the colour that the summary speaks of
 
-    def draw(self, painter: QPainter, grid: TileGrid, theme: Theme) -> None:
+
+def _draw_tiles(painter: QPainter, tiles: list[_Tile], grid: TileGrid, theme: Theme) -> None:
+    for index, (title, figure, summary, answer, shade) in enumerate(tiles):
+        painter.save()
+        painter.translate(grid.cell(index).topLeft() + QPoint(_MARGIN, _MARGIN))
         painter.setPen(QColor(theme.ink))
-        draw_text(painter, grid.title, self.title, title_font(grid.scale, bold=True))
-        area = grid.summary if self.figure else grid.refusal
-        if self.shade:
-            painter.fillRect(grid.swatch, QColor(self.shade))
+        draw_text(painter, grid.title, title, title_font(grid.scale, bold=True))
+        area = grid.summary if figure else grid.refusal
+        if shade:
+            painter.fillRect(grid.swatch, QColor(shade))
             area = grid.beside_swatch
         painter.setPen(QColor(theme.muted))
-        draw_text(painter, area, self.summary, summary_font(grid.scale))
-        if self.figure:
+        draw_text(painter, area, summary, summary_font(grid.scale))
+        if figure:
             painter.translate(grid.plot.topLeft())
-            self.figure.draw(painter, None)
-            draw_answer(painter, self.figure.plot, self.answer, grid.scale, theme)
+            figure.draw(painter, None)
+            draw_answer(painter, figure.plot, answer, grid.scale, theme)
+        painter.restore()
 
 
 def _joint_key(figures: list[Figure]) -> list[KeyEntry]:
@@ -257,22 +249,19 @@ def _joint_key(figures: list[Figure]) -> list[KeyEntry]:
     return [*classes, *marks.values()]
 
 
-def disagreement_scene(scenes: list[Scene], paper: str, ink: str) -> Scene:
-    """The first scene's boundaries, shaded wherever the scenes differ. Its key is one Swatch."""
-    first = scenes[0].picture
+def disagreement(backdrops: list[Backdrop], order: Order) -> tuple[Backdrop, Swatch]:
+    """The first backdrop's boundaries, shaded wherever the backdrops' classes differ.
+
+    The Swatch has that shade, and says how much of the view it covers.
+    """
+    first, *others = (backdrop.scene.picture for backdrop in backdrops)
     differs = np.zeros(first.classes.shape, bool)
-    for scene in scenes[1:]:
-        differs |= (scene.picture.classes ^ first.classes) & CLASS_BITS != 0
+    for other in others:
+        differs |= (other.classes ^ first.classes) & CLASS_BITS != 0
+    paper, ink = order.theme.paper, order.theme.ink
     shade = blend(paper, ink, _SHADE)
     pixels = np.where(differs, packed(channels(shade)), packed(channels(paper)))
     share = Swatch(shade, tr("{share:.1%} of this view", share=differs.mean()))
     picture = Picture(first.viewport, first.classes, pixels, key=[share])
     picture.lines["fine", shade] = first.lines.get(("boundary", ink), [])
-    return Scene(picture, Marks(), frozenset(), False)
-
-
-def share_of(disagreement: Scene) -> Swatch:
-    """The shade of a `disagreement_scene`, and how much of the view it covers."""
-    (share,) = disagreement.picture.key
-    assert isinstance(share, Swatch)
-    return share
+    return order.frame(backdrops[0].fit, Scene(picture, Marks(), frozenset(), False)), share

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from html import escape
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
@@ -17,9 +16,8 @@ from svmgui.evaluation.validation import FOLDS
 from svmgui.features.compare.numbers import SUBJECTS, Contender, Lineup, contend, line_up, validated
 from svmgui.features.compare.picture import (
     TileGrid,
-    disagreement_scene,
+    disagreement,
     draw_answer,
-    share_of,
     summary_font,
     tile_grid,
     title_font,
@@ -36,6 +34,7 @@ from svmgui.gui.widgets.basics import (
     column,
     holder,
     label,
+    plain_tip,
     row,
 )
 from svmgui.gui.widgets.panel import Panel, leave_out
@@ -69,7 +68,6 @@ class Tile(QWidget):
         super().__init__(parent)
         self.contender: Contender | None = None
         self._share: Swatch | None = None
-        self._chosen = False
         self._grid = grid
         self.title = Paragraph(self, kind="")
         self.summary = Paragraph(self)
@@ -90,7 +88,6 @@ class Tile(QWidget):
 
     def mark(self, *, chosen: bool) -> None:
         """Say whether this tile's setting is the one in use."""
-        self._chosen = chosen
         self.answer.is_framed = chosen
         self.answer.update()
         self._write()
@@ -109,9 +106,10 @@ class Tile(QWidget):
         self.contender = contender
         self._write()
 
-    def show_share(self, share: Swatch) -> None:
-        """Show the share beside a sample of its shade, which differs between the themes."""
-        self._share = share
+    def show_disagreement(self, found: tuple[Backdrop, Swatch]) -> None:
+        """Show what `disagreement` found. The share stands beside a sample of its shade."""
+        backdrop, self._share = found
+        self.plot.adopt(backdrop)
         self._write()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -129,15 +127,14 @@ class Tile(QWidget):
         elif contender.model is None:
             text, area = contender.refusal, grid.refusal
         else:
-            facts = contender.brief_facts() if self.plot.workspace.presenting else contender.facts()
+            facts = contender.facts(brief=self.plot.workspace.presenting)
             text, area = grid.fitting(facts), grid.summary
-        self.title.setFont(title_font(grid.scale, bold=self._chosen))
+        self.title.setFont(title_font(grid.scale, bold=self.answer.is_framed))
         self.title.setGeometry(grid.title)
         self.summary.setFont(summary_font(grid.scale))
         self.summary.setGeometry(area)
         self.summary.setText(text)
-        tip = escape(contender.summary()).replace("\n", "<br>") if contender else ""
-        self.summary.setToolTip(f"<p>{tip}</p>" if tip else "")
+        self.summary.setToolTip(plain_tip(contender.summary() if contender else ""))
         self.plot.setVisible(contender is None or contender.model is not None)
         self.update()
 
@@ -179,7 +176,9 @@ class CompareView(Panel):
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
-        self.setting = Choice(tr("What to compare"), {}, self._pick)
+        self.setting = Choice(
+            tr("What to compare"), {}, lambda name: self.workspace.change_panels(compared=name)
+        )
         self.setting.setMinimumContentsLength(10)
         self._lineup: Lineup | None = None  # that the tiles are arranged for
         self._training: Late[_Trained] = Late(self, self.workspace, self._show_trained)
@@ -194,7 +193,6 @@ class CompareView(Panel):
         self.obstacle.setMargin(40)
         self.tiles: list[Tile] = []
         self._spare: list[Tile] = []  # kept, because their runners may still be at work
-        self._scale = 1.0
         self._differing = Runner(self)
         self._board = _Board()
         self._board.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
@@ -208,6 +206,7 @@ class CompareView(Panel):
         self.obstacle.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.workspace.probe_moved.connect(self._answer_probe)
         self.workspace.presentation_changed.connect(self._answer_probe)
+        self.workspace.presentation_changed.connect(self._place_tiles)
         leave_out(self.workspace, title, advice)
 
     @property
@@ -240,12 +239,6 @@ class CompareView(Panel):
             self._scoring.clear()
         self._mark_chosen()
 
-    def magnify(self, factor: float) -> None:
-        """Enlarge the texts and markers, for a presentation."""
-        if factor != self._scale:
-            self._scale = factor
-            self._place_tiles()
-
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Train the contenders in turn, unless their tiles stand. Then cross-validate them."""
         document, settings, setting = fit.document, fit.model.settings, self.setting.value
@@ -265,9 +258,6 @@ class CompareView(Panel):
 
         self._training.start_series(job, stands=stands)
         self._start_scoring()
-
-    def _pick(self, setting: str) -> None:
-        self.workspace.change_panels(compared=setting)
 
     def _show_trained(self) -> None:
         reason = self._training.refusal
@@ -312,8 +302,8 @@ class CompareView(Panel):
     def _grid(self, lineup: Lineup) -> TileGrid:
         presenting = self.workspace.presenting  # its facts are brief, and its screen is wide
         facts = lineup.longest_facts(brief=presenting)
-        aspect = 1.6 if presenting else 1.0
-        return tile_grid(lineup.titles, facts, self._board.size(), self._scale, aspect)
+        scale, aspect = self.workspace.magnification, 1.6 if presenting else 1.0
+        return tile_grid(lineup.titles, facts, self._board.size(), scale, aspect)
 
     def _mark_chosen(self) -> None:
         if self._lineup:
@@ -361,22 +351,9 @@ class CompareView(Panel):
         ]
         if not all(tile.contender for tile in tiles) or len(backdrops) < len(plots) or not plots:
             return
-        order = backdrops[0].order
-        fit = backdrops[0].fit
-        scenes = [backdrop.scene for backdrop in backdrops]
-        if len({scene.picture.viewport for scene in scenes}) > 1:
-            return
-
-        def show(backdrop: Backdrop) -> None:
-            target.plot.adopt(backdrop)
-            target.show_share(share_of(backdrop.scene))
-
-        self._differing.run(
-            lambda _: order.frame(
-                fit, disagreement_scene(scenes, order.theme.paper, order.theme.ink)
-            ),
-            show,
-        )
+        if len({backdrop.scene.picture.viewport for backdrop in backdrops}) == 1:
+            order = backdrops[0].order
+            self._differing.run(lambda _: disagreement(backdrops, order), target.show_disagreement)
 
     def _answer_probe(self) -> None:
         if not self.isVisible():

@@ -39,9 +39,8 @@ def evaluate(arguments: Namespace) -> None:
     lines = [figures.origin, f"Accuracy {verdict_on(figures.score, settings)}."]
     if settings.min_recall:
         lines.append(document.threshold_note())
-    lines.append(
-        f"Log loss {figures.outcome.log_loss:.3f}, Brier score {figures.outcome.brier:.3f}"
-    )
+    outcome = figures.outcome
+    lines.append(f"Log loss {outcome.log_loss:.3f}, Brier score {outcome.brier:.3f}")
     lines += ["", *_confusion(figures), ""]
     assert figures.suspects is not None
     count = len(figures.suspects)

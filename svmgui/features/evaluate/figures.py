@@ -57,13 +57,11 @@ def measure(fit: Fit, source: str, watch: Watch) -> Figures:
     if source == "test":
         rows, score = np.flatnonzero(document.test), fit.test_score(watch)
         origin = joined(tr("The hollow points, which took no part in the fit."), score.notes())
-    elif source == "training":
+    else:
         rows, score = training.rows, fit.score
         origin = tr("The model has seen these points, so the figures flatter it.")
         if training.data.has_chosen_axes:
             origin = tr("This is no result: axes chosen from these points can part even noise.")
-    else:
-        raise NotImplementedError(source)
     model = fit.calibrated(watch).model
     X = document.X[rows]
     shown = np.union1d(training.classes, document.labels[rows])  # a test set may bring its own
@@ -104,8 +102,10 @@ def out_of_fold_csv(document: Document, figures: Figures) -> str:
     assert outcome.probabilities is not None and figures.suspects is not None
     names = parse_labels([info.name for info in figures.infos])
     is_suspect = np.isin(np.arange(len(rows)), figures.suspects)
+    titles = {"row": [in_english(document.row_title(row)) for row in rows.tolist()]}
+    others = {name: [cells[row] for row in rows] for name, cells in document.other_cells().items()}
     columns: list[tuple[str, Any]] = [
-        *_identity(document, rows).items(),
+        *(titles | others).items(),
         *zip(document.feature_names, document.rows[rows].T, strict=True),
         (document.columns[-1], names[outcome.truth]),
         ("predicted", names[outcome.predicted]),
@@ -113,9 +113,3 @@ def out_of_fold_csv(document: Document, figures: Figures) -> str:
         ("suspect", np.where(is_suspect, "yes", "no")),
     ]
     return csv_text([title for title, _ in columns], [cells for _, cells in columns])
-
-
-def _identity(document: Document, rows: Ints) -> dict[str, list[str]]:
-    """The columns that tell which rows these are."""
-    others = {name: [cells[row] for row in rows] for name, cells in document.other_cells().items()}
-    return {"row": [in_english(document.row_title(row)) for row in rows.tolist()]} | others

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QLabel, QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from svmgui.analysis.rounding import percent
 from svmgui.core.fitting.dataset import Dataset
@@ -115,30 +115,25 @@ class EvaluatePanel(Panel):
         self.scores = label()
         self.suspects = Suspects(self.workspace)
         self.threshold = OperatingPoint(results)
-        self._headings: list[tuple[QLabel, str]] = []
         no_threshold = label(tr("Only a model of two classes has a threshold to move."), "note")
-        sections = {
-            "confusion": self._section("confusion", self.confusion, self._pointed),
-            "rates": self._section("rates", self.rates),
-            "reliability": self._section("reliability", self.scores, self.reliability),
-            "roc": self._section("roc", self.roc),
+        parts: dict[str, list[QWidget]] = {
+            "confusion": [self.confusion, self._pointed],
+            "rates": [self.rates],
+            "reliability": [self.scores, self.reliability],
+            "roc": [self.roc],
         }
+        self._headings = {name: heading("") for name in parts}  # they will also name the source
+        sections = {k: holder(column(8, self._headings[k], *parts[k], None)) for k in parts}
         self._counts = holder(column(sections["confusion"], sections["rates"]))
         self._details = holder(column(self.suspects, sections["reliability"], sections["roc"]))
         links = (self.split, self.load, self.rejoin, self.discard)
-        sources = holder(
-            column(
-                row(label(tr("Figures from"), wrap=False), self.source),
-                row(label(tr("Test set:"), "note", wrap=False), *links, None),
-            )
-        )
-        self.setLayout(
-            column(
-                *(sources, self.summary, self.origin, self.start),
-                *(self.threshold, no_threshold, self._counts, self._details, None),
-                margin=12,
-            )
-        )
+        choice = row(label(tr("Figures from"), wrap=False), self.source)
+        test_set = row(label(tr("Test set:"), "note", wrap=False), *links, None)
+        sources = holder(column(choice, test_set))
+        verdict = (self.summary, self.origin, self.start)
+        charts = (self.threshold, no_threshold, self._counts, self._details)
+        self._page = column(sources, *verdict, *charts, None, margin=12)
+        self.setLayout(self._page)
         leave_out(workspace, sources, self.suspects, self._pointed)
         for name, section in (*sections.items(), ("threshold", self.threshold)):
             leave_out(workspace, section, unless=partial(self._is_presented, name))
@@ -152,11 +147,7 @@ class EvaluatePanel(Panel):
         bind(
             workspace,
             no_threshold,
-            visible=lambda: (
-                workspace.presenting
-                and self._is_presented("threshold")
-                and workspace.has_many_classes
-            ),
+            visible=lambda: self._fills_page("threshold") and workspace.has_many_classes,
         )
         bind(
             workspace,
@@ -167,12 +158,8 @@ class EvaluatePanel(Panel):
             enabled=lambda: self._measured.is_on_request,
         )
         for link in links:
-            bind(
-                workspace,
-                link,
-                visible=partial(self._is_offered, link),
-                enabled=lambda: workspace.editable,
-            )
+            is_offered = partial(self._is_offered, link)
+            bind(workspace, link, visible=is_offered, enabled=lambda: workspace.editable)
         self._arrange()
 
     @property
@@ -207,18 +194,14 @@ class EvaluatePanel(Panel):
 
     def _arrange(self) -> None:
         """Offer the test set only if there is one, and give a presented chart the whole page."""
-        workspace = self.workspace
-        has_test_set = workspace.document.test.any()
+        has_test_set = self.workspace.document.test.any()
         self.source.forbid("test", None if has_test_set else tr("There is no test set yet."))
-        page = self.layout()
-        assert isinstance(page, QBoxLayout)
-        for part, charts in (
-            (self.threshold, ["threshold"]),
-            (self._details, ["reliability", "roc"]),
-        ):
-            stretch = int(workspace.presenting and workspace.panels.chart in charts)
-            if stretch != page.stretch(page.indexOf(part)):
-                page.setStretchFactor(part, stretch)
+        # Qt lays the page out again only if a factor changes.
+        self._page.setStretchFactor(self.threshold, self._fills_page("threshold"))
+        self._page.setStretchFactor(self._details, self._fills_page("reliability", "roc"))
+
+    def _fills_page(self, *charts: str) -> bool:
+        return self.workspace.presenting and self.workspace.panels.chart in charts
 
     def _is_presented(self, chart: str) -> bool:
         return self.workspace.panels.chart == chart
@@ -254,33 +237,20 @@ class EvaluatePanel(Panel):
         if reason:
             self.origin.clear()
 
-    def _section(self, chart: str, *parts: QWidget) -> QWidget:
-        """Put the parts under a heading, which will also say where the figures come from."""
-        title = heading("")
-        self._headings.append((title, tr(CHARTS[chart])))
-        return holder(column(8, title, *parts, None))
-
     def _summarise(self, fit: Fit, figures: Figures) -> None:
         settings = fit.model.settings
-        origin = figures.origin
-        wrong = mistakes_text(figures)
+        origin, wrong = figures.origin, mistakes_text(figures)
         if self.source.value == "training":
-            summary = tr(
-                "Training accuracy {score}. {mistakes}",
-                score=figures.score.in_full(),
-                mistakes=wrong,
-            )
+            score = figures.score.in_full()
+            summary = tr("Training accuracy {score}. {mistakes}", score=score, mistakes=wrong)
         elif self.source.value == "folds" and (expected := self.results.expected):
             summary = tr("Expected after tuning: {score}.", score=verdict_on(expected, settings))
             origin = tr(
                 "That allows for the search. The rest flatters: the search saw these folds."
             )
         else:
-            summary = tr(
-                "Accuracy {score}. {mistakes}",
-                score=verdict_on(figures.score, settings),
-                mistakes=wrong,
-            )
+            score = verdict_on(figures.score, settings)
+            summary = tr("Accuracy {score}. {mistakes}", score=score, mistakes=wrong)
         self.summary.setText(joined(summary, fit.document.threshold_note()))
         self.origin.setText(origin)
 
@@ -288,8 +258,8 @@ class EvaluatePanel(Panel):
         source = self.source.currentText()
         self._summarise(fit, figures)
         self.suspects.show_figures(fit.document, figures)
-        for caption, title in self._headings:
-            caption.setText(capitals(f"{title} · {source}"))
+        for name, title in self._headings.items():
+            title.setText(capitals(f"{tr(CHARTS[name])} · {source}"))
         show_confusion(self.confusion, figures, source)
         self._describe_cell(None)
         show_rates(self.rates, figures, source)
@@ -304,20 +274,14 @@ class EvaluatePanel(Panel):
         text = tr("Click a cell to select its points.")
         if cell and self.figures:
             true, said = (self.figures.infos[k].name for k in cell)
-            text = tr(
-                "{count:,} of {true} taken for {said}.",
-                count=self.figures.outcome.confusion[cell],
-                true=true,
-                said=said,
-            )
+            count = self.figures.outcome.confusion[cell]
+            text = tr("{count:,} of {true} taken for {said}.", count=count, true=true, said=said)
         self._pointed.setText(text)
 
     def _select_cell(self, true: int, said: int) -> None:
         if figures := self.figures:
-            outcome = figures.outcome
-            self.workspace.select(
-                figures.rows[(outcome.truth == true) & (outcome.predicted == said)]
-            )
+            in_cell = (figures.outcome.truth == true) & (figures.outcome.predicted == said)
+            self.workspace.select(figures.rows[in_cell])
 
     def _split(self) -> None:
         self.workspace.remake_plane(
@@ -435,10 +399,8 @@ def show_confusion(grid: CellGrid, figures: Figures, source: str) -> None:
 def show_rates(grid: CellGrid, figures: Figures, source: str) -> None:
     """Fill in each class's precision, recall and ROC area."""
     outcome = figures.outcome
-    areas = np.full(len(figures.infos), np.nan)
-    for k in range(len(areas)):
-        if curve := outcome.roc(k):
-            _, _, areas[k] = curve
+    curves = map(outcome.roc, range(outcome.classes))
+    areas = [curve[-1] if curve else np.nan for curve in curves]
     rates = np.column_stack([outcome.precision, outcome.recall, areas])
     texts = [[tr("n/a") if np.isnan(rate) else f"{rate:.3f}" for rate in line] for line in rates]
     titles = [tr("precision"), tr("recall"), tr_in("narrow column", "ROC area")]
@@ -482,10 +444,9 @@ def show_roc(chart: Chart, figures: Figures, source: str) -> None:
     for mark, width in zip(class_key(list(curves)), widths, strict=True):
         false, caught, area = curves[mark.info]
         kept = np.unique(np.linspace(0, len(false) - 1, _MOST_CORNERS // len(infos)).astype(int))
-        chart.line(false[kept], caught[kept], colour_of(mark.info), width)
-        key.append(
-            Swatch(colour_of(mark.info), tr("{name}: area {area:.3f}", name=mark.text, area=area))
-        )
+        colour = colour_of(mark.info)
+        chart.line(false[kept], caught[kept], colour, width)
+        key.append(Swatch(colour, tr("{name}: area {area:.3f}", name=mark.text, area=area)))
     caption = tr("Each class against the rest. The dashed line is chance.")
     chart.legend = Legend(tr("ROC curves · {source}", source=source), key, caption)
 

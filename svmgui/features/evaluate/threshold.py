@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -112,11 +113,9 @@ class OperatingPoint(Panel):
         self.share.setFixedWidth(64)
         self.share.editingFinished.connect(self._take_typed)
         self.wanted = Choice(tr("The class to catch"), {}, self._pick_class)
+        turn_off = partial(workspace.change_settings, min_recall=None)
         self.off = button(
-            tr_in("threshold", "Off"),
-            self._turn_off,
-            tr("Put the threshold back at f = 0."),
-            link=True,
+            tr_in("threshold", "Off"), turn_off, tr("Put the threshold back at f = 0."), link=True
         )
         self.chart = RecallChart(workspace)
         self.chart.dragged.connect(self._catch)
@@ -126,7 +125,8 @@ class OperatingPoint(Panel):
         )
         self.note = label(kind="note")
         self.advice = label(kind="warning")
-        self.balance = button(tr("Balance the classes"), self._balance, link=True)
+        balance = partial(workspace.change_settings, class_weight="balanced")
+        self.balance = button(tr("Balance the classes"), balance, link=True)
         wish = row(
             label(tr_in("catch 90% of a class", "Catch"), wrap=False),
             self.share,
@@ -179,11 +179,10 @@ class OperatingPoint(Panel):
         settings = fit.model.settings
         if settings.class_weight is None and data.counts.max() >= _UNEVEN * data.counts.min():
             balanced = replace(settings, class_weight="balanced", min_recall=None)
+            workspace = self.workspace
             self._if_balanced.start(
-                lambda watch: cross_validate(data, balanced, watch),
-                stands=lambda: differ_only_in(
-                    fit.document, self.workspace.document, ["min_recall"]
-                ),
+                partial(cross_validate, data, balanced),
+                stands=lambda: differ_only_in(fit.document, workspace.document, ["min_recall"]),
             )
 
     def _draw(self) -> None:
@@ -270,7 +269,7 @@ class OperatingPoint(Panel):
             return
         self.share.setModified(False)
         if not self.share.text().strip():
-            self._turn_off()
+            self.workspace.change_settings(min_recall=None)
             return
         try:
             self._catch(parse_share(self.share.text()))
@@ -283,9 +282,3 @@ class OperatingPoint(Panel):
             _, share = wish
             self._catch(share)
         self.refresh()
-
-    def _turn_off(self) -> None:
-        self.workspace.change_settings(min_recall=None)
-
-    def _balance(self) -> None:
-        self.workspace.change_settings(class_weight="balanced")

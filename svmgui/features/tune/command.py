@@ -32,24 +32,15 @@ def tune(arguments: Namespace) -> None:
     data, settings = training_for_folds(arguments, given)
     if gammas := grids.get("gamma"):
         grids["gamma"] = [scale_gamma(data, settings) if g == "scale" else g for g in gammas]
+    grid = empty_grid(data, settings, **grids, metric=arguments.metric)
     with watched() as watch:
-        grid = search(
-            data,
-            settings,
-            empty_grid(data, settings, **grids, metric=arguments.metric),
-            watch,
-            arguments.folds,
-        )
+        grid = search(data, settings, grid, watch, arguments.folds)
     titles = [f"{value:g}" for value in grid.values] if grid.parameter else [""]
     corner = f"{grid.cost} \\ {grid.parameter}" if grid.parameter else grid.cost
-    lines = [
-        grid.title,
-        f"{corner:<11}" + "".join(f"{title:>7}" for title in titles),
-    ]
+    lines = [grid.title, f"{corner:<11}" + "".join(f"{title:>7}" for title in titles)]
     for cost, row in zip(grid.costs, grid.scores, strict=True):
-        lines.append(
-            f"{cost:<11g}" + "".join(f"{grid.number(value, 1) or 'n/a':>7}" for value in row)
-        )
+        cells = (f"{grid.number(value, 1) or 'n/a':>7}" for value in row)
+        lines.append(f"{cost:<11g}" + "".join(cells))
     flags = " ".join(f"{flag_of(name)} {value:g}" for name, value in grid.best.items())
     lines += [f"Best: {flags} (the middle of the plateau)", grid.outlook(settings)]
     write("\n".join(lines) + "\n")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -100,19 +99,9 @@ class TunePanel(Panel):
         goal = row(label(tr("Tune for"), wrap=False), self.goal)
         goal.setStretchFactor(self.goal, 1)
         choosing = holder(goal)
-        self.setLayout(
-            column(
-                choosing,
-                self.title,
-                self.curve,
-                self.map,
-                self.verdict,
-                row(self.take_best, self.search),
-                self._advice,
-                None,
-                margin=12,
-            )
-        )
+        scores = (self.title, self.curve, self.map, self.verdict)
+        buttons = row(self.take_best, self.search)
+        self.setLayout(column(choosing, *scores, buttons, self._advice, None, margin=12))
         leave_out(self.workspace, choosing, self._advice)
         self.map.pointed.connect(self._preview)
         self.map.picked.connect(self._adopt)
@@ -156,7 +145,7 @@ class TunePanel(Panel):
             return False
         if grid.metric != self.goal.value or (grid.cost == "nu") != (now.settings.nu is not None):
             return False
-        varied: dict[str, Any] = grid.cell(0, 0)
+        varied = grid.cell(0, 0)
         return replace(before.settings, **varied) == replace(now.settings, **varied)
 
     def _change_goal(self, goal: str | None) -> None:
@@ -174,17 +163,15 @@ class TunePanel(Panel):
         document = self.workspace.document
         if document.training is None:
             return
-        data = document.training.data
-        settings = document.training.settings
+        data, settings = document.training.data, document.training.settings
         grid = empty_grid(data, settings, metric=self.goal.value)
 
         def job(watch: Watch) -> Iterator[Tuning]:
             yield grid  # which the search fills in
             yield search(data, settings, grid, watch)
 
-        self._searching.start_series(
-            job, seconds=seconds, stands=partial(self._stands, grid, document)
-        )
+        stands = partial(self._stands, grid, document)
+        self._searching.start_series(job, seconds=seconds, stands=stands)
 
     def _follow_search(self) -> None:
         if self._searching.is_working:
@@ -210,48 +197,41 @@ class TunePanel(Panel):
         state = tr("Searching…") if searching else tr("Each cell of the grid takes five fits.")
         self.verdict.setText(self._searching.refusal or state)
         settings = self.workspace.document.settings
-        self.title.setText(capitals(grid_title(self.goal.value, weighting_of(settings))))
+        title = grid_title(self.goal.value, weighting_of(settings))
+        self.title.setText(capitals(title))
         self.map.legend = self.curve.legend = None
         if grid is None:
             self.map.show_cells(None)
             return
         scores = grid.scores.copy()
-        if known:
-            verdict = tr("Best so far: {settings}.", settings=describe_cell(grid.best))
-            if grid.expected_accuracy:
-                verdict = tr(
-                    "Best: {settings}. {outlook}",
-                    settings=describe_cell(grid.best),
-                    outlook=grid.outlook(settings),
-                )
-            self.verdict.setText(verdict)
         self.map.show_cells(cells_of(grid, scores, settings))
         if grid.parameter is None:
             draw_curve(self.curve, grid, scores[:, 0])
-        if known and not searching:
-            title = grid_title(grid.metric, weighting_of(settings))
-            self.curve.legend = Legend(title, caption=self.verdict.text())
-            self.map.legend = Legend(
-                title, caption=tr("The best is outlined. {verdict}", verdict=self.verdict.text())
-            )
+        if not known:
+            return
+        best = describe_cell(grid.best)
+        verdict = tr("Best so far: {settings}.", settings=best)
+        if grid.expected_accuracy:
+            outlook = grid.outlook(settings)
+            verdict = tr("Best: {settings}. {outlook}", settings=best, outlook=outlook)
+        self.verdict.setText(verdict)
+        if not searching:
+            self.curve.legend = Legend(title, caption=verdict)
+            caption = tr("The best is outlined. {verdict}", verdict=verdict)
+            self.map.legend = Legend(title, caption=caption)
 
     def _preview(self, cell: Cell | None) -> None:
         self._previewing.cancel()
         if cell is None or self.grid is None:
             self.results.show_preview(None)
             return
-        changes = self.grid.cell(*cell)
-        score = self.grid.scores[cell]
-        document = self.workspace.document.with_settings(**changes)
-        title = tr("Preview of {settings}", settings=describe_cell(changes))
+        now, changes, score = self.workspace.document, self.grid.cell(*cell), self.grid.scores[cell]
+        document, tried = now.with_settings(**changes), describe_cell(changes)
+        title = tr("Preview of {settings}", settings=tried)
         if not np.isnan(score):
-            title = tr(
-                "Preview of {settings}: {score}",
-                settings=describe_cell(changes),
-                score=self.grid.describe(score),
-            )
+            words = self.grid.describe(score)
+            title = tr("Preview of {settings}: {score}", settings=tried, score=words)
         shaded = self.workspace.look.view == "probability"
-        now = self.workspace.document
 
         def work(watch: Watch) -> Fit:
             fit = fit_document(document, watch)
@@ -283,12 +263,11 @@ def cells_of(grid: Tuning, scores: Floats, settings: Settings) -> CellTable:
         low = np.nanmin(merit)
         high = np.nanmax(merit)
         strength = 0.04 + 0.96 * ((merit - low + 1e-9) / (high - low + 1e-9)) ** 4
-    current = None
     in_use = settings.as_dict().items()
-    for i, j in np.ndindex(scores.shape):
-        if grid.cell(i, j).items() <= in_use:
-            current = (i, j)
-    texts = [[_cell_text(grid, score) for score in line] for line in scores]
+    cells = ((i, j) for i, j in np.ndindex(scores.shape) if grid.cell(i, j).items() <= in_use)
+    current = next(cells, None)
+    # A cell is narrow, so 0.25 is written .25.
+    texts = [[re.sub(r"^0\.", ".", grid.number(score, 0)) for score in line] for line in scores]
     columns = [_short(value) for value in grid.values] if grid.parameter else [tr("score")]
     cost = _SYMBOLS[grid.cost]
     corner = f"{cost} ╲ {_SYMBOLS[grid.parameter]}" if grid.parameter else cost
@@ -314,14 +293,7 @@ def describe_cell(cell: dict[str, float]) -> str:
     return ", ".join(f"{_SYMBOLS[name]} = {value:g}" for name, value in cell.items())
 
 
-def _cell_text(grid: Tuning, score: float) -> str:
-    """A cell is narrow, so 0.25 is written .25."""
-    return re.sub(r"^0\.", ".", grid.number(score, 0))
-
-
 def _short(value: float) -> str:
-    return (
-        f"{value:g}".removeprefix("0")
-        if 1e-3 <= value < 1e4
-        else f"{value:.0e}".replace("e-0", "e-").replace("+0", "")
-    )
+    if 1e-3 <= value < 1e4:
+        return f"{value:g}".removeprefix("0")
+    return f"{value:.0e}".replace("e-0", "e-").replace("+0", "")

@@ -64,11 +64,10 @@ class Tuning:
     expected_interval: tuple[float, float] = (math.nan, math.nan)  # at 95%
     expected_accuracy: Score | None = None  # corrected in the same way; None until the search ends
 
-    def cell(self, i: int, j: int) -> dict[str, float]:
+    def cell(self, i: int, j: int) -> dict[str, Any]:
         """The settings that this cell tries."""
-        return {self.cost: self.costs[i]} | (
-            {self.parameter: self.values[j]} if self.parameter else {}
-        )
+        row = {self.cost: self.costs[i]}
+        return row | {self.parameter: self.values[j]} if self.parameter else row
 
     def choose(self, scores: Floats) -> Ints:
         """For each row of (draws, cells) scores, the middle of its plateau."""
@@ -101,9 +100,8 @@ class Tuning:
         """A cell's text: per cent with so many decimals, or a log loss with as many digits."""
         if math.isnan(score):
             return ""
-        return (
-            f"{score:.{decimals + 2}f}" if self.metric == "log-loss" else percent(score, decimals)
-        )
+        is_loss = self.metric == "log-loss"
+        return f"{score:.{decimals + 2}f}" if is_loss else percent(score, decimals)
 
     def describe(self, score: float) -> str:
         """A cell's score in words."""
@@ -211,27 +209,21 @@ def empty_grid(
     is_tuned = gamma is not None or usual is not None
     values = _checked(settings, parameter, values) if is_tuned else (0.0,)
     scores, accuracy = np.full((2, len(costs), len(values)), np.nan)
-    guessing = _guessing(data, _counted_as(metric, settings))
+    scope = score_of(data, data.labels, _counted_as(metric, settings), data.groups)
+    guessing = scope._replace(value=scope.baseline)  # `search` narrows it to the held-out points
     tuned, converged = parameter if is_tuned else None, np.ones(scores.shape, bool)
     return Tuning(cost, costs, tuned, values, metric, scores, accuracy, converged, guessing)
 
 
 def search(
-    data: Dataset,
-    settings: Settings,
-    grid: Tuning,
-    watch: Watch,
-    folds: int = FOLDS,
+    data: Dataset, settings: Settings, grid: Tuning, watch: Watch, folds: int = FOLDS
 ) -> Tuning:
     """Fill in the grid, which another thread may read meanwhile. The result has `expected`."""
     watch.begin(later("Tuning"))
     folded = fold_data(data, folds, settings.seed, watch)
     fold, splits = folded.fold, folded.splits
     settings = for_folds(data, settings)
-    cells = {
-        (i, j): replace(settings, **grid.cell(i, j))  # type: ignore[arg-type]
-        for i, j in np.ndindex(grid.accuracy.shape)
-    }
+    cells = {(i, j): replace(settings, **grid.cell(i, j)) for i, j in np.ndindex(grid.scores.shape)}
     rows = np.concatenate([np.flatnonzero(fold == k) for k in range(len(splits))])
     truth, is_held = data.labels[rows], fold != NEVER
     counted, weights = _counted_as(grid.metric, settings), np.zeros(len(fold))
@@ -295,12 +287,6 @@ def search(
         return _corrected(grid, measure, accuracy, *bootstrap(truth, groups, settings.seed))
 
 
-def _guessing(data: Dataset, settings: Settings) -> Score:
-    """The score of always naming the largest class. A search narrows it to the held-out points."""
-    score = score_of(data, data.labels, settings, data.groups)
-    return score._replace(value=score.baseline)
-
-
 def _rows(
     data: Dataset, settings: Settings, C: Sequence[float] | None, nu: Sequence[float] | None
 ) -> tuple[str, tuple[float, ...]]:
@@ -332,20 +318,27 @@ def _checked(settings: Settings, name: str, values: Sequence[float]) -> tuple[fl
 
 
 class Measure:
-    """What a search tunes for: it turns out-of-fold answers into a score for each cell.
+    """What a search tunes for: the mean, for each cell, of an out-of-fold answer at each point.
 
     `truth` has the classes of the held-out points, fold after fold, and `spans` has each fold's
     place in `truth`. `weights` say how much each of those points counts.
     """
 
-    def __init__(self, truth: Ints, weights: Floats, spans: list[slice]) -> None:
+    dtype: type = float  # of an answer
+
+    def __init__(self, truth: Ints, weights: Floats, spans: list[slice], cells: int) -> None:
         self.truth = truth
         self.weights = weights
         self.spans = spans
+        self._values: np.ndarray = np.zeros((cells, len(truth)), self.dtype)
+
+    def answers(self, fitted: FoldModel, watch: Watch) -> np.ndarray:
+        """What a fold's model makes of each of the fold's held-out points."""
+        raise NotImplementedError
 
     def note(self, cell: int, fold: int, fitted: FoldModel, watch: Watch) -> None:
-        """Keep what the cell's model makes of the fold's held-out points."""
-        raise NotImplementedError
+        """Keep the answers of the cell's model in this fold."""
+        self._values[cell, ..., self.spans[fold]] = self.answers(fitted, watch)
 
     def score(self, cell: int) -> float:
         """The score of a cell, once all of its folds have been noted."""
@@ -356,41 +349,31 @@ class Measure:
 
         A score is NaN if its draw has too few points.
         """
-        raise NotImplementedError
+        times = times * self.weights
+        with np.errstate(invalid="ignore"):
+            return times @ self._values[cells].T.astype(float) / times.sum(axis=1, keepdims=True)
 
 
 class Accuracy(Measure):
     """The share of the weight that is classified correctly."""
 
-    def __init__(self, truth: Ints, weights: Floats, spans: list[slice], cells: int) -> None:
-        super().__init__(truth, weights, spans)
-        self._hits = np.zeros((cells, len(truth)), bool)
+    dtype = bool
 
-    def note(self, cell: int, fold: int, fitted: FoldModel, watch: Watch) -> None:
-        self._hits[cell, self.spans[fold]] = fitted.predicted(watch) == fitted.split.held.labels
+    def answers(self, fitted: FoldModel, watch: Watch) -> np.ndarray:
+        return fitted.predicted(watch) == fitted.split.held.labels
 
     def score(self, cell: int) -> float:
-        hits = np.bincount(self.truth, self.weights * self._hits[cell])  # as `score_of` adds them
+        hits = np.bincount(self.truth, self.weights * self._values[cell])  # as `score_of` adds them
         return float(hits.sum() / np.bincount(self.truth, self.weights).sum())
-
-    def resampled(self, times: Floats, cells: list[int]) -> Floats:
-        return _means(times * self.weights, self._hits[cells])
 
 
 class LogLoss(Measure):
     """The mean of -ln P(true class). Every fit is calibrated, which takes five more."""
 
-    def __init__(self, truth: Ints, weights: Floats, spans: list[slice], cells: int) -> None:
-        super().__init__(truth, weights, spans)
-        self._losses = np.zeros((cells, len(truth)))
-
-    def note(self, cell: int, fold: int, fitted: FoldModel, watch: Watch) -> None:
+    def answers(self, fitted: FoldModel, watch: Watch) -> np.ndarray:
         labels = fitted.split.held.labels
         own = fitted.probabilities(watch)[labels, np.arange(len(labels))]
-        self._losses[cell, self.spans[fold]] = -np.log(np.maximum(own, np.finfo(float).eps))
-
-    def resampled(self, times: Floats, cells: list[int]) -> Floats:
-        return _means(times * self.weights, self._losses[cells])
+        return -np.log(np.maximum(own, np.finfo(float).eps))
 
 
 class RocArea(Measure):
@@ -403,14 +386,12 @@ class RocArea(Measure):
     def __init__(
         self, truth: Ints, weights: Floats, spans: list[slice], cells: int, classes: int
     ) -> None:
-        super().__init__(truth, weights, spans)
+        super().__init__(truth, weights, spans, cells)
         self._ranked = [1] if classes == 2 else list(range(classes))
         self._values = np.zeros((cells, len(self._ranked), len(truth)))
 
-    def note(self, cell: int, fold: int, fitted: FoldModel, watch: Watch) -> None:
-        self._values[cell, :, self.spans[fold]] = (
-            fitted.values(watch) if len(self._ranked) == 1 else fitted.probabilities(watch)
-        )
+    def answers(self, fitted: FoldModel, watch: Watch) -> np.ndarray:
+        return fitted.values(watch) if len(self._ranked) == 1 else fitted.probabilities(watch)
 
     def resampled(self, times: Floats, cells: list[int]) -> Floats:
         times = times * self.weights
@@ -443,11 +424,6 @@ def _outranked(values: Floats, others: Floats, times: Floats) -> Floats:
     first = others[order].searchsorted(values, "left")
     last = others[order].searchsorted(values, "right")
     return (below[:, first] + below[:, last]) / 2
-
-
-def _means(weights: Floats, values: np.ndarray) -> Floats:
-    with np.errstate(invalid="ignore"):
-        return weights @ values.T.astype(float) / weights.sum(axis=1, keepdims=True)
 
 
 def _corrected(

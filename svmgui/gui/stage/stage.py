@@ -62,7 +62,6 @@ class Stage(QWidget):
         self.canvas.magnification = self._workspace.magnification
         for view in self._views.values():
             view.setVisible(view is self.view)
-            view.magnify(self._workspace.magnification)
 
     def _has_strip(self) -> bool:
         """The strip comes with a third class, and not with its first point, which is a click."""

@@ -137,7 +137,7 @@ class CellGrid(Painted):
 
     def cell_rect(self, row: int, column: int) -> QRectF:
         """Where a cell is, in the widget's pixels. There must be cells."""
-        area = self._sheet(self.page, self.workspace.theme).cell(row, column)
+        area = self._sheet().cell(row, column)
         scale = self.workspace.magnification
         return QRectF(area.topLeft() * scale, area.size() * scale)
 
@@ -157,20 +157,18 @@ class CellGrid(Painted):
     def draw_on_screen(self, painter: QPainter) -> None:
         """Also outline the current cell, and the one that is pointed at."""
         if self.cells:
-            theme = self.workspace.theme
             painter.setOpacity(1.0 if self.isEnabled() else 0.3)
-            sheet = self._sheet(self.page, theme)
+            sheet = self._sheet()
             sheet.draw(painter, self.cells.current)
             if self._pointed:
-                sheet.outline(painter, self._pointed, theme.muted)
+                sheet.outline(painter, self._pointed, sheet.theme.muted)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point_at(self._cell_at(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (
-            cell := self._cell_at(event.position())
-        ):
+        cell = self._cell_at(event.position())
+        if cell and event.button() == Qt.MouseButton.LeftButton:
             self.picked.emit(*cell)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -218,12 +216,12 @@ class CellGrid(Painted):
         roomy = min(_ROWS_ON_A_SLIDE // len(self.cells.rows), 2 * _ROW)
         return _ROW_ON_A_SLIDE if self._grows else max(roomy, _ROW_ON_A_SLIDE)
 
-    def _sheet(self, size: QSize, theme: Theme) -> CellSheet:
+    def _sheet(self) -> CellSheet:
         assert self.cells is not None
-        width = (size.width() - self._left) / len(self.cells.columns)
-        room = (size.height() - TOP - 2) / len(self.cells.rows) if self._grows else 0
+        width = (self.page.width() - self._left) / len(self.cells.columns)
+        room = (self.page.height() - TOP - 2) / len(self.cells.rows) if self._grows else 0
         height = min(width, max(self._least_row, room))
-        return CellSheet(self.cells, QRectF(self._left, TOP, width, height), theme)
+        return CellSheet(self.cells, QRectF(self._left, TOP, width, height), self.workspace.theme)
 
     def _cell_at(self, place: QPointF) -> Cell | None:
         if self.cells is None:

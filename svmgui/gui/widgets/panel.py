@@ -66,11 +66,9 @@ class Panel(QWidget):
     def titled(self, title: str, fit: Fit) -> str:
         """A figure's title, with the picked machine's name if there are several."""
         names = fit.machine_names()
-        return (
-            tr("{title}: {machine}", title=title, machine=names[self.machine])
-            if len(names) > 1
-            else title
-        )
+        if len(names) < 2:
+            return title
+        return tr("{title}: {machine}", title=title, machine=names[self.machine])
 
     def refresh(self) -> None:
         """Clear, and soon compute, if the subject has changed. Cheap if it has not."""
