@@ -19,24 +19,29 @@ _LARGEST_DIVISOR = 999
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def scaled_weights(model: Model, m: int) -> Floats | None:
+def shown_weights(model: Model, m: int, *, exact: bool = False) -> Floats | None:
     """Return the w for which machine m's f = sum_ab w[a, b] u^a v^b, in scaled coordinates.
 
-    A kernel that is not a polynomial has no such w, and gives None.
+    A weight is 0 if it is below the solver's accuracy, or with `exact` only if it is below that
+    of rounding. A kernel that is not a polynomial has no such w, and gives None.
     """
     if model.kernel.kind != POLYNOMIAL:
         return None
-    weights, parts, sizes = _monomials(model, m)
-    weights[np.abs(parts) < _ROUNDING * np.minimum(sizes, 1)] = 0.0
-    return weights
-
-
-def shown_weights(model: Model, m: int) -> Floats | None:
-    """Return `scaled_weights`, with 0 for each weight that is below the solver's accuracy."""
-    if model.kernel.kind != POLYNOMIAL:
-        return None
-    weights, parts, sizes = _monomials(model, m)
-    weights[is_residue(parts, sizes) & (sizes > 0)] = 0.0
+    terms = model.machines.terms(m)
+    weights = monomial_weights(model.kernel, terms)
+    weights[0, 0] += model.machines.bias[m]
+    unsigned = Sources(np.abs(terms.x1), np.abs(terms.x2), np.abs(terms.coef))
+    uncancelled = np.abs(monomial_weights(model.kernel, unsigned))
+    powers = np.arange(len(weights))
+    # Each power has other units. So a monomial is judged by the most that it adds to f at a
+    # support vector, beside what it would add if no terms cancelled.
+    with np.errstate(over="ignore", invalid="ignore"):
+        reach = np.outer(unsigned.x1.max(initial=0) ** powers, unsigned.x2.max(initial=0) ** powers)
+        parts, sizes = weights * reach, uncancelled * reach
+    if exact:
+        weights[np.abs(parts) < _ROUNDING * np.minimum(sizes, 1)] = 0.0
+    else:
+        weights[is_residue(parts, sizes) & (sizes > 0)] = 0.0
     return weights
 
 
@@ -47,22 +52,24 @@ def formula(
 
     An axis that lies so far from zero that multiplying out would lose digits keeps its brackets.
     """
-    weights = scaled_weights(model, m) if exact else shown_weights(model, m)
+    weights = shown_weights(model, m, exact=exact)
     if weights is None:
         return None
     degree = len(weights) - 1
     variables = []
     digits = "{!r}" if exact else "{:.6g}"
-    for name, mean, scale in zip(
-        _python_names(names) if exact else names, *model.scaling, strict=True
-    ):
+    minus = "-" if exact else "−"
+    are_python = all(name.isidentifier() and not keyword.iskeyword(name) for name in names)
+    if exact and (not are_python or names[0] == names[1]):
+        names = ("x1", "x2")
+    for name, mean, scale in zip(names, *model.scaling, strict=True):
         substitution = np.eye(degree + 1)  # row a holds the coefficients of u^a
         if abs(mean / scale) < 100 ** (1 / degree) and 1e-20 < scale ** (degree / 20) < 1e20**0.5:
             for a in range(1, degree + 1):
                 substitution[a] = np.convolve(substitution[a - 1], [-mean / scale, 1 / scale])[:-1]
             variables.append(name)
         else:
-            sign = "+" if mean < 0 else _minus(exact)
+            sign = "+" if mean < 0 else minus
             variables.append(f"(({name} {sign} {abs(mean)!r}) / {digits.format(scale)})")
         weights = weights.T @ substitution
     divisor = None
@@ -83,11 +90,11 @@ def formula(
                 factors = [_power(name, power, exact) for name, power in powers if power]
                 if exact or abs(weight) != 1 or not factors:
                     factors.insert(0, digits.format(abs(weight)))
-                text += f" {_minus(exact)} " if weight < 0 else " + "
+                text += f" {minus} " if weight < 0 else " + "
                 text += times.join(factors)
     if not text:
         return "0"
-    text = text[3:] if text.startswith(" +") else _minus(exact) + text[3:]
+    text = text[3:] if text.startswith(" +") else minus + text[3:]
     if divisor in (None, 1):
         return text
     return f"({text})/{divisor}" if np.count_nonzero(weights) > 1 else f"{text}/{divisor}"
@@ -129,23 +136,6 @@ def linear_formulas(model: Model) -> list[str]:
     return formulas
 
 
-def _monomials(model: Model, m: int) -> tuple[Floats, Floats, Floats]:
-    """Return each monomial's weight, and two sizes by which to judge it.
-
-    The sizes are the most that the monomial adds to f at a support vector, and the same if no terms
-    cancelled. The weights themselves cannot be compared, since each power has other units.
-    """
-    terms = model.machines.terms(m)
-    weights = monomial_weights(model.kernel, terms)
-    weights[0, 0] += model.machines.bias[m]
-    unsigned = Sources(np.abs(terms.x1), np.abs(terms.x2), np.abs(terms.coef))
-    uncancelled = np.abs(monomial_weights(model.kernel, unsigned))
-    powers = np.arange(len(weights))
-    with np.errstate(over="ignore", invalid="ignore"):
-        reach = np.outer(unsigned.x1.max(initial=0) ** powers, unsigned.x2.max(initial=0) ** powers)
-        return weights, weights * reach, uncancelled * reach
-
-
 def _common_denominator(weights: Floats) -> int | None:
     """Return the weights' common denominator, if they are simple fractions and it is small."""
     divisor = 1
@@ -154,15 +144,6 @@ def _common_denominator(weights: Floats) -> int | None:
             return None
         divisor = math.lcm(divisor, fraction.denominator)
     return divisor if divisor <= _LARGEST_DIVISOR else None
-
-
-def _python_names(names: tuple[str, str]) -> tuple[str, str]:
-    are_fit = all(name.isidentifier() and not keyword.iskeyword(name) for name in names)
-    return names if are_fit and len(set(names)) == 2 else ("x1", "x2")
-
-
-def _minus(exact: bool) -> str:
-    return "-" if exact else "−"
 
 
 def _power(name: str, power: int, exact: bool) -> str:

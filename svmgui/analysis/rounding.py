@@ -73,9 +73,8 @@ def percent(share: float, decimals: int) -> str:
 
 def place(point: Floats, digits: int = 6) -> str:
     """Write a point's coordinates in decimals, such as (3, −0.5)."""
-    return (
-        "(" + ",\xa0".join(f"{value + 0.0:.{digits}g}".replace("-", "−") for value in point) + ")"
-    )
+    coordinates = ",\xa0".join(f"{value:z.{digits}g}" for value in point)
+    return f"({coordinates})".replace("-", "−")
 
 
 def signed_value(value: float) -> str:

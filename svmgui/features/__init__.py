@@ -60,7 +60,7 @@ TOPICS = {
     "nu": Page(later("ν and its two bounds"), "theory.nu:NuTopic"),
     "smo": Page("SMO", "theory.smo.view:ReplayTopic", rehearsal="theory.smo.numbers:record"),
     "kernel-trick": Page(later("Kernel trick"), "theory.lift.view:LiftTopic"),
-    "gram": Page(later("Gram matrix"), "theory.gram.view:GramTopic"),
+    "gram": Page(later("Gram matrix"), "theory.gram:GramTopic"),
     "bumps": Page(later("Bumps"), "theory.bumps.view:BumpsTopic"),
     "platt": Page(later("Platt's sigmoid"), "theory.platt:PlattTopic"),
 }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.formula import scaled_weights
+from svmgui.analysis.formula import shown_weights
 from svmgui.analysis.hulls import hulls_of
 from svmgui.analysis.own_line import Trial, contest_of
 from svmgui.analysis.rounding import are_fractions, number
@@ -239,7 +239,7 @@ def _marks_among(marks: Marks, model: Model, X: Floats, is_wrong: Flags) -> Mark
 def _geometry(model: Model, m: int) -> Geometry | None:
     if not model.settings.kernel_info.is_linear or model.strategy.is_joint or model.shift:
         return None
-    weights = scaled_weights(model, m)
+    weights = shown_weights(model, m, exact=True)
     assert weights is not None
     w, bias = np.array([weights[1, 0], weights[0, 1]]), float(weights[0, 0])
     if not w.any():

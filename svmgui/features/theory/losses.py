@@ -1,13 +1,9 @@
 """The losses, and where the picked machine's points lie on them."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from svmgui.analysis.explanation import is_weighted
 from svmgui.analysis.inspection import Inspection, inspect
-from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LOSSES, zero_one
 from svmgui.document.fit import Fit
 from svmgui.features.theory.topic import Topic
@@ -15,7 +11,6 @@ from svmgui.gui.results import Results
 from svmgui.gui.widgets.chart import Chart
 from svmgui.plot.paper.plate import Legend, class_key
 from svmgui.runtime.language import joined, later, tr
-from svmgui.runtime.watch import Watch
 
 _MOST_POINTS = 1500
 _CURVES = {  # each loss's name, its colour or None for the theme's accent, and the name's place
@@ -28,21 +23,18 @@ _CURVES = {  # each loss's name, its colour or None for the theme's accent, and 
 class LossTopic(Topic[Inspection]):
     """The losses, and the machine's points along their axis."""
 
+    find_numbers = staticmethod(inspect)
+
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.chart = Chart(self.workspace, tr("Losses"), 270)
         self.lay_out(self.chart)
-
-    def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], Inspection]:
-        """Find each point's margin, to place it on the axis."""
-        return partial(inspect, fit.model, data, self.machine)
 
     def present(self, fit: Fit, found: Inspection) -> Legend:
         """Draw every loss, and the one in use boldly."""
         assert fit.data is not None
         chart = self.chart
         theme = self.workspace.theme
-        settings = fit.model.settings
         joint = fit.model.strategy.is_joint
         margin = tr("y·duel") if joint else "y·f"
         chart.start(theme, margin, tr("loss"))
@@ -50,11 +42,10 @@ class LossTopic(Topic[Inspection]):
         chart.line(z, zero_one(z), theme.muted, 1.2)
         chart.note(-2, 0.62, "0-1", theme.muted)
         for loss, info in LOSSES.items():
-            name, colour, label_x, label_y = _CURVES[loss]
-            chart.line(
-                z, info.value(z), colour or theme.accent, 3 if loss == settings.loss else 1.2
-            )
-            chart.note(label_x, label_y, tr(name), colour or theme.accent)
+            name, own_colour, label_x, label_y = _CURVES[loss]
+            colour = own_colour or theme.accent
+            chart.line(z, info.value(z), colour, 3 if loss == fit.model.settings.loss else 1.2)
+            chart.note(label_x, label_y, tr(name), colour)
         chart.rule(1, dashed=True)
         rug = np.where(found.targets > 0, -0.16, -0.36)
         margins = found.functional_margin.clip(-2, 3)

@@ -1,8 +1,6 @@
 """ν's two bounds: the shares of margin errors and of support vectors, against ν."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -41,56 +39,6 @@ class _Bounds(NamedTuple):
     C: float  # what the present ν amounts to
 
 
-class NuTopic(Topic[_Bounds]):
-    """The picked machine, fitted again at each ν."""
-
-    def __init__(self, results: Results) -> None:
-        super().__init__(results)
-        self.chart = Chart(self.workspace, tr("Shares of the points against ν"), 240)
-        self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.lay_out(self.chart)
-        self.note.setText(tr(_TEXT))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        # Both axes are shares, so a much taller chart would only distort them.
-        self.chart.setMaximumHeight(max(round(1.2 * self.width()), self.chart.minimumHeight()))
-
-    def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], _Bounds]:
-        """Fit along ν, or say why this model has no ν."""
-        return partial(_bounds_of, fit.model, data, self.machine)
-
-    def present(self, fit: Fit, found: _Bounds) -> Legend:
-        """Draw the two shares on either side of the diagonal."""
-        chart = self.chart
-        theme = self.workspace.theme
-        now, path, C = found
-        errors, nu, support = np.array(path).T
-        top = nu.max()
-        chart.start(theme, "ν", tr("share of the points"))
-        chart.line(np.array([0, top]), np.array([0, top]), theme.muted, 1, dashed=True)
-        chart.rule(now.nu, dashed=True)
-        for curve, here, colour in (
-            (support, now.support, theme.accent),
-            (errors, now.errors, _ERRORS),
-        ):
-            chart.line(nu, curve, colour)
-            chart.points(np.array([now.nu]), np.array([here]), ClassInfo("", 0, colour), 9)
-        chart.note(0.85 * top, support.max(), tr("support vectors"), theme.accent, (1, 0))
-        chart.note(top, 0, tr("margin errors"), _ERRORS, (1, 1))
-        chart.setRange(xRange=(0, top), yRange=(0, support.max()), padding=0.03)
-        cost = f"{C:.3g}".replace("inf", "∞")
-        self.facts.setText(
-            tr(
-                "Errors {errors:.1%} ≤ ν ≤ support {support:.1%}\nν = {nu:.3g} amounts to C = {C}.",
-                errors=now.errors,
-                support=now.support,
-                nu=now.nu,
-                C=cost,
-            )
-        )
-        return Legend(self.titled(tr("ν and its two bounds"), fit), caption=self.facts.text())
-
-
 def _bounds_of(model: Model, data: Dataset, m: int, watch: Watch) -> _Bounds:
     """Fit machine m again at each ν, from the largest down to the least that the points allow."""
     strategy = model.settings.strategy if len(model.classes) > 2 else DEFAULTS.strategy
@@ -112,3 +60,47 @@ def _bounds_of(model: Model, data: Dataset, m: int, watch: Watch) -> _Bounds:
         path.append(shares_of(refitted, data, m, watch))
     now = shares_of(model, data, m, watch)
     return _Bounds(now, sorted([*path, now], key=lambda each: each.nu), data.machine_C(model, m))
+
+
+class NuTopic(Topic[_Bounds]):
+    """The picked machine, fitted again at each ν."""
+
+    find_numbers = staticmethod(_bounds_of)
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self.chart = Chart(self.workspace, tr("Shares of the points against ν"), 240)
+        self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.lay_out(self.chart)
+        self.note.setText(tr(_TEXT))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Both axes are shares, so a much taller chart would only distort them.
+        self.chart.setMaximumHeight(max(round(1.2 * self.width()), self.chart.minimumHeight()))
+
+    def present(self, fit: Fit, found: _Bounds) -> Legend:
+        """Draw the two shares on either side of the diagonal."""
+        chart = self.chart
+        theme = self.workspace.theme
+        now, path, C = found
+        errors, nu, support = np.array(path).T
+        top = nu.max()
+        chart.start(theme, "ν", tr("share of the points"))
+        chart.line(np.array([0, top]), np.array([0, top]), theme.muted, 1, dashed=True)
+        chart.rule(now.nu, dashed=True)
+        for curve, here, colour in (
+            (support, now.support, theme.accent),
+            (errors, now.errors, _ERRORS),
+        ):
+            chart.line(nu, curve, colour)
+            chart.points(np.array([now.nu]), np.array([here]), ClassInfo("", 0, colour), 9)
+        chart.note(0.85 * top, support.max(), tr("support vectors"), theme.accent, (1, 0))
+        chart.note(top, 0, tr("margin errors"), _ERRORS, (1, 1))
+        chart.setRange(xRange=(0, top), yRange=(0, support.max()), padding=0.03)
+        facts = tr(
+            "Errors {errors:.1%} ≤ ν ≤ support {support:.1%}\nν = {nu:.3g} amounts to C = {C}.",
+            C=f"{C:.3g}".replace("inf", "∞"),
+            **now._asdict(),
+        )
+        self.facts.setText(facts)
+        return Legend(self.titled(tr("ν and its two bounds"), fit), caption=facts)

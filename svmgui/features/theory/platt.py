@@ -49,13 +49,9 @@ class PlattTopic(Topic[_Sigmoid]):
         """A machine against the rest has a sigmoid for each rival, so this offers them."""
         own, other = fit.model.machines.sides[self.machine]
         self.rival.setVisible(bool(other == REST))
-        self.rival.offer(
-            {
-                k: tr("against {name}", name=info.name)
-                for k, info in enumerate(fit.infos)
-                if k != own
-            }
-        )
+        rivals = {k: tr("against {name}", name=info.name) for k, info in enumerate(fit.infos)}
+        del rivals[own]
+        self.rival.offer(rivals)
         return super().subject(fit), self.rival.value
 
     def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], _Sigmoid]:
@@ -74,14 +70,12 @@ class PlattTopic(Topic[_Sigmoid]):
         infos = fit.infos
         names = tuple(info.name for info in infos)
         value = "f" if fit.model.pairwise else tr("duel")
-        name = short_name(
-            names[first], names, small_font(), 0.6 * chart.height() / self.workspace.magnification
-        )
+        room = 0.6 * chart.height() / self.workspace.magnification
+        name = short_name(names[first], names, small_font(), room)
         chart.start(theme, tr("{value}, out of fold", value=value), f"P({name})")
         for values, k, height in zip(held, (first, second), (1.0, 0.0), strict=True):
-            chart.points(
-                values, height + 0.03 * np.sin(np.arange(len(values)) * 2.4), infos[k], most=500
-            )
+            jitter = 0.03 * np.sin(np.arange(len(values)) * 2.4)
+            chart.points(values, height + jitter, infos[k], most=500)
         reach = max(np.abs(values).max() for values in held) or 1.0
         f = np.linspace(-reach, reach, 200)
         chart.line(f, 0.5 + 0.5 * np.tanh((platt[0] * f + platt[1]) / 2), theme.ink, 2)
@@ -105,20 +99,15 @@ def _sigmoid_between(
     held_out = fit.folds.duels(data, fit.model, watch).duels.of_pair(first, second)
     try:
         settings = replace(fit.model.settings, min_recall=None)
-        mistakes = _mixed_up(known or cross_validate(data, settings, watch), first, second)
+        confusion = (known or cross_validate(data, settings, watch)).outcome.confusion
+        mistakes = tr(
+            "Mixed up in cross-validation: {wrong:,} of {total:,}",
+            wrong=confusion[first, second] + confusion[second, first],
+            total=confusion[[first, second]].sum(),
+        )
     except SvmguiError:  # there are too few points
         mistakes = ""
     return _Sigmoid(first, second, platt[pair], held_out, mistakes)
-
-
-def _mixed_up(validation: Validation, a: int, b: int) -> str:
-    """Say how often the classes a and b are taken for each other."""
-    confusion = validation.outcome.confusion
-    return tr(
-        "Mixed up in cross-validation: {wrong:,} of {total:,}",
-        wrong=confusion[a, b] + confusion[b, a],
-        total=confusion[[a, b]].sum(),
-    )
 
 
 def _how_it_is_fitted(model: Model) -> str:

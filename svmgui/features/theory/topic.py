@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -23,7 +24,7 @@ from svmgui.plot.markers import image_over
 from svmgui.plot.palette import Ramp, blend
 from svmgui.plot.paper.plate import Legend
 from svmgui.plot.theme import LIGHT, Theme
-from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
@@ -34,11 +35,12 @@ F = TypeVar("F", bound="TopicFigure")
 class Topic(Panel, Generic[T]):
     """A page with a picture of the picked machine, the `facts` about it, and a `note` below.
 
-    A topic makes its picture, which is a Chart or a TopicPaper, and gives it to `lay_out`. It then
-    says in `work` how to find its numbers, of type T, and in `present` how to show them. This class
-    runs the work in the background, empties the page when it is out of date, and shows a refusal.
+    A topic makes its picture, which is a Chart or a TopicPaper, and gives it to `lay_out`. It
+    names the function that finds its numbers, of type T, and shows them in `present`. This class
+    runs that function in the background, empties the page when it is outdated, and shows a refusal.
     """
 
+    find_numbers: Callable[..., T]  # given the model, its data, the machine and a Watch
     fit: Fit  # the one that the latest work is about
 
     def __init__(self, results: Results) -> None:
@@ -58,8 +60,8 @@ class Topic(Panel, Generic[T]):
         leave_out(self.workspace, self.note)
 
     def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], T]:
-        """Return the function that finds the numbers. It runs on another thread, and may refuse."""
-        raise NotImplementedError
+        """Give `find_numbers` its arguments. The result runs on another thread, and may refuse."""
+        return partial(self.find_numbers, fit.model, data, self.machine)
 
     def present(self, fit: Fit, found: T) -> Legend:
         """Fill the picture, the facts and the note, and return the picture's legend for paper."""
@@ -152,7 +154,11 @@ class TopicPaper(Painted, Generic[F]):
             return
         if ratio := pixel_ratio(painter):
             if not (self._pixmap and self._pixmap.devicePixelRatio() == ratio):
-                self._pixmap = _painted(figure, ratio)
+                self._pixmap = QPixmap(figure.size * ratio)
+                self._pixmap.setDevicePixelRatio(ratio)
+                self._pixmap.fill(QColor(figure.theme.paper))
+                with QPainter(self._pixmap) as once:
+                    figure.draw(once)
             painter.drawPixmap(0, 0, self._pixmap)
         else:  # a slide is drawn in vectors
             figure.draw(painter)
@@ -170,50 +176,24 @@ class TopicPaper(Painted, Generic[F]):
         super().paintEvent(event)
 
 
-def _painted(figure: TopicFigure, ratio: float) -> QPixmap:
-    pixmap = QPixmap(figure.size * ratio)
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(QColor(figure.theme.paper))
-    with QPainter(pixmap) as painter:
-        figure.draw(painter)
-    return pixmap
+def heat_map(
+    values: Floats, title: str, colours: tuple[str, str, str], steps: int, power: float = 1.0
+) -> tuple[QImage, Ramp]:
+    """Return an image with a pixel for each value, and the entry for its key.
 
-
-class Heat:
-    """Colours for signed values: the paper's at 0, deepening in `steps` to each sign's own."""
-
-    def __init__(
-        self,
-        values: Floats,
-        negative: str,
-        paper: str,
-        positive: str,
-        steps: int,
-        power: float = 1.0,
-    ) -> None:
-        """A `power` below 1 brings out the small values."""
-        self._values = np.where(np.isfinite(values), values, 0.0)
-        sizes = np.abs(self._values)
-        shares = np.rint(np.sign(self._values) * (sizes / (sizes.max() or 1.0)) ** power * steps)
-        self._shades: Ints = shares.astype(np.int64) + steps
-        self._colours = [
-            blend(paper, positive if step > 0 else negative, abs(step) / steps)
-            for step in range(-steps, steps + 1)
-        ]
-
-    def image(self) -> QImage:
-        """Return an image with one pixel for each value."""
-        table = np.array([QColor(colour).rgb() for colour in self._colours], np.uint32)
-        pixels = table[self._shades]
-        return image_over(pixels, QImage.Format.Format_RGB32).copy()
-
-    def ramp(self, title: str) -> Ramp:
-        """Return the key's entry, with only the colours that are in use."""
-        ends = np.array([self._values.min(), self._values.max()])
-        low, high = np.where(np.abs(ends) < 1e-3 * np.abs(ends).max(), 0.0, ends)
-        return Ramp(
-            text=title,
-            low=short_number(low),
-            high=short_number(high),
-            colours=tuple(self._colours[self._shades.min() : self._shades.max() + 1]),
-        )
+    The `colours` are for the negative values, for 0 and for the positive values. Each sign deepens
+    in `steps`, and a `power` below 1 brings out the small values.
+    """
+    negative, paper, positive = colours
+    values = np.where(np.isfinite(values), values, 0.0)
+    sizes = np.abs(values)
+    shares = np.sign(values) * (sizes / (sizes.max() or 1.0)) ** power
+    shades = np.rint(shares * steps).astype(np.int64)
+    used = tuple(
+        blend(paper, positive if shade > 0 else negative, abs(shade) / steps)
+        for shade in range(shades.min(), shades.max() + 1)
+    )
+    pixels = np.array([QColor(colour).rgb() for colour in used], np.uint32)[shades - shades.min()]
+    ends = np.array([values.min(), values.max()])
+    low, high = map(short_number, np.where(np.abs(ends) < 1e-3 * sizes.max(), 0.0, ends))
+    return image_over(pixels, QImage.Format.Format_RGB32).copy(), Ramp(used, title, low, high)

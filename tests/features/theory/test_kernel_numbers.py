@@ -17,7 +17,7 @@ from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.training import train
 from svmgui.core.settings import Settings
 from svmgui.features.theory.bumps.numbers import bump, sum_at, written_sum
-from svmgui.features.theory.gram.numbers import MOST_ROWS, gram_of
+from svmgui.features.theory.gram import MOST_ROWS, gram_of
 from svmgui.features.theory.lift.numbers import lift_of, remaining_direction, squares
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
@@ -126,7 +126,7 @@ def test_the_terms_add_up_to_f(settings, shift):
     scaled = (np.array([point]) - X.mean(axis=0)) / X.std(axis=0)
     kernel = reference_kernel(settings, scaled, scale(X)[model.machines.rows])[0]
     every = model.machines.coef * kernel
-    sizes = [abs(term.value) for term in found.terms]
+    sizes = [abs(coef * K) for coef, K in found.factors.values()]
     assert sizes[:4] == pytest.approx(sorted(np.abs(every), reverse=True)[:4])
     assert sizes == sorted(sizes, reverse=True)
     assert found.parts[7] == pytest.approx(every[7])

@@ -97,7 +97,9 @@ def test_pointing_at_a_cell_lights_its_points(user):
     user.hover(lesson.view, corner)
     last_of_b = np.flatnonzero(user.document.labels == 1)[-1]
     assert [row for row in range(5) if is_ringed(user, row)] == [last_of_b, 4]
-    assert lesson.reading.text().endswith(f"point 5) = {user.document.X[last_of_b] @ [3, 2]:g}")
+    assert lesson.view.reading.text().endswith(
+        f"point 5) = {user.document.X[last_of_b] @ [3, 2]:g}"
+    )
     assert not len(user.workspace.selection)
     page(user, "bumps")
     user.tab("Explain")

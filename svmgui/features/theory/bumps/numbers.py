@@ -13,38 +13,11 @@ from svmgui.runtime.language import plural, refused, tr
 _DIGITS = 5  # of the largest part of a sum
 
 
-class Term(NamedTuple):
-    """What one support vector adds to f at a point."""
-
-    source: int  # its place among the machine's `terms`
-    coef: float  # αy
-    kernel: float
-
-    @property
-    def value(self) -> float:
-        """The term itself, αyK."""
-        return self.coef * self.kernel
-
-
 class Sum(NamedTuple):
-    """f at a point, in parts."""
+    """f at a point, in parts. A term's `source` is its place among the machine's `terms`."""
 
-    terms: list[Term]  # largest first
-    others: int  # how many terms are not listed
-    rest: float  # their sum
-    bias: float  # the optimum's
-    shift: float  # what a moved threshold adds
-
-    @property
-    def parts(self) -> dict[int | str, float]:
-        """All that adds up to f: each term under its source, and the others under their names."""
-        parts: dict[int | str, float] = {term.source: term.value for term in self.terms}
-        if self.others:
-            parts[plural("{count:,} other", "{count:,} others", self.others)] = self.rest
-        parts["b"] = self.bias
-        if self.shift:
-            parts[tr("moved threshold")] = self.shift
-        return parts
+    parts: dict[int | str, float]  # the listed terms by source, largest first; the rest by name
+    factors: dict[int, tuple[float, float]]  # each listed term's αy and K
 
 
 def bump(model: Model, m: int, source: int, X: Floats) -> Floats:
@@ -80,13 +53,14 @@ def sum_at(model: Model, m: int, point: tuple[float, float], listed: int, picked
     largest = np.argsort(-np.abs(values), kind="stable")[:listed].tolist()
     if picked not in largest:
         largest[-1] = picked
-    return Sum(
-        terms=[Term(source, terms.coef[source], row[source]) for source in largest],
-        others=len(values) - len(largest),
-        rest=float(np.delete(values, largest).sum()),
-        bias=float(model.machines.bias[m]) - model.shift,
-        shift=model.shift,
-    )
+    parts: dict[int | str, float] = {source: values[source] for source in largest}
+    if len(others := np.delete(values, largest)):
+        parts[plural("{count:,} other", "{count:,} others", len(others))] = others.sum()
+    parts["b"] = model.machines.bias[m] - model.shift
+    if model.shift:
+        parts[tr("moved threshold")] = model.shift
+    factors = {source: (terms.coef[source], row[source]) for source in largest}
+    return Sum(parts, factors)
 
 
 def written_sum(parts: list[float], *, brief: bool = False) -> tuple[list[str], str]:

@@ -1,6 +1,5 @@
 """Bumps: one support vector's term, and f at the probe as the sum of them all."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,11 +13,10 @@ from svmgui.analysis.rounding import short_number
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.machines import REST
 from svmgui.core.model import Model
-from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.exports.latex import LatexTable, Maths
 from svmgui.features.theory.bumps.numbers import Sum, bump, largest_term, sum_at, written_sum
-from svmgui.features.theory.topic import Heat, Topic, TopicFigure, TopicPaper
+from svmgui.features.theory.topic import Topic, TopicFigure, TopicPaper, heat_map
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import Line
 from svmgui.gui.widgets.offer import offer_table
@@ -69,11 +67,6 @@ class BumpFigure(TopicFigure):
         """The part of the plane that the plot shows."""
         return viewport_of(self.box, self.fit.model.scaling, self.plot.width(), self.plot.height())
 
-    def drawn_classes(self) -> list[ClassInfo]:
-        """Return the classes that have a marker in the picture."""
-        assert self.fit.data is not None
-        return [self.fit.infos[k] for k in np.unique(self.fit.data.labels[self.rows])]
-
     @cached_property
     def pixels(self) -> Floats:
         """(2, n): where the machine's support vectors are drawn, within the plot."""
@@ -97,9 +90,8 @@ class BumpFigure(TopicFigure):
         stride = len(self.rows) // _MOST_MARKERS + 1
         labels = self.fit.data.labels[self.rows]
         for k, info in enumerate(self.fit.infos):
-            stamp(
-                painter, marker(info, 3.4, theme), self.pixels[:, labels == k][:, ::stride], ratio
-            )
+            own = self.pixels[:, labels == k]
+            stamp(painter, marker(info, 3.4, theme), own[:, ::stride], ratio)
         picked = self.pixels[:, [self.source]]
         stamp(painter, marker(self.fit.infos[labels[self.source]], 5, theme), picked, ratio)
         stamp(painter, ring("pair", FULL_RADIUS, theme), picked, ratio)
@@ -133,8 +125,7 @@ class BumpFigure(TopicFigure):
             blend(theme.paper, theme.muted if k == REST else colour_of(self.fit.infos[k]), 0.7)
             for k in model.machines.sides[self.m]
         )
-        heat = Heat(values.reshape(x.shape), negative, theme.paper, positive, _BANDS)
-        return heat.image(), heat.ramp("αyK")
+        return heat_map(values.reshape(x.shape), "αyK", (negative, theme.paper, positive), _BANDS)
 
 
 class BumpView(TopicPaper[BumpFigure]):
@@ -168,11 +159,20 @@ class BumpView(TopicPaper[BumpFigure]):
             self.picked.emit(int(np.hypot(x - place.x(), y - place.y()).argmin()))
 
 
+def _box_to_draw(model: Model, data: Dataset, m: int, watch: Watch) -> Box:
+    """Find the part of the plane to draw. The terms themselves follow the probe."""
+    if not len(model.machines.terms(m).coef):
+        raise refused("This machine has w = 0: its terms cancel, and f is b everywhere.")
+    return box_around(data.X, model.scaling)
+
+
 class BumpsTopic(Topic[Box]):
     """Draws the largest term at the probe, or one picked in the list, the picture or the canvas.
 
     A pick holds until the pinned probe is moved.
     """
+
+    find_numbers = staticmethod(_box_to_draw)
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
@@ -201,17 +201,6 @@ class BumpsTopic(Topic[Box]):
         self.workspace.presentation_changed.connect(self._show_sum)
         self.workspace.selection_changed.connect(self._follow_selection)
 
-    def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], Box]:
-        """Find the part of the plane to draw. The terms themselves follow the probe."""
-        has_terms = len(fit.model.machines.terms(self.machine).coef) > 0
-
-        def find_box(_: Watch) -> Box:
-            if not has_terms:
-                raise refused("This machine has w = 0: its terms cancel, and f is b everywhere.")
-            return box_around(data.X, fit.model.scaling)
-
-        return find_box
-
     def present(self, fit: Fit, found: Box) -> Legend:
         """Draw the term that was picked, or else the largest at the probe."""
         assert fit.document.training is not None
@@ -237,9 +226,9 @@ class BumpsTopic(Topic[Box]):
 
     def _wanted_term(self, figure: BumpFigure) -> int:
         kept = np.flatnonzero(self._rows == self._picked_row)
-        return (
-            int(kept[0]) if len(kept) else largest_term(figure.fit.model, figure.m, self.view.probe)
-        )
+        if len(kept):
+            return int(kept[0])
+        return largest_term(figure.fit.model, figure.m, self.view.probe)
 
     def _follow_probe(self) -> None:
         if self.workspace.pinned:
@@ -263,9 +252,10 @@ class BumpsTopic(Topic[Box]):
             self._show_sum()
 
     def _legend(self, figure: BumpFigure) -> Legend:
+        drawn = np.unique(figure.fit.document.labels[self._rows])
         return Legend(
             self.titled(self.title.text(), figure.fit),
-            class_key(figure.drawn_classes()),
+            class_key([figure.fit.document.classes[k] for k in drawn]),
             tr("The markers are the machine's points that have a term. This one is ringed."),
         )
 
@@ -317,11 +307,10 @@ class BumpsTopic(Topic[Box]):
         is_score = figure.fit.model.strategy.is_joint
         value = tr("score") if is_score else "f"
         whole = tr("score at the cross") if is_score else tr("f at the cross")
-        parts = found.parts
+        parts, factors = found
         brief = self.workspace.presenting
         texts, total = written_sum(list(parts.values()), brief=brief)
         lines = [*zip(parts, texts, strict=True), (whole, total)]
-        terms = {term.source: term for term in found.terms}
         while self.terms.topLevelItemCount() > len(lines):
             self.terms.takeTopLevelItem(len(lines))
         for index, (part, text) in enumerate(lines):
@@ -334,8 +323,8 @@ class BumpsTopic(Topic[Box]):
             else:
                 item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
                 row = self._rows[part]
-                factors = [_factor(terms[part].coef, brief), _factor(terms[part].kernel, brief)]
-                cells = [tr("point {number}", number=row + 1), *factors, text]
+                coef, kernel = (_factor(each, brief) for each in factors[part])
+                cells = [tr("point {number}", number=row + 1), coef, kernel, text]
                 item.setIcon(0, class_icon(document.classes[document.labels[row]], figure.theme))
                 item.setData(0, _SOURCE, part)
                 if part == figure.source:

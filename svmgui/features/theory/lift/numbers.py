@@ -5,7 +5,7 @@ The height is always f / ‖w‖, so the machine's plane is level, at height 0.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -98,13 +98,11 @@ def lift_of(model: Model, data: Dataset, m: int, watch: Watch, *, spread: bool =
         mesh, boundary = _sheet(flat, lambda nodes: height(model.scaling.undo(*nodes)), placed)
     except SvmguiError:  # a formula need not be finite between the points
         mesh = boundary = nothing
-    points = placed(flat, heights)
+    lift = Lift("plane", sample, labels, support, placed(flat, heights), mesh, boundary)
     if turn is None:
-        return Lift("plane", sample, labels, support, points, mesh, boundary)
+        return lift
     origin = np.array([[0.0], [0.0], [model.machines.bias[m] / norm]])
-    return Lift(
-        "squares", sample, labels, support, points, mesh, boundary, ExplicitMap(origin, turn)
-    )
+    return replace(lift, view="squares", features=ExplicitMap(origin, turn))
 
 
 def remaining_direction(

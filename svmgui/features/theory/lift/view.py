@@ -24,7 +24,6 @@ from svmgui.gui.workspace import Workspace
 from svmgui.plot import key
 from svmgui.plot.labels import Labels, draw_arrow
 from svmgui.plot.markers import marker, polygon, ring
-from svmgui.plot.palette import KeyEntry
 from svmgui.plot.paper.plate import Legend
 from svmgui.plot.text import small_font
 from svmgui.plot.viewport import axis_titles
@@ -37,7 +36,6 @@ _SPREAD = (later("direction 1"), later("direction 2"))
 # The scene stands in a box from -1 to 1 each way, and from -_TOP to _TOP in height.
 _TOP = 0.8
 _FILLED = 0.88  # the share of the box that the points take
-_SQUARE = np.array([[-1.0, 1, 1, -1], [-1, -1, 1, 1]])
 _REACH = math.sqrt(2)  # of the box's corners from its upright axis
 _MOST_RINGS = 120
 _LONGEST_NAME = 110  # pixels
@@ -118,17 +116,15 @@ class LiftFigure(TopicFigure):
         risen = self.pose.risen
         level = self.level(risen)
         axes = self._axes()
-        has_floor = lift.view != "squares" or risen < 0.5
-        if has_floor:
+        if lift.view != "squares" or risen < 0.5:  # the floor
             self._square(painter, -_TOP, _faint(theme.muted, 0.06), _faint(theme.muted, 0.3))
         painter.setPen(QPen(QColor(theme.muted), 1.1))
         for axis in axes:
             draw_arrow(painter, self._line(axis.ends))
         from_above = self.pose.tilt >= 0
         self._side(painter, above=not from_above)
-        self._square(
-            painter, level, _faint(theme.accent, 0.17 * risen), _faint(theme.accent, risen)
-        )
+        fill, edge = _faint(theme.accent, 0.17 * risen), _faint(theme.accent, risen)
+        self._square(painter, level, fill, edge)
         painter.setPen(QPen(QColor(theme.ink), 1.5, c=Qt.PenCapStyle.RoundCap))
         self._segments(painter, self.boxed(lift.boundary, risen))
         self._side(painter, above=from_above)
@@ -139,12 +135,11 @@ class LiftFigure(TopicFigure):
         for axis in axes:
             self._write(labels, axis, theme.ink)
         if risen > 0:
-            corners = np.vstack([_SQUARE, np.full(4, level)])
+            corners = _corners(level)
             corner = corners[:, self.pose.project(corners)[0].argmax()]
             spot = _path(corner, corner)
             self._write(labels, _Axis(f"{self.value} = 0", spot, spot), theme.accent)
-        below = QRectF(8, self._area.bottom(), self.size.width() - 16, self._key_height)
-        key.draw_key(painter, below, self._key, theme)
+        self._key.draw(painter, QPointF(8, self._area.bottom()), theme)
 
     def boxed(self, places: LiftedPoints, risen: float) -> Floats:
         """Return the (3, n) places in the scene's box, when they have `risen` from its floor."""
@@ -185,19 +180,16 @@ class LiftFigure(TopicFigure):
         return (low + high)[:, np.newaxis] / 2, 1 / np.array(reach)[:, np.newaxis]
 
     @cached_property
-    def _key(self) -> list[KeyEntry]:
+    def _key(self) -> key.KeyBlock:
         infos = [self.infos[k] for k in np.unique(self.lift.labels)]
-        entries: list[KeyEntry] = [*key.class_marks(infos, self.infos, _LONGEST_NAME)]
-        return [*entries, key.translated(key.FREE)] if self.ringed.any() else entries
-
-    @property
-    def _key_height(self) -> int:
-        return key.rows_needed(self._key, self.size.width() - 16) * key.ROW
+        classes = key.class_marks(infos, self.infos, _LONGEST_NAME)
+        rings = [key.translated(key.FREE)] if self.ringed.any() else []
+        return key.in_rows(self.size.width() - 16, [*classes, *rings])
 
     @cached_property
     def _area(self) -> QRectF:
         """The room for the scene, above the key."""
-        return QRectF(0, 0, self.size.width(), self.size.height() - 4 - self._key_height)
+        return QRectF(0, 0, self.size.width(), self.size.height() - 4 - self._key.size.height())
 
     @cached_property
     def _unit(self) -> float:
@@ -215,7 +207,7 @@ class LiftFigure(TopicFigure):
             return [_axis_to_the_wall(title, origin, direction) for title, direction in named]
 
         # Along the floor's two near edges and up its leftmost corner, clear of the points.
-        corners = np.vstack([_SQUARE, np.full(4, -_TOP)])
+        corners = _corners(-_TOP)
         x, y, _ = corners[:, self.pose._replace(tilt=0).project(corners)[2].argmax()]
         across, along = map(tr, _SPREAD) if lift.view == "spread" and is_up else self.titles
         axes = [
@@ -256,13 +248,12 @@ class LiftFigure(TopicFigure):
         """Draw the segments between pairs of `ends`, but only those that stay within the box."""
         inside = (np.abs(ends).T - [1, 1, _TOP] < 1e-9).reshape(-1, 6).all(axis=1)
         lines = self._pixels(ends).T.reshape(-1, 4)[inside]
-        if len(lines):
-            painter.drawLines([QLineF(*line) for line in lines.tolist()])
+        painter.drawLines([QLineF(*line) for line in lines.tolist()])
 
     def _square(self, painter: QPainter, height: float, fill: QColor, edge: QColor) -> None:
         painter.setPen(QPen(edge, 1))
         painter.setBrush(fill)
-        painter.drawPolygon(polygon(self._pixels(np.vstack([_SQUARE, np.full(4, height)]))))
+        painter.drawPolygon(polygon(self._pixels(_corners(height))))
 
     def _line(self, ends: Floats) -> QLineF:
         return QLineF(*self._pixels(ends).T.ravel().tolist())
@@ -275,6 +266,10 @@ class LiftFigure(TopicFigure):
         outward = QLineF.fromPolar(1, line.angle() if line.length() else 60)
         gap = np.array([outward.dx(), outward.dy()]) * np.add(labels.half_size(text), 11)
         labels.near(text, gap + line.p2().toTuple(), colour)
+
+
+def _corners(height: float) -> Floats:
+    return np.array([[-1, 1, 1, -1], [-1, -1, 1, 1], [height] * 4])
 
 
 def _path(start: ArrayLike, end: ArrayLike) -> Floats:
@@ -324,8 +319,8 @@ class LiftView(TopicPaper[LiftFigure]):
         self.strike(self.pose.turned(moved.x(), moved.y()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ARROWS:
-            self.strike(self.pose.turned(*_ARROWS[Qt.Key(event.key())]))
+        if degrees := _ARROWS.get(Qt.Key(event.key())):
+            self.strike(self.pose.turned(*degrees))
         else:
             super().keyPressEvent(event)
 
@@ -403,4 +398,3 @@ class LiftTopic(Topic[Lift]):
 
     def _follow_panels(self) -> None:
         self.view.strike(self.view.pose._replace(risen=self.workspace.panels.risen))
-        self.refresh()

@@ -8,16 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFontMetricsF,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPen,
-    QPolygonF,
-    QShowEvent,
-)
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from svmgui.core.fitting.dataset import Dataset
@@ -30,6 +21,7 @@ from svmgui.gui.late import Late
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import Line, bind, button
 from svmgui.gui.workspace import Workspace
+from svmgui.plot.markers import polygon
 from svmgui.plot.palette import Swatch
 from svmgui.plot.paper.plate import Legend, class_key
 from svmgui.plot.scene import colour_of
@@ -200,14 +192,8 @@ class PathFigure(TopicFigure):
     def _draw_curve(self, painter: QPainter, heights: Floats, colour: str, width: float) -> None:
         """Join the heights, which are one for each stop, with a gap where one is not finite."""
         painter.setPen(QPen(QColor(colour), width))
-        run = QPolygonF()
-        for x, y in zip(self._places.tolist(), heights.tolist(), strict=True):
-            if math.isfinite(y):
-                run.append(QPointF(x, y))
-            else:
-                painter.drawPolyline(run)
-                run = QPolygonF()
-        painter.drawPolyline(run)
+        for run in np.ma.clump_unmasked(np.ma.masked_invalid(heights)):
+            painter.drawPolyline(polygon(np.array([self._places[run], heights[run]])))
 
 
 def _decades(low: float, high: float, gap: float) -> list[tuple[float, str]]:
@@ -227,8 +213,7 @@ class PathChart(TopicPaper[PathFigure]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, tr("The path over C"), 300, 4.0)
         self.marker: float | None = None  # the present C
-        self._gesture: object = None
-        self._held_key: object = None
+        self._gesture = object()  # a drag, or a key that is held down, is one undo step
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -239,32 +224,24 @@ class PathChart(TopicPaper[PathFigure]):
             figure.draw_marker(painter, self.marker)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._gesture = object()
-            self.mouseMoveEvent(event)
+        self._gesture = object()
+        self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.figure and self._gesture:
+        if self.figure and event.buttons() == Qt.MouseButton.LeftButton:
             stop = self.figure.path.stops[self.figure.stop_at(self.place_of(event).x())]
             self.workspace.change_settings(self._gesture, C=stop.C, nu=None)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._gesture = None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = _STEPS.get(Qt.Key(event.key()))
         if not (step and self.figure and self.marker):
             event.ignore()
             return
-        if not event.isAutoRepeat():  # a key that is held down is one undo step
-            self._held_key = object()
-        costs = [stop.C for stop in self.figure.path.stops]
-        if step > 0:
-            C = min((C for C in costs if self.marker < C), default=None)
-        else:
-            C = max((C for C in costs if self.marker > C), default=None)
-        if C:
-            self.workspace.change_settings(self._held_key, C=C, nu=None)
+        if not event.isAutoRepeat():
+            self._gesture = object()
+        stops = self.figure.path.stops[::step]
+        if ahead := [stop.C for stop in stops if step * stop.C > step * self.marker]:
+            self.workspace.change_settings(self._gesture, C=ahead[0], nu=None)
 
 
 def _written(value: float, digits: int) -> str:
@@ -390,11 +367,10 @@ class PathTopic(Topic[Path]):
         else:
             text = tr("Nearest stop, C = {C}: {width}", C=_written(stop.C, 4), width=width)
         self.place.setText(text)
-        self.counts.setText(
-            tr(
-                "α > 0: {support:,} · margin errors: {errors:,} · mistakes: {mistakes:,}",
-                support=stop.support,
-                errors=stop.margin_errors,
-                mistakes=stop.mistakes,
-            )
+        counts = tr(
+            "α > 0: {support:,} · margin errors: {errors:,} · mistakes: {mistakes:,}",
+            support=stop.support,
+            errors=stop.margin_errors,
+            mistakes=stop.mistakes,
         )
+        self.counts.setText(counts)

@@ -11,7 +11,7 @@ from svmgui.core.fitting.training import problem_of
 from svmgui.core.kernels import kernel_reach
 from svmgui.core.machines import one_machine
 from svmgui.core.model import Model
-from svmgui.core.solvers.dual import Dual, new_gram, worst_pair
+from svmgui.core.solvers.dual import new_gram, worst_pair
 from svmgui.core.solvers.hinge import bias_and_norm, binary_dual
 from svmgui.core.solvers.smo import smo
 from svmgui.runtime.arrays import Floats, Ints
@@ -90,28 +90,25 @@ def record(model: Model, data: Dataset, m: int, watch: Watch) -> Replay:
     gram = new_gram(problem.kernel, dual, np.empty(room_for(len(rows), len(rows))))
     costs = problem.costs[rows]
 
-    def frame(dual: Dual, steps: int, pair: list[int]) -> SolverState:
+    def frame(steps: int, pair: list[int]) -> SolverState:
         bias, norm = bias_and_norm(dual, kernel_reach(problem.kernel, dual.x1, dual.x2))
         z = dual.sign * (dual.linear - dual.gradient + bias)
         values = objectives(model.settings.loss_info, norm, costs, np.abs(dual.coef), z)
         return SolverState(steps, rows[pair], dual.coef.copy(), bias, norm, *values)
 
-    frames = [frame(dual, 0, [])]
+    def is_finished() -> bool:
+        _, _, violation = worst_pair(dual)
+        return violation <= problem.tol
+
+    frames = [frame(0, [])]
     total = 0
-    growth = (_MAX_WORK / (len(rows) + _STEP_OVERHEAD) / _EVERY_STEP) ** (
-        1 / (MAX_FRAMES - _EVERY_STEP)
-    )
-    while len(frames) < MAX_FRAMES and _violation(dual) > problem.tol:
+    most_steps = _MAX_WORK / (len(rows) + _STEP_OVERHEAD)
+    growth = (most_steps / _EVERY_STEP) ** (1 / (MAX_FRAMES - _EVERY_STEP))
+    while len(frames) < MAX_FRAMES and not is_finished():
         watch.check()
         stride = 1 if total < _EVERY_STEP else int(total * (growth - 1))
         steps, i, j = smo(dual, gram, problem.tol, stride)
         total += steps
-        frames.append(frame(dual, total, [i, j]))
+        frames.append(frame(total, [i, j]))
     points = np.array([problem.x1, problem.x2])
-    finished = _violation(dual) <= problem.tol
-    return Replay(model, m, rows, points, dual.lower + dual.upper, frames, finished)
-
-
-def _violation(dual: Dual) -> float:
-    _, _, violation = worst_pair(dual)
-    return violation
+    return Replay(model, m, rows, points, dual.lower + dual.upper, frames, is_finished())

@@ -1,14 +1,11 @@
 """The SMO topic: the solver's own steps, played on the canvas."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
-from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit, fit_of
 from svmgui.features.theory.smo.numbers import Replay, record
 from svmgui.features.theory.topic import Topic
@@ -18,15 +15,17 @@ from svmgui.gui.widgets.basics import Slider, button, holder, row
 from svmgui.gui.widgets.chart import Chart
 from svmgui.plot.paper.plate import Legend
 from svmgui.runtime.language import tr, tr_in
-from svmgui.runtime.watch import Watch
 
 
 class ReplayTopic(Topic[Replay]):
     """Plays the solver's steps on the canvas, while it is in sight or is a presentation's topic."""
 
+    find_numbers = staticmethod(record)
+
     def __init__(self, results: Results) -> None:
         super().__init__(results)
-        self.chart = Chart(self.workspace, tr("Primal and dual objective"), 270)
+        workspace = self.workspace
+        self.chart = Chart(workspace, tr("Primal and dual objective"), 270)
         self.lay_out(self.chart)
         self._on_canvas: int | None = None  # the frame that is there
         self._framing = Runner(self, patience=0.2)
@@ -46,7 +45,6 @@ class ReplayTopic(Topic[Replay]):
                 "here."
             )
         )
-        workspace = self.workspace
         self._note_problem()
         workspace.opened.connect(self._note_problem)
         workspace.edited.connect(self._end_if_outdated)
@@ -59,10 +57,6 @@ class ReplayTopic(Topic[Replay]):
         panels = self.workspace.panels
         is_topic = (panels.tab, panels.topic) == ("learn", "smo")
         return self.isVisible() or (self.workspace.presenting and is_topic)
-
-    def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], Replay]:
-        """Fit the machine again, and record its steps."""
-        return partial(record, fit.model, data, self.machine)
 
     def present(self, fit: Fit, found: Replay) -> Legend:
         """Draw the two objectives, frame by frame."""

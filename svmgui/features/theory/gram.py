@@ -1,29 +1,22 @@
 """The Gram matrix: all that a machine ever learns of its points."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontMetricsF,
-    QHideEvent,
-    QImage,
-    QMouseEvent,
-    QPainter,
-    QPen,
-)
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QHideEvent, QMouseEvent, QPainter, QPen
 
 from svmgui.analysis.rounding import short_number
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.kernels import kernel_matrix
+from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
-from svmgui.features.theory.gram.numbers import MOST_NUMBERED, GramMatrix, gram_of
-from svmgui.features.theory.topic import Heat, Topic, TopicFigure, TopicPaper
+from svmgui.features.theory.sampling import SampledRows, sample_of
+from svmgui.features.theory.topic import Topic, TopicFigure, TopicPaper, heat_map
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import Line
 from svmgui.gui.workspace import NO_ROWS, Workspace
@@ -33,10 +26,15 @@ from svmgui.plot.palette import blend
 from svmgui.plot.paper.plate import Legend
 from svmgui.plot.scene import colour_of
 from svmgui.plot.text import short_name, small_font
+from svmgui.runtime.arrays import Floats, Ints
+from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.language import joined, plural, tr
 from svmgui.runtime.watch import Watch
 
 Cell = tuple[int, int]  # row and column
+MOST_ROWS = 150
+_MOST_NUMBERED = 16  # a matrix of so few rows is read by its numbers, and keeps their order
+_ROUNDING = 1e-9  # relative to the largest eigenvalue
 _PAD = 8
 _EDGE = 30  # for the classes' names and stripes
 _STRIPE = 4
@@ -48,12 +46,36 @@ _LEAST_PIXELS = 800
 _LINE = 16  # of text
 
 
+class GramMatrix(NamedTuple):
+    """matrix[i, j] is K of the sample's i-th and j-th points, as the machine sees them."""
+
+    sample: SampledRows
+    labels: Ints
+    matrix: Floats
+    eigenvalues: Floats  # largest first; exactly 0 where only rounding says otherwise
+
+
+def gram_of(model: Model, data: Dataset, m: int, watch: Watch | None = None) -> GramMatrix:
+    """Return the Gram matrix of machine m's points, or of about MOST_ROWS of them."""
+    sample = sample_of(model, data, m, MOST_ROWS)
+    if len(sample.rows) > _MOST_NUMBERED:  # neighbours side by side make a pattern, not noise
+        order = np.lexsort([data.X[sample.rows, 0], data.labels[sample.rows]])
+        sample = sample._replace(rows=sample.rows[order])
+    x1, x2 = model.scaling.apply(data.X[sample.rows])
+    matrix = kernel_matrix(model.kernel, x1, x2, x1, x2)
+    with single_threaded():
+        eigenvalues = np.linalg.eigvalsh(matrix)[::-1].astype(np.float64)
+    eigenvalues[np.abs(eigenvalues) <= _ROUNDING * np.abs(eigenvalues).max()] = 0.0
+    return GramMatrix(sample, data.labels[sample.rows], matrix, eigenvalues)
+
+
 @dataclass(frozen=True, eq=False)
 class GramFigure(TopicFigure):
     """The eigenvalues go beside the matrix in a wide picture, and below it in a tall one."""
 
     gram: GramMatrix
     infos: list[ClassInfo]
+    rows: Ints  # of the document, for each of the matrix's rows
 
     @cached_property
     def square(self) -> QRectF:
@@ -80,14 +102,18 @@ class GramFigure(TopicFigure):
 
     def draw(self, painter: QPainter) -> None:
         """Draw the matrix with its classes, its key and its eigenvalues."""
-        size, square = self.size, self.square
-        painter.drawImage(square, self._image)
+        size, square, theme = self.size, self.square, self.theme
+        # The colours are pale enough for ink to be read on them.
+        low, high = (blend(theme.paper, full, 0.58) for full in (theme.warning, theme.accent))
+        image, ramp = heat_map(self.gram.matrix, "K", (low, theme.paper, high), 32, power=0.5)
+        # Each cell gets many pixels, or a viewer of SVG or PDF would blur them.
+        painter.drawImage(square, image.scaled(image.size() * (_LEAST_PIXELS // image.width() + 1)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_classes(painter, square)
         self._draw_numbers(painter, square)
         below = QRectF(_EDGE, square.bottom() + 4, size.width() - _EDGE, self._key_height)
         if self._key_height:
-            key.draw_key(painter, below, [self._heat.ramp("K")], self.theme)
+            key.draw_key(painter, below, [ramp], theme)
         if not self._bars_height:
             return
         corner = QPointF(size.width() - _PAD, size.height() - _PAD)
@@ -118,20 +144,6 @@ class GramFigure(TopicFigure):
             return _BARS
         return _BRIEF_BARS if self.gram.eigenvalues[-1] < 0 else 0
 
-    @cached_property
-    def _image(self) -> QImage:
-        """The cells, each of many pixels, or a viewer of SVG or PDF would blur them."""
-        image = self._heat.image()
-        return image.scaled(image.size() * (_LEAST_PIXELS // image.width() + 1))
-
-    @cached_property
-    def _heat(self) -> Heat:
-        """The cells' colours, which are pale enough for ink to be read on them."""
-        theme = self.theme
-        negative = blend(theme.paper, theme.warning, 0.58)
-        positive = blend(theme.paper, theme.accent, 0.58)
-        return Heat(self.gram.matrix, negative, theme.paper, positive, 32, power=0.5)
-
     def _draw_classes(self, painter: QPainter, square: QRectF) -> None:
         """Name the classes along the top, and then do the same along the left."""
         names = tuple(info.name for info in self.infos)
@@ -161,7 +173,7 @@ class GramFigure(TopicFigure):
     def _draw_numbers(self, painter: QPainter, square: QRectF) -> None:
         """Write the cells' values in the largest type in which all of them fit, if any does."""
         matrix = self.gram.matrix
-        if len(matrix) > MOST_NUMBERED:
+        if len(matrix) > _MOST_NUMBERED:
             return
         largest = np.abs(matrix).max()
         digits = 2 - int(np.log10(max(largest, 1)))
@@ -171,10 +183,9 @@ class GramFigure(TopicFigure):
             for cell, value in np.ndenumerate(shown)
         }
         room = square.width() / len(matrix) - 3
-        font = QFont()
         least = small_font().pixelSize() if self.is_presented else 9
         for pixels in range(min(int(room / 2), 18), least - 1, -1):
-            font.setPixelSize(pixels)
+            font = small_font(pixels)
             if max(map(QFontMetricsF(font).horizontalAdvance, texts.values())) <= room:
                 painter.setFont(font)
                 painter.setPen(QColor(self.theme.ink))
@@ -216,15 +227,20 @@ class GramFigure(TopicFigure):
 
 
 class GramView(TopicPaper[GramFigure]):
-    """Frames the cell under the pointer."""
+    """Frames the cell under the pointer, lights its two points, and writes K in `reading`."""
 
-    pointed = Signal()
     paper_size = QSize(720, 420)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, tr("Gram matrix"), 300, 1.45)
         self.cell: Cell | None = None
+        self.reading = Line(kind="")
         self.setMouseTracking(True)
+
+    def show_figure(self, figure: GramFigure | None) -> None:
+        """Replace the figure, and point at no cell."""
+        super().show_figure(figure)
+        self._point_at(None)
 
     def draw_marks(self, painter: QPainter, figure: GramFigure) -> None:
         """Frame the cell, in the colour of the rings round its two points on the canvas."""
@@ -233,43 +249,47 @@ class GramView(TopicPaper[GramFigure]):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(figure.cell_area(*self.cell).adjusted(-1, -1, 1, 1))
 
-    def point_at(self, cell: Cell | None) -> None:
-        """Frame this cell, or with None no cell."""
-        self.cell = cell
-        self.update()
-        self.pointed.emit()
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         cell = self.figure.cell_at(self.place_of(event)) if self.figure else None
         if cell != self.cell:
-            self.point_at(cell)
+            self._point_at(cell)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.point_at(None)
+        self._point_at(None)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.point_at(None)
+        self._point_at(None)
+
+    def _point_at(self, cell: Cell | None) -> None:
+        self.cell = cell
+        self.update()
+        figure = self.figure
+        if not (figure and cell):
+            invites = figure and not self.workspace.printing
+            self.reading.setText(tr("Point at a cell to see its two points.") if invites else "")
+            self.workspace.light(NO_ROWS)
+            return
+        rows = figure.rows[list(cell)]
+        first, second = (tr("point {number}", number=row + 1) for row in rows)
+        self.reading.setText(f"K({first}, {second}) = {short_number(figure.gram.matrix[cell])}")
+        self.workspace.light(rows)
 
 
 class GramTopic(Topic[GramMatrix]):
-    """The matrix and its eigenvalues. Pointing at a cell lights its two points on the canvas."""
+    """The matrix and its eigenvalues."""
+
+    find_numbers = staticmethod(gram_of)
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.view = GramView(self.workspace)
-        self.reading = Line(kind="")
-        self.view.pointed.connect(self._read_cell)
-        self.lay_out(self.view, self.reading)
-
-    def work(self, fit: Fit, data: Dataset) -> Callable[[Watch], GramMatrix]:
-        """Find the matrix and its eigenvalues."""
-        m = self.machine
-        return lambda _: gram_of(fit.model, data, m)
+        self.lay_out(self.view, self.view.reading)
 
     def present(self, fit: Fit, found: GramMatrix) -> Legend:
         """Draw the matrix, and say whether it is that of a kernel."""
-        self.view.show_figure(GramFigure(found, fit.infos))
-        self.view.point_at(None)
+        assert fit.document.training is not None
+        rows = fit.document.training.rows[found.sample.rows]
+        self.view.show_figure(GramFigure(found, fit.infos, rows))
         values = found.eigenvalues
         if negative := int((values < 0).sum()):
             facts = plural(
@@ -288,21 +308,3 @@ class GramTopic(Topic[GramMatrix]):
         note = joined(cell, rule, found.sample.note)
         self.note.setText(note)
         return Legend(self.titled(tr("Gram matrix"), fit), caption=joined(facts, note))
-
-    def blank(self, reason: str) -> None:
-        """Also put out the lights on the canvas."""
-        super().blank(reason)
-        self.view.point_at(None)
-
-    def _read_cell(self) -> None:
-        figure = self.view.figure
-        cell = self.view.cell
-        if not (figure and cell and (training := self.fit.document.training)):
-            invites = figure and not self.workspace.printing
-            self.reading.setText(tr("Point at a cell to see its two points.") if invites else "")
-            self.workspace.light(NO_ROWS)
-            return
-        rows = training.rows[figure.gram.sample.rows[list(cell)]]
-        first, second = (tr("point {number}", number=row + 1) for row in rows)
-        self.reading.setText(f"K({first}, {second}) = {short_number(figure.gram.matrix[cell])}")
-        self.workspace.light(rows)

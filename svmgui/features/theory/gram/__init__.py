@@ -1,1 +1,0 @@
-"""The Gram matrix: `numbers` finds it with its eigenvalues, and `view` draws it."""
