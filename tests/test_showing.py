@@ -26,9 +26,9 @@ from svmgui.gui.guest import GuestWindow
 from svmgui.gui.language import switch_language
 
 def speak_chinese(window):
-    old = window.workspace
+    old = window.results
     switch_language("zh")
-    while window.workspace is old:
+    while window.results is old:
         QTest.qWait(5)
 
 def wait_for_probabilities(window):

@@ -93,6 +93,13 @@ def test_only_a_change_that_matters_compiles_again_and_the_old_entry_goes(projec
         assert len(project.entries()) == 1
 
 
+def test_code_from_the_cache_makes_arrays_without_loading_scipy(project):
+    project.write("constants.py", CONSTANTS.replace("TABLE[1]", "np.full(1, 11.0)[0]"))
+    assert project.answer() == 113
+    report = "lambda: 'scipy.linalg' in sys.modules and print('SciPy', file=sys.stderr)"
+    assert project.answer(project.start(before=f"import atexit; atexit.register({report})")) == 113
+
+
 def test_a_damaged_entry_is_rebuilt(project):
     project.answer()
     (entry,) = project.cache.iterdir()

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from numba.core import codegen, compiler, cpu, pythonapi, registry
 from numba.core.dispatcher import Dispatcher
+from numba.core.runtime import rtsys
 
 from svmgui import SVM
 from svmgui.core.kernels import GAUSSIAN, Kernel
@@ -20,9 +21,10 @@ from tests.problems import blobs
 PRIVATE = {
     Dispatcher: ["_compile_for_args", "add_overload"],
     compiler.CompileResult: ["_reduce", "_rebuild", "_replace", "entry_point", "fndesc", "library"],
+    type(rtsys): ["initialize"],
     compiler.Compiler: ["define_pipelines"],
     compiler.Flags: ["no_compile"],
-    cpu.CPUContext: ["insert_user_function", "refresh", "codegen", "get_python_api"],
+    cpu.CPUContext: ["insert_user_function", "codegen", "get_python_api"],
     pythonapi.PythonAPI: ["unserialize", "from_native_value", "get_null_object"],
     codegen.JITCodeLibrary: [
         "_optimize_functions",

@@ -12,8 +12,9 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import binding
-from numba.core import cgutils, codegen, compiler, pythonapi, registry, serialize, types
+from numba.core import cgutils, codegen, compiler, pythonapi, serialize, types
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 
 from svmgui.runtime.native.job import ArrayType, Job, TupleType
 from svmgui.runtime.native.loop import Loop
@@ -64,7 +65,9 @@ class Dispatcher:
     def install(self, code: bytes) -> Callable[..., Any]:
         """Load what `machine_code` made, and return the function for those types."""
         with global_compiler_lock:
-            registry.cpu_target.target_context.refresh()  # loads the libraries that code needs
+            # Finished code needs only Numba's allocator. Numba's own cache would also load the
+            # whole compiler and SciPy, which adds 0.2 seconds to the first fit of every process.
+            rtsys.initialize(self.call.targetctx)
             result = compiler.CompileResult._rebuild(self.call.targetctx, *pickle.loads(code))
             self.call.add_overload(result)
         function: Callable[..., Any] = result.entry_point
