@@ -92,11 +92,10 @@ class Student:
         """Set a control, which the step must offer. Returns the value."""
         assert control in self.step.controls
         user = self.user
-        sidebar = user.sidebar
         if control in ("loss", "weights"):
-            if not sidebar.more.isVisible():
-                user.press(sidebar.unfold)
-            user.choose(getattr(sidebar.more, control), value)
+            if not user.more.isVisible():
+                user.press(user.sidebar.unfold)
+            user.choose(user.more.inputs["loss" if control == "loss" else "class_weight"], value)
         elif control == "kernel":
             user.choose(user.controls.kernel, value)
         elif control == "strategy":
