@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from svmgui.analysis.nu import Shares, nu_limit, shares_of
@@ -73,10 +72,6 @@ class NuTopic(Topic[_Bounds]):
         self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.lay_out(self.chart)
         self.note.setText(tr(_TEXT))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        # Both axes are shares, so a much taller chart would only distort them.
-        self.chart.setMaximumHeight(max(round(1.2 * self.width()), self.chart.minimumHeight()))
 
     def present(self, fit: Fit, found: _Bounds) -> Legend:
         """Draw the two shares on either side of the diagonal."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QRect, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QHideEvent, QIcon, QImage, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
@@ -290,16 +290,14 @@ class BumpsTopic(Topic[Box]):
         if (figure := self.view.figure) is None:
             return
         self.view.update()
-        self.terms.blockSignals(True)
         listed = _LISTED_IN_A_PRESENTATION if self.workspace.presenting else _LISTED
-        try:
-            found = sum_at(figure.fit.model, figure.m, self.view.probe, listed, figure.source)
-        except SvmguiError as error:
-            self.terms.clear()
-            self.facts.setText(str(error))
-        else:
-            self._list(figure, found)
-        self.terms.blockSignals(False)
+        with QSignalBlocker(self.terms):
+            try:
+                found = sum_at(figure.fit.model, figure.m, self.view.probe, listed, figure.source)
+                self._list(figure, found)
+            except SvmguiError as error:
+                self.terms.clear()
+                self.facts.setText(str(error))
 
     def _list(self, figure: BumpFigure, found: Sum) -> None:
         """List the terms. The items are reused, since a click on one may be under way."""

@@ -1,6 +1,7 @@
 """One machine's α, margin and errors as C goes from small to infinite."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -83,9 +84,10 @@ def path_of(model: Model, data: Dataset, m: int, watch: Watch) -> Path:
             fitted.converged,
         )
 
-    hard = _hard_margin(own, replace(settings, tol=model.settings.tol), watch)
-    hard_from = None
-    if hard:
+    hard = hard_from = None
+    with suppress(SvmguiError):  # the sides cannot be separated
+        hard = train(own, replace(settings, C=math.inf, tol=model.settings.tol), watch)
+    if hard and hard.converged:
         bounds = own.costs(settings)[hard.machines.rows]
         hard_from = float((np.abs(hard.machines.coef) / bounds).max())
 
@@ -134,14 +136,6 @@ def _alone(model: Model, data: Dataset, m: int, rows: Ints) -> tuple[Dataset, Se
     own = Dataset(X, labels, np.arange(2), data.costs(settings)[rows])
     tol = max(_FINER * settings.tol, 1e-12)
     return own, replace(settings, standardize=False, class_weight=None, tol=tol)
-
-
-def _hard_margin(data: Dataset, settings: Settings, watch: Watch) -> Model | None:
-    try:
-        model = train(data, replace(settings, C=math.inf), watch)
-    except SvmguiError:
-        return None
-    return model if model.converged else None
 
 
 def _costs(

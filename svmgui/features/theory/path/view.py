@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen, QShowEvent
-from PySide6.QtWidgets import QSizePolicy
 
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
@@ -73,28 +72,15 @@ class PathFigure(TopicFigure):
         share = (math.log10(C) - low) / (high - low)
         return _LEFT + min(max(share, 0), 1) * (end - _LEFT)
 
-    def stop_at(self, x: float) -> int:
-        """Return the index of the stop that is drawn closest to x."""
-        return int(np.abs(self._places - x).argmin())
-
     def draw(self, painter: QPainter) -> None:
         """Draw the three plots and their axis."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(small_font())
-        alphas, widths, errors = self._areas
+        alphas, widths, errors = self.areas
         self._draw_alphas(painter, alphas)
         self._draw_widths(painter, widths)
         self._draw_errors(painter, errors)
         self._draw_costs(painter, errors.bottom())
-
-    def draw_marker(self, painter: QPainter, C: float) -> None:
-        """Draw a line at C through the three plots, with a handle on the axis."""
-        x = self.x_of(C)
-        painter.setPen(QPen(QColor(self.theme.accent), 1.5))
-        for area in self._areas:
-            painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
-        painter.setBrush(QColor(self.theme.accent))
-        painter.drawEllipse(QPointF(x, self._areas[-1].bottom()), 4, 4)
 
     @cached_property
     def _powers(self) -> tuple[int, int]:
@@ -102,11 +88,13 @@ class PathFigure(TopicFigure):
         return round(math.log10(finite[0])), round(math.log10(finite[-1]))
 
     @cached_property
-    def _places(self) -> Floats:
+    def places(self) -> Floats:
+        """The x at which each stop is drawn."""
         return np.array([self.x_of(stop.C) for stop in self.path.stops])
 
     @cached_property
-    def _areas(self) -> list[QRectF]:
+    def areas(self) -> list[QRectF]:
+        """The three plots, from the top."""
         room = self.size.height() - _BOTTOM - len(_SHARES) * _TITLE
         width = self.size.width() - _LEFT - _RIGHT
         areas = []
@@ -169,7 +157,7 @@ class PathFigure(TopicFigure):
             painter.drawLine(QPointF(x, y), QPointF(x, y + 4))
             painter.drawText(QRectF(x - 30, y + 5, 60, 15), Qt.AlignmentFlag.AlignCenter, text)
         painter.setPen(QColor(self.theme.ink))
-        below = QRectF(_LEFT, y + 19, self._areas[-1].width(), 15)
+        below = QRectF(_LEFT, y + 19, self.areas[-1].width(), 15)
         painter.drawText(below, Qt.AlignmentFlag.AlignCenter, "C")
 
     def _draw_titles(self, painter: QPainter, area: QRectF, titles: list[tuple[str, str]]) -> None:
@@ -193,7 +181,7 @@ class PathFigure(TopicFigure):
         """Join the heights, which are one for each stop, with a gap where one is not finite."""
         painter.setPen(QPen(QColor(colour), width))
         for run in np.ma.clump_unmasked(np.ma.masked_invalid(heights)):
-            painter.drawPolyline(polygon(np.array([self._places[run], heights[run]])))
+            painter.drawPolyline(polygon(np.array([self.places[run], heights[run]])))
 
 
 def _decades(low: float, high: float, gap: float) -> list[tuple[float, str]]:
@@ -216,12 +204,17 @@ class PathChart(TopicPaper[PathFigure]):
         self._gesture = object()  # a drag, or a key that is held down, is one undo step
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def draw_marks(self, painter: QPainter, figure: PathFigure) -> None:
-        """Mark the present C."""
-        if self.marker:
-            figure.draw_marker(painter, self.marker)
+        """Draw a line at the present C through the three plots, with a handle on the axis."""
+        if not self.marker:
+            return
+        x = figure.x_of(self.marker)
+        painter.setPen(QPen(QColor(figure.theme.accent), 1.5))
+        for area in figure.areas:
+            painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
+        painter.setBrush(QColor(figure.theme.accent))
+        painter.drawEllipse(QPointF(x, figure.areas[-1].bottom()), 4, 4)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._gesture = object()
@@ -229,8 +222,9 @@ class PathChart(TopicPaper[PathFigure]):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.figure and event.buttons() == Qt.MouseButton.LeftButton:
-            stop = self.figure.path.stops[self.figure.stop_at(self.place_of(event).x())]
-            self.workspace.change_settings(self._gesture, C=stop.C, nu=None)
+            nearest = np.abs(self.figure.places - self.place_of(event).x()).argmin()
+            C = self.figure.path.stops[nearest].C
+            self.workspace.change_settings(self._gesture, C=C, nu=None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = _STEPS.get(Qt.Key(event.key()))
