@@ -12,29 +12,31 @@ from svmgui.document.history import Origin
 from svmgui.document.samples import bundled, samples
 from svmgui.features import WINDOW_PARTS, load
 from svmgui.gui import menus
-from svmgui.gui.commands import Commands
+from svmgui.gui.commands import Command, Commands, Entries
 from svmgui.gui.files.autosave import Autosave
 from svmgui.gui.files.classifying import Classifying
 from svmgui.gui.files.exporting import Exporting
 from svmgui.gui.files.opening import Opening
 from svmgui.gui.files.saving import Saving
+from svmgui.gui.language import language_menu
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner, is_idle, pause
 from svmgui.gui.sidebar.sidebar import Sidebar
 from svmgui.gui.stage.stage import Stage
 from svmgui.gui.status import Status
 from svmgui.gui.tabs import Tabs
-from svmgui.gui.widgets.basics import Places, column, holder, scrolling
+from svmgui.gui.widgets.basics import column, holder, scrolling
 from svmgui.gui.widgets.dialog import preferences
 from svmgui.gui.widgets.style import palette_of, style_sheet, system_theme
 from svmgui.gui.workspace import NO_ROWS, Workspace
 from svmgui.plot.text import check_letters
-from svmgui.plot.theme import DARK, LIGHT, Theme
+from svmgui.plot.theme import DARK, LIGHT
 from svmgui.plot.viewport import names_in
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import current_language, tr
 
 FIRST_SAMPLE = "four-classes"
+_THEMES = {"light": LIGHT, "dark": DARK}  # by their names in the preferences
 _SIDEBAR_LETTERS = 22  # its least width, in zeros, where the language has short names
 _TABS_WIDTH = 340
 _LEAST_TABS = 324  # that every panel fits in, with a scroll bar
@@ -84,7 +86,6 @@ class Window(QMainWindow):
         self.status = Status(self.results, self.stage.canvas, [*runners, self.workspace.remaking])
         self.setStatusBar(self.status)
         self.body = QSplitter(handleWidth=1, childrenCollapsible=False)
-        self.places = Places(self.body, self.stage, self.side)
         self._build_menus()
 
         self._left = scrolling(self.sidebar)
@@ -114,23 +115,43 @@ class Window(QMainWindow):
         file = menus.file_menu(self, workspace, opening, self.saving, exporting, self.classifying)
         edit = menus.edit_menu(self, workspace, opening, exporting, self._back_out)
         of_a_class = menus.classes_menu(workspace, classes)
-        view = menus.view_menu(self, workspace, self.stage.strip, self.places, self.toggle_theme)
+        tools = menus.tools_menu(self.results, self.stage.canvas.tools)
         commands.add_menu("file", tr("&File"), file)
         commands.add_menu("edit", tr("&Edit"), edit)
         classes.addActions(commands.add_menu("classes", tr("&Classes"), of_a_class).actions())
         commands.add("classes", menus.class_picks(workspace))
-        commands.add_menu("tools", tr("&Tools"), menus.tools_menu(self.results, self.stage.canvas))
-        commands.add_menu("view", tr("&View"), view)
+        commands.add_menu("tools", tr("&Tools"), tools)
+        commands.add_menu("view", tr("&View"), menus.view_menu(workspace, self.stage.strip))
+        commands.add("view", self._own_commands())
         commands.add_menu("lesson", tr("&Lesson"))
         commands.add_menu("help", tr("&Help"), menus.help_menu(self))
         self.tabs.show_in_corner(commands.actions["enlarge-tab"])
-        self.toolbar = menus.toolbar(commands)
+        self.toolbar = commands.toolbar()
         self.addToolBar(self.toolbar)
 
+    def _own_commands(self) -> Entries:
+        """The end of the View menu, which acts on the window itself."""
+        yield Command(
+            "enlarge-tab",
+            tr("Enlarge the tab"),
+            "F6",
+            lambda: self._enlarge_tab(not self.is_tab_enlarged),
+            checked=lambda: self.is_tab_enlarged,
+        )
+        yield None
+        yield Command(
+            "dark-theme",
+            tr("Dark theme"),
+            "Ctrl+D",
+            self._toggle_theme,
+            checked=lambda: self.workspace.theme is DARK,
+        )
+        yield language_menu(self)
+
     @property
-    def dark(self) -> bool:
-        """Whether the dark theme is in use, by choice or by following the system."""
-        return self.workspace.theme is DARK
+    def is_tab_enlarged(self) -> bool:
+        """Whether the tabs and the stage have changed places."""
+        return self.body.widget(1) is self.side
 
     @property
     def idle(self) -> bool:
@@ -142,20 +163,11 @@ class Window(QMainWindow):
         """Whether closing needs a question."""
         return self.workspace.modified
 
-    def toggle_theme(self) -> None:
-        """Switch between light and dark. A choice that agrees with the system follows it again."""
-        wanted = LIGHT if self.dark else DARK
-        preferences().setValue(
-            "theme", "" if wanted is system_theme() else "dark" if wanted is DARK else "light"
-        )
-        self._follow_theme()
-
     def show_surroundings(self, shown: bool) -> None:
         """Show or hide all but the stage and the side, and give those two their usual places."""
-        self.places.swap(False)
         for part in (self.menuBar(), self.toolbar, self._left, self.status):
             part.setVisible(shown)
-        self._share_width()
+        self._enlarge_tab(False)
         self.workspace.announce()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -191,7 +203,6 @@ class Window(QMainWindow):
             self.saving.protect(self.close_unasked)
             return
         self.workspace.presentation_wanted.emit(False)
-        self.places.swap(False)
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("tabs_width", self._tabs_width)
         self.autosave.close()
@@ -212,7 +223,7 @@ class Window(QMainWindow):
         workspace = self.workspace
         if workspace.presenting:
             workspace.presentation_wanted.emit(False)
-        elif self.places.are_swapped:
+        elif self.is_tab_enlarged:
             self.commands.actions["enlarge-tab"].trigger()
         elif len(workspace.selection):
             workspace.select(NO_ROWS)
@@ -236,7 +247,7 @@ class Window(QMainWindow):
         """Replace every part with a new one in the present language. The workspace stays."""
         self.stage.canvas.setFocus()  # a field that is being typed in gives up its text
         workspace = self.workspace
-        was_presenting, was_swapped = workspace.presenting, self.places.are_swapped
+        was_presenting, was_enlarged = workspace.presenting, self.is_tab_enlarged
         slot = self.autosave.slot
         workspace.presentation_wanted.emit(False)
         self._take_apart()
@@ -244,8 +255,7 @@ class Window(QMainWindow):
         self.autosave.take_over(slot)
         self.autosave.write_now()
         self.layout().activate()  # type: ignore[union-attr]
-        self._share_width()
-        self.places.swap(was_swapped)
+        self._enlarge_tab(was_enlarged)
         workspace.presentation_wanted.emit(was_presenting)
         workspace.announce()
 
@@ -287,7 +297,12 @@ class Window(QMainWindow):
 
     def _note_tabs_width(self) -> None:
         if self._left.isVisible():
-            self._tabs_width = self.side.width()
+            self._tabs_width = self.body.sizes()[-1]
+
+    def _enlarge_tab(self, enlarged: bool) -> None:
+        """Give the wide place to the tabs, or else to the stage."""
+        self.body.insertWidget(1, self.side if enlarged else self.stage)
+        self._share_width()
 
     def _share_width(self) -> None:
         """Size the three columns. In a narrow window the tabs give way before the plot does."""
@@ -295,10 +310,14 @@ class Window(QMainWindow):
         tabs = max(min(self._tabs_width, room - _LEAST_STAGE), _LEAST_TABS)
         self.body.setSizes([self._left.width(), room - tabs, tabs])
 
+    def _toggle_theme(self) -> None:
+        """Switch between light and dark. A choice that agrees with the system follows it again."""
+        name = "light" if self.workspace.theme is DARK else "dark"
+        preferences().setValue("theme", "" if _THEMES[name] is system_theme() else name)
+        self._follow_theme()
+
     def _follow_theme(self) -> None:
-        theme: Theme = {"dark": DARK, "light": LIGHT}.get(
-            str(preferences().value("theme")), system_theme()
-        )
+        theme = _THEMES.get(str(preferences().value("theme")), system_theme())
         QApplication.setPalette(palette_of(theme))
         self.setStyleSheet(style_sheet(theme))
         self.workspace.use_theme(theme)

@@ -94,7 +94,7 @@ def test_unsaved_work_its_history_and_its_file_outlast_the_change(user, tmp_path
         1,
     )
     assert len(workspace.selection) == 3
-    assert user.window.places.are_swapped
+    assert user.window.is_tab_enlarged
     assert not user.welcome.isVisible()
     assert user.window.isWindowModified()
     assert user.window.windowTitle().startswith("mine")

@@ -23,7 +23,7 @@ from svmgui.document import fit as fitting
 from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
 from svmgui.gui import launch, window
-from svmgui.plot.theme import DARK
+from svmgui.plot.theme import DARK, LIGHT
 from tests.gui.user import pixels
 from tests.problems import blobs
 
@@ -38,7 +38,7 @@ def test_the_theme_follows_the_system_until_chosen(user, monkeypatch):
     user.window.resize(790, 640)
     user.window.close()
     again = window.Window()
-    assert (again.dark, again.height()) == (False, 640)
+    assert (again.workspace.theme, again.height()) == (LIGHT, 640)
     again.close()
 
 

@@ -17,7 +17,7 @@ from svmgui.features.lessons.preparing import (
     own_points_menu,
     update_step,
 )
-from svmgui.gui.commands import Command, Entries
+from svmgui.gui.commands import Command, DataCommand, Entries
 from svmgui.gui.widgets.basics import bind, button, column, holder, key_name, label, row, scrolling
 from svmgui.gui.window import Window
 from svmgui.gui.workspace import Workspace
@@ -46,9 +46,7 @@ def _commands(window: Window) -> Entries:
     workspace = window.workspace
     for number, unit in enumerate(COURSE.values(), 1):
         start = partial(window.opening.open_lesson, unit)
-        yield Command(
-            f"lesson-{unit.name}", tr(unit.title), f"Ctrl+L, {number}", start, tr(unit.summary)
-        )
+        yield Command(f"lesson-{unit.name}", tr(unit.title), f"Ctrl+L, {number}", start)
     yield None
     # These stay enabled at the first and last step, or the key would go on to a slider.
     for name, text, keys, run in (
@@ -56,41 +54,33 @@ def _commands(window: Window) -> Entries:
         ("previous-step", tr("Previous step"), "PgUp", partial(workspace.turn_step, -1)),
         ("restore-step", tr("Put the step back"), "R", workspace.restore_step),
     ):
-        yield Command(name, text, keys, run, enabled=lambda: bool(workspace.lesson.steps))
+        yield Command(name, text, keys, run, enabled=lambda: workspace.lesson.steps)
     own_points = own_points_menu(workspace, window)
     own_points.setObjectName("own-points")
     bind(workspace, own_points.menuAction(), visible=lambda: workspace.lesson.own)
     yield own_points
     yield None
-    yield Command(
+    yield DataCommand(
         "prepare-lesson",
         tr("Prepare a lesson"),
         "Ctrl+Shift+L",
         lambda: workspace.prepare(not workspace.preparing),
         checked=lambda: workspace.preparing,
-        needs_data=True,
     )
-    yield Command(
-        "add-step",
-        tr("Add step"),
-        "Ctrl+Shift+A",
-        partial(add_step, workspace),
-        needs_data=True,
-    )
+    yield DataCommand("add-step", tr("Add step"), "Ctrl+Shift+A", partial(add_step, workspace))
     yield Command(
         "update-step",
         tr("Update step"),
         "Ctrl+Shift+D",
         partial(update_step, workspace),
-        enabled=lambda: workspace.preparing and bool(workspace.step),
+        enabled=lambda: workspace.preparing and workspace.step,
     )
     yield Command(
         "hand-out",
         tr("Hand out…"),
         "Ctrl+Shift+H",
         window.saving.hand_out,
-        tr("Write the copy that students play, with no answers, notes or other cells of the rows"),
-        enabled=lambda: bool(workspace.lesson.steps),
+        enabled=lambda: workspace.lesson.steps,
     )
 
 

@@ -56,10 +56,7 @@ def join(window: Window) -> None:
         tr("Export slides…"),
         "Ctrl+Shift+P",
         lambda: _export_slides(window),
-        tr("A PDF with a page for each step"),
-        obstacle=lambda: (
-            "" if workspace.lesson.steps else tr("There are no steps to make slides of.")
-        ),
+        enabled=lambda: workspace.lesson.steps,
     )
     window.commands.add("view", [toggle])
     window.commands.add("lesson", [None, export])

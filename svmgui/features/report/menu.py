@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from svmgui.document.fit import fit_document
 from svmgui.features.report.paper import Report, report_of
-from svmgui.gui.commands import Command, Entries
+from svmgui.gui.commands import Command, DataCommand, Entries
 from svmgui.gui.widgets.basics import column, label
 from svmgui.gui.widgets.dialog import Dialog, message, write_file
 from svmgui.gui.window import Window
@@ -47,21 +47,10 @@ class NotesDialog(Dialog):
 
 
 def _commands(window: Window) -> Entries:
-    yield Command(
-        "notes",
-        tr("Notes…"),
-        "Ctrl+J",
-        lambda: NotesDialog(window, window.workspace).open(),
-        tr("Write notes, which are saved with the project and printed in its report"),
-        needs_data=True,
+    yield DataCommand(
+        "notes", tr("Notes…"), "Ctrl+J", lambda: NotesDialog(window, window.workspace).open()
     )
-    yield Command(
-        "report",
-        tr("Report…"),
-        "Ctrl+Shift+J",
-        lambda: _write(window),
-        tr("One page with the settings, the picture, the figures, the answers and the notes"),
-    )
+    yield Command("report", tr("Report…"), "Ctrl+Shift+J", lambda: _write(window))
     yield Command("print", tr("Print the report…"), "Ctrl+P", lambda: _choose_printer(window))
 
 

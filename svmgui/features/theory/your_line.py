@@ -16,7 +16,7 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
 from svmgui.document.look import LARGEST_FACTOR, OwnLine, has_one_line, is_joint, shows_one_machine
-from svmgui.gui.commands import Command
+from svmgui.gui.commands import DataCommand
 from svmgui.gui.late import Late
 from svmgui.gui.results import Results
 from svmgui.gui.runner import Runner
@@ -60,14 +60,12 @@ _JOINT = later("Under Weston–Watkins no machine has a line of its own. Choose 
 def join(window: "Window") -> None:
     """Add Your line to the Tools menu."""
     workspace = window.workspace
-    command = Command(
+    command = DataCommand(
         "your-line",
         tr("Your line"),
         "Y",
         lambda: _toggle_line(workspace),
-        tr("Hide the solution, and look for it with a line of your own"),
         checked=lambda: workspace.own_line is not None,
-        needs_data=True,
     )
     window.commands.add("tools", [command], after="pin-probe")
 
