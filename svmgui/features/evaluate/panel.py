@@ -43,7 +43,7 @@ from svmgui.gui.widgets.dialog import write_file
 from svmgui.gui.widgets.offer import offer_table
 from svmgui.gui.widgets.painted import CellGrid
 from svmgui.gui.widgets.panel import Panel, leave_out
-from svmgui.gui.workspace import NO_ROWS, Workspace
+from svmgui.gui.workspace import Workspace
 from svmgui.plot.cells import CellTable
 from svmgui.plot.palette import Swatch
 from svmgui.plot.paper.plate import MOST_ROWS, Legend, class_key, omitted
@@ -298,11 +298,11 @@ class EvaluatePanel(Panel):
 class Suspects(QWidget):
     """The rows that out-of-fold figures find mislabelled. Picking a row selects its point."""
 
+    _shown: tuple[Document, Figures, Ints]  # as `show_figures` was given them, and the suspects
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._shown: tuple[Document, Figures] | None = None
-        self._rows: Ints = NO_ROWS
         self.note = label(kind="note")
         self.list = QListWidget()
         self.list.setAccessibleName(tr("Rows that are probably mislabelled"))
@@ -325,10 +325,9 @@ class Suspects(QWidget):
         self.list.clear()
         if figures.suspects is None:
             return
-        self._shown = document, figures
+        self._shown = document, figures, figures.suspects
         count = len(figures.suspects)
         listed = figures.suspects[:_MOST_LISTED]
-        self._rows = figures.rows[listed]
         self.list.addItems([describe_suspect(document, figures, place) for place in listed])
         self.list.setVisible(count > 0)
         lines = min(count, _LINES_IN_SIGHT)
@@ -341,23 +340,21 @@ class Suspects(QWidget):
         self.note.setText(text if count else tr("No row looks mislabelled."))
 
     def _table(self) -> tuple[Legend, LatexTable]:
-        assert self._shown is not None
-        document, figures = self._shown
-        assert figures.suspects is not None
-        facts = (suspect_facts(document, figures, place) for place in figures.suspects[:MOST_ROWS])
+        document, figures, suspects = self._shown
+        facts = (suspect_facts(document, figures, place) for place in suspects[:MOST_ROWS])
         rows = [[title, own, Maths(chance), likeliest] for title, own, chance, likeliest in facts]
         header = [tr("row"), tr("label"), tr("probability"), tr("looks like")]
         caption = tr("The probability is the label's, from a model that never saw the row.")
         legend = Legend(tr("Probably mislabelled"), caption=caption)
-        return legend, LatexTable(header, rows, omitted(len(figures.suspects)))
+        return legend, LatexTable(header, rows, omitted(len(suspects)))
 
     def _select(self, place: int) -> None:
         if place >= 0:
-            self._workspace.select(self._rows[[place]])
+            _, figures, suspects = self._shown
+            self._workspace.select(figures.rows[suspects[[place]]])
 
     def _export(self) -> None:
-        assert self._shown is not None
-        document, figures = self._shown
+        document, figures, _ = self._shown
         write_file(
             self,
             self._workspace,

@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.scaling import Scaling
 from svmgui.document.document import MIXED_AXES
 from svmgui.document.fit import Fit
@@ -108,12 +107,8 @@ class PointsPanel(Panel):
         """The numbers are also those of one machine."""
         return super().subject(fit), self.machine
 
-    def compute(self, fit: Fit, data: Dataset) -> None:
-        """Measure every point that the picked machine learns from."""
-        self._facts.start(partial(report_on, fit, self.machine))
-
-    def compute_for_opened_model(self, fit: Fit) -> None:
-        """Find α and f, which need no training points."""
+    def compute_for(self, fit: Fit) -> None:
+        """Measure every point that the picked machine learns from, or an opened model's own."""
         self._facts.start(partial(report_on, fit, self.machine))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

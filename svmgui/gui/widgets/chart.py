@@ -6,6 +6,7 @@ presentation nor keep their size on paper. The items here draw with plain pens a
 
 import html
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -224,12 +225,8 @@ class Chart(pg.PlotWidget):
         self, x: Floats, y: Floats, colour: str, width: float = 1.8, *, dashed: bool = False
     ) -> None:
         """Join the points in their order. The width is in pixels."""
-
-        def make(theme: Theme) -> _Curve:
-            pen = _plain_pen(theme.counterpart(colour, self._theme), width, dashed=dashed)
-            return _Curve(x, y, pen=pen)
-
-        self._add(make)
+        pen = partial(_plain_pen, width=width, dashed=dashed)
+        self._add(lambda theme: _Curve(x, y, pen(theme.counterpart(colour, self._theme))))
 
     def rule(self, place: float, *, dashed: bool = False) -> None:
         """An upright line right across the chart, which does not widen its range."""
@@ -255,16 +252,8 @@ class Chart(pg.PlotWidget):
         def make(theme: Theme) -> _Markers:
             colour = theme.counterpart(colour_of(info), self._theme)
             symbol = marker(ClassInfo(info.name, info.style, colour), 0.5, theme)
-            shape = outline(symbol.shape, 0.42)
-            return _Markers(
-                x[kept],
-                y[kept],
-                symbol=shape,
-                size=sizes,
-                brush=symbol.fill,
-                pen=None,
-                useCache=False,
-            )
+            style = {"symbol": outline(symbol.shape, 0.42), "brush": symbol.fill, "pen": None}
+            return _Markers(x[kept], y[kept], size=sizes, useCache=False, **style)
 
         self._add(make)
 

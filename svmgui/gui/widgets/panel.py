@@ -26,7 +26,7 @@ class Panel(QWidget):
     follows once the edits have paused.
     """
 
-    needs_training_points = True  # or else an opened model goes to `compute_for_opened_model`
+    needs_training_points = True  # or else an opened model reaches `compute_for`
     gives_solution_away = True  # so it waits while the user looks for the best line
 
     def __init__(self, results: Results) -> None:
@@ -46,11 +46,13 @@ class Panel(QWidget):
     def clear(self, reason: str) -> None:
         """Show nothing out of date. The reason is empty when new figures are on their way."""
 
+    def compute_for(self, fit: Fit) -> None:
+        """Call `compute`. A panel that does not need the training points replaces this method."""
+        if fit.data:
+            self.compute(fit, fit.data)
+
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Start the work, in a Late result that is this panel's child, or in `runner`."""
-
-    def compute_for_opened_model(self, fit: Fit) -> None:
-        """As `compute`, where the support vectors are the only points known."""
 
     @property
     def machine(self) -> int:
@@ -120,13 +122,10 @@ class Panel(QWidget):
     def _compute_current(self) -> None:
         if self._obstacle():
             return
-        fit = self.results.current
-        if fit is None:
-            self.forget()
-        elif fit.data:
-            self.compute(fit, fit.data)
+        if fit := self.results.current:
+            self.compute_for(fit)
         else:
-            self.compute_for_opened_model(fit)
+            self.forget()
 
 
 class MachineChoice(Choice):
