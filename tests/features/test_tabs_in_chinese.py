@@ -5,6 +5,7 @@ import re
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
+from svmgui.exports.latex import texts_in
 from svmgui.features.report.contents import sections_of
 from svmgui.plot.text import small_font
 from svmgui.runtime.language import tr
@@ -23,7 +24,7 @@ def test_copied_csv_stays_english_while_the_table_and_its_latex_do_not(chinese, 
     assert "misclassified" in {row["role"] for row in rows}
 
     model = panel.model
-    (role,) = (column for column in model.shown if model.full_title(column) == "位置")
+    (role,) = (column for column in model.shown if model.columns[column].title == "位置")
     assert "误分类" in {model.data(model.index(row, role)) for row in range(len(rows))}
 
     click_item(right_click(user, panel.table), "复制为 LaTeX")
@@ -51,7 +52,7 @@ def test_the_report_on_mixed_axes_has_no_english(chinese, user):
     open_sample(user, "wine")
     workspace = user.workspace
     sections = sections_of(workspace.project, user.results.current, workspace.look, Watch())
-    text = " ".join(each.label + each.text for section in sections for each in section.entries)
+    text = " ".join(texts_in(sections))
     assert tr("learned axis 1") in text
     own = " ".join(info.name for info in user.document.classes)
     assert set(re.findall("[a-z]{4,}", text)) <= set(re.findall("[a-z]{4,}", own))
