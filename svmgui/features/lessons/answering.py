@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
@@ -17,8 +16,8 @@ from svmgui.features.lessons.questions import (
     Question,
     answered_line,
     line_answer,
-    moved_weights,
     typed_line,
+    weights_of,
 )
 from svmgui.features.lessons.verdicts import LONGEST, Verdict
 from svmgui.features.theory.your_line import LINE_ADVICE, start_line
@@ -185,18 +184,11 @@ class NumbersForm(Form):
             self.submitted.emit()
 
 
-class _Drawn(NamedTuple):
-    """A w and b as they were typed, and where their line is now."""
-
-    typed: Answer
-    line: OwnLine
-
-
 class WeightsForm(NumbersForm):
     """w₁, w₂ and b, below the points. While their line is drawn, dragging it changes them."""
 
     def _place_fields(self) -> None:
-        self._drawn: _Drawn | None = None
+        self._drawn: OwnLine | None = None  # where the typed line was last seen
         self._workspace.look_changed.connect(self._follow_line)
         fields = row()
         for name, field in zip(self._question.entries(), self.fields, strict=True):
@@ -209,7 +201,7 @@ class WeightsForm(NumbersForm):
         """Draw the answer as the student's line."""
         workspace = self._workspace
         line = typed_line(answer, workspace.box.centre, workspace.box.height) if answer else None
-        self._drawn = _Drawn(answer, line) if answer and line else None
+        self._drawn = line
         typing_in = self.window().focusWidget()
         workspace.change_look(line=line and line._replace(revealed=not workspace.look.hidden))
         if typing_in:  # a new line would take the keys
@@ -224,9 +216,9 @@ class WeightsForm(NumbersForm):
         drawn = self._drawn
         if line is None:
             self._drawn = None
-        elif drawn and (line.first, line.second) != (drawn.line.first, drawn.line.second):
-            self._drawn = drawn._replace(line=line)
-            self.show_answer(moved_weights(drawn.typed, line))
+        elif drawn and drawn.norm and (line.first, line.second) != (drawn.first, drawn.second):
+            self._drawn = line._replace(norm=drawn.norm)
+            self.show_answer(weights_of(line, drawn.norm))
             self.changed.emit()
 
 
@@ -497,22 +489,16 @@ class QuestionPanel(QWidget):
         is_solved = self.form is not None and not self._workspace.look.hidden
         self.solution.setText(solved.value or "")
         self.solution.setVisible(is_solved and self.solution.text() not in self.verdict.text())
-        if (
-            self._question
-            and is_solved
-            and not (solved.value or solved.refusal or solved.is_working)
-        ):
+        is_begun = solved.value or solved.refusal or solved.is_working
+        if self._question and is_solved and not is_begun:
             solved.start(self._question.solution)
 
     def _note_alteration(self) -> None:
-        self.altered.setVisible(self._is_altered())
+        self.altered.setVisible(self._step is not None and self._differs_from(self._step))
 
-    def _is_altered(self) -> bool:
-        if self._step is None:
-            return False
-        prepared = self._step.screen
-        now = self._workspace.screen
-        if self._step.question == "class" and now.probe != prepared.probe:
+    def _differs_from(self, step: Step) -> bool:
+        prepared, now = step.screen, self._workspace.screen
+        if step.question == "class" and now.probe != prepared.probe:
             return True
         is_same = now.document.same_points(prepared.document)
         return not is_same or now.document.settings != prepared.document.settings

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -96,20 +96,6 @@ def move_step(workspace: Workspace, by: int) -> None:
         workspace.change_lesson(workspace.lesson._replace(steps=tuple(steps)), place + by)
 
 
-def reword_step(workspace: Workspace, gesture: object, **words: str) -> None:
-    """Set the title or the text of the step in front."""
-    place, step = _in_front(workspace)
-    if (changed := step.reworded(**words)) != step:
-        workspace.change_lesson(workspace.lesson.with_step(place, changed), place, gesture)
-
-
-def offer_controls(workspace: Workspace, controls: tuple[str, ...]) -> None:
-    """Have the step in front offer these controls in a presentation's bar."""
-    place, step = _in_front(workspace)
-    changed = step._replace(controls=controls)
-    workspace.change_lesson(workspace.lesson.with_step(place, changed), place)
-
-
 def ask_question(workspace: Workspace, question: str | None) -> None:
     """Have the step in front hide its solution and ask this question, or with None ask nothing."""
     place, step = _in_front(workspace)
@@ -187,12 +173,10 @@ class StepForm(QWidget):
             tr("What a presentation shows beside the plot"),
         )
         self.beside.setMaxVisibleItems(len(self._besides))
+        titles = {key: tr(kind.title) for key, kind in KINDS.items()}
         self.question = Choice(
             tr("Question"),
-            {
-                None: tr_in("question", "None"),
-                **{key: tr(kind.title) for key, kind in KINDS.items()},
-            },
+            {None: tr_in("question", "None"), **titles},
             partial(ask_question, workspace),
             tr("The solution is hidden until there is an answer"),
         )
@@ -220,11 +204,19 @@ class StepForm(QWidget):
         self._refresh()
 
     def _type(self, field: str, words: str) -> None:
-        reword_step(self._workspace, self._spells.setdefault(field, object()), **{field: words})
+        _, step = _in_front(self._workspace)
+        self._keep(step.reworded(**{field: words}), self._spells.setdefault(field, object()))
 
     def _offer_controls(self) -> None:
+        _, step = _in_front(self._workspace)
         ticked = tuple(name for name, box in self.controls.items() if box.isChecked())
-        offer_controls(self._workspace, ticked)
+        self._keep(step._replace(controls=ticked))
+
+    def _keep(self, changed: Step, gesture: object = None) -> None:
+        workspace = self._workspace
+        place, step = _in_front(workspace)
+        if changed != step:
+            workspace.change_lesson(workspace.lesson.with_step(place, changed), place, gesture)
 
     def _refresh(self) -> None:
         step = self._workspace.step
@@ -233,9 +225,8 @@ class StepForm(QWidget):
         if self.title.text() != step.shown_title:  # or the cursor would jump
             self.title.setText(step.shown_title)
         if self.text.toPlainText() != step.shown_text:
-            self.text.blockSignals(True)
-            self.text.setPlainText(step.shown_text)
-            self.text.blockSignals(False)
+            with QSignalBlocker(self.text):
+                self.text.setPlainText(step.shown_text)
         for name, box in self.controls.items():
             box.setChecked(name in step.controls)
         for question in KINDS:
@@ -292,12 +283,11 @@ class StepList(QListWidget):
         steps = self._workspace.lesson.steps
         place = self._workspace.place
         titles = [f"{number}. {step.shown_title}" for number, step in enumerate(steps, 1)]
-        self.blockSignals(True)
-        if titles != [self.item(k).text() for k in range(self.count())]:
-            self.clear()
-            self.addItems(titles)
-        self.setCurrentRow(-1 if place is None else place)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            if titles != [self.item(k).text() for k in range(self.count())]:
+                self.clear()
+                self.addItems(titles)
+            self.setCurrentRow(-1 if place is None else place)
 
 
 class OwnPointsLink(QPushButton):

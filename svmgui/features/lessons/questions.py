@@ -414,11 +414,10 @@ def typed_line(answer: Answer, centre: tuple[float, float], size: float) -> OwnL
     return OwnLine(first, second, norm=norm)
 
 
-def moved_weights(answer: Answer, line: OwnLine) -> Answer:
-    """Return a typed w and b, once their `typed_line` has been moved to `line`. ‖w‖ is kept."""
-    w1, w2, _ = (each.value for each in _numbers(answer, _WEIGHTS))
+def weights_of(line: OwnLine, norm: float) -> Answer:
+    """Write the w and b of a `typed_line` that has been moved, with a w of this length."""
     across, up = np.subtract(line.second, line.first)
-    w = np.array([up, -across]) * math.hypot(w1, w2) / math.hypot(across, up)
+    w = np.array([up, -across]) * norm / math.hypot(across, up)
     return tuple(f"{denoised(value):.4g}" for value in (*w, -w @ line.first))
 
 

@@ -18,7 +18,7 @@ from svmgui.core.kernels import kernel_matrix
 from svmgui.core.model import Model
 from svmgui.core.strategies import LAST_STANDING
 from svmgui.runtime.arrays import Flags, Floats
-from svmgui.runtime.language import joined, refused, tr, with_plain_signs
+from svmgui.runtime.language import joined, later, refused, tr, with_plain_signs
 
 LONGEST = 40  # characters of a typed number
 EPSILON = 1e-6  # of f: what the solver may leave, which is far less than any slip of the pen
@@ -107,6 +107,7 @@ class SolvedProblem:
     model: Model
     contest: Contest
     names: list[str]  # what follows the word "point"
+    is_hard: bool
     costs: Floats  # infinite under a hard margin
     alpha: Floats  # one solution
     products: Floats  # w·φ(x), which is f without b
@@ -189,42 +190,26 @@ def problem_for(model: Model, data: Dataset, m: int, names: list[str]) -> Solved
     """Return the problem of machine m, which has the hinge loss and is solved far below EPSILON."""
     found = inspect(model, data, m)
     products = found.f - model.machines.bias[m]
-    return SolvedProblem(
-        model, contest_of(model, data, m), names, found.costs, found.alpha, products
-    )
+    contest, is_hard = contest_of(model, data, m), model.settings.is_hard
+    return SolvedProblem(model, contest, names, is_hard, found.costs, found.alpha, products)
 
 
 def judge_line(problem: SolvedProblem, first: Floats, second: Floats) -> Verdict:
     """Judge the line through two places, which are in scaled units."""
     yours = problem.contest.line_through(first, second)
     best = problem.best_line
-    if problem.contest.costs is None:
-        if yours.width < (1 - _BY_HAND) * best.width:
-            return Verdict(False, _shortfall(problem, yours))
-        return Verdict(
-            True,
-            tr(
-                "Your street is {yours:.3g} wide, and the widest is {best:.3g}.",
-                yours=yours.width,
-                best=best.width,
-            ),
-        )
-    if yours.objective > (1 + _BY_HAND) * best.objective:
-        return Verdict(False, _shortfall(problem, yours))
-    return Verdict(
-        True,
-        tr(
-            "Your objective is {yours:.3g}, and the least is {best:.3g}.",
-            yours=yours.objective,
-            best=best.objective,
-        ),
-    )
+    if problem.is_hard and yours.width >= (1 - _BY_HAND) * best.width:
+        text = later("Your street is {yours:.3g} wide, and the widest is {best:.3g}.")
+        return Verdict(True, tr(text, yours=yours.width, best=best.width))
+    if not problem.is_hard and yours.objective <= (1 + _BY_HAND) * best.objective:
+        text = later("Your objective is {yours:.3g}, and the least is {best:.3g}.")
+        return Verdict(True, tr(text, yours=yours.objective, best=best.objective))
+    return Verdict(False, _shortfall(problem, yours))
 
 
 def judge_weights(problem: SolvedProblem, typed: list[Typed]) -> Verdict:
     """Judge a typed w₁, w₂ and b."""
-    given = np.array([each.value for each in typed])
-    slack = np.array([each.slack for each in typed])
+    given, slack = np.array(typed).T
     w = given[:2]
     bias = float(given[2])
     best = problem.best_line
@@ -239,7 +224,7 @@ def judge_weights(problem: SolvedProblem, typed: list[Typed]) -> Verdict:
         return Verdict(False, _wrong_scale(problem, factor))
     if _is_near(w, best.w, slack[:2]):
         return Verdict(False, _wrong_bias(problem, w, bias))
-    if problem.contest.costs is not None:
+    if not problem.is_hard:
         return Verdict(False, _shortfall(problem, problem.contest.trial(w, bias)))
     nearest = (problem.targets * (problem.contest.points @ w + bias)).min()
     scale = nearest if nearest > 0 else 1.0
@@ -265,7 +250,7 @@ def _praise(problem: SolvedProblem, best: Trial) -> str:
             least=shown(least),
             greatest=shown(greatest),
         )
-    if problem.contest.costs is None:
+    if problem.is_hard:
         return tr(
             "The nearest points have y·f = 1, and the street is 2/‖w‖ = {width:.3g} wide.",
             width=best.width,
@@ -278,25 +263,22 @@ def _praise(problem: SolvedProblem, best: Trial) -> str:
 
 def _wrong_scale(problem: SolvedProblem, factor: float) -> str:
     if factor < 0:
-        return tr(
-            "It is the right line, but scaled by {factor}, which also swaps the signs.",
-            factor=shown(factor),
+        text = later("It is the right line, but scaled by {factor}, which also swaps the signs.")
+    elif problem.is_hard:
+        text = later(
+            "It is the right line, but scaled by {factor}: the nearest points must have y·f = 1."
         )
-    if problem.contest.costs is None:
-        return tr(
-            "It is the right line, but scaled by {factor}: the nearest points must have y·f = 1.",
-            factor=shown(factor),
+    else:
+        text = later(
+            "It is the right line, but scaled by {factor}. Use w = Σαyx, with no α above C."
         )
-    return tr(
-        "It is the right line, but scaled by {factor}. Use w = Σαyx, with no α above C.",
-        factor=shown(factor),
-    )
+    return tr(text, factor=shown(factor))
 
 
 def _wrong_bias(problem: SolvedProblem, w: Floats, bias: float) -> str:
     """Name a point whose KKT condition this b breaks."""
     margins = problem.targets * (problem.contest.points @ w + bias)
-    if problem.contest.costs is None:
+    if problem.is_hard:
         i = int(margins.argmin())
         return tr(
             "w is right, but b is not: point {point} has y·f = {margin}, and needs at least 1.",
@@ -316,7 +298,7 @@ def _wrong_bias(problem: SolvedProblem, w: Floats, bias: float) -> str:
 
 def _shortfall(problem: SolvedProblem, yours: Trial) -> str:
     best = problem.best_line
-    if problem.contest.costs is not None:
+    if not problem.is_hard:
         return tr(
             "Your objective ½‖w‖² + C Σξ is {yours:.4g}, and the least is {best:.4g}.",
             yours=yours.objective,
@@ -340,8 +322,7 @@ def _shortfall(problem: SolvedProblem, yours: Trial) -> str:
 
 def judge_alphas(problem: SolvedProblem, typed: list[Typed]) -> Verdict:
     """Judge a typed α for each point."""
-    alpha = np.array([each.value for each in typed])
-    slack = np.array([each.slack for each in typed])
+    alpha, slack = np.array(typed).T
     if problem.has_solution_within(alpha - slack, alpha + slack):
         return Verdict(True, tr("Σαy = 0, and every point meets its KKT condition."))
     return Verdict(False, next(_faults(problem, alpha, slack + EPSILON * problem.alpha.max())))
@@ -423,21 +404,15 @@ def judge_support(problem: SolvedProblem, chosen: Flags) -> Verdict:
     on_margin = ~problem.outside & ~problem.inside
     least = min(_LEAST_SHARE * problem.alpha.max(), problem.alpha[problem.support].min())
     ceiling = np.where(chosen, np.inf, 0.0)
-    if problem.has_solution_within(np.where(chosen, least, 0.0), ceiling):
-        spare = on_margin & ~chosen
-        if spare.any():
-            return Verdict(
-                True,
-                tr(
-                    "These hold the boundary. Point {point} is on the margin too, but can have α = "
-                    "0.",
-                    point=problem.names[spare.argmax()],
-                ),
-            )
-        return Verdict(
-            True, tr("These hold the boundary: without the others it would be the same.")
-        )
-    return Verdict(False, next(_wrong_choices(problem, chosen, ceiling)))
+    if not problem.has_solution_within(np.where(chosen, least, 0.0), ceiling):
+        return Verdict(False, next(_wrong_choices(problem, chosen, ceiling)))
+    spare = on_margin & ~chosen
+    text = (
+        later("These hold the boundary. Point {point} is on the margin too, but can have α = 0.")
+        if spare.any()
+        else later("These hold the boundary: without the others it would be the same.")
+    )
+    return Verdict(True, tr(text, point=problem.names[spare.argmax()]))
 
 
 def _wrong_choices(problem: SolvedProblem, chosen: Flags, ceiling: Floats) -> Iterator[str]:
@@ -467,11 +442,8 @@ def _wrong_choices(problem: SolvedProblem, chosen: Flags, ceiling: Floats) -> It
 
 def judge_class(working: Explanation, named: int, names: Sequence[str]) -> Verdict:
     """Judge the class that was `named`, which is an index into `names`, the model's classes."""
-    reason = working.sentence(names)
-    if named == working.label:
-        return Verdict(True, reason)
-    if len(names) == 2:
-        return Verdict(False, reason)
+    if named == working.label or len(names) == 2:
+        return Verdict(named == working.label, working.sentence(names))
     return Verdict(False, _why_it_loses(working, named, names))
 
 

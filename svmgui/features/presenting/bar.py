@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShortcut,
 )
-from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QPushButton, QSizePolicy, QWidget
 
 from svmgui.core.settings import SETTINGS
 from svmgui.document.lesson import CONTROLS
@@ -69,11 +69,10 @@ class Bar(QWidget):
         self._buttons = holder(row(self.put_back, self.answer, self.panel, self.leave))
         for part in (self._steps, self._buttons):
             part.setParent(self)
-        self._clicker = [QShortcut(QKeySequence(key), self) for key in _CLICKER_KEYS]
-        for shortcut, way in zip(self._clicker, _CLICKER_KEYS.values(), strict=True):
-            shortcut.activated.connect(lambda way=way: workspace.turn_step(way))
+        for key, way in _CLICKER_KEYS.items():  # these work only while there are steps in sight
+            QShortcut(QKeySequence(key), self._steps, partial(workspace.turn_step, way))
         for key in _BLANKING_KEYS:
-            QShortcut(QKeySequence(key), self).activated.connect(lambda: Blank(self.window()))
+            QShortcut(QKeySequence(key), self, lambda: Blank(self.window()))
         workspace.changed.connect(self._refresh)
         for signal in (workspace.box_changed, workspace.probe_moved):
             signal.connect(self._offer_to_put_back)
@@ -88,8 +87,6 @@ class Bar(QWidget):
         self.controls.fit_to_type()
         count = len(workspace.lesson.steps)
         self._steps.setVisible(count > 0)
-        for shortcut in self._clicker:
-            shortcut.setEnabled(count > 0)
         self.previous.setEnabled(bool(workspace.place))
         self.next.setEnabled(has_next_step(workspace))
         self.count.setText(step_count(workspace))
@@ -297,7 +294,7 @@ class Dots(QWidget):
         return self.width() / max(len(self._workspace.lesson.steps), 1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        workspace = self._workspace
+        workspace, theme = self._workspace, self._workspace.theme
         radius = 0.34 * self._pitch
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -305,9 +302,7 @@ class Dots(QWidget):
             for place in range(len(workspace.lesson.steps)):
                 is_here = place == workspace.place
                 painter.setOpacity(1 if is_here else 0.35)
-                painter.setBrush(
-                    QColor(workspace.theme.accent if is_here else workspace.theme.muted)
-                )
+                painter.setBrush(QColor(theme.accent if is_here else theme.muted))
                 painter.drawEllipse(self.centre(place), radius, radius)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -315,7 +310,7 @@ class Dots(QWidget):
         self._workspace.go_to_step(min(int(event.position().x() / self._pitch), last))
 
 
-class Blank(QWidget):
+class Blank(QFrame):
     """Black over the whole window, until the next key or click, which does nothing else."""
 
     def __init__(self, window: QWidget) -> None:
@@ -324,13 +319,10 @@ class Blank(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.BlankCursor)
+        self.setStyleSheet("background: black")
         self.setGeometry(window.rect())
         self.show()
         self.setFocus()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), Qt.GlobalColor.black)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress):

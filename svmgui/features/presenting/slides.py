@@ -4,9 +4,10 @@ Run as a module, this is the process that makes the window's slides.
 """
 
 import time
+from functools import partial
 
-from PySide6.QtCore import QBuffer, QMarginsF, QObject, QPoint, QSize, QSizeF, Qt
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QPainter, QPdfWriter
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
@@ -31,7 +32,7 @@ from svmgui.gui.widgets.basics import column, holder, label, row
 from svmgui.gui.widgets.style import palette_of, style_sheet
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.display import check_qt
-from svmgui.plot.paper.files import searchable
+from svmgui.plot.paper.files import pdf_bytes
 from svmgui.plot.text import check_letters, drawing_in, load_fonts
 from svmgui.plot.theme import LIGHT
 from svmgui.plot.viewport import names_in
@@ -77,7 +78,19 @@ class Slide(QWidget):
         self.show()
         self._results.start()
 
-    def paint_step(self, place: int, painter: QPainter, watch: Watch) -> None:
+    def paint_steps(self, pdf: QPdfWriter, watch: Watch) -> None:
+        """Paint a page for each step."""
+        count = len(self._workspace.lesson.steps)
+        watch.begin(later("Making slides"))
+        with QPainter(pdf) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            for place in range(count):
+                watch.fraction = place / count
+                if place:
+                    pdf.newPage()
+                self._paint_step(place, painter, watch)
+
+    def _paint_step(self, place: int, painter: QPainter, watch: Watch) -> None:
         """Paint a step once all its figures are known, however long they take."""
         self._workspace.go_to_step(place)
         self._rows.clear()
@@ -149,33 +162,12 @@ def slides_bytes(lesson: Lesson, title: str, watch: Watch) -> bytes:
     font = QApplication.font()
     font.setPixelSize(_FONT_PIXELS)  # the same page on every desktop
     QApplication.setFont(font)
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    pdf = QPdfWriter(buffer)
-    pdf.setTitle(title)
-    pdf.setCreator("svmgui")
-    pdf.setResolution(_DPI)
-    exactly = QPageSize.SizeMatchPolicy.ExactMatch
-    pdf.setPageSize(QPageSize(QSizeF(_PAGE) / _DPI, QPageSize.Unit.Inch, "", exactly))
-    pdf.setPageMargins(QMarginsF())
     slide = Slide(lesson)
     try:
-        with QPainter(pdf) as painter:
-            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-            watch.begin(later("Making slides"))
-            for place in range(len(lesson.steps)):
-                watch.fraction = place / len(lesson.steps)
-                if place:
-                    pdf.newPage()
-                slide.paint_step(place, painter, watch)
+        return pdf_bytes(partial(slide.paint_steps, watch=watch), title, _PAGE, _DPI)
     finally:
-        _stop_work(slide)
-    return searchable(bytes(buffer.data().data()))
-
-
-def _stop_work(slide: QObject) -> None:
-    for runner in slide.findChildren(Runner):
-        runner.close(wait=True)
+        for runner in slide.findChildren(Runner):
+            runner.close(wait=True)
 
 
 def main() -> None:

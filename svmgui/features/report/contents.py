@@ -1,6 +1,7 @@
 """What a report says: the settings, the figures, the answers and the notes, all as plain text."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 
 import numpy as np
@@ -106,12 +107,9 @@ def _figures(fit: Fit, watch: Watch, *, is_exercise: bool) -> Iterator[_Fact]:
         except SvmguiError as error:
             text = str(error)
         yield tr("Cross-validated accuracy"), text
+    text = str(fit.score)
     if fit.data.has_chosen_axes:
-        text = tr(
-            "{score}, which is no result: the axes were chosen from these points", score=fit.score
-        )
-    else:
-        text = str(fit.score)
+        text = tr("{score}, which is no result: the axes were chosen from these points", score=text)
     yield tr("Training accuracy"), text
     if count := np.count_nonzero(fit.document.test):
         yield tr("Test points"), f"{count:,}"
@@ -125,16 +123,14 @@ def _with_notes(score: Score, settings: Settings) -> str:
 def _answers(steps: tuple[Step, ...], watch: Watch) -> Iterator[_Fact]:
     for number, step in enumerate(steps, 1):
         if step.question:
-            yield (f"{number}. {step.shown_title}", _marked(step, watch) or tr("Not answered."))
+            yield f"{number}. {step.shown_title}", _marked(step, watch)
 
 
-def _marked(step: Step, watch: Watch) -> str | None:
+def _marked(step: Step, watch: Watch) -> str:
     """Write the answer and its verdict. A stored answer that cannot be read counts as none."""
-    if step.answer is None:
-        return None
-    try:
-        question = question_of(step)
-        verdict = question.judge(step.answer, watch)
-    except SvmguiError:
-        return None
-    return f"{question.answer_text(step.answer)}\n{verdict.headed}"
+    if step.answer is not None:
+        with suppress(SvmguiError):
+            question = question_of(step)
+            verdict = question.judge(step.answer, watch)
+            return f"{question.answer_text(step.answer)}\n{verdict.headed}"
+    return tr("Not answered.")

@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import (
     QPagedPaintDevice,
-    QPageSize,
     QPainter,
-    QPdfWriter,
     QTextBlock,
     QTextCursor,
     QTextDocument,
@@ -20,14 +18,15 @@ from svmgui.document.project import Project
 from svmgui.exports.latex import Block, texts_in
 from svmgui.features import VIEWS
 from svmgui.features.report.contents import reported_look, sections_of, title_of
-from svmgui.plot.paper.files import Drawing, searchable
+from svmgui.plot.paper.files import Drawing, pdf_bytes
 from svmgui.plot.paper.pictures import project_drawing
 from svmgui.plot.paper.typeset import typeset
 from svmgui.plot.text import check_letters, small_font
 from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
-_PAGE = QSize(744, 1052)  # A4, in units of 0.8 point
+_A4 = QSize(595, 842)  # in points
+_PAGE = QSize(744, 1052)  # the same, in units of 0.8 point
 _MARGIN = 48
 _WIDTH = _PAGE.width() - 2 * _MARGIN
 _HEIGHT = _PAGE.height() - 2 * _MARGIN
@@ -66,15 +65,7 @@ class Report(NamedTuple):
 
     def as_pdf(self) -> bytes:
         """Return a PDF with real text, and with the picture's lines and points as shapes."""
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        pdf = QPdfWriter(buffer)
-        pdf.setTitle(self.name)
-        pdf.setResolution(72)
-        pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-        pdf.setPageMargins(QMarginsF())
-        self.print_on(pdf)
-        return searchable(bytes(buffer.data().data()))
+        return pdf_bytes(self.print_on, self.name, _A4)
 
 
 def report_of(project: Project, fit: Fit, name: str, watch: Watch) -> Report:

@@ -38,17 +38,29 @@ def picture_bytes(drawing: Drawing, size: QSize, extension: str, dpi: int | None
         svg.setOutputDevice(buffer)
         svg.setSize(size)
         svg.setViewBox(QRect(0, 0, size.width(), size.height()))
+        svg.setTitle("svmgui")
         svg.setDescription("")
+        svg.setResolution(72)
         _draw_page(svg, drawing, size)
         return _portable(bytes(buffer.data().data()))
     if extension == ".pdf":
-        pdf = QPdfWriter(buffer)
-        exactly = QPageSize.SizeMatchPolicy.ExactMatch
-        pdf.setPageSize(QPageSize(QSizeF(size), QPageSize.Unit.Point, "", exactly))
-        pdf.setPageMargins(QMarginsF())
-        _draw_page(pdf, drawing, size)
-        return searchable(bytes(buffer.data().data()))
+        return pdf_bytes(lambda pdf: _draw_page(pdf, drawing, size), "svmgui", size)
     raise NotImplementedError(f"no writer for {extension}")
+
+
+def pdf_bytes(paint: Callable[[QPdfWriter], None], title: str, page: QSize, dpi: int = 72) -> bytes:
+    """Return the PDF that `paint` paints, on pages of so many dots that have no margins."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    pdf = QPdfWriter(buffer)
+    pdf.setTitle(title)
+    pdf.setCreator("svmgui")
+    pdf.setResolution(dpi)
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    pdf.setPageSize(QPageSize(QSizeF(page) * 72 / dpi, QPageSize.Unit.Point, "", exactly))
+    pdf.setPageMargins(QMarginsF())
+    paint(pdf)
+    return _searchable(bytes(buffer.data().data()))
 
 
 def image_at(drawing: Drawing, size: QSize, dpi: int | None) -> QImage:
@@ -74,8 +86,6 @@ def as_image(drawing: Drawing, size: QSize, ratio: float = RATIO) -> QImage:
 
 
 def _draw_page(device: QSvgGenerator | QPdfWriter, drawing: Drawing, size: QSize) -> None:
-    device.setTitle("svmgui")
-    device.setResolution(72)
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.fillRect(0, 0, size.width(), size.height(), QColor(LIGHT.paper))
@@ -90,7 +100,7 @@ def _portable(svg: bytes) -> bytes:
     return text.replace("<svg ", f'<svg xml:lang="{language}" ', 1).encode()
 
 
-def searchable(pdf: bytes) -> bytes:
+def _searchable(pdf: bytes) -> bytes:
     """Make a PDF's Chinese come out as it was written, when it is searched or copied.
 
     A font may give one glyph to a character and to the radical that looks like it. Qt then names
