@@ -49,31 +49,14 @@ class Status(QStatusBar):
         self.compiling = Line(tr(COMPILING))
         self.compiling.setToolTip(tr(_COMPILING_TIP))
         self.stage = Line()
-        self.validate = bind(
-            workspace,
-            button(tr("cross-validate"), results.validate, tr(SLOW_NOTE), link=True),
-            visible=lambda: results.validating.is_on_request and not results.expected,
-        )
+        self.validate = button(tr("cross-validate"), results.validate, tr(SLOW_NOTE), link=True)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(110, 10)
         self.cancel = button(tr("Cancel"), self._cancel, link=True)
         self.progress = holder(row(self.stage, self.bar, self.cancel))
-        self.addWidget(
-            holder(
-                row(
-                    8,
-                    self.figures,
-                    self.validate,
-                    self._links,
-                    None,
-                    self.help,
-                    self.compiling,
-                    self.progress,
-                    8,
-                )
-            ),
-            1,
-        )
+        left = (self.figures, self.validate, self._links)
+        right = (self.help, self.compiling, self.progress)
+        self.addWidget(holder(row(8, *left, None, *right, 8)), 1)
         self.setFixedHeight(self.cancel.sizeHint().height() + 8)
         self._polling = QTimer(self, interval=100)
         self._polling.timeout.connect(self._show_progress)
@@ -144,11 +127,8 @@ class Status(QStatusBar):
         if len(workspace.selection):
             parts.append(tr("{count:,} selected", count=len(workspace.selection)))
         if fit and fit.model.has_support_vectors:
-            parts.append(
-                plural(
-                    "{count:,} support vector", "{count:,} support vectors", len(fit.model.support)
-                )
-            )
+            count = len(fit.model.support)
+            parts.append(plural("{count:,} support vector", "{count:,} support vectors", count))
         tips = [results.validation_note]
         if fit and fit.data:
             for part, tip in self._scores(fit):
@@ -158,6 +138,7 @@ class Status(QStatusBar):
             parts.append(tr("did not converge"))
         self.figures.setText("  ·  ".join(parts))
         self.figures.setToolTip(plain_tip(*tips))
+        self.validate.setVisible(results.validating.is_on_request and not results.expected)
 
     def _scores(self, fit: Fit) -> Iterator[tuple[str, str]]:
         """Yield each score in brief, and in full for the tool tip."""
@@ -165,15 +146,11 @@ class Status(QStatusBar):
         settings = fit.model.settings
         if settings.min_recall:
             name, share = settings.min_recall
-            yield (
-                tr("set to catch {percent:g}% of {name}", percent=100 * share, name=name),
-                fit.document.threshold_note(),
-            )
+            brief = tr("set to catch {percent:g}% of {name}", percent=100 * share, name=name)
+            yield brief, fit.document.threshold_note()
         elif fit.data and not fit.data.has_chosen_axes:  # on those, even noise looks perfect
-            yield (
-                tr("training accuracy {score}", score=fit.score),
-                tr("Training accuracy {score}.", score=fit.score.in_full()),
-            )
+            brief = tr("training accuracy {score}", score=fit.score)
+            yield brief, tr("Training accuracy {score}.", score=fit.score.in_full())
         if self._workspace.is_asking:  # an exercise is about these very points
             return
         if score := results.expected or (results.validation and results.validation.score):
@@ -188,10 +165,10 @@ class Status(QStatusBar):
                 brief = tr("{score}, no better than guessing", score=brief)
             yield brief, full
         elif not results.validating.is_on_request:
-            yield (
-                tr("no cross-validation") if results.validation_note else tr("cross-validated …"),
-                "",
+            brief = (
+                tr("no cross-validation") if results.validation_note else tr("cross-validated …")
             )
+            yield brief, ""
 
     def _help(self) -> str:
         """What the mouse does on the canvas at this moment."""

@@ -12,12 +12,14 @@ from svmgui.document.rows import with_unknown_class
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.markers import class_icon
 from svmgui.plot.scene import colour_of
-from svmgui.runtime.language import plural, tr
+from svmgui.runtime.language import later, plural, tr
 
 _ROW = 24
 _MOST_ROWS = 6
 _SIGN = 1  # columns
 _COUNT = 2
+_UNKNOWN = later("The points of {name} are classified, and not learned from. Undo takes it back.")
+_MERGED = later("{old} was merged into {new}. Undo parts them again.")
 
 
 class ClassList(QTreeWidget):
@@ -75,13 +77,7 @@ class ClassList(QTreeWidget):
         k = workspace.current_class
         name = workspace.document.classes[k].name
         if workspace.edit(partial(with_unknown_class, k=k)):
-            workspace.tell(
-                tr(
-                    "The points of {name} are classified, and not learned from. "
-                    "Undo takes it back.",
-                    name=name,
-                )
-            )
+            workspace.tell(tr(_UNKNOWN, name=name))
 
     def recolour(self) -> None:
         """Ask for the picked class's colour, without waiting for the answer."""
@@ -107,21 +103,13 @@ class ClassList(QTreeWidget):
 
     def _renamed(self) -> None:
         workspace = self._workspace
-        for k, (item, info) in enumerate(
-            zip(self._items(), workspace.document.classes, strict=True)
-        ):
+        classes = workspace.document.classes
+        for k, (item, info) in enumerate(zip(self._items(), classes, strict=True)):
             if (name := item.text(0)) != info.name:
                 item.setText(0, info.name)
-                count = len(workspace.document.classes)
                 workspace.edit(partial(Document.renamed, k=k, name=name))
-                if len(workspace.document.classes) < count:
-                    workspace.tell(
-                        tr(
-                            "{old} was merged into {new}. Undo parts them again.",
-                            old=info.name,
-                            new=name,
-                        )
-                    )
+                if len(workspace.document.classes) < len(classes):
+                    workspace.tell(tr(_MERGED, old=info.name, new=name))
                 return
 
     def _refresh(self) -> None:

@@ -5,17 +5,11 @@ What each control says, and when it applies, is in document/shown_settings.py.
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QButtonGroup,
-    QCheckBox,
-    QGridLayout,
-    QRadioButton,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QToolButton, QWidget
 
 from svmgui.analysis.nu import Shares, highest_nu, matching_C, matching_nu, shares_of
 from svmgui.core.fitting.dataset import Dataset
@@ -36,6 +30,7 @@ from svmgui.gui.sidebar.formula_field import FormulaField
 from svmgui.gui.widgets.basics import (
     Choice,
     bind,
+    bound_note,
     button,
     column,
     heading,
@@ -43,6 +38,7 @@ from svmgui.gui.widgets.basics import (
     label,
     plain_tip,
     row,
+    tick_box,
     translated,
 )
 from svmgui.gui.widgets.number_input import NumberInput
@@ -53,6 +49,9 @@ from svmgui.runtime.language import joined_names, later, tr
 _USUAL_NU = 0.5  # where there is no machine to match
 _WIDEST_TEXT = 180  # pixels, of a tick box's text
 _HARD_TIP = later("The far end is ∞, the hard margin: no point may be inside it.")
+_AGAIN_TIP = later(
+    "The axes stay put while you edit. This makes them afresh from the training points."
+)
 _WEIGHTS_OF_KIND: dict[str, object] = {"equal": None, "balanced": "balanced", "own": {}}
 
 
@@ -86,19 +85,16 @@ def choice_for(workspace: Workspace, name: str) -> Choice:
         settings = workspace.document.settings
         return kind_of_weights(settings) if is_weights else getattr(settings, name)
 
-    return bind(
-        workspace,
-        Choice(tr(shown.title), translated(shown.options or {}), choose, tr(shown.tip)),
-        value=chosen,
-        why_not=lambda option: conflict_in(workspace.document, **{name: option}),
-    )
+    def why_not(option: str) -> str | None:
+        return conflict_in(workspace.document, **{name: option})
+
+    choice = Choice(tr(shown.title), translated(shown.options or {}), choose, tr(shown.tip))
+    return bind(workspace, choice, value=chosen, why_not=why_not)
 
 
-def _tick_box_for(workspace: Workspace, name: str) -> QCheckBox:
-    shown = SHOWN_SETTINGS[name]
-    box = QCheckBox(tr(shown.under_more))
-    box.setToolTip(tr(shown.tip))
-    box.clicked.connect(lambda on: workspace.change_settings(**{name: on}))
+def _tick_box_for(workspace: Workspace, name: str) -> QWidget:
+    text, tip = tr(SHOWN_SETTINGS[name].under_more), tr(SHOWN_SETTINGS[name].tip)
+    box = tick_box(text, lambda on: workspace.change_settings(**{name: on}), tip)
     return bind(workspace, box, checked=lambda: getattr(workspace.document.settings, name))
 
 
@@ -123,18 +119,8 @@ class Controls(QWidget):
         self._workspace = workspace = results.workspace
         self.kernel = choice_for(workspace, "kernel")
         self.formula = bind(workspace, FormulaField(results), visible=self._is_kernel_typed)
-        equation = bind(
-            workspace,
-            label(kind="note"),
-            visible=lambda: not self._is_kernel_typed(),
-            text=lambda: kernel_equation(workspace.document.settings),
-        )
         self.switch = CostSwitch(results)
-        self.bounds = bind(
-            workspace,
-            NuBounds(results),
-            visible=lambda: workspace.document.settings.nu and not workspace.document.model,
-        )
+        self.bounds = NuBounds(results)
         self.inputs = {
             name: slider_for(workspace, name)
             for name, shown in SHOWN_SETTINGS.items()
@@ -147,13 +133,8 @@ class Controls(QWidget):
         costs = [self.inputs["C"], self.inputs["nu"]]
         for cost in costs:
             cost.title.hide()  # the switch names it
-        self._radios = QButtonGroup(self)
         self.strategies = {name: self._radio_for(name) for name in STRATEGIES}
-        note = bind(
-            workspace,
-            label(kind="note"),
-            text=lambda: self._note_on(workspace.document.settings.strategy),
-        )
+        note = bound_note(workspace, lambda: self._note_on(workspace.document.settings.strategy))
         title = heading(tr("Multiclass strategy"))
         multiclass = holder(column(6, title, *self.strategies.values(), note, spacing=4))
         _show_while_it_applies(workspace, "strategy", multiclass)
@@ -161,7 +142,7 @@ class Controls(QWidget):
             column(
                 heading(tr("Kernel")),
                 self.kernel,
-                equation,
+                bound_note(workspace, self._equation),
                 self.formula,
                 *(slider for slider in self.inputs.values() if slider not in costs),
                 row(self.switch, *costs),
@@ -170,24 +151,27 @@ class Controls(QWidget):
                 spacing=4,
             )
         )
-        bind(workspace, self, enabled=lambda: workspace.editable)
 
     def _is_kernel_typed(self) -> bool:
         return "formula" in self._workspace.document.settings.kernel_parameters
 
+    def _equation(self) -> str:
+        return "" if self._is_kernel_typed() else kernel_equation(self._workspace.document.settings)
+
     def _radio_for(self, strategy: str) -> QRadioButton:
         workspace = self._workspace
+
+        def why_not() -> str | None:
+            return conflict_in(workspace.document, strategy=strategy)
+
         radio = QRadioButton(tr(STRATEGIES[strategy].title))
-        self._radios.addButton(radio)
         radio.clicked.connect(lambda: workspace.change_settings(strategy=strategy))
         return bind(
             workspace,
             radio,
             checked=lambda: workspace.document.settings.strategy == strategy,
-            enabled=lambda: not conflict_in(workspace.document, strategy=strategy),
-            tip=lambda: (
-                conflict_in(workspace.document, strategy=strategy) or self._note_on(strategy)
-            ),
+            enabled=lambda: not why_not(),
+            tip=lambda: why_not() or self._note_on(strategy),
         )
 
     def _note_on(self, strategy: str) -> str:
@@ -220,36 +204,16 @@ class MoreControls(QWidget):
                 self.inputs[name] = make(workspace, name)
                 others.addWidget(self.inputs[name])
             _show_while_it_applies(workspace, name, self.inputs[name])
-        self.weight = bind(
-            workspace,
-            NumberInput(
-                "×",
-                tr("Weight of the picked class"),
-                tr("The weight of the picked class."),
-                self._weigh_class,
-                (0.01, 100),
-            ),
-            value=lambda: self._own_weights().get(self._class_name(), 1.0),
-        )
-        whose = bind(
-            workspace,
-            label(kind="note"),
-            text=lambda: tr("Weight of class {name}", name=self._class_name()),
-        )
-        own = bind(
-            workspace,
-            holder(column(whose, self.weight, spacing=2)),
-            visible=lambda: kind_of_weights(workspace.document.settings) == "own",
-        )
-        # With a plane, the same boxes are under Axes.
-        self.logs = bind(
-            workspace, LogBoxes(workspace), visible=lambda: not workspace.document.plane
-        )
-        reason = bind(
-            workspace, label(kind="note"), visible=self._why_no_loss, text=self._why_no_loss
-        )
+        name, tip = tr("Weight of the picked class"), tr("The weight of the picked class.")
+        self.weight = NumberInput("×", name, tip, self._weigh_class, (0.01, 100))
+        bind(workspace, self.weight, value=lambda: self._own_weights().get(self._class_name(), 1.0))
+        whose = bound_note(workspace, lambda: tr("Weight of class {name}", name=self._class_name()))
+        own = holder(column(whose, self.weight, spacing=2))
+        bind(workspace, own, visible=lambda: kind_of_weights(workspace.document.settings) == "own")
+        self.logs = LogBoxes(workspace)  # with a plane, the same boxes are under Axes
+        bind(workspace, self.logs, visible=lambda: not workspace.document.plane)
+        reason = bound_note(workspace, self._why_no_loss)
         self.setLayout(column(lists, own, others, self.logs, reason, spacing=4))
-        bind(workspace, self, enabled=lambda: workspace.editable)
 
     def _class_name(self) -> str:
         return self._workspace.document.classes[self._workspace.current_class].name
@@ -274,25 +238,18 @@ class CostSwitch(QWidget):
         super().__init__()
         self._results = results
         self._workspace = workspace = results.workspace
-
-        def why_no_nu() -> str | None:
-            return conflict_in(workspace.document, nu=_USUAL_NU)
-
         self._group = QButtonGroup(self)
-        self.C = bind(
+        self.C = self._button("C", self._use_C)
+        self.nu = self._button("ν", self._use_nu)
+        self.C.setToolTip(tr("Set the cost of a point inside the margin."))
+        tip = tr("In C's place, set the share of points that may be errors.")
+        bind(workspace, self.C, checked=lambda: workspace.document.settings.nu is None)
+        bind(
             workspace,
-            self._button("C", self._use_C),
-            checked=lambda: workspace.document.settings.nu is None,
-            tip=lambda: tr("Set the cost of a point inside the margin."),
-        )
-        self.nu = bind(
-            workspace,
-            self._button("ν", self._use_nu),
+            self.nu,
             checked=lambda: workspace.document.settings.nu is not None,
-            enabled=lambda: not why_no_nu(),
-            tip=lambda: (
-                why_no_nu() or tr("In C's place, set the share of points that may be errors.")
-            ),
+            enabled=lambda: not conflict_in(workspace.document, nu=_USUAL_NU),
+            tip=lambda: conflict_in(workspace.document, nu=_USUAL_NU) or tip,
         )
         self.setLayout(row(self.C, self.nu, spacing=0))
 
@@ -337,6 +294,10 @@ class NuBounds(Panel):
             tr("The shares of the machine's points, each counted by its class's weight.")
         )
         self.setLayout(row(self.text))
+        bind(self.workspace, self, visible=self._is_nu_in_use)
+
+    def _is_nu_in_use(self) -> bool:
+        return bool(self.workspace.document.settings.nu) and not self.workspace.document.model
 
     def subject(self, fit: Fit) -> object:
         """The shares are those of one machine."""
@@ -376,38 +337,22 @@ class AxesBlock(QWidget):
 
     def __init__(self, workspace: Workspace, choose: Callable[[], object]) -> None:
         super().__init__()
-        self.kind = bind(
-            workspace,
-            Choice(
-                tr("Kind of axes"),
-                {kind: tr(title) for kind, title in AXES.items() if kind != "columns"},
-                lambda kind: workspace.change_axes(axes=kind, rank=0),
-                tr("How the two axes are made from the table's columns."),
-            ),
-            value=lambda: workspace.document.plane and workspace.document.plane.kind,
+        kinds = {kind: tr(title) for kind, title in AXES.items() if kind != "columns"}
+        self.kind = Choice(
+            tr("Kind of axes"),
+            kinds,
+            lambda kind: workspace.change_axes(axes=kind, rank=0),
+            tr("How the two axes are made from the table's columns."),
         )
-        self.note = bind(
-            workspace, label(kind="note"), text=lambda: _origin_of(workspace.document.plane)
-        )
+        self.note = bound_note(workspace, lambda: _origin_of(workspace.document.plane))
         self.logs = LogBoxes(workspace)
-        self.again = button(
-            tr("Learn again"),
-            workspace.change_axes,
-            tr(
-                "The axes stay put while you edit. This makes them afresh from the training points."
-            ),
-            link=True,
-        )
+        self.again = button(tr("Learn again"), workspace.change_axes, tr(_AGAIN_TIP), link=True)
         self.choose = button(tr("Choose…"), choose, tr("Other columns, or other axes."), link=True)
         made = holder(column(self.kind, self.note, row(self.again, self.choose, None), spacing=2))
         self.setLayout(column(heading(tr("Axes")), made, self.logs, 4, spacing=4))
+        bind(workspace, self.kind, value=lambda: (plane := workspace.document.plane) and plane.kind)
         bind(workspace, made, visible=lambda: _origin_of(workspace.document.plane))
-        bind(
-            workspace,
-            self,
-            visible=lambda: workspace.document.plane,
-            enabled=lambda: workspace.editable,
-        )
+        bind(workspace, self, visible=lambda: workspace.document.plane)
 
 
 def _origin_of(plane: Plane | None) -> str:
@@ -425,16 +370,14 @@ class LogBoxes(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.boxes = [QCheckBox(), QCheckBox()]
-        for axis, box in enumerate(self.boxes):
-            box.clicked.connect(lambda _, axis=axis: self._toggle(axis))
+        self.boxes = [tick_box("", partial(self._take_log, axis)) for axis in range(2)]
         self.setLayout(column(*self.boxes, spacing=4))
         workspace.changed.connect(self._refresh)
 
-    def _toggle(self, axis: int) -> None:
+    def _take_log(self, axis: int, is_on: bool) -> None:
         document = self._workspace.document
-        log = _logged(document) ^ set(_groups(document)[axis])
-        self._workspace.change_axes(log=tuple(sorted(log)))
+        logged, group = _logged(document), set(_groups(document)[axis])
+        self._workspace.change_axes(log=tuple(sorted(logged | group if is_on else logged - group)))
         self._refresh()  # the tick follows the document, which may refuse
 
     def _refresh(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.training import MAX_FORMULA_POINTS, problem_of
@@ -32,15 +32,8 @@ class _Editor(QPlainTextEdit):
         super().__init__(tabChangesFocus=True)
         self.gesture = object()
         self.setAccessibleName(tr("Formula of the kernel"))
-        self.setToolTip(
-            tr(
-                _TIP,
-                names=joined_names(NAMES),
-                functions=joined_names(FUNCTIONS),
-                most=MAX_FORMULA_POINTS,
-            )
-        )
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        names, functions = joined_names(NAMES), joined_names(FUNCTIONS)
+        self.setToolTip(tr(_TIP, names=names, functions=functions, most=MAX_FORMULA_POINTS))
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 14)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -146,7 +139,7 @@ class FormulaField(Panel):
             self._typing.start()
 
     def _point_at_mistake(self) -> bool:
-        """Whether the text has one."""
+        """Underline and name the text's mistake, and return whether there is one."""
         try:
             parse(self.editor.toPlainText())
         except FormulaError as error:

@@ -1,6 +1,7 @@
 """The left side of the window: classes, settings, and what to show."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -9,7 +10,17 @@ from svmgui.document.look import applies
 from svmgui.gui.results import Results
 from svmgui.gui.sidebar.class_list import ClassList
 from svmgui.gui.sidebar.controls import AxesBlock, Controls, MoreControls
-from svmgui.gui.widgets.basics import Choice, bind, button, column, heading, holder, label, row
+from svmgui.gui.widgets.basics import (
+    Choice,
+    bind,
+    button,
+    column,
+    heading,
+    holder,
+    label,
+    row,
+    tick_box,
+)
 from svmgui.runtime.language import later, tr
 
 
@@ -59,38 +70,26 @@ class Sidebar(QWidget):
         super().__init__()
         self._workspace = workspace = results.workspace
         self.classes = ClassList(workspace)
-        self.add_class = bind(
-            workspace,
-            button(tr("+ Add class"), self.classes.add, link=True),
-            enabled=lambda: workspace.editable,
-        )
+        self.add_class = button(tr("+ Add class"), self.classes.add, link=True)
         self.axes = AxesBlock(workspace, choose_columns)
         self.controls = Controls(results)
         self.more = MoreControls(workspace)
+        for part in (self.add_class, self.axes, self.controls, self.more):
+            bind(workspace, part, enabled=lambda: workspace.editable)
         self.layers = {name: self._box_for(name) for name in LAYERS}
         bind(workspace, self.layers["margins"], text=self._name_of_margins)
-        self.shading = bind(
-            workspace,
-            Choice(
-                tr("Class to shade by"),
-                {},
-                lambda k: workspace.change_look(focus=k),
-                tr("Shade by the winner's votes or probability, or by one class's."),
-            ),
-            options=lambda: (
-                {None: tr("The winner")}
-                | {k: info.name for k, info in enumerate(workspace.document.classes)}
-            ),
-            value=lambda: workspace.look.focus,
+        self.shading = Choice(
+            tr("Class to shade by"),
+            {},
+            lambda k: workspace.change_look(focus=k),
+            tr("Shade by the winner's votes or probability, or by one class's."),
         )
+        bind(workspace, self.shading, options=self._shadings, value=lambda: workspace.look.focus)
         shading = holder(row(label(tr("Shade by"), wrap=False), self.shading))
         bind(workspace, shading, visible=self._is_shaded)
-        show = bind(
-            workspace,
-            heading(tr("Show")),
-            visible=lambda: self._is_shaded() or any(map(self._offers, LAYERS)),
-        )
-        self.unfold = button("", self._toggle_more, link=True)
+        show = heading(tr("Show"))
+        bind(workspace, show, visible=lambda: self._is_shaded() or any(map(self._offers, LAYERS)))
+        self.unfold = button("", lambda: self._show_more(self.more.isHidden()), link=True)
         self.setLayout(
             column(
                 heading(tr("Classes")),
@@ -113,9 +112,6 @@ class Sidebar(QWidget):
         )
         self._show_more(False)
 
-    def _toggle_more(self) -> None:
-        self._show_more(self.more.isHidden())
-
     def _show_more(self, shown: bool) -> None:
         self.more.setVisible(shown)
         arrow = "▾" if shown else "▸"
@@ -123,15 +119,14 @@ class Sidebar(QWidget):
 
     def _box_for(self, layer: str) -> QCheckBox:
         workspace = self._workspace
-        box = QCheckBox(tr(LAYERS[layer].title))
-        box.setToolTip(tr(LAYERS[layer].tip))
-        box.clicked.connect(lambda on: workspace.change_look(**{layer: on}))
-        return bind(
-            workspace,
-            box,
-            visible=lambda: self._offers(layer),
-            checked=lambda: getattr(workspace.look, layer),
-        )
+        title, _, tip = LAYERS[layer]
+        box = tick_box(tr(title), lambda on: workspace.change_look(**{layer: on}), tr(tip))
+        offered = partial(self._offers, layer)
+        return bind(workspace, box, visible=offered, checked=lambda: getattr(workspace.look, layer))
+
+    def _shadings(self) -> dict[int | None, str]:
+        names = (info.name for info in self._workspace.document.classes)
+        return {None: tr("The winner"), **dict(enumerate(names))}
 
     def _offers(self, layer: str) -> bool:
         return applies(layer, self._workspace.document, self._workspace.look)

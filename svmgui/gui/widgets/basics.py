@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QHBoxLayout,
     QLabel,
@@ -130,6 +131,11 @@ def label(text: str = "", kind: str = "", *, wrap: bool = True) -> QLabel:
     return widget
 
 
+def bound_note(workspace: Workspace, text: Callable[[], str]) -> QLabel:
+    """A note in grey that follows the workspace. It takes no room while its text is empty."""
+    return bind(workspace, label(kind="note"), visible=text, text=text)
+
+
 def steady_label(lines: int) -> QLabel:
     """A label that is at least so many lines high, so that its neighbours stay put."""
     widget = label()
@@ -215,6 +221,14 @@ def button(
     return widget
 
 
+def tick_box(text: str, ticked: Callable[[bool], object], tip: str = "") -> QCheckBox:
+    """A tick box that passes its new state to `ticked`, for the user's clicks only."""
+    box = QCheckBox(text)
+    box.setToolTip(tip)
+    box.clicked.connect(lambda: ticked(box.isChecked()))
+    return box
+
+
 def translated(titles: Mapping[str, str]) -> dict[str, str]:
     """Translate a table of texts that `later` has marked, to be the options of a Choice."""
     return {value: tr(title) for value, title in titles.items()}
@@ -249,9 +263,8 @@ class Choice(QComboBox):
         area = self.style().subControlRect(
             box, option, QStyle.SubControl.SC_ComboBoxEditField, self
         )
-        cut = Qt.TextElideMode.ElideMiddle
         option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), cut, area.width() - 2
+            self.currentText(), Qt.TextElideMode.ElideMiddle, area.width() - 2
         )
         with QPainter(self) as painter:
             self.style().drawComplexControl(box, option, painter, self)

@@ -8,12 +8,12 @@ from svmgui.plot.theme import DARK, LIGHT, Theme
 
 
 def system_theme() -> Theme:
-    """The one that matches the desktop's light or dark setting."""
+    """Return the theme that matches the desktop's light or dark setting."""
     return DARK if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
 
 
 def palette_of(theme: Theme) -> QPalette:
-    """Explicit, since some platforms have no colour scheme to ask for."""
+    """Return a whole palette, since some platforms have no colour scheme to ask for."""
     palette = QPalette(QColor(theme.panel), QColor(theme.panel))
     role = QPalette.ColorRole
     for colour, roles in (
@@ -27,17 +27,14 @@ def palette_of(theme: Theme) -> QPalette:
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
+    faint = QColor(theme.muted).lighter(125 if theme is LIGHT else 75)
     for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(
-            QPalette.ColorGroup.Disabled,
-            each,
-            QColor(theme.muted).lighter(125 if theme is LIGHT else 75),
-        )
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faint)
     return palette
 
 
 def style_sheet(theme: Theme) -> str:
-    """For the whole window. Widgets pick their style by their object name."""
+    """Return the whole window's style sheet. Widgets pick their style by their object name."""
     # Sizes are in pixels, since a point is a quarter smaller on macOS than elsewhere.
     paper, panel, line, muted, ink, accent, selected, warning, success = theme
     return f"""
@@ -59,7 +56,6 @@ def style_sheet(theme: Theme) -> str:
     }}
     QToolBar QToolButton:disabled {{ color: {line}; }}
     QToolBar QToolButton {{ padding: 4px 2px; }}
-    QToolBar QToolButton::menu-indicator {{ image: none; }}
     #corner {{ border: 1px solid transparent; border-radius: 6px; padding: 2px 0; color: {ink}; }}
     #corner:hover, #corner:focus {{ border-color: {line}; }}
     #corner:checked {{ background: {selected}; color: {accent}; }}
