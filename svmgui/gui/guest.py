@@ -26,6 +26,7 @@ class GuestWindow(Window):
         self.workspace.open(Project(document), tr("From Python"), remark=remark)
         self._caller_left.connect(self._leave)
         threading.Thread(target=self._watch_caller, daemon=True).start()
+        self.show()
 
     @property
     def would_lose_work(self) -> bool:
@@ -53,10 +54,4 @@ class GuestWindow(Window):
 
 def host(document: Document) -> None:
     """Show the document, and end the process when the window has closed."""
-
-    def open_guest() -> list[Window]:
-        window = GuestWindow(document)
-        window.show()
-        return [window]
-
-    serve(application(), open_in_language(open_guest))
+    serve(application(), open_in_language(lambda: [GuestWindow(document)]))

@@ -22,12 +22,10 @@ from svmgui.gui.widgets.dialog import Dialog, message
 from svmgui.runtime.language import later, tr
 
 _ACCELERATOR = re.compile(r"\(&.\)|&")  # scripts with no Latin letters add one in brackets
+_RIGHT_CLICK = later("Right-click, or Control+click") if ON_A_MAC else later("Right-click")
 _MOUSE = [
     (later("Add a point of the picked class"), later("Click")),
-    (
-        later("Add a point of the previous class"),
-        later("Right-click, or Control+click") if ON_A_MAC else later("Right-click"),
-    ),
+    (later("Add a point of the previous class"), _RIGHT_CLICK),
     (later("Move a point"), later("Drag it")),
     (later("Pan"), later("Drag empty space, or with the middle button")),
     (later("Zoom"), later("Pinch, wheel, or ⌘ and scroll") if ON_A_MAC else later("Wheel")),
@@ -67,8 +65,8 @@ class ShortcutSheet(Dialog):
             QTreeWidgetItem(group, [deed, keys])
 
 
-def report_error(parent: QWidget | None, error: BaseException) -> QMessageBox:
-    """Open a message with the traceback to copy, and return it without waiting."""
+def report_error(parent: QWidget, error: BaseException) -> None:
+    """Open a message with the traceback to copy, without waiting for it to close."""
     details = f"svmgui {__version__}, Python {platform.python_version()}, {platform.platform()}\n\n"
     details += "".join(traceback.format_exception(error))
     text = tr("Something went wrong inside svmgui. Your points are unharmed: go on, or save them.")
@@ -78,4 +76,3 @@ def report_error(parent: QWidget | None, error: BaseException) -> QMessageBox:
     copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
     box.addButton(QMessageBox.StandardButton.Close)
     box.open()
-    return box

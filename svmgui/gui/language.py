@@ -38,12 +38,6 @@ def language_of(choice: str) -> str:
     return choice or best_language(QLocale.system().uiLanguages())
 
 
-def choose_language(choice: str) -> None:
-    """Switch to a language and remember the choice, unless the switch is refused."""
-    switch_language(choice)
-    preferences().setValue(_PREFERENCE, choice)
-
-
 def switch_language(choice: str) -> None:
     """Have every window and Qt's own dialogs use a language. Refuse one that no font can show."""
     code = language_of(choice)
@@ -96,7 +90,9 @@ def _tick(group: QActionGroup) -> None:
 
 
 def _choose(window: QWidget, choice: str) -> None:
+    """Switch to a language and remember the choice, unless the switch is refused."""
     try:
-        choose_language(choice)
+        switch_language(choice)
+        preferences().setValue(_PREFERENCE, choice)
     except SvmguiError as error:
         message(window, tr(_TITLE), str(error)).open()

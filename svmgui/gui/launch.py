@@ -125,9 +125,8 @@ def survive(
     """Keep the work safe, and say what happened. An error that repeats gets one dialog."""
     sys.__excepthook__(kind, error, trace)
     window = next((window for window in windows if window.isVisible()), None)
-    if window and not any(
-        box.isVisible() and box.detailedText() for box in window.findChildren(QMessageBox)
-    ):
+    boxes = window.findChildren(QMessageBox) if window else []
+    if window and not any(box.isVisible() and box.detailedText() for box in boxes):
         _keep_work(windows)
         QTimer.singleShot(0, window, lambda: report_error(window, error))
 

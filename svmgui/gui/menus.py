@@ -51,7 +51,9 @@ def file_menu(
     yield on_rows(
         "save-classified", tr("Save the classified rows…"), "Ctrl+Shift+E", classifying.save
     )
-    yield on_rows("clear-classified", tr("Clear the classified rows"), "Shift+U", classifying.clear)
+    yield on_rows(
+        "clear-classified", tr("Clear the classified rows"), "Shift+U", workspace.clear_unlabelled
+    )
     yield None
     yield DataCommand("save", tr("Save"), "Ctrl+S", saving.save)
     yield DataCommand("save-as", tr("Save as…"), "Ctrl+Shift+S", saving.save_as)

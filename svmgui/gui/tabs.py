@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -21,7 +22,7 @@ class Tabs(QTabWidget):
         super().__init__()
         self._results = results
         self._load_test_set = load_test_set
-        self.panels: dict[str, QWidget] = {}  # those that have been built
+        self._panels: dict[str, QWidget] = {}  # those that have been built
         self.tabBar().setAccessibleName(tr("Panels"))
         self.setUsesScrollButtons(False)
         for tab in TABS.values():
@@ -57,16 +58,10 @@ class Tabs(QTabWidget):
         self.setCurrentIndex(list(TABS).index(name))
 
     def current_panel(self) -> QWidget:
-        """Return the panel in front."""
-        return self.panel(self.picked)
-
-    def panel(self, name: str) -> QWidget:
-        """Return the panel of the tab with this id. The first call imports and builds it."""
-        if name not in self.panels:
-            tab = TABS[name]
-            more = [self._load_test_set] if tab.loads_test_sets else []
-            self.panels[name] = load(tab.place)(self._results, *more)
-            page = self.widget(list(TABS).index(name))
-            assert isinstance(page, QScrollArea)
-            page.setWidget(self.panels[name])
-        return self.panels[name]
+        """Return the panel in front. The first call for a tab imports and builds its panel."""
+        name, page = self.picked, cast(QScrollArea, self.currentWidget())
+        if name not in self._panels:
+            more = [self._load_test_set] if TABS[name].loads_test_sets else []
+            self._panels[name] = load(TABS[name].place)(self._results, *more)
+            page.setWidget(self._panels[name])
+        return self._panels[name]

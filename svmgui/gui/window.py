@@ -320,7 +320,8 @@ class Window(QMainWindow):
         theme = _THEMES.get(str(preferences().value("theme")), system_theme())
         QApplication.setPalette(palette_of(theme))
         self.setStyleSheet(style_sheet(theme))
-        self.workspace.use_theme(theme)
+        self.workspace.theme = theme  # for the widgets that paint themselves
+        self.workspace.announce(self.workspace.theme_changed)
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.workspace.name.replace('[*]', '[*][*]')}[*] — svmgui")

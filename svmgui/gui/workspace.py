@@ -29,7 +29,7 @@ from svmgui.document.samples import samples
 from svmgui.document.shown_settings import has_many_classes
 from svmgui.features import NAMED_PROJECTS, load
 from svmgui.gui.runner import Runner, pause
-from svmgui.plot.theme import LIGHT, Theme
+from svmgui.plot.theme import LIGHT
 from svmgui.plot.viewport import Box, box_around
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.errors import SvmguiError
@@ -56,6 +56,8 @@ _DRAG_MS = 80  # between two `changed` signals during a drag: nobody reads faste
 _PAIR_KEPT = later(
     "A point placed by hand has no other columns, so the model keeps these two. Undo takes it back."
 )
+_OF_A_MODEL = later("An opened model has no training data, so it cannot be changed.")
+_OF_A_QUESTION = later("A question's points and settings are fixed.")
 UNANSWERED = later("This would give the solution away. It appears once the question is solved.")
 HIDDEN = later(
     "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
@@ -193,11 +195,6 @@ class Workspace(QObject):
         self.box = box
         self.box_changed.emit()
 
-    def use_theme(self, theme: Theme) -> None:
-        """Have the widgets that paint themselves use this theme. The window sets Qt's palette."""
-        self.theme = theme
-        self.announce(self.theme_changed)
-
     def select(self, rows: Ints) -> None:
         """Make these rows of the document the whole selection."""
         if len(rows) or len(self.selection):
@@ -236,17 +233,7 @@ class Workspace(QObject):
     @property
     def editable(self) -> bool:
         """Whether the points and the settings can be changed."""
-        return not self.why_fixed
-
-    @property
-    def why_fixed(self) -> str:
-        """The reason that the points and the settings cannot be changed, if there is one."""
-        state = self.history.state
-        if state.document.model:
-            return tr("An opened model has no training data, so it cannot be changed.")
-        if state.place is not None and state.lesson.steps[state.place].question:
-            return "" if self.preparing else tr("A question's points and settings are fixed.")
-        return ""
+        return not self.document.model and (self.preparing or not self.is_asking)
 
     @property
     def own_line(self) -> OwnLine | None:
@@ -278,18 +265,16 @@ class Workspace(QObject):
         """
         state = self.history.state
         before = state.document
-        test_tables = state.test_tables
         try:
             if not (self.editable or also_of_model):
-                raise SvmguiError(self.why_fixed)
+                raise SvmguiError(tr(_OF_A_MODEL if before.model else _OF_A_QUESTION))
             after = change(before)
         except SvmguiError as error:
             self.tell(str(error), refusal=True)
             return False
         if after is before:
             return True
-        if test_table:
-            test_tables = (*test_tables, test_table)
+        test_tables = (*state.test_tables, test_table) if test_table else state.test_tables
         test_tables = test_tables if after.test.any() else ()
         self.history.push(state._replace(document=after, test_tables=test_tables), gesture)
         self._follow(before)
@@ -377,22 +362,21 @@ class Workspace(QObject):
             look = look._replace(focus=None if look.focus is None else moved[look.focus])
         if look.machine is not None and after.machine_layout != before.machine_layout:
             look = look._replace(machine=None)
-        has_new_axes = not after.same_axes(before)
-        if has_new_axes:
+        signals = []
+        if has_new_axes := not after.same_axes(before):
             look = look._replace(line=None)
-        signals = [self.edited] if look == self.look else [self.edited, self.look_changed]
-        self.look = look
-        deselect = len(after.X) != len(before.X) and len(self.selection) > 0
-        self.selection = NO_ROWS if deselect else self.selection
-        self.lit = self.lit if len(after.X) == len(before.X) else NO_ROWS
-        if has_new_axes or after.scaling != before.scaling:
-            self.box = box_around(after.all_places, after.scaling)
-        if has_new_axes:
             self.probe, self.pinned = None, False
             signals.append(self.probe_moved)
-        if deselect:
-            signals.append(self.selection_changed)
-        self.announce(*signals, *also, soon=self.history.is_continuing)
+        if has_new_axes or after.scaling != before.scaling:
+            self.box = box_around(after.all_places, after.scaling)
+        if len(after.X) != len(before.X):
+            if len(self.selection):
+                signals.append(self.selection_changed)
+            self.selection = self.lit = NO_ROWS
+        if look != self.look:
+            self.look = look
+            signals.insert(0, self.look_changed)
+        self.announce(self.edited, *signals, *also, soon=self.history.is_continuing)
 
     # The work as a whole: where it came from, its lesson, and what a project file holds.
 
@@ -662,8 +646,7 @@ class Workspace(QObject):
         )
         self.current_class = 0
         self.previous_class = min(1, len(document.classes) - 1)
-        self.selection = NO_ROWS
-        self.lit = NO_ROWS
+        self.selection = self.lit = NO_ROWS
         self.probe = screen.probe
         self.pinned = screen.probe is not None
         self.announce_all()

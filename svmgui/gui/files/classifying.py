@@ -82,10 +82,6 @@ class Classifying(QObject):
         """Ask for a file, and write the rows with their predictions."""
         self._exporting.choose_path(CLASSIFIED_ROWS)
 
-    def clear(self) -> None:
-        """Drop rows to classify, in one undo step."""
-        self._workspace.clear_unlabelled()
-
 
 def _model_columns(document: Document) -> tuple[str, ...] | None:
     return document.model.features if document.model else document.feature_names

@@ -4,6 +4,7 @@ No dialog blocks: each reports back through a callback.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -23,6 +24,7 @@ from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
 _EXPORTED = later("Exported {name}.")
+_TAKEN = later("The name must end in {suffix}, and {name} already exists.")
 
 
 class Dialog(QDialog):
@@ -102,9 +104,7 @@ def write_file(
         write_atomically(path, content(watch))
         return []
 
-    def start(path: Path) -> None:
-        write_in_background(window, workspace, path, write, done)
-
+    start = partial(write_in_background, window, workspace, write=write, done=done)
     choose_file(window, title, kinds, start, name, workspace.files_read)
 
 
@@ -165,10 +165,9 @@ def choose_file(
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))  # Qt's catalogues lack
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))  # these two
-    dialog.setFileMode(
-        QFileDialog.FileMode.AnyFile if save_as else QFileDialog.FileMode.ExistingFile
-    )
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     if save_as:
+        dialog.setFileMode(QFileDialog.FileMode.AnyFile)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(Path(save_as).suffix)
         dialog.selectFile(save_as)
@@ -177,19 +176,13 @@ def choose_file(
         path = Path(dialog.selectedFiles()[0])
         preferences().setValue("folder", str(path.parent))
         suffix = Path(save_as).suffix
+        whole = path.with_name(path.name + suffix)
         if path.suffix.lower() == suffix or not save_as:
             chosen(path)
-            return
-        path = path.with_name(path.name + suffix)
-        if path.exists():  # the dialog has not asked about this one
-            text = tr(
-                "The name must end in {suffix}, and {name} already exists.",
-                suffix=suffix,
-                name=path.name,
-            )
-            message(parent, title, text).open()
+        elif whole.exists():  # the dialog has not asked about this file
+            message(parent, title, tr(_TAKEN, suffix=suffix, name=whole.name)).open()
         else:
-            chosen(path)
+            chosen(whole)
 
     dialog.accepted.connect(finish)
     dialog.open()
