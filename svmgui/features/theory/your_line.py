@@ -1,18 +1,17 @@
 """Your line: the solution is hidden, and the user looks for it by hand."""
 
 import math
-from collections.abc import Callable
 from functools import partial
-from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QShowEvent
+from PySide6.QtGui import QColor, QPainter, QShowEvent
 
 from svmgui.analysis.own_line import Contest, Trial, best_trial, contest_of
 from svmgui.analysis.rounding import denoised, short_number
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
 from svmgui.document.fit import Fit
 from svmgui.document.look import LARGEST_FACTOR, OwnLine, has_one_line, is_joint, shows_one_machine
@@ -38,7 +37,6 @@ from svmgui.plot.overlays import own_colour
 from svmgui.plot.paper.plate import Legend
 from svmgui.plot.text import body_font, line_height
 from svmgui.plot.theme import Theme
-from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import joined, later, plural, tr, tr_in
 from svmgui.runtime.watch import Watch
 
@@ -47,6 +45,7 @@ if TYPE_CHECKING:
 
 _BAR = 7  # pixels high
 _GAP = 7
+_UNKNOWN = "?"
 _AS_GOOD = 1.01  # times the best objective
 LINE_ADVICE = later("Drag the line or its rings. Arrow keys move it, and with Shift turn it.")
 _STOPS = 20  # of the slider, on each side of 1
@@ -109,15 +108,12 @@ class YourLineTopic(Panel):
             tr("Put my line away"), lambda: workspace.change_look(line=None), link=True
         )
         self.verdict = steady_label(3)
-        self.widths = Bars(workspace, tr("Width of the street"), 2)
-        self.objectives = Bars(workspace, tr("Objective"), 2)
+        self.widths = Bars(workspace, tr("Width of the street"))
+        self.objectives = Bars(workspace, tr("Objective"))
         self._units = label(tr("All of these are in scaled units."), "note")
         self._objective_title = label(kind="heading")
         self.best = steady_label(2)
-        self.factor = Slider()
-        self.factor.setRange(-_STOPS, _STOPS)
-        self.factor.setAccessibleName(tr("Factor on w and b"))
-        self.factor.valueChanged.connect(self._rescale)
+        self.factor = Slider(tr("Factor on w and b"), -_STOPS, _STOPS, self._rescale)
         self._factor_text = label(wrap=False)
         self._factor_text.setMinimumWidth(self.fontMetrics().horizontalAdvance("× 0.000"))
         self.scaled = steady_label(4)
@@ -144,15 +140,8 @@ class YourLineTopic(Panel):
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Gather the machine's problem, and judge the best line."""
-        if self.workspace.own_line is None:
-            return
-        m = self.machine
-
-        def work(_: Watch) -> tuple[Contest, Trial]:
-            contest = contest_of(fit.model, data, m)
-            return contest, best_trial(contest, fit.model, m)
-
-        self._contest.start(work)
+        if self.workspace.own_line:
+            self._contest.start(partial(_contest_and_best, fit.model, data, self.machine))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -230,45 +219,26 @@ class YourLineTopic(Panel):
         line = self.workspace.own_line
         self._write_scaled()
         if not (yours and line and self._contest.value):
-            self.widths.show_bars([])
-            self.objectives.show_bars([])
+            self.widths.show_bars()
+            self.objectives.show_bars()
             self.verdict.setText(tr("Working…"))
             self.best.clear()
             return
         contest, best = self._contest.value
-        ink = attrgetter("ink")
         self._units.setVisible(self.workspace.document.scaling != Scaling())
         penalty = "" if contest.costs is None else " + " + tr("Σ C·loss")
         self._objective_title.setText(tr("OBJECTIVE ½‖w‖²{penalty}, TO MINIMISE", penalty=penalty))
-        width = NamedValue(
-            tr("Your line"),
-            short_number(yours.width) if yours.width else tr_in("width", "none"),
-            yours.width,
-            own_colour,
-        )
-        objective = NamedValue(
-            tr("Your line, at its best scale"),
-            short_number(yours.objective),
-            yours.objective,
-            own_colour,
-        )
-        best_name = tr_in("line", "The best")
+        street = short_number(yours.width) if yours.width else tr_in("width", "none")
+        width = Bar(tr("Your line"), street, yours.width)
+        score = yours.objective
+        objective = Bar(tr("Your line, at its best scale"), short_number(score), score)
         if line.revealed:
-            self.widths.show_bars(
-                [width, NamedValue(best_name, short_number(best.width), best.width, ink)]
-            )
-            self.objectives.show_bars(
-                [
-                    objective,
-                    NamedValue(best_name, short_number(best.objective), best.objective, ink),
-                ]
-            )
+            self.widths.compare(width, best.width)
+            self.objectives.compare(objective, best.objective)
             self.best.setText(_best_line_text(best))
         else:  # the bars' ends must not depend on the best either
-            unknown = NamedValue(best_name, "?", 0.0, attrgetter("muted"))
-            extent = float(np.ptp(contest.points, axis=0).max())
-            self.widths.show_bars([width, unknown], extent / 2)
-            self.objectives.show_bars([objective, unknown])
+            self.widths.compare(width, None, float(np.ptp(contest.points, axis=0).max()) / 2)
+            self.objectives.compare(objective, None)
         units = "" if self._units.isHidden() else tr("In scaled units.")
         self.widths.legend = Legend(tr("Width of the street"), caption=units)
         self.objectives.legend = Legend(
@@ -282,17 +252,19 @@ class YourLineTopic(Panel):
     def _write_scaled(self) -> None:
         workspace = self.workspace
         line = workspace.own_line
-        if not (self._yours and line):
+        if not (self._yours and line and self._contest.value):
             self.scaled.clear()
             return
         yours = self._yours
+        contest, _ = self._contest.value
         text = _weights_text(yours, line.factor)
         if workspace.pinned and workspace.probe:
             mean, scale = workspace.document.scaling
             probe = (np.array(workspace.probe) - mean) / scale
             f = line.factor * denoised(probe @ yours.w + yours.bias)
-            y = self._label_at(probe)
-            name, margin = ("y·f", y * f) if y else ("|f|", abs(f))
+            is_there = np.isclose(contest.points, probe, rtol=1e-9, atol=1e-12).all(axis=1)
+            y = contest.targets[is_there]
+            name, margin = ("y·f", y[0] * f) if len(y) else ("|f|", abs(f))
             norm = line.factor * yours.norm
             text += "\n" + tr(
                 "At the probe, with ‖w‖ = {norm}:\n"
@@ -306,14 +278,6 @@ class YourLineTopic(Panel):
         else:
             text += "\n" + tr("Slide, and see which of a point's two margins changes.")
         self.scaled.setText(text)
-
-    def _label_at(self, place: Floats) -> float:
-        """Return the y of the point at this place in scaled units, or 0 if no point is there."""
-        if self._contest.value is None:
-            return 0.0
-        contest, _ = self._contest.value
-        is_there = np.isclose(contest.points, place, rtol=1e-9, atol=1e-12).all(axis=1)
-        return float(contest.targets[is_there][0]) if is_there.any() else 0.0
 
     def _start(self) -> None:
         workspace = self.workspace
@@ -336,38 +300,46 @@ class YourLineTopic(Panel):
         workspace.change_line(factor=LARGEST_FACTOR ** (stop / _STOPS))
 
 
-class NamedValue(NamedTuple):
+def _contest_and_best(model: Model, data: Dataset, m: int, _: Watch) -> tuple[Contest, Trial]:
+    contest = contest_of(model, data, m)
+    return contest, best_trial(contest, model, m)
+
+
+class Bar(NamedTuple):
     """A bar's name, and its value as text and as a number. A 0 or an infinity has no length."""
 
     name: str
     text: str
     value: float
-    colour: Callable[[Theme], str]
 
 
 class Bars(Painted):
-    """A figure with room for `count` horizontal bars."""
+    """A figure with two horizontal bars: one for the user's line, and one for the best."""
 
-    def __init__(self, workspace: Workspace, name: str, count: int) -> None:
+    def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__(workspace, name)
-        self.bars: list[NamedValue] = []
+        self.bars: list[Bar] = []
         self._least_end = 0.0
-        self._count = count
         self._line = line_height(body_font())
         self._pitch = self._line + _BAR + _GAP
-        self.paper_size = QSize(320, count * self._pitch)
+        self.paper_size = QSize(320, 2 * self._pitch)
         self.offer_figure().gives_solution_away = False  # a hidden best has no bar
         self.fit_page()
 
     def fit_page(self) -> None:
         """Make the widget just high enough for the bars."""
-        self.setFixedHeight(round(self._count * self._pitch * self.workspace.magnification))
+        self.setFixedHeight(round(2 * self._pitch * self.workspace.magnification))
 
-    def show_bars(self, bars: list[NamedValue], least_end: float = 0.0) -> None:
-        """Replace the bars, and drop the legend. The width stands for at least `least_end`."""
-        self.legend = None
-        self.bars = bars
+    def compare(self, yours: Bar, best: float | None, least_end: float = 0.0) -> None:
+        """Show both bars. None hides the `best`. The width stands for at least `least_end`."""
+        text = _UNKNOWN if best is None else short_number(best)
         self._least_end = least_end
+        self.show_bars(yours, Bar(tr_in("line", "The best"), text, best or 0.0))
+
+    def show_bars(self, *bars: Bar) -> None:
+        """Replace the bars, and drop the legend."""
+        self.legend = None
+        self.bars = list(bars)
         self.setAccessibleDescription(", ".join(f"{bar.name}: {bar.text}" for bar in bars))
         self.update()
 
@@ -376,12 +348,12 @@ class Bars(Painted):
         lengths = [bar.value if math.isfinite(bar.value) else 0.0 for bar in self.bars]
         end = max([self._least_end, *lengths]) or 1.0
         font = body_font()
-        bold = QFont(font)
+        bold = body_font()
         bold.setBold(True)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for place, (bar, length) in enumerate(zip(self.bars, lengths, strict=True)):
             line = QRectF(0, place * self._pitch, size.width(), self._line)
-            colour = bar.colour(theme)
+            colour = theme.muted if bar.text == _UNKNOWN else (own_colour(theme), theme.ink)[place]
             painter.setPen(QColor(colour))
             painter.setFont(font)
             painter.drawText(line, Qt.AlignmentFlag.AlignLeft, bar.name)

@@ -293,10 +293,13 @@ class Choice(QComboBox):
 
 
 class Slider(QSlider):
-    """A horizontal slider."""
+    """A horizontal slider from `low` to `high`, which calls `moved` with each new position."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str, low: int, high: int, moved: Callable[[int], object]) -> None:
         super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(low, high)
+        self.setAccessibleName(name)
+        self.valueChanged.connect(moved)
 
     def show_value(self, value: int) -> None:
         """Move the handle, and emit no signal."""

@@ -70,21 +70,19 @@ class NumberInput(QWidget):
         self._text = ""  # of the value that was last shown
         self._gesture: object = None
         self.allows_infinity: Callable[[], bool] = lambda: False  # as one more step of the slider
-        self.slider = Slider()
-        self.slider.setRange(*map(self._position, span))
+        low, high = map(self._position, span)
+        self.slider = Slider(name, low, high, self._slid)
         self._last_finite = self.slider.maximum()
         self.slider.setSingleStep(1 if step else _STEPS_PER_DECADE // 10)
         self.slider.setPageStep(1 if step else _STEPS_PER_DECADE // 2)
         self.field = QLineEdit()
         self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.333333") + 12)
-        self.slider.setAccessibleName(name)
         self.field.setAccessibleName(tr("{name}, typed", name=name))
         self.setToolTip(tip)
         self.title = label(symbol, wrap=False)
         self.title.setMinimumWidth(14)
         self.setLayout(row(self.title, self.slider, self.field))
         self.slider.sliderPressed.connect(self._begin_drag)
-        self.slider.valueChanged.connect(self._slid)
         self.field.editingFinished.connect(self._typed)
         self.field.returnPressed.connect(self.slider.setFocus)  # or it would swallow the shortcuts
 

@@ -68,6 +68,7 @@ def test_the_lift_is_saved_as_shapes_and_text(user, tmp_path):
     for kind in ("PNG", "SVG", "PDF"):
         click_item(right_click(user, lesson.view), f"Save as {kind}…")
         user.name_file(tmp_path / "lift")
+        user.wait()
     tags = list(ElementTree.parse(tmp_path / "lift.svg").iter())
     assert {"x₁²", "√2 x₁x₂", "x₂²", "f = 0"} <= {(tag.text or "").strip() for tag in tags}
     assert sum(tag.tag.endswith("path") for tag in tags) >= len(user.document.X)

@@ -33,9 +33,8 @@ class ReplayTopic(Topic[Replay]):
         self._playing.timeout.connect(self._advance)
         self.play = button(tr("Play"), self._toggle)
         self.step = button(tr_in("one step of the solver", "Step"), self._advance)
-        self.scrubber = Slider()
-        self.scrubber.setAccessibleName(tr("Step of the solver"))
-        self.scrubber.valueChanged.connect(lambda index: self.workspace.change_panels(frame=index))
+        name = tr("Step of the solver")
+        self.scrubber = Slider(name, 0, 0, lambda index: workspace.change_panels(frame=index))
         self._controls = holder(row(self.play, self.step, self.scrubber))
         self.column.insertWidget(0, self._controls)
         self.note.setText(
