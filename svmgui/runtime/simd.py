@@ -1,6 +1,7 @@
 """Everyday operations, written so that the compiler can turn them into vector instructions."""
 
 import math
+from typing import cast
 
 import numpy as np
 
@@ -27,7 +28,10 @@ LOG2_E = 1 / math.log(2)
 _EXPONENT_BIAS = 2.0**52 + 1023
 _MAGNITUDE_BITS = 2**63 - 1
 _LINE = 8  # floats in a cache line
-NO_KEY = -(2**63) + 1
+NO_KEY = -(2**63) + 1  # is below every `sort_key`
+# A counter starts from this. Numba gives a literal 0 a type of its own, and would compile each
+# function that is handed the counter twice.
+ZERO = cast(int, np.int64(0))
 
 
 @same_as(np.exp2)

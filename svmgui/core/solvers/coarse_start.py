@@ -11,9 +11,10 @@ import numpy as np
 
 from svmgui.core.kernels import GAUSSIAN, Kernel
 from svmgui.core.solvers.dual import Dual, empty_dual
+from svmgui.core.solvers.problem import find_twins
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled
-from svmgui.runtime.simd import index_mask
+from svmgui.runtime.simd import ZERO
 
 _FEWEST_POINTS = 600
 _FEWEST_CELLS = 18  # along a side
@@ -41,7 +42,7 @@ def merge(dual: Dual, side: int) -> tuple[Dual, Ints]:
     bottom, height = _span(dual.x2)
     places = np.zeros((2, side, side), np.int64)
     owner = np.empty(len(dual.x1), np.int64)
-    count = len(owner[:0])  # with a literal 0, `_merged` would be compiled twice
+    count = ZERO
     for i in range(len(dual.x1)):
         column = int(min(max((dual.x1[i] - left) / width * side, 0.0), side - 1.0))
         row = int(min(max((dual.x2[i] - bottom) / height * side, 0.0), side - 1.0))
@@ -59,21 +60,7 @@ def merge_twins(dual: Dual) -> tuple[Dual, Ints]:
     n = len(dual.x1)
     if n < _FEWEST_POINTS:
         return dual, np.empty(0, np.int64)
-    mask = index_mask(4 * n)
-    last_seen = np.zeros(mask + 1, np.int64)  # by hash. A clash only leaves some twins apart
-    owner = np.empty(n, np.int64)
-    count = len(owner[:0])
-    for i in range(n):
-        mix = dual.x1[i] * 1237.131 + dual.x2[i] * 7919.377 + dual.sign[i] * 0.309
-        place = int(mask * (mix - np.floor(mix))) & mask
-        j = last_seen[place]
-        is_there = j < i and dual.x1[j] == dual.x1[i] and dual.x2[j] == dual.x2[i]
-        if is_there and dual.sign[j] == dual.sign[i]:
-            owner[i] = owner[j]
-        else:
-            owner[i] = count
-            count += 1
-        last_seen[place] = i
+    owner, count = find_twins(dual.x1, dual.x2, dual.sign)
     return (_merged(dual, owner, count), owner) if 5 * count <= 4 * n else (dual, owner[:0])
 
 

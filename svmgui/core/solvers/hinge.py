@@ -10,7 +10,14 @@ from svmgui.core.machines import REST, Machines, join
 from svmgui.core.solvers.coarse_start import coarsest_grid, merge, merge_twins, share_out
 from svmgui.core.solvers.dual import Dual, balance, bias_of, empty_dual, is_free, move
 from svmgui.core.solvers.neighbourhoods import solve_locally
-from svmgui.core.solvers.problem import Problem, in_shares, machine_budget, machine_rows
+from svmgui.core.solvers.problem import (
+    ROUNDING,
+    Problem,
+    in_shares,
+    machine_budget,
+    machine_rows,
+    without_noise,
+)
 from svmgui.core.solvers.working_sets import (
     CONVERGED,
     LARGEST_PART,
@@ -24,7 +31,7 @@ from svmgui.runtime.compiled import compiled
 from svmgui.runtime.simd import largest, room_for
 from svmgui.runtime.watch import Watch
 
-_FEW_POINTS = 400  # need no start
+_FEW_POINTS = 400  # fewer are solved without any start
 _COARSE_TOL = 0.03
 _REFINEMENT = 3  # from one coarse grid to the next
 
@@ -37,10 +44,10 @@ class Starts(NamedTuple):
     coef: Floats
 
 
-COLD = Starts(np.zeros(MAX_CLASSES**2, np.int64), np.empty(0, np.int64), np.empty(0))
+_COLD = Starts(np.zeros(MAX_CLASSES**2, np.int64), np.empty(0, np.int64), np.empty(0))
 
 
-def fit_hinge(problem: Problem, sides: Ints, watch: Watch, starts: Starts = COLD) -> Machines:
+def fit_hinge(problem: Problem, sides: Ints, watch: Watch, starts: Starts = _COLD) -> Machines:
     """One machine for each row of `sides`."""
 
     def fit_some(first: int, end: int, max_work: float) -> tuple[Machines, float]:
@@ -168,10 +175,7 @@ def bias_and_norm(dual: Dual, reach: Floats) -> tuple[float, float]:
         norm += dual.coef[i] * kernel_sum
         largest_sum = max(largest_sum, abs(kernel_sum))
     size = total_mass(dual.coef, reach) * largest(reach)
-    noise = min(1e-12 + 1e-14 * size, 1e-6)
-    residue = min(1e-12 + 1e-11 * size, 1e-6)  # what Newton's ridge leaves of terms that cancel
-    bias = bias_of(dual)
-    return (bias if abs(bias) > noise else 0.0), (norm if largest_sum > residue else 0.0)
+    return without_noise(bias_of(dual), ROUNDING, norm, largest_sum, size)
 
 
 @compiled

@@ -33,7 +33,7 @@ from svmgui.core.sums.direct import add_directly, bounds_of
 from svmgui.core.sums.nearby import first_sources, within
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, inlined
-from svmgui.runtime.simd import total
+from svmgui.runtime.simd import ZERO, total
 
 _FEWEST_BUMPS = 250
 _REACH = 4.0  # bumps' widths, to which a tile's changes are felt before the sweep ends
@@ -56,7 +56,7 @@ def solve_locally(
         dual.gradient[i] = dual.linear[i]
     counted = np.zeros(n)
     work, bias, aim = 0.0, 0.0, 1.0
-    lowest, turn, turn_of_lowest = np.inf, len(counted[:0]), 0
+    lowest, turn, turn_of_lowest = np.inf, ZERO, 0
     while work < budget and not stop[0] and turn < turn_of_lowest + _PATIENCE:
         # 1. Bring the gradient up to date.
         changes = changed_terms(dual.x1, dual.x2, dual.coef, counted)
@@ -103,7 +103,7 @@ def _sweep(
     """Solve each tile in turn, and leave dual.gradient behind. Returns the bias and the work."""
     table = np.empty((3, len(rows)))
     changes = Sources(table[0], table[1], table[2])
-    changed = start = len(rows[:0])  # a literal 0 would have the callees compiled twice
+    changed = start = ZERO
     reach = _REACH / math.sqrt(kernel.gamma)
     work = 0.0
     for end in ends:

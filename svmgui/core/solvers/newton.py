@@ -22,11 +22,7 @@ from svmgui.core.solvers.dual import (
 from svmgui.core.solvers.problem import factor_cost, gradient_cost, newton_step_cost
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each, inlined, same_as
-from svmgui.runtime.simd import add_multiple, dot
-
-# A Cholesky factor H = R'R that gains and loses rows and columns in O(size²).
-#
-# R is the upper triangle of the first `size` rows and columns of a larger array.
+from svmgui.runtime.simd import ZERO, add_multiple, dot
 
 
 @compiled
@@ -60,12 +56,8 @@ def solve_upper(factor: Floats, size: int, vector: Floats) -> None:
 def _subtract_rows(rows: Floats, start: int, weights: tuple[float, ...], target: Floats) -> None:
     """target -= weights @ rows[:, start:], for four rows."""
     a, b, c, d = weights
-    first, second, third, fourth = (
-        rows[0, start:],
-        rows[1, start:],
-        rows[2, start:],
-        rows[3, start:],
-    )
+    first, second = rows[0, start:], rows[1, start:]
+    third, fourth = rows[2, start:], rows[3, start:]
     for m in each(len(target)):
         target[m] -= a * first[m] + b * second[m] + c * third[m] + d * fourth[m]
 
@@ -111,7 +103,7 @@ def factorise(factor: Floats, size: int, ridge: float, stop: Ints) -> int:
 
 
 @compiled
-def append(factor: Floats, size: int, column: Floats, ridge: float) -> bool:
+def _append(factor: Floats, size: int, column: Floats, ridge: float) -> bool:
     """Add column[:size + 1] to H, with a ridge. False if H would not be positive definite."""
     solve_lower(factor, size, column)
     pivot = column[size] - dot(column[:size], column)
@@ -122,7 +114,7 @@ def append(factor: Floats, size: int, column: Floats, ridge: float) -> bool:
 
 
 @compiled
-def remove(factor: Floats, size: int, index: int) -> None:
+def _remove(factor: Floats, size: int, index: int) -> None:
     """Take a row and column out of H: close the gap, and rotate R back to a triangle."""
     for k in range(index):
         row = factor[k, index:size]
@@ -137,8 +129,8 @@ def remove(factor: Floats, size: int, index: int) -> None:
             upper[m], lower[m] = cos * above + sin * below, cos * below - sin * above
 
 
-_ROOM_TO_JOIN = 128
-_STRONG_LIFT = 1000
+_ROOM_TO_JOIN = 128  # coefficients that may join the free ones in one call
+_STRONG_LIFT = 1000  # for an indefinite kernel, times its typical diagonal entry
 _RIDGE = 1e-13  # relative to the kernel; along a flat direction it sends the step to a bound
 
 
@@ -161,7 +153,7 @@ def newton(
     lift = _typical(gram.diagonal) * (1 if gram.definite else _STRONG_LIFT) if balanced else 0.0
     if balanced and lift == 0 and not gram.definite:  # as for a distance: H has no pivot
         return 0.0
-    size = _factorise(dual, gram, lift, factor, free, step, stop)
+    size = _factor_free(dual, gram, lift, factor, free, step, stop)
     work = factor_cost(size)
     max_work += work
     concave = True
@@ -179,7 +171,7 @@ def newton(
                 slope[k] *= 1 - length
             if blocker < 0:
                 break
-            remove(factor, size, blocker)
+            _remove(factor, size, blocker)
             size -= 1
             for k in range(blocker, size):
                 free[k], slope[k] = free[k + 1], slope[k + 1]
@@ -188,7 +180,7 @@ def newton(
         follow(dual, gram, counted)
         work += gradient_cost(size, n)
         if not concave:  # the last direction was taken for flat, so the factor is not H's own
-            size = _factorise(dual, gram, lift, factor, free, step, stop)
+            size = _factor_free(dual, gram, lift, factor, free, step, stop)
             work += factor_cost(size)
             concave = True
             continue
@@ -219,11 +211,11 @@ def _typical(diagonal: Floats) -> float:
 
 
 @compiled
-def _factorise(
+def _factor_free(
     dual: Dual, gram: Gram, lift: float, factor: Floats, free: Ints, column: Floats, stop: Ints
 ) -> int:
     """Factor H over the free coefficients, leaving out any that would make it indefinite."""
-    count = len(free[:0])  # not a literal 0, for which the callees would be compiled a second time
+    count = ZERO
     for i in range(len(dual.coef)):
         if is_free(dual, i) and count < len(free):
             free[count] = i
@@ -254,7 +246,7 @@ def _join(
     free[size] = i
     for k in range(size + 1):
         column[k] = row[free[k]] + lift
-    return append(factor, size, column, _RIDGE * abs(column[size]) + 1e-200)
+    return _append(factor, size, column, _RIDGE * abs(column[size]) + 1e-200)
 
 
 @compiled

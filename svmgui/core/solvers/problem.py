@@ -10,6 +10,7 @@ from svmgui.core.kernels import Kernel
 from svmgui.core.machines import REST
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, inlined
+from svmgui.runtime.simd import ZERO, index_mask
 from svmgui.runtime.watch import Watch, is_helper, thread_count
 
 
@@ -46,16 +47,47 @@ def machine_rows(by_class: ByClass, sides: Ints) -> Ints:
     return rows[:count]
 
 
-def twins_among(x1: Floats, x2: Floats, labels: Ints) -> Ints:
-    """Numbers from 0 up, which points share if they are of one class and at one place."""
-    _, across = np.unique(x1, return_inverse=True)
-    _, up = np.unique(x2, return_inverse=True)
-    return np.unique((labels * len(labels) + across) * len(labels) + up, return_inverse=True)[1]
+@compiled
+def find_twins(x1: Floats, x2: Floats, classes: Floats | Ints) -> tuple[Ints, int]:
+    """Give each point a number from 0 up, which it shares with its twins. Also count the numbers.
+
+    Twins are points of one class at one place. They act as one point with the sum of their costs.
+    """
+    mask = index_mask(4 * len(x1))
+    seen = np.full(mask + 1, -1)  # a hash table of the points that have no earlier twin
+    owner, count = np.empty(len(x1), np.int64), ZERO
+    for i in range(len(x1)):
+        slot = _hash(x1[i], _hash(x2[i], ZERO)) & mask
+        while (j := seen[slot]) >= 0:
+            if x1[j] == x1[i] and x2[j] == x2[i] and classes[j] == classes[i]:
+                owner[i] = owner[j]
+                break
+            slot = (slot + 1) & mask
+        else:
+            seen[slot], owner[i] = i, count
+            count += 1
+    return owner, count
 
 
-# What the solvers' steps cost, in rough nanoseconds.
-#
-# Work is counted and not timed, so that a budget ends a fit at the same step on every machine.
+@inlined
+def _hash(value: float, seed: int) -> int:
+    bits = np.float64(value).view(np.int64) ^ seed
+    bits = (bits ^ (bits >> 32)) * _ODD_FACTOR
+    return bits ^ (bits >> 32)  # type: ignore[return-value]
+
+
+@compiled
+def without_noise(
+    bias: float, bias_precision: float, norm: float, largest_sum: float, size: float
+) -> tuple[float, float]:
+    """Return b and ||w||², each as exactly zero where it is only rounding noise.
+
+    `largest_sum` is the largest |f - b| at any point, and `size` bounds the summed sizes of f's
+    terms. The solver finds the bias to within `bias_precision` times that size.
+    """
+    noise = min(_LEAST_NOISE + bias_precision * size, _MOST_NOISE)
+    residue = min(_LEAST_NOISE + RESIDUE * size, _MOST_NOISE)
+    return (bias if abs(bias) > noise else 0.0), (norm if largest_sum > residue else 0.0)
 
 
 @inlined
@@ -114,10 +146,17 @@ def tiling_cost(points: int) -> float:
 
 R = TypeVar("R")
 
-# These count the points of all machines together.
-_HEAD_START = 600  # are fitted in the time that another thread takes to wake
-_BRIEF_POINTS = 4000  # take so little time that the caller does a share itself
-_MANY_POINTS = 15_000  # for each, a thread's share is cut into one more task, up to four
+# Errors in f, relative to the summed sizes of its terms.
+ROUNDING = 1e-14
+RESIDUE = 1e-11  # what the ridge in Newton's steps leaves of terms that cancel
+_LEAST_NOISE, _MOST_NOISE = 1e-12, 1e-6  # in f itself
+
+_ODD_FACTOR = 0x2545F4914F6CDD1D  # stirs the bits of a hash
+
+# These three count the points of all machines together.
+_HEAD_START = 600  # so many are fitted in the time that another thread takes to wake
+_BRIEF_POINTS = 4000  # fewer take so little time that the caller does a share itself
+_MANY_POINTS = 15_000  # each such number adds a task to every thread, up to four
 # Ctrl+C cannot reach compiled code, so the caller's own thread gets only a moment's work.
 _MOMENT = 2e8
 

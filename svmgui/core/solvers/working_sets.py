@@ -15,9 +15,11 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, inlined
 from svmgui.runtime.simd import NO_KEY, cutoff, index_mask, largest, reversed_key, sort_key
 
+CONVERGED, OUT_OF_STEPS, OUT_OF_DIGITS = range(3)  # the outcomes of `solve`
+
 EXACT = 1e-4  # Newton steps go this far below tol, which costs them little
 FEW_FREE = 24  # Newton steps for so few are always tried
-_NEAR = 5
+_NEAR = 5  # SMO is nearly done once its gap is under this many times its aim
 _NEWTON_SHARE, _NEWTON_MINIMUM = 100, 1e5  # their budget: times what SMO has cost, and at least
 
 
@@ -46,8 +48,6 @@ def solve_small(dual: Dual, gram: Gram, aim: float, tol: float, budget: float, s
     return work + kernel_rows_cost(gram.slots[-1], n)
 
 
-CONVERGED, OUT_OF_STEPS, OUT_OF_DIGITS = range(3)
-
 # Coefficients this large, times the kernel, leave few digits for f: a hard margin has then failed.
 LARGEST_TERM = 1e12
 LARGEST_PART = 1800  # points that are solved together; `scratch` holds their kernel matrix
@@ -59,7 +59,7 @@ _PART_BUDGET = 1e8  # so that the gradient outside it is never far behind
 _EPSILON = 1.1e-16
 _HARMLESS_DRIFT = 0.01  # of tol
 _SHRINKING_SLACK = 0.3  # of the gap: a point this near to violating stays active
-_WIDEST_GAP = 0.5  # that the slack follows
+_WIDEST_GAP = 0.5  # a wider gap adds no more slack
 
 
 class _Active(NamedTuple):

@@ -13,12 +13,6 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import dot
 
-# Kernel sums: sum_s coef[s] K(s, p) over many sources s, at many points p.
-#
-# Training and prediction spend their time here. Summing directly costs sources x points. But in two
-# dimensions the feature map phi is small enough to write down, and then w = sum_s coef[s] phi(s)
-# followed by w . phi(p) costs sources + points. Both ways agree to rounding.
-
 _FEW_TERMS = 400  # for each point or each source: fewer are summed sooner than they are sorted
 
 
@@ -69,7 +63,7 @@ def changed_terms(x1: Floats, x2: Floats, coef: Floats, counted: Floats) -> Sour
 
 
 @compiled
-def tails_decide(kernel: Kernel, bias: float) -> bool:
+def _tails_decide(kernel: Kernel, bias: float) -> bool:
     """With no bias, the sign of f far from the points is that of the Gaussians' tiny tails."""
     return kernel.kind == GAUSSIAN and bias == 0
 
@@ -86,7 +80,7 @@ def machine_values(
         if machines.norm[m] != 0 and not stop[0]:
             a, b = machines.start[m], machines.start[m + 1]
             sources = Sources(machines.x1[a:b], machines.x2[a:b], machines.coef[a:b])
-            if tails_decide(kernel, machines.bias[m]):
+            if _tails_decide(kernel, machines.bias[m]):
                 add_directly(kernel, sources, x1, x2, values[k], stop)
             else:
                 add_kernel_sum(kernel, sources, x1, x2, values[k], stop)

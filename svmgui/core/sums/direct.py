@@ -39,7 +39,7 @@ def is_within(x1: float, x2: float, box: Bounds, reach: float) -> bool:
     return across**2 + up**2 <= reach**2
 
 
-TILE = 512  # points at a time: they stay in the first-level cache
+_TILE = 512  # points at a time: they stay in the first-level cache
 
 
 @compiled
@@ -48,12 +48,12 @@ def add_directly(
 ) -> float:
     """As `add_kernel_sum`, term by term. Even the tiniest sum keeps its digits, and so its sign."""
     m, n = len(sources.coef), len(x1)
-    row, evaluator = np.empty(TILE), evaluator_of(kernel)
-    for start in range(0, n, TILE):
+    row, evaluator = np.empty(_TILE), evaluator_of(kernel)
+    for start in range(0, n, _TILE):
         if stop[0]:
             break
-        tile_x, tile_y = x1[start : start + TILE], x2[start : start + TILE]
-        tile_total = total[start : start + TILE]
+        tile_x, tile_y = x1[start : start + _TILE], x2[start : start + _TILE]
+        tile_total = total[start : start + _TILE]
         for s in range(m):
             kernel_row(evaluator, sources.x1[s], sources.x2[s], tile_x, tile_y, row)
             add_multiple(sources.coef[s], row, tile_total)
@@ -87,9 +87,9 @@ def monomial_weights(kernel: Kernel, sources: Sources) -> Floats:
 def add_polynomial(w: Floats, x1: Floats, x2: Floats, total: Floats) -> None:
     """Add the polynomial with these weights, by Horner's rule in x2 inside that in x1."""
     degree = len(w) - 1
-    inner, outer = np.empty(TILE), np.empty(TILE)
-    for start in range(0, len(x1), TILE):
-        tile_x, tile_y = x1[start : start + TILE], x2[start : start + TILE]
+    inner, outer = np.empty(_TILE), np.empty(_TILE)
+    for start in range(0, len(x1), _TILE):
+        tile_x, tile_y = x1[start : start + _TILE], x2[start : start + _TILE]
         for i in each(len(tile_x)):
             outer[i] = w[degree, 0]
         for a in range(degree - 1, -1, -1):
@@ -100,4 +100,4 @@ def add_polynomial(w: Floats, x1: Floats, x2: Floats, total: Floats) -> None:
                     inner[i] = inner[i] * tile_y[i] + w[a, b]
             for i in each(len(tile_x)):
                 outer[i] = outer[i] * tile_x[i] + (inner[i] * tile_y[i] + w[a, 0])
-        add_multiple(1.0, outer, total[start : start + TILE])
+        add_multiple(1.0, outer, total[start : start + _TILE])

@@ -11,14 +11,12 @@ from svmgui.runtime.arrays import Floats
 from svmgui.runtime.compiled import compiled, inlined, same_as
 from svmgui.runtime.simd import LOG2_E, exp2
 
-# A Gaussian is the convolution of two narrower ones: K(s, p) = c sum_u g(s - u) g(p - u) over the
-# nodes u of a lattice. So phi(p) is a patch of g's values around p, and w is an image. With the
-# first spacing (in units of 1 / sqrt(gamma)) and patch width, the error in K is below 1e-14.
+# The spacing is in units of 1 / sqrt(gamma). With the first pair, the error in K is below 1e-14.
 _SPACING, _PATCH = 0.26, 32
 ROUGH_SPACING, ROUGH_PATCH = 0.36, 16
 ROUGH_ERROR = 1e-7
-_NODE_COST = 0.08  # of each one in a patch
-_TERM_COST = 0.4  # of the plain sum
+_NODE_COST = 0.08  # of each node in a patch
+_TERM_COST = 0.4  # of each term in the plain sum
 _MAX_NODES = 4e6
 _FEW_NODES = 20_000
 

@@ -14,9 +14,10 @@ from svmgui.core.sums.direct import Bounds, add_directly, bounds_of, is_within
 from svmgui.core.sums.lattice import add_by_lattice
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, inlined
+from svmgui.runtime.simd import ZERO
 
-_ROUGH_REACH = 4.1
 _REACH = 5.8  # in units of 1 / sqrt(gamma): beyond it, K is below 3e-15
+_ROUGH_REACH = 4.1
 _FEWEST_POINTS = 64  # that are worth cutting
 _SORTING_COST = 4.0  # of a point or a source, at each cut
 
@@ -31,7 +32,7 @@ def add_nearby(
     u, v, rows = x1.copy(), x2.copy(), np.arange(len(x1))
     sums = np.zeros(len(x1))
     work = 0.0
-    parts = [(len(x1[:0]), len(x1), len(near.coef))]  # first and last point, and how many sources
+    parts = [(ZERO, len(x1), len(near.coef))]  # first and last point, and how many sources
     while len(parts) and not stop[0]:
         a, b, count = parts.pop()
         work += _SORTING_COST * (b - a + count)

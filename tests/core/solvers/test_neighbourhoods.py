@@ -1,6 +1,7 @@
 """Narrow kernels, twins, and more free vectors than one working set holds."""
 
 import math
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from svmgui.core.kernels import GAUSSIAN, Kernel
 from svmgui.core.machines import Sources
 from svmgui.core.solvers import neighbourhoods
 from svmgui.core.solvers.newton import factorise, solve_lower, solve_upper
+from svmgui.core.solvers.problem import find_twins
 from svmgui.core.sums.choice import add_sum
 from svmgui.runtime.compiled import interpreted
 from tests.core.solvers.test_hinge import kkt_violation
@@ -129,3 +131,15 @@ def test_weston_watkins_closes_its_duality_gap(kind, size, classes, C, gamma):
     assert (alphas <= C).all()
     primal, dual = norms / 2 + C * slack.sum(), 2 * alphas.sum() - norms / 2
     assert 0 <= primal - dual <= 1e-3 * C * np.count_nonzero(slack + alphas)
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1.0, 1e30])
+@pytest.mark.parametrize("speed", [nullcontext, interpreted])
+def test_twins_are_the_points_of_one_class_at_one_place(scale, speed):
+    table = np.random.default_rng(0).integers(-9, 9, (3, 4000))
+    with speed():
+        owner, count = find_twins(scale * table[0], scale * table[1], table[2])
+    _, first, expected = np.unique(table.T, axis=0, return_index=True, return_inverse=True)
+    assert count == len(first)
+    assert sorted(owner[first]) == list(range(count))
+    assert (owner == owner[first][expected]).all()

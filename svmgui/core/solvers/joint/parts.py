@@ -20,7 +20,7 @@ from svmgui.runtime.simd import NO_KEY, add_multiple, aligned_rows, index_mask, 
 
 
 @compiled
-def solve_box(
+def _solve_box(
     dual: Dual, gram: Gram, aim: float, newton_only: bool, budget: float, stop: Ints
 ) -> float:
     """As `solve_small`, with no constraint on the sum. All of the Gram matrix must be there."""
@@ -85,7 +85,7 @@ def _best_partner(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
     return index_of(best, mask)
 
 
-UNCUT = -1
+UNCUT = -1  # in place of a turn: all the chosen variables are solved together
 _REACH = 3.5  # bumps' widths, to which a tile's changes are felt before the sweep ends
 _PART_BUDGET = 5e7
 
@@ -130,7 +130,7 @@ def improve(
             work += _feel(kernel, before, changes, tile, scratch[: len(places)])
         work += 2 * kernel_rows_cost(len(places), len(places))
         gram = _gram(kernel, tile, rho, scratch)
-        work += solve_box(tile.dual, gram, aim, newton_only, _PART_BUDGET, stop)
+        work += _solve_box(tile.dual, gram, aim, newton_only, _PART_BUDGET, stop)
         for a, place in enumerate(places):
             changes[place] = tile.dual.coef[a] - before.dual.coef[place]
             alpha[chosen[place]] = tile.dual.coef[a]

@@ -14,17 +14,17 @@ from svmgui.core.solvers.joint.tables import (
     update_sums,
 )
 from svmgui.core.solvers.joint.working_sets import Ending
-from svmgui.core.solvers.problem import scan_cost, twins_among
+from svmgui.core.solvers.problem import scan_cost
 from svmgui.core.solvers.tiles import count_bumps
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
+# For the coarse grids.
 _FEWEST_VARIABLES = 1500
 _FEWEST_CELLS = 8  # along a side
 _CELLS_PER_BUMP = 3  # within 1 / sqrt(gamma)
 _REFINEMENT = 2.5  # from one grid to the next
 _LEAST_GAIN = 2  # points for each merged one
-_DISTINCT_SHARE = 0.9
 _MOST_GRIDS = 4
 _ROUNDING = 1e-9
 
@@ -49,14 +49,6 @@ def grids(kernel: Kernel, tables: Tables) -> list[Ints]:
         found.append(owner)
         side *= _REFINEMENT
     return found
-
-
-def twins(tables: Tables) -> Ints | None:
-    """As a grid's places, but for points at the very same place. None if that would gain little."""
-    if len(np.unique(tables.x1)) > _DISTINCT_SHARE * len(tables.x1):
-        return None
-    owner = twins_among(tables.x1, tables.x2, tables.labels)
-    return owner if owner.max() < _DISTINCT_SHARE * len(owner) else None
 
 
 def merge(tables: Tables, owner: Ints) -> Tables:
@@ -87,10 +79,7 @@ def share_out(merged: Tables, owner: Ints, tables: Tables) -> None:
     tables.alpha[:] = np.where(rest > (1 - _ROUNDING) * tables.upper, tables.upper, rest)
 
 
-# A start for a narrow Gaussian kernel, by sweeps over tiles as in `core/solvers/neighbourhoods.py`.
-#
-# The biases stand still during a sweep. Between sweeps, a Newton step on them cancels the excess.
-
+# For the sweeps over tiles.
 _FEWEST_IN_ALL = 200  # bumps x rivals: with fewer, one working set can hold all that are free
 _FEWEST_BUMPS = 40
 _PROGRESS = 0.05  # a tile is solved to this share of the worst violation,

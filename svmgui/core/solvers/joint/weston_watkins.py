@@ -5,28 +5,29 @@ import numpy as np
 from svmgui.core.kernels import kernel_reach
 from svmgui.core.machines import Machines, join, machine_sides, one_machine
 from svmgui.core.solvers.hinge import hard_margin_ceilings
-from svmgui.core.solvers.joint.starts import grids, merge, share_out, solve_locally, twins
+from svmgui.core.solvers.joint.starts import grids, merge, share_out, solve_locally
 from svmgui.core.solvers.joint.tables import Tables, new_tables
 from svmgui.core.solvers.joint.working_sets import solve
-from svmgui.core.solvers.problem import Problem, machine_budget
+from svmgui.core.solvers.problem import RESIDUE, Problem, find_twins, machine_budget, without_noise
 from svmgui.core.solvers.working_sets import LARGEST_PART
 from svmgui.runtime.arrays import Flags, Floats
 from svmgui.runtime.language import refused
 from svmgui.runtime.simd import room_for
 from svmgui.runtime.watch import Watch
 
-MAX_VARIABLES = 100_000  # points x (classes - 1)
+_MAX_VARIABLES = 100_000  # points x (classes - 1)
 _QUICK_VARIABLES = 1500  # with more, a sweep is long enough to keep Ctrl+C waiting
 _COARSE_TOL = 0.1
+_DISTINCT_SHARE = 0.9  # of the points: with more, merging the twins would gain little
 
 
 def check_size(points: int, classes: int) -> None:
     """Refuse a problem with too many variables."""
-    if points * (classes - 1) > MAX_VARIABLES:
+    if points * (classes - 1) > _MAX_VARIABLES:
         raise refused(
             "Weston–Watkins takes at most {most:,} points in {classes} classes, and there are "
             "{points:,}. Choose another strategy.",
-            most=MAX_VARIABLES // (classes - 1),
+            most=_MAX_VARIABLES // (classes - 1),
             classes=classes,
             points=points,
         )
@@ -51,17 +52,16 @@ def fit_weston_watkins(problem: Problem, duels: Machines, watch: Watch) -> Machi
     beta, own = -tables.counted, (problem.labels, np.arange(n))
     bounded: Flags = (tables.alpha == tables.upper) & (tables.upper > 0)
     bounded[own] = bounded.any(axis=0)
-    noise = min(1e-12 + 1e-11 * (tables.alpha * reach).sum() * reach.max(), 1e-6)
-    norms = np.where(np.abs(tables.sums).max(axis=1) > noise, (beta * tables.sums).sum(axis=1), 0.0)
-    bias = np.where(np.abs(bias - bias.mean()) > noise, bias - bias.mean(), 0.0)
-    points = np.array([problem.x1, problem.x2])
-    rows, sides = np.arange(n), machine_sides(classes, False)
-    return join(
-        [
-            one_machine(sides[k], rows, points, beta[k], bounded[k], bias[k], norms[k], converged)
-            for k in range(classes)
-        ]
-    )
+    size = (tables.alpha * reach).sum() * reach.max()
+    points, rows = np.array([problem.x1, problem.x2]), np.arange(n)
+    machines = []
+    for k, sides in enumerate(machine_sides(classes, False)):
+        sums = tables.sums[k]
+        b, norm = without_noise(
+            bias[k] - bias.mean(), RESIDUE, (beta[k] * sums).sum(), np.abs(sums).max(), size
+        )
+        machines.append(one_machine(sides, rows, points, beta[k], bounded[k], b, norm, converged))
+    return join(machines)
 
 
 def _solve(problem: Problem, tables: Tables, watch: Watch) -> tuple[Floats, bool]:
@@ -84,16 +84,17 @@ def _solve(problem: Problem, tables: Tables, watch: Watch) -> tuple[Floats, bool
     if np.isinf(problem.costs[0]):
         return solve_level(tables, bias, problem.tol)
 
-    places = twins(tables) if kernel.definite else None
-    distinct = tables if places is None else merge(tables, places)
+    twins, count = find_twins(tables.x1, tables.x2, tables.labels)
+    is_merged = kernel.definite and count <= _DISTINCT_SHARE * len(twins)
+    distinct = merge(tables, twins) if is_merged else tables
     for owner in grids(kernel, distinct):
         merged = merge(distinct, owner)
         bias, _ = solve_level(merged, bias, _COARSE_TOL)
         share_out(merged, owner, distinct)
     bias, converged = solve_level(distinct, bias, problem.tol)
-    if places is None:
+    if not is_merged:
         return bias, converged
-    share_out(distinct, places, tables)
+    share_out(distinct, twins, tables)
     budget = machine_budget(tables.alpha.size)
     found = solve(kernel, tables, bias, problem.tol, budget, scratch, watch)
     watch.count(found.work)

@@ -27,17 +27,12 @@ from svmgui.runtime.compiled import compiled, each, same_as
 from svmgui.runtime.simd import add_multiple, dot, largest, total
 from svmgui.runtime.watch import Watch
 
-# Products with the kernel matrix of points that stay where they are.
-#
-# A Gaussian's are rough. They use the feature map of `sums/lattice.py`, but each point's patch is
-# worked out once and kept, and the empty space between far points is left out.
-
 _NORM = math.sqrt(2 * ROUGH_SPACING / math.sqrt(math.pi))
 _MAX_NODES = 4e6
 _FEW_NODES = 1000
 
 
-class Patches(NamedTuple):
+class _Patches(NamedTuple):
     """Point i's patch is the outer product of up[i] and along[i], from node corners[i] on."""
 
     corners: Ints
@@ -47,22 +42,22 @@ class Patches(NamedTuple):
     nodes: int
 
 
-NO_PATCHES = Patches(
+_NO_PATCHES = _Patches(
     np.empty(0, np.int64), np.empty((0, ROUGH_PATCH)), np.empty((0, ROUGH_PATCH)), 0, 0
 )
 
 
-class Matrix(NamedTuple):
+class _Matrix(NamedTuple):
     """K among these points."""
 
     kernel: Kernel
     x1: Floats
     x2: Floats
-    patches: Patches = NO_PATCHES
+    patches: _Patches = _NO_PATCHES
 
 
 @compiled
-def product(matrix: Matrix, coef: Floats, stop: Ints) -> tuple[Floats, float]:
+def _product(matrix: _Matrix, coef: Floats, stop: Ints) -> tuple[Floats, float]:
     """K coef, which is rough if there are patches; and the work."""
     kernel, x1, x2, patches = matrix
     if patches.nodes:
@@ -71,15 +66,15 @@ def product(matrix: Matrix, coef: Floats, stop: Ints) -> tuple[Floats, float]:
     return found, add_kernel_sum(kernel, Sources(x1, x2, coef), x1, x2, found, stop)
 
 
-def patches_of(gamma: float, x1: Floats, x2: Floats) -> Patches:
-    """NO_PATCHES if the lattice would be too large."""
+def patches_of(gamma: float, x1: Floats, x2: Floats) -> _Patches:
+    """_NO_PATCHES if the lattice would be too large."""
     columns, along = _on_axis(x1 * (math.sqrt(gamma) / ROUGH_SPACING))
     rows, up = _on_axis(x2 * (math.sqrt(gamma) / ROUGH_SPACING))
     width = int(columns.max()) + ROUGH_PATCH
     nodes = width * (int(rows.max()) + ROUGH_PATCH)
     if nodes > min(_MAX_NODES, _FEW_NODES + 2 * len(x1) ** 2):
-        return NO_PATCHES
-    return Patches(rows * width + columns, up, along, width, nodes)
+        return _NO_PATCHES
+    return _Patches(rows * width + columns, up, along, width, nodes)
 
 
 def _on_axis(positions: Floats) -> tuple[Ints, Floats]:
@@ -95,7 +90,7 @@ def _on_axis(positions: Floats) -> tuple[Ints, Floats]:
     return firsts[place], np.exp(values, out=values)
 
 
-def _product_in_numpy(patches: Patches, coef: Floats) -> Floats:
+def _product_in_numpy(patches: _Patches, coef: Floats) -> Floats:
     offsets = np.add.outer(patches.width * np.arange(ROUGH_PATCH), np.arange(ROUGH_PATCH))
     nodes = np.add.outer(patches.corners, offsets.ravel())
     values = (patches.up[:, :, None] * patches.along[:, None, :]).reshape(nodes.shape)
@@ -106,7 +101,7 @@ def _product_in_numpy(patches: Patches, coef: Floats) -> Floats:
 
 @same_as(_product_in_numpy)
 @compiled
-def rough_product(patches: Patches, coef: Floats) -> Floats:
+def rough_product(patches: _Patches, coef: Floats) -> Floats:
     """K coef."""
     corners, up, along, width, nodes = patches
     image, found = np.zeros(nodes), np.empty(len(coef))
@@ -126,13 +121,7 @@ def rough_product(patches: Patches, coef: Floats) -> Floats:
     return found
 
 
-# One Newton step on the coefficients, by conjugate gradients: nothing but products with K.
-#
-# It solves (K + 1 / curvature) step + shift = gap / curvature with sum(step) = 0, where `shift` is
-# the bias's change.
-
-
-class NewtonStep(NamedTuple):
+class _NewtonStep(NamedTuple):
     """The changes of the coefficients, of K times them and of the bias, and what they cost."""
 
     coef: Floats
@@ -143,8 +132,8 @@ class NewtonStep(NamedTuple):
 
 
 @compiled
-def newton_step(
-    matrix: Matrix,
+def _newton_step(
+    matrix: _Matrix,
     inverse: SparseInverse,
     gap: Floats,
     curvature: Floats,
@@ -152,7 +141,7 @@ def newton_step(
     slack: float,
     most_products: int,
     stop: Ints,
-) -> NewtonStep:
+) -> _NewtonStep:
     """It ends when the gap left is `allowed`, or at most `slack` of the step's gain is missed."""
     n = len(gap)
     step, sums, direction = np.zeros(n), np.zeros(n), np.zeros(n)
@@ -178,7 +167,7 @@ def newton_step(
         size = dot(guess, residual)
         for i in each(n):
             direction[i] = guess[i] + size / last_size * direction[i]
-        change, spent = product(matrix, direction, stop)
+        change, spent = _product(matrix, direction, stop)
         products, work, last_size = products + 1, work + spent, size
 
         # 3. Go along it as far as pays.
@@ -190,7 +179,7 @@ def newton_step(
         add_multiple(size / bend, direction, step)
         add_multiple(size / bend, change, sums)
         add_multiple(-size / bend, image, residual)
-    return NewtonStep(step, sums, shift, products, work)
+    return _NewtonStep(step, sums, shift, products, work)
 
 
 # A point's coupling is curvature x crowd: how far K outweighs the diagonal in its row.
@@ -213,14 +202,14 @@ class System:
         self.costs = costs
         self.loss = loss
         self.watch = watch
-        patches = patches_of(kernel.gamma, x1, x2) if kernel.kind == GAUSSIAN else NO_PATCHES
-        self.matrix = Matrix(kernel, x1, x2, patches)
+        patches = patches_of(kernel.gamma, x1, x2) if kernel.kind == GAUSSIAN else _NO_PATCHES
+        self.matrix = _Matrix(kernel, x1, x2, patches)
         # About how many points each one feels, itself included.
         ones = np.ones(len(x1))
         row_sums = rough_product(patches, ones) if patches.nodes else self.exact_product(ones)
         self.crowd = np.maximum(np.abs(row_sums), kernel_diagonal(kernel, x1, x2))
         if ROUGH_ERROR * (costs * np.sqrt(self.crowd)).max() > _MOST_ERROR:
-            self.matrix = Matrix(kernel, x1, x2)
+            self.matrix = _Matrix(kernel, x1, x2)
         # Every machine starts at f = 0, where the curvature does not depend on the targets.
         _, curvature = pulls(loss, np.zeros(len(x1)), np.ones(len(x1)), costs)
         self.first_inverse = self.inverse(curvature, self.pattern(curvature))
@@ -297,7 +286,7 @@ def minimise_coefficients(system: System, targets: Floats, tol: float) -> tuple[
             else:
                 most = _ON_TRIAL
         slack = 0.0 if is_quadratic else _SLACK
-        step = newton_step(
+        step = _newton_step(
             system.matrix, inverse, gap, curvature, allowed / 2, slack, most, watch.stop
         )
         watch.count(step.work)

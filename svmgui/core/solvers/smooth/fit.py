@@ -14,7 +14,7 @@ import numpy as np
 
 from svmgui.core.kernels import GAUSSIAN, Kernel, kernel_reach
 from svmgui.core.machines import REST, Machines, Sources, join, one_machine
-from svmgui.core.solvers.problem import Problem, machine_rows, twins_among
+from svmgui.core.solvers.problem import ROUNDING, Problem, find_twins, machine_rows, without_noise
 from svmgui.core.solvers.smooth.coefficients import System, minimise_coefficients
 from svmgui.core.solvers.smooth.steps import pulls
 from svmgui.core.solvers.smooth.weights import features_of, minimise_weights
@@ -25,9 +25,9 @@ from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
-MAX_SMOOTH_POINTS = 50_000
+_MAX_SMOOTH_POINTS = 50_000
 _QUICK_POINTS = 250  # fewer are not worth handing to other threads
-_FEW_POINTS = 100  # have a low rank with any kernel
+_FEW_POINTS = 100  # so few have a low rank with any kernel
 _LIGHT_COSTS = 300  # in all: the coefficients are then found in a handful of products
 _FEW_BUMPS = 8
 _MANY_BUMPS = 60
@@ -39,10 +39,10 @@ Solver = Callable[[Floats], tuple[Floats, float]]  # from the targets, the coeff
 def fit_smooth(problem: Problem, sides: Ints, loss: str, watch: Watch) -> Machines:
     """One machine for each row of `sides`."""
     n = len(problem.x1)
-    if n > MAX_SMOOTH_POINTS:
+    if n > _MAX_SMOOTH_POINTS:
         raise refused(
             "This loss takes at most {most:,} points, and there are {count:,}.",
-            most=MAX_SMOOTH_POINTS,
+            most=_MAX_SMOOTH_POINTS,
             count=n,
         )
     points = np.array([problem.x1, problem.x2])
@@ -64,9 +64,8 @@ def fit_smooth(problem: Problem, sides: Ints, loss: str, watch: Watch) -> Machin
         optimal, _ = pulls(loss, sums + bias, targets, costs)
         converged = np.abs((coef - optimal) / costs).max() <= problem.tol
         reach = kernel_reach(problem.kernel, x1, x2)
-        noise = min(1e-14 * np.abs(coef) @ reach * reach.max(), 1e-6)
-        norm = float(coef @ sums) if np.abs(sums).max() > noise else 0.0
-        bias = bias if abs(bias) > noise else 0.0
+        size = np.abs(coef) @ reach * reach.max()
+        bias, norm = without_noise(bias, ROUNDING, coef @ sums, np.abs(sums).max(), size)
         return one_machine(pair, rows, points, coef, coef != coef, bias, norm, converged)
 
     return join(watch.map(fit, list(sides), quick=n < _QUICK_POINTS))
@@ -75,9 +74,9 @@ def fit_smooth(problem: Problem, sides: Ints, loss: str, watch: Watch) -> Machin
 def _merging_twins(problem: Problem, rows: Ints, loss: str, watch: Watch) -> Solver:
     """Points of one class at one place act as one, whose cost is the sum of theirs."""
     x1, x2, costs = problem.x1[rows], problem.x2[rows], problem.costs[rows]
-    if len(rows) <= _FEW_POINTS or np.diff(np.sort(x1)).all():
+    twin, count = find_twins(x1, x2, problem.labels[rows])
+    if len(rows) <= _FEW_POINTS or count == len(rows):
         return _solver(problem, x1, x2, costs, loss, watch)
-    twin = twins_among(x1, x2, problem.labels[rows])
     _, first = np.unique(twin, return_index=True)
     summed = np.bincount(twin, costs).astype(float)
     solve_merged = _solver(problem, x1[first], x2[first], summed, loss, watch)

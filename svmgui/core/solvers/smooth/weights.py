@@ -23,13 +23,13 @@ from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 
-MAX_INDEFINITE_POINTS = 5000
+_MAX_INDEFINITE_POINTS = 5000
 _MOST_EIGENVECTORS = 1500
 _MOST_PIVOTS = 400
 _BLOCK = 32
 
 
-def factorise(
+def _factorise(
     kernel: Kernel, x1: Floats, x2: Floats, errors: Floats, watch: Watch
 ) -> tuple[Floats, Floats] | None:
     """G and the signs. Each point's K(p, p) is off by little more than its entry in `errors`.
@@ -42,11 +42,11 @@ def factorise(
             return None
         watch.count(factor.size * (3.0 + 0.1 * len(factor)))
         return factor, np.ones(len(factor))
-    if len(x1) > MAX_INDEFINITE_POINTS:
+    if len(x1) > _MAX_INDEFINITE_POINTS:
         raise refused(
             "With this loss, a kernel that is not positive definite takes at most {most:,} "
             "points a machine, and there are {count:,}.",
-            most=MAX_INDEFINITE_POINTS,
+            most=_MAX_INDEFINITE_POINTS,
             count=len(x1),
         )
     return _leading_eigenvectors(kernel_matrix(kernel, x1, x2, x1, x2), errors.max(), watch)
@@ -93,7 +93,7 @@ def _leading_eigenvectors(matrix: Floats, error: float, watch: Watch) -> tuple[F
 
 
 _MAX_STEPS = 1000
-_PIECE = 512  # points
+_PIECE = 512  # points whose features stay in the cache together
 
 
 class Features(NamedTuple):
@@ -113,7 +113,7 @@ def features_of(
     typical = typical_reach(reach)
     error = min(0.1 * tol / (costs.max() * len(costs) ** 0.5), 1e-6 * typical**2)
     errors = np.maximum(error, 1e-14 * np.maximum(reach, typical) ** 2)
-    found = factorise(kernel, x1, x2, errors, watch)
+    found = _factorise(kernel, x1, x2, errors, watch)
     if found is None:
         return None
     factor, signs = found
