@@ -56,9 +56,13 @@ _thread = _ThisThread()
 
 
 class compiled(Loop, Generic[P, R]):
-    """Call it with positional arguments. It checks no bounds, and lets other threads run.
+    """The decorator for a loop. The loop checks no bounds, and lets other threads run.
 
-    A loop that can take long has an argument `stop`, whose one element another thread may set.
+    Call it with positional arguments. A loop that can take long has an argument `stop`, whose one
+    element another thread may set.
+
+    A function that is called very often should neither raise nor make an array, and nor should its
+    callees. Otherwise Numba counts a reference to each array in its arguments at every call.
     """
 
     def __init__(self, source: Callable[P, R]) -> None:
@@ -76,11 +80,11 @@ class compiled(Loop, Generic[P, R]):
 
     @property
     def is_awaited(self) -> bool:
-        """Whether it still runs in Python, while other processes compile."""
+        """True while the loop still runs in Python and other processes compile."""
         return is_compiling() and not self._installed and not _pool.has_compiled(self)
 
     def _call_without_code(self, *arguments: Any) -> R:
-        """With arguments of types for which no machine code is installed."""
+        """Run the loop on arguments for whose types no machine code is installed yet."""
         job = job_of(self, arguments)
         if job not in self._installed:
             code = self._machine_code(job, arguments)
@@ -93,7 +97,7 @@ class compiled(Loop, Generic[P, R]):
         return self._installed[job](*arguments)
 
     def _machine_code(self, job: Job, arguments: tuple[Any, ...]) -> bytes | None:
-        """None if this call is better left to Python."""
+        """Return the job's machine code, or None if this call is better left to Python."""
         if job not in self._not_cached and (code := cache.read(job)):
             return code
         self._not_cached.add(job)
@@ -109,6 +113,7 @@ class compiled(Loop, Generic[P, R]):
         return _await(job, pool, self._stop_flag(arguments)) if must_wait else pool.results.get(job)
 
     def _call_in_python(self, arguments: tuple[Any, ...]) -> R:
+        """Run the loop in Python. An outermost call is charged for the time that it takes."""
         if _thread.stop is not None:
             return self._python(*arguments)
         start = time.thread_time()  # which leaves out any wait for an inner loop's machine code
@@ -121,7 +126,7 @@ class compiled(Loop, Generic[P, R]):
             self._charge(time.thread_time() - start)
 
     def _call_from_python(self, *arguments: Any) -> Any:
-        """A call from a loop that Python runs. The time spent in its own callees is theirs."""
+        """Serve a call from a loop that Python runs. The callees are charged for their own time."""
         if _thread.stop is not None and _thread.stop[0]:
             raise Cancelled
         start = time.perf_counter() - _thread.charged  # the thread's own clock is slow to read
@@ -136,6 +141,7 @@ class compiled(Loop, Generic[P, R]):
         return result
 
     def _charge(self, seconds: float) -> None:
+        """Note time that Python has spent on this loop, which brings its compiling nearer."""
         self._spent += seconds / (_START_SECONDS + _SECONDS_PER_LOOP * len(self.family))
 
     def _stop_flag(self, arguments: tuple[Any, ...]) -> Ints:
@@ -168,6 +174,7 @@ def _floats_in(value: Any) -> int:
 
 
 def _await(job: Job, pool: Pool, stop: Ints) -> bytes:
+    """Wait for the pool's code, and compile the job here if the pool has failed."""
     while job not in pool.results:
         if stop[0] or pool.is_closed:
             raise Cancelled
@@ -177,7 +184,7 @@ def _await(job: Job, pool: Pool, stop: Ints) -> bytes:
 
 
 def _explain_the_wait() -> None:
-    """Once, and only on a terminal."""
+    """Say why nothing happens, but only once and only on a terminal."""
     if sys.stderr and sys.stderr.isatty() and _explained.acquire(blocking=False):
         from tqdm import tqdm
 
@@ -201,7 +208,7 @@ class inlined(compiled[P, R]):
 
 
 def same_as(shortcut: Callable[..., Any]) -> Callable[[compiled[P, R]], compiled[P, R]]:
-    """For a loop that only spells out a library's function: Python is to call that instead."""
+    """Mark a loop that only spells out a library's function, which Python is to call instead."""
 
     def mark(loop: compiled[P, R]) -> compiled[P, R]:
         loop.shortcut = shortcut
@@ -223,7 +230,7 @@ def interpreted() -> Iterator[None]:
 
 @contextmanager
 def compiling_elsewhere(plan_ahead: Callable[[], None]) -> Iterator[Pool]:
-    """Meanwhile, other processes start at once on each loop that is called and has no machine code.
+    """Have other processes start at once on each loop that is called and has no machine code.
 
     When they have caught up, `plan_ahead` is called, to call the loops that may be wanted later.
     """
@@ -238,12 +245,12 @@ def compiling_elsewhere(plan_ahead: Callable[[], None]) -> Iterator[Pool]:
 
 
 def is_forbidden() -> bool:
-    """Whether the user has asked that nothing be compiled."""
+    """Say whether the user has asked that nothing be compiled."""
     return _wish == "never"
 
 
 def is_compiling() -> bool:
-    """Whether other processes are at work on machine code."""
+    """Say whether other processes are at work on machine code."""
     return _pool.is_busy
 
 

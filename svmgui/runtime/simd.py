@@ -37,7 +37,7 @@ ZERO = cast(int, np.int64(0))
 @same_as(np.exp2)
 @inlined
 def exp2(x: float) -> float:
-    """2^x for x <= 0, as 2^n 2^r with a small r. Four times as fast as `math.exp`."""
+    """Return 2^x for x <= 0, as 2^n 2^r with a small r. It is four times as fast as `math.exp`."""
     n = np.rint(x)
     r, series = x - n, _SERIES[0]
     for term in range(1, len(_SERIES)):
@@ -49,28 +49,28 @@ def exp2(x: float) -> float:
 @same_as(np.exp)
 @inlined
 def exp(x: float) -> float:
-    """e^x for any x. Near the end of the floats' range it is 0 or infinite a little early."""
+    """Return e^x for any x. Near the ends of the floats' range it is 0 or infinite early."""
     return exp2(LOG2_E * x) if x < 700.0 else x * math.inf
 
 
 @same_as(np.tanh)
 @inlined
 def tanh(x: float) -> float:
-    """The hyperbolic tangent."""
+    """Return the hyperbolic tangent of x."""
     decay = exp2(-2.0 * LOG2_E * abs(x))
     return math.copysign((1.0 - decay) / (1.0 + decay), x)
 
 
 @inlined
 def sigmoid(x: float) -> float:
-    """1 / (1 + e^-x)."""
+    """Return 1 / (1 + e^-x)."""
     decay = exp2(-LOG2_E * abs(x))
     return (1.0 if x > 0.0 else decay) / (1.0 + decay)
 
 
 @inlined
 def add_multiple(factor: float, source: Floats, target: Floats) -> None:
-    """target += factor * source, over the length of `target`."""
+    """Add factor * source to the target, over the length of the target."""
     for i in each(len(target)):
         target[i] += factor * source[i]
 
@@ -78,7 +78,7 @@ def add_multiple(factor: float, source: Floats, target: Floats) -> None:
 @same_as(lambda first, second: first @ second[: len(first)])
 @inlined
 def dot(first: Floats, second: Floats) -> float:
-    """Over the length of `first`."""
+    """Return the inner product, over the length of `first`."""
     found = 0.0
     for i in range(len(first)):
         found += first[i] * second[i]
@@ -88,7 +88,7 @@ def dot(first: Floats, second: Floats) -> float:
 @same_as(np.sum)
 @inlined
 def total(values: Floats) -> float:
-    """Their sum."""
+    """Return the sum of the values."""
     found = 0.0
     for i in range(len(values)):
         found += values[i]
@@ -98,7 +98,7 @@ def total(values: Floats) -> float:
 @same_as(lambda values: np.abs(values).max(initial=0.0))
 @inlined
 def largest(values: Floats) -> float:
-    """Of the absolute values."""
+    """Return the largest absolute value, or 0 if there are no values."""
     found = 0.0
     for i in range(len(values)):
         found = max(found, abs(values[i]))
@@ -107,13 +107,16 @@ def largest(values: Floats) -> float:
 
 @inlined
 def room_for(rows: int, length: int) -> int:
-    """The floats that `aligned_rows` needs."""
+    """Return the number of floats that `aligned_rows` needs."""
     return rows * (length + _LINE) + _LINE
 
 
 @compiled
 def aligned_rows(memory: Floats, rows: int, length: int) -> Floats:
-    """Rows of at least this length that each begin a cache line, so that no vector spans two."""
+    """Cut `memory` into rows of at least this length that each begin a cache line.
+
+    No vector instruction then has to read two lines.
+    """
     first = -(int(memory.ctypes.data) // 8) % _LINE
     width = length + -length % _LINE
     return memory[first : first + rows * width].reshape(rows, width)
@@ -121,7 +124,7 @@ def aligned_rows(memory: Floats, rows: int, length: int) -> Floats:
 
 @inlined
 def index_mask(count: int) -> int:
-    """The low bits that an index below `count` needs."""
+    """Return a mask of the low bits that an index below `count` needs."""
     mask = 1
     while mask < count:
         mask = 2 * mask + 1
@@ -130,7 +133,7 @@ def index_mask(count: int) -> int:
 
 @inlined
 def sort_key(value: float, index: int, mask: int) -> int:
-    """An integer that sorts like `value` and has `index` in its low bits.
+    """Return an integer that sorts like `value` and has `index` in its low bits.
 
     An argmax does not vectorise, but the maximum of these keys does.
     """
@@ -140,19 +143,19 @@ def sort_key(value: float, index: int, mask: int) -> int:
 
 @inlined
 def reversed_key(key: int, mask: int) -> int:
-    """The key of the same index that sorts the other way, for an argmin."""
+    """Return the key of the same index that sorts the other way, for an argmin."""
     return key ^ ~mask
 
 
 @inlined
 def index_of(key: int, mask: int) -> int:
-    """The index in a key, or 0 for NO_KEY."""
+    """Return the index in a key, or 0 for NO_KEY."""
     return 0 if key == NO_KEY else key & mask
 
 
 @compiled
 def cutoff(keys: Ints, count: int) -> int:
-    """A threshold that about `count` of the keys exceed, found by bisection."""
+    """Return a threshold that about `count` of the keys exceed, found by bisection."""
     low, high = NO_KEY, _MAGNITUDE_BITS
     for _ in range(64):
         middle = (low >> 1) + (high >> 1)

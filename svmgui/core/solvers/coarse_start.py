@@ -23,7 +23,7 @@ _CELLS_PER_BUMP = 3  # within 1 / sqrt(gamma)
 
 @compiled
 def coarsest_grid(kernel: Kernel, dual: Dual) -> int:
-    """Cells along each side. The kernel must vary little within one."""
+    """Return the number of cells along a side, so that the kernel varies little within a cell."""
     if kernel.kind != GAUSSIAN:
         return _FEWEST_CELLS
     width = max(_span(dual.x1)[1], _span(dual.x2)[1])
@@ -32,9 +32,9 @@ def coarsest_grid(kernel: Kernel, dual: Dual) -> int:
 
 @compiled
 def merge(dual: Dual, side: int) -> tuple[Dual, Ints]:
-    """The merged problem on a grid of side x side cells, and each point's place in it.
+    """Return the merged problem on a grid of side x side cells, and each point's place in it.
 
-    Where merging would gain little, this is the problem itself, and no places.
+    Where merging would gain little, return the problem itself and no places.
     """
     if len(dual.x1) < _FEWEST_POINTS or not 0 < side * side < 4 * len(dual.x1):
         return dual, np.empty(0, np.int64)
@@ -56,7 +56,7 @@ def merge(dual: Dual, side: int) -> tuple[Dual, Ints]:
 
 @compiled
 def merge_twins(dual: Dual) -> tuple[Dual, Ints]:
-    """As `merge`, but of points that are at the very same place, which loses nothing."""
+    """Do as `merge` does, but only to points at the very same place, which loses nothing."""
     n = len(dual.x1)
     if n < _FEWEST_POINTS:
         return dual, np.empty(0, np.int64)
@@ -66,6 +66,7 @@ def merge_twins(dual: Dual) -> tuple[Dual, Ints]:
 
 @compiled
 def _merged(dual: Dual, owner: Ints, count: int) -> Dual:
+    """Return the problem of `count` centroids, in which point i is part of centroid owner[i]."""
     merged = empty_dual(count)
     for i in range(len(owner)):
         cell = int(owner[i])
@@ -99,7 +100,7 @@ def share_out(merged: Dual, owner: Ints, dual: Dual) -> None:
 
 @compiled
 def _span(values: Floats) -> tuple[float, float]:
-    """The start and width of the bulk of the values. Outliers do not stretch the grid."""
+    """Return the start and width of the bulk of the values. Outliers do not stretch the grid."""
     total = squares = 0.0
     for i in range(len(values)):
         total += values[i] - values[0]

@@ -29,7 +29,10 @@ from svmgui.runtime.simd import (
 
 
 class Dual(NamedTuple):
-    """One entry for each point. Solvers change `coef` and keep `gradient` in step."""
+    """The problem's arrays, with one entry for each point.
+
+    Solvers change `coef`, and keep `gradient` in step with it.
+    """
 
     x1: Floats
     x2: Floats
@@ -53,14 +56,14 @@ class Gram(NamedTuple):
 
 @compiled
 def empty_dual(n: int) -> Dual:
-    """All zeros."""
+    """Return a problem of n points in which every entry is zero."""
     t = aligned_rows(np.zeros(room_for(8, n)), 8, n)
     return Dual(t[0, :n], t[1, :n], t[2, :n], t[3, :n], t[4, :n], t[5, :n], t[6, :n], t[7, :n])
 
 
 @compiled
 def select(dual: Dual, chosen: Ints) -> Dual:
-    """The smaller problem in which only the chosen coefficients may change."""
+    """Return the smaller problem in which only the chosen coefficients may change."""
     part = empty_dual(len(chosen))
     for k, i in enumerate(chosen):
         part.x1[k], part.x2[k] = dual.x1[i], dual.x2[i]
@@ -72,7 +75,10 @@ def select(dual: Dual, chosen: Ints) -> Dual:
 
 @compiled
 def new_gram(kernel: Kernel, dual: Dual, scratch: Floats) -> Gram:
-    """The rows go in `scratch`, which is worth reusing: fresh memory is slower than the kernel."""
+    """Return a kernel matrix for the dual's points, with no row computed yet.
+
+    The rows go in `scratch`, which is worth reusing: fresh memory is slower than the kernel.
+    """
     n = len(dual.coef)
     diagonal = kernel_diagonal(kernel, dual.x1, dual.x2)
     rows, slots = aligned_rows(scratch, n, n), np.zeros(n + 1, np.int64)
@@ -81,7 +87,7 @@ def new_gram(kernel: Kernel, dual: Dual, scratch: Floats) -> Gram:
 
 @compiled
 def row_slot(gram: Gram, dual: Dual, i: int) -> int:
-    """Where point i's row is in gram.rows."""
+    """Return the place of point i's row in gram.rows, after computing the row if it is missing."""
     slots = gram.slots
     if slots[i]:
         return slots[i] - 1
@@ -93,7 +99,10 @@ def row_slot(gram: Gram, dual: Dual, i: int) -> int:
 
 @compiled
 def follow(dual: Dual, gram: Gram, counted: Floats) -> None:
-    """Bring the gradient up to date. It is that of the coefficients `counted`, which follow too."""
+    """Bring the gradient up to date with dual.coef.
+
+    `counted` holds the coefficients that the gradient has taken into account, and is updated too.
+    """
     for i in range(len(counted)):
         if dual.coef[i] != counted[i]:
             row = gram.rows[row_slot(gram, dual, i)]
@@ -103,13 +112,13 @@ def follow(dual: Dual, gram: Gram, counted: Floats) -> None:
 
 @inlined
 def is_free(dual: Dual, i: int) -> bool:
-    """Whether the coefficient is at neither bound, so that its point lies on the margin."""
+    """Say whether coefficient i is at neither bound, so that its point lies on the margin."""
     return (dual.lower[i] < dual.coef[i]) & (dual.coef[i] < dual.upper[i])
 
 
 @compiled
 def count_free(dual: Dual) -> int:
-    """How many coefficients are at neither bound."""
+    """Count the coefficients that are at neither bound."""
     count = 0
     for i in range(len(dual.coef)):
         count += is_free(dual, i)
@@ -118,7 +127,11 @@ def count_free(dual: Dual) -> int:
 
 @compiled
 def worst_pair(dual: Dual) -> tuple[int, int, float]:
-    """The largest gradient that can rise, the smallest that can fall, and the gap between them."""
+    """Return the pair (i, j) that violates the KKT conditions most, and its gradients' gap.
+
+    Of the points that can rise, i has the largest gradient. Of those that can fall, j has the
+    smallest gradient.
+    """
     coef, gradient, lower, upper = dual.coef, dual.gradient, dual.lower, dual.upper
     mask = index_mask(len(coef))
     rising = falling = NO_KEY
@@ -133,7 +146,7 @@ def worst_pair(dual: Dual) -> tuple[int, int, float]:
 
 @compiled
 def bias_of(dual: Dual) -> float:
-    """The mean gradient of the free vectors, or else the middle of the feasible interval."""
+    """Return b: the free vectors' mean gradient, or else the middle of the feasible interval."""
     total, count = 0.0, 0
     for i in range(len(dual.coef)):
         if is_free(dual, i):
@@ -146,7 +159,7 @@ def bias_of(dual: Dual) -> float:
 
 @inlined
 def move(dual: Dual, i: int, change: float) -> None:
-    """Change one coefficient. One that comes within rounding of a bound lands exactly on it."""
+    """Change coefficient i. If it comes within rounding of a bound, it lands exactly there."""
     value = dual.coef[i] + change
     rounding = 1e-13 * (abs(dual.coef[i]) + abs(change))
     if change > 0 and value >= dual.upper[i] - rounding:

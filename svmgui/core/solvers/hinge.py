@@ -48,7 +48,7 @@ _COLD = Starts(np.zeros(MAX_CLASSES**2, np.int64), np.empty(0, np.int64), np.emp
 
 
 def fit_hinge(problem: Problem, sides: Ints, watch: Watch, starts: Starts = _COLD) -> Machines:
-    """One machine for each row of `sides`."""
+    """Fit one machine for each row of `sides`, from the earlier coefficients `starts` if given."""
 
     def fit_some(first: int, end: int, max_work: float) -> tuple[Machines, float]:
         own = Starts(starts.start[first:], starts.rows, starts.coef)
@@ -61,7 +61,7 @@ def fit_hinge(problem: Problem, sides: Ints, watch: Watch, starts: Starts = _COL
 def _fit_machines(
     problem: Problem, sides: Ints, starts: Starts, max_work: float, stop: Ints
 ) -> tuple[Machines, float]:
-    """Also gives the work, which is infinite if it was cut short."""
+    """Return the machines and the work, which is infinite if `max_work` or `stop` cut it short."""
     n, count, edges = len(problem.labels), len(sides), problem.by_class.edges
     capacity = 0
     for side in sides.ravel():
@@ -108,7 +108,10 @@ def _fit_machines(
 def _solve_machine(
     problem: Problem, dual: Dual, warm: bool, budget: float, scratch: Floats, stop: Ints
 ) -> tuple[int, float]:
-    """On ever finer versions of the problem, and last on its own points."""
+    """Solve ever finer versions of the dual, and last the dual itself.
+
+    `warm` says that dual.coef already holds a start. Returns the outcome and the work.
+    """
     kernel, hard = problem.kernel, problem.costs[0] == np.inf
     can_merge = kernel.definite and not hard
     if len(dual.coef) < _FEW_POINTS:
@@ -141,7 +144,7 @@ def _solve_machine(
 
 @compiled
 def binary_dual(problem: Problem, members: Ints, positive: int) -> Dual:
-    """The ordinary SVM's dual at its cold start, where every coefficient is zero."""
+    """Return the ordinary SVM's dual on the rows `members`, with every coefficient at zero."""
     dual = empty_dual(len(members))
     for i, row in enumerate(members):
         sign = 1.0 if problem.labels[row] == positive else -1.0
@@ -159,7 +162,7 @@ def binary_dual(problem: Problem, members: Ints, positive: int) -> Dual:
 
 @compiled
 def hard_margin_ceilings(reach: Floats) -> Floats:
-    """The bounds that stand for an infinite C: beyond them, f would have too few digits."""
+    """Return the bounds that stand for an infinite C. Beyond them, f has too few digits."""
     ceilings, typical = np.empty(len(reach)), typical_reach(reach)
     for i in range(len(reach)):
         ceilings[i] = LARGEST_TERM / (typical * max(reach[i], typical))
@@ -168,7 +171,12 @@ def hard_margin_ceilings(reach: Floats) -> Floats:
 
 @compiled
 def bias_and_norm(dual: Dual, reach: Floats) -> tuple[float, float]:
-    """b and ||w||², each exactly zero where it is only rounding noise."""
+    """Return b and
+
+    w
+
+    ², each as exactly zero where it is only rounding noise.
+    """
     norm = largest_sum = 0.0
     for i in range(len(dual.coef)):
         kernel_sum = dual.linear[i] - dual.gradient[i]
@@ -180,7 +188,10 @@ def bias_and_norm(dual: Dual, reach: Floats) -> tuple[float, float]:
 
 @compiled
 def snap_to_bounds(dual: Dual, reach: Floats, tol: float) -> None:
-    """Rounding must not leave a coefficient free, for a free one would fix the bias."""
+    """Put on its bound each coefficient that only rounding keeps off it.
+
+    A coefficient that was wrongly left free would fix the bias.
+    """
     coef = dual.coef
     harmless = 1e-3 * tol / max(largest(reach) ** 2, 1e-100)
     near = min(1e-11 * largest(coef), harmless)
@@ -192,7 +203,10 @@ def snap_to_bounds(dual: Dual, reach: Floats, tol: float) -> None:
 
 @compiled
 def _resume(dual: Dual, members: Ints, rows: Ints, coef: Floats, known: Floats) -> bool:
-    """Start from earlier coefficients, made feasible. `known` is scratch space, left all zero."""
+    """Start from earlier coefficients, made feasible, and say whether any of them is left.
+
+    `known` is scratch space, which is all zero before and after.
+    """
     if len(rows) == 0:
         return False
     for s, row in enumerate(rows):

@@ -100,7 +100,7 @@ def _sweep(
     scratch: Floats,
     stop: Ints,
 ) -> tuple[float, float]:
-    """Solve each tile in turn, and leave dual.gradient behind. Returns the bias and the work."""
+    """Solve each tile in turn, without updating dual.gradient. Returns the bias and the work."""
     table = np.empty((3, len(rows)))
     changes = Sources(table[0], table[1], table[2])
     changed = start = ZERO
@@ -138,7 +138,7 @@ def _sweep(
 
 @inlined
 def _violation(dual: Dual, i: int, bias: float) -> float:
-    """How hard the coefficient wants to move. Negative if it is pressed against a bound."""
+    """Return how hard coefficient i wants to move: negative if it is pressed against a bound."""
     rise = dual.gradient[i] - bias if dual.coef[i] < dual.upper[i] else -np.inf
     fall = bias - dual.gradient[i] if dual.coef[i] > dual.lower[i] else -np.inf
     return max(rise, fall)
@@ -154,6 +154,7 @@ def _worst_violation(dual: Dual, bias: float) -> float:
 
 @compiled
 def _in_play(dual: Dual, bias: float) -> Ints:
+    """Return the points that are not pressed against a bound."""
     rows, count = np.empty(len(dual.coef), np.int64), 0
     for i in range(len(dual.coef)):
         rows[count] = i
@@ -163,7 +164,7 @@ def _in_play(dual: Dual, bias: float) -> Ints:
 
 @compiled
 def _spread_excess(dual: Dual) -> None:
-    """Make the sum zero, with the least disturbance to any one neighbourhood."""
+    """Make the coefficients sum to zero, with the least disturbance to any one neighbourhood."""
     share = total(dual.coef) / max(count_free(dual), 1)
     for i in range(len(dual.coef)):
         if is_free(dual, i):

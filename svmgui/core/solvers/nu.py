@@ -26,7 +26,7 @@ _NEAR = 0.1  # in log C
 
 
 class NuMachine(NamedTuple):
-    """If the ν that was asked for is out of reach, this has the nearest one."""
+    """A machine and its ν. If the ν that was asked for is out of reach, this is the nearest."""
 
     machine: Machines
     nu: float
@@ -41,12 +41,12 @@ class _Trial(NamedTuple):
 
 
 def largest_nu(signs: Floats, weights: Floats) -> float:
-    """Both sides' alphas have the same sum, so the smaller side sets the limit."""
+    """Return the largest feasible ν, which the smaller side sets: both sides' alphas sum alike."""
     return float(2 * min(weights[signs > 0].sum(), weights[signs < 0].sum()) / weights.sum())
 
 
 def fit_nu(problem: Problem, sides: Ints, nu: float, watch: Watch) -> NuMachine:
-    """One machine. The problem's costs are those for C = 1."""
+    """Fit the machine between these two sides. The problem's costs are those for C = 1."""
     return NuSearch(problem, sides, watch).fit(nu)
 
 
@@ -61,7 +61,7 @@ class NuSearch:
         self._trials: list[_Trial] = []  # the last two
 
     def fit(self, nu: float) -> NuMachine:
-        """Roughly until C is nearly known, and then to the problem's `tol`."""
+        """Find the machine of this ν: roughly until C is nearly known, and then to `tol`."""
         nu = min(nu, largest_nu(self._signs, self._weights))
         tol = self._problem.tol
         C = self._search(nu, self._next_C(nu), max(tol, _ROUGH_TOL), _ROUGH_STEP)
@@ -73,7 +73,7 @@ class NuSearch:
         return NuMachine(centred, nu)
 
     def _search(self, nu: float, C: float, tol: float, least_step: float) -> float:
-        """Secant steps, or bisection where they make no headway. Returns the C to try next."""
+        """Take secant steps, or bisect where they make no headway. Returns the C to try next."""
         low, high = 0.0, math.inf
         steps = [math.inf, math.inf]
         while True:
@@ -92,7 +92,7 @@ class NuSearch:
             C = proposed
 
     def _next_C(self, nu: float) -> float:
-        """Where the line through the last two trials meets ν."""
+        """Return the C at which the line through the last two trials meets ν."""
         if not self._trials:
             return 1.0
         older, last = self._trials[0], self._trials[-1]
@@ -120,9 +120,10 @@ class NuSearch:
         return share
 
     def _start(self, C: float) -> Starts:
-        """Near the root, this is on the line through the last two trials, and so has the share ν.
+        """Return the coefficients from which to fit the machine of this C.
 
-        The search ends when the solver finds nothing in it to improve.
+        Near the root they lie on the line through the last two trials, and so have the share ν. The
+        search ends when the solver finds nothing in them to improve.
         """
         older, last = self._trials[0], self._trials[-1]
         coef = np.zeros(len(self._problem.labels))
@@ -147,7 +148,7 @@ def _distance(C: float, other: float) -> float:
 def _centred(
     problem: Problem, machine: Machines, C: float, rows: Ints, signs: Floats, watch: Watch
 ) -> Machines:
-    """Where a side has no free vector, a range of C has this ν. Take the middle one."""
+    """Where a side has no free vector, a range of C has this ν. Return its middle machine."""
     first = np.zeros(1, np.int64)
     f = machine_values(
         problem.kernel, machine, first, problem.x1[rows], problem.x2[rows], watch.stop

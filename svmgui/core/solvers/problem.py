@@ -1,4 +1,8 @@
-"""What the solvers are given, what their steps cost, and how the cores share the machines."""
+"""What all the solvers share: their problem, the sharing of its machines, and their budgets.
+
+The functions at the end say what the solvers' steps cost, in rough nanoseconds. Work is counted and
+not timed, so that a budget ends a fit at the same step on every computer.
+"""
 
 import math
 from collections.abc import Callable
@@ -13,16 +17,32 @@ from svmgui.runtime.compiled import compiled, inlined
 from svmgui.runtime.simd import ZERO, index_mask
 from svmgui.runtime.watch import Watch, is_helper, thread_count
 
+R = TypeVar("R")
+
+# Errors in f, relative to the summed sizes of its terms.
+ROUNDING = 1e-14
+RESIDUE = 1e-11  # what the ridge in Newton's steps leaves of terms that cancel
+_LEAST_NOISE, _MOST_NOISE = 1e-12, 1e-6  # in f itself
+
+_ODD_FACTOR = 0x2545F4914F6CDD1D  # stirs the bits of a hash
+
+# These three count the points of all machines together.
+_HEAD_START = 600  # so many are fitted in the time that another thread takes to wake
+_BRIEF_POINTS = 4000  # fewer take so little time that the caller does a share itself
+_MANY_POINTS = 15_000  # each such number adds a task to every thread, up to four
+# Ctrl+C cannot reach compiled code, so the caller's own thread gets only a moment's work.
+_MOMENT = 2e8
+
 
 class ByClass(NamedTuple):
-    """The rows by class: class k's are order[edges[k] : edges[k + 1]]."""
+    """The rows, sorted by class. Those of class k are order[edges[k] : edges[k + 1]]."""
 
     order: Ints
     edges: Ints
 
 
 class Problem(NamedTuple):
-    """Scaled points with their classes, and what each one's errors cost."""
+    """Scaled points with their classes, and the cost of an error at each point."""
 
     kernel: Kernel
     x1: Floats
@@ -35,7 +55,7 @@ class Problem(NamedTuple):
 
 @compiled
 def machine_rows(by_class: ByClass, sides: Ints) -> Ints:
-    """The rows that the machine between these two sides learns from, class by class."""
+    """Return the rows that the machine between these two sides learns from, class by class."""
     order, edges = by_class
     if sides[1] == REST:
         return order
@@ -90,84 +110,17 @@ def without_noise(
     return (bias if abs(bias) > noise else 0.0), (norm if largest_sum > residue else 0.0)
 
 
-@inlined
-def machine_budget(points: int) -> float:
-    """All that one machine may spend."""
-    return 5e7 + 3e6 * points
-
-
-@inlined
-def scan_cost(points: int) -> float:
-    """Finding the worst pair, shrinking and choosing a working set."""
-    return 12.0 * points
-
-
-@inlined
-def kernel_rows_cost(rows: int, points: int) -> float:
-    """Computing rows of the kernel matrix."""
-    return 0.6 * rows * points
-
-
-@inlined
-def pair_steps_cost(steps: int, points: int) -> float:
-    """Steps of SMO, with the kernel's rows at hand."""
-    return steps * (points + 60.0)
-
-
-@inlined
-def factor_cost(free: int) -> float:
-    """The Cholesky factor that the first Newton step needs."""
-    return free * free * (5.0 + 0.08 * free)
-
-
-@inlined
-def newton_step_cost(free: int) -> float:
-    """One solve with that factor, and the loss of a row from it."""
-    return free * (40.0 + 0.4 * free)
-
-
-@inlined
-def gradient_cost(free: int, points: int) -> float:
-    """Bringing the gradient up to date after Newton steps."""
-    return points * (2.0 + 0.12 * free) + 100.0
-
-
-@inlined
-def newton_cost(free: int, points: int) -> float:
-    """A whole run of Newton steps, in which about half as many coefficients join as are free."""
-    return factor_cost(free) + free / 2 * gradient_cost(free, points)
-
-
-@inlined
-def tiling_cost(points: int) -> float:
-    """Finding the points in play, and cutting them into tiles."""
-    return 40.0 * points
-
-
-R = TypeVar("R")
-
-# Errors in f, relative to the summed sizes of its terms.
-ROUNDING = 1e-14
-RESIDUE = 1e-11  # what the ridge in Newton's steps leaves of terms that cancel
-_LEAST_NOISE, _MOST_NOISE = 1e-12, 1e-6  # in f itself
-
-_ODD_FACTOR = 0x2545F4914F6CDD1D  # stirs the bits of a hash
-
-# These three count the points of all machines together.
-_HEAD_START = 600  # so many are fitted in the time that another thread takes to wake
-_BRIEF_POINTS = 4000  # fewer take so little time that the caller does a share itself
-_MANY_POINTS = 15_000  # each such number adds a task to every thread, up to four
-# Ctrl+C cannot reach compiled code, so the caller's own thread gets only a moment's work.
-_MOMENT = 2e8
-
-
 def in_shares(
     fit_some: Callable[[int, int, float], tuple[R, float]],
     problem: Problem,
     sides: Ints,
     watch: Watch,
 ) -> list[R]:
-    """`fit_some(first, end, max_work)` also gives its work, which is infinite if that ran out."""
+    """Let the threads share the machines of `sides`, and return each share's result in order.
+
+    `fit_some(first, end, max_work)` fits one share. It returns its result and its work, which is
+    infinite if `max_work` ran out.
+    """
     classes = len(problem.by_class.edges) - 1
     points = len(problem.labels) * (classes if sides[0, 1] == REST else classes - 1)
     shares = _shares(len(sides), points)
@@ -188,7 +141,10 @@ def in_shares(
 
 
 def _shares(machines: int, points: int) -> list[range]:
-    """The first is the largest, since the caller is at work while the other threads wake."""
+    """Cut the machines into shares.
+
+    The first share is the largest, since the caller is at work on it while the other threads wake.
+    """
     if machines == 1 or points <= _HEAD_START or is_helper():
         return [range(machines)]
     tasks = thread_count() * min(1 + points // _MANY_POINTS, 4)
@@ -196,3 +152,57 @@ def _shares(machines: int, points: int) -> list[range]:
     own = max(size, int(machines * (1 + (tasks - 1) * _HEAD_START / points) / tasks))
     others = (range(first, min(first + size, machines)) for first in range(own, machines, size))
     return [range(own), *others]
+
+
+@inlined
+def machine_budget(points: int) -> float:
+    """Return the most work that one machine may take."""
+    return 5e7 + 3e6 * points
+
+
+@inlined
+def scan_cost(points: int) -> float:
+    """Return the cost of finding the worst pair, shrinking, and choosing a working set."""
+    return 12.0 * points
+
+
+@inlined
+def kernel_rows_cost(rows: int, points: int) -> float:
+    """Return the cost of computing rows of the kernel matrix."""
+    return 0.6 * rows * points
+
+
+@inlined
+def pair_steps_cost(steps: int, points: int) -> float:
+    """Return the cost of steps of SMO, with the kernel's rows at hand."""
+    return steps * (points + 60.0)
+
+
+@inlined
+def factor_cost(free: int) -> float:
+    """Return the cost of the Cholesky factor that the first Newton step needs."""
+    return free * free * (5.0 + 0.08 * free)
+
+
+@inlined
+def newton_step_cost(free: int) -> float:
+    """Return the cost of one solve with the Cholesky factor, and of taking a row out of it."""
+    return free * (40.0 + 0.4 * free)
+
+
+@inlined
+def gradient_cost(free: int, points: int) -> float:
+    """Return the cost of bringing the gradient up to date after Newton steps."""
+    return points * (2.0 + 0.12 * free) + 100.0
+
+
+@inlined
+def newton_cost(free: int, points: int) -> float:
+    """Return the cost of a run of Newton steps, in which the free set grows by about half."""
+    return factor_cost(free) + free / 2 * gradient_cost(free, points)
+
+
+@inlined
+def tiling_cost(points: int) -> float:
+    """Return the cost of finding the points in play, and of cutting them into tiles."""
+    return 40.0 * points

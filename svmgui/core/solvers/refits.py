@@ -40,10 +40,10 @@ class Folds(NamedTuple):
 
 
 def values_without_each(problem: Problem, machines: Machines, folds: Folds, watch: Watch) -> Floats:
-    """(folds + 1, classes, rows), with the machines' own values last.
+    """Return f at every row for each fold's refit, and last for the machines as they are.
 
-    At [fold, k, row] is class k's score; or if the machines are pairwise, the duel of the row's
-    class with class k, which is positive if its own class wins.
+    The shape is (folds + 1, classes, rows). At [fold, k, row] is class k's score. If the machines
+    are pairwise, it is the duel of the row's class with class k, positive if the row's class wins.
     """
     values = np.zeros((folds.number + 1, len(problem.by_class.edges) - 1, len(problem.labels)))
 
@@ -65,6 +65,7 @@ def _refit(
     max_work: float,
     stop: Ints,
 ) -> float:
+    """Fill in `values` for machines first to end. Returns the work, infinite if cut short."""
     kernel, tol, n = problem.kernel, problem.tol, len(problem.labels)
     known, scratch, work = np.zeros(n), np.empty(room_for(n, n)), 0.0
     for m in range(first, end):
@@ -100,6 +101,7 @@ def _refit(
 def _solve_again(
     dual: Dual, gram: Gram, counted: Floats, aim: float, budget: float, stop: Ints
 ) -> float:
+    """Restore the constraint that leaving a fold out has broken, and solve. Returns the work."""
     balance(dual)
     follow(dual, gram, counted)
     work = 0.0
@@ -112,6 +114,7 @@ def _solve_again(
 
 @compiled
 def _take_solution(rows: Ints, found: Floats, members: Ints, known: Floats, coef: Floats) -> None:
+    """Fill `coef` at the rows `members` from the coefficients `found` at `rows`."""
     for row in members:
         known[row] = 0.0
     for s, row in enumerate(rows):
@@ -124,7 +127,7 @@ def _take_solution(rows: Ints, found: Floats, members: Ints, known: Floats, coef
 def _leave_out(
     whole: Dual, members: Ints, of_row: Ints, fold: int, dual: Dual, counted: Floats
 ) -> bool:
-    """Make `dual` the whole problem but for this fold. True if that takes a support vector."""
+    """Make `dual` the whole problem without this fold. Say whether that took a support vector."""
     taken = 0
     for i, row in enumerate(members):
         share = 0.0 if of_row[row] == fold else 1.0
@@ -144,6 +147,7 @@ def _start_cold(dual: Dual, counted: Floats) -> None:
 
 @compiled
 def _note(dual: Dual, bias: float, norm: float, members: Ints, sides: Ints, values: Floats) -> None:
+    """Write the machine's f at its rows into `values`, as `values_without_each` lays them out."""
     positive, negative = sides[0], sides[1]
     for i, row in enumerate(members):
         f = bias + (dual.linear[i] - dual.gradient[i] if norm else 0.0)

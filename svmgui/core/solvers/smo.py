@@ -41,7 +41,7 @@ def smo(dual: Dual, gram: Gram, tol: float, max_steps: int) -> tuple[int, int, i
 
 @compiled
 def best_partner(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
-    """The j whose step with i promises the largest gain, slope² / curvature."""
+    """Return the j whose step with i promises the largest gain, slope² / curvature."""
     coef, gradient, lower = dual.coef, dual.gradient, dual.lower
     mask = index_mask(len(coef))
     best = 0

@@ -1,4 +1,4 @@
-"""Cutting a narrow Gaussian kernel's points into neighbourhoods."""
+"""Measuring how narrow a Gaussian kernel is, and cutting its points into tiles of neighbours."""
 
 import math
 
@@ -19,7 +19,7 @@ _GOLDEN_ANGLE = 2.39996
 
 @compiled
 def count_bumps(kernel: Kernel, x1: Floats, x2: Floats) -> int:
-    """About how many squares of a bump's width hold a point. 0 for a kernel that has no bumps."""
+    """Estimate how many squares of a bump's width hold a point. Only a Gaussian has bumps."""
     if kernel.kind != GAUSSIAN:
         return 0
     density, mask = math.sqrt(kernel.gamma), index_mask(4 * len(x1))
@@ -66,7 +66,7 @@ def cut_into_tiles(kernel: Kernel, dual: Dual, rows: Ints, turn: int) -> Ints:
 
 @compiled
 def _extent(values: Floats) -> float:
-    """The range that they would have if they were spread evenly. A few outliers add little."""
+    """Return the range that the values would have if spread evenly. A few outliers add little."""
     mean, deviations = total(values) / len(values), 0.0
     for i in range(len(values)):
         deviations += abs(values[i] - mean)

@@ -22,32 +22,6 @@ FEW_FREE = 24  # Newton steps for so few are always tried
 _NEAR = 5  # SMO is nearly done once its gap is under this many times its aim
 _NEWTON_SHARE, _NEWTON_MINIMUM = 100, 1e5  # their budget: times what SMO has cost, and at least
 
-
-@compiled
-def solve_small(dual: Dual, gram: Gram, aim: float, tol: float, budget: float, stop: Ints) -> float:
-    """Bursts of SMO, each followed by Newton steps once it has cost as much as they would."""
-    n, is_final = len(dual.coef), aim <= tol
-    burst = 3 * n // 4 + 8
-    work = credit = 0.0  # credit is SMO's work since the last Newton steps
-    done = False
-    while not done and work < budget and not stop[0]:
-        steps = smo(dual, gram, aim, burst)[0]
-        work += pair_steps_cost(steps, n)
-        credit += pair_steps_cost(steps, n)
-        done = steps < burst
-        if done and not (is_final and gram.definite):
-            break
-        # Once SMO is nearly done, Newton steps would only polish its answer, so must be cheaper.
-        is_near = worst_pair(dual)[2] < _NEAR * aim
-        free = count_free(dual)
-        if free <= FEW_FREE or newton_cost(free, n) < (credit / 2 if is_near else 2 * credit):
-            allowed = _NEWTON_SHARE * credit + _NEWTON_MINIMUM if gram.definite else 2 * credit
-            work += newton(dual, gram, True, tol * EXACT if is_final else aim, allowed, stop)
-            credit = 0.0
-            done = not worst_pair(dual)[2] > aim
-    return work + kernel_rows_cost(gram.slots[-1], n)
-
-
 # Coefficients this large, times the kernel, leave few digits for f: a hard margin has then failed.
 LARGEST_TERM = 1e12
 LARGEST_PART = 1800  # points that are solved together; `scratch` holds their kernel matrix
@@ -139,8 +113,37 @@ def solve(
 
 
 @compiled
+def solve_small(dual: Dual, gram: Gram, aim: float, tol: float, budget: float, stop: Ints) -> float:
+    """Solve a problem whose kernel matrix fits in `gram`, until its gap is `aim`. Returns the work.
+
+    SMO runs in bursts, and Newton steps follow once SMO has cost as much as they would. If `aim` is
+    within the whole problem's `tol`, the answer is final and is made exact where that is cheap.
+    """
+    n, is_final = len(dual.coef), aim <= tol
+    burst = 3 * n // 4 + 8
+    work = credit = 0.0  # credit is SMO's work since the last Newton steps
+    done = False
+    while not done and work < budget and not stop[0]:
+        steps = smo(dual, gram, aim, burst)[0]
+        work += pair_steps_cost(steps, n)
+        credit += pair_steps_cost(steps, n)
+        done = steps < burst
+        if done and not (is_final and gram.definite):
+            break
+        # Once SMO is nearly done, Newton steps would only polish its answer, so must be cheaper.
+        is_near = worst_pair(dual)[2] < _NEAR * aim
+        free = count_free(dual)
+        if free <= FEW_FREE or newton_cost(free, n) < (credit / 2 if is_near else 2 * credit):
+            allowed = _NEWTON_SHARE * credit + _NEWTON_MINIMUM if gram.definite else 2 * credit
+            work += newton(dual, gram, True, tol * EXACT if is_final else aim, allowed, stop)
+            credit = 0.0
+            done = not worst_pair(dual)[2] > aim
+    return work + kernel_rows_cost(gram.slots[-1], n)
+
+
+@compiled
 def _start_afresh(dual: Dual) -> _Active:
-    """Every point, with the gradient of all-zero coefficients."""
+    """Make every point active, and reset the gradient to that of all-zero coefficients."""
     for i in range(len(dual.coef)):
         dual.gradient[i] = dual.linear[i]
     return _Active(dual, np.arange(len(dual.coef)), np.zeros(len(dual.coef)))
@@ -160,14 +163,17 @@ def _take_back(found: Floats, chosen: Ints, whole: bool, active: _Active, coef: 
 
 @compiled
 def _is_small(dual: Dual, foreseen: int) -> bool:
-    """Whether a working set would be hardly smaller than the problem."""
+    """Say whether a working set would be hardly smaller than the problem.
+
+    `foreseen` is the number of coefficients that are expected to come free.
+    """
     free = max(count_free(dual), foreseen)
     return len(dual.coef) <= min(3 * (_VIOLATORS + free), LARGEST_PART)
 
 
 @compiled
 def _shrunk(active: _Active, lowest: float, highest: float) -> _Active:
-    """Those that may yet violate the conditions, if that is under half of them."""
+    """Keep only the points that may yet violate the conditions, if they are under half."""
     dual, slack = active.dual, _SHRINKING_SLACK * min(highest - lowest, _WIDEST_GAP)
     kept, count = np.empty(len(dual.coef), np.int64), 0
     for i in range(len(dual.coef)):
@@ -185,9 +191,9 @@ def _shrunk(active: _Active, lowest: float, highest: float) -> _Active:
 
 @compiled
 def _working_set(dual: Dual) -> Ints:
-    """The free coefficients, and those that most want to rise and to fall.
+    """Choose the free coefficients, and those that most want to rise and to fall.
 
-    If too many are free, the worst pair's neighbours instead, for it trades with them.
+    If too many are free, choose the worst pair's neighbours instead, for the pair trades with them.
     """
     n = len(dual.coef)
     mask = index_mask(n)
@@ -221,13 +227,13 @@ def _squared_distance(dual: Dual, i: int, j: int) -> float:
 
 @compiled
 def reachable_gap(coef: Floats, reach: Floats, tol: float) -> float:
-    """`tol`, or what rounding leaves of the gap between two typical points if that is more."""
+    """Return `tol`, or the rounding error in the gap of two typical points if that is larger."""
     return max(tol, _EPSILON * total_mass(coef, reach) * typical_reach(reach))
 
 
 @compiled
 def total_mass(coef: Floats, reach: Floats) -> float:
-    """The sizes of f's terms at a point add up to at most this, times that point's reach."""
+    """Return the mass: the sizes of f's terms at a point add up to at most mass x its reach."""
     total = 0.0
     for i in range(len(coef)):
         total += abs(coef[i]) * reach[i]
@@ -236,9 +242,9 @@ def total_mass(coef: Floats, reach: Floats) -> float:
 
 @compiled
 def _blur_at_margin(dual: Dual, level: float, reach: Floats, rounding: float) -> float:
-    """The largest rounding error in f that could hide a violation.
+    """Return the largest rounding error in f that could hide a violation.
 
-    A far point's f has few digits, which is harmless if it is also far from the margin.
+    A far point's f has few digits, which is harmless if the point is also far from the margin.
     """
     blur = 0.0
     for i in range(len(reach)):

@@ -1,4 +1,9 @@
-"""Kernel sums, sum_s coef[s] K(s, p) over many sources s at many points p, by the quickest way."""
+"""Kernel sums, sum_s coef[s] K(s, p) over many sources s at many points p, by the quickest way.
+
+Training and prediction spend their time here. Summing directly costs sources x points. But in two
+dimensions the feature map phi is small enough to write down, and then w = sum_s coef[s] phi(s)
+followed by w . phi(p) costs sources + points. Both ways agree to rounding.
+"""
 
 import math
 
@@ -20,7 +25,7 @@ _FEW_TERMS = 400  # for each point or each source: fewer are summed sooner than 
 def add_kernel_sum(
     kernel: Kernel, sources: Sources, x1: Floats, x2: Floats, total: Floats, stop: Ints
 ) -> float:
-    """total[i] += sum_s coef[s] K(s, (x1[i], x2[i])). Returns about the nanoseconds it took."""
+    """Add sum_s coef[s] K(s, (x1[i], x2[i])) to each total[i]. Returns the work."""
     return add_sum(kernel, sources, x1, x2, total, 0.0, stop)
 
 
@@ -34,7 +39,7 @@ def add_sum(
     error: float,
     stop: Ints,
 ) -> float:
-    """The same, but it may be off by about `error` if that is quicker."""
+    """Do as `add_kernel_sum` does, but be off by about `error` if that is quicker."""
     if kernel.kind == POLYNOMIAL and len(sources.coef) > kernel.degree:
         add_polynomial(monomial_weights(kernel, sources), x1, x2, total)
         return 0.2 * (len(x1) + 8 * len(sources.coef)) * (kernel.degree + 1) ** 2
@@ -50,7 +55,7 @@ def add_sum(
 
 @compiled
 def changed_terms(x1: Floats, x2: Floats, coef: Floats, counted: Floats) -> Sources:
-    """The terms that turn -K counted into -K coef. `counted` becomes `coef`."""
+    """Return the terms that turn -K counted into -K coef, and set `counted` to `coef`."""
     sources = np.empty((3, len(coef)))
     count = 0
     for i in range(len(coef)):
@@ -64,7 +69,7 @@ def changed_terms(x1: Floats, x2: Floats, coef: Floats, counted: Floats) -> Sour
 
 @compiled
 def _tails_decide(kernel: Kernel, bias: float) -> bool:
-    """With no bias, the sign of f far from the points is that of the Gaussians' tiny tails."""
+    """Say whether the Gaussians' tiny tails set the sign of f far from the points."""
     return kernel.kind == GAUSSIAN and bias == 0
 
 
@@ -72,7 +77,7 @@ def _tails_decide(kernel: Kernel, bias: float) -> bool:
 def machine_values(
     kernel: Kernel, machines: Machines, which: Ints, x1: Floats, x2: Floats, stop: Ints
 ) -> Floats:
-    """f of each of the machines `which` at each point: (len(which), n)."""
+    """Return f of each of the machines `which` at each of n points, as (len(which), n)."""
     values = np.empty((len(which), len(x1)))
     for k, m in enumerate(which):
         for i in each(len(x1)):

@@ -10,6 +10,8 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each, inlined
 from svmgui.runtime.simd import add_multiple
 
+_TILE = 512  # points at a time: they stay in the first-level cache
+
 
 class Bounds(NamedTuple):
     """A rectangle."""
@@ -21,32 +23,13 @@ class Bounds(NamedTuple):
 
 
 @compiled
-def bounds_of(x1: Floats, x2: Floats) -> Bounds:
-    """Of one point or more."""
-    left = right = x1[0]
-    bottom = top = x2[0]
-    for i in range(len(x1)):
-        left, right = min(left, x1[i]), max(right, x1[i])
-        bottom, top = min(bottom, x2[i]), max(top, x2[i])
-    return Bounds(left, right, bottom, top)
-
-
-@inlined
-def is_within(x1: float, x2: float, box: Bounds, reach: float) -> bool:
-    """Whether the point is within reach of the box."""
-    across = max(box.left - x1, x1 - box.right, 0.0)
-    up = max(box.bottom - x2, x2 - box.top, 0.0)
-    return across**2 + up**2 <= reach**2
-
-
-_TILE = 512  # points at a time: they stay in the first-level cache
-
-
-@compiled
 def add_directly(
     kernel: Kernel, sources: Sources, x1: Floats, x2: Floats, total: Floats, stop: Ints
 ) -> float:
-    """As `add_kernel_sum`, term by term. Even the tiniest sum keeps its digits, and so its sign."""
+    """Add the kernel sum term by term, and return the work.
+
+    Even the tiniest sum keeps its digits, and so its sign.
+    """
     m, n = len(sources.coef), len(x1)
     row, evaluator = np.empty(_TILE), evaluator_of(kernel)
     for start in range(0, n, _TILE):
@@ -62,7 +45,7 @@ def add_directly(
 
 @compiled
 def monomial_weights(kernel: Kernel, sources: Sources) -> Floats:
-    """The w for which the kernel sum is sum_ab w[a, b] x1^a x2^b, by the multinomial theorem."""
+    """Return the w for which the kernel sum is sum_ab w[a, b] x1^a x2^b (multinomial theorem)."""
     degree = kernel.degree
     w = np.zeros((degree + 1, degree + 1))
     for s in range(len(sources.coef)):
@@ -101,3 +84,22 @@ def add_polynomial(w: Floats, x1: Floats, x2: Floats, total: Floats) -> None:
             for i in each(len(tile_x)):
                 outer[i] = outer[i] * tile_x[i] + (inner[i] * tile_y[i] + w[a, 0])
         add_multiple(1.0, outer, total[start : start + _TILE])
+
+
+@compiled
+def bounds_of(x1: Floats, x2: Floats) -> Bounds:
+    """Return the smallest rectangle round the points, of which there must be at least one."""
+    left = right = x1[0]
+    bottom = top = x2[0]
+    for i in range(len(x1)):
+        left, right = min(left, x1[i]), max(right, x1[i])
+        bottom, top = min(bottom, x2[i]), max(top, x2[i])
+    return Bounds(left, right, bottom, top)
+
+
+@inlined
+def is_within(x1: float, x2: float, box: Bounds, reach: float) -> bool:
+    """Say whether the point is within `reach` of the box."""
+    across = max(box.left - x1, x1 - box.right, 0.0)
+    up = max(box.bottom - x2, x2 - box.top, 0.0)
+    return across**2 + up**2 <= reach**2

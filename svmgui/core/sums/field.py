@@ -1,5 +1,7 @@
-"""The machines' values on a coarse, even grid. They are smooth, so most points lie in a cell whose
-class is certain, and only those near a boundary need the machines themselves.
+"""The machines' values on a coarse, even grid, which is called a field.
+
+The values are smooth, so most points lie in a cell whose class is certain. Only the points near a
+boundary need the machines themselves.
 """
 
 import math
@@ -24,7 +26,7 @@ _MOST_SEPARATED = 1500  # terms a machine: with more, the kernel sum's own featu
 
 @single_threaded()
 def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watch: Watch) -> Floats:
-    """(machines, len(ys), len(xs)), at scaled coordinates."""
+    """Return each machine's f on a grid of scaled coordinates: (machines, len(ys), len(xs))."""
     count, sizes = len(machines.bias), np.diff(machines.start)
     values = np.empty((count, len(ys), len(xs)))
     if (
@@ -77,7 +79,7 @@ def grid_values(kernel: Kernel, machines: Machines, xs: Floats, ys: Floats, watc
 
 
 def _gaussian_factor(kernel: Kernel, own: Floats, axis: Floats) -> Floats:
-    """The floor keeps products of two factors clear of the slow subnormal numbers."""
+    """Return the Gaussian along one axis, with a floor that keeps products from being subnormal."""
     factor = np.subtract.outer(own, axis)
     with np.errstate(over="ignore"):
         factor *= factor * -kernel.gamma
@@ -85,7 +87,7 @@ def _gaussian_factor(kernel: Kernel, own: Floats, axis: Floats) -> Floats:
 
 
 def check_finite(values: Floats) -> Floats:
-    """The same values, unless the kernel has overflowed."""
+    """Return the same values, or refuse them if the kernel has overflowed."""
     if not np.abs(values).max(initial=0.0) < 1e300:
         raise refused(
             "Some points are too far from the data: the kernel overflows there, or has no value."
@@ -95,9 +97,9 @@ def check_finite(values: Floats) -> Floats:
 
 @compiled
 def cell_errors(field: Floats) -> Floats:
-    """For each cell, a bound on how far any f strays from its bilinear interpolation.
+    """Return, for each cell, a bound on how far any f strays from its bilinear interpolation.
 
-    That error is an eighth of the second differences; this takes twice the largest nearby.
+    That error is an eighth of the second differences. The bound is twice the largest error nearby.
     """
     rows, columns = field.shape[1:]
     bend = np.zeros((rows, columns))
@@ -119,10 +121,10 @@ def cell_errors(field: Floats) -> Floats:
 
 @compiled
 def agreed_cells(verdicts: Ints, lead: Floats, errors: Floats) -> Ints:
-    """Each cell's verdict, from those at the nodes, or UNSURE.
+    """Return the verdict that the corners of each cell agree on, or UNSURE.
 
-    Where one class wins all its duels at the four corners, by more than the error, it wins them
-    throughout the cell; and then it is the answer of every strategy.
+    Where one class wins all its duels at the four corners, by a `lead` above the error, it wins
+    them throughout the cell. That class is then the answer of every strategy.
     """
     rows, columns = errors.shape
     cells = np.empty((rows, columns), np.int64)
@@ -138,7 +140,7 @@ def agreed_cells(verdicts: Ints, lead: Floats, errors: Floats) -> Ints:
 
 @compiled
 def values_at(field: Floats, x: Floats, y: Floats) -> Floats:
-    """The interpolated values at positions that count nodes."""
+    """Return the field's interpolated values at positions (x, y) that are counted in nodes."""
     values = np.empty((len(field), len(x)))
     columns = field.shape[2]
     corner, u, v = np.empty(len(x), np.uint64), np.empty(len(x)), np.empty(len(x))
@@ -157,9 +159,9 @@ def values_at(field: Floats, x: Floats, y: Floats) -> Floats:
 def sure_classes(
     kernel: Kernel, machines: Machines, rule: Rule, smooth: float, points: Floats, watch: Watch
 ) -> Ints:
-    """The class of each of many (2, n) points where a grid makes it certain, else UNSURE.
+    """Return the class of each of the (2, n) points where a grid makes it certain, else UNSURE.
 
-    `smooth` is the model's smoothness.
+    `smooth` is the distance within which the model's f cannot bend much.
     """
     x, y = points
     left, bottom = x.min(), y.min()

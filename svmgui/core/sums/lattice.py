@@ -1,4 +1,8 @@
-"""A Gaussian kernel's sums, through a feature map that is an image on a lattice."""
+"""A Gaussian kernel's sums, through a feature map that is an image on a lattice.
+
+A Gaussian is the convolution of two narrower ones: K(s, p) = c sum_u g(s - u) g(p - u) over the
+nodes u of a lattice. So phi(p) is a patch of g's values around p, and w is an image.
+"""
 
 import math
 from typing import NamedTuple
@@ -37,7 +41,7 @@ class _Lattice(NamedTuple):
 def add_by_lattice(
     gamma: float, sources: Sources, x1: Floats, x2: Floats, total: Floats, rough: bool
 ) -> float:
-    """As `add_sum`. Where the plain sum would be quicker it does nothing, and returns 0."""
+    """Add the kernel sum and return the work, or return 0 if the plain sum would be quicker."""
     spacing, patch = (ROUGH_SPACING, ROUGH_PATCH) if rough else (_SPACING, _PATCH)
     lattice = _blank(math.sqrt(gamma) / spacing, patch, sources, len(x1))
     if lattice.work and rough:
@@ -49,6 +53,7 @@ def add_by_lattice(
 
 @compiled
 def _blank(density: float, patch: int, sources: Sources, points: int) -> _Lattice:
+    """Return an all-zero lattice that covers the sources, or an empty one if it would not pay."""
     terms = len(sources.coef) * points
     work = _NODE_COST * patch**2 * (len(sources.coef) + points)
     left = bottom = columns = rows = 0.0
@@ -72,7 +77,7 @@ def _add(
     x2: Floats,
     total: Floats,
 ) -> None:
-    """It is pasted into callers whose `patch` is a constant, so that its loops unroll."""
+    """Add the sum. This is pasted into callers whose `patch` is a constant, so its loops unroll."""
     w, left, bottom, density, along, up, _ = lattice
     height, width = w.shape
     decay, norm = -2 * spacing**2 * LOG2_E, (2 * spacing) ** 2 / math.pi
@@ -116,7 +121,10 @@ def _add_outer(
 def _add_patch(
     w: Floats, row: np.uint64, column: np.uint64, patch: int, coef: float, up: Floats, along: Floats
 ) -> None:
-    """Four rows at a time. They lie apart, or the compiler would fear that they overlap."""
+    """Add a source's patch to w, four rows at a time.
+
+    The four lie apart, or the compiler would fear that they overlap.
+    """
     gap = patch // 4
     for j in range(gap):
         u = up[j::gap]
@@ -132,6 +140,7 @@ def _add_patch(
 def _weigh_patch(
     w: Floats, row: np.uint64, column: np.uint64, patch: int, up: Floats, along: Floats
 ) -> float:
+    """Return w . phi(p), for the point p whose patch starts at this row and column."""
     value = 0.0
     for j in range(0, patch, 8):
         for k in range(patch):

@@ -26,7 +26,7 @@ _SORTING_COST = 4.0  # of a point or a source, at each cut
 def add_nearby(
     kernel: Kernel, sources: Sources, x1: Floats, x2: Floats, total: Floats, rough: bool, stop: Ints
 ) -> float:
-    """As `add_sum`."""
+    """Add the kernel sum, less exactly if `rough`, and return the work."""
     reach = (_ROUGH_REACH if rough else _REACH) / math.sqrt(kernel.gamma)
     near = Sources(sources.x1.copy(), sources.x2.copy(), sources.coef.copy())
     u, v, rows = x1.copy(), x2.copy(), np.arange(len(x1))
@@ -62,7 +62,7 @@ def add_nearby(
 
 @compiled
 def within(sources: Sources, box: Bounds, reach: float) -> Sources:
-    """Those within reach of the box. They are moved to the front of `sources`, and not copied."""
+    """Return the sources within reach of the box, by moving them to the front of `sources`."""
     x1, x2, coef = sources
     count = 0
     for s in range(len(coef)):
@@ -76,7 +76,7 @@ def within(sources: Sources, box: Bounds, reach: float) -> Sources:
 
 @compiled
 def first_sources(sources: Sources, count: int) -> Sources:
-    """Not a copy."""
+    """Return a view of the first `count` sources."""
     return Sources(sources.x1[:count], sources.x2[:count], sources.coef[:count])
 
 

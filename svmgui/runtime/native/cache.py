@@ -21,7 +21,7 @@ _CHECKSUM_BYTES = 32
 
 
 def folders() -> Iterator[Path]:
-    """Beside the package, where it serves every user; or else among this user's caches."""
+    """Yield the cache's folders: beside the package, for every user, and then this user's own."""
     if chosen := os.environ.get("SVMGUI_CACHE"):
         yield Path(chosen)
         return
@@ -33,7 +33,7 @@ def folders() -> Iterator[Path]:
 
 
 def writable_folder() -> Path | None:
-    """The one that new entries go to."""
+    """Return the folder that new entries go to, or None if none can be written."""
     for folder in folders():
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
@@ -44,7 +44,7 @@ def writable_folder() -> Path | None:
 
 
 def read(job: Job) -> bytes | None:
-    """Its machine code, if a sound copy is there that no stranger could have written."""
+    """Return the job's machine code, if there is a sound copy that no stranger could write."""
     for folder in folders():
         with suppress(OSError), (folder / job.name).open("rb") as entry:
             if _is_trusted(os.fstat(entry.fileno())):
@@ -55,7 +55,7 @@ def read(job: Job) -> bytes | None:
 
 
 def write(job: Job, code: bytes) -> None:
-    """In the first folder that takes it. The entries that it outdates go."""
+    """Store the code in the first folder that takes it, and remove the entries that it outdates."""
     for folder in folders():
         draft = folder / f"{job.name}.{uuid4().hex[:8]}"
         try:
@@ -75,7 +75,7 @@ def _checksum(job: Job, code: bytes) -> bytes:
 
 
 def _is_trusted(entry: os.stat_result) -> bool:
-    """Loading an entry runs it. So only those who could change this program may write it."""
+    """Say whether only those who could change this program could write the entry, which is run."""
     source = Path(__file__).stat()
     if sys.platform == "win32" or source.st_mode & stat.S_IWOTH:  # no permissions to go by
         return True

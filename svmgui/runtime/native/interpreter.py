@@ -15,7 +15,7 @@ from svmgui.runtime.native.loop import Loop
 
 
 def in_python(loop: Loop, version_of: Callable[[Loop], Any]) -> Callable[..., Any]:
-    """The loop as a function whose calls go to that version of each callee."""
+    """Return the loop as a Python function, whose calls go to `version_of(callee)`."""
     if loop.shortcut:
         return loop.shortcut
     function = loop.calling(version_of)
@@ -26,7 +26,7 @@ def in_python(loop: Loop, version_of: Callable[[Loop], Any]) -> Callable[..., An
 
 
 def numpy_floats(value: Any) -> Any:
-    """The value with NumPy's floats for Python's, however deep in tuples they are."""
+    """Return the value with NumPy's floats for Python's, however deep in tuples they are."""
     if isinstance(value, tuple):
         return tuple.__new__(type(value), map(numpy_floats, value))
     return np.float64(value) if type(value) is float else value
@@ -37,7 +37,7 @@ def _all_at_once(count: int) -> list[slice]:
 
 
 def _integer(number: float) -> int:
-    """Machine code makes some integer or other of an infinity or NaN."""
+    """Do as `int` does, but like machine code make some integer even of an infinity or NaN."""
     return int(number) if math.isfinite(number) else 0
 
 

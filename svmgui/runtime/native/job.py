@@ -38,7 +38,7 @@ class TupleType(NamedTuple):
 
 
 class Job(NamedTuple):
-    """It can be pickled, so another process can do it."""
+    """One piece of compiling. A job can be pickled, so another process can do it."""
 
     module: str
     function: str
@@ -46,28 +46,28 @@ class Job(NamedTuple):
 
     @property
     def loop(self) -> Loop:
-        """The function that it names."""
+        """The loop that the job names."""
         loop: Loop = getattr(import_module(self.module), self.function)
         return loop
 
     @property
     def slot(self) -> str:
-        """Jobs in different slots are of use side by side."""
+        """The part of the name for the loop and the processor. Slots are kept side by side."""
         return f"{self.function}-{digest(repr((self.module, _machine())))}"
 
     @property
     def version(self) -> str:
-        """A new version in a slot outdates the others."""
+        """The part of the name that changes with the source. It outdates others in its slot."""
         return digest(self.loop.fingerprint + _compiler())
 
     @property
     def name(self) -> str:
-        """Jobs of the same name give the same machine code."""
+        """The name of the job's entry in the cache. Jobs of one name give the same machine code."""
         return f"{self.slot}-{self.version}-{digest(repr(self.types))}"
 
 
 def job_of(loop: Loop, arguments: tuple[Any, ...]) -> Job:
-    """For a call with these arguments."""
+    """Return the job that a call of the loop with these arguments needs."""
     return Job(loop.source.__module__, loop.source.__name__, tuple(map(_type_of, arguments)))
 
 
@@ -83,6 +83,7 @@ def _type_of(value: Any) -> Any:
 
 @cache
 def _machine() -> str:
+    """Describe this Python and this processor."""
     from llvmlite import binding
 
     processor = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
@@ -91,7 +92,7 @@ def _machine() -> str:
 
 @cache
 def _compiler() -> str:
-    """The libraries' versions, Numba's settings, and the way in which we use it."""
+    """Return a digest of the libraries' versions, Numba's settings, and how we use Numba."""
     from importlib.metadata import version
 
     settings = [os.environ.get(f"NUMBA_{name}") for name in _CODE_SETTINGS]

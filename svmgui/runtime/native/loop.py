@@ -20,7 +20,7 @@ class Loop:
 
     @cached_property
     def callees(self) -> dict[str, "Loop"]:
-        """The loops that it calls, by the names that it uses."""
+        """The loops that this loop calls, by the names that it uses for them."""
         return {name: value for name, value in self._globals if isinstance(value, Loop)}
 
     @cached_property
@@ -30,14 +30,14 @@ class Loop:
 
     @cached_property
     def fingerprint(self) -> str:
-        """It changes with the whole family's code, constants, tuples and modules, and no more."""
+        """A digest of the whole family's code, constants, tuples and modules, and of no more."""
         source = self.source
         parts = [type(self).__name__, source.__code__, source.__defaults__, self._globals]
         parts.append(source.__module__)  # machine code imports it by name when it is loaded
         return digest(_content([*parts, list(source.__annotations__.values())]))
 
     def calling(self, version_of: Callable[["Loop"], Any]) -> Callable[..., Any]:
-        """A copy of the source, whose calls go to that version of each callee."""
+        """Return a copy of the source, whose calls go to `version_of(callee)`."""
         source = self.source
         scope = source.__globals__ | {name: version_of(loop) for name, loop in self.callees.items()}
         return FunctionType(source.__code__, scope, source.__name__, source.__defaults__)
@@ -49,7 +49,7 @@ class Loop:
 
 
 def digest(text: str) -> str:
-    """Short enough for a file's name."""
+    """Return a hash of the text that is short enough for a file's name."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -61,7 +61,7 @@ def _names(code: CodeType) -> Iterator[str]:
 
 
 def _content(value: Any) -> str:
-    """Text that is the same in every process, and differs wherever the machine code could."""
+    """Return text that is the same in every process, and differs wherever machine code could."""
     if isinstance(value, Loop):
         return value.fingerprint
     if isinstance(value, CodeType):

@@ -1,4 +1,4 @@
-"""Processes that compile while this one gets on with its work. Threads could not share that."""
+"""Processes that compile while this one gets on with its work. Threads would hold Python's lock."""
 
 import pickle
 import subprocess
@@ -18,7 +18,7 @@ _IDLE_SECONDS = 5  # that a process waits for another job, since a new one is sl
 
 
 class Pool:
-    """Its processes end soon after their jobs do, and at once if this process ends."""
+    """A queue of jobs, whose processes end soon after the jobs do, or at once with this process."""
 
     def __init__(self, plan_ahead: Callable[[], None] | None = None) -> None:
         """`plan_ahead` is called once, when a process first runs out of jobs, and may add more.
@@ -42,16 +42,16 @@ class Pool:
 
     @property
     def progress(self) -> tuple[int, int]:
-        """The jobs that have ended, and all of them so far."""
+        """The number of jobs that have ended, and the number that were ordered."""
         return len(self.results), len(self.jobs)
 
     def has_compiled(self, loop: Loop) -> bool:
-        """Whether the loop's machine code has arrived, for any types."""
+        """Say whether the loop's machine code has arrived, for any types."""
         name = loop.source.__name__
         return any(job.function == name and code for job, code in self.results.copy().items())
 
     def order(self, job: Job, *, urgent: bool) -> None:
-        """The code will be in `results`, and in the cache. Urgent jobs go first."""
+        """Queue the job, ahead of others if urgent. Its code will be in `results` and the cache."""
         with self._lock:
             if job not in self.jobs or (urgent and job in self._waiting):
                 self.jobs.add(job)
@@ -63,7 +63,7 @@ class Pool:
                 threading.Thread(target=self._serve, name="svmgui-pool", daemon=True).start()
 
     def close(self) -> None:
-        """End the processes, now."""
+        """End the processes at once."""
         with self._lock:
             self.is_closed = True
             self._lock.notify_all()
@@ -90,7 +90,7 @@ class Pool:
         self._end_process(process)
 
     def _next_job(self) -> Job | None:
-        """None once this thread is to end."""
+        """Wait for a job, and return None once this thread is to end."""
         with self._lock:
             self._lock.wait_for(lambda: self._waiting or self.is_closed, _IDLE_SECONDS)
             if not self._waiting or self.is_closed:

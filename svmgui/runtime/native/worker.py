@@ -10,7 +10,7 @@ from svmgui.runtime.processes import parent_pipes
 
 
 def _take_jobs(jobs: SimpleQueue[Job]) -> None:
-    """The input ends when the parent does, however it does, and so then does this process."""
+    """Queue the parent's jobs. When the parent ends, so does the input, and so this process."""
     try:
         while True:
             jobs.put(pickle.load(parent_pipes().incoming))

@@ -18,12 +18,120 @@ from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import NO_KEY, add_multiple, aligned_rows, index_mask, index_of, sort_key
 
+UNCUT = -1  # in place of a turn: all the chosen variables are solved together
+_REACH = 3.5  # bumps' widths, to which a tile's changes are felt before the sweep ends
+_PART_BUDGET = 5e7
+
+
+class _Part(NamedTuple):
+    """Some variables, with the two machines that each one touches."""
+
+    dual: Dual
+    own: Ints
+    rival: Ints
+
+
+@compiled
+def improve(
+    kernel: Kernel,
+    tables: Tables,
+    chosen: Ints,
+    turn: int,
+    rho: float,
+    aim: float,
+    newton_only: bool,
+    scratch: Floats,
+    stop: Ints,
+) -> float:
+    """Change the chosen alphas until their violations are within `aim`, and return the work.
+
+    If `turn` is UNCUT, they are solved together. Otherwise they are solved in the tiles of that
+    turn, and the penalty `rho` must be 0.
+    """
+    before, order = _gather(tables, chosen), np.arange(len(chosen))
+    ends = np.full(1, len(chosen))
+    if turn != UNCUT:
+        ends = cut_into_tiles(kernel, before.dual, order, turn)
+    changes = np.zeros(len(chosen))
+    alpha = tables.alpha.ravel()
+    work, start = 0.0, 0
+    for end in ends:
+        if stop[0]:
+            break
+        places = order[start:end]
+        tile = _gather(tables, chosen[places])
+        if start:
+            work += _feel(kernel, before, changes, tile, scratch[: len(places)])
+        work += 2 * kernel_rows_cost(len(places), len(places))
+        gram = _gram(kernel, tile, rho, scratch)
+        work += _solve_box(tile.dual, gram, aim, newton_only, _PART_BUDGET, stop)
+        for a, place in enumerate(places):
+            changes[place] = tile.dual.coef[a] - before.dual.coef[place]
+            alpha[chosen[place]] = tile.dual.coef[a]
+        start = end
+    return work
+
+
+@compiled
+def _gather(tables: Tables, chosen: Ints) -> _Part:
+    """Copy the chosen variables out of the tables, as a small problem of their own."""
+    dual = empty_dual(len(chosen))
+    own, rival = np.empty(len(chosen), np.int64), np.empty(len(chosen), np.int64)
+    for a, variable in enumerate(chosen):
+        k, i = divmod(variable, len(tables.x1))
+        own[a], rival[a] = tables.labels[i], k
+        dual.x1[a], dual.x2[a] = tables.x1[i], tables.x2[i]
+        dual.upper[a], dual.coef[a] = tables.upper[k, i], tables.alpha[k, i]
+        dual.gradient[a] = tables.gradient[k, i]
+    return _Part(dual, own, rival)
+
+
+@compiled
+def _feel(kernel: Kernel, others: _Part, changes: Floats, tile: _Part, row: Floats) -> float:
+    """Bring a tile's gradient up to date with what the tiles before it have changed."""
+    box, reach = bounds_of(tile.dual.x1, tile.dual.x2), _REACH / math.sqrt(kernel.gamma)
+    felt, evaluator = 0, evaluator_of(kernel)
+    for a, change in enumerate(changes):
+        if change != 0 and is_within(others.dual.x1[a], others.dual.x2[a], box, reach):
+            _interactions(evaluator, others, a, tile, 0.0, row)
+            add_multiple(-change, row, tile.dual.gradient)
+            felt += 1
+    return len(changes) + 2 * kernel_rows_cost(felt, len(row))
+
+
+@compiled
+def _gram(kernel: Kernel, part: _Part, rho: float, scratch: Floats) -> Gram:
+    """Return the whole matrix of the part's interactions, with its rows in `scratch`."""
+    n = len(part.own)
+    evaluator, rows = evaluator_of(kernel), aligned_rows(scratch, n, n)
+    gram = Gram(evaluator, kernel.definite, np.empty(n), rows, np.arange(1, n + 2))
+    for a in range(n):
+        _interactions(evaluator, part, a, part, rho, gram.rows[a, :n])
+        gram.diagonal[a] = gram.rows[a, a]
+    return gram
+
+
+@compiled
+def _interactions(
+    evaluator: Evaluator, source: _Part, a: int, part: _Part, rho: float, row: Floats
+) -> None:
+    """Fill `row` with the effect of the source's variable a on each variable of the part.
+
+    Two variables interact through the machines that both touch.
+    """
+    kernel_row(evaluator, source.dual.x1[a], source.dual.x2[a], part.dual.x1, part.dual.x2, row)
+    own, rival = source.own[a], source.rival[a]
+    for b in each(len(row)):
+        alike = 1.0 * (own == part.own[b]) + 1.0 * (rival == part.rival[b])
+        opposed = 1.0 * (own == part.rival[b]) + 1.0 * (rival == part.own[b])
+        row[b] = (row[b] + rho) * (alike - opposed)
+
 
 @compiled
 def _solve_box(
     dual: Dual, gram: Gram, aim: float, newton_only: bool, budget: float, stop: Ints
 ) -> float:
-    """As `solve_small`, with no constraint on the sum. All of the Gram matrix must be there."""
+    """Do as `solve_small` does, with no constraint on the sum. `gram` must have all its rows."""
     n = len(dual.coef)
     burst, work = n // 2 + 8, 0.0
     wants_newton = newton_only
@@ -71,7 +179,7 @@ def _cheap_steps(dual: Dual, gram: Gram, aim: float, max_steps: int) -> int:
 
 @compiled
 def _best_partner(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
-    """The j whose step with i promises the largest gain, slope² / curvature. It may be i alone."""
+    """Return the j whose step with i gains most, by slope² / curvature. It may be i itself."""
     coef, upper, gradient = dual.coef, dual.upper, dual.gradient
     mask = index_mask(len(coef))
     best = sort_key(gradient[i] ** 2 / max(diagonal[i], LEAST_CURVATURE), i, mask)
@@ -83,106 +191,3 @@ def _best_partner(dual: Dual, diagonal: Floats, i: int, row_i: Floats) -> int:
         has_room = (falls & (coef[j] > 0)) | ((not falls) & (coef[j] < upper[j]))
         best = max(best, key if (slope > 0) & has_room else 0)
     return index_of(best, mask)
-
-
-UNCUT = -1  # in place of a turn: all the chosen variables are solved together
-_REACH = 3.5  # bumps' widths, to which a tile's changes are felt before the sweep ends
-_PART_BUDGET = 5e7
-
-
-class _Part(NamedTuple):
-    """Some variables, with the two machines that each one touches."""
-
-    dual: Dual
-    own: Ints
-    rival: Ints
-
-
-@compiled
-def improve(
-    kernel: Kernel,
-    tables: Tables,
-    chosen: Ints,
-    turn: int,
-    rho: float,
-    aim: float,
-    newton_only: bool,
-    scratch: Floats,
-    stop: Ints,
-) -> float:
-    """Change the chosen alphas, and return the work.
-
-    They are UNCUT, or else in the tiles of this `turn`, for which rho must be 0.
-    """
-    before, order = _gather(tables, chosen), np.arange(len(chosen))
-    ends = np.full(1, len(chosen))
-    if turn != UNCUT:
-        ends = cut_into_tiles(kernel, before.dual, order, turn)
-    changes = np.zeros(len(chosen))
-    alpha = tables.alpha.ravel()
-    work, start = 0.0, 0
-    for end in ends:
-        if stop[0]:
-            break
-        places = order[start:end]
-        tile = _gather(tables, chosen[places])
-        if start:
-            work += _feel(kernel, before, changes, tile, scratch[: len(places)])
-        work += 2 * kernel_rows_cost(len(places), len(places))
-        gram = _gram(kernel, tile, rho, scratch)
-        work += _solve_box(tile.dual, gram, aim, newton_only, _PART_BUDGET, stop)
-        for a, place in enumerate(places):
-            changes[place] = tile.dual.coef[a] - before.dual.coef[place]
-            alpha[chosen[place]] = tile.dual.coef[a]
-        start = end
-    return work
-
-
-@compiled
-def _gather(tables: Tables, chosen: Ints) -> _Part:
-    dual = empty_dual(len(chosen))
-    own, rival = np.empty(len(chosen), np.int64), np.empty(len(chosen), np.int64)
-    for a, variable in enumerate(chosen):
-        k, i = divmod(variable, len(tables.x1))
-        own[a], rival[a] = tables.labels[i], k
-        dual.x1[a], dual.x2[a] = tables.x1[i], tables.x2[i]
-        dual.upper[a], dual.coef[a] = tables.upper[k, i], tables.alpha[k, i]
-        dual.gradient[a] = tables.gradient[k, i]
-    return _Part(dual, own, rival)
-
-
-@compiled
-def _feel(kernel: Kernel, others: _Part, changes: Floats, tile: _Part, row: Floats) -> float:
-    """Bring a tile's gradient up to date with what the tiles before it have changed."""
-    box, reach = bounds_of(tile.dual.x1, tile.dual.x2), _REACH / math.sqrt(kernel.gamma)
-    felt, evaluator = 0, evaluator_of(kernel)
-    for a, change in enumerate(changes):
-        if change != 0 and is_within(others.dual.x1[a], others.dual.x2[a], box, reach):
-            _interactions(evaluator, others, a, tile, 0.0, row)
-            add_multiple(-change, row, tile.dual.gradient)
-            felt += 1
-    return len(changes) + 2 * kernel_rows_cost(felt, len(row))
-
-
-@compiled
-def _gram(kernel: Kernel, part: _Part, rho: float, scratch: Floats) -> Gram:
-    n = len(part.own)
-    evaluator, rows = evaluator_of(kernel), aligned_rows(scratch, n, n)
-    gram = Gram(evaluator, kernel.definite, np.empty(n), rows, np.arange(1, n + 2))
-    for a in range(n):
-        _interactions(evaluator, part, a, part, rho, gram.rows[a, :n])
-        gram.diagonal[a] = gram.rows[a, a]
-    return gram
-
-
-@compiled
-def _interactions(
-    evaluator: Evaluator, source: _Part, a: int, part: _Part, rho: float, row: Floats
-) -> None:
-    """Of the source's variable a with each of the part's, through the machines that both touch."""
-    kernel_row(evaluator, source.dual.x1[a], source.dual.x2[a], part.dual.x1, part.dual.x2, row)
-    own, rival = source.own[a], source.rival[a]
-    for b in each(len(row)):
-        alike = 1.0 * (own == part.own[b]) + 1.0 * (rival == part.rival[b])
-        opposed = 1.0 * (own == part.rival[b]) + 1.0 * (rival == part.own[b])
-        row[b] = (row[b] + rho) * (alike - opposed)

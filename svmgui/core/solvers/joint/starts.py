@@ -1,4 +1,8 @@
-"""Two starts for the joint problem: a coarse grid for many points, and tiles for narrow kernels."""
+"""Two starts for the joint problem: a coarse grid for many points, and tiles for narrow kernels.
+
+They work as `coarse_start.py` and `neighbourhoods.py` do for one machine. The biases stand still
+during a sweep over the tiles. Between sweeps, a Newton step on the biases cancels the excess.
+"""
 
 import math
 
@@ -28,9 +32,22 @@ _LEAST_GAIN = 2  # points for each merged one
 _MOST_GRIDS = 4
 _ROUNDING = 1e-9
 
+# For the sweeps over tiles.
+_FEWEST_IN_ALL = 200  # bumps x rivals: with fewer, one working set can hold all that are free
+_FEWEST_BUMPS = 40
+_PROGRESS = 0.05  # a tile is solved to this share of the worst violation,
+_TIGHTENING = 0.7  # and to this share of what the last sweep aimed at
+_SLACK = 0.3  # of the worst violation: a variable this near to violating is in play
+_PATIENCE = 25  # sweeps that bring no new low
+_SUMS_ERROR = 0.05  # of tol
+_LEAST_RESPONSE = 3.0  # since variables come free as a bias moves
+_SETTLING_SWEEPS = 2
+_ACHIEVED = 0.7, 3.0  # the least and the most of a change's aim that is believed
+_MOST_GAIN = 1.5
+
 
 def grids(kernel: Kernel, tables: Tables) -> list[Ints]:
-    """For ever finer grids, each point's place among the merged points."""
+    """Return, for each of some ever finer grids, every point's place among the merged points."""
     if tables.alpha.size < _FEWEST_VARIABLES or not kernel.definite or kernel.kind == FORMULA:
         return []
     points = np.array([tables.x1, tables.x2])
@@ -52,7 +69,7 @@ def grids(kernel: Kernel, tables: Tables) -> list[Ints]:
 
 
 def merge(tables: Tables, owner: Ints) -> Tables:
-    """Each cell's centroid, with its summed bounds and alphas."""
+    """Return the tables of the cells' centroids, each with its points' summed bounds and alphas."""
     weights = tables.upper.max(axis=0)
     shares = weights / np.bincount(owner, weights)[owner]
     x1, x2 = _cell_sums(shares * np.array([tables.x1, tables.x2]), owner)
@@ -77,20 +94,6 @@ def share_out(merged: Tables, owner: Ints, tables: Tables) -> None:
     rest = merged.alpha.take(owner, axis=1) - taken
     rest[rest < _ROUNDING * taken] = 0.0  # not by the bound, which may dwarf every alpha
     tables.alpha[:] = np.where(rest > (1 - _ROUNDING) * tables.upper, tables.upper, rest)
-
-
-# For the sweeps over tiles.
-_FEWEST_IN_ALL = 200  # bumps x rivals: with fewer, one working set can hold all that are free
-_FEWEST_BUMPS = 40
-_PROGRESS = 0.05  # a tile is solved to this share of the worst violation,
-_TIGHTENING = 0.7  # and to this share of what the last sweep aimed at
-_SLACK = 0.3  # of the worst violation: a variable this near to violating is in play
-_PATIENCE = 25  # sweeps that bring no new low
-_SUMS_ERROR = 0.05  # of tol
-_LEAST_RESPONSE = 3.0  # since variables come free as a bias moves
-_SETTLING_SWEEPS = 2
-_ACHIEVED = 0.7, 3.0  # the least and the most of a change's aim that is believed
-_MOST_GAIN = 1.5
 
 
 def solve_locally(
@@ -151,7 +154,7 @@ def solve_locally(
 
 
 def _response(tables: Tables, bumps: int) -> Floats:
-    """About how much each machine's excess falls as each bias rises.
+    """Estimate how much each machine's excess falls as each bias rises.
 
     A point links the machines that its free variables touch. The points of one bump act as one.
     """
@@ -165,7 +168,7 @@ def _response(tables: Tables, bumps: int) -> Floats:
 
 
 def _spread_excess(tables: Tables, excess: Floats) -> None:
-    """Cancel it by the least change to the free variables, as far as their bounds allow."""
+    """Cancel the excess by the least change to the free variables, as far as their bounds allow."""
     classes = len(excess)
     room = np.minimum(tables.alpha, tables.upper - tables.alpha).clip(max=np.abs(excess).max())
     links = np.array([np.bincount(tables.labels, row, classes) for row in room])
@@ -175,5 +178,5 @@ def _spread_excess(tables: Tables, excess: Floats) -> None:
 
 
 def _network(links: Floats) -> Floats:
-    """From the classes' levels to what flows out of each, if its links conduct this well."""
+    """Return the matrix from the classes' levels to what flows out of each along these links."""
     return np.diag(links.sum(axis=0)) - links

@@ -38,22 +38,25 @@ class Tables(NamedTuple):
 
     @property
     def is_free(self) -> Flags:
-        """Which variables are at neither bound."""
+        """A table that says which variables are at neither bound."""
         return (self.alpha > 0) & (self.alpha < self.upper)
 
     def of_points(self, rows: Ints) -> "Tables":
-        """A copy with only these points."""
+        """Return a copy that has only these points."""
         return Tables._make(table.take(rows, axis=-1) for table in self)
 
 
 def new_tables(x1: Floats, x2: Floats, labels: Ints, upper: Floats) -> Tables:
-    """With every alpha at zero."""
+    """Return the tables with every alpha at zero."""
     return Tables(x1, x2, labels, upper, *np.zeros((5, *upper.shape)))
 
 
 @compiled
 def update_sums(kernel: Kernel, tables: Tables, error: float, stop: Ints) -> tuple[Floats, float]:
-    """To within `error`. Returns each machine's *excess*, the sum of its beta, and the work."""
+    """Bring tables.sums up to date, to within `error`.
+
+    Returns each machine's *excess*, which is the sum of its beta, and the work.
+    """
     classes, n = tables.alpha.shape
     totals, negated, excess = np.zeros(n), np.empty(n), np.empty(classes)
     for k in range(classes):
@@ -71,7 +74,7 @@ def update_sums(kernel: Kernel, tables: Tables, error: float, stop: Ints) -> tup
 
 @compiled
 def update_gradient(tables: Tables, bias: Floats) -> None:
-    """The gradient is 2 - (f_own - f_rival). The urge follows from it."""
+    """Set the gradient, 2 - (f_own - f_rival), and the urge that follows from it."""
     own = np.empty(len(tables.labels))
     for i, label in enumerate(tables.labels):
         own[i] = tables.sums[label, i] + bias[label]
@@ -85,5 +88,5 @@ def update_gradient(tables: Tables, bias: Floats) -> None:
 
 @inlined
 def urge_of(alpha: float, upper: float, gradient: float) -> float:
-    """Where it is positive, this is the violation of the KKT conditions."""
+    """Return how hard a variable wants to move. A positive urge violates the KKT conditions."""
     return max(gradient if alpha < upper else -np.inf, -gradient if alpha > 0 else -np.inf)

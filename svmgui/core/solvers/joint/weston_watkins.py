@@ -21,20 +21,11 @@ _COARSE_TOL = 0.1
 _DISTINCT_SHARE = 0.9  # of the points: with more, merging the twins would gain little
 
 
-def check_size(points: int, classes: int) -> None:
-    """Refuse a problem with too many variables."""
-    if points * (classes - 1) > _MAX_VARIABLES:
-        raise refused(
-            "Weston–Watkins takes at most {most:,} points in {classes} classes, and there are "
-            "{points:,}. Choose another strategy.",
-            most=_MAX_VARIABLES // (classes - 1),
-            classes=classes,
-            points=points,
-        )
-
-
 def fit_weston_watkins(problem: Problem, duels: Machines, watch: Watch) -> Machines:
-    """`duels` are the one-vs-one machines. They balance pair by pair, which makes them a start."""
+    """Fit one machine for each class, all together.
+
+    `duels` are the one-vs-one machines. They balance pair by pair, which makes them a start.
+    """
     n, classes = len(problem.x1), len(problem.by_class.edges) - 1
     tables = new_tables(problem.x1, problem.x2, problem.labels, np.empty((classes, n)))
     reach = kernel_reach(problem.kernel, problem.x1, problem.x2)
@@ -64,10 +55,22 @@ def fit_weston_watkins(problem: Problem, duels: Machines, watch: Watch) -> Machi
     return join(machines)
 
 
-def _solve(problem: Problem, tables: Tables, watch: Watch) -> tuple[Floats, bool]:
-    """With twins counted once, on ever finer grids. The verdict is on the points themselves.
+def check_size(points: int, classes: int) -> None:
+    """Refuse a problem with too many variables."""
+    if points * (classes - 1) > _MAX_VARIABLES:
+        raise refused(
+            "Weston–Watkins takes at most {most:,} points in {classes} classes, and there are "
+            "{points:,}. Choose another strategy.",
+            most=_MAX_VARIABLES // (classes - 1),
+            classes=classes,
+            points=points,
+        )
 
-    Gives the biases, and whether it converged.
+
+def _solve(problem: Problem, tables: Tables, watch: Watch) -> tuple[Floats, bool]:
+    """Solve on ever finer grids with twins counted once, and last on the points themselves.
+
+    Returns the biases, and whether the solver converged.
     """
     kernel = problem.kernel
     part = min(tables.alpha.size, LARGEST_PART)

@@ -98,15 +98,15 @@ def solve(
 
 
 def _blur_at_margin(tables: Tables, rounding: Floats) -> float:
-    """A far point's f has few digits, which is harmless if it is far from every margin."""
+    """Return the largest rounding error in f among the points that may be on a margin."""
     at_margin = ((np.abs(tables.gradient) <= 4 * rounding) & (tables.upper > 0)).any(axis=0)
     return float(rounding.max(initial=0.0, where=at_margin))
 
 
 def _working_set(tables: Tables) -> Ints:
-    """The free variables, and those that most want to leave their bound.
+    """Choose the free variables, and those that most want to leave their bound.
 
-    If too many are free, the worst violator's neighbours instead: they are the ones it trades with.
+    If too many are free, choose the worst violator's neighbours instead, for it trades with them.
     """
     is_free = tables.is_free
     free = int(np.count_nonzero(is_free))

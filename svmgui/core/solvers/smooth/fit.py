@@ -37,7 +37,7 @@ Solver = Callable[[Floats], tuple[Floats, float]]  # from the targets, the coeff
 
 @single_threaded()
 def fit_smooth(problem: Problem, sides: Ints, loss: str, watch: Watch) -> Machines:
-    """One machine for each row of `sides`."""
+    """Fit one machine for each row of `sides`."""
     n = len(problem.x1)
     if n > _MAX_SMOOTH_POINTS:
         raise refused(
@@ -65,14 +65,14 @@ def fit_smooth(problem: Problem, sides: Ints, loss: str, watch: Watch) -> Machin
         converged = np.abs((coef - optimal) / costs).max() <= problem.tol
         reach = kernel_reach(problem.kernel, x1, x2)
         size = np.abs(coef) @ reach * reach.max()
-        bias, norm = without_noise(bias, ROUNDING, coef @ sums, np.abs(sums).max(), size)
+        bias, norm = without_noise(bias, ROUNDING, float(coef @ sums), np.abs(sums).max(), size)
         return one_machine(pair, rows, points, coef, coef != coef, bias, norm, converged)
 
     return join(watch.map(fit, list(sides), quick=n < _QUICK_POINTS))
 
 
 def _merging_twins(problem: Problem, rows: Ints, loss: str, watch: Watch) -> Solver:
-    """Points of one class at one place act as one, whose cost is the sum of theirs."""
+    """Return a solver for these rows, which counts twins as one point with their summed cost."""
     x1, x2, costs = problem.x1[rows], problem.x2[rows], problem.costs[rows]
     twin, count = find_twins(x1, x2, problem.labels[rows])
     if len(rows) <= _FEW_POINTS or count == len(rows):
@@ -91,6 +91,7 @@ def _merging_twins(problem: Problem, rows: Ints, loss: str, watch: Watch) -> Sol
 def _solver(
     problem: Problem, x1: Floats, x2: Floats, costs: Floats, loss: str, watch: Watch
 ) -> Solver:
+    """Return the solver on the weights for a low rank, and else that on the coefficients."""
     kernel, tol = problem.kernel, problem.tol
     if _is_worth_factorising(kernel, x1, x2, costs):
         features = features_of(kernel, x1, x2, costs, tol, watch)
@@ -101,7 +102,10 @@ def _solver(
 
 
 def _is_worth_factorising(kernel: Kernel, x1: Floats, x2: Floats, costs: Floats) -> bool:
-    """A Gaussian's rank grows with the number of squares, a bump wide, that hold a point."""
+    """Guess whether the kernel's rank is low enough for the solver on the weights.
+
+    A Gaussian's rank grows with the number of squares, a bump wide, that hold a point.
+    """
     if kernel.kind != GAUSSIAN or len(x1) <= _FEW_POINTS:
         return True
     bumps = count_bumps(kernel, x1, x2)

@@ -9,7 +9,7 @@ _LEAST_CURVATURE = 1e-14
 
 
 def pulls(loss: str, f: Floats, targets: Floats, costs: Floats) -> tuple[Floats, Floats]:
-    """The coefficients that the loss asks for at this f, and how fast they fall as f rises."""
+    """Return the coefficients that the loss asks for at f, and how fast they fall as f rises."""
     slopes = LOSSES[loss].slopes
     assert slopes is not None
     slope, curvature = slopes(targets * f)
@@ -18,7 +18,10 @@ def pulls(loss: str, f: Floats, targets: Floats, costs: Floats) -> tuple[Floats,
 
 @compiled
 def _logistic_length(z: Floats, change: Floats, costs: Floats, rise: float, bend: float) -> float:
-    """Where the logistic objective stops falling. `rise` and `bend` are the penalty's slopes."""
+    """Return the multiple of `change` in z = y f at which the logistic objective stops falling.
+
+    `rise` and `bend` are the penalty's first and second derivatives along the step.
+    """
     low, high, length = 0.0, 64.0, 1.0
     for _ in range(40):
         slope, curvature = rise + length * bend, bend + 1e-300

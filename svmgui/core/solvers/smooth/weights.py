@@ -1,7 +1,7 @@
 """Newton's method on the weights w, for a kernel of low rank.
 
-With K = G' S G (see `low_rank.py`) a machine is linear in the features G: f = w . G + b, and
-minimises w' S w / 2 + sum_i C_i loss(y_i f_i).
+Factor K = G' S G, where S is a diagonal of signs. A machine is then linear in the features G: f = w
+. G + b, and it minimises w' S w / 2 + sum_i C_i loss(y_i f_i).
 """
 
 from typing import NamedTuple
@@ -28,70 +28,6 @@ _MOST_EIGENVECTORS = 1500
 _MOST_PIVOTS = 400
 _BLOCK = 32
 
-
-def _factorise(
-    kernel: Kernel, x1: Floats, x2: Floats, errors: Floats, watch: Watch
-) -> tuple[Floats, Floats] | None:
-    """G and the signs. Each point's K(p, p) is off by little more than its entry in `errors`.
-
-    None if a positive definite kernel would need too many rows.
-    """
-    if kernel.definite:
-        factor = _pivoted_cholesky(kernel, x1, x2, errors, watch)
-        if factor is None:
-            return None
-        watch.count(factor.size * (3.0 + 0.1 * len(factor)))
-        return factor, np.ones(len(factor))
-    if len(x1) > _MAX_INDEFINITE_POINTS:
-        raise refused(
-            "With this loss, a kernel that is not positive definite takes at most {most:,} "
-            "points a machine, and there are {count:,}.",
-            most=_MAX_INDEFINITE_POINTS,
-            count=len(x1),
-        )
-    return _leading_eigenvectors(kernel_matrix(kernel, x1, x2, x1, x2), errors.max(), watch)
-
-
-def _pivoted_cholesky(
-    kernel: Kernel, x1: Floats, x2: Floats, errors: Floats, watch: Watch
-) -> Floats | None:
-    """Each row accounts for the point that is so far worst explained."""
-    unexplained, evaluator = kernel_diagonal(kernel, x1, x2), evaluator_of(kernel)
-    factor = np.empty((min(len(x1), _MOST_PIVOTS), len(x1)))
-    for rank, row in enumerate(factor):
-        pivot = (unexplained / errors).argmax()
-        if unexplained[pivot] <= errors[pivot]:
-            return factor[:rank]
-        watch.check()
-        kernel_row(evaluator, x1[pivot], x2[pivot], x1, x2, row)
-        row -= factor[:rank, pivot] @ factor[:rank]
-        row *= unexplained[pivot] ** -0.5
-        unexplained -= row * row
-        unexplained[pivot] = 0.0
-    return None if (unexplained > errors).any() else factor
-
-
-def _leading_eigenvectors(matrix: Floats, error: float, watch: Watch) -> tuple[Floats, Floats]:
-    """Random probes find the matrix's range (Halko, Martinsson and Tropp, 2011)."""
-    n = len(matrix)
-    random = np.random.default_rng(0)
-    basis, image = np.empty((n, 0)), np.empty((n, 0))
-    while basis.shape[1] < min(n, _MOST_EIGENVECTORS):
-        watch.check()
-        probes = matrix @ random.standard_normal((n, min(_BLOCK, n - basis.shape[1])))
-        probes -= basis @ (basis.T @ probes)
-        if basis.size and np.abs(probes).max() <= error * n**0.5:
-            break
-        for _ in range(2):  # once is not enough where the probes are nearly dependent
-            probes = np.linalg.qr(probes - basis @ (basis.T @ probes))[0]
-        basis, image = np.hstack([basis, probes]), np.hstack([image, matrix @ probes])
-    watch.count(matrix.size * (2.0 + 0.2 * basis.shape[1]))
-    eigenvalues, vectors = np.linalg.eigh(basis.T @ image)
-    kept = np.abs(eigenvalues) > error
-    factor = (vectors[:, kept] * np.sqrt(np.abs(eigenvalues[kept]))).T @ basis.T
-    return factor, np.sign(eigenvalues[kept])
-
-
 _MAX_STEPS = 1000
 _PIECE = 512  # points whose features stay in the cache together
 
@@ -108,7 +44,7 @@ class Features(NamedTuple):
 def features_of(
     kernel: Kernel, x1: Floats, x2: Floats, costs: Floats, tol: float, watch: Watch
 ) -> Features | None:
-    """None if the kernel's rank is too high."""
+    """Return the points' features, or None if the kernel's rank is too high."""
     reach = kernel_reach(kernel, x1, x2)
     typical = typical_reach(reach)
     error = min(0.1 * tol / (costs.max() * len(costs) ** 0.5), 1e-6 * typical**2)
@@ -124,10 +60,10 @@ def features_of(
 def minimise_weights(
     features: Features, targets: Floats, loss: str, tol: float, watch: Watch
 ) -> tuple[Floats, float]:
-    """The coefficients and the bias.
+    """Return the coefficients and the bias of the machine for these targets, which are ±1.
 
-    An indefinite kernel has no minimum, only stationary points. The squared loss's is one Newton
-    step away. For the logistic loss, the weights with S = -1 are held while the others are
+    An indefinite kernel has no minimum, only stationary points. That of the squared loss is one
+    Newton step away. For the logistic loss, the weights with S = -1 are held while the others are
     minimised, and then set to their own stationary values, in turn, until nothing moves.
     """
     costs = features.costs
@@ -168,7 +104,7 @@ def minimise_weights(
 
 
 def _weighted_gram(design: Floats, weights: Floats, watch: Watch) -> Floats:
-    """design diag(weights) design', in pieces that stay in the cache."""
+    """Return design diag(weights) design', summed in pieces that stay in the cache."""
     total = np.zeros((len(design), len(design)))
     for start in range(0, len(weights), _PIECE):
         watch.check()
@@ -176,3 +112,66 @@ def _weighted_gram(design: Floats, weights: Floats, watch: Watch) -> Floats:
         total += part @ part.T
     watch.count(design.size * (2.0 + 0.03 * len(design)) + 60.0 * len(weights))
     return total
+
+
+def _factorise(
+    kernel: Kernel, x1: Floats, x2: Floats, errors: Floats, watch: Watch
+) -> tuple[Floats, Floats] | None:
+    """Return G and the signs, or None if a positive definite kernel would need too many rows.
+
+    Each point's K(p, p) is off by little more than its entry in `errors`.
+    """
+    if kernel.definite:
+        factor = _pivoted_cholesky(kernel, x1, x2, errors, watch)
+        if factor is None:
+            return None
+        watch.count(factor.size * (3.0 + 0.1 * len(factor)))
+        return factor, np.ones(len(factor))
+    if len(x1) > _MAX_INDEFINITE_POINTS:
+        raise refused(
+            "With this loss, a kernel that is not positive definite takes at most {most:,} "
+            "points a machine, and there are {count:,}.",
+            most=_MAX_INDEFINITE_POINTS,
+            count=len(x1),
+        )
+    return _leading_eigenvectors(kernel_matrix(kernel, x1, x2, x1, x2), errors.max(), watch)
+
+
+def _pivoted_cholesky(
+    kernel: Kernel, x1: Floats, x2: Floats, errors: Floats, watch: Watch
+) -> Floats | None:
+    """Return G, each row of which accounts for the point that is so far worst explained."""
+    unexplained, evaluator = kernel_diagonal(kernel, x1, x2), evaluator_of(kernel)
+    factor = np.empty((min(len(x1), _MOST_PIVOTS), len(x1)))
+    for rank, row in enumerate(factor):
+        pivot = (unexplained / errors).argmax()
+        if unexplained[pivot] <= errors[pivot]:
+            return factor[:rank]
+        watch.check()
+        kernel_row(evaluator, x1[pivot], x2[pivot], x1, x2, row)
+        row -= factor[:rank, pivot] @ factor[:rank]
+        row *= unexplained[pivot] ** -0.5
+        unexplained -= row * row
+        unexplained[pivot] = 0.0
+    return None if (unexplained > errors).any() else factor
+
+
+def _leading_eigenvectors(matrix: Floats, error: float, watch: Watch) -> tuple[Floats, Floats]:
+    """Return G and the signs, found by random probes (Halko, Martinsson and Tropp, 2011)."""
+    n = len(matrix)
+    random = np.random.default_rng(0)
+    basis, image = np.empty((n, 0)), np.empty((n, 0))
+    while basis.shape[1] < min(n, _MOST_EIGENVECTORS):
+        watch.check()
+        probes = matrix @ random.standard_normal((n, min(_BLOCK, n - basis.shape[1])))
+        probes -= basis @ (basis.T @ probes)
+        if basis.size and np.abs(probes).max() <= error * n**0.5:
+            break
+        for _ in range(2):  # once is not enough where the probes are nearly dependent
+            probes = np.linalg.qr(probes - basis @ (basis.T @ probes))[0]
+        basis, image = np.hstack([basis, probes]), np.hstack([image, matrix @ probes])
+    watch.count(matrix.size * (2.0 + 0.2 * basis.shape[1]))
+    eigenvalues, vectors = np.linalg.eigh(basis.T @ image)
+    kept = np.abs(eigenvalues) > error
+    factor = (vectors[:, kept] * np.sqrt(np.abs(eigenvalues[kept]))).T @ basis.T
+    return factor, np.sign(eigenvalues[kept])
