@@ -78,11 +78,12 @@ def find_twins(x1: Floats, x2: Floats, classes: Floats | Ints) -> tuple[Ints, in
     owner, count = np.empty(len(x1), np.int64), ZERO
     for i in range(len(x1)):
         slot = _hash(x1[i], _hash(x2[i], ZERO)) & mask
-        while (j := seen[slot]) >= 0:
-            if x1[j] == x1[i] and x2[j] == x2[i] and classes[j] == classes[i]:
-                owner[i] = owner[j]
-                break
+        j = seen[slot]
+        while j >= 0 and (x1[j] != x1[i] or x2[j] != x2[i] or classes[j] != classes[i]):
             slot = (slot + 1) & mask
+            j = seen[slot]
+        if j >= 0:
+            owner[i] = owner[j]
         else:
             seen[slot], owner[i] = i, count
             count += 1
