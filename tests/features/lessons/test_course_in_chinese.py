@@ -80,7 +80,7 @@ def test_the_flag_is_optional_and_checked():
     del first["translated"]
     assert not parse_project(json.dumps(fields).encode()).lesson.steps[0].is_translated
     first["translated"] = "yes"
-    with pytest.raises(SvmguiError, match="in step 1, 'translated' is neither true nor false"):
+    with pytest.raises(SvmguiError, match="in step 1, 'translated' cannot be 'yes'"):
         parse_project(json.dumps(fields).encode())
 
 
