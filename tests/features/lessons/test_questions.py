@@ -219,7 +219,9 @@ def test_what_cannot_be_read_is_no_answer_and_undo_takes_one_back(user):
     assert give(user, ["-1", "2**1", "-2"]).startswith("w₂ cannot be read")
     assert user.workspace.step.answer is None
     assert not panel.reveal.isEnabled()
-    give(user, ["-1", "2", "-2"])
+    user.type(panel.form.fields[1], "2")
+    user.wait()
+    assert user.workspace.step.answer == ("-1", "2", "-2")
     user.keys("Ctrl+Z", on=user.canvas)
     user.wait()
     assert user.workspace.step.answer is None
