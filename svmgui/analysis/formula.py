@@ -11,6 +11,7 @@ from svmgui.core.machines import Sources
 from svmgui.core.model import Model
 from svmgui.core.plane import column_name
 from svmgui.core.sums.direct import monomial_weights
+from svmgui.core.tournament import Tournament
 from svmgui.runtime.arrays import Floats
 
 COORDINATES = ("x₁", "x₂")
@@ -103,6 +104,10 @@ def formula(
 def linear_form(model: Model) -> tuple[Floats, Floats]:
     """Return a linear model's (machines, d) weights and intercepts, for rows after logarithms."""
     machines = model.machines
+    if isinstance(model, Tournament):
+        forms = [linear_form(model.only(m)) for m in range(len(machines.bias))]
+        weights, intercepts = map(np.concatenate, zip(*forms, strict=True))
+        return weights, intercepts
     monomials = [
         monomial_weights(model.kernel, machines.terms(m)) for m in range(len(machines.bias))
     ]

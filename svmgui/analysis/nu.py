@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.analysis.inspection import inspect
+from svmgui.core.fitting.axes.choose import on_one_plane
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.kernels import kernel_matrix
@@ -14,6 +15,7 @@ from svmgui.core.model import Model
 from svmgui.core.scaling import scaling_for
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.nu import largest_nu
+from svmgui.core.tournament import duel_settings
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.watch import Watch
 
@@ -107,6 +109,8 @@ def cost_powers(data: Dataset, settings: Settings) -> tuple[int, int]:
 
 def sample_gram(data: Dataset, settings: Settings) -> Floats:
     """Return the kernel's matrix on an even sample of the scaled points."""
+    if data.has_duels:
+        data, settings = on_one_plane(data), duel_settings(settings)
     problem = problem_of(data, settings, scaling_for(settings.standardize, data.X, data.weights))
     rows = np.arange(0, len(data.X), len(data.X) // _SAMPLE + 1)
     x1, x2 = problem.x1[rows], problem.x2[rows]

@@ -11,11 +11,13 @@ from svmgui.runtime.language import later, refused
 AXES = {
     "columns": later("The two columns"),
     "learned": later("Learned axes"),
+    "duels": later("A plane for each duel"),
     "pair": later("The best pair"),
     "principal": later("Principal components"),
 }
 _MIXED_TITLES = {
     "learned": (later("learned axis 1"), later("learned axis 2")),
+    "duels": (later("learned axis 1"), later("learned axis 2")),
     "principal": (later("principal component 1"), later("principal component 2")),
 }
 _FAR = 0.5  # beyond a column's range, as a share of that range
@@ -73,6 +75,22 @@ class Plane:
         """Return the values of the `pair` of columns at these points. Not for mixed axes."""
         with np.errstate(over="ignore"):
             return np.where(self.log_axes, 10.0**X, X)
+
+
+@dataclass(frozen=True, eq=False)
+class DuelPlanes(Plane):
+    """Stands where a plane would, when each pair of classes has a plane of its own."""
+
+    each: tuple[Plane, ...] = ()  # for each of `class_pairs`; empty until they are learned
+
+    def apply(self, features: Floats) -> Floats:
+        """Return the (n, d) rows with their logarithms taken. Each duel places them for itself."""
+        return logged(features, self.log, self.names)
+
+
+def duel_planes(width: int, log: tuple[int, ...], names: tuple[str, ...] | None) -> DuelPlanes:
+    """Make planes that are yet to be learned. The weights only say that every column is used."""
+    return DuelPlanes("duels", log, np.zeros(width), np.ones((width, 2)), names)
 
 
 def pair_plane(

@@ -183,6 +183,8 @@ def min_recall(name: str, value: Any) -> tuple[Any, float] | None:
     )
 
 
+AUTO = "auto"  # what a user may give for `axes`; `axes_for` turns it into one of AXES
+_MOST_ON_ONE_PLANE = 4  # classes, under AUTO
 MAX_DEGREE = 20
 Pair = tuple[float, float]
 
@@ -281,7 +283,7 @@ class Settings:
         for name, info in SETTINGS.items():
             if values[name] is not info.default:
                 values[name] = info.check(name, values[name])
-        if reason := conflict(self.strategy, self.loss, self.C, self.nu):
+        if reason := conflict(self.strategy, self.loss, self.C, self.nu, self.axes):
             raise SvmguiError(reason)
 
     @property
@@ -346,8 +348,33 @@ def with_implied_kernel(given: dict[str, Any]) -> dict[str, Any]:
     return {"kernel": "formula"} | given if "formula" in given else given
 
 
-def conflict(strategy: str, loss: str, C: float, nu: float | None = None) -> str | None:
+def axes_for(wanted: str, width: int, classes: int, strategy: str) -> str:
+    """Return the kind of axes that a table gets. `wanted` is one of AXES, or AUTO."""
+    if wanted == AUTO and width == 2:
+        return "columns"
+    if wanted == AUTO:
+        has_duels = classes > _MOST_ON_ONE_PLANE and STRATEGIES[strategy].is_pairwise
+        wanted = "duels" if has_duels else "learned"
+    needs_one_plane = classes <= 2 or width == 1
+    return "learned" if wanted == "duels" and needs_one_plane else wanted
+
+
+def with_allowed_strategy(settings: Settings, axes: str) -> dict[str, Any]:
+    """Return the changes that give these axes. A strategy that they rule out gives way."""
+    is_ruled_out = axes == "duels" and not STRATEGIES[settings.strategy].is_pairwise
+    return {"axes": axes, "strategy": DEFAULTS.strategy if is_ruled_out else settings.strategy}
+
+
+def conflict(
+    strategy: str, loss: str, C: float, nu: float | None = None, axes: str = "columns"
+) -> str | None:
     """Return the reason that these settings cannot go together, or None if they can."""
+    if axes == "duels" and not STRATEGIES[strategy].is_pairwise:
+        return tr(
+            "{strategy} needs all the classes on one plane, so it cannot have a plane for each "
+            "duel. Use voting, elimination or the DAG.",
+            strategy=tr(STRATEGIES[strategy].short_title),
+        )
     if nu is not None and not LOSSES[loss].has_support_vectors:
         return tr("ν needs the hinge loss: no other has support vectors to count.")
     if nu is not None and STRATEGIES[strategy].is_joint:

@@ -12,11 +12,11 @@ from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.dataset import Dataset, dataset_of
 from svmgui.core.fitting.threshold import threshold_note, unsupported_aim
 from svmgui.core.labels import encode_labels, is_text, listing_order
-from svmgui.core.limits import check_limits
+from svmgui.core.limits import check_features, check_limits
 from svmgui.core.model import Model
-from svmgui.core.plane import Plane, pair_plane
+from svmgui.core.plane import DuelPlanes, Plane, duel_planes, log_columns, pair_plane
 from svmgui.core.scaling import Scaling, scaling_for
-from svmgui.core.settings import Settings
+from svmgui.core.settings import Settings, axes_for
 from svmgui.document.classes import LETTERS, ClassInfo, class_name, sign_in_name
 from svmgui.evaluation.hints import Remedy
 from svmgui.exports.rows import places_of
@@ -69,6 +69,8 @@ class Document:
     @cached_property
     def scaling(self) -> Scaling:
         """The map between the user's units and the machines' units."""
+        if self.has_duels:  # each duel has its own
+            return Scaling()
         return self.model.scaling if self.model else scaling_for(self.settings.standardize, self.X)
 
     @cached_property
@@ -132,6 +134,17 @@ class Document:
         """Return the point's ID, or else a title such as "line 17"."""
         return (self.cells and self.cells.title(row)) or tr("point {number}", number=row + 1)
 
+    def numbered_row(self, number: int) -> Floats:
+        """Return the values of a point, or of a row to classify, which are numbered after them."""
+        if self.unlabelled and number >= len(self.X):
+            return self.unlabelled.features[number - len(self.X)]
+        return self.rows[number]
+
+    def place_of(self, row: Floats) -> tuple[float, float] | None:
+        """Return where a row of values lies on the plane, if it has a place there."""
+        ((x, y),) = places_of(row[None], self.plane, self.scaling).tolist()
+        return None if np.isnan(x) else (x, y)
+
     def other_cells(self) -> dict[str, list[str]]:
         """Return, by name, the columns that are neither a feature nor the label."""
         return self.own_cells.by_name()
@@ -142,7 +155,9 @@ class Document:
 
     def with_settings(self, **changes: Any) -> Self:
         """Change settings. For standardize=True, the scaling of the training points is stored."""
-        if changes.get("standardize") is True:
+        if self.has_duels and "standardize" in changes:  # each duel estimates its own
+            changes["standardize"] = bool(changes["standardize"])
+        elif changes.get("standardize") is True:
             changes["standardize"] = tuple(scaling_for(True, self.X[~self.test]))
         return replace(self, settings=replace(self.settings, **changes))
 
@@ -210,7 +225,7 @@ class Document:
             settings = replace(settings, class_weight=kept or None)
         if settings.min_recall:  # it waits while there are not just two classes
             name, share = settings.min_recall
-            applies = len(names) == 2 and name in names
+            applies = len(names) == 2 and name in names and not self.has_duels
             label = data.classes.tolist()[names.index(name)] if applies else None
             settings = replace(settings, min_recall=(label, share) if applies else None)
         return FitRequest(data, settings, rows, present)
@@ -229,6 +244,11 @@ class Document:
         return self.settings.strategy_for(len(present)).is_pairwise, present
 
     # The plane: what a place on it means, and how it is made.
+
+    @property
+    def has_duels(self) -> bool:
+        """Whether each duel has a plane of its own. X then holds whole rows, and is no picture."""
+        return isinstance(self.plane, DuelPlanes)
 
     @property
     def has_mixed_axes(self) -> bool:
@@ -265,6 +285,8 @@ class Document:
     @property
     def all_places(self) -> Floats:
         """The places that a view should hold: the points, and the rows to classify near them."""
+        if self.has_duels:
+            return np.empty((0, 2))
         more = self.unlabelled_places
         if not len(more) or not len(self.X):
             return self.X
@@ -285,7 +307,9 @@ class Document:
     def with_axes(self, watch: Watch | None = None, **changes: Any) -> Self:
         """Make the plane afresh from the training rows, under any new `axes`, `log` or `rank`."""
         rank = changes.pop("rank", self.plane.rank if self.plane else 0)
-        settings, names = replace(self.settings, **changes), self.feature_names
+        names, wanted = self.feature_names, changes.get("axes", self.settings.axes)
+        changes["axes"] = axes_for(wanted, len(names), self.class_count, self.settings.strategy)
+        settings = replace(self.settings, **changes)
         has_gap = np.isnan(self.rows).any(axis=0)
         if has_gap.any() and settings.axes != "pair":
             name = names[has_gap.argmax()]
@@ -300,7 +324,7 @@ class Document:
             rows = training.data if training else Dataset(self.rows, self.labels, np.arange(0))
             if training is None and settings.axes != "columns":
                 raise refused("Choosing the axes needs points of at least two classes.")
-            plane = with_axes(rows, settings, names, watch or Watch(), rank).plane
+            plane = _plane_for(rows, settings, names, watch, rank)
             assert plane is not None
             X, titles = plane.apply(self.rows), plane.titles
         document = replace(
@@ -509,7 +533,9 @@ def document_of(
     *features, label = points.columns
     if plane is None and (len(features) != 2 or settings.needs_plane):
         rows = dataset_of(points.X, points.labels, None)
-        plane = with_axes(rows, settings, tuple(features), watch or Watch(), rank).plane
+        axes = axes_for(settings.axes, len(features), len(classes), settings.strategy)
+        settings = replace(settings, axes=axes)
+        plane = _plane_for(rows, settings, tuple(features), watch, rank)
     X, titles = (plane.apply(points.X), plane.titles) if plane else (points.X, features)
     columns = titles[0], titles[1], label
     document = replace(
@@ -521,6 +547,16 @@ def document_of(
         unlabelled=points.unlabelled,
     )
     return document.with_settings(standardize=settings.standardize)
+
+
+def _plane_for(
+    rows: Dataset, settings: Settings, names: tuple[str, ...], watch: Watch | None, rank: int
+) -> Plane | None:
+    """Make a document's plane. Those of duels are left to each fit, since classes come and go."""
+    if settings.axes != "duels":
+        return with_axes(rows, settings, names, watch or Watch(), rank).plane
+    check_features(len(names))
+    return duel_planes(len(names), log_columns(settings.log, len(names), names), names)
 
 
 def read_document(
@@ -551,8 +587,22 @@ def lettered_document(X: Floats, labels: Ints) -> Document:
 def document_of_model(model: Model) -> Document:
     """Make a document whose points are the model's support vectors.
 
-    A vector's class is the side that its coefficient is on, if that side is a single class.
+    With a plane for each duel there are no points, since each duel has only its own two axes.
     """
+    if isinstance(model.plane, DuelPlanes):
+        X, labels = np.empty((0, model.width)), np.empty(0, np.int64)
+    else:
+        X, labels = _support_vectors(model)
+    classes = tuple(
+        ClassInfo(str(name), style) for style, name in enumerate(model.classes.tolist())
+    )
+    columns = (*(model.columns or ("x", "y")), "class")
+    test = np.zeros(len(X), bool)
+    return Document(X, labels, test, classes, model.settings, columns, model, plane=model.plane)
+
+
+def _support_vectors(model: Model) -> tuple[Floats, Ints]:
+    """Return the vectors' places and classes: a coefficient's side, if that is a single class."""
     machines = model.machines
     _, first, row = np.unique(machines.rows, return_index=True, return_inverse=True)
     X = model.scaling.undo(machines.x1[first], machines.x2[first])
@@ -560,12 +610,7 @@ def document_of_model(model: Model) -> Document:
     side = np.where(machines.coef > 0, sides[:, 0], sides[:, 1])
     labels = model.predict(X)
     labels[row[side >= 0]] = side[side >= 0]
-    classes = tuple(
-        ClassInfo(str(name), style) for style, name in enumerate(model.classes.tolist())
-    )
-    columns = (*(model.columns or ("x", "y")), "class")
-    test = np.zeros(len(X), bool)
-    return Document(X, labels, test, classes, model.settings, columns, model, plane=model.plane)
+    return X, labels
 
 
 def differ_only_in(before: Document, after: Document, settings: Collection[str]) -> bool:

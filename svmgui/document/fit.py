@@ -16,6 +16,7 @@ from svmgui.core.model import Model
 from svmgui.core.strategies import STRATEGIES
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
+from svmgui.document.duels import Duel, duel_document, duels_of
 from svmgui.evaluation.hints import Hint, hint_for
 from svmgui.evaluation.score import Score, score_of
 from svmgui.exports.rows import Classified, classified
@@ -44,10 +45,13 @@ class Fit:
         """The `effort`, plus that of placing the threshold if the threshold is moved."""
         return self.effort * (_FITS_FOR_A_THRESHOLD if self.model.settings.min_recall else 1)
 
-    @property
+    @cached_property
     def data(self) -> Dataset | None:
         """The training set, or None for an opened model file."""
-        return self.document.training and self.document.training.data
+        training = self.document.training
+        if training and self.document.has_duels:  # only the model has the planes
+            return replace(training.data, plane=self.model.plane)
+        return training and training.data
 
     @property
     def classes(self) -> list[int]:
@@ -103,6 +107,18 @@ class Fit:
             for a, b in self.model.machines.sides.tolist()
         ]
 
+    def of_duel(self, duel: Duel) -> "Fit":
+        """Return one duel of a model that has a plane for each, as a fit of two classes."""
+        m = duels_of(self.document).index(duel)
+        model = self.model.only(m)
+        document = duel_document(self.document, duel, model.plane)
+        if self.data is None or document.training is None:
+            return Fit(document, model)
+        rows = self.data.members(self.model.machines.sides[m]).searchsorted(model.machines.rows)
+        machines = model.machines._replace(rows=rows)
+        model = replace(model, settings=document.training.settings, machines=machines)
+        return fit_of(document, model, Watch())
+
     def calibrated(self, watch: Watch) -> "Fit":
         """Add probabilities, if there are training points. This can be slow."""
         if self.model.platt is not None or self.data is None:
@@ -122,6 +138,8 @@ class Fit:
 
 def fit_document(document: Document, watch: Watch, before: Fit | None = None) -> Fit:
     """Fit the document's model, doing again only what differs from the fit `before`."""
+    if before and before.document is document:
+        return before
     if document.model:
         return Fit(
             document, document.model, classified=_classified(document, document.model, watch)
@@ -136,7 +154,11 @@ def fit_document(document: Document, watch: Watch, before: Fit | None = None) ->
         folds = before.folds
         effort = before.effort
     else:
-        warm = after_edit(before.model, earlier, data) if before and earlier else None
+        warm = None
+        if before and earlier and not (data.has_duels or earlier.has_duels):
+            warm = after_edit(before.model, earlier, data)
+        elif before and earlier and _same_planes(before.document, document):
+            data = earlier
         watch.take_effort()
         across, up, _ = document.columns
         model = described(train(data, settings, watch, warm), data, (across, up))
@@ -159,6 +181,11 @@ def fit_of(document: Document, model: Model, watch: Watch, effort: float = 0.0) 
 def _classified(document: Document, model: Model, watch: Watch) -> Classified | None:
     rows = document.unlabelled
     return None if rows is None else classified(model, rows, watch)
+
+
+def _same_planes(before: Document, after: Document) -> bool:
+    """Whether the planes that were learned for the duels of one document serve the other."""
+    return before.plane is after.plane and before.same_points(after)
 
 
 def _same_machines(before: Fit, document: Document) -> bool:

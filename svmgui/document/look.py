@@ -8,6 +8,7 @@ from svmgui import features
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
 from svmgui.document.document import Document
+from svmgui.document.duels import Duel
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import later
 
@@ -58,6 +59,10 @@ class Look(NamedTuple):
     line: OwnLine | None = None
     hidden: bool = False  # the solution, while a question waits for its answer
     numbered: bool = False  # the points still are, once it is solved
+    # Where each duel has its own plane: the duel that is open on the canvas, and the row that is
+    # followed through the duels. Rows to classify are numbered on from the last point.
+    duel: Duel | None = None
+    row: int | None = None
 
     def plain(self) -> "Look":
         """Return the look of the whole model's regions alone, for a small plot among others."""
@@ -95,6 +100,8 @@ def shows_one_machine(document: Document, look: Look) -> bool:
 
 def applies(layer: str, document: Document, look: Look) -> bool:
     """Whether the layer, which is one of LAYERS, would have anything to show."""
+    if document.has_duels:
+        return False
     regions = look.view == "regions"
     alone = shows_one_machine(document, look)
     is_solved = not is_solution_hidden(document, look)
@@ -146,7 +153,7 @@ def is_joint(document: Document) -> bool:
 
 
 def _has_machines(document: Document) -> bool:
-    return document.class_count >= 2 and not is_joint(document)
+    return document.class_count >= 2 and not (is_joint(document) or document.has_duels)
 
 
 def subjects_for(settings: Settings, classes: int) -> list[str]:

@@ -15,8 +15,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from svmgui.core.limits import check_limits
+from svmgui.core.plane import DuelPlanes, Plane
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document, document_of_model, share_points
+from svmgui.document.duels import duels_of
 from svmgui.document.lesson import CONTROLS, QUESTIONS, Lesson, Step
 from svmgui.document.look import (
     CHART_IDS,
@@ -164,8 +166,8 @@ def _points_fields(document: Document) -> Fields:
     return {
         "columns": document.columns,
         "classes": [info._asdict() for info in document.classes],
-        "x": document.X[:, 0],
-        "y": document.X[:, 1],
+        "x": None if document.has_duels else document.X[:, 0],
+        "y": None if document.has_duels else document.X[:, 1],
         "class": document.labels,
         "test": np.flatnonzero(document.test),
         "plane": plane_to_json(document.plane),
@@ -178,9 +180,9 @@ def _points_fields(document: Document) -> Fields:
 
 def _read_points(fields: Fields) -> Document:
     """Read a document, which is whole once it has been through `_read_settings`."""
-    x = array_field(fields, "x", (None,), float)
-    X = np.column_stack([x, array_field(fields, "y", x.shape, float)])
-    labels = array_field(fields, "class", x.shape, int)
+    plane = plane_from_json(checked(fields, "plane", (None, dict)))
+    X, features = _read_places(fields, plane)
+    labels = array_field(fields, "class", (len(X),), int)
     rows = array_field(fields, "test", (None,), int)
     classes = tuple(map(_read_class, checked(fields, "classes", [dict])))
     check_limits(len(X), len(classes))
@@ -189,13 +191,6 @@ def _read_points(fields: Fields) -> Document:
     require(len({info.style for info in classes}) == len(classes), "two classes share a style")
     require(((labels >= 0) & (labels < len(classes))).all(), "a point's class does not exist")
     require(((rows >= 0) & (rows < len(X))).all(), "a test point does not exist")
-    plane = plane_from_json(checked(fields, "plane", (None, dict)))
-    features = None
-    if plane:
-        require(plane.names, "the plane's columns have no names")
-        fields = {"gaps": []} | fields  # points have had gaps only since version 3
-        features = _read_features(fields, len(X), len(plane.weights))
-        require(np.isfinite(features[:, plane.used]).all(), "a point has no place on the axes")
     cells, unlabelled = (checked(fields, name, (None, dict)) for name in ("cells", "unlabelled"))
     width = len(plane.weights) if plane else 2
     return Document(
@@ -204,12 +199,28 @@ def _read_points(fields: Fields) -> Document:
         np.isin(np.arange(len(X)), rows),
         classes,
         columns=tuple(array_field(fields, "columns", (3,), str)),
-        lines=None if fields["lines"] is None else array_field(fields, "lines", x.shape, int),
+        lines=None if fields["lines"] is None else array_field(fields, "lines", labels.shape, int),
         plane=plane,
         features=features,
         cells=None if cells is None else _read_cells(cells, len(X)),
         unlabelled=None if unlabelled is None else _read_unlabelled(unlabelled, width) or None,
     )
+
+
+def _read_places(fields: Fields, plane: Plane | None) -> tuple[Floats, Floats | None]:
+    """Read a document's X and its features."""
+    X = features = None
+    if not isinstance(plane, DuelPlanes):
+        x = array_field(fields, "x", (None,), float)
+        X = np.column_stack([x, array_field(fields, "y", x.shape, float)])
+    if plane:
+        require(plane.names, "the plane's columns have no names")
+        fields = {"gaps": []} | fields  # points have had gaps only since version 3
+        features = _read_features(fields, None if X is None else len(X), len(plane.weights))
+        require(np.isfinite(features[:, plane.used]).all(), "a point has no place on the axes")
+        X = plane.apply(features) if X is None else X
+    assert X is not None
+    return X, features
 
 
 def _read_class(entry: Fields) -> ClassInfo:
@@ -286,7 +297,11 @@ def _read_settings(points: Document, fields: Fields) -> Document:
     settings = settings_from_json(checked(fields, "settings", dict))
     if isinstance(settings.class_weight, Mapping):
         require(settings.class_weight.keys() <= set(points.class_names), "a weight has no class")
-    require(bool(points.plane) == settings.needs_plane, "the plane does not go with the settings")
+    agree = (bool(points.plane), points.has_duels) == (
+        settings.needs_plane,
+        settings.axes == "duels",
+    )
+    require(agree, "the plane does not go with the settings")
     settings = replace(points, settings=settings).with_classes(points.classes).settings
     document = replace(points, settings=settings).with_settings(standardize=settings.standardize)
     styles = (info.style for info in points.classes)
@@ -332,8 +347,12 @@ def _read_look(fields: Fields, document: Document) -> Look | None:
         "focus": (None, range(classes)),
         "machine": (None, range(classes**2)),
         "line": (None, dict),
+        "duel": (None, *map(list, duels_of(document))),
+        "row": (None, range(len(document.X) + len(document.unlabelled or ()))),
     }
     look = _read_record(Look, checked(fields, "look", (None, dict)), forms)
+    if look and look.duel:
+        look = look._replace(duel=(look.duel[0], look.duel[1]))
     if look is None or look.line is None:
         return look
     return look._replace(line=_read_line(fields["look"]["line"]))

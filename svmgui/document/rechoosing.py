@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from svmgui.core.settings import with_allowed_strategy
 from svmgui.document.document import Document, document_of
 from svmgui.document.history import State
 from svmgui.document.importing import Axes, Import, read_import, with_columns
@@ -33,7 +34,7 @@ def rechoose(state: State, old: Import, new: Import) -> Rechosen:
     settings = replace(
         state.document.settings,
         standardize=own.standardize,
-        axes=own.axes,
+        **with_allowed_strategy(state.document.settings, own.axes),
         log=own.log,
         class_weight=None,
         min_recall=state.document.settings.min_recall if has_same_classes else None,

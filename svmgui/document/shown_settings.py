@@ -55,7 +55,7 @@ def conflict_in(document: Document, **changes: Any) -> str | None:
     """Why the settings cannot have these changes. With two classes the strategy is never why."""
     wanted = vars(document.settings) | changes
     strategy = wanted["strategy"] if has_many_classes(document) else DEFAULTS.strategy
-    return conflict(strategy, wanted["loss"], wanted["C"], wanted["nu"])
+    return conflict(strategy, wanted["loss"], wanted["C"], wanted["nu"], wanted["axes"])
 
 
 def kind_of_weights(settings: Settings) -> str:

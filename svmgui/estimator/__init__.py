@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
+from numbers import Integral
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -28,7 +29,8 @@ from svmgui.core.labels import as_labels, check_one_each, is_text, listing_order
 from svmgui.core.machines import REST
 from svmgui.core.model import NOT_CONVERGED, Model
 from svmgui.core.scaling import as_points
-from svmgui.core.settings import DEFAULTS, SETTINGS, Settings, with_implied_kernel
+from svmgui.core.settings import AUTO, DEFAULTS, SETTINGS, Settings, axes_for, with_implied_kernel
+from svmgui.core.tournament import Tournament
 from svmgui.evaluation import validation
 from svmgui.evaluation.score import UNCONVERGED_FOLDS
 from svmgui.evaluation.validation import FOLDS, CrossValidation
@@ -104,8 +106,11 @@ class SVM:
     probability:  False skips calibration.
     tol:          the largest violation of the KKT conditions that is left.
     seed:         for the calibration's folds.
-    axes:         "columns" if X has the two axes; or, from any number of columns, "learned",
-                  "pair" or "principal".
+    axes:         how the planes are made. "columns" takes the two columns of X as they are.
+                  "learned", "pair" and "principal" make one plane from any number of columns,
+                  and "duels" learns a plane for each pair of classes. "auto" means "columns" for
+                  two columns, "duels" for over four classes under a pairwise strategy, and
+                  otherwise "learned".
     log:          the columns, by index or name, whose logarithm is used.
     min_recall:   (label, share): with two classes, the boundary moves to catch that share.
     nu:           in (0, 1]; it takes the place of C.
@@ -125,7 +130,7 @@ class SVM:
     probability: bool = DEFAULTS.probability
     tol: float = DEFAULTS.tol
     seed: int = DEFAULTS.seed
-    axes: str = DEFAULTS.axes
+    axes: str = AUTO
     log: Sequence[int | str] = DEFAULTS.log
     min_recall: tuple[Any, float] | None = DEFAULTS.min_recall
     nu: float | None = DEFAULTS.nu
@@ -173,9 +178,24 @@ class SVM:
             return -f if self._is_swapped else f
         return self._model.scores(self._points(X)).T
 
-    def project(self, X: Any) -> Floats:
-        """Return the rows' (n, 2) places on the plane. A logarithm is to base 10."""
-        return self._points(X).copy()
+    def project(self, X: Any, machine: int | None = None) -> Floats:
+        """Return the rows' (n, 2) places on the plane. A logarithm is to base 10.
+
+        If each duel has a plane of its own, this is the plane of `machines_[machine]`.
+        """
+        model, count = self._model, len(self._model.machines.bias)
+        if machine is not None and not (
+            isinstance(machine, Integral) and -count <= machine < count
+        ):
+            raise SvmguiError(f"machine must be an index from 0 to {count - 1}, not {machine!r}.")
+        if not isinstance(model, Tournament):
+            return self._points(X).copy()
+        if machine is None:
+            raise SvmguiError(
+                "Each duel has a plane of its own, so say which: project(X, machine=m) is for "
+                "machines_[m]."
+            )
+        return model.plane.each[machine].apply(self._rows(X))
 
     def machine_values(self, X: Any) -> Floats:
         """Return each machine's f at each row, as (n, len(machines_))."""
@@ -189,6 +209,8 @@ class SVM:
         """Return (len(ys), len(xs)) indices into `classes_`. Evenly spaced axes are fastest."""
         from svmgui.plot.regions.grid import predict_grid
 
+        if isinstance(self._model, Tournament):
+            raise SvmguiError("predict_grid needs one plane, but each duel here has its own.")
         grid = predict_grid(self._model, xs, ys)
         return 1 - grid if self._is_swapped else grid
 
@@ -244,13 +266,13 @@ class SVM:
 
     @property
     def mean_(self) -> Floats:
-        """The centre of the scaling. Scaled units are (x - mean_) / scale_."""
-        return np.array(self._model.scaling.mean)
+        """Scaled units are (x - mean_) / scale_. Under "duels" there is a row for each machine."""
+        return self._scaling()[..., 0, :]
 
     @property
     def scale_(self) -> Floats:
-        """The divisor of the scaling. Scaled units are (x - mean_) / scale_."""
-        return np.array(self._model.scaling.scale)
+        """The divisor of the scaling, which has the shape of `mean_`."""
+        return self._scaling()[..., 1, :]
 
     @property
     def n_features_in_(self) -> int:
@@ -298,7 +320,7 @@ class SVM:
         changed = {
             name: value
             for name, value in self.get_params().items()
-            if repr(value) != repr(getattr(DEFAULTS, name))
+            if repr(value) != repr(getattr(SVM, name))
         }
         if "formula" in changed:  # which would otherwise imply its kernel
             changed = {"kernel": self.kernel} | changed
@@ -388,8 +410,16 @@ class SVM:
         """Put rows that are in the model's order of classes into the order of `classes_`."""
         return rows[::-1] if self._is_swapped else rows
 
+    def _scaling(self) -> Floats:
+        model = self._model
+        return np.array(model.scalings if isinstance(model, Tournament) else model.scaling)
+
     def _points(self, X: Any) -> Floats:
-        """Return the rows' places on the plane. A frame's columns are matched by name."""
+        """Return the rows as the model's methods take them."""
+        return self._model.project(self._rows(X))
+
+    def _rows(self, X: Any) -> Floats:
+        """Return the rows as numbers. A frame's columns are matched by name."""
         model = self._model
         if names := column_names(X):
             order = [k for k in match_columns(model.features, names) if k is not None]
@@ -397,7 +427,7 @@ class SVM:
                 is_arrow = hasattr(type(X), "column_names")
                 X = X.select(order) if is_arrow else X[[names[k] for k in order]]
         used = model.plane.used if model.plane else None
-        return model.project(as_points(X, model.width, used))
+        return as_points(X, model.width, used)
 
     def _labels(self, y: Any) -> Labels:
         """Return y as labels, and refuse text where the classes are numbers, or the reverse."""
@@ -466,7 +496,9 @@ def task_of(
     """Return the rows on their plane, the settings, and the rows whose weight is not 0."""
     params = svm.get_params()
     by_scale = isinstance(svm.gamma, str) and svm.gamma == "scale"
-    settings = Settings(**params | {"gamma": DEFAULTS.gamma} if by_scale else params)
+    is_auto = isinstance(svm.axes, str) and svm.axes == AUTO
+    for_now = {"gamma": by_scale, "axes": is_auto}  # these two wait for the data
+    settings = Settings(**{name: params[name] for name in params if not for_now.get(name)})
     given = [name for name in settings.idle if params[name] != getattr(DEFAULTS, name)]
     warn_of_idle(given, settings, stacklevel=3)
     if weights is None:
@@ -476,6 +508,9 @@ def task_of(
     if groups is not None:
         subjects = as_subjects(groups, len(np.asarray(y)))
         data = replace(data, subjects=subjects if rows is None else subjects[rows])
+    axes = axes_for(svm.axes, data.X.shape[1], len(data.classes), settings.strategy)
+    if axes != settings.axes:
+        settings = replace(settings, axes=axes)
     data = with_axes(data, settings, column_names(X), Watch())
     if by_scale:
         settings = replace(settings, gamma=scale_gamma(data, settings))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.analysis.nu import highest_nu, matching_C
+from svmgui.core.fitting.axes.choose import on_one_plane
 from svmgui.core.fitting.dataset import Dataset, class_index
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.model import NOT_CONVERGED, Model
@@ -75,9 +76,11 @@ def hint_for(
         # The points may not allow a lower ν, and they allow any C.
         return Hint(hint.text, _raise_nu(higher) if wanted < C and higher > nu else _use_C(wanted))
     trained = score_of(data, predicted, model.settings)
+    of_the_plane = None
+    if not data.has_duels:
+        of_the_plane = _far_points(model.settings, data, lines) or _poor_scaling(model, data)
     return (
-        _far_points(model.settings, data, lines)
-        or _poor_scaling(model, data)
+        of_the_plane
         or _not_converged(model)
         or _missed_class(model, data, predicted)
         or _overfitted(model.settings, data, trained, validated)
@@ -235,6 +238,8 @@ def _missed_class(model: Model, data: Dataset, predicted: Ints) -> Hint | None:
 
 def _is_stuck(model: Model, data: Dataset) -> bool:
     """Whether the kernel, and no longer C, is what holds the model back."""
+    if data.has_duels:
+        model, data = model.only(0), on_one_plane(data)
     settings = model.settings
     is_stiff = not settings.kernel_info.is_local and settings.C >= _HIGH_C
     return is_stiff or not problem_of(data, settings, model.scaling).kernel.definite
@@ -256,7 +261,9 @@ def _overfitted(
         validated=validated.value,
     )
     plane = data.plane
-    if plane and plane.kind == "learned" and n < _ROWS_PER_COLUMN * len(plane.weights):
+    rows = 2 * n / len(data.classes) if data.has_duels else n  # on each plane
+    is_learned = plane and plane.kind in ("learned", "duels")
+    if plane and is_learned and rows < _ROWS_PER_COLUMN * len(plane.weights):
         cause = tr("Axes learned from so few rows flatter them.")
         return Hint(joined(text, cause), Remedy())
     return Hint(text, _smoother(settings))

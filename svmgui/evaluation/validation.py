@@ -37,6 +37,7 @@ class Validation(NamedTuple):
     rows: Ints  # the points that were scored
     folds: int
     values: Floats | None  # of two classes: each row's f, which is positive for the second class
+    duel_errors: Ints | None  # with a plane for each duel: the rows that each machine gets wrong
 
     @property
     def suspects(self) -> Ints:
@@ -102,6 +103,15 @@ class FoldModel(NamedTuple):
         """Each machine's f at the held-out points, as (machines, points)."""
         return self.model.values(self.split.held.X, watch)
 
+    def duel_errors(self, watch: Watch) -> Ints:
+        """For each pairwise machine, how many held-out points of its two classes it gets wrong."""
+        held, errors = self.split.held, []
+        for m, sides in enumerate(self.model.machines.sides):
+            rows = held.members(sides)
+            (f,) = self.model.values(held.X[rows], watch, np.array([m]))
+            errors.append(np.count_nonzero((f > 0) != (held.labels[rows] == sides[0])))
+        return np.array(errors)
+
     def probabilities(self, watch: Watch) -> Floats:
         """(classes, points). The model is calibrated first, which takes five more fits."""
         return calibrate(self.split.rest, self.model, watch).probabilities(self.split.held.X, watch)
@@ -128,12 +138,15 @@ class FoldedData(NamedTuple):
         data, fold, classes = self.data, self.fold, len(self.data.classes)
         predicted, values = np.zeros(len(fold), np.int64), np.zeros(len(fold))
         chances = np.zeros((classes if probabilities else 0, len(fold)))
+        duel_errors = []
 
         def hold_out(k: int) -> bool:
             fitted, held = self.fit(k, settings, watch), fold == k
             predicted[held] = fitted.predicted(watch)
             if classes == 2:
                 values[held] = fitted.values(watch)[0]
+            if data.has_duels:
+                duel_errors.append(fitted.duel_errors(watch))
             if probabilities:
                 chances[:, held] = fitted.probabilities(watch)
             return fitted.model.converged
@@ -147,6 +160,7 @@ class FoldedData(NamedTuple):
             rows,
             len(self.splits),
             values[rows] if classes == 2 else None,
+            np.sum(duel_errors, axis=0) if data.has_duels else None,
         )
 
 

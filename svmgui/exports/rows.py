@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.core.model import Model
-from svmgui.core.plane import Plane, column_name, far_outside
+from svmgui.core.plane import DuelPlanes, Plane, column_name, far_outside
 from svmgui.core.scaling import Scaling
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.language import plural, tr
@@ -120,12 +120,10 @@ def places_of(features: Floats, plane: Plane | None, scaling: Scaling) -> Floats
     """Return (m, 2) places, NaN where a cell in use is missing, has no logarithm or is huge."""
     X = plane.apply(_loggable(features, plane)) if plane else features
     with np.errstate(over="ignore", invalid="ignore"):
-        across, up = (  # an axis at a time is several times as quick
-            np.abs((X[:, axis] - scaling.mean[axis]) / scaling.scale[axis]) < _FARTHEST
-            for axis in (0, 1)
-        )
+        scaled = X if isinstance(plane, DuelPlanes) else (X - scaling.mean) / scaling.scale
     places = X.astype(float)
-    places[~(across & up)] = np.nan
+    # A column at a time is several times as quick.
+    places[~np.logical_and.reduce([np.abs(column) < _FARTHEST for column in scaled.T])] = np.nan
     return places
 
 

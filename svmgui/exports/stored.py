@@ -11,7 +11,7 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 
 from svmgui.core.limits import check_features
-from svmgui.core.plane import AXES, Plane, log_columns
+from svmgui.core.plane import AXES, Plane, duel_planes, log_columns
 from svmgui.core.settings import SETTINGS, Settings
 from svmgui.exports.migrations import VERSIONS, upgraded
 from svmgui.runtime.files import stored_kind
@@ -219,5 +219,8 @@ def plane_from_json(fields: Fields | None) -> Plane | None:
     require(width == 2 if kind == "columns" else width > 0, "the plane's kind or width is wrong")
     names = None if fields["names"] is None else tuple(array_field(fields, "names", (width,), str))
     log = log_columns(tuple(array_field(fields, "log", (None,), int).tolist()), width, None)
+    if kind == "duels":
+        require(width > 1, "the plane's kind or width is wrong")
+        return duel_planes(width, log, names)
     weights = array_field(fields, "weights", (width, 2), float)
     return Plane(kind, log, centre, weights, names, checked(fields, "rank", range(sys.maxsize)))

@@ -32,7 +32,7 @@ class GuestWindow(Window):
     def would_lose_work(self) -> bool:
         """Whether there is unsaved work beyond the points and classes that Python gets back."""
         workspace = self.workspace
-        document = workspace.document
+        document = workspace.whole
         has_more = workspace.lesson != Lesson() or document.unlabelled or document.test.any()
         return workspace.modified and bool(has_more or workspace.path or workspace.origin.is_table)
 

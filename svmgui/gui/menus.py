@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QWidget
 
 from svmgui import __version__
+from svmgui.document.duels import duels_of
 from svmgui.document.look import VIEWS, applies
 from svmgui.features import TABS
 from svmgui.gui.commands import Command, DataCommand, Entries
@@ -37,7 +38,7 @@ def file_menu(
     classifying: Classifying,
 ) -> Entries:
     """The commands that bring work in and write results out."""
-    on_rows = partial(Command, enabled=lambda: workspace.document.unlabelled is not None)
+    on_rows = partial(Command, enabled=lambda: workspace.whole.unlabelled is not None)
     yield Command("new", tr("New"), "Ctrl+N", opening.new)
     yield Command("open", tr("Open…"), "Ctrl+O", opening.choose)
     yield _recent_menu(window, opening)
@@ -140,7 +141,7 @@ def _figures_menu(window: QWidget) -> QMenu:
 
 def classes_menu(workspace: Workspace, classes: ClassList) -> Entries:
     """The commands that act on the picked class. The list of classes offers them too."""
-    on_signs = partial(DataCommand, enabled=lambda: workspace.document.signs)
+    on_signs = partial(DataCommand, enabled=lambda: workspace.whole.signs)
     yield DataCommand("add-class", tr("Add class"), "A", classes.add)
     yield DataCommand("rename-class", tr("Rename class"), "F2", classes.rename)
     yield DataCommand("recolour-class", tr("Colour of class…"), "C", classes.recolour)
@@ -161,7 +162,7 @@ def class_picks(workspace: Workspace) -> Entries:
 def tools_menu(results: Results, tools: Tools) -> Entries:
     """The commands that choose what the mouse does on the canvas, and start or stop slow work."""
     workspace = results.workspace
-    on_canvas = partial(DataCommand, enabled=lambda: workspace.look.view != "compare")
+    on_canvas = partial(DataCommand, enabled=lambda: _shows_canvas(workspace))
 
     def tool(name: str, text: str, keys: str) -> Command:
         return on_canvas(
@@ -169,7 +170,7 @@ def tools_menu(results: Results, tools: Tools) -> Entries:
             text,
             keys,
             lambda: tools.use_tool(name),
-            checked=lambda: tools.tool == name and workspace.look.view != "compare",
+            checked=lambda: tools.tool == name and _shows_canvas(workspace),
             obstacle=lambda: tools.why_no_tool(name),
         )
 
@@ -193,16 +194,26 @@ def tools_menu(results: Results, tools: Tools) -> Entries:
         obstacle=tools.why_no_snap,
     )
     yield Command(
-        "pin-probe", tr("Pin the probe"), "X", toggle_pin, checked=lambda: workspace.pinned
+        "pin-probe",
+        tr("Pin the probe"),
+        "X",
+        toggle_pin,
+        enabled=lambda: not workspace.shows_triangle,
+        checked=lambda: workspace.pinned,
     )
     yield None
     yield DataCommand("cross-validate", tr("Cross-validate"), "Ctrl+R", results.validate)
     yield Command("cancel-fit", tr("Cancel the fit"), "Ctrl+.", results.cancel)
 
 
+def _shows_canvas(workspace: Workspace) -> bool:
+    return workspace.look.view != "compare" and not workspace.shows_triangle
+
+
 def view_menu(workspace: Workspace, strip: Strip) -> Entries:
     """The commands that change how the work is looked at. None of them is an undo step."""
     on_canvas = partial(Command, enabled=lambda: workspace.look.view != "compare")
+    on_plane = partial(Command, enabled=lambda: not workspace.shows_triangle)
 
     def view(name: str, keys: str) -> Command:
         return Command(
@@ -227,6 +238,14 @@ def view_menu(workspace: Workspace, strip: Strip) -> Entries:
             checked=lambda: getattr(workspace.look, name),
         )
 
+    def step(direction: int) -> None:
+        """Go to the next machine (1) or the one before (-1). Between the ends, all are shown."""
+        if workspace.whole.has_duels:
+            stops = [None, *duels_of(workspace.whole)]
+            workspace.open_duel(stops[(stops.index(workspace.look.duel) + direction) % len(stops)])
+        else:
+            strip.step(direction)
+
     def zoom(factor: float) -> None:
         box = workspace.box
         workspace.show_box(zoomed(box, workspace.document.scaling, factor, (box.x, box.y)))
@@ -235,12 +254,12 @@ def view_menu(workspace: Workspace, strip: Strip) -> Entries:
         yield view(name, f"Ctrl+{number}")
     yield None
     yield from map(layer, LAYERS)
-    yield on_canvas("next-machine", tr("Next machine"), ".", lambda: strip.step(1))
-    yield on_canvas("previous-machine", tr("Previous machine"), ",", lambda: strip.step(-1))
+    yield on_canvas("next-machine", tr("Next machine"), ".", lambda: step(1))
+    yield on_canvas("previous-machine", tr("Previous machine"), ",", lambda: step(-1))
     yield None
-    yield Command("fit-to-data", tr("Fit to data"), "F; Ctrl+0", workspace.fit_to_data)
-    yield Command("zoom-in", tr("Zoom in"), "+; Ctrl++; Ctrl+=", lambda: zoom(0.8))
-    yield Command("zoom-out", tr("Zoom out"), "-; Ctrl+-", lambda: zoom(1.25))
+    yield on_plane("fit-to-data", tr("Fit to data"), "F; Ctrl+0", workspace.fit_to_data)
+    yield on_plane("zoom-in", tr("Zoom in"), "+; Ctrl++; Ctrl+=", lambda: zoom(0.8))
+    yield on_plane("zoom-out", tr("Zoom out"), "-; Ctrl+-", lambda: zoom(1.25))
     yield None
     for number, (name, tab) in enumerate(TABS.items(), 1):
         pick = partial(workspace.change_panels, tab=name)

@@ -55,6 +55,9 @@ class Results(QObject):
         self._tuned = workspace.kept(_Tuned)
         self.is_calibrating = False
         self._calibrated: Model | None = None  # the last that was, which lends drafts its sigmoids
+        # The last fit of all the duels, and its validation, are kept while one duel is open.
+        self.of_all_duels: Fit | None = None
+        self._validated: tuple[object, Validation] | None = None  # with its fit's token
         self._started = False
         self.fitting = Runner(self, patience=0.25)
         self.calibrating = Runner(self)
@@ -98,8 +101,10 @@ class Results(QObject):
     def refit(self) -> None:
         """Start on the document as it is. The old `fit` stays until the new one arrives."""
         document = self.workspace.document
-        before = self.fit
-        order = self.order()
+        if self.fit and self.fit.document.has_duels != document.has_duels:
+            self._clear()  # no view can show both kinds
+        before = self.of_all_duels if document.has_duels else self.fit
+        order = None if document.has_duels else self.order()
         is_gesture = self.workspace.history.is_gesture
         lender = self._calibrated if is_gesture else None
         self._pause.stop()
@@ -174,6 +179,8 @@ class Results(QObject):
 
     def _keep(self, fit: Fit) -> None:
         self.fit = fit
+        if fit.document.has_duels:
+            self.of_all_duels = fit
         if fit.model.platt is not None:
             self._calibrated = fit.model
 
@@ -198,6 +205,9 @@ class Results(QObject):
         self.is_calibrating = fit.model.platt is None
         if self.is_calibrating:
             self.calibrating.run(fit.calibrated, self._receive_calibrated, self._refuse_calibration)
+        if self._validated and self._validated[0] is fit.token:
+            self.validating.set(self._validated[1])
+            return
         self.validating.start(
             lambda watch: cross_validate(data, fit.model.settings, watch),
             seconds=0 if is_asked else fit.whole_effort * FOLDS,
@@ -213,5 +223,7 @@ class Results(QObject):
         self.validating.refuse(reason)
 
     def _pass_on_validation(self) -> None:
-        if self.current:
+        if fit := self.current:
+            if self.validation and fit.document.has_duels:
+                self._validated = fit.token, self.validation
             self.validated.emit()

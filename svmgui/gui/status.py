@@ -72,9 +72,9 @@ class Status(QStatusBar):
         return bind(
             workspace,
             button("", partial(change, **{name: link.off}), tr(link.tip), link=True),
-            visible=lambda: link.text(workspace.document),
+            visible=lambda: link.text(workspace.whole),
             enabled=lambda: workspace.editable,
-            text=lambda: link.text(workspace.document) + (" ×" if workspace.editable else ""),
+            text=lambda: link.text(workspace.whole) + (" ×" if workspace.editable else ""),
         )
 
     def _slow_runner(self) -> Runner | None:
@@ -173,8 +173,12 @@ class Status(QStatusBar):
     def _help(self) -> str:
         """What the mouse does on the canvas at this moment."""
         workspace = self._workspace
-        name = workspace.document.classes[workspace.current_class].name
+        name = workspace.whole.classes[workspace.current_class].name
         is_comparing = workspace.look.view == "compare"
+        if workspace.shows_triangle:
+            return "" if is_comparing else tr("Click a duel to open it")
+        if workspace.look.duel:
+            return tr("Esc shows all the duels")
         if workspace.is_picking and not is_comparing:
             return tr("Click chooses a point · drag pans")
         if is_comparing or not workspace.editable:

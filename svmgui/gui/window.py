@@ -219,18 +219,20 @@ class Window(QMainWindow):
         self.close()
 
     def _back_out(self) -> None:
-        """End one thing: a presentation, a large tab, the selection, the pin or the machine."""
+        """End one thing: a presentation, a large tab, the duel, the selection or the pin."""
         workspace = self.workspace
         if workspace.presenting:
             workspace.presentation_wanted.emit(False)
         elif self.is_tab_enlarged:
             self.commands.actions["enlarge-tab"].trigger()
+        elif workspace.look.duel:
+            workspace.open_duel(None)
         elif len(workspace.selection):
             workspace.select(NO_ROWS)
         elif workspace.pinned:
             workspace.move_probe(workspace.probe)
         else:
-            workspace.change_look(machine=None)
+            workspace.change_look(machine=None, row=None)
 
     def _follow_language(self) -> None:
         """Build the parts again in a new language, once no file is busy and no dialog is open."""

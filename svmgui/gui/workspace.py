@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 import numpy as np
 from PySide6.QtCore import QMetaMethod, QObject, Signal, SignalInstance
 
+from svmgui.core.plane import Plane
 from svmgui.document.document import Document
+from svmgui.document.duels import Duel, OpenDuel, rows_in
 from svmgui.document.history import (
     History,
     Origin,
@@ -58,6 +60,7 @@ _PAIR_KEPT = later(
 )
 _OF_A_MODEL = later("An opened model has no training data, so it cannot be changed.")
 _OF_A_QUESTION = later("A question's points and settings are fixed.")
+_IN_A_DUEL = later("The points cannot be changed while one duel is open. Esc shows all the duels.")
 UNANSWERED = later("This would give the solution away. It appears once the question is solved.")
 HIDDEN = later(
     "The solution is hidden while you place your line. Reveal it under Learn, or press Y."
@@ -116,6 +119,7 @@ class Workspace(QObject):
         self.remaking = Runner(self)  # makes the plane afresh
         self.writing = Runner(self, patience=None)  # exports and copies, in the order asked
         self._narrowing: object = None  # the gesture that turned a chosen pair into plain columns
+        self._open_duel = OpenDuel()
         self._kept: dict[type, Any] = {}
         self._announcing = 0  # how many calls of `announce` are under way
         self._soon = pause(self, _DRAG_MS, self.changed.emit)
@@ -199,7 +203,33 @@ class Workspace(QObject):
         """Make these rows of the document the whole selection."""
         if len(rows) or len(self.selection):
             self.selection = rows
+            if self.document.has_duels:
+                self.change_look(row=int(rows[0]) if len(rows) else None)
             self.announce(self.selection_changed)
+
+    def open_duel(self, duel: Duel | None, plane: Plane | None = None) -> None:
+        """Show one duel as a document of two classes or, for None, show all the duels again.
+
+        The duel's plane is learned, unless it is at hand. The probe marks the picked row.
+        """
+        if duel == self.look.duel:
+            return
+        whole, selected = self.whole, self.selection
+        if self.look.duel:
+            selected = rows_in(whole, self.look.duel)[selected]
+        self.look = self.look._replace(duel=duel, focus=None, line=None)
+        self.probe, self.pinned = None, False
+        if duel:
+            shown = self._open_duel.document(whole, duel, plane)
+            selected = np.flatnonzero(np.isin(rows_in(whole, duel), selected))
+            if self.look.row is not None:
+                self.probe = shown.place_of(whole.numbered_row(self.look.row))
+                self.pinned = self.probe is not None
+        elif len(selected) and self.look.row not in selected:
+            self.look = self.look._replace(row=int(selected[0]))
+        self.selection, self.lit = selected, NO_ROWS
+        self.box = box_around(self.document.all_places, self.document.scaling)
+        self.announce(self.edited, self.look_changed, self.probe_moved, self.selection_changed)
 
     def light(self, rows: Ints) -> None:
         """Ring these rows of the document on the canvas. No key acts on them."""
@@ -226,14 +256,25 @@ class Workspace(QObject):
     # The document, and its edits.
 
     @property
-    def document(self) -> Document:
+    def whole(self) -> Document:
         """The points and the settings. A document is immutable: `edit` puts another here."""
         return self.history.state.document
 
     @property
+    def document(self) -> Document:
+        """What the window shows: the `whole`, or else the two classes of the duel that is open."""
+        duel = self.look.duel
+        return self._open_duel.document(self.whole, duel) if duel else self.whole
+
+    @property
+    def shows_triangle(self) -> bool:
+        """Whether all the duels are shown, so that there is no plane to point at or zoom."""
+        return self.document.has_duels
+
+    @property
     def editable(self) -> bool:
         """Whether the points and the settings can be changed."""
-        return not self.document.model and (self.preparing or not self.is_asking)
+        return not self.whole.model and (self.preparing or not self.is_asking)
 
     @property
     def own_line(self) -> OwnLine | None:
@@ -269,6 +310,8 @@ class Workspace(QObject):
             if not (self.editable or also_of_model):
                 raise SvmguiError(tr(_OF_A_MODEL if before.model else _OF_A_QUESTION))
             after = change(before)
+            if self.look.duel and not after.same_points(before) and after.plane is before.plane:
+                raise SvmguiError(tr(_IN_A_DUEL))  # the change may name the duel's own rows
         except SvmguiError as error:
             self.tell(str(error), refusal=True)
             return False
@@ -286,7 +329,8 @@ class Workspace(QObject):
 
     def remake_plane(self, change: Callable[[Document, Watch], Document]) -> None:
         """Apply an edit that makes the plane afresh, in the background if the axes are chosen."""
-        before = self.document
+        self.open_duel(None)
+        before = self.whole
         if before.settings.axes == "columns" or not self.editable:
             self.edit(lambda document: change(document, Watch()))
             return
@@ -321,10 +365,10 @@ class Workspace(QObject):
 
     def clear_unlabelled(self) -> None:
         """Drop rows to classify, as `without_unlabelled` does, and say so."""
-        before = self.document
+        before = self.whole
         if before.unlabelled and self.edit(without_unlabelled, also_of_model=True):
             self._keep_fitted(before)
-            dropped = len(before.unlabelled) - len(self.document.unlabelled or ())
+            dropped = len(before.unlabelled) - len(self.whole.unlabelled or ())
             self.tell(
                 tr("Rows with no label cleared: {count:,}. Undo takes it back.", count=dropped)
             )
@@ -335,7 +379,7 @@ class Workspace(QObject):
 
     def pick_class(self, k: int) -> None:
         """Give new points class `k` of the document, if the document has such a class."""
-        if 0 <= k < len(self.document.classes) and k != self.current_class:
+        if 0 <= k < len(self.whole.classes) and k != self.current_class:
             self.previous_class = self.current_class
             self.current_class = k
             self.announce()
@@ -343,15 +387,21 @@ class Workspace(QObject):
     def _keep_fitted(self, before: Document) -> None:
         """Fit the view to the points again if it fitted them before, and else leave it alone."""
         moved = len(before.X) > 0 and (
-            self.document.X is not before.X or self.document.unlabelled is not before.unlabelled
+            self.whole.X is not before.X or self.whole.unlabelled is not before.unlabelled
         )
         if moved and self.box == box_around(before.all_places, before.scaling):
             self.fit_to_data()
 
     def _follow(self, before: Document, *also: SignalInstance) -> None:
         """Announce an edit, once all that names rows, classes and machines names the same ones."""
-        after = self.document
+        after = self.whole
         look = self.look
+        if look.duel and not (after.same_points(before) and after.same_axes(before)):
+            look = look._replace(duel=None)  # an undo has changed its points
+            self.probe, self.pinned, self.selection = None, False, NO_ROWS
+        has_other_rows = len(after.X) != len(before.X) or after.unlabelled is not before.unlabelled
+        if has_other_rows or not after.has_duels:
+            look = look._replace(row=None)
         if after.classes != before.classes:
             places = {info.style: k for k, info in enumerate(after.classes)}
             moved = [places.get(info.style) for info in before.classes]
@@ -417,12 +467,12 @@ class Workspace(QObject):
     @property
     def caption(self) -> str:
         """What was said of the document when it was opened, for as long as that is true."""
-        return tr(self.origin.remark_for(self.document)) or translated_if_own(self._lasting_caption)
+        return tr(self.origin.remark_for(self.whole)) or translated_if_own(self._lasting_caption)
 
     @property
     def _lasting_caption(self) -> str:
         """The document's caption, unless a step's text takes its place."""
-        return "" if self.step and not self.preparing else self.origin.caption_for(self.document)
+        return "" if self.step and not self.preparing else self.origin.caption_for(self.whole)
 
     @property
     def lesson(self) -> Lesson:
@@ -463,7 +513,7 @@ class Workspace(QObject):
     def screen(self) -> Screen:
         """All that is shown at this moment."""
         probe = self.probe if self.pinned else None
-        return Screen(self.document, self.look, tuple(self.box), probe, self.panels)
+        return Screen(self.whole, self.look, tuple(self.box), probe, self.panels)
 
     @property
     def project(self) -> Project:
@@ -474,7 +524,7 @@ class Workspace(QObject):
     @property
     def project_to_save(self) -> Project:
         """The project opens on the user's own points, and not on a step or a change to a step."""
-        is_a_step = is_in_a_step(self.document, self.lesson)
+        is_a_step = is_in_a_step(self.whole, self.lesson)
         if self.lesson.own and (is_a_step or self.step):
             first, *others = self.lesson.own if is_a_step else (*self.lesson.own, self.screen)
             return Project(*first, lesson=self.lesson._replace(own=tuple(others)))
@@ -535,7 +585,7 @@ class Workspace(QObject):
         self.preparing = preparing
         if preparing:
             self.work.is_handout = False
-        elif self.step and self.is_asking and self.document is not self.step.screen.document:
+        elif self.step and self.is_asking and self.whole is not self.step.screen.document:
             self.restore_step()  # from now on it is fixed, and must be what the question is about
         self.announce(self.lesson_changed)
 
@@ -624,7 +674,7 @@ class Workspace(QObject):
         """
         look, panels = (Look(), Panels()) if ends_lesson else (self.look, self.panels)
         look = project.look or look._replace(
-            focus=None, machine=None, line=None, hidden=False, numbered=False
+            focus=None, machine=None, line=None, hidden=False, numbered=False, duel=None, row=None
         )
         panels = project.panels or panels._replace(frame=None, source=None)
         return Screen(project.document, look, project.box, project.probe, panels)
@@ -638,14 +688,14 @@ class Workspace(QObject):
 
     def _show(self, screen: Screen) -> None:
         """Put this screen in place. The history must hold its document already."""
-        document = screen.document
         self.look = screen.look
+        document = self.document
         self.panels = screen.panels
         self.box = (
             Box(*screen.box) if screen.box else box_around(document.all_places, document.scaling)
         )
         self.current_class = 0
-        self.previous_class = min(1, len(document.classes) - 1)
+        self.previous_class = min(1, len(self.whole.classes) - 1)
         self.selection = self.lit = NO_ROWS
         self.probe = screen.probe
         self.pinned = screen.probe is not None

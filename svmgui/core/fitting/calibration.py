@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from svmgui.core.duels import duel_of
-from svmgui.core.fitting.axes.choose import QUICK_CELLS
+from svmgui.core.fitting.axes.choose import QUICK_CELLS, duel_rows
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import folds_share_problem, train_without
 from svmgui.core.fitting.groups import NEVER, assign_folds, independent_rows
 from svmgui.core.fitting.matching import Duels, centres_and_spreads, match
 from svmgui.core.fitting.platt import Side, shares, sigmoid_or_shares
+from svmgui.core.fitting.training import settings_of_duels
 from svmgui.core.kernels import Kernel
 from svmgui.core.losses import LOSSES
 from svmgui.core.machines import REST, Machines, class_pairs
@@ -185,6 +186,8 @@ class HeldOut(NamedTuple):
 
 def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
     """Return the model with a sigmoid for each pair. If f says nothing, the shares are used."""
+    if data.has_duels:
+        return _calibrate_duels(data, model, watch or Watch())
     optimum = model.shifted(0.0)
     held = held_out_duels(data, optimum, watch or Watch())
     pairs = class_pairs(len(data.classes))
@@ -195,6 +198,18 @@ def calibrate(data: Dataset, model: Model, watch: Watch | None = None) -> Model:
     if model.shift:
         platt = replace(optimum, platt=platt).shifted(model.shift).platt
     return replace(model, platt=platt)
+
+
+def _calibrate_duels(data: Dataset, model: Model, watch: Watch) -> Model:
+    """Calibrate each duel as the model of two classes that it is."""
+    data, own_settings = replace(data, plane=model.plane), settings_of_duels(data, model.settings)
+
+    def sigmoid(m: int) -> Floats | None:
+        duel = replace(model.only(m), settings=own_settings(m))
+        return calibrate(duel_rows(data, m, watch), duel, watch).platt
+
+    watch.begin(_STAGE)
+    return replace(model, platt=np.concatenate(watch.map(sigmoid, range(len(model.machines.bias)))))
 
 
 @compiled

@@ -10,7 +10,7 @@ from svmgui.core.fitting.groups import copies_among, groups_in_each_class, numbe
 from svmgui.core.labels import as_labels, encode_labels
 from svmgui.core.limits import check_limits
 from svmgui.core.model import Model
-from svmgui.core.plane import Plane
+from svmgui.core.plane import DuelPlanes, Plane
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.problem import ByClass, machine_rows
@@ -79,6 +79,26 @@ class Dataset:
     def has_chosen_axes(self) -> bool:
         """Whether these rows had a part in making the plane, so that a fold needs its own."""
         return self.plane is not None and self.plane.kind != "columns"
+
+    @property
+    def has_duels(self) -> bool:
+        """Whether each pair of classes has a plane of its own. X then holds whole rows."""
+        return isinstance(self.plane, DuelPlanes)
+
+    def between(self, sides: Ints) -> "Dataset":
+        """Return the rows of two classes as a problem of its own, in which the first is +1."""
+        rows = self.members(sides)
+        weights, features, subjects = (
+            None if each is None else each[rows]
+            for each in (self.weights, self.features, self.subjects)
+        )
+        labels, classes = (
+            (self.labels[rows] == sides[0]).astype(np.int64),
+            self.classes[sides[::-1]],
+        )
+        return Dataset(
+            self.X[rows], labels, classes, weights, self.plane, features, self.is_subset, subjects
+        )
 
     def on(self, plane: Plane) -> "Dataset":
         """Return the same rows, placed on another plane."""

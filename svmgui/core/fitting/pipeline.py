@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmgui.core.fitting.axes.choose import on_one_plane
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.threshold import at_operating_point
 from svmgui.core.fitting.training import train
@@ -31,6 +32,7 @@ def described(model: Model, data: Dataset, columns: tuple[str, str] | None) -> M
 
 def scale_gamma(data: Dataset, settings: Settings) -> float:
     """Return what gamma="scale" stands for: 1 / (2 variance) of the scaled coordinates."""
+    data = on_one_plane(data)
     scaled = scaling_for(settings.standardize, data.X, data.weights).apply(data.X)
     mean = np.average(scaled.mean(axis=0), weights=data.weights)
     variance = np.average(((scaled - mean) ** 2).mean(axis=0), weights=data.weights)

@@ -1,10 +1,13 @@
 """From points on a plane to the optimal machines. `pipeline.py` does the rest."""
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.fitting.axes.choose import duel_rows, learned_duel_planes
+from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.fitting.warm_start import WarmStart, can_resume, refit
 from svmgui.core.kernels import (
     FORMULA,
@@ -26,6 +29,7 @@ from svmgui.core.solvers.problem import Problem
 from svmgui.core.solvers.smooth.fit import fit_smooth
 from svmgui.core.solvers.working_sets import LARGEST_TERM
 from svmgui.core.sums.choice import machine_values
+from svmgui.core.tournament import Tournament, duel_settings, tournament_of
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.language import later, refused, tr
@@ -107,6 +111,8 @@ def train(
 ) -> Model:
     """Find the optimal machines. A `warm` start saves time, and agrees to within `tol`."""
     watch = watch or Watch()
+    if data.has_duels:
+        return _train_duels(data, settings, watch)
     watch.begin(_STAGE)
     scaling = scaling_for(settings.standardize, data.X, data.weights)
     problem = problem_of(data, settings, scaling)
@@ -134,6 +140,42 @@ def train(
     if is_hard:
         _check_separated(problem, machines, data.classes)
     return Model(settings, data.classes, scaling, machines, plane=data.plane)
+
+
+def _train_duels(data: Dataset, settings: Settings, watch: Watch) -> Tournament:
+    """Train an ordinary model of two classes for each duel, on that duel's own plane."""
+    planes = learned_duel_planes(data, watch)
+    data, pairs = replace(data, plane=planes), class_pairs(len(data.classes))
+    watch.begin(_STAGE)
+    watch.count(_planes_cost(data))  # also if they were at hand: every fold learns its own
+    own_settings = settings_of_duels(data, settings)
+
+    def train_one(m: int) -> Model:
+        model = train(duel_rows(data, m, watch), own_settings(m), watch)
+        rows = data.members(pairs[m])[model.machines.rows]
+        return replace(model, machines=model.machines._replace(rows=rows))
+
+    return tournament_of(settings, data.classes, planes, watch.map(train_one, range(len(pairs))))
+
+
+def settings_of_duels(data: Dataset, settings: Settings) -> Callable[[int], Settings]:
+    """Return a function that gives duel m's settings. A class weighs the same in all its duels."""
+    plain, pairs = duel_settings(settings), class_pairs(len(data.classes))
+    weights, labels = class_weights(data.classes, data.totals, settings), data.classes.tolist()
+
+    def of_duel(m: int) -> Settings:
+        if settings.class_weight is None:
+            return plain
+        return replace(plain, class_weight={labels[k]: weights[k] for k in pairs[m]})
+
+    return of_duel
+
+
+def _planes_cost(data: Dataset) -> float:
+    """Estimate, in nanoseconds, what it takes to learn the planes of all the duels."""
+    (rows, width), classes = data.X.shape, len(data.classes)
+    each_duel = 1e6 + 2 * width**3
+    return (classes - 1) * (classes / 2 * each_duel + rows * (2000 + 100 * width))
 
 
 def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:

@@ -79,6 +79,8 @@ def source_in_use(workspace: Workspace) -> str:
 class EvaluatePanel(Panel):
     """Scores by cross-validation, on the test set or on the training points."""
 
+    needs_one_plane = False
+
     def __init__(self, results: Results, load_test_set: Callable[[], None]) -> None:
         super().__init__(results)
         workspace = self.workspace
@@ -186,7 +188,8 @@ class EvaluatePanel(Panel):
             self._measured.start(work, seconds=seconds if source == "folds" else 0)
 
     def _has_threshold(self) -> bool:
-        training = self.workspace.document.training
+        whole = self.workspace.whole
+        training = None if whole.has_duels else whole.training
         return bool(training and len(training.classes) == 2 and not self.results.refusal)
 
     def _is_offered(self, link: QWidget) -> bool:

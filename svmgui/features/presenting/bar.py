@@ -265,7 +265,7 @@ class StepControls:
             self._workspace.change_settings(class_weight=None if kind == "equal" else kind)
 
     def _weighting(self) -> str:
-        return kind_of_weights(self._workspace.document.settings)
+        return kind_of_weights(self._workspace.whole.settings)
 
     def _weightings(self) -> dict[str, str]:
         kinds = ("equal", "balanced", self._weighting())

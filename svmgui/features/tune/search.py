@@ -15,6 +15,7 @@ import numpy as np
 
 from svmgui.analysis.nu import highest_nu
 from svmgui.analysis.rounding import percent
+from svmgui.core.fitting.axes.choose import on_one_plane
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.groups import NEVER, numbered, rarest_classes
 from svmgui.core.fitting.training import train
@@ -305,7 +306,8 @@ def _rows(
 
 def _default_gammas(data: Dataset, settings: Settings) -> list[float]:
     """The usual range, moved by powers of ten to suit the spread of the scaled points."""
-    variance = scaling_for(settings.standardize, data.X).apply(data.X).var(axis=1).mean()
+    X = on_one_plane(data).X
+    variance = scaling_for(settings.standardize, X).apply(X).var(axis=1).mean()
     shift = int(np.clip(np.round(np.log10(variance or 1.0)), -90, 90))
     return [float(f"{gamma * 10.0**-shift:.1g}") for gamma in DEFAULT_GAMMA]
 

@@ -171,5 +171,5 @@ class Autosave(QObject):
     def _schedule(self) -> None:
         """Write soon, even in the middle of a gesture. The more rows, the longer the wait."""
         if not self._due.isActive():
-            document = self._workspace.document
+            document = self._workspace.whole
             self._due.start(700 + (len(document.X) + len(document.unlabelled or ())) // 25)

@@ -36,7 +36,7 @@ class Classifying(QObject):
 
     def choose(self) -> None:
         """Ask for a table, and `open` it."""
-        document = self._workspace.document
+        document = self._workspace.whole
         if document.training or document.model:
             choose_file(self._window, tr("Classify a table"), tr("Tables (*)"), self.open)
         else:
@@ -44,7 +44,7 @@ class Classifying(QObject):
 
     def open(self, path: Path) -> None:
         """Show a table's rows on the canvas, in one undo step. Columns are matched by name."""
-        document = self._workspace.document
+        document = self._workspace.whole
 
         def read(watch: Watch) -> tuple[Unlabelled, list[str]]:
             watch.begin(later("Reading"))
@@ -60,7 +60,7 @@ class Classifying(QObject):
         def show(result: tuple[Unlabelled, list[str]]) -> None:
             workspace = self._workspace
             rows, notes = result
-            if _model_columns(workspace.document) != _model_columns(document):
+            if _model_columns(workspace.whole) != _model_columns(document):
                 self.open(path)  # the columns changed while it was read
                 return
             add = partial(with_table_to_classify, rows=rows, source=path.name)

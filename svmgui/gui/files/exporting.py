@@ -152,7 +152,7 @@ class Exporting(QObject):
 
     def choose(self) -> None:
         """Ask for a format and then for a file, and write it."""
-        ExportDialog(self._window, self._workspace.document, self._follow).open()
+        ExportDialog(self._window, self._workspace.whole, self._follow).open()
 
     def _follow(self, export: Export) -> None:
         if export.kind is Kind.PICTURE:
@@ -196,12 +196,13 @@ class Exporting(QObject):
 
     def write(self, export: Export, path: Path) -> None:
         """Write an export in the background, and then tell the user the outcome."""
-        document = self._workspace.document
+        document = self._workspace.whole
+        before = self._results.of_all_duels if document.has_duels else self._results.current
         files_read = self._workspace.files_read
         subject = self._subject()
 
         def model(watch: Watch) -> Model:
-            return (subject.fit or fit_document(document, watch)).calibrated(watch).model
+            return fit_document(document, watch, before).calibrated(watch).model
 
         def write(path: Path, watch: Watch) -> list[str]:
             notes: list[str] = []
@@ -246,7 +247,7 @@ class Exporting(QObject):
 
     def copy_python(self) -> None:
         """Put a script that trains the same model on the clipboard."""
-        document = self._workspace.document
+        document = self._workspace.whole
         source = self._workspace.source
         self._copy(
             tr("Copied Python that trains this model."), lambda _: as_python(document, source)
@@ -254,7 +255,7 @@ class Exporting(QObject):
 
     def copy_command(self) -> None:
         """Put a shell command that trains the same model on the clipboard."""
-        document = self._workspace.document
+        document = self._workspace.whole
         source = self._workspace.source
         self._copy(
             tr("Copied a {shell} command that trains this model.", shell=USUAL_SHELL),

@@ -152,7 +152,7 @@ class Opening(QObject):
         workspace = self._workspace
 
         def use(generated: Document, name: str) -> None:
-            settings = replace(workspace.document.settings, class_weight=None, min_recall=None)
+            settings = replace(workspace.whole.settings, class_weight=None, min_recall=None)
             settings = replace(settings, standardize=False, axes="columns", log=())
             project = Project(replace(generated, settings=settings))
             if workspace.is_adding_steps:
@@ -216,7 +216,7 @@ class Opening(QObject):
 
     def open_test_set(self, path: Path) -> None:
         """Add a table's rows as test points, in one undo step. Columns are matched by name."""
-        document = self._workspace.document
+        document = self._workspace.whole
         names = (*document.feature_names, document.columns[-1])
 
         def add(reading: Import) -> None:

@@ -54,9 +54,9 @@ class ClassList(QTreeWidget):
     def add(self) -> None:
         """Make a class with an unused name, and pick it."""
         workspace = self._workspace
-        name = workspace.document.unused_name()
+        name = workspace.whole.unused_name()
         if workspace.edit(lambda document: document.with_class(name)):
-            workspace.pick_class(workspace.document.index_of(name) or 0)
+            workspace.pick_class(workspace.whole.index_of(name) or 0)
 
     def rename(self) -> None:
         """Open an editor on the name. Typing another class's name merges the two."""
@@ -75,7 +75,7 @@ class ClassList(QTreeWidget):
         """Turn the picked class's points into rows to classify, in one undo step."""
         workspace = self._workspace
         k = workspace.current_class
-        name = workspace.document.classes[k].name
+        name = workspace.whole.classes[k].name
         if workspace.edit(partial(with_unknown_class, k=k)):
             workspace.tell(tr(_UNKNOWN, name=name))
 
@@ -83,7 +83,7 @@ class ClassList(QTreeWidget):
         """Ask for the picked class's colour, without waiting for the answer."""
         workspace = self._workspace
         k = self._workspace.current_class
-        dialog = QColorDialog(QColor(colour_of(workspace.document.classes[k])), self)
+        dialog = QColorDialog(QColor(colour_of(workspace.whole.classes[k])), self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.colorSelected.connect(
             lambda colour: workspace.edit(lambda d: d.recoloured(k, colour.name()))
@@ -103,22 +103,22 @@ class ClassList(QTreeWidget):
 
     def _renamed(self) -> None:
         workspace = self._workspace
-        classes = workspace.document.classes
+        classes = workspace.whole.classes
         for k, (item, info) in enumerate(zip(self._items(), classes, strict=True)):
             if (name := item.text(0)) != info.name:
                 item.setText(0, info.name)
                 workspace.edit(partial(Document.renamed, k=k, name=name))
-                if len(workspace.document.classes) < len(classes):
+                if len(workspace.whole.classes) < len(classes):
                     workspace.tell(tr(_MERGED, old=info.name, new=name))
                 return
 
     def _refresh(self) -> None:
         workspace = self._workspace
-        classes = workspace.document.classes
+        classes = workspace.whole.classes
         theme = workspace.theme
-        counts = workspace.document.counts.tolist()
-        signs = workspace.document.signs
-        is_model = workspace.document.model is not None
+        counts = workspace.whole.counts.tolist()
+        signs = workspace.whole.signs
+        is_model = workspace.whole.model is not None
         figures = (counts, signs, is_model, workspace.current_class)
         if (self._shown, self._figures) == ((classes, theme), figures):
             return
@@ -144,7 +144,9 @@ class ClassList(QTreeWidget):
         self.setColumnHidden(_SIGN, not signs)
         for k, (item, count) in enumerate(zip(items, counts, strict=True)):
             item.setText(_SIGN, signed(signs[k]) if k in signs else "")
-            if is_model:
+            if is_model and workspace.whole.has_duels:  # only each duel has its vectors
+                text = ""
+            elif is_model:
                 text = plural("{count:,} SV", "{count:,} SVs", count)
             else:
                 text = plural("{count:,} point", "{count:,} points", count)

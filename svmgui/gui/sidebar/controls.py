@@ -15,13 +15,14 @@ from svmgui.analysis.nu import Shares, highest_nu, matching_C, matching_nu, shar
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LOSSES
 from svmgui.core.plane import AXES, Plane, shown_names
-from svmgui.core.settings import DEFAULTS, SETTINGS, conflict
+from svmgui.core.settings import DEFAULTS, SETTINGS, conflict, with_allowed_strategy
 from svmgui.core.strategies import STRATEGIES
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.shown_settings import (
     SHOWN_SETTINGS,
     conflict_in,
+    has_many_classes,
     kernel_equation,
     kind_of_weights,
 )
@@ -64,13 +65,13 @@ def slider_for(workspace: Workspace, name: str) -> NumberInput:
         workspace.change_settings(gesture, **{name: value})
 
     def why_not_hard() -> str | None:
-        return conflict_in(workspace.document, C=math.inf)
+        return conflict_in(workspace.whole, C=math.inf)
 
     slider = NumberInput(info.symbol, name, tr(info.tip), change, info.span, info.step)
     if name == "C":
         slider.allows_infinity = lambda: not why_not_hard()
         bind(workspace, slider, tip=lambda: f"{tr(info.tip)}\n{why_not_hard() or tr(_HARD_TIP)}")
-    return bind(workspace, slider, value=lambda: getattr(workspace.document.settings, name))
+    return bind(workspace, slider, value=lambda: getattr(workspace.whole.settings, name))
 
 
 def choice_for(workspace: Workspace, name: str) -> Choice:
@@ -82,11 +83,11 @@ def choice_for(workspace: Workspace, name: str) -> Choice:
         _change_objective(workspace, **{name: _WEIGHTS_OF_KIND[option] if is_weights else option})
 
     def chosen() -> object:
-        settings = workspace.document.settings
+        settings = workspace.whole.settings
         return kind_of_weights(settings) if is_weights else getattr(settings, name)
 
     def why_not(option: str) -> str | None:
-        return conflict_in(workspace.document, **{name: option})
+        return conflict_in(workspace.whole, **{name: option})
 
     choice = Choice(tr(shown.title), translated(shown.options or {}), choose, tr(shown.tip))
     return bind(workspace, choice, value=chosen, why_not=why_not)
@@ -95,18 +96,18 @@ def choice_for(workspace: Workspace, name: str) -> Choice:
 def _tick_box_for(workspace: Workspace, name: str) -> QWidget:
     text, tip = tr(SHOWN_SETTINGS[name].under_more), tr(SHOWN_SETTINGS[name].tip)
     box = tick_box(text, lambda on: workspace.change_settings(**{name: on}), tip)
-    return bind(workspace, box, checked=lambda: getattr(workspace.document.settings, name))
+    return bind(workspace, box, checked=lambda: getattr(workspace.whole.settings, name))
 
 
 def _show_while_it_applies(workspace: Workspace, name: str, widget: QWidget) -> None:
-    bind(workspace, widget, visible=lambda: SHOWN_SETTINGS[name].applies(workspace.document))
+    bind(workspace, widget, visible=lambda: SHOWN_SETTINGS[name].applies(workspace.whole))
 
 
 def _change_objective(workspace: Workspace, **changes: Any) -> None:
     """Change settings. With two classes a strategy that forbids the change, unseen, gives way."""
-    wanted = workspace.document.settings.as_dict() | changes
+    wanted = workspace.whole.settings.as_dict() | changes
     is_forbidden = conflict(wanted["strategy"], wanted["loss"], wanted["C"], wanted["nu"])
-    if is_forbidden and not workspace.has_many_classes:
+    if is_forbidden and not has_many_classes(workspace.whole):
         changes["strategy"] = DEFAULTS.strategy
     workspace.change_settings(**changes)
 
@@ -134,7 +135,7 @@ class Controls(QWidget):
         for cost in costs:
             cost.title.hide()  # the switch names it
         self.strategies = {name: self._radio_for(name) for name in STRATEGIES}
-        note = bound_note(workspace, lambda: self._note_on(workspace.document.settings.strategy))
+        note = bound_note(workspace, lambda: self._note_on(workspace.whole.settings.strategy))
         title = heading(tr("Multiclass strategy"))
         multiclass = holder(column(6, title, *self.strategies.values(), note, spacing=4))
         _show_while_it_applies(workspace, "strategy", multiclass)
@@ -153,29 +154,30 @@ class Controls(QWidget):
         )
 
     def _is_kernel_typed(self) -> bool:
-        return "formula" in self._workspace.document.settings.kernel_parameters
+        return "formula" in self._workspace.whole.settings.kernel_parameters
 
     def _equation(self) -> str:
-        return "" if self._is_kernel_typed() else kernel_equation(self._workspace.document.settings)
+        return "" if self._is_kernel_typed() else kernel_equation(self._workspace.whole.settings)
 
     def _radio_for(self, strategy: str) -> QRadioButton:
         workspace = self._workspace
 
         def why_not() -> str | None:
-            return conflict_in(workspace.document, strategy=strategy)
+            return conflict_in(workspace.whole, strategy=strategy)
 
         radio = QRadioButton(tr(STRATEGIES[strategy].title))
         radio.clicked.connect(lambda: workspace.change_settings(strategy=strategy))
         return bind(
             workspace,
             radio,
-            checked=lambda: workspace.document.settings.strategy == strategy,
+            checked=lambda: workspace.whole.settings.strategy == strategy,
+            visible=lambda: STRATEGIES[strategy].is_pairwise or not workspace.whole.has_duels,
             enabled=lambda: not why_not(),
             tip=lambda: why_not() or self._note_on(strategy),
         )
 
     def _note_on(self, strategy: str) -> str:
-        classes = max(int((self._workspace.document.counts > 0).sum()), 2)
+        classes = max(int((self._workspace.whole.counts > 0).sum()), 2)
         return tr(STRATEGIES[strategy].note, classes=classes, pairs=classes * (classes - 1) // 2)
 
 
@@ -209,17 +211,17 @@ class MoreControls(QWidget):
         bind(workspace, self.weight, value=lambda: self._own_weights().get(self._class_name(), 1.0))
         whose = bound_note(workspace, lambda: tr("Weight of class {name}", name=self._class_name()))
         own = holder(column(whose, self.weight, spacing=2))
-        bind(workspace, own, visible=lambda: kind_of_weights(workspace.document.settings) == "own")
+        bind(workspace, own, visible=lambda: kind_of_weights(workspace.whole.settings) == "own")
         self.logs = LogBoxes(workspace)  # with a plane, the same boxes are under Axes
-        bind(workspace, self.logs, visible=lambda: not workspace.document.plane)
+        bind(workspace, self.logs, visible=lambda: not workspace.whole.plane)
         reason = bound_note(workspace, self._why_no_loss)
         self.setLayout(column(lists, own, others, self.logs, reason, spacing=4))
 
     def _class_name(self) -> str:
-        return self._workspace.document.classes[self._workspace.current_class].name
+        return self._workspace.whole.classes[self._workspace.current_class].name
 
     def _own_weights(self) -> Mapping[Any, float]:
-        weights = self._workspace.document.settings.class_weight
+        weights = self._workspace.whole.settings.class_weight
         return weights if isinstance(weights, Mapping) else {}
 
     def _weigh_class(self, weight: float | str, gesture: object) -> None:
@@ -227,7 +229,7 @@ class MoreControls(QWidget):
         self._workspace.change_settings(gesture, class_weight=weights)
 
     def _why_no_loss(self) -> str:
-        reasons = (conflict_in(self._workspace.document, loss=loss) for loss in LOSSES)
+        reasons = (conflict_in(self._workspace.whole, loss=loss) for loss in LOSSES)
         return next(filter(None, reasons), "")
 
 
@@ -243,13 +245,13 @@ class CostSwitch(QWidget):
         self.nu = self._button("ν", self._use_nu)
         self.C.setToolTip(tr("Set the cost of a point inside the margin."))
         tip = tr("In C's place, set the share of points that may be errors.")
-        bind(workspace, self.C, checked=lambda: workspace.document.settings.nu is None)
+        bind(workspace, self.C, checked=lambda: workspace.whole.settings.nu is None)
         bind(
             workspace,
             self.nu,
-            checked=lambda: workspace.document.settings.nu is not None,
-            enabled=lambda: not conflict_in(workspace.document, nu=_USUAL_NU),
-            tip=lambda: conflict_in(workspace.document, nu=_USUAL_NU) or tip,
+            checked=lambda: workspace.whole.settings.nu is not None,
+            enabled=lambda: not conflict_in(workspace.whole, nu=_USUAL_NU),
+            tip=lambda: conflict_in(workspace.whole, nu=_USUAL_NU) or tip,
         )
         self.setLayout(row(self.C, self.nu, spacing=0))
 
@@ -266,13 +268,13 @@ class CostSwitch(QWidget):
 
     def _use_C(self) -> None:
         fit = self._results.current
-        if self._workspace.document.settings.nu is None:
+        if self._workspace.whole.settings.nu is None:
             return
         matching = {"C": matching_C(fit.model, fit.data)} if fit and fit.data else {}
         self._workspace.change_settings(nu=None, **matching)
 
     def _use_nu(self) -> None:
-        document = self._workspace.document
+        document = self._workspace.whole
         fit = self._results.current
         if document.settings.nu is not None:
             return
@@ -297,7 +299,7 @@ class NuBounds(Panel):
         bind(self.workspace, self, visible=self._is_nu_in_use)
 
     def _is_nu_in_use(self) -> bool:
-        return bool(self.workspace.document.settings.nu) and not self.workspace.document.model
+        return bool(self.workspace.whole.settings.nu) and not self.workspace.whole.model
 
     def subject(self, fit: Fit) -> object:
         """The shares are those of one machine."""
@@ -337,22 +339,37 @@ class AxesBlock(QWidget):
 
     def __init__(self, workspace: Workspace, choose: Callable[[], object]) -> None:
         super().__init__()
-        kinds = {kind: tr(title) for kind, title in AXES.items() if kind != "columns"}
         self.kind = Choice(
             tr("Kind of axes"),
-            kinds,
-            lambda kind: workspace.change_axes(axes=kind, rank=0),
+            {},
+            lambda kind: workspace.change_axes(
+                rank=0, **with_allowed_strategy(workspace.whole.settings, kind)
+            ),
             tr("How the two axes are made from the table's columns."),
         )
-        self.note = bound_note(workspace, lambda: _origin_of(workspace.document.plane))
+        self.note = bound_note(workspace, lambda: _origin_of(workspace.whole.plane))
         self.logs = LogBoxes(workspace)
         self.again = button(tr("Learn again"), workspace.change_axes, tr(_AGAIN_TIP), link=True)
         self.choose = button(tr("Choose…"), choose, tr("Other columns, or other axes."), link=True)
         made = holder(column(self.kind, self.note, row(self.again, self.choose, None), spacing=2))
         self.setLayout(column(heading(tr("Axes")), made, self.logs, 4, spacing=4))
-        bind(workspace, self.kind, value=lambda: (plane := workspace.document.plane) and plane.kind)
-        bind(workspace, made, visible=lambda: _origin_of(workspace.document.plane))
-        bind(workspace, self, visible=lambda: workspace.document.plane)
+        bind(
+            workspace,
+            self.kind,
+            options=lambda: _kinds_of_axes(workspace.whole),
+            value=lambda: (plane := workspace.whole.plane) and plane.kind,
+        )
+        bind(workspace, self.again, visible=lambda: not workspace.whole.has_duels)  # each fit does
+        bind(workspace, made, visible=lambda: _origin_of(workspace.whole.plane))
+        bind(workspace, self, visible=lambda: workspace.whole.plane)
+
+
+def _kinds_of_axes(document: Document) -> dict[str, str]:
+    """The kinds to choose from, with their titles. Two classes have only one duel."""
+    needless = (
+        {"columns"} if has_many_classes(document) or document.has_duels else {"columns", "duels"}
+    )
+    return {kind: tr(title) for kind, title in AXES.items() if kind not in needless}
 
 
 def _origin_of(plane: Plane | None) -> str:
@@ -375,13 +392,13 @@ class LogBoxes(QWidget):
         workspace.changed.connect(self._refresh)
 
     def _take_log(self, axis: int, is_on: bool) -> None:
-        document = self._workspace.document
+        document = self._workspace.whole
         logged, group = _logged(document), set(_groups(document)[axis])
         self._workspace.change_axes(log=tuple(sorted(logged | group if is_on else logged - group)))
         self._refresh()  # the tick follows the document, which may refuse
 
     def _refresh(self) -> None:
-        document = self._workspace.document
+        document = self._workspace.whole
         groups = _groups(document)
         for axis, box in enumerate(self.boxes):
             box.setVisible(axis < len(groups))

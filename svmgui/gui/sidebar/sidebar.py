@@ -132,7 +132,8 @@ class Sidebar(QWidget):
         return applies(layer, self._workspace.document, self._workspace.look)
 
     def _is_shaded(self) -> bool:
-        return self._workspace.look.view in ("votes", "probability")
+        workspace = self._workspace
+        return workspace.look.view in ("votes", "probability") and not workspace.shows_triangle
 
     def _name_of_margins(self) -> str:
         is_hinge = self._workspace.document.settings.loss_info.has_support_vectors

@@ -218,6 +218,8 @@ class Canvas(Plot):
         fit = results.fit
         if results.preview:
             fit, _ = results.preview
+        if fit and fit.document.has_duels:  # they have no one plane
+            fit = None
         self._light(None)
         if fit is None or fit is not self.fit:
             self._impatience.stop()

@@ -39,6 +39,7 @@ class Stage(QWidget):
         self._layout.setStretchFactor(self.canvas, 1)
         self.setLayout(self._layout)
         leave_out(workspace, self.banner, machines)
+        workspace.edited.connect(self._show_view)
         workspace.look_changed.connect(self._show_view)
         workspace.presentation_changed.connect(self._show_view)
 
@@ -58,14 +59,15 @@ class Stage(QWidget):
         if name in VIEWS and name not in self._views:
             self._views[name] = load(VIEWS[name].place)(self._results)
             self._layout.addWidget(self.view, 1)
-        self.canvas.setVisible(name not in VIEWS)
+        self.canvas.setVisible(name not in VIEWS and not self._workspace.shows_triangle)
         self.canvas.magnification = self._workspace.magnification
         for view in self._views.values():
             view.setVisible(view is self.view)
 
     def _has_strip(self) -> bool:
         """The strip comes with a third class, and not with its first point, which is a click."""
-        return len(self._workspace.document.classes) > 2 and not self.view
+        whole = self._workspace.whole
+        return len(whole.classes) > 2 and not (self.view or whole.has_duels)
 
     def _name_strip(self) -> str:
         fit = self._results.fit

@@ -27,6 +27,7 @@ class Panel(QWidget):
     """
 
     needs_training_points = True  # or else an opened model reaches `compute_for`
+    needs_one_plane = True  # so with a plane for each duel, it waits until one duel is open
     gives_solution_away = True  # so it waits while the user looks for the best line
 
     def __init__(self, results: Results) -> None:
@@ -114,6 +115,8 @@ class Panel(QWidget):
             )
         if document.training is None and document.model is None:
             return tr("This needs points of two classes.")
+        if document.has_duels and self.needs_one_plane:
+            return tr("This shows one duel at a time. Click a duel to open it.")
         waits = self.gives_solution_away or self.workspace.look.hidden  # for a question, all do
         if waits and self.workspace.is_solution_hidden:
             return self.workspace.why_hidden

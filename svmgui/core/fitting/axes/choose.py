@@ -10,12 +10,21 @@ from svmgui.core.fitting.axes.standardised import principal_weights, standardise
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.groups import row_hashes
 from svmgui.core.limits import check_features
-from svmgui.core.plane import Plane, column_name, log_columns, logged, pair_plane
+from svmgui.core.machines import class_pairs
+from svmgui.core.plane import (
+    DuelPlanes,
+    Plane,
+    column_name,
+    duel_planes,
+    log_columns,
+    logged,
+    pair_plane,
+)
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import refused
+from svmgui.runtime.language import later, refused
 from svmgui.runtime.watch import Watch
 
 _FEWEST = 5  # of a class: one for each fold
@@ -63,7 +72,7 @@ def with_axes(
     if settings.axes == "columns" and width != 2:
         raise SvmguiError(
             f"The points must have shape (n, 2), not {rows.X.shape}. To make the two axes from "
-            'any number of columns, set axes to "learned", "pair" or "principal".'
+            'any number of columns, set axes to "auto", which is the default.'
         )
     if not settings.needs_plane:
         return rows
@@ -86,6 +95,9 @@ def planes(
 ) -> list[Plane]:
     """Make the planes of this kind, best first. Only for pairs is there more than one."""
     assert data.features is not None
+    if kind == "duels":
+        unlearned = data.on(duel_planes(data.features.shape[1], log, names))
+        return [learned_duel_planes(unlearned, watch)]
     rows = replace(data, X=logged(data.features, log, names), features=None)
     width = rows.X.shape[1]
     if kind == "columns":
@@ -99,6 +111,32 @@ def planes(
             return [pair_plane(kind, width, pair, log, names) for pair in pairs]
         weights = _tidied(_MIXERS[kind](table, watch) * table.varies[:, None])
     return [Plane(kind, log, table.centre, _unscaled(weights, table.scale, names), names)]
+
+
+def learned_duel_planes(data: Dataset, watch: Watch) -> DuelPlanes:
+    """Return the plane of each duel, and learn them unless the data have them already."""
+    assert isinstance(data.plane, DuelPlanes)
+    if data.plane.each:
+        return data.plane
+    watch.begin(later("Learning the planes"))
+    duels = range(len(class_pairs(len(data.classes))))
+    each = watch.map(lambda m: duel_rows(data, m, watch).plane, duels)
+    return replace(data.plane, each=tuple(filter(None, each)))
+
+
+def duel_rows(data: Dataset, m: int, watch: Watch) -> Dataset:
+    """Return the rows of duel m's two classes, on that duel's own plane."""
+    plane = data.plane
+    assert isinstance(plane, DuelPlanes)
+    rows = data.between(class_pairs(len(data.classes))[m])
+    if plane.each:
+        return rows.on(plane.each[m])
+    return rows.on(planes(rows, "learned", plane.log, plane.names, watch)[0])
+
+
+def on_one_plane(data: Dataset) -> Dataset:
+    """Return the points, or those of the first duel, from which to judge the kernel's scale."""
+    return duel_rows(data, 0, Watch()) if data.has_duels else data
 
 
 def of_rank(ranked: list[Plane], rank: int) -> Plane:
