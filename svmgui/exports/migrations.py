@@ -6,12 +6,13 @@ format needs a new version, a step from the one before, and a sample in `tests/s
 
 from typing import Any
 
-VERSIONS = {"model": 2, "project": 3}
+VERSIONS = {"model": 3, "project": 3}
 
 # For each kind of file and each version, the fields that the next version added, with the values
 # that keep an earlier file's meaning.
 _ADDED_AFTER: dict[tuple[str, int], dict[str, Any]] = {
     ("model", 1): {"plane": None, "shift": 0.0, "ranges": None},
+    ("model", 2): {},
     ("project", 1): {
         "positive": "sorted",
         **dict.fromkeys(["plane", "features", "lines", "cells", "unlabelled"]),

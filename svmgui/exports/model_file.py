@@ -12,10 +12,13 @@ import numpy as np
 from svmgui.core.limits import MAX_POINTS, check_limits
 from svmgui.core.machines import REST, Machines, class_pairs, join, machine_sides
 from svmgui.core.model import Model
+from svmgui.core.plane import DuelPlanes, Plane
 from svmgui.core.scaling import Scaling
+from svmgui.core.tournament import Tournament
 from svmgui.exports.stored import (
     Fields,
     array_field,
+    centre_and_weights,
     checked,
     dump_stored,
     load_stored,
@@ -34,7 +37,13 @@ from svmgui.runtime.language import later, refused
 def model_text(model: Model) -> str:
     """Return the file's content. Every number reads back to the same bits."""
     names = model.classes.tolist()
-    machines = (model.machines.take([m]) for m in range(len(model.machines.bias)))
+    machines = [
+        _machine_fields(model.machines.take([m]), names) for m in range(len(model.machines.bias))
+    ]
+    if isinstance(model, Tournament):
+        for machine, plane, scaling in zip(machines, model.plane.each, model.scalings, strict=True):
+            machine["plane"] = {"centre": plane.centre, "weights": plane.weights}
+            machine["scaling"] = scaling._asdict()
     platt = model.platt
     fields = {
         "settings": settings_to_json(model.settings),
@@ -43,9 +52,9 @@ def model_text(model: Model) -> str:
         "plane": plane_to_json(model.plane),
         "ranges": model.ranges,
         "shift": model.shift,
-        "scaling": model.scaling._asdict(),
+        "scaling": None if isinstance(model, Tournament) else model.scaling._asdict(),
         "calibration": None if platt is None else {"A": platt[:, 0], "B": platt[:, 1]},
-        "machines": [_machine_fields(machine, names) for machine in machines],
+        "machines": machines,
     }
     return dump_stored("model", fields)
 
@@ -69,23 +78,37 @@ def _model_from(fields: Fields) -> Model:
         raise refused(
             "'machines' must list {count} for these classes and this strategy", count=len(all_sides)
         )
-    machines = []
+    plane = plane_from_json(checked(fields, "plane", (None, dict)))
+    kinds = bool(plane), isinstance(plane, DuelPlanes)
+    wanted = settings.needs_plane, settings.axes == "duels"
+    require(kinds == wanted, "the plane does not go with the settings")
+    machines, planes, scalings = [], [], []
     for number, (machine, sides) in enumerate(zip(listed, all_sides, strict=True), 1):
         with within(later("in machine {number}, {fault}"), number):
             machines.append(_machine_from(machine, sides, names))
+            if isinstance(plane, DuelPlanes):
+                planes.append(_own_plane_from(checked(machine, "plane", dict), plane))
+                scalings.append(_scaling_from(machine["scaling"]))
     platt = columns = ranges = None
     if fields["calibration"] is not None:
         shape = (len(class_pairs(len(classes))),)
         platt = np.column_stack([array_field(fields["calibration"], p, shape, float) for p in "AB"])
     if fields["columns"] is not None:
         columns = tuple(array_field(fields, "columns", (2,), str))
-    scaling = _scaling_from(fields["scaling"])
-    plane = plane_from_json(checked(fields, "plane", (None, dict)))
-    require(bool(plane) == settings.needs_plane, "the plane does not go with the settings")
-    model = Model(settings, classes, scaling, join(machines), platt, columns, plane=plane)
+    model: Model
+    if isinstance(plane, DuelPlanes):
+        checked(fields, "scaling", None)
+        plane = replace(plane, each=tuple(planes))
+        model = Tournament(
+            settings, classes, Scaling(), join(machines), plane=plane, scalings=tuple(scalings)
+        )
+    else:
+        scaling = _scaling_from(fields["scaling"])
+        model = Model(settings, classes, scaling, join(machines), plane=plane)
     if fields["ranges"] is not None:
         ranges = array_field(fields, "ranges", (2, model.width), float)
-    return replace(model, shift=float(array_field(fields, "shift", (), float)), ranges=ranges)
+    shift = float(array_field(fields, "shift", (), float))
+    return replace(model, platt=platt, columns=columns, shift=shift, ranges=ranges)
 
 
 def _machine_fields(machine: Machines, names: list[Any]) -> Fields:
@@ -120,6 +143,12 @@ def _machine_from(fields: Fields, sides: Ints, names: list[Any]) -> Machines:
         coef=array_field(fields, "coefficients", rows.shape, float),
         bounded=array_field(fields, "bounded", rows.shape, bool),
     )
+
+
+def _own_plane_from(fields: Fields, shared: DuelPlanes) -> Plane:
+    """Read one duel's plane. Its columns and their logarithms are those of all the duels."""
+    centre, weights = centre_and_weights(fields, len(shared.weights))
+    return Plane("learned", shared.log, centre, weights, shared.names)
 
 
 def _side_names(sides: Ints, names: list[Any]) -> list[Any]:

@@ -11,9 +11,10 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 
 from svmgui.core.limits import check_features
-from svmgui.core.plane import AXES, Plane, duel_planes, log_columns
+from svmgui.core.plane import AXES, DuelPlanes, Plane, duel_planes, log_columns
 from svmgui.core.settings import SETTINGS, Settings
 from svmgui.exports.migrations import VERSIONS, upgraded
+from svmgui.runtime.arrays import Floats
 from svmgui.runtime.files import stored_kind
 from svmgui.runtime.language import later, refused, tr, tr_in
 
@@ -204,23 +205,32 @@ def plane_to_json(plane: Plane | None) -> Fields | None:
     """Write a plane. Its `weights` have a pair of numbers for each column."""
     if plane is None:
         return None
-    return {
-        name: getattr(plane, name) for name in ("kind", "names", "log", "centre", "weights", "rank")
-    }
+    fields: Fields = {"kind": plane.kind, "names": plane.names, "log": plane.log}
+    if isinstance(plane, DuelPlanes):  # the weights are with each duel's machine
+        return fields | {"width": len(plane.weights)}
+    return fields | {"centre": plane.centre, "weights": plane.weights, "rank": plane.rank}
 
 
 def plane_from_json(fields: Fields | None) -> Plane | None:
     """Read and check a plane, which may be null."""
     if fields is None:
         return None
-    centre = array_field(fields, "centre", (None,), float)
-    width, kind = len(centre), checked(fields, "kind", tuple(AXES))
+    kind = checked(fields, "kind", tuple(AXES))
+    if kind == "duels":
+        width = checked(fields, "width", range(2, sys.maxsize))
+    else:
+        width = len(array_field(fields, "centre", (None,), float))
     check_features(width)
     require(width == 2 if kind == "columns" else width > 0, "the plane's kind or width is wrong")
     names = None if fields["names"] is None else tuple(array_field(fields, "names", (width,), str))
     log = log_columns(tuple(array_field(fields, "log", (None,), int).tolist()), width, None)
     if kind == "duels":
-        require(width > 1, "the plane's kind or width is wrong")
         return duel_planes(width, log, names)
-    weights = array_field(fields, "weights", (width, 2), float)
+    centre, weights = centre_and_weights(fields, width)
     return Plane(kind, log, centre, weights, names, checked(fields, "rank", range(sys.maxsize)))
+
+
+def centre_and_weights(fields: Fields, width: int) -> tuple[Floats, Floats]:
+    """Read the numbers of a plane that is made from so many columns."""
+    centre = array_field(fields, "centre", (width,), float)
+    return centre, array_field(fields, "weights", (width, 2), float)

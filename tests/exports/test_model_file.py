@@ -33,8 +33,8 @@ def reloaded(model):
     return parse_model(model_text(model).encode())
 
 
-def edited(path, value):
-    fields = holder = json.loads(VERSION_1)
+def edited(path, value, text=VERSION_1):
+    fields = holder = json.loads(text)
     for key in path[:-1]:
         holder = holder[key]
     if value is ...:
