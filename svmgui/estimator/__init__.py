@@ -380,7 +380,7 @@ class SVM:
     def __setstate__(self, state: dict[str, Any]) -> None:
         from svmgui.exports.model_file import parse_model
 
-        state = DEFAULTS.as_dict() | state
+        state = SVM().get_params() | state
         if "model_file" in state:
             model = parse_model(state.pop("model_file").encode())
             classes = model.classes.astype(state.pop("classes_dtype"))
