@@ -27,7 +27,7 @@ for sample in samples().values():
     while not window.idle:
         app.processEvents()
         time.sleep(0.005)
-    assert window.stage.canvas.backdrop.fit.score.value > 0.9, sample.name
+    assert window.results.current.score.value > 0.9, sample.name
 window.close()
 switch_language("zh")
 window = Window()

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple, Protocol
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFocusEvent, QIcon, QImage, QPixmap
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QFocusEvent, QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from svmgui.core.limits import MAX_CLASSES, MAX_POINTS
 from svmgui.document.document import Document, lettered_document
+from svmgui.document.duels import duel_document, duels_of
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look, Screen
 from svmgui.document.project import Project
@@ -29,7 +30,9 @@ from svmgui.runtime.language import later, tr, tr_in
 from svmgui.runtime.watch import Watch
 
 _SIZE = QSize(150, 104)
-_CELL = _SIZE + QSize(18, 32)
+_CELL = _SIZE + QSize(10, 32)
+_ACROSS = 6  # thumbnails on a shelf
+_GAP = 2  # between the duels of one thumbnail
 _TITLES = {
     "blobs": later("Blobs"),
     "moons": later("Moons"),
@@ -134,16 +137,13 @@ class Gallery(Dialog):
 
         def job(watch: Watch) -> Iterator[tuple[int, QImage]]:
             for index, exhibit in enumerate(exhibits):
-                cover = exhibit.cover()
-                box = box_around(cover.document.X, cover.document.scaling)
-                fit = fit_document(cover.document, watch)
-                yield index, thumbnail(fit, cover.look, box, theme, _SIZE, ratio, watch)
+                yield index, _picture(exhibit.cover(), theme, _SIZE, ratio, watch)
 
         Runner(self).submit(job, self._receive)
 
     def _take_room(self, captions: list[str]) -> None:
         """Make room for the longest caption, so that the shelves stand still."""
-        width = 5 * _CELL.width() + 52
+        width = _ACROSS * _CELL.width() + 52
         room = width - self.buttons.sizeHint().width() - 36
         tallest = max(text_height(caption, self.caption.font(), room) for caption in captions)
         self.caption.setMinimumHeight(tallest + 4)
@@ -165,6 +165,25 @@ class Gallery(Dialog):
         for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
             icon.addPixmap(picture, mode)
         self._items[index].setIcon(icon)
+
+
+def _picture(cover: Screen, theme: Theme, size: QSize, ratio: float, watch: Watch) -> QImage:
+    """Draw a thumbnail. Where each duel has a plane, only four of the duels are fitted."""
+    document = cover.document
+    if not document.has_duels:
+        box = box_around(document.X, document.scaling)
+        return thumbnail(fit_document(document, watch), cover.look, box, theme, size, ratio, watch)
+    image = QImage(size * ratio, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    image.fill(theme.paper)
+    duels, tile = duels_of(document), (size - QSize(_GAP, _GAP)) / 2
+    with QPainter(image) as painter:
+        for place in range(4):
+            duel = Screen(duel_document(document, duels[place * len(duels) // 4]))
+            down, across = divmod(place, 2)
+            corner = QPoint(across * (tile.width() + _GAP), down * (tile.height() + _GAP))
+            painter.drawImage(corner, _picture(duel, theme, tile, ratio, watch))
+    return image
 
 
 def _of_sample(sample: Sample, open_sample: Callable[[Sample], object]) -> Exhibit:
