@@ -28,8 +28,17 @@ from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.labels import as_labels, check_one_each, is_text, listing_order
 from svmgui.core.machines import REST
 from svmgui.core.model import NOT_CONVERGED, Model
+from svmgui.core.plane import AXES
 from svmgui.core.scaling import as_points
-from svmgui.core.settings import AUTO, DEFAULTS, SETTINGS, Settings, axes_for, with_implied_kernel
+from svmgui.core.settings import (
+    AUTO,
+    DEFAULTS,
+    SETTINGS,
+    Settings,
+    axes_for,
+    one_of,
+    with_implied_kernel,
+)
 from svmgui.core.tournament import Tournament
 from svmgui.evaluation import validation
 from svmgui.evaluation.score import UNCONVERGED_FOLDS
@@ -496,7 +505,7 @@ def task_of(
     """Return the rows on their plane, the settings, and the rows whose weight is not 0."""
     params = svm.get_params()
     by_scale = isinstance(svm.gamma, str) and svm.gamma == "scale"
-    is_auto = isinstance(svm.axes, str) and svm.axes == AUTO
+    is_auto = one_of([AUTO, *AXES])("axes", svm.axes) == AUTO
     for_now = {"gamma": by_scale, "axes": is_auto}  # these two wait for the data
     settings = Settings(**{name: params[name] for name in params if not for_now.get(name)})
     given = [name for name in settings.idle if params[name] != getattr(DEFAULTS, name)]
