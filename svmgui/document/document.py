@@ -589,6 +589,7 @@ def document_of_model(model: Model) -> Document:
 
     With a plane for each duel there are no points, since each duel has only its own two axes.
     """
+    labels: Ints
     if isinstance(model.plane, DuelPlanes):
         X, labels = np.empty((0, model.width)), np.empty(0, np.int64)
     else:

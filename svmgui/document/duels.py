@@ -20,6 +20,7 @@ def duels_of(document: Document) -> list[Duel]:
     """List the document's duels, in the order of its model's machines. One plane has none."""
     if not document.has_duels:
         return []
+    classes: Ints
     if document.model:
         classes = np.arange(len(document.model.classes))
     elif document.training:

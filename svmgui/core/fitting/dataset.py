@@ -88,10 +88,9 @@ class Dataset:
     def between(self, sides: Ints) -> "Dataset":
         """Return the rows of two classes as a problem of its own, in which the first is +1."""
         rows = self.members(sides)
-        weights, features, subjects = (
-            None if each is None else each[rows]
-            for each in (self.weights, self.features, self.subjects)
-        )
+        weights = None if self.weights is None else self.weights[rows]
+        features = None if self.features is None else self.features[rows]
+        subjects = None if self.subjects is None else self.subjects[rows]
         labels, classes = (
             (self.labels[rows] == sides[0]).astype(np.int64),
             self.classes[sides[::-1]],
