@@ -7,6 +7,7 @@ from sklearn.datasets import make_classification
 import svmgui
 from svmgui.core.settings import Settings
 from svmgui.document.document import document_of
+from svmgui.document.look import Panels
 from svmgui.document.project import Project, parse_project, project_text
 from svmgui.tables import Points
 
@@ -21,7 +22,7 @@ def with_duels(**settings):
 
 
 def open_duels(user, **settings):
-    user.workspace.open(Project(with_duels(**settings)), "table")
+    user.workspace.open(Project(with_duels(**settings), panels=Panels("learn")), "table")
     user.wait()
     return user.results.current
 
@@ -80,9 +81,8 @@ def test_an_export_from_an_open_duel_is_the_whole_model(user, tmp_path):
     user.keys(".")
     user.export(tmp_path / "model.json")
     svm = svmgui.load_model(tmp_path / "model.json")
-    assert pytest.approx(
-        whole.model.values(whole.document.X)
-    ) == svm.machine_values(whole.document.rows).T
+    expected = whole.model.values(whole.document.X).T
+    assert svm.machine_values(whole.document.rows) == pytest.approx(expected)
 
 
 def test_a_project_keeps_the_open_duel_and_the_picked_row(user):
