@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.analysis.rounding import denoised, signed_value
-from svmgui.core.duels import class_scores, count_votes, eliminate, signed_sums, winner_of
+from svmgui.core.duels import class_scores, count_votes, duel_of, eliminate, signed_sums, winner_of
 from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
@@ -29,6 +29,12 @@ class Duel(NamedTuple):
     def pair(self) -> tuple[int, int]:
         """The two classes, in the order of their machine's sides."""
         return self.first, self.second
+
+    def seen_by(self, k: int) -> "Duel":
+        """Return the duel with class k first, so that a positive value is in its favour."""
+        if k == self.first:
+            return self
+        return self._replace(first=self.second, second=self.first, value=-self.value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +60,16 @@ class Explanation:
         if chances is None or chances.max() <= chances[self.label]:
             return None
         return int(chances.argmax())
+
+    @property
+    def winners_duels(self) -> list[Duel]:
+        """The label's duel with each other class, as the label sees it. The closest comes first."""
+        k, scores = self.label, self.scores.tolist()
+        duels = [duel.seen_by(k) for duel in self.duels if k in duel.pair]
+        if self.strategy.claims and not duels:
+            rivals = (rival for rival in range(len(scores)) if rival != k)
+            duels = [Duel(k, rival, duel_of(scores[k], scores[rival]), k) for rival in rivals]
+        return sorted(duels, key=lambda duel: duel.value)
 
     def sentence(self, names: Sequence[str]) -> str:
         """Say how the strategy reaches the label. `names` are those of the classes."""
@@ -157,8 +173,28 @@ def is_weighted(model: Model, data: Dataset | None) -> bool:
     return bool(np.ptp(class_weights(data.classes, data.totals, model.settings)) > 0)
 
 
-def explain(model: Model, point: tuple[float, float]) -> Explanation:
-    """Work out how the model classifies one point, which is in the user's units."""
+def duel_values(model: Model, X: Floats, first: int, second: int) -> Floats:
+    """Return the duel of two classes at these points. It is positive for the first."""
+    if not model.pairwise:
+        return duel_of(*model.values(X, which=np.array([first, second])))
+    m = machine_between(model, first, second)
+    (f,) = model.values(X, which=np.array([m]))
+    return f if model.machines.sides[m, 0] == first else -f
+
+
+def machine_between(model: Model, one: int, other: int) -> int:
+    """Return a pairwise model's machine for these two classes, which may come in either order."""
+    return int(np.isin(model.machines.sides, (one, other)).all(axis=1).argmax())
+
+
+def duel_at(model: Model, point: Floats, first: int, second: int) -> Duel:
+    """Return the duel of two classes at one point."""
+    (value,) = duel_values(model, point[None], first, second).tolist()
+    return Duel(first, second, value, first if value > 0 else second)
+
+
+def explain(model: Model, point: tuple[float, float] | Floats) -> Explanation:
+    """Work out how the model classifies one point, as `Model.project` gives it."""
     rule = model.rule
     values = model.values(np.array([point], dtype=float))
     scores = class_scores(rule, values)[:, 0]

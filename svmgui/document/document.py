@@ -140,6 +140,12 @@ class Document:
             return self.unlabelled.features[number - len(self.X)]
         return self.rows[number]
 
+    def numbered_title(self, number: int) -> str:
+        """Return the title of the `numbered_row`."""
+        if self.unlabelled and (row := number - len(self.X)) >= 0:
+            return self.unlabelled.cells.title(row) or tr("row {id}", id=row + 1)
+        return self.row_title(number)
+
     def place_of(self, row: Floats) -> tuple[float, float] | None:
         """Return where a row of values lies on the plane, if it has a place there."""
         ((x, y),) = places_of(row[None], self.plane, self.scaling).tolist()

@@ -38,6 +38,27 @@ class Validation(NamedTuple):
     folds: int
     values: Floats | None  # of two classes: each row's f, which is positive for the second class
     duel_errors: Ints | None  # with a plane for each duel: the rows that each machine gets wrong
+    fold: Ints  # of each point, or NEVER
+    models: list[Model]  # each was fitted without one fold
+
+    def fold_model(self, data: Dataset, k: int) -> "FoldModel":
+        """Return model k with its points, which are parted afresh since keeping them is costly."""
+        model, held = self.models[k], self.fold == k
+        parts = [data.subset(~held), data.subset(held)]
+        if model.plane and data.has_chosen_axes:
+            parts = [part.on(model.plane) for part in parts]
+        return FoldModel(model, Split(*parts))
+
+    def with_probabilities(self, data: Dataset, watch: Watch) -> "Validation":
+        """Add the out-of-fold probabilities. That takes five more fits for each fold."""
+        watch.begin(later("Cross-validating the probabilities"))
+        chances = np.zeros((self.outcome.classes, len(self.fold)))
+
+        def calibrate_fold(k: int) -> None:
+            chances[:, self.fold == k] = self.fold_model(data, k).probabilities(watch)
+
+        watch.map(calibrate_fold, range(self.folds))
+        return self._replace(outcome=replace(self.outcome, probabilities=chances[:, self.rows]))
 
     @property
     def suspects(self) -> Ints:
@@ -86,7 +107,8 @@ def cross_validate(
     watch = watch or Watch()
     watch.begin(later("Cross-validating"))
     folded = fold_data(data, folds, settings.seed, watch)
-    return folded.validate(for_folds(data, settings), watch, probabilities=probabilities)
+    found = folded.validate(for_folds(data, settings), watch)
+    return found.with_probabilities(data, watch) if probabilities else found
 
 
 class FoldModel(NamedTuple):
@@ -131,36 +153,33 @@ class FoldedData(NamedTuple):
         one = self.splits[k]
         return FoldModel(fit_model(one.rest, one.settings(settings), watch, warm), one)
 
-    def validate(
-        self, settings: Settings, watch: Watch, *, probabilities: bool = False
-    ) -> Validation:
+    def validate(self, settings: Settings, watch: Watch) -> Validation:
         """Fit a model without each fold, and pool what the models say of the held-out points."""
         data, fold, classes = self.data, self.fold, len(self.data.classes)
         predicted, values = np.zeros(len(fold), np.int64), np.zeros(len(fold))
-        chances = np.zeros((classes if probabilities else 0, len(fold)))
         duel_errors = []
 
-        def hold_out(k: int) -> bool:
+        def hold_out(k: int) -> Model:
             fitted, held = self.fit(k, settings, watch), fold == k
             predicted[held] = fitted.predicted(watch)
             if classes == 2:
                 values[held] = fitted.values(watch)[0]
             if data.has_duels:
                 duel_errors.append(fitted.duel_errors(watch))
-            if probabilities:
-                chances[:, held] = fitted.probabilities(watch)
-            return fitted.model.converged
+            return fitted.model
 
-        converged = all(watch.map(hold_out, range(len(self.splits))))
+        models = watch.map(hold_out, range(len(self.splits)))
+        converged = all(model.converged for model in models)
         rows = np.flatnonzero(fold != NEVER)
-        scored = chances[:, rows] if probabilities else None
         return Validation(
-            Outcome(classes, data.labels[rows], predicted[rows], scored),
+            Outcome(classes, data.labels[rows], predicted[rows]),
             held_out_score(data, fold != NEVER, predicted, settings)._replace(converged=converged),
             rows,
             len(self.splits),
             values[rows] if classes == 2 else None,
             np.sum(duel_errors, axis=0) if data.has_duels else None,
+            fold,
+            models,
         )
 
 
