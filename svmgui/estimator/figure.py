@@ -13,14 +13,13 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import document_of_model
 from svmgui.document.fit import Fit
 from svmgui.document.look import VIEWS, Look
-from svmgui.plot.page import Page
+from svmgui.plot.page import USUAL_FIGURE, USUAL_TRIANGLE, Page
 from svmgui.runtime import errand
 from svmgui.runtime.arrays import Floats, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import write_atomically
 
 _ONE_MODEL_VIEWS = [view for view in VIEWS if view != "compare"]
-_USUAL_SIZE = (720, 580)
 
 
 class NotebookFigure:
@@ -49,7 +48,8 @@ class NotebookFigure:
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         """The image has several pixels to a point, so the notebook is told its size."""
-        width, height = self._size or self._page.points or _USUAL_SIZE
+        usual = USUAL_TRIANGLE if self._fit.document.has_duels else USUAL_FIGURE
+        width, height = self._size or self._page.points or usual
         return self._content(".png"), {"width": width, "height": height}
 
     def _content(self, extension: str) -> bytes:

@@ -65,13 +65,17 @@ TOPICS = {
     "platt": Page(later("Platt's sigmoid"), "theory.platt:PlattTopic"),
 }
 
-# The views that take the place of the canvas. Each has a method `magnify(factor)`.
+# The views that take the place of the canvas.
 VIEWS = {
     "compare": Page(later("Compare"), "compare.view:CompareView"),
 }
 
 # The function that draws each of those views on paper. See `plot.paper.pictures.project_drawing`.
 DRAWINGS = {"compare": "compare.picture:comparison_drawing"}
+
+# What takes the place of the one plot where each duel has a plane: in the window, and on paper.
+TRIANGLE = "duels.view:TriangleView"
+TRIANGLE_DRAWING = "duels.picture:triangle_drawing"
 
 # The functions that are given each new `Window`, to add their parts and commands in this order.
 WINDOW_PARTS = (

@@ -19,6 +19,9 @@ KEY_PLACES = {
     "none": later("None"),
 }
 PRINT_DPI = 300
+USUAL_FIGURE = (720, 580)  # points, where no size is given
+USUAL_COMPARISON = (1080, 700)
+USUAL_TRIANGLE = (900, 760)
 _FINE_DPI = 600
 _LONGEST_FINE = 200  # mm: a larger PNG has PRINT_DPI
 _SIDES = (30, 500)  # mm

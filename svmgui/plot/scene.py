@@ -111,6 +111,11 @@ class Scene(NamedTuple):
     overlay: Overlay = Overlay()
     is_hidden: bool = False  # then nothing that the model says may be drawn
 
+    def with_boundary_alone(self) -> "Scene":
+        """Return the scene with no other lines, for a plot that is too small for them."""
+        lines = {style: own for style, own in self.picture.lines.items() if style[0] == "boundary"}
+        return self._replace(picture=replace(self.picture, lines=lines))
+
 
 def scene_of(
     fit: Fit,

@@ -51,7 +51,9 @@ def test_mixed_axes_are_stored_in_english_and_shown_in_chinese(chinese, user):
 def test_the_report_on_mixed_axes_has_no_english(chinese, user):
     open_sample(user, "wine")
     workspace = user.workspace
-    sections = sections_of(workspace.project, user.results.current, workspace.look, Watch())
+    sections = sections_of(
+        workspace.project, user.results.current, user.results.validation, Watch()
+    )
     text = " ".join(texts_in(sections))
     assert tr("learned axis 1") in text
     own = " ".join(info.name for info in user.document.classes)

@@ -48,7 +48,8 @@ def add_step(workspace: Workspace) -> None:
     lesson = workspace.lesson
     place = len(lesson.steps) if workspace.place is None else workspace.place + 1
     screen = _hiding(workspace.screen, hidden=False)
-    has_subject = screen.panels.tab != "explain" or screen.probe is not None
+    is_pointing = screen.probe is not None or screen.look.row is not None
+    has_subject = screen.panels.tab != "explain" or is_pointing
     screen = screen._replace(panels=screen.panels._replace(shown=has_subject))
     inherited = workspace.step.controls if workspace.step else ()
     controls = tuple(filter(partial(can_offer, workspace), inherited))
@@ -121,6 +122,8 @@ def show_beside(workspace: Workspace, **panels: Any) -> None:
 def can_offer(workspace: Workspace, control: str) -> bool:
     """Whether a control that a step may offer, a key of CONTROLS, applies to the model."""
     if control in ("strategy", "machine") and not workspace.has_many_classes:
+        return False
+    if control == "machine" and workspace.shows_triangle:  # a click on a tile opens one
         return False
     if control in ("gamma", "degree", "coef0"):
         return workspace.editable and control in workspace.document.settings.kernel_parameters

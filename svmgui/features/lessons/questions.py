@@ -63,6 +63,8 @@ class Question(ABC):
         """Say why the screen cannot carry the question. No other method works if it cannot."""
         if self.document.training is None:
             return tr("A question needs points of two classes.")
+        if self.document.has_duels:
+            return tr("A question needs one plane, and here each duel has its own.")
         if self.screen.look.view == "compare":
             return tr("A question needs one plot, so leave the Compare view.")
         return self._own_obstacle()

@@ -272,7 +272,9 @@ class StepControls:
         return {kind: tr(WEIGHTS_IN_WORDS[kind]) for kind in kinds}
 
     def _views(self) -> dict[str, str]:
-        has_votes = self._workspace.has_many_classes or self._workspace.look.view == "votes"
+        workspace = self._workspace
+        can_vote = workspace.has_many_classes and not workspace.shows_triangle
+        has_votes = can_vote or workspace.look.view == "votes"
         return {view: tr(VIEWS[view]) for view in VIEWS if has_votes or view != "votes"}
 
 

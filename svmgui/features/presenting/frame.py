@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QTabWidget, QWidget
 
 from svmgui.analysis.explanation import explain
 from svmgui.gui.results import Results
+from svmgui.gui.stage.banner import duel_title
 from svmgui.gui.stage.stage import Stage
 from svmgui.gui.widgets.basics import column, holder, label
 from svmgui.gui.widgets.panel import PassingMessage
@@ -73,7 +74,6 @@ class Frame(QWidget):
         self._foot.setVisible(presenting)
         for titles in filter(None, (self._tabs.tabBar(), self._tabs.cornerWidget())):
             titles.setVisible(not presenting)  # the panel is picked from a menu instead
-        self._canvas.dress = "legend" if presenting else "key"
         self._canvas.key_rows = 1 if presenting else None
         # Large type must not hold the window at the size that made it large.
         self.setMinimumSize(*((640, 480) if presenting else (0, 0)))
@@ -128,7 +128,8 @@ class Frame(QWidget):
         self._side.setVisible(has_panel or workspace.is_asking or not workspace.presenting)
         # Explain speaks of the probe, which the room must then see.
         is_explaining = has_panel and workspace.panels.tab == "explain" and not workspace.is_asking
-        self._canvas.shows_loose_probe = is_explaining and workspace.presenting
+        is_pointing = workspace.presenting and not workspace.shows_triangle
+        self._canvas.shows_loose_probe = is_explaining and is_pointing
         if self._canvas.shows_loose_probe and workspace.probe is None:
             workspace.move_probe(workspace.box.centre)
 
@@ -174,6 +175,8 @@ class PresentationHeading(QWidget):
             return title
         if self._workspace.look.view == "compare":
             return tr("Side by side")
+        if self._workspace.look.duel:
+            return duel_title(self._workspace)
         fit = self._results.fit
         if fit and len(fit.infos) > 2:
             return tr(fit.model.strategy.title)

@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 
 from svmgui.analysis.formula import formula
+from svmgui.core.plane import AXES
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
 from svmgui.document.document import Document
@@ -16,7 +17,7 @@ from svmgui.document.look import MOST_NUMBERED, Look, is_solution_hidden
 from svmgui.document.project import Project
 from svmgui.document.shown_settings import settings_that_apply
 from svmgui.evaluation.score import Score
-from svmgui.evaluation.validation import cross_validate, verdict_on
+from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
 from svmgui.exports.latex import Block, Heading, LatexTable
 from svmgui.features.lessons.questions import question_of
 from svmgui.runtime.errors import SvmguiError
@@ -49,11 +50,24 @@ def title_of(project: Project, name: str) -> list[Block]:
     return [*title, "\n" + tr("Name: {blank}", blank=_BLANK) + " " * 8 + today]
 
 
-def sections_of(project: Project, fit: Fit, look: Look, watch: Watch) -> list[Block]:
-    """Return the sections that have anything to say. This cross-validates, so use a worker."""
+def validation_of(project: Project, fit: Fit, watch: Watch) -> Validation | str:
+    """Cross-validate, or say why that fails. Where folds would mean nothing, the text is empty."""
+    is_hidden = is_solution_hidden(fit.document, reported_look(project))
+    if fit.data is None or is_hidden or _is_asking(project) or len(fit.data.X) <= MOST_NUMBERED:
+        return ""
+    try:
+        return cross_validate(fit.data, fit.model.settings, watch)
+    except SvmguiError as error:
+        return str(error)
+
+
+def sections_of(
+    project: Project, fit: Fit, validation: Validation | str, watch: Watch
+) -> list[Block]:
+    """Return the sections that have anything to say. This is slow, so use a worker."""
     figures: Sequence[Sequence[str]] = [[tr("The solution is hidden.")]]
-    if not is_solution_hidden(fit.document, look):
-        figures = list(_figures(fit, watch, is_exercise=_is_asking(project)))
+    if not is_solution_hidden(fit.document, reported_look(project)):
+        figures = list(_figures(fit, validation, watch))
     notes = project.lesson.notes.strip()
     sections = {
         tr("Settings"): list(_settings(fit.document)),
@@ -75,11 +89,14 @@ def _settings(document: Document) -> Iterator[_Fact]:
         if k in counts:
             counts[k] += " (y = +1)" if sign > 0 else " (y = −1)"
     title = tr("Support vectors") if document.model else tr("Training points")
-    yield title, ",  ".join(counts.values())
+    if counts:  # an opened model of duels has no points in common
+        yield title, ",  ".join(counts.values())
     across, up, _ = document.columns
     if document.has_mixed_axes:  # their names are ours, and are stored in English
         across, up = tr(across), tr(up)
-    if document.scaling == Scaling():
+    if document.has_duels:
+        yield tr("Axes"), tr(AXES["duels"])
+    elif document.scaling == Scaling():
         yield tr("Axes"), tr("{across} and {up}, not scaled", across=across, up=up)
     else:
         yield tr("Axes"), tr("{across} and {up}, standardised", across=across, up=up)
@@ -90,7 +107,7 @@ def _settings(document: Document) -> Iterator[_Fact]:
         yield tr("Groups"), note
 
 
-def _figures(fit: Fit, watch: Watch, *, is_exercise: bool) -> Iterator[_Fact]:
+def _figures(fit: Fit, validation: Validation | str, watch: Watch) -> Iterator[_Fact]:
     model = fit.model
     if len(model.classes) == 2 and (f := formula(model, 0)) and len(f) <= _LONGEST_FORMULA:
         yield tr("Machine"), f"f = {f}"
@@ -100,13 +117,10 @@ def _figures(fit: Fit, watch: Watch, *, is_exercise: bool) -> Iterator[_Fact]:
         yield tr("Solver"), tr("It did not converge.")
     if fit.data is None:
         return
-    if not is_exercise and len(fit.data.X) > MOST_NUMBERED:  # or the folds would mean nothing
-        try:
-            score = cross_validate(fit.data, model.settings, watch).score
-            text = _with_notes(score, model.settings)
-        except SvmguiError as error:
-            text = str(error)
-        yield tr("Cross-validated accuracy"), text
+    if isinstance(validation, Validation):
+        yield tr("Cross-validated accuracy"), _with_notes(validation.score, model.settings)
+    elif validation:
+        yield tr("Cross-validated accuracy"), validation
     text = str(fit.score)
     if fit.data.has_chosen_axes:
         text = tr("{score}, which is no result: the axes were chosen from these points", score=text)

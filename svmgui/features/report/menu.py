@@ -59,9 +59,10 @@ def _maker(window: Window) -> Callable[[Watch], Report]:
     workspace = window.workspace
     project = workspace.project
     name = workspace.name
-    fit = window.results.current
+    results = window.results
+    before = results.of_all_duels if project.document.has_duels else results.current
     return lambda watch: report_of(
-        project, fit or fit_document(project.document, watch), name, watch
+        project, fit_document(project.document, watch, before), name, watch
     )
 
 

@@ -17,7 +17,7 @@ from svmgui.document.look import is_solution_hidden
 from svmgui.document.project import Project
 from svmgui.exports.latex import Block, texts_in
 from svmgui.features import VIEWS
-from svmgui.features.report.contents import reported_look, sections_of, title_of
+from svmgui.features.report.contents import reported_look, sections_of, title_of, validation_of
 from svmgui.plot.paper.files import Drawing, pdf_bytes
 from svmgui.plot.paper.pictures import project_drawing
 from svmgui.plot.paper.typeset import typeset
@@ -72,7 +72,8 @@ def report_of(project: Project, fit: Fit, name: str, watch: Watch) -> Report:
     """Make the report on a project, whose document `fit` is of. This is slow, so use a worker."""
     document = project.document
     look = reported_look(project)
-    title, sections = title_of(project, name), sections_of(project, fit, look, watch)
+    validation = validation_of(project, fit, watch)
+    title, sections = title_of(project, name), sections_of(project, fit, validation, watch)
     check_letters(*texts_in([*title, *sections]))
     room = _HEIGHT - 2 * _ROUND_PICTURE - _height_of([*title, *sections])
     # The picture gives way to the text, but only where that saves a page.
@@ -80,7 +81,8 @@ def report_of(project: Project, fit: Fit, name: str, watch: Watch) -> Report:
     size = QSize(_WIDTH, height)
     if is_solution_hidden(document, look) and look.view in VIEWS:
         look = look._replace(view="regions")
-    picture = project_drawing(project._replace(look=look), size, watch, fit)
+    known = None if isinstance(validation, str) else validation
+    picture = project_drawing(project._replace(look=look), size, watch, fit, validation=known)
     return Report(name, title, picture, height, sections)
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLineEdi
 
 from svmgui.document.fit import Fit
 from svmgui.document.project import Project
+from svmgui.evaluation.validation import Validation
 from svmgui.features import DRAWINGS
 from svmgui.gui.runner import Runner, pause
 from svmgui.gui.widgets.basics import Choice, button, column, label, row, translated
@@ -17,7 +18,7 @@ from svmgui.gui.widgets.dialog import Dialog, preferences
 from svmgui.gui.widgets.number_input import parse_number
 from svmgui.plot.page import KEY_PLACES, MM_PER_POINT, PRESETS, Page, limit_texts, page_of
 from svmgui.plot.paper.files import RATIO, Drawing, as_image
-from svmgui.plot.paper.pictures import project_drawing
+from svmgui.plot.paper.pictures import is_triangle, project_drawing
 from svmgui.plot.viewport import Box
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr, tr_in
@@ -34,6 +35,7 @@ class Subject(NamedTuple):
     project: Project
     fit: Fit | None  # None if the canvas was still waiting for it
     screen_size: QSize
+    validation: Validation | None = None  # of the fit, if it is known
 
     def size(self, page: Page) -> QSize:
         """Return the page's size in points."""
@@ -41,7 +43,10 @@ class Subject(NamedTuple):
 
     def drawing(self, page: Page, watch: Watch, ratio: float | None = None) -> Drawing:
         """Prepare the picture, which is slow. A preview gives a `ratio`, for coarser regions."""
-        return project_drawing(self.project, self.size(page), watch, self.fit, page, ratio)
+        size = self.size(page)
+        return project_drawing(
+            self.project, size, watch, self.fit, page, ratio, validation=self.validation
+        )
 
 
 def remembered_page() -> Page:
@@ -110,8 +115,9 @@ class PictureDialog(Dialog):
             self._field(name) for name in (tr("x from"), tr("x to"), tr("y from"), tr("y to"))
         ]
         places = translated(KEY_PLACES)
-        if subject.project.look and subject.project.look.view in DRAWINGS:  # it has several plots
-            del places["inside"]
+        self._has_axes = not is_triangle(subject.project)
+        if not self._has_axes or (subject.project.look and subject.project.look.view in DRAWINGS):
+            del places["inside"]  # there are several plots
         self.key = Choice(tr_in("picture", "Key"), places, lambda _: self._read())
         self.grey = QCheckBox(tr("For grey print"))
         self.obstacle = label(kind="warning")
@@ -145,6 +151,8 @@ class PictureDialog(Dialog):
         form.addRow("", self.limited)
         form.addRow("x", row(x0, label("–", wrap=False), x1))
         form.addRow("y", row(y0, label("–", wrap=False), y1))
+        for place in range(form.rowCount() - 3, form.rowCount()):
+            form.setRowVisible(place, self._has_axes)
         self.obstacle.setAlignment(Qt.AlignmentFlag.AlignTop)
         controls = column(form, self.obstacle, spacing=12)
         controls.setStretch(1, 1)
@@ -158,7 +166,7 @@ class PictureDialog(Dialog):
         self.preset.show_value("screen" if page.mm is None else _CUSTOM)
         self._show_size(page.mm, page.font_size)
         self.title.setText(page.title)
-        self.limited.setChecked(page.limits is not None)
+        self.limited.setChecked(self._has_axes and page.limits is not None)
         project = self._subject.project
         texts = limit_texts(Box(*project.box or ()), project.document.log_axes)
         if page.limits:

@@ -1,6 +1,7 @@
 """The quiet text above the canvas: a message, a hint with its remedy, or the caption."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtGui import QResizeEvent
@@ -11,6 +12,7 @@ from svmgui.evaluation.hints import Hint, Remedy
 from svmgui.gui.results import Results
 from svmgui.gui.widgets.basics import Paragraph, button, scrolling
 from svmgui.gui.widgets.panel import PassingMessage
+from svmgui.gui.workspace import Workspace
 from svmgui.plot.text import line_height
 from svmgui.runtime.language import tr
 
@@ -27,6 +29,12 @@ class _Notice(NamedTuple):
     is_warning: bool = False
     remedy: str = ""
     act: Callable[[], object] = lambda: None
+
+
+def duel_title(workspace: Workspace) -> str:
+    """Say which duel is open."""
+    first, second = (workspace.whole.classes[k].name for k in workspace.look.duel or ())
+    return tr("The duel of {first} against {second}", first=first, second=second)
 
 
 class Banner(QWidget):
@@ -113,6 +121,9 @@ class Banner(QWidget):
         if results.refusal:
             undo = tr("Undo") if workspace.history.can_undo else ""
             return _Notice(results.refusal, True, undo, workspace.undo)
+        if workspace.look.duel:  # a hint on one duel would change the settings of all
+            back = partial(workspace.open_duel, None)
+            return _Notice(duel_title(workspace), False, tr("Show all the duels"), back)
         # A sample may be off on purpose, and its caption says how. So may a lesson's step.
         is_explained = workspace.step or (workspace.caption and workspace.origin.is_sample)
         hint = self._hint

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
-from svmgui.features import VIEWS, load
+from svmgui.features import TRIANGLE, VIEWS, load
 from svmgui.gui.results import Results
 from svmgui.gui.stage.banner import Banner
 from svmgui.gui.stage.canvas import Canvas
@@ -19,7 +19,7 @@ from svmgui.runtime.language import tr
 
 
 class Stage(QWidget):
-    """Arranges the banner, the canvas and the strip, or shows one of the VIEWS in their place."""
+    """Arranges the banner, the canvas and the strip, or shows another view in their place."""
 
     def __init__(self, results: Results) -> None:
         super().__init__()
@@ -30,7 +30,7 @@ class Stage(QWidget):
         self.banner = Banner(results)
         self.canvas = Canvas(results)
         self.strip = Strip(results)
-        self._views: dict[str, Any] = {}  # each is made when it is first shown
+        self._views: dict[str, Any] = {}  # by place; each is made when it is first shown
         title = bind(workspace, label(kind="heading"), text=self._name_strip)
         below = column(title, self.strip, spacing=3)
         below.setContentsMargins(12, 0, 10, 0)
@@ -46,7 +46,7 @@ class Stage(QWidget):
     @property
     def view(self) -> Any:
         """The widget that is in the canvas's place, or None."""
-        return self._views.get(self._workspace.look.view)
+        return self._views.get(self._place)
 
     def picture_size(self) -> QSize:
         """Return the size, in points, of an exported picture that looks like the screen."""
@@ -54,15 +54,27 @@ class Stage(QWidget):
             return self.view.size().expandedTo(QSize(900, 600))
         return self.canvas.size() / self.canvas.magnification + QSize(0, ROW)
 
-    def _show_view(self) -> None:
+    @property
+    def _place(self) -> str:
+        """Where the class of the view in use is found. The canvas has no such place."""
         name = self._workspace.look.view
-        if name in VIEWS and name not in self._views:
-            self._views[name] = load(VIEWS[name].place)(self._results)
+        triangle = TRIANGLE if self._workspace.shows_triangle else ""
+        return VIEWS[name].place if name in VIEWS else triangle
+
+    def _show_view(self) -> None:
+        workspace, place = self._workspace, self._place
+        if place and place not in self._views:
+            self._views[place] = load(place)(self._results)
             self._layout.addWidget(self.view, 1)
-        self.canvas.setVisible(name not in VIEWS and not self._workspace.shows_triangle)
-        self.canvas.magnification = self._workspace.magnification
-        for view in self._views.values():
-            view.setVisible(view is self.view)
+        self.canvas.magnification = workspace.magnification
+        # Here the sidebar does not say which classes are on the canvas.
+        self.canvas.dress = "legend" if workspace.presenting or workspace.look.duel else "key"
+        views = [self.canvas, *self._views.values()]
+        had_focus, shown = any(view.hasFocus() for view in views), self.view or self.canvas
+        for view in sorted(views, key=lambda view: view is shown):
+            view.setVisible(view is shown)
+        if had_focus and place in ("", TRIANGLE):
+            shown.setFocus()
 
     def _has_strip(self) -> bool:
         """The strip comes with a third class, and not with its first point, which is a click."""

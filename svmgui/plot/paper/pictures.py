@@ -1,5 +1,6 @@
 """Figures as files: PNG, SVG and PDF, on white paper, with the classes in the key."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -7,13 +8,15 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
 from svmgui.analysis.formula import COORDINATES
+from svmgui.document.duels import duel_document
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.look import Look
 from svmgui.document.project import Project
-from svmgui.features import DRAWINGS, load
+from svmgui.evaluation.validation import Validation, cross_validate
+from svmgui.features import DRAWINGS, TRIANGLE_DRAWING, load
 from svmgui.plot.backdrop import Order
 from svmgui.plot.figure import Figure
-from svmgui.plot.page import AS_ON_SCREEN, Page
+from svmgui.plot.page import AS_ON_SCREEN, USUAL_COMPARISON, USUAL_FIGURE, USUAL_TRIANGLE, Page
 from svmgui.plot.paper.files import PICTURE_FORMATS, Drawing, as_image, picture_bytes
 from svmgui.plot.paper.sheet import (
     Content,
@@ -32,8 +35,6 @@ from svmgui.runtime.watch import Watch
 _THUMBNAIL_POINTS = 300
 _SHORTEST_SIDE = 200
 _LONGEST_SIDE = 4000
-_USUAL_FIGURE = QSize(720, 580)
-_USUAL_COMPARISON = QSize(1080, 700)
 # A smaller page gets a scaled-down drawing of this size, since its texts would not fit.
 _LEAST_FIGURE = QSize(400, 330)
 
@@ -46,21 +47,39 @@ def project_drawing(
     page: Page = AS_ON_SCREEN,
     ratio: float | None = None,
     setting: str | None = None,
+    validation: Validation | None = None,
 ) -> Drawing:
     """Prepare the picture of a project's view. This is slow, but drawing the result is quick.
 
     `size` is the page's, in points. Without a `fit`, the document is fitted. A preview gives a low
-    `ratio`, for coarser regions. `setting` is the one to vary, in a view that compares.
+    `ratio`, for coarser regions. `setting` is the one to vary, in a view that compares. With a
+    `validation`, the triangle of duels shows their held-out errors.
+
+    If a duel is open, the `fit` may be of that duel or of them all.
     """
     document = project.document
     look = project.look or Look()
+    if look.duel:
+        fit = fit.of_duel(look.duel) if fit and fit.document.has_duels else fit
+        document = fit.document if fit else duel_document(document, look.duel)
     box = Box(*project.box) if project.box else box_around(document.all_places, document.scaling)
     if look.view in DRAWINGS:
         draw = load(DRAWINGS[look.view])
-        return draw(project._replace(look=look, box=box), size, watch, page, ratio, setting)
-    return _figure_drawing(
-        fit or fit_document(document, watch), look, box, project.probe, size, watch, page, ratio
-    )
+        project = project._replace(document=document, look=look, box=box)
+        return draw(project, size, watch, page, ratio, setting)
+    fit = fit or fit_document(document, watch)
+    if look.view == "probability":
+        fit = fit.calibrated(watch)
+    if document.has_duels:
+        errors = validation.duel_errors if validation else None
+        return load(TRIANGLE_DRAWING)(fit, look, errors, size, watch, page, ratio)
+    return _figure_drawing(fit, look, box, project.probe, size, watch, page, ratio)
+
+
+def is_triangle(project: Project) -> bool:
+    """Say whether the project's picture is of all its duels, each on a plane of its own."""
+    look = project.look or Look()
+    return project.document.has_duels and not look.duel and look.view not in DRAWINGS
 
 
 def _figure_drawing(
@@ -76,8 +95,6 @@ def _figure_drawing(
     document = fit.document
     check_letters(*axis_titles(document) or ())
     limits = page.box(document.log_axes, document.scaling)
-    if look.view == "probability":
-        fit = fit.calibrated(watch)
     bare = Figure(document, limits or box, LIGHT, size.width(), size.height(), "axes")
     bare = replace(bare, probe=probe, zoomable=False, stretched=limits is not None)
     if page.mm:  # in print, no axis goes without a name
@@ -106,10 +123,7 @@ def thumbnail(
     document = fit.document
     blank = Figure(document, box, theme, size.width(), size.height(), "bare")
     scene = scene_of(fit, blank.viewport, look, theme.paper, theme.ink, watch, ratio, marked=False)
-    scene.picture.lines.update(
-        {(stroke, colour): [] for stroke, colour in scene.picture.lines if stroke != "boundary"}
-    )
-    backdrop = Order(blank.viewport, look, theme, ratio).frame(fit, scene)
+    backdrop = Order(blank.viewport, look, theme, ratio).frame(fit, scene.with_boundary_alone())
     rows = np.flatnonzero(~np.isin(document.labels, list(scene.faded)))
     rows = rows[:: len(rows) // _THUMBNAIL_POINTS + 1]
     few = replace(
@@ -138,8 +152,13 @@ def plot_bytes(
             f"A picture's width and height must be from {_SHORTEST_SIDE} to {_LONGEST_SIDE}."
         )
     load_fonts()
-    usual = _USUAL_COMPARISON if project.look and project.look.view in DRAWINGS else _USUAL_FIGURE
-    points = size or page.points
-    paper = QSize(*points) if points else usual
-    drawing = project_drawing(project, paper, watch, fit, page, setting=setting)
+    usual = USUAL_COMPARISON if project.look and project.look.view in DRAWINGS else USUAL_FIGURE
+    validation = None
+    if is_triangle(project):
+        usual = USUAL_TRIANGLE
+        if fit and fit.data:
+            with suppress(SvmguiError):  # too few rows to hold any out
+                validation = cross_validate(fit.data, fit.model.settings, watch)
+    paper = QSize(*(size or page.points or usual))
+    drawing = project_drawing(project, paper, watch, fit, page, None, setting, validation)
     return picture_bytes(drawing, paper, extension, page.dpi)
