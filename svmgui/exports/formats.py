@@ -31,7 +31,9 @@ def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
     if extension.lower() != ".model":
         return None
     strategy = settings.strategy_for(class_count)
-    if settings.needs_plane:
+    if settings.axes == "duels":
+        obstacle = tr("LIBSVM has no place for the plane of each duel.")
+    elif settings.needs_plane:
         obstacle = tr("LIBSVM has no place for the map from the columns to the axes.")
     elif settings.kernel_info.libsvm_name is None:
         obstacle = tr("LIBSVM does not have the {kernel} kernel.", kernel=settings.kernel)

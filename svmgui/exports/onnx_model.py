@@ -5,6 +5,7 @@ first, and the number of nodes grows with the classes, not with the machines.
 """
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,12 @@ from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import HIGHEST, LAST_STANDING, MOST_VOTES, NOBODY, SECOND, Rule
-from svmgui.exports.terms import machine_terms
+from svmgui.core.tournament import Tournament
+from svmgui.exports.terms import by_plane, machine_terms
 from svmgui.runtime.arrays import Floats, Ints
 
 _OPSET, _IR_VERSION = 17, 8
+_FAULT = "A point is NaN, infinite or too far from the data"
 
 _OPERATORS = {"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "^": "Pow", "negate": "Neg"}
 
@@ -30,10 +33,12 @@ class _Graph:
     def __init__(self) -> None:
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
+        self._added = 0  # nodes, with those that have moved into a loop
 
     def __call__(self, operator: str, *inputs: Any, output: str = "", **attributes: Any) -> str:
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
-        output = output or f"{operator}_{len(self.nodes)}"
+        output = output or f"{operator}_{self._added}"
+        self._added += 1
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
@@ -47,12 +52,28 @@ class _Graph:
         zeros = self("ConstantOfShape", shape, value=numpy_helper.from_array(np.zeros(1)))
         return self("ScatterND", zeros, np.column_stack([rows, columns]), values)
 
+    def for_each(self, step: Callable[..., str], points: str, starts: Ints, ends: Ints) -> str:
+        """Add a loop over the first axis of the inputs, which stacks the results of `step`."""
+        inputs = [
+            helper.make_tensor_value_info("points", TensorProto.DOUBLE, ["n", 2]),
+            helper.make_tensor_value_info("start", TensorProto.INT64, [1]),
+            helper.make_tensor_value_info("end", TensorProto.INT64, [1]),
+        ]
+        outside, self.nodes = self.nodes, []
+        result = step(*(each.name for each in inputs))
+        output = helper.make_tensor_value_info(result, TensorProto.DOUBLE, ["n", 1])
+        body, self.nodes = helper.make_graph(self.nodes, "step", inputs, [output]), outside
+        return self("Scan", points, starts, ends, body=body, num_scan_inputs=len(inputs))
+
 
 def onnx_bytes(model: Model) -> bytes:
     """Write a graph from X to the label and, if the model is calibrated, the probabilities."""
     graph, names = _Graph(), model.classes.tolist()
-    points = _points(graph, model)
-    values = _only_if_finite(graph, points, _machine_values(graph, model, points))
+    if isinstance(model, Tournament):
+        values = _values_of_duels(graph, model)
+    else:
+        values = _values_on_one_plane(graph, model)
+    values = _only_if_finite(graph, values)
     winner = graph("ArgMax", _scores(graph, model.rule, values), axis=1, keepdims=0)
     if model.classes.dtype.kind == "U":
         labels = np.array([name.encode(errors="backslashreplace") for name in names], object)
@@ -75,60 +96,78 @@ def onnx_bytes(model: Model) -> bytes:
     return proto.SerializeToString()
 
 
-def _points(graph: _Graph, model: Model) -> str:
-    """Add the rows' (n, 2) places on the plane."""
-    if (plane := model.plane) is None:
-        return "X"
-    used = plane.used if len(plane.used) else np.zeros(1, np.int64)
-    values = graph("Gather", "X", used.astype(np.int64), axis=1)
-    if plane.log:
-        logarithms = graph("Div", graph("Log", values), np.full(len(used), np.log(10)))
-        values = graph("Where", np.isin(used, plane.log), logarithms, values)
-    return graph("MatMul", graph("Sub", values, plane.centre[used]), plane.weights[used])
+def _logged(graph: _Graph, model: Model) -> tuple[str, Ints]:
+    """Add the columns that are used, with any logarithms taken. Also return their indices."""
+    assert model.plane is not None
+    used, log = model.plane.used, model.plane.log
+    used = used.astype(np.int64) if len(used) else np.zeros(1, np.int64)
+    rows = graph("Gather", "X", used, axis=1)
+    if log:
+        logarithms = graph("Div", graph("Log", rows), np.full(len(used), np.log(10)))
+        rows = graph("Where", np.isin(used, log), logarithms, rows)
+    return rows, used
 
 
-def _only_if_finite(graph: _Graph, points: str, values: str) -> str:
+def _only_if_finite(graph: _Graph, values: str) -> str:
     """End the run at a value that is not finite, by a Gather out of range whose name says why."""
-    differences = graph(
-        "Concat", graph("Sub", points, points), graph("Sub", values, values), axis=1
-    )
-    faulty = graph(
-        "Cast", graph("IsNaN", graph("ReduceSum", differences, [1])), to=TensorProto.INT64
-    )
-    zeros = graph("Gather", [0.0], faulty, name="A point is NaN, infinite or too far from the data")
-    return graph("Add", values, zeros)
+    is_faulty = graph("IsNaN", graph("ReduceSum", graph("Sub", values, values), [1]))
+    index = graph("Cast", is_faulty, to=TensorProto.INT64)
+    return graph("Add", values, graph("Gather", [0.0], index, name=f"{_FAULT} ({values})"))
 
 
-def _machine_values(graph: _Graph, model: Model, points: str) -> str:
-    """Add each machine's f, as (n, machines)."""
+def _values_on_one_plane(graph: _Graph, model: Model) -> str:
+    """Add each machine's f, as (n, machines). One value of the kernel serves all the machines."""
+    points = "X"
+    if plane := model.plane:
+        rows, used = _logged(graph, model)
+        points = graph("MatMul", graph("Sub", rows, plane.centre[used]), plane.weights[used])
     terms, bias = machine_terms(model), model.machines.bias
     mean, scale = np.array(model.scaling, np.float64)
-    scaled = graph("Div", graph("Sub", points, mean), scale)
+    scaled = _only_if_finite(graph, graph("Div", graph("Sub", points, mean), scale))
     if not len(terms.coef):  # each machine is its bias alone
         return graph("Add", graph("MatMul", scaled, np.zeros((2, len(bias)))), bias)
     coef = graph.sparse((len(terms.vectors), len(bias)), terms.vector, terms.owner, terms.coef)
-    kernel = _kernel(graph, model.settings, scaled, terms.vectors)
+    kernel = _kernel(graph, model.settings, scaled, graph.constant(terms.vectors.T))
     return graph("Add", graph("MatMul", kernel, coef), bias)
 
 
-def _kernel(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
-    """Add the (n, vectors) values of the kernel."""
+def _values_of_duels(graph: _Graph, model: Tournament) -> str:
+    """Add each duel's f, as (n, machines). Only one duel's kernel is in memory at a time."""
+    (rows, used), (centre, weights, offsets) = _logged(graph, model), model.projection
+    places = graph("MatMul", graph("Sub", rows, centre[used]), weights[used])
+    places = _only_if_finite(graph, graph("Add", places, offsets))
+    places = graph("Transpose", graph("Reshape", places, [0, len(offsets) // 2, 2]), perm=[1, 0, 2])
+    terms = [machine_terms(duel) for duel in by_plane(model)]
+    vectors = np.concatenate([own.vectors for own in terms]).T
+    coef = np.concatenate([own.coef for own in terms])
+    edges = np.cumsum([0, *(len(own.coef) for own in terms)], dtype=np.int64)[:, None]
+
+    def one_sum(scaled: str, start: str, end: str) -> str:
+        kernel = _kernel(graph, model.settings, scaled, graph("Slice", vectors, start, end, [1]))
+        return graph("MatMul", kernel, graph("Reshape", graph("Slice", coef, start, end), [-1, 1]))
+
+    sums = graph.for_each(one_sum, places, edges[:-1], edges[1:])
+    return graph("Add", graph("Transpose", graph("Squeeze", sums, [2])), model.machines.bias)
+
+
+def _kernel(graph: _Graph, settings: Settings, scaled: str, vectors: str) -> str:
+    """Add the (n, vectors) values of the kernel, for (n, 2) points and (2, vectors) vectors."""
 
     def affine() -> str:
-        # onnxruntime would fuse a separate product by gamma into the MatMul, as a float32.
-        return graph("Add", graph("MatMul", scaled, settings.gamma * vectors.T), settings.coef0)
+        # onnxruntime would fuse a product by a lone gamma into the MatMul, as a float32.
+        stretched = graph("Mul", vectors, np.full((2, 1), settings.gamma))
+        return graph("Add", graph("MatMul", scaled, stretched), settings.coef0)
 
     match settings.kernel:
         case "linear":
-            return graph("MatMul", scaled, vectors.T)
+            return graph("MatMul", scaled, vectors)
         case "poly":
             return graph("Pow", affine(), float(settings.degree))
         case "sigmoid":
             return graph("Tanh", affine())
         case "rbf":  # from differences: |a|² - 2ab + |b|² cancels when the data sit at an offset
-            gaps = (
-                graph("Sub", graph("Gather", scaled, [i], axis=1), vectors[:, i]) for i in (0, 1)
-            )
+            given = _coordinates(graph, scaled, vectors)
+            gaps = (graph("Sub", given[f"x{axis}"], given[f"z{axis}"]) for axis in (1, 2))
             squared = graph("Add", *(graph("Mul", gap, gap) for gap in gaps))
             return graph("Exp", graph("Mul", squared, -settings.gamma))
         case "formula":
@@ -136,11 +175,16 @@ def _kernel(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> 
     raise NotImplementedError(settings.kernel)
 
 
-def _formula(graph: _Graph, settings: Settings, scaled: str, vectors: Floats) -> str:
-    # Every value has the full shape, so that onnxruntime finds no scalar to fuse as a float32.
-    zeros = graph("MatMul", scaled, np.zeros((2, len(vectors))))
+def _coordinates(graph: _Graph, scaled: str, vectors: str) -> dict[str, str]:
+    """Add the points' x1 and x2 as columns, and the vectors' z1 and z2 as rows."""
     given = {f"x{axis + 1}": graph("Gather", scaled, [axis], axis=1) for axis in (0, 1)}
-    given |= {f"z{axis + 1}": graph.constant(vectors[:, axis]) for axis in (0, 1)}
+    return given | {f"z{axis + 1}": graph("Gather", vectors, [axis], axis=0) for axis in (0, 1)}
+
+
+def _formula(graph: _Graph, settings: Settings, scaled: str, vectors: str) -> str:
+    # Every value has the full shape, so that onnxruntime finds no scalar to fuse as a float32.
+    zeros = graph("MatMul", scaled, graph("Sub", vectors, vectors))
+    given = _coordinates(graph, scaled, vectors)
     results: list[str] = []
     for step in parse(settings.formula):
         inputs = [results[earlier] for earlier in step.inputs]

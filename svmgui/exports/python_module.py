@@ -3,18 +3,22 @@
 Names enter the module through `repr` alone, and never its comments or docstrings.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from textwrap import indent
 from typing import Any
 
 from svmgui.core.coupling import LEAST_PROBABILITY
 from svmgui.core.formula import COORDINATES, PARAMETERS, parse
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
+from svmgui.core.plane import pair_plane
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import HIGHEST, LAST_STANDING, MOST_VOTES, NOBODY, SECOND
-from svmgui.exports.terms import machine_terms
+from svmgui.exports.terms import by_plane, machine_terms
 
-_HEAD = '''"""A support vector classifier on a plane, exported by svmgui.
+_INDENT = " " * 4
+
+_HEAD = '''"""A support vector classifier, exported by svmgui.
 
     predict([(x, y), ...])        the class of each point
     predict_proba([(x, y), ...])  for each point, the probability of each of CLASSES
@@ -29,46 +33,49 @@ import math
 _PREDICT = '''
 def predict(points):
     """The class of each point."""
-    return [CLASSES[decide(machine_values(*project(point)))] for point in points]
+    return [CLASSES[decide(machine_values(point))] for point in points]
 
-{project}
 
-def machine_values(x, y):
+def machine_values(point):
     """Each machine's f at one point: its bias plus the sum of coefficient * kernel."""
-    x, y = (float(x) - MEAN[0]) / SCALE[0], (float(y) - MEAN[1]) / SCALE[1]
-    row = [kernel(u, v, x, y) for u, v in VECTORS]
-    values = [
-        bias + sum(coefficient * row[vector] for vector, coefficient in terms.items())
-        for bias, terms in MACHINES
-    ]
-    if not all(map(math.isfinite, [x, y, *values])):
-        raise ValueError("A point is not finite, or is too far from the data.")
+    values = []
+    for plane in PLANES:
+        x, y = place(point, plane)
+        row = [kernel(u, v, x, y) for u, v in plane["vectors"]]
+        for bias, terms in plane["machines"]:
+            f = bias + sum(coefficient * row[vector] for vector, coefficient in terms.items())
+            values.append(finite(f))
     return values
+
+
+def place(point, plane):
+    """A point's place on a plane, in scaled units. Each axis is a weighted sum of the columns."""
+    columns, mean, scale = plane["columns"], plane["mean"], plane["scale"]
+    if len(point) != len(columns):
+        raise ValueError(f"A point must have {{len(columns)}} values, not {{len(point)}}.")
+    x = y = 0.0
+    for value, (is_log, centre, across, up) in zip(point, columns):
+        if across or up:
+            value = (math.log10(value) if is_log else float(value)) - centre
+            x, y = x + across * value, y + up * value
+    return finite((x - mean[0]) / scale[0]), finite((y - mean[1]) / scale[1])
+
+
+def finite(value):
+    if not math.isfinite(value):
+        raise ValueError("A point is not finite, or is too far from the data.")
+    return value
 
 
 def kernel(u, v, x, y):
     {kernel}
 '''
 
-_TWO_COLUMNS = '''
-def project(point):
-    """The two columns are the axes."""
-    x, y = point
-    return x, y
-'''
-
-_PLANE = '''
-def project(point):
-    """A point's place on the plane: each axis is a weighted sum of the columns."""
-    if len(point) != len(PLANE):
-        raise ValueError(f"A point must have {len(PLANE)} values, not {len(point)}.")
-    x = y = 0.0
-    for value, (is_log, centre, across, up) in zip(point, PLANE):
-        if across or up:
-            value = (math.log10(value) if is_log else float(value)) - centre
-            x, y = x + across * value, y + up * value
-    return x, y
-'''
+_ON_PLANES = """\
+All the machines share one plane, or each has its own. In order, there is one for each of {owners}.
+  columns:   for each, whether its logarithm is used, its centre, and its weight on both axes
+  vectors:   in scaled units, which are (place - mean) / scale
+  machines:  (bias, {{index into vectors: coefficient}})"""
 
 _KERNELS = {
     "linear": "u * x + v * y",
@@ -130,7 +137,7 @@ def decide(values):
 _PROBABILITIES = '''
 def predict_proba(points):
     """For each point, the probability of each of CLASSES."""
-    return [couple(machine_values(*project(point))) for point in points]
+    return [couple(machine_values(point)) for point in points]
 
 
 def couple(values):
@@ -165,9 +172,7 @@ def module_text(model: Model) -> str:
     parts = [
         _HEAD.format(model.settings, cost=f"C = {C:g}" if nu is None else f"nu = {nu:g}"),
         _constants(model),
-        _PREDICT.format(
-            kernel=_kernel(model.settings), project=_PLANE if model.plane else _TWO_COLUMNS
-        ),
+        _PREDICT.format(kernel=_kernel(model.settings)),
         _decision(model),
         _probabilities(model),
         "",
@@ -191,7 +196,6 @@ def _constants(model: Model) -> str:
     values = {
         "classes": model.classes.tolist(),
         "columns": model.features,
-        **{name: tuple(map(float, pair)) for name, pair in model.scaling._asdict().items()},
         **model.settings.kernel_parameters,
     }
     text = "".join(f"{name.upper()} = {value!r}\n" for name, value in values.items())
@@ -218,34 +222,53 @@ def _probabilities(model: Model) -> str:
     return _PROBABILITIES.format(duel=duel, least=LEAST_PROBABILITY)
 
 
-def _tables(model: Model) -> Iterable[str]:
-    if plane := model.plane:
-        is_log = [column in plane.log for column in range(model.width)]
-        rows = zip(is_log, plane.centre.tolist(), *plane.weights.T.tolist(), strict=True)
-        comment = "For each column: whether its logarithm is used, its centre, and its two weights."
-        yield _table("PLANE", comment, rows, 1)
-    pairs = map(tuple, class_pairs(len(model.classes)).tolist())
-    yield _table("PAIRS", "Indices into CLASSES. A duel above 0 favours the first.", pairs, 8)
+def _tables(model: Model) -> Iterator[str]:
+    pairs = _lines(map(tuple, class_pairs(len(model.classes)).tolist()), 8)
+    yield _table("PAIRS", "Indices into CLASSES. A duel above 0 favours the first.", pairs)
     if model.rule.method == LAST_STANDING:
-        order = model.rule.order.tolist()
-        yield _table("ORDER", "The machines, in the order in which they duel.", order, 16)
+        order = _lines(model.rule.order.tolist(), 16)
+        yield _table("ORDER", "The machines, in the order in which they duel.", order)
     if model.platt is not None:
-        platt = map(tuple, model.platt.tolist())
-        yield _table("PLATT", "The slope and offset of each pair's sigmoid.", platt, 2)
+        platt = _lines(map(tuple, model.platt.tolist()), 2)
+        yield _table("PLATT", "The slope and offset of each pair's sigmoid.", platt)
+    planes = [_plane_text(part) for part in by_plane(model)]
+    comment = _ON_PLANES.format(owners="PAIRS" if model.pairwise else "CLASSES")
+    yield _table("PLANES", comment, "".join(planes))
+    if len(planes) == 1:
+        yield 'PLANE = PLANES[0]["columns"]\n'
+
+
+def _plane_text(model: Model) -> str:
+    """Write the entry in PLANES of a model on one plane."""
+    plane = model.plane or pair_plane("columns", 2, (0, 1), (), None)
+    is_log = [column in plane.log for column in range(model.width)]
+    columns = zip(is_log, plane.centre.tolist(), *plane.weights.T.tolist(), strict=True)
     terms, biases = machine_terms(model), model.machines.bias.tolist()
-    vectors = map(tuple, terms.vectors.tolist())
-    yield _table("VECTORS", "In scaled units: (point - MEAN) / SCALE.", vectors, 2)
     machines: list[tuple[float, dict[int, float]]] = [(bias, {}) for bias in biases]
     for owner, vector, coef in zip(
         terms.owner.tolist(), terms.vector.tolist(), terms.coef.tolist(), strict=True
     ):
         machines[owner][1][vector] = coef
-    owners = "PAIRS" if model.pairwise else "CLASSES"
-    comment = f"One for each of {owners}: (bias, {{index into VECTORS: coefficient}})."
-    yield _table("MACHINES", comment, machines, 1)
+    mean, scale = (tuple(map(float, pair)) for pair in model.scaling)
+    entries = {
+        "columns": _list(_lines(columns, 1)),
+        "mean": mean,
+        "scale": scale,
+        "vectors": _list(_lines(map(tuple, terms.vectors.tolist()), 2)),
+        "machines": _list(_lines(machines, 1)),
+    }
+    lines = "".join(f'"{name}": {text},\n' for name, text in entries.items())
+    return f"{{\n{indent(lines, _INDENT)}}},\n"
 
 
-def _table(name: str, comment: str, items: Iterable[Any], per_line: int) -> str:
+def _table(name: str, comment: str, lines: str) -> str:
+    return f"{indent(comment, '# ')}\n{name} = {_list(lines)}\n"
+
+
+def _list(lines: str) -> str:
+    return f"[\n{indent(lines, _INDENT)}]"
+
+
+def _lines(items: Iterable[Any], per_line: int) -> str:
     cells = [f"{item!r}," for item in items]
-    lines = (" ".join(cells[i : i + per_line]) for i in range(0, len(cells), per_line))
-    return f"# {comment}\n{name} = [\n" + "".join(f"    {line}\n" for line in lines) + "]\n"
+    return "".join(" ".join(cells[i : i + per_line]) + "\n" for i in range(0, len(cells), per_line))

@@ -7,6 +7,7 @@ import numpy as np
 
 from svmgui.core.machines import Sources
 from svmgui.core.model import Model
+from svmgui.core.tournament import Tournament
 from svmgui.runtime.arrays import Floats, Ints
 
 
@@ -30,8 +31,15 @@ def merge_terms(sums: Sequence[Sources]) -> Terms:
     return Terms(np.column_stack([points.real, points.imag]), owner, vector, coef)
 
 
+def by_plane(model: Model) -> list[Model]:
+    """Split a model into one for each of its planes. In turn, they hold all its machines."""
+    if isinstance(model, Tournament):
+        return [model.only(m) for m in range(len(model.machines.bias))]
+    return [model]
+
+
 def machine_terms(model: Model) -> Terms:
-    """Return the terms of every machine. A linear machine is just w, on the two unit vectors."""
+    """Return the terms of all machines on one plane. A linear one is w, on the unit vectors."""
     sums = [model.machines.terms(m) for m in range(len(model.machines.bias))]
     if model.settings.kernel_info.is_linear:
         along, up = np.eye(2)

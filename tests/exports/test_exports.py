@@ -91,6 +91,7 @@ def check_export(model, path, X=None, labels=None):
     export_model(model, path)
     runner = {".py": run_python, ".onnx": run_onnx, ".model": run_libsvm}[path.suffix]
     found, probabilities = runner(path, X)
+    X = model.project(X)
     expected = (model.classes if labels is None else np.array(labels))[model.predict(X)].tolist()
     assert found == expected
     assert type(found[0]) is type(expected[0])
