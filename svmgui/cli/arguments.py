@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, NoReturn
 from svmgui import __version__, features
 from svmgui.core.formula import FUNCTIONS, NAMES
 from svmgui.core.kernels import KERNELS
-from svmgui.core.settings import SETTINGS, SettingInfo, with_implied_kernel
+from svmgui.core.settings import AUTO, SETTINGS, SettingInfo, with_implied_kernel
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import ENGLISH, languages, with_plain_signs
 
@@ -41,7 +41,7 @@ _EXAMPLES = """examples:
   svmgui margins                        open a bundled lesson
   svmgui margins --language zh          the same in Chinese, whatever the system speaks
   svmgui train iris -o iris.json -C 3
-  svmgui train table.csv --axes learned --test new.csv
+  svmgui train table.csv --axes auto --test new.csv
   svmgui train moons --nu 0.3 --kernel formula --formula "exp(-gamma * norm(x - z))"
   svmgui predict iris.json new.csv
   svmgui plot moons -o moons.pdf --view probability
@@ -238,6 +238,8 @@ def setting_flag(group: argparse._ActionsContainer, name: str, *, is_list: bool 
     if is_list:
         options["nargs"] = "+"
         default = "a wide grid, if the data bring a nu" if name == "nu" else "a wide grid"
+    if name == "axes":
+        default = f"columns for two, and otherwise {AUTO}"
     kernels = [kernel for kernel, each in KERNELS.items() if name in each.parameters]
     scope = f", for {', '.join(kernels)}" if kernels else ""
     if name == "formula":
@@ -257,6 +259,8 @@ def _flag_options(name: str, info: SettingInfo) -> dict[str, Any]:
         return {"type": _gamma, "metavar": "NUMBER|scale"}
     if name == "min_recall":
         return {"type": _recall, "metavar": "CLASS=SHARE"}
+    if name == "axes":
+        return {"choices": [AUTO, *info.choices]}
     if info.choices:
         return {"choices": info.choices}
     if isinstance(info.default, bool):

@@ -12,7 +12,8 @@ from svmgui.cli.output import note
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import scale_gamma
 from svmgui.core.plane import pair_plane
-from svmgui.core.settings import SETTINGS, Settings
+from svmgui.core.settings import AUTO, SETTINGS, Settings, axes_for
+from svmgui.core.strategies import STRATEGIES
 from svmgui.document import samples as bundled
 from svmgui.document.document import Document, FitRequest, read_document
 from svmgui.document.look import COMPARED_IDS, subjects_for
@@ -20,7 +21,7 @@ from svmgui.document.project import Project, parse_stored, project_text
 from svmgui.features import named_project
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import read_bytes
-from svmgui.tables import ColumnChoice, Table, read_columns, read_table
+from svmgui.tables import ColumnChoice, Points, Table, read_columns, read_table
 from svmgui.tables.matching import columns_lacking, columns_like
 from svmgui.tables.points import points_of
 from svmgui.tables.words import find_column, find_name, has_own_names, listed
@@ -69,6 +70,7 @@ def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None
     if is_stored and arguments.group is not None:
         project = project._replace(document=_regrouped(project.document, arguments.group))
     changes = {name: value for name, value in given.items() if name not in _OF_THE_PLANE}
+    _strategy_for(project.document.settings.axes, arguments, project.document.settings)
     project = project._replace(document=_with_settings(project.document, changes))
     note(_idle_flags(arguments, project))
     return project
@@ -96,6 +98,8 @@ def _idle_flags(arguments: Namespace, project: Project) -> Iterator[str]:
             yield f"{flag_of(name)} has no effect with {flag_of(cause)} {getattr(settings, cause)}."
     if "probability" in given and not settings.probability and arguments.command != "train":
         yield "--no-probability has no effect, except in train."
+    if isinstance(getattr(arguments, "standardize", None), tuple) and project.document.has_duels:
+        yield "--scaling has no effect, since each duel scales its own plane."
     if "min_recall" in given and arguments.command == "points":
         yield "--min-recall has no effect on the points."
 
@@ -116,27 +120,45 @@ def _table_document(content: bytes, arguments: Namespace) -> Document:
     elif features is None and (arguments.axes or settings.axes) != "columns":
         features = "all"
     table, columns = read_columns(content, features=features, **table_options(arguments))
-    axes = _axes_for(len(columns.features), arguments.axes, settings.axes)
-    log = tuple(_place_in(table, columns, name) for name in arguments.log or ())
-    settings = replace(settings, axes=axes, log=log or settings.log)
+    points = points_of(table, columns)
+    classes = len(np.unique(points.labels))
+    changes = _axes_changes(arguments, settings, len(columns.features), classes)
+    log = tuple(_place_in(table, columns, points, name) for name in arguments.log or ())
+    settings = replace(settings, log=log or settings.log, **changes)
     points, document = read_document(table, columns, settings)
     note([] if sample else points.notes)
     return document.with_sorted_signs()
 
 
-def _axes_for(width: int, asked: str | None, usual: str) -> str:
-    if width == 2 or (asked or usual) != "columns":
-        return asked or usual
-    if asked:
+def _axes_changes(arguments: Namespace, own: Settings, width: int, classes: int) -> dict[str, Any]:
+    """Return the changes to the data's `own` settings that give the axes which the flags mean."""
+    wanted = arguments.axes or own.axes
+    if wanted == "columns" and width != 2:
+        if arguments.axes:
+            raise SvmguiError(
+                f"--axes columns needs two columns, and there are {width}: name them with "
+                "--features."
+            )
+        wanted = AUTO
+    strategy = _strategy_for(wanted, arguments, own)
+    axes = axes_for(wanted, width, classes, strategy)
+    return {"axes": axes, "strategy": strategy} if axes == "duels" else {"axes": axes}
+
+
+def _strategy_for(axes: str, arguments: Namespace, own: Settings) -> str:
+    """Return the strategy of the flags or else of the data. Refuse one that the axes rule out."""
+    strategy = getattr(arguments, "strategy", None) or own.strategy
+    if axes == "duels" and not STRATEGIES[strategy].is_pairwise:
         raise SvmguiError(
-            f"--axes columns needs two columns, and there are {width}: name them with --features."
+            f"The strategy {strategy} needs all the classes on one plane, but each duel is to "
+            "have its own. Pass --axes learned, or --strategy vote, eliminate or dag."
         )
-    return "learned"
+    return strategy
 
 
-def _place_in(table: Table, columns: ColumnChoice, wanted: str) -> int:
+def _place_in(table: Table, columns: ColumnChoice, points: Points, wanted: str) -> int:
     """Return a column's place among the features. A number counts the table's columns."""
-    *names, _ = points_of(table, columns).columns
+    *names, _ = points.columns
     if (place := find_name(names, wanted)) is not None:
         return place
     if (column := find_column(table.names, wanted)) not in columns.features:
@@ -159,10 +181,10 @@ def _on_other_axes(document: Document, arguments: Namespace) -> Document:
     if not logged and document.plane:
         logged = list(document.plane.log)
     log = tuple(place for place, column in enumerate(kept) if column in logged)
-    axes = _axes_for(len(kept), arguments.axes, document.settings.axes)
-    names_only = pair_plane(axes, len(kept), (0, 0), log, kept_names)
+    changes = _axes_changes(arguments, document.settings, len(kept), document.class_count)
+    names_only = pair_plane(changes["axes"], len(kept), (0, 0), log, kept_names)
     document = replace(document, features=document.rows[:, kept], plane=names_only)
-    return document.with_axes(axes=axes, log=log)
+    return document.with_axes(log=log, **changes)
 
 
 def _with_settings(document: Document, changes: dict[str, Any]) -> Document:

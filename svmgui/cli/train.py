@@ -20,17 +20,19 @@ from svmgui.cli.arguments import (
 )
 from svmgui.cli.data import content_of, read_data, table_options, training_of, with_test_file
 from svmgui.cli.output import note, watched, write
-from svmgui.core.fitting.dataset import Dataset, class_index
+from svmgui.core.fitting.dataset import class_index
 from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.fitting.training import problem_of
-from svmgui.core.model import Model
-from svmgui.core.plane import AXES, logged
+from svmgui.core.plane import AXES, Plane, logged
+from svmgui.core.settings import AUTO, axes_for
 from svmgui.document.document import document_of
+from svmgui.document.duels import duels_of
 from svmgui.document.fit import Fit, fit_document
 from svmgui.document.project import parse_stored
 from svmgui.evaluation.score import Score, wilson_interval
 from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
 from svmgui.exports.formats import export_model, refusal
+from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 from svmgui.tables import read_points
@@ -41,6 +43,7 @@ _QUICK_CELLS = 50_000  # of a table whose axes are soon learned
 _QUICK_BYTES = 20 * _QUICK_CELLS  # a larger file is not read again to count them
 _MAIN_COLUMNS = 3
 _MOST_MACHINES = 10
+_HARDEST_DUELS = 5
 
 Line = tuple[str, object]
 
@@ -69,12 +72,13 @@ def train(arguments: Namespace) -> None:
         validation, verdict = _validated(fit, arguments, watch)
         lines = [*_model_lines(fit, watch), ("cross-validated", verdict)]
         lines += _note_lines(validation.score) if validation else []
+        lines += _hardest_duels(fit, validation) if validation else []
         lines += _threshold_lines(fit, validation)
         if document.test.any():
             score, size = fit.test_score(watch), document.test.sum()
             lines += [("test accuracy", f"{score.in_full()} (of {size:,} points)")]
             lines += _note_lines(score)
-        if validation and (wider := _with_learned_axes(fit, content, arguments, watch)):
+        if validation and (wider := _with_all_columns(fit, content, arguments, watch)):
             lines.append(("with more columns", wider))
     if output:
         lines.append(("written to", output))
@@ -115,7 +119,7 @@ def _model_lines(fit: Fit, watch: Watch) -> Iterator[Line]:
     if model.has_support_vectors:
         yield "support vectors", f"{len(model.support):,}"
     if model.settings.nu is not None:
-        yield from _for_each_machine("nu", fit, lambda m: _nu_bounds(model, data, m, watch))
+        yield from _for_each_machine("nu", fit, lambda m: _nu_bounds(fit, m, watch))
     if model.settings.kernel_info.is_linear:
         formulas = linear_formulas(model)
         yield from _for_each_machine("formula", fit, lambda m: f"f = {formulas[m]}")
@@ -131,7 +135,10 @@ def _for_each_machine(title: str, fit: Fit, describe: Callable[[int], str]) -> I
         yield "", f"and {len(names) - _MOST_MACHINES:,} more"
 
 
-def _nu_bounds(model: Model, data: Dataset, m: int, watch: Watch) -> str:
+def _nu_bounds(fit: Fit, m: int, watch: Watch) -> str:
+    if duels := duels_of(fit.document):
+        fit, m = fit.of_duel(duels[m]), 0
+    model, data = fit.model, training_of(fit.document).data
     errors, nu, support = shares_of(model, data, m, watch)
     bounds = f"margin errors {errors:.1%} <= {nu:g} <= support vectors {support:.1%}"
     return f"{bounds}, as with C = {data.machine_C(model, m):.4g}"
@@ -146,15 +153,31 @@ def _axes_lines(fit: Fit) -> Iterator[Line]:
         yield "axes", f"{terms[across]} and {terms[up]}{chosen}"
         return
     yield "axes", f"{AXES[plane.kind].lower()}, from {len(terms):,} of the table's columns"
-    rows = fit.document.rows[~fit.document.test]
+    if not fit.document.has_duels:
+        yield from _main_columns(plane, fit.document.rows[~fit.document.test], terms)
+    if plane.log:
+        yield "logarithms", ", ".join(terms[column] for column in plane.log)
+
+
+def _main_columns(plane: Plane, rows: Floats, terms: list[str]) -> Iterator[Line]:
     pulls = plane.weights.T * logged(rows, plane.log, plane.names).std(axis=0)
     for axis, pull in enumerate(pulls, 1):
         main = [column for column in np.argsort(-np.abs(pull))[:_MAIN_COLUMNS] if pull[column]]
         if main:
             signed = (f"{'+' if pull[column] > 0 else '-'}{terms[column]}" for column in main)
             yield f"axis {axis}", f"mainly {', '.join(signed)}"
-    if plane.log:
-        yield "logarithms", ", ".join(terms[column] for column in plane.log)
+
+
+def _hardest_duels(fit: Fit, validation: Validation) -> Iterator[Line]:
+    """Name the duels that get the most held-out rows wrong, if each has a plane of its own."""
+    if (errors := validation.duel_errors) is None:
+        return
+    sizes = validation.outcome.confusion.sum(axis=1)[fit.model.machines.sides].sum(axis=1)
+    hardest = [m for m in np.argsort(-errors, kind="stable")[:_HARDEST_DUELS] if errors[m]]
+    names = fit.machine_names()
+    for place, m in enumerate(hardest):
+        wrong = f"{errors[m]:,} of {sizes[m]:,} held-out rows wrong"
+        yield "" if place else "hardest duels", f"{names[m]}: {wrong}"
 
 
 def _threshold_lines(fit: Fit, validation: Validation | None) -> Iterator[Line]:
@@ -179,7 +202,7 @@ def _note_lines(score: Score) -> list[Line]:
     return [("", notes)] if (notes := score.notes()) else []
 
 
-def _with_learned_axes(fit: Fit, content: bytes, arguments: Namespace, watch: Watch) -> str | None:
+def _with_all_columns(fit: Fit, content: bytes, arguments: Namespace, watch: Watch) -> str | None:
     """Say what all of a table's columns would reach, if two are in use and that is soon found."""
     document = fit.document
     is_slow = fit.effort >= _QUICK_EFFORT or len(content) > _QUICK_BYTES
@@ -195,10 +218,11 @@ def _with_learned_axes(fit: Fit, content: bytes, arguments: Namespace, watch: Wa
         names = document.feature_names
         log = tuple(names[column] for column in document.plane.log) if document.plane else ()
         scaled = bool(document.settings.standardize)
-        settings = replace(document.settings, axes="learned", log=log, standardize=scaled)
+        axes = axes_for(AUTO, width, document.class_count, document.settings.strategy)
+        settings = replace(document.settings, axes=axes, log=log, standardize=scaled)
         wide = training_of(document_of(points, settings, watch))
         score = cross_validate(wide.data, wide.settings, watch).score
     except SvmguiError:  # it is only a suggestion
         return None
     fewer = f", on the {rows:,} rows that have them all" if rows < document.counts.sum() else ""
-    return f"--axes learned reaches {score.with_interval()} from all {width}{fewer}"
+    return f"--axes {AUTO} reaches {score.with_interval()} from all {width}{fewer}"

@@ -82,8 +82,8 @@ def test_the_printed_formula_is_the_model(run):
 
 
 def test_the_report_says_what_more_columns_would_reach(run):
-    promise = re.search(r"--axes learned reaches (\S+)", run("train d.csv").out)[1]
-    assert f"cross-validated    {promise}" in run("train d.csv --axes learned").out
+    promise = re.search(r"--axes auto reaches (\S+)", run("train d.csv").out)[1]
+    assert f"cross-validated    {promise}" in run("train d.csv --axes auto").out
 
 
 def test_a_slow_validation_is_left_out_unless_asked_for(run, monkeypatch):
