@@ -10,6 +10,7 @@ from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.plane import Plane
 from svmgui.core.settings import DEFAULTS, Settings
 from svmgui.document.document import document_of
+from svmgui.document.duels import duels_of
 from svmgui.document.fit import Fit
 from svmgui.document.importing import Axes
 from svmgui.evaluation.cards import Card, cards
@@ -44,7 +45,7 @@ class PlaneOffer(NamedTuple):
     card: Card
     columns: ColumnChoice
     axes: Axes
-    fit: Fit
+    fit: Fit  # with a plane for each duel, of the duel with the most held-out errors
     points: Points  # the rows that it opens with
 
     @property
@@ -87,4 +88,9 @@ def _fit_of(card: Card, label: str) -> Fit:
     data = card.data
     no_lines = np.zeros(len(data.X), np.int64)
     points = Points(data.X, data.classes[data.labels], [], ("x", "y", label), no_lines)
+    if (errors := card.validation.duel_errors) is not None:
+        assert data.features is not None
+        rows = replace(points, X=data.features)
+        whole = Fit(document_of(rows, card.model.settings, plane=data.plane), card.model)
+        return whole.of_duel(duels_of(whole.document)[errors.argmax()])
     return Fit(document_of(points, DEFAULTS).with_sorted_signs(), card.model)

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from svmgui.core.fitting.axes.choose import QUICK_CELLS, of_rank, planes, proportional_sample
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import Split
@@ -12,14 +14,17 @@ from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.limits import check_features
 from svmgui.core.model import Model
 from svmgui.core.plane import log_columns
-from svmgui.core.settings import Settings
-from svmgui.evaluation.score import Score
-from svmgui.evaluation.validation import FOLDS, FoldedData, validation_folds
+from svmgui.core.settings import Settings, with_allowed_strategy
+from svmgui.evaluation.score import Score, counted_weights
+from svmgui.evaluation.validation import FOLDS, FoldedData, Validation, validation_folds
 from svmgui.runtime.language import later
 from svmgui.runtime.watch import Watch
 
 MOST_ROWS = 2000  # cards for a longer table are made from a sample of it
 _OFFERS = {"learned": 1, "principal": 1, "pair": 3, "columns": 1}  # how many of each kind
+_OFFERS_WITH_DUELS = _OFFERS | {"pair": 2, "duels": 1}  # the slowest comes last
+_CLEAR_LEAD = 2.0  # standard errors
+_CHOOSING = later("Choosing the axes")
 
 
 class Card(NamedTuple):
@@ -30,7 +35,13 @@ class Card(NamedTuple):
     columns: tuple[int, int] | None  # those on the two axes, if they are not mixed
     data: Dataset  # on its plane
     model: Model
-    score: Score  # cross-validated, with the axes chosen inside each fold
+    validation: Validation  # with the axes chosen inside each fold; all cards have the same folds
+    is_of_a_sample: bool
+
+    @property
+    def score(self) -> Score:
+        """The cross-validated score."""
+        return self.validation.score
 
 
 def cards(
@@ -38,22 +49,31 @@ def cards(
 ) -> Iterator[Card]:
     """Learned, principal, the three best pairs and the first two columns, but no pair twice.
 
+    With three or more classes, a plane for each duel comes last, in the place of the third pair.
     `rows.X` holds the columns, in the user's units. Each card comes as soon as it is ready.
     """
-    watch.begin(later("Choosing the axes"))
     check_features(rows.X.shape[1])
     log = log_columns(settings.log, rows.X.shape[1], names)
-    rows = proportional_sample(rows, MOST_ROWS)
-    rows = replace(rows, features=rows.X)
+    sample = proportional_sample(rows, MOST_ROWS)
+    is_of_a_sample = len(sample.X) < len(rows.X)
+    rows = replace(sample, features=sample.X)
     fold = validation_folds(rows, FOLDS, settings.seed)
     splits = [Split(rows.subset(fold != k), rows.subset(fold == k)) for k in range(fold.max() + 1)]
     parts = [rows, *(each.rest for each in splits)]
     shown: list[set[int]] = []
-    for kind, count in _OFFERS.items():
+    has_duels = len(rows.classes) > 2 and len(names) > 1
+    for kind, count in (_OFFERS_WITH_DUELS if has_duels else _OFFERS).items():
+        is_duels = kind == "duels"
+        watch.begin(later("Trying a plane for each duel") if is_duels else _CHOOSING)
         # A scaling that was fixed for another plane means nothing on these.
-        own = replace(settings, axes=kind, standardize=bool(settings.standardize))
+        own = replace(
+            settings,
+            standardize=bool(settings.standardize),
+            **with_allowed_strategy(settings, kind),
+        )
         planes_of = partial(planes, kind=kind, log=log, names=names, watch=watch)
-        ranked, *of_folds = watch.map(planes_of, parts, quick=rows.X.size < QUICK_CELLS)
+        is_quick = rows.X.size < QUICK_CELLS and not is_duels
+        ranked, *of_folds = watch.map(planes_of, parts, quick=is_quick)
         for rank in range(min(count, len(ranked))):
             plane = of_rank(ranked, rank)
             if not plane.is_mixed:
@@ -65,12 +85,33 @@ def cards(
                 Split(*(side.on(of_rank(chosen, rank)) for side in each))
                 for each, chosen in zip(splits, of_folds, strict=True)
             ]
-            score = FoldedData(placed, fold, on_own_planes).validate(own, watch).score
+            watch.begin(later("Cross-validating"))
+            validation = FoldedData(placed, fold, on_own_planes).validate(own, watch)
             columns = None if plane.is_mixed else plane.pair
             model = fit_model(placed, own, watch)
-            yield Card(plane.kind, plane.rank, columns, placed, model, score)
+            yield Card(plane.kind, plane.rank, columns, placed, model, validation, is_of_a_sample)
 
 
 def best(cards: Iterable[Card]) -> Card:
-    """The card with the highest score. In a tie, plain columns are easier to read than a mix."""
-    return max(cards, key=lambda card: (card.score.value, card.columns is not None))
+    """The card with the highest score, unless a simpler one is as good.
+
+    In a tie, plain columns are easier to read than a mix. One plane is so much easier to read than
+    many that the duels must be clearly better.
+    """
+    ranked = sorted(cards, key=lambda card: (-card.score.value, card.columns is None))
+    on_one_plane = next(card for card in ranked if card.kind != "duels")
+    return ranked[0] if _is_clearly_better(ranked[0], on_one_plane) else on_one_plane
+
+
+def _is_clearly_better(card: Card, rival: Card) -> bool:
+    """McNemar's test: only the rows that just one of the two gets right say which is better.
+
+    If neither is better, each group of rows is as likely to favour the one as the other.
+    """
+    rows, groups = card.validation.rows, card.data.groups
+    ours, theirs = (each.validation.outcome for each in (card, rival))
+    gains = (ours.predicted == ours.truth).astype(float) - (theirs.predicted == theirs.truth)
+    gains *= counted_weights(card.data, card.model.settings)[rows]
+    if groups is not None:
+        gains = np.bincount(groups[rows], gains)
+    return bool(gains.sum() > _CLEAR_LEAD * np.linalg.norm(gains))

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QAbstractButton,
     QButtonGroup,
     QGridLayout,
     QHeaderView,
+    QProgressBar,
     QSizePolicy,
     QTableWidget,
     QTableWidgetItem,
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmgui.analysis.rounding import percent
+from svmgui.core.plane import AXES
 from svmgui.document.document import Document
 from svmgui.document.importing import Axes, Import, with_columns
 from svmgui.document.look import Look
@@ -49,6 +51,7 @@ _TIMES = " × "
 _KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 _REMARKS = {
     "learned": later("every column has a weight"),
+    "duels": later("every pair of classes has its own two axes, learned from all the columns"),
     "principal": later("does not look at the classes"),
     "pair": later("two columns, in their own units"),
     "columns": later("the first two columns"),
@@ -62,6 +65,7 @@ _LARGEST = QSize(1200, 700)
 _SIDE_WIDTH = 250
 _CARDS_ACROSS = 3
 _CARDS = 6
+_SLOW_SECONDS = 0.3
 _MOST_CLASSES = 4  # that a plane holds with little loss
 _Result = list[Candidate] | Points | tuple[PlaneOffer, QImage] | None  # of the job; None is last
 
@@ -89,7 +93,8 @@ class Chooser(Dialog):
         self._chosen = chosen
         self._current = current
         self._wishes = _first_wishes(reading, current)
-        self._own_pick = frozenset(current.columns[:2]) if current else None  # the axes' titles
+        self._own_pick = _key(current.columns[:2], current.has_duels) if current else None
+        self._refusal = ""  # why some cards, or all, are missing
         self._runner = Runner(self)
         self._soon = pause(self, 0, self._start)  # by then the cards have their size
         self.size_note = label(kind="note")
@@ -109,6 +114,14 @@ class Chooser(Dialog):
         self.any_two = button(tr("Pick any two columns…"), self._leave, link=True)
         self.baseline = Line()
         self.warning = Line(kind="warning")
+        self.stage = label(kind="note", wrap=False)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedSize(110, 10)
+        self.progress = holder(row(self.stage, self.bar, 8))
+        polling = QTimer(self, interval=100)
+        polling.timeout.connect(self._show_progress)
+        polling.start()
+        self._runner.rested.connect(self._show_progress)
         self.cards = [_CardButton(theme) for _ in range(_CARDS)]
         self._group = QButtonGroup(self)
         for card in self.cards:
@@ -117,6 +130,7 @@ class Chooser(Dialog):
         self._group.buttonClicked.connect(self._keep_pick)
         self._group.buttonToggled.connect(self._keep_pick)
         self._lay_out(name)
+        self._show_progress()
         self._show_rivals(reading.columns.rivals)
         self.resize((parent.size() - QSize(30, 30)).boundedTo(_LARGEST))
         self._wish()
@@ -173,7 +187,7 @@ class Chooser(Dialog):
         grid.setSpacing(8)
         for place, card in enumerate(self.cards):
             grid.addWidget(card, *divmod(place, _CARDS_ACROSS))
-        footer = row(self.any_two, None, self.buttons)
+        footer = row(self.any_two, None, self.progress, self.buttons)
         title = Line(tr("Choose the axes"), "title")
         main = column(title, self.baseline, grid, self.warning, footer, margin=16)
         main.setStretchFactor(grid, 1)
@@ -216,6 +230,7 @@ class Chooser(Dialog):
             card.await_offer()
         self._check(None)
         self.baseline.setText(tr("Trying the planes…"))
+        self._refusal = ""
         self._warn("")
         self._soon.start()
 
@@ -247,15 +262,24 @@ class Chooser(Dialog):
         elif result:
             offer, image = result
             next(card for card in self.cards if card.offer is None).show_offer(offer, image)
-            self._show_baseline(offer)
+            self._describe(self.picked or offer)
             self._pick(is_last=False)
         else:
             self._end()
 
     def _refuse(self, reason: str) -> None:
+        """Say why the work has ended. The cards that it has made stay."""
+        self._refusal = reason
         self.baseline.setText("")
         self._warn(reason)
         self._end()
+
+    def _show_progress(self) -> None:
+        stage, fraction, seconds = self._runner.progress
+        self.progress.setVisible(bool(stage) and seconds > _SLOW_SECONDS)
+        self.stage.setText(f"{tr(stage)}…")
+        self.bar.setRange(0, 100 if fraction else 0)
+        self.bar.setValue(round(100 * fraction))
 
     def _end(self) -> None:
         for card in self.cards:
@@ -275,7 +299,8 @@ class Chooser(Dialog):
         self.size_note.setText(size)
         self.size_note.setToolTip(plain_tip(*points.notes[1:]))
 
-    def _show_baseline(self, offer: PlaneOffer) -> None:
+    def _describe(self, offer: PlaneOffer) -> None:
+        """Say what the scores are, and what speaks against this card."""
         score = offer.card.score
         classes = len(offer.card.data.classes)
         measure = tr("Cross-validated accuracy.")
@@ -285,20 +310,19 @@ class Chooser(Dialog):
             "Always naming the largest class would give {baseline}%.",
             baseline=percent(score.baseline, 0),
         )
-        self.baseline.setText(joined(measure, baseline))
-        self._warn(score.notes())
-        if classes > _MOST_CLASSES and len(offer.plane.weights) > 2:
-            self._warn(
-                tr(
-                    "With {classes} classes, any plane may lose accuracy that the columns hold.",
-                    classes=classes,
-                )
+        self.baseline.setText(joined(measure, baseline, _sample_note(offer)))
+        caution = score.notes()
+        if classes > _MOST_CLASSES and len(offer.plane.weights) > 2 and offer.card.kind != "duels":
+            caution = tr(
+                "With {classes} classes, one plane may lose accuracy that the columns hold.",
+                classes=classes,
             )
+        self._warn(self._refusal or caution)
 
     def _pick(self, *, is_last: bool) -> None:
         """Pick the user's own card, waiting for it if need be, or else the best card so far."""
         ready = {card: card.offer for card in self.cards if card.offer}
-        own = [card for card, offer in ready.items() if _key(offer) == self._own_pick]
+        own = [card for card, offer in ready.items() if _key_of(offer) == self._own_pick]
         if own:
             self._check(own[0])
         elif ready and (is_last or self._own_pick is None):
@@ -315,14 +339,16 @@ class Chooser(Dialog):
         self.go.setEnabled(picked is not None)
         if picked and picked.offer:
             self._show_size(picked.offer.points)
+            self._describe(picked.offer)
         if picked and self.focusWidget() in (self, *self.cards):
             picked.setFocus()
 
     def _keep_pick(self, card: "_CardButton") -> None:
         if card.offer and card.isChecked():
-            self._own_pick = _key(card.offer)
+            self._own_pick = _key_of(card.offer)
             self.go.setEnabled(True)
             self._show_size(card.offer.points)
+            self._describe(card.offer)
 
     def _leave(self) -> None:
         """Go over to the preview, with the open pair or else the first ticked columns."""
@@ -342,9 +368,19 @@ class Chooser(Dialog):
         )
 
 
-def _key(offer: PlaneOffer) -> frozenset[str]:
+def _key(titles: tuple[str, ...], has_duels: bool) -> object:
     """Return what stays the same about a card when the ticks change."""
-    return frozenset(offer.plane.titles)
+    return frozenset(titles), has_duels
+
+
+def _key_of(offer: PlaneOffer) -> object:
+    return _key(offer.plane.titles, offer.card.data.has_duels)
+
+
+def _sample_note(offer: PlaneOffer) -> str:
+    if not offer.card.is_of_a_sample:
+        return ""
+    return tr("Scored on a sample of {rows:,} rows.", rows=len(offer.card.data.X))
 
 
 def _first_wishes(reading: Import, current: Document | None) -> Wishes:
@@ -402,7 +438,7 @@ class _CardButton(QAbstractButton):
         tip = tr("{title}: {remark}.\n{score}.", title=title, remark=remark, score=score)
         self.setAccessibleName(title)
         self.setAccessibleDescription(score)
-        self.setToolTip(plain_tip(tip))
+        self.setToolTip(plain_tip(tip, _sample_note(offer), _picture_note(offer)))
         self.setEnabled(True)
         self.update()
 
@@ -454,6 +490,10 @@ class _CardButton(QAbstractButton):
 
         score = offer.card.score
         line = QRect(_PADDING, self.picture.bottom() + 5, self.picture.width(), self._line_height)
+        if note := _picture_note(offer):
+            tag = QRect(self.picture.topLeft(), line.size())
+            painter.fillRect(tag, QColor(self._theme.panel))
+            write(note, tag.adjusted(6, 0, -6, 0), self._theme.ink)
         write(self._title_within(line.width()), line, self._theme.ink)
         line.translate(0, self._line_height - 2)
         bold = QFont(self.font())
@@ -465,13 +505,26 @@ class _CardButton(QAbstractButton):
         painter.setFont(self.font())
         low, high = score.interval
         interval = f"{percent(low, 0)}–{percent(high, 0)}%"
+        if offer.card.is_of_a_sample:
+            interval = tr("{interval} on a sample", interval=interval)
         if offer.card.kind == "columns":
             interval = tr("{interval} · the first two", interval=interval)
         write(interval, line, self._theme.muted)
 
 
+def _picture_note(offer: PlaneOffer) -> str:
+    """Say which duel a card shows, if it cannot show the whole model."""
+    if offer.card.kind != "duels":
+        return ""
+    (duel,) = offer.fit.machine_names()
+    count = len(offer.card.model.machines.bias)
+    return tr("The hardest of {count:,}: {duel}", count=count, duel=duel)
+
+
 def _title_parts(offer: PlaneOffer) -> list[str]:
     plane = offer.plane
+    if plane.kind == "duels":
+        return [tr(AXES["duels"])]
     if plane.kind == "learned":
         return [tr("Learned from {count:,} columns", count=len(plane.weights))]
     if plane.kind == "principal":

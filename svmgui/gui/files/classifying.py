@@ -63,6 +63,7 @@ class Classifying(QObject):
             if _model_columns(workspace.whole) != _model_columns(document):
                 self.open(path)  # the columns changed while it was read
                 return
+            workspace.open_duel(None)  # the rows are for the whole model
             add = partial(with_table_to_classify, rows=rows, source=path.name)
             if workspace.edit(add, also_of_model=True):
                 workspace.work.read_from.add(path)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmgui.core.plane import DuelPlanes
 from svmgui.document.document import Document
 from svmgui.document.importing import Axes, Import, read_import, with_columns
 from svmgui.gui.files.chooser import Chooser, GroupChoice
@@ -108,6 +109,7 @@ class ImportDialog(Dialog):
         middle = row(column(form, self.notes), self.scatter, spacing=12)
         middle.setStretch(0, 2)
         middle.setStretch(1, 3)
+        self.scatter.setHidden(isinstance(reading.plane, DuelPlanes))  # there is no one picture
         footer = row(self.all_columns, None, self.buttons)
         self.setLayout(column(self.cells, middle, footer, margin=12, spacing=10))
         self.resize(860, 600)

@@ -222,6 +222,7 @@ class Opening(QObject):
         def add(reading: Import) -> None:
             points = reading.points
             assert points is not None
+            self._workspace.open_duel(None)
             added = self._workspace.edit(lambda d: d.with_test_points(points), test_table=reading)
             self._workspace.work.read_from.add(path)
             if added and len(points.notes) > 1:
