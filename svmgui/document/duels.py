@@ -11,6 +11,7 @@ from svmgui.core.plane import Plane
 from svmgui.core.tournament import duel_settings
 from svmgui.document.document import Document, document_of_model, share_points
 from svmgui.runtime.arrays import Ints
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 Duel = tuple[int, int]  # two of a document's classes; f > 0 means the first
@@ -33,6 +34,19 @@ def duels_of(document: Document) -> list[Duel]:
 def duel_between(document: Document, one: int, other: int) -> Duel | None:
     """Return the duel of these two classes, which may come in either order, if there is one."""
     return next((duel for duel in duels_of(document) if {*duel} == {one, other}), None)
+
+
+def lone_duel_note(document: Document, duel: Duel | None) -> str:
+    """Warn that scores are not the whole model's, if a duel is open."""
+    if duel is None:
+        return ""
+    first, second = (document.classes[k].name for k in duel)
+    return tr(
+        "These scores are of the duel {first} vs {second} alone, but a setting applies to all the "
+        "duels.",
+        first=first,
+        second=second,
+    )
 
 
 def rows_in(document: Document, duel: Duel) -> Ints:

@@ -188,6 +188,7 @@ class Chooser(Dialog):
         for place, card in enumerate(self.cards):
             grid.addWidget(card, *divmod(place, _CARDS_ACROSS))
         footer = row(self.any_two, None, self.progress, self.buttons)
+        footer.setStretch(1, 1)
         title = Line(tr("Choose the axes"), "title")
         main = column(title, self.baseline, grid, self.warning, footer, margin=16)
         main.setStretchFactor(grid, 1)
@@ -317,6 +318,9 @@ class Chooser(Dialog):
                 "With {classes} classes, one plane may lose accuracy that the columns hold.",
                 classes=classes,
             )
+        scores = {card.offer.card.kind: card.offer.card.score for card in self.cards if card.offer}
+        if self._own_pick is None and scores.get("duels", score).value > score.value:
+            caution = tr("The duels' lead may be chance, so a single plane is picked.")
         self._warn(self._refusal or caution)
 
     def _pick(self, *, is_last: bool) -> None:
