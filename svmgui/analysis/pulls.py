@@ -1,16 +1,22 @@
-"""How each column of a table moves a point, where each axis mixes several columns."""
+"""How each column of a table moves a point and its f, where each axis mixes several columns."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.explanation import duel_values, machine_between
+from svmgui.core.model import Model
 from svmgui.core.plane import Plane, column_name, logged
 from svmgui.core.scaling import Scaling
+from svmgui.core.tournament import Tournament
 from svmgui.runtime.arrays import Floats
 
 _MOST = 6
 _FAINT = 0.12  # of the strongest pull
 _SAMPLE = 1000  # rows, which are enough for a spread
+_STOPS = 64  # on a path, at which the slope of f is taken
+_NUDGE = 1e-4  # in scaled units
 
 
 class Pull(NamedTuple):
@@ -25,20 +31,61 @@ class Pull(NamedTuple):
 def column_pulls(plane: Plane, rows: Floats, scaling: Scaling) -> list[Pull]:
     """Return where a row goes when a column rises by its spread among `rows`, strongest first."""
     values = logged(rows[:: len(rows) // _SAMPLE + 1], plane.log, plane.names)
-    return _strongest(plane, values.std(axis=0), scaling, _FAINT)
-
-
-def row_pulls(plane: Plane, row: Floats, scaling: Scaling) -> list[Pull]:
-    """Return the largest of the terms that add up to a row's place, strongest first."""
-    values = logged(row[None], plane.log, plane.names)[0]
-    return _strongest(plane, values - plane.centre, scaling, 0.0)
-
-
-def _strongest(plane: Plane, steps: Floats, scaling: Scaling, faint: float) -> list[Pull]:
-    pulls = steps[:, None] * plane.weights
+    pulls = values.std(axis=0)[:, None] * plane.weights
     lengths = np.hypot(*(pulls / scaling.scale).T)  # as they look
     return [
         Pull(column, column_name(plane.names, column), *pulls[column].tolist())
         for column in np.argsort(-lengths, kind="stable")[:_MOST].tolist()
-        if lengths[column] > faint * lengths.max()
+        if lengths[column] > _FAINT * lengths.max()
     ]
+
+
+def column_steps(plane: Plane, rows: Floats) -> Floats:
+    """Return what each column adds to each row's place, as (n, d, 2).
+
+    A row's steps add up to its place. The typical row, which has the mean of every column, takes
+    none, and so lies at (0, 0).
+    """
+    return (logged(rows, plane.log, plane.names) - plane.centre)[:, :, None] * plane.weights
+
+
+class Shares(NamedTuple):
+    """A duel's value at one row, in parts that add up to it."""
+
+    typical: float  # the value at the typical row
+    columns: Floats  # what each column adds to that
+
+
+def duel_shares(model: Model, row: Floats, first: int, second: int) -> Shares:
+    """Share the duel of two classes among the columns. A positive part speaks for the first.
+
+    These are integrated gradients: a column's part is its step times the mean slope of f on the
+    straight path from the typical row to this one.
+    """
+    if isinstance(model, Tournament):
+        m = machine_between(model, first, second)
+        first, second = (1, 0) if model.machines.sides[m, 0] == first else (0, 1)
+        model = model.only(m)
+    assert model.plane is not None
+    unit = np.array(model.scaling.scale)
+    steps = column_steps(model.plane, row[None])[0] / unit
+    end = steps.sum(axis=0)
+
+    def f(places: Floats) -> Floats:
+        return duel_values(model, places * unit, first, second)
+
+    stops, weights = _quadrature()
+    path = stops[:, None] * end
+    rises = np.array([f(path + nudge) - f(path - nudge) for nudge in _NUDGE * np.eye(2)])
+    slope = rises @ weights / (2 * _NUDGE)
+    typical, value = f(np.array([0 * end, end])).tolist()
+    if length := end @ end:  # along the path the mean slope is known exactly, however rough f is
+        slope += (value - typical - slope @ end) * end / length
+    return Shares(typical, steps @ slope)
+
+
+@cache
+def _quadrature() -> tuple[Floats, Floats]:
+    """Return Gauss's places between 0 and 1, and their weights in a mean."""
+    places, weights = np.polynomial.legendre.leggauss(_STOPS)
+    return (places + 1) / 2, weights / 2

@@ -1,5 +1,6 @@
 """The Evaluate tab and `svmgui evaluate`: how the model does on points that it has not seen.
 
-Start with `figures`, which measures and needs no Qt. `panel` and `command` show the figures, and
-`threshold` is the part of the tab that moves the threshold of two classes.
+Start with `figures`, which measures, and `ranking`, which ranks the columns; neither needs Qt.
+`panel` and `command` show them. `columns` and `threshold` are the parts of the tab that draw the
+ranking and that move the threshold of two classes.
 """

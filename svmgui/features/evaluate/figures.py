@@ -8,7 +8,7 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.evaluation.score import Outcome, Score
-from svmgui.evaluation.validation import cross_validate
+from svmgui.evaluation.validation import Validation, cross_validate
 from svmgui.exports.rows import csv_text
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.language import in_english, joined, tr
@@ -24,14 +24,13 @@ class Figures(NamedTuple):
     rows: Ints  # of the document
     infos: list[ClassInfo]
     origin: str
-    suspects: Ints | None = None  # places in `rows`; None unless the figures are out of fold
+    suspects: Ints | None = None  # places in `rows`; None without out-of-fold probabilities
 
 
-def measure_folds(document: Document, watch: Watch) -> Figures:
-    """Measure by cross-validation, with probabilities."""
+def fold_figures(document: Document, found: Validation) -> Figures:
+    """Give a cross-validation of the document as figures, with probabilities if it has any."""
     training = document.training
     assert training is not None
-    found = cross_validate(training.data, training.settings, watch, probabilities=True)
     notes = [
         tr(
             "{folds} stratified folds: each point is scored by a model that never saw it.",
@@ -43,7 +42,16 @@ def measure_folds(document: Document, watch: Watch) -> Figures:
     notes += [document.own_cells.group_note(), found.score.notes()]
     infos = [document.classes[k] for k in training.classes]
     rows = training.rows[found.rows]
-    return Figures(found.outcome, found.score, rows, infos, joined(*notes), found.suspects)
+    suspects = None if found.outcome.probabilities is None else found.suspects
+    return Figures(found.outcome, found.score, rows, infos, joined(*notes), suspects)
+
+
+def measure_folds(document: Document, watch: Watch, found: Validation | None = None) -> Figures:
+    """Measure by cross-validation, with probabilities. `found` is one without them, if at hand."""
+    training = document.training
+    assert training is not None
+    found = found or cross_validate(training.data, training.settings, watch)
+    return fold_figures(document, found.with_probabilities(training.data, watch))
 
 
 def measure(fit: Fit, source: str, watch: Watch) -> Figures:

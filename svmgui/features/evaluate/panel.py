@@ -10,15 +10,20 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from svmgui.analysis.rounding import percent
 from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.tournament import Tournament
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
+from svmgui.document.duels import Duel, duel_between, duels_of
 from svmgui.document.fit import Fit
 from svmgui.evaluation.validation import FOLDS, split_off, verdict_on
 from svmgui.exports.latex import LatexTable, Maths
+from svmgui.features.evaluate.columns import ColumnRanking
 from svmgui.features.evaluate.figures import (
     Figures,
     describe_suspect,
+    fold_figures,
     measure,
+    measure_folds,
     out_of_fold_csv,
     suspect_facts,
 )
@@ -84,6 +89,7 @@ class EvaluatePanel(Panel):
     def __init__(self, results: Results, load_test_set: Callable[[], None]) -> None:
         super().__init__(results)
         workspace = self.workspace
+        self._counted: Late[Figures] = Late(self, workspace, self._draw)  # with no probabilities
         self._measured: Late[Figures] = Late(self, workspace, self._draw)
         self._note_test_set()
         self.source = Choice(
@@ -104,9 +110,12 @@ class EvaluatePanel(Panel):
             tr("Rejoin"), self._rejoin, tr("Make the test points training points."), link=True
         )
         self.discard = button(tr("Delete"), self._discard, tr("Delete the test points."), link=True)
-        self.start = button(
-            tr("Evaluate"), self._measured.request, tr("This takes a while on so many points.")
-        )
+        slow = tr("This takes a while on so many points.")
+        self.start = button(tr("Evaluate"), results.validate, slow)
+        self.more = button(tr("Evaluate the probabilities"), self._measured.request, slow)
+        self.to_row = button("", lambda: workspace.change_panels(tab="explain"), link=True)
+        self.to_duel = button(tr("Open the duel"), self._open_duel, link=True)
+        leads = holder(row(self.to_row, self.to_duel, None, spacing=12))
         self.summary = label()
         self.origin = label(kind="note")
         self._pointed = label(kind="note")
@@ -117,26 +126,27 @@ class EvaluatePanel(Panel):
         self.scores = label()
         self.suspects = Suspects(self.workspace)
         self.threshold = OperatingPoint(results)
-        no_threshold = label(tr("Only a model of two classes has a threshold to move."), "note")
+        self.ranking = ColumnRanking(results, partial(source_in_use, workspace))
+        no_threshold = label(tr("Only two classes on one plane have a threshold to move."), "note")
         parts: dict[str, list[QWidget]] = {
-            "confusion": [self.confusion, self._pointed],
+            "confusion": [self.confusion, self._pointed, leads],
             "rates": [self.rates],
             "reliability": [self.scores, self.reliability],
             "roc": [self.roc],
         }
         self._headings = {name: heading("") for name in parts}  # they will also name the source
         sections = {k: holder(column(8, self._headings[k], *parts[k], None)) for k in parts}
-        self._counts = holder(column(sections["confusion"], sections["rates"]))
+        self._counts = holder(column(sections["confusion"], self.ranking, sections["rates"]))
         self._details = holder(column(self.suspects, sections["reliability"], sections["roc"]))
         links = (self.split, self.load, self.rejoin, self.discard)
         choice = row(label(tr("Figures from"), wrap=False), self.source)
         test_set = row(label(tr("Test set:"), "note", wrap=False), *links, None)
         sources = holder(column(choice, test_set))
         verdict = (self.summary, self.origin, self.start)
-        charts = (self.threshold, no_threshold, self._counts, self._details)
+        charts = (self.threshold, no_threshold, self._counts, self.more, self._details)
         self._page = column(sources, *verdict, *charts, None, margin=12)
         self.setLayout(self._page)
-        leave_out(workspace, sources, self.suspects, self._pointed)
+        leave_out(workspace, sources, self.suspects, self._pointed, leads, self.ranking)
         for name, section in (*sections.items(), ("threshold", self.threshold)):
             leave_out(workspace, section, unless=partial(self._is_presented, name))
         workspace.opened.connect(self._note_test_set)
@@ -149,16 +159,21 @@ class EvaluatePanel(Panel):
         bind(
             workspace,
             no_threshold,
-            visible=lambda: self._fills_page("threshold") and workspace.has_many_classes,
+            visible=lambda: (
+                self._fills_page("threshold")
+                and (workspace.has_many_classes or workspace.whole.has_duels)
+            ),
         )
         bind(
             workspace,
             self.start,
-            visible=lambda: (
-                not self.start.isHidden() if self._is_dragging else self._measured.is_on_request
-            ),
-            enabled=lambda: self._measured.is_on_request,
+            visible=lambda: not self.start.isHidden() if self._is_dragging else self._awaits_folds,
+            enabled=lambda: self._awaits_folds,
         )
+        bind(workspace, self.more, visible=lambda: self._measured.is_on_request)
+        bind(workspace, self.ranking, visible=self._has_ranking)
+        bind(workspace, self.to_row, visible=self._picked_title, text=self._explain_text)
+        bind(workspace, self.to_duel, visible=self._duel_of_cell)
         for link in links:
             is_offered = partial(self._is_offered, link)
             bind(workspace, link, visible=is_offered, enabled=lambda: workspace.editable)
@@ -166,8 +181,13 @@ class EvaluatePanel(Panel):
 
     @property
     def figures(self) -> Figures | None:
-        """The figures of the current fit, once they are measured."""
-        return self._measured.value
+        """The figures of the current fit, once they are measured. Probabilities may come later."""
+        return self._measured.value or self._counted.value
+
+    @property
+    def _awaits_folds(self) -> bool:
+        """Whether the figures need a cross-validation that the user has to ask for."""
+        return source_in_use(self.workspace) == "folds" and self.results.validating.is_on_request
 
     @property
     def _is_dragging(self) -> bool:
@@ -177,15 +197,25 @@ class EvaluatePanel(Panel):
     def subject(self, fit: Fit) -> object:
         """The figures also depend on the points that they are measured on."""
         source = source_in_use(self.workspace)
-        return super().subject(fit), source, self.results.expected, self._is_dragging
+        folds = self.results.validation is None, self.results.validation_note
+        state = folds if source == "folds" else source
+        return super().subject(fit), state, self.results.expected, self._is_dragging
 
     def compute(self, fit: Fit, data: Dataset) -> None:
-        """Measure now, or offer a button if that would be slow."""
-        source = source_in_use(self.workspace)
-        seconds = FOLDS * (fit.whole_effort + FOLDS * fit.effort)  # each fold is calibrated
-        if not self._is_dragging:
-            work = partial(measure, fit, source)
-            self._measured.start(work, seconds=seconds if source == "folds" else 0)
+        """Show the window's cross-validation at once. Its probabilities may wait for a button."""
+        source, folds = source_in_use(self.workspace), self.results.validation
+        if self._is_dragging:
+            return
+        if source != "folds":
+            self._measured.start(partial(measure, fit, source))
+        elif folds:
+            seconds = FOLDS * FOLDS * fit.effort  # each fold is calibrated
+            self._measured.start(partial(measure_folds, fit.document, found=folds), seconds=seconds)
+            self._counted.set(fold_figures(fit.document, folds))
+
+    def _has_ranking(self) -> bool:
+        is_held_out = source_in_use(self.workspace) != "training"
+        return is_held_out and self.workspace.document.has_mixed_axes
 
     def _has_threshold(self) -> bool:
         whole = self.workspace.whole
@@ -224,8 +254,8 @@ class EvaluatePanel(Panel):
             self._show(fit, self.figures)
             return
         reason = self._measured.refusal
-        if self._measured.is_on_request:
-            reason = tr("Cross-validating the probabilities takes a while on this model.")
+        if source_in_use(self.workspace) == "folds":
+            reason = reason or self.results.validation_note
         if reason or not (self.origin.text() or self._is_dragging):
             self.summary.setText(reason or tr("Working…"))
         self.summary.setEnabled(bool(reason))
@@ -260,21 +290,28 @@ class EvaluatePanel(Panel):
     def _show(self, fit: Fit, figures: Figures) -> None:
         source = self.source.currentText()
         self._summarise(fit, figures)
-        self.suspects.show_figures(fit.document, figures)
         for name, title in self._headings.items():
             title.setText(capitals(f"{tr(CHARTS[name])} · {source}"))
         show_confusion(self.confusion, figures, source)
         self._describe_cell(None)
         show_rates(self.rates, figures, source)
-        self.scores.setText(probability_scores(figures))
-        show_reliability(self.reliability, figures, source)
-        show_roc(self.roc, figures, source)
-        for widget in (self.summary, self.origin, self._counts, self._details):
+        ready = [self.summary, self.origin, self._counts]
+        if figures.outcome.probabilities is not None:
+            self.suspects.show_figures(fit.document, figures)
+            self.scores.setText(probability_scores(figures))
+            show_reliability(self.reliability, figures, source)
+            show_roc(self.roc, figures, source)
+            ready.append(self._details)
+        elif not self._measured.is_working:
+            self._details.hide()
+        for widget in ready:
             widget.setEnabled(True)
             widget.show()
 
     def _describe_cell(self, cell: tuple[int, int] | None) -> None:
         text = tr("Click a cell to select its points.")
+        if self.workspace.shows_triangle:
+            text = tr("Click a cell for its first row, and again for the next.")
         if cell and self.figures:
             true, said = (self.figures.infos[k].name for k in cell)
             count = self.figures.outcome.confusion[cell]
@@ -282,9 +319,43 @@ class EvaluatePanel(Panel):
         self._pointed.setText(text)
 
     def _select_cell(self, true: int, said: int) -> None:
-        if figures := self.figures:
-            in_cell = (figures.outcome.truth == true) & (figures.outcome.predicted == said)
-            self.workspace.select(figures.rows[in_cell])
+        """Select the cell's rows. Under the triangle, each further click picks the next one."""
+        if (figures := self.figures) is None:
+            return
+        workspace, outcome = self.workspace, figures.outcome
+        rows = figures.rows[(outcome.truth == true) & (outcome.predicted == said)]
+        picked = workspace.look.row
+        if (
+            workspace.shows_triangle
+            and picked in rows
+            and np.array_equal(rows, workspace.selection)
+        ):
+            workspace.change_look(row=int(rows[rows.searchsorted(picked, "right") % len(rows)]))
+        else:
+            workspace.select(rows)
+
+    def _picked_title(self) -> str:
+        workspace = self.workspace
+        number = workspace.look.row if workspace.shows_triangle else None
+        return "" if number is None else workspace.document.numbered_title(number)
+
+    def _explain_text(self) -> str:
+        return tr("Explain {row}", row=self._picked_title()).replace("&", "&&")
+
+    def _duel_of_cell(self) -> Duel | None:
+        """The duel of the confusion matrix's cell that holds the picked row, if that is wrong."""
+        document, figures, picked = self.workspace.document, self.figures, self.workspace.look.row
+        if not (document.has_duels and figures and picked is not None):
+            return None
+        outcome, places = figures.outcome, np.flatnonzero(figures.rows == picked)
+        cell = [*outcome.truth[places], *outcome.predicted[places]]
+        classes = {document.classes.index(figures.infos[k]) for k in cell}
+        return duel_between(document, *classes) if len(classes) == 2 else None
+
+    def _open_duel(self) -> None:
+        fit, duel = self.results.current, self._duel_of_cell()
+        if fit and duel and isinstance(fit.model, Tournament):
+            self.workspace.open_duel(duel, fit.model.plane.each[duels_of(fit.document).index(duel)])
 
     def _split(self) -> None:
         self.workspace.remake_plane(
@@ -397,14 +468,16 @@ def show_confusion(grid: CellGrid, figures: Figures, source: str) -> None:
 
 
 def show_rates(grid: CellGrid, figures: Figures, source: str) -> None:
-    """Fill in each class's precision, recall and ROC area."""
+    """Fill in each class's precision and recall and, with probabilities, its ROC area."""
     outcome = figures.outcome
-    curves = map(outcome.roc, range(outcome.classes))
-    areas = [curve[-1] if curve else np.nan for curve in curves]
-    rates = np.column_stack([outcome.precision, outcome.recall, areas])
+    columns = {tr("precision"): outcome.precision, tr("recall"): outcome.recall}
+    if outcome.probabilities is not None:
+        curves = map(outcome.roc, range(outcome.classes))
+        areas = [curve[-1] if curve else np.nan for curve in curves]
+        columns[tr_in("narrow column", "ROC area")] = np.array(areas)
+    rates = np.column_stack(list(columns.values()))
     texts = [[tr("n/a") if np.isnan(rate) else f"{rate:.3f}" for rate in line] for line in rates]
-    titles = [tr("precision"), tr("recall"), tr_in("narrow column", "ROC area")]
-    grid.show_cells(CellTable([*figures.infos], [*titles], 0 * rates, texts))
+    grid.show_cells(CellTable([*figures.infos], [*columns], 0 * rates, texts))
     grid.legend = Legend(tr("Precision and recall · {source}", source=source))
 
 

@@ -1,5 +1,5 @@
-"""The Explain tab: why the point under the probe gets its class.
+"""The Explain tab: why the point under the probe, or the picked row, gets its class.
 
-Start with `panel`. `working` paints the rows of votes, duels and pulls, and `probability` says why
-the likeliest class is not always the predicted one.
+Start with `panel`. `working` paints the votes and the duels, and `table_row` what only a row of the
+table has, such as its columns. `probability` says why the likeliest class may not be predicted.
 """

@@ -1,14 +1,18 @@
-"""The Explain tab: the answer at the probe, and the working."""
+"""The Explain tab: the answer at the probe or for the picked row, and the working."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QRect, QSize
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent
 
-from svmgui.analysis.explanation import Explanation, explain, is_weighted
+from svmgui.analysis.explanation import Explanation, explain, is_weighted, machine_between
+from svmgui.core.tournament import Tournament
+from svmgui.document.duels import duels_of
 from svmgui.document.fit import Fit
+from svmgui.document.verdict import Verdict, verdict_of
 from svmgui.exports.latex import latex_of
 from svmgui.features.explain.probability import probability_note
+from svmgui.features.explain.table_row import column_rows, duel_rows, mistake_note, row_near
 from svmgui.features.explain.working import (
     MARGIN,
     Pen,
@@ -17,9 +21,8 @@ from svmgui.features.explain.working import (
     draw_rows,
     graph_row,
     paragraph_row,
-    pull_rows,
-    row_near,
     rows_within,
+    tie_rows,
     working_rows,
     working_tables,
 )
@@ -40,15 +43,21 @@ _REACH = 1 / 50  # of the view: a point so near the probe is under it
 _NO_MODEL = later("Once there is a model, this explains its answer at the pointer.")
 _FOLLOWING = later("The probe follows the pointer; X pins it.")
 _PINNED = later("Drag the probe, or press X to unpin it. Point at a duel to see its line.")
+_NO_ROW = later(
+    "Pick a row to see why it gets its class: click a point in a duel, a row under Points, or a "
+    "cell of the confusion matrix under Evaluate."
+)
+_PICKED = later("Point at a duel to light it, and click it to open it.")
 
 
 class ExplainPanel(Painted):
-    """Follows the probe and the fit while it is in sight."""
+    """Follows the probe, or under the triangle the picked row, and the fit while in sight."""
 
     def __init__(self, results: Results) -> None:
         super().__init__(results.workspace, tr("Explanation"))
         self._results = results
         self.explanation: Explanation | None = None
+        self.verdict: Verdict | None = None  # on the picked row, under the triangle
         self.rows: list[Row] = []
         self._names: tuple[str, ...] = ()  # of the classes in the rows
         self._lit: tuple[int, int] | None = None
@@ -60,6 +69,7 @@ class ExplainPanel(Painted):
         FigureOffer(self, self.workspace, tr("Decision graph"), self._has_graph, self._graph_plate)
         self._soon = pause(self, 50, self._refresh)  # the canvas's frames come first
         results.changed.connect(self._follow_model)
+        results.validated.connect(self._follow_model)
         self.workspace.probe_moved.connect(self._refresh)
         self.workspace.theme_changed.connect(self._refresh)
         self.workspace.look_changed.connect(self._follow_model)
@@ -86,9 +96,16 @@ class ExplainPanel(Painted):
         return self._plate_of(Legend(title), rows)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        spot = event.position().toPoint()
-        duels = (row.duel for k, row in enumerate(self.rows) if self.row_rect(k).contains(spot))
-        self._light(next(duels, None))
+        self._light(self._duel_at(event))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Under the triangle, a click on a duel opens it."""
+        fit, pair = self._results.current, self._duel_at(event)
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if is_left and pair and fit and isinstance(fit.model, Tournament):
+            m = machine_between(fit.model, *pair)
+            self._light(None)
+            self.workspace.open_duel(duels_of(fit.document)[m], fit.model.plane.each[m])
 
     def leaveEvent(self, event: QEvent) -> None:
         self._light(None)
@@ -111,6 +128,11 @@ class ExplainPanel(Painted):
             self._laid_out = wanted
             self._refresh()
 
+    def _duel_at(self, event: QMouseEvent) -> tuple[int, int] | None:
+        spot = event.position().toPoint()
+        duels = (row.duel for k, row in enumerate(self.rows) if self.row_rect(k).contains(spot))
+        return next(duels, None)
+
     def _is_ready(self) -> bool:
         return bool(self.explanation and self._results.current)
 
@@ -121,7 +143,17 @@ class ExplainPanel(Painted):
         """Explain afresh, since the panel follows a new fit only after a pause."""
         fit = self._results.current
         assert fit is not None
-        return fit, explain(fit.model, self._point)
+        self._work_out(fit)
+        assert self.explanation is not None
+        return fit, self.explanation
+
+    def _work_out(self, fit: Fit) -> None:
+        self.explanation = self.verdict = None
+        if not fit.document.has_duels:
+            self.explanation = explain(fit.model, self._point)
+        elif (number := self.workspace.look.row) is not None and fit is self._results.current:
+            self.verdict = verdict_of(fit, number, self._results.validation)
+            self.explanation = self.verdict and self.verdict.explanation
 
     def _graph_plate(self) -> Plate:
         fit, explanation = self._current()
@@ -149,6 +181,10 @@ class ExplainPanel(Painted):
     def _light(self, duel: tuple[int, int] | None) -> None:
         if duel != self._lit:
             self._lit = duel
+            opens = duel and self.workspace.shows_triangle
+            self.setCursor(
+                Qt.CursorShape.PointingHandCursor if opens else Qt.CursorShape.ArrowCursor
+            )
             self.workspace.duel_lit.emit(duel)
             self.update()
 
@@ -161,21 +197,35 @@ class ExplainPanel(Painted):
             return
         fit = self._results.fit
         workspace = self.workspace
-        self.explanation = None
+        self.explanation = self.verdict = None
         width = self.page.width()
         try:
-            if workspace.is_solution_hidden or fit is None:
-                reason = workspace.why_hidden if workspace.is_solution_hidden else tr(_NO_MODEL)
-                self.rows = [paragraph_row(reason, width)]
-            else:
-                self.explanation = explain(fit.model, self._point)
+            if fit and not workspace.is_solution_hidden:
+                self._work_out(fit)
+            if fit and self.explanation:
                 self.rows = self._on_screen(fit, self.explanation, width)
                 self.setAccessibleDescription(self._answer(fit, self.explanation))
+            else:
+                self.rows = [paragraph_row(self._why_nothing(), width)]
+                self.setAccessibleDescription(self._why_nothing())
         except SvmguiError as error:
             self.rows = [paragraph_row(str(error), width)]
         height = 2 * _TOP + _height(self.rows)
         self.setMinimumHeight(int(height * workspace.magnification))
         self.update()
+
+    def _why_nothing(self) -> str:
+        workspace, fit = self.workspace, self._results.current
+        if workspace.is_solution_hidden:
+            return workspace.why_hidden
+        if not workspace.shows_triangle:
+            return tr(_NO_MODEL)
+        if (number := workspace.look.row) is None:
+            return tr(_NO_ROW)
+        if fit is None:
+            return self._results.refusal or tr("Working…")
+        title = fit.document.numbered_title(number)
+        return tr("{row} gets no class, since one of its values cannot be used.", row=title)
 
     def _extent(self, fit: Fit) -> float:
         """The longer side of the view, in scaled units."""
@@ -183,6 +233,9 @@ class ExplainPanel(Painted):
         return float(max(self.workspace.box.width / across, self.workspace.box.height / up))
 
     def _place(self, fit: Fit) -> str:
+        """The probe's coordinates, or the picked row's title."""
+        if self.verdict and (number := self.workspace.look.row) is not None:
+            return fit.document.numbered_title(number)
         axes = zip(self._point, fit.model.scaling.scale, fit.document.log_axes, strict=True)
         x, y = (
             place_text(value, max(self._extent(fit) * unit / 300, 1e-307), is_log)
@@ -193,9 +246,18 @@ class ExplainPanel(Painted):
     def _answer(self, fit: Fit, explanation: Explanation) -> str:
         names = [info.name for info in fit.infos]
         name, reason = names[explanation.label], _reason(fit, explanation, names)
+        reason = joined(reason, self._mistakes(fit, names))
         return tr("{place} is {name}. {reason}", place=self._place(fit), name=name, reason=reason)
 
+    def _mistakes(self, fit: Fit, names: list[str]) -> str:
+        number = self.workspace.look.row
+        if self.verdict is None or number is None:
+            return ""
+        return mistake_note(fit, number, self.verdict, names)
+
     def _on_screen(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
+        if self.workspace.presenting and self.verdict:
+            return self._explain(fit, explanation, width)
         if self.workspace.presenting:
             with_chances = self.workspace.look.view == "probability"
             if not with_chances:
@@ -205,7 +267,8 @@ class ExplainPanel(Painted):
             assert area is not None
             room = area.height() / self.workspace.magnification - 2 * _TOP - _height(above)
             return above + rows_within(room, explanation, fit.infos, with_chances=with_chances)
-        advice = paragraph_row(tr(_PINNED if self.workspace.pinned else _FOLLOWING), width)
+        text = _PICKED if self.verdict else _PINNED if self.workspace.pinned else _FOLLOWING
+        advice = paragraph_row(tr(text), width)
         return [*self._explain(fit, explanation, width), Row(lambda pen: None, 12), advice]
 
     def _answer_rows(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
@@ -222,17 +285,41 @@ class ExplainPanel(Painted):
             pen.name(end, winner, pen.width - end, radius=6.5)
 
         reason = _reason(fit, explanation, names)
-        return [
+        is_odd = explanation.likelier is not None
+        lines = 1 if self.verdict else 2  # the rows keep still while the probe moves
+        rows = [
             Row(draw_answer, 36),
-            paragraph_row(reason, width, warning=explanation.likelier is not None, least_lines=2),
+            paragraph_row(reason, width, warning=is_odd, least_lines=lines),
         ]
+        if mistakes := self._mistakes(fit, names):
+            rows.append(paragraph_row(mistakes, width, warning=True))
+        return rows
 
     def _explain(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
         infos = fit.infos
-        rows = self._answer_rows(fit, explanation, width) + class_rows(explanation, infos)
-        if (index := row_near(fit.document, self._point, _REACH * self._extent(fit))) is not None:
-            rows += pull_rows(fit.document, index)
-        return rows + working_rows(explanation, infos)
+        answer, classes = self._answer_rows(fit, explanation, width), class_rows(explanation, infos)
+        if (verdict := self.verdict) is None:
+            return answer + classes + self._columns_at_probe(fit) + working_rows(explanation, infos)
+        columns = column_rows(fit, verdict.row, self._place(fit), verdict.telling_duel)
+        rest = tie_rows if explanation.strategy.can_tie else working_rows  # or the duels come twice
+        return answer + duel_rows(verdict, infos) + columns + classes + rest(explanation, infos)
+
+    def _columns_at_probe(self, fit: Fit) -> list[Row]:
+        """The columns that decide, if the probe is on a row and each axis mixes columns."""
+        document, whole, look = fit.document, self.workspace.whole, self.workspace.look
+        if look.duel and look.row is not None:  # the picked row need not be among the duel's points
+            row = whole.numbered_row(look.row)
+            if document.place_of(row) == self._point:
+                (duel,) = explain(fit.model, self._point).duels
+                return column_rows(fit, row, whole.numbered_title(look.row), duel)
+        number = row_near(document, self._point, _REACH * self._extent(fit))
+        validation = self._results.validation if fit is self._results.current else None
+        if number is None or (verdict := verdict_of(fit, number, validation)) is None:
+            return []
+        duel = verdict.telling_duel
+        if fit.model.pairwise:  # f has the sign that it has everywhere else
+            duel = duel.seen_by(fit.model.machines.sides[machine_between(fit.model, *duel.pair), 0])
+        return column_rows(fit, verdict.row, document.numbered_title(number), duel)
 
 
 def _reason(fit: Fit, explanation: Explanation, names: list[str]) -> str:

@@ -9,12 +9,10 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter, QPen
 
 from svmgui.analysis.explanation import Duel, Explanation
-from svmgui.analysis.pulls import row_pulls
 from svmgui.analysis.rounding import percentages, signed_value
 from svmgui.core.machines import REST
 from svmgui.core.strategies import LAST_STANDING
 from svmgui.document.classes import ClassInfo
-from svmgui.document.document import Document
 from svmgui.exports.latex import LatexTable, Maths
 from svmgui.gui.widgets.basics import capitals
 from svmgui.plot.markers import marker
@@ -28,7 +26,6 @@ _LINE = 22
 _TALLEST_LINE = 40  # a higher row is a picture, which cannot be squeezed
 _TIGHTEST = 0.66  # of a row's usual height
 _MOST_CLASSES = 8  # with more, only the classes and duels that matter are listed
-_PULL_ENDS = (0.58, 0.79, 1)  # of the three columns of pulls, as shares of the width
 
 
 class Pen(NamedTuple):
@@ -110,14 +107,15 @@ def draw_rows(
         top += row.height
 
 
-def _heading_row(*titles: tuple[float, str]) -> Row:
+def heading_row(*titles: tuple[float, str]) -> Row:
     """Each title comes with its place, as a share of the width. At 1 it ends at the right edge."""
 
     def draw(pen: Pen) -> None:
         pen.restyle(0.86, bold=True)
         pen.painter.translate(0, 5)
         for place, title in titles:
-            pen.text(place * pen.width, capitals(title), pen.theme.muted, right=place == 1)
+            text = capitals(title)
+            pen.text(place * pen.width, text, pen.theme.muted, right=place == 1, room=pen.width)
 
     return Row(draw, 32)
 
@@ -164,7 +162,7 @@ def class_rows(
     votes = [(0.3, tr("Votes"))] if voting else []
     probability = [(start, tr("Probability"))] if with_chances else []
     titles = [(0, title), *votes, *probability]
-    return [_heading_row(*titles), *(Row(partial(draw, k)) for k in shown)]
+    return [heading_row(*titles), *(Row(partial(draw, k)) for k in shown)]
 
 
 def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
@@ -178,7 +176,7 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
     if not strategy.is_pairwise:
         rows = _response_rows(explanation, infos)
     if strategy.is_graph:
-        rows = [_heading_row((0, tr("The graph"))), graph_row(explanation, infos)]
+        rows = [heading_row((0, tr("The graph"))), graph_row(explanation, infos)]
     if strategy.is_graph or (eliminates and not few):
         title = tr("Duels taken")
         duels = [duel for duel in duels if duel.played]
@@ -186,22 +184,29 @@ def working_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
         title = tr("Duels, {order}", order=tr(strategy.order_note))
     elif strategy.is_joint:
         title = tr("Its duels: half the gap in score")
-        duels = [_seen_by_winner(duel) for duel in duels if duel.winner == explanation.label]
+        duels = [
+            duel.seen_by(explanation.label) for duel in duels if duel.winner == explanation.label
+        ]
     elif not few:
         title = tr("The winner's duels")
         duels = [duel for duel in duels if explanation.label in duel.pair]
     if duels:
-        rows.append(_heading_row((0, title)))
+        rows.append(heading_row((0, title)))
         rows += [Row(partial(_draw_duel, duel, infos), duel=duel.pair) for duel in duels]
-    if (sums := explanation.tie_sums) is not None:
+    return rows + tie_rows(explanation, infos)
 
-        def draw_sum(k: int, pen: Pen) -> None:
-            pen.name(0, infos[k], 0.6 * pen.width)
-            pen.text(pen.width, signed_value(sums[k]), right=True)
 
-        rows.append(_heading_row((0, tr("Tie rule")), (1, tr("Sum of f"))))
-        rows += [Row(partial(draw_sum, k)) for k in explanation.tied]
-    return rows
+def tie_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row]:
+    """The sums of f of the tied classes, if those broke a tie."""
+    if (sums := explanation.tie_sums) is None:
+        return []
+
+    def draw(k: int, pen: Pen) -> None:
+        pen.name(0, infos[k], 0.6 * pen.width)
+        pen.text(pen.width, signed_value(sums[k]), right=True)
+
+    heading = heading_row((0, tr("Tie rule")), (1, tr("Sum of f")))
+    return [heading, *(Row(partial(draw, k)) for k in explanation.tied)]
 
 
 def graph_row(explanation: Explanation, infos: list[ClassInfo]) -> Row:
@@ -225,12 +230,6 @@ def rows_within(
         row if row.height > _TALLEST_LINE else row._replace(height=int(share * row.height))
         for row in rows
     ]
-
-
-def _seen_by_winner(duel: Duel) -> Duel:
-    if duel.winner == duel.first:
-        return duel
-    return duel._replace(first=duel.second, second=duel.first, value=-duel.value)
 
 
 def _leaders(explanation: Explanation) -> list[int]:
@@ -257,8 +256,8 @@ def _response_rows(explanation: Explanation, infos: list[ClassInfo]) -> list[Row
 
     rows = (Row(partial(draw, k), duel=(k, REST)) for k in range(len(infos)))
     if explanation.strategy.claims:
-        return [_heading_row((0, tr("Responses against the rest")), (1, "f")), *rows]
-    return [_heading_row((0, tr("Scores"))), *rows]
+        return [heading_row((0, tr("Responses against the rest")), (1, "f")), *rows]
+    return [heading_row((0, tr("Scores"))), *rows]
 
 
 def _draw_duel(duel: Duel, infos: list[ClassInfo], pen: Pen) -> None:
@@ -334,30 +333,3 @@ def working_tables(explanation: Explanation, names: Sequence[str]) -> list[Latex
         rows = [[names[k], Maths(signed_value(sums[k]))] for k in explanation.tied]
         tables.append(LatexTable([tr("tied class"), tr("sum of f")], rows))
     return tables
-
-
-def row_near(document: Document, point: tuple[float, float], reach: float) -> int | None:
-    """The nearest point on mixed axes, if it is within `reach` scaled units."""
-    if not document.has_mixed_axes or document.features is None or not len(document.X):
-        return None
-    distances = np.hypot(*((document.X - point) / document.scaling.scale).T)
-    return int(distances.argmin()) if distances.min() <= reach else None
-
-
-def pull_rows(document: Document, index: int) -> list[Row]:
-    """The columns that move this point most: each one's value, and its push along each axis."""
-    assert document.plane is not None
-    values = document.rows[index]
-
-    def draw(name: str, cells: list[str], pen: Pen, *, muted: bool = False) -> None:
-        pen.text(0, name, room=0.38 * pen.width)
-        for end, cell in zip(_PULL_ENDS, cells, strict=True):
-            pen.text(end * pen.width, cell, pen.theme.muted if muted else None, right=True)
-
-    rows = [_heading_row((0, tr("What puts {row} here", row=document.row_title(index))))]
-    rows.append(Row(partial(draw, "", [tr("value"), tr("axis 1"), tr("axis 2")], muted=True)))
-    for pull in row_pulls(document.plane, values, document.scaling):
-        value = f"{values[pull.column]:.4g}".replace("-", "−")
-        pushes = [signed_value(round(push, 2)) for push in (pull.across, pull.up)]
-        rows.append(Row(partial(draw, pull.name, [value, *pushes])))
-    return rows

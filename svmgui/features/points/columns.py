@@ -101,7 +101,7 @@ _LONGEST_TITLE = 80  # pixels, so that long column names leave α in sight
 _LONGEST_NAME = 90  # pixels, of a class
 _LONGEST_CELL = 16  # characters
 _LEADING_MEASURES = 4  # y, α and the two margins
-_MOST_OF_A_KIND = 50  # of features, and of other cells: the rest are in a copy or an export
+MOST_OF_A_KIND = 50  # of features, and of other cells: the rest are in a copy or an export
 _BRIEF_ROLES = dict(
     zip(ROLES, (later("outside"), later("on margin"), later("inside"), later("wrong")), strict=True)
 )
@@ -143,7 +143,7 @@ class Column:
 
     def longest_texts(self) -> set[str]:
         """A few texts, of which one is about the longest in the column."""
-        count = len(self.document.X)
+        count = len(self._values) or len(self.document.X)
         return {self.text(row)[:_LONGEST_CELL] for row in range(count - 1, -1, -(count // 30 + 1))}
 
     def typed(self, row: int, text: str) -> Document:
@@ -287,7 +287,7 @@ class _Role(_Measure):
         return tr(self._words.get(role, role))
 
 
-class _Feature(Column):
+class Feature(Column):
     """A feature that is not an axis."""
 
     def text(self, row: int) -> str:
@@ -402,14 +402,14 @@ def _features(document: Document) -> list[Column]:
         return []
     others = [c for c in range(len(plane.weights)) if plane.is_mixed or c not in plane.pair]
     names = document.feature_names
-    return [_Feature(document, names[c], features[:, c]) for c in others[:_MOST_OF_A_KIND]]
+    return [Feature(document, names[c], features[:, c]) for c in others[:MOST_OF_A_KIND]]
 
 
 def _cells(document: Document) -> list[Column]:
     """The line of the file, and the cells that are neither a feature nor the class."""
     if not (cells := document.cells):
         return []
-    kept = [k for k, name in enumerate(cells.names) if k < _MOST_OF_A_KIND or name == cells.id_name]
+    kept = [k for k, name in enumerate(cells.names) if k < MOST_OF_A_KIND or name == cells.id_name]
     line = Column(document, tr_in("of a file", "line"), cells.lines)
     return [line, *(_Cell(document, cells, k) for k in kept)]
 

@@ -14,6 +14,7 @@ from svmgui.document.document import MIXED_AXES
 from svmgui.document.fit import Fit
 from svmgui.exports.latex import LatexTable, Maths, Statement, latex_of
 from svmgui.features.points.columns import DETAILS, rows_text
+from svmgui.features.points.rows import answers_of, answers_text
 from svmgui.features.points.table import PointTable, PointView
 from svmgui.features.points.working import (
     MachineFacts,
@@ -29,18 +30,23 @@ from svmgui.gui.widgets.offer import FigureOffer, offer_table
 from svmgui.gui.widgets.panel import Panel, leave_out
 from svmgui.gui.widgets.plot import GRAB_DISTANCE
 from svmgui.plot.paper.plate import MOST_ROWS, Legend, omitted, plate_of
-from svmgui.runtime.arrays import Ints
+from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined, later, plural, tr
 
 _ADDING = later("A point of the picked class, to type in.")
 _INVITATION = later("Select a point, or point at one, to see its KKT condition.")
+_ROWS = later(
+    "Any rows to classify come first, and then the mistakes (✗). Click a row, and Explain says "
+    "why. Open a duel for its α, margins and slack."
+)
 
 
 class PointsPanel(Panel):
     """The picked machine's numbers above the table of points, and one point's case below."""
 
     needs_training_points = False
+    needs_one_plane = False
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
@@ -52,6 +58,7 @@ class PointsPanel(Panel):
         self.table.installEventFilter(self)
         self.table.viewport().installEventFilter(self)
         self._facts: Late[MachineFacts] = Late(self, self.workspace, self._draw)
+        self._answers: Late[Floats] = Late(self, self.workspace, self._draw)  # under the triangle
         self._copying = Runner(self)
         self.add = button(tr("+ Add a row"), self._add, tr(_ADDING), link=True)
         self.copy = button(
@@ -71,6 +78,8 @@ class PointsPanel(Panel):
         parts = (self.figures, self.table, self.case, links, self.classified)
         self.setLayout(column(*parts, margin=10))
         leave_out(workspace, links, self.classified)
+        for part in (self.figures, self.add, self.copy_formula):
+            bind(workspace, part, visible=lambda: not workspace.shows_triangle)
         bind(workspace, self.copy_formula, enabled=lambda: self._exact_formula)
         bind(
             workspace,
@@ -104,12 +113,16 @@ class PointsPanel(Panel):
         return (self._report and self._report.exact_formula) or ""
 
     def subject(self, fit: Fit) -> object:
-        """The numbers are also those of one machine."""
-        return super().subject(fit), self.machine
+        """The numbers are also those of one machine. The triangle's rows tell of the folds."""
+        has_folds = fit.document.has_duels and self.results.validation is not None
+        return super().subject(fit), self.machine, has_folds
 
     def compute_for(self, fit: Fit) -> None:
         """Measure every point that the picked machine learns from, or an opened model's own."""
-        self._facts.start(partial(report_on, fit, self.machine))
+        if fit.document.has_duels:
+            self._answers.start(partial(answers_of, fit, self.results.validation))
+        else:
+            self._facts.start(partial(report_on, fit, self.machine))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """In the table, Ctrl+C copies the selected rows and not the picture.
@@ -132,10 +145,14 @@ class PointsPanel(Panel):
 
     def _draw(self) -> None:
         """Without a report the points stay, and can be edited, with no measures beside them."""
-        if report := self._report:
+        shows_triangle = self.workspace.shows_triangle
+        result = self._answers if shows_triangle else self._facts
+        if not shows_triangle and (report := self._report):
             self.table.show_measures(report.fit.document, report.measures)
             self.figures.show_report(report)
-        elif not self._facts.is_working:  # or else it has just been cleared
+        elif shows_triangle and self._answers.value is not None:
+            self.table.show_measures(self.workspace.document, self._answers.value)
+        elif not result.is_working:  # or else it has just been cleared
             self.figures.clear(self._facts.refusal)
             self.table.show_points(awaits_measures=not self._facts.refusal)
         self._show_case()
@@ -143,6 +160,10 @@ class PointsPanel(Panel):
     def _show_case(self) -> None:
         """Write out the KKT condition at the point that the user picks."""
         report = self._report
+        if self.workspace.shows_triangle:
+            self.case.setEnabled(False)
+            self.case.setText(self._answers.refusal or tr(_ROWS))
+            return
         if not (report and report.inspection and report.fit.document is self.workspace.document):
             self.case.clear()
             return
@@ -218,7 +239,8 @@ class PointsPanel(Panel):
         return latex_of(legend.title, [*lines, legend.caption])
 
     def _copy(self) -> None:
-        rows = self.model.order[self._wanted_places()]
+        document, rows = self.model.document, self.model.order[self._wanted_places()]
+        rows = rows[rows < len(document.X)]  # the rows to classify are saved with all their cells
 
         def copied(text: str) -> None:
             QApplication.clipboard().setText(text)
@@ -226,7 +248,8 @@ class PointsPanel(Panel):
                 plural("Copied {count:,} row.", "Copied {count:,} rows.", len(rows))
             )
 
-        write = partial(rows_text, self.model.document, self.model.measures, rows)
+        text_of = answers_text if document.has_duels else rows_text
+        write = partial(text_of, document, self.model.measures, rows)
         self._copying.run(lambda watch: write(), copied)
 
 

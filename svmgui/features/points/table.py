@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 
 from svmgui.document.document import Document
 from svmgui.features.points.columns import ALPHA, CLASS, LABEL, columns_of
+from svmgui.features.points.rows import row_columns, row_count, usual_order
 from svmgui.gui.workspace import Workspace
 from svmgui.plot.markers import class_icon
 from svmgui.plot.text import line_height, small_font
@@ -55,7 +56,7 @@ class PointTable(QAbstractTableModel):
         super().__init__(workspace)
         self._workspace = workspace
         self.document = Document()
-        self.measures: Floats | None = None  # as `columns_of` takes them
+        self.measures: Floats | None = None  # as `columns_of` or `row_columns` takes them
         self.columns, self.shown = columns_of(self.document)
         self.order: Ints = np.empty(0, np.int64)  # the document's row in each of the table's
         self.sorting = (-1, Qt.SortOrder.AscendingOrder)  # as the user chose it
@@ -72,11 +73,15 @@ class PointTable(QAbstractTableModel):
             document = self._draft
             if measures is not None:
                 measures = np.pad(measures, [(0, 0), (0, 1)], constant_values=np.nan)
-        columns, shown = columns_of(document, measures, presenting=self._workspace.presenting)
-        resized = len(document.X) != len(self.order) or len(columns) != len(self.columns)
+        if document.has_duels:
+            columns = row_columns(document, measures)
+            shown = list(range(len(columns)))
+        else:
+            columns, shown = columns_of(document, measures, presenting=self._workspace.presenting)
+        resized = row_count(document) != len(self.order) or len(columns) != len(self.columns)
         if resized:
             self.beginResetModel()
-            self.order = np.arange(len(document.X))
+            self.order = np.arange(row_count(document))
         self.columns, self.shown = columns, shown
         if resized:
             self.endResetModel()
@@ -103,6 +108,8 @@ class PointTable(QAbstractTableModel):
         self._selected = np.zeros(len(self.order), bool)
         if self.document.same_points(self._workspace.document):
             self._selected[self._workspace.selection] = True
+        if self.document is self._workspace.document and self.document.has_duels:
+            self._selected |= np.arange(len(self.order)) == self._workspace.look.row
         if len(self.order):
             self.dataChanged.emit(
                 self.index(0, 0), self.index(len(self.order) - 1, len(self.columns) - 1)
@@ -115,7 +122,8 @@ class PointTable(QAbstractTableModel):
         return len(self.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        can_edit = self.columns[index.column()].is_editable and self._workspace.editable
+        is_open = self._workspace.editable and not self._workspace.look.duel
+        can_edit = is_open and self.columns[index.column()].is_editable
         return _EDITABLE if can_edit else _READABLE
 
     def headerData(
@@ -131,13 +139,16 @@ class PointTable(QAbstractTableModel):
         row, column = self.order[index.row()], self.columns[index.column()]
         if role == _EDIT:
             return column.whole_text(row)
-        if row == len(self.document.X):  # the blank row
+        if self._draft and row == len(self.document.X):  # the blank row
             return None
         if role == _BACKGROUND:
             return QColor(self._workspace.theme.selected) if self._selected[row] else None
         if role == _DECORATION:
-            info = self.document.classes[self.document.labels[row]]
-            return class_icon(info, self._workspace.theme) if column.has_mark else None
+            if not column.has_mark:
+                return None
+            return class_icon(
+                self.document.classes[self.document.labels[row]], self._workspace.theme
+            )
         return column.text(row)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -153,13 +164,15 @@ class PointTable(QAbstractTableModel):
         return not self.refused
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        """With no column to sort by, the support vectors come first."""
+        """With no column to sort by, the support vectors come first, or the `usual_order`."""
         column = column if column < len(self.columns) else -1  # a detail that has gone
         self.sorting = (column, order)
         if self.measures is None and self._is_by_measure():
             return
         keys: np.ndarray
-        if column < 0:
+        if column < 0 and self.document.has_duels and self.measures is not None:
+            keys = usual_order(self.document, self.measures).argsort()
+        elif column < 0:
             keys = ~(self.columns[ALPHA].sort_keys() > 0)
         else:
             keys = self.columns[column].sort_keys()
@@ -227,9 +240,13 @@ class PointView(QTableView):
         self.setSortingEnabled(True)
         self.selectionModel().selectionChanged.connect(self._select_points)
         workspace.selection_changed.connect(self._follow_selection)
+        workspace.look_changed.connect(points.mark_selection)
 
     def show_points(self, *, awaits_measures: bool) -> None:
         """Show the present document's points, with no measures beside them."""
+        if self._points.document.has_duels != self._workspace.document.has_duels:
+            self.start_afresh()  # the columns are others
+            self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._points.show(self._workspace.document, None)
         if self._workspace.is_solution_hidden:
             self._points.unsort()
@@ -347,6 +364,8 @@ class PointView(QTableView):
             parts = [self._points.order[part.top() : part.bottom() + 1] for part in ranges]  # type: ignore[attr-defined]
             rows = np.unique(np.concatenate([self._points.order[:0], *parts]))
             self._workspace.select(rows[rows < len(self._points.document.X)])  # not a blank row
+            if len(rows) and self._workspace.shows_triangle:  # it may be a row to classify
+                self._workspace.change_look(row=int(rows[0]))
             self._selecting = False
 
     def _follow_selection(self) -> None:

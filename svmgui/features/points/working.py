@@ -197,7 +197,13 @@ class MachineFigures(QWidget):
         working = (self.summary, self.sums, self.remarks)
         self.setLayout(column(self.machines.labelled, signs, self.formula, *scaling, *working))
         leave_out(workspace, self.machines.labelled, self.swap, self.unscale, self.remarks)
-        bind(workspace, self.swap, visible=lambda: workspace.document.signs and workspace.editable)
+        bind(
+            workspace,
+            self.swap,
+            visible=lambda: (
+                workspace.editable and workspace.whole.signs and not workspace.look.duel
+            ),
+        )
 
     def clear(self, reason: str) -> None:
         """Grey the numbers out. A reason why there will be none takes their place."""

@@ -47,10 +47,19 @@ def test_slow_validation_waits_to_be_asked(user, monkeypatch):
     user.wait()
     assert "cross-validated 9" in user.figures()
     panel = user.tab("Evaluate")
+    assert (len(panel.figures.rows), panel.figures.outcome.probabilities) == (121, None)
+    assert panel.confusion.isVisible()
+    assert not panel.roc.isVisible()
+    user.press(panel.more)
+    user.wait()
+    assert panel.figures.outcome.probabilities.shape == (4, 121)
+    assert panel.roc.isVisible()
+    user.click((0, 2.4))
+    user.wait()
     assert panel.figures is None
     user.press(panel.start)
     user.wait()
-    assert len(panel.figures.rows) == 121
+    assert len(panel.figures.rows) == 122
 
 
 @pytest.mark.parametrize("way", ["mouse", "keyboard"])

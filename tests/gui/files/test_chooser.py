@@ -12,7 +12,6 @@ from svmgui.core.settings import Settings
 from svmgui.document import offers
 from svmgui.document.document import document_of
 from svmgui.document.project import Project, project_text
-from svmgui.features.explain.working import pull_rows
 from svmgui.gui.files.chooser import Chooser
 from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.plot.arrows import arrows_of
@@ -170,7 +169,7 @@ def test_explain_lists_the_columns_only_at_a_point(user, chooser):
     user.hover(user.canvas, user.canvas.figure().plot.topLeft() + QPoint(2, 2))
     usual = len(explain.rows)
     user.hover(user.canvas, user.spot(user.document.X[3]))
-    assert len(explain.rows) - usual == len(pull_rows(user.document, 3)) == 2 + 4
+    assert len(explain.rows) - usual == 3 + 4  # a heading, a typical row and this row
 
 
 def test_a_drag_on_a_chosen_pair_says_that_the_other_columns_go(user, chooser):

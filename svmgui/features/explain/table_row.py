@@ -1,0 +1,132 @@
+"""The working for one row of the user's table: its duels, and the columns that decide one."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QColor, QPen
+
+from svmgui.analysis.explanation import Duel
+from svmgui.analysis.pulls import duel_shares
+from svmgui.analysis.rounding import signed_value
+from svmgui.document.classes import ClassInfo
+from svmgui.document.document import Document
+from svmgui.document.fit import Fit
+from svmgui.document.verdict import Verdict
+from svmgui.features.explain.working import Pen, Row, heading_row
+from svmgui.runtime.arrays import Floats
+from svmgui.runtime.language import joined, plural, tr
+
+_MOST_DUELS = 9
+_MOST_COLUMNS = 6
+_VALUE_ROOM = 48  # pixels, at the right of a bar
+_BARS_START = 0.52  # as a share of the width
+
+
+def row_near(document: Document, point: tuple[float, float], reach: float) -> int | None:
+    """Number the nearest point or row to classify on mixed axes, if it is within `reach`."""
+    if not document.has_mixed_axes:
+        return None
+    places = np.concatenate([document.X, document.unlabelled_places])
+    distances = np.hypot(*((places - point) / document.scaling.scale).T)
+    if document.model:  # its support vectors have no columns
+        distances[: len(document.X)] = np.inf
+    return int(np.nanargmin(distances)) if (distances <= reach).any() else None
+
+
+def mistake_note(fit: Fit, number: int, verdict: Verdict, names: list[str]) -> str:
+    """Say so if the row's label is another class, and if the row is wrong out of fold."""
+    document, lost = fit.document, verdict.held_out
+    is_right = verdict.label == verdict.explanation.label
+    notes = []
+    if number < len(document.X) and not is_right:
+        label = document.classes[document.labels[number]].name
+        notes.append(tr("But its label is {label}.", label=label))
+    if lost and is_right:
+        notes.append(tr("But this model has seen the row."))
+    if lost:
+        notes.append(
+            tr(
+                "The model that held it out took it for {said}, with f\xa0=\xa0{f} for {label} "
+                "against {said}.",
+                label=names[lost.first],
+                said=names[lost.second],
+                f=signed_value(lost.value),
+            )
+        )
+    return joined(*notes)
+
+
+def duel_rows(verdict: Verdict, infos: list[ClassInfo]) -> list[Row]:
+    """The predicted class's closest duels, among them always the one that matters most."""
+    duels, telling = verdict.duels, verdict.telling_duel
+    shown = duels[:_MOST_DUELS]
+    if telling not in shown:
+        shown[-1] = telling
+    values = np.array([duel.value for duel in shown])
+
+    def draw(duel: Duel, pen: Pen) -> None:
+        pen.restyle(1, bold=duel == telling)
+        x = pen.text(0, tr("against") + " ", pen.theme.muted)
+        pen.name(x, infos[duel.second], _BARS_START * pen.width - x - 6)
+        _draw_bar(pen, duel.value, values, infos[duel.first], infos[duel.second])
+
+    rows = [heading_row((0, tr("Its duels, the closest first")))]
+    rows += [Row(partial(draw, duel), duel=_sides(duel, infos)) for duel in shown]
+    if rest := [duel.value for duel in duels if duel not in shown]:
+        text = plural(
+            "{count:,} more, from {least}",
+            "{count:,} more, from {least} up",
+            len(rest),
+            least=signed_value(rest[0]),
+        )
+        rows.append(Row(lambda pen: pen.text(0, text, pen.theme.muted)))
+    return rows
+
+
+def column_rows(fit: Fit, row: Floats, title: str, duel: Duel) -> list[Row]:
+    """The sum that leads from a typical row's duel to this row's, with its largest terms."""
+    typical, shares = duel_shares(fit.model, row, *duel.pair)
+    first, second = (fit.infos[k] for k in duel.pair)
+    order = np.argsort(-np.abs(shares), kind="stable")
+    named, others = order[:_MOST_COLUMNS], order[_MOST_COLUMNS:]
+    names = fit.document.feature_names
+    terms = [(tr("a typical row"), "", typical)]
+    terms += [(names[j], f" = {row[j]:z.6g}".replace("-", "−"), shares[j]) for j in named]
+    if len(others):
+        text = plural("{count:,} other column", "{count:,} other columns", len(others))
+        terms.append((text, "", shares[others].sum()))
+    total = typical + shares.sum()
+    values = np.array([total, *(share for _, _, share in terms)])
+
+    def draw(name: str, cell: str, share: float, pen: Pen) -> None:
+        room = _BARS_START * pen.width - 6 - pen.painter.fontMetrics().horizontalAdvance(cell)
+        pen.text(pen.text(0, name, None if cell else pen.theme.muted, room=room), cell)
+        _draw_bar(pen, share, values, first, second)
+
+    def draw_total(pen: Pen) -> None:
+        pen.painter.setPen(QPen(QColor(pen.theme.line), 1))
+        pen.painter.drawLine(QLineF(0, -12.5, pen.width, -12.5))
+        pen.restyle(1, bold=True)
+        pen.text(0, title, room=_BARS_START * pen.width - 6)
+        _draw_bar(pen, total, values, first, second)
+
+    heading = tr("What decides {first} against {second}", first=first.name, second=second.name)
+    rows = [Row(partial(draw, *term)) for term in terms]
+    return [heading_row((0, heading)), *rows, Row(draw_total, 26, _sides(duel, fit.infos))]
+
+
+def _draw_bar(pen: Pen, value: float, among: Floats, first: ClassInfo, second: ClassInfo) -> None:
+    """A value and its bar, in the colour of the class that it favours. `among` sets the scale."""
+    low, high = min(among.min(), 0.0), max(among.max(), 1e-9)
+    start = _BARS_START * pen.width
+    unit = (pen.width - _VALUE_ROOM - start) / (high - low)
+    zero = start - low * unit
+    pen.bar(zero, zero + value * unit, first if value > 0 else second)
+    pen.text(pen.width, signed_value(round(value, 2)), right=True)
+
+
+def _sides(duel: Duel, infos: list[ClassInfo]) -> tuple[int, int]:
+    """The duel's classes in the order that `class_pairs` gives them."""
+    low, high = sorted(duel.pair)
+    return (high, low) if len(infos) == 2 else (low, high)
