@@ -95,6 +95,7 @@ def test_a_drag_moves_the_boundary_as_one_step_with_no_more_folds(user, monkeypa
             QTest.mouseMove(chart.viewport(), spot(recall))
             shifts.append(user.model.shift)
     QTest.mouseRelease(chart.viewport(), LEFT, PLAIN, spot(0.9))
+    user.results.validate()  # which the patch has held back
     peer = SVM(standardize=False, min_recall=(1, 0.9)).fit(before.X, before.labels)
     assert shifts == sorted(set(shifts))
     assert user.model.values(before.X)[0] == pytest.approx(peer.decision_function(before.X))
