@@ -14,16 +14,7 @@ from svmgui.exports.rows import NO_CLASS
 from svmgui.plot import key
 from svmgui.plot.arrows import arrows_of, draw_arrows
 from svmgui.plot.backdrop import Backdrop, draw_lines
-from svmgui.plot.markers import (
-    FULL_RADIUS,
-    dots,
-    draw_dots,
-    draw_specks,
-    marker,
-    ring,
-    stamp,
-    unlabelled_marker,
-)
+from svmgui.plot.markers import FULL_RADIUS, dots, draw_dots, marker, ring, stamp, unlabelled_marker
 from svmgui.plot.overlays import OverlayDrawing, draw_geometry
 from svmgui.plot.palette import ClassMark, KeyEntry, Mark
 from svmgui.plot.scene import Scene, colour_of
@@ -77,7 +68,6 @@ class Figure:
     stretched: bool = False  # whether the box fills the plot exactly, at any aspect
     covered: Floats | None = None  # (2, n) pixels under a key, for texts to keep clear of
     default_titles: tuple[str, str] | None = None  # of axes that have no names
-    specks: bool = False  # whether the points are small dots of no shape, which is much quicker
 
     @cached_property
     def plot(self) -> QRect:
@@ -307,11 +297,8 @@ class Figure:
         for group in sorted(present, key=lambda group: group // 2 not in faded):
             k, is_test = divmod(group, 2)
             info = document.classes[k]
-            if self.specks:
-                draw_specks(painter, marker(info, radius, theme), pixels[:, groups == group])
-            else:
-                symbol = marker(info, radius, theme, hollow=bool(is_test), faded=k in faded)
-                stamp(painter, symbol, pixels[:, groups == group], ratio)
+            symbol = marker(info, radius, theme, hollow=bool(is_test), faded=k in faded)
+            stamp(painter, symbol, pixels[:, groups == group], ratio)
 
     def _draw_unlabelled(self, painter: QPainter, ratio: float | None) -> None:
         """Draw the rows with no label, in grey until the fit has classified them.

@@ -114,13 +114,6 @@ def stamp(painter: QPainter, symbol: Symbol, pixels: Floats, ratio: float | None
         draw_sprites(painter, _sprite(symbol, ratio), pixels, 1 / ratio)
 
 
-def draw_specks(painter: QPainter, symbol: Symbol, pixels: Floats) -> None:
-    """Draw a dot of the symbol's fill at each of the (2, n) places, in one call."""
-    colour = QColor(symbol.fill or "")
-    painter.setPen(QPen(colour, 1.4 * symbol.radius, c=Qt.PenCapStyle.RoundCap))
-    painter.drawPoints(polygon(pixels))
-
-
 def draw_sprites(painter: QPainter, sprite: QPixmap, centres: Floats, scale: float) -> None:
     """Draw the sprite at each of the (2, n) centres, in one call."""
     if not centres.size:

@@ -39,13 +39,16 @@ from svmgui.runtime.watch import Watch
 MARGIN = 12
 _COUNTED = later("A number in a lower corner counts a duel's held-out errors.")
 _FOLLOWED = later("The cross is the row, and a frame has the winner's colour.")
+_IN_ORDER = later("The cross is the row. Frames show the winners, and tags the order.")
+_HARDEST = later("The hardest duel: {first} against {second}")
 _TITLE_PIXELS = 13
 _SYMBOL = 14  # the room for a class's marker, beside its name
 _NAME_SHARE = 0.17  # of the width, at most, for a name on the edge
 _LEAST_TILE = 21  # points: where the triangle's would be smaller, only some duels are listed
-_ROOMY_TILE = 40  # a smaller tile has less drawn on it
+_ROOMY_TILE = 44  # a smaller tile has less drawn on it
 _LISTED_TILE = QSize(88, 62)
 _WIDEST = 1.35  # a plot's width over its height
+_TALLEST = 1.15  # a tile's height over its width
 _FEW_ROWS = 7  # with fewer, the tiles leave a row and a column to the large duel
 _AREA_OF_A_POINT = 10  # a tile shows no more points than it has room for
 _FADED = 0.62  # how much paper lies over a duel that is not the row's
@@ -57,7 +60,8 @@ class Layout(NamedTuple):
 
     tiles: dict[int, QRect]  # by machine
     large: QRect
-    name_room: int  # for a name on an edge; 0 if the tiles are a list, and each has its names
+    name_room: int = 0  # for a name on an edge; 0 if the tiles are a list, and each has its names
+    slants: bool = False  # whether the names are too long to stand level under the columns
 
 
 class Brush(NamedTuple):
@@ -74,7 +78,7 @@ class Brush(NamedTuple):
         duel = duel_fit(fit, m, watch, None if large else width * height // _AREA_OF_A_POINT)
         document, is_grey = duel.document, theme == GREY_PRINT
         box = box_around(document.X, document.scaling)
-        blank = Figure(document, box, theme, width, height, "bare", zoomable=False)
+        blank = Figure(document, box, theme, width, height, "bare", zoomable=False, stretched=True)
         view = "probability" if self.view == "probability" else "regions"  # a duel is one vote
         look = Look(view, ambiguity=False, arrows=False)
         order = Order(blank.viewport, look, theme, self.ratio, self.vector)
@@ -84,8 +88,7 @@ class Brush(NamedTuple):
         scene = scene_of(
             duel, order.viewport, look, *inks, watch, self.ratio, marked=False, grey=is_grey
         )
-        backdrop = order.frame(duel, scene.with_boundary_alone())
-        return replace(blank, backdrop=backdrop, specks=not is_grey)
+        return replace(blank, backdrop=order.frame(duel, scene.with_boundary_alone()))
 
 
 # Draws the plot of a machine, as the large one or not, and returns it if it has been painted.
@@ -113,7 +116,7 @@ class Triangle:
     def layout(self) -> Layout:
         """The whole triangle if its tiles can be read, and else as many duels as fit."""
         width = self.size.width() - 2 * MARGIN
-        notes = text_height(joined(tr(_FOLLOWED), tr(_COUNTED)), small_font(), width)
+        notes = text_height(joined(tr(_IN_ORDER), tr(_COUNTED)), small_font(), width)
         top = line_height(small_font(_TITLE_PIXELS)) + notes + MARGIN // 2
         area = QRect(MARGIN, top, width, self.size.height() - top)
         return self._as_triangle(area) or self._as_list(area)
@@ -122,7 +125,8 @@ class Triangle:
         """Return the line that says what this is, and the notes below it."""
         counted = self.why_uncounted if self.errors is None else tr(_COUNTED)
         if self.route:
-            return self.route.sentence, joined(tr(_FOLLOWED), counted)
+            is_ordered = any(outcome.turn for outcome in self.route.outcomes.values())
+            return self.route.sentence, joined(tr(_IN_ORDER if is_ordered else _FOLLOWED), counted)
         count, shown = len(self.ranking), len(self.layout.tiles)
         title = plural(
             "{count:,} duel, on a plane from {columns:,} columns",
@@ -135,7 +139,7 @@ class Triangle:
 
     def describe(self, m: int) -> str:
         """Say in sentences all that the tile of machine m shows."""
-        first, second = (self.fit.infos[k].name for k in self.fit.model.machines.sides[m])
+        first, second = (self._names[k] for k in self.fit.model.machines.sides[m])
         said = [tr("{first} against {second}.", first=first, second=second)]
         if self.errors is not None:
             count = int(self.errors[m])
@@ -144,7 +148,7 @@ class Triangle:
         if turn:
             said.append(tr("It is the row's duel number {turn}.", turn=turn))
         if winner is not None:
-            said.append(tr("{name} wins the row.", name=self.fit.infos[winner].name))
+            said.append(tr("{name} wins the row.", name=self._names[winner]))
         return joined(*said)
 
     def draw(self, painter: QPainter, draw_plot: DrawPlot) -> None:
@@ -152,7 +156,7 @@ class Triangle:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_texts(painter)
         self._draw_names(painter)
-        tiles, large, _ = self.layout
+        tiles, large = self.layout.tiles, self.layout.large
         for m, area in [*tiles.items(), (self.large, large)]:
             painter.save()
             painter.translate(area.topLeft())
@@ -160,7 +164,11 @@ class Triangle:
             figure = draw_plot(painter, m, area is large)
             if figure is None:
                 painter.fillRect(own, QColor(self.theme.panel))
-            self._draw_over(painter, m, own, figure)
+            self._draw_errors(painter, m, own)
+            if self.route and area is not large:
+                self._draw_outcome(painter, self.route.outcomes.get(m), own)
+            if self.route and figure and m in self.route.outcomes:
+                _draw_cross(painter, self.route, figure, own)
             painter.restore()
         if not self.route and self.large in tiles:
             draw_frame(painter, tiles[self.large], self.theme.accent)
@@ -172,29 +180,27 @@ class Triangle:
         return self.fit.infos
 
     @cached_property
+    def _names(self) -> tuple[str, ...]:
+        return tuple(info.name for info in self._infos)
+
+    @cached_property
     def _listed(self) -> list[int]:
         """The model's classes, in the window's order."""
         return np.argsort(self.fit.classes).tolist()
 
-    @cached_property
-    def _widest_name(self) -> int:
-        measure = QFontMetrics(small_font()).horizontalAdvance
-        return max(measure(info.name) for info in self._infos) + 2
-
     def _as_triangle(self, area: QRect) -> Layout | None:
         rows = len(self._listed) - 1
-        room = min(self._widest_name, int(_NAME_SHARE * area.width()))
+        widest = max(map(QFontMetrics(small_font()).horizontalAdvance, self._names))
+        room = min(widest + 2, int(_NAME_SHARE * area.width()))
         left = area.left() + room + _SYMBOL + 3
         shares = rows + (rows < _FEW_ROWS)
         across = (area.right() + 1 - left) // shares
-        foot = key.ROW + (int(0.7 * room) + 6 if self._slants(across) else 0)
-        down = min((area.height() - foot) // shares, across)
-        if down < _LEAST_TILE:
+        slants = room + _SYMBOL > across + 2
+        foot = key.ROW + (int(0.7 * room) + 6 if slants else 0)
+        down = min((area.height() - foot) // shares, int(_TALLEST * across))
+        if min(across, down) < _LEAST_TILE:
             return None
-        if not self._slants(across) and self._slants(int(_WIDEST * down)):
-            across = self._widest_name + _SYMBOL
-        else:
-            across = min(across, int(_WIDEST * down))
+        across = min(across, max(int(_WIDEST * down), 0 if slants else room + _SYMBOL))
         gap = 3 if down >= _ROOMY_TILE else 1
         # Stairs of tiles go down to the right, and the large duel stands on one of the steps.
         top = area.bottom() + 1 - foot - rows * down
@@ -214,7 +220,7 @@ class Triangle:
             )
             for m, (column, row) in enumerate(places)
         }
-        return Layout(tiles, large.translated(0, -spare), room)
+        return Layout(tiles, large.translated(0, -spare), room, slants)
 
     def _as_list(self, area: QRect) -> Layout:
         columns = max(area.width() // _LISTED_TILE.width(), 2)
@@ -232,11 +238,7 @@ class Triangle:
         if route := self.route:
             wanted.sort(key=lambda m: route.outcomes[m].turn or 0)
         large = taken.adjusted(0, 2 * key.ROW, 0, 0)
-        return Layout(dict(zip(wanted, free, strict=False)), large, 0)
-
-    def _slants(self, across: int) -> bool:
-        """Whether the names are too long to stand level under tiles that are this far apart."""
-        return self._widest_name + _SYMBOL > across + 4
+        return Layout(dict(zip(wanted, free, strict=False)), large)
 
     # The drawing.
 
@@ -250,20 +252,21 @@ class Triangle:
         draw_text(painter, QRect(MARGIN, line_height(font), width, 0), notes, small_font())
         large = self.layout.large
         sides = self.fit.model.machines.sides[self.large]
-        first, second = (self._name(k, large.width() / 3) for k in sides)
-        caption = later("The hardest duel: {first} against {second}")
-        caption = tr(self.route.caption if self.route else caption, first=first, second=second)
-        top = large.top() - 3 - text_height(caption, small_font(), large.width())
+        for share in (1, 0.6, 0.4, 0.25):  # of the width, for each name
+            first, second = (self._name(k, share * large.width()) for k in sides)
+            caption = tr(self.route.caption if self.route else _HARDEST, first=first, second=second)
+            height = text_height(caption, small_font(), large.width())
+            if height <= 2 * line_height(small_font()):
+                break
         painter.setPen(QColor(self.theme.ink))
-        draw_text(painter, QRect(large.left(), top, large.width(), 0), caption, small_font())
+        draw_text(painter, large.translated(0, -height - 3), caption, small_font())
 
     def _name(self, k: int, room: float) -> str:
-        names = tuple(info.name for info in self._infos)
-        return short_name(names[k], names, small_font(), room)
+        return short_name(self._names[k], self._names, small_font(), room)
 
     def _draw_names(self, painter: QPainter) -> None:
         """Name the classes along the edges, or in a list, under each tile."""
-        tiles, _, room = self.layout
+        tiles, _, room, slants = self.layout
         measure = QFontMetrics(small_font()).horizontalAdvance
         painter.setFont(small_font())
 
@@ -276,7 +279,9 @@ class Triangle:
             painter.translate(-share * (measure(name) + _SYMBOL), 0)
             painter.setPen(QColor(self.theme.ink))
             painter.drawText(QPointF(0, 4), name)
-            marker(self._infos[k], 4.2, self.theme).draw(painter, measure(name) + _SYMBOL / 2, 0)
+            painter.translate(measure(name) + _SYMBOL / 2, 0)
+            painter.rotate(-angle)  # or a square would be a diamond
+            marker(self._infos[k], 4.2, self.theme).draw(painter, 0, 0)
             painter.restore()
 
         first, last = self._listed[0], self._listed[-1]
@@ -289,47 +294,51 @@ class Triangle:
                 continue
             if one == first:
                 write(other, room, tile.left() - 2, centre.y(), 1)
-            if other == last and self._slants(tile.width() + 3):
+            if other == last and slants:
                 write(one, room, centre.x() + 5, below - 5, 1, -45)
             elif other == last:
-                write(one, room, centre.x(), below, 0.5)
+                write(one, max(room, tile.width() - _SYMBOL), centre.x(), below, 0.5)
 
-    def _draw_over(self, painter: QPainter, m: int, area: QRect, figure: Figure | None) -> None:
-        """Add a plot's held-out errors, and what it means for the picked row."""
-        is_roomy = area.height() >= _ROOMY_TILE
-        painter.setFont(small_font(11 if is_roomy else 8))
+    def _draw_errors(self, painter: QPainter, m: int, area: QRect) -> None:
         if self.errors is not None and self.errors[m]:
-            tag = _tag(painter, str(self.errors[m]))
+            tag = _tag(painter, str(self.errors[m]), area)
             tag.moveBottomRight(area.bottomRight() - QPoint(1, 1))
             _draw_tag(painter, tag, str(self.errors[m]), self.theme.warning, self.theme.paper)
-        if self.route is None:
-            return
-        if m not in self.route.outcomes:
-            veil = QColor(self.theme.paper)
+
+    def _draw_outcome(self, painter: QPainter, outcome: Outcome | None, area: QRect) -> None:
+        """Mark a tile with the winner and the turn, or fade it if the row does not pass there."""
+        theme = self.theme
+        if outcome is None:
+            veil = QColor(theme.paper)
             veil.setAlphaF(_FADED)
             painter.fillRect(area, veil)
             return
-        self._draw_outcome(painter, area, self.route.outcomes[m], is_roomy)
-        if figure and figure.document.model:
-            place = figure.document.model.project(self.route.values[None])
-            pixels = figure.viewport.to_pixels(place)[:, 0] * area.width() / figure.width
-            x, y = pixels.clip(3, (area.width() - 3, area.height() - 3))
-            arm = min(2.5 + area.height() / 25, 11)
-            for colour, width in ((self.theme.paper, 2.2), (self.theme.ink, 0)):
-                painter.setPen(QPen(QColor(colour), width + 1.2 + arm / 8))
-                painter.drawLines([QLineF(x - arm, y, x + arm, y), QLineF(x, y - arm, x, y + arm)])
-
-    def _draw_outcome(self, painter: QPainter, area: QRect, outcome: Outcome, roomy: bool) -> None:
-        theme = self.theme
         if outcome.winner is not None:
             symbol = marker(self._infos[outcome.winner], 4.2, theme)
             draw_frame(painter, area, symbol.fill or theme.ink)
-            if roomy:  # colours alone may be alike
+            if _is_roomy(area):  # colours alone may be alike
                 painter.fillRect(area.right() - 13, 2, 12, 12, QColor(theme.paper))
                 symbol.draw(painter, area.right() - 7, 8)
         if outcome.turn:
-            tag = _tag(painter, str(outcome.turn))
+            tag = _tag(painter, str(outcome.turn), area)
             _draw_tag(painter, tag, str(outcome.turn), theme.paper, theme.ink)
+
+
+def _draw_cross(painter: QPainter, route: Route, figure: Figure, area: QRect) -> None:
+    """Mark the row's place on a duel's plot, or the nearest place on its edge."""
+    assert figure.document.model is not None
+    place = figure.document.model.project(route.values[None])
+    size = np.array([area.width(), area.height()])
+    pixels = figure.viewport.to_pixels(place)[:, 0] * size / (figure.width, figure.height)
+    x, y = pixels.clip(3, size - 3)
+    arm = min(2.5 + area.height() / 25, 11)
+    for colour, width in ((figure.theme.paper, 3.4), (figure.theme.ink, 1.2)):
+        painter.setPen(QPen(QColor(colour), width + arm / 8))
+        painter.drawLines([QLineF(x - arm, y, x + arm, y), QLineF(x, y - arm, x, y + arm)])
+
+
+def _is_roomy(area: QRect) -> bool:
+    return min(area.width(), area.height()) >= _ROOMY_TILE
 
 
 def draw_frame(painter: QPainter, area: QRect, colour: str, width: float = 2.0) -> None:
@@ -339,8 +348,10 @@ def draw_frame(painter: QPainter, area: QRect, colour: str, width: float = 2.0) 
     painter.drawRect(QRectF(area).adjusted(width / 2, width / 2, -width / 2, -width / 2))
 
 
-def _tag(painter: QPainter, text: str) -> QRect:
-    size = painter.font().pixelSize()
+def _tag(painter: QPainter, text: str, area: QRect) -> QRect:
+    """Set a font that suits the area, and return the room that the text needs."""
+    size = 11 if _is_roomy(area) else 8
+    painter.setFont(small_font(size))
     return QRect(0, 0, painter.fontMetrics().horizontalAdvance(text) + size // 3, size + 1)
 
 

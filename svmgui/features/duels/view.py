@@ -30,6 +30,7 @@ from svmgui.gui.widgets.painted import Painted, pixel_ratio
 from svmgui.gui.widgets.plot import GRAB_DISTANCE
 from svmgui.plot import key
 from svmgui.plot.figure import Figure
+from svmgui.plot.palette import Mark
 from svmgui.plot.paper.files import RATIO, as_image
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.language import joined, tr
@@ -79,7 +80,7 @@ class _Plots:
             if self._large or brush.vector:
                 return _Plot(wish, figure, None)
             return _Plot(
-                wish, figure, as_image(partial(figure.draw, ratio=None), size, brush.ratio)
+                wish, figure, as_image(partial(figure.draw, ratio=brush.ratio), size, brush.ratio)
             )
 
         if stale:
@@ -221,12 +222,14 @@ class TriangleView(Painted):
         self._shown = shown
         if errors is not None:
             self._last_errors = errors
-        width = self.page.width() - 2 * MARGIN
-        rows = key.rows_needed(key.fullest_marks(False)[:5], width)
+        # The key keeps room for any duel's marks, or else picking a row could move the tiles.
+        marks = [key.translated(mark) for mark in (key.FREE, key.BOUNDED, key.WRONG)]
+        rows = key.rows_needed([*marks, Mark("margin", "f = ±1 ")], self.page.width() - 2 * MARGIN)
+        rows += bool(brush.view == "probability" or fit.document.test.any())
         size = self.page - QSize(0, rows * key.ROW + MARGIN // 2)
         ranking, route = hardest_first(fit, self._last_errors), route_of(fit, row)
         self.triangle = triangle = Triangle(fit, size, brush.theme, ranking, errors, route, note)
-        tiles, large, _ = triangle.layout
+        tiles, large, *_ = triangle.layout
         if not (brush.view == "probability" and fit.model.platt is None and self._will_calibrate):
             self.large.order(fit, brush, large.size(), [triangle.large])
             self.tiles.order(fit, brush, next(iter(tiles.values())).size(), list(tiles))
@@ -266,7 +269,7 @@ class TriangleView(Painted):
         triangle, place = self.triangle, position / self.workspace.magnification
         if triangle is None:
             return None, None
-        tiles, large, _ = triangle.layout
+        tiles, large, *_ = triangle.layout
         if not large.contains(place.toPoint()):
             return next((m for m in tiles if tiles[m].contains(place.toPoint())), None), None
         m, plot = triangle.large, self.large.ready.get(triangle.large)
