@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.analysis.explanation import explain
 from svmgui.core.strategies import LAST_STANDING
 from svmgui.document.document import Document, document_of_model
 from svmgui.document.fit import Fit
+from svmgui.document.verdict import verdict_of
+from svmgui.evaluation.validation import Validation
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
 
@@ -18,7 +18,7 @@ from svmgui.runtime.watch import Watch
 class Outcome(NamedTuple):
     """How one duel ends for a row."""
 
-    winner: int | None  # one of the model's classes; None if the duel abstains
+    winner: int | None  # one of the model's classes; None if the duel abstains, or is not played
     turn: int | None  # from 1, where the duels are taken in an order
 
 
@@ -69,43 +69,34 @@ def hardest_first(fit: Fit, errors: Ints | None) -> list[int]:
     return np.lexsort((sums,) if errors is None else (sums, errors))[::-1].tolist()
 
 
-def route_of(fit: Fit, row: int | None) -> Route | None:
+def route_of(fit: Fit, row: int | None, validation: Validation | None) -> Route | None:
     """Follow a row, numbered as in a Look, through the duels. A row with no place has no route."""
-    document, model = fit.document, fit.model
-    if row is None:
+    if row is None or (verdict := verdict_of(fit, row, validation)) is None:
         return None
-    values = document.numbered_row(row)
-    try:
-        working = explain(model, tuple(model.project(values[None])[0]))
-    except SvmguiError:
-        return None
-    label = int(document.labels[row]) if row < len(document.X) else None
-    own = fit.classes.index(label) if label in fit.classes else working.label
-    contenders = {own, working.label}
-    if model.strategy.method == LAST_STANDING:
+    working, telling = verdict.explanation, {*verdict.telling_duel.pair}
+    turns = {}
+    if working.strategy.method == LAST_STANDING:
         played = [duel for duel in working.duels if duel.played]
         turns = {duel.pair: turn for turn, duel in enumerate(played, 1)}
-        duels = [duel for duel in working.duels if duel.played or {*duel.pair} == contenders]
-    else:
-        turns = {}
-        duels = [duel for duel in working.duels if contenders & {*duel.pair}]
-    duels.sort(key=lambda duel: (not contenders <= {*duel.pair}, abs(duel.value)))
-    machines = {(a, b): m for m, (a, b) in enumerate(model.machines.sides.tolist())}
+    else:  # the votes of the predicted class, and of the row's own
+        played = [duel for duel in working.duels if {working.label, verdict.label} & {*duel.pair}]
+    duels = [duel for duel in working.duels if {*duel.pair} == telling]
+    duels += sorted(played, key=lambda duel: abs(duel.value))
+    machines = {(a, b): m for m, (a, b) in enumerate(fit.model.machines.sides.tolist())}
     outcomes = {machines[duel.pair]: Outcome(duel.winner, turns.get(duel.pair)) for duel in duels}
-    caption = (
-        later("Its closest duel: {first} against {second}")
-        if own == working.label
-        else later("Its own class and the predicted one: {first} against {second}")
-    )
+    caption = later("Its closest duel: {first} against {second}")
+    if verdict.label not in (None, working.label):
+        caption = later("Where it goes wrong: {first} against {second}")
+    elif verdict.held_out:
+        caption = later("Where it goes wrong when held out: {first} against {second}")
     how = working.sentence([info.name for info in fit.infos])
-    return Route(
-        values, tr("{row}: {how}", row=row_name(document, row), how=how), outcomes, caption
-    )
+    sentence = tr("{row}: {how}", row=row_name(fit.document, row), how=how)
+    return Route(verdict.row, sentence, outcomes, caption)
 
 
 def row_name(document: Document, row: int) -> str:
     """Name a row, numbered as in a Look, and its own class if it has one."""
-    if document.unlabelled and row >= len(document.X):
-        return document.unlabelled.cells.title(row - len(document.X)) or tr("A row")
-    name = document.classes[document.labels[row]].name
-    return tr("{row}, of class {name}", row=document.row_title(row), name=name)
+    title = document.numbered_title(row)
+    if row >= len(document.X):
+        return title
+    return tr("{row}, of class {name}", row=title, name=document.classes[document.labels[row]].name)

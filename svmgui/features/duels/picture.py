@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 from svmgui.document.classes import ClassInfo
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look
+from svmgui.evaluation.validation import Validation
 from svmgui.features.duels.numbers import Outcome, Route, duel_fit, hardest_first, route_of
 from svmgui.plot import key
 from svmgui.plot.backdrop import Order
@@ -202,14 +203,14 @@ class Triangle:
             return None
         across = min(across, max(int(_WIDEST * down), 0 if slants else room + _SYMBOL))
         gap = 3 if down >= _ROOMY_TILE else 1
-        # Stairs of tiles go down to the right, and the large duel stands on one of the steps.
+        # Stairs of tiles go down to the right, and the large duel stands on a step, or above all.
         top = area.bottom() + 1 - foot - rows * down
         steps = [
             _plot_within(
-                QPoint(left + step * across + MARGIN, area.top()),
+                QPoint(left + (step and step * across + MARGIN), area.top()),
                 QPoint(area.right(), top + step * down - MARGIN),
             )
-            for step in range(1, rows + 1)
+            for step in range(rows + 1)
         ]
         large = max(steps, key=lambda plot: min(plot.width() / _WIDEST, plot.height()))
         spare = max(min(top, large.top() - 2 * key.ROW) - area.top(), 0)
@@ -372,7 +373,7 @@ def _plot_within(top_left: QPoint, bottom_right: QPoint) -> QRect:
 def triangle_drawing(
     fit: Fit,
     look: Look,
-    errors: Ints | None,
+    validation: Validation | None,
     size: QSize,
     watch: Watch,
     page: Page,
@@ -384,7 +385,8 @@ def triangle_drawing(
     if page.limits:
         raise refused("Each duel has axes of its own, so limits need one duel to be open.")
     check_letters(*(info.name for info in fit.infos))
-    ranking, route = hardest_first(fit, errors), route_of(fit, look.row)
+    errors = validation.duel_errors if validation else None
+    ranking, route = hardest_first(fit, errors), route_of(fit, look.row, validation)
 
     def fill(sheet: PageLayout) -> Content:
         room = sheet.body.size() - QSize(0, MARGIN)

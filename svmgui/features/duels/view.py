@@ -227,7 +227,7 @@ class TriangleView(Painted):
         rows = key.rows_needed([*marks, Mark("margin", "f = ±1 ")], self.page.width() - 2 * MARGIN)
         rows += bool(brush.view == "probability" or fit.document.test.any())
         size = self.page - QSize(0, rows * key.ROW + MARGIN // 2)
-        ranking, route = hardest_first(fit, self._last_errors), route_of(fit, row)
+        ranking, route = hardest_first(fit, self._last_errors), route_of(fit, row, validation)
         self.triangle = triangle = Triangle(fit, size, brush.theme, ranking, errors, route, note)
         tiles, large, *_ = triangle.layout
         if not (brush.view == "probability" and fit.model.platt is None and self._will_calibrate):

@@ -71,8 +71,7 @@ def project_drawing(
     if look.view == "probability":
         fit = fit.calibrated(watch)
     if document.has_duels:
-        errors = validation.duel_errors if validation else None
-        return load(TRIANGLE_DRAWING)(fit, look, errors, size, watch, page, ratio)
+        return load(TRIANGLE_DRAWING)(fit, look, validation, size, watch, page, ratio)
     return _figure_drawing(fit, look, box, project.probe, size, watch, page, ratio)
 
 
