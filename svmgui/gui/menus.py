@@ -222,9 +222,11 @@ def view_menu(workspace: Workspace, strip: Strip) -> Entries:
             keys,
             lambda: workspace.change_look(view=name),
             checked=lambda: workspace.look.view == name,
-            # Two classes have no votes to count, but the view that is in use stays in sight.
+            # A lone duel has no votes to count, but the view that is in use stays in sight.
             applies=lambda: (
-                name != "votes" or workspace.has_many_classes or workspace.look.view == name
+                name != "votes"
+                or (workspace.has_many_classes and not workspace.shows_triangle)
+                or workspace.look.view == name
             ),
         )
 

@@ -273,7 +273,8 @@ class Exporting(QObject):
         self.runner.run(make, copy, lambda reason: self._workspace.tell(reason, refusal=True))
 
     def _subject(self) -> Subject:
-        return Subject(self._workspace.project, self._results.current, self._picture_size())
+        results, size = self._results, self._picture_size()
+        return Subject(self._workspace.project, results.current, size, results.validation)
 
 
 def for_excel(text: str) -> bytes:
