@@ -126,7 +126,9 @@ class CellSheet:
     def _draw_title(self, painter: QPainter, title: Title, area: QRectF, *, centred: bool) -> None:
         metrics = QFontMetricsF(painter.font())
         indent = 0 if isinstance(title, str) else 12
-        text = title if isinstance(title, str) else title.name if area.height() >= 11 else ""
+        text = title if isinstance(title, str) else title.name if area.height() >= 10 else ""
+        if indent and text and 0 <= area.width() - metrics.horizontalAdvance(text) < indent:
+            title, indent = text, 0  # a whole name says more than a marker
         if indent and text:
             names = tuple(each.name for each in self.cells.rows if isinstance(each, ClassInfo))
             text = short_name(text, names, painter.font(), area.width() - indent - 2)

@@ -54,12 +54,15 @@ from svmgui.plot.palette import Swatch
 from svmgui.plot.paper.plate import MOST_ROWS, Legend, class_key, omitted
 from svmgui.plot.scene import colour_of
 from svmgui.runtime.arrays import Ints
-from svmgui.runtime.language import joined, later, tr, tr_in
+from svmgui.runtime.language import joined, joined_names, later, tr, tr_in
 
 _WIDEST_CURVE = 6.4  # pixels
+_MOST_LAYERED = 8  # ROC curves: more would only hide each other if some were wide
 _MOST_CORNERS = 3000  # of all the ROC curves together
 _MOST_LISTED = 200
 _LINES_IN_SIGHT = 5
+_NAME_ROOM = 76  # pixels
+_MOST_WITH_COUNTS = 13  # classes: with more, a cell of the matrix has no room for its count
 SOURCES = {
     "folds": later("Cross-validation"),
     "test": later("Test set"),
@@ -89,7 +92,7 @@ class EvaluatePanel(Panel):
     def __init__(self, results: Results, load_test_set: Callable[[], None]) -> None:
         super().__init__(results)
         workspace = self.workspace
-        self._counted: Late[Figures] = Late(self, workspace, self._draw)  # with no probabilities
+        self._counted: Late[Figures] = Late(self, workspace)  # until the probabilities are measured
         self._measured: Late[Figures] = Late(self, workspace, self._draw)
         self._note_test_set()
         self.source = Choice(
@@ -119,8 +122,9 @@ class EvaluatePanel(Panel):
         self.summary = label()
         self.origin = label(kind="note")
         self._pointed = label(kind="note")
-        self.confusion = CellGrid(self.workspace, tr("Confusion matrix"), 76)
-        self.rates = CellGrid(self.workspace, tr("Precision and recall"), 76)
+        self.mix_ups = label()
+        self.confusion = CellGrid(self.workspace, tr("Confusion matrix"))
+        self.rates = CellGrid(self.workspace, tr("Precision and recall"), _NAME_ROOM)
         self.reliability = Chart(self.workspace, tr("Reliability diagram"))
         self.roc = Chart(self.workspace, tr("ROC curves"))
         self.scores = label()
@@ -129,7 +133,7 @@ class EvaluatePanel(Panel):
         self.ranking = ColumnRanking(results, partial(source_in_use, workspace))
         no_threshold = label(tr("Only two classes on one plane have a threshold to move."), "note")
         parts: dict[str, list[QWidget]] = {
-            "confusion": [self.confusion, self._pointed, leads],
+            "confusion": [self.confusion, self.mix_ups, self._pointed, leads],
             "rates": [self.rates],
             "reliability": [self.scores, self.reliability],
             "roc": [self.roc],
@@ -210,8 +214,8 @@ class EvaluatePanel(Panel):
             self._measured.start(partial(measure, fit, source))
         elif folds:
             seconds = FOLDS * FOLDS * fit.effort  # each fold is calibrated
-            self._measured.start(partial(measure_folds, fit.document, found=folds), seconds=seconds)
             self._counted.set(fold_figures(fit.document, folds))
+            self._measured.start(partial(measure_folds, fit.document, found=folds), seconds=seconds)
 
     def _has_ranking(self) -> bool:
         is_held_out = source_in_use(self.workspace) != "training"
@@ -293,6 +297,8 @@ class EvaluatePanel(Panel):
         for name, title in self._headings.items():
             title.setText(capitals(f"{tr(CHARTS[name])} · {source}"))
         show_confusion(self.confusion, figures, source)
+        self.mix_ups.setText(mix_ups_text(figures))
+        self.mix_ups.setVisible(len(figures.infos) > _MOST_WITH_COUNTS)
         self._describe_cell(None)
         show_rates(self.rates, figures, source)
         ready = [self.summary, self.origin, self._counts]
@@ -348,8 +354,8 @@ class EvaluatePanel(Panel):
         if not (document.has_duels and figures and picked is not None):
             return None
         outcome, places = figures.outcome, np.flatnonzero(figures.rows == picked)
-        cell = [*outcome.truth[places], *outcome.predicted[places]]
-        classes = {document.classes.index(figures.infos[k]) for k in cell}
+        cell = [figures.infos[k] for k in (*outcome.truth[places], *outcome.predicted[places])]
+        classes = [k for k, info in enumerate(document.classes) if info in cell]
         return duel_between(document, *classes) if len(classes) == 2 else None
 
     def _open_duel(self) -> None:
@@ -454,13 +460,34 @@ def mistakes_text(figures: Figures) -> str:
     )
 
 
+def mix_ups_text(figures: Figures) -> str:
+    """Say how to read a confusion matrix with no counts, and name its commonest mistakes."""
+    names = [info.name for info in figures.infos]
+    counts = figures.outcome.confusion * ~np.eye(len(names), dtype=bool)
+    worst = zip(
+        *np.divmod(np.argsort(-counts, axis=None, kind="stable")[:3], len(names)), strict=True
+    )
+    mix_ups = [
+        tr("{true} for {said} ({count:,})", true=names[i], said=names[j], count=counts[i, j])
+        for i, j in worst
+        if counts[i, j]
+    ]
+    text = tr("Each row is a true class, and each column a predicted one.")
+    commonest = tr("Mistaken most often: {mix_ups}.", mix_ups=joined_names(mix_ups))
+    return joined(text, commonest if mix_ups else "")
+
+
 def show_confusion(grid: CellGrid, figures: Figures, source: str) -> None:
     """Fill in the confusion matrix. Each cell is shaded by its share of the true class."""
     infos = figures.infos
     counts = figures.outcome.confusion
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    sizes = np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    shades, corner, grid.least_left = np.sqrt(counts / sizes), tr("true ↓ said →"), _NAME_ROOM
+    if len(infos) > _MOST_WITH_COUNTS:  # the shades must show the mistakes, and room is short
+        shades, corner = np.log1p(counts) / np.log1p(sizes), ""
+        grid.least_left = min(20 + 8 * max(len(info.name) for info in infos), _NAME_ROOM)
     texts = [[str(count or "·") for count in line] for line in counts.tolist()]
-    grid.show_cells(CellTable([*infos], [*infos], np.sqrt(shares), texts, tr("true ↓ said →")))
+    grid.show_cells(CellTable([*infos], [*infos], shades, texts, corner))
     grid.legend = Legend(
         tr("Confusion matrix · {source}", source=source),
         caption=tr("Each row is a true class, and each column a predicted one."),
@@ -512,7 +539,8 @@ def show_roc(chart: Chart, figures: Figures, source: str) -> None:
     infos = figures.infos
     curves = {info: curve for k, info in enumerate(infos) if (curve := figures.outcome.roc(k))}
     # Each is thinner than those under it, so that none is hidden where they run together.
-    widths = np.linspace(min(1.6 * len(curves), _WIDEST_CURVE), 1.3, len(curves))
+    widest = min(1.6 * len(curves), _WIDEST_CURVE) if len(curves) <= _MOST_LAYERED else 1.3
+    widths = np.linspace(widest, 1.3, len(curves))
     key = []
     for mark, width in zip(class_key(list(curves)), widths, strict=True):
         false, caught, area = curves[mark.info]

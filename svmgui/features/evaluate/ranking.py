@@ -56,7 +56,7 @@ class Ranking(NamedTuple):
 
     def note(self) -> str:
         """Say what the figures are."""
-        notes = [tr("The points of held-out accuracy that are lost without each column.")]
+        notes = [tr("What the held-out accuracy loses without each column, in percentage points.")]
         if not (self.losses > self.doubts).any():
             notes.append(tr("No loss is beyond doubt: no one column is clearly needed."))
         if self.is_sample:

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF
+from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPen
 
 from svmgui.analysis.explanation import Duel
@@ -14,12 +14,14 @@ from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.verdict import Verdict
 from svmgui.features.explain.working import Pen, Row, heading_row
+from svmgui.plot.text import body_font, short_name
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import joined, plural, tr
 
 _MOST_DUELS = 9
 _MOST_COLUMNS = 6
 _VALUE_ROOM = 48  # pixels, at the right of a bar
+_LONGEST_NAME = 58  # pixels, of a class in a heading
 _BARS_START = 0.52  # as a share of the width
 
 
@@ -92,7 +94,7 @@ def column_rows(fit: Fit, row: Floats, title: str, duel: Duel) -> list[Row]:
     named, others = order[:_MOST_COLUMNS], order[_MOST_COLUMNS:]
     names = fit.document.feature_names
     terms = [(tr("a typical row"), "", typical)]
-    terms += [(names[j], f" = {row[j]:z.6g}".replace("-", "−"), shares[j]) for j in named]
+    terms += [(names[j], f" = {_cell(row[j])}", shares[j]) for j in named]
     if len(others):
         text = plural("{count:,} other column", "{count:,} other columns", len(others))
         terms.append((text, "", shares[others].sum()))
@@ -100,8 +102,10 @@ def column_rows(fit: Fit, row: Floats, title: str, duel: Duel) -> list[Row]:
     values = np.array([total, *(share for _, _, share in terms)])
 
     def draw(name: str, cell: str, share: float, pen: Pen) -> None:
-        room = _BARS_START * pen.width - 6 - pen.painter.fontMetrics().horizontalAdvance(cell)
-        pen.text(pen.text(0, name, None if cell else pen.theme.muted, room=room), cell)
+        metrics = pen.painter.fontMetrics()
+        room = _BARS_START * pen.width - 6 - metrics.horizontalAdvance(cell)
+        name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, int(room))
+        pen.text(pen.text(0, name, None if cell else pen.theme.muted), cell)
         _draw_bar(pen, share, values, first, second)
 
     def draw_total(pen: Pen) -> None:
@@ -111,9 +115,16 @@ def column_rows(fit: Fit, row: Floats, title: str, duel: Duel) -> list[Row]:
         pen.text(0, title, room=_BARS_START * pen.width - 6)
         _draw_bar(pen, total, values, first, second)
 
-    heading = tr("What decides {first} against {second}", first=first.name, second=second.name)
+    classes = tuple(info.name for info in fit.infos)
+    one, other = (short_name(classes[k], classes, body_font(), _LONGEST_NAME) for k in duel.pair)
+    heading = tr("What decides {first} against {second}", first=one, second=other)
     rows = [Row(partial(draw, *term)) for term in terms]
     return [heading_row((0, heading)), *rows, Row(draw_total, 26, _sides(duel, fit.infos))]
+
+
+def _cell(value: float) -> str:
+    """A column's value, with few digits unless they stand before the point."""
+    return f"{value:z.{4 if abs(value) < 1000 else 7}g}".replace("-", "−")
 
 
 def _draw_bar(pen: Pen, value: float, among: Floats, first: ClassInfo, second: ClassInfo) -> None:

@@ -57,8 +57,8 @@ class PointsPanel(Panel):
         self.table = PointView(self.workspace, self.model)
         self.table.installEventFilter(self)
         self.table.viewport().installEventFilter(self)
-        self._facts: Late[MachineFacts] = Late(self, self.workspace, self._draw)
-        self._answers: Late[Floats] = Late(self, self.workspace, self._draw)  # under the triangle
+        # Under the triangle it has the rows' answers.
+        self._facts: Late[MachineFacts | Floats] = Late(self, self.workspace, self._draw)
         self._copying = Runner(self)
         self.add = button(tr("+ Add a row"), self._add, tr(_ADDING), link=True)
         self.copy = button(
@@ -106,7 +106,7 @@ class PointsPanel(Panel):
 
     @property
     def _report(self) -> MachineFacts | None:
-        return self._facts.value
+        return self._facts.value if isinstance(self._facts.value, MachineFacts) else None
 
     @property
     def _exact_formula(self) -> str:
@@ -120,7 +120,7 @@ class PointsPanel(Panel):
     def compute_for(self, fit: Fit) -> None:
         """Measure every point that the picked machine learns from, or an opened model's own."""
         if fit.document.has_duels:
-            self._answers.start(partial(answers_of, fit, self.results.validation))
+            self._facts.start(partial(answers_of, fit, self.results.validation))
         else:
             self._facts.start(partial(report_on, fit, self.machine))
 
@@ -145,14 +145,12 @@ class PointsPanel(Panel):
 
     def _draw(self) -> None:
         """Without a report the points stay, and can be edited, with no measures beside them."""
-        shows_triangle = self.workspace.shows_triangle
-        result = self._answers if shows_triangle else self._facts
-        if not shows_triangle and (report := self._report):
+        if report := self._report:
             self.table.show_measures(report.fit.document, report.measures)
             self.figures.show_report(report)
-        elif shows_triangle and self._answers.value is not None:
-            self.table.show_measures(self.workspace.document, self._answers.value)
-        elif not result.is_working:  # or else it has just been cleared
+        elif isinstance(answers := self._facts.value, np.ndarray):
+            self.table.show_measures(self.workspace.document, answers)
+        elif not self._facts.is_working:  # or else it has just been cleared
             self.figures.clear(self._facts.refusal)
             self.table.show_points(awaits_measures=not self._facts.refusal)
         self._show_case()
@@ -162,7 +160,7 @@ class PointsPanel(Panel):
         report = self._report
         if self.workspace.shows_triangle:
             self.case.setEnabled(False)
-            self.case.setText(self._answers.refusal or tr(_ROWS))
+            self.case.setText(self._facts.refusal or tr(_ROWS))
             return
         if not (report and report.inspection and report.fit.document is self.workspace.document):
             self.case.clear()

@@ -3,7 +3,7 @@
 The rows to classify follow the points, as `Document.numbered_row` numbers them.
 """
 
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -16,27 +16,57 @@ from svmgui.evaluation.validation import Validation
 from svmgui.features.points.columns import MOST_OF_A_KIND, Column, Feature
 from svmgui.plot.text import short_name, small_font
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.language import tr, tr_in
+from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
 
 _BATCH = 2048  # rows, each of which has a value for every duel
 _LONGEST_NAME = 64  # pixels, of a class
+_CROSS = " ✗"
 
 
-class _Worded(Column):
-    """A column whose cells are written by a function of the row."""
+class _Title(Column):
+    def header(self) -> tuple[str, str]:
+        return self.title, tr("The row's ID, or its line in the file")
 
-    def __init__(
-        self, document: Document, title: str, tip: str, keys: Floats, text: Callable[[int], str]
-    ) -> None:
-        super().__init__(document, title, keys)
-        self._tip, self._text = tip, text
+    def text(self, row: int) -> str:
+        document = self.document
+        text = document.numbered_title(row)
+        is_test = row < len(document.X) and document.test[row]
+        return tr("{row} (test)", row=text) if is_test else text
+
+
+class _Classes(Column):
+    """A class for each row, or NaN. It has a cross where it is not the row's label."""
+
+    def __init__(self, document: Document, title: str, tip: str, classes: Floats) -> None:
+        super().__init__(document, title, classes)
+        names = tuple(document.class_names)
+        self._names = [short_name(name, names, small_font(), _LONGEST_NAME) for name in names]
+        self._tip = tip
 
     def header(self) -> tuple[str, str]:
         return self.title, self._tip
 
     def text(self, row: int) -> str:
-        return "" if np.isnan(self._values[row]) else self._text(row)
+        k, labels = self._values[row], self.document.labels
+        if np.isnan(k):
+            return ""
+        return self._names[int(k)] + (_CROSS if row < len(labels) and k != labels[row] else "")
+
+    def longest_texts(self) -> set[str]:
+        return {name + _CROSS for name in self._names}
+
+
+class _Closest(Column):
+    def header(self) -> tuple[str, str]:
+        title, _ = super().header()
+        return title, tr("The smallest f among the duels of the predicted class")
+
+    def text(self, row: int) -> str:
+        return "" if np.isnan(f := self._values[row]) else signed_value(round(f, 2))
+
+    def longest_texts(self) -> set[str]:
+        return {signed_value(-10)}
 
 
 def row_count(document: Document) -> int:
@@ -68,41 +98,18 @@ def row_columns(document: Document, answers: Floats | None) -> list[Column]:
     """The columns, from left to right. `answers` is None until there is a fit."""
     count = row_count(document)
     predicted, held_out, closest = np.full((3, count), np.nan) if answers is None else answers
-    names = tuple(document.class_names)
-    short = [short_name(name, names, small_font(), _LONGEST_NAME) for name in names]
-    labels = _labels(document)
-
-    def of_classes(title: str, tip: str, classes: Floats) -> Column:
-        def text(row: int) -> str:
-            is_wrong = row < len(document.X) and classes[row] != labels[row]
-            return short[int(classes[row])] + (" ✗" if is_wrong else "")
-
-        return _Worded(document, title, tip, classes, text)
-
-    def title(row: int) -> str:
-        text = document.numbered_title(row)
-        is_test = row < len(document.X) and document.test[row]
-        return tr("{row} (test)", row=text) if is_test else text
-
     features = document.rows[:, :MOST_OF_A_KIND]
     if document.unlabelled:
         features = np.concatenate([features, document.unlabelled.features[:, :MOST_OF_A_KIND]])
+    classes = partial(_Classes, document)
+    named = zip(document.feature_names, features.T, strict=False)
     return [
-        _Worded(document, tr("row"), tr("The row's ID or line"), np.arange(float(count)), title),
-        of_classes(tr("class"), tr("The row's label. A row to classify has none"), labels),
-        of_classes(tr("predicted"), tr("The class that the model gives the row"), predicted),
-        of_classes(tr("held out"), tr("The class from a model that never saw the row"), held_out),
-        _Worded(
-            document,
-            tr_in("narrow column", "closest duel").replace(" ", "\n"),
-            tr("The smallest f among the duels of the predicted class"),
-            closest,
-            lambda row: signed_value(closest[row]),
-        ),
-        *(
-            Feature(document, *each)
-            for each in zip(document.feature_names, features.T, strict=False)
-        ),
+        _Title(document, tr("row"), np.arange(count)),
+        classes(tr("class"), tr("The row's label, if it has one"), _labels(document)),
+        classes(tr("predicted"), tr("The class that the model gives the row"), predicted),
+        classes(tr("held out"), tr("The class from a model that never saw the row"), held_out),
+        _Closest(document, tr("closest duel"), closest),
+        *(Feature(document, name, values) for name, values in named),
     ]
 
 

@@ -119,7 +119,7 @@ class CellGrid(Painted):
         policy = self.sizePolicy()
         policy.setVerticalStretch(1 if grows else 0)
         self.setSizePolicy(policy)
-        self._least_left = left
+        self.least_left = left  # pixels, for the rows' titles
         self.cells: CellTable | None = None
         self._pointed: Cell | None = None
         self.setMouseTracking(True)
@@ -207,7 +207,7 @@ class CellGrid(Painted):
     def _left(self) -> int:
         """The room for the rows' titles, and for the corner's."""
         corner = self.cells.corner if self.cells else ""
-        return max(self._least_left, QFontMetrics(small_font()).horizontalAdvance(corner) + 2)
+        return max(self.least_left, QFontMetrics(small_font()).horizontalAdvance(corner) + 2)
 
     @property
     def _least_row(self) -> int:
