@@ -247,6 +247,7 @@ class SVM:
     ) -> "NotebookFigure":
         """A picture of this model, with these rows on it, or else its support vectors.
 
+        With a plane for each duel, this is the triangle of them all, which takes no `limits`.
         `view` is "regions", "votes" or "probability". `size` is in points, of 1/72 inch; or give
         `mm`, or a `preset`: "slide", "column" or "full". `limits` are (x0, x1, y0, y1). `key` is
         "below", "right", "inside" or "none". `grey` is for print without colour.

@@ -37,6 +37,7 @@ from svmgui.document.project import Project
 from svmgui.document.samples import generate, samples
 from svmgui.features import TABS, TOPICS
 from svmgui.features.compare.view import CompareView
+from svmgui.features.duels.view import TriangleView
 from svmgui.features.lessons.answering import QuestionPanel
 from svmgui.features.lessons.playing import StepHeading, Welcome
 from svmgui.features.lessons.preparing import Desk
@@ -79,6 +80,7 @@ class User:
     stage = part(Stage)
     strip = part(Strip)
     comparison = part(CompareView)
+    triangle = part(TriangleView)
     sidebar = part(Sidebar)
     class_list = part(ClassList)
     axes = part(AxesBlock)
