@@ -25,6 +25,8 @@ _SERIES = np.array(
     ]
 )
 LOG2_E = 1 / math.log(2)
+_LOG_2 = math.log(2)
+_ROOT_HALF_BITS = int(np.float64(0.5**0.5).view(np.int64))
 _EXPONENT_BIAS = 2.0**52 + 1023
 _MAGNITUDE_BITS = 2**63 - 1
 _LINE = 8  # floats in a cache line
@@ -51,6 +53,19 @@ def exp2(x: float) -> float:
 def exp(x: float) -> float:
     """Return e^x for any x. Near the ends of the floats' range it is 0 or infinite early."""
     return exp2(LOG2_E * x) if x < 700.0 else x * math.inf
+
+
+@same_as(np.log)
+@inlined
+def log(x: float) -> float:
+    """Return the logarithm of a finite x >= 1, from x = 2^n m with m near 1, to 1e-13."""
+    bits = np.float64(x).view(np.int64)
+    n = (bits - _ROOT_HALF_BITS) >> 52
+    m = np.int64(bits - (n << 52)).view(np.float64)
+    ratio, series = (m - 1.0) / (m + 1.0), 0.0
+    for power in range(15, 0, -2):  # log m = 2 artanh(ratio)
+        series = series * (ratio * ratio) + 2.0 / power
+    return float(n * _LOG_2 + ratio * series)
 
 
 @same_as(np.tanh)

@@ -17,7 +17,8 @@ from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError
 from svmgui.core.fitting.axes.choose import evened_sample, with_axes
-from svmgui.core.fitting.axes.learned import fisher_weights, penalised_loss
+from svmgui.core.fitting.axes.learned import fisher_weights
+from svmgui.core.fitting.axes.softmax import Objective, penalised_loss
 from svmgui.core.fitting.axes.standardised import leading_directions, standardised
 from svmgui.core.fitting.dataset import dataset_of, weighted_dataset_of
 from svmgui.core.settings import Settings
@@ -46,8 +47,9 @@ def test_principal_axes_are_scikit_learn_s():
 
 def test_fisher_s_axes_span_those_of_lda():
     table = standardised(*WINE, None)
-    variances, directions = np.linalg.eigh(table.covariance)
-    ours = fisher_weights(table, directions / np.sqrt(variances) @ directions.T)
+    variances, directions = table.spectrum
+    gaps = np.sqrt(table.shares)[:, None] * table.means @ directions.T
+    ours = (fisher_weights(gaps, variances**-0.5) @ directions).T
     theirs = LinearDiscriminantAnalysis().fit(table.columns, table.labels).scalings_
     assert subspace_angles(ours, theirs).max() < 1e-7
 
@@ -55,14 +57,11 @@ def test_fisher_s_axes_span_those_of_lda():
 def test_the_gradient_is_the_numerical_one():
     random = np.random.default_rng(0)
     table = standardised(noise(30, 4), np.arange(30) % 3, random.uniform(1, 3, 30))
-
-    def at(flat):
-        return penalised_loss(table, flat[:8].reshape(4, 2), flat[8:].reshape(3, 6))
-
-    flat = random.normal(0, 0.5, 26)
-    _, by_weights, by_coefficients = at(flat)
-    numerical = approx_fprime(flat, lambda flat: at(flat)[0])
-    assert np.append(by_weights, by_coefficients) == pytest.approx(numerical, abs=1e-4)
+    objective = Objective(table.columns.T, table.members, table.weights, 2.0, 0.5)
+    unknowns, gradient = random.normal(0, 0.5, 26), np.empty(26)
+    numerical = approx_fprime(unknowns, lambda at: penalised_loss(objective, at, np.empty(26)))
+    penalised_loss(objective, unknowns, gradient)
+    assert gradient == pytest.approx(numerical, abs=1e-4)
 
 
 @pytest.mark.parametrize(("X", "y"), [WINE, (CANCER[0][:, :14], CANCER[1])])

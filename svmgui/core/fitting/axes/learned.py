@@ -1,183 +1,195 @@
 """The plane on which the classes are told apart best.
 
-Three formulas each propose a plane. L-BFGS moves each a little to lower the loss in `softmax.py`,
-and then takes the most promising one the rest of the way.
+Fisher's axes are moved a little, to lower the loss in `softmax.py`. If that leaves the classes
+mixed, so are two other proposals. The most promising plane then goes the rest of the way.
+Within this file, a plane is its (2, d) weights.
 """
 
+import math
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from svmgui.core.fitting.axes.pairs import screened_pairs
+from svmgui.core.fitting.axes.softmax import (
+    TERMS,
+    Metric,
+    Objective,
+    compare,
+    descend,
+    log_loss,
+)
 from svmgui.core.fitting.axes.standardised import (
     NEGLIGIBLE,
+    Spectrum,
     Standardised,
     leading_directions,
-    leading_of,
 )
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.blas import include_scipy
+from svmgui.runtime.compiled import compiled, each
+from svmgui.runtime.simd import add_multiple, dot, total
 from svmgui.runtime.watch import Watch
 
-# Each class scores a point (a, b) by a weighted sum of these terms. With the roots of a half,
-# turning the plane changes no penalty.
-TERMS = ("1", "a", "b", "(a² - 1)/√2", "ab", "(b² - 1)/√2")
-_TERM_RIDGES = np.array([0.001, 1, 1, 3, 3, 3])  # a curve needs more evidence than a line
-_ROOT_HALF = 0.5**0.5
-_RIDGE = 0.6  # on the plane's weights, for each column that there is
-_LASSO = 0.1  # on each column's pull, times the root of the rows: as noise grows
-_ROUNDED = 0.05  # the lasso's corner, so that there is a gradient everywhere
-
-
-def penalised_loss(
-    table: Standardised, weights: Floats, coefficients: Floats
-) -> tuple[float, Floats, Floats]:
-    """Return the loss, and its gradients by the plane's weights and by the coefficients."""
-    loss, by_weights, by_coefficients = _log_loss(table, weights, coefficients)
-
-    ridge, lasso = _RIDGE * table.varies.sum(), _LASSO * table.sizes.sum() ** 0.5
-    pulls = np.sqrt((weights**2).sum(axis=1, keepdims=True) + _ROUNDED**2)
-    loss += ridge * (weights**2).sum() / 2 + lasso * (pulls - _ROUNDED).sum()
-    loss += (_TERM_RIDGES * coefficients**2).sum() / 2
-    by_weights += ridge * weights + lasso * weights / pulls
-    by_coefficients += _TERM_RIDGES * coefficients
-    return loss, by_weights, by_coefficients
-
-
-def _log_loss(
-    table: Standardised, weights: Floats, coefficients: Floats
-) -> tuple[float, Floats, Floats]:
-    a, b = weights.T @ table.columns.T
-    terms = np.array(
-        [np.ones(len(a)), a, b, _ROOT_HALF * (a * a - 1), a * b, _ROOT_HALF * (b * b - 1)]
-    )
-    scores = coefficients @ terms
-    scores -= scores.max(axis=0)
-    odds = np.exp(scores)
-    total = odds.sum(axis=0)
-    loss = table.weights @ np.log(total) - np.vdot(table.members, scores)
-
-    by_scores = odds * (table.weights / total) - table.members
-    _, by_a, by_b, by_aa, by_ab, by_bb = coefficients.T @ by_scores
-    by_points = np.array(
-        [by_a + a * by_aa / _ROOT_HALF + b * by_ab, by_b + b * by_bb / _ROOT_HALF + a * by_ab]
-    )
-    return float(loss), (by_points @ table.columns).T, by_scores @ terms.T
-
-
-_TRIAL_STEPS, _MOST_STEPS = 10, 100
 _SHRINKAGE = 0.1  # added to every variance, as is the count of columns for each row
-_UNUSED = 0.01  # an axis whose variance the penalties have brought below this
-
-
-class _Attempt(NamedTuple):
-    """A plane and a softmax on it."""
-
-    weights: Floats
-    coefficients: Floats
-    loss: float = np.inf
+_RIDGE = 0.4  # on the plane's weights, for each column that there is
+_LASSO = 0.1  # on each column's pull, times the root of the rows: as noise grows
+_TRIAL_STEPS, _MOST_STEPS = 10, 100
+_MIXED = 0.05  # a log loss above this share of that of guessing
 
 
 def learned_weights(table: Standardised, watch: Watch) -> Floats:
     """Return the (d, 2) weights of uncorrelated axes. The classes differ most along the first."""
-    whitener = _whitener(table)
-    fisher = fisher_weights(table, whitener)
-    pair = np.eye(len(whitener))[:, screened_pairs(table, watch)[0]]
-    starts = [fisher, _spread_weights(table, whitener, watch), pair]
+    spectrum, (variances, directions) = table.spectrum, table.spectrum
+    if not len(variances):
+        return np.zeros((len(table.varies), 2))
+    rows, width = float(table.weights.sum()), np.count_nonzero(table.varies)
+    gaps = np.sqrt(table.shares)[:, None] * table.means @ directions.T
+    shrinkage = _SHRINKAGE + width / rows
+    strength = penalty_strength(variances, gaps, table.shares, rows, shrinkage)
+    shrinkage *= strength
+    ridge, lasso = _RIDGE * width * strength**2, _LASSO * rows**0.5 * strength**2
+    objective = Objective(table.columns.T, table.members, table.weights, ridge, lasso)
+    metric = Metric(directions, variances / (variances + shrinkage), 1 / shrinkage)
+    whitening = (variances + shrinkage) ** -0.5
 
-    blank = np.zeros((len(table.sizes), len(TERMS)))
-    trials = [
-        _improved(table, whitener, _Attempt(_completed(table, start), blank), _TRIAL_STEPS, watch)
-        for start in starts
-    ]
-    promising = min(trials, key=lambda trial: round(trial.loss, 9))
-    weights = _improved(table, whitener, promising, _MOST_STEPS, watch).weights
+    def tried(start: Floats) -> tuple[float, Floats]:
+        unknowns = np.zeros(start.size + len(gaps) * TERMS)
+        unknowns[: start.size] = _completed(spectrum, start).ravel()
+        loss = descend(objective, metric, unknowns, _TRIAL_STEPS, watch.stop)
+        watch.check()
+        return round(loss / rows, 9), unknowns
 
-    # Where the softmax had no use for an axis, Fisher's stands in.
-    variances, turn = np.linalg.eigh(weights.T @ table.covariance @ weights)
-    weights = np.where(variances[::-1] > _UNUSED, weights @ turn[:, ::-1], fisher)
-    return _turned(table, _completed(table, weights))
-
-
-def fisher_weights(table: Standardised, whitener: Floats) -> Floats:
-    """Find the directions in which the classes' means differ most. Two classes have one."""
-    means = np.sqrt(table.shares)[:, None] * (table.means @ whitener)
-    directions, spreads, _ = np.linalg.svd(means.T, full_matrices=False)
-    return whitener @ leading_of(spreads[::-1] ** 2, directions[:, ::-1])
+    fisher = fisher_weights(gaps, whitening) @ directions
+    trials = [tried(fisher)]
+    guessing = -table.sizes @ np.log(table.shares)
+    if log_loss(objective, trials[0][1], np.empty_like(trials[0][1])) > _MIXED * guessing:
+        trials += map(tried, _other_starts(table, whitening[:, None] * directions, watch))
+    _, unknowns = min(trials, key=lambda trial: trial[0])
+    descend(objective, metric, unknowns, _MOST_STEPS, watch.stop)
+    watch.check()
+    return _finished(spectrum, gaps, unknowns[: fisher.size].reshape(fisher.shape), fisher).T
 
 
-def _spread_weights(table: Standardised, whitener: Floats, watch: Watch) -> Floats:
-    """Find the directions in which the classes' covariances differ most, as in rings and XOR."""
-    whitened = replace(table, columns=table.columns @ whitener)
-    differences = np.zeros_like(whitener)
+_WEAKER = 10 ** (-np.arange(1, 12) / 2)
+_SMALL_ERROR = 0.1  # is added to each, since a lower one would hardly classify better
+_CLEAR_GAIN = 2.0  # a weaker penalty must cut the error by this factor
+
+
+@compiled
+def penalty_strength(
+    variances: Floats, gaps: Floats, shares: Floats, rows: float, usual: float
+) -> float:
+    """Return 1, or less if the classes differ in directions that hardly vary, as in spectra.
+
+    The judge is a ridge regression of the classes on the columns, whose error on new rows has a
+    closed form (generalised cross-validation). `usual` is its ridge at a strength of 1.
+    """
+    explained, left, freedom = np.zeros(len(variances)), variances.copy(), variances.copy()
+    for k in range(len(gaps)):
+        for i in each(len(variances)):
+            explained[i] += shares[k] * gaps[k, i] ** 2 / variances[i]
+    whole, best, least = 1 - dot(shares, shares), 1.0, math.inf
+    for step in range(len(_WEAKER) + 1):
+        strength = _WEAKER[step - 1] if step else 1.0
+        for i in each(len(variances)):
+            freedom[i] = variances[i] / (variances[i] + usual * strength)
+            left[i] = freedom[i] * (2 - freedom[i])
+        error = (1 - dot(explained, left) / whole) * (rows / (rows - 1 - total(freedom))) ** 2
+        error = (error + _SMALL_ERROR) * (_CLEAR_GAIN if step else 1.0)
+        if error < least:
+            best, least = strength, error
+    return best
+
+
+def fisher_weights(gaps: Floats, whitening: Floats) -> Floats:
+    """Find the two mixes of directions in which the classes' means differ most.
+
+    `gaps` are those means, times the roots of the classes' shares. Two classes have only one mix.
+    """
+    whitened = gaps * whitening
+    return leading_directions(whitened @ whitened.T).T @ whitened * whitening
+
+
+def _other_starts(table: Standardised, whitener: Floats, watch: Watch) -> Iterator[Floats]:
+    """Propose planes for classes that differ in spread or slant, as in rings and XOR."""
+    whitened = replace(table, columns=table.columns @ whitener.T)
+    differences = np.zeros_like(whitened.covariance)
     for k, share in enumerate(table.shares):
         watch.check()
         difference = whitened.class_covariance(k) - whitened.covariance
         differences += share * (difference.T @ difference)
-    return whitener @ leading_directions(differences)
+    yield leading_directions(differences).T @ whitener
+
+    if np.count_nonzero(table.varies) < table.weights.sum():  # or some pair is best by chance
+        pair = np.zeros((2, len(table.varies)))
+        pair[(0, 1), screened_pairs(table, watch)[0]] = 1
+        yield pair
 
 
-def _whitener(table: Standardised) -> Floats:
-    """Return the matrix that makes the columns uncorrelated, as far as the rows can show that."""
-    variances, directions = np.linalg.eigh(table.covariance)
-    shrunk = variances + _SHRINKAGE + table.varies.sum() / table.sizes.sum()
-    directions[~table.varies] = 0
-    halfway = directions / shrunk**0.25
-    return halfway @ halfway.T
+_UNUSED = 0.01  # an axis whose variance the penalties have brought below this
 
 
-def _between_classes(table: Standardised, weights: Floats) -> Floats:
-    means = table.means @ weights
-    return means.T * table.shares @ means
+@compiled
+def _finished(spectrum: Spectrum, gaps: Floats, plane: Floats, fisher: Floats) -> Floats:
+    """Complete the plane, and turn it so that the classes lie side by side."""
+    plane = _turned(plane, _loadings(spectrum, plane))
+    loadings = _loadings(spectrum, plane)
+    for axis in range(2):
+        if dot(loadings[axis], loadings[axis]) < _UNUSED:  # then Fisher's stands in
+            for j in each(plane.shape[1]):
+                plane[axis, j] = fisher[axis, j]
+    plane = _completed(spectrum, plane)
+    along, means = np.empty((2, gaps.shape[1])), np.empty((2, len(gaps)))
+    compare(plane, spectrum.directions, along)
+    compare(along, gaps, means)
+    return _turned(plane, means)
 
 
-def _improved(
-    table: Standardised, whitener: Floats, start: _Attempt, steps: int, watch: Watch
-) -> _Attempt:
-    """Lower the loss by L-BFGS. The plane moves in whitened coordinates, to save steps."""
-    from scipy.optimize import minimize
-
-    include_scipy()
-    rows = table.sizes.sum()
-
-    def whitened(axes: Floats) -> Floats:
-        return (axes.T @ whitener).T  # it is symmetric, and BLAS is quicker this way round
-
-    def moved(move: Floats) -> tuple[Floats, Floats]:
-        of_plane, of_softmax = move[: start.weights.size], move[start.weights.size :]
-        weights = start.weights + whitened(of_plane.reshape(start.weights.shape))
-        return weights, start.coefficients + of_softmax.reshape(start.coefficients.shape)
-
-    def loss_and_gradient(move: Floats) -> tuple[float, Floats]:
-        watch.check()
-        loss, by_weights, by_coefficients = penalised_loss(table, *moved(move))
-        return loss / rows, np.append(whitened(by_weights), by_coefficients) / rows
-
-    no_move = np.zeros(start.weights.size + start.coefficients.size)
-    options = {"maxiter": steps, "ftol": 1e-8}
-    found = minimize(loss_and_gradient, no_move, jac=True, method="L-BFGS-B", options=options)
-    return _Attempt(*moved(found.x), found.fun)
-
-
-def _completed(table: Standardised, weights: Floats) -> Floats:
+@compiled
+def _completed(spectrum: Spectrum, plane: Floats) -> Floats:
     """Make the axes uncorrelated, with variance 1. A useless one takes the main direction left.
 
     That spreads the points out for the picture, and cannot overfit, since it ignores the classes.
     """
-    axes, left = np.zeros_like(weights), table.covariance
-    for index, axis in enumerate(weights.T):
-        if axis @ left @ axis <= NEGLIGIBLE * (axis @ axis):
-            axis = leading_directions(left)[:, 0]
-        if axis.any():
-            axis = axis - axes @ (axes.T @ (table.covariance @ axis))
-            axes[:, index] = axis / np.sqrt(axis @ table.covariance @ axis)
-            loadings = table.covariance @ axes[:, index]
-            left = left - np.outer(loadings, loadings)
-    return axes
+    variances, directions = spectrum
+    axes, done = np.zeros(plane.shape), np.zeros(plane.shape)
+    for index in range(min(len(variances), 2)):
+        axis = axes[index]
+        add_multiple(1.0, plane[index], axis)
+        loadings, first = _loadings(spectrum, axes)[index], _loadings(spectrum, done)[0]
+        shared, variance = dot(loadings, first), dot(loadings, loadings)
+        if variance - shared**2 <= NEGLIGIBLE * dot(axis, axis):
+            for i in each(len(variances)):
+                loadings[i] = variances[i] * (1 - first[i] ** 2)
+            main = loadings.argmax()
+            axis = directions[main]
+            shared, variance = math.sqrt(variances[main]) * first[main], variances[main]
+        spread = math.sqrt(variance - shared**2)
+        for j in each(len(axis)):
+            done[index, j] = (axis[j] - shared * done[0, j]) / spread
+    return done
 
 
-def _turned(table: Standardised, weights: Floats) -> Floats:
-    """Turn the plane so that the classes lie side by side, unless their means are the same."""
-    spreads, turn = np.linalg.eigh(_between_classes(table, weights))
-    return weights @ turn[:, ::-1] if spreads.max() > NEGLIGIBLE else weights
+@compiled
+def _loadings(spectrum: Spectrum, plane: Floats) -> Floats:
+    """Return (2, r) numbers whose inner products are the covariances of the two axes."""
+    variances, directions = spectrum
+    loadings = np.empty((2, len(variances)))
+    compare(plane, directions, loadings)
+    for i in each(len(variances)):
+        loadings[0, i] *= math.sqrt(variances[i])
+        loadings[1, i] *= math.sqrt(variances[i])
+    return loadings
+
+
+@compiled
+def _turned(plane: Floats, points: Floats) -> Floats:
+    """Turn the plane so that these points on it reach farthest along the first axis."""
+    aa, ab, bb = dot(points[0], points[0]), dot(points[0], points[1]), dot(points[1], points[1])
+    angle = math.atan2(2 * ab, aa - bb) / 2 if aa + bb > NEGLIGIBLE else 0.0
+    cosine, sine, turned = math.cos(angle), math.sin(angle), np.empty(plane.shape)
+    for j in each(plane.shape[1]):
+        turned[0, j] = cosine * plane[0, j] + sine * plane[1, j]
+        turned[1, j] = cosine * plane[1, j] - sine * plane[0, j]
+    return turned

@@ -1,14 +1,26 @@
 """Columns with mean 0 and variance 1, where every kind of axes starts, and the principal axes."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from svmgui.core.scaling import mean_and_scale
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.blas import include_scipy
+from svmgui.runtime.compiled import compiled, each
+from svmgui.runtime.simd import dot, largest, total
 from svmgui.runtime.watch import Watch
+
+_ROUNDING = 4e-16  # a smaller spread, relative to the column's mean, is none
+
+
+class Spectrum(NamedTuple):
+    """Directions along which the rows are uncorrelated, and the rows' variance along each."""
+
+    variances: Floats  # (r,), rising
+    directions: Floats  # (r, d), at right angles and of length 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +32,7 @@ class Standardised:
     weights: Floats  # how many rows each stands for
     centre: Floats  # (d,), in the units that the columns came in
     scale: Floats
+    varies: Flags  # which columns are not constant
 
     @cached_property
     def members(self) -> Floats:
@@ -37,11 +50,6 @@ class Standardised:
         return self.sizes / self.sizes.sum()
 
     @cached_property
-    def varies(self) -> Flags:
-        """Which columns are not constant."""
-        return self.covariance.diagonal() > 0
-
-    @cached_property
     def means(self) -> Floats:
         """The (classes, d) means of each column within each class."""
         return self.members @ self.columns / self.sizes[:, None]
@@ -51,6 +59,20 @@ class Standardised:
         """The (d, d) covariance of all the rows."""
         return _scatter(self.columns, self.weights) / self.sizes.sum()
 
+    @cached_property
+    def spectrum(self) -> Spectrum:
+        """The principal directions in which the rows vary."""
+        count, width = self.columns.shape
+        if width <= count:
+            variances, directions = np.linalg.eigh(self.covariance)
+            kept = variances > NEGLIGIBLE
+            return Spectrum(variances[kept], directions.T[kept] * self.varies)
+        # The rows' products with each other have the same eigenvalues, and are fewer.
+        rows = self.columns * np.sqrt(self.weights / self.weights.sum())[:, None]
+        variances, mixes = np.linalg.eigh(rows @ rows.T)
+        kept = variances > NEGLIGIBLE
+        return Spectrum(variances[kept], (mixes[:, kept] / np.sqrt(variances[kept])).T @ rows)
+
     def class_covariance(self, k: int) -> Floats:
         """Return the (d, d) covariance of class k about its own mean."""
         own = self.labels == k
@@ -59,17 +81,37 @@ class Standardised:
 
 def standardised(values: Floats, labels: Ints, weights: Floats | None) -> Standardised:
     """Standardise the columns. Weights that average under 1 are scaled up to average 1."""
-    columns = np.array(values, order="F")
-    centre, scale = np.array([mean_and_scale(column, weights) for column in columns.T]).T
-    is_constant = (scale == 1) & (columns.min(axis=0) == centre)
-    is_constant |= scale <= 4e-16 * np.abs(columns).max(axis=0)  # no spread beyond rounding
-    columns /= 2  # or a difference could overflow
-    columns -= centre / 2
-    columns /= scale
-    columns *= 2
-    columns[:, is_constant] = 0
     weights = np.ones(len(values)) if weights is None else weights / min(weights.mean(), 1)
-    return Standardised(columns, labels, weights, centre, scale)
+    columns = np.array(values.T, order="C")
+    centre, scale, varies = _standardise(columns, weights)
+    return Standardised(columns.T, labels, weights, centre, scale, varies)
+
+
+@compiled
+def _standardise(columns: Floats, weights: Floats) -> tuple[Floats, Floats, Flags]:
+    """Standardise (d, n) columns in place. Return their centres and scales, and which vary."""
+    width, count = columns.shape
+    centre, scale, varies = np.empty(width), np.ones(width), np.empty(width, np.bool_)
+    rows, squares = total(weights), np.empty(count)
+    for j in range(width):
+        column = columns[j]
+        # In units of a power of two nothing is rounded, and even 1e300 or 1e-300 can be squared.
+        unit = 0.5 ** min(max(math.ceil(math.log2(largest(column) + 1e-300)), -1000), 1000)
+        first = column[0] * unit
+        for i in each(count):
+            column[i] = column[i] * unit - first
+        mean = dot(weights, column) / rows
+        for i in each(count):
+            column[i] -= mean
+            squares[i] = column[i] * column[i]
+        spread = math.sqrt(dot(weights, squares) / rows)
+        centre[j], varies[j] = (first + mean) / unit, spread > _ROUNDING * abs(first + mean)
+        if varies[j]:
+            scale[j] = max(spread / unit, 5e-324)
+        factor = 1 / spread if varies[j] else 0.0
+        for i in each(count):
+            column[i] *= factor
+    return centre, scale, varies
 
 
 def _scatter(rows: Floats, weights: Floats) -> Floats:
@@ -90,14 +132,15 @@ def principal_weights(table: Standardised, watch: Watch) -> Floats:
 def leading_directions(symmetric: Floats) -> Floats:
     """Return the eigenvectors of the two largest eigenvalues, or zeros for one that is 0."""
     if len(symmetric) < _WIDE:
-        return leading_of(*np.linalg.eigh(symmetric))
+        return _leading_of(*np.linalg.eigh(symmetric))
     from scipy.linalg import eigh
 
     include_scipy()
-    return leading_of(*eigh(symmetric, subset_by_index=[len(symmetric) - 2, len(symmetric) - 1]))
+    return _leading_of(*eigh(symmetric, subset_by_index=[len(symmetric) - 2, len(symmetric) - 1]))
 
 
-def leading_of(values: Floats, vectors: Floats) -> Floats:
+def _leading_of(values: Floats, vectors: Floats) -> Floats:
     """Pick `leading_directions` from eigenvalues in rising order and their vectors."""
-    leading = vectors[:, values > NEGLIGIBLE][:, ::-1][:, :2]
-    return np.pad(leading, [(0, 0), (0, 2 - leading.shape[1])])
+    leading = np.zeros((len(vectors), 2))
+    leading[:, : len(values)] = (vectors * (values > NEGLIGIBLE))[:, :-3:-1]
+    return leading
