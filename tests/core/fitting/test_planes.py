@@ -105,7 +105,7 @@ def test_gamma_may_be_scale():
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({}, 'set axes to "learned"'),
+        ({"axes": "columns"}, 'set axes to "auto"'),
         ({"axes": "learned", "log": ["a"]}, "none of the columns"),
         ({"axes": "learned", "log": [1]}, "'column 2' has no logarithm"),
         ({"axes": "learned", "min_recall": (0, 0.9)}, "needs two classes"),
