@@ -233,7 +233,8 @@ class Canvas(Plot):
     def _light(self, pair: tuple[int, int] | None) -> None:
         self._lighting.cancel()
         self._show_lit([])
-        if pair and not self.workspace.is_solution_hidden and (fit := self._results.current):
+        is_shown = not (self.workspace.is_solution_hidden or self.workspace.shows_triangle)
+        if pair and is_shown and (fit := self._results.current):
             viewport = self.figure().viewport
             self._lighting.run(
                 lambda watch: duel_outline(fit.model, viewport, pair, watch), self._show_lit
