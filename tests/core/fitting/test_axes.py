@@ -198,7 +198,7 @@ def test_it_can_be_cancelled_midway(axes):
 
     def cancel_soon(stage, fraction):
         calls.append(stage)
-        if len(calls) == 3:
+        if len(calls) == 2:
             watch.cancel()
 
     watch = Watch(cancel_soon)
