@@ -74,14 +74,14 @@ def route_of(fit: Fit, row: int | None, validation: Validation | None) -> Route 
     if row is None or (verdict := verdict_of(fit, row, validation)) is None:
         return None
     working, telling = verdict.explanation, {*verdict.telling_duel.pair}
-    turns = {}
+    contenders, turns = {working.label, verdict.label}, {}
     if working.strategy.method == LAST_STANDING:
         played = [duel for duel in working.duels if duel.played]
         turns = {duel.pair: turn for turn, duel in enumerate(played, 1)}
     else:  # the votes of the predicted class, and of the row's own
-        played = [duel for duel in working.duels if {working.label, verdict.label} & {*duel.pair}]
+        played = [duel for duel in working.duels if contenders & {*duel.pair}]
     duels = [duel for duel in working.duels if {*duel.pair} == telling]
-    duels += sorted(played, key=lambda duel: abs(duel.value))
+    duels += sorted(played, key=lambda duel: (contenders.isdisjoint(duel.pair), abs(duel.value)))
     machines = {(a, b): m for m, (a, b) in enumerate(fit.model.machines.sides.tolist())}
     outcomes = {machines[duel.pair]: Outcome(duel.winner, turns.get(duel.pair)) for duel in duels}
     caption = later("Its closest duel: {first} against {second}")

@@ -38,14 +38,16 @@ from svmgui.runtime.language import joined, later, plural, refused, tr
 from svmgui.runtime.watch import Watch
 
 MARGIN = 12
-_COUNTED = later("A number in a lower corner counts a duel's held-out errors.")
-_FOLLOWED = later("The cross is the row, and a frame has the winner's colour.")
+_COUNTED = later("A lower corner counts a duel's held-out errors.")
+_FOLLOWED = later("The cross is the row, and frames show the winners.")
 _IN_ORDER = later("The cross is the row. Frames show the winners, and tags the order.")
+_SOME = later("There is room for {shown:,} of its duels.")
 _HARDEST = later("The hardest duel: {first} against {second}")
 _TITLE_PIXELS = 13
 _SYMBOL = 14  # the room for a class's marker, beside its name
 _NAME_SHARE = 0.17  # of the width, at most, for a name on the edge
 _LEAST_TILE = 21  # points: where the triangle's would be smaller, only some duels are listed
+_LEAST_FINE_TILE = 17
 _ROOMY_TILE = 44  # a smaller tile has less drawn on it
 _LISTED_TILE = QSize(88, 62)
 _WIDEST = 1.35  # a plot's width over its height
@@ -107,6 +109,7 @@ class Triangle:
     errors: Ints | None = None  # each machine's, on held-out rows
     route: Route | None = None
     why_uncounted: str = ""  # said in the place of the errors
+    is_fine: bool = True  # whether a point has several pixels, so that smaller tiles can be read
 
     @property
     def large(self) -> int:
@@ -116,19 +119,18 @@ class Triangle:
     @cached_property
     def layout(self) -> Layout:
         """The whole triangle if its tiles can be read, and else as many duels as fit."""
-        width = self.size.width() - 2 * MARGIN
-        notes = text_height(joined(tr(_IN_ORDER), tr(_COUNTED)), small_font(), width)
-        top = line_height(small_font(_TITLE_PIXELS)) + notes + MARGIN // 2
-        area = QRect(MARGIN, top, width, self.size.height() - top)
-        return self._as_triangle(area) or self._as_list(area)
+        longest = joined(tr(_IN_ORDER), tr(_COUNTED))  # so that picking a row moves no tile
+        whole = self._as_triangle(self._below(longest))
+        return whole or self._as_list(self._below(joined(tr(_SOME, shown=100), longest)))
 
     def texts(self) -> tuple[str, str]:
         """Return the line that says what this is, and the notes below it."""
         counted = self.why_uncounted if self.errors is None else tr(_COUNTED)
-        if self.route:
-            is_ordered = any(outcome.turn for outcome in self.route.outcomes.values())
-            return self.route.sentence, joined(tr(_IN_ORDER if is_ordered else _FOLLOWED), counted)
         count, shown = len(self.ranking), len(self.layout.tiles)
+        if route := self.route:
+            some = tr(_SOME, shown=shown) if shown < len(route.outcomes) else ""
+            is_ordered = any(outcome.turn for outcome in route.outcomes.values())
+            return route.sentence, joined(some, tr(_IN_ORDER if is_ordered else _FOLLOWED), counted)
         title = plural(
             "{count:,} duel, on a plane from {columns:,} columns",
             "{count:,} duels, each on its own plane from {columns:,} columns",
@@ -189,6 +191,12 @@ class Triangle:
         """The model's classes, in the window's order."""
         return np.argsort(self.fit.classes).tolist()
 
+    def _below(self, notes: str) -> QRect:
+        """Return the room for the plots, below the title and these notes."""
+        width = self.size.width() - 2 * MARGIN
+        top = line_height(small_font(_TITLE_PIXELS)) + text_height(notes, small_font(), width) + 6
+        return QRect(MARGIN, top, width, self.size.height() - top)
+
     def _as_triangle(self, area: QRect) -> Layout | None:
         rows = len(self._listed) - 1
         widest = max(map(QFontMetrics(small_font()).horizontalAdvance, self._names))
@@ -199,7 +207,7 @@ class Triangle:
         slants = room + _SYMBOL > across + 2
         foot = key.ROW + (int(0.7 * room) + 6 if slants else 0)
         down = min((area.height() - foot) // shares, int(_TALLEST * across))
-        if min(across, down) < _LEAST_TILE:
+        if min(across, down) < (_LEAST_FINE_TILE if self.is_fine else _LEAST_TILE):
             return None
         across = min(across, max(int(_WIDEST * down), 0 if slants else room + _SYMBOL))
         gap = 3 if down >= _ROOMY_TILE else 1
@@ -233,7 +241,7 @@ class Triangle:
             )
             for row, column in product(range(rows), range(columns))
         ]
-        taken = cells[columns // 2].united(cells[columns * ((rows + 1) // 2) - 1])
+        taken = cells[columns // 2].united(cells[columns * min(max(rows // 2, 2), rows) - 1])
         free = [cell for cell in cells if not taken.intersects(cell)]
         wanted = list(self.route.outcomes if self.route else self.ranking)[: len(free)]
         if route := self.route:
@@ -408,6 +416,7 @@ def triangle_drawing(
             painter.translate(0, MARGIN * 2 // 3)
             triangle.draw(painter, draw_plot)
 
-        return Content(draw, [*large.class_entries(), *large.mark_entries()])
+        rulings = key.class_marks(fit.infos, fit.infos) if page.grey else []
+        return Content(draw, [*rulings, *large.mark_entries()])
 
     return page_drawing(page, size, _LEAST_ON_PAPER, MARGIN, [], fill)

@@ -228,7 +228,8 @@ class TriangleView(Painted):
         rows += bool(brush.view == "probability" or fit.document.test.any())
         size = self.page - QSize(0, rows * key.ROW + MARGIN // 2)
         ranking, route = hardest_first(fit, self._last_errors), route_of(fit, row, validation)
-        self.triangle = triangle = Triangle(fit, size, brush.theme, ranking, errors, route, note)
+        triangle = Triangle(fit, size, brush.theme, ranking, errors, route, note, ratio > 1)
+        self.triangle = triangle
         tiles, large, *_ = triangle.layout
         if not (brush.view == "probability" and fit.model.platt is None and self._will_calibrate):
             self.large.order(fit, brush, large.size(), [triangle.large])
