@@ -23,7 +23,7 @@ def show(X: Any = None, y: Any = None) -> Points:
     """Open the window on these points, wait until it is closed, and return them as they were left.
 
     With a frame, `y` may name the column of labels; the other columns of numbers are the points.
-    More than two columns open on learned axes. No arguments open a blank canvas.
+    More than two columns get the axes of `SVM(axes="auto")`. No arguments open a blank canvas.
     """
     if (X is None) != (y is None):
         raise SvmguiError("show takes both X and y, or neither.")
@@ -31,7 +31,7 @@ def show(X: Any = None, y: Any = None) -> Points:
         document, labels = Document(), np.array([], str)
     else:
         given = _points_given(X, y)
-        settings = Settings(axes="columns" if given.X.shape[1] == 2 else "learned")
+        settings = Settings(axes="columns" if given.X.shape[1] == 2 else "auto")
         document, labels = document_of(given, settings), given.labels
     return _points_left(errand.ask(__name__, document, "The window"), labels)
 
