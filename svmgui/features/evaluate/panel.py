@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from svmgui.analysis.rounding import percent
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.core.tournament import Tournament
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.duels import Duel, duel_between, duels_of
@@ -289,7 +288,8 @@ class EvaluatePanel(Panel):
             score = verdict_on(figures.score, settings)
             summary = tr("Accuracy {score}. {mistakes}", score=score, mistakes=wrong)
         self.summary.setText(joined(summary, fit.document.threshold_note()))
-        self.origin.setText(origin)
+        alone = tr("These figures are of this duel alone.") if self.workspace.look.duel else ""
+        self.origin.setText(joined(alone, origin))
 
     def _show(self, fit: Fit, figures: Figures) -> None:
         source = self.source.currentText()
@@ -360,8 +360,9 @@ class EvaluatePanel(Panel):
 
     def _open_duel(self) -> None:
         fit, duel = self.results.current, self._duel_of_cell()
-        if fit and duel and isinstance(fit.model, Tournament):
-            self.workspace.open_duel(duel, fit.model.plane.each[duels_of(fit.document).index(duel)])
+        if fit and duel:
+            m = duels_of(fit.document).index(duel)
+            self.workspace.open_duel(duel, fit.model.only(m).plane)
 
     def _split(self) -> None:
         self.workspace.remake_plane(

@@ -20,7 +20,7 @@ from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.evaluation.validation import Validation
 from svmgui.runtime.arrays import Floats, Ints
-from svmgui.runtime.language import joined, later, tr
+from svmgui.runtime.language import joined, later, refused, tr
 from svmgui.runtime.watch import Watch
 
 _MOST_LISTED = 10
@@ -76,6 +76,8 @@ def rank_by_test_set(fit: Fit, watch: Watch) -> Ranking:
     """Rank the columns on the test points of the classes that the model knows."""
     document = fit.document
     held = document.all_points.subset(document.test & np.isin(document.labels, fit.classes))
+    if not len(held.X):
+        raise refused("No test point is of a class that the model knows.")
     places = np.zeros(len(document.classes), np.int64)
     places[fit.classes] = np.arange(len(fit.classes))
     known = replace(held, labels=places[held.labels], classes=fit.model.classes)

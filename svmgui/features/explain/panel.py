@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent
 
 from svmgui.analysis.explanation import Explanation, explain, is_weighted, machine_between
-from svmgui.core.tournament import Tournament
 from svmgui.document.duels import duels_of
 from svmgui.document.fit import Fit
 from svmgui.document.verdict import Verdict, verdict_of
@@ -102,10 +101,10 @@ class ExplainPanel(Painted):
         """Under the triangle, a click on a duel opens it."""
         fit, pair = self._results.current, self._duel_at(event)
         is_left = event.button() == Qt.MouseButton.LeftButton
-        if is_left and pair and fit and isinstance(fit.model, Tournament):
+        if is_left and pair and fit and fit.document.has_duels:
             m = machine_between(fit.model, *pair)
             self._light(None)
-            self.workspace.open_duel(duels_of(fit.document)[m], fit.model.plane.each[m])
+            self.workspace.open_duel(duels_of(fit.document)[m], fit.model.only(m).plane)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._light(None)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPen
 from svmgui.analysis.explanation import Duel
 from svmgui.analysis.pulls import duel_shares
 from svmgui.analysis.rounding import signed_value
+from svmgui.core.plane import column_name
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
@@ -92,9 +93,9 @@ def column_rows(fit: Fit, row: Floats, title: str, duel: Duel) -> list[Row]:
     first, second = (fit.infos[k] for k in duel.pair)
     order = np.argsort(-np.abs(shares), kind="stable")
     named, others = order[:_MOST_COLUMNS], order[_MOST_COLUMNS:]
-    names = fit.document.feature_names
+    name_of = partial(column_name, fit.model.features)
     terms = [(tr("a typical row"), "", typical)]
-    terms += [(names[j], f" = {_cell(row[j])}", shares[j]) for j in named]
+    terms += [(name_of(j), f" = {_cell(row[j])}", shares[j]) for j in named]
     if len(others):
         text = plural("{count:,} other column", "{count:,} other columns", len(others))
         terms.append((text, "", shares[others].sum()))
