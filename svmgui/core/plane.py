@@ -67,9 +67,11 @@ class Plane:
     def apply(self, features: Floats) -> Floats:
         """Place (n, d) rows, which are in the user's units, on the plane."""
         used = self.used
-        values = logged(features, tuple(np.intersect1d(self.log, used).astype(int)), self.names)
+        values = logged(features, tuple(k for k in self.log if k in used), self.names)
+        if len(used) < len(self.centre):
+            values = values.take(used, axis=1)
         with np.errstate(over="ignore", invalid="ignore"):
-            return (values[:, used] - self.centre[used]) @ self.weights[used]
+            return (values - self.centre[used]) @ self.weights[used]
 
     def undo(self, X: Floats) -> Floats:
         """Return the values of the `pair` of columns at these points. Not for mixed axes."""

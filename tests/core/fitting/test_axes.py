@@ -47,7 +47,7 @@ def test_principal_axes_are_scikit_learn_s():
 
 def test_fisher_s_axes_span_those_of_lda():
     table = standardised(*WINE, None)
-    variances, directions = table.spectrum
+    variances, directions = table.spectrum()
     gaps = np.sqrt(table.shares)[:, None] * table.means @ directions.T
     ours = (fisher_weights(gaps, variances**-0.5) @ directions).T
     theirs = LinearDiscriminantAnalysis().fit(table.columns, table.labels).scalings_

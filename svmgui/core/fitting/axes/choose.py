@@ -118,10 +118,11 @@ def learned_duel_planes(data: Dataset, watch: Watch) -> DuelPlanes:
     assert isinstance(data.plane, DuelPlanes)
     if data.plane.each:
         return data.plane
+    pairs = class_pairs(len(data.classes))
     watch.begin(later("Learning the planes"))
-    duels = range(len(class_pairs(len(data.classes))))
-    each = watch.map(lambda m: duel_rows(data, m, watch).plane, duels)
-    return replace(data.plane, each=tuple(filter(None, each)))
+    with single_threaded():
+        each = watch.map(lambda sides: _own_plane(data.between(sides), watch), list(pairs))
+    return replace(data.plane, each=tuple(each))
 
 
 def duel_rows(data: Dataset, m: int, watch: Watch) -> Dataset:
@@ -129,9 +130,12 @@ def duel_rows(data: Dataset, m: int, watch: Watch) -> Dataset:
     plane = data.plane
     assert isinstance(plane, DuelPlanes)
     rows = data.between(class_pairs(len(data.classes))[m])
-    if plane.each:
-        return rows.on(plane.each[m])
-    return rows.on(planes(rows, "learned", plane.log, plane.names, watch)[0])
+    return rows.on(plane.each[m] if plane.each else _own_plane(rows, watch))
+
+
+def _own_plane(duel: Dataset, watch: Watch) -> Plane:
+    assert duel.plane is not None
+    return planes(duel, "learned", duel.plane.log, duel.plane.names, watch)[0]
 
 
 def on_one_plane(data: Dataset) -> Dataset:

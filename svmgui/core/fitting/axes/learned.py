@@ -7,7 +7,6 @@ Within this file, a plane is its (2, d) weights.
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -35,12 +34,14 @@ _SHRINKAGE = 0.1  # added to every variance, as is the count of columns for each
 _RIDGE = 0.4  # on the plane's weights, for each column that there is
 _LASSO = 0.1  # on each column's pull, times the root of the rows: as noise grows
 _TRIAL_STEPS, _MOST_STEPS = 10, 100
+_ROWS_FOR_SPREADS, _ROWS_FOR_PAIRS = 3, 1  # for each column: with fewer, chance decides them
 _MIXED = 0.05  # a log loss above this share of that of guessing
 
 
 def learned_weights(table: Standardised, watch: Watch) -> Floats:
     """Return the (d, 2) weights of uncorrelated axes. The classes differ most along the first."""
-    spectrum, (variances, directions) = table.spectrum, table.spectrum
+    spectrum = table.spectrum()
+    variances, directions = spectrum
     if not len(variances):
         return np.zeros((len(table.varies), 2))
     rows, width = float(table.weights.sum()), np.count_nonzero(table.varies)
@@ -113,15 +114,15 @@ def fisher_weights(gaps: Floats, whitening: Floats) -> Floats:
 
 def _other_starts(table: Standardised, whitener: Floats, watch: Watch) -> Iterator[Floats]:
     """Propose planes for classes that differ in spread or slant, as in rings and XOR."""
-    whitened = replace(table, columns=table.columns @ whitener.T)
-    differences = np.zeros_like(whitened.covariance)
-    for k, share in enumerate(table.shares):
-        watch.check()
-        difference = whitened.class_covariance(k) - whitened.covariance
-        differences += share * (difference.T @ difference)
-    yield leading_directions(differences).T @ whitener
-
-    if np.count_nonzero(table.varies) < table.weights.sum():  # or some pair is best by chance
+    rows_per_column = table.sizes.sum() / np.count_nonzero(table.varies)
+    if rows_per_column > _ROWS_FOR_SPREADS:
+        differences, whole = np.zeros((len(whitener), len(whitener))), table.covariance()
+        for k, share in enumerate(table.shares):
+            watch.check()
+            difference = whitener @ (table.class_covariance(k) - whole) @ whitener.T
+            differences += share * (difference.T @ difference)
+        yield leading_directions(differences).T @ whitener
+    if rows_per_column > _ROWS_FOR_PAIRS:
         pair = np.zeros((2, len(table.varies)))
         pair[(0, 1), screened_pairs(table, watch)[0]] = 1
         yield pair

@@ -42,17 +42,18 @@ def screened_pairs(table: Standardised, watch: Watch) -> list[tuple[int, int]]:
         return [(0, 0)]
     varying = np.flatnonzero(table.varies)
     usable = varying if len(varying) > 1 else np.arange(width)
-    across, up = (usable[index] for index in np.triu_indices(len(usable), 1))
+    across, up = (usable[index] for index in np.nonzero(usable[:, None] < usable))
 
     def log_areas(covariance: Floats) -> Floats:
         variance = covariance.diagonal() + _BLUR
         return np.log(variance[across] * variance[up] - covariance[across, up] ** 2)
 
-    gain = log_areas(table.covariance)
+    whole = table.covariance()
+    gain = log_areas(whole)
     for k, size in enumerate(table.sizes):
         watch.check()
         trust = size / (size + _PRIOR_ROWS)
-        covariance = trust * table.class_covariance(k) + (1 - trust) * table.covariance
+        covariance = trust * table.class_covariance(k) + (1 - trust) * whole
         gain -= table.shares[k] * log_areas(covariance)
     loss, last = -gain.round(_TIE_DECIMALS), min(_SHORT_LIST, len(gain)) - 1
     listed = np.flatnonzero(loss <= np.partition(loss, last)[last])

@@ -1,8 +1,6 @@
 """Columns with mean 0 and variance 1, where every kind of axes starts, and the principal axes."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +11,7 @@ from svmgui.runtime.compiled import compiled, each
 from svmgui.runtime.simd import dot, largest, total
 from svmgui.runtime.watch import Watch
 
+NEGLIGIBLE = 1e-10  # a variance of standardised columns that is only rounding
 _ROUNDING = 4e-16  # a smaller spread, relative to the column's mean, is none
 
 
@@ -23,8 +22,7 @@ class Spectrum(NamedTuple):
     directions: Floats  # (r, d), at right angles and of length 1
 
 
-@dataclass(frozen=True, eq=False)
-class Standardised:
+class Standardised(NamedTuple):
     """Labelled rows whose columns have mean 0 and variance 1. A constant column is all zeros."""
 
     columns: Floats  # (n, d)
@@ -33,58 +31,51 @@ class Standardised:
     centre: Floats  # (d,), in the units that the columns came in
     scale: Floats
     varies: Flags  # which columns are not constant
+    members: Floats  # (classes, n): each row's weight in its own class, and 0 elsewhere
+    sizes: Floats  # the summed weights of each class
+    shares: Floats  # each class's share of those
+    means: Floats  # (classes, d)
 
-    @cached_property
-    def members(self) -> Floats:
-        """A (classes, n) table with each row's weight in its own class, and 0 elsewhere."""
-        return np.where(self.labels == np.arange(self.labels.max() + 1)[:, None], self.weights, 0)
-
-    @cached_property
-    def sizes(self) -> Floats:
-        """The summed weights of each class."""
-        return self.members.sum(axis=1)
-
-    @cached_property
-    def shares(self) -> Floats:
-        """Each class's share of the summed weights."""
-        return self.sizes / self.sizes.sum()
-
-    @cached_property
-    def means(self) -> Floats:
-        """The (classes, d) means of each column within each class."""
-        return self.members @ self.columns / self.sizes[:, None]
-
-    @cached_property
     def covariance(self) -> Floats:
-        """The (d, d) covariance of all the rows."""
-        return _scatter(self.columns, self.weights) / self.sizes.sum()
-
-    @cached_property
-    def spectrum(self) -> Spectrum:
-        """The principal directions in which the rows vary."""
-        count, width = self.columns.shape
-        if width <= count:
-            variances, directions = np.linalg.eigh(self.covariance)
-            kept = variances > NEGLIGIBLE
-            return Spectrum(variances[kept], directions.T[kept] * self.varies)
-        # The rows' products with each other have the same eigenvalues, and are fewer.
-        rows = self.columns * np.sqrt(self.weights / self.weights.sum())[:, None]
-        variances, mixes = np.linalg.eigh(rows @ rows.T)
-        kept = variances > NEGLIGIBLE
-        return Spectrum(variances[kept], (mixes[:, kept] / np.sqrt(variances[kept])).T @ rows)
+        """Return the (d, d) covariance of all the rows."""
+        weighted = self._weighted()
+        return weighted.T @ weighted
 
     def class_covariance(self, k: int) -> Floats:
         """Return the (d, d) covariance of class k about its own mean."""
         own = self.labels == k
-        return _scatter(self.columns[own] - self.means[k], self.weights[own]) / self.sizes[k]
+        weighted = self.columns.T.compress(own, axis=1)
+        weighted -= self.means[k, :, None]
+        weighted *= np.sqrt(self.weights[own] / self.sizes[k])
+        return weighted @ weighted.T
+
+    def spectrum(self) -> Spectrum:
+        """Return the principal directions in which the rows vary."""
+        count, width = self.columns.shape
+        if width <= count:
+            variances, directions = np.linalg.eigh(self.covariance())
+            kept = variances > NEGLIGIBLE
+            return Spectrum(variances[kept], directions.T[kept] * self.varies)
+        rows = self._weighted()  # their products have the same eigenvalues, and are fewer
+        variances, mixes = np.linalg.eigh(rows @ rows.T)
+        kept = variances > NEGLIGIBLE
+        return Spectrum(variances[kept], (mixes[:, kept] / np.sqrt(variances[kept])).T @ rows)
+
+    def _weighted(self) -> Floats:
+        return self.columns * np.sqrt(self.weights / self.sizes.sum())[:, None]
 
 
 def standardised(values: Floats, labels: Ints, weights: Floats | None) -> Standardised:
     """Standardise the columns. Weights that average under 1 are scaled up to average 1."""
     weights = np.ones(len(values)) if weights is None else weights / min(weights.mean(), 1)
-    columns = np.array(values.T, order="C")
-    centre, scale, varies = _standardise(columns, weights)
-    return Standardised(columns.T, labels, weights, centre, scale, varies)
+    columns = np.array(values, order="F")
+    centre, scale, varies = _standardise(columns.T, weights)
+    sizes = np.bincount(labels, weights)
+    members = (labels == np.arange(len(sizes))[:, None]) * weights
+    shares, means = sizes / sizes.sum(), members @ columns / sizes[:, None]
+    return Standardised(
+        columns, labels, weights, centre, scale, varies, members, sizes, shares, means
+    )
 
 
 @compiled
@@ -114,19 +105,13 @@ def _standardise(columns: Floats, weights: Floats) -> tuple[Floats, Floats, Flag
     return centre, scale, varies
 
 
-def _scatter(rows: Floats, weights: Floats) -> Floats:
-    weighted = rows * np.sqrt(weights)[:, None]
-    return weighted.T @ weighted
-
-
-NEGLIGIBLE = 1e-10  # a variance of standardised columns that is only rounding
 _WIDE = 200  # columns: from here on, it pays to load a solver that finds just two directions
 
 
 def principal_weights(table: Standardised, watch: Watch) -> Floats:
     """Return the (d, 2) principal axes. An axis along which nothing varies has no weights."""
     watch.check()
-    return leading_directions(table.covariance)
+    return leading_directions(table.covariance())
 
 
 def leading_directions(symmetric: Floats) -> Floats:
