@@ -324,8 +324,9 @@ class Triangle:
             return
         if outcome.winner is not None:
             symbol = marker(self._infos[outcome.winner], 4.2, theme)
-            draw_frame(painter, area, symbol.fill or theme.ink)
-            if _is_roomy(area):  # colours alone may be alike
+            is_grey = theme == GREY_PRINT
+            draw_frame(painter, area, theme.ink if is_grey else symbol.fill or "")
+            if is_grey or _is_roomy(area):  # colours alone may be alike
                 painter.fillRect(area.right() - 13, 2, 12, 12, QColor(theme.paper))
                 symbol.draw(painter, area.right() - 7, 8)
         if outcome.turn:
