@@ -90,6 +90,7 @@ class Painted(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.setClipRect(event.rect())  # on a slide, nothing else keeps it within its area
             painter.scale(self.workspace.magnification, self.workspace.magnification)
             painter.setFont(body_font())  # the widget's own grows in a presentation
             self.draw_on_screen(painter)
