@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmgui.core.fitting.axes.choose import duel_rows, learned_duel_planes
+from svmgui.core.fitting.axes.choose import duel_rows, learned_duel_planes, planes_cost
 from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.fitting.warm_start import WarmStart, can_resume, refit
 from svmgui.core.kernels import (
@@ -147,7 +147,7 @@ def _train_duels(data: Dataset, settings: Settings, watch: Watch) -> Tournament:
     planes = learned_duel_planes(data, watch)
     data, pairs = replace(data, plane=planes), class_pairs(len(data.classes))
     watch.begin(_STAGE)
-    watch.count(_planes_cost(data))  # also if they were at hand: every fold learns its own
+    watch.count(planes_cost(data))  # also if they were at hand: every fold learns its own
     own_settings = settings_of_duels(data, settings)
 
     def train_one(m: int) -> Model:
@@ -169,13 +169,6 @@ def settings_of_duels(data: Dataset, settings: Settings) -> Callable[[int], Sett
         return replace(plain, class_weight={labels[k]: weights[k] for k in pairs[m]})
 
     return of_duel
-
-
-def _planes_cost(data: Dataset) -> float:
-    """Estimate, in nanoseconds, what it takes to learn the planes of all the duels."""
-    (rows, width), classes = data.X.shape, len(data.classes)
-    each_duel = 1e6 + 2 * width**3
-    return (classes - 1) * (classes / 2 * each_duel + rows * (2000 + 100 * width))
 
 
 def problem_of(data: Dataset, settings: Settings, scaling: Scaling) -> Problem:

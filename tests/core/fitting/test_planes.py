@@ -9,8 +9,12 @@ import pytest
 from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError, load_model
+from svmgui.core.fitting.axes.choose import with_axes
+from svmgui.core.fitting.dataset import Dataset
+from svmgui.core.settings import Settings
 from svmgui.estimator import task_of
 from svmgui.evaluation.validation import cross_validate
+from svmgui.runtime.watch import Watch
 from tests.problems import blobs, rare_class
 
 KINDS = ["learned", "pair", "principal"]
@@ -126,3 +130,9 @@ def test_min_recall_holds_even_where_f_is_noise():
     X, y = rare_class(9000, shift=0.5)
     svm = SVM(kernel="linear", min_recall=(1, 0.9)).fit(X[:3000], y[:3000])
     assert np.mean(svm.predict(X[3000:][y[3000:] == 1])) >= 0.87
+
+
+def test_duels_that_would_take_too_long_are_refused_before_any_is_learned():
+    rows = Dataset(np.broadcast_to(0.0, (30_000, 1000)), np.arange(30_000) % 64, np.arange(64))
+    with pytest.raises(SvmguiError, match=r'2,016 duels would take too long.*axes "learned"'):
+        with_axes(rows, Settings(axes="duels"), None, Watch())

@@ -61,6 +61,7 @@ def _draws(data: Dataset, quotas: Ints, weights: Floats) -> Floats:
 
 _MIXERS = {"learned": learned_weights, "principal": principal_weights}
 _MOST_ROWS = 20_000  # a plane for more is made from a sample
+_MOST_COST = 120e9  # of the duels' planes, which calibration learns five more times
 QUICK_CELLS = 200_000  # a smaller table's plane is mostly Python's work, which threads cannot share
 
 
@@ -119,10 +120,28 @@ def learned_duel_planes(data: Dataset, watch: Watch) -> DuelPlanes:
     if data.plane.each:
         return data.plane
     pairs = class_pairs(len(data.classes))
+    if planes_cost(data) > _MOST_COST:
+        raise refused(
+            "A plane for each of {duels:,} duels would take too long to learn from {rows:,} rows "
+            "of {width:,} columns. Use fewer columns, rows or classes, or one plane for all the "
+            'classes (the axes "learned").',
+            duels=len(pairs),
+            rows=len(data.X),
+            width=data.X.shape[1],
+        )
     watch.begin(later("Learning the planes"))
     with single_threaded():
         each = watch.map(lambda sides: _own_plane(data.between(sides), watch), list(pairs))
     return replace(data.plane, each=tuple(each))
+
+
+def planes_cost(data: Dataset) -> float:
+    """Estimate, in nanoseconds, what it takes to learn the planes of all the duels."""
+    rows = data.counts[class_pairs(len(data.classes))].sum(axis=1).clip(max=_MOST_ROWS)
+    width = data.X.shape[1]
+    rank = np.minimum(rows, width)
+    spectrum = rank**2 * (50 + 0.1 * rank + 0.08 * np.maximum(rows, width))
+    return float((2e5 + rows * (300 + 20 * width) + spectrum).sum())
 
 
 def duel_rows(data: Dataset, m: int, watch: Watch) -> Dataset:
