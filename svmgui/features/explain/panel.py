@@ -255,8 +255,6 @@ class ExplainPanel(Painted):
         return mistake_note(fit, number, self.verdict, names)
 
     def _on_screen(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
-        if self.workspace.presenting and self.verdict:
-            return self._explain(fit, explanation, width)
         if self.workspace.presenting:
             with_chances = self.workspace.look.view == "probability"
             if not with_chances:
@@ -265,7 +263,10 @@ class ExplainPanel(Painted):
             area = self.parentWidget()
             assert area is not None
             room = area.height() / self.workspace.magnification - 2 * _TOP - _height(above)
-            return above + rows_within(room, explanation, fit.infos, with_chances=with_chances)
+            if self.verdict:
+                return above + rows_within(room, *self._duels_and_columns(fit, self.verdict))
+            classes = class_rows(explanation, fit.infos, with_chances=with_chances)
+            return above + rows_within(room, classes, working_rows(explanation, fit.infos))
         text = _PICKED if self.verdict else _PINNED if self.workspace.pinned else _FOLLOWING
         advice = paragraph_row(tr(text), width)
         return [*self._explain(fit, explanation, width), Row(lambda pen: None, 12), advice]
@@ -299,9 +300,13 @@ class ExplainPanel(Painted):
         answer, classes = self._answer_rows(fit, explanation, width), class_rows(explanation, infos)
         if (verdict := self.verdict) is None:
             return answer + classes + self._columns_at_probe(fit) + working_rows(explanation, infos)
-        columns = column_rows(fit, verdict.row, self._place(fit), verdict.telling_duel)
+        duels, columns = self._duels_and_columns(fit, verdict)
         rest = tie_rows if explanation.strategy.can_tie else working_rows  # or the duels come twice
-        return answer + duel_rows(verdict, infos) + columns + classes + rest(explanation, infos)
+        return answer + duels + columns + classes + rest(explanation, infos)
+
+    def _duels_and_columns(self, fit: Fit, verdict: Verdict) -> tuple[list[Row], list[Row]]:
+        columns = column_rows(fit, verdict.row, self._place(fit), verdict.telling_duel)
+        return duel_rows(verdict, fit.infos), columns
 
     def _columns_at_probe(self, fit: Fit) -> list[Row]:
         """The columns that decide, if the probe is on a row and each axis mixes columns."""

@@ -215,14 +215,10 @@ def graph_row(explanation: Explanation, infos: list[ClassInfo]) -> Row:
     return Row(partial(_draw_graph, explanation, infos, height), height)
 
 
-def rows_within(
-    room: float, explanation: Explanation, infos: list[ClassInfo], *, with_chances: bool
-) -> list[Row]:
-    """For a presentation: the working, and the classes if they fit, as tight as need be."""
-    rows = working_rows(explanation, infos)
-    with_classes = class_rows(explanation, infos, with_chances=with_chances) + rows
-    if _TIGHTEST * sum(row.height for row in with_classes) <= room:
-        rows = with_classes
+def rows_within(room: float, optional: list[Row], rows: list[Row]) -> list[Row]:
+    """For a presentation: the rows, after the `optional` ones if those fit, as tight as need be."""
+    if _TIGHTEST * sum(row.height for row in optional + rows) <= room:
+        rows = optional + rows
     fixed = sum(row.height for row in rows if row.height > _TALLEST_LINE)
     lines = sum(row.height for row in rows) - fixed
     share = min(max((room - fixed) / lines, _TIGHTEST), 1.0)

@@ -103,7 +103,7 @@ def row_columns(document: Document, answers: Floats | None) -> list[Column]:
     if document.unlabelled:
         features = np.concatenate([features, document.unlabelled.features[:, :MOST_OF_A_KIND]])
     classes = partial(_Classes, document)
-    names = document.plane and document.plane.names
+    names = document.plane.names if document.plane else None
     return [
         _Title(document, tr("row"), np.arange(count)),
         classes(tr("class"), tr("The row's label, if it has one"), _labels(document)),
