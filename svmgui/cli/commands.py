@@ -16,7 +16,7 @@ from svmgui.cli.arguments import (
     setting_flag,
     settings_flags,
 )
-from svmgui.cli.data import by_flag, read_data
+from svmgui.cli.data import by_flag, check_has_points, read_data
 from svmgui.cli.output import note, watched, write
 from svmgui.document import samples as bundled
 from svmgui.document.fit import fit_document
@@ -134,6 +134,7 @@ def export(arguments: Namespace) -> None:
 def points(arguments: Namespace) -> None:
     """Print the points as they were read."""
     document = read_data(arguments, given_settings(arguments)).document
+    check_has_points(document)
     write(points_csv(document, other_cells=arguments.keep))
 
 

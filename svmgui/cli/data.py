@@ -236,6 +236,12 @@ def with_test_file(document: Document, arguments: Namespace) -> Document:
     return document
 
 
+def check_has_points(document: Document) -> None:
+    """Refuse a model whose support vectors cannot stand for points, since they share no plane."""
+    if document.model and document.has_duels:
+        raise SvmguiError("This is a model with a plane for each duel, which holds no rows.")
+
+
 def training_of(document: Document) -> FitRequest:
     """Return what a model is to learn from, or refuse a document that has nothing to train on."""
     if document.model:

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from svmgui.cli.arguments import command, data_flags, flag, model_flag
-from svmgui.cli.data import content_of, stored_in
+from svmgui.cli.data import check_has_points, content_of, stored_in
 from svmgui.cli.output import note, watched, write
 from svmgui.core.model import Model
 from svmgui.core.plane import stand_in_names
@@ -64,6 +64,7 @@ def predict(arguments: Namespace) -> None:
 
 def _rows_of_project(document: Document, model: Model) -> Unlabelled:
     """Return a project's points and then its rows to classify, in the model's columns."""
+    check_has_points(document)
     rows = as_unlabelled(document, np.arange(len(document.X)))
     if document.unlabelled:
         rows = rows.joined(document.unlabelled)

@@ -143,6 +143,8 @@ def test_predict_and_export(run):
     assert "'c'" in kept.note[1] and "no logarithm" in kept.note[2]
     assert kept["far outside"].tolist() == ["", "", "", "b"]
     assert ".json, .py or .onnx" in run("export m.json -o m.model", 1).err
+    for command in "points", "predict m.json":
+        assert "holds no rows" in run(f"{command} m.json", 1).err
 
 
 def test_evaluate_tune_and_points(run):
