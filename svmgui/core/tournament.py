@@ -57,11 +57,13 @@ class Tournament(Model):
         """
         planes = self.plane.each
         mean, scale = np.array(self.scalings).transpose(1, 0, 2).reshape(2, -1)
-        weights = np.hstack([plane.weights for plane in planes]) / scale
+        # BLAS rounds by the layout, and a model must give the same bits after it was stored.
+        unscaled = np.ascontiguousarray(np.hstack([plane.weights for plane in planes]))
+        weights = unscaled / scale
         # A column is centred as in the duel that weighs it most, where rounding would hurt most.
         centres = np.array([plane.centre for plane in planes])
         centre = centres[np.abs(weights).argmax(axis=1) // 2, np.arange(len(weights))]
-        places = np.concatenate([(centre - plane.centre) @ plane.weights for plane in planes])
+        places = ((centre - centres).repeat(2, axis=0).T * unscaled).sum(axis=0)
         return centre, weights, (places - mean) / scale
 
     @single_threaded()
