@@ -29,6 +29,7 @@ FULL_RADIUS = 4.2  # of a marker that has room
 _PAIR_COLOUR = "#f0189c"  # unlike any class's, and strong on either paper
 _TOO_LIGHT = 0.68  # for a point on white paper
 _TOO_DARK = 0.47  # for one on dark paper
+_LEAST_EDGED = 1.5  # a smaller marker would be lost in its edge, which a PDF's viewer thickens
 _TURNS = 7
 _GREY_FILLS = ("#000000", "#c8c8c8", "#686868", "#a4a4a4")  # never white, which is a test point
 
@@ -65,7 +66,8 @@ def marker(
         return Symbol(style_shape(info.style), radius * 0.9, "#38" + colour[1:], "transparent", 0)
     if hollow:
         return Symbol(style_shape(info.style), radius * 0.88, theme.paper, colour, radius * 0.33)
-    return Symbol(style_shape(info.style), radius, colour, theme.paper, radius * 0.18)
+    edge = theme.paper if radius >= _LEAST_EDGED else "transparent"
+    return Symbol(style_shape(info.style), radius, colour, edge, radius * 0.18)
 
 
 def _grey_marker(style: int, radius: float, *, hollow: bool, faded: bool) -> Symbol:

@@ -21,7 +21,7 @@ from svmgui.plot.figure import Figure
 from svmgui.plot.markers import marker
 from svmgui.plot.page import Page
 from svmgui.plot.paper.files import Drawing
-from svmgui.plot.paper.sheet import Content, PageLayout, page_drawing
+from svmgui.plot.paper.sheet import Content, PageLayout, no_room, page_drawing
 from svmgui.plot.scene import scene_of
 from svmgui.plot.text import (
     check_letters,
@@ -55,6 +55,7 @@ _TALLEST = 1.15  # a tile's height over its width
 _FEW_ROWS = 7  # with fewer, the tiles leave a row and a column to the large duel
 _AREA_OF_A_POINT = 10  # a tile shows no more points than it has room for
 _FADED = 0.62  # how much paper lies over a duel that is not the row's
+_LEAST_ROOM = QSize(120, 90)  # for the plots; in less, they are cut off
 _LEAST_ON_PAPER = QSize(560, 440)
 
 
@@ -195,7 +196,8 @@ class Triangle:
         """Return the room for the plots, below the title and these notes."""
         width = self.size.width() - 2 * MARGIN
         top = line_height(small_font(_TITLE_PIXELS)) + text_height(notes, small_font(), width) + 6
-        return QRect(MARGIN, top, width, self.size.height() - top)
+        room = QSize(width, self.size.height() - top).expandedTo(_LEAST_ROOM)
+        return QRect(QPoint(MARGIN, top), room)
 
     def _as_triangle(self, area: QRect) -> Layout | None:
         rows = len(self._listed) - 1
@@ -402,6 +404,8 @@ def triangle_drawing(
         triangle = Triangle(fit, room, sheet.theme, ranking, errors, route)
         brush = Brush(look.view, sheet.theme, ratio or sheet.ratio, vector=True)
         layout = triangle.layout
+        if not QRect(QPoint(), room).contains(layout.large):
+            raise no_room()
         large = brush.plot(fit, triangle.large, layout.large.size(), watch, large=True)
         tiles = {
             m: brush.plot(fit, m, tile.size(), watch, large=False)

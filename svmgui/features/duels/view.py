@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QPainter,
     QShowEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip
 
 from svmgui.document.document import share_points
 from svmgui.document.duels import duels_of
@@ -56,7 +56,7 @@ class _Plot(NamedTuple):
 class _Plots:
     """Plots of one size, by machine. Each stays until the worker has painted a newer one."""
 
-    def __init__(self, view: QWidget, *, large: bool) -> None:
+    def __init__(self, view: Painted, *, large: bool) -> None:
         self.ready: dict[int, _Plot] = {}
         self._view = view
         self._large = large
@@ -84,7 +84,8 @@ class _Plots:
             )
 
         if stale:
-            self._runner.submit(partial(_in_batches, paint, stale), self._receive)
+            refuse = partial(self._view.workspace.tell, refusal=True)
+            self._runner.submit(partial(_in_batches, paint, stale), self._receive, refuse)
 
     def clear(self) -> None:
         """Forget every plot."""
@@ -119,7 +120,7 @@ class TriangleView(Painted):
         self.tiles = _Plots(self, large=False)
         self.large = _Plots(self, large=True)
         self.pointed: int | None = None  # the machine under the pointer or the arrow keys
-        self._shown: object = None  # all that the triangle was made from
+        self._shown: tuple[Fit, object] | None = None  # all that the triangle was made from
         self._infos: object = None  # the classes that the plots are of
         self._last_errors: Ints | None = None  # they rank the duels until there are new ones
         self.setMouseTracking(True)
@@ -216,10 +217,12 @@ class TriangleView(Painted):
         ratio *= workspace.magnification
         brush = Brush(workspace.look.view, workspace.theme, ratio, workspace.printing)
         note = self._why_uncounted(fit)
-        shown = (fit, errors is None, row, brush, self.page, note)
-        if shown == self._shown:
+        around = (errors is None, row, brush, self.page, note)
+        if (fit, around) == self._shown:
             return
-        self._shown = shown
+        if row is not None or self._shown is None or around != self._shown[1]:
+            self.update()  # or else nothing looks different until the new plots come
+        self._shown = fit, around
         if errors is not None:
             self._last_errors = errors
         # The key keeps room for any duel's marks, or else picking a row could move the tiles.
@@ -235,7 +238,6 @@ class TriangleView(Painted):
             self.large.order(fit, brush, large.size(), [triangle.large])
             self.tiles.order(fit, brush, next(iter(tiles.values())).size(), list(tiles))
         self._point_at(self.pointed)
-        self.update()
 
     @property
     def _will_calibrate(self) -> bool:

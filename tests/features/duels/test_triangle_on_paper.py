@@ -76,6 +76,12 @@ def test_choices_that_need_one_plot_are_refused(qapp, choice):
         plot_bytes(Project(tree_document()), ".png", None, None, Watch(), None, page_of(**choice))
 
 
+def test_a_page_that_the_texts_would_fill_is_refused(qapp):
+    page = page_of(mm=(60, 50), font_size=10, key="none")
+    with pytest.raises(SvmguiError, match="too little room"):
+        plot_bytes(Project(tree_document(), Look(row=3)), ".png", None, None, Watch(), None, page)
+
+
 def test_the_report_has_the_whole_models_figures_beside_either_picture(qapp):
     document = tree_document()
     fit = fit_document(document, Watch())
