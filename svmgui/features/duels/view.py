@@ -217,7 +217,8 @@ class TriangleView(Painted):
         ratio *= workspace.magnification
         brush = Brush(workspace.look.view, workspace.theme, ratio, workspace.printing)
         note = self._why_uncounted(fit)
-        around = (errors is None, row, brush, self.page, note)
+        waits = brush.view == "probability" and self._awaits_sigmoids(fit)
+        around = (errors is None, row, brush, self.page, note, waits)
         if (fit, around) == self._shown:
             return
         if row is not None or self._shown is None or around != self._shown[1]:
@@ -234,15 +235,17 @@ class TriangleView(Painted):
         triangle = Triangle(fit, size, brush.theme, ranking, errors, route, note, ratio > 1)
         self.triangle = triangle
         tiles, large, *_ = triangle.layout
-        if not (brush.view == "probability" and fit.model.platt is None and self._will_calibrate):
+        if not (waits and self.tiles.ready):  # the old probabilities stay meanwhile
             self.large.order(fit, brush, large.size(), [triangle.large])
             self.tiles.order(fit, brush, next(iter(tiles.values())).size(), list(tiles))
         self._point_at(self.pointed)
 
-    @property
-    def _will_calibrate(self) -> bool:
-        """Whether to keep the old probabilities on screen until the new fit has its own."""
-        return bool(self.tiles.ready) and not (self._results.preview or self.workspace.whole.model)
+    def _awaits_sigmoids(self, fit: Fit) -> bool:
+        """Whether the fit's calibration is under way, or will be once the edits pause."""
+        results = self._results
+        if fit.model.platt is not None or fit.document.model or results.preview:
+            return False
+        return results.is_calibrating or not (results.validation or results.validation_note)
 
     def _why_uncounted(self, fit: Fit) -> str:
         validating = self._results.validating
