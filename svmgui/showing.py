@@ -8,7 +8,7 @@ from svmgui.core.labels import as_labels, check_one_each, is_text
 from svmgui.core.limits import check_limits
 from svmgui.core.plane import stand_in_names
 from svmgui.core.scaling import as_points
-from svmgui.core.settings import Settings
+from svmgui.core.settings import DEFAULTS, Settings, axes_for
 from svmgui.document.document import Document, document_of
 from svmgui.estimator import column_names
 from svmgui.plot.display import check_qt
@@ -31,8 +31,9 @@ def show(X: Any = None, y: Any = None) -> Points:
         document, labels = Document(), np.array([], str)
     else:
         given = _points_given(X, y)
-        settings = Settings(axes="columns" if given.X.shape[1] == 2 else "auto")
-        document, labels = document_of(given, settings), given.labels
+        classes = len(np.unique(given.labels))
+        axes = axes_for("auto", given.X.shape[1], classes, DEFAULTS.strategy)
+        document, labels = document_of(given, Settings(axes=axes)), given.labels
     return _points_left(errand.ask(__name__, document, "The window"), labels)
 
 

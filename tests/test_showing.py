@@ -143,3 +143,13 @@ def test_the_edits_are_kept_if_python_dies(clicking, own_home, tmp_path):
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, stderr=subprocess.PIPE)
     [copy] = own_home.rglob("*.svmgui")
     assert len(parse_stored(copy.read_bytes()).document.X) == 1
+
+
+def test_many_classes_open_on_duels_and_come_back_as_they_went(monkeypatch):
+    sent = []
+    monkeypatch.setattr(errand, "ask", lambda _, document, __: sent.append(document) or document)
+    X, y = np.random.default_rng(0).normal(size=(30, 3)), np.arange(30) % 5
+    points = show(X, y)
+    assert sent[0].has_duels
+    assert (points.X == X).all()
+    assert (points.labels == y).all()
