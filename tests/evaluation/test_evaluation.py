@@ -15,7 +15,7 @@ from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.fitting.groups import assign_folds
 from svmgui.core.settings import Settings
 from svmgui.evaluation.validation import cross_validate, split_off
-from svmgui.features.compare.numbers import contend, validated
+from svmgui.features.compare.numbers import contend, shared_folds, validated
 from svmgui.runtime.watch import Watch
 from tests.problems import blobs, rare_class
 
@@ -97,6 +97,7 @@ def test_tuning_and_comparing_score_under_the_class_weights(weights):
     assert found.accuracy.ravel() == pytest.approx(expected, abs=2e-3)
     assert found.best["gamma"] == 0.1
     data, settings = dataset_of(X, y), Settings(**shared, **found.best)
-    contender = validated(contend(data, settings, "loss", "hinge", Watch()), data, Watch())
+    folded = shared_folds(data, settings, Watch())
+    contender = validated(contend(data, settings, "loss", "hinge", Watch()), folded, Watch())
     assert contender.score.value == found.accuracy[found.best_cell]
     assert ("(balanced)" if weights == "balanced" else "(weighted)") in contender.summary()

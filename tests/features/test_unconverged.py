@@ -11,7 +11,7 @@ from svmgui.core.fitting import training
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
 from svmgui.core.solvers.hinge import fit_hinge
-from svmgui.features.compare.numbers import contend, validated
+from svmgui.features.compare.numbers import contend, shared_folds, validated
 from svmgui.runtime.watch import Watch
 
 X, y = make_moons(100, noise=0.5, random_state=0)
@@ -76,9 +76,10 @@ def test_a_search_counts_the_cells_that_really_fail():
 def test_a_comparison_says_so_if_only_a_fold_fails(monkeypatch):
     data = dataset_of(X, y)
     contender = contend(data, Settings(), "C", 1.0, Watch())
-    assert "did not converge" not in validated(contender, data, Watch()).summary()
+    folded = shared_folds(data, Settings(), Watch())
+    assert "did not converge" not in validated(contender, folded, Watch()).summary()
     give_up(monkeypatch)
-    assert "did not converge" in validated(contender, data, Watch()).summary()
+    assert "did not converge" in validated(contender, folded, Watch()).summary()
 
 
 @pytest.mark.parametrize("tab", ["Evaluate", "Tune"])

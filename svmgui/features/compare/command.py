@@ -1,12 +1,21 @@
 """`svmgui compare`: the comparison as a table of text."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from svmgui.cli.arguments import command, data_flags, given_settings, settings_flags
 from svmgui.cli.data import by_flag, training_for_folds
 from svmgui.cli.output import watched, write
+from svmgui.core.fitting.axes.choose import learned_duel_planes
 from svmgui.document.look import subjects_for
-from svmgui.features.compare.numbers import SWEEPS, contend, line_up, margin_widths, validated
+from svmgui.features.compare.numbers import (
+    SWEEPS,
+    contend,
+    line_up,
+    margin_widths,
+    shared_folds,
+    validated,
+)
 
 
 @command(data_flags, by_flag, settings_flags, lambda parser: parser.set_defaults(view="compare"))
@@ -15,9 +24,13 @@ def compare(arguments: Namespace) -> None:
     data, settings = training_for_folds(arguments, given_settings(arguments))
     by = arguments.by or subjects_for(settings, len(data.classes))[0]
     with watched() as watch:
+        if data.has_duels:  # or each contender would learn the planes
+            data = replace(data, plane=learned_duel_planes(data, watch))
+        lineup = line_up(data, settings, by, watch)
+        folded = shared_folds(data, settings, watch)
         found = [
-            validated(contend(data, settings, by, value, watch), data, watch)
-            for value in line_up(data, settings, by, watch).values
+            validated(contend(data, settings, by, value, watch), folded, watch)
+            for value in lineup.values
         ]
     layout = "{:<16}{:>9}{:>17}{:>31}{:>10}".format
     lines = [layout(by, "machines", "support vectors", "cross-validated", "fit (ms)")]

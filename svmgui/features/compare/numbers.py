@@ -19,10 +19,23 @@ from svmgui.core.model import Model
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import SETTINGS, Settings, conflict
 from svmgui.core.strategies import STRATEGIES
+from svmgui.core.tournament import Tournament
+from svmgui.document.document import Document
+from svmgui.document.duels import Duel, duels_of
+from svmgui.document.fit import Fit, fit_of
 from svmgui.evaluation.score import Score, held_out_score
-from svmgui.evaluation.validation import FOLDS, cross_validate, validation_folds, verdict_on
+from svmgui.evaluation.validation import (
+    FOLDS,
+    FoldedData,
+    Validation,
+    fold_data,
+    for_folds,
+    validation_folds,
+    verdict_on,
+)
+from svmgui.features.duels.numbers import hardest_first
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import later, plural, refused, tr
+from svmgui.runtime.language import joined, later, plural, refused, tr
 from svmgui.runtime.watch import Watch
 
 COMPARABLE = {  # each setting's values, with their titles
@@ -55,6 +68,7 @@ class Lineup(NamedTuple):
     setting: str
     values: dict[Any, str]  # of the setting, with their titles
     longest_score: Score  # as many words as any contender's score will need
+    has_duels: bool = False  # each with a plane of its own, so that the plots show one of them
 
     @property
     def is_sweep(self) -> bool:
@@ -62,9 +76,27 @@ class Lineup(NamedTuple):
         return self.setting in SWEEPS
 
     @property
+    def has_alike_plots(self) -> bool:
+        """Whether the values differ only in how they count the duels, which no one duel shows."""
+        return self.has_duels and self.setting == "strategy"
+
+    @property
+    def has_disagreement(self) -> bool:
+        """Whether a last plot shows where the others disagree."""
+        return not (self.is_sweep or self.has_alike_plots)
+
+    @property
     def titles(self) -> list[str]:
-        """A title for each value, and then one for their disagreement, unless they are a sweep."""
-        return [*self.values.values(), *([] if self.is_sweep else [tr(DISAGREEMENT)])]
+        """A title for each value, and then one for any plot of their disagreement."""
+        return [*self.values.values(), *([tr(DISAGREEMENT)] if self.has_disagreement else [])]
+
+    def duel_note(self, duel: str) -> str:
+        """Say that the plots show only the duel of this name, and the figures do not."""
+        shown = tr(
+            "The figures are the whole model's. The plots show its hardest duel, {duel}.", duel=duel
+        )
+        alike = tr("These strategies share their machines, so the plots are alike.")
+        return joined(shown, alike if self.has_alike_plots else "")
 
     def longest_facts(self, *, brief: bool = False) -> str:
         """A text that needs as much room as any contender's `facts`."""
@@ -109,6 +141,14 @@ class Contender(NamedTuple):
         lines = [size, [*score, tr("fit {time}", time=_clock(self.seconds))]]
         return [margin, *lines] if margin else lines
 
+    def shown(self, document: Document, duel: Duel | None, watch: Watch) -> Fit | None:
+        """The fit to plot: that of the `duel` alone, if each has a plane of its own."""
+        if self.model is None:
+            return None
+        if duel:
+            return Fit(document, self.model).of_duel(duel)
+        return fit_of(document, self.model, watch)
+
     def summary(self) -> str:
         """All the facts and the score in full, or why there is no model."""
         lines = [SEPARATOR.join(line) for line in self.facts()]
@@ -117,15 +157,42 @@ class Contender(NamedTuple):
         return "\n".join(lines) or self.refusal
 
 
+def hardest_duel(fit: Fit, validation: Validation | None) -> Duel:
+    """The duel that the triangle shows large."""
+    errors = validation.duel_errors if validation else None
+    return duels_of(fit.document)[hardest_first(fit, errors)[0]]
+
+
+def shared_folds(
+    data: Dataset, settings: Settings, watch: Watch, known: Validation | None = None
+) -> FoldedData | None:
+    """The folds and their planes, for all the contenders. None if the classes are too small.
+
+    A validation of the same points, if one is `known`, lends its planes.
+    """
+    if known:
+        splits = [known.fold_model(data, k).split for k in range(known.folds)]
+        return FoldedData(data, known.fold, splits)
+    watch.begin(later("Cross-validating"))
+    try:
+        return fold_data(data, FOLDS, settings.seed, watch)
+    except SvmguiError:
+        return None
+
+
 def line_up(data: Dataset, settings: Settings, setting: str, watch: Watch) -> Lineup:
     """Find the values to compare. A sweep may take a fit to find them."""
     values = SWEEPS[setting](data, settings, watch) if setting in SWEEPS else COMPARABLE[setting]
+    if setting == "strategy" and data.has_duels:
+        values = [name for name, info in STRATEGIES.items() if info.is_pairwise]
     try:
         held = validation_folds(data, FOLDS, settings.seed) != NEVER
     except SvmguiError:  # there will be no scores
         held = np.ones(len(data.labels), bool)
     titled = {value: _title(settings, setting, value) for value in values}
-    return Lineup(setting, titled, held_out_score(data, held, data.labels, settings))
+    return Lineup(
+        setting, titled, held_out_score(data, held, data.labels, settings), data.has_duels
+    )
 
 
 def margin_widths(model: Model) -> str:
@@ -150,7 +217,7 @@ def _support_fact(count: int | None) -> str:
 
 def _margin_fact(model: Model) -> str:
     widths = margin_widths(model)
-    is_scaled = model.scaling != Scaling()
+    is_scaled = (model.only(0) if isinstance(model, Tournament) else model).scaling != Scaling()
     if model.strategy.is_joint or not model.has_support_vectors:
         return tr("scaled 2/‖w‖ {widths}", widths=widths) if is_scaled else f"2/‖w‖ {widths}"
     machines = len(model.machines.bias)
@@ -179,19 +246,20 @@ def contend(data: Dataset, settings: Settings, setting: str, value: Any, watch: 
             start = time.perf_counter()
             model = fit_model(data, variant, watch)
             seconds = time.perf_counter() - start
-            if len(data.X) > _MOST_TIMED_TWICE:
+            if len(data.X) > _MOST_TIMED_TWICE or data.has_duels:
                 break
     except SvmguiError as error:
         return Contender(value, refusal=str(error))
     return Contender(value, model, "", seconds, watch.take_effort(), is_swept=setting in SWEEPS)
 
 
-def validated(contender: Contender, data: Dataset, watch: Watch) -> Contender:
-    """The contender with its score, if the classes are large enough to have one."""
-    if contender.model is None:
+def validated(contender: Contender, folded: FoldedData | None, watch: Watch) -> Contender:
+    """The contender with its score, if there are folds to give one."""
+    if contender.model is None or folded is None:
         return contender
+    watch.begin(later("Cross-validating"))
     try:
-        score = cross_validate(data, contender.model.settings, watch).score
+        score = folded.validate(for_folds(folded.data, contender.model.settings), watch).score
     except SvmguiError:
         return contender
     return contender._replace(score=score)

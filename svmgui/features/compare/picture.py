@@ -9,10 +9,19 @@ import numpy as np
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
-from svmgui.document.fit import fit_of
+from svmgui.document.duels import lone_duel_note
+from svmgui.document.fit import fit_document
 from svmgui.document.look import subject_for
 from svmgui.document.project import Project
-from svmgui.features.compare.numbers import DISAGREEMENT, SEPARATOR, contend, line_up, validated
+from svmgui.features.compare.numbers import (
+    DISAGREEMENT,
+    SEPARATOR,
+    contend,
+    hardest_duel,
+    line_up,
+    shared_folds,
+    validated,
+)
 from svmgui.plot.backdrop import Backdrop, Order
 from svmgui.plot.figure import Figure
 from svmgui.plot.page import Page
@@ -31,7 +40,7 @@ from svmgui.plot.regions.zones import CLASS_BITS
 from svmgui.plot.scene import Marks, Scene
 from svmgui.plot.text import draw_text, small_font, text_height
 from svmgui.plot.theme import Theme
-from svmgui.plot.viewport import Box
+from svmgui.plot.viewport import Box, box_around
 from svmgui.runtime.language import refused, tr
 from svmgui.runtime.watch import Watch
 
@@ -164,22 +173,34 @@ def comparison_drawing(
         raise refused("A comparison would give away the solution, which is hidden.")
     if page.key == "inside":
         raise refused("A comparison's key goes below or on the right, and not inside a plot.")
-    limits = page.box(document.log_axes, document.scaling)
-    data = document.training.data
+    whole = fit_document(document, watch) if document.has_duels else None  # it learns the planes
+    data = (whole and whole.data) or document.training.data
     settings = document.training.settings
     wanted = project.panels.compared if project.panels else None
     setting = setting or subject_for(settings, len(data.classes), wanted)
     lineup = line_up(data, settings, setting, watch)
+    folded = shared_folds(data, settings, watch)
     contenders = [
-        validated(contend(data, settings, setting, value, watch), data, watch)
+        validated(contend(data, settings, setting, value, watch), folded, watch)
         for value in lineup.values
     ]
-    fits = [fit_of(document, each.model, watch) if each.model else None for each in contenders]
+    duel = whole and hardest_duel(whole, folded.validate(settings, watch) if folded else None)
+    fits = [each.shown(document, duel, watch) for each in contenders]
+    note = lone_duel_note(document, look.duel)
+    if whole and duel:
+        alone = whole.of_duel(duel)
+        document, probe = alone.document, None
+        box, note = (
+            box_around(document.X, document.scaling),
+            lineup.duel_note(*alone.machine_names()),
+        )
+    limits = page.box(document.log_axes, document.scaling)
 
     def fill(sheet: PageLayout) -> Content:
         theme = sheet.theme
         room = sheet.body.size() - QSize(2 * _MARGIN, _MARGIN + _MARGIN // 2)
-        grid = tile_grid(lineup.titles, lineup.longest_facts(), room)
+        head = QSize(0, text_height(note, summary_font(1), room.width()) + _GAP if note else 0)
+        grid = tile_grid(lineup.titles, lineup.longest_facts(), room - head)
         plot = grid.plot
         if page.font_size and min(plot.width(), plot.height()) < _SMALLEST_ON_PAPER:
             raise no_room()
@@ -197,11 +218,18 @@ def comparison_drawing(
             summary = grid.fitting(contender.facts())
             tiles.append(_Tile(title, replace(blank, backdrop=painted[-1]), summary, answer))
         entries = _joint_key([tile.figure for tile in tiles if tile.figure])
-        if painted and not lineup.is_sweep:
+        if painted and lineup.has_disagreement:
             backdrop, share = disagreement(painted, order)
             figure = replace(blank, backdrop=backdrop)
             tiles.append(_Tile(tr(DISAGREEMENT), figure, share.text, shade=share.colour))
-        return Content(lambda painter: _draw_tiles(painter, tiles, grid, theme), entries)
+
+        def draw(painter: QPainter) -> None:
+            painter.setPen(QColor(theme.ink))
+            draw_text(painter, QRect(QPoint(_MARGIN, _MARGIN), room), note, summary_font(1))
+            painter.translate(0, head.height())
+            _draw_tiles(painter, tiles, grid, theme)
+
+        return Content(draw, entries)
 
     expected = expected_entries(document, page)
     return page_drawing(page, size, _LEAST_COMPARISON, _MARGIN, expected, fill)

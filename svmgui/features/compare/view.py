@@ -2,18 +2,37 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmgui.core.fitting.dataset import Dataset
-from svmgui.document.document import differ_only_in
-from svmgui.document.fit import Fit, fit_of
+from svmgui.document.document import Document, differ_only_in
+from svmgui.document.duels import lone_duel_note
+from svmgui.document.fit import Fit
 from svmgui.document.look import subject_for, subjects_for
 from svmgui.evaluation.validation import FOLDS
-from svmgui.features.compare.numbers import SUBJECTS, Contender, Lineup, contend, line_up, validated
+from svmgui.features.compare.numbers import (
+    SUBJECTS,
+    Contender,
+    Lineup,
+    contend,
+    hardest_duel,
+    line_up,
+    shared_folds,
+    validated,
+)
 from svmgui.features.compare.picture import (
     TileGrid,
     disagreement,
@@ -30,6 +49,7 @@ from svmgui.gui.widgets.basics import (
     Line,
     Paragraph,
     bind,
+    bound_note,
     button,
     column,
     holder,
@@ -39,9 +59,11 @@ from svmgui.gui.widgets.basics import (
 )
 from svmgui.gui.widgets.panel import Panel, leave_out
 from svmgui.gui.widgets.plot import Plot
-from svmgui.gui.workspace import Workspace
+from svmgui.gui.workspace import NO_ROWS, Workspace
 from svmgui.plot.backdrop import Backdrop
+from svmgui.plot.figure import Figure
 from svmgui.plot.palette import Swatch
+from svmgui.plot.viewport import box_around
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import tr
 from svmgui.runtime.watch import Watch
@@ -61,6 +83,35 @@ class _Trained(NamedTuple):
         return len(self.done) == len(self.lineup.values)
 
 
+class _TilePlot(Plot):
+    """A tile's plot. While no duel is open, it shows one on a plane that the window knows nothing
+    of. So it then stands still, and has no probe.
+    """
+
+    def figure(self) -> Figure:
+        figure = super().figure()
+        if not self.workspace.shows_triangle:
+            return figure
+        fit = self.fit or (self.backdrop and self.backdrop.fit)
+        points = fit.document if fit else Document()
+        box = box_around(points.X, points.scaling)
+        return replace(figure, document=points, box=box, selection=NO_ROWS, probe=None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.workspace.shows_triangle:
+            self.clicked.emit()
+        else:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self.workspace.shows_triangle:
+            super().mouseMoveEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self.workspace.shows_triangle:
+            super().wheelEvent(event)
+
+
 class Tile(QWidget):
     """Shows a contender, or the share of the view in which the contenders disagree."""
 
@@ -71,7 +122,7 @@ class Tile(QWidget):
         self._grid = grid
         self.title = Paragraph(self, kind="")
         self.summary = Paragraph(self)
-        self.plot = Plot(workspace, "bare")
+        self.plot = _TilePlot(workspace, "bare")
         self.plot.setParent(self)
         self.answer = _Answer(self.plot)
 
@@ -174,6 +225,8 @@ class CompareView(Panel):
     they disagree. The tiles stand for as long as only that setting changes.
     """
 
+    needs_one_plane = False
+
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self.setting = Choice(
@@ -201,7 +254,8 @@ class CompareView(Panel):
         advice = label(tr("Click one to use it."), "note")
         heading = row(title, self.setting, advice, self.validate, None)
         heading.setStretchFactor(advice, 1)
-        self._heading = holder(heading)
+        self.note = bound_note(self.workspace, self._duel_note)
+        self._heading = holder(column(heading, self.note))
         self.setLayout(column(self._heading, self._board, self.obstacle, margin=10))
         self.obstacle.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.workspace.probe_moved.connect(self._answer_probe)
@@ -242,13 +296,14 @@ class CompareView(Panel):
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Train the contenders in turn, unless their tiles stand. Then cross-validate them."""
         document, settings, setting = fit.document, fit.model.settings, self.setting.value
+        duel = hardest_duel(fit, self.results.validation) if document.has_duels else None
 
         def job(watch: Watch) -> Iterator[_Trained]:
             trained = _Trained(line_up(data, settings, setting, watch), [])
             yield trained
             for value in trained.lineup.values:
                 contender = contend(data, settings, setting, value, watch)
-                shown = fit_of(document, contender.model, watch) if contender.model else None
+                shown = contender.shown(document, duel, watch)
                 trained = trained._replace(done=[*trained.done, (contender, shown)])
                 yield trained
 
@@ -258,6 +313,14 @@ class CompareView(Panel):
 
         self._training.start_series(job, stands=stands)
         self._start_scoring()
+
+    def _duel_note(self) -> str:
+        """Say which duel the plots show, and whose figures those are."""
+        trained = self._training.value
+        if not (trained and trained.lineup.has_duels):
+            return lone_duel_note(self.workspace.whole, self.workspace.look.duel)
+        shown = next((fit for _, fit in trained.done if fit), None)
+        return trained.lineup.duel_note(*shown.machine_names()) if shown else ""
 
     def _show_trained(self) -> None:
         reason = self._training.refusal
@@ -289,8 +352,15 @@ class CompareView(Panel):
         if trained and trained.is_whole and training:
             contenders = [tile.contender for tile in self.tiles if tile.contender]
             unscored = [each for each in contenders if each.score is None]
+            known = self.results.validation
+
+            def job(watch: Watch) -> Iterator[Contender]:
+                if any(each.model for each in unscored):
+                    folded = shared_folds(training.data, training.settings, watch, known)
+                    yield from (validated(each, folded, watch) for each in unscored)
+
             self._scoring.start_series(
-                lambda watch: (validated(each, training.data, watch) for each in unscored),
+                job,
                 seconds=sum(each.effort for each in unscored) * FOLDS,
                 stands=lambda: self._training.stands and self._training.value is trained,
             )
@@ -340,7 +410,7 @@ class CompareView(Panel):
 
     def _find_disagreement(self) -> None:
         """Fill in the last tile, once every plot shows its own model in the same view."""
-        if self._lineup is None or self._lineup.is_sweep:
+        if self._lineup is None or not self._lineup.has_disagreement:
             return
         *tiles, target = self.tiles
         plots = [tile.plot for tile in tiles if tile.plot.fit]
@@ -362,7 +432,7 @@ class CompareView(Panel):
         probe = workspace.probe if workspace.pinned or not workspace.presenting else None
         for tile in self.tiles:
             tile.answer.clear()
-            if probe and tile.contender and (fit := tile.plot.fit):
+            if probe and not workspace.shows_triangle and tile.contender and (fit := tile.plot.fit):
                 with suppress(SvmguiError):
                     tile.answer.setText("→ " + fit.answer(probe))
 

@@ -13,6 +13,7 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.settings import Settings
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
+from svmgui.document.duels import lone_duel_note
 from svmgui.document.fit import Fit, fit_document
 from svmgui.evaluation.score import METRICS, weighting_of
 from svmgui.evaluation.validation import FOLDS
@@ -30,6 +31,7 @@ from svmgui.gui.runner import Runner
 from svmgui.gui.widgets.basics import (
     Choice,
     bind,
+    bound_note,
     button,
     capitals,
     column,
@@ -44,7 +46,7 @@ from svmgui.gui.widgets.panel import Panel, leave_out
 from svmgui.plot.cells import Cell, CellTable
 from svmgui.plot.paper.plate import Legend
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
 
 _SYMBOLS = {"gamma": "γ", "degree": "d", "C": "C", "nu": "ν"}
@@ -65,11 +67,13 @@ class _LastSearch:
     """What the user tunes for, and the last finished map. Both outlast a change of language."""
 
     goal: str | None = None
-    found: tuple[Tuning, Document] | None = None
+    found: tuple[Tuning, Document] | None = None  # never of one open duel
 
 
 class TunePanel(Panel):
     """The map of scores, which fills in during a search. Pointing at a cell previews it."""
+
+    needs_one_plane = False
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
@@ -99,7 +103,8 @@ class TunePanel(Panel):
         goal = row(label(tr("Tune for"), wrap=False), self.goal)
         goal.setStretchFactor(self.goal, 1)
         choosing = holder(goal)
-        scores = (self.title, self.curve, self.map, self.verdict)
+        self.scope = bound_note(workspace, self._scope)
+        scores = (self.scope, self.title, self.curve, self.map, self.verdict)
         buttons = row(self.take_best, self.search)
         self.setLayout(column(choosing, *scores, buttons, self._advice, None, margin=12))
         leave_out(self.workspace, choosing, self._advice)
@@ -108,9 +113,7 @@ class TunePanel(Panel):
         bind(workspace, self.search, enabled=lambda: not self._searching.refusal)
         self._last = workspace.kept(_LastSearch)
         self.goal.show_value(self._last.goal)
-        if self._last.found:
-            grid, document = self._last.found
-            self._searching.start(lambda _: grid, stands=partial(self._stands, grid, document))
+        self._restore()
 
     @property
     def grid(self) -> Tuning | None:
@@ -129,6 +132,8 @@ class TunePanel(Panel):
 
     def compute(self, fit: Fit, data: Dataset) -> None:
         """Search unasked, but only where that is quick."""
+        if fit.document.has_duels:
+            self._restore()  # the user may only have looked at one duel meanwhile
         metric = self.goal.value
         calibrates = metric == "log-loss" or (metric == "auc" and len(data.classes) > 2)
         fits = _FITS * (_CALIBRATED_FITS if calibrates else 1)
@@ -137,6 +142,15 @@ class TunePanel(Panel):
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self._preview(None)
+
+    def _scope(self) -> str:
+        return lone_duel_note(self.workspace.whole, self.workspace.look.duel)
+
+    def _restore(self) -> None:
+        """Bring back the last finished map, if it stands."""
+        if self._last.found and self._stands(*self._last.found):
+            grid, document = self._last.found
+            self._searching.start(lambda _: grid, stands=partial(self._stands, grid, document))
 
     def _stands(self, grid: Tuning, before: Document) -> bool:
         """Adopting a cell changes only what the grid varies, so the grid then stands."""
@@ -164,6 +178,8 @@ class TunePanel(Panel):
         if document.training is None:
             return
         data, settings = document.training.data, document.training.settings
+        if (fit := self.results.current) and fit.data:
+            data = fit.data  # with the planes of any duels
         grid = empty_grid(data, settings, metric=self.goal.value)
 
         def job(watch: Watch) -> Iterator[Tuning]:
@@ -179,6 +195,8 @@ class TunePanel(Panel):
         else:
             self._filling.stop()
         self._draw()
+        if self.workspace.look.duel:  # one duel's score must not be taken for the whole model's
+            return
         if (grid := self.grid) and grid.expected_accuracy and self._searching.stands:
             self._last.found = grid, self.workspace.document
             tuned = self.workspace.document.with_settings(**grid.best)
@@ -216,6 +234,7 @@ class TunePanel(Panel):
             verdict = tr("Best: {settings}. {outlook}", settings=best, outlook=outlook)
         self.verdict.setText(verdict)
         if not searching:
+            verdict = joined(self._scope(), verdict)
             self.curve.legend = Legend(title, caption=verdict)
             caption = tr("The best is outlined. {verdict}", verdict=verdict)
             self.map.legend = Legend(title, caption=caption)
@@ -232,9 +251,10 @@ class TunePanel(Panel):
             words = self.grid.describe(score)
             title = tr("Preview of {settings}: {score}", settings=tried, score=words)
         shaded = self.workspace.look.view == "probability"
+        before = self.results.of_all_duels if now.has_duels else None  # it lends its planes
 
         def work(watch: Watch) -> Fit:
-            fit = fit_document(document, watch)
+            fit = fit_document(document, watch, before)
             return fit.calibrated(watch) if shaded else fit
 
         def show(fit: Fit) -> None:

@@ -15,7 +15,7 @@ import numpy as np
 
 from svmgui.analysis.nu import highest_nu
 from svmgui.analysis.rounding import percent
-from svmgui.core.fitting.axes.choose import on_one_plane
+from svmgui.core.fitting.axes.choose import learned_duel_planes, on_one_plane
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.groups import NEVER, numbered, rarest_classes
 from svmgui.core.fitting.training import train
@@ -274,6 +274,8 @@ def search(
                 grid.scores[i, j] = measure.score(cell)
 
     if grid.cost == "nu":
+        if data.has_duels:  # or each cell would learn the planes
+            data = replace(data, plane=learned_duel_planes(data, watch))
         watch.map(try_on_all, list(cells))
         watch.begin(later("Tuning"))
     watch.map(climb, list(product(range(len(grid.values)), range(len(splits)))))

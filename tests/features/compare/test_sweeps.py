@@ -10,7 +10,7 @@ from sklearn.svm import SVC, NuSVC
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
 from svmgui.document.look import subjects_for
-from svmgui.features.compare.numbers import contend, line_up, validated
+from svmgui.features.compare.numbers import contend, line_up, shared_folds, validated
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
@@ -47,7 +47,11 @@ def test_every_nu_is_allowed_and_has_its_figures(kernel):
     assert len(nus) == 6
     assert nus == values(X, y, replace(settings, nu=0.3), "nu")
     for nu in nus:
-        found = validated(contend(data, settings, "nu", nu, Watch()), data, Watch())
+        found = validated(
+            contend(data, settings, "nu", nu, Watch()),
+            shared_folds(data, settings, Watch()),
+            Watch(),
+        )
         theirs = NuSVC(kernel=kernel, gamma=0.5, nu=nu, tol=1e-7).fit(X, y)
         assert len(found.model.support) == pytest.approx(len(theirs.support_), abs=2)
         assert "cross-validated" in found.summary()

@@ -1,15 +1,17 @@
 """The Tune tab."""
 
 import numpy as np
+import pytest
 from PySide6.QtTest import QTest
 
-from svmgui import SVM, tune
+from svmgui import SVM, cross_validate, tune
 from svmgui.document.samples import generate
 from svmgui.exports.rows import csv_text
 from svmgui.features.tune import panel as tune_tab
 from svmgui.features.tune.panel import cells_of
 from svmgui.features.tune.search import empty_grid
 from svmgui.gui import late
+from tests.gui.duels import DUELS, count_planes, open_duels, table
 from tests.gui.user import LEFT
 
 
@@ -78,3 +80,35 @@ def test_a_cell_drops_only_a_leading_zero(user):
     grid.scores[:2, 0] = [0.25, 10.5]
     texts = cells_of(grid, grid.scores, training.settings).texts
     assert (texts[0][0], texts[1][0]) == (".25", "10.50")
+
+
+@pytest.mark.parametrize("settings", [{}, {"nu": 0.5}])
+def test_duels_are_tuned_on_planes_that_are_learned_once(user, monkeypatch, settings):
+    monkeypatch.setattr(late, "PATIENT_SECONDS", np.inf)
+    open_duels(user, kernel="linear", **settings)
+    learned = count_planes(monkeypatch)
+    panel = user.tab("Tune")
+    user.hover(panel.map, panel.map.cell_rect(5, 0).center().toPoint())
+    assert len(learned) <= 5 * DUELS
+    svm = SVM(axes="duels", kernel="linear", **settings | panel.grid.cell(5, 0))
+    assert panel.grid.scores[5, 0] == pytest.approx(cross_validate(svm, *table()).score)
+
+
+def test_an_open_duels_score_is_never_the_whole_models(user, monkeypatch):
+    monkeypatch.setattr(late, "PATIENT_SECONDS", np.inf)
+    open_duels(user, kernel="linear")
+    panel = user.tab("Tune")
+    user.press(panel.take_best)
+    user.wait()
+    whole = panel.grid
+    assert not panel.scope.isVisible()
+    user.workspace.open_duel((0, 1))
+    user.wait()
+    assert panel.grid.expected > 0.99 > whole.expected
+    assert "a vs b alone" in panel.scope.text()
+    assert "a vs b alone" in panel.map.legend.caption
+    assert user.results.expected is None
+    user.keys("Esc")
+    user.wait()
+    assert panel.grid is whole
+    assert user.results.expected == whole.expected_accuracy
