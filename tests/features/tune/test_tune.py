@@ -88,10 +88,11 @@ def test_duels_are_tuned_on_planes_that_are_learned_once(user, monkeypatch, sett
     open_duels(user, kernel="linear", **settings)
     learned = count_planes(monkeypatch)
     panel = user.tab("Tune")
-    user.hover(panel.map, panel.map.cell_rect(5, 0).center().toPoint())
-    assert len(learned) <= 5 * DUELS
-    svm = SVM(axes="duels", kernel="linear", **settings | panel.grid.cell(5, 0))
-    assert panel.grid.scores[5, 0] == pytest.approx(cross_validate(svm, *table()).score)
+    user.hover(panel.map, panel.map.cell_rect(8, 0).center().toPoint())
+    assert user.results.preview[0].model.settings.as_dict().items() >= panel.grid.cell(8, 0).items()
+    assert len(learned) == 5 * DUELS
+    svm = SVM(axes="duels", kernel="linear", **settings | panel.grid.cell(8, 0))
+    assert panel.grid.scores[8, 0] == pytest.approx(cross_validate(svm, *table()).score)
 
 
 def test_an_open_duels_score_is_never_the_whole_models(user, monkeypatch):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from svmgui import SVM, cross_validate
 from svmgui.evaluation import cards
 from svmgui.gui.files.chooser import Chooser
+from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.runtime.errors import SvmguiError
 from tests.gui.files.test_chooser import open_card, tick
 
@@ -123,15 +124,41 @@ def test_one_vs_rest_gives_way_to_the_duels(user, path):
     assert (user.model.settings.axes, user.model.settings.strategy) == ("duels", "vote")
 
 
-def test_a_table_is_classified_by_the_whole_model(user, opened, tmp_path):
+@pytest.mark.parametrize("is_a_file", [False, True])
+def test_a_table_is_classified_by_the_whole_model(user, opened, tmp_path, is_a_file):
+    if is_a_file:
+        user.export(tmp_path / "model.json")
+        user.drop(tmp_path / "model.json")
+        assert user.document.model
     rows = frame(12, seed=1)[NAMES]
     rows.to_csv(tmp_path / "new.csv", index=False)
     user.workspace.open_duel((0, 1))
-    user.actions["classify"].trigger()
+    user.keys("Ctrl+Shift+T")
     user.name_file(tmp_path / "new.csv")
     user.wait()
-    user.actions["save-classified"].trigger()
+    user.keys("Ctrl+Shift+E")
     user.name_file(tmp_path / "answers.csv")
     user.wait()
     expected = SVM(axes="duels").fit(frame()[NAMES], frame()["class"]).predict(rows)
     assert pd.read_csv(tmp_path / "answers.csv")["predicted"].tolist() == expected.tolist()
+
+
+def test_an_unknown_class_is_classified_by_the_other_duels(user, opened):
+    user.keys("U")
+    user.wait()
+    assert (len(user.model.machines.bias), len(user.document.unlabelled)) == (10, 20)
+    assert user.results.current.classified is not None
+
+
+def test_a_test_set_with_other_names_has_a_preview_with_no_plot(user, tmp_path):
+    frame()[["s", "t", "class"]].to_csv(tmp_path / "two.csv", index=False)
+    user.drop(tmp_path / "two.csv")
+    user.workspace.change_axes(axes="duels")
+    user.wait()
+    frame(12, seed=1).set_axis([*"ghijkl", "kind"], axis=1).to_csv("test.csv", index=False)
+    user.keys("Ctrl+T")
+    user.name_file(tmp_path / "test.csv")
+    preview = user.dialog(ImportDialog)
+    assert not preview.scatter.isVisible()
+    user.press(preview.go)
+    assert (user.document.has_duels, user.document.test.sum()) == (True, 12)
