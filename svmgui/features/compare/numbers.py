@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -182,6 +183,7 @@ def shared_folds(
 
 def line_up(data: Dataset, settings: Settings, setting: str, watch: Watch) -> Lineup:
     """Find the values to compare. A sweep may take a fit to find them."""
+    values: Iterable[Any]
     values = SWEEPS[setting](data, settings, watch) if setting in SWEEPS else COMPARABLE[setting]
     if setting == "strategy" and data.has_duels:
         values = [name for name, info in STRATEGIES.items() if info.is_pairwise]

@@ -184,16 +184,14 @@ def comparison_drawing(
         validated(contend(data, settings, setting, value, watch), folded, watch)
         for value in lineup.values
     ]
-    duel = whole and hardest_duel(whole, folded.validate(settings, watch) if folded else None)
-    fits = [each.shown(document, duel, watch) for each in contenders]
-    note = lone_duel_note(document, look.duel)
-    if whole and duel:
+    duel, note = None, lone_duel_note(document, look.duel)
+    if whole:
+        duel = hardest_duel(whole, folded.validate(settings, watch) if folded else None)
         alone = whole.of_duel(duel)
         document, probe = alone.document, None
-        box, note = (
-            box_around(document.X, document.scaling),
-            lineup.duel_note(*alone.machine_names()),
-        )
+        box = box_around(document.X, document.scaling)
+        note = lineup.duel_note(*alone.machine_names())
+    fits = [each.shown(project.document, duel, watch) for each in contenders]
     limits = page.box(document.log_axes, document.scaling)
 
     def fill(sheet: PageLayout) -> Content:
