@@ -202,8 +202,8 @@ class Results(QObject):
         fit = self.current
         if fit is None or (data := fit.data) is None:
             return
-        self.is_calibrating = fit.model.platt is None
-        if self.is_calibrating:
+        if fit.model.platt is None and not self.is_calibrating:
+            self.is_calibrating = True
             self.calibrating.run(fit.calibrated, self._receive_calibrated, self._refuse_calibration)
         if self._validated and self._validated[0] is fit.token:
             self.validating.set(self._validated[1])

@@ -310,8 +310,9 @@ class Workspace(QObject):
             if not (self.editable or also_of_model):
                 raise SvmguiError(tr(_OF_A_MODEL if before.model else _OF_A_QUESTION))
             after = change(before)
-            if self.look.duel and not after.same_points(before) and after.plane is before.plane:
-                raise SvmguiError(tr(_IN_A_DUEL))  # the change may name the duel's own rows
+            # Such a change may name the duel's own rows, or even hold nothing but those.
+            if self.look.duel and not after.same_points(before):
+                raise SvmguiError(tr(_IN_A_DUEL))
         except SvmguiError as error:
             self.tell(str(error), refusal=True)
             return False

@@ -7,8 +7,10 @@ from sklearn.datasets import make_classification
 import svmgui
 from svmgui.core.settings import Settings
 from svmgui.document.document import document_of
+from svmgui.document.fit import Fit
 from svmgui.document.look import Panels
 from svmgui.document.project import Project, parse_project, project_text
+from svmgui.gui.files.chooser import Chooser
 from svmgui.tables import Points
 
 
@@ -121,3 +123,41 @@ def test_classes_may_go_until_one_duel_is_left_or_none(user):
     user.keys("Esc", "Shift+Del")
     user.wait()
     assert user.results.fit is None
+
+
+def test_an_open_duel_never_replaces_the_whole_table(user):
+    whole = open_duels(user).document
+    user.keys(".")
+    duel = user.document
+    for edited in (duel, duel.with_settings(C=2), duel.removed(np.arange(3))):
+        assert not user.workspace.edit(lambda _, edited=edited: edited)
+        assert user.workspace.whole is whole
+
+
+def test_other_columns_are_chosen_for_the_whole_table(user):
+    whole = open_duels(user).document
+    user.keys(".", "Ctrl+K")
+    chooser = user.dialog(Chooser)
+    user.wait()
+    user.press(chooser.cards[0])
+    user.press(chooser.go)
+    user.wait()
+    assert (user.document.settings.axes, user.workspace.look.duel) == ("learned", None)
+    assert np.array_equal(user.document.rows, whole.rows)
+
+
+def test_asking_for_the_folds_lets_a_calibration_go_on(user, gate, monkeypatch):
+    def calibrated(fit, watch, usual=Fit.calibrated):
+        begun.append(fit)
+        gate.hold(watch)
+        return usual(fit, watch)
+
+    begun = []
+    monkeypatch.setattr(Fit, "calibrated", calibrated)
+    user.workspace.open(Project(with_duels()), "table")
+    user.wait(gate.reached.is_set)
+    user.results.validate()
+    gate.opened.set()
+    user.wait()
+    assert len(begun) == 1
+    assert user.model.platt is not None

@@ -244,6 +244,7 @@ class Opening(QObject):
             return
 
         def adopt(rechosen: Rechosen) -> None:
+            workspace.open_duel(None)
             if workspace.history.state is state and workspace.edit(lambda _: rechosen.document):
                 workspace.fit_to_data()
                 if document.unlabelled:
