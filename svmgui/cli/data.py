@@ -18,6 +18,7 @@ from svmgui.document import samples as bundled
 from svmgui.document.document import Document, FitRequest, read_document
 from svmgui.document.look import COMPARED_IDS, subjects_for
 from svmgui.document.project import Project, parse_stored, project_text
+from svmgui.document.rows import why_no_points
 from svmgui.features import named_project
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import read_bytes
@@ -237,9 +238,9 @@ def with_test_file(document: Document, arguments: Namespace) -> Document:
 
 
 def check_has_points(document: Document) -> None:
-    """Refuse a model whose support vectors cannot stand for points, since they share no plane."""
-    if document.model and document.has_duels:
-        raise SvmguiError("This is a model with a plane for each duel, which holds no rows.")
+    """Refuse a model that has no points to give."""
+    if reason := why_no_points(document):
+        raise SvmguiError(reason)
 
 
 def training_of(document: Document) -> FitRequest:

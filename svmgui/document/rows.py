@@ -23,12 +23,19 @@ POINT_FORMATS = {
 }
 
 
+def why_no_points(document: Document) -> str:
+    """Say so if a model's support vectors cannot stand for points, since they share no plane."""
+    if document.model and document.has_duels:
+        return tr("This is a model with a plane for each duel, which holds no rows.")
+    return ""
+
+
 def feature_columns(document: Document) -> tuple[tuple[str, ...], Floats]:
     """Return the features' names and (n, d) values, in the user's units.
 
     An opened model knows its support vectors only by their places on its two axes.
     """
-    if document.plane and document.features is None:
+    if document.plane and document.features is None and not document.has_duels:
         across, up, _ = document.columns
         return (across, up), document.coordinates
     return document.feature_names, document.rows

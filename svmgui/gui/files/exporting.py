@@ -21,7 +21,7 @@ from svmgui.core.model import Model
 from svmgui.document.document import Document
 from svmgui.document.fit import fit_document
 from svmgui.document.recipes import USUAL_SHELL, as_command, as_python
-from svmgui.document.rows import POINT_FORMATS, points_csv, points_libsvm
+from svmgui.document.rows import POINT_FORMATS, points_csv, points_libsvm, why_no_points
 from svmgui.exports.formats import MODEL_FORMATS, export_model, files_written, refusal
 from svmgui.exports.rows import classified, classified_csv, prediction_columns
 from svmgui.gui.files.picture_dialog import PictureDialog, Subject, remembered_page
@@ -124,7 +124,9 @@ class ExportDialog(Dialog):
         document = self._document
         has_model = bool(document.training or document.model)
         reason = None
-        if export and export.kind is not Kind.POINTS and not has_model:
+        if export and export.kind is Kind.POINTS:
+            reason = why_no_points(document)
+        elif export and not has_model:
             reason = tr("There is no model yet: it needs points of two classes.")
         elif export and export.kind is Kind.MODEL:
             classes = document.model.classes if document.model else document.counts.nonzero()[0]

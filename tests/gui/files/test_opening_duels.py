@@ -6,8 +6,10 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from svmgui import SVM, cross_validate
+from svmgui.document.rows import points_csv
 from svmgui.evaluation import cards
 from svmgui.gui.files.chooser import Chooser
+from svmgui.gui.files.exporting import ExportDialog, Kind
 from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.runtime.errors import SvmguiError
 from tests.gui.files.test_chooser import open_card, tick
@@ -162,3 +164,25 @@ def test_a_test_set_with_other_names_has_a_preview_with_no_plot(user, tmp_path):
     assert not preview.scatter.isVisible()
     user.press(preview.go)
     assert (user.document.has_duels, user.document.test.sum()) == (True, 12)
+
+
+def test_an_opened_model_has_no_points_to_export(user, opened, tmp_path):
+    user.export(tmp_path / "model.json")
+    user.drop(tmp_path / "model.json")
+    assert points_csv(user.document).split() == [",".join([*NAMES, "class"])]
+    user.keys("Ctrl+E")
+    dialog = user.dialog(ExportDialog)
+    for export, item in dialog.items.items():
+        dialog.formats.setCurrentItem(item)
+        if export.kind is Kind.POINTS:
+            assert "holds no rows" in dialog.obstacle.text()
+            assert not dialog.go.isEnabled()
+
+
+def test_pasted_cells_take_the_place_of_an_open_duel(user, opened):
+    user.keys(".")
+    QApplication.clipboard().setText(frame(90, seed=1).to_csv(sep="\t", index=False))
+    user.keys("Ctrl+V")
+    user.press(user.dialog(Chooser).go)
+    user.wait()
+    assert (user.document.has_duels, user.document.rows.shape) == (True, (90, 6))
