@@ -15,10 +15,10 @@ from svmgui.core.fitting.axes.choose import evened_sample
 from svmgui.core.fitting.dataset import Dataset, class_weights
 from svmgui.core.fitting.groups import numbered
 from svmgui.core.model import Model
-from svmgui.core.tournament import Tournament
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.evaluation.validation import Validation
+from svmgui.exports.terms import by_plane
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.language import joined, later, refused, tr
 from svmgui.runtime.watch import Watch
@@ -121,7 +121,7 @@ def _ranking(document: Document, trials: list[tuple[Model, Dataset]], watch: Wat
 def _answers(model: Model, rows: Floats, watch: Watch) -> Ints:
     """Return (n, 1 + d) classes: each row's as it is, and then without each column in turn."""
     count, width = len(model.machines.bias), rows.shape[1]
-    parts = [model.only(m) for m in range(count)] if isinstance(model, Tournament) else [model]
+    parts = by_plane(model)
 
     def values(part: Model, batch: Floats) -> Floats:
         watch.check()
