@@ -1,6 +1,7 @@
 """Points: their marker shapes, the rings and crosses on them, and dots when they are too many."""
 
 import math
+import threading
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -112,6 +113,11 @@ def stamp(painter: QPainter, symbol: Symbol, pixels: Floats, ratio: float | None
     if ratio is None:
         for x, y in pixels.T.tolist():
             symbol.draw(painter, x, y)
+    elif threading.current_thread() is not threading.main_thread():
+        image = _sprite_image(symbol, ratio)  # some platforms allow a worker no QPixmap
+        side = image.width() / ratio
+        for x, y in (pixels.T - side / 2).tolist():
+            painter.drawImage(QRectF(x, y, side, side), image)
     elif pixels.size:
         draw_sprites(painter, _sprite(symbol, ratio), pixels, 1 / ratio)
 
@@ -131,8 +137,13 @@ def draw_sprites(painter: QPainter, sprite: QPixmap, centres: Floats, scale: flo
 
 @lru_cache(512)
 def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
+    return QPixmap.fromImage(_sprite_image(symbol, ratio))
+
+
+@lru_cache(512)
+def _sprite_image(symbol: Symbol, ratio: float) -> QImage:
     side = 2 * math.ceil((1.4 * symbol.radius + symbol.width) * ratio)
-    sprite = QPixmap(side, side)
+    sprite = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     sprite.fill(Qt.GlobalColor.transparent)
     with QPainter(sprite) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -30,6 +30,7 @@ from svmgui.plot.text import (
     short_name,
     small_font,
     text_height,
+    wrapped,
 )
 from svmgui.plot.theme import GREY_PRINT, Theme
 from svmgui.plot.viewport import box_around
@@ -39,10 +40,12 @@ from svmgui.runtime.watch import Watch
 
 MARGIN = 12
 _COUNTED = later("A lower corner counts a duel's held-out errors.")
+_UNCOUNTED = later("Nothing is cross-validated here, and training rows flatter a learned plane.")
 _FOLLOWED = later("The cross is the row, and frames show the winners.")
 _IN_ORDER = later("The cross is the row. Frames show the winners, and tags the order.")
 _SOME = later("There is room for {shown:,} of its duels.")
 _HARDEST = later("The hardest duel: {first} against {second}")
+_NAMES_ALONE = later("{first} against {second}")
 _TITLE_PIXELS = 13
 _SYMBOL = 14  # the room for a class's marker, beside its name
 _NAME_SHARE = 0.17  # of the width, at most, for a name on the edge
@@ -120,13 +123,14 @@ class Triangle:
     @cached_property
     def layout(self) -> Layout:
         """The whole triangle if its tiles can be read, and else as many duels as fit."""
-        longest = joined(tr(_IN_ORDER), tr(_COUNTED))  # so that picking a row moves no tile
+        counted = max(tr(_COUNTED), self._about_errors(), key=len)
+        longest = joined(tr(_IN_ORDER), counted)  # so that picking a row moves no tile
         whole = self._as_triangle(self._below(longest))
         return whole or self._as_list(self._below(joined(tr(_SOME, shown=100), longest)))
 
     def texts(self) -> tuple[str, str]:
         """Return the line that says what this is, and the notes below it."""
-        counted = self.why_uncounted if self.errors is None else tr(_COUNTED)
+        counted = self._about_errors()
         count, shown = len(self.ranking), len(self.layout.tiles)
         if route := self.route:
             some = tr(_SOME, shown=shown) if shown < len(route.outcomes) else ""
@@ -140,6 +144,17 @@ class Triangle:
         )
         some = tr("These are the hardest {shown:,}.", shown=shown) if shown < count else ""
         return title, joined(some, counted)
+
+    def caption(self) -> str:
+        """Name the large duel, in the two lines that the layout leaves above it."""
+        width, sides = self.layout.large.width(), self.fit.model.machines.sides[self.large]
+        wordings = self.route.caption if self.route else _HARDEST, _NAMES_ALONE
+        for words, share in product(wordings, (1, 0.6, 0.4, 0.25)):  # of the width, for each name
+            first, second = (self._name(k, share * width) for k in sides)
+            caption = tr(words, first=first, second=second)
+            if len(wrapped(caption, small_font(), width)) <= 2:
+                return caption
+        return ""
 
     def describe(self, m: int) -> str:
         """Say in sentences all that the tile of machine m shows."""
@@ -176,6 +191,13 @@ class Triangle:
             painter.restore()
         if not self.route and self.large in tiles:
             draw_frame(painter, tiles[self.large], self.theme.accent)
+
+    def _about_errors(self) -> str:
+        if self.errors is not None:
+            return tr(_COUNTED)
+        if not len(self.fit.document.X):
+            return tr("The points are the support vectors.")
+        return self.why_uncounted
 
     # The layout.
 
@@ -261,14 +283,8 @@ class Triangle:
         draw_text(painter, QRect(MARGIN, 0, width, 0), title, font)
         painter.setPen(QColor(self.theme.muted))
         draw_text(painter, QRect(MARGIN, line_height(font), width, 0), notes, small_font())
-        large = self.layout.large
-        sides = self.fit.model.machines.sides[self.large]
-        for share in (1, 0.6, 0.4, 0.25):  # of the width, for each name
-            first, second = (self._name(k, share * large.width()) for k in sides)
-            caption = tr(self.route.caption if self.route else _HARDEST, first=first, second=second)
-            height = text_height(caption, small_font(), large.width())
-            if height <= 2 * line_height(small_font()):
-                break
+        large, caption = self.layout.large, self.caption()
+        height = text_height(caption, small_font(), large.width())
         painter.setPen(QColor(self.theme.ink))
         draw_text(painter, large.translated(0, -height - 3), caption, small_font())
 
@@ -401,7 +417,7 @@ def triangle_drawing(
 
     def fill(sheet: PageLayout) -> Content:
         room = sheet.body.size() - QSize(0, MARGIN)
-        triangle = Triangle(fit, room, sheet.theme, ranking, errors, route)
+        triangle = Triangle(fit, room, sheet.theme, ranking, errors, route, tr(_UNCOUNTED))
         brush = Brush(look.view, sheet.theme, ratio or sheet.ratio, vector=True)
         layout = triangle.layout
         if not QRect(QPoint(), room).contains(layout.large):

@@ -216,7 +216,7 @@ class TriangleView(Painted):
         ratio = RATIO if workspace.printing else self.devicePixelRatioF()
         ratio *= workspace.magnification
         brush = Brush(workspace.look.view, workspace.theme, ratio, workspace.printing)
-        note = self._why_uncounted(fit)
+        note = self._why_uncounted()
         waits = brush.view == "probability" and self._awaits_sigmoids(fit)
         around = (errors is None, row, brush, self.page, note, waits)
         if (fit, around) == self._shown:
@@ -247,10 +247,8 @@ class TriangleView(Painted):
             return False
         return results.is_calibrating or not (results.validation or results.validation_note)
 
-    def _why_uncounted(self, fit: Fit) -> str:
+    def _why_uncounted(self) -> str:
         validating = self._results.validating
-        if fit.document.model:
-            return tr("The points are the support vectors.")
         if validating.is_on_request:
             return tr("Cross-validate to count each duel's held-out errors.")
         return tr("The held-out errors are being counted…") if validating.is_working else ""

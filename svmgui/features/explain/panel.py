@@ -11,7 +11,13 @@ from svmgui.document.fit import Fit
 from svmgui.document.verdict import Verdict, verdict_of
 from svmgui.exports.latex import latex_of
 from svmgui.features.explain.probability import probability_note
-from svmgui.features.explain.table_row import column_rows, duel_rows, mistake_note, row_near
+from svmgui.features.explain.table_row import (
+    MOST_COLUMNS,
+    column_rows,
+    duel_rows,
+    mistake_note,
+    row_near,
+)
 from svmgui.features.explain.working import (
     MARGIN,
     Pen,
@@ -264,7 +270,11 @@ class ExplainPanel(Painted):
             assert area is not None
             room = area.height() / self.workspace.magnification - 2 * _TOP - _height(above)
             if self.verdict:
-                return above + rows_within(room, *self._duels_and_columns(fit, self.verdict))
+                for most in range(MOST_COLUMNS, 0, -1):
+                    rows = rows_within(room, *self._duels_and_columns(fit, self.verdict, most))
+                    if _height(rows) <= room:
+                        return above + rows
+                return above
             classes = class_rows(explanation, fit.infos, with_chances=with_chances)
             return above + rows_within(room, classes, working_rows(explanation, fit.infos))
         text = _PICKED if self.verdict else _PINNED if self.workspace.pinned else _FOLLOWING
@@ -304,8 +314,10 @@ class ExplainPanel(Painted):
         rest = tie_rows if explanation.strategy.can_tie else working_rows  # or the duels come twice
         return answer + duels + columns + classes + rest(explanation, infos)
 
-    def _duels_and_columns(self, fit: Fit, verdict: Verdict) -> tuple[list[Row], list[Row]]:
-        columns = column_rows(fit, verdict.row, self._place(fit), verdict.telling_duel)
+    def _duels_and_columns(
+        self, fit: Fit, verdict: Verdict, most: int = MOST_COLUMNS
+    ) -> tuple[list[Row], list[Row]]:
+        columns = column_rows(fit, verdict.row, self._place(fit), verdict.telling_duel, most)
         return duel_rows(verdict, fit.infos), columns
 
     def _columns_at_probe(self, fit: Fit) -> list[Row]:

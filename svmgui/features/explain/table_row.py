@@ -20,7 +20,7 @@ from svmgui.runtime.arrays import Floats
 from svmgui.runtime.language import joined, plural, tr
 
 _MOST_DUELS = 9
-_MOST_COLUMNS = 6
+MOST_COLUMNS = 6
 _VALUE_ROOM = 48  # pixels, at the right of a bar
 _LONGEST_NAME = 58  # pixels, of a class in a heading
 _BARS_START = 0.52  # as a share of the width
@@ -87,12 +87,14 @@ def duel_rows(verdict: Verdict, infos: list[ClassInfo]) -> list[Row]:
     return rows
 
 
-def column_rows(fit: Fit, row: Floats, title: str, duel: Duel) -> list[Row]:
-    """The sum that leads from a typical row's duel to this row's, with its largest terms."""
+def column_rows(
+    fit: Fit, row: Floats, title: str, duel: Duel, most: int = MOST_COLUMNS
+) -> list[Row]:
+    """The sum that leads from a typical row's duel to this row's, with its `most` largest terms."""
     typical, shares = duel_shares(fit.model, row, *duel.pair)
     first, second = (fit.infos[k] for k in duel.pair)
     order = np.argsort(-np.abs(shares), kind="stable")
-    named, others = order[:_MOST_COLUMNS], order[_MOST_COLUMNS:]
+    named, others = order[:most], order[most:]
     name_of = partial(column_name, fit.model.features)
     terms = [(tr("a typical row"), "", typical)]
     terms += [(name_of(j), f" = {_cell(row[j])}", shares[j]) for j in named]
@@ -111,7 +113,7 @@ def column_rows(fit: Fit, row: Floats, title: str, duel: Duel) -> list[Row]:
 
     def draw_total(pen: Pen) -> None:
         pen.painter.setPen(QPen(QColor(pen.theme.line), 1))
-        pen.painter.drawLine(QLineF(0, -12.5, pen.width, -12.5))
+        pen.painter.drawLine(QLineF(0, -9.5, pen.width, -9.5))  # clear of a squeezed row too
         pen.restyle(1, bold=True)
         pen.text(0, title, room=_BARS_START * pen.width - 6)
         _draw_bar(pen, total, values, first, second)

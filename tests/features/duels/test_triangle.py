@@ -1,8 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtCore import QEvent, QPoint, QSize
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
@@ -11,12 +12,19 @@ from sklearn.svm import SVC
 from svmgui.document.document import document_of_model
 from svmgui.document.duels import duels_of
 from svmgui.document.fit import fit_document
+from svmgui.document.lesson import Step
+from svmgui.document.look import Look, Panels
 from svmgui.document.project import Project
 from svmgui.features.duels.picture import Brush
 from svmgui.features.lessons.questions import KINDS, obstacle
+from svmgui.plot import markers
+from svmgui.plot.paper.files import as_image
 from svmgui.plot.regions.zones import CLASS_BITS
+from svmgui.plot.text import small_font, wrapped
+from svmgui.plot.theme import LIGHT
 from svmgui.runtime.watch import Watch
 from tests.features.duels.tables import tree_document
+from tests.features.presenting.fitting import faults, present
 from tests.gui.user import LEFT, pixels
 
 
@@ -226,3 +234,31 @@ def test_a_step_keeps_its_row_and_asks_no_question(user, view):
     assert view.triangle.large == large
     assert view.triangle.route
     assert all("one plane" in obstacle(kind, user.workspace.step.screen) for kind in KINDS)
+
+
+def test_a_worker_paints_the_same_markers_with_no_pixmap(qapp, monkeypatch):
+    def painted():
+        places = np.array([[10.0, 25.0], [12.0, 30.0]])
+        symbol = markers.ring("free", 3.0, LIGHT)
+        return as_image(lambda painter: markers.stamp(painter, symbol, places, 2), QSize(40, 40), 2)
+
+    expected = painted()
+    monkeypatch.setattr(markers, "_sprite", None)
+    monkeypatch.setattr(markers, "QPixmap", None)
+    with ThreadPoolExecutor() as workers:
+        assert workers.submit(painted).result() == expected
+
+
+@pytest.mark.parametrize(("size", "length"), [((1024, 768), 4), ((1280, 720), 10)])
+def test_a_long_step_leaves_room_for_the_caption_and_the_explanation(user, view, size, length):
+    found = user.results.validation
+    was_wrong = found.rows[found.outcome.predicted != found.outcome.truth]
+    fit = user.results.current
+    row = next(row for row in was_wrong if fit.predicted[row] == fit.data.labels[row])
+    screen = user.workspace.screen._replace(look=Look(row=int(row)), panels=Panels("explain"))
+    present(user, Step("Trees", "A line of the lecturer's.\n" * length, screen, ()), size=size)
+    triangle = view.triangle
+    lines = wrapped(triangle.caption(), small_font(), triangle.layout.large.width())
+    assert 1 <= len(lines) <= 2
+    assert not [fault for fault in faults(user, 0) if fault[0] == "scrolls"]
+    assert user.panel.verdict

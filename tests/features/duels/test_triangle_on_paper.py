@@ -62,10 +62,11 @@ def test_python_draws_the_triangle_and_claims_no_held_out_errors(tmp_path):
     X, y = trees()
     svm = svmgui.SVM(axes="duels").fit(X, y)
     sizes = []
-    for figure in (svm.plot(X, y), svm.plot()):
+    for figure, words in (svm.plot(X, y), "training rows"), (svm.plot(), "the support vectors"):
         figure.save(tmp_path / "trees.svg")
         assert TITLE in svg_texts(tmp_path / "trees.svg")
         assert COUNTED not in " ".join(svg_texts(tmp_path / "trees.svg"))
+        assert words in " ".join(svg_texts(tmp_path / "trees.svg"))
         sizes.append((tmp_path / "trees.svg").read_text(encoding="utf-8").count("<path"))
     assert sizes[0] > sizes[1]  # all the rows, and then the support vectors alone
 
