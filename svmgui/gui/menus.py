@@ -210,8 +210,9 @@ def _shows_canvas(workspace: Workspace) -> bool:
     return workspace.look.view != "compare" and not workspace.shows_triangle
 
 
-def view_menu(workspace: Workspace, strip: Strip) -> Entries:
+def view_menu(results: Results, strip: Strip) -> Entries:
     """The commands that change how the work is looked at. None of them is an undo step."""
+    workspace = results.workspace
     on_canvas = partial(Command, enabled=lambda: workspace.look.view != "compare")
     on_plane = partial(Command, enabled=lambda: not workspace.shows_triangle)
 
@@ -244,7 +245,7 @@ def view_menu(workspace: Workspace, strip: Strip) -> Entries:
         """Go to the next machine (1) or the one before (-1). Between the ends, all are shown."""
         if workspace.whole.has_duels:
             stops = [None, *duels_of(workspace.whole)]
-            workspace.open_duel(stops[(stops.index(workspace.look.duel) + direction) % len(stops)])
+            results.open_duel(stops[(stops.index(workspace.look.duel) + direction) % len(stops)])
         else:
             strip.step(direction)
 

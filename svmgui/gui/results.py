@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from svmgui.core.model import Model
-from svmgui.document.document import Document
+from svmgui.document.document import Document, share_points
+from svmgui.document.duels import Duel, duels_of
 from svmgui.document.fit import Fit, fit_document
 from svmgui.evaluation.score import Score
 from svmgui.evaluation.validation import FOLDS, Validation, cross_validate
@@ -153,6 +154,13 @@ class Results(QObject):
     def validate(self) -> None:
         """Cross-validate the current fit, however long that takes."""
         self._refine(is_asked=True)
+
+    def open_duel(self, duel: Duel | None) -> None:
+        """As `Workspace.open_duel`, but the last fit lends its plane, which is slow to learn."""
+        fit, whole, plane = self.of_all_duels, self.workspace.whole, None
+        if duel and fit and share_points(fit.document, whole):
+            plane = fit.model.only(duels_of(whole).index(duel)).plane
+        self.workspace.open_duel(duel, plane)
 
     def show_preview(self, fit: Fit | None, title: str = "") -> None:
         """Lend the canvas to another fit, until the next edit or a call with None."""

@@ -118,7 +118,7 @@ class Status(QStatusBar):
         document = workspace.document
         held = int(document.test.sum())
         count = len(document.X) - held
-        parts = []
+        parts = [tr("This duel alone")] if workspace.look.duel else []
         if not document.model:
             points = plural("{count:,} point", "{count:,} points", count)
             parts.append(

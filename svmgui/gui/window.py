@@ -121,7 +121,7 @@ class Window(QMainWindow):
         classes.addActions(commands.add_menu("classes", tr("&Classes"), of_a_class).actions())
         commands.add("classes", menus.class_picks(workspace))
         commands.add_menu("tools", tr("&Tools"), tools)
-        commands.add_menu("view", tr("&View"), menus.view_menu(workspace, self.stage.strip))
+        commands.add_menu("view", tr("&View"), menus.view_menu(self.results, self.stage.strip))
         commands.add("view", self._own_commands())
         commands.add_menu("lesson", tr("&Lesson"))
         commands.add_menu("help", tr("&Help"), menus.help_menu(self))

@@ -12,9 +12,10 @@ from svmgui.document.project import Home, Project, parse_project, project_text
 from svmgui.document.recipes import SHELLS, Source, as_command, as_python
 from svmgui.document.rows import points_csv, points_libsvm, with_table_to_classify
 from svmgui.document.samples import sample_document, samples
+from svmgui.evaluation.validation import cross_validate
 from svmgui.exports.formats import MODEL_FORMATS, export_model, refusal
 from svmgui.exports.rows import classified_csv
-from svmgui.features.evaluate.figures import measure, out_of_fold_csv
+from svmgui.features.evaluate.figures import measure_folds, out_of_fold_csv
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import in_english, joined, speaking, tr
 from svmgui.runtime.watch import Watch
@@ -56,7 +57,9 @@ def everything_written(folder, axes):
         "points": points_csv(document),
         "libsvm": points_libsvm(document)[0],
         "classified": classified_csv(fit.classified, watch),
-        "out of fold": out_of_fold_csv(document, measure(fit, "folds", watch)),
+        "out of fold": out_of_fold_csv(
+            document, measure_folds(document, cross_validate(fit.data, fit.model.settings), watch)
+        ),
         "python": as_python(document, source),
         **{shell: as_command(document, source, shell) for shell in SHELLS},
     }

@@ -40,6 +40,8 @@ def test_the_canvas_shows_the_very_machine_of_the_whole(user, settings):
     assert f == pytest.approx(whole.model.values(user.document.rows)[1], abs=1e-9)
     assert user.shown_classes(user.document.X[[f.argmax(), f.argmin()]]) == ["a", "c"]
     assert not user.strip.isVisible()
+    assert user.document.plane is whole.model.plane.each[1]
+    assert user.status.figures.text().startswith("This duel alone")
     assert not user.workspace.modified
     user.keys("Esc")
     user.wait()

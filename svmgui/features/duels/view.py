@@ -291,7 +291,7 @@ class TriangleView(Painted):
         if not share_points(fit.document, workspace.whole):
             return
         if row is None:
-            workspace.open_duel(duels_of(fit.document)[m], fit.model.only(m).plane)
+            self._results.open_duel(duels_of(fit.document)[m])
         else:
             workspace.select(np.array([row]))
 

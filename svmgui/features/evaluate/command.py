@@ -36,7 +36,7 @@ def evaluate(arguments: Namespace) -> None:
     with watched() as watch:
         found = cross_validate(data, settings, watch)
         ranking = rank_by_folds(document, found, watch) if document.has_mixed_axes else None
-        figures = measure_folds(document, watch, found)
+        figures = measure_folds(document, found, watch)
     if output:
         write_atomically(output, out_of_fold_csv(document, figures))
     lines = [figures.origin, f"Accuracy {verdict_on(figures.score, settings)}."]

@@ -8,7 +8,7 @@ from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.evaluation.score import Outcome, Score
-from svmgui.evaluation.validation import Validation, cross_validate
+from svmgui.evaluation.validation import Validation
 from svmgui.exports.rows import csv_text
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.language import in_english, joined, tr
@@ -46,21 +46,18 @@ def fold_figures(document: Document, found: Validation) -> Figures:
     return Figures(found.outcome, found.score, rows, infos, joined(*notes), suspects)
 
 
-def measure_folds(document: Document, watch: Watch, found: Validation | None = None) -> Figures:
-    """Measure by cross-validation, with probabilities. `found` is one without them, if at hand."""
+def measure_folds(document: Document, found: Validation, watch: Watch) -> Figures:
+    """Add probabilities to a cross-validation of the document, and give it as figures."""
     training = document.training
     assert training is not None
-    found = found or cross_validate(training.data, training.settings, watch)
     return fold_figures(document, found.with_probabilities(training.data, watch))
 
 
 def measure(fit: Fit, source: str, watch: Watch) -> Figures:
-    """Measure on the `source`, which is "folds", "test" or "training"."""
+    """Measure on the `source`, which is "test" or "training"."""
     document = fit.document
     training = document.training
     assert training is not None
-    if source == "folds":
-        return measure_folds(document, watch)
     rows: Ints
     if source == "test":
         rows, score = np.flatnonzero(document.test), fit.test_score(watch)

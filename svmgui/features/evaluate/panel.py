@@ -12,7 +12,7 @@ from svmgui.analysis.rounding import percent
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
-from svmgui.document.duels import Duel, duel_between, duels_of
+from svmgui.document.duels import Duel, duel_between
 from svmgui.document.fit import Fit
 from svmgui.evaluation.validation import FOLDS, split_off, verdict_on
 from svmgui.exports.latex import LatexTable, Maths
@@ -116,7 +116,9 @@ class EvaluatePanel(Panel):
         self.start = button(tr("Evaluate"), results.validate, slow)
         self.more = button(tr("Evaluate the probabilities"), self._measured.request, slow)
         self.to_row = button("", lambda: workspace.change_panels(tab="explain"), link=True)
-        self.to_duel = button(tr("Open the duel"), self._open_duel, link=True)
+        self.to_duel = button(
+            tr("Open the duel"), lambda: results.open_duel(self._duel_of_cell()), link=True
+        )
         leads = holder(row(self.to_row, self.to_duel, None, spacing=12))
         self.summary = label()
         self.origin = label(kind="note")
@@ -214,7 +216,7 @@ class EvaluatePanel(Panel):
         elif folds:
             seconds = FOLDS * FOLDS * fit.effort  # each fold is calibrated
             self._counted.set(fold_figures(fit.document, folds))
-            self._measured.start(partial(measure_folds, fit.document, found=folds), seconds=seconds)
+            self._measured.start(partial(measure_folds, fit.document, folds), seconds=seconds)
 
     def _has_ranking(self) -> bool:
         is_held_out = source_in_use(self.workspace) != "training"
@@ -357,12 +359,6 @@ class EvaluatePanel(Panel):
         cell = [figures.infos[k] for k in (*outcome.truth[places], *outcome.predicted[places])]
         classes = [k for k, info in enumerate(document.classes) if info in cell]
         return duel_between(document, *classes) if len(classes) == 2 else None
-
-    def _open_duel(self) -> None:
-        fit, duel = self.results.current, self._duel_of_cell()
-        if fit and duel:
-            m = duels_of(fit.document).index(duel)
-            self.workspace.open_duel(duel, fit.model.only(m).plane)
 
     def _split(self) -> None:
         self.workspace.remake_plane(

@@ -110,7 +110,7 @@ class ExplainPanel(Painted):
         if is_left and pair and fit and fit.document.has_duels:
             m = machine_between(fit.model, *pair)
             self._light(None)
-            self.workspace.open_duel(duels_of(fit.document)[m], fit.model.only(m).plane)
+            self._results.open_duel(duels_of(fit.document)[m])
 
     def leaveEvent(self, event: QEvent) -> None:
         self._light(None)
