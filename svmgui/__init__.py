@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from svmgui.estimator import SVM, cross_validate, load_model
     from svmgui.features.tune.search import tune
-    from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
+    from svmgui.runtime.errors import ConvergenceWarning, GapWarning, SvmguiError
     from svmgui.showing import show
     from svmgui.tables import read_points
 
@@ -14,6 +14,7 @@ __version__ = "0.3.0"
 __all__ = [
     "SVM",
     "ConvergenceWarning",
+    "GapWarning",
     "SvmguiError",
     "cross_validate",
     "load_model",
@@ -25,6 +26,7 @@ __all__ = [
 _HOMES = {
     "SVM": "svmgui.estimator",
     "ConvergenceWarning": "svmgui.runtime.errors",
+    "GapWarning": "svmgui.runtime.errors",
     "SvmguiError": "svmgui.runtime.errors",
     "cross_validate": "svmgui.estimator",
     "load_model": "svmgui.estimator",

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmgui.analysis.explanation import explain
+from svmgui.core.columns import Columns
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import dataset_of
@@ -41,7 +42,7 @@ def rehearse() -> None:
     picture = render(model, Viewport(-1.0, 4.0, 0.25, 0.25, 20, 20), Look(), inks, watch)
     stroke_lines(picture.pixels, [np.eye(2)], inks.ink, 1.0)
     platt = calibrate(data, model).platt
-    with_axes(data, Settings(axes="learned"), None, watch)
+    with_axes(data, Settings(axes="learned"), Columns.of_numbers(data.X.shape[1]), watch)
 
     for settings in _VARIANTS:
         variant = replace(train(data, settings), platt=platt)

@@ -6,11 +6,11 @@ import numpy as np
 
 from svmgui.core.labels import as_labels, check_one_each, is_text
 from svmgui.core.limits import check_limits
-from svmgui.core.plane import stand_in_names
+from svmgui.core.columns import stand_in_names
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import DEFAULTS, Settings, axes_for
 from svmgui.document.document import Document, document_of
-from svmgui.estimator import column_names
+from svmgui.tables.frames import column_names
 from svmgui.plot.display import check_qt
 from svmgui.runtime import errand
 from svmgui.runtime.arrays import Labels
@@ -32,7 +32,7 @@ def show(X: Any = None, y: Any = None) -> Points:
     else:
         given = _points_given(X, y)
         classes = len(np.unique(given.labels))
-        axes = axes_for("auto", given.X.shape[1], classes, DEFAULTS.strategy)
+        axes = axes_for("auto", given.inputs, classes, DEFAULTS.strategy)
         document, labels = document_of(given, Settings(axes=axes)), given.labels
     return _points_left(errand.ask(__name__, document, "The window"), labels)
 

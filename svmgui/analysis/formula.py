@@ -9,7 +9,6 @@ from svmgui.analysis.rounding import denoised, is_residue, simple_fraction
 from svmgui.core.kernels import POLYNOMIAL
 from svmgui.core.machines import Sources
 from svmgui.core.model import Model
-from svmgui.core.plane import column_name
 from svmgui.core.sums.direct import monomial_weights
 from svmgui.core.tournament import Tournament
 from svmgui.runtime.arrays import Floats
@@ -121,8 +120,7 @@ def linear_form(model: Model) -> tuple[Floats, Floats]:
 
 def column_terms(model: Model) -> list[str]:
     """Return each column's name, or log10(name) where the model takes its logarithm."""
-    names = [column_name(model.features, column) for column in range(model.width)]
-    log = model.plane.log if model.plane else ()
+    names, log = map(model.inputs.name, range(model.width)), model.inputs.log
     return [f"log10({name})" if column in log else name for column, name in enumerate(names)]
 
 

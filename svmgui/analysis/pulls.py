@@ -7,7 +7,7 @@ import numpy as np
 
 from svmgui.analysis.explanation import duel_values, machine_between
 from svmgui.core.model import Model
-from svmgui.core.plane import Plane, column_name, logged
+from svmgui.core.plane import Plane, steps_of
 from svmgui.core.scaling import Scaling
 from svmgui.core.tournament import Tournament
 from svmgui.runtime.arrays import Floats
@@ -30,11 +30,11 @@ class Pull(NamedTuple):
 
 def column_pulls(plane: Plane, rows: Floats, scaling: Scaling) -> list[Pull]:
     """Return where a row goes when a column rises by its spread among `rows`, strongest first."""
-    values = logged(rows[:: len(rows) // _SAMPLE + 1], plane.log, plane.names)
+    values = plane.logged(rows[:: len(rows) // _SAMPLE + 1])
     pulls = values.std(axis=0)[:, None] * plane.weights
     lengths = np.hypot(*(pulls / scaling.scale).T)  # as they look
     return [
-        Pull(column, column_name(plane.names, column), *pulls[column].tolist())
+        Pull(column, plane.inputs.name(column), *pulls[column].tolist())
         for column in np.argsort(-lengths, kind="stable")[:_MOST].tolist()
         if lengths[column] > _FAINT * lengths.max()
     ]
@@ -46,7 +46,10 @@ def column_steps(plane: Plane, rows: Floats) -> Floats:
     A row's steps add up to its place. The typical row, which has the mean of every column, takes
     none, and so lies at (0, 0).
     """
-    return (logged(rows, plane.log, plane.names) - plane.centre)[:, :, None] * plane.weights
+    steps = np.nan_to_num(plane.logged(rows) - plane.centre)[:, :, None] * plane.weights
+    for column, of_values in plane.steps.items():
+        steps[:, column] = steps_of(rows[:, column], of_values)
+    return steps
 
 
 class Shares(NamedTuple):

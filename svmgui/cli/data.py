@@ -11,6 +11,7 @@ from svmgui.cli.arguments import flag, flag_of
 from svmgui.cli.output import note
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import scale_gamma
+from svmgui.core.columns import Columns
 from svmgui.core.plane import pair_plane
 from svmgui.core.settings import AUTO, SETTINGS, Settings, axes_for
 from svmgui.core.strategies import STRATEGIES
@@ -123,7 +124,7 @@ def _table_document(content: bytes, arguments: Namespace) -> Document:
     table, columns = read_columns(content, features=features, **table_options(arguments))
     points = points_of(table, columns)
     classes = len(np.unique(points.labels))
-    changes = _axes_changes(arguments, settings, len(columns.features), classes)
+    changes = _axes_changes(arguments, settings, points.inputs, classes)
     log = tuple(_place_in(table, columns, points, name) for name in arguments.log or ())
     settings = replace(settings, log=log or settings.log, **changes)
     points, document = read_document(table, columns, settings)
@@ -131,10 +132,10 @@ def _table_document(content: bytes, arguments: Namespace) -> Document:
     return document.with_sorted_signs()
 
 
-def _axes_changes(arguments: Namespace, own: Settings, width: int, classes: int) -> dict[str, Any]:
+def _axes_changes(arguments: Namespace, own: Settings, inputs: Columns, classes: int) -> dict[str, Any]:
     """Return the changes to the data's `own` settings that give the axes which the flags mean."""
     wanted = arguments.axes or own.axes
-    if wanted == "columns" and width != 2:
+    if wanted == "columns" and (width := inputs.width) != 2:
         if arguments.axes:
             raise SvmguiError(
                 f"--axes columns needs two columns, and there are {width}: name them with "
@@ -142,7 +143,7 @@ def _axes_changes(arguments: Namespace, own: Settings, width: int, classes: int)
             )
         wanted = AUTO
     strategy = _strategy_for(wanted, arguments, own)
-    axes = axes_for(wanted, width, classes, strategy)
+    axes = axes_for(wanted, inputs, classes, strategy)
     return {"axes": axes, "strategy": strategy} if axes == "duels" else {"axes": axes}
 
 
@@ -180,10 +181,11 @@ def _on_other_axes(document: Document, arguments: Namespace) -> Document:
     if not set(logged) <= set(kept):
         raise SvmguiError(f"--log must name columns in use, which are {listed(kept_names)}.")
     if not logged and document.plane:
-        logged = list(document.plane.log)
+        logged = list(document.inputs.log)
     log = tuple(place for place, column in enumerate(kept) if column in logged)
-    changes = _axes_changes(arguments, document.settings, len(kept), document.class_count)
-    names_only = pair_plane(changes["axes"], len(kept), (0, 0), log, kept_names)
+    inputs = document.inputs.take(kept)
+    changes = _axes_changes(arguments, document.settings, inputs, document.class_count)
+    names_only = pair_plane(changes["axes"], inputs, (0, 0))
     document = replace(document, features=document.rows[:, kept], plane=names_only)
     return document.with_axes(log=log, **changes)
 

@@ -23,7 +23,7 @@ from svmgui.cli.output import note, watched, write
 from svmgui.core.fitting.dataset import class_index
 from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.fitting.training import problem_of
-from svmgui.core.plane import AXES, Plane, logged
+from svmgui.core.plane import AXES, Plane
 from svmgui.core.settings import AUTO, axes_for
 from svmgui.document.document import document_of
 from svmgui.document.duels import duels_of
@@ -155,12 +155,12 @@ def _axes_lines(fit: Fit) -> Iterator[Line]:
     yield "axes", f"{AXES[plane.kind].lower()}, from {len(terms):,} of the table's columns"
     if not fit.document.has_duels:
         yield from _main_columns(plane, fit.document.rows[~fit.document.test], terms)
-    if plane.log:
-        yield "logarithms", ", ".join(terms[column] for column in plane.log)
+    if plane.inputs.log:
+        yield "logarithms", ", ".join(terms[column] for column in plane.inputs.log)
 
 
 def _main_columns(plane: Plane, rows: Floats, terms: list[str]) -> Iterator[Line]:
-    pulls = plane.weights.T * logged(rows, plane.log, plane.names).std(axis=0)
+    pulls = plane.weights.T * np.nan_to_num(plane.logged(rows) - plane.centre).std(axis=0)
     for axis, pull in enumerate(pulls, 1):
         main = [column for column in np.argsort(-np.abs(pull))[:_MAIN_COLUMNS] if pull[column]]
         if main:
@@ -216,7 +216,7 @@ def _with_all_columns(fit: Fit, content: bytes, arguments: Namespace, watch: Wat
         if width <= 2 or points.X.size > _QUICK_CELLS:
             return None
         names = document.feature_names
-        log = tuple(names[column] for column in document.plane.log) if document.plane else ()
+        log = tuple(names[column] for column in document.inputs.log) if document.plane else ()
         scaled = bool(document.settings.standardize)
         axes = axes_for(AUTO, width, document.class_count, document.settings.strategy)
         settings = replace(document.settings, axes=axes, log=log, standardize=scaled)

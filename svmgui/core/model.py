@@ -4,9 +4,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
+from svmgui.core.columns import Columns
 from svmgui.core.coupling import couple
 from svmgui.core.duels import class_scores, count_votes, duel_of, first_highest
 from svmgui.core.kernels import Kernel
@@ -51,12 +53,21 @@ class Model:
     @property
     def width(self) -> int:
         """The number of columns that a row must have."""
-        return len(self.plane.weights) if self.plane else 2
+        return self.inputs.width
 
     @property
     def features(self) -> tuple[str, ...] | None:
         """The names of a row's columns, or None if they had no names."""
-        return self.plane.names if self.plane else self.columns
+        return self.inputs.names
+
+    @property
+    def inputs(self) -> Columns:
+        """The description of a row's columns."""
+        return self.plane.inputs if self.plane else Columns.of_numbers(2, self.columns)
+
+    def trimmed(self) -> Self:
+        """Return the model as others get it: with no value of a text that it does not use."""
+        return replace(self, plane=self.plane.trimmed()) if self.plane else self
 
     def project(self, features: Floats) -> Floats:
         """Place (n, width) rows, which are in the user's units, on the plane."""

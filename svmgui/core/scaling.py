@@ -78,10 +78,11 @@ class NotNumbers(SvmguiError, TypeError):
     """The points are not numbers. It is also a TypeError, which scikit-learn expects."""
 
 
-def as_points(X: Any, width: int | None = 2, used: Ints | None = None) -> Floats:
+def as_points(X: Any, width: int | None = 2, used: Ints | None = None, *, gaps: bool = False) -> Floats:
     """Turn anything array-like into finite (n, width) floats. A width of None allows any.
 
-    If only some columns are `used`, the others may hold anything, and become 0.
+    If only some columns are `used`, the others may hold anything, and become gaps. With `gaps`,
+    NaN is allowed.
     """
     try:
         points = np.asarray(X.toarray() if hasattr(X, "toarray") else X)  # a sparse matrix
@@ -90,19 +91,25 @@ def as_points(X: Any, width: int | None = 2, used: Ints | None = None) -> Floats
         if points.dtype.kind in "mM":
             raise TypeError(f"they are {points.dtype}")
         if used is not None and points.shape[1:] == (width,) and len(used) != width:
-            given, points = points, np.zeros(points.shape)
+            given, points = points, np.full(points.shape, np.nan)
             points[:, used] = given[:, used]
         points = points.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
         raise NotNumbers(f"The points must be rows of real numbers: {error}.") from None
     if points.shape == (0,):
         return points.reshape(0, width or 2)
-    if points.ndim != 2 or points.shape[1] != (width or max(points.shape[1], 1)):
-        raise SvmguiError(_wrong_shape(points.shape, width))
-    if np.count_nonzero(np.isfinite(points)) < points.size:
-        row = int(np.isfinite(points).all(axis=1).argmin())
-        raise SvmguiError(f"The point at index {row} has a coordinate that is NaN or infinite.")
+    check_shape(points.shape, width)
+    is_faulty = np.isinf(points) if gaps else ~np.isfinite(points)
+    if np.count_nonzero(is_faulty):
+        row, fault = is_faulty.any(axis=1).argmax(), "infinite" if gaps else "NaN or infinite"
+        raise SvmguiError(f"The point at index {row} has a coordinate that is {fault}.")
     return points
+
+
+def check_shape(shape: tuple[int, ...], width: int | None) -> None:
+    """Refuse anything but rows of this width. A width of None allows any from 1 up."""
+    if len(shape) != 2 or shape[1] != (width or max(shape[1], 1)):
+        raise SvmguiError(_wrong_shape(shape, width))
 
 
 def _wrong_shape(shape: tuple[int, ...], width: int | None) -> str:

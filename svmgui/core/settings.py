@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.core.formula import FormulaError, parameters_in, parse
+from svmgui.core.columns import Columns
 from svmgui.core.kernels import FORMULAS, KERNELS, Kernel, KernelInfo
 from svmgui.core.losses import LOSSES, LossInfo
 from svmgui.core.plane import AXES
@@ -348,14 +349,14 @@ def with_implied_kernel(given: dict[str, Any]) -> dict[str, Any]:
     return {"kernel": "formula"} | given if "formula" in given else given
 
 
-def axes_for(wanted: str, width: int, classes: int, strategy: str) -> str:
+def axes_for(wanted: str, inputs: Columns, classes: int, strategy: str) -> str:
     """Return the kind of axes that a table gets. `wanted` is one of AXES, or AUTO."""
-    if wanted == AUTO and width == 2:
+    if wanted == AUTO and inputs.values == (None, None):
         return "columns"
     if wanted == AUTO:
         has_duels = classes > _MOST_ON_ONE_PLANE and STRATEGIES[strategy].is_pairwise
         wanted = "duels" if has_duels else "learned"
-    needs_one_plane = classes <= 2 or width == 1
+    needs_one_plane = classes <= 2 or inputs.width == 1
     return "learned" if wanted == "duels" and needs_one_plane else wanted
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from svmgui.core.machines import class_pairs, join
 from svmgui.core.model import Model
 from svmgui.core.plane import DuelPlanes
+from svmgui.core.projection import Projection, projection_of
 from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
 from svmgui.core.sums.choice import machine_values
@@ -50,21 +51,9 @@ class Tournament(Model):
         return self._in_batches(self.decide, X, watch)
 
     @cached_property
-    def projection(self) -> tuple[Floats, Floats, Floats]:
-        """A centre, weights and offsets that place a row on every plane at once.
-
-        (row - centre) @ weights + offsets holds each duel's two coordinates, in its scaled units.
-        """
-        planes = self.plane.each
-        mean, scale = np.array(self.scalings).transpose(1, 0, 2).reshape(2, -1)
-        # BLAS rounds by the layout, and a model must give the same bits after it was stored.
-        unscaled = np.ascontiguousarray(np.hstack([plane.weights for plane in planes]))
-        weights = unscaled / scale
-        # A column is centred as in the duel that weighs it most, where rounding would hurt most.
-        centres = np.array([plane.centre for plane in planes])
-        centre = centres[np.abs(weights).argmax(axis=1) // 2, np.arange(len(weights))]
-        places = ((centre - centres).repeat(2, axis=0).T * unscaled).sum(axis=0)
-        return centre, weights, (places - mean) / scale
+    def projection(self) -> Projection:
+        """The arithmetic that places a row on every duel's plane at once."""
+        return projection_of(self.plane.each, self.scalings)
 
     @single_threaded()
     def _in_batches(
@@ -75,15 +64,12 @@ class Tournament(Model):
         which: Ints | None = None,
     ) -> np.ndarray:
         watch = watch or Watch()
-        centre, weights, offsets = self.projection
         every = np.arange(len(self.machines.bias))
         chosen = every if which is None else which
-        axes = (2 * chosen[:, None] + np.arange(2)).ravel()
-        weights, offsets = weights[:, axes], offsets[axes]
+        projection = self.projection if which is None else self.projection.onto(which)
 
         def answer(rows: slice) -> np.ndarray:
-            with np.errstate(over="ignore", invalid="ignore"):
-                places = check_finite(weights.T @ (X[rows] - centre).T + offsets[:, None])
+            places = check_finite(projection.apply(X[rows]))
             values = np.empty((len(chosen), places.shape[1]))
             for place, m in enumerate(chosen):
                 x1, x2 = places[2 * place], places[2 * place + 1]

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from svmgui.core.fitting.axes.choose import with_axes
+from svmgui.core.columns import Columns
+from svmgui.core.fitting.axes.choose import check_plain_axes, with_axes
 from svmgui.core.fitting.dataset import Dataset, dataset_of
 from svmgui.core.fitting.threshold import threshold_note, unsupported_aim
 from svmgui.core.labels import encode_labels, is_text, listing_order
 from svmgui.core.limits import check_features, check_limits
 from svmgui.core.model import Model
-from svmgui.core.plane import DuelPlanes, Plane, duel_planes, log_columns, pair_plane
+from svmgui.core.plane import DuelPlanes, Plane, duel_planes, pair_plane
 from svmgui.core.scaling import Scaling, scaling_for
 from svmgui.core.settings import Settings, axes_for
 from svmgui.document.classes import LETTERS, ClassInfo, class_name, sign_in_name
@@ -25,9 +26,10 @@ from svmgui.runtime.language import joined, later, refused, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables import ColumnChoice, Points, Table, parse_labels
 from svmgui.tables.points import points_of
-from svmgui.tables.rows import Cells, Unlabelled, number_cells
+from svmgui.tables.rows import Cells, Unlabelled
 
 MIXED_AXES = later("Each axis mixes several columns, so a point cannot be added or moved here.")
+_GAPS_ON_AN_AXIS = later("{name!r} has gaps, so it cannot be on the axes.")
 _FARTHEST = 1e303  # a view needs room beyond its points
 
 
@@ -61,7 +63,8 @@ class Document:
     positive_style: int | None = None  # of the class chosen as +1; None leaves it to the names
 
     def __post_init__(self) -> None:
-        if len(self.X) and not -_FARTHEST < self.X.min() <= self.X.max() < _FARTHEST:
+        X = np.nan_to_num(self.X) if self.has_duels else self.X  # whole rows may have gaps
+        if len(X) and not -_FARTHEST < X.min() <= X.max() < _FARTHEST:
             raise refused(
                 "A coordinate is too large to show: the limit is {limit:g}.", limit=_FARTHEST
             )
@@ -91,8 +94,12 @@ class Document:
     @property
     def feature_names(self) -> tuple[str, ...]:
         """The names of the columns that the axes are made from."""
-        across, up, _ = self.columns
-        return self.plane.names if self.plane and self.plane.names else (across, up)
+        return self.inputs.names or self.columns[:2]
+
+    @property
+    def inputs(self) -> Columns:
+        """The description of those columns."""
+        return self.plane.inputs if self.plane else Columns.of_numbers(2, self.columns[:2])
 
     @property
     def rows(self) -> Floats:
@@ -101,16 +108,8 @@ class Document:
 
     @cached_property
     def has_gaps(self) -> bool:
-        """Whether a row has NaN. That can only be in a column that the plane does not use."""
+        """Whether a row has NaN. Where the axes are two columns, that is in neither of them."""
         return self.features is not None and bool(np.isnan(self.features).any())
-
-    @cached_property
-    def filled_features(self) -> Floats | None:
-        """The features with a column's median in each gap, since a fold may choose that column."""
-        if not self.has_gaps:
-            return self.features
-        medians = np.ma.median(np.ma.masked_invalid(self.rows[~self.test]), axis=0).filled(1.0)
-        return np.where(np.isnan(self.rows), medians, self.rows)
 
     @property
     def own_cells(self) -> Cells:
@@ -126,9 +125,7 @@ class Document:
     def all_points(self) -> Dataset:
         """The training and the test points together. Some of these classes may have no point."""
         names = parse_labels(self.class_names)
-        return Dataset(
-            self.X, self.labels, names, features=self.filled_features, subjects=self.subjects
-        )
+        return Dataset(self.X, self.labels, names, features=self.features, subjects=self.subjects)
 
     def row_title(self, row: int) -> str:
         """Return the point's ID, or else a title such as "line 17"."""
@@ -148,8 +145,9 @@ class Document:
 
     def place_of(self, row: Floats) -> tuple[float, float] | None:
         """Return where a row of values lies on the plane, if it has a place there."""
-        ((x, y),) = places_of(row[None], self.plane, self.scaling).tolist()
-        return None if np.isnan(x) else (x, y)
+        places, is_placed = places_of(row[None], self.plane, self.scaling)
+        ((x, y),) = places.tolist()
+        return (x, y) if is_placed[0] else None
 
     def other_cells(self) -> dict[str, list[str]]:
         """Return, by name, the columns that are neither a feature nor the label."""
@@ -220,7 +218,7 @@ class Document:
         places = np.zeros(len(self.classes), np.int64)
         places[present] = np.arange(len(present))
         X, labels = self.X.take(rows, axis=0), places[self.labels[rows]]
-        features = None if self.filled_features is None else self.filled_features.take(rows, axis=0)
+        features = None if self.features is None else self.features.take(rows, axis=0)
         subjects = None if self.subjects is None else self.subjects[rows]
         classes = _labels_of(tuple(names)).copy()
         data = Dataset(X, labels, classes, None, self.plane, features, subjects=subjects)
@@ -314,24 +312,28 @@ class Document:
         """Make the plane afresh from the training rows, under any new `axes`, `log` or `rank`."""
         rank = changes.pop("rank", self.plane.rank if self.plane else 0)
         names, wanted = self.feature_names, changes.get("axes", self.settings.axes)
-        changes["axes"] = axes_for(wanted, len(names), self.class_count, self.settings.strategy)
+        changes["axes"] = axes_for(wanted, self.inputs, self.class_count, self.settings.strategy)
         settings = replace(self.settings, **changes)
-        has_gap = np.isnan(self.rows).any(axis=0)
-        if has_gap.any() and settings.axes != "pair":
-            name = names[has_gap.argmax()]
-            raise refused("{name!r} has gaps, so it cannot be on the axes.", name=name)
+        has_gap: Flags = np.logical_or.reduce(np.isnan(self.rows))
+        check_plain_axes(settings.axes, self.inputs)
+        if has_gap.any() and settings.axes == "columns":
+            raise refused(_GAPS_ON_AN_AXIS, name=names[has_gap.argmax()])
         if not settings.needs_plane and len(names) == 2:
             plane, X, titles = None, self.rows, (names[0], names[1])
         else:
+            # Every point stays, so no pair may take a column with gaps: none takes a constant one.
+            values = np.where(has_gap, 1.0, self.rows) if settings.axes == "pair" else self.rows
             # The signs have no say, or a swap would mirror the axes.
-            complete = np.where(has_gap, 1.0, self.rows)  # no pair takes a constant column
-            bare = replace(self, X=complete, plane=None, features=None)
-            training = bare.with_sorted_signs().training
-            rows = training.data if training else Dataset(self.rows, self.labels, np.arange(0))
+            training = self.with_sorted_signs().training
+            rows = Dataset(values, self.labels, np.arange(0))
+            if training:
+                rows = Dataset(values[training.rows], training.data.labels, training.data.classes)
             if training is None and settings.axes != "columns":
                 raise refused("Choosing the axes needs points of at least two classes.")
-            plane = _plane_for(rows, settings, names, watch, rank)
+            plane = _plane_for(rows, settings, replace(self.inputs, names=names), watch, rank)
             assert plane is not None
+            if not plane.is_mixed and has_gap[plane.used].any():
+                raise refused(_GAPS_ON_AN_AXIS, name=names[has_gap.argmax()])
             X, titles = plane.apply(self.rows), plane.titles
         document = replace(
             self,
@@ -353,13 +355,14 @@ class Document:
         log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
         rest = [column for column in range(len(plane.weights)) if column not in plane.pair]
         names = [self.feature_names[column] for column in rest]
+        cells = [plane.inputs.cells(column, self.rows[:, column]) for column in rest]
         unlabelled = self.unlabelled
         return replace(
             self,
-            cells=self.own_cells.with_columns(names, [number_cells(self.rows[:, c]) for c in rest]),
+            cells=self.own_cells.with_columns(names, cells),
             unlabelled=unlabelled
             and replace(unlabelled, features=unlabelled.features[:, plane.pair]),
-            plane=pair_plane("columns", 2, (0, 1), log, plane.titles) if log else None,
+            plane=pair_plane("columns", plane.inputs.take(plane.pair), (0, 1)) if log else None,
             features=self.rows[:, plane.pair] if log else None,
             settings=replace(self.settings, axes="columns", log=log),
         )
@@ -425,7 +428,7 @@ class Document:
         rows[row, axis] = value
         if document.plane is None:
             return replace(document, X=rows)
-        if axis in document.plane.log and value <= 0:
+        if axis in document.inputs.log and value <= 0:
             raise refused(
                 "A value on a logarithmic axis must be positive, not {value:g}.", value=value
             )
@@ -459,8 +462,14 @@ class Document:
                 width=width,
                 count=points.X.shape[1],
             )
-        X = self.plane.apply(points.X) if self.plane else points.X
-        return document._extended(X, points.X, places[labels], test=True, cells=points.cells)
+        X = rows = points.X
+        if self.plane:
+            plane = self.plane
+            if plane.inputs.text:
+                plane = plane.for_columns(plane.inputs.with_values_of(points.inputs))
+                rows = plane.inputs.recoded(rows, points.inputs)
+            X, document = plane.apply(rows), replace(document, plane=plane)
+        return document._extended(X, rows, places[labels], test=True, cells=points.cells)
 
     def index_of(self, name: str) -> int | None:
         """Return the index of the class with this name. `1`, `+1` and `1.0` name one class."""
@@ -537,11 +546,11 @@ def document_of(
     classes = tuple(ClassInfo(str(names[k]), style) for style, k in enumerate(order))
     labels, test = np.argsort(order)[labels], np.zeros(len(labels), bool)
     *features, label = points.columns
-    if plane is None and (len(features) != 2 or settings.needs_plane):
+    if plane is None and (points.inputs.values != (None, None) or settings.needs_plane):
         rows = dataset_of(points.X, points.labels, None)
-        axes = axes_for(settings.axes, len(features), len(classes), settings.strategy)
+        axes = axes_for(settings.axes, points.inputs, len(classes), settings.strategy)
         settings = replace(settings, axes=axes)
-        plane = _plane_for(rows, settings, tuple(features), watch, rank)
+        plane = _plane_for(rows, settings, points.inputs, watch, rank)
     X, titles = (plane.apply(points.X), plane.titles) if plane else (points.X, features)
     columns = titles[0], titles[1], label
     document = replace(
@@ -556,13 +565,13 @@ def document_of(
 
 
 def _plane_for(
-    rows: Dataset, settings: Settings, names: tuple[str, ...], watch: Watch | None, rank: int
+    rows: Dataset, settings: Settings, inputs: Columns, watch: Watch | None, rank: int
 ) -> Plane | None:
     """Make a document's plane. Those of duels are left to each fit, since classes come and go."""
     if settings.axes != "duels":
-        return with_axes(rows, settings, names, watch or Watch(), rank).plane
-    check_features(len(names))
-    return duel_planes(len(names), log_columns(settings.log, len(names), names), names)
+        return with_axes(rows, settings, inputs, watch or Watch(), rank).plane
+    check_features(inputs.width)
+    return duel_planes(inputs.with_log(settings.log))
 
 
 def read_document(
@@ -644,4 +653,5 @@ def _labels_of(names: tuple[str, ...]) -> Labels:
 @lru_cache(1)
 def _places_of(rows: Unlabelled, plane: Plane | None, scaling: Scaling) -> Floats:
     """Place the rows to classify. The cache keeps the places through every edit of the points."""
-    return places_of(rows.features, plane, scaling)
+    places, _ = places_of(rows.features, plane, scaling)
+    return places

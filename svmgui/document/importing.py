@@ -74,7 +74,7 @@ class Import(NamedTuple):
     def with_log_of(self, document: Document) -> "Import":
         """Ask for the logarithms that a document from this reading has been given since."""
         assert self.points is not None
-        logged = {document.feature_names[i] for i in document.plane.log} if document.plane else ()
+        logged = {document.feature_names[i] for i in document.inputs.log} if document.plane else ()
         named = zip(self.columns.features, self.points.columns, strict=False)
         log = frozenset(index for index, name in named if name in logged)
         if log == self.axes.log:

@@ -74,7 +74,7 @@ def offers(
     rows = dataset_of(points.X[training], points.labels[training], None)
     rows = replace(rows, subjects=None if points.groups is None else points.groups[training])
     settings = replace(wishes.settings, log=Axes(log=log).log_among(columns))
-    for card in cards(rows, tuple(names), settings, watch):
+    for card in cards(rows, points.inputs, settings, watch):
         if card.columns is None and len(features) == 1:  # there is nothing to mix
             continue
         # A pair that was chosen by its score keeps its rivals, so that each fold can choose again.

@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from svmgui.core.columns import UNSEEN
 from svmgui.core.limits import check_limits
 from svmgui.core.plane import DuelPlanes, Plane
 from svmgui.document.classes import ClassInfo
@@ -214,10 +215,14 @@ def _read_places(fields: Fields, plane: Plane | None) -> tuple[Floats, Floats | 
         x = array_field(fields, "x", (None,), float)
         X = np.column_stack([x, array_field(fields, "y", x.shape, float)])
     if plane:
-        require(plane.names, "the plane's columns have no names")
+        require(plane.inputs.names, "the plane's columns have no names")
         fields = {"gaps": []} | fields  # points have had gaps only since version 3
         features = _read_features(fields, None if X is None else len(X), len(plane.weights))
-        require(np.isfinite(features[:, plane.used]).all(), "a point has no place on the axes")
+        is_placed = plane.is_mixed or np.isfinite(features[:, plane.used]).all()
+        require(is_placed, "a point has no place on the axes")
+        for column, values in plane.inputs.text.items():
+            is_listed = np.isin(np.nan_to_num(features[:, column], nan=UNSEEN), range(UNSEEN, len(values)))
+            require(is_listed.all(), "a text cell is none of its column's 'values'")
         X = plane.apply(features) if X is None else X
     assert X is not None
     return X, features

@@ -75,7 +75,7 @@ def own_reading(document: Document) -> Import:
     reading = read_import(content, Watch(), group=group, encoding="utf-8", header=True)
     width, plane = len(document.feature_names), document.plane
     columns = ColumnChoice(tuple(range(width)), width)
-    axes = Axes(plane.kind, frozenset(plane.log), plane.rank) if plane else Axes()
+    axes = Axes(plane.kind, frozenset(plane.inputs.log), plane.rank) if plane else Axes()
     reading = reading._replace(is_wide=reading.is_wide or width != 2)
     if not document.has_gaps:
         return with_columns(reading, columns, axes)

@@ -135,7 +135,7 @@ def _recipe_of(document: Document) -> _Recipe:
     labels, names, plane = data.classes[data.labels], document.feature_names, document.plane
     rows, comments = document.rows[document.training.rows], ""
     if plane:
-        settings = replace(settings, log=plane.log)
+        settings = replace(settings, log=plane.inputs.log)
     if plane and not _has_fresh_plane(document):
         if plane.is_mixed:
             settings = replace(settings, standardize=bool(settings.standardize))

@@ -11,7 +11,7 @@ from svmgui.exports.rows import AsWritten, csv_text, libsvm_text
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.language import joined_names, later, refused, tr
 from svmgui.tables import parse_labels
-from svmgui.tables.rows import Unlabelled, number_cells
+from svmgui.tables.rows import Unlabelled
 from svmgui.tables.words import distinct_names
 
 POINT_FORMATS = {
@@ -84,9 +84,8 @@ def as_unlabelled(document: Document, rows: Ints) -> Unlabelled:
     names, features = feature_columns(document)
     features = features[rows]
     classes = [document.classes[k].name for k in document.labels[rows].tolist()]
-    cells = document.own_cells.take(rows).with_columns(
-        [*names, document.columns[-1]], [*map(number_cells, features.T), classes]
-    )
+    own = [document.inputs.cells(column, values) for column, values in enumerate(features.T)]
+    cells = document.own_cells.take(rows).with_columns([*names, document.columns[-1]], [*own, classes])
     nothing = np.full(len(rows), "", object)
     return Unlabelled(features, cells, faults=nothing, sources=nothing)
 

@@ -138,7 +138,7 @@ SHOWN_SETTINGS = {
     ),
     "log": ShownSetting(
         link=Link(
-            lambda document: tr("logs") if document.plane and document.plane.log else "",
+            lambda document: tr("logs") if document.plane and document.inputs.log else "",
             later("Use no logarithms"),
             off=(),
         )

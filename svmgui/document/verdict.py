@@ -36,8 +36,8 @@ def verdict_of(fit: Fit, number: int, validation: Validation | None = None) -> V
     """
     document, model = fit.document, fit.model
     row = document.numbered_row(number)
-    (place,) = places_of(row[None], model.plane, model.scaling)
-    if np.isnan(place[0]):
+    (place,), (is_placed,) = places_of(row[None], model.plane, model.scaling)
+    if not is_placed:
         return None
     explanation = explain(model, place)
     label = None

@@ -28,8 +28,8 @@ from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.labels import as_labels, check_one_each, is_text, listing_order
 from svmgui.core.machines import REST
 from svmgui.core.model import NOT_CONVERGED, Model
-from svmgui.core.plane import AXES
-from svmgui.core.scaling import as_points
+from svmgui.core.plane import AXES, Plane
+from svmgui.core.columns import Columns
 from svmgui.core.settings import (
     AUTO,
     DEFAULTS,
@@ -44,9 +44,9 @@ from svmgui.evaluation import validation
 from svmgui.evaluation.score import UNCONVERGED_FOLDS
 from svmgui.evaluation.validation import FOLDS, CrossValidation
 from svmgui.runtime.arrays import Floats, Ints, Labels
-from svmgui.runtime.errors import ConvergenceWarning, SvmguiError
+from svmgui.runtime.errors import ConvergenceWarning, GapWarning, SvmguiError
 from svmgui.runtime.watch import Watch
-from svmgui.tables.matching import match_columns
+from svmgui.tables.frames import column_names, rows_like, training_rows
 
 if TYPE_CHECKING:
     from svmgui.estimator.figure import NotebookFigure
@@ -346,7 +346,7 @@ class SVM:
             "classifier",
             TargetTags(required=True),
             classifier_tags=ClassifierTags(),
-            input_tags=InputTags(sparse=True),
+            input_tags=InputTags(sparse=True, allow_nan=self.axes not in ("columns", "pair")),
         )
 
     def get_metadata_routing(self) -> Any:
@@ -431,13 +431,12 @@ class SVM:
     def _rows(self, X: Any) -> Floats:
         """Return the rows as numbers. A frame's columns are matched by name."""
         model = self._model
-        if names := column_names(X):
-            order = [k for k in match_columns(model.features, names) if k is not None]
-            if order != list(range(len(names))):
-                is_arrow = hasattr(type(X), "column_names")
-                X = X.select(order) if is_arrow else X[[names[k] for k in order]]
-        used = model.plane.used if model.plane else None
-        return as_points(X, model.width, used)
+        plane = model.plane
+        rows = rows_like(X, model.inputs, plane.used if plane else None)
+        _refuse_gaps_on_plain_axes(rows, plane, model.inputs)
+        if plane and (note := plane.unknowns_note(rows)):
+            warnings.warn(note, GapWarning, stacklevel=4)
+        return rows
 
     def _labels(self, y: Any) -> Labels:
         """Return y as labels, and refuse text where the classes are numbers, or the reverse."""
@@ -453,7 +452,11 @@ class SVM:
         model = self._model
         if not model.settings.kernel_info.is_linear:
             raise Unavailable(f"{name} needs the linear kernel, not {model.settings.kernel}.")
-        if model.plane and np.isin(model.plane.log, model.plane.used).any():
+        if model.plane and np.isin([*model.inputs.text], model.plane.used).any():
+            raise Unavailable(
+                f"There is no {name}, since a text column has a weight for each of its values."
+            )
+        if model.plane and np.isin(model.inputs.log, model.plane.used).any():
             raise Unavailable(
                 f"There is no {name}, since a logarithm is not linear in X. "
                 "Take the logarithms yourself, and fit without `log`."
@@ -511,6 +514,9 @@ def task_of(
     settings = Settings(**{name: params[name] for name in params if not for_now.get(name)})
     given = [name for name in settings.idle if params[name] != getattr(DEFAULTS, name)]
     warn_of_idle(given, settings, stacklevel=3)
+    X, inputs, notes = training_rows(X, only_numbers=svm.axes in ("columns", "pair"))
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
     if weights is None:
         data, rows = dataset_of(X, y, None), None
     else:
@@ -518,19 +524,27 @@ def task_of(
     if groups is not None:
         subjects = as_subjects(groups, len(np.asarray(y)))
         data = replace(data, subjects=subjects if rows is None else subjects[rows])
-    axes = axes_for(svm.axes, data.X.shape[1], len(data.classes), settings.strategy)
+    axes = axes_for(svm.axes, inputs, len(data.classes), settings.strategy)
     if axes != settings.axes:
         settings = replace(settings, axes=axes)
-    data = with_axes(data, settings, column_names(X), Watch())
+    given_rows, data = data.X, with_axes(data, settings, inputs, Watch())
+    _refuse_gaps_on_plain_axes(given_rows, data.plane, inputs)
     if by_scale:
         settings = replace(settings, gamma=scale_gamma(data, settings))
     return data, settings, rows
 
 
-def column_names(X: Any) -> tuple[str, ...] | None:
-    """Return the column names of a data frame or an Arrow table, if all of them are text."""
-    names = tuple(X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ()))
-    return names if names and all(isinstance(name, str) for name in names) else None
+def _refuse_gaps_on_plain_axes(X: Floats, plane: Plane | None, inputs: Columns) -> None:
+    """A row with a gap has no place where each axis is one column."""
+    if plane and plane.is_mixed:
+        return
+    columns = plane.used if plane else np.arange(2)
+    if np.count_nonzero(gaps := np.isnan(X if plane is None else X[:, columns])):
+        row, place = np.argwhere(gaps)[0]
+        raise SvmguiError(
+            f"The point at index {row} has a gap (NaN) in {inputs.name(columns[place])!r}, which "
+            'is an axis, so it has no place. With axes="learned", a row may have gaps.'
+        )
 
 
 def _machines_of(model: Model) -> list[Machine]:

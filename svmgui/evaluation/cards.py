@@ -13,7 +13,7 @@ from svmgui.core.fitting.folds import Split
 from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.limits import check_features
 from svmgui.core.model import Model
-from svmgui.core.plane import log_columns
+from svmgui.core.columns import Columns
 from svmgui.core.settings import Settings, with_allowed_strategy
 from svmgui.evaluation.score import Score, counted_weights
 from svmgui.evaluation.validation import FOLDS, FoldedData, Validation, validation_folds
@@ -45,7 +45,7 @@ class Card(NamedTuple):
 
 
 def cards(
-    rows: Dataset, names: tuple[str, ...], settings: Settings, watch: Watch
+    rows: Dataset, inputs: Columns, settings: Settings, watch: Watch
 ) -> Iterator[Card]:
     """Learned, principal, the three best pairs and the first two columns, but no pair twice.
 
@@ -53,7 +53,7 @@ def cards(
     `rows.X` holds the columns, in the user's units. Each card comes as soon as it is ready.
     """
     check_features(rows.X.shape[1])
-    log = log_columns(settings.log, rows.X.shape[1], names)
+    inputs = inputs.with_log(settings.log)
     sample = proportional_sample(rows, MOST_ROWS)
     is_of_a_sample = len(sample.X) < len(rows.X)
     rows = replace(sample, features=sample.X)
@@ -61,7 +61,7 @@ def cards(
     splits = [Split(rows.subset(fold != k), rows.subset(fold == k)) for k in range(fold.max() + 1)]
     parts = [rows, *(each.rest for each in splits)]
     shown: list[set[int]] = []
-    has_duels = len(rows.classes) > 2 and len(names) > 1
+    has_duels = len(rows.classes) > 2 and inputs.width > 1
     for kind, count in (_OFFERS_WITH_DUELS if has_duels else _OFFERS).items():
         is_duels = kind == "duels"
         watch.begin(later("Trying a plane for each duel") if is_duels else _CHOOSING)
@@ -71,7 +71,7 @@ def cards(
             standardize=bool(settings.standardize),
             **with_allowed_strategy(settings, kind),
         )
-        planes_of = partial(planes, kind=kind, log=log, names=names, watch=watch)
+        planes_of = partial(planes, kind=kind, inputs=inputs, watch=watch)
         is_quick = rows.X.size < QUICK_CELLS and not is_duels
         ranked, *of_folds = watch.map(planes_of, parts, quick=is_quick)
         for rank in range(min(count, len(ranked))):

@@ -62,7 +62,7 @@ def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
     path = Path(path)
     if reason := refusal(model.settings, len(model.classes), path.suffix):
         raise SvmguiError(reason)
-    notes = model.cautions()
+    model, notes = model.trimmed(), model.cautions()
     match path.suffix.lower():
         case ".json":
             from svmgui.exports.model_file import model_text

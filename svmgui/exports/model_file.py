@@ -12,13 +12,12 @@ import numpy as np
 from svmgui.core.limits import MAX_POINTS, check_limits
 from svmgui.core.machines import REST, Machines, class_pairs, join, machine_sides
 from svmgui.core.model import Model
-from svmgui.core.plane import DuelPlanes, Plane
+from svmgui.core.plane import DuelPlanes
 from svmgui.core.scaling import Scaling
 from svmgui.core.tournament import Tournament
 from svmgui.exports.stored import (
     Fields,
     array_field,
-    centre_and_weights,
     checked,
     dump_stored,
     load_stored,
@@ -27,6 +26,8 @@ from svmgui.exports.stored import (
     require,
     settings_from_json,
     settings_to_json,
+    weights_from_json,
+    weights_to_json,
     within,
 )
 from svmgui.runtime.arrays import Ints, Labels
@@ -36,13 +37,13 @@ from svmgui.runtime.language import later, refused
 
 def model_text(model: Model) -> str:
     """Return the file's content. Every number reads back to the same bits."""
-    names = model.classes.tolist()
+    model, names = model.trimmed(), model.classes.tolist()
     machines = [
         _machine_fields(model.machines.take([m]), names) for m in range(len(model.machines.bias))
     ]
     if isinstance(model, Tournament):
         for machine, plane, scaling in zip(machines, model.plane.each, model.scalings, strict=True):
-            machine["plane"] = {"centre": plane.centre, "weights": plane.weights}
+            machine["plane"] = weights_to_json(plane)
             machine["scaling"] = scaling._asdict()
     platt = model.platt
     fields = {
@@ -87,7 +88,8 @@ def _model_from(fields: Fields) -> Model:
         with within(later("in machine {number}, {fault}"), number):
             machines.append(_machine_from(machine, sides, names))
             if isinstance(plane, DuelPlanes):
-                planes.append(_own_plane_from(checked(machine, "plane", dict), plane))
+                own = checked(machine, "plane", dict)
+                planes.append(weights_from_json(own, "learned", plane.inputs))
                 scalings.append(_scaling_from(machine["scaling"]))
     platt = columns = ranges = None
     if fields["calibration"] is not None:
@@ -143,12 +145,6 @@ def _machine_from(fields: Fields, sides: Ints, names: list[Any]) -> Machines:
         coef=array_field(fields, "coefficients", rows.shape, float),
         bounded=array_field(fields, "bounded", rows.shape, bool),
     )
-
-
-def _own_plane_from(fields: Fields, shared: DuelPlanes) -> Plane:
-    """Read one duel's plane. Its columns and their logarithms are those of all the duels."""
-    centre, weights = centre_and_weights(fields, len(shared.weights))
-    return Plane("learned", shared.log, centre, weights, shared.names)
 
 
 def _side_names(sides: Ints, names: list[Any]) -> list[Any]:

@@ -99,7 +99,7 @@ def onnx_bytes(model: Model) -> bytes:
 def _logged(graph: _Graph, model: Model) -> tuple[str, Ints]:
     """Add the columns that are used, with any logarithms taken. Also return their indices."""
     assert model.plane is not None
-    used, log = model.plane.used, model.plane.log
+    used, log = model.plane.used, model.inputs.log
     used = used.astype(np.int64) if len(used) else np.zeros(1, np.int64)
     rows = graph("Gather", "X", used, axis=1)
     if log:
@@ -133,7 +133,7 @@ def _values_on_one_plane(graph: _Graph, model: Model) -> str:
 
 def _values_of_duels(graph: _Graph, model: Tournament) -> str:
     """Add each duel's f, as (n, machines). Only one duel's kernel is in memory at a time."""
-    (rows, used), (centre, weights, offsets) = _logged(graph, model), model.projection
+    (rows, used), (offsets, centre, weights, _, _) = _logged(graph, model), model.projection
     places = graph("MatMul", graph("Sub", rows, centre[used]), weights[used])
     places = _only_if_finite(graph, graph("Add", places, offsets))
     places = graph("Transpose", graph("Reshape", places, [0, len(offsets) // 2, 2]), perm=[1, 0, 2])

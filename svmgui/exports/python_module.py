@@ -240,8 +240,8 @@ def _tables(model: Model) -> Iterator[str]:
 
 def _plane_text(model: Model) -> str:
     """Write the entry in PLANES of a model on one plane."""
-    plane = model.plane or pair_plane("columns", 2, (0, 1), (), None)
-    is_log = [column in plane.log for column in range(model.width)]
+    plane = model.plane or pair_plane("columns", model.inputs, (0, 1))
+    is_log = [column in plane.inputs.log for column in range(model.width)]
     columns = zip(is_log, plane.centre.tolist(), *plane.weights.T.tolist(), strict=True)
     terms, biases = machine_terms(model), model.machines.bias.tolist()
     machines: list[tuple[float, dict[int, float]]] = [(bias, {}) for bias in biases]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmgui.core.model import Model
-from svmgui.core.plane import DuelPlanes, Plane, column_name, far_outside
+from svmgui.core.plane import DuelPlanes, Plane, far_outside
 from svmgui.core.scaling import Scaling
 from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.language import plural, tr
@@ -106,36 +106,44 @@ class Classified(NamedTuple):
         plane = self.model.plane
         for column in plane.used if plane else range(2):
             value = self.rows.features[row, column]
-            if np.isnan(value):
+            if np.isnan(value) and not (plane and plane.is_mixed):
                 return f"no number in {self._name(column)!r}"
-            if plane and column in plane.log and value <= 0:
+            if plane and column in plane.inputs.log and value <= 0:
                 return f"{self._name(column)!r} is {value:g}, which has no logarithm"
         return "a value is too large"
 
     def _name(self, column: int) -> str:
-        return column_name(self.model.features, column)
+        return self.model.inputs.name(column)
 
 
-def places_of(features: Floats, plane: Plane | None, scaling: Scaling) -> Floats:
-    """Return (m, 2) places, NaN where a cell in use is missing, has no logarithm or is huge."""
+def places_of(features: Floats, plane: Plane | None, scaling: Scaling) -> tuple[Floats, Flags]:
+    """Return the rows' places, and which rows have one. The places of the others are NaN.
+
+    A row has none if a value is huge or has no logarithm, or has a gap where an axis is a column.
+    """
     X = plane.apply(_loggable(features, plane)) if plane else features
     with np.errstate(over="ignore", invalid="ignore"):
-        scaled = X if isinstance(plane, DuelPlanes) else (X - scaling.mean) / scaling.scale
-    places = X.astype(float)
+        if isinstance(plane, DuelPlanes):
+            scaled = np.nan_to_num(X[:, plane.used])
+        else:
+            scaled = (X - scaling.mean) / scaling.scale
     # A column at a time is several times as quick.
-    places[~np.logical_and.reduce([np.abs(column) < _FARTHEST for column in scaled.T])] = np.nan
-    return places
+    is_placed = np.logical_and.reduce([np.abs(column) < _FARTHEST for column in scaled.T])
+    if plane:
+        for column in np.intersect1d(plane.inputs.log, plane.used).astype(int):
+            is_placed &= ~(features[:, column] <= 0)
+    return np.where(is_placed[:, None], X, np.nan), is_placed
 
 
 def _loggable(features: Floats, plane: Plane | None) -> Floats:
-    is_logged = np.isin(np.arange(features.shape[1]), plane.log if plane else ())
+    is_logged = np.isin(np.arange(features.shape[1]), plane.inputs.log if plane else ())
     return np.where(is_logged & (features <= 0), np.nan, features)
 
 
 def classified(model: Model, rows: Unlabelled, watch: Watch) -> Classified:
     """Classify the rows. A model that was stored without ranges finds no row far."""
-    X = places_of(rows.features, model.plane, model.scaling)
-    usable = ~np.isnan(X[:, 0])
+    X, usable = places_of(rows.features, model.plane, model.scaling)
+    usable &= np.array([not fault for fault in rows.faults], bool)
     classes = np.full(len(X), NO_CLASS)
     classes[usable] = model.predict(X.compress(usable, axis=0), watch)
     far = np.zeros(rows.features.shape, bool)

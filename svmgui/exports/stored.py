@@ -6,15 +6,16 @@ import reprlib
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
-from svmgui.core.limits import check_features
-from svmgui.core.plane import AXES, DuelPlanes, Plane, duel_planes, log_columns
+from svmgui.core.columns import Columns
+from svmgui.core.limits import check_features, check_values
+from svmgui.core.plane import AXES, DuelPlanes, Plane, duel_planes
 from svmgui.core.settings import SETTINGS, Settings
 from svmgui.exports.migrations import VERSIONS, upgraded
-from svmgui.runtime.arrays import Floats
 from svmgui.runtime.files import stored_kind
 from svmgui.runtime.language import later, refused, tr, tr_in
 
@@ -202,35 +203,66 @@ def _is_weight(pair: Any) -> bool:
 
 
 def plane_to_json(plane: Plane | None) -> Fields | None:
-    """Write a plane. Its `weights` have a pair of numbers for each column."""
+    """Write a plane, with the description of its columns."""
     if plane is None:
         return None
-    fields: Fields = {"kind": plane.kind, "names": plane.names, "log": plane.log}
+    inputs = plane.inputs
+    fields = {"kind": plane.kind, "names": inputs.names, "log": inputs.log, "values": inputs.values}
     if isinstance(plane, DuelPlanes):  # the weights are with each duel's machine
-        return fields | {"width": len(plane.weights)}
-    return fields | {"centre": plane.centre, "weights": plane.weights, "rank": plane.rank}
+        return fields
+    return fields | weights_to_json(plane) | {"rank": plane.rank}
+
+
+def weights_to_json(plane: Plane) -> Fields:
+    """Write a pair of weights for each column, and a step for each value of a text column."""
+    text = []
+    for column, steps in plane.steps.items():
+        seen = np.flatnonzero(plane.seen(column))
+        text.append({"column": column, "seen": seen, "steps": steps[seen]})
+    return {"centre": plane.centre, "weights": plane.weights, "text": text}
 
 
 def plane_from_json(fields: Fields | None) -> Plane | None:
     """Read and check a plane, which may be null."""
     if fields is None:
         return None
-    kind = checked(fields, "kind", tuple(AXES))
+    kind, inputs = checked(fields, "kind", tuple(AXES)), _columns_from(fields)
+    fewest, most = {"columns": (2, 2), "duels": (2, math.inf)}.get(kind, (1, math.inf))
+    require(fewest <= inputs.width <= most, "the plane's kind or width is wrong")
     if kind == "duels":
-        width = checked(fields, "width", range(2, sys.maxsize))
-    else:
-        width = len(array_field(fields, "centre", (None,), float))
-    check_features(width)
-    require(width == 2 if kind == "columns" else width > 0, "the plane's kind or width is wrong")
-    names = None if fields["names"] is None else tuple(array_field(fields, "names", (width,), str))
-    log = log_columns(tuple(array_field(fields, "log", (None,), int).tolist()), width, None)
-    if kind == "duels":
-        return duel_planes(width, log, names)
-    centre, weights = centre_and_weights(fields, width)
-    return Plane(kind, log, centre, weights, names, checked(fields, "rank", range(sys.maxsize)))
+        return duel_planes(inputs)
+    plane = weights_from_json(fields, kind, inputs)
+    return replace(plane, rank=checked(fields, "rank", range(sys.maxsize)))
 
 
-def centre_and_weights(fields: Fields, width: int) -> tuple[Floats, Floats]:
-    """Read the numbers of a plane that is made from so many columns."""
-    centre = array_field(fields, "centre", (width,), float)
-    return centre, array_field(fields, "weights", (width, 2), float)
+def _columns_from(fields: Fields) -> Columns:
+    listed = checked(fields, "values", list)
+    check_features(len(listed))
+    values = tuple(
+        None if own is None else tuple(array_field({"values": own}, "values", (None,), str))
+        for own in listed
+    )
+    names = fields["names"] and tuple(array_field(fields, "names", (len(values),), str))
+    inputs = Columns(values, names or None)
+    for column, own in inputs.text.items():
+        check_values(inputs.name(column), len(own))
+        require(all(own) and len(set(own)) == len(own), "'values' must differ, and not be empty")
+    return inputs.with_log(array_field(fields, "log", (None,), int).tolist())
+
+
+def weights_from_json(fields: Fields, kind: str, inputs: Columns) -> Plane:
+    """Read the numbers of a plane that is made from these columns."""
+    centre = array_field(fields, "centre", (inputs.width,), float)
+    weights = array_field(fields, "weights", (inputs.width, 2), float)
+    require(not weights[list(inputs.text)].any(), "a text column has weights")
+    steps = {}
+    for entry in checked(fields, "text", [dict]):
+        column = checked(entry, "column", tuple(inputs.text))
+        count = len(inputs.text[column])
+        seen = array_field(entry, "seen", (None,), int)
+        require(np.isin(seen, range(count)).all(), "'seen' must hold indices of 'values'")
+        steps[column] = np.full((count, 2), np.nan)
+        steps[column][seen] = array_field(entry, "steps", (len(seen), 2), float)
+    plane = Plane(kind, inputs, centre, weights, steps=steps)
+    require(plane.is_mixed or not steps, "the plane's kind or width is wrong")
+    return plane

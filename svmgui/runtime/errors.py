@@ -1,4 +1,4 @@
-"""The one error and the one warning that users see."""
+"""The one error and the warnings that users see."""
 
 
 class SvmguiError(ValueError):
@@ -7,3 +7,7 @@ class SvmguiError(ValueError):
 
 class ConvergenceWarning(UserWarning):
     """A fit ended before it met its tolerance."""
+
+
+class GapWarning(UserWarning):
+    """A prediction rests on a gap, or on a value of a text column that was never seen."""

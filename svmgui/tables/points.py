@@ -1,11 +1,12 @@
 """The labelled points that a choice of a table's columns gives, with notes on the reading."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from svmgui.core.columns import Columns
 from svmgui.core.limits import check_limits
 from svmgui.core.plane import Plane
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
@@ -39,6 +40,13 @@ class Points:
     lines: Ints  # (n,) Each point's line in its file: or its sheet row, or its record from 1.
     cells: Cells | None = field(default=None, repr=False)  # Of the other columns.
     unlabelled: Unlabelled | None = field(default=None, repr=False)  # Rows with no label.
+    values: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # Of each text feature.
+
+    @property
+    def inputs(self) -> Columns:
+        """The description of the features. A text is in X as its index among the `values`."""
+        names = self.columns[:-1]
+        return Columns(tuple(map(self.values.get, range(len(names)))), names)
 
     @property
     def groups(self) -> Ints | None:

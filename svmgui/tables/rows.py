@@ -144,8 +144,3 @@ class Unlabelled:
             np.concatenate([self.faults, more.faults]),
             np.concatenate([self.sources, more.sources]),
         )
-
-
-def number_cells(values: Floats) -> list[str]:
-    """Write numbers as cells, exactly and with no needless digit. A gap is an empty cell."""
-    return [repr(value).removesuffix(".0").replace("nan", "") for value in values.tolist()]

@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 import svmgui
 from svmgui import SVM, SvmguiError
 from svmgui.core.fitting.axes.choose import with_axes
+from svmgui.core.columns import Columns
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
 from svmgui.evaluation.validation import cross_validate, fold_data
@@ -162,7 +163,7 @@ def test_a_class_of_one_row_takes_part():
 def test_held_out_errors_are_those_of_each_folds_own_duels():
     X, y = table(3)
     settings = Settings(axes="duels")
-    data = with_axes(dataset_of(X, y, None), settings, None, Watch())
+    data = with_axes(dataset_of(X, y, None), settings, Columns.of_numbers(X.shape[1]), Watch())
     fold, expected = fold_data(data, 5, 0, Watch()).fold, np.zeros(3)
     for held in (fold == k for k in range(5)):
         duels = one_by_one(X[~held], y[~held], probability=False)

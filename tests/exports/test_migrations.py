@@ -51,7 +51,7 @@ def test_version_2_opens_whole_and_answers_as_it_did():
     expected = json.loads((STORED / "model_v2_predictions.json").read_bytes())
     project = parse_project((STORED / "project_v2.svmgui").read_bytes())
     document = project.document
-    assert (document.feature_names, document.plane.log) == (("a", "b", "mass"), (2,))
+    assert (document.feature_names, document.inputs.log) == (("a", "b", "mass"), (2,))
     assert (document.row_title(0), len(document.unlabelled), document.test.sum()) == ("r0", 1, 4)
     assert (document.settings.nu, document.settings.min_recall) == (0.4, ("yes", 0.9))
     assert (project.look.hulls, project.look.line.revealed) == (True, True)

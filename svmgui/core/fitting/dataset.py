@@ -100,9 +100,17 @@ class Dataset:
         )
 
     def on(self, plane: Plane) -> "Dataset":
-        """Return the same rows, placed on another plane."""
+        """Return the same rows, placed on another plane.
+
+        A fold may choose a pair of columns in which some rows have gaps. Those take the median.
+        """
         assert self.features is not None
-        return replace(self, X=plane.apply(self.features), plane=plane)
+        X = plane.apply(self.features)
+        if not plane.is_mixed and np.isnan(X).any():
+            values = plane.logged(self.features)[:, plane.pair]
+            gaps = np.isnan(values)
+            X = np.where(gaps, np.ma.median(np.ma.masked_array(values, gaps), 0).filled(0), values)
+        return replace(self, X=X, plane=plane)
 
     def members(self, sides: Ints) -> Ints:
         """Return the rows that the machine between these two sides learns from, in order."""
@@ -136,8 +144,8 @@ class Dataset:
 
 
 def dataset_of(X: Any, labels: Any, width: int | None = 2) -> Dataset:
-    """Check points and labels of any array-like kind. Other widths than 2 still need axes."""
-    points = as_points(X, width)
+    """Check points and labels of any array-like kind. With no width, they still need axes."""
+    points = as_points(X, width, gaps=width is None)
     classes, indices = encode_labels(labels)
     _check_lengths(points, indices, "labels")
     if len(classes) == 0:
@@ -155,7 +163,7 @@ def weighted_dataset_of(
     X: Any, labels: Any, weights: Any, width: int | None = 2
 ) -> tuple[Dataset, Ints]:
     """Make a dataset without the points of weight 0, and return the rows that remain too."""
-    points, labels = as_points(X, width), as_labels(labels)
+    points, labels = as_points(X, width, gaps=width is None), as_labels(labels)
     _check_lengths(points, labels, "labels")
     check_limits(len(points), 0)
     weights = as_weights(weights, points)

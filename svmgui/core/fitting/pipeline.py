@@ -26,7 +26,9 @@ def described(model: Model, data: Dataset, columns: tuple[str, str] | None) -> M
     """Add what a model's users need to know: the axes' names, and each column's range."""
     rows = data.X if data.features is None else data.features
     by_column = np.ascontiguousarray(rows.T)  # NumPy is slow to go down short rows
-    ranges = np.array([by_column.min(axis=1), by_column.max(axis=1)])
+    ranges = np.nan_to_num([np.fmin.reduce(by_column, axis=1), np.fmax.reduce(by_column, axis=1)])
+    if data.plane:
+        ranges[:, list(data.plane.inputs.text)] = 0
     return replace(model, columns=columns, ranges=ranges)
 
 

@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QPen
 from svmgui.analysis.explanation import Duel
 from svmgui.analysis.pulls import duel_shares
 from svmgui.analysis.rounding import signed_value
-from svmgui.core.plane import column_name
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
@@ -95,7 +94,7 @@ def column_rows(
     first, second = (fit.infos[k] for k in duel.pair)
     order = np.argsort(-np.abs(shares), kind="stable")
     named, others = order[:most], order[most:]
-    name_of = partial(column_name, fit.model.features)
+    name_of = fit.model.inputs.name
     terms = [(tr("a typical row"), "", typical)]
     terms += [(name_of(j), f" = {_cell(row[j])}", shares[j]) for j in named]
     if len(others):

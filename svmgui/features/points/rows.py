@@ -9,7 +9,6 @@ import numpy as np
 
 from svmgui.analysis.rounding import signed_value
 from svmgui.core.duels import closest_duel
-from svmgui.core.plane import column_name
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.rows import rows_csv
@@ -103,14 +102,13 @@ def row_columns(document: Document, answers: Floats | None) -> list[Column]:
     if document.unlabelled:
         features = np.concatenate([features, document.unlabelled.features[:, :MOST_OF_A_KIND]])
     classes = partial(_Classes, document)
-    names = document.plane.names if document.plane else None
     return [
         _Title(document, tr("row"), np.arange(count)),
         classes(tr("class"), tr("The row's label, if it has one"), _labels(document)),
         classes(tr("predicted"), tr("The class that the model gives the row"), predicted),
         classes(tr("held out"), tr("The class from a model that never saw the row"), held_out),
         _Closest(document, tr("closest duel"), closest),
-        *(Feature(document, column_name(names, j), values) for j, values in enumerate(features.T)),
+        *(Feature(document, document.inputs.name(j), values) for j, values in enumerate(features.T)),
     ]
 
 

@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QToolButt
 from svmgui.analysis.nu import Shares, highest_nu, matching_C, matching_nu, shares_of
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LOSSES
-from svmgui.core.plane import AXES, Plane, shown_names
+from svmgui.core.plane import AXES, Plane
+from svmgui.core.columns import shown_names
 from svmgui.core.settings import DEFAULTS, SETTINGS, conflict, with_allowed_strategy
 from svmgui.core.strategies import STRATEGIES
 from svmgui.document.document import Document
@@ -412,14 +413,14 @@ class LogBoxes(QWidget):
 
 
 def _logged(document: Document) -> set[int]:
-    return set(document.plane.log if document.plane else ())
+    return set(document.inputs.log if document.plane else ())
 
 
 def _groups(document: Document) -> list[tuple[int, ...]]:
     """The columns that each tick box stands for. One that has no logarithm gets none."""
     plane = document.plane
     if plane and plane.is_mixed:
-        return [plane.log] if plane.log else []
+        return [plane.inputs.log] if plane.inputs.log else []
     logged = _logged(document)
     can_change = document.model is None and len(document.X) > 0
     return [

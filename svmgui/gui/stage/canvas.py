@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QToolTip
 
-from svmgui.core.plane import shown_names
+from svmgui.core.columns import shown_names
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.look import Look

@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError, load_model
 from svmgui.core.fitting.axes.choose import with_axes
+from svmgui.core.columns import Columns
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.settings import Settings
 from svmgui.estimator import task_of
@@ -135,4 +136,4 @@ def test_min_recall_holds_even_where_f_is_noise():
 def test_duels_that_would_take_too_long_are_refused_before_any_is_learned():
     rows = Dataset(np.broadcast_to(0.0, (30_000, 1000)), np.arange(30_000) % 64, np.arange(64))
     with pytest.raises(SvmguiError, match=r'2,016 duels would take too long.*axes "learned"'):
-        with_axes(rows, Settings(axes="duels"), None, Watch())
+        with_axes(rows, Settings(axes="duels"), Columns.of_numbers(rows.X.shape[1]), Watch())

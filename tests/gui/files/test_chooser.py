@@ -83,18 +83,18 @@ def test_the_users_pick_outlasts_better_cards_and_other_ticks(user, gate, path, 
     gate.opened.set()
     tick(user, chooser, "mass")
     assert chooser.picked.card.kind == "principal"
-    assert chooser.picked.plane.names == ("a", "b", "c")
+    assert chooser.picked.plane.inputs.names == ("a", "b", "c")
 
 
 def test_an_arrow_key_is_a_pick(user, chooser):
     QTest.keyClick(chooser.focusWidget(), Qt.Key.Key_Right)
     tick(user, chooser, "mass", 1)
-    assert (chooser.picked.card.kind, chooser.picked.plane.log) == ("principal", (3,))
+    assert (chooser.picked.card.kind, chooser.picked.plane.inputs.log) == ("principal", (3,))
 
 
 def test_no_ticks_and_no_logarithm_have_their_reasons(user, chooser):
     tick(user, chooser, "a", 1)
-    assert chooser.picked.plane.log == ()
+    assert chooser.picked.plane.inputs.log == ()
     assert "not positive" in chooser.columns.item(1, 1).toolTip()
     user.press(chooser.tick_none)
     user.wait()

@@ -11,15 +11,9 @@ from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.groups import row_hashes
 from svmgui.core.limits import check_features
 from svmgui.core.machines import class_pairs
-from svmgui.core.plane import (
-    DuelPlanes,
-    Plane,
-    column_name,
-    duel_planes,
-    log_columns,
-    logged,
-    pair_plane,
-)
+from svmgui.core.plane import DuelPlanes, Plane, duel_planes, pair_plane
+from svmgui.core.columns import Columns
+from svmgui.core.fitting.axes.indicators import as_numbers, mixed_plane, width_as_numbers, without_text_or_gaps
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
@@ -66,21 +60,30 @@ QUICK_CELLS = 200_000  # a smaller table's plane is mostly Python's work, which 
 
 
 def with_axes(
-    rows: Dataset, settings: Settings, names: tuple[str, ...] | None, watch: Watch, rank: int = 0
+    rows: Dataset, settings: Settings, inputs: Columns, watch: Watch, rank: int = 0
 ) -> Dataset:
     """Place `rows.X` on the plane that the settings ask for. `rank` picks a lesser pair."""
-    width = rows.X.shape[1]
-    if settings.axes == "columns" and width != 2:
+    if settings.axes == "columns" and inputs.width != 2:
         raise SvmguiError(
             f"The points must have shape (n, 2), not {rows.X.shape}. To make the two axes from "
             'any number of columns, set axes to "auto", which is the default.'
         )
+    check_plain_axes(settings.axes, inputs)
     if not settings.needs_plane:
         return rows
-    check_features(width)
-    log = log_columns(settings.log, width, names)
+    check_features(inputs.width)
     rows = replace(rows, features=rows.X)
-    return rows.on(of_rank(planes(rows, settings.axes, log, names, watch), rank))
+    return rows.on(of_rank(planes(rows, settings.axes, inputs.with_log(settings.log), watch), rank))
+
+
+def check_plain_axes(kind: str, inputs: Columns) -> None:
+    """Refuse axes that are plain columns, if text would have to stand on one."""
+    needed = {"columns": inputs.width, "pair": min(inputs.width, 2)}.get(kind, 0)
+    if inputs.width - len(inputs.text) < needed:
+        raise refused(
+            '{name!r} holds text, so it cannot be an axis by itself. Use the axes "learned".',
+            name=inputs.name(min(inputs.text)),
+        )
 
 
 def with_own_axes(data: Dataset, watch: Watch) -> Dataset:
@@ -88,30 +91,36 @@ def with_own_axes(data: Dataset, watch: Watch) -> Dataset:
     plane = data.plane
     if plane is None or not data.has_chosen_axes:
         return data
-    return data.on(of_rank(planes(data, plane.kind, plane.log, plane.names, watch), plane.rank))
+    return data.on(of_rank(planes(data, plane.kind, plane.inputs, watch), plane.rank))
 
 
-def planes(
-    data: Dataset, kind: str, log: tuple[int, ...], names: tuple[str, ...] | None, watch: Watch
-) -> list[Plane]:
+def planes(data: Dataset, kind: str, inputs: Columns, watch: Watch) -> list[Plane]:
     """Make the planes of this kind, best first. Only for pairs is there more than one."""
     assert data.features is not None
     if kind == "duels":
-        unlearned = data.on(duel_planes(data.features.shape[1], log, names))
-        return [learned_duel_planes(unlearned, watch)]
-    rows = replace(data, X=logged(data.features, log, names), features=None)
-    width = rows.X.shape[1]
+        return [learned_duel_planes(data.on(duel_planes(inputs)), watch)]
+    rows = replace(data, X=inputs.logged(data.features), features=None)
     if kind == "columns":
-        return [pair_plane(kind, width, (0, min(1, width - 1)), log, names)]
-    rows = evened_sample(rows, _MOST_ROWS)
+        return [pair_plane(kind, inputs, (0, min(1, inputs.width - 1)))]
+    sample = evened_sample(rows, _MOST_ROWS)
     watch.check()
     with single_threaded():
-        table = standardised(rows.X, rows.labels, rows.weights)
         if kind == "pair":
-            pairs = ranked_pairs(table, watch)
-            return [pair_plane(kind, width, pair, log, names) for pair in pairs]
+            return [pair_plane(kind, inputs, pair) for pair in _pairs(sample, inputs, watch)]
+        numbers = as_numbers(sample.X, inputs, sample.weights)
+        table = standardised(numbers.values, sample.labels, sample.weights, numbers.sources)
         weights = _tidied(_MIXERS[kind](table, watch) * table.varies[:, None])
-    return [Plane(kind, log, table.centre, _unscaled(weights, table.scale, names), names)]
+    weights = _unscaled(weights, table.scale, inputs)
+    return [mixed_plane(kind, inputs, numbers, table.centre, weights, rows.X)]
+
+
+def _pairs(rows: Dataset, inputs: Columns, watch: Watch) -> list[tuple[int, int]]:
+    """Rank the pairs of the columns that hold numbers."""
+    numeric = [column for column in range(inputs.width) if column not in inputs.text]
+    weights = np.ones(len(rows.X)) if rows.weights is None else rows.weights
+    values, _ = without_text_or_gaps(rows.X, inputs, weights)
+    table = standardised(values[:, numeric], rows.labels, rows.weights)
+    return [(numeric[across], numeric[up]) for across, up in ranked_pairs(table, watch)]
 
 
 def learned_duel_planes(data: Dataset, watch: Watch) -> DuelPlanes:
@@ -138,7 +147,8 @@ def learned_duel_planes(data: Dataset, watch: Watch) -> DuelPlanes:
 def planes_cost(data: Dataset) -> float:
     """Estimate, in nanoseconds, what it takes to learn the planes of all the duels."""
     rows = data.counts[class_pairs(len(data.classes))].sum(axis=1).clip(max=_MOST_ROWS)
-    width = data.X.shape[1]
+    assert data.plane is not None
+    width = width_as_numbers(data.plane.inputs)
     rank = np.minimum(rows, width)
     spectrum = rank**2 * (50 + 0.1 * rank + 0.08 * np.maximum(rows, width))
     return float((2e5 + rows * (300 + 20 * width) + spectrum).sum())
@@ -154,7 +164,7 @@ def duel_rows(data: Dataset, m: int, watch: Watch) -> Dataset:
 
 def _own_plane(duel: Dataset, watch: Watch) -> Plane:
     assert duel.plane is not None
-    return planes(duel, "learned", duel.plane.log, duel.plane.names, watch)[0]
+    return planes(duel, "learned", duel.plane.inputs, watch)[0]
 
 
 def on_one_plane(data: Dataset) -> Dataset:
@@ -167,7 +177,7 @@ def of_rank(ranked: list[Plane], rank: int) -> Plane:
     return replace(ranked[min(rank, len(ranked) - 1)], rank=rank)
 
 
-def _unscaled(weights: Floats, scale: Floats, names: tuple[str, ...] | None) -> Floats:
+def _unscaled(weights: Floats, scale: Floats, inputs: Columns) -> Floats:
     """Turn weights for standardised columns into weights for columns in their own units."""
     with np.errstate(over="ignore"):
         weights = weights / scale[:, None]
@@ -175,7 +185,7 @@ def _unscaled(weights: Floats, scale: Floats, names: tuple[str, ...] | None) -> 
         raise refused(
             "{name!r} varies by too little to compute with (about {spread:.0e}). Give it in "
             "smaller units.",
-            name=column_name(names, faulty[0]),
+            name=inputs.name(faulty[0]),
             spread=scale[faulty[0]],
         )
     return weights

@@ -44,7 +44,7 @@ def learned_weights(table: Standardised, watch: Watch) -> Floats:
     variances, directions = spectrum
     if not len(variances):
         return np.zeros((len(table.varies), 2))
-    rows, width = float(table.weights.sum()), np.count_nonzero(table.varies)
+    rows, width = float(table.weights.sum()), table.width
     gaps = np.sqrt(table.shares)[:, None] * table.means @ directions.T
     shrinkage = _SHRINKAGE + width / rows
     strength = penalty_strength(variances, gaps, table.shares, rows, shrinkage)

@@ -35,6 +35,12 @@ class Standardised(NamedTuple):
     sizes: Floats  # the summed weights of each class
     shares: Floats  # each class's share of those
     means: Floats  # (classes, d)
+    sources: Ints  # the table's column that each comes from: a text column gives several
+
+    @property
+    def width(self) -> int:
+        """The number of the table's columns that vary. Their variances add up to this."""
+        return len(np.unique(self.sources[self.varies]))
 
     def covariance(self) -> Floats:
         """Return the (d, d) covariance of all the rows."""
@@ -65,16 +71,27 @@ class Standardised(NamedTuple):
         return self.columns * np.sqrt(self.weights / self.sizes.sum())[:, None]
 
 
-def standardised(values: Floats, labels: Ints, weights: Floats | None) -> Standardised:
-    """Standardise the columns. Weights that average under 1 are scaled up to average 1."""
+def standardised(
+    values: Floats, labels: Ints, weights: Floats | None, sources: Ints | None = None
+) -> Standardised:
+    """Standardise the columns. Weights that average under 1 are scaled up to average 1.
+
+    Columns from the same source share one scale and a variance of 1, so that a text column counts
+    as one column however many values it has.
+    """
     weights = np.ones(len(values)) if weights is None else weights / min(weights.mean(), 1)
     columns = np.array(values, order="F")
     centre, scale, varies = _standardise(columns.T, weights)
-    sizes = np.bincount(labels, weights)
+    sources = np.arange(len(scale)) if sources is None else sources
+    if (shared := np.flatnonzero(varies & (np.bincount(sources)[sources] > 1))).size:
+        together = np.sqrt(np.bincount(sources[shared], scale[shared] ** 2))[sources[shared]]
+        columns[:, shared] *= scale[shared] / together
+        scale[shared] = together
+    sizes = np.bincount(labels, weights).astype(float)
     members = (labels == np.arange(len(sizes))[:, None]) * weights
     shares, means = sizes / sizes.sum(), members @ columns / sizes[:, None]
     return Standardised(
-        columns, labels, weights, centre, scale, varies, members, sizes, shares, means
+        columns, labels, weights, centre, scale, varies, members, sizes, shares, means, sources
     )
 
 
