@@ -4,18 +4,18 @@ from typing import Any
 
 import numpy as np
 
+from svmgui.core.columns import stand_in_names
 from svmgui.core.labels import as_labels, check_one_each, is_text
 from svmgui.core.limits import check_limits
-from svmgui.core.columns import stand_in_names
 from svmgui.core.scaling import as_points
 from svmgui.core.settings import DEFAULTS, Settings, axes_for
 from svmgui.document.document import Document, document_of
-from svmgui.tables.frames import column_names
 from svmgui.plot.display import check_qt
 from svmgui.runtime import errand
 from svmgui.runtime.arrays import Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.tables import Points
+from svmgui.tables.frames import column_names
 from svmgui.tables.words import listed
 
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from svmgui.cli.arguments import flag, flag_of
 from svmgui.cli.output import note
+from svmgui.core.columns import Columns
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.pipeline import scale_gamma
-from svmgui.core.columns import Columns
 from svmgui.core.plane import pair_plane
 from svmgui.core.settings import AUTO, SETTINGS, Settings, axes_for
 from svmgui.core.strategies import STRATEGIES
@@ -132,7 +132,9 @@ def _table_document(content: bytes, arguments: Namespace) -> Document:
     return document.with_sorted_signs()
 
 
-def _axes_changes(arguments: Namespace, own: Settings, inputs: Columns, classes: int) -> dict[str, Any]:
+def _axes_changes(
+    arguments: Namespace, own: Settings, inputs: Columns, classes: int
+) -> dict[str, Any]:
     """Return the changes to the data's `own` settings that give the axes which the flags mean."""
     wanted = arguments.axes or own.axes
     if wanted == "columns" and (width := inputs.width) != 2:

@@ -11,8 +11,8 @@ import numpy as np
 from svmgui.cli.arguments import command, data_flags, flag, model_flag
 from svmgui.cli.data import check_has_points, content_of, stored_in
 from svmgui.cli.output import note, watched, write
-from svmgui.core.model import Model
 from svmgui.core.columns import stand_in_names
+from svmgui.core.model import Model
 from svmgui.document.document import Document
 from svmgui.document.rows import as_unlabelled, feature_columns
 from svmgui.exports.model_file import read_model

@@ -77,7 +77,10 @@ class Columns:
         values = list(self.values)
         for column, own in self.text.items():
             known = self.codes(column)
-            values[column] = (*own, *(new for new in other.values[column] or () if new not in known))
+            values[column] = (
+                *own,
+                *(new for new in other.values[column] or () if new not in known),
+            )
         return replace(self, values=tuple(values))
 
     def recoded(self, rows: Floats, source: "Columns") -> Floats:
@@ -94,7 +97,9 @@ class Columns:
         found = sorted({self._index_of(column) for column in wanted})
         for column in found:
             if column in self.text:
-                raise refused("{name!r} holds text, which has no logarithm.", name=self.name(column))
+                raise refused(
+                    "{name!r} holds text, which has no logarithm.", name=self.name(column)
+                )
         return replace(self, log=tuple(found))
 
     def logged(self, rows: Floats) -> Floats:

@@ -122,7 +122,9 @@ class Plane:
         unseen = np.zeros(features.shape, bool)
         for column in self.inputs.text.keys() & self.used:
             codes = features[:, column]
-            unseen[:, column] = ~(np.isin(codes, np.flatnonzero(self.seen(column))) | np.isnan(codes))
+            unseen[:, column] = ~(
+                np.isin(codes, np.flatnonzero(self.seen(column))) | np.isnan(codes)
+            )
         return unseen
 
     def unknowns_note(self, features: Floats) -> str:

@@ -78,7 +78,9 @@ class NotNumbers(SvmguiError, TypeError):
     """The points are not numbers. It is also a TypeError, which scikit-learn expects."""
 
 
-def as_points(X: Any, width: int | None = 2, used: Ints | None = None, *, gaps: bool = False) -> Floats:
+def as_points(
+    X: Any, width: int | None = 2, used: Ints | None = None, *, gaps: bool = False
+) -> Floats:
     """Turn anything array-like into finite (n, width) floats. A width of None allows any.
 
     If only some columns are `used`, the others may hold anything, and become gaps. With `gaps`,

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmgui.core.formula import FormulaError, parameters_in, parse
 from svmgui.core.columns import Columns
+from svmgui.core.formula import FormulaError, parameters_in, parse
 from svmgui.core.kernels import FORMULAS, KERNELS, Kernel, KernelInfo
 from svmgui.core.losses import LOSSES, LossInfo
 from svmgui.core.plane import AXES

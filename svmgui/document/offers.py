@@ -69,7 +69,7 @@ def offers(
     points = points_of(table, columns)
     yield points
     log = frozenset(each.column for each in ticked if wishes.is_logged(each))
-    *names, label = points.columns
+    label = points.columns[-1]
     training = ~np.isin(points.lines, wishes.test_lines)
     rows = dataset_of(points.X[training], points.labels[training], None)
     rows = replace(rows, subjects=None if points.groups is None else points.groups[training])

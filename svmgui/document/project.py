@@ -221,7 +221,9 @@ def _read_places(fields: Fields, plane: Plane | None) -> tuple[Floats, Floats | 
         is_placed = plane.is_mixed or np.isfinite(features[:, plane.used]).all()
         require(is_placed, "a point has no place on the axes")
         for column, values in plane.inputs.text.items():
-            is_listed = np.isin(np.nan_to_num(features[:, column], nan=UNSEEN), range(UNSEEN, len(values)))
+            is_listed = np.isin(
+                np.nan_to_num(features[:, column], nan=UNSEEN), range(UNSEEN, len(values))
+            )
             require(is_listed.all(), "a text cell is none of its column's 'values'")
         X = plane.apply(features) if X is None else X
     assert X is not None

@@ -85,7 +85,9 @@ def as_unlabelled(document: Document, rows: Ints) -> Unlabelled:
     features = features[rows]
     classes = [document.classes[k].name for k in document.labels[rows].tolist()]
     own = [document.inputs.cells(column, values) for column, values in enumerate(features.T)]
-    cells = document.own_cells.take(rows).with_columns([*names, document.columns[-1]], [*own, classes])
+    cells = document.own_cells.take(rows).with_columns(
+        [*names, document.columns[-1]], [*own, classes]
+    )
     nothing = np.full(len(rows), "", object)
     return Unlabelled(features, cells, faults=nothing, sources=nothing)
 

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from svmgui.analysis.explanation import Duel, Explanation, duel_at, explain
 from svmgui.document.fit import Fit
 from svmgui.evaluation.validation import Validation

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import numpy as np
 
 from svmgui.analysis.formula import linear_form
+from svmgui.core.columns import Columns
 from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.calibration import calibrate
 from svmgui.core.fitting.dataset import (
@@ -29,7 +30,6 @@ from svmgui.core.labels import as_labels, check_one_each, is_text, listing_order
 from svmgui.core.machines import REST
 from svmgui.core.model import NOT_CONVERGED, Model
 from svmgui.core.plane import AXES, Plane
-from svmgui.core.columns import Columns
 from svmgui.core.settings import (
     AUTO,
     DEFAULTS,

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.core.columns import Columns
 from svmgui.core.fitting.axes.choose import QUICK_CELLS, of_rank, planes, proportional_sample
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.fitting.folds import Split
 from svmgui.core.fitting.pipeline import fit_model
 from svmgui.core.limits import check_features
 from svmgui.core.model import Model
-from svmgui.core.columns import Columns
 from svmgui.core.settings import Settings, with_allowed_strategy
 from svmgui.evaluation.score import Score, counted_weights
 from svmgui.evaluation.validation import FOLDS, FoldedData, Validation, validation_folds
@@ -44,9 +44,7 @@ class Card(NamedTuple):
         return self.validation.score
 
 
-def cards(
-    rows: Dataset, inputs: Columns, settings: Settings, watch: Watch
-) -> Iterator[Card]:
+def cards(rows: Dataset, inputs: Columns, settings: Settings, watch: Watch) -> Iterator[Card]:
     """Learned, principal, the three best pairs and the first two columns, but no pair twice.
 
     With three or more classes, a plane for each duel comes last, in the place of the third pair.

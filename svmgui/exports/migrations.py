@@ -25,6 +25,6 @@ def upgraded(kind: str, fields: dict[str, Any]) -> dict[str, Any]:
     """Return the fields of a "model" or a "project" of any earlier version, as they are today."""
     for version in range(fields["version"], VERSIONS[kind]):
         fields = fields | _ADDED_AFTER[kind, version]
-        if version == 2 and (plane := fields["plane"]):  # every column held numbers
+        if version == 2 and isinstance(plane := fields["plane"], dict):  # it had no text
             fields["plane"] = plane | {"values": [None] * len(plane["centre"]), "text": []}
     return fields

@@ -88,7 +88,9 @@ def _columns_of(X: Any, inputs: Columns | None) -> list[_Column] | None:
             for each in X.columns
         ]
     elif hasattr(X, "iloc") and X.ndim == 2:
-        if not wants_text and all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in X.dtypes):
+        if not wants_text and all(
+            isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in X.dtypes
+        ):
             return None
         columns = [_of_series(series) for _, series in X.items()]
     else:
@@ -130,7 +132,9 @@ def _holds_numbers(column: _Column, only_numbers: bool) -> bool:
     return 2 * sum(_number(cell) is not None for cell in filled) >= len(filled)
 
 
-def _encoded(columns: list[_Column], inputs: Columns, used: Sequence[int]) -> tuple[Floats, list[str]]:
+def _encoded(
+    columns: list[_Column], inputs: Columns, used: Sequence[int]
+) -> tuple[Floats, list[str]]:
     """Return the rows, with gaps in the unused columns, and a note for each with stray words."""
     rows, notes = np.full((len(columns[0].cells), len(columns)), np.nan), []
     for index in used:

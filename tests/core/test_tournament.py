@@ -9,8 +9,8 @@ from sklearn.svm import SVC
 
 import svmgui
 from svmgui import SVM, SvmguiError
-from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.columns import Columns
+from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
 from svmgui.evaluation.validation import cross_validate, fold_data
@@ -186,6 +186,6 @@ def test_learning_the_planes_reports_progress_and_can_be_cancelled():
         if stage == "Learning the planes":
             watch.cancel()
 
-    watch = Watch(cancel)
+    watch, rows = Watch(cancel), dataset_of(*table(), None)
     with pytest.raises(Cancelled):
-        with_axes(dataset_of(*table(), None), Settings(axes="duels"), None, watch)
+        with_axes(rows, Settings(axes="duels"), Columns.of_numbers(rows.X.shape[1]), watch)

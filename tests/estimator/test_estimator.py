@@ -155,7 +155,7 @@ def test_other_columns_are_refused_if_the_model_has_names():
         (lambda: SVM(degree=2.5).fit(X, y), "whole number"),
         (lambda: SVM(standardize=((0, 0), (1, 0))).fit(X, y), "positive scale"),
         (lambda: SVM(axes="columns").fit(X[:, :1], y), r"shape \(n, 2\)"),
-        (lambda: SVM().fit([["a", "b"]], [1]), "real numbers"),
+        (lambda: SVM(axes="columns").fit([["a", 1], ["b", 2]], [1, 2]), "holds text"),
         (lambda: SVM().fit(X, y[1:]), "90 points but 89 labels"),
         (lambda: SVM().fit(X, y).score(X, y.astype(str)), "Text and numbers never match"),
         (lambda: SVM().set_params(momentum=1), "no setting 'momentum'"),

@@ -25,8 +25,9 @@ WINE, CULTIVAR = load_wine(return_X_y=True, as_frame=True)
 
 
 @pytest.mark.filterwarnings("ignore:Estimator SVM does not inherit", "ignore:Skipping check")
+@pytest.mark.filterwarnings("ignore::svmgui.GapWarning")
 def test_it_passes_scikit_learns_checks():
-    results = check_estimator(SVM(axes="learned"), expected_failed_checks=BY_DESIGN)
+    results = check_estimator(SVM(), expected_failed_checks=BY_DESIGN)
     assert sum(result["status"] == "passed" for result in results) > 45
 
 

@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import binomtest
 from sklearn.datasets import load_digits, load_wine
 
-from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.columns import Columns
+from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
 from svmgui.document.samples import sample_document, samples
@@ -19,7 +19,14 @@ from svmgui.runtime.watch import Watch
 
 def cards_of(X, y, **settings):
     names = tuple(f"x{column}" for column in range(X.shape[1]))
-    return list(cards(dataset_of(X, y, None), Columns.of_numbers(len(names), names), Settings(**settings), Watch()))
+    return list(
+        cards(
+            dataset_of(X, y, None),
+            Columns.of_numbers(len(names), names),
+            Settings(**settings),
+            Watch(),
+        )
+    )
 
 
 def test_each_card_is_what_choosing_it_gives():
@@ -37,7 +44,9 @@ def test_each_card_is_what_choosing_it_gives():
     assert best(found).kind == "learned"
     for card in (*found[:-2], found[-1]):
         settings = Settings(axes=card.kind, log=(12,))
-        data = with_axes(dataset_of(X, y, None), settings, Columns.of_numbers(X.shape[1]), Watch(), card.rank)
+        data = with_axes(
+            dataset_of(X, y, None), settings, Columns.of_numbers(X.shape[1]), Watch(), card.rank
+        )
         assert (card.model.project(X) == data.X).all()
         assert card.score == cross_validate(data, settings).score
     assert (X[:, :2] == found[-2].data.X).all()

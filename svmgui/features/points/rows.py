@@ -108,7 +108,10 @@ def row_columns(document: Document, answers: Floats | None) -> list[Column]:
         classes(tr("predicted"), tr("The class that the model gives the row"), predicted),
         classes(tr("held out"), tr("The class from a model that never saw the row"), held_out),
         _Closest(document, tr("closest duel"), closest),
-        *(Feature(document, document.inputs.name(j), values) for j, values in enumerate(features.T)),
+        *(
+            Feature(document, document.inputs.name(j), values)
+            for j, values in enumerate(features.T)
+        ),
     ]
 
 

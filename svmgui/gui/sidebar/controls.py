@@ -12,10 +12,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QToolButton, QWidget
 
 from svmgui.analysis.nu import Shares, highest_nu, matching_C, matching_nu, shares_of
+from svmgui.core.columns import shown_names
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.losses import LOSSES
 from svmgui.core.plane import AXES, Plane
-from svmgui.core.columns import shown_names
 from svmgui.core.settings import DEFAULTS, SETTINGS, conflict, with_allowed_strategy
 from svmgui.core.strategies import STRATEGIES
 from svmgui.document.document import Document

@@ -16,11 +16,11 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError
+from svmgui.core.columns import Columns
 from svmgui.core.fitting.axes.choose import evened_sample, with_axes
 from svmgui.core.fitting.axes.learned import fisher_weights
 from svmgui.core.fitting.axes.softmax import Objective, penalised_loss
 from svmgui.core.fitting.axes.standardised import leading_directions, standardised
-from svmgui.core.columns import Columns
 from svmgui.core.fitting.dataset import dataset_of, weighted_dataset_of
 from svmgui.core.settings import Settings
 from svmgui.runtime.watch import Cancelled, Watch
@@ -33,7 +33,9 @@ HIDDEN = {"xor": lambda a, b: a * b > 0, "rings": lambda a, b: a * a + b * b > 1
 
 def placed(axes, X, y, weights=None, rank=0, watch=None):
     rows = weighted_dataset_of(X, y, 1 if weights is None else weights, None)[0]
-    return with_axes(rows, Settings(axes=axes), Columns.of_numbers(rows.X.shape[1]), watch or Watch(), rank)
+    return with_axes(
+        rows, Settings(axes=axes), Columns.of_numbers(rows.X.shape[1]), watch or Watch(), rank
+    )
 
 
 def noise(rows, width):

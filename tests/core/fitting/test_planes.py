@@ -9,8 +9,8 @@ import pytest
 from sklearn.svm import SVC
 
 from svmgui import SVM, SvmguiError, load_model
-from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.columns import Columns
+from svmgui.core.fitting.axes.choose import with_axes
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.core.settings import Settings
 from svmgui.estimator import task_of

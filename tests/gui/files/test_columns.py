@@ -129,9 +129,9 @@ def test_a_projects_cards_leave_out_its_test_rows(user, table, tmp_path, monkeyp
     assert user.workspace.source is None
     seen = []
 
-    def cards(rows, names, *others):
-        seen.append(sorted(rows.X[:, names.index("a")]))
-        return usual(rows, names, *others)
+    def cards(rows, inputs, *others):
+        seen.append(sorted(rows.X[:, inputs.names.index("a")]))
+        return usual(rows, inputs, *others)
 
     usual = offers.cards
     monkeypatch.setattr(offers, "cards", cards)

@@ -4,6 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmgui.core.columns import Columns
+from svmgui.core.fitting.axes.indicators import (
+    as_numbers,
+    mixed_plane,
+    width_as_numbers,
+    without_text_or_gaps,
+)
 from svmgui.core.fitting.axes.learned import learned_weights
 from svmgui.core.fitting.axes.pairs import ranked_pairs
 from svmgui.core.fitting.axes.standardised import principal_weights, standardised
@@ -12,8 +19,6 @@ from svmgui.core.fitting.groups import row_hashes
 from svmgui.core.limits import check_features
 from svmgui.core.machines import class_pairs
 from svmgui.core.plane import DuelPlanes, Plane, duel_planes, pair_plane
-from svmgui.core.columns import Columns
-from svmgui.core.fitting.axes.indicators import as_numbers, mixed_plane, width_as_numbers, without_text_or_gaps
 from svmgui.core.settings import Settings
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.blas import single_threaded
