@@ -20,6 +20,7 @@ from svmgui.cli.arguments import (
 )
 from svmgui.cli.data import content_of, read_data, table_options, training_of, with_test_file
 from svmgui.cli.output import note, watched, write
+from svmgui.core.columns import Columns
 from svmgui.core.fitting.dataset import class_index
 from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.fitting.training import problem_of
@@ -218,7 +219,9 @@ def _with_all_columns(fit: Fit, content: bytes, arguments: Namespace, watch: Wat
         names = document.feature_names
         log = tuple(names[column] for column in document.inputs.log) if document.plane else ()
         scaled = bool(document.settings.standardize)
-        axes = axes_for(AUTO, width, document.class_count, document.settings.strategy)
+        axes = axes_for(
+            AUTO, Columns.of_numbers(width), document.class_count, document.settings.strategy
+        )
         settings = replace(document.settings, axes=axes, log=log, standardize=scaled)
         wide = training_of(document_of(points, settings, watch))
         score = cross_validate(wide.data, wide.settings, watch).score

@@ -119,7 +119,7 @@ def test_points_lists_the_rows_to_classify_and_the_mistakes_first_and_picks_a_ro
     wrong = np.flatnonzero((fit.predicted != y) | (held_out != y)).tolist()
     assert panel.model.order[: 3 + len(wrong)].tolist() == [150, 151, 152, *wrong]
     assert texts_of(panel, 1)[:4] == ["row 2", "", "abcd"[fit.predicted[1]], ""]
-    assert texts_of(panel, 2)[1:] == [""] * 4
+    assert texts_of(panel, 2)[2] in list("abcd")  # a gap costs no prediction
     assert "✗" in "".join(texts_of(panel, 3))
     assert not (panel.figures.isVisible() or panel.add.isVisible())
     copied = copied_rows(user, panel)

@@ -90,5 +90,5 @@ def test_no_row_is_lost_when_the_axes_are_made_again(opened):
     split = other_labels.with_test(np.arange(96) % 4 == 0)
     assert split.X.shape == (96, 2) and np.isfinite(split.X).all()
     assert len(own_reading(split).points.X) == 96
-    with pytest.raises(SvmguiError, match="'a' has gaps"):
-        opened.with_axes(axes="learned")
+    learned = opened.with_axes(axes="learned")
+    assert learned.X.shape == (96, 2) and np.isfinite(learned.X).all()
