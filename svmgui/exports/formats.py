@@ -8,10 +8,11 @@ from svmgui.core.settings import Settings
 from svmgui.core.strategies import HIGHEST, MOST_VOTES
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import check_size, write_atomically
-from svmgui.runtime.language import later, tr
+from svmgui.runtime.language import joined_names, later, tr
 
 if TYPE_CHECKING:
     from svmgui.core.model import Model
+    from svmgui.core.plane import Plane
 
 # How each format is offered to the user: its name, and a line on what it is for.
 MODEL_FORMATS = {
@@ -51,6 +52,16 @@ def refusal(settings: Settings, class_count: int, extension: str) -> str | None:
     return tr("{obstacle} Export as .json, .py or .onnx instead.", obstacle=obstacle)
 
 
+def privacy_note(plane: "Plane | None") -> str:
+    """Name the text columns whose values a model on this plane stores, if there are any."""
+    if plane is None or not (stored := sorted(plane.inputs.text.keys() & plane.used.tolist())):
+        return ""
+    return tr(
+        "The model stores the values of {names}. Check that none is private before you share it.",
+        names=joined_names(repr(plane.inputs.name(column)) for column in stored),
+    )
+
+
 def files_written(path: str | PathLike[str]) -> list[Path]:
     """List all that an export to this path may replace. LIBSVM's model has two files beside it."""
     endings = (".range", ".labels.csv") if Path(path).suffix.lower() == ".model" else ()
@@ -63,6 +74,8 @@ def export_model(model: "Model", path: str | PathLike[str]) -> list[str]:
     if reason := refusal(model.settings, len(model.classes), path.suffix):
         raise SvmguiError(reason)
     model, notes = model.trimmed(), model.cautions()
+    if note := privacy_note(model.plane):
+        notes.append(note)
     match path.suffix.lower():
         case ".json":
             from svmgui.exports.model_file import model_text

@@ -107,6 +107,10 @@ def _model_from(fields: Fields) -> Model:
     else:
         scaling = _scaling_from(fields["scaling"])
         model = Model(settings, classes, scaling, join(machines), plane=plane)
+    if plane:  # a model stores only the values that it has steps for
+        for column in plane.inputs.text:
+            name = plane.inputs.name(column)
+            require(plane.seen(column).all(), "'text' has no steps for {name!r}", name=name)
     if fields["ranges"] is not None:
         ranges = array_field(fields, "ranges", (2, model.width), float)
     shift = float(array_field(fields, "shift", (), float))

@@ -11,17 +11,22 @@ from typing import Any
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from svmgui.core.columns import UNSEEN
 from svmgui.core.coupling import LEAST_PROBABILITY
 from svmgui.core.formula import parse
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
+from svmgui.core.projection import Projection, projection_of
+from svmgui.core.scaling import Scaling
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import HIGHEST, LAST_STANDING, MOST_VOTES, NOBODY, SECOND, Rule
 from svmgui.core.tournament import Tournament
 from svmgui.exports.terms import by_plane, machine_terms
 from svmgui.runtime.arrays import Floats, Ints
 
-_OPSET, _IR_VERSION = 17, 8
+_ML = "ai.onnx.ml"  # the domain of the operator that looks text up
+_OPSETS, _IR_VERSION = {"": 17, _ML: 2}, 8
+_INPUT_TYPES = {"X": TensorProto.DOUBLE, "text": TensorProto.STRING}
 _FAULT = "A point is NaN, infinite or too far from the data"
 
 _OPERATORS = {"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "^": "Pow", "negate": "Neg"}
@@ -67,7 +72,7 @@ class _Graph:
 
 
 def onnx_bytes(model: Model) -> bytes:
-    """Write a graph from X to the label and, if the model is calibrated, the probabilities."""
+    """Write a graph from rows to labels and, if the model is calibrated, the probabilities."""
     graph, names = _Graph(), model.classes.tolist()
     if isinstance(model, Tournament):
         values = _values_of_duels(graph, model)
@@ -76,7 +81,7 @@ def onnx_bytes(model: Model) -> bytes:
     values = _only_if_finite(graph, values)
     winner = graph("ArgMax", _scores(graph, model.rule, values), axis=1, keepdims=0)
     if model.classes.dtype.kind == "U":
-        labels = np.array([name.encode(errors="backslashreplace") for name in names], object)
+        labels = np.array(list(map(_utf8, names)), object)
     else:  # in one of the widest types, which every runtime has
         labels = model.classes if model.classes.dtype == np.uint64 else np.array(names)
     graph("Gather", labels, winner, output="label")
@@ -84,28 +89,76 @@ def onnx_bytes(model: Model) -> bytes:
     if model.platt is not None:
         name = _probabilities(graph, model, model.platt, values)
         outputs.append(helper.make_tensor_value_info(name, TensorProto.DOUBLE, ["n", len(names)]))
-    inputs = [helper.make_tensor_value_info("X", TensorProto.DOUBLE, ["n", model.width])]
+    inputs = [
+        helper.make_tensor_value_info(name, _INPUT_TYPES[name], ["n", len(columns)])
+        for name, columns in _input_columns(model).items()
+    ]
+    domains = sorted({node.domain for node in graph.nodes})
     proto = helper.make_model(
         helper.make_graph(graph.nodes, "svm", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", _OPSET)],
+        opset_imports=[helper.make_opsetid(domain, _OPSETS[domain]) for domain in domains],
         ir_version=_IR_VERSION,
         producer_name="svmgui",
     )
-    metadata = {"classes": json.dumps(names), "columns": json.dumps(model.features)}
-    helper.set_model_props(proto, metadata)
+    metadata = {
+        "classes": names,
+        "columns": model.features,
+        "inputs": _input_columns(model),
+        "values": model.inputs.values,
+    }
+    helper.set_model_props(proto, {key: json.dumps(value) for key, value in metadata.items()})
     return proto.SerializeToString()
 
 
-def _logged(graph: _Graph, model: Model) -> tuple[str, Ints]:
-    """Add the columns that are used, with any logarithms taken. Also return their indices."""
-    assert model.plane is not None
-    used, log = model.plane.used, model.inputs.log
-    used = used.astype(np.int64) if len(used) else np.zeros(1, np.int64)
-    rows = graph("Gather", "X", used, axis=1)
-    if log:
+def _input_columns(model: Model) -> dict[str, list[int]]:
+    """Return the training columns that each input holds. An input that has none is left out."""
+    text = list(model.inputs.text)
+    numbers = [column for column in range(model.width) if column not in text]
+    return {name: own for name, own in (("X", numbers), ("text", text)) if own}
+
+
+def _places(graph: _Graph, model: Model, projection: Projection) -> str:
+    """Add the rows' (n, axes) coordinates."""
+    inputs = _input_columns(model)
+    count = graph("Shape", next(iter(inputs)), end=1)
+    shape = graph("Concat", count, [len(projection.offsets)], axis=0)
+    places = graph("Expand", projection.offsets, shape)
+    if projection.weights.any():
+        places = graph("Add", places, _part_of_numbers(graph, model, projection))
+    for column, steps in projection.steps.items():
+        codes = model.inputs.codes(column) | {"": UNSEEN}
+        found = graph(
+            "LabelEncoder",
+            graph("Gather", "text", inputs["text"].index(column), axis=1),
+            domain=_ML,
+            keys_strings=list(map(_utf8, codes)),
+            values_int64s=list(codes.values()),
+            default_int64=UNSEEN,
+        )
+        step = graph("Gather", np.pad(steps, [(0, 1), (0, 0)]), found)  # UNSEEN picks the zeros
+        # Reshape fails if the inputs differ in length, where Add would repeat a lone row.
+        places = graph("Add", places, graph("Reshape", step, shape))
+    return places
+
+
+def _part_of_numbers(graph: _Graph, model: Model, projection: Projection) -> str:
+    """Add what the columns of numbers give to the coordinates. On plain axes a gap stays NaN."""
+    used = np.flatnonzero(projection.weights.any(axis=1))
+    rows = given = graph("Gather", "X", np.searchsorted(_input_columns(model)["X"], used), axis=1)
+    if model.inputs.log:
         logarithms = graph("Div", graph("Log", rows), np.full(len(used), np.log(10)))
-        rows = graph("Where", np.isin(used, log), logarithms, rows)
-    return rows, used
+        rows = graph("Where", np.isin(used, model.inputs.log), logarithms, rows)
+    rows, weights = graph("Sub", rows, projection.centre[used]), projection.weights[used]
+    if model.plane and model.plane.is_mixed:
+        is_gap = graph("IsNaN", given)  # a negative number's logarithm is NaN too, but no gap
+        gaps = graph("Cast", is_gap, to=TensorProto.DOUBLE)
+        rows = graph("Concat", graph("Where", is_gap, 0.0, rows), gaps, axis=1)
+        weights = np.vstack([weights, projection.gaps[used]])
+    return graph("MatMul", rows, weights)
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
 
 
 def _only_if_finite(graph: _Graph, values: str) -> str:
@@ -118,9 +171,8 @@ def _only_if_finite(graph: _Graph, values: str) -> str:
 def _values_on_one_plane(graph: _Graph, model: Model) -> str:
     """Add each machine's f, as (n, machines). One value of the kernel serves all the machines."""
     points = "X"
-    if plane := model.plane:
-        rows, used = _logged(graph, model)
-        points = graph("MatMul", graph("Sub", rows, plane.centre[used]), plane.weights[used])
+    if model.plane:  # it is scaled afterwards, since plain axes may lie far from 0
+        points = _places(graph, model, projection_of([model.plane], [Scaling()]))
     terms, bias = machine_terms(model), model.machines.bias
     mean, scale = np.array(model.scaling, np.float64)
     scaled = _only_if_finite(graph, graph("Div", graph("Sub", points, mean), scale))
@@ -133,11 +185,9 @@ def _values_on_one_plane(graph: _Graph, model: Model) -> str:
 
 def _values_of_duels(graph: _Graph, model: Tournament) -> str:
     """Add each duel's f, as (n, machines). Only one duel's kernel is in memory at a time."""
-    (rows, used), (offsets, centre, weights, _, _) = _logged(graph, model), model.projection
-    places = graph("MatMul", graph("Sub", rows, centre[used]), weights[used])
-    places = _only_if_finite(graph, graph("Add", places, offsets))
-    places = graph("Transpose", graph("Reshape", places, [0, len(offsets) // 2, 2]), perm=[1, 0, 2])
     terms = [machine_terms(duel) for duel in by_plane(model)]
+    places = _only_if_finite(graph, _places(graph, model, model.projection))
+    places = graph("Transpose", graph("Reshape", places, [0, len(terms), 2]), perm=[1, 0, 2])
     vectors = np.concatenate([own.vectors for own in terms]).T
     coef = np.concatenate([own.coef for own in terms])
     edges = np.cumsum([0, *(len(own.coef) for own in terms)], dtype=np.int64)[:, None]

@@ -1,17 +1,19 @@
 """A model as one Python module that needs only the standard library.
 
-Names enter the module through `repr` alone, and never its comments or docstrings.
+Names and values enter the module through `repr` alone, and never its comments or docstrings.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from textwrap import indent
 from typing import Any
+
+import numpy as np
 
 from svmgui.core.coupling import LEAST_PROBABILITY
 from svmgui.core.formula import COORDINATES, PARAMETERS, parse
 from svmgui.core.machines import class_pairs
 from svmgui.core.model import Model
-from svmgui.core.plane import pair_plane
+from svmgui.core.plane import Plane, pair_plane
 from svmgui.core.settings import Settings
 from svmgui.core.strategies import HIGHEST, LAST_STANDING, MOST_VOTES, NOBODY, SECOND
 from svmgui.exports.terms import by_plane, machine_terms
@@ -20,11 +22,13 @@ _INDENT = " " * 4
 
 _HEAD = '''"""A support vector classifier, exported by svmgui.
 
-    predict([(x, y), ...])        the class of each point
-    predict_proba([(x, y), ...])  for each point, the probability of each of CLASSES
+    predict(points)        the class of each point
+    predict_proba(points)  for each point, the probability of each of CLASSES
+    unknowns(points)       for each point, the columns that hold a gap or a value never seen
 
-A point is a row of the training table's COLUMNS, in their units. Only the standard library is
-needed. Trained with: {0.kernel} kernel, {cost}, {0.loss} loss, strategy {0.strategy}.
+A point is a row of the training table's COLUMNS, in their order and units. A gap is None or NaN.
+Only the standard library is needed.
+Trained with: {0.kernel} kernel, {cost}, {0.loss} loss, strategy {0.strategy}.
 """
 
 import math
@@ -36,11 +40,18 @@ def predict(points):
     return [CLASSES[decide(machine_values(point))] for point in points]
 
 
+def unknowns(points):
+    """For each point, the indices of the columns that the model uses, but had to do without."""
+    return [[column for column in USED if column not in known] for known in map(read, points)]
+
+
 def machine_values(point):
     """Each machine's f at one point: its bias plus the sum of coefficient * kernel."""
-    values = []
+    values, known = [], read(point)
+    if len(known) < len(USED) and not TAKES_GAPS:
+        raise ValueError("A point is not finite: it has a gap in a column that is on an axis.")
     for plane in PLANES:
-        x, y = place(point, plane)
+        x, y = place(known, plane)
         row = [kernel(u, v, x, y) for u, v in plane["vectors"]]
         for bias, terms in plane["machines"]:
             f = bias + sum(coefficient * row[vector] for vector, coefficient in terms.items())
@@ -48,15 +59,43 @@ def machine_values(point):
     return values
 
 
-def place(point, plane):
-    """A point's place on a plane, in scaled units. Each axis is a weighted sum of the columns."""
-    columns, mean, scale = plane["columns"], plane["mean"], plane["scale"]
-    if len(point) != len(columns):
-        raise ValueError(f"A point must have {{len(columns)}} values, not {{len(point)}}.")
+def read(point):
+    """What is known of a point, by column: a number, or a text's index in VALUES."""
+    if isinstance(point, (str, dict)) or len(point) != WIDTH:
+        raise ValueError(f"A point must be a list of {{WIDTH}} values, not {{point!r}}.")
+    cells, known = list(point), {{}}
+    for column in USED:
+        cell = cells[column]
+        if cell is None or type(cell).__name__ == "NAType" or cell != cell:
+            continue
+        if column in VALUES:
+            text = str(cell) if isinstance(cell, str) else str(cell).removesuffix(".0")
+            if text in VALUES[column]:
+                known[column] = VALUES[column][text]
+        elif not math.isnan(number(cell)):
+            known[column] = number(cell)
+    return known
+
+
+def number(cell):
+    """A cell of a column of numbers. An empty text or a word there is a gap."""
+    try:
+        return float(cell)
+    except ValueError:
+        return math.nan
+
+
+def place(known, plane):
+    """A point's place on a plane, in scaled units. Each column that is known adds its part."""
+    mean, scale = plane["mean"], plane["scale"]
     x = y = 0.0
-    for value, (is_log, centre, across, up) in zip(point, columns):
-        if across or up:
-            value = (math.log10(value) if is_log else float(value)) - centre
+    for column, value in known.items():
+        is_log, centre, across, up = plane["columns"][column]
+        if column in plane["steps"]:
+            across, up = plane["steps"][column][value]
+            x, y = x + across, y + up
+        elif across or up:
+            value = (math.log10(value) if is_log else value) - centre
             x, y = x + across * value, y + up * value
     return finite((x - mean[0]) / scale[0]), finite((y - mean[1]) / scale[1])
 
@@ -74,6 +113,7 @@ def kernel(u, v, x, y):
 _ON_PLANES = """\
 All the machines share one plane, or each has its own. In order, there is one for each of {owners}.
   columns:   for each, whether its logarithm is used, its centre, and its weight on both axes
+  steps:     for a text column, what each of its VALUES adds on both axes
   vectors:   in scaled units, which are (place - mean) / scale
   machines:  (bias, {{index into vectors: coefficient}})"""
 
@@ -167,7 +207,7 @@ def predict_proba(points):
 
 
 def module_text(model: Model) -> str:
-    """Write the source of a module with `predict` and `predict_proba`."""
+    """Write the source of a module with `predict`, `predict_proba` and `unknowns`."""
     C, nu = model.settings.C, model.settings.nu
     parts = [
         _HEAD.format(model.settings, cost=f"C = {C:g}" if nu is None else f"nu = {nu:g}"),
@@ -196,6 +236,8 @@ def _constants(model: Model) -> str:
     values = {
         "classes": model.classes.tolist(),
         "columns": model.features,
+        "width": model.width,
+        "takes_gaps": _plane_of(model).is_mixed,
         **model.settings.kernel_parameters,
     }
     text = "".join(f"{name.upper()} = {value!r}\n" for name, value in values.items())
@@ -223,6 +265,10 @@ def _probabilities(model: Model) -> str:
 
 
 def _tables(model: Model) -> Iterator[str]:
+    used = _plane_of(model).used.tolist()
+    yield _table("USED", "The columns that count. The others may hold anything.", _lines(used, 16))
+    codes = {column: model.inputs.codes(column) for column in used if column in model.inputs.text}
+    yield f"# For each text column in USED, the index of each value.\nVALUES = {_dict(codes)}\n"
     pairs = _lines(map(tuple, class_pairs(len(model.classes)).tolist()), 8)
     yield _table("PAIRS", "Indices into CLASSES. A duel above 0 favours the first.", pairs)
     if model.rule.method == LAST_STANDING:
@@ -238,11 +284,16 @@ def _tables(model: Model) -> Iterator[str]:
         yield 'PLANE = PLANES[0]["columns"]\n'
 
 
+def _plane_of(model: Model) -> Plane:
+    return model.plane or pair_plane("columns", model.inputs, (0, 1))
+
+
 def _plane_text(model: Model) -> str:
     """Write the entry in PLANES of a model on one plane."""
-    plane = model.plane or pair_plane("columns", model.inputs, (0, 1))
+    plane = _plane_of(model)
     is_log = [column in plane.inputs.log for column in range(model.width)]
     columns = zip(is_log, plane.centre.tolist(), *plane.weights.T.tolist(), strict=True)
+    steps = {column: np.nan_to_num(own).tolist() for column, own in plane.steps.items()}
     terms, biases = machine_terms(model), model.machines.bias.tolist()
     machines: list[tuple[float, dict[int, float]]] = [(bias, {}) for bias in biases]
     for owner, vector, coef in zip(
@@ -252,13 +303,13 @@ def _plane_text(model: Model) -> str:
     mean, scale = (tuple(map(float, pair)) for pair in model.scaling)
     entries = {
         "columns": _list(_lines(columns, 1)),
+        "steps": _dict(steps),
         "mean": mean,
         "scale": scale,
         "vectors": _list(_lines(map(tuple, terms.vectors.tolist()), 2)),
         "machines": _list(_lines(machines, 1)),
     }
-    lines = "".join(f'"{name}": {text},\n' for name, text in entries.items())
-    return f"{{\n{indent(lines, _INDENT)}}},\n"
+    return f"{_dict(entries)},\n"
 
 
 def _table(name: str, comment: str, lines: str) -> str:
@@ -267,6 +318,12 @@ def _table(name: str, comment: str, lines: str) -> str:
 
 def _list(lines: str) -> str:
     return f"[\n{indent(lines, _INDENT)}]"
+
+
+def _dict(entries: Mapping[Any, object]) -> str:
+    """Write an entry to a line. A value that is a string is taken for code."""
+    lines = "".join(f"{key!r}: {value},\n" for key, value in entries.items())
+    return f"{{\n{indent(lines, _INDENT)}}}" if lines else "{}"
 
 
 def _lines(items: Iterable[Any], per_line: int) -> str:

@@ -258,9 +258,11 @@ def weights_from_json(fields: Fields, kind: str, inputs: Columns) -> Plane:
     steps = {}
     for entry in checked(fields, "text", [dict]):
         column = checked(entry, "column", tuple(inputs.text))
+        require(column not in steps, "'text' lists a column twice")
         count = len(inputs.text[column])
         seen = array_field(entry, "seen", (None,), int)
-        require(np.isin(seen, range(count)).all(), "'seen' must hold indices of 'values'")
+        are_distinct_indices = len(np.intersect1d(seen, range(count))) == len(seen)
+        require(are_distinct_indices, "'seen' must hold indices of 'values'")
         steps[column] = np.full((count, 2), np.nan)
         steps[column][seen] = array_field(entry, "steps", (len(seen), 2), float)
     plane = Plane(kind, inputs, centre, weights, steps=steps)
