@@ -554,9 +554,8 @@ def document_of(
     X, titles = (plane.apply(points.X), plane.titles) if plane else (points.X, features)
     columns = titles[0], titles[1], label
     document = replace(
-        Document(X, labels, test, classes, settings, columns),
+        Document(X, labels, test, classes, settings, columns, plane=plane),
         lines=points.lines,
-        plane=plane,
         features=points.X if plane else None,
         cells=points.cells,
         unlabelled=points.unlabelled,

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from svmgui.core.columns import UNSEEN
+from svmgui.core.columns import UNSEEN, Columns
 from svmgui.core.limits import check_limits
 from svmgui.core.plane import DuelPlanes, Plane
 from svmgui.document.classes import ClassInfo
@@ -193,7 +193,7 @@ def _read_points(fields: Fields) -> Document:
     require(((labels >= 0) & (labels < len(classes))).all(), "a point's class does not exist")
     require(((rows >= 0) & (rows < len(X))).all(), "a test point does not exist")
     cells, unlabelled = (checked(fields, name, (None, dict)) for name in ("cells", "unlabelled"))
-    width = len(plane.weights) if plane else 2
+    inputs = plane.inputs if plane else Columns.of_numbers(2)
     return Document(
         X,
         labels,
@@ -204,7 +204,7 @@ def _read_points(fields: Fields) -> Document:
         plane=plane,
         features=features,
         cells=None if cells is None else _read_cells(cells, len(X)),
-        unlabelled=None if unlabelled is None else _read_unlabelled(unlabelled, width) or None,
+        unlabelled=None if unlabelled is None else _read_unlabelled(unlabelled, inputs) or None,
     )
 
 
@@ -216,15 +216,9 @@ def _read_places(fields: Fields, plane: Plane | None) -> tuple[Floats, Floats | 
         X = np.column_stack([x, array_field(fields, "y", x.shape, float)])
     if plane:
         require(plane.inputs.names, "the plane's columns have no names")
-        fields = {"gaps": []} | fields  # points have had gaps only since version 3
-        features = _read_features(fields, None if X is None else len(X), len(plane.weights))
+        features = _read_features(fields, None if X is None else len(X), plane.inputs)
         is_placed = plane.is_mixed or np.isfinite(features[:, plane.used]).all()
         require(is_placed, "a point has no place on the axes")
-        for column, values in plane.inputs.text.items():
-            is_listed = np.isin(
-                np.nan_to_num(features[:, column], nan=UNSEEN), range(UNSEEN, len(values))
-            )
-            require(is_listed.all(), "a text cell is none of its column's 'values'")
         X = plane.apply(features) if X is None else X
     assert X is not None
     return X, features
@@ -245,9 +239,15 @@ def _features_fields(features: Floats | None) -> Fields:
     return {"features": np.nan_to_num(features), "gaps": np.flatnonzero(np.isnan(features))}
 
 
-def _read_features(fields: Fields, count: int | None, width: int) -> Floats:
-    features = array_field(fields, "features", (count, width), float)
-    features.put(checked(fields, "gaps", [int]), np.nan)
+def _read_features(fields: Fields, count: int | None, inputs: Columns) -> Floats:
+    features = array_field(fields, "features", (count, inputs.width), float)
+    gaps = array_field(fields, "gaps", (None,), int)
+    require(((gaps >= 0) & (gaps < features.size)).all(), "'gaps' must be cells of 'features'")
+    features.put(gaps, np.nan)
+    for column, values in inputs.text.items():
+        codes = np.nan_to_num(features[:, column], nan=UNSEEN)
+        is_listed = np.isin(codes, range(UNSEEN, len(values)))
+        require(is_listed.all(), "a text cell is none of its column's 'values'")
     return features
 
 
@@ -285,9 +285,9 @@ def _unlabelled_fields(rows: Unlabelled | None) -> Fields | None:
     return {**_features_fields(rows.features), **texts, "cells": _cells_fields(rows.cells)}
 
 
-def _read_unlabelled(fields: Fields, width: int) -> Unlabelled:
-    """Read rows to classify, which have `width` features each."""
-    features = _read_features(fields, None, width)
+def _read_unlabelled(fields: Fields, inputs: Columns) -> Unlabelled:
+    """Read rows to classify, which have these columns."""
+    features = _read_features(fields, None, inputs)
     count = len(features)
     check_limits(count, 0)
     faults, sources = (array_field(fields, name, (count,), str) for name in ("faults", "sources"))
@@ -473,7 +473,7 @@ def _number_in(sets: list[Document], document: Document) -> int:
 
 def _are_stored_alike(one: Document, other: Document) -> bool:
     """Whether two documents' points are equal, as when one table was opened for two steps."""
-    if one.X.shape != other.X.shape or (one.X != other.X).any():
+    if not np.array_equal(one.X, other.X, equal_nan=True):
         return False
     first, second = (dump_stored("project", _points_fields(each)) for each in (one, other))
     return first == second

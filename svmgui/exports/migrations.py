@@ -25,6 +25,13 @@ def upgraded(kind: str, fields: dict[str, Any]) -> dict[str, Any]:
     """Return the fields of a "model" or a "project" of any earlier version, as they are today."""
     for version in range(fields["version"], VERSIONS[kind]):
         fields = fields | _ADDED_AFTER[kind, version]
-        if version == 2 and isinstance(plane := fields["plane"], dict):  # it had no text
-            fields["plane"] = plane | {"values": [None] * len(plane["centre"]), "text": []}
+        if version == 2:
+            for points in fields, *(fields.get("lesson") or {}).get("points", []):
+                _add_no_text_or_gaps(points)
     return fields
+
+
+def _add_no_text_or_gaps(points: dict[str, Any]) -> None:
+    if isinstance(plane := points["plane"], dict):
+        plane.update(values=[None] * len(plane["centre"]), text=[])
+        points.setdefault("gaps", [])

@@ -60,3 +60,13 @@ def test_version_2_opens_whole_and_answers_as_it_did():
     assert svm.predict(rows).tolist() == expected["predict"]
     for method in "project", "decision_function", "predict_proba":
         np.testing.assert_allclose(getattr(svm, method)(rows), expected[method], rtol=0, atol=1e-11)
+
+
+def test_a_version_2_lesson_opens_with_a_plane_in_its_further_points():
+    fields = json.loads((STORED / "project_v2.svmgui").read_bytes())
+    step = {name: fields[name] for name in ("positive", "settings", "look", "box")} | {"points": 1}
+    lesson = {"notes": "", "place": 0, "steps": [step], "points": [fields]}
+    project = parse_project(json.dumps(fields | {"lesson": lesson}).encode())
+    document = project.lesson.steps[0].screen.document
+    assert document.inputs == project.document.inputs
+    assert np.array_equal(document.features, project.document.features)
