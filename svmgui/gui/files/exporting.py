@@ -18,11 +18,12 @@ from PySide6.QtWidgets import (
 )
 
 from svmgui.core.model import Model
+from svmgui.core.plane import Plane
 from svmgui.document.document import Document
 from svmgui.document.fit import fit_document
 from svmgui.document.recipes import USUAL_SHELL, as_command, as_python
 from svmgui.document.rows import POINT_FORMATS, points_csv, points_libsvm, why_no_points
-from svmgui.exports.formats import MODEL_FORMATS, export_model, files_written, refusal
+from svmgui.exports.formats import MODEL_FORMATS, export_model, files_written, privacy_note, refusal
 from svmgui.exports.rows import classified, classified_csv, prediction_columns
 from svmgui.gui.files.picture_dialog import PictureDialog, Subject, remembered_page
 from svmgui.gui.results import Results
@@ -75,10 +76,15 @@ class ExportDialog(Dialog):
     """Lists the formats, says why one cannot hold this document, and calls `chosen` with one."""
 
     def __init__(
-        self, parent: QWidget, document: Document, chosen: Callable[[Export], object]
+        self,
+        parent: QWidget,
+        document: Document,
+        plane: Plane | None,
+        chosen: Callable[[Export], object],
     ) -> None:
+        """`plane` is the model's, and tells which text an export would store."""
         super().__init__(parent, tr("Export"), tr("Export…"))
-        self._document = document
+        self._document, self._plane = document, plane
         self.formats = QTreeWidget(columnCount=2)
         self.formats.setHeaderHidden(True)
         self.formats.setRootIsDecorated(False)
@@ -123,7 +129,7 @@ class ExportDialog(Dialog):
         export = self._export()
         document = self._document
         has_model = bool(document.training or document.model)
-        reason = None
+        reason, caution = None, ""
         if export and export.kind is Kind.POINTS:
             reason = why_no_points(document)
         elif export and not has_model:
@@ -131,7 +137,8 @@ class ExportDialog(Dialog):
         elif export and export.kind is Kind.MODEL:
             classes = document.model.classes if document.model else document.counts.nonzero()[0]
             reason = refusal(document.settings, len(classes), export.extension)
-        self.obstacle.setText(reason or "")
+            caution = privacy_note(self._plane)
+        self.obstacle.setText(reason or caution)
         is_points = export is not None and (export.kind, export.extension) == (Kind.POINTS, ".csv")
         self.predictions.setEnabled(has_model and is_points)
         self.go.setEnabled(export is not None and not reason)
@@ -154,7 +161,9 @@ class Exporting(QObject):
 
     def choose(self) -> None:
         """Ask for a format and then for a file, and write it."""
-        ExportDialog(self._window, self._workspace.whole, self._follow).open()
+        document, duels = self._workspace.whole, self._results.of_all_duels
+        plane = duels.model.plane if duels and duels.document is document else document.plane
+        ExportDialog(self._window, document, plane, self._follow).open()
 
     def _follow(self, export: Export) -> None:
         if export.kind is Kind.PICTURE:

@@ -3,6 +3,7 @@
 import codecs
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
@@ -10,6 +11,7 @@ from svmgui import load_model, read_points
 from svmgui.document.document import lettered_document
 from svmgui.document.project import Project
 from svmgui.gui.files.import_dialog import ImportDialog
+from tests.document.test_text_and_gaps import mixed_document
 from tests.problems import blobs
 from tests.shells import paste
 
@@ -102,3 +104,17 @@ def test_an_opened_model_is_not_exported_over(user, tmp_path):
     user.drop(path)
     user.press(user.pick_format(".csv").go)
     assert_refused(user, path)
+
+
+@pytest.mark.parametrize("axes", ["learned", "duels"])
+def test_the_dialog_names_the_text_columns_that_a_model_stores(user, axes):
+    assert not user.pick_format(".json").obstacle.text()
+    user.dismiss()
+    user.workspace.open(Project(mixed_document(axes)), "mixed")
+    user.wait()
+    dialog = user.pick_format(".onnx")
+    assert "the values of 'colour', 'smokes'. " in dialog.obstacle.text()
+    assert dialog.go.isEnabled()
+    user.dismiss()
+    assert not user.pick_format(".csv").obstacle.text()
+    user.dismiss()
