@@ -15,10 +15,10 @@ from sklearn.model_selection import cross_val_score
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
-from svmgui import SVM, SvmguiError
+from svmgui import SVM, SvmguiError, cross_validate
 from svmgui.core.columns import Columns
 from svmgui.core.fitting.axes.choose import evened_sample, with_axes
-from svmgui.core.fitting.axes.learned import fisher_weights
+from svmgui.core.fitting.axes.learned import fisher_weights, penalty_strength
 from svmgui.core.fitting.axes.softmax import Objective, penalised_loss
 from svmgui.core.fitting.axes.standardised import leading_directions, standardised
 from svmgui.core.fitting.dataset import dataset_of, weighted_dataset_of
@@ -118,6 +118,44 @@ def test_learned_axes_spread_the_points_and_keep_up_with_svc(X, y):
     assert np.cov(placed("learned", X, y).X.T, bias=True) == pytest.approx(np.eye(2), abs=1e-9)
     ours = cross_val_score(SVM(axes="learned", probability=False), X, y).mean()
     assert ours > cross_val_score(SVC(), scale(X), y).mean() - 0.02
+
+
+def spectra(rows, classes):
+    """Broad bands that vary from row to row hide each class's own faint peak."""
+    random, y = np.random.default_rng(0), np.arange(rows) % classes
+
+    def bands(count, width):
+        centres = np.linspace(0.1, 0.9, count)[:, None]
+        return np.exp(-(((np.linspace(0, 1, 200) - centres) / width) ** 2))
+
+    background = random.normal(size=(rows, 8)) @ bands(8, 0.2)
+    return background + 0.05 * bands(classes, 0.02)[y] + random.normal(0, 0.005, (rows, 200)), y
+
+
+@pytest.mark.parametrize("classes", [2, 6], ids=["one plane", "duels"])
+def test_a_faint_peak_is_found_in_a_few_spectra(classes):
+    X, y = spectra(60 * classes, classes)
+    few = 15 * classes
+    assert SVC().fit(scale(X)[:few], y[:few]).score(scale(X)[few:], y[few:]) < 0.7
+    assert SVM(probability=False).fit(X[:few], y[:few]).score(X[few:], y[few:]) > 0.95
+
+
+@pytest.mark.parametrize(("rows", "width"), [(20, 600), (40, 30), (300, 10)])
+def test_noise_does_not_weaken_the_penalty(rows, width):
+    for X in np.split(noise(20 * rows, width), 20):
+        table = standardised(X, np.arange(rows) % 2, None)
+        variances, directions = table.spectrum()
+        gaps = np.sqrt(table.shares)[:, None] * table.means @ directions.T
+        assert penalty_strength(variances, gaps, table.shares, rows, 0.1 + width / rows) == 1
+
+
+@pytest.mark.parametrize(("rows", "width"), [(150, 8), (60, 300)])
+def test_duels_claim_no_signal_in_noise(rows, width):
+    *tables, new = np.split(noise(6 * rows, width), 6)
+    y = np.arange(rows) % 5
+    assert cross_validate(SVM(), new, y).interval[0] < 1 / 5
+    chances = [SVM().fit(X, y).predict_proba(new) for X in tables]
+    assert -np.log(chances).mean() < np.log(5) + 0.05  # the log loss, whichever class is true
 
 
 @pytest.mark.parametrize("axes", KINDS)
