@@ -1,4 +1,4 @@
-"""What a plane loses against `SVC` on all the columns, and how long the chooser's cards take.
+"""How learned planes compare with classifiers that see all the columns, in accuracy and speed.
 
 Each table is a CSV file and its label's name, as in `crabs.csv=species`. Every other column of
 numbers is used. scikit-learn's bundled tables are among those that the method was tuned on.
@@ -8,16 +8,21 @@ import warnings
 from argparse import ArgumentParser
 from pathlib import Path
 from statistics import mean, median
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from sklearn import datasets
+from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC
 
 from benchmarks.common import describe_machine, header, line, milliseconds
-from svmgui import SVM
+from svmgui import SVM, cross_validate
+from svmgui.core.columns import Columns
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
 from svmgui.evaluation.cards import cards
@@ -26,39 +31,96 @@ from svmgui.runtime.watch import Watch
 warnings.filterwarnings("ignore", "The least populated class")
 FEW_CLASSES = 4
 BUNDLED = ("iris", "wine", "breast_cancer", "digits")
+LONG = 1500  # rows
+
+
+class Table(NamedTuple):
+    name: str
+    X: np.ndarray
+    y: np.ndarray
+
+    @property
+    def has_duels(self):
+        return len(set(self.y)) > FEW_CLASSES
+
+    def __str__(self):
+        size = f"{len(self.X):,} × {self.X.shape[1]:,}, {len(set(self.y))}"
+        return f"{self.name.replace('_', ' ')} ({size})"
 
 
 def bundled(name):
-    return name.replace("_", " "), *getattr(datasets, f"load_{name}")(return_X_y=True)
+    return Table(name, *getattr(datasets, f"load_{name}")(return_X_y=True))
 
 
 def table(argument):
     path, label = argument.rsplit("=", 1)
     frame = pd.read_csv(path).dropna()
     X = frame.drop(columns=label).select_dtypes("number").to_numpy(float)
-    return Path(path).stem, X, pd.factorize(frame[label])[0]
+    return Table(Path(path).stem, X, pd.factorize(frame[label])[0])
 
 
-def accuracy(model, X, y):
-    """In percent, over three shuffles of five folds."""
-    folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=3, random_state=0)
-    return 100 * cross_val_score(model, X, y, cv=folds, error_score="raise").mean()
+def made_up(rows, width, classes, informative=8):
+    shape = {"n_informative": informative, "n_classes": classes, "n_clusters_per_class": 1}
+    return Table("made up", *datasets.make_classification(rows, width, random_state=1, **shape))
 
 
-def compare(title, tables):
-    """Prints a table, and returns how far the learned axes are ahead on each row."""
+def svc(**settings):
+    return make_pipeline(StandardScaler(), SVC(random_state=0, **settings))
+
+
+def folds_of(table, shuffles):
+    return RepeatedStratifiedKFold(n_splits=5, n_repeats=shuffles, random_state=0).split(*table[1:])
+
+
+def accuracy(model, table, shuffles):
+    """In percent."""
+    folds = folds_of(table, shuffles)
+    return 100 * cross_val_score(model, *table[1:], cv=folds, error_score="raise").mean()
+
+
+def log_loss(model, table):
+    """Over one shuffle. A class that a fold has not seen costs both contenders the same."""
+    _, X, y = table
+    chances = np.empty(len(y))
+    for rest, held in folds_of(table, 1):
+        fitted = clone(model).fit(X[rest], y[rest])
+        chances[held] = (fitted.predict_proba(X[held]) * (fitted.classes_ == y[held, None])).sum(1)
+    return -np.log(chances.clip(1e-7)).mean()
+
+
+def compare_one_plane(title, tables):
     header(title, "Table (rows × columns, classes)", "Best pair", "Learned", "`SVC`", "Gap")
     gaps = []
-    for name, X, y in tables:
-        pair, learned = (
-            accuracy(SVM(axes=axes, probability=False), X, y) for axes in ("pair", "learned")
-        )
-        peer = accuracy(make_pipeline(StandardScaler(), SVC()), X, y)
+    for each in tables:
+        ours = [SVM(axes=axes, probability=False) for axes in ("pair", "learned")]
+        pair, learned, peer = (accuracy(model, each, 3) for model in (*ours, svc()))
         gaps.append(learned - peer)
-        size = f"{name} ({len(X):,} × {X.shape[1]}, {len(set(y))})"
-        line(size, f"{pair:.1f}", f"{learned:.1f}", f"{peer:.1f}", f"{gaps[-1]:+.1f}")
+        line(str(each), f"{pair:.1f}", f"{learned:.1f}", f"{peer:.1f}", f"{gaps[-1]:+.1f}")
     summarise(title, gaps)
-    return gaps
+
+
+def compare_duels(title, tables):
+    models = {
+        "One plane": SVM(axes="learned", probability=False),
+        "`SVM()`": SVM(probability=False),
+        "`SVC()`": svc(),
+        "`SVC(C=10)`": svc(C=10),
+        "Forest": RandomForestClassifier(random_state=0),
+    }
+    header(title, "Table (rows × columns, classes)", *models, "Log loss", "LIBSVM's")
+    rows = []
+
+    def show(name, figures):
+        line(name, *(f"{each:.1f}" for each in figures[:-2]), *(f"{x:.3f}" for x in figures[-2:]))
+
+    for each in tables:
+        shuffles = 3 if len(each.y) < LONG else 1
+        losses = [log_loss(model, each) for model in (SVM(), svc(probability=True))]
+        rows.append([*(accuracy(model, each, shuffles) for model in models.values()), *losses])
+        show(str(each), rows[-1])
+    if rows:
+        show("**Mean**", np.mean(rows, axis=0))
+    summarise(f"{title}, against `SVC()`", [row[1] - row[2] for row in rows])
 
 
 def summarise(title, gaps):
@@ -67,19 +129,50 @@ def summarise(title, gaps):
         print(f"worst {min(gaps):+.1f}.")
 
 
+def try_noise():
+    """Each figure is a mean over five tables. The probabilities are those of new rows."""
+    columns = "Chance", "Cross-validated", "Highest probability", "LIBSVM's"
+    header("Pure noise, in percent", "Rows × columns, classes", *columns)
+    for rows, width, classes in (600, 20, 10), (300, 10, 6), (120, 1000, 6), (60, 300, 6):
+        figures, y = [], np.arange(rows) % classes
+        for seed in range(5):
+            X, new = np.split(np.random.default_rng(seed).normal(size=(rows + 500, width)), [rows])
+            claims = [
+                model.fit(X, y).predict_proba(new).max(axis=1).mean()
+                for model in (SVM(), svc(probability=True))
+            ]
+            figures.append([1 / classes, cross_validate(SVM(), X, y).score, *claims])
+        line(f"{rows} × {width:,}, {classes}", *(f"{100 * x:.1f}" for x in np.mean(figures, 0)))
+
+
+def time_fits(title, tables):
+    import sklearnex.svm
+
+    columns = "LIBSVM (ms)", "Intel (ms)", "svmgui (ms)", "Speed", "With probabilities (ms)"
+    header(title, "Table (rows × columns, classes)", *columns)
+    for each in tables:
+        X, y = scale(each.X), each.y
+        peers = [home(cache_size=1000) for home in (SVC, sklearnex.svm.SVC)]
+        *theirs, ours, calibrated = (
+            milliseconds(lambda model=model, X=X, y=y: model.fit(X, y), 1)
+            for model in (*peers, SVM(probability=False), SVM())
+        )
+        line(str(each), *theirs, ours, f"{min(theirs) / ours:.2g}×", calibrated)
+
+
 def time_cards():
     import sklearnex.svm
 
-    header("Six cards, 2,000 × 50", "Classes", "LIBSVM (ms)", "Intel (ms)", "Cards (ms)", "Cost")
-    names = tuple(f"x{column}" for column in range(50))
+    header("The cards, 2,000 × 50", "Classes", "LIBSVM (ms)", "Intel (ms)", "Cards (ms)", "Cost")
+    inputs = Columns.of_numbers(50)
     for classes in 2, 4:
         X, y = datasets.make_classification(
             2000, 50, n_informative=8, n_redundant=8, n_classes=classes, random_state=0
         )
-        X = StandardScaler().fit_transform(X)
+        X = scale(X)
 
         def make_cards(X=X, y=y):
-            return list(cards(dataset_of(X, y, None), names, Settings(), Watch()))
+            return list(cards(dataset_of(X, y, None), inputs, Settings(), Watch()))
 
         make_cards()
         peers = [
@@ -94,19 +187,21 @@ def main():
     parser = ArgumentParser(description=__doc__)
     for group in "--tuned", "--unseen":
         parser.add_argument(group, nargs="+", type=table, default=[], metavar="TABLE=LABEL")
-    parser.add_argument("--only", choices=["accuracy", "speed"])
+    parser.add_argument("--only", choices=["plane", "duels", "noise", "speed"])
     arguments = parser.parse_args()
     describe_machine()
-    if arguments.only != "speed":
-        tuned, unseen = [*map(bundled, BUNDLED), *arguments.tuned], arguments.unseen
-        many = [(name, X, y) for name, X, y in tuned + unseen if len(set(y)) > FEW_CLASSES]
-        gaps = []
-        for title, tables in ("Tuned on", tuned), ("Not tuned on", unseen):
-            few = [(name, X, y) for name, X, y in tables if len(set(y)) <= FEW_CLASSES]
-            gaps += compare(title, few)
-        summarise("Both", gaps)
-        compare("More classes", many)
-    if arguments.only != "accuracy":
+    tuned, unseen = [*map(bundled, BUNDLED), *arguments.tuned], arguments.unseen
+    for title, tables in ("tuned on", tuned), ("not tuned on", unseen):
+        if arguments.only in (None, "plane"):
+            compare_one_plane(f"One plane, {title}", [t for t in tables if not t.has_duels])
+        if arguments.only in (None, "duels"):
+            compare_duels(f"Duels, {title}", [t for t in tables if t.has_duels])
+    if arguments.only in (None, "noise"):
+        try_noise()
+    if arguments.only in (None, "speed"):
+        time_fits("Fitting one plane", [made_up(300, 10, 2), made_up(2000, 1000, 2)])
+        many = sorted((t for t in tuned + unseen if t.has_duels), key=lambda t: len(t.y))
+        time_fits("Fitting duels", [*many, made_up(5000, 1000, 64, informative=100)])
         time_cards()
 
 
