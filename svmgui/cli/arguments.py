@@ -41,7 +41,7 @@ _EXAMPLES = """examples:
   svmgui margins                        open a bundled lesson
   svmgui margins --language zh          the same in Chinese, whatever the system speaks
   svmgui train iris -o iris.json -C 3
-  svmgui train table.csv --axes auto --test new.csv
+  svmgui train table.csv --label outcome --test new.csv
   svmgui train moons --nu 0.3 --kernel formula --formula "exp(-gamma * norm(x - z))"
   svmgui predict iris.json new.csv
   svmgui plot moons -o moons.pdf --view probability
@@ -190,7 +190,7 @@ def data_flags(parser: ArgumentParser, *, labelled: bool = True) -> None:
             action="extend",
             nargs="+",
             metavar="COLUMN",
-            help="the columns to make the axes from, or all (the default with --axes)",
+            help="the columns to make the axes from, or all (the default: every usable one)",
         )
         group.add_argument(
             "--group",
@@ -239,7 +239,7 @@ def setting_flag(group: argparse._ActionsContainer, name: str, *, is_list: bool 
         options["nargs"] = "+"
         default = "a wide grid, if the data bring a nu" if name == "nu" else "a wide grid"
     if name == "axes":
-        default = f"columns for two, and otherwise {AUTO}"
+        default = f"columns for two of numbers, and otherwise {AUTO}"
     kernels = [kernel for kernel, each in KERNELS.items() if name in each.parameters]
     scope = f", for {', '.join(kernels)}" if kernels else ""
     if name == "formula":

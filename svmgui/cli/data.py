@@ -24,7 +24,8 @@ from svmgui.features import named_project
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.files import read_bytes
 from svmgui.tables import ColumnChoice, Points, Table, read_columns, read_table
-from svmgui.tables.matching import columns_lacking, columns_like
+from svmgui.tables.choice import usable_columns
+from svmgui.tables.matching import columns_lacking, columns_like, numbers_needed
 from svmgui.tables.points import points_of
 from svmgui.tables.words import find_column, find_name, has_own_names, listed
 
@@ -119,15 +120,22 @@ def _table_document(content: bytes, arguments: Namespace) -> Document:
         if features:
             raise SvmguiError("--features takes the place of --x and --y: give one or the other.")
         settings = replace(settings, axes="columns")
-    elif features is None and (arguments.axes or settings.axes) != "columns":
-        features = "all"
-    table, columns = read_columns(content, features=features, **table_options(arguments))
-    points = points_of(table, columns)
+    options = table_options(arguments)
+    is_whole = not (sample or arguments.command == "points" or arguments.x or arguments.y)
+    if is_whole and (features or arguments.axes != "columns"):
+        form = {name: options[name] for name in ("encoding", "sheet", "header")}
+        table = read_table(content, fewest_numbers=0, **form).grouped_by(arguments.group)
+        columns = usable_columns(table, None if features == "all" else features, arguments.label)
+    else:
+        if not (features or arguments.x or arguments.y):
+            features = None if (arguments.axes or settings.axes) == "columns" else "all"
+        table, columns = read_columns(content, features=features, **options)
+    points = points_of(table, columns, keeps_gaps=is_whole)
     classes = len(np.unique(points.labels))
     changes = _axes_changes(arguments, settings, points.inputs, classes)
     log = tuple(_place_in(table, columns, points, name) for name in arguments.log or ())
     settings = replace(settings, log=log or settings.log, **changes)
-    points, document = read_document(table, columns, settings)
+    points, document = read_document(table, columns, settings, keeps_gaps=is_whole)
     note([] if sample else points.notes)
     return document.with_sorted_signs()
 
@@ -137,12 +145,12 @@ def _axes_changes(
 ) -> dict[str, Any]:
     """Return the changes to the data's `own` settings that give the axes which the flags mean."""
     wanted = arguments.axes or own.axes
-    if wanted == "columns" and (width := inputs.width) != 2:
-        if arguments.axes:
-            raise SvmguiError(
-                f"--axes columns needs two columns, and there are {width}: name them with "
-                "--features."
-            )
+    if arguments.axes == "columns" and inputs.width != 2:
+        raise SvmguiError(
+            f"--axes columns needs two columns, and there are {inputs.width}: name them with "
+            "--features."
+        )
+    if wanted == "columns" and not arguments.axes:
         wanted = AUTO
     strategy = _strategy_for(wanted, arguments, own)
     axes = axes_for(wanted, inputs, classes, strategy)
@@ -228,7 +236,7 @@ def with_test_file(document: Document, arguments: Namespace) -> Document:
             encoding=arguments.encoding,
             header=arguments.header,
             expected=names,
-            one_will_do=len(names) == 1,
+            fewest_numbers=numbers_needed(document.plane),
         )
         goes_by_name = len(names) != 2 or has_own_names(names)
         if goes_by_name and (lacking := columns_lacking(table, names)):

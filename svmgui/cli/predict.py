@@ -21,7 +21,7 @@ from svmgui.runtime.arrays import Flags
 from svmgui.runtime.compiled import interpreted
 from svmgui.runtime.errors import SvmguiError
 from svmgui.tables import read_table
-from svmgui.tables.matching import match_columns, rows_to_classify
+from svmgui.tables.matching import match_columns, numbers_needed, rows_to_classify
 from svmgui.tables.rows import Unlabelled
 from svmgui.tables.words import distinct_names, first_of
 
@@ -50,7 +50,7 @@ def predict(arguments: Namespace) -> None:
             sheet=arguments.sheet,
             header=arguments.header,
             expected=model.features,
-            one_will_do=model.width == 1,
+            fewest_numbers=numbers_needed(model.plane),
         )
         advice = "Pass --x and --y to say which to use."
         rows, notes = rows_to_classify(

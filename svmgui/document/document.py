@@ -117,6 +117,11 @@ class Document:
         return self.cells or Cells.blank(len(self.X))
 
     @property
+    def left_out(self) -> dict[str, str]:
+        """The table's other columns, each with the reason that it is no feature, for `tr`."""
+        return self.own_cells.left_out
+
+    @property
     def subjects(self) -> Ints | None:
         """A number for each point's subject, if a column of the table names them."""
         return self.cells.subjects if self.cells else None
@@ -579,17 +584,19 @@ def read_document(
     settings: Settings,
     watch: Watch | None = None,
     rank: int = 0,
+    keeps_gaps: bool = True,
 ) -> tuple[Points, Document]:
     """Return the points in the chosen columns, and their document.
 
-    A best pair is chosen on the complete rows, and then takes every row that has its two columns.
+    A gap costs its row only in a column that is an axis by itself, unless `keeps_gaps` is off.
     """
-    points = points_of(table, columns)
-    document = document_of(points, settings, watch, rank)
-    if settings.axes == "pair" and len(points.X) < table.row_count:
-        points = points_of(table, columns, document.plane)
-        document = document_of(points, settings, plane=document.plane)
-    return points, document
+    points = points_of(table, columns, keeps_gaps=keeps_gaps and settings.axes != "columns")
+    plane = None
+    if settings.axes == "pair":
+        rows = dataset_of(points.X, points.labels, None)
+        plane = _plane_for(rows, settings, points.inputs, watch, rank)
+        points = points_of(table, columns, plane)
+    return points, document_of(points, settings, watch, rank, plane)
 
 
 def lettered_document(X: Floats, labels: Ints) -> Document:

@@ -12,7 +12,7 @@ from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import later
 from svmgui.runtime.watch import Watch
 from svmgui.tables import Advice, ColumnChoice, Points, Table, read_table
-from svmgui.tables.choice import candidates_of
+from svmgui.tables.kinds import candidates_of
 from svmgui.tables.matching import columns_lacking, columns_like, lack_of_training_columns
 from svmgui.tables.points import choose_columns, points_of
 from svmgui.tables.words import ColumnName, column_options
@@ -97,7 +97,7 @@ def read_import(
         expected=names[:-1],
         check=watch.check,
         advice=_IN_THE_WINDOW,
-        one_will_do=True,
+        fewest_numbers=1,
         **options,
     ).grouped_by(group)
     reading = Import(source, table, ColumnChoice((0, 0), 0, True), names=names, plane=plane)
@@ -134,7 +134,9 @@ def with_columns(
 
 
 def _usable(table: Table, label: int) -> list[int]:
-    return [each.column for each in candidates_of(table, label) if not each.objection]
+    return [
+        each.column for each in candidates_of(table, label) if not (each.objection or each.is_text)
+    ]
 
 
 def _lone_feature(table: Table) -> ColumnChoice | None:

@@ -17,7 +17,7 @@ from svmgui.evaluation.cards import Card, cards
 from svmgui.runtime.language import refused
 from svmgui.runtime.watch import Watch
 from svmgui.tables import ColumnChoice, Points, Table
-from svmgui.tables.choice import Candidate, candidates_of
+from svmgui.tables.kinds import Candidate, candidates_of
 from svmgui.tables.points import points_of
 
 
@@ -59,7 +59,7 @@ def offers(
     table: Table, wishes: Wishes, watch: Watch
 ) -> Iterator[list[Candidate] | Points | PlaneOffer]:
     """Yield the candidate columns, then the points in the ticked columns, and then each offer."""
-    candidates = candidates_of(table, wishes.label)
+    candidates = [each for each in candidates_of(table, wishes.label) if not each.is_text]
     yield candidates
     ticked = [each for each in candidates if wishes.is_ticked(each)]
     if not ticked:

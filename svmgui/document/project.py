@@ -51,6 +51,7 @@ from svmgui.runtime.arrays import Floats
 from svmgui.runtime.files import check_size, stored_kind
 from svmgui.runtime.language import in_english, later
 from svmgui.tables import parse_labels
+from svmgui.tables.kinds import REASONS
 from svmgui.tables.rows import Cells, Unlabelled
 
 EXTENSION = ".svmgui"
@@ -259,7 +260,7 @@ def _cells_fields(cells: Cells | None) -> Fields | None:
         {"name": name, "cells": np.array(cells.column(index), object)}
         for index, name in enumerate(cells.names)
     ]
-    roles = {"id": cells.id_name, "group": cells.group_name}
+    roles = {"id": cells.id_name, "group": cells.group_name, "reasons": dict(cells.reasons)}
     return {"lines": cells.lines, **roles, "order": cells.order, "columns": columns}
 
 
@@ -267,6 +268,7 @@ def _read_cells(fields: Fields, count: int) -> Cells:
     """Read the cells of `count` rows."""
     columns = checked(fields, "columns", [dict])
     names = tuple(checked(column, "name", str) for column in columns)
+    reasons = checked(fields, "reasons", dict, {})
     return Cells(
         names,
         tuple(array_field(column, "cells", (count,), str).tolist() for column in columns),
@@ -275,6 +277,7 @@ def _read_cells(fields: Fields, count: int) -> Cells:
         id_name=checked(fields, "id", (None, *names)),
         order=tuple(checked(fields, "order", [str])),
         group_name=checked(fields, "group", (None, *names), None),
+        reasons={name: checked(reasons, name, REASONS) for name in reasons},
     )
 
 

@@ -1,12 +1,14 @@
 """Tables in: from a file's bytes to labelled points.
 
-A reader in `readers` turns bytes into a `grid` of cells, which becomes a `table`. Then `choice`
-says what each column is for, and `points` gives the rows. `matching` finds a model's columns in
-another table. `numbers` and `words` read single cells, and `rows` keeps what a row holds besides
-its features. Start with `read_points`, below.
+A reader in `readers` turns bytes into a `grid` of cells, which becomes a `table`. Then `kinds`
+says what each column holds, `choice` picks the label and the features, and `points` gives the rows.
+`matching` finds a model's columns in another table. `numbers` and `words` read single cells, and
+`rows` keeps what a row holds besides its features. Start with `read_points`, below.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -90,7 +92,9 @@ def read_columns(
     **form: Any,
 ) -> tuple[Table, ColumnChoice]:
     """Read a table in this `form`, and choose its columns as `read_points` describes."""
-    table = read_table(source, one_will_do=features is not None, **form).grouped_by(group)
+    table = read_table(source, fewest_numbers=2 if features is None else 1, **form).grouped_by(
+        group
+    )
     if features is None:
         return table, guess_columns(table, x, y, label)
     return table, guess_features(table, features, label)
@@ -105,11 +109,11 @@ def read_table(
     expected: Sequence[str] | None = None,
     check: Check = lambda: None,
     advice: Advice = _BY_OPTION,
-    one_will_do: bool = False,
+    fewest_numbers: int = 2,
 ) -> Table:
     """Read the cells of a table in any form. `check` is called often, and may raise to cancel.
 
-    A table has two columns of numbers, unless `one_will_do`. A first row that holds the `expected`
+    A table has `fewest_numbers` columns of numbers, or more. A first row that holds the `expected`
     names, which are those of a model's columns, is a header.
     """
     data = source if isinstance(source, bytes) else read_bytes(source)
@@ -118,13 +122,12 @@ def read_table(
     refuse_foreign(data)
 
     def read(has_header: bool | None) -> Table:
-        try:  # Rows with two numbers come first, since a title or a cover sheet may have one.
-            grid = _read_grid(data, encoding, sheet, has_header, check, advice, least=2)
-        except NoTableError:
-            if not one_will_do:
-                raise
-            grid = _read_grid(data, encoding, sheet, has_header, check, advice, least=1)
-        return Table(grid, header)
+        grid_with = partial(_read_grid, data, encoding, sheet, has_header, check, advice)
+        # Rows with two numbers come first, since a title or a cover sheet may have one.
+        for least in range(2, fewest_numbers, -1):
+            with suppress(NoTableError):
+                return Table(grid_with(least), header)
+        return Table(grid_with(fewest_numbers), header)
 
     table = read(header)
     line = table.grid.doubtful_line

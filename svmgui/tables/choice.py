@@ -1,6 +1,7 @@
-"""What each column is for: the label, the group or a feature. The manual states these rules.
+"""Which columns are the label and the features. The manual states these rules.
 
-Start with `guess_columns`, for two columns, and `guess_features`, for any number.
+`usable_columns` takes numbers and text. `guess_columns` takes two columns of numbers, and
+`guess_features` any number of them.
 """
 
 import re
@@ -8,25 +9,25 @@ from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
-import numpy as np
-
-from svmgui.core.fitting.groups import groups_in_each_class
-from svmgui.core.limits import MAX_CLASSES
-from svmgui.runtime.arrays import Flags, Floats, Ints
 from svmgui.runtime.errors import SvmguiError
-from svmgui.runtime.language import joined, joined_names, refused, tr, tr_in
+from svmgui.runtime.language import joined, joined_names, refused, tr
+from svmgui.tables.kinds import (
+    GIVE_AWAYS,
+    Candidate,
+    candidates_of,
+    complete_numbers,
+    group_of,
+    numbers_rows,
+    objection_to_name,
+)
 from svmgui.tables.table import Likeness, Profile, Table
 from svmgui.tables.words import (
     ColumnName,
     bare,
-    cell_text,
     find_column,
     is_label_name,
-    is_missing,
     listed,
-    parse_labels,
     place_in_series,
     quoted,
 )
@@ -35,11 +36,7 @@ _TELLING_NAME = re.compile(r"type|kind|category|group|outcome|result|diagnosis|y
 _VERY_FEW = 5
 _FEW = 12
 _MOST_RIVALS = 40  # In a note.
-_ENOUGH_ROWS = 10  # In fewer, any pattern may be chance.
 _MOST_NAMED = 12  # Columns in a note.
-_FEWEST_SUBJECTS = 4
-_MANY_VALUES = 10
-_FIRST_LOOK = 60  # Rows, which rule most columns out before they are read in full.
 
 
 @dataclass(frozen=True)
@@ -51,6 +48,8 @@ class ColumnChoice:
     doubtful: bool = False
     note: str = ""  # Why this may not be what the user means.
     rivals: tuple[int, ...] = ()  # Other columns that could be the label, the likeliest first.
+    text: frozenset[int] = frozenset()  # The features that are read as text.
+    left_out: tuple[tuple[int, str], ...] = ()  # Other columns, each with one of REASONS.
 
     @property
     def x(self) -> int:
@@ -63,16 +62,6 @@ class ColumnChoice:
         return self.features[1] if len(self.features) > 1 else None
 
 
-class Candidate(NamedTuple):
-    """A column that could be a feature."""
-
-    column: int
-    name: str
-    objection: str  # A few words on why it is left out unless asked for, or none.
-    can_log: bool  # All its values are positive.
-    gaps: int  # Rows in which it has no number.
-
-
 def guess_columns(table: Table, x: ColumnName, y: ColumnName, label: ColumnName) -> ColumnChoice:
     """Take the columns that are given by name or by number from 1, and guess the rest."""
     across, up, given = (find_column(table.names, wanted) for wanted in (x, y, label))
@@ -83,19 +72,17 @@ def guess_columns(table: Table, x: ColumnName, y: ColumnName, label: ColumnName)
     if across is not None and up is not None:
         return choice
     passed_over = {
-        index: _objection_to_name(profile)
+        index: objection_to_name(profile)
         for index, profile in enumerate(table.profiles)
         if profile.is_coordinate and not profile.is_measurement
     }
-    return replace(
-        choice, note=joined(choice.note, _left_out(table, passed_over, *axes, choice.label))
-    )
+    return _with_reasons(table, choice, passed_over)
 
 
 def guess_features(
     table: Table, features: str | Sequence[str | int], label: ColumnName
 ) -> ColumnChoice:
-    """Take these features, which are "all" or a list of names or numbers from 1, and a label."""
+    """Take these columns of numbers, which are "all" or a list of names or numbers from 1."""
     given = find_column(table.names, label)
     if not isinstance(features, str):
         if any(wanted is None for wanted in features):
@@ -107,14 +94,68 @@ def guess_features(
             f'features must be "all" or a list of columns, such as [{quoted(features)}].'
         )
     labels = _labels(table, given, taken=[None])
-    reasons = dict(enumerate(map(_objection_to_kind, table.profiles)))
-    reasons |= {each.column: each.objection for each in candidates_of(table, labels[0])}
+    reasons = complete_numbers(table, labels[0])
     wanted = [index for index, reason in reasons.items() if not reason]
-    left_out = _left_out(table, reasons, *wanted, labels[0])
     if not wanted:
+        left_out = _left_out(table, reasons)
         raise SvmguiError(f"No column of numbers is fit to be a feature. {left_out}".strip())
-    choice = with_label(table, wanted, given, labels)
-    return replace(choice, note=joined(choice.note, left_out))
+    return _with_reasons(table, with_label(table, wanted, given, labels), reasons)
+
+
+def usable_columns(
+    table: Table, features: Sequence[str | int] | None, label: ColumnName
+) -> ColumnChoice:
+    """Take these features, or else every usable column, whether it holds numbers or text."""
+    if features:
+        choice = guess_features(table, features, label)
+        return with_kinds(table, choice, candidates_of(table, choice.label))
+    given = find_column(table.names, label)
+    labels = likeliest_labels(table, given)
+    candidates = candidates_of(table, labels[0])
+    usable = [each.column for each in candidates if not each.objection]
+    profiles = _profiles_without(table, group_of(table, labels[0]))
+    measured = [each.column for each in candidates if profiles[each.column].is_measurement]
+    if len(measured) == 2 and set(usable) <= set(measured):  # They are x and y, whatever they hold.
+        usable = measured
+        candidates = [
+            Candidate(each.column, each.name) if each.column in measured else each
+            for each in candidates
+        ]
+    if len(usable) == 2 and set(named := _named_axes(profiles)) == set(usable):
+        usable = named
+    if not usable:
+        left_out = _left_out(table, {each.column: each.objection for each in candidates})
+        raise SvmguiError(joined(tr("No column is fit to be a feature."), left_out))
+    return with_kinds(table, with_label(table, usable, given, labels), candidates)
+
+
+def likeliest_labels(table: Table, given: int | None = None) -> list[int]:
+    """Return the label of a table that may hold text, and then the others that could be meant."""
+    texts = sum(p.is_text and p.likeness is Likeness.CLASSES for p in table.profiles)
+    # Beside a single column of text, two columns of numbers are the features and it is the label.
+    for needed in (2, 1) if texts < 2 else ():
+        if labels := _possible_labels(table, given, [None] * needed):
+            return labels
+    return _labels(table, given, [])
+
+
+def with_kinds(table: Table, choice: ColumnChoice, candidates: list[Candidate]) -> ColumnChoice:
+    """Add which of the features are text, and why the other columns are none."""
+    used = [each for each in candidates if each.column in choice.features]
+    warnings = [
+        tr("{column} alone tells the classes apart: it may be the answer in disguise.", column=name)
+        for name in (quoted(each.name) for each in used if each.objection in GIVE_AWAYS)
+    ]
+    text = frozenset(each.column for each in used if each.is_text)
+    choice = replace(choice, text=text, note=joined(choice.note, *warnings))
+    return _with_reasons(table, choice, {each.column: each.objection for each in candidates})
+
+
+def _with_reasons(table: Table, choice: ColumnChoice, objections: dict[int, str]) -> ColumnChoice:
+    chosen = {*choice.features, choice.label}
+    reasons = {index: why for index, why in objections.items() if why and index not in chosen}
+    note = joined(choice.note, _left_out(table, reasons))
+    return replace(choice, note=note, left_out=tuple(reasons.items()))
 
 
 def with_label(
@@ -234,7 +275,7 @@ def _likely_labels(profiles: list[Profile], taken: Sequence[int | None]) -> list
 def _label_evidence(profiles: list[Profile]) -> list[int]:
     """Give each column points for the signs that it is the label."""
     texts = sum(p.is_text and p.likeness is Likeness.CLASSES for p in profiles)
-    others = (i for i, p in enumerate(profiles) if not (p.is_id or _numbers_rows(profiles, i)))
+    others = (i for i, p in enumerate(profiles) if not (p.is_id or numbers_rows(profiles, i)))
     after_ids = next(others, 0)
     points_for_place = {after_ids: 1, 0: 2, len(profiles) - 1: 3}
     places = [place_in_series(p.name) for p in profiles]
@@ -273,18 +314,12 @@ def choose_axes(
             " are only {names}.",
             names=listed([p.name for p in profiles]),
         )
-    measured = [i for i in free if not _numbers_rows(profiles, i)]
+    measured = [i for i in free if not numbers_rows(profiles, i)]
     varied = [i for i in measured if not (avoid_flags and profiles[i].is_flag)]
     free = next(columns for columns in (varied, measured, free) if len(columns) >= needed)
     if needed == 2:
         free = _start_of_series(profiles, free) or free
     return free.pop(0) if x is None else x, free.pop(0) if y is None else y
-
-
-def _numbers_rows(profiles: list[Profile], index: int) -> bool:
-    """Whether a column's values are row numbers or IDs, and not one of a map's coordinates."""
-    serials = [p.is_serial for p in profiles[:2]]
-    return profiles[index].counts_up or (index == 0 and serials == [True, False])
 
 
 def _named_axes(profiles: list[Profile]) -> list[int]:
@@ -303,164 +338,13 @@ def _start_of_series(profiles: list[Profile], among: list[int]) -> list[int]:
     return []
 
 
-def group_of(table: Table, label: int) -> int | None:
-    """Return the column that says which rows are of one subject: the user's choice, or a guess.
-
-    A group's values repeat, and it is named like a subject or has many values, each of one class.
-    """
-    if table.form.get("group") is not None:
-        return table.given_group
-    profiles = table.profiles
-    usable = [i for i, p in enumerate(profiles) if i != label and p.is_discrete]
-    classes, labelled = _classes_of(table, label), table.has_value(label)
-    named = [i for i in usable if profiles[i].names_subjects]
-    others = [i for i in usable if i not in named and _may_keep_to_classes(table, i, classes)]
-    for index in (*named, *others):
-        rows = labelled & table.has_value(index)
-        _, codes = table.label_codes(index)
-        subjects, own = codes[rows], classes[rows]
-        count = len(np.unique(subjects))
-        if not _FEWEST_SUBJECTS <= count < len(subjects) or 2 * len(subjects) < labelled.sum():
-            continue
-        if np.count_nonzero(groups_in_each_class(own, subjects) > 1) < 2:  # no folds could be made
-            continue
-        is_many = count >= max(_MANY_VALUES, 2 * len(np.unique(own)))
-        if index in named or (
-            is_many and _decides(subjects, own, 2) and _are_names(table, index, label, rows, own)
-        ):
-            return index
-    return None
-
-
-def _classes_of(table: Table, label: int) -> Ints:
-    """Return a number for each row's class."""
-    cells, codes = table.label_codes(label)
-    _, classes = np.unique(parse_labels([cell_text(cell) for cell in cells]), return_inverse=True)
-    return classes[codes]
-
-
-def _may_keep_to_classes(table: Table, index: int, classes: Ints) -> bool:
-    """Whether no value is in two classes, among a few rows from all over the table."""
-    rows = range(0, table.row_count, table.row_count // _FIRST_LOOK + 1)
-    pairs = {(table.columns[index][row], classes[row]) for row in rows}
-    values = [value for value, _ in pairs if not is_missing(value)]
-    return len(values) == len(set(values))
-
-
-def _are_names(table: Table, index: int, label: int, rows: Flags, classes: Ints) -> bool:
-    """Whether a column whose values each hold one class names subjects, and measures nothing.
-
-    A measurement can hold one class at each value too. But then it is one of only two columns of
-    numbers, or its equal values are scattered and the class seldom changes as the value rises.
-    """
-    if table.profiles[index].is_text:
-        return True
-    if sum(p.is_measurement for i, p in enumerate(table.profiles) if i not in (index, label)) < 2:
-        return False
-    values = table.numbers(index)[0][rows]
-    distinct, first = np.unique(values, return_index=True)
-    stand_together = np.count_nonzero(np.diff(values)) + 1 == len(distinct)
-    changes = np.count_nonzero(np.diff(classes[first]))
-    return bool(stand_together or 4 * changes > len(distinct))
-
-
-def candidates_of(table: Table, label: int) -> list[Candidate]:
-    """List every column of numbers but the label, each with any objection to it as a feature."""
-    labelled, classes = table.has_value(label), _classes_of(table, label)
-    group = group_of(table, label)
-    found, filled = [], {}
-    for index, profile in enumerate(table.profiles):
-        if not profile.is_coordinate or index == label:
-            continue
-        name = table.names[index]
-        try:
-            values, _ = table.numbers(index)
-        except SvmguiError:
-            found.append(Candidate(index, name, tr("has unclear decimal marks"), False, 0))
-            continue
-        present = ~np.isnan(values)
-        rows = present & labelled
-        objection = tr("the group")
-        if index != group:
-            objection = _objection(table, index, values[rows], classes[rows])
-        if not objection:
-            filled[index] = rows
-        can_log = not (values[rows] <= 0).any()
-        found.append(Candidate(index, name, objection, can_log, int((~present).sum())))
-    costly = _costly_columns(filled)
-    return [
-        each._replace(objection=tr("has too many gaps")) if each.column in costly else each
-        for each in found
-    ]
-
-
-def _left_out(table: Table, reasons: dict[int, str], *chosen: int) -> str:
-    """Name the columns that are not `chosen`, each with its reason."""
+def _left_out(table: Table, reasons: dict[int, str]) -> str:
+    """Name the columns that are left out, each with its reason. Give-aways come first."""
     columns = [
-        tr("{column} ({reason})", column=quoted(table.names[index]), reason=reasons[index])
-        for index in sorted(reasons.keys() - chosen)
+        tr("{column} ({reason})", column=quoted(table.names[index]), reason=tr(reasons[index]))
+        for index in sorted(reasons, key=lambda index: reasons[index] not in GIVE_AWAYS)
     ]
     named, more = joined_names(columns[:_MOST_NAMED]), len(columns) - _MOST_NAMED
     if more > 0:
         return tr("Left out {columns}, and {more:,} more.", columns=named, more=more)
     return tr("Left out {columns}.", columns=named) if columns else ""
-
-
-def _objection_to_kind(profile: Profile) -> str:
-    """Say why a column that holds no coordinates is no feature."""
-    if profile.is_ignored:
-        return tr("marked as ignored")
-    return tr_in("column", "text") if profile.distinct else tr_in("column", "empty")
-
-
-def _objection_to_name(profile: Profile) -> str:
-    return tr("row weights") if profile.is_weight else tr("an ID")
-
-
-def _objection(table: Table, index: int, values: Floats, classes: Ints) -> str:
-    if not len(values):
-        return tr("has too many gaps")
-    if not table.profiles[index].is_measurement:
-        return _objection_to_name(table.profiles[index])
-    if len(values) > 1 and values.min() == values.max():
-        return tr("constant")
-    if len(values) < _ENOUGH_ROWS:
-        return ""
-    is_whole = bool((values == values.round()).all())
-    rises = index == 0 and len(values) > 2 * _ENOUGH_ROWS and (values[1:] > values[:-1]).all()
-    if is_whole and (rises or _numbers_rows(table.profiles, index)):
-        return tr("an ID")
-    if _decides(classes, values) or (is_whole and _is_finer_code(values, classes)):
-        return tr("gives the label away")
-    return ""
-
-
-def _decides(groups: Ints, values: np.ndarray, rows_each: int = 3) -> bool:
-    """Whether each group has just one value, in groups too large for that to be chance."""
-    one_each = np.zeros(groups.max() + 1, values.dtype)
-    one_each[groups] = values
-    count = np.count_nonzero(np.bincount(groups))
-    return bool(
-        count > 1 and len(groups) >= rows_each * count and (one_each[groups] == values).all()
-    )
-
-
-def _is_finer_code(values: Floats, classes: Ints) -> bool:
-    """Whether the values are codes 1, 2, 3 and so on, each for a part of one class."""
-    if values.min() not in (0, 1) or values.max() > MAX_CLASSES or classes.min() == classes.max():
-        return False
-    codes = (values - values.min()).astype(np.int64)
-    return bool(np.bincount(codes).all()) and _decides(codes, classes, _ENOUGH_ROWS)
-
-
-def _costly_columns(filled: dict[int, Flags]) -> set[int]:
-    """Return the columns whose gaps would leave under half of the rows, fullest columns first."""
-    costly = set()
-    complete = np.logical_or.reduce(list(filled.values()))
-    half = complete.sum() / 2
-    for place, index in enumerate(sorted(filled, key=lambda index: -filled[index].sum())):
-        if place and (complete & filled[index]).sum() < half:
-            costly.add(index)
-        else:
-            complete = complete & filled[index]
-    return costly

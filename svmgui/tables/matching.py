@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmgui.core.columns import Columns
 from svmgui.core.limits import check_limits
 from svmgui.core.plane import Plane
 from svmgui.runtime.errors import SvmguiError
@@ -17,6 +18,11 @@ from svmgui.tables.points import choose_columns
 from svmgui.tables.rows import Unlabelled
 from svmgui.tables.table import Table
 from svmgui.tables.words import ColumnName, find_column, find_name, has_own_names, listed, quoted
+
+
+def numbers_needed(plane: Plane | None) -> int:
+    """Return the `fewest_numbers` for `read_table`, if the rows are to go on this plane."""
+    return 0 if plane and (plane.is_mixed or plane.inputs.width == 1) else 2
 
 
 def columns_lacking(table: Table, names: Sequence[str]) -> list[str]:
@@ -79,22 +85,25 @@ def rows_to_classify(
     """
     check_limits(table.row_count, 0)
     headings = [profile.name for profile in table.profiles]  # before any omitted zeros join them
-    if plane is None or len(plane.weights) == 2:
+    if plane is None or plane.inputs.values == (None, None):
         found = _two_columns(table, names or (), x, y, advice)
     elif x is None and y is None:
         found = _many_columns(table, names or (), plane)
     else:
-        raise SvmguiError(
-            f"x and y are for a model of two columns, and this one has {len(plane.weights)}."
-        )
+        held = "holds text" if plane.inputs.width == 2 else f"has {plane.inputs.width}"
+        raise SvmguiError(f"x and y are for a model of two columns, and this one {held}.")
     places = [place for place, index in enumerate(found) if index is not None]
     columns = [index for index in found if index is not None]
     if len(set(columns)) < len(columns):
         raise refused("The model's columns must be different columns of the table.")
     features = np.full((table.row_count, len(found)), np.nan)
-    features[:, places], notes = table.values(columns)
+    inputs = (plane.inputs if plane else Columns.of_numbers(2)).take(places)
+    is_mixed = plane is not None and plane.is_mixed
+    features[:, places], notes = table.values(columns, inputs, keeps_gaps=is_mixed)
     rows = table.unlabelled(np.arange(table.row_count), features, headings)
-    return rows, [_said(table, columns), *notes]
+    if is_mixed:  # where a row of gaps would get a prediction
+        rows.faults[table.blank_among(np.isnan(features).all(axis=1))] = "the line is blank"
+    return rows, [_said(table, columns, is_mixed), *notes]
 
 
 def _two_columns(
@@ -139,7 +148,7 @@ def _many_columns(table: Table, names: Sequence[str], plane: Plane) -> Sequence[
     if len(numeric) > width:
         label = any_label(table, [None])
         numeric = [index for index in numeric if index != label]
-    if len(numeric) != width:
+    if len(numeric) != width or plane.inputs.text:
         raise refused(
             "The model has {width} columns and the table has {count} of numbers, with no"
             " names to match them by.",
@@ -161,11 +170,11 @@ def _go_by_name(table: Table, names: Sequence[str]) -> bool:
     return table.has_header and has_own_names(names)
 
 
-def _said(table: Table, features: Sequence[int]) -> str:
+def _said(table: Table, features: Sequence[int], is_mixed: bool) -> str:
     """Name the chosen features in a sentence."""
     names = [table.names[index] for index in features]
     if len(names) == 1:
         return tr("The feature is {name}.", name=listed(names))
-    if len(names) == 2:
+    if len(names) == 2 and not is_mixed:
         return tr("x is {x} and y is {y}.", x=quoted(names[0]), y=quoted(names[1]))
     return tr("The {count:,} features are {names}.", count=len(names), names=listed(names))

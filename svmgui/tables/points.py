@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from svmgui.core.columns import Columns
-from svmgui.core.limits import check_limits
+from svmgui.core.limits import check_limits, check_values
 from svmgui.core.plane import Plane
 from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import plural, refused, tr
-from svmgui.tables.choice import ColumnChoice, group_of, guess_columns
-from svmgui.tables.grid import is_blank
+from svmgui.tables.choice import ColumnChoice, guess_columns
+from svmgui.tables.kinds import group_of
 from svmgui.tables.numbers import name_with_unit
 from svmgui.tables.rows import Cells, Unlabelled
 from svmgui.tables.table import Table
@@ -54,22 +54,33 @@ class Points:
         return self.cells.subjects if self.cells else None
 
 
-def points_of(table: Table, choice: ColumnChoice, plane: Plane | None = None) -> Points:
-    """Return the rows that have a label and every feature, or both of a `plane`'s best pair."""
+def points_of(
+    table: Table, choice: ColumnChoice, plane: Plane | None = None, *, keeps_gaps: bool = False
+) -> Points:
+    """Return the rows that have a label and, unless it `keeps_gaps`, every feature.
+
+    With a `plane`, these are the rows that have a place on it, and its text columns are text.
+    """
     features, label = choice.features, choice.label
     _check(table, choice)
-    values, notes = table.values(features)
+    inputs = _inputs(table, choice, plane)
+    keeps_gaps = plane.is_mixed if plane else keeps_gaps
+    values, notes = table.values(features, inputs, keeps_gaps=keeps_gaps)
     labelled = table.has_value(label)
     gaps = np.isnan(values.T, order="C")
     places = plane.used if plane and plane.kind == "pair" else slice(None)
+    places = slice(0) if keeps_gaps else places
     needed = np.array(features)[places].tolist()
-    usable = labelled & ~gaps[places].any(axis=0)
+    usable = labelled & ~gaps[places].any(axis=0) & ~table.is_faulty
     if not usable.any():
         reason = _why(table, 0, needed, label)
         if len(features) == 2:
             raise refused("No row has a usable x, y and label: {reason}.", reason=reason)
         raise refused("No row has every feature and a label: {reason}.", reason=reason)
-    lacks_label = ~labelled & ~gaps.all(axis=0)
+    is_void = gaps.all(axis=0)
+    if keeps_gaps:
+        is_void = table.blank_among(is_void) | table.is_faulty
+    lacks_label = ~labelled & ~is_void
     blank = np.flatnonzero(lacks_label)
     notes += [_skipped(table, usable | lacks_label, needed, label), _without_label(table, blank)]
     cells, codes = table.label_codes(label)
@@ -81,13 +92,14 @@ def points_of(table: Table, choice: ColumnChoice, plane: Plane | None = None) ->
     classes = _classes(table, [cells[code] for code in present], label, len(X))
     position = np.zeros(len(cells), dtype=np.intp)
     position[present] = np.arange(len(present))
-    notes = [_said_with_label(table, features, label), choice.note, *notes]
+    notes = [_said_with_label(table, features, label, bool(inputs.text)), choice.note, *notes]
     notes += lookalike_notes({str(name) for name in classes})
 
     names, chosen = _names_for(table, choice), (*features, label)
     others = table.cells(np.flatnonzero(usable), names, without=chosen)
     if (group := group_of(table, label)) is not None and group not in chosen:
         others = replace(others, group_name=names[group])
+    others = replace(others, reasons={names[index]: why for index, why in choice.left_out})
     return Points(
         X,
         classes[position].take(codes),
@@ -96,7 +108,19 @@ def points_of(table: Table, choice: ColumnChoice, plane: Plane | None = None) ->
         others.lines,
         others,
         table.unlabelled(blank, values[blank], names) if len(blank) else None,
+        inputs.text,
     )
+
+
+def _inputs(table: Table, choice: ColumnChoice, plane: Plane | None) -> Columns:
+    """Describe the features. A plane's values keep their indices."""
+    text = {place: () for place, index in enumerate(choice.features) if index in choice.text}
+    values: list[tuple[str, ...] | None] = [None] * len(choice.features)
+    for place, known in (plane.inputs.text if plane else text).items():
+        index = choice.features[place]
+        values[place] = own = table.text_values(index, known)
+        check_values(table.names[index], len(own) - len(known))
+    return Columns(tuple(values))
 
 
 def choose_columns(table: Table) -> ColumnChoice:
@@ -157,13 +181,13 @@ def _classes(table: Table, cells: list[str], index: int, rows: int) -> Labels:
     return classes
 
 
-def _said_with_label(table: Table, features: Sequence[int], label: int) -> str:
+def _said_with_label(table: Table, features: Sequence[int], label: int, has_text: bool) -> str:
     names = [table.names[index] for index in features]
     label_name = quoted(table.names[label])
     if len(names) == 1:
         name = listed(names)
         return tr("The feature is {name} and the label is {label}.", name=name, label=label_name)
-    if len(names) == 2:
+    if len(names) == 2 and not has_text:
         x, y = map(quoted, names)
         return tr("x is {x}, y is {y} and the label is {label}.", x=x, y=y, label=label_name)
     return tr(
@@ -176,11 +200,7 @@ def _said_with_label(table: Table, features: Sequence[int], label: int) -> str:
 
 def _skipped(table: Table, kept: Flags, features: Sequence[int], label: int) -> str:
     """Return a note that counts the rows that are neither kept nor blank, and names the first."""
-    rows = [
-        row
-        for row in np.flatnonzero(~kept).tolist()
-        if not is_blank(column[row] for column in table.columns)
-    ]
+    rows = np.flatnonzero(~kept & ~table.blank_among(~kept)).tolist()
     if not rows:
         return ""
     reasons = first_of(len(rows), [_why(table, row, features, label) for row in rows[:_MOST_NAMED]])

@@ -1,17 +1,20 @@
 """What a row has besides its place and class: its line, its ID and its cells as written."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from svmgui.core.fitting.groups import numbered
 from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.language import tr
+from svmgui.runtime.language import later, tr
 from svmgui.tables.grid import Column
 from svmgui.tables.words import cell_text, distinct_names, is_missing, parse_labels, quoted
 
 _NO_ROW = -1
+GROUP = later("the group")
+NOT_CHOSEN = later("not chosen")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,7 @@ class Cells:
     id_name: str | None = None  # the column that names the rows
     order: tuple[str, ...] = ()  # all the names of the table, also those that are not here
     group_name: str | None = None  # the column that names each row's subject
+    reasons: Mapping[str, str] = field(default_factory=dict)  # why each is no feature, in English
 
     @staticmethod
     def blank(count: int) -> "Cells":
@@ -62,6 +66,16 @@ class Cells:
             return False
         return not any(map(is_missing, set(self.column(self.names.index(self.group_name)))))
 
+    @property
+    def left_out(self) -> dict[str, str]:
+        """The table's columns that are neither feature nor label, each with a reason for `tr`."""
+        reasons = {name: why for name, why in self.reasons.items() if why != GROUP}
+        return {
+            name: GROUP if name == self.group_name else reasons.get(name, NOT_CHOSEN)
+            for name in self.names
+            if name in self.order
+        }
+
     def group_note(self) -> str:
         """Return a sentence on the column of subjects, or "" if there is no such column."""
         if self.group_name is None:
@@ -98,9 +112,8 @@ class Cells:
             for name in names
         )
         id_name = self.id_name or more.id_name
-        return Cells(
-            names, columns, np.arange(len(lines)), lines, id_name, self.order, self.group_name
-        )
+        rows = np.arange(len(lines))
+        return replace(self, names=names, columns=columns, rows=rows, lines=lines, id_name=id_name)
 
     def with_columns(self, names: list[str], columns: list[list[str]]) -> "Cells":
         """Add more columns, each at its place in the original table if it had one."""

@@ -12,9 +12,10 @@ from typing import Any, Literal
 
 import numpy as np
 
+from svmgui.core.columns import UNSEEN, Columns
 from svmgui.core.limits import MAX_CLASSES, check_features
 from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.language import in_english, refused, tr
+from svmgui.runtime.language import in_english, plural, refused, tr
 from svmgui.tables.grid import Column, Grid, Role, is_blank
 from svmgui.tables.numbers import (
     decimal_marks,
@@ -29,12 +30,15 @@ from svmgui.tables.words import (
     INDEX_NAME,
     ColumnName,
     cell_text,
+    clean,
     find_column,
     find_name,
     is_label_name,
     is_missing,
     parse_labels,
+    plain_spelling,
     quoted,
+    value_meaning,
 )
 
 _SAMPLE = 100  # Rows at the top of a column, and as many again from all over it.
@@ -226,14 +230,72 @@ class Table:
         cells, codes = self.label_codes(index)
         return np.array([not is_missing(cell) for cell in cells]).take(codes)
 
-    def values(self, features: Sequence[int]) -> tuple[Floats, list[str]]:
-        """Return (rows, features) values, with NaN where no number can be trusted, and notes."""
+    @property
+    def is_faulty(self) -> Flags:
+        """Flag the rows whose cells may have shifted."""
+        return np.isin(self.lines, list(self.grid.faults))
+
+    def blank_among(self, rows: Flags) -> Flags:
+        """Flag those of the flagged rows that hold nothing at all."""
+        blank = rows.copy()
+        blank[rows] = [is_blank(cells[row] for cells in self.columns) for row in rows.nonzero()[0]]
+        return blank
+
+    def text_values(self, index: int, known: Sequence[str] = ()) -> tuple[str, ...]:
+        """Return the `known` values and then a column's others, each in one spelling."""
+        cells, _ = self.label_codes(index)
+        texts = {plain_spelling(cell_text(cell)) for cell in cells if not is_missing(cell)} - {""}
+        shortest = {value_meaning(text): text for text in sorted(sorted(texts), key=len)[::-1]}
+        for value in known:
+            shortest.pop(value_meaning(value), None)
+        return (*known, *sorted(shortest.values()))
+
+    def text_codes(self, index: int, values: Sequence[str]) -> Floats:
+        """Return each row's index among the values: UNSEEN for any other, and NaN for a gap."""
+        exact = {"": np.nan} | {value: code for code, value in enumerate(values)}
+        alike = {value_meaning(clean(value)): code for code, value in enumerate(values)}
+
+        def code_of(cell: str) -> float:
+            if is_missing(cell):  # unless a model from Python has a value such as "NA"
+                return exact.get(cell.strip(), np.nan)
+            text = cell_text(cell)
+            return exact.get(text, alike.get(value_meaning(text), UNSEEN))
+
+        cells, codes = self.label_codes(index)
+        return np.array([*map(code_of, cells)], float)[codes]
+
+    def _stray_words(self, index: int) -> list[str]:
+        """Return a note on the cells of a column of numbers that are neither numbers nor gaps."""
+        if not (gaps := np.isnan(self.numbers(index)[0])).any():
+            return []
+        cells, codes = self.label_codes(index)
+        rows = np.flatnonzero(gaps & self.has_value(index) & ~self.is_faulty)
+        if not len(rows):
+            return []
+        note = plural(
+            "{column} holds numbers, so {cell} on line {line} counts as a gap.",
+            "{column} holds numbers, so {count:,} cells such as {cell} on line {line} count as"
+            " gaps.",
+            len(rows),
+            column=quoted(self.names[index]),
+            cell=quoted(cells[codes[rows[0]]].strip()),
+            line=self.lines[rows[0]],
+        )
+        return [note]
+
+    def values(
+        self, features: Sequence[int], inputs: Columns, *, keeps_gaps: bool
+    ) -> tuple[Floats, list[str]]:
+        """Return (rows, features) values, with NaN where no cell can be trusted, and notes."""
         check_features(len(features))
-        parsed = [self.numbers(index) for index in features]
-        X = np.column_stack([values for values, _ in parsed])
-        if self.grid.faults:
-            X[np.isin(self.lines, list(self.grid.faults))] = np.nan
-        notes = [note for _, own in parsed for note in own]
+        columns, notes = [], []
+        for index, values in zip(features, inputs.values, strict=True):
+            if values is None:
+                numbers, assumed = self.numbers(index)
+                notes += assumed + (self._stray_words(index) if keeps_gaps else [])
+            columns.append(numbers if values is None else self.text_codes(index, values))
+        X = np.column_stack(columns)
+        X[self.is_faulty] = np.nan
         if len(notes) > 10:
             notes[10:] = [
                 tr("There are {count:,} more such notes on other columns.", count=len(notes) - 10)

@@ -83,6 +83,18 @@ def _meaning(text: str) -> int | Decimal | str:
     return int(number) if -(2**63) <= number < 2**63 and number == int(number) else number
 
 
+def value_meaning(text: str) -> object:
+    """Return what the spellings of a text column's value share: 1.0 is 1, and TRUE is True."""
+    return text.casefold() if text.casefold() in ("true", "false") else _meaning(text)
+
+
+def plain_spelling(text: str) -> str:
+    """Write a text column's value as Python would: True for TRUE, and 1 for 1.0."""
+    if text.casefold() in ("true", "false"):
+        return text.capitalize()
+    return re.sub(r"\.0+$", "", text) if _NUMERAL.fullmatch(text) else text
+
+
 def lookalike_notes(classes: Iterable[str]) -> list[str]:
     """Name classes that look alike. They may be slips or genotypes (AA, Aa), so none is merged."""
     groups = defaultdict(list)

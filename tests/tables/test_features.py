@@ -8,7 +8,7 @@ import pytest
 
 from svmgui import SvmguiError, read_points
 from svmgui.tables import read_table
-from svmgui.tables.choice import candidates_of
+from svmgui.tables.kinds import candidates_of
 
 
 def frame(rows=90):
@@ -76,7 +76,7 @@ def test_a_table_with_one_column_of_numbers(text):
 
 
 def test_a_lone_column_has_a_header():
-    table = read_table(b"size\n1.5\n2.5\n", one_will_do=True)
+    table = read_table(b"size\n1.5\n2.5\n", fewest_numbers=1)
     assert (table.names, table.head(9)) == (["size"], [["1.5"], ["2.5"]])
 
 

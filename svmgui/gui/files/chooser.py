@@ -43,7 +43,7 @@ from svmgui.plot.viewport import box_around
 from svmgui.runtime.language import joined, later, plural, tr, tr_in
 from svmgui.runtime.watch import Watch
 from svmgui.tables import ColumnChoice, Points, Table
-from svmgui.tables.choice import Candidate
+from svmgui.tables.kinds import Candidate
 from svmgui.tables.words import listed
 
 _PADDING = 9  # within a card

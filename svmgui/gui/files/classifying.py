@@ -15,7 +15,7 @@ from svmgui.gui.workspace import Workspace
 from svmgui.runtime.language import joined, later, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables import Advice, read_table
-from svmgui.tables.matching import rows_to_classify
+from svmgui.tables.matching import numbers_needed, rows_to_classify
 from svmgui.tables.rows import Unlabelled
 from svmgui.tables.words import has_own_names
 
@@ -49,9 +49,12 @@ class Classifying(QObject):
         def read(watch: Watch) -> tuple[Unlabelled, list[str]]:
             watch.begin(later("Reading"))
             names, plane = _model_columns(document), document.plane
-            is_one = plane is not None and len(plane.weights) == 1
             table = read_table(
-                path, expected=names, check=watch.check, advice=Advice(), one_will_do=is_one
+                path,
+                expected=names,
+                check=watch.check,
+                advice=Advice(),
+                fewest_numbers=numbers_needed(plane),
             )
             rows, (choice, *notes) = rows_to_classify(table, names, plane, advice=tr(_RENAME))
             is_by_name = table.has_header and has_own_names(names)

@@ -74,10 +74,7 @@ def _find_splitter(lines: list[str], separators: str, least: int) -> Splitter | 
             if separator in line or (separator == " " and "\t" in line)
             for _, cells in islice(splitter.rows(range(1, 2), _closed(line[:_SAMPLED]) + "\n"), 1)
         ]
-    scores = {
-        key: sum(has_numbers(cells, least) for cells in rows_without_units(rows))
-        for key, rows in samples.items()
-    }
+    scores = {key: _rows_of_data(rows, least) for key, rows in samples.items()}
     if not any(scores.values()):
         return None
     best = next(key for key, score in scores.items() if score >= 0.8 * max(scores.values()))
@@ -89,6 +86,13 @@ def _find_splitter(lines: list[str], separators: str, least: int) -> Splitter | 
     filled, all_cells = Counter(sum(map(bool, cells)) for cells in rows), Counter(map(len, rows))
     is_aligned = len(filled) < len(all_cells) and max(filled.values()) > max(all_cells.values())
     return Splitter(best, squeeze=best == "\t" and is_aligned and max(map(len, lines)) < _SAMPLED)
+
+
+def _rows_of_data(rows: list[list[str]], least: int) -> int:
+    """Count the rows with `least` numbers or, in a table of words, those of the commonest width."""
+    if not least:
+        return max(Counter(map(len, rows)).values(), default=0)
+    return sum(has_numbers(cells, least) for cells in rows_without_units(rows))
 
 
 def _closed(line: str) -> str:

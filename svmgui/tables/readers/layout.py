@@ -62,6 +62,8 @@ def find_layout(top: list[Row], separator: str, least: int, header: bool | None)
     if declared := read_orange_header(top, separator):
         grid, first_line = declared
         return Layout(grid, first_line, starts_with_text=0 in grid.roles)
+    if not least:
+        return _layout_of_words(top, separator, header)
     layout = _layout_of(top, separator, least)
     if header is False and layout.header_line:
         layout.grid = Grid([""] * len(layout.grid.names), separator=separator)
@@ -198,6 +200,28 @@ def _layout_of(top: list[Row], separator: str, least: int, names_line: int = 0) 
     if len(above) == 1 and any(grid.names):  # An empty first row is still a row.
         first_line = min(line for line, _ in top if line > rows[start - 1][0])
     return Layout(grid, first_line, text_row_width is not None, header_line)
+
+
+def _layout_of_words(top: list[Row], separator: str, header: bool | None) -> Layout:
+    """Guess the layout of a table with no numbers. A header's words do not come again below it."""
+    rows = [row for row in top if not is_blank(row[1])]
+    full = [row for row in rows if sum(map(bool, row[1])) > 1 and not _is_comment(row[1], None)]
+    widths = Counter(len(cells) for _, cells in full)
+    if len(full) < 2 or 2 * max(widths.values()) <= len(full):
+        raise _no_numbers(rows, 1)
+    [(width, _)] = widths.most_common(1)
+    (line, first), *body = [row for row in full if len(row[1]) == width]
+    columns = list(zip(*(cells for _, cells in body), strict=True))
+    if header is None:
+        again = sum(cell in column for cell, column in zip(first, columns, strict=True) if cell)
+        header = 2 * again < width
+    above = [row for row in rows if row[0] <= line] if header else []
+    grid, header_line = _read_header(above, columns, [], separator)
+    grid.header = any(grid.names)
+    below = (
+        number for number, cells in top if number > line and not _RULE.fullmatch("".join(cells))
+    )
+    return Layout(grid, next(below) if header else line, True, header_line)
 
 
 def _no_numbers(rows: list[Row], least: int) -> NoTableError:
