@@ -57,9 +57,9 @@ def stored_in(content: bytes, arguments: Namespace) -> Project | None:
     return project
 
 
-def read_data(arguments: Namespace, given: dict[str, Any], content: bytes | None = None) -> Project:
-    """Read DATA under the `given` settings. Pass its `content` if that has been read already."""
-    content = content_of(arguments.data) if content is None else content
+def read_data(arguments: Namespace, given: dict[str, Any]) -> Project:
+    """Read DATA under the `given` settings."""
+    content = content_of(arguments.data)
     project = stored_in(content, arguments)
     is_stored = project is not None
     if project is None:
@@ -107,11 +107,6 @@ def _idle_flags(arguments: Namespace, project: Project) -> Iterator[str]:
         yield "--min-recall has no effect on the points."
 
 
-def table_options(arguments: Namespace) -> dict[str, Any]:
-    """Return the flags that say how to read a table, as arguments of `read_points`."""
-    return {name: getattr(arguments, name) for name in (*_OF_A_TABLE, "group")}
-
-
 def _table_document(content: bytes, arguments: Namespace) -> Document:
     sample = bundled.sample_named(arguments.data)
     settings = Settings(**sample.settings if sample else {})
@@ -120,7 +115,7 @@ def _table_document(content: bytes, arguments: Namespace) -> Document:
         if features:
             raise SvmguiError("--features takes the place of --x and --y: give one or the other.")
         settings = replace(settings, axes="columns")
-    options = table_options(arguments)
+    options = {name: getattr(arguments, name) for name in (*_OF_A_TABLE, "group")}
     is_whole = not (sample or arguments.command == "points" or arguments.x or arguments.y)
     if is_whole and (features or arguments.axes != "columns"):
         form = {name: options[name] for name in ("encoding", "sheet", "header")}

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,30 +17,23 @@ from svmgui.cli.arguments import (
     model_output_flag,
     settings_flags,
 )
-from svmgui.cli.data import content_of, read_data, table_options, training_of, with_test_file
+from svmgui.cli.data import read_data, training_of, with_test_file
 from svmgui.cli.output import note, watched, write
-from svmgui.core.columns import Columns
 from svmgui.core.fitting.dataset import class_index
 from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.plane import AXES, Plane
-from svmgui.core.settings import AUTO, axes_for
-from svmgui.document.document import document_of
 from svmgui.document.duels import duels_of
 from svmgui.document.fit import Fit, fit_document
-from svmgui.document.project import parse_stored
 from svmgui.evaluation.score import Score, wilson_interval
 from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
 from svmgui.exports.formats import export_model, refusal
 from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
-from svmgui.tables import read_points
 
 _QUICK_EFFORT = 0.6  # the report on a slower fit leaves out cross-validation,
 _FEW_POINTS = 5000  # unless it has fewer points than this
-_QUICK_CELLS = 50_000  # of a table whose axes are soon learned
-_QUICK_BYTES = 20 * _QUICK_CELLS  # a larger file is not read again to count them
 _MAIN_COLUMNS = 3
 _MOST_MACHINES = 10
 _HARDEST_DUELS = 5
@@ -58,8 +50,7 @@ Line = tuple[str, object]
 )
 def train(arguments: Namespace) -> None:
     """Fit, print a report, and write the model if asked."""
-    content = content_of(arguments.data)
-    document = read_data(arguments, given_settings(arguments), content).document
+    document = read_data(arguments, given_settings(arguments)).document
     data, settings, *_ = training_of(document)
     if arguments.test:
         document = with_test_file(document, arguments)
@@ -79,8 +70,6 @@ def train(arguments: Namespace) -> None:
             score, size = fit.test_score(watch), document.test.sum()
             lines += [("test accuracy", f"{score.in_full()} (of {size:,} points)")]
             lines += _note_lines(score)
-        if validation and (wider := _with_all_columns(fit, content, arguments, watch)):
-            lines.append(("with more columns", wider))
     if output:
         lines.append(("written to", output))
     write("".join(f"{name:<19}{value}\n" for name, value in lines))
@@ -201,31 +190,3 @@ def _threshold_lines(fit: Fit, validation: Validation | None) -> Iterator[Line]:
 
 def _note_lines(score: Score) -> list[Line]:
     return [("", notes)] if (notes := score.notes()) else []
-
-
-def _with_all_columns(fit: Fit, content: bytes, arguments: Namespace, watch: Watch) -> str | None:
-    """Say what all of a table's columns would reach, if two are in use and that is soon found."""
-    document = fit.document
-    is_slow = fit.effort >= _QUICK_EFFORT or len(content) > _QUICK_BYTES
-    if document.settings.axes != "columns" or is_slow or parse_stored(content):
-        return None
-    options = table_options(arguments)
-    options.update(x=None, y=None, label=arguments.label or document.columns[-1])
-    try:
-        points = read_points(content, features="all", **options)
-        rows, width = points.X.shape
-        if width <= 2 or points.X.size > _QUICK_CELLS:
-            return None
-        names = document.feature_names
-        log = tuple(names[column] for column in document.inputs.log) if document.plane else ()
-        scaled = bool(document.settings.standardize)
-        axes = axes_for(
-            AUTO, Columns.of_numbers(width), document.class_count, document.settings.strategy
-        )
-        settings = replace(document.settings, axes=axes, log=log, standardize=scaled)
-        wide = training_of(document_of(points, settings, watch))
-        score = cross_validate(wide.data, wide.settings, watch).score
-    except SvmguiError:  # it is only a suggestion
-        return None
-    fewer = f", on the {rows:,} rows that have them all" if rows < document.counts.sum() else ""
-    return f"--axes {AUTO} reaches {score.with_interval()} from all {width}{fewer}"

@@ -339,12 +339,13 @@ def _start_of_series(profiles: list[Profile], among: list[int]) -> list[int]:
 
 
 def _left_out(table: Table, reasons: dict[int, str]) -> str:
-    """Name the columns that are left out, each with its reason. Give-aways come first."""
+    """Name the columns that are left out, each with its reason."""
+    named_first = sorted(reasons, key=lambda index: reasons[index] not in GIVE_AWAYS)[:_MOST_NAMED]
     columns = [
         tr("{column} ({reason})", column=quoted(table.names[index]), reason=tr(reasons[index]))
-        for index in sorted(reasons, key=lambda index: reasons[index] not in GIVE_AWAYS)
+        for index in sorted(named_first)
     ]
-    named, more = joined_names(columns[:_MOST_NAMED]), len(columns) - _MOST_NAMED
+    named, more = joined_names(columns), len(reasons) - _MOST_NAMED
     if more > 0:
         return tr("Left out {columns}, and {more:,} more.", columns=named, more=more)
     return tr("Left out {columns}.", columns=named) if columns else ""

@@ -77,7 +77,7 @@ def points_of(
         if len(features) == 2:
             raise refused("No row has a usable x, y and label: {reason}.", reason=reason)
         raise refused("No row has every feature and a label: {reason}.", reason=reason)
-    is_void = gaps.all(axis=0)
+    is_void: Flags = np.logical_and.reduce(gaps)
     if keeps_gaps:
         is_void = table.blank_among(is_void) | table.is_faulty
     lacks_label = ~labelled & ~is_void

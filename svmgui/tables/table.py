@@ -237,8 +237,8 @@ class Table:
 
     def blank_among(self, rows: Flags) -> Flags:
         """Flag those of the flagged rows that hold nothing at all."""
-        blank = rows.copy()
-        blank[rows] = [is_blank(cells[row] for cells in self.columns) for row in rows.nonzero()[0]]
+        blank, places = rows.copy(), np.flatnonzero(rows).tolist()
+        blank[rows] = [is_blank(cells[row] for cells in self.columns) for row in places]
         return blank
 
     def text_values(self, index: int, known: Sequence[str] = ()) -> tuple[str, ...]:

@@ -110,7 +110,7 @@ def test_the_report_names_the_hardest_duel(run):
     assert "a plane for each duel, from 4 of the table's columns" in report
     assert f"hardest duels      oak vs yew: {wrong} of 40 held-out rows wrong" in report
     assert "training accuracy" not in report and "axis 1" not in report
-    assert f"--axes auto reaches {found.score:.1%}" in run("train d.csv").out
+    assert run("train d.csv").out == report
 
 
 def test_a_fixed_scaling_is_said_to_have_no_effect(run):

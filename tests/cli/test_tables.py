@@ -81,9 +81,9 @@ def test_the_printed_formula_is_the_model(run):
     np.testing.assert_allclose(values, load_model("m.json").decision_function(X), atol=1e-3)
 
 
-def test_the_report_says_what_more_columns_would_reach(run):
-    promise = re.search(r"--axes auto reaches (\S+)", run("train d.csv").out)[1]
-    assert f"cross-validated    {promise}" in run("train d.csv --axes auto").out
+def test_every_usable_column_is_the_default_but_points_takes_two(run):
+    assert run("train d.csv") == run("train d.csv --features all --axes learned")
+    assert run("points d.csv").out.split("\n")[0].count(",") == 2
 
 
 def test_a_slow_validation_is_left_out_unless_asked_for(run, monkeypatch):
@@ -108,7 +108,7 @@ def test_the_other_commands_take_the_axes(run, command):
         ("d.csv --features all --axes columns", "needs two columns, and there are 5"),
         ("d.csv --features ash --x 2", "takes the place of --x"),
         ("d.csv --features ash nonsense", "no column 'nonsense'"),
-        ("d.csv --log ash", "columns in use are 'alcohol', 'malic_acid'"),
+        ("d.csv --axes columns --log ash", "columns in use are 'alcohol', 'malic_acid'"),
         ("d.csv --min-recall Yes=90", "such as Yes=0.9"),
         ("d.csv --min-recall Maybe=0.9", "not one of the classes"),
         ("iris --min-recall setosa=0.9", "needs two classes"),

@@ -372,13 +372,14 @@ def read_orange_header(top: list[Row], separator: str) -> tuple[Grid, int] | Non
 
 
 def _are_types(types: list[str], flags: list[set[str]]) -> bool:
-    """Whether two rows are Orange's types and flags. Two continuous columns settle the matter."""
-    if sum(kind in _NUMBER_TYPES for kind in types) > 1:
-        return True
+    """Whether two rows are Orange's types and flags, and not answers such as y and n."""
     keywords = (_NUMBER_TYPES | _OTHER_TYPES).intersection(types)
     # Any other type is the list of a discrete column's values.
     are_known = all(not kind or " " in kind or kind in keywords for kind in types)
-    return are_known and all(words <= _FLAGS for words in flags) and bool(keywords or any(flags))
+    are_flags = all(words <= _FLAGS for words in flags)
+    if sum(kind in _NUMBER_TYPES for kind in types) > 1:  # Then one of the rows may have a slip.
+        return are_flags or (are_known and any(is_number(word) for own in flags for word in own))
+    return are_known and are_flags and bool(keywords or any(flags))
 
 
 def _apply_orange_prefixes(grid: Grid) -> None:
