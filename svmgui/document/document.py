@@ -1,5 +1,6 @@
 """Everything that a user works on, as one immutable value. An edit gives a new document."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
@@ -61,6 +62,9 @@ class Document:
     cells: Cells | None = None  # each point's other cells, if any point came from a table
     unlabelled: Unlabelled | None = None  # rows to classify, which are in no fit
     positive_style: int | None = None  # of the class chosen as +1; None leaves it to the names
+    # The rows of the table, and of test files, that gave no point: by class, or "" if unknown.
+    lost: Counter[str] = field(default_factory=Counter)
+    lost_tests: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
         X = np.nan_to_num(self.X) if self.has_duels else self.X  # whole rows may have gaps
@@ -405,8 +409,9 @@ class Document:
         features = None if self.features is None else self.features[kept]
         labels, test = self.labels[kept], self.test[kept]
         cells = self.cells and self.cells.take(kept)
+        document = self if test.any() else replace(self, lost_tests=Counter())
         return replace(
-            self, X=X, labels=labels, test=test, lines=lines, features=features, cells=cells
+            document, X=X, labels=labels, test=test, lines=lines, features=features, cells=cells
         )
 
     def remedied(self, remedy: Remedy) -> Self:
@@ -447,7 +452,8 @@ class Document:
 
     def with_test(self, test: Flags) -> Self:
         """Hold these points out, and make the plane and the scaling afresh without them."""
-        return replace(self, test=test).with_axes()
+        lost = self.lost + self.lost_tests
+        return replace(self, test=test, lost=lost, lost_tests=Counter()).with_axes()
 
     def with_test_points(self, points: Points) -> Self:
         """Add another file's points as test points, matching their classes by name."""
@@ -474,7 +480,18 @@ class Document:
                 plane = plane.for_columns(plane.inputs.with_values_of(points.inputs))
                 rows = plane.inputs.recoded(rows, points.inputs)
             X, document = plane.apply(rows), replace(document, plane=plane)
+        lost = document._by_class(points.lost) + Counter({"": len(points.unlabelled or ())})
+        document = replace(document, lost_tests=self.lost_tests + lost)
         return document._extended(X, rows, places[labels], test=True, cells=points.cells)
+
+    def _by_class(self, counts: Counter[str]) -> Counter[str]:
+        """Spell each label as its class is named."""
+        known = {label: k for label in counts if label and (k := self.index_of(label)) is not None}
+        return _renamed(counts, {label: self.classes[k].name for label, k in known.items()})
+
+    def _with_lost_renamed(self, names: Mapping[str, str]) -> Self:
+        lost, lost_tests = _renamed(self.lost, names), _renamed(self.lost_tests, names)
+        return replace(self, lost=lost, lost_tests=lost_tests)
 
     def index_of(self, name: str) -> int | None:
         """Return the index of the class with this name. `1`, `+1` and `1.0` name one class."""
@@ -503,7 +520,8 @@ class Document:
         name = class_name(name)
         twin = self.index_of(name)
         if twin is not None and twin != k:
-            return self.relabelled(np.flatnonzero(self.labels == k), twin).without_class(k)
+            merged = self._with_lost_renamed({self.classes[k].name: self.classes[twin].name})
+            return merged.relabelled(np.flatnonzero(self.labels == k), twin).without_class(k)
         classes = list(self.classes)
         classes[k] = classes[k]._replace(name=name)
         return self.with_classes(classes)
@@ -535,7 +553,11 @@ class Document:
         if isinstance(weights := self.settings.class_weight, Mapping):
             moved = {names[name]: weight for name, weight in weights.items() if name in names}
             document = document.with_settings(class_weight=moved)
-        return document
+        return document._with_lost_renamed(names)
+
+
+def _renamed(counts: Counter[str], names: Mapping[str, str]) -> Counter[str]:
+    return Counter(names.get(name, name) for name in counts.elements())
 
 
 def document_of(
@@ -565,6 +587,7 @@ def document_of(
         cells=points.cells,
         unlabelled=points.unlabelled,
     )
+    document = replace(document, lost=document._by_class(points.lost))
     return document.with_settings(standardize=settings.standardize)
 
 

@@ -7,6 +7,7 @@ it.
 import math
 import re
 import sys
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -177,6 +178,8 @@ def _points_fields(document: Document) -> Fields:
         "lines": document.lines,
         "cells": _cells_fields(document.cells),
         "unlabelled": _unlabelled_fields(document.unlabelled),
+        "lost": document.lost,
+        "lost_tests": document.lost_tests,
     }
 
 
@@ -206,7 +209,13 @@ def _read_points(fields: Fields) -> Document:
         features=features,
         cells=None if cells is None else _read_cells(cells, len(X)),
         unlabelled=None if unlabelled is None else _read_unlabelled(unlabelled, inputs) or None,
+        lost=_read_counts(checked(fields, "lost", dict, {})),
+        lost_tests=_read_counts(checked(fields, "lost_tests", dict, {})),
     )
+
+
+def _read_counts(counts: Fields) -> Counter[str]:
+    return Counter({name: checked(counts, name, range(10**8)) for name in counts})
 
 
 def _read_places(fields: Fields, plane: Plane | None) -> tuple[Floats, Floats | None]:

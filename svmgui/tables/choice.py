@@ -50,6 +50,7 @@ class ColumnChoice:
     rivals: tuple[int, ...] = ()  # Other columns that could be the label, the likeliest first.
     text: frozenset[int] = frozenset()  # The features that are read as text.
     left_out: tuple[tuple[int, str], ...] = ()  # Other columns, each with one of REASONS.
+    give_aways: tuple[int, ...] = ()  # The features that alone tell the classes apart.
 
     @property
     def x(self) -> int:
@@ -142,13 +143,19 @@ def likeliest_labels(table: Table, given: int | None = None) -> list[int]:
 def with_kinds(table: Table, choice: ColumnChoice, candidates: list[Candidate]) -> ColumnChoice:
     """Add which of the features are text, and why the other columns are none."""
     used = [each for each in candidates if each.column in choice.features]
-    warnings = [
-        tr("{column} alone tells the classes apart: it may be the answer in disguise.", column=name)
-        for name in (quoted(each.name) for each in used if each.objection in GIVE_AWAYS)
-    ]
+    give_aways = tuple(each.column for each in used if each.objection in GIVE_AWAYS)
+    warnings = [give_away_warning(table.names[index]) for index in give_aways]
     text = frozenset(each.column for each in used if each.is_text)
-    choice = replace(choice, text=text, note=joined(choice.note, *warnings))
+    choice = replace(choice, text=text, give_aways=give_aways, note=joined(choice.note, *warnings))
     return _with_reasons(table, choice, {each.column: each.objection for each in candidates})
+
+
+def give_away_warning(name: str) -> str:
+    """Warn of a feature that decides the class by itself."""
+    return tr(
+        "{column} alone tells the classes apart: it may be the answer in disguise.",
+        column=quoted(name),
+    )
 
 
 def _with_reasons(table: Table, choice: ColumnChoice, objections: dict[int, str]) -> ColumnChoice:

@@ -13,7 +13,7 @@ from svmgui.runtime.arrays import Flags, Floats, Ints, Labels
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import plural, refused, tr
 from svmgui.tables.choice import ColumnChoice, guess_columns
-from svmgui.tables.kinds import group_of
+from svmgui.tables.kinds import GIVES_AWAY, group_of
 from svmgui.tables.numbers import name_with_unit
 from svmgui.tables.rows import Cells, Unlabelled
 from svmgui.tables.table import Table
@@ -41,6 +41,7 @@ class Points:
     cells: Cells | None = field(default=None, repr=False)  # Of the other columns.
     unlabelled: Unlabelled | None = field(default=None, repr=False)  # Rows with no label.
     values: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # Of each text feature.
+    lost: Counter[str] = field(default_factory=Counter)  # Skipped rows by label; "" if unknown.
 
     @property
     def inputs(self) -> Columns:
@@ -82,8 +83,12 @@ def points_of(
         is_void = table.blank_among(is_void) | table.is_faulty
     lacks_label = ~labelled & ~is_void
     blank = np.flatnonzero(lacks_label)
-    notes += [_skipped(table, usable | lacks_label, needed, label), _without_label(table, blank)]
+    is_lost = ~(usable | lacks_label)
+    skipped = np.flatnonzero(is_lost & ~table.blank_among(is_lost))
+    notes += [_skipped(table, skipped, needed, label), _without_label(table, blank)]
     cells, codes = table.label_codes(label)
+    is_trusted = labelled & ~table.is_faulty
+    lost = Counter(cell_text(cells[codes[row]]) if is_trusted[row] else "" for row in skipped)
     X = values
     if not usable.all():
         X, codes = X[usable], codes[usable]
@@ -99,7 +104,8 @@ def points_of(
     others = table.cells(np.flatnonzero(usable), names, without=chosen)
     if (group := group_of(table, label)) is not None and group not in chosen:
         others = replace(others, group_name=names[group])
-    others = replace(others, reasons={names[index]: why for index, why in choice.left_out})
+    reasons = dict(choice.left_out) | dict.fromkeys(choice.give_aways, GIVES_AWAY)
+    others = replace(others, reasons={names[index]: why for index, why in reasons.items()})
     return Points(
         X,
         classes[position].take(codes),
@@ -109,6 +115,7 @@ def points_of(
         others,
         table.unlabelled(blank, values[blank], names) if len(blank) else None,
         inputs.text,
+        lost,
     )
 
 
@@ -198,10 +205,9 @@ def _said_with_label(table: Table, features: Sequence[int], label: int, has_text
     )
 
 
-def _skipped(table: Table, kept: Flags, features: Sequence[int], label: int) -> str:
-    """Return a note that counts the rows that are neither kept nor blank, and names the first."""
-    rows = np.flatnonzero(~kept & ~table.blank_among(~kept)).tolist()
-    if not rows:
+def _skipped(table: Table, rows: Ints, features: Sequence[int], label: int) -> str:
+    """Return a note that counts these skipped rows, and names the first."""
+    if not len(rows):
         return ""
     reasons = first_of(len(rows), [_why(table, row, features, label) for row in rows[:_MOST_NAMED]])
     return plural(
