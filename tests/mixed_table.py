@@ -3,6 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from svmgui.core.settings import Settings
+from svmgui.document.document import document_of
+from svmgui.tables import Points
+from svmgui.tables.frames import training_rows
+
 NUMBERS, TEXT = ["age", "dose"], ["colour", "smokes", "town"]
 COLOURS = ["red", "green", "blue", "amber", "grey"]
 
@@ -23,3 +28,11 @@ def mixed_table(count, classes=2, seed=0):
     for name in "age", "colour":
         X[name] = X[name].mask(random.random(count) < 0.1)
     return X, np.array([f"kind {number}" for number in k])
+
+
+def mixed_document(classes=2, **settings):
+    """Return 120 such rows as a document: on one plane for two classes, and otherwise on duels."""
+    X, y = mixed_table(120, classes)
+    rows, inputs, _ = training_rows(X)
+    points = Points(rows, y, [], (*X.columns, "kind"), np.arange(1, 121), values=inputs.text)
+    return document_of(points, Settings(axes="duels", **settings))

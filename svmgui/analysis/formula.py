@@ -102,20 +102,35 @@ def formula(
 
 def linear_form(model: Model) -> tuple[Floats, Floats]:
     """Return a linear model's (machines, d) weights and intercepts, for rows after logarithms."""
-    machines = model.machines
     if isinstance(model, Tournament):
-        forms = [linear_form(model.only(m)) for m in range(len(machines.bias))]
+        forms = [linear_form(model.only(m)) for m in range(len(model.machines.bias))]
         weights, intercepts = map(np.concatenate, zip(*forms, strict=True))
         return weights, intercepts
-    monomials = [
-        monomial_weights(model.kernel, machines.terms(m)) for m in range(len(machines.bias))
-    ]
-    weights = np.array([[each[1, 0], each[0, 1]] for each in monomials]) / model.scaling.scale
-    intercepts = machines.bias - weights @ model.scaling.mean
+    weights = np.array([_slopes(model, m) for m in range(len(model.machines.bias))])
+    intercepts = model.machines.bias - weights @ model.scaling.mean
     if model.plane:
         weights = weights @ model.plane.weights.T
         intercepts -= weights @ model.plane.centre
     return weights, intercepts
+
+
+def _slopes(model: Model, m: int) -> Floats:
+    """Return a linear machine's weight on each of the two axes, in their units."""
+    monomials = monomial_weights(model.kernel, model.machines.terms(m))
+    return np.array([monomials[1, 0], monomials[0, 1]]) / model.scaling.scale
+
+
+def _text_terms(model: Model, m: int) -> list[tuple[float, str]]:
+    """Return what each value of a text column adds to a linear f, and the test for that value."""
+    if isinstance(model, Tournament):
+        model, m = model.only(m), 0
+    return [
+        (weight, f"({model.inputs.name(column)} == {value!r})")
+        for column, steps in (model.plane.steps if model.plane else {}).items()
+        for weight, value in zip(
+            np.nan_to_num(steps) @ _slopes(model, m), model.inputs.text[column], strict=True
+        )
+    ]
 
 
 def column_terms(model: Model) -> list[str]:
@@ -127,12 +142,13 @@ def column_terms(model: Model) -> list[str]:
 def linear_formulas(model: Model) -> list[str]:
     """Write each f of a linear model in the columns' names and units."""
     formulas = []
-    for weights, intercept in zip(*linear_form(model), strict=True):
+    for m, (weights, intercept) in enumerate(zip(*linear_form(model), strict=True)):
         # A large intercept cancels against the other terms, which costs digits.
         digits = min(6 + int(np.log10(max(abs(intercept), 1))), 17)
+        named = [*zip(weights, column_terms(model), strict=True), *_text_terms(model, m)]
         terms = [
             f"{'-' if weight < 0 else '+'} {abs(weight):.{digits}g} * {name}"
-            for weight, name in zip(weights, column_terms(model), strict=True)
+            for weight, name in named
             if weight
         ]
         formulas.append(" ".join([f"{intercept:.{digits}g}", *terms]))

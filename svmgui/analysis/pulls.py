@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.cells import statement
 from svmgui.analysis.explanation import duel_values, machine_between
 from svmgui.core.model import Model
 from svmgui.core.plane import Plane, steps_of
@@ -12,8 +13,6 @@ from svmgui.core.scaling import Scaling
 from svmgui.core.tournament import Tournament
 from svmgui.runtime.arrays import Floats
 
-_MOST = 6
-_FAINT = 0.12  # of the strongest pull
 _SAMPLE = 1000  # rows, which are enough for a spread
 _STOPS = 64  # on a path, at which the slope of f is taken
 _NUDGE = 1e-4  # in scaled units
@@ -29,15 +28,28 @@ class Pull(NamedTuple):
 
 
 def column_pulls(plane: Plane, rows: Floats, scaling: Scaling) -> list[Pull]:
-    """Return where a row goes when a column rises by its spread among `rows`, strongest first."""
-    values = plane.logged(rows[:: len(rows) // _SAMPLE + 1])
-    pulls = values.std(axis=0)[:, None] * plane.weights
-    lengths = np.hypot(*(pulls / scaling.scale).T)  # as they look
-    return [
-        Pull(column, plane.inputs.name(column), *pulls[column].tolist())
-        for column in np.argsort(-lengths, kind="stable")[:_MOST].tolist()
-        if lengths[column] > _FAINT * lengths.max()
-    ]
+    """Return where a row goes when each column rises by its spread among `rows`.
+
+    A text column is represented by the value that moves the rows most, as a column of 0 and 1.
+    """
+    rows = rows[:: len(rows) // _SAMPLE + 1]
+    pulls = np.nan_to_num(plane.logged(rows) - plane.centre).std(axis=0)[:, None] * plane.weights
+    names = list(map(plane.inputs.name, range(len(pulls))))
+    for column, steps in plane.steps.items():
+        # One more of each value, so that they all count alike where no row is known.
+        counts = 1 + (rows[:, column, None] == np.arange(len(steps))).sum(axis=0)
+        shares = counts / counts[plane.seen(column)].sum()
+        code = int(np.nanargmax(shares * np.square(steps / scaling.scale).sum(axis=1)))
+        if shares[code] < 1:
+            pulls[column] = steps[code] * np.sqrt(shares[code] / (1 - shares[code]))
+        names[column] = statement(plane.inputs, column, code)
+    return [Pull(column, name, *pulls[column].tolist()) for column, name in enumerate(names)]
+
+
+def strongest(pulls: list[Pull], sizes: Floats, most: int, faint: float = 0.0) -> list[Pull]:
+    """Return the `most` largest pulls, but none that is only a `faint` share of the largest."""
+    order = np.argsort(-sizes, kind="stable")[:most]
+    return [pulls[column] for column in order if sizes[column] > faint * sizes.max()]
 
 
 def column_steps(plane: Plane, rows: Floats) -> Floats:

@@ -5,25 +5,34 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from svmgui.cli.arguments import command, data_flags, flag, model_flag
 from svmgui.cli.data import check_has_points, content_of, stored_in
 from svmgui.cli.output import note, watched, write
-from svmgui.core.columns import stand_in_names
+from svmgui.core.columns import Columns, stand_in_names
 from svmgui.core.model import Model
 from svmgui.document.document import Document
 from svmgui.document.rows import as_unlabelled, feature_columns
 from svmgui.exports.model_file import read_model
-from svmgui.exports.rows import classified, classified_csv, csv_text, prediction_columns
+from svmgui.exports.rows import (
+    AsWritten,
+    Classified,
+    classified,
+    classified_csv,
+    csv_columns,
+    csv_text,
+    prediction_columns,
+)
 from svmgui.runtime.arrays import Flags
 from svmgui.runtime.compiled import interpreted
 from svmgui.runtime.errors import SvmguiError
 from svmgui.tables import read_table
 from svmgui.tables.matching import match_columns, numbers_needed, rows_to_classify
 from svmgui.tables.rows import Unlabelled
-from svmgui.tables.words import distinct_names, first_of
+from svmgui.tables.words import distinct_names, find_name, first_of
 
 _TINY_PREDICTION = 15_000  # kernel values and the like: Python does these before Numba has loaded
 
@@ -68,13 +77,18 @@ def _rows_of_project(document: Document, model: Model) -> Unlabelled:
     rows = as_unlabelled(document, np.arange(len(document.X)))
     if document.unlabelled:
         rows = rows.joined(document.unlabelled)
-    names, _ = feature_columns(document)
-    found = match_columns(model.features, names, model.plane.used if model.plane else None)
+    inputs, _ = feature_columns(document)
+    used = model.plane.used if model.plane else np.arange(2)
+    found = match_columns(model.features, inputs.names or (), used)
     if len(found) != model.width:
         raise SvmguiError(f"The model has {model.width} columns, and the points have {len(found)}.")
+    source = Columns(tuple(None if index is None else inputs.values[index] for index in found))
+    if unfit := (source.text.keys() - model.inputs.text) & {*used.tolist()}:
+        name = model.inputs.name(min(unfit))
+        raise SvmguiError(f"{name!r} holds numbers in the model, but text in these points.")
     absent = np.full(len(rows), np.nan)
     columns = [absent if index is None else rows.features[:, index] for index in found]
-    return replace(rows, features=np.column_stack(columns))
+    return replace(rows, features=model.inputs.recoded(np.column_stack(columns), source))
 
 
 def _predictions(model: Model, rows: Unlabelled, *, keep: bool) -> tuple[str, list[str]]:
@@ -88,16 +102,28 @@ def _predictions(model: Model, rows: Unlabelled, *, keep: bool) -> tuple[str, li
         else:
             answers = prediction_columns(model, found.X, found.classes, watch)
             header = distinct_names([*(model.features or stand_in_names(model.width)), *answers])
-            features = np.where(found.usable[:, None], rows.features, np.nan)
-            text = csv_text(header, [*features.T, *answers.values()])
+            text = csv_text(header, [*_own_columns(found), *answers.values()])
     far = found.is_far
+    unknowns = model.plane.unknowns_note(rows.features[found.usable]) if model.plane else ""
     return text, [
         *model.cautions(),
+        *filter(None, [unknowns]),
         *_note("No prediction for", rows, ~found.usable, found.obstacle),
         *_note(
             "Far outside the training data:", rows, far, lambda i: f"in {found.far_columns(i)!r}"
         ),
     ]
+
+
+def _own_columns(found: Classified) -> list[Any]:
+    """Return the model's columns. Text is as it came, since the model may not know a value."""
+    inputs, cells = found.model.inputs, found.rows.cells
+    columns = csv_columns(inputs, np.where(found.usable[:, None], found.rows.features, np.nan))
+    for column in inputs.text:
+        if (index := find_name(cells.names, inputs.name(column))) is not None:
+            pairs = zip(cells.column(index), found.usable, strict=True)
+            columns[column] = AsWritten(cell if usable else "" for cell, usable in pairs)
+    return columns
 
 
 def _note(start: str, rows: Unlabelled, which: Flags, reason: Callable[[int], str]) -> list[str]:

@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmgui.core.columns import Columns
 from svmgui.core.settings import DEFAULTS, Settings
 from svmgui.document.document import Document
-from svmgui.exports.rows import csv_text
+from svmgui.exports.rows import csv_columns, csv_text
 from svmgui.runtime.arrays import Floats, Ints, Labels
 from svmgui.runtime.language import refused
 from svmgui.tables.numbers import is_number
-from svmgui.tables.words import column_options, distinct_names
+from svmgui.tables.words import column_options, distinct_names, is_missing
 
 _PLAIN_WORD = re.compile(r"[a-z][a-z.]*|-[a-z]?|--[a-z][a-z0-9=-]*")  # PowerShell splits `-C=1.0`
 _SINGLE_QUOTE = re.compile("['‘’‚‛]")  # to PowerShell these are all the same
@@ -35,6 +36,9 @@ _STALE_PLANE = """\
 _OTHER_SIGN = """\
 # Here the class that sorts last is +1, so f, w and b have the opposite sign to the window's.
 # The boundary and the predictions are the same.
+"""
+_RENAMED = """\
+# Some text would be read as numbers or gaps, so its column's name stands before each value.
 """
 USUAL_SHELL = "PowerShell" if sys.platform == "win32" else "shell"
 _INFINITY = 'float("inf")'
@@ -53,7 +57,8 @@ def as_python(document: Document, source: Source | None) -> str:
     """Write a script that reads the table if the points are unchanged, and otherwise lists them."""
     recipe = _recipe_of(document)
     lines = [f"{recipe.comments}import svmgui", ""]
-    path = _unchanged_file(document, source)
+    is_plain = not (recipe.inputs.text or np.isnan(recipe.X).any())  # as `read_points` needs
+    path = _unchanged_file(document, source) if is_plain else None
     if source and path:
         reading = recipe.reading(source.options)
         options = "".join(f", {name}={value!r}" for name, value in reading.items())
@@ -62,7 +67,7 @@ def as_python(document: Document, source: Source | None) -> str:
             "X, y = points.X, points.labels",
         ]
     else:
-        lines += [f"X = {recipe.X.tolist()!r}", f"y = {recipe.labels.tolist()!r}"]
+        lines += [f"X = {recipe.listed_rows()!r}", f"y = {recipe.labels.tolist()!r}"]
     groups = ""
     if recipe.subjects is not None:
         lines.append(f"groups = {'points.groups' if path else recipe.subjects.tolist()}")
@@ -77,10 +82,10 @@ def as_python(document: Document, source: Source | None) -> str:
 def as_command(document: Document, source: Source | None, shell: str = USUAL_SHELL) -> str:
     """Write a command for one of `SHELLS`. Points that are in no file come as its input."""
     recipe = _recipe_of(document)
-    path = _unchanged_file(document, source)
+    path = None if _RENAMED in recipe.comments else _unchanged_file(document, source)
     header = [*recipe.names, document.columns[-1]]
     options = recipe.reading(source.options if source and path else _options_for(header))
-    cells = [*recipe.X.T, recipe.labels]
+    cells = [*csv_columns(recipe.inputs, recipe.X), recipe.labels]
     if not path and recipe.subjects is not None:
         header, cells = distinct_names([*header, "subject"]), [*cells, recipe.subjects]
         options |= {"group": header[-1]}
@@ -113,8 +118,15 @@ class _Recipe(NamedTuple):
     labels: Labels
     subjects: Ints | None
     names: tuple[str, ...]  # of the d columns
+    inputs: Columns
     settings: Settings  # `log` holds indices
     comments: str  # where the model will not be the very same
+
+    def listed_rows(self) -> list[list[float | str | None]]:
+        """Return the rows as lists of numbers and text, with None for a gap."""
+        cells = np.array(csv_columns(self.inputs, self.X), object).T
+        cells[np.isnan(self.X)] = None
+        return list(cells.tolist())
 
     def reading(self, of_file: dict[str, Any]) -> dict[str, Any]:
         """Return the `read_points` options for these columns of a table read with `of_file`."""
@@ -134,6 +146,7 @@ def _recipe_of(document: Document) -> _Recipe:
     data, settings = document.training.data, document.training.settings
     labels, names, plane = data.classes[data.labels], document.feature_names, document.plane
     rows, comments = document.rows[document.training.rows], ""
+    inputs = document.inputs
     if plane:
         settings = replace(settings, log=plane.inputs.log)
     if plane and not _has_fresh_plane(document):
@@ -144,16 +157,29 @@ def _recipe_of(document: Document) -> _Recipe:
             log = tuple(axis for axis, is_log in enumerate(plane.log_axes) if is_log)
             settings = replace(settings, axes="columns", log=log)
             rows, names, comments = rows[:, plane.pair], plane.titles, _FIXED_PAIR
+            inputs = inputs.take(plane.pair)
+    if (readable := _readable_as_text(inputs, rows)) != inputs:
+        comments += _RENAMED
     if document.with_sorted_signs() is not document:
         comments += _OTHER_SIGN
-    return _Recipe(rows, labels, data.subjects, names, settings, comments)
+    return _Recipe(rows, labels, data.subjects, names, readable, settings, comments)
+
+
+def _readable_as_text(inputs: Columns, rows: Floats) -> Columns:
+    """Rename the values of a text column, such as 1, 2 and 3, that would not be read as text."""
+    values = list(inputs.values)
+    for column, own in inputs.text.items():
+        cells = list(filter(None, inputs.cells(column, rows[:, column])))
+        if 2 * sum(map(is_number, cells)) >= len(cells) or any(map(is_missing, own)):
+            values[column] = tuple(f"{inputs.name(column)} {value}" for value in own)
+    return replace(inputs, values=tuple(values))
 
 
 def _has_fresh_plane(document: Document) -> bool:
     """Whether making the axes again from the rows gives the places that are on screen."""
-    if document.has_gaps:
+    if document.has_gaps and not document.has_mixed_axes:
         return False
-    return np.allclose(document.with_axes(rank=0).X, document.X, rtol=1e-9, atol=0)
+    return np.allclose(document.with_axes(rank=0).X, document.X, rtol=1e-9, atol=0, equal_nan=True)
 
 
 def _options_for(header: list[str]) -> dict[str, Any]:

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from svmgui.core.columns import Columns
 from svmgui.core.limits import check_limits
 from svmgui.document.document import Document
-from svmgui.exports.rows import AsWritten, csv_text, libsvm_text
+from svmgui.exports.rows import AsWritten, csv_columns, csv_text, libsvm_text
 from svmgui.runtime.arrays import Floats, Ints
 from svmgui.runtime.language import joined_names, later, refused, tr
 from svmgui.tables import parse_labels
@@ -30,15 +31,15 @@ def why_no_points(document: Document) -> str:
     return ""
 
 
-def feature_columns(document: Document) -> tuple[tuple[str, ...], Floats]:
-    """Return the features' names and (n, d) values, in the user's units.
+def feature_columns(document: Document) -> tuple[Columns, Floats]:
+    """Return the features' description and (n, d) values, in the user's units.
 
     An opened model knows its support vectors only by their places on its two axes.
     """
     if document.plane and document.features is None and not document.has_duels:
         across, up, _ = document.columns
-        return (across, up), document.coordinates
-    return document.feature_names, document.rows
+        return Columns.of_numbers(2, (across, up)), document.coordinates
+    return replace(document.inputs, names=document.feature_names), document.rows
 
 
 def points_csv(
@@ -52,12 +53,13 @@ def points_csv(
 
 def rows_csv(document: Document, rows: Ints, more: dict[str, Any]) -> str:
     """Write these points' features, class and other cells, and then `more` columns."""
-    names, features = feature_columns(document)
+    inputs, features = feature_columns(document)
+    own = csv_columns(inputs, features[rows])
     classes = parse_labels(document.class_names)[document.labels[rows]]
     cells = document.own_cells.take(rows).by_name()
     return csv_text(
-        distinct_names([*names, document.columns[-1], *cells, *more]),
-        [*features[rows].T, classes, *map(AsWritten, cells.values()), *more.values()],
+        distinct_names([*(inputs.names or ()), document.columns[-1], *cells, *more]),
+        [*own, classes, *map(AsWritten, cells.values()), *more.values()],
     )
 
 
@@ -65,12 +67,15 @@ def points_libsvm(document: Document) -> tuple[str, list[str]]:
     """Return LIBSVM text, and a note if the classes had to be numbered as in its model."""
     from svmgui.exports.libsvm_model import class_numbers
 
+    inputs, features = feature_columns(document)
+    if inputs.text:
+        name = inputs.name(min(inputs.text))
+        raise refused("{name!r} holds text, and LIBSVM takes only numbers. Export CSV.", name=name)
     if document.has_gaps:
         raise refused("Some rows have gaps, which LIBSVM would read as 0. Export CSV.")
     present, labels = np.unique(document.labels, return_inverse=True)
     classes = parse_labels([document.classes[k].name for k in present])
     numbers = class_numbers(classes)
-    _, features = feature_columns(document)
     text = libsvm_text(features, np.array(numbers, np.int64)[labels])
     if numbers == classes.tolist():
         return text, []
@@ -81,12 +86,12 @@ def points_libsvm(document: Document) -> tuple[str, list[str]]:
 
 def as_unlabelled(document: Document, rows: Ints) -> Unlabelled:
     """Return these points as rows to classify, with the class as one more cell."""
-    names, features = feature_columns(document)
+    inputs, features = feature_columns(document)
     features = features[rows]
     classes = [document.classes[k].name for k in document.labels[rows].tolist()]
-    own = [document.inputs.cells(column, values) for column, values in enumerate(features.T)]
+    own = [inputs.cells(column, values) for column, values in enumerate(features.T)]
     cells = document.own_cells.take(rows).with_columns(
-        [*names, document.columns[-1]], [*own, classes]
+        [*(inputs.names or ()), document.columns[-1]], [*own, classes]
     )
     nothing = np.full(len(rows), "", object)
     return Unlabelled(features, cells, faults=nothing, sources=nothing)

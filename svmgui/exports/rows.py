@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmgui.analysis.cells import unknowns_of_row
+from svmgui.core.columns import Columns
 from svmgui.core.model import Model
 from svmgui.core.plane import DuelPlanes, Plane, far_outside
 from svmgui.core.scaling import Scaling
 from svmgui.runtime.arrays import Flags, Floats, Ints
-from svmgui.runtime.language import plural, tr
+from svmgui.runtime.language import in_english, plural, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables.numbers import is_number
 from svmgui.tables.rows import Unlabelled
@@ -32,6 +34,14 @@ def csv_text(header: Sequence[str], columns: Sequence[Any]) -> str:
     """Write CSV with exact numbers, empty cells for NaN and None, and no spreadsheet formulas."""
     rows = map(",".join, zip(*map(_cells, columns), strict=True))
     return "\n".join([",".join(_cells(header)), *rows, ""])
+
+
+def csv_columns(inputs: Columns, rows: Floats) -> list[Any]:
+    """Return the columns of (n, d) rows for `csv_text`, with the values of text columns."""
+    return [
+        inputs.cells(column, cells) if column in inputs.text else cells
+        for column, cells in enumerate(rows.T)
+    ]
 
 
 def libsvm_text(X: Floats, numbers: Ints | Sequence[int]) -> str:
@@ -74,6 +84,8 @@ class Classified(NamedTuple):
     X: Floats  # (m, 2) on the plane, NaN where a row has no place
     classes: Ints  # (m,) indices into the model's classes, or NO_CLASS for a row with no place
     far: Flags  # (m, d) the cells that are far outside the training data
+    gaps: Flags  # (m, d) the gaps that a prediction rests on
+    unseen: Flags  # (m, d) likewise, the values that were never seen
 
     @property
     def usable(self) -> Flags:
@@ -89,6 +101,10 @@ class Classified(NamedTuple):
         """Count the rows, as in "12 rows classified, 1 far outside the training data"."""
         done = int(self.usable.sum())
         rows = plural("{count:,} row classified", "{count:,} rows classified", done)
+        if count := int(self.gaps.any(axis=1).sum()):
+            rows = tr("{rows}, {count:,} with a gap", rows=rows, count=count)
+        if count := int(self.unseen.any(axis=1).sum()):
+            rows = tr("{rows}, {count:,} with a value that was never seen", rows=rows, count=count)
         if far := int(self.is_far.sum()):
             rows = tr("{rows}, {far:,} far outside the training data", rows=rows, far=far)
         if left := len(self.classes) - done:
@@ -98,6 +114,10 @@ class Classified(NamedTuple):
     def far_columns(self, row: int) -> str:
         """Name the columns in which this row is far outside the training data, if any."""
         return ", ".join(self._name(column) for column in np.flatnonzero(self.far[row]).tolist())
+
+    def unknowns(self, row: int) -> str:
+        """Say which gaps and unseen values this row's prediction rests on, if any."""
+        return unknowns_of_row(self.model.inputs, self.gaps[row], self.unseen[row])
 
     def obstacle(self, row: int) -> str:
         """Say why an unusable row gets no prediction. Programs read this, so it is in English."""
@@ -146,10 +166,13 @@ def classified(model: Model, rows: Unlabelled, watch: Watch) -> Classified:
     usable &= np.array([not fault for fault in rows.faults], bool)
     classes = np.full(len(X), NO_CLASS)
     classes[usable] = model.predict(X.compress(usable, axis=0), watch)
-    far = np.zeros(rows.features.shape, bool)
+    far = gaps = unseen = np.zeros(rows.features.shape, bool)
+    if model.plane:
+        gaps = model.plane.gaps_in(rows.features) & usable[:, None]
+        unseen = model.plane.unseen_in(rows.features) & usable[:, None]
     if model.ranges is not None:
         far = far_outside(_loggable(rows.features, model.plane), model.ranges, model.plane)
-    return Classified(model, rows, X, classes, far)
+    return Classified(model, rows, X, classes, far, gaps, unseen)
 
 
 def classified_csv(found: Classified, watch: Watch) -> str:
@@ -164,6 +187,8 @@ def classified_csv(found: Classified, watch: Watch) -> str:
         "" if usable else f"No prediction: {found.obstacle(row)}"
         for row, usable in enumerate(found.usable.tolist())
     ]
+    for row in np.flatnonzero((found.gaps | found.unseen).any(axis=1)).tolist():
+        answers["note"][row] = in_english(found.unknowns(row))
     if len(set(sources)) > 1:
         answers["from"] = [source or "the training table" for source in sources]
     own = [AsWritten(cells.column(index)) for index in range(len(cells.names))]

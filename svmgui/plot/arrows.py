@@ -7,17 +7,19 @@ import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from svmgui.analysis.pulls import column_pulls
+from svmgui.analysis.pulls import column_pulls, strongest
 from svmgui.document.document import Document
 from svmgui.plot.labels import RINGED, count_within, draw_arrow
 from svmgui.plot.text import cached_by_language, small_font
 from svmgui.plot.theme import Theme
 from svmgui.runtime.arrays import Floats
 
+_MOST = 6
+_FAINT = 0.12  # of the strongest pull
 _LONGEST = 44  # an arrow
 _HEAD = 5
 _GAP = 9  # between the arrows and their names
-_WIDEST_NAME = 96
+_WIDEST_NAME = 128
 _PADDING = QMarginsF(6, 4, 6, 4)
 _INSET = 6  # from the plot's edges
 _SCALES = (1.0, 0.85, 0.7)  # it shrinks only where that uncovers points
@@ -38,9 +40,13 @@ def arrows_of(document: Document, stretch: float = 1.0) -> list[Arrow]:
     if not document.has_mixed_axes or rows is None or not len(rows):
         return []
     assert document.plane is not None
+    if document.model:  # a text column has no range
+        rows = np.where([own is None for own in document.inputs.values], rows, np.nan)
     x_scale, y_scale = document.scaling.scale
     y_scale /= stretch  # so that they point as the columns pull on this very plot
     pulls = column_pulls(document.plane, rows, document.scaling)
+    scaled = np.array([(pull.across, pull.up) for pull in pulls]) / document.scaling.scale
+    pulls = strongest(pulls, np.hypot(*scaled.T), _MOST, _FAINT)
     longest = max((math.hypot(p.across / x_scale, p.up / y_scale) for p in pulls), default=1)
     tips = [QPointF(p.across / x_scale, -p.up / y_scale) * (_LONGEST / longest) for p in pulls]
     metrics = QFontMetricsF(small_font())

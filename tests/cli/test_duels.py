@@ -140,6 +140,7 @@ def test_predict_and_export(run):
     Path("new.csv").write_text("d,c,b,a\n10,10,10,19\n10,,10,10\n10,10,10,-1\n10,10,90,10\n")
     kept = pd.read_csv(io.StringIO(run("predict m.json new.csv --keep").out), na_filter=False)
     assert kept.predicted[:3].tolist() == ["elm", "ash", ""]
+    assert "gap in 'c'" in kept.note[1]
     assert "no logarithm" in kept.note[2]
     assert kept["far outside"].tolist() == ["", "", "", "b"]
     assert ".json, .py or .onnx" in run("export m.json -o m.model", 1).err

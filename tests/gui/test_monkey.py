@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from svmgui.core.kernels import FORMULAS
 from svmgui.document.fit import fit_document
 from svmgui.document.look import CHART_IDS
+from svmgui.document.project import Project, project_text
 from svmgui.document.samples import samples
 from svmgui.exports.model_file import model_text
 from svmgui.features.lessons.course import COURSE
@@ -29,6 +30,7 @@ from svmgui.gui.widgets.offer import FigureOffer
 from svmgui.gui.widgets.painted import CellGrid
 from svmgui.runtime.watch import Watch
 from tests.gui.user import LEFT, RIGHT
+from tests.mixed_table import mixed_document
 
 ACTIONS = int(os.environ.get("SVMGUI_MONKEY", 300))
 KEYS = [
@@ -54,6 +56,13 @@ KEYS = [
 ]
 
 
+def projects_with_text(folder):
+    for classes in 2, 4:
+        path = folder / f"text-{classes}.svmgui"
+        path.write_text(project_text(Project(mixed_document(classes))))
+        yield from [path] * 3
+
+
 @pytest.mark.parametrize("seed", [1, 2])
 def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     chance, window, canvas = random.Random(seed), user.window, user.canvas
@@ -62,6 +71,7 @@ def test_at_rest_the_canvas_shows_the_document(user, seed, tmp_path):
     files = [
         tmp_path / "model.json",
         tmp_path / "bad",
+        *projects_with_text(tmp_path),
         *(sample.path for sample in samples().values()),
     ]
     user.press(user.sidebar.unfold)

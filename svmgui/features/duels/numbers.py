@@ -53,7 +53,8 @@ def duel_fit(fit: Fit, m: int, watch: Watch, most: int | None = None) -> Fit:
     if most:
         rows = rows[:: len(rows) // most + 1]
     assert model.plane is not None
-    X = (whole.X[rows] - model.plane.centre) @ model.plane.weights  # X has any logarithms taken
+    inputs = replace(model.plane.inputs, log=())  # X has any logarithms taken
+    X = replace(model.plane, inputs=inputs).apply(whole.X[rows])
     labels = (whole.labels[rows] == first).astype(np.int64)
     document = Document(X, labels, whole.test[rows], classes, model.settings, model=model)
     return Fit(document, model, None if most else model.predict(X, watch))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent
 
-from svmgui.analysis.explanation import Explanation, explain, is_weighted, machine_between
+from svmgui.analysis.explanation import Duel, Explanation, explain, is_weighted, machine_between
 from svmgui.document.duels import duels_of
 from svmgui.document.fit import Fit
 from svmgui.document.verdict import Verdict, verdict_of
@@ -17,6 +17,7 @@ from svmgui.features.explain.table_row import (
     duel_rows,
     mistake_note,
     row_near,
+    unknowns_note,
 )
 from svmgui.features.explain.working import (
     MARGIN,
@@ -39,6 +40,7 @@ from svmgui.plot.paper.plate import Legend, Plate, class_key
 from svmgui.plot.text import body_font, short_name
 from svmgui.plot.theme import Theme
 from svmgui.plot.viewport import place_text
+from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.language import joined, later, tr
 
@@ -258,7 +260,8 @@ class ExplainPanel(Painted):
         number = self.workspace.look.row
         if self.verdict is None or number is None:
             return ""
-        return mistake_note(fit, number, self.verdict, names)
+        mistakes = mistake_note(fit, number, self.verdict, names)
+        return joined(mistakes, unknowns_note(fit, self.verdict.row))
 
     def _on_screen(self, fit: Fit, explanation: Explanation, width: int) -> list[Row]:
         if self.workspace.presenting:
@@ -309,7 +312,8 @@ class ExplainPanel(Painted):
         infos = fit.infos
         answer, classes = self._answer_rows(fit, explanation, width), class_rows(explanation, infos)
         if (verdict := self.verdict) is None:
-            return answer + classes + self._columns_at_probe(fit) + working_rows(explanation, infos)
+            columns = self._columns_at_probe(fit, width)
+            return answer + classes + columns + working_rows(explanation, infos)
         duels, columns = self._duels_and_columns(fit, verdict)
         rest = tie_rows if explanation.strategy.can_tie else working_rows  # or the duels come twice
         return answer + duels + columns + classes + rest(explanation, infos)
@@ -320,14 +324,14 @@ class ExplainPanel(Painted):
         columns = column_rows(fit, verdict.row, self._place(fit), verdict.telling_duel, most)
         return duel_rows(verdict, fit.infos), columns
 
-    def _columns_at_probe(self, fit: Fit) -> list[Row]:
+    def _columns_at_probe(self, fit: Fit, width: int) -> list[Row]:
         """The columns that decide, if the probe is on a row and each axis mixes columns."""
         document, whole, look = fit.document, self.workspace.whole, self.workspace.look
         if look.duel and look.row is not None:  # the picked row need not be among the duel's points
             row = whole.numbered_row(look.row)
             if document.place_of(row) == self._point:
                 (duel,) = explain(fit.model, self._point).duels
-                return column_rows(fit, row, whole.numbered_title(look.row), duel)
+                return _noted_columns(fit, row, whole.numbered_title(look.row), duel, width)
         number = row_near(document, self._point, _REACH * self._extent(fit))
         validation = self._results.validation if fit is self._results.current else None
         if number is None or (verdict := verdict_of(fit, number, validation)) is None:
@@ -335,7 +339,12 @@ class ExplainPanel(Painted):
         duel = verdict.telling_duel
         if fit.model.pairwise:  # f has the sign that it has everywhere else
             duel = duel.seen_by(fit.model.machines.sides[machine_between(fit.model, *duel.pair), 0])
-        return column_rows(fit, verdict.row, document.numbered_title(number), duel)
+        return _noted_columns(fit, verdict.row, document.numbered_title(number), duel, width)
+
+
+def _noted_columns(fit: Fit, row: Floats, title: str, duel: Duel, width: int) -> list[Row]:
+    rows, note = column_rows(fit, row, title, duel), unknowns_note(fit, row)
+    return [*rows, paragraph_row(note, width, warning=True)] if note else rows
 
 
 def _reason(fit: Fit, explanation: Explanation, names: list[str]) -> str:

@@ -6,9 +6,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPen
 
+from svmgui.analysis.cells import cell_words, statement, unknowns_of_row
 from svmgui.analysis.explanation import Duel
 from svmgui.analysis.pulls import duel_shares
 from svmgui.analysis.rounding import signed_value
+from svmgui.core.columns import Columns
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
@@ -59,6 +61,13 @@ def mistake_note(fit: Fit, number: int, verdict: Verdict, names: list[str]) -> s
     return joined(*notes)
 
 
+def unknowns_note(fit: Fit, row: Floats) -> str:
+    """Say so if the row's class rests on gaps, or on values that the model never saw."""
+    plane = fit.model.plane
+    assert plane is not None
+    return unknowns_of_row(plane.inputs, plane.gaps_in(row[None])[0], plane.unseen_in(row[None])[0])
+
+
 def duel_rows(verdict: Verdict, infos: list[ClassInfo]) -> list[Row]:
     """The predicted class's closest duels, among them always the one that matters most."""
     duels, telling = verdict.duels, verdict.telling_duel
@@ -94,20 +103,19 @@ def column_rows(
     first, second = (fit.infos[k] for k in duel.pair)
     order = np.argsort(-np.abs(shares), kind="stable")
     named, others = order[:most], order[most:]
-    name_of = fit.model.inputs.name
-    terms = [(tr("a typical row"), "", typical)]
-    terms += [(name_of(j), f" = {_cell(row[j])}", shares[j]) for j in named]
+    terms: list[tuple[str, str | None, float]] = [(tr("a typical row"), None, typical)]
+    terms += [(*_name_and_cell(fit.model.inputs, j, row[j]), shares[j]) for j in named.tolist()]
     if len(others):
         text = plural("{count:,} other column", "{count:,} other columns", len(others))
-        terms.append((text, "", shares[others].sum()))
+        terms.append((text, None, shares[others].sum()))
     total = typical + shares.sum()
     values = np.array([total, *(share for _, _, share in terms)])
 
-    def draw(name: str, cell: str, share: float, pen: Pen) -> None:
+    def draw(name: str, cell: str | None, share: float, pen: Pen) -> None:
         metrics = pen.painter.fontMetrics()
-        room = _BARS_START * pen.width - 6 - metrics.horizontalAdvance(cell)
+        room = _BARS_START * pen.width - 6 - metrics.horizontalAdvance(cell or "")
         name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, int(room))
-        pen.text(pen.text(0, name, None if cell else pen.theme.muted), cell)
+        pen.text(pen.text(0, name, pen.theme.muted if cell is None else None), cell or "")
         _draw_bar(pen, share, values, first, second)
 
     def draw_total(pen: Pen) -> None:
@@ -124,9 +132,12 @@ def column_rows(
     return [heading_row((0, heading)), *rows, Row(draw_total, 26, _sides(duel, fit.infos))]
 
 
-def _cell(value: float) -> str:
-    """A column's value, with few digits unless they stand before the point."""
-    return f"{value:z.{4 if abs(value) < 1000 else 7}g}".replace("-", "−")
+def _name_and_cell(inputs: Columns, column: int, value: float) -> tuple[str, str]:
+    """A column's words, which may be cut short, and its number, which never is."""
+    if column in inputs.text or np.isnan(value):
+        return statement(inputs, column, value), ""
+    number = cell_words(inputs, column, value, digits=4 if abs(value) < 1000 else 7)
+    return inputs.name(column), " = " + number.replace("-", "−")
 
 
 def _draw_bar(pen: Pen, value: float, among: Floats, first: ClassInfo, second: ClassInfo) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
+from svmgui.analysis.cells import cell_words
 from svmgui.analysis.formula import COORDINATES
 from svmgui.analysis.inspection import ROLES
 from svmgui.analysis.rounding import are_fractions, denoised, number, signed
@@ -290,8 +291,20 @@ class _Role(_Measure):
 class Feature(Column):
     """A feature that is not an axis."""
 
+    def __init__(self, document: Document, index: int, values: Floats) -> None:
+        super().__init__(document, document.inputs.name(index), values)
+        self._index = index
+
     def text(self, row: int) -> str:
-        return "" if np.isnan(self._values[row]) else f"{self._values[row]:.6g}"
+        return cell_words(self.document.inputs, self._index, self._values[row])
+
+    def sort_keys(self) -> np.ndarray:
+        """Text sorts by the alphabet, whatever the order of its values. Gaps come last."""
+        if self._index not in self.document.inputs.text:
+            return self._values
+        texts = self.document.inputs.cells(self._index, self._values)
+        _, ranks = np.unique([text.casefold() for text in texts], return_inverse=True)
+        return np.where(np.isnan(self._values), np.nan, ranks)
 
 
 class _Cell(Column):
@@ -401,8 +414,7 @@ def _features(document: Document) -> list[Column]:
     if plane is None or features is None:
         return []
     others = [c for c in range(len(plane.weights)) if plane.is_mixed or c not in plane.pair]
-    names = document.feature_names
-    return [Feature(document, names[c], features[:, c]) for c in others[:MOST_OF_A_KIND]]
+    return [Feature(document, c, features[:, c]) for c in others[:MOST_OF_A_KIND]]
 
 
 def _cells(document: Document) -> list[Column]:

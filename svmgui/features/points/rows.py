@@ -82,7 +82,9 @@ def answers_of(fit: Fit, validation: Validation | None, watch: Watch) -> Floats:
     document, model, classes = fit.document, fit.model, np.array(fit.classes)
     X = np.concatenate([document.X, fit.classified.X]) if fit.classified else document.X
     predicted, held_out, closest = answers = np.full((3, len(X)), np.nan)
-    usable = np.flatnonzero(~np.isnan(X[:, 0]))
+    usable = np.arange(len(document.X))
+    if fit.classified:
+        usable = np.append(usable, len(usable) + np.flatnonzero(fit.classified.usable))
     for start in range(0, len(usable), _BATCH):
         watch.check()
         rows = usable[start : start + _BATCH]
@@ -108,10 +110,7 @@ def row_columns(document: Document, answers: Floats | None) -> list[Column]:
         classes(tr("predicted"), tr("The class that the model gives the row"), predicted),
         classes(tr("held out"), tr("The class from a model that never saw the row"), held_out),
         _Closest(document, tr("closest duel"), closest),
-        *(
-            Feature(document, document.inputs.name(j), values)
-            for j, values in enumerate(features.T)
-        ),
+        *(Feature(document, j, values) for j, values in enumerate(features.T)),
     ]
 
 

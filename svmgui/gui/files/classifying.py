@@ -63,7 +63,7 @@ class Classifying(QObject):
         def show(result: tuple[Unlabelled, list[str]]) -> None:
             workspace = self._workspace
             rows, notes = result
-            if _model_columns(workspace.whole) != _model_columns(document):
+            if workspace.whole.inputs != document.inputs:
                 self.open(path)  # the columns changed while it was read
                 return
             workspace.open_duel(None)  # the rows are for the whole model

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QToolButton, QWidget
 
@@ -370,6 +371,10 @@ def _kinds_of_axes(document: Document) -> dict[str, str]:
     needless = (
         {"columns"} if has_many_classes(document) or document.has_duels else {"columns", "duels"}
     )
+    plain = np.isfinite(document.rows).all(axis=0) if document.has_gaps else True
+    plain &= np.array([values is None for values in document.inputs.values])
+    if np.count_nonzero(plain) < min(document.inputs.width, 2) and document.settings.axes != "pair":
+        needless.add("pair")  # text or a gap has no place on an axis of its own
     return {kind: tr(title) for kind, title in AXES.items() if kind not in needless}
 
 

@@ -1,6 +1,7 @@
 """The main plot, where points are edited, and the tips that say which row a point is."""
 
 import html
+import textwrap
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QToolTip
 
+from svmgui.analysis.cells import cell_words
 from svmgui.core.columns import shown_names
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
@@ -274,10 +276,10 @@ def _tip_at(document: Document, fit: Fit | None, viewport: Viewport, place: QPoi
     about = document.classes[document.labels[row]].name
     if document.test[row]:
         about = tr("{name}, a test point", name=about)
-    names, features = feature_columns(document)
+    inputs, features = feature_columns(document)
     values = [
-        (name, f"{value:.6g}")
-        for name, value in zip(shown_names(tuple(names)), features[row], strict=True)
+        (name, cell_words(inputs, column, features[row, column]))
+        for column, name in enumerate(shown_names(inputs.names or ()))
     ]
     return _tip(document.row_title(row), [about], _named_cells(document.cells, row) + values)
 
@@ -290,6 +292,7 @@ def _of_unlabelled(document: Document, fit: Fit | None, row: int) -> str:
         about = [tr("predicted {name}", name=fit.infos[fit.classified.classes[row]].name)]
         if far := fit.classified.far_columns(row):
             about.append(tr("Far outside the training data in {columns}", columns=_short(far)))
+        about += textwrap.wrap(fit.classified.unknowns(row), _LONGEST_TEXT)
     return _tip(cells.title(row) or tr("A row"), about, _named_cells(cells, row))
 
 

@@ -75,7 +75,7 @@ def test_a_gap_stays_a_gap_wherever_the_rows_go(user, opened):
     stored = parse_project(project_text(Project(opened)).encode()).document
     assert np.array_equal(stored.rows, opened.rows, equal_nan=True)
     assert points_csv(opened).splitlines()[1].startswith(",")
-    assert columns_of(opened)[0][DETAILS].text(0) == ""
+    assert columns_of(opened)[0][DETAILS].text(0) == "(gap)"
     assert as_unlabelled(opened, np.arange(1)).cells.by_name()["a"] == [""]
     assert opened.added(np.zeros((1, 2)), 0).other_cells()["a"][0] == ""
     with pytest.raises(SvmguiError, match="gaps"):
