@@ -8,6 +8,7 @@ import numpy as np
 
 from svmgui.analysis.formula import column_terms, linear_formulas
 from svmgui.analysis.nu import shares_of
+from svmgui.analysis.pulls import column_pulls, strongest
 from svmgui.analysis.rounding import percent
 from svmgui.cli.arguments import (
     command,
@@ -28,7 +29,6 @@ from svmgui.document.fit import Fit, fit_document
 from svmgui.evaluation.score import Score, wilson_interval
 from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
 from svmgui.exports.formats import export_model, refusal
-from svmgui.runtime.arrays import Floats
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
@@ -144,17 +144,17 @@ def _axes_lines(fit: Fit) -> Iterator[Line]:
         return
     yield "axes", f"{AXES[plane.kind].lower()}, from {len(terms):,} of the table's columns"
     if not fit.document.has_duels:
-        yield from _main_columns(plane, fit.document.rows[~fit.document.test], terms)
+        yield from _main_columns(fit, plane, terms)
     if plane.inputs.log:
         yield "logarithms", ", ".join(terms[column] for column in plane.inputs.log)
 
 
-def _main_columns(plane: Plane, rows: Floats, terms: list[str]) -> Iterator[Line]:
-    pulls = plane.weights.T * np.nan_to_num(plane.logged(rows) - plane.centre).std(axis=0)
-    for axis, pull in enumerate(pulls, 1):
-        main = [column for column in np.argsort(-np.abs(pull))[:_MAIN_COLUMNS] if pull[column]]
-        if main:
-            signed = (f"{'+' if pull[column] > 0 else '-'}{terms[column]}" for column in main)
+def _main_columns(fit: Fit, plane: Plane, terms: list[str]) -> Iterator[Line]:
+    pulls = column_pulls(plane, fit.document.rows[~fit.document.test], fit.model.scaling)
+    names = [f"({p.name})" if p.column in plane.steps else terms[p.column] for p in pulls]
+    for axis, along in enumerate(np.transpose([(p.across, p.up) for p in pulls]), 1):
+        if main := [pull.column for pull in strongest(pulls, np.abs(along), _MAIN_COLUMNS)]:
+            signed = (f"{'+' if along[column] > 0 else '-'}{names[column]}" for column in main)
             yield f"axis {axis}", f"mainly {', '.join(signed)}"
 
 

@@ -9,7 +9,7 @@ from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.evaluation.score import Outcome, Score
 from svmgui.evaluation.validation import Validation
-from svmgui.exports.rows import csv_text
+from svmgui.exports.rows import csv_columns, csv_text
 from svmgui.runtime.arrays import Ints
 from svmgui.runtime.language import in_english, joined, tr
 from svmgui.runtime.watch import Watch
@@ -111,7 +111,9 @@ def out_of_fold_csv(document: Document, figures: Figures) -> str:
     others = {name: [cells[row] for row in rows] for name, cells in document.other_cells().items()}
     columns: list[tuple[str, Any]] = [
         *(titles | others).items(),
-        *zip(document.feature_names, document.rows[rows].T, strict=True),
+        *zip(
+            document.feature_names, csv_columns(document.inputs, document.rows[rows]), strict=True
+        ),
         (document.columns[-1], names[outcome.truth]),
         ("predicted", names[outcome.predicted]),
         *zip((f"P({name})" for name in names), outcome.probabilities, strict=True),
