@@ -195,7 +195,8 @@ def axis_titles(document: Document) -> tuple[str, str] | None:
     titles = map(tr, plane.titles) if plane.is_mixed else plane.titles  # or they are the user's
     named = zip(titles, plane.log_axes, strict=True)
     across, up = (tr("{name} (log scale)", name=name) if is_log else name for name, is_log in named)
-    return across, up if plane.weights[:, 1].any() else ""
+    moves = (plane.weights, *plane.steps.values())
+    return across, up if any(np.nan_to_num(each[:, 1]).any() for each in moves) else ""
 
 
 def names_in(document: Document) -> list[str]:

@@ -36,9 +36,9 @@ def test_keep_prints_every_cell_and_flags_rows(predict):
     expected = list(csv.reader(io.StringIO(NEW.replace("=", "'="))))
     assert [row[:5] for row in (header, *rows)] == expected
     assert (header[5], header[-2:]) == ("predicted (2)", ["far outside", "note"])
-    assert [rows[k][5] for k in (0, 1, 3, 4)] == ["A", "C", "", ""]
+    assert [rows[k][5] for k in (0, 1, 3, 4)] == ["A", "C", "A", ""]
     assert [row[-2] for row in rows] == ["", "", "size", "", ""]
-    assert "'size'" in rows[3][-1]
+    assert "gap in 'size'" in rows[3][-1]
     assert "no logarithm" in rows[4][-1]
 
 
@@ -46,7 +46,8 @@ def test_far_rows_get_a_note(predict):
     (header, *_), notes = predict("principal", NEW)
     assert header[:5] == ["temp", "size", "mass", "predicted", "P(A)"]
     assert "line 4, in 'size'" in notes
-    assert "No prediction for 2 rows: line 5" in notes
+    assert "In 1 of 4 rows a gap ('size')" in notes
+    assert "No prediction for 1 row: line 6" in notes
 
 
 def test_only_the_columns_in_use_are_needed(predict):

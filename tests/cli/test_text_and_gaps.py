@@ -18,7 +18,7 @@ from svmgui.document.rows import points_csv, points_libsvm
 from svmgui.runtime import errand
 from svmgui.runtime.watch import Watch
 from tests.cli.test_tables import models_from_recipes
-from tests.mixed_table import mixed_document, mixed_table
+from tests.mixed_table import TEXT, mixed_document, mixed_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::svmgui.GapWarning")
 
@@ -89,6 +89,12 @@ def test_the_copied_recipes_give_the_very_model(run, classes):
     shown = fit_document(document, Watch()).model.values(document.X)
     for svm in models_from_recipes(document):
         np.testing.assert_allclose(svm.machine_values(X.to_numpy()).T, shown, atol=1e-6)
+
+
+def test_a_plane_of_only_text_has_both_its_titles(tmp_path):
+    X, y = mixed_table(120, 3)
+    SVM().fit(X[TEXT], y).plot(X[TEXT], y).save(path := tmp_path / "plot.svg")
+    assert "learned axis 2" in path.read_text() and "colour is " in path.read_text()
 
 
 def test_show_takes_a_frame_as_it_is(monkeypatch, capsys):
