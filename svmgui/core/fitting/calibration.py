@@ -274,8 +274,8 @@ def held_out_duels(data: Dataset, model: Model, watch: Watch) -> HeldOut:
     def hold_out(fold: int) -> None:
         refitted, seen = train_without(data, folds.of_row == fold, model, watch), points
         if data.has_chosen_axes:
-            assert data.features is not None
-            seen = refitted.scaling.apply(refitted.project(data.features))
+            assert refitted.plane is not None
+            seen = refitted.scaling.apply(data.on(refitted.plane).X)
         ask(kernel, refitted.machines, fold, seen, questions, answers, stop)
 
     cells = data.features.size if data.has_chosen_axes and data.features is not None else 0
