@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from svmgui.exports.latex import LatexTable
 from svmgui.runtime.errors import SvmguiError
 from svmgui.runtime.watch import Watch
 
@@ -27,6 +28,15 @@ def note(notes: Iterable[str]) -> None:
     """Print each note as a line on standard error."""
     for line in notes:
         print(line, file=sys.stderr)
+
+
+def table_lines(table: LatexTable) -> list[str]:
+    """Set a table in columns, with the numbers aligned to the right."""
+    columns = []
+    for place, cells in enumerate(zip(table.header, *table.rows, strict=True)):
+        align, width = str.rjust if table.is_numeric(place) else str.ljust, max(map(len, cells))
+        columns.append([align(cell, width) for cell in cells])
+    return ["  ".join(line) for line in zip(*columns, strict=True)]
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """`svmgui train`, and its report."""
 
+import re
+import textwrap
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,7 +11,6 @@ import numpy as np
 from svmgui.analysis.formula import column_terms, linear_formulas
 from svmgui.analysis.nu import shares_of
 from svmgui.analysis.pulls import column_pulls, strongest
-from svmgui.analysis.rounding import percent
 from svmgui.cli.arguments import (
     command,
     data_flags,
@@ -19,14 +20,21 @@ from svmgui.cli.arguments import (
     settings_flags,
 )
 from svmgui.cli.data import read_data, training_of, with_test_file
-from svmgui.cli.output import note, watched, write
-from svmgui.core.fitting.dataset import class_index
+from svmgui.cli.output import note, table_lines, watched, write
 from svmgui.core.fitting.threshold import unsupported_aim
 from svmgui.core.fitting.training import problem_of
 from svmgui.core.plane import AXES, Plane
 from svmgui.document.duels import duels_of
 from svmgui.document.fit import Fit, fit_document
-from svmgui.evaluation.score import Score, wilson_interval
+from svmgui.document.review import (
+    Figures,
+    class_table,
+    data_facts,
+    figures_on,
+    fold_figures,
+    give_away_note,
+    recall_note,
+)
 from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
 from svmgui.exports.formats import export_model, refusal
 from svmgui.runtime.errors import SvmguiError
@@ -37,6 +45,7 @@ _FEW_POINTS = 5000  # unless it has fewer points than this
 _MAIN_COLUMNS = 3
 _MOST_MACHINES = 10
 _HARDEST_DUELS = 5
+_LIST_WIDTH = 80
 
 Line = tuple[str, object]
 
@@ -62,14 +71,15 @@ def train(arguments: Namespace) -> None:
         fit = fit.calibrated(watch) if settings.probability and output else fit
         notes = export_model(fit.model, output) if output else []
         validation, verdict = _validated(fit, arguments, watch)
-        lines = [*_model_lines(fit, watch), ("cross-validated", verdict)]
-        lines += _note_lines(validation.score) if validation else []
-        lines += _hardest_duels(fit, validation) if validation else []
-        lines += _threshold_lines(fit, validation)
+        lines = [*_model_lines(fit, watch), *_threshold_lines(fit), ("cross-validated", verdict)]
+        if validation:
+            lines += _figures_lines(fit, fold_figures(document, validation), "cross-validated")
+            lines += _hardest_duels(fit, validation)
         if document.test.any():
-            score, size = fit.test_score(watch), document.test.sum()
-            lines += [("test accuracy", f"{score.in_full()} (of {size:,} points)")]
-            lines += _note_lines(score)
+            tested = figures_on(fit, watch, test=True)
+            size = len(tested.rows)
+            lines.append(("test accuracy", f"{tested.score.in_full()} (of {size:,} points)"))
+            lines += _figures_lines(fit, tested, "test")
     if output:
         lines.append(("written to", output))
     write("".join(f"{name:<19}{value}\n" for name, value in lines))
@@ -99,6 +109,11 @@ def _model_lines(fit: Fit, watch: Watch) -> Iterator[Line]:
     if data.subjects is not None:
         name = fit.document.own_cells.group_name
         yield "groups", f"{len(np.unique(data.subjects)):,} subjects, by {name!r}"
+    for title, text in data_facts(fit.document):
+        for place, line in enumerate(textwrap.wrap(text, _LIST_WIDTH)):
+            yield "" if place else title.lower(), line
+    if warning := give_away_note(fit.document):
+        yield "note", warning
     yield from _axes_lines(fit)
     if "formula" in model.settings.kernel_parameters:
         yield "kernel", f"K = {' '.join(model.settings.formula.split())}"
@@ -170,7 +185,7 @@ def _hardest_duels(fit: Fit, validation: Validation) -> Iterator[Line]:
         yield "" if place else "hardest duels", f"{names[m]}: {wrong}"
 
 
-def _threshold_lines(fit: Fit, validation: Validation | None) -> Iterator[Line]:
+def _threshold_lines(fit: Fit) -> Iterator[Line]:
     model = fit.model
     if model.settings.min_recall is None:
         return
@@ -179,14 +194,12 @@ def _threshold_lines(fit: Fit, validation: Validation | None) -> Iterator[Line]:
     data = training_of(fit.document).data
     if doubt := unsupported_aim(model.settings, data):
         yield "", doubt
-    if validation:
-        k = class_index(model.classes, label, "min_recall")
-        recall, precision = validation.outcome.recall[k], validation.outcome.precision[k]
-        low, high = (percent(end, 1) for end in wilson_interval(recall, data.group_counts[k]))
-        caught = f"recall {percent(recall, 1)}% ({low}–{high}%)"
-        right = "n/a" if np.isnan(precision) else f"{percent(precision, 1)}%"
-        yield "", f"cross-validated {caught}, precision {right}"
 
 
-def _note_lines(score: Score) -> list[Line]:
-    return [("", notes)] if (notes := score.notes()) else []
+def _figures_lines(fit: Fit, figures: Figures, source: str) -> Iterator[Line]:
+    """Give what stands under a held-out score."""
+    if recall := recall_note(fit.document, figures):
+        yield "", f"{source} {recall}"
+    sentences = re.split(r"(?<=\.) ", figures.origin)
+    for line in *filter(None, sentences), *table_lines(class_table(figures)):
+        yield "", line

@@ -1,15 +1,14 @@
 """`svmgui evaluate`: all that cross-validation finds, however long it takes."""
 
+import math
 from argparse import Namespace
-
-import numpy as np
 
 from svmgui.cli.arguments import command, data_flags, flag, given_settings, settings_flags
 from svmgui.cli.data import read_data, training_of
-from svmgui.cli.output import watched, write
+from svmgui.cli.output import table_lines, watched, write
+from svmgui.document.review import class_table, data_facts, give_away_note, recall_note
 from svmgui.evaluation.validation import cross_validate, verdict_on
 from svmgui.features.evaluate.figures import (
-    Figures,
     describe_suspect,
     measure_folds,
     out_of_fold_csv,
@@ -39,12 +38,14 @@ def evaluate(arguments: Namespace) -> None:
         figures = measure_folds(document, found, watch)
     if output:
         write_atomically(output, out_of_fold_csv(document, figures))
-    lines = [figures.origin, f"Accuracy {verdict_on(figures.score, settings)}."]
+    lines = [f"{title}: {text}" for title, text in data_facts(document)]
+    lines += ["", *filter(None, [give_away_note(document)]), figures.origin]
+    lines.append(f"Accuracy {verdict_on(figures.score, settings)}.")
     if settings.min_recall:
-        lines.append(document.threshold_note())
+        lines += [document.threshold_note(), f"Cross-validated {recall_note(document, figures)}."]
     outcome = figures.outcome
     lines.append(f"Log loss {outcome.log_loss:.3f}, Brier score {outcome.brier:.3f}")
-    lines += ["", *_confusion(figures), ""]
+    lines += ["", *table_lines(class_table(figures, math.inf)), ""]
     if ranking:
         lines += [*_ranking(ranking), ""]
     assert figures.suspects is not None
@@ -65,18 +66,3 @@ def _ranking(ranking: Ranking) -> list[str]:
         remark = "" if ranking.is_clear(column) else "  (may be chance)"
         lines.append(f"  {name:<{width}}  {ranking.text(column):>11}{remark}")
     return lines
-
-
-def _confusion(figures: Figures) -> list[str]:
-    outcome = figures.outcome
-    names = [info.name for info in figures.infos]
-    table = [["true \\ said", *names, "precision", "recall"]]
-    for k, name in enumerate(names):
-        rates = (outcome.precision[k], outcome.recall[k])
-        texts = ["n/a" if np.isnan(rate) else f"{rate:.3f}" for rate in rates]
-        table.append([name, *map(str, outcome.confusion[k]), *texts])
-    first_width, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
-    return [
-        "  ".join([title.ljust(first_width), *map(str.rjust, cells, widths)])
-        for title, *cells in table
-    ]

@@ -1,49 +1,18 @@
 """How a document's model does on its folds, its test set or its training points."""
 
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
-from svmgui.evaluation.score import Outcome, Score
+from svmgui.document.review import Figures, figures_on, fold_figures
 from svmgui.evaluation.validation import Validation
 from svmgui.exports.rows import csv_columns, csv_text
-from svmgui.runtime.arrays import Ints
 from svmgui.runtime.language import in_english, joined, tr
 from svmgui.runtime.watch import Watch
 from svmgui.tables import parse_labels
-
-
-class Figures(NamedTuple):
-    """What was measured, on which rows, and a sentence on where those came from."""
-
-    outcome: Outcome
-    score: Score
-    rows: Ints  # of the document
-    infos: list[ClassInfo]
-    origin: str
-    suspects: Ints | None = None  # places in `rows`; None without out-of-fold probabilities
-
-
-def fold_figures(document: Document, found: Validation) -> Figures:
-    """Give a cross-validation of the document as figures, with probabilities if it has any."""
-    training = document.training
-    assert training is not None
-    notes = [
-        tr(
-            "{folds} stratified folds: each point is scored by a model that never saw it.",
-            folds=found.folds,
-        )
-    ]
-    if training.data.has_chosen_axes:
-        notes.append(tr("Each fold chooses its own axes."))
-    notes += [document.own_cells.group_note(), found.score.notes()]
-    infos = [document.classes[k] for k in training.classes]
-    rows = training.rows[found.rows]
-    suspects = None if found.outcome.probabilities is None else found.suspects
-    return Figures(found.outcome, found.score, rows, infos, joined(*notes), suspects)
 
 
 def measure_folds(document: Document, found: Validation, watch: Watch) -> Figures:
@@ -55,28 +24,16 @@ def measure_folds(document: Document, found: Validation, watch: Watch) -> Figure
 
 def measure(fit: Fit, source: str, watch: Watch) -> Figures:
     """Measure on the `source`, which is "test" or "training"."""
-    document = fit.document
-    training = document.training
-    assert training is not None
-    rows: Ints
+    figures = figures_on(fit, watch, test=source == "test")
+    origin = tr("The model has seen these points, so the figures flatter it.")
     if source == "test":
-        rows, score = np.flatnonzero(document.test), fit.test_score(watch)
-        origin = joined(tr("The hollow points, which took no part in the fit."), score.notes())
-    else:
-        rows, score = training.rows, fit.score
-        origin = tr("The model has seen these points, so the figures flatter it.")
-        if training.data.has_chosen_axes:
-            origin = tr("This is no result: axes chosen from these points can part even noise.")
-    model = fit.calibrated(watch).model
-    X = document.X[rows]
-    shown = np.union1d(training.classes, document.labels[rows])  # a test set may bring its own
-    places = shown.searchsorted(training.classes)
-    chances = np.zeros((len(shown), len(rows)))
-    chances[places] = model.probabilities(X, watch)
-    truth = shown.searchsorted(document.labels[rows])
-    outcome = Outcome(len(shown), truth, places[model.predict(X, watch)], chances)
-    infos = [document.classes[k] for k in shown]
-    return Figures(outcome, score, rows, infos, origin)
+        origin = joined(tr("The hollow points, which took no part in the fit."), figures.origin)
+    elif fit.data and fit.data.has_chosen_axes:
+        origin = tr("This is no result: axes chosen from these points can part even noise.")
+    chances = np.zeros((len(figures.infos), len(figures.rows)))
+    places = [figures.infos.index(info) for info in fit.infos]
+    chances[places] = fit.calibrated(watch).model.probabilities(fit.document.X[figures.rows], watch)
+    return figures._replace(outcome=replace(figures.outcome, probabilities=chances), origin=origin)
 
 
 def suspect_facts(document: Document, figures: Figures, place: int) -> tuple[str, str, str, str]:

@@ -1,22 +1,27 @@
 """What a report says: the settings, the figures, the answers and the notes, all as plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
-
-import numpy as np
 
 from svmgui.analysis.formula import formula
 from svmgui.core.plane import AXES
 from svmgui.core.scaling import Scaling
-from svmgui.core.settings import Settings
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
 from svmgui.document.lesson import Step
 from svmgui.document.look import MOST_NUMBERED, Look, is_solution_hidden
 from svmgui.document.project import Project
+from svmgui.document.review import (
+    Figures,
+    class_table,
+    data_facts,
+    figures_on,
+    fold_figures,
+    give_away_note,
+    recall_note,
+)
 from svmgui.document.shown_settings import settings_that_apply
-from svmgui.evaluation.score import Score
 from svmgui.evaluation.validation import Validation, cross_validate, verdict_on
 from svmgui.exports.latex import Block, Heading, LatexTable
 from svmgui.features.lessons.questions import question_of
@@ -25,6 +30,7 @@ from svmgui.runtime.language import tr, tr_in
 from svmgui.runtime.watch import Watch
 
 _LONGEST_FORMULA = 90
+_MOST_LISTED = 64  # columns, or classes
 _BLANK = "_" * 48  # to write a name on
 
 _Fact = tuple[str, str]  # a label, and the text beside it
@@ -65,21 +71,32 @@ def sections_of(
     project: Project, fit: Fit, validation: Validation | str, watch: Watch
 ) -> list[Block]:
     """Return the sections that have anything to say. This is slow, so use a worker."""
-    figures: Sequence[Sequence[str]] = [[tr("The solution is hidden.")]]
-    if not is_solution_hidden(fit.document, reported_look(project)):
-        figures = list(_figures(fit, validation, watch))
+    document = fit.document
+    figures = _listed([[tr("The solution is hidden.")]])
+    if not is_solution_hidden(document, reported_look(project)):
+        figures = _listed(_figures(fit))
+        figures += _held_out(fit, validation, watch)
     notes = project.lesson.notes.strip()
     sections = {
-        tr("Settings"): list(_settings(fit.document)),
+        tr("Columns and rows"): _listed(_data(document)),
+        tr("Settings"): _listed(_settings(document)),
         tr_in("report", "Figures"): figures,
-        tr_in("report", "Answers"): list(_answers(project.lesson.steps, watch)),
-        tr("Notes"): [[notes]] if notes else [],
+        tr_in("report", "Answers"): _listed(_answers(project.lesson.steps, watch)),
+        tr("Notes"): _listed([[notes]] if notes else []),
     }
-    blocks: list[Block] = []
-    for title, rows in sections.items():
-        if rows:
-            blocks += [Heading(title), LatexTable([""] * len(rows[0]), rows)]
-    return blocks
+    return [block for title, own in sections.items() if own for block in (Heading(title), *own)]
+
+
+def _listed(facts: Iterable[Sequence[str]]) -> list[Block]:
+    rows = list(facts)
+    return [LatexTable([""] * len(rows[0]), rows)] if rows else []
+
+
+def _data(document: Document) -> Iterator[_Fact]:
+    if document.lines is not None:  # the points are a table's
+        yield from data_facts(document, _MOST_LISTED)
+    if warning := give_away_note(document):
+        yield tr("Note"), warning
 
 
 def _settings(document: Document) -> Iterator[_Fact]:
@@ -88,9 +105,12 @@ def _settings(document: Document) -> Iterator[_Fact]:
     for k, sign in document.signs.items():
         if k in counts:
             counts[k] += " (y = +1)" if sign > 0 else " (y = −1)"
-    title = tr("Support vectors") if document.model else tr("Training points")
-    if counts:  # an opened model of duels has no points in common
+    if document.lines is None and counts:  # an opened model of duels has no points in common
+        title = tr("Support vectors") if document.model else tr("Training points")
         yield title, ",  ".join(counts.values())
+    elif document.signs:
+        _, positive = document.signs
+        yield "y = +1", document.classes[positive].name
     across, up, _ = document.columns
     if document.has_mixed_axes:  # their names are ours, and are stored in English
         across, up = tr(across), tr(up)
@@ -103,11 +123,9 @@ def _settings(document: Document) -> Iterator[_Fact]:
     for shown in settings_that_apply(document).values():
         if text := shown.in_report(document):
             yield tr(shown.title), text
-    if note := document.own_cells.group_note():
-        yield tr("Groups"), note
 
 
-def _figures(fit: Fit, validation: Validation | str, watch: Watch) -> Iterator[_Fact]:
+def _figures(fit: Fit) -> Iterator[_Fact]:
     model = fit.model
     if len(model.classes) == 2 and (f := formula(model, 0)) and len(f) <= _LONGEST_FORMULA:
         yield tr("Machine"), f"f = {f}"
@@ -117,21 +135,28 @@ def _figures(fit: Fit, validation: Validation | str, watch: Watch) -> Iterator[_
         yield tr("Solver"), tr("It did not converge.")
     if fit.data is None:
         return
-    if isinstance(validation, Validation):
-        yield tr("Cross-validated accuracy"), _with_notes(validation.score, model.settings)
-    elif validation:
-        yield tr("Cross-validated accuracy"), validation
     text = str(fit.score)
     if fit.data.has_chosen_axes:
         text = tr("{score}, which is no result: the axes were chosen from these points", score=text)
     yield tr("Training accuracy"), text
-    if count := np.count_nonzero(fit.document.test):
-        yield tr("Test points"), f"{count:,}"
-        yield tr("Test accuracy"), _with_notes(fit.test_score(watch), model.settings)
 
 
-def _with_notes(score: Score, settings: Settings) -> str:
-    return f"{verdict_on(score, settings)}\n{score.notes()}".strip()
+def _held_out(fit: Fit, validation: Validation | str, watch: Watch) -> Iterator[Block]:
+    """Give the figures of the folds, and then those of the test set."""
+    title = tr("Cross-validated accuracy")
+    if isinstance(validation, Validation):
+        yield from _measured(fit, title, fold_figures(fit.document, validation))
+    elif validation:
+        yield from _listed([(title, validation)])
+    if fit.document.test.any():
+        yield from _measured(fit, tr("Test accuracy"), figures_on(fit, watch, test=True))
+
+
+def _measured(fit: Fit, title: str, figures: Figures) -> list[Block]:
+    facts = [(title, f"{verdict_on(figures.score, fit.model.settings)}\n{figures.origin}".strip())]
+    if recall := recall_note(fit.document, figures):
+        facts.append((tr("At the threshold"), recall))
+    return [*_listed(facts), class_table(figures)]
 
 
 def _answers(steps: tuple[Step, ...], watch: Watch) -> Iterator[_Fact]:

@@ -57,7 +57,7 @@ def _table(table: LatexTable, font: QFont) -> str:
     """Write a table with three rules, as in a book. A long text loses its middle."""
     metrics = QFontMetricsF(font)
     sides = ["right" if table.is_numeric(column) else "left" for column in range(len(table.header))]
-    html = '<table cellspacing="0">'
+    html = '<table cellspacing="0" style="margin-bottom: 8px">'
     for row, texts in enumerate([table.header, *table.rows]):
         style = {len(table.rows): "foot", 0: "head"}.get(row, "")
         html += "<tr>"
