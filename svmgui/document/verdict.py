@@ -3,10 +3,19 @@
 from typing import NamedTuple
 
 from svmgui.analysis.explanation import Duel, Explanation, duel_at, explain
+from svmgui.core.model import Model
 from svmgui.document.fit import Fit
 from svmgui.evaluation.validation import Validation
 from svmgui.exports.rows import places_of
 from svmgui.runtime.arrays import Floats
+
+
+class Mistake(NamedTuple):
+    """How a model comes to give a row another class than its label."""
+
+    model: Model
+    said: int
+    lost: Duel  # by the label, which comes first: against `said`, unless the label wins that duel
 
 
 class Verdict(NamedTuple):
@@ -16,14 +25,17 @@ class Verdict(NamedTuple):
     explanation: Explanation
     duels: list[Duel]  # of the predicted class, which comes first in each; the closest is first
     label: int | None  # None for a row to classify, or for a class that the model never saw
-    held_out: Duel | None  # if the row is wrong out of fold: its label against that mistake, there
+    mistake: Mistake | None
+    held_out: Mistake | None  # of the model that never saw the row
 
     @property
     def telling_duel(self) -> Duel:
         """The duel that matters most: that of a mistake, if there is one, or else the closest."""
-        rival = self.label
-        if rival == self.explanation.label and self.held_out:
-            rival = self.held_out.second
+        rival = self.held_out.lost.second if self.held_out else None
+        if self.mistake:
+            lost, rival = self.mistake.lost, self.label
+            if lost.second != self.mistake.said:
+                return lost.seen_by(lost.second)
         return next((duel for duel in self.duels if duel.second == rival), self.duels[0])
 
 
@@ -38,14 +50,16 @@ def verdict_of(fit: Fit, number: int, validation: Validation | None = None) -> V
     if not is_placed:
         return None
     explanation = explain(model, place)
-    label = None
+    label = mistake = None
     if number < len(document.X) and document.labels[number] in fit.classes:
         label = fit.classes.index(document.labels[number])
+        if label != explanation.label:
+            mistake = _mistake(model, place, label, explanation.label)
     held_out = _mistake_out_of_fold(fit, number, validation) if validation else None
-    return Verdict(row, explanation, explanation.winners_duels, label, held_out)
+    return Verdict(row, explanation, explanation.winners_duels, label, mistake, held_out)
 
 
-def _mistake_out_of_fold(fit: Fit, number: int, validation: Validation) -> Duel | None:
+def _mistake_out_of_fold(fit: Fit, number: int, validation: Validation) -> Mistake | None:
     training, outcome = fit.document.training, validation.outcome
     assert training is not None
     is_mistake = (training.rows[validation.rows] == number) & (outcome.truth != outcome.predicted)
@@ -54,4 +68,13 @@ def _mistake_out_of_fold(fit: Fit, number: int, validation: Validation) -> Duel 
     place = is_mistake.argmax()
     model = validation.models[validation.fold[validation.rows[place]]]
     (point,) = model.project(fit.document.rows[[number]])
-    return duel_at(model, point, int(outcome.truth[place]), int(outcome.predicted[place]))
+    return _mistake(model, point, int(outcome.truth[place]), int(outcome.predicted[place]))
+
+
+def _mistake(model: Model, point: Floats, label: int, said: int) -> Mistake:
+    lost = duel_at(model, point, label, said)
+    if lost.value > 0:  # so it is other duels that cost the label its place
+        duels = explain(model, point).duels
+        own = [duel.seen_by(label) for duel in duels if duel.played and label in duel.pair]
+        lost = min(own, key=lambda duel: duel.value, default=lost)
+    return Mistake(model, said, lost)

@@ -274,7 +274,10 @@ def _all_support_vectors(model: Model, data: Dataset, trained: Score) -> Hint | 
     n = len(data.labels)
     if not model.has_support_vectors or n < _FEW_PER_CLASS * len(data.classes):
         return None
-    if len(model.support) <= _NEARLY_ALL * n:
+    share = len(model.support) / n
+    if data.has_duels:  # among many duels, most rows support one or another
+        share = len(model.machines.rows) / (n * (len(data.classes) - 1))
+    if share <= _NEARLY_ALL:
         return None
     text = tr("Nearly every point is a support vector.")
     is_local = settings.kernel_info.is_local

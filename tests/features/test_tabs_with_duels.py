@@ -8,10 +8,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from svmgui import SVM
+from svmgui.core.settings import Settings
+from svmgui.document.document import document_of
+from svmgui.document.fit import fit_document
 from svmgui.document.project import Project
 from svmgui.document.rows import as_unlabelled
+from svmgui.document.verdict import verdict_of
+from svmgui.evaluation.validation import cross_validate
+from svmgui.features.evaluate import ranking
 from svmgui.features.explain import table_row
 from svmgui.features.points.columns import CLASS
+from svmgui.gui import results
+from svmgui.runtime.watch import Watch
+from svmgui.tables import Points
+from tests.features.duels.tables import tree_document
 from tests.gui.test_open_duel import with_duels
 from tests.gui.user import LEFT, click_cell, copied_rows, open_lesson
 
@@ -55,15 +65,20 @@ def test_a_cell_leads_to_a_row_that_is_wrong_only_out_of_fold_and_to_its_duel(us
         assert user.workspace.look.row == wanted
     user.press(evaluation.to_row)
     user.wait()
-    others = (validation.fold != validation.fold[row]) & np.isin(y, (y[row], said[row]))
-    alone = SVM(axes="learned", gamma=8, C=100).fit(X[others], y[others] == y[row])
-    f = f"{alone.decision_function(X[[row]])[0]:+.2f}".replace("-", "−")
-    label, rival = "abcd"[y[row]], "abcd"[said[row]]
+
+    def held_out(rival):
+        others = (validation.fold != validation.fold[row]) & np.isin(y, (y[row], rival))
+        alone = SVM(axes="learned", gamma=8, C=100).fit(X[others], y[others] == y[row])
+        return alone.decision_function(X[[row]])[0]
+
+    assert held_out(said[row]) > 0  # so it is lost on votes
+    victor = min({0, 1, 2, 3} - {y[row]}, key=held_out)
+    label, taken, rival = ("abcd"[k] for k in (y[row], said[row], victor))
     assert user.panel.accessibleDescription().endswith(
-        f"But this model has seen the row. The model that held it out took it for {rival}, "
-        f"with f\xa0=\xa0{f} for {label} against {rival}."
+        f"But this model has seen the row. The model that held it out took it for {taken}. There "
+        f"{label} beat {taken}, but lost to {rival} with f\xa0=\xa0−{-held_out(victor):.2f}."
     )
-    assert user.panel.verdict.telling_duel.pair == (y[row], said[row])
+    assert user.panel.verdict.telling_duel.pair == (y[row], victor)
     user.press(user.tab("Evaluate").to_duel)
     user.wait()
     assert {*user.workspace.look.duel} == {y[row], said[row]}
@@ -82,7 +97,9 @@ def test_a_wrong_rows_duels_come_closest_first_and_one_lights_and_opens(user, st
     panel = user.tab("Explain")
     assert f"is {'abcd'[said]}." in panel.accessibleDescription()
     assert f"But its label is {'abcd'[label]}." in panel.accessibleDescription()
-    assert panel.verdict.telling_duel.pair == (said, label)
+    telling = panel.verdict.telling_duel
+    assert telling.second == label and telling.value > 0
+    assert (telling.first == said) == (strategy != "dag")  # there, a third class puts it out
     values = fit.model.values(fit.document.X[[row]])[:, 0]
     pairs = zip(fit.model.machines.sides.tolist(), values, strict=True)
     own = sorted((f if a == said else -f, (a, b)) for (a, b), f in pairs if said in (a, b))
@@ -173,3 +190,75 @@ def test_points_and_learn_work_in_an_open_duel_whose_cells_cannot_be_edited(user
     user.wait()
     assert panel.model.rowCount() == 150
     assert (whole.rows[user.workspace.look.row] == picked).all()
+
+
+def test_evaluate_keeps_nothing_of_the_last_table(user, gate, monkeypatch):
+    open_table(user)
+    panel = user.tab("Evaluate")
+    assert panel.ranking.bars.ranking and "Accuracy" in panel.summary.text()
+    monkeypatch.setattr(results, "cross_validate", lambda data, settings, watch: gate.hold(watch))
+    user.workspace.open(Project(tree_document(), panels=user.workspace.panels), "trees")
+    user.wait(lambda: user.results.validating.is_working)
+    assert panel.isVisible() and panel.summary.text() == "Working…"
+    assert not (panel.confusion.isVisible() or panel.roc.isVisible() or panel.ranking.bars.ranking)
+    user.results.cancel()
+
+
+def test_a_slow_ranking_is_on_request_and_can_be_cancelled(user, gate, monkeypatch):
+    monkeypatch.setattr(ranking, "_MOST_TERMS", 1000)
+    open_table(user)
+    part = user.tab("Evaluate").ranking
+    assert part.start.isVisible() and part.ranked.value is None
+    with monkeypatch.context() as patch:
+        patch.setattr(ranking, "_answers", lambda model, rows, watch: gate.hold(watch))
+        QTest.mouseClick(part.start, LEFT)
+        user.wait(part.progress.isVisible)
+        QTest.mouseClick(part.cancel, LEFT)
+        user.wait()
+    assert not part.progress.isVisible()
+    user.press(part.start)
+    user.wait()
+    assert part.ranked.value.leaders and not part.start.isVisible()
+
+
+@pytest.mark.parametrize("strategy", ["vote", "eliminate", "dag"])
+def test_a_mistake_is_explained_by_a_duel_that_the_label_lost(strategy):
+    document = tree_document(tuple("abcdefgh"), strategy=strategy, kernel="linear", C=0.05)
+    fit = fit_document(document, Watch())
+    validation = cross_validate(fit.data, fit.model.settings)
+    indirect = 0
+    for row in range(len(document.X)):
+        verdict = verdict_of(fit, row, validation)
+        for mistake in filter(None, (verdict.mistake, verdict.held_out)):
+            assert mistake.lost.first == verdict.label and mistake.lost.value < 0
+            if mistake.lost.second != mistake.said:
+                indirect += 1
+                note = table_row.mistake_note(fit, row, verdict, list("abcdefgh"))
+                assert f"to {'abcdefgh'[mistake.lost.second]} with f\xa0=\xa0−" in note
+        if first := verdict.mistake or verdict.held_out:
+            assert {*verdict.telling_duel.pair} == {*first.lost.pair}
+    assert indirect
+
+
+def test_the_bars_of_a_row_that_is_wrong_only_when_held_out_add_up_to_the_mistake(
+    user, monkeypatch
+):
+    fit = open_table(user, gamma=8, C=100)
+    y, said = fit.document.labels, user.results.validation.outcome.predicted
+    user.workspace.select(np.flatnonzero((said != y) & (fit.predicted == y))[:1])
+    panel, bars = user.tab("Explain"), []
+    monkeypatch.setattr(table_row, "_draw_bar", lambda pen, value, *_: bars.append(value))
+    panel.grab()
+    assert bars[-1] == pytest.approx(panel.verdict.held_out.lost.value)
+    assert bars[-1] < 0
+
+
+def test_rows_that_each_support_a_few_of_many_duels_get_no_hint():
+    labels = np.arange(300) % 20
+    X = 9 * np.eye(20)[labels] + np.random.default_rng(0).normal(size=(300, 20))
+    points = Points(X, labels, [], tuple("abcdefghijklmnopqrstu"), np.arange(300) + 2)
+    fit = fit_document(document_of(points, Settings(axes="duels")), Watch())
+    assert len(fit.model.support) > 0.9 * 300
+    assert fit.hint(None) is None
+    narrow = fit_document(fit.document.with_settings(gamma=1e4), Watch(), fit)
+    assert narrow.hint(None).remedy.title == "Lower γ"

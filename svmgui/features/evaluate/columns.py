@@ -4,15 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QProgressBar
 
 from svmgui.core.fitting.dataset import Dataset
 from svmgui.document.fit import Fit
-from svmgui.features.evaluate.ranking import Ranking, rank_by_folds, rank_by_test_set
+from svmgui.features.evaluate.ranking import Ranking, least_seconds, rank_by_folds, rank_by_test_set
 from svmgui.gui.late import Late
 from svmgui.gui.results import Results
-from svmgui.gui.widgets.basics import column, heading, label
+from svmgui.gui.widgets.basics import button, column, heading, holder, label, row
 from svmgui.gui.widgets.painted import Painted
 from svmgui.gui.widgets.panel import Panel
 from svmgui.plot.palette import blend
@@ -38,24 +39,53 @@ class ColumnRanking(Panel):
         self.bars = _Bars(self.workspace, tr("The columns that matter"))
         self.bars.offer_figure()
         self.note = label(kind="note")
-        self.setLayout(column(8, heading(tr("The columns that matter")), self.bars, self.note))
+        self.start = button(tr("Rank the columns"), self.ranked.request)
+        self.cancel = button(tr("Cancel"), self.ranked.cancel, link=True)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedHeight(10)
+        self.progress = holder(row(self.bar, self.cancel))
+        self._polling = QTimer(self, interval=300)  # so that quick work shows no bar
+        self._polling.timeout.connect(self._show_progress)
+        title = heading(tr("The columns that matter"))
+        self.setLayout(column(8, title, self.bars, self.note, self.start, self.progress))
+        self.workspace.opened.connect(self._drop_bars)
+        self._draw()
 
     def subject(self, fit: Fit) -> object:
         """The ranking also depends on the source, and on whether the folds' models are at hand."""
         return fit.token, self._source(), self.results.validation is None
 
     def compute(self, fit: Fit, data: Dataset) -> None:
-        """Start at once, since a large table is sampled."""
+        """Start at once, unless even a small sample of the rows would take long."""
+        seconds = least_seconds(fit)
         if self._source() == "test":
-            self.ranked.start(partial(rank_by_test_set, fit))
+            self.ranked.start(partial(rank_by_test_set, fit), seconds=seconds)
         elif validation := self.results.validation:
-            self.ranked.start(partial(rank_by_folds, fit.document, validation))
+            self.ranked.start(partial(rank_by_folds, fit.document, validation), seconds=seconds)
+
+    def _drop_bars(self) -> None:
+        self.bars.ranking = None
+        self.bars.setFixedHeight(0)
+
+    def _show_progress(self) -> None:
+        fraction = self.ranked.runner.progress.fraction
+        self.bar.setRange(0, 100 if fraction else 0)
+        self.bar.setValue(round(100 * fraction))
+        self.progress.show()
 
     def _draw(self) -> None:
         """The last bars stay, in grey, until there are new ones."""
         ranking, bars = self.ranked.value, self.bars
         bars.setEnabled(ranking is not None)
-        self.note.setText(ranking.note() if ranking else self.ranked.refusal or tr("Working…"))
+        is_on_request = self.ranked.is_on_request
+        waiting = tr("This can take minutes.") if is_on_request else tr("Working…")
+        self.note.setText(ranking.note() if ranking else self.ranked.refusal or waiting)
+        self.start.setVisible(is_on_request)
+        self.progress.hide()
+        if self.ranked.is_working:
+            self._polling.start()
+        else:
+            self._polling.stop()
         if ranking:
             bars.ranking = ranking
             bars.legend = Legend(bars.accessibleName(), caption=ranking.note())

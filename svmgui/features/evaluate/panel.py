@@ -53,7 +53,7 @@ from svmgui.plot.palette import Swatch
 from svmgui.plot.paper.plate import MOST_ROWS, Legend, class_key, omitted
 from svmgui.plot.scene import colour_of
 from svmgui.runtime.arrays import Ints
-from svmgui.runtime.language import joined, joined_names, later, tr, tr_in
+from svmgui.runtime.language import joined, joined_names, later, plural, tr, tr_in
 
 _WIDEST_CURVE = 6.4  # pixels
 _MOST_LAYERED = 8  # ROC curves: more would only hide each other if some were wide
@@ -155,6 +155,7 @@ class EvaluatePanel(Panel):
         for name, section in (*sections.items(), ("threshold", self.threshold)):
             leave_out(workspace, section, unless=partial(self._is_presented, name))
         workspace.opened.connect(self._note_test_set)
+        workspace.opened.connect(self._drop_figures)
         workspace.edited.connect(self._follow_test_set)
         workspace.changed.connect(self._arrange)
         self.confusion.picked.connect(self._select_cell)
@@ -253,6 +254,13 @@ class EvaluatePanel(Panel):
             self._note_test_set()
             self.workspace.change_panels(source=None)
 
+    def _drop_figures(self) -> None:
+        """Another table's figures do not stay, even in grey."""
+        self.origin.clear()
+        self._counts.hide()
+        self._details.hide()
+        self._draw()
+
     def _draw(self) -> None:
         """Show the figures or why there are none. Old ones turn grey while new ones are due."""
         if self.figures and (fit := self.results.current):
@@ -290,8 +298,10 @@ class EvaluatePanel(Panel):
             score = verdict_on(figures.score, settings)
             summary = tr("Accuracy {score}. {mistakes}", score=score, mistakes=wrong)
         self.summary.setText(joined(summary, fit.document.threshold_note()))
-        alone = tr("These figures are of this duel alone.") if self.workspace.look.duel else ""
-        self.origin.setText(joined(alone, origin))
+        alone = tr("These figures are of this duel alone.")
+        if self.source.value == "folds":
+            alone = joined(alone, tr("It has its own folds, so its tile may count other errors."))
+        self.origin.setText(joined(alone if self.workspace.look.duel else "", origin))
 
     def _show(self, fit: Fit, figures: Figures) -> None:
         source = self.source.currentText()
@@ -323,7 +333,13 @@ class EvaluatePanel(Panel):
         if cell and self.figures:
             true, said = (self.figures.infos[k].name for k in cell)
             count = self.figures.outcome.confusion[cell]
-            text = tr("{count:,} of {true} taken for {said}.", count=count, true=true, said=said)
+            text = plural(
+                "{count:,} point of class {true} is predicted as {said}.",
+                "{count:,} points of class {true} are predicted as {said}.",
+                int(count),
+                true=true,
+                said=said,
+            )
         self._pointed.setText(text)
 
     def _select_cell(self, true: int, said: int) -> None:

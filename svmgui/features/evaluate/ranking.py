@@ -24,7 +24,8 @@ from svmgui.runtime.language import joined, later, refused, tr
 from svmgui.runtime.watch import Watch
 
 _MOST_LISTED = 10
-_MOST_TERMS = 4e9  # of kernel sums, which take a few seconds: beyond that the rows are sampled
+_MOST_TERMS = 4e9  # of kernel sums: beyond that the rows are sampled
+_SECONDS = 3.0  # that so many take
 _TERMS_LIKE_A_MACHINE = 20  # what a machine costs at a point, apart from its terms
 _FEWEST_ROWS, _MOST_ROWS = 300, 5000
 _MOST_VALUES = 4_000_000  # of f, in memory at once
@@ -64,6 +65,16 @@ class Ranking(NamedTuple):
         return joined(*notes)
 
 
+def least_seconds(fit: Fit) -> float:
+    """Estimate the time that a ranking takes on the smallest sample."""
+    rows = min(len(fit.document.X), _FEWEST_ROWS)
+    return _SECONDS * rows * _terms(fit.model) * len(fit.document.feature_names) / _MOST_TERMS
+
+
+def _terms(model: Model) -> int:
+    return len(model.machines.coef) + _TERMS_LIKE_A_MACHINE * len(model.machines.bias)
+
+
 def rank_by_folds(document: Document, validation: Validation, watch: Watch) -> Ranking:
     """Rank the columns with the folds' models, each on the rows that it never saw."""
     assert document.training is not None
@@ -88,8 +99,7 @@ def _ranking(document: Document, trials: list[tuple[Model, Dataset]], watch: Wat
     """Pool the trials. Each is a model, and rows that it never saw."""
     watch.begin(later("Ranking the columns"))
     (model, _), names = trials[0], document.feature_names
-    terms = len(model.machines.coef) + _TERMS_LIKE_A_MACHINE * len(model.machines.bias)
-    most = int(np.clip(_MOST_TERMS / (terms * len(names)), _FEWEST_ROWS, _MOST_ROWS))
+    most = int(np.clip(_MOST_TERMS / (_terms(model) * len(names)), _FEWEST_ROWS, _MOST_ROWS))
     totals = np.sum([held.totals for _, held in trials], axis=0)
     of_class = class_weights(model.classes, np.maximum(totals, 1), model.settings)
     is_sample = sum(len(held.X) for _, held in trials) > most

@@ -321,7 +321,8 @@ class ExplainPanel(Painted):
     def _duels_and_columns(
         self, fit: Fit, verdict: Verdict, most: int = MOST_COLUMNS
     ) -> tuple[list[Row], list[Row]]:
-        columns = column_rows(fit, verdict.row, self._place(fit), verdict.telling_duel, most)
+        fold = verdict.held_out.model if verdict.held_out and not verdict.mistake else None
+        columns = column_rows(fit, verdict.row, self._place(fit), verdict.telling_duel, most, fold)
         return duel_rows(verdict, fit.infos), columns
 
     def _columns_at_probe(self, fit: Fit, width: int) -> list[Row]:

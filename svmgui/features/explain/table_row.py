@@ -11,20 +11,29 @@ from svmgui.analysis.explanation import Duel
 from svmgui.analysis.pulls import duel_shares
 from svmgui.analysis.rounding import signed_value
 from svmgui.core.columns import Columns
+from svmgui.core.model import Model
 from svmgui.document.classes import ClassInfo
 from svmgui.document.document import Document
 from svmgui.document.fit import Fit
-from svmgui.document.verdict import Verdict
+from svmgui.document.verdict import Mistake, Verdict
 from svmgui.features.explain.working import Pen, Row, heading_row
 from svmgui.plot.text import body_font, short_name
 from svmgui.runtime.arrays import Floats
-from svmgui.runtime.language import joined, plural, tr
+from svmgui.runtime.language import joined, later, plural, tr
 
 _MOST_DUELS = 9
 MOST_COLUMNS = 6
 _VALUE_ROOM = 48  # pixels, at the right of a bar
 _LONGEST_NAME = 58  # pixels, of a class in a heading
 _BARS_START = 0.52  # as a share of the width
+_LOST_ELSEWHERE = later("{label} beats {said}, but loses to {rival} with f\xa0=\xa0{f}.")
+_HELD_OUT = later(
+    "The model that held it out took it for {said}, with f\xa0=\xa0{f} for {label} against {said}."
+)
+_HELD_OUT_ELSEWHERE = later(
+    "The model that held it out took it for {said}. There {label} beat {said}, but lost to {rival} "
+    "with f\xa0=\xa0{f}."
+)
 
 
 def row_near(document: Document, point: tuple[float, float], reach: float) -> int | None:
@@ -40,24 +49,19 @@ def row_near(document: Document, point: tuple[float, float], reach: float) -> in
 
 def mistake_note(fit: Fit, number: int, verdict: Verdict, names: list[str]) -> str:
     """Say so if the row's label is another class, and if the row is wrong out of fold."""
-    document, lost = fit.document, verdict.held_out
+    document, held_out = fit.document, verdict.held_out
     is_right = verdict.label == verdict.explanation.label
     notes = []
     if number < len(document.X) and not is_right:
         label = document.classes[document.labels[number]].name
         notes.append(tr("But its label is {label}.", label=label))
-    if lost and is_right:
+    if (mistake := verdict.mistake) and mistake.lost.second != mistake.said:
+        notes.append(_tell(_LOST_ELSEWHERE, mistake, names))
+    if held_out and is_right:
         notes.append(tr("But this model has seen the row."))
-    if lost:
-        notes.append(
-            tr(
-                "The model that held it out took it for {said}, with f\xa0=\xa0{f} for {label} "
-                "against {said}.",
-                label=names[lost.first],
-                said=names[lost.second],
-                f=signed_value(lost.value),
-            )
-        )
+    if held_out:
+        is_direct = held_out.lost.second == held_out.said
+        notes.append(_tell(_HELD_OUT if is_direct else _HELD_OUT_ELSEWHERE, held_out, names))
     return joined(*notes)
 
 
@@ -68,11 +72,16 @@ def unknowns_note(fit: Fit, row: Floats) -> str:
     return unknowns_of_row(plane.inputs, plane.gaps_in(row[None])[0], plane.unseen_in(row[None])[0])
 
 
+def _tell(words: str, mistake: Mistake, names: list[str]) -> str:
+    label, rival, said = (names[k] for k in (*mistake.lost.pair, mistake.said))
+    return tr(words, label=label, rival=rival, said=said, f=signed_value(mistake.lost.value))
+
+
 def duel_rows(verdict: Verdict, infos: list[ClassInfo]) -> list[Row]:
     """The predicted class's closest duels, among them always the one that matters most."""
     duels, telling = verdict.duels, verdict.telling_duel
     shown = duels[:_MOST_DUELS]
-    if telling not in shown:
+    if telling in duels and telling not in shown:
         shown[-1] = telling
     values = np.array([duel.value for duel in shown])
 
@@ -96,10 +105,18 @@ def duel_rows(verdict: Verdict, infos: list[ClassInfo]) -> list[Row]:
 
 
 def column_rows(
-    fit: Fit, row: Floats, title: str, duel: Duel, most: int = MOST_COLUMNS
+    fit: Fit,
+    row: Floats,
+    title: str,
+    duel: Duel,
+    most: int = MOST_COLUMNS,
+    fold: Model | None = None,
 ) -> list[Row]:
-    """The sum that leads from a typical row's duel to this row's, with its `most` largest terms."""
-    typical, shares = duel_shares(fit.model, row, *duel.pair)
+    """The sum that leads from a typical row's duel to this row's, with its `most` largest terms.
+
+    With `fold`, the sum is that model's, which never saw the row.
+    """
+    typical, shares = duel_shares(fold or fit.model, row, *duel.pair)
     first, second = (fit.infos[k] for k in duel.pair)
     order = np.argsort(-np.abs(shares), kind="stable")
     named, others = order[:most], order[most:]
@@ -128,6 +145,8 @@ def column_rows(
     classes = tuple(info.name for info in fit.infos)
     one, other = (short_name(classes[k], classes, body_font(), _LONGEST_NAME) for k in duel.pair)
     heading = tr("What decides {first} against {second}", first=one, second=other)
+    if fold:
+        heading = tr("Why {first} lost to {second} when held out", first=one, second=other)
     rows = [Row(partial(draw, *term)) for term in terms]
     return [heading_row((0, heading)), *rows, Row(draw_total, 26, _sides(duel, fit.infos))]
 
