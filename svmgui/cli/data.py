@@ -17,7 +17,7 @@ from svmgui.core.settings import AUTO, SETTINGS, Settings, axes_for
 from svmgui.core.strategies import STRATEGIES
 from svmgui.document import samples as bundled
 from svmgui.document.document import Document, FitRequest, read_document
-from svmgui.document.look import COMPARED_IDS, subjects_for
+from svmgui.document.look import COMPARED_IDS, subject_for
 from svmgui.document.project import Project, parse_stored, project_text
 from svmgui.document.rows import why_no_points
 from svmgui.features import named_project
@@ -90,7 +90,7 @@ def _idle_flags(arguments: Namespace, project: Project) -> Iterator[str]:
     """Yield a note for each setting's flag that will have no effect."""
     settings, compared = project.document.settings, None
     if getattr(arguments, "view", None) == "compare":
-        compared = subjects_for(settings, project.document.class_count)[0]
+        compared = subject_for(settings, project.document.class_count, None)
     compared = getattr(arguments, "by", None) or compared
     given = [name for name in SETTINGS if getattr(arguments, name, None) is not None]
     for name in given:

@@ -168,4 +168,5 @@ def subject_for(settings: Settings, classes: int, wanted: str | None) -> str:
     """What is compared in the place of `wanted`, which other settings may have left no meaning."""
     offered = subjects_for(settings, classes)
     stand_in = {"C": "nu", "nu": "C"}.get(wanted or "")
-    return next((name for name in (wanted, stand_in) if name and name in offered), offered[0])
+    usual = "kernel" if settings.axes == "duels" else offered[0]  # a duel has no strategy to show
+    return next((name for name in (wanted, stand_in) if name and name in offered), usual)

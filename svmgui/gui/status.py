@@ -176,7 +176,7 @@ class Status(QStatusBar):
         name = workspace.whole.classes[workspace.current_class].name
         is_comparing = workspace.look.view == "compare"
         if workspace.shows_triangle:
-            return "" if is_comparing else tr("Click a duel to open it")
+            return "" if is_comparing or not self._results.fit else tr("Click a duel to open it")
         if workspace.look.duel:
             return tr("Esc shows all the duels")
         if workspace.is_picking and not is_comparing:

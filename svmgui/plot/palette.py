@@ -10,6 +10,12 @@ from svmgui.runtime.arrays import Floats
 
 # Petroff's colour-blind-safe palette (2021) without its greys, since grey means undecided.
 _COLOURS = ("#3f90da", "#ffa90e", "#bd1f01", "#832db6", "#92dadd", "#a96b59", "#e76300", "#b9ac70")
+# Each further colour is the one that lies farthest, in Oklab, from grey and from all before it.
+_MORE_COLOURS = (
+    *("#087008", "#f860b8", "#00d868", "#0030a8", "#682850", "#085870", "#b080d8", "#b00070"),
+    *("#605018", "#6860f0", "#78a000", "#685898", "#782000", "#00a878", "#f85068", "#c0c800"),
+    *("#987800", "#b86090", "#387860", "#c048c0", "#00c8f8", "#88d090", "#482890", "#2060b0"),
+)
 SHAPES = ("circle", "square", "triangle", "diamond", "wedge", "plus", "star", "hourglass")
 GREY = "#8a919c"
 
@@ -17,9 +23,10 @@ GREY = "#8a919c"
 @lru_cache(256)
 def style_colour(style: int) -> str:
     """Return a style's colour. Each further round of the palette is darker or lighter."""
-    lap, place = divmod(style, len(_COLOURS))
+    colours = _COLOURS + _MORE_COLOURS
+    lap, place = divmod(style, len(colours))
     towards, amount = ("#000000" if lap % 2 else "#ffffff"), (0.35 if lap % 4 in (1, 2) else 0.15)
-    return blend(_COLOURS[place], towards, amount if lap else 0.0)
+    return blend(colours[place], towards, amount if lap else 0.0)
 
 
 def style_shape(style: int) -> str:

@@ -39,7 +39,8 @@ from svmgui.runtime.language import joined, later, plural, refused, tr
 from svmgui.runtime.watch import Watch
 
 MARGIN = 12
-_COUNTED = later("A lower corner counts a duel's held-out errors.")
+_COUNTED = later("Each duel shows how many held-out errors it makes, if any.")
+_HARDEST_COUNTED = later("The hardest duels show how many held-out errors they make.")
 _UNCOUNTED = later("Nothing is cross-validated here, and training rows flatter a learned plane.")
 _FOLLOWED = later("The cross is the row, and frames show the winners.")
 _IN_ORDER = later("The cross is the row. Frames show the winners, and tags the order.")
@@ -52,6 +53,7 @@ _NAME_SHARE = 0.17  # of the width, at most, for a name on the edge
 _LEAST_TILE = 21  # points: where the triangle's would be smaller, only some duels are listed
 _LEAST_FINE_TILE = 17
 _ROOMY_TILE = 44  # a smaller tile has less drawn on it
+_MOST_SMALL_COUNTS = 15  # of errors, on such tiles
 _LISTED_TILE = QSize(88, 62)
 _WIDEST = 1.35  # a plot's width over its height
 _TALLEST = 1.15  # a tile's height over its width
@@ -123,7 +125,7 @@ class Triangle:
     @cached_property
     def layout(self) -> Layout:
         """The whole triangle if its tiles can be read, and else as many duels as fit."""
-        counted = max(tr(_COUNTED), self._about_errors(), key=len)
+        counted = max(tr(_COUNTED), tr(_HARDEST_COUNTED), self._about_errors(), key=len)
         longest = joined(tr(_IN_ORDER), counted)  # so that picking a row moves no tile
         whole = self._as_triangle(self._below(longest))
         return whole or self._as_list(self._below(joined(tr(_SOME, shown=100), longest)))
@@ -131,6 +133,8 @@ class Triangle:
     def texts(self) -> tuple[str, str]:
         """Return the line that says what this is, and the notes below it."""
         counted = self._about_errors()
+        if self.errors is not None and self.errors[self._uncounted].any():
+            counted = tr(_HARDEST_COUNTED)
         count, shown = len(self.ranking), len(self.layout.tiles)
         if route := self.route:
             some = tr(_SOME, shown=shown) if shown < len(route.outcomes) else ""
@@ -175,7 +179,7 @@ class Triangle:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_texts(painter)
         self._draw_names(painter)
-        tiles, large = self.layout.tiles, self.layout.large
+        tiles, large, uncounted = self.layout.tiles, self.layout.large, set(self._uncounted)
         for m, area in [*tiles.items(), (self.large, large)]:
             painter.save()
             painter.translate(area.topLeft())
@@ -183,7 +187,8 @@ class Triangle:
             figure = draw_plot(painter, m, area is large)
             if figure is None:
                 painter.fillRect(own, QColor(self.theme.panel))
-            self._draw_errors(painter, m, own)
+            if area is large or m not in uncounted:
+                self._draw_errors(painter, m, own)
             if self.route and area is not large:
                 self._draw_outcome(painter, self.route.outcomes.get(m), own)
             if self.route and figure and m in self.route.outcomes:
@@ -191,6 +196,12 @@ class Triangle:
             painter.restore()
         if not self.route and self.large in tiles:
             draw_frame(painter, tiles[self.large], self.theme.accent)
+
+    @property
+    def _uncounted(self) -> list[int]:
+        """The machines whose counts of errors would only crowd small tiles."""
+        is_roomy = all(map(_is_roomy, self.layout.tiles.values()))
+        return [] if is_roomy else self.ranking[_MOST_SMALL_COUNTS:]
 
     def _about_errors(self) -> str:
         if self.errors is not None:

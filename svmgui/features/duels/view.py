@@ -148,6 +148,7 @@ class TriangleView(Painted):
             words = tr("Working…") if self._results.fitting.busy else ""
             painter.drawText(page, Qt.AlignmentFlag.AlignCenter, words)
             return
+        painter.setOpacity(0.35 if self._results.cancelled else 1.0)  # it is of other settings
         triangle.draw(painter, self._draw_plot)
         if large := self.large.ready.get(triangle.large):
             area = QRectF(page).adjusted(MARGIN, triangle.size.height() + 2, -MARGIN, 0)
@@ -204,7 +205,9 @@ class TriangleView(Painted):
         results, workspace = self._results, self.workspace
         fit = results.preview[0] if results.preview else results.fit
         if not (self.isVisible() and fit and fit.document.has_duels):
-            self.triangle = self._shown = None
+            self._shown = None
+            if not results.cancelled:  # or else the last one stays, and its duels still open
+                self.triangle = None
             self.update()
             return
         if fit.infos != self._infos:

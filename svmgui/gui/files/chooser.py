@@ -312,7 +312,8 @@ class Chooser(Dialog):
             baseline=percent(score.baseline, 0),
         )
         self.baseline.setText(joined(measure, baseline, _sample_note(offer)))
-        caution = score.notes()
+        # A sample's copies say little about the table's.
+        caution = (score._replace(copies=0) if offer.card.is_of_a_sample else score).notes()
         if classes > _MOST_CLASSES and len(offer.plane.weights) > 2 and offer.card.kind != "duels":
             caution = tr(
                 "With {classes} classes, one plane may lose accuracy that the columns hold.",
@@ -324,12 +325,16 @@ class Chooser(Dialog):
         self._warn(self._refusal or caution)
 
     def _pick(self, *, is_last: bool) -> None:
-        """Pick the user's own card, waiting for it if need be, or else the best card so far."""
+        """Pick the user's own card, waiting for it if need be, or else the best card so far.
+
+        With many classes the duels are likely to be the best, so the pick waits for them too.
+        """
         ready = {card: card.offer for card in self.cards if card.offer}
         own = [card for card, offer in ready.items() if _key_of(offer) == self._own_pick]
+        has_many = any(len(offer.card.data.classes) > _MOST_CLASSES for offer in ready.values())
         if own:
             self._check(own[0])
-        elif ready and (is_last or self._own_pick is None):
+        elif ready and (is_last or (self._own_pick is None and not has_many)):
             winner = best(offer.card for offer in ready.values())
             self._check(next(card for card, offer in ready.items() if offer.card is winner))
 

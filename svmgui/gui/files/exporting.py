@@ -27,15 +27,17 @@ from svmgui.exports.formats import MODEL_FORMATS, export_model, files_written, p
 from svmgui.exports.rows import classified, classified_csv, prediction_columns
 from svmgui.gui.files.picture_dialog import PictureDialog, Subject, remembered_page
 from svmgui.gui.results import Results
-from svmgui.gui.widgets.basics import capitals, column, label
+from svmgui.gui.widgets.basics import Line, capitals, column, label, plain_tip
 from svmgui.gui.widgets.dialog import Dialog, choose_file, write_in_background
 from svmgui.plot.page import Page
 from svmgui.plot.paper.files import PICTURE_FORMATS, image_at, picture_bytes
 from svmgui.runtime.files import refuse_to_overwrite, write_atomically
 from svmgui.runtime.language import later, tr
 from svmgui.runtime.watch import Watch
+from svmgui.tables.words import listed
 
-_BELOW_THE_LIST = 170  # pixels
+_BELOW_THE_LIST = 195  # pixels
+_MOST_NAMED = 200  # columns, in a tip
 
 
 class Kind(Enum):
@@ -105,14 +107,15 @@ class ExportDialog(Dialog):
                 self.items[Export(kind, extension, title)] = item
         self.formats.expandAll()
         self.predictions = QCheckBox(tr("Add each point's predicted class and probabilities"))
+        self.needs = _needed_columns(document)
         self.obstacle = label(kind="warning")
         self.obstacle.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.formats.currentItemChanged.connect(self._check)
         self.formats.itemDoubleClicked.connect(lambda: self.go.click())
         self.formats.setCurrentItem(next(iter(self.items.values())))
         self.advice = label(tr("To save a chart or a table, right-click it in the window."), "note")
-        parts = (self.formats, self.predictions, self.obstacle, self.advice, self.buttons)
-        self.setLayout(column(*parts, margin=12))
+        parts = (self.formats, self.needs, self.predictions, self.obstacle, self.advice)
+        self.setLayout(column(*parts, self.buttons, margin=12))
         rows = len(self.items) + self.formats.topLevelItemCount()
         self.resize(680, rows * self.formats.sizeHintForRow(0) + _BELOW_THE_LIST)
         self.accepted.connect(lambda: (export := self._export()) and chosen(export))
@@ -142,6 +145,19 @@ class ExportDialog(Dialog):
         is_points = export is not None and (export.kind, export.extension) == (Kind.POINTS, ".csv")
         self.predictions.setEnabled(has_model and is_points)
         self.go.setEnabled(export is not None and not reason)
+
+
+def _needed_columns(document: Document) -> Line:
+    """Say which columns an exported model takes. The tip lists more of them."""
+    names = document.feature_names
+    words = tr(
+        "A row for the model has these {count:,} columns, in order: {names}",
+        count=len(names),
+        names=listed(names, 4),
+    )
+    line = Line(words, "note")
+    line.setToolTip(plain_tip(listed(names, _MOST_NAMED)))
+    return line
 
 
 class Exporting(QObject):

@@ -15,6 +15,9 @@ from tests.gui.user import LEFT
 def test_the_scores_are_the_whole_models_and_the_plots_one_duels(user, monkeypatch):
     open_duels(user)
     view = compare(user)
+    assert view.setting.value == "kernel"
+    user.choose(view.setting, "strategies")
+    user.wait()
     assert list(view.values) == ["vote", "eliminate", "dag"]
     assert len(view.tiles) == 3
     assert "hardest duel, c vs d" in view.note.text()

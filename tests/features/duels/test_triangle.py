@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -15,8 +16,9 @@ from svmgui.document.fit import fit_document
 from svmgui.document.lesson import Step
 from svmgui.document.look import Look, Panels
 from svmgui.document.project import Project
-from svmgui.features.duels.picture import Brush
+from svmgui.features.duels.picture import Brush, Triangle
 from svmgui.features.lessons.questions import KINDS, obstacle
+from svmgui.gui import results
 from svmgui.plot import markers
 from svmgui.plot.paper.files import as_image
 from svmgui.plot.regions.zones import CLASS_BITS
@@ -262,3 +264,29 @@ def test_a_long_step_leaves_room_for_the_caption_and_the_explanation(user, view,
     assert 1 <= len(lines) <= 2
     assert not [fault for fault in faults(user, 0) if fault[0] == "scrolls"]
     assert user.panel.verdict
+
+
+def test_a_cancelled_refit_leaves_the_last_triangle(user, view, gate, monkeypatch):
+    last, usual = view.triangle, pixels(view)
+    monkeypatch.setattr(results, "fit_document", lambda document, watch, before: gate.hold(watch))
+    user.workspace.change_settings(C=100)
+    user.wait(user.status.cancel.isVisible)
+    QTest.mouseClick(user.status.cancel, LEFT)
+    user.wait()
+    assert view.triangle.fit is last.fit and pixels(view).std() < usual.std()
+    assert user.status.help.text() == ""
+    user.workspace.open(Project(tree_document(each=10)), "others")
+    assert view.triangle is None
+    user.results.cancel()
+
+
+def test_of_small_tiles_only_the_hardest_show_their_errors(user, monkeypatch):
+    fit = fit_document(tree_document(tuple("abcdefghijkl"), 4), Watch())
+    drawn = set()
+    monkeypatch.setattr(Triangle, "_draw_errors", lambda self, painter, m, area: drawn.add(m))
+    for size, count in ((QSize(1200, 900), 66), (QSize(500, 450), 15)):
+        triangle = Triangle(fit, size, LIGHT, list(range(66)), np.arange(66, 0, -1))
+        drawn.clear()
+        as_image(partial(triangle.draw, draw_plot=lambda *_: None), size, 1)
+        assert drawn == set(range(count))
+        assert ("The hardest duels" in triangle.texts()[1]) == (count < 66)

@@ -1,8 +1,11 @@
 """A table of many classes, from the chooser to a document with a plane for each duel."""
 
+import html
+
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from svmgui import SVM, cross_validate
@@ -13,6 +16,7 @@ from svmgui.gui.files.exporting import ExportDialog, Kind
 from svmgui.gui.files.import_dialog import ImportDialog
 from svmgui.runtime.errors import SvmguiError
 from tests.gui.files.test_chooser import open_card, tick
+from tests.gui.user import LEFT
 
 NAMES = list("stuvwz")
 
@@ -74,7 +78,9 @@ def test_the_other_cards_neither_wait_for_the_duels_nor_go_with_them(user, gate,
     (chooser,) = user.dialogs(Chooser)
     user.wait(lambda: chooser.progress.isVisible() and "each duel" in chooser.stage.text())
     ready = [card for card in chooser.cards if card.offer]
-    assert len(ready) >= 4 and chooser.go.isEnabled()
+    assert len(ready) >= 4 and not chooser.go.isEnabled()  # with six classes, none is picked yet
+    QTest.mouseClick(ready[0], LEFT)
+    assert chooser.go.isEnabled()
     gate.opened.set()
     user.wait()
     assert [card for card in chooser.cards if card.isVisible()] == ready
@@ -92,6 +98,26 @@ def test_cards_say_that_they_are_of_a_sample(user, path, monkeypatch):
         assert "a sample of 60 rows" in text
     open_card(user, chooser, "duels")
     assert len(user.document.X) == 120
+
+
+def test_a_samples_copies_are_not_given_as_the_tables(user, path, monkeypatch):
+    monkeypatch.setattr(cards, "MOST_ROWS", 140)
+    pd.concat([frame(), frame()[:24]]).to_csv(path, index=False)
+    user.drop(path)
+    chooser = user.dialog(Chooser)
+    assert chooser.picked.card.score.copies and chooser.picked.card.is_of_a_sample
+    assert "cop" not in chooser.warning.text()
+
+
+def test_the_export_dialog_names_the_columns_that_a_row_needs(user, path):
+    frame().assign(t=0).to_csv(path, index=False)
+    user.drop(path)
+    user.press(user.dialog(Chooser).go)
+    user.wait()
+    user.window.exporting.choose()
+    needs = user.dialog(ExportDialog).needs
+    assert "5 columns" in needs.text()
+    assert "'s', 'u', 'v', 'w', 'z'" in html.unescape(needs.toolTip())
 
 
 def test_both_kinds_of_test_set_outlast_other_columns(user, opened, tmp_path):

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,7 +11,7 @@ from svmgui.core.solvers.hinge import fit_hinge
 from svmgui.document.document import lettered_document
 from svmgui.document.fit import fit_document
 from svmgui.document.look import Look
-from svmgui.plot.palette import style_colour, style_shape
+from svmgui.plot.palette import channels, style_colour, style_shape
 from svmgui.plot.regions.zones import AMBIGUOUS, CLASS_BITS, LEVEL_SHIFT
 from svmgui.plot.scene import scene_of
 from svmgui.plot.viewport import box_around, ticks, viewport_of
@@ -183,6 +185,8 @@ def test_deleting_points_at_small_C_leaves_the_bias_where_a_cold_fit_has_it(kern
 
 def test_no_two_classes_look_alike():
     assert len({(style_colour(k % 8), style_shape(k)) for k in range(64)}) == 64
+    colours = [channels(style_colour(k)) for k in range(32)]
+    assert min(np.linalg.norm(a - b) for a, b in combinations(colours, 2)) > 40
 
 
 def test_ticks_are_round_and_distinct():
