@@ -1,7 +1,8 @@
 """How learned planes compare with classifiers that see all the columns, in accuracy and speed.
 
 Each table is a CSV file and its label's name, as in `crabs.csv=species`. Every other column of
-numbers is used. scikit-learn's bundled tables are among those that the method was tuned on.
+numbers is used, and with `--only text` the text and the rows with gaps too. scikit-learn's bundled
+tables are among those that the method was tuned on.
 """
 
 import warnings
@@ -14,21 +15,24 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets
 from sklearn.base import clone
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import SimpleImputer
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler, scale
+from sklearn.preprocessing import OneHotEncoder, StandardScaler, scale
 from sklearn.svm import SVC
 
 from benchmarks.common import describe_machine, header, line, milliseconds
-from svmgui import SVM, cross_validate
+from svmgui import SVM, GapWarning, cross_validate
 from svmgui.core.columns import Columns
 from svmgui.core.fitting.dataset import dataset_of
 from svmgui.core.settings import Settings
 from svmgui.evaluation.cards import cards
 from svmgui.runtime.watch import Watch
 
-warnings.filterwarnings("ignore", "The least populated class")
+warnings.filterwarnings("ignore", "The least populated class|Skipping features")
+warnings.filterwarnings("ignore", category=GapWarning)
 FEW_CLASSES = 4
 BUNDLED = ("iris", "wine", "breast_cancer", "digits")
 LONG = 1500  # rows
@@ -36,12 +40,16 @@ LONG = 1500  # rows
 
 class Table(NamedTuple):
     name: str
-    X: np.ndarray
+    X: np.ndarray | pd.DataFrame
     y: np.ndarray
 
     @property
     def has_duels(self):
         return len(set(self.y)) > FEW_CLASSES
+
+    @property
+    def shuffles(self):
+        return 3 if len(self.y) < LONG else 1
 
     def __str__(self):
         size = f"{len(self.X):,} × {self.X.shape[1]:,}, {len(set(self.y))}"
@@ -54,9 +62,14 @@ def bundled(name):
 
 def table(argument):
     path, label = argument.rsplit("=", 1)
-    frame = pd.read_csv(path).dropna()
-    X = frame.drop(columns=label).select_dtypes("number").to_numpy(float)
-    return Table(Path(path).stem, X, pd.factorize(frame[label])[0])
+    frame = pd.read_csv(path)
+    return Table(Path(path).stem, frame.drop(columns=label), frame[label])
+
+
+def numbers_of(table):
+    X = table.X[table.y.notna()].dropna()
+    y = pd.factorize(table.y[X.index])[0]
+    return Table(table.name, X.select_dtypes("number").to_numpy(float), y)
 
 
 def made_up(rows, width, classes, informative=8):
@@ -66,6 +79,13 @@ def made_up(rows, width, classes, informative=8):
 
 def svc(**settings):
     return make_pipeline(StandardScaler(), SVC(random_state=0, **settings))
+
+
+def one_hot_svc(frame):
+    numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    text = OneHotEncoder(handle_unknown="ignore")
+    columns = list(frame.select_dtypes("number"))
+    return make_pipeline(make_column_transformer((numbers, columns), remainder=text), SVC())
 
 
 def folds_of(table, shuffles):
@@ -114,13 +134,23 @@ def compare_duels(title, tables):
         line(name, *(f"{each:.1f}" for each in figures[:-2]), *(f"{x:.3f}" for x in figures[-2:]))
 
     for each in tables:
-        shuffles = 3 if len(each.y) < LONG else 1
         losses = [log_loss(model, each) for model in (SVM(), svc(probability=True))]
-        rows.append([*(accuracy(model, each, shuffles) for model in models.values()), *losses])
+        rows.append([*(accuracy(model, each, each.shuffles) for model in models.values()), *losses])
         show(str(each), rows[-1])
     if rows:
         show("**Mean**", np.mean(rows, axis=0))
     summarise(f"{title}, against `SVC()`", [row[1] - row[2] for row in rows])
+
+
+def compare_text(title, tables):
+    header(title, "Table (rows × columns, classes)", "`SVM()`", "Pipeline", "Gap")
+    gaps = []
+    for each in tables:
+        models = SVM(probability=False), one_hot_svc(each.X)
+        ours, peer = (accuracy(model, each, each.shuffles) for model in models)
+        gaps.append(ours - peer)
+        line(str(each), f"{ours:.1f}", f"{peer:.1f}", f"{gaps[-1]:+.1f}")
+    summarise(title, gaps)
 
 
 def summarise(title, gaps):
@@ -187,10 +217,15 @@ def main():
     parser = ArgumentParser(description=__doc__)
     for group in "--tuned", "--unseen":
         parser.add_argument(group, nargs="+", type=table, default=[], metavar="TABLE=LABEL")
-    parser.add_argument("--only", choices=["plane", "duels", "noise", "speed"])
+    parser.add_argument("--only", choices=["plane", "duels", "noise", "speed", "text"])
     arguments = parser.parse_args()
     describe_machine()
-    tuned, unseen = [*map(bundled, BUNDLED), *arguments.tuned], arguments.unseen
+    if arguments.only == "text":
+        compare_text("Text and gaps, tuned on", arguments.tuned)
+        compare_text("Text and gaps, not tuned on", arguments.unseen)
+        return
+    tuned = [*map(bundled, BUNDLED), *map(numbers_of, arguments.tuned)]
+    unseen = [*map(numbers_of, arguments.unseen)]
     for title, tables in ("tuned on", tuned), ("not tuned on", unseen):
         if arguments.only in (None, "plane"):
             compare_one_plane(f"One plane, {title}", [t for t in tables if not t.has_duels])
